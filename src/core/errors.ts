@@ -1,0 +1,153 @@
+import type { Message } from "./messages.js";
+import type { RunResult } from "./model.js";
+import { formatLocation, lineText, locate, type Origin, type SourceLocation } from "./source.js";
+
+/** What went wrong. The first four describe a model's reply. */
+export type ErrorCode =
+  | "no_payload"
+  | "truncated"
+  | "missing"
+  | "invalid"
+  | "aborted"
+  | "async-rule"
+  | "download-failed"
+  | "duplicate-name"
+  | "empty-prompt"
+  | "file-not-found"
+  | "file-unreadable"
+  | "git-failed"
+  | "include-cycle"
+  | "invalid-encoding"
+  | "invalid-shape"
+  | "invalid-value"
+  | "key-path-not-found"
+  | "limit-exceeded"
+  | "mappings-after-spawn"
+  | "mcp-failed"
+  | "memory-failed"
+  | "missing-argument"
+  | "missing-model"
+  | "model-failed"
+  | "native-unsupported"
+  | "needs-resolve"
+  | "outside-root"
+  | "refused"
+  | "syntax-error"
+  | "template-failed"
+  | "templates-disabled"
+  | "timeout"
+  | "tool-calls-pending"
+  | "tool-failed"
+  | "unfilled-placeholder"
+  | "unknown-format"
+  | "unknown-key"
+  | "unknown-prompt"
+  | "unknown-type"
+  | "unpaired-tool-call"
+  | "unsupported-media";
+
+/** One thing wrong with a reply. `path` reads `items[0].name`, and is empty for the reply as a whole. */
+export interface Issue {
+  readonly path: string;
+  readonly message: string;
+}
+
+/** A reply that was not accepted. */
+export interface FailedAttempt {
+  readonly text: string;
+  readonly code: ErrorCode;
+  readonly issues: readonly Issue[];
+}
+
+export interface ErrorDetails {
+  readonly code: ErrorCode;
+  readonly problem: string;
+  readonly fix: string;
+  readonly origin?: Origin;
+  readonly at?: SourceLocation;
+  readonly issues?: readonly Issue[];
+  readonly status?: number;
+  readonly cause?: unknown;
+}
+
+/** Every error that slotwise raises. The message holds the place, the cause and the fix. */
+export class PromptError extends Error {
+  override readonly name = "PromptError";
+  readonly code: ErrorCode;
+  readonly issues: readonly Issue[];
+  /** The place in a prompt file, where there is one. */
+  declare readonly at?: SourceLocation;
+  /** The HTTP status, where a model's server refused the request. */
+  declare readonly status?: number;
+  /** After a failed run: each reply that was not accepted. */
+  declare attempts?: readonly FailedAttempt[];
+  /** After a failed run: the conversation so far. */
+  declare messages?: readonly Message[];
+  /** The finished result, where only saving it to memory failed. */
+  declare result?: RunResult<unknown>;
+  readonly #details: ErrorDetails;
+
+  constructor(details: ErrorDetails) {
+    const { code, problem, fix, origin, issues = [], status, cause, at = locate(origin) } = details;
+    super(`${at ? `${formatLocation(at)}: ` : ""}${problem} ${fix}`, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.issues = issues;
+    if (at) this.at = at;
+    if (status !== undefined) this.status = status;
+    this.#details = details;
+  }
+
+  /** @internal The message without its place. */
+  get summary(): string {
+    return `${this.#details.problem} ${this.#details.fix}`;
+  }
+
+  /** @internal */
+  get sourceLine(): string | undefined {
+    const source = this.#details.origin?.span?.source;
+    return source && this.at && lineText(source, this.at.line);
+  }
+
+  /** @internal This error, at `origin` unless it already has a place. */
+  placed(origin: Origin | undefined): PromptError {
+    return this.at || !origin?.span ? this : new PromptError({ ...this.#details, origin });
+  }
+}
+
+export function fail(code: ErrorCode, problem: string, fix: string, origin?: Origin): never {
+  throw new PromptError({ code, problem, fix, origin });
+}
+
+/** Runs `work`, and gives a place to any error that has none. */
+export function atOrigin<T>(origin: Origin | undefined, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof PromptError ? error.placed(origin) : error;
+  }
+}
+
+/** Takes a problem that need not stop the work: loaders throw it, and `check` collects it. */
+export type Report = (error: PromptError) => void;
+
+export const raise: Report = (error) => {
+  throw error;
+};
+
+export function attempt<T>(report: Report, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof PromptError)) throw error;
+    report(error);
+    return undefined;
+  }
+}
+
+/** What another library threw, as one sentence. */
+export function reasonOf(error: unknown): string {
+  const message = typeof error === "object" && error !== null && "message" in error ? error.message : error;
+  const code = error instanceof Error && "code" in error ? error.code : undefined;
+  const text = String(message || code || "no reason was given").trim();
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}

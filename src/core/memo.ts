@@ -1,0 +1,12 @@
+/** Remembers a result for as long as its frozen argument lives. */
+export function memoByIdentity<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value;
+  };
+}

@@ -1,0 +1,103 @@
+import type { Json, JsonObject } from "./json.js";
+import type { Message, ToolCall } from "./messages.js";
+
+/** A tool as the model sees it. */
+export interface ToolDefinition {
+  readonly name: string;
+  readonly description?: string;
+  /** The arguments, as a JSON Schema. */
+  readonly parameters: JsonObject;
+}
+
+/** Whether the model may, must or must not call a tool; `{ name }` forces that one. */
+export type ToolChoice = "auto" | "none" | "required" | { readonly name: string };
+
+/** A JSON Schema that the provider is asked to enforce. */
+export interface ResponseFormat {
+  readonly type: "json_schema";
+  readonly name: string;
+  readonly schema: JsonObject;
+  readonly strict: true;
+}
+
+/** Sampling settings. Adapters translate these names, and pass any other key on as it is. */
+export interface ModelOptions {
+  readonly temperature?: number;
+  readonly topP?: number;
+  readonly topK?: number;
+  readonly maxTokens?: number;
+  readonly stop?: string | readonly string[];
+  readonly seed?: number;
+  readonly presencePenalty?: number;
+  readonly frequencyPenalty?: number;
+  readonly [providerOption: string]: unknown;
+}
+
+/** Everything that a model is given. `metadata` is for your own code, and is never sent. */
+export interface ModelRequest {
+  readonly messages: Message[];
+  readonly tools: readonly ToolDefinition[];
+  readonly toolChoice?: ToolChoice;
+  readonly responseFormat?: ResponseFormat;
+  readonly options: ModelOptions;
+  readonly metadata: JsonObject;
+}
+
+/** Why a model stopped. `length` is a cut-off reply; `refusal` includes content filters. */
+export type FinishReason = "stop" | "length" | "tool-calls" | "refusal";
+
+/** Tokens, as the provider counted them. */
+export interface Usage {
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+}
+
+/** What a model streams. A tool call's `input` is JSON text or data. The last event is `finish`. */
+export type ModelEvent =
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "reasoning"; readonly text: string }
+  | ({ readonly type: "tool-call" } & ToolCall)
+  | {
+      readonly type: "finish";
+      readonly finishReason: FinishReason;
+      readonly usage?: Usage;
+      readonly providerData?: JsonObject;
+    };
+
+/** Anything that answers a request. Transport retries are its own business. */
+export interface Model {
+  stream(request: ModelRequest, options: { readonly signal?: AbortSignal }): AsyncIterable<ModelEvent>;
+}
+
+/** A slip in a reply that had one reading, and was put right. */
+export interface Repair {
+  readonly path: string;
+  readonly message: string;
+}
+
+interface RunDetails {
+  /** The last reply, without its reasoning. */
+  readonly text: string;
+  readonly reasoning: string;
+  /** With status `tool-calls`, the calls for you to answer; with `done`, every call that was run. */
+  readonly toolCalls: ToolCall[];
+  readonly repairs: Repair[];
+  /** The sum over all of the run's requests. */
+  readonly usage: Usage;
+  /** One, plus the number of corrections. */
+  readonly attempts: number;
+  /** The whole conversation: the last request's messages, then what followed them. */
+  readonly messages: Message[];
+  /** The tool calls and results so far. Add your own results, and pass them to `followUp()`. */
+  readonly followUp: Message[];
+}
+
+/** How a run ended: with the data, or with calls to tools that have no `run`. */
+export type RunResult<T = string> = RunDetails &
+  ({ readonly status: "done"; readonly data: T } | { readonly status: "tool-calls"; readonly data: undefined });
+
+/** Progress in reading a reply. `reset` withdraws everything that was shown before it. */
+export type FieldEvent =
+  | { readonly type: "delta"; readonly path: string; readonly delta: string }
+  | { readonly type: "field"; readonly path: string; readonly value: Json }
+  | { readonly type: "reset" };

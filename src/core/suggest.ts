@@ -1,0 +1,33 @@
+import { distance } from "fastest-levenshtein";
+
+const LONGEST_NAME = 200;
+
+/** The candidate that `name` is most likely a misspelling of. */
+export function nearest(
+  name: string,
+  candidates: Iterable<string>,
+  within = Math.ceil(name.length / 3),
+): string | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
+  const typed = name.toLowerCase();
+  let best: string | undefined;
+  let least = within + 0.5;
+  for (const candidate of candidates) {
+    const known = candidate.toLowerCase();
+    // Two swapped letters are one slip of the hand, though they are two edits.
+    const isShuffled = known.length === typed.length && [...known].sort().join() === [...typed].sort().join();
+    const edits = distance(typed, known);
+    const slips = isShuffled && edits === 2 ? 1 : edits;
+    if (slips < least) [best, least] = [candidate, slips];
+  }
+  return best;
+}
+
+/** The fix for an unknown name: the nearest one, or else the choices. */
+export function suggest(name: string, candidates: Iterable<string>): string {
+  const names = [...candidates];
+  const match = nearest(name, names);
+  if (match !== undefined) return `Did you mean "${match}"?`;
+  if (names.length === 0) return "There is none to choose from.";
+  return `Use one of: ${names.slice(0, 20).join(", ")}${names.length > 20 ? ", ..." : "."}`;
+}

@@ -1,0 +1,14 @@
+/** The file system as loaders see it. Paths are absolute unless a method says otherwise. */
+export interface Disk {
+  /** An absolute path, from a file URL or from a path relative to `base` (by default the working directory). */
+  resolve(path: string | URL, base?: string): string;
+  folderOf(path: string): string;
+  /** The steps from `folder` down to `path`, or `undefined` where it is not inside. */
+  stepsFrom(folder: string, path: string): string[] | undefined;
+  /** The path with every link followed. */
+  realPath(path: string): string;
+  size(path: string): number;
+  read(path: string): Uint8Array;
+  /** The files below a folder, relative to it and with forward slashes, without dotfiles. */
+  list(folder: string): string[];
+}
