@@ -1,0 +1,104 @@
+import { fail } from "../core/errors.js";
+import { childPath } from "../core/json.js";
+import { type Limits, limitError } from "../core/limits.js";
+import type { Origin } from "../core/source.js";
+import { compileText } from "./compile.js";
+import { Marked, TemplateSource } from "./markers.js";
+import { data, dict, type Entry, list, type Value } from "./value.js";
+
+export interface CopyOptions {
+  /** What messages call the value, such as `info`. */
+  readonly name: string;
+  /** `sealed` is data that no marker inside can turn into authored text. */
+  readonly as: "data" | "authored" | "sealed";
+  readonly limits: Limits;
+  readonly origin?: Origin;
+  /** Takes over objects that have a meaning of their own, such as a schema in a shape. */
+  readonly convert?: (value: object, key: string | number | undefined) => Value | undefined;
+}
+
+/** Copies a value from code, so that later changes to the original have no effect. */
+export function fromCode(input: unknown, options: CopyOptions): Value {
+  if (typeof input === "string" && options.as !== "authored") return data(input, options.origin);
+  return new Copier(options).copy(input, options.as);
+}
+
+type Mode = CopyOptions["as"];
+
+class Copier {
+  readonly #options: CopyOptions;
+  readonly #ancestors: object[] = [];
+  readonly #keys: (string | number)[] = [];
+  /** An object that is referred to many times is written out each time, so a small value can stand for a huge one. */
+  #nodes = 0;
+
+  constructor(options: CopyOptions) {
+    this.#options = options;
+  }
+
+  copy(value: unknown, mode: Mode): Value {
+    const { origin, limits, name } = this.#options;
+    if (++this.#nodes * 8 > limits.expandedBytes) throw limitError("expandedBytes", limits, name);
+    if (typeof value === "string") return mode === "authored" ? compileText(value, origin) : data(value, origin);
+    if (value === null || typeof value === "boolean") return data(value, origin);
+    if (typeof value === "number") return Number.isFinite(value) ? data(value, origin) : this.#refuse(String(value));
+    if (typeof value !== "object" && typeof value !== "function") {
+      return this.#refuse(value === undefined ? "undefined" : `a ${typeof value}`);
+    }
+    if (value instanceof Marked) return this.copy(value.value, mode === "sealed" ? mode : value.as);
+    if (value instanceof TemplateSource) {
+      return mode === "sealed"
+        ? this.#refuse("a template")
+        : { kind: "template", source: value, dynamic: true, origin };
+    }
+    return this.#options.convert?.(value, this.#keys.at(-1)) ?? this.#object(value, mode);
+  }
+
+  #object(value: object, mode: Mode): Value {
+    const { limits, name, origin } = this.#options;
+    const type = Object.prototype.toString.call(value).slice(8, -1);
+    if (value instanceof Date && Number.isNaN(value.getTime())) this.#refuse("an invalid Date");
+    if (this.#ancestors.includes(value)) this.#refuse("a circular reference");
+    const writesItself = "toJSON" in value && typeof value.toJSON === "function" && !ArrayBuffer.isView(value);
+    if (!writesItself && type !== "Object" && type !== "Array") this.#refuse(`a ${type}`);
+    if (this.#ancestors.length >= limits.nesting) throw limitError("nesting", limits, name);
+    this.#ancestors.push(value);
+    let result: Value;
+    if (writesItself) result = this.copy((value as { toJSON(): unknown }).toJSON(), mode);
+    else if (Array.isArray(value))
+      result = list(
+        Array.from(value, (item, index) => this.#child(item, index, mode)),
+        origin,
+      );
+    else {
+      const entries = new Map<string, Entry>();
+      for (const [key, item] of Object.entries(value)) {
+        if (item === undefined) continue;
+        const compiled = mode === "authored" ? compileText(key, origin) : undefined;
+        entries.set(key, {
+          key: compiled?.dynamic ? compiled : data(key, origin),
+          value: this.#child(item, key, mode),
+        });
+      }
+      result = dict(entries, origin);
+    }
+    this.#ancestors.pop();
+    return result;
+  }
+
+  #child(item: unknown, key: string | number, mode: Mode): Value {
+    this.#keys.push(key);
+    const result = this.copy(item, mode);
+    this.#keys.pop();
+    return result;
+  }
+
+  #refuse(what: string): never {
+    const path = this.#keys.reduce<string>(childPath, this.#options.name);
+    return fail(
+      "invalid-value",
+      `${path} is ${what}, which JSON cannot hold.`,
+      "Use text, a finite number, a boolean, null, a list or a plain object.",
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import { advance, type Origin } from "../core/source.js";
+import type { Data, Part, Text } from "./value.js";
+
+/** One rendered line, and where its first character came from. */
+export interface Line {
+  readonly text: string;
+  readonly origin?: Origin;
+}
+
+export function partsIn(value: Data | Text): readonly Part[] {
+  return value.kind === "text" ? value.parts : [{ kind: "data", text: String(value.value), origin: value.origin }];
+}
+
+export function linesOf(parts: readonly Part[]): Line[] {
+  const lines: Line[] = [];
+  let current: Line = { text: "" };
+  for (const part of parts) {
+    let offset = 0;
+    for (const [index, piece] of part.text.split("\n").entries()) {
+      if (index > 0) {
+        lines.push(current);
+        current = { text: "" };
+      }
+      const origin = part.kind === "data" ? part.origin : advance(part.origin, offset);
+      current = { text: current.text + piece, origin: current.text === "" ? origin : current.origin };
+      offset += piece.length + 1;
+    }
+  }
+  return [...lines, current];
+}
+
+export function joinLines(lines: readonly Line[]): string {
+  return lines.map((line) => line.text).join("\n");
+}
+
+/** A code fence that nothing in `content` can close. */
+export function fenceFor(content: string): string {
+  let longest = 2;
+  for (const [run] of content.matchAll(/`+/g)) longest = Math.max(longest, run.length);
+  return "`".repeat(longest + 1);
+}

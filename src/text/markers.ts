@@ -1,0 +1,69 @@
+import { fail } from "../core/errors.js";
+import type { JsonObject } from "../core/json.js";
+import type { Limits } from "../core/limits.js";
+import type { Origin } from "../core/source.js";
+
+/** A value that is marked as data or as authored text. */
+export class Marked<T = unknown> {
+  readonly as: "data" | "authored";
+  readonly value: T;
+
+  /** @internal */
+  constructor(as: "data" | "authored", value: T) {
+    this.as = as;
+    this.value = value;
+  }
+}
+
+/** Marks a value as data, so that nothing in it is read as a placeholder. */
+export function verbatim<T>(value: T): Marked<T> {
+  return new Marked("data", value);
+}
+
+/** Marks a value as your own text, so that its placeholders are filled. Never wrap a user's text. */
+export function authored<T>(value: T): Marked<T> {
+  return new Marked("authored", value);
+}
+
+/** A template's text, or its file. */
+export class TemplateSource {
+  /** @internal */
+  readonly location: { readonly text: string } | { readonly path: string | URL };
+  /** @internal The absolute path of the prompt file that holds or names the template. */
+  readonly from: string | undefined;
+  /** @internal */
+  readonly origin: Origin | undefined;
+
+  /** @internal */
+  constructor(location: TemplateSource["location"], from?: string, origin?: Origin) {
+    this.location = location;
+    this.from = from;
+    this.origin = origin;
+  }
+}
+
+/** A Nunjucks template, for an agent created with `templates`. A template is code: never build one from a user's text. */
+export function template(source: string | { readonly path: string | URL }): TemplateSource {
+  if (typeof source === "string") return new TemplateSource({ text: source });
+  if (source?.path === undefined)
+    fail("invalid-value", "template() was given neither text nor a path.", 'Pass a string, or { path: "file.md" }.');
+  return new TemplateSource({ path: source.path });
+}
+
+/** A template engine, as `nunjucksTemplates()` makes it. */
+export interface Templates {
+  /** Compiles a template once, and returns its renderer. */
+  compile(source: TemplateSource, limits?: Limits): (variables: JsonObject) => string;
+}
+
+export function requireTemplates(templates: Templates | undefined, origin?: Origin): Templates {
+  return (
+    templates ??
+    fail(
+      "templates-disabled",
+      "Templates are off, because a template can run code.",
+      'Use createAgent({ templates: nunjucksTemplates({ root }) }) from "slotwise/nunjucks", or --templates DIR on the command line.',
+      origin,
+    )
+  );
+}

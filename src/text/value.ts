@@ -1,0 +1,160 @@
+// The one model behind builder calls and prompt files: an immutable tree that knows which text is authored.
+import { type Json, type JsonObject, pathSteps, type Scalar, setOwn } from "../core/json.js";
+import type { Origin } from "../core/source.js";
+import type { TemplateSource } from "./markers.js";
+
+/** `literal` is the author's; `data` was put into a placeholder. */
+export interface FixedPart {
+  readonly kind: "literal" | "data";
+  readonly text: string;
+  readonly origin?: Origin;
+}
+
+/** A `variable` is `${name}` or `$<name>`; a `reference` is `{name}`. `text` is how it was written. */
+export interface Placeholder {
+  readonly kind: "variable" | "reference";
+  readonly name: string;
+  readonly text: string;
+  readonly origin?: Origin;
+}
+
+export type Part = FixedPart | Placeholder;
+
+interface Node {
+  /** Whether a placeholder or template is somewhere inside. */
+  readonly dynamic: boolean;
+  readonly origin?: Origin;
+}
+
+export interface Data extends Node {
+  readonly kind: "data";
+  readonly value: Scalar;
+}
+
+export interface Text extends Node {
+  readonly kind: "text";
+  readonly parts: readonly Part[];
+  /** Whether the text is one variable and nothing else, which keeps its value's type. */
+  readonly whole: boolean;
+}
+
+export interface List extends Node {
+  readonly kind: "list";
+  readonly items: readonly Value[];
+}
+
+export interface Entry {
+  readonly key: Data | Text;
+  readonly value: Value;
+}
+
+export interface Dict extends Node {
+  readonly kind: "dict";
+  readonly entries: ReadonlyMap<string, Entry>;
+}
+
+export interface Template extends Node {
+  readonly kind: "template";
+  readonly source: TemplateSource;
+  readonly mappings?: Dict;
+}
+
+/** Something from code that is not text, such as a function, a store or a checked message. */
+export interface Held extends Node {
+  readonly kind: "held";
+  readonly held: unknown;
+}
+
+export type Value = Data | Text | List | Dict | Template | Held;
+
+export const isPlaceholder = (part: Part): part is Placeholder => part.kind === "variable" || part.kind === "reference";
+
+export const data = (value: Scalar, origin?: Origin): Data => ({ kind: "data", value, dynamic: false, origin });
+
+export const held = (value: unknown, origin?: Origin): Held => ({ kind: "held", held: value, dynamic: false, origin });
+
+export function text(parts: readonly Part[], origin?: Origin, whole = false): Text {
+  return { kind: "text", parts, whole, dynamic: parts.some(isPlaceholder), origin };
+}
+
+export function list(items: readonly Value[], origin?: Origin): List {
+  return { kind: "list", items, dynamic: items.some((item) => item.dynamic), origin };
+}
+
+export function dict(entries: ReadonlyMap<string, Entry>, origin?: Origin): Dict {
+  let dynamic = false;
+  for (const { key, value } of entries.values()) dynamic ||= key.dynamic || value.dynamic;
+  return { kind: "dict", entries, dynamic, origin };
+}
+
+/** A map of the given values; those that are `undefined` are left out. */
+export function dictOf(pairs: Iterable<readonly [string, Value | undefined]>, origin?: Origin): Dict {
+  const entries = new Map<string, Entry>();
+  for (const [name, value] of pairs) if (value) entries.set(name, { key: data(name, value.origin), value });
+  return dict(entries, origin);
+}
+
+export const EMPTY_DICT: Dict = dictOf([]);
+
+export function child(value: Value | undefined, key: string): Value | undefined {
+  if (value?.kind === "list") return /^\d+$/.test(key) ? value.items[Number(key)] : undefined;
+  return value?.kind === "dict" ? value.entries.get(key)?.value : undefined;
+}
+
+/** The value at `a.b[0]`. A key that is spelt exactly so wins over the path. */
+export function lookup(value: Value | undefined, path: string): Value | undefined {
+  return child(value, path) ?? (/[.[]/.test(path) ? pathSteps(path).reduce(child, value) : undefined);
+}
+
+export function itemsOf(value: Value | undefined): readonly Value[] {
+  if (value === undefined || isNull(value)) return [];
+  return value.kind === "list" ? value.items : [value];
+}
+
+export const isNull = (value: Value): boolean => value.kind === "data" && value.value === null;
+
+export const isScalar = (value: Value): value is Data | Text => value.kind === "data" || value.kind === "text";
+
+/** The string that a value holds, with any placeholders as written. */
+export function stringOf(value: Value | undefined): string | undefined {
+  if (value?.kind === "text") return written(value);
+  return value?.kind === "data" && typeof value.value === "string" ? value.value : undefined;
+}
+
+export function written(value: Data | Text): string {
+  if (value.kind === "data") return String(value.value);
+  let result = "";
+  for (const part of value.parts) result += part.text;
+  return result;
+}
+
+export function toJson(value: Value): Json {
+  switch (value.kind) {
+    case "data":
+      return value.value;
+    case "text":
+      return written(value);
+    case "list":
+      return value.items.map(toJson);
+    case "dict": {
+      const object: JsonObject = {};
+      for (const [name, entry] of value.entries) setOwn(object, name, toJson(entry.value));
+      return object;
+    }
+    default:
+      return null;
+  }
+}
+
+/** Calls `visit` for each text and template that is still to be filled, keys included. */
+export function eachDynamic(value: Value, visit: (leaf: Text | Template) => void): void {
+  if (!value.dynamic) return;
+  if (value.kind === "text" || value.kind === "template") visit(value);
+  else if (value.kind === "list") for (const item of value.items) eachDynamic(item, visit);
+  else if (value.kind === "dict") {
+    for (const entry of value.entries.values()) {
+      eachDynamic(entry.key, visit);
+      eachDynamic(entry.value, visit);
+    }
+  }
+}
