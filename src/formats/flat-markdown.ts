@@ -1,0 +1,22 @@
+import type { Shape } from "../shape/shape.js";
+import type { Line } from "../text/lines.js";
+import type { Format } from "./format.js";
+import { checkSectionName, commentLines, objectOf, prefaceLines } from "./sections/comment.js";
+import { MarkdownReader } from "./sections/markdown-reader.js";
+
+export function describeSections(shape: Shape, jsonWord?: string): Line[] {
+  const sections = [...objectOf(shape).fields].flatMap(([name, field]) => [
+    { text: `### ${checkSectionName(name, field, /^#/)}`, origin: field.origin },
+    ...commentLines(shape, field, jsonWord),
+  ]);
+  return [
+    ...prefaceLines(shape),
+    { text: "Reply with these sections, replacing each comment with its value:" },
+    ...sections,
+  ];
+}
+
+export const flatMarkdown: Format = {
+  describe: (shape) => describeSections(shape),
+  reader: (context) => new MarkdownReader(context),
+};

@@ -1,0 +1,183 @@
+import type { LiveView } from "../live-view.js";
+import { startsLikePath, unescaped, withStrayBackslashes } from "./escapes.js";
+import type { Context, Progress } from "./input.js";
+import { closesInPlaceOfStraight, type QuoteRole, roleOfQuote } from "./string-end.js";
+
+// For each opening quote, the characters at which the text needs a closer look.
+const STOPS = new Map<string, RegExp>([
+  ['"', /["\\“”\n\t]/g],
+  ["'", /['\\’\n\t]/g],
+  ["`", /[`\\\n\t]/g],
+  ...[..."“”„＂"].map((quote) => [quote, /["“”＂\\\n\t]/g] as const),
+  ...[..."‘’"].map((quote) => [quote, /['‘’\\\n\t]/g] as const),
+  ["«", /[«»\\\n\t]/g],
+  ["「", /[「」\\\n\t]/g],
+  ['"""', /["\\]/g],
+  ["'''", /['\\]/g],
+]);
+const LETTER = /[\p{L}\p{N}]/u;
+const BEFORE_OPENING = /[\s=([{:,：，]/;
+
+export const opensString = (character: string): boolean => STOPS.has(character);
+
+/** A quoted string or key, read a piece at a time. */
+export class StringToken {
+  value = "";
+  hasInnerQuotes = false;
+  readonly #context: Context;
+  readonly #quote: string;
+  readonly #isKey: boolean;
+  readonly #view: LiveView | undefined;
+  /** The text as written, kept from the first backslash on. */
+  #source: string | undefined;
+  #hasStrays = false;
+  #isQuoting = false;
+  #isInCurly = false;
+  /** The last characters, and the text whose brackets are not yet counted. Reading `value` itself would flatten it each time. */
+  #tail = "";
+  #uncounted = "";
+  #brackets = 0;
+
+  constructor(context: Context, quote: string, isKey: boolean, view?: LiveView) {
+    this.#context = context;
+    this.#quote = quote;
+    this.#isKey = isKey;
+    this.#view = view;
+  }
+
+  read(): Progress {
+    const { input } = this.#context;
+    const stops = STOPS.get(this.#quote) as RegExp;
+    for (;;) {
+      stops.lastIndex = input.at;
+      const stop = stops.test(input.text) ? stops.lastIndex - 1 : input.text.length;
+      if (stop > input.at) this.#add(input.text.slice(input.at, stop));
+      input.at = stop;
+      if (stop === input.text.length) return input.ended ? "cut" : "wait";
+      const character = input.text.charAt(stop);
+      const role =
+        character === "\\" ? this.#escape() : character < " " ? this.#control(character) : this.#quoteMark(character);
+      if (role === "close") return this.#finish();
+      if (role !== "inner") return role === "wait" && input.ended ? "cut" : role;
+    }
+  }
+
+  #add(text: string, written = text): void {
+    this.value += text;
+    this.#uncounted += text;
+    this.#tail = text.length > 40 ? text : this.#tail.slice(-40) + text;
+    if (this.#source !== undefined) this.#source += written;
+    if (!this.#hasStrays) this.#view?.text(text);
+  }
+
+  #take(character: string): "inner" {
+    this.#add(character);
+    this.#context.input.at++;
+    return "inner";
+  }
+
+  #control(character: string): QuoteRole {
+    if (this.#isKey) return "broken";
+    this.#context.note("kept a raw line break or tab in a string");
+    return this.#take(character);
+  }
+
+  #escape(): QuoteRole {
+    const { input } = this.#context;
+    const ahead = input.text.slice(input.at, input.at + 6);
+    if (/^\\(?:u[\da-fA-F]{0,3})?$/.test(ahead)) return "wait";
+    const sequence = /^\\u[\da-fA-F]{4}/.test(ahead) ? ahead : ahead.slice(0, 2);
+    const isOwnQuote = sequence.charAt(1) === this.#quote;
+    const text = isOwnQuote ? this.#quote : unescaped(sequence);
+    this.#source ??= this.value;
+    if (
+      isOwnQuote &&
+      this.#hasStrays &&
+      /^\s*(?:[}\]]|,\s*")/.test(input.text.slice(input.at + 2, input.at + 40)) &&
+      startsLikePath(this.#source.slice(0, 200))
+    ) {
+      // A folder's path that ends in a backslash.
+      this.#source += "\\";
+      input.at += 2;
+      return "close";
+    }
+    this.#hasStrays ||= text === undefined;
+    if (sequence === "\\'" && !isOwnQuote) this.#context.note("removed a needless backslash");
+    this.#add(text ?? sequence, sequence);
+    input.at += sequence.length;
+    return "inner";
+  }
+
+  #quoteMark(character: string): QuoteRole {
+    const { input, dialect } = this.#context;
+    const after = input.text.charAt(input.at + 1);
+    if (this.#quote.length === 3) {
+      if (!input.text.startsWith(this.#quote, input.at))
+        return !input.ended && input.text.length - input.at < 3 ? "wait" : this.#take(character);
+      input.at += 3;
+      return "close";
+    }
+    if (character === "'" || character === "’") {
+      if (after === "" && !input.ended) return "wait";
+      if (dialect === "yaml" && after === "'") input.at++;
+      if ((dialect === "yaml" && after === "'") || (LETTER.test(after) && LETTER.test(this.#tail.slice(-1))))
+        return this.#take(character);
+    }
+    if ((this.#quote === '"' || this.#quote === "'") && character !== this.#quote) return this.#curly(character);
+    const role = this.#isKey || dialect === "yaml" ? "close" : this.#judge(character);
+    if (role === "close") input.at++;
+    if (role !== "inner") return role;
+    this.#context.note("kept an unescaped quote in a string");
+    this.#isQuoting = "“‘«「".includes(character) || (!this.#isQuoting && this.#couldOpen());
+    this.hasInnerQuotes = true;
+    return this.#take(character);
+  }
+
+  #curly(character: string): QuoteRole {
+    const context = this.#context;
+    const mayClose = character !== "“" && !this.#isInCurly;
+    this.#isInCurly = character === "“";
+    const endsKey = (): boolean =>
+      /[:：]/.test(context.input.text.charAt(context.input.at + 1)) &&
+      this.value.length < 200 &&
+      context.isField(this.value);
+    if (!mayClose || !(this.#isKey ? endsKey() : closesInPlaceOfStraight(context, context.input.at)))
+      return this.#take(character);
+    context.note("read a curly quote as the end of a string");
+    context.input.at++;
+    return "close";
+  }
+
+  #couldOpen(): boolean {
+    return this.#tail === "" ? false : BEFORE_OPENING.test(this.#tail.charAt(this.#tail.length - 1));
+  }
+
+  #judge(character: string): QuoteRole {
+    const { input } = this.#context;
+    const couldOpen = this.#couldOpen();
+    if (!this.hasInnerQuotes && !couldOpen && input.text.charAt(input.at + 1) === ",") return "close";
+    if ("«「".includes(character)) return "inner";
+    const countsBrackets = this.hasInnerQuotes || /[\p{L}_]/u.test(input.text.charAt(input.at + 1));
+    if (countsBrackets) {
+      for (const [bracket] of this.#uncounted.matchAll(/[[\]{}]/g))
+        this.#brackets = Math.max(0, this.#brackets + ("[{".includes(bracket) ? 1 : -1));
+      this.#uncounted = "";
+    }
+    return roleOfQuote(this.#context, input.at, {
+      hasInnerQuotes: this.hasInnerQuotes,
+      isQuoting: this.#isQuoting,
+      couldOpen,
+      isInBrackets: countsBrackets && this.#brackets > 0,
+      followsBreak: countsBrackets && /[,，\n;]\s*$/.test(this.#tail.slice(-40)),
+    });
+  }
+
+  #finish(): Progress {
+    if (!this.#hasStrays) return "done";
+    const value = withStrayBackslashes(this.#source ?? "");
+    if (value === undefined) return "broken";
+    this.#context.note("kept a backslash that escapes nothing");
+    this.value = value;
+    return "done";
+  }
+}

@@ -1,0 +1,99 @@
+import { fail, type Issue, PromptError } from "../core/errors.js";
+import { excerpt, type Json } from "../core/json.js";
+import { exceedsBytes, limitError } from "../core/limits.js";
+import type { FinishReason, Repair } from "../core/model.js";
+import type { Finding } from "../shape/shape.js";
+import { type Requirements, type Steps, validate } from "../shape/validate.js";
+import { type Expectation, readReply } from "./reply.js";
+
+/** What `parse` needs to know beside the text. */
+export interface ParseOptions {
+  /** `"length"` marks a reply that the provider cut off. */
+  readonly finishReason?: FinishReason | (string & {}) | null;
+}
+
+/** The data of a reply with the repairs that it needed, or why it has none. */
+export type ParseResult<T> =
+  | { readonly ok: true; readonly data: T; readonly repairs: Repair[]; readonly reasoning: string }
+  | { readonly ok: false; readonly error: PromptError };
+
+export interface Contract extends Expectation, Requirements {
+  readonly shape: Expectation["shape"];
+}
+
+/** A result, with what a run or a stream needs of how it came about. */
+export interface Outcome {
+  readonly result: ParseResult<unknown>;
+  /** The data before any schema transformed it. */
+  readonly coerced?: Json;
+  readonly text?: string;
+}
+
+const FIXES = {
+  no_payload: "Read the reply: the model may have declined, or may need clearer instructions.",
+  truncated: "Allow more output tokens, or ask for less.",
+  missing: "Ask again, or make the field optional.",
+  invalid: "Ask again, or widen the shape.",
+};
+const ISSUES_IN_MESSAGE = 10;
+
+export const issueText = ({ path, message }: Issue): string => (path === "" ? message : `${path}: ${message}`);
+
+function refusal(code: keyof typeof FIXES, findings: readonly Finding[]): Outcome {
+  const issues = findings.map(({ path, message }) => ({ path, message }));
+  const more = issues.length > ISSUES_IN_MESSAGE ? `; and ${issues.length - ISSUES_IN_MESSAGE} more` : "";
+  const problem = `The reply was not accepted: ${issues.slice(0, ISSUES_IN_MESSAGE).map(issueText).join("; ").replace(/\.$/, "")}${more}.`;
+  return { result: { ok: false, error: new PromptError({ code, problem, fix: FIXES[code], issues }) } };
+}
+
+const refusalFor = (findings: readonly Finding[]): Outcome =>
+  refusal(findings.some(({ missing }) => missing) ? "missing" : "invalid", findings);
+
+function* judge(reply: string, contract: Contract, { finishReason }: ParseOptions): Steps<Outcome> {
+  const { limits } = contract;
+  if (typeof reply !== "string")
+    fail("invalid-value", `The reply to parse is ${excerpt(reply)}.`, "Pass the model's text.");
+  if (exceedsBytes(reply, limits.replyBytes))
+    return { result: { ok: false, error: limitError("replyBytes", limits, "The reply") } };
+  if (finishReason === "length")
+    return refusal("truncated", [{ path: "", message: "the reply was cut off at the token limit" }]);
+  const { value, repairs, findings, fault, text, reasoning } = readReply(reply, contract);
+  if (fault?.code === "limit-exceeded")
+    return { result: { ok: false, error: limitError("nesting", limits, "The reply") } };
+  if (fault)
+    return refusal(fault.code, [
+      { path: fault.path ?? "", message: fault.path ? fault.message : `the reply ${fault.message}` },
+    ]);
+  if (findings.length > 0)
+    return refusalFor(findings.map((one) => (one.path === "" ? { ...one, message: `the reply ${one.message}` } : one)));
+  const verdict = yield* validate(value, contract);
+  return verdict.findings
+    ? refusalFor(verdict.findings)
+    : { result: { ok: true, data: verdict.value, repairs, reasoning }, coerced: value, text };
+}
+
+export function parseNow(reply: string, contract: Contract, options: ParseOptions = {}): Outcome {
+  const steps = judge(reply, contract, options);
+  for (let step = steps.next(); ; step = steps.next(step.value)) {
+    if (step.done) return step.value;
+    if (step.value instanceof Promise) {
+      step.value.catch(() => {});
+      const problem = "An asynchronous rule applies to this reply, and parse() cannot wait for it.";
+      return {
+        result: {
+          ok: false,
+          error: new PromptError({
+            code: "async-rule",
+            problem,
+            fix: "Use start(), run() or stream(), or await render().parser.parseAsync(reply).",
+          }),
+        },
+      };
+    }
+  }
+}
+
+export async function parseLater(reply: string, contract: Contract, options: ParseOptions = {}): Promise<Outcome> {
+  const steps = judge(reply, contract, options);
+  for (let step = steps.next(); ; step = steps.next(await step.value)) if (step.done) return step.value;
+}

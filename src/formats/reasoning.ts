@@ -1,0 +1,115 @@
+import type { Reader } from "./format.js";
+
+const NAMES = "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)";
+const TAG = new RegExp(
+  [
+    String.raw`<\/? ?${NAMES}(?: [^<>\n]{0,60})?>`,
+    String.raw`\[\/?think\]|◁\/?think▷`,
+    String.raw`<\|(?:begin|start|end)_(?:of_)?(?:thought|thinking)\|>`,
+    String.raw`<\|channel\|>(?:analysis|final)<\|message\|>`,
+  ].join("|"),
+  "gi",
+);
+const TAG_START = /[<[◁]/;
+const UNFINISHED_TAG = /(?:<\/?[a-z: ]{0,22}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
+const LONGEST_TAG = 90;
+const CONTEXT = 48;
+
+const isClosing = (tag: string): boolean => /^.\/|end_|final/i.test(tag);
+const familyOf = (tag: string): string =>
+  /think|thought|reason|reflect|scratch|channel/i.exec(tag)?.[0].toLowerCase() ?? "";
+
+export interface ReasoningSink {
+  readonly reader: Pick<Reader, "isInValue" | "restartsAfter">;
+  text(text: string): void;
+  reasoning(text: string): void;
+  /** All the text so far was reasoning whose opening tag was left out. */
+  restart(): void;
+}
+
+/** Separates tagged reasoning from the rest of a reply, wherever the chunks end. */
+export class ReasoningFilter {
+  readonly #sink: ReasoningSink;
+  #pending = "";
+  /** The text since the last restart, and its last character. */
+  #passed = "";
+  #previous = "\n";
+  /** The family of the tag that opened the current block of reasoning. */
+  #block: string | undefined;
+  /** An opening tag was taken for content, so its closing tag is content too. */
+  #isMentioned = false;
+
+  constructor(sink: ReasoningSink) {
+    this.#sink = sink;
+  }
+
+  push(chunk: string, isLast = false): void {
+    const text = this.#pending + chunk;
+    this.#pending = "";
+    if (!TAG_START.test(text)) {
+      this.#pass(text);
+      return;
+    }
+    let at = 0;
+    for (;;) {
+      TAG.lastIndex = at;
+      const match = TAG.exec(text);
+      if (!match) break;
+      this.#pass(text.slice(at, match.index));
+      at = match.index + match[0].length;
+      const following = text.slice(at, at + CONTEXT);
+      const isClear =
+        this.#block !== undefined ||
+        (!isClosing(match[0]) && (this.#previous === "\n" || this.#sink.reader.isInValue()));
+      if (!isLast && !isClear && following.length < CONTEXT) {
+        this.#pending = text.slice(match.index);
+        return;
+      }
+      this.#tag(match[0], following);
+    }
+    const held = isLast
+      ? 0
+      : (UNFINISHED_TAG.exec(text.slice(Math.max(at, text.length - LONGEST_TAG)))?.[0].length ?? 0);
+    this.#pass(text.slice(at, text.length - held));
+    this.#pending = text.slice(text.length - held);
+  }
+
+  #tag(tag: string, following: string): void {
+    if (this.#block !== undefined) {
+      if (isClosing(tag) && familyOf(tag) === this.#block) [this.#block, this.#previous] = [undefined, "\n"];
+      else this.#pass(tag);
+      return;
+    }
+    const { reader } = this.#sink;
+    const isQuoted = /[`'"(]/.test(this.#previous) && /^[`'")]/.test(following);
+    const isInSentence = isQuoted || (this.#previous === " " && /^(?:[,.;]|$| [^\s{[<`#])/.test(following));
+    if (!isClosing(tag)) {
+      if (reader.isInValue() || isInSentence) {
+        this.#isMentioned = true;
+        this.#pass(tag);
+      } else this.#block = familyOf(tag);
+    } else if (
+      this.#isMentioned ||
+      (reader.isInValue()
+        ? !reader.restartsAfter(following, this.#previous === "\n")
+        : isInSentence && following !== "")
+    ) {
+      this.#isMentioned = false;
+      this.#pass(tag);
+    } else {
+      this.#sink.restart();
+      this.#sink.reasoning(this.#passed);
+      [this.#passed, this.#previous] = ["", "\n"];
+    }
+  }
+
+  #pass(text: string): void {
+    if (text === "") return;
+    if (this.#block !== undefined) this.#sink.reasoning(text);
+    else {
+      this.#passed += text;
+      this.#previous = text.charAt(text.length - 1);
+      this.#sink.text(text);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
+import type { ReaderContext } from "../format.js";
+import { Input } from "../json/input.js";
+import { JsonReader } from "../json/reader.js";
+import type { LiveView } from "../live-view.js";
+import { LONGEST_COMMENT, objectOf, withoutEcho } from "./comment.js";
+import { readSection, takesText } from "./values.js";
+
+/** Shows one section at a time in the live view, as its text arrives. */
+export class LiveSections {
+  readonly #context: ReaderContext;
+  #view: LiveView | undefined;
+  #isOpen = false;
+  #field: Shape | undefined;
+  /** `start` waits to see past blank space and an echoed comment; `whole` waits for the section's end. */
+  #stage: "start" | "text" | "json" | "whole" = "start";
+  #text = "";
+  /** Blank space, which is shown only once more text follows it. */
+  #blank = "";
+  #json: JsonReader | undefined;
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+    this.#view = context.view;
+  }
+
+  begin(name: string): void {
+    if (!this.#view) return;
+    this.finish();
+    if (!this.#isOpen) this.#view?.open(false);
+    this.#isOpen = true;
+    this.#view?.key(name);
+    this.#field = objectOf(this.#context.shape).fields.get(name);
+    [this.#stage, this.#text, this.#blank, this.#json] = ["start", "", "", undefined];
+  }
+
+  push(piece: string): void {
+    if (!this.#field || !this.#view) return;
+    this.#text += this.#text === "" ? piece.trimStart() : piece;
+    if (this.#stage === "start") this.#start(this.#field);
+    else if (this.#stage === "text") this.#show(piece);
+    else if (this.#json) {
+      this.#json.input.append(this.#json.depth > 0 && !this.#json.isFinished ? piece : "");
+      this.#json.advance();
+    }
+  }
+
+  finish(): void {
+    const field = this.#field;
+    this.#field = undefined;
+    if (!field || !this.#view) return;
+    if (this.#json) {
+      this.#json.input.ended = true;
+      this.#json.advance();
+      // The view is now inside a value that never ended, and must wait for the result.
+      if (this.#json.fault) this.#view = undefined;
+      return;
+    }
+    const { text, hadEcho } = withoutEcho(this.#context.shape, field, this.#text);
+    const { raw } = hadEcho && text === "" ? { raw: undefined } : readSection(field, text, this.#context, false);
+    if (raw !== undefined) this.#view.value(raw);
+  }
+
+  /** Ends the object. Later sections are not shown. */
+  close(): void {
+    this.finish();
+    if (this.#isOpen) this.#view?.close({});
+    this.#view = undefined;
+  }
+
+  #start(field: Shape): void {
+    const start = this.#text;
+    if (start.length > LONGEST_COMMENT) this.#stage = "whole";
+    if ("<!--".startsWith(start) || (start.startsWith("<!--") && !start.includes("-->"))) return;
+    const { text } = withoutEcho(this.#context.shape, field, start);
+    const rest = text + start.slice(start.trimEnd().length);
+    if ("null".startsWith(text)) return;
+    if (isTextual(field) && takesText(field)) {
+      this.#stage = "text";
+      this.#show(rest);
+    } else if (!takesText(field) && alternatives(field).some(isContainer)) this.#startJson(field, rest);
+    else this.#stage = "whole";
+  }
+
+  #startJson(field: Shape, text: string): void {
+    const lead = /^(?:`+[a-z]*\s*)?/i.exec(text)?.[0] ?? "";
+    if (lead === text) return;
+    this.#stage = /[[{]/.test(text.charAt(lead.length)) ? "json" : "whole";
+    if (this.#stage !== "json") return;
+    const input = new Input();
+    input.append(text.slice(lead.length));
+    this.#json = new JsonReader(input, { ...this.#context, shape: field });
+    this.#json.advance();
+  }
+
+  #show(piece: string): void {
+    const solid = piece.trimEnd();
+    if (solid !== "") {
+      this.#view?.text(this.#blank + solid);
+      this.#blank = "";
+    }
+    this.#blank += piece.slice(solid.length);
+  }
+}

@@ -1,0 +1,108 @@
+import { fail } from "../core/errors.js";
+import { excerpt, type Json } from "../core/json.js";
+import type { FieldEvent } from "../core/model.js";
+import { embeddedReader } from "./json/embedded.js";
+import { LiveView } from "./live-view.js";
+import { type Contract, type Outcome, type ParseOptions, type ParseResult, parseLater, parseNow } from "./parser.js";
+import { type Listener, ReplyReader } from "./reply.js";
+
+/** A value of which any part may be missing so far. */
+export type Unfinished<T> = T extends readonly (infer Item)[]
+  ? Unfinished<Item>[]
+  : T extends object
+    ? { [K in keyof T]?: Unfinished<T[K]> }
+    : T;
+
+/** Reads a reply as it arrives. */
+export interface StreamParser<T> {
+  /** The value so far: not validated, and updated in place. */
+  readonly partial: Unfinished<T> | undefined;
+  /** Takes the next chunk, which may end anywhere, and returns its events. */
+  push(chunk: string): FieldEvent[];
+  /** A copy of `partial` that later chunks leave alone. It shares the finished parts. */
+  snapshot(): Unfinished<T> | undefined;
+  /** What `parse` gives for the whole reply, with any last events. */
+  end(options?: ParseOptions): ParseResult<T> & { readonly events: FieldEvent[] };
+}
+
+/** Reads a model's replies to one request. */
+export interface OutputParser<T> {
+  parse(reply: string, options?: ParseOptions): ParseResult<T>;
+  /** As `parse`, and waits for asynchronous rules. */
+  parseAsync(reply: string, options?: ParseOptions): Promise<ParseResult<T>>;
+  createStreamParser(): StreamParser<T>;
+}
+
+export function outputParser<T>(contract: Contract): OutputParser<T> {
+  return {
+    parse: (reply, options) => parseNow(reply, contract, options).result as ParseResult<T>,
+    parseAsync: async (reply, options) => (await parseLater(reply, contract, options)).result as ParseResult<T>,
+    createStreamParser: () => new ReplyStream<T>(contract),
+  };
+}
+
+/** The result comes from reading the whole text once more, so it cannot depend on where the chunks ended. */
+export class ReplyStream<T> implements StreamParser<T> {
+  reply = "";
+  readonly #contract: Contract;
+  readonly #view: LiveView;
+  readonly #reader: ReplyReader;
+  #isFlushed = false;
+
+  constructor(contract: Contract, listener?: Listener) {
+    const { shape, limits, format } = contract;
+    this.#contract = contract;
+    this.#view = new LiveView(shape, embeddedReader(shape, limits));
+    this.#reader = new ReplyReader(format, { shape, limits, view: this.#view }, listener);
+  }
+
+  get partial(): Unfinished<T> | undefined {
+    return this.#view.partial as Unfinished<T> | undefined;
+  }
+
+  get isTooLong(): boolean {
+    return this.reply.length > this.#contract.limits.replyBytes;
+  }
+
+  push(chunk: string): FieldEvent[] {
+    if (typeof chunk !== "string")
+      fail("invalid-value", `A chunk is ${excerpt(chunk)}.`, "Push text; decode bytes with a TextDecoder first.");
+    if (this.#isFlushed) fail("invalid-value", "This stream parser has ended.", "Create a new one for each reply.");
+    if (!this.isTooLong) this.reply += chunk;
+    if (!this.isTooLong) this.#reader.push(chunk);
+    return this.#view.take();
+  }
+
+  snapshot(): Unfinished<T> | undefined {
+    return this.#view.snapshot() as Unfinished<T> | undefined;
+  }
+
+  end(options?: ParseOptions): ParseResult<T> & { readonly events: FieldEvent[] } {
+    const outcome = parseNow(this.reply, this.#contract, options);
+    return { ...(outcome.result as ParseResult<T>), events: this.settle(outcome) };
+  }
+
+  /** The last events, given the outcome for the whole reply. */
+  settle({ result, coerced }: Pick<Outcome, "result" | "coerced">): FieldEvent[] {
+    const isCut = !result.ok && ["truncated", "limit-exceeded"].includes(result.error.code);
+    // The end of the text would close a value that was cut off, and announce it as complete.
+    if (!isCut) this.#flush();
+    this.#isFlushed = true;
+    if (result.ok) this.#view.settle(coerced as Json);
+    return this.#view.take();
+  }
+
+  /** Withdraws what was shown, because the reply turned out to be a call to tools. */
+  discard(): FieldEvent[] {
+    this.#flush();
+    this.#view.take();
+    this.#view.withdraw();
+    return this.#view.take();
+  }
+
+  /** Reads what was held back in case more would follow. */
+  #flush(): void {
+    if (!this.#isFlushed) this.#reader.end();
+    this.#isFlushed = true;
+  }
+}

@@ -1,0 +1,105 @@
+import { addMember, isRawObject, type Raw, type RawObject } from "../shape/raw.js";
+import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
+import type { LiveView } from "./live-view.js";
+
+interface Frame {
+  readonly container: Raw[] | RawObject;
+  key: string;
+}
+
+/** Builds a raw value from a reader's steps, and passes them on to the live view. */
+export class Tree {
+  root: Raw | undefined;
+  readonly frames: Frame[] = [];
+  #top: Frame | undefined;
+
+  constructor(public view?: LiveView) {}
+
+  get isInList(): boolean {
+    return Array.isArray(this.#top?.container);
+  }
+
+  open(isList: boolean): void {
+    const container = isList ? [] : {};
+    this.#attach(container);
+    this.#top = { container, key: "" };
+    this.frames.push(this.#top);
+    this.view?.open(isList);
+  }
+
+  /** Goes back into the root object, which was closed too early. */
+  reopen(root: RawObject): void {
+    this.#top = { container: root, key: "" };
+    this.frames.push(this.#top);
+    this.view = undefined;
+  }
+
+  key(name: string): void {
+    if (this.#top) this.#top.key = name;
+    this.view?.key(name);
+  }
+
+  value(raw: Raw): void {
+    this.#attach(raw);
+    this.view?.value(raw);
+  }
+
+  close(): void {
+    const frame = this.frames.pop();
+    this.#top = this.frames[this.frames.length - 1];
+    if (frame) this.view?.close(frame.container);
+  }
+
+  closeAll(): void {
+    while (this.#top) this.close();
+  }
+
+  /** Whether nothing more could belong in what is still open: no list or map, and no field to come. */
+  isFull(root: Shape): boolean {
+    let shape: Shape | undefined = root;
+    for (const { container, key } of this.frames) {
+      if (!shape || Array.isArray(container)) return false;
+      const full: Shape | undefined = fullOption(shape, container);
+      const inner = container[key];
+      if (!full)
+        return (
+          shape === root && this.frames.length === 1 && isRawObject(inner) && fullOption(root, inner) !== undefined
+        );
+      shape = memberShape(full, key);
+    }
+    return true;
+  }
+
+  #attach(raw: Raw): void {
+    const top = this.#top;
+    if (!top) this.root = raw;
+    else if (Array.isArray(top.container)) top.container.push(raw);
+    else addMember(top.container, top.key, raw);
+  }
+}
+
+/** The shape's object, if `object` has all the fields of every one that it could be. */
+export function fullOption(shape: Shape, object: RawObject): Shape | undefined {
+  const options = alternatives(shape).filter(({ kind }) => kind === "object" || kind === "map" || kind === "any");
+  const isFull = (option: Shape): boolean => {
+    if (option.kind !== "object" || option.rest) return false;
+    const given = new Set(Object.keys(object).map((key) => fieldFor(option, key)));
+    return [...option.fields.keys()].every((name) => given.has(name));
+  };
+  return options.every(isFull) ? options[0] : undefined;
+}
+
+/** The shape of an object's member or a list's item, by the first alternative that has one. */
+export function memberShape(shape: Shape, key: string | number): Shape | undefined {
+  for (const option of alternatives(shape)) {
+    if (option.kind === "any") return option;
+    if (typeof key === "number") {
+      if (option.kind === "list") return option.prefix?.[key] ?? option.item;
+    } else if (option.kind === "map") return option.value;
+    else if (option.kind === "object") {
+      const member = option.fields.get(fieldFor(option, key) ?? key) ?? option.rest;
+      if (member) return member;
+    }
+  }
+  return undefined;
+}

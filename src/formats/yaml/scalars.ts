@@ -1,0 +1,128 @@
+// The text of one YAML value. The yaml package resolves quoting and folding; the shape decides the rest.
+import { excerpt } from "../../core/json.js";
+import { loadYaml } from "../../core/late.cjs";
+import { bare, type Raw } from "../../shape/raw.js";
+import { isTextual, type Shape } from "../../shape/shape.js";
+import { isEchoedComment } from "../echo.js";
+import { type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../format.js";
+import { readLeading } from "../json/embedded.js";
+import { withStrayBackslashes } from "../json/escapes.js";
+
+export interface ValueText {
+  /** The rest of the line on which the value starts, then its further lines, whole. */
+  readonly lines: string[];
+  /** The indentation of its key or dash. */
+  readonly indent: number;
+  readonly shape: Shape;
+}
+
+export interface Scalar {
+  readonly raw?: Raw;
+  readonly fault?: Fault;
+  readonly note?: string;
+  /** Whether it ends in its own closing quote or bracket. */
+  readonly isClosed?: boolean;
+}
+
+export const BLOCK_HEADER = /^([|>](?:[1-9][+-]?|[+-][1-9]?)?)[ \t]*(?:#.*)?$/;
+/** `#42` and `#fff` are text to whoever wrote them, though YAML would drop them as comments. */
+export const COMMENT = /(?:^|[ \t])#(?=[ \t]|$)/;
+
+const isComment = (text: string): boolean => text.split("\n").every((line) => /^\s*(?:#|$)/.test(line));
+
+export function readValue(value: ValueText, context: ReaderContext): Scalar {
+  const [first = ""] = value.lines;
+  const header = BLOCK_HEADER.exec(first.trimEnd())?.[1];
+  if (header) return readBlock(header, value);
+  const source = value.lines.join("\n").trim();
+  if (/^["']/.test(first)) return readQuoted(source) ?? readPlain(value);
+  if (/^[[{]/.test(first)) {
+    const { reader, rest } = readLeading(source, { shape: value.shape, limits: context.limits }, "yaml");
+    if (!reader.fault && isComment(rest) && !reader.notes.has(NO_CLOSING_MARK))
+      return { raw: reader.tree.root, isClosed: true };
+    if (reader.fault === TOO_DEEP || !isTextual(value.shape))
+      return { fault: reader.fault ?? malformed("has a bracket that is never closed, or text after it") };
+  }
+  if (/^[&*][\w-]+(?:$|\n)|^&[\w-]+ |^!!\w/.test(source))
+    return { fault: malformed(`uses an anchor, alias or tag at ${excerpt(first)}; write the value itself`) };
+  return readPlain(value);
+}
+
+function readBlock(header: string, { lines, indent, shape }: ValueText): Scalar {
+  const props = [{ type: "block-scalar-header", source: header, offset: 0, indent } as const];
+  const firstIndent = lines.find((line, index) => index > 0 && line.trim() !== "")?.search(/[^ ]/) ?? 0;
+  const body = lines
+    .slice(1)
+    .filter((line) => !/^ *#/.test(line) || line.search(/[^ ]/) >= firstIndent || /\d/.test(header));
+  let isSound = true;
+  const token = {
+    type: "block-scalar",
+    offset: 0,
+    indent: Math.max(indent, 0),
+    props,
+    source: `${body.map((line) => (line.trim() === "" && line.length <= firstIndent ? "" : line)).join("\n")}\n`,
+  } as const;
+  const text = loadYaml()
+    .CST.resolveAsScalar({ ...token, props: [...props] }, false, () => (isSound = false))
+    .value.trim();
+  if (!isSound) return { fault: malformed("has a block of text whose lines are not indented alike") };
+  const [, comment, rest] = /^# ([^\n]{1,2000})\n(.*)$/s.exec(text) ?? [];
+  const isEcho =
+    comment !== undefined &&
+    shape.description !== undefined &&
+    comment.includes(shape.description) &&
+    isEchoedComment(comment, "", shape.description);
+  return isEcho ? { raw: rest?.trim(), note: "passed over an echo of the instructions" } : { raw: text };
+}
+
+/** The index of the quote that closes the string with which `source` starts, or -1. */
+export function closingQuote(source: string): number {
+  const quote = source.charAt(0);
+  for (let index = 1; index < source.length; index++) {
+    const character = source.charAt(index);
+    if (quote === '"' ? character === "\\" : character === "'" && source.charAt(index + 1) === "'") index++;
+    else if (character === quote) return index;
+  }
+  return -1;
+}
+
+export function unquoted(source: string): string | undefined {
+  let isSound = true;
+  const type = source.startsWith('"') ? "double-quoted-scalar" : "single-quoted-scalar";
+  const { value } = loadYaml().CST.resolveAsScalar(
+    { type, offset: 0, indent: 0, source },
+    false,
+    () => (isSound = false),
+  );
+  return isSound ? value : withStrayBackslashes(source.slice(1, -1));
+}
+
+function readQuoted(source: string): Scalar | undefined {
+  const end = closingQuote(source);
+  if (end < 0) return { fault: malformed("has a quote that is never closed") };
+  const rest = source.slice(end + 1);
+  if (isComment(rest) && !rest.startsWith("#")) {
+    const raw = unquoted(source.slice(0, end + 1));
+    return raw === undefined
+      ? { fault: malformed("has backslashes that can be read in two ways") }
+      : { raw, isClosed: source.startsWith('"') };
+  }
+  // In `"He said "no""` the outer quotes are YAML's; in `"Dune" is a book` they are the text's own.
+  const isWrapped = /^[\p{L}\p{N}]/u.test(rest) && source.endsWith(source.charAt(0));
+  return isWrapped ? { raw: source.slice(1, -1), note: "kept an unescaped quote in a string" } : undefined;
+}
+
+function readPlain({ lines, shape }: ValueText): Scalar {
+  const pattern = isTextual(shape) || shape.kind === "any" ? COMMENT : /(?:^|[ \t])#/;
+  let [text, gap] = ["", ""];
+  for (const line of lines) {
+    const comment = line.search(pattern);
+    const content = (comment < 0 ? line : line.slice(0, comment)).trim();
+    if (content !== "") [text, gap] = [text + (text === "" ? "" : gap || " ") + content, ""];
+    else if (comment < 0) gap += "\n";
+  }
+  return {
+    raw: text === "" ? null : bare(text, "yaml"),
+    note: /: |^["'@`*&!%[{]/.test(text) ? "read text that needed quotes" : undefined,
+  };
+}

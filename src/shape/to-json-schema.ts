@@ -1,0 +1,117 @@
+import { fail } from "../core/errors.js";
+import { childPath, type JsonObject, setOwn, withoutUndefined } from "../core/json.js";
+import { allowsNull, type Definition, type EnumShape, nodesOf, resolved, type Shape } from "./shape.js";
+
+// The limits and keywords of OpenAI's strict mode.
+const STRICT = { levels: 10, properties: 5000, enumValues: 1000, characters: 120_000 };
+const STRICT_FORMATS = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+
+function refuse(problem: string, shape: Shape): never {
+  return fail(
+    "native-unsupported",
+    `This output cannot be sent as a native schema: ${problem}.`,
+    "Change the shape, or turn native off; the reply is checked either way.",
+    shape.origin,
+  );
+}
+
+/** A shape as JSON Schema. A `strict` one has closed objects, and writes an optional field as one that may be null. */
+export function toJsonSchema(root: Shape, strict = false): JsonObject {
+  const definitions = new Map<Definition, string>();
+  const written: JsonObject = {};
+
+  function reference(definition: Definition, path: string): JsonObject {
+    let name = definitions.get(definition);
+    if (name === undefined) {
+      name = definition.name.replace(/\W/g, "_");
+      if (Object.hasOwn(written, name)) name += definitions.size;
+      definitions.set(definition, name);
+      setOwn(written, name, {});
+      setOwn(written, name, convert(definition.target, path, 0));
+    }
+    return { $ref: `#/$defs/${name}` };
+  }
+
+  function convert(shape: Shape, path: string, level: number): JsonObject {
+    const type = typeOf(shape, path, level);
+    const constraints = Object.entries(shape.constraints ?? {}).filter(
+      ([key, value]) =>
+        !strict || (key !== "uniqueItems" && (key !== "format" || STRICT_FORMATS.includes(String(value)))),
+    );
+    // Strict mode allows no keyword beside a reference.
+    if (strict && shape.kind === "ref") return type;
+    return withoutUndefined({
+      ...type,
+      ...Object.fromEntries(constraints),
+      description: shape.description,
+    }) as JsonObject;
+  }
+
+  function typeOf(shape: Shape, path: string, level: number): JsonObject {
+    const where = path === "" ? "the root" : `"${path}"`;
+    if (strict && level >= STRICT.levels && (shape.kind === "object" || shape.kind === "list"))
+      refuse(`${where} is more than ${STRICT.levels} levels deep`, shape);
+    const below = (item: Shape, key: string): JsonObject =>
+      convert(item, key === "*" ? `${path}[*]` : childPath(path, key), level + 1);
+    switch (shape.kind) {
+      case "any":
+        return strict ? refuse(`${where} has no type`, shape) : {};
+      case "ref":
+        return reference(shape.definition, path);
+      case "enum":
+        return enumSchema(shape);
+      case "union":
+        return { anyOf: shape.options.map((option) => convert(option, path, level)) };
+      case "map":
+        return strict
+          ? refuse(`${where} is a map with free keys`, shape)
+          : { type: "object", additionalProperties: shape.value.kind === "any" || below(shape.value, "*") };
+      case "list": {
+        if (strict && shape.prefix) refuse(`${where} is a tuple`, shape);
+        const prefix: JsonObject = shape.prefix ? { prefixItems: shape.prefix.map((item) => below(item, "*")) } : {};
+        return { type: "array", ...prefix, items: below(shape.item, "*") };
+      }
+      case "object": {
+        if (strict && shape.rest) refuse(`${where} allows other keys`, shape);
+        const fields = [...shape.fields];
+        const properties = fields.map(([name, item]) => {
+          const schema = below(item, name);
+          return [name, strict && !item.ensure && !allowsNull(item) ? { anyOf: [schema, { type: "null" }] } : schema];
+        });
+        const required = fields.filter(([, item]) => strict || item.ensure).map(([name]) => name);
+        return {
+          type: "object",
+          properties: Object.fromEntries(properties),
+          required,
+          additionalProperties: shape.rest ? below(shape.rest, "*") : false,
+        };
+      }
+      default:
+        return { type: shape.kind };
+    }
+  }
+
+  if (strict) checkStrictRoot(root);
+  const schema = convert({ ...resolved(root), description: root.description }, "", 0);
+  return definitions.size > 0 ? { ...schema, $defs: written } : schema;
+}
+
+function enumSchema({ values }: EnumShape): JsonObject {
+  const types = [...new Set(values.map((value) => (value === null ? "null" : typeof value)))];
+  return { type: types.length === 1 ? (types[0] as string) : types, enum: [...values] };
+}
+
+function checkStrictRoot(root: Shape): void {
+  if (resolved(root).kind !== "object")
+    refuse(
+      `its root is ${root.kind === "any" ? "untyped" : `a ${resolved(root).kind}`}, and must be an object with fields`,
+      root,
+    );
+  const nodes = [...nodesOf(root)];
+  const names = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
+  const values = nodes.flatMap((node) => (node.kind === "enum" ? node.values : []));
+  if (names.length > STRICT.properties) refuse(`it has more than ${STRICT.properties} properties`, root);
+  if (values.length > STRICT.enumValues) refuse(`it has more than ${STRICT.enumValues} enum values`, root);
+  if ([...names, ...values].join("").length > STRICT.characters)
+    refuse(`its names and values are longer than ${STRICT.characters} characters`, root);
+}

@@ -1,0 +1,59 @@
+import { childPath, getOwn, isRecord, type Json, setOwn } from "../core/json.js";
+import { memoByIdentity } from "../core/memo.js";
+import { missingAt } from "./ensure.js";
+import { childrenOf, type Finding, type Shape, type Verdict } from "./shape.js";
+
+/** A rule from `validate()`: it returns `true`, or the reason why the data is not acceptable. */
+export type Rule<T> = (data: T) => boolean | string | Promise<boolean | string>;
+
+export interface Requirements {
+  readonly shape?: Shape;
+  readonly paths: readonly string[];
+  readonly rules: readonly Rule<unknown>[];
+}
+
+/** Steps that may each be asynchronous. Whoever runs them awaits what is yielded, if it can. */
+export type Steps<T> = Generator<unknown, T, unknown>;
+
+// A check is never below a reference, so this ends on recursive shapes.
+const hasChecks: (shape: Shape) => boolean = memoByIdentity(
+  (shape: Shape) => shape.check !== undefined || (shape.kind !== "ref" && childrenOf(shape).some(hasChecks)),
+);
+
+function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]): Steps<unknown> {
+  if (shape.check) {
+    const verdict = (yield shape.check(value, path)) as Verdict;
+    for (const finding of verdict.findings ?? []) findings.push(finding);
+    return verdict.findings ? value : verdict.value;
+  }
+  if (!hasChecks(shape)) return value;
+  if (shape.kind === "list" && Array.isArray(value)) {
+    const items: unknown[] = [];
+    for (const [index, item] of value.entries())
+      items.push(yield* runChecks(shape.item, item, childPath(path, index), findings));
+    return items;
+  }
+  if (shape.kind !== "object" || !isRecord(value)) return value;
+  const object: Record<string, unknown> = { ...value };
+  for (const [name, field] of shape.fields) {
+    const item = getOwn(value, name);
+    if (item !== undefined) setOwn(object, name, yield* runChecks(field, item, childPath(path, name), findings));
+  }
+  return object;
+}
+
+/** What follows coercion in every format: required paths, the user's schemas, then the user's rules. */
+export function* validate(coerced: Json, { shape, paths, rules }: Requirements): Steps<Verdict> {
+  const findings = paths.flatMap((path) => missingAt(coerced, path));
+  const value = shape ? yield* runChecks(shape, coerced, "", findings) : coerced;
+  // Rules are written against the result's type, so they see only data that has it.
+  for (const rule of findings.length === 0 ? rules : []) {
+    const answer = yield rule(value);
+    if (answer !== true)
+      findings.push({
+        path: "",
+        message: typeof answer === "string" && answer !== "" ? answer : "was not accepted by a validation rule",
+      });
+  }
+  return findings.length > 0 ? { findings } : { value };
+}
