@@ -1,0 +1,194 @@
+import type { Media } from "../conversation/media.js";
+import type { MessageInput } from "../conversation/messages.js";
+import type { Prompt } from "../conversation/prompt.js";
+import type { Tool, ToolGroup } from "../conversation/tools.js";
+import type { MediaPart, Message } from "../core/messages.js";
+import type { ModelOptions, ToolChoice } from "../core/model.js";
+import type { Draft } from "../render/draft.js";
+import { type Explanation, explain } from "../render/explain.js";
+import { promptText } from "../render/prompt-text.js";
+import { renderMessages, renderRequest } from "../render/request.js";
+import type { Infer, ShapeInput } from "../shape/infer.js";
+import type { Rule } from "../shape/validate.js";
+import { parseSlotKey, type SlotKey } from "../slots/names.js";
+import { joinLines } from "../text/lines.js";
+import { writeJson } from "../text/write-json.js";
+import { writeYaml } from "../text/write-yaml.js";
+import type { Agent } from "./agent.js";
+import type { Execution } from "./execution.js";
+import { exportDraft } from "./export.js";
+import type { AnyOptions, AttachmentOptions, OutputOptions, SetOptions } from "./write-slot.js";
+
+/** Text, or anything that JSON can hold. `null` removes the slot. */
+export type SlotInput = string | number | boolean | object | null;
+
+/** An agent's setter returns the agent with `{ always: true }`; every other call returns an Execution. */
+export type Next<Self, Options, T, Args> = Self extends "agent"
+  ? Options extends { readonly always: true }
+    ? Agent<T, Args>
+    : Execution<T, Args>
+  : Execution<T, Args>;
+
+type OneOrMany<T> = T | readonly T[] | null;
+type Result<S, Options> = S extends null
+  ? string
+  : Infer<S, Options extends { readonly ensureAllKeys: true } ? true : false>;
+
+const NO_PATH: readonly string[] = [];
+
+/** The setters and previews that an Agent and an Execution share. */
+export abstract class Builder<Self extends "agent" | "execution", T, Args> {
+  /** @internal */
+  abstract readonly draft: Draft;
+
+  /** @internal */
+  protected abstract write(key: SlotKey, value: unknown, options?: AnyOptions): unknown;
+
+  #set<Returned>(name: string, value: unknown, options?: AnyOptions): Returned {
+    return this.write({ name, path: NO_PATH }, value, options) as Returned;
+  }
+
+  /** Who the model is. It opens the system message. */
+  role<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+    return this.#set("role", value, options);
+  }
+
+  /** Standing rules, in the system message after the role. */
+  system<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+    return this.#set("system", value, options);
+  }
+
+  /** A developer message, after the system message. */
+  developer<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+    return this.#set("developer", value, options);
+  }
+
+  /** Background facts, as data: the agent's in the system message, an execution's in the user message. */
+  info<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+    return this.#set("info", value, options);
+  }
+
+  /** What to do. This is authored text, so put a user's words in `input` or `args`. */
+  instruct<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+    return this.#set("instruct", value, options);
+  }
+
+  /** Worked examples, as data. */
+  examples<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+    return this.#set("examples", value, options);
+  }
+
+  /** The question or payload, as data. */
+  input<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+    return this.#set("input", value, options);
+  }
+
+  /** The shape of the reply, from which the result's type is inferred. */
+  output<const S extends ShapeInput | null, const O extends OutputOptions>(
+    shape: S,
+    options?: O,
+  ): Next<Self, O, Result<S, O>, Args> {
+    return this.#set("output", shape, options);
+  }
+
+  /** A `Prompt`, or the name of one in the agent's registry. */
+  prompt<const O extends SetOptions>(promptOrName: Prompt | string | null, options?: O): Next<Self, O, T, Args> {
+    return this.#set("prompt", promptOrName, options);
+  }
+
+  /** Earlier messages, sent before the user message. */
+  chatHistory<const O extends SetOptions>(messages: OneOrMany<MessageInput>, options?: O): Next<Self, O, T, Args> {
+    return this.#set("chat_history", messages, options);
+  }
+
+  /** Messages sent after the user message, such as a tool call and its results. */
+  followUp<const O extends SetOptions>(messages: OneOrMany<MessageInput>, options?: O): Next<Self, O, T, Args> {
+    return this.#set("follow_up", messages, options);
+  }
+
+  /** Media for the user message. */
+  attachment<const O extends AttachmentOptions>(
+    media: OneOrMany<Media | MediaPart>,
+    options?: O,
+  ): Next<Self, O, T, Args> {
+    return this.#set("attachment", media, options);
+  }
+
+  /** The tools and tool groups on offer. */
+  tools<const O extends SetOptions>(tools: OneOrMany<Tool | ToolGroup>, options?: O): Next<Self, O, T, Args> {
+    return this.#set("tools", tools, options);
+  }
+
+  /** Whether the model must call a tool in the first round, and which. Other text is a tool's name. */
+  toolChoice<const O extends SetOptions>(
+    choice: ToolChoice | (string & {}) | null,
+    options?: O,
+  ): Next<Self, O, T, Args> {
+    return this.#set("tool_choice", choice, options);
+  }
+
+  /** Sampling settings such as `temperature`. They accumulate. */
+  options<const O extends SetOptions>(settings: ModelOptions | null, options?: O): Next<Self, O, T, Args> {
+    return this.#set("options", settings, options);
+  }
+
+  /** Values for placeholders, as data. They accumulate. */
+  args<const O extends SetOptions>(values: Args | null, options?: O): Next<Self, O, T, Args> {
+    return this.#set("args", values, options);
+  }
+
+  /** Data for your tools and tool groups, which is never sent. It accumulates. */
+  metadata<const O extends SetOptions>(values: object | null, options?: O): Next<Self, O, T, Args> {
+    return this.#set("metadata", values, options);
+  }
+
+  /** More paths that the reply must have, such as `items[*].id`. */
+  ensureKeys<const O extends SetOptions>(paths: OneOrMany<string>, options?: O): Next<Self, O, T, Args> {
+    return this.#set("ensure_keys", paths, options);
+  }
+
+  /** Adds a rule that returns `true`, or a reason that is sent back to the model. */
+  validate<const O extends SetOptions>(rule: Rule<T> | null, options?: O): Next<Self, O, T, Args> {
+    return this.#set("validate", rule, options);
+  }
+
+  /** Sets any slot of the execution by name. `info.policy` sets one entry, and an unknown name makes a custom slot. */
+  setExecutionPrompt(key: string, value: unknown, options?: Pick<SetOptions, "mode">): Execution<T, Args> {
+    return this.write(parseSlotKey(key), value, options) as Execution<T, Args>;
+  }
+
+  /** The same as `setExecutionPrompt`. */
+  setTurnPrompt(key: string, value: unknown, options?: Pick<SetOptions, "mode">): Execution<T, Args> {
+    return this.setExecutionPrompt(key, value, options);
+  }
+
+  /** The same as `setExecutionPrompt`. */
+  setRequestPrompt(key: string, value: unknown, options?: Pick<SetOptions, "mode">): Execution<T, Args> {
+    return this.setExecutionPrompt(key, value, options);
+  }
+
+  /** The messages that the model will be sent. */
+  getMessages(): Message[] {
+    return renderMessages(this.draft);
+  }
+
+  /** The whole request as readable text. */
+  getPromptText(): string {
+    return promptText(renderRequest(this.draft).request);
+  }
+
+  /** A YAML prompt file that loads back to the same request. */
+  getYamlPrompt(): string {
+    return `${joinLines(writeYaml(exportDraft(this.draft)))}\n`;
+  }
+
+  /** A JSON prompt file that loads back to the same request. */
+  getJsonPrompt(): string {
+    return `${writeJson(exportDraft(this.draft), "  ")}\n`;
+  }
+
+  /** Each rendered line with its scope, file and line, and the tokens of each section. */
+  explain(options: { readonly countTokens?: (text: string) => number } = {}): Explanation {
+    return explain(this.draft, options.countTokens);
+  }
+}

@@ -1,0 +1,57 @@
+import { Registry } from "../conversation/registry.js";
+import { fail } from "../core/errors.js";
+import { formatNamed, type OutputFormat } from "../core/format-names.js";
+import { excerpt } from "../core/json.js";
+import { type Limits, resolveLimits } from "../core/limits.js";
+import type { Model } from "../core/model.js";
+import { checkCount, checkOptions } from "../core/options.js";
+import type { Settings } from "../render/draft.js";
+import { STANDARD_TITLES, Titles } from "../render/titles.js";
+import type { Templates } from "../text/markers.js";
+
+/** What `createAgent()` takes. */
+export interface AgentOptions {
+  /** Needed only to run; previews and parsing work without it. */
+  readonly model?: Model;
+  /** How often a reply that fails is sent back for correction. The default is 3. */
+  readonly maxRetries?: number;
+  /** The default is `json`. */
+  readonly defaultOutputFormat?: OutputFormat;
+  /** Other names for sections, by slot: `{ input: "QUESTION" }` gives `[QUESTION]:`. */
+  readonly titles?: Readonly<Record<string, string>>;
+  /** Where `prompt(name)` looks. */
+  readonly prompts?: Registry;
+  /** Turns on `template()` and `$template`, which can run code. */
+  readonly templates?: Templates;
+  readonly limits?: Partial<Limits>;
+}
+
+export function settingsOf(options: AgentOptions): Settings {
+  checkOptions(
+    options,
+    ["model", "maxRetries", "defaultOutputFormat", "titles", "prompts", "templates", "limits"],
+    "createAgent()",
+  );
+  const { model, maxRetries = 3, defaultOutputFormat = "json", titles, prompts, templates, limits } = options;
+  if (model !== undefined && typeof model?.stream !== "function") {
+    fail(
+      "missing-model",
+      `The model is ${typeof model === "string" ? excerpt(model) : "an object without a stream() method"}.`,
+      "Pass openaiCompatible({ baseURL, model }), or fromAiSdk(model) for an AI SDK model.",
+    );
+  }
+  if (prompts !== undefined && !(prompts instanceof Registry))
+    fail("invalid-value", "prompts is not a registry.", "Pass createRegistry().");
+  if (templates !== undefined && typeof templates?.compile !== "function")
+    fail("invalid-value", "templates is not a template engine.", "Pass nunjucksTemplates({ root }).");
+  checkCount(maxRetries, "maxRetries");
+  return {
+    model,
+    maxRetries,
+    prompts,
+    templates,
+    defaultOutputFormat: formatNamed(defaultOutputFormat),
+    titles: titles ? new Titles(titles) : STANDARD_TITLES,
+    limits: resolveLimits(limits),
+  };
+}

@@ -1,0 +1,113 @@
+import { linkedController, throwIfAborted } from "../core/abort.js";
+import { fail, PromptError, reasonOf } from "../core/errors.js";
+import { type Limits, limitError } from "../core/limits.js";
+import type { MediaPart } from "../core/messages.js";
+import { checkCount, checkOptions } from "../core/options.js";
+import { fromBytes } from "./media.js";
+
+/** Fetches an attachment's URL, for a model that takes only base64. */
+export interface DownloadOptions {
+  /** The only hosts to contact, redirects included: `cdn.example.com`, `host:8080` or `*.example.com`. */
+  readonly hosts: readonly string[];
+  /** For the whole download. The default is 30 seconds. */
+  readonly timeoutMs?: number;
+}
+
+const MOST_REDIRECTS = 5;
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+/** A URL that is to be fetched before the request is made. */
+export class Download {
+  readonly part: MediaPart;
+  readonly #hosts: readonly string[];
+  readonly #timeoutMs: number;
+
+  constructor(part: MediaPart, options: DownloadOptions) {
+    checkOptions(options, ["hosts", "timeoutMs"], "download");
+    if (!Array.isArray(options.hosts) || options.hosts.length === 0)
+      fail("invalid-value", "A download needs a list of hosts.", 'Write { download: { hosts: ["cdn.example.com"] } }.');
+    this.part = part;
+    this.#hosts = options.hosts.map((host) => String(host).toLowerCase());
+    this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    checkCount(this.#timeoutMs, "download.timeoutMs", 1);
+  }
+
+  async fetch(limits: Limits, signal?: AbortSignal): Promise<MediaPart> {
+    const { controller, release } = linkedController(signal);
+    const timer = setTimeout(() => controller.abort(), Math.min(this.#timeoutMs, 2 ** 31 - 1));
+    const url = new URL(this.part.url ?? "");
+    try {
+      const response = await this.#follow(url, controller.signal);
+      const served = response.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase();
+      const mediaType = served && served !== "application/octet-stream" ? served : this.part.mediaType;
+      return fromBytes(
+        this.part.type,
+        await readBody(response, limits, shown(url)),
+        { mediaType, filename: this.part.filename },
+        limits,
+      );
+    } catch (cause) {
+      throwIfAborted(signal);
+      if (cause instanceof PromptError) throw cause;
+      if (controller.signal.aborted)
+        fail(
+          "timeout",
+          `Downloading ${shown(url)} took more than ${this.#timeoutMs} ms.`,
+          "Raise download.timeoutMs, or attach the bytes.",
+        );
+      throw new PromptError({
+        code: "download-failed",
+        problem: `${shown(url)} could not be fetched: ${reasonOf((cause as Error).cause ?? cause)}`,
+        fix: "Check the URL.",
+        cause,
+      });
+    } finally {
+      clearTimeout(timer);
+      release();
+      controller.abort();
+    }
+  }
+
+  async #follow(first: URL, signal: AbortSignal): Promise<Response> {
+    let url = first;
+    for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
+      const isListed = (host: string): boolean =>
+        host === url.hostname || host === url.host || (host.startsWith("*.") && url.hostname.endsWith(host.slice(1)));
+      if (!/^https?:$/.test(url.protocol) || !this.#hosts.some(isListed)) {
+        fail(
+          "download-failed",
+          `${hop === 0 ? shown(url) : `${shown(first)} redirects to ${shown(url)}, which`} is not on a listed host.`,
+          `Add "${url.host}" to download.hosts if you trust it.`,
+        );
+      }
+      const response = await fetch(url, { redirect: "manual", signal });
+      const next = response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
+      if (next === null)
+        return response.ok
+          ? response
+          : fail("download-failed", `${shown(url)} answered with status ${response.status}.`, "Check the URL.");
+      await response.body?.cancel();
+      url = new URL(next, url);
+    }
+    return fail(
+      "download-failed",
+      `${shown(first)} redirects more than ${MOST_REDIRECTS} times.`,
+      "Attach the final URL.",
+    );
+  }
+}
+
+/** Without the query, where signed URLs keep their secret. */
+const shown = (url: URL): string => `${url.protocol}//${url.host}${url.pathname}`;
+
+async function readBody(response: Response, limits: Limits, name: string): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const reader = response.body?.getReader();
+  for (let step = await reader?.read(); step && !step.done; step = await reader?.read()) {
+    size += step.value.length;
+    if (size > limits.attachmentBytes) throw limitError("attachmentBytes", limits, name);
+    chunks.push(step.value);
+  }
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}

@@ -1,0 +1,37 @@
+import { fail } from "../core/errors.js";
+import { excerpt, isRecord } from "../core/json.js";
+import { MEDIA_KINDS } from "../core/messages.js";
+
+/** The result of an MCP client's `getPrompt()`. */
+export interface McpPromptResult {
+  readonly messages: readonly { readonly role: string; readonly content: unknown }[];
+}
+
+const kindOf = (mediaType: unknown): string =>
+  MEDIA_KINDS.find((kind) => String(mediaType).startsWith(`${kind}/`)) ?? "file";
+
+function contentOf(block: unknown): unknown {
+  const { type, text, data, mimeType, uri, resource } = isRecord(block) ? block : ({} as Record<string, unknown>);
+  if (type === "text") return text;
+  if (type === "image" || type === "audio") return [{ type, mediaType: mimeType, data }];
+  if (type === "resource" && isRecord(resource)) {
+    const mediaType = resource.mimeType ?? "application/octet-stream";
+    const filename = String(resource.uri).split("/").at(-1);
+    return resource.text ?? [{ type: kindOf(mediaType), mediaType, data: resource.blob, filename }];
+  }
+  if (type === "resource_link") {
+    // Only the MCP server can open its own schemes, so for those the model gets the reference.
+    return /^https?:/i.test(String(uri))
+      ? [{ type: kindOf(mimeType), mediaType: mimeType, url: uri }]
+      : `${uri}${mimeType ? ` (${mimeType})` : ""}`;
+  }
+  return fail(
+    "mcp-failed",
+    `An MCP prompt has content of the unknown type ${excerpt(type)}.`,
+    "Use text, image, audio or resource content.",
+  );
+}
+
+export function messagesOfMcp({ messages }: McpPromptResult): unknown[] {
+  return messages.map(({ role, content }) => ({ role, content: contentOf(content) }));
+}

@@ -1,0 +1,200 @@
+import { fail } from "../core/errors.js";
+import { excerpt, isRecord, withoutUndefined } from "../core/json.js";
+import { loadExtensionTypes, loadSignatureTypes } from "../core/late.cjs";
+import { type Limits, limitError } from "../core/limits.js";
+import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js";
+import { checkOptions } from "../core/options.js";
+import { suggest } from "../core/suggest.js";
+import { localDisk, readBytes } from "../io/read.js";
+
+/** An http(s) or data URL, bytes, or a file. */
+export type MediaSource = string | URL | Uint8Array | ArrayBuffer | { readonly path: string | URL };
+
+/** What cannot be told from the source itself. */
+export interface MediaOptions {
+  readonly mediaType?: string;
+  readonly filename?: string;
+}
+
+/** An image, a sound, a video or a file, for `attachment()` or a message's content. */
+export class Media {
+  readonly type: MediaPart["type"];
+  /** @internal */
+  readonly source: MediaSource;
+  /** @internal */
+  readonly options: MediaOptions;
+
+  /** @internal */
+  constructor(type: MediaPart["type"], source: MediaSource, options: MediaOptions = {}) {
+    checkOptions(options, ["mediaType", "filename"], `${type}()`);
+    this.type = type;
+    this.source = source;
+    this.options = options;
+  }
+}
+
+/** An image to attach. */
+export const image = (source: MediaSource, options?: MediaOptions): Media => new Media("image", source, options);
+/** A sound to attach. */
+export const audio = (source: MediaSource, options?: MediaOptions): Media => new Media("audio", source, options);
+/** A video to attach. */
+export const video = (source: MediaSource, options?: MediaOptions): Media => new Media("video", source, options);
+/** A document, such as a PDF, to attach. */
+export const file = (source: MediaSource, options?: MediaOptions): Media => new Media("file", source, options);
+
+const BASE64_SLICE = 3 * 8192;
+
+function toBase64(bytes: Uint8Array): string {
+  const slices: string[] = [];
+  for (let at = 0; at < bytes.length; at += BASE64_SLICE) {
+    slices.push(btoa(Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + BASE64_SLICE))));
+  }
+  return slices.join("");
+}
+
+export const byteCount = (base64: string): number =>
+  Math.floor((base64.length * 3) / 4) - (base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0);
+
+function checked(part: MediaPart, limits: Limits): MediaPart {
+  const { type, mediaType, data } = part;
+  if (data !== undefined && byteCount(data) > limits.attachmentBytes)
+    throw limitError("attachmentBytes", limits, `The ${type}`);
+  if (data === "") fail("invalid-value", `The ${type} is empty.`, "Check its source.");
+  if (data !== undefined && mediaType === undefined)
+    fail(
+      "invalid-value",
+      `The media type of the ${type} cannot be told.`,
+      'Give it, as in { mediaType: "image/png" }.',
+    );
+  if (
+    mediaType !== undefined &&
+    (!/^[\w.+-]+\/[\w.+*-]+$/.test(mediaType) || (type !== "file" && !mediaType.startsWith(`${type}/`)))
+  ) {
+    fail(
+      "invalid-value",
+      `${excerpt(mediaType)} is not a media type for ${type === "image" ? "an image" : type}.`,
+      "Give the right mediaType, or attach it as a file.",
+    );
+  }
+  return Object.freeze(withoutUndefined(part));
+}
+
+const typeByName = (name: string | undefined): string | undefined =>
+  name?.includes(".") ? loadExtensionTypes().lookup(name) : undefined;
+
+export function fromBytes(
+  type: MediaPart["type"],
+  bytes: Uint8Array,
+  options: MediaOptions,
+  limits: Limits,
+): MediaPart {
+  if (bytes.length > limits.attachmentBytes) throw limitError("attachmentBytes", limits, `The ${type}`);
+  const guesses = options.mediaType
+    ? [options.mediaType]
+    : [typeByName(options.filename), ...loadSignatureTypes().filetypemime(bytes.subarray(0, 600))];
+  const mediaType =
+    guesses.find((guess) => guess && (type === "file" || guess.startsWith(`${type}/`))) ?? guesses.find(Boolean);
+  return checked({ type, mediaType, data: toBase64(bytes), filename: options.filename }, limits);
+}
+
+function fromBase64(type: MediaPart["type"], data: unknown, options: MediaOptions, limits: Limits): MediaPart {
+  if (
+    typeof data !== "string" ||
+    /[^A-Za-z0-9+/]/.test(data.slice(0, -2)) ||
+    !/^[A-Za-z0-9+/=]*$/.test(data.slice(-2))
+  ) {
+    fail(
+      "invalid-value",
+      `The data of the ${type} is not base64.`,
+      "Encode it as base64 without line breaks, or pass bytes.",
+    );
+  }
+  return checked({ type, mediaType: options.mediaType, data, filename: options.filename }, limits);
+}
+
+function fromUrl(type: MediaPart["type"], source: string, options: MediaOptions, limits: Limits): MediaPart {
+  const [header, declared] = /^data:([^;,]*)(?:;[^;,]{1,100}){0,5};base64,/i.exec(source) ?? [];
+  if (header)
+    return fromBase64(
+      type,
+      source.slice(header.length),
+      { ...options, mediaType: options.mediaType ?? (declared || undefined) },
+      limits,
+    );
+  if (!/^https?:\/\//i.test(source) || !URL.canParse(source)) {
+    fail(
+      "invalid-value",
+      `${excerpt(source)} is not an http(s) URL or a base64 data URL.`,
+      "For a file, write { path }.",
+    );
+  }
+  const guess = typeByName(new URL(source).pathname);
+  const mediaType = options.mediaType ?? (type === "file" || guess?.startsWith(`${type}/`) ? guess : undefined);
+  return checked({ type, mediaType, url: source, filename: options.filename }, limits);
+}
+
+export const fileNameOf = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
+
+function fromMedia({ type, source, options }: Media, limits: Limits): MediaPart {
+  if (typeof source === "string" || source instanceof URL) return fromUrl(type, String(source), options, limits);
+  if (source instanceof Uint8Array || source instanceof ArrayBuffer)
+    return fromBytes(type, source instanceof Uint8Array ? source : new Uint8Array(source), options, limits);
+  if (source?.path === undefined)
+    fail("invalid-value", `${type}() was given ${excerpt(source)}.`, "Pass a URL, bytes or { path }.");
+  const path = localDisk.resolve(source.path);
+  return fromBytes(
+    type,
+    readBytes(path, "attachmentBytes", { disk: localDisk, limits }),
+    { filename: fileNameOf(path), ...options },
+    limits,
+  );
+}
+
+/** `{ image: source }` is short for `{ type: "image", url: source }`, or for `path` where the source is no URL. */
+export function expandPart(part: Record<string, unknown>): Record<string, unknown> {
+  const { media_type, ...keys } = part;
+  const kind = MEDIA_KINDS.find((name) => name in part && part.type === undefined);
+  const mediaType = part.mediaType ?? media_type;
+  if (part.type === "image_url" && isRecord(part.image_url)) return { type: "image", url: part.image_url.url };
+  if (!kind) return { ...keys, mediaType };
+  const { [kind]: source, ...rest } = keys;
+  const place = isRecord(source)
+    ? source
+    : /^(?:https?|data):/i.test(String(source).slice(0, 6))
+      ? { url: source }
+      : { path: source };
+  return { type: kind, ...place, ...rest, mediaType };
+}
+
+/** Checks one part of a message. Plain data never names a file: only `image({ path })` and prompt files can. */
+export function readPart(input: unknown, limits: Limits): TextPart | MediaPart {
+  if (input instanceof Media) return fromMedia(input, limits);
+  if (!isRecord(input))
+    fail(
+      "invalid-value",
+      `${excerpt(input)} is not media.`,
+      "Use image(), audio(), video() or file(); in a file, { image: <URL or path> }.",
+    );
+  const part = expandPart(input);
+  if (part.type === "text" && typeof part.text === "string") return Object.freeze({ type: "text", text: part.text });
+  const type =
+    MEDIA_KINDS.find((kind) => kind === part.type) ??
+    fail("invalid-value", `${excerpt(part.type)} is not a kind of media.`, suggest(String(part.type), MEDIA_KINDS));
+  if (part.path !== undefined)
+    fail(
+      "invalid-value",
+      `The path ${excerpt(part.path)} cannot be read from here.`,
+      `Use ${type}({ path }) in code, or write the path itself under attachment in a prompt file.`,
+    );
+  checkOptions(part, ["type", "url", "data", "mediaType", "filename"], `the ${type}`);
+  const options = { mediaType: part.mediaType, filename: part.filename } as MediaOptions;
+  return part.data === undefined
+    ? fromUrl(type, String(part.url), options, limits)
+    : fromBase64(type, part.data, options, limits);
+}
+
+/** Media as a preview shows it. */
+export function describeMedia({ type, mediaType, url, data, filename }: MediaPart): string {
+  const size = data === undefined ? undefined : `${byteCount(data)} bytes`;
+  return `<${type}: ${[filename, mediaType, size, url].filter(Boolean).join(", ")}>`;
+}

@@ -1,0 +1,134 @@
+import { atOrigin, fail } from "../core/errors.js";
+import { excerpt, isRecord, type JsonObject, withoutUndefined } from "../core/json.js";
+import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
+import { type MediaPart, type Message, type Role, type TextPart, textOf } from "../core/messages.js";
+import { checkOptions } from "../core/options.js";
+import { localDisk, readSource, wholeOrigin } from "../io/read.js";
+import { compileText } from "../text/compile.js";
+import { fill, fromArgs } from "../text/fill.js";
+import { fromCode } from "../text/from-code.js";
+import { Marked, TemplateSource, type Templates, verbatim } from "../text/markers.js";
+import { child, data, dictOf, itemsOf, type List, list, toJson, type Value } from "../text/value.js";
+import { type McpPromptResult, messagesOfMcp } from "./mcp-content.js";
+import { Media, readPart } from "./media.js";
+import { readMessage } from "./messages.js";
+
+/** One message of a `Prompt`. Its text is authored, so its placeholders are filled. */
+export interface PromptMessage extends Omit<Message, "content"> {
+  readonly content: string | Marked<string> | TemplateSource | readonly (string | Media | TextPart | MediaPart)[];
+}
+
+/** What `formatText` and `formatMessages` need where the prompt holds a `template()`. */
+export interface FormatOptions {
+  readonly templates?: Templates;
+}
+
+/** A message of the `prompt` or `chat_history` slot, checked, with its text as it stands. */
+export function messageOf(node: Value, slot: string, limits: Limits): Message {
+  if (node.kind === "held") return node.held as Message;
+  const json = toJson(node);
+  const isTemplate = child(node, "content")?.kind === "template";
+  return atOrigin(node.origin, () =>
+    readMessage(isTemplate ? { ...(json as JsonObject), content: "" } : json, slot, limits),
+  );
+}
+
+export const singleMessage = (role: string, content: Value): List =>
+  list([
+    dictOf(
+      [
+        ["role", data(role)],
+        ["content", content],
+      ],
+      content.origin,
+    ),
+  ]);
+
+/** Messages with placeholders, to format on their own or to place in a request with `prompt()`. */
+export class Prompt {
+  /** @internal */
+  readonly messages: List;
+
+  /** @internal */
+  constructor(messages: List) {
+    for (const message of messages.items) messageOf(message, "the prompt", DEFAULT_LIMITS);
+    if (messages.items.length === 0) fail("empty-prompt", "A prompt has no messages.", "Give it at least one.");
+    this.messages = list(messages.items.map(withTextContent), messages.origin);
+  }
+
+  /** One user message. */
+  static fromText(text: string | Marked<string> | TemplateSource): Prompt {
+    return Prompt.from(text);
+  }
+
+  /** Several messages, which stay separate turns. */
+  static fromMessages(messages: readonly PromptMessage[]): Prompt {
+    if (!Array.isArray(messages))
+      fail(
+        "invalid-value",
+        `Prompt.fromMessages() was given ${excerpt(messages)}.`,
+        "Pass a list of { role, content }.",
+      );
+    const withData = (message: PromptMessage): unknown => {
+      if (!isRecord(message)) return message;
+      const { content, providerData } = message;
+      const parts = Array.isArray(content)
+        ? content.map((part) => (part instanceof Media ? verbatim(readPart(part, DEFAULT_LIMITS)) : part))
+        : content;
+      return withoutUndefined({ ...message, content: parts, providerData: providerData && verbatim(providerData) });
+    };
+    return new Prompt(
+      list(itemsOf(fromCode(messages.map(withData), { name: "messages", as: "authored", limits: DEFAULT_LIMITS }))),
+    );
+  }
+
+  /** One message from text or a text file, or the messages of an MCP result, which are data. */
+  static from(
+    source: string | Marked<string> | TemplateSource | { readonly path: string | URL } | McpPromptResult,
+    options: { readonly role?: Role } = {},
+  ): Prompt {
+    checkOptions(options, ["role"], "Prompt.from()");
+    const { role = "user" } = options;
+    const limits = DEFAULT_LIMITS;
+    if (typeof source === "string" || source instanceof Marked || source instanceof TemplateSource) {
+      return new Prompt(singleMessage(role, fromCode(source, { name: "the prompt", as: "authored", limits })));
+    }
+    if (isRecord(source) && "path" in source) return promptFromFile(localDisk.resolve(source.path as string), role);
+    if (!isRecord(source) || !Array.isArray(source.messages))
+      fail(
+        "invalid-value",
+        `Prompt.from() was given ${excerpt(source)}.`,
+        "Pass text, { path } or the result of an MCP getPrompt().",
+      );
+    return new Prompt(
+      list(itemsOf(fromCode(messagesOfMcp(source as McpPromptResult), { name: "messages", as: "sealed", limits }))),
+    );
+  }
+
+  /** The messages with their placeholders filled. A name that is not given stays as written. */
+  formatMessages(args: object = {}, { templates }: FormatOptions = {}): Message[] {
+    const filler = fromArgs(fromCode(args, { name: "args", as: "sealed", limits: DEFAULT_LIMITS }), { templates });
+    return this.messages.items.map((message) => messageOf(fill(message, filler), "the prompt", DEFAULT_LIMITS));
+  }
+
+  /** The text of a single message; for several, each as `role: text` on a new line. */
+  formatText(args: object = {}, options?: FormatOptions): string {
+    const messages = this.formatMessages(args, options);
+    return messages.map(({ role, content }) => (messages.length === 1 ? "" : `${role}: `) + textOf(content)).join("\n");
+  }
+}
+
+export function promptFromFile(path: string, role: string): Prompt {
+  const source = readSource(path, { disk: localDisk, limits: DEFAULT_LIMITS });
+  return new Prompt(singleMessage(role, compileText(source.text, wholeOrigin(source))));
+}
+
+/** A message's content stays text, whatever the type of a value that fills all of it. */
+export function withTextContent(message: Value): Value {
+  const content = child(message, "content");
+  if (message.kind !== "dict" || content?.kind !== "text" || !content.whole) return message;
+  return dictOf(
+    [...message.entries].map(([name, { value }]) => [name, name === "content" ? { ...content, whole: false } : value]),
+    message.origin,
+  );
+}

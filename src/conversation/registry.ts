@@ -1,0 +1,152 @@
+import { fail } from "../core/errors.js";
+import { excerpt, type JsonObject } from "../core/json.js";
+import { suggest } from "../core/suggest.js";
+import type { Value } from "../text/value.js";
+import { Prompt } from "./prompt.js";
+
+/** Prompts that are kept elsewhere, such as on an MCP server. */
+export interface PromptSource {
+  list(options?: { readonly signal?: AbortSignal }): Promise<string[]>;
+  get(name: string, args: JsonObject, options?: { readonly signal?: AbortSignal }): Promise<Prompt>;
+}
+
+/** A prompt file, which each agent loads with its own limits and templates. */
+export interface RegisteredFile {
+  readonly path: string;
+  readonly root: string;
+}
+
+export interface Registered {
+  readonly prompt: Prompt | RegisteredFile;
+  /** Where it came from, for the message about a clash. */
+  readonly from: string;
+}
+
+export type ReadDirectory = (folder: string | URL) => [name: string, entry: Registered][];
+
+function clash(name: string, first: string, second: string): never {
+  return fail(
+    "duplicate-name",
+    `The prompt ${excerpt(name)} is given twice: by ${first} and by ${second}.`,
+    "Rename one of them.",
+  );
+}
+
+/** Prompts by name, for any number of agents to share. */
+export class Registry {
+  readonly #entries = new Map<string, Registered>();
+  readonly #sources: PromptSource[] = [];
+  readonly #readDirectory: ReadDirectory;
+  /** The sources' names as last listed. */
+  #listed: Map<string, PromptSource> | undefined;
+
+  /** @internal */
+  constructor(readDirectory: ReadDirectory) {
+    this.#readDirectory = readDirectory;
+  }
+
+  /** Adds one prompt. Text is a prompt of one user message. */
+  add(name: string, prompt: Prompt | string): this {
+    if (typeof name !== "string" || name === "")
+      fail("invalid-value", `${excerpt(name)} cannot name a prompt.`, "Give a non-empty string.");
+    return this.#addAll([
+      [name, { prompt: prompt instanceof Prompt ? prompt : Prompt.fromText(prompt), from: "add()" }],
+    ]);
+  }
+
+  /** Adds each YAML, JSON and Markdown file below a folder, named by its path there without the extension. */
+  addDirectory(folder: string | URL): this {
+    return this.#addAll(this.#readDirectory(folder));
+  }
+
+  /** Adds a source such as `mcpPrompts(client)`, which is asked only when a prompt is needed. */
+  addSource(source: PromptSource): this {
+    if (typeof source?.list !== "function" || typeof source.get !== "function")
+      fail("invalid-value", "addSource() was not given a source.", "Pass mcpPrompts(client).");
+    this.#sources.push(source);
+    this.#listed = undefined;
+    return this;
+  }
+
+  /** Every name, those of the sources included. */
+  async list(): Promise<string[]> {
+    const listed = await this.#listSources();
+    for (const name of listed.keys()) this.#checkUnique(name);
+    return [...this.#entries.keys(), ...listed.keys()];
+  }
+
+  /** @internal */
+  get hasSources(): boolean {
+    return this.#sources.length > 0;
+  }
+
+  /** @internal What the name stands for, or `undefined` where only a source can tell. */
+  find(name: string): Registered["prompt"] | undefined {
+    const entry = this.#entries.get(name);
+    return entry || this.hasSources ? entry?.prompt : this.#unknown(name);
+  }
+
+  /** @internal Asks the sources. Gives `undefined` for a name of the registry's own that none of them claims. */
+  async fetch(name: string, args: JsonObject, signal?: AbortSignal): Promise<Prompt | undefined> {
+    if (this.#entries.has(name)) {
+      // A source that is down must not take the local prompts with it.
+      this.#listed ??= await this.#listSources(signal).catch(() => new Map());
+      this.#checkUnique(name);
+      return undefined;
+    }
+    const source = this.#listed?.get(name) ?? (await this.#listSources(signal)).get(name);
+    return source ? source.get(name, args, { signal }) : this.#unknown(name);
+  }
+
+  #addAll(added: readonly (readonly [string, Registered])[]): this {
+    const fresh = new Map<string, Registered>();
+    for (const [name, entry] of added) {
+      const earlier = this.#entries.get(name) ?? fresh.get(name);
+      if (earlier) clash(name, earlier.from, entry.from);
+      fresh.set(name, entry);
+    }
+    for (const [name, entry] of fresh) this.#entries.set(name, entry);
+    return this;
+  }
+
+  async #listSources(signal?: AbortSignal): Promise<Map<string, PromptSource>> {
+    const lists = await Promise.all(
+      this.#sources.map(async (source) => [source, await source.list({ signal })] as const),
+    );
+    const listed = new Map<string, PromptSource>();
+    for (const [source, names] of lists) {
+      for (const name of names) {
+        if (listed.has(name)) clash(name, "one source", "another");
+        listed.set(name, source);
+      }
+    }
+    this.#listed = listed;
+    return listed;
+  }
+
+  #checkUnique(name: string): void {
+    const own = this.#entries.get(name);
+    if (own && this.#listed?.has(name)) clash(name, own.from, "a source");
+  }
+
+  #unknown(name: string): never {
+    return fail(
+      "unknown-prompt",
+      `There is no prompt named ${excerpt(name)}.`,
+      suggest(name, [...this.#entries.keys(), ...(this.#listed?.keys() ?? [])]),
+    );
+  }
+}
+
+/** The `prompt` slot, where a registry's sources have yet to be asked, or were asked with `args`. */
+export class NamedPrompt {
+  constructor(
+    readonly name: string,
+    readonly messages?: Value,
+    readonly fetchedWith?: { readonly args: Value | undefined },
+  ) {}
+
+  messagesFor(args: Value | undefined): Value | undefined {
+    return !this.fetchedWith || this.fetchedWith.args === args ? this.messages : undefined;
+  }
+}

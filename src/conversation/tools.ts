@@ -1,0 +1,188 @@
+import { atOrigin, fail, type Report, raise } from "../core/errors.js";
+import { deepFreeze, excerpt, type JsonObject, withoutUndefined } from "../core/json.js";
+import { DEFAULT_LIMITS } from "../core/limits.js";
+import { memoByIdentity } from "../core/memo.js";
+import type { ToolDefinition } from "../core/model.js";
+import { checkOptions } from "../core/options.js";
+import { shapeFromCode } from "../shape/builders.js";
+import type { Infer, ShapeInput } from "../shape/infer.js";
+import { readShape } from "../shape/notation.js";
+import { resolved, type Shape } from "../shape/shape.js";
+import { toJsonSchema } from "../shape/to-json-schema.js";
+import { fromCode } from "../text/from-code.js";
+import type { Marked, TemplateSource } from "../text/markers.js";
+import { child, dictOf, stringOf, toJson, type Value } from "../text/value.js";
+
+/** What a tool's `run` gets beside its arguments. */
+export interface ToolContext {
+  /** Aborts with the run, and when a parallel call fails. */
+  readonly signal: AbortSignal;
+  readonly metadata: JsonObject;
+  readonly toolCallId: string;
+}
+
+/** What `tool()` takes. */
+export interface ToolOptions<S> {
+  readonly name: string;
+  readonly description?: string | Marked<string>;
+  /** The arguments, in any shape notation. The root must be an object. */
+  readonly input?: S;
+  /** Returns text or data. Without it, a call ends `run()` with status `tool-calls`. */
+  readonly run?: (input: Infer<S>, context: ToolContext) => unknown;
+}
+
+type Condition = readonly string[] | RegExp | ((input: string, metadata: JsonObject) => boolean);
+
+/** What `toolGroup()` takes. */
+export interface ToolGroupOptions {
+  readonly name: string;
+  readonly tools?: readonly Tool[];
+  /** Added to the system message while the group matches. */
+  readonly system?: string | Marked<string> | TemplateSource;
+  /** Keywords (any one, in any letter case), a pattern or a function. Without it, the group always matches. */
+  readonly when?: string | Condition;
+}
+
+/** A tool that a model may call. */
+export class Tool {
+  readonly name: string;
+  /** @internal `name`, `description` and `input`, as a prompt file has them. */
+  readonly declaration: Value;
+  /** @internal */
+  readonly run: ((input: never, context: ToolContext) => unknown) | undefined;
+
+  /** @internal */
+  constructor(declaration: Value, run?: Tool["run"], report: Report = raise) {
+    const name = child(declaration, "name");
+    this.name = stringOf(name) ?? "";
+    if (!/^[\w-]{1,64}$/.test(this.name))
+      fail(
+        "invalid-value",
+        `${excerpt(this.name)} cannot name a tool.`,
+        "Use 1 to 64 letters, digits, underscores or dashes.",
+        name?.origin,
+      );
+    if (run !== undefined && typeof run !== "function")
+      fail(
+        "invalid-value",
+        `The run of the tool "${this.name}" is not a function.`,
+        "Pass a function, or leave it out.",
+      );
+    this.declaration = declaration;
+    this.run = run;
+    inputShape(declaration, report);
+  }
+}
+
+/** Tools and system text that are offered only when the input calls for them. */
+export class ToolGroup {
+  readonly name: string;
+  readonly tools: readonly Tool[];
+  /** @internal */
+  readonly system: Value | undefined;
+  /** @internal */
+  readonly when: Condition | undefined;
+
+  /** @internal */
+  constructor(name: unknown, tools: readonly Tool[], system: Value | undefined, when: unknown) {
+    if (typeof name !== "string" || name === "") fail("invalid-value", "A tool group has no name.", "Give it one.");
+    if (!Array.isArray(tools) || !tools.every((item) => item instanceof Tool))
+      fail(
+        "invalid-value",
+        `The group "${name}" holds something that is not a tool.`,
+        "Give a list of tools made with tool().",
+      );
+    const condition = typeof when === "string" ? [when] : when;
+    const isKeywords =
+      Array.isArray(condition) &&
+      condition.length > 0 &&
+      condition.every((word) => typeof word === "string" && word !== "");
+    if (!(condition === undefined || isKeywords || condition instanceof RegExp || typeof condition === "function")) {
+      fail(
+        "invalid-value",
+        `The condition of the group "${name}" is ${excerpt(when)}.`,
+        "Give keywords, a RegExp or a function, or leave it out.",
+      );
+    }
+    this.name = name;
+    this.tools = Object.freeze([...tools]);
+    this.system = system;
+    this.when = isKeywords ? [...condition] : (condition as Condition | undefined);
+  }
+
+  /** @internal */
+  matches(input: string, metadata: JsonObject): boolean {
+    const { when } = this;
+    if (when === undefined) return true;
+    // `search`, unlike `test`, keeps no state in a global pattern.
+    if (when instanceof RegExp) return input.search(when) >= 0;
+    if (typeof when !== "function") return when.some((word) => input.toLowerCase().includes(word.toLowerCase()));
+    const answer: unknown = when(input, metadata);
+    // A promise is truthy, and would offer the tools to everyone.
+    if (answer instanceof Promise)
+      fail(
+        "invalid-value",
+        `The condition of the group "${this.name}" is asynchronous.`,
+        "Look up what it needs first, and pass that in metadata().",
+      );
+    return Boolean(answer);
+  }
+}
+
+/** A tool, whose arguments are checked and typed like a reply. */
+export function tool<const S extends ShapeInput = Record<never, never>>(options: ToolOptions<S>): Tool {
+  checkOptions(options, ["name", "description", "input", "run"], "tool()");
+  const { name, description, input, run } = options;
+  const copy = (value: unknown, as: "sealed" | "authored"): Value | undefined =>
+    value === undefined ? undefined : fromCode(value, { name: "tool", as, limits: DEFAULT_LIMITS });
+  const shape = input === undefined ? undefined : shapeFromCode(input, `${name}.input`, DEFAULT_LIMITS);
+  return new Tool(
+    dictOf([
+      ["name", copy(name, "sealed")],
+      ["description", copy(description, "authored")],
+      ["input", shape],
+    ]),
+    run,
+  );
+}
+
+/** A group of tools for `tools([...])`. Every group that matches adds its tools and its system text, in order. */
+export function toolGroup(options: ToolGroupOptions): ToolGroup {
+  checkOptions(options, ["name", "tools", "system", "when"], "toolGroup()");
+  const { name, tools = [], system, when } = options;
+  return new ToolGroup(
+    name,
+    tools,
+    system === undefined ? undefined : fromCode(system, { name: "system", as: "authored", limits: DEFAULT_LIMITS }),
+    when,
+  );
+}
+
+function inputShape(declaration: Value, report: Report = raise): Shape {
+  const input = child(declaration, "input");
+  if (!input || (input.kind === "dict" && input.entries.size === 0)) return { kind: "object", fields: new Map() };
+  const shape = readShape(input, report, false);
+  const { kind } = resolved(shape);
+  if (kind === "object" || kind === "map" || input.dynamic) return shape;
+  return atOrigin(input.origin, () =>
+    fail(
+      "invalid-shape",
+      `The input of the tool "${stringOf(child(declaration, "name"))}" is not an object.`,
+      'Name the argument, as in { city: "str" }.',
+    ),
+  );
+}
+
+/** A tool whose placeholders are filled, as the model sees it and as its calls are checked. */
+export const compileTool = memoByIdentity((declaration: Value): { definition: ToolDefinition; shape: Shape } => {
+  const shape = inputShape(declaration);
+  const own = child(child(declaration, "input"), "$json_schema");
+  const { $schema: _version, ...parameters } = own ? (toJson(own) as JsonObject) : toJsonSchema(shape);
+  const name = stringOf(child(declaration, "name")) ?? "";
+  return {
+    definition: deepFreeze(
+      withoutUndefined({ name, description: stringOf(child(declaration, "description")), parameters }),
+    ),
+    shape,
+  };
+});

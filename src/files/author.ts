@@ -1,0 +1,160 @@
+// From a document's data to authored text, following the directives that may stand for any value.
+import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
+import type { Origin, Scope, Source } from "../core/source.js";
+import { nearest } from "../core/suggest.js";
+import { wholeOrigin } from "../io/read.js";
+import { compileText } from "../text/compile.js";
+import { type Filler, fill, fillKey, inline } from "../text/fill.js";
+import { TemplateSource } from "../text/markers.js";
+import {
+  child,
+  type Dict,
+  data,
+  dict,
+  type Entry,
+  isScalar,
+  list,
+  type Part,
+  stringOf,
+  text,
+  type Value,
+  written,
+} from "../text/value.js";
+
+const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
+
+/** The directive that a key is or nearly is. Such a key cannot be written as it stands. */
+export function directiveNear(name: string): string | undefined {
+  return /^\$[a-z_]+$/i.test(name) ? nearest(name, DIRECTIVES, name.length > 6 ? 2 : 1) : undefined;
+}
+
+export interface Authoring {
+  readonly scope: Scope;
+  readonly mappings: Filler;
+  readonly report: Report;
+  /** The absolute path of the file that is being read. */
+  readonly from: string | undefined;
+  confine(path: string): string;
+  include(path: string): Source;
+}
+
+export class Author {
+  readonly #context: Authoring;
+
+  constructor(context: Authoring) {
+    this.#context = context;
+  }
+
+  /** The value with its text compiled and the mappings filled in. */
+  value(node: Value): Value {
+    return fill(this.#convert(node), this.#context.mappings);
+  }
+
+  key(key: Entry["key"]): Entry["key"] {
+    return fillKey(this.#key(key), this.#context.mappings);
+  }
+
+  /** A path, which may hold mappings but no request's data. */
+  path(node: Value | undefined, owner: string): string {
+    const path = node && this.value(node);
+    const written = stringOf(path);
+    if (written && !(path?.kind === "text" && path.parts.some(({ kind }) => kind === "variable"))) return written;
+    return fail(
+      "invalid-value",
+      `${owner} needs a path that is known when the file is loaded.`,
+      "Write the path, or fill it from mappings.",
+      node?.origin,
+    );
+  }
+
+  #origin({ origin }: Value): Origin {
+    return { scope: this.#context.scope, span: origin?.span };
+  }
+
+  #key(key: Entry["key"]): Entry["key"] {
+    const compiled = compileText(written(key), this.#origin(key));
+    return compiled.dynamic ? compiled : data(written(key), compiled.origin);
+  }
+
+  #convert(node: Value): Value {
+    const origin = this.#origin(node);
+    if (node.kind === "data")
+      return typeof node.value === "string" ? compileText(node.value, origin) : data(node.value, origin);
+    if (node.kind === "list")
+      return list(
+        node.items.map((item) => this.#convert(item)),
+        origin,
+      );
+    if (node.kind !== "dict") return node;
+    if ([...node.entries.keys()].some(directiveNear))
+      return attempt(this.#context.report, () => atOrigin(origin, () => this.#directive(node))) ?? text([], origin);
+    const entries = new Map<string, Entry>();
+    for (const [name, { key, value }] of node.entries)
+      entries.set(name, { key: this.#key(key), value: this.#convert(value) });
+    return dict(entries, origin);
+  }
+
+  #directive(node: Dict): Value {
+    const [name, { key, value }] = [...node.entries].find(([candidate]) => directiveNear(candidate)) as [string, Entry];
+    const origin = this.#origin(value);
+    if (!DIRECTIVES.includes(name))
+      fail("unknown-key", `"${name}" is not a directive.`, `Did you mean "${directiveNear(name)}"?`, key.origin);
+    if (node.entries.size > 1)
+      fail(
+        "invalid-value",
+        `${name} stands for a whole value, so it cannot have other keys beside it.`,
+        "Put it under a key of its own.",
+        key.origin,
+      );
+    if (name === "$verbatim") return { ...value, origin };
+    if (name === "$include") {
+      const source = atOrigin(origin, () => this.#context.include(this.path(value, name)));
+      return { ...compileText(source.text, { ...origin, ...wholeOrigin(source) }), whole: false };
+    }
+    if (name === "$template") {
+      const source = stringOf(value);
+      const location =
+        source === undefined
+          ? {
+              path: atOrigin(origin, () =>
+                this.#context.confine(this.path(child(value, "path"), "$template, unless it is text,")),
+              ),
+            }
+          : { text: source };
+      return {
+        kind: "template",
+        source: new TemplateSource(location, this.#context.from, origin),
+        dynamic: true,
+        origin,
+      };
+    }
+    if (value.kind !== "list")
+      fail(
+        "invalid-value",
+        `${name} needs a list.`,
+        name === "$join" ? "List the parts of the text." : "List [key, value] pairs.",
+        origin,
+      );
+    const items = value.items.map((item) => this.#convert(item));
+    return name === "$join" ? text(items.flatMap(partsToJoin), origin) : dict(new Map(items.map(entryOfPair)), origin);
+  }
+}
+
+function partsToJoin(item: Value): readonly Part[] {
+  if (item.kind === "text") return item.parts;
+  if (item.dynamic)
+    fail(
+      "invalid-value",
+      "A part of $join is a template, or a map or list with placeholders.",
+      "Join only text; inside a template, use its own include.",
+      item.origin,
+    );
+  return [{ kind: "data", text: inline(item), origin: item.origin }];
+}
+
+function entryOfPair(pair: Value): [string, Entry] {
+  const [key, value, extra] = pair.kind === "list" ? pair.items : [];
+  if (!key || !isScalar(key) || !value || extra)
+    fail("invalid-value", "An item of $entries is not a pair.", "Write [key, value].", pair.origin);
+  return [written(key), { key, value }];
+}

@@ -1,0 +1,176 @@
+import type { CST, ParsedNode, Scalar, YAMLMap } from "yaml";
+import { fail } from "../core/errors.js";
+import { loadYaml } from "../core/late.cjs";
+import { type Origin, originAt, type Source } from "../core/source.js";
+import { data, dict, type Entry, itemsOf, list, type Value } from "../text/value.js";
+import { type Budget, VALUE_BYTES } from "./budget.js";
+import { addEntry, numberValue, stringValue } from "./nodes.js";
+
+const FIXES: Readonly<Record<string, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and check the indentation.',
+  TAB_AS_INDENT: "Indent with spaces.",
+  BAD_DQ_ESCAPE: "Double the backslash, or use single quotes.",
+  MULTIPLE_DOCS: "Keep one document in a file; put several prompts under keys, and choose one with promptKeyPath.",
+  TAG_RESOLVE_FAILED: 'Put text that starts with "!" in quotes.',
+};
+const GENERAL_FIX = "Check the indentation and quotes here; text that starts with a mark such as { or [ needs quotes.";
+
+/** Feeds the parser a token at a time, to refuse a file that is too deep or too big before it is built. */
+function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
+  const { Lexer, Parser } = loadYaml();
+  const parser = new Parser();
+  let separators = 0;
+  for (const lexeme of new Lexer().lex(source.text)) {
+    for (const token of parser.next(lexeme)) {
+      if (token.type === "error")
+        fail(
+          "syntax-error",
+          `This is not valid YAML: ${token.message.replace(/\.$/, "")}.`,
+          GENERAL_FIX,
+          originAt(source, token.offset),
+        );
+      yield token;
+    }
+    if (parser.stack.length - 2 > budget.limits.nesting) budget.checkDepth(Infinity, originAt(source, parser.offset));
+    if (
+      (lexeme === "," || lexeme === "-" || lexeme === ":") &&
+      ++separators * VALUE_BYTES > budget.limits.expandedBytes
+    )
+      budget.spend(Infinity, originAt(source, parser.offset));
+  }
+  yield* parser.end();
+}
+
+interface Anchor {
+  /** Absent while the anchored value is still being read. */
+  readonly value?: Value;
+  readonly bytes: number;
+  readonly height: number;
+}
+
+export function parseYaml(source: Source, budget: Budget): Value {
+  const { Composer, isAlias, isMap, isScalar, isSeq } = loadYaml();
+  // The package's own key check and alias lookup are quadratic, so both are done below.
+  const composer = new Composer({ uniqueKeys: false });
+  const [document, second] = composer.compose(tokensOf(source, budget), true, source.text.length);
+  const problem = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  if (problem)
+    fail(
+      "syntax-error",
+      `This is not valid YAML: ${problem.message.replace(/\.$/, "")}.`,
+      FIXES[problem.code] ?? GENERAL_FIX,
+      originAt(source, problem.pos[0]),
+    );
+  if (second?.contents && !(isScalar(second.contents) && second.contents.value === null))
+    fail(
+      "syntax-error",
+      "A second YAML document starts here.",
+      FIXES.MULTIPLE_DOCS ?? "",
+      originAt(source, second.range[0]),
+    );
+  const anchors = new Map<string, Anchor>();
+  let deepest = 0;
+
+  function convert(node: ParsedNode | null | undefined, depth: number): Value {
+    if (!node) return data(null);
+    const origin: Origin = { span: { source, start: node.range[0], end: node.range[1] } };
+    if (isAlias(node)) {
+      const anchor =
+        anchors.get(node.source) ??
+        fail(
+          "syntax-error",
+          `The alias *${node.source} has no anchor before it.`,
+          'Define it with "&", or put text that starts with "*" in quotes.',
+          origin,
+        );
+      if (!anchor.value)
+        fail(
+          "syntax-error",
+          `The alias *${node.source} is inside its own anchor, so it never ends.`,
+          "Remove the circular reference.",
+          origin,
+        );
+      budget.spend(anchor.bytes, origin);
+      reach(depth + anchor.height, origin);
+      return anchor.value;
+    }
+    if (!node.anchor) return convertPlain(node, depth, origin);
+    const [spentBefore, deepestBefore] = [budget.spent, deepest];
+    anchors.set(node.anchor, { bytes: 0, height: 0 });
+    deepest = depth;
+    const value = convertPlain(node, depth, origin);
+    anchors.set(node.anchor, { value, bytes: budget.spent - spentBefore, height: deepest - depth });
+    deepest = Math.max(deepest, deepestBefore);
+    return value;
+  }
+
+  function reach(depth: number, origin: Origin): void {
+    deepest = Math.max(deepest, depth);
+    budget.checkDepth(depth, origin);
+  }
+
+  function convertPlain(node: ParsedNode, depth: number, origin: Origin): Value {
+    budget.spend(VALUE_BYTES, origin);
+    if (isScalar(node)) return convertScalar(node, origin);
+    reach(depth + 1, origin);
+    if (isSeq(node))
+      return list(
+        node.items.map((item) => convert(item as ParsedNode, depth + 1)),
+        origin,
+      );
+    return isMap(node) ? convertMap(node as YAMLMap.Parsed, depth + 1, origin) : data(null);
+  }
+
+  function convertScalar({ value, source: written = "" }: Scalar, origin: Origin): Value {
+    if (typeof value === "number") return numberValue(value, written, origin);
+    if (value === null || typeof value === "boolean") return data(value, origin);
+    return stringValue(typeof value === "string" ? value : written, origin, budget);
+  }
+
+  function convertMap(node: YAMLMap.Parsed, depth: number, origin: Origin): Value {
+    const entries = new Map<string, Entry>();
+    const merged = new Set<string>();
+    for (const { key, value } of node.items) {
+      const isUnquotedText =
+        !(isScalar(key) || isAlias(key)) || (node.flow && node.items.length === 1 && value === null);
+      if (isUnquotedText)
+        fail(
+          "syntax-error",
+          "YAML reads these braces as a map, not as text.",
+          "Put the whole value in quotes.",
+          origin,
+        );
+      const keyOrigin: Origin = { span: { source, start: key.range[0], end: key.range[1] } };
+      const isPlain = isScalar(key) && key.type === "PLAIN";
+      const label = isAlias(key) ? convert(key, depth) : undefined;
+      const name = isScalar(key)
+        ? (key.source ?? String(key.value))
+        : String(label?.kind === "data" ? label.value : "");
+      if (isPlain && node.flow && /^\/[/*]/.test(name))
+        fail("syntax-error", "YAML has no // or /* comments.", "Use #, or load JSON with loadJsonPrompt().", keyOrigin);
+      if (!(isPlain && name === "<<")) {
+        if (merged.delete(name))
+          entries.set(name, { key: stringValue(name, keyOrigin, budget), value: convert(value, depth) });
+        else addEntry(entries, stringValue(name, keyOrigin, budget), convert(value, depth));
+        continue;
+      }
+      for (const base of itemsOf(convert(value, depth - 1))) {
+        if (base.kind !== "dict")
+          fail(
+            "syntax-error",
+            "The merge key << needs a map, or a list of maps.",
+            "Point it at an anchored map.",
+            keyOrigin,
+          );
+        for (const [inherited, entry] of base.entries) {
+          if (entries.has(inherited)) continue;
+          entries.set(inherited, entry);
+          merged.add(inherited);
+        }
+      }
+    }
+    return dict(entries, origin);
+  }
+
+  return convert(document?.contents, 0);
+}

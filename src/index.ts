@@ -1,0 +1,38 @@
+export { Agent, createAgent, createRegistry } from "./agent/agent.js";
+export { Execution, type RenderedRequest } from "./agent/execution.js";
+export type { LoadOptions } from "./agent/load-file.js";
+export type { AgentOptions } from "./agent/settings.js";
+export type { AttachmentOptions, OutputOptions, SetOptions } from "./agent/write-slot.js";
+export { audio, file, image, type Media, type MediaSource, video } from "./conversation/media.js";
+export { createMemory, type MemoryOptions, type MemoryStore } from "./conversation/memory.js";
+export type { MessageInput } from "./conversation/messages.js";
+export { Prompt, type PromptMessage } from "./conversation/prompt.js";
+export type { PromptSource, Registry } from "./conversation/registry.js";
+export { type Tool, type ToolContext, type ToolGroup, tool, toolGroup } from "./conversation/tools.js";
+export { type ErrorCode, type FailedAttempt, type Issue, PromptError } from "./core/errors.js";
+export type { OutputFormat } from "./core/format-names.js";
+export type { Json, JsonObject } from "./core/json.js";
+export type { Limits } from "./core/limits.js";
+export type { MediaPart, Message, Role, TextPart, ToolCall } from "./core/messages.js";
+export type {
+  FieldEvent,
+  FinishReason,
+  Model,
+  ModelEvent,
+  ModelOptions,
+  ModelRequest,
+  Repair,
+  ResponseFormat,
+  RunResult,
+  ToolChoice,
+  ToolDefinition,
+  Usage,
+} from "./core/model.js";
+export type { SourceLocation } from "./core/source.js";
+export type { ParseResult } from "./formats/parser.js";
+export type { OutputParser, StreamParser, Unfinished } from "./formats/stream-parser.js";
+export type { ExplainedLine, ExplainedSection, Explanation } from "./render/explain.js";
+export type { RunOptions, RunStream, StreamEvent } from "./run/events.js";
+export { field, jsonSchema, oneOf } from "./shape/builders.js";
+export type { Field, Infer, JsonSchemaShape, OneOf } from "./shape/infer.js";
+export { authored, type Marked, type TemplateSource, type Templates, template, verbatim } from "./text/markers.js";

@@ -1,0 +1,79 @@
+// The text of one section. Data in it is never altered; where it could pose as a section, it is fenced.
+import { fenceFor, joinLines, type Line, linesOf, partsIn } from "../text/lines.js";
+import type { Part, Value } from "../text/value.js";
+import { writeYaml } from "../text/write-yaml.js";
+import type { Titles } from "./titles.js";
+
+export interface Body {
+  readonly text: string;
+  lines(): readonly Line[];
+}
+
+/** Below this, checking a string again is cheaper than remembering it. */
+const WORTH_KEEPING = 4000;
+
+const rendered = new WeakMap<Value, { readonly titles: Titles; readonly body: Body }>();
+
+export function bodyOfLines(lines: readonly Line[]): Body {
+  return { text: joinLines(lines), lines: () => lines };
+}
+
+export function bodyOf(value: Value, titles: Titles): Body {
+  if (value.kind === "data" && String(value.value).length < WORTH_KEEPING) return bodyOfParts(partsIn(value), titles);
+  const known = rendered.get(value);
+  if (known?.titles === titles) return known.body;
+  const body =
+    value.kind === "list" || value.kind === "dict"
+      ? bodyOfLines(writeYaml(value, (text) => titles.rangesIn(text).length > 0))
+      : bodyOfParts(value.kind === "data" || value.kind === "text" ? partsIn(value) : [], titles);
+  rendered.set(value, { titles, body });
+  return body;
+}
+
+function textOfParts(parts: readonly Part[]): string {
+  let text = "";
+  for (const part of parts) text += part.text;
+  return text;
+}
+
+function bodyOfParts(written: readonly Part[], titles: Titles): Body {
+  const posing = posingParts(written, titles);
+  let parts = written;
+  if (posing) {
+    parts = fenced(written, posing);
+    // A fence starts a new line, where the next value may now pose too.
+    const remaining = posingParts(
+      parts.map((part) => (posing.has(part) ? { kind: "literal", text: "fenced" } : part)),
+      titles,
+    );
+    if (remaining) parts = fenced(written, new Set(written.filter(({ kind }) => kind === "data")));
+  }
+  return { text: textOfParts(parts), lines: () => linesOf(parts) };
+}
+
+/** The data that makes up a title at the start of a line, alone or with its neighbours. */
+function posingParts(parts: readonly Part[], titles: Titles): Set<Part> | undefined {
+  const ranges = titles.rangesIn(textOfParts(parts));
+  if (ranges.length === 0) return undefined;
+  const posing = new Set<Part>();
+  let [start, next] = [0, 0];
+  for (const part of parts) {
+    const end = start + part.text.length;
+    while ((ranges[next]?.[1] ?? Infinity) <= start) next++;
+    if (part.kind === "data" && end > start && (ranges[next]?.[0] ?? Infinity) < end) posing.add(part);
+    start = end;
+  }
+  return posing.size > 0 ? posing : undefined;
+}
+
+function fenced(parts: readonly Part[], chosen: ReadonlySet<Part>): Part[] {
+  return parts.flatMap((part, index): Part[] => {
+    if (!chosen.has(part)) return [part];
+    const [before, after] = [parts[index - 1], parts[index + 1]];
+    const fence = fenceFor(part.text);
+    const startsLine = !before || chosen.has(before) || before.text.endsWith("\n");
+    const endsLine = !after || (!chosen.has(after) && after.text.startsWith("\n"));
+    const mark = (text: string): Part => ({ kind: "literal", text, origin: part.origin });
+    return [mark(`${startsLine ? "" : "\n"}${fence}\n`), part, mark(`\n${fence}${endsLine ? "" : "\n"}`)];
+  });
+}

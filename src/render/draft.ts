@@ -1,0 +1,24 @@
+import type { Registry } from "../conversation/registry.js";
+import type { OutputFormat } from "../core/format-names.js";
+import type { Limits } from "../core/limits.js";
+import type { Model } from "../core/model.js";
+import type { Layers } from "../slots/layer.js";
+import type { Templates } from "../text/markers.js";
+import type { Titles } from "./titles.js";
+
+/** An agent's options, checked and with their defaults. */
+export interface Settings {
+  readonly model?: Model;
+  readonly maxRetries: number;
+  readonly defaultOutputFormat: OutputFormat;
+  readonly titles: Titles;
+  readonly prompts?: Registry;
+  readonly templates?: Templates;
+  readonly limits: Limits;
+}
+
+/** All that a request is rendered from. */
+export interface Draft {
+  readonly settings: Settings;
+  readonly layers: Layers;
+}

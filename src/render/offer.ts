@@ -1,0 +1,97 @@
+// Which tools a request offers.
+import { readToolChoice } from "../conversation/tool-declarations.js";
+import { compileTool, Tool, type ToolGroup } from "../conversation/tools.js";
+import { fail } from "../core/errors.js";
+import { excerpt, isRecord, type Json, type JsonObject, sameJson } from "../core/json.js";
+import { type Message, textOf } from "../core/messages.js";
+import type { ToolChoice, ToolDefinition } from "../core/model.js";
+import { suggest } from "../core/suggest.js";
+import type { Shape } from "../shape/shape.js";
+import { type Held, itemsOf, toJson } from "../text/value.js";
+import type { Resolver } from "./resolver.js";
+import { turnsOf } from "./turns.js";
+
+export interface OfferedTool {
+  readonly tool: Tool;
+  readonly definition: ToolDefinition;
+  readonly shape: Shape;
+}
+
+export function mapSlot(resolver: Resolver, name: "options" | "metadata"): JsonObject {
+  const value = resolver.slot(name);
+  const finished = value && resolver.finished(value, name, "leave");
+  if (!finished || (finished.kind === "text" && finished.whole)) return {};
+  const json = toJson(finished);
+  return isRecord(json)
+    ? json
+    : fail("invalid-value", `${name} was filled with ${excerpt(json)}.`, "Pass a map.", finished.origin);
+}
+
+const wordsIn = (json: Json): string =>
+  typeof json === "object" && json !== null ? Object.values(json).map(wordsIn).join("\n") : String(json ?? "");
+
+/** The tools and the groups that match this request's input, in order. */
+export function activeEntries(resolver: Resolver): readonly (Tool | ToolGroup)[] {
+  const value = resolver.slot("tools");
+  if (!value) return [];
+  const entries = itemsOf(value).map((item) => (item as Held).held as Tool | ToolGroup);
+  if (entries.every((entry) => entry instanceof Tool)) return entries;
+  const input = resolver.slot("input");
+  const question = input ? undefined : turnsOf(resolver, "prompt").findLast(({ message }) => message.role === "user");
+  const text = input ? wordsIn(toJson(input)) : textOf(question?.message.content ?? "");
+  const metadata = mapSlot(resolver, "metadata");
+  return entries.filter((entry) => entry instanceof Tool || entry.matches(text, metadata));
+}
+
+export function offeredTools(resolver: Resolver, entries: readonly (Tool | ToolGroup)[]): Map<string, OfferedTool> {
+  const offered = new Map<string, OfferedTool>();
+  for (const tool of entries.flatMap((entry) => (entry instanceof Tool ? entry : entry.tools))) {
+    const compiled = compileTool(
+      resolver.finished(resolver.supplied(tool.declaration) ?? tool.declaration, "tools", "point"),
+    );
+    const earlier = offered.get(tool.name);
+    if (!earlier) offered.set(tool.name, { tool, ...compiled });
+    else if (earlier.tool.run !== tool.run || !sameJson(earlier.definition, compiled.definition)) {
+      fail(
+        "duplicate-name",
+        `Two different tools are named "${tool.name}".`,
+        "Rename one of them.",
+        tool.declaration.origin,
+      );
+    }
+  }
+  return offered;
+}
+
+/** A forced choice holds for the first round only, or the model could never answer. */
+export const afterFirstRound = (choice: ToolChoice | undefined): ToolChoice | undefined =>
+  choice === undefined || choice === "none" ? choice : "auto";
+
+export function toolChoiceOf(
+  resolver: Resolver,
+  offered: ReadonlyMap<string, OfferedTool>,
+  followUp: readonly Message[],
+): ToolChoice | undefined {
+  const supplied = resolver.slot("tool_choice");
+  const value = supplied && resolver.finished(supplied, "tool_choice", "leave");
+  if (!value || value.dynamic) return undefined;
+  const choice = readToolChoice(value);
+  if (typeof choice === "object" && !offered.has(choice.name)) {
+    fail(
+      "invalid-value",
+      `The tool choice names ${excerpt(choice.name)}, which is not offered.`,
+      suggest(choice.name, [...offered.keys(), "auto", "none", "required"]),
+      value.origin,
+    );
+  }
+  if (offered.size === 0)
+    return choice === "required"
+      ? fail(
+          "invalid-value",
+          "A tool call is required, but no tool is offered.",
+          "Add tools, or remove the tool choice.",
+          value.origin,
+        )
+      : undefined;
+  return followUp.some(({ role }) => role === "tool") ? afterFirstRound(choice) : choice;
+}

@@ -1,0 +1,79 @@
+import { fail } from "../core/errors.js";
+import type { OutputFormat } from "../core/format-names.js";
+import { deepFreeze } from "../core/json.js";
+import type { ResponseFormat } from "../core/model.js";
+import { type ConcreteFormat, chooseFormat, FORMATS } from "../formats/choose.js";
+import type { Contract } from "../formats/parser.js";
+import { TEXT_SHAPE } from "../formats/reply.js";
+import { ensureAll, ensurePath } from "../shape/ensure.js";
+import { readFlag, readOutput } from "../shape/output.js";
+import type { Shape } from "../shape/shape.js";
+import { toJsonSchema } from "../shape/to-json-schema.js";
+import type { Rule } from "../shape/validate.js";
+import { type Held, itemsOf, stringOf, type Value } from "../text/value.js";
+import { type Body, bodyOfLines } from "./body.js";
+import type { Resolver } from "./resolver.js";
+
+/** Everything that follows from the `output` slot and the slots that modify it. */
+export interface OutputPlan {
+  readonly shape: Shape;
+  readonly format: ConcreteFormat;
+  readonly paths: readonly string[];
+  readonly instructions: Body;
+  readonly responseFormat?: ResponseFormat;
+}
+
+interface Planned {
+  readonly keys: Value | undefined;
+  readonly all: Value | undefined;
+  readonly fallback: OutputFormat;
+  readonly plan: OutputPlan;
+}
+
+const planned = new WeakMap<Value, Planned>();
+
+export function outputPlan(resolver: Resolver): OutputPlan | undefined {
+  const [supplied, keys] = [resolver.slot("output"), resolver.slot("ensure_keys")];
+  if (!supplied)
+    return (
+      keys &&
+      fail(
+        "invalid-value",
+        "ensureKeys needs an output to look for its paths in.",
+        "Call output(shape) too.",
+        keys.origin,
+      )
+    );
+  const source = resolver.finished(supplied, "output", "point");
+  const [all, fallback] = [resolver.slot("ensure_all_keys"), resolver.settings.defaultOutputFormat];
+  const known = planned.get(source);
+  if (known && known.keys === keys && known.all === all && known.fallback === fallback) return known.plan;
+  const output = readOutput(source);
+  const paths = itemsOf(keys && resolver.finished(keys, "ensure_keys", "leave")).map((item) => stringOf(item) ?? "");
+  const ensuresAll = output.ensuresAll === undefined && !all?.dynamic && readFlag(all, "$ensure_all_keys");
+  const shape = paths.reduce(ensurePath, ensuresAll ? ensureAll(output.shape) : output.shape);
+  const format = output.native ? "json" : chooseFormat(output.format ?? fallback, shape);
+  const plan: OutputPlan = {
+    shape,
+    format,
+    paths,
+    instructions: bodyOfLines(FORMATS[format].describe(shape)),
+    responseFormat: output.native
+      ? deepFreeze({ type: "json_schema", name: "output", schema: toJsonSchema(shape, true), strict: true })
+      : undefined,
+  };
+  planned.set(source, { keys, all, fallback, plan });
+  return plan;
+}
+
+/** What a reply to this draft must meet. */
+export function contractOf(resolver: Resolver, plan = outputPlan(resolver)): Contract {
+  const rules = itemsOf(resolver.slot("validate")).map((item) => (item as Held).held as Rule<unknown>);
+  return {
+    shape: plan?.shape ?? TEXT_SHAPE,
+    format: plan && FORMATS[plan.format],
+    paths: plan?.paths ?? [],
+    rules,
+    limits: resolver.settings.limits,
+  };
+}

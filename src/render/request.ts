@@ -1,0 +1,66 @@
+import { fail } from "../core/errors.js";
+import { withoutUndefined } from "../core/json.js";
+import type { Message } from "../core/messages.js";
+import type { ModelRequest } from "../core/model.js";
+import type { Contract } from "../formats/parser.js";
+import type { Placeholder } from "../text/value.js";
+import { type Composition, compose, type Observer } from "./compose.js";
+import type { Draft } from "./draft.js";
+import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offer.js";
+import { contractOf } from "./output.js";
+import { Resolver } from "./resolver.js";
+
+export interface Rendering {
+  readonly request: ModelRequest;
+  readonly contract: Contract;
+  readonly tools: ReadonlyMap<string, OfferedTool>;
+  readonly composition: Composition;
+  readonly resolver: Resolver;
+}
+
+/** Options that would replace a part of the request behind the preview's back. */
+const RESERVED_OPTIONS = new Map([
+  ["messages", "chatHistory()"],
+  ["tools", "tools()"],
+  ["tool_choice", "toolChoice()"],
+  ["toolChoice", "toolChoice()"],
+  ["stream", "stream()"],
+  ["n", "several runs"],
+]);
+
+export function renderMessages(draft: Draft): Message[] {
+  return compose(new Resolver(draft)).messages;
+}
+
+export function renderRequest(draft: Draft, observer?: Observer): Rendering {
+  const resolver = new Resolver(draft);
+  const composition = compose(resolver, observer);
+  const tools = offeredTools(resolver, composition.tools);
+  const options = mapSlot(resolver, "options");
+  for (const [name, instead] of RESERVED_OPTIONS) {
+    if (Object.hasOwn(options, name) && options[name] !== 1)
+      fail(
+        "invalid-value",
+        `"${name}" cannot be set through options.`,
+        `Use ${instead}.`,
+        resolver.slot("options")?.origin,
+      );
+  }
+  const request = withoutUndefined({
+    messages: composition.messages,
+    tools: [...tools.values()].map(({ definition }) => definition),
+    toolChoice: toolChoiceOf(
+      resolver,
+      tools,
+      composition.followUp.map(({ message }) => message),
+    ),
+    responseFormat: composition.output?.responseFormat,
+    options: Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null)),
+    metadata: mapSlot(resolver, "metadata"),
+  });
+  return { request, contract: contractOf(resolver, composition.output), tools, composition, resolver };
+}
+
+export function namesOf(placeholders: readonly Placeholder[]): string[] {
+  return [...new Set(placeholders.map(({ name }) => name))];
+}

@@ -1,0 +1,31 @@
+import type { PromptError } from "../core/errors.js";
+import type { ToolCall } from "../core/messages.js";
+import type { FieldEvent, RunResult } from "../core/model.js";
+import type { Unfinished } from "../formats/stream-parser.js";
+
+/** What `stream()` yields. The last event is `done`. */
+export type StreamEvent<T = string> =
+  | FieldEvent
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "reasoning"; readonly text: string }
+  | ({ readonly type: "tool-call" } & ToolCall)
+  | {
+      readonly type: "tool-result";
+      readonly id: string;
+      readonly name: string;
+      readonly content: string;
+      readonly isError: boolean;
+    }
+  | { readonly type: "retry"; readonly attempt: number; readonly error: PromptError }
+  | { readonly type: "done"; readonly result: RunResult<T> };
+
+/** A run's events. It starts with the first `next()`, and leaving the loop aborts it. */
+export interface RunStream<T = string> extends AsyncIterable<StreamEvent<T>> {
+  /** A copy of the value so far, not validated, for UI state. */
+  snapshot(): Unfinished<T> | undefined;
+}
+
+/** What `start`, `run`, `stream` and `resolve` take. */
+export interface RunOptions {
+  readonly signal?: AbortSignal;
+}
