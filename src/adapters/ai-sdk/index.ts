@@ -1,0 +1,2 @@
+export { fromAiSdk } from "./model.js";
+export { type AiSdkParams, toAiSdk } from "./params.js";

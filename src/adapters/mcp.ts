@@ -1,0 +1,107 @@
+import type { McpPromptResult } from "../conversation/mcp-content.js";
+import { Prompt } from "../conversation/prompt.js";
+import type { PromptSource } from "../conversation/registry.js";
+import { throwIfAborted } from "../core/abort.js";
+import { fail, PromptError, reasonOf } from "../core/errors.js";
+import { excerpt, getOwn } from "../core/json.js";
+import { checkOptions } from "../core/options.js";
+import { suggest } from "../core/suggest.js";
+import { withDeadline } from "./deadline.js";
+
+interface ListedPrompt {
+  readonly name: string;
+  readonly arguments?: readonly { readonly name: string; readonly required?: boolean }[];
+}
+
+type RequestOptions = { signal?: AbortSignal; timeout?: number };
+
+/** The part of an MCP client that is used, which versions 1 and 2 of the SDK share. */
+export interface McpClient {
+  listPrompts(
+    params?: { cursor?: string },
+    options?: RequestOptions,
+  ): Promise<{ prompts: readonly ListedPrompt[]; nextCursor?: string }>;
+  getPrompt(
+    params: { name: string; arguments?: Record<string, string> },
+    options?: RequestOptions,
+  ): Promise<McpPromptResult>;
+}
+
+/** The prompts of a connected MCP client, for `registry.addSource()`. `timeoutMs` is for each call, by default 10 seconds. */
+export function mcpPrompts(client: McpClient, options: { readonly timeoutMs?: number } = {}): PromptSource {
+  checkOptions(options, ["timeoutMs"], "mcpPrompts()");
+  if (typeof client?.getPrompt !== "function")
+    fail("invalid-value", "mcpPrompts() was not given an MCP client.", "Pass a connected Client.");
+  const { timeoutMs = 10_000 } = options;
+  let listed = new Map<string, ListedPrompt>();
+
+  async function call<T>(
+    task: string,
+    outer: AbortSignal | undefined,
+    work: (options: RequestOptions) => Promise<T>,
+  ): Promise<T> {
+    try {
+      return await withDeadline(timeoutMs, outer, (signal) =>
+        work({ signal, timeout: Math.min(2 * timeoutMs, 2 ** 31 - 1) }),
+      );
+    } catch (cause) {
+      throwIfAborted(outer);
+      throw new PromptError({
+        code: "mcp-failed",
+        problem: `The MCP server failed to ${task}: ${reasonOf(cause)}`,
+        fix: "Check that it is running and that the client is connected, or raise timeoutMs.",
+        cause,
+      });
+    }
+  }
+
+  async function list({ signal }: { readonly signal?: AbortSignal } = {}): Promise<string[]> {
+    const prompts: ListedPrompt[] = [];
+    const seen = new Set<string | undefined>();
+    let cursor: string | undefined;
+    do {
+      if (seen.has(cursor))
+        fail(
+          "mcp-failed",
+          `The MCP server gave the cursor ${excerpt(cursor)} twice, so its list of prompts never ends.`,
+          "Correct the server's paging.",
+        );
+      seen.add(cursor);
+      const page = await call("list its prompts", signal, (request) =>
+        client.listPrompts(cursor === undefined ? undefined : { cursor }, request),
+      );
+      for (const prompt of page.prompts) prompts.push(prompt);
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor);
+    listed = new Map(prompts.map((prompt) => [prompt.name, prompt]));
+    return prompts.map(({ name }) => name);
+  }
+
+  return {
+    list,
+    async get(name, args = {}, { signal } = {}) {
+      if (!listed.has(name)) await list({ signal });
+      const declared =
+        listed.get(name) ??
+        fail("unknown-prompt", `The MCP server has no prompt named ${excerpt(name)}.`, suggest(name, listed.keys()));
+      // Only what the prompt declares is sent: other args may be none of the server's business.
+      const given = (declared.arguments ?? []).map((argument) => ({
+        ...argument,
+        value: getOwn(args, argument.name) ?? undefined,
+      }));
+      const missing = given
+        .filter(({ required, value }) => required && value === undefined)
+        .map((argument) => `"${argument.name}"`);
+      if (missing.length > 0)
+        fail("missing-argument", `The MCP prompt "${name}" needs ${missing.join(" and ")}.`, "Pass it in args().");
+      const strings = given.flatMap(({ name: key, value }) =>
+        value === undefined ? [] : [[key, typeof value === "string" ? value : JSON.stringify(value)]],
+      );
+      return Prompt.from(
+        await call(`give the prompt "${name}"`, signal, (request) =>
+          client.getPrompt({ name, arguments: Object.fromEntries(strings) }, request),
+        ),
+      );
+    },
+  };
+}

@@ -1,0 +1,193 @@
+import nunjucks from "nunjucks";
+import { atOrigin, fail, PromptError, reasonOf } from "../../core/errors.js";
+import type { JsonObject } from "../../core/json.js";
+import { DEFAULT_LIMITS, type Limits, limitError } from "../../core/limits.js";
+import { advance, type Origin } from "../../core/source.js";
+import { confine } from "../../io/confine.js";
+import type { Disk } from "../../io/disk.js";
+import { displayPath, readSource, wholeOrigin } from "../../io/read.js";
+import type { TemplateSource, Templates } from "../../text/markers.js";
+import { type Runtime, strictRuntime } from "./runtime.js";
+
+type Callback = (error: unknown, result?: unknown) => void;
+
+interface Compiled extends nunjucks.Template {
+  rootRenderFunc(environment: unknown, context: unknown, frame: unknown, runtime: Runtime, done: Callback): void;
+}
+
+interface Unit {
+  readonly text: string;
+  readonly origin: Origin;
+  /** The file that its includes are relative to, and its own file where it has one. */
+  readonly from?: string;
+  readonly path?: string;
+}
+
+const MOST_INLINE = 500;
+/** These exist to look at a value that may be undefined. */
+const LENIENT_FILTERS = ["default", "d"];
+
+export class NunjucksEngine implements Templates {
+  readonly #root: string | undefined;
+  readonly #disk: Disk;
+  // The empty list keeps Nunjucks from reading ./views.
+  readonly #environment = new nunjucks.Environment([], { autoescape: false, throwOnUndefined: true, dev: true });
+  readonly #bySource = new WeakMap<TemplateSource, Compiled>();
+  readonly #byText = new Map<string, Compiled>();
+  readonly #byPath = new Map<string, Compiled>();
+  /** The state of the render in progress. Nunjucks rewraps errors, so the first is kept here. */
+  #chain: Unit[] = [];
+  #failure: PromptError | undefined;
+  #limits: Limits = DEFAULT_LIMITS;
+
+  constructor(root: string | undefined, disk: Disk) {
+    this.#root = root;
+    this.#disk = disk;
+    const { filters } = this.#environment as unknown as { filters: Record<string, (...args: unknown[]) => unknown> };
+    for (const [name, filter] of Object.entries(filters)) {
+      // Most filters turn undefined into "", which would hide it from the check on output.
+      if (LENIENT_FILTERS.includes(name)) continue;
+      this.#environment.addFilter(name, function (this: unknown, value: unknown, ...rest: unknown[]) {
+        return value === undefined ? undefined : filter.call(this, value, ...rest);
+      });
+    }
+    // The stock lookup does not keep to a root, and throws an included file's syntax error outside the render.
+    Object.assign(this.#environment, {
+      getTemplate: (name: unknown, _eager: boolean, from: string | null, ignoreMissing: boolean, done: Callback) =>
+        done(null, this.#included(String(name), from ?? undefined, ignoreMissing)),
+    });
+  }
+
+  compile(source: TemplateSource, limits: Limits = DEFAULT_LIMITS): (variables: JsonObject) => string {
+    this.#limits = limits;
+    const template = this.#bySource.get(source) ?? atOrigin(source.origin, () => this.#load(source));
+    this.#bySource.set(source, template);
+    return (variables) => {
+      [this.#chain, this.#failure, this.#limits] = [[], undefined, limits];
+      try {
+        const text = template.render(variables);
+        if (this.#failure) throw this.#failure;
+        return text;
+      } catch (error) {
+        throw (this.#failure ?? this.#explain(error, this.#chain.at(-1))).placed(source.origin);
+      }
+    };
+  }
+
+  #load({ location, from, origin }: TemplateSource): Compiled {
+    if ("path" in location)
+      return this.#file(location.path instanceof URL ? this.#disk.resolve(location.path) : location.path, undefined);
+    const { text } = location;
+    if (origin?.span) return this.#build({ text, origin, from });
+    if (this.#byText.size >= MOST_INLINE) this.#byText.clear();
+    const template = this.#byText.get(text) ?? this.#build({ text, origin: wholeOrigin({ file: "<template>", text }) });
+    this.#byText.set(text, template);
+    return template;
+  }
+
+  #file(name: string, from: string | undefined): Compiled {
+    const key = `${from}\0${name}`;
+    let template = this.#byPath.get(key);
+    if (!template) {
+      if (this.#root === undefined)
+        fail(
+          "outside-root",
+          `"${name}" cannot be read, because the templates have no root folder.`,
+          "Pass nunjucksTemplates({ root }).",
+        );
+      const path = confine(name, { disk: this.#disk, root: this.#root, from });
+      const source = this.#byPath.has(path) ? undefined : readSource(path, { disk: this.#disk, limits: this.#limits });
+      template = source
+        ? this.#build({ text: source.text, origin: wholeOrigin(source), from: path, path })
+        : (this.#byPath.get(path) as Compiled);
+      this.#byPath.set(path, template).set(key, template);
+    }
+    return template;
+  }
+
+  #included(name: string, from: string | undefined, ignoreMissing: boolean): Compiled {
+    try {
+      return this.#file(name, from);
+    } catch (error) {
+      if (!(error instanceof PromptError)) throw error;
+      if (ignoreMissing && error.code === "file-not-found") return this.#build({ text: "", origin: {} });
+      return this.#stop(error.placed(mentionOf(name, this.#chain.at(-1))));
+    }
+  }
+
+  #build(unit: Unit): Compiled {
+    let template: Compiled;
+    try {
+      template = new nunjucks.Template(unit.text, this.#environment, unit.from, true) as Compiled;
+    } catch (error) {
+      throw this.#explain(error, unit, 1);
+    }
+    const render = template.rootRenderFunc;
+    let strict: Runtime | undefined;
+    template.rootRenderFunc = (environment, context, frame, runtime, done) => {
+      const depth = this.#chain.push(unit);
+      if (depth - 1 > this.#limits.includeDepth) this.#stop(this.#tooDeep());
+      strict ??= strictRuntime(runtime, (problem, line, column) =>
+        this.#stop(
+          new PromptError({
+            code: "template-failed",
+            problem,
+            fix: 'Pass it in args(), or give a default, as in {{ name | default("") }}.',
+            origin: placeIn(unit, line, column),
+          }),
+        ),
+      );
+      render(environment, context, frame, strict, (error, result) => {
+        if (error) this.#failure ??= this.#explain(error, unit);
+        this.#chain.length = Math.min(this.#chain.length, depth - 1);
+        done(error, result);
+      });
+    };
+    return template;
+  }
+
+  #tooDeep(): PromptError {
+    const units = this.#chain;
+    const repeat = units.findIndex((unit, index) => units.indexOf(unit) < index);
+    if (repeat < 0) return limitError("includeDepth", this.#limits, "This chain of templates", units.at(-2)?.origin);
+    const names = units.slice(0, repeat + 1).map(({ path }) => (path ? displayPath(path, this.#disk) : "the template"));
+    const closing = mentionOf(units[repeat]?.path?.split(/[\\/]/).at(-1) ?? "", units[repeat - 1]);
+    return new PromptError({
+      code: "include-cycle",
+      problem: `These templates include each other in a circle: ${names.join(" -> ")}.`,
+      fix: "Remove one of the includes.",
+      origin: closing,
+    });
+  }
+
+  #stop(error: PromptError): never {
+    this.#failure ??= error;
+    throw error;
+  }
+
+  /** Nunjucks counts from 1 in a syntax error, and from 0 while rendering. */
+  #explain(cause: unknown, unit: Unit | undefined, base = 0): PromptError {
+    const { lineno = base, colno = base } = cause as { lineno?: number; colno?: number };
+    const problem = `The template failed: ${reasonOf(cause)
+      .split("\n")
+      .at(-1)
+      ?.trim()
+      .replace(/^Error: /, "")}`;
+    return new PromptError({
+      code: "template-failed",
+      problem,
+      fix: "Correct the template.",
+      origin: unit && placeIn(unit, lineno - base, colno - base),
+      cause,
+    });
+  }
+}
+
+function placeIn({ text, origin }: Unit, line: number, column: number): Origin | undefined {
+  const offset = text.split("\n", line).reduce((sum, earlier) => sum + earlier.length + 1, 0) + column;
+  return advance(origin, Math.min(offset, text.length - 1));
+}
+
+function mentionOf(name: string, unit: Unit | undefined): Origin | undefined {
+  return unit && advance(unit.origin, Math.max(0, unit.text.indexOf(name)));
+}

@@ -1,0 +1,95 @@
+import type { MemoryStore } from "../conversation/memory.js";
+import { fail } from "../core/errors.js";
+import { excerpt, isRecord, tryJson } from "../core/json.js";
+import type { Message } from "../core/messages.js";
+import { checkCount, checkOptions } from "../core/options.js";
+import { withDeadline } from "./deadline.js";
+
+/** The part of a connected `redis` client that is used. */
+export interface RedisClient {
+  readonly isReady?: boolean;
+  lRange(key: string, start: number, stop: number): Promise<unknown[]>;
+  del(key: string): Promise<unknown>;
+  eval(script: string, options: { keys: string[]; arguments: string[] }): Promise<unknown>;
+}
+
+/** What `redisMemory()` takes. */
+export interface RedisMemoryOptions {
+  /** Put before each conversation's id. The default is `slotwise:memory:`. */
+  readonly prefix?: string;
+  /** Forgets a conversation this long after its last append. */
+  readonly ttlSeconds?: number;
+  /** For each command. The default is 5 seconds. */
+  readonly timeoutMs?: number;
+}
+
+/** A store whose every method is asynchronous. */
+export interface RedisMemory extends MemoryStore {
+  read(id: string, limit?: number): Promise<Message[]>;
+  append(id: string, messages: readonly Message[]): Promise<void>;
+  clear(id: string): Promise<void>;
+}
+
+const FORMAT_VERSION = 1;
+
+// One script, so that the messages and the expiry are written in one step.
+const APPEND = `
+for index = 2, #ARGV do redis.call("RPUSH", KEYS[1], ARGV[index]) end
+if ARGV[1] ~= "0" then redis.call("EXPIRE", KEYS[1], ARGV[1]) end`;
+
+/** Conversations in Redis: one list for each, of `{"v":1,"message":{...}}` items. */
+export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {}): RedisMemory {
+  checkOptions(options, ["prefix", "ttlSeconds", "timeoutMs"], "redisMemory()");
+  if (typeof client?.lRange !== "function")
+    fail(
+      "invalid-value",
+      'redisMemory() was not given a client of the "redis" package.',
+      "Pass await createClient().connect().",
+    );
+  const { prefix = "slotwise:memory:", ttlSeconds = Infinity, timeoutMs = 5000 } = options;
+  checkCount(ttlSeconds, "ttlSeconds", 1);
+
+  function send<T>(id: string, command: (key: string) => Promise<T>): Promise<T> {
+    // Half a surrogate pair would be sent as U+FFFD, and two ids would share a key.
+    if (typeof id !== "string" || id === "" || /\p{Cs}/u.test(id))
+      fail("invalid-value", `${excerpt(id)} is not a conversation's id.`, "Give non-empty, well-formed text.");
+    // The client would queue the command until it reconnects, and apply it long after the run has failed.
+    if (client.isReady === false) throw new Error("the Redis client is not connected");
+    return withDeadline(timeoutMs, undefined, () => command(prefix + id));
+  }
+
+  function decode(item: unknown, id: string): Message {
+    const stored = tryJson(String(item));
+    if (isRecord(stored) && stored.v === FORMAT_VERSION && isRecord(stored.message))
+      return stored.message as unknown as Message;
+    const isNewer = isRecord(stored) && Number(stored.v) > FORMAT_VERSION;
+    const what = isNewer
+      ? `a message in format version ${stored.v}, and this release reads version ${FORMAT_VERSION}`
+      : "something that slotwise did not write";
+    return fail(
+      "memory-failed",
+      `The Redis key ${excerpt(prefix + id)} holds ${what}.`,
+      isNewer ? "Upgrade slotwise." : "Use another prefix.",
+    );
+  }
+
+  return {
+    async read(id, limit = Infinity) {
+      const items =
+        limit > 0 ? await send(id, (key) => client.lRange(key, Number.isFinite(limit) ? -limit : 0, -1)) : [];
+      return items.map((item) => decode(item, id));
+    },
+    async append(id, messages) {
+      const items = messages.map((message) => JSON.stringify({ v: FORMAT_VERSION, message }));
+      await send(id, (key) =>
+        client.eval(APPEND, {
+          keys: [key],
+          arguments: [String(Number.isFinite(ttlSeconds) ? ttlSeconds : 0), ...items],
+        }),
+      );
+    },
+    async clear(id) {
+      await send(id, (key) => client.del(key));
+    },
+  };
+}

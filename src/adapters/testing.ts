@@ -1,0 +1,59 @@
+import { throwIfAborted } from "../core/abort.js";
+import { fail } from "../core/errors.js";
+import type { Json } from "../core/json.js";
+import type { FinishReason, Model, ModelEvent, ModelRequest, Usage } from "../core/model.js";
+
+/** One reply in full. A list of texts is streamed in those chunks. */
+export interface ScriptedTurn {
+  readonly text?: string | readonly string[];
+  readonly reasoning?: string;
+  readonly toolCalls?: readonly { readonly id?: string; readonly name: string; readonly input?: Json }[];
+  readonly finishReason?: FinishReason;
+  readonly usage?: Usage;
+}
+
+type Answer = string | ScriptedTurn | Error;
+
+/** A reply's text, a whole turn, an error to throw, or a function of the request that gives one of them. */
+export type ScriptedReply = Answer | ((request: ModelRequest) => Answer | Promise<Answer>);
+
+/** A model for tests, which keeps every request that it is sent. */
+export interface ScriptedModel extends Model {
+  readonly requests: ModelRequest[];
+}
+
+/** A model that gives these replies in order, and fails once they run out. */
+export function scriptedModel(replies: readonly ScriptedReply[]): ScriptedModel {
+  const script = [replies].flat();
+  const requests: ModelRequest[] = [];
+  return {
+    requests,
+    async *stream(request, { signal } = {}): AsyncGenerator<ModelEvent> {
+      const number = requests.push(request);
+      const reply =
+        script[number - 1] ??
+        fail(
+          "model-failed",
+          `The scripted model got request ${number}, but has only ${script.length} replies.`,
+          "Add a reply, or see in its requests why another was made.",
+        );
+      const answer = typeof reply === "function" ? await reply(request) : reply;
+      if (answer instanceof Error) throw answer;
+      const {
+        text = [],
+        reasoning,
+        toolCalls = [],
+        finishReason,
+        usage,
+      }: ScriptedTurn = typeof answer === "string" ? { text: answer } : answer;
+      if (reasoning) yield { type: "reasoning", text: reasoning };
+      for (const chunk of [text].flat()) {
+        throwIfAborted(signal);
+        yield { type: "text", text: chunk };
+      }
+      for (const [index, { id = `call_${number}_${index}`, name, input = {} }] of toolCalls.entries())
+        yield { type: "tool-call", id, name, input };
+      yield { type: "finish", finishReason: finishReason ?? (toolCalls.length > 0 ? "tool-calls" : "stop"), usage };
+    },
+  };
+}
