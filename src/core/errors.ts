@@ -15,6 +15,7 @@ export type ErrorCode =
   | "empty-prompt"
   | "file-not-found"
   | "file-unreadable"
+  | "file-unwritable"
   | "git-failed"
   | "include-cycle"
   | "invalid-encoding"
@@ -106,6 +107,11 @@ export class PromptError extends Error {
   get sourceLine(): string | undefined {
     const source = this.#details.origin?.span?.source;
     return source && this.at && lineText(source, this.at.line);
+  }
+
+  /** @internal */
+  movedTo(at: SourceLocation): PromptError {
+    return new PromptError({ ...this.#details, at, origin: undefined });
   }
 
   /** @internal This error, at `origin` unless it already has a place. */

@@ -3,11 +3,11 @@ import { nearest } from "../core/suggest.js";
 import { child, stringOf, type Value } from "../text/value.js";
 import { EXECUTION_BLOCKS, strayKeyIn } from "./entries.js";
 
-const BLOCKS = [".agent", ...EXECUTION_BLOCKS, ".alias", ".samples", ".extends", "$ensure_all_keys"];
-const WORDED_SLOTS = ["system", "developer", "instruct", "prompt", "chat_history", "chatHistory"];
+export const BLOCKS = [".agent", ...EXECUTION_BLOCKS, ".alias", ".samples", ".extends", "$ensure_all_keys"];
+export const WORDED_SLOTS = ["system", "developer", "instruct", "prompt", "chat_history", "chatHistory"];
 /** Other tools use these names too, so one alone says little. */
-const COMMON_SLOTS = ["role", "info", "input", "output", "examples"];
-const OTHER_TOOLS = [
+export const COMMON_SLOTS = ["role", "info", "input", "output", "examples"];
+export const OTHER_TOOLS = [
   "openapi",
   "swagger",
   "asyncapi",

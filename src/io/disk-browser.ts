@@ -9,6 +9,7 @@ export const disk: Disk = {
   folderOf: unavailable,
   stepsFrom: unavailable,
   realPath: unavailable,
+  kindOf: unavailable,
   size: unavailable,
   read: unavailable,
   list: unavailable,

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Disk } from "./disk.js";
@@ -22,6 +22,7 @@ export const disk: Disk = {
     return steps[0] === ".." || isAbsolute(route) ? undefined : steps;
   },
   realPath: (path) => realpathSync.native(path),
+  kindOf: (path) => (existsSync(path) ? (statSync(path).isDirectory() ? "folder" : "file") : undefined),
   size(path) {
     const stats = statSync(path);
     // Reading a pipe or a device could block or never end.

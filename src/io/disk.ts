@@ -7,6 +7,8 @@ export interface Disk {
   stepsFrom(folder: string, path: string): string[] | undefined;
   /** The path with every link followed. */
   realPath(path: string): string;
+  /** What is at the path, links followed; `undefined` where nothing is. */
+  kindOf(path: string): "file" | "folder" | undefined;
   size(path: string): number;
   read(path: string): Uint8Array;
   /** The files below a folder, relative to it and with forward slashes, without dotfiles. */

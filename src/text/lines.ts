@@ -21,7 +21,7 @@ export function linesOf(parts: readonly Part[]): Line[] {
         lines.push(current);
         current = { text: "" };
       }
-      const origin = part.kind === "data" ? part.origin : advance(part.origin, offset);
+      const origin = part.kind === "data" ? part.origin : advance(part.origin, Math.min(offset, part.text.length - 1));
       current = { text: current.text + piece, origin: current.text === "" ? origin : current.origin };
       offset += piece.length + 1;
     }

@@ -12,6 +12,7 @@ import { type Runtime, strictRuntime } from "./runtime.js";
 type Callback = (error: unknown, result?: unknown) => void;
 
 interface Compiled extends nunjucks.Template {
+  unit: Unit;
   rootRenderFunc(environment: unknown, context: unknown, frame: unknown, runtime: Runtime, done: Callback): void;
 }
 
@@ -74,6 +75,16 @@ export class NunjucksEngine implements Templates {
     };
   }
 
+  /** A template as it is written, followed by the files that it names. */
+  sourceOf(source: TemplateSource): string {
+    const templates = new Set([this.#load(source)]);
+    for (const { unit } of templates) {
+      for (const [, name = ""] of unit.text.matchAll(/\{%-?\s*(?:include|extends|import|from)\s+["']([^"']+)["']/g))
+        templates.add(this.#included(name, unit.from, true));
+    }
+    return [...templates].map(({ unit }) => unit.text).join("\n");
+  }
+
   #load({ location, from, origin }: TemplateSource): Compiled {
     if ("path" in location)
       return this.#file(location.path instanceof URL ? this.#disk.resolve(location.path) : location.path, undefined);
@@ -122,6 +133,7 @@ export class NunjucksEngine implements Templates {
     } catch (error) {
       throw this.#explain(error, unit, 1);
     }
+    template.unit = unit;
     const render = template.rootRenderFunc;
     let strict: Runtime | undefined;
     template.rootRenderFunc = (environment, context, frame, runtime, done) => {

@@ -1,0 +1,96 @@
+// The problems of one prompt: what the loader refuses, and what shows once its samples are rendered.
+import { attempt, type Report } from "../../core/errors.js";
+import { selectPrompt } from "../../files/document.js";
+import type { Sample } from "../../files/load.js";
+import { issueText, parseNow } from "../../formats/parser.js";
+import type { Draft } from "../../render/draft.js";
+import { contractOf } from "../../render/output.js";
+import { renderRequest } from "../../render/request.js";
+import { Resolver } from "../../render/resolver.js";
+import { isScalar } from "../../text/value.js";
+import type { FoundPrompt } from "../shared/find-prompts.js";
+import { placeholdersIn } from "../shared/placeholders.js";
+import { type Problem, problemAt, problemOf } from "../shared/problems.js";
+import { replyText, type Workspace, withValues } from "../shared/workspace.js";
+import { lint } from "./lint.js";
+
+export function inspect(workspace: Workspace, { document, key }: FoundPrompt): Problem[] {
+  const problems: Problem[] = [];
+  const report: Report = (error) => problems.push(problemOf(error));
+  const prompt = attempt(report, () => workspace.load(document, key, report));
+  if (!prompt) return problems;
+  const isLoaded = problems.length === 0;
+  for (const sample of prompt.samples.length > 0 ? prompt.samples : [undefined]) {
+    // Without a sample, the input and the templates' variables are still to come from code.
+    const reportRender: Report = (error) =>
+      isLoaded && (sample || !["empty-prompt", "template-failed"].includes(error.code)) && report(error);
+    const draft = withValues(prompt.draft, sample);
+    const rendering = attempt(reportRender, () => renderRequest(draft));
+    if (rendering) problems.push(...renderWarnings(rendering.resolver, sample));
+    if (sample) problems.push(...(attempt(reportRender, () => staleReply(draft, sample)) ?? []));
+  }
+  // The schema and the loader may both speak of one value.
+  const once = new Map(
+    problems
+      .toReversed()
+      .map((problem, index) => [
+        problem.severity === "error" && problem.at ? JSON.stringify(problem.at) : index,
+        problem,
+      ]),
+  );
+  return [...once.values(), ...lint(selectPrompt(document, key), prompt.assignments)];
+}
+
+function staleReply(draft: Draft, { name, reply }: Sample): Problem[] {
+  const result = reply && parseNow(replyText(reply), contractOf(new Resolver(draft))).result;
+  if (!result || result.ok) return [];
+  const reason = result.error.issues.slice(0, 10).map(issueText).join("; ") || result.error.summary;
+  return [
+    problemAt(
+      "error",
+      "stale-reply",
+      `The reply of the sample "${name}" does not fit the output (${result.error.code}): ${reason}. Update the reply, or the shape.`,
+      reply?.origin,
+    ),
+  ];
+}
+
+function renderWarnings(resolver: Resolver, sample: Sample | undefined): Problem[] {
+  const openIn = (slot: string) => placeholdersIn(resolver.slot(slot)).filter(({ kind }) => kind === "reference");
+  const unfilled = (sample ? [...resolver.unfilled, ...openIn("prompt")] : []).filter(
+    ({ name }) => !name.startsWith("ENV."),
+  );
+  const isEmpty = (slot: string): boolean =>
+    (slot === "system" ? ["role", "system"] : [slot]).every((name) => !resolver.slot(name)) &&
+    (slot !== "input" || sample !== undefined);
+  const input = resolver.slot("input");
+  const copies = !input || isScalar(input) ? openIn("instruct").filter(({ name }) => name === "input") : [];
+  return [
+    ...unfilled.map(({ text, origin }) =>
+      problemAt(
+        "warning",
+        "unfilled-placeholder",
+        `The sample "${sample?.name}" leaves ${text} unfilled. Add it to the sample's args.`,
+        origin,
+      ),
+    ),
+    ...resolver.pointers
+      .filter(([slot]) => isEmpty(slot))
+      .map(([slot, { text, origin }]) =>
+        problemAt(
+          "warning",
+          "empty-pointer",
+          `${text} points at the ${slot} slot, which is empty. Fill the slot, or remove the pointer.`,
+          origin,
+        ),
+      ),
+    ...copies.map(({ origin }) =>
+      problemAt(
+        "warning",
+        "copied-input",
+        "{input} copies the input into the instructions, and it is sent under [INPUT] too. Write ${INPUT} to point at it instead.",
+        origin,
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,146 @@
+import { structuredPatch } from "diff";
+import type { NunjucksEngine } from "../../adapters/nunjucks/engine.js";
+import { attempt, PromptError } from "../../core/errors.js";
+import type { Sample } from "../../files/load.js";
+import type { Draft } from "../../render/draft.js";
+import { explain } from "../../render/explain.js";
+import { outputPlan } from "../../render/output.js";
+import { promptText } from "../../render/prompt-text.js";
+import { renderRequest } from "../../render/request.js";
+import { Resolver } from "../../render/resolver.js";
+import type { Shape } from "../../shape/shape.js";
+import type { CountTokens } from "../shared/tokenizer.js";
+import { type OpenPrompt, withValues } from "../shared/workspace.js";
+import { breakingChanges } from "./shape-changes.js";
+
+/** One request that differs. `sample` is absent for a prompt without samples. */
+export interface RequestChange {
+  readonly sample?: string;
+  readonly tokens: { readonly before: number; readonly after: number };
+  /** Whether the system message or the tools changed, so that a provider's cache of them is lost. */
+  readonly systemPrefixChanged: boolean;
+  /** Unified hunks, without file headers. */
+  readonly diff: string;
+}
+
+export interface PromptChange {
+  readonly prompt: string;
+  readonly status: "added" | "removed" | "changed" | "repaired";
+  readonly breaking: readonly string[];
+  readonly requests: readonly RequestChange[];
+}
+
+interface Snapshot {
+  readonly identity: string;
+  readonly prefix: string;
+  text(): string;
+  tokens(): number;
+}
+
+const NOTHING: Snapshot = { identity: "", prefix: "", text: () => "", tokens: () => 0 };
+const MOST_EDITS = 2000;
+
+function lacksVariables(draft: Draft | undefined): boolean {
+  let lacks = false;
+  if (draft?.settings.templates)
+    attempt(
+      (error) => (lacks = error.code === "template-failed"),
+      () => renderRequest(draft),
+    );
+  return lacks;
+}
+
+/** Without a sample a template has no variables, so its source is compared. */
+function withTemplatesAsWritten(draft: Draft): Draft {
+  const { templates } = draft.settings;
+  return templates
+    ? {
+        ...draft,
+        settings: {
+          ...draft.settings,
+          templates: { compile: (source) => () => (templates as NunjucksEngine).sourceOf(source) },
+        },
+      }
+    : draft;
+}
+
+function snapshotOf(draft: Draft, countTokens: CountTokens | undefined): Snapshot {
+  try {
+    const { request } = renderRequest(draft);
+    return {
+      identity: JSON.stringify({ ...request, metadata: undefined, options: Object.entries(request.options).sort() }),
+      prefix: JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
+      text: () => `${promptText(request)}\n`,
+      tokens: () => explain(draft, countTokens).tokens,
+    };
+  } catch (error) {
+    // A shared parent may hold nothing but options or an output's settings.
+    if (error instanceof PromptError && error.code === "empty-prompt") return NOTHING;
+    throw error;
+  }
+}
+
+function hunks(before: string, after: string): string {
+  if (before === after) return "@@ the bytes of an attachment, or data that is not shown as text, changed @@";
+  const marked = (text: string, mark: string): string[] =>
+    text
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => mark + line);
+  const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MOST_EDITS });
+  if (!patch) return ["@@ rewritten @@", ...marked(before, "-"), ...marked(after, "+")].join("\n");
+  return patch.hunks
+    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+      ...lines,
+    ])
+    .join("\n");
+}
+
+function shapeOf(draft: Draft): Shape | undefined {
+  return outputPlan(new Resolver(draft))?.shape;
+}
+
+/** What changed in one prompt, or `undefined` where all its requests are the same. */
+export function comparePrompt(
+  prompt: string,
+  before: OpenPrompt | undefined,
+  after: OpenPrompt | undefined,
+  countTokens?: CountTokens,
+): PromptChange | undefined {
+  const samples = (after ?? before)?.samples ?? [];
+  const breaking = new Set<string>();
+  const requests = (samples.length > 0 ? samples : [undefined]).flatMap(
+    (sample: Sample | undefined): RequestChange[] => {
+      // A new sample is run through the old prompt too, so that adding one is no change.
+      let oldDraft =
+        before && withValues(before.draft, before.samples.find(({ name }) => name === sample?.name) ?? sample);
+      let newDraft = after && withValues(after.draft, sample);
+      if (!sample && [oldDraft, newDraft].some(lacksVariables))
+        [oldDraft, newDraft] = [oldDraft, newDraft].map((draft) => draft && withTemplatesAsWritten(draft));
+      const [now, old] = [newDraft, oldDraft].map((draft) => (draft ? snapshotOf(draft, countTokens) : NOTHING)) as [
+        Snapshot,
+        Snapshot,
+      ];
+      if (old.identity === now.identity) return [];
+      for (const change of oldDraft && newDraft ? breakingChanges(shapeOf(oldDraft), shapeOf(newDraft)) : [])
+        breaking.add(change);
+      const tokens = { before: old.tokens(), after: now.tokens() };
+      return [
+        {
+          sample: sample?.name,
+          tokens,
+          systemPrefixChanged: Boolean(before && after) && old.prefix !== now.prefix,
+          diff: hunks(old.text(), now.text()),
+        },
+      ];
+    },
+  );
+  if (requests.length === 0 && before && after) return undefined;
+  return {
+    prompt,
+    status: before && after ? "changed" : before ? "removed" : "added",
+    breaking: [...breaking],
+    requests,
+  };
+}

@@ -1,0 +1,92 @@
+import { attempt, fail, type PromptError } from "../../core/errors.js";
+import { localDisk } from "../../io/read.js";
+import { type FoundPrompt, findPrompts, noPrompts, notFound } from "../shared/find-prompts.js";
+import { describeError } from "../shared/problems.js";
+import { print, printJson, say } from "../shared/terminal.js";
+import { tokenCounter } from "../shared/tokenizer.js";
+import { Workspace, type WorkspaceOptions } from "../shared/workspace.js";
+import { comparePrompt, type PromptChange } from "./compare.js";
+import { repositoryRoot, treeOf } from "./git.js";
+import { treeDisk, workingDisk } from "./git-disk.js";
+import { markdownReport } from "./markdown.js";
+import { type Report, summaryOf, textReport } from "./report.js";
+
+interface DiffOptions extends WorkspaceOptions {
+  readonly format: "text" | "markdown" | "json";
+  readonly tokenizer?: string;
+  readonly exitCode?: boolean;
+}
+
+/** The first argument is a ref if git knows it, and otherwise a path if it could be one. */
+function splitArguments(
+  first: string | undefined,
+  rest: readonly string[],
+): { ref: string; tree: string; paths: readonly string[] } {
+  const named = first === undefined ? undefined : treeOf(first);
+  const isPath =
+    first !== undefined && !named && (localDisk.kindOf(first) !== undefined || /\*|\.(?:ya?ml|json5?)$/.test(first));
+  const ref = first === undefined || isPath ? "HEAD" : first;
+  const fix = ref === "HEAD" ? "Make a first commit." : "Check its spelling; in a shallow clone, fetch it first.";
+  return {
+    ref,
+    tree: named ?? treeOf(ref) ?? fail("git-failed", `There is no git ref named "${ref}".`, fix),
+    paths: isPath ? [first, ...rest] : rest,
+  };
+}
+
+export async function diff(first: string | undefined, rest: readonly string[], options: DiffOptions): Promise<void> {
+  const root = localDisk.resolve(repositoryRoot());
+  const { ref, tree, paths } = splitArguments(first, rest);
+  const countTokens = await tokenCounter(options.tokenizer);
+  const old = await Workspace.open(options, "review", treeDisk(root, tree));
+  const now = await Workspace.open(options, "review", workingDisk(root));
+  const errors = new Map<string, PromptError>();
+  const [brokenBefore, brokenNow, absentBefore] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const noteError = (error: PromptError, file: string): void => {
+    errors.set(error.message, error);
+    brokenNow.add(file);
+  };
+  const byName = (prompts: Iterable<FoundPrompt>): Map<string, FoundPrompt> =>
+    new Map([...prompts].map((prompt) => [prompt.name, prompt]));
+  const before = byName(
+    findPrompts(
+      old,
+      paths,
+      (_, file) => brokenBefore.add(file),
+      (path) => absentBefore.add(path),
+    ),
+  );
+  const after = byName(findPrompts(now, paths, noteError, (path) => absentBefore.has(path) && notFound(path)));
+  const names = [...new Set([...before.keys(), ...after.keys()])].sort();
+  if (names.length + errors.size === 0) noPrompts(paths);
+
+  const changes = names.flatMap((name): PromptChange[] => {
+    const [was, is] = [before.get(name), after.get(name)];
+    const file = (is ?? was)?.file ?? name;
+    const report = (error: PromptError): void => noteError(error, file);
+    const current = is && attempt(report, () => now.load(is.document, is.key));
+    if (!current && brokenNow.has(file)) return [];
+    const compared = attempt(
+      () => brokenBefore.add(file),
+      () => [comparePrompt(name, was && old.load(was.document, was.key), current, countTokens)],
+    );
+    if (compared && (was || !brokenBefore.has(file))) return compared[0] ? [compared[0]] : [];
+    // The prompt does not work at the ref, so there is nothing to compare it with.
+    const alone = attempt(report, () => comparePrompt(name, undefined, current, countTokens));
+    return alone ? [{ ...alone, status: current ? "repaired" : "removed" }] : [];
+  });
+
+  const report: Report = {
+    ref,
+    prompts: names.length,
+    estimated: countTokens === undefined,
+    changes,
+    errors: [...errors.keys()],
+  };
+  process.exitCode = errors.size > 0 || (options.exitCode && changes.length > 0) ? 1 : 0;
+  if (options.format === "json") printJson(report);
+  else if (options.format === "markdown" && changes.length + errors.size > 0) print(markdownReport(report));
+  else if (changes.length > 0) print(textReport(report));
+  for (const error of errors.values()) say(describeError(error));
+  if (options.format === "text" && changes.length > 0) print(`\n${summaryOf(report)}`);
+}

@@ -1,0 +1,65 @@
+import groupBy from "lodash-es/groupBy.js";
+import { colors, counted, printable, printableLine } from "../shared/terminal.js";
+import { tokenNote } from "../shared/tokenizer.js";
+import type { PromptChange, RequestChange } from "./compare.js";
+
+export interface Report {
+  readonly ref: string;
+  /** How many were compared. */
+  readonly prompts: number;
+  readonly estimated: boolean;
+  readonly changes: readonly PromptChange[];
+  readonly errors: readonly string[];
+}
+
+export function summaryOf({ ref, prompts, changes, estimated }: Report, refText = printableLine(ref)): string {
+  const breaking = changes.filter((change) => change.breaking.length > 0).length;
+  const verb = changes.length === 1 ? "differs" : "differ";
+  return `${changes.length} of ${counted(prompts, "prompt")} ${verb} from ${refText}${breaking > 0 ? `, ${breaking} with a breaking output change` : ""}. Token counts: ${tokenNote(estimated)}.`;
+}
+
+export function tokenChange({ tokens: { before, after } }: RequestChange, estimated: boolean): string {
+  const mark = estimated ? "~" : "";
+  return `${mark}${before} → ${mark}${after} (${after >= before ? "+" : ""}${after - before})`;
+}
+
+/** The lines that were added and removed, which one edit gives to every request that it reaches. */
+export const editOf = ({ diff }: RequestChange): string =>
+  diff
+    .split("\n")
+    .filter((line) => /^[-+]|^@@ [a-z]/.test(line))
+    .join("\n");
+
+/** A prompt's requests, grouped so that one edit is shown once for all its samples. */
+export const byEdit = ({ requests }: PromptChange): RequestChange[][] => Object.values(groupBy(requests, editOf));
+
+export const STATUS_WORDS = {
+  added: "added",
+  removed: "removed",
+  changed: "changed",
+  repaired: "repaired; it did not load at the ref",
+};
+
+export function textReport({ changes, estimated }: Report): string {
+  const paint = (line: string): string =>
+    (line.startsWith("+")
+      ? colors.green
+      : line.startsWith("-")
+        ? colors.red
+        : line.startsWith("@")
+          ? colors.cyan
+          : String)(printable(line));
+  const facts = (request: RequestChange, { status }: PromptChange): string => {
+    const prefix = request.systemPrefixChanged ? colors.yellow("system prefix changed") : "system prefix unchanged";
+    return `  ${request.sample === undefined ? "" : `sample ${printableLine(request.sample)}: `}tokens ${tokenChange(request, estimated)}${status === "changed" ? `, ${prefix}` : ""}`;
+  };
+  const blocks = changes.map((change) => [
+    `${colors.bold(printableLine(change.prompt))} (${STATUS_WORDS[change.status]})`,
+    ...change.breaking.map((line) => `  ${colors.red("breaking")}: ${printableLine(line)}`),
+    ...byEdit(change).flatMap((requests) => [
+      ...requests.map((request) => facts(request, change)),
+      ...(requests[0]?.diff.split("\n").map(paint) ?? []),
+    ]),
+  ]);
+  return blocks.map((lines) => lines.join("\n")).join("\n\n");
+}

@@ -1,0 +1,24 @@
+import { createReadStream } from "node:fs";
+import { createInterface } from "node:readline";
+import { localDisk, onDisk } from "../../io/read.js";
+
+export interface FileLine {
+  /** Counted from 1, blank lines included. */
+  readonly number: number;
+  readonly bytes: Buffer;
+}
+
+/** The lines that are not blank, as bytes, so that one in the wrong encoding fails alone. */
+export async function* linesIn(path: string): AsyncGenerator<FileLine> {
+  onDisk(path, localDisk, () => localDisk.size(path));
+  const input = createReadStream(path, "latin1");
+  let number = 0;
+  try {
+    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
+      number++;
+      if (!/^(?:\xEF\xBB\xBF)?[ \t]*$/.test(line)) yield { number, bytes: Buffer.from(line, "latin1") };
+    }
+  } finally {
+    input.destroy();
+  }
+}

@@ -1,0 +1,19 @@
+import { fail } from "../../core/errors.js";
+
+export type CountTokens = (text: string) => number;
+
+/** An exact counter, or `undefined` for the estimate. */
+export async function tokenCounter(name: string | undefined): Promise<CountTokens | undefined> {
+  if (name === undefined) return undefined;
+  const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base").catch(() =>
+    fail(
+      "invalid-value",
+      "--tokenizer o200k needs the gpt-tokenizer package, which is not installed.",
+      "Run: npm install --save-dev gpt-tokenizer",
+    ),
+  );
+  // A prompt may mention a special token, which is then plain text.
+  return (text) => countTokens(text, { disallowedSpecial: new Set() });
+}
+
+export const tokenNote = (isEstimated: boolean): string => (isEstimated ? "estimated" : "o200k");

@@ -1,0 +1,88 @@
+// Opens prompt files for the commands, on the real disk or on a git ref.
+import { settingsOf } from "../../agent/settings.js";
+import { applyAll } from "../../agent/write-slot.js";
+import { Prompt } from "../../conversation/prompt.js";
+import { Registry } from "../../conversation/registry.js";
+import { attempt, type Report, raise } from "../../core/errors.js";
+import { type Document, readDocument } from "../../files/document.js";
+import { type LoadedPrompt, loadPrompt, type Sample } from "../../files/load.js";
+import type { Disk } from "../../io/disk.js";
+import { localDisk, onDisk } from "../../io/read.js";
+import type { Draft, Settings } from "../../render/draft.js";
+import { type Assignment, NO_LAYERS } from "../../slots/layer.js";
+import { verbatim } from "../../text/markers.js";
+import { isScalar, type Value, written } from "../../text/value.js";
+import { writeJson } from "../../text/write-json.js";
+
+export interface WorkspaceOptions {
+  readonly templates?: string;
+}
+
+export interface OpenPrompt extends LoadedPrompt {
+  readonly draft: Draft;
+}
+
+/** A registry is filled by the app's code, which no command runs. Reviews show such a prompt by its name. */
+class StandInRegistry extends Registry {
+  override find(name: string): Prompt {
+    return Prompt.fromText(verbatim(`<the registry's prompt ${JSON.stringify(name)}>`));
+  }
+}
+
+export class Workspace {
+  readonly disk: Disk;
+  readonly settings: Settings;
+  /** The files that some prompt extends. */
+  readonly parents = new Map<string, Document>();
+
+  private constructor(disk: Disk, settings: Settings) {
+    this.disk = disk;
+    this.settings = settings;
+  }
+
+  static async open(
+    { templates: root }: WorkspaceOptions,
+    purpose: "request" | "review",
+    disk: Disk = localDisk,
+  ): Promise<Workspace> {
+    const folder = root === undefined ? undefined : disk.resolve(root);
+    if (folder !== undefined) onDisk(folder, localDisk, () => localDisk.realPath(folder));
+    const templates =
+      folder === undefined
+        ? undefined
+        : new (await import("../../adapters/nunjucks/engine.js")).NunjucksEngine(folder, disk);
+    return new Workspace(
+      disk,
+      settingsOf({ templates, prompts: purpose === "review" ? new StandInRegistry(() => []) : undefined }),
+    );
+  }
+
+  read(file: string): Document {
+    return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits });
+  }
+
+  load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
+    const { disk, settings } = this;
+    const loaded = loadPrompt(document, { ...settings, disk, promptKeyPath, report, documents: this.parents });
+    const layers = loaded.assignments.reduce(
+      (current, assignment) => attempt(report, () => applyAll(current, [assignment])) ?? current,
+      NO_LAYERS,
+    );
+    return { ...loaded, draft: { settings, layers } };
+  }
+}
+
+/** The draft with one request's input and arguments, both as data. */
+export function withValues(draft: Draft, { input, args }: Pick<Sample, "input" | "args"> = {}): Draft {
+  const given = [
+    ["input", input],
+    ["args", args?.kind === "dict" ? args : undefined],
+  ] as const;
+  const assignments = given.flatMap(([name, value]): Assignment[] =>
+    value ? [{ scope: "execution", name, path: [], value, origin: value.origin }] : [],
+  );
+  return { ...draft, layers: applyAll(draft.layers, assignments) };
+}
+
+/** A stored reply as a model would send it. A map or list stands for its JSON. */
+export const replyText = (reply: Value): string => (isScalar(reply) ? written(reply) : writeJson(reply));
