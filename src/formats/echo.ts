@@ -41,12 +41,15 @@ export function echoOf(shape: Shape, raw: Raw): "certain" | "likely" | undefined
     const isType = options.every(
       (option) => TYPE.test(option) || words.typeNames.has(option) || (options.length > 1 && words.choices.has(option)),
     );
+    const isElided = text === "..." || text === "…";
     const isAngled = /^<[^<>]*>$/.test(text);
     if (
-      node instanceof Bare ? isType || (node.syntax === "json" && isAngled) : isType && (isAngled || options.length > 1)
+      node instanceof Bare
+        ? isType || (node.syntax === "json" && (isAngled || isElided))
+        : isType && (isAngled || options.length > 1)
     )
       verdict = "certain";
-    else if (isType || isAngled || /^(?:\.\.\.|…)$/.test(text) || words.descriptions.has(text)) verdict ??= "likely";
+    else if (isType || isAngled || isElided || words.descriptions.has(text)) verdict ??= "likely";
     else return false;
     return true;
   };

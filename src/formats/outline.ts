@@ -128,7 +128,7 @@ export class Outline {
       if (shape.kind === "object") {
         addLine(`${start}{`, notes);
         for (const [name, field] of shape.fields)
-          addEnd(enter(field, `${keyText(name)}: `, [this.remarks(field, true)], field.origin ?? origin));
+          addEnd(enter(field, `${quoted(name)}: `, [this.remarks(field, true)], field.origin ?? origin));
         if (shape.rest) addEnd(below(shape.rest, "string: ", ["any other keys"]));
         return "}";
       }

@@ -1,4 +1,5 @@
 import { addMember, isRawObject, type Raw, type RawObject } from "../shape/raw.js";
+import { knownKeyCount } from "../shape/recognize.js";
 import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
 import type { LiveView } from "./live-view.js";
 
@@ -44,6 +45,11 @@ export class Tree {
     this.view?.value(raw);
   }
 
+  /** Leaves an empty value under the current key, without showing it. */
+  abandon(): void {
+    this.#attach([]);
+  }
+
   close(): void {
     const frame = this.frames.pop();
     this.#top = this.frames[this.frames.length - 1];
@@ -63,7 +69,10 @@ export class Tree {
       const inner = container[key];
       if (!full)
         return (
-          shape === root && this.frames.length === 1 && isRawObject(inner) && fullOption(root, inner) !== undefined
+          this.frames.length === 1 &&
+          knownKeyCount(root, container) === 0 &&
+          isRawObject(inner) &&
+          fullOption(root, inner) !== undefined
         );
       shape = memberShape(full, key);
     }

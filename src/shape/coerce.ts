@@ -144,7 +144,10 @@ class Coercion {
       const near = trials.filter(
         (trial, index) => isContainer(others[index] as Resolved) && trial.findings[0]?.path !== this.#where(),
       );
-      const [closest] = near.sort((a, b) => a.findings.length + a.losses - b.findings.length - b.losses);
+      // A wrong value, such as another variant's tag, says more against an option than an absent one.
+      const distance = ({ findings, losses }: Trial): number =>
+        findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), losses);
+      const [closest] = near.sort((a, b) => distance(a) - distance(b));
       return closest ? this.#adopt(closest) : this.#mismatch(shape, raw);
     }
     const natural =

@@ -67,8 +67,10 @@ export class JsonReader implements Context {
     return this.#marks[this.#marks.length - 1] === "(";
   }
 
-  get isInString(): boolean {
-    return this.#token instanceof StringToken;
+  /** Whether the text so far stops inside a value, or at a quote that may start one. */
+  get isInValue(): boolean {
+    if (this.#token) return this.#token instanceof StringToken || this.startsQuoted === true;
+    return this.depth > 0 && /["'`]/.test(this.input.text.slice(this.input.at));
   }
 
   isField(name: string): boolean {
@@ -257,12 +259,13 @@ export class JsonReader implements Context {
       this.#expected = "colon";
       return true;
     }
-    this.#isVisiblyEnded = isString ? !token.hasInnerQuotes : token.isVisiblyEnded;
+    this.#isVisiblyEnded = token.isVisiblyEnded;
     if (isString) this.tree.value(token.value);
     else {
       const raw = bare(token.text, this.dialect);
       const isStandard = String(raw.value) === raw.text && typeof raw.value !== "string";
       this.tree.value(isStandard ? raw.value : raw);
+      this.#expected = "comma";
       if (ELISION.test(raw.text)) return this.#refuse("leaves something out with an ellipsis");
       if (!isStandard && typeof raw.value !== "number" && this.dialect === "json")
         this.note("read a value without quotes");
@@ -354,6 +357,8 @@ export class JsonReader implements Context {
   }
 
   #finish(fault?: Fault): false {
+    // The key of a value that was never finished still shows what the text was meant to be.
+    if (fault && this.#expected === "value" && this.depth > 0 && !this.isInList) this.tree.abandon();
     this.fault = fault;
     this.isFinished = true;
     return false;

@@ -47,7 +47,7 @@ export class JsonScanner implements Reader {
   }
 
   isInValue(): boolean {
-    return this.#reader?.isInString ?? false;
+    return this.#reader?.isInValue ?? false;
   }
 
   restartsAfter(following: string, isAtLineStart: boolean): boolean {
@@ -138,7 +138,8 @@ export class JsonScanner implements Reader {
       return echo === "certain";
     }
     const after = this.#input.text.slice(this.#input.at, this.#input.at + 40);
-    const isPassedOver = mustStandAlone && !standsAlone(this.#recentProse, after);
+    const isBracketedProse = !isAnswer && Array.isArray(raw) && startsQuoted === false;
+    const isPassedOver = mustStandAlone && (isBracketedProse || !standsAlone(this.#recentProse, after));
     if (!isPassedOver) {
       this.#endProse();
       this.#candidates.push({

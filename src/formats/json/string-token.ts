@@ -45,6 +45,11 @@ export class StringToken {
     this.#view = view;
   }
 
+  /** Whether the last quote can only have been the closing one. */
+  get isVisiblyEnded(): boolean {
+    return !this.hasInnerQuotes && !this.#couldOpen();
+  }
+
   read(): Progress {
     const { input } = this.#context;
     const stops = STOPS.get(this.#quote) as RegExp;
@@ -135,7 +140,10 @@ export class StringToken {
 
   #curly(character: string): QuoteRole {
     const context = this.#context;
+    const { input } = context;
     const mayClose = character !== "“" && !this.#isInCurly;
+    if (mayClose && input.mayGrow(input.at) && /^[\s}\],，]*(?:"[^"\n]*"?)?$/.test(input.text.slice(input.at + 1)))
+      return "wait";
     this.#isInCurly = character === "“";
     const endsKey = (): boolean =>
       /[:：]/.test(context.input.text.charAt(context.input.at + 1)) &&

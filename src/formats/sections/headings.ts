@@ -15,9 +15,9 @@ const MARKED = /^ {0,3}(?:(#{1,6})[ \t]*|(?=\*\*|__))/;
 function fieldNamed(shape: ObjectShape, label: string): string | undefined {
   const exact = label.trim();
   const bare = exact
+    .replace(/^\**\d{1,2}[.)] /, "")
     .replace(/^[\s*`"'[【]+|[\s*`"'\]】:：#]+$/g, "")
-    .replace(/^__(.+)__$/, "$1")
-    .replace(/^\d{1,2}[.)] /, "");
+    .replace(/^__(.+)__$/, "$1");
   return fieldFor(shape, exact) ?? (bare === "" ? undefined : fieldFor(shape, bare));
 }
 

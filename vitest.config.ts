@@ -1,0 +1,35 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+// Tests import the package by its public names. Those of the command and the tarball run the build.
+const alias = [
+  { find: /^slotwise$/, replacement: source("index.ts") },
+  { find: /^slotwise\/(openai|ai-sdk|nunjucks)$/, replacement: source("adapters/$1/index.ts") },
+  { find: /^slotwise\/(anthropic|mcp|redis|testing)$/, replacement: source("adapters/$1.ts") },
+  { find: "#disk", replacement: source("io/disk-node.ts") },
+];
+
+const project = (name: string, include: string[], exclude: string[] = []) => ({
+  resolve: { alias },
+  oxc: { include: /\.[cm]?ts$/ },
+  test: {
+    name,
+    include,
+    exclude,
+    testTimeout: name === "unit" ? 60_000 : 600_000,
+    hookTimeout: 600_000,
+    setupFiles: ["test/support/setup.ts"],
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("unit", ["test/**/*.test.ts"], ["test/real/**", "test/package/**"]),
+      project("real", ["test/real/*.test.ts"]),
+      project("package", ["test/package/*.test.ts"]),
+    ],
+  },
+});
