@@ -18,7 +18,7 @@ const project = (name: string, include: string[], exclude: string[] = []) => ({
     name,
     include,
     exclude,
-    testTimeout: name === "unit" ? 60_000 : 600_000,
+    testTimeout: name === "unit" && !process.env.FUZZ_RUNS ? 60_000 : 600_000,
     hookTimeout: 600_000,
     setupFiles: ["test/support/setup.ts"],
   },

@@ -42,7 +42,7 @@ export function echoOf(shape: Shape, raw: Raw): "certain" | "likely" | undefined
       (option) => TYPE.test(option) || words.typeNames.has(option) || (options.length > 1 && words.choices.has(option)),
     );
     const isElided = text === "..." || text === "…";
-    const isAngled = /^<[^<>]*>$/.test(text);
+    const isAngled = /^<(?!\/)[^<>="]*>$/.test(text);
     if (
       node instanceof Bare
         ? isType || (node.syntax === "json" && (isAngled || isElided))

@@ -23,8 +23,8 @@ export class YamlReader implements Reader {
   #isInFence = false;
   #followsBlank = false;
   #line = "";
-  /** Whether the document already has the current line's key, so that its value can be shown as it grows. */
-  #isLineStarted = false;
+  /** Where the line's value starts, once the document has its key, so that the value can be shown as it grows. */
+  #valueStart: number | undefined;
   #live: LiveValue | undefined;
 
   constructor(context: ReaderContext) {
@@ -64,10 +64,10 @@ export class YamlReader implements Reader {
   #preview(piece: string, endsLine: boolean): void {
     const document = this.#document;
     this.#live?.push(piece);
-    if (!document || endsLine || this.#isLineStarted || this.#line.length > 200 + piece.length) return;
+    if (!document || endsLine || this.#valueStart !== undefined || this.#line.length > 200 + piece.length) return;
     if (document.continues(this.#line) || !STARTED_VALUE.test(this.#line.slice(0, 200))) return;
     document.line(this.#line);
-    this.#isLineStarted = true;
+    this.#valueStart = this.#line.length - (document.value?.lines[0]?.length ?? 0);
     this.#follow(document);
   }
 
@@ -78,12 +78,10 @@ export class YamlReader implements Reader {
   #endLine(): void {
     const line = this.#line.endsWith("\r") ? this.#line.slice(0, -1) : this.#line;
     const document = this.#document;
-    if (this.#isLineStarted && document?.value) {
-      const [start = ""] = document.value.lines;
-      document.value.lines[0] = line.slice(line.indexOf(start));
-    } else if (this.#marked.length + this.#unmarked.length < MOST_DOCUMENTS) this.#read(line);
+    if (this.#valueStart !== undefined && document?.value) document.value.lines[0] = line.slice(this.#valueStart);
+    else if (this.#marked.length + this.#unmarked.length < MOST_DOCUMENTS) this.#read(line);
     this.#followsBlank = line.trim() === "";
-    [this.#line, this.#isLineStarted] = ["", false];
+    [this.#line, this.#valueStart] = ["", undefined];
   }
 
   #read(line: string): void {

@@ -1,0 +1,109 @@
+import { join } from "node:path";
+import { audio, createAgent, file, image, video } from "slotwise";
+import { scriptedModel } from "slotwise/testing";
+import { describe, expect, test } from "vitest";
+import { errorOf, PNG, rejectionOf, scratch } from "../support/helpers.js";
+import { serve } from "../support/server.js";
+
+const data = PNG.toString("base64");
+const AS_PART = { type: "image", mediaType: "image/png", data };
+const mediaOf = (draft: any) => draft.getMessages()[0].content.at(-1);
+
+test.each<[string, any, object]>([
+  ["bytes", image(PNG), AS_PART],
+  ["a data URL", image(`data:image/png;base64,${data}`), AS_PART],
+  ["an image's URL", image("https://media.example/a?x=1"), { type: "image", url: "https://media.example/a?x=1" }],
+  [
+    "a sound's URL",
+    audio(new URL("https://media.example/a.mp3")),
+    { type: "audio", mediaType: "audio/mpeg", url: "https://media.example/a.mp3" },
+  ],
+  ["a video's bytes", video(PNG, { mediaType: "video/mp4" }), { type: "video", mediaType: "video/mp4", data }],
+])("%s", (_name, media, part) => {
+  expect(createAgent().input("See.").attachment(media).getMessages()).toEqual([
+    { role: "user", content: [{ type: "text", text: "See." }, part] },
+  ]);
+});
+
+test("a path works in code and in a file, and the preview shows type and size", () => {
+  const folder = scratch({ "a.png": PNG, "p.yaml": "attachment:\n  - image: ./a.png" });
+  for (const draft of [
+    createAgent().attachment(image({ path: join(folder, "a.png") })),
+    createAgent().loadYamlPrompt(join(folder, "p.yaml")),
+  ]) {
+    expect(mediaOf(draft)).toEqual({ ...AS_PART, filename: "a.png" });
+    expect(draft.getPromptText()).toBe(`=== user ===\n<image: a.png, image/png, ${PNG.length} bytes>`);
+  }
+});
+
+test("a request's data may give a URL, but never picks a file", () => {
+  const agent = createAgent().loadYamlPrompt("attachment: { image: '${source}' }");
+  expect(mediaOf(agent.args({ source: "https://media.example/a.png" })).url).toBe("https://media.example/a.png");
+  expect(errorOf(() => agent.args({ source: "package.json" }).getMessages()).message).toContain(
+    "cannot be read from here",
+  );
+});
+
+test.each<[string, any, string]>([
+  ["a path as a string", image("chart.png"), "{ path }"],
+  ["another scheme", image("ftp://media.example/a.png"), "not an http(s) URL"],
+  ["bytes of no known type", file(new Uint8Array([1, 2, 3])), "mediaType"],
+  ["a PDF as an image", image(Buffer.from("%PDF-1.7\n")), "attach it as a file"],
+  ["a missing file", file({ path: "none.pdf" }), "none.pdf was not found"],
+])("%s is refused", (_name, media, words) =>
+  expect(errorOf(() => createAgent().attachment(media)).message).toContain(words),
+);
+
+describe("downloads", () => {
+  const sendPng = (response: any) => response.writeHead(200, { "content-type": "image/png" }).end(PNG);
+
+  test("happen only when asked for", async () => {
+    const { url, host, requests } = await serve((response, request) =>
+      request.url === "/old" ? response.writeHead(302, { location: "/new" }).end() : sendPng(response),
+    );
+    const model = scriptedModel(["ok", "ok"]);
+    const agent = createAgent({ model });
+    await agent.attachment(image(`${url}/old`)).start();
+    const asked = agent.attachment(image(`${url}/old`), { download: { hosts: [host] } });
+    expect([errorOf(() => asked.getMessages()).code, requests]).toEqual(["needs-resolve", []]);
+    await asked.start();
+    expect(model.requests[1]!.messages[0]!.content).toEqual([AS_PART]);
+  });
+
+  test("keep to the listed hosts, redirects included", async () => {
+    const other = await serve(sendPng);
+    const listed = await serve((response) =>
+      response.writeHead(302, { location: `${other.url}/a.png?token=private` }).end(),
+    );
+    for (const { url } of [other, listed]) {
+      const error = await rejectionOf(
+        createAgent()
+          .attachment(image(url), { download: { hosts: [listed.host] } })
+          .resolve(),
+      );
+      expect(error.message).toContain("is not on a listed host");
+      expect(error.message).not.toContain("private");
+    }
+    expect(other.requests).toEqual([]);
+  });
+
+  test.each<[string, (response: any) => unknown, string]>([
+    ["too much", (response) => response.write(Buffer.alloc(2000)), "limit-exceeded"],
+    ["too slowly", (response) => response.write("a"), "timeout"],
+    ["status 404", (response) => response.writeHead(404).end(), "download-failed"],
+    ["a page", (response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"), "invalid-value"],
+    ["endless redirects", (response) => response.writeHead(302, { location: "/" }).end(), "download-failed"],
+  ])("fail where the server sends %s", async (_name, handle, code) => {
+    const { url, host } = await serve(handle);
+    const download = { hosts: [host], timeoutMs: code === "timeout" ? 100 : undefined };
+    expect(
+      (
+        await rejectionOf(
+          createAgent({ limits: { attachmentBytes: 1000 } })
+            .attachment(image(url), { download })
+            .resolve(),
+        )
+      ).code,
+    ).toBe(code);
+  });
+});
