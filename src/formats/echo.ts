@@ -53,7 +53,17 @@ export function echoOf(shape: Shape, raw: Raw): "certain" | "likely" | undefined
     else return false;
     return true;
   };
-  return isStandIn(raw) ? verdict : undefined;
+  if (!isStandIn(raw)) return undefined;
+  return verdict && isBlankForm(raw, words) ? "certain" : verdict;
+}
+
+/** Several fields that each hold their own description, or the word "string" where no field is about types. */
+function isBlankForm(raw: Raw, { descriptions, fieldNames }: ReturnType<typeof vocabulary>): boolean {
+  const texts = isRawObject(raw) ? Object.values(raw).map((value) => rawText(value)?.replace(/^<(.*)>$/, "$1")) : [];
+  const isAboutTypes = [...fieldNames, ...descriptions].some((word) => /type/i.test(word ?? ""));
+  const isUnfilled = (text: string | undefined): boolean =>
+    text !== undefined && (descriptions.has(text) || (!isAboutTypes && /^(?:str|string)$/.test(text)));
+  return texts.length > 1 && texts.every(isUnfilled);
 }
 
 /** Whether a value is a JSON Schema, or a map of them, where the shape does not ask for one. */

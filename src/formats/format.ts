@@ -44,3 +44,4 @@ export const CUT_OFF: Fault = { code: "truncated", message: "stops before its en
 export const TOO_DEEP: Fault = { code: "limit-exceeded", message: "is nested too deeply" };
 export const NO_CLOSING_MARK = "supplied the missing closing mark";
 export const malformed = (message: string, path?: string): Fault => ({ code: "invalid", message, path });
+export const TWO_ANSWERS = malformed("holds more than one answer; give only the final one");

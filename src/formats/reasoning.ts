@@ -1,6 +1,6 @@
 import type { Reader } from "./format.js";
 
-const NAMES = "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)";
+const NAMES = "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|thought_process|reasoning|reflection|scratchpad|analysis)";
 const TAG = new RegExp(
   [
     String.raw`<\/? ?${NAMES}(?: [^<>\n]{0,60})?>`,
@@ -11,16 +11,18 @@ const TAG = new RegExp(
   "gi",
 );
 const TAG_START = /[<[◁]/;
-const UNFINISHED_TAG = /(?:<\/?[a-z: ]{0,22}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
-const LONGEST_TAG = 90;
+const UNFINISHED_TAG = /(?:<\/?[a-z_: ]{0,28}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
+const LONGEST_TAG = 96;
 const CONTEXT = 48;
 
 const isClosing = (tag: string): boolean => /^.\/|end_|final/i.test(tag);
 const familyOf = (tag: string): string =>
-  /think|thought|reason|reflect|scratch|channel/i.exec(tag)?.[0].toLowerCase() ?? "";
+  /think|thought|reason|reflect|scratch|channel|analysis/i.exec(tag)?.[0].toLowerCase() ?? "";
 
 export interface ReasoningSink {
   readonly reader: Pick<Reader, "isInValue" | "restartsAfter">;
+  /** In plain text, an `<analysis>` may be the very thing that was asked for. */
+  readonly isPlainText: boolean;
   text(text: string): void;
   reasoning(text: string): void;
   /** All the text so far was reasoning whose opening tag was left out. */
@@ -83,7 +85,8 @@ export class ReasoningFilter {
     const { reader } = this.#sink;
     const isQuoted = /[`'"(]/.test(this.#previous) && /^[`'")]/.test(following);
     const isInSentence = isQuoted || (this.#previous === " " && /^(?:[,.;]|$| [^\s{[<`#])/.test(following));
-    if (!isClosing(tag)) {
+    if (this.#sink.isPlainText && familyOf(tag) === "analysis") this.#pass(tag);
+    else if (!isClosing(tag)) {
       if (reader.isInValue() || isInSentence) {
         this.#isMentioned = true;
         this.#pass(tag);

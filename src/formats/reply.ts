@@ -5,7 +5,7 @@ import type { Repair } from "../core/model.js";
 import { type Coerced, coerce } from "../shape/coerce.js";
 import type { Shape } from "../shape/shape.js";
 import { echoOf } from "./echo.js";
-import { type Fault, type Format, malformed, type Payload, type Reader, type ReaderContext } from "./format.js";
+import { type Fault, type Format, type Payload, type Reader, type ReaderContext, TWO_ANSWERS } from "./format.js";
 import { readClean } from "./json/clean.js";
 import { embeddedReader } from "./json/embedded.js";
 import { json } from "./json/index.js";
@@ -33,6 +33,7 @@ export class ReplyReader implements ReasoningSink {
   /** The reply without its reasoning. */
   answer = "";
   thoughts = "";
+  readonly isPlainText: boolean;
   readonly #filter = new ReasoningFilter(this);
   readonly #create: () => Reader;
   readonly #context: ReaderContext;
@@ -41,6 +42,7 @@ export class ReplyReader implements ReasoningSink {
 
   constructor(format: Format | undefined, context: ReaderContext, listener?: Listener) {
     this.#create = () => (format ? format.reader(context) : new PlainText(context));
+    this.isPlainText = !format;
     this.#context = context;
     this.#listener = listener;
     this.reader = this.#create();
@@ -59,9 +61,9 @@ export class ReplyReader implements ReasoningSink {
     const text = this.#followsReasoning ? piece.trimStart() : piece;
     if (text === "") return;
     this.#followsReasoning = false;
+    this.reader.push(this.answer === "" && !this.isPlainText ? text.replace(/^\uFEFF/, "") : text);
     this.answer += text;
     this.#listener?.text(text);
-    this.reader.push(text);
   }
 
   reasoning(text: string): void {
@@ -126,8 +128,7 @@ function choose(payloads: readonly Payload[], { shape, limits }: ReaderContext):
   const coerced = coerce(shape, first.raw, readEmbedded);
   for (const other of others) {
     const { value, findings } = coerce(shape, other.raw, readEmbedded);
-    if (!sameJson(value, coerced.value) || findings.length !== coerced.findings.length)
-      return failed(malformed("holds more than one answer; give only the final one"));
+    if (!sameJson(value, coerced.value) || findings.length !== coerced.findings.length) return failed(TWO_ANSWERS);
   }
   const notes: Repair[] = [...first.notes].map((message) => ({ path: "", message }));
   return { ...coerced, repairs: notes.concat(coerced.repairs) };

@@ -126,7 +126,7 @@ class Composer {
     const { agent, execution } = resolver.layers;
     for (const layer of [agent, execution]) {
       for (const name of layer.keys()) {
-        if (!isCustomSlot(name) || (layer === execution && agent.has(name))) continue;
+        if (!isCustomSlot(name) || (layer === agent) !== (resolver.scopes(name)[0] !== undefined)) continue;
         const label = layer.get(name)?.label;
         const value = resolver.slot(name);
         this.add(name, value, "copy", value && label ? resolver.nameOf(label) : name);

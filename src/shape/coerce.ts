@@ -1,8 +1,8 @@
 import { childPath, excerpt, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
 import type { Repair } from "../core/model.js";
 import { coerceScalar, expectation, isBlank, isNullFor } from "./coerce-scalar.js";
-import { isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
-import { knownKeyCount, objectsOf, type ReadEmbedded } from "./recognize.js";
+import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
+import { isWrapperKey, knownKeyCount, objectsOf, type ReadEmbedded } from "./recognize.js";
 import {
   allowsNull,
   alternatives,
@@ -29,6 +29,8 @@ interface Trial extends Coerced {
 
 /** Keys under which a tool call or an echoed schema holds the real object. */
 const ENVELOPE_KEYS = ["arguments", "parameters", "args", "input", "properties"];
+/** Text without quotes that is marked up, or is a sentence, and so may be a remark in place of the items. */
+const NOT_AN_ITEM = /^[-*•#(<"'`]\D|^no\b|[.!。]$/i;
 const NOT_ONE_ITEM = /[,;，、；\n]|^\s*(?:[[{]|(?:none|n\/?a|null|nil|-)?\s*$)/i;
 
 /** Gives a reply's value the shape's types, wherever there is one reading and nothing is lost. */
@@ -61,7 +63,7 @@ class Coercion {
     for (const key of ownCount > 0 || keys.length === 1 ? keys : []) {
       const inner = this.#unquoted(raw[key] as Raw);
       const isUnknown = target.kind === "object" && fieldFor(target, key) === undefined;
-      if (!isRawObject(inner) || !(keys.length === 1 || isUnknown)) continue;
+      if (!isRawObject(inner) || !(keys.length === 1 || isUnknown) || !isWrapperKey(key)) continue;
       const innerCount = knownKeyCount(shape, inner);
       const wrapped =
         innerCount >= ownCount && (innerCount > 0 || target.kind === "map") ? this.#trial(shape, inner) : undefined;
@@ -180,8 +182,8 @@ class Coercion {
       if (members.length === 0) return this.#mismatch(shape, raw);
     }
     const text = rawText(raw);
-    if (raw === this.#lone || plain(raw) === null || (text !== undefined && NOT_ONE_ITEM.test(text)))
-      return this.#mismatch(shape, raw);
+    const isNoItem = text !== undefined && (NOT_ONE_ITEM.test(text) || (raw instanceof Bare && NOT_AN_ITEM.test(text)));
+    if (raw === this.#lone || plain(raw) === null || isNoItem) return this.#mismatch(shape, raw);
     this.#repair("made a list of one from a lone item");
     const outer = this.#lone;
     this.#lone = raw;

@@ -10,6 +10,9 @@ export function knownKeyCount(shape: Shape, object: RawObject): number {
   return Math.max(...counts);
 }
 
+/** An error's own `message` or `code` is no answer, though the shape may have fields of those names. */
+export const isWrapperKey = (key: string): boolean => !/^errors?$/i.test(key);
+
 export type ReadEmbedded = (text: string) => Raw | undefined;
 
 /** The outermost objects with a key of the shape: the value itself, or those that it wraps. */
@@ -23,7 +26,9 @@ export function objectsOf(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded, fo
         : Array.isArray(value)
           ? value
           : isRawObject(value)
-            ? Object.values(value)
+            ? Object.keys(value)
+                .filter(isWrapperKey)
+                .map((key) => value[key] as Raw)
             : [];
     for (const member of members) objectsOf(shape, member, readEmbedded, found);
   }

@@ -65,7 +65,9 @@ export function choiceFrom(text: string, { values }: EnumShape): Scalar | undefi
   return matches.length === 1 ? matches[0] : undefined;
 }
 
-/** A lone word of a text section, without the quotes, backticks or bold marks around it. */
+/** A lone word of a text section, without the quotes, backticks or bold marks around it, or a full stop after it. */
 export function undecorated(text: string): string {
-  return text.length > LONGEST_NUMBER ? text : text.replace(/^(\*\*|["'`])(.+)\1$/, "$2");
+  return text.length > LONGEST_NUMBER
+    ? text
+    : text.replace(/(?<=\p{L})[.。]$/u, "").replace(/^(\*\*|["'`])(.+)\1$/, "$2");
 }

@@ -122,7 +122,7 @@ export function nodesOf(root: Shape): Set<Shape> {
   return nodes;
 }
 
-export const looseName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+export const looseName = (name: string): string => name.toLowerCase().replace(/[\s_\\-]/g, "");
 
 const looseNames = memoByIdentity((fields: ObjectShape["fields"]) => {
   const names = new Map<string, string | undefined>();

@@ -67,14 +67,14 @@ describe("failures", () => {
   test.each<[string, (response: any) => unknown, string, string, number]>([
     [
       "a stream that ends early",
-      (response) => (sendDeltas(response, { content: "half" }), response.end()),
+      (response) => sendDeltas(response, { content: "half" }).end(),
       "model-failed",
       "ended before",
       1,
     ],
     [
       "a cut connection",
-      (response) => (sendDeltas(response, { content: "half" }), setTimeout(() => response.destroy(), 20)),
+      (response) => sendDeltas(response, { content: "half" }).write(":\n\n", () => response.destroy()),
       "model-failed",
       "failed",
       1,
@@ -88,7 +88,7 @@ describe("failures", () => {
     ],
     [
       "an error in the stream",
-      (response) => (sendDeltas(response), response.end('data: {"error": {"message": "overloaded"}}\n\n')),
+      (response) => sendDeltas(response).end('data: {"error": {"message": "overloaded"}}\n\n'),
       "model-failed",
       "overloaded",
       1,
@@ -131,9 +131,15 @@ describe("failures", () => {
     ["in the wait before a retry", status(429, { "retry-after": "3600" })],
   ])("an abort %s is an error", async (_name, handle) => {
     const controller = new AbortController();
-    const { agent } = await connected((response) => (handle(response), setTimeout(() => controller.abort(), 50)), {
-      maxRetryDelayMs: 3_600_000,
-    });
+    const { agent } = await connected(
+      (response) => {
+        handle(response);
+        setTimeout(() => controller.abort(), 50);
+      },
+      {
+        maxRetryDelayMs: 3_600_000,
+      },
+    );
     expect((await rejectionOf(agent.input("x").start({ signal: controller.signal }))).code).toBe("aborted");
   });
 

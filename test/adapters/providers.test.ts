@@ -174,17 +174,16 @@ describe("the AI SDK", () => {
   });
 
   test.each<[string, (response: any) => unknown, string]>([
-    [
-      "a stream that ends early",
-      (response) => (sendDeltas(response, { content: "half" }), response.end()),
-      "model-failed",
-    ],
+    ["a stream that ends early", (response) => sendDeltas(response, { content: "half" }).end(), "model-failed"],
     ["status 400", (response) => response.writeHead(400).end("{}"), "model-failed"],
     ["the token limit", (response) => complete(response, "half", "length"), "truncated"],
     ["an abort", (response) => sendDeltas(response, { content: "half" }), "aborted"],
   ])("%s is an error", async (_name, handle, code) => {
     const controller = new AbortController();
-    const { agent } = await compatible((response) => (handle(response), code === "aborted" && controller.abort()));
+    const { agent } = await compatible((response) => {
+      handle(response);
+      if (code === "aborted") controller.abort();
+    });
     expect((await rejectionOf(agent.input("x").start({ signal: controller.signal }))).code).toBe(code);
   });
 

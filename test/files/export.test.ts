@@ -168,5 +168,17 @@ test("an exported file is one that a person would write", () => {
     .role("You edit for ${paper}.", always)
     .input("Costs ${price}")
     .output({ title: field("str", "the headline", true) });
-  expect(draft.getYamlPrompt()).toMatchInlineSnapshot();
+  expect(draft.getYamlPrompt()).toMatchInlineSnapshot(`
+    ".agent:
+      role: You edit for \${paper}.
+    .execution:
+      input:
+        $verbatim: Costs \${price}
+      output:
+        title:
+          $type: str
+          $desc: the headline
+          $ensure: true
+    "
+  `);
 });

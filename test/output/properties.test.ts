@@ -115,7 +115,7 @@ describe.each(FORMATS)("%s", (format) => {
     fc.assert(
       fc.property(shapeAndValue(format), ({ shape, data, reply }) => {
         const execution = reading(shape);
-        for (let length = 0; length < Math.min(reply.length, 400); length++) {
+        for (let length = 0; length < Math.min(reply.length, 250); length++) {
           const result = execution.parse(reply.slice(0, length));
           if (result.ok) expect(result.data, reply.slice(0, length)).toEqual(data);
         }

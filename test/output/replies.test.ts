@@ -1,4 +1,4 @@
-// The replies here and in cases/replies.jsonl are model-written, and their results model-labelled.
+// The replies here and in test/cases are model-written, and their results model-labelled.
 import { readFileSync } from "node:fs";
 import { createAgent, field, jsonSchema } from "slotwise";
 import { describe, expect, test } from "vitest";
@@ -20,9 +20,8 @@ function table(title: string, shape: any, rows: [string, any][], format = "json"
   describe(title, () => test.each(rows)("%j", (reply, expected) => expectRead(shape, format, reply, expected)));
 }
 
-const stored = readFileSync("test/cases/replies.jsonl", "utf8")
-  .trim()
-  .split("\n")
+const stored = ["replies", "more-replies"]
+  .flatMap((name) => readFileSync(`test/cases/${name}.jsonl`, "utf8").trim().split("\n"))
   .map((line) => JSON.parse(line));
 test.each(stored)("$id", ({ output, format, reply, data, error }) =>
   expectRead(output, format, reply, error ? refused(error) : data),

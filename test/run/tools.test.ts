@@ -53,7 +53,10 @@ test("parallel calls run together, and their results keep the calls' order", asy
   const slow = tool({ name: "slow", run: () => new Promise((resolve) => (release = resolve)) });
   const quick = tool({
     name: "quick",
-    run: (_, { toolCallId, metadata }) => (release("slow"), `${toolCallId} ${metadata.tenant}`),
+    run: (_, { toolCallId, metadata }) => {
+      release("slow");
+      return `${toolCallId} ${metadata.tenant}`;
+    },
   });
   const { model, draft } = withTools([slow, quick], [calling(["slow", {}, "a"], ["quick", {}, "b"]), "done"]);
   await draft.metadata({ tenant: "t1" }).start();
@@ -115,7 +118,11 @@ describe("faults", () => {
     const aborted = vi.fn();
     const waits = tool({
       name: "waits",
-      run: (_, { signal }) => new Promise(() => (signal.addEventListener("abort", aborted), controller.abort())),
+      run: (_, { signal }) =>
+        new Promise(() => {
+          signal.addEventListener("abort", aborted);
+          controller.abort();
+        }),
     });
     const error = await rejectionOf(
       withTools([waits], [calling(["waits", {}])]).draft.start({ signal: controller.signal }),

@@ -30,9 +30,10 @@ export async function serve(handle: Handler) {
 }
 
 /** Starts a stream of chat completion chunks, and leaves it open. */
-export function sendDeltas(response: ServerResponse, ...deltas: object[]): void {
+export function sendDeltas(response: ServerResponse, ...deltas: object[]): ServerResponse {
   if (!response.headersSent) response.writeHead(200, { "content-type": "text/event-stream" });
   for (const delta of deltas) response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta }] })}\n\n`);
+  return response;
 }
 
 /** Sends a whole streamed completion. */

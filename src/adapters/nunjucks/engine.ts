@@ -1,8 +1,9 @@
 import nunjucks from "nunjucks";
 import { atOrigin, fail, PromptError, reasonOf } from "../../core/errors.js";
-import type { JsonObject } from "../../core/json.js";
+import { getOwn, type JsonObject } from "../../core/json.js";
 import { DEFAULT_LIMITS, type Limits, limitError } from "../../core/limits.js";
 import { advance, type Origin } from "../../core/source.js";
+import { suggest } from "../../core/suggest.js";
 import { confine } from "../../io/confine.js";
 import type { Disk } from "../../io/disk.js";
 import { displayPath, readSource, wholeOrigin } from "../../io/read.js";
@@ -56,6 +57,17 @@ export class NunjucksEngine implements Templates {
     Object.assign(this.#environment, {
       getTemplate: (name: unknown, _eager: boolean, from: string | null, ignoreMissing: boolean, done: Callback) =>
         done(null, this.#included(String(name), from ?? undefined, ignoreMissing)),
+      // The stock error has no line.
+      getFilter: (name: string) =>
+        getOwn(filters, name) ??
+        this.#stop(
+          new PromptError({
+            code: "template-failed",
+            problem: `There is no filter named "${name}".`,
+            fix: suggest(name, Object.keys(filters)),
+            origin: mentionOf(name, this.#chain.at(-1)),
+          }),
+        ),
     });
   }
 

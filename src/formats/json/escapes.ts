@@ -18,6 +18,14 @@ export function unescaped(sequence: string): string | undefined {
     : ESCAPES[sequence.charAt(1)];
 }
 
+/** Rewrites Python's `\U0001F600`, and in its single quotes `\xe9`, as the escapes that JSON has. */
+export function asJsonEscapes(source: string, quote: string): string {
+  return source.replace(/\\(?:U000[01][\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs, (sequence) => {
+    if (sequence.length === 2 || (sequence.length === 4 && !quote.startsWith("'"))) return sequence;
+    return JSON.stringify(String.fromCodePoint(Number.parseInt(sequence.slice(2), 16))).slice(1, -1);
+  });
+}
+
 export const startsLikePath = (text: string): boolean =>
   /(?:^|[\s"'(=])(?:[A-Za-z]:|\.{1,2}|~|%\w{1,30}%)\\|^\\\\\w/.test(text);
 

@@ -10,7 +10,9 @@ import { type Context, type Input, isBlank, isCloser, isComma, isListCloser, isO
 import { opensString, StringToken } from "./string-token.js";
 
 const BARE_KEY = /([^\s"'“”:：=,，{}[\]][^\n"“”:：=,，{}[\]]{0,120})"?[ \t]*(?=[:：=])/y;
-const ELISION = /^(?:\.\.\.|…)/;
+const ELISION = /^(?:\.\.\.|…|(?:etc|and so on|and more)\.*$)/;
+/** A quoted string with marks around it, such as `r"\d"`, `- "a"` or `**"a"**`, which are not part of its text. */
+const DECORATED_STRING = /^(?:[rb]{1,2}|[-*\\ ]{1,3})(["']).*\1\**$|^&quot;/is;
 
 const keysOf = memoByIdentity((shape: Shape) => {
   const nodes = [...nodesOf(shape)];
@@ -101,6 +103,12 @@ export class JsonReader implements Context {
     if (character === "`" || character === "~") {
       if (input.isFenceAt(input.at)) return this.#stop();
       if (!input.ended && input.text.length - input.at < 3) return false;
+    }
+    if ((character === "u" || character === "f") && this.dialect === "json" && this.#expected !== "comma") {
+      const next = input.text.charAt(input.at + 1);
+      if (next === "" && !input.ended) return false;
+      // Python's prefixes, which change nothing in the text.
+      if (next === '"' || next === "'") return ++input.at > 0;
     }
     switch (this.#expected) {
       case "value":
@@ -200,7 +208,11 @@ export class JsonReader implements Context {
   #afterValue(character: string): boolean {
     if (isComma(character)) return this.#comma();
     if (isCloser(character) || (character === ")" && this.isInTuple)) return this.#close(character);
-    if (/[:：=;+|)]/.test(character)) return this.#refuse("has a stray mark after a value");
+    if (character === ";") {
+      this.note("read a semicolon as a comma");
+      return this.#comma();
+    }
+    if (/[:：=+|)]/.test(character)) return this.#refuse("has a stray mark after a value");
     this.note("supplied a missing comma");
     this.#expected = this.isInList ? "value" : "key";
     this.#followsComma = true;
@@ -267,6 +279,8 @@ export class JsonReader implements Context {
       this.tree.value(isStandard ? raw.value : raw);
       this.#expected = "comma";
       if (ELISION.test(raw.text)) return this.#refuse("leaves something out with an ellipsis");
+      if (typeof raw.value === "string" && this.dialect === "json" && DECORATED_STRING.test(raw.text))
+        return this.#refuse("has marks around a quoted string");
       if (!isStandard && typeof raw.value !== "number" && this.dialect === "json")
         this.note("read a value without quotes");
     }

@@ -10,8 +10,8 @@ export function isRelevant(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): 
   return alternatives(shape).some((option) => {
     if (option.kind === "any") return true;
     if (option.kind === "list") {
-      if (hasFields(option.item)) return objectsOf(option.item, raw, readEmbedded).length > 0;
-      return Array.isArray(raw) && raw.length > 0;
+      if (Array.isArray(raw) && (raw.length === 0 || !hasFields(option.item))) return true;
+      return objectsOf(option.item, raw, readEmbedded).length > 0;
     }
     if (hasFields(option)) return objectsOf(option, raw, readEmbedded).length > 0;
     return (option.kind === "map" || option.kind === "object") && isRawObject(raw) && Object.keys(raw).length > 0;

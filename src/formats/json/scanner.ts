@@ -3,7 +3,16 @@ import { isRawObject, type Raw } from "../../shape/raw.js";
 import { knownKeyCount, type ReadEmbedded } from "../../shape/recognize.js";
 import { resolved } from "../../shape/shape.js";
 import { echoOf } from "../echo.js";
-import { CUT_OFF, type Fault, malformed, type Payload, type Reader, type ReaderContext, TOO_DEEP } from "../format.js";
+import {
+  CUT_OFF,
+  type Fault,
+  malformed,
+  type Payload,
+  type Reader,
+  type ReaderContext,
+  TOO_DEEP,
+  TWO_ANSWERS,
+} from "../format.js";
 import type { LiveView } from "../live-view.js";
 import { embeddedReader } from "./embedded.js";
 import { Input } from "./input.js";
@@ -14,6 +23,7 @@ const OPENER = /\{(?!\{\{)|[[｛［]/g;
 const BRACELESS_START = /\s*(?:```\w*\s*)?(?="([^"\n]{1,120})"\s*:)/y;
 const QUOTED_KEY = /"([^"\n]{1,120})"\s{0,8}:/g;
 const BETWEEN_ITEMS = /^(?:[\s,，;*-]|```(?:jsonl?)?|\d{1,6}[.)])*$/;
+const LEADS_TO_ANSWER = /(?:\b(?:is|are|be)|[:=]) ?$/;
 const MOST_PASSED_OVER = 20_000;
 
 interface Candidate extends Payload {
@@ -38,6 +48,8 @@ export class JsonScanner implements Reader {
   #passedOver = 0;
   #reread = 0;
   #followsWreck = false;
+  /** Whether a sentence held a list such as `[7]`, which may be a citation or an answer. */
+  #hasDoubtfulList = false;
   #fatal: Fault | undefined;
 
   constructor(context: ReaderContext) {
@@ -68,6 +80,8 @@ export class JsonScanner implements Reader {
     const usable = this.#candidates.filter((one) => !one.mustStandAlone || standsAlone(one.before, one.after));
     const answers = usable.filter(({ rank }) => rank === "answer");
     if (answers.length === 0) return usable.filter((one) => !one.fault || usable.every(({ fault }) => fault));
+    if (this.#hasDoubtfulList && !answers.some(({ before, after }) => standsAlone(before, after)))
+      return [{ raw: null, notes: [], fault: TWO_ANSWERS }];
     return this.#asItems(answers) ?? answers.map((one) => ({ ...one, fault: one.fault ?? this.#debris(one.after) }));
   }
 
@@ -140,6 +154,7 @@ export class JsonScanner implements Reader {
     const after = this.#input.text.slice(this.#input.at, this.#input.at + 40);
     const isBracketedProse = !isAnswer && Array.isArray(raw) && startsQuoted === false;
     const isPassedOver = mustStandAlone && (isBracketedProse || !standsAlone(this.#recentProse, after));
+    this.#hasDoubtfulList ||= isPassedOver && isAnswer && LEADS_TO_ANSWER.test(this.#recentProse);
     if (!isPassedOver) {
       this.#endProse();
       this.#candidates.push({

@@ -32,6 +32,7 @@ export function roleOfQuote(context: Context, at: number, string: StringSoFar): 
   if (isComma(character)) return afterComma(context, next, string);
   if (isCloser(character) || (character === ")" && context.isInTuple)) return afterCloser(context, next, string);
   const isPlain = !hasInnerQuotes && !couldOpen;
+  if (character === ";" && isPlain) return afterComma(context, next, { ...string, hasInnerQuotes: true });
   const isSpaced = next > from;
   if (context.isInList) {
     const startsItem = isSpaced && QUOTE.test(character);

@@ -1,5 +1,5 @@
 import type { LiveView } from "../live-view.js";
-import { startsLikePath, unescaped, withStrayBackslashes } from "./escapes.js";
+import { asJsonEscapes, startsLikePath, unescaped, withStrayBackslashes } from "./escapes.js";
 import type { Context, Progress } from "./input.js";
 import { closesInPlaceOfStraight, type QuoteRole, roleOfQuote } from "./string-end.js";
 
@@ -32,6 +32,8 @@ export class StringToken {
   #source: string | undefined;
   #hasStrays = false;
   #isQuoting = false;
+  /** Whether the first inner quote stood where a closing one would. */
+  #seemedToEnd = false;
   #isInCurly = false;
   /** The last characters, and the text whose brackets are not yet counted. Reading `value` itself would flatten it each time. */
   #tail = "";
@@ -133,6 +135,7 @@ export class StringToken {
     if (role === "close") input.at++;
     if (role !== "inner") return role;
     this.#context.note("kept an unescaped quote in a string");
+    this.#seemedToEnd ||= !this.hasInnerQuotes && this.#tail !== "" && !this.#couldOpen() && !LETTER.test(after);
     this.#isQuoting = "“‘«「".includes(character) || (!this.#isQuoting && this.#couldOpen());
     this.hasInnerQuotes = true;
     return this.#take(character);
@@ -181,8 +184,10 @@ export class StringToken {
   }
 
   #finish(): Progress {
+    // `"cat" or "dog"` is two strings, not one with its quotes the wrong way round.
+    if (this.#seemedToEnd && this.#isQuoting && this.#quote.length === 1 && /["']/.test(this.#quote)) return "broken";
     if (!this.#hasStrays) return "done";
-    const value = withStrayBackslashes(this.#source ?? "");
+    const value = withStrayBackslashes(asJsonEscapes(this.#source ?? "", this.#quote));
     if (value === undefined) return "broken";
     this.#context.note("kept a backslash that escapes nothing");
     this.value = value;

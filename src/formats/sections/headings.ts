@@ -8,6 +8,8 @@ export interface Heading {
   readonly style: string;
   /** Where the section's text starts in the line. */
   readonly length: number;
+  /** Whether it is a heading even among others of another style, where it could be a line of their text. */
+  readonly isSure: boolean;
 }
 
 const MARKED = /^ {0,3}(?:(#{1,6})[ \t]*|(?=\*\*|__))/;
@@ -15,7 +17,8 @@ const MARKED = /^ {0,3}(?:(#{1,6})[ \t]*|(?=\*\*|__))/;
 function fieldNamed(shape: ObjectShape, label: string): string | undefined {
   const exact = label.trim();
   const bare = exact
-    .replace(/^\**\d{1,2}[.)] /, "")
+    .replace(/^\**(?:\d{1,2}[.)]|\p{Extended_Pictographic}\uFE0F?) /u, "")
+    .replace(/ ?[(（][^()]{1,40}[)）](?=[*:：]*$)/, "")
     .replace(/^[\s*`"'[【]+|[\s*`"'\]】:：#]+$/g, "")
     .replace(/^__(.+)__$/, "$1");
   return fieldFor(shape, exact) ?? (bare === "" ? undefined : fieldFor(shape, bare));
@@ -27,10 +30,16 @@ export function headingOf(line: string, shape: ObjectShape): Heading | undefined
   const marked = MARKED.exec(start);
   const style = marked ? (marked[1] ?? "**") : ":";
   const from = marked?.[0].length ?? 0;
-  const whole = marked && line.length <= LONGEST_HEADING ? fieldNamed(shape, line.slice(from)) : undefined;
-  if (whole !== undefined) return { name: whole, style, length: line.length };
+  const length = start.includes("<!--") ? start.indexOf("<!--") : line.length;
+  const whole = marked && length <= LONGEST_HEADING ? fieldNamed(shape, line.slice(from, length)) : undefined;
+  if (whole !== undefined) {
+    const isSure = style !== "**" || Boolean(shape.fields.get(whole)?.ensure) || start.includes(whole);
+    return { name: whole, style, length, isSure };
+  }
   const colon = /[:：](?:\*\*|__)?/.exec(start);
   const name =
     colon && (marked || /^\p{L}/u.test(start)) ? fieldNamed(shape, start.slice(from, colon.index)) : undefined;
-  return colon && name !== undefined ? { name, style, length: colon.index + colon[0].length } : undefined;
+  return colon && name !== undefined
+    ? { name, style, length: colon.index + colon[0].length, isSure: style.startsWith("#") }
+    : undefined;
 }

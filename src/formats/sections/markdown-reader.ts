@@ -125,5 +125,10 @@ function realHeadings(marks: readonly Mark[]): Mark[] {
   const rank = ({ style }: Mark): number => (style === "###" ? 0 : style.startsWith("#") ? 1 : style === "**" ? 2 : 3);
   const [best] = marks.toSorted((a, b) => rank(a) - rank(b));
   const named = new Set(marks.filter(({ style }) => style === best?.style).map(({ name }) => name));
-  return marks.filter((mark) => mark.style === best?.style || (mark.style.startsWith("#") && !named.has(mark.name)));
+  const others = new Set(marks.filter(({ style, isSure }) => isSure && style !== best?.style).map(({ name }) => name));
+  // Every heading again, in another style, is a second answer.
+  const isRepeated = named.size > 1 && [...named].every((name) => others.has(name));
+  return marks.filter(
+    ({ style, name, isSure }) => style === best?.style || (isSure && (isRepeated || !named.has(name))),
+  );
 }

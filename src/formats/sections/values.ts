@@ -1,9 +1,10 @@
 // From the text of named sections to a payload, for the Markdown and XML formats alike.
 import { childPath, tryJson } from "../../core/json.js";
 import { addMember, Bare, bare, type Raw, type RawObject } from "../../shape/raw.js";
-import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
+import { allowsNull, alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
 import { CUT_OFF, type Fault, malformed, type Payload, type ReaderContext } from "../format.js";
 import { readLeading } from "../json/embedded.js";
+import { LISTED_ITEMS, listedItems, wantsItems } from "../listed-items.js";
 import { objectOf, withoutEcho } from "./comment.js";
 
 export interface Section {
@@ -19,7 +20,10 @@ interface Reading {
 }
 
 const FENCE = /^[ \t]*(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]|$))?/im;
-const BULLET = /^(?:[-*+•]|\d{1,4}[.)])[ \t]+/;
+const LEAD_IN = /^\p{L}[\p{L} ',]{0,80}[:：][ \t]*\r?\n\s*/u;
+const INLINE_CODE = /^`([[{][^`]*)`$/;
+const LEADING_COMMENTS = /^(?:\/\/[^\n]*\n\s*){1,20}/;
+const COMMENTED_LITERAL = /^([-\d.]{1,40}|true|false|null) +\/\/[^\n]*$/;
 /** What could make the prose after a value a second thought about it. */
 const SECOND_THOUGHT = /[\d{[]|```|\b(?:true|false|yes|no|actually|correction|wait)\b/i;
 
@@ -28,6 +32,7 @@ export const takesText = (shape: Shape): boolean =>
 
 /** `isOpenEnded` is set for the last section of a format without a closing mark. */
 export function readSection(field: Shape, text: string, context: ReaderContext, isOpenEnded: boolean): Reading {
+  if (allowsNull(field) && /^```json\s+null\s+```$/.test(text)) return { raw: null };
   const asText = { raw: new Bare(text, text === "null" ? null : text, "section") };
   if (takesText(field) && (isTextual(field) || text === "")) return asText;
   if (text === "") return {};
@@ -40,13 +45,17 @@ export function readSection(field: Shape, text: string, context: ReaderContext, 
     : asText;
 }
 
-function readStructured(field: Shape, section: string, context: ReaderContext, isOpenEnded: boolean): Reading {
+function readStructured(field: Shape, whole: string, context: ReaderContext, isOpenEnded: boolean): Reading {
+  const section = takesText(field) ? whole : whole.replace(LEAD_IN, "").replace(INLINE_CODE, "$1");
   const fence = /^[[{]/.test(section) ? null : FENCE.exec(section);
-  const notes =
-    fence?.index || (takesText(field) && fence && !/json/i.test(fence[0]))
-      ? ["passed over the text around a value"]
-      : [];
-  let body = fence ? section.slice(fence.index + fence[0].length).trim() : section;
+  const hasOtherText = section !== whole || fence?.index || (takesText(field) && fence && !/json/i.test(fence[0]));
+  const notes = hasOtherText ? ["passed over the text around a value"] : [];
+  let body = fence
+    ? section
+        .slice(fence.index + fence[0].length)
+        .trim()
+        .replace(LEADING_COMMENTS, "")
+    : section;
   let rest = "";
   let raw: Raw;
   if (/^[[{]/.test(body)) {
@@ -61,22 +70,13 @@ function readStructured(field: Shape, section: string, context: ReaderContext, i
     if (fence && end < 0 && isOpenEnded && !/^(?:true|false|null|".*")$/.test(body)) return { fault: CUT_OFF };
     if (end >= 0) [body, rest] = [body.slice(0, end).trim(), body.slice(end + (fence?.[1]?.length ?? 0))];
     else if (!takesText(field)) [body, rest] = firstBlock(body);
-    const lines = body
-      .split("\n")
-      .map((line) => line.trimEnd())
-      .filter(Boolean);
-    const isBulleted =
-      !takesText(field) &&
-      alternatives(field).some(({ kind }) => kind === "list") &&
-      lines.every((line) => BULLET.test(line));
+    const items = wantsItems(field) ? listedItems(body, "section") : undefined;
     const quoted = body.startsWith('"') ? tryJson(body) : undefined;
-    if (isBulleted) notes.push("read bullet points as a list");
-    raw = isBulleted
-      ? lines.map((line) => bare(line.replace(BULLET, ""), "section"))
-      : typeof quoted === "string" && (fence || !takesText(field))
-        ? quoted
-        : bare(body, "section");
-    if (!isBulleted && rest.trim() !== "" && alternatives(field).some(isContainer))
+    const literal = takesText(field) ? undefined : COMMENTED_LITERAL.exec(body)?.[1];
+    if (items || literal) notes.push(items ? LISTED_ITEMS : "passed over a comment");
+    raw =
+      items ?? (typeof quoted === "string" && (fence || !takesText(field)) ? quoted : bare(literal ?? body, "section"));
+    if (!items && rest.trim() !== "" && alternatives(field).some(isContainer))
       return { fault: malformed("is not JSON") };
   }
   rest = rest.trim();
@@ -104,9 +104,10 @@ export function payloadOf(
   sections: readonly Section[],
   context: ReaderContext,
   hasClosingMark: boolean,
+  slips: readonly string[] = [],
 ): Payload | undefined {
   const raw: RawObject = {};
-  const notes = new Set<string>();
+  const notes = new Set(slips);
   const { fields, rest } = objectOf(context.shape);
   const read = sections.map(({ name, text }) => {
     const field = fields.get(name) ?? rest;

@@ -15,7 +15,8 @@ import { payloadOf, type Section } from "./values.js";
 
 const TAG = /<(\/?)([\p{L}_][\p{L}\p{N}_.-]{0,120})(\s[^<>]{0,300}|\/)?>/gu;
 const LONGEST_TAG = 430;
-const NAME = /\bname\s*=\s*(?:["“”]([^"“”]*)["“”]|'([^']*)'|([^\s/]+))/;
+const NAME = /\b(?:name|id|key)\s*=\s*(?:["“”]([^"“”]*)["“”]|'([^']*)'|([^\s/]+))/i;
+const LAST_TAG = /<\/?([\p{L}_][\p{L}\p{N}_.-]{0,120})\/?>?$/u;
 const ENVELOPE = /^(?:agently_)?output$/i;
 const MOST_FIELDS = 20_000;
 
@@ -44,6 +45,7 @@ export class XmlReader implements Reader {
   #between = "";
   #isAtLineStart = true;
   #fieldCount = 0;
+  #hasSlips = false;
   #fault: Fault | undefined;
 
   constructor(context: ReaderContext) {
@@ -144,6 +146,7 @@ export class XmlReader implements Reader {
       this.#field = { name, tag: tag.toLowerCase(), text: "", depth: 0, envelopes: 0 };
       this.#seen.add(name);
       this.#live.begin(name);
+      if (/\svalue\s*=/i.test(attributes)) this.#fault = malformed("has a value in an attribute");
       if (attributes.endsWith("/")) this.#closeField(this.#field);
     }
     this.#between = "";
@@ -152,6 +155,7 @@ export class XmlReader implements Reader {
 
   /** A second `</field>` shows that the first was part of the text. */
   #strayClosing(tag: string): boolean {
+    if (/^\s*<field/i.test(this.#between)) this.#fault = malformed('has a tag that is not <field name="...">');
     const last = this.#sections.pop();
     if (last) this.#sections.push({ name: last.name, text: `${last.text}</${tag}>${this.#between}` });
     else if (this.#payloads.length > 0 && this.#isAtLineStart) this.#fault = malformed("has a </field> after its end");
@@ -187,17 +191,25 @@ export class XmlReader implements Reader {
   #endsUnclosed(field: OpenField): boolean {
     if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed("repeats its tags");
     if (!this.#isAtLineStart) return false;
-    field.text = field.text.trimEnd().replace(/<\/field>$/i, "");
-    this.#closeField(field);
+    this.#closeUnmarked(field);
     return true;
   }
 
   #split(field: OpenField): void {
     const rest = field.text.slice(field.splitAt);
     field.text = field.text.slice(0, field.splitAt);
-    if (/<\/field>\s*$/i.test(field.text.slice(-100))) field.text = field.text.trimEnd().slice(0, -"</field>".length);
-    this.#closeField(field);
+    this.#closeUnmarked(field);
     this.#read(rest);
+  }
+
+  /** A last `<field>`, or a `</name>` that closes nothing in the text, was meant as the closing tag. */
+  #closeUnmarked(field: OpenField): void {
+    const text = field.text.trimEnd();
+    const [tag = "", name = ""] = LAST_TAG.exec(text.slice(-LONGEST_TAG)) ?? [];
+    const isOwnName = tag.startsWith("</") && fieldFor(this.#shape, name) === field.name && !text.includes(`<${name}`);
+    if (isOwnName || name.toLowerCase() === "field") field.text = text.slice(0, -tag.length);
+    this.#hasSlips = true;
+    this.#closeField(field);
   }
 
   #closeField({ name, text }: OpenField): void {
@@ -211,7 +223,7 @@ export class XmlReader implements Reader {
 
   #closeEnvelope(ending: "marked" | "unmarked" | "cut"): void {
     if (this.#sections.length === 0) return;
-    const payload = payloadOf(this.#sections, this.#context, true);
+    const payload = payloadOf(this.#sections, this.#context, true, this.#hasSlips ? [NO_CLOSING_MARK] : []);
     const isFull = [...this.#shape.fields.keys()].every((name) => this.#seen.has(name));
     if (payload) {
       this.#live.close();

@@ -2,6 +2,7 @@
 import { excerpt } from "../../core/json.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
 import { type Fault, malformed, type ReaderContext, TOO_DEEP } from "../format.js";
+import { isFieldOf } from "../json/reader.js";
 import { memberShape, Tree } from "../tree.js";
 import { BLOCK_HEADER, closingQuote, readValue, unquoted, type ValueText } from "./scalars.js";
 
@@ -105,7 +106,7 @@ export class YamlDocument {
 
   #content(line: string, indent: number): void {
     const awaited = this.#awaited && indent > this.#awaited.indent ? this.#awaited : undefined;
-    const key = awaited && isTextual(awaited.shape) ? undefined : keyOf(line.slice(indent));
+    const key = awaited && isTextual(awaited.shape) ? undefined : this.#keyIn(line.slice(indent));
     if (!key) {
       if (awaited) this.value = { lines: [line.slice(indent)], ...awaited };
       else this.fault = malformed(`has a line that is neither a key nor an item: ${excerpt(line)}`);
@@ -120,6 +121,16 @@ export class YamlDocument {
     const isBlank = rest === "" || (isTextual(shape) ? /^#(?: |$)/ : /^#/).test(rest);
     if (isBlank) this.#awaited = { indent, shape };
     else this.value = { lines: [rest], indent, shape };
+  }
+
+  /** A field's name is a key even with a full-width colon, or no space after it. */
+  #keyIn(content: string): ReturnType<typeof keyOf> {
+    const [tight, name = ""] = /^([^\s:：]{1,120})(?:：[ \t]*|:(?![\s/]|$))/.exec(content) ?? [];
+    if (!tight || !isFieldOf(this.#context.shape, name)) return keyOf(content);
+    const holder = this.#awaited?.shape ?? this.#levels.at(-1)?.shape ?? ANY;
+    if (!alternatives(holder).every(({ kind }) => kind === "object")) return keyOf(content);
+    this.notes.add("read a colon that YAML would not");
+    return { name, length: tight.length };
   }
 
   /** Moves to the map or list at this indentation, opening it if a key or dash awaits a value. */

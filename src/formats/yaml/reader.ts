@@ -94,11 +94,7 @@ export class YamlReader implements Reader {
     else if (BEGIN.test(line.slice(-60)) && !(document && keyOf(line.trimStart()) && this.#opening === "marker")) {
       this.#finish(this.#opening === "none", true);
       this.#start("marker");
-    } else if (
-      document &&
-      end >= 0 &&
-      (line.slice(0, end).trim() === "" || /^\s+<+[^<>]+>+\s*$/.test(line.slice(end - 1)))
-    ) {
+    } else if (document && end >= 0 && (line.slice(0, end).trim() === "" || /^<+[^<>]+>+\s*$/.test(line.slice(end)))) {
       document.line(line.slice(0, end));
       this.#finish(true);
     } else if (FENCE.test(line)) {

@@ -7,6 +7,8 @@ import { isEchoedComment } from "../echo.js";
 import { type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../format.js";
 import { readLeading } from "../json/embedded.js";
 import { withStrayBackslashes } from "../json/escapes.js";
+import { isFieldOf } from "../json/reader.js";
+import { LISTED_ITEMS, listedItems, wantsItems } from "../listed-items.js";
 
 export interface ValueText {
   /** The rest of the line on which the value starts, then its further lines, whole. */
@@ -26,7 +28,7 @@ export interface Scalar {
 
 export const BLOCK_HEADER = /^([|>](?:[1-9][+-]?|[+-][1-9]?)?)[ \t]*(?:#.*)?$/;
 /** `#42` and `#fff` are text to whoever wrote them, though YAML would drop them as comments. */
-export const COMMENT = /(?:^|[ \t])#(?=[ \t]|$)/;
+export const COMMENT = /(?:^|[ \t])#(?=[ \t](?!\d)|$)/;
 
 const isComment = (text: string): boolean => text.split("\n").every((line) => /^\s*(?:#|$)/.test(line));
 
@@ -35,6 +37,11 @@ export function readValue(value: ValueText, context: ReaderContext): Scalar {
   const header = BLOCK_HEADER.exec(first.trimEnd())?.[1];
   if (header) return readBlock(header, value);
   const source = value.lines.join("\n").trim();
+  const tripled = /^"""(.*)"""$/s.exec(source)?.[1];
+  if (tripled !== undefined) return readBlock("|", { ...value, lines: ["", ...alignedLines(tripled)], indent: -1 });
+  // A table's row has more bars than this one.
+  if (/^\|-? [^|]+$/.test(source))
+    return readBlock("|", { ...value, lines: ["", ...alignedLines(source.replace(/^\|-?/, ""))], indent: -1 });
   if (/^["']/.test(first)) return readQuoted(source) ?? readPlain(value);
   if (/^[[{]/.test(first)) {
     const { reader, rest } = readLeading(source, { shape: value.shape, limits: context.limits }, "yaml");
@@ -45,7 +52,34 @@ export function readValue(value: ValueText, context: ReaderContext): Scalar {
   }
   if (/^[&*][\w-]+(?:$|\n)|^&[\w-]+ |^!!\w/.test(source))
     return { fault: malformed(`uses an anchor, alias or tag at ${excerpt(first)}; write the value itself`) };
-  return readPlain(value);
+  return value.lines.length > 1 || wantsItems(value.shape) ? readLines(value, source, context) : readPlain(value);
+}
+
+/** Lines of text of which the first lost its indentation. */
+function alignedLines(text: string): string[] {
+  const [first = "", ...rest] = text.split("\n");
+  const indent = /^ */.exec(rest.find((line) => line.trim() !== "") ?? "")?.[0] ?? "";
+  return [` ${indent}${first.trim()}`, ...rest.map((line) => ` ${line}`)];
+}
+
+/** YAML would fold these lines into one string, which is wrong where they are items or fields. */
+function readLines(value: ValueText, source: string, { shape }: ReaderContext): Scalar {
+  const lines = source
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !isComment(line));
+  if (wantsItems(value.shape)) {
+    const raw = lines.length > 0 ? listedItems(lines.join("\n"), "yaml") : undefined;
+    if (raw) return { raw, note: LISTED_ITEMS };
+    if (lines.length > 1) return { fault: malformed('has items that do not start with "- "') };
+  }
+  const stray = lines.slice(1).find((line) => {
+    const name = /^([^\s:]{1,120}):(?: |$)/.exec(line)?.[1];
+    return name !== undefined && isFieldOf(shape, name);
+  });
+  return stray
+    ? { fault: malformed(`has a field indented into the text above it: ${excerpt(stray)}`) }
+    : readPlain(value);
 }
 
 function readBlock(header: string, { lines, indent, shape }: ValueText): Scalar {
@@ -66,6 +100,8 @@ function readBlock(header: string, { lines, indent, shape }: ValueText): Scalar 
     .CST.resolveAsScalar({ ...token, props: [...props] }, false, () => (isSound = false))
     .value.trim();
   if (!isSound) return { fault: malformed("has a block of text whose lines are not indented alike") };
+  const items = wantsItems(shape) && text !== "" ? listedItems(text, "yaml") : undefined;
+  if (items) return { raw: items, note: LISTED_ITEMS };
   const [, comment, rest] = /^# ([^\n]{1,2000})\n(.*)$/s.exec(text) ?? [];
   const isEcho =
     comment !== undefined &&
@@ -101,6 +137,7 @@ function readQuoted(source: string): Scalar | undefined {
   const end = closingQuote(source);
   if (end < 0) return { fault: malformed("has a quote that is never closed") };
   const rest = source.slice(end + 1);
+  if (rest === ",") return { ...readQuoted(source.slice(0, -1)), note: "passed over a trailing comma" };
   if (isComment(rest) && !rest.startsWith("#")) {
     const raw = unquoted(source.slice(0, end + 1));
     return raw === undefined
@@ -114,15 +151,20 @@ function readQuoted(source: string): Scalar | undefined {
 
 function readPlain({ lines, shape }: ValueText): Scalar {
   const pattern = isTextual(shape) || shape.kind === "any" ? COMMENT : /(?:^|[ \t])#/;
-  let [text, gap] = ["", ""];
+  let [text, gap, hasComment] = ["", "", false];
   for (const line of lines) {
     const comment = line.search(pattern);
     const content = (comment < 0 ? line : line.slice(0, comment)).trim();
+    hasComment ||= comment >= 0 && content !== "";
     if (content !== "") [text, gap] = [text + (text === "" ? "" : gap || " ") + content, ""];
     else if (comment < 0) gap += "\n";
   }
   return {
     raw: text === "" ? null : bare(text, "yaml"),
-    note: /: |^["'@`*&!%[{]/.test(text) ? "read text that needed quotes" : undefined,
+    note: /: |^["'@`*&!%[{]/.test(text)
+      ? "read text that needed quotes"
+      : hasComment
+        ? "passed over a comment"
+        : undefined,
   };
 }

@@ -1,0 +1,91 @@
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { launch, slotwise } from "../support/command.js";
+import { scratch, writeFiles } from "../support/helpers.js";
+import { complete, serve } from "../support/server.js";
+
+const PROMPT = "instruct: Say ${word}.\nargs: { word: hello }";
+const rowsOf = (count: number) => Array.from({ length: count }, (_, n) => `{"input": "row-${n + 1}"}\n`).join("");
+const echo = (response: any, { body }: any) =>
+  complete(response, body.messages[0].content.replace(/\[\w+\]:\n|\n/g, ""));
+const batch = (baseURL: string) => `run p.yaml --inputs rows.jsonl --out out.jsonl --base-url ${baseURL} --model m`;
+const resultsIn = (folder: string) =>
+  readFileSync(join(folder, "out.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .sort((a, b) => a.row - b.row);
+
+test("a failed row is recorded with its reason, and the others go on", async () => {
+  const rows = [
+    '\uFEFF{"id": "a", "input": "one", "args": {"word": "hi"}}',
+    "",
+    "{broken",
+    '{"inptu": "x"}',
+    '{"input": "refuse"}',
+    '{"input": {"k": "${word}"}}',
+  ];
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rows.join("\r\n") });
+  let refuses = true;
+  const { baseURL } = await serve((response, request) =>
+    refuses && /refuse/.test(request.body.messages[0].content)
+      ? response.writeHead(400).end()
+      : echo(response, request),
+  );
+  expect(await slotwise(folder, batch(baseURL))).toMatchObject({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringContaining("2 succeeded, 3 failed"),
+  });
+  expect(resultsIn(folder)).toMatchObject([
+    { v: 1, row: 1, id: "a", ok: true, data: "Say hi.one", usage: { inputTokens: 7 } },
+    { row: 3, ok: false, error: { code: "syntax-error", message: expect.stringContaining("rows.jsonl:3:") } },
+    { row: 4, error: { code: "unknown-key" } },
+    { row: 5, error: { code: "model-failed" } },
+    { row: 6, data: "Say hello.k: ${word}" },
+  ]);
+  refuses = false;
+  await slotwise(folder, `${batch(baseURL)} --retry-failed`);
+  expect(resultsIn(folder).map(({ ok }) => ok)).toEqual([true, false, false, true, true]);
+});
+
+test("after a kill, it resumes without losing or repeating a finished row", async () => {
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rowsOf(60) });
+  const first = await serve((response, request, count) =>
+    count === 25 ? child.kill("SIGKILL") : echo(response, request),
+  );
+  const { child, ended } = launch(folder, batch(first.baseURL).split(" "));
+  await ended;
+  const finished = resultsIn(folder).length;
+  appendFileSync(join(folder, "out.jsonl"), '{"v":1,"row":59,"ok":tr');
+  const second = await serve(echo);
+  expect((await slotwise(folder, `${batch(second.baseURL)} --concurrency 8`)).status).toBe(0);
+  expect([finished > 15, second.requests.length]).toEqual([true, 60 - finished]);
+  expect(resultsIn(folder).map(({ data }) => data)).toEqual(
+    Array.from({ length: 60 }, (_, n) => `Say hello.row-${n + 1}`),
+  );
+});
+
+test("results of format version 1 are resumed", async () => {
+  const stored =
+    '{"v":1,"row":1,"ok":true,"data":"kept","attempts":1,"usage":{"inputTokens":0,"outputTokens":0},"fingerprint":"ae1c1d17"}\n';
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rowsOf(2), "out.jsonl": stored });
+  await slotwise(folder, batch((await serve(echo)).baseURL));
+  expect(resultsIn(folder).map(({ data }) => data)).toEqual(["kept", "Say hello.row-2"]);
+});
+
+test.each([
+  ["other rows", { "rows.jsonl": '{"input": "other"}' }, "is not the row that"],
+  ["a file that holds no results", { "out.jsonl": "my notes\n" }, "not a batch result"],
+  ["a later release's results", { "out.jsonl": '{"v":2,"row":1}\n' }, "Upgrade slotwise"],
+  ["a JSON array", { "rows.jsonl": '[{"input": "a"}]' }, "not JSON Lines"],
+])("with %s it stops, and leaves the results alone", async (_name, edits, words) => {
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rowsOf(1) });
+  const line = batch((await serve(echo)).baseURL);
+  await slotwise(folder, line);
+  writeFiles(folder, edits);
+  const before = readFileSync(join(folder, "out.jsonl"), "utf8");
+  expect(await slotwise(folder, line)).toMatchObject({ status: 1, stderr: expect.stringContaining(words) });
+  expect(readFileSync(join(folder, "out.jsonl"), "utf8")).toBe(before);
+});

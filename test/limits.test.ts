@@ -1,0 +1,169 @@
+import { join } from "node:path";
+import { createAgent, image, template, tool } from "slotwise";
+import { nunjucksTemplates } from "slotwise/nunjucks";
+import { scriptedModel } from "slotwise/testing";
+import { describe, expect, test } from "vitest";
+import { errorOf, scratch } from "./support/helpers.js";
+import { chunksOf, FORMATS } from "./support/replies.js";
+
+const MB = 1024 * 1024;
+const nested = (depth: number) => "[".repeat(depth) + "]".repeat(depth);
+
+function parsed(shape: any, reply: string) {
+  const result = createAgent().output(shape).parse(reply);
+  if (!result.ok) throw result.error;
+}
+
+function chain(links: number, write: (next: string) => string, last: string) {
+  const files = Array.from({ length: links + 1 }, (_, index) => [
+    `${index}.yaml`,
+    index < links ? write(`${index + 1}.yaml`) : last,
+  ]);
+  return scratch(Object.fromEntries(files));
+}
+
+function toolRounds(rounds: number) {
+  const model = scriptedModel([...Array(rounds).fill({ toolCalls: [{ name: "t" }] }), "done"]);
+  return createAgent({ model })
+    .input("x")
+    .tools([tool({ name: "t", run: () => "ok" })])
+    .start();
+}
+
+test.each<[string, string, number, (size: number) => unknown]>([
+  [
+    "promptFileBytes",
+    "a file",
+    4 * MB,
+    (size) => createAgent().loadYamlPrompt(join(scratch({ "p.yaml": "input: ".padEnd(size, "a") }), "p.yaml")),
+  ],
+  [
+    "promptFileBytes",
+    "text",
+    4 * MB,
+    (size) => createAgent().loadJsonPrompt({ text: `${'{input: "é'.padEnd(size - 3, "a")}"}` }),
+  ],
+  [
+    "expandedBytes",
+    "aliases",
+    15,
+    (size) => createAgent().loadYamlPrompt(`input: [&a ${"a".repeat(MB)}${", *a".repeat(size - 1)}]`),
+  ],
+  [
+    "expandedBytes",
+    "includes",
+    15,
+    (size) =>
+      createAgent().loadYamlPrompt(`input:${"\n  - $include: a.md".repeat(size)}`, {
+        root: scratch({ "a.md": "a".repeat(MB) }),
+      }),
+  ],
+  [
+    "nesting",
+    "a value",
+    100,
+    (size) =>
+      createAgent()
+        .input(JSON.parse(nested(size)))
+        .getMessages(),
+  ],
+  ["nesting", "YAML", 100, (size) => createAgent().loadYamlPrompt(`input: ${nested(size - 1)}`)],
+  ["nesting", "JSON", 100, (size) => createAgent().loadJsonPrompt(`{input: ${nested(size - 1)}}`)],
+  ["nesting", "a reply", 100, (size) => parsed("list", nested(size))],
+  [
+    "includeDepth",
+    ".extends",
+    32,
+    (size) =>
+      createAgent().loadYamlPrompt(
+        join(
+          chain(size, (next) => `.extends: ${next}`, "input: x"),
+          "0.yaml",
+        ),
+      ),
+  ],
+  [
+    "includeDepth",
+    "templates",
+    32,
+    (size) =>
+      createAgent({ templates: nunjucksTemplates({ root: chain(size, (next) => `{% include "${next}" %}`, "x") }) })
+        .system(template({ path: "0.yaml" }))
+        .getMessages(),
+  ],
+  ["replyBytes", "parse", 16 * MB, (size) => parsed({ a: "str" }, `${'{"a": "é'.padEnd(size - 3, "a")}"}`)],
+  [
+    "replyBytes",
+    "a run",
+    16 * MB,
+    (size) =>
+      createAgent({ model: scriptedModel(["a".repeat(size)]) })
+        .input("x")
+        .start(),
+  ],
+  [
+    "attachmentBytes",
+    "bytes",
+    32 * MB,
+    (size) => createAgent().attachment(image(new Uint8Array(size), { mediaType: "image/png" })),
+  ],
+  ["toolRounds", "a run", 16, toolRounds],
+])("%s, for %s, allows %i and no more", async (limit, _name, most, work) => {
+  await work(most);
+  await expect(async () => work(most + 1)).rejects.toMatchObject({
+    code: "limit-exceeded",
+    message: expect.stringContaining(limit),
+  });
+});
+
+test("a limit can be changed, and its name is checked", () => {
+  expect(
+    createAgent({ limits: { nesting: 200 } })
+      .output("list")
+      .parse(nested(150)).ok,
+  ).toBe(true);
+  expect(errorOf(() => createAgent({ limits: { nestng: 1 } } as any)).message).toContain('"nesting"');
+});
+
+test.each<[string, () => unknown]>([
+  [
+    "nested aliases",
+    () =>
+      createAgent().loadYamlPrompt(
+        `input:\n  - &a0 []\n${Array.from({ length: 30 }, (_, n) => `  - &a${n + 1} [${`*a${n}, `.repeat(9)}]\n`).join("")}`,
+      ),
+  ],
+  [
+    "one object, referred to without end",
+    () => createAgent().input(Array.from({ length: 40 }).reduce<object>((inner) => [inner, inner], [])),
+  ],
+  ["a flood of YAML brackets", () => createAgent().loadYamlPrompt(`input: ${"[".repeat(MB)}`)],
+  ["a flood of JSON brackets", () => createAgent().loadJsonPrompt({ text: "[".repeat(MB) })],
+])("%s is refused", (_name, work) => expect(errorOf(work).code).toBe("limit-exceeded"));
+
+const MARKERS = [
+  "[",
+  "{",
+  "`",
+  "```\n",
+  '"',
+  "'",
+  "<think>",
+  "</think>",
+  "<output>",
+  '<field name="a">',
+  "### a\n",
+  "<<<BEGIN YAML>>>\n",
+  '{"a":',
+  "- ",
+];
+
+describe.each(FORMATS)("in %s", (format) => {
+  test.each(MARKERS)("a flood of %j gives no data, whole or streamed", (marker) => {
+    const draft = createAgent().output({ a: "str", b: "int" }, { format, ensureAllKeys: true });
+    const flood = marker.repeat(100_000 / marker.length);
+    const parser = draft.createStreamParser();
+    for (const chunk of chunksOf(flood, [64])) parser.push(chunk);
+    expect([draft.parse(flood).ok, parser.end().ok]).toEqual([false, false]);
+  });
+});

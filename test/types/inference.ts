@@ -1,0 +1,89 @@
+// Compiled by types.test.ts, and never run.
+import type Anthropic from "@anthropic-ai/sdk";
+import type { Client as ClientV2 } from "@modelcontextprotocol/client";
+import type { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { toStandardJsonSchema } from "@valibot/to-json-schema";
+import { generateText, type LanguageModel, streamText } from "ai";
+import { type } from "arktype";
+import type OpenAI from "openai";
+import { createClient } from "redis";
+import { type Agent, createAgent, type Execution, field, jsonSchema, oneOf, Prompt, tool } from "slotwise";
+import { toAiSdk } from "slotwise/ai-sdk";
+import { toAnthropic } from "slotwise/anthropic";
+import { mcpPrompts } from "slotwise/mcp";
+import { toOpenAI } from "slotwise/openai";
+import { redisMemory } from "slotwise/redis";
+import * as v from "valibot";
+import { expectTypeOf } from "vitest";
+import { z } from "zod";
+
+const agent = createAgent();
+
+expectTypeOf(agent.role("x", { always: true })).toEqualTypeOf<Agent>();
+expectTypeOf(agent.role("x")).toEqualTypeOf<Execution>();
+expectTypeOf(await agent.input("x").start()).toEqualTypeOf<string>();
+
+const triage = agent.output({
+  severity: field(oneOf(["P0", "P1"]), "how urgent", true),
+  tags: [field("str", "a topic")],
+});
+expectTypeOf(await triage.input("x").start()).toEqualTypeOf<{ severity: "P0" | "P1"; tags?: string[] }>();
+expectTypeOf(await triage.output(null).start()).toEqualTypeOf<string>();
+triage.validate((data) => data.severity === "P0" || "not urgent");
+// @ts-expect-error A rule sees the result's type.
+triage.validate((data) => data.severity === "P9");
+
+const tokens = agent.output(
+  { a: "list[int | str]", b: "dict[str, bool]", c: "Optional[float]", d: "Literal[x, y z, 3]", e: "a description" },
+  { ensureAllKeys: true },
+);
+expectTypeOf(await tokens.start()).toEqualTypeOf<{
+  a: (number | string)[];
+  b: Record<string, boolean>;
+  c: number | null;
+  d: "x" | "y z" | 3;
+  e: unknown;
+}>();
+
+const below = agent.output({
+  items: [{ id: { $type: "int", $ensure: true }, note: field("Optional[str]", "why", "not_null") }],
+  more: { n: "int" },
+});
+expectTypeOf(await below.start()).toEqualTypeOf<{ items: { id: number; note: string }[]; more?: { n?: number } }>();
+expectTypeOf(await agent.output(["int"]).start()).toEqualTypeOf<number[]>();
+
+expectTypeOf(await agent.output(z.object({ n: z.string().transform(Number) })).start()).toEqualTypeOf<{ n: number }>();
+expectTypeOf(await agent.output(type({ n: "number" })).start()).toEqualTypeOf<{ n: number }>();
+expectTypeOf(await agent.output(toStandardJsonSchema(v.object({ n: v.number() }))).start()).toEqualTypeOf<{
+  n: number;
+}>();
+expectTypeOf(await agent.output(jsonSchema<{ n: 1 }>({})).start()).toEqualTypeOf<{ n: 1 }>();
+
+expectTypeOf(await agent.loadYamlPrompt("p.yaml").start()).toEqualTypeOf<unknown>();
+const loaded = agent.loadYamlPrompt<{ n: number }, { plan: string }>("p.yaml");
+expectTypeOf(await loaded.args({ plan: "team" }).start()).toEqualTypeOf<{ n: number }>();
+// @ts-expect-error The argument is missing.
+loaded.args({});
+
+for await (const event of triage.stream()) {
+  if (event.type === "done" && event.result.status === "done")
+    expectTypeOf(event.result.data.severity).toEqualTypeOf<"P0" | "P1">();
+}
+
+tool({
+  name: "t",
+  input: { city: field("str", "where", true) },
+  run: (input) => expectTypeOf(input).toEqualTypeOf<{ city: string }>(),
+});
+triage.chatHistory((await triage.run()).messages);
+
+declare const [openai, anthropic, model, v1, v2]: [OpenAI, Anthropic, LanguageModel, ClientV1, ClientV2];
+const request = triage.render();
+await openai.chat.completions.create({ model: "m", ...toOpenAI(request) });
+await anthropic.messages.create({ model: "m", max_tokens: 1, ...toAnthropic(request, { cache: true }) });
+await generateText({ model, ...toAiSdk(request) });
+streamText({ model, ...toAiSdk(request) });
+mcpPrompts(v1);
+mcpPrompts(v2);
+Prompt.from(await v1.getPrompt({ name: "p" }));
+redisMemory(createClient());
