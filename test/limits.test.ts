@@ -137,6 +137,12 @@ test.each<[string, () => unknown]>([
     "one object, referred to without end",
     () => createAgent().input(Array.from({ length: 40 }).reduce<object>((inner) => [inner, inner], [])),
   ],
+  ["a repeated reference", () => createAgent().input("x".repeat(MB)).instruct("{input}".repeat(1000)).getMessages()],
+  [
+    "a repeated mapping",
+    () => createAgent().loadYamlPrompt(`input: [${"'${a}',".repeat(1000)}]`, { mappings: { a: ["x".repeat(MB)] } }),
+  ],
+  ["an endless dotted key", () => createAgent().setExecutionPrompt(`info${".a".repeat(10_000)}`, 1)],
   ["a flood of YAML brackets", () => createAgent().loadYamlPrompt(`input: ${"[".repeat(MB)}`)],
   ["a flood of JSON brackets", () => createAgent().loadJsonPrompt({ text: "[".repeat(MB) })],
 ])("%s is refused", (_name, work) => expect(errorOf(work).code).toBe("limit-exceeded"));

@@ -9,7 +9,7 @@ import type { Draft } from "../render/draft.js";
 import type { RunOptions, RunStream } from "../run/events.js";
 import { type Layers, NO_LAYERS } from "../slots/layer.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
-import { Builder } from "./builder.js";
+import { type After, Builder } from "./builder.js";
 import { Execution } from "./execution.js";
 import { type LoadOptions, loadFile } from "./load-file.js";
 import { type AgentOptions, settingsOf } from "./settings.js";
@@ -37,12 +37,18 @@ export class Agent<T = string, Args = object> extends Builder<"agent", T, Args> 
   }
 
   /** Sets any slot of the agent by name. `info.policy` sets one entry, and an unknown name makes a custom slot. */
-  setAgentPrompt(key: string, value: unknown, options?: Pick<SetOptions, "mode">): this {
+  setAgentPrompt<Key extends string, const V>(
+    key: Key,
+    value: V,
+    options?: Pick<SetOptions, "mode">,
+  ): Agent<After<T, Key, V>, Args> {
     return this.#become(writeSlot(this.#draft, "agent", parseSlotKey(key), value, options));
   }
 
   /** Sets several of the agent's slots: all of them, or on an error none. */
-  define(slots: Readonly<Record<string, unknown>>): this {
+  define<const Slots extends object>(
+    slots: Slots,
+  ): Agent<Slots extends { readonly output: infer S } ? After<T, "output", S> : T, Args> {
     if (!isRecord(slots))
       fail("invalid-value", `define() was given ${excerpt(slots)}.`, 'Pass an object, such as { role: "..." }.');
     const { settings } = this.#draft;
@@ -107,12 +113,13 @@ export class Agent<T = string, Args = object> extends Builder<"agent", T, Args> 
         shared.origin,
       );
     }
-    return this.#become(applyAll(this.#draft.layers, assignments)) as unknown as Agent<Data, Values>;
+    return this.#become(applyAll(this.#draft.layers, assignments));
   }
 
-  #become(layers: Layers): this {
+  /** The same agent, under the type that its new slots give it. */
+  #become<Data, Values>(layers: Layers): Agent<Data, Values> {
     this.#draft = { settings: this.#draft.settings, layers };
-    return this;
+    return this as unknown as Agent<Data, Values>;
   }
 
   #spawn(layers: Layers): Execution<T, Args> {

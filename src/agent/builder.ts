@@ -34,6 +34,9 @@ type Result<S, Options> = S extends null
   ? string
   : Infer<S, Options extends { readonly ensureAllKeys: true } ? true : false>;
 
+/** The result's type once the slot `Key` is set to `V`. */
+export type After<T, Key, V> = Key extends "output" ? Result<V, object> : Key extends `output.${string}` ? unknown : T;
+
 const NO_PATH: readonly string[] = [];
 
 /** The setters and previews that an Agent and an Execution share. */
@@ -153,17 +156,29 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
   }
 
   /** Sets any slot of the execution by name. `info.policy` sets one entry, and an unknown name makes a custom slot. */
-  setExecutionPrompt(key: string, value: unknown, options?: Pick<SetOptions, "mode">): Execution<T, Args> {
-    return this.write(parseSlotKey(key), value, options) as Execution<T, Args>;
+  setExecutionPrompt<Key extends string, const V>(
+    key: Key,
+    value: V,
+    options?: Pick<SetOptions, "mode">,
+  ): Execution<After<T, Key, V>, Args> {
+    return this.write(parseSlotKey(key), value, options) as Execution<After<T, Key, V>, Args>;
   }
 
   /** The same as `setExecutionPrompt`. */
-  setTurnPrompt(key: string, value: unknown, options?: Pick<SetOptions, "mode">): Execution<T, Args> {
+  setTurnPrompt<Key extends string, const V>(
+    key: Key,
+    value: V,
+    options?: Pick<SetOptions, "mode">,
+  ): Execution<After<T, Key, V>, Args> {
     return this.setExecutionPrompt(key, value, options);
   }
 
   /** The same as `setExecutionPrompt`. */
-  setRequestPrompt(key: string, value: unknown, options?: Pick<SetOptions, "mode">): Execution<T, Args> {
+  setRequestPrompt<Key extends string, const V>(
+    key: Key,
+    value: V,
+    options?: Pick<SetOptions, "mode">,
+  ): Execution<After<T, Key, V>, Args> {
     return this.setExecutionPrompt(key, value, options);
   }
 

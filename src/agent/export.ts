@@ -8,6 +8,7 @@ import { toFileValue } from "../files/write.js";
 import type { Draft } from "../render/draft.js";
 import { activeEntries } from "../render/offer.js";
 import { Resolver } from "../render/resolver.js";
+import { STANDARD_TITLES } from "../render/titles.js";
 import { attachmentsOf, conversationOf, promptSlot, rememberedTurns } from "../render/turns.js";
 import { CHECK_KEY } from "../shape/notation.js";
 import { readOutput, withRootKeys } from "../shape/output.js";
@@ -41,6 +42,7 @@ class Exporter {
   }
 
   file(): Dict {
+    if (this.#resolver.settings.titles !== STANDARD_TITLES) this.#omitted.add("titles: an option of createAgent()");
     const blocks = [
       [".agent", this.#block("agent")],
       [".execution", this.#block("execution")],

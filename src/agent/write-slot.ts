@@ -4,7 +4,7 @@ import { readPart } from "../conversation/media.js";
 import { readMessage } from "../conversation/messages.js";
 import { Prompt } from "../conversation/prompt.js";
 import { Tool, ToolGroup } from "../conversation/tools.js";
-import { atOrigin, fail, raise } from "../core/errors.js";
+import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { excerpt } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
@@ -13,7 +13,7 @@ import { slotValue } from "../files/slot-value.js";
 import type { Draft, Settings } from "../render/draft.js";
 import { shapeFromCode } from "../shape/builders.js";
 import { readOutput, withRootKeys } from "../shape/output.js";
-import { type Assignment, assign, type Layers } from "../slots/layer.js";
+import { type Assignment, assign, type Layers, type Unshared } from "../slots/layer.js";
 import type { SlotKey } from "../slots/names.js";
 import { fromCode } from "../text/from-code.js";
 import { data, dictOf, held, list, type Value } from "../text/value.js";
@@ -74,24 +74,24 @@ export function writeSlot(
     settings,
     raise,
   );
-  return apply(layers, { scope, name, path, value, mode: options?.mode });
+  const assignment = { scope, name, path, value, mode: options?.mode };
+  return setsOneField(assignment) ? applyAll(layers, [assignment]) : assign(layers, assignment);
 }
 
-function apply(layers: Layers, assignment: Assignment): Layers {
-  const next = assign(layers, assignment);
-  const output =
-    assignment.name === "output" && assignment.path.length > 0
-      ? next[assignment.scope].get("output")?.value
-      : undefined;
-  if (output) readOutput(output);
-  return next;
-}
+const setsOneField = ({ name, path }: Assignment): boolean => name === "output" && path.length > 0;
 
-export function applyAll(layers: Layers, assignments: readonly Assignment[]): Layers {
-  return assignments.reduce(
-    (current, assignment) => atOrigin(assignment.origin, () => apply(current, assignment)),
+export function applyAll(layers: Layers, assignments: readonly Assignment[], report: Report = raise): Layers {
+  const unshared: Unshared = new Set();
+  const applied = assignments.reduce(
+    (current, one) => attempt(report, () => atOrigin(one.origin, () => assign(current, one, unshared))) ?? current,
     layers,
   );
+  // An output that was put together from dotted keys is a shape only now.
+  for (const scope of new Set(assignments.filter(setsOneField).map((one) => one.scope))) {
+    const output = applied[scope].get("output")?.value;
+    if (output) readOutput(output, report);
+  }
+  return applied;
 }
 
 function treeOf(

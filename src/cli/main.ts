@@ -23,6 +23,7 @@ function command(usage: string, description: string, ...examples: string[]): Com
   return program
     .command(usage)
     .description(description)
+    .option("--root <dir>", "the folder that paths in prompt files may not leave (default: the working directory)")
     .option("--templates <dir>", "turn on Nunjucks templates, which can run code, with their files inside this folder")
     .addHelpText("after", `\nExample:\n${examples.map((example) => `  slotwise ${example}`).join("\n")}`);
 }
@@ -97,6 +98,7 @@ withRequestOptions(
   .option("--out <results.jsonl>", "where a batch's results go; rows that are already there are not run again")
   .option("--concurrency <n>", "how many rows run at once (default: 4)", count)
   .option("--retry-failed", "run the rows that failed again")
+  .option("--allow-mixed", "resume even though the prompt or the model has changed")
   .action(async (file, options, verb) => (await import("./run/index.js")).run(file, options, verb));
 
 command("check [paths...]", "Report every problem in the prompt files below these paths.", "check prompts --strict")
@@ -127,7 +129,8 @@ for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
     // The reader has all that it wanted, as with `| head`.
     if (error.code === "EPIPE") process.exit();
-    throw error;
+    if (stream === process.stdout) say(`error: standard output cannot be written: ${error.message}`);
+    process.exit(1);
   });
 }
 

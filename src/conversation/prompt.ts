@@ -8,6 +8,7 @@ import { compileText } from "../text/compile.js";
 import { fill, fromArgs } from "../text/fill.js";
 import { fromCode } from "../text/from-code.js";
 import { Marked, TemplateSource, type Templates, verbatim } from "../text/markers.js";
+import { metered } from "../text/meter.js";
 import { child, data, dictOf, itemsOf, type List, list, toJson, type Value } from "../text/value.js";
 import { type McpPromptResult, messagesOfMcp } from "./mcp-content.js";
 import { Media, readPart } from "./media.js";
@@ -107,7 +108,8 @@ export class Prompt {
 
   /** The messages with their placeholders filled. A name that is not given stays as written. */
   formatMessages(args: object = {}, { templates }: FormatOptions = {}): Message[] {
-    const filler = fromArgs(fromCode(args, { name: "args", as: "sealed", limits: DEFAULT_LIMITS }), { templates });
+    const values = fromCode(args, { name: "args", as: "sealed", limits: DEFAULT_LIMITS });
+    const filler = metered(fromArgs(values, { templates }), DEFAULT_LIMITS);
     return this.messages.items.map((message) => messageOf(fill(message, filler), "the prompt", DEFAULT_LIMITS));
   }
 

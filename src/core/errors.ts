@@ -33,6 +33,7 @@ export type ErrorCode =
   | "needs-resolve"
   | "outside-root"
   | "refused"
+  | "rule-failed"
   | "syntax-error"
   | "template-failed"
   | "templates-disabled"

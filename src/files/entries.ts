@@ -2,7 +2,7 @@
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Scope } from "../core/source.js";
-import { suggest } from "../core/suggest.js";
+import { nearest, suggest } from "../core/suggest.js";
 import { STANDARD_SLOTS, standardName } from "../slots/names.js";
 import {
   child,
@@ -24,6 +24,8 @@ export interface SlotEntry extends Entry {
 }
 
 export const EXECUTION_BLOCKS = [".execution", ".request", ".turn"];
+
+const ENSURE_ALL = "$ensure_all_keys";
 
 const SCOPE_SETTERS = new Map<string, Scope>([
   ["set_agent_prompt", "agent"],
@@ -50,6 +52,8 @@ export function slotEntriesOf({ key, value }: Entry): SlotEntry[] {
       "Put it under a slot; to share slots, use .extends.",
       key.origin,
     );
+  if (name.startsWith("$") && !standardName(name.slice(1)) && nearest(name, [ENSURE_ALL], 5))
+    fail("unknown-key", `"${name}" is not a key of a prompt file.`, `Did you mean "${ENSURE_ALL}"?`, key.origin);
   const isAgents = name.startsWith("$") && !isPlaceholderKey(name);
   return [{ scope: isAgents ? "agent" : "execution", key: isAgents ? data(name.slice(1), key.origin) : key, value }];
 }
@@ -63,7 +67,7 @@ function blockEntries(scope: Scope, bareSlot: string, key: Entry["key"], block: 
   if (pairs) return itemsOf(pairs).map((pair) => pairEntry(scope, pair));
   return [...(block as Dict).entries].map(([name, entry]) => ({
     scope,
-    key: name === "$ensure_all_keys" ? data(name.slice(1), entry.key.origin) : entry.key,
+    key: name === ENSURE_ALL ? data(name.slice(1), entry.key.origin) : entry.key,
     value: entry.value,
   }));
 }

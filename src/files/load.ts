@@ -11,6 +11,7 @@ import { withRootKeys } from "../shape/output.js";
 import type { Assignment } from "../slots/layer.js";
 import { isCustomSlot, parseSlotKey } from "../slots/names.js";
 import { fromMappings } from "../text/fill.js";
+import { metered } from "../text/meter.js";
 import {
   child,
   type Dict,
@@ -50,6 +51,8 @@ export interface Sample {
 export interface LoadedPrompt {
   readonly assignments: readonly Assignment[];
   readonly samples: readonly Sample[];
+  /** The real paths of the other files that it names, at any depth. */
+  readonly files: readonly string[];
 }
 
 /** Reads one prompt of a document, with everything that it extends and includes. Nothing is changed. */
@@ -70,6 +73,7 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
   const entries = samples?.kind === "dict" ? [...samples.entries] : [];
   return {
     assignments,
+    files: [...loader.files],
     samples: entries.map(([name, { value }]) => ({
       name,
       args: child(value, "args"),
@@ -93,6 +97,7 @@ function withEnsureAll(assignments: readonly Assignment[]): readonly Assignment[
 
 class Loader {
   readonly assignments: Assignment[] = [];
+  readonly files = new Set<string>();
   hasFailed = false;
   readonly #context: LoadContext;
   readonly #disk: Disk;
@@ -228,13 +233,15 @@ class Loader {
   }
 
   #confine(path: string, from: Document): string {
-    return confine(path, { disk: this.#disk, root: this.#root, from: from.path });
+    const real = confine(path, { disk: this.#disk, root: this.#root, from: from.path });
+    this.files.add(real);
+    return real;
   }
 
   #author(scope: Scope, document: Document): Author {
     return new Author({
       scope,
-      mappings: fromMappings(this.#context.mappings ?? EMPTY_DICT),
+      mappings: metered(fromMappings(this.#context.mappings ?? EMPTY_DICT), this.#context.limits),
       report: this.#report,
       from: document.path,
       confine: (path) => this.#confine(path, document),

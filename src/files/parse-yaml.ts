@@ -15,6 +15,18 @@ const FIXES: Readonly<Record<string, string>> = {
 };
 const GENERAL_FIX = "Check the indentation and quotes here; text that starts with a mark such as { or [ needs quotes.";
 
+/** Text pasted from a web page has these where YAML needs a plain space: in the indentation, or after a key's colon. */
+const ODD_SPACE = /^ {0,200}(?:[\w$.]{1,200}:|-)?[\u00A0\u3000]/m;
+
+function refuseOddSpace(origin: Origin): never {
+  return fail(
+    "syntax-error",
+    "YAML does not take a no-break or full-width space for a space.",
+    "Replace it with a plain one.",
+    origin,
+  );
+}
+
 /** Feeds the parser a token at a time, to refuse a file that is too deep or too big before it is built. */
 function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
   const { Lexer, Parser } = loadYaml();
@@ -50,10 +62,12 @@ interface Anchor {
 
 export function parseYaml(source: Source, budget: Budget): Value {
   const { Composer, isAlias, isMap, isScalar, isSeq } = loadYaml();
+  const oddSpace = ODD_SPACE.exec(source.text);
   // The package's own key check and alias lookup are quadratic, so both are done below.
   const composer = new Composer({ uniqueKeys: false });
   const [document, second] = composer.compose(tokensOf(source, budget), true, source.text.length);
   const problem = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  if (problem && oddSpace) refuseOddSpace(originAt(source, oddSpace.index + oddSpace[0].length - 1));
   if (problem)
     fail(
       "syntax-error",
@@ -146,6 +160,7 @@ export function parseYaml(source: Source, budget: Budget): Value {
       const name = isScalar(key)
         ? (key.source ?? String(key.value))
         : String(label?.kind === "data" ? label.value : "");
+      if (isPlain && ODD_SPACE.test(name)) refuseOddSpace(keyOrigin);
       if (isPlain && node.flow && /^\/[/*]/.test(name))
         fail("syntax-error", "YAML has no // or /* comments.", "Use #, or load JSON with loadJsonPrompt().", keyOrigin);
       if (!(isPlain && name === "<<")) {

@@ -5,7 +5,7 @@ import { NamedPrompt, type Registry } from "../conversation/registry.js";
 import { readToolChoice, readToolEntry } from "../conversation/tool-declarations.js";
 import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
-import type { Limits } from "../core/limits.js";
+import { type Limits, limitError } from "../core/limits.js";
 import { readFlag, readOutput } from "../shape/output.js";
 import type { Assignment } from "../slots/layer.js";
 import { isTextSlot } from "../slots/names.js";
@@ -26,6 +26,7 @@ export function slotValue(
   context: SlotContext,
   report: Report,
 ): Value {
+  if (path.length > context.limits.nesting) throw limitError("nesting", context.limits, `A dotted key of ${name}`);
   eachDynamic(value, (leaf) => {
     if (leaf.kind === "template")
       attempt(report, () =>

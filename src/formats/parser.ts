@@ -1,4 +1,4 @@
-import { fail, type Issue, PromptError } from "../core/errors.js";
+import { fail, type Issue, PromptError, reasonOf } from "../core/errors.js";
 import { excerpt, type Json } from "../core/json.js";
 import { exceedsBytes, limitError } from "../core/limits.js";
 import type { FinishReason, Repair } from "../core/model.js";
@@ -66,10 +66,20 @@ function* judge(reply: string, contract: Contract, { finishReason }: ParseOption
     ]);
   if (findings.length > 0)
     return refusalFor(findings.map((one) => (one.path === "" ? { ...one, message: `the reply ${one.message}` } : one)));
-  const verdict = yield* validate(value, contract);
-  return verdict.findings
-    ? refusalFor(verdict.findings)
-    : { result: { ok: true, data: verdict.value, repairs, reasoning }, coerced: value, text };
+  try {
+    const verdict = yield* validate(value, contract);
+    return verdict.findings
+      ? refusalFor(verdict.findings)
+      : { result: { ok: true, data: verdict.value, repairs, reasoning }, coerced: value, text };
+  } catch (cause) {
+    return ruleFailure(cause);
+  }
+}
+
+function ruleFailure(cause: unknown): Outcome {
+  const problem = `A rule or a schema's transform threw on this reply: ${reasonOf(cause)}`;
+  const fix = "To have the model correct its reply, return the reason instead of throwing.";
+  return { result: { ok: false, error: new PromptError({ code: "rule-failed", problem, fix, cause }) } };
 }
 
 export function parseNow(reply: string, contract: Contract, options: ParseOptions = {}): Outcome {
@@ -78,7 +88,8 @@ export function parseNow(reply: string, contract: Contract, options: ParseOption
     if (step.done) return step.value;
     if (step.value instanceof Promise) {
       step.value.catch(() => {});
-      const problem = "An asynchronous rule applies to this reply, and parse() cannot wait for it.";
+      const problem =
+        "A rule answered with a promise, as Zod also does where a transform throws, and parse() cannot wait.";
       return {
         result: {
           ok: false,
@@ -95,5 +106,11 @@ export function parseNow(reply: string, contract: Contract, options: ParseOption
 
 export async function parseLater(reply: string, contract: Contract, options: ParseOptions = {}): Promise<Outcome> {
   const steps = judge(reply, contract, options);
-  for (let step = steps.next(); ; step = steps.next(await step.value)) if (step.done) return step.value;
+  let step = steps.next();
+  while (!step.done)
+    step = await Promise.resolve(step.value).then(
+      (value) => steps.next(value),
+      (cause) => steps.throw(cause),
+    );
+  return step.value;
 }

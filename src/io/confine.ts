@@ -31,7 +31,11 @@ export function confine(path: string, { disk, root, from }: Confinement): string
   const check = (candidate: string, how: string): void => {
     const steps = disk.stepsFrom(realRoot, candidate) ?? disk.stepsFrom(root, candidate);
     if (!steps)
-      fail("outside-root", `"${path}" ${how} outside the root ${root}.`, "Move the file inside, or pass a wider root.");
+      fail(
+        "outside-root",
+        `"${path}" ${how} outside the root ${root}.`,
+        "Move the file inside, or give a wider root ({ root } in code, --root on the command line).",
+      );
     const fork = steps.findIndex((step, index) => step !== home[index]);
     if (fork >= 0 && steps.slice(fork).some((step) => step.startsWith("."))) {
       fail(

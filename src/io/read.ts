@@ -1,10 +1,10 @@
-import { disk as localDisk } from "#disk";
+import { disk as platformDisk } from "#disk";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { type Limits, limitError } from "../core/limits.js";
 import type { Origin, Source } from "../core/source.js";
 import type { Disk } from "./disk.js";
 
-export { localDisk };
+export const localDisk: Disk = platformDisk;
 
 export interface ReadOptions {
   readonly disk: Disk;
@@ -51,7 +51,7 @@ export function decodeText(bytes: Uint8Array, name: string, encoding = "utf-8"):
       cause instanceof RangeError
         ? `"${encoding}" is not a known encoding.`
         : `${name} is not ${encoding.toUpperCase()} text.`;
-    const fix = 'Save it as UTF-8, or name its encoding when you load it, as in { encoding: "gbk" }.';
+    const fix = 'Save it as UTF-8, or in code name its encoding, as in { encoding: "gbk" }.';
     throw new PromptError({ code: "invalid-encoding", problem, fix, cause });
   }
 }

@@ -5,7 +5,7 @@ import type { ResponseFormat } from "../core/model.js";
 import { type ConcreteFormat, chooseFormat, FORMATS } from "../formats/choose.js";
 import type { Contract } from "../formats/parser.js";
 import { TEXT_SHAPE } from "../formats/reply.js";
-import { ensureAll, ensurePath } from "../shape/ensure.js";
+import { ensureAll, ensurePath, isDescribed } from "../shape/ensure.js";
 import { readFlag, readOutput } from "../shape/output.js";
 import type { Shape } from "../shape/shape.js";
 import { toJsonSchema } from "../shape/to-json-schema.js";
@@ -53,11 +53,17 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
   const ensuresAll = output.ensuresAll === undefined && !all?.dynamic && readFlag(all, "$ensure_all_keys");
   const shape = paths.reduce(ensurePath, ensuresAll ? ensureAll(output.shape) : output.shape);
   const format = output.native ? "json" : chooseFormat(output.format ?? fallback, shape);
+  const untold = paths.filter((path) => !isDescribed(shape, path));
   const plan: OutputPlan = {
     shape,
     format,
     paths,
-    instructions: bodyOfLines(FORMATS[format].describe(shape)),
+    instructions: bodyOfLines([
+      ...FORMATS[format].describe(shape),
+      ...(untold.length > 0
+        ? [{ text: `Also required: ${untold.map((path) => JSON.stringify(path)).join(", ")}` }]
+        : []),
+    ]),
     responseFormat: output.native
       ? deepFreeze({ type: "json_schema", name: "output", schema: toJsonSchema(shape, true), strict: true })
       : undefined,

@@ -1,9 +1,10 @@
 import { fail } from "../core/errors.js";
-import { withoutUndefined } from "../core/json.js";
+import { excerpt, type Json, withoutUndefined } from "../core/json.js";
 import type { Message } from "../core/messages.js";
 import type { ModelRequest } from "../core/model.js";
 import type { Contract } from "../formats/parser.js";
-import type { Placeholder } from "../text/value.js";
+import { JSON_NUMBER } from "../shape/raw.js";
+import { child, type Placeholder } from "../text/value.js";
 import { type Composition, compose, type Observer } from "./compose.js";
 import type { Draft } from "./draft.js";
 import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offer.js";
@@ -27,6 +28,21 @@ const RESERVED_OPTIONS = new Map([
   ["stream", "stream()"],
   ["n", "several runs"],
 ]);
+
+const NUMERIC_OPTION = /^(?:temperature|top_?[pk]|max_?tokens|seed|(?:presence|frequency)_?penalty)$/i;
+
+/** `--set` and quoted YAML give a number as text, which providers refuse. */
+function optionValue(name: string, value: Json, resolver: Resolver): Json {
+  if (typeof value === "number" || !NUMERIC_OPTION.test(name) || resolver.unfilled.some(({ text }) => text === value))
+    return value;
+  if (typeof value === "string" && JSON_NUMBER.test(value)) return Number(value);
+  return fail(
+    "invalid-value",
+    `The option ${name} is ${excerpt(value)}.`,
+    "Give a number.",
+    child(resolver.slot("options"), name)?.origin,
+  );
+}
 
 export function renderMessages(draft: Draft): Message[] {
   return compose(new Resolver(draft)).messages;
@@ -55,7 +71,11 @@ export function renderRequest(draft: Draft, observer?: Observer): Rendering {
       composition.followUp.map(({ message }) => message),
     ),
     responseFormat: composition.output?.responseFormat,
-    options: Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null)),
+    options: Object.fromEntries(
+      Object.entries(options).flatMap(([name, value]) =>
+        value === null ? [] : [[name, optionValue(name, value, resolver)]],
+      ),
+    ),
     metadata: mapSlot(resolver, "metadata"),
   });
   return { request, contract: contractOf(resolver, composition.output), tools, composition, resolver };

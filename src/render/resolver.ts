@@ -35,6 +35,7 @@ export class Resolver {
   readonly unfilled: Placeholder[] = [];
   readonly pointers: [slot: string, part: Placeholder][] = [];
   #argsFiller: Filler | undefined;
+  #customSlots: Map<string, string> | undefined;
 
   constructor({ settings, layers }: Draft) {
     this.settings = settings;
@@ -48,7 +49,7 @@ export class Resolver {
   /** A value with `args` filled in and its templates rendered. A slot that is filled with null is gone. */
   readonly supplied = (value: Value): Value | undefined => {
     if (!value.dynamic) return value;
-    const filled = fillFromArgs(value, this.#fromArgs());
+    const filled = fillFromArgs(value, this.#fromArgs(), this.settings.limits);
     return isNull(filled) ? undefined : filled;
   };
 
@@ -65,7 +66,7 @@ export class Resolver {
 
   /** The value with its pointers and references resolved. `owner` is the slot that it is in. */
   finished(value: Value, owner: string, references: References): Value {
-    return value.dynamic ? fillFromSlots(value, this.#fromSlots(owner, references)) : value;
+    return value.dynamic ? fillFromSlots(value, this.#fromSlots(owner, references), this.settings.limits) : value;
   }
 
   /** A custom slot's name, once `args` have filled it. */
@@ -106,9 +107,12 @@ export class Resolver {
   #titledSlot(name: string): string | undefined {
     const wanted = name.toLowerCase();
     if (hasTitle(wanted)) return wanted;
-    return [...this.layers.agent.keys(), ...this.layers.execution.keys()].find(
-      (slot) => isCustomSlot(slot) && slot.toLowerCase() === wanted,
+    this.#customSlots ??= new Map(
+      [...this.layers.agent.keys(), ...this.layers.execution.keys()]
+        .filter(isCustomSlot)
+        .map((slot) => [slot.toLowerCase(), slot]),
     );
+    return this.#customSlots.get(wanted);
   }
 
   #reference(part: Placeholder, slot: string, path: string, owner: string, references: References): Value | undefined {

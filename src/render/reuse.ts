@@ -1,4 +1,6 @@
+import type { Limits } from "../core/limits.js";
 import { type Filler, fill } from "../text/fill.js";
+import { metered } from "../text/meter.js";
 import { eachDynamic, isPlaceholder, type Placeholder, type Value, written } from "../text/value.js";
 
 interface Memory {
@@ -27,15 +29,15 @@ function isSame(a: Value | undefined, b: Value | undefined): boolean {
 }
 
 /** A `fill` that returns its last result while every placeholder gets the same answer, so that what was made from it is reused too. */
-export function reusingFill(): (value: Value, filler: Filler) => Value {
+export function reusingFill(): (value: Value, filler: Filler, limits: Limits) => Value {
   const memories = new WeakMap<Value, Memory>();
-  return (value, filler) => {
+  return (value, filler, limits) => {
     const memory = memories.get(value) ?? memoryOf(value);
     memories.set(value, memory);
-    if (!memory.placeholders) return fill(value, filler);
+    if (!memory.placeholders) return fill(value, metered(filler, limits));
     const answers = memory.placeholders.map(([part, isWhole]) => filler.placeholder(part, isWhole));
     if (!memory.result || !answers.every((answer, index) => isSame(answer, memory.answers?.[index]))) {
-      memory.result = answers.some(Boolean) ? fill(value, filler) : value;
+      memory.result = answers.some(Boolean) ? fill(value, metered(filler, limits)) : value;
       memory.answers = answers;
     }
     return memory.result;

@@ -28,7 +28,10 @@ export async function checkCall(
   const text = argumentText({ ...call, input: call.input ?? {} }).trim() || "{}";
   const shape = known?.shape ?? { kind: "map", value: { kind: "any" } };
   const { result, coerced } = await parseLater(text, { shape, format: FORMATS.json, limits, paths: [], rules: [] });
-  if (known && result.ok) return { call: { ...call, input: coerced ?? {} }, tool: known.tool, input: result.data };
+  if (!result.ok && result.error.code === "rule-failed") throw result.error;
+  // The tool may change its input, and the conversation must keep what the model sent.
+  if (known && result.ok)
+    return { call: { ...call, input: structuredClone(coerced ?? {}) }, tool: known.tool, input: result.data };
   const asWritten = await parseLater(text, {
     shape: { kind: "map", value: { kind: "any" } },
     format: FORMATS.json,

@@ -3,6 +3,7 @@ import type Ajv from "ajv/dist/core.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { childPath, type Json, type JsonObject } from "../core/json.js";
 import { loadAjv, loadAjv2020, loadAjvFormats } from "../core/late.cjs";
+import { EQUALITY_KEYWORDS, needsRememberedRefs, withRememberedRefs } from "./ajv-keywords.js";
 import type { Check, Finding } from "./shape.js";
 
 type Draft = "07" | "2020-12";
@@ -17,20 +18,25 @@ const SCHEMAS_PER_COMPILER = 200;
 
 const compilers = new Map<Draft, Compiler>();
 
+function createAjv(draft: Draft, validateSchema = true): Ajv.default {
+  const options = {
+    allErrors: true,
+    strict: false,
+    logger: false,
+    ownProperties: true,
+    multipleOfPrecision: 9,
+    validateSchema,
+  } as const;
+  const ajv = draft === "07" ? new (loadAjv().Ajv)(options) : new (loadAjv2020().Ajv2020)(options);
+  loadAjvFormats().default.default(ajv);
+  for (const definition of EQUALITY_KEYWORDS) ajv.removeKeyword(definition.keyword).addKeyword(definition);
+  return ajv;
+}
+
 function compilerFor(draft: Draft): Compiler {
   let compiler = compilers.get(draft);
   if (!compiler || compiler.compiled.size >= SCHEMAS_PER_COMPILER) {
-    const options = {
-      allErrors: true,
-      strict: false,
-      logger: false,
-      addUsedSchema: true,
-      ownProperties: true,
-      multipleOfPrecision: 9,
-    } as const;
-    const ajv = draft === "07" ? new (loadAjv().Ajv)(options) : new (loadAjv2020().Ajv2020)(options);
-    loadAjvFormats().default.default(ajv);
-    compiler = { ajv, compiled: new Map() };
+    compiler = { ajv: createAjv(draft), compiled: new Map() };
     compilers.set(draft, compiler);
   }
   return compiler;
@@ -56,7 +62,8 @@ function compile(schema: JsonObject): ValidateFunction {
   // ajv's own `$async` would make the check return a promise, which always looks like a pass.
   const { $schema: _version, $async: _async, ...body } = schema;
   try {
-    const validate = ajv.compile(body);
+    const usual = ajv.compile(body);
+    const validate = needsRememberedRefs(text) ? withRememberedRefs(createAjv(draft, false), body) : usual;
     compiled.set(text, validate);
     return validate;
   } catch (cause) {
@@ -93,5 +100,7 @@ function findingOf(error: ErrorObject, root: Json, rootPath: string): Finding {
 export function jsonSchemaCheck(schema: JsonObject): Check {
   const validate = compile(schema);
   return (value, path) =>
-    validate(value) ? { value } : { findings: (validate.errors ?? []).map((error) => findingOf(error, value, path)) };
+    validate(value)
+      ? { value }
+      : { findings: [...new Set(validate.errors)].map((error) => findingOf(error, value, path)) };
 }

@@ -27,6 +27,8 @@ interface Trial extends Coerced {
   readonly losses: number;
 }
 
+export const DROPPED_KEY = "dropped an unknown key";
+
 /** Keys under which a tool call or an echoed schema holds the real object. */
 const ENVELOPE_KEYS = ["arguments", "parameters", "args", "input", "properties"];
 /** Text without quotes that is marked up, or is a sentence, and so may be a remark in place of the items. */
@@ -218,7 +220,7 @@ class Coercion {
     const item = name === undefined ? shape.rest : shape.fields.get(name);
     if (!item) {
       this.#losses++;
-      this.#at(key, () => this.#repair("dropped an unknown key"));
+      this.#at(key, () => this.#repair(DROPPED_KEY));
       return;
     }
     if (name !== undefined && name !== key) {

@@ -72,3 +72,16 @@ export function missingAt(data: Json, path: string): Finding[] {
   }
   return visit(data, pathSteps(path), "");
 }
+
+/** Whether the instructions for a shape name the whole path. Those into a map, an untyped value or one item do not. */
+export function isDescribed(root: Shape, path: string): boolean {
+  const step = (shape: Shape | undefined, name: string): Shape | undefined => {
+    const holder = shape && resolved(shape);
+    return holder?.kind === "object"
+      ? holder.fields.get(name)
+      : holder?.kind === "list" && name === "*"
+        ? holder.item
+        : undefined;
+  };
+  return pathSteps(path).reduce(step, root) !== undefined;
+}

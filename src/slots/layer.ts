@@ -30,29 +30,38 @@ export interface Assignment extends SlotKey {
   readonly origin?: Origin;
 }
 
-const ACCUMULATING = new Set(["args", "metadata", "options", "validate"]);
+const ACCUMULATING = new Set(["args", "metadata", "options", "validate", "ensure_keys"]);
 const NEVER_MERGED = new Set(["output", "prompt", "tool_choice"]);
 
-export function assign(layers: Layers, assignment: Assignment): Layers {
+/** The maps that a series of assignments has made and nothing else has seen. Copying them again each time would be quadratic. */
+export type Unshared = Set<ReadonlyMap<string, unknown>>;
+
+function writable<T>(map: ReadonlyMap<string, T>, unshared: Unshared | undefined): Map<string, T> {
+  if (unshared?.has(map)) return map as Map<string, T>;
+  const copy = new Map<string, T>();
+  for (const [key, kept] of map) copy.set(key, kept);
+  unshared?.add(copy);
+  return copy;
+}
+
+export function assign(layers: Layers, assignment: Assignment, unshared?: Unshared): Layers {
   const { scope, name, path, value, mode, label, origin } = assignment;
   const earlier = layers[scope].get(name);
   const isAdding = path.length > 0 || mode === "merge" || (mode === undefined && ACCUMULATING.has(name));
   const isRemoval = path.length === 0 && isNull(value);
   const slot: Slot = {
-    value: isRemoval ? undefined : isAdding ? added(earlier?.value, assignment) : value,
+    value: isRemoval ? undefined : isAdding ? added(earlier?.value, assignment, unshared) : value,
     hidesAgent: isRemoval || mode === "replace" || (isAdding && earlier?.hidesAgent === true),
     label,
     origin,
   };
-  const layer = new Map<string, Slot>();
-  for (const [key, kept] of layers[scope]) layer.set(key, kept);
-  layer.set(name, slot);
+  const layer = writable(layers[scope], unshared).set(name, slot);
   return scope === "agent" ? { agent: layer, execution: layers.execution } : { agent: layers.agent, execution: layer };
 }
 
-function added(earlier: Value | undefined, { name, path, value, mode }: Assignment): Value {
+function added(earlier: Value | undefined, { name, path, value, mode }: Assignment, unshared?: Unshared): Value {
   if (path.length > 0)
-    return withEntry(earlier, path, name, (old) => (mode === "merge" ? combined(old, value) : value));
+    return withEntry(earlier, path, name, (old) => (mode === "merge" ? combined(old, value) : value), unshared);
   if (NEVER_MERGED.has(name)) return value;
   // One request's object must not blend with another's, so a repeated argument is replaced whole.
   if (name === "args" && earlier?.kind === "dict" && value.kind === "dict")
@@ -70,6 +79,7 @@ function withEntry(
   [step = "", ...rest]: readonly string[],
   where: string,
   update: (old: Value | undefined) => Value,
+  unshared?: Unshared,
 ): Dict {
   const map = holder ?? EMPTY_DICT;
   if (map.kind !== "dict") {
@@ -80,8 +90,12 @@ function withEntry(
     );
   }
   const old = map.entries.get(step)?.value;
-  const value = rest.length > 0 ? withEntry(old, rest, `${where}.${step}`, update) : update(old);
-  return dict(new Map(map.entries).set(step, { key: data(step, value.origin), value }), map.origin ?? value.origin);
+  const value = rest.length > 0 ? withEntry(old, rest, `${where}.${step}`, update, unshared) : update(old);
+  const entries = writable(map.entries, unshared).set(step, { key: data(step, value.origin), value });
+  const origin = map.origin ?? value.origin;
+  return old?.dynamic && !value.dynamic
+    ? dict(entries, origin)
+    : { kind: "dict", entries, dynamic: map.dynamic || value.dynamic, origin };
 }
 
 /** The agent's value of a slot, unless the execution hides it. */

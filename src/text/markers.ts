@@ -10,8 +10,10 @@ export class Marked<T = unknown> {
 
   /** @internal */
   constructor(as: "data" | "authored", value: T) {
-    this.as = as;
-    this.value = value;
+    // The innermost mark decides, so the others need not pile up.
+    const inner = value instanceof Marked ? (value as Marked<T>) : { as, value };
+    this.as = inner.as;
+    this.value = inner.value;
   }
 }
 
@@ -27,6 +29,8 @@ export function authored<T>(value: T): Marked<T> {
 
 /** A template's text, or its file. */
 export class TemplateSource {
+  /** Without a member in its declaration, every object would count as one. */
+  declare private readonly brand: never;
   /** @internal */
   readonly location: { readonly text: string } | { readonly path: string | URL };
   /** @internal The absolute path of the prompt file that holds or names the template. */

@@ -175,6 +175,11 @@ describe("the AI SDK", () => {
 
   test.each<[string, (response: any) => unknown, string]>([
     ["a stream that ends early", (response) => sendDeltas(response, { content: "half" }).end(), "model-failed"],
+    [
+      "a server that gives up",
+      (response) => complete(response, "half", "insufficient_system_resource"),
+      "model-failed",
+    ],
     ["status 400", (response) => response.writeHead(400).end("{}"), "model-failed"],
     ["the token limit", (response) => complete(response, "half", "length"), "truncated"],
     ["an abort", (response) => sendDeltas(response, { content: "half" }), "aborted"],

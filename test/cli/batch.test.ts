@@ -69,14 +69,15 @@ test("after a kill, it resumes without losing or repeating a finished row", asyn
 
 test("results of format version 1 are resumed", async () => {
   const stored =
-    '{"v":1,"row":1,"ok":true,"data":"kept","attempts":1,"usage":{"inputTokens":0,"outputTokens":0},"fingerprint":"ae1c1d17"}\n';
+    '{"v":1,"row":1,"ok":true,"data":"kept","attempts":1,"usage":{"inputTokens":0,"outputTokens":0},"setup":"00000000","fingerprint":"ae1c1d17"}\n';
   const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rowsOf(2), "out.jsonl": stored });
-  await slotwise(folder, batch((await serve(echo)).baseURL));
+  await slotwise(folder, `${batch((await serve(echo)).baseURL)} --allow-mixed`);
   expect(resultsIn(folder).map(({ data }) => data)).toEqual(["kept", "Say hello.row-2"]);
 });
 
 test.each([
   ["other rows", { "rows.jsonl": '{"input": "other"}' }, "is not the row that"],
+  ["another prompt", { "p.yaml": "instruct: Other." }, "--allow-mixed"],
   ["a file that holds no results", { "out.jsonl": "my notes\n" }, "not a batch result"],
   ["a later release's results", { "out.jsonl": '{"v":2,"row":1}\n' }, "Upgrade slotwise"],
   ["a JSON array", { "rows.jsonl": '[{"input": "a"}]' }, "not JSON Lines"],
@@ -88,4 +89,27 @@ test.each([
   const before = readFileSync(join(folder, "out.jsonl"), "utf8");
   expect(await slotwise(folder, line)).toMatchObject({ status: 1, stderr: expect.stringContaining(words) });
   expect(readFileSync(join(folder, "out.jsonl"), "utf8")).toBe(before);
+});
+
+test("a wrong key stops the batch early, and leaves the other rows to resume", async () => {
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rowsOf(100) });
+  const { baseURL, requests } = await serve((response) => response.writeHead(401).end());
+  expect(await slotwise(folder, batch(baseURL))).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Stopped with"),
+  });
+  expect(requests.length).toBeLessThan(30);
+});
+
+test("a second writer is noticed before a row is repeated", async () => {
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rowsOf(3) });
+  const { baseURL } = await serve((response, request) => {
+    writeFiles(folder, { "out.jsonl": "theirs\n" });
+    echo(response, request);
+  });
+  expect(await slotwise(folder, batch(baseURL))).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("Another process"),
+  });
+  expect(readFileSync(join(folder, "out.jsonl"), "utf8")).toBe("theirs\n");
 });

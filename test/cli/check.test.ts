@@ -7,6 +7,9 @@ const NOT_PROMPTS = {
   "compose.yaml": "services:\n  db: { image: postgres }",
   "chart/values.yaml": "{{ not yaml",
   "data.json": "[1, 2]",
+  "bundle.json": '{"input": "src/a.js", "output": {"file": "b.js"}}',
+  "pipeline.yaml": "input: [a, b]\noutput: [x.csv, y.csv]",
+  "host.yaml": "name: db\nrole: primary\nport: 5432",
 };
 
 test("the examples have no problems", async () => {
@@ -24,6 +27,17 @@ test("every problem of every prompt is reported in one run", async () => {
       "several",
       "a:\n  .execution: { output: { $format: jsno } }\nb:\n  .turn: x",
       ["2:36 error unknown-format", "4:3 warning old-key"],
+    ],
+    ["words", "sytem: You sort the mail.\nexamples: See ${INPTU}", ["1:1 warning near-slot", "2:15 warning near-slot"]],
+    [
+      "modeline",
+      "# yaml-language-server: $schema=prompt.schema.json\ntask: '{{ x }}'",
+      ["2:8 warning template-syntax"],
+    ],
+    [
+      "renamed",
+      "instruct: x\noutput: { n: int, m: 'list[int' }\n.samples: { s: { reply: { n: 1, old: 2 } } }",
+      ["2:22 warning near-type", "3:25 warning unused-reply-key"],
     ],
     ["syntax", ".execution: [", ["1:14 error syntax-error"]],
     [

@@ -103,3 +103,66 @@ test.each([
 ])("%s is named", async (_name, folder, line, words) => {
   expect(await slotwise(folder(), line)).toMatchObject({ status: 1, stderr: expect.stringContaining(words) });
 });
+
+test.each<[string, Record<string, string>, Record<string, string>, string, string[]]>([
+  [
+    "a named include",
+    FILES,
+    { "shared/tone.md": "New." },
+    "shared/tone.md",
+    ["p/a.yaml (changed)", "shared/base.yaml (changed)"],
+  ],
+  [
+    "a named parent",
+    FILES,
+    { "shared/base.yaml": "$system: New." },
+    "shared/base.yaml",
+    ["p/a.yaml (changed)", "shared/base.yaml (changed)"],
+  ],
+  [
+    "an input that a sample hides",
+    { "p.yaml": "input: Old ${q}\n.samples: { s: { input: a } }" },
+    { "p.yaml": "input: New ${q}\n.samples: { s: { input: a } }" },
+    ".",
+    ["p.yaml (changed)"],
+  ],
+  [
+    "a prompt that no longer looks like one",
+    { "p.yaml": "role: x\ninput: q" },
+    { "p.yaml": "role: x\na: 1\nb: 2" },
+    ".",
+    ["p.yaml (changed)"],
+  ],
+  [
+    "a prompt that did not look like one",
+    { "p.yaml": "task: x" },
+    { "p.yaml": "instruct: x" },
+    ".",
+    ["p.yaml (changed)"],
+  ],
+  [
+    "a plain prompt beside another",
+    { "p.yaml": "a: { .turn: x }\nb: { input: x }" },
+    { "p.yaml": "a: { .turn: x }\nb: { input: y }" },
+    ".",
+    ["p.yaml#b (changed)"],
+  ],
+  [
+    "a loop that nothing enters",
+    { "p.yaml": "instruct: { $template: 'x{% for i in l %}a{% endfor %}' }" },
+    { "p.yaml": "instruct: { $template: 'x{% for i in l %}b{% endfor %}' }" },
+    "--templates .",
+    ["p.yaml (changed)"],
+  ],
+])("%s is compared", async (_name, files, edits, words, expected) => {
+  expect((await changed(edits, `diff ${words}`, files)).stdout.match(/^\S+ \(\w+\)$/gm)).toEqual(expected);
+});
+
+test("a rename is not shown as two requests, and an invisible edit is", async () => {
+  const folder = repository(FILES);
+  git(folder, "mv", "p/b.yaml", "p/c.yaml");
+  writeFiles(folder, { "shared/tone.md": "Be brief.\u200B" });
+  const { stdout } = await slotwise(folder, "diff");
+  expect(stdout).toContain("p/b.yaml (removed)\n  the same requests as p/c.yaml\n\np/c.yaml (added)");
+  expect(stdout).toContain("+Be brief.\\u200b");
+});

@@ -43,3 +43,9 @@ test("--check fails once the file is out of date, and changes nothing", async ()
   });
   expect(readFileSync(join(folder, "src/prompts.ts"), "utf8")).toBe(written);
 });
+
+test("--out does not overwrite a file that it did not write", async () => {
+  const folder = scratch(FILES);
+  expect((await slotwise(folder, "types --out chat.yaml")).status).toBe(1);
+  expect(readFileSync(join(folder, "chat.yaml"), "utf8")).toBe(FILES["chat.yaml"]);
+});

@@ -143,6 +143,8 @@ describe("a mistake names its place, its cause and its fix, and changes nothing"
     ["input: { $inclde: a.md }", "unknown-key", 2, 10, '"$include"'],
     [".alias: { start: { .args: [] } }", "unknown-key", 2, 11, "not a slot setter"],
     ["chat_history: [{ role: usr, content: a }]", "invalid-value", 2, 16, '"user"'],
+    ["$ensure_all_key: true", "unknown-key", 2, 1, '"$ensure_all_keys"'],
+    ["role:\u00A0Editor\ninput: a", "syntax-error", 2, 6, "no-break"],
     ["options: hot", "invalid-value", 2, 10, "map"],
     ["input: { $template: x }", "templates-disabled", 2, 21, "nunjucksTemplates"],
   ])("%j", (text, code, line, column, words) => {

@@ -43,6 +43,13 @@ const NODE = {
   required: ["n"],
 };
 const TREE = jsonSchema({ $ref: "#/$defs/node", $defs: { node: NODE } });
+const link = (key: string) => ({
+  type: "object",
+  properties: { next: { $ref: "#" }, [key]: { type: "integer", maximum: 9 } },
+  required: [key],
+});
+const CHAIN = jsonSchema({ anyOf: [link("a"), link("b")] });
+const chainOf = (b: number) => Array.from({ length: 60 }).reduce((next) => ({ next, b: 1 }), { b });
 const EVENT = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("a"), n: z.number() }),
   z.object({ kind: z.literal("b"), s: z.string() }),
@@ -65,6 +72,21 @@ test.each<[string, any, string, object]>([
     { error: "invalid" },
   ],
   ["a format", jsonSchema({ type: "string", format: "date" }), '"2026-02-30"', { error: "invalid" }],
+  [
+    "items that look like methods",
+    jsonSchema({ type: "array", uniqueItems: true }),
+    '[{"valueOf": 1}, {"valueOf": 2}]',
+    { data: [{ valueOf: 1 }, { valueOf: 2 }] },
+  ],
+  [
+    "a repeated item",
+    jsonSchema({ type: "array", uniqueItems: true }),
+    '[{"a": 1, "b": 2}, {"b": 2, "a": 1}]',
+    { error: "invalid" },
+  ],
+  ["a constant object", jsonSchema({ const: { x: 1 } }), '{"toString": 1}', { error: "invalid" }],
+  ["a deep recursive union", CHAIN, JSON.stringify(chainOf(1)), { data: chainOf(1) }],
+  ["a bound deep in a recursive union", CHAIN, JSON.stringify(chainOf(10)), { error: "missing" }],
   ["a tuple", z.tuple([z.string(), z.number()]), '[1, "2"]', { data: ["1", 2] }],
 ])("%s", (_name, shape, reply, expected) =>
   expect(outcome(createAgent().output(shape).parse(reply))).toEqual(expected),
@@ -85,7 +107,9 @@ test.each<[string, any, string]>([
 test("ensureKeys requires paths, in fields and in free values", () => {
   const draft = createAgent()
     .output({ items: [{ id: "int" }], extra: "dict" })
-    .ensureKeys(["items[*].id", "extra.source"]);
+    .ensureKeys("items[*].id")
+    .ensureKeys(["extra.source"]);
+  expect(userText(draft)).toMatch(/\nAlso required: "extra.source"$/);
   expect(draft.parse('{"items": [{"id": 1}, {}], "extra": {"source": 1}}')).toMatchObject({
     error: { code: "missing", issues: [{ path: "items[1].id" }] },
   });

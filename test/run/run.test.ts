@@ -67,6 +67,16 @@ describe("retries", () => {
     expect([(await rejectionOf(draft.start())).code, model.requests.length]).toEqual([code, 1]);
   });
 
+  test.each([() => JSON.parse("{"), async () => JSON.parse("{")])(
+    "a rule that throws fails the run, with its cause",
+    async (rule) => {
+      expect(await rejectionOf(asking([GOOD]).draft.validate(rule).start())).toMatchObject({
+        code: "rule-failed",
+        cause: expect.any(SyntaxError),
+      });
+    },
+  );
+
   test("asynchronous rules and refinements run, and their reasons go back", async () => {
     const { model, draft } = asking(['{"n": 1}', '{"n": 2}', '{"n": 4}']);
     const even = z.object({ n: z.number().refine(async (n) => n % 2 === 0, "must be even") });

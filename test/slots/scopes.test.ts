@@ -226,6 +226,12 @@ test.each<[string, (agent: any) => unknown, string, string]>([
     "invalid-value",
     "chatHistory()",
   ],
+  [
+    "a word for a number",
+    (agent) => agent.input("x").options({ temperature: "hot" }).render(),
+    "invalid-value",
+    "Give a number",
+  ],
   ["a misspelt agent option", () => createAgent({ maxRetry: 1 } as any), "unknown-key", '"maxRetries"'],
   ["a model's name for a model", () => createAgent({ model: "gpt" } as any), "missing-model", "openaiCompatible"],
 ])("%s is an error", (_name, work, code, words) => {

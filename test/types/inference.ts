@@ -29,6 +29,14 @@ const triage = agent.output({
 });
 expectTypeOf(await triage.input("x").start()).toEqualTypeOf<{ severity: "P0" | "P1"; tags?: string[] }>();
 expectTypeOf(await triage.output(null).start()).toEqualTypeOf<string>();
+expectTypeOf(
+  await createAgent()
+    .define({ output: { n: "int" } })
+    .start(),
+).toEqualTypeOf<{ n?: number }>();
+expectTypeOf(await triage.setExecutionPrompt("output", ["int"]).setTurnPrompt("input", 1).start()).toEqualTypeOf<
+  number[]
+>();
 triage.validate((data) => data.severity === "P0" || "not urgent");
 // @ts-expect-error A rule sees the result's type.
 triage.validate((data) => data.severity === "P9");

@@ -3,6 +3,7 @@ import { linkedController, throwIfAborted } from "../../core/abort.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import type { Json, JsonObject } from "../../core/json.js";
 import type { FinishReason, Model, ModelEvent } from "../../core/model.js";
+import { GAVE_UP, RAW_FINISH_REASONS } from "../shared.js";
 import { type KeptTurn, toAiSdk } from "./params.js";
 
 const FINISH_REASONS = new Map<string, FinishReason>([
@@ -70,14 +71,15 @@ async function* eventsOf(parts: AsyncIterable<TextStreamPart<ToolSet>>): AsyncGe
       });
       if (text !== "") yield { type: "reasoning", text };
     } else if (part.type === "finish") {
-      const isOwnReason = part.finishReason === "other" && part.rawFinishReason !== undefined;
+      const { rawFinishReason: raw } = part;
+      const isOwnReason = part.finishReason === "other" && raw !== undefined && !GAVE_UP.includes(raw);
       const finishReason =
         FINISH_REASONS.get(part.finishReason) ??
         (isOwnReason
-          ? "stop"
+          ? (RAW_FINISH_REASONS.get(raw) ?? "stop")
           : fail(
               "model-failed",
-              `The model's stream ended before its reply did (finish reason "${part.finishReason}").`,
+              `The model's stream ended before its reply did (finish reason "${raw ?? part.finishReason}").`,
               "Try again.",
             ));
       const { inputTokens = 0, outputTokens = 0 } = part.totalUsage;

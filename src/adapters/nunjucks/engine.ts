@@ -41,11 +41,14 @@ export class NunjucksEngine implements Templates {
   #chain: Unit[] = [];
   #failure: PromptError | undefined;
   #limits: Limits = DEFAULT_LIMITS;
+  #variables: JsonObject = {};
 
   constructor(root: string | undefined, disk: Disk) {
     this.#root = root;
     this.#disk = disk;
     const { filters } = this.#environment as unknown as { filters: Record<string, (...args: unknown[]) => unknown> };
+    // With it, the request would differ from its preview.
+    delete filters.random;
     for (const [name, filter] of Object.entries(filters)) {
       // Most filters turn undefined into "", which would hide it from the check on output.
       if (LENIENT_FILTERS.includes(name)) continue;
@@ -64,7 +67,10 @@ export class NunjucksEngine implements Templates {
           new PromptError({
             code: "template-failed",
             problem: `There is no filter named "${name}".`,
-            fix: suggest(name, Object.keys(filters)),
+            fix:
+              name === "random"
+                ? "Choose in your code, so that the preview is the request."
+                : suggest(name, Object.keys(filters)),
             origin: mentionOf(name, this.#chain.at(-1)),
           }),
         ),
@@ -78,7 +84,12 @@ export class NunjucksEngine implements Templates {
     return (variables) => {
       [this.#chain, this.#failure, this.#limits] = [[], undefined, limits];
       try {
-        const text = template.render(variables);
+        this.#variables = variables;
+        // Nunjucks copies the variables by assignment, which would make `__proto__` their prototype.
+        const { __proto__: _own, ...assignable } = variables;
+        const text = template.render(assignable);
+        if (text.length > limits.expandedBytes)
+          this.#failure ??= limitError("expandedBytes", limits, "The template's text");
         if (this.#failure) throw this.#failure;
         return text;
       } catch (error) {
@@ -87,14 +98,14 @@ export class NunjucksEngine implements Templates {
     };
   }
 
-  /** A template as it is written, followed by the files that it names. */
+  /** A template as it is written, without comments, followed by the files that it names. */
   sourceOf(source: TemplateSource): string {
     const templates = new Set([this.#load(source)]);
     for (const { unit } of templates) {
       for (const [, name = ""] of unit.text.matchAll(/\{%-?\s*(?:include|extends|import|from)\s+["']([^"']+)["']/g))
         templates.add(this.#included(name, unit.from, true));
     }
-    return [...templates].map(({ unit }) => unit.text).join("\n");
+    return [...templates].map(({ unit }) => unit.text.replace(/\{#[^#]*#\}/g, "")).join("\n");
   }
 
   #load({ location, from, origin }: TemplateSource): Compiled {
@@ -151,16 +162,16 @@ export class NunjucksEngine implements Templates {
     template.rootRenderFunc = (environment, context, frame, runtime, done) => {
       const depth = this.#chain.push(unit);
       if (depth - 1 > this.#limits.includeDepth) this.#stop(this.#tooDeep());
-      strict ??= strictRuntime(runtime, (problem, line, column) =>
-        this.#stop(
-          new PromptError({
-            code: "template-failed",
-            problem,
-            fix: 'Pass it in args(), or give a default, as in {{ name | default("") }}.',
-            origin: placeIn(unit, line, column),
-          }),
-        ),
-      );
+      strict ??= strictRuntime(runtime, {
+        variable: (name) => getOwn(this.#variables, name),
+        expressionAt: (line, column) => unit.text.slice(offsetIn(unit, line, column)).split("}}", 1)[0] ?? "",
+        refuse: (problem, line, column) => {
+          const fix = 'Pass it in args(), or give a default, as in {{ name | default("") }}.';
+          return this.#stop(
+            new PromptError({ code: "template-failed", problem, fix, origin: placeIn(unit, line, column) }),
+          );
+        },
+      });
       render(environment, context, frame, strict, (error, result) => {
         if (error) this.#failure ??= this.#explain(error, unit);
         this.#chain.length = Math.min(this.#chain.length, depth - 1);
@@ -207,10 +218,15 @@ export class NunjucksEngine implements Templates {
   }
 }
 
-function placeIn({ text, origin }: Unit, line: number, column: number): Origin | undefined {
-  const offset = text.split("\n", line).reduce((sum, earlier) => sum + earlier.length + 1, 0) + column;
-  return advance(origin, Math.min(offset, text.length - 1));
+function offsetIn({ text }: Unit, line: number, column: number): number {
+  return Math.min(
+    text.split("\n", line).reduce((sum, earlier) => sum + earlier.length + 1, 0) + column,
+    text.length - 1,
+  );
 }
+
+const placeIn = (unit: Unit, line: number, column: number): Origin | undefined =>
+  advance(unit.origin, offsetIn(unit, line, column));
 
 function mentionOf(name: string, unit: Unit | undefined): Origin | undefined {
   return unit && advance(unit.origin, Math.max(0, unit.text.indexOf(name)));

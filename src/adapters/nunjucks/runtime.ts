@@ -1,17 +1,25 @@
+import { getOwn, isRecord } from "../../core/json.js";
+
 /** The functions that a compiled template calls, as far as they are replaced here. */
 export interface Runtime {
-  contextOrFrameLookup(context: unknown, frame: unknown, name: string): unknown;
+  contextOrFrameLookup(context: unknown, frame: { lookup(name: string): unknown }, name: string): unknown;
   memberLookup(holder: unknown, name: unknown): unknown;
   ensureDefined(value: unknown, line: number, column: number): unknown;
   readonly SafeString: new (text: string) => object;
   readonly original?: Runtime;
 }
 
+interface Host {
+  variable(name: string): unknown;
+  expressionAt(line: number, column: number): string;
+  refuse(problem: string, line: number, column: number): never;
+}
+
+/** Nunjucks would find these on any object. */
+const isInherited = (name: unknown): name is string => typeof name === "string" && name in Object.prototype;
+
 /** Makes printing an undefined variable an error that names it, and prints maps and lists as JSON. */
-export function strictRuntime(
-  given: Runtime,
-  refuse: (problem: string, line: number, column: number) => never,
-): Runtime {
+export function strictRuntime(given: Runtime, { variable, expressionAt, refuse }: Host): Runtime {
   const original = given.original ?? given;
   /** The last name that had no value, since the last output. */
   let missing: string | undefined;
@@ -25,16 +33,25 @@ export function strictRuntime(
     original,
     contextOrFrameLookup(context, frame, name) {
       path = name;
-      return noted(original.contextOrFrameLookup(context, frame, name));
+      return noted(
+        isInherited(name)
+          ? (frame.lookup(name) ?? variable(name))
+          : original.contextOrFrameLookup(context, frame, name),
+      );
     },
     memberLookup(holder, name) {
       path = holder === undefined ? `${path}.${String(name)}` : String(name);
-      return noted(original.memberLookup(holder, name));
+      return noted(isInherited(name) && isRecord(holder) ? getOwn(holder, name) : original.memberLookup(holder, name));
     },
     ensureDefined(value, line, column) {
       const name = missing;
       missing = undefined;
-      if (value === undefined || value === null || (Number.isNaN(value) && name !== undefined)) {
+      // Arithmetic and joining turn undefined into NaN or a word before it gets here.
+      const isDisguised =
+        name !== undefined &&
+        (Number.isNaN(value) ||
+          (typeof value === "string" && value.includes("undefined") && joins(expressionAt(line, column), name)));
+      if (value === undefined || value === null || isDisguised) {
         refuse(
           `The template prints ${name === undefined ? "a value" : `"${name}"`}, which is ${value === null ? "null" : "undefined"}.`,
           line,
@@ -45,3 +62,5 @@ export function strictRuntime(
     },
   };
 }
+
+const joins = (expression: string, name: string): boolean => /[~+]/.test(expression) && expression.includes(name);

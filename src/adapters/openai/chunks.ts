@@ -1,6 +1,7 @@
 import type { ChatCompletionChunk } from "openai/resources/chat/completions";
 import type { Json, JsonObject } from "../../core/json.js";
-import type { FinishReason, ModelEvent, Usage } from "../../core/model.js";
+import type { ModelEvent, Usage } from "../../core/model.js";
+import { GAVE_UP, RAW_FINISH_REASONS } from "../shared.js";
 
 /** The fields in which compatible servers put reasoning. */
 interface Delta extends ChatCompletionChunk.Choice.Delta {
@@ -8,15 +9,6 @@ interface Delta extends ChatCompletionChunk.Choice.Delta {
   readonly reasoning?: unknown;
   readonly reasoning_details?: unknown;
 }
-
-const FINISH_REASONS = new Map<string, FinishReason>([
-  ["length", "length"],
-  ["model_length", "length"],
-  ["max_tokens", "length"],
-  ["content_filter", "refusal"],
-]);
-/** With these the server says that it gave up, so the reply is incomplete. */
-const FAILURES = ["error", "abort", "insufficient_system_resource"];
 
 /** Turns the chunks of one streamed completion into events. */
 export class ChunkReader {
@@ -30,7 +22,7 @@ export class ChunkReader {
   /** Why the stream so far is not a whole reply. */
   get problem(): string | undefined {
     if (this.#finishReason === undefined) return "its stream ended before the reply did";
-    return FAILURES.includes(this.#finishReason)
+    return GAVE_UP.includes(this.#finishReason)
       ? `it gave up, with the finish reason "${this.#finishReason}"`
       : undefined;
   }
@@ -68,7 +60,7 @@ export class ChunkReader {
     for (const { id, name, input } of calls) yield { type: "tool-call", id, name, input };
     const finishReason = this.#isRefusal
       ? "refusal"
-      : (FINISH_REASONS.get(this.#finishReason ?? "") ?? (calls.length > 0 ? "tool-calls" : "stop"));
+      : (RAW_FINISH_REASONS.get(this.#finishReason ?? "") ?? (calls.length > 0 ? "tool-calls" : "stop"));
     const openai: JsonObject = {
       ...this.#reasoning,
       ...(this.#details.length > 0 && { reasoning_details: this.#details }),

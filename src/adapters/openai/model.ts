@@ -88,7 +88,8 @@ async function sleep(milliseconds: number, signal: AbortSignal): Promise<void> {
 }
 
 function fixFor(status: number | undefined): string {
-  if (status === 401 || status === 403) return "Check apiKey; with a baseURL, none is read from the environment.";
+  if (status === 401 || status === 403)
+    return "Check the key (apiKey, or --api-key-env); none is sent to a base URL unless it is given.";
   if (status === 404) return "Check the model's name, and that baseURL ends in the API's root, often /v1.";
   if (status !== undefined && status >= 300 && status < 400)
     return "Redirects are not followed; give the final address as baseURL.";

@@ -19,7 +19,9 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
     found.push({ problem: { ...problem, at: problem.at ?? { file, line: 1, column: 1 } }, path });
   };
   let prompts = 0;
-  for (const prompt of findPrompts(workspace, paths, (error, file) => add(problemOf(error), file))) {
+  const others: string[] = [];
+  const search = { passedOver: (file: string) => others.push(file) };
+  for (const prompt of findPrompts(workspace, paths, (error, file) => add(problemOf(error), file), search)) {
     prompts++;
     files.add(prompt.file);
     for (const problem of inspect(workspace, prompt)) add(problem, prompt.file, prompt.document.path);
@@ -56,6 +58,8 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   say(
     `${problems.length > 0 ? "\n" : ""}Checked ${counted(prompts, "prompt")} in ${counted(files.size, "file")}: ${outcome}.`,
   );
+  if (others.length > 0)
+    say(`Passed over ${counted(others.length, "file")} without prompts; name one to check it all the same.`);
 }
 
 /** A GitHub Actions workflow command, escaped so that a prompt's text cannot start another. */

@@ -7,6 +7,7 @@ import type { Draft } from "../../render/draft.js";
 import { contractOf } from "../../render/output.js";
 import { renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
+import { DROPPED_KEY } from "../../shape/coerce.js";
 import { isScalar } from "../../text/value.js";
 import type { FoundPrompt } from "../shared/find-prompts.js";
 import { placeholdersIn } from "../shared/placeholders.js";
@@ -43,7 +44,19 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt): P
 
 function staleReply(draft: Draft, { name, reply }: Sample): Problem[] {
   const result = reply && parseNow(replyText(reply), contractOf(new Resolver(draft))).result;
-  if (!result || result.ok) return [];
+  if (!result) return [];
+  if (result.ok) {
+    return result.repairs
+      .filter(({ message }) => message === DROPPED_KEY)
+      .map(({ path }) =>
+        problemAt(
+          "warning",
+          "unused-reply-key",
+          `The reply of the sample "${name}" has "${path}", which the output does not. Update the reply, or the shape.`,
+          reply?.origin,
+        ),
+      );
+  }
   const reason = result.error.issues.slice(0, 10).map(issueText).join("; ") || result.error.summary;
   return [
     problemAt(

@@ -20,6 +20,7 @@ const SLOT_SYNONYMS = new Map([
   ["extends", ".extends"],
   ["samples", ".samples"],
 ]);
+const POINTERS = ["SYSTEM", "INFO", "INSTRUCT", "EXAMPLES", "INPUT", "OUTPUT"];
 const TYPE_SYNONYMS = new Map([
   ["array", "list"],
   ["object", "dict"],
@@ -63,6 +64,12 @@ function textWarnings(part: Part): Problem[] {
       ),
     ];
   }
+  const head = part.kind === "variable" ? /^[A-Z]{4,}(?=$|[.[])/.exec(part.name)?.[0] : undefined;
+  const pointer = head && !POINTERS.includes(head) ? near(head, POINTERS) : undefined;
+  if (pointer)
+    return [
+      warning("near-slot", `${part.text} is an argument, not a pointer. Did you mean "${pointer}"?`, part.origin),
+    ];
   return [...(part.kind === "literal" ? part.text.matchAll(TEMPLATE_SYNTAX) : [])].map(({ 0: text, index }) =>
     warning(
       "template-syntax",
@@ -85,15 +92,12 @@ function nearTypes(shape: Value): Problem[] {
   }
   const text = stringOf(shape) ?? "";
   const word = unknownWordIn(text);
-  const type =
-    parseToken(text) || !/^\w+$/.test(word) ? undefined : (TYPE_SYNONYMS.get(word) ?? near(word, TYPE_NAMES));
-  return type
-    ? [
-        warning(
-          "near-type",
-          `"${text}" is read as a description, so the field may have any type. Did you mean "${type}"?`,
-          shape.origin,
-        ),
-      ]
+  if (parseToken(text)) return [];
+  const type = /^\w+$/.test(word) ? (TYPE_SYNONYMS.get(word) ?? near(word, TYPE_NAMES)) : undefined;
+  const fix = /^(?:list|dict|Literal|Optional)\[[^\]]*$/.test(text)
+    ? "Close its bracket."
+    : type && `Did you mean "${type}"?`;
+  return fix
+    ? [warning("near-type", `"${text}" is read as a description, so the field may have any type. ${fix}`, shape.origin)]
     : [];
 }

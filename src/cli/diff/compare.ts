@@ -1,7 +1,6 @@
 import { structuredPatch } from "diff";
 import type { NunjucksEngine } from "../../adapters/nunjucks/engine.js";
-import { attempt, PromptError } from "../../core/errors.js";
-import type { Sample } from "../../files/load.js";
+import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
 import type { Draft } from "../../render/draft.js";
 import { explain } from "../../render/explain.js";
 import { outputPlan } from "../../render/output.js";
@@ -13,7 +12,7 @@ import type { CountTokens } from "../shared/tokenizer.js";
 import { type OpenPrompt, withValues } from "../shared/workspace.js";
 import { breakingChanges } from "./shape-changes.js";
 
-/** One request that differs. `sample` is absent for a prompt without samples. */
+/** One request that differs. `sample` is absent for the request without one. */
 export interface RequestChange {
   readonly sample?: string;
   readonly tokens: { readonly before: number; readonly after: number };
@@ -26,6 +25,8 @@ export interface RequestChange {
 export interface PromptChange {
   readonly prompt: string;
   readonly status: "added" | "removed" | "changed" | "repaired";
+  /** After a rename, the prompt's other name. */
+  readonly sameAs?: string;
   readonly breaking: readonly string[];
   readonly requests: readonly RequestChange[];
 }
@@ -39,16 +40,6 @@ interface Snapshot {
 
 const NOTHING: Snapshot = { identity: "", prefix: "", text: () => "", tokens: () => 0 };
 const MOST_EDITS = 2000;
-
-function lacksVariables(draft: Draft | undefined): boolean {
-  let lacks = false;
-  if (draft?.settings.templates)
-    attempt(
-      (error) => (lacks = error.code === "template-failed"),
-      () => renderRequest(draft),
-    );
-  return lacks;
-}
 
 /** Without a sample a template has no variables, so its source is compared. */
 function withTemplatesAsWritten(draft: Draft): Draft {
@@ -81,7 +72,8 @@ function snapshotOf(draft: Draft, countTokens: CountTokens | undefined): Snapsho
 }
 
 function hunks(before: string, after: string): string {
-  if (before === after) return "@@ the bytes of an attachment, or data that is not shown as text, changed @@";
+  if (before === after)
+    return "@@ the text reads the same, but an attachment's bytes or the bounds of a message changed @@";
   const marked = (text: string, mark: string): string[] =>
     text
       .split("\n")
@@ -108,34 +100,36 @@ export function comparePrompt(
   after: OpenPrompt | undefined,
   countTokens?: CountTokens,
 ): PromptChange | undefined {
-  const samples = (after ?? before)?.samples ?? [];
   const breaking = new Set<string>();
-  const requests = (samples.length > 0 ? samples : [undefined]).flatMap(
-    (sample: Sample | undefined): RequestChange[] => {
-      // A new sample is run through the old prompt too, so that adding one is no change.
-      let oldDraft =
-        before && withValues(before.draft, before.samples.find(({ name }) => name === sample?.name) ?? sample);
-      let newDraft = after && withValues(after.draft, sample);
-      if (!sample && [oldDraft, newDraft].some(lacksVariables))
-        [oldDraft, newDraft] = [oldDraft, newDraft].map((draft) => draft && withTemplatesAsWritten(draft));
-      const [now, old] = [newDraft, oldDraft].map((draft) => (draft ? snapshotOf(draft, countTokens) : NOTHING)) as [
-        Snapshot,
-        Snapshot,
-      ];
-      if (old.identity === now.identity) return [];
-      for (const change of oldDraft && newDraft ? breakingChanges(shapeOf(oldDraft), shapeOf(newDraft)) : [])
-        breaking.add(change);
-      const tokens = { before: old.tokens(), after: now.tokens() };
-      return [
-        {
-          sample: sample?.name,
-          tokens,
-          systemPrefixChanged: Boolean(before && after) && old.prefix !== now.prefix,
-          diff: hunks(old.text(), now.text()),
-        },
-      ];
-    },
-  );
+  function compare(oldDraft: Draft | undefined, newDraft: Draft | undefined, sample?: string): RequestChange[] {
+    const [now, old] = [newDraft, oldDraft].map((draft) => (draft ? snapshotOf(draft, countTokens) : NOTHING)) as [
+      Snapshot,
+      Snapshot,
+    ];
+    if (old.identity === now.identity) return [];
+    for (const change of oldDraft && newDraft ? breakingChanges(shapeOf(oldDraft), shapeOf(newDraft)) : [])
+      breaking.add(change);
+    const tokens = { before: old.tokens(), after: now.tokens() };
+    const systemPrefixChanged = Boolean(before && after) && old.prefix !== now.prefix;
+    return [{ sample, tokens, systemPrefixChanged, diff: hunks(old.text(), now.text()) }];
+  }
+  let requests = ((after ?? before)?.samples ?? []).flatMap((sample) => {
+    // A new sample is run through the old prompt too, so that adding one is no change.
+    const oldSample = before?.samples.find(({ name }) => name === sample.name) ?? sample;
+    return compare(
+      before && withValues(before.draft, oldSample),
+      after && withValues(after.draft, sample),
+      sample.name,
+    );
+  });
+  if (requests.length === 0) {
+    // A sample's own input or arguments may hide a change that other callers would get.
+    const hasSamples = Boolean((after ?? before)?.samples.length);
+    const report: Report = (error) => (hasSamples || error.code === "template-failed" ? undefined : raise(error));
+    requests = attempt(report, () => compare(before?.draft, after?.draft)) ?? [];
+    if (requests.length === 0 && !hasSamples && (after ?? before)?.draft.settings.templates)
+      requests = compare(before && withTemplatesAsWritten(before.draft), after && withTemplatesAsWritten(after.draft));
+  }
   if (requests.length === 0 && before && after) return undefined;
   return {
     prompt,
@@ -143,4 +137,19 @@ export function comparePrompt(
     breaking: [...breaking],
     requests,
   };
+}
+
+/** Pairs a removed prompt with an added one that makes the same requests, which then need not be shown. */
+export function withRenames(changes: readonly PromptChange[]): PromptChange[] {
+  const textOf = ({ requests }: PromptChange): string =>
+    requests.map(({ diff }) => diff.replace(/^@@.*|^[-+]/gm, "")).join();
+  const removed = new Map(
+    changes.filter(({ status }) => status === "removed").map((change) => [textOf(change), change]),
+  );
+  const twins = new Map<PromptChange, string>();
+  for (const change of changes) {
+    const old = change.status === "added" ? removed.get(textOf(change)) : undefined;
+    if (old && !twins.has(old)) twins.set(old, change.prompt).set(change, old.prompt);
+  }
+  return changes.map((change) => (twins.has(change) ? { ...change, sameAs: twins.get(change), requests: [] } : change));
 }

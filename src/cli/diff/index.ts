@@ -5,11 +5,12 @@ import { describeError } from "../shared/problems.js";
 import { print, printJson, say } from "../shared/terminal.js";
 import { tokenCounter } from "../shared/tokenizer.js";
 import { Workspace, type WorkspaceOptions } from "../shared/workspace.js";
-import { comparePrompt, type PromptChange } from "./compare.js";
+import { comparePrompt, type PromptChange, withRenames } from "./compare.js";
 import { repositoryRoot, treeOf } from "./git.js";
 import { treeDisk, workingDisk } from "./git-disk.js";
 import { markdownReport } from "./markdown.js";
 import { type Report, summaryOf, textReport } from "./report.js";
+import { withUsers } from "./users.js";
 
 interface DiffOptions extends WorkspaceOptions {
   readonly format: "text" | "markdown" | "json";
@@ -26,13 +27,21 @@ function splitArguments(
   const isPath =
     first !== undefined && !named && (localDisk.kindOf(first) !== undefined || /\*|\.(?:ya?ml|json5?)$/.test(first));
   const ref = first === undefined || isPath ? "HEAD" : first;
-  const fix = ref === "HEAD" ? "Make a first commit." : "Check its spelling; in a shallow clone, fetch it first.";
+  const fix =
+    ref === "HEAD"
+      ? "Make a first commit."
+      : ref.includes("..")
+        ? 'Give one ref, such as "$(git merge-base main HEAD)"; the other side is the working tree.'
+        : "Check its spelling; in a shallow clone, fetch it first.";
   return {
     ref,
     tree: named ?? treeOf(ref) ?? fail("git-failed", `There is no git ref named "${ref}".`, fix),
     paths: isPath ? [first, ...rest] : rest,
   };
 }
+
+const filesOf = (prompts: ReadonlyMap<string, FoundPrompt>): Set<string> =>
+  new Set([...prompts.values()].map(({ file }) => file));
 
 export async function diff(first: string | undefined, rest: readonly string[], options: DiffOptions): Promise<void> {
   const root = localDisk.resolve(repositoryRoot());
@@ -48,15 +57,21 @@ export async function diff(first: string | undefined, rest: readonly string[], o
   };
   const byName = (prompts: Iterable<FoundPrompt>): Map<string, FoundPrompt> =>
     new Map([...prompts].map((prompt) => [prompt.name, prompt]));
-  const before = byName(
-    findPrompts(
-      old,
-      paths,
-      (_, file) => brokenBefore.add(file),
-      (path) => absentBefore.add(path),
-    ),
-  );
-  const after = byName(findPrompts(now, paths, noteError, (path) => absentBefore.has(path) && notFound(path)));
+  const searched = withUsers(paths, now);
+  const findBefore = (known?: ReadonlySet<string>): Map<string, FoundPrompt> =>
+    byName(
+      findPrompts(old, searched, (_, file) => brokenBefore.add(file), {
+        missing: (path) => absentBefore.add(path),
+        known,
+      }),
+    );
+  // A file that holds a prompt on one side is read as one on the other, so that no edit passes for a removal.
+  let before = findBefore();
+  const missing = (path: string): unknown => absentBefore.has(path) && notFound(path);
+  const after = byName(findPrompts(now, searched, noteError, { missing, known: filesOf(before) }));
+  const oldFiles = filesOf(before);
+  if ([...filesOf(after)].some((file) => !oldFiles.has(file) && old.disk.kindOf(old.disk.resolve(file))))
+    before = findBefore(filesOf(after));
   const names = [...new Set([...before.keys(), ...after.keys()])].sort();
   if (names.length + errors.size === 0) noPrompts(paths);
 
@@ -80,7 +95,7 @@ export async function diff(first: string | undefined, rest: readonly string[], o
     ref,
     prompts: names.length,
     estimated: countTokens === undefined,
-    changes,
+    changes: withRenames(changes),
     errors: [...errors.keys()],
   };
   process.exitCode = errors.size > 0 || (options.exitCode && changes.length > 0) ? 1 : 0;

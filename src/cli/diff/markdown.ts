@@ -1,6 +1,6 @@
 // A pull request comment. Whatever came from a prompt stands inside code that it cannot close.
 import { fenceFor } from "../../text/lines.js";
-import { printable, printableLine } from "../shared/terminal.js";
+import { printableLine, visible } from "../shared/terminal.js";
 import type { PromptChange } from "./compare.js";
 import { byEdit, editOf, type Report, STATUS_WORDS, summaryOf, tokenChange } from "./report.js";
 
@@ -15,7 +15,7 @@ function code(text: string): string {
 }
 
 function block(text: string, language: string): string {
-  const shown = printable(
+  const shown = visible(
     text.length > LONGEST_DIFF
       ? `${text.slice(0, Math.max(text.lastIndexOf("\n", LONGEST_DIFF), 0))}\n@@ cut short; run slotwise diff for the rest @@`
       : text,
@@ -40,8 +40,11 @@ export function markdownReport(report: Report): string {
       if (first && !earlier) firstShownIn.set(editOf(first), change.prompt);
       return [facts.join("\n"), earlier ? `The same edit as in ${code(earlier)}.` : block(first?.diff ?? "", "diff")];
     });
+    const renamed = change.sameAs === undefined ? [] : [`The same requests as ${code(change.sameAs)}.`];
     const breaking = change.breaking.map((line) => `**Breaking:** ${code(line)}`);
-    return [`### ${code(change.prompt)} (${STATUS_WORDS[change.status]})`, ...breaking, ...edits].join("\n\n");
+    return [`### ${code(change.prompt)} (${STATUS_WORDS[change.status]})`, ...renamed, ...breaking, ...edits].join(
+      "\n\n",
+    );
   }
 
   const parts = ["## Prompt changes", summaryOf(report, code(report.ref))];

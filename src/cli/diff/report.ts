@@ -1,5 +1,5 @@
 import groupBy from "lodash-es/groupBy.js";
-import { colors, counted, printable, printableLine } from "../shared/terminal.js";
+import { colors, counted, printableLine, visible } from "../shared/terminal.js";
 import { tokenNote } from "../shared/tokenizer.js";
 import type { PromptChange, RequestChange } from "./compare.js";
 
@@ -48,13 +48,14 @@ export function textReport({ changes, estimated }: Report): string {
         ? colors.red
         : line.startsWith("@")
           ? colors.cyan
-          : String)(printable(line));
+          : String)(visible(line));
   const facts = (request: RequestChange, { status }: PromptChange): string => {
     const prefix = request.systemPrefixChanged ? colors.yellow("system prefix changed") : "system prefix unchanged";
     return `  ${request.sample === undefined ? "" : `sample ${printableLine(request.sample)}: `}tokens ${tokenChange(request, estimated)}${status === "changed" ? `, ${prefix}` : ""}`;
   };
   const blocks = changes.map((change) => [
     `${colors.bold(printableLine(change.prompt))} (${STATUS_WORDS[change.status]})`,
+    ...(change.sameAs === undefined ? [] : [`  the same requests as ${printableLine(change.sameAs)}`]),
     ...change.breaking.map((line) => `  ${colors.red("breaking")}: ${printableLine(line)}`),
     ...byEdit(change).flatMap((requests) => [
       ...requests.map((request) => facts(request, change)),

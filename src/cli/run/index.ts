@@ -18,6 +18,7 @@ interface RunOptions extends RequestOptions {
   readonly out?: string;
   readonly concurrency?: number;
   readonly retryFailed?: boolean;
+  readonly allowMixed?: boolean;
 }
 
 function usageProblem({
@@ -46,9 +47,23 @@ export async function run(file: string, given: RunOptions, command: Command): Pr
   const connection =
     options.replay && sample ? { model: replaying(sample), maxRetries: 0 } : { model: await connect(options) };
   const draft = { ...loaded, settings: { ...loaded.settings, ...connection } };
-  const { inputs, out, concurrency = 4, retryFailed = false } = options;
+  const {
+    inputs,
+    out,
+    concurrency = 4,
+    retryFailed = false,
+    allowMixed = false,
+    model: answerer = `--replay ${sample?.name}`,
+  } = options;
   if (inputs !== undefined && out !== undefined)
-    return (await import("./batch.js")).runBatch(draft, { inputs, out, concurrency, retryFailed });
+    return (await import("./batch.js")).runBatch(draft, {
+      inputs,
+      out,
+      concurrency,
+      retryFailed,
+      allowMixed,
+      answerer,
+    });
   const result = await new Execution<unknown>(draft).run();
   if (result.status === "tool-calls") {
     say("The model called tools instead of answering; these are its calls.");

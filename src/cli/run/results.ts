@@ -3,6 +3,7 @@ import {
   appendFileSync,
   closeSync,
   existsSync,
+  fstatSync,
   mkdirSync,
   openSync,
   readSync,
@@ -22,17 +23,23 @@ const OPENING = `{"v":${FORMAT_VERSION},"row":`;
 export interface Outcome {
   readonly row: number;
   readonly fingerprint: string;
+  /** A hash of the prompt and the model. */
+  readonly setup?: string;
   readonly ok: boolean;
+  readonly error?: { readonly code: string; readonly status?: number; readonly message: string };
   readonly [detail: string]: unknown;
 }
 
 export class Results {
   finished = 0;
   failed = 0;
+  /** The setups of the rows that succeeded. */
+  readonly setups = new Set<string | undefined>();
   readonly #path: string;
   /** By row: 0 for one without a result, else its fingerprint plus one. Eight bytes a row keep memory flat. */
   readonly #marks: Float64Array;
   #file: number | undefined;
+  #size = 0;
   /** The length of a last line that a kill cut short. */
   #tornBytes = 0;
 
@@ -81,13 +88,24 @@ export class Results {
     });
     if (dropsFailed && this.failed > 0) await this.#dropFailed();
     this.#file = openSync(path, "a");
+    this.#size = fstatSync(this.#file).size;
   }
 
   add(outcome: Outcome): void {
     const { row, ...details } = outcome;
-    writing(this.#path, () =>
-      appendFileSync(this.#file as number, `${JSON.stringify({ v: FORMAT_VERSION, row, ...details })}\n`),
-    );
+    const [file, line] = [
+      this.#file as number,
+      Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, row, ...details })}\n`),
+    ];
+    // A lock file would outlive a kill; a size that is not ours shows a second run just as well.
+    if (fstatSync(file).size !== this.#size)
+      fail(
+        "file-unwritable",
+        `Another process is writing to ${this.#path}.`,
+        "Let it finish, or give --out another file.",
+      );
+    writing(this.#path, () => appendFileSync(file, line));
+    this.#size += line.length;
     this.#note(outcome);
   }
 
@@ -95,7 +113,8 @@ export class Results {
     if (this.#file !== undefined) closeSync(this.#file);
   }
 
-  #note({ row, fingerprint, ok }: Outcome): void {
+  #note({ row, fingerprint, setup, ok }: Outcome): void {
+    if (ok) this.setups.add(setup);
     this.#marks[row] = Number.parseInt(fingerprint, 16) + 1;
     this.finished++;
     if (!ok) this.failed++;

@@ -16,9 +16,10 @@ export interface Row {
 
 const KEYS = ["input", "args"];
 
+export const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 8);
+
 /** Tells on resuming whether a row is still the one that was run. */
-export const fingerprintOf = ({ bytes }: FileLine): string =>
-  createHash("sha256").update(bytes.toString().trim()).digest("hex").slice(0, 8);
+export const fingerprintOf = ({ bytes }: FileLine): string => shortHash(bytes.toString().trim());
 
 /** The loader's JSON reader keeps the order of keys and the digits of long ids, which `JSON.parse` would not. */
 export function readRow({ number, bytes }: FileLine, file: string, limits: Limits): Row {

@@ -7,12 +7,22 @@ import { displayPath, onDisk } from "../../io/read.js";
 import { mayHoldPrompts } from "./sniff.js";
 import type { Workspace } from "./workspace.js";
 
+const MODELINE = /^#.*prompt\.schema\.json/m;
+
 export interface FoundPrompt {
   /** The file, then `#` and the key path in a file of several. */
   readonly name: string;
   readonly file: string;
   readonly key: string | undefined;
   readonly document: Document;
+}
+
+interface Search {
+  /** Gets the paths that hold nothing. */
+  missing?(path: string): void;
+  /** Files that are prompts whatever they look like now. */
+  readonly known?: ReadonlySet<string>;
+  passedOver?(file: string): void;
 }
 
 /** Each file below the paths, and whether it was named itself. `missing` gets the paths that hold nothing. */
@@ -53,11 +63,12 @@ export function* findPrompts(
   workspace: Workspace,
   paths: readonly string[],
   report: (error: PromptError, file: string) => void,
-  missing: (path: string) => void = notFound,
+  { missing = notFound, known, passedOver }: Search = {},
 ): Generator<FoundPrompt> {
   const { disk, settings } = workspace;
-  for (const [path, isNamed] of filesBelow(paths, disk, missing)) {
+  for (const [path, isGiven] of filesBelow(paths, disk, missing)) {
     const file = displayPath(path, disk);
+    const isNamed = isGiven || known?.has(file);
     const note: Report = (error) => report(error, file);
     // Read as single bytes, so that a prompt in the wrong encoding is still reported.
     const start = (): string =>
@@ -66,9 +77,10 @@ export function* findPrompts(
         : Buffer.from(disk.read(path)).toString("latin1");
     const likelihood = isNamed ? "likely" : attempt(note, () => mayHoldPrompts(onDisk(path, disk, start)));
     const document = likelihood && attempt(likelihood === "likely" ? note : () => {}, () => workspace.read(path));
+    const keys = new Set(document ? promptKeyPaths(document.root) : []);
+    if (document && keys.size === 0 && (isNamed || MODELINE.test(document.source.text))) keys.add(undefined);
+    if (keys.size === 0 && (document || likelihood !== "likely")) passedOver?.(file);
     if (!document) continue;
-    const keys = promptKeyPaths(document.root);
-    for (const key of keys.length === 0 && isNamed ? [undefined] : keys)
-      yield { name: key === undefined ? file : `${file}#${key}`, file, key, document };
+    for (const key of keys) yield { name: key === undefined ? file : `${file}#${key}`, file, key, document };
   }
 }

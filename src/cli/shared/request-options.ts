@@ -3,11 +3,13 @@ import { buffer } from "node:stream/consumers";
 import { writeSlot } from "../../agent/write-slot.js";
 import { fail } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
+import { promptKeyPaths } from "../../files/discover.js";
 import type { Sample } from "../../files/load.js";
 import { decodeText } from "../../io/read.js";
 import type { Draft } from "../../render/draft.js";
 import { parseSlotKey } from "../../slots/names.js";
 import { data } from "../../text/value.js";
+import { printableLine, say } from "./terminal.js";
 import { type Workspace, type WorkspaceOptions, withValues } from "./workspace.js";
 
 export interface RequestOptions extends WorkspaceOptions {
@@ -32,7 +34,15 @@ export function draftFor(
   file: string,
   options: RequestOptions,
 ): { draft: Draft; sample?: Sample } {
-  const { draft: loaded, samples } = workspace.load(workspace.read(file), options.key);
+  const document = workspace.read(file);
+  const { draft: loaded, samples } = workspace.load(document, options.key);
+  const keys = options.key === undefined ? promptKeyPaths(document.root).filter(Boolean) : [];
+  if (keys.length > 0)
+    say(
+      printableLine(
+        `${file} seems to hold several prompts (${keys.join(", ")}), and is read as one. Choose with --key.`,
+      ),
+    );
   const sample = samples.find(({ name }) => name === options.sample);
   if (options.sample !== undefined && !sample) {
     fail(

@@ -5,13 +5,13 @@ const KEY_START = String.raw`(?:^|[{,\xBF])[ \t]{0,80}["']?`;
 const keyPattern = (names: readonly string[]): RegExp =>
   new RegExp(`${KEY_START}\\$?(?:${names.map(escapeRegExp).join("|")})["']?[ \\t]?:`, "m");
 const ANY_SLOT = new RegExp(
-  `${keyPattern([...BLOCKS, ...WORDED_SLOTS, ...COMMON_SLOTS]).source}|${KEY_START}(?:\\.[a-z]{4,12}|ins[a-z]{4,6})["']?:|prompt\\.schema\\.json`,
+  `${keyPattern([...BLOCKS, ...WORDED_SLOTS, ...COMMON_SLOTS]).source}|${KEY_START}(?:[$.][a-z]{4,12}|(?:in|sy|ou)[a-z]{3,7})["']?:|prompt\\.schema\\.json`,
   "m",
 );
 const OWN_KEY = keyPattern([...BLOCKS, "instruct", "$type", "$desc"]);
 const OTHER_TOOL = keyPattern(OTHER_TOOLS);
 const TOP_SLOT = new RegExp(
-  `^(?:\\xEF\\xBB\\xBF)?(?:[ \\t]{0,4}")?\\$?(?:${[...WORDED_SLOTS, "role", "input", "output"].join("|")})"?:|prompt\\.schema\\.json`,
+  `^(?:\\xEF\\xBB\\xBF)?(?:\\{?[ \\t]{0,4}")?\\$?(?:${[...WORDED_SLOTS, "role", "input", "output"].join("|")})"?:|prompt\\.schema\\.json`,
   "m",
 );
 

@@ -3,7 +3,7 @@ import { settingsOf } from "../../agent/settings.js";
 import { applyAll } from "../../agent/write-slot.js";
 import { Prompt } from "../../conversation/prompt.js";
 import { Registry } from "../../conversation/registry.js";
-import { attempt, type Report, raise } from "../../core/errors.js";
+import { type Report, raise } from "../../core/errors.js";
 import { type Document, readDocument } from "../../files/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../../files/load.js";
 import type { Disk } from "../../io/disk.js";
@@ -15,6 +15,7 @@ import { isScalar, type Value, written } from "../../text/value.js";
 import { writeJson } from "../../text/write-json.js";
 
 export interface WorkspaceOptions {
+  readonly root?: string;
   readonly templates?: string;
 }
 
@@ -35,17 +36,20 @@ export class Workspace {
   /** The files that some prompt extends. */
   readonly parents = new Map<string, Document>();
 
-  private constructor(disk: Disk, settings: Settings) {
+  readonly #root: string | undefined;
+
+  private constructor(disk: Disk, settings: Settings, root: string | undefined) {
+    this.#root = root;
     this.disk = disk;
     this.settings = settings;
   }
 
   static async open(
-    { templates: root }: WorkspaceOptions,
+    options: WorkspaceOptions,
     purpose: "request" | "review",
     disk: Disk = localDisk,
   ): Promise<Workspace> {
-    const folder = root === undefined ? undefined : disk.resolve(root);
+    const folder = options.templates === undefined ? undefined : disk.resolve(options.templates);
     if (folder !== undefined) onDisk(folder, localDisk, () => localDisk.realPath(folder));
     const templates =
       folder === undefined
@@ -54,6 +58,7 @@ export class Workspace {
     return new Workspace(
       disk,
       settingsOf({ templates, prompts: purpose === "review" ? new StandInRegistry(() => []) : undefined }),
+      options.root,
     );
   }
 
@@ -63,12 +68,15 @@ export class Workspace {
 
   load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
     const { disk, settings } = this;
-    const loaded = loadPrompt(document, { ...settings, disk, promptKeyPath, report, documents: this.parents });
-    const layers = loaded.assignments.reduce(
-      (current, assignment) => attempt(report, () => applyAll(current, [assignment])) ?? current,
-      NO_LAYERS,
-    );
-    return { ...loaded, draft: { settings, layers } };
+    const loaded = loadPrompt(document, {
+      ...settings,
+      disk,
+      root: this.#root,
+      promptKeyPath,
+      report,
+      documents: this.parents,
+    });
+    return { ...loaded, draft: { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) } };
   }
 }
 

@@ -81,6 +81,12 @@ function deliver(text: string, count: number, { out, check }: TypesOptions, { se
   const current = localDisk.kindOf(out)
     ? readSource(localDisk.resolve(out), { disk: localDisk, limits }).text
     : undefined;
+  if (!check && current?.trim() && !current.includes(HEADER))
+    fail(
+      "file-unwritable",
+      `${out} was not written by this command, so it was left as it is.`,
+      "Give --out another file, or delete this one.",
+    );
   if (check && current !== text)
     fail(
       "invalid-value",

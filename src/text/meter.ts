@@ -1,0 +1,28 @@
+import { type Limits, limitError } from "../core/limits.js";
+import { memoByIdentity } from "../core/memo.js";
+import type { Filler } from "./fill.js";
+import { isScalar, type Value, written } from "./value.js";
+
+const sizeOf: (value: Value) => number = memoByIdentity((value: Value): number => {
+  if (isScalar(value)) return written(value).length + 1;
+  if (value.kind === "list") return value.items.reduce((sum, item) => sum + sizeOf(item), 1);
+  const entries = value.kind === "dict" ? [...value.entries] : [];
+  return entries.reduce((sum, [name, entry]) => sum + name.length + sizeOf(entry.value), 1);
+});
+
+/** A placeholder that is repeated multiplies its value as an alias does, so each repeat counts against `expandedBytes`. */
+export function metered(filler: Filler, limits: Limits): Filler {
+  const seen = new Set<string>();
+  let spent = 0;
+  return {
+    template: filler.template,
+    placeholder(part, isWhole) {
+      const found = filler.placeholder(part, isWhole);
+      if (found && seen.has(part.name)) spent += sizeOf(found);
+      if (spent > limits.expandedBytes)
+        throw limitError("expandedBytes", limits, `The text, with each ${part.text} filled in,`, part.origin);
+      seen.add(part.name);
+      return found;
+    },
+  };
+}
