@@ -1,0 +1,121 @@
+// slotwise beside the libraries that do the same job. Each pair must agree before it is timed.
+import { deepStrictEqual } from "node:assert";
+import { AIMessage, HumanMessage } from "@langchain/core/messages";
+import { ChatPromptTemplate, MessagesPlaceholder } from "@langchain/core/prompts";
+import { JSONParser } from "@streamparser/json";
+import { Ajv } from "ajv";
+import { Dotprompt } from "dotprompt";
+import { jsonrepair } from "jsonrepair";
+import { createAgent } from "slotwise";
+import { compare, median, node, reportRatio } from "./measure.mjs";
+import { chunked, dataOf, draftFor, loosened, RECORDS_SCHEMA, streamed } from "./replies.mjs";
+
+export async function render() {
+  const draft = createAgent()
+    .loadYamlPrompt("prompts/triage.yaml", { mappings: { plan: "team" } })
+    .createExecution();
+  const [system, user] = draft
+    .input("TICKET")
+    .getMessages()
+    .map(({ content }) => content);
+  const textsOf = (messages) =>
+    messages.map(({ content }) => (typeof content === "string" ? content : content[0].text));
+  let count = 0;
+  const ticket = () => `Ticket ${count++}: nobody in our EU offices can log in.`;
+
+  const compiled = await new Dotprompt().compile(
+    `{{role "system"}}${system}{{role "user"}}${user.replace("TICKET", "{{ticket}}")}`,
+  );
+  deepStrictEqual(
+    textsOf((await compiled({ input: { ticket: "x" } })).messages),
+    textsOf(draft.input("x").getMessages()),
+  );
+  reportRatio(
+    "render, to Dotprompt",
+    await compare(
+      () => draft.input(ticket()).getMessages(),
+      () => compiled({ input: { ticket: ticket() } }),
+      200,
+    ),
+    0.25,
+  );
+
+  const history = Array.from({ length: 100 }, (_, turn) => ({
+    role: turn % 2 ? "assistant" : "user",
+    content: `Message ${turn}.`,
+  }));
+  const chat = draft.chatHistory(history);
+  const escaped = (text) => text.replace(/[{}]/g, "$&$&").replace("TICKET", "{ticket}");
+  const template = ChatPromptTemplate.fromMessages([
+    ["system", escaped(system)],
+    new MessagesPlaceholder("history"),
+    ["human", escaped(user)],
+  ]);
+  const theirs = history.map(({ role, content }) =>
+    role === "user" ? new HumanMessage(content) : new AIMessage(content),
+  );
+  const format = (text) => template.formatMessages({ history: theirs, ticket: text });
+  deepStrictEqual(textsOf(await format("x")), textsOf(chat.input("x").getMessages()));
+  reportRatio(
+    "render with 100 history messages, to LangChain",
+    await compare(
+      () => chat.input(ticket()).getMessages(),
+      () => format(ticket()),
+      200,
+    ),
+    0.5,
+  );
+}
+
+export async function parse() {
+  const [draft, data, check] = [draftFor("records"), dataOf("records", 100_000), new Ajv().compile(RECORDS_SCHEMA)];
+  const json = JSON.stringify(data);
+  const checked = (text) => {
+    const value = JSON.parse(text);
+    return check(value) && value;
+  };
+  const loose = loosened(json);
+  const rows = [
+    ["parse 100 KB, to JSON.parse and ajv", json, () => checked(json), 1.5],
+    ["parse 100 KB in a fence, to JSON.parse and ajv", `\`\`\`json\n${json}\n\`\`\``, () => checked(json), 1.5],
+    ["parse 100 KB with slips, to jsonrepair and ajv", loose, () => checked(jsonrepair(loose)), 0.33],
+  ];
+  for (const [name, reply, theirs, target] of rows) {
+    deepStrictEqual([draft.parse(reply).data, theirs()], [data, data]);
+    reportRatio(name, await compare(() => draft.parse(reply), theirs), target);
+  }
+}
+
+export async function stream() {
+  for (const kind of ["records", "text"]) {
+    const [draft, data] = [draftFor(kind), dataOf(kind, 100_000)];
+    const chunks = chunked(JSON.stringify(data));
+    const theirs = () => {
+      let last;
+      const parser = new JSONParser({ emitPartialTokens: true, emitPartialValues: true });
+      parser.onValue = ({ value }) => (last = value);
+      for (const chunk of chunks) parser.write(chunk);
+      return last;
+    };
+    deepStrictEqual([streamed(draft, chunks), theirs()], [data, data]);
+    reportRatio(
+      `stream 100 KB of ${kind}, to @streamparser/json`,
+      await compare(() => streamed(draft, chunks), theirs),
+      0.5,
+    );
+  }
+}
+
+export function startup() {
+  const timeOf = (name) =>
+    Number(
+      node([
+        "--input-type=module",
+        "-e",
+        `const start = performance.now(); await import("${name}"); console.log(String(performance.now() - start))`,
+      ]).stdout,
+    );
+  const rounds = Array.from({ length: 15 }, () => [timeOf("slotwise"), timeOf("dotprompt")]);
+  const [ours, theirs, ratio] = [([a]) => a, ([, b]) => b, ([a, b]) => a / b].map((pick) => median(rounds.map(pick)));
+  reportRatio("import in a fresh process, to Dotprompt", { ours, theirs, ratio }, 1);
+}

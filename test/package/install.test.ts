@@ -1,0 +1,88 @@
+import { cpSync, existsSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, expect, test } from "vitest";
+import { git } from "../support/command.js";
+import { scratch, writeFiles } from "../support/helpers.js";
+import { complete, serve } from "../support/server.js";
+import { run } from "../support/shell.js";
+
+let tarball = "";
+beforeAll(async () => {
+  tarball = resolve((await run(".", "npm", "pack", "--silent", "--ignore-scripts")).trim().split("\n").at(-1)!);
+  return () => rmSync(tarball);
+});
+
+/** A repository of the working tree, so that what is tested is what would be committed. */
+function gitUrl(): string {
+  const folder = scratch();
+  const files = git(".", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0").filter(existsSync);
+  for (const file of files) cpSync(file, join(folder, file));
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "Copy"],
+  ])
+    git(folder, ...args);
+  return `git+${pathToFileURL(folder)}`;
+}
+
+async function installed(files: Record<string, string>, ...packages: string[]): Promise<string> {
+  const folder = scratch({ "package.json": '{"private": true}', ...files });
+  await run(folder, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...packages);
+  return folder;
+}
+
+const USE = `const draft = createAgent().loadYamlPrompt("p.yaml").input("Hi");
+console.log(draft.getMessages().length, draft.parse("{n: '3'}").data.n);`;
+
+test.each([
+  ["the tarball", () => tarball],
+  ["a git URL", gitUrl],
+])("%s installs in 25 MB, and runs the library and the command", async (_name, source) => {
+  const subpaths = ["openai", "anthropic", "nunjucks", "mcp", "redis", "testing"].map(
+    (name) => `import "slotwise/${name}";`,
+  );
+  const folder = await installed(
+    {
+      "p.yaml": "$role: Counter.\noutput: { $json_schema: { properties: { n: { type: integer } } } }",
+      "use.mjs": `import { createAgent } from "slotwise";${subpaths.join("")}\n${USE}`,
+      "use.cjs": `const { createAgent } = require("slotwise");\n${USE}`,
+    },
+    source(),
+  );
+  expect(Number.parseInt(await run(folder, "du", "-sk", "node_modules"), 10)).toBeLessThanOrEqual(25_000);
+  for (const script of ["use.mjs", "use.cjs"]) expect(await run(folder, process.execPath, script)).toBe("2 3\n");
+  expect(await run(folder, "node_modules/.bin/slotwise", "preview", "p.yaml")).toContain("Counter.");
+  writeFiles(folder, {
+    "use.mts":
+      'import { createAgent } from "slotwise";\nexport const n: number | undefined = (await createAgent().output({ n: "int" }).start()).n;',
+  });
+  expect(
+    await run(folder, resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "use.mts"),
+  ).toBe("");
+});
+
+test("publint and attw find nothing", async () => {
+  expect(await run(".", "node_modules/.bin/publint", "run", tarball, "--strict")).toContain("All good");
+  expect(await run(".", "node_modules/.bin/attw", tarball, "--profile", "esm-only")).toContain("slotwise");
+});
+
+test("fromAiSdk runs a tool loop on ai 7", async () => {
+  const call = { tool_calls: [{ index: 0, id: "a", type: "function", function: { name: "t", arguments: "{}" } }] };
+  const { baseURL, requests } = await serve((response, _, count) =>
+    count === 1 ? complete(response, [call], "tool_calls") : complete(response, '{"n": 3}'),
+  );
+  const script = `import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { createAgent, tool } from "slotwise";
+import { fromAiSdk } from "slotwise/ai-sdk";
+const model = fromAiSdk(createOpenAICompatible({ name: "local", baseURL: "${baseURL}", supportsStructuredOutputs: true })("m"));
+const draft = createAgent({ model }).role("Rules.").input("x").tools([tool({ name: "t", run: () => "ran" })]).toolChoice("required");
+console.log((await draft.output({ n: "int" }, { native: true }).start()).n);`;
+  const folder = await installed({ "use.mjs": script }, tarball, "ai@7", "@ai-sdk/openai-compatible@3", "zod@4");
+  expect(await run(folder, process.execPath, "use.mjs")).toBe("3\n");
+  expect(requests[1]!.body).toMatchObject({
+    response_format: { type: "json_schema" },
+    messages: [{ role: "system" }, {}, {}, { content: "ran" }],
+  });
+});

@@ -1,0 +1,99 @@
+// The model has random weights, so only the server's grammar makes its replies fit. That tests the wire, not the wording.
+import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { createAgent, field, oneOf, tool } from "slotwise";
+import { fromAiSdk } from "slotwise/ai-sdk";
+import { openaiCompatible } from "slotwise/openai";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { slotwise } from "../support/command.js";
+import { collect, rejectionOf, scratch } from "../support/helpers.js";
+import { freePort, startServer } from "../support/processes.js";
+
+const port = await freePort();
+const baseURL = `http://127.0.0.1:${port}/v1`;
+// This server sometimes drops a connection that is reused between streams.
+const headers = { connection: "close" };
+const SHAPE = {
+  severity: field(oneOf(["P0", "P1"]), "how urgent", true),
+  reason: field("str", "why", true),
+  urgent: "bool",
+};
+
+beforeAll(() => {
+  mkdirSync(".cache", { recursive: true });
+  execFileSync(process.execPath, ["test/real/make-tiny-gguf.mjs", ".cache/tiny.gguf"]);
+  return startServer(
+    "llama-server",
+    ["-m", ".cache/tiny.gguf", "--host", "127.0.0.1", "--port", port, "-c", 8192, "-t", 1, "-np", 1, "--offline"],
+    /listening on/,
+  );
+});
+
+describe.each([
+  ["openaiCompatible", openaiCompatible({ baseURL, model: "tiny", headers })],
+  [
+    "fromAiSdk",
+    fromAiSdk(
+      createOpenAICompatible({ name: "llama", baseURL, headers, includeUsage: true, supportsStructuredOutputs: true })(
+        "tiny",
+      ),
+    ),
+  ],
+])("%s", (_name, model) => {
+  const draft = (seed: number) =>
+    createAgent({ model }).role("You triage tickets.").input("Logins fail.").options({ seed, maxTokens: 2000 });
+
+  test.each([1, 2, 3])("a native output streams its fields and gives typed data, with seed %i", async (seed) => {
+    const events: any[] = await collect(draft(seed).output(SHAPE, { native: true }).stream());
+    const { data, usage, attempts } = events.at(-1).result;
+    expect({ data, attempts }).toMatchObject({ data: { severity: expect.stringMatching(/^P[01]$/) }, attempts: 1 });
+    const sinceReset = events.slice(events.findLastIndex(({ type }) => type === "reset") + 1);
+    expect(
+      sinceReset
+        .filter(({ path }) => path === "reason")
+        .map(({ delta = "" }) => delta)
+        .join(""),
+    ).toBe(data.reason);
+    expect(usage.inputTokens).toBeGreaterThan(50);
+  });
+
+  test("noise is sent back for correction, and ends as an error", async () => {
+    const error = await rejectionOf(draft(1).output(SHAPE).start());
+    expect(["no_payload", "truncated", "missing", "invalid"]).toContain(error.code);
+    expect(error.attempts!.length).toBeGreaterThan(1);
+  });
+
+  test("a reply at the token limit is truncated, and too long a prompt is the server's error", async () => {
+    expect((await rejectionOf(draft(1).output(SHAPE, { native: true }).options({ maxTokens: 3 }).start())).code).toBe(
+      "truncated",
+    );
+    expect(await rejectionOf(draft(1).input("long ".repeat(5000)).start())).toMatchObject({
+      code: "model-failed",
+      status: 400,
+    });
+  });
+
+  test("a forced tool call runs its whole loop", async () => {
+    const run = vi.fn(({ region }) => ({ region, isUp: true }));
+    const status = tool({ name: "status", input: { region: field(oneOf(["eu", "us"]), "where", true) }, run });
+    const result = await draft(1).tools([status]).toolChoice("required").run();
+    expect(run).toHaveBeenCalledWith({ region: expect.stringMatching(/^(?:eu|us)$/) }, expect.anything());
+    expect(result.status).toBe("done");
+    expect(
+      result.messages
+        .slice(2)
+        .map(({ role }) => role)
+        .join(" "),
+    ).toMatch(/^(?:assistant (?:tool )+)+assistant$/);
+  });
+});
+
+test("the command runs a prompt file", async () => {
+  const folder = scratch({
+    "p.yaml":
+      "instruct: Classify.\noptions: { seed: 1 }\noutput:\n  $native: true\n  severity: { $type: 'Literal[P0, P1]', $ensure: true }",
+  });
+  const { stdout } = await slotwise(folder, `run p.yaml --input Help. --base-url ${baseURL} --model tiny`);
+  expect(JSON.parse(stdout)).toEqual({ severity: expect.stringMatching(/^P[01]$/) });
+});
