@@ -2,7 +2,7 @@
 import { childPath, isRecord, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
 import type { FieldEvent } from "../core/model.js";
 import { coerce } from "../shape/coerce.js";
-import { coerceScalar, isNullFor } from "../shape/coerce-scalar.js";
+import { coerceScalar, isExactly, isNullFor } from "../shape/coerce-scalar.js";
 import { plain, type Raw } from "../shape/raw.js";
 import type { ReadEmbedded } from "../shape/recognize.js";
 import { ANY, allowsNull, alternatives, fieldFor, resolved, type Shape } from "../shape/shape.js";
@@ -20,11 +20,14 @@ interface Frame {
 
 const isHighSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdbff;
 
+const takesText = (shape: Shape): boolean =>
+  shape.kind === "string" || alternatives(shape).some(({ kind }) => kind === "string" || kind === "any");
+
 export class LiveView {
   partial: Json | undefined;
   readonly #shape: Shape;
   readonly #readEmbedded: ReadEmbedded;
-  #events: FieldEvent[] = [];
+  #events: FieldEvent[] | undefined;
   #frames: Frame[] = [];
   #top: Frame | undefined;
   #hasShown = false;
@@ -43,8 +46,8 @@ export class LiveView {
 
   take(): FieldEvent[] {
     const events = this.#events;
-    this.#events = [];
-    return events;
+    this.#events = undefined;
+    return events ?? [];
   }
 
   /** A copy that later chunks leave alone. Only the open containers are copied. */
@@ -71,11 +74,9 @@ export class LiveView {
     // Until something is shown, any container may turn out to be the payload inside a wrapper.
     const isRoot = !top || (!top.next && !this.#hasShown);
     const shape = isRoot ? this.#shape : top.next;
-    const fits =
-      shape &&
-      alternatives(shape).some(
-        ({ kind }) => kind === "any" || (isList ? kind === "list" : kind === "object" || kind === "map"),
-      );
+    const holds = ({ kind }: Shape): boolean =>
+      kind === "any" || (isList ? kind === "list" : kind === "object" || kind === "map");
+    const fits = shape && (holds(shape) || alternatives(shape).some(holds));
     if (!fits) this.#enter({ shape: ANY, path: "", key: 0, next: undefined });
     else {
       const isReused =
@@ -100,11 +101,10 @@ export class LiveView {
   text(piece: string): void {
     if (this.#textPath === undefined) {
       const shape = this.#top ? this.#top.next : this.#shape;
-      this.#textPath =
-        shape && alternatives(shape).some(({ kind }) => kind === "string" || kind === "any") ? this.#path() : null;
+      this.#textPath = shape && takesText(shape) ? this.#path() : null;
     }
     if (this.#textPath === null) return;
-    let delta = this.#half + piece;
+    let delta = this.#half === "" ? piece : this.#half + piece;
     this.#half = isHighSurrogate(delta.charCodeAt(delta.length - 1)) ? delta.slice(-1) : "";
     if (this.#half) delta = delta.slice(0, -1);
     if (delta === "") return;
@@ -142,7 +142,7 @@ export class LiveView {
   }
 
   withdraw(): void {
-    if (this.#hasShown) this.#events.push({ type: "reset" });
+    if (this.#hasShown) this.#emit({ type: "reset" });
     const { kind } = resolved(this.#shape);
     if (this.#hasShown || this.#frames.length > 1 || this.partial === undefined) {
       this.partial = kind === "list" ? [] : kind === "object" || kind === "map" ? {} : undefined;
@@ -163,6 +163,7 @@ export class LiveView {
   }
 
   #typed(shape: Shape, raw: Raw): Json {
+    if (isExactly(shape, raw)) return raw as Json;
     const scalar = shape.kind === "union" || shape.kind === "any" ? undefined : coerceScalar(resolved(shape), raw);
     if (scalar) return scalar.value;
     const { value, findings } = coerce(shape, raw, this.#readEmbedded);
@@ -214,6 +215,8 @@ export class LiveView {
 
   #emit(event: FieldEvent): void {
     this.#hasShown = true;
-    this.#events.push(event);
+    // Most chunks have one event, and a list that starts empty makes room for seventeen.
+    if (this.#events) this.#events.push(event);
+    else this.#events = [event];
   }
 }

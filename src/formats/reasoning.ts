@@ -1,3 +1,4 @@
+import { CharacterSet } from "./character-set.js";
 import type { Reader } from "./format.js";
 
 const NAMES = "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|thought_process|reasoning|reflection|scratchpad|analysis)";
@@ -10,7 +11,7 @@ const TAG = new RegExp(
   ].join("|"),
   "gi",
 );
-const TAG_START = /[<[◁]/;
+const TAG_START = new CharacterSet(/[<[◁]/);
 const UNFINISHED_TAG = /(?:<\/?[a-z_: ]{0,28}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
 const LONGEST_TAG = 96;
 const CONTEXT = 48;
@@ -33,9 +34,8 @@ export interface ReasoningSink {
 export class ReasoningFilter {
   readonly #sink: ReasoningSink;
   #pending = "";
-  /** The text since the last restart, and its last character. */
-  #passed = "";
-  #previous = "\n";
+  /** The text that was passed on last. */
+  #last = "\n";
   /** The family of the tag that opened the current block of reasoning. */
   #block: string | undefined;
   /** An opening tag was taken for content, so its closing tag is content too. */
@@ -45,10 +45,14 @@ export class ReasoningFilter {
     this.#sink = sink;
   }
 
+  get #previous(): string {
+    return this.#last.charAt(this.#last.length - 1);
+  }
+
   push(chunk: string, isLast = false): void {
-    const text = this.#pending + chunk;
+    const text = this.#pending === "" ? chunk : this.#pending + chunk;
     this.#pending = "";
-    if (!TAG_START.test(text)) {
+    if (TAG_START.indexIn(text, 0) === text.length) {
       this.#pass(text);
       return;
     }
@@ -78,7 +82,7 @@ export class ReasoningFilter {
 
   #tag(tag: string, following: string): void {
     if (this.#block !== undefined) {
-      if (isClosing(tag) && familyOf(tag) === this.#block) [this.#block, this.#previous] = [undefined, "\n"];
+      if (isClosing(tag) && familyOf(tag) === this.#block) [this.#block, this.#last] = [undefined, "\n"];
       else this.#pass(tag);
       return;
     }
@@ -101,8 +105,7 @@ export class ReasoningFilter {
       this.#pass(tag);
     } else {
       this.#sink.restart();
-      this.#sink.reasoning(this.#passed);
-      [this.#passed, this.#previous] = ["", "\n"];
+      this.#last = "\n";
     }
   }
 
@@ -110,8 +113,7 @@ export class ReasoningFilter {
     if (text === "") return;
     if (this.#block !== undefined) this.#sink.reasoning(text);
     else {
-      this.#passed += text;
-      this.#previous = text.charAt(text.length - 1);
+      this.#last = text;
       this.#sink.text(text);
     }
   }

@@ -30,15 +30,16 @@ export interface Listener {
 /** A format's reader behind the filter that takes reasoning out. */
 export class ReplyReader implements ReasoningSink {
   reader: Reader;
-  /** The reply without its reasoning. */
-  answer = "";
   thoughts = "";
   readonly isPlainText: boolean;
   readonly #filter = new ReasoningFilter(this);
   readonly #create: () => Reader;
   readonly #context: ReaderContext;
   readonly #listener: Listener | undefined;
+  #pieces: string[] = [];
   #followsReasoning = false;
+  /** The blank space between reasoning and the answer. */
+  #gap = "";
 
   constructor(format: Format | undefined, context: ReaderContext, listener?: Listener) {
     this.#create = () => (format ? format.reader(context) : new PlainText(context));
@@ -46,6 +47,11 @@ export class ReplyReader implements ReasoningSink {
     this.#context = context;
     this.#listener = listener;
     this.reader = this.#create();
+  }
+
+  /** The reply without its reasoning. */
+  get answer(): string {
+    return this.#pieces.join("");
   }
 
   push(chunk: string): void {
@@ -59,25 +65,29 @@ export class ReplyReader implements ReasoningSink {
 
   text(piece: string): void {
     const text = this.#followsReasoning ? piece.trimStart() : piece;
+    if (this.#followsReasoning) this.#gap += piece.slice(0, piece.length - text.length);
     if (text === "") return;
     this.#followsReasoning = false;
-    this.reader.push(this.answer === "" && !this.isPlainText ? text.replace(/^\uFEFF/, "") : text);
-    this.answer += text;
+    this.reader.push(this.#pieces.length === 0 && !this.isPlainText ? text.replace(/^\uFEFF/, "") : text);
+    this.#pieces.push(text);
     this.#listener?.text(text);
   }
 
   reasoning(text: string): void {
-    this.#followsReasoning = this.answer === "";
+    this.#followsReasoning = this.#pieces.length === 0;
     this.thoughts += text;
     if (text !== "") this.#listener?.reasoning(text);
   }
 
   restart(): void {
-    if (this.answer === "") return;
-    this.answer = "";
-    this.reader = this.#create();
-    this.#context.view?.withdraw();
-    this.#listener?.restart();
+    const draft = this.#gap + this.answer;
+    if (this.#pieces.length > 0) {
+      this.reader = this.#create();
+      this.#context.view?.withdraw();
+      this.#listener?.restart();
+    }
+    [this.#pieces, this.#gap] = [[], ""];
+    this.reasoning(draft);
   }
 }
 

@@ -43,7 +43,9 @@ export function outputParser<T>(contract: Contract): OutputParser<T> {
 
 /** The result comes from reading the whole text once more, so it cannot depend on where the chunks ended. */
 export class ReplyStream<T> implements StreamParser<T> {
-  reply = "";
+  /** Joining these once is much cheaper than keeping a string that grows by every chunk. */
+  readonly #chunks: string[] = [];
+  #length = 0;
   readonly #contract: Contract;
   readonly #view: LiveView;
   readonly #reader: ReplyReader;
@@ -60,16 +62,15 @@ export class ReplyStream<T> implements StreamParser<T> {
     return this.#view.partial as Unfinished<T> | undefined;
   }
 
-  get isTooLong(): boolean {
-    return this.reply.length > this.#contract.limits.replyBytes;
-  }
-
   push(chunk: string): FieldEvent[] {
     if (typeof chunk !== "string")
       fail("invalid-value", `A chunk is ${excerpt(chunk)}.`, "Push text; decode bytes with a TextDecoder first.");
     if (this.#isFlushed) fail("invalid-value", "This stream parser has ended.", "Create a new one for each reply.");
-    if (!this.isTooLong) this.reply += chunk;
-    if (!this.isTooLong) this.#reader.push(chunk);
+    const { replyBytes } = this.#contract.limits;
+    // The chunk that crosses the limit is kept, so that `end` finds the reply too long.
+    if (this.#length <= replyBytes) this.#chunks.push(chunk);
+    this.#length += chunk.length;
+    if (this.#length <= replyBytes) this.#reader.push(chunk);
     return this.#view.take();
   }
 
@@ -78,7 +79,7 @@ export class ReplyStream<T> implements StreamParser<T> {
   }
 
   end(options?: ParseOptions): ParseResult<T> & { readonly events: FieldEvent[] } {
-    const outcome = parseNow(this.reply, this.#contract, options);
+    const outcome = parseNow(this.#chunks.join(""), this.#contract, options);
     return { ...(outcome.result as ParseResult<T>), events: this.settle(outcome) };
   }
 

@@ -100,6 +100,8 @@ export function fullOption(shape: Shape, object: RawObject): Shape | undefined {
 
 /** The shape of an object's member or a list's item, by the first alternative that has one. */
 export function memberShape(shape: Shape, key: string | number): Shape | undefined {
+  const own = shape.kind === "object" && typeof key === "string" ? shape.fields.get(key) : undefined;
+  if (own) return own;
   for (const option of alternatives(shape)) {
     if (option.kind === "any") return option;
     if (typeof key === "number") {

@@ -19,7 +19,11 @@ export function bodyOfLines(lines: readonly Line[]): Body {
 }
 
 export function bodyOf(value: Value, titles: Titles): Body {
-  if (value.kind === "data" && String(value.value).length < WORTH_KEEPING) return bodyOfParts(partsIn(value), titles);
+  if (value.kind === "data") {
+    const text = String(value.value);
+    if (!text.includes("]")) return { text, lines: () => linesOf(partsIn(value)) };
+    if (text.length < WORTH_KEEPING) return bodyOfParts(partsIn(value), titles);
+  }
   const known = rendered.get(value);
   if (known?.titles === titles) return known.body;
   const body =

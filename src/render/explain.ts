@@ -3,7 +3,7 @@ import { withoutUndefined } from "../core/json.js";
 import type { Message, Role } from "../core/messages.js";
 import { locate, type Origin, type Scope } from "../core/source.js";
 import type { Line } from "../text/lines.js";
-import { separatorAfter } from "./compose.js";
+import { separatorAfter } from "./composer.js";
 import type { Draft } from "./draft.js";
 import { extrasOf, leadOf, settingsOf } from "./prompt-text.js";
 import { renderRequest } from "./request.js";

@@ -8,9 +8,17 @@ export interface ScalarReading {
   readonly isChanged: boolean;
 }
 
+/** Whether a value has the shape's type as it is. A larger number may have lost digits, which only its text can tell. */
+export function isExactly({ kind }: Shape, raw: Raw): boolean {
+  if (typeof raw === "string") return kind === "string";
+  if (typeof raw === "boolean") return kind === "boolean";
+  if (typeof raw !== "number") return false;
+  return kind === "integer" ? Number.isSafeInteger(raw) : kind === "number" && Math.abs(raw) <= Number.MAX_SAFE_INTEGER;
+}
+
 /** A scalar as the shape's type, or `undefined` where it has no such reading. */
 export function coerceScalar(shape: Resolved, raw: Raw): ScalarReading | undefined {
-  if (typeof raw === "string" && shape.kind === "string") return { value: raw, isChanged: false };
+  if (isExactly(shape, raw)) return { value: raw as Scalar, isChanged: false };
   if (typeof raw === "object" && raw !== null && !(raw instanceof Bare)) return undefined;
   const natural = raw instanceof Bare ? raw.value : raw;
   const written = raw instanceof Bare ? raw.text : String(raw);
@@ -24,7 +32,7 @@ export function coerceScalar(shape: Resolved, raw: Raw): ScalarReading | undefin
       break;
     case "integer":
     case "number":
-      value = typeof raw === "number" && Number.isSafeInteger(raw) ? raw : numberFrom(word, shape.kind === "integer");
+      value = numberFrom(word, shape.kind === "integer");
       break;
     case "boolean":
       value = booleanFrom(word);

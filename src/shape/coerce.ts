@@ -1,6 +1,6 @@
 import { childPath, excerpt, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
 import type { Repair } from "../core/model.js";
-import { coerceScalar, expectation, isBlank, isNullFor } from "./coerce-scalar.js";
+import { coerceScalar, expectation, isBlank, isExactly, isNullFor } from "./coerce-scalar.js";
 import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
 import { isWrapperKey, knownKeyCount, objectsOf, type ReadEmbedded } from "./recognize.js";
 import {
@@ -296,6 +296,7 @@ class Coercion {
   }
 
   #child(shape: Shape, raw: Raw, key: string | number): Json {
+    if (shape.ensure !== "not_null" && isExactly(shape, raw)) return raw as Json;
     this.#path.push(key);
     const value = this.#value(shape, raw);
     this.#path.pop();

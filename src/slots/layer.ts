@@ -16,9 +16,12 @@ export interface Slot {
 
 export type Layer = ReadonlyMap<string, Slot>;
 
-export type Layers = Readonly<Record<Scope, Layer>>;
+export interface Layers extends Readonly<Record<Scope, Layer>> {
+  /** One object for all the layers that differ only in their input, on which the renderer keeps what they share. */
+  readonly family: { kept?: unknown };
+}
 
-export const NO_LAYERS: Layers = { agent: new Map(), execution: new Map() };
+export const NO_LAYERS: Layers = { agent: new Map(), execution: new Map(), family: {} };
 
 /** One write to a slot, from a setter or from a key in a file. */
 export interface Assignment extends SlotKey {
@@ -56,7 +59,11 @@ export function assign(layers: Layers, assignment: Assignment, unshared?: Unshar
     origin,
   };
   const layer = writable(layers[scope], unshared).set(name, slot);
-  return scope === "agent" ? { agent: layer, execution: layers.execution } : { agent: layers.agent, execution: layer };
+  return {
+    agent: scope === "agent" ? layer : layers.agent,
+    execution: scope === "agent" ? layers.execution : layer,
+    family: name === "input" ? layers.family : {},
+  };
 }
 
 function added(earlier: Value | undefined, { name, path, value, mode }: Assignment, unshared?: Unshared): Value {
@@ -110,8 +117,9 @@ export function mergedValue(
   name: string,
   prepare?: (value: Value) => Value | undefined,
 ): Value | undefined {
-  let agent = agentValue(layers, name);
-  let execution = layers.execution.get(name)?.value;
+  const own = layers.execution.get(name);
+  let agent = own?.hidesAgent ? undefined : layers.agent.get(name)?.value;
+  let execution = own?.value;
   if (!agent && !execution) return undefined;
   if (prepare) {
     execution = execution && prepare(execution);

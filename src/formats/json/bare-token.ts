@@ -1,8 +1,23 @@
-import { JSON_NUMBER } from "../../shape/raw.js";
-import { type Context, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
+import { bare, JSON_NUMBER, type Raw } from "../../shape/raw.js";
+import { CharacterSet } from "../character-set.js";
+import { type Context, type Input, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
 
-const STOP = /[\s,，、{}[\]()｛｝［］"]/g;
+const STOPS = new CharacterSet(/[\s,，、{}[\]()｛｝［］"]/);
 const WORD_LITERAL = /^(?:true|false|null|none)$/i;
+const ELISION = /^(?:\.\.\.|…|(?:etc|and so on|and more)\.*$)/;
+/** A quoted string with marks around it, such as `r"\d"`, `- "a"` or `**"a"**`, which are not part of its text. */
+const DECORATED_STRING = /^(?:[rb]{1,2}|[-*\\ ]{1,3})(["']).*\1\**$|^&quot;/is;
+/** Short enough to lose no digit, without a zero that a string would keep, and not the start of `1,234`. */
+const PLAIN_LITERAL = /(?:true|false|-?[1-9]\d{0,8}(?:\.\d{0,5}[1-9])?)(?=,\D)/y;
+
+/** Reads a number or a boolean that leaves no doubt, as most do, without the cost of a token. */
+export function plainLiteral(input: Input): number | boolean | undefined {
+  PLAIN_LITERAL.lastIndex = input.at;
+  if (!PLAIN_LITERAL.test(input.text)) return undefined;
+  const text = input.text.slice(input.at, PLAIN_LITERAL.lastIndex);
+  input.at += text.length;
+  return text === "true" || (text !== "false" && Number(text));
+}
 
 type Decision = "end" | "more" | "wait" | "broken";
 
@@ -27,8 +42,7 @@ export class BareToken {
   read(): Progress {
     const { input } = this.#context;
     for (;;) {
-      STOP.lastIndex = input.at;
-      const stop = STOP.test(input.text) ? STOP.lastIndex - 1 : input.text.length;
+      const stop = input.find(STOPS);
       this.text += input.text.slice(input.at, stop);
       input.at = stop;
       const decision =
@@ -36,6 +50,19 @@ export class BareToken {
       if (decision === "end") return this.#quotes % 2 === 0 || stop === input.text.length ? "done" : "broken";
       if (decision !== "more") return decision;
     }
+  }
+
+  /** The finished value, and why it cannot be accepted, if so. */
+  reading(): { raw: Raw; problem?: string } {
+    const { dialect } = this.#context;
+    const raw = bare(this.text, dialect);
+    const { text, value } = raw;
+    if (typeof value !== "string" && String(value) === text) return { raw: value };
+    if (ELISION.test(text)) return { raw, problem: "leaves something out with an ellipsis" };
+    if (dialect === "yaml" || typeof value === "number") return { raw };
+    if (DECORATED_STRING.test(text)) return { raw, problem: "has marks around a quoted string" };
+    this.#context.note("read a value without quotes");
+    return { raw };
   }
 
   #isLiteral(): boolean {

@@ -26,7 +26,8 @@ class JsonReply extends JsonScanner implements Reader {
   }
 
   override push(text: string): void {
-    this.#text += text;
+    // A stream's result comes from a second reading, which has no view.
+    if (!this.#context.view) this.#text += text;
     super.push(text);
   }
 

@@ -1,13 +1,16 @@
+import type { CharacterSet } from "../character-set.js";
+
 /** How far the reader looks past a doubtful character. The bound is what keeps it linear. */
 export const WINDOW = 400;
 
 const QUOTED_KEY = /["'“”‘’＂]([^"“”＂\n]{0,120}?)["'“”‘’＂][ \t]{0,8}[:：]/y;
 const BARE_KEY = /([\p{L}_$][\p{L}\p{N}\p{M}_$ -]{0,60}?)[ \t]?[:：](?!\/\/|\\)/uy;
 
-export const isBlank = (character: string): boolean =>
-  character === " " ||
-  character === "\n" ||
-  (character !== "" && (character < " " || character > "~") && /\s|\u200B/.test(character));
+export function isBlank(character: string): boolean {
+  if (character === "") return false;
+  const code = character.charCodeAt(0);
+  return code === 0x20 || code === 0x0a || ((code < 0x20 || code > 0x7e) && /\s|\u200B/.test(character));
+}
 export const isComma = (character: string): boolean => character === "," || character === "，" || character === "、";
 export const isListCloser = (character: string): boolean => character === "]" || character === "］";
 export const isCloser = (character: string): boolean =>
@@ -32,6 +35,11 @@ export class Input {
     this.base += this.at;
     this.text = this.at === this.text.length ? chunk : this.text.slice(this.at) + chunk;
     this.at = 0;
+  }
+
+  /** The index of the next character that `stops` holds, or else of the end. */
+  find(stops: CharacterSet): number {
+    return stops.indexIn(this.text, this.at);
   }
 
   /** Whether a decision about what is at `index` could still change with the next chunk. */

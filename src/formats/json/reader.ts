@@ -1,30 +1,19 @@
 // Reads one object or list, tolerantly, without recursion, and from any number of chunks.
 import { excerpt } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
-import { bare, isRawObject } from "../../shape/raw.js";
-import { looseName, nodesOf, type Shape } from "../../shape/shape.js";
+import { isRawObject, type Raw } from "../../shape/raw.js";
 import { CUT_OFF, type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../format.js";
 import { memberShape, Tree } from "../tree.js";
-import { BareToken } from "./bare-token.js";
-import { type Context, type Input, isBlank, isCloser, isComma, isListCloser, isOpener } from "./input.js";
-import { opensString, StringToken } from "./string-token.js";
+import { BareToken, plainLiteral } from "./bare-token.js";
+import { Gaps } from "./gaps.js";
+import { type Context, type Input, isCloser, isComma, isListCloser, isOpener } from "./input.js";
+import { isFieldOf, keysOf } from "./shape-keys.js";
+import { opensString, plainString, StringToken } from "./string-token.js";
 
 const BARE_KEY = /([^\s"'“”:：=,，{}[\]][^\n"“”:：=,，{}[\]]{0,120})"?[ \t]*(?=[:：=])/y;
-const ELISION = /^(?:\.\.\.|…|(?:etc|and so on|and more)\.*$)/;
-/** A quoted string with marks around it, such as `r"\d"`, `- "a"` or `**"a"**`, which are not part of its text. */
-const DECORATED_STRING = /^(?:[rb]{1,2}|[-*\\ ]{1,3})(["']).*\1\**$|^&quot;/is;
 
-const keysOf = memoByIdentity((shape: Shape) => {
-  const nodes = [...nodesOf(shape)];
-  return {
-    names: new Set(nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()].map(looseName) : []))),
-    takesAnyKey: nodes.some(
-      (node) => node.kind === "map" || node.kind === "any" || (node.kind === "object" && node.rest),
-    ),
-  };
-});
+type Ending = Pick<StringToken | BareToken, "isVisiblyEnded">;
 
-export const isFieldOf = (shape: Shape, name: string): boolean => keysOf(shape).names.has(looseName(name));
+const PLAIN_ENDING: Ending = { isVisiblyEnded: true };
 
 /** Each step returns whether it got anywhere; `false` means that it needs more text or has finished. */
 export class JsonReader implements Context {
@@ -37,13 +26,15 @@ export class JsonReader implements Context {
   startsQuoted: boolean | undefined;
   hasInnerQuotes = false;
   readonly #context: ReaderContext;
+  readonly #interned: ReadonlyMap<string, string>;
   #expected: "value" | "key" | "colon" | "comma" | "end" = "value";
   #token: StringToken | BareToken | undefined;
-  #commentEnd: string | undefined;
+  readonly #gaps = new Gaps(this);
   /** The opening marks of the containers that are open: `{`, `[`, `(` or `{{`. */
   readonly #marks: string[] = [];
   #followsComma = false;
-  #isVisiblyEnded = false;
+  /** How the last value ended. */
+  #ending: Ending | undefined;
   /** The last closing bracket, where it did not match its opening one. */
   #slip: string | undefined;
 
@@ -54,7 +45,9 @@ export class JsonReader implements Context {
   ) {
     this.#context = context;
     this.tree = new Tree(context.view);
-    this.takesAnyKey = keysOf(context.shape).takesAnyKey;
+    const keys = keysOf(context.shape);
+    this.takesAnyKey = keys.takesAnyKey;
+    this.#interned = keys.interned;
   }
 
   get depth(): number {
@@ -97,9 +90,9 @@ export class JsonReader implements Context {
   #step(): boolean {
     const { input } = this;
     if (this.#expected === "end") return this.#afterRoot();
-    if (!this.#skipGap()) return input.ended && this.#stop();
+    if (!this.#gaps.skip(this.#expected === "value")) return input.ended && this.#stop();
     const character = input.text.charAt(input.at);
-    if (character > "~" && /[，、：｛｝［］]/.test(character)) this.note("read full-width punctuation");
+    if (character.charCodeAt(0) > 0x7e && /[，、：｛｝［］]/.test(character)) this.note("read full-width punctuation");
     if (character === "`" || character === "~") {
       if (input.isFenceAt(input.at)) return this.#stop();
       if (!input.ended && input.text.length - input.at < 3) return false;
@@ -122,34 +115,6 @@ export class JsonReader implements Context {
     }
   }
 
-  #skipGap(): boolean {
-    const { input } = this;
-    const { text } = input;
-    while (input.at < text.length) {
-      if (this.#commentEnd !== undefined) {
-        const end = text.indexOf(this.#commentEnd, input.at);
-        if (end < 0) {
-          input.at = text.length - (text.endsWith("*") && !input.ended ? 1 : 0);
-          return false;
-        }
-        input.at = end + this.#commentEnd.length;
-        this.#commentEnd = undefined;
-        continue;
-      }
-      const character = text.charAt(input.at);
-      if (isBlank(character)) input.at++;
-      else if (character !== "/" && character !== "#") return true;
-      else if (input.at + 1 === text.length && !input.ended) return false;
-      else {
-        this.#commentEnd = character === "#" && this.#expected !== "value" ? "\n" : input.commentEndAt(input.at);
-        if (this.#commentEnd === undefined) return true;
-        this.note("passed over a comment");
-        input.at += character === "#" ? 1 : 2;
-      }
-    }
-    return false;
-  }
-
   #value(character: string): boolean {
     const { input } = this;
     if (
@@ -166,6 +131,8 @@ export class JsonReader implements Context {
     if (isComma(character)) return this.#refuse("has a comma where a value belongs");
     if (opensString(character)) return this.#startString(character, false);
     this.startsQuoted ??= false;
+    const literal = plainLiteral(input);
+    if (literal !== undefined) return this.#takeValue(literal, PLAIN_ENDING);
     this.#token = new BareToken(this);
     return true;
   }
@@ -191,9 +158,7 @@ export class JsonReader implements Context {
     }
     if (this.dialect === "json") this.note("read a key without quotes");
     input.at = BARE_KEY.lastIndex;
-    this.tree.key(name.trim());
-    this.#expected = "colon";
-    return true;
+    return this.#takeKey(name.trim());
   }
 
   #colon(character: string): boolean {
@@ -249,6 +214,8 @@ export class JsonReader implements Context {
     if (quote !== '"' && this.dialect === "json") this.note("read other quotes as double quotes");
     this.startsQuoted ??= true;
     input.at += quote.length;
+    const text = plainString(input, quote, isKey);
+    if (text !== undefined) return isKey ? this.#takeKey(text) : this.#takeValue(text, PLAIN_ENDING);
     this.#token = new StringToken(this, quote, isKey, isKey ? undefined : this.tree.view);
     return true;
   }
@@ -266,24 +233,21 @@ export class JsonReader implements Context {
       );
     if (progress === "cut") return this.#finish(CUT_OFF);
     this.#token = undefined;
-    if (isString && this.#expected === "key") {
-      this.tree.key(token.value);
-      this.#expected = "colon";
-      return true;
-    }
-    this.#isVisiblyEnded = token.isVisiblyEnded;
-    if (isString) this.tree.value(token.value);
-    else {
-      const raw = bare(token.text, this.dialect);
-      const isStandard = String(raw.value) === raw.text && typeof raw.value !== "string";
-      this.tree.value(isStandard ? raw.value : raw);
-      this.#expected = "comma";
-      if (ELISION.test(raw.text)) return this.#refuse("leaves something out with an ellipsis");
-      if (typeof raw.value === "string" && this.dialect === "json" && DECORATED_STRING.test(raw.text))
-        return this.#refuse("has marks around a quoted string");
-      if (!isStandard && typeof raw.value !== "number" && this.dialect === "json")
-        this.note("read a value without quotes");
-    }
+    if (isString) return this.#expected === "key" ? this.#takeKey(token.value) : this.#takeValue(token.value, token);
+    const { raw, problem } = token.reading();
+    this.#takeValue(raw, token);
+    return problem === undefined || this.#refuse(problem);
+  }
+
+  #takeKey(name: string): true {
+    this.tree.key(this.#interned.get(name) ?? name);
+    this.#expected = "colon";
+    return true;
+  }
+
+  #takeValue(raw: Raw, ending: Ending): true {
+    this.tree.value(raw);
+    this.#ending = ending;
     this.#expected = "comma";
     this.#followsComma = false;
     this.#slip = undefined;
@@ -328,7 +292,7 @@ export class JsonReader implements Context {
     this.tree.close();
     this.#expected = this.depth === 0 ? "end" : "comma";
     this.#followsComma = false;
-    this.#isVisiblyEnded = true;
+    this.#ending = PLAIN_ENDING;
   }
 
   /** More fields after the last brace mean that it came too early. */
@@ -352,12 +316,12 @@ export class JsonReader implements Context {
 
   /** The text or its fence ends with containers still open. */
   #stop(): boolean {
-    const isAfterValue = this.#expected === "comma" && this.#commentEnd !== "*/";
+    const isAfterValue = this.#expected === "comma" && !this.#gaps.isInBlockComment;
     const isAtFence = this.input.at < this.input.text.length;
     const endsOnRootCloser = this.depth === 1 && this.#slip !== undefined && isListCloser(this.#slip) === this.isInList;
     if (
       !isAfterValue ||
-      !(endsOnRootCloser || ((this.#isVisiblyEnded || isAtFence) && this.tree.isFull(this.#context.shape)))
+      !(endsOnRootCloser || ((this.#ending?.isVisiblyEnded || isAtFence) && this.tree.isFull(this.#context.shape)))
     )
       return this.#finish(CUT_OFF);
     this.note(NO_CLOSING_MARK);

@@ -16,8 +16,9 @@ import {
 import type { LiveView } from "../live-view.js";
 import { embeddedReader } from "./embedded.js";
 import { Input } from "./input.js";
-import { isFieldOf, JsonReader } from "./reader.js";
+import { JsonReader } from "./reader.js";
 import { couldBeProse, isRelevant, standsAlone } from "./relevance.js";
+import { isFieldOf } from "./shape-keys.js";
 
 const OPENER = /\{(?!\{\{)|[[｛［]/g;
 const BRACELESS_START = /\s*(?:```\w*\s*)?(?="([^"\n]{1,120})"\s*:)/y;

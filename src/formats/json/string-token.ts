@@ -1,24 +1,48 @@
+import { CharacterSet } from "../character-set.js";
 import type { LiveView } from "../live-view.js";
 import { asJsonEscapes, startsLikePath, unescaped, withStrayBackslashes } from "./escapes.js";
-import type { Context, Progress } from "./input.js";
+import type { Context, Input, Progress } from "./input.js";
 import { closesInPlaceOfStraight, type QuoteRole, roleOfQuote } from "./string-end.js";
 
+const stopsFor = (quotes: Iterable<string>, members: RegExp): [string, CharacterSet][] => {
+  const stops = new CharacterSet(members);
+  return [...quotes].map((quote) => [quote, stops]);
+};
+
+const DOUBLE_QUOTE_STOPS = new CharacterSet(/["\\“”\n\t]/);
+const SINGLE_QUOTE_STOPS = new CharacterSet(/['\\’\n\t]/);
 // For each opening quote, the characters at which the text needs a closer look.
-const STOPS = new Map<string, RegExp>([
-  ['"', /["\\“”\n\t]/g],
-  ["'", /['\\’\n\t]/g],
-  ["`", /[`\\\n\t]/g],
-  ...[..."“”„＂"].map((quote) => [quote, /["“”＂\\\n\t]/g] as const),
-  ...[..."‘’"].map((quote) => [quote, /['‘’\\\n\t]/g] as const),
-  ["«", /[«»\\\n\t]/g],
-  ["「", /[「」\\\n\t]/g],
-  ['"""', /["\\]/g],
-  ["'''", /['\\]/g],
+const STOPS = new Map([
+  ['"', DOUBLE_QUOTE_STOPS],
+  ["'", SINGLE_QUOTE_STOPS],
+  ...stopsFor("`", /[`\\\n\t]/),
+  ...stopsFor("“”„＂", /["“”＂\\\n\t]/),
+  ...stopsFor("‘’", /['‘’\\\n\t]/),
+  ...stopsFor("«", /[«»\\\n\t]/),
+  ...stopsFor("「", /[「」\\\n\t]/),
+  ...stopsFor(['"""'], /["\\]/),
+  ...stopsFor(["'''"], /['\\]/),
 ]);
 const LETTER = /[\p{L}\p{N}]/u;
-const BEFORE_OPENING = /[\s=([{:,：，]/;
+const BEFORE_OPENING = new CharacterSet(/[\s=([{:,：，]/);
 
-export const opensString = (character: string): boolean => STOPS.has(character);
+export const opensString = (character: string): boolean =>
+  character === '"' || character === "'" || STOPS.has(character);
+
+const endsBeforeOpening = (text: string): boolean =>
+  text !== "" && BEFORE_OPENING.indexIn(text, text.length - 1) < text.length;
+
+/** Reads a string whose end leaves no doubt, as most do, without the cost of a token. */
+export function plainString(input: Input, quote: string, isKey: boolean): string | undefined {
+  if (quote !== '"' && quote !== "'") return undefined;
+  const end = input.find(quote === '"' ? DOUBLE_QUOTE_STOPS : SINGLE_QUOTE_STOPS);
+  if (end + 1 >= input.text.length || input.text[end] !== quote || input.text[end + 1] !== (isKey ? ":" : ","))
+    return undefined;
+  const text = input.text.slice(input.at, end);
+  if (!isKey && endsBeforeOpening(text)) return undefined;
+  input.at = end + 1;
+  return text;
+}
 
 /** A quoted string or key, read a piece at a time. */
 export class StringToken {
@@ -28,16 +52,20 @@ export class StringToken {
   readonly #quote: string;
   readonly #isKey: boolean;
   readonly #view: LiveView | undefined;
-  /** The text as written, kept from the first backslash on. */
+  readonly #stops: CharacterSet;
+  /** The escapes so far, each with the index of its character in `value`. */
+  #escapes: [at: number, sequence: string][] | undefined;
+  /** The text as written, once it has a backslash that escapes nothing. */
   #source: string | undefined;
-  #hasStrays = false;
   #isQuoting = false;
   /** Whether the first inner quote stood where a closing one would. */
   #seemedToEnd = false;
   #isInCurly = false;
-  /** The last characters, and the text whose brackets are not yet counted. Reading `value` itself would flatten it each time. */
+  /** The piece that was added last. Reading `value` itself would flatten it each time. */
+  #last = "";
+  /** What was added since the brackets were last counted, if they ever were, and the end of the text before that. */
+  #uncounted: string | undefined;
   #tail = "";
-  #uncounted = "";
   #brackets = 0;
 
   constructor(context: Context, quote: string, isKey: boolean, view?: LiveView) {
@@ -45,6 +73,7 @@ export class StringToken {
     this.#quote = quote;
     this.#isKey = isKey;
     this.#view = view;
+    this.#stops = STOPS.get(quote) as CharacterSet;
   }
 
   /** Whether the last quote can only have been the closing one. */
@@ -54,16 +83,18 @@ export class StringToken {
 
   read(): Progress {
     const { input } = this.#context;
-    const stops = STOPS.get(this.#quote) as RegExp;
     for (;;) {
-      stops.lastIndex = input.at;
-      const stop = stops.test(input.text) ? stops.lastIndex - 1 : input.text.length;
+      const stop = input.find(this.#stops);
       if (stop > input.at) this.#add(input.text.slice(input.at, stop));
       input.at = stop;
       if (stop === input.text.length) return input.ended ? "cut" : "wait";
       const character = input.text.charAt(stop);
       const role =
-        character === "\\" ? this.#escape() : character < " " ? this.#control(character) : this.#quoteMark(character);
+        character === "\\"
+          ? this.#escape()
+          : character === "\n" || character === "\t"
+            ? this.#control(character)
+            : this.#quoteMark(character);
       if (role === "close") return this.#finish();
       if (role !== "inner") return role === "wait" && input.ended ? "cut" : role;
     }
@@ -71,10 +102,10 @@ export class StringToken {
 
   #add(text: string, written = text): void {
     this.value += text;
-    this.#uncounted += text;
-    this.#tail = text.length > 40 ? text : this.#tail.slice(-40) + text;
+    this.#last = text;
+    if (this.#uncounted !== undefined) this.#uncounted += text;
     if (this.#source !== undefined) this.#source += written;
-    if (!this.#hasStrays) this.#view?.text(text);
+    else this.#view?.text(text);
   }
 
   #take(character: string): "inner" {
@@ -96,10 +127,9 @@ export class StringToken {
     const sequence = /^\\u[\da-fA-F]{4}/.test(ahead) ? ahead : ahead.slice(0, 2);
     const isOwnQuote = sequence.charAt(1) === this.#quote;
     const text = isOwnQuote ? this.#quote : unescaped(sequence);
-    this.#source ??= this.value;
     if (
       isOwnQuote &&
-      this.#hasStrays &&
+      this.#source !== undefined &&
       /^\s*(?:[}\]]|,\s*")/.test(input.text.slice(input.at + 2, input.at + 40)) &&
       startsLikePath(this.#source.slice(0, 200))
     ) {
@@ -108,11 +138,24 @@ export class StringToken {
       input.at += 2;
       return "close";
     }
-    this.#hasStrays ||= text === undefined;
+    if (text === undefined) this.#source ??= this.#asWritten();
+    else {
+      this.#escapes ??= [];
+      this.#escapes.push([this.value.length, sequence]);
+    }
     if (sequence === "\\'" && !isOwnQuote) this.#context.note("removed a needless backslash");
     this.#add(text ?? sequence, sequence);
     input.at += sequence.length;
     return "inner";
+  }
+
+  #asWritten(): string {
+    let [source, from] = ["", 0];
+    for (const [at, sequence] of this.#escapes ?? []) {
+      source += this.value.slice(from, at) + sequence;
+      from = at + 1;
+    }
+    return source + this.value.slice(from);
   }
 
   #quoteMark(character: string): QuoteRole {
@@ -127,7 +170,7 @@ export class StringToken {
     if (character === "'" || character === "’") {
       if (after === "" && !input.ended) return "wait";
       if (dialect === "yaml" && after === "'") input.at++;
-      if ((dialect === "yaml" && after === "'") || (LETTER.test(after) && LETTER.test(this.#tail.slice(-1))))
+      if ((dialect === "yaml" && after === "'") || (LETTER.test(after) && LETTER.test(this.#last.slice(-1))))
         return this.#take(character);
     }
     if ((this.#quote === '"' || this.#quote === "'") && character !== this.#quote) return this.#curly(character);
@@ -135,7 +178,7 @@ export class StringToken {
     if (role === "close") input.at++;
     if (role !== "inner") return role;
     this.#context.note("kept an unescaped quote in a string");
-    this.#seemedToEnd ||= !this.hasInnerQuotes && this.#tail !== "" && !this.#couldOpen() && !LETTER.test(after);
+    this.#seemedToEnd ||= !this.hasInnerQuotes && this.#last !== "" && !this.#couldOpen() && !LETTER.test(after);
     this.#isQuoting = "“‘«「".includes(character) || (!this.#isQuoting && this.#couldOpen());
     this.hasInnerQuotes = true;
     return this.#take(character);
@@ -160,7 +203,7 @@ export class StringToken {
   }
 
   #couldOpen(): boolean {
-    return this.#tail === "" ? false : BEFORE_OPENING.test(this.#tail.charAt(this.#tail.length - 1));
+    return endsBeforeOpening(this.#last);
   }
 
   #judge(character: string): QuoteRole {
@@ -170,7 +213,9 @@ export class StringToken {
     if ("«「".includes(character)) return "inner";
     const countsBrackets = this.hasInnerQuotes || /[\p{L}_]/u.test(input.text.charAt(input.at + 1));
     if (countsBrackets) {
-      for (const [bracket] of this.#uncounted.matchAll(/[[\]{}]/g))
+      const uncounted = this.#uncounted ?? this.value;
+      this.#tail = (this.#tail + uncounted.slice(-40)).slice(-40);
+      for (const [bracket] of uncounted.matchAll(/[[\]{}]/g))
         this.#brackets = Math.max(0, this.#brackets + ("[{".includes(bracket) ? 1 : -1));
       this.#uncounted = "";
     }
@@ -179,15 +224,15 @@ export class StringToken {
       isQuoting: this.#isQuoting,
       couldOpen,
       isInBrackets: countsBrackets && this.#brackets > 0,
-      followsBreak: countsBrackets && /[,，\n;]\s*$/.test(this.#tail.slice(-40)),
+      followsBreak: countsBrackets && /[,，\n;]\s*$/.test(this.#tail),
     });
   }
 
   #finish(): Progress {
     // `"cat" or "dog"` is two strings, not one with its quotes the wrong way round.
     if (this.#seemedToEnd && this.#isQuoting && this.#quote.length === 1 && /["']/.test(this.#quote)) return "broken";
-    if (!this.#hasStrays) return "done";
-    const value = withStrayBackslashes(asJsonEscapes(this.#source ?? "", this.#quote));
+    if (this.#source === undefined) return "done";
+    const value = withStrayBackslashes(asJsonEscapes(this.#source, this.#quote));
     if (value === undefined) return "broken";
     this.#context.note("kept a backslash that escapes nothing");
     this.value = value;

@@ -2,7 +2,7 @@
 import { excerpt } from "../../core/json.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
 import { type Fault, malformed, type ReaderContext, TOO_DEEP } from "../format.js";
-import { isFieldOf } from "../json/reader.js";
+import { isFieldOf } from "../json/shape-keys.js";
 import { memberShape, Tree } from "../tree.js";
 import { BLOCK_HEADER, closingQuote, readValue, unquoted, type ValueText } from "./scalars.js";
 

@@ -7,7 +7,7 @@ import { isEchoedComment } from "../echo.js";
 import { type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../format.js";
 import { readLeading } from "../json/embedded.js";
 import { withStrayBackslashes } from "../json/escapes.js";
-import { isFieldOf } from "../json/reader.js";
+import { isFieldOf } from "../json/shape-keys.js";
 import { LISTED_ITEMS, listedItems, wantsItems } from "../listed-items.js";
 
 export interface ValueText {

@@ -1,0 +1,18 @@
+import { memoByIdentity } from "../../core/memo.js";
+import { looseName, nodesOf, type Shape } from "../../shape/shape.js";
+
+/** The keys that a shape has at any depth, by which a reader tells a key from a word. */
+export const keysOf = memoByIdentity((shape: Shape) => {
+  const nodes = [...nodesOf(shape)];
+  const fields = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
+  return {
+    names: new Set(fields.map(looseName)),
+    // A string that has been a property's name before is much quicker to use as one.
+    interned: new Map(fields.map((name) => [name, name])),
+    takesAnyKey: nodes.some(
+      (node) => node.kind === "map" || node.kind === "any" || (node.kind === "object" && node.rest),
+    ),
+  };
+});
+
+export const isFieldOf = (shape: Shape, name: string): boolean => keysOf(shape).names.has(looseName(name));
