@@ -33,6 +33,8 @@ export function sameJson(a: unknown, b: unknown): boolean {
 
 /** The value of valid JSON text, else `undefined`. */
 export function tryJson(text: string): Json | undefined {
+  // A failed parse is slow, and most words can be told by their first letter.
+  if (/^[^\s[{"\dtfn-]/.test(text)) return undefined;
   try {
     return JSON.parse(text) as Json;
   } catch {

@@ -40,9 +40,16 @@ function parse(source: Source, syntax: Syntax, { limits }: ReadOptions, path?: s
   return { root, source, path, bytes: budget.spent };
 }
 
-export function readDocument(path: string, options: ReadOptions, syntax: Syntax = "yaml"): Document {
+/** `earlier` is another reading of the same path, which is given back where the text has not changed. */
+export function readDocument(
+  path: string,
+  options: ReadOptions,
+  syntax: Syntax = "yaml",
+  earlier?: Document,
+): Document {
   const named = /\.json5?$/i.test(path) ? "json" : /\.ya?ml$/i.test(path) ? "yaml" : syntax;
-  return parse(readSource(path, options), named, options, path);
+  const source = readSource(path, options);
+  return earlier?.source.text === source.text ? earlier : parse(source, named, options, path);
 }
 
 export function openDocument(input: PromptFileSource, syntax: Syntax, options: ReadOptions): Document {

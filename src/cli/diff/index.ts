@@ -1,4 +1,7 @@
+import memoize from "lodash-es/memoize.js";
+import { estimateTokens } from "../../conversation/window.js";
 import { attempt, fail, type PromptError } from "../../core/errors.js";
+import type { Document } from "../../files/document.js";
 import { localDisk } from "../../io/read.js";
 import { type FoundPrompt, findPrompts, noPrompts, notFound } from "../shared/find-prompts.js";
 import { describeError } from "../shared/problems.js";
@@ -40,13 +43,14 @@ function splitArguments(
   };
 }
 
-const filesOf = (prompts: ReadonlyMap<string, FoundPrompt>): Set<string> =>
-  new Set([...prompts.values()].map(({ file }) => file));
+const filesOf = (prompts: ReadonlyMap<string, FoundPrompt>): Map<string, Document> =>
+  new Map([...prompts.values()].map(({ file, document }) => [file, document]));
 
 export async function diff(first: string | undefined, rest: readonly string[], options: DiffOptions): Promise<void> {
   const root = localDisk.resolve(repositoryRoot());
   const { ref, tree, paths } = splitArguments(first, rest);
-  const countTokens = await tokenCounter(options.tokenizer);
+  // Prompts with one parent have most of their sections in common.
+  const countTokens = memoize((await tokenCounter(options.tokenizer)) ?? estimateTokens);
   const old = await Workspace.open(options, "review", treeDisk(root, tree));
   const now = await Workspace.open(options, "review", workingDisk(root));
   const errors = new Map<string, PromptError>();
@@ -58,7 +62,7 @@ export async function diff(first: string | undefined, rest: readonly string[], o
   const byName = (prompts: Iterable<FoundPrompt>): Map<string, FoundPrompt> =>
     new Map([...prompts].map((prompt) => [prompt.name, prompt]));
   const searched = withUsers(paths, now);
-  const findBefore = (known?: ReadonlySet<string>): Map<string, FoundPrompt> =>
+  const findBefore = (known?: ReadonlyMap<string, Document>): Map<string, FoundPrompt> =>
     byName(
       findPrompts(old, searched, (_, file) => brokenBefore.add(file), {
         missing: (path) => absentBefore.add(path),
@@ -70,7 +74,7 @@ export async function diff(first: string | undefined, rest: readonly string[], o
   const missing = (path: string): unknown => absentBefore.has(path) && notFound(path);
   const after = byName(findPrompts(now, searched, noteError, { missing, known: filesOf(before) }));
   const oldFiles = filesOf(before);
-  if ([...filesOf(after)].some((file) => !oldFiles.has(file) && old.disk.kindOf(old.disk.resolve(file))))
+  if ([...filesOf(after).keys()].some((file) => !oldFiles.has(file) && old.disk.kindOf(old.disk.resolve(file))))
     before = findBefore(filesOf(after));
   const names = [...new Set([...before.keys(), ...after.keys()])].sort();
   if (names.length + errors.size === 0) noPrompts(paths);
@@ -94,7 +98,7 @@ export async function diff(first: string | undefined, rest: readonly string[], o
   const report: Report = {
     ref,
     prompts: names.length,
-    estimated: countTokens === undefined,
+    estimated: options.tokenizer === undefined,
     changes: withRenames(changes),
     errors: [...errors.keys()],
   };

@@ -20,8 +20,8 @@ export interface FoundPrompt {
 interface Search {
   /** Gets the paths that hold nothing. */
   missing?(path: string): void;
-  /** Files that are prompts whatever they look like now. */
-  readonly known?: ReadonlySet<string>;
+  /** Files that are prompts whatever they look like now, as they were read elsewhere. */
+  readonly known?: ReadonlyMap<string, Document>;
   passedOver?(file: string): void;
 }
 
@@ -76,7 +76,8 @@ export function* findPrompts(
         ? ""
         : Buffer.from(disk.read(path)).toString("latin1");
     const likelihood = isNamed ? "likely" : attempt(note, () => mayHoldPrompts(onDisk(path, disk, start)));
-    const document = likelihood && attempt(likelihood === "likely" ? note : () => {}, () => workspace.read(path));
+    const document =
+      likelihood && attempt(likelihood === "likely" ? note : () => {}, () => workspace.read(path, known?.get(file)));
     const keys = new Set(document ? promptKeyPaths(document.root) : []);
     if (document && keys.size === 0 && (isNamed || MODELINE.test(document.source.text))) keys.add(undefined);
     if (keys.size === 0 && (document || likelihood !== "likely")) passedOver?.(file);

@@ -62,8 +62,8 @@ export class Workspace {
     );
   }
 
-  read(file: string): Document {
-    return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits });
+  read(file: string, earlier?: Document): Document {
+    return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits }, "yaml", earlier);
   }
 
   load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
