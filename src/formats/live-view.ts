@@ -1,4 +1,5 @@
 // What a stream shows before the reply ends. It is provisional: `settle` makes it agree with the real result.
+import { GrowingText } from "../core/growing-text.js";
 import { childPath, isRecord, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
 import type { FieldEvent } from "../core/model.js";
 import { coerce } from "../shape/coerce.js";
@@ -35,7 +36,7 @@ export class LiveView {
   #isStale = false;
   /** The string that is growing: its path (null where it is not shown), what was shown of it, and half a surrogate pair. */
   #textPath: string | null | undefined;
-  #text = "";
+  #text: GrowingText | undefined;
   #half = "";
 
   constructor(shape: Shape, readEmbedded: ReadEmbedded) {
@@ -108,14 +109,15 @@ export class LiveView {
     this.#half = isHighSurrogate(delta.charCodeAt(delta.length - 1)) ? delta.slice(-1) : "";
     if (this.#half) delta = delta.slice(0, -1);
     if (delta === "") return;
-    this.#text += delta;
-    this.#put(this.#text);
+    this.#text ??= new GrowingText();
+    this.#text.add(delta);
+    this.#put(this.#text.text);
     this.#emit({ type: "delta", path: this.#textPath, delta });
   }
 
   value(raw: Raw): void {
     const shape = this.#top ? this.#top.next : this.#shape;
-    const shown = this.#text;
+    const shown = this.#text?.text ?? "";
     const path = this.#textPath;
     this.#endText();
     if (!shape) return;
@@ -153,7 +155,7 @@ export class LiveView {
 
   /** Ends the view on the real result: where it differs from what was shown, that is withdrawn. */
   settle(result: Json): void {
-    if (!this.#isStale && this.#frames.length === 0 && this.#text === "" && sameJson(this.partial, result)) return;
+    if (!this.#isStale && this.#frames.length === 0 && !this.#text && sameJson(this.partial, result)) return;
     this.withdraw();
     const copy = structuredClone(result);
     if (isRecord(this.partial) && isRecord(copy))
@@ -183,7 +185,7 @@ export class LiveView {
 
   #endText(): void {
     this.#textPath = undefined;
-    this.#text = "";
+    this.#text = undefined;
     this.#half = "";
   }
 

@@ -1,9 +1,10 @@
+import { GrowingText } from "../core/growing-text.js";
 import type { Payload, Reader, ReaderContext } from "./format.js";
 
 /** Reads a reply that has no `output`: all of it is the value. */
 export class PlainText implements Reader {
   readonly #context: ReaderContext;
-  #text = "";
+  readonly #reply = new GrowingText();
   #hasBegun = false;
   /** Once a tag was found inside a code fence, the reply is taken to be about such tags. */
   #hasFence = false;
@@ -13,14 +14,14 @@ export class PlainText implements Reader {
   }
 
   push(text: string): void {
-    this.#text += text;
+    this.#reply.add(text);
     this.#hasBegun ||= /\S/.test(text);
     this.#context.view?.text(text);
   }
 
   end(): Payload[] {
-    this.#context.view?.value(this.#text);
-    return [{ raw: this.#text, notes: [] }];
+    this.#context.view?.value(this.#reply.text);
+    return [{ raw: this.#reply.text, notes: [] }];
   }
 
   isInValue(): boolean {
@@ -30,7 +31,7 @@ export class PlainText implements Reader {
   restartsAfter(following: string, isAtLineStart: boolean): boolean {
     const isOnItsOwn = isAtLineStart || /^\r?\n\r?\n/.test(following);
     if (!isOnItsOwn || this.#hasFence) return false;
-    this.#hasFence = this.#text.split("```").length % 2 === 0;
+    this.#hasFence = this.#reply.text.split("```").length % 2 === 0;
     return !this.#hasFence;
   }
 }

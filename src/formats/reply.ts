@@ -1,4 +1,5 @@
 // From a reply's text to coerced data, in any format.
+import { GrowingText } from "../core/growing-text.js";
 import { sameJson } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Repair } from "../core/model.js";
@@ -30,13 +31,13 @@ export interface Listener {
 /** A format's reader behind the filter that takes reasoning out. */
 export class ReplyReader implements ReasoningSink {
   reader: Reader;
-  thoughts = "";
+  readonly thoughts = new GrowingText();
   readonly isPlainText: boolean;
   readonly #filter = new ReasoningFilter(this);
   readonly #create: () => Reader;
   readonly #context: ReaderContext;
   readonly #listener: Listener | undefined;
-  #pieces: string[] = [];
+  #answer = new GrowingText();
   #followsReasoning = false;
   /** The blank space between reasoning and the answer. */
   #gap = "";
@@ -51,7 +52,7 @@ export class ReplyReader implements ReasoningSink {
 
   /** The reply without its reasoning. */
   get answer(): string {
-    return this.#pieces.join("");
+    return this.#answer.text;
   }
 
   push(chunk: string): void {
@@ -68,25 +69,25 @@ export class ReplyReader implements ReasoningSink {
     if (this.#followsReasoning) this.#gap += piece.slice(0, piece.length - text.length);
     if (text === "") return;
     this.#followsReasoning = false;
-    this.reader.push(this.#pieces.length === 0 && !this.isPlainText ? text.replace(/^\uFEFF/, "") : text);
-    this.#pieces.push(text);
+    this.reader.push(this.#answer.length === 0 && !this.isPlainText ? text.replace(/^\uFEFF/, "") : text);
+    this.#answer.add(text);
     this.#listener?.text(text);
   }
 
   reasoning(text: string): void {
-    this.#followsReasoning = this.#pieces.length === 0;
-    this.thoughts += text;
+    this.#followsReasoning = this.#answer.length === 0;
+    this.thoughts.add(text);
     if (text !== "") this.#listener?.reasoning(text);
   }
 
   restart(): void {
     const draft = this.#gap + this.answer;
-    if (this.#pieces.length > 0) {
+    if (this.#answer.length > 0) {
       this.reader = this.#create();
       this.#context.view?.withdraw();
       this.#listener?.restart();
     }
-    [this.#pieces, this.#gap] = [[], ""];
+    [this.#answer, this.#gap] = [new GrowingText(), ""];
     this.reasoning(draft);
   }
 }
@@ -113,7 +114,7 @@ export function readReply(reply: string, { shape, format, limits }: Expectation)
   let payloads = reader.end(reply);
   const answer = payloads.length === 0 && format !== json ? readClean(reader.answer, shape, limits) : undefined;
   if (answer) payloads = readJson(answer.text, context, format);
-  return { ...choose(payloads, context), text: reader.answer, reasoning: reader.thoughts.trim() };
+  return { ...choose(payloads, context), text: reader.answer, reasoning: reader.thoughts.text.trim() };
 }
 
 /** Valid JSON with the shape's keys has one reading, whichever format was asked for. */

@@ -1,4 +1,5 @@
 import { fail } from "../core/errors.js";
+import { GrowingText } from "../core/growing-text.js";
 import { excerpt, type Json } from "../core/json.js";
 import type { FieldEvent } from "../core/model.js";
 import { embeddedReader } from "./json/embedded.js";
@@ -43,9 +44,7 @@ export function outputParser<T>(contract: Contract): OutputParser<T> {
 
 /** The result comes from reading the whole text once more, so it cannot depend on where the chunks ended. */
 export class ReplyStream<T> implements StreamParser<T> {
-  /** Joining these once is much cheaper than keeping a string that grows by every chunk. */
-  readonly #chunks: string[] = [];
-  #length = 0;
+  readonly #reply = new GrowingText();
   readonly #contract: Contract;
   readonly #view: LiveView;
   readonly #reader: ReplyReader;
@@ -68,9 +67,8 @@ export class ReplyStream<T> implements StreamParser<T> {
     if (this.#isFlushed) fail("invalid-value", "This stream parser has ended.", "Create a new one for each reply.");
     const { replyBytes } = this.#contract.limits;
     // The chunk that crosses the limit is kept, so that `end` finds the reply too long.
-    if (this.#length <= replyBytes) this.#chunks.push(chunk);
-    this.#length += chunk.length;
-    if (this.#length <= replyBytes) this.#reader.push(chunk);
+    if (this.#reply.length <= replyBytes) this.#reply.add(chunk);
+    if (this.#reply.length <= replyBytes) this.#reader.push(chunk);
     return this.#view.take();
   }
 
@@ -79,7 +77,7 @@ export class ReplyStream<T> implements StreamParser<T> {
   }
 
   end(options?: ParseOptions): ParseResult<T> & { readonly events: FieldEvent[] } {
-    const outcome = parseNow(this.#chunks.join(""), this.#contract, options);
+    const outcome = parseNow(this.#reply.text, this.#contract, options);
     return { ...(outcome.result as ParseResult<T>), events: this.settle(outcome) };
   }
 

@@ -1,6 +1,7 @@
 import { checkToolPairs } from "../conversation/messages.js";
 import { abortable, linkedController, throwIfAborted } from "../core/abort.js";
 import { type FailedAttempt, fail, PromptError } from "../core/errors.js";
+import { GrowingText } from "../core/growing-text.js";
 import { excerpt, withoutUndefined } from "../core/json.js";
 import { limitError } from "../core/limits.js";
 import type { Message, ToolCall } from "../core/messages.js";
@@ -127,7 +128,7 @@ export class Run {
     };
     this.live = this.#isStreamed ? new ReplyStream(contract, listener) : undefined;
     const toolChoice = this.#rounds === 0 ? request.toolChoice : afterFirstRound(request.toolChoice);
-    let reasoning = "";
+    const [text, reasoning] = [new GrowingText(), new GrowingText()];
     for await (const event of ask(
       model,
       withoutUndefined({ ...request, messages: this.#messages.map((message) => ({ ...message })), toolChoice }),
@@ -135,15 +136,16 @@ export class Run {
       signal,
     )) {
       if (event.type === "text") {
-        reply.text += event.text;
+        text.add(event.text);
         if (this.live) yield* this.#drain(this.live.push(event.text), rendering);
       } else if (event.type === "reasoning") {
-        reasoning += event.text;
+        reasoning.add(event.text);
         yield event;
       } else if (event.type === "tool-call") reply.calls.push(event);
       else reply.finish = event;
     }
-    this.#reasoning.push(reasoning);
+    reply.text = text.text;
+    this.#reasoning.push(reasoning.text);
     this.#usage.inputTokens += reply.finish?.usage?.inputTokens ?? 0;
     this.#usage.outputTokens += reply.finish?.usage?.outputTokens ?? 0;
     return reply;

@@ -1,3 +1,4 @@
+import { GrowingText } from "../../core/growing-text.js";
 import { CharacterSet } from "../character-set.js";
 import type { LiveView } from "../live-view.js";
 import { asJsonEscapes, startsLikePath, unescaped, withStrayBackslashes } from "./escapes.js";
@@ -46,15 +47,15 @@ export function plainString(input: Input, quote: string, isKey: boolean): string
 
 /** A quoted string or key, read a piece at a time. */
 export class StringToken {
-  value = "";
   hasInnerQuotes = false;
   readonly #context: Context;
   readonly #quote: string;
   readonly #isKey: boolean;
   readonly #view: LiveView | undefined;
+  #text = new GrowingText();
   readonly #stops: CharacterSet;
-  /** The escapes so far, each with the index of its character in `value`. */
-  #escapes: [at: number, sequence: string][] | undefined;
+  /** The escapes so far, by the index of their character in `value`. */
+  #escapes: Map<number, string> | undefined;
   /** The text as written, once it has a backslash that escapes nothing. */
   #source: string | undefined;
   #isQuoting = false;
@@ -74,6 +75,10 @@ export class StringToken {
     this.#isKey = isKey;
     this.#view = view;
     this.#stops = STOPS.get(quote) as CharacterSet;
+  }
+
+  get value(): string {
+    return this.#text.text;
   }
 
   /** Whether the last quote can only have been the closing one. */
@@ -101,7 +106,7 @@ export class StringToken {
   }
 
   #add(text: string, written = text): void {
-    this.value += text;
+    this.#text.add(text);
     this.#last = text;
     if (this.#uncounted !== undefined) this.#uncounted += text;
     if (this.#source !== undefined) this.#source += written;
@@ -140,8 +145,8 @@ export class StringToken {
     }
     if (text === undefined) this.#source ??= this.#asWritten();
     else {
-      this.#escapes ??= [];
-      this.#escapes.push([this.value.length, sequence]);
+      this.#escapes ??= new Map();
+      this.#escapes.set(this.#text.length, sequence);
     }
     if (sequence === "\\'" && !isOwnQuote) this.#context.note("removed a needless backslash");
     this.#add(text ?? sequence, sequence);
@@ -150,12 +155,13 @@ export class StringToken {
   }
 
   #asWritten(): string {
+    const { value } = this;
     let [source, from] = ["", 0];
     for (const [at, sequence] of this.#escapes ?? []) {
-      source += this.value.slice(from, at) + sequence;
+      source += value.slice(from, at) + sequence;
       from = at + 1;
     }
-    return source + this.value.slice(from);
+    return source + value.slice(from);
   }
 
   #quoteMark(character: string): QuoteRole {
@@ -193,7 +199,7 @@ export class StringToken {
     this.#isInCurly = character === "“";
     const endsKey = (): boolean =>
       /[:：]/.test(context.input.text.charAt(context.input.at + 1)) &&
-      this.value.length < 200 &&
+      this.#text.length < 200 &&
       context.isField(this.value);
     if (!mayClose || !(this.#isKey ? endsKey() : closesInPlaceOfStraight(context, context.input.at)))
       return this.#take(character);
@@ -235,7 +241,7 @@ export class StringToken {
     const value = withStrayBackslashes(asJsonEscapes(this.#source, this.#quote));
     if (value === undefined) return "broken";
     this.#context.note("kept a backslash that escapes nothing");
-    this.value = value;
+    this.#text = new GrowingText(value);
     return "done";
   }
 }

@@ -1,3 +1,4 @@
+import { GrowingText } from "../../core/growing-text.js";
 import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
 import type { ReaderContext } from "../format.js";
 import { Input } from "../json/input.js";
@@ -14,7 +15,7 @@ export class LiveSections {
   #field: Shape | undefined;
   /** `start` waits to see past blank space and an echoed comment; `whole` waits for the section's end. */
   #stage: "start" | "text" | "json" | "whole" = "start";
-  #text = "";
+  #section = new GrowingText();
   /** Blank space, which is shown only once more text follows it. */
   #blank = "";
   #json: JsonReader | undefined;
@@ -31,12 +32,12 @@ export class LiveSections {
     this.#isOpen = true;
     this.#view?.key(name);
     this.#field = objectOf(this.#context.shape).fields.get(name);
-    [this.#stage, this.#text, this.#blank, this.#json] = ["start", "", "", undefined];
+    [this.#stage, this.#section, this.#blank, this.#json] = ["start", new GrowingText(), "", undefined];
   }
 
   push(piece: string): void {
     if (!this.#field || !this.#view) return;
-    this.#text += this.#text === "" ? piece.trimStart() : piece;
+    this.#section.add(this.#section.length === 0 ? piece.trimStart() : piece);
     if (this.#stage === "start") this.#start(this.#field);
     else if (this.#stage === "text") this.#show(piece);
     else if (this.#json) {
@@ -56,7 +57,7 @@ export class LiveSections {
       if (this.#json.fault) this.#view = undefined;
       return;
     }
-    const { text, hadEcho } = withoutEcho(this.#context.shape, field, this.#text);
+    const { text, hadEcho } = withoutEcho(this.#context.shape, field, this.#section.text);
     const { raw } = hadEcho && text === "" ? { raw: undefined } : readSection(field, text, this.#context, false);
     if (raw !== undefined) this.#view.value(raw);
   }
@@ -69,7 +70,7 @@ export class LiveSections {
   }
 
   #start(field: Shape): void {
-    const start = this.#text;
+    const start = this.#section.text;
     if (start.length > LONGEST_COMMENT) this.#stage = "whole";
     if ("<!--".startsWith(start) || (start.startsWith("<!--") && !start.includes("-->"))) return;
     const { text } = withoutEcho(this.#context.shape, field, start);

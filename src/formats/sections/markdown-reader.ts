@@ -1,3 +1,4 @@
+import { GrowingText } from "../../core/growing-text.js";
 import type { ObjectShape } from "../../shape/shape.js";
 import type { Payload, Reader, ReaderContext } from "../format.js";
 import { objectOf } from "./comment.js";
@@ -28,7 +29,7 @@ export class MarkdownReader implements Reader {
   readonly #live: LiveSections;
   readonly #marks: Mark[] = [];
   readonly #seen = new Set<string>();
-  #text = "";
+  readonly #reply = new GrowingText();
   #lineStart = 0;
   /** The start of the current line, until it is known not to be a heading or fence. */
   #line: string | undefined = "";
@@ -55,8 +56,8 @@ export class MarkdownReader implements Reader {
   }
 
   push(text: string): void {
-    const base = this.#text.length;
-    this.#text += text;
+    const base = this.#reply.length;
+    this.#reply.add(text);
     for (let at = 0; at < text.length; ) {
       const newline = text.indexOf("\n", at);
       const end = newline < 0 ? text.length : newline;
@@ -79,7 +80,7 @@ export class MarkdownReader implements Reader {
     this.#live.close();
     const fence = this.#fence;
     const closesWrapper = fence?.isBare && this.#wrapper !== undefined && fence.marks.length === 0;
-    const text = closesWrapper ? this.#text.slice(0, fence.offset) : this.#text;
+    const text = closesWrapper ? this.#reply.text.slice(0, fence.offset) : this.#reply.text;
     const marks = realHeadings([...this.#marks, ...(fence?.marks.filter(({ name }) => !this.#seen.has(name)) ?? [])]);
     if (marks.length === 0) return [];
     if (this.#marks.length >= MOST_HEADINGS)

@@ -1,4 +1,5 @@
 // Values are raw text, so this finds the format's own tags and is no XML parser.
+import { GrowingText } from "../../core/growing-text.js";
 import { fieldFor, type ObjectShape } from "../../shape/shape.js";
 import {
   CUT_OFF,
@@ -23,7 +24,7 @@ const MOST_FIELDS = 20_000;
 interface OpenField {
   readonly name: string;
   readonly tag: string;
-  text: string;
+  content: GrowingText;
   /** Tags of the same name, and envelopes, that its own text has opened. */
   depth: number;
   envelopes: number;
@@ -80,7 +81,7 @@ export class XmlReader implements Reader {
     this.#read(this.#pending);
     while (
       this.#field?.splitAt !== undefined &&
-      /<\/(?:agently_)?output>/i.test(this.#field.text.slice(this.#field.splitAt)) &&
+      /<\/(?:agently_)?output>/i.test(this.#field.content.text.slice(this.#field.splitAt)) &&
       !this.#fault
     )
       this.#split(this.#field);
@@ -117,7 +118,7 @@ export class XmlReader implements Reader {
     this.#isAtLineStart = text.endsWith("\n");
     if (!this.#field) this.#between += text;
     else {
-      this.#field.text += text;
+      this.#field.content.add(text);
       this.#live.push(text);
     }
   }
@@ -143,7 +144,7 @@ export class XmlReader implements Reader {
         !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.slice(-2));
       if (name === undefined || isInSentence) return false;
       if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed("repeats its tags");
-      this.#field = { name, tag: tag.toLowerCase(), text: "", depth: 0, envelopes: 0 };
+      this.#field = { name, tag: tag.toLowerCase(), content: new GrowingText(), depth: 0, envelopes: 0 };
       this.#seen.add(name);
       this.#live.begin(name);
       if (/\svalue\s*=/i.test(attributes)) this.#fault = malformed("has a value in an attribute");
@@ -181,7 +182,7 @@ export class XmlReader implements Reader {
       }
       const name = isClosing ? undefined : this.#nameOf(tag, attributes);
       if (name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name) && field.envelopes === 0)
-        field.splitAt ??= field.text.length;
+        field.splitAt ??= field.content.length;
       if (isClosing || name !== undefined || field.tag !== "field") field.depth += isClosing ? -1 : 1;
     }
     return false;
@@ -196,23 +197,23 @@ export class XmlReader implements Reader {
   }
 
   #split(field: OpenField): void {
-    const rest = field.text.slice(field.splitAt);
-    field.text = field.text.slice(0, field.splitAt);
+    const rest = field.content.text.slice(field.splitAt);
+    field.content = new GrowingText(field.content.text.slice(0, field.splitAt));
     this.#closeUnmarked(field);
     this.#read(rest);
   }
 
   /** A last `<field>`, or a `</name>` that closes nothing in the text, was meant as the closing tag. */
   #closeUnmarked(field: OpenField): void {
-    const text = field.text.trimEnd();
+    const text = field.content.text.trimEnd();
     const [tag = "", name = ""] = LAST_TAG.exec(text.slice(-LONGEST_TAG)) ?? [];
     const isOwnName = tag.startsWith("</") && fieldFor(this.#shape, name) === field.name && !text.includes(`<${name}`);
-    if (isOwnName || name.toLowerCase() === "field") field.text = text.slice(0, -tag.length);
+    if (isOwnName || name.toLowerCase() === "field") field.content = new GrowingText(text.slice(0, -tag.length));
     this.#hasSlips = true;
     this.#closeField(field);
   }
 
-  #closeField({ name, text }: OpenField): void {
+  #closeField({ name, content: { text } }: OpenField): void {
     const content = text.trim();
     const isCdata = content.startsWith("<![CDATA[") && content.indexOf("]]>") === content.length - 3;
     this.#sections.push({ name, text: isCdata ? content.slice(9, -3) : text });
