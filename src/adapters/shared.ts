@@ -2,17 +2,7 @@
 import { describeMedia } from "../conversation/media.js";
 import { fail } from "../core/errors.js";
 import type { MediaPart, Message } from "../core/messages.js";
-import type { FinishReason, ModelOptions } from "../core/model.js";
-
-/** Servers' own words for a reply that did not simply end. */
-export const RAW_FINISH_REASONS = new Map<string, FinishReason>([
-  ["length", "length"],
-  ["model_length", "length"],
-  ["max_tokens", "length"],
-  ["content_filter", "refusal"],
-]);
-/** With these finish reasons the server says that it gave up, so the reply is incomplete. */
-export const GAVE_UP = ["error", "abort", "insufficient_system_resource"];
+import type { ModelOptions } from "../core/model.js";
 
 const SNAKE_CASE = new Map([
   ["top_p", "topP"],

@@ -112,14 +112,17 @@ export class PromptError extends Error {
 
   /** @internal */
   movedTo(at: SourceLocation): PromptError {
-    return new PromptError({ ...this.#details, at, origin: undefined });
+    return errorFrom({ ...this.#details, at, origin: undefined });
   }
 
   /** @internal This error, at `origin` unless it already has a place. */
   placed(origin: Origin | undefined): PromptError {
-    return this.at || !origin?.span ? this : new PromptError({ ...this.#details, origin });
+    return this.at || !origin?.span ? this : errorFrom({ ...this.#details, origin });
   }
 }
+
+// Outside the class: the bundler renames one that names itself, and Node would print "_PromptError".
+const errorFrom = (details: ErrorDetails): PromptError => new PromptError(details);
 
 export function fail(code: ErrorCode, problem: string, fix: string, origin?: Origin): never {
   throw new PromptError({ code, problem, fix, origin });

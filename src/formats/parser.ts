@@ -1,4 +1,5 @@
 import { fail, type Issue, PromptError, reasonOf } from "../core/errors.js";
+import { GAVE_UP, unfinishedBy } from "../core/finish-reasons.js";
 import { excerpt, type Json } from "../core/json.js";
 import { exceedsBytes, limitError } from "../core/limits.js";
 import type { FinishReason, Repair } from "../core/model.js";
@@ -8,7 +9,7 @@ import { type Expectation, readReply } from "./reply.js";
 
 /** What `parse` needs to know beside the text. */
 export interface ParseOptions {
-  /** `"length"` marks a reply that the provider cut off. */
+  /** Why the model stopped, in these words or the provider's. A reply that was cut off or declined is refused. */
   readonly finishReason?: FinishReason | (string & {}) | null;
 }
 
@@ -55,8 +56,12 @@ function* judge(reply: string, contract: Contract, { finishReason }: ParseOption
     fail("invalid-value", `The reply to parse is ${excerpt(reply)}.`, "Pass the model's text.");
   if (exceedsBytes(reply, limits.replyBytes))
     return { result: { ok: false, error: limitError("replyBytes", limits, "The reply") } };
-  if (finishReason === "length")
-    return refusal("truncated", [{ path: "", message: "the reply was cut off at the token limit" }]);
+  const unfinished = unfinishedBy(finishReason);
+  if (unfinished === "refusal") return declined(reply);
+  if (unfinished || GAVE_UP.includes(finishReason ?? "")) {
+    const message = `the reply was cut off ${unfinished ? "at the token limit" : "by the server"}`;
+    return refusal("truncated", [{ path: "", message }]);
+  }
   const { value, repairs, findings, fault, text, reasoning } = readReply(reply, contract);
   if (fault?.code === "limit-exceeded")
     return { result: { ok: false, error: limitError("nesting", limits, "The reply") } };
@@ -74,6 +79,12 @@ function* judge(reply: string, contract: Contract, { finishReason }: ParseOption
   } catch (cause) {
     return ruleFailure(cause);
   }
+}
+
+function declined(reply: string): Outcome {
+  const problem = `The model declined to answer${reply && `: ${excerpt(reply)}`}.`;
+  const fix = "Change the request; asking again would not help.";
+  return { result: { ok: false, error: new PromptError({ code: "refused", problem, fix }) } };
 }
 
 function ruleFailure(cause: unknown): Outcome {

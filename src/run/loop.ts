@@ -2,7 +2,7 @@ import { checkToolPairs } from "../conversation/messages.js";
 import { abortable, linkedController, throwIfAborted } from "../core/abort.js";
 import { type FailedAttempt, fail, PromptError } from "../core/errors.js";
 import { GrowingText } from "../core/growing-text.js";
-import { excerpt, withoutUndefined } from "../core/json.js";
+import { withoutUndefined } from "../core/json.js";
 import { limitError } from "../core/limits.js";
 import type { Message, ToolCall } from "../core/messages.js";
 import type { Model, Repair, RunResult } from "../core/model.js";
@@ -90,15 +90,6 @@ export class Run {
           return { status: "tool-calls", data: undefined, ...this.#details(reply.text, [], waiting) };
         continue;
       }
-      if (finishReason === "refusal")
-        throw this.#failed(
-          reply,
-          new PromptError({
-            code: "refused",
-            problem: `The model declined to answer${reply.text && `: ${excerpt(reply.text)}`}.`,
-            fix: "Change the request; asking again would not help.",
-          }),
-        );
       const outcome = await abortable(parseLater(reply.text, contract, { finishReason }), signal);
       yield* this.#drain(this.live?.settle(outcome), rendering);
       const { result, text = reply.text } = outcome;

@@ -1,9 +1,9 @@
 import { type LanguageModel, streamText, type TextStreamPart, type ToolSet } from "ai";
 import { linkedController, throwIfAborted } from "../../core/abort.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { GAVE_UP, unfinishedBy } from "../../core/finish-reasons.js";
 import type { Json, JsonObject } from "../../core/json.js";
 import type { FinishReason, Model, ModelEvent } from "../../core/model.js";
-import { GAVE_UP, RAW_FINISH_REASONS } from "../shared.js";
 import { type KeptTurn, toAiSdk } from "./params.js";
 
 const FINISH_REASONS = new Map<string, FinishReason>([
@@ -76,7 +76,7 @@ async function* eventsOf(parts: AsyncIterable<TextStreamPart<ToolSet>>): AsyncGe
       const finishReason =
         FINISH_REASONS.get(part.finishReason) ??
         (isOwnReason
-          ? (RAW_FINISH_REASONS.get(raw) ?? "stop")
+          ? (unfinishedBy(raw) ?? "stop")
           : fail(
               "model-failed",
               `The model's stream ended before its reply did (finish reason "${raw ?? part.finishReason}").`,

@@ -1,7 +1,7 @@
 import type { ChatCompletionChunk } from "openai/resources/chat/completions";
+import { GAVE_UP, unfinishedBy } from "../../core/finish-reasons.js";
 import type { Json, JsonObject } from "../../core/json.js";
 import type { ModelEvent, Usage } from "../../core/model.js";
-import { GAVE_UP, RAW_FINISH_REASONS } from "../shared.js";
 
 /** The fields in which compatible servers put reasoning. */
 interface Delta extends ChatCompletionChunk.Choice.Delta {
@@ -60,7 +60,7 @@ export class ChunkReader {
     for (const { id, name, input } of calls) yield { type: "tool-call", id, name, input };
     const finishReason = this.#isRefusal
       ? "refusal"
-      : (RAW_FINISH_REASONS.get(this.#finishReason ?? "") ?? (calls.length > 0 ? "tool-calls" : "stop"));
+      : (unfinishedBy(this.#finishReason) ?? (calls.length > 0 ? "tool-calls" : "stop"));
     const openai: JsonObject = {
       ...this.#reasoning,
       ...(this.#details.length > 0 && { reasoning_details: this.#details }),
