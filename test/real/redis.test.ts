@@ -6,24 +6,18 @@ import { redisMemory } from "slotwise/redis";
 import { scriptedModel } from "slotwise/testing";
 import { afterAll, describe, expect, test } from "vitest";
 import { rejectionOf } from "../support/helpers.js";
-import { freePort, startServer } from "../support/processes.js";
+import { startRedis } from "../support/processes.js";
 import { testStore } from "../support/store-suite.js";
 
-async function startRedis() {
-  const port = await freePort();
-  const stop = await startServer(
-    "redis-server",
-    ["--bind", "127.0.0.1", "--port", port, "--save", ""],
-    /Ready to accept/,
-  );
-  const url = `redis://127.0.0.1:${port}`;
+async function connectToNewRedis() {
+  const { url, stop } = await startRedis();
   const client = await createClient({ url })
     .on("error", () => {})
     .connect();
   return { url, client, stop };
 }
 
-const { url, client, stop } = await startRedis();
+const { url, client, stop } = await connectToNewRedis();
 afterAll(() => {
   client.destroy();
   return stop();
@@ -63,7 +57,7 @@ test("format version 1 is written and read, and a later one is refused", async (
 });
 
 test("a server that dies keeps the finished result, and then stops runs before the model", async () => {
-  const doomed = await startRedis();
+  const doomed = await connectToNewRedis();
   const model = scriptedModel([() => doomed.stop().then(() => "paid for"), "never asked"]);
   const draft = createAgent({ model })
     .memory(redisMemory(doomed.client, { timeoutMs: 500 }), { id: "c" })

@@ -31,3 +31,13 @@ export async function startServer(
     return closed;
   };
 }
+
+export async function startRedis() {
+  const port = await freePort();
+  const stop = await startServer(
+    "redis-server",
+    ["--bind", "127.0.0.1", "--port", port, "--save", ""],
+    /Ready to accept/,
+  );
+  return { url: `redis://127.0.0.1:${port}`, stop };
+}

@@ -1,0 +1,92 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { transformSync } from "esbuild";
+import { createAgent, field } from "slotwise";
+import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
+import { git, repository, slotwise } from "../support/command.js";
+import { insidePackage, typeErrors } from "../support/compile.js";
+import { blocksOf, filesOf, PAGES, textOf } from "../support/manual.js";
+
+const blocks = PAGES.flatMap((page) => blocksOf(page).map((block, index) => ({ ...block, page, index })));
+
+/** A repository with the example prompts committed. */
+function withExamples(): string {
+  const folder = repository({ LICENSE: "" });
+  cpSync("prompts", join(folder, "prompts"), { recursive: true });
+  git(folder, "add", "-A");
+  git(folder, "commit", "-qm", "Add prompts");
+  return folder;
+}
+
+test("the TypeScript examples compile", () => {
+  const examples = blocks.filter(({ language }) => language === "ts");
+  expect(examples.length).toBeGreaterThan(20);
+  expect(typeErrors(Object.fromEntries(examples.map(({ page, index, code }) => [`${page}.${index}.ts`, code])))).toBe(
+    "",
+  );
+});
+
+test.each(blocks.filter(({ prints }) => prints))(
+  "$page, block $index prints what is shown",
+  ({ page, code, prints }) => {
+    const cwd = insidePackage({ ...filesOf(page), "example.mjs": transformSync(code, { loader: "ts" }).code });
+    expect(execFileSync(process.execPath, ["example.mjs"], { cwd, env: {}, encoding: "utf8" }).trimEnd()).toBe(
+      prints!.trimEnd(),
+    );
+  },
+);
+
+test.each(blocks.filter(({ language }) => language === "yaml"))("$page: $path loads", async ({ page, path, code }) => {
+  const cwd = insidePackage(filesOf(page));
+  if (path!.startsWith(".github/")) return expect(parse(code)).toHaveProperty("jobs.review.steps");
+  const { status, stdout } = await slotwise(cwd, ["check", path!, "--strict"]);
+  expect(status, stdout).toBe(path!.startsWith("broken/") ? 1 : 0);
+});
+
+test("the README shows what diff prints", async () => {
+  const cwd = withExamples();
+  const tone = join(cwd, "prompts/shared/tone.md");
+  writeFileSync(tone, readFileSync(tone, "utf8").replace("Be brief and plain.", "Be brief, plain and kind."));
+  const shown = blocksOf("README.md").find(({ language }) => language === "diff")!.code;
+  expect((await slotwise(cwd, "diff")).stdout.slice(-shown.length)).toBe(shown);
+});
+
+test("the commands that need no model succeed as written", async () => {
+  const cwd = withExamples();
+  const lines = textOf("docs/commands.md").matchAll(/^(?:echo '(.*)' \| | +- run: npx )?slotwise ([^>\n]+)/gm);
+  const commands = [...lines].filter(([line]) => !line.includes("--base-url"));
+  expect(commands).toHaveLength(8);
+  for (const [, input, line] of commands) {
+    const { status, stderr } = await slotwise(cwd, line!.trim(), { input });
+    expect(status, `${line}\n${stderr}`).toBe(0);
+  }
+});
+
+describe("the tables of repairs and refusals", () => {
+  const draft = createAgent().output({ name: field("str", undefined, true), n: "int", tags: "list[str]" });
+  const tables = textOf("docs/output.md").split("## Repairs")[1]!.split("## Rules")[0]!;
+  const rows = [...tables.matchAll(/^\| (.+) \| `(.+)` \| `(.+)` \|$/gm)].map((row) => row.slice(1));
+
+  test.each(rows)("%s", (_slip, reply, shown) => {
+    const result = draft.parse(reply!);
+    expect(result.ok ? result.data : result.error.code).toEqual(shown!.startsWith("{") ? JSON.parse(shown!) : shown);
+  });
+});
+
+test("every error code has its row", () => {
+  const codes = [...textOf("src/core/errors.ts").matchAll(/^ {2}\| "(.+)";?$/gm)].map(([, code]) => code);
+  expect(codes).toContain("no_payload");
+  expect(codes.filter((code) => !textOf("docs/errors.md").includes(`\`${code}\``))).toEqual([]);
+});
+
+test.each(PAGES)("the links of %s lead somewhere", (page) => {
+  const anchorsOf = (path: string) =>
+    [...textOf(path).matchAll(/^#+ (.+)$/gm)].map(([, title]) => title!.toLowerCase().replaceAll(" ", "-"));
+  const broken = [...textOf(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].filter(([, file, anchor]) => {
+    const path = file ? resolve(dirname(page), file) : page;
+    return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
