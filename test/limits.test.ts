@@ -158,6 +158,8 @@ const MARKERS = [
   "</think>",
   "<output>",
   '<field name="a">',
+  "</field>",
+  "<b>",
   "### a\n",
   "<<<BEGIN YAML>>>\n",
   '{"a":',

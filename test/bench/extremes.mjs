@@ -21,6 +21,8 @@ const MARKERS = [
   "</output>",
   '<field name="items">',
   "</field>",
+  "<b>",
+  "```json\n[",
   "### items\n",
   "<<<BEGIN YAML>>>\n",
   "<<<END YAML>>>\n",

@@ -80,7 +80,7 @@ export class JsonScanner implements Reader {
     if (this.#fatal) return [{ raw: null, notes: [], fault: this.#fatal }];
     const usable = this.#candidates.filter((one) => !one.mustStandAlone || standsAlone(one.before, one.after));
     const answers = usable.filter(({ rank }) => rank === "answer");
-    if (answers.length === 0) return usable.filter((one) => !one.fault || usable.every(({ fault }) => fault));
+    if (answers.length === 0) return usable.every(({ fault }) => fault) ? usable : usable.filter(({ fault }) => !fault);
     if (this.#hasDoubtfulList && !answers.some(({ before, after }) => standsAlone(before, after)))
       return [{ raw: null, notes: [], fault: TWO_ANSWERS }];
     return this.#asItems(answers) ?? answers.map((one) => ({ ...one, fault: one.fault ?? this.#debris(one.after) }));

@@ -7,6 +7,9 @@ import type { LiveView } from "../live-view.js";
 import { LONGEST_COMMENT, objectOf, withoutEcho } from "./comment.js";
 import { readSection, takesText } from "./values.js";
 
+/** Each look at the start of a section reads all of it so far. */
+const MOST_LOOKS = 64;
+
 /** Shows one section at a time in the live view, as its text arrives. */
 export class LiveSections {
   readonly #context: ReaderContext;
@@ -16,6 +19,8 @@ export class LiveSections {
   /** `start` waits to see past blank space and an echoed comment; `whole` waits for the section's end. */
   #stage: "start" | "text" | "json" | "whole" = "start";
   #section = new GrowingText();
+  #looks = 0;
+  #isInComment = false;
   /** Blank space, which is shown only once more text follows it. */
   #blank = "";
   #json: JsonReader | undefined;
@@ -33,12 +38,13 @@ export class LiveSections {
     this.#view?.key(name);
     this.#field = objectOf(this.#context.shape).fields.get(name);
     [this.#stage, this.#section, this.#blank, this.#json] = ["start", new GrowingText(), "", undefined];
+    [this.#looks, this.#isInComment] = [0, false];
   }
 
   push(piece: string): void {
     if (!this.#field || !this.#view) return;
     this.#section.add(this.#section.length === 0 ? piece.trimStart() : piece);
-    if (this.#stage === "start") this.#start(this.#field);
+    if (this.#stage === "start") this.#start(this.#field, piece);
     else if (this.#stage === "text") this.#show(piece);
     else if (this.#json) {
       this.#json.input.append(this.#json.depth > 0 && !this.#json.isFinished ? piece : "");
@@ -69,10 +75,12 @@ export class LiveSections {
     this.#view = undefined;
   }
 
-  #start(field: Shape): void {
+  #start(field: Shape, piece: string): void {
+    if (this.#isInComment ? !piece.includes(">") : piece.trim() === "") return;
     const start = this.#section.text;
-    if (start.length > LONGEST_COMMENT) this.#stage = "whole";
-    if ("<!--".startsWith(start) || (start.startsWith("<!--") && !start.includes("-->"))) return;
+    if (start.length > LONGEST_COMMENT || ++this.#looks > MOST_LOOKS) this.#stage = "whole";
+    this.#isInComment = start.startsWith("<!--") && !start.includes("-->");
+    if (this.#isInComment || "<!--".startsWith(start)) return;
     const { text } = withoutEcho(this.#context.shape, field, start);
     const rest = text + start.slice(start.trimEnd().length);
     if ("null".startsWith(text)) return;

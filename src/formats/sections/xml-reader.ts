@@ -12,6 +12,7 @@ import {
 } from "../format.js";
 import { objectOf } from "./comment.js";
 import { LiveSections } from "./live-sections.js";
+import { LooseText } from "./loose-text.js";
 import { payloadOf, type Section } from "./values.js";
 
 const TAG = /<(\/?)([\p{L}_][\p{L}\p{N}_.-]{0,120})(\s[^<>]{0,300}|\/)?>/gu;
@@ -43,7 +44,7 @@ export class XmlReader implements Reader {
   #field: OpenField | undefined;
   #isInEnvelope = false;
   /** The text since the last tag outside any field. */
-  #between = "";
+  #between = new LooseText();
   #isAtLineStart = true;
   #fieldCount = 0;
   #hasSlips = false;
@@ -57,7 +58,7 @@ export class XmlReader implements Reader {
 
   isInValue(): boolean {
     return (
-      this.#field !== undefined || (this.#isInEnvelope && this.#between.length < 200 && this.#between.trim() === "")
+      this.#field !== undefined || (this.#isInEnvelope && this.#between.length < 200 && this.#between.start === "")
     );
   }
 
@@ -85,7 +86,7 @@ export class XmlReader implements Reader {
       !this.#fault
     )
       this.#split(this.#field);
-    const rest = this.#between
+    const rest = this.#between.text
       .slice(0, this.#between.length - this.#pending.length)
       .replace(/```\s*$/, "")
       .trim();
@@ -116,7 +117,7 @@ export class XmlReader implements Reader {
   #content(text: string): void {
     if (text === "") return;
     this.#isAtLineStart = text.endsWith("\n");
-    if (!this.#field) this.#between += text;
+    if (!this.#field) this.#between.add(text);
     else {
       this.#field.content.add(text);
       this.#live.push(text);
@@ -140,8 +141,7 @@ export class XmlReader implements Reader {
     } else if (isClosing) return tag.toLowerCase() === "field" && this.#strayClosing(tag);
     else {
       const name = this.#nameOf(tag, attributes);
-      const isInSentence =
-        !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.slice(-2));
+      const isInSentence = !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.end);
       if (name === undefined || isInSentence) return false;
       if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed("repeats its tags");
       this.#field = { name, tag: tag.toLowerCase(), content: new GrowingText(), depth: 0, envelopes: 0 };
@@ -150,17 +150,17 @@ export class XmlReader implements Reader {
       if (/\svalue\s*=/i.test(attributes)) this.#fault = malformed("has a value in an attribute");
       if (attributes.endsWith("/")) this.#closeField(this.#field);
     }
-    this.#between = "";
+    this.#between = new LooseText();
     return true;
   }
 
   /** A second `</field>` shows that the first was part of the text. */
   #strayClosing(tag: string): boolean {
-    if (/^\s*<field/i.test(this.#between)) this.#fault = malformed('has a tag that is not <field name="...">');
+    if (/^<field/i.test(this.#between.start)) this.#fault = malformed('has a tag that is not <field name="...">');
     const last = this.#sections.pop();
-    if (last) this.#sections.push({ name: last.name, text: `${last.text}</${tag}>${this.#between}` });
+    if (last) this.#sections.push({ name: last.name, text: `${last.text}</${tag}>${this.#between.text}` });
     else if (this.#payloads.length > 0 && this.#isAtLineStart) this.#fault = malformed("has a </field> after its end");
-    this.#between = last ? "" : this.#between;
+    if (last) this.#between = new LooseText();
     return last !== undefined;
   }
 
@@ -218,7 +218,7 @@ export class XmlReader implements Reader {
     const isCdata = content.startsWith("<![CDATA[") && content.indexOf("]]>") === content.length - 3;
     this.#sections.push({ name, text: isCdata ? content.slice(9, -3) : text });
     this.#field = undefined;
-    this.#between = "";
+    this.#between = new LooseText();
     this.#live.finish();
   }
 

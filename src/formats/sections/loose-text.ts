@@ -1,0 +1,16 @@
+import { GrowingText } from "../../core/growing-text.js";
+
+const EDGE = 8;
+
+/** Text outside any field. Its edges are kept apart, since each look into a growing string copies all of it. */
+export class LooseText extends GrowingText {
+  /** Its first characters after any blank space, and its last. */
+  start = "";
+  end = "";
+
+  override add(piece: string): void {
+    super.add(piece);
+    if (this.start.length < EDGE) this.start = (this.start + piece).trimStart().slice(0, EDGE);
+    this.end = (this.end + piece.slice(-EDGE)).slice(-EDGE);
+  }
+}
