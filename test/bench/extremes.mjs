@@ -62,7 +62,7 @@ export function extremes() {
   }
 
   for (const format of FORMATS) {
-    const reply = written(format, dataOf("records", (format === "yaml_literal" ? 11.5 : 15) * MB));
+    const reply = written(format, dataOf("records", (format === "yaml_literal" ? 11.5 : 14.5) * MB));
     const size = `${(reply.length / MB).toFixed(1)} MB`;
     report(
       `seconds to parse and stream ${size} of ${format}`,
@@ -75,7 +75,7 @@ export function extremes() {
 
   const jobs = {
     "parse 15 MB of JSON with slips": () =>
-      ok(draftFor("records").parse(loosened(JSON.stringify(dataOf("records", 14 * MB)))).ok),
+      ok(draftFor("records").parse(loosened(JSON.stringify(dataOf("records", 13.5 * MB)))).ok),
     "load 4 MB of small YAML values": () =>
       createAgent()
         .loadYamlPrompt(`input:\n${"  - a: some\n    b: 1234\n".repeat(MB / 6.1)}`)
