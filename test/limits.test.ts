@@ -145,7 +145,19 @@ test.each<[string, () => unknown]>([
   ["an endless dotted key", () => createAgent().setExecutionPrompt(`info${".a".repeat(10_000)}`, 1)],
   ["a flood of YAML brackets", () => createAgent().loadYamlPrompt(`input: ${"[".repeat(MB)}`)],
   ["a flood of JSON brackets", () => createAgent().loadJsonPrompt({ text: "[".repeat(MB) })],
+  ["a YAML file of a million values", () => createAgent().loadYamlPrompt(`input: [${"1,".repeat(MB)}]`)],
+  ["a JSON file of a million values", () => createAgent().loadJsonPrompt(`{input: [${"1,".repeat(MB)}]}`)],
 ])("%s is refused", (_name, work) => expect(errorOf(work).code).toBe("limit-exceeded"));
+
+test.each([
+  ["loadYamlPrompt", (marks: string) => `# ${marks}\ninput: "${marks}"`],
+  ["loadJsonPrompt", (marks: string) => `{/* ${marks} */ input: "${marks}"} // ${marks}`],
+  ["loadJsonPrompt", (marks: string) => `{/* " */ input: '${marks}'}`],
+] as const)("%s counts no mark in a string or a comment as a value", (load, write) => {
+  const marks = "[{,:".repeat(1000);
+  const agent = createAgent({ limits: { expandedBytes: 10_000 } });
+  expect(agent[load]({ text: write(marks) }).getPromptText()).toContain(marks);
+});
 
 const MARKERS = [
   "[",

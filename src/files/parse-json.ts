@@ -6,7 +6,12 @@ import { data, dict, type Entry, list, type Value } from "../text/value.js";
 import { type Budget, VALUE_BYTES } from "./budget.js";
 import { addEntry, numberValue, stringValue } from "./nodes.js";
 
+/** A string, a comment, or a mark outside them. An unclosed one runs to the end, so that nothing is read twice. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[[{,:]/gs;
+
 function syntaxTree(source: Source, budget: Budget): ValueNode {
+  const count = budget.tokenCounter(source);
+  for (const token of source.text.matchAll(TOKEN)) count(token[0], token.index);
   try {
     return loadMomoa().parse(source.text, { mode: "json5" }).body;
   } catch (error) {

@@ -31,7 +31,7 @@ function refuseOddSpace(origin: Origin): never {
 function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
   const { Lexer, Parser } = loadYaml();
   const parser = new Parser();
-  let separators = 0;
+  const count = budget.tokenCounter(source);
   for (const lexeme of new Lexer().lex(source.text)) {
     for (const token of parser.next(lexeme)) {
       if (token.type === "error")
@@ -44,11 +44,7 @@ function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
       yield token;
     }
     if (parser.stack.length - 2 > budget.limits.nesting) budget.checkDepth(Infinity, originAt(source, parser.offset));
-    if (
-      (lexeme === "," || lexeme === "-" || lexeme === ":") &&
-      ++separators * VALUE_BYTES > budget.limits.expandedBytes
-    )
-      budget.spend(Infinity, originAt(source, parser.offset));
+    count(lexeme, parser.offset);
   }
   yield* parser.end();
 }
