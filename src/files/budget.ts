@@ -30,7 +30,8 @@ export class Budget {
   tokenCounter(source: Source): (token: string, offset: number) => void {
     let bytes = 0;
     return (token, offset) => {
-      bytes += VALUE_MARKS.has(token) ? MARK_BYTES : TOKEN_BYTES;
+      const isAlias = token.startsWith("*");
+      bytes += isAlias || VALUE_MARKS.has(token) ? MARK_BYTES : TOKEN_BYTES;
       if (bytes > this.limits.expandedBytes)
         throw limitError("expandedBytes", this.limits, "The number of values in this file", originAt(source, offset));
     };

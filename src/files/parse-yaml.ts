@@ -1,4 +1,4 @@
-import type { CST, ParsedNode, Scalar, YAMLMap } from "yaml";
+import type { Composer, CST, Document, ParsedNode, Scalar, YAMLMap } from "yaml";
 import { fail } from "../core/errors.js";
 import { loadYaml } from "../core/late.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
@@ -10,7 +10,6 @@ const FIXES: Readonly<Record<string, string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and check the indentation.',
   TAB_AS_INDENT: "Indent with spaces.",
   BAD_DQ_ESCAPE: "Double the backslash, or use single quotes.",
-  MULTIPLE_DOCS: "Keep one document in a file; put several prompts under keys, and choose one with promptKeyPath.",
   TAG_RESOLVE_FAILED: 'Put text that starts with "!" in quotes.',
 };
 const GENERAL_FIX = "Check the indentation and quotes here; text that starts with a mark such as { or [ needs quotes.";
@@ -49,6 +48,30 @@ function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
   yield* parser.end();
 }
 
+/** The package records every fault with a stack trace, so a file of faults would fill the heap. It has no option for this. */
+function keepFirstFaults(composer: Composer): void {
+  const hooks = composer as unknown as { onError(at: unknown, code: string, text: string, isWarning?: boolean): void };
+  const record = hooks.onError;
+  const seen = new Set<string>();
+  hooks.onError = (at, code, text, isWarning) => {
+    const kind = isWarning ? `warning ${code}` : "error";
+    if (!seen.has(kind)) record(at, code, text, isWarning);
+    seen.add(kind);
+  };
+}
+
+function refuseMoreDocuments(documents: Iterable<Document.Parsed>, source: Source): void {
+  const { isScalar } = loadYaml();
+  for (const { contents, range } of documents)
+    if (contents && !(isScalar(contents) && contents.value === null))
+      fail(
+        "syntax-error",
+        "A second YAML document starts here.",
+        "Keep one document in a file; put several prompts under keys, and choose one with promptKeyPath.",
+        originAt(source, range[0]),
+      );
+}
+
 interface Anchor {
   /** Absent while the anchored value is still being read. */
   readonly value?: Value;
@@ -61,7 +84,9 @@ export function parseYaml(source: Source, budget: Budget): Value {
   const oddSpace = ODD_SPACE.exec(source.text);
   // The package's own key check and alias lookup are quadratic, so both are done below.
   const composer = new Composer({ uniqueKeys: false });
-  const [document, second] = composer.compose(tokensOf(source, budget), true, source.text.length);
+  keepFirstFaults(composer);
+  const documents = composer.compose(tokensOf(source, budget), true, source.text.length);
+  const document = documents.next().value ?? undefined;
   const problem = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
   if (problem && oddSpace) refuseOddSpace(originAt(source, oddSpace.index + oddSpace[0].length - 1));
   if (problem)
@@ -71,13 +96,7 @@ export function parseYaml(source: Source, budget: Budget): Value {
       FIXES[problem.code] ?? GENERAL_FIX,
       originAt(source, problem.pos[0]),
     );
-  if (second?.contents && !(isScalar(second.contents) && second.contents.value === null))
-    fail(
-      "syntax-error",
-      "A second YAML document starts here.",
-      FIXES.MULTIPLE_DOCS ?? "",
-      originAt(source, second.range[0]),
-    );
+  refuseMoreDocuments(documents, source);
   const anchors = new Map<string, Anchor>();
   let deepest = 0;
 

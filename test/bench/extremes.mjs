@@ -1,5 +1,5 @@
 // The largest input that each limit allows, and floods of markers.
-import { ok } from "node:assert";
+import { ok, throws } from "node:assert";
 import { createAgent, image } from "slotwise";
 import { report } from "./measure.mjs";
 import { dataOf, draftFor, FORMATS, loosened, written } from "./replies.mjs";
@@ -76,14 +76,16 @@ export function extremes() {
   const jobs = {
     "parse 15 MB of JSON with slips": () =>
       ok(draftFor("records").parse(loosened(JSON.stringify(dataOf("records", 13.5 * MB)))).ok),
-    "load 4 MB of small YAML values": () =>
+    "load 100,000 small YAML records": () =>
       createAgent()
-        .loadYamlPrompt(`input:\n${"  - a: some\n    b: 1234\n".repeat(MB / 6.1)}`)
+        .loadYamlPrompt(`input:\n${"  - a: some\n    b: 1234\n".repeat(100_000)}`)
         .getMessages(),
-    "load 4 MB of small JSON values": () =>
+    "load 90,000 small JSON records": () =>
       createAgent()
-        .loadJsonPrompt(`{input: [${'{"a": "some", "b": 123},'.repeat(MB / 6.1)}]}`)
+        .loadJsonPrompt(`{input: [${'{"a": "some", "b": 123},'.repeat(90_000)}]}`)
         .getMessages(),
+    "refuse 4 MB of YAML faults": () =>
+      throws(() => createAgent().loadYamlPrompt(`input: [${"'a' ".repeat(MB - 3)}]`), { code: "syntax-error" }),
     "load 4 MB of placeholders": () =>
       createAgent()
         .loadYamlPrompt(`instruct: ${"${a} ".repeat(MB / 1.26)}`)

@@ -130,6 +130,7 @@ describe("a mistake names its place, its cause and its fix, and changes nothing"
     ["input: {{ name }}", "syntax-error", 2, 8, "quotes"],
     ["input: &a [*a]", "syntax-error", 2, 12, "circular"],
     ["input: a\n---\ninput: b", "syntax-error", 3, 1, "promptKeyPath"],
+    ["input: a\n---\n---\ninput: b", "syntax-error", 4, 1, "promptKeyPath"],
     ["input: .inf", "invalid-value", 2, 8, "quotes"],
     [".excution: { input: a }", "unknown-key", 2, 1, '".execution"'],
     [".samples: { a: { replay: x } }", "unknown-key", 2, 18, '"reply"'],
