@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { createAgent, image, template, tool } from "slotwise";
+import { createAgent, image, jsonSchema, template, tool } from "slotwise";
 import { nunjucksTemplates } from "slotwise/nunjucks";
 import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
@@ -157,6 +157,30 @@ test.each([
   const marks = "[{,:".repeat(1000);
   const agent = createAgent({ limits: { expandedBytes: 10_000 } });
   expect(agent[load]({ text: write(marks) }).getPromptText()).toContain(marks);
+});
+
+test.each([
+  ["written out", (text: string) => `input: "${text.repeat(4)}"`],
+  ["in aliases", (text: string) => `input: [&a "${text}", *a, *a, *a]`],
+  ["in includes", () => `input:${"\n  - $include: a.md".repeat(4)}`],
+])("placeholders %s weigh more than their text", (_name, write) => {
+  const load = (text: string) =>
+    createAgent({ limits: { expandedBytes: 10_000 } }).loadYamlPrompt(write(text), { root: scratch({ "a.md": text }) });
+  expect(load("(a) ".repeat(200)).getPromptText()).toContain("(a) (a)");
+  expect(errorOf(() => load("{a} ".repeat(200))).message).toContain("The number of placeholders");
+});
+
+test("a JSON Schema may list more values than a call may have arguments", () => {
+  const examples = Array(150_000).fill(0);
+  const draft = createAgent().output(
+    jsonSchema({
+      type: "object",
+      examples,
+      properties: { n: { $ref: "#n" } },
+      $defs: { n: { $anchor: "n", type: "integer" } },
+    }),
+  );
+  expect(draft.parse('{"n": "7"}')).toMatchObject({ ok: true, data: { n: 7 } });
 });
 
 const MARKERS = [

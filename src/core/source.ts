@@ -35,7 +35,8 @@ export function originAt(source: Source, offset: number): Origin {
 }
 
 export function advance(origin: Origin | undefined, characters: number): Origin | undefined {
-  return origin?.span ? { ...origin, index: (origin.index ?? 0) + characters } : origin;
+  // Not a spread: there is one of these for each placeholder, and V8 makes a spread copy several times as large.
+  return origin?.span ? { scope: origin.scope, span: origin.span, index: (origin.index ?? 0) + characters } : origin;
 }
 
 export function locate({ span, index }: Origin = {}): SourceLocation | undefined {

@@ -16,6 +16,7 @@ import {
   list,
   type Part,
   stringOf,
+  type Text,
   text,
   type Value,
   written,
@@ -34,6 +35,7 @@ export interface Authoring {
   readonly report: Report;
   /** The absolute path of the file that is being read. */
   readonly from: string | undefined;
+  readonly countPlaceholder: (origin?: Origin) => void;
   confine(path: string): string;
   include(path: string): Source;
 }
@@ -71,15 +73,19 @@ export class Author {
     return { scope: this.#context.scope, span: origin?.span };
   }
 
+  #compile(source: string, origin: Origin): Text {
+    return compileText(source, origin, this.#context.countPlaceholder);
+  }
+
   #key(key: Entry["key"]): Entry["key"] {
-    const compiled = compileText(written(key), this.#origin(key));
+    const compiled = this.#compile(written(key), this.#origin(key));
     return compiled.dynamic ? compiled : data(written(key), compiled.origin);
   }
 
   #convert(node: Value): Value {
     const origin = this.#origin(node);
     if (node.kind === "data")
-      return typeof node.value === "string" ? compileText(node.value, origin) : data(node.value, origin);
+      return typeof node.value === "string" ? this.#compile(node.value, origin) : data(node.value, origin);
     if (node.kind === "list")
       return list(
         node.items.map((item) => this.#convert(item)),
@@ -109,7 +115,7 @@ export class Author {
     if (name === "$verbatim") return { ...value, origin };
     if (name === "$include") {
       const source = atOrigin(origin, () => this.#context.include(this.path(value, name)));
-      return { ...compileText(source.text, { ...origin, ...wholeOrigin(source) }), whole: false };
+      return { ...this.#compile(source.text, { ...origin, ...wholeOrigin(source) }), whole: false };
     }
     if (name === "$template") {
       const source = stringOf(value);

@@ -10,6 +10,7 @@ const VALUE_MARKS: ReadonlySet<string> = new Set("[{,:-?");
 // A syntax tree takes hundreds of bytes for each value. These weights keep the largest one within a 512 MB heap.
 const MARK_BYTES = 32;
 const TOKEN_BYTES = 4;
+const PLACEHOLDER_BYTES = 15;
 
 /** Counts one load against `expandedBytes`, as if every alias and include were written out. */
 export class Budget {
@@ -36,6 +37,13 @@ export class Budget {
         throw limitError("expandedBytes", this.limits, "The number of values in this file", originAt(source, offset));
     };
   }
+
+  /** An alias or include is compiled at each use, and a placeholder takes far more memory than its text. */
+  readonly countPlaceholder = (origin?: Origin): void => {
+    this.spent += PLACEHOLDER_BYTES;
+    if (this.spent > this.limits.expandedBytes)
+      throw limitError("expandedBytes", this.limits, "The number of placeholders in this prompt", origin);
+  };
 
   checkDepth(depth: number, origin?: Origin): void {
     if (depth > this.limits.nesting) throw limitError("nesting", this.limits, "This value", origin);

@@ -244,6 +244,7 @@ class Loader {
       mappings: metered(fromMappings(this.#context.mappings ?? EMPTY_DICT), this.#context.limits),
       report: this.#report,
       from: document.path,
+      countPlaceholder: this.#budget.countPlaceholder,
       confine: (path) => this.#confine(path, document),
       include: (named) => {
         const key = `${document.path}\0${named}`;

@@ -144,7 +144,7 @@ function findTarget(root: JsonObject, reference: string): Json {
     const nodes: Json[] = [root];
     for (const node of nodes) {
       if (isRecord(node) && matches(node)) return node;
-      if (typeof node === "object" && node !== null) nodes.push(...Object.values(node));
+      if (typeof node === "object" && node !== null) for (const inner of Object.values(node)) nodes.push(inner);
     }
     return undefined;
   };

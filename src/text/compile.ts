@@ -6,8 +6,8 @@ const REST = String.raw`[\p{L}\p{N}\p{M}_.\-[\] ]{0,200}`;
 const VARIABLE = String.raw`[ \t]{0,20}([\p{L}_]${REST})`;
 const PLACEHOLDER = new RegExp(String.raw`\$\{${VARIABLE}\}|\$<${VARIABLE}>|\{([\p{L}\p{N}_]${REST})(?<! )\}`, "gu");
 
-/** Splits authored text into literals and placeholders. */
-export function compileText(source: string, origin?: Origin): Text {
+/** Splits authored text into literals and placeholders. `count` is called for each placeholder, and may refuse it. */
+export function compileText(source: string, origin?: Origin, count?: (origin?: Origin) => void): Text {
   const parts: Part[] = [];
   let end = 0;
   const addLiteral = (until: number): void => {
@@ -16,6 +16,7 @@ export function compileText(source: string, origin?: Origin): Text {
   for (const { 0: match, 1: dollar, 2: angle, 3: braced, index } of source.matchAll(PLACEHOLDER)) {
     const isDoubled = braced !== undefined && source[index - 1] === "{" && source[index + match.length] === "}";
     if (isDoubled) continue;
+    count?.(origin);
     addLiteral(index);
     const name = (dollar ?? angle ?? braced ?? "").trimEnd();
     parts.push({

@@ -27,7 +27,7 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt): P
       isLoaded && (sample || !["empty-prompt", "template-failed"].includes(error.code)) && report(error);
     const draft = withValues(prompt.draft, sample);
     const rendering = attempt(reportRender, () => renderRequest(draft));
-    if (rendering) problems.push(...renderWarnings(rendering.resolver, sample));
+    if (rendering) for (const warning of renderWarnings(rendering.resolver, sample)) problems.push(warning);
     if (sample) problems.push(...(attempt(reportRender, () => staleReply(draft, sample)) ?? []));
   }
   // The schema and the loader may both speak of one value.

@@ -1,7 +1,7 @@
-import { eachDynamic, isPlaceholder, type Placeholder, type Value } from "../../text/value.js";
+import { eachDynamic, isPlaceholder, type Placeholder, type Text, type Value } from "../../text/value.js";
 
 export function placeholdersIn(value: Value | undefined): Placeholder[] {
-  const found: Placeholder[] = [];
-  if (value) eachDynamic(value, (leaf) => leaf.kind === "text" && found.push(...leaf.parts.filter(isPlaceholder)));
-  return found;
+  const texts: Text[] = [];
+  if (value) eachDynamic(value, (leaf) => leaf.kind === "text" && texts.push(leaf));
+  return texts.flatMap(({ parts }) => parts.filter(isPlaceholder));
 }

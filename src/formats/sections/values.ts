@@ -63,7 +63,7 @@ function readStructured(field: Shape, whole: string, context: ReaderContext, isO
     const { fault, tree } = leading.reader;
     if (fault)
       return { fault: fault === CUT_OFF && !isOpenEnded ? malformed("has a bracket that is never closed") : fault };
-    notes.push(...leading.reader.notes);
+    for (const note of leading.reader.notes) notes.push(note);
     [raw, rest] = [tree.root ?? null, leading.rest.trim().replace(/^(?:`{3,}|~{3,})/, "")];
   } else {
     const end = fence ? body.indexOf(fence[1] ?? "") : -1;
