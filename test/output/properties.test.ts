@@ -105,7 +105,8 @@ describe.each(FORMATS)("%s", (format) => {
       fc.property(shapeAndValue(format), sizes, ({ shape, data, reply }, chunkSizes) => {
         expect(outcome(reading(shape).parse(reply))).toEqual({ data });
         const { events } = expectSameStreamed(reading(shape), reply, chunkSizes);
-        if (!/["“”#]/.test(JSON.stringify(data).replace(/(?<!\\)"/g, "")))
+        // Quotes and # can mislead until more arrives, and "<word>" looks like an echo of the form.
+        if (!/["“”#]|<[^<>]*>/.test(JSON.stringify(data).replace(/(?<!\\)"/g, "")))
           expect(events).not.toContainEqual({ type: "reset" });
       }),
     );
@@ -117,7 +118,8 @@ describe.each(FORMATS)("%s", (format) => {
         const execution = reading(shape);
         for (let length = 0; length < Math.min(reply.length, 250); length++) {
           const result = execution.parse(reply.slice(0, length));
-          if (result.ok) expect(result.data, reply.slice(0, length)).toEqual(data);
+          const looksClosedByCurlyQuote = /”\s*[}\]][\s}\]]*$/.test(reply.slice(0, length));
+          if (result.ok && !looksClosedByCurlyQuote) expect(result.data, reply.slice(0, length)).toEqual(data);
         }
       }),
     );
@@ -161,4 +163,25 @@ test("valid JSON reads the same on the tolerant path as on the fast one", () => 
         expect(outcome(execution.parse(reply))).toEqual({ data: JSON.parse(json) });
     }),
   );
+});
+
+test.each([
+  ["yaml_literal", "a\n\n \n\nb", 0],
+  ["yaml_literal", "a\n   \n b", 0],
+  ["json", "<think>", 1],
+] as const)("%s streams %j with %i resets", (format, text, resets) => {
+  const execution = createAgent().output({ lines: ["str"] }, { format });
+  const reply = write(format, { lines: [text] });
+  expect(outcome(execution.parse(reply))).toEqual({ data: { lines: [text] } });
+  expect(expectSameStreamed(execution, reply, [1]).events.filter(({ type }) => type === "reset")).toHaveLength(resets);
+});
+
+test("a reply that is cut after a curly quote and a brace is told from a slip by its finish reason", () => {
+  const execution = createAgent().output({ name: "str" });
+  const reply = '{"name": "a”}';
+  expect(execution.parse(reply)).toMatchObject({
+    data: { name: "a" },
+    repairs: [{ message: expect.stringContaining("curly") }],
+  });
+  expect(outcome(execution.parse(reply, { finishReason: "length" }))).toEqual({ error: "truncated" });
 });

@@ -35,7 +35,9 @@ export class LiveValue {
       this.#isStopped = stop >= 0;
       this.#show(stop < 0 ? piece : piece.slice(0, stop));
     } else if (piece === "\n") {
-      this.#held += this.#hasShown ? "\n" : "";
+      // On a line of nothing but spaces, those past the block's indentation are text.
+      const spaces = Math.max(0, (this.#column ?? 0) - (this.#blockIndent ?? 0));
+      this.#held += this.#hasShown ? `${" ".repeat(spaces)}\n` : "";
       [this.#isFirstLine, this.#column] = [false, 0];
     } else if (!this.#isFirstLine)
       this.#show(this.#column === undefined ? piece : this.#withoutIndent(piece, this.#column));
