@@ -118,7 +118,7 @@ describe.each(FORMATS)("%s", (format) => {
         const execution = reading(shape);
         for (let length = 0; length < Math.min(reply.length, 250); length++) {
           const result = execution.parse(reply.slice(0, length));
-          const looksClosedByCurlyQuote = /”\s*[}\]][\s}\]]*$/.test(reply.slice(0, length));
+          const looksClosedByCurlyQuote = /”\s*[}\]][\s}\]]*(?:```[^"]*)?$/.test(reply.slice(0, length));
           if (result.ok && !looksClosedByCurlyQuote) expect(result.data, reply.slice(0, length)).toEqual(data);
         }
       }),
@@ -184,4 +184,17 @@ test("a reply that is cut after a curly quote and a brace is told from a slip by
     repairs: [{ message: expect.stringContaining("curly") }],
   });
   expect(outcome(execution.parse(reply, { finishReason: "length" }))).toEqual({ error: "truncated" });
+});
+
+test.each(["”]```", "a”}``` b", `”${"}".repeat(2000)}`, `”}\`\`\`${"a".repeat(2000)}`])(
+  "a curly quote before a closing bracket stays in valid JSON, case %#",
+  (text) => {
+    const reply = `Here it is:\n${JSON.stringify({ text, n: 1 })}`;
+    expect(outcome(createAgent().output({ text: "str", n: "int" }).parse(reply))).toEqual({ data: { text, n: 1 } });
+  },
+);
+
+test.each(["```", "```\nDone.", "\n```"])("a curly quote ends a string before a closing brace and %j", (end) => {
+  const reply = `\`\`\`json\n{"text": "a”}${end}`;
+  expect(outcome(createAgent().output({ text: "str" }).parse(reply))).toEqual({ data: { text: "a" } });
 });

@@ -103,8 +103,10 @@ function afterCloser(context: Context, first: number, { hasInnerQuotes, isQuotin
 export function closesInPlaceOfStraight(context: Context, at: number): boolean {
   const { input } = context;
   const following = input.text.slice(at + 1, at + WINDOW);
-  if (/^\s*[}\]](?:[ ,}\]]*\n|[ }\]]*```)/.test(following) || (input.ended && /^\s*[}\]][\s}\]]*$/.test(following)))
-    return true;
+  // A valid string holds no line break, and does not outlast the reply.
+  const isLast = input.ended && at + WINDOW >= input.text.length;
+  if (/^\s*[}\]](?:[ ,}\]]*|[ }\]]*```[^"\n]*)\n/.test(following)) return true;
+  if (isLast && /^\s*[}\]][\s}\]]*(?:```[^"]*)?$/.test(following)) return true;
   const comma = /^ ?[,，]\s*(?=["“][\p{L}_])/u.exec(following)?.[0];
   if (comma === undefined) return false;
   const next = at + 1 + comma.length;

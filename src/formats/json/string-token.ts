@@ -194,7 +194,11 @@ export class StringToken {
     const context = this.#context;
     const { input } = context;
     const mayClose = character !== "“" && !this.#isInCurly;
-    if (mayClose && input.mayGrow(input.at) && /^[\s}\],，]*(?:"[^"\n]*"?)?$/.test(input.text.slice(input.at + 1)))
+    if (
+      mayClose &&
+      input.mayGrow(input.at) &&
+      /^[\s}\],，]*(?:"[^"\n]*"?|`[^"\n]*)?$/.test(input.text.slice(input.at + 1))
+    )
       return "wait";
     this.#isInCurly = character === "“";
     const endsKey = (): boolean =>
