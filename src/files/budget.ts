@@ -10,6 +10,8 @@ const VALUE_MARKS: ReadonlySet<string> = new Set("[{,:-?");
 // A syntax tree takes hundreds of bytes for each value. These weights keep the largest one within a 512 MB heap.
 const MARK_BYTES = 32;
 const TOKEN_BYTES = 4;
+
+/** A compiled placeholder takes far more memory than its text, and an alias or include is compiled at each use. */
 const PLACEHOLDER_BYTES = 15;
 
 /** Counts one load against `expandedBytes`, as if every alias and include were written out. */
@@ -21,10 +23,9 @@ export class Budget {
     this.limits = limits;
   }
 
-  spend(bytes: number, origin?: Origin): void {
+  spend(bytes: number, origin?: Origin, subject = "The prompt, with its aliases and includes written out,"): void {
     this.spent += bytes;
-    if (this.spent > this.limits.expandedBytes)
-      throw limitError("expandedBytes", this.limits, "The prompt, with its aliases and includes written out,", origin);
+    if (this.spent > this.limits.expandedBytes) throw limitError("expandedBytes", this.limits, subject, origin);
   }
 
   /** Makes a counter for one file's tokens, which refuses the file before its syntax tree fills the heap. */
@@ -38,12 +39,8 @@ export class Budget {
     };
   }
 
-  /** An alias or include is compiled at each use, and a placeholder takes far more memory than its text. */
-  readonly countPlaceholder = (origin?: Origin): void => {
-    this.spent += PLACEHOLDER_BYTES;
-    if (this.spent > this.limits.expandedBytes)
-      throw limitError("expandedBytes", this.limits, "The number of placeholders in this prompt", origin);
-  };
+  readonly countPlaceholder = (origin?: Origin): void =>
+    this.spend(PLACEHOLDER_BYTES, origin, "The number of placeholders in this prompt");
 
   checkDepth(depth: number, origin?: Origin): void {
     if (depth > this.limits.nesting) throw limitError("nesting", this.limits, "This value", origin);
