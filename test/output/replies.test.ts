@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createAgent, field, jsonSchema } from "slotwise";
 import { describe, expect, test } from "vitest";
-import { expectSameStreamed, outcome } from "../support/replies.js";
+import { expectSameStreamed, outcome, write } from "../support/replies.js";
 
 const need = (type: any, description?: string) => field(type, description, true);
 const refused = (error: string) => ({ refusedAs: error });
@@ -513,3 +513,37 @@ table(
   ],
   "yaml_literal",
 );
+
+test.each([
+  ["yaml_literal", "a\n\n \n\nb", 0],
+  ["yaml_literal", "a\n   \n b", 0],
+  ["json", "<think>", 1],
+] as const)("%s streams %j with %i resets", (format, text, resets) => {
+  const execution = createAgent().output({ lines: ["str"] }, { format });
+  const reply = write(format, { lines: [text] });
+  expect(outcome(execution.parse(reply))).toEqual({ data: { lines: [text] } });
+  expect(expectSameStreamed(execution, reply, [1]).events.filter(({ type }) => type === "reset")).toHaveLength(resets);
+});
+
+test("a reply that is cut after a curly quote and a brace is told from a slip by its finish reason", () => {
+  const execution = createAgent().output({ name: "str" });
+  const reply = '{"name": "a”}';
+  expect(execution.parse(reply)).toMatchObject({
+    data: { name: "a" },
+    repairs: [{ message: expect.stringContaining("curly") }],
+  });
+  expect(outcome(execution.parse(reply, { finishReason: "length" }))).toEqual({ error: "truncated" });
+});
+
+test.each(["”]```", "a”}``` b", `”${"}".repeat(2000)}`, `”}\`\`\`${"a".repeat(2000)}`])(
+  "a curly quote before a closing bracket stays in valid JSON, case %#",
+  (text) => {
+    const reply = `Here it is:\n${JSON.stringify({ text, n: 1 })}`;
+    expect(outcome(createAgent().output({ text: "str", n: "int" }).parse(reply))).toEqual({ data: { text, n: 1 } });
+  },
+);
+
+test.each(["```", "```\nDone.", "\n```"])("a curly quote ends a string before a closing brace and %j", (end) => {
+  const reply = `\`\`\`json\n{"text": "a”}${end}`;
+  expect(outcome(createAgent().output({ text: "str" }).parse(reply))).toEqual({ data: { text: "a" } });
+});
