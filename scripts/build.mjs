@@ -27,17 +27,18 @@ const { dependencies, peerDependencies } = readJson("package.json");
 const external = [...Object.keys({ ...dependencies, ...peerDependencies }), "#disk"];
 const common = { outdir: "dist", target: "node20", logLevel: "warning" };
 
-// late.cts stays a CommonJS file of its own, so that its `require` calls stay lazy.
-const keepLate = {
-  name: "keep-late",
-  setup: ({ onResolve }) => onResolve({ filter: /late\.cjs$/ }, () => ({ path: "./late.cjs", external: true })),
+// lazy-packages.cts stays a CommonJS file of its own, so that its `require` calls stay lazy.
+const keepLazy = {
+  name: "keep-lazy",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /lazy-packages\.cjs$/ }, () => ({ path: "./lazy-packages.cjs", external: true })),
 };
 
 rmSync("dist", { recursive: true, force: true });
 compilePromptSchema();
 await build({
   ...common,
-  entryPoints: ["src/core/late.cts"],
+  entryPoints: ["src/core/lazy-packages.cts"],
   format: "cjs",
   platform: "node",
   outExtension: { ".js": ".cjs" },
@@ -64,7 +65,7 @@ await build({
   platform: "node",
   tsconfigRaw: {},
   external,
-  plugins: [keepLate],
+  plugins: [keepLazy],
 });
 // The openai SDK is bundled into dist/openai.js, since its package alone takes 20 MB on disk.
 copyFileSync("node_modules/openai/LICENSE", "dist/openai.LICENSE.txt");

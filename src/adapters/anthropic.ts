@@ -1,9 +1,9 @@
-import { checkToolPairs } from "../conversation/messages.js";
 import { fail } from "../core/errors.js";
 import { isRecord, type Json, type JsonObject, withoutUndefined } from "../core/json.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
 import type { ModelRequest } from "../core/model.js";
 import { decodeText } from "../io/read.js";
+import { checkToolPairs } from "../prompts/messages.js";
 import { cannotCarry, DOWNLOAD_FIX, onlyText, renameOptions } from "./shared.js";
 
 const PROVIDER = "Anthropic's Messages API";

@@ -1,11 +1,11 @@
-import type { McpPromptResult } from "../conversation/mcp-content.js";
-import { Prompt } from "../conversation/prompt.js";
-import type { PromptSource } from "../conversation/registry.js";
 import { throwIfAborted } from "../core/abort.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { excerpt, getOwn } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
+import type { McpPromptResult } from "../media/mcp-content.js";
+import { Prompt } from "../prompts/prompt.js";
+import type { PromptSource } from "../prompts/registry.js";
 import { withDeadline } from "./deadline.js";
 
 interface ListedPrompt {

@@ -1,8 +1,8 @@
-import type { MemoryStore } from "../conversation/memory.js";
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, tryJson } from "../core/json.js";
 import type { Message } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
+import type { MemoryStore } from "../memory/memory.js";
 import { withDeadline } from "./deadline.js";
 
 /** The part of a connected `redis` client that is used. */

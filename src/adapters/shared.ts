@@ -1,8 +1,9 @@
 // What the provider adapters have in common.
-import { describeMedia } from "../conversation/media.js";
+
 import { fail } from "../core/errors.js";
 import type { MediaPart, Message } from "../core/messages.js";
 import type { ModelOptions } from "../core/model.js";
+import { describeMedia } from "../media/media.js";
 
 const SNAKE_CASE = new Map([
   ["top_p", "topP"],

@@ -1,10 +1,10 @@
-import type { MemoryOptions, MemoryStore } from "../conversation/memory.js";
-import { Registry } from "../conversation/registry.js";
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import type { RunResult } from "../core/model.js";
 import { readDirectory } from "../files/directory.js";
 import type { PromptFileSource, Syntax } from "../files/document.js";
+import type { MemoryOptions, MemoryStore } from "../memory/memory.js";
+import { Registry } from "../prompts/registry.js";
 import type { Draft } from "../render/draft.js";
 import type { RunOptions, RunStream } from "../run/events.js";
 import { type Layers, NO_LAYERS } from "../slots/layer.js";

@@ -1,26 +1,26 @@
-import { Conversation, type MemoryOptions, type MemoryStore } from "../conversation/memory.js";
 import { fail, PromptError } from "../core/errors.js";
 import type { ModelRequest, RunResult } from "../core/model.js";
 import { checkOptions } from "../core/options.js";
 import type { PromptFileSource, Syntax } from "../files/document.js";
-import { type ParseOptions, type ParseResult, parseNow } from "../formats/parser.js";
+import { Conversation, type MemoryOptions, type MemoryStore } from "../memory/memory.js";
+import type { Draft } from "../render/draft.js";
+import { contractOf } from "../render/output.js";
+import { namesOf, renderRequest } from "../render/request.js";
+import { Resolver } from "../render/resolver.js";
+import { type ParseOptions, type ParseResult, parseNow } from "../reply/parser.js";
 import {
   type OutputParser,
   outputParser,
   ReplyStream,
   type StreamParser,
   type Unfinished,
-} from "../formats/stream-parser.js";
-import type { Draft } from "../render/draft.js";
-import { contractOf } from "../render/output.js";
-import { namesOf, renderRequest } from "../render/request.js";
-import { Resolver } from "../render/resolver.js";
+} from "../reply/stream-parser.js";
 import type { RunOptions, RunStream, StreamEvent } from "../run/events.js";
 import { Run } from "../run/loop.js";
 import { resolveDraft } from "../run/resolve.js";
 import { assign, type Layers } from "../slots/layer.js";
 import { MEMORY_SLOT, type SlotKey } from "../slots/names.js";
-import { held } from "../text/value.js";
+import { held } from "../value/value.js";
 import { Builder } from "./builder.js";
 import { type LoadOptions, loadFile } from "./load-file.js";
 import { type AnyOptions, applyAll, writeSlot } from "./write-slot.js";

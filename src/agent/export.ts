@@ -1,12 +1,11 @@
 // A draft as a prompt file that loads back to the same request.
-import { Download } from "../conversation/download.js";
-import { groupDeclaration } from "../conversation/tool-declarations.js";
-import { Tool, type ToolGroup } from "../conversation/tools.js";
+
 import { PromptError } from "../core/errors.js";
 import type { Scope } from "../core/source.js";
 import { toFileValue } from "../files/write.js";
+import { Download } from "../media/download.js";
 import type { Draft } from "../render/draft.js";
-import { activeEntries } from "../render/offer.js";
+import { activeEntries } from "../render/offered-tools.js";
 import { Resolver } from "../render/resolver.js";
 import { STANDARD_TITLES } from "../render/titles.js";
 import { attachmentsOf, conversationOf, promptSlot, rememberedTurns } from "../render/turns.js";
@@ -14,10 +13,12 @@ import { CHECK_KEY } from "../shape/notation.js";
 import { readOutput, withRootKeys } from "../shape/output.js";
 import { agentValue } from "../slots/layer.js";
 import { MEMORY_SLOT } from "../slots/names.js";
-import { compileText } from "../text/compile.js";
-import { fill, fromArgs } from "../text/fill.js";
-import { fromCode } from "../text/from-code.js";
-import { child, type Dict, data, dictOf, type Held, itemsOf, list, toJson, type Value } from "../text/value.js";
+import { groupDeclaration } from "../tools/tool-declarations.js";
+import { Tool, type ToolGroup } from "../tools/tools.js";
+import { compileText } from "../value/compile.js";
+import { fill, fromArgs } from "../value/fill.js";
+import { fromCode } from "../value/from-code.js";
+import { child, type Dict, data, dictOf, type Held, itemsOf, list, toJson, type Value } from "../value/value.js";
 
 export function exportDraft(draft: Draft): Dict {
   return new Exporter(draft).file();

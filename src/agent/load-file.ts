@@ -6,7 +6,7 @@ import { loadPrompt } from "../files/load.js";
 import { localDisk } from "../io/read.js";
 import type { Settings } from "../render/draft.js";
 import type { Assignment } from "../slots/layer.js";
-import { fromCode } from "../text/from-code.js";
+import { fromCode } from "../value/from-code.js";
 
 /** What `loadYamlPrompt()` and `loadJsonPrompt()` take. */
 export interface LoadOptions<Args = object> {

@@ -1,13 +1,13 @@
-import { Registry } from "../conversation/registry.js";
 import { fail } from "../core/errors.js";
 import { formatNamed, type OutputFormat } from "../core/format-names.js";
 import { excerpt } from "../core/json.js";
 import { type Limits, resolveLimits } from "../core/limits.js";
 import type { Model } from "../core/model.js";
 import { checkCount, checkOptions } from "../core/options.js";
+import { Registry } from "../prompts/registry.js";
 import type { Settings } from "../render/draft.js";
 import { STANDARD_TITLES, Titles } from "../render/titles.js";
-import type { Templates } from "../text/markers.js";
+import type { Templates } from "../value/markers.js";
 
 /** What `createAgent()` takes. */
 export interface AgentOptions {

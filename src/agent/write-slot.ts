@@ -1,22 +1,23 @@
 // From a setter's arguments to new layers.
-import { Download, type DownloadOptions } from "../conversation/download.js";
-import { readPart } from "../conversation/media.js";
-import { readMessage } from "../conversation/messages.js";
-import { Prompt } from "../conversation/prompt.js";
-import { Tool, ToolGroup } from "../conversation/tools.js";
+
 import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { excerpt } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
 import type { Origin, Scope } from "../core/source.js";
 import { slotValue } from "../files/slot-value.js";
+import { Download, type DownloadOptions } from "../media/download.js";
+import { readPart } from "../media/media.js";
+import { readMessage } from "../prompts/messages.js";
+import { Prompt } from "../prompts/prompt.js";
 import type { Draft, Settings } from "../render/draft.js";
 import { shapeFromCode } from "../shape/builders.js";
 import { readOutput, withRootKeys } from "../shape/output.js";
 import { type Assignment, assign, type Layers, type Unshared } from "../slots/layer.js";
 import type { SlotKey } from "../slots/names.js";
-import { fromCode } from "../text/from-code.js";
-import { data, dictOf, held, list, type Value } from "../text/value.js";
+import { Tool, ToolGroup } from "../tools/tools.js";
+import { fromCode } from "../value/from-code.js";
+import { data, dictOf, held, list, type Value } from "../value/value.js";
 import { loadFile } from "./load-file.js";
 
 /** What every setter takes. */

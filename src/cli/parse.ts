@@ -1,5 +1,5 @@
 import { Execution } from "../agent/execution.js";
-import { issueText } from "../formats/parser.js";
+import { issueText } from "../reply/parser.js";
 import { readStandardInput } from "./shared/request-options.js";
 import { printableLine, printJson, say } from "./shared/terminal.js";
 import { Workspace, type WorkspaceOptions } from "./shared/workspace.js";

@@ -3,9 +3,9 @@ import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
 import type { Origin, Scope, Source } from "../core/source.js";
 import { nearest } from "../core/suggest.js";
 import { wholeOrigin } from "../io/read.js";
-import { compileText } from "../text/compile.js";
-import { type Filler, fill, fillKey, inline } from "../text/fill.js";
-import { TemplateSource } from "../text/markers.js";
+import { compileText } from "../value/compile.js";
+import { type Filler, fill, fillKey, inline } from "../value/fill.js";
+import { TemplateSource } from "../value/markers.js";
 import {
   child,
   type Dict,
@@ -20,7 +20,7 @@ import {
   text,
   type Value,
   written,
-} from "../text/value.js";
+} from "../value/value.js";
 
 const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
 

@@ -2,7 +2,7 @@ import type { ErrorObject } from "ajv";
 import { PromptError, type Report } from "../core/errors.js";
 import { childPath, excerpt } from "../core/json.js";
 import { suggest } from "../core/suggest.js";
-import { child, toJson, type Value } from "../text/value.js";
+import { child, toJson, type Value } from "../value/value.js";
 import validate from "./prompt-schema.js";
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {

@@ -1,10 +1,10 @@
-import { Prompt, promptFromFile } from "../conversation/prompt.js";
-import type { ReadDirectory, Registered } from "../conversation/registry.js";
 import { fail, raise } from "../core/errors.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import { confine, defaultRoot } from "../io/confine.js";
 import { localDisk as disk, displayPath, onDisk } from "../io/read.js";
-import { child, dictOf, type List, type Value } from "../text/value.js";
+import { Prompt, promptFromFile } from "../prompts/prompt.js";
+import type { ReadDirectory, Registered } from "../prompts/registry.js";
+import { child, dictOf, type List, type Value } from "../value/value.js";
 import { isPromptLike } from "./discover.js";
 import { type Document, PROMPT_FILE, readDocument } from "./document.js";
 import { loadPrompt } from "./load.js";

@@ -1,6 +1,6 @@
 // Tells prompts from the other YAML and JSON in a repository, and finds each prompt of a file that has several.
 import { nearest } from "../core/suggest.js";
-import { child, stringOf, type Value } from "../text/value.js";
+import { child, stringOf, type Value } from "../value/value.js";
 import { EXECUTION_BLOCKS, strayKeyIn } from "./entries.js";
 
 export const BLOCKS = [".agent", ...EXECUTION_BLOCKS, ".alias", ".samples", ".extends", "$ensure_all_keys"];

@@ -4,7 +4,7 @@ import { exceedsBytes, limitError } from "../core/limits.js";
 import { originAt, type Source } from "../core/source.js";
 import { suggest } from "../core/suggest.js";
 import { type ReadOptions, readSource, sourceOf } from "../io/read.js";
-import { child, type Value } from "../text/value.js";
+import { child, type Value } from "../value/value.js";
 import { Budget } from "./budget.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";

@@ -15,7 +15,7 @@ import {
   toJson,
   type Value,
   written,
-} from "../text/value.js";
+} from "../value/value.js";
 
 export interface SlotEntry extends Entry {
   readonly scope: Scope;

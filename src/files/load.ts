@@ -1,4 +1,3 @@
-import { expandPart, fileNameOf, fromBytes, type MediaOptions } from "../conversation/media.js";
 import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { limitError, utf8Length } from "../core/limits.js";
@@ -7,11 +6,12 @@ import { originAt, type Scope, type Source } from "../core/source.js";
 import { confine, defaultRoot } from "../io/confine.js";
 import type { Disk } from "../io/disk.js";
 import { displayPath, type ReadOptions, readBytes, readSource } from "../io/read.js";
+import { expandPart, fileNameOf, fromBytes, type MediaOptions } from "../media/media.js";
 import { withRootKeys } from "../shape/output.js";
 import type { Assignment } from "../slots/layer.js";
 import { isCustomSlot, parseSlotKey } from "../slots/names.js";
-import { fromMappings } from "../text/fill.js";
-import { metered } from "../text/meter.js";
+import { fromMappings } from "../value/fill.js";
+import { metered } from "../value/meter.js";
 import {
   child,
   type Dict,
@@ -24,7 +24,7 @@ import {
   toJson,
   type Value,
   written,
-} from "../text/value.js";
+} from "../value/value.js";
 import { Author } from "./author.js";
 import { Budget, VALUE_BYTES } from "./budget.js";
 import { checkSchema } from "./check-schema.js";

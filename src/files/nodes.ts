@@ -3,7 +3,7 @@ import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import { utf8Length } from "../core/limits.js";
 import type { Origin } from "../core/source.js";
-import { type Data, data, type Entry, type Value, written } from "../text/value.js";
+import { type Data, data, type Entry, type Value, written } from "../value/value.js";
 import type { Budget } from "./budget.js";
 
 export function stringValue(text: string, { span }: Origin, budget: Budget): Data {

@@ -1,8 +1,8 @@
 import type { Composer, CST, Document, ParsedNode, Scalar, YAMLMap } from "yaml";
 import { fail } from "../core/errors.js";
-import { loadYaml } from "../core/late.cjs";
+import { loadYaml } from "../core/lazy-packages.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
-import { data, dict, type Entry, itemsOf, list, type Value } from "../text/value.js";
+import { data, dict, type Entry, itemsOf, list, type Value } from "../value/value.js";
 import { type Budget, VALUE_BYTES } from "./budget.js";
 import { addEntry, numberValue, stringValue } from "./nodes.js";
 

@@ -1,16 +1,17 @@
 // Checks a slot's value and brings it to the form that a layer stores, for setters and prompt files alike.
-import { readPart } from "../conversation/media.js";
-import { messageOf, Prompt, singleMessage, withTextContent } from "../conversation/prompt.js";
-import { NamedPrompt, type Registry } from "../conversation/registry.js";
-import { readToolChoice, readToolEntry } from "../conversation/tool-declarations.js";
+
 import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";
+import { readPart } from "../media/media.js";
+import { messageOf, Prompt, singleMessage, withTextContent } from "../prompts/prompt.js";
+import { NamedPrompt, type Registry } from "../prompts/registry.js";
 import { readFlag, readOutput } from "../shape/output.js";
 import type { Assignment } from "../slots/layer.js";
 import { isTextSlot } from "../slots/names.js";
-import { requireTemplates, type Templates } from "../text/markers.js";
-import { child, eachDynamic, held, isNull, itemsOf, list, stringOf, toJson, type Value } from "../text/value.js";
+import { readToolChoice, readToolEntry } from "../tools/tool-declarations.js";
+import { requireTemplates, type Templates } from "../value/markers.js";
+import { child, eachDynamic, held, isNull, itemsOf, list, stringOf, toJson, type Value } from "../value/value.js";
 
 export interface SlotContext {
   readonly limits: Limits;

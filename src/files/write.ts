@@ -1,5 +1,5 @@
 // The reverse of `Author`: a value as the plain data that loads back to it.
-import { compileText } from "../text/compile.js";
+import { compileText } from "../value/compile.js";
 import {
   data,
   dictOf,
@@ -10,7 +10,7 @@ import {
   type Text,
   type Value,
   written,
-} from "../text/value.js";
+} from "../value/value.js";
 import { directiveNear } from "./author.js";
 
 const directive = (name: string, value: Value): Value => dictOf([[name, value]]);

@@ -1,10 +1,10 @@
 import type { OutputFormat } from "../core/format-names.js";
+import type { Format } from "../reply/format.js";
 import { isTextual, resolved, type Shape } from "../shape/shape.js";
-import { flatMarkdown } from "./flat-markdown.js";
-import type { Format } from "./format.js";
-import { hybrid } from "./hybrid.js";
 import { json } from "./json/index.js";
-import { xmlField } from "./xml-field.js";
+import { flatMarkdown } from "./markdown/flat.js";
+import { hybrid } from "./markdown/hybrid.js";
+import { xmlField } from "./xml/index.js";
 import { yamlLiteral } from "./yaml/index.js";
 
 export type ConcreteFormat = Exclude<OutputFormat, "auto">;

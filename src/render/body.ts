@@ -1,7 +1,7 @@
 // The text of one section. Data in it is never altered; where it could pose as a section, it is fenced.
-import { fenceFor, joinLines, type Line, linesOf, partsIn } from "../text/lines.js";
-import type { Part, Value } from "../text/value.js";
-import { writeYaml } from "../text/write-yaml.js";
+import { fenceFor, joinLines, type Line, linesOf, partsIn } from "../value/lines.js";
+import type { Part, Value } from "../value/value.js";
+import { writeYaml } from "../value/write-yaml.js";
 import type { Titles } from "./titles.js";
 
 export interface Body {

@@ -1,13 +1,14 @@
 // The one renderer: previews, explanations and requests all come from here.
-import { Tool, type ToolGroup } from "../conversation/tools.js";
+
 import { fail } from "../core/errors.js";
 import type { Message } from "../core/messages.js";
 import type { Layers } from "../slots/layer.js";
 import { withoutOverridden } from "../slots/merge.js";
-import { type Held, itemsOf, type Value } from "../text/value.js";
+import { Tool, type ToolGroup } from "../tools/tools.js";
+import { type Held, itemsOf, type Value } from "../value/value.js";
 import { Composer, type Observer, type Progress } from "./composer.js";
 import type { Settings } from "./draft.js";
-import { activeEntries } from "./offer.js";
+import { activeEntries } from "./offered-tools.js";
 import { type OutputPlan, outputPlan } from "./output.js";
 import type { Resolver } from "./resolver.js";
 import { attachmentsOf, rememberedTurns, type Turn, turnsOf } from "./turns.js";

@@ -2,7 +2,7 @@
 import { type MediaPart, type Message, partsOf, type Role, type TextPart } from "../core/messages.js";
 import type { Scope } from "../core/source.js";
 import { isCustomSlot } from "../slots/names.js";
-import type { Value } from "../text/value.js";
+import type { Value } from "../value/value.js";
 import { type Body, bodyOf } from "./body.js";
 import type { References, Resolver } from "./resolver.js";
 import type { Turn } from "./turns.js";

@@ -1,9 +1,9 @@
-import type { Registry } from "../conversation/registry.js";
 import type { OutputFormat } from "../core/format-names.js";
 import type { Limits } from "../core/limits.js";
 import type { Model } from "../core/model.js";
+import type { Registry } from "../prompts/registry.js";
 import type { Layers } from "../slots/layer.js";
-import type { Templates } from "../text/markers.js";
+import type { Templates } from "../value/markers.js";
 import type { Titles } from "./titles.js";
 
 /** An agent's options, checked and with their defaults. */

@@ -1,8 +1,8 @@
-import { estimateTokens } from "../conversation/window.js";
 import { withoutUndefined } from "../core/json.js";
 import type { Message, Role } from "../core/messages.js";
 import { locate, type Origin, type Scope } from "../core/source.js";
-import type { Line } from "../text/lines.js";
+import { estimateTokens } from "../memory/window.js";
+import type { Line } from "../value/lines.js";
 import { separatorAfter } from "./composer.js";
 import type { Draft } from "./draft.js";
 import { extrasOf, leadOf, settingsOf } from "./prompt-text.js";

@@ -3,14 +3,14 @@ import type { OutputFormat } from "../core/format-names.js";
 import { deepFreeze } from "../core/json.js";
 import type { ResponseFormat } from "../core/model.js";
 import { type ConcreteFormat, chooseFormat, FORMATS } from "../formats/choose.js";
-import type { Contract } from "../formats/parser.js";
-import { TEXT_SHAPE } from "../formats/reply.js";
+import type { Contract } from "../reply/parser.js";
+import { TEXT_SHAPE } from "../reply/read-reply.js";
 import { ensureAll, ensurePath, isDescribed } from "../shape/ensure.js";
 import { readFlag, readOutput } from "../shape/output.js";
 import type { Shape } from "../shape/shape.js";
 import { toJsonSchema } from "../shape/to-json-schema.js";
 import type { Rule } from "../shape/validate.js";
-import { type Held, itemsOf, stringOf, type Value } from "../text/value.js";
+import { type Held, itemsOf, stringOf, type Value } from "../value/value.js";
 import { type Body, bodyOfLines } from "./body.js";
 import type { Resolver } from "./resolver.js";
 

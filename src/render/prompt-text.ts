@@ -1,6 +1,6 @@
-import { describeMedia } from "../conversation/media.js";
 import { argumentText, type Message, partsOf } from "../core/messages.js";
 import type { ModelRequest } from "../core/model.js";
+import { describeMedia } from "../media/media.js";
 
 export const banner = (label: string): string => `=== ${label} ===`;
 

@@ -2,13 +2,13 @@ import { fail } from "../core/errors.js";
 import { excerpt, type Json, withoutUndefined } from "../core/json.js";
 import type { Message } from "../core/messages.js";
 import type { ModelRequest } from "../core/model.js";
-import type { Contract } from "../formats/parser.js";
-import { JSON_NUMBER } from "../shape/raw.js";
-import { child, type Placeholder } from "../text/value.js";
+import type { Contract } from "../reply/parser.js";
+import { JSON_NUMBER } from "../reply/raw.js";
+import { child, type Placeholder } from "../value/value.js";
 import { type Composition, compose } from "./compose.js";
 import type { Observer } from "./composer.js";
 import type { Draft } from "./draft.js";
-import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offer.js";
+import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offered-tools.js";
 import { contractOf } from "./output.js";
 import { Resolver } from "./resolver.js";
 

@@ -3,7 +3,7 @@ import { fail } from "../core/errors.js";
 import { pathSteps } from "../core/json.js";
 import { agentValue, type Layers, mergedValue } from "../slots/layer.js";
 import { checkSlotName, isCustomSlot, isTextSlot, standardName } from "../slots/names.js";
-import { type Filler, fill, fillKey, fromArgs } from "../text/fill.js";
+import { type Filler, fill, fillKey, fromArgs } from "../value/fill.js";
 import {
   child,
   isNull,
@@ -14,7 +14,7 @@ import {
   text,
   type Value,
   written,
-} from "../text/value.js";
+} from "../value/value.js";
 import type { Draft, Settings } from "./draft.js";
 import { reusingFill } from "./reuse.js";
 import { hasTitle } from "./titles.js";

@@ -1,7 +1,7 @@
 import type { Limits } from "../core/limits.js";
-import { type Filler, fill } from "../text/fill.js";
-import { metered } from "../text/meter.js";
-import { eachDynamic, isPlaceholder, type Placeholder, type Value, written } from "../text/value.js";
+import { type Filler, fill } from "../value/fill.js";
+import { metered } from "../value/meter.js";
+import { eachDynamic, isPlaceholder, type Placeholder, type Value, written } from "../value/value.js";
 
 interface Memory {
   /** Absent where the value holds a template, whose result cannot be foreseen. */

@@ -1,14 +1,15 @@
 // The slots that hold whole messages or media.
-import { Download } from "../conversation/download.js";
-import { readPart } from "../conversation/media.js";
-import type { Conversation } from "../conversation/memory.js";
-import { messageOf } from "../conversation/prompt.js";
-import { NamedPrompt } from "../conversation/registry.js";
+
 import { atOrigin, fail } from "../core/errors.js";
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
 import type { Origin } from "../core/source.js";
+import { Download } from "../media/download.js";
+import { readPart } from "../media/media.js";
+import type { Conversation } from "../memory/memory.js";
+import { messageOf } from "../prompts/prompt.js";
+import { NamedPrompt } from "../prompts/registry.js";
 import { MEMORY_SLOT } from "../slots/names.js";
-import { child, data, type Held, isScalar, itemsOf, toJson, type Value } from "../text/value.js";
+import { child, data, type Held, isScalar, itemsOf, toJson, type Value } from "../value/value.js";
 import { type Body, bodyOf } from "./body.js";
 import type { Settings } from "./draft.js";
 import type { Resolver } from "./resolver.js";

@@ -1,4 +1,3 @@
-import { copyJson } from "../conversation/messages.js";
 import { abortable, throwIfAborted } from "../core/abort.js";
 import { PromptError, reasonOf } from "../core/errors.js";
 import { excerpt, type JsonObject } from "../core/json.js";
@@ -6,8 +5,9 @@ import type { Limits } from "../core/limits.js";
 import { argumentText, type ToolCall } from "../core/messages.js";
 import { suggest } from "../core/suggest.js";
 import { FORMATS } from "../formats/choose.js";
-import { issueText, parseLater } from "../formats/parser.js";
-import type { OfferedTool } from "../render/offer.js";
+import { copyJson } from "../prompts/messages.js";
+import type { OfferedTool } from "../render/offered-tools.js";
+import { issueText, parseLater } from "../reply/parser.js";
 
 export interface CheckedCall {
   /** The call as the conversation keeps it. Its input is always an object, since providers refuse anything else. */

@@ -1,12 +1,12 @@
-import type { Conversation } from "../conversation/memory.js";
 import { PromptError, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Message } from "../core/messages.js";
 import type { RunResult } from "../core/model.js";
+import type { Conversation } from "../memory/memory.js";
 import type { Composition } from "../render/compose.js";
-import { joinLines } from "../text/lines.js";
-import { isScalar, written } from "../text/value.js";
-import { writeYaml } from "../text/write-yaml.js";
+import { joinLines } from "../value/lines.js";
+import { isScalar, written } from "../value/value.js";
+import { writeYaml } from "../value/write-yaml.js";
 
 function questionOf({ question }: Composition): Message["content"] {
   if (!question || "message" in question) return question?.message.content ?? "";

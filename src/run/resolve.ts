@@ -1,12 +1,12 @@
-import { Download } from "../conversation/download.js";
-import { NamedPrompt } from "../conversation/registry.js";
 import { abortable } from "../core/abort.js";
 import type { JsonObject } from "../core/json.js";
+import { Download } from "../media/download.js";
+import { NamedPrompt } from "../prompts/registry.js";
 import type { Draft } from "../render/draft.js";
 import { conversationOf } from "../render/turns.js";
 import { type Layer, mergedValue } from "../slots/layer.js";
 import { MEMORY_SLOT } from "../slots/names.js";
-import { held, itemsOf, list, toJson, type Value } from "../text/value.js";
+import { held, itemsOf, list, toJson, type Value } from "../value/value.js";
 
 /** The draft with everything that answers asynchronously filled in: memory, a source's prompt and downloads. */
 export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<Draft> {

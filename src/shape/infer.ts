@@ -1,7 +1,7 @@
 // The shape notation again, for the compiler.
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { Scalar } from "../core/json.js";
-import type { Marked, TemplateSource } from "../text/markers.js";
+import type { Marked, TemplateSource } from "../value/markers.js";
 import type { Ensure } from "./shape.js";
 
 /** A shape in any notation: a type token, a description, a map, a list of one item, or a schema. */

@@ -1,7 +1,7 @@
 import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import { excerpt, isRecord, type JsonObject } from "../core/json.js";
 import { suggest } from "../core/suggest.js";
-import { type Dict, type Entry, isNull, isScalar, stringOf, toJson, type Value, written } from "../text/value.js";
+import { type Dict, type Entry, isNull, isScalar, stringOf, toJson, type Value, written } from "../value/value.js";
 import { jsonSchemaCheck } from "./ajv-check.js";
 import { fromJsonSchema } from "./from-json-schema.js";
 import { ANY, type Check, childrenOf, type Ensure, type Shape } from "./shape.js";

@@ -1,7 +1,7 @@
 import { attempt, fail, type Report, raise } from "../core/errors.js";
 import { formatNamed, type OutputFormat } from "../core/format-names.js";
 import { excerpt, type Scalar } from "../core/json.js";
-import { data, dict, dictOf, stringOf, toJson, type Value } from "../text/value.js";
+import { data, dict, dictOf, stringOf, toJson, type Value } from "../value/value.js";
 import { ensureAll } from "./ensure.js";
 import { directiveOf, readShape } from "./notation.js";
 import type { Shape } from "./shape.js";

@@ -1,5 +1,5 @@
 // Whether a value has anything of a shape, which tells a payload from other JSON in a reply.
-import { isRawObject, type Raw, type RawObject, Repeated } from "./raw.js";
+import { isRawObject, type Raw, type RawObject, Repeated } from "../reply/raw.js";
 import { alternatives, fieldFor, type Shape } from "./shape.js";
 
 export function knownKeyCount(shape: Shape, object: RawObject): number {

@@ -1,6 +1,6 @@
 import { fail } from "../core/errors.js";
 import type { Origin, Scope } from "../core/source.js";
-import { type Dict, data, dict, EMPTY_DICT, isNull, type Text, type Value } from "../text/value.js";
+import { type Dict, data, dict, EMPTY_DICT, isNull, type Text, type Value } from "../value/value.js";
 import { joinItems, mergeMaps, mergeScopes } from "./merge.js";
 import type { SlotKey } from "./names.js";
 

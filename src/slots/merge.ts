@@ -1,5 +1,5 @@
 import { memoByIdentity } from "../core/memo.js";
-import { type Dict, dict, itemsOf, list, type Value } from "../text/value.js";
+import { type Dict, dict, itemsOf, list, type Value } from "../value/value.js";
 
 /** Two maps merge by key, deeply; in any other clash the later value wins. */
 export function mergeMaps(earlier: Value | undefined, later: Value): Value {

@@ -1,9 +1,9 @@
 import { jsonSchema, type ModelMessage, Output, type ToolSet, type UserContent } from "ai";
-import { checkToolPairs } from "../../conversation/messages.js";
 import { fail } from "../../core/errors.js";
 import { getOwn, type JsonObject, withoutUndefined } from "../../core/json.js";
 import { type Message, partsOf } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
+import { checkToolPairs } from "../../prompts/messages.js";
 import { cannotCarry, onlyText, renameOptions } from "../shared.js";
 
 type ProviderOptions = Record<string, JsonObject>;

@@ -7,7 +7,7 @@ import { suggest } from "../../core/suggest.js";
 import { confine } from "../../io/confine.js";
 import type { Disk } from "../../io/disk.js";
 import { displayPath, readSource, wholeOrigin } from "../../io/read.js";
-import type { TemplateSource, Templates } from "../../text/markers.js";
+import type { TemplateSource, Templates } from "../../value/markers.js";
 import { type Runtime, strictRuntime } from "./runtime.js";
 
 type Callback = (error: unknown, result?: unknown) => void;

@@ -1,6 +1,6 @@
 import { fail } from "../../core/errors.js";
 import { localDisk } from "../../io/read.js";
-import type { Templates } from "../../text/markers.js";
+import type { Templates } from "../../value/markers.js";
 import { NunjucksEngine } from "./engine.js";
 
 /**

@@ -1,7 +1,7 @@
-import { checkToolPairs } from "../../conversation/messages.js";
 import { isRecord, type JsonObject, withoutUndefined } from "../../core/json.js";
 import { argumentText, type MediaPart, type Message, type TextPart } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
+import { checkToolPairs } from "../../prompts/messages.js";
 import { cannotCarry, DOWNLOAD_FIX, onlyText, renameOptions } from "../shared.js";
 
 type OpenAIPart =

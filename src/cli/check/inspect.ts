@@ -2,13 +2,13 @@
 import { attempt, type Report } from "../../core/errors.js";
 import { selectPrompt } from "../../files/document.js";
 import type { Sample } from "../../files/load.js";
-import { issueText, parseNow } from "../../formats/parser.js";
 import type { Draft } from "../../render/draft.js";
 import { contractOf } from "../../render/output.js";
 import { renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
-import { DROPPED_KEY } from "../../shape/coerce.js";
-import { isScalar } from "../../text/value.js";
+import { DROPPED_KEY } from "../../reply/coerce.js";
+import { issueText, parseNow } from "../../reply/parser.js";
+import { isScalar } from "../../value/value.js";
 import type { FoundPrompt } from "../shared/find-prompts.js";
 import { placeholdersIn } from "../shared/placeholders.js";
 import { type Problem, problemAt, problemOf } from "../shared/problems.js";

@@ -5,7 +5,7 @@ import { directiveOf } from "../../shape/notation.js";
 import { parseToken, TYPE_NAMES, unknownWordIn } from "../../shape/tokens.js";
 import type { Assignment } from "../../slots/layer.js";
 import { isCustomSlot, STANDARD_SLOTS } from "../../slots/names.js";
-import { type Part, stringOf, type Value } from "../../text/value.js";
+import { type Part, stringOf, type Value } from "../../value/value.js";
 import { type Problem, problemAt } from "../shared/problems.js";
 
 const TEMPLATE_SYNTAX = /\{\{-? *[\p{L}_][^{}":\n]{0,80}\}\}|\{%-? *(?:if|for|include|set)\b[^%\n]{0,80}%\}/gu;

@@ -1,8 +1,8 @@
 import memoize from "lodash-es/memoize.js";
-import { estimateTokens } from "../../conversation/window.js";
 import { attempt, fail, type PromptError } from "../../core/errors.js";
 import type { Document } from "../../files/document.js";
 import { localDisk } from "../../io/read.js";
+import { estimateTokens } from "../../memory/window.js";
 import { type FoundPrompt, findPrompts, noPrompts, notFound } from "../shared/find-prompts.js";
 import { describeError } from "../shared/problems.js";
 import { print, printJson, say } from "../shared/terminal.js";

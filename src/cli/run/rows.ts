@@ -5,7 +5,7 @@ import { nearest } from "../../core/suggest.js";
 import { Budget } from "../../files/budget.js";
 import { parseJson } from "../../files/parse-json.js";
 import { decodeText } from "../../io/read.js";
-import { child, isNull, type Value } from "../../text/value.js";
+import { child, isNull, type Value } from "../../value/value.js";
 import type { FileLine } from "./lines.js";
 
 export interface Row {

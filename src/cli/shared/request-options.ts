@@ -8,7 +8,7 @@ import type { Sample } from "../../files/load.js";
 import { decodeText } from "../../io/read.js";
 import type { Draft } from "../../render/draft.js";
 import { parseSlotKey } from "../../slots/names.js";
-import { data } from "../../text/value.js";
+import { data } from "../../value/value.js";
 import { printableLine, say } from "./terminal.js";
 import { type Workspace, type WorkspaceOptions, withValues } from "./workspace.js";
 

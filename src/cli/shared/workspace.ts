@@ -1,18 +1,18 @@
 // Opens prompt files for the commands, on the real disk or on a git ref.
 import { settingsOf } from "../../agent/settings.js";
 import { applyAll } from "../../agent/write-slot.js";
-import { Prompt } from "../../conversation/prompt.js";
-import { Registry } from "../../conversation/registry.js";
 import { type Report, raise } from "../../core/errors.js";
 import { type Document, readDocument } from "../../files/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../../files/load.js";
 import type { Disk } from "../../io/disk.js";
 import { localDisk, onDisk } from "../../io/read.js";
+import { Prompt } from "../../prompts/prompt.js";
+import { Registry } from "../../prompts/registry.js";
 import type { Draft, Settings } from "../../render/draft.js";
 import { type Assignment, NO_LAYERS } from "../../slots/layer.js";
-import { verbatim } from "../../text/markers.js";
-import { isScalar, type Value, written } from "../../text/value.js";
-import { writeJson } from "../../text/write-json.js";
+import { verbatim } from "../../value/markers.js";
+import { isScalar, type Value, written } from "../../value/value.js";
+import { writeJson } from "../../value/write-json.js";
 
 export interface WorkspaceOptions {
   readonly root?: string;

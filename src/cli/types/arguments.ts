@@ -1,9 +1,9 @@
-import { Tool, ToolGroup } from "../../conversation/tools.js";
 import { pathSteps } from "../../core/json.js";
 import type { Draft } from "../../render/draft.js";
 import { Resolver } from "../../render/resolver.js";
 import { isTextSlot } from "../../slots/names.js";
-import { eachDynamic, itemsOf, type Placeholder, type Value } from "../../text/value.js";
+import { Tool, ToolGroup } from "../../tools/tools.js";
+import { eachDynamic, itemsOf, type Placeholder, type Value } from "../../value/value.js";
 import { placeholdersIn } from "../shared/placeholders.js";
 import type { OpenPrompt } from "../shared/workspace.js";
 import { propertyName } from "./typescript.js";

@@ -1,5 +1,5 @@
-import { bare, JSON_NUMBER, type Raw } from "../../shape/raw.js";
-import { CharacterSet } from "../character-set.js";
+import { CharacterSet } from "../../reply/character-set.js";
+import { bare, JSON_NUMBER, type Raw } from "../../reply/raw.js";
 import { type Context, type Input, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
 
 const STOPS = new CharacterSet(/[\s,，、{}[\]()｛｝［］"]/);

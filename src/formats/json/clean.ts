@@ -1,7 +1,7 @@
 // A reply that is valid JSON, bare or in one fence, is never repaired or searched for tags.
 import { type Json, tryJson } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
-import { keyCounter } from "../../shape/fits.js";
+import { keyCounter } from "../../reply/fits.js";
 import type { Shape } from "../../shape/shape.js";
 import { unfenced } from "./embedded.js";
 

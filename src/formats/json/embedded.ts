@@ -1,7 +1,7 @@
 import type { Limits } from "../../core/limits.js";
+import type { ReaderContext } from "../../reply/format.js";
 import type { ReadEmbedded } from "../../shape/recognize.js";
 import type { Shape } from "../../shape/shape.js";
-import type { ReaderContext } from "../format.js";
 import { Input } from "./input.js";
 import { JsonReader } from "./reader.js";
 

@@ -1,9 +1,9 @@
 import { tryJson } from "../../core/json.js";
-import { coerceScalar } from "../../shape/coerce-scalar.js";
-import { bare } from "../../shape/raw.js";
+import { coerceScalar } from "../../reply/coerce-scalar.js";
+import { CUT_OFF, type Format, type Payload, type Reader, type ReaderContext } from "../../reply/format.js";
+import { bare } from "../../reply/raw.js";
+import { Outline } from "../../shape/outline.js";
 import { alternatives, isContainer } from "../../shape/shape.js";
-import { CUT_OFF, type Format, type Payload, type Reader, type ReaderContext } from "../format.js";
-import { Outline } from "../outline.js";
 import { embeddedReader, unfenced } from "./embedded.js";
 import { JsonScanner } from "./scanner.js";
 

@@ -1,4 +1,4 @@
-import type { CharacterSet } from "../character-set.js";
+import type { CharacterSet } from "../../reply/character-set.js";
 
 /** How far the reader looks past a doubtful character. The bound is what keeps it linear. */
 export const WINDOW = 400;

@@ -1,8 +1,8 @@
 // Reads one object or list, tolerantly, without recursion, and from any number of chunks.
 import { excerpt } from "../../core/json.js";
-import { isRawObject, type Raw } from "../../shape/raw.js";
-import { CUT_OFF, type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../format.js";
-import { memberShape, Tree } from "../tree.js";
+import { CUT_OFF, type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
+import { isRawObject, type Raw } from "../../reply/raw.js";
+import { memberShape, Tree } from "../../reply/tree.js";
 import { BareToken, plainLiteral } from "./bare-token.js";
 import { Gaps } from "./gaps.js";
 import { type Context, type Input, isCloser, isComma, isListCloser, isOpener } from "./input.js";

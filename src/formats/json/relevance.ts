@@ -1,4 +1,4 @@
-import { Bare, isRawObject, type Raw } from "../../shape/raw.js";
+import { Bare, isRawObject, type Raw } from "../../reply/raw.js";
 import { objectsOf, type ReadEmbedded } from "../../shape/recognize.js";
 import { alternatives, type Shape } from "../../shape/shape.js";
 

@@ -1,8 +1,6 @@
 // Finds the JSON in a reply among its prose, and decides which of it could be the answer.
-import { isRawObject, type Raw } from "../../shape/raw.js";
-import { knownKeyCount, type ReadEmbedded } from "../../shape/recognize.js";
-import { resolved } from "../../shape/shape.js";
-import { echoOf } from "../echo.js";
+
+import { echoOf } from "../../reply/echo.js";
 import {
   CUT_OFF,
   type Fault,
@@ -12,8 +10,11 @@ import {
   type ReaderContext,
   TOO_DEEP,
   TWO_ANSWERS,
-} from "../format.js";
-import type { LiveView } from "../live-view.js";
+} from "../../reply/format.js";
+import type { LiveView } from "../../reply/live-view.js";
+import { isRawObject, type Raw } from "../../reply/raw.js";
+import { knownKeyCount, type ReadEmbedded } from "../../shape/recognize.js";
+import { resolved } from "../../shape/shape.js";
 import { embeddedReader } from "./embedded.js";
 import { Input } from "./input.js";
 import { JsonReader } from "./reader.js";

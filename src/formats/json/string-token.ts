@@ -1,6 +1,6 @@
 import { GrowingText } from "../../core/growing-text.js";
-import { CharacterSet } from "../character-set.js";
-import type { LiveView } from "../live-view.js";
+import { CharacterSet } from "../../reply/character-set.js";
+import type { LiveView } from "../../reply/live-view.js";
 import { asJsonEscapes, startsLikePath, unescaped, withStrayBackslashes } from "./escapes.js";
 import type { Context, Input, Progress } from "./input.js";
 import { closesInPlaceOfStraight, type QuoteRole, roleOfQuote } from "./string-end.js";

@@ -2,10 +2,10 @@
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
+import { isEchoedComment } from "../../reply/echo.js";
+import { Outline } from "../../shape/outline.js";
 import { alternatives, isContainer, isTextual, type ObjectShape, resolved, type Shape } from "../../shape/shape.js";
-import { joinLines, type Line } from "../../text/lines.js";
-import { isEchoedComment } from "../echo.js";
-import { Outline } from "../outline.js";
+import { joinLines, type Line } from "../../value/lines.js";
 
 export const LONGEST_COMMENT = 20_000;
 

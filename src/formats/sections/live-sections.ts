@@ -1,9 +1,9 @@
 import { GrowingText } from "../../core/growing-text.js";
+import type { ReaderContext } from "../../reply/format.js";
+import type { LiveView } from "../../reply/live-view.js";
 import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
-import type { ReaderContext } from "../format.js";
 import { Input } from "../json/input.js";
 import { JsonReader } from "../json/reader.js";
-import type { LiveView } from "../live-view.js";
 import { LONGEST_COMMENT, objectOf, withoutEcho } from "./comment.js";
 import { readSection, takesText } from "./values.js";
 

@@ -1,10 +1,10 @@
 // From the text of named sections to a payload, for the Markdown and XML formats alike.
 import { childPath, tryJson } from "../../core/json.js";
-import { addMember, Bare, bare, type Raw, type RawObject } from "../../shape/raw.js";
+import { CUT_OFF, type Fault, malformed, type Payload, type ReaderContext } from "../../reply/format.js";
+import { LISTED_ITEMS, listedItems, wantsItems } from "../../reply/listed-items.js";
+import { addMember, Bare, bare, type Raw, type RawObject } from "../../reply/raw.js";
 import { allowsNull, alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
-import { CUT_OFF, type Fault, malformed, type Payload, type ReaderContext } from "../format.js";
 import { readLeading } from "../json/embedded.js";
-import { LISTED_ITEMS, listedItems, wantsItems } from "../listed-items.js";
 import { objectOf, withoutEcho } from "./comment.js";
 
 export interface Section {

@@ -1,7 +1,7 @@
+import type { Format } from "../../reply/format.js";
+import { keyText, Outline } from "../../shape/outline.js";
 import { resolved, type Shape } from "../../shape/shape.js";
-import type { Line } from "../../text/lines.js";
-import type { Format } from "../format.js";
-import { keyText, Outline } from "../outline.js";
+import type { Line } from "../../value/lines.js";
 import { YamlReader } from "./reader.js";
 
 export const yamlLiteral: Format = {

@@ -1,5 +1,5 @@
+import type { LiveView } from "../../reply/live-view.js";
 import { isTextual } from "../../shape/shape.js";
-import type { LiveView } from "../live-view.js";
 import { BLOCK_HEADER, type ValueText } from "./scalars.js";
 
 /** Shows a string value while its lines arrive, for as long as they can be shown as they are written. */

@@ -1,9 +1,17 @@
 // Finds the YAML in a reply: between the markers, or else in a fence or on its own.
-import { isRawObject } from "../../shape/raw.js";
+
+import { echoOf } from "../../reply/echo.js";
+import {
+  CUT_OFF,
+  NO_CLOSING_MARK,
+  type Payload,
+  type Reader,
+  type ReaderContext,
+  TOO_DEEP,
+} from "../../reply/format.js";
+import type { LiveView } from "../../reply/live-view.js";
+import { isRawObject } from "../../reply/raw.js";
 import { knownKeyCount } from "../../shape/recognize.js";
-import { echoOf } from "../echo.js";
-import { CUT_OFF, NO_CLOSING_MARK, type Payload, type Reader, type ReaderContext, TOO_DEEP } from "../format.js";
-import type { LiveView } from "../live-view.js";
 import { keyOf, YamlDocument } from "./document.js";
 import { LiveValue } from "./live-value.js";
 

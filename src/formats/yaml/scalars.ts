@@ -1,14 +1,14 @@
 // The text of one YAML value. The yaml package resolves quoting and folding; the shape decides the rest.
 import { excerpt } from "../../core/json.js";
-import { loadYaml } from "../../core/late.cjs";
-import { bare, type Raw } from "../../shape/raw.js";
+import { loadYaml } from "../../core/lazy-packages.cjs";
+import { isEchoedComment } from "../../reply/echo.js";
+import { type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
+import { LISTED_ITEMS, listedItems, wantsItems } from "../../reply/listed-items.js";
+import { bare, type Raw } from "../../reply/raw.js";
 import { isTextual, type Shape } from "../../shape/shape.js";
-import { isEchoedComment } from "../echo.js";
-import { type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../format.js";
 import { readLeading } from "../json/embedded.js";
 import { withStrayBackslashes } from "../json/escapes.js";
 import { isFieldOf } from "../json/shape-keys.js";
-import { LISTED_ITEMS, listedItems, wantsItems } from "../listed-items.js";
 
 export interface ValueText {
   /** The rest of the line on which the value starts, then its further lines, whole. */

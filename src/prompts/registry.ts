@@ -1,7 +1,7 @@
 import { fail } from "../core/errors.js";
 import { excerpt, type JsonObject } from "../core/json.js";
 import { suggest } from "../core/suggest.js";
-import type { Value } from "../text/value.js";
+import type { Value } from "../value/value.js";
 import { Prompt } from "./prompt.js";
 
 /** Prompts that are kept elsewhere, such as on an MCP server. */

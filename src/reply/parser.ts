@@ -5,7 +5,7 @@ import { exceedsBytes, limitError } from "../core/limits.js";
 import type { FinishReason, Repair } from "../core/model.js";
 import type { Finding } from "../shape/shape.js";
 import { type Requirements, type Steps, validate } from "../shape/validate.js";
-import { type Expectation, readReply } from "./reply.js";
+import { type Expectation, readReply } from "./read-reply.js";
 
 /** What `parse` needs to know beside the text. */
 export interface ParseOptions {

@@ -1,7 +1,7 @@
 // The fast path for a clean reply: closures rather than generated code, so that it runs where eval is forbidden.
 import { isRecord } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
-import { nodesOf, type ObjectShape, type Shape } from "./shape.js";
+import { nodesOf, type ObjectShape, type Shape } from "../shape/shape.js";
 
 /** The number of object keys in a value that fits exactly, or NaN, which spreads through every sum. */
 type Counter = (value: unknown, depthLeft: number) => number;

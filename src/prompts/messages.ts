@@ -11,9 +11,9 @@ import {
   textOf,
 } from "../core/messages.js";
 import { suggest } from "../core/suggest.js";
-import { fromCode } from "../text/from-code.js";
-import { toJson } from "../text/value.js";
-import { type Media, readPart } from "./media.js";
+import { type Media, readPart } from "../media/media.js";
+import { fromCode } from "../value/from-code.js";
+import { toJson } from "../value/value.js";
 
 /** A message as you may write it. A tool's result may be data. */
 export interface MessageInput extends Omit<Message, "content"> {

@@ -1,8 +1,8 @@
 // Models often repeat the form that they were given before or after filling it in.
 import { isRecord } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
-import { Bare, isRawObject, type Raw, Repeated, rawText } from "../shape/raw.js";
 import { nodesOf, resolved, type Shape } from "../shape/shape.js";
+import { Bare, isRawObject, type Raw, Repeated, rawText } from "./raw.js";
 
 const TYPE_WORD =
   "(?:str|string|int|integer|float|number|bool|boolean|any|null|text|list|dict|object|array|json|optional)";

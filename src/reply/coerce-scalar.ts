@@ -1,7 +1,7 @@
 import type { Scalar } from "../core/json.js";
+import { booleanFrom, choiceFrom, numberFrom, undecorated } from "../shape/scalars.js";
+import { alternatives, type Resolved, type Shape } from "../shape/shape.js";
 import { Bare, type Raw, rawText } from "./raw.js";
-import { booleanFrom, choiceFrom, numberFrom, undecorated } from "./scalars.js";
-import { alternatives, type Resolved, type Shape } from "./shape.js";
 
 export interface ScalarReading {
   readonly value: Scalar;

@@ -1,8 +1,8 @@
 import type { Limits } from "../core/limits.js";
-import type { Raw } from "../shape/raw.js";
 import type { Shape } from "../shape/shape.js";
-import type { Line } from "../text/lines.js";
+import type { Line } from "../value/lines.js";
 import type { LiveView } from "./live-view.js";
+import type { Raw } from "./raw.js";
 
 /** One output format: what the model is told, and how its reply is read. */
 export interface Format {

@@ -1,8 +1,8 @@
-import type { Shape } from "../shape/shape.js";
-import type { Line } from "../text/lines.js";
-import type { Format } from "./format.js";
-import { checkSectionName, commentLines, objectOf, prefaceLines } from "./sections/comment.js";
-import { MarkdownReader } from "./sections/markdown-reader.js";
+import type { Format } from "../../reply/format.js";
+import type { Shape } from "../../shape/shape.js";
+import type { Line } from "../../value/lines.js";
+import { checkSectionName, commentLines, objectOf, prefaceLines } from "../sections/comment.js";
+import { MarkdownReader } from "./reader.js";
 
 export function describeSections(shape: Shape, jsonWord?: string): Line[] {
   const sections = [...objectOf(shape).fields].flatMap(([name, field]) => [

@@ -2,10 +2,10 @@ import { fail } from "../core/errors.js";
 import { GrowingText } from "../core/growing-text.js";
 import { excerpt, type Json } from "../core/json.js";
 import type { FieldEvent } from "../core/model.js";
-import { embeddedReader } from "./json/embedded.js";
+import { embeddedReader } from "../formats/json/embedded.js";
 import { LiveView } from "./live-view.js";
 import { type Contract, type Outcome, type ParseOptions, type ParseResult, parseLater, parseNow } from "./parser.js";
-import { type Listener, ReplyReader } from "./reply.js";
+import { type Listener, ReplyReader } from "./read-reply.js";
 
 /** A value of which any part may be missing so far. */
 export type Unfinished<T> = T extends readonly (infer Item)[]

@@ -1,7 +1,7 @@
 // Lists that a model wrote as it would for a person, instead of in the format's own syntax.
 import { tryJson } from "../core/json.js";
-import { type Bare, bare, type Raw } from "../shape/raw.js";
 import { alternatives, type Shape } from "../shape/shape.js";
+import { type Bare, bare, type Raw } from "./raw.js";
 
 export const LISTED_ITEMS = "read bullet points or tagged items as a list";
 

@@ -4,14 +4,14 @@ import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 import { type MediaPart, type Message, type Role, type TextPart, textOf } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
 import { localDisk, readSource, wholeOrigin } from "../io/read.js";
-import { compileText } from "../text/compile.js";
-import { fill, fromArgs } from "../text/fill.js";
-import { fromCode } from "../text/from-code.js";
-import { Marked, TemplateSource, type Templates, verbatim } from "../text/markers.js";
-import { metered } from "../text/meter.js";
-import { child, data, dictOf, itemsOf, type List, list, toJson, type Value } from "../text/value.js";
-import { type McpPromptResult, messagesOfMcp } from "./mcp-content.js";
-import { Media, readPart } from "./media.js";
+import { type McpPromptResult, messagesOfMcp } from "../media/mcp-content.js";
+import { Media, readPart } from "../media/media.js";
+import { compileText } from "../value/compile.js";
+import { fill, fromArgs } from "../value/fill.js";
+import { fromCode } from "../value/from-code.js";
+import { Marked, TemplateSource, type Templates, verbatim } from "../value/markers.js";
+import { metered } from "../value/meter.js";
+import { child, data, dictOf, itemsOf, type List, list, toJson, type Value } from "../value/value.js";
 import { readMessage } from "./messages.js";
 
 /** One message of a `Prompt`. Its text is authored, so its placeholders are filled. */

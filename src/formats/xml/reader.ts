@@ -1,6 +1,5 @@
 // Values are raw text, so this finds the format's own tags and is no XML parser.
 import { GrowingText } from "../../core/growing-text.js";
-import { fieldFor, type ObjectShape } from "../../shape/shape.js";
 import {
   CUT_OFF,
   type Fault,
@@ -9,11 +8,12 @@ import {
   type Payload,
   type Reader,
   type ReaderContext,
-} from "../format.js";
-import { objectOf } from "./comment.js";
-import { LiveSections } from "./live-sections.js";
-import { LooseText } from "./loose-text.js";
-import { payloadOf, type Section } from "./values.js";
+} from "../../reply/format.js";
+import { fieldFor, type ObjectShape } from "../../shape/shape.js";
+import { objectOf } from "../sections/comment.js";
+import { LiveSections } from "../sections/live-sections.js";
+import { LooseText } from "../sections/loose-text.js";
+import { payloadOf, type Section } from "../sections/values.js";
 
 const TAG = /<(\/?)([\p{L}_][\p{L}\p{N}_.-]{0,120})(\s[^<>]{0,300}|\/)?>/gu;
 const LONGEST_TAG = 430;

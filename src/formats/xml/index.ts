@@ -1,6 +1,6 @@
-import type { Format } from "./format.js";
-import { checkSectionName, commentLines, objectOf, prefaceLines } from "./sections/comment.js";
-import { XmlReader } from "./sections/xml-reader.js";
+import type { Format } from "../../reply/format.js";
+import { checkSectionName, commentLines, objectOf, prefaceLines } from "../sections/comment.js";
+import { XmlReader } from "./reader.js";
 
 export const xmlField: Format = {
   describe(shape) {

@@ -2,7 +2,7 @@
 import { atOrigin, fail, type Report, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { ToolChoice } from "../core/model.js";
-import { child, data, dictOf, itemsOf, list, stringOf, toJson, type Value } from "../text/value.js";
+import { child, data, dictOf, itemsOf, list, stringOf, toJson, type Value } from "../value/value.js";
 import { Tool, ToolGroup } from "./tools.js";
 
 export function readToolEntry(node: Value, report: Report): Tool | ToolGroup {

@@ -9,9 +9,9 @@ import type { Infer, ShapeInput } from "../shape/infer.js";
 import { readShape } from "../shape/notation.js";
 import { resolved, type Shape } from "../shape/shape.js";
 import { toJsonSchema } from "../shape/to-json-schema.js";
-import { fromCode } from "../text/from-code.js";
-import type { Marked, TemplateSource } from "../text/markers.js";
-import { child, dictOf, stringOf, toJson, type Value } from "../text/value.js";
+import { fromCode } from "../value/from-code.js";
+import type { Marked, TemplateSource } from "../value/markers.js";
+import { child, dictOf, stringOf, toJson, type Value } from "../value/value.js";
 
 /** What a tool's `run` gets beside its arguments. */
 export interface ToolContext {

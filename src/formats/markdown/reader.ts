@@ -1,10 +1,10 @@
 import { GrowingText } from "../../core/growing-text.js";
+import type { Payload, Reader, ReaderContext } from "../../reply/format.js";
 import type { ObjectShape } from "../../shape/shape.js";
-import type { Payload, Reader, ReaderContext } from "../format.js";
-import { objectOf } from "./comment.js";
+import { objectOf } from "../sections/comment.js";
+import { LiveSections } from "../sections/live-sections.js";
+import { payloadOf } from "../sections/values.js";
 import { type Heading, headingOf, LONGEST_HEADING } from "./headings.js";
-import { LiveSections } from "./live-sections.js";
-import { payloadOf } from "./values.js";
 
 interface Mark extends Heading {
   readonly offset: number;

@@ -1,6 +1,6 @@
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, withoutUndefined } from "../core/json.js";
-import { loadExtensionTypes, loadSignatureTypes } from "../core/late.cjs";
+import { loadExtensionTypes, loadSignatureTypes } from "../core/lazy-packages.cjs";
 import { type Limits, limitError } from "../core/limits.js";
 import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";

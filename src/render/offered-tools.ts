@@ -1,13 +1,14 @@
 // Which tools a request offers.
-import { readToolChoice } from "../conversation/tool-declarations.js";
-import { compileTool, Tool, type ToolGroup } from "../conversation/tools.js";
+
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, type Json, type JsonObject, sameJson } from "../core/json.js";
 import { type Message, textOf } from "../core/messages.js";
 import type { ToolChoice, ToolDefinition } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
 import type { Shape } from "../shape/shape.js";
-import { type Held, itemsOf, toJson } from "../text/value.js";
+import { readToolChoice } from "../tools/tool-declarations.js";
+import { compileTool, Tool, type ToolGroup } from "../tools/tools.js";
+import { type Held, itemsOf, toJson } from "../value/value.js";
 import type { Resolver } from "./resolver.js";
 import { turnsOf } from "./turns.js";
 

@@ -1,7 +1,7 @@
 // A shape as the model reads it: each name, type, description and optional mark once.
 import type { Json } from "../core/json.js";
-import { childrenOf, type Definition, nodesOf, resolved, type Shape } from "../shape/shape.js";
-import type { Line } from "../text/lines.js";
+import type { Line } from "../value/lines.js";
+import { childrenOf, type Definition, nodesOf, resolved, type Shape } from "./shape.js";
 
 const LINE_BREAKS = /[\n\r\v\f\u0085\u2028\u2029]/;
 

@@ -3,13 +3,13 @@ import { GrowingText } from "../core/growing-text.js";
 import { sameJson } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Repair } from "../core/model.js";
-import { type Coerced, coerce } from "../shape/coerce.js";
+import { readClean } from "../formats/json/clean.js";
+import { embeddedReader } from "../formats/json/embedded.js";
+import { json } from "../formats/json/index.js";
 import type { Shape } from "../shape/shape.js";
+import { type Coerced, coerce } from "./coerce.js";
 import { echoOf } from "./echo.js";
 import { type Fault, type Format, type Payload, type Reader, type ReaderContext, TWO_ANSWERS } from "./format.js";
-import { readClean } from "./json/clean.js";
-import { embeddedReader } from "./json/embedded.js";
-import { json } from "./json/index.js";
 import { PlainText } from "./plain-text.js";
 import { ReasoningFilter, type ReasoningSink } from "./reasoning.js";
 

@@ -3,7 +3,7 @@ import { excerpt } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Message } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
-import { readMessage } from "./messages.js";
+import { readMessage } from "../prompts/messages.js";
 import { type WindowOptions, windowOf } from "./window.js";
 
 /** Where conversations are kept. Each method may be synchronous or not. */

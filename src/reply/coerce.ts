@@ -1,8 +1,6 @@
 import { childPath, excerpt, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
 import type { Repair } from "../core/model.js";
-import { coerceScalar, expectation, isBlank, isExactly, isNullFor } from "./coerce-scalar.js";
-import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
-import { isWrapperKey, knownKeyCount, objectsOf, type ReadEmbedded } from "./recognize.js";
+import { isWrapperKey, knownKeyCount, objectsOf, type ReadEmbedded } from "../shape/recognize.js";
 import {
   allowsNull,
   alternatives,
@@ -14,7 +12,9 @@ import {
   type Resolved,
   resolved,
   type Shape,
-} from "./shape.js";
+} from "../shape/shape.js";
+import { coerceScalar, expectation, isBlank, isExactly, isNullFor } from "./coerce-scalar.js";
+import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
 
 export interface Coerced {
   readonly value: Json;

@@ -1,8 +1,0 @@
-import { describeSections } from "./flat-markdown.js";
-import type { Format } from "./format.js";
-import { MarkdownReader } from "./sections/markdown-reader.js";
-
-export const hybrid: Format = {
-  describe: (shape) => describeSections(shape, "fenced JSON"),
-  reader: (context) => new MarkdownReader(context),
-};
