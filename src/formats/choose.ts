@@ -2,8 +2,7 @@ import type { OutputFormat } from "../core/format-names.js";
 import type { Format } from "../reply/format.js";
 import { isTextual, resolved, type Shape } from "../shape/shape.js";
 import { json } from "./json/index.js";
-import { flatMarkdown } from "./markdown/flat.js";
-import { hybrid } from "./markdown/hybrid.js";
+import { flatMarkdown, hybrid } from "./markdown/index.js";
 import { xmlField } from "./xml/index.js";
 import { yamlLiteral } from "./yaml/index.js";
 

@@ -2,16 +2,13 @@ import { tryJson } from "../../core/json.js";
 import { coerceScalar } from "../../reply/coerce-scalar.js";
 import { CUT_OFF, type Format, type Payload, type Reader, type ReaderContext } from "../../reply/format.js";
 import { bare } from "../../reply/raw.js";
-import { Outline } from "../../shape/outline.js";
 import { alternatives, isContainer } from "../../shape/shape.js";
+import { describeJson } from "./describe.js";
 import { embeddedReader, unfenced } from "./embedded.js";
 import { JsonScanner } from "./scanner.js";
 
 export const json: Format = {
-  describe(shape) {
-    const outline = new Outline(shape, "//");
-    return [{ text: "Reply in JSON:" }, ...outline.lines(shape), ...outline.definitions(shape)];
-  },
+  describe: describeJson,
   reader: (context) => new JsonReply(context),
 };
 

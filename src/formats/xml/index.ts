@@ -1,19 +1,8 @@
 import type { Format } from "../../reply/format.js";
-import { checkSectionName, commentLines, objectOf, prefaceLines } from "../sections/comment.js";
+import { describeXml } from "./describe.js";
 import { XmlReader } from "./reader.js";
 
 export const xmlField: Format = {
-  describe(shape) {
-    const fields = [...objectOf(shape).fields].flatMap(([name, field]) => {
-      const comment = commentLines(shape, field);
-      const opening = `<field name="${checkSectionName(name, field, /["<>]/)}">`;
-      return comment.map(({ text, origin }, index) => ({
-        text: `${index === 0 ? opening : ""}${text}${index === comment.length - 1 ? "</field>" : ""}`,
-        origin,
-      }));
-    });
-    const lead = "Reply in this form, replacing each comment with its raw, unescaped value:";
-    return [...prefaceLines(shape), { text: lead }, { text: "<output>" }, ...fields, { text: "</output>" }];
-  },
+  describe: describeXml,
   reader: (context) => new XmlReader(context),
 };

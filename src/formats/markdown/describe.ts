@@ -1,8 +1,6 @@
-import type { Format } from "../../reply/format.js";
 import type { Shape } from "../../shape/shape.js";
 import type { Line } from "../../value/lines.js";
 import { checkSectionName, commentLines, objectOf, prefaceLines } from "../sections/comment.js";
-import { MarkdownReader } from "./reader.js";
 
 export function describeSections(shape: Shape, jsonWord?: string): Line[] {
   const sections = [...objectOf(shape).fields].flatMap(([name, field]) => [
@@ -15,8 +13,3 @@ export function describeSections(shape: Shape, jsonWord?: string): Line[] {
     ...sections,
   ];
 }
-
-export const flatMarkdown: Format = {
-  describe: (shape) => describeSections(shape),
-  reader: (context) => new MarkdownReader(context),
-};
