@@ -1,6 +1,5 @@
 import { childPath, excerpt, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
 import type { Repair } from "../core/model.js";
-import { isWrapperKey, knownKeyCount, objectsOf, type ReadEmbedded } from "../shape/recognize.js";
 import {
   allowsNull,
   alternatives,
@@ -15,6 +14,7 @@ import {
 } from "../shape/shape.js";
 import { coerceScalar, expectation, isBlank, isExactly, isNullFor } from "./coerce-scalar.js";
 import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
+import { isWrapperKey, knownKeyCount, objectsOf, type ReadEmbedded } from "./recognize.js";
 
 export interface Coerced {
   readonly value: Json;

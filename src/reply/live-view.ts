@@ -2,11 +2,11 @@
 import { GrowingText } from "../core/growing-text.js";
 import { childPath, isRecord, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
 import type { FieldEvent } from "../core/model.js";
-import type { ReadEmbedded } from "../shape/recognize.js";
 import { ANY, allowsNull, alternatives, fieldFor, resolved, type Shape } from "../shape/shape.js";
 import { coerce } from "./coerce.js";
 import { coerceScalar, isExactly, isNullFor } from "./coerce-scalar.js";
 import { plain, type Raw } from "./raw.js";
+import type { ReadEmbedded } from "./recognize.js";
 import { memberShape } from "./tree.js";
 
 interface Frame {

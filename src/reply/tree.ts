@@ -1,7 +1,7 @@
-import { knownKeyCount } from "../shape/recognize.js";
 import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
 import type { LiveView } from "./live-view.js";
 import { addMember, isRawObject, type Raw, type RawObject } from "./raw.js";
+import { knownKeyCount } from "./recognize.js";
 
 interface Frame {
   readonly container: Raw[] | RawObject;

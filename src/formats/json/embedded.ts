@@ -1,6 +1,6 @@
 import type { Limits } from "../../core/limits.js";
 import type { ReaderContext } from "../../reply/format.js";
-import type { ReadEmbedded } from "../../shape/recognize.js";
+import type { ReadEmbedded } from "../../reply/recognize.js";
 import type { Shape } from "../../shape/shape.js";
 import { Input } from "./input.js";
 import { JsonReader } from "./reader.js";

@@ -1,5 +1,5 @@
 import { Bare, isRawObject, type Raw } from "../../reply/raw.js";
-import { objectsOf, type ReadEmbedded } from "../../shape/recognize.js";
+import { objectsOf, type ReadEmbedded } from "../../reply/recognize.js";
 import { alternatives, type Shape } from "../../shape/shape.js";
 
 const hasFields = (shape: Shape): boolean =>

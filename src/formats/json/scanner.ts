@@ -13,7 +13,7 @@ import {
 } from "../../reply/format.js";
 import type { LiveView } from "../../reply/live-view.js";
 import { isRawObject, type Raw } from "../../reply/raw.js";
-import { knownKeyCount, type ReadEmbedded } from "../../shape/recognize.js";
+import { knownKeyCount, type ReadEmbedded } from "../../reply/recognize.js";
 import { resolved } from "../../shape/shape.js";
 import { embeddedReader } from "./embedded.js";
 import { Input } from "./input.js";

@@ -11,7 +11,7 @@ import {
 } from "../../reply/format.js";
 import type { LiveView } from "../../reply/live-view.js";
 import { isRawObject } from "../../reply/raw.js";
-import { knownKeyCount } from "../../shape/recognize.js";
+import { knownKeyCount } from "../../reply/recognize.js";
 import { keyOf, YamlDocument } from "./document.js";
 import { LiveValue } from "./live-value.js";
 

@@ -1,6 +1,7 @@
 // Whether a value has anything of a shape, which tells a payload from other JSON in a reply.
-import { isRawObject, type Raw, type RawObject, Repeated } from "../reply/raw.js";
-import { alternatives, fieldFor, type Shape } from "./shape.js";
+
+import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
+import { isRawObject, type Raw, type RawObject, Repeated } from "./raw.js";
 
 export function knownKeyCount(shape: Shape, object: RawObject): number {
   const keys = Object.keys(object);
