@@ -10,10 +10,11 @@ import type { Draft } from "../render/draft.js";
 import { afterFirstRound } from "../render/offered-tools.js";
 import { namesOf, type Rendering, renderRequest } from "../render/request.js";
 import { conversationOf } from "../render/turns.js";
-import { issueText, parseLater } from "../reply/parser.js";
+import { parseLater } from "../reply/parser.js";
 import { ReplyStream } from "../reply/stream-parser.js";
 import { ask, type Finish, withUniqueIds } from "./ask.js";
 import { answerCall, checkCall } from "./call-tools.js";
+import { correction } from "./correction.js";
 import type { StreamEvent } from "./events.js";
 import { record } from "./record.js";
 import { resolveDraft } from "./resolve.js";
@@ -213,13 +214,4 @@ function sendable(rendering: Rendering): Rendering {
   }
   checkToolPairs(rendering.request.messages);
   return rendering;
-}
-
-function correction({ issues }: PromptError): string {
-  const lines = issues.map((issue) => `- ${issueText(issue).replace(/[\n\r]+/g, " ")}`);
-  return [
-    "Your reply was not accepted:",
-    ...lines,
-    "Send the whole reply again, corrected, in the form that was asked for.",
-  ].join("\n");
 }
