@@ -7,7 +7,9 @@ const source = (path: string): string => fileURLToPath(new URL(`src/${path}`, im
 const alias = [
   { find: /^slotwise$/, replacement: source("index.ts") },
   { find: /^slotwise\/(openai|ai-sdk|nunjucks)$/, replacement: source("adapters/$1/index.ts") },
-  { find: /^slotwise\/(anthropic|mcp|redis|testing)$/, replacement: source("adapters/$1.ts") },
+  { find: /^slotwise\/(anthropic|mcp|otel|redis|testing)$/, replacement: source("adapters/$1.ts") },
+  { find: /^slotwise\/eval$/, replacement: source("eval/index.ts") },
+  { find: /^slotwise\/runtime$/, replacement: source("runtime.ts") },
   { find: "#disk", replacement: source("io/disk-node.ts") },
 ];
 
