@@ -1,8 +1,8 @@
-import { Execution } from "../agent/execution.js";
-import { issueText } from "../reply/parser.js";
-import { readStandardInput } from "./shared/request-options.js";
-import { printableLine, printJson, say } from "./shared/terminal.js";
-import { Workspace, type WorkspaceOptions } from "./shared/workspace.js";
+import { Execution } from "../../agent/execution.js";
+import { issueText } from "../../reply/parser.js";
+import { readStandardInput } from "../shared/request-options.js";
+import { printableLine, printJson, say } from "../shared/terminal.js";
+import { Workspace, type WorkspaceOptions } from "../shared/workspace.js";
 
 export async function parse(file: string, options: WorkspaceOptions & { readonly key?: string }): Promise<void> {
   const workspace = await Workspace.open(options, "review");

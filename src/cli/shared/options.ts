@@ -1,0 +1,45 @@
+// The options that several commands have, and the readers of their values.
+import { Command, InvalidArgumentError, Option } from "commander";
+
+/** A command with its examples in the help, and the options that say how prompt files are opened. */
+export function promptCommand(name: string, description: string, ...examples: string[]): Command {
+  return new Command(name)
+    .description(description)
+    .option("--root <dir>", "the folder that paths in prompt files may not leave (default: the working directory)")
+    .option("--templates <dir>", "turn on Nunjucks templates, which can run code, with their files inside this folder")
+    .addHelpText("after", exampleText(...examples));
+}
+
+export function exampleText(...examples: string[]): string {
+  return `\nExample:\n${examples.map((example) => `  slotwise ${example}`).join("\n")}`;
+}
+
+/** Collects the values of a repeatable `name=value` option. */
+export function addPair(pair: string, earlier: string[] = []): string[] {
+  if (!/^[^=]+=/.test(pair)) throw new InvalidArgumentError("Write it as name=value.");
+  return [...earlier, pair];
+}
+
+export function count(text: string): number {
+  if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
+  return Number(text);
+}
+
+/** Adds the options that give one request its input and values. */
+export function withRequestOptions(command: Command): Command {
+  return command
+    .option("--input <text>", "the request's input; - reads it from standard input")
+    .option("--set <name=value>", "a placeholder's value, as text (repeatable)", addPair)
+    .option("--args <file>", "a YAML or JSON file of placeholder values")
+    .option("--sample <name>", "take the input and values from one of the file's .samples")
+    .addOption(keyOption());
+}
+
+export const keyOption = (): Option => new Option("--key <path>", "the prompt to use in a file of several");
+
+/** The first name is the default. */
+export const formatOption = (...names: string[]): Option =>
+  new Option("--format <name>", "how to print the result").choices(names).default(names[0]);
+
+export const tokenizerOption = (): Option =>
+  new Option("--tokenizer <name>", "count tokens exactly, with the gpt-tokenizer package").choices(["o200k"]);
