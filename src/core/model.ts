@@ -1,3 +1,4 @@
+// What a model is given and what it answers, and the result of a run.
 import type { Json, JsonObject } from "./json.js";
 import type { Message, ToolCall } from "./messages.js";
 
@@ -48,8 +49,26 @@ export type FinishReason = "stop" | "length" | "tool-calls" | "refusal";
 
 /** Tokens, as the provider counted them. */
 export interface Usage {
+  /** With those that were read from a cache or written to one. */
   readonly inputTokens: number;
+  /** With those spent on reasoning. */
   readonly outputTokens: number;
+  /** The input tokens that were read from the provider's cache. */
+  readonly cachedTokens?: number;
+  /** The input tokens that were written to the provider's cache. */
+  readonly cacheWriteTokens?: number;
+  /** The output tokens that were spent on reasoning. */
+  readonly reasoningTokens?: number;
+}
+
+/** What a provider says about one of its replies. */
+export interface ResponseDetails {
+  /** The model that answered. */
+  readonly model?: string;
+  /** Who answered, where that is not the model's own `provider`. */
+  readonly provider?: string;
+  readonly responseId?: string;
+  readonly usage?: Usage;
 }
 
 /** What a model streams. A tool call's `input` is JSON text or data. The last event is `finish`. */
@@ -57,16 +76,57 @@ export type ModelEvent =
   | { readonly type: "text"; readonly text: string }
   | { readonly type: "reasoning"; readonly text: string }
   | ({ readonly type: "tool-call" } & ToolCall)
-  | {
+  | ({
       readonly type: "finish";
       readonly finishReason: FinishReason;
-      readonly usage?: Usage;
       readonly providerData?: JsonObject;
-    };
+    } & ResponseDetails);
+
+/** What a model gets beside the request. A model that wraps another hands all of it on. */
+export interface StreamOptions {
+  readonly signal?: AbortSignal;
+  /** The most that a reply may hold. A model that gathers tool arguments stops once they pass it. */
+  readonly replyBytes?: number;
+  /** For a model to call when output arrives that it holds back, such as the start of a tool call. */
+  readonly onOutput?: () => void;
+}
 
 /** Anything that answers a request. Transport retries are its own business. */
 export interface Model {
-  stream(request: ModelRequest, options: { readonly signal?: AbortSignal }): AsyncIterable<ModelEvent>;
+  /** The model's name, for records and traces. */
+  readonly id?: string;
+  /** Who serves it, such as `openai`. */
+  readonly provider?: string;
+  stream(request: ModelRequest, options: StreamOptions): AsyncIterable<ModelEvent>;
+}
+
+/** One request of a run. One that failed has no `finishReason`. */
+export interface CallRecord {
+  /** The model that answered, as the provider names it, or else the one that was asked. */
+  readonly model?: string;
+  readonly responseId?: string;
+  readonly finishReason?: FinishReason;
+  readonly usage?: Usage;
+  readonly durationMs: number;
+  /** The wait for the first text, reasoning or tool call. */
+  readonly firstTokenMs?: number;
+}
+
+/** Which prompt a run used. */
+export interface PromptRecord {
+  readonly name?: string;
+  readonly version?: string;
+  /** Of the authored text, examples, shape, tools and options, with placeholders unfilled. */
+  readonly hash: string;
+}
+
+/** What a budget took from one part of the prompt. */
+export interface Trimmed {
+  readonly path: string;
+  /** How many items or messages were left out. */
+  readonly dropped: number;
+  /** Whether a text was cut short. */
+  readonly cut: boolean;
 }
 
 /** A slip in a reply that had one reading, and was put right. */
@@ -84,6 +144,8 @@ interface RunDetails {
   readonly repairs: Repair[];
   /** The sum over all of the run's requests. */
   readonly usage: Usage;
+  /** Each request to the model, in order. */
+  readonly calls: CallRecord[];
   /** One, plus the number of corrections. */
   readonly attempts: number;
   /** The whole conversation: the last request's messages, then what followed them. */

@@ -1,5 +1,7 @@
+// Checks of the options that callers pass.
 import { fail } from "./errors.js";
 import { excerpt, isRecord } from "./json.js";
+import type { Model } from "./model.js";
 import { suggest } from "./suggest.js";
 
 /** A misspelt option would otherwise be ignored in silence. */
@@ -22,5 +24,16 @@ export function checkCount(value: unknown, name: string, least = 0): void {
     "invalid-value",
     `${name} is ${typeof value === "number" ? value : excerpt(value)}.`,
     `Give a whole number of at least ${least}.`,
+  );
+}
+
+export const isModel = (value: unknown): value is Model => typeof Object(value).stream === "function";
+
+export function checkModel(model: unknown): asserts model is Model {
+  if (isModel(model)) return;
+  fail(
+    "missing-model",
+    `The model is ${isRecord(model) ? "an object without a stream() method" : excerpt(model)}.`,
+    "Pass openaiCompatible({ baseURL, model }), or fromAiSdk(model) for an AI SDK model.",
   );
 }

@@ -1,6 +1,7 @@
+// What a run takes, and what its stream yields.
 import type { PromptError } from "../core/errors.js";
 import type { ToolCall } from "../core/messages.js";
-import type { FieldEvent, RunResult } from "../core/model.js";
+import type { FieldEvent, Model, RunResult } from "../core/model.js";
 import type { Unfinished } from "../reply/stream-parser.js";
 
 /** What `stream()` yields. The last event is `done`. */
@@ -28,4 +29,6 @@ export interface RunStream<T = string> extends AsyncIterable<StreamEvent<T>> {
 /** What `start`, `run`, `stream` and `resolve` take. */
 export interface RunOptions {
   readonly signal?: AbortSignal;
+  /** Another model for this run, in place of the agent's and of the prompt's `options.model`. */
+  readonly model?: Model;
 }

@@ -4,7 +4,8 @@ import { GrowingText } from "../core/growing-text.js";
 import { withoutUndefined } from "../core/json.js";
 import { limitError } from "../core/limits.js";
 import type { Message, ToolCall } from "../core/messages.js";
-import type { Model, Repair, RunResult } from "../core/model.js";
+import type { CallRecord, Model, Repair, RunResult } from "../core/model.js";
+import { checkModel, checkOptions } from "../core/options.js";
 import { checkToolPairs } from "../prompts/messages.js";
 import type { Draft } from "../render/draft.js";
 import { afterFirstRound } from "../render/offered-tools.js";
@@ -15,7 +16,7 @@ import { ReplyStream } from "../reply/stream-parser.js";
 import { ask, type Finish, withUniqueIds } from "./ask.js";
 import { answerCall, checkCall } from "./call-tools.js";
 import { correction } from "./correction.js";
-import type { StreamEvent } from "./events.js";
+import type { RunOptions, StreamEvent } from "./events.js";
 import { record } from "./record.js";
 import { resolveDraft } from "./resolve.js";
 
@@ -35,6 +36,8 @@ export class Run {
   live: ReplyStream<unknown> | undefined;
   readonly #draft: Draft;
   readonly #isStreamed: boolean;
+  readonly #options: RunOptions;
+  readonly #calls: CallRecord[] = [];
   readonly #failures: FailedAttempt[] = [];
   readonly #usage = { inputTokens: 0, outputTokens: 0 };
   readonly #reasoning: string[] = [];
@@ -45,16 +48,20 @@ export class Run {
   #followUp: Message[] = [];
   #rounds = 0;
 
-  constructor(draft: Draft, isStreamed: boolean) {
+  constructor(draft: Draft, isStreamed: boolean, options: RunOptions = {}) {
+    checkOptions(options, ["signal", "model"], "a run");
+    if (options.model !== undefined) checkModel(options.model);
     this.#draft = draft;
+    this.#options = options;
     this.#isStreamed = isStreamed;
   }
 
-  async *events(signal: AbortSignal | undefined): AsyncGenerator<Event> {
+  async *events(signal = this.#options.signal): AsyncGenerator<Event> {
     const { controller, release } = linkedController(signal);
     try {
       throwIfAborted(signal);
       const model =
+        this.#options.model ??
         this.#draft.settings.model ??
         fail(
           "missing-model",
@@ -113,6 +120,7 @@ export class Run {
     const { request, contract } = rendering;
     const reply: Reply = { text: "", calls: [] };
     const heard = this.#heard;
+    const started = performance.now();
     const listener = {
       text: (text: string) => heard.push({ type: "text", text }),
       reasoning: (text: string) => heard.push({ type: "reasoning", text }),
@@ -137,6 +145,8 @@ export class Run {
       else reply.finish = event;
     }
     reply.text = text.text;
+    const { finishReason, usage } = reply.finish ?? {};
+    this.#calls.push({ model: model.id, finishReason, usage, durationMs: performance.now() - started });
     this.#reasoning.push(reasoning.text);
     this.#usage.inputTokens += reply.finish?.usage?.inputTokens ?? 0;
     this.#usage.outputTokens += reply.finish?.usage?.outputTokens ?? 0;
@@ -193,6 +203,7 @@ export class Run {
       toolCalls,
       repairs,
       usage: this.#usage,
+      calls: this.#calls,
       attempts: this.#failures.length + 1,
       messages: this.#messages,
       followUp: this.#followUp,
