@@ -94,3 +94,6 @@ export function isEchoedComment(comment: string, given: string, description: str
   const rest = said.replace(described, " ").split(" ").filter(Boolean);
   return said !== "" && rest.every((word) => TYPE.test(word) || /^(?:required|not|empty|fenced)$/.test(word));
 }
+
+/** Whether text is a type as the instructions write one, such as `string` or `[int]`. */
+export const isTypeWord = (text: string): boolean => text.length <= 200 && TYPE.test(text);

@@ -1,3 +1,4 @@
+import type { Json } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Shape } from "../shape/shape.js";
 import type { Line } from "../value/lines.js";
@@ -7,6 +8,8 @@ import type { Raw } from "./raw.js";
 /** One output format: what the model is told, and how its reply is read. */
 export interface Format {
   describe(shape: Shape): Line[];
+  /** A value as the reply that a model should give. `writeReply` also makes sure that it reads back. */
+  write(shape: Shape, value: Json): string;
   reader(context: ReaderContext): Reader;
 }
 

@@ -5,9 +5,9 @@ import type { FieldEvent } from "../core/model.js";
 import { ANY, allowsNull, alternatives, fieldFor, resolved, type Shape } from "../shape/shape.js";
 import { coerce } from "./coerce.js";
 import { coerceScalar, isExactly, isNullFor } from "./coerce-scalar.js";
+import { memberShape } from "./member-shape.js";
 import { plain, type Raw } from "./raw.js";
 import type { ReadEmbedded } from "./recognize.js";
-import { memberShape } from "./tree.js";
 
 interface Frame {
   /** Absent for a container that is not shown, such as a wrapper or the value of an unknown key. */

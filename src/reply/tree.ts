@@ -1,5 +1,6 @@
 import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
 import type { LiveView } from "./live-view.js";
+import { memberShape } from "./member-shape.js";
 import { addMember, isRawObject, type Raw, type RawObject } from "./raw.js";
 import { knownKeyCount } from "./recognize.js";
 
@@ -96,21 +97,4 @@ export function fullOption(shape: Shape, object: RawObject): Shape | undefined {
     return [...option.fields.keys()].every((name) => given.has(name));
   };
   return options.every(isFull) ? options[0] : undefined;
-}
-
-/** The shape of an object's member or a list's item, by the first alternative that has one. */
-export function memberShape(shape: Shape, key: string | number): Shape | undefined {
-  const own = shape.kind === "object" && typeof key === "string" ? shape.fields.get(key) : undefined;
-  if (own) return own;
-  for (const option of alternatives(shape)) {
-    if (option.kind === "any") return option;
-    if (typeof key === "number") {
-      if (option.kind === "list") return option.prefix?.[key] ?? option.item;
-    } else if (option.kind === "map") return option.value;
-    else if (option.kind === "object") {
-      const member = option.fields.get(fieldFor(option, key) ?? key) ?? option.rest;
-      if (member) return member;
-    }
-  }
-  return undefined;
 }

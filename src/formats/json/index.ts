@@ -6,9 +6,11 @@ import { alternatives, isContainer } from "../../shape/shape.js";
 import { describeJson } from "./describe.js";
 import { embeddedReader, unfenced } from "./embedded.js";
 import { JsonScanner } from "./scanner.js";
+import { writeJson } from "./write.js";
 
 export const json: Format = {
   describe: describeJson,
+  write: writeJson,
   reader: (context) => new JsonReply(context),
 };
 

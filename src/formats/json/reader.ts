@@ -1,8 +1,9 @@
 // Reads one object or list, tolerantly, without recursion, and from any number of chunks.
 import { excerpt } from "../../core/json.js";
 import { CUT_OFF, type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
+import { memberShape } from "../../reply/member-shape.js";
 import { isRawObject, type Raw } from "../../reply/raw.js";
-import { memberShape, Tree } from "../../reply/tree.js";
+import { Tree } from "../../reply/tree.js";
 import { BareToken, plainLiteral } from "./bare-token.js";
 import { Gaps } from "./gaps.js";
 import { type Context, type Input, isCloser, isComma, isListCloser, isOpener } from "./input.js";

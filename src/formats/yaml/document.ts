@@ -1,7 +1,8 @@
 // Block maps and lists, a line at a time. The yaml package reads only whole documents, at many times their size in memory.
 import { excerpt } from "../../core/json.js";
 import { type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
-import { memberShape, Tree } from "../../reply/tree.js";
+import { memberShape } from "../../reply/member-shape.js";
+import { Tree } from "../../reply/tree.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
 import { isFieldOf } from "../json/shape-keys.js";
 import { BLOCK_HEADER, closingQuote, readValue, unquoted, type ValueText } from "./scalars.js";

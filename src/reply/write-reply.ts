@@ -1,0 +1,26 @@
+// A value as the reply that would give it, for worked examples.
+import { excerpt, type Json, sameJson } from "../core/json.js";
+import { type Contract, issueText, parseNow } from "./parser.js";
+import { readReply } from "./read-reply.js";
+
+/** The reply's text, or why the value cannot be one, as a clause such as `n: must be a whole number, not "x"`. */
+export type WrittenReply =
+  { readonly text: string; readonly problem?: undefined } | { readonly text?: undefined; readonly problem: string };
+
+/**
+ * Writes a value only where it fits the shape and reads back equal, with no repair.
+ * The user's `validate()` rules are not asked, since they may have side effects or depend on the request.
+ */
+export function writeReply(value: Json, { shape, format, limits, paths }: Omit<Contract, "rules">): WrittenReply {
+  if (!format) return typeof value === "string" ? { text: value } : { problem: `it is ${excerpt(value)}, not text` };
+  const contract = { shape, format, limits, paths, rules: [] };
+  const text = format.write(shape, value);
+  const { result } = parseNow(text, contract);
+  // A schema that answers with a promise cannot be waited for here, so the types alone decide.
+  if (!result.ok && result.error.code !== "async-rule")
+    return { problem: result.error.issues.slice(0, 3).map(issueText).join("; ") || result.error.summary };
+  const reading = readReply(text, contract);
+  const [repair] = reading.repairs;
+  if (repair) return { problem: `it needs a repair (${issueText(repair)})` };
+  return sameJson(reading.value, value) ? { text } : { problem: `it reads back as ${excerpt(reading.value)}` };
+}
