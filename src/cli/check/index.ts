@@ -1,9 +1,9 @@
 import sortBy from "lodash-es/sortBy.js";
-import { findPrompts, noPrompts } from "../shared/find-prompts.js";
+import { findPrompts, noPrompts } from "../../review/find-prompts.js";
 import { describeProblem, type Problem, problemOf } from "../shared/problems.js";
 import { colors, counted, print, printable, printJson, say } from "../shared/terminal.js";
 import { Workspace, type WorkspaceOptions } from "../shared/workspace.js";
-import { inspect } from "./inspect.js";
+import { inspect } from "../../review/check/inspect.js";
 
 interface CheckOptions extends WorkspaceOptions {
   readonly format: "text" | "json" | "github";

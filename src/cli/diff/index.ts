@@ -3,17 +3,17 @@ import { attempt, fail, type PromptError } from "../../core/errors.js";
 import type { Document } from "../../files/document.js";
 import { localDisk } from "../../io/read.js";
 import { estimateTokens } from "../../memory/window.js";
-import { type FoundPrompt, findPrompts, noPrompts, notFound } from "../shared/find-prompts.js";
+import { type FoundPrompt, findPrompts, noPrompts, notFound } from "../../review/find-prompts.js";
 import { describeError } from "../shared/problems.js";
 import { print, printJson, say } from "../shared/terminal.js";
 import { tokenCounter } from "../shared/tokenizer.js";
 import { Workspace, type WorkspaceOptions } from "../shared/workspace.js";
-import { comparePrompt, type PromptChange, withRenames } from "./compare.js";
-import { repositoryRoot, treeOf } from "./git.js";
-import { treeDisk, workingDisk } from "./git-disk.js";
-import { markdownReport } from "./markdown.js";
-import { type Report, summaryOf, textReport } from "./report.js";
-import { withUsers } from "./users.js";
+import { comparePrompt, type PromptChange, withRenames } from "../../review/diff/compare.js";
+import { repositoryRoot, treeOf } from "../../io/git.js";
+import { treeDisk, workingDisk } from "../../io/git-disk.js";
+import { markdownReport } from "../../review/diff/markdown.js";
+import { type Report, summaryOf, textReport } from "../../review/diff/report.js";
+import { withUsers } from "../../review/diff/users.js";
 
 interface DiffOptions extends WorkspaceOptions {
   readonly format: "text" | "markdown" | "json";

@@ -6,13 +6,13 @@ import { attempt, fail, type PromptError } from "../../core/errors.js";
 import { localDisk, readSource } from "../../io/read.js";
 import { outputPlan } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
-import { type FoundPrompt, findPrompts, noPrompts } from "../shared/find-prompts.js";
+import { type FoundPrompt, findPrompts, noPrompts } from "../../review/find-prompts.js";
 import { describeError } from "../shared/problems.js";
 import { counted, print, printableLine, say } from "../shared/terminal.js";
 import { Workspace, type WorkspaceOptions } from "../shared/workspace.js";
 import { writing } from "../shared/write.js";
-import { argumentsType, VALUE_TYPE } from "./arguments.js";
-import { docComment, resultDeclarations } from "./typescript.js";
+import { argumentsType, VALUE_TYPE } from "../../review/types/arguments.js";
+import { docComment, resultDeclarations } from "../../review/types/typescript.js";
 
 interface TypesOptions extends WorkspaceOptions {
   readonly out?: string;

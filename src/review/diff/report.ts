@@ -1,6 +1,6 @@
 import groupBy from "lodash-es/groupBy.js";
-import { colors, counted, printableLine, visible } from "../shared/terminal.js";
-import { tokenNote } from "../shared/tokenizer.js";
+import { colors, counted, printableLine, visible } from "../../cli/shared/terminal.js";
+import { tokenNote } from "../../cli/shared/tokenizer.js";
 import type { PromptChange, RequestChange } from "./compare.js";
 
 export interface Report {

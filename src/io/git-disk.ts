@@ -1,7 +1,7 @@
 // The two sides of a diff as disks, so that the same loader reads both and the checkout is never touched.
 import { dirname, join, resolve, sep } from "node:path";
-import type { Disk } from "../../io/disk.js";
-import { localDisk } from "../../io/read.js";
+import type { Disk } from "./disk.js";
+import { localDisk } from "./read.js";
 import { git, readBlobs } from "./git.js";
 
 interface Blob {

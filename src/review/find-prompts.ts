@@ -1,11 +1,11 @@
 import picomatch from "picomatch";
-import { attempt, fail, type PromptError, type Report } from "../../core/errors.js";
-import { promptKeyPaths } from "../../files/discover.js";
-import { type Document, PROMPT_FILE } from "../../files/document.js";
-import type { Disk } from "../../io/disk.js";
-import { displayPath, onDisk } from "../../io/read.js";
+import { attempt, fail, type PromptError, type Report } from "../core/errors.js";
+import { promptKeyPaths } from "../files/discover.js";
+import { type Document, PROMPT_FILE } from "../files/document.js";
+import type { Disk } from "../io/disk.js";
+import { displayPath, onDisk } from "../io/read.js";
 import { mayHoldPrompts } from "./sniff.js";
-import type { Workspace } from "./workspace.js";
+import type { Workspace } from "../cli/shared/workspace.js";
 
 const MODELINE = /^#.*prompt\.schema\.json/m;
 

@@ -1,6 +1,6 @@
 // A pull request comment. Whatever came from a prompt stands inside code that it cannot close.
 import { fenceFor } from "../../value/lines.js";
-import { printableLine, visible } from "../shared/terminal.js";
+import { printableLine, visible } from "../../cli/shared/terminal.js";
 import type { PromptChange } from "./compare.js";
 import { byEdit, editOf, type Report, STATUS_WORDS, summaryOf, tokenChange } from "./report.js";
 

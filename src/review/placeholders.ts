@@ -1,4 +1,4 @@
-import { eachDynamic, isPlaceholder, type Placeholder, type Text, type Value } from "../../value/value.js";
+import { eachDynamic, isPlaceholder, type Placeholder, type Text, type Value } from "../value/value.js";
 
 export function placeholdersIn(value: Value | undefined): Placeholder[] {
   const texts: Text[] = [];

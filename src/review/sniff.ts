@@ -1,5 +1,5 @@
 import escapeRegExp from "lodash-es/escapeRegExp.js";
-import { BLOCKS, COMMON_SLOTS, OTHER_TOOLS, WORDED_SLOTS } from "../../files/discover.js";
+import { BLOCKS, COMMON_SLOTS, OTHER_TOOLS, WORDED_SLOTS } from "../files/discover.js";
 
 const KEY_START = String.raw`(?:^|[{,\xBF])[ \t]{0,80}["']?`;
 const keyPattern = (names: readonly string[]): RegExp =>

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { fail } from "../../core/errors.js";
+import { fail } from "../core/errors.js";
 
 function spawn(args: readonly string[], cwd?: string, input?: string): { output?: Buffer; complaint: string } {
   const { status, stdout, stderr, error } = spawnSync("git", args, { cwd, input, maxBuffer: 2 ** 31 - 1 });

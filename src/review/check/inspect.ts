@@ -9,10 +9,10 @@ import { Resolver } from "../../render/resolver.js";
 import { DROPPED_KEY } from "../../reply/coerce.js";
 import { issueText, parseNow } from "../../reply/parser.js";
 import { isScalar } from "../../value/value.js";
-import type { FoundPrompt } from "../shared/find-prompts.js";
-import { placeholdersIn } from "../shared/placeholders.js";
-import { type Problem, problemAt, problemOf } from "../shared/problems.js";
-import { replyText, type Workspace, withValues } from "../shared/workspace.js";
+import type { FoundPrompt } from "../find-prompts.js";
+import { placeholdersIn } from "../placeholders.js";
+import { type Problem, problemAt, problemOf } from "../../cli/shared/problems.js";
+import { replyText, type Workspace, withValues } from "../../cli/shared/workspace.js";
 import { lint } from "./lint.js";
 
 export function inspect(workspace: Workspace, { document, key }: FoundPrompt): Problem[] {

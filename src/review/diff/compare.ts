@@ -8,8 +8,8 @@ import { promptText } from "../../render/prompt-text.js";
 import { renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
 import type { Shape } from "../../shape/shape.js";
-import type { CountTokens } from "../shared/tokenizer.js";
-import { type OpenPrompt, withValues } from "../shared/workspace.js";
+import type { CountTokens } from "../../cli/shared/tokenizer.js";
+import { type OpenPrompt, withValues } from "../../cli/shared/workspace.js";
 import { breakingChanges } from "./shape-changes.js";
 
 /** One request that differs. `sample` is absent for the request without one. */
