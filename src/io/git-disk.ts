@@ -1,8 +1,8 @@
 // The two sides of a diff as disks, so that the same loader reads both and the checkout is never touched.
 import { dirname, join, resolve, sep } from "node:path";
 import type { Disk } from "./disk.js";
+import { git, readBlobs, repositoryRoot, treeOf } from "./git.js";
 import { localDisk } from "./read.js";
-import { git, readBlobs } from "./git.js";
 
 interface Blob {
   readonly id: string;
@@ -31,7 +31,8 @@ function below(folder: string, files: Iterable<string>): string[] {
 const entriesOf = (output: Buffer): string[] => output.toString().split("\0").filter(Boolean);
 
 /** The working tree, without what git ignores and so could never have been at the ref. */
-export function workingDisk(root: string): Disk {
+export function workingDisk(): Disk {
+  const root = resolve(repositoryRoot());
   const files = new Set(
     entriesOf(git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"], root)).map((file) =>
       join(root, file),
@@ -40,7 +41,10 @@ export function workingDisk(root: string): Disk {
   return { ...localDisk, list: (folder) => below(localDisk.realPath(folder), files) };
 }
 
-export function treeDisk(root: string, tree: string): Disk {
+/** The repository of the working directory, as it was at a ref. */
+export function diskAtRef(ref: string): Disk {
+  const root = resolve(repositoryRoot());
+  const tree = treeOf(ref);
   const blobs = new Map<string, Blob>();
   const folders = new Set([root]);
   for (const entry of entriesOf(git(["ls-tree", "-r", "-t", "-l", "-z", tree], root))) {

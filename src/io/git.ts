@@ -1,3 +1,4 @@
+// Runs git.
 import { spawnSync } from "node:child_process";
 import { fail } from "../core/errors.js";
 
@@ -16,15 +17,32 @@ export function repositoryRoot(): string {
   const { output, complaint } = spawn(["rev-parse", "--show-toplevel"]);
   return (
     output?.toString().replace(/\n$/, "") ??
-    fail("git-failed", `diff needs a git repository, and git says: ${complaint}.`, "Run it inside one.")
+    fail(
+      "git-failed",
+      `A comparison with a ref needs a git repository, and git says: ${complaint}.`,
+      "Run it inside one.",
+    )
   );
 }
 
 /** The id of a ref's tree, or `undefined` where there is no such ref. */
-export function treeOf(ref: string): string | undefined {
+function findTree(ref: string): string | undefined {
   return spawn(["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{tree}`])
     .output?.toString()
     .trim();
+}
+
+export const isRef = (name: string): boolean => findTree(name) !== undefined;
+
+export function treeOf(ref: string): string {
+  return findTree(ref) ?? fail("git-failed", `There is no git ref named "${ref}".`, fixForRef(ref));
+}
+
+function fixForRef(ref: string): string {
+  if (ref === "HEAD") return "Make a first commit.";
+  if (ref.includes(".."))
+    return 'Give one ref, such as "$(git merge-base main HEAD)"; the other side is the working tree.';
+  return "Check its spelling; in a shallow clone, fetch it first.";
 }
 
 /** The contents of many blobs, from one process. */

@@ -5,7 +5,7 @@ import { type Document, PROMPT_FILE } from "../files/document.js";
 import type { Disk } from "../io/disk.js";
 import { displayPath, onDisk } from "../io/read.js";
 import { mayHoldPrompts } from "./sniff.js";
-import type { Workspace } from "../cli/shared/workspace.js";
+import type { Workspace } from "./workspace.js";
 
 const MODELINE = /^#.*prompt\.schema\.json/m;
 
@@ -74,7 +74,7 @@ export function* findPrompts(
     const start = (): string =>
       disk.kindOf(path) !== "file" || disk.size(path) > 4 * settings.limits.promptFileBytes
         ? ""
-        : Buffer.from(disk.read(path)).toString("latin1");
+        : new TextDecoder("latin1").decode(disk.read(path));
     const likelihood = isNamed ? "likely" : attempt(note, () => mayHoldPrompts(onDisk(path, disk, start)));
     const document =
       likelihood && attempt(likelihood === "likely" ? note : () => {}, () => workspace.read(path, known?.get(file)));

@@ -1,6 +1,8 @@
+// Standard output for results, and standard error for messages.
 import picocolors from "picocolors";
+import { type Colors, printable } from "../../review/printable.js";
 
-export type Colors = ReturnType<typeof picocolors.createColors>;
+export { type Colors, counted, printable, printableLine, visible } from "../../review/printable.js";
 
 function colorsFor(stream: NodeJS.WriteStream): Colors {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -12,20 +14,6 @@ function colorsFor(stream: NodeJS.WriteStream): Colors {
 
 export const colors = colorsFor(process.stdout);
 export const messageColors = colorsFor(process.stderr);
-
-const escaped = (text: string): string =>
-  text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
-/** Shows the characters that could move the cursor or reorder the text as escapes, which are valid in JSON too. */
-export function printable(text: string): string {
-  return text.replace(/[^\n\t\P{Cc}]|[\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, escaped);
-}
-
-/** Also shows the characters without width, in which an edit could hide from a reviewer. */
-export const visible = (text: string): string =>
-  printable(text).replace(/[\u00AD\u200B\u2060-\u2064\uFEFF\u{E0000}-\u{E007F}]/gu, escaped);
-
-export const printableLine = (text: string): string => printable(text).replaceAll("\n", "\\n");
 
 /** Writes a result. Whatever came from a prompt must have been through `printable`. */
 export function print(text: string): void {
@@ -40,5 +28,3 @@ export function printJson(value: unknown): void {
 export function say(text: string): void {
   process.stderr.write(`${text}\n`);
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,3 +1,4 @@
+// The counter that --tokenizer names.
 import { fail } from "../../core/errors.js";
 
 export type CountTokens = (text: string) => number;
@@ -16,4 +17,4 @@ export async function tokenCounter(name: string | undefined): Promise<CountToken
   return (text) => countTokens(text, { disallowedSpecial: new Set() });
 }
 
-export const tokenNote = (isEstimated: boolean): string => (isEstimated ? "estimated" : "o200k");
+export { tokenNote } from "../../review/printable.js";

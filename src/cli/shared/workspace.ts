@@ -1,96 +1,36 @@
-// Opens prompt files for the commands, on the real disk or on a git ref.
-import { settingsOf } from "../../agent/settings.js";
-import { applyAll } from "../../agent/write-slot.js";
-import { type Report, raise } from "../../core/errors.js";
-import { type Document, readDocument } from "../../files/document.js";
-import { type LoadedPrompt, loadPrompt, type Sample } from "../../files/load.js";
+// The workspace that --root and --templates ask for.
 import type { Disk } from "../../io/disk.js";
 import { localDisk, onDisk } from "../../io/read.js";
-import { Prompt } from "../../prompts/prompt.js";
-import { Registry } from "../../prompts/registry.js";
-import type { Draft, Settings } from "../../render/draft.js";
-import { type Assignment, NO_LAYERS } from "../../slots/layer.js";
-import { verbatim } from "../../value/markers.js";
-import { isScalar, type Value, written } from "../../value/value.js";
-import { writeJson } from "../../value/write-json.js";
+import { Workspace as Files } from "../../review/workspace.js";
+import type { Templates } from "../../value/markers.js";
+
+export { replyText, withValues } from "../../review/workspace.js";
 
 export interface WorkspaceOptions {
   readonly root?: string;
   readonly templates?: string;
 }
 
-export interface OpenPrompt extends LoadedPrompt {
-  readonly draft: Draft;
+export async function openWorkspace(
+  { root, templates }: WorkspaceOptions,
+  purpose: "request" | "review",
+  disk: Disk = localDisk,
+): Promise<Files> {
+  return new Files({
+    disk,
+    purpose,
+    root,
+    templates: templates === undefined ? undefined : await nunjucksIn(templates, disk),
+  });
 }
 
-/** A registry is filled by the app's code, which no command runs. Reviews show such a prompt by its name. */
-class StandInRegistry extends Registry {
-  override find(name: string): Prompt {
-    return Prompt.fromText(verbatim(`<the registry's prompt ${JSON.stringify(name)}>`));
-  }
+async function nunjucksIn(named: string, disk: Disk): Promise<Templates> {
+  const folder = disk.resolve(named);
+  // The folder need only exist today: an older ref may have had no templates.
+  onDisk(folder, localDisk, () => localDisk.realPath(folder));
+  const { NunjucksEngine } = await import("../../adapters/nunjucks/engine.js");
+  return new NunjucksEngine(folder, disk);
 }
 
-export class Workspace {
-  readonly disk: Disk;
-  readonly settings: Settings;
-  /** The files that some prompt extends. */
-  readonly parents = new Map<string, Document>();
-
-  readonly #root: string | undefined;
-
-  private constructor(disk: Disk, settings: Settings, root: string | undefined) {
-    this.#root = root;
-    this.disk = disk;
-    this.settings = settings;
-  }
-
-  static async open(
-    options: WorkspaceOptions,
-    purpose: "request" | "review",
-    disk: Disk = localDisk,
-  ): Promise<Workspace> {
-    const folder = options.templates === undefined ? undefined : disk.resolve(options.templates);
-    if (folder !== undefined) onDisk(folder, localDisk, () => localDisk.realPath(folder));
-    const templates =
-      folder === undefined
-        ? undefined
-        : new (await import("../../adapters/nunjucks/engine.js")).NunjucksEngine(folder, disk);
-    return new Workspace(
-      disk,
-      settingsOf({ templates, prompts: purpose === "review" ? new StandInRegistry(() => []) : undefined }),
-      options.root,
-    );
-  }
-
-  read(file: string, earlier?: Document): Document {
-    return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits }, "yaml", earlier);
-  }
-
-  load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
-    const { disk, settings } = this;
-    const loaded = loadPrompt(document, {
-      ...settings,
-      disk,
-      root: this.#root,
-      promptKeyPath,
-      report,
-      documents: this.parents,
-    });
-    return { ...loaded, draft: { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) } };
-  }
-}
-
-/** The draft with one request's input and arguments, both as data. */
-export function withValues(draft: Draft, { input, args }: Pick<Sample, "input" | "args"> = {}): Draft {
-  const given = [
-    ["input", input],
-    ["args", args?.kind === "dict" ? args : undefined],
-  ] as const;
-  const assignments = given.flatMap(([name, value]): Assignment[] =>
-    value ? [{ scope: "execution", name, path: [], value, origin: value.origin }] : [],
-  );
-  return { ...draft, layers: applyAll(draft.layers, assignments) };
-}
-
-/** A stored reply as a model would send it. A map or list stands for its JSON. */
-export const replyText = (reply: Value): string => (isScalar(reply) ? written(reply) : writeJson(reply));
+export type Workspace = Files;
+export const Workspace = { open: openWorkspace };

@@ -1,15 +1,1 @@
-import { PromptError, reasonOf } from "../../core/errors.js";
-
-/** Runs an operation that writes a file, and explains its failure. */
-export function writing<T>(path: string, operation: () => T): T {
-  try {
-    return operation();
-  } catch (cause) {
-    throw new PromptError({
-      code: "file-unwritable",
-      problem: `${path} cannot be written: ${reasonOf(cause)}`,
-      fix: "Check the path, its permissions and the free space.",
-      cause,
-    });
-  }
-}
+export { writing } from "../../io/write.js";

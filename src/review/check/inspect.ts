@@ -11,8 +11,8 @@ import { issueText, parseNow } from "../../reply/parser.js";
 import { isScalar } from "../../value/value.js";
 import type { FoundPrompt } from "../find-prompts.js";
 import { placeholdersIn } from "../placeholders.js";
-import { type Problem, problemAt, problemOf } from "../../cli/shared/problems.js";
-import { replyText, type Workspace, withValues } from "../../cli/shared/workspace.js";
+import { type Problem, problemAt, problemOf } from "../problems.js";
+import { replyText, type Workspace, withValues } from "../workspace.js";
 import { lint } from "./lint.js";
 
 export function inspect(workspace: Workspace, { document, key }: FoundPrompt): Problem[] {

@@ -6,7 +6,7 @@ import { parseToken, TYPE_NAMES, unknownWordIn } from "../../shape/tokens.js";
 import type { Assignment } from "../../slots/layer.js";
 import { isCustomSlot, STANDARD_SLOTS } from "../../slots/names.js";
 import { type Part, stringOf, type Value } from "../../value/value.js";
-import { type Problem, problemAt } from "../../cli/shared/problems.js";
+import { type Problem, problemAt } from "../problems.js";
 
 const TEMPLATE_SYNTAX = /\{\{-? *[\p{L}_][^{}":\n]{0,80}\}\}|\{%-? *(?:if|for|include|set)\b[^%\n]{0,80}%\}/gu;
 /** Names that people reach for, and that are too far from the real one for an edit distance. */

@@ -1,5 +1,4 @@
 import { structuredPatch } from "diff";
-import type { NunjucksEngine } from "../../adapters/nunjucks/engine.js";
 import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
 import type { Draft } from "../../render/draft.js";
 import { explain } from "../../render/explain.js";
@@ -8,9 +7,16 @@ import { promptText } from "../../render/prompt-text.js";
 import { renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
 import type { Shape } from "../../shape/shape.js";
-import type { CountTokens } from "../../cli/shared/tokenizer.js";
-import { type OpenPrompt, withValues } from "../../cli/shared/workspace.js";
+import type { TemplateSource, Templates } from "../../value/markers.js";
+import { type OpenPrompt, withValues } from "../workspace.js";
 import { breakingChanges } from "./shape-changes.js";
+
+export type CountTokens = (text: string) => number;
+
+/** An engine that can also give a template's text, with that of the files it includes. */
+interface ReadableTemplates extends Templates {
+  sourceOf(source: TemplateSource): string;
+}
 
 /** One request that differs. `sample` is absent for the request without one. */
 export interface RequestChange {
@@ -20,6 +26,8 @@ export interface RequestChange {
   readonly systemPrefixChanged: boolean;
   /** Unified hunks, without file headers. */
   readonly diff: string;
+  /** Both requests as a preview shows them; empty for a side that has none. */
+  readonly text: { readonly before: string; readonly after: string };
 }
 
 export interface PromptChange {
@@ -49,7 +57,7 @@ function withTemplatesAsWritten(draft: Draft): Draft {
         ...draft,
         settings: {
           ...draft.settings,
-          templates: { compile: (source) => () => (templates as NunjucksEngine).sourceOf(source) },
+          templates: { compile: (source) => () => (templates as ReadableTemplates).sourceOf(source) },
         },
       }
     : draft;
@@ -111,7 +119,8 @@ export function comparePrompt(
       breaking.add(change);
     const tokens = { before: old.tokens(), after: now.tokens() };
     const systemPrefixChanged = Boolean(before && after) && old.prefix !== now.prefix;
-    return [{ sample, tokens, systemPrefixChanged, diff: hunks(old.text(), now.text()) }];
+    const text = { before: old.text(), after: now.text() };
+    return [{ sample, tokens, systemPrefixChanged, diff: hunks(text.before, text.after), text }];
   }
   let requests = ((after ?? before)?.samples ?? []).flatMap((sample) => {
     // A new sample is run through the old prompt too, so that adding one is no change.

@@ -1,6 +1,5 @@
 // A pull request comment. Whatever came from a prompt stands inside code that it cannot close.
-import { fenceFor } from "../../value/lines.js";
-import { printableLine, visible } from "../../cli/shared/terminal.js";
+import { block, code } from "../markdown-code.js";
 import type { PromptChange } from "./compare.js";
 import { byEdit, editOf, type Report, STATUS_WORDS, summaryOf, tokenChange } from "./report.js";
 
@@ -8,19 +7,9 @@ import { byEdit, editOf, type Report, STATUS_WORDS, summaryOf, tokenChange } fro
 const LONGEST_COMMENT = 60_000;
 const LONGEST_DIFF = 20_000;
 
-function code(text: string): string {
-  const line = printableLine(text);
-  const ticks = line.includes("`") ? fenceFor(line) : "`";
-  return line.includes("`") ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
-}
-
-function block(text: string, language: string): string {
-  const shown = visible(
-    text.length > LONGEST_DIFF
-      ? `${text.slice(0, Math.max(text.lastIndexOf("\n", LONGEST_DIFF), 0))}\n@@ cut short; run slotwise diff for the rest @@`
-      : text,
-  );
-  return `${fenceFor(shown)}${language}\n${shown}\n${fenceFor(shown)}`;
+function shortened(text: string): string {
+  if (text.length <= LONGEST_DIFF) return text;
+  return `${text.slice(0, Math.max(text.lastIndexOf("\n", LONGEST_DIFF), 0))}\n@@ cut short; run slotwise diff for the rest @@`;
 }
 
 export function markdownReport(report: Report): string {
@@ -38,7 +27,10 @@ export function markdownReport(report: Report): string {
       const [first] = requests;
       const earlier = first && firstShownIn.get(editOf(first));
       if (first && !earlier) firstShownIn.set(editOf(first), change.prompt);
-      return [facts.join("\n"), earlier ? `The same edit as in ${code(earlier)}.` : block(first?.diff ?? "", "diff")];
+      return [
+        facts.join("\n"),
+        earlier ? `The same edit as in ${code(earlier)}.` : block(shortened(first?.diff ?? ""), "diff"),
+      ];
     });
     const renamed = change.sameAs === undefined ? [] : [`The same requests as ${code(change.sameAs)}.`];
     const breaking = change.breaking.map((line) => `**Breaking:** ${code(line)}`);
@@ -48,7 +40,8 @@ export function markdownReport(report: Report): string {
   }
 
   const parts = ["## Prompt changes", summaryOf(report, code(report.ref))];
-  if (report.errors.length > 0) parts.push("**These prompts do not load:**", block(report.errors.join("\n"), "text"));
+  if (report.errors.length > 0)
+    parts.push("**These prompts do not load:**", block(shortened(report.errors.join("\n")), "text"));
   let length = parts.join("").length;
   const breakingFirst = report.changes.toSorted((a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length));
   for (const [index, change] of breakingFirst.entries()) {

@@ -1,6 +1,6 @@
+// What a diff found, and its forms for a terminal and as JSON.
 import groupBy from "lodash-es/groupBy.js";
-import { colors, counted, printableLine, visible } from "../../cli/shared/terminal.js";
-import { tokenNote } from "../../cli/shared/tokenizer.js";
+import { type Colors, counted, printableLine, tokenNote, visible } from "../printable.js";
 import type { PromptChange, RequestChange } from "./compare.js";
 
 export interface Report {
@@ -40,7 +40,7 @@ export const STATUS_WORDS = {
   repaired: "repaired; it did not load at the ref",
 };
 
-export function textReport({ changes, estimated }: Report): string {
+export function textReport({ changes, estimated }: Report, colors: Colors): string {
   const paint = (line: string): string =>
     (line.startsWith("+")
       ? colors.green
@@ -63,4 +63,13 @@ export function textReport({ changes, estimated }: Report): string {
     ]),
   ]);
   return blocks.map((lines) => lines.join("\n")).join("\n\n");
+}
+
+/** The report without the whole requests, which the hunks stand for. */
+export function jsonReport(report: Report): object {
+  const changes = report.changes.map((change) => ({
+    ...change,
+    requests: change.requests.map(({ text: _text, ...request }) => request),
+  }));
+  return { ...report, changes };
 }

@@ -1,7 +1,7 @@
 import { attempt } from "../../core/errors.js";
 import { PROMPT_FILE } from "../../files/document.js";
 import { findPrompts } from "../find-prompts.js";
-import type { Workspace } from "../../cli/shared/workspace.js";
+import type { Workspace } from "../workspace.js";
 
 /** The paths, and the prompt files below the working directory that extend or include a file among them. */
 export function withUsers(paths: readonly string[], workspace: Workspace): readonly string[] {

@@ -5,7 +5,7 @@ import { isTextSlot } from "../../slots/names.js";
 import { Tool, ToolGroup } from "../../tools/tools.js";
 import { eachDynamic, itemsOf, type Placeholder, type Value } from "../../value/value.js";
 import { placeholdersIn } from "../placeholders.js";
-import type { OpenPrompt } from "../../cli/shared/workspace.js";
+import type { OpenPrompt } from "../workspace.js";
 import { propertyName } from "./typescript.js";
 
 /** Anything but `undefined`, which would leave the placeholder unfilled. */

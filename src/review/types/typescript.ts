@@ -1,5 +1,5 @@
 import { type Definition, resolved, type Shape } from "../../shape/shape.js";
-import { printable } from "../../cli/shared/terminal.js";
+import { printable } from "../printable.js";
 
 export const literal = (value: unknown): string => printable(JSON.stringify(value));
 export const propertyName = (name: string): string =>

@@ -1,0 +1,34 @@
+// Finds every problem in the prompt files below some paths.
+import sortBy from "lodash-es/sortBy.js";
+import { findPrompts, noPrompts } from "../find-prompts.js";
+import { type Problem, problemOf } from "../problems.js";
+import type { Workspace } from "../workspace.js";
+import { inspect } from "./inspect.js";
+import type { CheckReport } from "./report.js";
+
+export function checkPrompts(workspace: Workspace, paths: readonly string[]): CheckReport {
+  const found: { problem: Problem; path?: string }[] = [];
+  const files = new Set<string>();
+  const add = (problem: Problem, file: string, path?: string): void => {
+    files.add(file);
+    found.push({ problem: { ...problem, at: problem.at ?? { file, line: 1, column: 1 } }, path });
+  };
+  let prompts = 0;
+  const others: string[] = [];
+  const search = { passedOver: (file: string) => others.push(file) };
+  for (const prompt of findPrompts(workspace, paths, (error, file) => add(problemOf(error), file), search)) {
+    prompts++;
+    files.add(prompt.file);
+    for (const problem of inspect(workspace, prompt)) add(problem, prompt.file, prompt.document.path);
+  }
+  if (files.size === 0) noPrompts(paths);
+  // A parent may point at slots that its children fill, and each child reports the parent's own mistakes.
+  const relevant = found.filter(
+    ({ problem, path }) =>
+      !(problem.code === "empty-pointer" && path && workspace.parents.has(workspace.disk.realPath(path))),
+  );
+  const distinct = new Map(relevant.map(({ problem }) => [JSON.stringify([problem.at, problem.message]), problem]));
+  const problems = sortBy([...distinct.values()], ["at.file", "at.line", "at.column"]);
+  const errors = problems.filter(({ severity }) => severity === "error").length;
+  return { files: files.size, prompts, errors, warnings: problems.length - errors, problems, passedOver: others };
+}
