@@ -24,6 +24,8 @@ export interface RequestChange {
   readonly tokens: { readonly before: number; readonly after: number };
   /** Whether the system message or the tools changed, so that a provider's cache of them is lost. */
   readonly systemPrefixChanged: boolean;
+  /** What the budget now takes from this request beyond what it took before, as sentences. */
+  readonly losses: readonly string[];
   /** Unified hunks, without file headers. */
   readonly diff: string;
   /** Both requests as a preview shows them; empty for a side that has none. */
@@ -32,10 +34,14 @@ export interface RequestChange {
 
 export interface PromptChange {
   readonly prompt: string;
-  readonly status: "added" | "removed" | "changed" | "repaired";
+  readonly status: "added" | "removed" | "changed" | "renamed" | "repaired";
+  /** The earlier name of a prompt that was renamed and changed. */
+  readonly from?: string;
   /** After a rename, the prompt's other name. */
   readonly sameAs?: string;
   readonly breaking: readonly string[];
+  /** Changes that no request shows, such as those of `.meta`, `.cases` and `.budget`. */
+  readonly notes: readonly string[];
   readonly requests: readonly RequestChange[];
 }
 
@@ -120,7 +126,7 @@ export function comparePrompt(
     const tokens = { before: old.tokens(), after: now.tokens() };
     const systemPrefixChanged = Boolean(before && after) && old.prefix !== now.prefix;
     const text = { before: old.text(), after: now.text() };
-    return [{ sample, tokens, systemPrefixChanged, diff: hunks(text.before, text.after), text }];
+    return [{ sample, tokens, systemPrefixChanged, losses: [], diff: hunks(text.before, text.after), text }];
   }
   let requests = ((after ?? before)?.samples ?? []).flatMap((sample) => {
     // A new sample is run through the old prompt too, so that adding one is no change.
@@ -144,6 +150,7 @@ export function comparePrompt(
     prompt,
     status: before && after ? "changed" : before ? "removed" : "added",
     breaking: [...breaking],
+    notes: [],
     requests,
   };
 }

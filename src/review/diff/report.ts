@@ -37,6 +37,7 @@ export const STATUS_WORDS = {
   added: "added",
   removed: "removed",
   changed: "changed",
+  renamed: "renamed and changed",
   repaired: "repaired; it did not load at the ref",
 };
 

@@ -1,0 +1,53 @@
+// The form in which `slotwise build` stores a prompt, and the way back from it to documents.
+import { fail } from "../core/errors.js";
+import { excerpt, isRecord, type Json, type JsonObject } from "../core/json.js";
+import { data, dictOf, list, type Value, written } from "../value/value.js";
+import type { Document } from "./document.js";
+
+/** A prompt as `slotwise build` writes it, for `agent.load()`. `Required` names the arguments that have no default. */
+export interface BuiltPrompt<Result = unknown, Args = object, Required extends string = never> {
+  /** The version of this form. */
+  readonly v: 1;
+  /** The prompt's name, unless its `.meta` gives another. */
+  readonly name: string;
+  /** Its parents and then the prompt itself, as data, with all that they include written out. */
+  readonly files: readonly object[];
+  /** Never set: it carries the types. */
+  readonly "~types"?: { readonly result: Result; readonly args: Args; readonly required: Required };
+}
+
+/** Stands for a map that an object literal would not keep as it is. */
+const PAIRS = "$pairs";
+
+/** JavaScript moves whole numbers to the front, and takes `__proto__` for the prototype. */
+const needsPairs = (key: string): boolean => key === PAIRS || key === "__proto__" || /^\d+$/.test(key);
+
+export function isBuiltPrompt(source: unknown): source is BuiltPrompt<unknown, object, string> {
+  return isRecord(source) && "v" in source && "files" in source;
+}
+
+/** A document's data as JSON, in a form that keeps the order of its keys. */
+export function toBuiltData(node: Value): Json {
+  if (node.kind === "list") return node.items.map(toBuiltData);
+  if (node.kind !== "dict") return node.kind === "data" ? node.value : null;
+  const pairs = [...node.entries.values()].map(({ key, value }): [string, Json] => [written(key), toBuiltData(value)]);
+  return pairs.some(([key]) => needsPairs(key)) ? { [PAIRS]: pairs } : Object.fromEntries(pairs);
+}
+
+function fromBuiltData(json: Json): Value {
+  if (Array.isArray(json)) return list(json.map(fromBuiltData));
+  if (typeof json !== "object" || json === null) return data(json);
+  const pairs = Object.hasOwn(json, PAIRS) ? (json[PAIRS] as [string, Json][]) : Object.entries(json);
+  return dictOf(pairs.map(([key, value]) => [key, fromBuiltData(value)]));
+}
+
+/** The documents to read, in order. They have no path, and name no other file. */
+export function documentsOf({ v, name, files }: BuiltPrompt<unknown, unknown, string>): Document[] {
+  if (v !== 1 || !Array.isArray(files) || !files.every(isRecord))
+    fail(
+      "invalid-value",
+      `The built prompt ${excerpt(name)} is not in a form that this version of slotwise reads.`,
+      "Run slotwise build again, with the version that the app uses.",
+    );
+  return files.map((file) => ({ root: fromBuiltData(file as JsonObject), source: { text: "" }, bytes: 0 }));
+}
