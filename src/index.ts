@@ -5,21 +5,27 @@ export type { AgentOptions } from "./agent/settings.js";
 export type { AttachmentOptions, OutputOptions, SetOptions } from "./agent/write-slot.js";
 export { type ErrorCode, type FailedAttempt, type Issue, PromptError } from "./core/errors.js";
 export type { OutputFormat } from "./core/format-names.js";
+export type { CallContext, CallOutcome, Hooks, RunContext, RunOutcome, ToolHookCall } from "./core/hooks.js";
 export type { Json, JsonObject } from "./core/json.js";
 export type { Limits } from "./core/limits.js";
 export type { MediaPart, Message, Role, TextPart, ToolCall } from "./core/messages.js";
 export type {
+  CallRecord,
   FieldEvent,
   FinishReason,
   Model,
   ModelEvent,
   ModelOptions,
   ModelRequest,
+  PromptRecord,
   Repair,
+  ResponseDetails,
   ResponseFormat,
   RunResult,
+  StreamOptions,
   ToolChoice,
   ToolDefinition,
+  Trimmed,
   Usage,
 } from "./core/model.js";
 export type { SourceLocation } from "./core/source.js";

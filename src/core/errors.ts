@@ -1,5 +1,5 @@
 import type { Message } from "./messages.js";
-import type { RunResult } from "./model.js";
+import type { CallRecord, PromptRecord, RunResult, Trimmed, Usage } from "./model.js";
 import { formatLocation, lineText, locate, type Origin, type SourceLocation } from "./source.js";
 
 /** What went wrong. The first four describe a model's reply. */
@@ -75,6 +75,7 @@ export interface ErrorDetails {
   readonly at?: SourceLocation;
   readonly issues?: readonly Issue[];
   readonly status?: number;
+  readonly providerCode?: string;
   readonly cause?: unknown;
 }
 
@@ -87,6 +88,18 @@ export class PromptError extends Error {
   declare readonly at?: SourceLocation;
   /** The HTTP status, where a model's server refused the request. */
   declare readonly status?: number;
+  /** The provider's own code, such as `context_length_exceeded`. */
+  declare readonly providerCode?: string;
+  /** After a failed run: which prompt it used. */
+  declare prompt?: PromptRecord;
+  /** After a failed run: each request to the model. */
+  declare calls?: readonly CallRecord[];
+  /** After a failed run: the sum over its requests. */
+  declare usage?: Usage;
+  /** After a failed run: what the budget left out. */
+  declare trimmed?: readonly Trimmed[];
+  /** What a hook threw when it was told of this failure. */
+  declare hookError?: unknown;
   /** After a failed run: each reply that was not accepted. */
   declare attempts?: readonly FailedAttempt[];
   /** After a failed run: the conversation so far. */
@@ -96,12 +109,13 @@ export class PromptError extends Error {
   readonly #details: ErrorDetails;
 
   constructor(details: ErrorDetails) {
-    const { code, problem, fix, origin, issues = [], status, cause, at = locate(origin) } = details;
+    const { code, problem, fix, origin, issues = [], status, providerCode, cause, at = locate(origin) } = details;
     super(`${at ? `${formatLocation(at)}: ` : ""}${problem} ${fix}`, cause === undefined ? undefined : { cause });
     this.code = code;
     this.issues = issues;
     if (at) this.at = at;
     if (status !== undefined) this.status = status;
+    if (providerCode !== undefined) this.providerCode = providerCode;
     this.#details = details;
   }
 
@@ -119,6 +133,11 @@ export class PromptError extends Error {
   /** @internal */
   movedTo(at: SourceLocation): PromptError {
     return errorFrom({ ...this.#details, at, origin: undefined });
+  }
+
+  /** @internal */
+  withFix(fix: string): PromptError {
+    return errorFrom({ ...this.#details, fix });
   }
 
   /** @internal This error, at `origin` unless it already has a place. */
