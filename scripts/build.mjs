@@ -1,9 +1,26 @@
 // Builds dist: the compiled prompt schema, one bundle per entry point, and the declarations.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
+
+const ENTRY_POINTS = {
+  index: "src/index.ts",
+  openai: "src/adapters/openai/index.ts",
+  anthropic: "src/adapters/anthropic.ts",
+  "ai-sdk": "src/adapters/ai-sdk/index.ts",
+  nunjucks: "src/adapters/nunjucks/index.ts",
+  mcp: "src/adapters/mcp.ts",
+  redis: "src/adapters/redis.ts",
+  testing: "src/adapters/testing.ts",
+  otel: "src/adapters/otel.ts",
+  eval: "src/eval/index.ts",
+  runtime: "src/runtime.ts",
+  cli: "src/cli/main.ts",
+  "disk-node": "src/io/disk-node.ts",
+  "disk-browser": "src/io/disk-browser.ts",
+};
 
 const readJson = (path, reviver) => JSON.parse(readFileSync(path, "utf8"), reviver);
 
@@ -46,19 +63,7 @@ await build({
 // A hundred small modules would take longer to import than everything else together.
 await build({
   ...common,
-  entryPoints: {
-    index: "src/index.ts",
-    openai: "src/adapters/openai/index.ts",
-    anthropic: "src/adapters/anthropic.ts",
-    "ai-sdk": "src/adapters/ai-sdk/index.ts",
-    nunjucks: "src/adapters/nunjucks/index.ts",
-    mcp: "src/adapters/mcp.ts",
-    redis: "src/adapters/redis.ts",
-    testing: "src/adapters/testing.ts",
-    cli: "src/cli/main.ts",
-    "disk-node": "src/io/disk-node.ts",
-    "disk-browser": "src/io/disk-browser.ts",
-  },
+  entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, source]) => existsSync(source))),
   bundle: true,
   splitting: true,
   format: "esm",

@@ -2,7 +2,7 @@ import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { limitError, utf8Length } from "../core/limits.js";
 import { MEDIA_KINDS } from "../core/messages.js";
-import { originAt, type Scope, type Source } from "../core/source.js";
+import { type Origin, originAt, type Scope, type Source } from "../core/source.js";
 import { confine, defaultRoot } from "../io/confine.js";
 import type { Disk } from "../io/disk.js";
 import { displayPath, type ReadOptions, readBytes, readSource } from "../io/read.js";
@@ -21,6 +21,7 @@ import {
   isNull,
   itemsOf,
   list,
+  stringOf,
   toJson,
   type Value,
   written,
@@ -46,11 +47,16 @@ export interface Sample {
   readonly args?: Value;
   readonly input?: Value;
   readonly reply?: Value;
+  readonly expect?: Value;
 }
 
 export interface LoadedPrompt {
   readonly assignments: readonly Assignment[];
   readonly samples: readonly Sample[];
+  /** The prompt's own `.meta`; a parent's is not handed down. */
+  readonly meta?: Value;
+  /** The prompt's own `.cases`, as written: a path relative to its file, which loading never opens. */
+  readonly cases?: { readonly path: string; readonly origin?: Origin };
   /** The real paths of the other files that it names, at any depth. */
   readonly files: readonly string[];
 }
@@ -71,14 +77,19 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
   }
   const samples = child(prompt, ".samples");
   const entries = samples?.kind === "dict" ? [...samples.entries] : [];
+  const cases = child(prompt, ".cases");
+  const casesPath = stringOf(cases);
   return {
     assignments,
+    meta: child(prompt, ".meta"),
+    cases: casesPath === undefined ? undefined : { path: casesPath, origin: cases?.origin },
     files: [...loader.files],
     samples: entries.map(([name, { value }]) => ({
       name,
       args: child(value, "args"),
       input: child(value, "input"),
       reply: child(value, "reply"),
+      expect: child(value, "expect"),
     })),
   };
 }
