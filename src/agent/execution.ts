@@ -1,6 +1,5 @@
 import { fail, PromptError } from "../core/errors.js";
 import type { ModelRequest, RunResult } from "../core/model.js";
-import { checkOptions } from "../core/options.js";
 import type { PromptFileSource, Syntax } from "../files/document.js";
 import { Conversation, type MemoryOptions, type MemoryStore } from "../memory/memory.js";
 import type { Draft } from "../render/draft.js";
@@ -86,7 +85,7 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
   }
 
   /** This execution with its asynchronous parts filled in, so that it can be previewed. */
-  async resolve({ signal }: RunOptions = {}): Promise<Execution<T, Args>> {
+  async resolve({ signal }: Pick<RunOptions, "signal"> = {}): Promise<Execution<T, Args>> {
     return new Execution(await resolveDraft(this.#draft, signal));
   }
 
@@ -123,18 +122,16 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
 
   /** Sends the request, and gives the result with its usage, repairs and messages. */
   async run(options: RunOptions = {}): Promise<RunResult<T>> {
-    checkOptions(options, ["signal"], "a run");
     let result: unknown;
-    for await (const event of new Run(this.#draft, false).events(options.signal))
+    for await (const event of new Run(this.#draft, false, options).events())
       if (event.type === "done") result = event.result;
     return result as RunResult<T>;
   }
 
   /** Sends the request, and yields its text and fields as they arrive. */
   stream(options: RunOptions = {}): RunStream<T> {
-    checkOptions(options, ["signal"], "a run");
-    const run = new Run(this.#draft, true);
-    const events = run.events(options.signal) as AsyncGenerator<StreamEvent<T>>;
+    const run = new Run(this.#draft, true, options);
+    const events = run.events() as AsyncGenerator<StreamEvent<T>>;
     return { [Symbol.asyncIterator]: () => events, snapshot: () => run.live?.snapshot() as Unfinished<T> | undefined };
   }
 

@@ -1,9 +1,9 @@
 import { fail } from "../core/errors.js";
 import { formatNamed, type OutputFormat } from "../core/format-names.js";
-import { excerpt } from "../core/json.js";
+import { type Hooks, readHooks } from "../core/hooks.js";
 import { type Limits, resolveLimits } from "../core/limits.js";
 import type { Model } from "../core/model.js";
-import { checkCount, checkOptions } from "../core/options.js";
+import { checkCount, checkModel, checkOptions } from "../core/options.js";
 import { Registry } from "../prompts/registry.js";
 import type { Settings } from "../render/draft.js";
 import { STANDARD_TITLES, Titles } from "../render/titles.js";
@@ -24,22 +24,18 @@ export interface AgentOptions {
   /** Turns on `template()` and `$template`, which can run code. */
   readonly templates?: Templates;
   readonly limits?: Partial<Limits>;
+  /** Watch runs and requests, and wrap tools, the first outermost. */
+  readonly hooks?: readonly Hooks[];
 }
 
 export function settingsOf(options: AgentOptions): Settings {
   checkOptions(
     options,
-    ["model", "maxRetries", "defaultOutputFormat", "titles", "prompts", "templates", "limits"],
+    ["model", "maxRetries", "defaultOutputFormat", "titles", "prompts", "templates", "limits", "hooks"],
     "createAgent()",
   );
   const { model, maxRetries = 3, defaultOutputFormat = "json", titles, prompts, templates, limits } = options;
-  if (model !== undefined && typeof model?.stream !== "function") {
-    fail(
-      "missing-model",
-      `The model is ${typeof model === "string" ? excerpt(model) : "an object without a stream() method"}.`,
-      "Pass openaiCompatible({ baseURL, model }), or fromAiSdk(model) for an AI SDK model.",
-    );
-  }
+  if (model !== undefined) checkModel(model);
   if (prompts !== undefined && !(prompts instanceof Registry))
     fail("invalid-value", "prompts is not a registry.", "Pass createRegistry().");
   if (templates !== undefined && typeof templates?.compile !== "function")
@@ -53,5 +49,6 @@ export function settingsOf(options: AgentOptions): Settings {
     defaultOutputFormat: formatNamed(defaultOutputFormat),
     titles: titles ? new Titles(titles) : STANDARD_TITLES,
     limits: resolveLimits(limits),
+    hooks: readHooks(options.hooks),
   };
 }

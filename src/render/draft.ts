@@ -1,4 +1,5 @@
 import type { OutputFormat } from "../core/format-names.js";
+import type { Hooks } from "../core/hooks.js";
 import type { Limits } from "../core/limits.js";
 import type { Model } from "../core/model.js";
 import type { Registry } from "../prompts/registry.js";
@@ -15,6 +16,7 @@ export interface Settings {
   readonly prompts?: Registry;
   readonly templates?: Templates;
   readonly limits: Limits;
+  readonly hooks: readonly Hooks[];
 }
 
 /** All that a request is rendered from. */
