@@ -1,0 +1,91 @@
+// What a report says in words: the verdict, and the figures that it rests on.
+import { printableLine } from "../../review/printable.js";
+import type { Comparison, EvalReport, Measurement } from "../types.js";
+import { percent, percentRange, pointRange, points, pValue, whole, wholeCases } from "./figures.js";
+
+/** Writes text that came from the user, so that it stays text in the report's format. */
+export type Quote = (text: string) => string;
+
+/** Six wins and no loss is the least that reaches p < 0.05. */
+const FEWEST_THAT_CAN_DECIDE = 6;
+/** With fewer, the interval of a pass rate can be wider than 33 points. */
+const FEW_CASES = 30;
+
+export const scoredCases = ({ outcomes }: Measurement): number =>
+  outcomes.passed + outcomes.wrong + outcomes.unreadable;
+
+function movement(difference: number): string {
+  const size = Math.abs(difference * 100).toFixed(1);
+  if (Number(size) === 0) return "gains and losses cancel out";
+  return `the score ${difference > 0 ? "rose" : "fell"} by ${size} points`;
+}
+
+/** Whether the evaluated version is better than the other, in one plain sentence. */
+export function verdictSentence(against: Comparison, quote: Quote = printableLine): string {
+  const { verdict, compared, difference } = against;
+  const other = quote(against.prompt);
+  const differing = against.better.length + against.worse.length;
+  if (verdict !== "unclear")
+    return `This version is ${verdict} than ${other}: ${movement(difference)}, which is unlikely to be chance.`;
+  if (compared === 0) return `There is nothing to compare with ${other}: no case has a score on both sides.`;
+  if (differing === 0 && compared >= FEW_CASES)
+    return `There is no difference from ${other}: each of the ${wholeCases(compared)} scores the same.`;
+  if (differing < FEWEST_THAT_CAN_DECIDE) {
+    const reason = `the score differs on ${differing} of ${wholeCases(compared)}, and it takes at least ${FEWEST_THAT_CAN_DECIDE}`;
+    return `Too few cases differ to tell whether this version is better than ${other}: ${reason}.`;
+  }
+  return `It is unclear whether this version is better than ${other}: ${movement(difference)}, which could be chance.`;
+}
+
+/** The figures behind the verdict. */
+export function comparisonLine({ better, worse, compared, difference, interval, p }: Comparison): string {
+  const counts = `Of ${wholeCases(compared)}, ${whole(better.length)} got better and ${whole(worse.length)} worse.`;
+  return `${counts} The difference is ${points(difference)} points (95% interval ${pointRange(interval)}; ${pValue(p)}).`;
+}
+
+function passSentence(report: EvalReport): string {
+  const scored = scoredCases(report);
+  if (scored === 0) return "No case has a score, since none got a reply.";
+  return `${whole(report.outcomes.passed)} of ${wholeCases(scored)} passed, and the score is ${percent(report.score)}.`;
+}
+
+/** A report's first sentence. */
+export function headline(report: EvalReport, quote: Quote): string {
+  return report.against ? verdictSentence(report.against, quote) : passSentence(report);
+}
+
+/** What follows the headline. */
+export function details(report: EvalReport): string[] {
+  const { against } = report;
+  const scored = scoredCases(report);
+  const sentences: string[] = [];
+  if (against && against.compared > 0) {
+    sentences.push(comparisonLine(against));
+    const [low, high] = against.interval;
+    const spansZero = low <= 0 && high >= 0;
+    if (spansZero !== (against.verdict === "unclear"))
+      sentences.push("The interval is approximate; the verdict comes from the test.");
+  }
+  if (!against && scored > 0) {
+    sentences.push(`The pass rate is ${percent(report.passRate)} (95% interval ${percentRange(report.interval)}).`);
+    if (scored < FEW_CASES) sentences.push("These are too few cases to tell it more closely.");
+  }
+  if (report.repeat > 1) sentences.push(`Each case ran ${report.repeat} times, and passes only if every run does.`);
+  return sentences;
+}
+
+/** What makes the figures cover less than was asked for. */
+export function warnings(report: EvalReport, quote: Quote): string[] {
+  const { against, outcomes, stopped } = report;
+  const noReply = (count: number): string => `${wholeCases(count)} of ${whole(report.cases)} got no reply`;
+  const sentences: string[] = [];
+  if (stopped !== undefined) sentences.push(`The run stopped early: ${quote(stopped)}`);
+  if (outcomes.failed > 0) sentences.push(`${noReply(outcomes.failed)}, and so no score.`);
+  if (against && against.outcomes.failed > 0)
+    sentences.push(`With ${quote(against.prompt)}, ${noReply(against.outcomes.failed)}, and so no score.`);
+  return sentences;
+}
+
+export function callsSentence({ calls }: EvalReport): string {
+  return `Replies: ${whole(calls.made)} from the model, ${whole(calls.cached)} from the cache.`;
+}

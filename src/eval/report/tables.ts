@@ -1,0 +1,91 @@
+// A report's tables as plain data, which text, Markdown and HTML each lay out in their own way.
+import type { Confusion, EvalReport, Measurement } from "../types.js";
+import { duration, percent, percentRange, points, whole } from "./figures.js";
+import { scoredCases } from "./sentences.js";
+
+/** A string is the report's own wording. What came from the user is `{ quoted }`. */
+export type Cell = string | { readonly quoted: string };
+
+export interface Table {
+  readonly title: readonly Cell[];
+  readonly head: readonly Cell[];
+  readonly rows: readonly (readonly Cell[])[];
+  /** How many columns, from the left, hold names. The rest hold numbers. */
+  readonly labels: number;
+  /** Whether its rows and columns are the same choices, so that the diagonal is what was right. */
+  readonly isMatrix?: boolean;
+}
+
+/** A wider matrix fits neither a terminal nor a comment, and is nearly all zeros. */
+const MOST_CHOICES_IN_MATRIX = 8;
+const NO_FIGURE = "-";
+
+const sidesOf = (report: EvalReport): Measurement[] => (report.against ? [report, report.against] : [report]);
+
+const sideNames = ({ against }: EvalReport): Cell[] =>
+  against ? ["This version", { quoted: against.prompt }] : ["This version"];
+
+/** Each field's score, the greatest loss or else the lowest score first. */
+export function fieldTables(report: EvalReport): Table[] {
+  const { against } = report;
+  const otherScores = new Map(Object.entries(against?.fields ?? {}));
+  const fields = Object.entries(report.fields).map(([name, score]) => {
+    const other = otherScores.get(name);
+    return { name, score, other, change: score - (other ?? score) };
+  });
+  if (fields.length === 0) return [];
+  const rows = fields
+    .sort((a, b) => a.change - b.change || a.score - b.score)
+    .map(({ name, score, other, change }): Cell[] => {
+      const comparison = other === undefined ? [NO_FIGURE, NO_FIGURE] : [percent(other), points(change)];
+      return [{ quoted: name }, percent(score), ...(against ? comparison : [])];
+    });
+  const head = against ? ["Field", ...sideNames(report), "Change"] : ["Field", "Score"];
+  return [{ title: ["Fields"], head, rows, labels: 1 }];
+}
+
+const choiceCell = (choice: Confusion["choices"][number]): Cell =>
+  choice === null ? "(none)" : { quoted: String(choice) };
+
+function confusionTable({ field, choices, counts }: Confusion): Table {
+  const names = choices.map(choiceCell);
+  const titled = (words: string): Cell[] => (field === "" ? [words] : [words, "for", { quoted: field }]);
+  if (choices.length <= MOST_CHOICES_IN_MATRIX) {
+    const rows = names.map((name, expected) => [name, ...(counts[expected] ?? []).map(whole)]);
+    return { title: titled("Choices"), head: ["Expected ↓ Got →", ...names], rows, labels: 1, isMatrix: true };
+  }
+  const mixUps = counts.flatMap((row, expected) =>
+    row.flatMap((count, got) => (count > 0 && got !== expected ? [{ expected, got, count }] : [])),
+  );
+  const rows = mixUps
+    .sort((a, b) => b.count - a.count)
+    .map(({ expected, got, count }) => [names[expected] ?? "", names[got] ?? "", whole(count)]);
+  return { title: titled("Mix-ups"), head: ["Expected", "Got", "Count"], rows, labels: 2 };
+}
+
+export const confusionTables = ({ confusion }: EvalReport): Table[] =>
+  confusion.map(confusionTable).filter(({ rows }) => rows.length > 0);
+
+/** Outcomes, tokens and time, with a column for each version. */
+export function totalsTable(report: EvalReport): Table {
+  const sides = sidesOf(report);
+  const row = (label: string, figure: (side: Measurement) => string): Cell[] => [label, ...sides.map(figure)];
+  const ifScored = (label: string, figure: (side: Measurement) => string): Cell[] =>
+    row(label, (side) => (scoredCases(side) > 0 ? figure(side) : NO_FIGURE));
+  const passInterval = (side: Measurement): string =>
+    percentRange(side === report.against ? report.against.passInterval : report.interval);
+  const rows = [
+    ifScored("Score", ({ score }) => percent(score)),
+    ifScored("Pass rate", ({ passRate }) => percent(passRate)),
+    ifScored("Its 95% interval", passInterval),
+    row("Passed", ({ outcomes }) => whole(outcomes.passed)),
+    row("Wrong", ({ outcomes }) => whole(outcomes.wrong)),
+    row("Unreadable", ({ outcomes }) => whole(outcomes.unreadable)),
+    row("Failed", ({ outcomes }) => whole(outcomes.failed)),
+    row("Tokens in", ({ usage }) => whole(usage.inputTokens)),
+    row("Tokens out", ({ usage }) => whole(usage.outputTokens)),
+    row("Median time", ({ time }) => (time ? duration(time.medianMs) : NO_FIGURE)),
+    row("95th percentile", ({ time }) => (time ? duration(time.p95Ms) : NO_FIGURE)),
+  ];
+  return { title: ["Totals"], head: ["Figure", ...sideNames(report)], rows, labels: 1 };
+}

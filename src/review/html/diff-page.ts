@@ -1,0 +1,85 @@
+// What a diff found, as a page: each changed request beside its old self.
+import type { PromptChange, RequestChange } from "../diff/compare.js";
+import { byEdit, type Report, STATUS_WORDS, summaryOf, tokenChange } from "../diff/report.js";
+import { filteredList, type ListItem } from "./filtered-list.js";
+import { type Content, html, type Markup } from "./markup.js";
+import { badge, pageOf, type Tone } from "./page.js";
+import { sideBySide } from "./side-by-side.js";
+
+const EFFECTS = ["breaks callers", "changes the system prefix", "loses more to its budget"] as const;
+
+function effectsOf({ breaking, requests }: PromptChange): string[] {
+  const has: Record<(typeof EFFECTS)[number], boolean> = {
+    "breaks callers": breaking.length > 0,
+    "changes the system prefix": requests.some(({ systemPrefixChanged }) => systemPrefixChanged),
+    "loses more to its budget": requests.some(({ losses }) => losses.length > 0),
+  };
+  return EFFECTS.filter((effect) => has[effect]);
+}
+
+const notice = (text: string, tone: Tone): Markup => html`<p class="notice ${tone}">${text}</p>`;
+
+function factsOf(request: RequestChange, { estimated }: Report): Content {
+  const { sample, systemPrefixChanged, losses } = request;
+  const subject = sample === undefined ? "Tokens" : html`Sample <code>${sample}</code>: tokens`;
+  const prefix = systemPrefixChanged && badge("system prefix changed", "warning");
+  return [
+    html`<p class="note">${subject} ${tokenChange(request, estimated)} ${prefix}</p>`,
+    losses.map((loss) => notice(loss, "warning")),
+  ];
+}
+
+/** Requests that one edit reaches, with the first of them shown in full. */
+function editOf(requests: readonly RequestChange[], report: Report): Content {
+  const [first] = requests;
+  if (!first) return [];
+  const { before, after } = first.text;
+  // Where the texts are equal, the diff is a sentence that says what else changed.
+  const comparison =
+    before === after
+      ? notice(first.diff.replaceAll("@@", "").trim(), "plain")
+      : sideBySide({ name: report.ref, text: before }, { name: "Working tree", text: after });
+  return [requests.map((request) => factsOf(request, report)), comparison];
+}
+
+function itemOf(change: PromptChange, report: Report): ListItem {
+  const { prompt, status, from, sameAs, breaking, notes, requests } = change;
+  const markup = html`<div class="heading"><h3>${prompt}</h3>${badge(STATUS_WORDS[status], "plain")}</div>${[
+    from !== undefined && html`<p>It was <code>${from}</code>.</p>`,
+    sameAs !== undefined && html`<p>The same requests as <code>${sameAs}</code>.</p>`,
+    breaking.map((line) => notice(`Breaking: ${line}`, "bad")),
+    notes.map((note) => notice(note, "plain")),
+    byEdit(change).map((group) => editOf(group, report)),
+  ]}`;
+  const texts = requests.flatMap(({ sample, text }) => [sample, text.before, text.after]);
+  return {
+    markup,
+    text: [prompt, from, sameAs, ...breaking, ...notes, ...texts].join("\n"),
+    options: [[status], effectsOf(change)],
+  };
+}
+
+function toneOf({ changes, errors }: Report): Tone {
+  return errors.length > 0 || changes.some(({ breaking }) => breaking.length > 0) ? "bad" : "plain";
+}
+
+export function htmlReport(report: Report): string {
+  const { changes, errors, ref } = report;
+  const breakingFirst = changes.toSorted((a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length));
+  const items = breakingFirst.map((change) => itemOf(change, report));
+  const filters = [
+    { label: "Status", options: Object.keys(STATUS_WORDS) },
+    { label: "Effect", options: EFFECTS },
+  ];
+  const problems = { title: "Prompts that do not load", body: errors.map((error) => notice(error, "bad")) };
+  return pageOf({
+    title: "Prompt changes",
+    headline: summaryOf(report, ref),
+    tone: toneOf(report),
+    introduction: html`<p>These are the requests as a model would get them, for each prompt and sample.</p>`,
+    sections: [
+      ...(errors.length > 0 ? [problems] : []),
+      ...(items.length > 0 ? [{ title: "Changes", body: filteredList(items, filters) }] : []),
+    ],
+  });
+}

@@ -1,0 +1,42 @@
+// The frame of a report's page: one file, which may load nothing.
+import { type Content, html, Markup } from "./markup.js";
+import { STYLE } from "./style.js";
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+
+export type Tone = "good" | "bad" | "warning" | "plain";
+
+export interface Page {
+  readonly title: string;
+  /** What the reviewer should know first. */
+  readonly headline: string;
+  readonly tone: Tone;
+  readonly introduction: Content;
+  readonly sections: readonly { readonly title: string; readonly body: Content }[];
+}
+
+export const badge = (text: string, tone: Tone): Markup => html`<span class="badge ${tone}">${text}</span>`;
+
+export function pageOf({ title, headline, tone, introduction, sections }: Page): string {
+  const links = sections.map(({ title }, index) => html`<a href="#part-${index}">${title}</a>`);
+  const parts = sections.map(
+    ({ title, body }, index) => html`<section id="part-${index}"><h2>${title}</h2>${body}</section>`,
+  );
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<link rel="icon" href="data:,">
+<title>${title}</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<header class="${tone}"><p class="title">${title}</p><h1>${headline}</h1>${introduction}</header>
+${links.length > 1 && html`<nav aria-label="Sections">${links}</nav>`}
+<main>${parts}</main>
+</body>
+</html>
+`.source;
+}
