@@ -1,0 +1,115 @@
+// Runs one case once, and scores what comes back.
+import { Execution } from "../agent/execution.js";
+import { type ErrorCode, fail, PromptError } from "../core/errors.js";
+import { getOwn, isRecord, type Json } from "../core/json.js";
+import type { Model, Usage } from "../core/model.js";
+import type { Draft } from "../render/draft.js";
+import { asRepeat, isReplayed } from "./cache.js";
+import type { ReadyCase } from "./prepare.js";
+import type { CaseResult } from "./types.js";
+
+/** One request of a run. */
+export interface Call {
+  isCached: boolean;
+  usage?: Usage;
+  /** Absent where it failed. */
+  durationMs?: number;
+}
+
+export type Scored = Pick<CaseResult, "outcome" | "score" | "got" | "fields" | "error">;
+
+export interface CaseRun extends Scored {
+  readonly calls: readonly Call[];
+}
+
+export interface RunContext {
+  /** Counts from 0. */
+  readonly repeat: number;
+  readonly signal?: AbortSignal;
+  /** Gets its turn before each request, and may refuse it by throwing. */
+  beforeCall?(): void;
+}
+
+/** The model answered, but with nothing that could be accepted. */
+const REFUSED_REPLY: readonly ErrorCode[] = [
+  "no_payload",
+  "truncated",
+  "missing",
+  "invalid",
+  "refused",
+  "rule-failed",
+  "limit-exceeded",
+  "tool-calls-pending",
+  "tool-not-called",
+];
+
+/** These are not about one case, and end the whole evaluation. */
+const FATAL: readonly ErrorCode[] = ["aborted", "cache-miss", "file-unwritable", "missing-model"];
+
+export function modelOf({ settings }: Draft): Model {
+  return (
+    settings.model ??
+    fail("missing-model", "This agent has no model to send the cases to.", "Pass createAgent({ model }).")
+  );
+}
+
+/** `draft` has the case's values. */
+export async function runCase(draft: Draft, one: ReadyCase, context: RunContext): Promise<CaseRun> {
+  const calls: Call[] = [];
+  const settings = { ...draft.settings, model: metered(modelOf(draft), calls, context) };
+  let data: unknown;
+  try {
+    data = await new Execution<unknown>({ ...draft, settings }).start({ signal: context.signal });
+  } catch (error) {
+    if (!(error instanceof PromptError) || FATAL.includes(error.code)) throw error;
+    return { ...unscored(error, one), calls };
+  }
+  return { ...(await scored(data, one)), calls };
+}
+
+function metered(model: Model, calls: Call[], { repeat, beforeCall }: RunContext): Model {
+  return {
+    id: model.id,
+    provider: model.provider,
+    async *stream(request, options) {
+      beforeCall?.();
+      const call: Call = { isCached: false };
+      calls.push(call);
+      const start = performance.now();
+      for await (const event of model.stream(asRepeat(request, repeat), options)) {
+        if (event.type === "finish") {
+          call.isCached = isReplayed(event);
+          call.usage = event.usage;
+          call.durationMs = performance.now() - start;
+        }
+        yield event;
+      }
+    },
+  };
+}
+
+/** A schema's transform may give anything, such as a Date or a BigInt. */
+export function asJson(value: unknown): Json {
+  const text = JSON.stringify(value, (_, item) => (typeof item === "bigint" ? String(item) : item));
+  return text === undefined ? null : (JSON.parse(text) as Json);
+}
+
+async function scored(data: unknown, { expectation, scorer }: ReadyCase): Promise<Scored> {
+  const got = asJson(data);
+  const score = scorer ? await scorer(data) : (expectation?.score(got) ?? 0);
+  const fields = [...(expectation?.fields ?? [])].map(([name, field]) => [
+    name,
+    isRecord(got) ? field.score(getOwn(got, name)) : 0,
+  ]);
+  return { outcome: score === 1 ? "passed" : "wrong", score, got, fields: Object.fromEntries(fields) };
+}
+
+function unscored({ code, message, attempts }: PromptError, { expectation }: ReadyCase): Scored {
+  const reply = attempts?.at(-1)?.text;
+  const error = reply === undefined ? { code, message } : { code, message, reply };
+  const hadNoRoomToCorrect = code === "over-budget" && reply !== undefined;
+  if (!REFUSED_REPLY.includes(code) && !hadNoRoomToCorrect)
+    return { outcome: "failed", score: null, got: null, fields: {}, error };
+  const fields = [...(expectation?.fields?.keys() ?? [])].map((name) => [name, 0]);
+  return { outcome: "unreadable", score: 0, got: null, fields: Object.fromEntries(fields), error };
+}

@@ -1,0 +1,59 @@
+// The one runner of many rows, for batches, evaluations and tuning.
+
+/** After this many failures in succession, the rest would fail too. */
+export const MOST_FAILURES = 25;
+
+/** What the runner needs to know of a finished row. */
+export interface RowEnd {
+  /** Whether a request went to the model, and not only to a cache. */
+  readonly hasAsked: boolean;
+  /** The message of a failure that is not the row's own fault. */
+  readonly failure?: string;
+}
+
+export interface RunnerOptions {
+  readonly concurrency: number;
+  /** Local servers share a prompt's prefix only once one request has finished, so the first may go alone. */
+  readonly sendsFirstAlone: boolean;
+}
+
+export class Runner {
+  /** The last failure, once there have been too many in succession. Nothing is run after that. */
+  stoppedBy: string | undefined;
+  readonly #options: RunnerOptions;
+  #failures = 0;
+
+  constructor(options: RunnerOptions) {
+    this.#options = options;
+  }
+
+  /** Workers draw from the one iterator, so only the rows in flight are in memory. */
+  async run<Row>(rows: Iterator<Row> | AsyncIterator<Row>, runRow: (row: Row) => Promise<RowEnd>): Promise<void> {
+    const errors: unknown[] = [];
+    const work = async (isAlone: boolean): Promise<void> => {
+      try {
+        while (this.stoppedBy === undefined && errors.length === 0) {
+          const next = await rows.next();
+          if (next.done) return;
+          const end = await runRow(next.value);
+          this.#count(end);
+          if (isAlone && end.hasAsked) return;
+        }
+      } catch (error) {
+        // The rows in flight are paid for, so they finish before this is thrown.
+        errors.push(error);
+      }
+    };
+    if (this.#options.sendsFirstAlone) await work(true);
+    await Promise.all(Array.from({ length: this.#options.concurrency }, () => work(false)));
+    await rows.return?.();
+    if (errors.length > 0) throw errors[0];
+  }
+
+  #count({ failure, hasAsked }: RowEnd): void {
+    if (failure !== undefined) this.#failures++;
+    // A cached reply says nothing of whether the model can be reached.
+    else if (hasAsked) this.#failures = 0;
+    if (this.#failures >= MOST_FAILURES) this.stoppedBy ??= failure;
+  }
+}

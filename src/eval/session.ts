@@ -1,0 +1,104 @@
+// Runs versions of a prompt on cases, and keeps count of the calls.
+import { throwIfAborted } from "../core/abort.js";
+import { attempt, type Report } from "../core/errors.js";
+import type { ModelRequest } from "../core/model.js";
+import type { Draft } from "../render/draft.js";
+import { resolveDraft } from "../run/resolve.js";
+import { storeOf } from "./cache.js";
+import { type ReadyCase, requestFor } from "./prepare.js";
+import { withValues } from "./rows.js";
+import { type CaseRun, runCase } from "./run-case.js";
+import { MOST_FAILURES, Runner } from "./runner.js";
+import type { CallCounts } from "./types.js";
+
+/** One version of a prompt. */
+export interface Version {
+  readonly name: string;
+  readonly draft: Draft;
+}
+
+export interface SessionOptions {
+  readonly concurrency: number;
+  readonly repeat: number;
+  readonly signal?: AbortSignal;
+  beforeCall?(): void;
+  onRun?(run: CaseRun, version: Version): void;
+}
+
+/** The first requests of an evaluation. Corrections and tool rounds come on top. */
+export interface Forecast {
+  cached: number;
+  toAsk: number;
+}
+
+export class Session {
+  readonly forecast: Forecast = { cached: 0, toAsk: 0 };
+  readonly #options: SessionOptions;
+  readonly #runner: Runner;
+  readonly #calls = { made: 0, cached: 0 };
+  readonly #foreseenKeys = new Set<string>();
+
+  constructor(options: SessionOptions) {
+    this.#options = options;
+    this.#runner = new Runner({ concurrency: options.concurrency, sendsFirstAlone: true });
+  }
+
+  get calls(): CallCounts {
+    return { ...this.#calls };
+  }
+
+  /** Why nothing more is run, if that is so. */
+  get stopped(): string | undefined {
+    const failure = this.#runner.stoppedBy;
+    return failure && `Stopped after ${MOST_FAILURES} failures in succession. The last: ${failure}`;
+  }
+
+  /** Renders each case's request, reports those that cannot be sent, and gives the first. No model is asked. */
+  async rehearse(
+    { draft }: Version,
+    cases: readonly ReadyCase[],
+    report: Report,
+    versionName?: string,
+  ): Promise<ModelRequest | undefined> {
+    let first: ModelRequest | undefined;
+    for (const one of cases) {
+      throwIfAborted(this.#options.signal);
+      const resolved = await resolveDraft(withValues(draft, one), this.#options.signal);
+      const request = attempt(report, () => requestFor(resolved, one, versionName));
+      if (request) this.#foresee(draft, request);
+      first ??= request;
+    }
+    return first;
+  }
+
+  /** The runs of each case. Once the session has stopped, some are missing. */
+  async run(version: Version, cases: readonly ReadyCase[]): Promise<CaseRun[][]> {
+    const { repeat: repeats, signal, beforeCall, onRun } = this.#options;
+    const runs = cases.map((): CaseRun[] => []);
+    function* jobs(): Generator<{ one: ReadyCase; index: number; repeat: number }> {
+      for (const [index, one] of cases.entries())
+        for (let repeat = 0; repeat < repeats; repeat++) yield { one, index, repeat };
+    }
+    await this.#runner.run(jobs(), async ({ one, index, repeat }) => {
+      const run = await runCase(withValues(version.draft, one), one, { repeat, signal, beforeCall });
+      (runs[index] as CaseRun[])[repeat] = run;
+      for (const { isCached } of run.calls) this.#calls[isCached ? "cached" : "made"]++;
+      onRun?.(run, version);
+      return {
+        hasAsked: run.calls.some(({ isCached }) => !isCached),
+        failure: run.outcome === "failed" ? run.error?.message : undefined,
+      };
+    });
+    return runs;
+  }
+
+  #foresee({ settings }: Draft, request: ModelRequest): void {
+    const store = storeOf(settings.model);
+    for (let repeat = 0; repeat < this.#options.repeat; repeat++) {
+      const key = store?.keyOf(request, repeat);
+      const isCached = key !== undefined && (this.#foreseenKeys.has(key) || store?.read(key) !== undefined);
+      if (key !== undefined) this.#foreseenKeys.add(key);
+      this.forecast[isCached ? "cached" : "toAsk"]++;
+    }
+  }
+}
