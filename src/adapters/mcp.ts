@@ -1,4 +1,5 @@
 import { throwIfAborted } from "../core/abort.js";
+import { withDeadline } from "../core/deadline.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { excerpt, getOwn } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
@@ -6,7 +7,6 @@ import { suggest } from "../core/suggest.js";
 import type { McpPromptResult } from "../media/mcp-content.js";
 import { Prompt } from "../prompts/prompt.js";
 import type { PromptSource } from "../prompts/registry.js";
-import { withDeadline } from "./deadline.js";
 
 interface ListedPrompt {
   readonly name: string;

@@ -1,9 +1,9 @@
+import { withDeadline } from "../core/deadline.js";
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, tryJson } from "../core/json.js";
 import type { Message } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
 import type { MemoryStore } from "../memory/memory.js";
-import { withDeadline } from "./deadline.js";
 
 /** The part of a connected `redis` client that is used. */
 export interface RedisClient {

@@ -1,3 +1,4 @@
+// Waiting on abort signals.
 import { PromptError } from "./errors.js";
 
 export function abortError(signal: AbortSignal): PromptError {
@@ -13,24 +14,40 @@ export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw abortError(signal);
 }
 
+const waiting = new WeakMap<AbortSignal, Set<() => void>>();
+
+function tellWaiting(this: AbortSignal): void {
+  for (const react of waiting.get(this) ?? []) react();
+}
+
+/** Calls `react` on an abort, until it is released. All share one listener, since Node warns of a leak at eleven. */
+export function onAbort(signal: AbortSignal, react: () => void): () => void {
+  if (signal.aborted) {
+    react();
+    return () => {};
+  }
+  const reactions = waiting.get(signal) ?? new Set();
+  if (reactions.size === 0) {
+    waiting.set(signal, reactions);
+    signal.addEventListener("abort", tellWaiting);
+  }
+  reactions.add(react);
+  return () => {
+    if (reactions.delete(react) && reactions.size === 0) signal.removeEventListener("abort", tellWaiting);
+  };
+}
+
 /** Settles as `work` does, or fails at once on an abort, whether or not the work heeds the signal. */
 export function abortable<T>(work: T | PromiseLike<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return Promise.resolve(work);
   return new Promise((resolve, reject) => {
-    const onAbort = (): void => reject(abortError(signal));
-    if (signal.aborted) onAbort();
-    else signal.addEventListener("abort", onAbort, { once: true });
-    Promise.resolve(work)
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", onAbort));
+    const release = onAbort(signal, () => reject(abortError(signal)));
+    Promise.resolve(work).then(resolve, reject).then(release);
   });
 }
 
 /** A controller that also aborts with `parent`, until it is released. `AbortSignal.any` leaks on a long-lived parent in Node 20. */
 export function linkedController(parent: AbortSignal | undefined): { controller: AbortController; release(): void } {
   const controller = new AbortController();
-  const forward = (): void => controller.abort(parent?.reason);
-  if (parent?.aborted) forward();
-  else parent?.addEventListener("abort", forward, { once: true });
-  return { controller, release: () => parent?.removeEventListener("abort", forward) };
+  return { controller, release: parent ? onAbort(parent, () => controller.abort(parent.reason)) : () => {} };
 }

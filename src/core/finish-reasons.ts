@@ -1,20 +1,33 @@
+// What providers' finish reasons mean. One that is not listed here is a failure.
 import type { FinishReason } from "./model.js";
 
-/** Providers' names for a reply that was cut off or declined. */
-const UNFINISHED = new Map<string, FinishReason>([
-  ["length", "length"],
-  ["model_length", "length"],
-  ["max_tokens", "length"],
-  ["max_output_tokens", "length"],
-  ["model_context_window_exceeded", "length"],
-  ["refusal", "refusal"],
-  ["content_filter", "refusal"],
-  ["content-filter", "refusal"],
-]);
+const NAMES: Readonly<Record<FinishReason, readonly string[]>> = {
+  stop: ["stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed"],
+  "tool-calls": ["tool-calls", "tool_calls", "tool_call", "tool_use", "function_call"],
+  length: ["length", "model_length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"],
+  refusal: [
+    ...["refusal", "content_filter", "content-filter", "content_filtered", "guardrail_intervened"],
+    ...["safety", "image_safety", "recitation", "blocklist", "prohibited_content", "spii"],
+  ],
+};
 
-/** With these the server says that it gave up, so the reply is incomplete. */
-export const GAVE_UP = ["error", "abort", "insufficient_system_resource"];
+const MEANINGS = new Map(
+  Object.entries(NAMES).flatMap(([meaning, names]) => names.map((name) => [name, meaning as FinishReason] as const)),
+);
+
+/** Gemini adds the cause after a colon, as in `content_filter: RECITATION`. */
+export function meaningOf(reason: unknown): FinishReason | undefined {
+  if (typeof reason !== "string") return undefined;
+  return MEANINGS.get(reason) ?? MEANINGS.get(reason.split(":", 1).join().trim().toLowerCase());
+}
 
 /** `length` or `refusal`, where a provider's finish reason means one of them. */
-export const unfinishedBy = (reason: string | null | undefined): FinishReason | undefined =>
-  typeof reason === "string" ? UNFINISHED.get(reason.toLowerCase()) : undefined;
+export function unfinishedBy(reason: string | null | undefined): FinishReason | undefined {
+  const meaning = meaningOf(reason);
+  return meaning === "length" || meaning === "refusal" ? meaning : undefined;
+}
+
+/** Whether a reason was given that is not known to mean a whole reply, the token limit or a refusal. */
+export const isFailure = (reason: string | null | undefined): boolean => Boolean(reason) && !meaningOf(reason);
+
+export const GAVE_UP = ["error", "abort", "insufficient_system_resource"];

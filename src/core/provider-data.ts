@@ -1,0 +1,36 @@
+// Which of a message's `providerData` still holds once the messages before it have changed.
+import { isRecord, type Json, type JsonObject } from "./json.js";
+import type { Message } from "./messages.js";
+
+/** Reasoning as plain text, which DeepSeek wants back, and tool calls, which carry Gemini's signatures. */
+function isUnboundPart(part: Json): boolean {
+  if (!isRecord(part)) return false;
+  if (part.type === "tool-call") return !part.providerExecuted;
+  return (part.type ?? "reasoning") === "reasoning" && part.providerOptions === undefined;
+}
+
+function unboundAiSdk(kept: JsonObject): JsonObject {
+  const filtered = (value: Json): Json => (Array.isArray(value) ? value.filter(isUnboundPart) : value);
+  return Object.fromEntries(Object.entries(kept).map(([key, value]) => [key, filtered(value)]));
+}
+
+function unboundOpenAI(kept: JsonObject): JsonObject {
+  if (kept.reasoning_details === undefined) return kept;
+  const { reasoning_details: _signed, reasoning: _sameAsText, ...rest } = kept;
+  return rest;
+}
+
+const isEmpty = (value: Json): boolean => typeof value === "object" && Object.values(value ?? {}).every(isEmpty);
+
+/**
+ * The message without signed reasoning. Claude's signature covers the system text, the tools and every earlier
+ * message, and OpenAI's items expire, so either would be refused in a conversation that was put together anew.
+ */
+export function withoutBoundReasoning(message: Message): Message {
+  if (!message.providerData) return message;
+  const { providerData, ...bare } = message;
+  const { anthropic: _thinking, ...kept } = providerData;
+  if (isRecord(kept.aiSdk)) kept.aiSdk = unboundAiSdk(kept.aiSdk);
+  if (isRecord(kept.openai)) kept.openai = unboundOpenAI(kept.openai);
+  return isEmpty(kept) ? bare : { ...bare, providerData: kept };
+}
