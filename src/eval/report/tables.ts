@@ -12,7 +12,7 @@ export interface Table {
   readonly rows: readonly (readonly Cell[])[];
   /** How many columns, from the left, hold names. The rest hold numbers. */
   readonly labels: number;
-  /** Whether its rows and columns are the same choices, so that the diagonal is what was right. */
+  /** Whether its rows and columns are the same choices, so that a count is right where its two names are one. */
   readonly isMatrix?: boolean;
 }
 
@@ -51,7 +51,9 @@ function confusionTable({ field, choices, counts }: Confusion): Table {
   const names = choices.map(choiceCell);
   const titled = (words: string): Cell[] => (field === "" ? [words] : [words, "for", { quoted: field }]);
   if (choices.length <= MOST_CHOICES_IN_MATRIX) {
-    const rows = names.map((name, expected) => [name, ...(counts[expected] ?? []).map(whole)]);
+    const rows = counts.flatMap((row, expected) =>
+      row.some((count) => count > 0) ? [[names[expected] ?? "", ...row.map(whole)]] : [],
+    );
     return { title: titled("Choices"), head: ["Expected ↓ Got →", ...names], rows, labels: 1, isMatrix: true };
   }
   const mixUps = counts.flatMap((row, expected) =>

@@ -1,6 +1,6 @@
 // A list with filters and a search. Its items travel as data, and only a page of them is laid out at a time.
 import { visible } from "../printable.js";
-import { html, Markup } from "./markup.js";
+import { html, type Markup, Packer, unescaped } from "./markup.js";
 
 const PAGE_SIZE = 50;
 
@@ -19,15 +19,22 @@ export interface Filter {
 }
 
 const SCRIPT = `{
-const items = JSON.parse(document.getElementById("items").textContent);
+const { templates, items } = JSON.parse(document.getElementById("items").textContent);
 const [controls, search, list, status, more] =
   ["controls", "search", "list", "status", "more"].map((id) => document.getElementById(id));
 const filters = [...controls.querySelectorAll("select")];
 let matches = items;
 
+function unpack(packed) {
+  if (typeof packed === "string") return packed;
+  const [template, ...values] = packed;
+  if (typeof template !== "number") return packed.map(unpack).join("");
+  return templates[template].map((part, at) => part + unpack(values[at] ?? "")).join("");
+}
+
 function showMore() {
   const from = list.children.length;
-  list.insertAdjacentHTML("beforeend", matches.slice(from, from + ${PAGE_SIZE}).map((item) => item.markup).join(""));
+  list.insertAdjacentHTML("beforeend", unpack(matches.slice(from, from + ${PAGE_SIZE}).map((item) => item.markup)));
   const shown = list.children.length;
   const ofAll = matches.length + " of " + items.length;
   status.textContent = shown < matches.length ? ofAll + ", the first " + shown + " shown" : ofAll;
@@ -64,11 +71,15 @@ function selectFor({ label, options }: Filter, filter: number, counts: ReadonlyM
   return choices.length > 0 && html`<div><label for="filter-${filter}">${label}</label>${select}</div>`;
 }
 
+/** It can take the focus, which goes to the first new entry when more are shown. */
+const entryOf = (markup: Markup): Markup => html`<li tabindex="-1">${markup}</li>`;
+
 /** A page holds one of these. */
 export function filteredList(items: readonly ListItem[], filters: readonly Filter[]): Markup {
   const places = filters.map(({ options }) => new Map(options.map((name, place) => [name, place])));
+  const packer = new Packer();
   const data = items.map(({ markup, text, options }) => ({
-    markup: html`<li tabindex="-1">${markup}</li>`.source,
+    markup: packer.pack(entryOf(markup)),
     text: visible(text).normalize().toLowerCase(),
     tags: options.flatMap((names, filter) => names.map((name) => tagOf(filter, places[filter]?.get(name) ?? -1))),
   }));
@@ -76,8 +87,9 @@ export function filteredList(items: readonly ListItem[], filters: readonly Filte
   for (const tag of data.flatMap(({ tags }) => tags)) counts.set(tag, (counts.get(tag) ?? 0) + 1);
 
   // Without "<", nothing in the data can end its element.
-  const json = JSON.stringify(data).replaceAll("<", "\\u003c");
-  const firstPage = data.slice(0, PAGE_SIZE).map(({ markup }) => new Markup(markup));
+  const json = JSON.stringify({ templates: packer.templates, items: data }).replaceAll("<", "\\u003c");
+  // These show where scripts do not run, as in some previews.
+  const firstPage = items.slice(0, PAGE_SIZE).map(({ markup }) => entryOf(markup));
   return html`<div id="controls" role="search" hidden>
 ${filters.map((filter, index) => selectFor(filter, index, counts))}
 <div class="wide"><label for="search">Search</label><input id="search" type="search"></div>
@@ -85,6 +97,6 @@ ${filters.map((filter, index) => selectFor(filter, index, counts))}
 <p id="status" role="status">${firstPage.length} of ${items.length} shown</p>
 <ol id="list">${firstPage}</ol>
 <button id="more" type="button" hidden>Show more</button>
-<script id="items" type="application/json">${new Markup(json)}</script>
-<script>${new Markup(SCRIPT)}</script>`;
+<script id="items" type="application/json">${unescaped(json)}</script>
+<script>${unescaped(SCRIPT)}</script>`;
 }

@@ -1,23 +1,49 @@
 // HTML in which every value is text, unless it was itself made here.
 import { visible } from "../printable.js";
 
+/** A template's fixed parts, and what stands between them. */
 export class Markup {
-  constructor(readonly source: string) {}
+  constructor(
+    readonly parts: readonly string[],
+    readonly values: readonly Content[] = [],
+  ) {}
 }
 
 /** `false` and `undefined` are nothing, so that a part can be left out in place. */
 export type Content = Markup | string | number | false | undefined | readonly Content[];
 
+/** A template tag whose values are escaped. Put attributes in double quotes. */
+export const html = (parts: TemplateStringsArray, ...values: readonly Content[]): Markup => new Markup(parts, values);
+
+/** For the page's own style, script and data. */
+export const unescaped = (source: string): Markup => new Markup([source]);
+
 const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 
-function sourceOf(content: Content): string {
-  if (content instanceof Markup) return content.source;
+export function sourceOf(content: Content): string {
+  if (content instanceof Markup) return content.parts.map((part, at) => part + sourceOf(content.values[at])).join("");
   if (content === false || content === undefined) return "";
   if (typeof content === "object") return content.map(sourceOf).join("");
   return visible(String(content)).replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
 }
 
-/** A template tag that escapes its values. Put attributes in double quotes. */
-export function html(parts: TemplateStringsArray, ...values: readonly Content[]): Markup {
-  return new Markup(parts.map((part, index) => part + sourceOf(values[index])).join(""));
+/** Escaped text, or a list. A list that opens with a number is that template, followed by its values. */
+export type Packed = string | number | readonly Packed[];
+
+/** Writes markup as data in which each template occurs once. Thousands of cards are then a fraction of their HTML. */
+export class Packer {
+  readonly #numbers = new Map<readonly string[], number>();
+
+  get templates(): (readonly string[])[] {
+    return [...this.#numbers.keys()];
+  }
+
+  pack(content: Content): Packed {
+    if (typeof content !== "object") return sourceOf(content);
+    if (!(content instanceof Markup)) return content.filter((item) => item !== false).map((item) => this.pack(item));
+    // A tag gets the same array of parts from each call at one place in the code.
+    const number = this.#numbers.get(content.parts) ?? this.#numbers.size;
+    this.#numbers.set(content.parts, number);
+    return [number, ...content.values.map((value) => this.pack(value))];
+  }
 }

@@ -1,5 +1,5 @@
 // The frame of a report's page: one file, which may load nothing.
-import { type Content, html, Markup } from "./markup.js";
+import { type Content, html, type Markup, sourceOf, unescaped } from "./markup.js";
 import { STYLE } from "./style.js";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -22,7 +22,7 @@ export function pageOf({ title, headline, tone, introduction, sections }: Page):
   const parts = sections.map(
     ({ title, body }, index) => html`<section id="part-${index}"><h2>${title}</h2>${body}</section>`,
   );
-  return html`<!doctype html>
+  return sourceOf(html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -30,7 +30,7 @@ export function pageOf({ title, headline, tone, introduction, sections }: Page):
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <link rel="icon" href="data:,">
 <title>${title}</title>
-<style>${new Markup(STYLE)}</style>
+<style>${unescaped(STYLE)}</style>
 </head>
 <body>
 <header class="${tone}"><p class="title">${title}</p><h1>${headline}</h1>${introduction}</header>
@@ -38,5 +38,5 @@ ${links.length > 1 && html`<nav aria-label="Sections">${links}</nav>`}
 <main>${parts}</main>
 </body>
 </html>
-`.source;
+`);
 }

@@ -35,7 +35,8 @@ header { padding: 1.25rem; border-left: 6px solid var(--tone); }
 h1 { margin: .25rem 0 .5rem; font-size: clamp(1.2rem, 3.5vw, 1.6rem); line-height: 1.3; }
 h2 { margin: 2rem 0 .75rem; font-size: 1.2rem; }
 h3, figcaption, caption { margin: 0; font-size: 1rem; font-weight: 600; text-align: left; }
-p { margin: .5rem 0; }
+p, dd { margin: .5rem 0; }
+dl { margin: 0; }
 .title, .note, #status, label, dt, thead, .axis, summary { color: var(--quiet); font-size: .875rem; }
 .title { margin: 0; }
 .notice { padding: .5rem .75rem; border-radius: 6px; background: var(--wash); color: var(--tone); white-space: pre-wrap; }

@@ -40,18 +40,24 @@ function answersTable({ now, other }: CasePair, otherName: string): Markup {
   return html`<table class="answers"><thead>${head}</thead><tbody>${rows}</tbody></table>`;
 }
 
-const folded = (summary: string, text: string): Markup =>
-  html`<details><summary>${summary}</summary><div class="value">${text}</div></details>`;
+/** What the table leaves out of a version's answer: a refused reply, or the fields that nothing was expected of. */
+function remainderOf({ error, got, fields }: CaseResult): string | undefined {
+  if (error) return error.reply;
+  const isByField = Object.keys(fields).length > 0;
+  const holdsMore = isByField && Object.keys(got ?? {}).some((key) => !Object.hasOwn(fields, key));
+  return holdsMore ? JSON.stringify(got) : undefined;
+}
 
-/** The error and its reply, or the result where it holds more than the table shows. */
-function remarks({ error, got, fields }: CaseResult, name: string): Content {
-  if (error) {
-    const notice = html`<p class="notice warning">${name}: ${error.message}</p>`;
-    return [notice, error.reply !== undefined && folded("The reply", error.reply)];
-  }
-  const shown = Object.keys(fields).length;
-  const holdsMore = shown > 0 && Object.keys(got ?? {}).some((key) => !Object.hasOwn(fields, key));
-  return holdsMore && folded(`${name}: the whole result`, JSON.stringify(got, undefined, 2));
+function remarks({ now, other }: CasePair, otherName: string): Content {
+  const versions = [{ name: "This version", result: now }, ...(other ? [{ name: otherName, result: other }] : [])];
+  const errors = versions.map(
+    ({ name, result: { error } }) => error && html`<p class="notice warning">${name}: ${error.message}</p>`,
+  );
+  const answers = versions.flatMap(({ name, result }) => {
+    const text = remainderOf(result);
+    return text === undefined ? [] : [html`<dt>${name}</dt><dd class="value">${text}</dd>`];
+  });
+  return [errors, answers.length > 0 && html`<details><summary>In full</summary><dl>${answers}</dl></details>`];
 }
 
 const scoreOf = ({ score }: CaseResult): string => (score === null ? "no score" : percent(score));
@@ -64,8 +70,7 @@ function cardOf(pair: CasePair, otherName: string): Markup {
     now.input !== undefined && html`<div class="input" dir="auto">${foldedIfLong(plainText(now.input))}</div>`,
     now.args !== undefined && html`<div class="value note">args: ${foldedIfLong(plainText(now.args))}</div>`,
     answersTable(pair, otherName),
-    remarks(now, "This version"),
-    other && remarks(other, otherName),
+    remarks(pair, otherName),
   ]}`;
 }
 

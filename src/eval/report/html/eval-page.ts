@@ -13,18 +13,17 @@ import { plots, VERDICT_TONES } from "./plots.js";
 const contentOf = (cell: Cell): Content => (typeof cell === "string" ? cell : html`<code>${cell.quoted}</code>`);
 
 function tableOf({ title, head, rows, labels, isMatrix }: Table): Markup {
-  const toneOf = (cell: Cell, row: number, column: number): string => {
-    if (!isMatrix || cell === "0") return "";
-    return column - labels === row ? "good" : "bad";
+  const toneOf = (cells: readonly Cell[], column: number): string => {
+    if (!isMatrix || cells[column] === "0") return "";
+    return head[column] === cells[0] ? "good" : "bad";
   };
   const headings = head.map(
     (cell, column) => html`<th scope="col" class="${column >= labels && "number"}">${contentOf(cell)}</th>`,
   );
-  const body = rows.map((cells, row) => {
+  const body = rows.map((cells) => {
     const names = cells.slice(0, labels).map((cell) => html`<th scope="row">${contentOf(cell)}</th>`);
     const figures = cells.map(
-      (cell, column) =>
-        column >= labels && html`<td class="number ${toneOf(cell, row, column)}">${contentOf(cell)}</td>`,
+      (cell, column) => column >= labels && html`<td class="number ${toneOf(cells, column)}">${contentOf(cell)}</td>`,
     );
     return html`<tr>${names}${figures}</tr>`;
   });
