@@ -6,7 +6,7 @@ import { caseExcerpts, clipped, type Excerpt, tableExcerpts } from "./digest.js"
 import { callsSentence, details, headline, warnings } from "./sentences.js";
 import type { Cell } from "./tables.js";
 
-/** GitHub refuses a comment of more than 65,536 characters, and a diff's report may share it. */
+/** GitHub refuses a comment of more than 65,536 characters, and two reports should fit in one. */
 const LONGEST_COMMENT = 30_000;
 const LONGEST_QUOTE = 500;
 const CUT_SHORT = "The rest does not fit in a comment. It is in the HTML and JSON reports.";
