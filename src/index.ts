@@ -38,7 +38,7 @@ export type { ExplainedLine, ExplainedSection, Explanation } from "./render/expl
 export type { ParseResult } from "./reply/parser.js";
 export type { OutputParser, StreamParser, Unfinished } from "./reply/stream-parser.js";
 export type { RunOptions, RunStream, StreamEvent } from "./run/events.js";
-export { field, jsonSchema, oneOf } from "./shape/builders.js";
+export { field, jsonSchema, oneOf, quote } from "./shape/builders.js";
 export type { Field, Infer, JsonSchemaShape, OneOf } from "./shape/infer.js";
 export { type Tool, type ToolContext, type ToolGroup, tool, toolGroup } from "./tools/tools.js";
 export { authored, type Marked, type TemplateSource, type Templates, template, verbatim } from "./value/markers.js";

@@ -1,9 +1,11 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
 import type Ajv from "ajv/dist/core.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
-import { childPath, type Json, type JsonObject } from "../core/json.js";
+import { childPath, excerpt, type Json, type JsonObject } from "../core/json.js";
 import { loadAjv, loadAjv2020, loadAjvFormats } from "../core/lazy-packages.cjs";
 import { EQUALITY_KEYWORDS, needsRememberedRefs, withRememberedRefs } from "./ajv-keywords.js";
+import { constraintWords } from "./constraint-words.js";
+import { compilePattern } from "./patterns.js";
 import type { Check, Finding } from "./shape.js";
 
 type Draft = "07" | "2020-12";
@@ -26,6 +28,8 @@ function createAjv(draft: Draft, validateSchema = true): Ajv.default {
     ownProperties: true,
     multipleOfPrecision: 9,
     validateSchema,
+    // ajv uses `code` only to write a validator out as source.
+    code: { regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: "compilePattern" }) },
   } as const;
   const ajv = draft === "07" ? new (loadAjv().Ajv)(options) : new (loadAjv2020().Ajv2020)(options);
   loadAjvFormats().default.default(ajv);
@@ -43,8 +47,9 @@ function compilerFor(draft: Draft): Compiler {
 }
 
 function draftOf({ $schema }: JsonObject, text: string): Draft {
-  if ($schema === undefined) return /"(?:items":\[|additionalItems":)/.test(text) ? "07" : "2020-12";
-  if (/draft-0[67]/.test(String($schema))) return "07";
+  const isUnversioned = $schema === undefined || /2019-09|json-schema\.org\/schema|openapis\.org/.test(String($schema));
+  if (isUnversioned) return /"(?:items":\[|additionalItems":)/.test(text) ? "07" : "2020-12";
+  if (/draft-0[467]/.test(String($schema))) return "07";
   if (/2020-12/.test(String($schema))) return "2020-12";
   return fail(
     "invalid-shape",
@@ -94,7 +99,15 @@ function findingOf(error: ErrorObject, root: Json, rootPath: string): Finding {
   const { missingProperty } = error.params;
   if (typeof missingProperty === "string")
     return { path: childPath(path, missingProperty), message: "is missing", missing: true };
-  return { path, message: error.message ?? `fails "${error.keyword}"` };
+  return { path, message: messageOf(error) };
+}
+
+/** ajv's own messages leave out which key is meant, and what a format looks like. */
+function messageOf({ keyword, params, message, propertyName }: ErrorObject): string {
+  const surplus: unknown = params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
+  if (surplus !== undefined) return `must not have the key ${excerpt(surplus)}`;
+  const words = keyword === "format" ? `must be ${constraintWords({ format: params.format })}` : message;
+  return `${propertyName === undefined ? "" : "has a key that "}${words ?? `fails "${keyword}"`}`;
 }
 
 export function jsonSchemaCheck(schema: JsonObject): Check {

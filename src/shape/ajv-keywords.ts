@@ -21,7 +21,7 @@ export const EQUALITY_KEYWORDS: readonly (FuncKeywordDefinition & { keyword: str
     keyword: "enum",
     errors: false,
     validate: (choices: Json[], value: Json) => choices.some((choice) => sameJson(choice, value)),
-    error: { message: "must be one of the allowed values" },
+    error: { message: ({ schema }) => `must be one of ${JSON.stringify(schema).slice(1, -1)}` },
   },
   {
     keyword: "uniqueItems",

@@ -22,6 +22,14 @@ export function field<const T extends ShapeInput, const E extends Ensure = false
   return { $type: type, $desc: description, $ensure: ensure as E };
 }
 
+/** A text that must occur in the request's input or info, apart from letter case and white space. */
+export function quote<const E extends Ensure = false>(
+  description?: string | Marked<string> | TemplateSource,
+  ensure?: E,
+): Field<"str", NoInfer<E>> {
+  return { ...field("str", description, ensure), $quote: true };
+}
+
 /** One of the given values. */
 export function oneOf<const V extends Scalar>(values: readonly V[]): OneOf<V> {
   return { $one_of: values };

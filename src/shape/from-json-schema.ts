@@ -1,169 +1,173 @@
-// Only the structure is taken, for instructions and coercion. The schema's own check enforces the rest.
+// A JSON Schema as a shape, for instructions and coercion. The schema's own check enforces it.
 import { fail } from "../core/errors.js";
-import { getOwn, isRecord, type Json, type JsonObject, type Scalar } from "../core/json.js";
-import { ANY, type Definition, resolved, type Shape } from "./shape.js";
+import { isRecord, type Json, type JsonObject, type Scalar } from "../core/json.js";
+import { ConditionWords } from "./condition-words.js";
+import { CONSTRAINTS } from "./constraint-words.js";
+import { intersect, jointRemarks, UNSTATED, unionOf } from "./intersect.js";
+import { findTarget } from "./schema-refs.js";
+import { ANY, type Definition, type Shape } from "./shape.js";
+import { requireTag } from "./union-tags.js";
 
-const CONSTRAINTS = [
-  "minimum",
-  "maximum",
-  "exclusiveMinimum",
-  "exclusiveMaximum",
-  "multipleOf",
-  "minLength",
-  "maxLength",
-  "pattern",
-  "format",
-  "minItems",
-  "maxItems",
-  "uniqueItems",
-];
 /** Keywords that may speak of keys outside `properties`, which must then be kept for the check. */
-const OPENERS = [
-  "patternProperties",
-  "if",
-  "dependentSchemas",
-  "dependentRequired",
-  "dependencies",
-  "unevaluatedProperties",
-];
+const OPENERS = ["if", "dependentSchemas", "dependentRequired", "dependencies", "unevaluatedProperties"];
+/** Where MCP and OpenAPI generators say what each value of an `enum` means. */
+const MEANINGS = ["enumNames", "enumDescriptions", "x-enum-descriptions", "x-enumDescriptions"];
 
 const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 const asObject = (value: Json | undefined): JsonObject => (isRecord(value) ? value : {});
+const isScalar = (value: Json): value is Scalar => value === null || typeof value !== "object";
+const choicesOf = (node: JsonObject): Json[] => (node.const === undefined ? asList(node.enum) : [node.const]);
 
 export function fromJsonSchema(root: JsonObject): Shape {
-  const definitions = new Map<Json, Definition>();
+  return new Converter(root).shape();
+}
+
+class Converter {
+  readonly #root: JsonObject;
+  readonly #words: ConditionWords;
+  readonly #definitions = new Map<Json, Definition>();
+  readonly #unions: [JsonObject, Shape][] = [];
+
+  constructor(root: JsonObject) {
+    this.#root = root;
+    this.#words = new ConditionWords(root);
+  }
+
+  shape(): Shape {
+    const { target } = this.#definition("#", []);
+    for (const [node, union] of this.#unions) requireTag(node, union);
+    return target;
+  }
 
   /** `unguarded` holds the definitions entered since the last list or object: meeting one again would never end. */
-  function reference(pointer: string, unguarded: readonly Json[]): Shape {
-    const target = findTarget(root, pointer);
+  #definition(pointer: string, unguarded: readonly Json[]): Definition {
+    const target = findTarget(this.#root, pointer);
     if (unguarded.includes(target))
       fail(
         "invalid-shape",
         `The $ref "${pointer}" leads back to itself.`,
         "Recur through a property or a list's items.",
       );
-    let definition = definitions.get(target);
-    if (!definition) {
-      const wanted =
-        target === root ? "Root" : (pointer.split(/[/#]/).at(-1) ?? "").replace(/[^\p{L}\p{N}_]/gu, "") || "Type";
-      const isTaken = [...definitions.values()].some(({ name }) => name === wanted);
-      definition = { name: isTaken ? `${wanted}${definitions.size}` : wanted, target: ANY };
-      definitions.set(target, definition);
-      definition.target = convert(target, [...unguarded, target]);
-    }
-    return { kind: "ref", definition };
+    const known = this.#definitions.get(target);
+    if (known) return known;
+    const definition = { name: target === this.#root ? "Root" : this.#freeName(pointer), target: ANY };
+    this.#definitions.set(target, definition);
+    definition.target = this.#convert(target, [...unguarded, target]);
+    return definition;
   }
 
-  function convert(node: Json | undefined, unguarded: readonly Json[] = []): Shape {
-    if (!isRecord(node)) return ANY;
-    const facets = [ownType(node), ...asList(node.allOf).map((part) => convert(part, unguarded))];
-    if (typeof node.$ref === "string") facets.push(reference(node.$ref, unguarded));
-    for (const choices of [asList(node.anyOf), asList(node.oneOf)]) {
-      if (choices.length > 0) facets.push(unionOf(choices.map((choice) => convert(choice, unguarded))));
+  #freeName(pointer: string): string {
+    const wanted = (pointer.split(/[/#]/).at(-1) ?? "").replace(/[^\p{L}\p{N}_]/gu, "") || "Type";
+    const isTaken = [...this.#definitions.values()].some(({ name }) => name === wanted);
+    return isTaken ? `${wanted}${this.#definitions.size}` : wanted;
+  }
+
+  #convert(node: Json | undefined, unguarded: readonly Json[] = []): Shape {
+    if (!isRecord(node)) return node === false ? { kind: "any", conditions: ["must be left out"] } : ANY;
+    const facets = [this.#ownType(node), ...asList(node.allOf).map((part) => this.#convert(part, unguarded))];
+    if (typeof node.$ref === "string") facets.push({ kind: "ref", definition: this.#definition(node.$ref, unguarded) });
+    for (const members of [asList(node.anyOf), asList(node.oneOf)]) {
+      if (members.length > 0) facets.push(unionOf(members.map((member) => this.#member(member, unguarded))));
     }
     const shape = facets.reduce(intersect);
+    if (node.oneOf || node.discriminator) this.#unions.push([node, shape]);
     const stated = CONSTRAINTS.flatMap((key) => (node[key] === undefined ? [] : [[key, node[key]] as const]));
-    return {
-      ...(node.nullable === true ? unionOf([shape, { kind: "null" }]) : shape),
-      description: typeof node.description === "string" ? node.description : shape.description,
-      constraints: stated.length > 0 ? { ...shape.constraints, ...Object.fromEntries(stated) } : shape.constraints,
+    const own = {
+      description: typeof node.description === "string" ? node.description : undefined,
+      constraints: Object.fromEntries(stated),
+      conditions: [...meaningsOf(node), ...this.#words.conditions(withoutListedKeys(node)), ...exclusivity(node)],
     };
+    return { ...shape, ...jointRemarks(shape, own) };
   }
 
-  function ownType(node: JsonObject): Shape {
-    const values = node.const === undefined ? asList(node.enum) : [node.const];
-    if (values.length > 0 && values.every((value): value is Scalar => value === null || typeof value !== "object"))
-      return { kind: "enum", values };
-    const implied = node.properties || node.required ? "object" : node.items || node.prefixItems ? "array" : "any";
-    const types = Array.isArray(node.type) ? node.type : [node.type ?? implied];
-    return unionOf(
-      types.map((type): Shape => {
-        if (type === "object") return objectOf(node);
-        if (type !== "array") return { kind: type as "string" };
-        const prefix = asList(node.prefixItems ?? node.items).map((item) => convert(item));
-        const item = convert(Array.isArray(node.items) ? node.additionalItems : node.items);
-        return prefix.length > 0 ? { kind: "list", item, prefix } : { kind: "list", item };
-      }),
-    );
+  /** The title of a single choice is its meaning. Other titles only repeat a name. */
+  #member(node: Json, unguarded: readonly Json[]): Shape {
+    const shape = this.#convert(node, unguarded);
+    const { title } = asObject(node);
+    if (typeof title !== "string" || shape.kind !== "enum" || shape.values.length > 1) return shape;
+    return { ...shape, description: [title, shape.description].filter(Boolean).join(", ") };
   }
 
-  function objectOf(node: JsonObject): Shape {
-    const others = node.additionalProperties;
-    const isOpen = OPENERS.some((key) => node[key]);
-    const rest = node.patternProperties ? ANY : others ? convert(others) : isOpen ? ANY : undefined;
-    const fields = new Map(Object.entries(asObject(node.properties)).map(([name, item]) => [name, convert(item)]));
+  #ownType(node: JsonObject): Shape {
+    const values = choicesOf(node);
+    if (values.length > 0 && values.every(isScalar)) return { kind: "enum", values: values.filter(isOfType(node)) };
+    const isObject = node.properties || node.required || isRecord(node.additionalProperties);
+    const implied = isObject ? "object" : node.items || node.prefixItems ? "array" : "any";
+    const typeNamed = (type: Json): Shape =>
+      type === "object" ? this.#object(node) : type === "array" ? this.#list(node) : { kind: type as "string" };
+    return unionOf([node.type ?? implied].flat().map(typeNamed));
+  }
+
+  #list(node: JsonObject): Shape {
+    const prefix = asList(node.prefixItems ?? node.items).map((item) => this.#convert(item));
+    const others = Array.isArray(node.items) ? node.additionalItems : node.items;
+    const constraints = others === false ? { maxItems: prefix.length } : undefined;
+    const item = others === false ? ANY : this.#convert(others);
+    return prefix.length > 0 ? { kind: "list", item, prefix, constraints } : { kind: "list", item, constraints };
+  }
+
+  #object(node: JsonObject): Shape {
+    const rest = this.#rest(node);
+    const properties = Object.entries(asObject(node.properties));
+    const fields = new Map(properties.map(([name, item]) => [name, this.#convert(item)]));
     for (const name of asList(node.required).map(String))
       fields.set(name, { ...(fields.get(name) ?? rest ?? ANY), ensure: true });
-    if (fields.size === 0 && others !== false) return { kind: "map", value: rest ?? ANY };
-    return { kind: "object", fields, rest: rest ?? (node.properties || others === false ? undefined : UNSTATED) };
+    const isClosed = listsEveryKey(node) || (node.additionalProperties === false && !node.patternProperties);
+    if (isClosed) return { kind: "object", fields };
+    if (fields.size === 0) return { kind: "map", value: rest ?? ANY };
+    return { kind: "object", fields, rest: rest ?? (node.properties ? undefined : UNSTATED) };
   }
 
-  return resolvedRoot(reference("#", []));
-}
-
-/** Other keys of an object that lists no properties: kept, unless another facet lists them. */
-const UNSTATED: Shape = { kind: "any" };
-
-const resolvedRoot = (shape: Shape): Shape => (shape.kind === "ref" ? shape.definition.target : shape);
-
-const unionOf = (options: Shape[]): Shape =>
-  options.length === 1 && options[0] ? options[0] : { kind: "union", options };
-
-/** Both shapes at once, as `allOf` asks. */
-function intersect(first: Shape, second: Shape): Shape {
-  if (first.kind === "any") return second;
-  if (second.kind === "any") return first;
-  const [a, b] = [resolved(first), resolved(second)];
-  if (a.kind === "union") return unionOf(a.options.map((option) => intersect(option, second)));
-  if (b.kind === "union") return unionOf(b.options.map((option) => intersect(first, option)));
-  if (a.kind !== "object" || b.kind !== "object") {
-    const isNarrower = a.kind === "map" || ["enum", "integer", "null"].includes(b.kind);
-    return { ...(isNarrower ? second : first), constraints: { ...a.constraints, ...b.constraints } };
-  }
-  const fields = new Map(a.fields);
-  for (const [name, shape] of b.fields) {
-    const earlier = fields.get(name);
-    const both = earlier && (earlier.kind === "ref" ? earlier : intersect(earlier, shape));
-    fields.set(
-      name,
-      both
-        ? { ...both, description: shape.description ?? earlier.description, ensure: earlier.ensure || shape.ensure }
-        : shape,
-    );
-  }
-  return {
-    kind: "object",
-    fields,
-    rest: a.rest === UNSTATED ? b.rest : b.rest === UNSTATED ? a.rest : (a.rest ?? b.rest),
-  };
-}
-
-function findTarget(root: JsonObject, reference: string): Json {
-  const [address = "", fragment = ""] = reference.split("#");
-  const named = (matches: (node: JsonObject) => boolean): Json | undefined => {
-    const nodes: Json[] = [root];
-    for (const node of nodes) {
-      if (isRecord(node) && matches(node)) return node;
-      if (typeof node === "object" && node !== null) for (const inner of Object.values(node)) nodes.push(inner);
+  /** The type of the keys that `properties` does not list, where they are kept. */
+  #rest(node: JsonObject): Shape | undefined {
+    const others = node.additionalProperties;
+    const patterned = Object.values(asObject(node.patternProperties));
+    if (patterned.length > 0) {
+      const schemas = others === false ? patterned : [...patterned, others ?? true];
+      return schemas.includes(true) ? ANY : unionOf(schemas.map((schema) => this.#convert(schema)));
     }
-    return undefined;
-  };
-  let target =
-    address === ""
-      ? root
-      : named(({ $id }) => typeof $id === "string" && ($id === address || $id.endsWith(`/${address}`)));
-  if (fragment !== "" && !fragment.startsWith("/"))
-    target = named(({ $anchor, $id }) => $anchor === fragment || $id === `#${fragment}`);
-  for (const step of fragment.split("/").slice(1)) {
-    const key = decodeURIComponent(step).replaceAll("~1", "/").replaceAll("~0", "~");
-    target = typeof target === "object" && target !== null ? getOwn(target as JsonObject, key) : undefined;
+    if (others) return this.#convert(others);
+    const isOpen = OPENERS.some((key) => node[key]) || Number(node.minProperties) > listedKeys(node).size;
+    return isOpen && node.unevaluatedProperties !== false ? ANY : undefined;
   }
-  return (
-    target ??
-    fail(
-      "invalid-shape",
-      `The $ref "${reference}" is not in this schema.`,
-      "Put what it names under $defs; nothing is fetched.",
-    )
-  );
+}
+
+const listedKeys = (node: JsonObject): Set<Json> =>
+  new Set([...Object.keys(asObject(node.properties)), ...asList(node.required)]);
+
+/** `z.record(z.enum(...))` names its keys twice, and allows no others. */
+function listsEveryKey(node: JsonObject): boolean {
+  const [allowed, listed] = [choicesOf(asObject(node.propertyNames)), listedKeys(node)];
+  return allowed.length > 0 && allowed.length === listed.size && allowed.every((name) => listed.has(name));
+}
+
+function withoutListedKeys(node: JsonObject): JsonObject {
+  const { propertyNames: _listed, ...others } = node;
+  return listsEveryKey(node) ? others : node;
+}
+
+/** `{ type: "string", enum: ["a", null] }` refuses null, so null is not offered. */
+function isOfType({ type }: JsonObject): (value: Scalar) => boolean {
+  const types = [type ?? []].flat();
+  const typeOf = (value: Scalar): string => (value === null ? "null" : typeof value);
+  return (value) =>
+    types.length === 0 || types.includes(typeOf(value)) || (types.includes("integer") && Number.isInteger(value));
+}
+
+function meaningsOf(node: JsonObject): string[] {
+  const meanings = MEANINGS.map((key) => node[key]).find(Boolean);
+  return asList(node.enum).flatMap((value, index) => {
+    const meaning = Array.isArray(meanings) ? meanings[index] : asObject(meanings)[String(value)];
+    return typeof meaning === "string" ? [`${JSON.stringify(value)}: ${meaning}`] : [];
+  });
+}
+
+/** `oneOf` refuses a value that fits two members. That is worth words only where members add nothing but rules. */
+function exclusivity({ oneOf }: JsonObject): string[] {
+  const isOnlyRules = (member: Json): boolean =>
+    isRecord(member) && ["type", "const", "enum", "$ref"].every((key) => member[key] === undefined);
+  const types = asList(oneOf).flatMap((member) => asObject(member).type ?? []);
+  const overlaps = types.filter((type) => type === "number" || type === "integer").length > 1;
+  const isTagged = asList(oneOf).every((member) => choicesOf(asObject(member)).length > 0);
+  return !isTagged && (overlaps || asList(oneOf).some(isOnlyRules)) ? ["must fit exactly one of its forms"] : [];
 }

@@ -7,11 +7,12 @@ import type { Ensure } from "./shape.js";
 /** A shape in any notation: a type token, a description, a map, a list of one item, or a schema. */
 export type ShapeInput = string | object;
 
-/** What `field()` returns: the same keys as in a prompt file. */
+/** What `field()` and `quote()` return: the same keys as in a prompt file. */
 export interface Field<T, E extends Ensure> {
   readonly $type: T;
   readonly $desc?: string | Marked<string> | TemplateSource;
   readonly $ensure: E;
+  readonly $quote?: boolean;
 }
 
 /** What `oneOf()` returns. */

@@ -3,14 +3,16 @@ import { excerpt, isRecord, type JsonObject } from "../core/json.js";
 import { suggest } from "../core/suggest.js";
 import { type Dict, type Entry, isNull, isScalar, stringOf, toJson, type Value, written } from "../value/value.js";
 import { jsonSchemaCheck } from "./ajv-check.js";
+import { modernize } from "./dialects.js";
 import { fromJsonSchema } from "./from-json-schema.js";
+import { asQuote } from "./quotes.js";
 import { ANY, type Check, childrenOf, type Ensure, type Shape } from "./shape.js";
 import { parseToken, TYPE_NAMES, unknownWordIn } from "./tokens.js";
 
 /** Holds a Standard Schema's own check beside its `$json_schema`. It has no file form. */
 export const CHECK_KEY = "$check";
 
-const FIELD_KEYS = ["$type", "$desc", "$ensure", "$one_of", "$json_schema"];
+const FIELD_KEYS = ["$type", "$desc", "$ensure", "$one_of", "$json_schema", "$quote"];
 export const ROOT_KEYS = ["$format", "$output_format", "$native", "$ensure_all_keys"];
 
 /** A directive in its `$` spelling, or `undefined` for a field's name. */
@@ -74,10 +76,12 @@ function readMap(source: Dict, report: Report, isRoot: boolean): Shape {
       source.entries.get(rival)?.key.origin,
     );
   }
-  const type =
+  const declared =
     fields.size > 0
       ? ensuredFromBelow({ kind: "object", fields })
       : (attempt(report, () => readType(directives, report)) ?? ANY);
+  const quote = directives.get("$quote");
+  const type = (quote && attempt(report, () => atOrigin(quote.origin, () => readQuote(quote, declared)))) ?? declared;
   const [description, ensure] = [directives.get("$desc"), directives.get("$ensure")];
   return {
     ...type,
@@ -143,8 +147,15 @@ function readSchema(source: Value, ownCheck: Value | undefined): Shape {
   const schema = toJson(source);
   if (!isRecord(schema))
     fail("invalid-shape", `${excerpt(schema)} is not a JSON Schema.`, 'Give an object, such as { "type": "string" }.');
-  const check = ownCheck?.kind === "held" ? (ownCheck.held as Check) : jsonSchemaCheck(schema as JsonObject);
-  return { ...fromJsonSchema(schema as JsonObject), check };
+  const modern = modernize(schema as JsonObject);
+  const check = ownCheck?.kind === "held" ? (ownCheck.held as Check) : jsonSchemaCheck(modern);
+  return { ...fromJsonSchema(modern), check };
+}
+
+function readQuote(value: Value, shape: Shape): Shape {
+  const flag = toJson(value);
+  if (value.dynamic || flag === null || flag === false) return shape;
+  return flag === true ? asQuote(shape) : fail("invalid-shape", `$quote is ${excerpt(flag)}.`, "Write true or false.");
 }
 
 function readDescription(value: Value): string | undefined {

@@ -23,6 +23,10 @@ interface Notes {
   readonly ensure?: Ensure;
   /** JSON Schema keywords such as `minimum`, which a `check` above enforces. */
   readonly constraints?: JsonObject;
+  /** The other rules that a `check` above enforces, in words. */
+  readonly conditions?: readonly string[];
+  /** The text must occur in the request's input or info. */
+  readonly isQuote?: boolean;
   readonly check?: Check;
   readonly origin?: Origin;
 }

@@ -1,10 +1,30 @@
 import { fail } from "../core/errors.js";
 import { childPath, type JsonObject, setOwn, withoutUndefined } from "../core/json.js";
+import { isPortable } from "./portable.js";
 import { allowsNull, type Definition, type EnumShape, nodesOf, resolved, type Shape } from "./shape.js";
 
 // The limits and keywords of OpenAI's strict mode.
 const STRICT = { levels: 10, properties: 5000, enumValues: 1000, characters: 120_000 };
 const STRICT_FORMATS = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+
+const NOT_STRICT = /^(?:uniqueItems|m..Properties|format\w+)$/;
+
+function isNativeKeyword(key: string, constraints: JsonObject): boolean {
+  const value = constraints[key] ?? null;
+  if (key === "format") return STRICT_FORMATS.includes(String(value));
+  return !NOT_STRICT.test(key) && isPortable(key, value, constraints);
+}
+
+const optionalFields = new WeakSet<object>();
+
+/** Whether this node of a strict schema stands for an optional field, for providers that have those. */
+export const isOptionalField = (node: object): boolean => optionalFields.has(node);
+
+function orNull(schema: JsonObject): JsonObject {
+  const node = { anyOf: [schema, { type: "null" }] };
+  optionalFields.add(node);
+  return node;
+}
 
 function refuse(problem: string, shape: Shape): never {
   return fail(
@@ -34,16 +54,16 @@ export function toJsonSchema(root: Shape, strict = false): JsonObject {
 
   function convert(shape: Shape, path: string, level: number): JsonObject {
     const type = typeOf(shape, path, level);
-    const constraints = Object.entries(shape.constraints ?? {}).filter(
-      ([key, value]) =>
-        !strict || (key !== "uniqueItems" && (key !== "format" || STRICT_FORMATS.includes(String(value)))),
-    );
+    const stated = shape.constraints ?? {};
+    const constraints = Object.entries(stated).filter(([key]) => !strict || isNativeKeyword(key, stated));
+    // A native schema comes with the instructions, which tell the conditions. A tool has only this.
+    const told = [shape.description, ...(strict ? [] : (shape.conditions ?? []))].filter(Boolean);
     // Strict mode allows no keyword beside a reference.
     if (strict && shape.kind === "ref") return type;
     return withoutUndefined({
       ...type,
       ...Object.fromEntries(constraints),
-      description: shape.description,
+      description: told.join("; ") || undefined,
     }) as JsonObject;
   }
 
@@ -76,7 +96,7 @@ export function toJsonSchema(root: Shape, strict = false): JsonObject {
         const fields = [...shape.fields];
         const properties = fields.map(([name, item]) => {
           const schema = below(item, name);
-          return [name, strict && !item.ensure && !allowsNull(item) ? { anyOf: [schema, { type: "null" }] } : schema];
+          return [name, strict && !item.ensure && !allowsNull(item) ? orNull(schema) : schema];
         });
         const required = fields.filter(([, item]) => strict || item.ensure).map(([name]) => name);
         return {

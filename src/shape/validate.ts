@@ -1,6 +1,7 @@
 import { childPath, getOwn, isRecord, type Json, setOwn } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
 import { missingAt } from "./ensure.js";
+import { hasQuotes, inventedQuotes } from "./quotes.js";
 import { childrenOf, type Finding, type Shape, type Verdict } from "./shape.js";
 
 /** A rule from `validate()`: it returns `true`, or the reason why the data is not acceptable. */
@@ -10,6 +11,8 @@ export interface Requirements {
   readonly shape?: Shape;
   readonly paths: readonly string[];
   readonly rules: readonly Rule<unknown>[];
+  /** The texts that a quotation may come from. Without this, quotations are not checked. */
+  readonly sources?: () => readonly string[];
 }
 
 /** Steps that may each be asynchronous. Whoever runs them awaits what is yielded, if it can. */
@@ -42,9 +45,10 @@ function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]
   return object;
 }
 
-/** What follows coercion in every format: required paths, the user's schemas, then the user's rules. */
-export function* validate(coerced: Json, { shape, paths, rules }: Requirements): Steps<Verdict> {
+/** What follows coercion in every format: required paths, quotations, the user's schemas, then the user's rules. */
+export function* validate(coerced: Json, { shape, paths, rules, sources }: Requirements): Steps<Verdict> {
   const findings = paths.flatMap((path) => missingAt(coerced, path));
+  if (shape && sources && hasQuotes(shape)) findings.push(...inventedQuotes(shape, coerced, sources()));
   const value = shape ? yield* runChecks(shape, coerced, "", findings) : coerced;
   // Rules are written against the result's type, so they see only data that has it.
   for (const rule of findings.length === 0 ? rules : []) {
