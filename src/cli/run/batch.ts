@@ -7,9 +7,9 @@ import { toJson } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
 import { counted, printableLine, say } from "../shared/terminal.js";
 import { withValues } from "../shared/workspace.js";
-import { type FileLine, linesIn } from "./lines.js";
-import { type Outcome, Results } from "./results.js";
-import { fingerprintOf, type Row, readRow, shortHash } from "./rows.js";
+import { type FileLine, linesIn } from "../../eval/batch/lines.js";
+import { type Outcome, Results } from "../../eval/batch/results.js";
+import { fingerprintOf, type Row, readRow, shortHash } from "../../eval/cases/row.js";
 
 interface BatchOptions {
   readonly inputs: string;

@@ -6,7 +6,7 @@ import { Budget } from "../../files/budget.js";
 import { parseJson } from "../../files/parse-json.js";
 import { decodeText } from "../../io/read.js";
 import { child, isNull, type Value } from "../../value/value.js";
-import type { FileLine } from "./lines.js";
+import type { FileLine } from "../batch/lines.js";
 
 export interface Row {
   readonly id?: Value;

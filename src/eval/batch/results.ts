@@ -14,7 +14,7 @@ import {
 import { dirname } from "node:path";
 import { fail } from "../../core/errors.js";
 import { isRecord, tryJson } from "../../core/json.js";
-import { writing } from "../shared/write.js";
+import { writing } from "../../io/write.js";
 import { linesIn } from "./lines.js";
 
 const FORMAT_VERSION = 1;
