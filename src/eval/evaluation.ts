@@ -10,6 +10,8 @@ import type { EvalReport, Measurement } from "./types.js";
 
 export interface EvaluationOptions extends SessionOptions {
   readonly against?: Version;
+  /** Only the first cases are run, though all are checked. */
+  readonly limit?: number;
   /** Gets all that is wrong with the cases, even if that is nothing, and throws to refuse them. */
   refuse?(problems: readonly PromptError[]): void;
   /** Called once the cases are known to be valid, before the first request. */
@@ -26,7 +28,7 @@ export async function runEvaluation(
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
   // Both versions are scored by the evaluated one's shape: a choice that the other lacks is a case that it gets wrong.
-  const cases = checkCases(version.draft, written, report);
+  const cases = checkCases(version.draft, written, report).slice(0, options.limit);
   const request = await session.rehearse(version, cases, report);
   const otherRequest =
     against && problems.length === 0 ? await session.rehearse(against, cases, report, against.name) : undefined;

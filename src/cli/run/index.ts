@@ -1,41 +1,40 @@
+// `slotwise run`: one request, or a batch of them.
 import type { Command } from "commander";
 import { scriptedModel } from "../../adapters/testing.js";
 import { Execution } from "../../agent/execution.js";
-import { fail } from "../../core/errors.js";
-import type { Model } from "../../core/model.js";
+import { fail, PromptError } from "../../core/errors.js";
+import type { Model, RunResult } from "../../core/model.js";
 import type { Sample } from "../../files/load.js";
+import type { Draft } from "../../render/draft.js";
+import { issueText } from "../../reply/parser.js";
+import { replyText } from "../../review/workspace.js";
 import { mergedValue } from "../../slots/layer.js";
 import { draftFor, type RequestOptions, withInputRead } from "../shared/request-options.js";
-import { print, printable, printableLine, printJson, say } from "../shared/terminal.js";
-import { replyText, Workspace } from "../shared/workspace.js";
+import { messageColors, print, printable, printableLine, printJson, say } from "../shared/terminal.js";
+import { openWorkspace } from "../shared/workspace.js";
+import { connectionFor, withModel, withOverrides } from "./connect.js";
+import type { ModelOptions } from "./model-options.js";
 
-interface RunOptions extends RequestOptions {
-  readonly baseUrl?: string;
-  readonly model?: string;
-  readonly apiKeyEnv?: string;
+interface RunOptions extends RequestOptions, ModelOptions {
   readonly replay?: boolean;
   readonly inputs?: string;
+  readonly column?: readonly string[];
   readonly out?: string;
   readonly concurrency?: number;
   readonly retryFailed?: boolean;
   readonly allowMixed?: boolean;
 }
 
-function usageProblem({
-  replay,
-  sample,
-  baseUrl,
-  model,
-  inputs,
-  out,
-  concurrency,
-  retryFailed,
-}: RunOptions): string | undefined {
+const LONGEST_REPLY_SHOWN = 4000;
+
+function usageProblem(options: RunOptions): string | undefined {
+  const { replay, sample, baseUrl, modelFile, inputs, out, concurrency, retryFailed, column } = options;
   if (replay && sample === undefined) return "--replay needs --sample, whose stored reply it uses";
-  if (!replay && (!baseUrl || !model)) return "run needs --base-url and --model, or --sample with --replay";
+  if (!replay && !baseUrl && modelFile === undefined)
+    return "run needs --base-url and --model, or --model-file, or --sample with --replay";
   if (inputs !== undefined) return out === undefined ? "--inputs needs --out, the file for the results" : undefined;
-  return out !== undefined || concurrency || retryFailed
-    ? "--out, --concurrency and --retry-failed go with --inputs"
+  return out !== undefined || concurrency || retryFailed || column
+    ? "--out, --column, --concurrency and --retry-failed go with --inputs"
     : undefined;
 }
 
@@ -43,32 +42,51 @@ export async function run(file: string, given: RunOptions, command: Command): Pr
   const problem = usageProblem(given);
   if (problem) command.error(`error: ${problem}`);
   const options = await withInputRead(given);
-  const { draft: loaded, sample } = draftFor(await Workspace.open(options, "request"), file, options);
-  const connection =
-    options.replay && sample ? { model: replaying(sample), maxRetries: 0 } : { model: await connect(options) };
-  const draft = { ...loaded, settings: { ...loaded.settings, ...connection } };
-  const {
-    inputs,
-    out,
-    concurrency = 4,
-    retryFailed = false,
-    allowMixed = false,
-    model: answerer = `--replay ${sample?.name}`,
-  } = options;
-  if (inputs !== undefined && out !== undefined)
-    return (await import("./batch.js")).runBatch(draft, {
-      inputs,
-      out,
-      concurrency,
-      retryFailed,
-      allowMixed,
-      answerer,
-    });
-  const result = await new Execution<unknown>(draft).run();
+  const { draft: loaded, sample } = draftFor(await openWorkspace(options, "request"), file, options);
+  const replayed = options.replay ? sample : undefined;
+  const connection = replayed
+    ? { name: `--replay ${replayed.name}`, open: () => replaying(replayed) }
+    : connectionFor(loaded, file, options, command);
+  const asked = withOverrides(loaded, replayed ? { ...options, maxRetries: 0 } : options);
+  const draft = withModel(asked, await connection.open());
+  const { inputs, out, column: columns, concurrency = 4, retryFailed = false, allowMixed = false } = options;
+  if (inputs === undefined || out === undefined) return printResult(await runOnce(draft), draft);
+  const answerer = options.model ?? connection.name;
+  const { batch } = await import("./batch.js");
+  return batch(draft, { inputs, out, columns, concurrency, retryFailed, allowMixed, answerer });
+}
+
+async function runOnce(draft: Draft): Promise<RunResult<unknown>> {
+  let result: RunResult<unknown> | undefined;
+  try {
+    for await (const event of new Execution<unknown>(draft).stream()) {
+      if (event.type === "done") result = event.result;
+      if (event.type === "retry" && process.stderr.isTTY) sayRetry(event.error, event.attempt, draft);
+    }
+  } catch (error) {
+    const reply = error instanceof PromptError ? error.attempts?.at(-1)?.text : undefined;
+    if (reply?.trim()) sayLastReply(reply);
+    throw error;
+  }
+  return result as RunResult<unknown>;
+}
+
+function sayRetry({ issues: [issue], code }: PromptError, attempt: number, { settings }: Draft): void {
+  const reason = printableLine(issue ? issueText(issue) : code);
+  say(messageColors.dim(`Asking again (${attempt} of ${settings.maxRetries + 1}): ${reason}`));
+}
+
+function sayLastReply(reply: string): void {
+  const rest = reply.length - LONGEST_REPLY_SHOWN;
+  const shown = rest > 0 ? `${reply.slice(0, LONGEST_REPLY_SHOWN)}\n[and ${rest} more characters]` : reply.trimEnd();
+  say(`The last reply was:\n${printable(shown.replaceAll("\r\n", "\n")).replace(/^/gm, "  ")}`);
+}
+
+function printResult(result: RunResult<unknown>, { layers }: Draft): void {
   if (result.status === "tool-calls") {
     say("The model called tools instead of answering; these are its calls.");
     printJson({ toolCalls: result.toolCalls });
-  } else if (mergedValue(draft.layers, "output")) printJson(result.data);
+  } else if (mergedValue(layers, "output")) printJson(result.data);
   else print(printable(result.text));
 }
 
@@ -82,19 +100,4 @@ function replaying({ name, reply, args, input }: Sample): Model {
     );
   say(`Replaying the stored reply of the sample "${printableLine(name)}"; no model is called.`);
   return { stream: (request, options) => scriptedModel([replyText(reply)]).stream(request, options) };
-}
-
-async function connect({ baseUrl, model = "", apiKeyEnv }: RunOptions): Promise<Model> {
-  const apiKey = apiKeyEnv === undefined ? undefined : process.env[apiKeyEnv];
-  if (apiKeyEnv !== undefined && !apiKey) {
-    // What is no variable's name may be the key itself, and must not be printed.
-    const name = /^[A-Z_][A-Z\d_]*$/.test(apiKeyEnv) ? apiKeyEnv : "that --api-key-env names";
-    fail(
-      "invalid-value",
-      `The environment variable ${name} is not set.`,
-      "Set it to the key, and give --api-key-env the variable's name.",
-    );
-  }
-  const { openaiCompatible } = await import("../../adapters/openai/model.js");
-  return openaiCompatible({ baseURL: baseUrl, model, apiKey });
 }

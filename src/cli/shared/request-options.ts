@@ -1,16 +1,18 @@
-// The options that `preview` and `run` share.
+// The options that give a prompt its input and values, in `preview`, `run`, `eval` and `tune`.
 import { buffer } from "node:stream/consumers";
 import { writeSlot } from "../../agent/write-slot.js";
 import { fail } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
 import { promptKeyPaths } from "../../files/discover.js";
+import type { Document } from "../../files/document.js";
 import type { Sample } from "../../files/load.js";
 import { decodeText } from "../../io/read.js";
 import type { Draft } from "../../render/draft.js";
+import { type OpenPrompt, type Workspace, withValues } from "../../review/workspace.js";
 import { parseSlotKey } from "../../slots/names.js";
 import { data } from "../../value/value.js";
 import { printableLine, say } from "./terminal.js";
-import { type Workspace, type WorkspaceOptions, withValues } from "./workspace.js";
+import type { WorkspaceOptions } from "./workspace.js";
 
 export interface RequestOptions extends WorkspaceOptions {
   readonly input?: string;
@@ -18,6 +20,14 @@ export interface RequestOptions extends WorkspaceOptions {
   readonly args?: string;
   readonly sample?: string;
   readonly key?: string;
+}
+
+export interface DraftedPrompt {
+  /** With the values of the options. */
+  readonly draft: Draft;
+  readonly sample?: Sample;
+  readonly prompt: OpenPrompt;
+  readonly document: Document;
 }
 
 export async function readStandardInput(): Promise<string> {
@@ -28,14 +38,15 @@ export async function withInputRead<T extends RequestOptions>(options: T): Promi
   return options.input === "-" ? { ...options, input: await readStandardInput() } : options;
 }
 
-/** The sample comes first, then `--args`, then `--set` and `--input`. */
+/** The sample comes first, then `--args`, then `--set` and `--input`. `--args` is read from `valuesFrom`. */
 export function draftFor(
   workspace: Workspace,
   file: string,
   options: RequestOptions,
-): { draft: Draft; sample?: Sample } {
+  valuesFrom: Workspace = workspace,
+): DraftedPrompt {
   const document = workspace.read(file);
-  const { draft: loaded, samples } = workspace.load(document, options.key);
+  const prompt = workspace.load(document, options.key);
   const keys = options.key === undefined ? promptKeyPaths(document.root).filter(Boolean) : [];
   if (keys.length > 0)
     say(
@@ -43,19 +54,23 @@ export function draftFor(
         `${file} seems to hold several prompts (${keys.join(", ")}), and is read as one. Choose with --key.`,
       ),
     );
-  const sample = samples.find(({ name }) => name === options.sample);
-  if (options.sample !== undefined && !sample) {
+  const sample = options.sample === undefined ? undefined : sampleNamed(options.sample, prompt, file);
+  return { draft: withGivenValues(withValues(prompt.draft, sample), options, valuesFrom), sample, prompt, document };
+}
+
+function sampleNamed(name: string, { samples }: OpenPrompt, file: string): Sample {
+  const names = samples.map((sample) => sample.name);
+  return (
+    samples.find((sample) => sample.name === name) ??
     fail(
       "unknown-key",
-      `${file} has no sample named "${options.sample}".`,
-      samples.length > 0
-        ? suggest(
-            options.sample,
-            samples.map(({ name }) => name),
-          )
-        : "Add one under .samples.",
-    );
-  }
+      `${file} has no sample named "${name}".`,
+      names.length > 0 ? suggest(name, names) : "Add one under .samples.",
+    )
+  );
+}
+
+export function withGivenValues(loaded: Draft, options: RequestOptions, workspace: Workspace): Draft {
   const args = options.args === undefined ? undefined : workspace.read(options.args).root;
   if (args && args.kind !== "dict")
     fail(
@@ -64,10 +79,7 @@ export function draftFor(
       "Write name: value on each line.",
       args.origin,
     );
-  let draft = withValues(withValues(loaded, sample), {
-    args,
-    input: options.input === undefined ? undefined : data(options.input),
-  });
+  let draft = withValues(loaded, { args, input: options.input === undefined ? undefined : data(options.input) });
   for (const pair of options.set ?? []) {
     const split = pair.indexOf("=");
     draft = {
@@ -75,5 +87,5 @@ export function draftFor(
       layers: writeSlot(draft, "execution", parseSlotKey(`args.${pair.slice(0, split)}`), pair.slice(split + 1)),
     };
   }
-  return { draft, sample };
+  return draft;
 }

@@ -1,6 +1,8 @@
+// Streams the lines of a file.
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { localDisk, onDisk } from "../../io/read.js";
+import { isBlankLine } from "../cases/file.js";
 
 export interface FileLine {
   /** Counted from 1, blank lines included. */
@@ -16,7 +18,7 @@ export async function* linesIn(path: string): AsyncGenerator<FileLine> {
   try {
     for await (const line of createInterface({ input, crlfDelay: Infinity })) {
       number++;
-      if (!/^(?:\xEF\xBB\xBF)?[ \t]*$/.test(line)) yield { number, bytes: Buffer.from(line, "latin1") };
+      if (!isBlankLine(line)) yield { number, bytes: Buffer.from(line, "latin1") };
     }
   } finally {
     input.destroy();

@@ -3,10 +3,13 @@ import {
   appendFileSync,
   closeSync,
   existsSync,
+  fchmodSync,
+  fchownSync,
   fstatSync,
   mkdirSync,
   openSync,
   readSync,
+  realpathSync,
   renameSync,
   statSync,
   truncateSync,
@@ -16,15 +19,14 @@ import { fail } from "../../core/errors.js";
 import { isRecord, tryJson } from "../../core/json.js";
 import { writing } from "../../io/write.js";
 import { linesIn } from "./lines.js";
+import type { Setup } from "./setup.js";
 
 const FORMAT_VERSION = 1;
 const OPENING = `{"v":${FORMAT_VERSION},"row":`;
 
-export interface Outcome {
+export interface RowResult extends Setup {
   readonly row: number;
   readonly fingerprint: string;
-  /** A hash of the prompt and the model. */
-  readonly setup?: string;
   readonly ok: boolean;
   readonly error?: { readonly code: string; readonly status?: number; readonly message: string };
   readonly [detail: string]: unknown;
@@ -34,7 +36,7 @@ export class Results {
   finished = 0;
   failed = 0;
   /** The setups of the rows that succeeded. */
-  readonly setups = new Set<string | undefined>();
+  readonly setups = new Map<string, Setup>();
   readonly #path: string;
   /** By row: 0 for one without a result, else its fingerprint plus one. Eight bytes a row keep memory flat. */
   readonly #marks: Float64Array;
@@ -67,7 +69,7 @@ export class Results {
         );
       }
       if (isTorn) results.#tornBytes = bytes.length;
-      else results.#note(record as unknown as Outcome);
+      else results.#note(record as unknown as RowResult);
     }
     return results;
   }
@@ -91,8 +93,8 @@ export class Results {
     this.#size = fstatSync(this.#file).size;
   }
 
-  add(outcome: Outcome): void {
-    const { row, ...details } = outcome;
+  add(result: RowResult): void {
+    const { row, ...details } = result;
     const [file, line] = [
       this.#file as number,
       Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, row, ...details })}\n`),
@@ -106,15 +108,15 @@ export class Results {
       );
     writing(this.#path, () => appendFileSync(file, line));
     this.#size += line.length;
-    this.#note(outcome);
+    this.#note(result);
   }
 
   close(): void {
     if (this.#file !== undefined) closeSync(this.#file);
   }
 
-  #note({ row, fingerprint, setup, ok }: Outcome): void {
-    if (ok) this.setups.add(setup);
+  #note({ row, fingerprint, setup, templates, ok }: RowResult): void {
+    if (ok) this.setups.set(`${setup} ${templates}`, { setup, templates });
     this.#marks[row] = Number.parseInt(fingerprint, 16) + 1;
     this.finished++;
     if (!ok) this.failed++;
@@ -122,15 +124,23 @@ export class Results {
 
   /** Through a second file, so that a kill leaves the old results or the new, whole. */
   async #dropFailed(): Promise<void> {
-    const draft = `${this.#path}.${process.pid}.tmp`;
-    const file = writing(draft, () => openSync(draft, "w"));
+    // A link stays a link: it is its target that is replaced, by a file with the same mode.
+    const target = realpathSync(this.#path);
+    const { mode, uid, gid } = statSync(target);
+    const draft = `${target}.${process.pid}.tmp`;
+    const file = writing(draft, () => openSync(draft, "w", mode));
+    writing(draft, () => {
+      // Only root may give a file away.
+      if (process.getuid?.() === 0) fchownSync(file, uid, gid);
+      fchmodSync(file, mode);
+    });
     for await (const { bytes } of linesIn(this.#path)) {
-      const { ok, row } = JSON.parse(bytes.toString().trim()) as Outcome;
+      const { ok, row } = JSON.parse(bytes.toString().trim()) as RowResult;
       if (ok) writing(draft, () => appendFileSync(file, `${bytes}\n`));
       else this.#marks[row] = 0;
     }
     closeSync(file);
-    renameSync(draft, this.#path);
+    writing(this.#path, () => renameSync(draft, target));
     this.finished -= this.failed;
     this.failed = 0;
   }

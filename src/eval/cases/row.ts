@@ -1,56 +1,69 @@
-import { createHash } from "node:crypto";
+// One row of a file of cases or inputs, in any format.
 import { fail, PromptError } from "../../core/errors.js";
+import type { Json } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
+import type { SourceLocation } from "../../core/source.js";
 import { nearest } from "../../core/suggest.js";
 import { Budget } from "../../files/budget.js";
 import { parseJson } from "../../files/parse-json.js";
 import { decodeText } from "../../io/read.js";
-import { child, isNull, type Value } from "../../value/value.js";
-import type { FileLine } from "../batch/lines.js";
+import { child, isNull, toJson, type Value } from "../../value/value.js";
+import type { Values } from "../rows.js";
+import type { Sheet } from "../score/kinds.js";
 
-export interface Row {
-  readonly id?: Value;
-  readonly input?: Value;
-  readonly args?: Value;
+export interface Row extends Values {
+  readonly id?: Json;
+  readonly expect?: Json;
+  readonly sheet?: Sheet;
+  /** All of its keys, where it was written as an object. */
+  readonly keys: readonly string[];
+}
+
+/** A row that has been found but not read, so that one with a fault fails alone. */
+export interface FileRow {
+  /** Its line or, in a JSON or YAML list, its place. Both count from 1. */
+  readonly number: number;
+  readonly at: SourceLocation;
+  /** Changes when the row does. */
+  content(): string;
+  read(): Row;
 }
 
 const KEYS = ["input", "args"];
 
-export const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 8);
+export function rowOf(value: Value): Row {
+  const keys = value.kind === "dict" ? [...value.entries.keys()] : [];
+  const lacking = KEYS.filter((known) => !keys.includes(known));
+  for (const key of keys.filter((one) => !KEYS.includes(one))) {
+    const meant = nearest(key, lacking, 1);
+    if (meant) fail("unknown-key", `"${key}" is not a key of a row.`, `Did you mean "${meant}"?`);
+  }
+  const [input, args] = KEYS.map((key) => child(value, key)).map((one) => (one && isNull(one) ? undefined : one));
+  if (!input && !args)
+    fail("invalid-value", "This row has neither input nor args.", 'Write each row as {"input": ..., "args": {...}}.');
+  if (args && args.kind !== "dict")
+    fail("invalid-value", "The args of this row are not an object.", 'Write "args": {"name": "value"}.');
+  const [id, expect] = ["id", "expect"].map((key) => child(value, key)).map((one) => one && toJson(one));
+  return { id, input, args, expect, keys };
+}
 
-/** Tells on resuming whether a row is still the one that was run. */
-export const fingerprintOf = ({ bytes }: FileLine): string => shortHash(bytes.toString().trim());
-
-/** The loader's JSON reader keeps the order of keys and the digits of long ids, which `JSON.parse` would not. */
-export function readRow({ number, bytes }: FileLine, file: string, limits: Limits): Row {
+/** Runs `read`, and puts any error at the row. */
+export function atRow(at: SourceLocation, read: () => Row): Row {
   try {
-    const row = parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits));
-    const keys = row.kind === "dict" ? [...row.entries.keys()] : [];
-    const misspelt = keys.find(
-      (key) =>
-        !KEYS.includes(key) &&
-        nearest(
-          key,
-          KEYS.filter((known) => !keys.includes(known)),
-          1,
-        ),
-    );
-    if (misspelt)
-      fail("unknown-key", `"${misspelt}" is not a key of a row.`, `Did you mean "${nearest(misspelt, KEYS, 1)}"?`);
-    const [input, args] = KEYS.map((key) => child(row, key)).map((value) =>
-      value && isNull(value) ? undefined : value,
-    );
-    if (!input && !args)
-      fail(
-        "invalid-value",
-        "This row has neither input nor args.",
-        'Write each line as {"input": ..., "args": {...}}.',
-      );
-    if (args && args.kind !== "dict")
-      fail("invalid-value", "The args of this row are not an object.", 'Write "args": {"name": "value"}.');
-    return { id: child(row, "id"), input, args };
+    return read();
   } catch (error) {
     if (!(error instanceof PromptError)) throw error;
-    throw error.movedTo({ file, line: number, column: error.at?.column ?? 1 });
+    throw error.movedTo({ ...at, column: error.at?.column ?? at.column });
   }
+}
+
+/** A line of JSON Lines. The loader's reader keeps the order of keys and the digits of long ids. */
+export function lineRow(number: number, bytes: Buffer, file: string, limits: Limits): FileRow {
+  const at = { file, line: number, column: 1 };
+  return {
+    number,
+    at,
+    content: () => bytes.toString().trim(),
+    read: () => atRow(at, () => rowOf(parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits)))),
+  };
 }

@@ -1,0 +1,46 @@
+// The other side of a comparison: another file, or a file at a git ref.
+import type { Command } from "commander";
+import { PromptError } from "../../core/errors.js";
+import type { Version } from "../../eval/session.js";
+import { PROMPT_FILE } from "../../files/document.js";
+import type { Disk } from "../../io/disk.js";
+import { diskAtRef } from "../../io/git-disk.js";
+import { localDisk } from "../../io/read.js";
+import { draftFor } from "../shared/request-options.js";
+import { openWorkspace } from "../shared/workspace.js";
+import type { CaseOptions } from "./case-options.js";
+import { asAsked, modelFor } from "./subject.js";
+
+/** A ref cannot hold a colon, so `main:old.yaml` is a file at a ref. */
+function locate(against: string, file: string): { ref?: string; file: string } {
+  if (localDisk.kindOf(against) === "file") return { file: against };
+  const colon = against.indexOf(":");
+  if (colon > 0) return { ref: against.slice(0, colon), file: against.slice(colon + 1) };
+  return PROMPT_FILE.test(against) ? { file: against } : { ref: against, file };
+}
+
+export async function openAgainst(
+  against: string,
+  evaluated: string,
+  options: CaseOptions,
+  command: Command,
+): Promise<Version> {
+  const { ref, file } = locate(against, evaluated);
+  const disk: Disk = ref === undefined ? localDisk : diskAtRef(ref);
+  if (ref !== undefined && !disk.kindOf(disk.resolve(file)))
+    throw new PromptError({
+      code: "file-not-found",
+      problem: `${file} is not at ${ref}.`,
+      fix: `If it had another name there, write --against ${ref}:OLD_NAME; if it is new, leave out --against.`,
+    });
+  try {
+    // The values of --args are today's on both sides.
+    const today = await openWorkspace(options, "request");
+    const { draft } = draftFor(await openWorkspace(options, "request", disk), file, options, today);
+    const model = await modelFor(draft, ref === undefined ? file : `${file} at ${ref}`, options, command);
+    return { name: against, draft: asAsked(draft, model, options) };
+  } catch (cause) {
+    if (ref === undefined || !(cause instanceof PromptError)) throw cause;
+    throw new PromptError({ code: cause.code, problem: `At ${ref}:`, fix: cause.message, cause });
+  }
+}

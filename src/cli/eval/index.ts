@@ -1,0 +1,106 @@
+// `slotwise eval`: progress, the report and the exit status.
+import type { Command } from "commander";
+import { fail } from "../../core/errors.js";
+import { runEvaluation } from "../../eval/evaluation.js";
+import type { CaseRun } from "../../eval/run-case.js";
+import type { Forecast, Version } from "../../eval/session.js";
+import type { EvalReport } from "../../eval/types.js";
+import { Progress } from "../run/progress.js";
+import { counted, printableLine, say } from "../shared/terminal.js";
+import type { CaseOptions } from "./case-options.js";
+import { colorsOf, deliver, formatOf, jsonText } from "./output.js";
+import { ignoreDefaultCache, openSubject } from "./subject.js";
+
+interface EvalOptions extends CaseOptions {
+  readonly against?: string;
+  readonly repeat: number;
+  readonly limit?: number;
+  readonly minScore?: number;
+  readonly failOnWorse?: boolean;
+}
+
+/** A mean of thirds may fall short of 0.35 in its last digit. */
+const ROUNDING = 1e-9;
+
+export async function evaluateFile(file: string, options: EvalOptions, command: Command): Promise<void> {
+  const { repeat, limit, concurrency } = options;
+  if (options.failOnWorse && options.against === undefined) command.error("error: --fail-on-worse needs --against");
+  const { draft, cases, refuse } = await openSubject(file, options, command);
+  const against =
+    options.against === undefined
+      ? undefined
+      : await (await import("./against.js")).openAgainst(options.against, file, options, command);
+  const display = new RunningScore();
+  const report = await runEvaluation({ name: file, draft }, cases, {
+    against,
+    repeat,
+    limit,
+    concurrency,
+    refuse,
+    onStart(forecast) {
+      announce(forecast, options);
+      display.start(forecast.cached + forecast.toAsk);
+    },
+    onRun: (run, version) => display.add(run, version),
+  }).finally(() => display.clear());
+
+  const format = formatOf(options);
+  const text =
+    format === "json"
+      ? jsonText(report)
+      : (await import("../../eval/report/index.js")).formatReport(report, format, colorsOf(options));
+  deliver(text, options);
+  for (const reason of reasonsToFail(report, options)) {
+    say(printableLine(reason));
+    process.exitCode = 1;
+  }
+}
+
+function announce({ cached, toAsk }: Forecast, options: EvalOptions): void {
+  if (options.offline && toAsk > 0)
+    fail(
+      "cache-miss",
+      `The cache lacks ${toAsk} of the ${cached + toAsk} replies.`,
+      "Run it once without --offline, with the same model and options.",
+    );
+  ignoreDefaultCache(options);
+  say(`${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}.`);
+}
+
+function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalOptions): string[] {
+  const { stopped, against, score } = report;
+  const failures = [report, ...(against ? [against] : [])].flatMap(({ prompt, outcomes, rows }) => {
+    const first = rows.find(({ outcome }) => outcome === "failed");
+    return first ? [`${counted(outcomes.failed, "case")} of ${prompt} got no reply. ${first.error?.message}`] : [];
+  });
+  return [
+    ...(stopped === undefined ? failures : [stopped]),
+    ...(score < minScore - ROUNDING ? [`The score, ${score.toFixed(4)}, is below --min-score ${minScore}.`] : []),
+    ...(failOnWorse && against?.verdict === "worse" ? [`The prompt is worse than ${against.prompt}.`] : []),
+  ];
+}
+
+/** The progress bar, with the score so far of the version that is being run. */
+class RunningScore {
+  readonly #progress = new Progress();
+  #total = 0;
+  #done = 0;
+  #tally?: { version: Version; points: number; scored: number };
+
+  start(total: number): void {
+    this.#total = total;
+    this.#progress.show(0, total, "replies");
+  }
+
+  add({ score }: CaseRun, version: Version): void {
+    if (this.#tally?.version !== version) this.#tally = { version, points: 0, scored: 0 };
+    const tally = this.#tally;
+    if (score !== null) [tally.points, tally.scored] = [tally.points + score, tally.scored + 1];
+    const soFar = tally.scored === 0 ? "no score yet" : `${((100 * tally.points) / tally.scored).toFixed(1)} so far`;
+    this.#progress.show(++this.#done, this.#total, `replies, ${printableLine(version.name)}: ${soFar}`);
+  }
+
+  clear(): void {
+    this.#progress.clear();
+  }
+}

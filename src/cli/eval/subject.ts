@@ -1,0 +1,94 @@
+// Opens what `eval` and `tune` work on: the prompt, its cases, and the model behind its cache.
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Command } from "commander";
+import { fail, type PromptError } from "../../core/errors.js";
+import type { Model } from "../../core/model.js";
+import { cachedModel, DEFAULT_CACHE } from "../../eval/cache.js";
+import { ownCases, readCases } from "../../eval/cases/index.js";
+import type { WrittenCase } from "../../eval/rows.js";
+import { localDisk } from "../../io/read.js";
+import { writeText } from "../../io/write.js";
+import type { Draft } from "../../render/draft.js";
+import type { Workspace } from "../../review/workspace.js";
+import { type Connection, connectionFor, withModel, withOverrides } from "../run/connect.js";
+import { describeError } from "../shared/problems.js";
+import { type DraftedPrompt, draftFor } from "../shared/request-options.js";
+import { counted, printableLine, say } from "../shared/terminal.js";
+import { openWorkspace } from "../shared/workspace.js";
+import type { CaseOptions } from "./case-options.js";
+import { checkOut } from "./output.js";
+
+export interface Subject extends DraftedPrompt {
+  readonly workspace: Workspace;
+  readonly model: Model;
+  readonly cases: readonly WrittenCase[];
+  /** Prints these problems after those found in reading the cases, and throws if there are any. */
+  refuse(problems: readonly PromptError[]): void;
+}
+
+const PROBLEMS_SHOWN = 20;
+
+export async function openSubject(file: string, options: CaseOptions, command: Command): Promise<Subject> {
+  if (options.offline && options.cache === false) command.error("error: --offline needs the cache");
+  const workspace = await openWorkspace(options, "request");
+  const opened = draftFor(workspace, file, options);
+  const model = await modelFor(opened.draft, file, options, command);
+  const problems: PromptError[] = [];
+  const report = (problem: PromptError): void => void problems.push(problem);
+  const reading = {
+    disk: localDisk,
+    draft: opened.draft,
+    columns: options.column,
+    note: (message: string) => say(printableLine(message)),
+  };
+  const path = localDisk.resolve(file);
+  const cases =
+    options.cases === undefined
+      ? ownCases(opened.prompt, { ...reading, path, root: options.root }, report)
+      : readCases(options.cases, reading, report);
+  if (cases.length + problems.length === 0)
+    fail("invalid-case", `${file} has no cases.`, "Give --cases FILE, or add .cases or samples with expect to it.");
+  checkOut(options, [file, options.args, options.modelFile, ...opened.prompt.files, cases.at(-1)?.at?.file]);
+  return {
+    ...opened,
+    draft: asAsked(opened.draft, model, options),
+    workspace,
+    model,
+    cases,
+    refuse: (more) => refuse([...problems, ...more]),
+  };
+}
+
+export const asAsked = (draft: Draft, model: Model, options: CaseOptions): Draft =>
+  withModel(withOverrides(draft, options), model);
+
+export async function modelFor(draft: Draft, file: string, options: CaseOptions, command: Command): Promise<Model> {
+  const { cache = DEFAULT_CACHE, offline } = options;
+  const connection = connectionFor(draft, file, options, command);
+  // Offline it is never asked, and so needs no key.
+  const model = offline ? openedOnUse(connection) : await connection.open();
+  return cache === false ? model : cachedModel(model, { dir: cache, id: connection.id, offline });
+}
+
+function openedOnUse({ open }: Connection): Model {
+  return {
+    async *stream(request, options) {
+      yield* (await open()).stream(request, options);
+    },
+  };
+}
+
+/** Replies may hold what the cases do, so the default cache stays out of commits. */
+export function ignoreDefaultCache({ cache, offline }: CaseOptions): void {
+  const folder = dirname(DEFAULT_CACHE);
+  if (cache === undefined && !offline && !existsSync(folder)) writeText(join(folder, ".gitignore"), "*\n");
+}
+
+function refuse(problems: readonly PromptError[]): void {
+  if (problems.length === 0) return;
+  const inOrder = problems.toSorted((a, b) => (a.at?.line ?? 0) - (b.at?.line ?? 0));
+  for (const problem of inOrder.slice(0, PROBLEMS_SHOWN)) say(describeError(problem));
+  const shown = problems.length > PROBLEMS_SHOWN ? `, of which the first ${PROBLEMS_SHOWN} are above` : "";
+  fail("invalid-case", `The cases have ${counted(problems.length, "problem")}${shown}.`, "No model was called.");
+}

@@ -1,0 +1,51 @@
+// The options with which `run`, `eval` and `tune` choose a model and how it is asked.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { addPair } from "../shared/options.js";
+
+export interface ModelOptions {
+  readonly baseUrl?: string;
+  readonly model?: string;
+  readonly apiKeyEnv?: string;
+  readonly modelFile?: string;
+  readonly temperature?: number;
+  readonly maxTokens?: number;
+  readonly maxRetries?: number;
+  readonly native?: boolean;
+}
+
+/** Makes the reader of an option that takes a whole number. */
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number of at least ${least}.`);
+  };
+}
+
+/** Makes the reader of an option that takes a number from 0 to `most`. */
+export function numberUpTo(most: number, example: string): (text: string) => number {
+  return (text) => {
+    if (/^\d*\.?\d+$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a number from 0 to ${most}, such as ${example}.`);
+  };
+}
+
+export function withModelOptions(command: Command, defaultRetries: number): Command {
+  const modelFile = new Option("--model-file <file>", "a module whose default export is a slotwise or AI SDK model");
+  return command
+    .option("--base-url <url>", "the server, such as http://localhost:11434/v1")
+    .option("--model <name>", "the model's name, where the file has no options.model")
+    .option("--api-key-env <variable>", "the environment variable that holds the key; without it, none is sent")
+    .addOption(modelFile.conflicts(["baseUrl", "model", "apiKeyEnv"]))
+    .option("--temperature <number>", "in place of the file's", numberUpTo(5, "0.7"))
+    .option("--max-tokens <n>", "the most tokens in a reply, in place of the file's", wholeNumber(1))
+    .option(
+      "--max-retries <n>",
+      `how often a refused reply is sent back for correction (default: ${defaultRetries})`,
+      wholeNumber(0),
+    );
+}
+
+export const nativeOption = (): Option => new Option("--native", "have the server enforce the output's schema");
+
+export const columnOption = (): Option =>
+  new Option("--column <part=name>", "what a CSV or TSV column holds, as in input=text (repeatable)").argParser(addPair);
