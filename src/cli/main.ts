@@ -5,6 +5,7 @@ import { Command, CommanderError } from "commander";
 import { PromptError } from "../core/errors.js";
 import { checkCommand } from "./check/command.js";
 import { diffCommand } from "./diff/command.js";
+import { evalCommand } from "./eval/command.js";
 import { parseCommand } from "./parse/command.js";
 import { previewCommand } from "./preview/command.js";
 import { runCommand } from "./run/command.js";
@@ -13,7 +14,7 @@ import { say } from "./shared/terminal.js";
 import { typesCommand } from "./types/command.js";
 
 /** Each imports its work only when it runs, so that none pays for the libraries of another. */
-const COMMANDS = [previewCommand, parseCommand, runCommand, checkCommand, diffCommand, typesCommand];
+const COMMANDS = [previewCommand, parseCommand, runCommand, checkCommand, diffCommand, evalCommand, typesCommand];
 
 const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")) as {
   version: string;

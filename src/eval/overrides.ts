@@ -28,7 +28,11 @@ export function withOutputKeys(draft: Draft, keys: Readonly<Record<string, Scala
   const scope = draft.layers.execution.has("output") ? "execution" : "agent";
   const output =
     draft.layers[scope].get("output")?.value ??
-    fail("native-unsupported", "The prompt has no output for the server to enforce.", "Add one, or leave out --native.");
+    fail(
+      "native-unsupported",
+      "The prompt has no output for the server to enforce.",
+      "Add one, or leave out --native.",
+    );
   const value = withRootKeys(output, keys);
   return { ...draft, layers: applyAll(draft.layers, [{ scope, name: "output", path: [], value }]) };
 }

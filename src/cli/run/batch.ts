@@ -17,7 +17,8 @@ export async function batch(draft: Draft, options: Omit<BatchOptions, "note" | "
   say(
     `${counted(total, "row")}${resumed}: ${finished - failed} succeeded, ${failed} failed. The results are in ${printableLine(options.out)}.`,
   );
-  if (hasExpectations) say("The rows say what they expect, which run does not check. To score them, use slotwise eval.");
+  if (hasExpectations)
+    say("The rows say what they expect, which run does not check. To score them, use slotwise eval.");
   if (finished < total)
     say(
       `Stopped with ${counted(total - finished, "row")} to go, after ${MOST_FAILURES} in a row could not reach the model.`,

@@ -40,7 +40,9 @@ export function connectionFor(draft: Draft, file: string, options: ModelOptions,
   const name = own || given;
   if (!baseUrl || !name) {
     const replay = command.name() === "run" ? ", or --sample with --replay" : "";
-    return command.error(`error: ${command.name()} needs --base-url${own ? "" : " and --model"}, or --model-file${replay}`);
+    return command.error(
+      `error: ${command.name()} needs --base-url${own ? "" : " and --model"}, or --model-file${replay}`,
+    );
   }
   if (given && given !== name)
     say(printableLine(`${file} sets options.model, so "${name}" is used, and not "${given}" of --model.`));

@@ -48,4 +48,6 @@ export function withModelOptions(command: Command, defaultRetries: number): Comm
 export const nativeOption = (): Option => new Option("--native", "have the server enforce the output's schema");
 
 export const columnOption = (): Option =>
-  new Option("--column <part=name>", "what a CSV or TSV column holds, as in input=text (repeatable)").argParser(addPair);
+  new Option("--column <part=name>", "what a CSV or TSV column holds, as in input=text (repeatable)").argParser(
+    addPair,
+  );

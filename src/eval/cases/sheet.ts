@@ -55,7 +55,8 @@ function readHeader(table: Table, columns: Columns, { file }: Source, { purpose,
     if (!parts.has("input") && !parts.has("args")) refuse("the input", "input", unused[0]);
     if (!parts.has("expect") && purpose === "cases")
       refuse("what is expected", ["expect", ...columns.fields.slice(0, 1)].join("."), unused.at(-1));
-    if (table.linesAbove > 0) note?.(`${file}: the header is on line ${table.header.line}; what is above it is unused.`);
+    if (table.linesAbove > 0)
+      note?.(`${file}: the header is on line ${table.header.line}; what is above it is unused.`);
     if (unused.length > 0) note?.(`${file}: unused columns: ${quoted(unused)}.`);
     return targets;
   } catch (error) {
