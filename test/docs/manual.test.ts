@@ -50,7 +50,9 @@ test("the README shows what diff prints", async () => {
   const tone = join(cwd, "prompts/shared/tone.md");
   writeFileSync(tone, readFileSync(tone, "utf8").replace("Be brief and plain.", "Be brief, plain and kind."));
   const shown = blocksOf("README.md").find(({ language }) => language === "diff")!.code;
-  expect((await slotwise(cwd, "diff")).stdout.slice(-shown.length)).toBe(shown);
+  const { stdout } = await slotwise(cwd, "diff");
+  expect(stdout).toContain(shown);
+  expect(stdout).toMatch(/^3 of \d+ prompts differ/m);
 });
 
 test("the commands that need no model succeed as written", async () => {

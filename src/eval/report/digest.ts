@@ -1,7 +1,7 @@
 // The part of a report that fits a terminal or a comment: a few cases, and the top of each table.
 import groupBy from "lodash-es/groupBy.js";
 import type { EvalReport } from "../types.js";
-import { answerOf, type CasePair, casesByUrgency, excerpt, missedFields, plainText } from "./cases.js";
+import { answerOf, casesByUrgency, excerpt, missedFields, plainText } from "./cases.js";
 import { whole } from "./figures.js";
 import { type Cell, confusionTables, fieldTables, type Table, totalsTable } from "./tables.js";
 
@@ -30,11 +30,6 @@ const topOf = (table: Table): Excerpt => ({
   omitted: moreThan(MOST_ROWS, table.rows.length),
 });
 
-function inputOf({ now: { input, args } }: CasePair): string {
-  const parts = input === undefined ? [] : [clipped(plainText(input))];
-  return (args === undefined ? parts : [...parts, `args: ${clipped(plainText(args))}`]).join("  ");
-}
-
 /** The cases that got worse or, where none did, those that did not pass. */
 export function caseExcerpts(report: EvalReport): Excerpt[] {
   const all = casesByUrgency(report);
@@ -44,13 +39,17 @@ export function caseExcerpts(report: EvalReport): Excerpt[] {
   const pairs = other ? worse : missed;
   if (pairs.length === 0) return [];
 
-  const rows = pairs.slice(0, MOST_CASES).map((pair): Cell[] => {
-    const fields = missedFields(pair.now);
-    const answers = other && pair.other ? [pair.now, pair.other] : [pair.now];
-    const values = [excerpt(pair.now.expected, fields), ...answers.map((result) => answerOf(result, fields))];
-    return [String(pair.now.id), inputOf(pair), ...values.map((value) => clipped(value))].map((quoted) => ({ quoted }));
+  const shown = pairs.slice(0, MOST_CASES);
+  const given = (["input", "args"] as const).filter((key) => shown.some(({ now }) => now[key] !== undefined));
+  const rows = shown.map(({ now, other: before }): Cell[] => {
+    const fields = missedFields(now);
+    const answers = (other && before ? [now, before] : [now]).map((result) => answerOf(result, fields));
+    const sent = given.map((key) => plainText(now[key] ?? ""));
+    const texts = [String(now.id), ...sent, excerpt(now.expected, fields), ...answers];
+    return texts.map((text) => ({ quoted: clipped(text) }));
   });
-  const head = ["Case", "Input", "Expected", "Got", ...(other ? [{ quoted: other.prompt }] : [])];
+  const head: Cell[] = ["Case", ...given.map((key) => (key === "input" ? "Input" : "Args")), "Expected", "Got"];
+  if (other) head.push({ quoted: other.prompt });
   const title = `Cases that ${other ? "got worse" : "did not pass"} (${whole(pairs.length)})`;
   return [{ title: [title], head, rows, labels: head.length, omitted: moreThan(MOST_CASES, pairs.length) }];
 }

@@ -8,6 +8,7 @@ import type { Cell } from "./tables.js";
 
 /** GitHub refuses a comment of more than 65,536 characters, and two reports should fit in one. */
 const LONGEST_COMMENT = 30_000;
+const LONGEST_ENDING = 100;
 const LONGEST_QUOTE = 500;
 const CUT_SHORT = "The rest does not fit in a comment. It is in the HTML and JSON reports.";
 
@@ -38,7 +39,7 @@ export function markdownReport(report: EvalReport): string {
   ];
   let comment = paragraphs.filter(Boolean).join("\n\n");
   for (const line of [...caseExcerpts(report), ...tableExcerpts(report)].flatMap(linesOf)) {
-    if (comment.length + line.length > LONGEST_COMMENT) return `${comment}\n\n${CUT_SHORT}`;
+    if (comment.length + line.length > LONGEST_COMMENT - LONGEST_ENDING) return `${comment}\n\n${CUT_SHORT}`;
     comment += `\n${line}`;
   }
   return `${comment}\n\n${callsSentence(report)}`;
