@@ -1,9 +1,12 @@
-import { linkedController, throwIfAborted } from "../core/abort.js";
+// Fetches an attachment from a listed host.
+import { throwIfAborted } from "../core/abort.js";
+import { Deadline } from "../core/deadline.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { type Limits, limitError } from "../core/limits.js";
 import type { MediaPart } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
 import { fromBytes } from "./media.js";
+import { declaredType, mediaTypeOf } from "./media-types.js";
 
 /** Fetches an attachment's URL, for a model that takes only base64. */
 export interface DownloadOptions {
@@ -33,23 +36,19 @@ export class Download {
   }
 
   async fetch(limits: Limits, signal?: AbortSignal): Promise<MediaPart> {
-    const { controller, release } = linkedController(signal);
-    const timer = setTimeout(() => controller.abort(), Math.min(this.#timeoutMs, 2 ** 31 - 1));
+    const deadline = new Deadline(this.#timeoutMs, signal);
     const url = new URL(this.part.url ?? "");
     try {
-      const response = await this.#follow(url, controller.signal);
-      const served = response.headers.get("content-type")?.split(";")[0]?.trim().toLowerCase();
-      const mediaType = served && served !== "application/octet-stream" ? served : this.part.mediaType;
-      return fromBytes(
-        this.part.type,
-        await readBody(response, limits, shown(url)),
-        { mediaType, filename: this.part.filename },
-        limits,
-      );
+      const response = await this.#follow(url, deadline.signal);
+      const { type, filename, mediaType: expected } = this.part;
+      const bytes = await readBody(response, limits, shown(url));
+      const served = declaredType(type, response.headers.get("content-type"));
+      const mediaType = mediaTypeOf(type, bytes, { mediaType: served, filename: filename ?? url.pathname, expected });
+      return fromBytes(type, bytes, { mediaType, filename }, limits);
     } catch (cause) {
       throwIfAborted(signal);
       if (cause instanceof PromptError) throw cause;
-      if (controller.signal.aborted)
+      if (deadline.hasPassed)
         fail(
           "timeout",
           `Downloading ${shown(url)} took more than ${this.#timeoutMs} ms.`,
@@ -62,9 +61,7 @@ export class Download {
         cause,
       });
     } finally {
-      clearTimeout(timer);
-      release();
-      controller.abort();
+      deadline.end();
     }
   }
 

@@ -1,14 +1,12 @@
+// The content blocks of MCP, as the content of a message.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
-import { MEDIA_KINDS } from "../core/messages.js";
+import { kindOf } from "./media-types.js";
 
 /** The result of an MCP client's `getPrompt()`. */
 export interface McpPromptResult {
   readonly messages: readonly { readonly role: string; readonly content: unknown }[];
 }
-
-const kindOf = (mediaType: unknown): string =>
-  MEDIA_KINDS.find((kind) => String(mediaType).startsWith(`${kind}/`)) ?? "file";
 
 function contentOf(block: unknown): unknown {
   const { type, text, data, mimeType, uri, resource } = isRecord(block) ? block : ({} as Record<string, unknown>);
@@ -20,8 +18,9 @@ function contentOf(block: unknown): unknown {
     return resource.text ?? [{ type: kindOf(mediaType), mediaType, data: resource.blob, filename }];
   }
   if (type === "resource_link") {
-    // Only the MCP server can open its own schemes, so for those the model gets the reference.
-    return /^https?:/i.test(String(uri))
+    // Only the MCP server can open its own schemes, and a web page is no document: the model gets the reference.
+    const isMedia = kindOf(mimeType) !== "file" || mimeType === "application/pdf";
+    return isMedia && /^https?:/i.test(String(uri))
       ? [{ type: kindOf(mimeType), mediaType: mimeType, url: uri }]
       : `${uri}${mimeType ? ` (${mimeType})` : ""}`;
   }

@@ -1,11 +1,13 @@
+// Attachments: from a URL, bytes or a file to a checked part of a message.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, withoutUndefined } from "../core/json.js";
-import { loadExtensionTypes, loadSignatureTypes } from "../core/lazy-packages.cjs";
 import { type Limits, limitError } from "../core/limits.js";
 import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
 import { localDisk, readBytes } from "../io/read.js";
+import { byteCount, startOf, toBase64 } from "./base64.js";
+import { declaredType, mediaTypeOf, typeByName } from "./media-types.js";
 
 /** An http(s) or data URL, bytes, or a file. */
 export type MediaSource = string | URL | Uint8Array | ArrayBuffer | { readonly path: string | URL };
@@ -42,19 +44,6 @@ export const video = (source: MediaSource, options?: MediaOptions): Media => new
 /** A document, such as a PDF, to attach. */
 export const file = (source: MediaSource, options?: MediaOptions): Media => new Media("file", source, options);
 
-const BASE64_SLICE = 3 * 8192;
-
-function toBase64(bytes: Uint8Array): string {
-  const slices: string[] = [];
-  for (let at = 0; at < bytes.length; at += BASE64_SLICE) {
-    slices.push(btoa(Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + BASE64_SLICE))));
-  }
-  return slices.join("");
-}
-
-export const byteCount = (base64: string): number =>
-  Math.floor((base64.length * 3) / 4) - (base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0);
-
 function checked(part: MediaPart, limits: Limits): MediaPart {
   const { type, mediaType, data } = part;
   if (data !== undefined && byteCount(data) > limits.attachmentBytes)
@@ -79,9 +68,6 @@ function checked(part: MediaPart, limits: Limits): MediaPart {
   return Object.freeze(withoutUndefined(part));
 }
 
-const typeByName = (name: string | undefined): string | undefined =>
-  name?.includes(".") ? loadExtensionTypes().lookup(name) : undefined;
-
 export function fromBytes(
   type: MediaPart["type"],
   bytes: Uint8Array,
@@ -89,11 +75,7 @@ export function fromBytes(
   limits: Limits,
 ): MediaPart {
   if (bytes.length > limits.attachmentBytes) throw limitError("attachmentBytes", limits, `The ${type}`);
-  const guesses = options.mediaType
-    ? [options.mediaType]
-    : [typeByName(options.filename), ...loadSignatureTypes().filetypemime(bytes.subarray(0, 600))];
-  const mediaType =
-    guesses.find((guess) => guess && (type === "file" || guess.startsWith(`${type}/`))) ?? guesses.find(Boolean);
+  const mediaType = mediaTypeOf(type, bytes, options);
   return checked({ type, mediaType, data: toBase64(bytes), filename: options.filename }, limits);
 }
 
@@ -109,11 +91,13 @@ function fromBase64(type: MediaPart["type"], data: unknown, options: MediaOption
       "Encode it as base64 without line breaks, or pass bytes.",
     );
   }
-  return checked({ type, mediaType: options.mediaType, data, filename: options.filename }, limits);
+  const mediaType = mediaTypeOf(type, startOf(data), options);
+  return checked({ type, mediaType, data, filename: options.filename }, limits);
 }
 
 function fromUrl(type: MediaPart["type"], source: string, options: MediaOptions, limits: Limits): MediaPart {
-  const [header, declared] = /^data:([^;,]*)(?:;[^;,]{1,100}){0,5};base64,/i.exec(source) ?? [];
+  const [header, declared] = /^data:([^;,]*)(?:;[^;]{1,100}?){0,5};base64,/i.exec(source) ?? [];
+  // A parameter may hold a comma, as in the `codecs=vp8,opus` of a browser's recording.
   if (header)
     return fromBase64(
       type,
@@ -128,8 +112,9 @@ function fromUrl(type: MediaPart["type"], source: string, options: MediaOptions,
       "For a file, write { path }.",
     );
   }
-  const guess = typeByName(new URL(source).pathname);
-  const mediaType = options.mediaType ?? (type === "file" || guess?.startsWith(`${type}/`) ? guess : undefined);
+  const guess = typeByName(type, new URL(source).pathname);
+  const fits = type === "file" || guess?.startsWith(`${type}/`);
+  const mediaType = declaredType(type, options.mediaType) ?? (fits ? guess : undefined);
   return checked({ type, mediaType, url: source, filename: options.filename }, limits);
 }
 
