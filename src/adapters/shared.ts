@@ -1,9 +1,11 @@
 // What the provider adapters have in common.
 
 import { fail } from "../core/errors.js";
-import type { MediaPart, Message } from "../core/messages.js";
-import type { ModelOptions } from "../core/model.js";
+import { DEFAULT_LIMITS, limitError } from "../core/limits.js";
+import type { MediaPart, Message, TextPart } from "../core/messages.js";
+import type { ModelOptions, StreamOptions } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
+import { kindOf, textIn } from "../media/media-types.js";
 
 const SNAKE_CASE = new Map([
   ["top_p", "topP"],
@@ -32,6 +34,7 @@ export const DOWNLOAD_FIX = "Attach its bytes, or fetch it with attachment(..., 
 export function onlyText({ role, content }: Message, provider: string): string {
   if (typeof content === "string") return content;
   return content
+    .map(byContent)
     .map((part) =>
       part.type === "text"
         ? part.text
@@ -39,3 +42,40 @@ export function onlyText({ role, content }: Message, provider: string): string {
     )
     .join("\n\n");
 }
+
+/** A file as what it holds: text as text, which every server takes, and a picture as an image. */
+export function byContent(part: TextPart | MediaPart): TextPart | MediaPart {
+  if (part.type !== "file") return part;
+  const text = textIn(part);
+  if (text === undefined) return { ...part, type: kindOf(part.mediaType) };
+  // The fence is longer than any in the file, so the file cannot close it and pose as the prompt.
+  const longestRun = (text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  const title = part.filename ? `File ${JSON.stringify(part.filename)}:` : "File:";
+  return { type: "text", text: `${title}\n${fence}\n${text}${text.endsWith("\n") ? "" : "\n"}${fence}` };
+}
+
+/** For servers without the developer role. Many of them allow only one system message, so those at the top join. */
+export function withoutDeveloperRole(messages: readonly Message[], provider: string): Message[] {
+  const result: Message[] = [];
+  for (const message of messages) {
+    const [first] = result;
+    if (message.role !== "developer") result.push(message);
+    else if (result.length === 1 && first?.role === "system")
+      result[0] = { role: "system", content: `${onlyText(first, provider)}\n\n${onlyText(message, provider)}` };
+    else result.push({ ...message, role: "system" });
+  }
+  return result;
+}
+
+/** Counts a reply as it arrives, the parts that an adapter holds back included. */
+export function replyMeter({ replyBytes = DEFAULT_LIMITS.replyBytes, onOutput }: StreamOptions): Meter {
+  let size = 0;
+  return (characters) => {
+    if (size === 0 && characters > 0) onOutput?.();
+    size += characters;
+    if (size > replyBytes) throw limitError("replyBytes", { ...DEFAULT_LIMITS, replyBytes }, "The reply");
+  };
+}
+
+export type Meter = (characters: number) => void;

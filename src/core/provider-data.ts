@@ -32,5 +32,6 @@ export function withoutBoundReasoning(message: Message): Message {
   const { anthropic: _thinking, ...kept } = providerData;
   if (isRecord(kept.aiSdk)) kept.aiSdk = unboundAiSdk(kept.aiSdk);
   if (isRecord(kept.openai)) kept.openai = unboundOpenAI(kept.openai);
-  return isEmpty(kept) ? bare : { ...bare, providerData: kept };
+  const { host: _whose, ...data } = kept;
+  return isEmpty(data) ? bare : { ...bare, providerData: kept };
 }

@@ -1,40 +1,61 @@
-import { type LanguageModel, streamText, type TextStreamPart, type ToolSet } from "ai";
-import { linkedController, throwIfAborted } from "../../core/abort.js";
+// A model of the AI SDK as one of slotwise's.
+import { type LanguageModel, streamText } from "ai";
+import { abortError, linkedController } from "../../core/abort.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
-import { GAVE_UP, unfinishedBy } from "../../core/finish-reasons.js";
-import type { Json, JsonObject } from "../../core/json.js";
-import type { FinishReason, Model, ModelEvent } from "../../core/model.js";
-import { type KeptTurn, toAiSdk } from "./params.js";
+import { withoutUndefined } from "../../core/json.js";
+import type { Message } from "../../core/messages.js";
+import type { Model, ModelEvent, ModelRequest } from "../../core/model.js";
+import { withResponse } from "../../core/usage.js";
+import { claudeSchema } from "../claude-schema.js";
+import { readErrorBody, readThrown, requestError, unfinishedReason } from "../failure.js";
+import { replyMeter } from "../shared.js";
+import { paramsFor } from "./params.js";
+import { Turn } from "./turn.js";
 
-const FINISH_REASONS = new Map<string, FinishReason>([
-  ["stop", "stop"],
-  ["length", "length"],
-  ["tool-calls", "tool-calls"],
-  ["content-filter", "refusal"],
-]);
+type SdkModel = Exclude<LanguageModel, string>;
+
+/** Claude pauses a long turn of its own tools, and goes on when the turn is sent back. */
+const PAUSED = "pause_turn";
+const MOST_PAUSES = 10;
 
 /** Any AI SDK language model, on `ai` 6 or 7. */
-export function fromAiSdk(model: Exclude<LanguageModel, string>): Model {
+export function fromAiSdk(model: SdkModel): Model {
   // The SDK would send a model given by name, and the prompt with it, to Vercel's gateway.
   if (typeof model?.doStream !== "function")
     fail("missing-model", "fromAiSdk() needs a model object.", 'Call the provider, as in anthropic("model-name").');
+  const { provider, modelId } = model;
+  const isClaude = /anthropic|claude/i.test(`${provider} ${modelId}`);
+  const strict = /responses|gateway/.test(provider) && !isClaude ? false : undefined;
+
+  async function* answer(request: ModelRequest, turn: Turn, abortSignal: AbortSignal): AsyncGenerator<ModelEvent> {
+    for (let pauses = 0; pauses === 0 || turn.rawReason === PAUSED; pauses++) {
+      if (pauses > MOST_PAUSES)
+        fail("model-failed", `The model paused its turn more than ${MOST_PAUSES} times.`, "Ask for less at once.");
+      const soFar: Message[] =
+        pauses > 0 ? [{ role: "assistant", content: turn.text, providerData: turn.providerData }] : [];
+      const params = paramsFor({ ...request, messages: [...request.messages, ...soFar] }, strict);
+      for await (const part of streamText({ ...params, model, abortSignal, onError() {} }).fullStream) {
+        const event = turn.read(part);
+        if (event) yield event;
+      }
+    }
+    const { finishReason, rawReason, details, providerData } = turn;
+    if (!finishReason) throw requestError(provider, { reason: unfinishedReason(rawReason), providerCode: rawReason });
+    yield withoutUndefined({ type: "finish", finishReason, ...details, providerData });
+  }
+
   return {
-    async *stream(request, { signal } = {}): AsyncGenerator<ModelEvent> {
-      const params = toAiSdk(request);
+    id: modelId,
+    provider,
+    async *stream(given, options = {}): AsyncGenerator<ModelEvent> {
+      const { signal } = options;
       const { controller, release } = linkedController(signal);
+      const turn = new Turn(replyMeter(options));
       try {
-        yield* eventsOf(streamText({ ...params, model, abortSignal: controller.signal, onError() {} }).fullStream);
-      } catch (cause) {
-        throwIfAborted(signal);
-        if (cause instanceof PromptError) throw cause;
-        const { statusCode, lastError } = Object(cause) as { statusCode?: number; lastError?: { statusCode?: number } };
-        throw new PromptError({
-          code: "model-failed",
-          problem: `The request to ${model.provider} failed: ${reasonOf(cause)}`,
-          fix: "See this error's cause.",
-          status: statusCode ?? lastError?.statusCode,
-          cause,
-        });
+        const request = withoutOwnName(given, modelId);
+        yield* answer(isClaude ? forClaude(request) : request, turn, controller.signal);
+      } catch (thrown) {
+        throw withResponse(signal?.aborted ? abortError(signal) : errorFor(thrown, provider), turn.details);
       } finally {
         release();
         controller.abort();
@@ -43,53 +64,38 @@ export function fromAiSdk(model: Exclude<LanguageModel, string>): Model {
   };
 }
 
-async function* eventsOf(parts: AsyncIterable<TextStreamPart<ToolSet>>): AsyncGenerator<ModelEvent> {
-  const reasoning = new Map<string, KeptTurn["reasoning"][number]>();
-  const calls = new Map<string, unknown>();
-  /** The arguments as written, since parsing them rounds long numbers. */
-  const inputs = new Map<string, string>();
-  for await (const part of parts) {
-    if (part.type === "error") throw part.error;
-    if (part.type === "abort")
-      fail("timeout", "The AI SDK stopped the request before it finished.", "Raise its timeout.");
-    if (part.type === "text-delta") yield { type: "text", text: part.text };
-    else if (part.type === "tool-input-delta") inputs.set(part.id, (inputs.get(part.id) ?? "") + part.delta);
-    else if (part.type === "tool-call") {
-      if (part.providerMetadata) calls.set(part.toolCallId, part.providerMetadata);
-      yield {
-        type: "tool-call",
-        id: part.toolCallId,
-        name: part.toolName,
-        input: inputs.get(part.toolCallId) || (part.input as Json),
-      };
-    } else if (part.type === "reasoning-start" || part.type === "reasoning-delta" || part.type === "reasoning-end") {
-      const text = part.type === "reasoning-delta" ? part.text : "";
-      const earlier = reasoning.get(part.id);
-      reasoning.set(part.id, {
-        text: (earlier?.text ?? "") + text,
-        providerOptions: (part.providerMetadata as KeptTurn["calls"][string] | undefined) ?? earlier?.providerOptions,
-      });
-      if (text !== "") yield { type: "reasoning", text };
-    } else if (part.type === "finish") {
-      const { rawFinishReason: raw } = part;
-      const isOwnReason = part.finishReason === "other" && raw !== undefined && !GAVE_UP.includes(raw);
-      const finishReason =
-        FINISH_REASONS.get(part.finishReason) ??
-        (isOwnReason
-          ? (unfinishedBy(raw) ?? "stop")
-          : fail(
-              "model-failed",
-              `The model's stream ended before its reply did (finish reason "${raw ?? part.finishReason}").`,
-              "Try again.",
-            ));
-      const { inputTokens = 0, outputTokens = 0 } = part.totalUsage;
-      const kept = JSON.stringify({ aiSdk: { reasoning: [...reasoning.values()], calls: Object.fromEntries(calls) } });
-      yield {
-        type: "finish",
-        finishReason,
-        usage: { inputTokens, outputTokens },
-        providerData: reasoning.size + calls.size > 0 ? (JSON.parse(kept) as JsonObject) : undefined,
-      };
-    }
-  }
+/** A prompt may name the model that it is sent to; any other name is refused. */
+function withoutOwnName(request: ModelRequest, modelId: string): ModelRequest {
+  const { model, ...options } = request.options ?? {};
+  return model === modelId ? { ...request, options } : request;
+}
+
+/** Claude refuses a blank message, as a stored reply may be. */
+function forClaude(request: ModelRequest): ModelRequest {
+  const { messages, responseFormat } = request;
+  const isBlank = ({ role, content, toolCalls }: Message): boolean =>
+    role !== "tool" && !toolCalls && typeof content === "string" && content.trim() === "";
+  return {
+    ...request,
+    messages: messages.filter((message) => !isBlank(message) || message === messages.at(-1)),
+    responseFormat: responseFormat && { ...responseFormat, schema: claudeSchema(responseFormat.schema) },
+  };
+}
+
+function errorFor(cause: unknown, provider: string): PromptError {
+  if (cause instanceof PromptError) return cause;
+  // After its own retries, the SDK wraps the last error.
+  const last: unknown = Object(cause).lastError ?? cause;
+  const { name = "", statusCode, responseBody, data, functionality = "" } = Object(last);
+  const problem = `The request to ${provider} failed: ${reasonOf(last)}`;
+  if (name.includes("ToolChoiceViolation"))
+    return new PromptError({ code: "tool-not-called", problem, fix: "Ask for the call in the prompt too.", cause });
+  if (name.includes("UnsupportedFunctionality") && /media type|file part/i.test(functionality))
+    return new PromptError({ code: "unsupported-media", problem, fix: "Convert it, or use another model.", cause });
+  // An error in the middle of a stream is the provider's own object.
+  const body = last instanceof Error ? responseBody || data : last;
+  // A stream that breaks off carries the status with which it began.
+  const status = statusCode >= 300 ? statusCode : undefined;
+  const failure = body ? readErrorBody(body) : readThrown(last);
+  return requestError(provider, { ...failure, status }, cause);
 }

@@ -1,18 +1,12 @@
+// A request as the parameters of the AI SDK.
 import { jsonSchema, type ModelMessage, Output, type ToolSet, type UserContent } from "ai";
 import { fail } from "../../core/errors.js";
-import { getOwn, type JsonObject, withoutUndefined } from "../../core/json.js";
-import { type Message, partsOf } from "../../core/messages.js";
-import type { ModelRequest } from "../../core/model.js";
+import { withoutUndefined } from "../../core/json.js";
+import { type Message, partsOf, textOf } from "../../core/messages.js";
+import type { ModelRequest, ToolDefinition } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
-import { cannotCarry, onlyText, renameOptions } from "../shared.js";
-
-type ProviderOptions = Record<string, JsonObject>;
-
-/** What `fromAiSdk` keeps of a turn with tool calls, to send it back. */
-export interface KeptTurn {
-  readonly reasoning: { text: string; providerOptions?: ProviderOptions }[];
-  readonly calls: Record<string, ProviderOptions>;
-}
+import { byContent, cannotCarry, onlyText, renameOptions, withoutDeveloperRole } from "../shared.js";
+import { keptParts } from "./kept-turn.js";
 
 /** The parameters of `generateText` and `streamText`, but for `model`. */
 export interface AiSdkParams {
@@ -45,32 +39,23 @@ const SETTINGS = [
 ];
 
 /** A request as the parameters of `streamText({ model, ...toAiSdk(request) })`. The reply stays text, for the request's parser. */
-export function toAiSdk({ messages, tools = [], toolChoice, responseFormat, options = {} }: ModelRequest): AiSdkParams {
+export function toAiSdk(request: ModelRequest): AiSdkParams {
+  return paramsFor(request, false);
+}
+
+/** Without `strict: false`, the Responses API makes optional arguments required. Some other providers warn of the key. */
+export function paramsFor(request: ModelRequest, strict: false | undefined): AiSdkParams {
+  const { messages, tools = [], toolChoice, responseFormat, options = {} } = request;
   checkToolPairs(messages);
-  const settings = renameOptions(options, { maxTokens: "maxOutputTokens", stop: "stopSequences" });
-  for (const name of Object.keys(settings)) {
-    if (!SETTINGS.includes(name))
-      fail(
-        "invalid-value",
-        `${PROVIDER} would ignore the option "${name}".`,
-        "Put it under providerOptions, by the provider's name.",
-      );
-  }
   const toolNames = new Map<string | undefined, string>();
+  const toolEntry = ({ name, description, parameters }: ToolDefinition) =>
+    [name, withoutUndefined({ description, inputSchema: jsonSchema(structuredClone(parameters)), strict })] as const;
   return {
-    ...settings,
+    ...settingsOf(options),
     ...withoutUndefined<AiSdkParams>({
-      messages: messages.map((message) => modelMessage(message, toolNames)),
+      messages: withoutDeveloperRole(messages, PROVIDER).map((message) => modelMessage(message, toolNames)),
       allowSystemInMessages: true,
-      tools:
-        tools.length > 0
-          ? Object.fromEntries(
-              tools.map(({ name, description, parameters }) => [
-                name,
-                { description, inputSchema: jsonSchema(structuredClone(parameters)) },
-              ]),
-            )
-          : undefined,
+      tools: tools.length > 0 ? Object.fromEntries(tools.map(toolEntry)) : undefined,
       toolChoice: typeof toolChoice === "object" ? { type: "tool", toolName: toolChoice.name } : toolChoice,
       output: responseFormat && {
         ...Output.text(),
@@ -83,6 +68,17 @@ export function toAiSdk({ messages, tools = [], toolChoice, responseFormat, opti
       experimental_download: async (urls) => urls.map(() => null),
     }),
   };
+}
+
+function settingsOf(options: ModelRequest["options"]): Record<string, unknown> {
+  const settings = renameOptions(options, { maxTokens: "maxOutputTokens", stop: "stopSequences" });
+  const unknown = Object.keys(settings).find((name) => !SETTINGS.includes(name));
+  if (unknown === undefined) return settings;
+  const fix =
+    unknown === "model"
+      ? "Remove it with options({ model: null }), or pass the model to the run, as in start({ model })."
+      : "Put it under providerOptions, by the provider's name.";
+  return fail("invalid-value", `${PROVIDER} would ignore the option "${unknown}".`, fix);
 }
 
 function modelMessage(message: Message, toolNames: Map<string | undefined, string>): ModelMessage {
@@ -102,37 +98,26 @@ function modelMessage(message: Message, toolNames: Map<string | undefined, strin
       ],
     };
   if (role !== "assistant") return { role: "system", content: text };
-  const kept = providerData?.aiSdk as KeptTurn | undefined;
-  if (!kept && toolCalls.length === 0) return { role, content: text };
+  if (!providerData?.aiSdk && toolCalls.length === 0) return { role, content: text };
   for (const { id, name } of toolCalls) toolNames.set(id, name);
-  return {
-    role,
-    content: [
-      ...(kept?.reasoning ?? []).map((part) => ({ type: "reasoning" as const, ...part })),
-      ...(text.trim() === "" ? [] : [{ type: "text" as const, text }]),
-      ...toolCalls.map(({ id, name, input }) =>
-        withoutUndefined({
-          type: "tool-call" as const,
-          toolCallId: id,
-          toolName: name,
-          input,
-          providerOptions: kept && getOwn(kept.calls, id),
-        }),
-      ),
-    ],
-  };
+  return { role, content: keptParts(message, text) };
 }
 
 function userParts(content: Message["content"]): UserContent {
-  return partsOf(content).map((part) => {
-    if (part.type === "text") return { ...part };
-    const mediaType =
-      part.mediaType ?? (part.type === "image" ? "image/*" : cannotCarry(PROVIDER, part, "Give its mediaType."));
-    return withoutUndefined({
-      type: "file" as const,
-      data: part.data ?? new URL(part.url ?? ""),
-      mediaType,
-      filename: part.filename,
+  const parts = partsOf(content).map(byContent);
+  if (parts.every(({ type }) => type === "text")) return textOf(parts);
+  // Anthropic refuses a blank part.
+  return parts
+    .filter((part) => part.type !== "text" || part.text.trim() !== "")
+    .map((part) => {
+      if (part.type === "text") return { ...part };
+      const mediaType =
+        part.mediaType ?? (part.type === "image" ? "image/*" : cannotCarry(PROVIDER, part, "Give its mediaType."));
+      return withoutUndefined({
+        type: "file" as const,
+        data: part.data ?? new URL(part.url ?? ""),
+        mediaType,
+        filename: part.filename,
+      });
     });
-  });
 }

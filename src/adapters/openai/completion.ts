@@ -45,7 +45,8 @@ export class Completion {
   /** Adds the last events. `host` marks the data that only this server can take back. */
   end(host: string): void {
     const meaning = meaningOf(this.#finishReason);
-    if (!meaning) throw new ServerFailure({ reason: unfinishedReason(this.#finishReason), providerCode: this.#finishReason });
+    if (!meaning)
+      throw new ServerFailure({ reason: unfinishedReason(this.#finishReason), providerCode: this.#finishReason });
     const { calls } = this.#calls;
     for (const { id, name, input } of calls) this.events.push({ type: "tool-call", id, name, input: input.text });
     const openai = this.#toSendBack();
@@ -67,7 +68,8 @@ export class Completion {
     if (this.#signed.blocks.length > 0) kept.reasoning_details = this.#signed.blocks;
     // By position, since a call whose id is missing or taken gets another.
     const { calls } = this.#calls;
-    if (calls.some(({ extra }) => extra)) kept.tool_calls = calls.map(({ extra }): JsonObject => (extra ? { extra_content: extra } : {}));
+    if (calls.some(({ extra }) => extra))
+      kept.tool_calls = calls.map(({ extra }): JsonObject => (extra ? { extra_content: extra } : {}));
     return kept;
   }
 

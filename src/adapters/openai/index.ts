@@ -1,2 +1,3 @@
-export { type OpenAICompatibleOptions, openaiCompatible } from "./model.js";
+export type { OpenAICompatibleOptions } from "./endpoint.js";
+export { openaiCompatible } from "./model.js";
 export { type OpenAIDialect, type OpenAIParams, toOpenAI } from "./wire.js";

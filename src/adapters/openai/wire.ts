@@ -1,14 +1,11 @@
+// A request as the body of a Chat Completions call.
 import { isRecord, type JsonObject, withoutUndefined } from "../../core/json.js";
-import { argumentText, type MediaPart, type Message, type TextPart } from "../../core/messages.js";
+import { argumentText, type Message } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
-import { cannotCarry, DOWNLOAD_FIX, onlyText, renameOptions } from "../shared.js";
-
-type OpenAIPart =
-  | { type: "text"; text: string }
-  | { type: "image_url"; image_url: { url: string } }
-  | { type: "input_audio"; input_audio: { data: string; format: "wav" | "mp3" } }
-  | { type: "file"; file: { file_data: string; filename: string } };
+import { onlyText, renameOptions, withoutDeveloperRole } from "../shared.js";
+import { type OpenAIPart, PROVIDER, userContent } from "./parts.js";
+import { plainSchema } from "./plain-schema.js";
 
 type OpenAIMessage =
   | { role: "system"; content: string }
@@ -37,25 +34,29 @@ export interface OpenAIParams {
 
 /** Where servers that speak Chat Completions differ. */
 export interface OpenAIDialect {
-  /** `"system"` for servers that refuse the developer role, such as DeepSeek. */
+  /** `"system"` joins the developer's message to the system message, for servers that lack the role. */
   readonly developerRole?: "developer" | "system";
   /** The name under which `maxTokens` is sent. OpenAI's reasoning models take only the longer one; Ollama only the shorter. */
   readonly maxTokensName?: "max_tokens" | "max_completion_tokens";
   /** Sends video as `video_url`, which only some compatible servers know. */
   readonly video?: boolean;
+  /**
+   * Writes tools as local servers need them: a forced tool is the only one and `"required"`, each `$ref` is written
+   * out, and a rule that no grammar can hold moves to the description.
+   */
+  readonly plainTools?: boolean;
 }
-
-const PROVIDER = "Chat Completions";
-const AUDIO_FORMATS = new Map<string | undefined, "wav" | "mp3">([
-  ...["audio/wav", "audio/wave", "audio/x-wav", "audio/vnd.wave"].map((type) => [type, "wav"] as const),
-  ...["audio/mpeg", "audio/mp3"].map((type) => [type, "mp3"] as const),
-]);
 
 /** A request as the parameters of `client.chat.completions.create({ model, ...toOpenAI(request) })`. */
 export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): OpenAIParams {
-  const { messages, tools = [], toolChoice, responseFormat, options = {} } = request;
-  checkToolPairs(messages);
+  const { tools = [], responseFormat, options = {} } = request;
+  checkToolPairs(request.messages);
   const maxTokens = dialect.maxTokensName ?? ("max_tokens" in options ? "max_tokens" : "max_completion_tokens");
+  const given =
+    dialect.developerRole === "system" ? withoutDeveloperRole(request.messages, PROVIDER) : request.messages;
+  const hasTools = tools.length > 0;
+  const messages = given.map((message) => wireMessage(message, dialect, hasTools));
+  const needsReasoning = hasTools && messages.some((message) => "reasoning_content" in message);
   return {
     ...renameOptions(options, {
       maxTokens,
@@ -65,11 +66,8 @@ export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): Op
       frequencyPenalty: "frequency_penalty",
     }),
     ...withoutUndefined<OpenAIParams>({
-      messages: messages.map((message) => wireMessage(message, dialect)),
-      tools:
-        tools.length > 0 ? tools.map((definition) => ({ type: "function", function: { ...definition } })) : undefined,
-      tool_choice:
-        typeof toolChoice === "object" ? { type: "function", function: { name: toolChoice.name } } : toolChoice,
+      messages: needsReasoning ? withReasoningContent(messages) : messages,
+      ...wireTools(request, dialect),
       response_format: responseFormat && {
         type: "json_schema",
         json_schema: { name: responseFormat.name, schema: responseFormat.schema, strict: true },
@@ -78,44 +76,37 @@ export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): Op
   };
 }
 
-function wireMessage(message: Message, dialect: OpenAIDialect): OpenAIMessage {
+/** Where tools are offered, DeepSeek wants the field on every assistant message, also on those that it did not write. */
+export const withReasoningContent = (messages: readonly OpenAIMessage[]): OpenAIMessage[] =>
+  messages.map((message) => (message.role === "assistant" ? { reasoning_content: "", ...message } : message));
+
+function wireTools(request: ModelRequest, { plainTools }: OpenAIDialect): Pick<OpenAIParams, "tools" | "tool_choice"> {
+  const { tools = [], toolChoice } = request;
+  const forced = typeof toolChoice === "object" ? toolChoice.name : undefined;
+  const offered = plainTools && forced ? tools.filter(({ name }) => name === forced) : tools;
+  const written = offered.map((tool) => ({
+    type: "function" as const,
+    function: { ...tool, parameters: plainTools ? plainSchema(tool.parameters) : tool.parameters },
+  }));
+  const sent = written.length > 0 ? written : undefined;
+  if (typeof toolChoice !== "object") return { tools: sent, tool_choice: toolChoice };
+  return { tools: sent, tool_choice: plainTools ? "required" : { type: "function", function: { ...toolChoice } } };
+}
+
+function wireMessage(message: Message, dialect: OpenAIDialect, hasTools: boolean): OpenAIMessage {
   const { role, content, toolCalls, toolCallId = "", providerData } = message;
-  if (role === "user")
-    return { role, content: typeof content === "string" ? content : content.map((part) => wirePart(part, dialect)) };
+  if (role === "user") return { role, content: userContent(content, dialect.video) };
   const text = onlyText(message, PROVIDER);
   if (role === "tool") return { role, content: text, tool_call_id: toolCallId };
-  if (role !== "assistant")
-    return { role: role === "developer" ? (dialect.developerRole ?? role) : role, content: text };
-  const reasoning = isRecord(providerData?.openai) ? providerData.openai : {};
-  if (!toolCalls) return { ...reasoning, role, content: text };
-  const calls = toolCalls.map((call) => ({
+  if (role !== "assistant") return { role, content: text };
+  const { tool_calls: extras, ...reasoning } = isRecord(providerData?.openai) ? providerData.openai : {};
+  // Without tools, earlier reasoning is of no use, and some servers refuse it.
+  if (!toolCalls) return { ...(hasTools && reasoning), role, content: text };
+  const calls = toolCalls.map((call, index) => ({
+    ...(Array.isArray(extras) && (extras[index] as JsonObject)),
     id: call.id,
     type: "function" as const,
     function: { name: call.name, arguments: argumentText(call) },
   }));
   return { ...reasoning, role, content: text || null, tool_calls: calls };
-}
-
-function wirePart(part: TextPart | MediaPart, dialect: OpenAIDialect): OpenAIPart {
-  if (part.type === "text") return { ...part };
-  const url = part.url ?? `data:${part.mediaType};base64,${part.data}`;
-  if (part.type === "image") return { type: "image_url", image_url: { url } };
-  if (part.type === "video") {
-    return dialect.video
-      ? ({ type: "video_url", video_url: { url } } as never)
-      : cannotCarry(PROVIDER, part, "Pass { video: true } if the server knows video_url.");
-  }
-  if (part.data === undefined) return cannotCarry(PROVIDER, part, DOWNLOAD_FIX);
-  if (part.type === "file")
-    return {
-      type: "file",
-      file: { file_data: url, filename: part.filename ?? `file.${part.mediaType?.split("/")[1]}` },
-    };
-  return {
-    type: "input_audio",
-    input_audio: {
-      data: part.data,
-      format: AUDIO_FORMATS.get(part.mediaType) ?? cannotCarry(PROVIDER, part, "Convert it to WAV or MP3."),
-    },
-  };
 }

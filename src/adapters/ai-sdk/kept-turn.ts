@@ -1,0 +1,81 @@
+// What `fromAiSdk` keeps of a reply in `providerData.aiSdk`, so that it can go back as it came.
+import { getOwn, type Json, type JsonObject, withoutUndefined } from "../../core/json.js";
+import type { Message } from "../../core/messages.js";
+
+export type ProviderOptions = Record<string, JsonObject>;
+
+interface Written {
+  text: string;
+  providerOptions?: ProviderOptions;
+}
+
+interface CallPart {
+  type: "tool-call";
+  toolCallId: string;
+  toolName: string;
+  input: Json;
+  /** The provider ran it itself. */
+  providerExecuted?: boolean;
+  providerOptions?: ProviderOptions;
+}
+
+interface ResultPart {
+  type: "tool-result";
+  toolCallId: string;
+  toolName: string;
+  output: { type: "json" | "error-json"; value: Json };
+  providerOptions?: ProviderOptions;
+}
+
+export type WrittenPart = ({ type: "text" } & Written) | ({ type: "reasoning" } & Written);
+export type KeptPart = WrittenPart | CallPart | ResultPart;
+
+/** Holds the place of one of the message's own calls, whose id and arguments may have been put right since. */
+interface CallPlace {
+  type: "tool-call";
+  providerExecuted?: undefined;
+  toolCallId?: undefined;
+  providerOptions?: ProviderOptions;
+}
+
+export type StoredPart = KeptPart | CallPlace;
+
+interface KeptTurn {
+  /** In the order of the reply. */
+  readonly parts?: readonly StoredPart[];
+  /** Conversations that were stored by 0.1 have these two instead. */
+  readonly reasoning?: readonly Written[];
+  readonly calls?: Record<string, ProviderOptions>;
+}
+
+/** Text that is not the answer: OpenAI's commentary, and Claude's summary of a long conversation. */
+export const isAside = ({ providerOptions = {} }: Written): boolean =>
+  Object.values(providerOptions).some(({ phase, type }) => phase === "commentary" || type === "compaction");
+
+const isAnswer = (part: StoredPart): part is WrittenPart => part.type === "text" && !isAside(part);
+const isPlace = (part: StoredPart): part is CallPlace => part.type === "tool-call" && !part.providerExecuted;
+
+/** The message's text wins over what was kept: it may have been shortened, or have lost its reasoning tags. */
+function withText(parts: readonly StoredPart[], text: string): readonly StoredPart[] {
+  const kept = parts.filter(isAnswer).map((part) => part.text);
+  if (kept.join("") === text) return parts;
+  const others: StoredPart[] = parts.filter((part) => !isAnswer(part));
+  const firstCall = others.findIndex(isPlace);
+  return others.toSpliced(firstCall < 0 ? others.length : firstCall, 0, { type: "text", text });
+}
+
+/** The parts of an assistant message with this text. */
+export function keptParts({ toolCalls = [], providerData }: Message, text: string): KeptPart[] {
+  const kept = (providerData?.aiSdk ?? {}) as KeptTurn;
+  const stored = kept.parts ?? (kept.reasoning ?? []).map((part) => ({ type: "reasoning" as const, ...part }));
+  const calls = toolCalls.map(({ id, name, input }): CallPart => {
+    const providerOptions = getOwn(kept.calls ?? {}, id);
+    return withoutUndefined({ type: "tool-call", toolCallId: id, toolName: name, input, providerOptions });
+  });
+  const placed = withText(stored, text).flatMap((part): KeptPart[] => {
+    if (isPlace(part)) return calls.splice(0, 1).map((call) => Object.assign(call, part));
+    // Anthropic refuses blank text.
+    return part.type === "text" && part.text.trim() === "" ? [] : [part];
+  });
+  return [...placed, ...calls];
+}

@@ -1,0 +1,150 @@
+// Turns the parts of the AI SDK's stream into events, and gathers what must go back to the provider.
+import type { LanguageModelUsage, TextStreamPart, ToolSet } from "ai";
+import { fail } from "../../core/errors.js";
+import { meaningOf } from "../../core/finish-reasons.js";
+import { type Json, type JsonObject, withoutUndefined } from "../../core/json.js";
+import type { FinishReason, ModelEvent, ResponseDetails, Usage } from "../../core/model.js";
+import { totalUsage } from "../../core/usage.js";
+import type { Meter } from "../shared.js";
+import { isAside, type ProviderOptions, type StoredPart, type WrittenPart } from "./kept-turn.js";
+
+type Part = TextStreamPart<ToolSet>;
+type PartOf<Type> = Extract<Part, { type: Type }>;
+type WrittenStreamPart = PartOf<`${"text" | "reasoning"}-${"start" | "delta" | "end"}`>;
+
+/** The SDK makes up an id where the provider gave none. */
+const MADE_UP_ID = "aitxt-";
+
+const optionsOf = (part: object): ProviderOptions | undefined => Object(part).providerMetadata;
+
+/** One turn of the model. Where the provider pauses it, it spans several requests. */
+export class Turn {
+  details: ResponseDetails = {};
+  /** The provider's own word for how its last response ended. */
+  rawReason: string | undefined;
+  #sdkReason: string | undefined;
+  readonly #count: Meter;
+  readonly #parts: StoredPart[] = [];
+  readonly #open = new Map<string, WrittenPart>();
+  /** The arguments as written, since parsing them rounds long numbers. */
+  readonly #inputs = new Map<string, string>();
+  text = "";
+
+  constructor(count: Meter) {
+    this.#count = count;
+  }
+
+  /** Nothing, unless the provider's own word means a whole reply, the token limit or a refusal. */
+  get finishReason(): FinishReason | undefined {
+    const [own, mapped] = [meaningOf(this.rawReason), meaningOf(this.#sdkReason)];
+    if (mapped === "length" || mapped === "refusal") return mapped;
+    if (!mapped) return this.#sdkReason === "other" ? own : undefined;
+    if (own === "length" || own === "refusal") return own;
+    // OpenAI's provider says "tool-calls" of any response that has a call, however it ended.
+    return mapped === "tool-calls" && this.rawReason !== undefined && !own ? undefined : mapped;
+  }
+
+  /** Nothing, where the message's own text and calls say it all. */
+  get providerData(): JsonObject | undefined {
+    const isPlain = (part: StoredPart): boolean =>
+      !part.providerOptions && (part.type === "text" || (part.type === "tool-call" && !part.providerExecuted));
+    return this.#parts.every(isPlain) ? undefined : JSON.parse(JSON.stringify({ aiSdk: { parts: this.#parts } }));
+  }
+
+  read(part: Part): ModelEvent | undefined {
+    switch (part.type) {
+      case "error":
+        throw part.error;
+      case "abort":
+        return fail("timeout", "The AI SDK stopped the request before it finished.", "Raise its timeout.");
+      case "start":
+        this.#open.clear();
+        [this.rawReason, this.#sdkReason] = [undefined, undefined];
+        return undefined;
+      case "text-start":
+      case "text-delta":
+      case "text-end":
+        return this.#written("text", part);
+      case "reasoning-start":
+      case "reasoning-delta":
+      case "reasoning-end":
+        return this.#written("reasoning", part);
+      case "tool-input-delta":
+        this.#count(part.delta.length);
+        this.#inputs.set(part.id, (this.#inputs.get(part.id) ?? "") + part.delta);
+        return undefined;
+      case "tool-call":
+        return this.#call(part);
+      case "tool-result":
+      case "tool-error":
+        return this.#providerResult(part);
+      case "finish-step":
+        return this.#ended(part);
+      default:
+        return undefined;
+    }
+  }
+
+  #written(type: WrittenPart["type"], part: WrittenStreamPart): ModelEvent | undefined {
+    const key = `${type} ${part.id}`;
+    const kept = (!part.type.endsWith("start") && this.#open.get(key)) || this.#begin(key, { type, text: "" });
+    kept.providerOptions = optionsOf(part) ?? kept.providerOptions;
+    if (!("text" in part) || part.text === "") return undefined;
+    this.#count(part.text.length);
+    kept.text += part.text;
+    if (type === "reasoning" || isAside(kept)) return { type: "reasoning", text: part.text };
+    this.text += part.text;
+    return { type, text: part.text };
+  }
+
+  #begin(key: string, part: WrittenPart): WrittenPart {
+    this.#open.set(key, part);
+    this.#parts.push(part);
+    return part;
+  }
+
+  #call(part: PartOf<"tool-call">): ModelEvent | undefined {
+    const { type, toolCallId, toolName, providerExecuted } = part;
+    const [input, providerOptions] = [part.input as Json, optionsOf(part)];
+    const written = this.#inputs.get(toolCallId);
+    this.#inputs.delete(toolCallId);
+    if (providerExecuted) {
+      this.#parts.push({ type, toolCallId, toolName, input, providerExecuted, providerOptions });
+      return undefined;
+    }
+    this.#parts.push({ type, providerOptions });
+    return { type, id: toolCallId, name: toolName, input: written || input };
+  }
+
+  #providerResult(part: PartOf<"tool-result" | "tool-error">): undefined {
+    if (!part.providerExecuted) return;
+    const { toolCallId, toolName } = part;
+    const output =
+      part.type === "tool-result"
+        ? ({ type: "json", value: part.output as Json } as const)
+        : ({ type: "error-json", value: part.error as Json } as const);
+    this.#parts.push({ type: "tool-result", toolCallId, toolName, output, providerOptions: optionsOf(part) });
+  }
+
+  #ended({ response, usage, finishReason, rawFinishReason }: PartOf<"finish-step">): undefined {
+    [this.rawReason, this.#sdkReason] = [rawFinishReason ?? undefined, finishReason];
+    const usages = [this.details.usage, usageOf(usage)].filter((one) => one !== undefined);
+    this.details = withoutUndefined({
+      model: response.modelId,
+      responseId: response.id.startsWith(MADE_UP_ID) ? undefined : response.id,
+      usage: usages.length > 0 ? totalUsage(usages) : undefined,
+    });
+  }
+}
+
+function usageOf(usage: LanguageModelUsage): Usage | undefined {
+  const { inputTokens, outputTokens, inputTokenDetails, outputTokenDetails } = usage;
+  if (inputTokens === undefined && outputTokens === undefined) return undefined;
+  return {
+    inputTokens: inputTokens ?? 0,
+    outputTokens: outputTokens ?? 0,
+    cachedTokens: inputTokenDetails?.cacheReadTokens,
+    cacheWriteTokens: inputTokenDetails?.cacheWriteTokens,
+    reasoningTokens: outputTokenDetails?.reasoningTokens,
+  };
+}

@@ -1,0 +1,104 @@
+// What a provider's failure says, and what can be done about it.
+import { PromptError, reasonOf } from "../core/errors.js";
+import { isRecord, tryJson } from "../core/json.js";
+
+/** A failed request, as far as it is understood. */
+export interface Failure {
+  readonly reason: string;
+  readonly status?: number;
+  readonly providerCode?: string;
+  /** The code of the system's or of `fetch`'s own error, such as `ECONNREFUSED`. */
+  readonly networkCode?: string;
+  /** Whether the server had begun to answer, where that is known. A browser tells no more than that. */
+  readonly hasAnswered?: boolean;
+}
+
+const LONGEST_REASON = 600;
+const UNREACHABLE = [
+  "ECONNREFUSED",
+  "ENOTFOUND",
+  "EAI_AGAIN",
+  "EHOSTUNREACH",
+  "ENETUNREACH",
+  "ETIMEDOUT",
+  "UND_ERR_CONNECT_TIMEOUT",
+];
+/** Node's `fetch` gives up after 300 seconds of silence, whatever its caller's timeout. */
+const SILENCE = ["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"];
+
+export const isSilence = ({ networkCode = "" }: Failure): boolean => SILENCE.includes(networkCode);
+
+/** Ollama answers a schema that it cannot compile with status 500, which looks like an outage. */
+export const isRefusedSchema = ({ reason }: Failure): boolean =>
+  /schema in format|required for format|response_format|output_config\.format|grammar/i.test(reason);
+
+const isUnreachable = ({ networkCode, hasAnswered }: Failure): boolean =>
+  networkCode === undefined ? hasAnswered === false : !hasAnswered && UNREACHABLE.includes(networkCode);
+
+const isTooLong = ({ reason, providerCode }: Failure): boolean =>
+  /context.(?:length|size|window)|prompt is too long/i.test(`${providerCode} ${reason}`);
+
+const hasStatus =
+  (...statuses: number[]) =>
+  ({ status = 0 }: Failure): boolean =>
+    statuses.includes(status);
+
+/** The first that applies is given. */
+const FIXES: readonly (readonly [applies: (failure: Failure) => boolean, fix: string])[] = [
+  [isUnreachable, "Check that the server is up at baseURL, and try again."],
+  [isSilence, "Node's fetch waits at most 300 s for the next byte; pass a fetch of your own that waits longer."],
+  [
+    ({ reason }) => /v1\/responses|Responses API/i.test(reason),
+    'Use the Responses API: fromAiSdk(openai("model-name")), from "slotwise/ai-sdk" and "@ai-sdk/openai".',
+  ],
+  [isRefusedSchema, "Simplify the shape, or turn native off; the reply is checked either way."],
+  [isTooLong, "Shorten the prompt, or let budget() trim it."],
+  [hasStatus(401, 403), "Check the key (apiKey, or --api-key-env); none is sent to a base URL unless it is given."],
+  [hasStatus(404), "Check the model's name, and that baseURL ends in the API's root, often /v1."],
+  [hasStatus(301, 302, 303, 307, 308), "Redirects are not followed; give the final address as baseURL."],
+  [hasStatus(400, 413, 422), "Change the request as the server asks."],
+  [hasStatus(402, 429), "Check your quota and rate limits, and try again later."],
+  [({ networkCode = "" }) => /CERT|TLS|SSL|SIGNATURE/.test(networkCode), "Check baseURL's scheme and certificate."],
+];
+
+export function requestError(server: string, failure: Failure, cause?: unknown): PromptError {
+  const { reason, status, providerCode } = failure;
+  const said = reason.length > LONGEST_REASON ? `${reason.slice(0, LONGEST_REASON)}...` : reason;
+  return new PromptError({
+    code: isSilence(failure) ? "timeout" : "model-failed",
+    problem: `The request to ${server} failed: ${reasonOf(status ? `${status} ${said}` : said)}`,
+    fix: FIXES.find(([applies]) => applies(failure))?.[1] ?? "Try again; the server's log may say more.",
+    status,
+    providerCode,
+    cause,
+  });
+}
+
+/** Reads `{ error }`, a list of those, `{ message }`, `{ detail }` or plain text. */
+export function readErrorBody(body: unknown): Failure {
+  const parsed = typeof body === "string" ? (tryJson(body.trim()) ?? body) : body;
+  const outer = Array.isArray(parsed) ? parsed[0] : parsed;
+  const error = isRecord(outer) && isRecord(outer.error) ? outer.error : outer;
+  if (!isRecord(error)) return { reason: String(error ?? "").trim() || "no reason was given" };
+  const said = error.message ?? error.detail ?? error.error ?? error;
+  // OpenRouter's own message is only "Provider returned error".
+  const upstream = isRecord(error.metadata) && typeof error.metadata.raw === "string" ? ` ${error.metadata.raw}` : "";
+  const names = [error.code, error.status, error.type, error.error_type];
+  return {
+    reason: (typeof said === "string" ? said : JSON.stringify(said)) + upstream,
+    providerCode: names.find((name): name is string => typeof name === "string" && name !== "" && name !== "error"),
+  };
+}
+
+/** `fetch` says only "fetch failed" or "terminated"; the reason is at the end of its causes. */
+export function readThrown(thrown: unknown): Failure {
+  const chain = new Set([thrown]);
+  for (const link of chain) if (link instanceof Error && link.cause instanceof Error) chain.add(link.cause);
+  const codes = [...chain].map((link) => Object(link).code);
+  return { reason: reasonOf([...chain].at(-1)), networkCode: codes.findLast((code) => typeof code === "string") };
+}
+
+export const unfinishedReason = (finishReason: string | undefined): string =>
+  finishReason === undefined
+    ? "its stream ended before the reply did"
+    : `it gave the finish reason "${finishReason}", so the reply may be incomplete`;

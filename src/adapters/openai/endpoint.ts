@@ -1,0 +1,149 @@
+// The options of `openaiCompatible()`, checked and with their defaults.
+import { fail } from "../../core/errors.js";
+import { excerpt, withoutUndefined } from "../../core/json.js";
+import { checkCount, checkOptions } from "../../core/options.js";
+import type { OpenAIDialect } from "./wire.js";
+
+/** What `openaiCompatible()` takes. */
+export interface OpenAICompatibleOptions extends OpenAIDialect {
+  readonly model: string;
+  /** Such as `http://localhost:11434/v1`. Without it, OpenAI is called, with `OPENAI_API_KEY`. */
+  readonly baseURL?: string;
+  readonly apiKey?: string;
+  readonly headers?: Readonly<Record<string, string>>;
+  /** For one request, from its first attempt to the end of its body. The default is 10 minutes. */
+  readonly timeoutMs?: number;
+  /** The `openai` SDK's name for `timeoutMs`. */
+  readonly timeout?: number;
+  /** Further attempts after a 408, 429, 5xx or failed connection. The default is 2. */
+  readonly maxRetries?: number;
+  /** The longest wait before a retry, whatever `Retry-After` asks. The default is 8 seconds. */
+  readonly maxRetryDelayMs?: number;
+  readonly fetch?: typeof fetch;
+}
+
+export interface Endpoint {
+  readonly url: string;
+  /** What messages name: the path and the query may hold a secret. */
+  readonly origin: string;
+  readonly hostname: string;
+  readonly provider: string;
+  readonly headers: Headers;
+  /** What must not show in an error, though a server may echo it. */
+  readonly secrets: readonly string[];
+  readonly dialect: OpenAIDialect;
+  readonly timeoutMs: number;
+  readonly maxRetries: number;
+  readonly maxRetryDelayMs: number;
+  readonly fetch?: typeof fetch;
+}
+
+const OPENAI_URL = "https://api.openai.com/v1";
+const OPENAI_DIALECT: OpenAIDialect = { developerRole: "developer", maxTokensName: "max_completion_tokens" };
+const COMMON_DIALECT: OpenAIDialect = {
+  developerRole: "system",
+  maxTokensName: "max_tokens",
+  video: true,
+  plainTools: true,
+};
+const OPTIONS = [
+  ...["model", "baseURL", "apiKey", "headers", "timeoutMs", "timeout", "maxRetries", "maxRetryDelayMs", "fetch"],
+  ...Object.keys(COMMON_DIALECT),
+];
+
+const environment = (name: string): string | undefined => globalThis.process?.env?.[name]?.trim() || undefined;
+
+export function endpointOf(options: OpenAICompatibleOptions): Endpoint {
+  checkOptions(options, OPTIONS, "openaiCompatible()");
+  const { model, timeoutMs = options.timeout ?? 600_000, maxRetries = 2, maxRetryDelayMs = 8000 } = options;
+  if (typeof model !== "string" || model === "")
+    fail("missing-model", "openaiCompatible() was given no model name.", 'Pass one, as in { model: "qwen3:8b" }.');
+  const url = urlOf(options.baseURL ?? OPENAI_URL);
+  const limits = { timeoutMs, maxRetries, maxRetryDelayMs };
+  for (const [name, value] of Object.entries(limits)) checkCount(value, name);
+  const apiKey = keyOf(options);
+  const known = knownProvider(url.hostname);
+  const { developerRole, maxTokensName, video, plainTools, fetch } = options;
+  const chosen = withoutUndefined({ developerRole, maxTokensName, video, plainTools });
+  return {
+    ...limits,
+    url: url.href,
+    origin: url.origin,
+    hostname: url.hostname,
+    provider: known ?? url.hostname,
+    headers: headersOf(options, apiKey),
+    secrets: secretsOf(url, options, apiKey),
+    dialect: { ...(known ? OPENAI_DIALECT : COMMON_DIALECT), ...chosen },
+    fetch,
+  };
+}
+
+function knownProvider(hostname: string): string | undefined {
+  if (`.${hostname}`.endsWith(".openai.com")) return "openai";
+  return `.${hostname}`.endsWith(".openai.azure.com") ? "azure.ai.openai" : undefined;
+}
+
+/** The path goes before the query, where Azure has its `api-version`. */
+function urlOf(baseURL: string): URL {
+  if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL))
+    fail(
+      "invalid-value",
+      `${excerpt(baseURL)} is not a base URL.`,
+      "Write it in full, as in http://localhost:11434/v1.",
+    );
+  const url = new URL(baseURL);
+  if (url.username || url.password)
+    fail("invalid-value", "baseURL holds a user name or a password.", "Pass them in headers, under authorization.");
+  url.pathname = `${url.pathname.replace(/\/$/, "")}/chat/completions`;
+  return url;
+}
+
+function keyOf({ apiKey, baseURL }: OpenAICompatibleOptions): string | undefined {
+  const key = apiKey?.trim() ?? (baseURL === undefined ? environment("OPENAI_API_KEY") : undefined);
+  if (!key && baseURL === undefined)
+    fail(
+      "missing-model",
+      "There is neither a baseURL nor a key for OpenAI.",
+      "Pass baseURL or apiKey, or set OPENAI_API_KEY.",
+    );
+  const isBrowser = "document" in Object(Object(globalThis).window) && "navigator" in globalThis;
+  if (key && isBrowser)
+    fail(
+      "invalid-value",
+      "An apiKey in a browser is open to every visitor.",
+      "Point baseURL at a server of your own that adds the key.",
+    );
+  return key;
+}
+
+function headersOf({ baseURL = OPENAI_URL, headers }: OpenAICompatibleOptions, apiKey: string | undefined): Headers {
+  const wanted = {
+    "content-type": "application/json",
+    authorization: apiKey ? `Bearer ${apiKey}` : undefined,
+    ...(baseURL === OPENAI_URL && {
+      "openai-organization": environment("OPENAI_ORG_ID"),
+      "openai-project": environment("OPENAI_PROJECT_ID"),
+    }),
+    ...headers,
+  };
+  const result = new Headers();
+  for (const [name, value] of Object.entries(wanted)) {
+    try {
+      if (value !== undefined) result.set(name, value);
+    } catch {
+      // The platform's own error quotes the value.
+      fail(
+        "invalid-value",
+        `The header ${excerpt(name)} cannot be sent.`,
+        "Look for a line break or a stray character in it, or in apiKey.",
+      );
+    }
+  }
+  return result;
+}
+
+function secretsOf(url: URL, { headers = {} }: OpenAICompatibleOptions, apiKey = ""): string[] {
+  const inQuery = [...url.searchParams].filter(([name]) => name !== "api-version").map(([, value]) => value);
+  const inHeaders = Object.values(headers).map((value) => String(value ?? "").replace(/^\w+ /, ""));
+  return [apiKey, ...inHeaders, ...inQuery].filter((secret) => secret.length > 3);
+}

@@ -1,0 +1,44 @@
+// A tool's schema for servers that read less of JSON Schema than OpenAI does.
+import type { JsonObject } from "../../core/json.js";
+import { memoByIdentity } from "../../core/memo.js";
+import { isPortable } from "../../shape/portable.js";
+import { allSubschemas, mapSubschemas, targetOf } from "../subschemas.js";
+
+/** Definitions that each use the next one twice would otherwise double the schema at every step. */
+const MOST_EXPANSIONS = 500;
+
+/** Ollama reads a `$ref` as `{}`, so each is written out. One that recurs has to stay, and the definitions with it. */
+function withoutReferences(root: JsonObject): JsonObject {
+  let expansions = 0;
+  function expand(schema: JsonObject, open: readonly JsonObject[]): JsonObject {
+    const { $ref, $defs: _defs, definitions: _definitions, ...own } = schema;
+    const expanded = mapSubschemas(own, (inner) => expand(inner, open));
+    if ($ref === undefined) return expanded;
+    const target = targetOf(root, $ref);
+    if (!target || open.includes(target) || ++expansions > MOST_EXPANSIONS) return { $ref, ...expanded };
+    return merged(expand(target, [...open, target]), expanded);
+  }
+  const expanded = expand(root, [root]);
+  const keepsReference = allSubschemas(expanded).some(({ $ref }) => $ref !== undefined);
+  if (!keepsReference) return expanded;
+  const { $defs, definitions } = root;
+  return { ...expanded, ...($defs && { $defs }), ...(definitions && { definitions }) };
+}
+
+/** Keywords beside a reference add to its target; they must not replace the target's fields. */
+const merged = (target: JsonObject, beside: JsonObject): JsonObject =>
+  target.properties && (beside.properties || beside.required)
+    ? { ...beside, allOf: [target, ...[beside.allOf ?? []].flat()] }
+    : { ...target, ...beside };
+
+/** llama-server builds a grammar from the schema. A rule that it cannot compile is told in words instead. */
+function withCompilableRules(schema: JsonObject): JsonObject {
+  const entries = Object.entries(mapSubschemas(schema, withCompilableRules));
+  const kept = Object.fromEntries(entries.filter(([keyword, value]) => isPortable(keyword, value, schema)));
+  const told = entries
+    .filter(([keyword]) => !Object.hasOwn(kept, keyword) && !(keyword === "pattern" && kept.format))
+    .map(([keyword, value]) => `(${keyword}: ${value})`);
+  return told.length === 0 ? kept : { ...kept, description: [kept.description ?? [], told].flat().join(" ") };
+}
+
+export const plainSchema = memoByIdentity((schema: JsonObject) => withCompilableRules(withoutReferences(schema)));
