@@ -1,13 +1,15 @@
 // Tells prompts from the other YAML and JSON in a repository, and finds each prompt of a file that has several.
 import { nearest } from "../core/suggest.js";
-import { child, stringOf, type Value } from "../value/value.js";
-import { EXECUTION_BLOCKS, strayKeyIn } from "./entries.js";
+import { child, itemsOf, stringOf, type Value } from "../value/value.js";
+import { strayKeyIn } from "./entries.js";
+import { BLOCKS, keysOf, OWN_KEYS, otherToolOf } from "./whose.js";
 
-export const BLOCKS = [".agent", ...EXECUTION_BLOCKS, ".alias", ".samples", ".extends", "$ensure_all_keys"];
-export const WORDED_SLOTS = ["system", "developer", "instruct", "prompt", "chat_history", "chatHistory"];
+const WORDED_SLOTS = ["system", "developer", "instruct", "prompt", "chat_history", "chatHistory"];
 /** Other tools use these names too, so one alone says little. */
-export const COMMON_SLOTS = ["role", "info", "input", "output", "examples"];
-export const OTHER_TOOLS = [
+const COMMON_SLOTS = ["role", "info", "input", "output", "examples"];
+const SLOTS = [...WORDED_SLOTS, ...COMMON_SLOTS];
+/** A prompt may have a custom slot of such a name, so they only outweigh weak signs. */
+const CONFIGURATION_KEYS = [
   "openapi",
   "swagger",
   "asyncapi",
@@ -22,22 +24,32 @@ export const OTHER_TOOLS = [
 
 export const SCHEMA_FILE = "prompt.schema.json";
 
-const SLOTS = [...WORDED_SLOTS, ...COMMON_SLOTS];
-const AGENT_SLOT = /^\$(?!comment|ref|id)\w/;
+const AGENT_SLOT = /^\$(?!comment$|ref$|id$|schema$)\w/;
+/** Below this, only keys of our own mark a prompt. */
+const DEEPEST_GUESS = 4;
 
-function keysOf(node: Value): string[] {
-  return node.kind === "dict" ? [...node.entries.keys()] : [];
+/** The slot that a key names, or misspells. */
+function slotOf(key: string): string | undefined {
+  const name = key.replace(/^\$/, "");
+  if (SLOTS.includes(name)) return name;
+  return name.length > 4 && name.length < 14 && !name.endsWith("s") ? nearest(name, SLOTS, 1) : undefined;
 }
 
-function hasBlocks(node: Value): boolean {
-  return keysOf(node).some(
-    (key) => BLOCKS.includes(key) || (key.startsWith(".") && key.length > 5 && nearest(key, BLOCKS, 2) !== undefined),
-  );
+function isBlock(key: string): boolean {
+  if (!/^[.$]/.test(key)) return false;
+  return OWN_KEYS.includes(key) || (key.startsWith(".") && key.length > 5 && nearest(key, BLOCKS, 2) !== undefined);
 }
 
-/** A slot that holds a sentence or a placeholder, as other tools' settings seldom do. */
-const holdsWords = (value: Value | undefined): boolean =>
-  /\S\s+\S+\s+\S|\$[{<][a-z]|\p{Lo}{4}/u.test(stringOf(value) ?? "");
+/** Each sign below needs such a key, so a file without any need not be parsed. */
+export const isPromptKey = (key: string): boolean => isBlock(key) || AGENT_SLOT.test(key) || slotOf(key) !== undefined;
+
+const hasBlocks = (node: Value): boolean => keysOf(node).some(isBlock);
+const hasSlot = (node: Value): boolean => keysOf(node).some((key) => SLOTS.includes(key));
+
+/** A sentence or a placeholder, as other tools' settings seldom hold. */
+function holdsWords(value: Value | undefined): boolean {
+  return /\S\s+\S+\s+\S|\$[{<][a-z]|\p{Lo}{4}/u.test(stringOf(value) ?? "");
+}
 
 /** A bundler's or a pipeline's `input` and `output` are files. */
 function namesFiles(value: Value | undefined): boolean {
@@ -46,48 +58,80 @@ function namesFiles(value: Value | undefined): boolean {
   return /^[\w./*-]{1,200}(?:\.[a-z]\w{0,4}|\/[\w*-]*)$/.test(stringOf(value) ?? "");
 }
 
-export function isPromptLike(node: Value): boolean {
-  const keys = keysOf(node);
-  const schema = stringOf(child(node, "$schema"));
-  if (hasBlocks(node) || schema?.includes(SCHEMA_FILE)) return true;
-  if (schema !== undefined || keys.some((key) => OTHER_TOOLS.includes(key))) return false;
-  const slotOf = (key: string): string | undefined => {
-    const name = key.replace(/^\$/, "");
-    return SLOTS.includes(name) ? name : name.length > 4 && !name.endsWith("s") ? nearest(name, SLOTS, 1) : undefined;
-  };
-  const common = keys.filter((key) => COMMON_SLOTS.includes(slotOf(key) ?? ""));
+/** `.agent:`, `instruct: Be brief.` or `output: { a: { $type: str } }`: nothing but a prompt has it. */
+function hasSureSign(node: Value): boolean {
+  if (hasBlocks(node) || stringOf(child(node, "$schema"))?.includes(SCHEMA_FILE)) return true;
+  const instruct = child(node, "instruct");
+  if (child(instruct, "$include") || itemsOf(instruct).some((item) => stringOf(item))) return true;
   const output = child(node, "output") ?? child(node, "$output");
-  const hasShape = output !== undefined && /type|desc/.test(strayKeyIn(output) ?? "");
-  const hasWords = keys.some((key) => (common.includes(key) || AGENT_SLOT.test(key)) && holdsWords(child(node, key)));
-  if (hasShape || hasWords || keys.some((key) => WORDED_SLOTS.includes(slotOf(key) ?? ""))) return true;
+  return output !== undefined && /type|desc/.test(strayKeyIn(output) ?? "");
+}
+
+/** `role: You sort the mail.` */
+function hasWordsInSlot(node: Value): boolean {
+  return keysOf(node).some((key) => {
+    const slot = slotOf(key);
+    if (slot && WORDED_SLOTS.includes(slot)) return wordsOfMessages(child(node, key)).some(holdsWords);
+    return (slot !== undefined || AGENT_SLOT.test(key)) && holdsWords(child(node, key));
+  });
+}
+
+const wordsOfMessages = (value: Value | undefined): Value[] =>
+  itemsOf(value).map((item) => child(item, "content") ?? item);
+
+/** `system: x`, or `input: a` with `output: b`: the names of slots, and nothing that speaks against them. */
+function hasSlotNames(node: Value): boolean {
+  const keys = keysOf(node);
+  if (keys.some((key) => WORDED_SLOTS.includes(slotOf(key) ?? ""))) return true;
+  const common = keys.filter((key) => slotOf(key) !== undefined);
   const isMostlySlots = common.length > 1 ? keys.length <= 2 * common.length : common.length === 1 && keys.length === 1;
   return isMostlySlots && !common.some((key) => namesFiles(child(node, key)));
 }
 
-const hasSlot = (node: Value): boolean => keysOf(node).some((key) => SLOTS.includes(key));
+function hasOtherSchema(node: Value): boolean {
+  const schema = stringOf(child(node, "$schema"));
+  return schema !== undefined && !schema.includes(SCHEMA_FILE);
+}
+
+const hasConfigurationKey = (node: Value): boolean => CONFIGURATION_KEYS.some((key) => child(node, key));
+
+export function isPromptLike(node: Value): boolean {
+  if (hasSureSign(node)) return true;
+  if (hasOtherSchema(node) || otherToolOf(node)) return false;
+  return hasWordsInSlot(node) || (!hasConfigurationKey(node) && hasSlotNames(node));
+}
+
+/** Below the top, a bare `input` and `output` are more often a step of a pipeline, or a test's data. */
+function isNestedPrompt(node: Value): boolean {
+  const saysMore = (key: string): boolean => !COMMON_SLOTS.includes(key) || holdsWords(child(node, key));
+  return (strayKeyIn(node) !== undefined || keysOf(node).some(saysMore)) && isPromptLike(node);
+}
 
 /** The key path of each prompt in a file: `undefined` for the file itself, and nothing for a file without prompts. */
-export function promptKeyPaths(root: Value, prefix?: string, depth = 0): (string | undefined)[] {
-  if (root.kind !== "dict" || depth > 4 || keysOf(root).some((key) => OTHER_TOOLS.includes(key))) return [];
-  const groups = [...root.entries].filter(([key]) => !/^[$.]/.test(key));
+export function promptKeyPaths(root: Value): (string | undefined)[] {
+  return pathsIn(root, [], true);
+}
+
+function pathsIn(node: Value, steps: readonly string[], mayGuess: boolean): (string | undefined)[] {
+  if (node.kind !== "dict") return [];
+  const here = steps.length > 0 ? steps.join(".") : undefined;
+  const groups = [...node.entries].filter(([key]) => !/^[$.]/.test(key));
   // A prompt in a group may be named like a slot, as in `system: { .agent: ... }`.
-  const holdsPrompts = !hasBlocks(root) && groups.some(([, { value }]) => hasBlocks(value));
-  const isTelling =
-    depth === 0 ||
-    hasBlocks(root) ||
-    strayKeyIn(root) !== undefined ||
-    keysOf(root).some((key) => !COMMON_SLOTS.includes(key) || holdsWords(child(root, key)));
-  if (!holdsPrompts && isTelling && isPromptLike(root)) return [prefix];
-  if (child(root, "$schema") && !stringOf(child(root, "$schema"))?.includes(SCHEMA_FILE)) return [];
-  const pathOf = (key: string): string => (prefix === undefined ? key : `${prefix}.${key}`);
+  const holdsPrompts = !hasBlocks(node) && groups.some(([, { value }]) => hasBlocks(value));
+  const isPrompt = here === undefined ? isPromptLike : mayGuess ? isNestedPrompt : hasSureSign;
+  if (!holdsPrompts && isPrompt(node)) return [here];
+  const isOtherKind = hasOtherSchema(node) || hasConfigurationKey(node) || otherToolOf(node) !== undefined;
+  const mayGuessBelow = mayGuess && !isOtherKind && steps.length < DEEPEST_GUESS;
   const found = groups.map(([key, { value }]) => ({
     key,
     value,
-    paths: promptKeyPaths(value, pathOf(key), depth + 1),
+    paths: pathsIn(value, [...steps, key], mayGuessBelow),
   }));
   if (found.every(({ paths }) => paths.length === 0)) return [];
-  // Beside a prompt, a map with any slot is one too, and a slot's text belongs to none.
-  return found.flatMap(({ key, value, paths }) =>
-    paths.length > 0 ? paths : hasSlot(value) ? [pathOf(key)] : holdsPrompts && SLOTS.includes(key) ? [prefix] : [],
-  );
+  return found.flatMap(({ key, value, paths }) => {
+    if (paths.length > 0) return paths;
+    // Beside a prompt, a map with any slot is one too, and a slot's text belongs to none.
+    if (hasSlot(value) && !otherToolOf(value)) return [[...steps, key].join(".")];
+    return holdsPrompts && SLOTS.includes(key) ? [here] : [];
+  });
 }

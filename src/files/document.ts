@@ -1,13 +1,17 @@
-import { fail } from "../core/errors.js";
+// Opens a prompt file or its text as a document, and selects one prompt of it.
+import { attempt, fail, type Report, raise } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { exceedsBytes, limitError } from "../core/limits.js";
 import { originAt, type Source } from "../core/source.js";
-import { suggest } from "../core/suggest.js";
+import { nearest, suggest } from "../core/suggest.js";
+import { afterFrontMatter, foreignError, toolNamed, toolWithFrontMatter } from "../io/foreign.js";
 import { type ReadOptions, readSource, sourceOf } from "../io/read.js";
 import { child, type Value } from "../value/value.js";
 import { Budget } from "./budget.js";
+import { isPromptLike, promptKeyPaths } from "./discover.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
+import { keysOf, ownPrompt } from "./whose.js";
 
 /** A prompt file's text, its path or its file URL. */
 export type PromptFileSource = string | URL | { readonly text: string } | { readonly path: string | URL };
@@ -36,8 +40,27 @@ function parse(source: Source, syntax: Syntax, { limits }: ReadOptions, path?: s
       "Save the file as UTF-8.",
       originAt(source, nul),
     );
-  const root = (syntax === "json" ? parseJson : parseYaml)(source, budget);
+  if (hasFrontMatter(source)) throw foreignError(toolWithFrontMatter(source), originAt(source, 0));
+  // A file that is named as another tool's may still be one of ours, and only its keys can show that.
+  const tool = toolNamed(source.file);
+  const refuse: Report = (error) =>
+    raise(tool && error.code === "syntax-error" ? foreignError(tool, originAt(source, 0)) : error);
+  const root = attempt(refuse, () => (syntax === "json" ? parseJson : parseYaml)(source, budget)) as Value;
+  if (tool && (root.kind !== "dict" || root.entries.has("user"))) throw foreignError(tool, originAt(source, 0));
   return { root, source, path, bytes: budget.spent };
+}
+
+/** A key with its value beside or below it. Prompty's `system:` has its text at the margin. */
+const OPENS_MAP = /^[\w$.-]+:(?: +\S|[ \t]*\n+[ -])|^---/;
+
+/** Front matter is followed by text, where YAML of several documents has more YAML. */
+function hasFrontMatter(source: Source): boolean {
+  const body = afterFrontMatter(source.text)
+    ?.replace(/^\s*#.*$/gm, "")
+    .trim();
+  if (body === undefined) return false;
+  const isNamedAsData = source.file === undefined || PROMPT_FILE.test(source.file);
+  return !isNamedAsData || (body !== "" && !OPENS_MAP.test(body));
 }
 
 /** `earlier` is another reading of the same path, which is given back where the text has not changed. */
@@ -87,10 +110,21 @@ export function selectPrompt({ root, source }: Document, keyPath: string | undef
       fail(
         "key-path-not-found",
         `The key path "${keyPath}" has no "${steps[0]}" here.`,
-        suggest(steps[0] ?? "", holder.kind === "dict" ? holder.entries.keys() : []),
+        suggestKeyPath(String(keyPath), root) ?? suggest(steps[0] ?? "", keysOf(holder)),
         holder.origin ?? originAt(source, 0),
       );
     steps = steps.slice(count);
   }
-  return node;
+  return ownPrompt(node);
+}
+
+/** The whole path of the prompt that was probably meant, whether steps are misspelt or left out. */
+function suggestKeyPath(typed: string, root: Value): string | undefined {
+  const paths = promptKeyPaths(root).filter((path) => path !== undefined);
+  if (paths.length === 0) return isPromptLike(root) ? "This file is one prompt, so give no key path." : undefined;
+  const lastStep = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
+  const name = nearest(lastStep(typed), paths.map(lastStep));
+  const namesakes = paths.filter((path) => lastStep(path) === name);
+  const candidates = namesakes.length > 0 ? namesakes : paths;
+  return namesakes.length === 1 ? `Did you mean "${namesakes[0]}"?` : suggest(typed, candidates);
 }

@@ -12,5 +12,5 @@ export const disk: Disk = {
   kindOf: unavailable,
   size: unavailable,
   read: unavailable,
-  list: unavailable,
+  entries: unavailable,
 };

@@ -1,15 +1,11 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Disk } from "./disk.js";
+import type { Disk, FolderEntry } from "./disk.js";
 
-function list(folder: string): string[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
-    .flatMap((entry) =>
-      entry.isDirectory() ? list(join(folder, entry.name)).map((path) => `${entry.name}/${path}`) : [entry.name],
-    )
-    .sort();
+function kindOfEntry(entry: Dirent): FolderEntry["kind"] {
+  if (entry.isSymbolicLink()) return "link";
+  return entry.isDirectory() ? "folder" : "file";
 }
 
 export const disk: Disk = {
@@ -30,5 +26,6 @@ export const disk: Disk = {
     return stats.size;
   },
   read: (path) => readFileSync(path),
-  list,
+  entries: (folder) =>
+    readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOfEntry(entry) })),
 };

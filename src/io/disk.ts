@@ -1,3 +1,8 @@
+export interface FolderEntry {
+  readonly name: string;
+  readonly kind: "file" | "folder" | "link";
+}
+
 /** The file system as loaders see it. Paths are absolute unless a method says otherwise. */
 export interface Disk {
   /** An absolute path, from a file URL or from a path relative to `base` (by default the working directory). */
@@ -11,6 +16,6 @@ export interface Disk {
   kindOf(path: string): "file" | "folder" | undefined;
   size(path: string): number;
   read(path: string): Uint8Array;
-  /** The files below a folder, relative to it and with forward slashes, without dotfiles. */
-  list(folder: string): string[];
+  /** What is directly in a folder. */
+  entries(folder: string): FolderEntry[];
 }

@@ -1,74 +1,43 @@
 // The two sides of a diff as disks, so that the same loader reads both and the checkout is never touched.
-import { dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import unionBy from "lodash-es/unionBy.js";
 import type { Disk } from "./disk.js";
-import { git, readBlobs, repositoryRoot, treeOf } from "./git.js";
+import { repositoryRoot, treeOf } from "./git.js";
+import { GitTree, unwatchedFiles } from "./git-tree.js";
+import { gitIgnores, type Ignores } from "./ignored.js";
 import { localDisk } from "./read.js";
 
-interface Blob {
-  readonly id: string;
-  readonly size: number;
-  readonly isLink: boolean;
-}
-
-/** Files that prompts are likely to read are fetched together, since a process for each would be slow. */
-const LIKELY_READ = /\.(?:ya?ml|json5?|md|txt|njk|j2|jinja2?|prompt)$/i;
-const SMALL_BYTES = 64 * 1024;
 const MOST_LINKS = 40;
 
-const isSearched = (steps: readonly string[]): boolean =>
-  steps.every((step) => !step.startsWith(".") && step !== "node_modules");
-
-function below(folder: string, files: Iterable<string>): string[] {
-  const start = folder.endsWith(sep) ? folder : folder + sep;
-  return [...files]
-    .filter((file) => file.startsWith(start))
-    .map((file) => file.slice(start.length).split(sep))
-    .filter(isSearched)
-    .map((steps) => steps.join("/"))
-    .sort();
-}
-
-const entriesOf = (output: Buffer): string[] => output.toString().split("\0").filter(Boolean);
-
-/** The working tree, without what git ignores and so could never have been at the ref. */
-export function workingDisk(): Disk {
-  const root = resolve(repositoryRoot());
-  const files = new Set(
-    entriesOf(git(["ls-files", "-z", "--cached", "--others", "--exclude-standard"], root)).map((file) =>
-      join(root, file),
-    ),
-  );
-  return { ...localDisk, list: (folder) => below(localDisk.realPath(folder), files) };
-}
-
 /** The repository of the working directory, as it was at a ref. */
-export function diskAtRef(ref: string): Disk {
-  const root = resolve(repositoryRoot());
-  const tree = treeOf(ref);
-  const blobs = new Map<string, Blob>();
-  const folders = new Set([root]);
-  for (const entry of entriesOf(git(["ls-tree", "-r", "-t", "-l", "-z", tree], root))) {
-    const tab = entry.indexOf("\t");
-    const [mode, type, id = "", size] = entry.slice(0, tab).split(/ +/);
-    const path = join(root, entry.slice(tab + 1));
-    if (type === "blob") blobs.set(path, { id, size: Number(size), isLink: mode === "120000" });
-    else folders.add(path);
+export function diskAtRef(ref: string, ignores: Ignores = gitIgnores(), root = repositoryRoot()): Disk {
+  const tree = new GitTree(root, treeOf(ref));
+  const realPaths = new Map<string, string | undefined>();
+
+  /** What is outside the repository, or ignored by it, has no history. It is the same on both sides. */
+  function withoutHistory(path: string, links: number): string | undefined {
+    const kind = localDisk.kindOf(path);
+    if (!kind || (localDisk.stepsFrom(root, path) && !ignores(path, kind === "folder"))) return undefined;
+    // A package in node_modules may be a link back into the repository.
+    const real = localDisk.realPath(path);
+    return real === path ? path : follow(real, links + 1);
   }
-  const likely = [...blobs].filter(
-    ([path, { size, isLink }]) => isLink || (size <= SMALL_BYTES && LIKELY_READ.test(path)),
-  );
-  const contents = readBlobs([...new Set(likely.map(([, { id }]) => id))], root);
-  const contentOf = ({ id }: Blob): Buffer => contents.get(id) ?? (readBlobs([id], root).get(id) as Buffer);
+
+  function step(path: string, links: number): string | undefined {
+    if (dirname(path) === path) return path;
+    const parent = follow(dirname(path), links);
+    if (parent === undefined) return undefined;
+    tree.enter(parent);
+    const direct = join(parent, basename(path));
+    const file = tree.file(direct);
+    if (file?.isLink) return follow(resolve(parent, file.content().toString()), links + 1);
+    return file || tree.isFolder(direct) ? direct : withoutHistory(direct, links);
+  }
 
   function follow(path: string, links = 0): string | undefined {
-    if (folders.has(path) || blobs.get(path)?.isLink === false) return path;
-    // What is outside the repository has no history, and is the same on both sides.
-    if (!localDisk.stepsFrom(root, path)) return localDisk.kindOf(path) && localDisk.realPath(path);
-    const parent = links < MOST_LINKS ? follow(dirname(path), links) : undefined;
-    const direct = parent && join(parent, path.slice(dirname(path).length));
-    const link = direct ? blobs.get(direct) : undefined;
-    if (parent && link?.isLink) return follow(resolve(parent, contentOf(link).toString()), links + 1);
-    return direct && direct !== path ? follow(direct, links + 1) : undefined;
+    if (links > MOST_LINKS) return undefined;
+    if (!realPaths.has(path)) realPaths.set(path, step(path, links));
+    return realPaths.get(path);
   }
 
   function realPath(path: string): string {
@@ -77,11 +46,11 @@ export function diskAtRef(ref: string): Disk {
     return real;
   }
 
-  function onBlob<T>(path: string, inTree: (blob: Blob) => T, outside: (path: string) => T): T {
-    const real = realPath(path);
-    if (folders.has(real)) throw new Error("it is a folder");
-    const blob = blobs.get(real);
-    return blob ? inTree(blob) : outside(real);
+  /** The file's bytes, unless the working tree has them. */
+  function stored(real: string): Buffer | undefined {
+    if (tree.isFolder(real)) throw new Error("it is a folder");
+    const file = tree.file(real);
+    return file && !file.isCheckedOut ? file.content() : undefined;
   }
 
   return {
@@ -89,16 +58,38 @@ export function diskAtRef(ref: string): Disk {
     realPath,
     kindOf(path) {
       const real = follow(path);
-      return real === undefined
-        ? undefined
-        : blobs.has(real)
-          ? "file"
-          : folders.has(real)
-            ? "folder"
-            : localDisk.kindOf(real);
+      if (real === undefined) return undefined;
+      if (tree.isFolder(real)) return "folder";
+      return tree.file(real) ? "file" : localDisk.kindOf(real);
     },
-    size: (path) => onBlob(path, ({ size }) => size, localDisk.size),
-    read: (path) => onBlob<Uint8Array>(path, contentOf, localDisk.read),
-    list: (folder) => below(realPath(folder), blobs.keys()),
+    size: (path) => stored(realPath(path))?.length ?? localDisk.size(realPath(path)),
+    read: (path) => stored(realPath(path)) ?? localDisk.read(realPath(path)),
+    entries(folder) {
+      const real = realPath(folder);
+      return tree.isFolder(real) ? tree.entries(real) : localDisk.entries(real);
+    },
+  };
+}
+
+/** The working tree. What a sparse checkout leaves out is not deleted, so it is taken from HEAD. */
+export function workingDisk(ignores: Ignores = gitIgnores(), root = repositoryRoot()): Disk {
+  const leftOut = new Set<string>();
+  for (const name of unwatchedFiles(root))
+    for (let path = join(root, name); !leftOut.has(path) && !localDisk.kindOf(path); path = dirname(path))
+      leftOut.add(path);
+  if (leftOut.size === 0) return localDisk;
+  const head = diskAtRef("HEAD", ignores, root);
+  const diskFor = (path: string): Disk => (leftOut.has(path) ? head : localDisk);
+  return {
+    ...localDisk,
+    realPath: (path) => diskFor(path).realPath(path),
+    kindOf: (path) => diskFor(path).kindOf(path),
+    size: (path) => diskFor(path).size(path),
+    read: (path) => diskFor(path).read(path),
+    entries(folder) {
+      const committed = head.kindOf(folder) === "folder" ? head.entries(folder) : [];
+      const absent = committed.filter(({ name }) => leftOut.has(join(folder, name)));
+      return unionBy(diskFor(folder).entries(folder), absent, "name");
+    },
   };
 }

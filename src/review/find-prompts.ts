@@ -1,13 +1,19 @@
-import picomatch from "picomatch";
-import { attempt, fail, type PromptError, type Report } from "../core/errors.js";
-import { promptKeyPaths } from "../files/discover.js";
-import { type Document, PROMPT_FILE } from "../files/document.js";
-import type { Disk } from "../io/disk.js";
+// The prompts in the files that a command's paths stand for.
+import groupBy from "lodash-es/groupBy.js";
+import { attempt, fail, type PromptError } from "../core/errors.js";
+import { isPromptKey, promptKeyPaths, SCHEMA_FILE } from "../files/discover.js";
+import type { Document } from "../files/document.js";
+import { otherToolOf, plainMessages } from "../files/whose.js";
+import { toolWithKeys } from "../io/foreign.js";
 import { displayPath, onDisk } from "../io/read.js";
-import { mayHoldPrompts } from "./sniff.js";
+import { type FileSearch, findFiles, type Skipped } from "./find-files.js";
+import { keysIn, outlineOf, roughText } from "./outline.js";
+import { printableLine } from "./printable.js";
 import type { Workspace } from "./workspace.js";
 
 const MODELINE = /^#.*prompt\.schema\.json/m;
+const NO_PROMPT = "no prompt found";
+const MOST_NAMED = 8;
 
 export interface FoundPrompt {
   /** The file, then `#` and the key path in a file of several. */
@@ -17,71 +23,80 @@ export interface FoundPrompt {
   readonly document: Document;
 }
 
-interface Search {
-  /** Gets the paths that hold nothing. */
-  missing?(path: string): void;
+interface Search extends FileSearch {
   /** Files that are prompts whatever they look like now, as they were read elsewhere. */
   readonly known?: ReadonlyMap<string, Document>;
-  passedOver?(file: string): void;
 }
 
-/** Each file below the paths, and whether it was named itself. `missing` gets the paths that hold nothing. */
-function filesBelow(paths: readonly string[], disk: Disk, missing: (path: string) => void): Map<string, boolean> {
-  const files = new Map<string, boolean>();
-  for (const path of paths.length > 0 ? paths : ["."]) {
-    const absolute = disk.resolve(path);
-    const kind = disk.kindOf(absolute);
-    const { base, glob } = kind ? { base: path, glob: "" } : picomatch.scan(path);
-    const folder = disk.resolve(base);
-    if (kind === "file") files.set(absolute, true);
-    else if (disk.kindOf(folder) !== "folder") missing(path);
-    else {
-      const matches = picomatch(glob || "**");
-      const found = onDisk(folder, disk, () => disk.list(folder)).filter(
-        (file) => PROMPT_FILE.test(file) && matches(file),
-      );
-      for (const file of found.map((name) => disk.resolve(name, folder))) files.set(file, files.get(file) ?? false);
-    }
-  }
-  return files;
-}
+/** A file's document, or why it is skipped. */
+type Reading = Document | string;
 
-export function notFound(path: string): never {
-  return fail("file-not-found", `${path} was not found.`, "Give a prompt file, a folder or a glob.");
-}
-
-export function noPrompts(paths: readonly string[]): never {
+export function noPrompts(paths: readonly string[], skipped: readonly Skipped[]): never {
+  const notes = skipNotes(skipped).map((note) => ` ${note}`);
   return fail(
     "file-not-found",
-    `There is no prompt file in ${paths.join(", ") || "this folder"}.`,
-    "Give the folder that holds your .yaml or .json prompts; dot folders are searched only when named.",
+    `There is no prompt file in ${paths.join(", ") || "this folder"}.${notes.join("")}`,
+    "Give the folder that holds your .yaml or .json prompts; a file or folder that you name is always read.",
   );
 }
 
-/** The prompts below the paths, a file at a time. In a folder, files that are plainly not prompts are passed over. */
+/** One sentence for each reason to skip, with the first few names. */
+export function skipNotes(skipped: readonly Skipped[]): string[] {
+  return Object.entries(groupBy(skipped, "reason")).map(([reason, group]) => {
+    const files = [...new Set(group.map(({ file }) => file))].sort();
+    const rest = files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : "";
+    return printableLine(`Passed over (${reason}): ${files.slice(0, MOST_NAMED).join(", ")}${rest}.`);
+  });
+}
+
+/** The prompts below the paths, a file at a time. In a folder, files that are plainly not prompts are skipped. */
 export function* findPrompts(
   workspace: Workspace,
   paths: readonly string[],
   report: (error: PromptError, file: string) => void,
-  { missing = notFound, known, passedOver }: Search = {},
+  search: Search = {},
 ): Generator<FoundPrompt> {
-  const { disk, settings } = workspace;
-  for (const [path, isGiven] of filesBelow(paths, disk, missing)) {
-    const file = displayPath(path, disk);
-    const isNamed = isGiven || known?.has(file);
-    const note: Report = (error) => report(error, file);
-    // Read as single bytes, so that a prompt in the wrong encoding is still reported.
-    const start = (): string =>
-      disk.kindOf(path) !== "file" || disk.size(path) > 4 * settings.limits.promptFileBytes
-        ? ""
-        : new TextDecoder("latin1").decode(disk.read(path));
-    const likelihood = isNamed ? "likely" : attempt(note, () => mayHoldPrompts(onDisk(path, disk, start)));
-    const document =
-      likelihood && attempt(likelihood === "likely" ? note : () => {}, () => workspace.read(path, known?.get(file)));
-    const keys = new Set(document ? promptKeyPaths(document.root) : []);
-    if (document && keys.size === 0 && (isNamed || MODELINE.test(document.source.text))) keys.add(undefined);
-    if (keys.size === 0 && (document || likelihood !== "likely")) passedOver?.(file);
-    if (!document) continue;
-    for (const key of keys) yield { name: key === undefined ? file : `${file}#${key}`, file, key, document };
+  for (const [path, isGiven] of findFiles(workspace, paths, search)) {
+    const file = displayPath(path, workspace.disk);
+    const earlier = search.known?.get(file);
+    const reading = attempt(
+      (error) => report(error, file),
+      () => (isGiven || earlier ? workspace.read(path, earlier) : readIfPrompt(path, workspace)),
+    );
+    if (typeof reading === "string") search.skipped?.({ file, reason: reading });
+    if (typeof reading !== "object") continue;
+    const keys = new Set(promptKeyPaths(reading.root));
+    for (const key of keys.size > 0 ? keys : [undefined])
+      yield { name: key === undefined ? file : `${file}#${key}`, file, key, document: reading };
   }
+}
+
+function readIfPrompt(path: string, workspace: Workspace): Reading {
+  const { disk, settings } = workspace;
+  const isHuge = onDisk(path, disk, () => disk.size(path)) > 4 * settings.limits.promptFileBytes;
+  if (isHuge) return "too large for a prompt";
+  const bytes = onDisk(path, disk, () => disk.read(path));
+  const text = roughText(bytes);
+  if (MODELINE.test(text)) return workspace.parse(path, bytes);
+  if (!text.includes(SCHEMA_FILE) && !hasPromptKey(text)) return toolIn(text) ?? NO_PROMPT;
+  const document = attempt(
+    (error) => {
+      // The mistake matters only in a file that was meant as a prompt.
+      if (error.code !== "foreign-file" && promptKeyPaths(outlineOf(text)).length > 0) throw error;
+    },
+    () => workspace.parse(path, bytes),
+  );
+  if (!document) return "not readable as YAML or JSON";
+  if (promptKeyPaths(document.root).length > 0) return document;
+  return otherToolOf(document.root)?.what ?? (plainMessages(document.root) ? "only a list of messages" : NO_PROMPT);
+}
+
+function hasPromptKey(text: string): boolean {
+  for (const key of keysIn(text)) if (isPromptKey(key)) return true;
+  return false;
+}
+
+function toolIn(text: string): string | undefined {
+  const keys = new Set(keysIn(text));
+  return toolWithKeys((key) => keys.has(key))?.what;
 }

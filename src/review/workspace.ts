@@ -1,9 +1,10 @@
 // Opens prompt files for the commands, on the real disk or on a git ref.
 import { settingsOf } from "../agent/settings.js";
 import { applyAll } from "../agent/write-slot.js";
-import { type Report, raise } from "../core/errors.js";
+import { atOrigin, type Report, raise } from "../core/errors.js";
 import { type Document, readDocument } from "../files/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../files/load.js";
+import { confine, defaultRoot } from "../io/confine.js";
 import type { Disk } from "../io/disk.js";
 import { Prompt } from "../prompts/prompt.js";
 import { Registry } from "../prompts/registry.js";
@@ -20,10 +21,15 @@ export interface WorkspaceSetup {
   /** The folder that paths in prompt files may not leave. */
   readonly root?: string;
   readonly templates?: Templates;
+  /** Whether a search leaves this path out. By default it leaves out none. */
+  readonly ignores?: (path: string, isFolder: boolean) => boolean;
 }
 
 export interface OpenPrompt extends LoadedPrompt {
   readonly draft: Draft;
+  readonly workspace: Workspace;
+  /** The real path of the file that `.cases` names, once it is known to be inside the root. */
+  casesFile(): string | undefined;
 }
 
 /** A registry is filled by the app's code, which no command runs. Reviews show such a prompt by its name. */
@@ -36,12 +42,16 @@ class StandInRegistry extends Registry {
 export class Workspace {
   readonly disk: Disk;
   readonly settings: Settings;
+  readonly ignores: (path: string, isFolder: boolean) => boolean;
   /** The files that some prompt extends. */
   readonly parents = new Map<string, Document>();
 
   readonly #root: string | undefined;
+  /** The real paths of the files that some prompt names. */
+  readonly #used = new Set<string>();
 
-  constructor({ disk, purpose, root, templates }: WorkspaceSetup) {
+  constructor({ disk, purpose, root, templates, ignores = () => false }: WorkspaceSetup) {
+    this.ignores = ignores;
     this.#root = root;
     this.disk = disk;
     this.settings = settingsOf({
@@ -54,6 +64,23 @@ export class Workspace {
     return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits }, "yaml", earlier);
   }
 
+  /** Parses a file whose bytes have been read already. */
+  parse(path: string, bytes: Uint8Array): Document {
+    const disk = { ...this.disk, size: () => bytes.length, read: () => bytes };
+    return readDocument(path, { disk, limits: this.settings.limits });
+  }
+
+  /** Whether a prompt that was loaded extends or includes this file, or has its cases in it. */
+  hasUsed(file: string): boolean {
+    const path = this.disk.resolve(file);
+    return this.disk.kindOf(path) === "file" && this.#used.has(this.disk.realPath(path));
+  }
+
+  /** A file that a prompt uses has been read after all. */
+  unused<T extends { readonly file: string }>(skipped: readonly T[]): T[] {
+    return skipped.filter(({ file }) => !this.hasUsed(file));
+  }
+
   load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
     const { disk, settings } = this;
     const loaded = loadPrompt(document, {
@@ -64,7 +91,18 @@ export class Workspace {
       report,
       documents: this.parents,
     });
-    return { ...loaded, draft: { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) } };
+    for (const file of loaded.files) this.#used.add(file);
+    const draft = { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) };
+    return { ...loaded, draft, workspace: this, casesFile: () => this.#casesFile(loaded, document) };
+  }
+
+  #casesFile({ cases }: LoadedPrompt, { path: from }: Document): string | undefined {
+    if (!cases || from === undefined) return undefined;
+    const { disk } = this;
+    const root = this.#root === undefined ? defaultRoot(from, disk) : disk.resolve(this.#root);
+    const path = atOrigin(cases.origin, () => confine(cases.path, { disk, root, from }));
+    this.#used.add(path);
+    return path;
   }
 }
 

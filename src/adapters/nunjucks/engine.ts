@@ -6,6 +6,7 @@ import { advance, type Origin } from "../../core/source.js";
 import { suggest } from "../../core/suggest.js";
 import { confine } from "../../io/confine.js";
 import type { Disk } from "../../io/disk.js";
+import { ownText } from "../../io/foreign.js";
 import { displayPath, readSource, wholeOrigin } from "../../io/read.js";
 import type { TemplateSource, Templates } from "../../value/markers.js";
 import { type Runtime, strictRuntime } from "./runtime.js";
@@ -132,7 +133,7 @@ export class NunjucksEngine implements Templates {
       const path = confine(name, { disk: this.#disk, root: this.#root, from });
       const source = this.#byPath.has(path) ? undefined : readSource(path, { disk: this.#disk, limits: this.#limits });
       template = source
-        ? this.#build({ text: source.text, origin: wholeOrigin(source), from: path, path })
+        ? this.#build({ text: ownText(source, "template").text, origin: wholeOrigin(source), from: path, path })
         : (this.#byPath.get(path) as Compiled);
       this.#byPath.set(path, template).set(key, template);
     }

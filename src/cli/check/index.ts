@@ -1,8 +1,10 @@
 // Runs `slotwise check`.
+import { fromRepositoryRoot } from "../../io/git.js";
 import { checkPrompts } from "../../review/check/index.js";
 import { githubReport, jsonReport, summaryOf, textReport } from "../../review/check/report.js";
-import { colors, counted, print, printJson, say } from "../shared/terminal.js";
-import { openWorkspace, type WorkspaceOptions } from "../shared/workspace.js";
+import { openForSearch, saySkipped } from "../shared/search.js";
+import { colors, print, printJson, say } from "../shared/terminal.js";
+import type { WorkspaceOptions } from "../shared/workspace.js";
 
 interface CheckOptions extends WorkspaceOptions {
   readonly format: "text" | "json" | "github";
@@ -10,14 +12,13 @@ interface CheckOptions extends WorkspaceOptions {
 }
 
 export async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
-  const report = checkPrompts(await openWorkspace(options, "review"), paths);
+  const report = checkPrompts(await openForSearch(options), paths);
   process.exitCode = report.errors > 0 || (options.strict && report.warnings > 0) ? 1 : 0;
   if (options.format === "json") return printJson(jsonReport(report));
   if (report.problems.length > 0) {
-    print(options.format === "github" ? githubReport(report) : textReport(report, colors));
+    print(options.format === "github" ? githubReport(report, fromRepositoryRoot) : textReport(report, colors));
     say("");
   }
   say(summaryOf(report));
-  if (report.passedOver.length > 0)
-    say(`Passed over ${counted(report.passedOver.length, "file")} without prompts; name one to check it all the same.`);
+  saySkipped(report.skipped);
 }

@@ -1,18 +1,19 @@
 // Runs `slotwise diff`.
-
 import { isRef } from "../../io/git.js";
-import { diskAtRef, workingDisk } from "../../io/git-disk.js";
 import { localDisk } from "../../io/read.js";
+import { writeText } from "../../io/write.js";
 import { diffPrompts } from "../../review/diff/index.js";
 import { markdownReport } from "../../review/diff/markdown.js";
-import { jsonReport, summaryOf, textReport } from "../../review/diff/report.js";
+import { jsonReport, type Report, summaryOf, textReport } from "../../review/diff/report.js";
 import { describeError } from "../shared/problems.js";
-import { colors, print, printJson, say } from "../shared/terminal.js";
+import { openBothSides, saySkipped } from "../shared/search.js";
+import { type Colors, colors, jsonText, noColors, print, printableLine, say } from "../shared/terminal.js";
 import { tokenCounter } from "../shared/tokenizer.js";
-import { openWorkspace, type WorkspaceOptions } from "../shared/workspace.js";
+import type { WorkspaceOptions } from "../shared/workspace.js";
 
 interface DiffOptions extends WorkspaceOptions {
-  readonly format: "text" | "markdown" | "json";
+  readonly format: "text" | "markdown" | "json" | "html";
+  readonly out?: string;
   readonly tokenizer?: string;
   readonly exitCode?: boolean;
 }
@@ -24,20 +25,32 @@ function splitArguments(first: string | undefined, rest: readonly string[]): { r
   return couldBePath && !isRef(first) ? { ref: "HEAD", paths: [first, ...rest] } : { ref: first, paths: rest };
 }
 
+/** Text and Markdown are empty where there is nothing to say, so that a clean tree makes no comment. */
+async function written(report: Report, format: DiffOptions["format"], paint: Colors): Promise<string> {
+  switch (format) {
+    case "json":
+      return jsonText(jsonReport(report));
+    case "html":
+      return (await import("../../review/html/diff-page.js")).htmlReport(report);
+    case "markdown":
+      return report.changes.length + report.errors.length > 0 ? markdownReport(report) : "";
+    case "text":
+      return report.changes.length > 0 ? `${textReport(report, paint)}\n\n${summaryOf(report)}` : "";
+  }
+}
+
 export async function diff(first: string | undefined, rest: readonly string[], options: DiffOptions): Promise<void> {
   const { ref, paths } = splitArguments(first, rest);
-  const { report, errors } = diffPrompts({
-    ref,
-    paths,
-    old: await openWorkspace(options, "review", diskAtRef(ref)),
-    now: await openWorkspace(options, "review", workingDisk()),
-    countTokens: await tokenCounter(options.tokenizer),
-  });
-  const hasChanges = report.changes.length > 0;
-  process.exitCode = errors.length > 0 || (options.exitCode && hasChanges) ? 1 : 0;
-  if (options.format === "json") printJson(jsonReport(report));
-  else if (options.format === "markdown" && (hasChanges || errors.length > 0)) print(markdownReport(report));
-  else if (hasChanges) print(textReport(report, colors));
+  const { format, out } = options;
+  const countTokens = await tokenCounter(options.tokenizer);
+  const { report, errors, skipped } = diffPrompts({ ref, paths, countTokens, ...(await openBothSides(options, ref)) });
+  const changesRequests = report.changes.some(({ isNotSent }) => !isNotSent);
+  process.exitCode = errors.length > 0 || (options.exitCode && changesRequests) ? 1 : 0;
+  const text = await written(report, format, out === undefined ? colors : noColors);
+  if (out !== undefined) {
+    writeText(out, text && `${text.trimEnd()}\n`);
+    say(`${summaryOf(report)} The report is in ${printableLine(out)}.`);
+  } else if (text) print(text);
   for (const error of errors) say(describeError(error));
-  if (options.format === "text" && hasChanges) print(`\n${summaryOf(report)}`);
+  saySkipped(skipped);
 }

@@ -2,6 +2,7 @@
 import { requireUpToDate, update } from "../../io/generated.js";
 import type { Module } from "../../review/types/index.js";
 import { describeError } from "./problems.js";
+import { saySkipped } from "./search.js";
 import { print, printableLine, say } from "./terminal.js";
 import type { WorkspaceOptions } from "./workspace.js";
 
@@ -12,6 +13,7 @@ export interface ModuleOptions extends WorkspaceOptions {
 
 /** `contents` completes the sentence "FILE was written, with ...". */
 export function deliver(module: Module, { out, check }: ModuleOptions, contents: string): void {
+  saySkipped(module.skipped);
   if (module.errors.length > 0) {
     for (const error of module.errors) say(describeError(error));
     process.exitCode = 1;

@@ -13,6 +13,7 @@ function colorsFor(stream: NodeJS.WriteStream): Colors {
 }
 
 export const colors = colorsFor(process.stdout);
+export const noColors = picocolors.createColors(false);
 export const messageColors = colorsFor(process.stderr);
 
 /** Writes a result. Whatever came from a prompt must have been through `printable`. */
@@ -20,8 +21,10 @@ export function print(text: string): void {
   process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
 }
 
+export const jsonText = (value: unknown): string => printable(JSON.stringify(value, undefined, 2));
+
 export function printJson(value: unknown): void {
-  print(printable(JSON.stringify(value, undefined, 2)));
+  print(jsonText(value));
 }
 
 /** Writes a message about the work, beside the result. */

@@ -1,7 +1,7 @@
 // The workspace that --root and --templates ask for.
 import type { Disk } from "../../io/disk.js";
 import { localDisk, onDisk } from "../../io/read.js";
-import { Workspace as Files } from "../../review/workspace.js";
+import { Workspace as Files, type WorkspaceSetup } from "../../review/workspace.js";
 import type { Templates } from "../../value/markers.js";
 
 export { replyText, withValues } from "../../review/workspace.js";
@@ -15,13 +15,10 @@ export async function openWorkspace(
   { root, templates }: WorkspaceOptions,
   purpose: "request" | "review",
   disk: Disk = localDisk,
+  ignores?: WorkspaceSetup["ignores"],
 ): Promise<Files> {
-  return new Files({
-    disk,
-    purpose,
-    root,
-    templates: templates === undefined ? undefined : await nunjucksIn(templates, disk),
-  });
+  const engine = templates === undefined ? undefined : await nunjucksIn(templates, disk);
+  return new Files({ disk, purpose, root, ignores, templates: engine });
 }
 
 async function nunjucksIn(named: string, disk: Disk): Promise<Templates> {

@@ -1,5 +1,6 @@
 // Finds every problem in the prompt files below some paths.
 import sortBy from "lodash-es/sortBy.js";
+import type { Skipped } from "../find-files.js";
 import { findPrompts, noPrompts } from "../find-prompts.js";
 import { type Problem, problemOf } from "../problems.js";
 import type { Workspace } from "../workspace.js";
@@ -14,14 +15,14 @@ export function checkPrompts(workspace: Workspace, paths: readonly string[]): Ch
     found.push({ problem: { ...problem, at: problem.at ?? { file, line: 1, column: 1 } }, path });
   };
   let prompts = 0;
-  const others: string[] = [];
-  const search = { passedOver: (file: string) => others.push(file) };
+  const skipped: Skipped[] = [];
+  const search = { skipped: (one: Skipped) => skipped.push(one) };
   for (const prompt of findPrompts(workspace, paths, (error, file) => add(problemOf(error), file), search)) {
     prompts++;
     files.add(prompt.file);
     for (const problem of inspect(workspace, prompt)) add(problem, prompt.file, prompt.document.path);
   }
-  if (files.size === 0) noPrompts(paths);
+  if (files.size === 0) noPrompts(paths, skipped);
   // A parent may point at slots that its children fill, and each child reports the parent's own mistakes.
   const relevant = found.filter(
     ({ problem, path }) =>
@@ -30,5 +31,12 @@ export function checkPrompts(workspace: Workspace, paths: readonly string[]): Ch
   const distinct = new Map(relevant.map(({ problem }) => [JSON.stringify([problem.at, problem.message]), problem]));
   const problems = sortBy([...distinct.values()], ["at.file", "at.line", "at.column"]);
   const errors = problems.filter(({ severity }) => severity === "error").length;
-  return { files: files.size, prompts, errors, warnings: problems.length - errors, problems, passedOver: others };
+  return {
+    files: files.size,
+    prompts,
+    errors,
+    warnings: problems.length - errors,
+    problems,
+    skipped: workspace.unused(skipped),
+  };
 }

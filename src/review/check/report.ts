@@ -1,4 +1,5 @@
 // What a check found, and its forms for a terminal, for GitHub Actions and as JSON.
+import type { Skipped } from "../find-files.js";
 import { type Colors, counted, printable } from "../printable.js";
 import { describeProblem, type Problem } from "../problems.js";
 
@@ -8,7 +9,7 @@ export interface CheckReport {
   readonly errors: number;
   readonly warnings: number;
   readonly problems: readonly Problem[];
-  readonly passedOver: readonly string[];
+  readonly skipped: readonly Skipped[];
 }
 
 export function summaryOf({ files, prompts, errors, warnings, problems }: CheckReport): string {
@@ -21,15 +22,18 @@ export function textReport({ problems }: CheckReport, colors: Colors): string {
   return problems.map((problem) => describeProblem(problem, colors)).join("\n\n");
 }
 
-export function jsonReport({ files, prompts, errors, warnings, problems }: CheckReport): object {
+export function jsonReport({ files, prompts, errors, warnings, problems, skipped }: CheckReport): object {
   const placed = problems.map(({ severity, code, message, at }) => ({ ...at, severity, code, message }));
-  return { files, prompts, errors, warnings, problems: placed };
+  return { files, prompts, errors, warnings, problems: placed, skipped };
 }
 
-export const githubReport = ({ problems }: CheckReport): string => problems.map(annotation).join("\n");
+/** `pathOf` gives a file's path from the root of the repository, which is where GitHub looks for it. */
+export function githubReport({ problems }: CheckReport, pathOf: (file: string) => string): string {
+  return problems.map((problem) => annotation(problem, pathOf(problem.at?.file ?? ""))).join("\n");
+}
 
 /** A GitHub Actions workflow command, escaped so that a prompt's text cannot start another. */
-function annotation({ severity, code, message, at }: Problem): string {
+function annotation({ severity, code, message, at }: Problem, file: string): string {
   const escaped = (text: string, characters: RegExp): string => printable(text.replace(characters, encodeURIComponent));
-  return `::${severity} file=${escaped(at?.file ?? "", /[%\r\n:,]/g)},line=${at?.line},col=${at?.column},title=${code}::${escaped(message, /[%\r\n]/g)}`;
+  return `::${severity} file=${escaped(file, /[%\r\n:,]/g)},line=${at?.line},col=${at?.column},title=${code}::${escaped(message, /[%\r\n]/g)}`;
 }

@@ -1,15 +1,20 @@
-import { structuredPatch } from "diff";
+// Compares the requests of two versions of one prompt.
 import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
+import type { Trimmed } from "../../core/model.js";
 import type { Draft } from "../../render/draft.js";
 import { explain } from "../../render/explain.js";
-import { outputPlan } from "../../render/output.js";
 import { promptText } from "../../render/prompt-text.js";
 import { renderRequest } from "../../render/request.js";
-import { Resolver } from "../../render/resolver.js";
 import type { Shape } from "../../shape/shape.js";
 import type { TemplateSource, Templates } from "../../value/markers.js";
+import { argumentsOf, requiredPaths } from "../arguments.js";
 import { type OpenPrompt, withValues } from "../workspace.js";
+import type { PromptChange, RequestChange } from "./change.js";
+import { hunks } from "./hunks.js";
+import { budgetNotes, lossesOf, unsentNotes } from "./notes.js";
 import { breakingChanges } from "./shape-changes.js";
+
+export type { PromptChange, RequestChange } from "./change.js";
 
 export type CountTokens = (text: string) => number;
 
@@ -18,65 +23,36 @@ interface ReadableTemplates extends Templates {
   sourceOf(source: TemplateSource): string;
 }
 
-/** One request that differs. `sample` is absent for the request without one. */
-export interface RequestChange {
-  readonly sample?: string;
-  readonly tokens: { readonly before: number; readonly after: number };
-  /** Whether the system message or the tools changed, so that a provider's cache of them is lost. */
-  readonly systemPrefixChanged: boolean;
-  /** What the budget now takes from this request beyond what it took before, as sentences. */
-  readonly losses: readonly string[];
-  /** Unified hunks, without file headers. */
-  readonly diff: string;
-  /** Both requests as a preview shows them; empty for a side that has none. */
-  readonly text: { readonly before: string; readonly after: string };
-}
-
-export interface PromptChange {
-  readonly prompt: string;
-  readonly status: "added" | "removed" | "changed" | "renamed" | "repaired";
-  /** The earlier name of a prompt that was renamed and changed. */
-  readonly from?: string;
-  /** After a rename, the prompt's other name. */
-  readonly sameAs?: string;
-  readonly breaking: readonly string[];
-  /** Changes that no request shows, such as those of `.meta`, `.cases` and `.budget`. */
-  readonly notes: readonly string[];
-  readonly requests: readonly RequestChange[];
-}
-
+/** One side's request. What only a changed one needs is computed late. */
 interface Snapshot {
   readonly identity: string;
-  readonly prefix: string;
+  /** Absent where the result is text. */
+  readonly shape?: Shape;
+  readonly trimmed: readonly Trimmed[];
+  prefix(): string;
   text(): string;
-  tokens(): number;
+  tokens(countTokens: CountTokens): number;
 }
 
-const NOTHING: Snapshot = { identity: "", prefix: "", text: () => "", tokens: () => 0 };
-const MOST_EDITS = 2000;
-
-/** Without a sample a template has no variables, so its source is compared. */
-function withTemplatesAsWritten(draft: Draft): Draft {
-  const { templates } = draft.settings;
-  return templates
-    ? {
-        ...draft,
-        settings: {
-          ...draft.settings,
-          templates: { compile: (source) => () => (templates as ReadableTemplates).sourceOf(source) },
-        },
-      }
-    : draft;
+interface Pair {
+  readonly sample?: string;
+  readonly old: Snapshot;
+  readonly now: Snapshot;
 }
 
-function snapshotOf(draft: Draft, countTokens: CountTokens | undefined): Snapshot {
+const NOTHING: Snapshot = { identity: "", trimmed: [], prefix: () => "", text: () => "", tokens: () => 0 };
+
+function snapshotOf(draft: Draft | undefined): Snapshot {
+  if (!draft) return NOTHING;
   try {
-    const { request } = renderRequest(draft);
+    const { request, contract } = renderRequest(draft);
     return {
       identity: JSON.stringify({ ...request, metadata: undefined, options: Object.entries(request.options).sort() }),
-      prefix: JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
+      shape: contract.format && contract.shape,
+      trimmed: [],
+      prefix: () => JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
       text: () => `${promptText(request)}\n`,
-      tokens: () => explain(draft, countTokens).tokens,
+      tokens: (countTokens) => explain(draft, countTokens).tokens,
     };
   } catch (error) {
     // A shared parent may hold nothing but options or an output's settings.
@@ -85,87 +61,71 @@ function snapshotOf(draft: Draft, countTokens: CountTokens | undefined): Snapsho
   }
 }
 
-function hunks(before: string, after: string): string {
-  if (before === after)
-    return "@@ the text reads the same, but an attachment's bytes or the bounds of a message changed @@";
-  const marked = (text: string, mark: string): string[] =>
-    text
-      .split("\n")
-      .slice(0, -1)
-      .map((line) => mark + line);
-  const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MOST_EDITS });
-  if (!patch) return ["@@ rewritten @@", ...marked(before, "-"), ...marked(after, "+")].join("\n");
-  return patch.hunks
-    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-      ...lines,
-    ])
-    .join("\n");
+function differing(before: Draft | undefined, after: Draft | undefined, sample?: string): Pair[] {
+  const now = snapshotOf(after);
+  const old = snapshotOf(before);
+  return old.identity === now.identity ? [] : [{ sample, old, now }];
 }
 
-function shapeOf(draft: Draft): Shape | undefined {
-  return outputPlan(new Resolver(draft))?.shape;
+/** Without a sample a template has no variables, so its source is compared. */
+function withTemplatesAsWritten(draft: Draft): Draft {
+  const engine = draft.settings.templates as ReadableTemplates;
+  const templates: Templates = { compile: (source) => () => engine.sourceOf(source) };
+  return { ...draft, settings: { ...draft.settings, templates } };
 }
 
-/** What changed in one prompt, or `undefined` where all its requests are the same. */
-export function comparePrompt(
-  prompt: string,
-  before: OpenPrompt | undefined,
-  after: OpenPrompt | undefined,
-  countTokens?: CountTokens,
-): PromptChange | undefined {
-  const breaking = new Set<string>();
-  function compare(oldDraft: Draft | undefined, newDraft: Draft | undefined, sample?: string): RequestChange[] {
-    const [now, old] = [newDraft, oldDraft].map((draft) => (draft ? snapshotOf(draft, countTokens) : NOTHING)) as [
-      Snapshot,
-      Snapshot,
-    ];
-    if (old.identity === now.identity) return [];
-    for (const change of oldDraft && newDraft ? breakingChanges(shapeOf(oldDraft), shapeOf(newDraft)) : [])
-      breaking.add(change);
-    const tokens = { before: old.tokens(), after: now.tokens() };
-    const systemPrefixChanged = Boolean(before && after) && old.prefix !== now.prefix;
-    const text = { before: old.text(), after: now.text() };
-    return [{ sample, tokens, systemPrefixChanged, losses: [], diff: hunks(text.before, text.after), text }];
-  }
-  let requests = ((after ?? before)?.samples ?? []).flatMap((sample) => {
+function differingRequests(before: OpenPrompt | undefined, after: OpenPrompt | undefined): Pair[] {
+  const { samples, draft } = (after ?? before) as OpenPrompt;
+  const ofSamples = samples.flatMap((sample) => {
     // A new sample is run through the old prompt too, so that adding one is no change.
     const oldSample = before?.samples.find(({ name }) => name === sample.name) ?? sample;
-    return compare(
+    return differing(
       before && withValues(before.draft, oldSample),
       after && withValues(after.draft, sample),
       sample.name,
     );
   });
-  if (requests.length === 0) {
-    // A sample's own input or arguments may hide a change that other callers would get.
-    const hasSamples = Boolean((after ?? before)?.samples.length);
-    const report: Report = (error) => (hasSamples || error.code === "template-failed" ? undefined : raise(error));
-    requests = attempt(report, () => compare(before?.draft, after?.draft)) ?? [];
-    if (requests.length === 0 && !hasSamples && (after ?? before)?.draft.settings.templates)
-      requests = compare(before && withTemplatesAsWritten(before.draft), after && withTemplatesAsWritten(after.draft));
-  }
-  if (requests.length === 0 && before && after) return undefined;
-  return {
-    prompt,
-    status: before && after ? "changed" : before ? "removed" : "added",
-    breaking: [...breaking],
-    notes: [],
-    requests,
-  };
+  if (ofSamples.length > 0) return ofSamples;
+  // A sample's own input or arguments may hide a change that other callers would get.
+  const report: Report = (error) => (samples.length > 0 || error.code === "template-failed" ? undefined : raise(error));
+  const bare = attempt(report, () => differing(before?.draft, after?.draft)) ?? [];
+  if (bare.length > 0 || samples.length > 0 || !draft.settings.templates) return bare;
+  return differing(before && withTemplatesAsWritten(before.draft), after && withTemplatesAsWritten(after.draft));
 }
 
-/** Pairs a removed prompt with an added one that makes the same requests, which then need not be shown. */
-export function withRenames(changes: readonly PromptChange[]): PromptChange[] {
-  const textOf = ({ requests }: PromptChange): string =>
-    requests.map(({ diff }) => diff.replace(/^@@.*|^[-+]/gm, "")).join();
-  const removed = new Map(
-    changes.filter(({ status }) => status === "removed").map((change) => [textOf(change), change]),
-  );
-  const twins = new Map<PromptChange, string>();
-  for (const change of changes) {
-    const old = change.status === "added" ? removed.get(textOf(change)) : undefined;
-    if (old && !twins.has(old)) twins.set(old, change.prompt).set(change, old.prompt);
-  }
-  return changes.map((change) => (twins.has(change) ? { ...change, sameAs: twins.get(change), requests: [] } : change));
+/** A caller that does not pass one of these can no longer run the prompt. */
+function newlyRequired(before: OpenPrompt, after: OpenPrompt): string[] {
+  const known = new Set(requiredPaths(argumentsOf(before)));
+  const added = requiredPaths(argumentsOf(after)).filter((path) => !known.has(path));
+  const isInnermost = (path: string): boolean => !added.some((other) => other.startsWith(`${path}.`));
+  return added.filter(isInnermost).map((path) => `the argument ${path} is now required`);
+}
+
+/** What changed in one prompt, or `undefined` where nothing did. */
+export function comparePrompt(
+  prompt: string,
+  before: OpenPrompt | undefined,
+  after: OpenPrompt | undefined,
+  countTokens: CountTokens,
+): PromptChange | undefined {
+  const pairs = differingRequests(before, after);
+  const isCompared = before !== undefined && after !== undefined;
+  const requests = pairs.map(({ sample, old, now }): RequestChange => {
+    const text = { before: old.text(), after: now.text() };
+    return {
+      sample,
+      tokens: { before: old.tokens(countTokens), after: now.tokens(countTokens) },
+      systemPrefixChanged: isCompared && old.prefix() !== now.prefix(),
+      losses: isCompared ? lossesOf(old.trimmed, now.trimmed) : [],
+      diff: hunks(text.before, text.after),
+      text,
+    };
+  });
+  if (!isCompared) return { prompt, status: before ? "removed" : "added", breaking: [], notes: [], requests };
+  const ofResults = pairs.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape));
+  const breaking = [...new Set(ofResults), ...newlyRequired(before, after)];
+  const [budget, unsent] = [budgetNotes(before, after), unsentNotes(before, after)];
+  const change: PromptChange = { prompt, status: "changed", breaking, notes: [...budget, ...unsent], requests };
+  if (requests.length + breaking.length + budget.length > 0) return change;
+  return unsent.length > 0 ? { ...change, isNotSent: true } : undefined;
 }

@@ -1,13 +1,18 @@
 // Compares the prompts of two workspaces.
 import memoize from "lodash-es/memoize.js";
-import { attempt, type PromptError } from "../../core/errors.js";
-import type { Document } from "../../files/document.js";
+import sortBy from "lodash-es/sortBy.js";
+import uniqBy from "lodash-es/uniqBy.js";
+import { attempt, type PromptError, raise } from "../../core/errors.js";
 import { estimateTokens } from "../../memory/window.js";
-import { type FoundPrompt, findPrompts, noPrompts, notFound } from "../find-prompts.js";
+import { IGNORED, type Skipped, UNREADABLE } from "../find-files.js";
+import { type FoundPrompt, noPrompts } from "../find-prompts.js";
 import type { Workspace } from "../workspace.js";
-import { type CountTokens, comparePrompt, type PromptChange, withRenames } from "./compare.js";
+import type { PromptChange } from "./change.js";
+import { type CountTokens, comparePrompt } from "./compare.js";
+import { renames, type Unpaired } from "./renames.js";
 import type { Report } from "./report.js";
-import { withUsers } from "./users.js";
+import { isSameFile } from "./same-files.js";
+import { findSides, type Side } from "./sides.js";
 
 export interface Comparison {
   /** What the older side is called. */
@@ -19,63 +24,115 @@ export interface Comparison {
   readonly countTokens?: CountTokens;
 }
 
-const filesOf = (prompts: ReadonlyMap<string, FoundPrompt>): Map<string, Document> =>
-  new Map([...prompts.values()].map(({ file, document }) => [file, document]));
+export interface Outcome {
+  readonly report: Report;
+  readonly errors: readonly PromptError[];
+  /** What was not compared, though it may have changed. */
+  readonly skipped: readonly Skipped[];
+}
 
-export function diffPrompts({ ref, old, now, paths, countTokens: exact }: Comparison): {
-  report: Report;
-  errors: PromptError[];
-} {
+export function diffPrompts({ ref, old, now, paths, countTokens }: Comparison): Outcome {
+  const [before, after] = findSides(old, now, paths);
+  const names = [...new Set([...before.prompts.keys(), ...after.prompts.keys()])];
+  if (names.length + after.broken.size === 0) noPrompts(paths, after.skipped);
   // Prompts with one parent have most of their sections in common.
-  const countTokens = memoize(exact ?? estimateTokens);
-  const errors = new Map<string, PromptError>();
-  const [brokenBefore, brokenNow, absentBefore] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  const noteError = (error: PromptError, file: string): void => {
-    errors.set(error.message, error);
-    brokenNow.add(file);
-  };
-  const byName = (prompts: Iterable<FoundPrompt>): Map<string, FoundPrompt> =>
-    new Map([...prompts].map((prompt) => [prompt.name, prompt]));
-  const searched = withUsers(paths, now);
-  const findBefore = (known?: ReadonlyMap<string, Document>): Map<string, FoundPrompt> =>
-    byName(
-      findPrompts(old, searched, (_, file) => brokenBefore.add(file), {
-        missing: (path) => absentBefore.add(path),
-        known,
-      }),
-    );
-  // A file that holds a prompt on one side is read as one on the other, so that no edit passes for a removal.
-  let before = findBefore();
-  const missing = (path: string): unknown => absentBefore.has(path) && notFound(path);
-  const after = byName(findPrompts(now, searched, noteError, { missing, known: filesOf(before) }));
-  const oldFiles = filesOf(before);
-  if ([...filesOf(after).keys()].some((file) => !oldFiles.has(file) && old.disk.kindOf(old.disk.resolve(file))))
-    before = findBefore(filesOf(after));
-  const names = [...new Set([...before.keys(), ...after.keys()])].sort();
-  if (names.length + errors.size === 0) noPrompts(paths);
-
-  const changes = names.flatMap((name): PromptChange[] => {
-    const [was, is] = [before.get(name), after.get(name)];
-    const file = (is ?? was)?.file ?? name;
-    const report = (error: PromptError): void => noteError(error, file);
-    const current = is && attempt(report, () => now.load(is.document, is.key));
-    if (!current && brokenNow.has(file)) return [];
-    const compared = attempt(
-      () => brokenBefore.add(file),
-      () => [comparePrompt(name, was && old.load(was.document, was.key), current, countTokens)],
-    );
-    if (compared && (was || !brokenBefore.has(file))) return compared[0] ? [compared[0]] : [];
-    // The prompt does not work at the ref, so there is nothing to compare it with.
-    const alone = attempt(report, () => comparePrompt(name, undefined, current, countTokens));
-    return alone ? [{ ...alone, status: current ? "repaired" : "removed" }] : [];
-  });
-
+  const differ = new Differ(before, after, memoize(countTokens ?? estimateTokens));
+  const changes = differ.withRenames(names.flatMap((name) => differ.changeOf(name) ?? []));
+  const errors = uniqBy([...after.broken.values(), ...differ.errors], "message");
   const report: Report = {
     ref,
-    prompts: names.length,
-    estimated: exact === undefined,
-    changes: withRenames(changes),
-    errors: [...errors.keys()],
+    prompts: names.length - changes.filter(({ status }) => status === "renamed").length,
+    estimated: countTokens === undefined,
+    changes: sortBy(changes, "prompt"),
+    errors: errors.map(({ message }) => message),
   };
-  return { report, errors: [...errors.values()] };
+  return { report, errors, skipped: differ.skipped() };
+}
+
+class Differ {
+  readonly errors: PromptError[] = [];
+  readonly #before: Side;
+  readonly #after: Side;
+  readonly #countTokens: CountTokens;
+
+  constructor(before: Side, after: Side, countTokens: CountTokens) {
+    this.#before = before;
+    this.#after = after;
+    this.#countTokens = countTokens;
+  }
+
+  changeOf(name: string): PromptChange | undefined {
+    const was = this.#before.prompts.get(name);
+    const is = this.#after.prompts.get(name);
+    const { file } = is ?? (was as FoundPrompt);
+    if (this.#after.broken.has(file) || (!was && this.#isUnknownBefore(file))) return undefined;
+    const note = (error: PromptError): unknown => this.errors.push(error);
+    return attempt(note, () => this.#compareOrShow(name, was, is, this.#before.broken.get(file)));
+  }
+
+  /** The changes, with each removed prompt joined to the added one that it became. */
+  withRenames(changes: readonly PromptChange[]): PromptChange[] {
+    const unpaired = (status: PromptChange["status"], { prompts }: Side): Unpaired[] =>
+      changes
+        .filter((change) => change.status === status && change.requests.length > 0)
+        .map((change) => ({ change, found: prompts.get(change.prompt) as FoundPrompt }));
+    const result = new Set(changes);
+    for (const [old, now] of renames(unpaired("removed", this.#before), unpaired("added", this.#after))) {
+      const joined = attempt(
+        () => {},
+        () => this.#rename(old, now),
+      );
+      if (!joined) continue;
+      result.delete(old.change);
+      result.delete(now.change);
+      for (const change of joined) result.add(change);
+    }
+    return [...result];
+  }
+
+  /** A file that was skipped matters only if it changed and no prompt reads it; a folder, only if it is unreadable. */
+  skipped(): Skipped[] {
+    const [old, now] = [this.#before.workspace, this.#after.workspace];
+    const mayHideChange = ({ file, reason }: Skipped): boolean => {
+      if (file.endsWith("/")) return reason.startsWith(UNREADABLE);
+      const path = now.disk.resolve(file);
+      return reason !== IGNORED && !now.hasUsed(path) && !isSameFile(path, old.disk, now.disk);
+    };
+    return [...this.#before.skipped.filter(({ file }) => file.endsWith("/")), ...this.#after.skipped].filter(
+      mayHideChange,
+    );
+  }
+
+  #rename(old: Unpaired, now: Unpaired): PromptChange[] {
+    const change = this.#compare(now.found.name, old.found, now.found);
+    if (change) return [{ ...change, status: "renamed", from: old.found.name, isNotSent: undefined }];
+    return [
+      { ...old.change, sameAs: now.found.name, requests: [] },
+      { ...now.change, sameAs: old.found.name, requests: [] },
+    ];
+  }
+
+  /** A prompt that did not work at the ref has nothing to be compared with, and is shown alone. */
+  #compareOrShow(name: string, was?: FoundPrompt, is?: FoundPrompt, oldError?: PromptError): PromptChange | undefined {
+    // That git cannot give a file says nothing about the prompt.
+    const rethrowGit = (error: PromptError): unknown => error.code === "git-failed" && raise(error);
+    if (oldError) rethrowGit(oldError);
+    const compared = oldError ? undefined : attempt(rethrowGit, () => ({ change: this.#compare(name, was, is) }));
+    if (compared) return compared.change;
+    const alone = this.#compare(name, undefined, is);
+    return alone && { ...alone, status: is ? "repaired" : "removed" };
+  }
+
+  #compare(name: string, was: FoundPrompt | undefined, is: FoundPrompt | undefined): PromptChange | undefined {
+    const after = is && this.#after.workspace.load(is.document, is.key);
+    const before = was && this.#before.workspace.load(was.document, was.key);
+    return comparePrompt(name, before, after, this.#countTokens);
+  }
+
+  /** In a folder that cannot be listed at the ref, a prompt would only seem new. */
+  #isUnknownBefore(file: string): boolean {
+    return this.#before.skipped.some(
+      (skipped) => skipped.reason.startsWith(UNREADABLE) && file.startsWith(skipped.file),
+    );
+  }
 }

@@ -1,58 +1,104 @@
 // A pull request comment. Whatever came from a prompt stands inside code that it cannot close.
+import partition from "lodash-es/partition.js";
+import sumBy from "lodash-es/sumBy.js";
 import { block, code } from "../markdown-code.js";
-import type { PromptChange } from "./compare.js";
-import { byEdit, editOf, type Report, STATUS_WORDS, summaryOf, tokenChange } from "./report.js";
+import type { PromptChange, RequestChange } from "./change.js";
+import { byEdit, editOf, isCompared, type Report, STATUS_WORDS, summaryOf, tokenChange } from "./report.js";
 
-/** GitHub refuses a comment of more than 65,536 characters. */
+/** GitHub refuses a comment of more than 65,536 characters, and a workflow may add some of its own. */
 const LONGEST_COMMENT = 60_000;
 const LONGEST_DIFF = 20_000;
+const LONGEST_ERRORS = 10_000;
+const MOST_BREAKS_IN_LINE = 3;
+const LONGEST_BREAK_IN_LINE = 200;
+const NOT_SHOWN = "### Not shown in full\n\nThese do not fit in a comment. Run `slotwise diff` to see them.";
+/** Room for that heading, and for the count of those that cannot even be named. */
+const RESERVE = 300;
 
-function shortened(text: string): string {
-  if (text.length <= LONGEST_DIFF) return text;
-  return `${text.slice(0, Math.max(text.lastIndexOf("\n", LONGEST_DIFF), 0))}\n@@ cut short; run slotwise diff for the rest @@`;
+/** Ways to name a prompt whose section does not fit, from the fullest to the shortest. */
+const MENTIONS: readonly ((change: PromptChange) => string)[] = [
+  ({ prompt, status, breaking }) => `- ${code(prompt)} (${STATUS_WORDS[status]})${breaksInLine(breaking)}\n`,
+  ({ prompt, breaking }) => (breaking.length > 0 ? `${code(prompt)} (**Breaking**) ` : `${code(prompt)} `),
+];
+
+function breaksInLine(breaking: readonly string[]): string {
+  if (breaking.length === 0) return "";
+  const shown = breaking.slice(0, MOST_BREAKS_IN_LINE).map((line) => code(line.slice(0, LONGEST_BREAK_IN_LINE)));
+  const rest = breaking.length > shown.length ? ` and ${breaking.length - shown.length} more` : "";
+  return ` **Breaking:** ${shown.join(", ")}${rest}`;
 }
 
-export function markdownReport(report: Report): string {
-  const firstShownIn = new Map<string, string>();
-  function sectionOf(change: PromptChange): string {
-    const edits = byEdit(change).flatMap((requests) => {
-      const facts = requests.map((request) => {
-        const prefix = request.systemPrefixChanged
-          ? ", **system prefix changed**"
-          : change.status === "changed"
-            ? ", system prefix unchanged"
-            : "";
-        return `- ${request.sample === undefined ? "Tokens" : `Sample ${code(request.sample)}: tokens`} ${tokenChange(request, report.estimated)}${prefix}`;
-      });
-      const [first] = requests;
-      const earlier = first && firstShownIn.get(editOf(first));
-      if (first && !earlier) firstShownIn.set(editOf(first), change.prompt);
-      return [
-        facts.join("\n"),
-        earlier ? `The same edit as in ${code(earlier)}.` : block(shortened(first?.diff ?? ""), "diff"),
-      ];
-    });
-    const renamed = change.sameAs === undefined ? [] : [`The same requests as ${code(change.sameAs)}.`];
-    const breaking = change.breaking.map((line) => `**Breaking:** ${code(line)}`);
-    return [`### ${code(change.prompt)} (${STATUS_WORDS[change.status]})`, ...renamed, ...breaking, ...edits].join(
-      "\n\n",
-    );
-  }
+function shortened(text: string, longest: number): string {
+  if (text.length <= longest) return text;
+  const lastBreak = text.lastIndexOf("\n", longest);
+  return `${text.slice(0, lastBreak > 0 ? lastBreak : longest)}\n@@ cut short; run slotwise diff for the rest @@`;
+}
 
+/** Where there are too many errors, their places still name every file. */
+function errorsBlock(errors: readonly string[]): string {
+  const whole = errors.join("\n");
+  const text = whole.length <= LONGEST_ERRORS ? whole : errors.map((error) => error.split(": ", 1)[0]).join("\n");
+  return block(shortened(text, LONGEST_COMMENT / 2), "text");
+}
+
+function factsOf(request: RequestChange, change: PromptChange, estimated: boolean): string {
+  const subject = request.sample === undefined ? "Tokens" : `Sample ${code(request.sample)}: tokens`;
+  const prefix = request.systemPrefixChanged ? ", **system prefix changed**" : ", system prefix unchanged";
+  const losses = request.losses.map((loss) => `\n  - **Budget:** ${code(loss)}`);
+  return `- ${subject} ${tokenChange(request, estimated)}${isCompared(change) ? prefix : ""}${losses.join("")}`;
+}
+
+/** `shownIn` has the prompt under which each edit already stands. */
+function sectionOf(change: PromptChange, estimated: boolean, shownIn: ReadonlyMap<string, string>): string {
+  const edits = byEdit(change).flatMap((requests) => {
+    const first = requests[0] as RequestChange;
+    const earlier = shownIn.get(editOf(first));
+    return [
+      requests.map((request) => factsOf(request, change, estimated)).join("\n"),
+      earlier ? `The same edit as in ${code(earlier)}.` : block(shortened(first.diff, LONGEST_DIFF), "diff"),
+    ];
+  });
+  return [
+    `### ${code(change.prompt)} (${STATUS_WORDS[change.status]})`,
+    ...(change.from === undefined ? [] : [`It was ${code(change.from)}.`]),
+    ...(change.sameAs === undefined ? [] : [`The same requests as ${code(change.sameAs)}.`]),
+    ...change.breaking.map((line) => `**Breaking:** ${code(line)}`),
+    ...change.notes.map((note) => `Note: ${code(note)}`),
+    ...edits,
+  ].join("\n\n");
+}
+
+/** Every prompt's name has its room first, and sections take what is left, breaking changes before others. */
+export function markdownReport(report: Report): string {
   const parts = ["## Prompt changes", summaryOf(report, code(report.ref))];
-  if (report.errors.length > 0)
-    parts.push("**These prompts do not load:**", block(shortened(report.errors.join("\n")), "text"));
-  let length = parts.join("").length;
-  const breakingFirst = report.changes.toSorted((a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length));
-  for (const [index, change] of breakingFirst.entries()) {
-    const section = sectionOf(change);
-    length += section.length + 2;
-    if (length > LONGEST_COMMENT)
-      return [
-        ...parts,
-        `${report.changes.length - index} more do not fit in a comment. Run \`slotwise diff\` to see them.`,
-      ].join("\n\n");
+  if (report.errors.length > 0) parts.push("**These prompts do not load:**", errorsBlock(report.errors));
+  const room = LONGEST_COMMENT - RESERVE - parts.join("\n\n").length;
+  const changes = partition(report.changes, ({ breaking }) => breaking.length > 0).flat();
+  const roomFor = (mention: (change: PromptChange) => string): number => sumBy(changes, (one) => mention(one).length);
+  const mention = MENTIONS.find((one) => roomFor(one) <= room) ?? (MENTIONS.at(-1) as (typeof MENTIONS)[number]);
+  let spare = room - roomFor(mention);
+  const shownIn = new Map<string, string>();
+  const mentions: string[] = [];
+  for (const change of changes) {
+    const section = sectionOf(change, report.estimated, shownIn);
+    const extra = section.length + 2 - mention(change).length;
+    if (extra > spare) {
+      mentions.push(mention(change));
+      continue;
+    }
+    spare -= extra;
     parts.push(section);
+    for (const edit of change.requests.map(editOf)) if (!shownIn.has(edit)) shownIn.set(edit, change.prompt);
   }
+  if (mentions.length > 0) parts.push(NOT_SHOWN, asManyAsFit(mentions, room));
   return parts.join("\n\n");
+}
+
+function asManyAsFit(mentions: readonly string[], room: number): string {
+  let text = "";
+  for (const [index, mention] of mentions.entries()) {
+    if (text.length + mention.length > room) return `${text}and ${mentions.length - index} more.`;
+    text += mention;
+  }
+  return text.trimEnd();
 }

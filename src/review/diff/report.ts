@@ -1,7 +1,7 @@
 // What a diff found, and its forms for a terminal and as JSON.
 import groupBy from "lodash-es/groupBy.js";
 import { type Colors, counted, printableLine, tokenNote, visible } from "../printable.js";
-import type { PromptChange, RequestChange } from "./compare.js";
+import type { PromptChange, RequestChange } from "./change.js";
 
 export interface Report {
   readonly ref: string;
@@ -15,7 +15,7 @@ export interface Report {
 export function summaryOf({ ref, prompts, changes, estimated }: Report, refText = printableLine(ref)): string {
   const breaking = changes.filter((change) => change.breaking.length > 0).length;
   const verb = changes.length === 1 ? "differs" : "differ";
-  return `${changes.length} of ${counted(prompts, "prompt")} ${verb} from ${refText}${breaking > 0 ? `, ${breaking} with a breaking output change` : ""}. Token counts: ${tokenNote(estimated)}.`;
+  return `${changes.length} of ${counted(prompts, "prompt")} ${verb} from ${refText}${breaking > 0 ? `, ${breaking} with a breaking change` : ""}. Token counts: ${tokenNote(estimated)}.`;
 }
 
 export function tokenChange({ tokens: { before, after } }: RequestChange, estimated: boolean): string {
@@ -32,6 +32,8 @@ export const editOf = ({ diff }: RequestChange): string =>
 
 /** A prompt's requests, grouped so that one edit is shown once for all its samples. */
 export const byEdit = ({ requests }: PromptChange): RequestChange[][] => Object.values(groupBy(requests, editOf));
+
+export const isCompared = ({ status }: PromptChange): boolean => status === "changed" || status === "renamed";
 
 export const STATUS_WORDS = {
   added: "added",
@@ -50,16 +52,21 @@ export function textReport({ changes, estimated }: Report, colors: Colors): stri
         : line.startsWith("@")
           ? colors.cyan
           : String)(visible(line));
-  const facts = (request: RequestChange, { status }: PromptChange): string => {
+  const facts = (request: RequestChange, change: PromptChange): string => {
     const prefix = request.systemPrefixChanged ? colors.yellow("system prefix changed") : "system prefix unchanged";
-    return `  ${request.sample === undefined ? "" : `sample ${printableLine(request.sample)}: `}tokens ${tokenChange(request, estimated)}${status === "changed" ? `, ${prefix}` : ""}`;
+    return `  ${request.sample === undefined ? "" : `sample ${printableLine(request.sample)}: `}tokens ${tokenChange(request, estimated)}${isCompared(change) ? `, ${prefix}` : ""}`;
   };
   const blocks = changes.map((change) => [
     `${colors.bold(printableLine(change.prompt))} (${STATUS_WORDS[change.status]})`,
+    ...(change.from === undefined ? [] : [`  it was ${printableLine(change.from)}`]),
     ...(change.sameAs === undefined ? [] : [`  the same requests as ${printableLine(change.sameAs)}`]),
     ...change.breaking.map((line) => `  ${colors.red("breaking")}: ${printableLine(line)}`),
+    ...change.notes.map((note) => `  note: ${printableLine(note)}`),
     ...byEdit(change).flatMap((requests) => [
-      ...requests.map((request) => facts(request, change)),
+      ...requests.flatMap((request) => [
+        facts(request, change),
+        ...request.losses.map((loss) => `    ${colors.yellow("budget")}: ${printableLine(loss)}`),
+      ]),
       ...(requests[0]?.diff.split("\n").map(paint) ?? []),
     ]),
   ]);

@@ -1,3 +1,4 @@
+// Which changes of an output would break the code that reads it.
 import { childPath } from "../../core/json.js";
 import { alternatives, type Resolved, type Shape } from "../../shape/shape.js";
 
@@ -19,6 +20,9 @@ const typeName = (shape: Shape): string =>
   [...new Set(alternatives(shape).map(({ kind }) => TYPE_NAMES[kind]))].join(" | ");
 const choicesOf = (options: readonly Resolved[]): string[] =>
   options.flatMap((option) => (option.kind === "enum" ? option.values.map((value) => JSON.stringify(value)) : []));
+
+const isQuoted = (options: readonly Resolved[]): boolean =>
+  options.some((option) => option.kind === "string" && option.isQuote);
 
 /** Whether code that handles `old` can handle any value of `now`, as far as this level goes. */
 function covers(old: Resolved, now: Resolved): boolean {
@@ -50,6 +54,7 @@ export function breakingChanges(before: Shape | undefined, after: Shape | undefi
     return [
       ...(added.length > 0 ? [`${name} may now be ${added.join(", ")}`] : []),
       ...(removed.length > 0 ? [`${name} can no longer be ${removed.join(", ")}`] : []),
+      ...(isQuoted(olds) && !isQuoted(nows) ? [`${name} need no longer be a quotation`] : []),
       ...nested,
     ];
   }

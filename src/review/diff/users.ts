@@ -1,3 +1,4 @@
+// Widens the paths of a diff to the prompts that use a shared file.
 import { attempt } from "../../core/errors.js";
 import { PROMPT_FILE } from "../../files/document.js";
 import { findPrompts } from "../find-prompts.js";

@@ -1,68 +1,12 @@
-import { pathSteps } from "../../core/json.js";
-import type { Draft } from "../../render/draft.js";
-import { Resolver } from "../../render/resolver.js";
-import { isTextSlot } from "../../slots/names.js";
-import { Tool, ToolGroup } from "../../tools/tools.js";
-import { eachDynamic, itemsOf, type Placeholder, type Value } from "../../value/value.js";
-import { placeholdersIn } from "../placeholders.js";
-import type { OpenPrompt } from "../workspace.js";
+// The TypeScript type of a prompt's arguments.
+import type { Argument, Arguments } from "../arguments.js";
 import { propertyName } from "./typescript.js";
 
 /** Anything but `undefined`, which would leave the placeholder unfilled. */
 export const VALUE_TYPE = "type Value = string | number | boolean | object | null;";
 
-interface Argument {
-  isRequired: boolean;
-  readonly members: Map<string, Argument>;
-}
-
-function declarationsIn(entry: unknown): Value[] {
-  if (entry instanceof Tool) return [entry.declaration];
-  return entry instanceof ToolGroup
-    ? [...(entry.system ? [entry.system] : []), ...entry.tools.flatMap(declarationsIn)]
-    : [];
-}
-
-/** Every value of the draft by slot, including those of tool groups that no input has matched. */
-function valuesOf({ layers }: Draft): [slot: string, value: Value][] {
-  return [...layers.agent, ...layers.execution].flatMap(([slot, { value, label }]) => {
-    const values =
-      slot === "tools"
-        ? itemsOf(value).flatMap((item) => (item.kind === "held" ? declarationsIn(item.held) : []))
-        : [value, label];
-    return values.flatMap((one): [string, Value][] => (one ? [[slot, one]] : []));
-  });
-}
-
-/** The type of what `args()` takes: each `${name}` is required unless the file has a default, and `{name}` only in a Prompt. */
-export function argumentsType({ draft, samples }: OpenPrompt): string {
-  const root: Argument = { isRequired: true, members: new Map() };
-  const add = (name: string, isRequired: boolean): void => {
-    let holder = root;
-    for (const step of pathSteps(name.replace(/(?:\[|\.\d).*/, ""))) {
-      const member = holder.members.get(step) ?? { isRequired: false, members: new Map() };
-      member.isRequired ||= isRequired;
-      holder.members.set(step, member);
-      holder = member;
-    }
-  };
-  const resolver = new Resolver({ ...draft, settings: { ...draft.settings, templates: { compile: () => () => "" } } });
-  let hasTemplate = false;
-  const isSlot = ({ name }: Placeholder): boolean => {
-    const [head = ""] = pathSteps(name);
-    return head === "input" || ((isTextSlot(head) || head === "output") && resolver.slot(head) !== undefined);
-  };
-  for (const [slot, value] of valuesOf(draft)) {
-    eachDynamic(value, (leaf) => (hasTemplate ||= leaf.kind === "template"));
-    const open = resolver.supplied(value);
-    if (open) resolver.finished(open, slot, "leave");
-    for (const part of placeholdersIn(open))
-      if (part.kind === "reference" && (slot === "prompt" || !isSlot(part))) add(part.name, slot === "prompt");
-  }
-  for (const { name } of resolver.unfilled) add(name, true);
-  for (const given of [resolver.args, ...samples.map(({ args }) => args)])
-    for (const name of given?.kind === "dict" ? given.entries.keys() : []) add(name, false);
-  return root.members.size > 0 || hasTemplate ? typeOf(root, "", hasTemplate) : "Record<string, never>";
+export function argumentsType(root: Arguments): string {
+  return root.members.size > 0 || root.hasTemplate ? typeOf(root, "", root.hasTemplate) : "Record<string, never>";
 }
 
 function typeOf({ members }: Argument, indent: string, isOpen: boolean): string {

@@ -1,0 +1,30 @@
+// What a diff says of one prompt.
+
+/** One request that differs. `sample` is absent for the request without one. */
+export interface RequestChange {
+  readonly sample?: string;
+  readonly tokens: { readonly before: number; readonly after: number };
+  /** Whether the system message or the tools changed, so that a provider's cache of them is lost. */
+  readonly systemPrefixChanged: boolean;
+  /** What the budget now takes from this request beyond what it took before, as sentences. */
+  readonly losses: readonly string[];
+  /** Unified hunks, without file headers. */
+  readonly diff: string;
+  /** Both requests as a preview shows them; empty for a side that has none. */
+  readonly text: { readonly before: string; readonly after: string };
+}
+
+export interface PromptChange {
+  readonly prompt: string;
+  readonly status: "added" | "removed" | "changed" | "renamed" | "repaired";
+  /** The earlier name of a prompt that was renamed and changed. */
+  readonly from?: string;
+  /** After a rename that changed nothing else, the prompt's other name. */
+  readonly sameAs?: string;
+  readonly breaking: readonly string[];
+  /** Changes that no request shows, such as those of `.meta`, `.cases` and `.budget`. */
+  readonly notes: readonly string[];
+  /** Set where only `.meta` or the cases changed, so that no request can differ. */
+  readonly isNotSent?: true;
+  readonly requests: readonly RequestChange[];
+}

@@ -1,0 +1,65 @@
+// The changes of a prompt that the text of its requests does not show.
+import { attempt } from "../../core/errors.js";
+import type { Trimmed } from "../../core/model.js";
+import { keysOf } from "../../files/whose.js";
+import { readBytes } from "../../io/read.js";
+import { child, toJson, type Value } from "../../value/value.js";
+import type { OpenPrompt } from "../workspace.js";
+import { isSameBytes } from "./same-files.js";
+
+const shown = (value: Value | undefined): string | undefined => value && JSON.stringify(toJson(value));
+
+function changeOf(name: string, before: string | undefined, after: string | undefined): string[] {
+  return before === after ? [] : [`${name} was ${before ?? "not set"}, and is now ${after ?? "not set"}`];
+}
+
+function changesOfEntries(name: string, before: Value | undefined, after: Value | undefined): string[] {
+  const keys = new Set([before, after].flatMap((map) => (map ? keysOf(map) : [])));
+  return [...keys].flatMap((key) => changeOf(`${name}.${key}`, shown(child(before, key)), shown(child(after, key))));
+}
+
+/** A budget decides what long requests lose, even where every sample is too short to show it. */
+export function budgetNotes(_before: OpenPrompt, _after: OpenPrompt): string[] {
+  return [];
+}
+
+/** What the budget takes from a request beyond what it took before. */
+export function lossesOf(before: readonly Trimmed[], after: readonly Trimmed[]): string[] {
+  return after.flatMap(({ path, dropped, cut }) => {
+    const old = before.find((one) => one.path === path) ?? { dropped: 0, cut: false };
+    const what = path === "memory" ? "messages" : "items";
+    return [
+      ...(dropped > old.dropped
+        ? [`${path} now loses ${dropped} of its ${what}, where it lost ${old.dropped || "none"}`]
+        : []),
+      ...(cut && !old.cut ? [`${path} is now cut short`] : []),
+    ];
+  });
+}
+
+function casesOf({ workspace, casesFile }: OpenPrompt): Uint8Array {
+  const read = (): Uint8Array | undefined => {
+    const path = casesFile();
+    return path === undefined
+      ? undefined
+      : readBytes(path, "attachmentBytes", { ...workspace.settings, disk: workspace.disk });
+  };
+  // A file of cases that cannot be read is for check to report.
+  return attempt(() => {}, read) ?? new Uint8Array();
+}
+
+/** Changes of what is never sent, but names the prompt in traces or decides its score. */
+export function unsentNotes(before: OpenPrompt, after: OpenPrompt): string[] {
+  const [oldPath, newPath] = [before, after].map(({ cases }) => cases && JSON.stringify(cases.path));
+  const hasOtherCases = oldPath === newPath && newPath && !isSameBytes(casesOf(before), casesOf(after));
+  const expectations = after.samples.flatMap(({ name, expect }) => {
+    const old = before.samples.find((sample) => sample.name === name);
+    return old ? changeOf(`.samples.${name}.expect`, shown(old.expect), shown(expect)) : [];
+  });
+  return [
+    ...changesOfEntries(".meta", before.meta, after.meta),
+    ...changeOf(".cases", oldPath, newPath),
+    ...(hasOtherCases ? [`the cases in ${newPath} changed`] : []),
+    ...expectations,
+  ];
+}
