@@ -5,6 +5,7 @@ import { MEDIA_KINDS } from "../core/messages.js";
 import { type Origin, originAt, type Scope, type Source } from "../core/source.js";
 import { confine, defaultRoot } from "../io/confine.js";
 import type { Disk } from "../io/disk.js";
+import { ownText } from "../io/foreign.js";
 import { displayPath, type ReadOptions, readBytes, readSource } from "../io/read.js";
 import { expandPart, fileNameOf, fromBytes, type MediaOptions } from "../media/media.js";
 import { withRootKeys } from "../shape/output.js";
@@ -176,7 +177,7 @@ class Loader {
     documents?.set(path, parent);
     this.#chain.push(path);
     try {
-      this.read(parent, parent.root, depth + 1);
+      this.read(parent, selectPrompt(parent, undefined), depth + 1);
     } finally {
       this.#chain.pop();
     }
@@ -261,7 +262,7 @@ class Loader {
         const key = `${document.path}\0${named}`;
         let file = this.#included.get(key);
         if (!file) {
-          const source = readSource(this.#confine(named, document), this.#context);
+          const source = ownText(readSource(this.#confine(named, document), this.#context));
           file = { source, bytes: utf8Length(source.text) };
           this.#included.set(key, file);
         }

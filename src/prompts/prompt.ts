@@ -3,6 +3,7 @@ import { excerpt, isRecord, type JsonObject, withoutUndefined } from "../core/js
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 import { type MediaPart, type Message, type Role, type TextPart, textOf } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
+import { ownText } from "../io/foreign.js";
 import { localDisk, readSource, wholeOrigin } from "../io/read.js";
 import { type McpPromptResult, messagesOfMcp } from "../media/mcp-content.js";
 import { Media, readPart } from "../media/media.js";
@@ -121,7 +122,7 @@ export class Prompt {
 }
 
 export function promptFromFile(path: string, role: string): Prompt {
-  const source = readSource(path, { disk: localDisk, limits: DEFAULT_LIMITS });
+  const source = ownText(readSource(path, { disk: localDisk, limits: DEFAULT_LIMITS }));
   return new Prompt(singleMessage(role, compileText(source.text, wholeOrigin(source))));
 }
 

@@ -1,4 +1,4 @@
-import { fail } from "../core/errors.js";
+import { fail, PromptError } from "../core/errors.js";
 import { excerpt, type JsonObject } from "../core/json.js";
 import { suggest } from "../core/suggest.js";
 import type { Value } from "../value/value.js";
@@ -22,7 +22,7 @@ export interface Registered {
   readonly from: string;
 }
 
-export type ReadDirectory = (folder: string | URL) => [name: string, entry: Registered][];
+export type ReadDirectory = (folder: string | URL) => [name: string, entry: Registered | PromptError][];
 
 function clash(name: string, first: string, second: string): never {
   return fail(
@@ -35,6 +35,8 @@ function clash(name: string, first: string, second: string): never {
 /** Prompts by name, for any number of agents to share. */
 export class Registry {
   readonly #entries = new Map<string, Registered>();
+  /** Files that cannot be used, each with the reason. They are not listed. */
+  readonly #refused = new Map<string, PromptError>();
   readonly #sources: PromptSource[] = [];
   readonly #readDirectory: ReadDirectory;
   /** The sources' names as last listed. */
@@ -98,9 +100,13 @@ export class Registry {
     return source ? source.get(name, args, { signal }) : this.#unknown(name);
   }
 
-  #addAll(added: readonly (readonly [string, Registered])[]): this {
+  #addAll(added: readonly (readonly [string, Registered | PromptError])[]): this {
     const fresh = new Map<string, Registered>();
     for (const [name, entry] of added) {
+      if (entry instanceof PromptError) {
+        this.#refused.set(name, entry);
+        continue;
+      }
       const earlier = this.#entries.get(name) ?? fresh.get(name);
       if (earlier) clash(name, earlier.from, entry.from);
       fresh.set(name, entry);
@@ -130,6 +136,7 @@ export class Registry {
   }
 
   #unknown(name: string): never {
+    if (this.#refused.has(name)) throw this.#refused.get(name);
     return fail(
       "unknown-prompt",
       `There is no prompt named ${excerpt(name)}.`,

@@ -1,4 +1,6 @@
 // Runs `slotwise check`.
+import { ownCases } from "../../eval/cases/index.js";
+import { checkCases } from "../../eval/prepare.js";
 import { fromRepositoryRoot } from "../../io/git.js";
 import { checkPrompts } from "../../review/check/index.js";
 import { githubReport, jsonReport, summaryOf, textReport } from "../../review/check/report.js";
@@ -12,7 +14,11 @@ interface CheckOptions extends WorkspaceOptions {
 }
 
 export async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
-  const report = checkPrompts(await openForSearch(options), paths);
+  const report = checkPrompts(await openForSearch(options), paths, (prompt, path, reportCase) => {
+    const { draft, workspace } = prompt;
+    const cases = ownCases(prompt, { draft, disk: workspace.disk, path, root: options.root }, reportCase);
+    checkCases(draft, cases, reportCase);
+  });
   process.exitCode = report.errors > 0 || (options.strict && report.warnings > 0) ? 1 : 0;
   if (options.format === "json") return printJson(jsonReport(report));
   if (report.problems.length > 0) {

@@ -4,10 +4,10 @@ import type { Skipped } from "../find-files.js";
 import { findPrompts, noPrompts } from "../find-prompts.js";
 import { type Problem, problemOf } from "../problems.js";
 import type { Workspace } from "../workspace.js";
-import { inspect } from "./inspect.js";
+import { type CheckCases, inspect } from "./inspect.js";
 import type { CheckReport } from "./report.js";
 
-export function checkPrompts(workspace: Workspace, paths: readonly string[]): CheckReport {
+export function checkPrompts(workspace: Workspace, paths: readonly string[], checkCases: CheckCases): CheckReport {
   const found: { problem: Problem; path?: string }[] = [];
   const files = new Set<string>();
   const add = (problem: Problem, file: string, path?: string): void => {
@@ -20,7 +20,7 @@ export function checkPrompts(workspace: Workspace, paths: readonly string[]): Ch
   for (const prompt of findPrompts(workspace, paths, (error, file) => add(problemOf(error), file), search)) {
     prompts++;
     files.add(prompt.file);
-    for (const problem of inspect(workspace, prompt)) add(problem, prompt.file, prompt.document.path);
+    for (const problem of inspect(workspace, prompt, checkCases)) add(problem, prompt.file, prompt.document.path);
   }
   if (files.size === 0) noPrompts(paths, skipped);
   // A parent may point at slots that its children fill, and each child reports the parent's own mistakes.

@@ -12,10 +12,14 @@ import { isScalar } from "../../value/value.js";
 import type { FoundPrompt } from "../find-prompts.js";
 import { placeholdersIn } from "../placeholders.js";
 import { type Problem, problemAt, problemOf } from "../problems.js";
-import { replyText, type Workspace, withValues } from "../workspace.js";
+import { type OpenPrompt, replyText, type Workspace, withValues } from "../workspace.js";
+import { mismatchedExamples } from "./examples.js";
 import { lint } from "./lint.js";
 
-export function inspect(workspace: Workspace, { document, key }: FoundPrompt): Problem[] {
+/** Reports each case of a prompt that could not be scored. `path` is the prompt file's. */
+export type CheckCases = (prompt: OpenPrompt, path: string, report: Report) => void;
+
+export function inspect(workspace: Workspace, { document, key }: FoundPrompt, checkCases: CheckCases): Problem[] {
   const problems: Problem[] = [];
   const report: Report = (error) => problems.push(problemOf(error));
   const prompt = attempt(report, () => workspace.load(document, key, report));
@@ -28,8 +32,11 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt): P
     const draft = withValues(prompt.draft, sample);
     const rendering = attempt(reportRender, () => renderRequest(draft));
     if (rendering) for (const warning of renderWarnings(rendering.resolver, sample)) problems.push(warning);
+    if (rendering) problems.push(...mismatchedExamples(rendering.resolver));
     if (sample) problems.push(...(attempt(reportRender, () => staleReply(draft, sample)) ?? []));
   }
+  const hasCases = attempt(report, prompt.casesFile) !== undefined || prompt.samples.some(({ expect }) => expect);
+  if (isLoaded && hasCases) attempt(report, () => checkCases(prompt, document.path ?? "", report));
   // The schema and the loader may both speak of one value.
   const once = new Map(
     problems
@@ -39,7 +46,7 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt): P
         problem,
       ]),
   );
-  return [...once.values(), ...lint(selectPrompt(document, key), prompt.assignments)];
+  return [...once.values(), ...lint({ root: selectPrompt(document, key), assignments: prompt.assignments })];
 }
 
 function staleReply(draft: Draft, { name, reply }: Sample): Problem[] {
