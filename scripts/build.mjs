@@ -1,6 +1,6 @@
 // Builds dist: the compiled prompt schema, one bundle per entry point, and the declarations.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
@@ -72,6 +72,4 @@ await build({
   external,
   plugins: [keepLazy],
 });
-// The openai SDK is bundled into dist/openai.js, since its package alone takes 20 MB on disk.
-copyFileSync("node_modules/openai/LICENSE", "dist/openai.LICENSE.txt");
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

@@ -9,6 +9,7 @@ import type { Draft } from "../render/draft.js";
 import type { RunOptions, RunStream } from "../run/events.js";
 import { type Layers, NO_LAYERS } from "../slots/layer.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
+import { isSetting } from "../slots/table.js";
 import { type After, Builder } from "./builder.js";
 import { Execution } from "./execution.js";
 import { type LoadOptions, loadFile } from "./load-file.js";
@@ -104,7 +105,7 @@ export class Agent<T = string, Args = object> extends Builder<"agent", T, Args> 
 
   #load<Data, Values>(source: PromptFileSource, syntax: Syntax, options: LoadOptions<unknown>): Agent<Data, Values> {
     const assignments = loadFile(source, syntax, options, this.#draft.settings);
-    const shared = assignments.find(({ scope }) => scope === "execution");
+    const shared = assignments.find(({ scope, name }) => scope === "execution" && !isSetting(name));
     if (shared && this.#hasSpawned && Object.keys(options.mappings ?? {}).length > 0) {
       fail(
         "mappings-after-spawn",

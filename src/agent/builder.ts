@@ -9,6 +9,7 @@ import { promptText } from "../render/prompt-text.js";
 import { renderMessages, renderRequest } from "../render/request.js";
 import type { Infer, ShapeInput } from "../shape/infer.js";
 import type { Rule } from "../shape/validate.js";
+import { META_SLOT, type PromptMeta } from "../slots/definitions/meta.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import type { Tool, ToolGroup } from "../tools/tools.js";
 import { joinLines } from "../value/lines.js";
@@ -17,7 +18,7 @@ import { writeYaml } from "../value/write-yaml.js";
 import type { Agent } from "./agent.js";
 import type { Execution } from "./execution.js";
 import { exportDraft } from "./export.js";
-import type { AnyOptions, AttachmentOptions, OutputOptions, SetOptions } from "./write-slot.js";
+import type { AnyOptions, AttachmentOptions, ExamplesOptions, OutputOptions, SetOptions } from "./write-slot.js";
 
 /** Text, or anything that JSON can hold. `null` removes the slot. */
 export type SlotInput = string | number | boolean | object | null;
@@ -76,8 +77,8 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
     return this.#set("instruct", value, options);
   }
 
-  /** Worked examples, as data. */
-  examples<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+  /** Examples, as data. A map of `input` and `output` is written as the reply that it stands for. */
+  examples<const O extends ExamplesOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
     return this.#set("examples", value, options);
   }
 
@@ -143,6 +144,11 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
   /** Data for your tools and tool groups, which is never sent. It accumulates. */
   metadata<const O extends SetOptions>(values: object | null, options?: O): Next<Self, O, T, Args> {
     return this.#set("metadata", values, options);
+  }
+
+  /** Names the prompt in results and traces. It is never sent. */
+  meta<const O extends SetOptions>(meta: PromptMeta | null, options?: O): Next<Self, O, T, Args> {
+    return this.#set(META_SLOT, meta, options);
   }
 
   /** More paths that the reply must have, such as `items[*].id`. */

@@ -4,20 +4,27 @@ import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { excerpt } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
-import type { Origin, Scope } from "../core/source.js";
-import { slotValue } from "../files/slot-value.js";
-import { Download, type DownloadOptions } from "../media/download.js";
-import { readPart } from "../media/media.js";
-import { readMessage } from "../prompts/messages.js";
+import type { Scope } from "../core/source.js";
+import type { DownloadOptions } from "../media/download.js";
 import { Prompt } from "../prompts/prompt.js";
-import type { Draft, Settings } from "../render/draft.js";
-import { shapeFromCode } from "../shape/builders.js";
-import { readOutput, withRootKeys } from "../shape/output.js";
-import { type Assignment, assign, type Layers, type Unshared } from "../slots/layer.js";
-import type { SlotKey } from "../slots/names.js";
-import { Tool, ToolGroup } from "../tools/tools.js";
+import type { RegisteredFile } from "../prompts/registry.js";
+import type { Draft } from "../render/draft.js";
+import { readOutput } from "../shape/output.js";
+import { checkValue } from "../slots/check-value.js";
+import type { CodeContext } from "../slots/definition.js";
+import { FILE_NAME_SLOT, META_SLOT } from "../slots/definitions/meta.js";
+import {
+  type Assignment,
+  assign,
+  CODE_ORIGINS,
+  type Layers,
+  type Unshared,
+  withoutRegistered,
+} from "../slots/layer.js";
+import { camelCase, type SlotKey } from "../slots/names.js";
+import { definitionOf } from "../slots/table.js";
 import { fromCode } from "../value/from-code.js";
-import { data, dictOf, held, list, type Value } from "../value/value.js";
+import { data, type Value } from "../value/value.js";
 import { loadFile } from "./load-file.js";
 
 /** What every setter takes. */
@@ -42,41 +49,65 @@ export interface AttachmentOptions extends SetOptions {
   readonly download?: DownloadOptions;
 }
 
-export type AnyOptions = OutputOptions & AttachmentOptions;
+/** What `examples()` takes. */
+export interface ExamplesOptions extends SetOptions {
+  /** `turns` sends each worked example as a user and an assistant message. The default is `section`. */
+  readonly as?: "section" | "turns";
+}
 
-const ORIGINS: Readonly<Record<Scope, Origin>> = { agent: { scope: "agent" }, execution: { scope: "execution" } };
-const AUTHORED_SLOTS = new Set(["role", "system", "developer", "instruct"]);
-const OWN_OPTIONS = new Map([
-  ["output", ["format", "ensureAllKeys", "native"]],
-  ["attachment", ["download"]],
-]);
+export type AnyOptions = OutputOptions & AttachmentOptions & ExamplesOptions;
 
-export function writeSlot(
-  { settings, layers }: Draft,
-  scope: Scope,
-  { name, path }: SlotKey,
-  input: unknown,
-  options?: AnyOptions,
-): Layers {
-  if (options !== undefined) {
-    checkOptions(options, ["always", "mode", ...(OWN_OPTIONS.get(name) ?? [])], `${name}()`);
-    if (![undefined, "replace", "merge"].includes(options.mode))
-      fail("invalid-value", `${excerpt(options.mode)} is not a mode.`, 'Use "replace" or "merge".');
-  }
+function checkSetOptions(name: string, options: AnyOptions): void {
+  const setter = `${camelCase(name).replace(/^\./, "")}()`;
+  checkOptions(options, ["always", "mode", ...(definitionOf(name).options ?? [])], setter);
+  if (![undefined, "replace", "merge"].includes(options.mode))
+    fail("invalid-value", `${excerpt(options.mode)} is not a mode.`, 'Use "replace" or "merge".');
+  if (![undefined, "section", "turns"].includes(options.as))
+    fail("invalid-value", `Examples cannot be sent as ${excerpt(options.as)}.`, 'Use "turns" or "section".');
+}
+
+export function writeSlot(draft: Draft, scope: Scope, key: SlotKey, input: unknown, options?: AnyOptions): Layers {
+  const { settings } = draft;
+  const { name, path } = key;
+  if (options !== undefined) checkSetOptions(name, options);
   if (input === undefined) fail("invalid-value", `${name} is undefined.`, "Pass a value, or null to remove the slot.");
+  const layers = name === "prompt" ? withoutRegistered(draft.layers) : draft.layers;
   const registered = name === "prompt" && typeof input === "string" ? settings.prompts?.find(input) : undefined;
-  if (registered && !(registered instanceof Prompt)) {
-    const assignments = loadFile({ path: registered.path }, "yaml", { root: registered.root }, settings);
-    return applyAll(layers, scope === "agent" ? assignments.map((one) => ({ ...one, scope })) : assignments);
-  }
-  const origin = ORIGINS[scope];
-  const value = slotValue(
-    { name, path, value: input === null ? data(null, origin) : treeOf(name, input, settings, origin, options) },
-    settings,
-    raise,
-  );
-  const assignment = { scope, name, path, value, mode: options?.mode };
+  if (registered && !(registered instanceof Prompt)) return applyRegistered({ settings, layers }, scope, registered);
+
+  const given = valueFromCode(name, input, { limits: settings.limits, origin: CODE_ORIGINS[scope], options });
+  const value = checkValue(key, given, settings, raise);
+  const asTurns = options?.as === undefined ? undefined : options.as === "turns";
+  const assignment = { scope, name, path, value, mode: options?.mode, asTurns };
   return setsOneField(assignment) ? applyAll(layers, [assignment]) : assign(layers, assignment);
+}
+
+function valueFromCode(name: string, input: unknown, context: CodeContext): Value {
+  const { limits, origin } = context;
+  if (input === null) return data(null, origin);
+  const definition = definitionOf(name);
+  if (definition.fromCode) return definition.fromCode(input, context);
+  return fromCode(input, { name, as: definition.isAuthored ? "authored" : "data", limits, origin });
+}
+
+/** A registered file takes the place of the prompt that was chosen before it. */
+function applyRegistered({ settings, layers }: Draft, scope: Scope, { path, root }: RegisteredFile): Layers {
+  const assignments = loadFile({ path }, "yaml", { root }, settings).map(
+    (one): Assignment => ({ ...one, scope: scope === "agent" ? scope : one.scope, isRegistered: true }),
+  );
+  return applyAll(without(layers, scope, "prompt"), assignments);
+}
+
+function without(layers: Layers, scope: Scope, name: string): Layers {
+  const layer = new Map(layers[scope]);
+  return layer.delete(name) ? { ...layers, [scope]: layer } : layers;
+}
+
+/** A file without a `.meta` must not go by the name of the file that was loaded before it. */
+function withoutEarlierFileMeta(layers: Layers, assignments: readonly Assignment[]): Layers {
+  const isFromFile = layers.execution.get(META_SLOT)?.origin !== undefined;
+  const isNewFile = isFromFile && assignments.some(({ name }) => name === FILE_NAME_SLOT);
+  return isNewFile ? without(layers, "execution", META_SLOT) : layers;
 }
 
 const setsOneField = ({ name, path }: Assignment): boolean => name === "output" && path.length > 0;
@@ -85,7 +116,7 @@ export function applyAll(layers: Layers, assignments: readonly Assignment[], rep
   const unshared: Unshared = new Set();
   const applied = assignments.reduce(
     (current, one) => attempt(report, () => atOrigin(one.origin, () => assign(current, one, unshared))) ?? current,
-    layers,
+    withoutEarlierFileMeta(layers, assignments),
   );
   // An output that was put together from dotted keys is a shape only now.
   for (const scope of new Set(assignments.filter(setsOneField).map((one) => one.scope))) {
@@ -93,64 +124,4 @@ export function applyAll(layers: Layers, assignments: readonly Assignment[], rep
     if (output) readOutput(output, report);
   }
   return applied;
-}
-
-function treeOf(
-  name: string,
-  input: unknown,
-  { limits }: Settings,
-  origin: Origin,
-  options: AnyOptions | undefined,
-): Value {
-  const each = (read: (item: unknown) => unknown): Value =>
-    list(
-      (Array.isArray(input) ? input : [input]).map((item) => held(read(item), origin)),
-      origin,
-    );
-  switch (name) {
-    case "output":
-      return withRootKeys(shapeFromCode(input, name, limits, origin), {
-        $format: options?.format,
-        $native: options?.native,
-        $ensure_all_keys: options?.ensureAllKeys,
-      });
-    case "prompt":
-      if (input instanceof Prompt) return { ...input.messages, origin };
-      return typeof input === "string"
-        ? dictOf([["name", data(input)]], origin)
-        : fromCode(input, { name, as: "authored", limits, origin });
-    case "chat_history":
-    case "follow_up":
-      return each((item) => readMessage(item, name, limits));
-    case "attachment":
-      return each((item) => {
-        const part = readPart(item, limits);
-        return options?.download && part.type !== "text" && part.url ? new Download(part, options.download) : part;
-      });
-    case "tools":
-      return each((item) =>
-        item instanceof Tool || item instanceof ToolGroup
-          ? item
-          : fail(
-              "invalid-value",
-              "tools() was given something that is not a tool.",
-              "Make each with tool() or toolGroup().",
-            ),
-      );
-    case "validate":
-      return each((rule) =>
-        typeof rule === "function"
-          ? rule
-          : fail(
-              "invalid-value",
-              `validate() was given ${excerpt(rule)}.`,
-              "Pass a function that returns true or a reason.",
-            ),
-      );
-    case "args":
-      // Without an origin of their own, arguments take that of the placeholder that they fill.
-      return fromCode(input, { name, as: "sealed", limits });
-    default:
-      return fromCode(input, { name, as: AUTHORED_SLOTS.has(name) ? "authored" : "data", limits, origin });
-  }
 }

@@ -3,7 +3,7 @@ import { excerpt } from "./json.js";
 import type { Origin } from "./source.js";
 import { suggest } from "./suggest.js";
 
-const FORMAT_NAMES = ["json", "flat_markdown", "hybrid", "xml_field", "yaml_literal", "auto"] as const;
+export const FORMAT_NAMES = ["json", "flat_markdown", "hybrid", "xml_field", "yaml_literal", "auto"] as const;
 
 /** How the model is asked to write its reply. */
 export type OutputFormat = (typeof FORMAT_NAMES)[number];

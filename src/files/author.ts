@@ -24,6 +24,8 @@ import {
 
 const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
 
+const DATA_DIRECTIVES = ["$verbatim", "$join", "$include"];
+
 /** The directive that a key is or nearly is. Such a key cannot be written as it stands. */
 export function directiveNear(name: string): string | undefined {
   return /^\$[a-z_]+$/i.test(name) ? nearest(name, DIRECTIVES, name.length > 6 ? 2 : 1) : undefined;
@@ -50,6 +52,25 @@ export class Author {
   /** The value with its text compiled and the mappings filled in. */
   value(node: Value): Value {
     return fill(this.#convert(node), this.#context.mappings);
+  }
+
+  /** The value as data. Only a directive that is spelt exactly, and stands alone, is followed. */
+  data(node: Value): Value {
+    if (node.kind === "list")
+      return list(
+        node.items.map((item) => this.data(item)),
+        node.origin,
+      );
+    if (node.kind !== "dict") return node;
+    const isDirective = node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name));
+    if (!isDirective) {
+      const entries = [...node.entries].map(
+        ([name, { key, value }]) => [name, { key, value: this.data(value) }] as const,
+      );
+      return dict(new Map(entries), node.origin);
+    }
+    const followed = child(node, "$verbatim") ?? this.#convert(node);
+    return followed.kind === "text" ? data(written(followed), followed.origin) : followed;
   }
 
   key(key: Entry["key"]): Entry["key"] {

@@ -19,7 +19,8 @@ const directive = (name: string, value: Value): Value => dictOf([[name, value]])
 const couldMislead = (text: string): boolean => compileText(text).dynamic || /\]\s*[:：]/.test(text);
 
 const isSpecialKey = (name: string): boolean =>
-  directiveNear(name) !== undefined || /^(?:[$.](?:type|desc)|\.(?:agent|execution|request|turn))$/.test(name);
+  directiveNear(name) !== undefined ||
+  /^(?:[$.](?:type|desc)|\$(?:turns|quote)|\.(?:agent|execution|request|turn))$/.test(name);
 
 /** Whether a tree renders the same as data, so that one `$verbatim` can cover it. */
 function isAllData(value: Value): boolean {

@@ -1,8 +1,10 @@
+// Conversations in a store, and the store that lives in this process.
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Message } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
+import { withoutBoundReasoning } from "../core/provider-data.js";
 import { readMessage } from "../prompts/messages.js";
 import { type WindowOptions, windowOf } from "./window.js";
 
@@ -107,7 +109,7 @@ export class Conversation {
     throw new PromptError({
       code: "memory-failed",
       problem: `The conversation ${excerpt(this.options.id)} could not be read: ${reasonOf(cause)}`,
-      fix: "Check that the store is up. The model was not called.",
+      fix: "See this error's cause. The model was not called.",
       cause,
     });
   }
@@ -115,7 +117,7 @@ export class Conversation {
   #cut(stored: readonly Message[], limits: Limits): Message[] {
     const recent = stored.slice(Math.max(0, stored.length - (this.options.maxMessages ?? 100)));
     return windowOf(
-      recent.map((message) => readMessage(message, "the stored conversation", limits)),
+      recent.map((message) => withoutBoundReasoning(readMessage(message, "the stored conversation", limits))),
       this.options,
     );
   }

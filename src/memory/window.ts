@@ -63,7 +63,7 @@ export function windowOf(
     tokens += countTokens([textOf(content), ...toolCalls.map((call) => call.name + argumentText(call))].join(""));
     if (!(tokens <= (maxTokens ?? 0))) break;
   }
-  // Providers refuse a result whose call was cut off, so a shorter window beats an exact one.
-  while (messages[start]?.role === "tool") start++;
+  // Providers refuse a history that opens on a reply or a tool's result, so a shorter window beats an exact one.
+  while (messages[start]?.role === "tool" || messages[start]?.role === "assistant") start++;
   return messages.slice(start);
 }

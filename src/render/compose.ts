@@ -1,99 +1,98 @@
-// The one renderer: previews, explanations and requests all come from here.
-
-import { fail } from "../core/errors.js";
-import type { Message } from "../core/messages.js";
-import type { Layers } from "../slots/layer.js";
+// From slots to a plan: which slot goes into which message, and in what order.
+import type { MediaPart } from "../core/messages.js";
+import { sendsTurns } from "../slots/layer.js";
 import { withoutOverridden } from "../slots/merge.js";
-import { Tool, type ToolGroup } from "../tools/tools.js";
-import { type Held, itemsOf, type Value } from "../value/value.js";
-import { Composer, type Observer, type Progress } from "./composer.js";
-import type { Settings } from "./draft.js";
+import { ToolGroup } from "../tools/tools.js";
+import { examplesBody, workedExamples } from "./examples.js";
 import { activeEntries } from "./offered-tools.js";
-import { type OutputPlan, outputPlan } from "./output.js";
+import { outputPlan } from "./output.js";
+import type { Example, OutputPlan, Plan, SectionRole } from "./plan.js";
 import type { Resolver } from "./resolver.js";
-import { attachmentsOf, rememberedTurns, type Turn, turnsOf } from "./turns.js";
+import { referencesIn, Sections } from "./sections.js";
+import { attachmentsOf, rememberedTurns, turnsOf } from "./turns.js";
 
-export interface Composition {
-  readonly messages: Message[];
-  readonly output: OutputPlan | undefined;
-  readonly tools: readonly (Tool | ToolGroup)[];
-  readonly followUp: readonly Turn[];
-  /** What the user asked, as a conversation keeps it. */
-  readonly question: Value | Turn | undefined;
-}
+export type Composition = Plan;
 
-/** All that a request has before its input. */
-interface Opening {
-  readonly settings: Settings;
-  readonly progress: Progress;
-  readonly output: OutputPlan | undefined;
-  readonly tools: readonly (Tool | ToolGroup)[];
-  readonly question: Turn | undefined;
-}
+const NONE: readonly never[] = [];
 
-export function compose(resolver: Resolver, observer?: Observer): Composition {
-  const { family } = resolver.layers;
-  const kept = family.kept as Opening | undefined;
-  const opening = kept?.settings === resolver.settings && !observer ? kept : open(resolver, observer);
-  if (opening !== kept && isFixed(resolver.layers)) family.kept = opening;
-  const { progress, output, tools, question } = opening;
-
-  const composer = new Composer(resolver, observer, progress);
-  const followUp = turnsOf(resolver, "follow_up");
-  const input = composer.addInput(output !== undefined);
-  if (output) composer.addBody("output", resolver.settings.titles.heading("output"), output.instructions);
-  composer.finish("user", attachmentsOf(resolver));
-
-  composer.pass(followUp, "follow_up");
-  if (composer.messages.length === 0)
-    fail("empty-prompt", "The prompt has nothing in it.", "Set a slot such as input() or instruct().");
-  return { messages: composer.messages, output, tools, followUp, question: input ?? question };
-}
-
-/** Whether the opening is the same for every input: nothing in it is filled in, matched or read from a store. */
-function isFixed({ agent, execution }: Layers): boolean {
-  for (const layer of [agent, execution]) {
-    for (const [name, { value, label }] of layer) {
-      if (name === "input") continue;
-      if (label || value?.dynamic || value?.kind === "held") return false;
-      if (name === "tools" && !itemsOf(value).every((item) => (item as Held).held instanceof Tool)) return false;
-    }
-  }
-  return true;
-}
-
-function open(resolver: Resolver, observer: Observer | undefined): Opening {
-  const composer = new Composer(resolver, observer);
+export function compose(resolver: Resolver): Plan {
+  const sections = new Sections(resolver);
   const prompt = turnsOf(resolver, "prompt");
-  const lastTurn = prompt[prompt.length - 1];
+  const lastTurn = prompt.at(-1);
   const question = lastTurn?.message.role === "user" ? lastTurn : undefined;
   const [agentInfo, executionInfo] = resolver.scopes("info");
   const tools = activeEntries(resolver);
   const output = outputPlan(resolver);
+  // With examples as turns, the task is told once, before them, and each user turn holds only its input.
+  const asTurns = sendsTurns(resolver.layers);
 
-  composer.add("role", resolver.slot("role"), "point");
-  composer.add("system", resolver.slot("system"), "point");
-  for (const turn of prompt) if (turn.message.role === "system") composer.addTurn(turn);
-  composer.add("info", withoutOverridden(agentInfo, executionInfo), "point", "info", "agent");
+  sections.add("system", "role", resolver.slot("role"));
+  sections.add("system", "system", resolver.slot("system"));
+  let systemMedia: readonly MediaPart[] = NONE;
+  for (const turn of prompt)
+    if (turn.message.role === "system") systemMedia = [...systemMedia, ...sections.addTurn("system", turn)];
+  sections.add("system", "info", withoutOverridden(agentInfo, executionInfo), "info", "agent");
   for (const entry of tools)
-    if (!(entry instanceof Tool) && entry.system) composer.add("tools", resolver.supplied(entry.system), "point");
-  composer.finish("system");
+    if (entry instanceof ToolGroup && entry.system) sections.add("system", "tools", resolver.supplied(entry.system));
+  let examples = asTurns ? addTask(sections, resolver, "system", output) : undefined;
+  if (asTurns && output) sections.addBody("system", "output", output.instructions);
 
-  composer.add("developer", resolver.slot("developer"), "copy");
-  composer.finish("developer");
+  sections.add("developer", "developer", resolver.slot("developer"));
 
-  if (prompt.length > 0)
-    composer.pass(
-      prompt.filter((turn) => turn.message.role !== "system" && turn !== question),
-      "prompt",
-    );
-  composer.pass(rememberedTurns(resolver), "memory");
-  composer.pass(turnsOf(resolver, "chat_history"), "chat_history");
+  const turns = inOrder([
+    asTurns && examples ? examples.flatMap((example) => example.turns ?? []) : NONE,
+    prompt.length > 0 ? prompt.filter((turn) => turn.message.role !== "system" && turn !== question) : NONE,
+    rememberedTurns(resolver),
+    turnsOf(resolver, "chat_history"),
+  ]);
 
-  if (question) composer.addTurn(question);
-  composer.add("info", executionInfo, "copy", "info");
-  composer.addCustomSlots();
-  composer.add("instruct", resolver.slot("instruct"), "copy", "instruct");
-  composer.add("examples", resolver.slot("examples"), "copy", "examples");
-  return { settings: resolver.settings, progress: composer.progress, output, tools, question };
+  const questionMedia = question ? sections.addTurn("user", question) : NONE;
+  sections.add("user", "info", executionInfo, "info");
+  sections.addCustomSlots();
+  if (!asTurns) examples = addTask(sections, resolver, "user", output);
+  const followUp = turnsOf(resolver, "follow_up");
+  const input = sections.addInput(asTurns);
+  if (!asTurns && output) sections.addBody("user", "output", output.instructions);
+  const attachments = inOrder([questionMedia, attachmentsOf(resolver)]);
+
+  return {
+    sections: sections.all,
+    turns,
+    examples,
+    systemMedia,
+    attachments,
+    followUp,
+    output,
+    tools,
+    question: input ?? question,
+  };
+}
+
+/** Adds the instructions and the examples. Gives the examples one by one, where some are written as replies. */
+function addTask(
+  sections: Sections,
+  resolver: Resolver,
+  role: SectionRole,
+  output: OutputPlan | undefined,
+): readonly Example[] | undefined {
+  sections.add(role, "instruct", resolver.slot("instruct"), "instruct");
+  const supplied = resolver.slot("examples");
+  if (!supplied) return undefined;
+  const value = resolver.finished(supplied, "examples", referencesIn(role));
+  const examples = workedExamples(value, {
+    output,
+    settings: resolver.settings,
+    asTurns: role === "system",
+    titlesInput: resolver.pointsTo("input"),
+  });
+  if (examples) sections.addBody(role, "examples", examplesBody(examples));
+  else sections.add(role, "examples", supplied, "examples");
+  return examples;
+}
+
+/** Most of the lists are empty, and then nothing is copied. */
+function inOrder<T>(lists: readonly (readonly T[])[]): readonly T[] {
+  let all: readonly T[] = NONE;
+  for (const items of lists) if (items.length > 0) all = all.length > 0 ? all.concat(items) : items;
+  return all;
 }

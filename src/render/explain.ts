@@ -1,10 +1,13 @@
+// A request line by line, each with its slot, scope and place.
 import { withoutUndefined } from "../core/json.js";
-import type { Message, Role } from "../core/messages.js";
+import type { Role } from "../core/messages.js";
 import { locate, type Origin, type Scope } from "../core/source.js";
 import { estimateTokens } from "../memory/window.js";
-import type { Line } from "../value/lines.js";
-import { separatorAfter } from "./composer.js";
+import type { Layers } from "../slots/layer.js";
+import { joinLines, type Line } from "../value/lines.js";
 import type { Draft } from "./draft.js";
+import { type Composed, headingOf, joinsEarlier, piecesOf, separatorAfter } from "./messages.js";
+import type { Turn } from "./plan.js";
 import { extrasOf, leadOf, settingsOf } from "./prompt-text.js";
 import { renderRequest } from "./request.js";
 
@@ -35,60 +38,68 @@ export interface Explanation {
   readonly estimated: boolean;
 }
 
-export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
-  const sections: ExplainedSection[] = [];
-  let index = 0;
+/** A section's lines, before they are placed and counted. */
+interface Block {
+  readonly slot: string;
+  readonly lines: readonly Line[];
+  readonly isCounted: boolean;
+  readonly scope?: Scope;
+  readonly origin?: Origin;
+}
 
-  function add(
-    slot: string,
-    lines: readonly Line[],
-    role: Role | undefined,
-    isCounted = true,
-    fixed?: Scope,
-    origin?: Origin,
-  ): void {
-    if (lines.length === 0) return;
-    const slotScope =
-      fixed ?? (draft.layers.agent.has(slot) && !draft.layers.execution.has(slot) ? "agent" : "execution");
-    const key = draft.layers[slotScope].get(slot)?.origin;
-    const explained = lines.map(({ text, origin: own = origin ?? key }) => {
-      const at = locate(own?.span ? own : own?.scope === slotScope || !own?.scope ? key : undefined);
-      return withoutUndefined({ text, scope: own?.scope ?? slotScope, file: at?.file, line: at?.line });
-    });
-    const tokens = isCounted ? (countTokens ?? estimateTokens)(lines.map(({ text }) => text).join("\n")) : 0;
-    sections.push(withoutUndefined({ slot, message: role && index, role, tokens, lines: explained }));
-  }
+const split = (texts: readonly string[]): Line[] =>
+  texts.flatMap((text) => (text === "" ? [] : text.split("\n").map((line) => ({ text: line }))));
 
-  const split = (texts: readonly string[]): Line[] =>
-    texts.flatMap((text) => (text === "" ? [] : text.split("\n").map((line) => ({ text: line }))));
-  const { request } = renderRequest(draft, {
-    composed(message: Message, parts) {
-      for (const [position, { slot, heading, body, scope }] of parts.entries()) {
-        // A section's closing line break is the blank line before the next one.
-        const lines =
-          position < parts.length - 1 && separatorAfter(body.text) === "\n" ? body.lines().slice(0, -1) : body.lines();
-        add(slot, heading === undefined ? lines : [{ text: heading }, ...lines], message.role, true, scope);
-      }
-      add("attachment", split(extrasOf(message)), message.role, false);
-      index++;
-    },
-    passed({ message, body, origin }, slot) {
-      add(
-        slot,
-        [...(body?.lines() ?? split([leadOf(message)])), ...split(extrasOf(message))],
-        message.role,
-        true,
-        undefined,
-        origin,
-      );
-      index++;
-    },
+function composedBlocks({ message, sections }: Composed): Block[] {
+  const blocks = sections.map((section): Block => {
+    const { slot, body, scope } = section;
+    // A section's closing line break is the blank line before the next one.
+    const endsInBlank = section !== sections.at(-1) && separatorAfter(body.text) === "\n";
+    const lines = endsInBlank ? body.lines().slice(0, -1) : body.lines();
+    const heading = headingOf(section, sections);
+    return { slot, scope, isCounted: true, lines: heading === undefined ? lines : [{ text: heading }, ...lines] };
   });
-  for (const [slot, , text] of settingsOf(request))
-    add(slot, split([text]), undefined, slot === "tools" || slot === "output");
-  return {
-    sections,
-    tokens: sections.reduce((sum, { tokens }) => sum + tokens, 0),
-    estimated: countTokens === undefined,
+  return [...blocks, { slot: "attachment", lines: split(extrasOf(message)), isCounted: false }];
+}
+
+function turnBlock({ slot, message, body, origin }: Turn): Block {
+  const lead = body?.lines() ?? split([leadOf(message)]);
+  return { slot, origin, isCounted: true, lines: [...lead, ...split(extrasOf(message))] };
+}
+
+/** A line without a place of its own has that of its slot's key. */
+function placedLines({ slot, lines, scope, origin }: Block, layers: Layers): ExplainedLine[] {
+  const slotScope = scope ?? (layers.agent.has(slot) && !layers.execution.has(slot) ? "agent" : "execution");
+  const key = layers[slotScope].get(slot)?.origin;
+  return lines.map(({ text, origin: own = origin ?? key }) => {
+    const lineScope = own?.scope ?? slotScope;
+    const at = locate(own?.span ? own : lineScope === slotScope ? key : undefined);
+    return withoutUndefined({ text, scope: lineScope, file: at?.file, line: at?.line });
+  });
+}
+
+export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
+  const { request, composition } = renderRequest(draft);
+  const count = countTokens ?? estimateTokens;
+  const sections: ExplainedSection[] = [];
+  const add = (block: Block, message?: number, role?: Role): void => {
+    if (block.lines.length === 0) return;
+    const tokens = block.isCounted ? count(joinLines(block.lines)) : 0;
+    sections.push(
+      withoutUndefined({ slot: block.slot, message, role, tokens, lines: placedLines(block, draft.layers) }),
+    );
   };
+
+  const pieces = piecesOf(composition);
+  let message = -1;
+  for (const [index, piece] of pieces.entries()) {
+    if (!joinsEarlier(piece, pieces[index - 1])) message++;
+    const blocks = "sections" in piece ? composedBlocks(piece) : [turnBlock(piece)];
+    for (const block of blocks) add(block, message, piece.message.role);
+  }
+  for (const [slot, , text] of settingsOf(request))
+    add({ slot, lines: split([text]), isCounted: slot === "tools" || slot === "output" });
+
+  const tokens = sections.reduce((sum, section) => sum + section.tokens, 0);
+  return { sections, tokens, estimated: countTokens === undefined };
 }

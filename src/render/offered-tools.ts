@@ -6,9 +6,10 @@ import { type Message, textOf } from "../core/messages.js";
 import type { ToolChoice, ToolDefinition } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
 import type { Shape } from "../shape/shape.js";
+import { toolEntriesIn } from "../slots/definitions/tools.js";
 import { readToolChoice } from "../tools/tool-declarations.js";
 import { compileTool, Tool, type ToolGroup } from "../tools/tools.js";
-import { type Held, itemsOf, toJson } from "../value/value.js";
+import { toJson } from "../value/value.js";
 import type { Resolver } from "./resolver.js";
 import { turnsOf } from "./turns.js";
 
@@ -33,9 +34,7 @@ const wordsIn = (json: Json): string =>
 
 /** The tools and the groups that match this request's input, in order. */
 export function activeEntries(resolver: Resolver): readonly (Tool | ToolGroup)[] {
-  const value = resolver.slot("tools");
-  if (!value) return [];
-  const entries = itemsOf(value).map((item) => (item as Held).held as Tool | ToolGroup);
+  const entries = toolEntriesIn(resolver.slot("tools"));
   if (entries.every((entry) => entry instanceof Tool)) return entries;
   const input = resolver.slot("input");
   const question = input ? undefined : turnsOf(resolver, "prompt").findLast(({ message }) => message.role === "user");

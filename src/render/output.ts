@@ -1,27 +1,19 @@
+// What the output slot asks of a reply: the words that tell the model, and the contract that checks it.
 import { fail } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { deepFreeze } from "../core/json.js";
-import type { ResponseFormat } from "../core/model.js";
-import { type ConcreteFormat, chooseFormat, FORMATS } from "../formats/choose.js";
+import { chooseFormat, FORMATS } from "../formats/choose.js";
 import type { Contract } from "../reply/parser.js";
 import { TEXT_SHAPE } from "../reply/read-reply.js";
 import { ensureAll, ensurePath, isDescribed } from "../shape/ensure.js";
 import { readFlag, readOutput } from "../shape/output.js";
-import type { Shape } from "../shape/shape.js";
 import { toJsonSchema } from "../shape/to-json-schema.js";
-import type { Rule } from "../shape/validate.js";
-import { type Held, itemsOf, stringOf, type Value } from "../value/value.js";
-import { type Body, bodyOfLines } from "./body.js";
+import { rulesIn } from "../slots/definitions/output.js";
+import { itemsOf, stringOf, type Value } from "../value/value.js";
+import { bodyOfLines } from "./body.js";
+import type { OutputPlan } from "./plan.js";
+import { quotableTexts } from "./quotable.js";
 import type { Resolver } from "./resolver.js";
-
-/** Everything that follows from the `output` slot and the slots that modify it. */
-export interface OutputPlan {
-  readonly shape: Shape;
-  readonly format: ConcreteFormat;
-  readonly paths: readonly string[];
-  readonly instructions: Body;
-  readonly responseFormat?: ResponseFormat;
-}
 
 interface Planned {
   readonly keys: Value | undefined;
@@ -72,14 +64,18 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
   return plan;
 }
 
-/** What a reply to this draft must meet. */
-export function contractOf(resolver: Resolver, plan = outputPlan(resolver)): Contract {
-  const rules = itemsOf(resolver.slot("validate")).map((item) => (item as Held).held as Rule<unknown>);
+/** What a reply to this draft must meet. `sources` gives the texts that it may quote. */
+export function contractOf(
+  resolver: Resolver,
+  plan = outputPlan(resolver),
+  sources = (): string[] => quotableTexts(resolver),
+): Contract {
   return {
     shape: plan?.shape ?? TEXT_SHAPE,
     format: plan && FORMATS[plan.format],
     paths: plan?.paths ?? [],
-    rules,
+    rules: rulesIn(resolver.slot("validate")),
     limits: resolver.settings.limits,
+    sources,
   };
 }

@@ -1,15 +1,17 @@
+// The one renderer: previews, explanations and requests all come from here.
 import { fail } from "../core/errors.js";
 import { excerpt, type Json, withoutUndefined } from "../core/json.js";
 import type { Message } from "../core/messages.js";
-import type { ModelRequest } from "../core/model.js";
+import type { ModelRequest, Trimmed } from "../core/model.js";
 import type { Contract } from "../reply/parser.js";
 import { JSON_NUMBER } from "../reply/raw.js";
 import { child, type Placeholder } from "../value/value.js";
 import { type Composition, compose } from "./compose.js";
-import type { Observer } from "./composer.js";
 import type { Draft } from "./draft.js";
+import { messagesOf, nonEmpty } from "./messages.js";
 import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offered-tools.js";
 import { contractOf } from "./output.js";
+import { quotableTexts } from "./quotable.js";
 import { Resolver } from "./resolver.js";
 
 export interface Rendering {
@@ -18,6 +20,7 @@ export interface Rendering {
   readonly tools: ReadonlyMap<string, OfferedTool>;
   readonly composition: Composition;
   readonly resolver: Resolver;
+  readonly trimmed: Trimmed[];
 }
 
 /** Options that would replace a part of the request behind the preview's back. */
@@ -46,12 +49,12 @@ function optionValue(name: string, value: Json, resolver: Resolver): Json {
 }
 
 export function renderMessages(draft: Draft): Message[] {
-  return compose(new Resolver(draft)).messages;
+  return nonEmpty(messagesOf(compose(new Resolver(draft))));
 }
 
-export function renderRequest(draft: Draft, observer?: Observer): Rendering {
+export function renderRequest(draft: Draft): Rendering {
   const resolver = new Resolver(draft);
-  const composition = compose(resolver, observer);
+  const composition = compose(resolver);
   const tools = offeredTools(resolver, composition.tools);
   const options = mapSlot(resolver, "options");
   for (const [name, instead] of RESERVED_OPTIONS) {
@@ -64,7 +67,7 @@ export function renderRequest(draft: Draft, observer?: Observer): Rendering {
       );
   }
   const request = withoutUndefined({
-    messages: composition.messages,
+    messages: nonEmpty(messagesOf(composition)),
     tools: [...tools.values()].map(({ definition }) => definition),
     toolChoice: toolChoiceOf(
       resolver,
@@ -79,7 +82,8 @@ export function renderRequest(draft: Draft, observer?: Observer): Rendering {
     ),
     metadata: mapSlot(resolver, "metadata"),
   });
-  return { request, contract: contractOf(resolver, composition.output), tools, composition, resolver };
+  const contract = contractOf(resolver, composition.output, () => quotableTexts(resolver, composition.sections));
+  return { request, contract, tools, composition, resolver, trimmed: [] };
 }
 
 export function namesOf(placeholders: readonly Placeholder[]): string[] {

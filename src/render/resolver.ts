@@ -69,6 +69,11 @@ export class Resolver {
     return value.dynamic ? fillFromSlots(value, this.#fromSlots(owner, references), this.settings.limits) : value;
   }
 
+  /** Whether any text so far has pointed to the slot's section, which then needs its title. */
+  pointsTo(slot: string): boolean {
+    return this.pointers.some(([target]) => target === slot);
+  }
+
   /** A custom slot's name, once `args` have filled it. */
   nameOf(label: Text): string {
     const key = fillKey(label, this.#fromArgs());

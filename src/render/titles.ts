@@ -1,19 +1,23 @@
+// The titles of sections, and the guard that tells when data would pass for one.
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import { checkSlotName } from "../slots/names.js";
+import { DEFINITIONS } from "../slots/table.js";
 
-const STANDARD = new Map([
-  ["system", "SYSTEM"],
-  ["info", "INFO"],
-  ["instruct", "INSTRUCT"],
-  ["examples", "EXAMPLES"],
-  ["input", "INPUT"],
-  ["output", "OUTPUT REQUIREMENT"],
-]);
+const STANDARD = new Map(DEFINITIONS.flatMap(({ name, title }) => (title ? [[name, title] as const] : [])));
 
-const BREAK = String.raw`\n\r\v\f\u0085\u2028\u2029`;
-const BLANK = String.raw`[ \t\u00A0\u2000-\u200F\u2060\u3000\uFEFF]*`;
-const BRACKETED = new RegExp(String.raw`(?<![^${BREAK}])${BLANK}\[([^[\]${BREAK}]{1,200})\]${BLANK}[:：]`, "g");
+const BREAK = String.raw`\n\r\v\f\u001C-\u001E\u0085\u2028\u2029`;
+
+/** All that leaves no mark: spaces, controls, format characters, lone marks, fillers and the blank Braille cell. */
+const UNSEEN = String.raw`[\p{Zs}\p{Cc}\p{Cf}\p{M}\p{Default_Ignorable_Code_Point}\u2800\uFFFC\u{1D159}]`;
+const BLANK = `(?:(?![${BREAK}])${UNSEEN})*`;
+const ALL_UNSEEN = new RegExp(UNSEEN, "gu");
+const LINE_END = new RegExp(`${BLANK}(?:[${BREAK}]|$)`, "uy");
+const BRACKETED = new RegExp(String.raw`(?<![^${BREAK}])${BLANK}\[([^[\]${BREAK}]+)\]${BLANK}[:：]`, "gu");
+
+const LONGEST_NAME = 200;
+
+const asSeen = (name: string): string => name.replace(ALL_UNSEEN, "").toUpperCase();
 
 export const hasTitle = (slot: string): boolean => STANDARD.has(slot);
 
@@ -31,7 +35,7 @@ export class Titles {
       this.#names.set(slot, checkSlotName(title.replace(/^\[(.*)\]:?$/, "$1")));
     }
     for (const [slot, name] of this.#names) this.#headings.set(slot, `[${name}]:`);
-    this.#known = new Set([...STANDARD.values(), ...this.#names.values()].map((name) => name.toUpperCase()));
+    this.#known = new Set([...STANDARD.values(), ...this.#names.values()].map(asSeen));
   }
 
   heading(slot: string): string {
@@ -48,14 +52,18 @@ export class Titles {
    */
   rangesIn(text: string): [start: number, end: number][] {
     if (!text.includes("]")) return [];
-    const isTitle = (name: string): boolean =>
-      this.#known.has(name.trim().toUpperCase()) || (name === name.toUpperCase() && /\p{L}/u.test(name));
-    return [...text.matchAll(BRACKETED)]
-      .filter(
-        ({ 0: match, 1: name = "", index }) =>
-          isTitle(name) || /^[ \t]*(?:[\n\r]|$)/.test(text.slice(index + match.length, index + match.length + 40)),
-      )
-      .map(({ 0: match, index }) => [index, index + match.length]);
+    const ranges: [number, number][] = [];
+    for (const { 0: match, 1: name = "", index } of text.matchAll(BRACKETED)) {
+      const end = index + match.length;
+      LINE_END.lastIndex = end;
+      if (asSeen(name).length > LONGEST_NAME) continue;
+      if (this.#isTitle(name) || LINE_END.test(text)) ranges.push([index, end]);
+    }
+    return ranges;
+  }
+
+  #isTitle(name: string): boolean {
+    return this.#known.has(asSeen(name)) || (name === name.toUpperCase() && /\p{L}/u.test(name));
   }
 }
 

@@ -46,5 +46,5 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
           : slot,
       ]),
     );
-  return { settings, layers: { agent: updated(layers.agent), execution: updated(layers.execution), family: {} } };
+  return { settings, layers: { agent: updated(layers.agent), execution: updated(layers.execution) } };
 }

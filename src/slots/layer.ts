@@ -1,8 +1,10 @@
+// The slots of the two scopes, and what one write does to them.
 import { fail } from "../core/errors.js";
 import type { Origin, Scope } from "../core/source.js";
 import { type Dict, data, dict, EMPTY_DICT, isNull, type Text, type Value } from "../value/value.js";
 import { joinItems, mergeMaps, mergeScopes } from "./merge.js";
 import type { SlotKey } from "./names.js";
+import { definitionOf } from "./table.js";
 
 export interface Slot {
   /** Absent where the slot was removed with `null`. */
@@ -12,16 +14,22 @@ export interface Slot {
   /** A custom slot's name, where it has placeholders. */
   readonly label?: Text;
   readonly origin?: Origin;
+  readonly asTurns?: boolean;
+  /** What the slot would be without the registered prompt file that wrote to it. */
+  readonly withoutRegistered?: { readonly slot: Slot | undefined };
 }
 
 export type Layer = ReadonlyMap<string, Slot>;
 
-export interface Layers extends Readonly<Record<Scope, Layer>> {
-  /** One object for all the layers that differ only in their input, on which the renderer keeps what they share. */
-  readonly family: { kept?: unknown };
-}
+export type Layers = Readonly<Record<Scope, Layer>>;
 
-export const NO_LAYERS: Layers = { agent: new Map(), execution: new Map(), family: {} };
+export const NO_LAYERS: Layers = { agent: new Map(), execution: new Map() };
+
+/** The origin of all that code sets, by which it can be told from what a file holds. */
+export const CODE_ORIGINS: Readonly<Record<Scope, Origin>> = {
+  agent: { scope: "agent" },
+  execution: { scope: "execution" },
+};
 
 /** One write to a slot, from a setter or from a key in a file. */
 export interface Assignment extends SlotKey {
@@ -31,10 +39,10 @@ export interface Assignment extends SlotKey {
   readonly label?: Text;
   /** Where its key is. */
   readonly origin?: Origin;
+  readonly asTurns?: boolean;
+  /** Whether it comes from `prompt(name)`, so that the next such call takes it back. */
+  readonly isRegistered?: boolean;
 }
-
-const ACCUMULATING = new Set(["args", "metadata", "options", "validate", "ensure_keys"]);
-const NEVER_MERGED = new Set(["output", "prompt", "tool_choice"]);
 
 /** The maps that a series of assignments has made and nothing else has seen. Copying them again each time would be quadratic. */
 export type Unshared = Set<ReadonlyMap<string, unknown>>;
@@ -48,30 +56,52 @@ function writable<T>(map: ReadonlyMap<string, T>, unshared: Unshared | undefined
 }
 
 export function assign(layers: Layers, assignment: Assignment, unshared?: Unshared): Layers {
-  const { scope, name, path, value, mode, label, origin } = assignment;
-  const earlier = layers[scope].get(name);
-  const isAdding = path.length > 0 || mode === "merge" || (mode === undefined && ACCUMULATING.has(name));
+  const { scope, name } = assignment;
+  const slot = slotAfter(layers[scope].get(name), assignment, unshared);
+  const layer = writable(layers[scope], unshared).set(name, slot);
+  return scope === "agent" ? { agent: layer, execution: layers.execution } : { agent: layers.agent, execution: layer };
+}
+
+function slotAfter(earlier: Slot | undefined, assignment: Assignment, unshared?: Unshared): Slot {
+  const { name, path, value, mode, label, origin, asTurns, isRegistered } = assignment;
+  const { merge } = definitionOf(name);
+  const accumulates = mode === undefined && (merge === "accumulate" || merge === "by-name");
   const isRemoval = path.length === 0 && isNull(value);
-  const slot: Slot = {
+  const isAdding = !isRemoval && (path.length > 0 || mode === "merge" || accumulates);
+  const unregistered = earlier?.withoutRegistered;
+  return {
     value: isRemoval ? undefined : isAdding ? added(earlier?.value, assignment, unshared) : value,
     hidesAgent: isRemoval || mode === "replace" || (isAdding && earlier?.hidesAgent === true),
     label,
     origin,
+    asTurns: asTurns ?? (isAdding ? earlier?.asTurns : undefined),
+    withoutRegistered: isRegistered
+      ? (unregistered ?? { slot: earlier })
+      : unregistered && isAdding
+        ? { slot: slotAfter(unregistered.slot, assignment) }
+        : undefined,
   };
-  const layer = writable(layers[scope], unshared).set(name, slot);
-  return {
-    agent: scope === "agent" ? layer : layers.agent,
-    execution: scope === "agent" ? layers.execution : layer,
-    family: name === "input" ? layers.family : {},
+}
+
+/** The layers as they would be had `prompt(name)` never applied a file to them. */
+export function withoutRegistered(layers: Layers): Layers {
+  const restored = (layer: Layer): Layer => {
+    const slots = new Map<string, Slot>();
+    for (const [name, current] of layer) {
+      const slot = current.withoutRegistered ? current.withoutRegistered.slot : current;
+      if (slot) slots.set(name, slot);
+    }
+    return slots;
   };
+  return { agent: restored(layers.agent), execution: restored(layers.execution) };
 }
 
 function added(earlier: Value | undefined, { name, path, value, mode }: Assignment, unshared?: Unshared): Value {
   if (path.length > 0)
     return withEntry(earlier, path, name, (old) => (mode === "merge" ? combined(old, value) : value), unshared);
-  if (NEVER_MERGED.has(name)) return value;
-  // One request's object must not blend with another's, so a repeated argument is replaced whole.
-  if (name === "args" && earlier?.kind === "dict" && value.kind === "dict")
+  const { merge } = definitionOf(name);
+  if (merge === "never") return value;
+  if (merge === "by-name" && earlier?.kind === "dict" && value.kind === "dict")
     return dict(new Map([...earlier.entries, ...value.entries]));
   return combined(earlier, value);
 }
@@ -120,10 +150,14 @@ export function mergedValue(
   const own = layers.execution.get(name);
   let agent = own?.hidesAgent ? undefined : layers.agent.get(name)?.value;
   let execution = own?.value;
-  if (!agent && !execution) return undefined;
-  if (prepare) {
-    execution = execution && prepare(execution);
-    agent = agent && !(execution && NEVER_MERGED.has(name)) ? prepare(agent) : undefined;
-  }
-  return execution && NEVER_MERGED.has(name) ? execution : mergeScopes(agent, execution);
+  if (prepare) execution &&= prepare(execution);
+  if (!agent || (execution && definitionOf(name).merge === "never")) return execution;
+  if (prepare) agent = prepare(agent);
+  return mergeScopes(agent, execution);
+}
+
+/** Whether the examples are sent as turns. The execution's word counts first. */
+export function sendsTurns({ agent, execution }: Layers): boolean {
+  const own = execution.get("examples");
+  return own?.asTurns ?? (!own?.hidesAgent && agent.get("examples")?.asTurns === true);
 }

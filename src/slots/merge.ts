@@ -1,3 +1,4 @@
+// How two values of one slot become one.
 import { memoByIdentity } from "../core/memo.js";
 import { type Dict, dict, itemsOf, list, type Value } from "../value/value.js";
 

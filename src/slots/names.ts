@@ -1,45 +1,22 @@
+// How slots are spelt in keys, and which names a custom slot may have.
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Origin } from "../core/source.js";
+import { DEFINITIONS, definitionOf, isSetting } from "./table.js";
 
-export const TEXT_SLOTS = ["role", "system", "developer", "info", "instruct", "examples", "input"] as const;
+export { MEMORY_SLOT } from "./definitions/messages.js";
 
-export const STANDARD_SLOTS = [
-  ...TEXT_SLOTS,
-  "output",
-  "prompt",
-  "chat_history",
-  "follow_up",
-  "attachment",
-  "tools",
-  "tool_choice",
-  "options",
-  "args",
-  "metadata",
-  "ensure_keys",
-  "ensure_all_keys",
-  "validate",
-] as const;
+/** The slots that a key can name. */
+export const STANDARD_SLOTS: readonly string[] = DEFINITIONS.map(({ name }) => name).filter((name) => !isSetting(name));
 
-/** Memory has a name that no key can spell, so `memory` stays free for a custom slot. */
-export const MEMORY_SLOT = ".memory";
+export const camelCase = (name: string): string => name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
 
-const camelCase = (name: string): string => name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
+const SPELLINGS = new Map<string, string>();
+for (const name of STANDARD_SLOTS) SPELLINGS.set(name, name).set(camelCase(name), name);
 
-const SPELLINGS = new Map<string, string>(
-  STANDARD_SLOTS.flatMap(
-    (name) =>
-      [
-        [name, name],
-        [camelCase(name), name],
-      ] as const,
-  ),
-);
+export const isCustomSlot = (name: string): boolean => !SPELLINGS.has(name) && !isSetting(name);
 
-export const isCustomSlot = (name: string): boolean => !SPELLINGS.has(name) && name !== MEMORY_SLOT;
-
-export const isTextSlot = (name: string): boolean =>
-  (TEXT_SLOTS as readonly string[]).includes(name) || isCustomSlot(name);
+export const isTextSlot = (name: string): boolean => definitionOf(name).isText === true;
 
 /** The standard name for either spelling of a slot, such as `chat_history` for `chatHistory`. */
 export const standardName = (name: string): string | undefined => SPELLINGS.get(name);

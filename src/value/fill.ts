@@ -1,3 +1,4 @@
+// Puts values in the place of placeholders.
 import { fail } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
@@ -26,14 +27,18 @@ export interface Filler {
   /** The placeholder's value, or `undefined` to leave it as written. */
   placeholder(part: Placeholder, isWhole: boolean): Value | undefined;
   template(node: Template): Value;
+  /** Whether what is filled remembers how it was written. */
+  readonly keepsOriginal?: boolean;
 }
 
 /** Fills placeholders. What is put in is never compiled, so it is never read again. */
 export function fill(value: Value, filler: Filler): Value {
   if (!value.dynamic) return value;
   switch (value.kind) {
-    case "text":
-      return fillText(value, filler);
+    case "text": {
+      const filled = fillText(value, filler);
+      return filler.keepsOriginal && filled !== value ? { ...filled, unmapped: value } : filled;
+    }
     case "template":
       return filler.template(value);
     case "list":
@@ -97,6 +102,7 @@ export function fromMappings(mappings: Dict): Filler {
   return {
     placeholder: (part) => (part.kind === "variable" ? lookup(mappings, part.name) : undefined),
     template: (node) => ({ ...node, mappings }),
+    keepsOriginal: true,
   };
 }
 

@@ -15,7 +15,7 @@ export function metered(filler: Filler, limits: Limits): Filler {
   const seen = new Set<string>();
   let spent = 0;
   return {
-    template: filler.template,
+    ...filler,
     placeholder(part, isWhole) {
       const found = filler.placeholder(part, isWhole);
       if (found && seen.has(part.name)) spent += sizeOf(found);

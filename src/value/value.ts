@@ -24,6 +24,8 @@ interface Node {
   /** Whether a placeholder or template is somewhere inside. */
   readonly dynamic: boolean;
   readonly origin?: Origin;
+  /** The text as it was written, where mappings were filled in at load. */
+  readonly unmapped?: Text;
 }
 
 export interface Data extends Node {
@@ -109,6 +111,24 @@ export function lookup(value: Value | undefined, path: string): Value | undefine
 export function itemsOf(value: Value | undefined): readonly Value[] {
   if (value === undefined || isNull(value)) return [];
   return value.kind === "list" ? value.items : [value];
+}
+
+/** A list's items, or a map's values. */
+export function membersOf(value: Value): readonly Value[] {
+  if (value.kind === "list") return value.items;
+  return value.kind === "dict" ? Array.from(value.entries.values(), (entry) => entry.value) : [];
+}
+
+/** The things of one type that a value holds, alone or in a list. */
+export function heldItems<T>(value: Value | undefined, isWanted: (thing: unknown) => thing is T): T[] {
+  const things: T[] = [];
+  for (const item of itemsOf(value)) if (item.kind === "held" && isWanted(item.held)) things.push(item.held);
+  return things;
+}
+
+/** The instance of a class that a value holds. */
+export function heldInstance<T>(value: Value | undefined, type: new (...parameters: never[]) => T): T | undefined {
+  return value?.kind === "held" && value.held instanceof type ? value.held : undefined;
 }
 
 export const isNull = (value: Value): boolean => value.kind === "data" && value.value === null;

@@ -1,0 +1,83 @@
+// The editor's schema of a prompt file, from the slots' definitions. `scripts/write-schema.mjs` saves it.
+import type { JsonObject } from "../../core/json.js";
+import { described } from "../../slots/definitions/parts.js";
+import { camelCase } from "../../slots/names.js";
+import { DEFINITIONS, isSetting } from "../../slots/table.js";
+import { FORMS, where } from "./forms.js";
+import { SHAPE_FORM } from "./shape-form.js";
+
+/** The keys of a file that set no slot of their own. */
+const FILE_KEYS: JsonObject = {
+  $schema: { description: "The address of this schema, for editors. It is ignored." },
+  ".agent": described("Slots that last for every request. Text alone is the system slot.", "block"),
+  ".execution": described("The slots that each request starts from. Text alone is the input slot.", "block"),
+  ".request": described("An old name for .execution.", "block"),
+  ".turn": described("An old name for .execution.", "block"),
+  ".extends": {
+    description: "A prompt file, or a list of them, to load first. Paths are relative to this file.",
+    type: ["string", "array"],
+    items: { type: "string" },
+  },
+  ".samples": {
+    description: "Named examples for preview, check and diff. They are never sent.",
+    type: ["object", "null"],
+    additionalProperties: {
+      type: ["object", "null"],
+      properties: {
+        args: { description: "Values for the prompt's placeholders.", type: "object" },
+        input: { description: "The request's input, as data." },
+        reply: {
+          description: "A model's reply, which check reads against the output. A map or list stands for its JSON.",
+        },
+        expect: { description: "What the result should hold, which makes the sample a case for eval." },
+      },
+      additionalProperties: false,
+    },
+  },
+  ".cases": {
+    description: "A file of cases for eval and tune. The path is relative to this file.",
+    type: "string",
+    pattern: ".",
+  },
+  ".alias": {
+    description: "Slot setters to call, such as set_request_prompt.",
+    type: "object",
+    additionalProperties: {
+      type: "object",
+      properties: {
+        ".args": {
+          description: "The setter's arguments: [key, value], or [value] for a setter named after its slot.",
+          type: "array",
+        },
+        always: { description: "Write the agent's scope.", type: "boolean" },
+      },
+      required: [".args"],
+      additionalProperties: false,
+    },
+  },
+  ".omitted": { description: "What an export could not write, such as functions. It is ignored." },
+  $ensure_all_keys: { description: "Requires every field of the output, whatever its $ensure.", type: "boolean" },
+};
+
+export function promptSchema(): JsonObject {
+  const [settings, slots, agentSlots]: [JsonObject, JsonObject, JsonObject] = [{}, {}, {}];
+  for (const { name, schema } of DEFINITIONS) {
+    if (!schema) continue;
+    if (isSetting(name)) settings[name] = schema;
+    for (const spelling of isSetting(name) ? [] : new Set([name, camelCase(name)])) {
+      slots[spelling] = spelling === name ? schema : { ...schema, description: `The same as ${name}.` };
+      agentSlots[`$${spelling}`] = { ...schema, description: `The agent's ${spelling} slot.` };
+    }
+  }
+  return {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: "slotwise prompt file",
+    description:
+      "Slots for an agent and its executions. A key that is not listed makes a custom slot, or names one prompt in a file of several.",
+    type: "object",
+    properties: { ...FILE_KEYS, ...settings, ...slots, ...agentSlots },
+    patternProperties: { "^(?!\\.)": {} },
+    additionalProperties: false,
+    definitions: { block: where("object", { properties: slots }), ...FORMS, shape: SHAPE_FORM },
+  };
+}

@@ -1,0 +1,95 @@
+// Writes worked examples as the replies that they stand for, so that a model which copies one is understood.
+import { memoByIdentity } from "../core/memo.js";
+import type { Origin } from "../core/source.js";
+import { FORMATS } from "../formats/choose.js";
+import { TEXT_SHAPE } from "../reply/read-reply.js";
+import { type WrittenReply, writeReply } from "../reply/write-reply.js";
+import { type Line, linesOf, partsIn } from "../value/lines.js";
+import { child, data, itemsOf, list, toJson, type Value } from "../value/value.js";
+import { type Body, bodyOf, bodyOfLines } from "./body.js";
+import type { Settings } from "./draft.js";
+import type { Example, OutputPlan, Turn } from "./plan.js";
+
+export interface ExampleForm {
+  readonly output: OutputPlan | undefined;
+  readonly settings: Settings;
+  readonly asTurns: boolean;
+  /** Whether an example's turn has the input's title, because the instructions point to it. */
+  readonly titlesInput: boolean;
+}
+
+const INPUT_LABEL = "Input:";
+const REPLY_LABEL = "Reply:";
+
+const known = new WeakMap<Value, ExampleForm & { readonly examples: readonly Example[] | undefined }>();
+
+/** The two halves of a worked example, which is a map of just these. */
+export function halvesOf(example: Value): { readonly input: Value; readonly output: Value } | undefined {
+  const [input, output] = [child(example, "input"), child(example, "output")];
+  return input && output && example.kind === "dict" && example.entries.size === 2 ? { input, output } : undefined;
+}
+
+/** An example's output as a reply, or why it cannot be one. */
+export function replyFor(value: Value, output: OutputPlan | undefined, { limits }: Settings): WrittenReply {
+  const format = output && FORMATS[output.format];
+  return writeReply(toJson(value), { shape: output?.shape ?? TEXT_SHAPE, format, paths: output?.paths ?? [], limits });
+}
+
+/** Each example in its form, or `undefined` where none is written as a reply, and the slot is data like any other. */
+export function workedExamples(value: Value, form: ExampleForm): readonly Example[] | undefined {
+  if (!form.output && !form.asTurns) return undefined;
+  const earlier = known.get(value);
+  if (earlier && isSameForm(earlier, form)) return earlier.examples;
+  const items = itemsOf(value);
+  const worked = items.map((item) => asReply(item, form));
+  const asData = (item: Value): Example => ({ value: item, body: bodyOf(list([item]), form.settings.titles) });
+  const examples = worked.some(Boolean) ? items.map((item, index) => worked[index] ?? asData(item)) : undefined;
+  known.set(value, { ...form, examples });
+  return examples;
+}
+
+function isSameForm(a: ExampleForm, b: ExampleForm): boolean {
+  return (
+    a.output === b.output && a.settings === b.settings && a.asTurns === b.asTurns && a.titlesInput === b.titlesInput
+  );
+}
+
+function asReply(example: Value, { output, settings, asTurns, titlesInput }: ExampleForm): Example | undefined {
+  const halves = halvesOf(example);
+  const text = halves && replyFor(halves.output, output, settings).text;
+  if (!halves || text === undefined) return undefined;
+  const { titles } = settings;
+  const input = bodyOf(halves.input, titles);
+  const reply = data(text, halves.output.origin);
+  const label = (name: string, { origin }: Value): Line => ({ text: name, origin });
+  if (!asTurns) {
+    const lines = [
+      label(INPUT_LABEL, halves.input),
+      ...withoutLastBreak(input),
+      label(REPLY_LABEL, halves.output),
+      ...withoutLastBreak(bodyOf(reply, titles)),
+    ];
+    return { value: example, body: bodyOfLines(lines) };
+  }
+  // Servers refuse an empty message.
+  if (input.text.trim() === "" || text.trim() === "") return undefined;
+  const question = titlesInput ? bodyOfLines([label(titles.heading("input"), halves.input), ...input.lines()]) : input;
+  const answer = bodyOfLines(linesOf(partsIn(reply)));
+  return { value: example, turns: [turn("user", question, example.origin), turn("assistant", answer, example.origin)] };
+}
+
+function turn(role: "user" | "assistant", body: Body, origin: Origin | undefined): Turn {
+  return { slot: "examples", message: { role, content: body.text }, body, origin };
+}
+
+function withoutLastBreak(body: Body): readonly Line[] {
+  return body.text.endsWith("\n") ? body.lines().slice(0, -1) : body.lines();
+}
+
+/** The section of the examples that are not sent as turns, with a blank line between them. */
+export const examplesBody = memoByIdentity((examples: readonly Example[]): Body => {
+  const blocks = examples.flatMap(({ body, value }) =>
+    body ? [{ text: "", origin: value.origin }, ...body.lines()] : [],
+  );
+  return bodyOfLines(blocks.slice(1));
+});

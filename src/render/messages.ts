@@ -1,0 +1,90 @@
+// From a plan to messages. This is the one place where text is joined, for previews and requests alike.
+import { fail } from "../core/errors.js";
+import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
+import type { Plan, Section, SectionRole, Turn } from "./plan.js";
+
+/** A message that is made of sections. */
+export interface Composed {
+  readonly message: Message;
+  readonly sections: readonly Section[];
+  readonly isGiven?: false;
+}
+
+/** A message, or the part of one that is joined to its neighbours of the same role. */
+export type Piece = Composed | Turn;
+
+/** One blank line goes between sections, whether or not the first ends in a line break. */
+export const separatorAfter = (text: string): string => (text.endsWith("\n") ? "\n" : "\n\n");
+
+export function headingOf(section: Section, among: readonly Section[]): string | undefined {
+  return section.mayBeBare && among.length === 1 ? undefined : section.heading;
+}
+
+function addComposed(pieces: Piece[], plan: Plan, role: SectionRole, media: readonly (TextPart | MediaPart)[]): void {
+  const sections: Section[] = [];
+  for (const section of plan.sections) if (section.role === role && section.body.text !== "") sections.push(section);
+  if (sections.length === 0 && media.length === 0) return;
+  let text = "";
+  let separator = "";
+  for (const section of sections) {
+    const heading = headingOf(section, sections);
+    text += heading === undefined ? separator + section.body.text : `${separator}${heading}\n${section.body.text}`;
+    separator = separatorAfter(section.body.text);
+  }
+  pieces.push({ message: { role, content: media.length === 0 ? text : [...partsOf(text), ...media] }, sections });
+}
+
+function addTurns(pieces: Piece[], turns: readonly Turn[]): void {
+  for (const turn of turns) {
+    const { content, role, toolCalls } = turn.message;
+    if (content !== "" || role === "tool" || toolCalls) pieces.push(turn);
+  }
+}
+
+const NO_MEDIA: readonly never[] = [];
+
+/** All that is sent, in order. */
+export function piecesOf(plan: Plan): Piece[] {
+  const pieces: Piece[] = [];
+  addComposed(pieces, plan, "system", plan.systemMedia);
+  addComposed(pieces, plan, "developer", NO_MEDIA);
+  addTurns(pieces, plan.turns);
+  addComposed(pieces, plan, "user", plan.attachments);
+  addTurns(pieces, plan.followUp);
+  return pieces;
+}
+
+/** The chat templates of Mistral and Gemma refuse two user or two assistant messages in a row. */
+export function joinsEarlier(piece: Piece, earlier: Piece | undefined): boolean {
+  if (!earlier || earlier.isGiven || piece.isGiven) return false;
+  const { role, toolCalls } = earlier.message;
+  return role === piece.message.role && role !== "tool" && !toolCalls;
+}
+
+function joined(earlier: Message, later: Message): Message {
+  const [first, second] = [earlier.content, later.content];
+  if (typeof first !== "string" || typeof second !== "string")
+    return { ...later, content: [...partsOf(first), ...partsOf(second)] };
+  return { ...later, content: second === "" ? first : first + separatorAfter(first) + second };
+}
+
+/** Callers may change the messages that they get, and the originals are shared with other requests. */
+const copyOf = (message: Message): Message =>
+  typeof message.content === "string" ? { ...message } : { ...message, content: [...message.content] };
+
+export function messagesOf(plan: Plan): Message[] {
+  const messages: Message[] = [];
+  let earlier: Piece | undefined;
+  for (const piece of piecesOf(plan)) {
+    const last = joinsEarlier(piece, earlier) ? messages.pop() : undefined;
+    if (last) messages.push(joined(last, piece.message));
+    else messages.push("sections" in piece ? piece.message : copyOf(piece.message));
+    earlier = piece;
+  }
+  return messages;
+}
+
+export function nonEmpty(messages: Message[]): Message[] {
+  if (messages.length > 0) return messages;
+  return fail("empty-prompt", "The prompt has nothing in it.", "Set a slot such as input() or instruct().");
+}

@@ -1,0 +1,67 @@
+// A request before it is text. A budget trims this; the messages and `explain` are both read off it.
+import type { MediaPart, Message, TextPart } from "../core/messages.js";
+import type { ResponseFormat } from "../core/model.js";
+import type { Origin, Scope } from "../core/source.js";
+import type { ConcreteFormat } from "../formats/choose.js";
+import type { Shape } from "../shape/shape.js";
+import type { ToolEntry } from "../slots/definitions/tools.js";
+import type { Value } from "../value/value.js";
+import type { Body } from "./body.js";
+
+export type SectionRole = "system" | "developer" | "user";
+
+/** What one slot adds to the system, developer or user message. One with an empty body is left out. */
+export interface Section {
+  readonly slot: string;
+  readonly role: SectionRole;
+  readonly heading: string | undefined;
+  readonly body: Body;
+  /** The filled value that the body was written from. */
+  readonly value?: Value;
+  /** Where it is not the scope of the slot's last value. */
+  readonly scope?: Scope;
+  /** Whether the heading is left out where the message has no other section. */
+  readonly mayBeBare?: boolean;
+}
+
+/** A whole message. */
+export interface Turn {
+  readonly slot: string;
+  readonly message: Message;
+  /** Its text with origins, where it was authored. */
+  readonly body?: Body;
+  readonly origin?: Origin;
+  /** Whether it is sent exactly as it is, and so is never joined to a neighbour of the same role. */
+  readonly isGiven?: boolean;
+}
+
+export interface Example {
+  readonly value: Value;
+  /** Its text in the examples' section, unless it is sent as turns. */
+  readonly body?: Body;
+  readonly turns?: readonly Turn[];
+}
+
+/** Everything that follows from the `output` slot and the slots that modify it. */
+export interface OutputPlan {
+  readonly shape: Shape;
+  readonly format: ConcreteFormat;
+  readonly paths: readonly string[];
+  readonly instructions: Body;
+  readonly responseFormat?: ResponseFormat;
+}
+
+export interface Plan {
+  readonly sections: readonly Section[];
+  /** The messages between the developer message and the user message. */
+  readonly turns: readonly Turn[];
+  /** The examples one by one, where some are written as replies. */
+  readonly examples: readonly Example[] | undefined;
+  readonly systemMedia: readonly MediaPart[];
+  readonly attachments: readonly (TextPart | MediaPart)[];
+  readonly followUp: readonly Turn[];
+  readonly output: OutputPlan | undefined;
+  readonly tools: readonly ToolEntry[];
+  /** What the user asked, whole, as a conversation keeps it. */
+  readonly question: Value | Turn | undefined;
+}

@@ -1,0 +1,104 @@
+// Which prompt a run used: its name, its version, and a hash that is the same for all of its requests.
+import { digest } from "../core/digest.js";
+import type { Json } from "../core/json.js";
+import type { PromptRecord } from "../core/model.js";
+import type { Scope } from "../core/source.js";
+import { NamedPrompt } from "../prompts/registry.js";
+import { FILE_NAME_SLOT, META_SLOT } from "../slots/definitions/meta.js";
+import { CODE_ORIGINS, mergedValue, type Slot } from "../slots/layer.js";
+import { definitionOf } from "../slots/table.js";
+import { groupDeclaration } from "../tools/tool-declarations.js";
+import { Tool, ToolGroup } from "../tools/tools.js";
+import { child, type Data, type Held, isScalar, stringOf, type Value, written } from "../value/value.js";
+import type { Draft } from "./draft.js";
+
+/** Whether a leaf is the request's data, which the hash leaves out. */
+type IsRequestData = (leaf: Data | Held) => boolean;
+
+const NOTHING: IsRequestData = () => false;
+
+function requestDataIn(name: string, scope: Scope): IsRequestData {
+  const { hashed, isAuthored } = definitionOf(name);
+  if (hashed === "whole" || scope === "agent") return NOTHING;
+  if (hashed === "text") return () => true;
+  // Among authored text, only a string that is marked as data is the request's.
+  if (isAuthored) return (leaf) => leaf.origin === CODE_ORIGINS.execution && stringOf(leaf) !== undefined;
+  return (leaf) => leaf.origin === CODE_ORIGINS.execution;
+}
+
+function heldOutline(thing: unknown): Json | undefined {
+  if (thing instanceof Tool) return outline(thing.declaration, NOTHING);
+  if (thing instanceof ToolGroup) {
+    const declarations = thing.tools.map(({ declaration }) => declaration);
+    return outline(groupDeclaration(thing, thing.system, declarations), NOTHING);
+  }
+  if (!(thing instanceof NamedPrompt)) return JSON.stringify(thing);
+  // What a source answers depends on the request's arguments.
+  return thing.messages && !thing.fetchedWith ? outline(thing.messages, NOTHING) : thing.name;
+}
+
+/** The value as it was written, or `undefined` where all of it is the request's data. */
+function outline(value: Value, isRequestData: IsRequestData): Json | undefined {
+  if (value.unmapped) return written(value.unmapped);
+  if (value.kind === "text") return written(value);
+  if (value.kind === "data") return isRequestData(value) ? undefined : value.value;
+  if (value.kind === "held") return isRequestData(value) ? undefined : heldOutline(value.held);
+  if (value.kind === "template") {
+    const { location } = value.source;
+    return { template: "text" in location ? location.text : String(location.path) };
+  }
+  const members: Json[] = [];
+  for (const item of value.kind === "list" ? value.items : []) {
+    const kept = outline(item, isRequestData);
+    if (kept !== undefined) members.push(kept);
+  }
+  for (const { key, value: item } of value.kind === "dict" ? value.entries.values() : []) {
+    const kept = outline(item, isRequestData);
+    if (kept !== undefined) members.push([written(key.unmapped ?? key), kept]);
+  }
+  return members.length > 0 || isRequestData === NOTHING ? { [value.kind]: members } : undefined;
+}
+
+const slotDigests = new WeakMap<Slot, string>();
+
+/** Empty for a slot that has nothing of the prompt's own. */
+function slotDigest(name: string, slot: Slot, scope: Scope): string {
+  if (definitionOf(name).hashed === "never") return "";
+  let known = slotDigests.get(slot);
+  if (known === undefined) {
+    const content = slot.value && outline(slot.value, requestDataIn(name, scope));
+    // Only for info does the scope decide where it is sent.
+    const key = name === "info" ? `${scope} info` : slot.label ? written(slot.label.unmapped ?? slot.label) : name;
+    known = content === undefined ? "" : digest(JSON.stringify([key, content, slot.asTurns === true]));
+    slotDigests.set(slot, known);
+  }
+  return known;
+}
+
+/** A draft that is run for one input after another asks for the same hash each time. */
+let latest = { parts: "", hash: digest("") };
+
+function hashOf({ layers, settings }: Draft): string {
+  const digests: string[] = [];
+  for (const scope of ["agent", "execution"] as const) {
+    for (const [name, slot] of layers[scope]) {
+      const isHidden = scope === "agent" && layers.execution.get(name)?.hidesAgent;
+      if (!isHidden) digests.push(slotDigest(name, slot, scope));
+    }
+  }
+  const parts = digests.sort().join("") + settings.defaultOutputFormat;
+  if (parts !== latest.parts) latest = { parts, hash: digest(parts) };
+  return latest.hash;
+}
+
+/** It reads no store and fills no placeholder, so it cannot fail. */
+export function promptRecordOf(draft: Draft): PromptRecord {
+  const meta = mergedValue(draft.layers, META_SLOT);
+  const name = stringOf(child(meta, "name") ?? mergedValue(draft.layers, FILE_NAME_SLOT));
+  const version = child(meta, "version");
+  return {
+    ...(name !== undefined && { name }),
+    ...(version && isScalar(version) && { version: written(version) }),
+    hash: hashOf(draft),
+  };
+}

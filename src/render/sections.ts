@@ -1,0 +1,80 @@
+// Gathers the sections of one request from its slots.
+import { type MediaPart, partsOf } from "../core/messages.js";
+import type { Scope } from "../core/source.js";
+import { isCustomSlot } from "../slots/names.js";
+import { data, stringOf, type Value } from "../value/value.js";
+import { type Body, bodyOf } from "./body.js";
+import type { Section, SectionRole, Turn } from "./plan.js";
+import type { References, Resolver } from "./resolver.js";
+
+/** The system message points to other slots and never copies them, which keeps it the same for every input. */
+export const referencesIn = (role: SectionRole): References => (role === "system" ? "point" : "copy");
+
+export class Sections {
+  readonly all: Section[] = [];
+  readonly #resolver: Resolver;
+
+  constructor(resolver: Resolver) {
+    this.#resolver = resolver;
+  }
+
+  /** A slot's value under the title of `titledAs`, or without a title. */
+  add(role: SectionRole, slot: string, supplied: Value | undefined, titledAs?: string, scope?: Scope): void {
+    if (!supplied) return;
+    const { titles } = this.#resolver.settings;
+    const value = this.#resolver.finished(supplied, slot, referencesIn(role));
+    const heading = titledAs && titles.heading(titledAs);
+    this.all.push({ slot, role, heading, body: sectionBody(slot, value, this.#resolver), value, scope });
+  }
+
+  addBody(role: SectionRole, slot: string, body: Body): void {
+    this.all.push({ slot, role, heading: this.#resolver.settings.titles.heading(slot), body });
+  }
+
+  /** A Prompt's message that becomes part of one of ours. Gives its media. */
+  addTurn(role: SectionRole, { message, body, origin }: Turn): MediaPart[] {
+    const addText = (text: Body): number => this.all.push({ slot: "prompt", role, heading: undefined, body: text });
+    const media: MediaPart[] = [];
+    if (body) addText(body);
+    for (const part of body ? [] : partsOf(message.content)) {
+      if (part.type === "text") addText(bodyOf(data(part.text, origin), this.#resolver.settings.titles));
+      else media.push(part);
+    }
+    return media;
+  }
+
+  /** The agent's first, in the order in which they were set. */
+  addCustomSlots(): void {
+    const resolver = this.#resolver;
+    const { agent, execution } = resolver.layers;
+    for (const layer of [agent, execution]) {
+      for (const name of layer.keys()) {
+        if (!isCustomSlot(name) || (layer === agent) !== (resolver.scopes(name)[0] !== undefined)) continue;
+        const label = layer.get(name)?.label;
+        const value = resolver.slot(name);
+        this.add("user", name, value, value && label ? resolver.nameOf(label) : name);
+      }
+    }
+  }
+
+  /** Text needs no title where it is all of its message. Beside examples as turns, nor does data. */
+  addInput(hasExampleTurns: boolean): Value | undefined {
+    const resolver = this.#resolver;
+    const supplied = resolver.slot("input");
+    if (!supplied) return undefined;
+    const value = resolver.finished(supplied, "input", "copy");
+    const { titles } = resolver.settings;
+    const mayBeBare = (hasExampleTurns || stringOf(value) !== undefined) && !resolver.pointsTo("input");
+    const body = bodyOf(value, titles);
+    this.all.push({ slot: "input", role: "user", heading: titles.heading("input"), body, value, mayBeBare });
+    return value;
+  }
+}
+
+const NO_BODY: Body = { text: "", lines: () => [] };
+
+/** An empty list of results is something to say; an empty list of instructions is not. */
+export function sectionBody(slot: string, value: Value, { settings }: Resolver): Body {
+  const size = value.kind === "dict" ? value.entries.size : value.kind === "list" ? value.items.length : 1;
+  return size === 0 && slot !== "input" && !isCustomSlot(slot) ? NO_BODY : bodyOf(value, settings.titles);
+}

@@ -1,0 +1,28 @@
+// Checks a slot's value and brings it to the form that a layer stores, for setters and prompt files alike.
+import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
+import { limitError } from "../core/limits.js";
+import { requireTemplates } from "../value/markers.js";
+import { eachDynamic, isNull, type Value } from "../value/value.js";
+import type { SlotContext } from "./definition.js";
+import type { SlotKey } from "./names.js";
+import { definitionOf } from "./table.js";
+
+function compileTemplates(value: Value, { templates, limits }: SlotContext, report: Report): void {
+  eachDynamic(value, (leaf) => {
+    if (leaf.kind === "template")
+      attempt(report, () => atOrigin(leaf.origin, () => requireTemplates(templates).compile(leaf.source, limits)));
+  });
+}
+
+export function checkValue({ name, path }: SlotKey, value: Value, context: SlotContext, report: Report): Value {
+  if (path.length > context.limits.nesting) throw limitError("nesting", context.limits, `A dotted key of ${name}`);
+  if (value.dynamic) compileTemplates(value, context, report);
+  const { isText, hasEntries, isReadAtOnce, check } = definitionOf(name);
+  if (path.length > 0 && !isText && !hasEntries) {
+    const problem = `"${name}" has no entries that a dotted key could set.`;
+    fail("invalid-value", problem, `Set "${name}" as a whole.`, value.origin);
+  }
+  const isFilledLater = value.kind === "text" && value.whole && !isReadAtOnce;
+  if (!check || path.length > 0 || isNull(value) || isFilledLater) return value;
+  return atOrigin(value.origin, () => check(value, context, report));
+}

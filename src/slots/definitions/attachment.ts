@@ -1,0 +1,45 @@
+// The slot that holds the user message's media.
+import { atOrigin } from "../../core/errors.js";
+import { isRecord } from "../../core/json.js";
+import { MEDIA_KINDS } from "../../core/messages.js";
+import { needsResolve } from "../../core/needs-resolve.js";
+import { Download } from "../../media/download.js";
+import { expandPart, fileNameOf, fromBytes, type MediaOptions, readPart } from "../../media/media.js";
+import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/value.js";
+import type { FileContext, SlotDefinition } from "../definition.js";
+import { checkEach, described, heldAsData, heldEach } from "./parts.js";
+
+/** Reads an attachment that names a file. One with a placeholder is left alone: a request's data never picks a file. */
+function withFileRead(item: Value, file: FileContext): Value {
+  const json = toJson(item);
+  if (!isRecord(json) || item.dynamic) return item;
+  const { type, path, mediaType, filename } = expandPart(json);
+  const kind = MEDIA_KINDS.find((one) => one === type);
+  if (!kind || typeof path !== "string") return item;
+  const options = { mediaType, filename: filename ?? fileNameOf(path) } as MediaOptions;
+  return atOrigin(item.origin, () => held(fromBytes(kind, file.attached(path), options, file.limits), item.origin));
+}
+
+export const ATTACHMENT: SlotDefinition = {
+  name: "attachment",
+  schema: described("Images, audio, video and files for the user message.", "attachments"),
+  options: ["download"],
+  fromCode: (input, { limits, origin, options }) =>
+    heldEach(input, origin, (item) => {
+      const part = readPart(item, limits);
+      return options?.download && part.type !== "text" && part.url ? new Download(part, options.download) : part;
+    }),
+  fromFile(node, file) {
+    const value = file.authored(node);
+    if (isNull(value) || value.kind === "text") return { value };
+    const items = itemsOf(value).map((item) => withFileRead(item, file));
+    return { value: list(items, value.origin) };
+  },
+  check: (value, { limits }, report) =>
+    checkEach(value, report, (item) => (item.dynamic ? item : held(readPart(toJson(item), limits), item.origin))),
+  write(value, exporter) {
+    for (const item of itemsOf(value))
+      if (item.kind === "held" && item.held instanceof Download) needsResolve("An attachment is to be downloaded");
+    return heldAsData(exporter.filled(value), exporter.limits);
+  },
+};

@@ -1,0 +1,78 @@
+// The slots that hold whole messages.
+import { fail } from "../../core/errors.js";
+import { excerpt } from "../../core/json.js";
+import { readMessage } from "../../prompts/messages.js";
+import { messageOf, Prompt, singleMessage, withTextContent } from "../../prompts/prompt.js";
+import { NamedPrompt } from "../../prompts/registry.js";
+import { fromCode } from "../../value/from-code.js";
+import { child, data, dictOf, held, itemsOf, list, stringOf, type Value } from "../../value/value.js";
+import type { SlotContext, SlotDefinition } from "../definition.js";
+import { checkEach, described, heldAsData, heldEach } from "./parts.js";
+
+/** Memory has a name that no key can spell, so `memory` stays free for a custom slot. */
+export const MEMORY_SLOT = ".memory";
+
+function namedPrompt(name: string, { origin }: Value, { prompts }: SlotContext): Value {
+  if (!prompts)
+    fail(
+      "unknown-prompt",
+      `There is no prompt named ${excerpt(name)}, because the agent has no registry.`,
+      "Pass createAgent({ prompts }), or for text, Prompt.fromText(text).",
+    );
+  const found = prompts.find(name);
+  if (found && !(found instanceof Prompt))
+    fail("invalid-value", `The prompt "${name}" is a whole prompt file.`, "Name its path under .extends.");
+  return found && !prompts.hasSources
+    ? { ...found.messages, origin }
+    : held(new NamedPrompt(name, found?.messages), origin);
+}
+
+const prompt: SlotDefinition = {
+  name: "prompt",
+  schema: described("Text, a list of messages, or { name } for a prompt in the agent's registry.", "prompt"),
+  isReadAtOnce: true,
+  merge: "never",
+  hashed: "whole",
+  fromCode(input, { limits, origin }) {
+    if (input instanceof Prompt) return { ...input.messages, origin };
+    if (typeof input === "string") return dictOf([["name", data(input)]], origin);
+    return fromCode(input, { name: "prompt", as: "authored", limits, origin });
+  },
+  check(value, context) {
+    const name = stringOf(child(value, "name"));
+    if (name !== undefined) return namedPrompt(name, value, context);
+    const isMessages = value.kind === "list" || value.kind === "dict";
+    const { messages } = new Prompt(isMessages ? list(itemsOf(value)) : singleMessage("user", value));
+    return { ...messages, origin: value.origin };
+  },
+};
+
+function messageList(name: string, description: string): SlotDefinition {
+  return {
+    name,
+    schema: described(description, "messages"),
+    fromCode: (input, { limits, origin }) => heldEach(input, origin, (item) => readMessage(item, name, limits)),
+    check: (value, { limits }, report) =>
+      checkEach(value, report, (item) => {
+        if (!item.dynamic) messageOf(item, name, limits);
+        return withTextContent(item);
+      }),
+    write: (value, exporter) => heldAsData(exporter.filled(value), exporter.limits),
+  };
+}
+
+const memory: SlotDefinition = {
+  name: MEMORY_SLOT,
+  hashed: "never",
+  write(_value, exporter) {
+    exporter.omit("memory: the store; its current window is under chat_history");
+    return undefined;
+  },
+};
+
+export const MESSAGE_SLOTS: readonly SlotDefinition[] = [
+  prompt,
+  messageList("chat_history", "Earlier messages, sent before the user message."),
+  messageList("follow_up", "Messages sent after the user message, such as a tool call and its results."),
+  memory,
+];

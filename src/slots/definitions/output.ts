@@ -1,0 +1,108 @@
+// The slots that say what a reply must be.
+import { fail } from "../../core/errors.js";
+import { excerpt } from "../../core/json.js";
+import { shapeFromCode } from "../../shape/builders.js";
+import { CHECK_KEY } from "../../shape/notation.js";
+import { readFlag, readOutput, withRootKeys } from "../../shape/output.js";
+import type { Rule } from "../../shape/validate.js";
+import { child, heldItems, membersOf, stringOf, toJson, type Value } from "../../value/value.js";
+import type { ExportContext, SlotDefinition } from "../definition.js";
+import { checkEach, described, heldEach } from "./parts.js";
+
+const isRule = (thing: unknown): thing is Rule<unknown> => typeof thing === "function";
+
+export const rulesIn = (value: Value | undefined): Rule<unknown>[] => heldItems(value, isRule);
+
+/** Whether a shape has a schema's refinements or transforms, which are functions. */
+export function holdsCheck(shape: Value): boolean {
+  return child(shape, CHECK_KEY)?.kind === "held" || membersOf(shape).some(holdsCheck);
+}
+
+/** The shape, with the settings that apply to it from elsewhere written at its root. */
+function writeOutput(value: Value, exporter: ExportContext): Value | undefined {
+  const shape = exporter.filled(value);
+  if (!shape) return undefined;
+  if (holdsCheck(shape)) exporter.omit("output: the refinements and transforms of its schema");
+  const { format, native, ensuresAll } = readOutput(shape);
+  const all = ensuresAll === undefined ? exporter.slot("ensure_all_keys") : undefined;
+  const usesDefault = !format && !native && exporter.defaultOutputFormat !== "json";
+  return withRootKeys(shape, {
+    $format: usesDefault ? exporter.defaultOutputFormat : undefined,
+    $ensure_all_keys: all && toJson(all) === true ? true : undefined,
+  });
+}
+
+const output: SlotDefinition = {
+  name: "output",
+  schema: described("The shape of the reply: fields, a list of one item, or a type.", "shape"),
+  title: "OUTPUT REQUIREMENT",
+  hasEntries: true,
+  holdsShapes: true,
+  merge: "never",
+  hashed: "whole",
+  options: ["format", "ensureAllKeys", "native"],
+  fromCode: (input, { limits, origin, options }) =>
+    withRootKeys(shapeFromCode(input, "output", limits, origin), {
+      $format: options?.format,
+      $native: options?.native,
+      $ensure_all_keys: options?.ensureAllKeys,
+    }),
+  check(value, _context, report) {
+    readOutput(value, report);
+    return value;
+  },
+  write: writeOutput,
+};
+
+const ensureKeys: SlotDefinition = {
+  name: "ensure_keys",
+  schema: {
+    description: "More paths that the reply must have, such as items[*].id.",
+    type: ["array", "string", "null"],
+  },
+  merge: "accumulate",
+  hashed: "whole",
+  check: (value, _context, report) =>
+    checkEach(value, report, (item) => {
+      if (stringOf(item)) return item;
+      return fail("invalid-value", `ensureKeys holds ${excerpt(toJson(item))}.`, 'Give paths such as "items[*].id".');
+    }),
+};
+
+/** A file spells it `$ensure_all_keys`. */
+const ensureAllKeys: SlotDefinition = {
+  name: "ensure_all_keys",
+  hashed: "whole",
+  check(value) {
+    readFlag(value, "$ensure_all_keys");
+    return value;
+  },
+  // An output takes this flag with it.
+  write: (value, exporter) => (exporter.slot("output") ? undefined : exporter.filled(value)),
+};
+
+const validate: SlotDefinition = {
+  name: "validate",
+  merge: "accumulate",
+  hashed: "never",
+  fromCode: (input, { origin }) =>
+    heldEach(input, origin, (rule) => {
+      if (isRule(rule)) return rule;
+      const fix = "Pass a function that returns true or a reason.";
+      return fail("invalid-value", `validate() was given ${excerpt(rule)}.`, fix);
+    }),
+  check: (value, _context, report) =>
+    checkEach(value, report, () =>
+      fail(
+        "invalid-value",
+        "A validate rule is a function, and can only be given in code.",
+        "Call validate(fn), or give this slot another name.",
+      ),
+    ),
+  write(_value, exporter) {
+    exporter.omit("validate: the rules, which are functions");
+    return undefined;
+  },
+};
+
+export const OUTPUT_SLOTS: readonly SlotDefinition[] = [output, ensureKeys, ensureAllKeys, validate];

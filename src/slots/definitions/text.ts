@@ -1,0 +1,74 @@
+// The slots that become sections.
+import { fail } from "../../core/errors.js";
+import { child, isNull, type Value } from "../../value/value.js";
+import type { FileContext, SlotDefinition, Written } from "../definition.js";
+import { described } from "./parts.js";
+
+export const TURNS_KEY = "$turns";
+
+function examplesFromFile(node: Value, file: FileContext): Written {
+  const turns = child(node, TURNS_KEY);
+  if (!turns) return { value: file.authored(node) };
+  if (node.kind === "dict" && node.entries.size > 1) {
+    const problem = `${TURNS_KEY} holds all of the examples, so it cannot have other keys beside it.`;
+    fail("invalid-value", problem, "Move them into its list.", node.origin);
+  }
+  return { value: file.authored(turns), asTurns: !isNull(turns) };
+}
+
+export const TEXT_SLOTS: readonly SlotDefinition[] = [
+  {
+    name: "role",
+    schema: described("Who the model is. It opens the system message.", "value"),
+    isText: true,
+    isAuthored: true,
+  },
+  {
+    name: "system",
+    schema: described("Standing rules, in the system message after the role.", "value"),
+    title: "SYSTEM",
+    isText: true,
+    isAuthored: true,
+  },
+  {
+    name: "developer",
+    schema: described("A developer message, sent after the system message.", "value"),
+    isText: true,
+    isAuthored: true,
+  },
+  {
+    name: "info",
+    schema: described(
+      "Background facts. The agent's go in the system message, the execution's in the user message.",
+      "value",
+    ),
+    title: "INFO",
+    isText: true,
+  },
+  {
+    name: "instruct",
+    schema: described("What the model is to do: text, a list of steps or a map.", "value"),
+    title: "INSTRUCT",
+    isText: true,
+    isAuthored: true,
+  },
+  {
+    name: "examples",
+    schema: described("Examples. A map of input and output is written as the reply that it stands for.", "examples"),
+    title: "EXAMPLES",
+    isText: true,
+    hashed: "whole",
+    options: ["as"],
+    fromFile: examplesFromFile,
+  },
+  {
+    name: "input",
+    schema: described("The question or payload.", "value"),
+    title: "INPUT",
+    isText: true,
+    hashed: "text",
+  },
+];
+
+/** Any name that no other definition has. */
+export const CUSTOM_SLOT: SlotDefinition = { name: "", isText: true };

@@ -1,0 +1,71 @@
+// The slots that offer tools.
+import { fail } from "../../core/errors.js";
+import { groupDeclaration, readToolChoice, readToolEntry } from "../../tools/tool-declarations.js";
+import { Tool, ToolGroup } from "../../tools/tools.js";
+import { held, heldItems, list, type Value } from "../../value/value.js";
+import type { ExportContext, SlotDefinition } from "../definition.js";
+import { holdsCheck } from "./output.js";
+import { checkEach, described, heldEach } from "./parts.js";
+
+export type ToolEntry = Tool | ToolGroup;
+
+const isToolEntry = (thing: unknown): thing is ToolEntry => thing instanceof Tool || thing instanceof ToolGroup;
+
+export const toolEntriesIn = (value: Value | undefined): ToolEntry[] => heldItems(value, isToolEntry);
+
+function writeTool(tool: Tool, exporter: ExportContext): Value {
+  if (tool.run) exporter.omit(`tools: the run function of ${tool.name}`);
+  if (holdsCheck(tool.declaration)) exporter.omit(`tools: the refinements and transforms of ${tool.name}`);
+  return exporter.filled(tool.declaration) ?? tool.declaration;
+}
+
+function writeGroup(group: ToolGroup, exporter: ExportContext): Value[] {
+  if (typeof group.when === "function") {
+    if (!exporter.matches(group)) {
+      exporter.omit(`tools: the group ${group.name}, whose condition did not match`);
+      return [];
+    }
+    exporter.omit(`tools: the condition of the group ${group.name}, which matched`);
+  }
+  const system = group.system && exporter.filled(group.system);
+  const declarations = group.tools.map((tool) => writeTool(tool, exporter));
+  return [groupDeclaration(group, system, declarations)];
+}
+
+const tools: SlotDefinition = {
+  name: "tools",
+  schema: described(
+    "Tools and tool groups. They have no functions, so a call ends the run for the caller to answer.",
+    "tools",
+  ),
+  holdsShapes: true,
+  isReadAtOnce: true,
+  hashed: "whole",
+  fromCode: (input, { origin }) =>
+    heldEach(input, origin, (item) => {
+      if (isToolEntry(item)) return item;
+      const fix = "Make each with tool() or toolGroup().";
+      return fail("invalid-value", "tools() was given something that is not a tool.", fix);
+    }),
+  check: (value, _context, report) =>
+    checkEach(value, report, (item) => held(readToolEntry(item, report), item.origin)),
+  write: (value, exporter) =>
+    list(
+      toolEntriesIn(value).flatMap((entry) =>
+        entry instanceof Tool ? writeTool(entry, exporter) : writeGroup(entry, exporter),
+      ),
+    ),
+};
+
+const toolChoice: SlotDefinition = {
+  name: "tool_choice",
+  schema: described("auto, none, required, or a tool's name. It holds for the first round.", "toolChoice"),
+  merge: "never",
+  hashed: "whole",
+  check(value) {
+    if (!value.dynamic) readToolChoice(value);
+    return value;
+  },
+};
+
+export const TOOL_SLOTS: readonly SlotDefinition[] = [tools, toolChoice];

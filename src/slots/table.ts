@@ -1,0 +1,26 @@
+// Every slot's definition, by name.
+import type { SlotDefinition } from "./definition.js";
+import { ATTACHMENT } from "./definitions/attachment.js";
+import { MAP_SLOTS } from "./definitions/maps.js";
+import { MESSAGE_SLOTS } from "./definitions/messages.js";
+import { META_SLOTS } from "./definitions/meta.js";
+import { OUTPUT_SLOTS } from "./definitions/output.js";
+import { CUSTOM_SLOT, TEXT_SLOTS } from "./definitions/text.js";
+import { TOOL_SLOTS } from "./definitions/tools.js";
+
+export const DEFINITIONS: readonly SlotDefinition[] = [
+  ...TEXT_SLOTS,
+  ...OUTPUT_SLOTS,
+  ...MESSAGE_SLOTS,
+  ATTACHMENT,
+  ...TOOL_SLOTS,
+  ...MAP_SLOTS,
+  ...META_SLOTS,
+];
+
+const BY_NAME = new Map(DEFINITIONS.map((definition) => [definition.name, definition]));
+
+export const definitionOf = (name: string): SlotDefinition => BY_NAME.get(name) ?? CUSTOM_SLOT;
+
+/** Whether a slot is a setting of the whole prompt, which a file has at its top and in neither scope. */
+export const isSetting = (name: string): boolean => name.startsWith(".");
