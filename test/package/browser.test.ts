@@ -1,8 +1,7 @@
 import { build } from "esbuild";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
+import { launchChromium } from "../support/browser.js";
 import { complete, serve } from "../support/server.js";
-import { run } from "../support/shell.js";
 
 const APP = `import { createAgent } from "slotwise";
 import { openaiCompatible } from "slotwise/openai";
@@ -39,9 +38,7 @@ test("in a browser that forbids eval, a prompt loads from text, renders and stre
     response.writeHead(200, { "content-type": "text/html", "content-security-policy": "default-src 'self'" });
     response.end('<script type="module" src="/app.js"></script>');
   });
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? (await run(".", "which", "chromium")).trim(),
-  });
+  const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.goto(url);
