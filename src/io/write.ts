@@ -1,7 +1,7 @@
 // Writes files, and explains a failure.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { PromptError, reasonOf } from "../core/errors.js";
+import { fail, PromptError, reasonOf } from "../core/errors.js";
 
 /** Runs an operation that writes a file, and explains its failure. */
 export function writing<T>(path: string, operation: () => T): T {
@@ -18,9 +18,16 @@ export function writing<T>(path: string, operation: () => T): T {
 }
 
 /** Writes a file, and the folders above it. */
-export function writeText(path: string, text: string): void {
+export function writeText(path: string, text: string, flag: "w" | "wx" = "w"): void {
   writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeFileSync(path, text, { flag });
   });
+}
+
+/** Writes new files. If anything is at one of their paths, even a broken link, none is written. */
+export function createAll(files: ReadonlyMap<string, string>, fix: string): void {
+  const taken = [...files.keys()].find((path) => writing(path, () => lstatSync(path, { throwIfNoEntry: false })));
+  if (taken !== undefined) fail("file-unwritable", `${taken} exists already, so nothing was written.`, fix);
+  for (const [path, text] of files) writeText(path, text, "wx");
 }

@@ -14,8 +14,8 @@ export interface Argument {
 }
 
 export interface Arguments extends Argument {
-  /** A template's variables show only when it runs, so it may take any others. */
-  readonly hasTemplate: boolean;
+  /** Whether it may take any others, as a template or a registry's prompt does. */
+  readonly isOpen: boolean;
 }
 
 function declarationsIn(entry: unknown): Value[] {
@@ -37,7 +37,7 @@ function valuesOf({ layers }: Draft): [slot: string, value: Value][] {
 }
 
 /** Each `${name}` is required unless the file has a default, and `{name}` only in a Prompt. */
-export function argumentsOf({ draft, samples }: OpenPrompt): Arguments {
+export function argumentsOf({ draft, samples, usesRegistry }: OpenPrompt): Arguments {
   const root: Argument = { isRequired: true, members: new Map() };
   const add = (name: string, isRequired: boolean): void => {
     let holder = root;
@@ -64,7 +64,7 @@ export function argumentsOf({ draft, samples }: OpenPrompt): Arguments {
   for (const { name } of resolver.unfilled) add(name, true);
   for (const given of [resolver.args, ...samples.map(({ args }) => args)])
     for (const name of given?.kind === "dict" ? given.entries.keys() : []) add(name, false);
-  return { ...root, hasTemplate };
+  return { ...root, isOpen: hasTemplate || usesRegistry };
 }
 
 /** Such as `customer` and `customer.name`. */

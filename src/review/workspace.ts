@@ -28,13 +28,18 @@ export interface WorkspaceSetup {
 export interface OpenPrompt extends LoadedPrompt {
   readonly draft: Draft;
   readonly workspace: Workspace;
+  /** Whether it names a registry's prompt, whose text no command can see. */
+  readonly usesRegistry: boolean;
   /** The real path of the file that `.cases` names, once it is known to be inside the root. */
   casesFile(): string | undefined;
 }
 
 /** A registry is filled by the app's code, which no command runs. Reviews show such a prompt by its name. */
 class StandInRegistry extends Registry {
+  lookups = 0;
+
   override find(name: string): Prompt {
+    this.lookups++;
     return Prompt.fromText(verbatim(`<the registry's prompt ${JSON.stringify(name)}>`));
   }
 }
@@ -47,6 +52,7 @@ export class Workspace {
   readonly parents = new Map<string, Document>();
 
   readonly #root: string | undefined;
+  readonly #registry = new StandInRegistry(() => []);
   /** The real paths of the files that some prompt names. */
   readonly #used = new Set<string>();
 
@@ -56,7 +62,7 @@ export class Workspace {
     this.disk = disk;
     this.settings = settingsOf({
       templates,
-      prompts: purpose === "review" ? new StandInRegistry(() => []) : undefined,
+      prompts: purpose === "review" ? this.#registry : undefined,
     });
   }
 
@@ -83,6 +89,7 @@ export class Workspace {
 
   load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
     const { disk, settings } = this;
+    const { lookups } = this.#registry;
     const loaded = loadPrompt(document, {
       ...settings,
       disk,
@@ -93,14 +100,16 @@ export class Workspace {
     });
     for (const file of loaded.files) this.#used.add(file);
     const draft = { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) };
-    return { ...loaded, draft, workspace: this, casesFile: () => this.#casesFile(loaded, document) };
+    const { cases } = loaded;
+    const casesFile = (): string | undefined => cases && atOrigin(cases.origin, () => this.pathNamed(cases.path, document));
+    return { ...loaded, draft, workspace: this, usesRegistry: this.#registry.lookups > lookups, casesFile };
   }
 
-  #casesFile({ cases }: LoadedPrompt, { path: from }: Document): string | undefined {
-    if (!cases || from === undefined) return undefined;
+  /** The real path of a file that `from` names, in the load of the prompt file `first`. It must be inside the root. */
+  pathNamed(named: string, from: Document, first: Document = from): string {
     const { disk } = this;
-    const root = this.#root === undefined ? defaultRoot(from, disk) : disk.resolve(this.#root);
-    const path = atOrigin(cases.origin, () => confine(cases.path, { disk, root, from }));
+    const root = this.#root === undefined ? first.path && defaultRoot(first.path, disk) : disk.resolve(this.#root);
+    const path = confine(named, { disk, root, from: from.path });
     this.#used.add(path);
     return path;
   }

@@ -1,6 +1,6 @@
 // Prints, writes or verifies a generated module, for `types` and `build`.
 import { requireUpToDate, update } from "../../io/generated.js";
-import type { Module } from "../../review/types/index.js";
+import type { Module } from "../../review/types/module.js";
 import { describeError } from "./problems.js";
 import { saySkipped } from "./search.js";
 import { print, printableLine, say } from "./terminal.js";

@@ -35,6 +35,18 @@ export function withRequestOptions(command: Command): Command {
     .addOption(keyOption());
 }
 
+/** Adds the arguments of a command that writes a module for the prompts below some paths. */
+export function withModuleOptions(command: Command): Command {
+  return command
+    .argument("[paths...]")
+    .option("--out <file>", "write to this file instead of standard output")
+    .option("--check", "only check that the --out file is up to date")
+    .hook("preAction", () => {
+      const { check, out } = command.opts();
+      if (check && out === undefined) command.error("error: --check needs --out, the file to check");
+    });
+}
+
 export const keyOption = (): Option => new Option("--key <path>", "the prompt to use in a file of several");
 
 /** The first name is the default. */
