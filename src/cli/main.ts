@@ -3,9 +3,11 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { PromptError } from "../core/errors.js";
+import { buildCommand } from "./build/command.js";
 import { checkCommand } from "./check/command.js";
 import { diffCommand } from "./diff/command.js";
 import { evalCommand } from "./eval/command.js";
+import { initCommand } from "./init/command.js";
 import { parseCommand } from "./parse/command.js";
 import { previewCommand } from "./preview/command.js";
 import { runCommand } from "./run/command.js";
@@ -14,7 +16,17 @@ import { say } from "./shared/terminal.js";
 import { typesCommand } from "./types/command.js";
 
 /** Each imports its work only when it runs, so that none pays for the libraries of another. */
-const COMMANDS = [previewCommand, parseCommand, runCommand, checkCommand, diffCommand, evalCommand, typesCommand];
+const COMMANDS = [
+  initCommand,
+  previewCommand,
+  parseCommand,
+  runCommand,
+  checkCommand,
+  diffCommand,
+  evalCommand,
+  buildCommand,
+  typesCommand,
+];
 
 const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")) as {
   version: string;

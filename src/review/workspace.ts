@@ -101,7 +101,8 @@ export class Workspace {
     for (const file of loaded.files) this.#used.add(file);
     const draft = { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) };
     const { cases } = loaded;
-    const casesFile = (): string | undefined => cases && atOrigin(cases.origin, () => this.pathNamed(cases.path, document));
+    const casesFile = (): string | undefined =>
+      cases && atOrigin(cases.origin, () => this.pathNamed(cases.path, document));
     return { ...loaded, draft, workspace: this, usesRegistry: this.#registry.lookups > lookups, casesFile };
   }
 

@@ -65,7 +65,9 @@ function mediaByPlace({ assignments, draft }: OpenPrompt): Map<Span, Value> {
   const items = assignments.filter(({ name }) => name === "attachment").flatMap(({ value }) => itemsOf(value));
   const options = { name: "attachment", as: "sealed", limits: draft.settings.limits } as const;
   return new Map(
-    items.flatMap((item) => (item.kind === "held" && item.origin?.span ? [[item.origin.span, fromCode(item.held, options)]] : [])),
+    items.flatMap((item) =>
+      item.kind === "held" && item.origin?.span ? [[item.origin.span, fromCode(item.held, options)]] : [],
+    ),
   );
 }
 
