@@ -146,6 +146,10 @@ interface RunDetails {
   readonly usage: Usage;
   /** Each request to the model, in order. */
   readonly calls: CallRecord[];
+  /** Which prompt was used. */
+  readonly prompt: PromptRecord;
+  /** What the budget left out. */
+  readonly trimmed: readonly Trimmed[];
   /** One, plus the number of corrections. */
   readonly attempts: number;
   /** The whole conversation: the last request's messages, then what followed them. */

@@ -1,214 +1,126 @@
-import { abortable, linkedController, throwIfAborted } from "../core/abort.js";
-import { type FailedAttempt, fail, PromptError } from "../core/errors.js";
-import { GrowingText } from "../core/growing-text.js";
-import { withoutUndefined } from "../core/json.js";
-import { limitError } from "../core/limits.js";
-import type { Message, ToolCall } from "../core/messages.js";
-import type { CallRecord, Model, Repair, RunResult } from "../core/model.js";
+// One run from end to end: its hooks, what is resolved before it, and what is recorded after.
+import { linkedController, throwIfAborted } from "../core/abort.js";
+import { fail, PromptError, reasonOf } from "../core/errors.js";
+import type { RunContext, RunOutcome } from "../core/hooks.js";
+import type { Model, PromptRecord } from "../core/model.js";
 import { checkModel, checkOptions } from "../core/options.js";
+import { totalUsage } from "../core/usage.js";
 import { checkToolPairs } from "../prompts/messages.js";
 import type { Draft } from "../render/draft.js";
-import { afterFirstRound } from "../render/offered-tools.js";
+import { mapSlot } from "../render/offered-tools.js";
+import { promptRecordOf } from "../render/prompt-record.js";
 import { namesOf, type Rendering, renderRequest } from "../render/request.js";
+import { Resolver } from "../render/resolver.js";
 import { conversationOf } from "../render/turns.js";
-import { parseLater } from "../reply/parser.js";
-import { ReplyStream } from "../reply/stream-parser.js";
-import { ask, type Finish, withUniqueIds } from "./ask.js";
-import { answerCall, checkCall } from "./call-tools.js";
-import { correction } from "./correction.js";
+import type { ReplyStream } from "../reply/stream-parser.js";
+import { nameAsked } from "./caller.js";
 import type { RunOptions, StreamEvent } from "./events.js";
-import { record } from "./record.js";
+import { Exchange } from "./exchange.js";
+import { isFallback, withoutModelName } from "./fallback.js";
+import { record, turnOf } from "./record.js";
 import { resolveDraft } from "./resolve.js";
+import { abandoned, copyOf, Watchers } from "./watch.js";
 
-type Event = StreamEvent<unknown>;
+/** Made once: left to itself, every abort builds an error with a stack. */
+const RUN_ENDED = new DOMException("The run has ended.", "AbortError");
 
-interface Reply {
-  text: string;
-  readonly calls: ToolCall[];
-  finish?: Finish;
-}
-
-const CORRECTABLE = ["no_payload", "missing", "invalid"];
-
-/** One run: ask, call tools, parse and correct, until there is a result. */
 export class Run {
-  /** Reads the current reply, when the run is streamed. */
-  live: ReplyStream<unknown> | undefined;
   readonly #draft: Draft;
   readonly #isStreamed: boolean;
   readonly #options: RunOptions;
-  readonly #calls: CallRecord[] = [];
-  readonly #failures: FailedAttempt[] = [];
-  readonly #usage = { inputTokens: 0, outputTokens: 0 };
-  readonly #reasoning: string[] = [];
-  readonly #ranCalls: ToolCall[] = [];
-  /** What the live reader has told of the text since it was last asked. */
-  readonly #heard: Event[] = [];
-  #messages: Message[] = [];
-  #followUp: Message[] = [];
-  #rounds = 0;
+  #exchange: Exchange | undefined;
 
   constructor(draft: Draft, isStreamed: boolean, options: RunOptions = {}) {
     checkOptions(options, ["signal", "model"], "a run");
     if (options.model !== undefined) checkModel(options.model);
     this.#draft = draft;
-    this.#options = options;
     this.#isStreamed = isStreamed;
+    this.#options = options;
   }
 
-  async *events(signal = this.#options.signal): AsyncGenerator<Event> {
-    const { controller, release } = linkedController(signal);
+  /** Reads the current reply, when the run is streamed. */
+  get live(): ReplyStream<unknown> | undefined {
+    return this.#exchange?.live;
+  }
+
+  async *events(): AsyncGenerator<StreamEvent<unknown>> {
+    const { hooks } = this.#draft.settings;
+    const { controller, release } = linkedController(this.#options.signal);
+    const { signal } = controller;
+    const prompt = promptRecordOf(this.#draft);
+    const watchers = new Watchers<RunOutcome>("run", this.#options.signal);
+    let failure: PromptError | undefined;
     try {
       throwIfAborted(signal);
-      const model =
-        this.#options.model ??
-        this.#draft.settings.model ??
-        fail(
-          "missing-model",
-          "This agent has no model to send the request to.",
-          'Pass createAgent({ model }), such as openaiCompatible({ baseURL, model }) from "slotwise/openai".',
-        );
-      const draft = await resolveDraft(this.#draft, controller.signal);
-      const rendering = sendable(renderRequest(draft));
-      this.#messages = rendering.request.messages;
-      this.#followUp = rendering.composition.followUp.map(({ message }) => ({ ...message }));
-      const result = yield* this.#attempts(model, rendering, controller.signal);
+      const model = this.#options.model ?? this.#draft.settings.model ?? missingModel();
+      const dropsName = this.#options.model !== undefined || isFallback(model);
+      const hooked =
+        hooks.length > 0 ? { hooks, run: contextOf(this.#draft, prompt, model, dropsName, signal) } : undefined;
+      if (hooked) await watchers.begin(hooks, (set) => set.run?.(hooked.run));
+
+      const draft = await resolveDraft(this.#draft, signal);
+      const rendered = sendable(renderRequest(draft));
+      const rendering = dropsName ? { ...rendered, request: withoutModelName(rendered.request) } : rendered;
+      this.#exchange = new Exchange({ model, rendering, prompt, hooked, isStreamed: this.#isStreamed, signal });
+      const result = yield* this.#exchange.events();
+
+      // The hooks come first, so that one that throws leaves memory as it was.
       const conversation = conversationOf(draft);
-      if (result.status === "done" && conversation && conversation.options.record !== false)
-        await record(conversation, rendering.composition, result);
+      const isKept = conversation && result.status === "done" && conversation.options.record !== false;
+      const turn = isKept ? turnOf(rendering, result) : [];
+      if (hooked) await watchers.succeed(() => ({ result }));
+      if (isKept) await record(conversation, turn, result);
       yield { type: "done", result };
     } catch (error) {
-      if (error instanceof PromptError && this.#messages.length > 0)
-        Object.assign(error, { attempts: this.#failures, messages: this.#messages });
+      failure = this.#withRecord(error instanceof PromptError ? error : ownFailure(error), prompt);
       throw error;
     } finally {
       release();
-      controller.abort();
-    }
-  }
-
-  async *#attempts(model: Model, rendering: Rendering, signal: AbortSignal): AsyncGenerator<Event, RunResult<unknown>> {
-    const { contract } = rendering;
-    for (;;) {
-      const reply = yield* this.#listen(model, rendering, signal);
-      const finishReason = reply.finish?.finishReason;
-      if (reply.calls.length > 0 && finishReason !== "length" && finishReason !== "refusal") {
-        const waiting = yield* this.#toolRound(reply, rendering, signal);
-        if (waiting.length > 0)
-          return { status: "tool-calls", data: undefined, ...this.#details(reply.text, [], waiting) };
-        continue;
+      controller.abort(RUN_ENDED);
+      if (watchers.areWaiting) {
+        const error = failure ?? this.#withRecord(abandoned(), prompt);
+        await watchers.fail(error, () => ({ error }));
       }
-      const outcome = await abortable(parseLater(reply.text, contract, { finishReason }), signal);
-      yield* this.#drain(this.live?.settle(outcome), rendering);
-      const { result, text = reply.text } = outcome;
-      if (result.ok) {
-        this.#reasoning.push(result.reasoning);
-        this.#messages.push({ role: "assistant", content: text });
-        return { status: "done", data: result.data, ...this.#details(text, result.repairs, this.#ranCalls) };
-      }
-      this.#failed(reply, result.error);
-      if (!CORRECTABLE.includes(result.error.code) || this.#failures.length > this.#draft.settings.maxRetries)
-        throw result.error;
-      this.#messages.push({ role: "user", content: correction(result.error) });
-      this.live = undefined;
-      yield { type: "reset" };
-      yield { type: "retry", attempt: this.#failures.length + 1, error: result.error };
     }
   }
 
-  async *#listen(model: Model, rendering: Rendering, signal: AbortSignal): AsyncGenerator<Event, Reply> {
-    const { request, contract } = rendering;
-    const reply: Reply = { text: "", calls: [] };
-    const heard = this.#heard;
-    const started = performance.now();
-    const listener = {
-      text: (text: string) => heard.push({ type: "text", text }),
-      reasoning: (text: string) => heard.push({ type: "reasoning", text }),
-      restart: () => heard.push({ type: "reset" }),
-    };
-    this.live = this.#isStreamed ? new ReplyStream(contract, listener) : undefined;
-    const toolChoice = this.#rounds === 0 ? request.toolChoice : afterFirstRound(request.toolChoice);
-    const [text, reasoning] = [new GrowingText(), new GrowingText()];
-    for await (const event of ask(
-      model,
-      withoutUndefined({ ...request, messages: this.#messages.map((message) => ({ ...message })), toolChoice }),
-      contract.limits,
-      signal,
-    )) {
-      if (event.type === "text") {
-        text.add(event.text);
-        if (this.live) yield* this.#drain(this.live.push(event.text), rendering);
-      } else if (event.type === "reasoning") {
-        reasoning.add(event.text);
-        yield event;
-      } else if (event.type === "tool-call") reply.calls.push(event);
-      else reply.finish = event;
-    }
-    reply.text = text.text;
-    const { finishReason, usage } = reply.finish ?? {};
-    this.#calls.push({ model: model.id, finishReason, usage, durationMs: performance.now() - started });
-    this.#reasoning.push(reasoning.text);
-    this.#usage.inputTokens += reply.finish?.usage?.inputTokens ?? 0;
-    this.#usage.outputTokens += reply.finish?.usage?.outputTokens ?? 0;
-    return reply;
+  #withRecord(error: PromptError, prompt: PromptRecord): PromptError {
+    return Object.assign(error, { prompt }, this.#exchange?.recordOf(error) ?? { usage: totalUsage([]), calls: [] });
   }
+}
 
-  /** Plain text has no fields, so its `text` events say everything. */
-  #drain(fieldEvents: readonly Event[] = [], { contract }: Rendering): Event[] {
-    return this.#heard.splice(0).concat(contract.format ? fieldEvents : []);
-  }
+const missingModel = (): never =>
+  fail(
+    "missing-model",
+    "This agent has no model to send the request to.",
+    'Pass createAgent({ model }), such as openaiCompatible({ baseURL, model }) from "slotwise/openai".',
+  );
 
-  /** Runs the calls side by side. Returns those that only the caller can answer. */
-  async *#toolRound(reply: Reply, rendering: Rendering, signal: AbortSignal): AsyncGenerator<Event, ToolCall[]> {
-    const { request, contract, tools } = rendering;
-    const { limits } = contract;
-    if (++this.#rounds > limits.toolRounds) throw limitError("toolRounds", limits, "The number of tool rounds");
-    yield* this.#drain(this.live?.discard(), rendering);
-    const offered = request.toolChoice === "none" ? new Map() : tools;
-    const checked = await Promise.all(
-      withUniqueIds(reply.calls, this.#rounds).map((call) => checkCall(call, offered, limits)),
-    );
-    const toolCalls = checked.map(({ call }) => call);
-    this.#addTraffic(
-      withoutUndefined({ role: "assistant", content: reply.text, toolCalls, providerData: reply.finish?.providerData }),
-    );
-    for (const call of toolCalls) yield { type: "tool-call", ...call };
-    const answers = await Promise.all(checked.map((one) => answerCall(one, request.metadata, limits, signal)));
-    for (const [index, { call, complaint }] of checked.entries()) {
-      const content = answers[index];
-      if (content === undefined) continue;
-      if (complaint === undefined) this.#ranCalls.push(call);
-      this.#addTraffic({ role: "tool", toolCallId: call.id, content });
-      yield { type: "tool-result", id: call.id, name: call.name, content, isError: complaint !== undefined };
-    }
-    return toolCalls.filter((_, index) => answers[index] === undefined);
-  }
+/** A function of the user's, such as a tool group's condition, throws through a run. Hooks get a `PromptError` of it. */
+const ownFailure = (cause: unknown): PromptError =>
+  new PromptError({
+    code: "rule-failed",
+    problem: `The run threw: ${reasonOf(cause)}`,
+    fix: "See this error's cause.",
+    cause,
+  });
 
-  #addTraffic(message: Message): void {
-    this.#messages.push(message);
-    this.#followUp.push(message);
-  }
-
-  #failed({ text }: Reply, error: PromptError): PromptError {
-    this.#failures.push({ text, code: error.code, issues: error.issues });
-    if (text.trim() !== "") this.#messages.push({ role: "assistant", content: text });
-    return error;
-  }
-
-  #details(text: string, repairs: Repair[], toolCalls: ToolCall[]): Omit<RunResult<unknown>, "status" | "data"> {
-    const reasoning = this.#reasoning.filter(Boolean).join("\n\n");
-    return {
-      text,
-      reasoning,
-      toolCalls,
-      repairs,
-      usage: this.#usage,
-      calls: this.#calls,
-      attempts: this.#failures.length + 1,
-      messages: this.#messages,
-      followUp: this.#followUp,
-    };
-  }
+function contextOf(
+  draft: Draft,
+  prompt: PromptRecord,
+  model: Model,
+  dropsName: boolean,
+  signal: AbortSignal,
+): RunContext {
+  const resolver = new Resolver(draft);
+  return {
+    prompt,
+    model: dropsName ? model.id : nameAsked(model, mapSlot(resolver, "options")),
+    provider: model.provider,
+    conversationId: conversationOf(draft)?.options.id,
+    metadata: copyOf(mapSlot(resolver, "metadata")),
+    signal,
+  };
 }
 
 function sendable(rendering: Rendering): Rendering {

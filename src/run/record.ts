@@ -1,12 +1,16 @@
+// What a conversation keeps of a run.
 import { PromptError, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Message } from "../core/messages.js";
 import type { RunResult } from "../core/model.js";
+import { withoutBoundReasoning } from "../core/provider-data.js";
 import type { Conversation } from "../memory/memory.js";
 import type { Composition } from "../render/compose.js";
+import type { Rendering } from "../render/request.js";
 import { joinLines } from "../value/lines.js";
 import { isScalar, written } from "../value/value.js";
 import { writeYaml } from "../value/write-yaml.js";
+import { copyOf } from "./watch.js";
 
 function questionOf({ question }: Composition): Message["content"] {
   if (!question || "message" in question) return question?.message.content ?? "";
@@ -14,25 +18,30 @@ function questionOf({ question }: Composition): Message["content"] {
   return isScalar(question) ? written(question) : "";
 }
 
-/** Appends a finished turn in one step: the input, the tool traffic and the accepted reply. */
-export async function record(
-  { store, options }: Conversation,
-  composition: Composition,
-  result: RunResult<unknown>,
-): Promise<void> {
+/** The input, the tool traffic and the accepted reply. The next request will be put together anew around them. */
+export function turnOf({ composition, request }: Rendering, result: RunResult<unknown>): Message[] {
   const question = questionOf(composition);
+  // Reasoning on a plain reply is wanted back only beside tools.
+  const providerData = request.tools.length > 0 ? result.messages.at(-1)?.providerData : undefined;
   const messages: Message[] = [
     ...(question === "" ? [] : [{ role: "user", content: question } as const]),
     ...result.followUp.filter(({ role, toolCalls }) => role === "tool" || toolCalls),
-    { role: "assistant", content: result.text },
+    { role: "assistant", content: result.text, ...(providerData && { providerData }) },
   ];
+  return copyOf(messages.map(withoutBoundReasoning));
+}
+
+/** Appends a finished turn in one step. A store that fails or times out may have made the write all the same. */
+export async function record(
+  { store, options }: Conversation,
+  turn: readonly Message[],
+  result: RunResult<unknown>,
+): Promise<void> {
   try {
-    await store.append(options.id, messages);
+    await store.append(options.id, turn);
   } catch (cause) {
-    const problem = `The run succeeded, but could not be added to the conversation ${excerpt(options.id)}: ${reasonOf(cause)}`;
-    throw Object.assign(
-      new PromptError({ code: "memory-failed", problem, fix: "The finished result is in this error's result.", cause }),
-      { result },
-    );
+    const problem = `The run succeeded, but the conversation ${excerpt(options.id)} may or may not have its turn: ${reasonOf(cause)}`;
+    const fix = "The finished result is in this error's result; read the conversation before you add the turn again.";
+    throw Object.assign(new PromptError({ code: "memory-failed", problem, fix, cause }), { result });
   }
 }

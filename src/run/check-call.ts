@@ -1,0 +1,79 @@
+// Reads and checks a model's calls to tools, before any is run.
+import type { Issue } from "../core/errors.js";
+import { excerpt } from "../core/json.js";
+import type { Limits } from "../core/limits.js";
+import { argumentText, type Message, type ToolCall } from "../core/messages.js";
+import { suggest } from "../core/suggest.js";
+import { FORMATS } from "../formats/choose.js";
+import type { OfferedTool } from "../render/offered-tools.js";
+import { DROPPED_KEY } from "../reply/coerce.js";
+import { issueText, type Outcome, parseLater } from "../reply/parser.js";
+import type { Shape } from "../shape/shape.js";
+
+export interface CheckedCall {
+  /** The call as the conversation keeps it. Its input is always an object, since providers refuse anything else. */
+  readonly call: ToolCall;
+  readonly tool?: OfferedTool["tool"];
+  /** The arguments after any transform of the user's schema. */
+  readonly input?: unknown;
+  /** What the model is told instead of a result. */
+  readonly complaint?: string;
+}
+
+const ANY_OBJECT: Shape = { kind: "map", value: { kind: "any" } };
+const ISSUES_TOLD = 20;
+
+export async function checkCall(
+  call: ToolCall,
+  offered: ReadonlyMap<string, OfferedTool>,
+  limits: Limits,
+): Promise<CheckedCall> {
+  const text = argumentText({ ...call, input: call.input ?? {} }).trim() || "{}";
+  const readAs = (shape: Shape): Promise<Outcome> =>
+    parseLater(text, { shape, format: FORMATS.json, limits, paths: [], rules: [] });
+  const refused = async (complaint: string): Promise<CheckedCall> => {
+    const { coerced: asWritten } = await readAs(ANY_OBJECT);
+    return { call: { ...call, input: asWritten ?? {} }, complaint };
+  };
+
+  const known = offered.get(call.name);
+  if (!known)
+    return refused(`Error: there is no tool named ${excerpt(call.name)}. ${suggest(call.name, offered.keys())}`);
+  const { result, coerced } = await readAs(known.shape);
+  if (!result.ok && result.error.code === "rule-failed") throw result.error;
+  // A reply may say more than was asked. An argument such as `dry_run` may change what the call means.
+  const issues = result.ok
+    ? result.repairs.filter(({ message }) => message === DROPPED_KEY).map(unknownArgument)
+    : result.error.issues;
+  // The tool may change its input, and the conversation must keep what the model sent.
+  if (result.ok && issues.length === 0)
+    return { call: { ...call, input: structuredClone(coerced ?? {}) }, tool: known.tool, input: result.data };
+  const faults = issues.slice(0, ISSUES_TOLD).map(issueText).join("; ") || "they are too long or too deeply nested";
+  return refused(
+    `Error: the arguments ${excerpt(text)} were not accepted, and the tool was not run: ${faults}. Call the tool again with corrected arguments.`,
+  );
+}
+
+const unknownArgument = ({ path }: Issue): Issue => ({
+  path,
+  message: path === "" ? "they hold keys that this tool does not have" : "is not an argument of this tool",
+});
+
+/**
+ * Some servers leave ids out or repeat them, and a result must name exactly one call.
+ * A new id is nine letters and digits, as Mistral demands, and new to the conversation, as Anthropic does.
+ */
+export function withUniqueIds(calls: readonly ToolCall[], earlier: readonly Message[]): ToolCall[] {
+  const taken = new Set([...calls, ...earlier.flatMap(({ toolCalls = [] }) => toolCalls)].map(({ id }) => id));
+  const seen = new Set<string>();
+  let number = 0;
+  const newId = (): string => {
+    const id = `call${String(++number).padStart(5, "0")}`;
+    return taken.has(id) ? newId() : id;
+  };
+  return calls.map((call) => {
+    const id = call.id && !seen.has(call.id) ? call.id : newId();
+    seen.add(id);
+    return { ...call, id };
+  });
+}

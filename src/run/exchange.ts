@@ -1,0 +1,176 @@
+// Asks, calls tools, parses and corrects, until there is a result.
+import { abortable } from "../core/abort.js";
+import type { FailedAttempt, PromptError } from "../core/errors.js";
+import type { Message, ToolCall } from "../core/messages.js";
+import type { Model, ModelRequest, PromptRecord, Repair, RunResult } from "../core/model.js";
+import { totalUsage } from "../core/usage.js";
+import type { Rendering } from "../render/request.js";
+import { parseLater } from "../reply/parser.js";
+import { readReply, TEXT_SHAPE } from "../reply/read-reply.js";
+import { ReplyStream } from "../reply/stream-parser.js";
+import { Caller } from "./caller.js";
+import { gaveUp } from "./correction.js";
+import type { StreamEvent } from "./events.js";
+import type { ModelCall } from "./model-call.js";
+import type { Hooked } from "./run-tool.js";
+import { ToolRounds } from "./tool-rounds.js";
+import { Transcript } from "./transcript.js";
+
+type Event = StreamEvent<unknown>;
+type Result = RunResult<unknown>;
+
+export interface Setup {
+  readonly model: Model;
+  readonly rendering: Rendering;
+  readonly prompt: PromptRecord;
+  readonly hooked: Hooked | undefined;
+  readonly isStreamed: boolean;
+  readonly signal: AbortSignal;
+}
+
+const CORRECTABLE = ["no_payload", "missing", "invalid"];
+
+const replyOf = ({ providerData }: ModelCall, content: string): Message =>
+  providerData ? { role: "assistant", content, providerData } : { role: "assistant", content };
+
+export class Exchange {
+  /** Reads the current reply, when the run is streamed. */
+  live: ReplyStream<unknown> | undefined;
+  readonly #setup: Setup;
+  readonly #caller: Caller;
+  readonly #transcript: Transcript;
+  readonly #tools: ToolRounds;
+  readonly #failures: FailedAttempt[] = [];
+  readonly #reasoning: string[] = [];
+  /** What the live reader has told of the text since it was last asked. */
+  readonly #heard: Event[] = [];
+  /** The reply that ended the run, accepted or not. */
+  #last: Message | undefined;
+
+  constructor(setup: Setup) {
+    const { model, rendering, hooked, signal } = setup;
+    const followUp = rendering.composition.followUp.map(({ message }) => ({ ...message }));
+    this.#setup = setup;
+    this.#caller = new Caller(model, rendering.contract.limits, hooked, signal);
+    this.#transcript = new Transcript(rendering.request.messages, followUp);
+    this.#tools = new ToolRounds(rendering, this.#transcript, hooked);
+  }
+
+  async *events(): AsyncGenerator<Event, Result> {
+    const { rendering, signal } = this.#setup;
+    for (;;) {
+      const call = yield* this.#caller.send(this.#nextRequest(), this.#listen());
+      const { finishReason } = call;
+      this.#reasoning.push(call.reasoning.text);
+      const isWhole = finishReason !== "length" && finishReason !== "refusal";
+      if (isWhole && call.toolCalls.length > 0) {
+        const result = yield* this.#toolRound(call);
+        if (result) return result;
+        continue;
+      }
+      const missingCall = isWhole && this.#tools.missingCall();
+      if (missingCall) throw this.#endWith(call, missingCall);
+      const outcome = await abortable(parseLater(call.text.text, rendering.contract, { finishReason }), signal);
+      if (this.live) yield* this.#drain(this.live.settle(outcome));
+      const { result, text = call.text.text } = outcome;
+      if (result.ok) {
+        this.#reasoning.push(result.reasoning);
+        this.#last = replyOf(call, text);
+        return { status: "done", data: result.data, ...this.#details(text, result.repairs, this.#tools.ran) };
+      }
+      yield* this.#correct(call, result.error);
+    }
+  }
+
+  /** What the error of a failed run holds of it. */
+  recordOf({ code, issues }: PromptError): Pick<PromptError, "attempts" | "messages" | "usage" | "calls" | "trimmed"> {
+    const { calls, brokenText: text } = this.#caller;
+    return {
+      attempts: text === "" ? this.#failures : [...this.#failures, { text, code, issues }],
+      messages: this.#messagesTo(text === "" ? this.#last : { role: "assistant", content: text }),
+      usage: totalUsage(calls.map(({ usage }) => usage)),
+      calls,
+      trimmed: this.#setup.rendering.trimmed,
+    };
+  }
+
+  #nextRequest(): ModelRequest {
+    const { choice } = this.#tools;
+    const messages = this.#transcript.messages.map((message) => ({ ...message }));
+    return { ...this.#setup.rendering.request, messages, ...(choice && { toolChoice: choice }) };
+  }
+
+  #listen(): ((text: string) => Event[]) | undefined {
+    if (!this.#setup.isStreamed) return undefined;
+    const heard = this.#heard;
+    const live = new ReplyStream(this.#setup.rendering.contract, {
+      text: (text) => heard.push({ type: "text", text }),
+      reasoning: (text) => heard.push({ type: "reasoning", text }),
+      restart: () => heard.push({ type: "reset" }),
+    });
+    this.live = live;
+    return (text) => this.#drain(live.push(text));
+  }
+
+  /** Plain text has no fields, so its `text` events say everything. */
+  #drain(fieldEvents: readonly Event[]): Event[] {
+    return this.#heard.splice(0).concat(this.#setup.rendering.contract.format ? fieldEvents : []);
+  }
+
+  /** Gives a result where some calls are left for the caller to answer. */
+  async *#toolRound(call: ModelCall): AsyncGenerator<Event, Result | undefined> {
+    const { rendering, signal } = this.#setup;
+    if (this.live) yield* this.#drain(this.live.discard());
+    const { text, reasoning } = readReply(call.text.text, { shape: TEXT_SHAPE, limits: rendering.contract.limits });
+    this.#reasoning.push(reasoning);
+    const waiting = yield* this.#tools.run(replyOf(call, text), call.toolCalls, signal);
+    if (waiting.length === 0) return undefined;
+    return { status: "tool-calls", data: undefined, ...this.#details(text, [], waiting) };
+  }
+
+  *#correct(call: ModelCall, error: PromptError): Generator<Event> {
+    const { resolver, composition, request } = this.#setup.rendering;
+    if (!CORRECTABLE.includes(error.code)) throw this.#endWith(call, error);
+    const attempts = this.#failures.length + 1;
+    if (attempts > resolver.settings.maxRetries) {
+      const [isNative, hasExamples] = [request.responseFormat !== undefined, resolver.slot("examples") !== undefined];
+      throw this.#endWith(call, gaveUp(error, { attempts, isNative, hasExamples, format: composition.output?.format }));
+    }
+    const { text } = call.text;
+    this.#failures.push({ text, code: error.code, issues: error.issues });
+    this.#transcript.addRefusal(replyOf(call, text), error, composition.output?.instructions.text ?? "");
+    this.live = undefined;
+    yield { type: "reset" };
+    yield { type: "retry", attempt: attempts + 1, error };
+  }
+
+  #endWith(call: ModelCall, error: PromptError): PromptError {
+    const { text } = call.text;
+    this.#failures.push({ text, code: error.code, issues: error.issues });
+    if (text.trim() !== "") this.#last = replyOf(call, text);
+    return error;
+  }
+
+  #messagesTo(last: Message | undefined): Message[] {
+    const { messages } = this.#transcript;
+    if (last) messages.push(last);
+    return messages;
+  }
+
+  #details(text: string, repairs: Repair[], toolCalls: ToolCall[]): Omit<Result, "status" | "data"> {
+    const { calls } = this.#caller;
+    return {
+      text,
+      reasoning: this.#reasoning.filter(Boolean).join("\n\n"),
+      toolCalls,
+      repairs,
+      prompt: this.#setup.prompt,
+      usage: totalUsage(calls.map(({ usage }) => usage)),
+      calls,
+      trimmed: this.#setup.rendering.trimmed,
+      attempts: this.#failures.length + 1,
+      messages: this.#messagesTo(this.#last),
+      followUp: this.#transcript.followUp,
+    };
+  }
+}

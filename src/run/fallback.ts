@@ -1,0 +1,74 @@
+// A model that asks others in turn.
+import { throwIfAborted } from "../core/abort.js";
+import { fail, PromptError } from "../core/errors.js";
+import type { Model, ModelEvent, ModelRequest, ResponseDetails } from "../core/model.js";
+import { checkModel } from "../core/options.js";
+import { responseOf, withResponse } from "../core/usage.js";
+import { modelError, unfinished } from "./model-call.js";
+
+const fallbacks = new WeakSet<Model>();
+
+export const isFallback = (model: Model): boolean => fallbacks.has(model);
+
+/** A name in the prompt was meant for one server, and another would not know it. */
+export function withoutModelName(request: ModelRequest): ModelRequest {
+  const { model, ...options } = request.options ?? {};
+  return model === undefined ? request : { ...request, options };
+}
+
+/** A model that asks the next of these whenever one fails before its first event. An abort is not retried. */
+export function fallback(models: readonly Model[]): Model {
+  if (!Array.isArray(models) || models.length === 0)
+    fail("missing-model", "fallback() was not given a list of models.", "Write fallback([first, second]).");
+  const chain: readonly Model[] = [...models];
+  for (const model of chain) checkModel(model);
+  const combined: Model = {
+    id: chain[0]?.id,
+    provider: chain[0]?.provider,
+    async *stream(given, options = {}): AsyncGenerator<ModelEvent> {
+      const request = withoutModelName(given);
+      const failures: PromptError[] = [];
+      for (const model of chain) {
+        let hasBegun = false;
+        try {
+          for await (const event of model.stream(request, options)) {
+            hasBegun = true;
+            yield event.type === "finish" ? { ...event, ...answeredBy(model, event) } : event;
+          }
+          if (hasBegun) return;
+          throw unfinished();
+        } catch (cause) {
+          throwIfAborted(options.signal);
+          const error = modelError(cause);
+          withResponse(error, { ...responseOf(error), ...answeredBy(model, responseOf(error)) });
+          if (hasBegun || error.code === "aborted" || Object(cause).name === "AbortError") throw error;
+          failures.push(error);
+        }
+      }
+      throw allFailed(chain, failures);
+    },
+  };
+  fallbacks.add(combined);
+  return combined;
+}
+
+const answeredBy = ({ id, provider }: Model, said: ResponseDetails): ResponseDetails => ({
+  model: said.model ?? id,
+  provider: said.provider ?? provider,
+});
+
+/** It has the last failure's code and status, and names every one. */
+function allFailed(chain: readonly Model[], failures: readonly PromptError[]): PromptError {
+  const last = failures.at(-1) as PromptError;
+  if (failures.length === 1) return last;
+  const lines = failures.map((error, index) => `\n- ${chain[index]?.id ?? `model ${index + 1}`}: ${error.message}`);
+  const error = new PromptError({
+    code: last.code,
+    problem: `All ${failures.length} models of the fallback failed:${lines.join("")}`,
+    fix: "Each error is in cause.errors.",
+    status: last.status,
+    providerCode: last.providerCode,
+    cause: new AggregateError(failures, "Every model failed."),
+  });
+  return withResponse(error, responseOf(last));
+}

@@ -1,0 +1,120 @@
+// One request to the model: its events as they arrive, and the record of how it went.
+import { abortError, onAbort, throwIfAborted } from "../core/abort.js";
+import { fail, PromptError, reasonOf } from "../core/errors.js";
+import { meaningOf } from "../core/finish-reasons.js";
+import { GrowingText } from "../core/growing-text.js";
+import { excerpt, type JsonObject } from "../core/json.js";
+import { type Limits, limitError } from "../core/limits.js";
+import type { ToolCall } from "../core/messages.js";
+import type { CallRecord, FinishReason, Model, ModelEvent, ModelRequest, ResponseDetails } from "../core/model.js";
+import { responseOf } from "../core/usage.js";
+
+type Written = Extract<ModelEvent, { text: string }>;
+
+export class ModelCall {
+  readonly text = new GrowingText();
+  readonly reasoning = new GrowingText();
+  readonly toolCalls: ToolCall[] = [];
+  finishReason: FinishReason | undefined;
+  providerData: JsonObject | undefined;
+  details: ResponseDetails = {};
+  readonly #open: () => AsyncIterable<ModelEvent>;
+  readonly #limits: Limits;
+  readonly #signal: AbortSignal;
+  readonly #release: () => void;
+  readonly #started = performance.now();
+  #events: AsyncIterator<ModelEvent> | undefined;
+  #interrupt: ((error: PromptError) => void) | undefined;
+  #firstTokenMs: number | undefined;
+  #size = 0;
+
+  constructor(model: Model, request: ModelRequest, limits: Limits, signal: AbortSignal) {
+    const options = { signal, replyBytes: limits.replyBytes, onOutput: () => this.#noteOutput() };
+    this.#open = () => model.stream(request, options);
+    this.#limits = limits;
+    this.#signal = signal;
+    this.#release = onAbort(signal, () => this.#interrupt?.(abortError(signal)));
+  }
+
+  /** The next piece of text or reasoning, or nothing once the reply has finished. Every failure is a `PromptError`. */
+  async next(): Promise<Written | undefined> {
+    try {
+      for (;;) {
+        const { done, value: event } = await this.#step();
+        if (done) throw unfinished();
+        if (event.type === "finish") return this.#finish(event);
+        this.#noteOutput();
+        if (event.type === "text" || event.type === "reasoning") return this.#write(event);
+        if (event.type !== "tool-call") continue;
+        this.#count(typeof event.input === "string" ? event.input.length + 1 : 1);
+        this.toolCalls.push({ id: event.id, name: event.name, input: event.input });
+      }
+    } catch (cause) {
+      if (cause instanceof Error) this.details = { ...this.details, ...responseOf(cause) };
+      throwIfAborted(this.#signal);
+      throw modelError(cause);
+    }
+  }
+
+  /** `asked` names the model where the provider has not. */
+  end(asked: string | undefined): CallRecord {
+    this.#release();
+    // Not awaited: a model that ignores the signal must not hold up the abort.
+    Promise.resolve(this.#events?.return?.()).catch(() => {});
+    const { model = asked, responseId, usage } = this.details;
+    const durationMs = performance.now() - this.#started;
+    return { model, responseId, finishReason: this.finishReason, usage, durationMs, firstTokenMs: this.#firstTokenMs };
+  }
+
+  #step(): Promise<IteratorResult<ModelEvent>> {
+    throwIfAborted(this.#signal);
+    return new Promise((resolve, reject) => {
+      this.#interrupt = reject;
+      this.#events ??= this.#open()[Symbol.asyncIterator]();
+      Promise.resolve(this.#events.next()).then(resolve, reject);
+    });
+  }
+
+  #write(event: Written): Written {
+    const { type, text } = event;
+    if (typeof text !== "string")
+      fail("model-failed", `The model sent a ${type} event without text.`, `Send { type: "${type}", text }.`);
+    this.#count(text.length);
+    (type === "text" ? this.text : this.reasoning).add(text);
+    return event;
+  }
+
+  #finish(event: Extract<ModelEvent, { type: "finish" }>): undefined {
+    this.details = event;
+    this.providerData = event.providerData;
+    this.finishReason =
+      meaningOf(event.finishReason ?? "stop") ??
+      fail(
+        "model-failed",
+        `The model gave the finish reason ${excerpt(event.finishReason)}, so the reply may be incomplete.`,
+        'Try again; a model of your own must end with "stop", "tool-calls", "length" or "refusal".',
+      );
+  }
+
+  #count(characters: number): void {
+    this.#size += characters;
+    if (this.#size > this.#limits.replyBytes) throw limitError("replyBytes", this.#limits, "The reply");
+  }
+
+  #noteOutput(): void {
+    this.#firstTokenMs ??= performance.now() - this.#started;
+  }
+}
+
+export const unfinished = (): PromptError =>
+  new PromptError({
+    code: "model-failed",
+    problem: "The model's stream ended without a finish event, so the reply may be incomplete.",
+    fix: 'Try again; a model of your own must end with { type: "finish", finishReason }.',
+  });
+
+export function modelError(cause: unknown): PromptError {
+  if (cause instanceof PromptError) return cause;
+  const problem = `The model failed: ${reasonOf(cause)}`;
+  return new PromptError({ code: "model-failed", problem, fix: "See this error's cause.", cause });
+}

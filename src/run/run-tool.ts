@@ -1,0 +1,89 @@
+// Runs a checked call, inside the `tool` hooks.
+import { abortable, linkedController, throwIfAborted } from "../core/abort.js";
+import { PromptError, reasonOf } from "../core/errors.js";
+import type { Hooks, RunContext } from "../core/hooks.js";
+import type { JsonObject } from "../core/json.js";
+import type { Limits } from "../core/limits.js";
+import type { ToolCall } from "../core/messages.js";
+import { copyJson } from "../prompts/messages.js";
+import type { CheckedCall } from "./check-call.js";
+import { copyOf, hookError } from "./watch.js";
+
+/** An agent's hooks, with the run that they are told of. */
+export interface Hooked {
+  readonly hooks: readonly Hooks[];
+  readonly run: RunContext;
+}
+
+interface Surroundings {
+  readonly hooked: Hooked | undefined;
+  readonly metadata: JsonObject;
+  readonly limits: Limits;
+  readonly signal: AbortSignal;
+}
+
+export interface Answer {
+  /** Nothing, for a call that the caller has to answer. */
+  readonly content: string | undefined;
+  /** Whether the tool itself ran, which a hook may prevent. */
+  readonly hasRun: boolean;
+}
+
+export async function answerCall(checked: CheckedCall, surroundings: Surroundings): Promise<Answer> {
+  const { call, tool, input, complaint } = checked;
+  const { hooked, metadata, limits } = surroundings;
+  const run = tool?.run?.bind(tool);
+  if (!run) return { content: complaint, hasRun: false };
+  // A signal of its own, so that many calls can each listen without Node's warning.
+  const { signal } = linkedController(surroundings.signal).controller;
+  const thrownByTool = new Set<unknown>();
+  const returnedByTool = new Set<unknown>();
+  let hasRun = false;
+
+  async function runTool(): Promise<unknown> {
+    throwIfAborted(signal);
+    hasRun = true;
+    try {
+      const result = await abortable(run?.(input as never, { signal, metadata, toolCallId: call.id }), signal);
+      returnedByTool.add(result);
+      return result;
+    } catch (cause) {
+      thrownByTool.add(cause);
+      throw cause;
+    }
+  }
+
+  let result: unknown;
+  try {
+    throwIfAborted(signal);
+    result = await abortable(hooked ? throughHooks(hooked, call, runTool) : runTool(), signal);
+  } catch (cause) {
+    throwIfAborted(signal);
+    throw thrownByTool.has(cause) ? toolError(call, cause) : hookError("tool", cause);
+  }
+  try {
+    const content =
+      typeof result === "string" ? result : JSON.stringify(copyJson(result ?? null, "its result", limits));
+    return { content, hasRun };
+  } catch (cause) {
+    throw returnedByTool.has(result) ? toolError(call, cause) : hookError("tool", cause);
+  }
+}
+
+function throughHooks({ hooks, run }: Hooked, call: ToolCall, runTool: () => Promise<unknown>): Promise<unknown> {
+  const wrapping = hooks.filter(({ tool }) => tool);
+  async function from(index: number): Promise<unknown> {
+    const set = wrapping[index];
+    if (!set) return runTool();
+    return set.tool?.({ name: call.name, input: copyOf(call.input), toolCallId: call.id }, () => from(index + 1), run);
+  }
+  return from(0);
+}
+
+const toolError = ({ name, id }: ToolCall, cause: unknown): PromptError =>
+  new PromptError({
+    code: "tool-failed",
+    problem: `The tool "${name}" (call ${id}) failed: ${reasonOf(cause)}`,
+    fix: "To let the model carry on after such a failure, catch it in the tool and return its description.",
+    cause,
+  });
