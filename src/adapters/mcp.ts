@@ -1,19 +1,19 @@
-import { throwIfAborted } from "../core/abort.js";
-import { withDeadline } from "../core/deadline.js";
-import { fail, PromptError, reasonOf } from "../core/errors.js";
+// The prompts of an MCP server, and the entry point for its tools.
+import { fail } from "../core/errors.js";
 import { excerpt, getOwn } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
 import type { McpPromptResult } from "../media/mcp-content.js";
 import { Prompt } from "../prompts/prompt.js";
 import type { PromptSource } from "../prompts/registry.js";
+import { allPages, askServer, type RequestOptions } from "./mcp-request.js";
+
+export { type McpToolClient, type McpToolsOptions, mcpTools } from "./mcp-tools.js";
 
 interface ListedPrompt {
   readonly name: string;
   readonly arguments?: readonly { readonly name: string; readonly required?: boolean }[];
 }
-
-type RequestOptions = { signal?: AbortSignal; timeout?: number };
 
 /** The part of an MCP client that is used, which versions 1 and 2 of the SDK share. */
 export interface McpClient {
@@ -35,44 +35,11 @@ export function mcpPrompts(client: McpClient, options: { readonly timeoutMs?: nu
   const { timeoutMs = 10_000 } = options;
   let listed = new Map<string, ListedPrompt>();
 
-  async function call<T>(
-    task: string,
-    outer: AbortSignal | undefined,
-    work: (options: RequestOptions) => Promise<T>,
-  ): Promise<T> {
-    try {
-      return await withDeadline(timeoutMs, outer, (signal) =>
-        work({ signal, timeout: Math.min(2 * timeoutMs, 2 ** 31 - 1) }),
-      );
-    } catch (cause) {
-      throwIfAborted(outer);
-      throw new PromptError({
-        code: "mcp-failed",
-        problem: `The MCP server failed to ${task}: ${reasonOf(cause)}`,
-        fix: "Check that it is running and that the client is connected, or raise timeoutMs.",
-        cause,
-      });
-    }
-  }
-
   async function list({ signal }: { readonly signal?: AbortSignal } = {}): Promise<string[]> {
-    const prompts: ListedPrompt[] = [];
-    const seen = new Set<string | undefined>();
-    let cursor: string | undefined;
-    do {
-      if (seen.has(cursor))
-        fail(
-          "mcp-failed",
-          `The MCP server gave the cursor ${excerpt(cursor)} twice, so its list of prompts never ends.`,
-          "Correct the server's paging.",
-        );
-      seen.add(cursor);
-      const page = await call("list its prompts", signal, (request) =>
-        client.listPrompts(cursor === undefined ? undefined : { cursor }, request),
-      );
-      for (const prompt of page.prompts) prompts.push(prompt);
-      cursor = page.nextCursor ?? undefined;
-    } while (cursor);
+    const pages = await allPages("prompts", timeoutMs, signal, (params, request) =>
+      client.listPrompts(params, request),
+    );
+    const prompts = pages.flatMap((page) => page.prompts);
     listed = new Map(prompts.map((prompt) => [prompt.name, prompt]));
     return prompts.map(({ name }) => name);
   }
@@ -98,7 +65,7 @@ export function mcpPrompts(client: McpClient, options: { readonly timeoutMs?: nu
         value === undefined ? [] : [[key, typeof value === "string" ? value : JSON.stringify(value)]],
       );
       return Prompt.from(
-        await call(`give the prompt "${name}"`, signal, (request) =>
+        await askServer(`give the prompt "${name}"`, timeoutMs, signal, (request) =>
           client.getPrompt({ name, arguments: Object.fromEntries(strings) }, request),
         ),
       );

@@ -1,3 +1,4 @@
+// Conversations in Redis.
 import { withDeadline } from "../core/deadline.js";
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, tryJson } from "../core/json.js";

@@ -1,3 +1,4 @@
+// A model for tests.
 import { throwIfAborted } from "../core/abort.js";
 import { fail } from "../core/errors.js";
 import type { Json } from "../core/json.js";

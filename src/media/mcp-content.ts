@@ -8,7 +8,7 @@ export interface McpPromptResult {
   readonly messages: readonly { readonly role: string; readonly content: unknown }[];
 }
 
-function contentOf(block: unknown): unknown {
+export function contentOf(block: unknown): unknown {
   const { type, text, data, mimeType, uri, resource } = isRecord(block) ? block : ({} as Record<string, unknown>);
   if (type === "text") return text;
   if (type === "image" || type === "audio") return [{ type, mediaType: mimeType, data }];
@@ -26,7 +26,7 @@ function contentOf(block: unknown): unknown {
   }
   return fail(
     "mcp-failed",
-    `An MCP prompt has content of the unknown type ${excerpt(type)}.`,
+    `An MCP server sent content of the unknown type ${excerpt(type)}.`,
     "Use text, image, audio or resource content.",
   );
 }

@@ -1,0 +1,54 @@
+// Requests to an MCP server, through version 1 or 2 of its SDK.
+import { throwIfAborted } from "../core/abort.js";
+import { LONGEST_TIMER_MS, TimeUp, withDeadline } from "../core/deadline.js";
+import { fail, PromptError, reasonOf } from "../core/errors.js";
+import { excerpt } from "../core/json.js";
+
+export type RequestOptions = { signal?: AbortSignal; timeout?: number };
+
+function fixFor(cause: unknown): string {
+  if (cause instanceof TimeUp) return "It may still carry the request out; raise timeoutMs to wait longer.";
+  const isUnreachable = /not connected|connection closed|fetch failed/i.test(reasonOf(cause));
+  return isUnreachable ? "Check that it is running and that the client is connected." : "See this error's cause.";
+}
+
+/** `task` goes on from "failed to". */
+export async function askServer<T>(
+  task: string,
+  timeoutMs: number,
+  outer: AbortSignal | undefined,
+  work: (options: RequestOptions) => Promise<T>,
+): Promise<T> {
+  // The SDK's own timeout, a minute by default, must not come first.
+  const timeout = Math.min(2 * timeoutMs, LONGEST_TIMER_MS);
+  try {
+    return await withDeadline(timeoutMs, outer, (signal) => work({ signal, timeout }));
+  } catch (cause) {
+    throwIfAborted(outer);
+    const problem = `The MCP server failed to ${task}: ${reasonOf(cause)}`;
+    throw new PromptError({ code: "mcp-failed", problem, fix: fixFor(cause), cause });
+  }
+}
+
+/** Version 1 gives one page at a time, and version 2 all at once. */
+export async function allPages<Page extends { readonly nextCursor?: string }>(
+  what: "prompts" | "tools",
+  timeoutMs: number,
+  signal: AbortSignal | undefined,
+  list: (params: { cursor: string } | undefined, options: RequestOptions) => Promise<Page>,
+): Promise<Page[]> {
+  const pages: Page[] = [];
+  const seen = new Set<string>();
+  for (let cursor: string | undefined; ; ) {
+    const params = cursor === undefined ? undefined : { cursor };
+    const page: Page = await askServer(`list its ${what}`, timeoutMs, signal, (options) => list(params, options));
+    pages.push(page);
+    cursor = page.nextCursor;
+    if (!cursor) return pages;
+    if (seen.has(cursor)) {
+      const problem = `The MCP server gave the cursor ${excerpt(cursor)} twice, so its list of ${what} never ends.`;
+      fail("mcp-failed", problem, "Correct the server's paging.");
+    }
+    seen.add(cursor);
+  }
+}

@@ -1,0 +1,128 @@
+// The tools of an MCP server.
+import { fail, PromptError } from "../core/errors.js";
+import { excerpt, sameJson, tryJson } from "../core/json.js";
+import { DEFAULT_LIMITS } from "../core/limits.js";
+import type { MediaPart } from "../core/messages.js";
+import { checkCount, checkOptions } from "../core/options.js";
+import { suggest } from "../core/suggest.js";
+import { contentOf } from "../media/mcp-content.js";
+import { describeMedia } from "../media/media.js";
+import { textIn } from "../media/media-types.js";
+import { Tool, type ToolContext } from "../tools/tools.js";
+import { fromCode } from "../value/from-code.js";
+import { allPages, askServer, type RequestOptions } from "./mcp-request.js";
+
+interface ListedTool {
+  readonly name: string;
+  readonly description?: string;
+  readonly inputSchema: object;
+  readonly execution?: { readonly taskSupport?: string };
+}
+
+interface CallParams {
+  name: string;
+  arguments?: Record<string, unknown>;
+}
+
+/** The part of an MCP client that `mcpTools` uses, which versions 1 and 2 of the SDK share. */
+export interface McpToolClient {
+  listTools(
+    params?: { cursor?: string },
+    options?: RequestOptions,
+  ): Promise<{ tools: readonly ListedTool[]; nextCursor?: string }>;
+  callTool(params: CallParams): Promise<object>;
+}
+
+/** What `mcpTools()` takes. */
+export interface McpToolsOptions {
+  /** The tools to give, by the server's names. The default is all. */
+  readonly only?: readonly string[];
+  /** Put before each name, to keep the tools of two servers apart. */
+  readonly prefix?: string;
+  /** For each request to the server. The default is 60 seconds. */
+  readonly timeoutMs?: number;
+}
+
+const LONGEST_NAME = 64;
+
+/** The tools of a connected MCP client, for `tools([...])`. Their arguments are checked before the server sees them. */
+export async function mcpTools(client: McpToolClient, options: McpToolsOptions = {}): Promise<Tool[]> {
+  checkOptions(options, ["only", "prefix", "timeoutMs"], "mcpTools()");
+  if (typeof client?.callTool !== "function")
+    fail("invalid-value", "mcpTools() was not given an MCP client.", "Pass a connected Client.");
+  const { only, prefix = "", timeoutMs = 60_000 } = options;
+  checkCount(timeoutMs, "timeoutMs", 1);
+  const pages = await allPages("tools", timeoutMs, undefined, (params, request) => client.listTools(params, request));
+  // A tool that runs only as a task refuses a plain call.
+  const callable = pages.flatMap(({ tools }) => tools).filter(({ execution }) => execution?.taskSupport !== "required");
+  const listed = only === undefined ? callable : chosen(callable, only);
+  const names = portableNames(listed.map(({ name }) => prefix + name));
+  return listed.map((one, index) =>
+    toolOf(one, names[index] as string, async (input, { signal }) => {
+      const params = { name: one.name, arguments: input };
+      const call = (request: RequestOptions): Promise<object> => callTool(client, params, request);
+      return resultText(await askServer(`answer the call to "${one.name}"`, timeoutMs, signal, call));
+    }),
+  );
+}
+
+function chosen(tools: readonly ListedTool[], only: readonly string[]): ListedTool[] {
+  if (!Array.isArray(only)) fail("invalid-value", `only is ${excerpt(only)}.`, "Give a list of the tools' names.");
+  const byName = new Map(tools.map((one) => [one.name, one]));
+  const unknown = (name: string): never =>
+    fail("invalid-value", `The MCP server has no tool named ${excerpt(name)}.`, suggest(String(name), byName.keys()));
+  return [...new Set(only)].map((name) => byName.get(name) ?? unknown(name));
+}
+
+/** MCP allows dots and longer names than providers do. A name that is fit as it is never changes. */
+function portableNames(names: readonly string[]): string[] {
+  const taken = new Set(names);
+  return names.map((name) => {
+    const plain = name.replace(/[^\w-]/g, "_").slice(0, LONGEST_NAME);
+    if (plain === name) return name;
+    let free = plain;
+    for (let number = 2; taken.has(free); number++)
+      free = `${plain.slice(0, LONGEST_NAME - `_${number}`.length)}_${number}`;
+    taken.add(free);
+    return free;
+  });
+}
+
+type Run = (input: Record<string, unknown>, context: ToolContext) => Promise<string>;
+
+/** The server's words are data: a `${HOME}` in a description is no placeholder. */
+function toolOf({ name: ownName, description, inputSchema }: ListedTool, name: string, run: Run): Tool {
+  const declared = { name, description: description ?? undefined, input: { $json_schema: inputSchema } };
+  try {
+    return new Tool(fromCode(declared, { name, as: "sealed", limits: DEFAULT_LIMITS }), run);
+  } catch (cause) {
+    if (!(cause instanceof PromptError)) throw cause;
+    const problem = `The MCP tool ${excerpt(ownName)} cannot be used: ${cause.message}`;
+    throw new PromptError({ code: cause.code, problem, fix: "To go without it, list the others under only.", cause });
+  }
+}
+
+/** Version 2 takes the options second; version 1 has a schema there. */
+function callTool(client: McpToolClient, params: CallParams, request: RequestOptions): Promise<object> {
+  const rest = client.callTool.length === 2 ? [request] : [undefined, request];
+  return Reflect.apply(client.callTool, client, [params, ...rest]);
+}
+
+/** A failure that the tool reports is for the model to read, and does not end the run. */
+function resultText(result: object): string {
+  const { content, structuredContent, isError } = result as Record<string, unknown>;
+  const blocks: unknown[] = Array.isArray(content) ? content : [];
+  const texts = blocks.map(blockText);
+  // Servers are meant to repeat their structured result as text, but may write a summary there instead.
+  const isRepeated = texts.some((text) => sameJson(tryJson(text), structuredContent));
+  if (structuredContent && !isRepeated) texts.push(JSON.stringify(structuredContent));
+  return `${isError ? "Error: " : ""}${texts.join("\n\n")}`;
+}
+
+/** Providers take only text as a tool's result, so the model is told of media that it cannot be shown. */
+function blockText(block: unknown): string {
+  const content = contentOf(block);
+  if (!Array.isArray(content)) return String(content);
+  const [part] = content as [MediaPart];
+  return part.url ?? (part.type === "file" ? textIn(part) : undefined) ?? `${describeMedia(part)} (not shown)`;
+}
