@@ -53,7 +53,10 @@ describe.each<[number, any, any]>([
     expect(content).toEqual(
       resourceType === "Text"
         ? expect.stringContaining("Resource 1")
-        : [expect.objectContaining({ type: "file", mediaType: "text/plain" })],
+        : [
+            expect.objectContaining({ type: "text" }),
+            expect.objectContaining({ type: "file", mediaType: "text/plain" }),
+          ],
     );
   });
 
@@ -90,7 +93,7 @@ test("every page is listed, and media keeps its type", async () => {
       params?.cursor ? { prompts: [{ name: "second" }] } : { prompts: [{ name: "first" }], nextCursor: "2" },
     getPrompt: async () => ({ messages: blocks.map((content) => ({ role: "user", content })) }),
   };
-  expect(contents(await agentOn(paged).prompt("second").resolve())).toEqual(
-    blocks.map(({ type, mimeType, data }) => [{ type, mediaType: mimeType, data }]),
-  );
+  expect(contents(await agentOn(paged).prompt("second").resolve())).toEqual([
+    blocks.map(({ type, mimeType, data }) => ({ type, mediaType: mimeType, data })),
+  ]);
 });
