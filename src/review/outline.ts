@@ -28,7 +28,8 @@ export function outlineOf(text: string): Value {
     const indent = line.length - line.trimStart().length;
     for (const [, key = "", rest = ""] of line.trimStart().startsWith("#") ? [] : line.matchAll(KEY)) {
       while ((open.at(-1) as Branch).indent >= indent) open.pop();
-      const branch = { indent, text: rest.trim(), members: new Map() };
+      // Braces hold a map or a template's code, and not words.
+      const branch = { indent, text: /^\s*[{[]/.test(rest) ? "" : rest.trim(), members: new Map() };
       open.at(-1)?.members.set(key, branch);
       if (open.length < DEEPEST) open.push(branch);
     }
