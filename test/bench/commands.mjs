@@ -2,11 +2,20 @@
 import { match } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { median, node, report } from "./measure.mjs";
+import { median, node, report, reportRatio } from "./measure.mjs";
 
 const COMMAND = resolve("dist/cli.js");
+const ROUNDS = 5;
+/** The least that any review of the folder must do. */
+const READ_AND_PARSE = `
+  const { readdirSync, readFileSync } = require("node:fs");
+  const { parse } = require(${JSON.stringify(createRequire(import.meta.url).resolve("yaml"))});
+  const files = [...readdirSync("."), "shared/support.yaml"].filter((name) => name.endsWith(".yaml"));
+  console.log(String(files.map((name) => parse(readFileSync(name, "utf8"))).length));
+`;
 
 function inCopyOfExamples(work) {
   const cwd = mkdtempSync(join(tmpdir(), "slotwise-"));
@@ -25,9 +34,20 @@ export function review() {
     for (const args of ["init -q", "add -A", "-c user.name=bench -c user.email=bench@example.com commit -qm Start"])
       execFileSync("git", args.split(" "), { cwd });
     const time = (name, verb, expected) => {
-      const runs = Array.from({ length: 3 }, () => node([COMMAND, verb], { cwd }));
-      match(runs[0].stdout + runs[0].stderr, expected);
-      report(`seconds for 1,000 files: ${name}`, median(runs.map(({ milliseconds }) => milliseconds)) / 1000, 3);
+      const rounds = Array.from({ length: ROUNDS }, () => [
+        node([COMMAND, verb], { cwd }),
+        node(["--eval", READ_AND_PARSE], { cwd }),
+      ]);
+      const [ours, theirs] = rounds[0];
+      match(ours.stdout + ours.stderr, expected);
+      match(theirs.stdout, /^1000$/m);
+      const times = rounds.map((round) => round.map(({ milliseconds }) => milliseconds));
+      const figures = {
+        ours: median(times.map(([a]) => a)),
+        theirs: median(times.map(([, b]) => b)),
+        ratio: median(times.map(([a, b]) => a / b)),
+      };
+      reportRatio(`1,000 files, to parsing them: ${name}`, figures, 2.5);
     };
     time("check", "check", /1000 files: no problems/);
     writeFileSync(join(cwd, "p1.yaml"), triage);

@@ -1,6 +1,7 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { slotwise } from "../support/command.js";
-import { scratch } from "../support/helpers.js";
+import { repository, slotwise } from "../support/command.js";
+import { scratch, writeFiles } from "../support/helpers.js";
 
 const NOT_PROMPTS = {
   "package.json": '{"name": "app", "dependencies": {}}',
@@ -70,6 +71,160 @@ test("every problem of every prompt is reported in one run", async () => {
     cases.sort().flatMap(([file, , problems]) => problems.map((problem) => `${file}.yaml:${problem}`)),
   );
   expect(status).toBe(1);
+});
+
+/** The problems of each text, as a file of its own beside the others. */
+async function problemsOf(texts: readonly string[], others: Record<string, string> = {}) {
+  const files = texts.map((text, index) => [`p${index}.yaml`, text] as const);
+  const line = ["check", ...files.map(([name]) => name), "--format", "json"];
+  const { problems } = JSON.parse((await slotwise(scratch({ ...others, ...Object.fromEntries(files) }), line)).stdout);
+  const inFile = (name: string) => problems.filter(({ file }: any) => file === name);
+  return Object.fromEntries(
+    files.map(([name, text]) => [text, inFile(name).map(({ code, message }: any) => `${code}: ${message}`)]),
+  );
+}
+
+/** Each text gets one problem of this code with the words beside it, or none where there are no words. */
+async function expectProblems(code: string, rows: [text: string, words?: string][], others?: Record<string, string>) {
+  const one = (words: string) => [
+    expect.toSatisfy((found) => found?.startsWith(`${code}: `) && found.includes(words), words),
+  ];
+  expect(
+    await problemsOf(
+      rows.map(([text]) => text),
+      others,
+    ),
+  ).toEqual(Object.fromEntries(rows.map(([text, words]) => [text, words === undefined ? [] : one(words)])));
+}
+
+test("a setting that became a section is a warning", () => {
+  const rows: [string, string?][] = [
+    ["model: qwen3:8b", "under options"],
+    ["temperature: 0", "under options"],
+    ["$max_tokens: 100", "under options"],
+    [".agent: { topP: 0.9 }", "under options"],
+    ["temprature: 0", "as temperature"],
+    ["config: { temperature: 0 }", "its entries"],
+    ["provider: ollama", "make the model"],
+    ["max_retries: 2", "make the model"],
+    ["format: json", "$format"],
+    ["version: 2", ".meta"],
+    ["meta: { name: a }", "Write .meta"],
+    ["budget: { context_tokens: 800 }", "Write .budget"],
+    ["cases: rows.csv", "Write .cases"],
+    ["tests: [{ input: a, expected: b }]", ".samples"],
+    ["Model: Corolla"],
+    ["model: ${car}"],
+    ["description: ${text}"],
+    ["budget: at most 300 euros"],
+    ["format: three short lines"],
+    ["provider: the clinic that sent the bill"],
+    ["car: { model: Corolla }"],
+  ];
+  return expectProblems(
+    "setting-as-slot",
+    rows.map(([text, words]) => [`instruct: Go.\n${text}`, words]),
+  );
+});
+
+test("a misspelt option is a warning, and a provider's own is not", () =>
+  expectProblems("near-option", [
+    ["options: { temprature: 0 }", '"temperature"'],
+    ["options.Temperature: 0", '"temperature"'],
+    ["$options: { max_token: 9 }", '"maxTokens"'],
+    ["options: { max-tokens: 9 }", '"maxTokens"'],
+    ["options: { topp: 1 }", '"topP"'],
+    ["options: { reasoning_efort: low }", '"reasoning_effort"'],
+    ["options: { max_tokens: 9, topK: 1, min_p: 0.1, top_a: 0, store: false, logprobs: true, num_ctx: 9, model: m }"],
+  ]));
+
+test("a misspelt type is a warning, and a description is not", () => {
+  const rows: [string, string?][] = [
+    ["Str", '"str"'],
+    ["boolen", '"boolean"'],
+    ["array", '"list"'],
+    ["List[str]", '"list"'],
+    ["list[strng]", '"string"'],
+    ["literal[a, b]", '"Literal"'],
+    ["int | nul", '"null"'],
+    ["string[]", "list[T]"],
+    ["Array<string>", "list[T]"],
+    ["str?", "Optional[T]"],
+    ["Union[int, str]", "T | U"],
+    ["dict[int, str]", "dict[str, T]"],
+    ["string, the name of the town", "$type: string"],
+    ["{ type: string, description: the name }", "$json_schema"],
+    ["{ type: str, description: str }"],
+    ["hint"],
+    ["yes | no"],
+    ["list of the towns (at most three)"],
+    ["price (in euros)"],
+  ];
+  return expectProblems("near-type", [
+    ...rows.map(([type, words]): [string, string?] => [`instruct: Go.\noutput:\n  a: ${type}`, words]),
+    ["instruct: Go.\ntools: [{ name: f, input: { n: itn } }]", '"int"'],
+  ]);
+});
+
+test("a parent's list that a child replaces is a warning, unless that is plainly meant", () => {
+  const rows: [string, string?][] = [
+    ["instruct: [Three.]", "list instruct of base.yaml:1:11, so 2 items"],
+    ["instruct: One.", "so 1 item"],
+    ["info: { other: 1 }", "list info.rules"],
+    ["info.rules: [b]", "list info.rules"],
+    ["tools: [{ name: g }]", "list tools"],
+    ["instruct: [One., Two., Three.]"],
+    ["instruct: null\n.execution: { instruct: [Three.] }"],
+    ["$instruct: [Three.]"],
+    ["info.other: 1"],
+    ["tools: [{ name: f }, { name: g }]"],
+    ["options: { stop: [b] }"],
+  ];
+  const base = "instruct: [One., Two.]\ninfo: { rules: [a] }\ntools: [{ name: f }]\noptions: { stop: [a] }";
+  return expectProblems(
+    "replaced-list",
+    rows.map(([text, words]) => [`.extends: base.yaml\n${text}`, words]),
+    { "base.yaml": base },
+  );
+});
+
+const SORTER = 'instruct: Sort.\noutput: { kind: { $type: "Literal[bug, idea]", $ensure: true } }\n';
+
+test("an example that the output would refuse is a warning", () =>
+  expectProblems("example-mismatch", [
+    [`${SORTER}examples: [{ input: a, output: { kind: bugg } }]`, "kind"],
+    [`${SORTER}$examples: { $turns: [{ input: a, output: {} }] }`, "kind"],
+    [`${SORTER}examples: [{ input: a, output: { kind: Bug } }]`, "repair"],
+    [`${SORTER}examples: [{ input: a, output: { kind: bug, more: 1 } }]`, "more"],
+    [`${SORTER}examples: [{ input: a, output: { kind: "\${k}" } }]\n.samples: { s: { args: { k: x } } }`, "kind"],
+    ["instruct: Go.\nexamples: { $turns: [{ input: a, output: { b: 1 } }] }", "not text"],
+    ["output: { q: { $type: str, $quote: true } }\nexamples: [{ input: It rains., output: { q: It snows. } }]", "q"],
+    ["output: { q: { $type: str, $quote: true } }\nexamples: [{ input: It rains., output: { q: rains } }]"],
+    [`${SORTER}examples: { $turns: [{ input: a, output: { kind: bug } }] }`],
+    [`${SORTER}examples: [{ input: a, output: { kind: "\${k}" } }, any text]`],
+    ["instruct: Go.\nexamples: [{ input: a, output: { b: 1 } }]"],
+  ]));
+
+test("what samples and cases expect is verified against the output", async () => {
+  const folder = scratch({
+    "a.yaml": `${SORTER}.cases: a.csv\n.samples:\n  s: { input: a, expect: { kind: bugg } }`,
+    "a.csv": "input,kind\nIt broke.,bug\nAdd it.,wish\n",
+    "b.yaml": `${SORTER}.cases: gone.csv`,
+    "c.yaml": `${SORTER}.cases: c.cases.yaml`,
+    "c.cases.yaml": "- { input: a, expect: { kind: idea } }",
+  });
+  const { problems, skipped } = JSON.parse((await slotwise(folder, "check --format json")).stdout);
+  expect([problems.map(({ file, line, code }: any) => `${file}:${line} ${code}`), skipped]).toEqual([
+    ["a.csv:3 invalid-case", "a.yaml:5 invalid-case", "b.yaml:3 file-not-found"],
+    [],
+  ]);
+});
+
+test("annotations have paths from the root of the repository", async () => {
+  const folder = repository({ "apps/web/p/a.yaml": ".extends: ../../base.yaml", "apps/base.yaml": "sytem: Be brief." });
+  writeFiles(folder, { "apps/web/p/b.yaml": ".turn: x" });
+  const { stdout } = await slotwise(join(folder, "apps/web"), "check --root .. --format github");
+  expect(stdout.match(/file=[^,]+/g)?.sort()).toEqual(["file=apps/base.yaml", "file=apps/web/p/b.yaml"]);
 });
 
 test("warnings fail only with --strict, and become annotations", async () => {

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { git, repository, slotwise } from "../support/command.js";
@@ -165,4 +165,127 @@ test("a rename is not shown as two requests, and an invisible edit is", async ()
   const { stdout } = await slotwise(folder, "diff");
   expect(stdout).toContain("p/b.yaml (removed)\n  the same requests as p/c.yaml\n\np/c.yaml (added)");
   expect(stdout).toContain("+Be brief.\\u200b");
+});
+
+const RATE = "instruct: Rate the reply of the desk from one to five.\noutput: { why: str, score: int }";
+
+test.each<[string, Record<string, string>, Record<string, string>, object[]]>([
+  [
+    "to another name",
+    { "rate.yaml": RATE },
+    { "grade.yaml": RATE.replace("score", "rating") },
+    [{ prompt: "grade.yaml", status: "renamed", from: "rate.yaml", breaking: ["score was removed"] }],
+  ],
+  [
+    "into a file of several",
+    { "rate.yaml": RATE },
+    { "all.yaml": `desk:\n  ${RATE.replace("\n", "\n  ").replace("int", "str")}` },
+    [{ prompt: "all.yaml#desk", from: "rate.yaml", breaking: ["score was int, and is now str"] }],
+  ],
+  [
+    "under the same .meta name",
+    { "rate.yaml": `${RATE}\n.meta: { name: r }` },
+    { "b.yaml": "instruct: Quite new.\n.meta: { name: r }" },
+    [{ from: "rate.yaml", breaking: ["the result was data, and is now text"] }],
+  ],
+  [
+    "beside a similar one",
+    { "a.yaml": `${RATE}\nrole: Kind and mild.`, "b.yaml": `${RATE}\nrole: Hard or harsh.` },
+    { "c.yaml": `${RATE}\nrole: Hard or harsh!`, "d.yaml": `${RATE}\nrole: Kind and mild!` },
+    [
+      { prompt: "c.yaml", from: "b.yaml" },
+      { prompt: "d.yaml", from: "a.yaml" },
+    ],
+  ],
+  [
+    "but not to an unrelated one",
+    { "rate.yaml": RATE },
+    { "poem.yaml": "instruct: Write a poem.\noutput: { lines: str, count: int }" },
+    [
+      { status: "added", breaking: [] },
+      { status: "removed", breaking: [] },
+    ],
+  ],
+])("a prompt is followed %s", async (_name, before, after, changes) => {
+  const folder = repository(before);
+  for (const name of Object.keys(before)) rmSync(join(folder, name));
+  writeFiles(folder, after);
+  expect(JSON.parse((await slotwise(folder, "diff --format json")).stdout).changes).toMatchObject(changes);
+});
+
+/** What the diff says of each pair of versions, as files of one repository. */
+async function changesOf(versions: readonly (readonly [before: string, after: string, ...unknown[]])[]) {
+  const side = (index: 0 | 1) => Object.fromEntries(versions.map((pair, n) => [`${n}.yaml`, pair[index]]));
+  const { changes } = JSON.parse((await changed(side(1), undefined, side(0))).stdout);
+  return versions.map((_, n) => changes.find(({ prompt }: any) => prompt === `${n}.yaml`));
+}
+
+test("an argument that callers must now pass is a breaking change", async () => {
+  const rows: [string, string, string[]][] = [
+    ["instruct: Go.", "instruct: Go in ${language}.", ["language"]],
+    ["instruct: Hi ${a}\nargs: { a: 1 }", "instruct: Hi ${a}\n.samples: { s: { args: { a: 1 } } }", ["a"]],
+    ["instruct: Hi ${c.name}", "instruct: Hi ${c.name} ${c.town}", ["c.town"]],
+    ["prompt: Hi", "prompt: Hi {who}", ["who"]],
+    [
+      "instruct: x\ntools: [{ when: [y], tools: [{ name: f }] }]",
+      "instruct: x\ntools: [{ when: [y], system: '${s}', tools: [{ name: f }] }]",
+      ["s"],
+    ],
+    ["instruct: Go.", "instruct: Go in ${language}.\nargs: { language: Dutch }", []],
+    ["instruct: Go ${a}.", "instruct: See ${INPUT}.", []],
+  ];
+  expect((await changesOf(rows)).map(({ breaking }) => breaking)).toEqual(
+    rows.map(([, , names]) => names.map((name) => `the argument ${name} is now required`)),
+  );
+});
+
+test("a quotation that is dropped and examples that become turns are seen", async () => {
+  const examples = "[{ input: a, output: b }]";
+  expect(
+    await changesOf([
+      ["input: x\noutput: { q: { $type: str, $quote: true } }", "input: x\noutput: { q: str }"],
+      [`input: x\nexamples: ${examples}`, `input: x\nexamples: { $turns: ${examples} }`],
+    ]),
+  ).toMatchObject([
+    { breaking: ["q need no longer be a quotation"] },
+    { requests: [{ diff: expect.stringContaining("+=== assistant ===") }] },
+  ]);
+});
+
+test("a change of .meta or of the cases is noted, and is no change of a request", async () => {
+  const prompt = (version: number) => `instruct: Go.\n.meta: { version: "${version}" }\n.cases: a.csv`;
+  const files = { "a.yaml": prompt(1), "a.csv": "input,expect\na,b" };
+  expect(await changed({ "a.yaml": prompt(2), "a.csv": "input,expect\na,c" }, "diff --exit-code", files)).toMatchObject(
+    {
+      status: 0,
+      stdout: expect.stringContaining(
+        'note: .meta.version was "1", and is now "2"\n  note: the cases in "a.csv" changed',
+      ),
+    },
+  );
+});
+
+test.each([
+  ["long ones", 8, 400],
+  ["many", 900, 1],
+])("a comment that overflows with %s still names every prompt and what breaks", async (_name, count, lines) => {
+  const version = (word: string, type: string) =>
+    Object.fromEntries(
+      Array.from({ length: count }, (_, n) => {
+        const text = Array.from({ length: lines }, (_, line) => `  ${word} rule ${line} of prompt ${n}`).join("\n");
+        return [`p/${n}.yaml`, `instruct: |\n${text}\noutput: { a: ${n % 2 ? type : "str"} }`];
+      }),
+    );
+  const { stdout } = await changed(version("New", "int"), "diff --format markdown", version("Old", "str"));
+  expect(stdout.length).toBeLessThanOrEqual(65_536);
+  expect(new Set(stdout.match(/p\/\d+\.yaml/g)).size).toBe(count);
+  expect(stdout.match(/\*\*Breaking/g)).toHaveLength(count / 2);
+  expect(stdout).toContain("Not shown in full");
+});
+
+test("--out takes the report, in any format", async () => {
+  const folder = repository(FILES);
+  writeFiles(folder, { "shared/tone.md": "Be kind." });
+  expect(await slotwise(folder, "diff --format html --out out/diff.html")).toMatchObject({ status: 0, stdout: "" });
+  expect(readFileSync(join(folder, "out/diff.html"), "utf8")).toMatch(/^<!doctype html>[\s\S]*p\/a\.yaml/i);
 });

@@ -1,8 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { createAgent, createRegistry, Prompt, template } from "slotwise";
+import { nunjucksTemplates } from "slotwise/nunjucks";
 import { describe, expect, test } from "vitest";
-import { nunjucksTemplates } from "../../src/adapters/nunjucks/index.js";
-import { createAgent, createRegistry, Prompt, template } from "../../src/index.js";
 import { errorOf, scratch } from "../support/helpers.js";
 
 const FRONT = "---\nmodel: some/model\nsample: { answer: SECRET }\n---\n";

@@ -4,8 +4,6 @@ import { localDisk, onDisk } from "../../io/read.js";
 import { Workspace as Files, type WorkspaceSetup } from "../../review/workspace.js";
 import type { Templates } from "../../value/markers.js";
 
-export { replyText, withValues } from "../../review/workspace.js";
-
 export interface WorkspaceOptions {
   readonly root?: string;
   readonly templates?: string;

@@ -1,5 +1,6 @@
 // A module with a typed constant for each prompt, which `agent.load()` takes without a disk.
 import type { Json } from "../../core/json.js";
+import { defaultName } from "../../files/load.js";
 import { child, stringOf } from "../../value/value.js";
 import { printable } from "../printable.js";
 import { typesOf } from "../types/index.js";
@@ -46,7 +47,7 @@ export function builtModule(workspace: Workspace, paths: readonly string[]): Mod
     const constant = [
       `${docComment(about.join("\n\n"))}export const ${claim(constantName(name))}: ${type} = {`,
       "  v: 1,",
-      `  name: ${literal(found.file.replace(/.*[\\/]|\.\w+$/g, ""))},`,
+      `  name: ${literal(defaultName(found.file, found.key))},`,
       `  files: [${[...files.map((text) => parents.get(text)), own].join(", ")}],`,
       "};",
     ];

@@ -8,6 +8,7 @@ import { renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
 import { DROPPED_KEY } from "../../reply/coerce.js";
 import { issueText, parseNow } from "../../reply/parser.js";
+import { isSetting } from "../../slots/table.js";
 import { isScalar } from "../../value/value.js";
 import type { FoundPrompt } from "../find-prompts.js";
 import { placeholdersIn } from "../placeholders.js";
@@ -46,7 +47,8 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt, ch
         problem,
       ]),
   );
-  return [...once.values(), ...lint({ root: selectPrompt(document, key), assignments: prompt.assignments })];
+  const assignments = prompt.assignments.filter(({ name }) => !isSetting(name));
+  return [...once.values(), ...lint({ root: selectPrompt(document, key), assignments })];
 }
 
 function staleReply(draft: Draft, { name, reply }: Sample): Problem[] {

@@ -3,8 +3,10 @@ import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
 import type { Trimmed } from "../../core/model.js";
 import type { Draft } from "../../render/draft.js";
 import { explain } from "../../render/explain.js";
+import { outputPlan } from "../../render/output.js";
 import { promptText } from "../../render/prompt-text.js";
 import { renderRequest } from "../../render/request.js";
+import { Resolver } from "../../render/resolver.js";
 import type { Shape } from "../../shape/shape.js";
 import type { TemplateSource, Templates } from "../../value/markers.js";
 import { argumentsOf, requiredPaths } from "../arguments.js";
@@ -93,6 +95,10 @@ function differingRequests(before: OpenPrompt | undefined, after: OpenPrompt | u
   return differing(before && withTemplatesAsWritten(before.draft), after && withTemplatesAsWritten(after.draft));
 }
 
+function shapeOf({ draft }: OpenPrompt): Shape | undefined {
+  return outputPlan(new Resolver(draft.settings.templates ? withTemplatesAsWritten(draft) : draft))?.shape;
+}
+
 /** A caller that does not pass one of these can no longer run the prompt. */
 function newlyRequired(before: OpenPrompt, after: OpenPrompt): string[] {
   const known = new Set(requiredPaths(argumentsOf(before)));
@@ -122,7 +128,9 @@ export function comparePrompt(
     };
   });
   if (!isCompared) return { prompt, status: before ? "removed" : "added", breaking: [], notes: [], requests };
-  const ofResults = pairs.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape));
+  // A result can change where no request does, as when a rule that the instructions cannot tell is dropped.
+  const shapes = pairs.length > 0 ? pairs : [{ old: { shape: shapeOf(before) }, now: { shape: shapeOf(after) } }];
+  const ofResults = shapes.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape));
   const breaking = [...new Set(ofResults), ...newlyRequired(before, after)];
   const [budget, unsent] = [budgetNotes(before, after), unsentNotes(before, after)];
   const change: PromptChange = { prompt, status: "changed", breaking, notes: [...budget, ...unsent], requests };

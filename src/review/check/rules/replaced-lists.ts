@@ -3,6 +3,7 @@ import { applyAll } from "../../../agent/write-slot.js";
 import { attempt } from "../../../core/errors.js";
 import { formatLocation, locate } from "../../../core/source.js";
 import { type Assignment, NO_LAYERS } from "../../../slots/layer.js";
+import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, isNull, itemsOf, toJson, type Value } from "../../../value/value.js";
 import { counted } from "../../printable.js";
 import type { Problem } from "../../problems.js";
@@ -17,7 +18,13 @@ interface Loss {
 /** In these a list is a type or a setting, and not things that add up. */
 const WHOLE_SLOTS = ["output", "options", "args", "metadata"];
 
-const identityOf = (item: Value): unknown => (item.kind === "held" ? item.origin?.span : JSON.stringify(toJson(item)));
+/** A child's tool of the same name is its own version of the parent's. */
+function identityOf(item: Value): string {
+  if (item.kind !== "held") return JSON.stringify(toJson(item));
+  return item.held instanceof Tool || item.held instanceof ToolGroup
+    ? String(item.held.name)
+    : JSON.stringify(item.held);
+}
 
 /** The lists in `old`, at any depth of maps, that have items which `now` lacks. */
 function lostLists(old: Value | undefined, now: Value | undefined, path: string): Loss[] {
@@ -36,7 +43,7 @@ function problemOf({ path, list, items }: Loss, { origin, scope }: Assignment): 
   if (!at || list.origin?.span?.source === origin?.span?.source) return [];
   const fix = path.includes(".")
     ? "Repeat them here, or set only your own entries, with dotted keys."
-    : `To add to it, keep the parent's under .agent and this one under .execution${scope === "agent" ? "" : ", where it is"}; to replace it on purpose, set the slot to null first.`;
+    : `To add to it, keep the parent's under .agent and this one under .execution. To replace it on purpose, write ${scope === "agent" ? "$" : ""}${path}: null above .${scope}, and this one inside.`;
   const message = `This replaces the list ${path} of ${formatLocation(at)}, so ${counted(items, "item")} of it will not be sent. ${fix}`;
   return [warning("replaced-list", message, origin)];
 }

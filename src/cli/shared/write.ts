@@ -1,1 +1,0 @@
-export { writing } from "../../io/write.js";
