@@ -18,8 +18,13 @@ export const percentRange = ([low, high]: Interval): string => `${percent(low)} 
 
 export const pointRange = ([low, high]: Interval): string => `${points(low)} to ${points(high)}`;
 
-/** Cut, not rounded, so that a value just below 0.05 is not shown as 0.05. */
-export const pValue = (p: number): string => (p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(9).slice(0, 5)}`);
+const SIGNIFICANT = 0.05;
+
+export function pValue(p: number): string {
+  if (p < 0.001) return "p < 0.001";
+  // 0.0498 is below the line, and must not be shown on it.
+  return `p = ${(p < SIGNIFICANT ? Math.min(p, 0.049) : p).toFixed(3)}`;
+}
 
 export const whole = (count: number): string => Math.round(count).toLocaleString("en-US");
 

@@ -87,5 +87,5 @@ export function warnings(report: EvalReport, quote: Quote): string[] {
 }
 
 export function callsSentence({ calls }: EvalReport): string {
-  return `Replies: ${whole(calls.made)} from the model, ${whole(calls.cached)} from the cache.`;
+  return `Requests: ${whole(calls.made)} sent to the model, ${whole(calls.cached)} answered from the cache.`;
 }

@@ -86,8 +86,8 @@ export function totalsTable(report: EvalReport): Table {
     row("Failed", ({ outcomes }) => whole(outcomes.failed)),
     row("Tokens in", ({ usage }) => whole(usage.inputTokens)),
     row("Tokens out", ({ usage }) => whole(usage.outputTokens)),
-    row("Median time", ({ time }) => (time ? duration(time.medianMs) : NO_FIGURE)),
-    row("95th percentile", ({ time }) => (time ? duration(time.p95Ms) : NO_FIGURE)),
+    row("Median time", ({ time }) => (time ? duration(time.medianMs) : "not timed")),
+    row("95th percentile", ({ time }) => (time ? duration(time.p95Ms) : "not timed")),
   ];
   return { title: ["Totals"], head: ["Figure", ...sideNames(report)], rows, labels: 1 };
 }

@@ -1,5 +1,5 @@
 // What a diff found, as a page: each changed request beside its old self.
-import type { PromptChange, RequestChange } from "../diff/compare.js";
+import type { PromptChange, RequestChange } from "../diff/change.js";
 import { byEdit, type Report, STATUS_WORDS, summaryOf, tokenChange } from "../diff/report.js";
 import { filteredList, type ListItem } from "./filtered-list.js";
 import { type Content, html, type Markup } from "./markup.js";

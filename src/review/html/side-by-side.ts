@@ -27,8 +27,9 @@ function passagesOf(before: string[], after: string[]): Passage[] {
 
 /** By Unicode's rules, which also find the words of a script that has no spaces. */
 function wordsOf(text: string): string[] {
-  const segments = new Intl.Segmenter("en", { granularity: "word" }).segment(text);
-  return Array.from(segments, ({ segment }) => segment);
+  const segmenter = new Intl.Segmenter("en", { granularity: "word" });
+  // Node 20 copies the whole text for each segment, so it is given a line at a time.
+  return text.split(/(?<=\n)/).flatMap((line) => Array.from(segmenter.segment(line), ({ segment }) => segment));
 }
 
 function markedWords(before: string, after: string): [before: Content, after: Content] {
