@@ -12,6 +12,7 @@ const GROUPS = {
   extremes: "extremes",
   review: "commands",
   batch: "commands",
+  evaluation: "eval",
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);
