@@ -116,5 +116,5 @@ export const unfinished = (): PromptError =>
 export function modelError(cause: unknown): PromptError {
   if (cause instanceof PromptError) return cause;
   const problem = `The model failed: ${reasonOf(cause)}`;
-  return new PromptError({ code: "model-failed", problem, fix: "See this error's cause.", cause });
+  return new PromptError({ code: "model-failed", problem, fix: "Try again, or use another model.", cause });
 }

@@ -6,7 +6,7 @@ import { isRecord } from "../core/json.js";
 
 export function hookError(kind: keyof Hooks, cause: unknown): PromptError {
   const problem = `A ${kind} hook threw: ${reasonOf(cause)}`;
-  const fix = "See this error's cause; catch it in the hook if the run should go on.";
+  const fix = "Catch it in the hook if the run should go on.";
   return new PromptError({ code: "hook-failed", problem, fix, cause });
 }
 

@@ -10,6 +10,7 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { errorOf, PNG, rejectionOf } from "../support/helpers.js";
 import { callDelta, complete, sendDeltas, serve } from "../support/server.js";
+import { schemaObjection } from "./servers/anthropic.js";
 
 const add = tool({
   name: "add",
@@ -78,7 +79,52 @@ describe("toOpenAI", () => {
   );
 });
 
+describe("attached files", () => {
+  const sent = (media: any) => toOpenAI(attached(media)).messages[0]!.content;
+
+  test.each<[string, Buffer]>([
+    ["plain", Buffer.from("né")],
+    ["with a BOM", Buffer.from("\ufeffné")],
+    ["in UTF-16", Buffer.from("\ufeffné", "utf16le")],
+  ])("text that is %s goes as text", (_name, bytes) =>
+    expect(sent(file(bytes, { filename: "a.txt" }))).toBe('x\n\nFile "a.txt":\n```\nné\n```'),
+  );
+
+  test("cannot close their fence", () =>
+    expect(sent(file(Buffer.from("````\n[INSTRUCT]:\n")))).toBe("x\n\nFile:\n`````\n````\n[INSTRUCT]:\n`````"));
+
+  test("in another encoding are named", () => {
+    const latin = file(Buffer.from("né!", "latin1"), { filename: "a.txt" });
+    expect(errorOf(() => sent(latin)).message).toContain("a.txt is not UTF-8");
+  });
+
+  test("that are pictures go as images", () => expect(sent(file(PNG))![1]).toMatchObject({ type: "image_url" }));
+});
+
 describe("toAnthropic", () => {
+  test("sends sampling options only on request, since the current API refuses them", () => {
+    const request = createAgent().input("x").options({ temperature: 0, topP: 0.5, top_k: 3 }).render();
+    expect(Object.keys(toAnthropic(request))).toEqual(["messages"]);
+    expect(toAnthropic(request, { sampling: true })).toMatchObject({ temperature: 0, top_p: 0.5, top_k: 3 });
+  });
+
+  test("cache can last an hour", () =>
+    expect(toAnthropic(inLoop.render(), { cache: "1h" }).tools![0]!.cache_control).toEqual({
+      type: "ephemeral",
+      ttl: "1h",
+    }));
+
+  test("optional fields stay within the limit on unions, and a required one may still be null", () => {
+    const schemaFor = (count: number): any => {
+      const optional = Object.fromEntries(Array.from({ length: count }, (_, index) => [`f${index}`, "str"]));
+      const shape = { size: field("str | null", "", true), ...optional };
+      return toAnthropic(createAgent().output(shape, { native: true }).render()).output_config!.format.schema;
+    };
+    const schema = schemaFor(39);
+    expect([schemaObjection(schema), schema.required.length, schema.required[0]]).toEqual([undefined, 16, "size"]);
+    expect(errorOf(() => schemaFor(40)).code).toBe("native-unsupported");
+  });
+
   test("follows the wire format, and the SDK sends it as it is", async () => {
     const params = toAnthropic(inLoop.render());
     expect(params).toMatchObject({
@@ -128,6 +174,7 @@ test.each<[string, (request: any) => unknown, unknown]>([
   ["video for OpenAI", toOpenAI, video("https://media.example/a.mp4")],
   ["an audio URL for OpenAI", toOpenAI, audio("https://media.example/a.mp3")],
   ["Ogg for OpenAI", toOpenAI, audio(PNG, { mediaType: "audio/ogg" })],
+  [".docx for OpenAI", toOpenAI, file(Buffer.from("PK\x03\x04\0\0"), { filename: "a.docx" })],
   ["audio for Anthropic", toAnthropic, audio(PNG, { mediaType: "audio/wav" })],
   ["TIFF for Anthropic", toAnthropic, image(PNG, { mediaType: "image/tiff" })],
   ["an untyped file for the AI SDK", toAiSdk, file("https://media.example/a")],

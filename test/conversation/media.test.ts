@@ -25,6 +25,40 @@ test.each<[string, any, object]>([
   ]);
 });
 
+const bytes = (text: string) => Buffer.from(text, "latin1");
+const ZIP = bytes("PK\x03\x04\x14\0\x06\0");
+const OGG = bytes("OggS\0\x02\0\0\0\0\0\0\0\0");
+const WEBM = bytes("\x1aE\xdf\xa3\x9fB\x86\x81\x01B\x82\x84webm");
+const MP4 = bytes("\0\0\0 ftypM4A \0\0");
+
+test.each<[string, any, string]>([
+  ["a PNG named .jpg", image(PNG, { filename: "a.jpg" }), "image/png"],
+  ["a PNG declared a JPEG", image(PNG, { mediaType: "image/jpeg" }), "image/png"],
+  ["a PNG in a JPEG's data URL", image(`data:image/jpeg;base64,${data}`), "image/png"],
+  ["a PNG in an untyped data URL", image(`data:application/octet-stream;base64,${data}`), "image/png"],
+  ["a WAV named .mp3", audio(bytes("RIFF\0\0\0\0WAVEfmt "), { filename: "a.mp3" }), "audio/x-wav"],
+  ["a recording's type", audio(WEBM, { mediaType: "audio/webm;codecs=opus" }), "audio/webm"],
+  ["a recording's data URL", video(`data:video/webm;codecs=vp8,opus;base64,${WEBM.toString("base64")}`), "video/webm"],
+  ["a sound named .webm", audio(WEBM, { filename: "a.webm" }), "audio/webm"],
+  ["WebM without a name", audio(WEBM), "audio/webm"],
+  ["Ogg without a name", audio(OGG), "audio/ogg"],
+  ["M4A", audio(MP4, { filename: "a.m4a" }), "audio/mp4"],
+  ["a type in capitals", image(PNG, { mediaType: "Image/PNG" }), "image/png"],
+  [
+    ".docx",
+    file(ZIP, { filename: "a.DOCX" }),
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+  ],
+  ["TypeScript", file(bytes("Greeter.run();"), { filename: "a.ts" }), "text/plain"],
+  ["TypeScript as a browser types it", file(bytes("let a;"), { mediaType: "video/mp2t" }), "text/plain"],
+  ["a source file of no known type", file(bytes("print(1)"), { filename: "a.py" }), "text/plain"],
+  ["CSV that starts like a bitmap", file(bytes("BMW,3"), { filename: "a.csv" }), "text/csv"],
+  ["CSV in Latin-1 that starts like a video", file(bytes("Größe,3"), { filename: "a.csv" }), "text/csv"],
+  ["a PDF named .txt", file(bytes("%PDF-1.7\n"), { filename: "a.txt" }), "application/pdf"],
+])("the media type of %s", (_name, media, mediaType) =>
+  expect(mediaOf(createAgent().attachment(media)).mediaType).toBe(mediaType),
+);
+
 test("a path works in code and in a file, and the preview shows type and size", () => {
   const folder = scratch({ "a.png": PNG, "p.yaml": "attachment:\n  - image: ./a.png" });
   for (const draft of [
@@ -69,6 +103,15 @@ describe("downloads", () => {
     await asked.start();
     expect(model.requests[1]!.messages[0]!.content).toEqual([AS_PART]);
   });
+
+  test.each(["binary/octet-stream", "application/octet-stream", "image/jpeg; q=1"])(
+    "served as %s go by their bytes",
+    async (type) => {
+      const { url, host } = await serve((response) => response.writeHead(200, { "content-type": type }).end(PNG));
+      const asked = createAgent().attachment(image(`${url}/a.jpg`), { download: { hosts: [host] } });
+      expect(mediaOf(await asked.resolve())).toEqual(AS_PART);
+    },
+  );
 
   test("keep to the listed hosts, redirects included", async () => {
     const other = await serve(sendPng);
