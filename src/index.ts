@@ -2,7 +2,7 @@ export { Agent, createAgent, createRegistry } from "./agent/agent.js";
 export { Execution, type RenderedRequest } from "./agent/execution.js";
 export type { LoadOptions } from "./agent/load-file.js";
 export type { AgentOptions } from "./agent/settings.js";
-export type { AttachmentOptions, OutputOptions, SetOptions } from "./agent/write-slot.js";
+export type { AttachmentOptions, ExamplesOptions, OutputOptions, SetOptions } from "./agent/write-slot.js";
 export { type ErrorCode, type FailedAttempt, type Issue, PromptError } from "./core/errors.js";
 export type { OutputFormat } from "./core/format-names.js";
 export type { CallContext, CallOutcome, Hooks, RunContext, RunOutcome, ToolHookCall } from "./core/hooks.js";
@@ -40,5 +40,7 @@ export type { OutputParser, StreamParser, Unfinished } from "./reply/stream-pars
 export type { RunOptions, RunStream, StreamEvent } from "./run/events.js";
 export { field, jsonSchema, oneOf, quote } from "./shape/builders.js";
 export type { Field, Infer, JsonSchemaShape, OneOf } from "./shape/infer.js";
+export type { BudgetOptions, TrimEntry } from "./slots/definitions/budget.js";
+export type { PromptMeta } from "./slots/definitions/meta.js";
 export { type Tool, type ToolContext, type ToolGroup, tool, toolGroup } from "./tools/tools.js";
 export { authored, type Marked, type TemplateSource, type Templates, template, verbatim } from "./value/markers.js";

@@ -9,6 +9,7 @@ import { promptText } from "../render/prompt-text.js";
 import { renderMessages, renderRequest } from "../render/request.js";
 import type { Infer, ShapeInput } from "../shape/infer.js";
 import type { Rule } from "../shape/validate.js";
+import { BUDGET_SLOT, type BudgetOptions } from "../slots/definitions/budget.js";
 import { META_SLOT, type PromptMeta } from "../slots/definitions/meta.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import type { Tool, ToolGroup } from "../tools/tools.js";
@@ -144,6 +145,11 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
   /** Data for your tools and tool groups, which is never sent. It accumulates. */
   metadata<const O extends SetOptions>(values: object | null, options?: O): Next<Self, O, T, Args> {
     return this.#set("metadata", values, options);
+  }
+
+  /** Holds each request within the model's context, by trimming what it names. Its keys accumulate. */
+  budget<const O extends SetOptions>(budget: BudgetOptions | null, options?: O): Next<Self, O, T, Args> {
+    return this.#set(BUDGET_SLOT, budget, options);
   }
 
   /** Names the prompt in results and traces. It is never sent. */

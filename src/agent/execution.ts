@@ -1,5 +1,5 @@
 import { fail, PromptError } from "../core/errors.js";
-import type { ModelRequest, RunResult } from "../core/model.js";
+import type { ModelRequest, RunResult, Trimmed } from "../core/model.js";
 import type { PromptFileSource, Syntax } from "../files/document.js";
 import { Conversation, type MemoryOptions, type MemoryStore } from "../memory/memory.js";
 import type { Draft } from "../render/draft.js";
@@ -27,6 +27,8 @@ import { type AnyOptions, applyAll, writeSlot } from "./write-slot.js";
 /** A request, with the names of its unfilled placeholders and the parser for its reply. */
 export interface RenderedRequest<T = unknown> extends ModelRequest {
   readonly unfilled: string[];
+  /** What the budget took out. */
+  readonly trimmed: Trimmed[];
   readonly parser: OutputParser<T>;
 }
 
@@ -91,8 +93,8 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
 
   /** The request, for making the call yourself. */
   render(): RenderedRequest<T> {
-    const { request, contract, resolver } = renderRequest(this.#draft);
-    return { ...request, unfilled: namesOf(resolver.unfilled), parser: outputParser(contract) };
+    const { request, contract, resolver, trimmed } = renderRequest(this.#draft);
+    return { ...request, unfilled: namesOf(resolver.unfilled), trimmed, parser: outputParser(contract) };
   }
 
   /** Reads a whole reply. It returns the data or the reason why there is none, and does not throw. */

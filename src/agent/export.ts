@@ -3,11 +3,17 @@ import { PromptError } from "../core/errors.js";
 import type { Scope } from "../core/source.js";
 import { toFileValue } from "../files/write.js";
 import type { Draft } from "../render/draft.js";
+import { fittedLayers } from "../render/fit/fitted-layers.js";
+import { isHistory } from "../render/fit/turn-parts.js";
+import { joinPieces } from "../render/messages.js";
 import { activeEntries } from "../render/offered-tools.js";
+import type { Turn } from "../render/plan.js";
+import { planRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
 import { STANDARD_TITLES } from "../render/titles.js";
 import { conversationOf, promptSlot, rememberedTurns } from "../render/turns.js";
 import type { ExportContext } from "../slots/definition.js";
+import { BUDGET_SLOT, counterIn } from "../slots/definitions/budget.js";
 import { heldAsData } from "../slots/definitions/parts.js";
 import { TURNS_KEY } from "../slots/definitions/text.js";
 import { agentValue, mergedValue, sendsTurns } from "../slots/layer.js";
@@ -17,15 +23,22 @@ import { fill, fromArgs } from "../value/fill.js";
 import { type Dict, data, dictOf, held, itemsOf, list, type Value } from "../value/value.js";
 
 export function exportDraft(draft: Draft): Dict {
-  return new Exporter(draft).file();
+  // With another tokenizer the file would be trimmed differently, so it holds what this one kept.
+  if (!counterIn(mergedValue(draft.layers, BUDGET_SLOT))) return new Exporter(draft).file();
+  const { whole, plan } = planRequest(new Resolver(draft));
+  if (plan === whole) return new Exporter(draft).file();
+  const layers = fittedLayers(draft.layers, whole, plan);
+  return new Exporter({ ...draft, layers }, plan.turns.filter(isHistory)).file();
 }
 
 class Exporter {
   readonly #resolver: Resolver;
   readonly #omitted = new Set<string>();
   readonly #context: ExportContext;
+  readonly #fittedHistory: readonly Turn[] | undefined;
 
-  constructor(draft: Draft) {
+  constructor(draft: Draft, fittedHistory?: readonly Turn[]) {
+    this.#fittedHistory = fittedHistory;
     const resolver = new Resolver(draft);
     this.#resolver = resolver;
     this.#context = {
@@ -64,7 +77,8 @@ class Exporter {
       if (compileText(key).dynamic && !(label && key === name)) literalNames.add(key);
       slots.set(key, this.#slot(name, value, scope));
     }
-    if (conversationOf(resolver)) slots.set("chat_history", scope === "execution" ? this.#conversation() : undefined);
+    if (conversationOf(resolver) || this.#fittedHistory)
+      slots.set("chat_history", scope === "execution" ? this.#conversation() : undefined);
     const block = dictOf(slots);
     if (literalNames.size === 0) return block.entries.size > 0 ? block : undefined;
     const pairs = [...block.entries].map(([name, { value }]) =>
@@ -75,8 +89,9 @@ class Exporter {
 
   /** The store cannot travel, but its window can. It comes before the history of both scopes. */
   #conversation(): Value | undefined {
-    const remembered = rememberedTurns(this.#resolver).map(({ message }) => held(message));
-    const messages = [...remembered, ...itemsOf(this.#resolver.slot("chat_history"))];
+    const turns = joinPieces(this.#fittedHistory ?? rememberedTurns(this.#resolver));
+    const given = this.#fittedHistory ? [] : itemsOf(this.#resolver.slot("chat_history"));
+    const messages = [...turns.map((message) => held(message)), ...given];
     const history = messages.length > 0 ? heldAsData(list(messages), this.#context.limits) : undefined;
     return history && toFileValue(history);
   }

@@ -1,37 +1,41 @@
-import { estimateTokenCount } from "tokenx";
+// How much of a conversation is sent: its newest turns, whole.
+import { firstCharacters } from "../core/characters.js";
+import { spokenText, TokenCounter } from "../core/count-tokens.js";
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
-import { argumentText, type Message, textOf } from "../core/messages.js";
+import type { Message } from "../core/messages.js";
 
 /** How a history is cut down before it is sent. The store keeps all of it. */
 export interface WindowOptions {
-  /** Drops the oldest messages until the text of the rest is within this many tokens. */
+  /** Drops the oldest turns until the text of the rest is within this many tokens. */
   readonly maxTokens?: number;
-  /** The default is an estimate. */
+  /** The default is an estimate that errs high. */
   readonly countTokens?: (text: string) => number;
   /** The most characters to keep of each message, or a function that shortens its text. */
   readonly truncate?: number | ((text: string, message: Message) => string);
 }
 
-export const estimateTokens = (text: string): number => estimateTokenCount(text);
+/** Providers refuse a history that opens on a reply, or on a result whose call was cut off. */
+export const opensTurn = ({ role }: Message): boolean => role !== "assistant" && role !== "tool";
 
-/** The first `length` characters, as a reader counts them. */
-function firstCharacters(text: string, length: number): string {
-  if (text.length <= length) return text;
-  const segmenter = new Intl.Segmenter();
-  let [end, count] = [0, 0];
-  // The segmenter's cost per step grows with its text, so it gets a slice at a time.
-  for (let size = 256; end < text.length; ) {
-    const slice = text.slice(end, end + size);
-    const segments = [...segmenter.segment(slice)].map(({ segment }) => segment.length);
-    const whole = end + size >= text.length ? segments : segments.slice(0, -2);
-    size = whole.length === 0 ? size * 2 : 256;
-    for (const width of whole) {
-      if (count++ === length) return text.slice(0, end);
-      end += width;
-    }
+/** A message's tokens, or any number past `room` where it has more. */
+export type MessageCost = (message: Message, room: number) => number;
+
+/** Where the newest whole turns start that fit in `room`, and their tokens. */
+export function newestTurns(
+  messages: readonly Message[],
+  room: number,
+  costOf: MessageCost,
+): { readonly start: number; readonly tokens: number } {
+  let window = { start: messages.length, tokens: 0 };
+  let tokens = 0;
+  for (let index = messages.length - 1; index >= 0; index--) {
+    const message = messages[index] as Message;
+    tokens += costOf(message, room - tokens);
+    if (tokens > room) break;
+    if (opensTurn(message)) window = { start: index, tokens };
   }
-  return text;
+  return window;
 }
 
 function truncated(message: Message, truncate: NonNullable<WindowOptions["truncate"]>): Message {
@@ -52,18 +56,12 @@ function truncated(message: Message, truncate: NonNullable<WindowOptions["trunca
   };
 }
 
-export function windowOf(
-  recent: readonly Message[],
-  { maxTokens, countTokens = estimateTokens, truncate }: WindowOptions,
-): Message[] {
+export function windowOf(recent: readonly Message[], { maxTokens, countTokens, truncate }: WindowOptions): Message[] {
   const messages = truncate === undefined ? recent : recent.map((message) => truncated(message, truncate));
-  let start = maxTokens === undefined ? 0 : messages.length;
-  for (let tokens = 0; start > 0; start--) {
-    const { content, toolCalls = [] } = messages[start - 1] as Message;
-    tokens += countTokens([textOf(content), ...toolCalls.map((call) => call.name + argumentText(call))].join(""));
-    if (!(tokens <= (maxTokens ?? 0))) break;
-  }
-  // Providers refuse a history that opens on a reply or a tool's result, so a shorter window beats an exact one.
-  while (messages[start]?.role === "tool" || messages[start]?.role === "assistant") start++;
-  return messages.slice(start);
+  const counter = maxTokens === undefined ? undefined : new TokenCounter(countTokens);
+  const costOf: MessageCost = (message, room) => counter?.upTo(spokenText(message), room) ?? 0;
+  const window = messages.slice(newestTurns(messages, maxTokens ?? 0, costOf).start);
+  // A stored system message may come first, and a reply still cannot come before a question.
+  const question = window.findIndex(({ role }) => role === "user");
+  return window.filter((message, index) => opensTurn(message) || (question >= 0 && index > question));
 }

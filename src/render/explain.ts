@@ -1,8 +1,10 @@
 // A request line by line, each with its slot, scope and place.
+
+import { TokenCounter } from "../core/count-tokens.js";
 import { withoutUndefined } from "../core/json.js";
 import type { Role } from "../core/messages.js";
+import type { Trimmed } from "../core/model.js";
 import { locate, type Origin, type Scope } from "../core/source.js";
-import { estimateTokens } from "../memory/window.js";
 import type { Layers } from "../slots/layer.js";
 import { joinLines, type Line } from "../value/lines.js";
 import type { Draft } from "./draft.js";
@@ -34,8 +36,10 @@ export interface Explanation {
   readonly sections: ExplainedSection[];
   /** The tokens of the text, without media or the provider's own framing. */
   readonly tokens: number;
-  /** Whether the counts are estimates, as they are without `countTokens`. */
+  /** Whether the counts are estimates, as they are without a `countTokens` here or in the budget. */
   readonly estimated: boolean;
+  /** What the budget took out. */
+  readonly trimmed: Trimmed[];
 }
 
 /** A section's lines, before they are placed and counted. */
@@ -79,12 +83,12 @@ function placedLines({ slot, lines, scope, origin }: Block, layers: Layers): Exp
 }
 
 export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
-  const { request, composition } = renderRequest(draft);
-  const count = countTokens ?? estimateTokens;
+  const { request, composition, trimmed, allowance } = renderRequest(draft);
+  const counter = (!countTokens && allowance?.counter) || new TokenCounter(countTokens);
   const sections: ExplainedSection[] = [];
   const add = (block: Block, message?: number, role?: Role): void => {
     if (block.lines.length === 0) return;
-    const tokens = block.isCounted ? count(joinLines(block.lines)) : 0;
+    const tokens = block.isCounted ? counter.count(joinLines(block.lines)) : 0;
     sections.push(
       withoutUndefined({ slot: block.slot, message, role, tokens, lines: placedLines(block, draft.layers) }),
     );
@@ -101,5 +105,5 @@ export function explain(draft: Draft, countTokens?: (text: string) => number): E
     add({ slot, lines: split([text]), isCounted: slot === "tools" || slot === "output" });
 
   const tokens = sections.reduce((sum, section) => sum + section.tokens, 0);
-  return { sections, tokens, estimated: countTokens === undefined };
+  return { sections, tokens, estimated: counter.isEstimate, trimmed };
 }

@@ -72,10 +72,12 @@ function joined(earlier: Message, later: Message): Message {
 const copyOf = (message: Message): Message =>
   typeof message.content === "string" ? { ...message } : { ...message, content: [...message.content] };
 
-export function messagesOf(plan: Plan): Message[] {
+export const messagesOf = (plan: Plan): Message[] => joinPieces(piecesOf(plan));
+
+export function joinPieces(pieces: readonly Piece[]): Message[] {
   const messages: Message[] = [];
   let earlier: Piece | undefined;
-  for (const piece of piecesOf(plan)) {
+  for (const piece of pieces) {
     const last = joinsEarlier(piece, earlier) ? messages.pop() : undefined;
     if (last) messages.push(joined(last, piece.message));
     else messages.push("sections" in piece ? piece.message : copyOf(piece.message));

@@ -2,15 +2,20 @@
 import { fail } from "../core/errors.js";
 import { excerpt, type Json, withoutUndefined } from "../core/json.js";
 import type { Message } from "../core/messages.js";
-import type { ModelRequest, Trimmed } from "../core/model.js";
+import type { ModelOptions, ModelRequest, ToolDefinition, Trimmed } from "../core/model.js";
 import type { Contract } from "../reply/parser.js";
 import { JSON_NUMBER } from "../reply/raw.js";
+import { BUDGET_SLOT } from "../slots/definitions/budget.js";
+import { mergedValue } from "../slots/layer.js";
 import { child, type Placeholder } from "../value/value.js";
 import { type Composition, compose } from "./compose.js";
 import type { Draft } from "./draft.js";
+import { type Allowance, allowanceOf } from "./fit/allowance.js";
+import { type Fitted, fit } from "./fit/fit.js";
 import { messagesOf, nonEmpty } from "./messages.js";
 import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offered-tools.js";
 import { contractOf } from "./output.js";
+import type { Plan } from "./plan.js";
 import { quotableTexts } from "./quotable.js";
 import { Resolver } from "./resolver.js";
 
@@ -21,6 +26,8 @@ export interface Rendering {
   readonly composition: Composition;
   readonly resolver: Resolver;
   readonly trimmed: Trimmed[];
+  /** The budget, which the later requests of a run are held to. */
+  readonly allowance: Allowance | undefined;
 }
 
 /** Options that would replace a part of the request behind the preview's back. */
@@ -48,42 +55,58 @@ function optionValue(name: string, value: Json, resolver: Resolver): Json {
   );
 }
 
+function optionsOf(resolver: Resolver): ModelOptions {
+  const options = mapSlot(resolver, "options");
+  for (const [name, instead] of RESERVED_OPTIONS) {
+    if (Object.hasOwn(options, name) && options[name] !== 1) {
+      const origin = resolver.slot("options")?.origin;
+      fail("invalid-value", `"${name}" cannot be set through options.`, `Use ${instead}.`, origin);
+    }
+  }
+  const given = Object.entries(options).filter(([, value]) => value !== null);
+  return Object.fromEntries(given.map(([name, value]) => [name, optionValue(name, value, resolver)]));
+}
+
 export function renderMessages(draft: Draft): Message[] {
+  // A budget counts the tools too. Without one, the messages need nothing else.
+  if (mergedValue(draft.layers, BUDGET_SLOT)) return renderRequest(draft).request.messages;
   return nonEmpty(messagesOf(compose(new Resolver(draft))));
+}
+
+/** A draft's plan, whole and within its budget, with the parts of the request that the budget counts. */
+export interface Planned extends Fitted {
+  readonly whole: Plan;
+  readonly tools: ReadonlyMap<string, OfferedTool>;
+  readonly options: ModelOptions;
+  readonly allowance: Allowance | undefined;
+}
+
+const definitionsOf = (tools: Planned["tools"]): ToolDefinition[] => [...tools.values()].map((tool) => tool.definition);
+
+export function planRequest(resolver: Resolver): Planned {
+  const whole = compose(resolver);
+  const tools = offeredTools(resolver, whole.tools);
+  const options = optionsOf(resolver);
+  const allowance = allowanceOf(resolver, options);
+  if (!allowance) return { whole, plan: whole, trimmed: [], tools, options, allowance };
+  const extras = { tools: definitionsOf(tools), responseFormat: whole.output?.responseFormat };
+  return { whole, ...fit(whole, extras, allowance, resolver), tools, options, allowance };
 }
 
 export function renderRequest(draft: Draft): Rendering {
   const resolver = new Resolver(draft);
-  const composition = compose(resolver);
-  const tools = offeredTools(resolver, composition.tools);
-  const options = mapSlot(resolver, "options");
-  for (const [name, instead] of RESERVED_OPTIONS) {
-    if (Object.hasOwn(options, name) && options[name] !== 1)
-      fail(
-        "invalid-value",
-        `"${name}" cannot be set through options.`,
-        `Use ${instead}.`,
-        resolver.slot("options")?.origin,
-      );
-  }
+  const { plan, trimmed, tools, options, allowance } = planRequest(resolver);
+  const followUp = plan.followUp.map(({ message }) => message);
   const request = withoutUndefined({
-    messages: nonEmpty(messagesOf(composition)),
-    tools: [...tools.values()].map(({ definition }) => definition),
-    toolChoice: toolChoiceOf(
-      resolver,
-      tools,
-      composition.followUp.map(({ message }) => message),
-    ),
-    responseFormat: composition.output?.responseFormat,
-    options: Object.fromEntries(
-      Object.entries(options).flatMap(([name, value]) =>
-        value === null ? [] : [[name, optionValue(name, value, resolver)]],
-      ),
-    ),
+    messages: nonEmpty(messagesOf(plan)),
+    tools: definitionsOf(tools),
+    toolChoice: toolChoiceOf(resolver, tools, followUp),
+    responseFormat: plan.output?.responseFormat,
+    options,
     metadata: mapSlot(resolver, "metadata"),
   });
-  const contract = contractOf(resolver, composition.output, () => quotableTexts(resolver, composition.sections));
-  return { request, contract, tools, composition, resolver, trimmed: [] };
+  const contract = contractOf(resolver, plan.output, () => quotableTexts(resolver, plan.sections));
+  return { request, contract, tools, composition: plan, resolver, trimmed, allowance };
 }
 
 export function namesOf(placeholders: readonly Placeholder[]): string[] {

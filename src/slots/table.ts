@@ -1,6 +1,7 @@
 // Every slot's definition, by name.
 import type { SlotDefinition } from "./definition.js";
 import { ATTACHMENT } from "./definitions/attachment.js";
+import { BUDGET } from "./definitions/budget.js";
 import { MAP_SLOTS } from "./definitions/maps.js";
 import { MESSAGE_SLOTS } from "./definitions/messages.js";
 import { META_SLOTS } from "./definitions/meta.js";
@@ -16,6 +17,7 @@ export const DEFINITIONS: readonly SlotDefinition[] = [
   ...TOOL_SLOTS,
   ...MAP_SLOTS,
   ...META_SLOTS,
+  BUDGET,
 ];
 
 const BY_NAME = new Map(DEFINITIONS.map((definition) => [definition.name, definition]));

@@ -14,4 +14,4 @@ export const previewCommand: Command = withRequestOptions(
   .addOption(formatOption("text", "messages", "openai", "anthropic"))
   .addOption(tokenizerOption())
   .option("--watch", "show it again whenever a file that it uses changes")
-  .action(async (file, options, command) => (await import("../preview.js")).preview(file, options, command));
+  .action(async (file, options, command) => (await import("./index.js")).preview(file, options, command));

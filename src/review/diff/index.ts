@@ -3,7 +3,7 @@ import memoize from "lodash-es/memoize.js";
 import sortBy from "lodash-es/sortBy.js";
 import uniqBy from "lodash-es/uniqBy.js";
 import { attempt, type PromptError, raise } from "../../core/errors.js";
-import { estimateTokens } from "../../memory/window.js";
+import { estimateTokens } from "../../core/estimate-tokens.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../find-files.js";
 import { type FoundPrompt, noPrompts } from "../find-prompts.js";
 import type { Workspace } from "../workspace.js";

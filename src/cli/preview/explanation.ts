@@ -1,10 +1,17 @@
-import type { ExplainedLine, Explanation } from "../render/explain.js";
-import { banner } from "../render/prompt-text.js";
-import { colors, printable, printableLine } from "./shared/terminal.js";
-import { tokenNote } from "./shared/tokenizer.js";
+// The text of `preview --explain`.
+import type { Trimmed } from "../../core/model.js";
+import type { ExplainedLine, Explanation } from "../../render/explain.js";
+import { banner } from "../../render/prompt-text.js";
+import { colors, printable, printableLine } from "../shared/terminal.js";
+import { tokenNote } from "../shared/tokenizer.js";
+
+export function lossText({ path, dropped, cut }: Trimmed): string {
+  const losses = [...(dropped > 0 ? [`${dropped} dropped`] : []), ...(cut ? ["cut short"] : [])];
+  return `${printableLine(path)}: ${losses.join(", ")}`;
+}
 
 /** Each line beside its scope and place, then the tokens of each section. */
-export function explanationText({ sections, tokens, estimated }: Explanation): string {
+export function explanationText({ sections, tokens, estimated, trimmed }: Explanation): string {
   const placeOf = ({ file, line }: ExplainedLine): string =>
     line === undefined ? "(command line)" : printableLine(`${file}:${line}`);
   const width = sections.reduce(
@@ -33,5 +40,7 @@ export function explanationText({ sections, tokens, estimated }: Explanation): s
     colors.bold(`Tokens (${tokenNote(estimated)})`),
     ...counts,
     colors.bold(`${amount(tokens)}  total`),
+    ...(trimmed.length > 0 ? ["", colors.bold("Trimmed to the budget")] : []),
+    ...trimmed.map((loss) => `  ${lossText(loss)}`),
   ].join("\n");
 }

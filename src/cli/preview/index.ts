@@ -1,20 +1,21 @@
+// `slotwise preview`: prints the request that a file makes, once or at each change.
 import { watchFile } from "node:fs";
 import type { Command } from "commander";
 import debounce from "lodash-es/debounce.js";
-import { toAnthropic } from "../adapters/anthropic.js";
-import { toOpenAI } from "../adapters/openai/wire.js";
-import { PromptError } from "../core/errors.js";
-import type { Disk } from "../io/disk.js";
-import { localDisk } from "../io/read.js";
-import { explain } from "../render/explain.js";
-import { promptText } from "../render/prompt-text.js";
-import { namesOf, renderRequest } from "../render/request.js";
-import { explanationText } from "./explanation.js";
-import { describeError } from "./shared/problems.js";
-import { draftFor, type RequestOptions, withInputRead } from "./shared/request-options.js";
-import { print, printable, printableLine, printJson, say } from "./shared/terminal.js";
-import { tokenCounter, tokenNote } from "./shared/tokenizer.js";
-import { Workspace } from "./shared/workspace.js";
+import { toAnthropic } from "../../adapters/anthropic.js";
+import { toOpenAI } from "../../adapters/openai/wire.js";
+import { PromptError } from "../../core/errors.js";
+import type { Disk } from "../../io/disk.js";
+import { localDisk } from "../../io/read.js";
+import { explain } from "../../render/explain.js";
+import { promptText } from "../../render/prompt-text.js";
+import { namesOf, renderRequest } from "../../render/request.js";
+import { describeError } from "../shared/problems.js";
+import { draftFor, type RequestOptions, withInputRead } from "../shared/request-options.js";
+import { print, printable, printableLine, printJson, say } from "../shared/terminal.js";
+import { tokenCounter, tokenNote } from "../shared/tokenizer.js";
+import { openWorkspace } from "../shared/workspace.js";
+import { explanationText, lossText } from "./explanation.js";
 
 interface PreviewOptions extends RequestOptions {
   readonly explain?: boolean;
@@ -32,9 +33,9 @@ export async function preview(file: string, given: PreviewOptions, command: Comm
 }
 
 async function show(file: string, options: PreviewOptions, disk: Disk): Promise<void> {
-  const { draft } = draftFor(await Workspace.open(options, "request", disk), file, options);
+  const { draft } = draftFor(await openWorkspace(options, "request", disk), file, options);
   const countTokens = await tokenCounter(options.tokenizer);
-  const { request, resolver } = renderRequest(draft);
+  const { request, resolver, trimmed } = renderRequest(draft);
   if (options.explain) print(explanationText(explain(draft, countTokens)));
   else if (options.format === "text") print(printable(promptText(request)));
   else
@@ -46,6 +47,7 @@ async function show(file: string, options: PreviewOptions, disk: Disk): Promise<
           : toAnthropic(request),
     );
   if (countTokens && !options.explain) say(`${explain(draft, countTokens).tokens} tokens (${tokenNote(false)})`);
+  if (trimmed.length > 0 && !options.explain) say(`Trimmed to the budget: ${trimmed.map(lossText).join("; ")}.`);
   const unfilled = namesOf(resolver.unfilled);
   if (unfilled.length > 0)
     say(`Unfilled: ${printableLine(unfilled.join(", "))}. Give values with --set, --args or --sample.`);

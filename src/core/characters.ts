@@ -1,0 +1,27 @@
+// Shortens text between characters as a reader counts them, so that no emoji or accent is torn apart.
+
+export function firstCharacters(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const segmenter = new Intl.Segmenter();
+  let [end, count] = [0, 0];
+  // The segmenter's cost per step grows with its text, so it gets a slice at a time.
+  for (let size = 256; end < text.length; ) {
+    const slice = text.slice(end, end + size);
+    const segments = [...segmenter.segment(slice)].map(({ segment }) => segment.length);
+    const whole = end + size >= text.length ? segments : segments.slice(0, -2);
+    size = whole.length === 0 ? size * 2 : 256;
+    for (const width of whole) {
+      if (count++ === length) return text.slice(0, end);
+      end += width;
+    }
+  }
+  return text;
+}
+
+/** The text up to an offset, less any character that the offset would split. */
+export function wholeCharactersBefore(text: string, offset: number): string {
+  if (offset >= text.length) return text;
+  // Whether a character ends at the offset depends on one more code point.
+  const split = new Intl.Segmenter().segment(text.slice(0, offset + 2)).containing(offset);
+  return text.slice(0, split?.index ?? 0);
+}

@@ -1,0 +1,76 @@
+// Counts tokens for a budget or a memory window, reading no more of a long text than it must.
+import { fail, PromptError, reasonOf } from "./errors.js";
+import { estimateTokens } from "./estimate-tokens.js";
+import { excerpt } from "./json.js";
+import { argumentText, type Message, textOf } from "./messages.js";
+
+export type CountTokens = (text: string) => number;
+
+/** The first guess at how much text fills a room. English has four to five characters to a token. */
+const CHARACTERS_PER_TOKEN = 5;
+
+/** A text that is cut inside a word may have a few tokens more than its share. */
+const CUT_WORD_TOKENS = 4;
+
+export class TokenCounter {
+  readonly isEstimate: boolean;
+  readonly #countTokens: CountTokens;
+  readonly #known = new Map<string, number>();
+
+  constructor(countTokens: CountTokens | undefined) {
+    if (countTokens !== undefined) checkCounter(countTokens);
+    this.isEstimate = countTokens === undefined;
+    this.#countTokens = countTokens ?? estimateTokens;
+  }
+
+  count(text: string): number {
+    let tokens = this.#known.get(text);
+    if (tokens === undefined) {
+      tokens = text === "" ? 0 : this.#ask(text);
+      this.#known.set(text, tokens);
+    }
+    return tokens;
+  }
+
+  /** The text's tokens; but where its start alone is past `room`, only the tokens of that start. */
+  upTo(text: string, room: number): number {
+    let length = Math.ceil((Math.max(room, 0) + 2 * CUT_WORD_TOKENS) * CHARACTERS_PER_TOKEN);
+    for (; length * 1.5 < text.length && !this.#known.has(text); length *= 2) {
+      const tokens = this.count(text.slice(0, length));
+      if (tokens > room + CUT_WORD_TOKENS) return tokens;
+    }
+    return this.count(text);
+  }
+
+  #ask(text: string): number {
+    let tokens: unknown;
+    try {
+      tokens = this.#countTokens(text);
+    } catch (cause) {
+      const problem = `countTokens failed for ${excerpt(text)}: ${reasonOf(cause)}`;
+      throw new PromptError({ code: "invalid-value", problem, fix: "Make it count any text.", cause });
+    }
+    if (typeof tokens === "number" && Number.isFinite(tokens) && tokens >= 0) return tokens;
+    return fail(
+      "invalid-value",
+      `countTokens returned ${describeCount(tokens)} for ${excerpt(text)}.`,
+      "Return the number of tokens at once, such as (text) => encode(text).length.",
+    );
+  }
+}
+
+function describeCount(tokens: unknown): string {
+  if (tokens instanceof Promise) return "a promise";
+  return typeof tokens === "number" || typeof tokens === "bigint" ? String(tokens) : excerpt(tokens);
+}
+
+export function checkCounter(countTokens: unknown): void {
+  if (typeof countTokens !== "function")
+    fail("invalid-value", `countTokens is ${excerpt(countTokens)}.`, "Pass a function from a text to its tokens.");
+}
+
+/** What a message says: its text, and its tool calls. */
+export function spokenText({ content, toolCalls }: Message): string {
+  const text = textOf(content);
+  return toolCalls ? text + toolCalls.map((call) => call.name + argumentText(call)).join("") : text;
+}

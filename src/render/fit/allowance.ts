@@ -1,0 +1,106 @@
+// How many tokens a request may have, and the error for one that has more.
+import { TokenCounter } from "../../core/count-tokens.js";
+import { PromptError } from "../../core/errors.js";
+import type { ModelOptions, ModelRequest } from "../../core/model.js";
+import type { Origin } from "../../core/source.js";
+import {
+  BUDGET_SLOT,
+  counterIn,
+  readContextTokens,
+  readHeadroom,
+  readTrims,
+  type Trim,
+} from "../../slots/definitions/budget.js";
+import { piecesOf } from "../messages.js";
+import type { Plan } from "../plan.js";
+import type { Resolver } from "../resolver.js";
+import { checkTrims, hintFor } from "./named-parts.js";
+import { type Extras, messageTokens, requestTokens, schemaTokens, toolTokens } from "./request-tokens.js";
+
+export interface Allowance {
+  readonly contextTokens: number;
+  /** The context, less what is kept for the reply. */
+  readonly limit: number;
+  /** What the first request of a run leaves free of the limit, as far as trimming can. */
+  readonly headroom: number;
+  readonly trims: readonly Trim[];
+  readonly counter: TokenCounter;
+  readonly origin?: Origin;
+}
+
+/** slotwise's own name, and those that are passed on to providers as they are. */
+const REPLY_LIMITS = ["maxTokens", "max_tokens", "max_completion_tokens", "maxOutputTokens"];
+
+/** There is none while a placeholder in the budget is unfilled, which `unfilled` then names. */
+export function allowanceOf(resolver: Resolver, options: ModelOptions): Allowance | undefined {
+  const supplied = resolver.slot(BUDGET_SLOT);
+  const budget = supplied && resolver.finished(supplied, BUDGET_SLOT, "leave");
+  if (!budget || (budget.dynamic && resolver.unfilled.length > 0)) return undefined;
+  const contextTokens = readContextTokens(budget);
+  const trims = readTrims(budget);
+  checkTrims(trims, resolver.layers);
+  const forReply = Math.max(0, ...REPLY_LIMITS.map((name) => Number(options[name]) || 0));
+  const counter = new TokenCounter(counterIn(budget));
+  return {
+    contextTokens,
+    limit: contextTokens - forReply,
+    headroom: readHeadroom(budget),
+    trims,
+    counter,
+    origin: budget.origin,
+  };
+}
+
+function comparison(tokens: number, { contextTokens, limit, counter }: Allowance): string {
+  const kept = limit < contextTokens ? ` (${contextTokens}, less ${contextTokens - limit} for the reply)` : "";
+  return `${counter.isEstimate ? "an estimated " : ""}${Math.ceil(tokens)} tokens, and the budget is ${limit}${kept}`;
+}
+
+function tokensBySlot(plan: Plan, extras: Extras, counter: TokenCounter): [slot: string, tokens: number][] {
+  const bySlot = new Map<string, number>();
+  const add = (slot: string, tokens: number): void => {
+    if (tokens > 0) bySlot.set(slot, (bySlot.get(slot) ?? 0) + Math.ceil(tokens));
+  };
+  for (const piece of piecesOf(plan)) {
+    if ("sections" in piece) for (const { slot, body } of piece.sections) add(slot, counter.count(body.text));
+    else add(piece.slot, messageTokens(piece.message, counter));
+  }
+  if (plan.attachments.length > 0)
+    add("attachment", messageTokens({ role: "user", content: plan.attachments }, counter));
+  add("tools", toolTokens(extras, counter));
+  add("output", schemaTokens(extras, counter));
+  return [...bySlot].sort(([, a], [, b]) => b - a);
+}
+
+/** For a plan that is too long even with all that `trim` names taken out. */
+export function overBudgetError(least: Plan, tokens: number, extras: Extras, allowance: Allowance): PromptError {
+  const { trims, counter, origin } = allowance;
+  const slots = tokensBySlot(least, extras, counter);
+  const listed = slots.map(([slot, count]) => `${slot} ${count}`).join(", ");
+  const hints = trims.flatMap((trim) => hintFor(trim, least) ?? []);
+  const request = trims.length > 0 ? "With all that trim allows taken out, the request" : "The request";
+  return new PromptError({
+    code: "over-budget",
+    problem: `${request} has ${comparison(tokens, allowance)}. By section: ${listed}.`,
+    fix: [...hints, "Shorten the largest, name it in trim, or raise the budget."].join(" "),
+    issues: slots.map(([path, count]) => ({ path, message: `has ${count} tokens` })),
+    origin,
+  });
+}
+
+/** The error for a later request of a run, with its corrections or tool rounds, if it is past the run's budget. */
+export function overBudget(
+  { allowance }: { readonly allowance?: Allowance },
+  request: Pick<ModelRequest, "messages" | "tools" | "responseFormat">,
+): PromptError | undefined {
+  if (!allowance) return undefined;
+  const { counter, limit, origin } = allowance;
+  const tokens = requestTokens(request.messages, request, counter);
+  if (tokens <= limit) return undefined;
+  return new PromptError({
+    code: "over-budget",
+    problem: `With what the run has added, its next request has ${comparison(tokens, allowance)}.`,
+    fix: "Give the budget headroomTokens for corrections and tool results, or raise it. The request was not sent.",
+    origin,
+  });
+}

@@ -1,0 +1,109 @@
+// A list or a text inside one section, as a part that may give way.
+import type { TokenCounter } from "../../core/count-tokens.js";
+import type { Trim } from "../../slots/definitions/budget.js";
+import { child, data, dict, type List, list, stringOf, type Value } from "../../value/value.js";
+import { bodyOf } from "../body.js";
+import type { Plan, Section } from "../plan.js";
+import type { Resolver } from "../resolver.js";
+import { sectionBody } from "../sections.js";
+import { longestCut, shortestCut } from "./cut-text.js";
+import type { Part } from "./part.js";
+import { type RankedList, rankedPart } from "./ranked.js";
+
+/** Where a trimmed value is: its section's place in the plan, and the steps into that section's value. */
+export interface Place {
+  readonly section: number;
+  readonly steps: readonly string[];
+}
+
+export interface FitContext {
+  readonly resolver: Resolver;
+  readonly counter: TokenCounter;
+}
+
+/** An item that is cut keeps this many characters, since fewer would say nothing. */
+const SHORTEST_ITEM = 80;
+
+function replacedAt(holder: Value, [step, ...rest]: readonly string[], replacement: Value): Value {
+  if (step === undefined) return replacement;
+  const old = child(holder, step);
+  const value = old && replacedAt(old, rest, replacement);
+  if (value && holder.kind === "list") return list(holder.items.with(Number(step), value), holder.origin);
+  const entry = holder.kind === "dict" ? holder.entries.get(step) : undefined;
+  if (!value || !entry || holder.kind !== "dict") return holder;
+  return dict(new Map(holder.entries).set(step, { key: entry.key, value }), holder.origin);
+}
+
+function withValue(plan: Plan, { section: index, steps }: Place, replacement: Value, resolver: Resolver): Plan {
+  const section = plan.sections[index] as Section;
+  const value = replacedAt(section.value ?? replacement, steps, replacement);
+  const body = sectionBody(section.slot, value, resolver);
+  return { ...plan, sections: plan.sections.with(index, { ...section, value, body }) };
+}
+
+/** The longest text in a value, and the steps to it. In a document with a title and a body, that is the body. */
+function longestTextIn(value: Value): { readonly text: string; readonly steps: readonly string[] } {
+  let longest = { text: stringOf(value) ?? "", steps: [] as readonly string[] };
+  const keys = value.kind === "dict" ? value.entries.keys() : value.kind === "list" ? value.items.keys() : [];
+  for (const key of keys) {
+    const inner = longestTextIn(child(value, String(key)) as Value);
+    if (inner.text.length > longest.text.length) longest = { text: inner.text, steps: [String(key), ...inner.steps] };
+  }
+  return longest;
+}
+
+function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedList<Value>["cutter"] {
+  const withText = (item: Value, steps: readonly string[], text: string): Value =>
+    replacedAt(item, steps, data(text, steps.reduce<Value | undefined>(child, item)?.origin));
+  return {
+    shortest(item) {
+      const { text, steps } = longestTextIn(item);
+      const cut = shortestCut(text, keep);
+      return cut === text ? item : withText(item, steps, cut);
+    },
+    longest(item, room) {
+      const { text, steps } = longestTextIn(item);
+      const cut = longestCut(text, (start) => costOf(withText(item, steps, start), room) <= room);
+      const isWorthIt = cut !== undefined && cut.length >= shortestCut(text, keep).length;
+      return isWorthIt ? withText(item, steps, cut) : undefined;
+    },
+  };
+}
+
+/** Counts a value as the lines that it takes at its depth. The exact count of the whole request comes after. */
+function costAt(depth: number, asLines: (item: Value) => Value, context: FitContext): RankedList<Value>["costOf"] {
+  const newLine = `\n${"  ".repeat(depth)}`;
+  const texts = new WeakMap<Value, string>();
+  return (item, room) => {
+    let text = texts.get(item);
+    if (text === undefined) {
+      const lines = bodyOf(asLines(item), context.resolver.settings.titles).text;
+      text = `${newLine.slice(1)}${lines.replaceAll("\n", newLine)}\n`;
+      texts.set(item, text);
+    }
+    return context.counter.upTo(text, room);
+  };
+}
+
+export function listPart(whole: List, place: Place, trim: Trim, context: FitContext): Part {
+  const costOf = costAt(place.steps.length, (item) => list([item]), context);
+  const ranked: RankedList<Value> = {
+    items: whole.items,
+    costOf,
+    cutter: trim.cut ? cutterFor(costOf, SHORTEST_ITEM) : undefined,
+    withItems: (plan, kept) => withValue(plan, place, list(kept, whole.origin), context.resolver),
+  };
+  return rankedPart(ranked, trim);
+}
+
+/** A text is a list of one item, which is always kept, and may be cut. */
+export function textPart(whole: Value, place: Place, trim: Trim, context: FitContext): Part {
+  const costOf = costAt(place.steps.length, (item) => item, context);
+  const ranked: RankedList<Value> = {
+    items: [whole],
+    costOf,
+    cutter: cutterFor(costOf, trim.keep),
+    withItems: (plan, [kept = whole]) => withValue(plan, place, kept, context.resolver),
+  };
+  return rankedPart(ranked, { keep: 1 });
+}
