@@ -1,0 +1,83 @@
+// `slotwise tune`: progress, the report, and writing the file.
+import { readFileSync } from "node:fs";
+import type { Command } from "commander";
+import writeFileAtomic from "write-file-atomic";
+import type { Document } from "../../files/document.js";
+import type { Split } from "../../eval/tune/split.js";
+import { type Tuning, tune } from "../../eval/tune/index.js";
+import { withLineEndsOf } from "../../eval/tune/splice.js";
+import { formatTuning, tuneReport } from "../../eval/tune/summary.js";
+import { localDisk, sourceOf } from "../../io/read.js";
+import { writing } from "../../io/write.js";
+import type { Draft } from "../../render/draft.js";
+import type { CaseOptions } from "../eval/case-options.js";
+import { colorsOf, deliver, formatOf, jsonText } from "../eval/output.js";
+import { asAsked, ignoreDefaultCache, openSubject } from "../eval/subject.js";
+import { Progress } from "../run/progress.js";
+import { withGivenValues } from "../shared/request-options.js";
+import { counted, printableLine, say } from "../shared/terminal.js";
+
+interface TuneOptions extends CaseOptions {
+  readonly maxCalls: number;
+  readonly maxPromptTokens?: number;
+  readonly seed: number;
+  readonly write?: boolean;
+}
+
+export async function tuneFile(name: string, given: TuneOptions, command: Command): Promise<void> {
+  const options = { ...given, maxRetries: given.maxRetries ?? 0 };
+  const { key, seed, maxCalls, maxPromptTokens, concurrency } = options;
+  const { workspace, document, draft, model, cases, refuse } = await openSubject(name, options, command);
+  const load = (edited: Document): Draft =>
+    asAsked(withGivenValues(workspace.load(edited, key).draft, options, workspace), model, options);
+  const progress = new Progress();
+  let total = maxCalls;
+  const tuning = await tune({ name, document, key, draft, load, disk: localDisk }, cases, {
+    seed,
+    maxCalls,
+    maxPromptTokens,
+    concurrency,
+    refuse,
+    onStart(split, mostCalls) {
+      total = mostCalls;
+      ignoreDefaultCache(options);
+      say(planSentence(split, mostCalls));
+    },
+    onProgress: (calls, stage) => progress.show(calls, total, `calls, ${stage}`),
+  }).finally(() => progress.clear());
+
+  const shouldWrite = options.write === true && tuning.report.against?.verdict === "better";
+  const written = shouldWrite && writeUnlessChanged(name, tuning);
+  const format = formatOf(options);
+  const text =
+    format === "json" ? jsonText(tuneReport(tuning, written)) : formatTuning(tuning, written, format, colorsOf(options));
+  deliver(text, options);
+  const failures = [
+    shouldWrite && !written && `${name} changed while it was being tuned, so it was not written. Run this again.`,
+    noReplySentence(tuning),
+  ];
+  for (const failure of failures.filter((one) => typeof one === "string")) {
+    say(printableLine(failure));
+    process.exitCode = 1;
+  }
+}
+
+function planSentence({ examples, choose, test }: Split, mostCalls: number): string {
+  const [pool, choosing, testing] = [examples, choose, test].map((groups) => groups.flat().length);
+  return `At most ${mostCalls} calls. Of the cases, ${pool} may become examples, ${choosing} choose between candidates, and ${testing} are kept for the test.`;
+}
+
+function noReplySentence({ report }: Tuning): string | undefined {
+  const failed = [...report.rows, ...(report.against?.rows ?? [])].filter(({ outcome }) => outcome === "failed");
+  const count = new Set(failed.map(({ id }) => id)).size;
+  return failed[0] && `${counted(count, "case")} of the test got no reply. ${failed[0].error?.message}`;
+}
+
+function writeUnlessChanged(name: string, { current, winner }: Tuning): boolean {
+  return writing(name, () => {
+    const original = localDisk.kindOf(name) && readFileSync(name, "utf8");
+    if (original === undefined || sourceOf(original).text !== current.document.source.text) return false;
+    writeFileAtomic.sync(name, withLineEndsOf(original, winner.document.source.text));
+    return true;
+  });
+}

@@ -1,0 +1,125 @@
+// Turns cases into worked examples, and picks those that teach the most.
+import { getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../core/json.js";
+import type { Draft } from "../../render/draft.js";
+import { contractOf } from "../../render/output.js";
+import { Resolver } from "../../render/resolver.js";
+import { type Contract, parseNow } from "../../reply/parser.js";
+import { writeReply } from "../../reply/write-reply.js";
+import { alternatives, type Shape } from "../../shape/shape.js";
+import type { Value } from "../../value/value.js";
+import type { ReadyCase } from "../prepare.js";
+import { withValues } from "../rows.js";
+import type { Scored } from "../run-case.js";
+
+export interface Example {
+  readonly from: ReadyCase;
+  readonly input: Value;
+  readonly output: Json;
+  /** What it shows, such as `intent=refund` or `city is absent`. */
+  readonly lessons: readonly string[];
+}
+
+export const contractFor = (draft: Draft, one: ReadyCase): Contract => contractOf(new Resolver(withValues(draft, one)));
+
+/**
+ * The case's labels, completed by `passing`, a reply that met them. Without one, a case that leaves out a required
+ * field gives no example: a model copies what its examples lack.
+ */
+export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Example | undefined {
+  const { input, expectation } = one;
+  if (!input || !expectation) return undefined;
+  const contract = contractFor(draft, one);
+  const labels = expectation.isLiteral ? expectation.value : undefined;
+  const output = passing ? completed(labels, passing.got) : labels;
+  const fitting = output === undefined ? undefined : asReply(output, contract);
+  if (fitting === undefined) return undefined;
+  return { from: one, input, output: fitting, lessons: [...new Set(lessonsOf(contract.shape, fitting, ""))] };
+}
+
+/** The labels keep their own spelling, and the reply gives the rest. */
+function completed(labels: Json | undefined, reply: Json): Json {
+  if (!isRecord(labels) || !isRecord(reply)) return labels === undefined || Array.isArray(reply) ? reply : labels;
+  const merged: JsonObject = { ...reply };
+  for (const [name, label] of Object.entries(labels)) setOwn(merged, name, completed(label, getOwn(reply, name) ?? null));
+  return merged;
+}
+
+/** The value as a reply could give it: in the shape's order, and without its nulls if they cannot be written. */
+function asReply(value: Json, contract: Contract): Json | undefined {
+  const ordered = inShapeOrder(contract.shape, value);
+  if (writeReply(ordered, contract).problem === undefined) return ordered;
+  const { coerced } = parseNow(JSON.stringify(ordered), contract);
+  return contract.format && coerced !== undefined && writeReply(coerced, contract).problem === undefined
+    ? coerced
+    : undefined;
+}
+
+function fieldsOf(shape: Shape): ReadonlyMap<string, Shape> {
+  const [only, other] = alternatives(shape).filter((option) => option.kind === "object");
+  return only && !other ? only.fields : new Map();
+}
+
+function inShapeOrder(shape: Shape, value: Json): Json {
+  if (!isRecord(value)) return value;
+  const names = new Set([...fieldsOf(shape).keys(), ...Object.keys(value)]);
+  return Object.fromEntries([...names].filter((name) => Object.hasOwn(value, name)).map((name) => [name, value[name] as Json]));
+}
+
+/** The fields of the output that none of these examples has. */
+export function fieldsLacking(examples: readonly Example[], draft: Draft): string[] {
+  const [first] = examples;
+  const names = first ? [...fieldsOf(contractFor(draft, first.from).shape).keys()] : [];
+  return names.filter((name) => !examples.some(({ output }) => isRecord(output) && Object.hasOwn(output, name)));
+}
+
+function lessonsOf(shape: Shape, value: Json | undefined, path: string): string[] {
+  if (value === undefined || value === null) return [`${path} is absent`];
+  if (Array.isArray(value)) {
+    const list = alternatives(shape).find((option) => option.kind === "list");
+    const items = list ? value.flatMap((item) => lessonsOf(list.item, item, `${path}[]`)) : [];
+    return [`${path} has ${Math.min(value.length, 3)}`, ...items];
+  }
+  if (isRecord(value))
+    return [...fieldsOf(shape)].flatMap(([name, field]) => lessonsOf(field, getOwn(value, name), `${path}.${name}`));
+  const isChoice = typeof value === "boolean" || alternatives(shape).some(({ kind }) => kind === "enum");
+  return [isChoice ? `${path}=${value}` : `${path} is given`];
+}
+
+export interface Picking {
+  readonly count: number;
+  /** Examples that stay, and count towards `count`. */
+  readonly kept?: readonly Example[];
+  /** The cases that the prompt got wrong. */
+  readonly mistakes: ReadonlySet<ReadyCase>;
+}
+
+/**
+ * In the order of their worth: first what shows a new label, then mistakes, then what keeps the labels in balance.
+ * Mistakes are often the odd cases, so no more than two in three are picked for being one.
+ */
+export function pickExamples(offered: readonly Example[], { count, kept = [], mistakes }: Picking): Example[] {
+  const picked: Example[] = [];
+  const timesShown = new Map<string, number>();
+  const left = new Map(offered.map((example) => [example.from, example]));
+  const take = (example: Example): void => {
+    picked.push(example);
+    left.delete(example.from);
+    for (const lesson of example.lessons) timesShown.set(lesson, (timesShown.get(lesson) ?? 0) + 1);
+  };
+  kept.forEach(take);
+  while (picked.length < count && left.size > 0) {
+    const wantsMistake = picked.filter(({ from }) => mistakes.has(from)).length < (2 * count) / 3;
+    const ranked = [...left.values()].map((example) => {
+      const times = example.lessons.map((lesson) => timesShown.get(lesson) ?? 0);
+      return {
+        example,
+        news: times.filter((one) => one === 0).length,
+        isMistake: Number(wantsMistake && mistakes.has(example.from)),
+        staleness: times.reduce((total, one) => total + one, 0) / Math.max(1, times.length),
+      };
+    });
+    const [best] = ranked.sort((a, b) => b.news - a.news || b.isMistake - a.isMistake || a.staleness - b.staleness);
+    if (best) take(best.example);
+  }
+  return picked;
+}

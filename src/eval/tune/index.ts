@@ -1,0 +1,101 @@
+// Tuning: search on some cases, then compare the winner with the file as it is, on cases that the search never saw.
+import { fail, type PromptError } from "../../core/errors.js";
+import { writeJson } from "../../value/write-json.js";
+import { reportOf } from "../evaluation.js";
+import { measure } from "../measure.js";
+import { checkCases, type ReadyCase, requestFor } from "../prepare.js";
+import { type WrittenCase, withValues } from "../rows.js";
+import { Session } from "../session.js";
+import type { EvalReport, Measurement } from "../types.js";
+import { type Candidate, Candidates, type PromptFile, shownInputs } from "./candidates.js";
+import { search } from "./search.js";
+import { type Group, type Split, splitCases } from "./split.js";
+import { Trials } from "./trials.js";
+
+export interface TuneOptions {
+  readonly seed: number;
+  readonly maxCalls: number;
+  readonly maxPromptTokens?: number;
+  readonly concurrency: number;
+  /** Gets all that is wrong with the cases, even if that is nothing, and throws to refuse them. */
+  refuse(problems: readonly PromptError[]): void;
+  /** Called before the first request. */
+  onStart(split: Split, mostCalls: number): void;
+  onProgress(calls: number, stage: string): void;
+}
+
+export interface Tuning {
+  readonly current: Candidate;
+  /** `current` itself, where nothing did better in the search. */
+  readonly winner: Candidate;
+  /** How many candidates were run, the file as it is included. */
+  readonly tried: number;
+  readonly split: Split;
+  /** Of the winner against the file as it is, on the test cases. Its `calls` are those of the whole tuning. */
+  readonly report: EvalReport;
+}
+
+const firstsOf = (groups: readonly Group[]): ReadyCase[] => groups.map(([first]) => first);
+
+export async function tune(file: PromptFile, written: readonly WrittenCase[], options: TuneOptions): Promise<Tuning> {
+  const { seed, maxCalls, maxPromptTokens, concurrency } = options;
+  let [calls, stage] = [0, ""];
+  const session = new Session({
+    concurrency,
+    repeat: 1,
+    // The plan leaves room for every correction, but it cannot foresee rounds of tool calls.
+    beforeCall() {
+      if (calls >= maxCalls) fail("aborted", `The ${maxCalls} calls ran out before the test ended.`, "Raise --max-calls.");
+      calls++;
+    },
+    onRun() {
+      options.onProgress(calls, stage);
+    },
+  });
+  const problems: PromptError[] = [];
+  const report = (problem: PromptError): void => void problems.push(problem);
+  const cases = checkCases(file.draft, written, report);
+  await session.rehearse(file, cases, report);
+  options.refuse(problems);
+
+  const callsPerRun = file.draft.settings.maxRetries + 1;
+  const split = splitCases(cases, { seed, maxCalls, callsPerRun, shownInputs: shownInputs(file.draft) });
+  const candidates = new Candidates(file, longestOf(cases), maxPromptTokens);
+  const { current } = candidates;
+  refuseLowCap(candidates);
+  options.onStart(split, (split.searchRuns + 2 * split.test.length) * callsPerRun);
+
+  const trials = new Trials(session, split.searchRuns);
+  const shown = new Set(shownInputs(file.draft).map((input) => writeJson(input)));
+  const pool = firstsOf(split.examples).filter(({ input }) => !input || !shown.has(writeJson(input)));
+  const onStage = (name: string): void => {
+    stage = name;
+  };
+  const winner = await search({ candidates, trials, pool, choose: firstsOf(split.choose), onStage });
+
+  onStage("testing");
+  const test = firstsOf(split.test);
+  const measured = async (candidate: Candidate): Promise<Measurement> => {
+    const request = test[0] && requestFor(withValues(candidate.draft, test[0]), test[0]);
+    return measure({ prompt: candidate.name, request, cases: test, runs: await session.run(candidate, test), repeat: 1 });
+  };
+  const before = await measured(current);
+  const after = winner === current ? before : await measured(winner);
+  if (session.stopped) fail("model-failed", session.stopped, "The replies so far are in the cache, if it is on.");
+  return { current, winner, tried: Math.max(1, trials.tried), split, report: reportOf(after, before, session, 1) };
+}
+
+function longestOf(cases: readonly ReadyCase[]): ReadyCase {
+  const sized = cases.map((one) => ({ one, size: [one.input, one.args].map((value) => value && writeJson(value)).join().length }));
+  return sized.reduce((longest, next) => (next.size > longest.size ? next : longest)).one;
+}
+
+function refuseLowCap(candidates: Candidates): void {
+  const { current, maxTokens } = candidates;
+  if (current.tokens <= maxTokens || candidates.make({ ...current.style, keepsOwn: false }, [])) return;
+  fail(
+    "invalid-value",
+    `The prompt already takes about ${current.tokens} tokens with its longest case, which is past the cap of ${maxTokens}.`,
+    "Raise --max-prompt-tokens.",
+  );
+}

@@ -1,0 +1,114 @@
+// Replaces one entry of a map in a YAML or JSON text, and leaves every other character as it is.
+import { diffArrays } from "diff";
+import type { Json } from "../../core/json.js";
+import type { Span } from "../../core/source.js";
+import type { Dict, Value } from "../../value/value.js";
+
+/** Where an entry is, or would be added. */
+export interface Spot {
+  readonly text: string;
+  /** Whether its map is written in braces. */
+  readonly isFlow: boolean;
+  readonly isOneLine: boolean;
+  readonly indent: string;
+  /** Absent where the map has no such entry of its own. */
+  readonly entry?: { readonly start: number; readonly valueStart: number; readonly end: number };
+  /** Where the map's last entry ends. */
+  readonly mapEnd: number;
+}
+
+const spanOf = ({ origin }: Value): Span => origin?.span as Span;
+
+const lineStart = (text: string, offset: number): number => text.lastIndexOf("\n", offset - 1) + 1;
+
+/** The offset after the line break, unless `offset` is there already. */
+const lineEnd = (text: string, offset: number): number =>
+  text[offset - 1] === "\n" ? offset : text.indexOf("\n", offset) + 1 || text.length;
+
+export function spotOf(map: Dict, name: string): Spot {
+  const { source, start, end } = spanOf(map);
+  const { text } = source;
+  const isFlow = text[start] === "{";
+  // An entry that a merge key brings in is written elsewhere.
+  const own = [...map.entries].filter(([, { key }]) => spanOf(key).start >= start && spanOf(key).start < end);
+  const places = own.map(([one, { key, value }]) => ({ name: one, start: spanOf(key).start, ...valuePlace(key, value) }));
+  const last = places.toSorted((a, b) => a.start - b.start).at(-1);
+  const from = last?.start ?? start;
+  const indent = /^[ \t]*/.exec(text.slice(lineStart(text, from), from))?.[0] ?? "";
+  const mapEnd = isFlow ? (last?.end ?? start + 1) : lineEnd(text, end);
+  const isOneLine = lineStart(text, from) <= start;
+  return { text, isFlow, isOneLine, indent, mapEnd, entry: places.find((place) => place.name === name) };
+}
+
+/** The value of an alias has its anchor's place, so the alias itself is looked for after the key. */
+function valuePlace(key: Value, value: Value): { valueStart: number; end: number } {
+  const { source, end: keyEnd } = spanOf(key);
+  const span = value.origin?.span;
+  if (span && span.start >= keyEnd) return { valueStart: span.start, end: span.end };
+  const [whole = "", alias = ""] = /^\s*:(?:\s*(\*[^\s,}]+))?/.exec(source.text.slice(keyEnd)) ?? [];
+  return { valueStart: keyEnd + whole.length - alias.length, end: keyEnd + whole.length };
+}
+
+/** Sets the entry to a value that needs no indentation of its own: a scalar, or anything in a flow map. */
+export function withInline(spot: Spot, name: string, written: string): string {
+  const { text, isFlow, isOneLine, indent, entry, mapEnd } = spot;
+  if (entry) return text.slice(0, entry.valueStart) + written + text.slice(entry.end);
+  if (!isFlow) return withLines(spot, `${name}: ${written}\n`);
+  const separator = text[mapEnd - 1] === "{" ? "" : isOneLine ? ", " : `,\n${indent}`;
+  return `${text.slice(0, mapEnd)}${separator}${JSON.stringify(name)}: ${written}${text.slice(mapEnd)}`;
+}
+
+/** The whole lines of an entry in a block map. */
+export function linesOf({ text, entry }: Spot): string {
+  return entry ? text.slice(lineStart(text, entry.start), lineEnd(text, entry.end)) : "";
+}
+
+/** Puts these lines in place of the entry's, or after the block map's last. */
+export function withLines({ text, indent, entry, mapEnd }: Spot, lines: string): string {
+  const [start, end] = entry ? [lineStart(text, entry.start), lineEnd(text, entry.end)] : [mapEnd, mapEnd];
+  const before = text.slice(0, start);
+  const indented = lines
+    .split("\n")
+    .map((line) => line && indent + line)
+    .join("\n");
+  return `${before}${before === "" || before.endsWith("\n") ? "" : "\n"}${indented}${text.slice(end)}`;
+}
+
+/** A list as JSON, with an item on each line. */
+export function flowList(items: readonly Json[], indent: string): string {
+  const step = indent.startsWith("\t") ? "\t" : "  ";
+  const lines = items.map((item) => indent + step + JSON.stringify(item));
+  return `[\n${lines.join(",\n")}\n${indent}]`;
+}
+
+/** Whether an entry has a comment, which is what `#` or `/` must be outside its keys and values. */
+export function hasComment(spot: Spot, value: Value): boolean {
+  if (!spot.entry) return false;
+  const { start, end } = spot.entry;
+  const marks = spot.text.slice(start, spot.isFlow ? end : lineEnd(spot.text, end)).split("");
+  const blank = (one: Value): void => {
+    if (one.kind === "list") one.items.forEach(blank);
+    else if (one.kind === "dict") for (const entry of one.entries.values()) [entry.key, entry.value].forEach(blank);
+    else if (one.origin?.span && spanOf(one).start >= start)
+      marks.fill(" ", spanOf(one).start - start, spanOf(one).end - start);
+  };
+  blank(value);
+  return marks.some((mark) => mark === "#" || mark === "/");
+}
+
+/** The edited text with the original's BOM and line ends. A new line takes the file's first line end. */
+export function withLineEndsOf(original: string, edited: string): string {
+  const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const pieces = original.slice(bom.length).split(/(\r\n?|\n)/);
+  const [lines, ends] = [pieces.filter((_, index) => index % 2 === 0), pieces.filter((_, index) => index % 2 === 1)];
+  const [usual = "\n"] = ends;
+  const result: string[] = [];
+  let place = 0;
+  for (const { value, added, removed } of diffArrays(lines, edited.split("\n"))) {
+    for (const line of value) {
+      const end = added ? usual : (ends[place++] ?? usual);
+      if (!removed) result.push(line, end);
+    }
+  }
+  return bom + result.slice(0, -1).join("");
+}

@@ -1,0 +1,120 @@
+// What a tuning found: as data, and in words around its diff.
+import { structuredPatch } from "diff";
+import { block, code } from "../../review/markdown-code.js";
+import { type Colors, counted, printableLine, visible } from "../../review/printable.js";
+import { comparisonLine, formatReport, verdictSentence } from "../report/index.js";
+import type { CallCounts, Comparison } from "../types.js";
+import { ownExamples } from "./candidates.js";
+import { fieldsLacking } from "./examples.js";
+import type { Tuning } from "./index.js";
+import type { Group } from "./split.js";
+
+type Ids = readonly (string | number)[];
+
+/** What `tune --format json` stores. */
+export interface TuneReport {
+  readonly v: 1;
+  readonly prompt: string;
+  readonly tried: number;
+  readonly calls: CallCounts;
+  readonly split: { readonly examples: Ids; readonly choose: Ids; readonly test: Ids };
+  /** The cases that became examples. */
+  readonly examples: Ids;
+  readonly tokens: { readonly before: number; readonly after: number };
+  readonly diff: string;
+  /** The winner's, on the test cases. `test.score` is that of the file as it was. */
+  readonly score: number;
+  readonly test: Comparison;
+  readonly written: boolean;
+}
+
+const idsOf = (groups: readonly Group[]): Ids => groups.flat().map(({ id }) => id);
+
+export function tuneReport(tuning: Tuning, written: boolean): TuneReport {
+  const { current, winner, tried, split, report } = tuning;
+  return {
+    v: 1,
+    prompt: current.name,
+    tried,
+    calls: report.calls,
+    split: { examples: idsOf(split.examples), choose: idsOf(split.choose), test: idsOf(split.test) },
+    examples: winner.examples.map(({ from }) => from.id),
+    tokens: { before: current.tokens, after: winner.tokens },
+    diff: diffOf(tuning),
+    score: report.score,
+    test: report.against as Comparison,
+    written,
+  };
+}
+
+function diffOf({ current, winner }: Tuning): string {
+  if (winner === current) return "";
+  const [before, after] = [current, winner].map(({ document }) => document.source.text) as [string, string];
+  const hunks = structuredPatch("", "", before, after, "", "", { context: 3 }).hunks.flatMap((hunk) => [
+    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+    ...hunk.lines,
+  ]);
+  return [`--- a/${current.name}`, `+++ b/${current.name}`, ...hunks, ""].join("\n");
+}
+
+const percent = (score: number): string => `${(100 * score).toFixed(1)}%`;
+
+function changeSentence({ current, winner, tried }: Tuning): string {
+  const { style, examples, tokens } = winner;
+  const changes = [
+    !style.keepsOwn && ownExamples(current.draft).length > 0 && "drops the prompt's own examples",
+    examples.length > 0 && `adds ${counted(examples.length, "example")}`,
+    style.asTurns && ownExamples(winner.draft).length > 0 && "sends the examples as turns",
+    style.format !== current.style.format && `asks for ${style.format}`,
+    style.native !== current.style.native && `turns native ${style.native ? "on" : "off"}`,
+  ].filter((change) => change !== false);
+  const listed = new Intl.ListFormat("en").format(changes);
+  return `The best of ${counted(tried, "candidate")} ${listed}. The prompt goes from about ${current.tokens} to ${tokens} tokens.`;
+}
+
+/** The first is the verdict. */
+function sentencesOf(tuning: Tuning, written: boolean, quote: (text: string) => string): string[] {
+  const { current, winner, tried, report } = tuning;
+  const test = report.against as Comparison;
+  const file = quote(current.name);
+  const unseen = `On ${counted(report.cases, "case")} that the search never saw`;
+  const replies = `Replies: ${report.calls.made} from the model, ${report.calls.cached} from the cache.`;
+  if (winner === current)
+    return [
+      `Of ${counted(tried, "candidate")}, none did better than ${file} as it is.`,
+      `${unseen}, it scores ${percent(report.score)}.`,
+      replies,
+    ];
+  const lacking = fieldsLacking(winner.examples, current.draft).map(quote).join(", ");
+  const notWritten = test.verdict === "better" ? "Add --write to apply the change." : `${file} stays as it is.`;
+  return [
+    verdictSentence(test, quote),
+    `${unseen}, the score goes from ${percent(test.score)} to ${percent(report.score)}. ${comparisonLine(test)}`,
+    changeSentence(tuning),
+    ...(lacking ? [`No added example has ${lacking}, so the model may learn to leave it out.`] : []),
+    replies,
+    written ? `The change is written to ${file}.` : notWritten,
+  ];
+}
+
+export function formatTuning(
+  tuning: Tuning,
+  written: boolean,
+  format: "text" | "markdown" | "html",
+  colors: Colors,
+): string {
+  if (format === "html") return formatReport(tuning.report, format);
+  const diff = diffOf(tuning).trimEnd();
+  const [verdict = "", ...rest] = sentencesOf(tuning, written, format === "markdown" ? code : printableLine);
+  if (format === "markdown")
+    return [`## Tuning of ${code(tuning.current.name)}`, `**${verdict}**`, ...rest, diff && block(diff, "diff")]
+      .filter(Boolean)
+      .join("\n\n");
+  const paints = new Map([
+    ["+", colors.green],
+    ["-", colors.red],
+    ["@", colors.cyan],
+  ]);
+  const lines = diff ? diff.split("\n").map((line) => (paints.get(line.charAt(0)) ?? String)(visible(line))) : [];
+  return [...lines, ...(diff ? [""] : []), colors.bold(verdict), ...rest].join("\n");
+}

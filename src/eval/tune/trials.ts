@@ -1,0 +1,93 @@
+// Runs candidates on cases within an allowance of runs, and races them against each other.
+import type { ReadyCase } from "../prepare.js";
+import type { CaseRun } from "../run-case.js";
+import type { Session } from "../session.js";
+import { sum } from "../statistics.js";
+import type { Candidate } from "./candidates.js";
+
+/** A candidate that gets no reply to this many first cases is one that the server refuses. */
+const FIRST_CASES = 4;
+
+export class Trials {
+  /** Cached runs count too, so that a rerun makes the same choices. */
+  runsLeft: number;
+  readonly #session: Session;
+  readonly #runs = new Map<Candidate, Map<ReadyCase, CaseRun>>();
+
+  constructor(session: Session, allowance: number) {
+    this.#session = session;
+    this.runsLeft = allowance;
+  }
+
+  /** How many candidates have been run. */
+  get tried(): number {
+    return this.#runs.size;
+  }
+
+  runsOf(candidate: Candidate): ReadonlyMap<ReadyCase, CaseRun> {
+    return this.#runs.get(candidate) ?? new Map();
+  }
+
+  isRefused(candidate: Candidate): boolean {
+    const runs = [...this.runsOf(candidate).values()];
+    return runs.length > 0 && runs.every(({ outcome }) => outcome === "failed");
+  }
+
+  /** Runs the cases that it has not run yet, as far as the allowance goes. */
+  async run(candidate: Candidate, cases: readonly ReadyCase[]): Promise<void> {
+    if (!this.#runs.has(candidate)) await this.#runNew(candidate, cases.slice(0, FIRST_CASES));
+    if (!this.isRefused(candidate)) await this.#runNew(candidate, cases);
+  }
+
+  /**
+   * Successive halving: all start on a few cases, and the better half goes on to more. Gives them best first.
+   * Equals go on in the order given, but of equals at the end, the one with fewer tokens wins.
+   */
+  async race(entrants: readonly Candidate[], cases: readonly ReadyCase[], allowance: number): Promise<Candidate[]> {
+    const floor = Math.max(0, this.runsLeft - allowance);
+    let field = [...entrants];
+    const dropped: Candidate[] = [];
+    while (field.length > 1) {
+      const roundsLeft = Math.ceil(Math.log2(field.length));
+      const heat = this.#affordable(field, cases, Math.floor((this.runsLeft - floor) / roundsLeft));
+      for (const candidate of field) await this.run(candidate, heat);
+      const points = new Map(field.map((candidate) => [candidate, this.#points(candidate, heat)]));
+      const tieBreak = (a: Candidate, b: Candidate): number =>
+        roundsLeft === 1 ? a.tokens - b.tokens : entrants.indexOf(a) - entrants.indexOf(b);
+      field.sort((a, b) => (points.get(b) ?? 0) - (points.get(a) ?? 0) || tieBreak(a, b));
+      dropped.unshift(...field.slice(Math.ceil(field.length / 2)));
+      field = field.slice(0, Math.ceil(field.length / 2));
+    }
+    return [...field, ...dropped];
+  }
+
+  /** In millionths, so that equal scores are equal whatever their order. */
+  #points(candidate: Candidate, cases: readonly ReadyCase[]): number {
+    if (this.isRefused(candidate)) return -1;
+    const runs = this.runsOf(candidate);
+    return Math.round(1e6 * sum(cases.map((one) => runs.get(one)?.score ?? 0)));
+  }
+
+  /** As many of the cases, from the first, as all of the field can run. */
+  #affordable(field: readonly Candidate[], cases: readonly ReadyCase[], allowance: number): readonly ReadyCase[] {
+    let cost = 0;
+    const end = cases.findIndex((one) => {
+      cost += field.filter((candidate) => !this.runsOf(candidate).has(one)).length;
+      return cost > allowance;
+    });
+    return end < 0 ? cases : cases.slice(0, end);
+  }
+
+  async #runNew(candidate: Candidate, cases: readonly ReadyCase[]): Promise<void> {
+    const known = this.#runs.get(candidate) ?? new Map<ReadyCase, CaseRun>();
+    const fresh = cases.filter((one) => !known.has(one)).slice(0, this.runsLeft);
+    if (fresh.length === 0) return;
+    this.#runs.set(candidate, known);
+    this.runsLeft -= fresh.length;
+    const runs = await this.#session.run(candidate, fresh);
+    for (const [index, one] of fresh.entries()) {
+      const run = runs[index]?.[0];
+      if (run) known.set(one, run);
+    }
+  }
+}
