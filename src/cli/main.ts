@@ -13,6 +13,7 @@ import { previewCommand } from "./preview/command.js";
 import { runCommand } from "./run/command.js";
 import { describeError } from "./shared/problems.js";
 import { say } from "./shared/terminal.js";
+import { tuneCommand } from "./tune/command.js";
 import { typesCommand } from "./types/command.js";
 
 /** Each imports its work only when it runs, so that none pays for the libraries of another. */
@@ -24,6 +25,7 @@ const COMMANDS = [
   checkCommand,
   diffCommand,
   evalCommand,
+  tuneCommand,
   buildCommand,
   typesCommand,
 ];

@@ -2,11 +2,11 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import writeFileAtomic from "write-file-atomic";
-import type { Document } from "../../files/document.js";
-import type { Split } from "../../eval/tune/split.js";
 import { type Tuning, tune } from "../../eval/tune/index.js";
 import { withLineEndsOf } from "../../eval/tune/splice.js";
+import type { Split } from "../../eval/tune/split.js";
 import { formatTuning, tuneReport } from "../../eval/tune/summary.js";
+import type { Document } from "../../files/document.js";
 import { localDisk, sourceOf } from "../../io/read.js";
 import { writing } from "../../io/write.js";
 import type { Draft } from "../../render/draft.js";
@@ -50,7 +50,9 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
   const written = shouldWrite && writeUnlessChanged(name, tuning);
   const format = formatOf(options);
   const text =
-    format === "json" ? jsonText(tuneReport(tuning, written)) : formatTuning(tuning, written, format, colorsOf(options));
+    format === "json"
+      ? jsonText(tuneReport(tuning, written))
+      : formatTuning(tuning, written, format, colorsOf(options));
   deliver(text, options);
   const failures = [
     shouldWrite && !written && `${name} changed while it was being tuned, so it was not written. Run this again.`,

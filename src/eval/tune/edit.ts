@@ -36,8 +36,7 @@ const LONGEST_FLOW_OUTPUT = 90;
 /** The edited document, or `undefined` where the file's layout does not allow the change. */
 export function editPrompt(file: EditedFile, { examples, output }: Changes): Document | undefined {
   let document: Document | undefined = file.document;
-  for (const [name, value] of Object.entries(output))
-    document &&= withOutputKey({ ...file, document }, name, value);
+  for (const [name, value] of Object.entries(output)) document &&= withOutputKey({ ...file, document }, name, value);
   return document && examples ? withExamples({ ...file, document }, examples) : document;
 }
 
@@ -116,7 +115,13 @@ function withOutputKey(file: EditedFile, name: string, value: string | boolean):
   const output = child(prompt, slot) ?? child(inBlock, "output");
   const set = (map: Dict, key: string): Document | undefined => {
     const spot = spotOf(map, key);
-    return ifOnlyChange(file, withInline(spot, key, spot.isFlow ? JSON.stringify(value) : String(value)), map, key, value);
+    return ifOnlyChange(
+      file,
+      withInline(spot, key, spot.isFlow ? JSON.stringify(value) : String(value)),
+      map,
+      key,
+      value,
+    );
   };
   const dotted = `${slot}.${name}`;
   if (output?.kind !== "dict" || prompt.entries.has(dotted)) return set(prompt, dotted);

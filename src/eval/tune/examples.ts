@@ -40,7 +40,8 @@ export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Examp
 function completed(labels: Json | undefined, reply: Json): Json {
   if (!isRecord(labels) || !isRecord(reply)) return labels === undefined || Array.isArray(reply) ? reply : labels;
   const merged: JsonObject = { ...reply };
-  for (const [name, label] of Object.entries(labels)) setOwn(merged, name, completed(label, getOwn(reply, name) ?? null));
+  for (const [name, label] of Object.entries(labels))
+    setOwn(merged, name, completed(label, getOwn(reply, name) ?? null));
   return merged;
 }
 
@@ -62,7 +63,9 @@ function fieldsOf(shape: Shape): ReadonlyMap<string, Shape> {
 function inShapeOrder(shape: Shape, value: Json): Json {
   if (!isRecord(value)) return value;
   const names = new Set([...fieldsOf(shape).keys(), ...Object.keys(value)]);
-  return Object.fromEntries([...names].filter((name) => Object.hasOwn(value, name)).map((name) => [name, value[name] as Json]));
+  return Object.fromEntries(
+    [...names].filter((name) => Object.hasOwn(value, name)).map((name) => [name, value[name] as Json]),
+  );
 }
 
 /** The fields of the output that none of these examples has. */

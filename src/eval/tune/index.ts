@@ -45,7 +45,8 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
     repeat: 1,
     // The plan leaves room for every correction, but it cannot foresee rounds of tool calls.
     beforeCall() {
-      if (calls >= maxCalls) fail("aborted", `The ${maxCalls} calls ran out before the test ended.`, "Raise --max-calls.");
+      if (calls >= maxCalls)
+        fail("aborted", `The ${maxCalls} calls ran out before the test ended.`, "Raise --max-calls.");
       calls++;
     },
     onRun() {
@@ -77,7 +78,13 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
   const test = firstsOf(split.test);
   const measured = async (candidate: Candidate): Promise<Measurement> => {
     const request = test[0] && requestFor(withValues(candidate.draft, test[0]), test[0]);
-    return measure({ prompt: candidate.name, request, cases: test, runs: await session.run(candidate, test), repeat: 1 });
+    return measure({
+      prompt: candidate.name,
+      request,
+      cases: test,
+      runs: await session.run(candidate, test),
+      repeat: 1,
+    });
   };
   const before = await measured(current);
   const after = winner === current ? before : await measured(winner);
@@ -86,7 +93,10 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
 }
 
 function longestOf(cases: readonly ReadyCase[]): ReadyCase {
-  const sized = cases.map((one) => ({ one, size: [one.input, one.args].map((value) => value && writeJson(value)).join().length }));
+  const sized = cases.map((one) => ({
+    one,
+    size: [one.input, one.args].map((value) => value && writeJson(value)).join().length,
+  }));
   return sized.reduce((longest, next) => (next.size > longest.size ? next : longest)).one;
 }
 

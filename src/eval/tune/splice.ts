@@ -31,7 +31,11 @@ export function spotOf(map: Dict, name: string): Spot {
   const isFlow = text[start] === "{";
   // An entry that a merge key brings in is written elsewhere.
   const own = [...map.entries].filter(([, { key }]) => spanOf(key).start >= start && spanOf(key).start < end);
-  const places = own.map(([one, { key, value }]) => ({ name: one, start: spanOf(key).start, ...valuePlace(key, value) }));
+  const places = own.map(([one, { key, value }]) => ({
+    name: one,
+    start: spanOf(key).start,
+    ...valuePlace(key, value),
+  }));
   const last = places.toSorted((a, b) => a.start - b.start).at(-1);
   const from = last?.start ?? start;
   const indent = /^[ \t]*/.exec(text.slice(lineStart(text, from), from))?.[0] ?? "";
