@@ -1,4 +1,5 @@
 // Checks every case against the prompt before anything is sent.
+
 import { attempt, PromptError, type Report } from "../core/errors.js";
 import { isRecord, type Json } from "../core/json.js";
 import type { ModelRequest } from "../core/model.js";
@@ -6,8 +7,9 @@ import type { Draft } from "../render/draft.js";
 import { contractOf } from "../render/output.js";
 import { namesOf, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
+import { withValues } from "../review/workspace.js";
 import { allowsNull, type Shape } from "../shape/shape.js";
-import { caseError, type WrittenCase, withValues } from "./rows.js";
+import { caseError, type WrittenCase } from "./rows.js";
 import { expectationOf } from "./score/expectation.js";
 import { type Expectation, Mismatch } from "./score/kinds.js";
 

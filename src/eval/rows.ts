@@ -1,10 +1,7 @@
 // One row of many: what it gives the request, and where it was written.
-import { applyAll } from "../agent/write-slot.js";
 import { PromptError } from "../core/errors.js";
 import type { Json } from "../core/json.js";
 import type { SourceLocation } from "../core/source.js";
-import type { Draft } from "../render/draft.js";
-import type { Assignment } from "../slots/layer.js";
 import type { Value } from "../value/value.js";
 import type { Sheet } from "./score/kinds.js";
 
@@ -20,15 +17,6 @@ export interface WrittenCase extends Values {
   readonly at?: SourceLocation;
   /** Present where the texts in `expect` are a spreadsheet's cells. */
   readonly sheet?: Sheet;
-}
-
-/** The draft with one request's input and arguments, both as data. */
-export function withValues(draft: Draft, values: Values): Draft {
-  const assignments = (["input", "args"] as const).flatMap((name): Assignment[] => {
-    const value = values[name];
-    return value ? [{ scope: "execution", name, path: [], value, origin: value.origin }] : [];
-  });
-  return { ...draft, layers: applyAll(draft.layers, assignments) };
 }
 
 export function caseError({ id, at }: Pick<WrittenCase, "id" | "at">, problem: string, fix: string): PromptError {

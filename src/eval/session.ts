@@ -1,12 +1,13 @@
 // Runs versions of a prompt on cases, and keeps count of the calls.
+
 import { throwIfAborted } from "../core/abort.js";
 import { attempt, type Report } from "../core/errors.js";
 import type { ModelRequest } from "../core/model.js";
 import type { Draft } from "../render/draft.js";
+import { withValues } from "../review/workspace.js";
 import { resolveDraft } from "../run/resolve.js";
 import { storeOf } from "./cache.js";
 import { type ReadyCase, requestFor } from "./prepare.js";
-import { withValues } from "./rows.js";
 import { type CaseRun, runCase } from "./run-case.js";
 import { MOST_FAILURES, Runner } from "./runner.js";
 import type { CallCounts } from "./types.js";

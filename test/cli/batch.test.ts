@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, chmodSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { launch, slotwise } from "../support/command.js";
@@ -112,4 +112,49 @@ test("a second writer is noticed before a row is repeated", async () => {
     stderr: expect.stringContaining("Another process"),
   });
   expect(readFileSync(join(folder, "out.jsonl"), "utf8")).toBe("theirs\n");
+});
+
+test.each([
+  ["rows.csv", "\uFEFFText;Word;Note\r\none;hi;x\r\n;;\r\ntwo;;y\r\n", " --column input=text"],
+  ["rows.json", '[{"input": "one", "args": {"word": "hi"}}, {"input": "two"}]', ""],
+  ["rows.json", '{"input": "one", "args": {"word": "hi"}}\n{"input": "two"}', ""],
+  ["rows.yaml", "- { input: one, args: { word: hi } }\n- input: two", ""],
+])("%s is run, and resumed", async (name, rows, flags) => {
+  const folder = scratch({ "p.yaml": PROMPT, [name]: rows });
+  const { baseURL, requests } = await serve(echo);
+  const line = batch(baseURL).replace("rows.jsonl", name) + flags;
+  await slotwise(folder, line);
+  expect((await slotwise(folder, line)).status).toBe(0);
+  expect([resultsIn(folder).map(({ data }) => data), requests.length]).toEqual([["Say hi.one", "Say hello.two"], 2]);
+});
+
+test("rows that say what they expect get a pointer to eval", async () => {
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": '{"input": "a", "expected": "b"}' });
+  expect((await slotwise(folder, batch((await serve(echo)).baseURL))).stderr).toContain("slotwise eval");
+});
+
+test("a change to a template, or to a file that it includes, is another prompt", async () => {
+  const files = {
+    "t.md": '{{ name }} {% include "u.md" %}',
+    "u.md": "Greet.",
+    "rows.jsonl": '{"args":{"name":"a"}}\n',
+  };
+  const folder = scratch({ "p.yaml": "instruct: { $template: { path: t.md } }", ...files });
+  const line = `${batch((await serve(echo)).baseURL)} --templates .`;
+  await slotwise(folder, line);
+  expect((await slotwise(folder, line)).status).toBe(0);
+  writeFiles(folder, { "u.md": "Dismiss." });
+  expect(await slotwise(folder, line)).toMatchObject({ status: 1, stderr: expect.stringContaining("--allow-mixed") });
+});
+
+test("--retry-failed keeps the results file's mode, and a link to it", async () => {
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": `${rowsOf(1)}{oops\n`, "real.jsonl": "" });
+  const [real, link] = [join(folder, "real.jsonl"), join(folder, "out.jsonl")];
+  chmodSync(real, 0o660);
+  symlinkSync(real, link);
+  const line = batch((await serve(echo)).baseURL);
+  await slotwise(folder, line);
+  await slotwise(folder, `${line} --retry-failed`);
+  expect([lstatSync(link).isSymbolicLink(), lstatSync(real).mode & 0o777]).toEqual([true, 0o660]);
+  expect(resultsIn(folder)).toHaveLength(2);
 });

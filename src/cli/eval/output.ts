@@ -1,10 +1,9 @@
 // Where a report goes, and in which format.
 import { extname } from "node:path";
-import picocolors from "picocolors";
 import { fail } from "../../core/errors.js";
 import { localDisk } from "../../io/read.js";
 import { writeText } from "../../io/write.js";
-import { type Colors, colors, print, printable, printableLine, say } from "../shared/terminal.js";
+import { type Colors, colors, noColors, print, printableLine, say } from "../shared/terminal.js";
 import type { CaseOptions, ReportFormat } from "./case-options.js";
 
 const FORMAT_BY_EXTENSION = new Map<string, ReportFormat>([
@@ -17,9 +16,7 @@ export function formatOf({ format, out = "" }: CaseOptions): ReportFormat {
   return format ?? FORMAT_BY_EXTENSION.get(extname(out).toLowerCase()) ?? "text";
 }
 
-export const colorsOf = ({ out }: CaseOptions): Colors => (out === undefined ? colors : picocolors.createColors(false));
-
-export const jsonText = (value: unknown): string => printable(JSON.stringify(value, undefined, 2));
+export const colorsOf = ({ out }: CaseOptions): Colors => (out === undefined ? colors : noColors);
 
 /** Refuses, before any call, an `--out` that is a folder or would replace one of the files that are read. */
 export function checkOut({ out }: CaseOptions, read: readonly (string | undefined)[]): void {

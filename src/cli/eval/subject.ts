@@ -42,11 +42,8 @@ export async function openSubject(file: string, options: CaseOptions, command: C
     columns: options.column,
     note: (message: string) => say(printableLine(message)),
   };
-  const path = localDisk.resolve(file);
   const cases =
-    options.cases === undefined
-      ? ownCases(opened.prompt, { ...reading, path, root: options.root }, report)
-      : readCases(options.cases, reading, report);
+    options.cases === undefined ? ownCases(opened.prompt, reading, report) : readCases(options.cases, reading, report);
   if (cases.length + problems.length === 0)
     fail("invalid-case", `${file} has no cases.`, "Give --cases FILE, or add .cases or samples with expect to it.");
   checkOut(options, [file, options.args, options.modelFile, ...opened.prompt.files, cases.at(-1)?.at?.file]);

@@ -11,11 +11,11 @@ import { localDisk, sourceOf } from "../../io/read.js";
 import { writing } from "../../io/write.js";
 import type { Draft } from "../../render/draft.js";
 import type { CaseOptions } from "../eval/case-options.js";
-import { colorsOf, deliver, formatOf, jsonText } from "../eval/output.js";
+import { colorsOf, deliver, formatOf } from "../eval/output.js";
 import { asAsked, ignoreDefaultCache, openSubject } from "../eval/subject.js";
 import { Progress } from "../run/progress.js";
 import { withGivenValues } from "../shared/request-options.js";
-import { counted, printableLine, say } from "../shared/terminal.js";
+import { counted, jsonText, printableLine, say } from "../shared/terminal.js";
 
 interface TuneOptions extends CaseOptions {
   readonly maxCalls: number;

@@ -1,9 +1,10 @@
 // A batch: the prompt run once for each row, with results that survive a kill.
+
 import { Execution } from "../../agent/execution.js";
 import { fail, PromptError } from "../../core/errors.js";
 import type { Draft } from "../../render/draft.js";
+import { withValues } from "../../review/workspace.js";
 import type { FileRow, Row } from "../cases/row.js";
-import { withValues } from "../rows.js";
 import { Runner } from "../runner.js";
 import { Results, type RowResult } from "./results.js";
 import { openRows, type RowOptions, type RowSource } from "./rows.js";

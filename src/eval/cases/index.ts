@@ -2,9 +2,8 @@
 import { atOrigin, attempt, fail, type Report } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { locate } from "../../core/source.js";
-import type { LoadedPrompt } from "../../files/load.js";
-import { confine, defaultRoot } from "../../io/confine.js";
 import { displayPath } from "../../io/read.js";
+import type { OpenPrompt } from "../../review/workspace.js";
 import { toJson } from "../../value/value.js";
 import { caseError, type WrittenCase } from "../rows.js";
 import { type FileOptions, rowsIn } from "./file.js";
@@ -34,22 +33,17 @@ function caseOf({ at, read }: FileRow, place: number): WrittenCase {
   return { ...row, id, at };
 }
 
-export interface PromptPlace {
-  /** The prompt file's absolute path. */
-  readonly path: string;
-  /** The folder that `.cases` may not leave. */
-  readonly root?: string;
-}
-
 /** The samples that have `expect`, then the cases of the file that `.cases` names. */
-export function ownCases(prompt: LoadedPrompt, options: CaseOptions & PromptPlace, report: Report): WrittenCase[] {
-  const { disk, path, root = defaultRoot(path, disk) } = options;
+export function ownCases(
+  prompt: OpenPrompt,
+  options: CaseOptions & { path?: string; root?: string },
+  report: Report,
+): WrittenCase[] {
   const samples = prompt.samples.flatMap(({ name, input, args, expect }) =>
     expect ? [{ id: name, input, args, expect: toJson(expect), at: locate(expect.origin) }] : [],
   );
-  const { cases } = prompt;
-  if (!cases) return samples;
-  const read = (): WrittenCase[] =>
-    readCases(confine(cases.path, { disk, root: disk.resolve(root), from: path }), options, report);
-  return [...samples, ...(attempt(report, () => atOrigin(cases.origin, read)) ?? [])];
+  const path = attempt(report, () => prompt.casesFile());
+  if (path === undefined) return samples;
+  const inFile = attempt(report, () => atOrigin(prompt.cases?.origin, () => readCases(path, options, report)));
+  return [...samples, ...(inFile ?? [])];
 }

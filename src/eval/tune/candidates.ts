@@ -1,4 +1,5 @@
 // A candidate is an edited text of the file, loaded as any file is. What is tested is therefore what is written.
+
 import { attempt } from "../../core/errors.js";
 import { textOf } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
@@ -11,11 +12,11 @@ import type { Draft } from "../../render/draft.js";
 import { outputPlan } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
 import { writeReply } from "../../reply/write-reply.js";
+import { withValues } from "../../review/workspace.js";
 import { mergedValue } from "../../slots/layer.js";
 import { fromCode } from "../../value/from-code.js";
 import { child, dictOf, itemsOf, toJson, type Value } from "../../value/value.js";
 import { type ReadyCase, requestFor } from "../prepare.js";
-import { withValues } from "../rows.js";
 import type { Version } from "../session.js";
 import { type Changes, type EditedFile, editPrompt, listedExamples } from "./edit.js";
 import { contractFor, type Example } from "./examples.js";

@@ -1,14 +1,15 @@
 // Turns cases into worked examples, and picks those that teach the most.
+
 import { getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../core/json.js";
 import type { Draft } from "../../render/draft.js";
 import { contractOf } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
 import { type Contract, parseNow } from "../../reply/parser.js";
 import { writeReply } from "../../reply/write-reply.js";
+import { withValues } from "../../review/workspace.js";
 import { alternatives, type Shape } from "../../shape/shape.js";
 import type { Value } from "../../value/value.js";
 import type { ReadyCase } from "../prepare.js";
-import { withValues } from "../rows.js";
 import type { Scored } from "../run-case.js";
 
 export interface Example {

@@ -1,10 +1,12 @@
 // Tuning: search on some cases, then compare the winner with the file as it is, on cases that the search never saw.
+
 import { fail, type PromptError } from "../../core/errors.js";
+import { withValues } from "../../review/workspace.js";
 import { writeJson } from "../../value/write-json.js";
 import { reportOf } from "../evaluation.js";
 import { measure } from "../measure.js";
 import { checkCases, type ReadyCase, requestFor } from "../prepare.js";
-import { type WrittenCase, withValues } from "../rows.js";
+import type { WrittenCase } from "../rows.js";
 import { Session } from "../session.js";
 import type { EvalReport, Measurement } from "../types.js";
 import { type Candidate, Candidates, type PromptFile, shownInputs } from "./candidates.js";
