@@ -1,0 +1,235 @@
+import { chmodSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { jsonLines, numbered, numberIn } from "../eval/support.js";
+import { launch, slotwise } from "../support/command.js";
+import { scratch, writeFiles } from "../support/helpers.js";
+import { complete, serve } from "../support/server.js";
+
+const LABELS = ["red", "green", "blue"];
+const labelOf = (n: number) => LABELS[n % 3];
+const OUTPUT = 'output:\n  hue: { $type: "Literal[red, green, blue]", $ensure: true }\n';
+const PROMPT = `instruct: Sort it.\n${OUTPUT}`;
+const CASES = numbered(60, (n) => ({ hue: labelOf(n) }));
+const FILES = { "p.yaml": PROMPT, "c.jsonl": jsonLines(CASES) };
+
+const shownIn = (body: any): string => JSON.stringify(body.messages.filter(({ role }: any) => role === "assistant"));
+
+/** It knows a label once an earlier turn has shown it. */
+const learner = (body: any) => {
+  const label = labelOf(numberIn(body))!;
+  return { hue: shownIn(body).includes(label) ? label : "red" };
+};
+
+async function tuning(files: Record<string, string>, rule: (body: any, count: number) => unknown = learner) {
+  const folder = scratch({ ...FILES, ...files });
+  const { baseURL, requests } = await serve((response, { body }, count) => {
+    const reply = rule(body, count);
+    return typeof reply === "number" ? response.writeHead(reply).end() : complete(response, JSON.stringify(reply));
+  });
+  const model = `--base-url ${baseURL} --model m`;
+  const line = (flags: string, file = "p.yaml") => `tune ${file} --cases c.jsonl ${model} ${flags}`.trim();
+  const run = (flags = "", file?: string) => slotwise(folder, line(flags, file));
+  const report = async (flags = "", file?: string) => {
+    const { stdout, stderr } = await run(`--format json ${flags}`, file);
+    expect(stdout, stderr).not.toBe("");
+    return JSON.parse(stdout);
+  };
+  const read = (file = "p.yaml") => readFileSync(join(folder, file), "utf8");
+  return { folder, requests, model, line, run, report, read };
+}
+
+test("it shows a diff and the test, writes only with --write, and a rerun is free", async () => {
+  const { run, report, read, requests } = await tuning({});
+  const { status, stdout, stderr } = await run();
+  expect([status, read()]).toEqual([0, PROMPT]);
+  expect(stdout).toMatch(
+    /^--- a\/p\.yaml\n.*\n\+examples:\n\+ {2}\$turns:\n.*is better than p\.yaml.*Add --write/s,
+  );
+  expect(requests.length).toBeLessThanOrEqual(Number(/^At most (\d+) calls/.exec(stderr)?.[1]));
+  const calls = requests.length;
+  expect(await report("--write")).toMatchObject({
+    v: 1,
+    calls: { made: 0, cached: calls },
+    score: 1,
+    test: { verdict: "better" },
+    written: true,
+  });
+  expect(read()).toContain(`${PROMPT}examples:\n`);
+});
+
+test("the written file sends what was tested, and a case's text stays text", async () => {
+  const odd = [
+    "${x} {input}",
+    "[OUTPUT]: no",
+    " two\n\nlines \r\n",
+    "# a: [b",
+    "\u0000\u2028\uFEFF😀",
+    { $include: "x" },
+  ];
+  const cases = CASES.map((one, n) => ({ ...one, input: [odd[n % 6], one.input] }));
+  const { folder, report, model } = await tuning({ "c.jsonl": jsonLines(cases) });
+  const { split, written } = await report("--write");
+  writeFiles(folder, { "test.jsonl": jsonLines(cases.filter(({ id }) => split.test.includes(id))) });
+  const replayed = await slotwise(folder, `eval p.yaml --cases test.jsonl ${model} --offline --min-score 1`);
+  expect([written, replayed.status, (await slotwise(folder, "check p.yaml --strict")).status]).toEqual([true, 0, 0]);
+});
+
+test("the search never sees a test case, and cases with the same input stay together", async () => {
+  const twins = CASES.map((one) => ({ ...one, id: `${one.id}-twin`, input: ` ${one.input.toUpperCase()}` }));
+  const { report, requests } = await tuning({ "c.jsonl": jsonLines([...CASES, ...twins]) });
+  const { split, test: final } = await report("--seed 7");
+  expect(Object.values(split).flat().sort()).toEqual([...CASES, ...twins].map(({ id }) => id).sort());
+  expect(split.test.filter((id: string) => split.test.includes(`${id}-twin`))).toHaveLength(final.compared);
+  const searched = JSON.stringify(requests.slice(0, -2 * final.compared).map(({ body }) => body));
+  const seen = new Set([...searched.matchAll(/case-(\d+)/g)].map(([, n]) => `c${n}`));
+  expect(split.test.filter((id: string) => seen.has(id))).toEqual([]);
+});
+
+test.each([
+  [40, 0],
+  [100, 0],
+  [170, 3],
+])("it makes at most %d calls, with %d corrections of each reply", async (most, retries) => {
+  const { report, requests } = await tuning({}, () => ({}));
+  const { calls, written } = await report(`--write --no-cache --max-calls ${most} --max-retries ${retries}`);
+  expect([calls.made, written]).toEqual([requests.length, false]);
+  expect(requests.length).toBeLessThanOrEqual(most);
+});
+
+test("--max-prompt-tokens caps the prompt", async () => {
+  const { report } = await tuning({});
+  const free = await report();
+  const capped = await report(`--max-prompt-tokens ${free.tokens.after - 1}`);
+  expect(capped.tokens.after).toBeLessThan(free.tokens.after);
+  expect(capped.examples.length).toBeGreaterThan(0);
+});
+
+test.each<[string, Record<string, string>, string, string]>([
+  ["too few cases", { "c.jsonl": jsonLines(CASES.slice(0, 12)) }, "", "at least 40 cases"],
+  ["too few calls", {}, "--max-calls 20", "at least 40"],
+  ["a cap below the prompt", {}, "--max-prompt-tokens 5", "past the cap"],
+  ["a wrong label", { "c.jsonl": jsonLines([...CASES, { input: "x", expect: { hue: "pink" } }]) }, "", "c.jsonl:61"],
+])("%s is said before any call", async (_name, files, flags, words) => {
+  const { run, requests } = await tuning(files);
+  expect([await run(flags), requests]).toMatchObject([{ status: 1, stderr: expect.stringContaining(words) }, []]);
+});
+
+test("a field that the cases lack comes from the model's own passing replies", async () => {
+  const prompt = PROMPT.replace("output:\n", "output:\n  why: { $type: str, $ensure: true }\n");
+  const rule = (body: any) => ({
+    why: `mine ${numberIn(body)}`,
+    hue: shownIn(body) === "[]" ? "red" : labelOf(numberIn(body)),
+  });
+  const { report, read } = await tuning({ "p.yaml": prompt }, rule);
+  const { examples } = await report("--write");
+  expect(examples.length).toBeGreaterThan(0);
+  for (const id of examples)
+    expect(read()).toContain(`{ why: mine ${id.slice(1)}, hue: ${labelOf(Number(id.slice(1)))} }`);
+});
+
+test("examples come from the mistakes that remain", async () => {
+  // A tenth of the cases are of a kind that the model gets right only after it has seen three of them.
+  const isRare = (n: number) => n % 10 === 0;
+  const rule = (body: any) => {
+    const rareShown = [...JSON.stringify(body).matchAll(/case-\d*0\b/g)].length - 1;
+    return isRare(numberIn(body)) && rareShown < 3 ? { hue: labelOf(numberIn(body) + 1) } : learner(body);
+  };
+  const { report } = await tuning({ "c.jsonl": jsonLines(numbered(300, (n) => ({ hue: labelOf(n) }))) }, rule);
+  expect((await report()).score).toBe(1);
+});
+
+test("a candidate that the server refuses is dropped", async () => {
+  const { report } = await tuning({}, (body) => (body.response_format ? 400 : learner(body)));
+  expect(await report("--write")).toMatchObject({ score: 1, written: true });
+});
+
+test("a server that refuses everything is an error", async () => {
+  const { run, read } = await tuning({}, () => 401);
+  expect(await run("--write")).toMatchObject({ status: 1, stderr: expect.stringContaining("25 failures") });
+  expect(read()).toBe(PROMPT);
+});
+
+test("where the file is right already, nothing changes", async () => {
+  const { run, read } = await tuning({}, (body) => ({ hue: labelOf(numberIn(body)) }));
+  expect([(await run("--write")).stdout, read()]).toEqual([expect.stringContaining("none did better"), PROMPT]);
+});
+
+test("a killed run resumes from the cache", async () => {
+  const { folder, line, report, requests } = await tuning({}, (body, count) => {
+    if (count === 50) child.kill("SIGKILL");
+    return learner(body);
+  });
+  const { child, ended } = launch(folder, line("--concurrency 1").split(" "));
+  await ended;
+  expect((await report()).calls).toEqual({ cached: 49, made: requests.length - 50 });
+});
+
+describe("the file", () => {
+  test("is not written if it changed meanwhile", async () => {
+    const { folder, run, read } = await tuning({}, (body, count) => {
+      if (count === 5) writeFiles(folder, { "p.yaml": `# Mine.\n${PROMPT}` });
+      return learner(body);
+    });
+    expect(await run("--write")).toMatchObject({ status: 1, stderr: expect.stringContaining("changed while") });
+    expect(read()).toBe(`# Mine.\n${PROMPT}`);
+  });
+
+  test("keeps its BOM, line ends, layout, mode and link", async () => {
+    const text = `\uFEFF# Top.\ninstruct:   'Sort it.'   # Why.\n\n${OUTPUT}# End.\n`.replaceAll("\n", "\r\n");
+    const { folder, report, read } = await tuning({ "p.yaml": text });
+    chmodSync(join(folder, "p.yaml"), 0o640);
+    symlinkSync("p.yaml", join(folder, "link.yaml"));
+    await report("--write", "link.yaml");
+    expect(read().replace(/examples:\r\n(?: .*\r\n)+/, "")).toBe(text);
+    expect([read() === text, lstatSync(join(folder, "p.yaml")).mode & 0o777]).toEqual([false, 0o640]);
+  });
+
+  const OWN = "{ input: mine, output: { hue: red } }";
+  const JSON_PROMPT = { instruct: "Sort it.", output: { hue: "Literal[red, green, blue]" } };
+  /** It needs both kinds of change, and the prompt's own example if there is one. */
+  const demanding = (own: boolean) => (body: any) =>
+    body.response_format && JSON.stringify(body).includes("mine") === own ? learner(body) : { hue: "red" };
+
+  test.each<[string, string, string, string[], string?]>([
+    [
+      "a list with comments",
+      "p.yaml",
+      `examples: # A.\n  # B.\n  - ${OWN} # C.\n# D.\n${PROMPT}`,
+      ["# A.", "# B.", "# C.", "# D.", "mine"],
+    ],
+    ["turns", "p.yaml", `${PROMPT}examples:\n  $turns:\n    - ${OWN} # C.`, ["# C.", "mine"]],
+    ["a flow list", "p.yaml", `examples: [${OWN}]\n${PROMPT}`, ["mine"]],
+    ["an empty key", "p.yaml", `examples:\n${PROMPT}`, []],
+    ["a parent's examples and output", "p.yaml", ".extends: base.yaml\n", ["mine", "output.$native: true"]],
+    ["the agent's output", "p.yaml", `.agent:\n${PROMPT.replace(/^(?=.)/gm, "    ")}`, ["\n      $native: true"]],
+    ["a block", "p.yaml", `.execution:\n${`${PROMPT}examples: [${OWN}]`.replace(/^/gm, "  ")}`, ["mine"]],
+    ["a last text without a line end", "p.yaml", `${OUTPUT}instruct: |\n  Sort it.`, []],
+    [
+      "a flow output",
+      "p.yaml",
+      'instruct: Sort it.\noutput: { hue: "Literal[red, green, blue]", $native: false }',
+      ["$native: true }"],
+    ],
+    [
+      "anchors that another prompt shares",
+      "p.yaml",
+      `a:\n  instruct: A.\n  examples: &e [${OWN}]\n  output: &o { hue: "Literal[red, green, blue]" }\nb:\n  instruct: B.\n  examples: *e\n  output: *o\nc:\n  instruct: C.\n`,
+      [`&e [${OWN}]\n  output: &o { hue: "Literal[red, green, blue]" }\n`, "mine", "\nc:\n  instruct: C.\n"],
+      "--key b",
+    ],
+    ["JSON", "p.json", JSON.stringify(JSON_PROMPT, undefined, "\t"), ['\t\t"$native": true']],
+    [
+      "JSON5",
+      "p.json5",
+      `// Top.\n{ instruct: 'Sort it.', examples: [{ input: 'mine', output: { hue: 'red' } }], output: ${JSON.stringify(JSON_PROMPT.output)}, /* End. */ }`,
+      ["// Top.", "/* End. */", "mine"],
+    ],
+  ])("may have %s", async (_name, file, text, kept, key = "") => {
+    const base = `${PROMPT}examples: [${OWN}]\n`;
+    const { report, read } = await tuning({ [file]: text, "base.yaml": base }, demanding(kept.includes("mine")));
+    expect(await report(`--write ${key}`.trim(), file)).toMatchObject({ written: true, score: 1 });
+    for (const part of kept) expect(read(file)).toContain(part);
+    expect(read("base.yaml")).toBe(base);
+  });
+});
