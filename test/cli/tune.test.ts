@@ -43,9 +43,7 @@ test("it shows a diff and the test, writes only with --write, and a rerun is fre
   const { run, report, read, requests } = await tuning({});
   const { status, stdout, stderr } = await run();
   expect([status, read()]).toEqual([0, PROMPT]);
-  expect(stdout).toMatch(
-    /^--- a\/p\.yaml\n.*\n\+examples:\n\+ {2}\$turns:\n.*is better than p\.yaml.*Add --write/s,
-  );
+  expect(stdout).toMatch(/^--- a\/p\.yaml\n.*\n\+examples:\n\+ {2}\$turns:\n.*is better than p\.yaml.*Add --write/s);
   expect(requests.length).toBeLessThanOrEqual(Number(/^At most (\d+) calls/.exec(stderr)?.[1]));
   const calls = requests.length;
   expect(await report("--write")).toMatchObject({

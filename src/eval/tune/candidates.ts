@@ -1,13 +1,13 @@
 // A candidate is an edited text of the file, loaded as any file is. What is tested is therefore what is written.
 
 import { attempt } from "../../core/errors.js";
+import { estimateTokens } from "../../core/estimate-tokens.js";
 import { textOf } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
 import { type Document, openDocument } from "../../files/document.js";
 import { toFileValue } from "../../files/write.js";
 import type { ConcreteFormat } from "../../formats/choose.js";
 import type { Disk } from "../../io/disk.js";
-import { estimateTokens } from "../../memory/window.js";
 import type { Draft } from "../../render/draft.js";
 import { outputPlan } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
