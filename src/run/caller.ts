@@ -4,7 +4,7 @@ import type { CallOutcome } from "../core/hooks.js";
 import type { Limits } from "../core/limits.js";
 import type { CallRecord, Model, ModelOptions, ModelRequest } from "../core/model.js";
 import type { StreamEvent } from "./events.js";
-import { ModelCall } from "./model-call.js";
+import { ModelCall, type Signals } from "./model-call.js";
 import type { Hooked } from "./run-tool.js";
 import { abandoned, copyOf, Watchers } from "./watch.js";
 
@@ -21,13 +21,13 @@ export class Caller {
   readonly #model: Model;
   readonly #limits: Limits;
   readonly #hooked: Hooked | undefined;
-  readonly #signal: AbortSignal;
+  readonly #signals: Signals;
 
-  constructor(model: Model, limits: Limits, hooked: Hooked | undefined, signal: AbortSignal) {
+  constructor(model: Model, limits: Limits, hooked: Hooked | undefined, signals: Signals) {
     this.#model = model;
     this.#limits = limits;
     this.#hooked = hooked;
-    this.#signal = signal;
+    this.#signals = signals;
   }
 
   /** `hear` gives the events for a piece of the reply's text. Without it, nothing is yielded. */
@@ -35,7 +35,7 @@ export class Caller {
     const { provider } = this.#model;
     const model = nameAsked(this.#model, request.options);
     const hooked = this.#hooked;
-    const watchers = hooked && new Watchers<CallOutcome>("call", this.#signal);
+    const watchers = hooked && new Watchers<CallOutcome>("call", this.#signals.caller);
     let call: ModelCall | undefined;
     let record: CallRecord | undefined;
     let failure: PromptError | undefined;
@@ -59,7 +59,7 @@ export class Caller {
         await watchers?.begin(hooked.hooks, (set) =>
           set.call?.({ request: copyOf(request), model, provider }, hooked.run),
         );
-      call = new ModelCall(this.#model, request, this.#limits, this.#signal);
+      call = new ModelCall(this.#model, request, this.#limits, this.#signals);
       for (let event = await call.next(); event; event = await call.next()) {
         if (hear) yield* event.type === "text" ? hear(event.text) : [event];
       }

@@ -9,6 +9,7 @@ import type { OfferedTool } from "../render/offered-tools.js";
 import { DROPPED_KEY } from "../reply/coerce.js";
 import { issueText, type Outcome, parseLater } from "../reply/parser.js";
 import type { Shape } from "../shape/shape.js";
+import { copyOf } from "./watch.js";
 
 export interface CheckedCall {
   /** The call as the conversation keeps it. Its input is always an object, since providers refuse anything else. */
@@ -47,7 +48,7 @@ export async function checkCall(
     : result.error.issues;
   // The tool may change its input, and the conversation must keep what the model sent.
   if (result.ok && issues.length === 0)
-    return { call: { ...call, input: structuredClone(coerced ?? {}) }, tool: known.tool, input: result.data };
+    return { call: { ...call, input: copyOf(coerced ?? {}) }, tool: known.tool, input: result.data };
   const faults = issues.slice(0, ISSUES_TOLD).map(issueText).join("; ") || "they are too long or too deeply nested";
   return refused(
     `Error: the arguments ${excerpt(text)} were not accepted, and the tool was not run: ${faults}. Call the tool again with corrected arguments.`,

@@ -4,6 +4,7 @@ import type { FailedAttempt, PromptError } from "../core/errors.js";
 import type { Message, ToolCall } from "../core/messages.js";
 import type { Model, ModelRequest, PromptRecord, Repair, RunResult } from "../core/model.js";
 import { totalUsage } from "../core/usage.js";
+import { overBudget } from "../render/fit/allowance.js";
 import type { Rendering } from "../render/request.js";
 import { parseLater } from "../reply/parser.js";
 import { readReply, TEXT_SHAPE } from "../reply/read-reply.js";
@@ -11,7 +12,7 @@ import { ReplyStream } from "../reply/stream-parser.js";
 import { Caller } from "./caller.js";
 import { gaveUp } from "./correction.js";
 import type { StreamEvent } from "./events.js";
-import type { ModelCall } from "./model-call.js";
+import type { ModelCall, Signals } from "./model-call.js";
 import type { Hooked } from "./run-tool.js";
 import { ToolRounds } from "./tool-rounds.js";
 import { Transcript } from "./transcript.js";
@@ -25,9 +26,10 @@ export interface Setup {
   readonly prompt: PromptRecord;
   readonly hooked: Hooked | undefined;
   readonly isStreamed: boolean;
-  readonly signal: AbortSignal;
+  readonly signals: Signals;
 }
 
+const SILENT = { text: "", reasoning: "" };
 const CORRECTABLE = ["no_payload", "missing", "invalid"];
 
 const replyOf = ({ providerData }: ModelCall, content: string): Message =>
@@ -48,16 +50,16 @@ export class Exchange {
   #last: Message | undefined;
 
   constructor(setup: Setup) {
-    const { model, rendering, hooked, signal } = setup;
+    const { model, rendering, hooked, signals } = setup;
     const followUp = rendering.composition.followUp.map(({ message }) => ({ ...message }));
     this.#setup = setup;
-    this.#caller = new Caller(model, rendering.contract.limits, hooked, signal);
+    this.#caller = new Caller(model, rendering.contract.limits, hooked, signals);
     this.#transcript = new Transcript(rendering.request.messages, followUp);
     this.#tools = new ToolRounds(rendering, this.#transcript, hooked);
   }
 
   async *events(): AsyncGenerator<Event, Result> {
-    const { rendering, signal } = this.#setup;
+    const { rendering, signals } = this.#setup;
     for (;;) {
       const call = yield* this.#caller.send(this.#nextRequest(), this.#listen());
       const { finishReason } = call;
@@ -70,7 +72,7 @@ export class Exchange {
       }
       const missingCall = isWhole && this.#tools.missingCall();
       if (missingCall) throw this.#endWith(call, missingCall);
-      const outcome = await abortable(parseLater(call.text.text, rendering.contract, { finishReason }), signal);
+      const outcome = await abortable(parseLater(call.text.text, rendering.contract, { finishReason }), signals.caller);
       if (this.live) yield* this.#drain(this.live.settle(outcome));
       const { result, text = call.text.text } = outcome;
       if (result.ok) {
@@ -94,10 +96,17 @@ export class Exchange {
     };
   }
 
+  /** The first request was fitted when it was rendered. A later one makes room by dropping failed attempts. */
   #nextRequest(): ModelRequest {
+    const { rendering } = this.#setup;
     const { choice } = this.#tools;
-    const messages = this.#transcript.messages.map((message) => ({ ...message }));
-    return { ...this.#setup.rendering.request, messages, ...(choice && { toolChoice: choice }) };
+    for (;;) {
+      const messages = this.#transcript.messages.map((message) => ({ ...message }));
+      const request = { ...rendering.request, messages, ...(choice && { toolChoice: choice }) };
+      const excess = this.#caller.calls.length > 0 && overBudget(rendering, request);
+      if (!excess) return request;
+      if (!this.#transcript.dropOldestAttempt()) throw excess;
+    }
   }
 
   #listen(): ((text: string) => Event[]) | undefined {
@@ -119,11 +128,14 @@ export class Exchange {
 
   /** Gives a result where some calls are left for the caller to answer. */
   async *#toolRound(call: ModelCall): AsyncGenerator<Event, Result | undefined> {
-    const { rendering, signal } = this.#setup;
+    const { rendering, signals } = this.#setup;
     if (this.live) yield* this.#drain(this.live.discard());
-    const { text, reasoning } = readReply(call.text.text, { shape: TEXT_SHAPE, limits: rendering.contract.limits });
+    const { text, reasoning } =
+      call.text.length === 0
+        ? SILENT
+        : readReply(call.text.text, { shape: TEXT_SHAPE, limits: rendering.contract.limits });
     this.#reasoning.push(reasoning);
-    const waiting = yield* this.#tools.run(replyOf(call, text), call.toolCalls, signal);
+    const waiting = yield* this.#tools.run(replyOf(call, text), call.toolCalls, signals.run);
     if (waiting.length === 0) return undefined;
     return { status: "tool-calls", data: undefined, ...this.#details(text, [], waiting) };
   }

@@ -61,7 +61,8 @@ export class Run {
       const draft = await resolveDraft(this.#draft, signal);
       const rendered = sendable(renderRequest(draft));
       const rendering = dropsName ? { ...rendered, request: withoutModelName(rendered.request) } : rendered;
-      this.#exchange = new Exchange({ model, rendering, prompt, hooked, isStreamed: this.#isStreamed, signal });
+      const signals = { run: signal, caller: this.#options.signal };
+      this.#exchange = new Exchange({ model, rendering, prompt, hooked, isStreamed: this.#isStreamed, signals });
       const result = yield* this.#exchange.events();
 
       // The hooks come first, so that one that throws leaves memory as it was.

@@ -9,6 +9,13 @@ import type { ToolCall } from "../core/messages.js";
 import type { CallRecord, FinishReason, Model, ModelEvent, ModelRequest, ResponseDetails } from "../core/model.js";
 import { responseOf } from "../core/usage.js";
 
+/** A run's two signals. Waits heed only the caller's, so that a run without one pays for no listeners. */
+export interface Signals {
+  /** Aborts with the caller's, and when the run ends. */
+  readonly run: AbortSignal;
+  readonly caller: AbortSignal | undefined;
+}
+
 type Written = Extract<ModelEvent, { text: string }>;
 
 export class ModelCall {
@@ -20,20 +27,20 @@ export class ModelCall {
   details: ResponseDetails = {};
   readonly #open: () => AsyncIterable<ModelEvent>;
   readonly #limits: Limits;
-  readonly #signal: AbortSignal;
-  readonly #release: () => void;
+  readonly #signal: AbortSignal | undefined;
+  readonly #release: (() => void) | undefined;
   readonly #started = performance.now();
   #events: AsyncIterator<ModelEvent> | undefined;
   #interrupt: ((error: PromptError) => void) | undefined;
   #firstTokenMs: number | undefined;
   #size = 0;
 
-  constructor(model: Model, request: ModelRequest, limits: Limits, signal: AbortSignal) {
-    const options = { signal, replyBytes: limits.replyBytes, onOutput: () => this.#noteOutput() };
+  constructor(model: Model, request: ModelRequest, limits: Limits, { run, caller }: Signals) {
+    const options = { signal: run, replyBytes: limits.replyBytes, onOutput: () => this.#noteOutput() };
     this.#open = () => model.stream(request, options);
     this.#limits = limits;
-    this.#signal = signal;
-    this.#release = onAbort(signal, () => this.#interrupt?.(abortError(signal)));
+    this.#signal = caller;
+    this.#release = caller && onAbort(caller, () => this.#interrupt?.(abortError(caller)));
   }
 
   /** The next piece of text or reasoning, or nothing once the reply has finished. Every failure is a `PromptError`. */
@@ -58,7 +65,7 @@ export class ModelCall {
 
   /** `asked` names the model where the provider has not. */
   end(asked: string | undefined): CallRecord {
-    this.#release();
+    this.#release?.();
     // Not awaited: a model that ignores the signal must not hold up the abort.
     Promise.resolve(this.#events?.return?.()).catch(() => {});
     const { model = asked, responseId, usage } = this.details;
@@ -68,11 +75,16 @@ export class ModelCall {
 
   #step(): Promise<IteratorResult<ModelEvent>> {
     throwIfAborted(this.#signal);
+    if (!this.#signal) return this.#pull();
     return new Promise((resolve, reject) => {
       this.#interrupt = reject;
-      this.#events ??= this.#open()[Symbol.asyncIterator]();
-      Promise.resolve(this.#events.next()).then(resolve, reject);
+      Promise.resolve(this.#pull()).then(resolve, reject);
     });
+  }
+
+  #pull(): Promise<IteratorResult<ModelEvent>> {
+    this.#events ??= this.#open()[Symbol.asyncIterator]();
+    return this.#events.next();
   }
 
   #write(event: Written): Written {

@@ -6,6 +6,7 @@ import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { ToolCall } from "../core/messages.js";
 import { copyJson } from "../prompts/messages.js";
+import type { ToolContext } from "../tools/tools.js";
 import type { CheckedCall } from "./check-call.js";
 import { copyOf, hookError } from "./watch.js";
 
@@ -31,11 +32,9 @@ export interface Answer {
 
 export async function answerCall(checked: CheckedCall, surroundings: Surroundings): Promise<Answer> {
   const { call, tool, input, complaint } = checked;
-  const { hooked, metadata, limits } = surroundings;
+  const { hooked, metadata, limits, signal } = surroundings;
   const run = tool?.run?.bind(tool);
   if (!run) return { content: complaint, hasRun: false };
-  // A signal of its own, so that many calls can each listen without Node's warning.
-  const { signal } = linkedController(surroundings.signal).controller;
   const thrownByTool = new Set<unknown>();
   const returnedByTool = new Set<unknown>();
   let hasRun = false;
@@ -44,7 +43,7 @@ export async function answerCall(checked: CheckedCall, surroundings: Surrounding
     throwIfAborted(signal);
     hasRun = true;
     try {
-      const result = await abortable(run?.(input as never, { signal, metadata, toolCallId: call.id }), signal);
+      const result = await run?.(input as never, contextOf(call, metadata, signal));
       returnedByTool.add(result);
       return result;
     } catch (cause) {
@@ -56,7 +55,10 @@ export async function answerCall(checked: CheckedCall, surroundings: Surrounding
   let result: unknown;
   try {
     throwIfAborted(signal);
-    result = await abortable(hooked ? throughHooks(hooked, call, runTool) : runTool(), signal);
+    result = await abortable(
+      hooked ? throughHooks(hooked, call, () => abortable(runTool(), signal)) : runTool(),
+      signal,
+    );
   } catch (cause) {
     throwIfAborted(signal);
     throw thrownByTool.has(cause) ? toolError(call, cause) : hookError("tool", cause);
@@ -68,6 +70,19 @@ export async function answerCall(checked: CheckedCall, surroundings: Surrounding
   } catch (cause) {
     throw returnedByTool.has(result) ? toolError(call, cause) : hookError("tool", cause);
   }
+}
+
+/** A call that asks gets a signal of its own, so that many can listen without Node's warning. */
+function contextOf({ id }: ToolCall, metadata: JsonObject, runSignal: AbortSignal): ToolContext {
+  let own: AbortSignal | undefined;
+  return {
+    get signal() {
+      own ??= linkedController(runSignal).controller.signal;
+      return own;
+    },
+    metadata,
+    toolCallId: id,
+  };
 }
 
 function throughHooks({ hooks, run }: Hooked, call: ToolCall, runTool: () => Promise<unknown>): Promise<unknown> {

@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { createAgent, field, oneOf, tool } from "slotwise";
+import { createAgent, createMemory, field, file, jsonSchema, oneOf, tool } from "slotwise";
 import { fromAiSdk } from "slotwise/ai-sdk";
 import { openaiCompatible } from "slotwise/openai";
-import { beforeAll, describe, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { slotwise } from "../support/command.js";
 import { collect, rejectionOf, scratch } from "../support/helpers.js";
 import { freePort, startServer } from "../support/processes.js";
@@ -20,14 +20,15 @@ const SHAPE = {
   urgent: "bool",
 };
 
+function startLlama(port: number, ...more: string[]) {
+  const options = ["-m", ".cache/tiny.gguf", "--host", "127.0.0.1", "--port", port, "-c", 8192, "-t", 1, "-np", 1];
+  return startServer("llama-server", [...options, "--offline", ...more], /listening on/);
+}
+
 beforeAll(() => {
   mkdirSync(".cache", { recursive: true });
   execFileSync(process.execPath, ["test/real/make-tiny-gguf.mjs", ".cache/tiny.gguf"]);
-  return startServer(
-    "llama-server",
-    ["-m", ".cache/tiny.gguf", "--host", "127.0.0.1", "--port", port, "-c", 8192, "-t", 1, "-np", 1, "--offline"],
-    /listening on/,
-  );
+  return startLlama(port);
 });
 
 describe.each([
@@ -87,6 +88,46 @@ describe.each([
         .join(" "),
     ).toMatch(/^(?:assistant (?:tool )+)+assistant$/);
   });
+});
+
+test("a tool that is forced by name is called, though its schema has references and patterns", async () => {
+  const place = { type: "object", properties: { zip: { type: "string", pattern: "^\\d*" } } };
+  const input = jsonSchema({
+    type: "object",
+    properties: { isUp: { type: "boolean" }, at: { $ref: "#/$defs/place" } },
+    required: ["isUp"],
+    $defs: { place },
+  });
+  const agent = createAgent({ model: openaiCompatible({ baseURL, model: "tiny", headers }) });
+  const draft = agent.tools([tool({ name: "other" }), tool({ name: "report", input })]).toolChoice("report");
+  const { toolCalls } = await draft.input("x").options({ seed: 1, maxTokens: 2000 }).run();
+  expect(toolCalls[0]).toMatchObject({ name: "report", input: { isUp: expect.any(Boolean) } });
+});
+
+test("a template that wants one system message and alternating roles takes every request", async () => {
+  const template = `{% for m in messages %}
+    {% set wanted = "system" if loop.first else "user" if loop.index0 % 2 == 1 else "assistant" %}
+    {% if messages[0].role == "system" and m.role != wanted %}{{ raise_exception("Roles are out of order") }}{% endif %}
+    <|im_start|>{{ m.role }} {{ m.content }}<|im_end|>{% endfor %}<|im_start|>assistant`;
+  const strictPort = await freePort();
+  onTestFinished(await startLlama(strictPort, "--jinja", "--chat-template", template));
+  const model = openaiCompatible({
+    baseURL: `http://127.0.0.1:${strictPort}/v1`,
+    model: "tiny",
+    headers,
+    maxRetries: 0,
+  });
+  const chat = createAgent({ model })
+    .system("You help.")
+    .developer("Be brief.")
+    .memory(createMemory(), { id: "a", maxMessages: 3 })
+    .attachment(file(Buffer.from("# Notes"), { filename: "notes.md" }))
+    .output({ isUp: field("bool", undefined, true) }, { native: true })
+    .options({ seed: 1, maxTokens: 400 });
+  for (const input of ["One?", "Two?", "Three?"])
+    expect(await chat.input(input).start()).toEqual({ isUp: expect.any(Boolean) });
+  const outOfOrder = chat.chatHistory([{ role: "user", content: "Sent as given." }]).input("Four?");
+  expect((await rejectionOf(outOfOrder.start())).message).toContain("Roles are out of order");
 });
 
 test("the command runs a prompt file", async () => {

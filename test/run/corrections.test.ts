@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { createAgent, createMemory, field, tool } from "slotwise";
 import { scriptedModel } from "slotwise/testing";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { rejectionOf } from "../support/helpers.js";
 
 const GOOD = '{"n": 1}';
@@ -71,5 +71,24 @@ test("the last error says how often the model was asked, and what the run cost",
     usage: { inputTokens: 10, outputTokens: 2, cachedTokens: 4 },
     calls: [{ finishReason: "stop" }, { finishReason: "stop" }],
     prompt: { hash: expect.any(String) },
+  });
+});
+
+describe("under a budget", () => {
+  const budget = { contextTokens: 2500, trim: [], countTokens: (text: string) => text.length };
+  const long = (letter: string) => letter.repeat(1200);
+
+  test("a correction that would not fit drops earlier attempts", async () => {
+    const { model, draft, roles } = asking([long("a"), long("b"), GOOD]);
+    expect(await draft.budget(budget).run()).toMatchObject({ attempts: 3, trimmed: [] });
+    expect([roles(), model.requests[2]!.messages[2]!.content]).toEqual([["su", "suau", "suau"], long("b")]);
+  });
+
+  test.each([
+    ["a correction", "a".repeat(3000)],
+    ["a tool round", CALL],
+  ])("%s that cannot fit is not sent", async (_name, reply) => {
+    const { model, draft } = asking([reply, GOOD], "r".repeat(3000));
+    expect([(await rejectionOf(draft.budget(budget).start())).code, model.requests.length]).toEqual(["over-budget", 1]);
   });
 });
