@@ -10,18 +10,23 @@ export function toBase64(bytes: Uint8Array): string {
   return slices.join("");
 }
 
-export const byteCount = (base64: string): number =>
-  Math.floor((base64.length * 3) / 4) - (base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0);
+const paddingOf = (base64: string): number => (base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0);
+
+export const byteCount = (base64: string): number => Math.floor((base64.length * 3) / 4) - paddingOf(base64);
 
 export function bytesOf(base64: string): Uint8Array {
-  const binary = atob(base64);
+  const binary = atob(base64.replaceAll("=", ""));
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;
 }
 
 /** Enough of the bytes to tell their type. */
-export function startOf(base64: string): Uint8Array {
-  const start = base64.slice(0, 1024).replaceAll("=", "");
-  return bytesOf(start.length % 4 === 1 ? start.slice(0, -1) : start);
+export const startOf = (base64: string): Uint8Array => bytesOf(base64.slice(0, 1024));
+
+/** Padding may be left out, but a lone last character holds no byte. */
+export function isBase64(data: unknown): data is string {
+  if (typeof data !== "string") return false;
+  const unpadded = data.slice(0, data.length - paddingOf(data));
+  return unpadded.length % 4 !== 1 && !/[^A-Za-z0-9+/]/.test(unpadded);
 }

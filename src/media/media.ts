@@ -6,7 +6,7 @@ import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js"
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
 import { localDisk, readBytes } from "../io/read.js";
-import { byteCount, startOf, toBase64 } from "./base64.js";
+import { byteCount, isBase64, startOf, toBase64 } from "./base64.js";
 import { declaredType, mediaTypeOf, typeByName } from "./media-types.js";
 
 /** An http(s) or data URL, bytes, or a file. */
@@ -80,11 +80,7 @@ export function fromBytes(
 }
 
 function fromBase64(type: MediaPart["type"], data: unknown, options: MediaOptions, limits: Limits): MediaPart {
-  if (
-    typeof data !== "string" ||
-    /[^A-Za-z0-9+/]/.test(data.slice(0, -2)) ||
-    !/^[A-Za-z0-9+/=]*$/.test(data.slice(-2))
-  ) {
+  if (!isBase64(data)) {
     fail(
       "invalid-value",
       `The data of the ${type} is not base64.`,

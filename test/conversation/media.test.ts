@@ -81,6 +81,7 @@ test("a request's data may give a URL, but never picks a file", () => {
 test.each<[string, any, string]>([
   ["a path as a string", image("chart.png"), "{ path }"],
   ["another scheme", image("ftp://media.example/a.png"), "not an http(s) URL"],
+  ["base64 that is cut short", file("data:text/plain;base64,aGVsb"), "not base64"],
   ["bytes of no known type", file(new Uint8Array([1, 2, 3])), "mediaType"],
   ["a PDF as an image", image(Buffer.from("%PDF-1.7\n")), "attach it as a file"],
   ["a missing file", file({ path: "none.pdf" }), "none.pdf was not found"],
