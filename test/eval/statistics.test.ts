@@ -12,7 +12,7 @@ const changes = (wins: number, losses: number, ties = 0) => [
 ];
 const near = (values: number[], digits: number) => values.map((value) => expect.closeTo(value, digits));
 
-// The examples of Newcombe, Statistics in Medicine 17 (1998), 857-872.
+// Newcombe's well-known examples of 1998.
 test.each([
   [81, 263, 0.2553, 0.3662],
   [15, 148, 0.0624, 0.1605],
@@ -22,7 +22,7 @@ test.each([
   expect(wilsonInterval(passed, total)).toEqual(near(interval, 4));
 });
 
-// The data of Fagerland, Lydersen and Laake, Statistics in Medicine 33 (2014), 2850-2875.
+// -6/23 ± 1.96 √((10/23 - (6/23)²) / 23)
 test("Bonett and Price's interval of 1 win and 7 losses in 21", () => {
   expect(differenceInterval(changes(1, 7, 13))).toEqual(near([-0.508, -0.013], 3));
 });

@@ -1,17 +1,15 @@
 // A candidate is an edited text of the file, loaded as any file is. What is tested is therefore what is written.
 
+import { TokenCounter } from "../../core/count-tokens.js";
 import { attempt } from "../../core/errors.js";
-import { estimateTokens } from "../../core/estimate-tokens.js";
-import { textOf } from "../../core/messages.js";
-import type { ModelRequest } from "../../core/model.js";
 import { type Document, openDocument } from "../../files/document.js";
 import { toFileValue } from "../../files/write.js";
 import type { ConcreteFormat } from "../../formats/choose.js";
 import type { Disk } from "../../io/disk.js";
 import type { Draft } from "../../render/draft.js";
+import { requestTokens } from "../../render/fit/request-tokens.js";
 import { outputPlan } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
-import { writeReply } from "../../reply/write-reply.js";
 import { withValues } from "../../review/workspace.js";
 import { mergedValue } from "../../slots/layer.js";
 import { fromCode } from "../../value/from-code.js";
@@ -19,7 +17,7 @@ import { child, dictOf, itemsOf, toJson, type Value } from "../../value/value.js
 import { type ReadyCase, requestFor } from "../prepare.js";
 import type { Version } from "../session.js";
 import { type Changes, type EditedFile, editPrompt, listedExamples } from "./edit.js";
-import { contractFor, type Example } from "./examples.js";
+import { type Example, writableIn } from "./examples.js";
 
 /** All that a candidate chooses, beside which examples it adds. */
 export interface Style {
@@ -51,11 +49,6 @@ export interface PromptFile {
 
 /** Unless a cap is given, a prompt grows by no more, so that a short one still fits a context of 2,048 tokens. */
 const DEFAULT_GROWTH = 1400;
-const TOKENS_PER_MESSAGE = 5;
-
-function tokensOf({ messages }: ModelRequest): number {
-  return messages.reduce((total, { content }) => total + estimateTokens(textOf(content)) + TOKENS_PER_MESSAGE, 0);
-}
 
 export function ownExamples({ layers }: Draft): readonly Value[] {
   return itemsOf(mergedValue(layers, "examples"));
@@ -68,6 +61,7 @@ export class Candidates {
   readonly #file: PromptFile;
   readonly #edited: EditedFile;
   readonly #longest: ReadyCase;
+  readonly #counter = new TokenCounter(undefined);
   /** Two texts that send the same request are one candidate. */
   readonly #byRequest = new Map<string, Candidate>();
 
@@ -90,11 +84,13 @@ export class Candidates {
   /** Whether an example is short enough to leave room for another. */
   hasRoomFor({ input, output }: Example): boolean {
     const room = this.maxTokens - (ownExamples(this.#file.draft).length > 0 ? 0 : this.current.tokens);
-    return estimateTokens(JSON.stringify([toJson(input), output])) <= room / 2;
+    return this.#counter.count(JSON.stringify([toJson(input), output])) <= room / 2;
   }
 
   /** With as many of the examples, from the first, as the cap allows. `undefined` where it cannot be made. */
-  make(style: Style, ranked: readonly Example[]): Candidate | undefined {
+  make(style: Style, offered: readonly Example[]): Candidate | undefined {
+    const bare = this.#build({ ...style, asTurns: false }, []);
+    const ranked = offered.flatMap((example) => (bare && writableIn(bare.draft, example)) ?? []);
     const whole = this.#build(style, ranked);
     if (!whole || whole.tokens <= this.maxTokens) return whole;
     let [fits, exceeds] = [-1, ranked.length];
@@ -116,7 +112,6 @@ export class Candidates {
         const document = editPrompt(this.#edited, this.#changes(style, examples));
         const draft = document && this.#file.load(document);
         if (!document || !draft) return undefined;
-        if (examples.some(({ output, from }) => writeReply(output, contractFor(draft, from)).problem)) return undefined;
         return this.#register({ name: `${this.#file.name}, tuned`, draft, style, examples, document });
       },
     );
@@ -147,7 +142,10 @@ export class Candidates {
   #register(candidate: Omit<Candidate, "tokens">): Candidate {
     const request = requestFor(withValues(candidate.draft, this.#longest), this.#longest);
     const key = JSON.stringify(request);
-    const known = this.#byRequest.get(key) ?? { ...candidate, tokens: tokensOf(request) };
+    const known = this.#byRequest.get(key) ?? {
+      ...candidate,
+      tokens: requestTokens(request.messages, request, this.#counter),
+    };
     this.#byRequest.set(key, known);
     return known;
   }

@@ -20,7 +20,7 @@ export interface Example {
   readonly lessons: readonly string[];
 }
 
-export const contractFor = (draft: Draft, one: ReadyCase): Contract => contractOf(new Resolver(withValues(draft, one)));
+const contractFor = (draft: Draft, one: ReadyCase): Contract => contractOf(new Resolver(withValues(draft, one)));
 
 /**
  * The case's labels, completed by `passing`, a reply that met them. Without one, a case that leaves out a required
@@ -35,6 +35,12 @@ export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Examp
   const fitting = output === undefined ? undefined : asReply(output, contract);
   if (fitting === undefined) return undefined;
   return { from: one, input, output: fitting, lessons: [...new Set(lessonsOf(contract.shape, fitting, ""))] };
+}
+
+/** The example as this draft's format can write it, if it can. */
+export function writableIn(draft: Draft, example: Example): Example | undefined {
+  const output = asReply(example.output, contractFor(draft, example.from));
+  return output === undefined ? undefined : { ...example, output };
 }
 
 /** The labels keep their own spelling, and the reply gives the rest. */
