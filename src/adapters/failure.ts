@@ -62,7 +62,8 @@ const FIXES: readonly (readonly [applies: (failure: Failure) => boolean, fix: st
 ];
 
 export function requestError(server: string, failure: Failure, cause?: unknown): PromptError {
-  const { reason, status, providerCode } = failure;
+  const { status, providerCode } = failure;
+  const reason = failure.reason.replace(/\s+/g, " ");
   const said = reason.length > LONGEST_REASON ? `${reason.slice(0, LONGEST_REASON)}...` : reason;
   return new PromptError({
     code: isSilence(failure) ? "timeout" : "model-failed",

@@ -115,6 +115,16 @@ test("a missing model, a stream without finish, and an abort are errors", async 
   ]);
 });
 
+test("a store that fails is not said to lack the turn, since it may have it", async () => {
+  const store = { read: () => [], clear() {}, append: () => Promise.reject(new Error("no answer")) };
+  expect(await rejectionOf(asking([GOOD]).draft.memory(store, { id: "a" }).start())).toMatchObject({
+    code: "memory-failed",
+    message: expect.stringContaining("may or may not have its turn"),
+    result: { data: { age: 3 } },
+    calls: [{ finishReason: "stop" }],
+  });
+});
+
 describe("stream()", () => {
   test("yields text and fields as they arrive, and ends with the result", async () => {
     const stream = asking([{ reasoning: "hm", text: ['{"name": "R', 'ex", "age"', ": 3}"] }]).draft.stream();
