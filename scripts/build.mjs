@@ -1,6 +1,7 @@
 // Builds dist: the compiled prompt schema, one bundle per entry point, and the declarations.
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
@@ -42,34 +43,64 @@ function compilePromptSchema() {
 
 const { dependencies, peerDependencies } = readJson("package.json");
 const external = [...Object.keys({ ...dependencies, ...peerDependencies }), "#disk"];
-const common = { outdir: "dist", target: "node20", logLevel: "warning" };
+const common = { outdir: "dist", target: "node20", logLevel: "warning", bundle: true, tsconfigRaw: {} };
 
-// lazy-packages.cts stays a CommonJS file of its own, so that its `require` calls stay lazy.
-const keepLazy = {
-  name: "keep-lazy",
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /lazy-packages\.cjs$/ }, () => ({ path: "./lazy-packages.cjs", external: true })),
+/** Leaves the imports that match out of a bundle, under the path that they have in dist. */
+const keptApart = (filter, pathOf) => ({
+  name: "kept-apart",
+  setup: ({ onResolve }) => onResolve({ filter }, ({ path }) => ({ path: pathOf(path), external: true })),
+});
+
+/**
+ * Builds a file that loads packages late. It stays CommonJS, so that its `require` calls stay lazy.
+ * Its `yaml` is a copy of that package's portable build: the one for Node requires "process", which an ESM bundle cannot.
+ */
+async function buildLazy(name, yamlName, yamlSource) {
+  const stdin = { contents: yamlSource, resolveDir: "node_modules/yaml/browser" };
+  await build({ ...common, outdir: undefined, outfile: `dist/${yamlName}.cjs`, stdin, format: "cjs" });
+  await build({
+    ...common,
+    entryPoints: [`src/core/${name}.cts`],
+    format: "cjs",
+    platform: "node",
+    outExtension: { ".js": ".cjs" },
+    packages: "external",
+    plugins: [keptApart(/^yaml$/, () => `./${yamlName}.cjs`)],
+  });
+}
+
+/**
+ * esbuild makes a chunk for each set of entry points that share code, and each chunk adds to the time of an import.
+ * So every adapter and command is made to import all of the runtime, and those that read files all of the library.
+ */
+const fewChunks = {
+  name: "few-chunks",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /src[\\/](?:adapters|cli|eval|review)[\\/].*\.ts$/ }, ({ path }) => {
+      const whole = /src[\\/](?:cli|review)[\\/]/.test(path) ? ["runtime", "agent/provide"] : ["runtime"];
+      const imports = whole.map((name) => `import ${JSON.stringify(resolve(`src/${name}.ts`))};`);
+      return { contents: [readFileSync(path, "utf8"), ...imports].join("\n"), loader: "ts" };
+    }),
 };
 
 rmSync("dist", { recursive: true, force: true });
 compilePromptSchema();
+await buildLazy("lazy-parsers", "yaml", 'export * from "./index.js";');
+await buildLazy(
+  "lazy-packages",
+  "yaml-scalars",
+  'import { resolveAsScalar } from "./dist/parse/cst-scalar.js"; export const CST = { resolveAsScalar };',
+);
+copyFileSync("node_modules/yaml/LICENSE", "dist/yaml.LICENSE.txt");
 await build({
   ...common,
-  entryPoints: ["src/core/lazy-packages.cts"],
-  format: "cjs",
-  platform: "node",
-  outExtension: { ".js": ".cjs" },
-});
-// A hundred small modules would take longer to import than everything else together.
-await build({
-  ...common,
-  entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, source]) => existsSync(source))),
-  bundle: true,
+  entryPoints: ENTRY_POINTS,
   splitting: true,
   format: "esm",
   platform: "node",
-  tsconfigRaw: {},
   external,
-  plugins: [keepLazy],
+  // The imports that `fewChunks` adds use nothing, and would be dropped.
+  ignoreAnnotations: true,
+  plugins: [keptApart(/lazy-\w+\.cjs$/, (path) => `./${basename(path)}`), fewChunks],
 });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

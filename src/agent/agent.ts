@@ -1,7 +1,8 @@
+// The holder of the slots that last, from which each request's Execution is made.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import type { RunResult } from "../core/model.js";
-import { readDirectory } from "../files/directory.js";
+import type { BuiltPrompt } from "../files/built.js";
 import type { PromptFileSource, Syntax } from "../files/document.js";
 import type { MemoryOptions, MemoryStore } from "../memory/memory.js";
 import { Registry } from "../prompts/registry.js";
@@ -10,14 +11,21 @@ import type { RunOptions, RunStream } from "../run/events.js";
 import { type Layers, NO_LAYERS } from "../slots/layer.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import { isSetting } from "../slots/table.js";
-import { type After, Builder } from "./builder.js";
+import { Builder } from "./builder.js";
 import { Execution } from "./execution.js";
-import { type LoadOptions, loadFile } from "./load-file.js";
+import { warnOfReplacedOutput } from "./habits.js";
+import { type AnyPromptSource, type LoadOptions, loadAny, loadFile, promptFileAbility } from "./load-file.js";
+import type { After, Giving, Successors } from "./next.js";
 import { type AgentOptions, settingsOf } from "./settings.js";
 import { type AnyOptions, applyAll, type SetOptions, writeSlot } from "./write-slot.js";
 
+interface AgentSuccessors extends Successors {
+  readonly lasting: Agent<this["data"], this["args"]>;
+  readonly once: Execution<this["data"], this["args"]>;
+}
+
 /** Holds the slots that last, and spawns an Execution for each request. `T` is the result's type. */
-export class Agent<T = string, Args = object> extends Builder<"agent", T, Args> {
+export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T, Args, never> {
   #draft: Draft;
   #hasSpawned = false;
 
@@ -62,7 +70,22 @@ export class Agent<T = string, Args = object> extends Builder<"agent", T, Args> 
     );
   }
 
-  /** Loads a YAML prompt file. Its execution slots become the starting draft of every execution. */
+  /** An Execution with a prompt that `slotwise build` wrote, and its types. The agent does not change. */
+  load<Result, Values, Required extends string, Given extends keyof Values = never>(
+    built: BuiltPrompt<Result, Values, Required>,
+    options?: { readonly mappings?: Giving<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
+  ): Execution<Result, Partial<Values>, Exclude<Required, Given>>;
+  /** An Execution with a whole YAML or JSON prompt file, by its path or file URL. The agent does not change. */
+  load<Data = unknown, Values = object>(
+    source: PromptFileSource,
+    options?: LoadOptions<NoInfer<Values>>,
+  ): Execution<Data, Values>;
+  load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
+    const { settings, layers } = this.#draft;
+    return this.#spawn(applyAll(layers, loadAny(source, options, settings)));
+  }
+
+  /** Loads a YAML prompt file into the agent itself. Its execution slots become the starting draft of every execution. */
   loadYamlPrompt<Data = unknown, Values = object>(
     source: PromptFileSource,
     options: LoadOptions<NoInfer<Values>> = {},
@@ -70,7 +93,7 @@ export class Agent<T = string, Args = object> extends Builder<"agent", T, Args> 
     return this.#load(source, "yaml", options);
   }
 
-  /** Loads a JSON or JSON5 prompt file. Its execution slots become the starting draft of every execution. */
+  /** Loads a JSON or JSON5 prompt file into the agent itself. Its execution slots become the starting draft of every execution. */
   loadJsonPrompt<Data = unknown, Values = object>(
     source: PromptFileSource,
     options: LoadOptions<NoInfer<Values>> = {},
@@ -109,12 +132,14 @@ export class Agent<T = string, Args = object> extends Builder<"agent", T, Args> 
     if (shared && this.#hasSpawned && Object.keys(options.mappings ?? {}).length > 0) {
       fail(
         "mappings-after-spawn",
-        "This agent has already served a request, and these mappings would stay in it for every request to come.",
-        "Load the file once and pass each request's values to args(), or use createExecution().loadYamlPrompt().",
+        "An execution has been made from this agent already, and these mappings would stay in the agent for all to come.",
+        "Use agent.load(), which leaves the agent as it is, or load the file first and pass each request's values to args().",
         shared.origin,
       );
     }
-    return this.#become(applyAll(this.#draft.layers, assignments));
+    const layers = applyAll(this.#draft.layers, assignments);
+    warnOfReplacedOutput(this.#draft.layers, assignments, this.#draft.settings);
+    return this.#become(layers);
   }
 
   /** The same agent, under the type that its new slots give it. */
@@ -136,5 +161,5 @@ export function createAgent(options?: AgentOptions): Agent {
 
 /** An empty registry of prompts, for `createAgent({ prompts })`. */
 export function createRegistry(): Registry {
-  return new Registry(readDirectory);
+  return new Registry((folder) => promptFileAbility.get().readDirectory(folder));
 }

@@ -1,90 +1,71 @@
-import type { MediaPart, Message } from "../core/messages.js";
+// The setters that an Agent and an Execution share.
+import type { MediaPart } from "../core/messages.js";
 import type { ModelOptions, ToolChoice } from "../core/model.js";
 import type { Media } from "../media/media.js";
 import type { MessageInput } from "../prompts/messages.js";
 import type { Prompt } from "../prompts/prompt.js";
-import type { Draft } from "../render/draft.js";
-import { type Explanation, explain } from "../render/explain.js";
-import { promptText } from "../render/prompt-text.js";
-import { renderMessages, renderRequest } from "../render/request.js";
-import type { Infer, ShapeInput } from "../shape/infer.js";
+import type { ShapeInput } from "../shape/infer.js";
 import type { Rule } from "../shape/validate.js";
 import { BUDGET_SLOT, type BudgetOptions } from "../slots/definitions/budget.js";
 import { META_SLOT, type PromptMeta } from "../slots/definitions/meta.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import type { Tool, ToolGroup } from "../tools/tools.js";
-import { joinLines } from "../value/lines.js";
-import { writeJson } from "../value/write-json.js";
-import { writeYaml } from "../value/write-yaml.js";
-import type { Agent } from "./agent.js";
-import type { Execution } from "./execution.js";
-import { exportDraft } from "./export.js";
+import type { After, Giving, Next, Result, Successors } from "./next.js";
+import { Previews } from "./previews.js";
 import type { AnyOptions, AttachmentOptions, ExamplesOptions, OutputOptions, SetOptions } from "./write-slot.js";
 
 /** Text, or anything that JSON can hold. `null` removes the slot. */
 export type SlotInput = string | number | boolean | object | null;
 
-/** An agent's setter returns the agent with `{ always: true }`; every other call returns an Execution. */
-export type Next<Self, Options, T, Args> = Self extends "agent"
-  ? Options extends { readonly always: true }
-    ? Agent<T, Args>
-    : Execution<T, Args>
-  : Execution<T, Args>;
-
 type OneOrMany<T> = T | readonly T[] | null;
-type Result<S, Options> = S extends null
-  ? string
-  : Infer<S, Options extends { readonly ensureAllKeys: true } ? true : false>;
-
-/** The result's type once the slot `Key` is set to `V`. */
-export type After<T, Key, V> = Key extends "output" ? Result<V, object> : Key extends `output.${string}` ? unknown : T;
 
 const NO_PATH: readonly string[] = [];
 
-/** The setters and previews that an Agent and an Execution share. */
-export abstract class Builder<Self extends "agent" | "execution", T, Args> {
-  /** @internal */
-  abstract readonly draft: Draft;
-
+/** The setters that an Agent and an Execution share. */
+export abstract class Builder<Self extends Successors, T, Args, Missing> extends Previews<T> {
   /** @internal */
   protected abstract write(key: SlotKey, value: unknown, options?: AnyOptions): unknown;
 
   #set<Returned>(name: string, value: unknown, options?: AnyOptions): Returned {
-    return this.write({ name, path: NO_PATH }, value, options) as Returned;
+    return this.#setKey({ name, path: NO_PATH }, value, options);
+  }
+
+  #setKey<Returned>(key: SlotKey, value: unknown, options?: AnyOptions): Returned {
+    return this.write(key, value, options) as Returned;
   }
 
   /** Who the model is. It opens the system message. */
-  role<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+  role<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("role", value, options);
   }
 
   /** Standing rules, in the system message after the role. */
-  system<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+  system<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("system", value, options);
   }
 
   /** A developer message, after the system message. */
-  developer<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+  developer<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("developer", value, options);
   }
 
   /** Background facts, as data: the agent's in the system message, an execution's in the user message. */
-  info<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+  info<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("info", value, options);
   }
 
   /** What to do. This is authored text, so put a user's words in `input` or `args`. */
-  instruct<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+  instruct<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("instruct", value, options);
   }
 
   /** Examples, as data. A map of `input` and `output` is written as the reply that it stands for. */
-  examples<const O extends ExamplesOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+  examples<const O extends ExamplesOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("examples", value, options);
   }
 
   /** The question or payload, as data. */
-  input<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args> {
+  input<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("input", value, options);
   }
 
@@ -92,22 +73,31 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
   output<const S extends ShapeInput | null, const O extends OutputOptions>(
     shape: S,
     options?: O,
-  ): Next<Self, O, Result<S, O>, Args> {
+  ): Next<Self, O, Result<S, O>, Args, Missing> {
     return this.#set("output", shape, options);
   }
 
   /** A `Prompt`, or the name of one in the agent's registry. */
-  prompt<const O extends SetOptions>(promptOrName: Prompt | string | null, options?: O): Next<Self, O, T, Args> {
+  prompt<const O extends SetOptions>(
+    promptOrName: Prompt | string | null,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("prompt", promptOrName, options);
   }
 
   /** Earlier messages, sent before the user message. */
-  chatHistory<const O extends SetOptions>(messages: OneOrMany<MessageInput>, options?: O): Next<Self, O, T, Args> {
+  chatHistory<const O extends SetOptions>(
+    messages: OneOrMany<MessageInput>,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("chat_history", messages, options);
   }
 
   /** Messages sent after the user message, such as a tool call and its results. */
-  followUp<const O extends SetOptions>(messages: OneOrMany<MessageInput>, options?: O): Next<Self, O, T, Args> {
+  followUp<const O extends SetOptions>(
+    messages: OneOrMany<MessageInput>,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("follow_up", messages, options);
   }
 
@@ -115,12 +105,12 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
   attachment<const O extends AttachmentOptions>(
     media: OneOrMany<Media | MediaPart>,
     options?: O,
-  ): Next<Self, O, T, Args> {
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("attachment", media, options);
   }
 
   /** The tools and tool groups on offer. */
-  tools<const O extends SetOptions>(tools: OneOrMany<Tool | ToolGroup>, options?: O): Next<Self, O, T, Args> {
+  tools<const O extends SetOptions>(tools: OneOrMany<Tool | ToolGroup>, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("tools", tools, options);
   }
 
@@ -128,42 +118,45 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
   toolChoice<const O extends SetOptions>(
     choice: ToolChoice | (string & {}) | null,
     options?: O,
-  ): Next<Self, O, T, Args> {
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("tool_choice", choice, options);
   }
 
   /** Sampling settings such as `temperature`. They accumulate. */
-  options<const O extends SetOptions>(settings: ModelOptions | null, options?: O): Next<Self, O, T, Args> {
+  options<const O extends SetOptions>(settings: ModelOptions | null, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("options", settings, options);
   }
 
   /** Values for placeholders, as data. They accumulate. */
-  args<const O extends SetOptions>(values: Args | null, options?: O): Next<Self, O, T, Args> {
+  args<const O extends SetOptions, Given extends keyof Args = never>(
+    values: Giving<Args, Missing, Given> | null,
+    options?: O,
+  ): Next<Self, O, T, Args, Exclude<Missing, Given>> {
     return this.#set("args", values, options);
   }
 
   /** Data for your tools and tool groups, which is never sent. It accumulates. */
-  metadata<const O extends SetOptions>(values: object | null, options?: O): Next<Self, O, T, Args> {
+  metadata<const O extends SetOptions>(values: object | null, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("metadata", values, options);
   }
 
   /** Holds each request within the model's context, by trimming what it names. Its keys accumulate. */
-  budget<const O extends SetOptions>(budget: BudgetOptions | null, options?: O): Next<Self, O, T, Args> {
+  budget<const O extends SetOptions>(budget: BudgetOptions | null, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set(BUDGET_SLOT, budget, options);
   }
 
   /** Names the prompt in results and traces. It is never sent. */
-  meta<const O extends SetOptions>(meta: PromptMeta | null, options?: O): Next<Self, O, T, Args> {
+  meta<const O extends SetOptions>(meta: PromptMeta | null, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set(META_SLOT, meta, options);
   }
 
   /** More paths that the reply must have, such as `items[*].id`. */
-  ensureKeys<const O extends SetOptions>(paths: OneOrMany<string>, options?: O): Next<Self, O, T, Args> {
+  ensureKeys<const O extends SetOptions>(paths: OneOrMany<string>, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("ensure_keys", paths, options);
   }
 
   /** Adds a rule that returns `true`, or a reason that is sent back to the model. */
-  validate<const O extends SetOptions>(rule: Rule<T> | null, options?: O): Next<Self, O, T, Args> {
+  validate<const O extends SetOptions>(rule: Rule<T> | null, options?: O): Next<Self, O, T, Args, Missing> {
     return this.#set("validate", rule, options);
   }
 
@@ -172,8 +165,8 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Execution<After<T, Key, V>, Args> {
-    return this.write(parseSlotKey(key), value, options) as Execution<After<T, Key, V>, Args>;
+  ): Next<Self, object, After<T, Key, V>, Args, Missing> {
+    return this.#setKey(parseSlotKey(key), value, options);
   }
 
   /** The same as `setExecutionPrompt`. */
@@ -181,7 +174,7 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Execution<After<T, Key, V>, Args> {
+  ): Next<Self, object, After<T, Key, V>, Args, Missing> {
     return this.setExecutionPrompt(key, value, options);
   }
 
@@ -190,32 +183,7 @@ export abstract class Builder<Self extends "agent" | "execution", T, Args> {
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Execution<After<T, Key, V>, Args> {
+  ): Next<Self, object, After<T, Key, V>, Args, Missing> {
     return this.setExecutionPrompt(key, value, options);
-  }
-
-  /** The messages that the model will be sent. */
-  getMessages(): Message[] {
-    return renderMessages(this.draft);
-  }
-
-  /** The whole request as readable text. */
-  getPromptText(): string {
-    return promptText(renderRequest(this.draft).request);
-  }
-
-  /** A YAML prompt file that loads back to the same request. */
-  getYamlPrompt(): string {
-    return `${joinLines(writeYaml(exportDraft(this.draft)))}\n`;
-  }
-
-  /** A JSON prompt file that loads back to the same request. */
-  getJsonPrompt(): string {
-    return `${writeJson(exportDraft(this.draft), "  ")}\n`;
-  }
-
-  /** Each rendered line with its scope, file and line, and the tokens of each section. */
-  explain(options: { readonly countTokens?: (text: string) => number } = {}): Explanation {
-    return explain(this.draft, options.countTokens);
   }
 }

@@ -1,19 +1,11 @@
+// The immutable draft of one request, and the ways to send it.
 import { fail, PromptError } from "../core/errors.js";
-import type { ModelRequest, RunResult, Trimmed } from "../core/model.js";
+import type { RunResult } from "../core/model.js";
+import type { BuiltPrompt } from "../files/built.js";
 import type { PromptFileSource, Syntax } from "../files/document.js";
 import { Conversation, type MemoryOptions, type MemoryStore } from "../memory/memory.js";
 import type { Draft } from "../render/draft.js";
-import { contractOf } from "../render/output.js";
-import { namesOf, renderRequest } from "../render/request.js";
-import { Resolver } from "../render/resolver.js";
-import { type ParseOptions, type ParseResult, parseNow } from "../reply/parser.js";
-import {
-  type OutputParser,
-  outputParser,
-  ReplyStream,
-  type StreamParser,
-  type Unfinished,
-} from "../reply/stream-parser.js";
+import type { Unfinished } from "../reply/stream-parser.js";
 import type { RunOptions, RunStream, StreamEvent } from "../run/events.js";
 import { Run } from "../run/loop.js";
 import { resolveDraft } from "../run/resolve.js";
@@ -21,19 +13,25 @@ import { assign, type Layers } from "../slots/layer.js";
 import { MEMORY_SLOT, type SlotKey } from "../slots/names.js";
 import { held } from "../value/value.js";
 import { Builder } from "./builder.js";
-import { type LoadOptions, loadFile } from "./load-file.js";
+import { type AnyPromptSource, type LoadOptions, loadAny, loadFile } from "./load-file.js";
+import type { Giving, Ready, Successors } from "./next.js";
 import { type AnyOptions, applyAll, writeSlot } from "./write-slot.js";
 
-/** A request, with the names of its unfilled placeholders and the parser for its reply. */
-export interface RenderedRequest<T = unknown> extends ModelRequest {
-  readonly unfilled: string[];
-  /** What the budget took out. */
-  readonly trimmed: Trimmed[];
-  readonly parser: OutputParser<T>;
+interface ExecutionSuccessors extends Successors {
+  readonly lasting: Execution<this["data"], this["args"], this["missing"]>;
+  readonly once: Execution<this["data"], this["args"], this["missing"]>;
 }
 
-/** An immutable draft of one request: each call returns a new Execution. `T` is the result's type. */
-export class Execution<T = string, Args = object> extends Builder<"execution", T, Args> {
+/**
+ * An immutable draft of one request: each call returns a new Execution. `T` is the result's type, and `Missing` names
+ * the arguments that a built prompt still needs.
+ */
+export class Execution<T = string, Args = object, Missing = never> extends Builder<
+  ExecutionSuccessors,
+  T,
+  Args,
+  Missing
+> {
   readonly #draft: Draft;
 
   /** @internal */
@@ -48,7 +46,7 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
   }
 
   /** @internal */
-  protected write(key: SlotKey, value: unknown, options?: AnyOptions): Execution<T, Args> {
+  protected write(key: SlotKey, value: unknown, options?: AnyOptions): Execution<T, Args, Missing> {
     if (options?.always)
       fail(
         "invalid-value",
@@ -56,6 +54,20 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
         "Make that call on the agent, before any call without it.",
       );
     return this.#with(writeSlot(this.#draft, "execution", key, value, options));
+  }
+
+  /** Applies a prompt that `slotwise build` wrote, with its types, to this execution alone. */
+  load<Result, Values, Required extends string, Given extends keyof Values = never>(
+    built: BuiltPrompt<Result, Values, Required>,
+    options?: { readonly mappings?: Giving<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
+  ): Execution<Result, Partial<Values>, Exclude<Required, Given>>;
+  /** Applies a whole YAML or JSON prompt file, by its path or file URL, to this execution alone. */
+  load<Data = unknown, Values = object>(
+    source: PromptFileSource,
+    options?: LoadOptions<NoInfer<Values>>,
+  ): Execution<Data, Values>;
+  load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
+    return this.#with(applyAll(this.#draft.layers, loadAny(source, options, this.#draft.settings)));
   }
 
   /** Applies a whole YAML prompt file to this execution alone. */
@@ -75,7 +87,7 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
   }
 
   /** Sends a conversation's recent messages with the request, and appends the turn once it succeeds. */
-  memory(store: MemoryStore, options: MemoryOptions): Execution<T, Args> {
+  memory(store: MemoryStore, options: MemoryOptions): Execution<T, Args, Missing> {
     return this.#with(
       assign(this.#draft.layers, {
         scope: "execution",
@@ -87,29 +99,14 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
   }
 
   /** This execution with its asynchronous parts filled in, so that it can be previewed. */
-  async resolve({ signal }: Pick<RunOptions, "signal"> = {}): Promise<Execution<T, Args>> {
+  async resolve({ signal }: Pick<RunOptions, "signal"> = {}): Promise<Execution<T, Args, Missing>> {
     return new Execution(await resolveDraft(this.#draft, signal));
   }
 
-  /** The request, for making the call yourself. */
-  render(): RenderedRequest<T> {
-    const { request, contract, resolver, trimmed } = renderRequest(this.#draft);
-    return { ...request, unfilled: namesOf(resolver.unfilled), trimmed, parser: outputParser(contract) };
-  }
-
-  /** Reads a whole reply. It returns the data or the reason why there is none, and does not throw. */
-  parse(reply: string, options?: ParseOptions): ParseResult<T> {
-    return parseNow(reply, contractOf(new Resolver(this.#draft)), options).result as ParseResult<T>;
-  }
-
-  /** A parser for a reply that arrives in chunks. */
-  createStreamParser(): StreamParser<T> {
-    return new ReplyStream(contractOf(new Resolver(this.#draft)));
-  }
-
   /** Sends the request, and gives the data; without an `output`, the text. */
+  start(this: Ready<Missing>, options?: RunOptions): Promise<T>;
   async start(options?: RunOptions): Promise<T> {
-    const result = await this.run(options);
+    const result = await (this as unknown as Execution<T>).run(options);
     if (result.status === "done") return result.data;
     const problem = `The model called ${result.toolCalls.map(({ name }) => `"${name}"`).join(", ")}, which has no run function.`;
     throw Object.assign(
@@ -118,11 +115,12 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
         problem,
         fix: "Give the tool a run function, or use run() and answer through followUp().",
       }),
-      { result },
+      { result, prompt: result.prompt, usage: result.usage, calls: result.calls, trimmed: result.trimmed },
     );
   }
 
   /** Sends the request, and gives the result with its usage, repairs and messages. */
+  run(this: Ready<Missing>, options?: RunOptions): Promise<RunResult<T>>;
   async run(options: RunOptions = {}): Promise<RunResult<T>> {
     let result: unknown;
     for await (const event of new Run(this.#draft, false, options).events())
@@ -131,6 +129,7 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
   }
 
   /** Sends the request, and yields its text and fields as they arrive. */
+  stream(this: Ready<Missing>, options?: RunOptions): RunStream<T>;
   stream(options: RunOptions = {}): RunStream<T> {
     const run = new Run(this.#draft, true, options);
     const events = run.events() as AsyncGenerator<StreamEvent<T>>;
@@ -145,7 +144,7 @@ export class Execution<T = string, Args = object> extends Builder<"execution", T
     return this.#with(applyAll(this.#draft.layers, loadFile(source, syntax, options, this.#draft.settings)));
   }
 
-  #with<Data, Values>(layers: Layers): Execution<Data, Values> {
+  #with<Data, Values, Needed = never>(layers: Layers): Execution<Data, Values, Needed> {
     return new Execution({ settings: this.#draft.settings, layers });
   }
 }

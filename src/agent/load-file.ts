@@ -1,14 +1,19 @@
+// From the arguments of `load()` and its kin to a prompt's assignments.
+import { Ability } from "../core/ability.js";
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
-import { openDocument, type PromptFileSource, type Syntax } from "../files/document.js";
-import { loadPrompt } from "../files/load.js";
-import { localDisk } from "../io/read.js";
+import { loadBuilt } from "../files/assignments.js";
+import { type BuiltPrompt, isBuiltPrompt } from "../files/built.js";
+import type { PromptFileSource, Syntax } from "../files/document.js";
+import type { LoadContext } from "../files/load.js";
+import type { LoadSettings } from "../files/loader.js";
+import type { ReadDirectory } from "../prompts/registry.js";
 import type { Settings } from "../render/draft.js";
 import type { Assignment } from "../slots/layer.js";
 import { fromCode } from "../value/from-code.js";
 
-/** What `loadYamlPrompt()` and `loadJsonPrompt()` take. */
+/** What `load()`, `loadYamlPrompt()` and `loadJsonPrompt()` take. */
 export interface LoadOptions<Args = object> {
   /** Values for `${name}` that never change. For a request's own, use `args()`. */
   readonly mappings?: Args;
@@ -20,16 +25,52 @@ export interface LoadOptions<Args = object> {
   readonly root?: string | URL;
 }
 
+export type AnyPromptSource = PromptFileSource | BuiltPrompt<unknown, unknown, string>;
+
+interface PromptFileReader {
+  readonly readDirectory: ReadDirectory;
+  load(source: PromptFileSource, syntax: Syntax, context: Omit<LoadContext, "disk">): readonly Assignment[];
+}
+
+export const promptFileAbility = new Ability<PromptFileReader>(
+  "file-unreadable",
+  "read prompt files",
+  "Load a prompt that slotwise build has written",
+);
+
+function loadSettings(
+  { mappings: given }: LoadOptions<unknown>,
+  { limits, templates, prompts }: Settings,
+): LoadSettings {
+  const mappings = fromCode(given ?? {}, { name: "mappings", as: "sealed", limits });
+  if (mappings.kind !== "dict")
+    fail("invalid-value", `mappings is ${excerpt(given)}.`, "Pass an object of names and values.");
+  return { mappings, limits, templates, prompts };
+}
+
 export function loadFile(
   source: PromptFileSource,
   syntax: Syntax,
   options: LoadOptions<unknown>,
-  { limits, templates, prompts }: Settings,
+  settings: Settings,
 ): readonly Assignment[] {
   checkOptions(options, ["mappings", "promptKeyPath", "encoding", "root"], "the loader");
-  const mappings = fromCode(options.mappings ?? {}, { name: "mappings", as: "sealed", limits });
-  if (mappings.kind !== "dict")
-    fail("invalid-value", `mappings is ${excerpt(options.mappings)}.`, "Pass an object of names and values.");
-  const context = { ...options, mappings, disk: localDisk, limits, templates, prompts };
-  return loadPrompt(openDocument(source, syntax, context), context).assignments;
+  if (isBuiltPrompt(source)) fail("invalid-value", "This is a built prompt, not a file.", "Pass it to load().");
+  const { promptKeyPath, encoding, root } = options;
+  const context = { promptKeyPath, encoding, root, ...loadSettings(options, settings) };
+  return promptFileAbility.get().load(source, syntax, context);
+}
+
+/** A string is a path, whatever it ends in, unless it has a line break or a key as a prompt's text does. */
+export function loadAny(
+  source: AnyPromptSource,
+  options: LoadOptions<unknown>,
+  settings: Settings,
+): readonly Assignment[] {
+  if (isBuiltPrompt(source)) {
+    checkOptions(options, ["mappings"], "load() for a built prompt");
+    return loadBuilt(source, loadSettings(options, settings));
+  }
+  const isPath = typeof source === "string" && source !== "" && !/[\n\r{]|: /.test(source);
+  return loadFile(isPath ? { path: source } : (source as PromptFileSource), "yaml", options, settings);
 }

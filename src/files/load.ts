@@ -1,13 +1,17 @@
-// Loads one prompt, from a document or as it was built: its assignments, and what it holds beside them.
+// Loads one prompt of a document: its assignments, and what it holds beside them.
 import { fail } from "../core/errors.js";
 import { type Origin, originAt } from "../core/source.js";
-import { withRootKeys } from "../shape/output.js";
-import { FILE_NAME_SLOT, META_SLOT } from "../slots/definitions/meta.js";
+import { META_SLOT } from "../slots/definitions/meta.js";
 import type { Assignment } from "../slots/layer.js";
-import { child, data, isNull, stringOf, type Value } from "../value/value.js";
-import { type BuiltPrompt, documentsOf } from "./built.js";
+import { child, stringOf, type Value } from "../value/value.js";
+import { assignmentsOf } from "./assignments.js";
 import { type Document, selectPrompt } from "./document.js";
-import { type LoadContext, Loader } from "./loader.js";
+import { type FileOptions, LinkedFiles } from "./linked-files.js";
+import { Loader, type LoadSettings } from "./loader.js";
+
+export interface LoadContext extends LoadSettings, FileOptions {
+  readonly promptKeyPath?: string;
+}
 
 export interface Sample {
   readonly name: string;
@@ -31,7 +35,8 @@ export interface LoadedPrompt {
 /** Reads one prompt of a document, with everything that it extends and includes. Nothing is changed. */
 export function loadPrompt(document: Document, context: LoadContext): LoadedPrompt {
   const prompt = selectPrompt(document, context.promptKeyPath);
-  const loader = new Loader(document, context);
+  const files = new LinkedFiles(document, context);
+  const loader = new Loader(context, files);
   loader.read(document, prompt);
   if (loader.assignments.every(({ name }) => name === META_SLOT) && !loader.hasFailed) {
     const origin = prompt.origin ?? originAt(document.source, 0);
@@ -41,30 +46,18 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
   const cases = child(prompt, ".cases");
   const casesPath = stringOf(cases);
   return {
-    assignments: finished(loader, document.path && defaultName(document.path, context.promptKeyPath)),
+    assignments: assignmentsOf(loader, document.path && defaultName(document.path, context.promptKeyPath)),
     meta: child(prompt, META_SLOT),
     cases: casesPath === undefined ? undefined : { path: casesPath, origin: cases?.origin },
-    files: [...loader.files],
+    files: [...files.paths],
     samples,
   };
-}
-
-/** A built prompt's files are read in order, as its parents would have been. */
-export function loadBuilt(built: BuiltPrompt<unknown, unknown, string>, context: LoadContext): readonly Assignment[] {
-  const loader = new Loader({}, context);
-  for (const document of documentsOf(built)) loader.read(document, document.root);
-  return finished(loader, built.name);
 }
 
 /** The file's name without its ending, and the key path of a prompt among several: `support.triage`. */
 export function defaultName(path: string, promptKeyPath?: string): string {
   const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).replace(/\.\w+$/, "");
   return promptKeyPath ? `${name}.${promptKeyPath}` : name;
-}
-
-function finished({ assignments }: Loader, name: string | undefined): readonly Assignment[] {
-  const named: Assignment[] = name ? [{ scope: "execution", name: FILE_NAME_SLOT, path: [], value: data(name) }] : [];
-  return [...withEnsureAll(assignments), ...named];
 }
 
 function samplesOf(prompt: Value, asData: (node: Value) => Value): Sample[] {
@@ -76,16 +69,4 @@ function samplesOf(prompt: Value, asData: (node: Value) => Value): Sample[] {
     };
     return { name, args: part("args"), input: part("input"), reply: part("reply"), expect: child(value, "expect") };
   });
-}
-
-/** `$ensure_all_keys` is about the file's own output. Only a file without one leaves it to outputs that come later. */
-function withEnsureAll(assignments: readonly Assignment[]): readonly Assignment[] {
-  const flag = assignments.findLast(({ name }) => name === "ensure_all_keys")?.value;
-  const isOutput = ({ name, path, value }: Assignment): boolean =>
-    name === "output" && path.length === 0 && !isNull(value);
-  if (flag?.kind !== "data" || !assignments.some(isOutput)) return assignments;
-  const keys = flag.value === true ? { $ensure_all_keys: true } : {};
-  return assignments
-    .filter(({ name }) => name !== "ensure_all_keys")
-    .map((one) => (isOutput(one) ? { ...one, value: withRootKeys(one.value, keys) } : one));
 }

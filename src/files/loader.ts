@@ -1,14 +1,9 @@
 // Reads the keys of a prompt and of its parents into assignments.
 import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
-import { limitError, utf8Length } from "../core/limits.js";
 import { originAt, type Scope, type Source } from "../core/source.js";
-import { confine, defaultRoot } from "../io/confine.js";
-import type { Disk } from "../io/disk.js";
-import { ownText } from "../io/foreign.js";
-import { displayPath, type ReadOptions, readBytes, readSource } from "../io/read.js";
 import { checkValue } from "../slots/check-value.js";
-import type { FileContext, SlotContext } from "../slots/definition.js";
+import type { FileContext, SlotContext, Written } from "../slots/definition.js";
 import { META_SLOT } from "../slots/definitions/meta.js";
 import type { Assignment } from "../slots/layer.js";
 import { isCustomSlot, parseSlotKey } from "../slots/names.js";
@@ -28,18 +23,33 @@ import {
 } from "../value/value.js";
 import { Author } from "./author.js";
 import { Budget, VALUE_BYTES } from "./budget.js";
-import { checkSchema } from "./check-schema.js";
-import { type Document, readDocument, selectPrompt } from "./document.js";
+import type { Document } from "./document.js";
 import { isPlaceholderKey, type SlotEntry, slotEntriesOf, strayKeyIn } from "./entries.js";
 
-export interface LoadContext extends SlotContext, ReadOptions {
+export interface LoadSettings extends SlotContext {
   readonly mappings?: Dict;
-  readonly promptKeyPath?: string;
-  readonly root?: string | URL;
   readonly report?: Report;
-  /** Parsed files by path, for a caller that loads many prompts with the same parents. */
-  readonly documents?: Map<string, Document>;
 }
+
+export interface Included {
+  readonly source: Source;
+  readonly bytes: number;
+}
+
+/** What only a prompt on disk needs. A built prompt was checked when it was built, and names no other file. */
+export interface PromptFiles {
+  check(prompt: Value, report: Report): void;
+  /** The real path of a file that `from` names, which must be inside the root. */
+  confine(path: string, from: Document): string;
+  withParent(path: string, from: Document, depth: number, read: (parent: Document, prompt: Value) => void): void;
+  include(path: string, from: Document): Included;
+  attached(path: string, from: Document): Uint8Array;
+}
+
+const noFile = (path: string): never =>
+  fail("invalid-value", `A built prompt cannot name the file ${excerpt(path)}.`, "Run slotwise build again.");
+
+const NO_FILES: PromptFiles = { check() {}, confine: noFile, withParent: noFile, include: noFile, attached: noFile };
 
 function refuseStrayKeys(slot: string, node: Value): void {
   const stray = strayKeyIn(node);
@@ -59,27 +69,19 @@ function refuseStrayKeys(slot: string, node: Value): void {
 
 export class Loader {
   readonly assignments: Assignment[] = [];
-  readonly files = new Set<string>();
   hasFailed = false;
-  readonly #context: LoadContext;
-  readonly #disk: Disk;
-  readonly #root: string | undefined;
+  readonly #context: LoadSettings;
+  readonly #files: PromptFiles;
   readonly #budget: Budget;
-  /** The real paths of the files that are being read, outermost first. */
-  readonly #chain: string[];
-  readonly #included = new Map<string, { source: Source; bytes: number }>();
   readonly #report: Report = (error) => {
     this.hasFailed = true;
     (this.#context.report ?? raise)(error);
   };
 
-  constructor({ path }: Pick<Document, "path">, context: LoadContext) {
-    const { disk, root, limits } = context;
-    this.#context = context;
-    this.#disk = disk;
-    this.#root = root === undefined ? path && defaultRoot(path, disk) : disk.resolve(root);
-    this.#budget = new Budget(limits);
-    this.#chain = path ? [disk.realPath(path)] : [];
+  constructor(settings: LoadSettings, files = NO_FILES) {
+    this.#context = settings;
+    this.#files = files;
+    this.#budget = new Budget(settings.limits);
   }
 
   read(document: Document, prompt: Value, depth = 0): void {
@@ -97,7 +99,7 @@ export class Loader {
         origin,
       );
     }
-    checkSchema(prompt, this.#report);
+    this.#files.check(prompt, this.#report);
     const authors = { agent: this.#author("agent", document), execution: this.#author("execution", document) };
     for (const parent of itemsOf(child(prompt, ".extends"))) {
       attempt(this.#report, () =>
@@ -114,25 +116,7 @@ export class Loader {
   }
 
   #extend(named: string, from: Document, depth: number): void {
-    const path = this.#confine(named, from);
-    const { limits, documents } = this.#context;
-    if (this.#chain.includes(path)) {
-      const chain = [...this.#chain, path].map((file) => displayPath(file, this.#disk));
-      fail(
-        "include-cycle",
-        `These files extend each other in a circle: ${chain.join(" -> ")}.`,
-        "Remove one of the links.",
-      );
-    }
-    if (depth >= limits.includeDepth) throw limitError("includeDepth", limits, "This chain of files");
-    const parent = documents?.get(path) ?? readDocument(path, this.#context);
-    documents?.set(path, parent);
-    this.#chain.push(path);
-    try {
-      this.read(parent, selectPrompt(parent, undefined), depth + 1);
-    } finally {
-      this.#chain.pop();
-    }
+    this.#files.withParent(named, from, depth, (parent, prompt) => this.read(parent, prompt, depth + 1));
   }
 
   #assign({ scope, key: writtenKey, value: node, isVerbatim }: SlotEntry, author: Author, document: Document): void {
@@ -161,10 +145,10 @@ export class Loader {
   }
 
   #add(target: Omit<Assignment, "value">, node: Value, file: FileContext): void {
-    const { fromFile } = definitionOf(target.name);
-    const isWhole = target.path.length === 0 || !definitionOf(target.name).isText;
-    const { value, asTurns } =
-      fromFile && isWhole ? fromFile(node, file) : { value: file.authored(node), asTurns: undefined };
+    const { fromFile, isText } = definitionOf(target.name);
+    // One entry of a text slot is text like any other.
+    const read = isText && target.path.length > 0 ? undefined : fromFile;
+    const { value, asTurns }: Written = read ? read(node, file) : { value: file.authored(node) };
     this.assignments.push({ ...target, asTurns, value: checkValue(target, value, this.#context, this.#report) });
   }
 
@@ -173,19 +157,13 @@ export class Loader {
       limits: this.#context.limits,
       authored: (node) => author.value(node),
       data: (node) => author.data(node),
-      attached: (path) => readBytes(this.#confine(path, document), "attachmentBytes", this.#context),
+      attached: (path) => this.#files.attached(path, document),
     };
   }
 
   /** A part of the prompt that is data, such as a sample's input, with its directives followed. */
   data(node: Value, document: Document): Value {
     return this.#author("execution", document).data(node);
-  }
-
-  #confine(path: string, from: Document): string {
-    const real = confine(path, { disk: this.#disk, root: this.#root, from: from.path });
-    this.files.add(real);
-    return real;
   }
 
   #author(scope: Scope, document: Document): Author {
@@ -195,17 +173,11 @@ export class Loader {
       report: this.#report,
       from: document.path,
       countPlaceholder: this.#budget.countPlaceholder,
-      confine: (path) => this.#confine(path, document),
-      include: (named) => {
-        const key = `${document.path}\0${named}`;
-        let file = this.#included.get(key);
-        if (!file) {
-          const source = ownText(readSource(this.#confine(named, document), this.#context));
-          file = { source, bytes: utf8Length(source.text) };
-          this.#included.set(key, file);
-        }
-        this.#budget.spend(file.bytes);
-        return file.source;
+      confine: (path) => this.#files.confine(path, document),
+      include: (path) => {
+        const { source, bytes } = this.#files.include(path, document);
+        this.#budget.spend(bytes);
+        return source;
       },
     });
   }

@@ -1,6 +1,6 @@
 import type { AnyNode, ValueNode } from "@humanwhocodes/momoa";
 import { fail } from "../core/errors.js";
-import { loadMomoa } from "../core/lazy-packages.cjs";
+import { loadMomoa } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, list, type Value } from "../value/value.js";
 import { type Budget, VALUE_BYTES } from "./budget.js";

@@ -1,6 +1,6 @@
 import type { Composer, CST, Document, ParsedNode, Scalar, YAMLMap } from "yaml";
 import { fail } from "../core/errors.js";
-import { loadYaml } from "../core/lazy-packages.cjs";
+import { loadYaml } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, itemsOf, list, type Value } from "../value/value.js";
 import { type Budget, VALUE_BYTES } from "./budget.js";

@@ -5,7 +5,8 @@ import { type Limits, limitError } from "../core/limits.js";
 import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
-import { localDisk, readBytes } from "../io/read.js";
+import { diskAbility } from "../io/disk-ability.js";
+import { readBytes } from "../io/read.js";
 import { byteCount, isBase64, startOf, toBase64 } from "./base64.js";
 import { declaredType, mediaTypeOf, typeByName } from "./media-types.js";
 
@@ -122,10 +123,11 @@ function fromMedia({ type, source, options }: Media, limits: Limits): MediaPart 
     return fromBytes(type, source instanceof Uint8Array ? source : new Uint8Array(source), options, limits);
   if (source?.path === undefined)
     fail("invalid-value", `${type}() was given ${excerpt(source)}.`, "Pass a URL, bytes or { path }.");
-  const path = localDisk.resolve(source.path);
+  const disk = diskAbility.get();
+  const path = disk.resolve(source.path);
   return fromBytes(
     type,
-    readBytes(path, "attachmentBytes", { disk: localDisk, limits }),
+    readBytes(path, "attachmentBytes", { disk, limits }),
     { filename: fileNameOf(path), ...options },
     limits,
   );

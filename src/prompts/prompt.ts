@@ -1,10 +1,12 @@
+// Message templates, which can be formatted on their own or placed in a request.
 import { atOrigin, fail } from "../core/errors.js";
 import { excerpt, isRecord, type JsonObject, withoutUndefined } from "../core/json.js";
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 import { type MediaPart, type Message, type Role, type TextPart, textOf } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
+import { diskAbility } from "../io/disk-ability.js";
 import { ownText } from "../io/foreign.js";
-import { localDisk, readSource, wholeOrigin } from "../io/read.js";
+import { readSource, wholeOrigin } from "../io/read.js";
 import { type McpPromptResult, messagesOfMcp } from "../media/mcp-content.js";
 import { Media, readPart } from "../media/media.js";
 import { compileText } from "../value/compile.js";
@@ -95,7 +97,8 @@ export class Prompt {
     if (typeof source === "string" || source instanceof Marked || source instanceof TemplateSource) {
       return new Prompt(singleMessage(role, fromCode(source, { name: "the prompt", as: "authored", limits })));
     }
-    if (isRecord(source) && "path" in source) return promptFromFile(localDisk.resolve(source.path as string), role);
+    if (isRecord(source) && "path" in source)
+      return promptFromFile(diskAbility.get().resolve(source.path as string), role);
     if (!isRecord(source) || !Array.isArray(source.messages))
       fail(
         "invalid-value",
@@ -122,7 +125,7 @@ export class Prompt {
 }
 
 export function promptFromFile(path: string, role: string): Prompt {
-  const source = ownText(readSource(path, { disk: localDisk, limits: DEFAULT_LIMITS }));
+  const source = ownText(readSource(path, { disk: diskAbility.get(), limits: DEFAULT_LIMITS }));
   return new Prompt(singleMessage(role, compileText(source.text, wholeOrigin(source))));
 }
 

@@ -8,7 +8,7 @@ import { JSON_NUMBER } from "../reply/raw.js";
 import { BUDGET_SLOT } from "../slots/definitions/budget.js";
 import { mergedValue } from "../slots/layer.js";
 import { child, type Placeholder } from "../value/value.js";
-import { type Composition, compose } from "./compose.js";
+import { compose } from "./compose.js";
 import type { Draft } from "./draft.js";
 import { type Allowance, allowanceOf } from "./fit/allowance.js";
 import { type Fitted, fit } from "./fit/fit.js";
@@ -23,7 +23,7 @@ export interface Rendering {
   readonly request: ModelRequest;
   readonly contract: Contract;
   readonly tools: ReadonlyMap<string, OfferedTool>;
-  readonly composition: Composition;
+  readonly plan: Plan;
   readonly resolver: Resolver;
   readonly trimmed: Trimmed[];
   /** The budget, which the later requests of a run are held to. */
@@ -106,7 +106,7 @@ export function renderRequest(draft: Draft): Rendering {
     metadata: mapSlot(resolver, "metadata"),
   });
   const contract = contractOf(resolver, plan.output, () => quotableTexts(resolver, plan.sections));
-  return { request, contract, tools, composition: plan, resolver, trimmed, allowance };
+  return { request, contract, tools, plan, resolver, trimmed, allowance };
 }
 
 export function namesOf(placeholders: readonly Placeholder[]): string[] {

@@ -2,7 +2,7 @@ import type { ErrorObject, ValidateFunction } from "ajv";
 import type Ajv from "ajv/dist/core.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { childPath, excerpt, type Json, type JsonObject } from "../core/json.js";
-import { loadAjv, loadAjv2020, loadAjvFormats } from "../core/lazy-packages.cjs";
+import { loadAjv, loadAjv2020, loadAjvFormats } from "../core/lazy-parsers.cjs";
 import { EQUALITY_KEYWORDS, needsRememberedRefs, withRememberedRefs } from "./ajv-keywords.js";
 import { constraintWords } from "./constraint-words.js";
 import { compilePattern } from "./patterns.js";

@@ -2,10 +2,10 @@ import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import { excerpt, isRecord, type JsonObject } from "../core/json.js";
 import { suggest } from "../core/suggest.js";
 import { type Dict, type Entry, isNull, isScalar, stringOf, toJson, type Value, written } from "../value/value.js";
-import { jsonSchemaCheck } from "./ajv-check.js";
 import { modernize } from "./dialects.js";
 import { fromJsonSchema } from "./from-json-schema.js";
 import { asQuote } from "./quotes.js";
+import { schemaAbility } from "./schema-ability.js";
 import { ANY, type Check, childrenOf, type Ensure, type Shape } from "./shape.js";
 import { parseToken, TYPE_NAMES, unknownWordIn } from "./tokens.js";
 
@@ -148,7 +148,7 @@ function readSchema(source: Value, ownCheck: Value | undefined): Shape {
   if (!isRecord(schema))
     fail("invalid-shape", `${excerpt(schema)} is not a JSON Schema.`, 'Give an object, such as { "type": "string" }.');
   const modern = modernize(schema as JsonObject);
-  const check = ownCheck?.kind === "held" ? (ownCheck.held as Check) : jsonSchemaCheck(modern);
+  const check = ownCheck?.kind === "held" ? (ownCheck.held as Check) : schemaAbility.get()(modern);
   return { ...fromJsonSchema(modern), check };
 }
 

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { typeErrors } from "../support/compile.js";
 
@@ -17,8 +18,12 @@ const declarations = (readdirSync("dist/types", { recursive: true }) as string[]
 const entries = Object.entries<any>(JSON.parse(readFileSync("package.json", "utf8")).exports).filter(
   ([, entry]) => entry.types,
 );
+const withReexports = (path: string): string =>
+  readFileSync(path, "utf8").replace(/^export \* from "(.+)\.js";/gm, (_, from) =>
+    withReexports(join(dirname(path), `${from}.d.ts`)),
+  );
 const surface = entries.map(([path, { types }]) => {
-  const text = readFileSync(types, "utf8");
+  const text = withReexports(types);
   const listed = [...text.matchAll(/^export (?:type )?\{([^}]+)\}/gm)].flatMap(
     ([, names]) => names!.replaceAll("type ", "").match(/\w+/g)!,
   );

@@ -2,7 +2,7 @@
 import type { Node, YAMLMap } from "yaml";
 import { attempt } from "../../core/errors.js";
 import { isRecord, type Json, type JsonObject, sameJson, setOwn } from "../../core/json.js";
-import { loadYaml } from "../../core/lazy-packages.cjs";
+import { loadYaml } from "../../core/lazy-parsers.cjs";
 import { type Document, selectPrompt } from "../../files/document.js";
 import { EXECUTION_BLOCKS } from "../../files/entries.js";
 import { child, type Dict, itemsOf, toJson, type Value } from "../../value/value.js";

@@ -1,0 +1,64 @@
+// Warns of calls that are right in another library, and here would send the model something that nobody meant.
+import { isRecord } from "../core/json.js";
+import { Prompt } from "../prompts/prompt.js";
+import type { Settings } from "../render/draft.js";
+import type { Assignment, Layers } from "../slots/layer.js";
+import { definitionOf } from "../slots/table.js";
+
+const warned = new WeakMap<Settings, Set<string>>();
+
+/** Once for each agent, since a setter may be called for every request. */
+function warnOnce(agent: Settings, topic: string, message: string): void {
+  const topics = warned.get(agent) ?? new Set();
+  if (topics.has(topic)) return;
+  warned.set(agent, topics.add(topic));
+  console.warn(`slotwise: ${message}`);
+}
+
+const TEXT_FILE = /^[^\n]+\.(?:md|markdown|mdx|txt|text|prompt|njk|j2|jinja2?|hbs|tmpl|tpl|ya?ml)$/i;
+
+/** The key of `{ $include }`, or of a `{ path }` that names a text file, which other libraries would read. */
+function fileKeyOf(input: unknown): string | undefined {
+  if (!isRecord(input)) return undefined;
+  if (Object.hasOwn(input, "$include")) return "$include";
+  const { path } = input;
+  const namesFile = path instanceof URL || (typeof path === "string" && TEXT_FILE.test(path));
+  return namesFile && Object.keys(input).length === 1 ? "path" : undefined;
+}
+
+export function warnOfHabit(slot: string, input: unknown, agent: Settings): void {
+  const { isText, isAuthored } = definitionOf(slot);
+  if (!isText) return;
+  const role = slot === "system" || slot === "role" ? "system" : slot === "developer" ? slot : undefined;
+  const asRole = role ? `, { role: "${role}" }` : "";
+  for (const item of Array.isArray(input) ? input : [input]) {
+    const fileKey = isAuthored ? fileKeyOf(item) : undefined;
+    if (item instanceof Prompt)
+      warnOnce(
+        agent,
+        `${slot} Prompt`,
+        `${slot}() was given a Prompt, and sends its insides as data. ` +
+          `Pass it to prompt(), as in prompt(Prompt.from(text${asRole})), or pass ${slot}() its formatText().`,
+      );
+    else if (fileKey)
+      warnOnce(
+        agent,
+        `${slot} file`,
+        `${slot}({ ${fileKey} }) reads no file, and sends the path itself. ` +
+          `Use prompt(Prompt.from({ path }${asRole})), or write $include in a prompt file and load() that.`,
+      );
+  }
+}
+
+/** Two files that are loaded into one agent blend, where their author probably wanted two prompts. */
+export function warnOfReplacedOutput(layers: Layers, assignments: readonly Assignment[], agent: Settings): void {
+  const next = assignments.findLast(({ name, path }) => name === "output" && path.length === 0)?.origin?.span?.source;
+  const earlier = (layers.execution.get("output") ?? layers.agent.get("output"))?.origin?.span?.source;
+  if (!next || !earlier || (next.file ?? next.text) === (earlier.file ?? earlier.text)) return;
+  warnOnce(
+    agent,
+    "second file",
+    `${next.file ?? "A second prompt"} replaces the output of ${earlier.file ?? "the first"}, because ` +
+      "loadYamlPrompt() and loadJsonPrompt() change the agent itself. For separate prompts, use agent.load(path).",
+  );
+}

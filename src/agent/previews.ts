@@ -1,0 +1,70 @@
+// All that an Agent or an Execution can tell without a model. None of it changes anything.
+import type { Message } from "../core/messages.js";
+import type { ModelRequest, Trimmed } from "../core/model.js";
+import type { Draft } from "../render/draft.js";
+import { type Explanation, explain } from "../render/explain.js";
+import { contractOf } from "../render/output.js";
+import { promptText } from "../render/prompt-text.js";
+import { namesOf, renderMessages, renderRequest } from "../render/request.js";
+import { Resolver } from "../render/resolver.js";
+import { type ParseOptions, type ParseResult, parseNow } from "../reply/parser.js";
+import { type OutputParser, outputParser, ReplyStream, type StreamParser } from "../reply/stream-parser.js";
+import { joinLines } from "../value/lines.js";
+import { writeJson } from "../value/write-json.js";
+import { writeYaml } from "../value/write-yaml.js";
+import { exportDraft } from "./export.js";
+
+/** A request, with the names of its unfilled placeholders and the parser for its reply. */
+export interface RenderedRequest<T = unknown> extends ModelRequest {
+  readonly unfilled: string[];
+  /** What the budget took out. */
+  readonly trimmed: Trimmed[];
+  readonly parser: OutputParser<T>;
+}
+
+/** The previews, exports and parsers of a draft. `T` is the result's type. */
+export abstract class Previews<T> {
+  /** @internal */
+  abstract readonly draft: Draft;
+
+  /** The messages that the model will be sent. */
+  getMessages(): Message[] {
+    return renderMessages(this.draft);
+  }
+
+  /** The whole request as readable text. */
+  getPromptText(): string {
+    return promptText(renderRequest(this.draft).request);
+  }
+
+  /** A YAML prompt file that loads back to the same request. */
+  getYamlPrompt(): string {
+    return `${joinLines(writeYaml(exportDraft(this.draft)))}\n`;
+  }
+
+  /** A JSON prompt file that loads back to the same request. */
+  getJsonPrompt(): string {
+    return `${writeJson(exportDraft(this.draft), "  ")}\n`;
+  }
+
+  /** Each rendered line with its scope, file and line, and the tokens of each section. */
+  explain(options: { readonly countTokens?: (text: string) => number } = {}): Explanation {
+    return explain(this.draft, options.countTokens);
+  }
+
+  /** The request, for making the call yourself. */
+  render(): RenderedRequest<T> {
+    const { request, contract, resolver, trimmed } = renderRequest(this.draft);
+    return { ...request, unfilled: namesOf(resolver.unfilled), trimmed, parser: outputParser(contract) };
+  }
+
+  /** Reads a whole reply. It returns the data or the reason why there is none, and does not throw. */
+  parse(reply: string, options?: ParseOptions): ParseResult<T> {
+    return parseNow(reply, contractOf(new Resolver(this.draft)), options).result as ParseResult<T>;
+  }
+
+  /** A parser for a reply that arrives in chunks. */
+  createStreamParser(): StreamParser<T> {
+    return new ReplyStream(contractOf(new Resolver(this.draft)));
+  }
+}

@@ -1,0 +1,7 @@
+// The packages that read prompt files and compile JSON Schemas, loaded late as in `lazy-packages.cts`.
+
+export const loadAjv = (): typeof import("ajv") => require("ajv");
+export const loadAjv2020 = (): typeof import("ajv/dist/2020.js") => require("ajv/dist/2020.js");
+export const loadAjvFormats = (): typeof import("ajv-formats") => require("ajv-formats");
+export const loadYaml = (): typeof import("yaml") => require("yaml");
+export const loadMomoa = (): typeof import("@humanwhocodes/momoa") => require("@humanwhocodes/momoa");
