@@ -41,6 +41,7 @@ export type { ExplainedLine, ExplainedSection, Explanation } from "./render/expl
 export type { ParseResult } from "./reply/parser.js";
 export type { OutputParser, StreamParser, Unfinished } from "./reply/stream-parser.js";
 export type { RunOptions, RunStream, StreamEvent } from "./run/events.js";
+export { fallback } from "./run/fallback.js";
 export { field, oneOf, quote } from "./shape/builders.js";
 export type { Field, Infer, JsonSchemaShape, OneOf } from "./shape/infer.js";
 export type { BudgetOptions, TrimEntry } from "./slots/definitions/budget.js";

@@ -133,7 +133,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
       fail(
         "mappings-after-spawn",
         "An execution has been made from this agent already, and these mappings would stay in the agent for all to come.",
-        "Use agent.load(), which leaves the agent as it is, or load the file first and pass each request's values to args().",
+        "Load the file first and pass each request's values to args(), or use load() or createExecution().loadYamlPrompt().",
         shared.origin,
       );
     }

@@ -1,4 +1,5 @@
-// Warns of calls that are right in another library, and here would send the model something that nobody meant.
+// Helps with calls that are right in another library, and here would send the model something that nobody meant.
+import { fail } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import { Prompt } from "../prompts/prompt.js";
 import type { Settings } from "../render/draft.js";
@@ -26,7 +27,7 @@ function fileKeyOf(input: unknown): string | undefined {
   return namesFile && Object.keys(input).length === 1 ? "path" : undefined;
 }
 
-export function warnOfHabit(slot: string, input: unknown, agent: Settings): void {
+export function checkForHabit(slot: string, input: unknown, agent: Settings): void {
   const { isText, isAuthored } = definitionOf(slot);
   if (!isText) return;
   const role = slot === "system" || slot === "role" ? "system" : slot === "developer" ? slot : undefined;
@@ -34,13 +35,12 @@ export function warnOfHabit(slot: string, input: unknown, agent: Settings): void
   for (const item of Array.isArray(input) ? input : [input]) {
     const fileKey = isAuthored ? fileKeyOf(item) : undefined;
     if (item instanceof Prompt)
-      warnOnce(
-        agent,
-        `${slot} Prompt`,
-        `${slot}() was given a Prompt, and sends its insides as data. ` +
-          `Pass it to prompt(), as in prompt(Prompt.from(text${asRole})), or pass ${slot}() its formatText().`,
+      fail(
+        "invalid-value",
+        `${slot}() was given a Prompt, which is messages and not text.`,
+        `Pass it to prompt(), as in prompt(Prompt.from(text${asRole})), or pass ${slot}() its formatText().`,
       );
-    else if (fileKey)
+    if (fileKey)
       warnOnce(
         agent,
         `${slot} file`,

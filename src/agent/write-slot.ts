@@ -25,7 +25,7 @@ import { camelCase, type SlotKey } from "../slots/names.js";
 import { definitionOf } from "../slots/table.js";
 import { fromCode } from "../value/from-code.js";
 import { data, type Value } from "../value/value.js";
-import { warnOfHabit } from "./habits.js";
+import { checkForHabit } from "./habits.js";
 import { loadFile } from "./load-file.js";
 
 /** What every setter takes. */
@@ -76,7 +76,7 @@ export function writeSlot(draft: Draft, scope: Scope, key: SlotKey, input: unkno
   const registered = name === "prompt" && typeof input === "string" ? settings.prompts?.find(input) : undefined;
   if (registered && !(registered instanceof Prompt)) return applyRegistered({ settings, layers }, scope, registered);
 
-  if (typeof input === "object") warnOfHabit(name, input, settings);
+  if (typeof input === "object") checkForHabit(name, input, settings);
   const given = valueFromCode(name, input, { limits: settings.limits, origin: CODE_ORIGINS[scope], options });
   const value = checkValue(key, given, settings, raise);
   const asTurns = options?.as === undefined ? undefined : options.as === "turns";

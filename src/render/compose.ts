@@ -11,8 +11,6 @@ import type { Resolver } from "./resolver.js";
 import { referencesIn, Sections } from "./sections.js";
 import { attachmentsOf, rememberedTurns, turnsOf } from "./turns.js";
 
-export type Composition = Plan;
-
 const NONE: readonly never[] = [];
 
 export function compose(resolver: Resolver): Plan {

@@ -83,7 +83,7 @@ function placedLines({ slot, lines, scope, origin }: Block, layers: Layers): Exp
 }
 
 export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
-  const { request, composition, trimmed, allowance } = renderRequest(draft);
+  const { request, plan, trimmed, allowance } = renderRequest(draft);
   const counter = (!countTokens && allowance?.counter) || new TokenCounter(countTokens);
   const sections: ExplainedSection[] = [];
   const add = (block: Block, message?: number, role?: Role): void => {
@@ -94,7 +94,7 @@ export function explain(draft: Draft, countTokens?: (text: string) => number): E
     );
   };
 
-  const pieces = piecesOf(composition);
+  const pieces = piecesOf(plan);
   let message = -1;
   for (const [index, piece] of pieces.entries()) {
     if (!joinsEarlier(piece, pieces[index - 1])) message++;

@@ -51,7 +51,7 @@ export class Exchange {
 
   constructor(setup: Setup) {
     const { model, rendering, hooked, signals } = setup;
-    const followUp = rendering.composition.followUp.map(({ message }) => ({ ...message }));
+    const followUp = rendering.plan.followUp.map(({ message }) => ({ ...message }));
     this.#setup = setup;
     this.#caller = new Caller(model, rendering.contract.limits, hooked, signals);
     this.#transcript = new Transcript(rendering.request.messages, followUp);
@@ -141,16 +141,16 @@ export class Exchange {
   }
 
   *#correct(call: ModelCall, error: PromptError): Generator<Event> {
-    const { resolver, composition, request } = this.#setup.rendering;
+    const { resolver, plan, request } = this.#setup.rendering;
     if (!CORRECTABLE.includes(error.code)) throw this.#endWith(call, error);
     const attempts = this.#failures.length + 1;
     if (attempts > resolver.settings.maxRetries) {
       const [isNative, hasExamples] = [request.responseFormat !== undefined, resolver.slot("examples") !== undefined];
-      throw this.#endWith(call, gaveUp(error, { attempts, isNative, hasExamples, format: composition.output?.format }));
+      throw this.#endWith(call, gaveUp(error, { attempts, isNative, hasExamples, format: plan.output?.format }));
     }
     const { text } = call.text;
     this.#failures.push({ text, code: error.code, issues: error.issues });
-    this.#transcript.addRefusal(replyOf(call, text), error, composition.output?.instructions.text ?? "");
+    this.#transcript.addRefusal(replyOf(call, text), error, plan.output?.instructions.text ?? "");
     this.live = undefined;
     yield { type: "reset" };
     yield { type: "retry", attempt: attempts + 1, error };

@@ -5,22 +5,22 @@ import type { Message } from "../core/messages.js";
 import type { RunResult } from "../core/model.js";
 import { withoutBoundReasoning } from "../core/provider-data.js";
 import type { Conversation } from "../memory/memory.js";
-import type { Composition } from "../render/compose.js";
+import type { Plan } from "../render/plan.js";
 import type { Rendering } from "../render/request.js";
 import { joinLines } from "../value/lines.js";
 import { isScalar, written } from "../value/value.js";
 import { writeYaml } from "../value/write-yaml.js";
 import { copyOf } from "./watch.js";
 
-function questionOf({ question }: Composition): Message["content"] {
+function questionOf({ question }: Plan): Message["content"] {
   if (!question || "message" in question) return question?.message.content ?? "";
   if (question.kind === "list" || question.kind === "dict") return joinLines(writeYaml(question));
   return isScalar(question) ? written(question) : "";
 }
 
 /** The input, the tool traffic and the accepted reply. The next request will be put together anew around them. */
-export function turnOf({ composition, request }: Rendering, result: RunResult<unknown>): Message[] {
-  const question = questionOf(composition);
+export function turnOf({ plan, request }: Rendering, result: RunResult<unknown>): Message[] {
+  const question = questionOf(plan);
   // Reasoning on a plain reply is wanted back only beside tools.
   const providerData = request.tools.length > 0 ? result.messages.at(-1)?.providerData : undefined;
   const messages: Message[] = [

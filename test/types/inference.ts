@@ -7,7 +7,17 @@ import { generateText, type LanguageModel, streamText } from "ai";
 import { type } from "arktype";
 import type OpenAI from "openai";
 import { createClient } from "redis";
-import { type Agent, createAgent, type Execution, field, jsonSchema, oneOf, Prompt, tool } from "slotwise";
+import {
+  type Agent,
+  type BuiltPrompt,
+  createAgent,
+  type Execution,
+  field,
+  jsonSchema,
+  oneOf,
+  Prompt,
+  tool,
+} from "slotwise";
 import { toAiSdk } from "slotwise/ai-sdk";
 import { toAnthropic } from "slotwise/anthropic";
 import { mcpPrompts } from "slotwise/mcp";
@@ -95,3 +105,32 @@ mcpPrompts(v1);
 mcpPrompts(v2);
 Prompt.from(await v1.getPrompt({ name: "p" }));
 redisMemory(createClient());
+
+declare const built: BuiltPrompt<{ n: number }, { plan: string; product: string; tone?: string }, "plan" | "product">;
+const ready = agent.load(built, { mappings: { product: "bell" } }).args({ plan: "team" });
+expectTypeOf(await ready.input("x").start()).toEqualTypeOf<{ n: number }>();
+agent.createExecution().load(built).args({ plan: "a", tone: undefined }).input("x").args({ product: "b" }).stream();
+declare const allArguments: { plan: string; product: string; tone?: string };
+agent.load(built).args(allArguments).run();
+agent.load(built).getMessages();
+// @ts-expect-error A required argument is missing.
+agent.load(built).args({ plan: "team" }).input("x").start();
+// @ts-expect-error So it is here, where another was given.
+agent.load(built, { mappings: { tone: "dry" } }).run();
+// @ts-expect-error And here, where none was.
+agent.load(built).stream();
+// @ts-expect-error The argument is misspelt.
+ready.args({ tnoe: "dry" });
+// @ts-expect-error So is this one, beside two that are right.
+agent.load(built).args({ plan: "a", product: "b", tnoe: "dry" });
+// @ts-expect-error So is the mapping.
+agent.load(built, { mappings: { prodcut: "bell" } });
+// @ts-expect-error `undefined` fills nothing.
+agent.load(built).args({ plan: undefined });
+expectTypeOf(await agent.load<{ n: number }>("p.yaml").start()).toEqualTypeOf<{ n: number }>();
+expectTypeOf(await agent.load(new URL("file:///p.yaml"), { mappings: { a: 1 } }).start()).toEqualTypeOf<unknown>();
+
+export const general: Execution<unknown>[] = [triage, ready, loaded.createExecution()];
+export const startAny = <T, Args>(draft: Execution<T, Args>): Promise<T> => draft.input("x").start();
+export const withArgs = <T, Args>(draft: Execution<T, Args>, values: Args): Promise<T> => draft.args(values).start();
+expectTypeOf(loaded.render().parser).toEqualTypeOf(loaded.createExecution().render().parser);
