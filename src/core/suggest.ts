@@ -14,10 +14,10 @@ export function nearest(
   let least = within + 0.5;
   for (const candidate of candidates) {
     const known = candidate.toLowerCase();
-    // Two swapped letters are one slip of the hand, though they are two edits.
-    const isShuffled = known.length === typed.length && [...known].sort().join() === [...typed].sort().join();
+    if (Math.abs(known.length - typed.length) > least) continue;
     const edits = distance(typed, known);
-    const slips = isShuffled && edits === 2 ? 1 : edits;
+    // Two swapped letters are one slip of the hand, though they are two edits.
+    const slips = edits === 2 && [...known].sort().join() === [...typed].sort().join() ? 1 : edits;
     if (slips < least) [best, least] = [candidate, slips];
   }
   return best;

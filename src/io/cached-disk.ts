@@ -1,21 +1,9 @@
 // A disk that asks once about each path, for a command that loads many prompts with the same parents.
+import { remembered } from "../core/remembered.js";
 import type { Disk } from "./disk.js";
 
 /** Larger files are not kept, so that a search does not hold every data file of a repository. */
 const LARGEST_KEPT = 64 * 1024;
-
-function remembered<T>(
-  ask: (path: string) => T,
-  isWorthKeeping: (answer: T) => boolean = () => true,
-): (path: string) => T {
-  const answers = new Map<string, T>();
-  return (path) => {
-    if (answers.has(path)) return answers.get(path) as T;
-    const answer = ask(path);
-    if (isWorthKeeping(answer)) answers.set(path, answer);
-    return answer;
-  };
-}
 
 export function cachedDisk(disk: Disk): Disk {
   const stepsBelow = remembered((folder) => remembered((path) => disk.stepsFrom(folder, path)));

@@ -1,6 +1,5 @@
 // The two sides of a diff as disks, so that the same loader reads both and the checkout is never touched.
 import { basename, dirname, join, resolve } from "node:path";
-import unionBy from "lodash-es/unionBy.js";
 import type { Disk } from "./disk.js";
 import { repositoryRoot, treeOf } from "./git.js";
 import { GitTree, unwatchedFiles } from "./git-tree.js";
@@ -89,7 +88,7 @@ export function workingDisk(ignores: Ignores = gitIgnores(), root = repositoryRo
     entries(folder) {
       const committed = head.kindOf(folder) === "folder" ? head.entries(folder) : [];
       const absent = committed.filter(({ name }) => leftOut.has(join(folder, name)));
-      return unionBy(diskFor(folder).entries(folder), absent, "name");
+      return leftOut.has(folder) ? absent : [...localDisk.entries(folder), ...absent];
     },
   };
 }

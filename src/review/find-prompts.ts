@@ -1,11 +1,12 @@
 // The prompts in the files that a command's paths stand for.
-import groupBy from "lodash-es/groupBy.js";
+
 import { attempt, fail, type PromptError } from "../core/errors.js";
 import { isPromptKey, promptKeyPaths, SCHEMA_FILE } from "../files/discover.js";
 import type { Document } from "../files/document.js";
 import { otherToolOf, plainMessages } from "../files/whose.js";
 import { toolWithKeys } from "../io/foreign.js";
 import { displayPath, onDisk } from "../io/read.js";
+import { groupBy } from "./collections.js";
 import { type FileSearch, findFiles, type Skipped } from "./find-files.js";
 import { keysIn, outlineOf, roughText } from "./outline.js";
 import { printableLine } from "./printable.js";
@@ -42,7 +43,7 @@ export function noPrompts(paths: readonly string[], skipped: readonly Skipped[])
 
 /** One sentence for each reason to skip, with the first few names. */
 export function skipNotes(skipped: readonly Skipped[]): string[] {
-  return Object.entries(groupBy(skipped, "reason")).map(([reason, group]) => {
+  return [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => {
     const files = [...new Set(group.map(({ file }) => file))].sort();
     const rest = files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : "";
     return printableLine(`Passed over (${reason}): ${files.slice(0, MOST_NAMED).join(", ")}${rest}.`);

@@ -25,7 +25,7 @@ output:
     $desc: whether the customer cannot work until it is solved
     $ensure: true
 
-# Sent as earlier turns of the conversation. They help a small model more than any wording.
+# Sent as earlier turns of the conversation.
 examples:
   $turns:
     - input: My receipt shows the wrong company name.

@@ -13,7 +13,9 @@ export function compileText(source: string, origin?: Origin, count?: (origin?: O
   const addLiteral = (until: number): void => {
     if (until > end) parts.push({ kind: "literal", text: source.slice(end, until), origin: advance(origin, end) });
   };
-  for (const { 0: match, 1: dollar, 2: angle, 3: braced, index } of source.matchAll(PLACEHOLDER)) {
+  // Most texts and nearly all keys have none, and matchAll copies its pattern for each call.
+  const matches = source.includes("{") || source.includes("$<") ? source.matchAll(PLACEHOLDER) : [];
+  for (const { 0: match, 1: dollar, 2: angle, 3: braced, index } of matches) {
     const isDoubled = braced !== undefined && source[index - 1] === "{" && source[index + match.length] === "}";
     if (isDoubled) continue;
     count?.(origin);

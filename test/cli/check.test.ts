@@ -40,6 +40,18 @@ test("every problem of every prompt is reported in one run", async () => {
       "instruct: x\noutput: { n: int, m: 'list[int' }\n.samples: { s: { reply: { n: 1, old: 2 } } }",
       ["2:22 warning near-type", "3:25 warning unused-reply-key"],
     ],
+    [
+      "budget",
+      `instruct: x\n.budget: { context_tokens: 60 }\n.samples:\n  a: { input: b }\n  long: { input: ${"word ".repeat(99)}}`,
+      ["5:18 error over-budget"],
+    ],
+    ["trim", "instruct: x\n.budget: { context_tokens: 60, trim: [exampels] }", ["2:39 error invalid-value"]],
+    ["meta", "instruct: x\n.meta: { nmae: a }", ["2:10 error unknown-key"]],
+    [
+      "quote",
+      "input: a\noutput: { q: { $type: str, $quote: true } }\n.samples: { s: { reply: { q: b } } }",
+      ["3:25 error stale-reply"],
+    ],
     ["syntax", ".execution: [", ["1:14 error syntax-error"]],
     [
       "stale",

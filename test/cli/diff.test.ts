@@ -227,8 +227,8 @@ test("an argument that callers must now pass is a breaking change", async () => 
     ["instruct: Hi ${c.name}", "instruct: Hi ${c.name} ${c.town}", ["c.town"]],
     ["prompt: Hi", "prompt: Hi {who}", ["who"]],
     [
-      "instruct: x\ntools: [{ when: [y], tools: [{ name: f }] }]",
-      "instruct: x\ntools: [{ when: [y], system: '${s}', tools: [{ name: f }] }]",
+      "instruct: x\ntools: [{ name: g, when: [y], tools: [{ name: f }] }]",
+      "instruct: x\ntools: [{ name: g, when: [y], system: '${s}', tools: [{ name: f }] }]",
       ["s"],
     ],
     ["instruct: Go.", "instruct: Go in ${language}.\nargs: { language: Dutch }", []],
@@ -288,4 +288,27 @@ test("--out takes the report, in any format", async () => {
   writeFiles(folder, { "shared/tone.md": "Be kind." });
   expect(await slotwise(folder, "diff --format html --out out/diff.html")).toMatchObject({ status: 0, stdout: "" });
   expect(readFileSync(join(folder, "out/diff.html"), "utf8")).toMatch(/^<!doctype html>[\s\S]*p\/a\.yaml/i);
+});
+
+test("a sample that loses more to its budget is named", async () => {
+  const words = (count: number) => "word ".repeat(count).trim();
+  const prompt = (rule: number, tokens: number, docs: string, trim = "info.docs") =>
+    `instruct: ${words(rule)}\ninfo: { docs: "\${docs}" }\n.budget: { context_tokens: ${tokens}, trim: [${trim}] }\n.samples: { s: { args: { docs: ${docs} } } }`;
+  const list = (count: number) => `[${Array(count).fill(words(100))}]`;
+  const cut = "{ path: info.docs, cut: true }";
+  const rows: [string, string, unknown[]][] = [
+    [
+      prompt(1, 2000, list(4)),
+      prompt(1, 300, list(4)),
+      [expect.stringMatching(/^info.docs now loses [23] of its items, where it lost none$/)],
+    ],
+    [prompt(1, 400, list(8)), prompt(150, 400, list(8)), [expect.stringMatching(/where it lost \d$/)]],
+    [prompt(1, 300, list(4)), prompt(1, 300, list(5)), [expect.stringContaining("now loses")]],
+    [prompt(1, 2000, words(400), cut), prompt(1, 300, words(400), cut), ["info.docs is now cut short"]],
+    [prompt(1, 300, words(400), cut), prompt(50, 300, words(400), cut), [expect.stringContaining("cut shorter")]],
+    [prompt(1, 300, list(4)), prompt(1, 2000, list(4)), []],
+  ];
+  const changes = await changesOf([...rows, [prompt(1, 3000, list(1)), prompt(1, 2000, list(1))]]);
+  expect(changes.pop()).toMatchObject({ requests: [], notes: [".budget.context_tokens was 3000, and is now 2000"] });
+  expect(changes.map(({ requests }) => requests[0].losses)).toEqual(rows.map(([, , losses]) => losses));
 });

@@ -14,9 +14,9 @@ interface CheckOptions extends WorkspaceOptions {
 }
 
 export async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
-  const report = checkPrompts(await openForSearch(options), paths, (prompt, path, reportCase) => {
+  const report = checkPrompts(await openForSearch(options), paths, (prompt, reportCase) => {
     const { draft, workspace } = prompt;
-    const cases = ownCases(prompt, { draft, disk: workspace.disk, path, root: options.root }, reportCase);
+    const cases = ownCases(prompt, { draft, disk: workspace.disk }, reportCase);
     checkCases(draft, cases, reportCase);
   });
   process.exitCode = report.errors > 0 || (options.strict && report.warnings > 0) ? 1 : 0;

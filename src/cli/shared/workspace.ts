@@ -1,7 +1,7 @@
 // The workspace that --root and --templates ask for.
 import type { Disk } from "../../io/disk.js";
 import { localDisk, onDisk } from "../../io/read.js";
-import { Workspace as Files, type WorkspaceSetup } from "../../review/workspace.js";
+import { Workspace, type WorkspaceSetup } from "../../review/workspace.js";
 import type { Templates } from "../../value/markers.js";
 
 export interface WorkspaceOptions {
@@ -14,9 +14,9 @@ export async function openWorkspace(
   purpose: "request" | "review",
   disk: Disk = localDisk,
   ignores?: WorkspaceSetup["ignores"],
-): Promise<Files> {
+): Promise<Workspace> {
   const engine = templates === undefined ? undefined : await nunjucksIn(templates, disk);
-  return new Files({ disk, purpose, root, ignores, templates: engine });
+  return new Workspace({ disk, purpose, root, ignores, templates: engine });
 }
 
 async function nunjucksIn(named: string, disk: Disk): Promise<Templates> {
@@ -26,6 +26,3 @@ async function nunjucksIn(named: string, disk: Disk): Promise<Templates> {
   const { NunjucksEngine } = await import("../../adapters/nunjucks/engine.js");
   return new NunjucksEngine(folder, disk);
 }
-
-export type Workspace = Files;
-export const Workspace = { open: openWorkspace };

@@ -1,11 +1,16 @@
 // Finds every problem in the prompt files below some paths.
-import sortBy from "lodash-es/sortBy.js";
+import { compareText } from "../collections.js";
 import type { Skipped } from "../find-files.js";
 import { findPrompts, noPrompts } from "../find-prompts.js";
 import { type Problem, problemOf } from "../problems.js";
 import type { Workspace } from "../workspace.js";
 import { type CheckCases, inspect } from "./inspect.js";
 import type { CheckReport } from "./report.js";
+
+function byPlace({ at: a }: Problem, { at: b }: Problem): number {
+  if (!a || !b) return 0;
+  return compareText(a.file ?? "", b.file ?? "") || a.line - b.line || a.column - b.column;
+}
 
 export function checkPrompts(workspace: Workspace, paths: readonly string[], checkCases: CheckCases): CheckReport {
   const found: { problem: Problem; path?: string }[] = [];
@@ -29,7 +34,7 @@ export function checkPrompts(workspace: Workspace, paths: readonly string[], che
       !(problem.code === "empty-pointer" && path && workspace.parents.has(workspace.disk.realPath(path))),
   );
   const distinct = new Map(relevant.map(({ problem }) => [JSON.stringify([problem.at, problem.message]), problem]));
-  const problems = sortBy([...distinct.values()], ["at.file", "at.line", "at.column"]);
+  const problems = [...distinct.values()].sort(byPlace);
   const errors = problems.filter(({ severity }) => severity === "error").length;
   return {
     files: files.size,

@@ -1,5 +1,5 @@
 // The problems of one prompt: what the loader refuses, and what shows once its samples are rendered.
-import { attempt, type Report } from "../../core/errors.js";
+import { attempt, type PromptError, type Report } from "../../core/errors.js";
 import { selectPrompt } from "../../files/document.js";
 import type { Sample } from "../../files/load.js";
 import type { Draft } from "../../render/draft.js";
@@ -17,8 +17,8 @@ import { type OpenPrompt, replyText, type Workspace, withValues } from "../works
 import { mismatchedExamples } from "./examples.js";
 import { lint } from "./lint.js";
 
-/** Reports each case of a prompt that could not be scored. `path` is the prompt file's. */
-export type CheckCases = (prompt: OpenPrompt, path: string, report: Report) => void;
+/** Reports each case of a prompt that could not be scored. */
+export type CheckCases = (prompt: OpenPrompt, report: Report) => void;
 
 export function inspect(workspace: Workspace, { document, key }: FoundPrompt, checkCases: CheckCases): Problem[] {
   const problems: Problem[] = [];
@@ -31,13 +31,16 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt, ch
     const reportRender: Report = (error) =>
       isLoaded && (sample || !["empty-prompt", "template-failed"].includes(error.code)) && report(error);
     const draft = withValues(prompt.draft, sample);
-    const rendering = attempt(reportRender, () => renderRequest(draft));
+    // Of all errors, only this one depends on the sample without pointing into it.
+    const reportSample: Report = (error) =>
+      error.code === "over-budget" && sample ? problems.push(overBudget(sample, error)) : reportRender(error);
+    const rendering = attempt(reportSample, () => renderRequest(draft));
     if (rendering) for (const warning of renderWarnings(rendering.resolver, sample)) problems.push(warning);
     if (rendering) problems.push(...mismatchedExamples(rendering.resolver));
     if (sample) problems.push(...(attempt(reportRender, () => staleReply(draft, sample)) ?? []));
   }
   const hasCases = attempt(report, prompt.casesFile) !== undefined || prompt.samples.some(({ expect }) => expect);
-  if (isLoaded && hasCases) attempt(report, () => checkCases(prompt, document.path ?? "", report));
+  if (isLoaded && hasCases) attempt(report, () => checkCases(prompt, report));
   // The schema and the loader may both speak of one value.
   const once = new Map(
     problems
@@ -49,6 +52,10 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt, ch
   );
   const assignments = prompt.assignments.filter(({ name }) => !isSetting(name));
   return [...once.values(), ...lint({ root: selectPrompt(document, key), assignments })];
+}
+
+function overBudget({ name, input, args }: Sample, { code, summary }: PromptError): Problem {
+  return problemAt("error", code, `The sample "${name}" does not fit. ${summary}`, (input ?? args)?.origin);
 }
 
 function staleReply(draft: Draft, { name, reply }: Sample): Problem[] {

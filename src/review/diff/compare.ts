@@ -1,6 +1,5 @@
 // Compares the requests of two versions of one prompt.
 import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
-import type { Trimmed } from "../../core/model.js";
 import type { Draft } from "../../render/draft.js";
 import { explain } from "../../render/explain.js";
 import { outputPlan } from "../../render/output.js";
@@ -13,7 +12,8 @@ import { argumentsOf, requiredPaths } from "../arguments.js";
 import { type OpenPrompt, withValues } from "../workspace.js";
 import type { PromptChange, RequestChange } from "./change.js";
 import { hunks } from "./hunks.js";
-import { budgetNotes, lossesOf, unsentNotes } from "./notes.js";
+import { greaterLosses, type Loss, lossesIn } from "./losses.js";
+import { budgetNotes, unsentNotes } from "./notes.js";
 import { breakingChanges } from "./shape-changes.js";
 
 export type { PromptChange, RequestChange } from "./change.js";
@@ -30,7 +30,7 @@ interface Snapshot {
   readonly identity: string;
   /** Absent where the result is text. */
   readonly shape?: Shape;
-  readonly trimmed: readonly Trimmed[];
+  readonly losses: readonly Loss[];
   prefix(): string;
   text(): string;
   tokens(countTokens: CountTokens): number;
@@ -42,16 +42,17 @@ interface Pair {
   readonly now: Snapshot;
 }
 
-const NOTHING: Snapshot = { identity: "", trimmed: [], prefix: () => "", text: () => "", tokens: () => 0 };
+const NOTHING: Snapshot = { identity: "", losses: [], prefix: () => "", text: () => "", tokens: () => 0 };
 
 function snapshotOf(draft: Draft | undefined): Snapshot {
   if (!draft) return NOTHING;
   try {
-    const { request, contract } = renderRequest(draft);
+    const rendering = renderRequest(draft);
+    const { request, contract } = rendering;
     return {
       identity: JSON.stringify({ ...request, metadata: undefined, options: Object.entries(request.options).sort() }),
       shape: contract.format && contract.shape,
-      trimmed: [],
+      losses: lossesIn(rendering),
       prefix: () => JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
       text: () => `${promptText(request)}\n`,
       tokens: (countTokens) => explain(draft, countTokens).tokens,
@@ -66,7 +67,9 @@ function snapshotOf(draft: Draft | undefined): Snapshot {
 function differing(before: Draft | undefined, after: Draft | undefined, sample?: string): Pair[] {
   const now = snapshotOf(after);
   const old = snapshotOf(before);
-  return old.identity === now.identity ? [] : [{ sample, old, now }];
+  // A sample that grew may be trimmed back to the very same request.
+  const isSame = old.identity === now.identity && greaterLosses(old.losses, now.losses).length === 0;
+  return isSame ? [] : [{ sample, old, now }];
 }
 
 /** Without a sample a template has no variables, so its source is compared. */
@@ -122,7 +125,7 @@ export function comparePrompt(
       sample,
       tokens: { before: old.tokens(countTokens), after: now.tokens(countTokens) },
       systemPrefixChanged: isCompared && old.prefix() !== now.prefix(),
-      losses: isCompared ? lossesOf(old.trimmed, now.trimmed) : [],
+      losses: isCompared ? greaterLosses(old.losses, now.losses) : [],
       diff: hunks(text.before, text.after),
       text,
     };

@@ -11,7 +11,7 @@ function marked(text: string, mark: string): string[] {
 
 export function hunks(before: string, after: string): string {
   if (before === after)
-    return "@@ the text reads the same, but an attachment's bytes or the bounds of a message changed @@";
+    return "@@ the text reads the same; what changed is an attachment's bytes, the bounds of a message or what was trimmed @@";
   const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MOST_EDITS });
   if (!patch) return ["@@ rewritten @@", ...marked(before, "-"), ...marked(after, "+")].join("\n");
   return patch.hunks

@@ -1,9 +1,9 @@
 // Compares the prompts of two workspaces.
-import memoize from "lodash-es/memoize.js";
-import sortBy from "lodash-es/sortBy.js";
-import uniqBy from "lodash-es/uniqBy.js";
+
 import { attempt, type PromptError, raise } from "../../core/errors.js";
 import { estimateTokens } from "../../core/estimate-tokens.js";
+import { remembered } from "../../core/remembered.js";
+import { compareText } from "../collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../find-files.js";
 import { type FoundPrompt, noPrompts } from "../find-prompts.js";
 import type { Workspace } from "../workspace.js";
@@ -36,15 +36,17 @@ export function diffPrompts({ ref, old, now, paths, countTokens }: Comparison): 
   const names = [...new Set([...before.prompts.keys(), ...after.prompts.keys()])];
   if (names.length + after.broken.size === 0) noPrompts(paths, after.skipped);
   // Prompts with one parent have most of their sections in common.
-  const differ = new Differ(before, after, memoize(countTokens ?? estimateTokens));
+  const differ = new Differ(before, after, remembered(countTokens ?? estimateTokens));
   const changes = differ.withRenames(names.flatMap((name) => differ.changeOf(name) ?? []));
-  const errors = uniqBy([...after.broken.values(), ...differ.errors], "message");
+  // Each child of a broken parent has the parent's error.
+  const byMessage = new Map([...after.broken.values(), ...differ.errors].map((error) => [error.message, error]));
+  const errors = [...byMessage.values()];
   const report: Report = {
     ref,
     prompts: names.length - changes.filter(({ status }) => status === "renamed").length,
     estimated: countTokens === undefined,
-    changes: sortBy(changes, "prompt"),
-    errors: errors.map(({ message }) => message),
+    changes: changes.sort((a, b) => compareText(a.prompt, b.prompt)),
+    errors: [...byMessage.keys()],
   };
   return { report, errors, skipped: differ.skipped() };
 }

@@ -1,6 +1,4 @@
 // A pull request comment. Whatever came from a prompt stands inside code that it cannot close.
-import partition from "lodash-es/partition.js";
-import sumBy from "lodash-es/sumBy.js";
 import { block, code } from "../markdown-code.js";
 import type { PromptChange, RequestChange } from "./change.js";
 import { byEdit, editOf, isCompared, type Report, STATUS_WORDS, summaryOf, tokenChange } from "./report.js";
@@ -73,8 +71,8 @@ export function markdownReport(report: Report): string {
   const parts = ["## Prompt changes", summaryOf(report, code(report.ref))];
   if (report.errors.length > 0) parts.push("**These prompts do not load:**", errorsBlock(report.errors));
   const room = LONGEST_COMMENT - RESERVE - parts.join("\n\n").length;
-  const changes = partition(report.changes, ({ breaking }) => breaking.length > 0).flat();
-  const roomFor = (mention: (change: PromptChange) => string): number => sumBy(changes, (one) => mention(one).length);
+  const changes = report.changes.toSorted((a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length));
+  const roomFor = (mention: (change: PromptChange) => string): number => changes.map(mention).join("").length;
   const mention = MENTIONS.find((one) => roomFor(one) <= room) ?? (MENTIONS.at(-1) as (typeof MENTIONS)[number]);
   let spare = room - roomFor(mention);
   const shownIn = new Map<string, string>();

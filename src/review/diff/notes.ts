@@ -1,8 +1,9 @@
 // The changes of a prompt that the text of its requests does not show.
 import { attempt } from "../../core/errors.js";
-import type { Trimmed } from "../../core/model.js";
 import { keysOf } from "../../files/whose.js";
 import { readBytes } from "../../io/read.js";
+import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
+import { mergedValue } from "../../slots/layer.js";
 import { child, toJson, type Value } from "../../value/value.js";
 import type { OpenPrompt } from "../workspace.js";
 import { isSameBytes } from "./same-files.js";
@@ -19,22 +20,9 @@ function changesOfEntries(name: string, before: Value | undefined, after: Value 
 }
 
 /** A budget decides what long requests lose, even where every sample is too short to show it. */
-export function budgetNotes(_before: OpenPrompt, _after: OpenPrompt): string[] {
-  return [];
-}
-
-/** What the budget takes from a request beyond what it took before. */
-export function lossesOf(before: readonly Trimmed[], after: readonly Trimmed[]): string[] {
-  return after.flatMap(({ path, dropped, cut }) => {
-    const old = before.find((one) => one.path === path) ?? { dropped: 0, cut: false };
-    const what = path === "memory" ? "messages" : "items";
-    return [
-      ...(dropped > old.dropped
-        ? [`${path} now loses ${dropped} of its ${what}, where it lost ${old.dropped || "none"}`]
-        : []),
-      ...(cut && !old.cut ? [`${path} is now cut short`] : []),
-    ];
-  });
+export function budgetNotes(before: OpenPrompt, after: OpenPrompt): string[] {
+  const [old, now] = [before, after].map(({ draft }) => mergedValue(draft.layers, BUDGET_SLOT));
+  return changesOfEntries(".budget", old, now);
 }
 
 function casesOf({ workspace, casesFile }: OpenPrompt): Uint8Array {

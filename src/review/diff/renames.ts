@@ -1,9 +1,9 @@
 // Pairs each removed prompt with the added one that it most likely became.
-import groupBy from "lodash-es/groupBy.js";
-import { getOwn } from "../../core/json.js";
+
 import { selectPrompt } from "../../files/document.js";
 import { TYPE_NAMES } from "../../shape/tokens.js";
 import { child, stringOf, type Value } from "../../value/value.js";
+import { groupBy } from "../collections.js";
 import type { FoundPrompt } from "../find-prompts.js";
 import type { PromptChange } from "./change.js";
 
@@ -76,7 +76,7 @@ export function renames(removed: readonly Unpaired[], added: readonly Unpaired[]
   for (const { key, least } of SIGNS) {
     const oldsByKey = groupBy([...olds].filter(key), key);
     const matches = [...nows].filter(key).flatMap((now) => {
-      const scored = (getOwn(oldsByKey, key(now) ?? "") ?? []).map((old) => ({ old, now, score: likeness(old, now) }));
+      const scored = (oldsByKey.get(key(now)) ?? []).map((old) => ({ old, now, score: likeness(old, now) }));
       return scored.filter(({ score }) => score >= least);
     });
     for (const { old, now } of matches.sort((a, b) => b.score - a.score)) {

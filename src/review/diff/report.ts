@@ -1,5 +1,5 @@
 // What a diff found, and its forms for a terminal and as JSON.
-import groupBy from "lodash-es/groupBy.js";
+import { groupBy } from "../collections.js";
 import { type Colors, counted, printableLine, tokenNote, visible } from "../printable.js";
 import type { PromptChange, RequestChange } from "./change.js";
 
@@ -12,10 +12,14 @@ export interface Report {
   readonly errors: readonly string[];
 }
 
-export function summaryOf({ ref, prompts, changes, estimated }: Report, refText = printableLine(ref)): string {
+export function differenceSentence({ ref, prompts, changes }: Report, refText = printableLine(ref)): string {
   const breaking = changes.filter((change) => change.breaking.length > 0).length;
   const verb = changes.length === 1 ? "differs" : "differ";
-  return `${changes.length} of ${counted(prompts, "prompt")} ${verb} from ${refText}${breaking > 0 ? `, ${breaking} with a breaking change` : ""}. Token counts: ${tokenNote(estimated)}.`;
+  return `${changes.length} of ${counted(prompts, "prompt")} ${verb} from ${refText}${breaking > 0 ? `, ${breaking} with a breaking change` : ""}.`;
+}
+
+export function summaryOf(report: Report, refText?: string): string {
+  return `${differenceSentence(report, refText)} Token counts: ${tokenNote(report.estimated)}.`;
 }
 
 export function tokenChange({ tokens: { before, after } }: RequestChange, estimated: boolean): string {
@@ -31,7 +35,7 @@ export const editOf = ({ diff }: RequestChange): string =>
     .join("\n");
 
 /** A prompt's requests, grouped so that one edit is shown once for all its samples. */
-export const byEdit = ({ requests }: PromptChange): RequestChange[][] => Object.values(groupBy(requests, editOf));
+export const byEdit = ({ requests }: PromptChange): RequestChange[][] => [...groupBy(requests, editOf).values()];
 
 export const isCompared = ({ status }: PromptChange): boolean => status === "changed" || status === "renamed";
 

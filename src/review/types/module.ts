@@ -1,7 +1,7 @@
 // A generated TypeScript module with declarations for each prompt, under names that do not clash.
-import countBy from "lodash-es/countBy.js";
-import sortBy from "lodash-es/sortBy.js";
+
 import { attempt, type PromptError } from "../../core/errors.js";
+import { compareText, groupBy } from "../collections.js";
 import type { Skipped } from "../find-files.js";
 import { type FoundPrompt, findPrompts, noPrompts } from "../find-prompts.js";
 import type { OpenPrompt, Workspace } from "../workspace.js";
@@ -57,12 +57,13 @@ export function generateModule(workspace: Workspace, paths: readonly string[], g
   const errors = new Map<string, PromptError>();
   const report = (error: PromptError): unknown => errors.set(error.message, error);
   const skipped: Skipped[] = [];
-  const prompts = sortBy([...findPrompts(workspace, paths, report, { skipped: (one) => skipped.push(one) })], "name");
+  const prompts = [...findPrompts(workspace, paths, report, { skipped: (one) => skipped.push(one) })];
+  prompts.sort((a, b) => compareText(a.name, b.name));
   if (prompts.length + errors.size === 0) noPrompts(paths, skipped);
-  const uses = countBy(prompts, shortName);
+  const namesakes = groupBy(prompts, shortName);
   const claim = nameClaimer();
   const declare = (found: FoundPrompt): string[] => {
-    const name = uses[shortName(found)] === 1 ? shortName(found) : longName(found);
+    const name = namesakes.get(shortName(found))?.length === 1 ? shortName(found) : longName(found);
     return generator.declare({ found, prompt: workspace.load(found.document, found.key), name, claim });
   };
   const declarations = prompts.flatMap((found) => attempt(report, () => declare(found)) ?? []);

@@ -1,8 +1,9 @@
 // Options that are misspelt.
-import camelCase from "lodash-es/camelCase.js";
-import snakeCase from "lodash-es/snakeCase.js";
 import type { Problem } from "../../problems.js";
 import { near, type Rule, warning } from "./rule.js";
+
+export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+const camelCase = (name: string): string => name.replace(/[-_ ](\w)/g, (_, letter: string) => letter.toUpperCase());
 
 /** The options that adapters translate, in either spelling. */
 const OWN_OPTIONS = [

@@ -1,10 +1,12 @@
 // A file's list takes the place of its parent's, where its author may expect the two to be joined.
+
 import { applyAll } from "../../../agent/write-slot.js";
 import { attempt } from "../../../core/errors.js";
 import { formatLocation, locate } from "../../../core/source.js";
 import { type Assignment, NO_LAYERS } from "../../../slots/layer.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, isNull, itemsOf, toJson, type Value } from "../../../value/value.js";
+import { groupBy } from "../../collections.js";
 import { counted } from "../../printable.js";
 import type { Problem } from "../../problems.js";
 import { type Rule, warning } from "./rule.js";
@@ -49,11 +51,7 @@ function problemOf({ path, list, items }: Loss, { origin, scope }: Assignment): 
 }
 
 export const replacedLists: Rule = ({ assignments }) => {
-  const slots = new Map<string, Assignment[]>();
-  for (const assignment of assignments) {
-    const key = `${assignment.scope} ${assignment.name}`;
-    if (!slots.get(key)?.push(assignment)) slots.set(key, [assignment]);
-  }
+  const slots = groupBy(assignments, ({ scope, name }) => `${scope} ${name}`);
   const rewritten = [...slots.values()].filter((writes) => writes.length > 1);
   return rewritten.flatMap(
     (writes) =>

@@ -1,11 +1,10 @@
 // Settings that were written as slots, and so are sent to the model as text.
-import snakeCase from "lodash-es/snakeCase.js";
 import { keysOf } from "../../../files/whose.js";
 import type { Assignment } from "../../../slots/layer.js";
 import { isCustomSlot } from "../../../slots/names.js";
 import { child, isScalar, stringOf, type Value } from "../../../value/value.js";
 import type { Problem } from "../../problems.js";
-import { isOption, optionNear } from "./options.js";
+import { isOption, optionNear, snakeCase } from "./options.js";
 import { type Rule, warning } from "./rule.js";
 
 const hasAnyKey = (value: Value, keys: readonly string[]): boolean => keys.some((key) => child(value, key));

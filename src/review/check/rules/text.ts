@@ -33,11 +33,12 @@ function textWarnings(part: Part): Problem[] {
     return [
       warning("near-slot", `${part.text} is an argument, not a pointer. Did you mean "${pointer}"?`, part.origin),
     ];
-  return [...(part.kind === "literal" ? part.text.matchAll(TEMPLATE_SYNTAX) : [])].map(({ 0: text, index }) =>
-    warning(
-      "template-syntax",
-      `${text} is outside a template, so it is sent as written. Write \${name}, or put the text under $template.`,
-      advance(part.origin, index),
-    ),
+  return [...(part.kind === "literal" && part.text.includes("{") ? part.text.matchAll(TEMPLATE_SYNTAX) : [])].map(
+    ({ 0: text, index }) =>
+      warning(
+        "template-syntax",
+        `${text} is outside a template, so it is sent as written. Write \${name}, or put the text under $template.`,
+        advance(part.origin, index),
+      ),
   );
 }

@@ -1,0 +1,42 @@
+// What a budget takes from a request beyond what it took before.
+import { pathSteps } from "../../core/json.js";
+import type { Trimmed } from "../../core/model.js";
+import type { Rendering } from "../../render/request.js";
+import { child, itemsOf, stringOf, type Value } from "../../value/value.js";
+
+export interface Loss extends Trimmed {
+  /** For a text that is cut, the characters that are left of it. */
+  readonly kept?: number;
+}
+
+export function lossesIn({ trimmed, composition }: Rendering): Loss[] {
+  return trimmed.map((loss) => {
+    if (!loss.cut) return loss;
+    const [slot, ...steps] = pathSteps(loss.path);
+    const sections = composition.sections.filter((section) => section.slot === slot);
+    const values = sections.map(({ value }) => steps.reduce<Value | undefined>(child, value));
+    const texts = values.flatMap((value) => itemsOf(value));
+    return { ...loss, kept: texts.map(stringOf).join("").length };
+  });
+}
+
+function moreDropped({ path, dropped }: Loss, old: Loss | undefined): string[] {
+  if (dropped <= (old?.dropped ?? 0)) return [];
+  const what = path === "memory" ? "messages" : "items";
+  return [`${path} now loses ${dropped} of its ${what}, where it lost ${old?.dropped || "none"}`];
+}
+
+function moreCut({ path, dropped, cut, kept = 0 }: Loss, old: Loss | undefined): string[] {
+  if (!cut) return [];
+  // To cut an item that was dropped before is to lose less.
+  if (!old?.cut) return (old?.dropped ?? 0) > dropped ? [] : [`${path} is now cut short`];
+  const fewer = (old.kept ?? 0) - kept;
+  return fewer > 0 ? [`${path} is now cut shorter, by ${fewer} characters`] : [];
+}
+
+export function greaterLosses(before: readonly Loss[], after: readonly Loss[]): string[] {
+  return after.flatMap((loss) => {
+    const old = before.find(({ path }) => path === loss.path);
+    return [...moreDropped(loss, old), ...moreCut(loss, old)];
+  });
+}
