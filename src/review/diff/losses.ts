@@ -9,11 +9,11 @@ export interface Loss extends Trimmed {
   readonly kept?: number;
 }
 
-export function lossesIn({ trimmed, composition }: Rendering): Loss[] {
+export function lossesIn({ trimmed, plan }: Rendering): Loss[] {
   return trimmed.map((loss) => {
     if (!loss.cut) return loss;
     const [slot, ...steps] = pathSteps(loss.path);
-    const sections = composition.sections.filter((section) => section.slot === slot);
+    const sections = plan.sections.filter((section) => section.slot === slot);
     const values = sections.map(({ value }) => steps.reduce<Value | undefined>(child, value));
     const texts = values.flatMap((value) => itemsOf(value));
     return { ...loss, kept: texts.map(stringOf).join("").length };
