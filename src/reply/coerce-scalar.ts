@@ -1,16 +1,19 @@
+// The readings of a single value: as a string, a number, a boolean, a choice or null.
 import type { Scalar } from "../core/json.js";
 import { booleanFrom, choiceFrom, numberFrom, undecorated } from "../shape/scalars.js";
-import { alternatives, type Resolved, type Shape } from "../shape/shape.js";
-import { Bare, type Raw, rawText } from "./raw.js";
+import { allowsNull, alternatives, type Resolved, type Shape } from "../shape/shape.js";
+import { startsLikePlaceholder } from "./echo.js";
+import { Bare, JSON_NUMBER, type Raw, rawText } from "./raw.js";
 
 export interface ScalarReading {
   readonly value: Scalar;
   readonly isChanged: boolean;
 }
 
-/** Whether a value has the shape's type as it is. A larger number may have lost digits, which only its text can tell. */
-export function isExactly({ kind }: Shape, raw: Raw): boolean {
-  if (typeof raw === "string") return kind === "string";
+/** Whether a value is plainly the result as it is. A larger number may have lost digits, which only its text can tell. */
+export function isExactly({ kind, description, ensure }: Shape, raw: Raw): boolean {
+  if (typeof raw === "string")
+    return kind === "string" && description === undefined && ensure !== "not_null" && !startsLikePlaceholder(raw);
   if (typeof raw === "boolean") return kind === "boolean";
   if (typeof raw !== "number") return false;
   return kind === "integer" ? Number.isSafeInteger(raw) : kind === "number" && Math.abs(raw) <= Number.MAX_SAFE_INTEGER;
@@ -60,32 +63,20 @@ export function isNullFor(shape: Shape, raw: Raw, orWord = false): boolean {
   return orWord && /^(?:null|None)$/.test(text) && options.every(({ kind }) => kind !== "string" && kind !== "any");
 }
 
+/** Whether a value says that an optional field has none. */
+export const isAbsent = (field: Shape, raw: Raw): boolean =>
+  !field.ensure && isNullFor(field, raw, true) && !allowsNull(field);
+
 export function isBlank(shape: Shape, raw: Raw): boolean {
   return Array.isArray(raw) ? raw.length === 0 : isNullFor(shape, raw) || rawText(raw)?.trim() === "";
 }
 
-const WORDS = {
-  any: "a value",
-  string: "text",
-  integer: "a whole number (at most 2^53 - 1)",
-  number: "a number in plain digits",
-  boolean: "true or false",
-  null: "null",
-  list: "a list",
-  map: "an object",
-  object: "an object",
-  union: "a value",
-};
-
-/** The type in words, for a message that a model can act on. */
-export function expectation(shape: Shape): string {
-  const words = alternatives(shape).map((option) =>
-    option.kind === "enum"
-      ? `one of ${option.values
-          .slice(0, 50)
-          .map((value) => JSON.stringify(value))
-          .join(", ")}`
-      : WORDS[option.kind],
-  );
-  return [...new Set(words)].join(" or ");
+/** A value without quotes, for a field without a type. A number stays text where reading it would alter it. */
+export function untyped({ text, value, syntax }: Bare): Scalar {
+  if (typeof value !== "number" || !JSON_NUMBER.test(text)) return value;
+  const isLongInteger = !Number.isSafeInteger(value) && /^-?\d+$/.test(text);
+  const isOutOfRange = !Number.isFinite(value) || (value === 0 && /^[^eE]*[1-9]/.test(text));
+  // Outside JSON nothing says that `3.10` is a number, and not a version.
+  const isSpeltOtherwise = syntax !== "json" && String(value) !== text;
+  return isLongInteger || isOutOfRange || isSpeltOtherwise ? text : value;
 }

@@ -1,53 +1,47 @@
-import { childPath, excerpt, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
+// Gives a reply's value the shape's types, wherever there is one reading and nothing is lost.
+import { childPath, excerpt, type Json, type JsonObject, setOwn } from "../core/json.js";
 import type { Repair } from "../core/model.js";
 import {
+  ANY,
   allowsNull,
   alternatives,
-  type Finding,
   fieldFor,
-  isContainer,
   type ListShape,
   type ObjectShape,
   type Resolved,
   resolved,
   type Shape,
 } from "../shape/shape.js";
-import { coerceScalar, expectation, isBlank, isExactly, isNullFor } from "./coerce-scalar.js";
+import { coerceScalar, isAbsent, isBlank, isExactly, isNullFor, untyped } from "./coerce-scalar.js";
+import { type Coerced, isSound } from "./coerced.js";
+import { isEcho, isEchoedKey } from "./echo.js";
+import { Escaped } from "./escapes.js";
+import { mismatch } from "./expectation.js";
+import { couldBeLoneItem } from "./listed-items.js";
 import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
-import { isWrapperKey, knownKeyCount, objectsOf, type ReadEmbedded } from "./recognize.js";
+import { holdsFields, isKnownKey, knownKeyCount, type ReadEmbedded } from "./recognize.js";
+import * as repairs from "./repairs.js";
+import { agreed, chooseMember } from "./unions.js";
+import { type Wrapped, wrappedIn } from "./wrappers.js";
 
-export interface Coerced {
-  readonly value: Json;
-  readonly repairs: Repair[];
-  readonly findings: Finding[];
-}
+export { DROPPED_KEY } from "./repairs.js";
 
-interface Trial extends Coerced {
-  /** How many keys were dropped. */
-  readonly losses: number;
-}
+/** Whether a repair left something out. Its path is that of the key. */
+export const isLoss = ({ message }: Repair): boolean => message === repairs.DROPPED_KEY;
 
-export const DROPPED_KEY = "dropped an unknown key";
-
-/** Keys under which a tool call or an echoed schema holds the real object. */
-const ENVELOPE_KEYS = ["arguments", "parameters", "args", "input", "properties"];
-/** Text without quotes that is marked up, or is a sentence, and so may be a remark in place of the items. */
-const NOT_AN_ITEM = /^[-*•#(<"'`]\D|^no\b|[.!。]$/i;
-const NOT_ONE_ITEM = /[,;，、；\n]|^\s*(?:[[{]|(?:none|n\/?a|null|nil|-)?\s*$)/i;
-
-/** Gives a reply's value the shape's types, wherever there is one reading and nothing is lost. */
 export function coerce(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): Coerced {
-  return new Coercion(readEmbedded).root(shape, raw);
+  return new Coercion(readEmbedded).trial(shape, raw);
 }
+
+const ECHOED = "repeats the instructions; give the value itself";
+const NEEDS_VALUE = "is empty, and needs a value";
 
 class Coercion {
   readonly #readEmbedded: ReadEmbedded;
-  readonly #path: (string | number)[] = [];
+  readonly #steps: (string | number)[] = [];
   /** Without this, a recursive union would be tried an exponential number of times. */
-  readonly #trials = new Map<Shape, Map<object, Trial>>();
-  #repairs: Repair[] = [];
-  #findings: Finding[] = [];
-  #losses = 0;
+  #trials: Map<Shape, Map<object, Coerced>> | undefined;
+  #record: Omit<Coerced, "value"> = { repairs: [], findings: [], drops: [] };
   /** The value that is being tried as a list's only item, and must not be wrapped again. */
   #lone: Raw | undefined;
 
@@ -55,275 +49,248 @@ class Coercion {
     this.#readEmbedded = readEmbedded;
   }
 
-  root(shape: Shape, raw: Raw): Coerced {
-    const direct = this.#trial(shape, raw);
-    if (!isRawObject(raw) || (direct.findings.length === 0 && direct.losses === 0)) return direct;
-    // A wrapper's own key may happen to be a field's name, as `name` is in a tool call.
-    const keys = Object.keys(raw);
-    const target = resolved(shape);
-    const ownCount = knownKeyCount(shape, raw);
-    for (const key of ownCount > 0 || keys.length === 1 ? keys : []) {
-      const inner = this.#unquoted(raw[key] as Raw);
-      const isUnknown = target.kind === "object" && fieldFor(target, key) === undefined;
-      if (!isRawObject(inner) || !(keys.length === 1 || isUnknown) || !isWrapperKey(key)) continue;
-      const innerCount = knownKeyCount(shape, inner);
-      const wrapped =
-        innerCount >= ownCount && (innerCount > 0 || target.kind === "map") ? this.#trial(shape, inner) : undefined;
-      if (!wrapped || wrapped.findings.length > 0 || (direct.findings.length === 0 && ownCount === 0)) continue;
-      if (
-        keys.length === 1 ||
-        (ENVELOPE_KEYS.includes(key) &&
-          keys.every((other) => other === key || /^(?:name|type|id|required|title)$/.test(other)))
-      ) {
-        return {
-          ...wrapped,
-          repairs: [{ path: "", message: `took the value inside ${excerpt(key)}` }, ...wrapped.repairs],
-        };
-      }
-      if (innerCount > ownCount && direct.findings.length === 0) {
-        return {
-          ...direct,
-          findings: [
-            {
-              path: "",
-              message: `has the fields both at the top and inside ${excerpt(key)}; give them once, at the top`,
-            },
-          ],
-        };
-      }
-    }
-    return direct;
+  /** Reads a value without yet keeping what that took. */
+  trial(shape: Shape, raw: Raw): Coerced {
+    const isNode = typeof raw === "object" && raw !== null && raw !== this.#lone;
+    const known = isNode ? this.#trials?.get(shape)?.get(raw) : undefined;
+    if (known) return known;
+    const trial = this.#apart(() => this.#value(shape, raw));
+    if (!isNode) return trial;
+    this.#trials ??= new Map();
+    this.#trials.set(shape, (this.#trials.get(shape) ?? new Map<object, Coerced>()).set(raw, trial));
+    return trial;
   }
 
-  #value(declared: Shape, raw: Raw): Json {
+  #value(declared: Shape, written: Raw): Json {
+    const raw = written instanceof Escaped ? written.text : written;
+    if (raw instanceof Repeated) return this.#repeated(declared, raw);
+    if (declared.ensure === "not_null" && isBlank(declared, raw)) return this.#find(NEEDS_VALUE, true);
+    if (isEcho(declared, raw)) return this.#find(ECHOED);
     const shape = resolved(declared);
-    if (shape.kind !== "any" && raw instanceof Repeated)
-      return this.#agreed(
-        raw.values.map((value) => this.#trial(declared, value)),
-        "is given more than once, with different values",
-      );
-    if (declared.ensure === "not_null" && isBlank(declared, raw))
-      return this.#find("is empty, and needs a value", true);
     switch (shape.kind) {
       case "any":
-        return plain(raw);
+        return this.#untyped(raw);
       case "union":
         return this.#union(shape, raw);
       case "list": {
-        const items = this.#list(shape, this.#unquoted(raw, true));
-        return declared.ensure === "not_null" && Array.isArray(items) && items.length === 0
-          ? this.#find("is empty, and needs a value", true)
-          : items;
+        const items = this.#list(shape, this.#unquoted(raw));
+        const isEmpty = Array.isArray(items) && items.length === 0;
+        return isEmpty && declared.ensure === "not_null" ? this.#find(NEEDS_VALUE, true) : items;
       }
       case "object":
       case "map":
-        return this.#record(shape, this.#unquoted(raw, true));
+        return this.#keyed(shape, this.#unquoted(raw));
       default:
         return this.#scalar(shape, raw);
     }
   }
 
-  #scalar(shape: Resolved, raw: Raw): Json {
-    const members = Array.isArray(raw) ? raw : isRawObject(raw) ? Object.values(raw) : undefined;
-    if (members) {
-      const isWrapper =
-        members.length === 1 &&
-        (Array.isArray(raw) || ["value", this.#path.at(-1)].includes(Object.keys(raw as RawObject)[0]));
-      return isWrapper ? this.#unwrap(shape, members[0] as Raw) : this.#mismatch(shape, raw);
+  #repeated(shape: Shape, { values }: Repeated): Json {
+    // In a list, the repeat may be a further item that lost its dash or its brace.
+    if (this.#steps.some((step) => typeof step === "number")) return this.#find("is given more than once");
+    const reading = agreed(values.map((value) => this.trial(shape, value)));
+    if (!reading) return this.#find("is given more than once, with different values");
+    this.#repair(repairs.REPEATED_KEY);
+    return this.#adopt(reading);
+  }
+
+  #untyped(raw: Raw): Json {
+    if (typeof raw !== "object" || raw === null) return raw;
+    if (raw instanceof Repeated) return this.#repeated(ANY, raw);
+    if (raw instanceof Bare) {
+      const value = untyped(raw);
+      if (value !== raw.value && raw.syntax === "json") this.#repair(repairs.KEPT_AS_TEXT);
+      return value;
     }
+    const member = (key: string | number, item: Raw): Json => this.#at(key, () => this.#untyped(item));
+    if (Array.isArray(raw)) return raw.map((item, index) => member(index, item));
+    return Object.fromEntries(Object.entries(raw).map(([key, item]) => [key, member(key, item)]));
+  }
+
+  #scalar(shape: Resolved, raw: Raw): Json {
+    if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
+    // Any other key may say what the value means, as in `{"not": true}`.
+    const wrapped = wrappedIn(raw);
+    if (wrapped && ["value", this.#steps.at(-1)].includes(wrapped.key)) return this.#unwrap(shape, wrapped);
     const read = coerceScalar(shape, raw);
-    if (!read) return this.#mismatch(shape, raw);
-    if (read.isChanged) this.#repair(`read ${excerpt(plain(raw))} as ${excerpt(read.value)}`);
+    if (!read) return this.#find(mismatch(shape, raw));
+    if (read.isChanged) this.#repair(repairs.converted(plain(raw), read.value));
     return read.value;
   }
 
   #union(shape: Resolved, raw: Raw): Json {
-    const options = alternatives(shape);
-    if (allowsNull(shape) && isNullFor(shape, raw, true)) return null;
-    const others = options.filter((option) => option.kind !== "null");
-    if (others.length === 1 && others[0]) return this.#value(others[0], raw);
-    const trials = others.map((option) => this.#trial(option, raw));
-    const fitting = trials.filter((trial) => trial.findings.length === 0);
-    if (fitting.length === 0) {
-      const near = trials.filter(
-        (trial, index) => isContainer(others[index] as Resolved) && trial.findings[0]?.path !== this.#where(),
-      );
-      // A wrong value, such as another variant's tag, says more against an option than an absent one.
-      const distance = ({ findings, losses }: Trial): number =>
-        findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), losses);
-      const [closest] = near.sort((a, b) => distance(a) - distance(b));
-      return closest ? this.#adopt(closest) : this.#mismatch(shape, raw);
-    }
-    const natural =
-      typeof raw === "object" && rawText(raw) === undefined
-        ? undefined
-        : fitting.find((trial) => trial.value === plain(raw));
-    const cost = (trial: Trial): number => trial.losses * 2 ** 20 + trial.repairs.length;
-    const least = Math.min(...fitting.map(cost));
-    return natural
-      ? this.#adopt(natural)
-      : this.#agreed(
-          fitting.filter((trial) => cost(trial) === least),
-          "fits more than one of its types",
-        );
+    if (allowsNull(shape) && isNullFor(shape, raw, true)) return this.#none(raw);
+    const options = alternatives(shape).filter((option) => option.kind !== "null");
+    if (options.length === 1 && options[0]) return this.#value(options[0], raw);
+    const trials = options.map((option) => ({ ...this.trial(option, raw), option }));
+    return this.#adopt(chooseMember(shape, raw, trials, this.#path()));
+  }
+
+  /** `None` and `"null"` stand for null only by a repair. */
+  #none(raw: Raw): null {
+    const isPlainNull = raw === null || (raw instanceof Bare && ["null", "~"].includes(raw.text));
+    if (!isPlainNull) this.#repair(repairs.converted(rawText(raw), null));
+    return null;
   }
 
   #list(shape: ListShape, raw: Raw): Json {
-    if (Array.isArray(raw))
-      return raw.map((item, index) => this.#child(shape.prefix?.[index] ?? shape.item, item, index));
-    if (isRawObject(raw) && knownKeyCount(shape.item, raw) === 0) {
-      const members = Object.values(raw);
-      const lists = members.filter(
-        (member) =>
-          Array.isArray(member) ||
-          (members.length === 1 && isRawObject(member) && Object.values(member).some(Array.isArray)),
-      );
-      const holdsMaps = alternatives(shape.item).some(({ kind }) => kind === "map" || kind === "any");
-      if (lists.length === 1 && (members.length === 1 || !holdsMaps))
-        return this.#unwrap(shape, lists[0] as Raw, members.length - 1);
-      if (members.length === 0) return this.#mismatch(shape, raw);
-    }
-    const text = rawText(raw);
-    const isNoItem = text !== undefined && (NOT_ONE_ITEM.test(text) || (raw instanceof Bare && NOT_AN_ITEM.test(text)));
-    if (raw === this.#lone || plain(raw) === null || isNoItem) return this.#mismatch(shape, raw);
-    this.#repair("made a list of one from a lone item");
+    const itemShape = (index: number): Shape => shape.prefix?.[index] ?? shape.item;
+    if (Array.isArray(raw)) return raw.map((item, index) => this.#child(itemShape(index), item, index));
+    const wrapped = wrappedIn(raw);
+    const holdsList = wrapped && [wrapped.inner, wrappedIn(wrapped.inner)?.inner].some(Array.isArray);
+    if (holdsList && !isKnownKey(shape.item, wrapped.key)) return this.#unwrap(shape, wrapped);
+    if (raw === this.#lone || !couldBeLoneItem(raw)) return this.#find(mismatch(shape, raw));
     const outer = this.#lone;
     this.#lone = raw;
-    const item = this.#child(shape.prefix?.[0] ?? shape.item, raw, 0);
+    const item = this.#apart(() => this.#child(itemShape(0), raw, 0));
     this.#lone = outer;
-    return [item];
+    // The model wrote no list, so a complaint about its first item would mislead it.
+    if (item.findings.length > 0) return this.#find(mismatch(shape, raw), item.findings[0]?.missing);
+    this.#repair(repairs.LONE_ITEM);
+    return [this.#adopt(item)];
   }
 
-  #record(shape: ObjectShape | Extract<Shape, { kind: "map" }>, raw: Raw): Json {
-    if (Array.isArray(raw) && raw.length === 1) return this.#unwrap(shape, raw[0] as Raw);
-    if (!isRawObject(raw)) return this.#mismatch(shape, raw);
-    const keys = Object.keys(raw);
+  #keyed(shape: ObjectShape | Extract<Shape, { kind: "map" }>, raw: Raw): Json {
+    if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
+    if (!isRawObject(raw)) return this.#find(mismatch(shape, raw));
+    const echoed = shape.kind === "map" || shape.rest ? Object.keys(raw).find(isEchoedKey) : undefined;
+    if (echoed !== undefined) return this.#at(echoed, () => this.#find(ECHOED));
+    const read = (): Json => (shape.kind === "map" ? this.#map(shape.value, raw) : this.#object(shape, raw));
+    const wrapped = this.#wrapperFor(shape, raw);
+    if (!wrapped) return read();
+    // A wrapper's own key may happen to be a field's name, as `name` is in a tool call.
+    const direct = this.#apart(read);
+    if (isSound(direct)) return this.#adopt(direct);
+    const inside = this.#apart(() => this.#unwrap(shape, wrapped));
+    const isSure = shape.kind === "object" && (knownKeyCount(shape, raw) === 0 || Object.keys(raw).length > 1);
+    return this.#adopt(isSure || isSound(inside) ? inside : direct);
+  }
+
+  /** The wrapper that a value may be. Below the top, a field's own name or a map's key is never taken for one. */
+  #wrapperFor(shape: Resolved, raw: RawObject): Wrapped | undefined {
+    const wrapped = wrappedIn(raw);
+    if (!wrapped) return undefined;
+    const isTop = this.#steps.length === 0;
+    if (shape.kind === "map") return isTop && isRawObject(wrapped.inner) ? wrapped : undefined;
+    const mayWrap = isTop || knownKeyCount(shape, raw) === 0;
+    return mayWrap && holdsFields(shape, wrapped.inner, this.#readEmbedded) ? wrapped : undefined;
+  }
+
+  #map(valueShape: Shape, raw: RawObject): Json {
     const result: JsonObject = {};
-    if (shape.kind === "map") {
-      for (const key of keys) setOwn(result, key, this.#child(shape.value, raw[key] as Raw, key));
-      return result;
-    }
-    const isForeign =
-      keys.length > 0 && shape.fields.size > 0 && keys.every((key) => fieldFor(shape, key) === undefined);
-    if (isForeign && !shape.rest) return this.#wrapped(shape, raw);
-    for (const key of keys) this.#member(shape, raw, key, result);
-    for (const [name, item] of shape.fields) {
-      if (item.ensure && !Object.hasOwn(result, name)) this.#at(name, () => this.#find("is missing", true));
-    }
+    for (const key of Object.keys(raw)) setOwn(result, key, this.#child(valueShape, raw[key] as Raw, key));
     return result;
   }
 
-  #member(shape: ObjectShape, raw: RawObject, key: string, result: JsonObject): void {
-    const value = raw[key] as Raw;
-    const near = shape.rest && !shape.fields.has(key) ? undefined : fieldFor(shape, key);
-    const name = near !== undefined && (near === key || !Object.hasOwn(raw, near)) ? near : undefined;
-    const item = name === undefined ? shape.rest : shape.fields.get(name);
-    if (!item) {
-      this.#losses++;
-      this.#at(key, () => this.#repair(DROPPED_KEY));
-      return;
+  #object(shape: ObjectShape, raw: RawObject): Json {
+    const keys = Object.keys(raw);
+    const isForeign = keys.length > 0 && keys.every((key) => fieldFor(shape, key) === undefined);
+    if (isForeign && shape.fields.size > 0 && !shape.rest) return this.#foreign(shape, raw);
+    const result: JsonObject = {};
+    let previous: string | undefined;
+    for (const key of keys) {
+      const name = nameFor(shape, raw, key);
+      if (name !== undefined) this.#member(shape, name, key, raw[key] as Raw, result);
+      else this.#drop(key, raw[key] as Raw, result, previous);
+      previous = name ?? previous;
     }
-    if (name !== undefined && name !== key) {
-      this.#at(name, () =>
-        Object.hasOwn(result, name)
-          ? this.#find("is given more than once")
-          : this.#repair(`read the key ${excerpt(key)} as this field`),
-      );
-    }
-    const isAbsent = name !== undefined && !item.ensure && isNullFor(item, value, true) && !allowsNull(item);
-    if (!isAbsent) setOwn(result, name ?? key, this.#child(item, value, name ?? key));
+    this.#require(shape, result);
+    return result;
   }
 
-  #wrapped(shape: ObjectShape, raw: RawObject): Json {
-    const trials = objectsOf(shape, raw, this.#readEmbedded).map((inner) => this.#trial(shape, inner));
-    if (trials.some((trial) => trial.findings.length === 0)) {
-      this.#losses += Object.keys(raw).length;
-      this.#repair(`took the object inside ${excerpt(Object.keys(raw).join(", "))}`);
-      return this.#agreed(trials, "holds more than one object with these fields");
-    }
-    const absent = [...shape.fields].filter(([, item]) => item.ensure).map(([name]) => name);
-    if (trials[0])
-      this.#findings.push(...trials[0].findings.slice(0, 1000).map((finding) => ({ ...finding, missing: true })));
-    else if (absent.length === 0) this.#find(`has none of the fields ${[...shape.fields.keys()].join(", ")}`, true);
-    else for (const name of absent) this.#at(name, () => this.#find("is missing", true));
+  #member(shape: ObjectShape, name: string, key: string, raw: Raw, result: JsonObject): void {
+    const field = shape.fields.get(name);
+    if (Object.hasOwn(result, name)) this.#at(name, () => this.#find("is given more than once"));
+    else if (name !== key) this.#at(name, () => this.#repair(repairs.respelt(key)));
+    if (field && isAbsent(field, raw)) this.#at(name, () => this.#none(raw));
+    else setOwn(result, name, this.#child(field ?? shape.rest ?? ANY, raw, name));
+  }
+
+  #drop(key: string, raw: Raw, holder: JsonObject, previous: string | undefined): void {
+    const path = childPath(this.#path(), key);
+    this.#record.repairs.push({ path, message: repairs.DROPPED_KEY });
+    this.#record.drops.push({ key, raw, path, holder, steps: [...this.#steps], previous });
+  }
+
+  #require({ fields }: ObjectShape, result: JsonObject): void {
+    for (const [name, field] of fields)
+      if (field.ensure && !Object.hasOwn(result, name)) this.#at(name, () => this.#find("is missing", true));
+  }
+
+  /** An object with keys, but none of the shape's. */
+  #foreign(shape: ObjectShape, raw: RawObject): null {
+    const holder = Object.keys(raw).find((key) => holdsFields(shape, { [key]: raw[key] as Raw }, this.#readEmbedded));
+    if (holder !== undefined) return this.#find(`has its fields inside ${excerpt(holder)}; give them alone, unwrapped`);
+    if ([...shape.fields.values()].some(({ ensure }) => ensure)) this.#require(shape, {});
+    else this.#find(`has none of the fields ${[...shape.fields.keys()].join(", ")}`, true);
     return null;
   }
 
-  #unwrap(shape: Shape, inner: Raw, dropped = 0): Json {
-    this.#losses += dropped;
-    this.#repair(
-      dropped > 0
-        ? "took the value out of its wrapper, and dropped the wrapper's other keys"
-        : "took the value out of its wrapper",
-    );
+  #unwrap(shape: Shape, { key, inner }: Wrapped): Json {
+    this.#repair(repairs.unwrapped(key));
     return this.#value(shape, inner);
   }
 
+  #onlyItem(shape: Shape, [item = null]: readonly Raw[]): Json {
+    this.#repair(repairs.LIST_OF_ONE);
+    return this.#value(shape, item);
+  }
+
   /** The JSON that a string holds, or else the value itself. */
-  #unquoted(raw: Raw, isNoted = false): Raw {
+  #unquoted(raw: Raw): Raw {
     const text = rawText(raw);
     const inner = text === undefined ? undefined : this.#readEmbedded(text);
-    if (inner !== undefined && isNoted) this.#repair("read the JSON inside a string");
+    if (inner !== undefined) this.#repair(repairs.JSON_IN_STRING);
     return inner ?? raw;
   }
 
-  #agreed(trials: readonly Trial[], disagreement: string): Json {
-    const [first] = trials;
-    const agree =
-      first &&
-      trials.every((trial) => trial.findings.length === first.findings.length && sameJson(trial.value, first.value));
-    return agree ? this.#adopt(first) : this.#find(disagreement);
+  #apart(read: () => Json): Coerced {
+    const outer = this.#record;
+    this.#record = { repairs: [], findings: [], drops: [] };
+    const reading = { value: read(), ...this.#record };
+    this.#record = outer;
+    return reading;
   }
 
-  #trial(shape: Shape, raw: Raw): Trial {
-    const isNode = typeof raw === "object" && raw !== null && raw !== this.#lone;
-    const known = isNode ? this.#trials.get(shape)?.get(raw) : undefined;
-    if (known) return known;
-    const outer = [this.#repairs, this.#findings, this.#losses] as const;
-    [this.#repairs, this.#findings, this.#losses] = [[], [], 0];
-    const value = this.#value(shape, raw);
-    const trial = { value, repairs: this.#repairs, findings: this.#findings, losses: this.#losses };
-    [this.#repairs, this.#findings, this.#losses] = outer;
-    if (isNode) this.#trials.set(shape, (this.#trials.get(shape) ?? new Map<object, Trial>()).set(raw, trial));
-    return trial;
-  }
-
-  #adopt(trial: Trial): Json {
-    for (const repair of trial.repairs) this.#repairs.push(repair);
-    for (const finding of trial.findings) this.#findings.push(finding);
-    this.#losses += trial.losses;
-    return trial.value;
+  #adopt(reading: Coerced): Json {
+    for (const repair of reading.repairs) this.#record.repairs.push(repair);
+    for (const finding of reading.findings) this.#record.findings.push(finding);
+    for (const drop of reading.drops) this.#record.drops.push(drop);
+    return reading.value;
   }
 
   #child(shape: Shape, raw: Raw, key: string | number): Json {
-    if (shape.ensure !== "not_null" && isExactly(shape, raw)) return raw as Json;
-    this.#path.push(key);
+    if (isExactly(shape, raw)) return raw as Json;
+    this.#steps.push(key);
     const value = this.#value(shape, raw);
-    this.#path.pop();
+    this.#steps.pop();
     return value;
   }
 
-  #at(key: string, note: () => unknown): void {
-    this.#path.push(key);
-    note();
-    this.#path.pop();
+  #at<T>(key: string | number, read: () => T): T {
+    this.#steps.push(key);
+    const value = read();
+    this.#steps.pop();
+    return value;
   }
 
-  #where(): string {
-    return this.#path.reduce<string>(childPath, "");
+  #path(): string {
+    return this.#steps.reduce<string>(childPath, "");
   }
 
   #repair(message: string): void {
-    this.#repairs.push({ path: this.#where(), message });
+    this.#record.repairs.push({ path: this.#path(), message });
   }
 
   #find(message: string, missing = false): null {
-    this.#findings.push({ path: this.#where(), message, missing });
+    this.#record.findings.push({ path: this.#path(), message, missing });
     return null;
   }
+}
 
-  #mismatch(shape: Shape, raw: Raw): null {
-    const found = Array.isArray(raw) ? "a list" : isRawObject(raw) ? "an object" : excerpt(rawText(raw) ?? raw);
-    return this.#find(`must be ${expectation(shape)}, not ${found}`);
-  }
+/** The name under which a key is kept. A key in another spelling gives way to the exact one. */
+function nameFor(shape: ObjectShape, raw: RawObject, key: string): string | undefined {
+  if (shape.rest || shape.fields.has(key)) return key;
+  const near = fieldFor(shape, key);
+  return near !== undefined && !Object.hasOwn(raw, near) ? near : undefined;
 }

@@ -1,99 +1,143 @@
-// Models often repeat the form that they were given before or after filling it in.
-import { isRecord } from "../core/json.js";
+// Whether a value only repeats what the instructions say of its own field.
 import { memoByIdentity } from "../core/memo.js";
-import { nodesOf, resolved, type Shape } from "../shape/shape.js";
-import { Bare, isRawObject, type Raw, Repeated, rawText } from "./raw.js";
+import { alternatives, nodesOf, type Resolved, type Shape } from "../shape/shape.js";
+import { Bare, type Raw } from "./raw.js";
 
-const TYPE_WORD =
-  "(?:str|string|int|integer|float|number|bool|boolean|any|null|text|list|dict|object|array|json|optional)";
-const TYPE = new RegExp(String.raw`^[<[(]*${TYPE_WORD}(?:[\s|,:<>[\](){}?]+${TYPE_WORD})*[>\])}?]*$`, "i");
-const SCHEMA_KEYS =
-  /^(?:\$?(?:type|desc|ensure|schema|id|defs|ref)|properties|required|items|description|title|enum|additionalProperties)$/;
+const WORDS_BY_KIND: Readonly<Record<Resolved["kind"], readonly string[]>> = {
+  any: ["any"],
+  string: ["string", "str"],
+  integer: ["int", "integer"],
+  number: ["number", "float"],
+  boolean: ["bool", "boolean"],
+  null: ["null"],
+  list: ["list", "array"],
+  map: ["dict", "object", "string"],
+  object: ["object"],
+  enum: [],
+  union: [],
+};
+/** What the instructions say beside a type. */
+const REMARKS = ["optional", "required", "not", "empty", "or", "of", "fenced", "json", "text", "digits", "only"];
+const TYPE_WORDS = new Set([...Object.values(WORDS_BY_KIND).flat(), "text", "json", "optional"]);
+const LONGEST_TYPE = 80;
 
-const vocabulary = memoByIdentity((shape: Shape) => {
-  const nodes = [...nodesOf(shape)];
-  return {
-    descriptions: new Set(nodes.map((node) => node.description?.trim())),
-    typeNames: new Set(nodes.flatMap((node) => (node.kind === "ref" ? [node.definition.name] : []))),
-    choices: new Set(nodes.flatMap((node) => (node.kind === "enum" ? node.values.map(String) : []))),
-    constants: new Set(
-      nodes.flatMap((node) => (node.kind === "enum" && node.values.length === 1 ? node.values.map(String) : [])),
-    ),
-    takesFreeValues: nodes.some(({ kind }) => kind === "any" || kind === "map"),
-    fieldNames: new Set(nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []))),
-  };
-});
+/** The words of a text in lower case, without its punctuation. */
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** `certain` is the form itself; `likely` is only quoted stand-ins, which could also be an odd answer. */
-export function echoOf(shape: Shape, raw: Raw): "certain" | "likely" | undefined {
-  if (resolved(shape).kind === "any") return undefined;
-  const words = vocabulary(shape);
-  if (isSchema(raw, words)) return "certain";
-  let verdict: "certain" | "likely" | undefined;
-  const isStandIn = (node: Raw): boolean => {
-    if (node instanceof Repeated) return node.values.every(isStandIn);
-    if (Array.isArray(node)) return node.every(isStandIn);
-    if (isRawObject(node)) return Object.values(node).every(isStandIn);
-    const text = rawText(node)?.trim();
-    if (text === undefined || text === "null" || text.length > 2000) return false;
-    if (words.choices.has(text)) return words.constants.has(text);
-    const options = text.split("|").map((option) => option.trim().replace(/^["[]+|["\]]+$/g, ""));
-    const isType = options.every(
-      (option) => TYPE.test(option) || words.typeNames.has(option) || (options.length > 1 && words.choices.has(option)),
-    );
-    const isElided = text === "..." || text === "…";
-    const isAngled = /^<(?!\/)[^<>="]*>$/.test(text);
-    if (
-      node instanceof Bare
-        ? isType || (node.syntax === "json" && (isAngled || isElided))
-        : isType && (isAngled || options.length > 1)
-    )
-      verdict = "certain";
-    else if (isType || isAngled || isElided || words.descriptions.has(text)) verdict ??= "likely";
-    else return false;
-    return true;
-  };
-  if (!isStandIn(raw)) return undefined;
-  return verdict && isBlankForm(raw, words) ? "certain" : verdict;
+/** `...`, or `<more items, if any>`. */
+const isElision = (text: string): boolean => /^(?:\.\.\.|…|<(?:more|other) \w+, if any>)$/.test(text);
+const isAngled = (text: string): boolean => /^<(?!\/)(?:[^<>="]+|one of: [^\n]+)>$/.test(text);
+
+/** `<key>` or `<other keys, if any>`, in the place of a map's key. */
+export const isEchoedKey = (key: string): boolean => key.startsWith("<") && (key === "<key>" || isElision(key));
+
+export function startsLikePlaceholder(text: string): boolean {
+  const first = text.charCodeAt(0);
+  return first === 0x3c || first === 0x2e || first === 0x2026;
 }
 
-/** Several fields that each hold their own description, or the word "string" where no field is about types. */
-function isBlankForm(raw: Raw, { descriptions, fieldNames }: ReturnType<typeof vocabulary>): boolean {
-  const texts = isRawObject(raw) ? Object.values(raw).map((value) => rawText(value)?.replace(/^<(.*)>$/, "$1")) : [];
-  const isAboutTypes = [...fieldNames, ...descriptions].some((word) => /type/i.test(word ?? ""));
-  const isUnfilled = (text: string | undefined): boolean =>
-    text !== undefined && (descriptions.has(text) || (!isAboutTypes && /^(?:str|string)$/.test(text)));
-  return texts.length > 1 && texts.every(isUnfilled);
+function isMadeOf(text: string, isKnown: (word: string) => boolean): boolean {
+  if (text.length > LONGEST_TYPE || /[^\w\s|,:<>[\](){}?]/.test(text)) return false;
+  const words = wordsOf(text);
+  return words.some((word) => word !== "null") && words.every(isKnown);
 }
 
-/** Whether a value is a JSON Schema, or a map of them, where the shape does not ask for one. */
-function isSchema(raw: Raw, { fieldNames, takesFreeValues }: ReturnType<typeof vocabulary>): boolean {
-  if (!isRawObject(raw) || fieldNames.size === 0) return false;
-  const isDefinition = (node: unknown): boolean =>
-    isRecord(node) &&
-    Object.keys(node).every((key) => SCHEMA_KEYS.test(key) || /^(?:min|max|format|pattern|default|anyOf)/.test(key)) &&
-    (TYPE.test(rawText((node.type ?? node.$type) as Raw)?.slice(0, 100) ?? "") ||
-      ["enum", "anyOf", "$ref"].some((key) => key in node) ||
-      Array.isArray(node.type));
-  const allDefinitions = (node: unknown): boolean =>
-    isRecord(node) && Object.keys(node).length > 0 && Object.values(node).every(isDefinition);
-  const root = raw.type === "array" && isRawObject(raw.items) ? raw.items : raw;
-  if (!fieldNames.has("properties") && allDefinitions(root.properties)) return true;
-  return !takesFreeValues && !fieldNames.has("type") && allDefinitions(raw);
+/** Whether text is some type as instructions write one, such as `string` or `[int]`. */
+export const isTypeWord = (text: string): boolean => isMadeOf(text, (word) => TYPE_WORDS.has(word));
+
+/** Whether text is a type, `<anything>` or `...`, whichever field it is meant for. */
+export const isPlaceholder = (text: string): boolean => isTypeWord(text) || isAngled(text) || isElision(text);
+
+/** Whether what follows a key in prose starts with no value: `null`, `none` or a placeholder. */
+export function isStandInText(text: string): boolean {
+  const [start = ""] = /^<[^<>]*>|^[^\s,;]*/.exec(text.trim().replace(/^["[]+/, "")) ?? [];
+  const word = start.replace(/["`\]}]+$/, "");
+  return isPlaceholder(word) || /^(?:null|none|n\/a)\.?$/i.test(word);
 }
 
-/** Whether a comment at the start of a value repeats the one in the instructions. */
-export function isEchoedComment(comment: string, given: string, description: string | undefined): boolean {
-  const squeeze = (text: string): string =>
-    text
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, " ")
-      .trim();
-  const [said, described] = [squeeze(comment), squeeze(description ?? "")];
-  if (said === squeeze(given)) return true;
-  const rest = said.replace(described, " ").split(" ").filter(Boolean);
-  return said !== "" && rest.every((word) => TYPE.test(word) || /^(?:required|not|empty|fenced)$/.test(word));
+/** What the instructions say of one field. */
+class Told {
+  readonly #types: ReadonlySet<string>;
+  readonly #choices: ReadonlySet<unknown>;
+  readonly #descriptions: readonly string[];
+  readonly #longest: number;
+
+  constructor(shape: Shape) {
+    const options = alternatives(shape);
+    const described = [shape, ...options].flatMap(({ description }) => description ?? []);
+    const parts = options.flatMap((option) => (option.kind === "object" ? [option] : [...nodesOf(option)]));
+    this.#types = new Set(parts.flatMap(({ kind }) => (kind === "ref" ? [] : WORDS_BY_KIND[kind])));
+    this.#choices = new Set(parts.flatMap((part) => (part.kind === "enum" ? part.values : [])));
+    this.#descriptions = [...new Set(described.map((text) => wordsOf(text).join(" ")))].filter(Boolean);
+    this.#longest = Math.max(-1, ...described.map(({ length }) => length + LONGEST_TYPE));
+  }
+
+  isEcho(raw: Raw): boolean {
+    if (typeof raw === "string") return this.#isEchoedText(raw);
+    if (Array.isArray(raw)) return raw.length === 1 && typeof raw[0] === "string" && this.isDescription(raw[0]);
+    if (!(raw instanceof Bare) || typeof raw.value !== "string" || this.#choices.has(raw.text)) return false;
+    // A section has no quotes with which to mark a type word as meant, and its instructions hold no bare one.
+    return this.#isEchoedText(raw.text) || (raw.syntax !== "section" && this.#isBareStandIn(raw));
+  }
+
+  /** `one sentence`, `<one sentence>` or `string; one sentence`. */
+  isDescription(text: string): boolean {
+    if (text.length > this.#longest || this.#choices.has(text)) return false;
+    const said = ` ${wordsOf(text).join(" ")} `;
+    return this.#descriptions.some((description) => {
+      if (!said.includes(` ${description} `)) return false;
+      const rest = wordsOf(said.replace(` ${description} `, " "));
+      // Without a mark between them, `name string` and `not urgent` are words of the model's own.
+      return rest.length === 0 || (/[;#/:(<]/.test(text) && rest.every((word) => this.isRemark(word)));
+    });
+  }
+
+  isRemark(word: string): boolean {
+    return this.#types.has(word) || REMARKS.includes(word);
+  }
+
+  #isEchoedText(text: string): boolean {
+    return (startsLikePlaceholder(text) && this.#isOwnPlaceholder(text)) || this.isDescription(text);
+  }
+
+  /** `...`, `<string>`, `<string or null>` or `<one of: a, b>`. */
+  #isOwnPlaceholder(text: string): boolean {
+    if (isElision(text) || !isAngled(text)) return isElision(text) && !this.#choices.has(text);
+    const [first = "", ...others] = wordsOf(text.slice(0, LONGEST_TYPE));
+    if (first === "one") return this.#choices.size > 0 && text.startsWith("<one of:");
+    const isOwnWord = (word: string): boolean => this.isRemark(word) || word === "true" || word === "false";
+    return (this.#types.has(first) || (first === "true" && others.length > 0)) && others.every(isOwnWord);
+  }
+
+  /** `string` or `string|null` without quotes, and in JSON any `<words>`. */
+  #isBareStandIn({ text, syntax }: Bare): boolean {
+    const isOwnType = text === text.toLowerCase() && isMadeOf(text, (word) => this.#types.has(word));
+    return isOwnType || (syntax === "json" && isAngled(text));
+  }
 }
 
-/** Whether text is a type as the instructions write one, such as `string` or `[int]`. */
-export const isTypeWord = (text: string): boolean => text.length <= 200 && TYPE.test(text);
+const toldOf = memoByIdentity((shape: Shape) => new Told(shape));
+
+export const isEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).isEcho(raw);
+
+/** The same test, for a caller that asks it of many values. */
+export function echoTest(shape: Shape): (raw: Raw) => boolean {
+  const told = toldOf(shape);
+  return (raw) => told.isEcho(raw);
+}
+
+/** Whether a comment in a reply is the field's own: its description, its type, or both. */
+export function isOwnComment(shape: Shape, comment: string): boolean {
+  const told = toldOf(shape);
+  const words = wordsOf(comment.slice(0, LONGEST_TYPE * 2));
+  return told.isDescription(`# ${comment}`) || (words.length > 0 && words.every((word) => told.isRemark(word)));
+}
+
+/** Whether text that is still growing could yet become an echo. */
+export function couldBecomeEcho(shape: Shape, start: string): boolean {
+  if (startsLikePlaceholder(start)) return /^(?:\.{1,3}|…|<[a-z ,|]{0,24}>?)$/.test(start);
+  return shape.description?.startsWith(start) ?? false;
+}
+
+export const isEchoedComment = (comment: string, given: string, description: string | undefined): boolean =>
+  [given, description ?? ""].some((text) => wordsOf(text).join() === wordsOf(comment).join());

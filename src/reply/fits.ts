@@ -2,6 +2,8 @@
 import { isRecord } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
 import { nodesOf, type ObjectShape, type Shape } from "../shape/shape.js";
+import { echoTest, isEchoedKey, startsLikePlaceholder } from "./echo.js";
+import type { Raw } from "./raw.js";
 
 /** The number of object keys in a value that fits exactly, or NaN, which spreads through every sum. */
 type Counter = (value: unknown, depthLeft: number) => number;
@@ -9,7 +11,11 @@ type Counter = (value: unknown, depthLeft: number) => number;
 const MISFIT = Number.NaN;
 const fitsIf = (condition: boolean): number => (condition ? 0 : MISFIT);
 
+/** A larger number may have lost digits, which only its text can tell. */
+const isWellWithinRange = (value: number): boolean => Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+
 const countAny: Counter = (value, depthLeft) => {
+  if (typeof value === "number") return fitsIf(isWellWithinRange(value));
   if (typeof value !== "object" || value === null) return 0;
   if (depthLeft === 0) return MISFIT;
   const members = Array.isArray(value) ? value : Object.values(value);
@@ -20,12 +26,18 @@ const countAny: Counter = (value, depthLeft) => {
 
 /** Counts the keys of parsed JSON that needs no coercion at all; NaN otherwise. */
 export const keyCounter: (shape: Shape) => Counter = memoByIdentity((shape: Shape): Counter => {
-  const counter = counterOfType(shape);
+  const counter = withoutEchoes(shape, counterOfType(shape));
   if (shape.ensure !== "not_null") return counter;
   const isBlank = (value: unknown): boolean =>
     value === null || (typeof value === "string" ? value.trim() === "" : Array.isArray(value) && value.length === 0);
   return (value, depthLeft) => (isBlank(value) ? MISFIT : counter(value, depthLeft));
 });
+
+function withoutEchoes(shape: Shape, counter: Counter): Counter {
+  if (["integer", "number", "boolean", "object"].includes(shape.kind)) return counter;
+  const isEcho = echoTest(shape);
+  return (value, depthLeft) => (isEcho(value as Raw) ? MISFIT : counter(value, depthLeft));
+}
 
 function counterOfType(shape: Shape): Counter {
   switch (shape.kind) {
@@ -40,8 +52,7 @@ function counterOfType(shape: Shape): Counter {
     case "integer":
       return (value) => fitsIf(Number.isSafeInteger(value));
     case "number":
-      // A larger number may have lost digits, which only its text can tell.
-      return (value) => fitsIf(typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER);
+      return (value) => fitsIf(typeof value === "number" && isWellWithinRange(value));
     case "enum": {
       const values = new Set<unknown>(shape.values);
       return (value) => fitsIf(values.has(value));
@@ -85,7 +96,7 @@ function objectCounter(shape: ObjectShape): Counter {
     counter: keyCounter(item),
     weight: item.ensure ? 1 : 0,
     // The commonest types are tested in place, which saves a call for most values.
-    plainType: item.ensure === "not_null" ? undefined : item.kind,
+    plainType: item.ensure === "not_null" || item.description ? undefined : item.kind,
   }));
   const byName = new Map(members.map((member) => [member.name, member]));
   const requiredCount = members.reduce((sum, member) => sum + member.weight, 0);
@@ -97,12 +108,14 @@ function objectCounter(shape: ObjectShape): Counter {
       const expected = members[position++];
       const member = expected !== undefined && expected.name === key ? expected : byName.get(key);
       const item = value[key];
-      if (member === undefined) count += rest ? rest(item, depthLeft - 1) : MISFIT;
+      if (member === undefined) count += rest && !isEchoedKey(key) ? rest(item, depthLeft - 1) : MISFIT;
       else {
         required += member.weight;
         const type = member.plainType;
         const isPlain =
-          typeof item === "string" ? type === "string" : typeof item === "boolean" ? type === "boolean" : false;
+          typeof item === "string"
+            ? type === "string" && !startsLikePlaceholder(item)
+            : typeof item === "boolean" && type === "boolean";
         if (!isPlain) count += member.counter(item, depthLeft - 1);
       }
     }

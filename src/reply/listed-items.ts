@@ -1,11 +1,10 @@
 // Lists that a model wrote as it would for a person, instead of in the format's own syntax.
 import { tryJson } from "../core/json.js";
 import { alternatives, type Shape } from "../shape/shape.js";
-import { type Bare, bare, type Raw } from "./raw.js";
+import { Bare, bare, isRawObject, plain, type Raw, rawText } from "./raw.js";
+import { saysError } from "./wrappers.js";
 
-export const LISTED_ITEMS = "read bullet points or tagged items as a list";
-
-const BULLET = /^(?:[-*+•]|\d{1,4}[.)])[ \t]+/;
+export const BULLET = /^(?:[-*+•]|\d{1,4}[.)])[ \t]+/;
 
 /** Whether the shape takes a list, and would not take the same lines as text. */
 export function wantsItems(shape: Shape): boolean {
@@ -30,4 +29,17 @@ export function listedItems(text: string, syntax: Bare["syntax"]): Raw[] | undef
     .map((line) => line.trimEnd())
     .filter(Boolean);
   return lines.every((line) => BULLET.test(line)) ? lines.map((line) => itemOf(line.replace(BULLET, ""))) : undefined;
+}
+
+/** `a, b`, `[a` or `none`: several items, or none. */
+const NOT_ONE_ITEM = /[,;，、；\n]|^\s*(?:[[{]|(?:none|n\/?a|null|nil|-)?\s*$)/i;
+/** Without quotes, `- a`, `a]` and `No tags apply.` are damaged syntax or a remark. */
+const NOT_AN_ITEM = /^[-*•#(<"'`]\D|^no\b|[.!。"\]}`]$|^:|:$/i;
+
+/** Whether a value that is no list could be the only item of one. */
+export function couldBeLoneItem(raw: Raw): boolean {
+  if (isRawObject(raw)) return Object.keys(raw).length > 0 && !Object.keys(raw).every(saysError);
+  const text = rawText(raw);
+  if (plain(raw) === null) return false;
+  return text === undefined || !(NOT_ONE_ITEM.test(text) || (raw instanceof Bare && NOT_AN_ITEM.test(text)));
 }

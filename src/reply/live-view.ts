@@ -2,42 +2,36 @@
 import { GrowingText } from "../core/growing-text.js";
 import { childPath, isRecord, type Json, type JsonObject, sameJson, setOwn } from "../core/json.js";
 import type { FieldEvent } from "../core/model.js";
-import { ANY, allowsNull, alternatives, fieldFor, resolved, type Shape } from "../shape/shape.js";
+import { ANY, resolved, type Shape } from "../shape/shape.js";
 import { coerce } from "./coerce.js";
-import { coerceScalar, isExactly, isNullFor } from "./coerce-scalar.js";
-import { memberShape } from "./member-shape.js";
-import { plain, type Raw } from "./raw.js";
+import { isAbsent, isExactly } from "./coerce-scalar.js";
+import { couldBecomeEcho } from "./echo.js";
+import { containersOf, LiveFrame } from "./live-frame.js";
+import { takesText } from "./member-shape.js";
+import type { Raw } from "./raw.js";
 import type { ReadEmbedded } from "./recognize.js";
-
-interface Frame {
-  /** Absent for a container that is not shown, such as a wrapper or the value of an unknown key. */
-  readonly container?: Json[] | JsonObject;
-  readonly shape: Shape;
-  readonly path: string;
-  key: string | number;
-  /** The shape of the value that comes next, if it is to be shown. */
-  next: Shape | undefined;
-}
 
 const isHighSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdbff;
 
-const takesText = (shape: Shape): boolean =>
-  shape.kind === "string" || alternatives(shape).some(({ kind }) => kind === "string" || kind === "any");
+const copyOf = (value: Json): Json => (Array.isArray(value) ? value.slice() : isRecord(value) ? { ...value } : value);
 
 export class LiveView {
   partial: Json | undefined;
   readonly #shape: Shape;
   readonly #readEmbedded: ReadEmbedded;
   #events: FieldEvent[] | undefined;
-  #frames: Frame[] = [];
-  #top: Frame | undefined;
+  #frames: LiveFrame[] = [];
+  #top: LiveFrame | undefined;
   #hasShown = false;
-  /** A string was not what its start suggested. Showing everything again at once could be quadratic, so `settle` does it. */
+  /** Whether a container of the shape has opened whose members wait for its end. */
+  #isHolding = false;
+  /** A string was not what its start suggested. Showing all again at once could be quadratic, so `settle` does it. */
   #isStale = false;
-  /** The string that is growing: its path (null where it is not shown), what was shown of it, and half a surrogate pair. */
+  /** The string that is growing: its path (null where it is not shown), and what was shown of it. */
   #textPath: string | null | undefined;
   #text: GrowingText | undefined;
-  #half = "";
+  /** Half a surrogate pair, or a start that may be an echo of the instructions. */
+  #held = "";
 
   constructor(shape: Shape, readEmbedded: ReadEmbedded) {
     this.#shape = shape;
@@ -53,11 +47,9 @@ export class LiveView {
 
   /** A copy that later chunks leave alone. Only the open containers are copied. */
   snapshot(): Json | undefined {
-    const copyOf = (value: Json): Json =>
-      Array.isArray(value) ? value.slice() : isRecord(value) ? { ...value } : value;
     const root = this.partial === undefined ? undefined : copyOf(this.partial);
     let parent = root;
-    let above: Frame | undefined;
+    let above: LiveFrame | undefined;
     for (const frame of this.#frames) {
       if (!frame.container) continue;
       if (frame.container !== this.partial && above) {
@@ -72,42 +64,32 @@ export class LiveView {
 
   open(isList: boolean): void {
     const top = this.#top;
+    this.#isHolding ||= top?.isHolding ?? false;
     // Until something is shown, any container may turn out to be the payload inside a wrapper.
-    const isRoot = !top || (!top.next && !this.#hasShown);
+    const isRoot = !top || (!top.next && !this.#hasShown && !this.#isHolding);
     const shape = isRoot ? this.#shape : top.next;
-    const holds = ({ kind }: Shape): boolean =>
-      kind === "any" || (isList ? kind === "list" : kind === "object" || kind === "map");
-    const fits = shape && (holds(shape) || alternatives(shape).some(holds));
-    if (!fits) this.#enter({ shape: ANY, path: "", key: 0, next: undefined });
+    const variants = shape ? containersOf(shape, isList) : [];
+    if (!shape || variants.length === 0) this.#top = new LiveFrame(undefined, ANY, "", variants);
+    else if (isRoot) this.#top = new LiveFrame(this.#root(isList), shape, "", variants);
     else {
-      const isReused =
-        isRoot && typeof this.partial === "object" && this.partial !== null && Array.isArray(this.partial) === isList;
-      const container = isReused ? (this.partial as Json[] | JsonObject) : isList ? [] : {};
-      const path = isRoot ? "" : this.#path();
-      if (isRoot) this.partial = container;
-      else this.#put(container);
-      this.#enter({ container, shape, path, key: 0, next: isList ? memberShape(shape, 0) : undefined });
+      const container = isList ? [] : {};
+      top.put(container);
+      this.#top = new LiveFrame(container, shape, top.nextPath, variants);
     }
+    this.#frames.push(this.#top);
   }
 
   key(name: string): void {
-    const top = this.#top;
-    if (!top?.container) return;
-    const target = resolved(top.shape);
-    top.key = target.kind === "object" && !target.rest ? (fieldFor(target, name) ?? name) : name;
-    top.next = Object.hasOwn(top.container, top.key) ? undefined : memberShape(top.shape, name);
+    this.#top?.enterKey(name);
   }
 
   /** More of the string that is being read. */
   text(piece: string): void {
-    if (this.#textPath === undefined) {
-      const shape = this.#top ? this.#top.next : this.#shape;
-      this.#textPath = shape && takesText(shape) ? this.#path() : null;
-    }
+    const shape = this.#top ? this.#top.next : this.#shape;
+    if (!shape) return;
+    if (this.#textPath === undefined) this.#textPath = takesText(shape) ? this.#path() : null;
     if (this.#textPath === null) return;
-    let delta = this.#half === "" ? piece : this.#half + piece;
-    this.#half = isHighSurrogate(delta.charCodeAt(delta.length - 1)) ? delta.slice(-1) : "";
-    if (this.#half) delta = delta.slice(0, -1);
+    const delta = this.#release(shape, this.#held === "" ? piece : this.#held + piece);
     if (delta === "") return;
     this.#text ??= new GrowingText();
     this.#text.add(delta);
@@ -116,20 +98,26 @@ export class LiveView {
   }
 
   value(raw: Raw): void {
-    const shape = this.#top ? this.#top.next : this.#shape;
+    const top = this.#top;
+    const shape = top ? top.next : this.#shape;
     const shown = this.#text?.text ?? "";
     const path = this.#textPath;
     this.#endText();
     if (!shape) return;
-    const isAbsent =
-      typeof this.#top?.key === "string" && !shape.ensure && isNullFor(shape, raw, true) && !allowsNull(shape);
-    const value = isAbsent ? undefined : this.#typed(shape, raw);
+    const value = isExactly(shape, raw) ? (raw as Json) : this.#typed(shape, raw);
     if (shown !== "" && !(typeof value === "string" && value.startsWith(shown))) this.#isStale = true;
     else if (value !== undefined) {
       this.#put(value);
       this.#announce(value, path ?? this.#path(), shown.length);
     }
-    this.#advance();
+    top?.narrow(raw);
+    top?.advance();
+  }
+
+  /** The value under the current key turned out to be none. */
+  skip(): void {
+    this.#isStale ||= this.#text !== undefined;
+    this.#endText();
   }
 
   close(raw: Raw): void {
@@ -137,10 +125,12 @@ export class LiveView {
     this.#top = this.#frames[this.#frames.length - 1];
     if (!frame?.container) {
       if (this.#top?.next) this.value(raw);
-    } else if (frame.container !== this.partial) {
-      this.#emit({ type: "field", path: frame.path, value: frame.container });
-      this.#advance();
+      return;
     }
+    if (frame.isHolding) this.#showHeld(frame, raw);
+    if (frame.container === this.partial) return;
+    this.#emit({ type: "field", path: frame.path, value: frame.container });
+    this.#top?.advance();
   }
 
   withdraw(): void {
@@ -149,7 +139,8 @@ export class LiveView {
     if (this.#hasShown || this.#frames.length > 1 || this.partial === undefined) {
       this.partial = kind === "list" ? [] : kind === "object" || kind === "map" ? {} : undefined;
     }
-    [this.#frames, this.#top, this.#hasShown, this.#isStale] = [[], undefined, false, false];
+    [this.#frames, this.#top] = [[], undefined];
+    [this.#hasShown, this.#isHolding, this.#isStale] = [false, false, false];
     this.#endText();
   }
 
@@ -164,12 +155,35 @@ export class LiveView {
     this.#announce(copy, "", 0);
   }
 
-  #typed(shape: Shape, raw: Raw): Json {
-    if (isExactly(shape, raw)) return raw as Json;
-    const scalar = shape.kind === "union" || shape.kind === "any" ? undefined : coerceScalar(resolved(shape), raw);
-    if (scalar) return scalar.value;
+  /** The caller may hold `partial` from before the first chunk, so it is kept where it is of the right kind. */
+  #root(isList: boolean): Json[] | JsonObject {
+    const isKept = isList ? Array.isArray(this.partial) : isRecord(this.partial);
+    if (!isKept) this.partial = isList ? [] : {};
+    return this.partial as Json[] | JsonObject;
+  }
+
+  /** The part of `text` that can be shown now. The rest is held. */
+  #release(shape: Shape, text: string): string {
+    if (!this.#text && couldBecomeEcho(shape, text)) this.#held = text;
+    else this.#held = isHighSurrogate(text.charCodeAt(text.length - 1)) ? text.slice(-1) : "";
+    return this.#held === "" ? text : text.slice(0, -this.#held.length);
+  }
+
+  /** The value as the result will have it. One that would be refused, such as an echo, is not shown. */
+  #typed(shape: Shape, raw: Raw): Json | undefined {
+    if (typeof this.#top?.key === "string" && isAbsent(shape, raw)) return undefined;
     const { value, findings } = coerce(shape, raw, this.#readEmbedded);
-    return findings.length === 0 ? value : plain(raw);
+    return findings.length === 0 ? value : undefined;
+  }
+
+  #showHeld({ container = {}, shape, path }: LiveFrame, raw: Raw): void {
+    const whole = this.#typed(shape, raw);
+    if (typeof whole !== "object" || whole === null || Array.isArray(whole) !== Array.isArray(container)) return;
+    for (const [key, member] of Array.isArray(whole) ? whole.entries() : Object.entries(whole)) {
+      if (Object.hasOwn(container, key)) continue;
+      setOwn(container as JsonObject, key as string, member);
+      this.#announce(member, childPath(path, key), 0);
+    }
   }
 
   #announce(value: Json, path: string, alreadyShown: number): void {
@@ -186,33 +200,16 @@ export class LiveView {
   #endText(): void {
     this.#textPath = undefined;
     this.#text = undefined;
-    this.#half = "";
-  }
-
-  #enter(frame: Frame): void {
-    this.#frames.push(frame);
-    this.#top = frame;
-  }
-
-  #advance(): void {
-    const top = this.#top;
-    if (!top) return;
-    if (!Array.isArray(top.container)) top.next = undefined;
-    else {
-      top.key = top.container.length;
-      top.next = memberShape(top.shape, top.key);
-    }
+    this.#held = "";
   }
 
   #path(): string {
-    return this.#top ? childPath(this.#top.path, this.#top.key) : "";
+    return this.#top?.nextPath ?? "";
   }
 
   #put(value: Json): void {
-    const top = this.#top;
-    if (!top) this.partial = value;
-    else if (Array.isArray(top.container)) top.container[top.key as number] = value;
-    else if (top.container) setOwn(top.container, top.key as string, value);
+    if (this.#top) this.#top.put(value);
+    else this.partial = value;
   }
 
   #emit(event: FieldEvent): void {

@@ -17,3 +17,7 @@ export function memberShape(shape: Shape, key: string | number): Shape | undefin
   }
   return undefined;
 }
+
+/** Whether any text at all is a value of the shape. */
+export const takesText = (shape: Shape): boolean =>
+  shape.kind === "string" || alternatives(shape).some(({ kind }) => kind === "string" || kind === "any");

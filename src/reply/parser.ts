@@ -1,5 +1,6 @@
+// From a reply to a result: limits, the finish reason, reading, and then the user's checks.
 import { fail, type Issue, PromptError, reasonOf } from "../core/errors.js";
-import { GAVE_UP, unfinishedBy } from "../core/finish-reasons.js";
+import { isFailure, unfinishedBy } from "../core/finish-reasons.js";
 import { excerpt, type Json } from "../core/json.js";
 import { exceedsBytes, limitError } from "../core/limits.js";
 import type { FinishReason, Repair } from "../core/model.js";
@@ -50,7 +51,7 @@ function refusal(code: keyof typeof FIXES, findings: readonly Finding[]): Outcom
 const refusalFor = (findings: readonly Finding[]): Outcome =>
   refusal(findings.some(({ missing }) => missing) ? "missing" : "invalid", findings);
 
-function* judge(reply: string, contract: Contract, { finishReason }: ParseOptions): Steps<Outcome> {
+function* stepsFor(reply: string, contract: Contract, { finishReason }: ParseOptions): Steps<Outcome> {
   const { limits } = contract;
   if (typeof reply !== "string")
     fail("invalid-value", `The reply to parse is ${excerpt(reply)}.`, "Pass the model's text.");
@@ -58,7 +59,7 @@ function* judge(reply: string, contract: Contract, { finishReason }: ParseOption
     return { result: { ok: false, error: limitError("replyBytes", limits, "The reply") } };
   const unfinished = unfinishedBy(finishReason);
   if (unfinished === "refusal") return declined(reply);
-  if (unfinished || GAVE_UP.includes(finishReason ?? "")) {
+  if (unfinished || isFailure(finishReason)) {
     const message = `the reply was cut off ${unfinished ? "at the token limit" : "by the server"}`;
     return refusal("truncated", [{ path: "", message }]);
   }
@@ -94,7 +95,7 @@ function ruleFailure(cause: unknown): Outcome {
 }
 
 export function parseNow(reply: string, contract: Contract, options: ParseOptions = {}): Outcome {
-  const steps = judge(reply, contract, options);
+  const steps = stepsFor(reply, contract, options);
   for (let step = steps.next(); ; step = steps.next(step.value)) {
     if (step.done) return step.value;
     if (step.value instanceof Promise) {
@@ -116,7 +117,7 @@ export function parseNow(reply: string, contract: Contract, options: ParseOption
 }
 
 export async function parseLater(reply: string, contract: Contract, options: ParseOptions = {}): Promise<Outcome> {
-  const steps = judge(reply, contract, options);
+  const steps = stepsFor(reply, contract, options);
   let step = steps.next();
   while (!step.done)
     step = await Promise.resolve(step.value).then(

@@ -1,5 +1,7 @@
+// A reply that was asked for in no format.
 import { GrowingText } from "../core/growing-text.js";
-import type { Payload, Reader, ReaderContext } from "./format.js";
+import type { Account, Reader, ReaderContext } from "./format.js";
+import { Ledger } from "./ledger.js";
 
 /** Reads a reply that has no `output`: all of it is the value. */
 export class PlainText implements Reader {
@@ -19,9 +21,11 @@ export class PlainText implements Reader {
     this.#context.view?.text(text);
   }
 
-  end(): Payload[] {
-    this.#context.view?.value(this.#reply.text);
-    return [{ raw: this.#reply.text, notes: [] }];
+  end(answer: string): Account {
+    const ledger = new Ledger();
+    ledger.enter("value", 0, answer.length);
+    this.#context.view?.value(answer);
+    return { payloads: [{ raw: answer, notes: [] }], ledger };
   }
 
   isInValue(): boolean {

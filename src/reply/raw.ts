@@ -8,8 +8,11 @@ export class Bare {
     readonly text: string,
     /** What it is where the shape does not say. */
     readonly value: Scalar,
-    /** In a `section` everything is text at first, so reading it as text is no repair, and `null` may be a word. */
-    readonly syntax: "json" | "yaml" | "section",
+    /**
+     * In a `section` everything is text at first, so reading it as text is no repair, and `null` may be a word.
+     * A `quoted` one is a string whose backslashes are not yet settled.
+     */
+    readonly syntax: "json" | "yaml" | "section" | "quoted",
   ) {}
 }
 
@@ -43,6 +46,17 @@ export function addMember(object: RawObject, key: string, value: Raw): void {
 
 export const rawText = (raw: Raw | undefined): string | undefined =>
   raw instanceof Bare ? raw.text : typeof raw === "string" ? raw : undefined;
+
+/** The items of a list, or the values of an object or of a repeated key. */
+export function membersOf(raw: Raw): readonly Raw[] {
+  if (raw instanceof Repeated) return raw.values;
+  return Array.isArray(raw) ? raw : isRawObject(raw) ? Object.values(raw) : [];
+}
+
+/** The keys of every object in a value. */
+export function keysWithin(raw: Raw): string[] {
+  return [...(isRawObject(raw) ? Object.keys(raw) : []), ...membersOf(raw).flatMap(keysWithin)];
+}
 
 /** The value as `JSON.parse` would give it. */
 export function plain(raw: Raw): Json {

@@ -1,7 +1,10 @@
 // Whether a value has anything of a shape, which tells a payload from other JSON in a reply.
-
 import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
-import { isRawObject, type Raw, type RawObject, Repeated } from "./raw.js";
+import { isRawObject, membersOf, type Raw, type RawObject, rawText } from "./raw.js";
+import { saysError } from "./wrappers.js";
+
+/** Reads the JSON that a model put inside a string. */
+export type ReadEmbedded = (text: string) => Raw | undefined;
 
 export function knownKeyCount(shape: Shape, object: RawObject): number {
   const keys = Object.keys(object);
@@ -11,27 +14,14 @@ export function knownKeyCount(shape: Shape, object: RawObject): number {
   return Math.max(...counts);
 }
 
-/** An error's own `message` or `code` is no answer, though the shape may have fields of those names. */
-export const isWrapperKey = (key: string): boolean => !/^errors?$/i.test(key);
+export const isKnownKey = (shape: Shape, key: string): boolean =>
+  alternatives(shape).some((option) => option.kind === "object" && fieldFor(option, key) !== undefined);
 
-export type ReadEmbedded = (text: string) => Raw | undefined;
-
-/** The outermost objects with a key of the shape: the value itself, or those that it wraps. */
-export function objectsOf(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded, found: RawObject[] = []): RawObject[] {
-  const value = typeof raw === "string" ? readEmbedded(raw) : raw;
-  if (isRawObject(value) && knownKeyCount(shape, value) > 0) found.push(value);
-  else {
-    const members =
-      value instanceof Repeated
-        ? value.values
-        : Array.isArray(value)
-          ? value
-          : isRawObject(value)
-            ? Object.keys(value)
-                .filter(isWrapperKey)
-                .map((key) => value[key] as Raw)
-            : [];
-    for (const member of members) objectsOf(shape, member, readEmbedded, found);
-  }
-  return found;
+/** Whether a value is, or holds at any depth, an object with a key of the shape. */
+export function holdsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean {
+  const text = rawText(raw);
+  const value = text === undefined ? raw : (readEmbedded(text) ?? null);
+  const holds = (member: Raw): boolean => holdsFields(shape, member, readEmbedded);
+  if (!isRawObject(value)) return membersOf(value).some(holds);
+  return Object.entries(value).some(([key, member]) => isKnownKey(shape, key) || (!saysError(key) && holds(member)));
 }

@@ -1,11 +1,12 @@
+// Reading a reply as it arrives.
 import { fail } from "../core/errors.js";
 import { GrowingText } from "../core/growing-text.js";
 import { excerpt, type Json } from "../core/json.js";
 import type { FieldEvent } from "../core/model.js";
-import { embeddedReader } from "../formats/json/embedded.js";
 import { LiveView } from "./live-view.js";
 import { type Contract, type Outcome, type ParseOptions, type ParseResult, parseLater, parseNow } from "./parser.js";
-import { type Listener, ReplyReader } from "./read-reply.js";
+import { embeddedReader } from "./read-reply.js";
+import { type Listener, ReplyReader } from "./reply-reader.js";
 
 /** A value of which any part may be missing so far. */
 export type Unfinished<T> = T extends readonly (infer Item)[]
@@ -53,7 +54,7 @@ export class ReplyStream<T> implements StreamParser<T> {
   constructor(contract: Contract, listener?: Listener) {
     const { shape, limits, format } = contract;
     this.#contract = contract;
-    this.#view = new LiveView(shape, embeddedReader(shape, limits));
+    this.#view = new LiveView(shape, embeddedReader(contract));
     this.#reader = new ReplyReader(format, { shape, limits, view: this.#view }, listener);
   }
 

@@ -1,3 +1,4 @@
+// The value that a reader builds, a step at a time.
 import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
 import type { LiveView } from "./live-view.js";
 import { memberShape } from "./member-shape.js";

@@ -1,11 +1,23 @@
 // A value as the reply that would give it, for worked examples.
-import { excerpt, type Json, sameJson } from "../core/json.js";
+import { excerpt, getOwn, isRecord, type Json } from "../core/json.js";
 import { type Contract, issueText, parseNow } from "./parser.js";
 import { readReply } from "./read-reply.js";
 
 /** The reply's text, or why the value cannot be one, as a clause such as `n: must be a whole number, not "x"`. */
 export type WrittenReply =
   { readonly text: string; readonly problem?: undefined } | { readonly text?: undefined; readonly problem: string };
+
+/** A null for an optional field reads back as no value, which is what it says. */
+function readsBack(written: Json, read: Json | undefined): boolean {
+  if (Array.isArray(written))
+    return (
+      Array.isArray(read) && read.length === written.length && written.every((one, at) => readsBack(one, read[at]))
+    );
+  if (!isRecord(written) || !isRecord(read)) return written === (read ?? null);
+  const keys = Object.keys(written);
+  const isComplete = keys.every((key) => readsBack(written[key] as Json, getOwn(read, key)));
+  return isComplete && Object.keys(read).every((key) => Object.hasOwn(written, key));
+}
 
 /**
  * Writes a value only where it fits the shape and reads back equal, with no repair.
@@ -22,5 +34,5 @@ export function writeReply(value: Json, { shape, format, limits, paths }: Omit<C
   const reading = readReply(text, contract);
   const [repair] = reading.repairs;
   if (repair) return { problem: `it needs a repair (${issueText(repair)})` };
-  return sameJson(reading.value, value) ? { text } : { problem: `it reads back as ${excerpt(reading.value)}` };
+  return readsBack(value, reading.value) ? { text } : { problem: `it reads back as ${excerpt(reading.value)}` };
 }

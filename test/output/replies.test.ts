@@ -169,7 +169,7 @@ table("backslashes", PET, [
 ]);
 
 table("wrappers", PET, [
-  [`{"data": {"pet": ${REX}}, "status": "ok"}`, rex],
+  [`{"data": {"pet": ${REX}}, "status": "ok"}`, INVALID],
   [`{"pets": [${REX}]}`, rex],
   [`{"name": "save_pet", "arguments": ${REX}}`, rex],
   [`{"name": "save_pet", "arguments": ${JSON.stringify(REX)}}`, rex],
@@ -178,7 +178,7 @@ table("wrappers", PET, [
   ['{"name": {"value": "Rex"}, "age": [3]}', rex],
   [`{"old": ${DRAFT}, "new": ${REX}}`, INVALID],
   [`{"name": "Ann", "friend": ${REX}}`, MISSING],
-  ['{"pet": {"name": "Rex", "age": "old"}}', MISSING],
+  ['{"pet": {"name": "Rex", "age": "old"}}', INVALID],
   [`{"pet": ${REX}`, rex],
 ]);
 
@@ -300,7 +300,7 @@ for (const [type, rows] of Object.entries({
   any: [
     ["4.20", 4.2],
     ['"3"', "3"],
-    ['{"a": 1, "a": 2}', { a: 2 }],
+    ['{"a": 1, "a": 2}', INVALID],
     ["{a: [True, None]}", { a: [true, null] }],
   ],
 }) as [string, [string, any][]][]) {
@@ -331,7 +331,7 @@ table(
     [`${REX}\n${REX}`, [rex, rex]],
     [`\`\`\`json\n${REX},\n${DRAFT}\n\`\`\``, [rex, JSON.parse(DRAFT)]],
     [REX, [rex]],
-    [`{"pets": [${REX}], "count": 1}`, [rex]],
+    [`{"pets": [${REX}], "count": 1}`, INVALID],
     ["None found:\n[]", []],
     ['{"pets": []}', []],
     [`An empty [] would be wrong:\n[${REX}]`, [rex]],

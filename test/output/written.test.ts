@@ -33,6 +33,11 @@ describe.each(Object.keys(FORMATS) as (keyof typeof FORMATS)[])("%s", (format) =
     },
   );
 
+  test("writes a null for an optional field", () => {
+    expect(written(format, { title: "a", rows: [{ n: null, note: null }] }).text).toContain("null");
+    expect(written(format, { title: "a", rows: null }).text).toContain("null");
+  });
+
   test.each([
     [{ rows: [] }, "title: is missing"],
     [{ title: "a", rows: [{ n: "x" }] }, "rows[0].n: must be a whole number"],

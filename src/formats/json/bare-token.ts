@@ -1,6 +1,8 @@
+// Values without quotes.
 import { CharacterSet } from "../../reply/character-set.js";
 import { bare, JSON_NUMBER, type Raw } from "../../reply/raw.js";
 import { type Context, type Input, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
+import { SLIPS } from "./slips.js";
 
 const STOPS = new CharacterSet(/[\s,，、{}[\]()｛｝［］"]/);
 const WORD_LITERAL = /^(?:true|false|null|none)$/i;
@@ -29,9 +31,13 @@ export class BareToken {
   #parentheses = 0;
   #quotes = 0;
   #endsLine = false;
+  /** Whether a digit and a comma stand right before it. */
+  readonly #followsDigits: boolean;
 
   constructor(context: Context) {
+    const { text, at } = context.input;
     this.#context = context;
+    this.#followsDigits = text.charAt(at) === "0" && /^\d,$/.test(text.slice(Math.max(0, at - 2), at));
   }
 
   /** Whether nothing more of it could follow. A number at the very end may have lost digits. */
@@ -59,9 +65,12 @@ export class BareToken {
     const { text, value } = raw;
     if (typeof value !== "string" && String(value) === text) return { raw: value };
     if (ELISION.test(text)) return { raw, problem: "leaves something out with an ellipsis" };
+    // `[12,000]` is one number or two.
+    if (this.#context.isInList && this.#followsDigits && /^0\d\d(?:\.\d+)?$/.test(text))
+      return { raw, problem: "has a number with commas in a list; write it in plain digits" };
     if (dialect === "yaml" || typeof value === "number") return { raw };
     if (DECORATED_STRING.test(text)) return { raw, problem: "has marks around a quoted string" };
-    this.#context.note("read a value without quotes");
+    this.#context.note(SLIPS.bareValue);
     return { raw };
   }
 

@@ -1,12 +1,12 @@
 // A reply that is valid JSON, bare or in one fence, is never repaired or searched for tags.
 import { type Json, tryJson } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
+import { likenessToForm } from "../../reply/echoed-form.js";
 import { keyCounter } from "../../reply/fits.js";
 import type { Shape } from "../../shape/shape.js";
 import { unfenced } from "./embedded.js";
 
 export interface CleanJson {
-  readonly text: string;
   readonly value: Json;
   /** Whether the value is the result as it is. Otherwise the tolerant reader must supply what `JSON.parse` loses. */
   readonly fits: boolean;
@@ -26,7 +26,7 @@ export function readClean(reply: string, shape: Shape, limits: Limits): CleanJso
   const value = tryJson(text);
   if (value === undefined) return undefined;
   const keys = keyCounter(shape)(value, limits.nesting);
-  return { text, value, fits: keys >= 0 && !hasMoreKeys(text, keys) };
+  return { value, fits: keys >= 0 && !hasMoreKeys(text, keys) && likenessToForm(shape, value) !== "form" };
 }
 
 /** `JSON.parse` keeps only the last of a repeated key. A string that starts with a colon is a harmless false alarm. */

@@ -1,12 +1,20 @@
+// What stands between tokens.
+import { GrowingText } from "../../core/growing-text.js";
 import { type Context, isBlank } from "./input.js";
 
 /** Passes over the blank space and comments between tokens. A comment may span chunks. */
 export class Gaps {
   readonly #context: Context;
   #commentEnd: string | undefined;
+  #comments: GrowingText | undefined;
 
   constructor(context: Context) {
     this.#context = context;
+  }
+
+  /** All the comments so far, each on a line of its own. */
+  get comments(): string | undefined {
+    return this.#comments?.text;
   }
 
   get isInBlockComment(): boolean {
@@ -20,6 +28,7 @@ export class Gaps {
     while (input.at < text.length) {
       if (this.#commentEnd !== undefined) {
         const end = text.indexOf(this.#commentEnd, input.at);
+        this.#comments?.add(text.slice(input.at, end < 0 ? undefined : end));
         if (end < 0) {
           input.at = text.length - (text.endsWith("*") && !input.ended ? 1 : 0);
           return false;
@@ -35,7 +44,8 @@ export class Gaps {
       else {
         this.#commentEnd = character === "#" && !expectsValue ? "\n" : input.commentEndAt(input.at);
         if (this.#commentEnd === undefined) return true;
-        this.#context.note("passed over a comment");
+        this.#comments ??= new GrowingText();
+        this.#comments.add("\n// ");
         input.at += character === "#" ? 1 : 2;
       }
     }

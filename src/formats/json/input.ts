@@ -1,3 +1,4 @@
+// The text that the JSON reader works on, and what it may ask about the characters ahead.
 import type { CharacterSet } from "../../reply/character-set.js";
 
 /** How far the reader looks past a doubtful character. The bound is what keeps it linear. */
@@ -87,10 +88,13 @@ export class Input {
   }
 }
 
+/** YAML's brackets are read by the same code, with fewer slips to allow for. */
+export type Dialect = "json" | "yaml";
+
 /** What a token needs to know of its surroundings. */
 export interface Context {
   readonly input: Input;
-  readonly dialect: "json" | "yaml";
+  readonly dialect: Dialect;
   /** How many containers are open. */
   readonly depth: number;
   readonly isInList: boolean;

@@ -1,16 +1,26 @@
 // Reads one object or list, tolerantly, without recursion, and from any number of chunks.
 import { excerpt } from "../../core/json.js";
-import { CUT_OFF, type Fault, malformed, NO_CLOSING_MARK, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
+import { CUT_OFF, type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
 import { memberShape } from "../../reply/member-shape.js";
-import { isRawObject, type Raw } from "../../reply/raw.js";
+import { bare, isRawObject, type Raw } from "../../reply/raw.js";
+import { NO_CLOSING_MARK } from "../../reply/repairs.js";
 import { Tree } from "../../reply/tree.js";
+import {
+  isFieldAhead,
+  isInPlaceholder,
+  keyAfterEnd,
+  mayBecomeKey,
+  openingQuote,
+  startsTuple,
+  takeBareKey,
+  takePlaceholder,
+} from "./ahead.js";
 import { BareToken, plainLiteral } from "./bare-token.js";
 import { Gaps } from "./gaps.js";
-import { type Context, type Input, isCloser, isComma, isListCloser, isOpener } from "./input.js";
+import { type Context, type Dialect, type Input, isCloser, isComma, isListCloser, isOpener } from "./input.js";
 import { isFieldOf, keysOf } from "./shape-keys.js";
+import { SLIPS } from "./slips.js";
 import { opensString, plainString, StringToken } from "./string-token.js";
-
-const BARE_KEY = /([^\s"'“”:：=,，{}[\]][^\n"“”:：=,，{}[\]]{0,120})"?[ \t]*(?=[:：=])/y;
 
 type Ending = Pick<StringToken | BareToken, "isVisiblyEnded">;
 
@@ -25,7 +35,6 @@ export class JsonReader implements Context {
   isFinished = false;
   /** Whether the first key or item was quoted, as prose in brackets seldom is. Unknown until there is one. */
   startsQuoted: boolean | undefined;
-  hasInnerQuotes = false;
   readonly #context: ReaderContext;
   readonly #interned: ReadonlyMap<string, string>;
   #expected: "value" | "key" | "colon" | "comma" | "end" = "value";
@@ -42,7 +51,7 @@ export class JsonReader implements Context {
   constructor(
     readonly input: Input,
     context: ReaderContext,
-    readonly dialect: "json" | "yaml" = "json",
+    readonly dialect: Dialect = "json",
   ) {
     this.#context = context;
     this.tree = new Tree(context.view);
@@ -69,6 +78,10 @@ export class JsonReader implements Context {
     return this.depth > 0 && /["'`]/.test(this.input.text.slice(this.input.at));
   }
 
+  get comments(): string | undefined {
+    return this.#gaps.comments;
+  }
+
   isField(name: string): boolean {
     return isFieldOf(this.#context.shape, name);
   }
@@ -79,7 +92,7 @@ export class JsonReader implements Context {
 
   /** Starts inside an object whose opening brace was left out. */
   assumeBrace(): void {
-    this.note("supplied the missing opening brace");
+    this.note(SLIPS.missingOpener);
     this.#open("{");
   }
 
@@ -93,7 +106,7 @@ export class JsonReader implements Context {
     if (this.#expected === "end") return this.#afterRoot();
     if (!this.#gaps.skip(this.#expected === "value")) return input.ended && this.#stop();
     const character = input.text.charAt(input.at);
-    if (character.charCodeAt(0) > 0x7e && /[，、：｛｝［］]/.test(character)) this.note("read full-width punctuation");
+    if (character.charCodeAt(0) > 0x7e && /[，、：｛｝［］]/.test(character)) this.note(SLIPS.fullWidth);
     if (character === "`" || character === "~") {
       if (input.isFenceAt(input.at)) return this.#stop();
       if (!input.ended && input.text.length - input.at < 3) return false;
@@ -101,8 +114,12 @@ export class JsonReader implements Context {
     if ((character === "u" || character === "f") && this.dialect === "json" && this.#expected !== "comma") {
       const next = input.text.charAt(input.at + 1);
       if (next === "" && !input.ended) return false;
-      // Python's prefixes, which change nothing in the text.
-      if (next === '"' || next === "'") return ++input.at > 0;
+      if (next === '"' || next === "'") return this.#skip(SLIPS.stringPrefix);
+    }
+    if (character === "<" && this.#expected !== "colon" && this.#expected !== "comma") {
+      if (isInPlaceholder(input)) return false;
+      const placeholder = takePlaceholder(input);
+      if (placeholder !== undefined) return this.#placeholder(placeholder);
     }
     switch (this.#expected) {
       case "value":
@@ -118,12 +135,7 @@ export class JsonReader implements Context {
 
   #value(character: string): boolean {
     const { input } = this;
-    if (
-      isOpener(character) ||
-      (character === "(" &&
-        /^\(\s*[-\d"'([{)]/.test(input.text.slice(input.at, input.at + 20)) &&
-        this.dialect === "json")
-    ) {
+    if (isOpener(character) || (character === "(" && startsTuple(this))) {
       input.at++;
       return this.#open(character === "(" ? "(" : "[［".includes(character) ? "[" : "{");
     }
@@ -142,30 +154,32 @@ export class JsonReader implements Context {
     const { input } = this;
     if (opensString(character)) return this.#startString(character, true);
     if (isCloser(character)) return this.#close(character);
-    if (isComma(character)) return this.#comma();
+    if (isComma(character)) return this.#skip(SLIPS.surplusComma);
     if (character === "{" && this.#followsComma && this.#marks.at(-2) === "[") return this.#closeUnmarked();
     if (character === "{" && !this.#followsComma && this.#marks.at(-1) === "{") {
-      this.note("read doubled braces as single ones");
       this.#marks[this.depth - 1] = "{{";
-      input.at++;
-      return true;
+      return this.#skip(SLIPS.doubledBraces);
     }
     this.startsQuoted ??= false;
-    BARE_KEY.lastIndex = input.at;
-    const name = BARE_KEY.exec(input.text)?.[1];
-    if (name === undefined) {
-      const isUnfinished = /^[^\n,{}[\]]{0,120}$/.test(input.text.slice(input.at, input.at + 122));
-      return isUnfinished ? input.ended && this.#finish(CUT_OFF) : this.#refuse("has text where a key belongs");
-    }
-    if (this.dialect === "json") this.note("read a key without quotes");
-    input.at = BARE_KEY.lastIndex;
-    return this.#takeKey(name.trim());
+    const name = takeBareKey(input);
+    if (name === undefined)
+      return mayBecomeKey(input) ? input.ended && this.#finish(CUT_OFF) : this.#refuse("has text where a key belongs");
+    if (this.dialect === "json") this.note(SLIPS.bareKey);
+    return this.#takeKey(name);
+  }
+
+  /** In the place of a key, it stands for the value too unless a colon follows. */
+  #placeholder(text: string): true {
+    const isKey = this.#expected === "key";
+    if (isKey) this.#takeKey(text);
+    if (isKey && this.input.text.charAt(this.input.at) === ":") return true;
+    return this.#takeValue(bare(text, "json"), PLAIN_ENDING);
   }
 
   #colon(character: string): boolean {
     const { input } = this;
     if (character !== ":" && character !== "：" && character !== "=") return this.#refuse("has a key without a colon");
-    if (character === "=") this.note('read "=" as a colon');
+    if (character === "=") this.note(SLIPS.equalsSign);
     input.at += input.text.startsWith("=>", input.at) ? 2 : 1;
     this.#expected = "value";
     return true;
@@ -175,13 +189,19 @@ export class JsonReader implements Context {
     if (isComma(character)) return this.#comma();
     if (isCloser(character) || (character === ")" && this.isInTuple)) return this.#close(character);
     if (character === ";") {
-      this.note("read a semicolon as a comma");
+      this.note(SLIPS.semicolon);
       return this.#comma();
     }
     if (/[:：=+|)]/.test(character)) return this.#refuse("has a stray mark after a value");
-    this.note("supplied a missing comma");
+    this.note(SLIPS.missingComma);
     this.#expected = this.isInList ? "value" : "key";
     this.#followsComma = true;
+    return true;
+  }
+
+  #skip(repair: string): true {
+    this.note(repair);
+    this.input.at++;
     return true;
   }
 
@@ -194,25 +214,11 @@ export class JsonReader implements Context {
 
   #startString(character: string, isKey: boolean): boolean {
     const { input } = this;
-    const ahead = input.text.charAt(input.at + 1);
-    const mayBeTriple = !isKey && (character === '"' || character === "'") && (ahead === character || ahead === "");
-    if (mayBeTriple && !input.ended && input.text.length - input.at < 3) return false;
-    const quote =
-      mayBeTriple && input.text.startsWith(character.repeat(3), input.at) && this.dialect === "json"
-        ? character.repeat(3)
-        : character;
-    if (!isKey && this.isInList && this.#marks.at(-2) === "{") {
-      // A field's name and a colon in a list: its closing bracket was left out.
-      const key = character === '"' && this.#followsComma ? input.keyAt(input.at) : undefined;
-      if (
-        key &&
-        !/["'\\]/.test(key.name) &&
-        input.text.charAt(input.at + key.name.length + 1) === '"' &&
-        this.isField(key.name)
-      )
-        return this.#closeUnmarked();
-    }
-    if (quote !== '"' && this.dialect === "json") this.note("read other quotes as double quotes");
+    const quote = openingQuote(this, character, isKey);
+    if (quote === undefined) return false;
+    if (!isKey && this.#followsComma && this.isInList && this.#marks.at(-2) === "{" && isFieldAhead(this))
+      return this.#closeUnmarked();
+    if (quote !== '"' && this.dialect === "json") this.note(SLIPS.otherQuotes);
     this.startsQuoted ??= true;
     input.at += quote.length;
     const text = plainString(input, quote, isKey);
@@ -225,16 +231,15 @@ export class JsonReader implements Context {
     const progress = token.read();
     if (progress === "wait") return false;
     const isString = token instanceof StringToken;
-    this.hasInnerQuotes ||= isString && token.hasInnerQuotes;
     if (progress === "broken")
       return this.#refuse(
         isString
-          ? "has a string whose quotes or backslashes can be read in two ways"
+          ? "has a string whose quotes can be read in two ways"
           : "has a value without quotes whose end is unclear",
       );
     if (progress === "cut") return this.#finish(CUT_OFF);
     this.#token = undefined;
-    if (isString) return this.#expected === "key" ? this.#takeKey(token.value) : this.#takeValue(token.value, token);
+    if (isString) return this.#expected === "key" ? this.#takeKey(token.text) : this.#takeValue(token.value, token);
     const { raw, problem } = token.reading();
     this.#takeValue(raw, token);
     return problem === undefined || this.#refuse(problem);
@@ -257,7 +262,7 @@ export class JsonReader implements Context {
 
   #open(mark: string): boolean {
     if (this.depth >= this.#context.limits.nesting) return this.#finish(TOO_DEEP);
-    if (mark === "(") this.note("read a tuple as a list");
+    if (mark === "(") this.note(SLIPS.tuple);
     this.#marks.push(mark);
     this.tree.open(mark !== "{");
     this.#expected = mark === "{" ? "key" : "value";
@@ -273,16 +278,16 @@ export class JsonReader implements Context {
       if (input.text.charAt(second) === "}") input.at = second;
     }
     input.at++;
-    if (this.#followsComma) this.note("passed over a trailing comma");
+    if (this.#followsComma) this.note(SLIPS.trailingComma);
     const isSlip = character !== ")" && isListCloser(character) !== this.isInList;
-    if (isSlip) this.note("read a wrong closing bracket as the right one");
+    if (isSlip) this.note(SLIPS.wrongCloser);
     this.#leave();
     this.#slip = isSlip ? character : undefined;
     return true;
   }
 
   #closeUnmarked(): boolean {
-    this.note("supplied a missing closing bracket");
+    this.note(SLIPS.missingCloser);
     this.#leave();
     this.#expected = this.isInList ? "value" : "key";
     return true;
@@ -298,17 +303,13 @@ export class JsonReader implements Context {
 
   /** More fields after the last brace mean that it came too early. */
   #afterRoot(): boolean {
-    const { input, tree } = this;
-    const comma = input.skipGap(input.at, false);
-    const isUnseen = comma === input.text.length;
-    if (!isRawObject(tree.root) || !(isUnseen || isComma(input.text.charAt(comma)))) return this.#finish();
-    const key = isUnseen ? undefined : input.keyAt(input.skipGap(comma + 1, true));
-    if (!key?.isQuoted)
-      return !input.mayGrow(input.at) || isOpener(input.text.charAt(input.skipGap(comma + 1, true)))
-        ? this.#finish()
-        : false;
+    const { tree } = this;
+    if (!isRawObject(tree.root)) return this.#finish();
+    const key = keyAfterEnd(this.input);
+    if (key === "wait") return false;
+    if (key === undefined) return this.#finish();
     if (!memberShape(this.#context.shape, key.name)) return this.#refuse("goes on after its closing brace");
-    this.note("passed over a closing brace that came too early");
+    this.note(SLIPS.earlyCloser);
     tree.reopen(tree.root);
     this.#marks.push("{");
     this.#expected = "comma";
@@ -337,7 +338,8 @@ export class JsonReader implements Context {
 
   #finish(fault?: Fault): false {
     // The key of a value that was never finished still shows what the text was meant to be.
-    if (fault && this.#expected === "value" && this.depth > 0 && !this.isInList) this.tree.abandon();
+    if (fault && (this.#expected === "value" || this.#expected === "colon") && this.depth > 0 && !this.isInList)
+      this.tree.abandon();
     this.fault = fault;
     this.isFinished = true;
     return false;

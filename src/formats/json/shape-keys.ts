@@ -1,3 +1,4 @@
+// The names that a shape has for keys.
 import { memoByIdentity } from "../../core/memo.js";
 import { looseName, nodesOf, type Shape } from "../../shape/shape.js";
 
@@ -14,5 +15,11 @@ export const keysOf = memoByIdentity((shape: Shape) => {
     ),
   };
 });
+
+/** The fields that are followed by a colon somewhere in a text, as `n` is in `onen: 1`. */
+export function fieldsBeforeColons(shape: Shape, text: string): string[] {
+  const isKey = (name: string): boolean => text.includes(`${name}:`) || text.includes(`${name}":`);
+  return [...keysOf(shape).interned.keys()].filter(isKey);
+}
 
 export const isFieldOf = (shape: Shape, name: string): boolean => keysOf(shape).names.has(looseName(name));

@@ -1,4 +1,6 @@
 // Whether a quote ends a string or is part of it. In valid JSON it always ends it.
+// The rules are asked in turn, and the first that knows decides. In the examples, the quote in question is the last
+// one before the words that the rule is about.
 import { type Context, isBlank, isCloser, isComma, isOpener, WINDOW } from "./input.js";
 
 export type QuoteRole = "close" | "inner" | "wait" | "broken";
@@ -16,101 +18,171 @@ export interface StringSoFar {
   readonly followsBreak: boolean;
 }
 
+/** A quote, and the first thing after it that is not blank. */
+interface Sight {
+  readonly context: Context;
+  readonly string: StringSoFar;
+  readonly at: number;
+  readonly next: number;
+  readonly character: string;
+}
+
+type Rule = (sight: Sight) => QuoteRole | undefined;
+
 const VALUE_START = /["'“‘{[｛［\d-]|true|false|null/y;
 const QUOTE = /["'“‘＂]/;
+
+const isPlain = ({ string }: Sight): boolean => !string.hasInnerQuotes && !string.couldOpen;
+const isSpaced = ({ at, next }: Sight): boolean => next > at + 1;
+const endsLine = ({ context, at, next }: Sight): boolean => context.input.breaksLine(at + 1, next);
+const closesIf = (condition: boolean): QuoteRole | undefined => (condition ? "close" : undefined);
+
+/** Nothing follows, or nothing within sight. */
+const nothingFollows: Rule = ({ context: { input }, string, at, next }) => {
+  if (next - at > WINDOW) return string.isQuoting ? "inner" : "close";
+  if (next < input.text.length) return undefined;
+  return input.ended ? "close" : "wait";
+};
+
+/** `"use {"a": "b", "c": "d"} here"` */
+const standsInBrackets: Rule = ({ string }) => (string.isInBrackets ? "inner" : undefined);
+
+/** `"a", ...` */
+const commaFollows: Rule = (sight) => {
+  if (!isComma(sight.character)) return undefined;
+  return isPlain(sight) ? "close" : afterComma(sight, sight.string.hasInnerQuotes);
+};
+
+/** `"a"; "b": 1`, but not `"say "a"; then go"`. */
+const semicolonFollows: Rule = (sight) =>
+  sight.character === ";" && isPlain(sight) ? afterComma(sight, true) : undefined;
+
+/** `"a"]` */
+const closerFollows: Rule = ({ context, string, next, character }) =>
+  isCloser(character) || (character === ")" && context.isInTuple) ? afterClosers(context, next, string) : undefined;
+
+/** `["a" "b"]`, or an item on each line. */
+const itemFollows: Rule = (sight) => {
+  const { context, string, character } = sight;
+  if (!context.isInList || string.isQuoting || string.couldOpen) return undefined;
+  const startsItem = isSpaced(sight) && QUOTE.test(character);
+  return closesIf(startsItem || (isPlain(sight) && (character === ":" || endsLine(sight))));
+};
+
+/** `["a""b"]` is two items, or one whose quote is doubled as in CSV. */
+const quoteTouches: Rule = (sight) => {
+  const { context, at, character } = sight;
+  if (!context.isInList || !isPlain(sight) || character !== context.input.text.charAt(at)) return undefined;
+  return /[\p{L}\p{N}]/u.test(context.input.text.charAt(at + 2)) ? "broken" : undefined;
+};
+
+/** `"a" "n": 1`, or `"a" n: 1` where `n` is a field. */
+const keyFollows: Rule = (sight) => {
+  const { context, string, next } = sight;
+  const key = context.isInList ? undefined : context.input.keyAt(next);
+  if (!key) return undefined;
+  const isApart = isSpaced(sight) && !string.isQuoting;
+  if (key.isQuoted) return closesIf(isApart || context.isField(key.name));
+  return closesIf(isApart && context.isField(key.name) && (isPlain(sight) || endsLine(sight)));
+};
+
+/** The fence closes, and the brace before it was left out. */
+const fenceFollows: Rule = (sight) => {
+  const { context, string, next } = sight;
+  return closesIf(!string.isQuoting && context.input.isFenceAt(next) && (isPlain(sight) || endsLine(sight)));
+};
+
+/** The next chunk may still complete a key, a comment or a fence. */
+const moreMayFollow: Rule = (sight) => {
+  const mayStartOne = isSpaced(sight) || /["'/#+`]/.test(sight.character);
+  return mayStartOne && !sight.string.isQuoting && sight.context.input.mayGrow(sight.at + 1) ? "wait" : undefined;
+};
+
+/** `"a" + "b"` */
+const isConcatenated: Rule = ({ context: { input }, string, next, character }) => {
+  if (character !== "+" || string.isQuoting) return undefined;
+  return QUOTE.test(input.text.charAt(input.skipGap(next + 1, false))) ? "broken" : undefined;
+};
+
+/** `"Rex, "age": 3`: the next key starts here, so the string's own closing quote was left out. */
+const opensNextKey: Rule = ({ context, string, at }) => {
+  const key = string.isQuoting || context.isInList ? undefined : context.input.keyAt(at);
+  return key && (string.followsBreak || (string.hasInnerQuotes && context.isField(key.name))) ? "broken" : undefined;
+};
+
+const RULES: readonly Rule[] = [
+  nothingFollows,
+  standsInBrackets,
+  commaFollows,
+  semicolonFollows,
+  closerFollows,
+  itemFollows,
+  quoteTouches,
+  keyFollows,
+  fenceFollows,
+  moreMayFollow,
+  isConcatenated,
+  opensNextKey,
+];
 
 /** `at` is the index of the quote. */
 export function roleOfQuote(context: Context, at: number, string: StringSoFar): QuoteRole {
   const { input } = context;
-  const from = at + 1;
-  const { isQuoting, couldOpen, hasInnerQuotes } = string;
-  const next = input.skipGap(from, !isQuoting && !(couldOpen && !isBlank(input.text.charAt(from))));
-  if (next - from >= WINDOW) return isQuoting ? "inner" : "close";
-  if (next >= input.text.length) return input.ended ? "close" : "wait";
-  if (string.isInBrackets) return "inner";
-  const character = input.text.charAt(next);
-  if (isComma(character)) return afterComma(context, next, string);
-  if (isCloser(character) || (character === ")" && context.isInTuple)) return afterCloser(context, next, string);
-  const isPlain = !hasInnerQuotes && !couldOpen;
-  if (character === ";" && isPlain) return afterComma(context, next, { ...string, hasInnerQuotes: true });
-  const isSpaced = next > from;
-  if (context.isInList) {
-    const startsItem = isSpaced && QUOTE.test(character);
-    if (!isQuoting && !couldOpen && (startsItem || (isPlain && (character === ":" || input.breaksLine(from, next)))))
-      return "close";
-  } else {
-    const key = input.keyAt(next);
-    const isKnown = key !== undefined && context.isField(key.name);
-    if (
-      key?.isQuoted
-        ? isKnown || (isSpaced && !isQuoting)
-        : isKnown && isSpaced && !isQuoting && (isPlain || input.breaksLine(from, next))
-    )
-      return "close";
+  // In `href="#top"` and `src="//cdn"`, no comment follows the quote.
+  const startsQuotation = string.couldOpen && !isBlank(input.text.charAt(at + 1));
+  const next = input.skipGap(at + 1, !string.isQuoting && !startsQuotation);
+  const sight = { context, string, at, next, character: input.text.charAt(next) };
+  for (const rule of RULES) {
+    const role = rule(sight);
+    if (role) return role;
   }
-  if (!isQuoting && input.isFenceAt(next) && (isPlain || input.breaksLine(from, next))) return "close";
-  if ((isSpaced || /["'/#+`]/.test(character)) && input.mayGrow(from) && !isQuoting) return "wait";
-  if (!isQuoting && character === "+" && QUOTE.test(input.text.charAt(input.skipGap(next + 1, false)))) return "broken";
-  // The next key starts here, so the string's own closing quote was left out.
-  const opened = isQuoting || context.isInList ? undefined : input.keyAt(at);
-  return opened && (string.followsBreak || (context.isField(opened.name) && hasInnerQuotes)) ? "broken" : "inner";
+  return "inner";
 }
 
-function afterComma(context: Context, comma: number, string: StringSoFar): QuoteRole {
+/** In `"He said "yes", then left"` the sentence goes on after the comma; in `"a "b"", "n": 1` the JSON does. */
+function afterComma({ context, string, next: comma }: Sight, isInDoubt: boolean): QuoteRole {
   const { input } = context;
-  const { hasInnerQuotes, isQuoting } = string;
-  if (!hasInnerQuotes && !string.couldOpen) return "close";
   const next = input.skipGap(comma + 1, true);
   if (next - comma > WINDOW) return "close";
   if (next >= input.text.length) return input.ended ? "close" : "wait";
   const character = input.text.charAt(next);
-  if (isCloser(character)) return afterCloser(context, next, string);
-  if (!hasInnerQuotes && character === '"') return "close";
-  if (context.isInList) {
-    if (isQuoting) return QUOTE.test(character) ? "broken" : "inner";
-    VALUE_START.lastIndex = next;
-    if (VALUE_START.test(input.text)) return "close";
-  } else {
-    const key = input.keyAt(next);
-    if (key && context.isField(key.name) && (key.isQuoted || !isQuoting)) return "close";
-    if (key?.isQuoted) return isQuoting ? "broken" : "close";
-  }
+  if (isCloser(character)) return afterClosers(context, next, { ...string, hasInnerQuotes: isInDoubt });
+  if (!isInDoubt && character === '"') return "close";
+  const role = context.isInList ? beforeItem(context, next, string) : beforeKey(context, next, string);
+  if (role) return role;
   return input.mayGrow(comma) && (QUOTE.test(character) || input.text.length - next < 64) ? "wait" : "inner";
 }
 
-function afterCloser(context: Context, first: number, { hasInnerQuotes, isQuoting }: StringSoFar): QuoteRole {
+/** `["the "big", "red" dog"]` is one item or two. */
+function beforeItem({ input }: Context, at: number, { isQuoting }: StringSoFar): QuoteRole | undefined {
+  if (isQuoting) return QUOTE.test(input.text.charAt(at)) ? "broken" : "inner";
+  VALUE_START.lastIndex = at;
+  return closesIf(VALUE_START.test(input.text));
+}
+
+/** A field's name ends the string. Another quoted key does so only outside a quotation. */
+function beforeKey(context: Context, at: number, { isQuoting }: StringSoFar): QuoteRole | undefined {
+  const key = context.input.keyAt(at);
+  if (key && context.isField(key.name) && (key.isQuoted || !isQuoting)) return "close";
+  if (!key?.isQuoted) return undefined;
+  return isQuoting ? "broken" : "close";
+}
+
+/** In `"use "}" to close"` the text goes on after the bracket; in `"a"}, ...` the JSON does. */
+function afterClosers(context: Context, first: number, { hasInnerQuotes, isQuoting }: StringSoFar): QuoteRole {
   const { input } = context;
-  let [end, closers] = [first, 0];
-  let next = first;
-  while (
-    next - first < WINDOW &&
-    (isCloser(input.text.charAt(next)) || (closers === 0 && input.text.charAt(next) === ")"))
-  ) {
+  let [end, next, closers] = [first, first, 0];
+  while (next - first < WINDOW && (closers === 0 || isCloser(input.text.charAt(next)))) {
     closers++;
     end = next + 1;
     next = input.skipGap(end, true);
   }
   if (next >= input.text.length) return input.ended || !hasInnerQuotes ? "close" : "wait";
   const character = input.text.charAt(next);
-  if (next - first >= WINDOW || isComma(character) || input.breaksLine(end, next) || input.isFenceAt(next))
-    return "close";
-  if (QUOTE.test(character))
-    return !isQuoting && (input.keyAt(next) || (next > end && closers < context.depth)) ? "close" : "inner";
-  return !isQuoting && (closers >= context.depth || isOpener(character)) ? "close" : "inner";
-}
-
-/** Whether a curly quote closes a string that a straight one opened: only where valid JSON could not go on so. */
-export function closesInPlaceOfStraight(context: Context, at: number): boolean {
-  const { input } = context;
-  const following = input.text.slice(at + 1, at + WINDOW);
-  // A valid string holds no line break, and does not outlast the reply.
-  const isLast = input.ended && at + WINDOW >= input.text.length;
-  if (/^\s*[}\]](?:[ ,}\]]*|[ }\]]*```[^"\n]*)\n/.test(following)) return true;
-  if (isLast && /^\s*[}\]][\s}\]]*(?:```[^"]*)?$/.test(following)) return true;
-  const comma = /^ ?[,，]\s*(?=["“][\p{L}_])/u.exec(following)?.[0];
-  if (comma === undefined) return false;
-  const next = at + 1 + comma.length;
-  return context.isInList
-    ? input.text.charAt(next) === '"'
-    : /^"|^“[^"]*”[:：]\s*"[\p{L}\p{N}]/u.test(following.slice(comma.length)) && input.keyAt(next) !== undefined;
+  const endsHere = isComma(character) || input.breaksLine(end, next) || input.isFenceAt(next);
+  if (endsHere || next - first >= WINDOW) return "close";
+  if (isQuoting) return "inner";
+  const isStillOpen = closers < context.depth;
+  if (QUOTE.test(character)) return input.keyAt(next) || (next > end && isStillOpen) ? "close" : "inner";
+  return !isStillOpen || isOpener(character) ? "close" : "inner";
 }

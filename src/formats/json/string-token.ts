@@ -1,9 +1,20 @@
+// Quoted strings and keys.
 import { GrowingText } from "../../core/growing-text.js";
 import { CharacterSet } from "../../reply/character-set.js";
+import {
+  asJsonEscapes,
+  Escaped,
+  escapedString,
+  hasBareBackslash,
+  looksLikePath,
+  unescaped,
+} from "../../reply/escapes.js";
 import type { LiveView } from "../../reply/live-view.js";
-import { asJsonEscapes, startsLikePath, unescaped, withStrayBackslashes } from "./escapes.js";
+import { BARE_BACKSLASH } from "../../reply/repairs.js";
+import { closesInPlaceOfStraight, mayYetClose } from "./curly-end.js";
 import type { Context, Input, Progress } from "./input.js";
-import { closesInPlaceOfStraight, type QuoteRole, roleOfQuote } from "./string-end.js";
+import { SLIPS } from "./slips.js";
+import { type QuoteRole, roleOfQuote } from "./string-end.js";
 
 const stopsFor = (quotes: Iterable<string>, members: RegExp): [string, CharacterSet][] => {
   const stops = new CharacterSet(members);
@@ -52,17 +63,18 @@ export class StringToken {
   readonly #quote: string;
   readonly #isKey: boolean;
   readonly #view: LiveView | undefined;
-  #text = new GrowingText();
+  readonly #text = new GrowingText();
   readonly #stops: CharacterSet;
-  /** The escapes so far, by the index of their character in `value`. */
-  #escapes: Map<number, string> | undefined;
-  /** The text as written, once it has a backslash that escapes nothing. */
-  #source: string | undefined;
+  /** The text as written, once it has a backslash. */
+  #source: GrowingText | undefined;
+  #hasBareBackslash = false;
   #isQuoting = false;
   /** Whether the first inner quote stood where a closing one would. */
   #seemedToEnd = false;
+  /** Whether the last inner quote ended no quotation. */
+  #endsInLoneQuote = false;
   #isInCurly = false;
-  /** The piece that was added last. Reading `value` itself would flatten it each time. */
+  /** The piece that was added last. Reading `text` itself would flatten it each time. */
   #last = "";
   /** What was added since the brackets were last counted, if they ever were, and the end of the text before that. */
   #uncounted: string | undefined;
@@ -77,8 +89,16 @@ export class StringToken {
     this.#stops = STOPS.get(quote) as CharacterSet;
   }
 
-  get value(): string {
+  get text(): string {
     return this.#text.text;
+  }
+
+  get value(): string | Escaped {
+    if (!this.#source) return this.text;
+    if (!this.#hasBareBackslash) return new Escaped(this.text, this.#source.text);
+    const source = asJsonEscapes(this.#source.text, this.#quote.startsWith("'"));
+    this.#context.note(hasBareBackslash(source) ? BARE_BACKSLASH : SLIPS.otherEscapes);
+    return escapedString(source);
   }
 
   /** Whether the last quote can only have been the closing one. */
@@ -109,8 +129,8 @@ export class StringToken {
     this.#text.add(text);
     this.#last = text;
     if (this.#uncounted !== undefined) this.#uncounted += text;
-    if (this.#source !== undefined) this.#source += written;
-    else this.#view?.text(text);
+    this.#source?.add(written);
+    if (!this.#hasBareBackslash) this.#view?.text(text);
   }
 
   #take(character: string): "inner" {
@@ -121,7 +141,7 @@ export class StringToken {
 
   #control(character: string): QuoteRole {
     if (this.#isKey) return "broken";
-    this.#context.note("kept a raw line break or tab in a string");
+    this.#context.note(SLIPS.rawControl);
     return this.#take(character);
   }
 
@@ -132,36 +152,24 @@ export class StringToken {
     const sequence = /^\\u[\da-fA-F]{4}/.test(ahead) ? ahead : ahead.slice(0, 2);
     const isOwnQuote = sequence.charAt(1) === this.#quote;
     const text = isOwnQuote ? this.#quote : unescaped(sequence);
-    if (
-      isOwnQuote &&
-      this.#source !== undefined &&
-      /^\s*(?:[}\]]|,\s*")/.test(input.text.slice(input.at + 2, input.at + 40)) &&
-      startsLikePath(this.#source.slice(0, 200))
-    ) {
-      // A folder's path that ends in a backslash.
-      this.#source += "\\";
+    if (isOwnQuote && this.#endsFolder()) {
+      this.#add("\\", "\\\\");
       input.at += 2;
       return "close";
     }
-    if (text === undefined) this.#source ??= this.#asWritten();
-    else {
-      this.#escapes ??= new Map();
-      this.#escapes.set(this.#text.length, sequence);
-    }
-    if (sequence === "\\'" && !isOwnQuote) this.#context.note("removed a needless backslash");
+    this.#source ??= new GrowingText(this.text);
+    this.#hasBareBackslash ||= text === undefined;
+    if (sequence === "\\'" && !isOwnQuote) this.#context.note(SLIPS.needlessBackslash);
     this.#add(text ?? sequence, sequence);
     input.at += sequence.length;
     return "inner";
   }
 
-  #asWritten(): string {
-    const { value } = this;
-    let [source, from] = ["", 0];
-    for (const [at, sequence] of this.#escapes ?? []) {
-      source += value.slice(from, at) + sequence;
-      from = at + 1;
-    }
-    return source + value.slice(from);
+  /** `"C:\Data\", ...`: the backslash ends a path, and does not escape the quote. */
+  #endsFolder(): boolean {
+    const { text, at } = this.#context.input;
+    const isAtEnd = this.#hasBareBackslash && /^\s*(?:[}\]]|,\s*")/.test(text.slice(at + 2, at + 40));
+    return isAtEnd && looksLikePath(this.#source?.text.slice(0, 200) ?? "");
   }
 
   #quoteMark(character: string): QuoteRole {
@@ -183,8 +191,9 @@ export class StringToken {
     const role = this.#isKey || dialect === "yaml" ? "close" : this.#judge(character);
     if (role === "close") input.at++;
     if (role !== "inner") return role;
-    this.#context.note("kept an unescaped quote in a string");
+    this.#context.note(SLIPS.innerQuote);
     this.#seemedToEnd ||= !this.hasInnerQuotes && this.#last !== "" && !this.#couldOpen() && !LETTER.test(after);
+    this.#endsInLoneQuote = !this.#isQuoting;
     this.#isQuoting = "“‘«「".includes(character) || (!this.#isQuoting && this.#couldOpen());
     this.hasInnerQuotes = true;
     return this.#take(character);
@@ -194,20 +203,12 @@ export class StringToken {
     const context = this.#context;
     const { input } = context;
     const mayClose = character !== "“" && !this.#isInCurly;
-    if (
-      mayClose &&
-      input.mayGrow(input.at) &&
-      /^[\s}\],，]*(?:"[^"\n]*"?|`[^"\n]*)?$/.test(input.text.slice(input.at + 1))
-    )
-      return "wait";
+    if (mayClose && mayYetClose(input)) return "wait";
     this.#isInCurly = character === "“";
     const endsKey = (): boolean =>
-      /[:：]/.test(context.input.text.charAt(context.input.at + 1)) &&
-      this.#text.length < 200 &&
-      context.isField(this.value);
-    if (!mayClose || !(this.#isKey ? endsKey() : closesInPlaceOfStraight(context, context.input.at)))
-      return this.#take(character);
-    context.note("read a curly quote as the end of a string");
+      /[:：]/.test(input.text.charAt(input.at + 1)) && this.#text.length < 200 && context.isField(this.text);
+    if (!mayClose || !(this.#isKey ? endsKey() : closesInPlaceOfStraight(context))) return this.#take(character);
+    context.note(SLIPS.curlyEnd);
     context.input.at++;
     return "close";
   }
@@ -223,7 +224,7 @@ export class StringToken {
     if ("«「".includes(character)) return "inner";
     const countsBrackets = this.hasInnerQuotes || /[\p{L}_]/u.test(input.text.charAt(input.at + 1));
     if (countsBrackets) {
-      const uncounted = this.#uncounted ?? this.value;
+      const uncounted = this.#uncounted ?? this.text;
       this.#tail = (this.#tail + uncounted.slice(-40)).slice(-40);
       for (const [bracket] of uncounted.matchAll(/[[\]{}]/g))
         this.#brackets = Math.max(0, this.#brackets + ("[{".includes(bracket) ? 1 : -1));
@@ -239,13 +240,12 @@ export class StringToken {
   }
 
   #finish(): Progress {
+    if (!this.hasInnerQuotes || (this.#quote !== '"' && this.#quote !== "'")) return "done";
     // `"cat" or "dog"` is two strings, not one with its quotes the wrong way round.
-    if (this.#seemedToEnd && this.#isQuoting && this.#quote.length === 1 && /["']/.test(this.#quote)) return "broken";
-    if (this.#source === undefined) return "done";
-    const value = withStrayBackslashes(asJsonEscapes(this.#source, this.#quote));
-    if (value === undefined) return "broken";
-    this.#context.note("kept a backslash that escapes nothing");
-    this.#text = new GrowingText(value);
-    return "done";
+    const isTwoStrings = this.#seemedToEnd && this.#isQuoting;
+    // `"How tall?""` and `""How tall?"` may have a quote too many.
+    const endsInTwo = this.#endsInLoneQuote && this.#last === this.#quote;
+    const startsWithTwo = this.#endsInLoneQuote && this.text.lastIndexOf(this.#quote) === 0;
+    return isTwoStrings || endsInTwo || startsWithTwo ? "broken" : "done";
   }
 }

@@ -1,4 +1,5 @@
-import { fieldFor, type ObjectShape } from "../../shape/shape.js";
+// The headings that name a field, in the many ways that models write them.
+import { fieldFor, looseName, type ObjectShape } from "../../shape/shape.js";
 
 export const LONGEST_HEADING = 200;
 
@@ -8,20 +9,25 @@ export interface Heading {
   readonly style: string;
   /** Where the section's text starts in the line. */
   readonly length: number;
-  /** Whether it is a heading even among others of another style, where it could be a line of their text. */
+  /** Whether it looks like a heading even among others of another style. `Title: Dr` does not. */
   readonly isSure: boolean;
+  /** Whether it spells the name as the instructions do. */
+  readonly isExact: boolean;
 }
 
 const MARKED = /^ {0,3}(?:(#{1,6})[ \t]*|(?=\*\*|__))/;
+/** `1. Title` or `📝 Title` */
+const NUMBER_OR_EMOJI = /^\**(?:\d{1,2}[.)]|\p{Extended_Pictographic}\uFE0F?) /u;
+/** `Title (text)` */
+const REMARK = / ?[(（][^()]{1,40}[)）](?=[*:：]*$)/;
+/** `**Title:**`, `[Title]` or `Title ###` */
+const DECORATION = /^[\s*`"'[【]+|[\s*`"'\]】:：#]+$/g;
 
 function fieldNamed(shape: ObjectShape, label: string): string | undefined {
   const exact = label.trim();
-  const bare = exact
-    .replace(/^\**(?:\d{1,2}[.)]|\p{Extended_Pictographic}\uFE0F?) /u, "")
-    .replace(/ ?[(（][^()]{1,40}[)）](?=[*:：]*$)/, "")
-    .replace(/^[\s*`"'[【]+|[\s*`"'\]】:：#]+$/g, "")
-    .replace(/^__(.+)__$/, "$1");
-  return fieldFor(shape, exact) ?? (bare === "" ? undefined : fieldFor(shape, bare));
+  const plain = exact.replace(NUMBER_OR_EMOJI, "").replace(REMARK, "").replace(DECORATION, "");
+  const name = plain.replace(/^__(.+)__$/, "$1");
+  return fieldFor(shape, exact) ?? (name === "" ? undefined : fieldFor(shape, name));
 }
 
 /** The heading that a line is or starts with, if it names a field. */
@@ -33,13 +39,26 @@ export function headingOf(line: string, shape: ObjectShape): Heading | undefined
   const length = start.includes("<!--") ? start.indexOf("<!--") : line.length;
   const whole = marked && length <= LONGEST_HEADING ? fieldNamed(shape, line.slice(from, length)) : undefined;
   if (whole !== undefined) {
-    const isSure = style !== "**" || Boolean(shape.fields.get(whole)?.ensure) || start.includes(whole);
-    return { name: whole, style, length, isSure };
+    const isExact = start.includes(whole);
+    const isSure = style !== "**" || isExact || Boolean(shape.fields.get(whole)?.ensure);
+    return { name: whole, style, length, isSure, isExact };
   }
-  const colon = /[:：](?:\*\*|__)?/.exec(start);
-  const name =
-    colon && (marked || /^\p{L}/u.test(start)) ? fieldNamed(shape, start.slice(from, colon.index)) : undefined;
-  return colon && name !== undefined
-    ? { name, style, length: colon.index + colon[0].length, isSure: style.startsWith("#") }
-    : undefined;
+  const colon = marked || /^\p{L}/u.test(start) ? /[:：](?:\*\*|__)?[ \t]*/.exec(start) : null;
+  const label = start.slice(from, colon?.index);
+  const name = colon ? fieldNamed(shape, label) : undefined;
+  if (!colon || name === undefined) return undefined;
+  const isExact = label.includes(name);
+  return { name, style, length: colon.index + colon[0].length, isSure: style.startsWith("#"), isExact };
+}
+
+/** The names whose heading lost a line break, as in `one.### action` and `### actionsearch`. */
+export function damagedHeadings(text: string, names: readonly string[]): string[] {
+  const found = new Set<string>();
+  for (const [, label = ""] of text.matchAll(/(?:##[ \t]{0,8}|# )(?=([^\s#][^\n]{0,120}))/g)) {
+    const loose = looseName(label.replace(DECORATION, ""));
+    // `### notes on usage` is a heading of the text's own.
+    const runsOn = (name: string): boolean => label.startsWith(name) && !/^ \p{L}/u.test(label.slice(name.length));
+    for (const name of names) if (loose === looseName(name) || runsOn(name)) found.add(name);
+  }
+  return [...found];
 }

@@ -1,41 +1,31 @@
-import { GrowingText } from "../../core/growing-text.js";
-import type { Payload, Reader, ReaderContext } from "../../reply/format.js";
+// Reads `### name` sections.
+import { type Account, faulty, malformed, type Reader, type ReaderContext } from "../../reply/format.js";
+import { Ledger } from "../../reply/ledger.js";
 import type { ObjectShape } from "../../shape/shape.js";
 import { objectOf } from "../sections/comment.js";
 import { LiveSections } from "../sections/live-sections.js";
-import { payloadOf } from "../sections/values.js";
-import { type Heading, headingOf, LONGEST_HEADING } from "./headings.js";
+import { payloadOf } from "../sections/payload.js";
+import { Fences, type Range } from "./fences.js";
+import { damagedHeadings, headingOf, LONGEST_HEADING } from "./headings.js";
+import { byLevel, type Mark } from "./levels.js";
 
-interface Mark extends Heading {
-  readonly offset: number;
-}
-
-interface Fence {
-  readonly run: string;
-  readonly offset: number;
-  readonly isBare: boolean;
-  /** Headings inside it, which count only if it is never closed. */
-  readonly marks: Mark[];
-}
-
-const FENCE_LINE = /^[ \t]{0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)/;
 const MAY_BE_MARKED = /^ {0,3}(?:[#*_`~]|$)/;
 const MOST_HEADINGS = 10_000;
 
-/** Reads `### name` sections. Headings inside a code fence are content. */
 export class MarkdownReader implements Reader {
   readonly #context: ReaderContext;
   readonly #shape: ObjectShape;
   readonly #live: LiveSections;
+  readonly #fences = new Fences();
   readonly #marks: Mark[] = [];
+  /** Headings inside the open fence, which count only if it is never closed. */
+  #fenced: Mark[] = [];
   readonly #seen = new Set<string>();
-  readonly #reply = new GrowingText();
+  #length = 0;
   #lineStart = 0;
   /** The start of the current line, until it is known not to be a heading or fence. */
   #line: string | undefined = "";
-  #fence: Fence | undefined;
-  /** A fence before the first heading, which wraps the whole reply. */
-  #wrapper: string | undefined;
+  /** The style of the headings, as far as the live view can know it. */
   #style: string | undefined;
 
   constructor(context: ReaderContext) {
@@ -44,27 +34,33 @@ export class MarkdownReader implements Reader {
     this.#live = new LiveSections(context);
   }
 
-  isInValue(): boolean {
+  get #hasMarkedHeadings(): boolean {
     return this.#style !== undefined && this.#style !== ":";
   }
 
+  isInValue(): boolean {
+    if (this.#hasMarkedHeadings || (this.#style !== undefined && this.#line !== "")) return true;
+    return this.#line !== undefined && headingOf(this.#line, this.#shape) !== undefined;
+  }
+
   restartsAfter(following: string, isAtLineStart: boolean): boolean {
-    if (this.#fence) return false;
+    if (this.#fences.open) return false;
     const heading = headingOf(following.trimStart().split("\n")[0] ?? "", this.#shape);
     const followsProse = (this.#marks[0]?.offset ?? 0) > 20;
-    return (heading !== undefined && this.#seen.has(heading.name)) || (isAtLineStart && followsProse);
+    const startsAgain = heading !== undefined && (this.#seen.has(heading.name) || !this.#hasMarkedHeadings);
+    return startsAgain || (isAtLineStart && followsProse);
   }
 
   push(text: string): void {
-    const base = this.#reply.length;
-    this.#reply.add(text);
+    const base = this.#length;
+    this.#length += text.length;
     for (let at = 0; at < text.length; ) {
       const newline = text.indexOf("\n", at);
       const end = newline < 0 ? text.length : newline;
       if (this.#line === undefined) this.#live.push(text.slice(at, end));
       else {
         this.#line += text.slice(at, end);
-        const isPlain = this.isInValue() && !MAY_BE_MARKED.test(this.#line);
+        const isPlain = this.#hasMarkedHeadings && !MAY_BE_MARKED.test(this.#line);
         if (newline >= 0 || isPlain || this.#line.length > LONGEST_HEADING) this.#classify(this.#line);
       }
       if (newline < 0) return;
@@ -75,34 +71,57 @@ export class MarkdownReader implements Reader {
     }
   }
 
-  end(): Payload[] {
+  end(answer: string): Account {
     if (this.#line) this.#classify(this.#line);
     this.#live.close();
-    const fence = this.#fence;
-    const closesWrapper = fence?.isBare && this.#wrapper !== undefined && fence.marks.length === 0;
-    const text = closesWrapper ? this.#reply.text.slice(0, fence.offset) : this.#reply.text;
-    const marks = realHeadings([...this.#marks, ...(fence?.marks.filter(({ name }) => !this.#seen.has(name)) ?? [])]);
-    if (marks.length === 0) return [];
-    if (this.#marks.length >= MOST_HEADINGS)
-      return [{ raw: null, notes: [], fault: { code: "invalid", message: "repeats its headings" } }];
-    const sections = marks.map(({ name, offset, length }, index) => ({
-      name,
-      text: text.slice(offset + length, marks[index + 1]?.offset),
-    }));
-    const payload = payloadOf(sections, this.#context, false);
-    return payload ? [payload] : [];
+    const ledger = new Ledger();
+    if (this.#marks.length >= MOST_HEADINGS) return { payloads: [faulty(malformed("repeats its headings"))], ledger };
+    const marks = [...this.#marks, ...this.#fenced.filter(({ name }) => !this.#seen.has(name))];
+    const { sections: headings, strays } = byLevel(marks, this.#shape, answer);
+    if (headings.length === 0) return { payloads: [], ledger };
+    const sections = headings.map(({ name, offset, length }, index) => {
+      const end = headings[index + 1]?.offset ?? this.#endIn(answer);
+      ledger.enter("syntax", offset, offset + length);
+      ledger.enter("value", offset + length, end);
+      return { name, text: answer.slice(offset + length, end) };
+    });
+    for (const name of [...strays, ...this.#damaged(answer, headings)]) ledger.strayKeys.add(name);
+    const payload = payloadOf(sections, { context: this.#context, ledger, hasClosingMark: false });
+    return { payloads: payload ? [payload] : [], ledger };
+  }
+
+  /** The last section ends with the reply, or with the fence that wraps the reply. */
+  #endIn(answer: string): number {
+    const { open, isWrapped } = this.#fences;
+    return open?.isBare && isWrapped && this.#fenced.length === 0 ? open.from : answer.length;
+  }
+
+  /** The fields without a section whose heading stands, damaged, in some text outside a fence. */
+  #damaged(answer: string, headings: readonly Mark[]): string[] {
+    const found = new Set(headings.map(({ name }) => name));
+    const absent = [...this.#shape.fields.keys()].filter((name) => !found.has(name));
+    if (absent.length === 0) return [];
+    // With one fence left open, which of the others pair up is a guess.
+    const isOdd = this.#fences.open && this.#endIn(answer) === answer.length;
+    const known: Range[] = headings.map(({ offset, length }) => ({ from: offset, to: offset + length }));
+    const ranges = known.concat(isOdd ? [] : this.#fences.closed).sort((a, b) => a.from - b.from);
+    const texts = [...ranges, { from: answer.length }].map(({ from }, at) =>
+      answer.slice(ranges[at - 1]?.to ?? 0, from),
+    );
+    return damagedHeadings(texts.join("\n"), absent);
   }
 
   #classify(line: string): void {
     this.#line = undefined;
-    const fence = FENCE_LINE.exec(line.slice(0, LONGEST_HEADING));
-    if (fence) this.#toggleFence(fence[1] ?? "", (fence[2] ?? "").trim());
-    const isWorthTrying =
-      !fence && line !== "" && this.#marks.length < MOST_HEADINGS && (!this.isInValue() || MAY_BE_MARKED.test(line));
-    const heading = isWorthTrying ? headingOf(line, this.#shape) : undefined;
-    if (heading && (this.#fence?.marks.length ?? 0) < MOST_HEADINGS)
-      (this.#fence?.marks ?? this.#marks).push({ ...heading, offset: this.#lineStart });
-    if (!heading || this.#fence || (this.#seen.has(heading.name) && heading.style !== this.#style)) {
+    const isFence = this.#fences.read(line.slice(0, LONGEST_HEADING), this.#lineStart, this.#style !== undefined);
+    if (isFence && !this.#fences.open) this.#fenced = [];
+    const marks = this.#fences.open ? this.#fenced : this.#marks;
+    const mayBeHeading = !isFence && line !== "" && (!this.#hasMarkedHeadings || MAY_BE_MARKED.test(line));
+    const heading = mayBeHeading && marks.length < MOST_HEADINGS ? headingOf(line, this.#shape) : undefined;
+    if (heading) marks.push({ ...heading, offset: this.#lineStart });
+    const isOtherStyle = heading?.style !== this.#style;
+    const isText = heading && isOtherStyle && (this.#seen.has(heading.name) || (this.#style && !heading.isExact));
+    if (!heading || this.#fences.open || (isText && heading.style !== "###")) {
       this.#live.push(line);
       return;
     }
@@ -111,25 +130,4 @@ export class MarkdownReader implements Reader {
     this.#live.begin(heading.name);
     this.#live.push(line.slice(heading.length));
   }
-
-  #toggleFence(run: string, info: string): void {
-    if (this.#fence) {
-      if (info === "" && run.startsWith(this.#fence.run)) this.#fence = undefined;
-    } else if (this.#style === undefined && /^(?:markdown|md|text|)$/i.test(info))
-      this.#wrapper = this.#wrapper === undefined ? run : undefined;
-    else this.#fence = { run, offset: this.#lineStart, isBare: info === "", marks: [] };
-  }
-}
-
-/** A heading in another style than the reply's own is content, unless its field has no other. */
-function realHeadings(marks: readonly Mark[]): Mark[] {
-  const rank = ({ style }: Mark): number => (style === "###" ? 0 : style.startsWith("#") ? 1 : style === "**" ? 2 : 3);
-  const [best] = marks.toSorted((a, b) => rank(a) - rank(b));
-  const named = new Set(marks.filter(({ style }) => style === best?.style).map(({ name }) => name));
-  const others = new Set(marks.filter(({ style, isSure }) => isSure && style !== best?.style).map(({ name }) => name));
-  // Every heading again, in another style, is a second answer.
-  const isRepeated = named.size > 1 && [...named].every((name) => others.has(name));
-  return marks.filter(
-    ({ style, name, isSure }) => style === best?.style || (isSure && (isRepeated || !named.has(name))),
-  );
 }

@@ -1,20 +1,24 @@
+// Shows one section at a time in the live view, as its text arrives.
 import { GrowingText } from "../../core/growing-text.js";
 import type { ReaderContext } from "../../reply/format.js";
+import { indentOf } from "../../reply/indentation.js";
 import type { LiveView } from "../../reply/live-view.js";
+import { takesText } from "../../reply/member-shape.js";
 import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
 import { Input } from "../json/input.js";
 import { JsonReader } from "../json/reader.js";
-import { LONGEST_COMMENT, objectOf, withoutEcho } from "./comment.js";
-import { readSection, takesText } from "./values.js";
+import { objectOf } from "./comment.js";
+import { contentOf, LONGEST_COMMENT } from "./section.js";
+import { readSection } from "./values.js";
 
 /** Each look at the start of a section reads all of it so far. */
 const MOST_LOOKS = 64;
 
-/** Shows one section at a time in the live view, as its text arrives. */
 export class LiveSections {
   readonly #context: ReaderContext;
   #view: LiveView | undefined;
   #isOpen = false;
+  #name = "";
   #field: Shape | undefined;
   /** `start` waits to see past blank space and an echoed comment; `whole` waits for the section's end. */
   #stage: "start" | "text" | "json" | "whole" = "start";
@@ -23,6 +27,8 @@ export class LiveSections {
   #isInComment = false;
   /** Blank space, which is shown only once more text follows it. */
   #blank = "";
+  /** The indentation of the first line, which the others are taken to share. */
+  #indent = "";
   #json: JsonReader | undefined;
 
   constructor(context: ReaderContext) {
@@ -36,14 +42,14 @@ export class LiveSections {
     if (!this.#isOpen) this.#view?.open(false);
     this.#isOpen = true;
     this.#view?.key(name);
-    this.#field = objectOf(this.#context.shape).fields.get(name);
+    [this.#name, this.#field] = [name, objectOf(this.#context.shape).fields.get(name)];
     [this.#stage, this.#section, this.#blank, this.#json] = ["start", new GrowingText(), "", undefined];
     [this.#looks, this.#isInComment] = [0, false];
   }
 
   push(piece: string): void {
     if (!this.#field || !this.#view) return;
-    this.#section.add(this.#section.length === 0 ? piece.trimStart() : piece);
+    this.#section.add(piece);
     if (this.#stage === "start") this.#start(this.#field, piece);
     else if (this.#stage === "text") this.#show(piece);
     else if (this.#json) {
@@ -63,9 +69,11 @@ export class LiveSections {
       if (this.#json.fault) this.#view = undefined;
       return;
     }
-    const { text, hadEcho } = withoutEcho(this.#context.shape, field, this.#section.text);
-    const { raw } = hadEcho && text === "" ? { raw: undefined } : readSection(field, text, this.#context, false);
-    if (raw !== undefined) this.#view.value(raw);
+    const { text, hadEcho } = contentOf(this.#context.shape, { name: this.#name, text: this.#section.text });
+    const value =
+      hadEcho && text === "" ? {} : readSection(text, { shape: field, limits: this.#context.limits }, false);
+    if (value.raw !== undefined && !value.fault) this.#view.value(value.raw);
+    else this.#view.skip();
   }
 
   /** Ends the object. Later sections are not shown. */
@@ -77,18 +85,26 @@ export class LiveSections {
 
   #start(field: Shape, piece: string): void {
     if (this.#isInComment ? !piece.includes(">") : piece.trim() === "") return;
-    const start = this.#section.text;
+    const section = this.#section.text;
+    const start = section.trimStart();
     if (start.length > LONGEST_COMMENT || ++this.#looks > MOST_LOOKS) this.#stage = "whole";
     this.#isInComment = start.startsWith("<!--") && !start.includes("-->");
     if (this.#isInComment || "<!--".startsWith(start)) return;
-    const { text } = withoutEcho(this.#context.shape, field, start);
-    const rest = text + start.slice(start.trimEnd().length);
+    const { text, hadEcho } = contentOf(this.#context.shape, { name: this.#name, text: section });
     if ("null".startsWith(text)) return;
-    if (isTextual(field) && takesText(field)) {
-      this.#stage = "text";
-      this.#show(rest);
-    } else if (!takesText(field) && alternatives(field).some(isContainer)) this.#startJson(field, rest);
+    const own = hadEcho ? section.slice(section.indexOf("-->") + "-->".length) : section;
+    if (isTextual(field) && takesText(field)) this.#startText(own);
+    else if (!takesText(field) && alternatives(field).some(isContainer)) this.#startJson(field, own.trimStart());
     else this.#stage = "whole";
+  }
+
+  #startText(text: string): void {
+    const start = text.search(/\S/);
+    const lineStart = text.lastIndexOf("\n", start) + 1;
+    const indent = indentOf(text.slice(lineStart));
+    this.#indent = lineStart === 0 && indent === " " ? "" : indent;
+    this.#stage = "text";
+    this.#show(text.slice(start));
   }
 
   #startJson(field: Shape, text: string): void {
@@ -105,7 +121,8 @@ export class LiveSections {
   #show(piece: string): void {
     const solid = piece.trimEnd();
     if (solid !== "") {
-      this.#view?.text(this.#blank + solid);
+      const text = this.#blank + solid;
+      this.#view?.text(this.#indent === "" ? text : text.replaceAll(`\n${this.#indent}`, "\n"));
       this.#blank = "";
     }
     this.#blank += piece.slice(solid.length);

@@ -1,129 +1,119 @@
-// From the text of named sections to a payload, for the Markdown and XML formats alike.
-import { childPath, tryJson } from "../../core/json.js";
-import { CUT_OFF, type Fault, malformed, type Payload, type ReaderContext } from "../../reply/format.js";
-import { LISTED_ITEMS, listedItems, wantsItems } from "../../reply/listed-items.js";
-import { addMember, Bare, bare, type Raw, type RawObject } from "../../reply/raw.js";
-import { allowsNull, alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
+// The value in one section's text. What stands around it is left to the ledger.
+import { tryJson } from "../../core/json.js";
+import { CUT_OFF, type Fault, malformed, type ReaderContext } from "../../reply/format.js";
+import { Ledger } from "../../reply/ledger.js";
+import { listedItems, wantsItems } from "../../reply/listed-items.js";
+import { takesText } from "../../reply/member-shape.js";
+import { withoutFences } from "../../reply/prose.js";
+import { Bare, bare, type Raw } from "../../reply/raw.js";
+import { COMMENT, LISTED_ITEMS } from "../../reply/repairs.js";
+import { allowsNull, alternatives, isContainer, isTextual } from "../../shape/shape.js";
 import { readLeading } from "../json/embedded.js";
-import { objectOf, withoutEcho } from "./comment.js";
+import { rivalsOf, secondReading } from "../json/second-reading.js";
 
-export interface Section {
-  /** A field's name, or an unknown one as it was written. */
-  readonly name: string;
-  readonly text: string;
-}
-
-interface Reading {
+export interface SectionValue {
+  /** Absent for an empty section of a field that takes no text. */
   readonly raw?: Raw;
   readonly fault?: Fault;
   readonly notes?: Iterable<string>;
+  /** Absent where all of the text is the value. */
+  readonly ledger?: Ledger;
 }
 
-const FENCE = /^[ \t]*(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]|$))?/im;
+/** Where a section's value starts, and the fence that it stands in. */
+interface Start {
+  readonly at: number;
+  readonly fence?: string;
+}
+
+const FENCE = /^[ \t]*(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]|$))?\s*/im;
+/** `Here they are:` on a line of its own. */
 const LEAD_IN = /^\p{L}[\p{L} ',]{0,80}[:：][ \t]*\r?\n\s*/u;
-const INLINE_CODE = /^`([[{][^`]*)`$/;
+const INLINE_CODE = /^`[[{][^`]*`$/;
 const LEADING_COMMENTS = /^(?:\/\/[^\n]*\n\s*){1,20}/;
+/** `12 // approx` */
 const COMMENTED_LITERAL = /^([-\d.]{1,40}|true|false|null) +\/\/[^\n]*$/;
-/** What could make the prose after a value a second thought about it. */
-const SECOND_THOUGHT = /[\d{[]|```|\b(?:true|false|yes|no|actually|correction|wait)\b/i;
+/** A blank line that no bullet point follows. */
+const END_OF_BLOCK = /\n[ \t\r]*\n(?![\r\n]|(?:[-*+•]|\d{1,4}[.)])[ \t])/;
+/** `{"a": ...`, `["a", ...` or a fence that says json: never the start of plain text, unlike `[URGENT] Call me`. */
+const MEANT_AS_JSON = /^(?:`+\s*json\b|[[{]\s*["[{]|\[\s*-?\d[\d.]*\s*,)/;
 
-export const takesText = (shape: Shape): boolean =>
-  alternatives(shape).some(({ kind }) => kind === "string" || kind === "any");
-
-/** `isOpenEnded` is set for the last section of a format without a closing mark. */
-export function readSection(field: Shape, text: string, context: ReaderContext, isOpenEnded: boolean): Reading {
+/** `context.shape` is the field's. `isOpenEnded` is set for the last section of a format without a closing mark. */
+export function readSection(text: string, context: ReaderContext, isOpenEnded: boolean): SectionValue {
+  const field = context.shape;
   if (allowsNull(field) && /^```json\s+null\s+```$/.test(text)) return { raw: null };
+  if (!takesText(field)) return text === "" ? {} : readValue(text, startIn(text), context, isOpenEnded);
   const asText = { raw: new Bare(text, text === "null" ? null : text, "section") };
-  if (takesText(field) && (isTextual(field) || text === "")) return asText;
-  if (text === "") return {};
-  const structured = readStructured(field, text, context, isOpenEnded);
-  if (!takesText(field)) return structured;
-  // Where text is allowed too, only what is wholly and plainly JSON is taken for it.
-  const isPlain = !structured.fault && [...(structured.notes ?? [])].length === 0;
-  return isPlain || (structured.fault && /^```json/.test(text)) || structured.fault?.code === "limit-exceeded"
-    ? structured
-    : asText;
+  return isTextual(field) || text === "" ? asText : (readIfJson(text, context, isOpenEnded) ?? asText);
 }
 
-function readStructured(field: Shape, whole: string, context: ReaderContext, isOpenEnded: boolean): Reading {
-  const section = takesText(field) ? whole : whole.replace(LEAD_IN, "").replace(INLINE_CODE, "$1");
-  const fence = /^[[{]/.test(section) ? null : FENCE.exec(section);
-  const hasOtherText = section !== whole || fence?.index || (takesText(field) && fence && !/json/i.test(fence[0]));
-  const notes = hasOtherText ? ["passed over the text around a value"] : [];
-  let body = fence
-    ? section
-        .slice(fence.index + fence[0].length)
-        .trim()
-        .replace(LEADING_COMMENTS, "")
-    : section;
-  let rest = "";
-  let raw: Raw;
-  if (/^[[{]/.test(body)) {
-    const leading = readLeading(body, { shape: field, limits: context.limits });
-    const { fault, tree } = leading.reader;
-    if (fault)
-      return { fault: fault === CUT_OFF && !isOpenEnded ? malformed("has a bracket that is never closed") : fault };
-    for (const note of leading.reader.notes) notes.push(note);
-    [raw, rest] = [tree.root ?? null, leading.rest.trim().replace(/^(?:`{3,}|~{3,})/, "")];
-  } else {
-    const end = fence ? body.indexOf(fence[1] ?? "") : -1;
-    if (fence && end < 0 && isOpenEnded && !/^(?:true|false|null|".*")$/.test(body)) return { fault: CUT_OFF };
-    if (end >= 0) [body, rest] = [body.slice(0, end).trim(), body.slice(end + (fence?.[1]?.length ?? 0))];
-    else if (!takesText(field)) [body, rest] = firstBlock(body);
-    const items = wantsItems(field) ? listedItems(body, "section") : undefined;
-    const quoted = body.startsWith('"') ? tryJson(body) : undefined;
-    const literal = takesText(field) ? undefined : COMMENTED_LITERAL.exec(body)?.[1];
-    if (items || literal) notes.push(items ? LISTED_ITEMS : "passed over a comment");
-    raw =
-      items ?? (typeof quoted === "string" && (fence || !takesText(field)) ? quoted : bare(literal ?? body, "section"));
-    if (!items && rest.trim() !== "" && alternatives(field).some(isContainer))
-      return { fault: malformed("is not JSON") };
+function startIn(text: string): Start {
+  const lead = LEAD_IN.exec(text)?.[0].length ?? 0;
+  const rest = text.slice(lead);
+  if (INLINE_CODE.test(rest)) return { at: lead + 1 };
+  const fence = /^[[{]/.test(rest) ? null : FENCE.exec(rest);
+  if (!fence) return { at: lead };
+  const at = lead + fence.index + fence[0].length;
+  return { at: at + (LEADING_COMMENTS.exec(text.slice(at))?.[0].length ?? 0), fence: fence[1] };
+}
+
+/** For a field that takes text and other types too. It gives nothing where the section is text. */
+function readIfJson(text: string, context: ReaderContext, isOpenEnded: boolean): SectionValue | undefined {
+  const isFenced = /^(?:```|~~~)[ \t]*json/i.test(text);
+  const isMeant = MEANT_AS_JSON.test(text);
+  if (isFenced || /^[[{]/.test(text)) {
+    const value = readValue(text, isFenced ? startIn(text) : { at: 0 }, context, isOpenEnded);
+    const isAll = value.ledger?.leftovers(text).every((leftover) => withoutFences(leftover.text).trim() === "");
+    const isSound = !value.fault && (isMeant || [...(value.notes ?? [])].length === 0);
+    if (value.fault?.code === "limit-exceeded" || (isSound && isAll) || (value.fault && isMeant)) return value;
+  } else if (text.length < 400 && !text.startsWith('"')) {
+    const word = bare(text, "section");
+    if (typeof word.value !== "string") return { raw: word };
   }
-  rest = rest.trim();
-  if (rest === "" || /^[-*_]{3,}$/.test(rest))
-    return { raw, notes: rest === "" ? notes : [...notes, "passed over a rule"] };
-  const choices = alternatives(field).flatMap((option) => (option.kind === "enum" ? option.values : []));
-  const words = new Set(choices.length > 0 ? rest.toLowerCase().split(/[\s.,;:!?]+/) : []);
-  const isClosed = fence !== null || (typeof raw === "object" && !(raw instanceof Bare));
-  const isSecondThought = isClosed
-    ? /^[ \t]*(?:[[{,]|```)/m.test(rest)
-    : SECOND_THOUGHT.test(rest) || choices.some((choice) => words.has(String(choice).toLowerCase()));
-  return isSecondThought && !rest.startsWith("#")
-    ? { fault: malformed("has more than one value") }
-    : { raw, notes: [...notes, "passed over the text around a value"] };
+  const isDamagedJson = /^`{1,2}\s*json\b/.test(text) || rivalsOf(text, 0, text.length, context).length > 0;
+  return isDamagedJson ? { fault: malformed("is neither plain text nor valid JSON") } : undefined;
 }
 
-/** The text up to the first blank line that no bullet point follows, and what comes after. */
-function firstBlock(text: string): [string, string] {
-  const end = text.search(/\n[ \t\r]*\n(?![\r\n]|(?:[-*+•]|\d{1,4}[.)])[ \t])/);
-  return end < 0 ? [text, ""] : [text.slice(0, end).trim(), text.slice(end)];
+function readValue(text: string, start: Start, context: ReaderContext, isOpenEnded: boolean): SectionValue {
+  const isBracketed = /[[{]/.test(text.charAt(start.at));
+  const value = isBracketed ? readBracketed(text, start, context) : readUnbracketed(text, start, context, isOpenEnded);
+  const isNeverClosed = value.fault === CUT_OFF && !isOpenEnded;
+  return isNeverClosed ? { fault: malformed("has a bracket that is never closed") } : value;
 }
 
-/** The sections as one object, or `undefined` where they only echo the instructions. */
-export function payloadOf(
-  sections: readonly Section[],
-  context: ReaderContext,
-  hasClosingMark: boolean,
-  slips: readonly string[] = [],
-): Payload | undefined {
-  const raw: RawObject = {};
-  const notes = new Set(slips);
-  const { fields, rest } = objectOf(context.shape);
-  const read = sections.map(({ name, text }) => {
-    const field = fields.get(name) ?? rest;
-    return { name, field, ...(field ? withoutEcho(context.shape, field, text) : { text, hadEcho: false }) };
-  });
-  if (read.every(({ text, hadEcho }) => hadEcho && text === "")) return undefined;
-  const filled = new Set(read.filter(({ text }) => text !== "").map(({ name }) => name));
-  for (const [index, { name, field, text, hadEcho }] of read.entries()) {
-    if (hadEcho) notes.add("passed over an echo of the instructions");
-    if (text === "" && (hadEcho || filled.has(name))) continue;
-    const reading = field
-      ? readSection(field, text, context, !hasClosingMark && index === read.length - 1)
-      : { raw: text };
-    if (reading.fault) return { raw, notes, fault: { ...reading.fault, path: childPath("", name) } };
-    for (const note of reading.notes ?? []) notes.add(note);
-    if (reading.raw !== undefined) addMember(raw, name, reading.raw);
-  }
-  return { raw, notes };
+function readBracketed(text: string, { at }: Start, context: ReaderContext): SectionValue {
+  const body = text.slice(at);
+  const { tree, notes, fault, input, comments } = readLeading(body, context);
+  const payload = secondReading(body, { raw: tree.root ?? null, notes, fault, from: 0, to: input.at }, context);
+  const ledger = new Ledger();
+  ledger.enter("value", at, at + payload.to);
+  if (comments) ledger.passOver({ text: comments, place: "inside" });
+  return { ...payload, ledger };
+}
+
+/** A number, a word, a quoted string or bullet points, up to the end of their fence or block. */
+function readUnbracketed(text: string, start: Start, { shape }: ReaderContext, isOpenEnded: boolean): SectionValue {
+  const rest = text.slice(start.at);
+  const end = start.fence ? closingFenceIn(rest, start.fence) : rest.search(END_OF_BLOCK);
+  const body = (end < 0 ? rest : rest.slice(0, end)).trimEnd();
+  if (start.fence && end < 0 && isOpenEnded && !/^(?:true|false|null|".*")$/.test(body)) return { fault: CUT_OFF };
+  const ledger = new Ledger();
+  ledger.enter("value", start.at, start.at + body.length);
+  const items = wantsItems(shape) && body !== "" ? listedItems(body, "section") : undefined;
+  ledger.endsInBullets = items !== undefined;
+  if (items) return { raw: items, notes: [LISTED_ITEMS], ledger };
+  const hasMore = withoutFences(rest.slice(body.length)).trim() !== "";
+  if (hasMore && alternatives(shape).some(isContainer)) return { fault: malformed("is not JSON") };
+  const quoted = body.startsWith('"') ? tryJson(body) : undefined;
+  if (typeof quoted === "string") return { raw: quoted, ledger };
+  const literal = COMMENTED_LITERAL.exec(body)?.[1];
+  const raw = bare(literal ?? body, "section");
+  if (start.fence && takesText(shape) && typeof raw.value === "string") return { fault: malformed("is not JSON") };
+  return { raw, notes: literal ? [COMMENT] : [], ledger };
+}
+
+/** A quoted string may hold a fence of its own. */
+function closingFenceIn(text: string, fence: string): number {
+  const [line = ""] = text.split("\n", 1);
+  return text.indexOf(fence, line.startsWith('"') && tryJson(line) !== undefined ? line.length : 0);
 }

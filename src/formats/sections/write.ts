@@ -4,7 +4,7 @@ import { JSON_NUMBER } from "../../reply/raw.js";
 import { isTextual, type Shape } from "../../shape/shape.js";
 import { writeJson } from "../json/write.js";
 import { type Member, membersOf } from "../members.js";
-import type { Section } from "./values.js";
+import type { Section } from "./section.js";
 
 /** How a value that is not text is written. */
 export type JsonStyle = "bare" | "fenced";

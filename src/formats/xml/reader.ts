@@ -1,47 +1,43 @@
-// Values are raw text, so this finds the format's own tags and is no XML parser.
-import { GrowingText } from "../../core/growing-text.js";
+// Reads `<field>` tags, inside an `<output>` envelope or without one.
 import {
+  type Account,
   CUT_OFF,
   type Fault,
+  faulty,
   malformed,
-  NO_CLOSING_MARK,
   type Payload,
   type Reader,
   type ReaderContext,
 } from "../../reply/format.js";
-import { fieldFor, type ObjectShape } from "../../shape/shape.js";
+import { Ledger } from "../../reply/ledger.js";
+import { withoutFences } from "../../reply/prose.js";
+import { NO_CLOSING_MARK } from "../../reply/repairs.js";
+import type { ObjectShape } from "../../shape/shape.js";
 import { objectOf } from "../sections/comment.js";
 import { LiveSections } from "../sections/live-sections.js";
-import { LooseText } from "../sections/loose-text.js";
-import { payloadOf, type Section } from "../sections/values.js";
+import { payloadOf } from "../sections/payload.js";
+import type { Section } from "../sections/section.js";
+import { LooseText } from "./loose-text.js";
+import { OpenField, withoutCdata } from "./open-field.js";
+import { damagedTags, fieldOf, isEmptyTag, isEnvelope, isFieldTag, type Tag, tagsIn, unfinishedTagIn } from "./tags.js";
 
-const TAG = /<(\/?)([\p{L}_][\p{L}\p{N}_.-]{0,120})(\s[^<>]{0,300}|\/)?>/gu;
-const LONGEST_TAG = 430;
-const NAME = /\b(?:name|id|key)\s*=\s*(?:["“”]([^"“”]*)["“”]|'([^']*)'|([^\s/]+))/i;
-const LAST_TAG = /<\/?([\p{L}_][\p{L}\p{N}_.-]{0,120})\/?>?$/u;
-const ENVELOPE = /^(?:agently_)?output$/i;
 const MOST_FIELDS = 20_000;
-
-interface OpenField {
-  readonly name: string;
-  readonly tag: string;
-  content: GrowingText;
-  /** Tags of the same name, and envelopes, that its own text has opened. */
-  depth: number;
-  envelopes: number;
-  /** Where a field that is still to come was opened inside it, in case its own closing tag was left out. */
-  splitAt?: number;
-}
+const DAMAGED_TAG = malformed('has a tag that is neither <field name="..."> nor </field>');
 
 export class XmlReader implements Reader {
   readonly #context: ReaderContext;
   readonly #shape: ObjectShape;
   readonly #payloads: Payload[] = [];
+  readonly #ledger = new Ledger(/<\/field>(?=[ \t\r]*$)/gim);
   #live: LiveSections;
+  /** The start of a tag, and where in the reply it stands. */
   #pending = "";
+  #offset = 0;
   #sections: Section[] = [];
   #seen = new Set<string>();
   #field: OpenField | undefined;
+  /** The field that a further `</field>` would show to go on. */
+  #lastField: OpenField | undefined;
   #isInEnvelope = false;
   /** The text since the last tag outside any field. */
   #between = new LooseText();
@@ -57,9 +53,8 @@ export class XmlReader implements Reader {
   }
 
   isInValue(): boolean {
-    return (
-      this.#field !== undefined || (this.#isInEnvelope && this.#between.length < 200 && this.#between.start === "")
-    );
+    const followsTag = this.#between.length < 200 && this.#between.start === "";
+    return this.#field !== undefined || (this.#isInEnvelope && (followsTag || !this.#isAtLineStart));
   }
 
   restartsAfter(following: string): boolean {
@@ -68,48 +63,36 @@ export class XmlReader implements Reader {
 
   push(chunk: string): void {
     const text = this.#pending + chunk;
-    const lastOpening = text.lastIndexOf("<");
-    const isUnfinished =
-      lastOpening >= 0 &&
-      text.length - lastOpening < LONGEST_TAG &&
-      /^<\/?(?:[\p{L}_][^<>]*)?$/u.test(text.slice(lastOpening));
-    this.#pending = isUnfinished ? text.slice(lastOpening) : "";
-    this.#read(isUnfinished ? text.slice(0, lastOpening) : text);
+    const end = unfinishedTagIn(text);
+    this.#pending = text.slice(end);
+    this.#read(text.slice(0, end), this.#offset);
+    this.#offset += end;
   }
 
-  end(): Payload[] {
+  end(answer: string): Account {
     const isCutInTag = this.#pending !== "" && !/^<\/(?:[oa]|$)/i.test(this.#pending);
-    this.#read(this.#pending);
-    while (
-      this.#field?.splitAt !== undefined &&
-      /<\/(?:agently_)?output>/i.test(this.#field.content.text.slice(this.#field.splitAt)) &&
-      !this.#fault
-    )
-      this.#split(this.#field);
-    const rest = this.#between.text
-      .slice(0, this.#between.length - this.#pending.length)
-      .replace(/```\s*$/, "")
-      .trim();
-    if (this.#field) this.#payloads.push({ raw: null, notes: [], fault: CUT_OFF });
-    else if (this.#isInEnvelope && this.#sections.length === 0) {
-      if (rest === "") this.#payloads.push({ raw: null, notes: [], fault: CUT_OFF });
-    } else if (this.#isInEnvelope) this.#closeEnvelope(rest === "" && !isCutInTag ? "unmarked" : "cut");
-    else this.#closeEnvelope(isCutInTag ? "cut" : "marked");
-    return this.#fault ? [{ raw: null, notes: [], fault: this.#fault }] : this.#payloads;
+    this.#read(this.#pending, this.#offset);
+    while (this.#field && !this.#fault && this.#split(this.#field));
+    const rest = withoutFences(this.#between.text.slice(0, this.#between.length - this.#pending.length)).trim();
+    const isEmptyEnvelope = this.#isInEnvelope && this.#sections.length === 0;
+    if (this.#field || (isEmptyEnvelope && rest === "")) this.#payloads.push(faulty(CUT_OFF));
+    else if (isCutInTag || (this.#isInEnvelope && rest !== "")) this.#closeEnvelope("cut");
+    else this.#closeEnvelope(this.#isInEnvelope ? "unmarked" : "marked");
+    const ledger = this.#ledger;
+    for (const { text } of ledger.leftovers(answer)) this.#noteDamagedTags(text);
+    return { payloads: this.#fault ? [faulty(this.#fault)] : this.#payloads, ledger };
   }
 
-  #read(text: string): void {
+  #read(text: string, offset: number): void {
     let at = 0;
-    for (const match of text.includes("<") ? text.matchAll(TAG) : []) {
+    for (const tag of text.includes("<") ? tagsIn(text, offset) : []) {
       if (this.#fault) return;
-      this.#content(text.slice(at, match.index));
-      at = match.index + match[0].length;
-      const [tag, slash, name = "", attributes = ""] = match;
-      const isOwn = this.#field
-        ? this.#tagInField(this.#field, slash === "/", name, attributes)
-        : this.#tagOutside(slash === "/", name, attributes);
-      if (isOwn) this.#isAtLineStart = false;
-      else this.#content(tag);
+      this.#content(text.slice(at, tag.from - offset));
+      at = tag.to - offset;
+      if (this.#field ? this.#tagInField(this.#field, tag) : this.#tagOutside(tag)) {
+        this.#ledger.enter("syntax", tag.from, tag.to);
+        this.#isAtLineStart = false;
+      } else this.#content(text.slice(tag.from - offset, at));
     }
     this.#content(text.slice(at));
   }
@@ -124,122 +107,115 @@ export class XmlReader implements Reader {
     }
   }
 
-  #nameOf(tag: string, attributes: string): string | undefined {
-    const match = tag.toLowerCase() === "field" ? NAME.exec(attributes) : null;
-    const written = match ? (match[1] ?? match[2] ?? match[3] ?? "") : undefined;
-    return written === undefined
-      ? this.#isInEnvelope
-        ? fieldFor(this.#shape, tag)
-        : undefined
-      : (fieldFor(this.#shape, written) ?? written);
-  }
-
-  #tagOutside(isClosing: boolean, tag: string, attributes: string): boolean {
-    if (ENVELOPE.test(tag)) {
-      this.#closeEnvelope(isClosing || !this.#isInEnvelope ? "marked" : "unmarked");
-      this.#isInEnvelope = !isClosing;
-    } else if (isClosing) return tag.toLowerCase() === "field" && this.#strayClosing(tag);
-    else {
-      const name = this.#nameOf(tag, attributes);
-      const isInSentence = !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.end);
-      if (name === undefined || isInSentence) return false;
-      if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed("repeats its tags");
-      this.#field = { name, tag: tag.toLowerCase(), content: new GrowingText(), depth: 0, envelopes: 0 };
-      this.#seen.add(name);
-      this.#live.begin(name);
-      if (/\svalue\s*=/i.test(attributes)) this.#fault = malformed("has a value in an attribute");
-      if (attributes.endsWith("/")) this.#closeField(this.#field);
-    }
+  /** Returns whether the tag is the format's own. */
+  #tagOutside(tag: Tag): boolean {
+    if (isEnvelope(tag)) {
+      this.#closeEnvelope(tag.isClosing || !this.#isInEnvelope ? "marked" : "unmarked");
+      this.#isInEnvelope = !tag.isClosing;
+    } else if (!(tag.isClosing ? isFieldTag(tag) && this.#extendLastField(tag) : this.#openField(tag))) return false;
     this.#between = new LooseText();
     return true;
   }
 
-  /** A second `</field>` shows that the first was part of the text. */
-  #strayClosing(tag: string): boolean {
-    if (/^<field/i.test(this.#between.start)) this.#fault = malformed('has a tag that is not <field name="...">');
-    const last = this.#sections.pop();
-    if (last) this.#sections.push({ name: last.name, text: `${last.text}</${tag}>${this.#between.text}` });
-    else if (this.#payloads.length > 0 && this.#isAtLineStart) this.#fault = malformed("has a </field> after its end");
-    if (last) this.#between = new LooseText();
-    return last !== undefined;
+  #openField(tag: Tag): boolean {
+    const name = fieldOf(tag, this.#shape, this.#isInEnvelope);
+    const isInSentence = !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.end);
+    if (name === undefined || isInSentence) return false;
+    this.#count();
+    if (name === "") this.#fault = DAMAGED_TAG;
+    if (/\svalue\s*=/i.test(tag.attributes)) this.#fault = malformed("has a value in an attribute");
+    this.#field = new OpenField(name, tag);
+    this.#seen.add(name);
+    this.#live.begin(name);
+    if (isEmptyTag(tag)) this.#closeField(this.#field, "", tag.to);
+    return true;
   }
 
-  #tagInField(field: OpenField, isClosing: boolean, tag: string, attributes: string): boolean {
-    if (ENVELOPE.test(tag)) {
-      if (
-        isClosing &&
-        field.envelopes === 0 &&
-        field.splitAt === undefined &&
-        this.#isInEnvelope &&
-        this.#endsUnclosed(field)
-      )
-        return this.#tagOutside(true, tag, "");
-      field.envelopes = Math.max(0, field.envelopes + (isClosing ? -1 : 1));
-    } else if (tag.toLowerCase() === field.tag && !attributes.endsWith("/")) {
-      if (isClosing && field.depth === 0) {
-        this.#closeField(field);
+  /** `Close it with </field> at the end.</field>`: a second closing tag shows that the first was part of the text. */
+  #extendLastField(tag: Tag): boolean {
+    const field = this.#lastField;
+    const last = field && this.#sections.pop();
+    if (!field || !last) return false;
+    const more = `</${tag.name}>${this.#between.text}`;
+    const isDamaged = /^<\W?field/i.test(this.#between.start) || tag.attributes.trim() !== "" || isEmptyTag(field.tag);
+    if (isDamaged) this.#fault = DAMAGED_TAG;
+    this.#noteDamagedTags(`${more}</`);
+    this.#sections.push({ name: last.name, text: last.text + more });
+    this.#ledger.enter("value", tag.from - this.#between.length, tag.from);
+    return true;
+  }
+
+  #tagInField(field: OpenField, tag: Tag): boolean {
+    if (isEnvelope(tag)) {
+      // The envelope ends while a field is open: its closing tag was left out, or taken by a tag in its text.
+      const isLast = tag.isClosing && field.envelopes === 0 && field.splitAt === undefined && this.#isInEnvelope;
+      if (isLast) this.#count();
+      if (isLast && this.#isAtLineStart) {
+        this.#closeUnmarked(field, field.content.length);
+        return this.#tagOutside(tag);
+      }
+      field.envelopes = Math.max(0, field.envelopes + (tag.isClosing ? -1 : 1));
+    } else if (field.isClosedBy(tag) && !isEmptyTag(tag)) {
+      if (tag.isClosing && field.depth === 0) {
+        this.#closeField(field, field.content.text, tag.from);
         return true;
       }
-      const name = isClosing ? undefined : this.#nameOf(tag, attributes);
-      if (name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name) && field.envelopes === 0)
-        field.splitAt ??= field.content.length;
-      if (isClosing || name !== undefined || field.tag !== "field") field.depth += isClosing ? -1 : 1;
+      const name = tag.isClosing ? undefined : fieldOf(tag, this.#shape, this.#isInEnvelope);
+      const isToCome = name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name);
+      if (isToCome && field.envelopes === 0) field.splitAt ??= field.content.length;
+      if (tag.isClosing || name !== undefined || !isFieldTag(tag)) field.depth += tag.isClosing ? -1 : 1;
     }
     return false;
   }
 
-  /** The envelope ends while a field is open: its closing tag was left out, or taken by a tag in its text. */
-  #endsUnclosed(field: OpenField): boolean {
-    if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed("repeats its tags");
-    if (!this.#isAtLineStart) return false;
-    this.#closeUnmarked(field);
+  /** Ends a field that was never closed where the next one opens, and reads on from there. */
+  #split(field: OpenField): boolean {
+    const { splitAt, content } = field;
+    const rest = content.text.slice(splitAt);
+    if (splitAt === undefined || !/<\/(?:agently_)?output>/i.test(rest)) return false;
+    // In `Open with <field name="b"> first.`, the tag is as likely part of the sentence.
+    if (/\S[ `]$/.test(content.text.slice(Math.max(0, splitAt - 2), splitAt))) this.#fault = DAMAGED_TAG;
+    this.#closeUnmarked(field, splitAt);
+    this.#read(rest, field.tag.to + splitAt);
     return true;
   }
 
-  #split(field: OpenField): void {
-    const rest = field.content.text.slice(field.splitAt);
-    field.content = new GrowingText(field.content.text.slice(0, field.splitAt));
-    this.#closeUnmarked(field);
-    this.#read(rest);
-  }
-
-  /** A last `<field>`, or a `</name>` that closes nothing in the text, was meant as the closing tag. */
-  #closeUnmarked(field: OpenField): void {
-    const text = field.content.text.trimEnd();
-    const [tag = "", name = ""] = LAST_TAG.exec(text.slice(-LONGEST_TAG)) ?? [];
-    const isOwnName = tag.startsWith("</") && fieldFor(this.#shape, name) === field.name && !text.includes(`<${name}`);
-    if (isOwnName || name.toLowerCase() === "field") field.content = new GrowingText(text.slice(0, -tag.length));
+  #closeUnmarked(field: OpenField, length: number): void {
+    const text = field.unclosedText(this.#shape, length);
+    if (text === undefined) this.#fault = DAMAGED_TAG;
+    this.#noteDamagedTags(field.content.text.slice(0, length));
     this.#hasSlips = true;
-    this.#closeField(field);
+    this.#closeField(field, text ?? "", field.tag.to + length);
   }
 
-  #closeField({ name, content: { text } }: OpenField): void {
-    const content = text.trim();
-    const isCdata = content.startsWith("<![CDATA[") && content.indexOf("]]>") === content.length - 3;
-    this.#sections.push({ name, text: isCdata ? content.slice(9, -3) : text });
-    this.#field = undefined;
-    this.#between = new LooseText();
+  #closeField(field: OpenField, text: string, end: number): void {
+    this.#sections.push({ name: field.name, text: withoutCdata(text) });
+    this.#ledger.enter("value", field.tag.from, end);
+    [this.#field, this.#lastField, this.#between] = [undefined, field, new LooseText()];
     this.#live.finish();
   }
 
   #closeEnvelope(ending: "marked" | "unmarked" | "cut"): void {
     if (this.#sections.length === 0) return;
-    const payload = payloadOf(this.#sections, this.#context, true, this.#hasSlips ? [NO_CLOSING_MARK] : []);
+    const payload = payloadOf(this.#sections, { context: this.#context, ledger: this.#ledger, hasClosingMark: true });
     const isFull = [...this.#shape.fields.keys()].every((name) => this.#seen.has(name));
     if (payload) {
       this.#live.close();
-      if (ending === "marked") this.#payloads.push(payload);
-      else
-        this.#payloads.push(
-          ending === "unmarked" && isFull
-            ? { ...payload, notes: [...payload.notes, NO_CLOSING_MARK] }
-            : { ...payload, fault: CUT_OFF },
-        );
+      const notes = this.#hasSlips || ending !== "marked" ? [...payload.notes, NO_CLOSING_MARK] : payload.notes;
+      const isWhole = ending === "marked" || (ending === "unmarked" && isFull);
+      this.#payloads.push({ ...payload, notes, fault: isWhole ? payload.fault : CUT_OFF });
     } else if (this.#payloads.length === 0) {
       this.#context.view?.withdraw();
       this.#live = new LiveSections(this.#context);
     }
-    this.#sections = [];
-    this.#seen = new Set();
+    [this.#sections, this.#seen, this.#lastField] = [[], new Set(), undefined];
+  }
+
+  #noteDamagedTags(text: string): void {
+    for (const name of damagedTags(text)) this.#ledger.strayKeys.add(name);
+  }
+
+  #count(): void {
+    if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed("repeats its tags");
   }
 }

@@ -1,11 +1,18 @@
 // Block maps and lists, a line at a time. The yaml package reads only whole documents, at many times their size in memory.
 import { excerpt } from "../../core/json.js";
 import { type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
+import type { Ledger } from "../../reply/ledger.js";
+import { wantsItems } from "../../reply/listed-items.js";
 import { memberShape } from "../../reply/member-shape.js";
+import { rawText } from "../../reply/raw.js";
 import { Tree } from "../../reply/tree.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
-import { isFieldOf } from "../json/shape-keys.js";
-import { BLOCK_HEADER, closingQuote, readValue, unquoted, type ValueText } from "./scalars.js";
+import { fieldsBeforeColons, isFieldOf } from "../json/shape-keys.js";
+import { BLOCK_HEADER } from "./block.js";
+import { closingQuote, unquoted } from "./quoted.js";
+import { SLIPS } from "./slips.js";
+import type { ValueText } from "./value-text.js";
+import { readValue } from "./values.js";
 
 const LONGEST_KEY = 1100;
 
@@ -21,7 +28,7 @@ export function keyOf(content: string): { name: string; length: number } | undef
   if (/^["']/.test(start)) {
     const end = closingQuote(start) + 1;
     const colon = end > 0 ? /^ *:(?:[ \t]+|$)/.exec(start.slice(end)) : null;
-    return colon ? { name: unquoted(start.slice(0, end)) ?? "", length: end + colon[0].length } : undefined;
+    return colon ? { name: rawText(unquoted(start.slice(0, end))) ?? "", length: end + colon[0].length } : undefined;
   }
   const colon = /^[[{#|>]/.test(start) ? null : /:(?:[ \t]+|$)/.exec(start);
   return colon && !start.slice(0, colon.index).includes(" #")
@@ -36,11 +43,13 @@ export class YamlDocument {
   /** The value whose lines are being gathered. */
   value: ValueText | undefined;
   readonly #context: ReaderContext;
+  readonly #ledger: Ledger;
   readonly #levels: Level[] = [];
   /** A key or dash whose value has not begun. */
   #awaited: { readonly indent: number; readonly shape: Shape } | undefined;
 
-  constructor(context: ReaderContext) {
+  constructor(context: ReaderContext, ledger: Ledger) {
+    this.#ledger = ledger;
     this.#context = context;
     this.tree = new Tree(context.view);
     this.#awaited = { indent: -1, shape: context.shape };
@@ -52,6 +61,15 @@ export class YamlDocument {
 
   get isEmpty(): boolean {
     return this.tree.root === undefined && !this.value;
+  }
+
+  get endsInList(): boolean {
+    return this.#levels.some(({ isList }) => isList);
+  }
+
+  get #takesAnyKey(): boolean {
+    const holders = alternatives(this.#levels.findLast(({ isList }) => !isList)?.shape ?? ANY);
+    return holders.some((one) => one.kind === "any" || one.kind === "map" || (one.kind === "object" && one.rest));
   }
 
   /** Whether a line would go on with the current value. */
@@ -76,6 +94,7 @@ export class YamlDocument {
     }
     this.#endValue();
     let indent = line.search(/\S/);
+    if (line.charAt(indent) === "#") this.#ledger.passOver({ text: line, place: "inside" });
     if (indent < 0 || line.charAt(indent) === "#") return;
     for (let dash = dashAt(line, indent); dash > 0 && !this.fault; dash = dashAt(line, indent)) {
       this.#enter(indent, true, line);
@@ -109,7 +128,11 @@ export class YamlDocument {
     const awaited = this.#awaited && indent > this.#awaited.indent ? this.#awaited : undefined;
     const key = awaited && isTextual(awaited.shape) ? undefined : this.#keyIn(line.slice(indent));
     if (!key) {
-      if (awaited) this.value = { lines: [line.slice(indent)], ...awaited };
+      // `-5` under a key may be a number, or an item that lost its space.
+      const isTightDash =
+        awaited && line.charAt(indent) === "-" && !this.#levels.at(-1)?.isList && wantsItems(awaited.shape);
+      if (awaited && !isTightDash)
+        this.value = { lines: [line.slice(indent)], ...awaited, isAmongFreeKeys: this.#takesAnyKey };
       else this.fault = malformed(`has a line that is neither a key nor an item: ${excerpt(line)}`);
       this.#awaited = undefined;
       return;
@@ -120,17 +143,21 @@ export class YamlDocument {
     const shape = memberShape(this.#levels.at(-1)?.shape ?? ANY, key.name) ?? ANY;
     const rest = line.slice(indent + key.length);
     const isBlank = rest === "" || (isTextual(shape) ? /^#(?: |$)/ : /^#/).test(rest);
+    // `tags:  - a`: the spaces are the indentation of a line that lost its break.
+    const isJoined = /: {2,}$/.test(line.slice(0, indent + key.length)) && (dashAt(rest, 0) > 0 || keyOf(rest));
+    if (isJoined && !isTextual(shape)) this.fault = malformed(`has two lines in one: ${excerpt(line)}`);
+    if (isBlank && rest !== "") this.#ledger.passOver({ text: rest, place: "inside" });
     if (isBlank) this.#awaited = { indent, shape };
-    else this.value = { lines: [rest], indent, shape };
+    else this.value = { lines: [rest], indent, shape, isAmongFreeKeys: this.#takesAnyKey };
   }
 
   /** A field's name is a key even with a full-width colon, or no space after it. */
   #keyIn(content: string): ReturnType<typeof keyOf> {
-    const [tight, name = ""] = /^([^\s:：]{1,120})(?:：[ \t]*|:(?![\s/]|$))/.exec(content) ?? [];
+    const [tight, name = ""] = /^([^\s:：]{1,120})(?:：[ \t]*|:(?![\s/:]|$))/.exec(content) ?? [];
     if (!tight || !isFieldOf(this.#context.shape, name)) return keyOf(content);
     const holder = this.#awaited?.shape ?? this.#levels.at(-1)?.shape ?? ANY;
     if (!alternatives(holder).every(({ kind }) => kind === "object")) return keyOf(content);
-    this.notes.add("read a colon that YAML would not");
+    this.notes.add(SLIPS.tightColon);
     return { name, length: tight.length };
   }
 
@@ -163,10 +190,15 @@ export class YamlDocument {
   #endValue(): boolean {
     if (!this.value) return false;
     const limits = { ...this.#context.limits, nesting: this.#context.limits.nesting - this.#levels.length };
-    const { raw = null, fault, note, isClosed = false } = readValue(this.value, { ...this.#context, limits });
+    const reading = readValue(this.value, { ...this.#context, limits });
+    const { raw = null, fault, notes = [], comment, isClosed = false } = reading;
+    if (reading.isLenient)
+      for (const name of fieldsBeforeColons(this.#context.shape, this.value.lines.join("\n")))
+        this.#ledger.strayKeys.add(name);
+    if (comment) this.#ledger.passOver({ text: comment, place: "inside" });
+    for (const note of notes) this.notes.add(note);
     this.value = undefined;
     this.fault ??= fault;
-    if (note) this.notes.add(note);
     if (!fault) this.tree.value(raw);
     return isClosed;
   }

@@ -1,4 +1,6 @@
+// The `yaml_literal` format.
 import type { Format } from "../../reply/format.js";
+import { JSON_IN_PLACE } from "../json/handling.js";
 import { describeYaml } from "./describe.js";
 import { YamlReader } from "./reader.js";
 import { writeYaml } from "./write.js";
@@ -7,4 +9,5 @@ export const yamlLiteral: Format = {
   describe: describeYaml,
   write: writeYaml,
   reader: (context) => new YamlReader(context),
+  json: JSON_IN_PLACE,
 };

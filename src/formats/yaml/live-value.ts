@@ -1,6 +1,8 @@
+// The live view of one YAML value.
 import type { LiveView } from "../../reply/live-view.js";
 import { isTextual } from "../../shape/shape.js";
-import { BLOCK_HEADER, type ValueText } from "./scalars.js";
+import { BLOCK_HEADER } from "./block.js";
+import type { ValueText } from "./value-text.js";
 
 /** Shows a string value while its lines arrive, for as long as they can be shown as they are written. */
 export class LiveValue {

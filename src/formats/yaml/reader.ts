@@ -1,30 +1,33 @@
 // Finds the YAML in a reply: between the markers, or else in a fence or on its own.
-
-import { echoOf } from "../../reply/echo.js";
-import {
-  CUT_OFF,
-  NO_CLOSING_MARK,
-  type Payload,
-  type Reader,
-  type ReaderContext,
-  TOO_DEEP,
-} from "../../reply/format.js";
+import { likenessToForm } from "../../reply/echoed-form.js";
+import { type Account, CUT_OFF, type Payload, type Reader, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
+import { Ledger } from "../../reply/ledger.js";
 import type { LiveView } from "../../reply/live-view.js";
 import { isRawObject } from "../../reply/raw.js";
-import { knownKeyCount } from "../../reply/recognize.js";
+import { isKnownKey } from "../../reply/recognize.js";
+import { NO_CLOSING_MARK } from "../../reply/repairs.js";
 import { keyOf, YamlDocument } from "./document.js";
 import { LiveValue } from "./live-value.js";
 
-const BEGIN = /<{2,3} ?BEGIN[ _](?:AGENTLY_)?YAML ?>{2,3}[`*]{0,3}\s*$/i;
+const BEGIN = /<{2,3} ?BEGIN[ _](?:AGENTLY_)?YAML ?>{2,3}[`*]{0,3}\s*/i;
 const END = /<{2,3} ?END[ _](?:AGENTLY_)?YAML ?>{2,3}/i;
 const FENCE = /^(?:```|~~~)/;
 const STARTED_VALUE = /^[ -]*[^\s#"'[{<`~-][^#]*?: +[^\s|>#]./;
 const MOST_DOCUMENTS = 10_000;
 
+/** A document, with the lines of the reply that it takes up. */
+interface Found extends Payload {
+  readonly from: number;
+  readonly to: number;
+}
+
 export class YamlReader implements Reader {
   readonly #context: ReaderContext;
-  readonly #marked: Payload[] = [];
-  readonly #unmarked: Payload[] = [];
+  readonly #marked: Found[] = [];
+  readonly #unmarked: Found[] = [];
+  readonly #ledger = new Ledger(new RegExp(String.raw`${END.source}(?=[ \t\r]*$)`, "gim"));
+  #lineStart = 0;
+  #documentStart = 0;
   #view: LiveView | undefined;
   #document: YamlDocument | undefined;
   #opening: "marker" | "fence" | "none" = "none";
@@ -41,11 +44,14 @@ export class YamlReader implements Reader {
   }
 
   isInValue(): boolean {
-    return this.#document !== undefined && this.#opening !== "none" && this.#line !== "";
+    if (this.#document) return this.#line !== "";
+    return this.#startsDocument(this.#line);
   }
 
   restartsAfter(following: string): boolean {
-    return /^\s*<<<BEGIN/i.test(following);
+    const [line = ""] = following.trimStart().split("\n", 1);
+    const startsAgain = this.#opening === "none" && !this.#document?.isInBlock && this.#startsDocument(line);
+    return startsAgain || /^<<<BEGIN/i.test(line);
   }
 
   push(text: string): void {
@@ -61,12 +67,14 @@ export class YamlReader implements Reader {
     }
   }
 
-  end(): Payload[] {
+  end(): Account {
     const last = this.#line;
     const isCutInMarker = /^<[<A-Z_ >]*$|^`{1,2}$/.test(last.slice(0, 40)) && !END.test(last);
     if (last !== "" && !isCutInMarker) this.#endLine();
     this.#finish(this.#opening === "none", last === "" || isCutInMarker, last !== "" && last.trim() === "");
-    return this.#marked.length > 0 ? this.#marked : this.#unmarked;
+    const payloads = this.#marked.length > 0 ? this.#marked : this.#unmarked;
+    for (const { from, to } of payloads) this.#ledger.enter("value", from, to);
+    return { payloads, ledger: this.#ledger };
   }
 
   #preview(piece: string, endsLine: boolean): void {
@@ -89,34 +97,60 @@ export class YamlReader implements Reader {
     if (this.#valueStart !== undefined && document?.value) document.value.lines[0] = line.slice(this.#valueStart);
     else if (this.#marked.length + this.#unmarked.length < MOST_DOCUMENTS) this.#read(line);
     this.#followsBlank = line.trim() === "";
+    this.#lineStart += this.#line.length + 1;
     [this.#line, this.#valueStart] = ["", undefined];
   }
 
   #read(line: string): void {
     const document = this.#document;
-    const isContent =
-      document?.continues(line) &&
-      (document.isInBlock || (/^\s/.test(line) && /^["']/.test(document.value?.lines[0] ?? "")));
-    const end = isContent ? -1 : line.search(END);
-    if (document && isContent) document.line(line);
-    else if (BEGIN.test(line.slice(-60)) && !(document && keyOf(line.trimStart()) && this.#opening === "marker")) {
-      this.#finish(this.#opening === "none", true);
-      this.#start("marker");
-    } else if (document && end >= 0 && (line.slice(0, end).trim() === "" || /^<+[^<>]+>+\s*$/.test(line.slice(end)))) {
-      document.line(line.slice(0, end));
-      this.#finish(true);
-    } else if (FENCE.test(line)) {
+    const isInQuotes = /^\s/.test(line) && /^["']/.test(document?.value?.lines[0] ?? "");
+    if (document?.continues(line) && (document.isInBlock || isInQuotes)) document.line(line);
+    else if (this.#readBeginMarker(line) || this.#readEndMarker(line)) return;
+    else if (FENCE.test(line)) {
       this.#isInFence = !this.#isInFence;
       if (this.#opening !== "marker") this.#finish(true);
     } else if (!/^(?:---|\.\.\.)\s*$/.test(line)) this.#content(line);
   }
 
+  /** The marker ends its line, or the first key follows it. In a value it is text. */
+  #readBeginMarker(line: string): boolean {
+    const marker = line.includes("<<") ? BEGIN.exec(line) : null;
+    const rest = marker ? line.slice(marker.index + marker[0].length) : "";
+    const isInValue = this.#document && this.#opening === "marker" && (keyOf(line.trimStart()) || /^\s*- /.test(line));
+    const isFirstValue = marker && marker.index > 0 && this.#startsDocument(line.slice(0, marker.index));
+    if (!marker || isInValue || isFirstValue || (rest !== "" && !this.#startsDocument(rest))) return false;
+    this.#finish(this.#opening === "none", true);
+    this.#start("marker");
+    this.#documentStart += marker.index;
+    if (rest !== "") this.#content(rest);
+    return true;
+  }
+
+  #readEndMarker(line: string): boolean {
+    const document = this.#document;
+    const marker = document && END.exec(line);
+    if (!marker) return false;
+    const [before, after] = [line.slice(0, marker.index), line.slice(marker.index + marker[0].length)];
+    const isAlone = before.trim() === "";
+    if (!isAlone && !/^>*\s*$/.test(after)) return false;
+    document.line(before);
+    this.#finish(true);
+    this.#ledger.endsInBullets = false;
+    // After a value, the marker may be that value's text. It is left over, so that a second marker shows it.
+    const end = this.#lineStart + marker.index + (isAlone ? marker[0].length : 0);
+    this.#ledger.enter("syntax", this.#lineStart, end);
+    return true;
+  }
+
+  #startsDocument(line: string): boolean {
+    const key = /^\s/.test(line) ? undefined : keyOf(line);
+    return key !== undefined && isKnownKey(this.#context.shape, key.name);
+  }
+
   #content(line: string): void {
     const isProse = this.#opening === "none" && this.#followsBlank && /^[^\s#-]/.test(line) && !keyOf(line);
     if (isProse) this.#finish(true);
-    const key = this.#document ? undefined : keyOf(line);
-    if (key && knownKeyCount(this.#context.shape, { [key.name]: null }) > 0 && !/^\s/.test(line))
-      this.#start(this.#isInFence ? "fence" : "none");
+    if (!this.#document && this.#startsDocument(line)) this.#start(this.#isInFence ? "fence" : "none");
     if (!this.#document) return;
     this.#document.line(line);
     this.#follow(this.#document);
@@ -128,7 +162,8 @@ export class YamlReader implements Reader {
       this.#view?.withdraw();
     }
     this.#opening = opening;
-    this.#document = new YamlDocument({ ...this.#context, view: this.#view });
+    this.#documentStart = this.#lineStart;
+    this.#document = new YamlDocument({ ...this.#context, view: this.#view }, this.#ledger);
   }
 
   #finish(isMarked: boolean, endsLine = true, isInIndent = false): void {
@@ -137,6 +172,7 @@ export class YamlReader implements Reader {
     const { shape } = this.#context;
     const { tree, notes } = document;
     const wasEmpty = document.isEmpty;
+    this.#ledger.endsInBullets = this.#opening === "none" && document.endsInList;
     const isForgiven =
       document.endValues(endsLine) &&
       !isInIndent &&
@@ -147,10 +183,12 @@ export class YamlReader implements Reader {
     if (isMarked || isForgiven) document.close();
     const raw = tree.root ?? null;
     const fault = isMarked || isForgiven || document.fault === TOO_DEEP ? document.fault : CUT_OFF;
-    const isNothing =
-      (isMarked && !document.fault && !isRawObject(raw) && !Array.isArray(raw)) || echoOf(shape, raw) === "certain";
-    const payload = { raw, notes: isForgiven ? [...notes, NO_CLOSING_MARK] : notes, fault };
-    if (isNothing) this.#view?.withdraw();
+    const isEcho = likenessToForm(shape, raw) === "form";
+    const isNothing = isMarked && !document.fault && !isRawObject(raw) && !Array.isArray(raw);
+    const [from, to] = [this.#documentStart, this.#lineStart];
+    const payload = { raw, notes: isForgiven ? [...notes, NO_CLOSING_MARK] : notes, fault, from, to };
+    if (isEcho) this.#ledger.enter("echo", from, to);
+    if (isEcho || isNothing) this.#view?.withdraw();
     else {
       // An opening marker with nothing after it counts only if no other payload turns up.
       (this.#opening === "marker" && !wasEmpty ? this.#marked : this.#unmarked).push(payload);

@@ -1,8 +1,9 @@
+// Text outside any field.
 import { GrowingText } from "../../core/growing-text.js";
 
 const EDGE = 8;
 
-/** Text outside any field. Its edges are kept apart, since each look into a growing string copies all of it. */
+/** Its edges are kept apart, since each look into a growing string copies all of it. */
 export class LooseText extends GrowingText {
   /** Its first characters after any blank space, and its last. */
   start = "";

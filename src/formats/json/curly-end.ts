@@ -1,0 +1,27 @@
+// Whether a curly quote closes a string that a straight one opened. It does only where valid JSON could not go on so.
+import { type Context, type Input, WINDOW } from "./input.js";
+
+/** `”}` at the end of a line: a valid string holds no line break. */
+const CLOSERS_END_LINE = /^\s*[}\]](?:[ ,}\]]*|[ }\]]*```[^"\n]*)\n/;
+/** `”}` at the end of the reply: a valid string does not outlast it. */
+const CLOSERS_END_REPLY = /^\s*[}\]][\s}\]]*(?:```[^"]*)?$/;
+/** `”, "next`: in valid JSON a letter never follows a closing quote. */
+const COMMA_AND_STRING = /^ ?[,，]\s*(?=["“][\p{L}_])/u;
+const CURLY_KEY_AND_STRING = /^“[^"]*”[:：]\s*"[\p{L}\p{N}]/u;
+const START_OF_ANY = /^[\s}\],，]*(?:"[^"\n]*"?|`[^"\n]*)?$/;
+
+/** Whether the next chunk could still make the quote at `input.at` a closing one. */
+export const mayYetClose = (input: Input): boolean =>
+  input.mayGrow(input.at) && START_OF_ANY.test(input.text.slice(input.at + 1));
+
+export function closesInPlaceOfStraight({ input, isInList }: Context): boolean {
+  const following = input.text.slice(input.at + 1, input.at + WINDOW);
+  const isLast = input.ended && input.at + WINDOW >= input.text.length;
+  if (CLOSERS_END_LINE.test(following) || (isLast && CLOSERS_END_REPLY.test(following))) return true;
+  const comma = COMMA_AND_STRING.exec(following)?.[0];
+  if (comma === undefined) return false;
+  const next = following.slice(comma.length);
+  if (isInList) return next.startsWith('"');
+  const isKey = input.keyAt(input.at + 1 + comma.length) !== undefined;
+  return isKey && (next.startsWith('"') || CURLY_KEY_AND_STRING.test(next));
+}

@@ -1,0 +1,49 @@
+// A named part of a reply in Markdown or XML, and the echo of its instructions that it may start with.
+import { isEcho, isOwnComment, isTypeWord, wordsOf } from "../../reply/echo.js";
+import { dedented } from "../../reply/indentation.js";
+import { takesText } from "../../reply/member-shape.js";
+import { Bare } from "../../reply/raw.js";
+import type { Shape } from "../../shape/shape.js";
+import { joinLines } from "../../value/lines.js";
+import { commentLines, objectOf } from "./comment.js";
+
+export interface Section {
+  /** A field's name, or an unknown one as it was written. */
+  readonly name: string;
+  readonly text: string;
+}
+
+export interface Content {
+  readonly text: string;
+  readonly hadEcho: boolean;
+}
+
+export const LONGEST_COMMENT = 20_000;
+
+/** The words of a field's comment, as each of the formats gives it. */
+function toldWords(root: Shape, field: Shape): string[] {
+  return [undefined, "JSON", "fenced JSON"].map((word) =>
+    wordsOf(joinLines(commentLines(root, field, word))).join(" "),
+  );
+}
+
+/** `text`, where the instructions have `<!-- text -->`. For a field such as `format`, that may well be the answer. */
+function isOwnTypeWord(root: Shape, name: string, field: Shape, text: string): boolean {
+  if (!isTypeWord(text) || !takesText(field) || /type|format|kind/i.test(`${name} ${field.description}`)) return false;
+  return toldWords(root, field)[0]?.split(" ")[0] === text;
+}
+
+/** A section's text without the blank space around it, and without an echo of its comment or placeholder. */
+export function contentOf(root: Shape, { name, text }: Section): Content {
+  const { fields, rest } = objectOf(root);
+  const field = fields.get(name) ?? rest;
+  const whole = dedented(text);
+  if (!field) return { text: whole, hadEcho: false };
+  if (isEcho(field, new Bare(whole, whole, "section")) || isOwnTypeWord(root, name, field, whole))
+    return { text: "", hadEcho: true };
+  const end = whole.startsWith("<!--") ? whole.slice(0, LONGEST_COMMENT).indexOf("-->") : -1;
+  if (end < 0) return { text: whole, hadEcho: false };
+  const comment = whole.slice("<!--".length, end);
+  const hadEcho = isOwnComment(field, comment) || toldWords(root, field).includes(wordsOf(comment).join(" "));
+  return { text: hadEcho ? dedented(text.slice(text.indexOf("-->") + "-->".length)) : whole, hadEcho };
+}

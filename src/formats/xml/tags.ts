@@ -1,0 +1,47 @@
+// The format's own tags. Values are raw text, so nothing here is an XML parser.
+import { fieldFor, type ObjectShape } from "../../shape/shape.js";
+
+export interface Tag {
+  readonly name: string;
+  readonly attributes: string;
+  readonly isClosing: boolean;
+  /** Its place in the reply. */
+  readonly from: number;
+  readonly to: number;
+}
+
+const TAG = /<(\/?)([\p{L}_][\p{L}\p{N}_.-]{0,120})(\s[^<>]{0,300}|\/)?>/gu;
+export const LONGEST_TAG = 430;
+const NAME = /\b(?:name|id|key)\s*=\s*(?:["“”]([^"“”]*)["“”]|'([^']*)'|([^\s/]+))/i;
+
+export const isEnvelope = ({ name }: Tag): boolean => /^(?:agently_)?output$/i.test(name);
+export const isFieldTag = ({ name }: Tag): boolean => name.toLowerCase() === "field";
+export const isEmptyTag = ({ attributes }: Tag): boolean => attributes.endsWith("/");
+
+/** `offset` is where `text` starts in the reply. */
+export function* tagsIn(text: string, offset: number): Generator<Tag> {
+  for (const { 0: written, 1: slash, 2: name = "", 3: attributes = "", index } of text.matchAll(TAG))
+    yield { name, attributes, isClosing: slash === "/", from: offset + index, to: offset + index + written.length };
+}
+
+/** Where a tag starts that the next chunk may complete, or else the text's length. */
+export function unfinishedTagIn(text: string): number {
+  const start = text.lastIndexOf("<");
+  const isNear = start >= 0 && text.length - start < LONGEST_TAG;
+  return isNear && /^<\/?(?:[\p{L}_][^<>]*)?$/u.test(text.slice(start)) ? start : text.length;
+}
+
+/** The field that `<field name="a">` opens. Inside the envelope, `<a>` does so too. */
+export function fieldOf(tag: Tag, shape: ObjectShape, isInEnvelope: boolean): string | undefined {
+  const match = isFieldTag(tag) ? NAME.exec(tag.attributes) : null;
+  if (!match) return isInEnvelope ? fieldFor(shape, tag.name) : undefined;
+  const written = match[1] ?? match[2] ?? match[3] ?? "";
+  return fieldFor(shape, written) ?? written;
+}
+
+/** `field name="a">one</field>` and `<a>one</a>`: the names in what is left of tags that opened nothing. */
+export function damagedTags(text: string): string[] {
+  const closed = text.slice(0, Math.max(0, text.lastIndexOf("</")));
+  const matches = closed.matchAll(/field\W{0,4}name\W{1,6}([^"'<>\n]{1,120})|<([\p{L}\p{N}_]{1,120})>/giu);
+  return Array.from(matches, ([, attribute, tag]) => attribute ?? tag ?? "");
+}

@@ -1,0 +1,49 @@
+// YAML's text without quotes, and the comments that may or may not be part of it.
+import { excerpt } from "../../core/json.js";
+import { isOwnComment } from "../../reply/echo.js";
+import { malformed } from "../../reply/format.js";
+import { takesText } from "../../reply/member-shape.js";
+import { bare } from "../../reply/raw.js";
+import type { Shape } from "../../shape/shape.js";
+import { SLIPS } from "./slips.js";
+import type { ValueReading, ValueText } from "./value-text.js";
+
+/** `#42` and `#fff` are text to whoever wrote them, though YAML would drop them as comments. */
+const COMMENT_IN_TEXT = /(?:^|[ \t])#(?=[ \t](?!\d)|$)/;
+const ANY_COMMENT = /(?:^|[ \t])#/;
+const NEEDS_QUOTES = /:(?: |$)|^["'@`*&!%[\]{},|>]|^[-?](?: |$)/;
+/** `basil` or `New York` */
+const NAME = /^(?:[\p{L}\p{N}_./@-]+|\p{Lu}[\p{L}.'-]*(?: \p{Lu}[\p{L}.'-]*){1,4})$/u;
+/** `Press # to confirm` */
+const GOES_ON = /^(?:$|(?:to|for|and|or|is|are|of|then|key|sign|symbol|characters?|button)\b)/;
+
+/** `herb: basil # which herb` has a comment. `cmd: grep -v "^ # " file` has none, and YAML would cut it short. */
+function isSurelyComment(content: string, line: string, comment: string, shape: Shape): boolean {
+  if (!takesText(shape) || isOwnComment(shape, comment)) return true;
+  const isSetApart = /[ \t]{2}$|\t$/.test(line) && content.split('"').length % 2 === 1;
+  return isSetApart || (NAME.test(content) && !GOES_ON.test(comment) && comment.split('"').length % 2 === 1);
+}
+
+/** `a: b"` has lost its first quote, and `""a"` has one too many. */
+const hasLoneOuterQuote = (text: string): boolean =>
+  /^"|"$/.test(text) && text.replace(/\\.|[^"]/gs, "").length % 2 === 1;
+
+export function readPlain({ lines, shape, isAmongFreeKeys }: ValueText): ValueReading {
+  const pattern = takesText(shape) ? COMMENT_IN_TEXT : ANY_COMMENT;
+  let [text, gap, comments] = ["", "", ""];
+  for (const line of lines) {
+    const start = line.search(pattern);
+    const content = (start < 0 ? line : line.slice(0, start)).trim();
+    const comment = start < 0 ? undefined : line.slice(line.indexOf("#", start) + 1).trim();
+    if (comment !== undefined && content !== "" && !isSurelyComment(content, line.slice(0, start + 1), comment, shape))
+      return { fault: malformed(`has a # that may be text or a comment in ${excerpt(line)}; put the text in quotes`) };
+    if (comment !== undefined) comments += `\n# ${comment}`;
+    if (content !== "") [text, gap] = [text + (text === "" ? "" : gap || " ") + content, ""];
+    else if (comment === undefined) gap += "\n";
+  }
+  const raw = text === "" ? null : bare(text, "yaml");
+  if (!NEEDS_QUOTES.test(text)) return { raw, comment: comments };
+  if (hasLoneOuterQuote(text) || (isAmongFreeKeys && /:(?: |$)/.test(text)))
+    return { fault: malformed(`has text that can be read in two ways: ${excerpt(text)}; put it in quotes`) };
+  return { raw, notes: [SLIPS.neededQuotes], comment: comments, isLenient: true };
+}

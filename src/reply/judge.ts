@@ -1,0 +1,100 @@
+// The one judgement, for every format, of what a reading left out.
+import { childPath, isRecord } from "../core/json.js";
+import { looseName } from "../shape/shape.js";
+import type { Drop } from "./coerced.js";
+import { type Fault, malformed } from "./format.js";
+import type { Ledger, Leftover } from "./ledger.js";
+import { isSurplusMark, SIGNS_OF_MORE_ANSWER, type Surroundings } from "./more-answer.js";
+import { withoutFences } from "./prose.js";
+import { keysWithin } from "./raw.js";
+import type { ReadEmbedded } from "./recognize.js";
+import { COMMENT, PASSED_OVER_TEXT, SURPLUS_MARK } from "./repairs.js";
+import { allParts, lackedBy, lastParts, type Part, partAt } from "./vacancies.js";
+
+export interface Case {
+  readonly answer: Part;
+  readonly ledger: Ledger;
+  readonly leftovers: readonly Leftover[];
+  /** The keys that coercion left out. */
+  readonly drops: readonly Drop[];
+  readonly readEmbedded: ReadEmbedded;
+}
+
+/** Why the answer may be incomplete, if it may. */
+export function judge(one: Case): Fault | undefined {
+  return strayKeyFault(one) ?? leftoverFault(one) ?? dropFault(one);
+}
+
+/** What passing over a leftover is called in `repairs`. A fence is expected, and is no repair. */
+export function repairFor({ text, place }: Leftover): string | undefined {
+  if (withoutFences(text).trim() === "") return undefined;
+  if (isSurplusMark(text)) return SURPLUS_MARK;
+  return place === "inside" && /^\s*(?:#|\/[/*]|<!--)/.test(text) ? COMMENT : PASSED_OVER_TEXT;
+}
+
+/** `### a`, then `one.### b`: the mark of a field that the answer lacks was taken for text. */
+function strayKeyFault({ answer, ledger }: Case): Fault | undefined {
+  if (ledger.strayKeys.size === 0) return undefined;
+  const lacked = lackedBy(allParts(answer));
+  const stray = [...ledger.strayKeys].find((name) => lacked.has(looseName(name)));
+  return stray === undefined ? undefined : malformed(`marks "${stray}" unlike its other fields, or inside one of them`);
+}
+
+function leftoverFault(one: Case): Fault | undefined {
+  const known = new Map<string | undefined, Surroundings>();
+  for (const leftover of one.leftovers) {
+    const { field } = leftover;
+    const surroundings = known.get(field) ?? surroundingsOf(one, field);
+    known.set(field, surroundings);
+    for (const sign of SIGNS_OF_MORE_ANSWER) {
+      const complaint = sign(leftover, surroundings);
+      if (complaint) return malformed(complaint, field === undefined ? undefined : childPath("", field));
+    }
+  }
+  return undefined;
+}
+
+function surroundingsOf({ answer, ledger, readEmbedded }: Case, field: string | undefined): Surroundings {
+  const subject = (field === undefined ? undefined : partAt(answer, field)) ?? answer;
+  const ends = lastParts(subject);
+  const members = isRecord(subject.value) ? Object.keys(subject.value).map((key) => partAt(subject, key) as Part) : [];
+  return {
+    subject,
+    lists: [...ends, ...members].filter(({ value }) => Array.isArray(value)),
+    lackedAtTop: lackedBy([answer, subject]),
+    lacked: lackedBy([answer, ...ends]),
+    closingMark: ledger.closingMark,
+    readEmbedded,
+  };
+}
+
+/** `{"pet": {"name": "Rex"}, "age": 3}`: an unknown key that is, or holds, a field which is lacked next to it. */
+function dropFault({ answer, drops }: Case): Fault | undefined {
+  let lacked = new Set<string>();
+  let last: Drop | undefined;
+  for (const drop of drops) {
+    const isSamePlace = last?.holder === drop.holder && last.previous === drop.previous;
+    if (!isSamePlace) lacked = lackedBy(partsAround(answer, drop));
+    last = drop;
+    if (lacked.size === 0) continue;
+    const misplaced = [drop.key, ...keysWithin(drop.raw)].flatMap(spellingsOf).find((name) => lacked.has(name));
+    if (misplaced !== undefined)
+      return malformed("is not a field here, but is or holds one that is missing; put that in its place", drop.path);
+  }
+  return undefined;
+}
+
+/** The objects that hold a dropped key, and those that ended just before it. */
+function partsAround(answer: Part, { steps, previous }: Drop): Part[] {
+  const holders = [answer];
+  for (const step of steps) holders.push(partAt(holders.at(-1) as Part, step) ?? answer);
+  const before = previous === undefined ? undefined : partAt(holders.at(-1) as Part, previous);
+  return [...holders, ...lastParts(before)];
+}
+
+/** A slip leaves marks on a key, as in `[age`, or joins it to its value, as in `age 3`. */
+function spellingsOf(key: string): string[] {
+  const words = key.match(/[\p{L}\p{N}_]+/gu) ?? [];
+  const isDamaged = /[^\p{L}\p{N}_ -]/u.test(key);
+  return [key, words.join(""), ...(isDamaged ? words : words.slice(0, 1))].map(looseName);
+}

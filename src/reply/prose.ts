@@ -1,0 +1,53 @@
+// Finds the pieces of syntax in text that was passed over: keys, brackets and fences.
+
+export interface WrittenKey {
+  readonly name: string;
+  readonly isQuoted: boolean;
+  /** The start of what follows it. */
+  readonly value: string;
+}
+
+/** `"b": 2`, anywhere, where a value and not a sentence follows. */
+const QUOTED_KEY = /["'“]([^"'“”\n]{1,120})["'”][ \t]{0,8}[:：](?=\s{0,40}((?:["'“[{\d-]|true|false).{0,200}))/g;
+/** `b: two`, `- **b:** two` or `"b": two`, at the start of a line or after a comma there. */
+const LEADING_KEY =
+  /^[ \t,*_`"'/#-]{0,12}([\p{L}\p{N}_][\p{L}\p{N}_ -]{0,60})[*`"']{0,2}[:：][*_ \t]{0,8}(?=(\S.{0,200}))/gmu;
+/** `b:` on a line of its own, above indented lines or bullet points. */
+const BLOCK_KEY = /^([\p{L}\p{N}_]{1,60}):[ \t\r]{0,8}\n(?=([ \t-].{1,200}))/gmu;
+
+export function* keysIn(text: string): Generator<WrittenKey> {
+  for (const pattern of [QUOTED_KEY, LEADING_KEY, BLOCK_KEY])
+    for (const [, name = "", value = ""] of text.matchAll(pattern))
+      yield { name, isQuoted: pattern === QUOTED_KEY, value };
+}
+
+export const withoutFences = (text: string): string => text.replace(/(?:`{3,20}|~{3,20})[\w-]{0,20}/g, "");
+
+/** How a JSON value ends. Before the `]` of a smiley or the `}` of some code, there is something else. */
+const END_OF_VALUE = /(?:["'”\d\]}]|true|false|null)[\s,]*$/;
+
+/** The index of the last closing bracket that nothing in the text opens and that follows a value, or -1. */
+export function unmatchedCloser(text: string): number {
+  let [depth, found] = [0, -1];
+  for (const { 0: bracket, index } of text.matchAll(/[[\]{}]/g)) {
+    if (bracket === "[" || bracket === "{") depth++;
+    else if (depth > 0) depth--;
+    else if (END_OF_VALUE.test(text.slice(Math.max(0, index - 24), index))) found = index;
+  }
+  return found;
+}
+
+/** Each look at one of them costs a pass over the answer's list. */
+const MOST_PARTS = 200;
+
+/** The outermost `{...}` parts of a text. */
+export function bracketedParts(text: string): string[] {
+  const parts: string[] = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
+    if (brace === "{" && depth++ === 0) start = index;
+    else if (brace === "}" && depth > 0 && --depth === 0) parts.push(text.slice(start, index + 1));
+    if (parts.length === MOST_PARTS) break;
+  }
+  return parts;
+}
