@@ -6,11 +6,12 @@ import type { Limits } from "../core/limits.js";
 import type { Model } from "../core/model.js";
 import { checkCount, checkOptions } from "../core/options.js";
 import type { Draft } from "../render/draft.js";
+import { promptRecordOf } from "../render/prompt-record.js";
 import { conversationOf } from "../render/turns.js";
 import { resolveDraft } from "../run/resolve.js";
 import { mergedValue } from "../slots/layer.js";
 import { fromCode } from "../value/from-code.js";
-import { child, stringOf, toJson } from "../value/value.js";
+import { toJson } from "../value/value.js";
 import { checkKeys } from "./cases/keys.js";
 import { runEvaluation } from "./evaluation.js";
 import { type ReadyCase, refuseCases, type Scorer } from "./prepare.js";
@@ -89,7 +90,7 @@ async function versionOf(
       "Each case would be added to the execution's conversation, and so to the cases after it.",
       "Pass memory(store, { id, record: false }).",
     );
-  const name = stringOf(child(mergedValue(draft.layers, ".meta"), "name")) ?? role;
+  const name = promptRecordOf(draft).name ?? role;
   // Downloads are fetched once for all cases. A registry's prompt may need each case's args, and has to wait.
   return { name, draft: mergedValue(draft.layers, "prompt") ? draft : await resolveDraft(draft, signal) };
 }

@@ -38,7 +38,7 @@ export async function runEvaluation(
   options.onStart?.(session.forecast);
 
   const measured = async (one: Version, first: ModelRequest | undefined): Promise<Measurement> =>
-    measure({ prompt: one.name, request: first, cases, runs: await session.run(one, cases), repeat });
+    measure({ version: one, request: first, cases, runs: await session.run(one, cases), repeat });
   const measurement = await measured(version, request);
   const other = against && (await measured(against, otherRequest));
   return reportOf(measurement, other, session, repeat);

@@ -2,10 +2,12 @@
 import { getOwn, type Json, withoutUndefined } from "../core/json.js";
 import { partsOf } from "../core/messages.js";
 import type { ModelRequest, Usage } from "../core/model.js";
+import { promptRecordOf } from "../render/prompt-record.js";
 import { toJson } from "../value/value.js";
 import { confusionOf } from "./confusion.js";
 import type { ReadyCase } from "./prepare.js";
 import { asJson, type Call, type CaseRun, type Scored } from "./run-case.js";
+import type { Version } from "./session.js";
 import { mean, sum, wilsonInterval } from "./statistics.js";
 import type { CaseResult, Interval, Measurement, Outcome } from "./types.js";
 
@@ -20,7 +22,7 @@ const NOT_RUN: Scored = {
 };
 
 export interface Runs {
-  readonly prompt: string;
+  readonly version: Version;
   readonly request: ModelRequest | undefined;
   readonly cases: readonly ReadyCase[];
   /** For each case, its repeats. */
@@ -28,7 +30,7 @@ export interface Runs {
   readonly repeat: number;
 }
 
-export function measure({ prompt, request, cases, runs, repeat }: Runs): Measurement {
+export function measure({ version, request, cases, runs, repeat }: Runs): Measurement {
   const rows = cases.map((one, index) =>
     rowOf(
       one,
@@ -39,8 +41,10 @@ export function measure({ prompt, request, cases, runs, repeat }: Runs): Measure
   for (const { outcome } of rows) outcomes[outcome]++;
   const scores = rows.flatMap(({ score }) => score ?? []);
   const calls = runs.flat().flatMap((run) => run.calls);
+  const record = promptRecordOf(version.draft);
   return {
-    prompt,
+    prompt: version.name,
+    ...withoutUndefined({ version: record.version, hash: record.hash }),
     outcomes,
     score: mean(scores),
     passRate: scores.length === 0 ? 0 : outcomes.passed / scores.length,

@@ -27,8 +27,11 @@ export class Runner {
     this.#options = options;
   }
 
-  /** Workers draw from the one iterator, so only the rows in flight are in memory. */
-  async run<Row>(rows: Iterator<Row> | AsyncIterator<Row>, runRow: (row: Row) => Promise<RowEnd>): Promise<void> {
+  /** Workers draw from the one iterator, so only the rows in flight are in memory. A skipped row gives nothing. */
+  async run<Row>(
+    rows: Iterator<Row> | AsyncIterator<Row>,
+    runRow: (row: Row) => Promise<RowEnd | undefined>,
+  ): Promise<void> {
     const errors: unknown[] = [];
     const work = async (isAlone: boolean): Promise<void> => {
       try {
@@ -36,8 +39,8 @@ export class Runner {
           const next = await rows.next();
           if (next.done) return;
           const end = await runRow(next.value);
-          this.#count(end);
-          if (isAlone && end.hasAsked) return;
+          if (end) this.#count(end);
+          if (isAlone && end?.hasAsked) return;
         }
       } catch (error) {
         // The rows in flight are paid for, so they finish before this is thrown.
@@ -50,10 +53,8 @@ export class Runner {
     if (errors.length > 0) throw errors[0];
   }
 
-  #count({ failure, hasAsked }: RowEnd): void {
-    if (failure !== undefined) this.#failures++;
-    // A cached reply says nothing of whether the model can be reached.
-    else if (hasAsked) this.#failures = 0;
+  #count({ failure }: RowEnd): void {
+    this.#failures = failure === undefined ? 0 : this.#failures + 1;
     if (this.#failures >= MOST_FAILURES) this.stoppedBy ??= failure;
   }
 }

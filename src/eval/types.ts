@@ -1,6 +1,6 @@
 // What an evaluation takes and gives. The report is plain data, and is what `--format json` stores.
 import type { Json } from "../core/json.js";
-import type { Usage } from "../core/model.js";
+import type { PromptRecord, Usage } from "../core/model.js";
 
 /** One request, and what its result should be. */
 export interface Case {
@@ -58,6 +58,9 @@ export interface CallCounts {
 export interface Measurement {
   /** What reports call this version: its name, its file, or a git ref. */
   readonly prompt: string;
+  /** The `version` and `hash` that a run's result has under `prompt`. */
+  readonly version?: PromptRecord["version"];
+  readonly hash?: string;
   readonly outcomes: Readonly<Record<Outcome, number>>;
   /** The mean of the cases' scores; 0 where every case failed. */
   readonly score: number;

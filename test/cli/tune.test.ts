@@ -153,6 +153,12 @@ test("where the file is right already, nothing changes", async () => {
   expect([(await run("--write")).stdout, read()]).toEqual([expect.stringContaining("none did better"), PROMPT]);
 });
 
+test("where no case can become an example, it says so", async () => {
+  const prompt = PROMPT.replace("output:\n", "output:\n  why: { $type: str, $ensure: true }\n");
+  const { run } = await tuning({ "p.yaml": prompt });
+  expect((await run("--max-calls 60")).stdout).toContain("No candidate had new examples.");
+});
+
 test("a killed run resumes from the cache", async () => {
   const { folder, line, report, requests } = await tuning({}, (body, count) => {
     if (count === 50) child.kill("SIGKILL");

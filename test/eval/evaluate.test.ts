@@ -121,6 +121,14 @@ test("it stops after 25 failures in succession, and says why", async () => {
   expect(report.stopped).toContain("no such model");
 });
 
+test("scattered failures do not stop a rerun whose other replies are cached", async () => {
+  const flaky = modelOf((request) => (numberIn(request) % 2 ? Promise.reject(new Error("too long")) : {}));
+  const prompt = promptOn(cachedModel(flaky, { dir: scratch() }));
+  const many = numbered(80, (n) => ({ n }));
+  await evaluate(prompt, many);
+  expect((await evaluate(prompt, many)).calls).toEqual({ made: 40, cached: 40 });
+});
+
 test("an abort ends it", async () => {
   const controller = new AbortController();
   const model = modelOf((_, count) => (count === 2 ? controller.abort() : undefined) ?? {});

@@ -54,6 +54,8 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
       ? jsonText(tuneReport(tuning, written))
       : formatTuning(tuning, written, format, colorsOf(options));
   deliver(text, options);
+  if (written && (format === "html" || options.out !== undefined))
+    say(`The change is written to ${printableLine(name)}.`);
   const failures = [
     shouldWrite && !written && `${name} changed while it was being tuned, so it was not written. Run this again.`,
     noReplySentence(tuning),

@@ -57,7 +57,7 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
   let firstFailure: RowResult | undefined;
   let hasExpectations = false;
   await new Runner({ concurrency, sendsFirstAlone: false }).run(rows(), async (found) => {
-    if (results.fingerprintAt(found.number) !== undefined) return { hasAsked: false };
+    if (results.fingerprintAt(found.number) !== undefined) return undefined;
     const { result, row } = await runRow(draft, found);
     results.add({ ...result, ...setup });
     if (!result.ok) firstFailure ??= result;

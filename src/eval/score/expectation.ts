@@ -58,8 +58,11 @@ function expectList(shape: ListShape, values: readonly Json[], place: Place): Ex
   const items = values.map((value, index) =>
     expectationOf(shape.prefix?.[index] ?? shape.item, value, { path: childPath(place.path, index) }),
   );
+  const isPlain =
+    alternatives(shape.item).length === 1 &&
+    items.every(({ isLiteral, value }) => isLiteral && typeof value !== "object");
   const scoreItems = (got: readonly Json[]): number => {
-    if (!shape.prefix || items.length === 0) return listScore(items, got);
+    if (!shape.prefix || items.length === 0) return listScore(items, got, isPlain);
     // A tuple's positions have meanings of their own.
     const score = mean(items.map((item, index) => item.score(got[index])));
     return (score * items.length) / Math.max(items.length, got.length);

@@ -1,10 +1,29 @@
 // The F1 of a list's items, in any order.
 import type { Json } from "../../core/json.js";
-import type { Expectation } from "./kinds.js";
+import { type Expectation, folded } from "./kinds.js";
 
-export function listScore(expected: readonly Expectation[], got: readonly Json[]): number {
+/** `isPlain` says that the items are single values of one type, with no matcher among them. */
+export function listScore(expected: readonly Expectation[], got: readonly Json[], isPlain: boolean): number {
   if (expected.length + got.length === 0) return 1;
-  return (2 * mostPairs(expected, got)) / (expected.length + got.length);
+  return (2 * (isPlain ? equalPairs : mostPairs)(expected, got)) / (expected.length + got.length);
+}
+
+const readingOf = (value: Json): string => (typeof value === "object" ? "" : folded(String(value)));
+
+/** Equal values read alike, so each is compared only with those that do. That keeps a long list quick. */
+function equalPairs(expected: readonly Expectation[], got: readonly Json[]): number {
+  const byText = new Map<string, Json[]>();
+  for (const item of got) {
+    const text = readingOf(item);
+    if (!byText.get(text)?.push(item)) byText.set(text, [item]);
+  }
+  let pairs = 0;
+  for (const wanted of expected) {
+    const alike = byText.get(readingOf(wanted.value)) ?? [];
+    const place = alike.findLastIndex((item) => wanted.score(item) === 1);
+    if (place >= 0) pairs += alike.splice(place, 1).length;
+  }
+  return pairs;
 }
 
 /** Each item counts once. A matcher may fit several, so an earlier pair gives way where that makes room for another. */

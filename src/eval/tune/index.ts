@@ -30,8 +30,8 @@ export interface Tuning {
   readonly current: Candidate;
   /** `current` itself, where nothing did better in the search. */
   readonly winner: Candidate;
-  /** How many candidates were run, the file as it is included. */
-  readonly tried: number;
+  /** The candidates that were run, the file as it is included. */
+  readonly tried: readonly Candidate[];
   readonly split: Split;
   /** Of the winner against the file as it is, on the test cases. Its `calls` are those of the whole tuning. */
   readonly report: EvalReport;
@@ -81,7 +81,7 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
   const measured = async (candidate: Candidate): Promise<Measurement> => {
     const request = test[0] && requestFor(withValues(candidate.draft, test[0]), test[0]);
     return measure({
-      prompt: candidate.name,
+      version: candidate,
       request,
       cases: test,
       runs: await session.run(candidate, test),
@@ -91,7 +91,13 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
   const before = await measured(current);
   const after = winner === current ? before : await measured(winner);
   if (session.stopped) fail("model-failed", session.stopped, "The replies so far are in the cache, if it is on.");
-  return { current, winner, tried: Math.max(1, trials.tried), split, report: reportOf(after, before, session, 1) };
+  return {
+    current,
+    winner,
+    tried: [...new Set([current, winner, ...trials.tried])],
+    split,
+    report: reportOf(after, before, session, 1),
+  };
 }
 
 function longestOf(cases: readonly ReadyCase[]): ReadyCase {

@@ -118,7 +118,7 @@ class Search {
       mistakes.size > 0
         ? larger.map((count) => withCount(Math.min(count, MOST_EXAMPLES), kept))
         : [withCount(0, []), withCount(Math.ceil(size / 2), [])];
-    const entrants = this.#entrants(mistakes.size > 0 ? [...others, best] : [best, ...others]);
+    const entrants = this.#entrants([best, ...others]);
     return trials.race(entrants, choose, trials.runsLeft - floor);
   }
 

@@ -35,7 +35,7 @@ export function tuneReport(tuning: Tuning, written: boolean): TuneReport {
   return {
     v: 1,
     prompt: current.name,
-    tried,
+    tried: tried.length,
     calls: report.calls,
     split: { examples: idsOf(split.examples), choose: idsOf(split.choose), test: idsOf(split.test) },
     examples: winner.examples.map(({ from }) => from.id),
@@ -57,6 +57,9 @@ function diffOf({ current, winner }: Tuning): string {
   return [`--- a/${current.name}`, `+++ b/${current.name}`, ...hunks, ""].join("\n");
 }
 
+const NO_EXAMPLES =
+  "No candidate had new examples. They take cases with an input and with every required field, from a label or a passing reply; room under --max-prompt-tokens; and a list of examples that no other prompt shares.";
+
 const percent = (score: number): string => `${(100 * score).toFixed(1)}%`;
 
 function changeSentence({ current, winner, tried }: Tuning): string {
@@ -69,7 +72,7 @@ function changeSentence({ current, winner, tried }: Tuning): string {
     style.native !== current.style.native && `turns native ${style.native ? "on" : "off"}`,
   ].filter((change) => change !== false);
   const listed = new Intl.ListFormat("en").format(changes);
-  return `The best of ${counted(tried, "candidate")} ${listed}. The prompt goes from about ${current.tokens} to ${tokens} tokens.`;
+  return `The best of ${counted(tried.length, "candidate")} ${listed}. The prompt goes from about ${current.tokens} to ${tokens} tokens.`;
 }
 
 /** The first is the verdict. */
@@ -79,10 +82,12 @@ function sentencesOf(tuning: Tuning, written: boolean, quote: (text: string) => 
   const file = quote(current.name);
   const unseen = `On ${counted(report.cases, "case")} that the search never saw`;
   const replies = `Replies: ${report.calls.made} from the model, ${report.calls.cached} from the cache.`;
+  const hints = tried.some(({ examples }) => examples.length > 0) ? [] : [NO_EXAMPLES];
   if (winner === current)
     return [
-      `Of ${counted(tried, "candidate")}, none did better than ${file} as it is.`,
+      `Of ${counted(tried.length, "candidate")}, none did better than ${file} as it is.`,
       `${unseen}, it scores ${percent(report.score)}.`,
+      ...hints,
       replies,
     ];
   const lacking = fieldsLacking(winner.examples, current.draft).map(quote).join(", ");
@@ -91,6 +96,7 @@ function sentencesOf(tuning: Tuning, written: boolean, quote: (text: string) => 
     verdictSentence(test, quote),
     `${unseen}, the score goes from ${percent(test.score)} to ${percent(report.score)}. ${comparisonLine(test)}`,
     changeSentence(tuning),
+    ...hints,
     ...(lacking ? [`No added example has ${lacking}, so the model may learn to leave it out.`] : []),
     replies,
     written ? `The change is written to ${file}.` : notWritten,

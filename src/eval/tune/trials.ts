@@ -8,6 +8,10 @@ import type { Candidate } from "./candidates.js";
 /** A candidate that gets no reply to this many first cases is one that the server refuses. */
 const FIRST_CASES = 4;
 
+const FINALISTS = 3;
+
+const roundsFor = (entrants: number): number => (entrants <= FINALISTS ? 1 : 1 + roundsFor(Math.ceil(entrants / 2)));
+
 export class Trials {
   /** Cached runs count too, so that a rerun makes the same choices. */
   runsLeft: number;
@@ -19,9 +23,9 @@ export class Trials {
     this.runsLeft = allowance;
   }
 
-  /** How many candidates have been run. */
-  get tried(): number {
-    return this.#runs.size;
+  /** The candidates that have been run. */
+  get tried(): Candidate[] {
+    return [...this.#runs.keys()];
   }
 
   runsOf(candidate: Candidate): ReadonlyMap<ReadyCase, CaseRun> {
@@ -48,15 +52,17 @@ export class Trials {
     let field = [...entrants];
     const dropped: Candidate[] = [];
     while (field.length > 1) {
-      const roundsLeft = Math.ceil(Math.log2(field.length));
+      const roundsLeft = roundsFor(field.length);
       const heat = this.#affordable(field, cases, Math.floor((this.runsLeft - floor) / roundsLeft));
       for (const candidate of field) await this.run(candidate, heat);
       const points = new Map(field.map((candidate) => [candidate, this.#points(candidate, heat)]));
+      const isDecisive = roundsLeft === 1 || heat.length === cases.length;
       const tieBreak = (a: Candidate, b: Candidate): number =>
-        roundsLeft === 1 ? a.tokens - b.tokens : entrants.indexOf(a) - entrants.indexOf(b);
+        isDecisive ? a.tokens - b.tokens : entrants.indexOf(a) - entrants.indexOf(b);
       field.sort((a, b) => (points.get(b) ?? 0) - (points.get(a) ?? 0) || tieBreak(a, b));
-      dropped.unshift(...field.slice(Math.ceil(field.length / 2)));
-      field = field.slice(0, Math.ceil(field.length / 2));
+      const goingOn = roundsLeft === 1 ? 1 : Math.ceil(field.length / 2);
+      dropped.unshift(...field.slice(goingOn));
+      field = field.slice(0, goingOn);
     }
     return [...field, ...dropped];
   }
