@@ -23,7 +23,7 @@ import type { Case, EvalReport } from "./types.js";
 /** What `evaluate()` takes. */
 export interface EvaluateOptions<T = unknown, C extends Case = Case> {
   /** Another version of the prompt, or the same one on another model, to compare with on the same cases. */
-  readonly against?: Execution<unknown, object>;
+  readonly against?: Execution<unknown, object, unknown>;
   /** Replaces the built-in scoring. It gives a number from 0 to 1, or whether the case passed. */
   readonly score?: (data: T, testCase: C) => number | boolean | Promise<number | boolean>;
   /** How often each case is run. The default is 1. */
@@ -34,8 +34,8 @@ export interface EvaluateOptions<T = unknown, C extends Case = Case> {
 }
 
 /** Runs an execution on each case, and scores the results. Nothing is sent until every case is valid. */
-export async function evaluate<T, Args, C extends Case>(
-  execution: Execution<T, Args>,
+export async function evaluate<T, Args, Missing, C extends Case>(
+  execution: Execution<T, Args, Missing>,
   cases: Iterable<C>,
   options: EvaluateOptions<T, C> = {},
 ): Promise<EvalReport> {

@@ -30,14 +30,16 @@ export interface SessionOptions {
 export interface Forecast {
   cached: number;
   toAsk: number;
+  /** Those that equal one to be asked, and so will share its reply. */
+  repeated: number;
 }
 
 export class Session {
-  readonly forecast: Forecast = { cached: 0, toAsk: 0 };
+  readonly forecast: Forecast = { cached: 0, toAsk: 0, repeated: 0 };
   readonly #options: SessionOptions;
   readonly #runner: Runner;
   readonly #calls = { made: 0, cached: 0 };
-  readonly #foreseenKeys = new Set<string>();
+  readonly #keysToAsk = new Set<string>();
 
   constructor(options: SessionOptions) {
     this.#options = options;
@@ -97,9 +99,13 @@ export class Session {
     const store = storeOf(settings.model);
     for (let repeat = 0; repeat < this.#options.repeat; repeat++) {
       const key = store?.keyOf(request, repeat);
-      const isCached = key !== undefined && (this.#foreseenKeys.has(key) || store?.read(key) !== undefined);
-      if (key !== undefined) this.#foreseenKeys.add(key);
-      this.forecast[isCached ? "cached" : "toAsk"]++;
+      if (key === undefined) this.forecast.toAsk++;
+      else if (this.#keysToAsk.has(key)) this.forecast.repeated++;
+      else if (store?.read(key)) this.forecast.cached++;
+      else {
+        this.#keysToAsk.add(key);
+        this.forecast.toAsk++;
+      }
     }
   }
 }

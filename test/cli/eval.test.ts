@@ -41,7 +41,7 @@ test("it compares with a git ref, says what it will ask for, and a rerun is free
 test.each([
   ["--min-score 1", 0, "asking for 10"],
   ["--against q.yaml --fail-on-worse --limit 7", 0, "asking for 14"],
-  ["--against p.yaml --repeat 2", 0, "20 replies are cached; asking for 20"],
+  ["--against p.yaml --repeat 2", 0, "0 replies are cached; asking for 20, which also answer 20 equal requests"],
   ["--against HEAD:q.yaml --no-cache", 0, "asking for 20"],
   ["--against nowhere", 1, "nowhere"],
   ["--against HEAD:r.yaml", 1, "r.yaml is not at HEAD"],

@@ -39,7 +39,7 @@ export async function evaluateFile(file: string, options: EvalOptions, command: 
     refuse,
     onStart(forecast) {
       announce(forecast, options);
-      display.start(forecast.cached + forecast.toAsk);
+      display.start(forecast.cached + forecast.toAsk + forecast.repeated);
     },
     onRun: (run, version) => display.add(run, version),
   }).finally(() => display.clear());
@@ -56,7 +56,7 @@ export async function evaluateFile(file: string, options: EvalOptions, command: 
   }
 }
 
-function announce({ cached, toAsk }: Forecast, options: EvalOptions): void {
+function announce({ cached, toAsk, repeated }: Forecast, options: EvalOptions): void {
   if (options.offline && toAsk > 0)
     fail(
       "cache-miss",
@@ -64,7 +64,8 @@ function announce({ cached, toAsk }: Forecast, options: EvalOptions): void {
       "Run it once without --offline, with the same model and options.",
     );
   ignoreDefaultCache(options);
-  say(`${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}.`);
+  const shared = repeated > 0 ? `, which also answer ${counted(repeated, "equal request")}` : "";
+  say(`${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}${shared}.`);
 }
 
 function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalOptions): string[] {

@@ -3,6 +3,7 @@ import { structuredPatch } from "diff";
 import { block, code } from "../../review/markdown-code.js";
 import { type Colors, counted, printableLine, visible } from "../../review/printable.js";
 import { comparisonLine, formatReport, verdictSentence } from "../report/index.js";
+import { callsSentence } from "../report/sentences.js";
 import type { CallCounts, Comparison } from "../types.js";
 import { ownExamples } from "./candidates.js";
 import { fieldsLacking } from "./examples.js";
@@ -81,7 +82,7 @@ function sentencesOf(tuning: Tuning, written: boolean, quote: (text: string) => 
   const test = report.against as Comparison;
   const file = quote(current.name);
   const unseen = `On ${counted(report.cases, "case")} that the search never saw`;
-  const replies = `Replies: ${report.calls.made} from the model, ${report.calls.cached} from the cache.`;
+  const replies = callsSentence(report);
   const hints = tried.some(({ examples }) => examples.length > 0) ? [] : [NO_EXAMPLES];
   if (winner === current)
     return [
