@@ -34,11 +34,7 @@ function caseOf({ at, read }: FileRow, place: number): WrittenCase {
 }
 
 /** The samples that have `expect`, then the cases of the file that `.cases` names. */
-export function ownCases(
-  prompt: OpenPrompt,
-  options: CaseOptions & { path?: string; root?: string },
-  report: Report,
-): WrittenCase[] {
+export function ownCases(prompt: OpenPrompt, options: CaseOptions, report: Report): WrittenCase[] {
   const samples = prompt.samples.flatMap(({ name, input, args, expect }) =>
     expect ? [{ id: name, input, args, expect: toJson(expect), at: locate(expect.origin) }] : [],
   );
