@@ -68,7 +68,7 @@ test("alone, it gives the pass rate, and tells an unreadable reply from none", a
     "1 of 2 cases passed, and the score is 50.0%.",
     "The pass rate is 50.0% (95% interval 9.5% to 90.5%).",
     "These are too few cases to tell it more closely.",
-    "1 case of 3 got no reply, and so no score.",
+    "1 of 3 cases got no reply, and so no score.",
   ]);
   expect(stdout).toContain('Got       unreadable (no_payload): "No idea."');
   expect(stdout).toMatch(/No reply\n.*\n +1 +down .*The model is down/);

@@ -77,9 +77,9 @@ export function details(report: EvalReport): string[] {
 /** What makes the figures cover less than was asked for. */
 export function warnings(report: EvalReport, quote: Quote): string[] {
   const { against, outcomes, stopped } = report;
-  const noReply = (count: number): string => `${wholeCases(count)} of ${whole(report.cases)} got no reply`;
+  const noReply = (count: number): string => `${whole(count)} of ${wholeCases(report.cases)} got no reply`;
   const sentences: string[] = [];
-  if (stopped !== undefined) sentences.push(`The run stopped early: ${quote(stopped)}`);
+  if (stopped !== undefined) sentences.push(quote(stopped));
   if (outcomes.failed > 0) sentences.push(`${noReply(outcomes.failed)}, and so no score.`);
   if (against && against.outcomes.failed > 0)
     sentences.push(`With ${quote(against.prompt)}, ${noReply(against.outcomes.failed)}, and so no score.`);
