@@ -29,5 +29,3 @@ export function unfinishedBy(reason: string | null | undefined): FinishReason | 
 
 /** Whether a reason was given that is not known to mean a whole reply, the token limit or a refusal. */
 export const isFailure = (reason: string | null | undefined): boolean => Boolean(reason) && !meaningOf(reason);
-
-export const GAVE_UP = ["error", "abort", "insufficient_system_resource"];

@@ -6,7 +6,7 @@ import { argumentText, type Message, type ToolCall } from "../core/messages.js";
 import { suggest } from "../core/suggest.js";
 import { FORMATS } from "../formats/choose.js";
 import type { OfferedTool } from "../render/offered-tools.js";
-import { DROPPED_KEY } from "../reply/coerce.js";
+import { isLoss } from "../reply/coerce.js";
 import { issueText, type Outcome, parseLater } from "../reply/parser.js";
 import type { Shape } from "../shape/shape.js";
 import { copyOf } from "./watch.js";
@@ -43,9 +43,7 @@ export async function checkCall(
   const { result, coerced } = await readAs(known.shape);
   if (!result.ok && result.error.code === "rule-failed") throw result.error;
   // A reply may say more than was asked. An argument such as `dry_run` may change what the call means.
-  const issues = result.ok
-    ? result.repairs.filter(({ message }) => message === DROPPED_KEY).map(unknownArgument)
-    : result.error.issues;
+  const issues = result.ok ? result.repairs.filter(isLoss).map(unknownArgument) : result.error.issues;
   // The tool may change its input, and the conversation must keep what the model sent.
   if (result.ok && issues.length === 0)
     return { call: { ...call, input: copyOf(coerced ?? {}) }, tool: known.tool, input: result.data };
@@ -55,10 +53,7 @@ export async function checkCall(
   );
 }
 
-const unknownArgument = ({ path }: Issue): Issue => ({
-  path,
-  message: path === "" ? "they hold keys that this tool does not have" : "is not an argument of this tool",
-});
+const unknownArgument = ({ path }: Issue): Issue => ({ path, message: "is not an argument of this tool" });
 
 /**
  * Some servers leave ids out or repeat them, and a result must name exactly one call.

@@ -87,6 +87,59 @@ test.each([
   expect(run).not.toHaveBeenCalled();
 });
 
+test.each<[string, any, object, string]>([
+  ["at the top", { path: "str" }, { path: "a", dry_run: true }, "dry_run"],
+  ["with no value", { path: "str" }, { path: "a", dry_run: null }, "dry_run"],
+  ["alone", { path: "str" }, { dry_run: true }, "path"],
+  ["where the tool takes none", undefined, { dry_run: true }, "dry_run"],
+  ["in a list's item", { files: [{ path: "str" }] }, { files: [{ path: "a", keep: true }] }, "files[0].keep"],
+  ["beside a wrapper", { path: "str" }, { options: { path: "a" }, dry_run: true }, "not accepted"],
+  ["beside a list's wrapper", { paths: ["str"] }, { paths: { items: ["a"], dry_run: true } }, "paths"],
+  ["that Zod would strip", z.object({ path: z.string() }), { path: "a", dry_run: true }, "dry_run"],
+])("an argument that the tool does not have, %s, goes back unrun", async (_name, input, written, words) => {
+  const run = vi.fn();
+  const { model, draft } = withTools([tool({ name: "remove", input, run })], [calling(["remove", written]), "done"]);
+  await draft.start();
+  expect(model.requests[1]!.messages.slice(1)).toMatchObject([
+    { toolCalls: [{ input: written }] },
+    { content: expect.stringContaining(words) },
+  ]);
+  expect(run).not.toHaveBeenCalled();
+});
+
+test.each(["string", "<think>a</think>", "C:\\new\\table", "", '{"a": 1}', "null"])(
+  "the argument %j reaches the tool as it was sent",
+  async (text) => {
+    const run = vi.fn();
+    const write = tool({ name: "write", input: { text: field("str", "what to write", true) }, run });
+    await withTools([write], [calling(["write", { text }]), "done"]).draft.start();
+    expect(run.mock.calls[0]?.[0]).toEqual({ text });
+  },
+);
+
+test("a tool that allows other keys gets them", async () => {
+  const run = vi.fn();
+  const open = tool({ name: "t", input: z.looseObject({ path: z.string() }), run });
+  await withTools([open], [calling(["t", { path: "a", more: 1 }]), "done"]).draft.start();
+  expect(run.mock.calls[0]![0]).toEqual({ path: "a", more: 1 });
+});
+
+test("reasoning is split from the text of a turn with calls", async () => {
+  const turn = { ...calling(["ask", {}]), text: "<think>private</think>Calling." };
+  expect(await withTools([tool({ name: "ask" })], [turn]).draft.run()).toMatchObject({
+    text: "Calling.",
+    reasoning: "private",
+    followUp: [{ content: "Calling." }],
+  });
+});
+
+test("a forced choice holds until that tool is called with arguments that pass", async () => {
+  const replies = [calling(["other", {}]), calling(["double", { n: "many" }]), calling(["double", { n: 1 }]), "done"];
+  const { model, draft } = withTools([double, tool({ name: "other", run: () => "" })], replies);
+  await draft.toolChoice("double").start();
+  expect(model.requests.map(({ toolChoice }) => toolChoice)).toEqual([...Array(3).fill({ name: "double" }), "auto"]);
+});
+
 test("a tool without run ends the run, for the caller to answer", async () => {
   const manual = tool({ name: "approve", input: { amount: "int" } });
   const asks = calling(["double", { n: 1 }, "a"], ["approve", { amount: 5 }, "b"]);
