@@ -13,23 +13,26 @@ export interface Composed {
 /** A message, or the part of one that is joined to its neighbours of the same role. */
 export type Piece = Composed | Turn;
 
+const LINE_FEED = 10;
+
 /** One blank line goes between sections, whether or not the first ends in a line break. */
-export const separatorAfter = (text: string): string => (text.endsWith("\n") ? "\n" : "\n\n");
+export const separatorAfter = (text: string): string =>
+  text.charCodeAt(text.length - 1) === LINE_FEED ? "\n" : "\n\n";
 
 export function headingOf(section: Section, among: readonly Section[]): string | undefined {
   return section.mayBeBare && among.length === 1 ? undefined : section.heading;
 }
 
 function addComposed(pieces: Piece[], plan: Plan, role: SectionRole, media: readonly (TextPart | MediaPart)[]): void {
-  const sections: Section[] = [];
-  for (const section of plan.sections) if (section.role === role && section.body.text !== "") sections.push(section);
+  const sections = plan.sections.filter((section) => section.role === role && section.body.text !== "");
   if (sections.length === 0 && media.length === 0) return;
   let text = "";
-  let separator = "";
+  let earlier: string | undefined;
   for (const section of sections) {
     const heading = headingOf(section, sections);
-    text += heading === undefined ? separator + section.body.text : `${separator}${heading}\n${section.body.text}`;
-    separator = separatorAfter(section.body.text);
+    if (earlier !== undefined) text += separatorAfter(earlier);
+    earlier = section.body.text;
+    text += heading === undefined ? earlier : `${heading}\n${earlier}`;
   }
   pieces.push({ message: { role, content: media.length === 0 ? text : [...partsOf(text), ...media] }, sections });
 }

@@ -1,5 +1,6 @@
 // Which prompt a run used: its name, its version, and a hash that is the same for all of its requests.
 import { digest } from "../core/digest.js";
+import { attempt } from "../core/errors.js";
 import type { Json } from "../core/json.js";
 import type { PromptRecord } from "../core/model.js";
 import type { Scope } from "../core/source.js";
@@ -9,8 +10,8 @@ import { CODE_ORIGINS, mergedValue, type Slot } from "../slots/layer.js";
 import { definitionOf } from "../slots/table.js";
 import { groupDeclaration } from "../tools/tool-declarations.js";
 import { Tool, ToolGroup } from "../tools/tools.js";
-import { child, type Data, type Held, isScalar, stringOf, type Value, written } from "../value/value.js";
-import type { Draft } from "./draft.js";
+import { child, type Data, type Held, isScalar, stringOf, type Template, type Value, written } from "../value/value.js";
+import type { Draft, Settings } from "./draft.js";
 
 /** Whether a leaf is the request's data, which the hash leaves out. */
 type IsRequestData = (leaf: Data | Held) => boolean;
@@ -26,34 +27,42 @@ function requestDataIn(name: string, scope: Scope): IsRequestData {
   return (leaf) => leaf.origin === CODE_ORIGINS.execution;
 }
 
-function heldOutline(thing: unknown): Json | undefined {
-  if (thing instanceof Tool) return outline(thing.declaration, NOTHING);
+function heldOutline(thing: unknown, settings: Settings): Json | undefined {
+  const whole = (value: Value): Json | undefined => outline(value, NOTHING, settings);
+  if (thing instanceof Tool) return whole(thing.declaration);
   if (thing instanceof ToolGroup) {
     const declarations = thing.tools.map(({ declaration }) => declaration);
-    return outline(groupDeclaration(thing, thing.system, declarations), NOTHING);
+    return whole(groupDeclaration(thing, thing.system, declarations));
   }
   if (!(thing instanceof NamedPrompt)) return JSON.stringify(thing);
   // What a source answers depends on the request's arguments.
-  return thing.messages && !thing.fetchedWith ? outline(thing.messages, NOTHING) : thing.name;
+  return thing.messages && !thing.fetchedWith ? whole(thing.messages) : thing.name;
+}
+
+/** A template that cannot be read fails the render, which says more than the hash could. */
+function templateText({ source }: Template, { templates }: Settings): string {
+  const { location } = source;
+  const read = attempt(
+    () => {},
+    () => templates?.sourceOf?.(source),
+  );
+  return read ?? ("text" in location ? location.text : String(location.path));
 }
 
 /** The value as it was written, or `undefined` where all of it is the request's data. */
-function outline(value: Value, isRequestData: IsRequestData): Json | undefined {
+function outline(value: Value, isRequestData: IsRequestData, settings: Settings): Json | undefined {
   if (value.unmapped) return written(value.unmapped);
   if (value.kind === "text") return written(value);
   if (value.kind === "data") return isRequestData(value) ? undefined : value.value;
-  if (value.kind === "held") return isRequestData(value) ? undefined : heldOutline(value.held);
-  if (value.kind === "template") {
-    const { location } = value.source;
-    return { template: "text" in location ? location.text : String(location.path) };
-  }
+  if (value.kind === "held") return isRequestData(value) ? undefined : heldOutline(value.held, settings);
+  if (value.kind === "template") return { template: templateText(value, settings) };
   const members: Json[] = [];
   for (const item of value.kind === "list" ? value.items : []) {
-    const kept = outline(item, isRequestData);
+    const kept = outline(item, isRequestData, settings);
     if (kept !== undefined) members.push(kept);
   }
   for (const { key, value: item } of value.kind === "dict" ? value.entries.values() : []) {
-    const kept = outline(item, isRequestData);
+    const kept = outline(item, isRequestData, settings);
     if (kept !== undefined) members.push([written(key.unmapped ?? key), kept]);
   }
   return members.length > 0 || isRequestData === NOTHING ? { [value.kind]: members } : undefined;
@@ -62,11 +71,11 @@ function outline(value: Value, isRequestData: IsRequestData): Json | undefined {
 const slotDigests = new WeakMap<Slot, string>();
 
 /** Empty for a slot that has nothing of the prompt's own. */
-function slotDigest(name: string, slot: Slot, scope: Scope): string {
+function slotDigest(name: string, slot: Slot, scope: Scope, settings: Settings): string {
   if (definitionOf(name).hashed === "never") return "";
   let known = slotDigests.get(slot);
   if (known === undefined) {
-    const content = slot.value && outline(slot.value, requestDataIn(name, scope));
+    const content = slot.value && outline(slot.value, requestDataIn(name, scope), settings);
     // Only for info does the scope decide where it is sent.
     const key = name === "info" ? `${scope} info` : slot.label ? written(slot.label.unmapped ?? slot.label) : name;
     known = content === undefined ? "" : digest(JSON.stringify([key, content, slot.asTurns === true]));
@@ -83,7 +92,7 @@ function hashOf({ layers, settings }: Draft): string {
   for (const scope of ["agent", "execution"] as const) {
     for (const [name, slot] of layers[scope]) {
       const isHidden = scope === "agent" && layers.execution.get(name)?.hidesAgent;
-      if (!isHidden) digests.push(slotDigest(name, slot, scope));
+      if (!isHidden) digests.push(slotDigest(name, slot, scope, settings));
     }
   }
   const parts = digests.sort().join("") + settings.defaultOutputFormat;

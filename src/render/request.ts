@@ -8,10 +8,10 @@ import { JSON_NUMBER } from "../reply/raw.js";
 import { BUDGET_SLOT } from "../slots/definitions/budget.js";
 import { mergedValue } from "../slots/layer.js";
 import { child, type Placeholder } from "../value/value.js";
-import { compose } from "./compose.js";
 import type { Draft } from "./draft.js";
 import { type Allowance, allowanceOf } from "./fit/allowance.js";
 import { type Fitted, fit } from "./fit/fit.js";
+import { planOf } from "./kept-plan.js";
 import { messagesOf, nonEmpty } from "./messages.js";
 import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offered-tools.js";
 import { contractOf } from "./output.js";
@@ -70,7 +70,7 @@ function optionsOf(resolver: Resolver): ModelOptions {
 export function renderMessages(draft: Draft): Message[] {
   // A budget counts the tools too. Without one, the messages need nothing else.
   if (mergedValue(draft.layers, BUDGET_SLOT)) return renderRequest(draft).request.messages;
-  return nonEmpty(messagesOf(compose(new Resolver(draft))));
+  return nonEmpty(messagesOf(planOf(new Resolver(draft))));
 }
 
 /** A draft's plan, whole and within its budget, with the parts of the request that the budget counts. */
@@ -84,7 +84,7 @@ export interface Planned extends Fitted {
 const definitionsOf = (tools: Planned["tools"]): ToolDefinition[] => [...tools.values()].map((tool) => tool.definition);
 
 export function planRequest(resolver: Resolver): Planned {
-  const whole = compose(resolver);
+  const whole = planOf(resolver);
   const tools = offeredTools(resolver, whole.tools);
   const options = optionsOf(resolver);
   const allowance = allowanceOf(resolver, options);

@@ -34,6 +34,8 @@ export class Resolver {
   /** The variables that nothing filled, and the pointers that were made, each with its slot. */
   readonly unfilled: Placeholder[] = [];
   readonly pointers: [slot: string, part: Placeholder][] = [];
+  /** Whether anything has read what may differ at the next render: the input, a store, or a template's result. */
+  hasReadRequest = false;
   #argsFiller: Filler | undefined;
   #customSlots: Map<string, string> | undefined;
 
@@ -55,6 +57,7 @@ export class Resolver {
 
   /** A slot across both scopes, with `args` filled in. */
   slot(name: string): Value | undefined {
+    if (name === "input") this.hasReadRequest = true;
     return mergedValue(this.layers, name, this.supplied);
   }
 
@@ -90,7 +93,15 @@ export class Resolver {
   }
 
   #fromArgs(): Filler {
-    this.#argsFiller ??= fromArgs(this.args, this.settings, mergedValue(this.layers, "input"));
+    if (this.#argsFiller) return this.#argsFiller;
+    const { placeholder, template } = fromArgs(this.args, this.settings, mergedValue(this.layers, "input"));
+    this.#argsFiller = {
+      placeholder,
+      template: (node) => {
+        this.hasReadRequest = true;
+        return template(node);
+      },
+    };
     return this.#argsFiller;
   }
 

@@ -1,6 +1,9 @@
 // Gathers the sections of one request from its slots.
+
+import { memoByIdentity } from "../core/memo.js";
 import { type MediaPart, partsOf } from "../core/messages.js";
 import type { Scope } from "../core/source.js";
+import { type Layer, mergedValue } from "../slots/layer.js";
 import { isCustomSlot } from "../slots/names.js";
 import { data, stringOf, type Value } from "../value/value.js";
 import { type Body, bodyOf } from "./body.js";
@@ -9,6 +12,8 @@ import type { References, Resolver } from "./resolver.js";
 
 /** The system message points to other slots and never copies them, which keeps it the same for every input. */
 export const referencesIn = (role: SectionRole): References => (role === "system" ? "point" : "copy");
+
+const customSlotsOfAgent = memoByIdentity((layer: Layer): string[] => [...layer.keys()].filter(isCustomSlot));
 
 export class Sections {
   readonly all: Section[] = [];
@@ -47,28 +52,38 @@ export class Sections {
   addCustomSlots(): void {
     const resolver = this.#resolver;
     const { agent, execution } = resolver.layers;
-    for (const layer of [agent, execution]) {
-      for (const name of layer.keys()) {
-        if (!isCustomSlot(name) || (layer === agent) !== (resolver.scopes(name)[0] !== undefined)) continue;
-        const label = layer.get(name)?.label;
-        const value = resolver.slot(name);
-        this.add("user", name, value, value && label ? resolver.nameOf(label) : name);
-      }
-    }
+    for (const name of customSlotsOfAgent(agent)) if (resolver.scopes(name)[0]) this.#addCustom(name, agent);
+    for (const name of execution.keys())
+      if (isCustomSlot(name) && !resolver.scopes(name)[0]) this.#addCustom(name, execution);
   }
 
-  /** Text needs no title where it is all of its message. Beside examples as turns, nor does data. */
+  #addCustom(name: string, layer: Layer): void {
+    const label = layer.get(name)?.label;
+    const value = this.#resolver.slot(name);
+    this.add("user", name, value, value && label ? this.#resolver.nameOf(label) : name);
+  }
+
   addInput(hasExampleTurns: boolean): Value | undefined {
     const resolver = this.#resolver;
-    const supplied = resolver.slot("input");
-    if (!supplied) return undefined;
-    const value = resolver.finished(supplied, "input", "copy");
-    const { titles } = resolver.settings;
-    const mayBeBare = (hasExampleTurns || stringOf(value) !== undefined) && !resolver.pointsTo("input");
-    const body = bodyOf(value, titles);
-    this.all.push({ slot: "input", role: "user", heading: titles.heading("input"), body, value, mayBeBare });
+    const supplied = mergedValue(resolver.layers, "input", resolver.supplied);
+    const value = supplied && resolver.finished(supplied, "input", "copy");
+    if (value) this.all.push(inputSection(resolver, value, hasExampleTurns));
     return value;
   }
+}
+
+/** Text needs no title where it is all of its message. Beside examples as turns, nor does data. */
+export function inputSection(resolver: Resolver, value: Value, hasExampleTurns: boolean): Section {
+  const { titles } = resolver.settings;
+  const mayBeBare = (hasExampleTurns || stringOf(value) !== undefined) && !resolver.pointsTo("input");
+  return {
+    slot: "input",
+    role: "user",
+    heading: titles.heading("input"),
+    body: bodyOf(value, titles),
+    value,
+    mayBeBare,
+  };
 }
 
 const NO_BODY: Body = { text: "", lines: () => [] };

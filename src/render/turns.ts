@@ -66,6 +66,7 @@ export function rememberedTurns(resolver: Resolver): readonly Turn[] {
   const { limits, titles } = resolver.settings;
   const window = conversationOf(resolver)?.window(limits);
   if (!window) return NONE;
+  resolver.hasReadRequest = true;
   // A stored input was data when it was sent, and still is.
   const guarded = (message: Message): Message =>
     message.role === "user" && typeof message.content === "string"

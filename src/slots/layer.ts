@@ -50,7 +50,10 @@ export type Unshared = Set<ReadonlyMap<string, unknown>>;
 function writable<T>(map: ReadonlyMap<string, T>, unshared: Unshared | undefined): Map<string, T> {
   if (unshared?.has(map)) return map as Map<string, T>;
   const copy = new Map<string, T>();
-  for (const [key, kept] of map) copy.set(key, kept);
+  // Every setter comes through here, and this is quicker than both the constructor and a loop over entries.
+  map.forEach((kept, key) => {
+    copy.set(key, kept);
+  });
   unshared?.add(copy);
   return copy;
 }

@@ -58,6 +58,8 @@ export function template(source: string | { readonly path: string | URL }): Temp
 export interface Templates {
   /** Compiles a template once, and returns its renderer. */
   compile(source: TemplateSource, limits?: Limits): (variables: JsonObject) => string;
+  /** @internal The template as it is written, with the files that it includes. */
+  sourceOf?(source: TemplateSource): string;
 }
 
 export function requireTemplates(templates: Templates | undefined, origin?: Origin): Templates {

@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 
 const GROUPS = {
   render: "peers",
+  budget: "budget",
   parse: "peers",
   stream: "peers",
   startup: "peers",

@@ -1,13 +1,15 @@
 // slotwise beside the libraries that do the same job. Each pair must agree before it is timed.
 import { deepStrictEqual } from "node:assert";
+import { gzipSync } from "node:zlib";
 import { AIMessage, HumanMessage } from "@langchain/core/messages";
 import { ChatPromptTemplate, MessagesPlaceholder } from "@langchain/core/prompts";
 import { JSONParser } from "@streamparser/json";
 import { Ajv } from "ajv";
 import { Dotprompt } from "dotprompt";
+import { buildSync } from "esbuild";
 import { jsonrepair } from "jsonrepair";
 import { createAgent } from "slotwise";
-import { compare, median, node, reportRatio } from "./measure.mjs";
+import { compare, median, node, report, reportRatio } from "./measure.mjs";
 import { chunked, dataOf, draftFor, loosened, RECORDS_SCHEMA, streamed } from "./replies.mjs";
 
 export async function render() {
@@ -37,7 +39,7 @@ export async function render() {
       () => compiled({ input: { ticket: ticket() } }),
       200,
     ),
-    0.25,
+    0.15,
   );
 
   const history = Array.from({ length: 100 }, (_, turn) => ({
@@ -115,7 +117,28 @@ export function startup() {
         `const start = performance.now(); await import("${name}"); console.log(String(performance.now() - start))`,
       ]).stdout,
     );
-  const rounds = Array.from({ length: 15 }, () => [timeOf("slotwise"), timeOf("dotprompt")]);
-  const [ours, theirs, ratio] = [([a]) => a, ([, b]) => b, ([a, b]) => a / b].map((pick) => median(rounds.map(pick)));
-  reportRatio("import in a fresh process, to Dotprompt", { ours, theirs, ratio }, 1);
+  for (const [name, target] of Object.entries({ slotwise: 0.85, "slotwise/runtime": 0.6 })) {
+    const rounds = Array.from({ length: 15 }, () => [timeOf(name), timeOf("dotprompt")]);
+    const [ours, theirs, ratio] = [([a]) => a, ([, b]) => b, ([a, b]) => a / b].map((pick) => median(rounds.map(pick)));
+    reportRatio(`import ${name} in a fresh process, to Dotprompt`, { ours, theirs, ratio }, target);
+  }
+  report("KB of a built prompt with runtime and openai, gzipped", bundleBytes() / 1000, 80);
+}
+
+function bundleBytes() {
+  node(["dist/cli.js", "build", "prompts/triage.yaml", "--out", ".cache/bench-prompts.ts"]);
+  const contents = `import { createAgent } from "slotwise/runtime";
+    import { openaiCompatible } from "slotwise/openai";
+    import { triage } from "./.cache/bench-prompts.ts";
+    export const ask = (options, text) => createAgent({ model: openaiCompatible(options) }).load(triage).input(text).start();`;
+  const { outputFiles } = buildSync({
+    stdin: { contents, resolveDir: "." },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+    tsconfigRaw: {},
+    logLevel: "error",
+  });
+  return gzipSync(outputFiles[0].contents).length;
 }
