@@ -8,8 +8,8 @@ import { locate, type Origin, type Scope } from "../core/source.js";
 import type { Layers } from "../slots/layer.js";
 import { joinLines, type Line } from "../value/lines.js";
 import type { Draft } from "./draft.js";
-import { type Composed, headingOf, joinsEarlier, piecesOf, separatorAfter } from "./messages.js";
-import type { Turn } from "./plan.js";
+import { headingOf, joinsEarlier, piecesOf, separatorAfter } from "./messages.js";
+import type { Composed, Turn } from "./plan.js";
 import { extrasOf, leadOf, settingsOf } from "./prompt-text.js";
 import { renderRequest } from "./request.js";
 

@@ -3,6 +3,7 @@ import { type Layer, type Slot, sendsTurns } from "../slots/layer.js";
 import { data } from "../value/value.js";
 import { compose } from "./compose.js";
 import type { Settings } from "./draft.js";
+import { openingOf } from "./messages.js";
 import type { Plan } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 import { inputSection } from "./sections.js";
@@ -61,6 +62,7 @@ export function planOf(resolver: Resolver): Plan {
       ...plan,
       sections: plan.sections.with(inputAt, inputSection(resolver, NO_INPUT, asTurns)),
       question: undefined,
+      opening: openingOf(plan),
     };
     const noted = { unfilled: [...unfilled], pointers: [...pointers] };
     kept.set(key, { settings, agent: layers.agent, slots, plan: rest, inputAt, asTurns, ...noted });

@@ -1,17 +1,7 @@
 // From a plan to messages. This is the one place where text is joined, for previews and requests alike.
 import { fail } from "../core/errors.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
-import type { Plan, Section, SectionRole, Turn } from "./plan.js";
-
-/** A message that is made of sections. */
-export interface Composed {
-  readonly message: Message;
-  readonly sections: readonly Section[];
-  readonly isGiven?: false;
-}
-
-/** A message, or the part of one that is joined to its neighbours of the same role. */
-export type Piece = Composed | Turn;
+import type { Piece, Plan, Section, SectionRole, Turn } from "./plan.js";
 
 const LINE_FEED = 10;
 
@@ -46,12 +36,18 @@ function addTurns(pieces: Piece[], turns: readonly Turn[]): void {
 
 const NO_MEDIA: readonly never[] = [];
 
-/** All that is sent, in order. */
-export function piecesOf(plan: Plan): Piece[] {
+/** All that comes before the user message. */
+export function openingOf(plan: Plan): Piece[] {
   const pieces: Piece[] = [];
   addComposed(pieces, plan, "system", plan.systemMedia);
   addComposed(pieces, plan, "developer", NO_MEDIA);
   addTurns(pieces, plan.turns);
+  return pieces;
+}
+
+/** All that is sent, in order. */
+export function piecesOf(plan: Plan): Piece[] {
+  const pieces = plan.opening?.slice() ?? openingOf(plan);
   addComposed(pieces, plan, "user", plan.attachments);
   addTurns(pieces, plan.followUp);
   return pieces;
@@ -83,7 +79,7 @@ export function joinPieces(pieces: readonly Piece[]): Message[] {
   for (const piece of pieces) {
     const last = joinsEarlier(piece, earlier) ? messages.pop() : undefined;
     if (last) messages.push(joined(last, piece.message));
-    else messages.push("sections" in piece ? piece.message : copyOf(piece.message));
+    else messages.push(copyOf(piece.message));
     earlier = piece;
   }
   return messages;

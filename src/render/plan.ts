@@ -35,6 +35,16 @@ export interface Turn {
   readonly isGiven?: boolean;
 }
 
+/** A message that is made of sections. */
+export interface Composed {
+  readonly message: Message;
+  readonly sections: readonly Section[];
+  readonly isGiven?: false;
+}
+
+/** A message, or the part of one that is joined to its neighbours of the same role. */
+export type Piece = Composed | Turn;
+
 export interface Example {
   readonly value: Value;
   /** Its text in the examples' section, unless it is sent as turns. */
@@ -62,6 +72,8 @@ export interface Plan {
   readonly followUp: readonly Turn[];
   readonly output: OutputPlan | undefined;
   readonly tools: readonly ToolEntry[];
+  /** What comes before the user message, in a plan that is kept for many inputs. Trimming must leave this behind. */
+  readonly opening?: readonly Piece[];
   /** What the user asked, whole, as a conversation keeps it. */
   readonly question: Value | Turn | undefined;
 }

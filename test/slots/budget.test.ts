@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { countTokens as o200k } from "gpt-tokenizer/encoding/o200k_base";
 import { type BudgetOptions, createAgent, createMemory, file, type Message, tool } from "slotwise";
+import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { contents, errorOf, scratch, userText } from "../support/helpers.js";
@@ -101,6 +102,16 @@ describe("what gives way", () => {
     const draft = createAgent().examples(examples, { as }).output({ a: "str" }).input("now");
     expect(namesIn(draft.budget({ contextTokens: 120, countTokens: words, trim: ["examples"] }))).toBe("q0 a0 q2 a2");
   });
+});
+
+test("a run sends the preview, reports what was trimmed, and remembers the whole input", async () => {
+  const [model, store] = [scriptedModel(["ok"]), createMemory()];
+  const trim = [{ path: "input", cut: true }];
+  const input = filler("q0", 200);
+  const draft = createAgent({ model }).memory(store, { id: "c" }).input(input).budget({ contextTokens: 50, trim });
+  const preview = draft.getMessages();
+  expect((await draft.run()).trimmed).toEqual([{ path: "input", dropped: 0, cut: true }]);
+  expect([model.requests[0]!.messages, store.read("c")[0]!.content]).toEqual([preview, input]);
 });
 
 describe("cutting", () => {

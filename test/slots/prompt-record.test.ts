@@ -1,4 +1,5 @@
-import { authored, createAgent, createMemory, type Execution, tool, verbatim } from "slotwise";
+import { authored, createAgent, createMemory, type Execution, template, tool, verbatim } from "slotwise";
+import { nunjucksTemplates } from "slotwise/nunjucks";
 import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
 import { errorOf, scratch } from "../support/helpers.js";
@@ -45,6 +46,16 @@ describe("the hash", () => {
     const variants = ["", "info: { most: 50 }", "info: { most: 500 }", "examples: []", "examples: { $turns: [] }"];
     expect(new Set(await Promise.all(variants.map((text) => hashOf(text)))).size).toBe(variants.length);
     expect(await hashOf("", "b")).toBe(await hashOf(""));
+  });
+
+  test("of a template is that of its text, wherever it is kept", async () => {
+    const root = scratch({ "a.md": "One {{ 1 }}.", "b.md": "Two." });
+    const hashOf = async (source: Parameters<typeof template>[0]) => {
+      const drafting = createAgent({ model: scriptedModel(["ok"]), templates: nunjucksTemplates({ root }) });
+      return (await recordOf(drafting.instruct(template(source)))).hash;
+    };
+    const [inline, same, other] = await Promise.all(["One {{ 1 }}.", { path: "a.md" }, { path: "b.md" }].map(hashOf));
+    expect([same === inline, other === inline]).toEqual([true, false]);
   });
 });
 

@@ -1,4 +1,5 @@
-import { createAgent, createMemory, Prompt, tool, toolGroup } from "slotwise";
+import { createAgent, createMemory, Prompt, template, tool, toolGroup } from "slotwise";
+import { nunjucksTemplates } from "slotwise/nunjucks";
 import { expect, test } from "vitest";
 
 const refunds = toolGroup({ name: "refunds", when: "refund", system: "Refund it.", tools: [tool({ name: "refund" })] });
@@ -11,12 +12,23 @@ test.each<[string, () => any]>([
   ["a tool group", () => createAgent().tools([refunds])],
   ["a history", () => createAgent().chatHistory([{ role: "user", content: [{ type: "text", text: "Hi" }] }])],
   ["a prompt", () => createAgent().prompt(Prompt.fromText("Answer."))],
+  ["placeholders", () => createAgent().instruct("Say ${a} and ${b}.").args({ a: 1 })],
+  ["a template", () => createAgent({ templates: nunjucksTemplates() }).system(template("{{ text | default('-') }}"))],
+  ["an input of the agent's", () => createAgent().input({ from: "a" }, { always: true }).instruct("Answer.")],
+  ["examples as turns", () => createAgent().examples([{ input: "q", output: "a" }], { as: "turns" })],
+  [
+    "a budget",
+    () =>
+      createAgent()
+        .chatHistory({ role: "user", content: "earlier" })
+        .budget({ contextTokens: 33, trim: ["memory"], countTokens: (text) => text.length }),
+  ],
 ])("a prepared draft with %s renders each input as a new draft does", (_name, prepare) => {
   const draft = prepare();
   for (const input of ["a refund", "[INFO]:\nhello", { text: "a refund" }, "other"]) {
-    const { messages, tools } = draft.input(input).render();
+    const { messages, tools, unfilled } = draft.input(input).render();
     const fresh = prepare().input(input).render();
-    expect([messages, tools]).toEqual([fresh.messages, fresh.tools]);
+    expect([messages, tools, unfilled]).toEqual([fresh.messages, fresh.tools, fresh.unfilled]);
     for (const message of messages) {
       if (Array.isArray(message.content)) message.content.push({ type: "text", text: "changed" });
       else message.content = "changed";

@@ -28,9 +28,10 @@ export function fit(whole: Plan, extras: Extras, allowance: Allowance, resolver:
   const limit = allowance.limit - allowance.headroom;
   if (requestTokens(messagesOf(whole), extras, counter, limit) <= limit) return { plan: whole, trimmed: [] };
 
+  const trimmable: Plan = { ...whole, opening: undefined };
   const count: Count = (plan) => ({ plan, tokens: requestTokens(messagesOf(plan), extras, counter) });
   const leastOf = (parts: readonly (readonly Part[])[]): Counted =>
-    count(parts.flat().reduce((plan, part) => part.within(LEAST).apply(plan), whole));
+    count(parts.flat().reduce((plan, part) => part.within(LEAST).apply(plan), trimmable));
   let named = trims.map((trim) => partsNamed(trim, whole, { resolver, counter }));
   let current = leastOf(named);
   if (current.tokens > allowance.limit) {
