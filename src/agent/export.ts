@@ -17,6 +17,7 @@ import { BUDGET_SLOT, counterIn } from "../slots/definitions/budget.js";
 import { heldAsData } from "../slots/definitions/parts.js";
 import { TURNS_KEY } from "../slots/definitions/text.js";
 import { agentValue, mergedValue, sendsTurns } from "../slots/layer.js";
+import { isCustomSlot } from "../slots/names.js";
 import { DEFINITIONS, definitionOf, isSetting } from "../slots/table.js";
 import { compileText } from "../value/compile.js";
 import { fill, fromArgs } from "../value/fill.js";
@@ -69,9 +70,15 @@ class Exporter {
     const resolver = this.#resolver;
     const { layers } = resolver;
     const slots = new Map<string, Value | undefined>();
+    const hasBudget = mergedValue(layers, BUDGET_SLOT) !== undefined;
     const literalNames = new Set<string>();
     for (const [name, { value: own, label }] of layers[scope]) {
       const value = scope === "agent" ? agentValue(layers, name) : own;
+      // A budget may name a custom slot that this request has emptied, and would refuse one that it does not know.
+      if (hasBudget && isCustomSlot(name) && !label && !resolver.slot(name)) {
+        slots.set(name, data(null));
+        continue;
+      }
       if (!value || isSetting(name) || name === "args") continue;
       const key = label ? resolver.nameOf(label) : name;
       if (compileText(key).dynamic && !(label && key === name)) literalNames.add(key);

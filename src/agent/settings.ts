@@ -1,3 +1,4 @@
+// Checks the options of `createAgent()`, and gives them their defaults.
 import { fail } from "../core/errors.js";
 import { formatNamed, type OutputFormat } from "../core/format-names.js";
 import { type Hooks, readHooks } from "../core/hooks.js";

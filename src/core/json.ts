@@ -1,3 +1,5 @@
+// JSON values, and the paths and excerpts by which messages name them.
+
 export type Scalar = string | number | boolean | null;
 
 /** Any value that JSON can hold. */

@@ -1,3 +1,4 @@
+// The sizes past which slotwise refuses, and the error that says so.
 import { PromptError } from "./errors.js";
 import { withoutUndefined } from "./json.js";
 import { checkCount, checkOptions } from "./options.js";

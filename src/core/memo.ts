@@ -1,3 +1,5 @@
+// Memory of results that lasts no longer than their arguments.
+
 /** Remembers a result for as long as its frozen argument lives. */
 export function memoByIdentity<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();

@@ -1,3 +1,5 @@
+// Where a value came from, as offsets; lines and columns are worked out only when asked for.
+
 /** A place in a prompt file. Lines and columns count from 1; `file` is absent for a prompt loaded from text. */
 export interface SourceLocation {
   readonly file?: string;

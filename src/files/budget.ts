@@ -1,3 +1,4 @@
+// Holds one load to its limits on size and depth.
 import { type Limits, limitError } from "../core/limits.js";
 import { type Origin, originAt, type Source } from "../core/source.js";
 

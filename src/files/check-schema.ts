@@ -1,3 +1,4 @@
+// Checks a prompt file against the editor's schema, and says in words what is wrong.
 import type { ErrorObject } from "ajv";
 import { PromptError, type Report } from "../core/errors.js";
 import { childPath, excerpt } from "../core/json.js";

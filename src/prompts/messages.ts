@@ -1,3 +1,4 @@
+// Checks and copies the messages that callers and stores give.
 import { fail } from "../core/errors.js";
 import { deepFreeze, excerpt, isRecord, type Json, type JsonObject, tryJson } from "../core/json.js";
 import type { Limits } from "../core/limits.js";

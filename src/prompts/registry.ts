@@ -1,3 +1,4 @@
+// Prompts by name: those that were added, those of a folder, and those of a source.
 import { fail, PromptError } from "../core/errors.js";
 import { excerpt, type JsonObject } from "../core/json.js";
 import { suggest } from "../core/suggest.js";

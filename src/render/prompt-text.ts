@@ -1,3 +1,4 @@
+// A whole request as text for people to read.
 import { argumentText, type Message, partsOf } from "../core/messages.js";
 import type { ModelRequest } from "../core/model.js";
 import { describeMedia } from "../media/media.js";

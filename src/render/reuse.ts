@@ -1,3 +1,4 @@
+// Fills a value again only when an answer to one of its placeholders has changed.
 import type { Limits } from "../core/limits.js";
 import { type Filler, fill } from "../value/fill.js";
 import { metered } from "../value/meter.js";

@@ -1,3 +1,4 @@
+// Finds the placeholders in authored text.
 import { advance, type Origin } from "../core/source.js";
 import { type Part, type Text, text } from "./value.js";
 

@@ -1,3 +1,4 @@
+// From a caller's JavaScript value to a value tree.
 import { fail } from "../core/errors.js";
 import { childPath } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";

@@ -1,3 +1,4 @@
+// Rendered text as lines that know where they came from.
 import { advance, type Origin } from "../core/source.js";
 import type { Data, Part, Text } from "./value.js";
 

@@ -1,3 +1,4 @@
+// The wrappers by which code says that a value is data, authored text or a template.
 import { fail } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";

@@ -1,3 +1,4 @@
+// Counts what repeated placeholders add to a text.
 import { type Limits, limitError } from "../core/limits.js";
 import { memoByIdentity } from "../core/memo.js";
 import type { Filler } from "./fill.js";

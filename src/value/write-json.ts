@@ -1,3 +1,4 @@
+// A value tree as JSON text.
 import { toJson, type Value } from "./value.js";
 
 /** JSON in the author's key order, which `JSON.stringify` would change for keys that look like integers. */

@@ -227,6 +227,11 @@ describe("in files", () => {
     });
   });
 
+  test("an export still knows a custom slot that the budget names and the request lacks", () => {
+    const draft = createAgent().load("notes: null\ninput: x\n.budget: { context_tokens: 99, trim: [notes] }");
+    expect(contents(createAgent().load(draft.getYamlPrompt()))).toEqual(["x"]);
+  });
+
   test("without a dot, budget and meta are custom slots", () => {
     expect(userText(createAgent().loadYamlPrompt("budget: 5\nmeta: a"))).toBe("[BUDGET]:\n5\n\n[META]:\na");
   });
