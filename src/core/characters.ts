@@ -1,13 +1,19 @@
 // Shortens text between characters as a reader counts them, so that no emoji or accent is torn apart.
 
+let segmenter: Intl.Segmenter | undefined;
+
+function charactersOf(text: string): Intl.Segments {
+  segmenter ??= new Intl.Segmenter();
+  return segmenter.segment(text);
+}
+
 export function firstCharacters(text: string, length: number): string {
   if (text.length <= length) return text;
-  const segmenter = new Intl.Segmenter();
   let [end, count] = [0, 0];
   // The segmenter's cost per step grows with its text, so it gets a slice at a time.
   for (let size = 256; end < text.length; ) {
     const slice = text.slice(end, end + size);
-    const segments = [...segmenter.segment(slice)].map(({ segment }) => segment.length);
+    const segments = [...charactersOf(slice)].map(({ segment }) => segment.length);
     const whole = end + size >= text.length ? segments : segments.slice(0, -2);
     size = whole.length === 0 ? size * 2 : 256;
     for (const width of whole) {
@@ -22,6 +28,6 @@ export function firstCharacters(text: string, length: number): string {
 export function wholeCharactersBefore(text: string, offset: number): string {
   if (offset >= text.length) return text;
   // Whether a character ends at the offset depends on one more code point.
-  const split = new Intl.Segmenter().segment(text.slice(0, offset + 2)).containing(offset);
+  const split = charactersOf(text.slice(0, offset + 2)).containing(offset);
   return text.slice(0, split?.index ?? 0);
 }

@@ -13,6 +13,7 @@ import { namesOf, type Rendering, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
 import { conversationOf } from "../render/turns.js";
 import type { ReplyStream } from "../reply/stream-parser.js";
+import { hasQuotes } from "../shape/quotes.js";
 import { nameAsked } from "./caller.js";
 import type { RunOptions, StreamEvent } from "./events.js";
 import { Exchange } from "./exchange.js";
@@ -136,6 +137,13 @@ function sendable(rendering: Rendering): Rendering {
       unfilled[0]?.origin,
     );
   }
+  const { shape, sources } = rendering.contract;
+  if (hasQuotes(shape) && sources?.().length === 0)
+    fail(
+      "invalid-value",
+      "The output asks for a quotation, but the request has no input or info to quote from.",
+      "Put the text into input() or info().",
+    );
   checkToolPairs(rendering.request.messages);
   return rendering;
 }

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { countTokens as o200k } from "gpt-tokenizer/encoding/o200k_base";
-import { type BudgetOptions, createAgent, createMemory, file, type Message, tool } from "slotwise";
+import { type BudgetOptions, createAgent, createMemory, file, type Message, quote, tool } from "slotwise";
 import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { contents, errorOf, scratch, userText } from "../support/helpers.js";
+import { contents, errorOf, rejectionOf, scratch, userText } from "../support/helpers.js";
 
 const words = (text: string) => text.split(/\s+/).filter(Boolean).length;
 const filler = (name: string, count: number) => `${name}${" w".repeat(count - 1)}`;
@@ -112,6 +112,18 @@ test("a run sends the preview, reports what was trimmed, and remembers the whole
   const preview = draft.getMessages();
   expect((await draft.run()).trimmed).toEqual([{ path: "input", dropped: 0, cut: true }]);
   expect([model.requests[0]!.messages, store.read("c")[0]!.content]).toEqual([preview, input]);
+});
+
+test("a quotation may come only from what was sent, and a run with nothing to quote sends nothing", async () => {
+  const model = scriptedModel(['{"proof": "d1"}']);
+  const asking = createAgent({ model }).output({ proof: quote() });
+  const budget = { contextTokens: 150, countTokens: words, trim: ["info"] };
+  const { parser } = asking
+    .info(["d0", filler("d1", 200)])
+    .budget(budget)
+    .render();
+  expect(["d0", "d1"].map((proof) => parser.parse(JSON.stringify({ proof })).ok)).toEqual([true, false]);
+  expect([(await rejectionOf(asking.start())).code, model.requests]).toEqual(["invalid-value", []]);
 });
 
 describe("cutting", () => {

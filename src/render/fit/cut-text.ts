@@ -1,7 +1,7 @@
 // Cuts a text short, with a mark that tells the model and the reader so.
 import { firstCharacters, wholeCharactersBefore } from "../../core/characters.js";
 
-export const CUT_MARK = "… [cut]";
+const CUT_MARK = "… [cut]";
 
 /** The shortest form of a text that has its first `keep` characters. A mark that is no shorter is not worth it. */
 export function shortestCut(text: string, keep: number): string {
@@ -12,8 +12,8 @@ export function shortestCut(text: string, keep: number): string {
 /** A search stops within this share of the best length, since each step counts the text again. */
 const CLOSE_ENOUGH = 1 / 400;
 
-/** The longest marked start of a text that `fits`, if any of it does. */
-export function longestCut(text: string, fits: (cut: string) => boolean): string | undefined {
+/** The longest marked start of a text that `fits`. */
+export function longestCut(text: string, fits: (cut: string) => boolean): string {
   const cutAt = (offset: number): string => wholeCharactersBefore(text, offset) + CUT_MARK;
   let [fitting, tooLong] = [0, Math.min(256, text.length)];
   while (tooLong < text.length && fits(cutAt(tooLong)))
@@ -23,6 +23,5 @@ export function longestCut(text: string, fits: (cut: string) => boolean): string
     if (fits(cutAt(middle))) fitting = middle;
     else tooLong = middle;
   }
-  const cut = cutAt(fitting);
-  return cut === CUT_MARK ? undefined : cut;
+  return cutAt(fitting);
 }

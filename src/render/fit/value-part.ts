@@ -63,9 +63,12 @@ function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedLis
     },
     longest(item, room) {
       const { text, steps } = longestTextIn(item);
-      const cut = longestCut(text, (start) => costOf(withText(item, steps, start), room) <= room);
-      const isWorthIt = cut !== undefined && cut.length >= shortestCut(text, keep).length;
-      return isWorthIt ? withText(item, steps, cut) : undefined;
+      const fits = (start: string): boolean => costOf(withText(item, steps, start), room) <= room;
+      // Once the room is nearly used up, this spares every further item the search.
+      const shortest = shortestCut(text, keep);
+      if (shortest === text || !fits(shortest)) return undefined;
+      const cut = longestCut(text, fits);
+      return withText(item, steps, cut.length > shortest.length ? cut : shortest);
     },
   };
 }
