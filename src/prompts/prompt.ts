@@ -27,9 +27,11 @@ export interface FormatOptions {
   readonly templates?: Templates;
 }
 
+const isMessage = (thing: unknown): thing is Message => isRecord(thing) && "role" in thing;
+
 /** A message of the `prompt` or `chat_history` slot, checked, with its text as it stands. */
 export function messageOf(node: Value, slot: string, limits: Limits): Message {
-  if (node.kind === "held") return node.held as Message;
+  if (node.kind === "held" && isMessage(node.held)) return node.held;
   const json = toJson(node);
   const isTemplate = child(node, "content")?.kind === "template";
   return atOrigin(node.origin, () =>
