@@ -6,6 +6,7 @@ import { type Document, readDocument } from "../files/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../files/load.js";
 import { confine, defaultRoot } from "../io/confine.js";
 import type { Disk } from "../io/disk.js";
+import { readSource } from "../io/read.js";
 import { Prompt } from "../prompts/prompt.js";
 import { Registry } from "../prompts/registry.js";
 import type { Draft, Settings } from "../render/draft.js";
@@ -13,6 +14,7 @@ import { type Assignment, NO_LAYERS } from "../slots/layer.js";
 import { type Templates, verbatim } from "../value/markers.js";
 import { isScalar, type Value, written } from "../value/value.js";
 import { writeJson } from "../value/write-json.js";
+import { quickDocument } from "./quick-yaml/index.js";
 
 export interface WorkspaceSetup {
   readonly disk: Disk;
@@ -70,10 +72,14 @@ export class Workspace {
     return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits }, "yaml", earlier);
   }
 
-  /** Parses a file whose bytes have been read already. */
+  /** Parses one of many files, whose bytes have been read already. */
   parse(path: string, bytes: Uint8Array): Document {
-    const disk = { ...this.disk, size: () => bytes.length, read: () => bytes };
-    return readDocument(path, { disk, limits: this.settings.limits });
+    const options = {
+      disk: { ...this.disk, size: () => bytes.length, read: () => bytes },
+      limits: this.settings.limits,
+    };
+    const quick = /\.ya?ml$/i.test(path) ? quickDocument(readSource(path, options), path, options.limits) : undefined;
+    return quick ?? readDocument(path, options);
   }
 
   /** Whether a prompt that was loaded extends or includes this file, or has its cases in it. */
