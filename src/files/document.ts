@@ -63,16 +63,9 @@ function hasFrontMatter(source: Source): boolean {
   return !isNamedAsData || (body !== "" && !OPENS_MAP.test(body));
 }
 
-/** `earlier` is another reading of the same path, which is given back where the text has not changed. */
-export function readDocument(
-  path: string,
-  options: ReadOptions,
-  syntax: Syntax = "yaml",
-  earlier?: Document,
-): Document {
+export function readDocument(path: string, options: ReadOptions, syntax: Syntax = "yaml"): Document {
   const named = /\.json5?$/i.test(path) ? "json" : /\.ya?ml$/i.test(path) ? "yaml" : syntax;
-  const source = readSource(path, options);
-  return earlier?.source.text === source.text ? earlier : parse(source, named, options, path);
+  return parse(readSource(path, options), named, options, path);
 }
 
 export function openDocument(input: PromptFileSource, syntax: Syntax, options: ReadOptions): Document {

@@ -4,6 +4,7 @@ import { data, dictOf, type Value } from "../value/value.js";
 /** A key at the start of a line or inside braces, and the start of its value. */
 const KEY = /(?:^|[{,])[ \t]{0,200}["']?([\w$.-]{1,100})["']?[ \t]?:(?=(.{0,80}))/gm;
 const DEEPEST = 20;
+const LENIENT = new TextDecoder();
 
 interface Branch {
   readonly indent: number;
@@ -13,7 +14,7 @@ interface Branch {
 
 /** Any bytes as text in which ASCII keys can be found, so that a prompt in the wrong encoding is still seen. */
 export function roughText(bytes: Uint8Array): string {
-  return new TextDecoder().decode(bytes).replace(/[\0\uFFFD]/g, "");
+  return LENIENT.decode(bytes).replace(/[\0\uFFFD]/g, "");
 }
 
 export function* keysIn(text: string): Generator<string> {

@@ -30,6 +30,8 @@ export interface WorkspaceSetup {
 export interface OpenPrompt extends LoadedPrompt {
   readonly draft: Draft;
   readonly workspace: Workspace;
+  /** Each file and folder that the load depended on, before any link is followed. `casesFile()` adds its own. */
+  readonly paths: ReadonlySet<string>;
   /** Whether it names a registry's prompt, whose text no command can see. */
   readonly usesRegistry: boolean;
   /** The real path of the file that `.cases` names, once it is known to be inside the root. */
@@ -68,18 +70,16 @@ export class Workspace {
     });
   }
 
-  read(file: string, earlier?: Document): Document {
-    return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits }, "yaml", earlier);
+  read(file: string): Document {
+    return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits });
   }
 
-  /** Parses one of many files, whose bytes have been read already. */
-  parse(path: string, bytes: Uint8Array): Document {
-    const options = {
-      disk: { ...this.disk, size: () => bytes.length, read: () => bytes },
-      limits: this.settings.limits,
-    };
-    const quick = /\.ya?ml$/i.test(path) ? quickDocument(readSource(path, options), path, options.limits) : undefined;
-    return quick ?? readDocument(path, options);
+  /** `read()` for one of many files. `earlier` is another reading, which is given back where the text is the same. */
+  readQuickly(path: string, earlier?: Document): Document {
+    const { limits } = this.settings;
+    const source = readSource(path, { disk: this.disk, limits });
+    if (earlier?.source.text === source.text) return earlier;
+    return (/\.ya?ml$/i.test(path) ? quickDocument(source, path, limits) : undefined) ?? this.read(path);
   }
 
   /** Whether a prompt that was loaded extends or includes this file, or has its cases in it. */
@@ -94,7 +94,13 @@ export class Workspace {
   }
 
   load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
-    const { disk, settings } = this;
+    const { settings } = this;
+    const paths = new Set<string>();
+    const realPath = (path: string): string => {
+      paths.add(path);
+      return this.disk.realPath(path);
+    };
+    const disk = { ...this.disk, realPath };
     const { lookups } = this.#registry;
     const loaded = loadPrompt(document, {
       ...settings,
@@ -108,13 +114,12 @@ export class Workspace {
     const draft = { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) };
     const { cases } = loaded;
     const casesFile = (): string | undefined =>
-      cases && atOrigin(cases.origin, () => this.pathNamed(cases.path, document));
-    return { ...loaded, draft, workspace: this, usesRegistry: this.#registry.lookups > lookups, casesFile };
+      cases && atOrigin(cases.origin, () => this.pathNamed(cases.path, document, document, disk));
+    return { ...loaded, draft, workspace: this, paths, usesRegistry: this.#registry.lookups > lookups, casesFile };
   }
 
   /** The real path of a file that `from` names, in the load of the prompt file `first`. It must be inside the root. */
-  pathNamed(named: string, from: Document, first: Document = from): string {
-    const { disk } = this;
+  pathNamed(named: string, from: Document, first: Document, disk: Disk = this.disk): string {
     const root = this.#root === undefined ? first.path && defaultRoot(first.path, disk) : disk.resolve(this.#root);
     const path = confine(named, { disk, root, from: from.path });
     this.#used.add(path);

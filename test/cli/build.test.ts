@@ -37,7 +37,7 @@ const PROMPTS = {
     "instruct: Look.\n$attachment: { image: shared/dot.png }\nattachment: [{ image: 'https://example.com/a.png' }, { file: shared/tone.md }]",
   tools: "instruct: Go.\ntools: [{ name: f, description: { $include: shared/tone.md }, input: { n: int } }]",
   turns: "output: { q: { $type: str, $quote: true } }\nexamples: { $turns: [{ input: a b, output: { q: a } }] }",
-  templates: "instruct: { $template: { path: shared/list.njk } }\nsystem: { $template: 'Hi {{ who }}' }",
+  templates: "system: { $template: 'Hi {{ who }}' }",
   named: "prompt: { name: greet }",
   alias: ".alias: { set_request_prompt: { .args: [instruct, { $include: shared/tone.md }] } }",
 };
@@ -65,6 +65,13 @@ test("a built prompt gives the request and the record that its file gives", asyn
       await outcome(fromFiles.load(path, options)),
     );
   }
+});
+
+test("a template's file is written into the module", async () => {
+  const folder = scratch({ ...SHARED, "a.yaml": "instruct: { $template: { path: shared/list.njk } }" });
+  const { constants } = await built(folder, "--templates .");
+  const execution = createAgent({ templates: nunjucksTemplates() }).load(constants.a).args({ who: "Bo" });
+  expect(execution.getPromptText()).toContain("1 Bo\n2 Bo");
 });
 
 test("samples and cases do not ship, and a shared parent is written once", async () => {

@@ -6,7 +6,7 @@ import { remembered } from "../../core/remembered.js";
 import { compareText } from "../collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../find-files.js";
 import { type FoundPrompt, noPrompts } from "../find-prompts.js";
-import type { Workspace } from "../workspace.js";
+import type { OpenPrompt, Workspace } from "../workspace.js";
 import type { PromptChange } from "./change.js";
 import { type CountTokens, comparePrompt } from "./compare.js";
 import { renames, type Unpaired } from "./renames.js";
@@ -56,6 +56,7 @@ class Differ {
   readonly #before: Side;
   readonly #after: Side;
   readonly #countTokens: CountTokens;
+  readonly #isSame = remembered((path) => isSameFile(path, this.#before.workspace.disk, this.#after.workspace.disk));
 
   constructor(before: Side, after: Side, countTokens: CountTokens) {
     this.#before = before;
@@ -94,11 +95,11 @@ class Differ {
 
   /** A file that was skipped matters only if it changed and no prompt reads it; a folder, only if it is unreadable. */
   skipped(): Skipped[] {
-    const [old, now] = [this.#before.workspace, this.#after.workspace];
+    const now = this.#after.workspace;
     const mayHideChange = ({ file, reason }: Skipped): boolean => {
       if (file.endsWith("/")) return reason.startsWith(UNREADABLE);
       const path = now.disk.resolve(file);
-      return reason !== IGNORED && !now.hasUsed(path) && !isSameFile(path, old.disk, now.disk);
+      return reason !== IGNORED && !now.hasUsed(path) && !this.#isSame(path);
     };
     return [...this.#before.skipped.filter(({ file }) => file.endsWith("/")), ...this.#after.skipped].filter(
       mayHideChange,
@@ -127,8 +128,15 @@ class Differ {
 
   #compare(name: string, was: FoundPrompt | undefined, is: FoundPrompt | undefined): PromptChange | undefined {
     const after = is && this.#after.workspace.load(is.document, is.key);
+    if (after && was?.document === is.document && this.#readsTheSame(after)) return undefined;
     const before = was && this.#before.workspace.load(was.document, was.key);
     return comparePrompt(name, before, after, this.#countTokens);
+  }
+
+  /** Whether all that a prompt reads is as it was. Which files a template includes shows only when it runs. */
+  #readsTheSame({ paths, casesFile, draft }: OpenPrompt): boolean {
+    attempt(() => {}, casesFile);
+    return !draft.settings.templates && [...paths].every(this.#isSame);
   }
 
   /** In a folder that cannot be listed at the ref, a prompt would only seem new. */

@@ -1,17 +1,21 @@
-// Whether a file is the same on both sides of a diff.
+// Whether a file, and the way to it, is the same on both sides of a diff.
 import { attempt } from "../../core/errors.js";
 import type { Disk } from "../../io/disk.js";
 import { onDisk } from "../../io/read.js";
 
 export function isSameBytes(some: Uint8Array, others: Uint8Array): boolean {
-  return some.length === others.length && some.every((byte, index) => byte === others[index]);
+  if (some.length !== others.length) return false;
+  for (let index = 0; index < some.length; index++) if (some[index] !== others[index]) return false;
+  return true;
 }
 
 export function isSameFile(path: string, old: Disk, now: Disk): boolean {
   const compare = (): boolean => {
     const kind = now.kindOf(path);
     if (kind !== old.kindOf(path)) return false;
-    if (kind !== "file") return true;
+    if (kind === undefined) return true;
+    if (old.realPath(path) !== now.realPath(path)) return false;
+    if (kind === "folder") return true;
     return old.size(path) === now.size(path) && isSameBytes(old.read(path), now.read(path));
   };
   const unreadable = (): void => {};
