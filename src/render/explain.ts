@@ -11,7 +11,7 @@ import type { Draft } from "./draft.js";
 import { headingOf, joinsEarlier, piecesOf, separatorAfter } from "./messages.js";
 import type { Composed, Turn } from "./plan.js";
 import { extrasOf, leadOf, settingsOf } from "./prompt-text.js";
-import { renderRequest } from "./request.js";
+import { type Rendering, renderRequest } from "./request.js";
 
 /** One rendered line, and where it came from. `file` and `line` are absent for what was set in code. */
 export interface ExplainedLine {
@@ -82,28 +82,37 @@ function placedLines({ slot, lines, scope, origin }: Block, layers: Layers): Exp
   });
 }
 
-export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
-  const { request, plan, trimmed, allowance } = renderRequest(draft);
-  const counter = (!countTokens && allowance?.counter) || new TokenCounter(countTokens);
-  const sections: ExplainedSection[] = [];
-  const add = (block: Block, message?: number, role?: Role): void => {
-    if (block.lines.length === 0) return;
-    const tokens = block.isCounted ? counter.count(joinLines(block.lines)) : 0;
-    sections.push(
-      withoutUndefined({ slot: block.slot, message, role, tokens, lines: placedLines(block, draft.layers) }),
-    );
-  };
-
+/** Each block that has lines, with its message's index and role where it is in one. */
+function blocksOf({ request, plan }: Rendering): [block: Block, message?: number, role?: Role][] {
+  const placed: [Block, number?, Role?][] = [];
   const pieces = piecesOf(plan);
   let message = -1;
   for (const [index, piece] of pieces.entries()) {
     if (!joinsEarlier(piece, pieces[index - 1])) message++;
     const blocks = "sections" in piece ? composedBlocks(piece) : [turnBlock(piece)];
-    for (const block of blocks) add(block, message, piece.message.role);
+    for (const block of blocks) placed.push([block, message, piece.message.role]);
   }
   for (const [slot, , text] of settingsOf(request))
-    add({ slot, lines: split([text]), isCounted: slot === "tools" || slot === "output" });
+    placed.push([{ slot, lines: split([text]), isCounted: slot === "tools" || slot === "output" }]);
+  return placed.filter(([block]) => block.lines.length > 0);
+}
 
+function tokensIn({ isCounted, lines }: Block, counter: TokenCounter): number {
+  return isCounted ? counter.count(joinLines(lines)) : 0;
+}
+
+/** The total that `explain` gives, without the work of placing each line. */
+export function tokensOf(rendering: Rendering, counter: TokenCounter): number {
+  return blocksOf(rendering).reduce((sum, [block]) => sum + tokensIn(block, counter), 0);
+}
+
+export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
+  const rendering = renderRequest(draft);
+  const counter = (!countTokens && rendering.allowance?.counter) || new TokenCounter(countTokens);
+  const sections = blocksOf(rendering).map(([block, message, role]): ExplainedSection => {
+    const lines = placedLines(block, draft.layers);
+    return withoutUndefined({ slot: block.slot, message, role, tokens: tokensIn(block, counter), lines });
+  });
   const tokens = sections.reduce((sum, section) => sum + section.tokens, 0);
-  return { sections, tokens, estimated: counter.isEstimate, trimmed };
+  return { sections, tokens, estimated: counter.isEstimate, trimmed: rendering.trimmed };
 }
