@@ -1,7 +1,8 @@
 // Compares the requests of two versions of one prompt.
+import type { TokenCounter } from "../../core/count-tokens.js";
 import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
 import type { Draft } from "../../render/draft.js";
-import { explain } from "../../render/explain.js";
+import { tokensOf } from "../../render/explain.js";
 import { outputPlan } from "../../render/output.js";
 import { promptText } from "../../render/prompt-text.js";
 import { renderRequest } from "../../render/request.js";
@@ -16,10 +17,6 @@ import { greaterLosses, type Loss, lossesIn } from "./losses.js";
 import { budgetNotes, unsentNotes } from "./notes.js";
 import { breakingChanges } from "./shape-changes.js";
 
-export type { PromptChange, RequestChange } from "./change.js";
-
-export type CountTokens = (text: string) => number;
-
 /** An engine that can also give a template's text, with that of the files it includes. */
 interface ReadableTemplates extends Templates {
   sourceOf(source: TemplateSource): string;
@@ -33,7 +30,7 @@ interface Snapshot {
   readonly losses: readonly Loss[];
   prefix(): string;
   text(): string;
-  tokens(countTokens: CountTokens): number;
+  tokens(counter: TokenCounter): number;
 }
 
 interface Pair {
@@ -55,7 +52,7 @@ function snapshotOf(draft: Draft | undefined): Snapshot {
       losses: lossesIn(rendering),
       prefix: () => JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
       text: () => `${promptText(request)}\n`,
-      tokens: (countTokens) => explain(draft, countTokens).tokens,
+      tokens: (counter) => tokensOf(rendering, counter),
     };
   } catch (error) {
     // A shared parent may hold nothing but options or an output's settings.
@@ -104,8 +101,9 @@ function shapeOf({ draft }: OpenPrompt): Shape | undefined {
 
 /** A caller that does not pass one of these can no longer run the prompt. */
 function newlyRequired(before: OpenPrompt, after: OpenPrompt): string[] {
-  const known = new Set(requiredPaths(argumentsOf(before)));
-  const added = requiredPaths(argumentsOf(after)).filter((path) => !known.has(path));
+  const required = requiredPaths(argumentsOf(after));
+  const known = new Set(required.length > 0 ? requiredPaths(argumentsOf(before)) : []);
+  const added = required.filter((path) => !known.has(path));
   const isInnermost = (path: string): boolean => !added.some((other) => other.startsWith(`${path}.`));
   return added.filter(isInnermost).map((path) => `the argument ${path} is now required`);
 }
@@ -115,7 +113,7 @@ export function comparePrompt(
   prompt: string,
   before: OpenPrompt | undefined,
   after: OpenPrompt | undefined,
-  countTokens: CountTokens,
+  counter: TokenCounter,
 ): PromptChange | undefined {
   const pairs = differingRequests(before, after);
   const isCompared = before !== undefined && after !== undefined;
@@ -123,7 +121,7 @@ export function comparePrompt(
     const text = { before: old.text(), after: now.text() };
     return {
       sample,
-      tokens: { before: old.tokens(countTokens), after: now.tokens(countTokens) },
+      tokens: { before: old.tokens(counter), after: now.tokens(counter) },
       systemPrefixChanged: isCompared && old.prefix() !== now.prefix(),
       losses: isCompared ? greaterLosses(old.losses, now.losses) : [],
       diff: hunks(text.before, text.after),

@@ -1,14 +1,14 @@
 // Compares the prompts of two workspaces.
 
+import { type CountTokens, TokenCounter } from "../../core/count-tokens.js";
 import { attempt, type PromptError, raise } from "../../core/errors.js";
-import { estimateTokens } from "../../core/estimate-tokens.js";
 import { remembered } from "../../core/remembered.js";
 import { compareText } from "../collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../find-files.js";
 import { type FoundPrompt, noPrompts } from "../find-prompts.js";
 import type { OpenPrompt, Workspace } from "../workspace.js";
 import type { PromptChange } from "./change.js";
-import { type CountTokens, comparePrompt } from "./compare.js";
+import { comparePrompt } from "./compare.js";
 import { renames, type Unpaired } from "./renames.js";
 import type { Report } from "./report.js";
 import { isSameFile } from "./same-files.js";
@@ -35,8 +35,8 @@ export function diffPrompts({ ref, old, now, paths, countTokens }: Comparison): 
   const [before, after] = findSides(old, now, paths);
   const names = [...new Set([...before.prompts.keys(), ...after.prompts.keys()])];
   if (names.length + after.broken.size === 0) noPrompts(paths, after.skipped);
-  // Prompts with one parent have most of their sections in common.
-  const differ = new Differ(before, after, remembered(countTokens ?? estimateTokens));
+  // One counter for all, since prompts with one parent have most of their sections in common.
+  const differ = new Differ(before, after, new TokenCounter(countTokens));
   const changes = differ.withRenames(names.flatMap((name) => differ.changeOf(name) ?? []));
   // Each child of a broken parent has the parent's error.
   const byMessage = new Map([...after.broken.values(), ...differ.errors].map((error) => [error.message, error]));
@@ -55,13 +55,13 @@ class Differ {
   readonly errors: PromptError[] = [];
   readonly #before: Side;
   readonly #after: Side;
-  readonly #countTokens: CountTokens;
+  readonly #counter: TokenCounter;
   readonly #isSame = remembered((path) => isSameFile(path, this.#before.workspace.disk, this.#after.workspace.disk));
 
-  constructor(before: Side, after: Side, countTokens: CountTokens) {
+  constructor(before: Side, after: Side, counter: TokenCounter) {
     this.#before = before;
     this.#after = after;
-    this.#countTokens = countTokens;
+    this.#counter = counter;
   }
 
   changeOf(name: string): PromptChange | undefined {
@@ -130,7 +130,7 @@ class Differ {
     const after = is && this.#after.workspace.load(is.document, is.key);
     if (after && was?.document === is.document && this.#readsTheSame(after)) return undefined;
     const before = was && this.#before.workspace.load(was.document, was.key);
-    return comparePrompt(name, before, after, this.#countTokens);
+    return comparePrompt(name, before, after, this.#counter);
   }
 
   /** Whether all that a prompt reads is as it was. Which files a template includes shows only when it runs. */
