@@ -29,6 +29,13 @@ import { isPlaceholderKey, type SlotEntry, slotEntriesOf, strayKeyIn } from "./e
 export interface LoadSettings extends SlotContext {
   readonly mappings?: Dict;
   readonly report?: Report;
+  /** What slots were read as, by their key, for a caller that loads a document again with the same settings. */
+  readonly slotsRead?: WeakMap<Entry["key"], SlotRead>;
+}
+
+export interface SlotRead {
+  readonly assignment: Assignment;
+  readonly bytes: number;
 }
 
 export interface Included {
@@ -70,6 +77,7 @@ function refuseStrayKeys(slot: string, node: Value): void {
 export class Loader {
   readonly assignments: Assignment[] = [];
   hasFailed = false;
+  #filesNamed = 0;
   readonly #context: LoadSettings;
   readonly #files: PromptFiles;
   readonly #budget: Budget;
@@ -110,13 +118,31 @@ export class Loader {
       if (isSetting(name))
         attempt(this.#report, () => this.#assignSetting(entry, authors.execution, document, depth > 0));
       for (const slot of attempt(this.#report, () => slotEntriesOf(entry)) ?? []) {
-        attempt(this.#report, () => atOrigin(slot.key.origin, () => this.#assign(slot, authors[slot.scope], document)));
+        attempt(this.#report, () =>
+          atOrigin(slot.key.origin, () => this.#assignOnce(slot, authors[slot.scope], document)),
+        );
       }
     }
   }
 
   #extend(named: string, from: Document, depth: number): void {
     this.#files.withParent(named, from, depth, (parent, prompt) => this.read(parent, prompt, depth + 1));
+  }
+
+  #assignOnce(slot: SlotEntry, author: Author, document: Document): void {
+    const { slotsRead } = this.#context;
+    const known = slotsRead?.get(slot.key);
+    if (known?.assignment.scope === slot.scope) {
+      this.#budget.spend(known.bytes);
+      this.assignments.push(known.assignment);
+      return;
+    }
+    const [spent, filesNamed] = [this.#budget.spent, this.#filesNamed];
+    this.#assign(slot, author, document);
+    const assignment = this.assignments.at(-1) as Assignment;
+    // Another file, or the registry behind a prompt's name, may answer differently the next time.
+    const standsAlone = this.#filesNamed === filesNamed && assignment.name !== "prompt";
+    if (standsAlone && !this.hasFailed) slotsRead?.set(slot.key, { assignment, bytes: this.#budget.spent - spent });
   }
 
   #assign({ scope, key: writtenKey, value: node, isVerbatim }: SlotEntry, author: Author, document: Document): void {
@@ -152,12 +178,17 @@ export class Loader {
     this.assignments.push({ ...target, asTurns, value: checkValue(target, value, this.#context, this.#report) });
   }
 
+  #linked(): PromptFiles {
+    this.#filesNamed++;
+    return this.#files;
+  }
+
   #fileContext(author: Author, document: Document): FileContext {
     return {
       limits: this.#context.limits,
       authored: (node) => author.value(node),
       data: (node) => author.data(node),
-      attached: (path) => this.#files.attached(path, document),
+      attached: (path) => this.#linked().attached(path, document),
     };
   }
 
@@ -173,9 +204,9 @@ export class Loader {
       report: this.#report,
       from: document.path,
       countPlaceholder: this.#budget.countPlaceholder,
-      confine: (path) => this.#files.confine(path, document),
+      confine: (path) => this.#linked().confine(path, document),
       include: (path) => {
-        const { source, bytes } = this.#files.include(path, document);
+        const { source, bytes } = this.#linked().include(path, document);
         this.#budget.spend(bytes);
         return source;
       },

@@ -4,6 +4,7 @@ import { applyAll } from "../agent/write-slot.js";
 import { atOrigin, type Report, raise } from "../core/errors.js";
 import { type Document, readDocument } from "../files/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../files/load.js";
+import type { SlotRead } from "../files/loader.js";
 import { confine, defaultRoot } from "../io/confine.js";
 import type { Disk } from "../io/disk.js";
 import { readSource } from "../io/read.js";
@@ -12,7 +13,7 @@ import { Registry } from "../prompts/registry.js";
 import type { Draft, Settings } from "../render/draft.js";
 import { type Assignment, NO_LAYERS } from "../slots/layer.js";
 import { type Templates, verbatim } from "../value/markers.js";
-import { isScalar, type Value, written } from "../value/value.js";
+import { type Entry, isScalar, type Value, written } from "../value/value.js";
 import { writeJson } from "../value/write-json.js";
 import { quickDocument } from "./quick-yaml/index.js";
 
@@ -47,6 +48,9 @@ class StandInRegistry extends Registry {
     return Prompt.fromText(verbatim(`<the registry's prompt ${JSON.stringify(name)}>`));
   }
 }
+
+/** Shared, since the two sides of a diff load one document where only a file that it includes has changed. */
+const SLOTS_READ = new WeakMap<Entry["key"], SlotRead>();
 
 export class Workspace {
   readonly disk: Disk;
@@ -109,6 +113,7 @@ export class Workspace {
       promptKeyPath,
       report,
       documents: this.parents,
+      slotsRead: SLOTS_READ,
     });
     for (const file of loaded.files) this.#used.add(file);
     const draft = { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) };
