@@ -25,6 +25,8 @@ const CONFIGURATION_KEYS = [
 export const SCHEMA_FILE = "prompt.schema.json";
 
 const AGENT_SLOT = /^\$(?!comment$|ref$|id$|schema$)\w/;
+/** Unlike a path, such as "./agent" among a package's exports. */
+const DOTTED_WORD = /^\.[a-z]{5,}$/i;
 /** Below this, only keys of our own mark a prompt. */
 const DEEPEST_GUESS = 4;
 
@@ -37,7 +39,7 @@ function slotOf(key: string): string | undefined {
 
 function isBlock(key: string): boolean {
   if (!/^[.$]/.test(key)) return false;
-  return OWN_KEYS.includes(key) || (key.startsWith(".") && key.length > 5 && nearest(key, BLOCKS, 2) !== undefined);
+  return OWN_KEYS.includes(key) || (DOTTED_WORD.test(key) && nearest(key, BLOCKS, 2) !== undefined);
 }
 
 /** Each sign below needs such a key, so a file without any need not be parsed. */

@@ -57,5 +57,5 @@ export function gitIgnores(): Ignores {
     return isInIgnored ? { isRepository: true, ignores: () => true } : own;
   }
 
-  return (path, isFolder) => dirname(path) !== path && rulesIn(dirname(path)).ignores(path, isFolder);
+  return (path, isFolder) => path !== top && dirname(path) !== path && rulesIn(dirname(path)).ignores(path, isFolder);
 }

@@ -14,6 +14,7 @@ import type { Workspace } from "./workspace.js";
 
 const MODELINE = /^#.*prompt\.schema\.json/m;
 const NO_PROMPT = "no prompt found";
+export const TOO_LARGE = "too large for a prompt";
 const MOST_NAMED = 8;
 
 export interface FoundPrompt {
@@ -33,10 +34,11 @@ interface Search extends FileSearch {
 type Reading = Document | string;
 
 export function noPrompts(paths: readonly string[], skipped: readonly Skipped[]): never {
+  const place = paths.filter((path) => path !== ".").join(", ") || "this folder";
   const notes = skipNotes(skipped).map((note) => ` ${note}`);
   return fail(
     "file-not-found",
-    `There is no prompt file in ${paths.join(", ") || "this folder"}.${notes.join("")}`,
+    `There is no prompt file in ${place}.${notes.join("")}`,
     "Give the folder that holds your .yaml or .json prompts; a file or folder that you name is always read.",
   );
 }
@@ -75,7 +77,7 @@ export function* findPrompts(
 function readIfPrompt(path: string, workspace: Workspace): Reading {
   const { disk, settings } = workspace;
   const isHuge = onDisk(path, disk, () => disk.size(path)) > 4 * settings.limits.promptFileBytes;
-  if (isHuge) return "too large for a prompt";
+  if (isHuge) return TOO_LARGE;
   const text = roughText(onDisk(path, disk, () => disk.read(path)));
   if (MODELINE.test(text)) return workspace.readQuickly(path);
   if (!text.includes(SCHEMA_FILE) && !hasPromptKey(text)) return toolIn(text) ?? NO_PROMPT;

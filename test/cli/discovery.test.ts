@@ -27,7 +27,7 @@ test("a prompt is found whatever its other slots are called, and configuration i
     "g.yaml": "a: { b: { c: { d: { e: { f: { instruct: Deep. } } } } } }",
   };
   const others = {
-    "package.json": '{"name": "app", "dependencies": {"prompt": "^1.0.0"}}',
+    "package.json": '{"name": "app", "dependencies": {"prompt": "^1.0.0"}, "exports": {"./agent": "./a.js"}}',
     "compose.yaml": "services:\n  app:\n    environment: { prompt: type your name here }",
     "api.yaml": "openapi: 3.0.0\ninfo: { title: The shop of things }",
     "ci.yml": ".cache: { paths: [a] }\njobs: { build: { input: a, output: b } }",
@@ -87,6 +87,13 @@ test("a tracked prompt is read even where a rule of a folder above would ignore 
   writeFiles(folder, { "p/a.yaml": PROMPT, "p/b.yaml": PROMPT });
   git(folder, "add", "-f", "p/a.yaml");
   expect(await search(join(folder, "p"))).toEqual({ found: ["a.yaml"], skipped: { "b.yaml": "ignored by git" } });
+});
+
+test("a repository inside an ignored folder of another keeps its own rules", async () => {
+  const outer = repository({ ".gitignore": "app/" });
+  writeFiles(outer, { "app/.gitignore": "dist", "app/a.yaml": PROMPT, "app/dist/b.yaml": PROMPT });
+  git(join(outer, "app"), "init", "-q");
+  expect(await search(join(outer, "app"))).toEqual({ found: ["a.yaml"], skipped: { "dist/": "ignored by git" } });
 });
 
 test("check says what it passed over and why, but not what a prompt uses", async () => {

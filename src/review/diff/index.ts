@@ -5,13 +5,13 @@ import { attempt, type PromptError, raise } from "../../core/errors.js";
 import { remembered } from "../../core/remembered.js";
 import { compareText } from "../collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../find-files.js";
-import { type FoundPrompt, noPrompts } from "../find-prompts.js";
+import { type FoundPrompt, noPrompts, TOO_LARGE } from "../find-prompts.js";
 import type { OpenPrompt, Workspace } from "../workspace.js";
 import type { PromptChange } from "./change.js";
 import { comparePrompt } from "./compare.js";
 import { renames, type Unpaired } from "./renames.js";
 import type { Report } from "./report.js";
-import { isSameFile } from "./same-files.js";
+import { hasSameSize, isSameFile } from "./same-files.js";
 import { findSides, type Side } from "./sides.js";
 
 export interface Comparison {
@@ -99,7 +99,8 @@ class Differ {
     const mayHideChange = ({ file, reason }: Skipped): boolean => {
       if (file.endsWith("/")) return reason.startsWith(UNREADABLE);
       const path = now.disk.resolve(file);
-      return reason !== IGNORED && !now.hasUsed(path) && !this.#isSame(path);
+      if (reason === IGNORED || now.hasUsed(path)) return false;
+      return reason === TOO_LARGE ? !hasSameSize(path, this.#before.workspace.disk, now.disk) : !this.#isSame(path);
     };
     return [...this.#before.skipped.filter(({ file }) => file.endsWith("/")), ...this.#after.skipped].filter(
       mayHideChange,

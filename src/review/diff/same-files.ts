@@ -9,15 +9,22 @@ export function isSameBytes(some: Uint8Array, others: Uint8Array): boolean {
   return true;
 }
 
+/** What cannot be read on either side counts as changed. */
+function holds(path: string, disk: Disk, test: () => boolean): boolean {
+  const unreadable = (): void => {};
+  return attempt(unreadable, () => onDisk(path, disk, test)) === true;
+}
+
+export function hasSameSize(path: string, old: Disk, now: Disk): boolean {
+  return holds(path, now, () => old.size(path) === now.size(path));
+}
+
 export function isSameFile(path: string, old: Disk, now: Disk): boolean {
-  const compare = (): boolean => {
+  return holds(path, now, () => {
     const kind = now.kindOf(path);
     if (kind !== old.kindOf(path)) return false;
     if (kind === undefined) return true;
     if (old.realPath(path) !== now.realPath(path)) return false;
-    if (kind === "folder") return true;
-    return old.size(path) === now.size(path) && isSameBytes(old.read(path), now.read(path));
-  };
-  const unreadable = (): void => {};
-  return attempt(unreadable, () => onDisk(path, now, compare)) === true;
+    return kind === "folder" || (hasSameSize(path, old, now) && isSameBytes(old.read(path), now.read(path)));
+  });
 }
