@@ -121,20 +121,29 @@ function exportsOf(file) {
     .sort((a, b) => a.name.localeCompare(b.name, "en"));
 }
 
-/** The entry point under which each symbol is described. */
-const describedIn = new Map();
+/** The exports that an earlier chapter describes, by their ids. */
+const described = new Map();
+
+/** Names those that a chapter has in common with earlier ones or, where that is nearly all, the rest. */
+function sharedSentence(all) {
+  const ids = new Set(all.map(({ id }) => id));
+  const shared = [...described.values()].filter(({ id }) => ids.has(id));
+  const rest = [...described.values()].filter(({ id }) => !ids.has(id));
+  const names = (symbols) => symbols.map(({ name }) => code(name)).join(", ");
+  if (shared.length === 0) return [];
+  return [shared.length > rest.length ? `All of the above, but not ${names(rest)}.` : `From above: ${names(shared)}.`];
+}
 
 function chapterOf({ name, file }) {
   const all = exportsOf(file);
-  const own = all.filter(({ id }) => !describedIn.has(id));
-  const repeated = all.filter(({ id }) => describedIn.has(id));
-  for (const { id } of own) describedIn.set(id, name);
+  const opening = [`## ${name}`, ...sharedSentence(all)];
+  const own = all.filter(({ id }) => !described.has(id));
+  for (const symbol of own) described.set(symbol.id, symbol);
 
   const those = (isKind) => own.filter((symbol) => isKind(nodeOf(symbol)));
   const isType = (node) => isClassDeclaration(node) || isInterfaceDeclaration(node) || isTypeAliasDeclaration(node);
   return [
-    `## ${name}`,
-    ...(repeated.length > 0 ? [`As described above: ${repeated.map(({ name }) => code(name)).join(", ")}.`] : []),
+    ...opening,
     ...table(["Function", "Gives", "Meaning"], those((node) => !isType(node)).map(callRow)),
     ...table(["Type", "Definition", "Meaning"], those(isTypeAliasDeclaration).map(aliasRow)),
     ...[...those(isClassDeclaration), ...those(isInterfaceDeclaration)].flatMap(sectionOf),

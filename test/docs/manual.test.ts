@@ -7,6 +7,7 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { git, repository, slotwise } from "../support/command.js";
 import { insidePackage, typeErrors } from "../support/compile.js";
+import { scratch } from "../support/helpers.js";
 import { blocksOf, filesOf, PAGES, textOf } from "../support/manual.js";
 
 const blocks = PAGES.flatMap((page) => blocksOf(page).map((block, index) => ({ ...block, page, index })));
@@ -20,12 +21,24 @@ function withExamples(): string {
   return folder;
 }
 
-test("the TypeScript examples compile", () => {
+/** What `build` makes of the prompt that `init` writes. */
+async function builtModule(): Promise<string> {
+  const cwd = scratch();
+  await slotwise(cwd, "init");
+  await slotwise(cwd, "build prompts --out prompts.ts");
+  return readFileSync(join(cwd, "prompts.ts"), "utf8");
+}
+
+test("the TypeScript examples compile", async () => {
   const examples = blocks.filter(({ language }) => language === "ts");
   expect(examples.length).toBeGreaterThan(20);
-  expect(typeErrors(Object.fromEntries(examples.map(({ page, index, code }) => [`${page}.${index}.ts`, code])))).toBe(
-    "",
-  );
+  // Each page has a folder, in which its examples can import those that it names.
+  const built = await builtModule();
+  const files = examples.flatMap(({ page, path, index, code }) => {
+    const file = join(page, path ?? `${index}.ts`);
+    return [[file, code], ...(code.includes('"./prompts.js"') ? [[join(dirname(file), "prompts.ts"), built]] : [])];
+  });
+  expect(typeErrors(Object.fromEntries(files))).toBe("");
 });
 
 test.each(blocks.filter(({ prints }) => prints))(
@@ -83,9 +96,17 @@ test("every error code has its row", () => {
   expect(codes.filter((code) => !textOf("docs/errors.md").includes(`\`${code}\``))).toEqual([]);
 });
 
+test("the README lists every page", () => {
+  expect(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`](${page}) |`))).toEqual([]);
+});
+
 test.each(PAGES)("the links of %s lead somewhere", (page) => {
-  const anchorsOf = (path: string) =>
-    [...textOf(path).matchAll(/^#+ (.+)$/gm)].map(([, title]) => title!.toLowerCase().replaceAll(" ", "-"));
+  const anchorOf = (title: string) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  const anchorsOf = (path: string) => [...textOf(path).matchAll(/^#+ (.+)$/gm)].map(([, title]) => anchorOf(title!));
   const broken = [...textOf(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].filter(([, file, anchor]) => {
     const path = file ? resolve(dirname(page), file) : page;
     return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));

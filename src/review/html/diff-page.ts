@@ -1,6 +1,7 @@
 // What a diff found, as a page: each changed request beside its old self.
 import type { PromptChange, RequestChange } from "../diff/change.js";
-import { byEdit, type Report, STATUS_WORDS, summaryOf, tokenChange } from "../diff/report.js";
+import { byEdit, differenceSentence, type Report, STATUS_WORDS, tokenChange } from "../diff/report.js";
+import { tokenNote } from "../printable.js";
 import { filteredList, type ListItem } from "./filtered-list.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { badge, pageOf, type Tone } from "./page.js";
@@ -74,9 +75,9 @@ export function htmlReport(report: Report): string {
   const problems = { title: "Prompts that do not load", body: errors.map((error) => notice(error, "bad")) };
   return pageOf({
     title: "Prompt changes",
-    headline: summaryOf(report, ref),
+    headline: differenceSentence(report, ref),
     tone: toneOf(report),
-    introduction: html`<p>These are the requests as a model would get them, for each prompt and sample.</p>`,
+    introduction: html`<p>These are the requests as a model would get them, for each prompt and sample. Token counts: ${tokenNote(report.estimated)}.</p>`,
     sections: [
       ...(errors.length > 0 ? [problems] : []),
       ...(items.length > 0 ? [{ title: "Changes", body: filteredList(items, filters) }] : []),
