@@ -1,5 +1,6 @@
 // Recognises the prompt files of other tools. Read as ours, their settings and test answers would reach the model.
 import { PromptError } from "../core/errors.js";
+import { isRecord, tryJson } from "../core/json.js";
 import { type Origin, originAt, type Source } from "../core/source.js";
 
 export interface Foreign {
@@ -91,13 +92,15 @@ export function toolNamed(file = ""): Foreign | undefined {
 
 export const toolWithFrontMatter = ({ file }: Source): Foreign => toolNamed(file) ?? FRONT_MATTER;
 
-const DATA_FILE = /\.(?:ya?ml|json5?)$/i;
 const HANDLEBARS = /\{\{~?[#>]?\s*[\p{L}@_]/u;
+
+const toolOfJson = (json: unknown): Foreign | undefined => toolWithKeys((key) => isRecord(json) && key in json);
 
 function toolOfText(source: Source, isTemplate: boolean): Foreign | undefined {
   const { file = "", text } = source;
   // In YAML, "---" only parts the documents.
-  if (DATA_FILE.test(file)) return toolWithKeys((key) => new RegExp(`^${key}:|"${key}" ?:`, "m").test(text));
+  if (/\.ya?ml$/i.test(file)) return toolWithKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
+  if (/\.json$/i.test(file)) return toolOfJson(tryJson(text));
   if (afterFrontMatter(text) !== undefined) return toolWithFrontMatter(source);
   const named = toolNamed(file);
   // Many people give plain text the extension .prompt, and that is read whole.

@@ -83,6 +83,7 @@ test.each([
   ["a.md", "---\nA rule above, and one below.\n---\nGo on."],
   ["a.md", "Title\n---\nkey: value\n---\n"],
   ["a.prompt", 'Answer as {"a": {"b": 1}}.'],
+  ["a.json", '{"pages": [{"_type": "page", "template": "wide"}]}'],
   ["a.yaml", "---\nkind: Pod\n---\nkind: Service\n"],
 ])("text that only looks like one is sent whole: %s %j", (file, text) => {
   expect(Prompt.from({ path: join(scratch({ [file]: text }), file) }).formatText()).toBe(text);
