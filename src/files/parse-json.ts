@@ -1,3 +1,4 @@
+// Reads a JSON or JSON5 file into values that know their places.
 import type { AnyNode, ValueNode } from "@humanwhocodes/momoa";
 import { fail } from "../core/errors.js";
 import { loadMomoa } from "../core/lazy-parsers.cjs";

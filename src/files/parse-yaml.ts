@@ -1,3 +1,4 @@
+// Reads a YAML file into values that know their places, within the limits.
 import type { Composer, CST, Document, ParsedNode, Scalar, YAMLMap } from "yaml";
 import { fail } from "../core/errors.js";
 import { loadYaml } from "../core/lazy-parsers.cjs";

@@ -1,3 +1,4 @@
+// Keeps the paths that a prompt file names inside its root.
 import { fail } from "../core/errors.js";
 import type { Disk } from "./disk.js";
 import { onDisk } from "./read.js";

@@ -1,3 +1,4 @@
+// The disk of a browser, which has none.
 import { fail } from "../core/errors.js";
 import type { Disk } from "./disk.js";
 

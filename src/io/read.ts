@@ -1,3 +1,4 @@
+// Reads files as text within the limits, and explains a failure.
 import { disk as platformDisk } from "#disk";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { type Limits, limitError } from "../core/limits.js";

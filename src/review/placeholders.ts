@@ -1,3 +1,4 @@
+// Lists the placeholders of a value.
 import { eachDynamic, isPlaceholder, type Placeholder, type Text, type Value } from "../value/value.js";
 
 export function placeholdersIn(value: Value | undefined): Placeholder[] {

@@ -2,7 +2,7 @@
 import picocolors from "picocolors";
 import { type Colors, printable } from "../../review/printable.js";
 
-export { type Colors, counted, printable, printableLine, visible } from "../../review/printable.js";
+export { type Colors, counted, printable, printableLine } from "../../review/printable.js";
 
 function colorsFor(stream: NodeJS.WriteStream): Colors {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

@@ -1,3 +1,4 @@
+// Writes shapes as TypeScript, in which no text of a prompt can become code.
 import { type Definition, resolved, type Shape } from "../../shape/shape.js";
 import { printable } from "../printable.js";
 
