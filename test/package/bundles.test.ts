@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { launchChromium } from "../support/browser.js";
 import { slotwise } from "../support/command.js";
 import { scratch } from "../support/helpers.js";
+import { textOf } from "../support/manual.js";
 import { complete, serve } from "../support/server.js";
 import { run } from "../support/shell.js";
 
@@ -74,6 +75,18 @@ const fromYaml = createAgent().load({ text: "output: { $json_schema: { propertie
 const fromJson = createAgent().loadJsonPrompt("{ input: 'Hi' }");
 console.log(fromYaml.parse('{"n": 3}').ok, fromYaml.parse('{"n": 1}').ok, fromJson.getYamlPrompt().includes("Hi"));`;
   expect(await runAlone(file, await bundle(app, { platform: "node", format }))).toBe("true false true\n");
+});
+
+test("with the manual's banner, an ES bundle can hold Nunjucks and eval", async () => {
+  const app = `import { createAgent, template } from "slotwise";
+import { evaluate } from "slotwise/eval";
+import { nunjucksTemplates } from "slotwise/nunjucks";
+const agent = createAgent({ templates: nunjucksTemplates({ root: "." }) });
+console.log(agent.system(template("{{ 1 + 2 }}")).getMessages()[0].content, typeof evaluate);`;
+  const banner = { js: textOf("docs/deploy.md").match(/--banner:js='(.+)'/)![1]! };
+  expect(await runAlone("app.mjs", await bundle(app, { platform: "node", format: "esm", banner }))).toBe(
+    "3 function\n",
+  );
 });
 
 test("slotwise/runtime runs in a browser that forbids eval", async () => {
