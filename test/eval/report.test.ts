@@ -126,3 +126,10 @@ test("the Markdown of long cases and many fields fits a comment, and says what i
   expect(swollen).toContain("The rest does not fit in a comment.");
   for (const comment of [plain, swollen]) expect(comment.length).toBeLessThanOrEqual(30_000);
 });
+
+test.each(["text", "markdown", "html"])("as %s, no reply at all is no score, and not a score of 0", async (format) => {
+  const { stdout } = await evaluation([{ input: "x", expect: "a", now: null }], null)(`${AGAINST} --format ${format}`);
+  expect(stdout).toContain("no case has a score on both sides");
+  expect(stdout).toContain("The model is down");
+  expect(stdout.replace(/<script>.*<\/script>/s, "")).not.toMatch(/0\.0%|NaN|undefined/);
+});

@@ -33,14 +33,14 @@ async function installed(files: Record<string, string>, ...packages: string[]): 
   return folder;
 }
 
-const USE = `const draft = createAgent().loadYamlPrompt("p.yaml").input("Hi");
+const USE = `const draft = createAgent().load("p.yaml").input("Hi");
 console.log(draft.getMessages().length, draft.parse("{n: '3'}").data.n);`;
 
 test.each([
   ["the tarball", () => tarball],
   ["a git URL", gitUrl],
 ])("%s installs in 25 MB, and runs the library and the command", async (_name, source) => {
-  const subpaths = ["openai", "anthropic", "nunjucks", "mcp", "redis", "testing"].map(
+  const subpaths = ["runtime", "eval", "openai", "anthropic", "nunjucks", "mcp", "redis", "testing"].map(
     (name) => `import "slotwise/${name}";`,
   );
   const folder = await installed(
