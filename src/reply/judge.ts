@@ -9,7 +9,7 @@ import { withoutFences } from "./prose.js";
 import { keysWithin } from "./raw.js";
 import type { ReadEmbedded } from "./recognize.js";
 import { COMMENT, PASSED_OVER_TEXT, SURPLUS_MARK } from "./repairs.js";
-import { allParts, lackedBy, lastParts, type Part, partAt } from "./vacancies.js";
+import { allParts, lackedBy, lastParts, membersOfPart, type Part, partAt } from "./vacancies.js";
 
 export interface Case {
   readonly answer: Part;
@@ -57,7 +57,7 @@ function leftoverFault(one: Case): Fault | undefined {
 function surroundingsOf({ answer, ledger, readEmbedded }: Case, field: string | undefined): Surroundings {
   const subject = (field === undefined ? undefined : partAt(answer, field)) ?? answer;
   const ends = lastParts(subject);
-  const members = isRecord(subject.value) ? Object.keys(subject.value).map((key) => partAt(subject, key) as Part) : [];
+  const members = isRecord(subject.value) ? membersOfPart(subject).map(([, member]) => member) : [];
   return {
     subject,
     lists: [...ends, ...members].filter(({ value }) => Array.isArray(value)),

@@ -7,6 +7,7 @@ import type { FinishReason, Repair } from "../core/model.js";
 import type { Finding } from "../shape/shape.js";
 import { type Requirements, type Steps, validate } from "../shape/validate.js";
 import { type Expectation, readReply } from "./read-reply.js";
+import { strippedByUnion } from "./stripped.js";
 
 /** What `parse` needs to know beside the text. */
 export interface ParseOptions {
@@ -74,9 +75,10 @@ function* stepsFor(reply: string, contract: Contract, { finishReason }: ParseOpt
     return refusalFor(findings.map((one) => (one.path === "" ? { ...one, message: `the reply ${one.message}` } : one)));
   try {
     const verdict = yield* validate(value, contract);
-    return verdict.findings
-      ? refusalFor(verdict.findings)
-      : { result: { ok: true, data: verdict.value, repairs, reasoning }, coerced: value, text };
+    if (verdict.findings) return refusalFor(verdict.findings);
+    const lost = strippedByUnion(contract.shape, value, verdict.value);
+    if (lost !== undefined) return unionFailure(lost);
+    return { result: { ok: true, data: verdict.value, repairs, reasoning }, coerced: value, text };
   } catch (cause) {
     return ruleFailure(cause);
   }
@@ -86,6 +88,12 @@ function declined(reply: string): Outcome {
   const problem = `The model declined to answer${reply && `: ${excerpt(reply)}`}.`;
   const fix = "Change the request; asking again would not help.";
   return { result: { ok: false, error: new PromptError({ code: "refused", problem, fix }) } };
+}
+
+function unionFailure(path: string): Outcome {
+  const problem = `The reply has "${path}", and the schema dropped it: an earlier member of its union fits too.`;
+  const fix = "Put the member with more fields first, or make the members strict.";
+  return { result: { ok: false, error: new PromptError({ code: "invalid-shape", problem, fix }) } };
 }
 
 function ruleFailure(cause: unknown): Outcome {

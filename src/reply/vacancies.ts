@@ -41,6 +41,10 @@ function keysOf({ value }: Part): (string | number)[] {
   return Array.isArray(value) ? [...value.keys()] : isRecord(value) ? Object.keys(value) : [];
 }
 
+export function membersOfPart(part: Part): [string | number, Part][] {
+  return keysOf(part).map((key) => [key, partAt(part, key) as Part]);
+}
+
 /** A part, its last member, that member's last, and so on: all that a closing mark at its end could have cut short. */
 export function lastParts(part: Part | undefined): Part[] {
   if (!part) return [];
@@ -51,6 +55,6 @@ export function lastParts(part: Part | undefined): Part[] {
 /** A part and all its members, at any depth. */
 export function allParts(root: Part): Part[] {
   const parts = [root];
-  for (const part of parts) for (const key of keysOf(part)) parts.push(partAt(part, key) as Part);
+  for (const part of parts) for (const [, member] of membersOfPart(part)) parts.push(member);
   return parts;
 }

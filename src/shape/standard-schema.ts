@@ -2,6 +2,7 @@ import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/sp
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { childPath } from "../core/json.js";
 import type { Check, Verdict } from "./shape.js";
+import { withStrictUnions } from "./zod-unions.js";
 
 export const isStandardSchema = (value: object): value is StandardSchemaV1 => "~standard" in value;
 
@@ -29,7 +30,8 @@ export function jsonSchemaOf(schema: StandardSchemaV1): unknown {
   }
 }
 
-export function standardCheck(schema: StandardSchemaV1): Check {
+export function standardCheck(declared: StandardSchemaV1): Check {
+  const schema = withStrictUnions(declared);
   return (value, path) => {
     const verdictOf = (result: StandardSchemaV1.Result<unknown>): Verdict => {
       if (!result.issues) return { value: result.value };
