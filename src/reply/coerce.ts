@@ -1,5 +1,5 @@
 // Gives a reply's value the shape's types, wherever there is one reading and nothing is lost.
-import { childPath, excerpt, type Json, type JsonObject, setOwn } from "../core/json.js";
+import { excerpt, type Json, type JsonObject, setOwn } from "../core/json.js";
 import type { Repair } from "../core/model.js";
 import {
   ANY,
@@ -19,8 +19,9 @@ import { Escaped } from "./escapes.js";
 import { mismatch } from "./expectation.js";
 import { couldBeLoneItem } from "./listed-items.js";
 import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
-import { holdsFields, isKnownKey, knownKeyCount, type ReadEmbedded } from "./recognize.js";
+import { holdsFields, isKnownKey, knownKeyCount, nameFor, type ReadEmbedded } from "./recognize.js";
 import * as repairs from "./repairs.js";
+import { Trail } from "./trail.js";
 import { agreed, chooseMember } from "./unions.js";
 import { type Wrapped, wrappedIn } from "./wrappers.js";
 
@@ -29,32 +30,32 @@ export { DROPPED_KEY } from "./repairs.js";
 /** Whether a repair left something out. Its path is that of the key. */
 export const isLoss = ({ message }: Repair): boolean => message === repairs.DROPPED_KEY;
 
-export function coerce(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): Coerced {
-  return new Coercion(readEmbedded).trial(shape, raw);
+export function coerce(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded, isFormless = false): Coerced {
+  return new Coercion(readEmbedded, isFormless).trial(shape, raw);
 }
 
 const ECHOED = "repeats the instructions; give the value itself";
 const NEEDS_VALUE = "is empty, and needs a value";
 
-class Coercion {
+class Coercion extends Trail {
   readonly #readEmbedded: ReadEmbedded;
-  readonly #steps: (string | number)[] = [];
+  readonly #isFormless: boolean;
   /** Without this, a recursive union would be tried an exponential number of times. */
   #trials: Map<Shape, Map<object, Coerced>> | undefined;
-  #record: Omit<Coerced, "value"> = { repairs: [], findings: [], drops: [] };
   /** The value that is being tried as a list's only item, and must not be wrapped again. */
   #lone: Raw | undefined;
 
-  constructor(readEmbedded: ReadEmbedded) {
+  constructor(readEmbedded: ReadEmbedded, isFormless: boolean) {
+    super();
     this.#readEmbedded = readEmbedded;
+    this.#isFormless = isFormless;
   }
 
-  /** Reads a value without yet keeping what that took. */
   trial(shape: Shape, raw: Raw): Coerced {
     const isNode = typeof raw === "object" && raw !== null && raw !== this.#lone;
     const known = isNode ? this.#trials?.get(shape)?.get(raw) : undefined;
     if (known) return known;
-    const trial = this.#apart(() => this.#value(shape, raw));
+    const trial = this.apart(() => this.#value(shape, raw));
     if (!isNode) return trial;
     this.#trials ??= new Map();
     this.#trials.set(shape, (this.#trials.get(shape) ?? new Map<object, Coerced>()).set(raw, trial));
@@ -64,8 +65,8 @@ class Coercion {
   #value(declared: Shape, written: Raw): Json {
     const raw = written instanceof Escaped ? written.text : written;
     if (raw instanceof Repeated) return this.#repeated(declared, raw);
-    if (declared.ensure === "not_null" && isBlank(declared, raw)) return this.#find(NEEDS_VALUE, true);
-    if (isEcho(declared, raw)) return this.#find(ECHOED);
+    if (declared.ensure === "not_null" && isBlank(declared, raw)) return this.find(NEEDS_VALUE, true);
+    if (!this.#isFormless && isEcho(declared, raw)) return this.find(ECHOED);
     const shape = resolved(declared);
     switch (shape.kind) {
       case "any":
@@ -75,7 +76,7 @@ class Coercion {
       case "list": {
         const items = this.#list(shape, this.#unquoted(raw));
         const isEmpty = Array.isArray(items) && items.length === 0;
-        return isEmpty && declared.ensure === "not_null" ? this.#find(NEEDS_VALUE, true) : items;
+        return isEmpty && declared.ensure === "not_null" ? this.find(NEEDS_VALUE, true) : items;
       }
       case "object":
       case "map":
@@ -87,11 +88,11 @@ class Coercion {
 
   #repeated(shape: Shape, { values }: Repeated): Json {
     // In a list, the repeat may be a further item that lost its dash or its brace.
-    if (this.#steps.some((step) => typeof step === "number")) return this.#find("is given more than once");
+    if (this.steps.some((step) => typeof step === "number")) return this.find("is given more than once");
     const reading = agreed(values.map((value) => this.trial(shape, value)));
-    if (!reading) return this.#find("is given more than once, with different values");
-    this.#repair(repairs.REPEATED_KEY);
-    return this.#adopt(reading);
+    if (!reading) return this.find("is given more than once, with different values");
+    this.repair(repairs.REPEATED_KEY);
+    return this.adopt(reading);
   }
 
   #untyped(raw: Raw): Json {
@@ -99,10 +100,10 @@ class Coercion {
     if (raw instanceof Repeated) return this.#repeated(ANY, raw);
     if (raw instanceof Bare) {
       const value = untyped(raw);
-      if (value !== raw.value && raw.syntax === "json") this.#repair(repairs.KEPT_AS_TEXT);
+      if (value !== raw.value && raw.syntax === "json") this.repair(repairs.KEPT_AS_TEXT);
       return value;
     }
-    const member = (key: string | number, item: Raw): Json => this.#at(key, () => this.#untyped(item));
+    const member = (key: string | number, item: Raw): Json => this.at(key, () => this.#untyped(item));
     if (Array.isArray(raw)) return raw.map((item, index) => member(index, item));
     return Object.fromEntries(Object.entries(raw).map(([key, item]) => [key, member(key, item)]));
   }
@@ -111,10 +112,10 @@ class Coercion {
     if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
     // Any other key may say what the value means, as in `{"not": true}`.
     const wrapped = wrappedIn(raw);
-    if (wrapped && ["value", this.#steps.at(-1)].includes(wrapped.key)) return this.#unwrap(shape, wrapped);
+    if (wrapped && ["value", this.steps.at(-1)].includes(wrapped.key)) return this.#unwrap(shape, wrapped);
     const read = coerceScalar(shape, raw);
-    if (!read) return this.#find(mismatch(shape, raw));
-    if (read.isChanged) this.#repair(repairs.converted(plain(raw), read.value));
+    if (!read) return this.find(mismatch(shape, raw));
+    if (read.isChanged) this.repair(repairs.converted(plain(raw), read.value));
     return read.value;
   }
 
@@ -123,13 +124,13 @@ class Coercion {
     const options = alternatives(shape).filter((option) => option.kind !== "null");
     if (options.length === 1 && options[0]) return this.#value(options[0], raw);
     const trials = options.map((option) => ({ ...this.trial(option, raw), option }));
-    return this.#adopt(chooseMember(shape, raw, trials, this.#path()));
+    return this.adopt(chooseMember(shape, raw, trials, this.path()));
   }
 
   /** `None` and `"null"` stand for null only by a repair. */
   #none(raw: Raw): null {
     const isPlainNull = raw === null || (raw instanceof Bare && ["null", "~"].includes(raw.text));
-    if (!isPlainNull) this.#repair(repairs.converted(rawText(raw), null));
+    if (!isPlainNull) this.repair(repairs.converted(rawText(raw), null));
     return null;
   }
 
@@ -139,38 +140,39 @@ class Coercion {
     const wrapped = wrappedIn(raw);
     const holdsList = wrapped && [wrapped.inner, wrappedIn(wrapped.inner)?.inner].some(Array.isArray);
     if (holdsList && !isKnownKey(shape.item, wrapped.key)) return this.#unwrap(shape, wrapped);
-    if (raw === this.#lone || !couldBeLoneItem(raw)) return this.#find(mismatch(shape, raw));
+    if (raw === this.#lone || !couldBeLoneItem(raw)) return this.find(mismatch(shape, raw));
     const outer = this.#lone;
     this.#lone = raw;
-    const item = this.#apart(() => this.#child(itemShape(0), raw, 0));
+    const item = this.apart(() => this.#child(itemShape(0), raw, 0));
     this.#lone = outer;
     // The model wrote no list, so a complaint about its first item would mislead it.
-    if (item.findings.length > 0) return this.#find(mismatch(shape, raw), item.findings[0]?.missing);
-    this.#repair(repairs.LONE_ITEM);
-    return [this.#adopt(item)];
+    if (item.findings.length > 0) return this.find(mismatch(shape, raw), item.findings[0]?.missing);
+    this.repair(repairs.LONE_ITEM);
+    return [this.adopt(item)];
   }
 
   #keyed(shape: ObjectShape | Extract<Shape, { kind: "map" }>, raw: Raw): Json {
     if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
-    if (!isRawObject(raw)) return this.#find(mismatch(shape, raw));
-    const echoed = shape.kind === "map" || shape.rest ? Object.keys(raw).find(isEchoedKey) : undefined;
-    if (echoed !== undefined) return this.#at(echoed, () => this.#find(ECHOED));
+    if (!isRawObject(raw)) return this.find(mismatch(shape, raw));
+    const takesAnyKey = shape.kind === "map" || shape.rest;
+    const echoed = takesAnyKey && !this.#isFormless ? Object.keys(raw).find(isEchoedKey) : undefined;
+    if (echoed !== undefined) return this.at(echoed, () => this.find(ECHOED));
     const read = (): Json => (shape.kind === "map" ? this.#map(shape.value, raw) : this.#object(shape, raw));
     const wrapped = this.#wrapperFor(shape, raw);
     if (!wrapped) return read();
     // A wrapper's own key may happen to be a field's name, as `name` is in a tool call.
-    const direct = this.#apart(read);
-    if (isSound(direct)) return this.#adopt(direct);
-    const inside = this.#apart(() => this.#unwrap(shape, wrapped));
+    const direct = this.apart(read);
+    if (isSound(direct)) return this.adopt(direct);
+    const inside = this.apart(() => this.#unwrap(shape, wrapped));
     const isSure = shape.kind === "object" && (knownKeyCount(shape, raw) === 0 || Object.keys(raw).length > 1);
-    return this.#adopt(isSure || isSound(inside) ? inside : direct);
+    return this.adopt(isSure || isSound(inside) ? inside : direct);
   }
 
   /** The wrapper that a value may be. Below the top, a field's own name or a map's key is never taken for one. */
   #wrapperFor(shape: Resolved, raw: RawObject): Wrapped | undefined {
     const wrapped = wrappedIn(raw);
     if (!wrapped) return undefined;
-    const isTop = this.#steps.length === 0;
+    const isTop = this.steps.length === 0;
     if (shape.kind === "map") return isTop && isRawObject(wrapped.inner) ? wrapped : undefined;
     const mayWrap = isTop || knownKeyCount(shape, raw) === 0;
     return mayWrap && holdsFields(shape, wrapped.inner, this.#readEmbedded) ? wrapped : undefined;
@@ -191,7 +193,7 @@ class Coercion {
     for (const key of keys) {
       const name = nameFor(shape, raw, key);
       if (name !== undefined) this.#member(shape, name, key, raw[key] as Raw, result);
-      else this.#drop(key, raw[key] as Raw, result, previous);
+      else this.drop(key, raw[key] as Raw, result, previous);
       previous = name ?? previous;
     }
     this.#require(shape, result);
@@ -200,39 +202,33 @@ class Coercion {
 
   #member(shape: ObjectShape, name: string, key: string, raw: Raw, result: JsonObject): void {
     const field = shape.fields.get(name);
-    if (Object.hasOwn(result, name)) this.#at(name, () => this.#find("is given more than once"));
-    else if (name !== key) this.#at(name, () => this.#repair(repairs.respelt(key)));
-    if (field && isAbsent(field, raw)) this.#at(name, () => this.#none(raw));
+    if (Object.hasOwn(result, name)) this.at(name, () => this.find("is given more than once"));
+    else if (name !== key) this.at(name, () => this.repair(repairs.respelt(key)));
+    if (field && isAbsent(field, raw)) this.at(name, () => this.#none(raw));
     else setOwn(result, name, this.#child(field ?? shape.rest ?? ANY, raw, name));
-  }
-
-  #drop(key: string, raw: Raw, holder: JsonObject, previous: string | undefined): void {
-    const path = childPath(this.#path(), key);
-    this.#record.repairs.push({ path, message: repairs.DROPPED_KEY });
-    this.#record.drops.push({ key, raw, path, holder, steps: [...this.#steps], previous });
   }
 
   #require({ fields }: ObjectShape, result: JsonObject): void {
     for (const [name, field] of fields)
-      if (field.ensure && !Object.hasOwn(result, name)) this.#at(name, () => this.#find("is missing", true));
+      if (field.ensure && !Object.hasOwn(result, name)) this.at(name, () => this.find("is missing", true));
   }
 
   /** An object with keys, but none of the shape's. */
   #foreign(shape: ObjectShape, raw: RawObject): null {
     const holder = Object.keys(raw).find((key) => holdsFields(shape, { [key]: raw[key] as Raw }, this.#readEmbedded));
-    if (holder !== undefined) return this.#find(`has its fields inside ${excerpt(holder)}; give them alone, unwrapped`);
+    if (holder !== undefined) return this.find(`has its fields inside ${excerpt(holder)}; give them alone, unwrapped`);
     if ([...shape.fields.values()].some(({ ensure }) => ensure)) this.#require(shape, {});
-    else this.#find(`has none of the fields ${[...shape.fields.keys()].join(", ")}`, true);
+    else this.find(`has none of the fields ${[...shape.fields.keys()].join(", ")}`, true);
     return null;
   }
 
   #unwrap(shape: Shape, { key, inner }: Wrapped): Json {
-    this.#repair(repairs.unwrapped(key));
+    this.repair(repairs.unwrapped(key));
     return this.#value(shape, inner);
   }
 
   #onlyItem(shape: Shape, [item = null]: readonly Raw[]): Json {
-    this.#repair(repairs.LIST_OF_ONE);
+    this.repair(repairs.LIST_OF_ONE);
     return this.#value(shape, item);
   }
 
@@ -240,57 +236,15 @@ class Coercion {
   #unquoted(raw: Raw): Raw {
     const text = rawText(raw);
     const inner = text === undefined ? undefined : this.#readEmbedded(text);
-    if (inner !== undefined) this.#repair(repairs.JSON_IN_STRING);
+    if (inner !== undefined) this.repair(repairs.JSON_IN_STRING);
     return inner ?? raw;
-  }
-
-  #apart(read: () => Json): Coerced {
-    const outer = this.#record;
-    this.#record = { repairs: [], findings: [], drops: [] };
-    const reading = { value: read(), ...this.#record };
-    this.#record = outer;
-    return reading;
-  }
-
-  #adopt(reading: Coerced): Json {
-    for (const repair of reading.repairs) this.#record.repairs.push(repair);
-    for (const finding of reading.findings) this.#record.findings.push(finding);
-    for (const drop of reading.drops) this.#record.drops.push(drop);
-    return reading.value;
   }
 
   #child(shape: Shape, raw: Raw, key: string | number): Json {
     if (isExactly(shape, raw)) return raw as Json;
-    this.#steps.push(key);
+    this.steps.push(key);
     const value = this.#value(shape, raw);
-    this.#steps.pop();
+    this.steps.pop();
     return value;
   }
-
-  #at<T>(key: string | number, read: () => T): T {
-    this.#steps.push(key);
-    const value = read();
-    this.#steps.pop();
-    return value;
-  }
-
-  #path(): string {
-    return this.#steps.reduce<string>(childPath, "");
-  }
-
-  #repair(message: string): void {
-    this.#record.repairs.push({ path: this.#path(), message });
-  }
-
-  #find(message: string, missing = false): null {
-    this.#record.findings.push({ path: this.#path(), message, missing });
-    return null;
-  }
-}
-
-/** The name under which a key is kept. A key in another spelling gives way to the exact one. */
-function nameFor(shape: ObjectShape, raw: RawObject, key: string): string | undefined {
-  if (shape.rest || shape.fields.has(key)) return key;
-  const near = fieldFor(shape, key);
-  return near !== undefined && !Object.hasOwn(raw, near) ? near : undefined;
 }

@@ -17,7 +17,20 @@ const WORDS_BY_KIND: Readonly<Record<Resolved["kind"], readonly string[]>> = {
   union: [],
 };
 /** What the instructions say beside a type. */
-const REMARKS = ["optional", "required", "not", "empty", "or", "of", "fenced", "json", "text", "digits", "only"];
+const REMARKS = [
+  "optional",
+  "required",
+  "not",
+  "empty",
+  "null",
+  "or",
+  "of",
+  "fenced",
+  "json",
+  "text",
+  "digits",
+  "only",
+];
 const TYPE_WORDS = new Set([...Object.values(WORDS_BY_KIND).flat(), "text", "json", "optional"]);
 const LONGEST_TYPE = 80;
 
@@ -106,7 +119,9 @@ class Told {
     const [first = "", ...others] = wordsOf(text.slice(0, LONGEST_TYPE));
     if (first === "one") return this.#choices.size > 0 && text.startsWith("<one of:");
     const isOwnWord = (word: string): boolean => this.isRemark(word) || word === "true" || word === "false";
-    return (this.#types.has(first) || (first === "true" && others.length > 0)) && others.every(isOwnWord);
+    return (
+      (this.#types.has(first) || (["true", "null"].includes(first) && others.length > 0)) && others.every(isOwnWord)
+    );
   }
 
   /** `string` or `string|null` without quotes, and in JSON any `<words>`. */

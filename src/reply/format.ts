@@ -32,6 +32,8 @@ export type ValidJson = { readonly value: Json; readonly account?: undefined } |
 export interface ReaderContext {
   readonly shape: Shape;
   readonly limits: Limits;
+  /** Set for a tool's arguments. The model was shown no form for them, so `...` and the like are values. */
+  readonly isFormless?: boolean;
   /** Told of each value as it is read, when the reply is streamed. */
   readonly view?: LiveView;
 }

@@ -38,8 +38,10 @@ const NOT_AN_ITEM = /^[-*•#(<"'`]\D|^no\b|[.!。"\]}`]$|^:|:$/i;
 
 /** Whether a value that is no list could be the only item of one. */
 export function couldBeLoneItem(raw: Raw): boolean {
-  if (isRawObject(raw)) return Object.keys(raw).length > 0 && !Object.keys(raw).every(saysError);
+  // In YAML, `-5` and `-a: 1` may be items that lost their space.
+  if (isRawObject(raw)) return Object.keys(raw).some((key) => !saysError(key)) && !/^-/.test(Object.keys(raw)[0] ?? "");
+  if (raw instanceof Bare && raw.syntax === "yaml" && raw.text.startsWith("-")) return false;
   const text = rawText(raw);
-  if (plain(raw) === null) return false;
-  return text === undefined || !(NOT_ONE_ITEM.test(text) || (raw instanceof Bare && NOT_AN_ITEM.test(text)));
+  if (text === undefined) return raw !== null;
+  return plain(raw) !== null && !NOT_ONE_ITEM.test(text) && !(raw instanceof Bare && NOT_AN_ITEM.test(text));
 }

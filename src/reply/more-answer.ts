@@ -92,28 +92,39 @@ const wasCutOff: Sign = ({ text, place }, { closingMark }) => {
   return end >= 0 && !isSurplusMark(text.slice(0, end)) ? "goes on after its closing mark" : undefined;
 };
 
-const ENDS_IN_VALUE = new RegExp(String.raw`(?:^|[\n[{])\s*(?:${JSON_VALUE}\s*,|"[^"\n]*"\s*:)[\s,[{]*$|["\]}],\s*$`);
+const ENDS_IN_VALUE = new RegExp(
+  String.raw`(?:^|[\n[{])[\s,:"\]}]{0,40}(?:${JSON_VALUE}\s*,|"[^"\n]*"\s*:)[\s,[{]*$|["\]}],\s*$`,
+);
+
+/** `name": `, without the quote that would make it a quotation. */
+function endsInDamagedKey(text: string): boolean {
+  const line = text.trimEnd().split("\n").at(-1) ?? "";
+  return /" ?:$/.test(line) && line.split('"').length % 2 === 0;
+}
 
 /** `1, [2]]`: what was read is only a later part, since the opening mark was left out. */
-const wasOpenedLate: Sign = ({ text, place }) =>
-  place === "before" && ENDS_IN_VALUE.test(text.slice(-400)) ? "has a value before its opening mark" : undefined;
+const wasOpenedLate: Sign = ({ text, place }) => {
+  const end = place === "before" ? text.slice(-400) : "";
+  return ENDS_IN_VALUE.test(end) || endsInDamagedKey(end) ? "has a value before its opening mark" : undefined;
+};
 
+/** A heading, or a title of the prompt such as `[INPUT]:`. What stands under it is about something else. */
+const OTHER_SUBJECT = /^(?:#|\[[A-Z ]{1,40}\]:)/m;
 const SECOND_THOUGHT = /\b(?:actually|correction|wait|rather)\b/i;
 const ANOTHER_SCALAR = /[\d{[]|\b(?:true|false|yes|no)\b/i;
 
 /** A section's `3` and then `Actually 4`, or its list and then another. */
 const holdsSecondValue: Sign = ({ text, place, field }, { subject }) => {
   const isFenceClosed = /^\s*(?:```|~~~)/.test(text);
-  const prose = text.replace(/^\s*(?:`{3,}|~{3,})/, "").trim();
-  // What stands under a heading of its own is about something else.
-  if (field === undefined || place !== "after" || prose.startsWith("#")) return undefined;
+  if (field === undefined || place !== "after") return undefined;
+  const [prose = ""] = text.replace(/^\s*(?:`{3,}|~{3,})/, "").split(OTHER_SUBJECT, 1);
   const options = alternatives(subject.shape);
   const isClosed = isFenceClosed || (options.some(isContainer) && typeof subject.value === "object");
   const choices = options.flatMap((option) => (option.kind === "enum" ? option.values : []));
   const words = new Set(choices.length > 0 ? prose.toLowerCase().split(/[\s.,;:!?]+/) : []);
   const namesAnother = choices.some((choice) => choice !== subject.value && words.has(String(choice).toLowerCase()));
   const isSecond =
-    /^[ \t]*(?:[{,]|\[(?![A-Z ]+\]:)|```)/m.test(prose) ||
+    /^[ \t]*(?:[[{,]|```)/m.test(prose) ||
     (!isClosed && (SECOND_THOUGHT.test(prose) || ANOTHER_SCALAR.test(prose) || namesAnother));
   return isSecond ? "has more than one value" : undefined;
 };

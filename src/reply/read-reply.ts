@@ -28,6 +28,7 @@ export interface Expectation {
   readonly shape: Shape;
   readonly format?: Format;
   readonly limits: Limits;
+  readonly isFormless?: ReaderContext["isFormless"];
 }
 
 interface Answer {
@@ -51,8 +52,8 @@ const UNCLEAR_ESCAPES = malformed("has backslashes that can be read in two ways;
 const accepted = (value: Json): Answer => ({ value, repairs: [], findings: [] });
 const failed = (fault: Fault): Answer => ({ ...accepted(null), fault });
 
-export function readReply(reply: string, { shape, format, limits }: Expectation): Reading {
-  const context = { shape, limits };
+export function readReply(reply: string, { shape, format, limits, isFormless }: Expectation): Reading {
+  const context = { shape, limits, isFormless };
   const valid = format?.json.readExact(reply, context);
   if (format && valid) {
     const answer = valid.account ? answerOf(valid.account, reply, format, context) : accepted(valid.value);
@@ -90,7 +91,7 @@ function answerOf({ payloads, ledger }: Account, text: string, format: Format, c
   const readEmbedded = embeddedReader({ ...context, format });
   const raws = real.map(({ raw, notes }) => ([...notes].includes(BARE_BACKSLASH) ? withEscapesSettled(raw) : raw));
   if (!raws.every((raw) => raw !== undefined)) return failed(UNCLEAR_ESCAPES);
-  const coerced = agreed(raws.map((raw) => coerce(shape, raw, readEmbedded)));
+  const coerced = agreed(raws.map((raw) => coerce(shape, raw, readEmbedded, context.isFormless)));
   if (!coerced) return failed(TWO_ANSWERS);
   const { value, findings, drops } = coerced;
   if (findings.length > 0) return coerced;

@@ -1,5 +1,5 @@
 // Whether a value has anything of a shape, which tells a payload from other JSON in a reply.
-import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
+import { alternatives, fieldFor, type ObjectShape, type Shape } from "../shape/shape.js";
 import { isRawObject, membersOf, type Raw, type RawObject, rawText } from "./raw.js";
 import { saysError } from "./wrappers.js";
 
@@ -24,4 +24,11 @@ export function holdsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded):
   const holds = (member: Raw): boolean => holdsFields(shape, member, readEmbedded);
   if (!isRawObject(value)) return membersOf(value).some(holds);
   return Object.entries(value).some(([key, member]) => isKnownKey(shape, key) || (!saysError(key) && holds(member)));
+}
+
+/** The name under which a key is kept. A key in another spelling gives way to the exact one. */
+export function nameFor(shape: ObjectShape, object: RawObject, key: string): string | undefined {
+  if (shape.rest || shape.fields.has(key)) return key;
+  const near = fieldFor(shape, key);
+  return near !== undefined && !Object.hasOwn(object, near) ? near : undefined;
 }

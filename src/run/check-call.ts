@@ -31,7 +31,7 @@ export async function checkCall(
 ): Promise<CheckedCall> {
   const text = argumentText({ ...call, input: call.input ?? {} }).trim() || "{}";
   const readAs = (shape: Shape): Promise<Outcome> =>
-    parseLater(text, { shape, format: FORMATS.json, limits, paths: [], rules: [] });
+    parseLater(text, { shape, format: FORMATS.json, limits, paths: [], rules: [], isFormless: true });
   const refused = async (complaint: string): Promise<CheckedCall> => {
     const { coerced: asWritten } = await readAs(ANY_OBJECT);
     return { call: { ...call, input: asWritten ?? {} }, complaint };

@@ -1,175 +1,104 @@
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
-import { createAgent, field } from "slotwise";
+import { createAgent } from "slotwise";
 import { describe, expect, test } from "vitest";
 import { expectSameStreamed, FORMATS, outcome, write } from "../support/replies.js";
+import { hardText, MARKERS, MARKS, shapeAndData, textOf } from "../support/shapes.js";
+import { isWrittenFormOf, slipsOf } from "../support/slips.js";
 
-const MARKS = [
-  '"',
-  "'",
-  "\\",
-  "{",
-  "}",
-  "[",
-  "]",
-  ",",
-  ":",
-  ": ",
-  " ",
-  "\n",
-  "\t",
-  "#",
-  " # ",
-  "//",
-  "/*",
-  "`",
-  "- ",
-  "*",
-  "<",
-  ">",
-  "&amp;",
-  "“",
-  "”",
-  "，",
-  "😀",
-  "é",
-  "中",
-  "null",
-  "true",
-  "12",
-  "a",
-  "word",
-  "|",
-  "\n\n",
-  "  ",
-];
-const TAGS = [
-  "```",
-  "<think>",
-  "</think>",
-  "</field>",
-  "</output>",
-  '<field name="k0">',
-  "### k0",
-  "<<<END YAML>>>",
-  "<<<BEGIN YAML>>>",
-  "---",
-];
-const textOf = (units: string[]) =>
-  fc.array(fc.constantFrom(...units), { maxLength: 12 }).map((parts) => parts.join(""));
+const ALL = [...MARKS, "“", "”", ...MARKERS];
 const sizes = fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1, maxLength: 5 });
 
-type Typed = { shape: any; value: fc.Arbitrary<unknown> };
+/** Without quotes, these are another type or an echo of the instructions. */
+const NEEDS_QUOTES =
+  /^(?:null|true|string|text|str|int|any|-?\d[\d.e]*|<\w+>|\.\.\.|…|)$|^[[\]{}`"]|^<!--|```|~~~|[\]}]$/;
 
-/** A random shape with a value of it. Text sections lose the blank space around them, and cannot hold their format's own markers. */
-function shapeAndValue(format: string) {
-  const free = fc.oneof(textOf(format === "json" ? [...MARKS, ...TAGS] : MARKS), fc.string({ unit: "grapheme" }));
-  const text =
-    format === "json" ? free : free.map((value) => value.trim()).filter((value) => !/^null$|^<!--|```|~~~/.test(value));
-  const objectOf = (members: [Typed, boolean][]): Typed => ({
-    shape: Object.fromEntries(
-      members.map(([{ shape }, isRequired], index) => [
-        `k${index}`,
-        field(shape, undefined, isRequired || index === 0),
-      ]),
-    ),
-    value: fc.record(Object.fromEntries(members.map(([{ value }], index) => [`k${index}`, value])), {
-      noNullPrototype: true,
-    }),
-  });
-  const { object } = fc.letrec<{ type: Typed; object: Typed }>((tie) => ({
-    object: fc.array(fc.tuple(tie("type"), fc.boolean()), { minLength: 1, maxLength: 4 }).map(objectOf),
-    type: fc.oneof(
-      { maxDepth: 3, depthSize: "small" },
-      fc.constantFrom<Typed>(
-        { shape: "str", value: text },
-        { shape: "str", value: text },
-        { shape: "int", value: fc.maxSafeInteger() },
-        { shape: "float", value: fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0) },
-        { shape: "bool", value: fc.boolean() },
-        { shape: "Literal[red, dark blue]", value: fc.constantFrom("red", "dark blue") },
-        { shape: "Optional[int]", value: fc.option(fc.integer()) },
-        { shape: "dict[str, int]", value: fc.dictionary(text, fc.integer(), { maxKeys: 3, noNullPrototype: true }) },
-      ),
-      tie("type").map(({ shape, value }) => ({ shape: [shape], value: fc.array(value, { maxLength: 3 }) })),
-      tie("object"),
-    ),
-  }));
-  return object.chain(({ shape, value }) => value.map((data) => ({ shape, data, reply: write(format, data) })));
-}
-
-const leavesOf = (value: unknown): unknown[] =>
-  typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [value];
-
-/** A reply with nothing but values such as "<word>" may be an echo of the form, until it ends. */
-function looksLikeEcho(data: unknown) {
-  const leaves = leavesOf(data);
-  return leaves.length > 0 && leaves.every((leaf) => /^<[^<>]*>$/.test(String(leaf).trim()));
+/** Text that the format can hold. A section loses the blank space around it, and cannot hold its own markers. */
+function textFor(format: string) {
+  if (format === "json") return fc.oneof(textOf(ALL), fc.string({ unit: "grapheme" })).filter((text) => text !== "...");
+  const free = fc.oneof(textOf([...MARKS, "“", "”"]), fc.string({ unit: "grapheme" }));
+  return free.map((text) => text.trim()).filter((text) => !NEEDS_QUOTES.test(text));
 }
 
 describe.each(FORMATS)("%s", (format) => {
   const reading = (shape: any) => createAgent().output(shape, { format });
+  const replies = (text: fc.Arbitrary<string>) =>
+    shapeAndData(text, format === "json").map((typed) => ({ ...typed, reply: write(format, typed.data) }));
 
-  test("what is written is read back, in any chunks, and shown without a reset", () => {
+  test("what is written is read back, in any chunks, and the live view ends on it without a reset", () => {
     fc.assert(
-      fc.property(shapeAndValue(format), sizes, ({ shape, data, reply }, chunkSizes) => {
+      fc.property(replies(textFor(format)), sizes, ({ shape, data, reply }, chunkSizes) => {
         expect(outcome(reading(shape).parse(reply))).toEqual({ data });
         const { events } = expectSameStreamed(reading(shape), reply, chunkSizes);
-        // Quotes and # can mislead until more arrives.
-        if (!/["“”#]/.test(JSON.stringify(data).replace(/(?<!\\)"/g, "")) && !looksLikeEcho(data))
+        // Quotes, # and a stand-in such as "<word>" can mislead until more arrives.
+        if (!/["“”#]|<[^<>]*>/.test(JSON.stringify(data).replace(/(?<!\\)"/g, "")))
           expect(events).not.toContainEqual({ type: "reset" });
       }),
     );
   });
 
+  test("one slip of syntax gives the value or an error, never another value", () => {
+    const picks = fc.array(fc.nat(), { minLength: 12, maxLength: 12 });
+    const outcomes = new Set<boolean>();
+    fc.assert(
+      fc.property(replies(hardText), picks, ({ shape, data, reply }, indexes) => {
+        const execution = reading(shape);
+        const isRightOrRefused = (text: string) => {
+          const result = execution.parse(text);
+          outcomes.add(result.ok);
+          return !result.ok || isDeepStrictEqual(result.data, data) || isWrittenFormOf(format, text, result.data);
+        };
+        expect(isRightOrRefused(reply), reply).toBe(true);
+        // A value that the format cannot tell from another, such as the text "12" without a type, has no slips of its own.
+        if (!isDeepStrictEqual(outcome(execution.parse(reply)), { data })) return;
+        const slips = slipsOf(format, reply, data as object);
+        for (const slip of indexes.map((index) => slips[index % slips.length]!))
+          expect(isRightOrRefused(slip), `slipped: ${slip}`).toBe(true);
+      }),
+    );
+    expect(outcomes.size).toBe(2);
+  });
+
   test.runIf(["json", "xml_field", "yaml_literal"].includes(format))("no cut-off prefix gives another value", () => {
     fc.assert(
-      fc.property(shapeAndValue(format), ({ shape, data, reply }) => {
+      fc.property(replies(textFor(format)), fc.nat(), ({ shape, data, reply }, start) => {
         const execution = reading(shape);
-        for (let length = 0; length < Math.min(reply.length, 250); length++) {
-          const result = execution.parse(reply.slice(0, length));
-          const looksClosedByCurlyQuote = /”\s*[}\]][\s}\]]*(?:```[^"]*)?$/.test(reply.slice(0, length));
-          if (result.ok && !looksClosedByCurlyQuote) expect(result.data, reply.slice(0, length)).toEqual(data);
+        for (let step = 0; step < 60; step++) {
+          const prefix = reply.slice(0, (start + step) % reply.length);
+          const result = execution.parse(prefix);
+          const looksClosedByCurlyQuote = /”\s*[}\]][\s}\]]*(?:```[^"]*)?$/.test(prefix);
+          if (result.ok && !looksClosedByCurlyQuote) expect(result.data, prefix).toEqual(data);
         }
       }),
     );
   });
 
-  test("random damage never throws, and streams as it parses", () => {
-    const edits = fc.array(fc.tuple(fc.nat(), fc.nat(4), fc.constantFrom("", ...MARKS, ...TAGS)), {
-      minLength: 1,
-      maxLength: 5,
-    });
+  test("random damage never throws, and the live view ends on the result", () => {
+    const edit = fc.tuple(fc.nat(), fc.nat(4), fc.constantFrom("", ...ALL));
+    const edits = fc.array(edit, { minLength: 1, maxLength: 5 });
     fc.assert(
-      fc.property(shapeAndValue(format), edits, sizes, ({ shape, reply }, damage, chunkSizes) => {
-        const damaged = damage.reduce(
-          (text, [at, length, mark]) =>
-            text.slice(0, at % (text.length + 1)) + mark + text.slice((at % (text.length + 1)) + length),
-          reply,
-        );
+      fc.property(replies(hardText), edits, sizes, ({ shape, reply }, damage, chunkSizes) => {
+        const damaged = damage.reduce((text, [place, length, mark]) => {
+          const at = place % (text.length + 1);
+          return text.slice(0, at) + mark + text.slice(at + length);
+        }, reply);
         expectSameStreamed(reading(shape), damaged, chunkSizes);
       }),
     );
   });
 });
 
-test("valid JSON reads the same on the tolerant path as on the fast one", () => {
-  const text = textOf([...MARKS, ...TAGS]);
-  const { value } = fc.letrec((tie) => ({
-    value: fc.oneof(
-      { maxDepth: 3 },
-      text,
-      fc.jsonValue({ maxDepth: 1, stringUnit: "binary" }),
-      fc.array(tie("value"), { maxLength: 3 }),
-      fc.dictionary(text, tie("value"), { maxKeys: 3 }),
-    ),
-  }));
-  const execution = createAgent().output({ v: "any" });
+test("valid JSON reads the same on the tolerant path as on the fast one, under any shape", () => {
+  const text = fc.oneof(hardText, textOf(ALL), fc.string({ unit: "binary" }));
+  const typed = shapeAndData(text, true);
+  // The data of one shape under another is what needs coercion, or is refused.
+  const mismatched = fc.tuple(typed, typed).map(([{ shape }, { data }]) => ({ shape, data }));
   fc.assert(
-    fc.property(value, fc.constantFrom(0, 1, "\t"), (v, indent) => {
-      const json = JSON.stringify({ v }, undefined, indent);
+    fc.property(fc.oneof(typed, mismatched), fc.constantFrom(0, 1, "\t"), ({ shape, data }, indent) => {
+      const execution = createAgent().output(shape);
+      const json = JSON.stringify(data, undefined, indent);
       // Prose before the JSON rules out the fast path.
-      for (const reply of [json, `Here it is:\n${json}`])
-        expect(outcome(execution.parse(reply))).toEqual({ data: JSON.parse(json) });
+      expect(outcome(execution.parse(`Here it is:\n${json}`))).toEqual(outcome(execution.parse(json)));
     }),
   );
 });

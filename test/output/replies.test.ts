@@ -1,29 +1,24 @@
 // The replies here and in test/cases are model-written, and their results model-labelled.
 import { readFileSync } from "node:fs";
-import { createAgent, field, jsonSchema } from "slotwise";
-import { describe, expect, test } from "vitest";
+import { createAgent, jsonSchema } from "slotwise";
+import { expect, test } from "vitest";
 import { expectSameStreamed, outcome, write } from "../support/replies.js";
+import { expectRead, INVALID, MISSING, NO_PAYLOAD, need, refused, TRUNCATED, table } from "../support/tables.js";
 
-const need = (type: any, description?: string) => field(type, description, true);
-const refused = (error: string) => ({ refusedAs: error });
-const [NO_PAYLOAD, TRUNCATED, MISSING, INVALID] = ["no_payload", "truncated", "missing", "invalid"].map(refused);
-
-function expectRead(shape: any, format: any, reply: string, expected: any) {
-  const execution = createAgent().output(shape, { format });
-  expect(outcome(execution.parse(reply))).toEqual(
-    expected?.refusedAs ? { error: expected.refusedAs } : { data: expected },
-  );
-  for (const size of [1, 3, 16, 1000]) expectSameStreamed(execution, reply, [size]);
+function stored(name: string) {
+  const lines = readFileSync(`test/cases/${name}.jsonl`, "utf8").trim().split("\n");
+  return lines.map((line) => JSON.parse(line));
 }
 
-function table(title: string, shape: any, rows: [string, any][], format = "json") {
-  describe(title, () => test.each(rows)("%j", (reply, expected) => expectRead(shape, format, reply, expected)));
-}
+test.each(stored("misreads"))("$id", ({ output, format, reply, right, mayRefuse }) => {
+  const execution = createAgent().output(output, { format });
+  const result = execution.parse(reply);
+  if (result.ok) expect(right).toContainEqual(result.data);
+  else expect(mayRefuse, result.error.message).toBe(true);
+  expectSameStreamed(execution, reply, [1]);
+});
 
-const stored = ["replies", "more-replies"]
-  .flatMap((name) => readFileSync(`test/cases/${name}.jsonl`, "utf8").trim().split("\n"))
-  .map((line) => JSON.parse(line));
-test.each(stored)("$id", ({ output, format, reply, data, error }) =>
+test.each([...stored("replies"), ...stored("more-replies")])("$id", ({ output, format, reply, data, error }) =>
   expectRead(output, format, reply, error ? refused(error) : data),
 );
 

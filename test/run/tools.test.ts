@@ -107,7 +107,7 @@ test.each<[string, any, object, string]>([
   expect(run).not.toHaveBeenCalled();
 });
 
-test.each(["string", "<think>a</think>", "C:\\new\\table", "", '{"a": 1}', "null"])(
+test.each(["string", "<think>a</think>", "C:\\new\\table", "", '{"a": 1}', "null", "...", "what to write"])(
   "the argument %j reaches the tool as it was sent",
   async (text) => {
     const run = vi.fn();

@@ -13,7 +13,6 @@ export interface Candidate extends Placed {
   readonly kind: "answer" | "other" | "echo" | "prose";
   /** Whether it could be brackets in a sentence, and so counts only where it is set apart. */
   readonly mustStandAlone: boolean;
-  readonly comments: string | undefined;
 }
 
 const hasFields = (shape: Shape): boolean =>
@@ -50,7 +49,7 @@ export function candidateOf(reader: JsonReader, from: number, to: number, contex
   const { tree, fault, notes, startsQuoted, comments } = reader;
   const { shape } = context;
   const raw = tree.root ?? null;
-  const likeness = likenessToForm(shape, raw);
+  const likeness = context.isFormless ? undefined : likenessToForm(shape, raw);
   const isProseLike = couldBeProse(shape, raw, startsQuoted);
   // `{ that's never closed`: words in a bracket, which did not even read to its end.
   const isBrokenProse = fault !== undefined && isProseLike && startsQuoted === false;

@@ -48,7 +48,8 @@ export const MARKS = '{}[],:"';
 const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 const PLAIN_TEXT = /[^{}[\],:"\\\p{Cc}]+|[\u007F-\u009F]/uy;
-const BLANK = /[ \t\r\n]+/y;
+/** The last space before a token is a step of its own, since it may be the start of a string that lost its quote. */
+const BLANK = /[ \t\r\n]+(?= \S)|[ \t\r\n]+/y;
 
 function endOf(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;

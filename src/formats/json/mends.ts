@@ -18,6 +18,8 @@ const MOST_PLACES = 2000;
 /** How many characters may be scanned in all, beside a few passes over the text. This keeps the search linear. */
 const SCAN_ALLOWANCE = 200_000;
 
+const QUOTE: Edit = { removed: "", added: '"' };
+
 function editsInString(text: string, at: number, isAtStart: boolean): Edit[] {
   const character = text.charAt(at);
   // `"a\"`, for `"a\\"`.
@@ -26,9 +28,8 @@ function editsInString(text: string, at: number, isAtStart: boolean): Edit[] {
     const isDoubled = isAtStart || text.charAt(at + 1) === '"';
     return [{ removed: '"', added: '\\"' }, ...(isDoubled ? [{ removed: '"', added: "" }] : [])];
   }
-  const closing = { removed: "", added: '"' };
-  if (character === "" || character === "\n" || character === "\r") return [closing];
-  return MARKS.includes(character) ? [closing, { removed: character, added: '"' }] : [];
+  if (character === "" || character === "\n" || character === "\r") return [QUOTE];
+  return MARKS.includes(character) ? [QUOTE, { removed: character, added: '"' }] : [];
 }
 
 const INSERTIONS = [...MARKS].map((added) => ({ removed: "", added }));
@@ -39,6 +40,7 @@ const EDITS_OF_MARK = new Map(
 function editsAt(text: string, { state, at }: Place, previous: Place | undefined): readonly Edit[] {
   if (isInString(state)) return editsInString(text, at, previous !== undefined && !isInString(previous.state));
   const character = text.charAt(at);
+  if (character === " " && text.charAt(at + 1) !== '"') return [QUOTE];
   return /[ \t\r\n]/.test(character) ? [] : (EDITS_OF_MARK.get(character) ?? INSERTIONS);
 }
 

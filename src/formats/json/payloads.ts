@@ -12,6 +12,8 @@ import { isFieldOf } from "./shape-keys.js";
 import { SLIPS } from "./slips.js";
 
 const BETWEEN_ITEMS = /^(?:[\s,，;*-]|```(?:jsonl?)?|\d{1,6}[.)])*$/;
+const STARTS_AS_JSON = /^[[{\s,:]*"/;
+const BEFORE_MEMBER = /(?:: ?|[[{,"]\s*)$/;
 /** A reply with more answers than this repeats itself, and each second reading has a cost. */
 const MOST_SECOND_READINGS = 8;
 
@@ -53,18 +55,17 @@ function checked(found: readonly Candidate[], text: string, context: ReaderConte
   return payloads;
 }
 
-/**
- * `{"x" 1, "pet": {"name": "Rex"}, "age": 3}`: what was found after broken JSON may be only a part of it.
- * A field that is left outside shows that, and the broken JSON then counts too.
- */
+/** `{"x" 1, "pet": {"name": "Rex"}, "age": 3}`: what was found after broken JSON may be only a part of it. */
 function withWreck(found: readonly Candidate[], usable: readonly Candidate[], text: string, shape: Shape): Candidate[] {
   const wreck = usable.find(({ kind, fault }) => kind === "other" && fault);
-  const kept = found.filter(({ from }) => wreck && from > wreck.from);
-  if (!wreck || kept.length === 0 || found.includes(wreck)) return [...found];
-  const outside = kept.map(({ from }, index) => text.slice(kept[index - 1]?.to ?? wreck.from, from));
-  const keys = [...keysIn(`${outside.join("[]")}[]${text.slice(kept.at(-1)?.to)}`)];
-  const isPartOfWreck = keys.some(({ name, isQuoted }) => isQuoted && isFieldOf(shape, name));
-  return isPartOfWreck ? [wreck, ...found].sort((a, b) => a.from - b.from) : [...found];
+  const later = found.filter(({ from }) => wreck && from > wreck.from);
+  if (!wreck || later.length === 0 || found.includes(wreck)) return [...found];
+  const gaps = later.map(({ from }, index) => text.slice(later[index - 1]?.to ?? wreck.from, from));
+  const keys = [...keysIn([...gaps, text.slice(later.at(-1)?.to)].join("[]"))];
+  const leavesFieldOutside = keys.some(({ name, isQuoted }) => isQuoted && isFieldOf(shape, name));
+  const [lead = ""] = gaps;
+  const standsAsMember = STARTS_AS_JSON.test(lead.slice(0, 400)) && BEFORE_MEMBER.test(lead.slice(-400));
+  return leavesFieldOutside || standsAsMember ? [wreck, ...found].sort((a, b) => a.from - b.from) : [...found];
 }
 
 /** `{"n": 1}` and `{"n": 2}` in a row, as the one list that was asked for. */

@@ -142,6 +142,7 @@ export class JsonReader implements Context {
     if (isCloser(character) || (character === ")" && this.isInTuple))
       return this.isInList ? this.#close(character) : this.#refuse("has a key without a value");
     if (isComma(character)) return this.#refuse("has a comma where a value belongs");
+    if (character === ":" && input.text.charAt(input.at - 1) === ":") return this.#refuse("has a doubled colon");
     if (opensString(character)) return this.#startString(character, false);
     this.startsQuoted ??= false;
     const literal = plainLiteral(input);

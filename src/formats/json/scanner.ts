@@ -90,15 +90,15 @@ export class JsonScanner {
       kind !== "echo" && mustStandAlone && !standsAlone(this.#recentProse, text.slice(at, at + CONTEXT));
     this.hasDoubtfulList ||= isInSentence && kind === "answer" && LEADS_TO_ANSWER.test(this.#recentProse);
     this.#recentProse = "…";
-    this.#keepOrWithdraw(candidate);
+    this.#keepOrWithdraw(candidate, isInSentence);
     const isProse = kind === "prose" || isInSentence;
     if (!isProse) this.candidates.push(candidate);
     if (isProse || (kind === "other" && fault)) this.#lookInside(candidate);
   }
 
   /** The view keeps the first sound answer, and one that was cut off. */
-  #keepOrWithdraw({ kind, fault, mustStandAlone }: Candidate): void {
-    if (kind === "answer" && !mustStandAlone && !fault) this.#view = undefined;
+  #keepOrWithdraw({ kind, fault }: Candidate, isInSentence: boolean): void {
+    if (kind === "answer" && !isInSentence && !fault) this.#view = undefined;
     else if (kind !== "answer" || fault?.code !== "truncated") this.#view?.withdraw();
   }
 

@@ -11,6 +11,7 @@ import { leavesDoubt, SLIPS } from "./slips.js";
 export interface Placed extends Payload {
   readonly from: number;
   readonly to: number;
+  readonly comments?: string;
 }
 
 interface Rival {
@@ -52,12 +53,13 @@ const goesOnInLine = (text: string, at: number): boolean => /^[ \t]*[^\s`]|^\s*[
 /** The payload itself where it is the only reading; else a fault, or the one mend of a payload that had none. */
 export function secondReading(text: string, payload: Placed, context: ReaderContext): Placed {
   const { fault, from, to } = payload;
-  if (fault ? fault.code !== "invalid" : !leavesDoubt(payload.notes) && !goesOnInLine(text, to)) return payload;
+  const isInDoubt = leavesDoubt(payload.notes) || Boolean(payload.comments) || goesOnInLine(text, to);
+  if (fault ? fault.code !== "invalid" : !isInDoubt) return payload;
   const [rival, another] = rivalsOf(text, from, to, context);
   if (!rival) return payload;
   const own = fault ? undefined : coerce(context.shape, payload.raw, embeddedIn(context));
   if (own?.findings.length === 0)
     return another || !sameJson(own.value, rival.value) ? { ...payload, fault: TWO_READINGS } : payload;
   if (another || !isHarmless(rival.mend, text)) return payload;
-  return { raw: rival.raw, notes: [SLIPS.oneMark], from, to: rival.mend.end };
+  return { raw: rival.raw, notes: [SLIPS.oneMark], from, to: rival.mend.end, comments: undefined };
 }

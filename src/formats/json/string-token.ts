@@ -68,6 +68,7 @@ export class StringToken {
   /** The text as written, once it has a backslash. */
   #source: GrowingText | undefined;
   #hasBareBackslash = false;
+  #hasEscapedApostrophe = false;
   #isQuoting = false;
   /** Whether the first inner quote stood where a closing one would. */
   #seemedToEnd = false;
@@ -159,7 +160,14 @@ export class StringToken {
     }
     this.#source ??= new GrowingText(this.text);
     this.#hasBareBackslash ||= text === undefined;
-    if (sequence === "\\'" && !isOwnQuote) this.#context.note(SLIPS.needlessBackslash);
+    if (sequence === "\\'" && !isOwnQuote) {
+      // In `it\'s` and `\'so\'` the backslash is needless. Away from any word, it may as well be meant.
+      if (ahead.length < 3) return "wait";
+      if (!LETTER.test(this.#last.slice(-1)) && !LETTER.test(ahead.charAt(2)) && !this.#hasEscapedApostrophe)
+        return "broken";
+      this.#hasEscapedApostrophe = true;
+      this.#context.note(SLIPS.needlessBackslash);
+    }
     this.#add(text ?? sequence, sequence);
     input.at += sequence.length;
     return "inner";

@@ -57,7 +57,7 @@ export function damagedHeadings(text: string, names: readonly string[]): string[
   for (const [, label = ""] of text.matchAll(/(?:##[ \t]{0,8}|# )(?=([^\s#][^\n]{0,120}))/g)) {
     const loose = looseName(label.replace(DECORATION, ""));
     // `### notes on usage` is a heading of the text's own.
-    const runsOn = (name: string): boolean => label.startsWith(name) && !/^ \p{L}/u.test(label.slice(name.length));
+    const runsOn = (name: string): boolean => label.startsWith(name) && !/^s? \p{L}/u.test(label.slice(name.length));
     for (const name of names) if (loose === looseName(name) || runsOn(name)) found.add(name);
   }
   return [...found];

@@ -24,13 +24,16 @@ export function payloadOf(
   ledger.hasEcho ||= contents.some(({ hadEcho }) => hadEcho);
   if (contents.every(({ text, hadEcho }) => hadEcho && text === "")) return undefined;
   const filled = new Set(contents.filter(({ text }) => text !== "").map(({ name }) => name));
+  const echoed = new Set(contents.filter(({ hadEcho, text }) => hadEcho && text === "").map(({ name }) => name));
+  // Where the whole form stands beside the answer, its empty sections say nothing about that answer.
+  const hasWholeForm = [...fields.keys()].every((name) => echoed.has(name));
   const raw: RawObject = {};
   const notes = new Set<string>();
   for (const [index, { name, text, hadEcho }] of contents.entries()) {
     const field = fields.get(name) ?? rest;
     const path = childPath("", name);
     // A required field that holds only its echo is reported as missing.
-    if (text === "" && (filled.has(name) || (hadEcho && field?.ensure))) continue;
+    if (text === "" && (filled.has(name) || (hadEcho && (hasWholeForm || field?.ensure)))) continue;
     if (text === "" && hadEcho)
       return { raw, notes, fault: malformed("repeats the instructions; give the value itself, or leave it out", path) };
     const isOpenEnded = !hasClosingMark && index === contents.length - 1;

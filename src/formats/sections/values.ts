@@ -84,10 +84,11 @@ function readValue(text: string, start: Start, context: ReaderContext, isOpenEnd
 function readBracketed(text: string, { at }: Start, context: ReaderContext): SectionValue {
   const body = text.slice(at);
   const { tree, notes, fault, input, comments } = readLeading(body, context);
-  const payload = secondReading(body, { raw: tree.root ?? null, notes, fault, from: 0, to: input.at }, context);
+  const first = { raw: tree.root ?? null, notes, fault, comments, from: 0, to: input.at };
+  const payload = secondReading(body, first, context);
   const ledger = new Ledger();
   ledger.enter("value", at, at + payload.to);
-  if (comments) ledger.passOver({ text: comments, place: "inside" });
+  if (payload.comments) ledger.passOver({ text: payload.comments, place: "inside" });
   return { ...payload, ledger };
 }
 

@@ -37,6 +37,12 @@ export class OpenField {
   }
 }
 
+/** Whether text outside the fields ends in a damaged closing tag, so that the tag before it may have been text. */
+export function hasDamagedClosing(text: string): boolean {
+  const end = text.trimEnd().slice(-LONGEST_TAG);
+  return REMAINS_OF_TAG.test(end) && !/<\/field>$/i.test(end) && !/[.,`]$/.test(end);
+}
+
 export function withoutCdata(text: string): string {
   const content = text.trim();
   const isCdata = content.startsWith("<![CDATA[") && content.indexOf("]]>") === content.length - "]]>".length;

@@ -18,7 +18,7 @@ import { LiveSections } from "../sections/live-sections.js";
 import { payloadOf } from "../sections/payload.js";
 import type { Section } from "../sections/section.js";
 import { LooseText } from "./loose-text.js";
-import { OpenField, withoutCdata } from "./open-field.js";
+import { hasDamagedClosing, OpenField, withoutCdata } from "./open-field.js";
 import { damagedTags, fieldOf, isEmptyTag, isEnvelope, isFieldTag, type Tag, tagsIn, unfinishedTagIn } from "./tags.js";
 
 const MOST_FIELDS = 20_000;
@@ -79,7 +79,10 @@ export class XmlReader implements Reader {
     else if (isCutInTag || (this.#isInEnvelope && rest !== "")) this.#closeEnvelope("cut");
     else this.#closeEnvelope(this.#isInEnvelope ? "unmarked" : "marked");
     const ledger = this.#ledger;
-    for (const { text } of ledger.leftovers(answer)) this.#noteDamagedTags(text);
+    for (const { text, place } of ledger.leftovers(answer)) {
+      this.#noteDamagedTags(text);
+      if (place !== "before" && hasDamagedClosing(text)) this.#fault ??= DAMAGED_TAG;
+    }
     return { payloads: this.#fault ? [faulty(this.#fault)] : this.#payloads, ledger };
   }
 

@@ -2,38 +2,20 @@
 import { excerpt } from "../../core/json.js";
 import { type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
 import type { Ledger } from "../../reply/ledger.js";
-import { wantsItems } from "../../reply/listed-items.js";
 import { memberShape } from "../../reply/member-shape.js";
-import { rawText } from "../../reply/raw.js";
 import { Tree } from "../../reply/tree.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
 import { fieldsBeforeColons, isFieldOf } from "../json/shape-keys.js";
 import { BLOCK_HEADER } from "./block.js";
-import { closingQuote, unquoted } from "./quoted.js";
+import { dashAt, type Key, keyOf } from "./keys.js";
 import { SLIPS } from "./slips.js";
 import type { ValueText } from "./value-text.js";
 import { readValue } from "./values.js";
-
-const LONGEST_KEY = 1100;
 
 interface Level {
   readonly indent: number;
   readonly isList: boolean;
   readonly shape: Shape;
-}
-
-/** The key with which a line's content starts, and where its value begins. */
-export function keyOf(content: string): { name: string; length: number } | undefined {
-  const start = content.slice(0, LONGEST_KEY);
-  if (/^["']/.test(start)) {
-    const end = closingQuote(start) + 1;
-    const colon = end > 0 ? /^ *:(?:[ \t]+|$)/.exec(start.slice(end)) : null;
-    return colon ? { name: rawText(unquoted(start.slice(0, end))) ?? "", length: end + colon[0].length } : undefined;
-  }
-  const colon = /^[[{#|>]/.test(start) ? null : /:(?:[ \t]+|$)/.exec(start);
-  return colon && !start.slice(0, colon.index).includes(" #")
-    ? { name: start.slice(0, colon.index).trimEnd(), length: colon.index + colon[0].length }
-    : undefined;
 }
 
 export class YamlDocument {
@@ -69,7 +51,7 @@ export class YamlDocument {
 
   get #takesAnyKey(): boolean {
     const holders = alternatives(this.#levels.findLast(({ isList }) => !isList)?.shape ?? ANY);
-    return holders.some((one) => one.kind === "any" || one.kind === "map" || (one.kind === "object" && one.rest));
+    return !holders.every((one) => one.kind === "null" || (one.kind === "object" && !one.rest));
   }
 
   /** Whether a line would go on with the current value. */
@@ -128,11 +110,7 @@ export class YamlDocument {
     const awaited = this.#awaited && indent > this.#awaited.indent ? this.#awaited : undefined;
     const key = awaited && isTextual(awaited.shape) ? undefined : this.#keyIn(line.slice(indent));
     if (!key) {
-      // `-5` under a key may be a number, or an item that lost its space.
-      const isTightDash =
-        awaited && line.charAt(indent) === "-" && !this.#levels.at(-1)?.isList && wantsItems(awaited.shape);
-      if (awaited && !isTightDash)
-        this.value = { lines: [line.slice(indent)], ...awaited, isAmongFreeKeys: this.#takesAnyKey };
+      if (awaited) this.value = { lines: [line.slice(indent)], ...awaited, isAmongFreeKeys: this.#takesAnyKey };
       else this.fault = malformed(`has a line that is neither a key nor an item: ${excerpt(line)}`);
       this.#awaited = undefined;
       return;
@@ -152,7 +130,7 @@ export class YamlDocument {
   }
 
   /** A field's name is a key even with a full-width colon, or no space after it. */
-  #keyIn(content: string): ReturnType<typeof keyOf> {
+  #keyIn(content: string): Key | undefined {
     const [tight, name = ""] = /^([^\s:：]{1,120})(?:：[ \t]*|:(?![\s/:]|$))/.exec(content) ?? [];
     if (!tight || !isFieldOf(this.#context.shape, name)) return keyOf(content);
     const holder = this.#awaited?.shape ?? this.#levels.at(-1)?.shape ?? ANY;
@@ -202,9 +180,4 @@ export class YamlDocument {
     if (!fault) this.tree.value(raw);
     return isClosed;
   }
-}
-
-/** The length of the dash and blank space at `index`, or 0. */
-function dashAt(line: string, index: number): number {
-  return line.charAt(index) === "-" ? (/^-(?: +|$)/.exec(line.slice(index, index + 40))?.[0].length ?? 0) : 0;
 }

@@ -4,18 +4,21 @@ import { isOwnComment } from "../../reply/echo.js";
 import { malformed } from "../../reply/format.js";
 import { takesText } from "../../reply/member-shape.js";
 import { bare } from "../../reply/raw.js";
-import type { Shape } from "../../shape/shape.js";
+import { isTextual, type Shape } from "../../shape/shape.js";
 import { SLIPS } from "./slips.js";
 import type { ValueReading, ValueText } from "./value-text.js";
 
 /** `#42` and `#fff` are text to whoever wrote them, though YAML would drop them as comments. */
 const COMMENT_IN_TEXT = /(?:^|[ \t])#(?=[ \t](?!\d)|$)/;
 const ANY_COMMENT = /(?:^|[ \t])#/;
-const NEEDS_QUOTES = /:(?: |$)|^["'@`*&!%[\]{},|>]|^[-?](?: |$)/;
+const NEEDS_QUOTES = /:(?: |$)| #|^["'#@`*&!%[\]{},|>]|^[-?](?: |$)/;
 /** `basil` or `New York` */
 const NAME = /^(?:[\p{L}\p{N}_./@-]+|\p{Lu}[\p{L}.'-]*(?: \p{Lu}[\p{L}.'-]*){1,4})$/u;
 /** `Press # to confirm` */
 const GOES_ON = /^(?:$|(?:to|for|and|or|is|are|of|then|key|sign|symbol|characters?|button)\b)/;
+
+/** Whether YAML would refuse this text without quotes, or read it as something else. */
+export const needsQuotes = (text: string): boolean => NEEDS_QUOTES.test(text);
 
 /** `herb: basil # which herb` has a comment. `cmd: grep -v "^ # " file` has none, and YAML would cut it short. */
 function isSurelyComment(content: string, line: string, comment: string, shape: Shape): boolean {
@@ -24,11 +27,23 @@ function isSurelyComment(content: string, line: string, comment: string, shape: 
   return isSetApart || (NAME.test(content) && !GOES_ON.test(comment) && comment.split('"').length % 2 === 1);
 }
 
-/** `a: b"` has lost its first quote, and `""a"` has one too many. */
-const hasLoneOuterQuote = (text: string): boolean =>
-  /^"|"$/.test(text) && text.replace(/\\.|[^"]/gs, "").length % 2 === 1;
+/** `a: b"` and `a: b'` have lost their first quote, and `""a"` and `''a'` have one too many. */
+export function hasLoneOuterQuote(text: string): boolean {
+  const isOdd = (quote: string): boolean => text.replace(/\\[\\"]/g, "").split(quote).length % 2 === 0;
+  const lostFirst = text.endsWith("'") && (!/\p{L}'$/u.test(text) || /^\W|"/.test(text)) && isOdd("'");
+  return lostFirst || text.startsWith("''") || (/^"|"$/.test(text) && isOdd('"'));
+}
 
-export function readPlain({ lines, shape, isAmongFreeKeys }: ValueText): ValueReading {
+/** Whether text that YAML would refuse may as well be a value with a slip, or two lines in one. */
+function mayBeDamaged(text: string, { lines, shape, isAmongFreeKeys }: ValueText): boolean {
+  const mayHoldKey = isAmongFreeKeys || (lines.length > 1 && !isTextual(shape));
+  const mayBeList = !isTextual(shape) && /^[-\]}]/.test(text);
+  const mayBeTwoLines = / {2}- |^[|>][\d+-]{1,2} {2}/.test(text);
+  return hasLoneOuterQuote(text) || (mayHoldKey && /:(?: |$)/.test(text)) || mayBeList || mayBeTwoLines;
+}
+
+export function readPlain(value: ValueText): ValueReading {
+  const { lines, shape } = value;
   const pattern = takesText(shape) ? COMMENT_IN_TEXT : ANY_COMMENT;
   let [text, gap, comments] = ["", "", ""];
   for (const line of lines) {
@@ -42,8 +57,8 @@ export function readPlain({ lines, shape, isAmongFreeKeys }: ValueText): ValueRe
     else if (comment === undefined) gap += "\n";
   }
   const raw = text === "" ? null : bare(text, "yaml");
-  if (!NEEDS_QUOTES.test(text)) return { raw, comment: comments };
-  if (hasLoneOuterQuote(text) || (isAmongFreeKeys && /:(?: |$)/.test(text)))
+  if (!needsQuotes(text)) return { raw, comment: comments };
+  if (mayBeDamaged(text, value))
     return { fault: malformed(`has text that can be read in two ways: ${excerpt(text)}; put it in quotes`) };
   return { raw, notes: [SLIPS.neededQuotes], comment: comments, isLenient: true };
 }

@@ -6,7 +6,8 @@ import type { LiveView } from "../../reply/live-view.js";
 import { isRawObject } from "../../reply/raw.js";
 import { isKnownKey } from "../../reply/recognize.js";
 import { NO_CLOSING_MARK } from "../../reply/repairs.js";
-import { keyOf, YamlDocument } from "./document.js";
+import { YamlDocument } from "./document.js";
+import { keyOf } from "./keys.js";
 import { LiveValue } from "./live-value.js";
 
 const BEGIN = /<{2,3} ?BEGIN[ _](?:AGENTLY_)?YAML ?>{2,3}[`*]{0,3}\s*/i;

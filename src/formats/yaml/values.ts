@@ -9,12 +9,16 @@ import { readLeading } from "../json/embedded.js";
 import { isFieldOf } from "../json/shape-keys.js";
 import { SLIPS as JSON_SLIPS } from "../json/slips.js";
 import { BLOCK_HEADER, readBlock, readLooseBlock } from "./block.js";
-import { readPlain } from "./plain.js";
+import { hasLoneOuterQuote, readPlain } from "./plain.js";
 import { closingQuote, unquoted } from "./quoted.js";
 import type { ValueReading, ValueText } from "./value-text.js";
 
 /** `| Hello`. A table's row has more bars than this one. */
 const BLOCK_ON_ONE_LINE = /^\|-? (?:[^|\n]+$|[^|\n]*\n| )/;
+/** `||`, or the `-` of `|-`. */
+const DAMAGED_HEADER = /^(?!\d+$)[-+|>\d]{1,4}$/;
+/** `- b` or `"b"`. */
+const ITEM_LINE = /^-(?: |$)|^".*"$|^'.*'$/;
 const ANCHOR_OR_TAG = /^[&*][\w-]+(?:$|\n)|^&[\w-]+ |^!!\w/;
 
 const isComment = (text: string): boolean => text.split("\n").every((line) => /^\s*(?:#|$)/.test(line));
@@ -26,7 +30,8 @@ export function readValue(value: ValueText, context: ReaderContext): ValueReadin
   const source = value.lines.join("\n").trim();
   const tripled = /^"""(.*)"""$/s.exec(source)?.[1];
   if (tripled !== undefined) return readLooseBlock(tripled, value);
-  if (BLOCK_ON_ONE_LINE.test(source)) return readLooseBlock(source.replace(/^\|-?/, ""), value);
+  if (BLOCK_ON_ONE_LINE.test(source) && !hasLoneOuterQuote(source))
+    return readLooseBlock(source.replace(/^\|-?/, ""), value);
   if (/^["']/.test(first)) return readQuoted(source) ?? readPlain(value);
   const bracketed = /^[[{]/.test(first) ? readBracketed(source, value, context) : undefined;
   if (bracketed) return bracketed;
@@ -58,11 +63,11 @@ function readLines(value: ValueText, source: string, { shape }: ReaderContext): 
     if (raw) return { raw, notes: [LISTED_ITEMS] };
     if (lines.length > 1) return { fault: malformed('has items that do not start with "- "') };
   }
-  if (lines.length > 1 && /^[|>]\W?$|^\W[|>]$/.test(lines[0] ?? ""))
+  if (source.includes("\n") && DAMAGED_HEADER.test(lines[0] ?? ""))
     return { fault: malformed(`has ${excerpt(lines[0])} where a block of text should start with |`) };
   const stray = lines.slice(1).find((line) => {
     const name = /^([^\s:]{1,120}):(?: |$)/.exec(line)?.[1];
-    return name === undefined ? /^-(?: |$)/.test(line) : isFieldOf(shape, name);
+    return name === undefined ? ITEM_LINE.test(line) : isFieldOf(shape, name);
   });
   if (stray === undefined) return readPlain(value);
   return { fault: malformed(`has a field or an item indented into the text above it: ${excerpt(stray)}`) };
@@ -81,7 +86,7 @@ function readQuoted(source: string): ValueReading | undefined {
     return { raw, notes, comment: hasComma ? "" : rest, isClosed: source.startsWith('"') };
   }
   // `"a"- "b"`, `"a":` and `"a \" b" c"` are a quoted string and a slip, and no text.
-  if (/^[^\s\p{L}\p{N},.;!?]|^\s*\n/u.test(rest) || source.includes("\\"))
+  if (/^[^\s\p{L}\p{N},.;!?|]|^\s*\n|^ {2}/u.test(rest) || source.includes("\\"))
     return { fault: malformed(`has ${excerpt(rest)} after a closing quote`) };
   if (!source.endsWith(source.charAt(0))) return undefined;
   // In `"He said "no""` the outer quotes are YAML's. In `"Dune" and "Emma"` they are the text's own.
