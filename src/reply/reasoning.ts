@@ -1,3 +1,4 @@
+// Takes tagged reasoning out of a reply, before any reader sees it.
 import { CharacterSet } from "./character-set.js";
 import type { Reader } from "./format.js";
 
@@ -15,6 +16,13 @@ const TAG_START = new CharacterSet(/[<[◁]/);
 const UNFINISHED_TAG = /(?:<\/?[a-z_: ]{0,28}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
 const LONGEST_TAG = 96;
 const CONTEXT = 48;
+
+/** Most brackets open a list, which the character after them shows. */
+function mayHoldTag(text: string): boolean {
+  for (let at = TAG_START.indexIn(text, 0); at < text.length; at = TAG_START.indexIn(text, at + 1))
+    if (text.charAt(at) !== "[" || "/tT".includes(text.charAt(at + 1))) return true;
+  return false;
+}
 
 const isClosing = (tag: string): boolean => /^.\/|end_|final/i.test(tag);
 const familyOf = (tag: string): string =>
@@ -52,7 +60,7 @@ export class ReasoningFilter {
   push(chunk: string, isLast = false): void {
     const text = this.#pending === "" ? chunk : this.#pending + chunk;
     this.#pending = "";
-    if (TAG_START.indexIn(text, 0) === text.length) {
+    if (!mayHoldTag(text)) {
       this.#pass(text);
       return;
     }

@@ -18,10 +18,6 @@ export class Tree {
 
   constructor(public view?: LiveView) {}
 
-  get isInList(): boolean {
-    return Array.isArray(this.#top?.container);
-  }
-
   open(isList: boolean): void {
     const container = isList ? [] : {};
     this.#attach(container);
@@ -31,8 +27,8 @@ export class Tree {
   }
 
   /** Goes back into the root object, which was closed too early. */
-  reopen(root: RawObject): void {
-    this.#top = { container: root, key: "" };
+  reopen(): void {
+    this.#top = { container: this.root as RawObject, key: "" };
     this.frames.push(this.#top);
     this.view = undefined;
   }

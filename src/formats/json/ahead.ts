@@ -15,9 +15,17 @@ export function takePlaceholder(input: Input): string | undefined {
   return text;
 }
 
-/** Whether the text stops inside what may be such a token. */
-export const isInPlaceholder = (input: Input): boolean =>
-  input.mayGrow(input.at) && /^<[^<>\n]*$/.test(input.text.slice(input.at));
+/** Whether the text stops inside what may be a fence, a placeholder or a string's prefix. */
+export function needsMore(input: Input, character: string): boolean {
+  if (!input.mayGrow(input.at)) return false;
+  const rest = input.text.slice(input.at);
+  if (character === "<") return !/[>\n]/.test(rest);
+  return character === "`" || character === "~" ? rest.length < 3 : rest === "u" || rest === "f";
+}
+
+/** `u"text"` or `f"text"`. */
+export const isStringPrefix = ({ input: { text, at }, dialect }: Context): boolean =>
+  dialect === "json" && /^[uf]["']/.test(text.slice(at, at + 2));
 
 /** `first name: ...`. Moves on to the colon. */
 export function takeBareKey(input: Input): string | undefined {

@@ -1,7 +1,7 @@
 // Values without quotes.
 import { CharacterSet } from "../../reply/character-set.js";
 import { bare, JSON_NUMBER, type Raw } from "../../reply/raw.js";
-import { type Context, type Input, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
+import { type Context, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
 import { SLIPS } from "./slips.js";
 
 const STOPS = new CharacterSet(/[\s,，、{}[\]()｛｝［］"]/);
@@ -9,22 +9,12 @@ const WORD_LITERAL = /^(?:true|false|null|none)$/i;
 const ELISION = /^(?:\.\.\.|…|(?:etc|and so on|and more)\.*$)/;
 /** A quoted string with marks around it, such as `r"\d"`, `- "a"` or `**"a"**`, which are not part of its text. */
 const DECORATED_STRING = /^(?:[rb]{1,2}|[-*\\ ]{1,3})(["']).*\1\**$|^&quot;/is;
-/** Short enough to lose no digit, without a zero that a string would keep, and not the start of `1,234`. */
-const PLAIN_LITERAL = /(?:true|false|-?[1-9]\d{0,8}(?:\.\d{0,5}[1-9])?)(?=,\D)/y;
-
-/** Reads a number or a boolean that leaves no doubt, as most do, without the cost of a token. */
-export function plainLiteral(input: Input): number | boolean | undefined {
-  PLAIN_LITERAL.lastIndex = input.at;
-  if (!PLAIN_LITERAL.test(input.text)) return undefined;
-  const text = input.text.slice(input.at, PLAIN_LITERAL.lastIndex);
-  input.at += text.length;
-  return text === "true" || (text !== "false" && Number(text));
-}
 
 type Decision = "end" | "more" | "wait" | "broken";
 
 /** A value without quotes: a number, a literal, or words that run to the next key or closing bracket. */
 export class BareToken {
+  readonly doubt = "has a value without quotes whose end is unclear";
   text = "";
   readonly #context: Context;
   #brackets = 0;

@@ -17,6 +17,10 @@ export class Gaps {
     return this.#comments?.text;
   }
 
+  get isInComment(): boolean {
+    return this.#commentEnd !== undefined;
+  }
+
   get isInBlockComment(): boolean {
     return this.#commentEnd === "*/";
   }

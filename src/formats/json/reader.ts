@@ -2,80 +2,67 @@
 import { excerpt } from "../../core/json.js";
 import { CUT_OFF, type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
 import { memberShape } from "../../reply/member-shape.js";
-import { bare, isRawObject, type Raw } from "../../reply/raw.js";
+import { bare, isRawObject } from "../../reply/raw.js";
 import { NO_CLOSING_MARK } from "../../reply/repairs.js";
-import { Tree } from "../../reply/tree.js";
-import {
-  isFieldAhead,
-  isInPlaceholder,
-  keyAfterEnd,
-  mayBecomeKey,
-  openingQuote,
-  startsTuple,
-  takeBareKey,
-  takePlaceholder,
-} from "./ahead.js";
-import { BareToken, plainLiteral } from "./bare-token.js";
+import type { Tree } from "../../reply/tree.js";
+import type { Shape } from "../../shape/shape.js";
+import * as ahead from "./ahead.js";
+import { BareToken } from "./bare-token.js";
 import { Gaps } from "./gaps.js";
 import { type Context, type Dialect, type Input, isCloser, isComma, isListCloser, isOpener } from "./input.js";
+import { Nesting, type Opening } from "./nesting.js";
+import { PlainRun } from "./plain-run.js";
 import { isFieldOf, keysOf } from "./shape-keys.js";
 import { SLIPS } from "./slips.js";
-import { opensString, plainString, StringToken } from "./string-token.js";
-
-type Ending = Pick<StringToken | BareToken, "isVisiblyEnded">;
-
-const PLAIN_ENDING: Ending = { isVisiblyEnded: true };
+import { opensString, StringToken } from "./string-token.js";
 
 /** Each step returns whether it got anywhere; `false` means that it needs more text or has finished. */
 export class JsonReader implements Context {
   readonly tree: Tree;
-  readonly notes = new Set<string>();
+  readonly notes: Set<string>;
   readonly takesAnyKey: boolean;
   fault: Fault | undefined;
   isFinished = false;
-  /** Whether the first key or item was quoted, as prose in brackets seldom is. Unknown until there is one. */
-  startsQuoted: boolean | undefined;
-  readonly #context: ReaderContext;
-  readonly #interned: ReadonlyMap<string, string>;
-  #expected: "value" | "key" | "colon" | "comma" | "end" = "value";
-  #token: StringToken | BareToken | undefined;
+  readonly #shape: Shape;
+  readonly #nesting: Nesting;
+  readonly #plain: PlainRun | undefined;
   readonly #gaps = new Gaps(this);
-  /** The opening marks of the containers that are open: `{`, `[`, `(` or `{{`. */
-  readonly #marks: string[] = [];
-  #followsComma = false;
-  /** How the last value ended. */
-  #ending: Ending | undefined;
-  /** The last closing bracket, where it did not match its opening one. */
-  #slip: string | undefined;
+  #token: StringToken | BareToken | undefined;
 
   constructor(
     readonly input: Input,
     context: ReaderContext,
     readonly dialect: Dialect = "json",
   ) {
-    this.#context = context;
-    this.tree = new Tree(context.view);
-    const keys = keysOf(context.shape);
-    this.takesAnyKey = keys.takesAnyKey;
-    this.#interned = keys.interned;
+    this.#shape = context.shape;
+    this.#nesting = new Nesting(context);
+    this.#plain = dialect === "json" ? new PlainRun(input, this.#nesting) : undefined;
+    [this.tree, this.notes] = [this.#nesting.tree, this.#nesting.notes];
+    this.takesAnyKey = keysOf(context.shape).takesAnyKey;
   }
 
   get depth(): number {
-    return this.#marks.length;
+    return this.#nesting.marks.length;
   }
 
   get isInList(): boolean {
-    return this.tree.isInList;
+    return this.#nesting.isInList;
   }
 
   get isInTuple(): boolean {
-    return this.#marks[this.#marks.length - 1] === "(";
+    return this.#nesting.mark === "(";
+  }
+
+  get startsQuoted(): boolean | undefined {
+    return this.#nesting.startsQuoted;
   }
 
   /** Whether the text so far stops inside a value, or at a quote that may start one. */
   get isInValue(): boolean {
-    if (this.#token) return this.#token instanceof StringToken || this.startsQuoted === true;
-    return this.depth > 0 && /["'`]/.test(this.input.text.slice(this.input.at));
+    if (this.#token instanceof StringToken || this.#plain?.openText !== undefined) return true;
+    const unread = this.depth > 0 ? this.input.text.slice(this.input.at) : "";
+    const isInBareValue = this.#token !== undefined || /^[\w.-]/.test(unread);
+    return (isInBareValue && this.startsQuoted === true) || (!this.#token && /["'`]/.test(unread));
   }
 
   get comments(): string | undefined {
@@ -83,7 +70,7 @@ export class JsonReader implements Context {
   }
 
   isField(name: string): boolean {
-    return isFieldOf(this.#context.shape, name);
+    return isFieldOf(this.#shape, name);
   }
 
   note(repair: string): void {
@@ -98,105 +85,88 @@ export class JsonReader implements Context {
 
   /** Reads as far as the input allows. */
   advance(): void {
-    while (!this.isFinished && (this.#token ? this.#readToken(this.#token) : this.#step()));
+    while (!this.isFinished) {
+      if (!this.#token && !this.#gaps.isInComment && this.#plain?.read()) return;
+      if (!(this.#token ? this.#readToken(this.#token) : this.#step())) return;
+    }
   }
 
   #step(): boolean {
     const { input } = this;
-    if (this.#expected === "end") return this.#afterRoot();
-    if (!this.#gaps.skip(this.#expected === "value")) return input.ended && this.#stop();
+    const { expected } = this.#nesting;
+    if (this.#plain?.openText !== undefined) return this.#resumeString(this.#plain);
+    if (expected === "end") return this.#afterRoot();
+    if (!this.#gaps.skip(expected === "value")) return input.ended && this.#stop();
     const character = input.text.charAt(input.at);
-    if (character.charCodeAt(0) > 0x7e && /[，、：｛｝［］]/.test(character)) this.note(SLIPS.fullWidth);
-    if (character === "`" || character === "~") {
-      if (input.isFenceAt(input.at)) return this.#stop();
-      if (!input.ended && input.text.length - input.at < 3) return false;
-    }
-    if ((character === "u" || character === "f") && this.dialect === "json" && this.#expected !== "comma") {
-      const next = input.text.charAt(input.at + 1);
-      if (next === "" && !input.ended) return false;
-      if (next === '"' || next === "'") return this.#skip(SLIPS.stringPrefix);
-    }
-    if (character === "<" && this.#expected !== "colon" && this.#expected !== "comma") {
-      if (isInPlaceholder(input)) return false;
-      const placeholder = takePlaceholder(input);
-      if (placeholder !== undefined) return this.#placeholder(placeholder);
-    }
-    switch (this.#expected) {
-      case "value":
-        return this.#value(character);
-      case "key":
-        return this.#key(character);
-      case "colon":
-        return this.#colon(character);
-      default:
-        return this.#afterValue(character);
-    }
+    if (ahead.needsMore(input, character)) return false;
+    if ("，、：｛｝［］".includes(character)) this.note(SLIPS.fullWidth);
+    if (input.isFenceAt(input.at)) return this.#stop();
+    if (expected === "colon") return this.#colon(character);
+    if (expected === "comma") return this.#afterValue(character);
+    if (ahead.isStringPrefix(this)) return this.#skip(SLIPS.stringPrefix);
+    const placeholder = character === "<" ? ahead.takePlaceholder(input) : undefined;
+    if (placeholder !== undefined) return this.#placeholder(placeholder);
+    if (opensString(character)) return this.#startString(character, expected === "key");
+    return expected === "key" ? this.#key(character) : this.#value(character);
   }
 
   #value(character: string): boolean {
     const { input } = this;
-    if (isOpener(character) || (character === "(" && startsTuple(this))) {
+    if (isOpener(character) || (character === "(" && ahead.startsTuple(this))) {
       input.at++;
       return this.#open(character === "(" ? "(" : "[［".includes(character) ? "[" : "{");
     }
-    if (isCloser(character) || (character === ")" && this.isInTuple))
-      return this.isInList ? this.#close(character) : this.#refuse("has a key without a value");
+    if (this.#closes(character)) return this.isInList ? this.#close(character) : this.#refuse("has a key without a value");
     if (isComma(character)) return this.#refuse("has a comma where a value belongs");
     if (character === ":" && input.text.charAt(input.at - 1) === ":") return this.#refuse("has a doubled colon");
-    if (opensString(character)) return this.#startString(character, false);
-    this.startsQuoted ??= false;
-    const literal = plainLiteral(input);
-    if (literal !== undefined) return this.#takeValue(literal, PLAIN_ENDING);
+    this.#nesting.startsQuoted ??= false;
     this.#token = new BareToken(this);
     return true;
   }
 
   #key(character: string): boolean {
     const { input } = this;
-    if (opensString(character)) return this.#startString(character, true);
+    const nesting = this.#nesting;
     if (isCloser(character)) return this.#close(character);
     if (isComma(character)) return this.#skip(SLIPS.surplusComma);
-    if (character === "{" && this.#followsComma && this.#marks.at(-2) === "[") return this.#closeUnmarked();
-    if (character === "{" && !this.#followsComma && this.#marks.at(-1) === "{") {
-      this.#marks[this.depth - 1] = "{{";
+    if (character === "{" && nesting.followsComma && nesting.marks.at(-2) === "[") return this.#closeUnmarked();
+    if (character === "{" && !nesting.followsComma && nesting.mark === "{") {
+      nesting.doubleBrace();
       return this.#skip(SLIPS.doubledBraces);
     }
-    this.startsQuoted ??= false;
-    const name = takeBareKey(input);
-    if (name === undefined)
-      return mayBecomeKey(input) ? input.ended && this.#finish(CUT_OFF) : this.#refuse("has text where a key belongs");
+    nesting.startsQuoted ??= false;
+    const name = ahead.takeBareKey(input);
+    if (name === undefined && ahead.mayBecomeKey(input)) return input.ended && this.#finish(CUT_OFF);
+    if (name === undefined) return this.#refuse("has text where a key belongs");
     if (this.dialect === "json") this.note(SLIPS.bareKey);
-    return this.#takeKey(name);
+    nesting.key(name);
+    return true;
   }
 
   /** In the place of a key, it stands for the value too unless a colon follows. */
   #placeholder(text: string): true {
-    const isKey = this.#expected === "key";
-    if (isKey) this.#takeKey(text);
-    if (isKey && this.input.text.charAt(this.input.at) === ":") return true;
-    return this.#takeValue(bare(text, "json"), PLAIN_ENDING);
+    const isKey = this.#nesting.expected === "key";
+    if (isKey) this.#nesting.key(text);
+    if (!isKey || this.input.text.charAt(this.input.at) !== ":") this.#nesting.value(bare(text, "json"));
+    return true;
   }
 
   #colon(character: string): boolean {
     const { input } = this;
-    if (character !== ":" && character !== "：" && character !== "=") return this.#refuse("has a key without a colon");
+    if (!":：=".includes(character)) return this.#refuse("has a key without a colon");
     if (character === "=") this.note(SLIPS.equalsSign);
     input.at += input.text.startsWith("=>", input.at) ? 2 : 1;
-    this.#expected = "value";
+    this.#nesting.expected = "value";
     return true;
   }
 
   #afterValue(character: string): boolean {
-    if (isComma(character)) return this.#comma();
-    if (isCloser(character) || (character === ")" && this.isInTuple)) return this.#close(character);
-    if (character === ";") {
-      this.note(SLIPS.semicolon);
-      return this.#comma();
-    }
-    if (/[:：=+|)]/.test(character)) return this.#refuse("has a stray mark after a value");
-    this.note(SLIPS.missingComma);
-    this.#expected = this.isInList ? "value" : "key";
-    this.#followsComma = true;
+    if (this.#closes(character)) return this.#close(character);
+    if (":：=+|)".includes(character)) return this.#refuse("has a stray mark after a value");
+    this.#nesting.comma();
+    if (character === ";") return this.#skip(SLIPS.semicolon);
+    if (isComma(character)) this.input.at++;
+    else this.note(SLIPS.missingComma);
     return true;
   }
 
@@ -206,127 +176,96 @@ export class JsonReader implements Context {
     return true;
   }
 
-  #comma(): boolean {
-    this.input.at++;
-    this.#expected = this.isInList ? "value" : "key";
-    this.#followsComma = true;
+  #startString(character: string, isKey: boolean): boolean {
+    const nesting = this.#nesting;
+    const quote = ahead.openingQuote(this, character, isKey);
+    if (quote === undefined) return false;
+    const mayLackCloser = !isKey && nesting.followsComma && this.isInList && nesting.marks.at(-2) === "{";
+    if (mayLackCloser && ahead.isFieldAhead(this)) return this.#closeUnmarked();
+    if (quote !== '"' && this.dialect === "json") this.note(SLIPS.otherQuotes);
+    nesting.startsQuoted ??= true;
+    this.input.at += quote.length;
+    this.#token = new StringToken(this, quote, isKey, isKey ? undefined : this.tree.view);
     return true;
   }
 
-  #startString(character: string, isKey: boolean): boolean {
-    const { input } = this;
-    const quote = openingQuote(this, character, isKey);
-    if (quote === undefined) return false;
-    if (!isKey && this.#followsComma && this.isInList && this.#marks.at(-2) === "{" && isFieldAhead(this))
-      return this.#closeUnmarked();
-    if (quote !== '"' && this.dialect === "json") this.note(SLIPS.otherQuotes);
-    this.startsQuoted ??= true;
-    input.at += quote.length;
-    const text = plainString(input, quote, isKey);
-    if (text !== undefined) return isKey ? this.#takeKey(text) : this.#takeValue(text, PLAIN_ENDING);
-    this.#token = new StringToken(this, quote, isKey, isKey ? undefined : this.tree.view);
+  #resumeString(plain: PlainRun): true {
+    this.#token = new StringToken(this, String.fromCharCode(plain.quote), false, this.tree.view, plain.openText);
+    plain.openText = undefined;
     return true;
   }
 
   #readToken(token: StringToken | BareToken): boolean {
     const progress = token.read();
     if (progress === "wait") return false;
-    const isString = token instanceof StringToken;
-    if (progress === "broken")
-      return this.#refuse(
-        isString
-          ? "has a string whose quotes can be read in two ways"
-          : "has a value without quotes whose end is unclear",
-      );
     if (progress === "cut") return this.#finish(CUT_OFF);
+    if (progress === "broken") return this.#refuse(token.doubt);
     this.#token = undefined;
-    if (isString) return this.#expected === "key" ? this.#takeKey(token.text) : this.#takeValue(token.value, token);
-    const { raw, problem } = token.reading();
-    this.#takeValue(raw, token);
-    return problem === undefined || this.#refuse(problem);
-  }
-
-  #takeKey(name: string): true {
-    this.tree.key(this.#interned.get(name) ?? name);
-    this.#expected = "colon";
+    if (token instanceof BareToken) {
+      const { raw, problem } = token.reading();
+      this.#nesting.value(raw, token.isVisiblyEnded);
+      return problem === undefined || this.#refuse(problem);
+    }
+    if (this.#nesting.expected === "key") this.#nesting.key(token.text);
+    else this.#nesting.value(token.value, token.isVisiblyEnded);
     return true;
   }
 
-  #takeValue(raw: Raw, ending: Ending): true {
-    this.tree.value(raw);
-    this.#ending = ending;
-    this.#expected = "comma";
-    this.#followsComma = false;
-    this.#slip = undefined;
-    return true;
-  }
-
-  #open(mark: string): boolean {
-    if (this.depth >= this.#context.limits.nesting) return this.#finish(TOO_DEEP);
+  #open(mark: Opening): boolean {
+    if (!this.#nesting.hasRoom) return this.#finish(TOO_DEEP);
     if (mark === "(") this.note(SLIPS.tuple);
-    this.#marks.push(mark);
-    this.tree.open(mark !== "{");
-    this.#expected = mark === "{" ? "key" : "value";
-    this.#followsComma = false;
+    this.#nesting.open(mark);
     return true;
+  }
+
+  #closes(character: string): boolean {
+    return isCloser(character) || (character === ")" && this.isInTuple);
   }
 
   #close(character: string): boolean {
     const { input } = this;
-    if (this.#marks.at(-1) === "{{") {
+    const nesting = this.#nesting;
+    if (nesting.mark === "{{") {
       const second = input.skipGap(input.at + 1, false);
       if (second === input.text.length && !input.ended) return false;
       if (input.text.charAt(second) === "}") input.at = second;
     }
     input.at++;
-    if (this.#followsComma) this.note(SLIPS.trailingComma);
-    const isSlip = character !== ")" && isListCloser(character) !== this.isInList;
-    if (isSlip) this.note(SLIPS.wrongCloser);
-    this.#leave();
-    this.#slip = isSlip ? character : undefined;
+    if (nesting.followsComma) this.note(SLIPS.trailingComma);
+    const isWrong = character !== ")" && isListCloser(character) !== this.isInList;
+    if (isWrong) this.note(SLIPS.wrongCloser);
+    nesting.close();
+    nesting.wrongCloser = isWrong ? character : undefined;
     return true;
   }
 
   #closeUnmarked(): boolean {
     this.note(SLIPS.missingCloser);
-    this.#leave();
-    this.#expected = this.isInList ? "value" : "key";
+    this.#nesting.close();
+    this.#nesting.expected = this.isInList ? "value" : "key";
     return true;
-  }
-
-  #leave(): void {
-    this.#marks.pop();
-    this.tree.close();
-    this.#expected = this.depth === 0 ? "end" : "comma";
-    this.#followsComma = false;
-    this.#ending = PLAIN_ENDING;
   }
 
   /** More fields after the last brace mean that it came too early. */
   #afterRoot(): boolean {
-    const { tree } = this;
-    if (!isRawObject(tree.root)) return this.#finish();
-    const key = keyAfterEnd(this.input);
+    const key = isRawObject(this.tree.root) ? ahead.keyAfterEnd(this.input) : undefined;
     if (key === "wait") return false;
     if (key === undefined) return this.#finish();
-    if (!memberShape(this.#context.shape, key.name)) return this.#refuse("goes on after its closing brace");
+    if (!memberShape(this.#shape, key.name)) return this.#refuse("goes on after its closing brace");
     this.note(SLIPS.earlyCloser);
-    tree.reopen(tree.root);
-    this.#marks.push("{");
-    this.#expected = "comma";
+    this.#nesting.reopen();
     return true;
   }
 
   /** The text or its fence ends with containers still open. */
   #stop(): boolean {
-    const isAfterValue = this.#expected === "comma" && !this.#gaps.isInBlockComment;
+    const { expected, wrongCloser, isVisiblyEnded } = this.#nesting;
+    if (expected !== "comma" || this.#gaps.isInBlockComment) return this.#finish(CUT_OFF);
     const isAtFence = this.input.at < this.input.text.length;
-    const endsOnRootCloser = this.depth === 1 && this.#slip !== undefined && isListCloser(this.#slip) === this.isInList;
-    if (
-      !isAfterValue ||
-      !(endsOnRootCloser || ((this.#ending?.isVisiblyEnded || isAtFence) && this.tree.isFull(this.#context.shape)))
-    )
-      return this.#finish(CUT_OFF);
+    // `{"tags": ["a"}`: the root's own bracket was taken for the inner one's.
+    const endsOnRootCloser = this.depth === 1 && wrongCloser && isListCloser(wrongCloser) === this.isInList;
+    const isComplete = (isVisiblyEnded || isAtFence) && this.tree.isFull(this.#shape);
+    if (!endsOnRootCloser && !isComplete) return this.#finish(CUT_OFF);
     this.note(NO_CLOSING_MARK);
     this.tree.closeAll();
     return this.#finish();
@@ -338,9 +277,9 @@ export class JsonReader implements Context {
   }
 
   #finish(fault?: Fault): false {
+    const { expected } = this.#nesting;
     // The key of a value that was never finished still shows what the text was meant to be.
-    if (fault && (this.#expected === "value" || this.#expected === "colon") && this.depth > 0 && !this.isInList)
-      this.tree.abandon();
+    if (fault && (expected === "value" || expected === "colon") && this.depth > 0 && !this.isInList) this.tree.abandon();
     this.fault = fault;
     this.isFinished = true;
     return false;

@@ -12,7 +12,7 @@ import {
 import type { LiveView } from "../../reply/live-view.js";
 import { BARE_BACKSLASH } from "../../reply/repairs.js";
 import { closesInPlaceOfStraight, mayYetClose } from "./curly-end.js";
-import type { Context, Input, Progress } from "./input.js";
+import type { Context, Progress } from "./input.js";
 import { SLIPS } from "./slips.js";
 import { type QuoteRole, roleOfQuote } from "./string-end.js";
 
@@ -21,12 +21,10 @@ const stopsFor = (quotes: Iterable<string>, members: RegExp): [string, Character
   return [...quotes].map((quote) => [quote, stops]);
 };
 
-const DOUBLE_QUOTE_STOPS = new CharacterSet(/["\\“”\n\t]/);
-const SINGLE_QUOTE_STOPS = new CharacterSet(/['\\’\n\t]/);
 // For each opening quote, the characters at which the text needs a closer look.
 const STOPS = new Map([
-  ['"', DOUBLE_QUOTE_STOPS],
-  ["'", SINGLE_QUOTE_STOPS],
+  ['"', new CharacterSet(/["\\“”\n\t]/)],
+  ["'", new CharacterSet(/['\\’\n\t]/)],
   ...stopsFor("`", /[`\\\n\t]/),
   ...stopsFor("“”„＂", /["“”＂\\\n\t]/),
   ...stopsFor("‘’", /['‘’\\\n\t]/),
@@ -41,29 +39,19 @@ const BEFORE_OPENING = new CharacterSet(/[\s=([{:,：，]/);
 export const opensString = (character: string): boolean =>
   character === '"' || character === "'" || STOPS.has(character);
 
-const endsBeforeOpening = (text: string): boolean =>
+/** Whether a quote after this text stands where a quotation could begin. */
+export const endsBeforeOpening = (text: string): boolean =>
   text !== "" && BEFORE_OPENING.indexIn(text, text.length - 1) < text.length;
-
-/** Reads a string whose end leaves no doubt, as most do, without the cost of a token. */
-export function plainString(input: Input, quote: string, isKey: boolean): string | undefined {
-  if (quote !== '"' && quote !== "'") return undefined;
-  const end = input.find(quote === '"' ? DOUBLE_QUOTE_STOPS : SINGLE_QUOTE_STOPS);
-  if (end + 1 >= input.text.length || input.text[end] !== quote || input.text[end + 1] !== (isKey ? ":" : ","))
-    return undefined;
-  const text = input.text.slice(input.at, end);
-  if (!isKey && endsBeforeOpening(text)) return undefined;
-  input.at = end + 1;
-  return text;
-}
 
 /** A quoted string or key, read a piece at a time. */
 export class StringToken {
+  readonly doubt = "has a string whose quotes or backslashes can be read in two ways";
   hasInnerQuotes = false;
   readonly #context: Context;
   readonly #quote: string;
   readonly #isKey: boolean;
   readonly #view: LiveView | undefined;
-  readonly #text = new GrowingText();
+  readonly #text: GrowingText;
   readonly #stops: CharacterSet;
   /** The text as written, once it has a backslash. */
   #source: GrowingText | undefined;
@@ -76,13 +64,16 @@ export class StringToken {
   #endsInLoneQuote = false;
   #isInCurly = false;
   /** The piece that was added last. Reading `text` itself would flatten it each time. */
-  #last = "";
+  #last: string;
   /** What was added since the brackets were last counted, if they ever were, and the end of the text before that. */
   #uncounted: string | undefined;
   #tail = "";
   #brackets = 0;
 
-  constructor(context: Context, quote: string, isKey: boolean, view?: LiveView) {
+  /** `start` is the part of the text that has been read and shown already. */
+  constructor(context: Context, quote: string, isKey: boolean, view?: LiveView, start = "") {
+    this.#text = new GrowingText(start);
+    this.#last = start;
     this.#context = context;
     this.#quote = quote;
     this.#isKey = isKey;
