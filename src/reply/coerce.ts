@@ -158,24 +158,21 @@ class Coercion extends Trail {
     const echoed = takesAnyKey && !this.#isFormless ? Object.keys(raw).find(isEchoedKey) : undefined;
     if (echoed !== undefined) return this.at(echoed, () => this.find(ECHOED));
     const read = (): Json => (shape.kind === "map" ? this.#map(shape.value, raw) : this.#object(shape, raw));
-    const wrapped = this.#wrapperFor(shape, raw);
+    const wrapped = wrappedIn(raw);
     if (!wrapped) return read();
     // A wrapper's own key may happen to be a field's name, as `name` is in a tool call.
     const direct = this.apart(read);
-    if (isSound(direct)) return this.adopt(direct);
+    if (isSound(direct) || !this.#mayWrap(shape, raw, wrapped)) return this.adopt(direct);
     const inside = this.apart(() => this.#unwrap(shape, wrapped));
     const isSure = shape.kind === "object" && (knownKeyCount(shape, raw) === 0 || Object.keys(raw).length > 1);
     return this.adopt(isSure || isSound(inside) ? inside : direct);
   }
 
-  /** The wrapper that a value may be. Below the top, a field's own name or a map's key is never taken for one. */
-  #wrapperFor(shape: Resolved, raw: RawObject): Wrapped | undefined {
-    const wrapped = wrappedIn(raw);
-    if (!wrapped) return undefined;
+  /** Below the top, a field's own name or a map's key is never taken for a wrapper. */
+  #mayWrap(shape: Resolved, raw: RawObject, { inner }: Wrapped): boolean {
     const isTop = this.steps.length === 0;
-    if (shape.kind === "map") return isTop && isRawObject(wrapped.inner) ? wrapped : undefined;
-    const mayWrap = isTop || knownKeyCount(shape, raw) === 0;
-    return mayWrap && holdsFields(shape, wrapped.inner, this.#readEmbedded) ? wrapped : undefined;
+    if (shape.kind === "map") return isTop && isRawObject(inner);
+    return (isTop || knownKeyCount(shape, raw) === 0) && holdsFields(shape, inner, this.#readEmbedded);
   }
 
   #map(valueShape: Shape, raw: RawObject): Json {

@@ -34,8 +34,12 @@ export const keyCounter: (shape: Shape) => Counter = memoByIdentity((shape: Shap
 });
 
 function withoutEchoes(shape: Shape, counter: Counter): Counter {
-  if (["integer", "number", "boolean", "object"].includes(shape.kind)) return counter;
+  const isDescribed = shape.description !== undefined;
+  if (["integer", "number", "boolean", "object"].includes(shape.kind) || (shape.kind === "list" && !isDescribed))
+    return counter;
   const isEcho = echoTest(shape);
+  if (shape.kind === "string" && !isDescribed)
+    return (value) => fitsIf(typeof value === "string" && !(startsLikePlaceholder(value) && isEcho(value)));
   return (value, depthLeft) => (isEcho(value as Raw) ? MISFIT : counter(value, depthLeft));
 }
 

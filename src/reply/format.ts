@@ -40,7 +40,7 @@ export interface ReaderContext {
 
 export interface Reader {
   push(text: string): void;
-  /** `answer` is all that was pushed, which a reader therefore need not keep. */
+  /** `answer` is all that was pushed, which a reader therefore need not keep. It may be empty where there is a view. */
   end(answer: string): Account;
   /** Whether the text so far stops inside a value, where a reasoning tag is most likely content. */
   isInValue(): boolean;

@@ -1,6 +1,7 @@
 // An open list or object of a stream, and the shape of the value that comes next in it.
 import { childPath, type Json, type JsonObject, setOwn } from "../core/json.js";
-import { alternatives, fieldFor, type Resolved, type Shape } from "../shape/shape.js";
+import { memoByIdentity } from "../core/memo.js";
+import { alternatives, fieldFor, type ObjectShape, type Resolved, type Shape } from "../shape/shape.js";
 import { memberShape } from "./member-shape.js";
 import type { Raw } from "./raw.js";
 import { allowsChoice } from "./unions.js";
@@ -24,6 +25,16 @@ function commonShape(members: readonly Shape[]): Shape | undefined {
   return members.every(({ kind }) => kind === "enum") ? { kind: "union", options: members } : undefined;
 }
 
+interface Field {
+  readonly shape: Shape;
+  readonly step: string;
+}
+
+const fieldsOf = memoByIdentity(({ fields }: ObjectShape) => {
+  const field = (name: string, shape: Shape): Field => ({ shape, step: childPath("_", name).slice(1) });
+  return new Map([...fields].map(([name, shape]) => [name, field(name, shape)]));
+});
+
 export class LiveFrame {
   key: string | number = 0;
   /** The shape of the value that comes next, if it is to be shown. */
@@ -32,6 +43,9 @@ export class LiveFrame {
   isHolding = false;
   /** The members of the shape that the container may still be. */
   #variants: readonly Resolved[];
+  readonly #fields: ReadonlyMap<string, Field> | undefined;
+  /** What the current key adds to the path, where that is known beforehand. */
+  #step: string | undefined;
 
   /** There is no container for what is not shown, such as a wrapper or the value of an unknown key. */
   constructor(
@@ -41,19 +55,21 @@ export class LiveFrame {
     variants: readonly Resolved[],
   ) {
     this.#variants = variants;
+    const first = variants[0];
+    this.#fields = first?.kind === "object" && variants.length === 1 ? fieldsOf(first) : undefined;
     this.advance();
   }
 
   get nextPath(): string {
-    return childPath(this.path, this.key);
+    return this.#step === undefined ? childPath(this.path, this.key) : this.path + this.#step;
   }
 
   enterKey(name: string): void {
-    const [first] = this.#variants;
-    if (!this.container || !first) return;
-    const own = first.kind === "object" && this.#variants.length === 1 ? first.fields.get(name) : undefined;
+    if (!this.container) return;
+    const own = this.#fields?.get(name);
     this.key = own ? name : this.#fieldName(name);
-    this.next = Object.hasOwn(this.container, this.key) ? undefined : (own ?? this.#memberShape(name));
+    this.#step = this.path === "" ? undefined : own?.step;
+    this.next = Object.hasOwn(this.container, this.key) ? undefined : (own?.shape ?? this.#memberShape(name));
   }
 
   /** A choice, such as a union's tag, rules out the variants that do not have it. */
@@ -82,7 +98,8 @@ export class LiveFrame {
   }
 
   #memberShape(key: string | number): Shape | undefined {
-    const [first] = this.#variants;
+    const first = this.#variants[0];
+    if (first?.kind === "list" && this.#variants.length === 1) return first.prefix?.[key as number] ?? first.item;
     if (first && this.#variants.length === 1) return memberShape(first, key);
     const members = this.#variants.flatMap((variant) => memberShape(variant, key) ?? []);
     const common = commonShape(members);

@@ -120,17 +120,19 @@ export class LiveView {
     this.#endText();
   }
 
-  close(raw: Raw): void {
+  /** Returns whether the container was one that is shown as it grows. */
+  close(raw: Raw): boolean {
     const frame = this.#frames.pop();
     this.#top = this.#frames[this.#frames.length - 1];
     if (!frame?.container) {
       if (this.#top?.next) this.value(raw);
-      return;
+      return false;
     }
     if (frame.isHolding) this.#showHeld(frame, raw);
-    if (frame.container === this.partial) return;
+    if (frame.container === this.partial) return false;
     this.#emit({ type: "field", path: frame.path, value: frame.container });
     this.#top?.advance();
+    return true;
   }
 
   withdraw(): void {

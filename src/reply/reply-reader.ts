@@ -19,6 +19,9 @@ export class ReplyReader implements ReasoningSink {
   readonly #context: ReaderContext;
   readonly #listener: Listener | undefined;
   #answer = new GrowingText();
+  /** A reader that only feeds a live view has no use for the text, since the stream keeps the whole reply. */
+  readonly #keepsAnswer: boolean;
+  #hasBegun = false;
   #followsReasoning = false;
   /** The blank space between reasoning and the answer. */
   #gap = "";
@@ -28,6 +31,7 @@ export class ReplyReader implements ReasoningSink {
     this.isPlainText = !format;
     this.#context = context;
     this.#listener = listener;
+    this.#keepsAnswer = !context.view || listener !== undefined || !format;
     this.reader = this.#create();
   }
 
@@ -46,10 +50,11 @@ export class ReplyReader implements ReasoningSink {
   }
 
   text(piece: string): void {
-    const text = this.#answer.length === 0 ? this.#withoutLead(piece) : piece;
+    const text = !this.#hasBegun ? this.#withoutLead(piece) : piece;
     if (text === "") return;
     this.reader.push(text);
-    this.#answer.add(text);
+    this.#hasBegun = true;
+    if (this.#keepsAnswer) this.#answer.add(text);
     this.#listener?.text(text);
   }
 
@@ -62,19 +67,19 @@ export class ReplyReader implements ReasoningSink {
   }
 
   reasoning(text: string): void {
-    this.#followsReasoning = this.#answer.length === 0;
+    this.#followsReasoning = !this.#hasBegun;
     this.thoughts.add(text);
     if (text !== "") this.#listener?.reasoning(text);
   }
 
   restart(): void {
     const draft = this.#gap + this.answer;
-    if (this.#answer.length > 0) {
+    if (this.#hasBegun) {
       this.reader = this.#create();
       this.#context.view?.withdraw();
       this.#listener?.restart();
     }
-    [this.#answer, this.#gap] = [new GrowingText(), ""];
+    [this.#answer, this.#gap, this.#hasBegun] = [new GrowingText(), "", false];
     this.reasoning(draft);
   }
 }

@@ -49,11 +49,13 @@ export class ReplyStream<T> implements StreamParser<T> {
   readonly #contract: Contract;
   readonly #view: LiveView;
   readonly #reader: ReplyReader;
+  #room: number;
   #isFlushed = false;
 
   constructor(contract: Contract, listener?: Listener) {
     const { shape, limits, format } = contract;
     this.#contract = contract;
+    this.#room = limits.replyBytes;
     this.#view = new LiveView(shape, embeddedReader(contract));
     this.#reader = new ReplyReader(format, { shape, limits, view: this.#view }, listener);
   }
@@ -66,10 +68,10 @@ export class ReplyStream<T> implements StreamParser<T> {
     if (typeof chunk !== "string")
       fail("invalid-value", `A chunk is ${excerpt(chunk)}.`, "Push text; decode bytes with a TextDecoder first.");
     if (this.#isFlushed) fail("invalid-value", "This stream parser has ended.", "Create a new one for each reply.");
-    const { replyBytes } = this.#contract.limits;
     // The chunk that crosses the limit is kept, so that `end` finds the reply too long.
-    if (this.#reply.length <= replyBytes) this.#reply.add(chunk);
-    if (this.#reply.length <= replyBytes) this.#reader.push(chunk);
+    if (this.#room >= 0) this.#reply.add(chunk);
+    this.#room -= chunk.length;
+    if (this.#room >= 0) this.#reader.push(chunk);
     return this.#view.take();
   }
 

@@ -5,6 +5,9 @@ import { memberShape } from "./member-shape.js";
 import { addMember, isRawObject, type Raw, type RawObject } from "./raw.js";
 import { knownKeyCount } from "./recognize.js";
 
+/** A stream's reader only has to recognize the payload, so it keeps no second copy of a long list that is shown. */
+const ITEMS_KEPT = 16;
+
 interface Frame {
   readonly container: Raw[] | RawObject;
   key: string;
@@ -51,7 +54,9 @@ export class Tree {
   close(): void {
     const frame = this.frames.pop();
     this.#top = this.frames[this.frames.length - 1];
-    if (frame) this.view?.close(frame.container);
+    const isShown = frame !== undefined && this.view?.close(frame.container);
+    const parent = this.#top?.container;
+    if (isShown && Array.isArray(parent) && parent.length > ITEMS_KEPT) parent.pop();
   }
 
   closeAll(): void {

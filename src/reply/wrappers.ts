@@ -31,6 +31,7 @@ function holderIn(object: RawObject): string | undefined {
   const keys = Object.keys(object);
   if (keys.length === 1) return keys[0];
   for (const { holders, labels } of ENVELOPES) {
+    if (keys.length > labels.length + 1) continue;
     const [holder = "", ...others] = keys.filter((key) => !labels.includes(key));
     if (others.length === 0 && holders.includes(holder)) return holder;
   }
