@@ -28,3 +28,23 @@ export class GrowingText {
     }
   }
 }
+
+const PIECES = 512;
+
+/** The same for text that is read only at its end, which can be gathered at less cost. */
+export class GatheredText {
+  #blocks = "";
+  readonly #pieces: string[] = new Array(PIECES).fill("");
+  #count = 0;
+
+  get text(): string {
+    return this.#blocks + this.#pieces.slice(0, this.#count).join("");
+  }
+
+  add(piece: string): void {
+    this.#pieces[this.#count++] = piece;
+    if (this.#count < PIECES) return;
+    this.#blocks += this.#pieces.join("");
+    this.#count = 0;
+  }
+}

@@ -1,6 +1,6 @@
 // Reading a reply as it arrives.
 import { fail } from "../core/errors.js";
-import { GrowingText } from "../core/growing-text.js";
+import { GatheredText } from "../core/growing-text.js";
 import { excerpt, type Json } from "../core/json.js";
 import type { FieldEvent } from "../core/model.js";
 import { LiveView } from "./live-view.js";
@@ -45,7 +45,7 @@ export function outputParser<T>(contract: Contract): OutputParser<T> {
 
 /** The result comes from reading the whole text once more, so it cannot depend on where the chunks ended. */
 export class ReplyStream<T> implements StreamParser<T> {
-  readonly #reply = new GrowingText();
+  readonly #reply = new GatheredText();
   readonly #contract: Contract;
   readonly #view: LiveView;
   readonly #reader: ReplyReader;

@@ -46,6 +46,11 @@ export class Tree {
     this.view?.value(raw);
   }
 
+  text(whole: string, rest: string): void {
+    this.#attach(whole);
+    this.view?.lastText(whole, rest);
+  }
+
   /** Leaves an empty value under the current key, without showing it. */
   abandon(): void {
     this.#attach([]);

@@ -10,14 +10,14 @@ const [OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5
 const [FIRST_CURLY_QUOTE, LAST_CURLY_QUOTE] = [0x2018, 0x201d];
 /** Longer text is left to a token, which finds its end faster and keeps it flat. */
 const LONGEST_TEXT = 120;
-/** Short enough to lose no digit, and without a zero that a string would keep. */
-const NUMBER = /^(?:0|-?(?:[1-9]\d{0,8}|0(?=\.))(?:\.\d{0,5}[1-9])?)$/;
-const WORDS = ["true", "false", "null"];
+const [MINUS, POINT, ZERO] = [0x2d, 0x2e, 0x30];
+/** With no more digits than this, dividing by a power of ten rounds as reading the text would. */
+const MOST_DIGITS = 15;
 
 const isCloser = (code: number): boolean => code === CLOSE_LIST || code === CLOSE_OBJECT;
 const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39;
 const isInLiteral = (code: number): boolean =>
-  isDigit(code) || (code >= 0x61 && code <= 0x7a) || code === 0x2e || code === 0x2d;
+  isDigit(code) || (code >= 0x61 && code <= 0x7a) || code === POINT || code === MINUS;
 
 /** The index of the first character that needs a closer look, or else of the end. */
 function endOfText(text: string, from: number, quote: number): number {
@@ -28,6 +28,32 @@ function endOfText(text: string, from: number, quote: number): number {
     if (code >= FIRST_CURLY_QUOTE && code <= LAST_CURLY_QUOTE) return at;
   }
   return limit;
+}
+
+/** A number that is written back the same, so that a string field loses nothing by it. */
+function numberIn(text: string, from: number, to: number): number | undefined {
+  const start = text.charCodeAt(from) === MINUS ? from + 1 : from;
+  let digits = 0;
+  let scale = 0;
+  for (let at = start; at < to; at++) {
+    const code = text.charCodeAt(at);
+    if (isDigit(code)) {
+      digits = digits * 10 + (code - ZERO);
+      scale *= 10;
+    } else if (code === POINT && scale === 0 && at > start) scale = 1;
+    else return undefined;
+  }
+  const hasLeadingZero = text.charCodeAt(start) === ZERO && start + 1 < to && text.charCodeAt(start + 1) !== POINT;
+  const hasOddFraction = scale === 1 || scale > 1e6 || (scale > 0 && digits % 10 === 0);
+  if (start === to || to - start > MOST_DIGITS || hasLeadingZero || hasOddFraction) return undefined;
+  if (start === from) return scale === 0 ? digits : digits / scale;
+  return digits === 0 ? undefined : -digits / (scale || 1);
+}
+
+function literalIn(text: string, from: number, to: number): number | boolean | null | undefined {
+  if (text.charCodeAt(from) < 0x61) return numberIn(text, from, to);
+  const word = text.slice(from, to);
+  return word === "null" ? null : word === "true" || (word === "false" ? false : undefined);
 }
 
 /** `wait` is for the next chunk, and `stop` for the reader. */
@@ -127,7 +153,7 @@ export class PlainRun {
     if (shown === undefined) this.#noteQuote(this.quote);
     this.openText = isClosed ? undefined : whole;
     input.at = isClosed ? end + 1 : end;
-    if (isClosed) this.#nesting.value(whole);
+    if (isClosed) this.#nesting.text(whole, piece);
     else if (piece !== "") this.#nesting.tree.view?.text(piece);
     return isClosed ? "go" : "wait";
   }
@@ -153,11 +179,10 @@ export class PlainRun {
       if (end + 1 === text.length) return "wait";
       if (isDigit(text.charCodeAt(end + 1))) return "stop";
     }
-    const word = text.slice(at, end);
-    const isWord = text.charCodeAt(at) >= 0x61;
-    if (!(isWord ? WORDS.includes(word) : NUMBER.test(word))) return "stop";
+    const value = literalIn(text, at, end);
+    if (value === undefined) return "stop";
     this.#nesting.startsQuoted ??= false;
-    this.#nesting.value(isWord ? (word === "null" ? null : word === "true") : Number(word));
+    this.#nesting.value(value);
     input.at = end;
     return "go";
   }
