@@ -48,10 +48,12 @@ function attempt(work) {
   }
 }
 
-const withSlotwise = ({ createAgent, jsonSchema }) => (schema) => {
-  const draft = createAgent().output(jsonSchema(schema));
-  return (text) => draft.parse(text).data;
-};
+const withSlotwise =
+  ({ createAgent, jsonSchema }) =>
+  (schema) => {
+    const draft = createAgent().output(jsonSchema(schema));
+    return (text) => draft.parse(text).data;
+  };
 
 /** Unknown keys are dropped, as slotwise drops them. */
 function withJsonrepair(schema) {

@@ -116,7 +116,8 @@ export class JsonReader implements Context {
       input.at++;
       return this.#open(character === "(" ? "(" : "[［".includes(character) ? "[" : "{");
     }
-    if (this.#closes(character)) return this.isInList ? this.#close(character) : this.#refuse("has a key without a value");
+    if (this.#closes(character))
+      return this.isInList ? this.#close(character) : this.#refuse("has a key without a value");
     if (isComma(character)) return this.#refuse("has a comma where a value belongs");
     if (character === ":" && input.text.charAt(input.at - 1) === ":") return this.#refuse("has a doubled colon");
     this.#nesting.startsQuoted ??= false;
@@ -279,7 +280,8 @@ export class JsonReader implements Context {
   #finish(fault?: Fault): false {
     const { expected } = this.#nesting;
     // The key of a value that was never finished still shows what the text was meant to be.
-    if (fault && (expected === "value" || expected === "colon") && this.depth > 0 && !this.isInList) this.tree.abandon();
+    if (fault && (expected === "value" || expected === "colon") && this.depth > 0 && !this.isInList)
+      this.tree.abandon();
     this.fault = fault;
     this.isFinished = true;
     return false;
