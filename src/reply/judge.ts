@@ -9,7 +9,7 @@ import { withoutFences } from "./prose.js";
 import { keysWithin } from "./raw.js";
 import type { ReadEmbedded } from "./recognize.js";
 import { COMMENT, PASSED_OVER_TEXT, SURPLUS_MARK } from "./repairs.js";
-import { allParts, lackedBy, lastParts, membersOfPart, type Part, partAt } from "./vacancies.js";
+import { allParts, lackedBy, lastParts, membersOfPart, type Part, partAt, takesMoreKeys } from "./vacancies.js";
 
 export interface Case {
   readonly answer: Part;
@@ -60,6 +60,7 @@ function surroundingsOf({ answer, ledger, readEmbedded }: Case, field: string | 
   const members = isRecord(subject.value) ? membersOfPart(subject).map(([, member]) => member) : [];
   return {
     subject,
+    endsInMap: ends.some(takesMoreKeys),
     lists: [...ends, ...members].filter(({ value }) => Array.isArray(value)),
     lackedAtTop: lackedBy([answer, subject]),
     lacked: lackedBy([answer, ...ends]),
@@ -70,7 +71,7 @@ function surroundingsOf({ answer, ledger, readEmbedded }: Case, field: string | 
 
 /** `{"pet": {"name": "Rex"}, "age": 3}`: an unknown key that is, or holds, a field which is lacked next to it. */
 function dropFault({ answer, drops }: Case): Fault | undefined {
-  let lacked = new Set<string>();
+  let lacked = lackedBy([]);
   let last: Drop | undefined;
   for (const drop of drops) {
     const isSamePlace = last?.holder === drop.holder && last.previous === drop.previous;

@@ -1,26 +1,28 @@
 // The signs by which text that was passed over could be more of the answer. Prose about the answer shows none.
 import { type Json, sameJson } from "../core/json.js";
-import { alternatives, isContainer, looseName } from "../shape/shape.js";
+import { alternatives, isContainer, looseName, type Shape } from "../shape/shape.js";
 import { coerce } from "./coerce.js";
+import { coerceScalar } from "./coerce-scalar.js";
 import { isStandInText } from "./echo.js";
 import { likenessToForm } from "./echoed-form.js";
 import type { Leftover } from "./ledger.js";
 import { BULLET } from "./listed-items.js";
 import { memberShape } from "./member-shape.js";
 import { bracketedParts, keysIn, unmatchedCloser, withoutFences } from "./prose.js";
-import { isRawObject } from "./raw.js";
-import { knownKeyCount, type ReadEmbedded } from "./recognize.js";
-import { lastParts, type Part } from "./vacancies.js";
+import { bare, isRawObject } from "./raw.js";
+import { isKnownKey, knownKeyCount, type ReadEmbedded } from "./recognize.js";
+import type { Part } from "./vacancies.js";
 
 /** What a leftover stands beside. */
 export interface Surroundings {
   /** The value of its section, or else the whole answer. */
   readonly subject: Part;
+  readonly endsInMap: boolean;
   /** The lists that the subject is, holds as a field, or ends in. */
   readonly lists: readonly Part[];
   /** The fields that the answer lacks at the top, and those that it lacks there or where the subject ends. */
-  readonly lackedAtTop: ReadonlySet<string>;
-  readonly lacked: ReadonlySet<string>;
+  readonly lackedAtTop: ReadonlyMap<string, Shape>;
+  readonly lacked: ReadonlyMap<string, Shape>;
   readonly closingMark: RegExp | undefined;
   readonly readEmbedded: ReadEmbedded;
 }
@@ -34,30 +36,51 @@ const JSON_VALUE = String.raw`(?:"[^"\n]*"|-?\d[\d.eE+-]*|true|false|null)`;
 
 export const isSurplusMark = (text: string): boolean => MARKS_ONLY.test(withoutFences(text));
 
-/** `{"a": 1}` and then `"b": 2`. A remark such as `"b": null` or `b: <string>` adds nothing. */
+const SAYS_ABSENT = /^[(*_]*(?:not|no|none|omitted|unknown|missing|absent|empty|left out|unspecified|unavailable)\b/i;
+
+/** Whether what follows a field's name could be its value. `age: omitted` and `age: <int>` are remarks. */
+function couldBeValue(field: Shape, text: string): boolean {
+  if (isStandInText(text) || SAYS_ABSENT.test(text)) return false;
+  const [word = ""] = /[\w.+-]*\w/.exec(text) ?? [];
+  const isOneWord = ({ kind }: Shape): boolean => kind === "integer" || kind === "number" || kind === "boolean";
+  const options = alternatives(field).filter(({ kind }) => kind !== "null");
+  return options.some((option) => !isOneWord(option) || /\d/.test(word) || coerceScalar(option, bare(word, "section")));
+}
+
+/** `{"a": 1}` and then `"b": 2`. */
 const holdsMissingField: Sign = ({ text }, { lacked, lackedAtTop }) => {
   if (lacked.size === 0) return undefined;
   for (const { name, isQuoted, value } of keysIn(text)) {
-    const isLacked = (isQuoted ? lacked : lackedAtTop).has(looseName(name));
-    if (isLacked && !isStandInText(value)) return `has "${name}" outside the answer; give it with the other fields`;
+    const field = (isQuoted ? lacked : lackedAtTop).get(looseName(name));
+    if (field && couldBeValue(field, value)) return `has "${name}" outside the answer; give it with the other fields`;
   }
   return undefined;
 };
 
-/** `{"items": [{"n": 1}]}` and then `{"n": 2}`. Prose may quote an item that the list has. */
+/** The same after a map, whose keys may be any. */
+const goesOnWithKey: Sign = ({ text, place }, { endsInMap }) => {
+  const isKey =
+    place === "after" && endsInMap && /^[\s,\]}]*"[^"\n]*"\s*:\s*(?:["[{\d-]|true|false)/.test(text.slice(0, 400));
+  return isKey ? "goes on after its closing mark" : undefined;
+};
+
+/** Whether some `{...}` in prose is an item that a list lacks. Prose may quote one that it has, or the form of one. */
+function isFurtherItem(written: string, { shape, value }: Part, readEmbedded: ReadEmbedded): boolean {
+  const items = value as Json[];
+  const item = memberShape(shape, items.length);
+  if (!item) return false;
+  const raw = readEmbedded(written);
+  if (!isRawObject(raw)) return isKnownKey(item, /^\{\s*"([^"\n]*)"\s*:/.exec(written)?.[1] ?? "");
+  if (knownKeyCount(item, raw) === 0 || likenessToForm(item, raw)) return false;
+  const quoted = coerce(item, raw, readEmbedded).value;
+  return !items.some((held) => sameJson(held, quoted));
+}
+
+/** `{"items": [{"n": 1}]}` and then `{"n": 2}`. */
 const holdsFurtherObject: Sign = ({ text }, { lists, readEmbedded }) => {
-  if (lists.length === 0) return undefined;
-  for (const written of bracketedParts(text)) {
-    const raw = readEmbedded(written);
-    if (!isRawObject(raw)) continue;
-    for (const { shape, value } of lists) {
-      const item = memberShape(shape, (value as Json[]).length);
-      if (!item || knownKeyCount(item, raw) === 0 || likenessToForm(item, raw)) continue;
-      const quoted = coerce(item, raw, readEmbedded).value;
-      if (!(value as Json[]).some((held) => sameJson(held, quoted))) return OUTSIDE_LIST;
-    }
-  }
-  return undefined;
+  const parts = lists.length > 0 ? bracketedParts(text) : [];
+  const isFurther = parts.some((written) => lists.some((list) => isFurtherItem(written, list, readEmbedded)));
+  return isFurther ? OUTSIDE_LIST : undefined;
 };
 
 const ONLY_VALUES = new RegExp(String.raw`^[\s,;\]}]*(?:${JSON_VALUE}[ \t]*(?:$|[\r\n,\]}]))`);
@@ -74,14 +97,20 @@ const goesOnWithValue: Sign = ({ text, place }, { lists }) => {
 const holdsFurtherBullet: Sign = ({ text, followsBullets }) =>
   followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart())) ? OUTSIDE_LIST : undefined;
 
-/** `["a", "b"]` and then `- c`. A bullet point that explains, such as `- a: it is the first`, is prose. */
-const goesOnWithBullet: Sign = ({ text, place }, { subject }) => {
-  const list = lastParts(subject).findLast(({ value }) => Array.isArray(value))?.value;
-  if (place !== "after" || !Array.isArray(list)) return undefined;
-  const [line = ""] = withoutFences(text).trimStart().split("\n", 1);
-  const item = line.replace(BULLET, "").trim();
-  const isItem = BULLET.test(line) && item.split(" ").length <= 3 && !/[:：.]/.test(item);
-  return isItem && !list.some((held) => String(held) === item) ? OUTSIDE_LIST : undefined;
+/** `Also:` or `, and`. */
+const LEADS_TO_MORE =
+  /^[\s,]*(?:and\b|(?:[^\n:]{0,30}\s)?\W{0,3}(?:also|more|additional|others?|plus|forgot)\b[^\n:]{0,30}:\**)\s*/i;
+
+/** `["a"]` and then `- c`, or `Also: "c"`. A bullet point that explains, such as `- a: it is the first`, is prose. */
+const goesOnWithItem: Sign = ({ text, place }, { lists }) => {
+  if (place === "before" || lists.length === 0) return undefined;
+  const start = withoutFences(text.slice(0, 400)).trimStart();
+  const rest = start.replace(LEADS_TO_MORE, "");
+  const [line = ""] = rest.split("\n", 1);
+  const item = BULLET.test(line) ? line.replace(BULLET, "").trim() : rest !== start && /^"([^"]*)"/.exec(line)?.[1];
+  if (!item || item.split(" ").length > 3 || /[:：.]/.test(item)) return undefined;
+  const isHeld = lists.some(({ value }) => (value as Json[]).some((held) => String(held) === item));
+  return isHeld ? undefined : OUTSIDE_LIST;
 };
 
 /** `{"a": "x"} y"}`, or `</output>` and then `more.</field>`: what was read ended at a mark that came too early. */
@@ -93,7 +122,7 @@ const wasCutOff: Sign = ({ text, place }, { closingMark }) => {
 };
 
 const ENDS_IN_VALUE = new RegExp(
-  String.raw`(?:^|[\n[{])[\s,:"\]}]{0,40}(?:${JSON_VALUE}\s*,|"[^"\n]*"\s*:)[\s,[{]*$|["\]}],\s*$`,
+  String.raw`(?:^|[\n[{])[\s,:"\]}]{0,40}(?:(?:${JSON_VALUE}\s*,\s*)+|"[^"\n]*"\s*:)[\s,[{]*$|"[\]}]+,\s*$`,
 );
 
 /** `name": `, without the quote that would make it a quotation. */
@@ -141,8 +170,9 @@ export const SIGNS_OF_MORE_ANSWER: readonly Sign[] = [
   wasCutOff,
   wasOpenedLate,
   goesOnWithValue,
+  goesOnWithKey,
   holdsFurtherBullet,
-  goesOnWithBullet,
+  goesOnWithItem,
   holdsFurtherObject,
   holdsSecondValue,
   holdsEarlierValue,

@@ -40,14 +40,14 @@ export function unmatchedCloser(text: string): number {
 /** Each look at one of them costs a pass over the answer's list. */
 const MOST_PARTS = 200;
 
-/** The outermost `{...}` parts of a text. */
+/** The outermost `{...}` parts of a text, of which the last may lack its end. */
 export function bracketedParts(text: string): string[] {
   const parts: string[] = [];
   let [depth, start] = [0, 0];
   for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
     if (brace === "{" && depth++ === 0) start = index;
     else if (brace === "}" && depth > 0 && --depth === 0) parts.push(text.slice(start, index + 1));
-    if (parts.length === MOST_PARTS) break;
+    if (parts.length === MOST_PARTS) return parts;
   }
-  return parts;
+  return depth > 0 ? [...parts, text.slice(start)] : parts;
 }

@@ -19,13 +19,13 @@ function variantsOf(shape: Shape, value: JsonObject): ObjectShape[] {
   return objects.length < 2 ? objects : objects.filter(({ fields }) => [...fields].every(allows));
 }
 
-/** The loose names of the fields that these parts could have, and do not. */
-export function lackedBy(parts: Iterable<Part>): Set<string> {
-  const lacked = new Set<string>();
+/** The fields that these parts could have, and do not, by their loose names. */
+export function lackedBy(parts: Iterable<Part>): Map<string, Shape> {
+  const lacked = new Map<string, Shape>();
   for (const { shape, value } of parts) {
     if (!isRecord(value)) continue;
     for (const { fields } of variantsOf(shape, value))
-      for (const name of fields.keys()) if (!Object.hasOwn(value, name)) lacked.add(looseName(name));
+      for (const [name, field] of fields) if (!Object.hasOwn(value, name)) lacked.set(looseName(name), field);
   }
   return lacked;
 }
@@ -57,4 +57,11 @@ export function allParts(root: Part): Part[] {
   const parts = [root];
   for (const part of parts) for (const [, member] of membersOfPart(part)) parts.push(member);
   return parts;
+}
+
+/** Whether a part is an object that could have keys of any name. */
+export function takesMoreKeys({ shape, value }: Part): boolean {
+  const isOpen = (option: Shape): boolean =>
+    option.kind === "object" ? option.rest !== undefined : option.kind === "map" || option.kind === "any";
+  return isRecord(value) && alternatives(shape).some(isOpen);
 }

@@ -23,6 +23,9 @@ table("a key outside the payload", NOTE, [
   [`${HI}\n\nThe "title": "Hi" is a greeting.`, hi],
   [`Note:\n${HI}`, hi],
   [`${HI}\nnote: none`, hi],
+  [`${HI}\n\n- \`note\`: omitted, as there is none`, hi],
+  [`I would say "yes",\n${HI}`, hi],
+  ["{title: <analysis>Up.</analysis> Good.}", { title: "<analysis>Up.</analysis> Good." }],
   ['{"title": "Hi", "mood": {"title": "Other"}}', hi],
 ]);
 
@@ -39,6 +42,7 @@ table("a further item", { items: [{ n: "int" }] }, [
   [`${ONE},{"n": 2}]}`, INVALID],
   [`${ONE}\n{"n": 2}`, INVALID],
   [`${ONE}\nI forgot {"n": 2}, sorry.`, INVALID],
+  [`${ONE}\n{"n": 2`, INVALID],
   [`{"n": 0}\n${ONE}`, INVALID],
   [`${ONE}\nThe item {"n": 1} is the only one.`, one],
   [`${ONE}\nEach item has the form {"n": <int>}.`, one],
@@ -54,6 +58,8 @@ table(
     ['["a"]\n- b', INVALID],
     ['"z", ["a"]]', INVALID],
     ['["a"] b", "c"]', INVALID],
+    ['["a"]\n\nAlso:\n- b', INVALID],
+    ['["a"], and "b" too', INVALID],
     ['["a"]]', ["a"]],
     ['["a"],', ["a"]],
     ['["a"]\n"a" is the only one that fits.', ["a"]],
@@ -62,6 +68,11 @@ table(
     ['[OUTPUT]:\n["a"]\n\n[INPUT]:\nmore text', ["a"]],
   ],
 );
+
+table("the end of a map", "dict[str, int]", [
+  ['{"a": 1}\n"b": 2', INVALID],
+  ['{"a": 1}\n"a" is the only key.', { a: 1 }],
+]);
 
 table("two ways to put it right", { v: need("any") }, [
   ['{"v": [[1, 2, [3]]}', INVALID],
@@ -110,6 +121,7 @@ table(
     [xml('</field>\n<field name="note"/>soon</field>'), INVALID],
     [xml('/field>\n<field name="note">soon</field>'), INVALID],
     [xml(' and <field name="note"> too</field>'), INVALID],
+    [xml("</field> there"), INVALID],
     [xml("\n</output>\nthere</field>"), INVALID],
     [`${xml("</field>")}\n<note>soon</note>`, INVALID],
     [`${xml("</field>")}\nEach value ends with </field>, as asked.`, hi],
@@ -135,6 +147,7 @@ table(
     [yaml("title: x = 1  # a sum"), { title: "x = 1" }],
     ["<<<BEGIN YAML>>>title: Hi\n<<<END YAML>>>", hi],
     [`${yaml("title: Hi\ntags:\n  - a")}\nWhy:\n- it fits the text`, withTags("a")],
+    ["```yaml\ntitle: |\n  Run:\n```sh\n  ls\n```\n```", INVALID],
     ["title: <think>Hi</think>", { title: "<think>Hi</think>" }],
   ],
   "yaml_literal",

@@ -53,7 +53,9 @@ export function candidateOf(reader: JsonReader, from: number, to: number, contex
   const isProseLike = couldBeProse(shape, raw, startsQuoted);
   // `{ that's never closed`: words in a bracket, which did not even read to its end.
   const isBrokenProse = fault !== undefined && isProseLike && startsQuoted === false;
-  const isAnswer = !likeness && !(isBrokenProse && !Array.isArray(raw)) && isRelevant(shape, raw, embeddedIn(context));
+  // `["string", "tw`: the real values may have been still to come.
+  const mayBeForm = likeness === "form" || (likeness === "stand-ins" && !fault);
+  const isAnswer = !mayBeForm && !(isBrokenProse && !Array.isArray(raw)) && isRelevant(shape, raw, embeddedIn(context));
   // `{result: {name: Rex}}`
   const wrapsFields = isAnswer && isRawObject(raw) && !["any", "map"].includes(resolved(shape).kind);
   const found = { raw, notes, fault, from, to, comments, mustStandAlone: isProseLike && !wrapsFields };

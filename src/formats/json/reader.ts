@@ -61,6 +61,8 @@ export class JsonReader implements Context {
   get isInValue(): boolean {
     if (this.#token instanceof StringToken || this.#plain?.openText !== undefined) return true;
     const unread = this.depth > 0 ? this.input.text.slice(this.input.at) : "";
+    const isAtValue = this.depth > 0 && this.#nesting.expected === "value";
+    if (isAtValue && !this.isInList && this.isField(this.tree.frames.at(-1)?.key ?? "")) return true;
     const isInBareValue = this.#token !== undefined || /^[\w.-]/.test(unread);
     return (isInBareValue && this.startsQuoted === true) || (!this.#token && /["'`]/.test(unread));
   }

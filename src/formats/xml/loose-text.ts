@@ -15,3 +15,10 @@ export class LooseText extends GrowingText {
     this.end = (this.end + piece.slice(-EDGE)).slice(-EDGE);
   }
 }
+
+/** Nothing, a comma, `(from the header)`, a comment, a tag of the model's own, or a sentence on a line of its own. */
+const REMARKS = [/^\s*(?:,\s*)?$/, /^\s*\(.*\)\s*$/s, /^\s*<!--.*-->\s*$/s, /^\s*<\w.*[\w/]>\s*$/s];
+const SENTENCE = /^[ \t\r]*\n\s*[\p{Lu}\p{Lo}].{3,}[.!?:。]\s*$/su;
+
+/** Whether text between two fields is surely no part of the first. */
+export const isRemark = (text: string): boolean => [...REMARKS, SENTENCE].some((pattern) => pattern.test(text));

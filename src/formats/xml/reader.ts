@@ -10,6 +10,7 @@ import {
   type ReaderContext,
 } from "../../reply/format.js";
 import { Ledger } from "../../reply/ledger.js";
+import { takesText } from "../../reply/member-shape.js";
 import { withoutFences } from "../../reply/prose.js";
 import { NO_CLOSING_MARK } from "../../reply/repairs.js";
 import type { ObjectShape } from "../../shape/shape.js";
@@ -17,7 +18,7 @@ import { objectOf } from "../sections/comment.js";
 import { LiveSections } from "../sections/live-sections.js";
 import { payloadOf } from "../sections/payload.js";
 import type { Section } from "../sections/section.js";
-import { LooseText } from "./loose-text.js";
+import { isRemark, LooseText } from "./loose-text.js";
 import { hasDamagedClosing, OpenField, withoutCdata } from "./open-field.js";
 import { damagedTags, fieldOf, isEmptyTag, isEnvelope, isFieldTag, type Tag, tagsIn, unfinishedTagIn } from "./tags.js";
 
@@ -113,6 +114,7 @@ export class XmlReader implements Reader {
   /** Returns whether the tag is the format's own. */
   #tagOutside(tag: Tag): boolean {
     if (isEnvelope(tag)) {
+      if (tag.isClosing) this.#checkBetween();
       this.#closeEnvelope(tag.isClosing || !this.#isInEnvelope ? "marked" : "unmarked");
       this.#isInEnvelope = !tag.isClosing;
     } else if (!(tag.isClosing ? isFieldTag(tag) && this.#extendLastField(tag) : this.#openField(tag))) return false;
@@ -125,6 +127,7 @@ export class XmlReader implements Reader {
     const isInSentence = !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.end);
     if (name === undefined || isInSentence) return false;
     this.#count();
+    this.#checkBetween();
     if (name === "") this.#fault = DAMAGED_TAG;
     if (/\svalue\s*=/i.test(tag.attributes)) this.#fault = malformed("has a value in an attribute");
     this.#field = new OpenField(name, tag);
@@ -212,6 +215,13 @@ export class XmlReader implements Reader {
       this.#live = new LiveSections(this.#context);
     }
     [this.#sections, this.#seen, this.#lastField] = [[], new Set(), undefined];
+  }
+
+  /** In `a</field> b` and then the next field, the tag may be text, and the real closing one left out. */
+  #checkBetween(): void {
+    const last = this.#lastField && this.#shape.fields.get(this.#lastField.name);
+    if (this.#isInEnvelope && last && takesText(last) && !isRemark(this.#between.text))
+      this.#fault ??= malformed("has text after a </field> that may be more of its value");
   }
 
   #noteDamagedTags(text: string): void {

@@ -46,12 +46,13 @@ export class YamlReader implements Reader {
 
   isInValue(): boolean {
     if (this.#document) return this.#line !== "";
-    return this.#startsDocument(this.#line);
+    return this.#startsDocument(this.#line.slice(0, 1200).replace(BEGIN, ""));
   }
 
-  restartsAfter(following: string): boolean {
+  restartsAfter(following: string, isAtLineStart: boolean): boolean {
     const [line = ""] = following.trimStart().split("\n", 1);
-    const startsAgain = this.#opening === "none" && !this.#document?.isInBlock && this.#startsDocument(line);
+    const isJoinedOn = isAtLineStart || !following.startsWith("\n");
+    const startsAgain = this.#opening === "none" && isJoinedOn && this.#startsDocument(line);
     return startsAgain || /^<<<BEGIN/i.test(line);
   }
 
@@ -107,6 +108,8 @@ export class YamlReader implements Reader {
     const isInQuotes = /^\s/.test(line) && /^["']/.test(document?.value?.lines[0] ?? "");
     if (document?.continues(line) && (document.isInBlock || isInQuotes)) document.line(line);
     else if (this.#readBeginMarker(line) || this.#readEndMarker(line)) return;
+    // A fence with a language opens code in the block, and has lost its indentation.
+    else if (document?.isInBlock && /^(?:```|~~~)\w/.test(line)) document.line(line);
     else if (FENCE.test(line)) {
       this.#isInFence = !this.#isInFence;
       if (this.#opening !== "marker") this.#finish(true);
