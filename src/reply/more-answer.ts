@@ -121,9 +121,12 @@ const wasCutOff: Sign = ({ text, place }, { closingMark }) => {
   return end >= 0 && !isSurplusMark(text.slice(0, end)) ? "goes on after its closing mark" : undefined;
 };
 
+/** `1, 2, ` or `"a": `, from the start of a line or a bracket. */
 const ENDS_IN_VALUE = new RegExp(
-  String.raw`(?:^|[\n[{])[\s,:"\]}]{0,40}(?:(?:${JSON_VALUE}\s*,\s*)+|"[^"\n]*"\s*:)[\s,[{]*$|"[\]}]+,\s*$`,
+  String.raw`(?:^|[\n[{])[\s,:"\]}]{0,40}(?:(?:${JSON_VALUE}\s*,\s*)+|"[^"\n]*"\s*:)[\s,[{]*$`,
 );
+/** `[1], ` or `"a"}, `, but not `see [1], `. */
+const ENDS_IN_CONTAINER = /(?:(?:^|\n)[^\p{L}\n]*|"|true|false|null)[\]}]{1,20},\s*$/u;
 
 /** `name": `, without the quote that would make it a quotation. */
 function endsInDamagedKey(text: string): boolean {
@@ -134,7 +137,8 @@ function endsInDamagedKey(text: string): boolean {
 /** `1, [2]]`: what was read is only a later part, since the opening mark was left out. */
 const wasOpenedLate: Sign = ({ text, place }) => {
   const end = place === "before" ? text.slice(-400) : "";
-  return ENDS_IN_VALUE.test(end) || endsInDamagedKey(end) ? "has a value before its opening mark" : undefined;
+  const isPart = ENDS_IN_VALUE.test(end) || ENDS_IN_CONTAINER.test(end) || endsInDamagedKey(end);
+  return isPart ? "has a value before its opening mark" : undefined;
 };
 
 /** A heading, or a title of the prompt such as `[INPUT]:`. What stands under it is about something else. */

@@ -121,6 +121,7 @@ table(
     [xml('</field>\n<field name="note"/>soon</field>'), INVALID],
     [xml('/field>\n<field name="note">soon</field>'), INVALID],
     [xml(' and <field name="note"> too</field>'), INVALID],
+    [xml('</field>\n<field name="note"1 > 0</field>'), INVALID],
     [xml("</field> there"), INVALID],
     [xml("\n</output>\nthere</field>"), INVALID],
     [`${xml("</field>")}\n<note>soon</note>`, INVALID],

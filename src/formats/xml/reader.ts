@@ -20,7 +20,17 @@ import { payloadOf } from "../sections/payload.js";
 import type { Section } from "../sections/section.js";
 import { isRemark, LooseText } from "./loose-text.js";
 import { hasDamagedClosing, OpenField, withoutCdata } from "./open-field.js";
-import { damagedTags, fieldOf, isEmptyTag, isEnvelope, isFieldTag, type Tag, tagsIn, unfinishedTagIn } from "./tags.js";
+import {
+  damagedTags,
+  fieldOf,
+  hasStrayText,
+  isEmptyTag,
+  isEnvelope,
+  isFieldTag,
+  type Tag,
+  tagsIn,
+  unfinishedTagIn,
+} from "./tags.js";
 
 const MOST_FIELDS = 20_000;
 const DAMAGED_TAG = malformed('has a tag that is neither <field name="..."> nor </field>');
@@ -128,7 +138,7 @@ export class XmlReader implements Reader {
     if (name === undefined || isInSentence) return false;
     this.#count();
     this.#checkBetween();
-    if (name === "") this.#fault = DAMAGED_TAG;
+    if (name === "" || hasStrayText(tag)) this.#fault = DAMAGED_TAG;
     if (/\svalue\s*=/i.test(tag.attributes)) this.#fault = malformed("has a value in an attribute");
     this.#field = new OpenField(name, tag);
     this.#seen.add(name);

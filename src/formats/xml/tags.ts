@@ -18,6 +18,12 @@ export const isEnvelope = ({ name }: Tag): boolean => /^(?:agently_)?output$/i.t
 export const isFieldTag = ({ name }: Tag): boolean => name.toLowerCase() === "field";
 export const isEmptyTag = ({ attributes }: Tag): boolean => attributes.endsWith("/");
 
+const ATTRIBUTE = /\s[\w:-]+\s*=\s*(?:["“”][^"“”]*["“”]|'[^']*'|[^\s/]+)/g;
+
+/** `<field name="a"one>`: the tag lost its `>`, and took the start of its text in. */
+export const hasStrayText = ({ attributes }: Tag): boolean =>
+  !/^\s*$/.test(attributes.replace(ATTRIBUTE, "").replace(/\/$/, ""));
+
 /** `offset` is where `text` starts in the reply. */
 export function* tagsIn(text: string, offset: number): Generator<Tag> {
   for (const { 0: written, 1: slash, 2: name = "", 3: attributes = "", index } of text.matchAll(TAG))
