@@ -4,11 +4,12 @@ import { looseName } from "../shape/shape.js";
 import type { Drop } from "./coerced.js";
 import { type Fault, malformed } from "./format.js";
 import type { Ledger, Leftover } from "./ledger.js";
-import { isSurplusMark, SIGNS_OF_MORE_ANSWER, type Surroundings } from "./more-answer.js";
+import { isSurplusMark, SIGNS_OF_MORE_ANSWER } from "./more-answer.js";
 import { withoutFences } from "./prose.js";
 import { keysWithin } from "./raw.js";
 import type { ReadEmbedded } from "./recognize.js";
 import { COMMENT, PASSED_OVER_TEXT, SURPLUS_MARK } from "./repairs.js";
+import type { Surroundings } from "./sign.js";
 import { allParts, lackedBy, lastParts, membersOfPart, type Part, partAt, takesMoreKeys } from "./vacancies.js";
 
 export interface Case {

@@ -1,38 +1,14 @@
 // The signs by which text that was passed over could be more of the answer. Prose about the answer shows none.
-import { type Json, sameJson } from "../core/json.js";
 import { alternatives, isContainer, looseName, type Shape } from "../shape/shape.js";
-import { coerce } from "./coerce.js";
 import { coerceScalar } from "./coerce-scalar.js";
 import { isStandInText } from "./echo.js";
-import { likenessToForm } from "./echoed-form.js";
-import type { Leftover } from "./ledger.js";
+import { goesOnWithItem, goesOnWithValue, holdsFurtherBullet, holdsFurtherObject } from "./further-items.js";
 import { BULLET } from "./listed-items.js";
-import { memberShape } from "./member-shape.js";
-import { bracketedParts, keysIn, unmatchedCloser, withoutFences } from "./prose.js";
-import { bare, isRawObject } from "./raw.js";
-import { isKnownKey, knownKeyCount, type ReadEmbedded } from "./recognize.js";
-import type { Part } from "./vacancies.js";
+import { JSON_VALUE, keysIn, unmatchedCloser, withoutFences } from "./prose.js";
+import { bare } from "./raw.js";
+import type { Sign } from "./sign.js";
 
-/** What a leftover stands beside. */
-export interface Surroundings {
-  /** The value of its section, or else the whole answer. */
-  readonly subject: Part;
-  readonly endsInMap: boolean;
-  /** The lists that the subject is, holds as a field, or ends in. */
-  readonly lists: readonly Part[];
-  /** The fields that the answer lacks at the top, and those that it lacks there or where the subject ends. */
-  readonly lackedAtTop: ReadonlyMap<string, Shape>;
-  readonly lacked: ReadonlyMap<string, Shape>;
-  readonly closingMark: RegExp | undefined;
-  readonly readEmbedded: ReadEmbedded;
-}
-
-/** Gives the complaint, if the leftover shows the sign. */
-type Sign = (leftover: Leftover, surroundings: Surroundings) => string | undefined;
-
-const OUTSIDE_LIST = "has an item outside its list";
 const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
-const JSON_VALUE = String.raw`(?:"[^"\n]*"|-?\d[\d.eE+-]*|true|false|null)`;
 
 export const isSurplusMark = (text: string): boolean => MARKS_ONLY.test(withoutFences(text));
 
@@ -62,55 +38,6 @@ const goesOnWithKey: Sign = ({ text, place }, { endsInMap }) => {
   const isKey =
     place === "after" && endsInMap && /^[\s,\]}]*"[^"\n]*"\s*:\s*(?:["[{\d-]|true|false)/.test(text.slice(0, 400));
   return isKey ? "goes on after its closing mark" : undefined;
-};
-
-/** Whether some `{...}` in prose is an item that a list lacks. Prose may quote one that it has, or the form of one. */
-function isFurtherItem(written: string, { shape, value }: Part, readEmbedded: ReadEmbedded): boolean {
-  const items = value as Json[];
-  const item = memberShape(shape, items.length);
-  if (!item) return false;
-  const raw = readEmbedded(written);
-  if (!isRawObject(raw)) return isKnownKey(item, /^\{\s*"([^"\n]*)"\s*:/.exec(written)?.[1] ?? "");
-  if (knownKeyCount(item, raw) === 0 || likenessToForm(item, raw)) return false;
-  const quoted = coerce(item, raw, readEmbedded).value;
-  return !items.some((held) => sameJson(held, quoted));
-}
-
-/** `{"items": [{"n": 1}]}` and then `{"n": 2}`. */
-const holdsFurtherObject: Sign = ({ text }, { lists, readEmbedded }) => {
-  const parts = lists.length > 0 ? bracketedParts(text) : [];
-  const isFurther = parts.some((written) => lists.some((list) => isFurtherItem(written, list, readEmbedded)));
-  return isFurther ? OUTSIDE_LIST : undefined;
-};
-
-const ONLY_VALUES = new RegExp(String.raw`^[\s,;\]}]*(?:${JSON_VALUE}[ \t]*(?:$|[\r\n,\]}]))`);
-const COMMA_AND_VALUE = /^[\s\]}]*,\s*[[{]/;
-
-/** `["a"], "b"`, or `["a"]` and then `"b"` on a line of its own. */
-const goesOnWithValue: Sign = ({ text, place }, { lists }) => {
-  const start = withoutFences(text).slice(0, 400);
-  const goesOn = place === "after" && lists.length > 0 && (ONLY_VALUES.test(start) || COMMA_AND_VALUE.test(start));
-  return goesOn ? "goes on after the end of its list" : undefined;
-};
-
-/** `- a`, `- b`, `Also:`, `- c`. Nothing but the end of the reply closes such a list. */
-const holdsFurtherBullet: Sign = ({ text, followsBullets }) =>
-  followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart())) ? OUTSIDE_LIST : undefined;
-
-/** `Also:` or `, and`. */
-const LEADS_TO_MORE =
-  /^[\s,]*(?:and\b|(?:[^\n:]{0,30}\s)?\W{0,3}(?:also|more|additional|others?|plus|forgot)\b[^\n:]{0,30}:\**)\s*/i;
-
-/** `["a"]` and then `- c`, or `Also: "c"`. A bullet point that explains, such as `- a: it is the first`, is prose. */
-const goesOnWithItem: Sign = ({ text, place }, { lists }) => {
-  if (place === "before" || lists.length === 0) return undefined;
-  const start = withoutFences(text.slice(0, 400)).trimStart();
-  const rest = start.replace(LEADS_TO_MORE, "");
-  const [line = ""] = rest.split("\n", 1);
-  const item = BULLET.test(line) ? line.replace(BULLET, "").trim() : rest !== start && /^"([^"]*)"/.exec(line)?.[1];
-  if (!item || item.split(" ").length > 3 || /[:：.]/.test(item)) return undefined;
-  const isHeld = lists.some(({ value }) => (value as Json[]).some((held) => String(held) === item));
-  return isHeld ? undefined : OUTSIDE_LIST;
 };
 
 /** `{"a": "x"} y"}`, or `</output>` and then `more.</field>`: what was read ended at a mark that came too early. */

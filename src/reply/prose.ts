@@ -37,9 +37,6 @@ export function unmatchedCloser(text: string): number {
   return found;
 }
 
-/** Each look at one of them costs a pass over the answer's list. */
-const MOST_PARTS = 200;
-
 /** The outermost `{...}` parts of a text, of which the last may lack its end. */
 export function bracketedParts(text: string): string[] {
   const parts: string[] = [];
@@ -47,7 +44,9 @@ export function bracketedParts(text: string): string[] {
   for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
     if (brace === "{" && depth++ === 0) start = index;
     else if (brace === "}" && depth > 0 && --depth === 0) parts.push(text.slice(start, index + 1));
-    if (parts.length === MOST_PARTS) return parts;
   }
   return depth > 0 ? [...parts, text.slice(start)] : parts;
 }
+
+/** The source of a pattern for a string, a number or a literal. */
+export const JSON_VALUE = String.raw`(?:"[^"\n]*"|-?\d[\d.eE+-]*|true|false|null)`;

@@ -186,3 +186,14 @@ test.each([
   const result: any = createAgent().output({ n: "Optional[int]", m: "int", v: "any" }).parse(reply);
   expect(result.repairs.map(({ path, message }: any) => `${path}: ${message}`).join("\n")).toBe(listed);
 });
+
+test.each([
+  ["flat_markdown", "## A:\nx", "read a heading that is written otherwise than asked"],
+  ["xml_field", "<output><a>x</a></output>", "read a tag that is named after its field"],
+  ["xml_field", '<field name="a"><![CDATA[x]]></field>', "took the text out of its CDATA marks"],
+  ["yaml_literal", "a: x\n", "read YAML without its markers"],
+  ["yaml_literal", '{"a": "x"}', "read JSON in place of the format that was asked for"],
+] as const)("in %s, %j lists %j", (format, reply, message) => {
+  const result = createAgent().output({ a: "str" }, { format }).parse(reply);
+  expect(result).toMatchObject({ data: { a: "x" }, repairs: [{ path: "", message }] });
+});

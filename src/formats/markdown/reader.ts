@@ -8,6 +8,7 @@ import { payloadOf } from "../sections/payload.js";
 import { Fences, type Range } from "./fences.js";
 import { damagedHeadings, headingOf, LONGEST_HEADING } from "./headings.js";
 import { byLevel, type Mark } from "./levels.js";
+import { SLIPS } from "./slips.js";
 
 const MAY_BE_MARKED = /^ {0,3}(?:[#*_`~]|$)/;
 const MOST_HEADINGS = 10_000;
@@ -87,7 +88,8 @@ export class MarkdownReader implements Reader {
     });
     for (const name of [...strays, ...this.#damaged(answer, headings)]) ledger.strayKeys.add(name);
     const payload = payloadOf(sections, { context: this.#context, ledger, hasClosingMark: false });
-    return { payloads: payload ? [payload] : [], ledger };
+    const notes = headings.every(({ style, isExact }) => style === "###" && isExact) ? [] : [SLIPS.otherHeading];
+    return { payloads: payload ? [{ ...payload, notes: [...notes, ...payload.notes] }] : [], ledger };
   }
 
   /** The last section ends with the reply, or with the fence that wraps the reply. */

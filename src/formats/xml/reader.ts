@@ -20,6 +20,7 @@ import { payloadOf } from "../sections/payload.js";
 import type { Section } from "../sections/section.js";
 import { isRemark, LooseText } from "./loose-text.js";
 import { hasDamagedClosing, OpenField, withoutCdata } from "./open-field.js";
+import { SLIPS } from "./slips.js";
 import {
   damagedTags,
   fieldOf,
@@ -54,7 +55,7 @@ export class XmlReader implements Reader {
   #between = new LooseText();
   #isAtLineStart = true;
   #fieldCount = 0;
-  #hasSlips = false;
+  readonly #notes = new Set<string>();
   #fault: Fault | undefined;
 
   constructor(context: ReaderContext) {
@@ -156,6 +157,7 @@ export class XmlReader implements Reader {
     const isDamaged = /^<\W?field/i.test(this.#between.start) || tag.attributes.trim() !== "" || isEmptyTag(field.tag);
     if (isDamaged) this.#fault = DAMAGED_TAG;
     this.#noteDamagedTags(`${more}</`);
+    this.#notes.add(SLIPS.innerTag);
     this.#sections.push({ name: last.name, text: last.text + more });
     this.#ledger.enter("value", tag.from - this.#between.length, tag.from);
     return true;
@@ -200,12 +202,15 @@ export class XmlReader implements Reader {
     const text = field.unclosedText(this.#shape, length);
     if (text === undefined) this.#fault = DAMAGED_TAG;
     this.#noteDamagedTags(field.content.text.slice(0, length));
-    this.#hasSlips = true;
+    this.#notes.add(NO_CLOSING_MARK);
     this.#closeField(field, text ?? "", field.tag.to + length);
   }
 
   #closeField(field: OpenField, text: string, end: number): void {
-    this.#sections.push({ name: field.name, text: withoutCdata(text) });
+    const content = withoutCdata(text);
+    if (content !== text) this.#notes.add(SLIPS.cdata);
+    if (!isFieldTag(field.tag)) this.#notes.add(SLIPS.otherTag);
+    this.#sections.push({ name: field.name, text: content });
     this.#ledger.enter("value", field.tag.from, end);
     [this.#field, this.#lastField, this.#between] = [undefined, field, new LooseText()];
     this.#live.finish();
@@ -217,7 +222,7 @@ export class XmlReader implements Reader {
     const isFull = [...this.#shape.fields.keys()].every((name) => this.#seen.has(name));
     if (payload) {
       this.#live.close();
-      const notes = this.#hasSlips || ending !== "marked" ? [...payload.notes, NO_CLOSING_MARK] : payload.notes;
+      const notes = [...this.#notes, ...payload.notes, ...(ending === "marked" ? [] : [NO_CLOSING_MARK])];
       const isWhole = ending === "marked" || (ending === "unmarked" && isFull);
       this.#payloads.push({ ...payload, notes, fault: isWhole ? payload.fault : CUT_OFF });
     } else if (this.#payloads.length === 0) {

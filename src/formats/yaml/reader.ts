@@ -9,6 +9,7 @@ import { NO_CLOSING_MARK } from "../../reply/repairs.js";
 import { YamlDocument } from "./document.js";
 import { keyOf } from "./keys.js";
 import { LiveValue } from "./live-value.js";
+import { SLIPS } from "./slips.js";
 
 const BEGIN = /<{2,3} ?BEGIN[ _](?:AGENTLY_)?YAML ?>{2,3}[`*]{0,3}\s*/i;
 const END = /<{2,3} ?END[ _](?:AGENTLY_)?YAML ?>{2,3}/i;
@@ -176,6 +177,7 @@ export class YamlReader implements Reader {
     const { shape } = this.#context;
     const { tree, notes } = document;
     const wasEmpty = document.isEmpty;
+    if (this.#opening !== "marker") notes.add(SLIPS.noMarkers);
     this.#ledger.endsInBullets = this.#opening === "none" && document.endsInList;
     const isForgiven =
       document.endValues(endsLine) &&

@@ -7,4 +7,6 @@ export const SLIPS = {
   tightColon: "read a colon that YAML would not",
   /** `text: | Hello`, or Python's `"""`. */
   looseBlock: "read a block that starts on its key's line",
+  /** YAML in a fence, or on its own. */
+  noMarkers: "read YAML without its markers",
 } as const;
