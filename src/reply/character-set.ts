@@ -1,3 +1,4 @@
+// Finds the next of a few characters, in a chunk as quickly as in a long text.
 /** Past this many characters, a pattern finds the next one faster than a loop does. */
 const SHORT = 24;
 

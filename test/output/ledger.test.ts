@@ -71,6 +71,7 @@ table(
 
 table("the end of a map", "dict[str, int]", [
   ['{"a": 1}\n"b": 2', INVALID],
+  ['{"a": 1,}` b": 2, "{": 3}', INVALID],
   ['{"a": 1}\n"a" is the only key.', { a: 1 }],
 ]);
 
@@ -149,6 +150,8 @@ table(
     ["<<<BEGIN YAML>>>title: Hi\n<<<END YAML>>>", hi],
     [`${yaml("title: Hi\ntags:\n  - a")}\nWhy:\n- it fits the text`, withTags("a")],
     ["```yaml\ntitle: |\n  Run:\n```sh\n  ls\n```\n```", INVALID],
+    ["tags:\n  - a <<<BEGIN YAML>>>\ntitle: Hi\n", withTags("a <<<BEGIN YAML>>>")],
+    [yaml('title: Hi\ntags:\n  - a\n    "b: c"'), INVALID],
     ["title: <think>Hi</think>", { title: "<think>Hi</think>" }],
   ],
   "yaml_literal",

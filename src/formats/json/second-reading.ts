@@ -48,7 +48,8 @@ function isHarmless({ removed, added, at }: Mend, text: string): boolean {
   return !/["\\\]}]/.test(added) && !(added === "" && (/[\]}]/.test(removed) || isEmptyItem));
 }
 
-const goesOnInLine = (text: string, at: number): boolean => /^[ \t]*[^\s`]|^\s*[\]},"]/.test(text.slice(at, at + 200));
+/** Whether anything but the end of its fence follows a payload on its line, or a mark of JSON on a later one. */
+const goesOnInLine = (text: string, at: number): boolean => /^[ \t`]*[^\s`]|^\s*[\]},"]/.test(text.slice(at, at + 200));
 
 /** The payload itself where it is the only reading; else a fault, or the one mend of a payload that had none. */
 export function secondReading(text: string, payload: Placed, context: ReaderContext): Placed {

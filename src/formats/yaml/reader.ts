@@ -121,7 +121,8 @@ export class YamlReader implements Reader {
   #readBeginMarker(line: string): boolean {
     const marker = line.includes("<<") ? BEGIN.exec(line) : null;
     const rest = marker ? line.slice(marker.index + marker[0].length) : "";
-    const isInValue = this.#document && this.#opening === "marker" && (keyOf(line.trimStart()) || /^\s*- /.test(line));
+    const isInDocument = this.#document !== undefined && (this.#opening === "marker" || /^[\s-]/.test(line));
+    const isInValue = isInDocument && (keyOf(line.trimStart()) || /^\s*- /.test(line));
     const isFirstValue = marker && marker.index > 0 && this.#startsDocument(line.slice(0, marker.index));
     if (!marker || isInValue || isFirstValue || (rest !== "" && !this.#startsDocument(rest))) return false;
     this.#finish(this.#opening === "none", true);

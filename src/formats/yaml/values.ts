@@ -67,7 +67,7 @@ function readLines(value: ValueText, source: string, { shape }: ReaderContext): 
     return { fault: malformed(`has ${excerpt(lines[0])} where a block of text should start with |`) };
   const stray = lines.slice(1).find((line) => {
     const name = /^([^\s:]{1,120}):(?: |$)/.exec(line)?.[1];
-    return name === undefined ? ITEM_LINE.test(line) : isFieldOf(shape, name);
+    return ITEM_LINE.test(line) || (name !== undefined && isFieldOf(shape, name));
   });
   if (stray === undefined) return readPlain(value);
   return { fault: malformed(`has a field or an item indented into the text above it: ${excerpt(stray)}`) };
