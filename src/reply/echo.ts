@@ -73,6 +73,7 @@ class Told {
   readonly #types: ReadonlySet<string>;
   readonly #choices: ReadonlySet<unknown>;
   readonly #descriptions: readonly string[];
+  readonly #keywords: readonly string[];
   readonly #longest: number;
 
   constructor(shape: Shape) {
@@ -82,6 +83,9 @@ class Told {
     this.#types = new Set(parts.flatMap(({ kind }) => (kind === "ref" ? [] : WORDS_BY_KIND[kind])));
     this.#choices = new Set(parts.flatMap((part) => (part.kind === "enum" ? part.values : [])));
     this.#descriptions = [...new Set(described.map((text) => wordsOf(text).join(" ")))].filter(Boolean);
+    this.#keywords = this.#descriptions.map((words) =>
+      words.split(" ").reduce((a, b) => (b.length > a.length ? b : a)),
+    );
     this.#longest = Math.max(-1, ...described.map(({ length }) => length + LONGEST_TYPE));
   }
 
@@ -96,6 +100,9 @@ class Told {
   /** `one sentence`, `<one sentence>` or `string; one sentence`. */
   isDescription(text: string): boolean {
     if (text.length > this.#longest || this.#choices.has(text)) return false;
+    // Most values lack the longest word, which is much quicker to see.
+    const lower = text.toLowerCase();
+    if (!this.#keywords.some((word) => lower.includes(word))) return false;
     const said = ` ${wordsOf(text).join(" ")} `;
     return this.#descriptions.some((description) => {
       if (!said.includes(` ${description} `)) return false;

@@ -77,11 +77,12 @@ function counterOfType(shape: Shape): Counter {
     }
     case "list": {
       const [item, prefix] = [keyCounter(shape.item), shape.prefix?.map(keyCounter)];
+      const type = prefix ? undefined : plainTypeOf(shape.item);
       return (value, depthLeft) => {
         if (!Array.isArray(value) || depthLeft === 0) return MISFIT;
         let count = 0;
         for (let index = 0; index < value.length && count >= 0; index++)
-          count += (prefix?.[index] ?? item)(value[index], depthLeft - 1);
+          if (!isPlainly(type, value[index])) count += (prefix?.[index] ?? item)(value[index], depthLeft - 1);
         return count;
       };
     }
@@ -94,13 +95,23 @@ function counterOfType(shape: Shape): Counter {
 
 const reachesReference = (shape: Shape): boolean => [...nodesOf(shape)].some(({ kind }) => kind === "ref");
 
+/** The commonest types are tested in place, which saves a call for most values. */
+function isPlainly(type: Shape["kind"] | undefined, value: unknown): boolean {
+  if (typeof value === "string") return type === "string" && !startsLikePlaceholder(value);
+  if (typeof value === "boolean") return type === "boolean";
+  if (typeof value !== "number") return false;
+  return type === "number" ? isWellWithinRange(value) : type === "integer" && Number.isSafeInteger(value);
+}
+
+const plainTypeOf = (shape: Shape): Shape["kind"] | undefined =>
+  shape.ensure === "not_null" || (shape.kind === "string" && shape.description) ? undefined : shape.kind;
+
 function objectCounter(shape: ObjectShape): Counter {
   const members = [...shape.fields].map(([name, item]) => ({
     name,
     counter: keyCounter(item),
     weight: item.ensure ? 1 : 0,
-    // The commonest types are tested in place, which saves a call for most values.
-    plainType: item.ensure === "not_null" || item.description ? undefined : item.kind,
+    plainType: plainTypeOf(item),
   }));
   const byName = new Map(members.map((member) => [member.name, member]));
   const requiredCount = members.reduce((sum, member) => sum + member.weight, 0);
@@ -116,11 +127,7 @@ function objectCounter(shape: ObjectShape): Counter {
       else {
         required += member.weight;
         const type = member.plainType;
-        const isPlain =
-          typeof item === "string"
-            ? type === "string" && !startsLikePlaceholder(item)
-            : typeof item === "boolean" && type === "boolean";
-        if (!isPlain) count += member.counter(item, depthLeft - 1);
+        if (!isPlainly(type, item)) count += member.counter(item, depthLeft - 1);
       }
     }
     return required === requiredCount ? count + position : MISFIT;

@@ -62,7 +62,8 @@ export class LiveView {
     return root;
   }
 
-  open(isList: boolean): void {
+  /** Returns whether each member is shown as it comes, so that `close` will not need them again. */
+  open(isList: boolean): boolean {
     const top = this.#top;
     this.#isHolding ||= top?.isHolding ?? false;
     // Until something is shown, any container may turn out to be the payload inside a wrapper.
@@ -77,6 +78,7 @@ export class LiveView {
       this.#top = new LiveFrame(container, shape, top.nextPath, variants);
     }
     this.#frames.push(this.#top);
+    return !isRoot && variants.length === 1;
   }
 
   key(name: string): void {
@@ -137,19 +139,17 @@ export class LiveView {
     this.#endText();
   }
 
-  /** Returns whether the container was one that is shown as it grows. */
-  close(raw: Raw): boolean {
+  close(raw: Raw): void {
     const frame = this.#frames.pop();
     this.#top = this.#frames[this.#frames.length - 1];
     if (!frame?.container) {
       if (this.#top?.next) this.value(raw);
-      return false;
+      return;
     }
     if (frame.isHolding) this.#showHeld(frame, raw);
-    if (frame.container === this.partial) return false;
+    if (frame.container === this.partial) return;
     this.#emit({ type: "field", path: frame.path, value: frame.container });
     this.#top?.advance();
-    return true;
   }
 
   withdraw(): void {

@@ -11,6 +11,8 @@ const ITEMS_KEPT = 16;
 interface Frame {
   readonly container: Raw[] | RawObject;
   key: string;
+  /** Whether only the view has its members. */
+  readonly isSkipped: boolean;
 }
 
 /** Builds a raw value from a reader's steps, and passes them on to the live view. */
@@ -23,15 +25,18 @@ export class Tree {
 
   open(isList: boolean): void {
     const container = isList ? [] : {};
-    this.#attach(container);
-    this.#top = { container, key: "" };
+    const parent = this.#top;
+    const isShown = this.view?.open(isList) ?? false;
+    const isSpare = parent?.isSkipped || (Array.isArray(parent?.container) && parent.container.length >= ITEMS_KEPT);
+    const isSkipped = isShown && isSpare;
+    if (!isSkipped) this.#attach(container);
+    this.#top = { container, key: "", isSkipped };
     this.frames.push(this.#top);
-    this.view?.open(isList);
   }
 
   /** Goes back into the root object, which was closed too early. */
   reopen(): void {
-    this.#top = { container: this.root as RawObject, key: "" };
+    this.#top = { container: this.root as RawObject, key: "", isSkipped: false };
     this.frames.push(this.#top);
     this.view = undefined;
   }
@@ -59,9 +64,7 @@ export class Tree {
   close(): void {
     const frame = this.frames.pop();
     this.#top = this.frames[this.frames.length - 1];
-    const isShown = frame !== undefined && this.view?.close(frame.container);
-    const parent = this.#top?.container;
-    if (isShown && Array.isArray(parent) && parent.length > ITEMS_KEPT) parent.pop();
+    if (frame) this.view?.close(frame.container);
   }
 
   closeAll(): void {
@@ -90,6 +93,7 @@ export class Tree {
   #attach(raw: Raw): void {
     const top = this.#top;
     if (!top) this.root = raw;
+    else if (top.isSkipped) return;
     else if (Array.isArray(top.container)) top.container.push(raw);
     else addMember(top.container, top.key, raw);
   }

@@ -108,6 +108,12 @@ describe("a stream", () => {
     expect(fieldsOf(item, '{"t": "code", "v": "007", "note": "a"}')).toEqual(['t="code"', 'v="007"', 'note="a"']);
   });
 
+  test("does so in every item of a long list", () => {
+    const rows = Array.from({ length: 40 }, (_, id) => ({ id, row: { v: "007", note: "a", t: "code" } }));
+    const fields = fieldsOf(z.array(z.object({ id: z.number(), row: item })), JSON.stringify(rows));
+    expect(fields.filter((one) => one.endsWith('.row.v="007"'))).toHaveLength(40);
+  });
+
   test("holds the items of a list whose type the first does not show", () => {
     expect(fieldsOf("list[int] | list[str]", '["007", "x"]')).toEqual(['[0]="007"', '[1]="x"']);
   });
