@@ -1,6 +1,7 @@
 import type { OutputFormat } from "../core/format-names.js";
 import type { Format } from "../reply/format.js";
-import { isTextual, resolved, type Shape } from "../shape/shape.js";
+import { resolved, type Shape } from "../shape/shape.js";
+import { auto } from "./auto.js";
 import { json } from "./json/index.js";
 import { flatMarkdown, hybrid } from "./markdown/index.js";
 import { xmlField } from "./xml/index.js";
@@ -16,10 +17,12 @@ export const FORMATS: Readonly<Record<ConcreteFormat, Format>> = {
   yaml_literal: yamlLiteral,
 };
 
+/** The format that the model is told of. Only an object has fields to make sections of. */
 export function chooseFormat(name: OutputFormat, shape: Shape): ConcreteFormat {
   const root = resolved(shape);
-  if (root.kind !== "object" || root.fields.size === 0) return "json";
-  if (name !== "auto") return name;
-  const fields = [...root.fields.values()];
-  return fields.every(isTextual) ? "xml_field" : fields.some(isTextual) ? "hybrid" : "json";
+  return name === "auto" || root.kind !== "object" || root.fields.size === 0 ? "json" : name;
+}
+
+export function formatOf({ format, isAuto }: { readonly format: ConcreteFormat; readonly isAuto: boolean }): Format {
+  return isAuto ? auto : FORMATS[format];
 }

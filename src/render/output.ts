@@ -2,7 +2,8 @@
 import { fail } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { deepFreeze } from "../core/json.js";
-import { chooseFormat, FORMATS } from "../formats/choose.js";
+import { memoByIdentity } from "../core/memo.js";
+import { chooseFormat, FORMATS, formatOf } from "../formats/choose.js";
 import type { Contract } from "../reply/parser.js";
 import { TEXT_SHAPE } from "../reply/read-reply.js";
 import { ensureAll, ensurePath, isDescribed } from "../shape/ensure.js";
@@ -10,7 +11,7 @@ import { readFlag, readOutput } from "../shape/output.js";
 import { toJsonSchema } from "../shape/to-json-schema.js";
 import { rulesIn } from "../slots/definitions/output.js";
 import { itemsOf, stringOf, type Value } from "../value/value.js";
-import { bodyOfLines } from "./body.js";
+import { type Body, bodyOfLines } from "./body.js";
 import type { OutputPlan } from "./plan.js";
 import { quotableTexts } from "./quotable.js";
 import type { Resolver } from "./resolver.js";
@@ -21,6 +22,11 @@ interface Planned {
   readonly fallback: OutputFormat;
   readonly plan: OutputPlan;
 }
+
+/** Without it, a small model goes on with the prompt, where it should begin its answer. */
+export const withCue: (instructions: Body) => Body = memoByIdentity((instructions: Body) =>
+  bodyOfLines([...instructions.lines(), { text: "" }, { text: "[OUTPUT]:" }]),
+);
 
 const planned = new WeakMap<Value, Planned>();
 
@@ -46,16 +52,16 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
   const shape = paths.reduce(ensurePath, ensuresAll ? ensureAll(output.shape) : output.shape);
   const format = output.native ? "json" : chooseFormat(output.format ?? fallback, shape);
   const untold = paths.filter((path) => !isDescribed(shape, path));
+  const lines = [
+    ...FORMATS[format].describe(shape),
+    ...(untold.length > 0 ? [{ text: `Also required: ${untold.map((path) => JSON.stringify(path)).join(", ")}` }] : []),
+  ];
   const plan: OutputPlan = {
     shape,
     format,
+    isAuto: (output.format ?? fallback) === "auto",
     paths,
-    instructions: bodyOfLines([
-      ...FORMATS[format].describe(shape),
-      ...(untold.length > 0
-        ? [{ text: `Also required: ${untold.map((path) => JSON.stringify(path)).join(", ")}` }]
-        : []),
-    ]),
+    instructions: bodyOfLines(lines),
     responseFormat: output.native
       ? deepFreeze({ type: "json_schema", name: "output", schema: toJsonSchema(shape, true), strict: true })
       : undefined,
@@ -72,7 +78,7 @@ export function contractOf(
 ): Contract {
   return {
     shape: plan?.shape ?? TEXT_SHAPE,
-    format: plan && FORMATS[plan.format],
+    format: plan && formatOf(plan),
     paths: plan?.paths ?? [],
     rules: rulesIn(resolver.slot("validate")),
     limits: resolver.settings.limits,

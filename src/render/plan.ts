@@ -56,6 +56,7 @@ export interface Example {
 export interface OutputPlan {
   readonly shape: Shape;
   readonly format: ConcreteFormat;
+  readonly isAuto: boolean;
   readonly paths: readonly string[];
   readonly instructions: Body;
   readonly responseFormat?: ResponseFormat;

@@ -160,6 +160,3 @@ export function couldBecomeEcho(shape: Shape, start: string): boolean {
   if (startsLikePlaceholder(start)) return /^(?:\.{1,3}|…|<[a-z ,|]{0,24}>?)$/.test(start);
   return shape.description?.startsWith(start) ?? false;
 }
-
-export const isEchoedComment = (comment: string, given: string, description: string | undefined): boolean =>
-  [given, description ?? ""].some((text) => wordsOf(text).join() === wordsOf(comment).join());

@@ -1,7 +1,5 @@
-import { readFileSync } from "node:fs";
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import { type } from "arktype";
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { createAgent, field, jsonSchema, oneOf } from "slotwise";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
@@ -109,7 +107,7 @@ test("ensureKeys requires paths, in fields and in free values", () => {
     .output({ items: [{ id: "int" }], extra: "dict" })
     .ensureKeys("items[*].id")
     .ensureKeys(["extra.source"]);
-  expect(userText(draft)).toMatch(/\nAlso required: "extra.source"$/);
+  expect(userText(draft)).toMatch(/\nAlso required: "extra.source"\n/);
   expect(draft.parse('{"items": [{"id": 1}, {}], "extra": {"source": 1}}')).toMatchObject({
     error: { code: "missing", issues: [{ path: "items[1].id" }] },
   });
@@ -155,32 +153,5 @@ describe("native", () => {
       code: "native-unsupported",
       message: expect.stringContaining(words),
     });
-  });
-});
-
-describe("instructions", () => {
-  test.each<[any, string]>([
-    [{ a: "str" }, "<output>"],
-    [{ a: "str", b: "int" }, "### a"],
-    [{ b: "int" }, "Reply in JSON"],
-    [["str"], "Reply in JSON"],
-  ])("auto for %j", (shape, mark) => expect(userText(createAgent().output(shape, { format: "auto" }))).toContain(mark));
-
-  test.each(FORMATS)("in %s give each name, description and optional mark once, at any depth", (format) => {
-    const text = userText(
-      createAgent().output(
-        {
-          outer: field([{ inner: field("int", "first note", true), spare: field("str", "second note") }], "third note"),
-        },
-        { format },
-      ),
-    );
-    for (const words of ["outer", "inner", "spare", "first note", "second note", "third note", "optional"])
-      expect(text.split(words), words).toHaveLength(2);
-  });
-
-  test("for a nested invoice stay within 162 tokens", () => {
-    const schema = JSON.parse(readFileSync("test/cases/invoice.schema.json", "utf8"));
-    expect(countTokens(userText(createAgent().output(jsonSchema(schema))))).toBeLessThanOrEqual(162);
   });
 });

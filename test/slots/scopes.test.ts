@@ -148,10 +148,11 @@ describe("rendering", () => {
       in
 
       [OUTPUT REQUIREMENT]:
-      Reply in JSON:
-      {
-      "ok": bool // done?
-      }
+      - "ok": true or false; done?
+      Reply with JSON only, in this form:
+      {"ok": ...}
+
+      [OUTPUT]:
 
       === assistant ===
       later

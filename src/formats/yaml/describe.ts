@@ -1,33 +1,38 @@
-import { keyText, Outline } from "../../shape/outline.js";
+import { Form } from "../../shape/form.js";
+import { joinRemarks, type Outline, outlineOf, quoted } from "../../shape/outline.js";
 import { resolved, type Shape } from "../../shape/shape.js";
 import type { Line } from "../../value/lines.js";
 
+const keyText = (name: string): string => (/^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u.test(name) ? name : quoted(name));
+
 export function describeYaml(shape: Shape): Line[] {
-  const outline = new Outline(shape, "#");
-  const remarks = outline.remarks(shape, false);
+  const [outline, form] = [outlineOf(shape), new Form(shape, "#")];
+  const remarks = outline.remarks(shape);
   return [
     { text: "Reply in this YAML form, with | blocks for text:" },
     { text: "<<<BEGIN YAML>>>" },
     ...(remarks ? [{ text: `# ${remarks}`, origin: shape.origin }] : []),
-    ...fieldLines(resolved(shape), outline),
+    ...fieldLines(resolved(shape), outline, form),
     { text: "<<<END YAML>>>" },
-    ...outline.definitions(shape),
+    ...form.definitions(),
   ];
 }
 
-function fieldLines(object: Shape, outline: Outline): Line[] {
+function fieldLines(object: Shape, outline: Outline, form: Form): Line[] {
   if (object.kind !== "object") return [];
-  return [...object.fields].flatMap(([name, field]) => {
+  const listed = [...object.fields].flatMap(([name, field]) => {
     const shape = outline.expand(field);
     const item = shape.kind === "list" && !shape.prefix ? outline.expand(shape.item) : undefined;
-    const nested = (item ?? shape).kind === "object" ? fieldLines(item ?? shape, outline) : [];
-    const remarks = [outline.remarks(field, true), item && nested.length > 0 && outline.remarks(item, false)]
-      .filter(Boolean)
-      .join("; ");
-    if (nested.length === 0) return indented(outline.lines(field, `${keyText(name)}: `, remarks), "", "  ");
-    const head = { text: outline.commented(`${keyText(name)}:`, remarks), origin: field.origin };
+    const nested = (item ?? shape).kind === "object" ? fieldLines(item ?? shape, outline, form) : [];
+    const remarks = joinRemarks([
+      outline.remarks(field, !field.ensure),
+      item && nested.length > 0 && outline.remarks(item),
+    ]);
+    if (nested.length === 0) return indented(form.lines(field, `${keyText(name)}: `, remarks), "", "  ");
+    const head = { text: form.commented(`${keyText(name)}:`, remarks), origin: field.origin };
     return [head, ...(item ? indented(nested, "  - ", "    ") : indented(nested, "  ", "  "))];
   });
+  return object.rest ? [...listed, ...indented(form.lines(object.rest, "<other keys, if any>: "), "", "  ")] : listed;
 }
 
 function indented(lines: readonly Line[], first: string, others: string): Line[] {

@@ -1,0 +1,179 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { createAgent, field, jsonSchema, oneOf, quote } from "slotwise";
+import { scriptedModel } from "slotwise/testing";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { rejectionOf, userText } from "../support/helpers.js";
+import { FORMATS, outcome, write } from "../support/replies.js";
+
+const told = (shape: any, format: any = "json") => userText(createAgent().output(shape, { format }));
+const holding = (v: object) => jsonSchema({ type: "object", properties: { v, w: { type: "string" } } });
+const pet = (kind: string) => ({ type: "object", properties: { kind: { const: kind, default: kind } } });
+
+test.each<[string, any, string]>([
+  ["one value", oneOf(["a", "b"]), 'Reply with the value only, as JSON: one of "a", "b"'],
+  [
+    "one field",
+    { a: field("int", "a note", true) },
+    '- "a": integer, digits only; a note\nReply with JSON only, in this form:\n{"a": ...}',
+  ],
+  ["a list", [field("str", "a note")], "Reply with JSON only, in this form:\n[\n  <string>\n]\nEach item: a note"],
+  [
+    "choices that could be misread",
+    { a: field(oneOf(["x", "y, z", "1", 2]), undefined, true), b: "bool", c: ["str"] },
+    'Reply with JSON only, in this form:\n{\n  "a": <one of: x, "y, z", "1", 2>,\n  "b": <true or false or null>,\n  "c": [<string>] // optional\n}',
+  ],
+])("the JSON form of %s", (_name, shape, form) => {
+  expect(told(shape)).toBe(`[OUTPUT REQUIREMENT]:\n${form}\n\n[OUTPUT]:`);
+});
+
+test.each(FORMATS)("%s gives each name and description once, at any depth", (format) => {
+  const item = { inner: field("int", "first note", true), spare: field("str", "second note") };
+  const text = told({ outer: field([item], "third note") }, format);
+  for (const words of ["outer", "inner", "spare", "first note", "second note", "third note"])
+    expect(text.split(words), words).toHaveLength(2);
+  expect(text).toMatch(/spare.*(?:optional|or null)/);
+});
+
+test("a nested invoice takes at most 215 tokens", () => {
+  const schema = JSON.parse(readFileSync("test/cases/invoice.schema.json", "utf8"));
+  expect(countTokens(told(jsonSchema(schema)))).toBeLessThanOrEqual(215);
+});
+
+test.each<[any, any, object]>([
+  [{ a: "str", b: "str" }, "xml_field", { a: "x", b: "y" }],
+  [{ a: "str", b: ["int"] }, "hybrid", { a: "x", b: [1, 2] }],
+])("auto asks for JSON for %j, and reads %s too", (shape, format, data) => {
+  const draft = createAgent().output(shape, { format: "auto" });
+  expect(userText(draft)).toBe(told(shape));
+  for (const reply of [write(format, data), JSON.stringify(data)])
+    expect(outcome(draft.parse(reply))).toEqual({ data });
+});
+
+describe.each(FORMATS)("%s tells", (format) => {
+  test.each<[string, any, RegExp]>([
+    [
+      "what a choice means",
+      z.object({ k: z.union([z.literal("P1"), z.literal("P2").describe("cosmetic")]) }),
+      /"P2": cosmetic/,
+    ],
+    ["a choice's title", holding({ oneOf: [{ const: "A", title: "Broken" }, { const: "B" }] }), /"A": Broken/],
+    ["the names of an enum", holding({ enum: ["a", "b"], enumNames: ["Alpha", "Beta"] }), /"b": Beta/],
+    ["that a time is in UTC", z.object({ at: z.iso.datetime() }), /in UTC/],
+    ["that a time needs a zone", holding({ type: "string", format: "date-time" }), /with its zone/],
+    ["that a time has no zone", holding({ type: "string", format: "time", pattern: "^[\\d:]+$" }), /without a zone/],
+    ["a prefix and a suffix", z.object({ s: z.string().startsWith("INV-").endsWith(".pdf") }), /"INV-".*"\.pdf"/],
+    ["a pattern beside a format", holding({ type: "string", format: "email", pattern: "@acme\\.com$" }), /@acme/],
+    ["a map's keys", z.object({ s: z.partialRecord(z.enum(["speed", "cost"]), z.number()) }), /"speed" or "cost"/],
+    ["the values of patterned keys", holding({ patternProperties: { "^x": { type: "integer" } } }), /"x" hold int/],
+    ["a tuple's positions", z.object({ t: z.tuple([z.string(), z.number().describe("age")]) }), /item 2: age/],
+    ["a union's tag as required", holding({ oneOf: [pet("cat"), pet("dog")] }), /"kind": "cat"\n/],
+    ["a quotation", { q: quote() }, /copied word for word/],
+  ])("%s", (_name, shape, words) => expect(told(shape, format)).toMatch(words));
+});
+
+const STRING = { type: "string" };
+const NUMBER = { type: "number" };
+/** A schema, and keywords that each refuse some value which it takes. */
+const NARROWINGS: [object, object[]][] = [
+  [
+    STRING,
+    [
+      ...[{ minLength: 2 }, { maxLength: 9 }, { pattern: "^a" }, { pattern: "b+c" }, { format: "email" }],
+      ...[{ format: "date" }, { enum: ["ab", "cd"] }, { const: "ab" }, { not: { const: "x" } }],
+      { allOf: [{ pattern: "q" }, { pattern: "r" }] },
+      { anyOf: [{ minLength: 5 }, { maxLength: 1 }] },
+    ],
+  ],
+  [
+    NUMBER,
+    [
+      ...[{ minimum: 1 }, { maximum: 9 }, { exclusiveMinimum: 0 }, { exclusiveMaximum: 10 }, { multipleOf: 2 }],
+      { oneOf: [{ multipleOf: 3 }, { multipleOf: 5 }] },
+    ],
+  ],
+  [
+    { type: "array", items: NUMBER },
+    [
+      ...[{ minItems: 1 }, { maxItems: 3 }, { uniqueItems: true }, { contains: { const: 1 } }],
+      ...[{ prefixItems: [{ const: 7 }] }, { const: [1] }, { allOf: [{ items: { minimum: 4 } }] }],
+    ],
+  ],
+  [
+    { type: "object", properties: { a: NUMBER, b: STRING } },
+    [
+      ...[{ required: ["a"] }, { minProperties: 1 }, { maxProperties: 1 }, { dependentRequired: { a: ["b"] } }],
+      ...[
+        { propertyNames: { maxLength: 3 } },
+        { patternProperties: { "^x": NUMBER } },
+        { additionalProperties: NUMBER },
+      ],
+      JSON.parse('{ "if": { "required": ["a"] }, "then": { "required": ["b"] } }'),
+      { dependentSchemas: { b: { properties: { a: { minimum: 2 } } } } },
+      { anyOf: [{ required: ["a"] }, { required: ["b"] }] },
+    ],
+  ],
+  [
+    { type: "object", additionalProperties: NUMBER },
+    [{ propertyNames: { enum: ["p", "q"] } }, { minProperties: 2 }, { required: ["p"] }],
+  ],
+];
+
+const inObject = (schema: object) => ({ type: "object", properties: { in: schema, other: STRING }, required: ["in"] });
+const PLACES: ((schema: object, $defs: Record<string, object>) => object)[] = [
+  inObject,
+  (schema) => ({ type: "array", items: schema }),
+  (schema) => ({ type: "array", prefixItems: [STRING, schema] }),
+  (schema) => ({ type: "array", prefixItems: [STRING], items: schema }),
+  (schema) => ({ type: "object", additionalProperties: schema }),
+  (schema) => ({ ...inObject(STRING), additionalProperties: schema }),
+  (schema) => ({ anyOf: [schema, { type: "null" }] }),
+  (schema) => ({ anyOf: [{ type: "boolean" }, schema] }),
+  (schema) => ({ allOf: [schema] }),
+  (schema, $defs) => {
+    const name = `T${Object.keys($defs).length}`;
+    $defs[name] = schema;
+    return { $ref: `#/$defs/${name}` };
+  },
+];
+
+test("adding any enforced keyword, at any place, changes the instructions", () => {
+  const narrowing = fc
+    .constantFrom(...NARROWINGS)
+    .chain(([base, keywords]) => fc.tuple(fc.constant(base), fc.constantFrom(...keywords)));
+  const places = fc.array(fc.constantFrom(...PLACES), { maxLength: 3 });
+  const property = fc.property(
+    narrowing,
+    places,
+    fc.constantFrom(...FORMATS),
+    fc.boolean(),
+    ([base, keyword], path, format, isField) => {
+      const placed = (schema: object) => {
+        const $defs = {};
+        const whole = path.reduce((inner, place) => place(inner, $defs), schema);
+        return told(jsonSchema({ ...(isField ? inObject(whole) : whole), $defs }), format);
+      };
+      expect(placed({ ...base, ...keyword })).not.toBe(placed(base));
+    },
+  );
+  fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 400) });
+});
+
+describe("a correction", () => {
+  const shape = { n: field("int", "a count", true) };
+
+  test("names the fault, and shows the form again", async () => {
+    const model = scriptedModel(['{"n": "many"}', '{"n": 2}']);
+    await createAgent({ model }).input("Count.").output(shape).start();
+    expect(model.requests[1]!.messages.at(-1)!.content).toMatch(/- n: .*"many"[\s\S]*"n": integer.*a count/);
+  });
+
+  test("after a repeated reply starts over, and the last error says what could help", async () => {
+    const model = scriptedModel(Array(4).fill('{"n": "many"}'));
+    const error = await rejectionOf(createAgent({ model }).input("Count.").output(shape).start());
+    expect(model.requests.map(({ messages }) => messages.length).slice(0, 3)).toEqual([1, 3, 1]);
+    expect(error.message).toMatch(/asked 4 times.*native.*examples.*format/);
+  });
+});
