@@ -14,6 +14,9 @@ const GROUPS = {
   review: "commands",
   batch: "commands",
   evaluation: "eval",
+  slips: "slips",
+  budget: "budget",
+  runs: "runs",
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(GROUPS);

@@ -1,4 +1,4 @@
-"""Agently's first reply to each case, read by Agently. Usage: PROMPT BASE_URL MODEL MAX_TOKENS < cases > replies"""
+"""Agently's first reply to each case, read by Agently. peers.mjs runs it."""
 
 import asyncio
 import json
@@ -6,7 +6,7 @@ import sys
 
 from agently import Agently
 
-prompt, base_url, model, max_tokens = sys.argv[1:]
+prompt, base_url, model, max_tokens, concurrency = sys.argv[1:6]
 Agently.set_settings(
     "OpenAICompatible",
     {
@@ -32,7 +32,7 @@ async def answer(case, places):
 
 async def main():
     first, *others = [json.loads(line) for line in sys.stdin]
-    places = asyncio.Semaphore(8)
+    places = asyncio.Semaphore(int(concurrency))
     await answer(first, places)
     await asyncio.gather(*(answer(case, places) for case in others))
 
