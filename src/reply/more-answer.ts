@@ -64,7 +64,8 @@ function endsInDamagedKey(text: string): boolean {
 /** `1, [2]]`: what was read is only a later part, since the opening mark was left out. */
 const wasOpenedLate: Sign = ({ text, place }) => {
   const end = place === "before" ? text.slice(-400) : "";
-  const isPart = ENDS_IN_VALUE.test(end) || ENDS_IN_CONTAINER.test(end) || endsInDamagedKey(end);
+  const isPart =
+    ENDS_IN_VALUE.test(end) || ENDS_IN_CONTAINER.test(end.replace(/"[^"\n]*"/g, '""')) || endsInDamagedKey(end);
   return isPart ? "has a value before its opening mark" : undefined;
 };
 

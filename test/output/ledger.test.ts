@@ -69,6 +69,8 @@ table(
   ],
 );
 
+table("the start of a list", [["str"]], [['[:"a"],[],["b", "c"]]', INVALID]]);
+
 table("the end of a map", "dict[str, int]", [
   ['{"a": 1}\n"b": 2', INVALID],
   ['{"a": 1,}` b": 2, "{": 3}', INVALID],
@@ -100,6 +102,7 @@ table(
     ["note: soon\n\n### title\nHi", INVALID],
     ["### title\nHi### note\nsoon", INVALID],
     ["### title\nHi\n### notesoon", INVALID],
+    ["### title\nHi\n### note]\nsoon", INVALID],
     ["### title\nHi\n    ### note\nsoon", INVALID],
     ["### title\nHi\n### notes on use\nsoon", { title: "Hi\n### notes on use\nsoon" }],
     ["### title\nHi\n```\n### note\n```", { title: "Hi\n```\n### note\n```" }],
@@ -152,6 +155,8 @@ table(
     ["```yaml\ntitle: |\n  Run:\n```sh\n  ls\n```\n```", INVALID],
     ["tags:\n  - a <<<BEGIN YAML>>>\ntitle: Hi\n", withTags("a <<<BEGIN YAML>>>")],
     [yaml('title: Hi\ntags:\n  - a\n    "b: c"'), INVALID],
+    [yaml("title: Hi\ntags:\n  - a\n    |\n    b"), INVALID],
+    [yaml('title: |# a"'), INVALID],
     ["title: <think>Hi</think>", { title: "<think>Hi</think>" }],
   ],
   "yaml_literal",

@@ -88,7 +88,7 @@ function strictYaml(reply: string): unknown {
 
 /** Whether a reply is a right way to write a value, as `[12]` is, though it came from `[1,2]`. No reader can tell. */
 export function isWrittenFormOf(format: string, reply: string, data: unknown): boolean {
-  const squeezed = (text: string) => text.replace(/\s+/g, "");
+  const squeezed = (text: string) => text.replace(/\s+|\\(?=\/)/g, "");
   try {
     if (format === "json") return isDeepStrictEqual(JSON.parse(reply), data);
     if (format === "yaml_literal") return isDeepStrictEqual(asText(strictYaml(reply)), asText(data));

@@ -27,7 +27,10 @@ function fieldNamed(shape: ObjectShape, label: string): string | undefined {
   const exact = label.trim();
   const plain = exact.replace(NUMBER_OR_EMOJI, "").replace(REMARK, "").replace(DECORATION, "");
   const name = plain.replace(/^__(.+)__$/, "$1");
-  return fieldFor(shape, exact) ?? (name === "" ? undefined : fieldFor(shape, name));
+  const field = fieldFor(shape, exact) ?? (name === "" ? undefined : fieldFor(shape, name));
+  // In `### title]`, a mark that nothing opened is the start of the text, which lost its line break.
+  const runsOn = field !== undefined && exact.startsWith(field) && /^[\]*`"'\\_-]/.test(exact.slice(field.length));
+  return runsOn && !shape.fields.has(exact) ? undefined : field;
 }
 
 /** The heading that a line is or starts with, if it names a field. */

@@ -8,7 +8,7 @@ import { ECHO, LISTED_ITEMS } from "../../reply/repairs.js";
 import { SLIPS } from "./slips.js";
 import type { ValueReading, ValueText } from "./value-text.js";
 
-export const BLOCK_HEADER = /^([|>](?:[1-9][+-]?|[+-][1-9]?)?)[ \t]*(?:#.*)?$/;
+export const BLOCK_HEADER = /^([|>](?:[1-9][+-]?|[+-][1-9]?)?)(?:[ \t]+#.*)?[ \t]*$/;
 
 function resolveBlock(header: string, { lines, indent }: ValueText): string | undefined {
   const firstIndent = lines.find((line, index) => index > 0 && line.trim() !== "")?.search(/[^ ]/) ?? 0;
@@ -44,7 +44,7 @@ export function readBlock(header: string, value: ValueText): ValueReading {
 export function readLooseBlock(text: string, value: ValueText): ValueReading {
   const [first = "", ...rest] = text.split("\n");
   const indent = indentOf(rest.find((line) => line.trim() !== "") ?? "");
-  const lines = ["", ` ${indent}${first.trim()}`, ...rest.map((line) => ` ${line}`)];
+  const lines = ["", ` ${indent}${first.trimStart()}`, ...rest.map((line) => ` ${line}`)];
   const reading = readBlock("|", { ...value, lines, indent: -1 });
   return { ...reading, notes: [SLIPS.looseBlock, ...(reading.notes ?? [])] };
 }

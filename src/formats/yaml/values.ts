@@ -17,8 +17,8 @@ import type { ValueReading, ValueText } from "./value-text.js";
 const BLOCK_ON_ONE_LINE = /^\|-? (?:[^|\n]+$|[^|\n]*\n| )/;
 /** `||`, or the `-` of `|-`. */
 const DAMAGED_HEADER = /^(?!\d+$)[-+|>\d]{1,4}$/;
-/** `- b` or `"b"`. */
-const ITEM_LINE = /^-(?: |$)|^".*"$|^'.*'$/;
+/** `- b`, `|` or `"b"`. */
+const ITEM_LINE = /^-(?: |$)|^[|>][\d+-]{0,2}$|^".*"$|^'.*'$/;
 const ANCHOR_OR_TAG = /^[&*][\w-]+(?:$|\n)|^&[\w-]+ |^!!\w/;
 
 const isComment = (text: string): boolean => text.split("\n").every((line) => /^\s*(?:#|$)/.test(line));
