@@ -19,6 +19,8 @@ export interface Content {
 }
 
 export const LONGEST_COMMENT = 20_000;
+/** The request ends with this line, right after the last comment of the form. */
+const CLOSING_TITLE = /^\s*\[OUTPUT\]:/;
 
 /** The words of a field's comment, as each of the formats gives it. */
 function toldWords(root: Shape, field: Shape): string[] {
@@ -45,5 +47,7 @@ export function contentOf(root: Shape, { name, text }: Section): Content {
   if (end < 0) return { text: whole, hadEcho: false };
   const comment = whole.slice("<!--".length, end);
   const hadEcho = isOwnComment(field, comment) || toldWords(root, field).includes(wordsOf(comment).join(" "));
-  return { text: hadEcho ? dedented(text.slice(text.indexOf("-->") + "-->".length)) : whole, hadEcho };
+  if (!hadEcho) return { text: whole, hadEcho };
+  const afterComment = text.slice(text.indexOf("-->") + "-->".length);
+  return { text: dedented(afterComment.replace(CLOSING_TITLE, "")), hadEcho };
 }
