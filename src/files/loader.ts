@@ -22,9 +22,9 @@ import {
   written,
 } from "../value/value.js";
 import { Author } from "./author.js";
-import { Budget, VALUE_BYTES } from "./budget.js";
 import type { Document } from "./document.js";
 import { isPlaceholderKey, type SlotEntry, slotEntriesOf, strayKeyIn } from "./entries.js";
+import { Budget, VALUE_BYTES } from "./load-limits.js";
 
 export interface LoadSettings extends SlotContext {
   readonly mappings?: Dict;

@@ -4,7 +4,7 @@ import { excerpt } from "../core/json.js";
 import { utf8Length } from "../core/limits.js";
 import type { Origin } from "../core/source.js";
 import { type Data, data, type Entry, type Value, written } from "../value/value.js";
-import type { Budget } from "./budget.js";
+import type { Budget } from "./load-limits.js";
 
 export function stringValue(text: string, { span }: Origin, budget: Budget): Data {
   const origin = span && { span: { source: span.source, start: span.start, end: span.end, decoded: text } };

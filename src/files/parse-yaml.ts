@@ -4,7 +4,7 @@ import { fail } from "../core/errors.js";
 import { loadYaml } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, itemsOf, list, type Value } from "../value/value.js";
-import { type Budget, VALUE_BYTES } from "./budget.js";
+import { type Budget, VALUE_BYTES } from "./load-limits.js";
 import { addEntry, numberValue, stringValue } from "./nodes.js";
 
 const FIXES: Readonly<Record<string, string>> = {

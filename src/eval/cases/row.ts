@@ -4,7 +4,7 @@ import type { Json } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { SourceLocation } from "../../core/source.js";
 import { nearest } from "../../core/suggest.js";
-import { Budget } from "../../files/budget.js";
+import { Budget } from "../../files/load-limits.js";
 import { parseJson } from "../../files/parse-json.js";
 import { decodeText } from "../../io/read.js";
 import { child, isNull, toJson, type Value } from "../../value/value.js";

@@ -1,5 +1,5 @@
 // YAML's blocks of text, after `|` or `>`.
-import { loadYaml } from "../../core/lazy-packages.cjs";
+import { loadYamlScalars } from "../../core/lazy-packages.cjs";
 import { isOwnComment } from "../../reply/echo.js";
 import { malformed } from "../../reply/format.js";
 import { dedented, indentOf } from "../../reply/indentation.js";
@@ -14,7 +14,7 @@ function resolveBlock(header: string, { lines, indent }: ValueText): string | un
   const firstIndent = lines.find((line, index) => index > 0 && line.trim() !== "")?.search(/[^ ]/) ?? 0;
   const body = lines.slice(1).map((line) => (line.trim() === "" && line.length <= firstIndent ? "" : line));
   let isSound = true;
-  const { value } = loadYaml().CST.resolveAsScalar(
+  const { value } = loadYamlScalars().CST.resolveAsScalar(
     {
       type: "block-scalar",
       offset: 0,

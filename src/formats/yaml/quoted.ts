@@ -1,5 +1,5 @@
 // YAML's quoted strings. The yaml package folds their lines; their backslashes are read as in JSON.
-import { loadYaml } from "../../core/lazy-packages.cjs";
+import { loadYamlScalars } from "../../core/lazy-packages.cjs";
 import { asJsonEscapes, type Escaped, escapedString, looksLikePath } from "../../reply/escapes.js";
 
 /** The index of the quote that closes the string with which `source` starts, or -1. */
@@ -15,7 +15,7 @@ export function closingQuote(source: string): number {
 
 function folded(source: string): string {
   const type = source.startsWith('"') ? "double-quoted-scalar" : "single-quoted-scalar";
-  return loadYaml().CST.resolveAsScalar({ type, offset: 0, indent: 0, source }, false, () => {}).value;
+  return loadYamlScalars().CST.resolveAsScalar({ type, offset: 0, indent: 0, source }, false, () => {}).value;
 }
 
 /** Escapes each escape, so that folding leaves it as written. Those at the edge of a line are folding's own. */

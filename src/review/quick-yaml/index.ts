@@ -3,8 +3,8 @@
 import { attempt } from "../../core/errors.js";
 import type { Limits } from "../../core/limits.js";
 import type { Origin, Source } from "../../core/source.js";
-import { Budget, VALUE_BYTES } from "../../files/budget.js";
 import type { Document } from "../../files/document.js";
+import { Budget, VALUE_BYTES } from "../../files/load-limits.js";
 import { addEntry, stringValue } from "../../files/nodes.js";
 import { type Data, dict, type Entry, list, type Value } from "../../value/value.js";
 import { Cursor, giveUp, NOT_PLAIN } from "./cursor.js";

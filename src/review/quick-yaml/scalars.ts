@@ -1,6 +1,6 @@
 // The scalars of the quick reader.
 import type { Origin } from "../../core/source.js";
-import type { Budget } from "../../files/budget.js";
+import type { Budget } from "../../files/load-limits.js";
 import { numberValue, stringValue } from "../../files/nodes.js";
 import { data, type Value } from "../../value/value.js";
 import { type Cursor, giveUp } from "./cursor.js";
