@@ -80,7 +80,7 @@ export async function parse() {
   const rows = [
     ["parse 100 KB, to JSON.parse and ajv", json, () => checked(json), 1.5],
     ["parse 100 KB in a fence, to JSON.parse and ajv", `\`\`\`json\n${json}\n\`\`\``, () => checked(json), 1.5],
-    ["parse 100 KB with slips, to jsonrepair and ajv", loose, () => checked(jsonrepair(loose)), 0.33],
+    ["parse 100 KB with slips, to jsonrepair and ajv", loose, () => checked(jsonrepair(loose)), 0.25],
   ];
   for (const [name, reply, theirs, target] of rows) {
     deepStrictEqual([draft.parse(reply).data, theirs()], [data, data]);
