@@ -1,7 +1,7 @@
 // From the arguments of `load()` and its kin to a prompt's assignments.
 import { Ability } from "../core/ability.js";
 import { fail } from "../core/errors.js";
-import { excerpt } from "../core/json.js";
+import { excerpt, isRecord } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
 import { loadBuilt } from "../files/assignments.js";
 import { type BuiltPrompt, isBuiltPrompt } from "../files/built.js";
@@ -61,6 +61,9 @@ export function loadFile(
   return promptFileAbility.get().load(source, syntax, context);
 }
 
+const isFileSource = (source: unknown): boolean =>
+  typeof source === "string" || source instanceof URL || (isRecord(source) && ("path" in source || "text" in source));
+
 /** A string is a path, whatever it ends in, unless it has a line break or a key as a prompt's text does. */
 export function loadAny(
   source: AnyPromptSource,
@@ -71,6 +74,8 @@ export function loadAny(
     checkOptions(options, ["mappings"], "load() for a built prompt");
     return loadBuilt(source, loadSettings(options, settings));
   }
+  if (!isFileSource(source))
+    fail("invalid-value", `${excerpt(source)} is not a prompt.`, "Pass a path, a file URL, or one built prompt.");
   const isPath = typeof source === "string" && source !== "" && !/[\n\r{]|: /.test(source);
   return loadFile(isPath ? { path: source } : (source as PromptFileSource), "yaml", options, settings);
 }

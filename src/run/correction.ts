@@ -1,5 +1,5 @@
 // What a model is told after a reply that was refused, and what the user is told when that does not help.
-import type { PromptError } from "../core/errors.js";
+import type { FailedAttempt, PromptError } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { issueText } from "../reply/parser.js";
 
@@ -20,6 +20,14 @@ export function correction(error: PromptError, form = ""): string {
 /** Joins the first request where the model repeats itself, since it would copy its own reply once more. */
 export function reminder(error: PromptError): string {
   return ["An earlier reply was not accepted. Avoid its faults:", ...faultLines(error)].join("\n");
+}
+
+/** Without its cause, this error would read as if the prompt itself were too long. */
+export function withoutRoomToCorrect(excess: PromptError, { issues }: FailedAttempt): PromptError {
+  const cause = issues.slice(0, 3).map(issueText).join("; ");
+  return excess.withFix(
+    `The reply was refused (${cause}), and its correction was not sent. Give the budget headroomTokens, or raise it.`,
+  );
 }
 
 interface Tried {

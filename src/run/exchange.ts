@@ -10,7 +10,7 @@ import { parseLater } from "../reply/parser.js";
 import { readReply, TEXT_SHAPE } from "../reply/read-reply.js";
 import { ReplyStream } from "../reply/stream-parser.js";
 import { Caller } from "./caller.js";
-import { gaveUp } from "./correction.js";
+import { gaveUp, withoutRoomToCorrect } from "./correction.js";
 import type { StreamEvent } from "./events.js";
 import type { ModelCall, Signals } from "./model-call.js";
 import type { Hooked } from "./run-tool.js";
@@ -105,7 +105,9 @@ export class Exchange {
       const request = { ...rendering.request, messages, ...(choice && { toolChoice: choice }) };
       const excess = this.#caller.calls.length > 0 && overBudget(rendering, request);
       if (!excess) return request;
-      if (!this.#transcript.dropOldestAttempt()) throw excess;
+      if (this.#transcript.dropOldestAttempt()) continue;
+      const refused = messages.at(-1)?.role === "user" ? this.#failures.at(-1) : undefined;
+      throw refused ? withoutRoomToCorrect(excess, refused) : excess;
     }
   }
 

@@ -91,4 +91,9 @@ describe("under a budget", () => {
     const { model, draft } = asking([reply, GOOD], "r".repeat(3000));
     expect([(await rejectionOf(draft.budget(budget).start())).code, model.requests.length]).toEqual(["over-budget", 1]);
   });
+
+  test("a correction that cannot fit names the refusal", async () => {
+    const { draft } = asking(["x".repeat(3000), GOOD], "");
+    expect((await rejectionOf(draft.budget(budget).start())).message).toContain("The reply was refused (");
+  });
 });
