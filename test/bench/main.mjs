@@ -15,7 +15,6 @@ const GROUPS = {
   batch: "commands",
   evaluation: "eval",
   slips: "slips",
-  budget: "budget",
   runs: "runs",
 };
 

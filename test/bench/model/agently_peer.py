@@ -6,7 +6,7 @@ import sys
 
 from agently import Agently
 
-prompt, base_url, model, max_tokens, concurrency = sys.argv[1:6]
+prompt, base_url, model, max_tokens, concurrency = sys.argv[1:]
 Agently.set_settings(
     "OpenAICompatible",
     {

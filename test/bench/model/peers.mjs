@@ -10,9 +10,9 @@ import { evaluate } from "slotwise/eval";
 import { scriptedModel } from "slotwise/testing";
 import { startProxy } from "./proxy.mjs";
 
-async function inPython(script, { task, scored, training, url, options }) {
+async function inPython(script, { task, scored, url, options }) {
   const path = fileURLToPath(new URL(script, import.meta.url));
-  const args = [path, task.file, url, options.served, options.maxTokens, options.concurrency, JSON.stringify(training)];
+  const args = [path, task.file, url, options.served, options.maxTokens, options.concurrency];
   const child = spawn(options.python, args.map(String), { cwd: options.cache, stdio: ["pipe", "pipe", "inherit"] });
   child.stdin.end(scored.map((one) => `${JSON.stringify(one)}\n`).join(""));
   const [output, [status]] = await Promise.all([text(child.stdout), once(child, "close")]);
@@ -47,10 +47,9 @@ export async function measurePeer(peer, task, scored, server, options) {
     id: options.model,
     cache: resolve(options.cache, "peers"),
   });
-  const job = { task, scored, training: task.cases.slice(0, options.skip), url: proxy.url, options };
+  const job = { task, scored, url: proxy.url, options };
   try {
-    const isPython = peer === "agently" || peer === "dspy";
-    const answers = await (isPython ? inPython(`${peer}_peer.py`, job) : inBuild(peer, job));
+    const answers = await (peer === "agently" ? inPython("agently_peer.py", job) : inBuild(peer, job));
     const { calls, inputTokens } = proxy.totals;
     return { ...(await scoreAnswers(answers, scored)), tokensIn: inputTokens / calls, requests: calls };
   } finally {
