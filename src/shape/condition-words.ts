@@ -1,12 +1,11 @@
 // The keywords of JSON Schema that no type can show, such as `not` and `if`, in words.
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
 import { constraintWords, patternWords } from "./constraint-words.js";
+import { asList, asObject, choicesOf, isScalar } from "./schema-parts.js";
 import { findTarget } from "./schema-refs.js";
 
 const quoted = (value: Json): string => JSON.stringify(value);
-const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-const entriesOf = (value: Json | undefined): [string, Json][] => Object.entries(isRecord(value) ? value : {});
-const isScalar = (value: Json): boolean => value === null || typeof value !== "object";
+const entriesOf = (value: Json | undefined): [string, Json][] => Object.entries(asObject(value));
 
 /** Tells parts of one schema. */
 export class ConditionWords {
@@ -37,21 +36,21 @@ export class ConditionWords {
   }
 
   #structure(node: JsonObject): string[] {
-    const choices = node.const === undefined ? listOf(node.enum) : [node.const];
+    const choices = choicesOf(node);
     const either = (options: Json[]): string => options.map((option) => this.phrase(option)).join(" or ");
-    const positions = listOf(node.prefixItems ?? node.items);
+    const positions = asList(node.prefixItems ?? node.items);
     const items = Array.isArray(node.items) ? node.additionalItems : node.items;
     return [
       choices.length > 0 && choices.every(isScalar) ? choices.map(quoted).join(" or ") : "",
       node.type === undefined ? "" : [node.type].flat().join(" or "),
-      ...listOf(node.required).map((name) => `${quoted(name)} is given`),
+      ...asList(node.required).map((name) => `${quoted(name)} is given`),
       ...entriesOf(node.properties).map(([name, item]) => `${quoted(name)} is ${this.phrase(item)}`),
       node.additionalProperties === undefined ? "" : `other keys hold ${this.phrase(node.additionalProperties)}`,
       ...positions.map((item, index) => `item ${index + 1} is ${this.phrase(item)}`),
       items === undefined ? "" : `each item is ${this.phrase(items)}`,
-      ...listOf(node.allOf).map((part) => this.phrase(part)),
-      either(listOf(node.anyOf)),
-      node.oneOf ? `either ${either(listOf(node.oneOf))}` : "",
+      ...asList(node.allOf).map((part) => this.phrase(part)),
+      either(asList(node.anyOf)),
+      node.oneOf ? `either ${either(asList(node.oneOf))}` : "",
       typeof node.$ref === "string" ? this.#reference(node.$ref) : "",
     ].filter(Boolean);
   }
@@ -66,12 +65,12 @@ export class ConditionWords {
   }
 
   #fixedValues(node: JsonObject): string[] {
-    const choices = node.const === undefined ? listOf(node.enum) : [node.const];
+    const choices = choicesOf(node);
     return choices.every(isScalar) ? [] : [`exactly ${choices.map(quoted).join(" or ")}`];
   }
 
   #keys({ propertyNames, patternProperties, additionalProperties, unevaluatedProperties }: JsonObject): string[] {
-    const { type: _alwaysString, ...names } = isRecord(propertyNames) ? propertyNames : {};
+    const { type: _alwaysString, ...names } = asObject(propertyNames);
     const patterns = entriesOf(patternProperties);
     return [
       Object.keys(names).length > 0 ? `each key is ${this.phrase(names)}` : "",

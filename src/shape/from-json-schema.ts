@@ -4,6 +4,7 @@ import { isRecord, type Json, type JsonObject, type Scalar } from "../core/json.
 import { ConditionWords } from "./condition-words.js";
 import { CONSTRAINTS } from "./constraint-words.js";
 import { intersect, jointRemarks, UNSTATED, unionOf } from "./intersect.js";
+import { asList, asObject, choicesOf, isScalar } from "./schema-parts.js";
 import { findTarget } from "./schema-refs.js";
 import { ANY, type Definition, type Shape } from "./shape.js";
 import { requireTag } from "./union-tags.js";
@@ -12,11 +13,6 @@ import { requireTag } from "./union-tags.js";
 const OPENERS = ["if", "dependentSchemas", "dependentRequired", "dependencies", "unevaluatedProperties"];
 /** Where MCP and OpenAPI generators say what each value of an `enum` means. */
 const MEANINGS = ["enumNames", "enumDescriptions", "x-enum-descriptions", "x-enumDescriptions"];
-
-const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-const asObject = (value: Json | undefined): JsonObject => (isRecord(value) ? value : {});
-const isScalar = (value: Json): value is Scalar => value === null || typeof value !== "object";
-const choicesOf = (node: JsonObject): Json[] => (node.const === undefined ? asList(node.enum) : [node.const]);
 
 export function fromJsonSchema(root: JsonObject): Shape {
   return new Converter(root).shape();
