@@ -1,4 +1,4 @@
-// What a model is told of a JSON reply. Each choice of words here was made with `npm run bench:model`.
+// What a model is told of a JSON reply. Measure a change of words with `npm run bench:model`.
 import { Form } from "../../shape/form.js";
 import { joinRemarks, outlineOf, quoted } from "../../shape/outline.js";
 import { alternatives, nodesOf, resolved, type Shape } from "../../shape/shape.js";
