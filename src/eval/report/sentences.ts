@@ -1,13 +1,13 @@
 // What a report says in words: the verdict, and the figures that it rests on.
+
 import { printableLine } from "../../review/printable.js";
+import { FEWEST_TO_TELL } from "../statistics.js";
 import type { Comparison, EvalReport, Measurement } from "../types.js";
 import { percent, percentRange, pointRange, points, pValue, whole, wholeCases } from "./figures.js";
 
 /** Writes text that came from the user, so that it stays text in the report's format. */
 export type Quote = (text: string) => string;
 
-/** Six wins and no loss is the least that reaches p < 0.05. */
-const FEWEST_THAT_CAN_DECIDE = 6;
 /** With fewer, the interval of a pass rate can be wider than 33 points. */
 const FEW_CASES = 30;
 
@@ -30,8 +30,8 @@ export function verdictSentence(against: Comparison, quote: Quote = printableLin
   if (compared === 0) return `There is nothing to compare with ${other}: no case has a score on both sides.`;
   if (differing === 0 && compared >= FEW_CASES)
     return `There is no difference from ${other}: each of the ${wholeCases(compared)} scores the same.`;
-  if (differing < FEWEST_THAT_CAN_DECIDE) {
-    const reason = `the score differs on ${differing} of ${wholeCases(compared)}, and it takes at least ${FEWEST_THAT_CAN_DECIDE}`;
+  if (differing < FEWEST_TO_TELL) {
+    const reason = `the score differs on ${differing} of ${wholeCases(compared)}, and it takes at least ${FEWEST_TO_TELL}`;
     return `Too few cases differ to tell whether this version is better than ${other}: ${reason}.`;
   }
   return `It is unclear whether this version is better than ${other}: ${movement(difference)}, which could be chance.`;
