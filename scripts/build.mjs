@@ -1,6 +1,6 @@
 // Builds dist: the compiled prompt schema, one bundle per entry point, and the declarations.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
@@ -31,14 +31,16 @@ function compilePromptSchema() {
   // The loader's own reader checks shapes, and gives better messages.
   schema.definitions.shape = true;
   const ajv = new Ajv({
-    code: { source: true, esm: true },
+    code: { source: true },
     allErrors: true,
     verbose: true,
     inlineRefs: false,
     ownProperties: true,
     strict: false,
   });
-  writeFileSync("src/files/prompt-schema.js", standaloneCode(ajv, ajv.compile(schema)));
+  const code = standaloneCode(ajv, ajv.compile(schema));
+  // Tests that import the source need it there too.
+  for (const folder of ["src/core", "dist"]) writeFileSync(`${folder}/prompt-validator.cjs`, code);
 }
 
 const { dependencies, peerDependencies } = readJson("package.json");
@@ -65,7 +67,7 @@ async function buildLazy(name, yamlName, yamlSource) {
     platform: "node",
     outExtension: { ".js": ".cjs" },
     packages: "external",
-    plugins: [keptApart(/^yaml$/, () => `./${yamlName}.cjs`)],
+    plugins: [keptApart(/^yaml$/, () => `./${yamlName}.cjs`), keptApart(/prompt-validator/, (path) => path)],
   });
 }
 
@@ -84,6 +86,7 @@ const fewChunks = {
 };
 
 rmSync("dist", { recursive: true, force: true });
+mkdirSync("dist");
 compilePromptSchema();
 await buildLazy("lazy-parsers", "yaml", 'export * from "./index.js";');
 await buildLazy(

@@ -3,7 +3,7 @@ import { readDirectory } from "../files/directory.js";
 import { openDocument } from "../files/document.js";
 import { loadPrompt } from "../files/load.js";
 import { diskAbility } from "../io/disk-ability.js";
-import { localDisk as disk } from "../io/read.js";
+import { localDisk as disk } from "../io/local-disk.js";
 import { jsonSchemaCheck } from "../shape/ajv-check.js";
 import { schemaAbility } from "../shape/schema-ability.js";
 import { promptFileAbility } from "./load-file.js";

@@ -1,4 +1,4 @@
-import { distance } from "fastest-levenshtein";
+import { loadLevenshtein } from "./lazy-packages.cjs";
 
 const LONGEST_NAME = 200;
 
@@ -9,6 +9,7 @@ export function nearest(
   within = Math.ceil(name.length / 3),
 ): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
+  const { distance } = loadLevenshtein();
   const typed = name.toLowerCase();
   let best: string | undefined;
   let least = within + 0.5;

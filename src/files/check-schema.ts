@@ -2,9 +2,9 @@
 import type { ErrorObject } from "ajv";
 import { PromptError, type Report } from "../core/errors.js";
 import { childPath, excerpt } from "../core/json.js";
+import { loadPromptValidator } from "../core/lazy-parsers.cjs";
 import { suggest } from "../core/suggest.js";
 import { child, toJson, type Value } from "../value/value.js";
-import validate from "./prompt-schema.js";
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
   object: "a map",
@@ -17,6 +17,7 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
 
 /** Checks a prompt against `schemas/prompt.schema.json`. Shapes are left to their own reader, which says more. */
 export function checkSchema(prompt: Value, report: Report): void {
+  const validate = loadPromptValidator();
   if (validate(toJson(prompt))) return;
   for (const error of validate.errors ?? []) if (error.keyword !== "if") report(explain(error, prompt));
 }

@@ -1,7 +1,8 @@
 // Keeps a generated file up to date, without ever replacing one that a person wrote.
 import { fail } from "../core/errors.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
-import { localDisk, readSource } from "./read.js";
+import { localDisk } from "./local-disk.js";
+import { readSource } from "./read.js";
 import { writeText } from "./write.js";
 
 interface Generated {

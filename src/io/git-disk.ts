@@ -4,7 +4,7 @@ import type { Disk } from "./disk.js";
 import { repositoryRoot, treeOf } from "./git.js";
 import { GitTree, unwatchedFiles } from "./git-tree.js";
 import { gitIgnores, type Ignores } from "./ignored.js";
-import { localDisk } from "./read.js";
+import { localDisk } from "./local-disk.js";
 
 const MOST_LINKS = 40;
 

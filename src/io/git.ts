@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fail } from "../core/errors.js";
-import { localDisk } from "./read.js";
+import { localDisk } from "./local-disk.js";
 
 interface Answer {
   /** Absent where git failed. */

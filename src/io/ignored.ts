@@ -3,7 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import ignore from "ignore";
 import { recordsOf, repositoryAround, tryGit } from "./git.js";
-import { localDisk, onDisk } from "./read.js";
+import { localDisk } from "./local-disk.js";
+import { onDisk } from "./read.js";
 
 /** Whether an absolute path, or a folder above it, is ignored. */
 export type Ignores = (path: string, isFolder: boolean) => boolean;

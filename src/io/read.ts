@@ -1,11 +1,8 @@
 // Reads files as text within the limits, and explains a failure.
-import { disk as platformDisk } from "#disk";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { type Limits, limitError } from "../core/limits.js";
 import type { Origin, Source } from "../core/source.js";
 import type { Disk } from "./disk.js";
-
-export const localDisk: Disk = platformDisk;
 
 export interface ReadOptions {
   readonly disk: Disk;

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DEFAULT_LIMITS as limits } from "../../src/core/limits.js";
 import { type Document, openDocument } from "../../src/files/document.js";
-import { localDisk as disk } from "../../src/io/read.js";
+import { localDisk as disk } from "../../src/io/local-disk.js";
 import { quickDocument } from "../../src/review/quick-yaml/index.js";
 import { starterFiles } from "../../src/review/starter.js";
 import type { Value } from "../../src/value/value.js";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { refuseCases } from "../../src/eval/prepare.js";
 import { tune } from "../../src/eval/tune/index.js";
 import type { Document } from "../../src/files/document.js";
-import { localDisk } from "../../src/io/read.js";
+import { localDisk } from "../../src/io/local-disk.js";
 import { Workspace } from "../../src/review/workspace.js";
 import { data } from "../../src/value/value.js";
 import { scratch } from "../support/helpers.js";

@@ -1,6 +1,6 @@
 // Runs `slotwise diff`.
 import { isRef } from "../../io/git.js";
-import { localDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
 import { writeText } from "../../io/write.js";
 import { diffPrompts } from "../../review/diff/index.js";
 import { markdownReport } from "../../review/diff/markdown.js";

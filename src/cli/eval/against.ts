@@ -5,7 +5,7 @@ import type { Version } from "../../eval/session.js";
 import { PROMPT_FILE } from "../../files/document.js";
 import type { Disk } from "../../io/disk.js";
 import { diskAtRef } from "../../io/git-disk.js";
-import { localDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
 import { draftFor } from "../shared/request-options.js";
 import { openWorkspace } from "../shared/workspace.js";
 import type { CaseOptions } from "./case-options.js";

@@ -1,7 +1,7 @@
 // Where a report goes, and in which format.
 import { extname } from "node:path";
 import { fail } from "../../core/errors.js";
-import { localDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
 import { writeText } from "../../io/write.js";
 import { type Colors, colors, noColors, print, printableLine, say } from "../shared/terminal.js";
 import type { CaseOptions, ReportFormat } from "./case-options.js";

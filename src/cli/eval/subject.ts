@@ -7,7 +7,7 @@ import type { Model } from "../../core/model.js";
 import { cachedModel, DEFAULT_CACHE } from "../../eval/cache.js";
 import { ownCases, readCases } from "../../eval/cases/index.js";
 import type { WrittenCase } from "../../eval/rows.js";
-import { localDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
 import { writeText } from "../../io/write.js";
 import type { Draft } from "../../render/draft.js";
 import type { Workspace } from "../../review/workspace.js";

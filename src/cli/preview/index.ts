@@ -6,7 +6,7 @@ import { toAnthropic } from "../../adapters/anthropic.js";
 import { toOpenAI } from "../../adapters/openai/wire.js";
 import { PromptError } from "../../core/errors.js";
 import type { Disk } from "../../io/disk.js";
-import { localDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
 import { explain } from "../../render/explain.js";
 import { promptText } from "../../render/prompt-text.js";
 import { namesOf, renderRequest } from "../../render/request.js";

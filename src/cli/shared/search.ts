@@ -2,7 +2,7 @@
 import { cachedDisk } from "../../io/cached-disk.js";
 import { diskAtRef, workingDisk } from "../../io/git-disk.js";
 import { gitIgnores } from "../../io/ignored.js";
-import { localDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
 import type { Skipped } from "../../review/find-files.js";
 import { skipNotes } from "../../review/find-prompts.js";
 import type { Workspace } from "../../review/workspace.js";

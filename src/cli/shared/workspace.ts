@@ -1,6 +1,7 @@
 // The workspace that --root and --templates ask for.
 import type { Disk } from "../../io/disk.js";
-import { localDisk, onDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
+import { onDisk } from "../../io/read.js";
 import { Workspace, type WorkspaceSetup } from "../../review/workspace.js";
 import type { Templates } from "../../value/markers.js";
 

@@ -1,7 +1,8 @@
 // Streams the lines of a file.
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { localDisk, onDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
+import { onDisk } from "../../io/read.js";
 import { isBlankLine } from "../cases/file.js";
 
 export interface FileLine {

@@ -1,5 +1,5 @@
 // The rows of a batch. JSON Lines are streamed, so that a file of any size takes little memory.
-import { localDisk } from "../../io/read.js";
+import { localDisk } from "../../io/local-disk.js";
 import type { Draft } from "../../render/draft.js";
 import { kindOf, refuseColumns, rowsIn } from "../cases/file.js";
 import { type FileRow, lineRow } from "../cases/row.js";
