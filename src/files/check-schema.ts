@@ -15,10 +15,14 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
   boolean: "true or false",
 };
 
+/** A parent is checked for each of its children, and `diff` loads one document twice. */
+const passed = new WeakSet<Value>();
+
 /** Checks a prompt against `schemas/prompt.schema.json`. Shapes are left to their own reader, which says more. */
 export function checkSchema(prompt: Value, report: Report): void {
+  if (passed.has(prompt)) return;
   const validate = loadPromptValidator();
-  if (validate(toJson(prompt))) return;
+  if (validate(toJson(prompt))) passed.add(prompt);
   for (const error of validate.errors ?? []) if (error.keyword !== "if") report(explain(error, prompt));
 }
 

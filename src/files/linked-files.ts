@@ -13,6 +13,8 @@ export interface FileOptions extends ReadOptions {
   readonly root?: string | URL;
   /** Parsed files by path, for a caller that loads many prompts with the same parents. */
   readonly documents?: Map<string, Document>;
+  /** The same for included files. */
+  readonly includes?: Map<string, Included>;
 }
 
 export class LinkedFiles implements PromptFiles {
@@ -63,10 +65,19 @@ export class LinkedFiles implements PromptFiles {
     const key = `${from.path}\0${named}`;
     let file = this.#included.get(key);
     if (!file) {
-      const source = ownText(readSource(this.confine(named, from), this.#options));
-      file = { source, bytes: utf8Length(source.text) };
+      file = this.#readIncluded(this.confine(named, from));
       this.#included.set(key, file);
     }
+    return file;
+  }
+
+  #readIncluded(path: string): Included {
+    const { includes } = this.#options;
+    const known = includes?.get(path);
+    if (known) return known;
+    const source = ownText(readSource(path, this.#options));
+    const file = { source, bytes: utf8Length(source.text) };
+    includes?.set(path, file);
     return file;
   }
 

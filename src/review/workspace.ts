@@ -4,7 +4,7 @@ import { applyAll } from "../agent/write-slot.js";
 import { atOrigin, type Report, raise } from "../core/errors.js";
 import { type Document, readDocument } from "../files/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../files/load.js";
-import type { SlotRead } from "../files/loader.js";
+import type { Included, SlotRead } from "../files/loader.js";
 import { confine, defaultRoot } from "../io/confine.js";
 import type { Disk } from "../io/disk.js";
 import { readSource } from "../io/read.js";
@@ -60,6 +60,7 @@ export class Workspace {
   readonly parents = new Map<string, Document>();
 
   readonly #root: string | undefined;
+  readonly #includes = new Map<string, Included>();
   readonly #registry = new StandInRegistry(() => []);
   /** The real paths of the files that some prompt names. */
   readonly #used = new Set<string>();
@@ -113,6 +114,7 @@ export class Workspace {
       promptKeyPath,
       report,
       documents: this.parents,
+      includes: this.#includes,
       slotsRead: SLOTS_READ,
     });
     for (const file of loaded.files) this.#used.add(file);
