@@ -26,10 +26,14 @@ function choiceText(value: Scalar): string {
   return isPlainWord && !["true", "false", "null", "or"].includes(value) ? value : quoted(value);
 }
 
-function choices(values: readonly Scalar[], choice: (value: Scalar) => string): string {
-  if (values.length === 1) return quoted(values[0] ?? null);
-  return `one of${choice === quoted ? "" : ":"} ${values.map(choice).join(", ")}`;
-}
+const CHOICES_IN = {
+  placeholder: (values: readonly Scalar[]): string => `one of: ${values.map(choiceText).join(", ")}`,
+  sentence: (values: readonly Scalar[]): string => `one of ${values.map(quoted).join(", ")}`,
+};
+type Setting = keyof typeof CHOICES_IN;
+
+const choices = (values: readonly Scalar[], setting: Setting): string =>
+  values.length === 1 ? quoted(values[0] ?? null) : CHOICES_IN[setting](values);
 
 /** Where a value stands in the form. */
 interface Place {
@@ -80,18 +84,18 @@ export class Form {
     });
   }
 
-  /** The words inside a placeholder, or `undefined` for a value with brackets of its own. */
-  words(declared: Shape, choice = choiceText): string | undefined {
+  /** The type in words, or `undefined` for a value with brackets of its own. */
+  words(declared: Shape, setting: Setting = "placeholder"): string | undefined {
     const shape = this.#outline.expand(declared);
     if (shape.kind === "ref") return shape.definition.name;
-    if (shape.kind === "enum") return choices(shape.values, choice);
+    if (shape.kind === "enum") return choices(shape.values, setting);
     if (shape.kind === "object" || shape.kind === "list" || shape.kind === "map") return undefined;
     if (shape.kind !== "union") return TYPE_WORDS[shape.kind];
     const options = shape.options.map((option) => this.#outline.expand(option));
     const values = options.flatMap((option) => (option.kind === "enum" ? option.values : []));
-    const others = options.filter(({ kind }) => kind !== "enum").map((option) => this.words(option, choice));
+    const others = options.filter(({ kind }) => kind !== "enum").map((option) => this.words(option, setting));
     if (others.includes(undefined)) return undefined;
-    return [...new Set(values.length > 0 ? [choices(values, choice), ...others] : others)].join(" or ");
+    return [...new Set(values.length > 0 ? [choices(values, setting), ...others] : others)].join(" or ");
   }
 
   /** The form of a value that has no fields to list. */
@@ -142,10 +146,25 @@ export class Form {
   /** Null stands for an absent value, so a placeholder offers that. Small models do not leave keys out. */
   #field(name: string, field: Shape, origin: Origin | undefined): Entry {
     const offersNull = !field.ensure && !allowsNull(field) && this.words(field) !== undefined;
-    const remarks = this.#outline.remarks(field, !field.ensure && !offersNull);
-    const place = { remarks, origin: field.origin ?? origin };
+    const choice = this.#choiceBesideNull(field, offersNull);
+    const own = this.#outline.remarks(field, !field.ensure && !offersNull && !choice);
+    const place = { remarks: joinRemarks([choice && "or null", own]), origin: field.origin ?? origin };
     return (indent, tail) =>
-      this.#value(field, { ...place, lead: `${indent}${quoted(name)}: `, tail, indent }, offersNull);
+      this.#value(
+        choice ?? field,
+        { ...place, lead: `${indent}${quoted(name)}: `, tail, indent },
+        offersNull && !choice,
+      );
+  }
+
+  /** The choices of a field that may be null. In `<one of: a, b or null>` small models take null for a word, and vary it. */
+  #choiceBesideNull(field: Shape, offersNull: boolean): Shape | undefined {
+    const shape = this.#outline.expand(field);
+    const options = shape.kind === "union" ? shape.options.map((option) => this.#outline.expand(option)) : [shape];
+    const others = options.filter(({ kind }) => kind !== "null");
+    const values = others.flatMap((option) => (option.kind === "enum" ? option.values : []));
+    const isChoice = values.length > 1 && others.every(({ kind }) => kind === "enum");
+    return isChoice && (offersNull || others.length < options.length) ? { kind: "union", options: others } : undefined;
   }
 
   /** The options of a union inside a union, each with the remarks that hold for all of them. */

@@ -25,6 +25,16 @@ test.each<[string, any, string]>([
     { a: field(oneOf(["x", "y, z", "1", 2]), undefined, true), b: "bool", c: ["str"] },
     'Reply with JSON only, in this form:\n{\n  "a": <one of: x, "y, z", "1", 2>,\n  "b": <true or false or null>,\n  "c": [<string>] // optional\n}',
   ],
+  [
+    "choices that may be null",
+    { a: oneOf(["x", "y"]), b: field("Literal[x, y] | None", "a note", true), c: "Literal[x, y] | None" },
+    'Reply with JSON only, in this form:\n{\n  "a": <one of: x, y>, // or null\n  "b": <one of: x, y>, // or null; a note\n  "c": <one of: x, y> // or null\n}',
+  ],
+  [
+    "a list of objects",
+    [{ a: field("str", undefined, true) }],
+    'Reply with JSON only, in this form:\n[\n  {\n    "a": <string>\n  }\n]\nA list can have several items. Give all of them.',
+  ],
 ])("the JSON form of %s", (_name, shape, form) => {
   expect(told(shape)).toBe(`[OUTPUT REQUIREMENT]:\n${form}\n\n[OUTPUT]:`);
 });

@@ -13,7 +13,7 @@ export function describeJson(shape: Shape): Line[] {
 
 /** A placeholder that stands alone is echoed, so one value is asked for in a sentence. */
 function asScalar(shape: Shape, form: Form): Line[] | undefined {
-  const words = form.words(shape, quoted);
+  const words = form.words(shape, "sentence");
   if (words === undefined) return undefined;
   const told = joinRemarks([words, outlineOf(shape).remarks(shape)]);
   return [{ text: `Reply with the value only, as JSON: ${told}`, origin: shape.origin }];
@@ -23,7 +23,7 @@ function asScalar(shape: Shape, form: Form): Line[] | undefined {
 function asOneField(shape: Shape, form: Form): Line[] | undefined {
   const root = resolved(shape);
   const [only, second] = root.kind === "object" && !root.rest ? root.fields : [];
-  const words = only && !second ? form.words(only[1], quoted) : undefined;
+  const words = only && !second ? form.words(only[1], "sentence") : undefined;
   if (!only || words === undefined) return undefined;
   const [name, field] = only;
   const told = joinRemarks([words, outlineOf(shape).remarks(field, !field.ensure)]);
@@ -48,8 +48,9 @@ function aboutTheWhole(shape: Shape): Line[] {
   return [{ text, origin: shape.origin }];
 }
 
+/** The form shows one item, and without this small models often stop there. */
 function aboutLists(shape: Shape): Line[] {
   const listsObjects = (node: Shape): boolean =>
     node.kind === "list" && !node.prefix && alternatives(node.item).some(({ kind }) => kind === "object");
-  return [...nodesOf(shape)].some(listsObjects) ? [{ text: "A list can have one item or several." }] : [];
+  return [...nodesOf(shape)].some(listsObjects) ? [{ text: "A list can have several items. Give all of them." }] : [];
 }
