@@ -31,7 +31,7 @@ async def answer(case, places):
 
 
 async def main():
-    first, *others = [json.loads(line) for line in sys.stdin]
+    first, *others = json.load(sys.stdin)["scored"]
     places = asyncio.Semaphore(int(concurrency))
     await answer(first, places)
     await asyncio.gather(*(answer(case, places) for case in others))

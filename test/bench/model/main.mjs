@@ -36,7 +36,12 @@ program
   .option("--limit <n>", "cases to score in each task", count, 100)
   .option("--max-tokens <n>", "for one reply", count, 96)
   .option("--max-retries <n>", "also count the unreadable replies that this many corrections rescue", count, 0)
-  .option("--peer <peers>", "agently, or the folder of another build of slotwise, with commas", list, [])
+  .option(
+    "--peer <peers>",
+    "agently, dspy (which learns from the skipped cases), or the folder of another build of slotwise, with commas",
+    list,
+    [],
+  )
   .option("--python <path>", "the interpreter that has the peers", "python3")
   .option("--concurrency <n>", "requests at once", count, 8)
   .option("--cache <dir>", "where replies are kept", (dir) => resolve(dir), resolve(".cache/replies"))

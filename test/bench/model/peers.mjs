@@ -10,11 +10,19 @@ import { evaluate } from "slotwise/eval";
 import { scriptedModel } from "slotwise/testing";
 import { startProxy } from "./proxy.mjs";
 
+const SCRIPTS = { agently: "agently_peer.py", dspy: "dspy_peer.py" };
+
 async function inPython(script, { task, scored, url, options }) {
   const path = fileURLToPath(new URL(script, import.meta.url));
   const args = [path, task.file, url, options.served, options.maxTokens, options.concurrency];
-  const child = spawn(options.python, args.map(String), { cwd: options.cache, stdio: ["pipe", "pipe", "inherit"] });
-  child.stdin.end(scored.map((one) => `${JSON.stringify(one)}\n`).join(""));
+  // LiteLLM would otherwise fetch its list of prices when it is imported.
+  const env = { ...process.env, LITELLM_LOCAL_MODEL_COST_MAP: "True" };
+  const child = spawn(options.python, args.map(String), {
+    cwd: options.cache,
+    env,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  child.stdin.end(JSON.stringify({ skipped: task.cases.slice(0, options.skip), scored }));
   const [output, [status]] = await Promise.all([text(child.stdout), once(child, "close")]);
   if (status !== 0) throw new Error(`${script} failed. Install its framework for ${options.python}.`);
   const rows = output.split("\n").flatMap((line) => (line.startsWith("{") ? [JSON.parse(line)] : []));
@@ -49,7 +57,7 @@ export async function measurePeer(peer, task, scored, server, options) {
   });
   const job = { task, scored, url: proxy.url, options };
   try {
-    const answers = await (peer === "agently" ? inPython("agently_peer.py", job) : inBuild(peer, job));
+    const answers = await (Object.hasOwn(SCRIPTS, peer) ? inPython(SCRIPTS[peer], job) : inBuild(peer, job));
     const { calls, inputTokens } = proxy.totals;
     return { ...(await scoreAnswers(answers, scored)), tokensIn: inputTokens / calls, requests: calls };
   } finally {
