@@ -148,6 +148,10 @@ table(
     [yaml("title: Press # to confirm"), INVALID],
     [yaml("title: x = 1 # set x"), INVALID],
     ["title: Hi\ntags:\n- a\n\nAnd one more\n- b", INVALID],
+    [yaml('title: ""Hi,  # you"'), INVALID],
+    [yaml("title: ''Hi,  # you'"), INVALID],
+    [yaml("title: |-  One.\n   Two."), INVALID],
+    [yaml("title: Hi\ntags:\n  - a  - |-\n    b"), INVALID],
     [yaml("title: Hi # a greeting"), hi],
     [yaml("title: x = 1  # a sum"), { title: "x = 1" }],
     ["<<<BEGIN YAML>>>title: Hi\n<<<END YAML>>>", hi],
@@ -158,6 +162,18 @@ table(
     [yaml("title: Hi\ntags:\n  - a\n    |\n    b"), INVALID],
     [yaml('title: |# a"'), INVALID],
     ["title: <think>Hi</think>", { title: "<think>Hi</think>" }],
+  ],
+  "yaml_literal",
+);
+
+table(
+  "a YAML key that lost its line break",
+  { about: { text: "str", counts: ["any"] }, pet: { name: "str" } },
+  [
+    [yaml("about:\n  text: |-\n    One.\n    Two.pet:\n  breed: pug"), INVALID],
+    [yaml("about:\n  counts:\n    - 12  pet:"), INVALID],
+    [yaml("about:\n  text: |-\n    My pet:\npet:\n  name: Rex"), { about: { text: "My pet:" }, pet: { name: "Rex" } }],
+    [yaml("about:\n  text: |-\n    My pet: a pug"), { about: { text: "My pet: a pug" } }],
   ],
   "yaml_literal",
 );

@@ -118,6 +118,8 @@ export class YamlDocument {
     this.#enter(indent, false, line);
     if (this.fault) return;
     this.tree.key(key.name);
+    // `- 12  pet:`: the spaces are the indentation of a key that lost its line break.
+    if (key.name.includes("  ")) this.#ledger.strayKeys.add(key.name.slice(key.name.lastIndexOf("  ") + 2));
     const shape = memberShape(this.#levels.at(-1)?.shape ?? ANY, key.name) ?? ANY;
     const rest = line.slice(indent + key.length);
     const isBlank = rest === "" || (isTextual(shape) ? /^#(?: |$)/ : /^#/).test(rest);
@@ -170,14 +172,19 @@ export class YamlDocument {
     const limits = { ...this.#context.limits, nesting: this.#context.limits.nesting - this.#levels.length };
     const reading = readValue(this.value, { ...this.#context, limits });
     const { raw = null, fault, notes = [], comment, isClosed = false } = reading;
-    if (reading.isLenient)
-      for (const name of fieldsBeforeColons(this.#context.shape, this.value.lines.join("\n")))
-        this.#ledger.strayKeys.add(name);
+    const suspect = reading.isLenient ? this.value.lines.join("\n") : this.#lastLineIfKeyLike();
+    if (suspect) for (const name of fieldsBeforeColons(this.#context.shape, suspect)) this.#ledger.strayKeys.add(name);
     if (comment) this.#ledger.passOver({ text: comment, place: "inside" });
     for (const note of notes) this.notes.add(note);
     this.value = undefined;
     this.fault ??= fault;
     if (!fault) this.tree.value(raw);
     return isClosed;
+  }
+
+  /** `Two.pet:`: a block's last line may end in a key that lost its line break. */
+  #lastLineIfKeyLike(): string | undefined {
+    const last = this.isInBlock ? this.value?.lines.findLast((line) => line.trim() !== "")?.trimEnd() : undefined;
+    return last?.endsWith(":") ? last : undefined;
   }
 }

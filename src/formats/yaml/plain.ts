@@ -22,6 +22,8 @@ export const needsQuotes = (text: string): boolean => NEEDS_QUOTES.test(text);
 
 /** `herb: basil # which herb` has a comment. `cmd: grep -v "^ # " file` has none, and YAML would cut it short. */
 function isSurelyComment(content: string, line: string, comment: string, shape: Shape): boolean {
+  // `""a  # b"`: the quotes may be around all of it.
+  if (/^["']/.test(content) && comment.endsWith(content.charAt(0))) return false;
   if (!takesText(shape) || isOwnComment(shape, comment)) return true;
   const isSetApart = /[ \t]{2}$|\t$/.test(line) && content.split('"').length % 2 === 1;
   return isSetApart || (NAME.test(content) && !GOES_ON.test(comment) && comment.split('"').length % 2 === 1);

@@ -15,6 +15,8 @@ import type { ValueReading, ValueText } from "./value-text.js";
 
 /** `| Hello`. A table's row has more bars than this one. */
 const BLOCK_ON_ONE_LINE = /^\|-? (?:[^|\n]+$|[^|\n]*\n| )/;
+/** `|-    a` or `12  - |-`, with more lines below: the spaces are the indentation of a line that lost its break. */
+const JOINED_TO_BLOCK = /^(?:\|-? {2}[^\n]*|[^\n]* {2}- \|[\d+-]{0,2})\n/;
 /** `||`, or the `-` of `|-`. */
 const DAMAGED_HEADER = /^(?!\d+$)[-+|>\d]{1,4}$/;
 /** `- b`, `|` or `"b"`. */
@@ -28,6 +30,7 @@ export function readValue(value: ValueText, context: ReaderContext): ValueReadin
   const header = BLOCK_HEADER.exec(first.trimEnd())?.[1];
   if (header) return readBlock(header, value);
   const source = value.lines.join("\n").trim();
+  if (JOINED_TO_BLOCK.test(source)) return { fault: malformed(`has two lines in one: ${excerpt(first)}`) };
   const tripled = /^"""(.*)"""$/s.exec(source)?.[1];
   if (tripled !== undefined) return readLooseBlock(tripled, value);
   if (BLOCK_ON_ONE_LINE.test(source) && !hasLoneOuterQuote(source))
