@@ -6,9 +6,9 @@ import type { CaseRun } from "../../eval/run-case.js";
 import type { Forecast, Version } from "../../eval/session.js";
 import type { EvalReport } from "../../eval/types.js";
 import { Progress } from "../run/progress.js";
+import { colorsOf, deliver, formatOf } from "../shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "../shared/terminal.js";
 import type { CaseOptions } from "./case-options.js";
-import { colorsOf, deliver, formatOf } from "./output.js";
 import { ignoreDefaultCache, openSubject } from "./subject.js";
 
 interface EvalOptions extends CaseOptions {

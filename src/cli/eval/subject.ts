@@ -13,11 +13,11 @@ import type { Draft } from "../../render/draft.js";
 import type { Workspace } from "../../review/workspace.js";
 import { type Connection, connectionFor, withModel, withOverrides } from "../run/connect.js";
 import { describeError } from "../shared/problems.js";
+import { checkOut } from "../shared/report-output.js";
 import { type DraftedPrompt, draftFor } from "../shared/request-options.js";
 import { counted, printableLine, say } from "../shared/terminal.js";
 import { openWorkspace } from "../shared/workspace.js";
 import type { CaseOptions } from "./case-options.js";
-import { checkOut } from "./output.js";
 
 export interface Subject extends DraftedPrompt {
   readonly workspace: Workspace;

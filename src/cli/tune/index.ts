@@ -12,9 +12,9 @@ import { sourceOf } from "../../io/read.js";
 import { writing } from "../../io/write.js";
 import type { Draft } from "../../render/draft.js";
 import type { CaseOptions } from "../eval/case-options.js";
-import { colorsOf, deliver, formatOf } from "../eval/output.js";
 import { asAsked, ignoreDefaultCache, openSubject } from "../eval/subject.js";
 import { Progress } from "../run/progress.js";
+import { colorsOf, deliver, formatOf } from "../shared/report-output.js";
 import { withGivenValues } from "../shared/request-options.js";
 import { counted, jsonText, printableLine, say } from "../shared/terminal.js";
 

@@ -3,8 +3,8 @@ import { extname } from "node:path";
 import { fail } from "../../core/errors.js";
 import { localDisk } from "../../io/local-disk.js";
 import { writeText } from "../../io/write.js";
-import { type Colors, colors, noColors, print, printableLine, say } from "../shared/terminal.js";
-import type { CaseOptions, ReportFormat } from "./case-options.js";
+import type { CaseOptions, ReportFormat } from "../eval/case-options.js";
+import { type Colors, colors, noColors, print, printableLine, say } from "./terminal.js";
 
 const FORMAT_BY_EXTENSION = new Map<string, ReportFormat>([
   [".md", "markdown"],
