@@ -4,6 +4,7 @@ import { attempt, PromptError, type Report } from "../core/errors.js";
 import { isRecord, type Json } from "../core/json.js";
 import type { ModelRequest } from "../core/model.js";
 import type { Draft } from "../render/draft.js";
+import { requireQuestion } from "../render/messages.js";
 import { contractOf } from "../render/output.js";
 import { namesOf, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
@@ -61,7 +62,8 @@ function expectationFor(shape: Shape, one: WrittenCase): Expectation {
 
 /** The request of a draft that has a case's values. `version` names the prompt, where two are compared. */
 export function requestFor(draft: Draft, one: WrittenCase, version?: string): ModelRequest {
-  const { request, resolver } = inCase(one, () => renderRequest(draft));
+  const { request, resolver, plan } = inCase(one, () => renderRequest(draft));
+  inCase(one, () => requireQuestion(plan));
   const unfilled = namesOf(resolver.unfilled);
   if (unfilled.length === 0) return request;
   throw caseError(

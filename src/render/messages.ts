@@ -53,6 +53,18 @@ export function piecesOf(plan: Plan): Piece[] {
   return pieces;
 }
 
+/** With examples as turns and no input, a model would be asked to go on from an example's reply. */
+export function requireQuestion(plan: Plan): void {
+  if (!plan.examples?.some(({ turns }) => turns)) return;
+  const last = piecesOf(plan).at(-1);
+  if (last && "slot" in last && last.slot === "examples")
+    fail(
+      "empty-prompt",
+      "The request ends with an example's reply, and asks nothing: its examples are turns, and it has no input.",
+      "Give an input, or send the examples without turns.",
+    );
+}
+
 /** The chat templates of Mistral and Gemma refuse two user or two assistant messages in a row. */
 export function joinsEarlier(piece: Piece, earlier: Piece | undefined): boolean {
   if (!earlier || earlier.isGiven || piece.isGiven) return false;

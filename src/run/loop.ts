@@ -7,6 +7,7 @@ import { checkModel, checkOptions } from "../core/options.js";
 import { totalUsage } from "../core/usage.js";
 import { checkToolPairs } from "../prompts/messages.js";
 import type { Draft } from "../render/draft.js";
+import { requireQuestion } from "../render/messages.js";
 import { mapSlot } from "../render/offered-tools.js";
 import { promptRecordOf } from "../render/prompt-record.js";
 import { namesOf, type Rendering, renderRequest } from "../render/request.js";
@@ -144,6 +145,7 @@ function sendable(rendering: Rendering): Rendering {
       "The output asks for a quotation, but the request has no input or info to quote from.",
       "Put the text into input() or info().",
     );
+  requireQuestion(rendering.plan);
   checkToolPairs(rendering.request.messages);
   return rendering;
 }

@@ -1,6 +1,8 @@
 import { createAgent, createMemory, image } from "slotwise";
+import { evaluate } from "slotwise/eval";
+import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
-import { contents, errorOf } from "../support/helpers.js";
+import { contents, errorOf, rejectionOf } from "../support/helpers.js";
 
 const SHAPE = { mood: "Literal[good, bad]", note: "str" } as const;
 const EXAMPLES = [
@@ -124,4 +126,17 @@ describe("as turns", () => {
     expect(errorOf(() => task.examples([], { as: "messages" as never })).message).toContain('Use "turns"');
     expect(errorOf(() => createAgent().loadYamlPrompt("examples:\n  $turns: []\n  more: 1")).at?.line).toBe(2);
   });
+});
+
+test("turns without a question are not sent", async () => {
+  const model = scriptedModel(['{"mood": "good"}']);
+  const draft = createAgent({ model }).instruct("Rate it.").output(SHAPE).examples(EXAMPLES, { as: "turns" });
+  for (const start of [
+    () => draft.start(),
+    () => draft.input("").start(),
+    () => evaluate(draft, [{ expect: { mood: "good" } }]),
+  ])
+    expect((await rejectionOf(start())).code).toBe("empty-prompt");
+  expect(model.requests).toEqual([]);
+  expect(await draft.chatHistory([{ role: "user", content: "Fine." }]).start()).toEqual({ mood: "good" });
 });
