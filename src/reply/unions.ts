@@ -96,6 +96,20 @@ function nearestComplaint(union: Shape, raw: Raw, trials: readonly Trial[], path
   // A wrong value says more against a member than an absent one.
   const distance = ({ findings, drops }: Trial): number =>
     findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), drops.length);
-  const [nearest] = (tagged.length > 0 ? tagged : near).sort((a, b) => distance(a) - distance(b));
-  return nearest ?? refused({ path, message: mismatch(union, raw) });
+  const [nearest, ...others] = (tagged.length > 0 ? tagged : near).sort((a, b) => distance(a) - distance(b));
+  if (!nearest) return refused({ path, message: mismatch(union, raw) });
+  const equals = others.filter((trial) => distance(trial) === distance(nearest));
+  return withOtherWays(nearest, equals);
+}
+
+/** Where other members lack as little, the model is told of their fields too. */
+function withOtherWays(nearest: Trial, equals: readonly Trial[]): Coerced {
+  const lackedBy = ({ findings }: Trial): string =>
+    findings.every(({ missing }) => missing) ? findings.map(({ path }) => path).join(" and ") : "";
+  const [first, ...further] = nearest.findings;
+  const lacked = lackedBy(nearest);
+  const ways = [...new Set(equals.map(lackedBy))].filter((way) => way !== "" && way !== lacked);
+  if (!first || lacked === "" || ways.length === 0) return nearest;
+  const message = `${first.message}, unless ${ways.join(" or ")} is given instead`;
+  return { ...nearest, findings: [{ ...first, message }, ...further] };
 }

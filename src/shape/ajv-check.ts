@@ -106,6 +106,7 @@ function findingOf(error: ErrorObject, root: Json, rootPath: string): Finding {
 function messageOf({ keyword, params, message, propertyName }: ErrorObject): string {
   const surplus: unknown = params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
   if (surplus !== undefined) return `must not have the key ${excerpt(surplus)}`;
+  if (keyword === "false schema") return "must be left out";
   const words = keyword === "format" ? `must be ${constraintWords({ format: params.format })}` : message;
   return `${propertyName === undefined ? "" : "has a key that "}${words ?? `fails "${keyword}"`}`;
 }

@@ -97,9 +97,10 @@ export class ConditionWords {
   }
 
   #branches(node: JsonObject): string[] {
+    const negated = node.not === undefined ? undefined : this.phrase(node.not);
     const otherwise = node.else === undefined ? "" : `, otherwise ${this.phrase(node.else)}`;
     return [
-      node.not === undefined ? "" : `not ${this.phrase(node.not)}`,
+      negated === undefined ? "" : negated === "anything" ? "must be left out" : `not ${negated}`,
       node.if === undefined ? "" : `if ${this.phrase(node.if)}, then ${this.phrase(node.then)}${otherwise}`,
     ].filter(Boolean);
   }

@@ -36,6 +36,8 @@ const FORMATS: Readonly<Record<string, readonly Spelling[]>> = {
   date: [["a date as YYYY-MM-DD", ...DAYS]],
   "date-time": [
     ["a time as YYYY-MM-DDThh:mm:ss with its zone, Z or +hh:mm", ...moments("10:00:00Z"), ...moments("23:59:59+02:00")],
+    ["a time as YYYY-MM-DDThh:mm:ss.sss with its zone, Z or +hh:mm", ...moments("23:59:59.123+02:00")],
+    ["a time as YYYY-MM-DDThh:mm with its zone, Z or +hh:mm", ...moments("23:59+02:00")],
     ["a time in UTC as YYYY-MM-DDThh:mm:ssZ", ...moments("23:59:59Z")],
     ["a time in UTC as YYYY-MM-DDThh:mm:ss.sssZ", ...moments("23:59:59.123Z")],
     ["a time in UTC as YYYY-MM-DDThh:mmZ", ...moments("23:59Z")],
@@ -79,7 +81,11 @@ export function patternWords(pattern: string): string {
   return `matching ${pattern}`;
 }
 
-function textWords(format: string | undefined, pattern: string | undefined): string[] {
+/** Zod's names for what its pattern says too. */
+const PATTERN_FORMATS = new Set(["starts_with", "ends_with", "includes", "regex"]);
+
+function textWords(stated: string | undefined, pattern: string | undefined): string[] {
+  const format = PATTERN_FORMATS.has(stated ?? "") ? undefined : stated;
   const spellings = format !== undefined && Object.hasOwn(FORMATS, format) ? FORMATS[format] : undefined;
   const named = spellings?.[0]?.[0] ?? (format && `${format} format`);
   if (pattern === undefined) return named ? [named] : [];

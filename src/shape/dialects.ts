@@ -58,16 +58,19 @@ function withNullAsType(node: JsonObject): JsonObject {
   return { ...own, anyOf: [discriminator ? { ...combined, discriminator } : combined, { type: "null" }] };
 }
 
-function modernizeBelow(value: Json, key: string): Json {
-  const one = (item: Json): Json => (isRecord(item) ? modernize(item) : item);
-  if (HOLDS_NAMED_SCHEMAS.has(key) && isRecord(value)) return mapValues(value, one);
-  if (!HOLDS_SCHEMAS.has(key)) return value;
-  return Array.isArray(value) ? value.map(one) : one(value);
+/** The schema with each schema that it holds directly changed. */
+export function mapSubschemas(schema: JsonObject, change: (inner: JsonObject) => JsonObject): JsonObject {
+  const one = (item: Json): Json => (isRecord(item) ? change(item) : item);
+  return mapValues(schema, (value, key) => {
+    if (HOLDS_NAMED_SCHEMAS.has(key) && isRecord(value)) return mapValues(value, one);
+    if (!HOLDS_SCHEMAS.has(key)) return value;
+    return Array.isArray(value) ? value.map(one) : one(value);
+  });
 }
 
 /** The same schema, in keywords that draft-07 and 2020-12 know. */
 export function modernize(schema: JsonObject): JsonObject {
-  const below = mapValues(withRequiredList(withoutNoise(schema)), modernizeBelow);
+  const below = mapSubschemas(withRequiredList(withoutNoise(schema)), modernize);
   const bounded = withNumericBound(
     withNumericBound(below, "minimum", "exclusiveMinimum"),
     "maximum",

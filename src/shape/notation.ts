@@ -3,6 +3,7 @@ import { excerpt, isRecord, type JsonObject } from "../core/json.js";
 import { suggest } from "../core/suggest.js";
 import { type Dict, type Entry, isNull, isScalar, stringOf, toJson, type Value, written } from "../value/value.js";
 import { modernize } from "./dialects.js";
+import { withDiscriminatorTags } from "./discriminators.js";
 import { fromJsonSchema } from "./from-json-schema.js";
 import { asQuote } from "./quotes.js";
 import { schemaAbility } from "./schema-ability.js";
@@ -147,7 +148,7 @@ function readSchema(source: Value, ownCheck: Value | undefined): Shape {
   const schema = toJson(source);
   if (!isRecord(schema))
     fail("invalid-shape", `${excerpt(schema)} is not a JSON Schema.`, 'Give an object, such as { "type": "string" }.');
-  const modern = modernize(schema as JsonObject);
+  const modern = withDiscriminatorTags(modernize(schema as JsonObject));
   const check = ownCheck?.kind === "held" ? (ownCheck.held as Check) : schemaAbility.get()(modern);
   return { ...fromJsonSchema(modern), check };
 }

@@ -25,8 +25,9 @@ export const hasQuotes: (shape: Shape) => boolean = memoByIdentity((shape: Shape
   [...nodesOf(shape)].some((node) => node.isQuote),
 );
 
-/** Through upper case, so that ß meets SS, and a final sigma meets a medial one. */
-const comparable = (text: string): string => text.replace(/\s+/g, "").toLowerCase().toUpperCase().normalize("NFC");
+/** Through upper case, so that ß meets SS, and a final sigma meets a medial one. İ keeps its dot in lower case. */
+const comparable = (text: string): string =>
+  text.replace(/\s+/g, "").toLowerCase().replaceAll("i\u0307", "i").toUpperCase().normalize("NFC");
 
 function* quotesIn(shape: Shape, value: Json | undefined, path: string): Generator<[path: string, text: string]> {
   for (const option of alternatives(shape).filter(hasQuotes)) {

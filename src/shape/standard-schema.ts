@@ -2,6 +2,7 @@ import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/sp
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { childPath } from "../core/json.js";
 import type { Check, Verdict } from "./shape.js";
+import { messageOfIssue, ZOD_OPTIONS } from "./zod-rules.js";
 import { withStrictUnions } from "./zod-unions.js";
 
 export const isStandardSchema = (value: object): value is StandardSchemaV1 => "~standard" in value;
@@ -19,7 +20,7 @@ export function jsonSchemaOf(schema: StandardSchemaV1): unknown {
     );
   }
   try {
-    return jsonSchema.input({ target: "draft-2020-12" });
+    return jsonSchema.input({ target: "draft-2020-12", ...(vendor === "zod" ? { libraryOptions: ZOD_OPTIONS } : {}) });
   } catch (cause) {
     throw new PromptError({
       code: "invalid-shape",
@@ -40,7 +41,7 @@ export function standardCheck(declared: StandardSchemaV1): Check {
           (parent, key) => childPath(parent, typeof key === "number" ? key : String(key)),
           path,
         ),
-        message: issue.message,
+        message: schema["~standard"].vendor === "zod" ? messageOfIssue(issue) : issue.message,
       }));
       return { findings };
     };

@@ -57,3 +57,34 @@ test.each<[string, any, object]>([
 test("a record with fixed keys can be native", () => {
   expect(nativeOf(z.record(z.enum(["a", "b"]), z.number()))).toMatchObject({ required: ["a", "b"] });
 });
+
+const petRef = (name: string) => ({ $ref: `#/components/schemas/${name}` });
+const petWith = (tag: object, own: string) => ({
+  type: "object",
+  properties: { petType: tag, [own]: { type: "integer" } },
+});
+const heirWith = (own: string) => ({ allOf: [petRef("Pet"), { properties: { [own]: { type: "integer" } } }] });
+const petsOf = (tag: object) => ({ Cat: petWith(tag, "lives"), Dog: petWith(tag, "bark") });
+const MAPPING = { cat: "#/components/schemas/Cat", dog: "Dog", hound: "#/components/schemas/Dog" };
+
+test.each<[string, object, object | undefined, string]>([
+  ["a mapping", petsOf({ type: "string" }), MAPPING, "hound"],
+  ["the names of its schemas", petsOf({ type: "string" }), undefined, "Dog"],
+  ["choices that its members share", petsOf({ enum: ["cat", "dog", "hound"] }), MAPPING, "dog"],
+  [
+    "a parent",
+    { Pet: petWith({ type: "string" }, "age"), Cat: heirWith("lives"), Dog: heirWith("bark") },
+    undefined,
+    "Dog",
+  ],
+  ["constants", { Cat: petWith({ const: "c" }, "lives"), Dog: petWith({ const: "d" }, "bark") }, undefined, "d"],
+])("a discriminator with %s tells its members apart", (_name, schemas, mapping, petType) => {
+  const discriminator = { propertyName: "petType", ...(mapping ? { mapping } : {}) };
+  const draft = createAgent().output(
+    jsonSchema({ oneOf: [petRef("Cat"), petRef("Dog")], discriminator, components: { schemas } }),
+  );
+  const data = { petType, bark: 1 };
+  expect(draft.parse(JSON.stringify(data))).toMatchObject({ ok: true, data });
+  expect(draft.parse('{"petType": "fish"}')).toMatchObject({ error: { message: expect.stringContaining(petType) } });
+  expect(draft.getPromptText()).toMatch(new RegExp(`"petType": .*\\b${petType}\\b`));
+});

@@ -74,6 +74,15 @@ describe.each(FORMATS)("%s tells", (format) => {
     ["that a time is in UTC", z.object({ at: z.iso.datetime() }), /in UTC/],
     ["that a time needs a zone", holding({ type: "string", format: "date-time" }), /with its zone/],
     ["that a time has no zone", holding({ type: "string", format: "time", pattern: "^[\\d:]+$" }), /without a zone/],
+    [
+      "a zone beside a precision",
+      z.object({ at: z.iso.datetime({ offset: true, precision: 3 }) }),
+      /sss with its zone/,
+    ],
+    ["a URL's scheme", z.object({ u: z.url({ protocol: /^https$/ }) }), /absolute URI.*scheme matching \^https\$/],
+    ["a URL's host", z.object({ u: z.httpUrl().optional() }), /https\?.*domain name/],
+    ["a text's pipe", z.object({ s: z.string().pipe(z.email()) }), /an email address/],
+    ["a number's pipe", z.object({ n: z.number().max(9).pipe(z.number().min(5)) }), /at least 5, at most 9/],
     ["a prefix and a suffix", z.object({ s: z.string().startsWith("INV-").endsWith(".pdf") }), /"INV-".*"\.pdf"/],
     ["a pattern beside a format", holding({ type: "string", format: "email", pattern: "@acme\\.com$" }), /@acme/],
     ["a map's keys", z.object({ s: z.partialRecord(z.enum(["speed", "cost"]), z.number()) }), /"speed" or "cost"/],
@@ -185,5 +194,16 @@ describe("a correction", () => {
     const error = await rejectionOf(createAgent({ model }).input("Count.").output(shape).start());
     expect(model.requests.map(({ messages }) => messages.length).slice(0, 3)).toEqual([1, 3, 1]);
     expect(error.message).toMatch(/asked 4 times.*native.*examples.*format/);
+  });
+});
+
+test.each<[string, any, unknown, RegExp]>([
+  ["a URL's scheme", z.object({ v: z.url({ protocol: /^https$/ }) }), "http://example.org", /\^https\$/],
+  ["each member of a union", z.object({ v: z.union([z.email().min(9), z.uuid()]) }), "x", /email.*UUID/],
+  ["each field that would do", holding({ anyOf: [{ required: ["x"] }, { required: ["y"] }] }), {}, /v\.x.*v\.y/],
+  ["a field that is not allowed", holding(false as any), 1, /must be left out/],
+])("a refusal names %s", (_name, shape, v, words) => {
+  expect(createAgent().output(shape).parse(JSON.stringify({ v }))).toMatchObject({
+    error: { message: expect.stringMatching(words) },
   });
 });

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { errorOf } from "../support/helpers.js";
 
 const draft = createAgent()
-  .info({ policy: ["Refunds take 5 days.", "Große Straße"], limit: 250 })
+  .info({ policy: ["Refunds take 5 days.", "Große Straße", "İZMİR"], limit: 250 })
   .instruct("Find the evidence.")
   .input("I was charged\n  twice.")
   .output({ text: quote("the evidence"), more: [{ text: quote() }], free: "str" });
@@ -14,6 +14,7 @@ test.each<[string, object, string[]]>([
   ["other case and white space", { text: "CHARGED twice" }, []],
   ["the info, and a number in it", { text: "take 5 days", more: [{ text: "250" }] }, []],
   ["a letter whose capital is two", { text: "GROSSE STRASSE" }, []],
+  ["a capital that has a dot", { text: "izmir" }, []],
   ["nothing, where the field is optional", { free: "anything" }, []],
   ["made-up words", { text: "charged three times" }, ["text"]],
   ["the instructions", { text: "Find the evidence" }, ["text"]],
