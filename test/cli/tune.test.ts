@@ -159,6 +159,19 @@ test("where no case can become an example, it says so", async () => {
   expect((await run("--max-calls 60")).stdout).toContain("No candidate had new examples.");
 });
 
+test("cases that differ only in their arguments do not become examples", async () => {
+  const cases = CASES.map((one) => ({ ...one, input: "Which hue?", args: { thing: one.input } }));
+  const files = { "p.yaml": `info: \${thing}\n${PROMPT}`, "c.jsonl": jsonLines(cases) };
+  const { report } = await tuning(files, (body) => ({ hue: shownIn(body) === "[]" ? "red" : labelOf(numberIn(body)) }));
+  expect(await report("--write")).toMatchObject({ examples: [], written: false });
+});
+
+test("a prompt's own budget leaves it fewer examples", async () => {
+  const { report } = await tuning({ "p.yaml": `${PROMPT}.budget: { context_tokens: 200, headroom_tokens: 0 }\n` });
+  const { written, examples } = await report("--write");
+  expect([written, examples.length < 8]).toEqual([true, true]);
+});
+
 test("a killed run resumes from the cache", async () => {
   const { folder, line, report, requests } = await tuning({}, (body, count) => {
     if (count === 50) child.kill("SIGKILL");
@@ -177,6 +190,33 @@ describe("the file", () => {
     });
     expect(await run("--write")).toMatchObject({ status: 1, stderr: expect.stringContaining("changed while") });
     expect(read()).toBe(`# Mine.\n${PROMPT}`);
+  });
+
+  test("is not written if its parent changed meanwhile", async () => {
+    const { folder, run, read } = await tuning(
+      { "p.yaml": ".extends: base.yaml\n", "base.yaml": PROMPT },
+      (body, count) => {
+        if (count === 5) writeFiles(folder, { "base.yaml": "output: { size: int }" });
+        return learner(body);
+      },
+    );
+    const { status, stdout } = await run("--write");
+    expect([status, read()]).toEqual([1, ".extends: base.yaml\n"]);
+    expect(stdout).toContain("p.yaml stays as it is");
+  });
+
+  test.each(["p.yaml", "p.json"])("%s keeps the keys of an input as they are", async (file) => {
+    const lines = CASES.map(
+      ({ input, expect }) =>
+        `{"input": {"t": "${input}", "2": 1, "1": 1, "<<": 1}, "expect": ${JSON.stringify(expect)}}`,
+    );
+    const files = {
+      "c.jsonl": lines.join("\n"),
+      "p.json": JSON.stringify({ output: { hue: "Literal[red, green, blue]" } }),
+    };
+    const { report, read } = await tuning(files);
+    await report("--write", file);
+    expect(read(file)).toMatch(/case-\d+\W+"2": ?1\W+"1": ?1\W+"<<": ?1/);
   });
 
   test("keeps its BOM, line ends, layout, mode and link", async () => {
@@ -205,6 +245,22 @@ describe("the file", () => {
     ["turns", "p.yaml", `${PROMPT}examples:\n  $turns:\n    - ${OWN} # C.`, ["# C.", "mine"]],
     ["a flow list", "p.yaml", `examples: [${OWN}]\n${PROMPT}`, ["mine"]],
     ["an empty key", "p.yaml", `examples:\n${PROMPT}`, []],
+    ["an empty key with a comment", "p.yaml", `examples: # A.\n${PROMPT}`, ["# A."]],
+    ["empty turns with a comment", "p.yaml", `examples:\n  $turns: # A.\n${PROMPT}`, ["# A."]],
+    [
+      "a comment on a block",
+      "p.yaml",
+      `${PROMPT}examples:\n  - input: | # A.\n      old\n    output: { hue: red }`,
+      ["# A."],
+    ],
+    ["a comment on a text", "p.yaml", `${PROMPT}examples: | # A.\n  old`, ["# A."]],
+    ["a long number", "p.yaml", `${PROMPT}examples:\n  - [mine, 12345678901234567890] # A.`, ["mine", "67890"]],
+    [
+      "a number in JSON",
+      "p.json",
+      `{"examples": [{"input": ["mine", 1.50], "output": {"hue": "red"}}], "output": ${JSON.stringify(JSON_PROMPT.output)}}`,
+      ["mine", "1.50"],
+    ],
     ["a parent's examples and output", "p.yaml", ".extends: base.yaml\n", ["mine", "output.$native: true"]],
     ["the agent's output", "p.yaml", `.agent:\n${PROMPT.replace(/^(?=.)/gm, "    ")}`, ["\n      $native: true"]],
     ["a block", "p.yaml", `.execution:\n${`${PROMPT}examples: [${OWN}]`.replace(/^/gm, "  ")}`, ["mine"]],

@@ -1,5 +1,6 @@
 // `slotwise tune`: progress, the report, and writing the file.
 import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
 import writeFileAtomic from "write-file-atomic";
 import { type Tuning, tune } from "../../eval/tune/index.js";
@@ -28,9 +29,10 @@ interface TuneOptions extends CaseOptions {
 export async function tuneFile(name: string, given: TuneOptions, command: Command): Promise<void> {
   const options = { ...given, maxRetries: given.maxRetries ?? 0 };
   const { key, seed, maxCalls, maxPromptTokens, concurrency } = options;
-  const { workspace, document, draft, model, cases, refuse } = await openSubject(name, options, command);
+  const { workspace, document, prompt, draft, model, cases, refuse } = await openSubject(name, options, command);
   const load = (edited: Document): Draft =>
     asAsked(withGivenValues(workspace.load(edited, key).draft, options, workspace), model, options);
+  const linked = contentsOf(prompt.files);
   const progress = new Progress();
   let total = maxCalls;
   const tuning = await tune({ name, document, key, draft, load, disk: localDisk }, cases, {
@@ -48,17 +50,25 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
   }).finally(() => progress.clear());
 
   const shouldWrite = options.write === true && tuning.report.against?.verdict === "better";
-  const written = shouldWrite && writeUnlessChanged(name, tuning);
+  const written =
+    shouldWrite && isDeepStrictEqual(contentsOf(prompt.files), linked) && writeUnlessChanged(name, tuning);
   const format = formatOf(options);
   const text =
     format === "json"
       ? jsonText(tuneReport(tuning, written))
-      : formatTuning(tuning, written, format, colorsOf(options));
+      : formatTuning(
+          tuning,
+          written ? "written" : options.write ? "not written" : "not asked",
+          format,
+          colorsOf(options),
+        );
   deliver(text, options);
   if (written && (format === "html" || options.out !== undefined))
     say(`The change is written to ${printableLine(name)}.`);
   const failures = [
-    shouldWrite && !written && `${name} changed while it was being tuned, so it was not written. Run this again.`,
+    shouldWrite &&
+      !written &&
+      `${name}, or a file that it names, changed while it was being tuned, so it was not written. Run this again.`,
     noReplySentence(tuning),
   ];
   for (const failure of failures.filter((one) => typeof one === "string")) {
@@ -76,6 +86,11 @@ function noReplySentence({ report }: Tuning): string | undefined {
   const failed = [...report.rows, ...(report.against?.rows ?? [])].filter(({ outcome }) => outcome === "failed");
   const count = new Set(failed.map(({ id }) => id)).size;
   return failed[0] && `${counted(count, "case")} of the test got no reply. ${failed[0].error?.message}`;
+}
+
+/** A parent or an include that changes meanwhile makes another request than the one that was tested. */
+function contentsOf(files: Iterable<string>): (Uint8Array | undefined)[] {
+  return [...files].map((file) => (localDisk.kindOf(file) === "file" ? localDisk.read(file) : undefined));
 }
 
 function writeUnlessChanged(name: string, { current, winner }: Tuning): boolean {

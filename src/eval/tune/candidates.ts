@@ -92,7 +92,8 @@ export class Candidates {
     const bare = this.#build({ ...style, asTurns: false }, []);
     const ranked = offered.flatMap((example) => (bare && writableIn(bare.draft, example)) ?? []);
     const whole = this.#build(style, ranked);
-    if (!whole || whole.tokens <= this.maxTokens) return whole;
+    if (whole && whole.tokens <= this.maxTokens) return whole;
+    // One that cannot be made may be past the prompt's own budget, and fit with fewer examples.
     let [fits, exceeds] = [-1, ranked.length];
     let best: Candidate | undefined;
     while (exceeds - fits > 1) {
@@ -135,7 +136,7 @@ export class Candidates {
         ["output", fromCode(data, { name: "the example", as: "sealed", limits: settings.limits })],
       ]),
     );
-    const added = [...copied, ...worked].map((item) => toJson(toFileValue(item)));
+    const added = [...copied, ...worked].map((item) => toFileValue(item));
     return { output, examples: { keepsListed, added, asTurns } };
   }
 

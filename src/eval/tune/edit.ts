@@ -1,17 +1,18 @@
 // Makes a candidate's changes in the text of a prompt file.
-import type { Node, YAMLMap } from "yaml";
+import type { Node, Scalar, YAMLMap } from "yaml";
 import { attempt } from "../../core/errors.js";
 import { isRecord, type Json, type JsonObject, sameJson, setOwn } from "../../core/json.js";
 import { loadYaml } from "../../core/lazy-parsers.cjs";
 import { type Document, selectPrompt } from "../../files/document.js";
 import { EXECUTION_BLOCKS } from "../../files/entries.js";
 import { child, type Dict, itemsOf, toJson, type Value } from "../../value/value.js";
-import { flowList, hasComment, linesOf, type Spot, spotOf, withInline, withLines } from "./splice.js";
+import { writeJson } from "../../value/write-json.js";
+import { commentsIn, flowList, linesOf, type Spot, spellingOf, spotOf, withInline, withLines } from "./splice.js";
 
 export interface ExamplesChange {
   /** Whether the examples that the file itself lists stay, before `added`. */
   readonly keepsListed: boolean;
-  readonly added: readonly Json[];
+  readonly added: readonly Value[];
   readonly asTurns: boolean;
 }
 
@@ -51,15 +52,15 @@ function holderOf(prompt: Dict, slot: string, blocks: readonly string[]): Dict |
 }
 
 /** The examples as the file itself lists them, where more can be added after them. */
-export function listedExamples(file: EditedFile): { items?: readonly Value[]; hasComment: boolean } {
+export function listedExamples(file: EditedFile): { items?: readonly Value[]; comments: readonly string[] } {
   const holder = holderOf(promptOf(file), "examples", EXECUTION_BLOCKS);
   const value = child(holder, "examples");
-  if (!holder || !value) return { hasComment: false };
+  if (!holder || !value) return { comments: [] };
   const spot = spotOf(holder, "examples");
   const list = child(value, TURNS) ?? value;
   const isElsewhere = !spot.entry || (list.origin?.span?.start ?? 0) < spot.entry.start;
   const items = isElsewhere || child(list, "$verbatim") ? undefined : itemsOf(list);
-  return { items, hasComment: hasComment(spot, value) };
+  return { items, comments: commentsIn(spot, value) };
 }
 
 function withExamples(file: EditedFile, change: ExamplesChange): Document | undefined {
@@ -67,29 +68,34 @@ function withExamples(file: EditedFile, change: ExamplesChange): Document | unde
   const holder = holderOf(prompt, "examples", EXECUTION_BLOCKS) ?? prompt;
   const spot = spotOf(holder, "examples");
   const listed = listedExamples(file);
-  if (listed.hasComment && (spot.isFlow || !change.keepsListed)) return undefined;
-  const items = [...(change.keepsListed ? (listed.items ?? []).map(toJson) : []), ...change.added];
-  const list = flowList(items, spot.indent);
-  const text = spot.isFlow
-    ? withInline(spot, "examples", change.asTurns ? `{ "${TURNS}": ${list} }` : list)
-    : withLines(spot, blockExamples(spot, change));
+  const kept = change.keepsListed ? (listed.items ?? []) : [];
+  const list = flowList(
+    [...kept.map((item) => spellingOf(spot, item)), ...change.added.map((item) => writeJson(item))],
+    spot.indent,
+  );
+  const written = spot.isFlow ? (change.asTurns ? `{ "${TURNS}": ${list} }` : list) : blockExamples(spot, change);
+  if (!listed.comments.every((comment) => written.includes(comment))) return undefined;
+  const text = spot.isFlow ? withInline(spot, "examples", written) : withLines(spot, written);
+  const items = [...kept, ...change.added].map(toJson);
   return ifOnlyChange(file, text, holder, "examples", change.asTurns ? { [TURNS]: items } : items);
 }
 
 /** The entry alone goes through `yaml`'s document API, which would also restyle the rest of the file. */
 function blockExamples(spot: Spot, { keepsListed, added, asTurns }: ExamplesChange): string {
-  const { isMap, isScalar, isSeq, parseDocument, YAMLSeq } = loadYaml();
-  const entry = parseDocument<YAMLMap, false>(keepsListed ? linesOf(spot) : "examples:");
+  const { isMap, isScalar, isSeq, parseDocument, visit, YAMLSeq } = loadYaml();
+  const entry = parseDocument<YAMLMap, false>(keepsListed ? linesOf(spot) : "examples:", { intAsBigInt: true });
   const value: unknown = entry.get("examples", true);
   const turns = isMap(value) && value.has(TURNS) ? value : undefined;
   const listed: unknown = turns ? turns.get(TURNS, true) : value;
   const list = isSeq(listed) ? listed : new YAMLSeq();
-  if (!isSeq(listed) && !(isScalar(listed) && listed.value === null)) list.add(listed);
+  if (isScalar(listed) && listed.value === null) list.commentBefore = listed.comment ?? listed.commentBefore;
+  else if (!isSeq(listed)) list.add(listed);
   list.flow = false;
   for (const example of added) {
-    const node = entry.createNode(example, { aliasDuplicateObjects: false });
+    const node = entry.createNode(inOrder(example), { aliasDuplicateObjects: false });
+    visit(node, { Scalar: (_, scalar) => quoteIfMergeKey(scalar) });
     const output: unknown = isMap(node) ? node.get("output", true) : undefined;
-    if (isMap(output) && fitsOnALine((example as JsonObject).output)) output.flow = true;
+    if (isMap(output) && fitsOnALine(child(example, "output"))) output.flow = true;
     list.add(node);
   }
   if (turns && asTurns) Object.assign(turns, { flow: false }).set(TURNS, list);
@@ -102,8 +108,19 @@ function blockExamples(spot: Spot, { keepsListed, added, asTurns }: ExamplesChan
   return entry.toString({ lineWidth: 0, verifyAliasOrder: false });
 }
 
-function fitsOnALine(value: Json | undefined): boolean {
-  const text = JSON.stringify(value);
+function quoteIfMergeKey(scalar: Scalar): void {
+  if (scalar.value === "<<") scalar.type = "QUOTE_DOUBLE";
+}
+
+/** With Maps, since an object would put keys that look like integers first. */
+function inOrder(value: Value): unknown {
+  if (value.kind === "list") return value.items.map(inOrder);
+  if (value.kind !== "dict") return toJson(value);
+  return new Map([...value.entries].map(([name, entry]) => [name, inOrder(entry.value)]));
+}
+
+function fitsOnALine(value: Value | undefined): boolean {
+  const text = value ? writeJson(value) : "";
   return text.length <= LONGEST_FLOW_OUTPUT && !text.includes("\\");
 }
 

@@ -11,7 +11,7 @@ import { Session } from "../session.js";
 import type { EvalReport, Measurement } from "../types.js";
 import { type Candidate, Candidates, type PromptFile, shownInputs } from "./candidates.js";
 import { search } from "./search.js";
-import { type Group, type Split, splitCases } from "./split.js";
+import { type Group, inputsVary, type Split, splitCases } from "./split.js";
 import { Trials } from "./trials.js";
 
 export interface TuneOptions {
@@ -70,7 +70,9 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
 
   const trials = new Trials(session, split.searchRuns);
   const shown = new Set(shownInputs(file.draft).map((input) => writeJson(input)));
-  const pool = firstsOf(split.examples).filter(({ input }) => !input || !shown.has(writeJson(input)));
+  // An example shows no arguments, so those of one input would contradict each other.
+  const offered = inputsVary(cases) ? firstsOf(split.examples) : [];
+  const pool = offered.filter(({ input }) => !input || !shown.has(writeJson(input)));
   const onStage = (name: string): void => {
     stage = name;
   };

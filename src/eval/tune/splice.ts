@@ -1,8 +1,8 @@
 // Replaces one entry of a map in a YAML or JSON text, and leaves every other character as it is.
 import { diffArrays } from "diff";
-import type { Json } from "../../core/json.js";
 import type { Span } from "../../core/source.js";
 import type { Dict, Value } from "../../value/value.js";
+import { writeJson } from "../../value/write-json.js";
 
 /** Where an entry is, or would be added. */
 export interface Spot {
@@ -78,26 +78,38 @@ export function withLines({ text, indent, entry, mapEnd }: Spot, lines: string):
   return `${before}${before === "" || before.endsWith("\n") ? "" : "\n"}${indented}${text.slice(end)}`;
 }
 
-/** A list as JSON, with an item on each line. */
-export function flowList(items: readonly Json[], indent: string): string {
+/** A value as its entry spells it, or else as JSON. */
+export function spellingOf({ text, entry }: Spot, value: Value): string {
+  const span = value.origin?.span;
+  const isInEntry = span && entry && span.source.text === text && span.start >= entry.start && span.end <= entry.end;
+  return isInEntry ? text.slice(span.start, span.end) : writeJson(value);
+}
+
+/** A list in brackets, with an item on each line. */
+export function flowList(items: readonly string[], indent: string): string {
   const step = indent.startsWith("\t") ? "\t" : "  ";
-  const lines = items.map((item) => indent + step + JSON.stringify(item));
+  const lines = items.map((item) => indent + step + item);
   return `[\n${lines.join(",\n")}\n${indent}]`;
 }
 
-/** Whether an entry has a comment, which is what `#` or `/` must be outside its keys and values. */
-export function hasComment(spot: Spot, value: Value): boolean {
-  if (!spot.entry) return false;
+/** An entry's comments, which are what starts with `#` or `/` outside its keys and values. */
+export function commentsIn(spot: Spot, value: Value): string[] {
+  if (!spot.entry) return [];
   const { start, end } = spot.entry;
   const marks = spot.text.slice(start, spot.isFlow ? end : lineEnd(spot.text, end)).split("");
   const blank = (one: Value): void => {
     if (one.kind === "list") one.items.forEach(blank);
     else if (one.kind === "dict") for (const entry of one.entries.values()) [entry.key, entry.value].forEach(blank);
     else if (one.origin?.span && spanOf(one).start >= start)
-      marks.fill(" ", spanOf(one).start - start, spanOf(one).end - start);
+      marks.fill("\n", textStart(spanOf(one)) - start, spanOf(one).end - start);
   };
   blank(value);
-  return marks.some((mark) => mark === "#" || mark === "/");
+  return (marks.join("").match(/[#/].*/g) ?? []).map((comment) => comment.trimEnd());
+}
+
+/** A block's text starts below its header, which may have a comment. */
+function textStart({ source: { text }, start }: Span): number {
+  return text[start] === "|" || text[start] === ">" ? lineEnd(text, start + 1) : start;
 }
 
 /** The edited text with the original's BOM and line ends. A new line takes the file's first line end. */

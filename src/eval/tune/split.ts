@@ -44,9 +44,12 @@ const keyOf = (value: Value | undefined): string =>
         .replace(/\s|\\[nrt]/g, "")
     : "";
 
+/** Where the input is the same throughout, the arguments are what a case is about. */
+export const inputsVary = (cases: readonly ReadyCase[]): boolean =>
+  new Set(cases.map(({ input }) => keyOf(input))).size > 1;
+
 function groupsOf(cases: readonly ReadyCase[]): Map<string, Group> {
-  // Where the input is the same throughout, the arguments are what a case is about.
-  const inputVaries = new Set(cases.map(({ input }) => keyOf(input))).size > 1;
+  const inputVaries = inputsVary(cases);
   const groups = new Map<string, [ReadyCase, ...ReadyCase[]]>();
   for (const one of cases) {
     const key = keyOf(inputVaries ? (one.input ?? one.args) : one.args);

@@ -59,7 +59,7 @@ function diffOf({ current, winner }: Tuning): string {
 }
 
 const NO_EXAMPLES =
-  "No candidate had new examples. They take cases with an input and with every required field, from a label or a passing reply; room under --max-prompt-tokens; and a list of examples that no other prompt shares.";
+  "No candidate had new examples. They take cases with inputs that differ and with every required field, from a label or a passing reply; room under --max-prompt-tokens and the prompt's budget; and a list of examples that no other prompt shares.";
 
 const percent = (score: number): string => `${(100 * score).toFixed(1)}%`;
 
@@ -76,8 +76,11 @@ function changeSentence({ current, winner, tried }: Tuning): string {
   return `The best of ${counted(tried.length, "candidate")} ${listed}. The prompt goes from about ${current.tokens} to ${tokens} tokens.`;
 }
 
+/** What became of `--write`. */
+export type Writing = "written" | "not asked" | "not written";
+
 /** The first is the verdict. */
-function sentencesOf(tuning: Tuning, written: boolean, quote: (text: string) => string): string[] {
+function sentencesOf(tuning: Tuning, writing: Writing, quote: (text: string) => string): string[] {
   const { current, winner, tried, report } = tuning;
   const test = report.against as Comparison;
   const file = quote(current.name);
@@ -92,7 +95,10 @@ function sentencesOf(tuning: Tuning, written: boolean, quote: (text: string) => 
       replies,
     ];
   const lacking = fieldsLacking(winner.examples, current.draft).map(quote).join(", ");
-  const notWritten = test.verdict === "better" ? "Add --write to apply the change." : `${file} stays as it is.`;
+  const notWritten =
+    test.verdict === "better" && writing === "not asked"
+      ? "Add --write to apply the change."
+      : `${file} stays as it is.`;
   return [
     verdictSentence(test, quote),
     `${unseen}, the score goes from ${percent(test.score)} to ${percent(report.score)}. ${comparisonLine(test)}`,
@@ -100,19 +106,19 @@ function sentencesOf(tuning: Tuning, written: boolean, quote: (text: string) => 
     ...hints,
     ...(lacking ? [`No added example has ${lacking}, so the model may learn to leave it out.`] : []),
     replies,
-    written ? `The change is written to ${file}.` : notWritten,
+    writing === "written" ? `The change is written to ${file}.` : notWritten,
   ];
 }
 
 export function formatTuning(
   tuning: Tuning,
-  written: boolean,
+  writing: Writing,
   format: "text" | "markdown" | "html",
   colors: Colors,
 ): string {
   if (format === "html") return formatReport(tuning.report, format);
   const diff = diffOf(tuning).trimEnd();
-  const [verdict = "", ...rest] = sentencesOf(tuning, written, format === "markdown" ? code : printableLine);
+  const [verdict = "", ...rest] = sentencesOf(tuning, writing, format === "markdown" ? code : printableLine);
   if (format === "markdown")
     return [`## Tuning of ${code(tuning.current.name)}`, `**${verdict}**`, ...rest, diff && block(diff, "diff")]
       .filter(Boolean)
