@@ -19,6 +19,10 @@ const PROMPTY: Foreign = {
   what: "a Prompty file",
   fix: "In a YAML prompt file, list its messages under prompt:, with {name} for {{name}}, and its parameters under options:.",
 };
+const GITHUB_MODELS: Foreign = {
+  what: "a GitHub Models prompt",
+  fix: "Rename messages to prompt, with {name} for {{name}}; move modelParameters to options, and testData to .samples.",
+};
 const FRONT_MATTER: Foreign = {
   what: "a file with front matter, as Dotprompt and Prompty write it",
   fix: "Keep the text in a file without front matter, and the settings under options: in a YAML prompt file.",
@@ -26,12 +30,7 @@ const FRONT_MATTER: Foreign = {
 
 /** A file is a tool's if it has, at its top, one of its `keys` together with one of `beside`. */
 const TOOLS: readonly (Foreign & { readonly keys: readonly string[]; readonly beside: readonly string[] })[] = [
-  {
-    what: "a GitHub Models prompt",
-    fix: "Rename messages to prompt, with {name} for {{name}}; move modelParameters to options, and testData to .samples.",
-    keys: ["messages"],
-    beside: ["modelParameters", "testData", "evaluators"],
-  },
+  { ...GITHUB_MODELS, keys: ["messages"], beside: ["modelParameters", "testData", "evaluators"] },
   {
     what: "a Semantic Kernel prompt",
     fix: "Put its template under prompt:, with {name} for each variable, and its settings under options:.",
@@ -54,7 +53,7 @@ const TOOLS: readonly (Foreign & { readonly keys: readonly string[]; readonly be
     what: "a promptfoo configuration",
     fix: "Give each of its prompts a file, and its tests a file of cases.",
     keys: ["prompts"],
-    beside: ["providers"],
+    beside: ["providers", "targets", "tests", "defaultTest"],
   },
 ];
 
@@ -98,11 +97,14 @@ const toolOfJson = (json: unknown): Foreign | undefined => toolWithKeys((key) =>
 
 function toolOfText(source: Source, isTemplate: boolean): Foreign | undefined {
   const { file = "", text } = source;
+  if (/\.prompt\.ya?ml$/i.test(file) && /^messages:/m.test(text) && /^model:/m.test(text)) return GITHUB_MODELS;
   // In YAML, "---" only parts the documents.
   if (/\.ya?ml$/i.test(file)) return toolWithKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
   if (/\.json$/i.test(file)) return toolOfJson(tryJson(text));
-  if (afterFrontMatter(text) !== undefined) return toolWithFrontMatter(source);
   const named = toolNamed(file);
+  // Their own files often have a licence above the front matter.
+  if (afterFrontMatter(named ? text.replace(/^(?:#.*\n)+/, "") : text) !== undefined)
+    return toolWithFrontMatter(source);
   // Many people give plain text the extension .prompt, and that is read whole.
   const isPlain = named === DOTPROMPT && (isTemplate || !HANDLEBARS.test(text));
   return isPlain ? undefined : named;

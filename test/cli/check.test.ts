@@ -167,6 +167,10 @@ test("a misspelt type is a warning, and a description is not", () => {
     ["string, the name of the town", "$type: string"],
     ["{ type: string, description: the name }", "$json_schema"],
     ["{ type: str, description: str }"],
+    ["List[strr]", '"str"'],
+    ["{ age?: int }", "optional unless"],
+    ["{ tags(array): str }", "field's name"],
+    ["{ format: json }"],
     ["hint"],
     ["yes | no"],
     ["list of the towns (at most three)"],
@@ -174,6 +178,7 @@ test("a misspelt type is a warning, and a description is not", () => {
   ];
   return expectProblems("near-type", [
     ...rows.map(([type, words]): [string, string?] => [`instruct: Go.\noutput:\n  a: ${type}`, words]),
+    ["instruct: Go.\noutput: { format: json, schema: { a: str } }", "$format"],
     ["instruct: Go.\ntools: [{ name: f, input: { n: itn } }]", '"int"'],
   ]);
 });

@@ -14,11 +14,14 @@ const TEXT_FILES: [file: string, text: string, words: string][] = [
   ["a.md", `${FRONT}Review the change.`, "front matter"],
   ["a.md", `\uFEFF\n${FRONT}# Review\n`.replaceAll("\n", "\r\n"), "front matter"],
   ["a.md", "---\n# settings\nmodèle: SECRET\n...\nTask: review.", "front matter"],
+  ["a.prompt", `# Copyright\n${FRONT}Review the change.`, "Dotprompt"],
   ["a.md", '+++\nmodel = "SECRET"\n+++\nReview.', "front matter"],
 ];
 const DATA_FILES: [file: string, text: string, words: string][] = [
   ["a.prompt.yml", `name: Mood\ntestData: [{ expected: SECRET }]\n${MESSAGES}`, "GitHub Models"],
   ["a.yaml", `model: m\nmodelParameters: { temperature: 0 }\n${MESSAGES}`, "GitHub Models"],
+  ["a.prompt.yml", `name: Mood\nmodel: SECRET\n${MESSAGES}`, "GitHub Models"],
+  ["a.yaml", "prompts: [Hi]\ntests: [{ assert: [{ type: equals, value: SECRET }] }]", "promptfoo"],
   ["a.yaml", "_type: prompt\ninput_variables: [topic]\ntemplate: Tell me of {topic}.", "LangChain"],
   ["a.json", '{"_type": "few_shot", "examples": [{"a": "b"}], "example_prompt": {}, "suffix": "{a}"}', "LangChain"],
   ["a.json", '{"lc": 1, "type": "constructor", "id": ["langchain"], "kwargs": {"template": "x"}}', "LangChain"],

@@ -60,7 +60,9 @@ function fixForText(text: string): string | undefined {
   const isGeneric = /^(?:union|tuple|set|sequence)[[<]/i.test(text);
   const words = text.includes("|") ? [head, ...others] : [head];
   if (!isGeneric && !words.some(typeNear)) return undefined;
-  const misspelt = [head, ...others].find((word) => !TYPE_NAMES.includes(word) && typeNear(word));
+  const isType = (word: string): boolean => [word, word.toLowerCase()].some((one) => TYPE_NAMES.includes(one));
+  const unknown = [head, ...others].filter((word) => !TYPE_NAMES.includes(word) && typeNear(word));
+  const misspelt = unknown.find((word) => !isType(word)) ?? unknown[0];
   return misspelt && !/[<(?]|\[\]/.test(text) ? `Did you mean "${typeNear(misspelt)}"?` : FORMS;
 }
 
@@ -77,6 +79,26 @@ function isFieldWithoutMarks(shape: Dict): boolean {
   return others.every(([key, { value }]) => SCHEMA_WORDS.includes(key) && (key === "items" || !isField(value)));
 }
 
+/** `age?` and `tags(array)`, as Dotprompt's schemas have them. */
+const MARKED_KEY = /^\w+(?:\?|\??\((?:array|object|enum)\b.*\))$/;
+
+function markedKeysIn(shape: Dict): Problem[] {
+  const marked = [...shape.entries].filter(([key]) => MARKED_KEY.test(key));
+  const fix = "A field is optional unless it has $ensure, and its type is its value, as in [str] or Literal[a, b].";
+  return marked.map(([name, { key }]) =>
+    warning("near-type", `All of "${name}" is the field's name. ${fix}`, key.origin),
+  );
+}
+
+/** `{ format: json, schema: ... }` */
+function settingsAsFields(shape: Value): Problem[] {
+  const format = child(shape, "format");
+  if (stringOf(format) !== "json") return [];
+  const message =
+    'This asks for a field named "format". Write $format, with the fields beside it and not under schema.';
+  return [warning("near-type", message, format?.origin)];
+}
+
 function typesIn(shape: Value | undefined): Problem[] {
   if (!shape) return [];
   if (shape.kind === "list") return shape.items.flatMap(typesIn);
@@ -86,11 +108,12 @@ function typesIn(shape: Value | undefined): Problem[] {
         'This asks for an object with a key named "type". To describe a field, write $type and $desc, or put a JSON Schema under $json_schema.';
       return [warning("near-type", message, shape.origin)];
     }
-    return [...shape.entries.values()].flatMap((entry) => {
+    const inFields = [...shape.entries.values()].flatMap((entry) => {
       const directive = directiveOf(entry);
       const holdsShape = directive === undefined || (directive === "$type" && entry.value.kind !== "text");
       return holdsShape ? typesIn(entry.value) : [];
     });
+    return [...markedKeysIn(shape), ...inFields];
   }
   const text = stringOf(shape)?.trim() ?? "";
   const fix = shape.dynamic || parseToken(text) ? undefined : fixForText(text);
@@ -107,5 +130,6 @@ export const misspeltTypes: Rule = ({ assignments }) =>
   assignments.flatMap(({ name, path, value }) => {
     if (name === "tools")
       return itemsOf(value).flatMap((item) => (item.kind === "held" ? typesOfTools(item.held) : []));
-    return name === "output" && !path.at(-1)?.startsWith("$") ? typesIn(value) : [];
+    if (name !== "output" || path.at(-1)?.startsWith("$")) return [];
+    return [...(path.length === 0 ? settingsAsFields(value) : []), ...typesIn(value)];
   });
