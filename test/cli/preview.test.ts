@@ -150,3 +150,9 @@ describe("every command", () => {
     expect(await ended).toMatchObject({ status: 0, stderr: "" });
   });
 });
+
+test("a misspelt --set is pointed out", async () => {
+  const folder = scratch({ "p.yaml": "instruct: Sell ${product}.\nargs: { product: bells }" });
+  expect((await slotwise(folder, "preview p.yaml --set prodcut=x")).stderr).toContain('Did you mean "product"?');
+  expect((await slotwise(folder, "preview p.yaml --set product=x")).stderr).toBe("");
+});

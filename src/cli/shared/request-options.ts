@@ -2,12 +2,13 @@
 import { buffer } from "node:stream/consumers";
 import { writeSlot } from "../../agent/write-slot.js";
 import { fail } from "../../core/errors.js";
-import { suggest } from "../../core/suggest.js";
+import { nearest, suggest } from "../../core/suggest.js";
 import { promptKeyPaths } from "../../files/discover.js";
 import type { Document } from "../../files/document.js";
 import type { Sample } from "../../files/load.js";
 import { decodeText } from "../../io/read.js";
 import type { Draft } from "../../render/draft.js";
+import { argumentsOf } from "../../review/arguments.js";
 import { type OpenPrompt, type Workspace, withValues } from "../../review/workspace.js";
 import { parseSlotKey } from "../../slots/names.js";
 import { data } from "../../value/value.js";
@@ -54,8 +55,20 @@ export function draftFor(
         `${file} seems to hold several prompts (${keys.join(", ")}), and is read as one. Choose with --key.`,
       ),
     );
+  sayUnusedValues(options, prompt, file);
   const sample = options.sample === undefined ? undefined : sampleNamed(options.sample, prompt, file);
   return { draft: withGivenValues(withValues(prompt.draft, sample), options, valuesFrom), sample, prompt, document };
+}
+
+/** A misspelt name would leave its placeholder at the default. */
+function sayUnusedValues({ set = [] }: RequestOptions, prompt: OpenPrompt, file: string): void {
+  if (set.length === 0) return;
+  const { members, isOpen } = argumentsOf(prompt);
+  for (const pair of isOpen ? [] : set) {
+    const [name = ""] = pair.split(/[=.[]/);
+    const meant = members.has(name) ? undefined : nearest(name, members.keys());
+    if (meant) say(printableLine(`--set ${name} fills nothing in ${file}. Did you mean "${meant}"?`));
+  }
 }
 
 function sampleNamed(name: string, { samples }: OpenPrompt, file: string): Sample {
