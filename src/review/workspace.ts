@@ -64,6 +64,7 @@ export class Workspace {
   readonly #registry = new StandInRegistry(() => []);
   /** The real paths of the files that some prompt names. */
   readonly #used = new Set<string>();
+  readonly #loaded = new Set<string | undefined>();
 
   constructor({ disk, purpose, root, templates, ignores = () => false }: WorkspaceSetup) {
     this.ignores = ignores;
@@ -73,6 +74,11 @@ export class Workspace {
       templates,
       prompts: purpose === "review" ? this.#registry : undefined,
     });
+  }
+
+  /** The prompts that were loaded, and the files that they name. */
+  get filesRead(): string[] {
+    return [...this.#loaded, ...this.#used].filter((file) => file !== undefined);
   }
 
   read(file: string): Document {
@@ -100,6 +106,7 @@ export class Workspace {
 
   load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
     const { settings } = this;
+    this.#loaded.add(document.path);
     const paths = new Set<string>();
     const realPath = (path: string): string => {
       paths.add(path);

@@ -286,8 +286,18 @@ test.each([
 test("--out takes the report, in any format", async () => {
   const folder = repository(FILES);
   writeFiles(folder, { "shared/tone.md": "Be kind." });
-  expect(await slotwise(folder, "diff --format html --out out/diff.html")).toMatchObject({ status: 0, stdout: "" });
+  expect(await slotwise(folder, "diff --out out/diff.html")).toMatchObject({ status: 0, stdout: "" });
   expect(readFileSync(join(folder, "out/diff.html"), "utf8")).toMatch(/^<!doctype html>[\s\S]*p\/a\.yaml/i);
+});
+
+test.each(["p/a.yaml", "p/b.yaml", "p/c.json", "shared/tone.md"])("--out does not replace %s", async (out) => {
+  const folder = repository({ ...FILES, "p/c.json": '{"instruct": "Go."}' });
+  const before = readFileSync(join(folder, out), "utf8");
+  expect(await slotwise(folder, `diff HEAD p/a.yaml p/c.json --out ${out}`)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("would replace"),
+  });
+  expect(readFileSync(join(folder, out), "utf8")).toBe(before);
 });
 
 test("a sample that loses more to its budget is named", async () => {

@@ -6,14 +6,13 @@ import { diffPrompts } from "../../review/diff/index.js";
 import { markdownReport } from "../../review/diff/markdown.js";
 import { jsonReport, type Report, summaryOf, textReport } from "../../review/diff/report.js";
 import { describeError } from "../shared/problems.js";
+import { checkOut, colorsOf, formatOf, type ReportFormat, type ReportOptions } from "../shared/report-output.js";
 import { openBothSides, saySkipped } from "../shared/search.js";
-import { type Colors, colors, jsonText, noColors, print, printableLine, say } from "../shared/terminal.js";
+import { type Colors, jsonText, print, printableLine, say } from "../shared/terminal.js";
 import { tokenCounter } from "../shared/tokenizer.js";
 import type { WorkspaceOptions } from "../shared/workspace.js";
 
-interface DiffOptions extends WorkspaceOptions {
-  readonly format: "text" | "markdown" | "json" | "html";
-  readonly out?: string;
+interface DiffOptions extends WorkspaceOptions, ReportOptions {
   readonly tokenizer?: string;
   readonly exitCode?: boolean;
 }
@@ -26,7 +25,7 @@ function splitArguments(first: string | undefined, rest: readonly string[]): { r
 }
 
 /** Text and Markdown are empty where there is nothing to say, so that a clean tree makes no comment. */
-async function written(report: Report, format: DiffOptions["format"], paint: Colors): Promise<string> {
+async function written(report: Report, format: ReportFormat, paint: Colors): Promise<string> {
   switch (format) {
     case "json":
       return jsonText(jsonReport(report));
@@ -41,12 +40,14 @@ async function written(report: Report, format: DiffOptions["format"], paint: Col
 
 export async function diff(first: string | undefined, rest: readonly string[], options: DiffOptions): Promise<void> {
   const { ref, paths } = splitArguments(first, rest);
-  const { format, out } = options;
+  const { out } = options;
   const countTokens = await tokenCounter(options.tokenizer);
-  const { report, errors, skipped } = diffPrompts({ ref, paths, countTokens, ...(await openBothSides(options, ref)) });
+  const sides = await openBothSides(options, ref);
+  const { report, errors, skipped } = diffPrompts({ ref, paths, countTokens, ...sides });
+  checkOut(options, sides.now.filesRead);
   const changesRequests = report.changes.some(({ isNotSent }) => !isNotSent);
   process.exitCode = errors.length > 0 || (options.exitCode && changesRequests) ? 1 : 0;
-  const text = await written(report, format, out === undefined ? colors : noColors);
+  const text = await written(report, formatOf(options), colorsOf(options));
   if (out !== undefined) {
     writeText(out, text && `${text.trimEnd()}\n`);
     say(`${summaryOf(report)} The report is in ${printableLine(out)}.`);

@@ -47,6 +47,13 @@ export function withModuleOptions(command: Command): Command {
     });
 }
 
+export function withReportOptions(command: Command): Command {
+  const format = new Option("--format <name>", "the report's form (default: by the name of --out, else text)");
+  return command
+    .addOption(format.choices(["text", "markdown", "json", "html"]))
+    .option("--out <file>", "write the report to this file instead of standard output");
+}
+
 export const keyOption = (): Option => new Option("--key <path>", "the prompt to use in a file of several");
 
 /** The first name is the default. */
