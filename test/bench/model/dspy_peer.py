@@ -10,7 +10,7 @@ import pydantic
 import yaml
 from dspy.utils.exceptions import AdapterParseError
 
-prompt_path, base_url, model, max_tokens, concurrency = sys.argv[1:]
+prompt_path, base_url, model, max_tokens, concurrency, adapter = sys.argv[1:]
 SCALARS = {"str": str, "int": int, "float": float, "bool": bool}
 # Its replies hold a marker for each field, so the cap that suits JSON would cut them short.
 ROOM = 4
@@ -45,7 +45,9 @@ def signature_of(prompt):
 
 
 def plain(prediction):
-    return pydantic.TypeAdapter(dict).dump_python(prediction.toDict(), mode="json")
+    data = pydantic.TypeAdapter(dict).dump_python(prediction.toDict(), mode="json")
+    # DSPy writes an absent text as None in its examples, and reads that back as a word.
+    return {name: None if value == "None" else value for name, value in data.items()}
 
 
 def passes(example, prediction, trace=None):
@@ -63,8 +65,8 @@ def answer(case):
 settings = {"temperature": 0, "max_tokens": ROOM * int(max_tokens), "cache": False, "timeout": 3600}
 dspy.configure(
     lm=dspy.LM(f"openai/{model}", api_base=base_url, api_key="none", **settings),
-    # The fallback is a second request, and the figures are for first replies.
-    adapter=dspy.ChatAdapter(use_json_adapter_fallback=False),
+    # By default DSPy falls back from the one to the other. The figures are for first replies, so each is run alone.
+    adapter=dspy.JSONAdapter() if adapter == "json" else dspy.ChatAdapter(use_json_adapter_fallback=False),
 )
 job = json.load(sys.stdin)
 with open(prompt_path, encoding="utf-8") as file:

@@ -38,7 +38,7 @@ program
   .option("--max-retries <n>", "also count the unreadable replies that this many corrections rescue", count, 0)
   .option(
     "--peer <peers>",
-    "agently, dspy (which learns from the skipped cases), or the folder of another build of slotwise, with commas",
+    "agently, dspy or dspy-json (which learn from the skipped cases), or the folder of another build of slotwise, with commas",
     list,
     [],
   )

@@ -10,11 +10,11 @@ import { evaluate } from "slotwise/eval";
 import { scriptedModel } from "slotwise/testing";
 import { startProxy } from "./proxy.mjs";
 
-const SCRIPTS = { agently: "agently_peer.py", dspy: "dspy_peer.py" };
+const SCRIPTS = { agently: ["agently_peer.py"], dspy: ["dspy_peer.py", "chat"], "dspy-json": ["dspy_peer.py", "json"] };
 
-async function inPython(script, { task, scored, url, options }) {
+async function inPython([script, ...more], { task, scored, url, options }) {
   const path = fileURLToPath(new URL(script, import.meta.url));
-  const args = [path, task.file, url, options.served, options.maxTokens, options.concurrency];
+  const args = [path, task.file, url, options.served, options.maxTokens, options.concurrency, ...more];
   // LiteLLM would otherwise fetch its list of prices when it is imported.
   const env = { ...process.env, LITELLM_LOCAL_MODEL_COST_MAP: "True" };
   const child = spawn(options.python, args.map(String), {
