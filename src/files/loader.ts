@@ -66,12 +66,24 @@ function refuseStrayKeys(slot: string, node: Value): void {
       `The slot "${slot}" holds ${stray}, as only an output does.`,
       'Did you mean "output"? If this is one of several prompts in the file, choose it with promptKeyPath.',
     );
-  if (stray)
-    fail(
-      "key-path-not-found",
-      `"${slot}" holds a prompt of its own, so this file has several.`,
-      `Choose one with promptKeyPath, or with --key ${slot} on the command line.`,
-    );
+  if (!stray) return;
+  const path = [slot, ...(stepsToHolder(stray, node) ?? [])].join(".");
+  fail(
+    "key-path-not-found",
+    `"${path}" holds a prompt of its own, so this file has several.`,
+    `Choose one with promptKeyPath, or with --key ${path} on the command line.`,
+  );
+}
+
+/** The keys that lead to the first map that has `key`. */
+function stepsToHolder(key: string, node: Value): string[] | undefined {
+  if (node.kind !== "dict") return undefined;
+  if (node.entries.has(key)) return [];
+  for (const [name, { value }] of node.entries) {
+    const steps = stepsToHolder(key, value);
+    if (steps) return [name, ...steps];
+  }
+  return undefined;
 }
 
 export class Loader {

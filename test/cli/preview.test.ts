@@ -156,3 +156,8 @@ test("a misspelt --set is pointed out", async () => {
   expect((await slotwise(folder, "preview p.yaml --set prodcut=x")).stderr).toContain('Did you mean "product"?');
   expect((await slotwise(folder, "preview p.yaml --set product=x")).stderr).toBe("");
 });
+
+test("a file of several prompts suggests a whole key path", async () => {
+  const folder = scratch({ "p.yaml": "support:\n  triage:\n    .execution: { instruct: Sort it. }" });
+  expect((await slotwise(folder, "preview p.yaml")).stderr).toContain("--key support.triage ");
+});
