@@ -30,7 +30,7 @@ export function checkOut({ out }: ReportOptions, read: Iterable<string | undefin
   if (out === undefined || !kind) return;
   if (kind === "folder") fail("file-unwritable", `${out} is a folder.`, "Give --out the name of a file.");
   const real = localDisk.realPath(out);
-  if ([...read].some((file) => file !== undefined && localDisk.realPath(file) === real))
+  if ([...read].some((file) => file !== undefined && localDisk.kindOf(file) && localDisk.realPath(file) === real))
     fail("invalid-value", `The report would replace ${out}, which this command reads.`, "Give --out another file.");
   if (/\.(?:ya?ml|json5)$/i.test(real))
     fail("invalid-value", `The report would replace ${out}, which may be a prompt.`, "Give --out another file.");

@@ -52,16 +52,12 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
   const shouldWrite = options.write === true && tuning.report.against?.verdict === "better";
   const written =
     shouldWrite && isDeepStrictEqual(contentsOf(prompt.files), linked) && writeUnlessChanged(name, tuning);
+  const outcome = written ? "written" : options.write ? "not written" : "not asked";
   const format = formatOf(options);
   const text =
     format === "json"
       ? jsonText(tuneReport(tuning, written))
-      : formatTuning(
-          tuning,
-          written ? "written" : options.write ? "not written" : "not asked",
-          format,
-          colorsOf(options),
-        );
+      : formatTuning(tuning, outcome, format, colorsOf(options));
   deliver(text, options);
   if (written && (format === "html" || options.out !== undefined))
     say(`The change is written to ${printableLine(name)}.`);
