@@ -5,7 +5,7 @@ import { withoutOverridden } from "../slots/merge.js";
 import { ToolGroup } from "../tools/tools.js";
 import { examplesBody, workedExamples } from "./examples.js";
 import { activeEntries } from "./offered-tools.js";
-import { outputPlan, withCue } from "./output.js";
+import { outputPlan } from "./output.js";
 import type { Example, OutputPlan, Plan, SectionRole } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 import { referencesIn, Sections } from "./sections.js";
@@ -50,7 +50,7 @@ export function compose(resolver: Resolver): Plan {
   if (!asTurns) examples = addTask(sections, resolver, "user", output);
   const followUp = turnsOf(resolver, "follow_up");
   const input = sections.addInput(asTurns);
-  if (!asTurns && output) sections.addBody("user", "output", withCue(output.instructions));
+  if (!asTurns && output) sections.addOutput(output);
   const attachments = inOrder([questionMedia, attachmentsOf(resolver)]);
 
   return {

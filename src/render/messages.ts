@@ -10,6 +10,7 @@ export const separatorAfter = (text: string): string =>
   text.charCodeAt(text.length - 1) === LINE_FEED ? "\n" : "\n\n";
 
 export function headingOf(section: Section, among: readonly Section[]): string | undefined {
+  if (section.mayContinue && among[among.indexOf(section) - 1]?.slot === "instruct") return undefined;
   return section.mayBeBare && among.length === 1 ? undefined : section.heading;
 }
 

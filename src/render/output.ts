@@ -56,12 +56,15 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
     ...FORMATS[format].describe(shape),
     ...(untold.length > 0 ? [{ text: `Also required: ${untold.map((path) => JSON.stringify(path)).join(", ")}` }] : []),
   ];
+  // The reminder names the shape's keys as the only ones.
+  const reminder = untold.length === 0 ? FORMATS[format].remind?.(shape) : undefined;
   const plan: OutputPlan = {
     shape,
     format,
     isAuto: (output.format ?? fallback) === "auto",
     paths,
     instructions: bodyOfLines(lines),
+    reminder: reminder && bodyOfLines(reminder),
     responseFormat: output.native
       ? deepFreeze({ type: "json_schema", name: "output", schema: toJsonSchema(shape, true), strict: true })
       : undefined,

@@ -22,6 +22,8 @@ export interface Section {
   readonly scope?: Scope;
   /** Whether the heading is left out where the message has no other section. */
   readonly mayBeBare?: boolean;
+  /** Whether the heading is left out where the section follows the instructions. */
+  readonly mayContinue?: boolean;
 }
 
 /** A whole message. */
@@ -59,6 +61,8 @@ export interface OutputPlan {
   readonly isAuto: boolean;
   readonly paths: readonly string[];
   readonly instructions: Body;
+  /** Where there is one, it takes the place of the instructions, which then stand before the input. */
+  readonly reminder?: Body;
   readonly responseFormat?: ResponseFormat;
 }
 

@@ -7,7 +7,8 @@ import { type Layer, mergedValue } from "../slots/layer.js";
 import { isCustomSlot } from "../slots/names.js";
 import { data, stringOf, type Value } from "../value/value.js";
 import { type Body, bodyOf } from "./body.js";
-import type { Section, SectionRole, Turn } from "./plan.js";
+import { withCue } from "./output.js";
+import type { OutputPlan, Section, SectionRole, Turn } from "./plan.js";
 import type { References, Resolver } from "./resolver.js";
 
 /** The system message points to other slots and never copies them, which keeps it the same for every input. */
@@ -34,6 +35,20 @@ export class Sections {
 
   addBody(role: SectionRole, slot: string, body: Body): void {
     this.all.push({ slot, role, heading: this.#resolver.settings.titles.heading(slot), body });
+  }
+
+  /** Closes the user message, once its input is added. A form that has a reminder joins the instructions. */
+  addOutput({ instructions, reminder }: OutputPlan): void {
+    const inputAt = this.all.findIndex(({ slot }) => slot === "input");
+    // Text that points to the output's section must find the form there.
+    if (!reminder || inputAt < 0 || this.#resolver.pointsTo("output")) {
+      this.addBody("user", "output", withCue(instructions));
+      return;
+    }
+    const formAt = this.all[inputAt - 1]?.slot === "examples" ? inputAt - 1 : inputAt;
+    const heading = this.#resolver.settings.titles.heading("instruct");
+    this.all.splice(formAt, 0, { slot: "output", role: "user", heading, body: instructions, mayContinue: true });
+    this.addBody("user", "output", withCue(reminder));
   }
 
   /** A Prompt's message that becomes part of one of ours. Gives its media. */

@@ -10,6 +10,8 @@ import type { Raw } from "./raw.js";
 /** One output format: what the model is told, how a reply is written, and how it is read. */
 export interface Format {
   describe(shape: Shape): Line[];
+  /** For a shape that is better described before the input: what is then said after it. */
+  remind?(shape: Shape): Line[] | undefined;
   /** A value as the reply that a model should give. `writeReply` also makes sure that it reads back. */
   write(shape: Shape, value: Json): string;
   reader(context: ReaderContext): Reader;

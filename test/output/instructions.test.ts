@@ -39,6 +39,54 @@ test.each<[string, any, string]>([
   expect(told(shape)).toBe(`[OUTPUT REQUIREMENT]:\n${form}\n\n[OUTPUT]:`);
 });
 
+describe("the form of a classification", () => {
+  const team = field(oneOf(["a", "b"]), undefined, true);
+  const FORM = 'Reply with JSON only, in this form:\n{"team": ...}\n- "team": one of "a", "b"';
+  const END = '[INPUT]:\nx\n\n[OUTPUT REQUIREMENT]:\nReply with a JSON object whose only key is "team".\n\n[OUTPUT]:';
+  const draft = createAgent().output({ team }).input("x");
+
+  test.each<[string, any, string]>([
+    ["joins the instructions", draft.instruct("Sort."), `[INSTRUCT]:\nSort.\n\n${FORM}\n\n${END}`],
+    ["takes their title where there are none", draft.info("y"), `[INFO]:\ny\n\n[INSTRUCT]:\n${FORM}\n\n${END}`],
+    ["takes it where they are empty", draft.instruct([]), `[INSTRUCT]:\n${FORM}\n\n${END}`],
+    [
+      "stands before the examples",
+      draft.instruct("Sort.").examples([{ input: "z", output: { team: "a" } }]),
+      `[INSTRUCT]:\nSort.\n\n${FORM}\n\n[EXAMPLES]:\nInput:\nz\nReply:\n{"team": "a"}\n\n${END}`,
+    ],
+    [
+      "stays in the section that a pointer names",
+      draft.instruct("Follow ${OUTPUT}."),
+      `[INSTRUCT]:\nFollow [OUTPUT REQUIREMENT].\n\n[INPUT]:\nx\n\n[OUTPUT REQUIREMENT]:\n${FORM}\n\n[OUTPUT]:`,
+    ],
+  ])("%s", (_name, execution, text) => {
+    // The second rendering reuses the plan of the first.
+    for (const one of [execution, execution.input("x")]) expect(userText(one)).toBe(text);
+    const lines = execution.explain().sections.map((section: any) => section.lines.map((line: any) => line.text));
+    expect(lines.map((section: string[]) => section.join("\n")).join("\n\n")).toBe(text);
+  });
+
+  test.each<[string, any, string | undefined]>([
+    ["several keys", { team, why: "str", tags: ["str"] }, 'keys are "team", "why" and "tags".'],
+    ["a choice that may be null", { team: "Literal[a, b] | None" }, 'key is "team".'],
+    ["a Zod enum", z.object({ team: z.enum(["a", "b"]), 'a "b"': z.string() }), 'keys are "team" and "a \\"b\\"".'],
+    ["no choice", { why: "str", ok: "bool" }, undefined],
+    ["a constant", { kind: oneOf(["a"]), why: "str" }, undefined],
+    ["nested fields", { team, who: { name: "str" } }, undefined],
+    ["further keys", z.object({ team: z.enum(["a", "b"]) }).catchall(z.string()), undefined],
+  ])("is told apart by the shape: %s", (_name, shape, reminder) => {
+    const text = userText(createAgent().output(shape).input("x"));
+    expect(/whose only (.*)/.exec(text)?.[1]).toBe(reminder);
+    expect(text.indexOf("in this form") < text.indexOf("[INPUT]:")).toBe(reminder !== undefined);
+  });
+
+  test("is shown again in a correction", async () => {
+    const model = scriptedModel(['{"team": "c"}', '{"team": "a"}']);
+    await createAgent({ model }).output({ team }).input("x").start();
+    expect(model.requests[1]?.messages.at(-1)?.content).toContain(FORM);
+  });
+});
+
 test.each(FORMATS)("%s gives each name and description once, at any depth", (format) => {
   const item = { inner: field("int", "first note", true), spare: field("str", "second note") };
   const text = told({ outer: field([item], "third note") }, format);

@@ -1,7 +1,7 @@
 // What a model is told of a JSON reply. Measure a change of words with `npm run bench:model`.
 import { Form } from "../../shape/form.js";
 import { joinRemarks, outlineOf, quoted } from "../../shape/outline.js";
-import { alternatives, nodesOf, resolved, type Shape } from "../../shape/shape.js";
+import { alternatives, nodesOf, type ObjectShape, resolved, type Shape } from "../../shape/shape.js";
 import type { Line } from "../../value/lines.js";
 
 const IN_THIS_FORM = { text: "Reply with JSON only, in this form:" };
@@ -9,6 +9,29 @@ const IN_THIS_FORM = { text: "Reply with JSON only, in this form:" };
 export function describeJson(shape: Shape): Line[] {
   const form = new Form(shape, "//");
   return [...(asScalar(shape, form) ?? asOneField(shape, form) ?? asForm(shape, form)), ...form.definitions()];
+}
+
+/**
+ * Shown choices after the input, a small model takes the first one whatever the input says.
+ * So the form of a classification stands before the input, and only this after it.
+ */
+export function remindOfJson(shape: Shape): Line[] | undefined {
+  const root = resolved(shape);
+  if (root.kind !== "object" || !isClassification(root, shape)) return undefined;
+  const keys = [...root.fields.keys()].map(quoted);
+  const last = keys.pop();
+  const named = keys.length === 0 ? `key is ${last}` : `keys are ${keys.join(", ")} and ${last}`;
+  return [{ text: `Reply with a JSON object whose only ${named}.`, origin: shape.origin }];
+}
+
+/** A flat object of known keys, one of which is a choice. */
+function isClassification({ fields, rest }: ObjectShape, whole: Shape): boolean {
+  const isFlat = [...fields.values()].every((field) => outlineOf(whole).inline(field) !== undefined);
+  return !rest && isFlat && [...fields.values()].some(isChoice);
+}
+
+function isChoice(field: Shape): boolean {
+  return alternatives(field).flatMap((option) => (option.kind === "enum" ? option.values : [])).length > 1;
 }
 
 /** A placeholder that stands alone is echoed, so one value is asked for in a sentence. */
@@ -27,12 +50,10 @@ function asOneField(shape: Shape, form: Form): Line[] | undefined {
   if (!only || words === undefined) return undefined;
   const [name, field] = only;
   const told = joinRemarks([words, outlineOf(shape).remarks(field, !field.ensure)]);
-  return [
-    { text: `- ${quoted(name)}: ${told}`, origin: field.origin },
-    IN_THIS_FORM,
-    { text: `{${quoted(name)}: ...}`, origin: field.origin },
-    ...aboutTheWhole(shape),
-  ];
+  const meaning = { text: `- ${quoted(name)}: ${told}`, origin: field.origin };
+  const blank = [IN_THIS_FORM, { text: `{${quoted(name)}: ...}`, origin: field.origin }];
+  // Choices are kept better where they stand last, next to the input.
+  return [...(isChoice(field) ? [...blank, meaning] : [meaning, ...blank]), ...aboutTheWhole(shape)];
 }
 
 function asForm(shape: Shape, form: Form): Line[] {

@@ -1,12 +1,13 @@
 // The `json` format.
 import type { Format } from "../../reply/format.js";
-import { describeJson } from "./describe.js";
+import { describeJson, remindOfJson } from "./describe.js";
 import { JSON_AS_ASKED } from "./handling.js";
 import { JsonReply } from "./reply.js";
 import { writeJson } from "./write.js";
 
 export const json: Format = {
   describe: describeJson,
+  remind: remindOfJson,
   write: writeJson,
   reader: (context) => new JsonReply(context),
   json: JSON_AS_ASKED,
