@@ -137,6 +137,21 @@ test("examples come from the mistakes that remain", async () => {
   expect((await report()).score).toBe(1);
 });
 
+test("where mistakes make poor examples, a balanced set wins", async () => {
+  // A quarter of the cases cannot be learnt. An eighth need many examples, of which few are of that quarter.
+  const isHopeless = (n: number) => n % 4 === 0;
+  const rule = (body: any) => {
+    const n = numberIn(body);
+    const shown = [...JSON.stringify(body).matchAll(/case-(\d+)/g)].map(([, digits]) => Number(digits));
+    const isTaught = shown.length > 36 && shown.filter(isHopeless).length < 15;
+    return isHopeless(n) || (n % 8 === 1 && !isTaught) ? { hue: labelOf(n + 1) } : learner(body);
+  };
+  const { report } = await tuning({ "c.jsonl": jsonLines(numbered(200, (n) => ({ hue: labelOf(n) }))) }, rule);
+  const { examples, split, score } = await report();
+  const learnable = split.test.filter((id: string) => !isHopeless(Number(/\d+/.exec(id))));
+  expect([examples.length, score]).toEqual([40, learnable.length / split.test.length]);
+});
+
 test("a candidate that the server refuses is dropped", async () => {
   const { report } = await tuning({}, (body) => (body.response_format ? 400 : learner(body)));
   expect(await report("--write")).toMatchObject({ score: 1, written: true });

@@ -58,13 +58,36 @@ class Search {
 
     let [best = current] = ranking;
     // Where the file itself leads, more examples may still overtake it.
-    let parent = ranking.find((candidate) => candidate.examples.length > 0 && !trials.isRefused(candidate));
+    const withExamples = ranking.filter((candidate) => candidate.examples.length > 0 && !trials.isRefused(candidate));
+    let [parent] = withExamples;
     for (let rounds = trials.runsLeft >= RUNS_FOR_A_SECOND_ROUND ? 2 : 1; rounds > 0 && parent; rounds--) {
       const grown = await this.#grow(parent, best, Math.floor(trials.runsLeft / rounds), rounds > 1);
       best = grown[0] ?? best;
       parent = grown.find((candidate) => candidate.examples.length > 0);
     }
-    return best;
+    return parent ? this.#redraw(best, parent.style, withExamples[1]?.style) : best;
+  }
+
+  /**
+   * Sets of one size differ by several points, and mistakes can crowd out the usual cases. So the runs that are left
+   * go to full sets of other examples, in the leading style and in the one that came second.
+   */
+  async #redraw(best: Candidate, style: Style, runnerUp: Style | undefined): Promise<Candidate> {
+    const { candidates, trials, choose, onStage } = this.#setup;
+    if (this.#mistakesOf(best).size === 0) return best;
+    const offered = [...this.#examples.values()];
+    const middle = Math.floor(offered.length / 2);
+    const [first, second, third] = [offered, offered.toReversed(), [...offered.slice(middle), ...offered]];
+    const drawn = (inStyle: Style | undefined, from: readonly Example[]): Candidate | undefined =>
+      inStyle && candidates.make(inStyle, pickExamples(from, { count: MOST_EXAMPLES, mistakes: new Set() }));
+    const made = [drawn(style, first), drawn(style, second), drawn(runnerUp, first), drawn(style, third)];
+    // Each runs all of the choosing cases, as `best` has.
+    const affordable = Math.floor(trials.runsLeft / choose.length);
+    const rivals = this.#entrants(made).filter((one) => one !== best);
+    onStage("trying other examples");
+    for (const rival of rivals.slice(0, affordable)) await trials.run(rival, choose);
+    const [winner = best] = await trials.race([best, ...rivals.slice(0, affordable)], choose, trials.runsLeft);
+    return winner;
   }
 
   /** Runs the file as it is on some of the pool, for its mistakes and for replies that complete examples. */
