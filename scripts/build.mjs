@@ -104,6 +104,8 @@ await build({
   external,
   // The imports that `fewChunks` adds use nothing, and would be dropped.
   ignoreAnnotations: true,
+  // V8 checks each regular expression literal when it reads a file, which is slow for `\p{L}`. These become calls.
+  supported: { "regexp-sticky-and-unicode-flags": false },
   plugins: [keptApart(/lazy-\w+\.cjs$/, (path) => `./${basename(path)}`), fewChunks],
 });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
