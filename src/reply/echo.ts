@@ -1,6 +1,6 @@
 // Whether a value only repeats what the instructions say of its own field.
 import { memoByIdentity } from "../core/memo.js";
-import { alternatives, nodesOf, type Resolved, type Shape } from "../shape/shape.js";
+import { alternatives, choicesIn, nodesOf, type Resolved, type Shape } from "../shape/shape.js";
 import { Bare, type Raw } from "./raw.js";
 
 const WORDS_BY_KIND: Readonly<Record<Resolved["kind"], readonly string[]>> = {
@@ -81,7 +81,7 @@ class Told {
     const described = [shape, ...options].flatMap(({ description }) => description ?? []);
     const parts = options.flatMap((option) => (option.kind === "object" ? [option] : [...nodesOf(option)]));
     this.#types = new Set(parts.flatMap(({ kind }) => (kind === "ref" ? [] : WORDS_BY_KIND[kind])));
-    this.#choices = new Set(parts.flatMap((part) => (part.kind === "enum" ? part.values : [])));
+    this.#choices = new Set(choicesIn(parts));
     this.#descriptions = [...new Set(described.map((text) => wordsOf(text).join(" ")))].filter(Boolean);
     this.#keywords = this.#descriptions.map((words) =>
       words.split(" ").reduce((a, b) => (b.length > a.length ? b : a)),

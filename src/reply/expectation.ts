@@ -1,7 +1,7 @@
 // A type in words, for a message that a model can act on.
 import { excerpt } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
-import { alternatives, type Shape } from "../shape/shape.js";
+import { alternatives, choicesIn, type Shape } from "../shape/shape.js";
 import { isRawObject, type Raw, rawText } from "./raw.js";
 
 const WORDS = {
@@ -20,7 +20,7 @@ const WORDS = {
 /** Every choice is named, however many there are: a model takes the ones that it is shown. */
 export const expectation: (shape: Shape) => string = memoByIdentity((shape: Shape) => {
   const options = alternatives(shape);
-  const choices = new Set(options.flatMap((option) => (option.kind === "enum" ? option.values : [])));
+  const choices = new Set(choicesIn(options));
   const named = `one of ${[...choices].map((choice) => JSON.stringify(choice)).join(", ")}`;
   return [...new Set(options.map((option) => (option.kind === "enum" ? named : WORDS[option.kind])))].join(" or ");
 });

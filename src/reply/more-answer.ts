@@ -1,5 +1,5 @@
 // The signs by which text that was passed over could be more of the answer. Prose about the answer shows none.
-import { alternatives, isContainer, looseName, type Shape } from "../shape/shape.js";
+import { alternatives, choicesIn, isContainer, looseName, type Shape } from "../shape/shape.js";
 import { coerceScalar } from "./coerce-scalar.js";
 import { isStandInText } from "./echo.js";
 import { goesOnWithItem, goesOnWithValue, holdsFurtherBullet, holdsFurtherObject } from "./further-items.js";
@@ -81,7 +81,7 @@ const holdsSecondValue: Sign = ({ text, place, field }, { subject }) => {
   const [prose = ""] = text.replace(/^\s*(?:`{3,}|~{3,})/, "").split(OTHER_SUBJECT, 1);
   const options = alternatives(subject.shape);
   const isClosed = isFenceClosed || (options.some(isContainer) && typeof subject.value === "object");
-  const choices = options.flatMap((option) => (option.kind === "enum" ? option.values : []));
+  const choices = choicesIn(options);
   const words = new Set(choices.length > 0 ? prose.toLowerCase().split(/[\s.,;:!?]+/) : []);
   const namesAnother = choices.some((choice) => choice !== subject.value && words.has(String(choice).toLowerCase()));
   const isSecond =

@@ -6,7 +6,7 @@ import type { Origin } from "../core/source.js";
 import type { Line } from "../value/lines.js";
 import { jointRemarks } from "./intersect.js";
 import { joinRemarks, type Outline, outlineOf, quoted, shownMembers } from "./outline.js";
-import { allowsNull, type ObjectShape, type Shape } from "./shape.js";
+import { allowsNull, choicesIn, type ObjectShape, type Shape } from "./shape.js";
 
 const KEY = "<key>: ";
 const INDENT = "  ";
@@ -92,7 +92,7 @@ export class Form {
     if (shape.kind === "object" || shape.kind === "list" || shape.kind === "map") return undefined;
     if (shape.kind !== "union") return TYPE_WORDS[shape.kind];
     const options = shape.options.map((option) => this.#outline.expand(option));
-    const values = options.flatMap((option) => (option.kind === "enum" ? option.values : []));
+    const values = choicesIn(options);
     const others = options.filter(({ kind }) => kind !== "enum").map((option) => this.words(option, setting));
     if (others.includes(undefined)) return undefined;
     return [...new Set(values.length > 0 ? [choices(values, setting), ...others] : others)].join(" or ");
@@ -162,7 +162,7 @@ export class Form {
     const shape = this.#outline.expand(field);
     const options = shape.kind === "union" ? shape.options.map((option) => this.#outline.expand(option)) : [shape];
     const others = options.filter(({ kind }) => kind !== "null");
-    const values = others.flatMap((option) => (option.kind === "enum" ? option.values : []));
+    const values = choicesIn(others);
     const isChoice = values.length > 1 && others.every(({ kind }) => kind === "enum");
     return isChoice && (offersNull || others.length < options.length) ? { kind: "union", options: others } : undefined;
   }

@@ -84,6 +84,10 @@ export const alternatives: (shape: Shape) => readonly Resolved[] = memoByIdentit
   return target.kind === "union" ? [...new Set(target.options.flatMap(alternatives))] : [target];
 });
 
+/** The values of those shapes that are choices, in order. */
+export const choicesIn = (shapes: readonly Shape[]): Scalar[] =>
+  shapes.flatMap((shape) => (shape.kind === "enum" ? shape.values : []));
+
 export function allowsNull(shape: Shape): boolean {
   return alternatives(shape).some(
     (option) =>

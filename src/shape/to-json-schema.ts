@@ -1,7 +1,7 @@
 import { fail } from "../core/errors.js";
 import { childPath, type JsonObject, setOwn, withoutUndefined } from "../core/json.js";
 import { isPortable } from "./portable.js";
-import { allowsNull, type Definition, type EnumShape, nodesOf, resolved, type Shape } from "./shape.js";
+import { allowsNull, choicesIn, type Definition, type EnumShape, nodesOf, resolved, type Shape } from "./shape.js";
 
 // The limits and keywords of OpenAI's strict mode.
 const STRICT = { levels: 10, properties: 5000, enumValues: 1000, characters: 120_000 };
@@ -129,7 +129,7 @@ function checkStrictRoot(root: Shape): void {
     );
   const nodes = [...nodesOf(root)];
   const names = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
-  const values = nodes.flatMap((node) => (node.kind === "enum" ? node.values : []));
+  const values = choicesIn(nodes);
   if (names.length > STRICT.properties) refuse(`it has more than ${STRICT.properties} properties`, root);
   if (values.length > STRICT.enumValues) refuse(`it has more than ${STRICT.enumValues} enum values`, root);
   if ([...names, ...values].join("").length > STRICT.characters)

@@ -1,7 +1,7 @@
 // What a model is told of a JSON reply. Measure a change of words with `npm run bench:model`.
 import { Form } from "../../shape/form.js";
 import { joinRemarks, outlineOf, quoted } from "../../shape/outline.js";
-import { alternatives, nodesOf, type ObjectShape, resolved, type Shape } from "../../shape/shape.js";
+import { alternatives, choicesIn, nodesOf, type ObjectShape, resolved, type Shape } from "../../shape/shape.js";
 import type { Line } from "../../value/lines.js";
 
 const IN_THIS_FORM = { text: "Reply with JSON only, in this form:" };
@@ -31,7 +31,7 @@ function isClassification({ fields, rest }: ObjectShape, whole: Shape): boolean 
 }
 
 function isChoice(field: Shape): boolean {
-  return alternatives(field).flatMap((option) => (option.kind === "enum" ? option.values : [])).length > 1;
+  return choicesIn(alternatives(field)).length > 1;
 }
 
 /** A placeholder that stands alone is echoed, so one value is asked for in a sentence. */
