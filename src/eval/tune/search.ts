@@ -83,10 +83,12 @@ class Search {
     const made = [drawn(style, first), drawn(style, second), drawn(runnerUp, first), drawn(style, third)];
     // Each runs all of the choosing cases, as `best` has.
     const affordable = Math.floor(trials.runsLeft / choose.length);
-    const rivals = this.#entrants(made).filter((one) => one !== best);
+    const rivals = this.#entrants(made)
+      .filter((one) => one !== best)
+      .slice(0, affordable);
     onStage("trying other examples");
-    for (const rival of rivals.slice(0, affordable)) await trials.run(rival, choose);
-    const [winner = best] = await trials.race([best, ...rivals.slice(0, affordable)], choose, trials.runsLeft);
+    for (const rival of rivals) await trials.run(rival, choose);
+    const [winner = best] = await trials.race([best, ...rivals], choose, trials.runsLeft);
     return winner;
   }
 
