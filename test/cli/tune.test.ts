@@ -126,6 +126,41 @@ test("a field that the cases lack comes from the model's own passing replies", a
     expect(read()).toContain(`{ why: mine ${id.slice(1)}, hue: ${labelOf(Number(id.slice(1)))} }`);
 });
 
+test.each<[string, string, unknown, unknown, string]>([
+  ["a list of texts", "[str]", ["Ann", "Bo"], ["bo", "ann"], "[ Ann, Bo ]"],
+  [
+    "a list of objects",
+    "[{ name: str, age: int }]",
+    [{ name: "Ann" }, { name: "Bo" }],
+    [
+      { name: "bo", age: 2 },
+      { name: "ann", age: 1 },
+    ],
+    "[ { name: Ann, age: 1 }, { name: Bo, age: 2 } ]",
+  ],
+  ["a list with a matcher", "[str]", ["Ann", { $contains: "b" }], ["bo", "ann"], "[ Ann, bo ]"],
+  [
+    "an object with a matcher",
+    "{ a: str, b: str }",
+    { a: "Ann", b: { $regex: "b" } },
+    { a: "ann", b: "bo" },
+    "{ a: Ann, b: bo }",
+  ],
+])("a completed example keeps the spelling and order of its labels: %s", async (_, shape, labels, reply, written) => {
+  const files = {
+    "p.yaml": `${PROMPT}  who: ${shape}\n  why: { $type: str, $ensure: true }\n`,
+    "c.jsonl": jsonLines(numbered(60, (n) => ({ hue: labelOf(n), who: labels }))),
+  };
+  const rule = (body: any) => ({
+    hue: shownIn(body) === "[]" ? "red" : labelOf(numberIn(body)),
+    who: reply,
+    why: "so",
+  });
+  const { report, read } = await tuning(files, rule);
+  await report("--write");
+  expect(read()).toContain(`who: ${written}, why: so }`);
+});
+
 test("examples come from the mistakes that remain", async () => {
   // A tenth of the cases are of a kind that the model gets right only after it has seen three of them.
   const isRare = (n: number) => n % 10 === 0;

@@ -69,6 +69,7 @@ function expectList(shape: ListShape, values: readonly Json[], place: Place): Ex
   };
   return {
     value: items.map((item) => item.value),
+    items,
     isLiteral: items.every((item) => item.isLiteral),
     score: (got) => (Array.isArray(got) ? scoreItems(got) : Number(isAbsent(got) && items.length === 0)),
   };

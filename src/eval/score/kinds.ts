@@ -9,6 +9,8 @@ export interface Expectation {
   readonly isLiteral: boolean;
   /** Of an object: the fields that are expected. */
   readonly fields?: ReadonlyMap<string, Expectation>;
+  /** Of a list: the items that are expected. */
+  readonly items?: readonly Expectation[];
   /** Of a choice: all that could have been chosen. */
   readonly choices?: readonly Scalar[];
   /** From 0 to 1. */

@@ -5,7 +5,8 @@ import { type Expectation, folded } from "./kinds.js";
 /** `isPlain` says that the items are single values of one type, with no matcher among them. */
 export function listScore(expected: readonly Expectation[], got: readonly Json[], isPlain: boolean): number {
   if (expected.length + got.length === 0) return 1;
-  return (2 * (isPlain ? equalPairs : mostPairs)(expected, got)) / (expected.length + got.length);
+  const pairs = isPlain ? equalPairs(expected, got) : partnersOf(expected, got).filter(Boolean).length;
+  return (2 * pairs) / (expected.length + got.length);
 }
 
 const readingOf = (value: Json): string => (typeof value === "object" ? "" : folded(String(value)));
@@ -26,8 +27,11 @@ function equalPairs(expected: readonly Expectation[], got: readonly Json[]): num
   return pairs;
 }
 
-/** Each item counts once. A matcher may fit several, so an earlier pair gives way where that makes room for another. */
-function mostPairs(expected: readonly Expectation[], got: readonly Json[]): number {
+/**
+ * For each item of `got`, the expected item that it meets, if any. Each counts once. A matcher may fit several, so an
+ * earlier pair gives way where that makes room for another.
+ */
+export function partnersOf(expected: readonly Expectation[], got: readonly Json[]): (Expectation | undefined)[] {
   const holders: (Expectation | undefined)[] = got.map(() => undefined);
   const pair = (wanted: Expectation, tried: Set<number>): boolean => {
     const fits = (index: number): boolean => wanted.score(got[index]) === 1;
@@ -40,11 +44,6 @@ function mostPairs(expected: readonly Expectation[], got: readonly Json[]): numb
   };
   // Items that could not be freed stay so until a pair is made, and need not be tried again before that.
   let tried = new Set<number>();
-  let pairs = 0;
-  for (const wanted of expected) {
-    if (!pair(wanted, tried)) continue;
-    pairs++;
-    tried = new Set();
-  }
-  return pairs;
+  for (const wanted of expected) if (pair(wanted, tried)) tried = new Set();
+  return holders;
 }

@@ -11,6 +11,8 @@ import { alternatives, type Shape } from "../../shape/shape.js";
 import type { Value } from "../../value/value.js";
 import type { ReadyCase } from "../prepare.js";
 import type { Scored } from "../run-case.js";
+import type { Expectation } from "../score/kinds.js";
+import { partnersOf } from "../score/lists.js";
 
 export interface Example {
   readonly from: ReadyCase;
@@ -31,7 +33,7 @@ export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Examp
   if (!input || !expectation) return undefined;
   const contract = contractFor(draft, one);
   const labels = expectation.isLiteral ? expectation.value : undefined;
-  const output = passing ? completed(labels, passing.got) : labels;
+  const output = passing ? completed(expectation, passing.got) : labels;
   const fitting = output === undefined ? undefined : asReply(output, contract);
   if (fitting === undefined) return undefined;
   return { from: one, input, output: fitting, lessons: [...new Set(lessonsOf(contract.shape, fitting, ""))] };
@@ -43,13 +45,18 @@ export function writableIn(draft: Draft, example: Example): Example | undefined 
   return output === undefined ? undefined : { ...example, output };
 }
 
-/** The labels keep their own spelling, and the reply gives the rest. */
-function completed(labels: Json | undefined, reply: Json): Json {
-  if (!isRecord(labels) || !isRecord(reply)) return labels === undefined || Array.isArray(reply) ? reply : labels;
-  const merged: JsonObject = { ...reply };
-  for (const [name, label] of Object.entries(labels))
-    setOwn(merged, name, completed(label, getOwn(reply, name) ?? null));
-  return merged;
+/** The labels keep their own spelling and order, and the reply gives the rest. */
+function completed({ value, isLiteral, fields, items }: Expectation, reply: Json): Json {
+  if (fields && isRecord(reply)) {
+    const merged: JsonObject = { ...reply };
+    for (const [name, field] of fields) setOwn(merged, name, completed(field, getOwn(reply, name) ?? null));
+    return merged;
+  }
+  if (items?.some((item) => typeof item.value === "object") && Array.isArray(reply)) {
+    const partners = new Map(partnersOf(items, reply).map((item, index) => [item, reply[index]]));
+    return items.map((item) => completed(item, partners.get(item) ?? null));
+  }
+  return isLiteral ? value : reply;
 }
 
 /** The value as a reply could give it: in the shape's order, and without its nulls if they cannot be written. */
