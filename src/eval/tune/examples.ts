@@ -1,4 +1,4 @@
-// Turns cases into worked examples, and picks those that teach the most.
+// Turns cases into worked examples, and names what each one teaches.
 
 import { getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../core/json.js";
 import type { Draft } from "../../render/draft.js";
@@ -100,43 +100,4 @@ function lessonsOf(shape: Shape, value: Json | undefined, path: string): string[
     return [...fieldsOf(shape)].flatMap(([name, field]) => lessonsOf(field, getOwn(value, name), `${path}.${name}`));
   const isChoice = typeof value === "boolean" || alternatives(shape).some(({ kind }) => kind === "enum");
   return [isChoice ? `${path}=${value}` : `${path} is given`];
-}
-
-export interface Picking {
-  readonly count: number;
-  /** Examples that stay, and count towards `count`. */
-  readonly kept?: readonly Example[];
-  /** The cases that the prompt got wrong. */
-  readonly mistakes: ReadonlySet<ReadyCase>;
-}
-
-/**
- * In the order of their worth: first what shows a new label, then mistakes, then what keeps the labels in balance.
- * Mistakes are often the odd cases, so no more than two in three are picked for being one.
- */
-export function pickExamples(offered: readonly Example[], { count, kept = [], mistakes }: Picking): Example[] {
-  const picked: Example[] = [];
-  const timesShown = new Map<string, number>();
-  const left = new Map(offered.map((example) => [example.from, example]));
-  const take = (example: Example): void => {
-    picked.push(example);
-    left.delete(example.from);
-    for (const lesson of example.lessons) timesShown.set(lesson, (timesShown.get(lesson) ?? 0) + 1);
-  };
-  kept.forEach(take);
-  while (picked.length < count && left.size > 0) {
-    const wantsMistake = picked.filter(({ from }) => mistakes.has(from)).length < (2 * count) / 3;
-    const ranked = [...left.values()].map((example) => {
-      const times = example.lessons.map((lesson) => timesShown.get(lesson) ?? 0);
-      return {
-        example,
-        news: times.filter((one) => one === 0).length,
-        isMistake: Number(wantsMistake && mistakes.has(example.from)),
-        staleness: times.reduce((total, one) => total + one, 0) / Math.max(1, times.length),
-      };
-    });
-    const [best] = ranked.sort((a, b) => b.news - a.news || b.isMistake - a.isMistake || a.staleness - b.staleness);
-    if (best) take(best.example);
-  }
-  return picked;
 }

@@ -2,7 +2,8 @@
 import { type ConcreteFormat, FORMATS } from "../../formats/choose.js";
 import type { ReadyCase } from "../prepare.js";
 import { type Candidate, type Candidates, ownExamples, type Style } from "./candidates.js";
-import { type Example, exampleOf, pickExamples } from "./examples.js";
+import { type Example, exampleOf } from "./examples.js";
+import { pickExamples } from "./pick.js";
 import type { Trials } from "./trials.js";
 
 export interface SearchSetup {
