@@ -184,7 +184,20 @@ test("where mistakes make poor examples, a balanced set wins", async () => {
   const { report } = await tuning({ "c.jsonl": jsonLines(numbered(200, (n) => ({ hue: labelOf(n) }))) }, rule);
   const { examples, split, score } = await report();
   const learnable = split.test.filter((id: string) => !isHopeless(Number(/\d+/.exec(id))));
-  expect([examples.length, score]).toEqual([40, learnable.length / split.test.length]);
+  expect([examples.length, score]).toEqual([48, learnable.length / split.test.length]);
+});
+
+test.each(LABELS)("the mix of examples moves towards a label that the model gives too seldom: %s", async (shy) => {
+  // A balanced set has a third of each label, and half of the shy one's cases need more than that.
+  const rule = (body: any) => {
+    const n = numberIn(body);
+    const shown = shownIn(body).match(/red|green|blue/g) ?? [];
+    const needed = n % 2 === 0 ? 0 : 0.34 + (n % 10) / 50;
+    const isLed = shown.length > 40 && shown.filter((label) => label === shy).length / shown.length > needed;
+    return labelOf(n) === shy && !isLed ? { hue: labelOf(n + 1) } : learner(body);
+  };
+  const { report } = await tuning({ "c.jsonl": jsonLines(numbered(300, (n) => ({ hue: labelOf(n) }))) }, rule);
+  expect((await report()).score).toBe(1);
 });
 
 test("a candidate that the server refuses is dropped", async () => {

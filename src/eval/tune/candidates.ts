@@ -48,7 +48,7 @@ export interface PromptFile {
 }
 
 /** Unless a cap is given, a prompt grows by no more, so that a short one still fits a context of 2,048 tokens. */
-const DEFAULT_GROWTH = 1400;
+const DEFAULT_GROWTH = 1700;
 
 export function ownExamples({ layers }: Draft): readonly Value[] {
   return itemsOf(mergedValue(layers, "examples"));

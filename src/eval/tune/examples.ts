@@ -36,7 +36,23 @@ export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Examp
   const output = passing ? completed(expectation, passing.got) : labels;
   const fitting = output === undefined ? undefined : asReply(output, contract);
   if (fitting === undefined) return undefined;
-  return { from: one, input, output: fitting, lessons: [...new Set(lessonsOf(contract.shape, fitting, ""))] };
+  return { from: one, input, output: fitting, lessons: lessonsIn(contract.shape, fitting) };
+}
+
+/** For each lesson, the share of these runs that should have shown it and did not, less those that did so wrongly. */
+export function shortfalls(runs: ReadonlyMap<ReadyCase, Scored>, draft: Draft): Map<string, number> {
+  const shares = new Map<string, number>();
+  for (const [one, { outcome, got }] of runs) {
+    if (outcome !== "wrong" || !one.expectation?.isLiteral) continue;
+    const { shape } = contractFor(draft, one);
+    addTo(shares, lessonsIn(shape, completed(one.expectation, got)), 1 / runs.size);
+    addTo(shares, lessonsIn(shape, got), -1 / runs.size);
+  }
+  return shares;
+}
+
+export function addTo(amounts: Map<string, number>, lessons: readonly string[], amount: number): void {
+  for (const lesson of lessons) amounts.set(lesson, (amounts.get(lesson) ?? 0) + amount);
 }
 
 /** The example as this draft's format can write it, if it can. */
@@ -88,6 +104,8 @@ export function fieldsLacking(examples: readonly Example[], draft: Draft): strin
   const names = first ? [...fieldsOf(contractFor(draft, first.from).shape).keys()] : [];
   return names.filter((name) => !examples.some(({ output }) => isRecord(output) && Object.hasOwn(output, name)));
 }
+
+const lessonsIn = (shape: Shape, output: Json): string[] => [...new Set(lessonsOf(shape, output, ""))];
 
 function lessonsOf(shape: Shape, value: Json | undefined, path: string): string[] {
   if (value === undefined || value === null) return [`${path} is absent`];

@@ -1,6 +1,8 @@
 // Picks the examples that teach the most.
+import { writeJson } from "../../value/write-json.js";
 import type { ReadyCase } from "../prepare.js";
-import type { Example } from "./examples.js";
+import { sum } from "../statistics.js";
+import { addTo, type Example } from "./examples.js";
 
 export interface Picking {
   readonly count: number;
@@ -8,20 +10,26 @@ export interface Picking {
   readonly kept?: readonly Example[];
   /** The cases that the prompt got wrong. */
   readonly mistakes: ReadonlySet<ReadyCase>;
+  /** Whether, of equals, the longer input goes first. It shows more wording, and leaves room for fewer examples. */
+  readonly prefersLong?: boolean;
 }
+
+const lengthOf = ({ input }: Example): number => writeJson(input).length;
 
 /**
  * In the order of their worth: first what shows a new label, then mistakes, then what keeps the labels in balance.
  * Mistakes are often the odd cases, so no more than two in three are picked for being one.
  */
-export function pickExamples(offered: readonly Example[], { count, kept = [], mistakes }: Picking): Example[] {
+export function pickExamples(offered: readonly Example[], picking: Picking): Example[] {
+  const { count, kept = [], mistakes, prefersLong } = picking;
+  const ordered = prefersLong ? offered.toSorted((a, b) => lengthOf(b) - lengthOf(a)) : offered;
   const picked: Example[] = [];
   const timesShown = new Map<string, number>();
-  const left = new Map(offered.map((example) => [example.from, example]));
+  const left = new Map(ordered.map((example) => [example.from, example]));
   const take = (example: Example): void => {
     picked.push(example);
     left.delete(example.from);
-    for (const lesson of example.lessons) timesShown.set(lesson, (timesShown.get(lesson) ?? 0) + 1);
+    addTo(timesShown, example.lessons, 1);
   };
   kept.forEach(take);
   while (picked.length < count && left.size > 0) {
@@ -32,7 +40,7 @@ export function pickExamples(offered: readonly Example[], { count, kept = [], mi
         example,
         news: times.filter((one) => one === 0).length,
         isMistake: Number(wantsMistake && mistakes.has(example.from)),
-        staleness: times.reduce((total, one) => total + one, 0) / Math.max(1, times.length),
+        staleness: sum(times) / Math.max(1, times.length),
       };
     });
     const [best] = ranked.sort((a, b) => b.news - a.news || b.isMistake - a.isMistake || a.staleness - b.staleness);

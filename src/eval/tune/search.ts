@@ -1,9 +1,10 @@
-// The search: first a style, with a few examples; then more examples, from the mistakes that remain.
+// The search: first a style, with a few examples; then more examples; then a better mix of them.
 import { type ConcreteFormat, FORMATS } from "../../formats/choose.js";
 import type { ReadyCase } from "../prepare.js";
 import { type Candidate, type Candidates, ownExamples, type Style } from "./candidates.js";
-import { type Example, exampleOf } from "./examples.js";
-import { pickExamples } from "./pick.js";
+import { type Example, exampleOf, shortfalls } from "./examples.js";
+import { Exchanger } from "./exchange.js";
+import { type Picking, pickExamples } from "./pick.js";
 import type { Trials } from "./trials.js";
 
 export interface SearchSetup {
@@ -17,12 +18,10 @@ export interface SearchSetup {
 
 /** Enough to show each label once, within these bounds. */
 const FIRST_EXAMPLES = { fewest: 8, most: 16 };
-const MOST_EXAMPLES = 40;
-/** Shares of the search's runs. Where examples must be completed by the model, it takes longer to find some. */
-const SHARES = { probe: 0.08, probeToComplete: 0.3, styles: 0.33 };
-/** Of the runs of a round of growth, the share that looks for mistakes. */
-const MISTAKES_SHARE = 0.33;
-const RUNS_FOR_A_SECOND_ROUND = 350;
+const MOST_EXAMPLES = 48;
+const MOST_EXCHANGES = 12;
+/** Shares of the runs that are left. Where examples must be completed by the model, it takes longer to find some. */
+const SHARES = { probe: 0.08, probeToComplete: 0.3, styles: 0.22, mistakes: 0.1, sizes: 0.33 };
 const FEWEST_RUNS_FOR_A_STYLE = 7;
 /** The probe's first step, after which it sees whether it has enough. */
 const PROBE_STEP = 16;
@@ -57,40 +56,61 @@ class Search {
     const affordable = entrants.slice(0, Math.max(2, Math.floor(allowance / FEWEST_RUNS_FOR_A_STYLE)));
     const ranking = await trials.race(affordable, choose, allowance);
 
-    let [best = current] = ranking;
+    const [leader = current] = ranking;
     // Where the file itself leads, more examples may still overtake it.
-    const withExamples = ranking.filter((candidate) => candidate.examples.length > 0 && !trials.isRefused(candidate));
-    let [parent] = withExamples;
-    for (let rounds = trials.runsLeft >= RUNS_FOR_A_SECOND_ROUND ? 2 : 1; rounds > 0 && parent; rounds--) {
-      const grown = await this.#grow(parent, best, Math.floor(trials.runsLeft / rounds), rounds > 1);
-      best = grown[0] ?? best;
-      parent = grown.find((candidate) => candidate.examples.length > 0);
-    }
-    return parent ? this.#redraw(best, parent.style, withExamples[1]?.style) : best;
+    const [parent, runnerUp] = ranking.filter((one) => one.examples.length > 0 && !trials.isRefused(one));
+    return parent ? this.#resize(leader, parent, runnerUp?.style) : leader;
   }
 
-  /**
-   * Sets of one size differ by several points, and mistakes can crowd out the usual cases. So the runs that are left
-   * go to full sets of other examples, in the leading style and in the one that came second.
-   */
-  async #redraw(best: Candidate, style: Style, runnerUp: Style | undefined): Promise<Candidate> {
+  /** Races the leader against larger sets than the parent's, or against smaller ones where that makes no mistake. */
+  async #resize(leader: Candidate, parent: Candidate, otherStyle: Style | undefined): Promise<Candidate> {
     const { candidates, trials, choose, onStage } = this.#setup;
-    if (this.#mistakesOf(best).size === 0) return best;
-    const offered = [...this.#examples.values()];
-    const middle = Math.floor(offered.length / 2);
-    const [first, second, third] = [offered, offered.toReversed(), [...offered.slice(middle), ...offered]];
-    const drawn = (inStyle: Style | undefined, from: readonly Example[]): Candidate | undefined =>
-      inStyle && candidates.make(inStyle, pickExamples(from, { count: MOST_EXAMPLES, mistakes: new Set() }));
-    const made = [drawn(style, first), drawn(style, second), drawn(runnerUp, first), drawn(style, third)];
-    // Each runs all of the choosing cases, as `best` has.
-    const affordable = Math.floor(trials.runsLeft / choose.length);
-    const rivals = this.#entrants(made)
-      .filter((one) => one !== best)
-      .slice(0, affordable);
-    onStage("trying other examples");
-    for (const rival of rivals) await trials.run(rival, choose);
-    const [winner = best] = await trials.race([best, ...rivals], choose, trials.runsLeft);
-    return winner;
+    const mistakes = await this.#findMistakes(parent);
+    const { style, examples: kept } = parent;
+    const sized = (inStyle: Style | undefined, picking: Picking): Candidate | undefined =>
+      inStyle && candidates.make(inStyle, pickExamples([...this.#examples.values()], picking));
+    const race = (others: readonly (Candidate | undefined)[]): Promise<Candidate[]> =>
+      trials.race(this.#entrants([leader, ...others]), choose, Math.floor(trials.runsLeft * SHARES.sizes));
+
+    if (mistakes.size === 0) {
+      onStage("trying fewer examples");
+      const [best = leader] = await race(
+        [0, Math.ceil(kept.length / 2)].map((count) => sized(style, { count, mistakes })),
+      );
+      return best;
+    }
+    onStage("trying more examples");
+    const full = [
+      sized(style, { count: MOST_EXAMPLES, kept, mistakes }),
+      // Mistakes can crowd out the usual cases, so one set is picked without regard to them.
+      sized(style, { count: MOST_EXAMPLES, mistakes: new Set(), prefersLong: true }),
+      sized(otherStyle, { count: MOST_EXAMPLES, kept, mistakes }),
+    ];
+    const ranking = await race([...full, sized(style, { count: 2 * kept.length, kept, mistakes })]);
+    const [best = leader] = ranking;
+    await trials.run(best, choose);
+    // A full set has the most to gain from a better mix, even where a smaller one is ahead.
+    const start = ranking.find((one) => full.includes(one) && !trials.isRefused(one));
+    if (!start || this.#mistakesOf(best, choose).size === 0) return best;
+    const refined = await this.#refine(start);
+    return (await trials.overtakes(refined, best, choose)) ? refined : best;
+  }
+
+  /** Exchanges a few examples at a time, and keeps each exchange that does better. */
+  async #refine(start: Candidate): Promise<Candidate> {
+    const { candidates, trials, choose, onStage } = this.#setup;
+    await trials.run(start, choose);
+    const mistakes = await this.#findMistakes(start);
+    const exchanger = new Exchanger([...this.#examples.values()], mistakes);
+    let holder = start;
+    onStage("exchanging examples");
+    for (let round = 0; round < MOST_EXCHANGES && trials.runsLeft >= choose.length; round++) {
+      if (this.#mistakesOf(holder, choose).size === 0) break;
+      const examples = exchanger.next(holder.examples, shortfalls(trials.runsOf(holder), holder.draft));
+      const challenger = candidates.make(holder.style, examples);
+      if (challenger && (await trials.overtakes(challenger, holder, choose))) holder = challenger;
+    }
+    return holder;
   }
 
   /** Runs the file as it is on some of the pool, for its mistakes and for replies that complete examples. */
@@ -123,29 +143,14 @@ class Search {
     ];
   }
 
-  /** Races `best` against candidates in the parent's style that add its mistakes to its examples. */
-  async #grow(parent: Candidate, best: Candidate, allowance: number, leavesRoom: boolean): Promise<Candidate[]> {
-    const { candidates, trials, pool, choose, onStage } = this.#setup;
-    const floor = trials.runsLeft - allowance;
+  /** Runs it on cases of the pool that it neither shows nor has run. Gives all of its mistakes so far. */
+  async #findMistakes(candidate: Candidate): Promise<Set<ReadyCase>> {
+    const { trials, pool, onStage } = this.#setup;
     onStage("finding more mistakes");
-    const shown = new Set(parent.examples.map(({ from }) => from));
-    const unseen = pool.filter((one) => one.input && !shown.has(one) && !trials.runsOf(parent).has(one));
-    await this.#learnFrom(parent, unseen.slice(0, Math.floor(allowance * MISTAKES_SHARE)));
-
-    onStage("trying more examples");
-    const mistakes = this.#mistakesOf(parent);
-    const size = parent.examples.length;
-    const withCount = (count: number, kept: readonly Example[]): Candidate | undefined =>
-      candidates.make(parent.style, pickExamples([...this.#examples.values()], { count, kept, mistakes }));
-    // A parent that fills the cap gives up its later examples for the mistakes.
-    const kept = parent.examples.slice(0, FIRST_EXAMPLES.most);
-    const larger = leavesRoom ? [2 * size, 3 * size] : [MOST_EXAMPLES, 2 * size];
-    const others =
-      mistakes.size > 0
-        ? larger.map((count) => withCount(Math.min(count, MOST_EXAMPLES), kept))
-        : [withCount(0, []), withCount(Math.ceil(size / 2), [])];
-    const entrants = this.#entrants([best, ...others]);
-    return trials.race(entrants, choose, trials.runsLeft - floor);
+    const shown = new Set(candidate.examples.map(({ from }) => from));
+    const unseen = pool.filter((one) => one.input && !shown.has(one) && !trials.runsOf(candidate).has(one));
+    await this.#learnFrom(candidate, unseen.slice(0, Math.floor(trials.runsLeft * SHARES.mistakes)));
+    return this.#mistakesOf(candidate);
   }
 
   async #learnFrom(candidate: Candidate, cases: readonly ReadyCase[]): Promise<void> {
@@ -161,9 +166,10 @@ class Search {
     if (example && this.#setup.candidates.hasRoomFor(example)) this.#examples.set(example.from, example);
   }
 
-  #mistakesOf(candidate: Candidate): Set<ReadyCase> {
-    const runs = [...this.#setup.trials.runsOf(candidate)];
-    return new Set(runs.filter(([, { score }]) => score !== null && score < 1).map(([one]) => one));
+  /** Among the given cases, or else among all that it has run. */
+  #mistakesOf(candidate: Candidate, cases?: readonly ReadyCase[]): Set<ReadyCase> {
+    const runs = this.#setup.trials.runsOf(candidate);
+    return new Set((cases ?? [...runs.keys()]).filter((one) => (runs.get(one)?.score ?? 1) < 1));
   }
 
   #entrants(made: readonly (Candidate | undefined)[]): Candidate[] {

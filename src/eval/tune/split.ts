@@ -33,7 +33,7 @@ const SHARES = { test: 0.4, choose: 0.25 };
 /** The test takes at most this share of the runs. */
 const TEST_SHARE_OF_RUNS = 0.3;
 /** The search can afford to give about this many candidates all of the choosing cases. */
-const FULL_PASSES = { fewest: 6, most: 10 };
+const FULL_PASSES = { fewest: 6, most: 14 };
 
 /** Inputs that differ only in letter case or spaces are the same input. */
 const keyOf = (value: Value | undefined): string =>

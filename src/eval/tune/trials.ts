@@ -9,6 +9,10 @@ import type { Candidate } from "./candidates.js";
 const FIRST_CASES = 4;
 
 const FINALISTS = 3;
+/** A challenger runs this many cases between two looks at whether it can still win. */
+const CHALLENGE_STEP = 8;
+
+const FULL_POINTS = 1e6;
 
 const roundsFor = (entrants: number): number => (entrants <= FINALISTS ? 1 : 1 + roundsFor(Math.ceil(entrants / 2)));
 
@@ -67,11 +71,23 @@ export class Trials {
     return [...field, ...dropped];
   }
 
+  /** Whether it beats `holder`, which has run the cases. It starts on the holder's worst, and stops once it cannot. */
+  async overtakes(challenger: Candidate, holder: Candidate, cases: readonly ReadyCase[]): Promise<boolean> {
+    const toBeat = this.#points(holder, cases) - Number(challenger.tokens < holder.tokens);
+    const worstFirst = cases.toSorted((a, b) => this.#points(holder, [a]) - this.#points(holder, [b]));
+    for (let end = CHALLENGE_STEP; end < cases.length + CHALLENGE_STEP; end += CHALLENGE_STEP) {
+      const heat = worstFirst.slice(0, end);
+      await this.run(challenger, heat);
+      if (this.#points(challenger, heat) + FULL_POINTS * (cases.length - heat.length) <= toBeat) return false;
+    }
+    return !this.isRefused(challenger);
+  }
+
   /** In millionths, so that equal scores are equal whatever their order. */
   #points(candidate: Candidate, cases: readonly ReadyCase[]): number {
     if (this.isRefused(candidate)) return -1;
     const runs = this.runsOf(candidate);
-    return Math.round(1e6 * sum(cases.map((one) => runs.get(one)?.score ?? 0)));
+    return Math.round(FULL_POINTS * sum(cases.map((one) => runs.get(one)?.score ?? 0)));
   }
 
   /** As many of the cases, from the first, as all of the field can run. */
