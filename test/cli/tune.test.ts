@@ -56,6 +56,20 @@ test("it shows a diff and the test, writes only with --write, and a rerun is fre
   expect(read()).toContain(`${PROMPT}examples:\n`);
 });
 
+test("a log gets a line for each stage, and more in a long one", async () => {
+  const { run, requests } = await tuning({ "c.jsonl": jsonLines(numbered(200, (n) => ({ hue: labelOf(n) }))) });
+  const [, ...lines] = (await run()).stderr.trimEnd().split("\n");
+  const steps = lines.map((line) => /^(\d+)\/\d+ calls, ([a-z ]+)$/.exec(line) ?? expect.unreachable(line));
+  const stages = steps.map((step) => step[2]);
+  expect([...stages.slice(0, 2), ...stages.slice(-2)]).toEqual([
+    "finding mistakes",
+    "trying styles",
+    "testing",
+    "testing",
+  ]);
+  expect(lines.length).toBeLessThan(requests.length / 20);
+});
+
 test("the written file sends what was tested, and a case's text stays text", async () => {
   const odd = [
     "${x} {input}",

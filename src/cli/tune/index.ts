@@ -14,10 +14,10 @@ import { writing } from "../../io/write.js";
 import type { Draft } from "../../render/draft.js";
 import type { CaseOptions } from "../eval/case-options.js";
 import { asAsked, ignoreDefaultCache, openSubject } from "../eval/subject.js";
-import { Progress } from "../run/progress.js";
 import { colorsOf, deliver, formatOf } from "../shared/report-output.js";
 import { withGivenValues } from "../shared/request-options.js";
 import { counted, jsonText, printableLine, say } from "../shared/terminal.js";
+import { SearchProgress } from "./progress.js";
 
 interface TuneOptions extends CaseOptions {
   readonly maxCalls: number;
@@ -33,8 +33,7 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
   const load = (edited: Document): Draft =>
     asAsked(withGivenValues(workspace.load(edited, key).draft, options, workspace), model, options);
   const linked = contentsOf(prompt.files);
-  const progress = new Progress();
-  let total = maxCalls;
+  const progress = new SearchProgress();
   const tuning = await tune({ name, document, key, draft, load, disk: localDisk }, cases, {
     seed,
     maxCalls,
@@ -42,11 +41,11 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
     concurrency,
     refuse,
     onStart(split, mostCalls) {
-      total = mostCalls;
+      progress.start(mostCalls);
       ignoreDefaultCache(options);
       say(planSentence(split, mostCalls));
     },
-    onProgress: (calls, stage) => progress.show(calls, total, `calls, ${stage}`),
+    onProgress: (calls, stage) => progress.show(calls, stage),
   }).finally(() => progress.clear());
 
   const shouldWrite = options.write === true && tuning.report.against?.verdict === "better";
