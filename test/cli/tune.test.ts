@@ -175,6 +175,30 @@ test.each<[string, string, unknown, unknown, string]>([
   expect(read()).toContain(`who: ${written}, why: so }`);
 });
 
+test.each<[string, string, (hue: string) => unknown]>([
+  ["a field", OUTPUT, (hue) => ({ hue })],
+  ["a field after a text", OUTPUT.replace("\n", "\n  note: str\n"), (hue) => ({ note: "a", hue })],
+  ["a nested field", "output:\n  look:\n    hue: Literal[red, green, blue]\n", (hue) => ({ look: { hue } })],
+])("examples go round the labels of %s, and the full rounds come last", async (_, output, replyOf) => {
+  const hueOf = (n: number) => (n % 20 === 0 ? "blue" : LABELS[n % 2]!);
+  const files = {
+    "p.yaml": `instruct: Sort it.\n${output}`,
+    "c.jsonl": jsonLines(numbered(200, (n) => replyOf(hueOf(n)))),
+  };
+  const huesIn = (body: any) => shownIn(body).match(/red|green|blue/g) ?? [];
+  const { report, requests } = await tuning(files, (body) =>
+    replyOf(huesIn(body).length > 20 ? hueOf(numberIn(body)) : "red"),
+  );
+  await report();
+  const sent = new Set(requests.map(({ body }) => huesIn(body).join(" ")).filter(Boolean));
+  expect(sent.size).toBeGreaterThan(1);
+  for (const hues of sent) {
+    const rounds = hues.split(/ (?=blue)|(?<!blue) (?=green)|(?<=red) /).map((round) => round.split(" "));
+    expect(rounds.at(-1)).toEqual(["blue", "green", "red"]);
+    for (const [n, round] of rounds.slice(1).entries()) expect(round, hues).toEqual(expect.arrayContaining(rounds[n]!));
+  }
+});
+
 test("examples come from the mistakes that remain", async () => {
   // A tenth of the cases are of a kind that the model gets right only after it has seen three of them.
   const isRare = (n: number) => n % 10 === 0;

@@ -18,6 +18,7 @@ import { type ReadyCase, requestFor } from "../prepare.js";
 import type { Version } from "../session.js";
 import { type Changes, type EditedFile, editPrompt, listedExamples } from "./edit.js";
 import { type Example, writableIn } from "./examples.js";
+import { inSendingOrder } from "./order.js";
 
 /** All that a candidate chooses, beside which examples it adds. */
 export interface Style {
@@ -151,9 +152,6 @@ export class Candidates {
     return known;
   }
 }
-
-/** A model leans to its last examples. Reversed, those are the ones that cover the labels, and not the odd ones. */
-const inSendingOrder = (ranked: readonly Example[]): Example[] => ranked.toReversed();
 
 /** The inputs of a prompt's worked examples. */
 export const shownInputs = (draft: Draft): Value[] => ownExamples(draft).flatMap((item) => child(item, "input") ?? []);

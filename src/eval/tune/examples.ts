@@ -20,6 +20,8 @@ export interface Example {
   readonly output: Json;
   /** What it shows, such as `intent=refund` or `city is absent`. */
   readonly lessons: readonly string[];
+  /** Its first choice outside a list, if the output has one. */
+  readonly label: string | undefined;
 }
 
 const contractFor = (draft: Draft, one: ReadyCase): Contract => contractOf(new Resolver(withValues(draft, one)));
@@ -36,7 +38,8 @@ export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Examp
   const output = passing ? completed(expectation, passing.got) : labels;
   const fitting = output === undefined ? undefined : asReply(output, contract);
   if (fitting === undefined) return undefined;
-  return { from: one, input, output: fitting, lessons: lessonsIn(contract.shape, fitting) };
+  const { shape } = contract;
+  return { from: one, input, output: fitting, lessons: lessonsIn(shape, fitting), label: labelOf(shape, fitting) };
 }
 
 /** For each lesson, the share of these runs that should have shown it and did not, less those that did so wrongly. */
@@ -116,6 +119,14 @@ function lessonsOf(shape: Shape, value: Json | undefined, path: string): string[
   }
   if (isRecord(value))
     return [...fieldsOf(shape)].flatMap(([name, field]) => lessonsOf(field, getOwn(value, name), `${path}.${name}`));
-  const isChoice = typeof value === "boolean" || alternatives(shape).some(({ kind }) => kind === "enum");
-  return [isChoice ? `${path}=${value}` : `${path} is given`];
+  return [isChoice(shape, value) ? `${path}=${value}` : `${path} is given`];
 }
+
+function labelOf(shape: Shape, value: Json): string | undefined {
+  if (!isRecord(value)) return isChoice(shape, value) ? JSON.stringify(value) : undefined;
+  const labels = [...fieldsOf(shape)].map(([name, field]) => labelOf(field, getOwn(value, name) ?? null));
+  return labels.find((label) => label !== undefined);
+}
+
+const isChoice = (shape: Shape, value: Json): boolean =>
+  typeof value === "boolean" || alternatives(shape).some(({ kind }) => kind === "enum");
