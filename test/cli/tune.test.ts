@@ -199,6 +199,23 @@ test.each<[string, string, (hue: string) => unknown]>([
   }
 });
 
+test.each<[string, string, string | number, boolean]>([
+  ["made-up labels: yes", "pink", "red", true],
+  ["no made-up labels: no", "red", "red", false],
+  ["a server that refuses it: no", "pink", 400, false],
+  ["a server that ignores it: no", "pink", "pink", false],
+])("does a large set get a schema that scores no higher? With %s", async (_, guess, withSchema, isNative) => {
+  const rule = (body: any) => {
+    const hue = body.response_format ? withSchema : guess;
+    if (typeof hue === "number") return hue;
+    const isTaught = body.messages.length > 40;
+    return isTaught || numberIn(body) % 3 === 0 ? learner(body) : { hue };
+  };
+  const { report, read } = await tuning({ "c.jsonl": jsonLines(numbered(200, (n) => ({ hue: labelOf(n) }))) }, rule);
+  expect(await report("--write")).toMatchObject({ written: true, score: 1 });
+  expect(read().includes("$native: true")).toBe(isNative);
+});
+
 test("examples come from the mistakes that remain", async () => {
   // A tenth of the cases are of a kind that the model gets right only after it has seen three of them.
   const isRare = (n: number) => n % 10 === 0;

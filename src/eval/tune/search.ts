@@ -59,14 +59,16 @@ class Search {
     const [leader = current] = ranking;
     // Where the file itself leads, more examples may still overtake it.
     const [parent, runnerUp] = ranking.filter((one) => one.examples.length > 0 && !trials.isRefused(one));
-    return parent ? this.#resize(leader, parent, runnerUp?.style) : leader;
+    return parent ? this.#resize(leader, parent, runnerUp) : leader;
   }
 
   /** Races the leader against larger sets than the parent's, or against smaller ones where that makes no mistake. */
-  async #resize(leader: Candidate, parent: Candidate, otherStyle: Style | undefined): Promise<Candidate> {
+  async #resize(leader: Candidate, parent: Candidate, runnerUp: Candidate | undefined): Promise<Candidate> {
     const { candidates, trials, choose, onStage } = this.#setup;
     const mistakes = await this.#findMistakes(parent);
-    const { style, examples: kept } = parent;
+    const kept = parent.examples;
+    const style = this.#withSchemaIfNeeded(parent);
+    const otherStyle = runnerUp && this.#withSchemaIfNeeded(runnerUp);
     const sized = (inStyle: Style | undefined, picking: Picking): Candidate | undefined =>
       inStyle && candidates.make(inStyle, pickExamples([...this.#examples.values()], picking));
     const race = (others: readonly (Candidate | undefined)[]): Promise<Candidate[]> =>
@@ -94,6 +96,21 @@ class Search {
     if (!start || this.#mistakesOf(best, choose).size === 0) return best;
     const refined = await this.#refine(start);
     return (await trials.overtakes(refined, best, choose)) ? refined : best;
+  }
+
+  /**
+   * A model that makes up labels goes on doing so with more examples, too seldom for a race to show it.
+   * A schema rules that out, where the server has kept to one.
+   */
+  #withSchemaIfNeeded({ style, examples }: Candidate): Style {
+    const { trials } = this.#setup;
+    if (style.format !== "json" || examples.every(({ label }) => label === undefined)) return style;
+    const isReadable = (one: Candidate): boolean =>
+      [...trials.runsOf(one).values()].every(({ outcome }) => outcome !== "unreadable");
+    const inJson = trials.tried.filter((one) => one.style.format === "json" && !trials.isRefused(one));
+    const isNeeded = inJson.some((one) => one.examples.length > 0 && !isReadable(one));
+    const isKeptTo = inJson.some((one) => one.style.native && isReadable(one));
+    return isNeeded && isKeptTo ? { ...style, native: true } : style;
   }
 
   /** Exchanges a few examples at a time, and keeps each exchange that does better. */
