@@ -97,6 +97,11 @@ export interface Model {
   readonly id?: string;
   /** Who serves it, such as `openai`. */
   readonly provider?: string;
+  /**
+   * Tells this model from others that have the same `provider` and `id`, such as one on another
+   * port. A cache keeps their replies apart by it. It holds no secret.
+   */
+  readonly identity?: string;
   stream(request: ModelRequest, options: StreamOptions): AsyncIterable<ModelEvent>;
 }
 
