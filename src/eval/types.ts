@@ -1,6 +1,6 @@
 // What an evaluation takes and gives. The report is plain data, and is what `--format json` stores.
 import type { Json } from "../core/json.js";
-import type { PromptRecord, Usage } from "../core/model.js";
+import type { PromptRecord, Trimmed, Usage } from "../core/model.js";
 
 /** One request, and what its result should be. */
 export interface Case {
@@ -12,10 +12,13 @@ export interface Case {
   readonly expect?: unknown;
 }
 
-/** `unreadable` is a refused reply, which scores 0. `failed` is no reply, and is not scored. */
+/**
+ * `unreadable` is a refused reply, which scores 0. `failed` is no reply, or a `score()` that threw.
+ * It scores 0 where a retry would fail too, as when the request is too long, and else has no score.
+ */
 export type Outcome = "passed" | "wrong" | "unreadable" | "failed";
 
-/** `unclear` means that chance could explain the difference. */
+/** `unclear` means that chance, or the cases without a score, could explain the difference. */
 export type Verdict = "better" | "worse" | "unclear";
 
 /** The two ends of a 95% interval. */
@@ -25,7 +28,7 @@ export type Interval = readonly [low: number, high: number];
 export interface CaseResult {
   readonly id: string | number;
   readonly outcome: Outcome;
-  /** From 0 to 1; `null` where the case failed. */
+  /** From 0 to 1; `null` where the case failed and a retry might succeed. */
   readonly score: number | null;
   readonly input?: Json;
   readonly args?: Json;
@@ -36,6 +39,8 @@ export interface CaseResult {
   readonly fields: Readonly<Record<string, number>>;
   /** Why it is `unreadable` or `failed`, with the last reply if there was one. */
   readonly error?: { readonly code: string; readonly message: string; readonly reply?: string };
+  /** What the prompt's budget cut from the request, if anything. */
+  readonly trimmed?: readonly Trimmed[];
 }
 
 /** Which choices were given where each was expected. */
@@ -54,20 +59,26 @@ export interface CallCounts {
   readonly cached: number;
 }
 
-/** How one version of a prompt did. Scores and rates run from 0 to 1, over the cases that did not fail. */
+/**
+ * How one version of a prompt did. Scores, rates and `confusion` cover the cases that have a score;
+ * in a comparison, those that have one in both versions. Scores and rates run from 0 to 1.
+ */
 export interface Measurement {
   /** What reports call this version: its name, its file, or a git ref. */
   readonly prompt: string;
   /** The `version` and `hash` that a run's result has under `prompt`. */
   readonly version?: PromptRecord["version"];
   readonly hash?: string;
+  /** Of all cases. */
   readonly outcomes: Readonly<Record<Outcome, number>>;
-  /** The mean of the cases' scores; 0 where every case failed. */
+  /** The number of cases whose request the prompt's budget cut. Absent where there are none. */
+  readonly trimmedCases?: number;
+  /** The mean of the cases' scores; 0 where none has one. */
   readonly score: number;
   readonly passRate: number;
   readonly fields: Readonly<Record<string, number>>;
   readonly confusion: readonly Confusion[];
-  /** The tokens of all replies, cached ones included. */
+  /** Includes cached replies. In a comparison, it covers the cases that failed in neither version. */
   readonly usage: Usage;
   /** The time of one request. Cached ones do not count, so it is `null` where all were cached. */
   readonly time: { readonly medianMs: number; readonly p95Ms: number } | null;
@@ -83,6 +94,11 @@ export interface Measurement {
 export interface Comparison extends Measurement {
   /** The number of cases that both versions have a score for. */
   readonly compared: number;
+  /**
+   * Present where some compared cases have the same request, and so count as one in the test:
+   * the number of different requests, and of those whose score differs between the versions.
+   */
+  readonly distinct?: { readonly requests: number; readonly differing: number };
   /** The ids of the cases on which the evaluated version scores higher than this one. */
   readonly better: readonly (string | number)[];
   /** The ids of those on which it scores lower. */
@@ -96,6 +112,13 @@ export interface Comparison extends Measurement {
   /** Of a two-sided sign-flip test. It cannot be below 0.05 with fewer than six cases that differ. */
   readonly p: number;
   readonly verdict: Verdict;
+  /**
+   * Why the verdict is `unclear` although `p` is below 0.05. `missing-scores`: the cases without a
+   * score could overturn it. `repeated-cases`: counting every copy of a case reverses the change.
+   */
+  readonly reason?: "missing-scores" | "repeated-cases";
+  /** Settings that differ between the two files, but that a flag replaced in both. */
+  readonly untested?: readonly { readonly setting: string; readonly flag: string }[];
 }
 
 /** What `evaluate()` gives. */
@@ -104,6 +127,8 @@ export interface EvalReport extends Measurement {
   /** The number of cases. */
   readonly cases: number;
   readonly repeat: number;
+  /** The number of a spreadsheet's expected cells that were empty, and so not scored, if any. */
+  readonly emptyCells?: number;
   /** Of the pass rate, by Wilson. */
   readonly interval: Interval;
   /** Of both versions together. */

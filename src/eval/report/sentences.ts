@@ -2,7 +2,7 @@
 
 import { printableLine } from "../../review/printable.js";
 import { FEWEST_TO_TELL } from "../statistics.js";
-import type { Comparison, EvalReport, Measurement } from "../types.js";
+import type { CaseResult, Comparison, EvalReport, Measurement } from "../types.js";
 import { percent, percentRange, pointRange, points, pValue, whole, wholeCases } from "./figures.js";
 
 /** Writes text that came from the user, so that it stays text in the report's format. */
@@ -13,6 +13,21 @@ const FEW_CASES = 30;
 
 export const scoredCases = ({ outcomes }: Measurement): number =>
   outcomes.passed + outcomes.wrong + outcomes.unreadable;
+
+/** The rows of one version that the report's figures cover: those with a score in every version. */
+export function countedRows(report: EvalReport, side: Measurement = report): CaseResult[] {
+  const hasScore = (index: number): boolean =>
+    report.rows[index]?.score !== null && report.against?.rows[index]?.score !== null;
+  return side.rows.filter((_, index) => hasScore(index));
+}
+
+/** Explains a verdict that the pass rates' intervals seem to contradict, where they do overlap. */
+export function overlapNote({ interval: [low, high], against }: EvalReport): string | undefined {
+  if (!against || against.verdict === "unclear") return undefined;
+  const [oldLow, oldHigh] = against.passInterval;
+  if (low > oldHigh || oldLow > high) return undefined;
+  return "Both versions answer the same cases, so a change can be clear although the pass rates' intervals overlap.";
+}
 
 function movement(difference: number): string {
   const size = Math.abs(difference * 100).toFixed(1);
