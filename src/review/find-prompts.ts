@@ -64,7 +64,7 @@ export function* findPrompts(
     const earlier = search.known?.get(file);
     const reading = attempt(
       (error) => report(error, file),
-      () => (isGiven || earlier ? workspace.readQuickly(path, earlier) : readIfPrompt(path, workspace)),
+      () => (isGiven || earlier ? workspace.readAgain(path, earlier) : readIfPrompt(path, workspace)),
     );
     if (typeof reading === "string") search.skipped?.({ file, reason: reading });
     if (typeof reading !== "object") continue;
@@ -79,14 +79,14 @@ function readIfPrompt(path: string, workspace: Workspace): Reading {
   const isHuge = onDisk(path, disk, () => disk.size(path)) > 4 * settings.limits.promptFileBytes;
   if (isHuge) return TOO_LARGE;
   const text = roughText(onDisk(path, disk, () => disk.read(path)));
-  if (MODELINE.test(text)) return workspace.readQuickly(path);
+  if (MODELINE.test(text)) return workspace.read(path);
   if (!text.includes(SCHEMA_FILE) && !hasPromptKey(text)) return toolIn(text) ?? NO_PROMPT;
   const document = attempt(
     (error) => {
       // The mistake matters only in a file that was meant as a prompt.
       if (error.code !== "foreign-file" && promptKeyPaths(outlineOf(text)).length > 0) throw error;
     },
-    () => workspace.readQuickly(path),
+    () => workspace.read(path),
   );
   if (!document) return "not readable as YAML or JSON";
   if (promptKeyPaths(document.root).length > 0) return document;

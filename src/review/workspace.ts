@@ -15,7 +15,6 @@ import { type Assignment, NO_LAYERS } from "../slots/layer.js";
 import { type Templates, verbatim } from "../value/markers.js";
 import { type Entry, isScalar, type Value, written } from "../value/value.js";
 import { writeJson } from "../value/write-json.js";
-import { quickDocument } from "./quick-yaml/index.js";
 
 export interface WorkspaceSetup {
   readonly disk: Disk;
@@ -85,12 +84,11 @@ export class Workspace {
     return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits });
   }
 
-  /** `read()` for one of many files. `earlier` is another reading, which is given back where the text is the same. */
-  readQuickly(path: string, earlier?: Document): Document {
-    const { limits } = this.settings;
-    const source = readSource(path, { disk: this.disk, limits });
-    if (earlier?.source.text === source.text) return earlier;
-    return (/\.ya?ml$/i.test(path) ? quickDocument(source, path, limits) : undefined) ?? this.read(path);
+  /** Like `read()`, but gives `earlier` back without parsing where the file's text is the same. */
+  readAgain(path: string, earlier?: Document): Document {
+    const { disk, settings } = this;
+    const isSame = earlier && earlier.source.text === readSource(path, { disk, limits: settings.limits }).text;
+    return isSame ? earlier : this.read(path);
   }
 
   /** Whether a prompt that was loaded extends or includes this file, or has its cases in it. */
