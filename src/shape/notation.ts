@@ -2,6 +2,7 @@ import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import { excerpt, isRecord, type JsonObject } from "../core/json.js";
 import { suggest } from "../core/suggest.js";
 import { type Dict, type Entry, isNull, isScalar, stringOf, toJson, type Value, written } from "../value/value.js";
+import { isJsonSchema } from "./bare-schema.js";
 import { modernize } from "./dialects.js";
 import { withDiscriminatorTags } from "./discriminators.js";
 import { fromJsonSchema } from "./from-json-schema.js";
@@ -56,6 +57,7 @@ function readNode(source: Value, report: Report, isRoot: boolean): Shape {
 }
 
 function readMap(source: Dict, report: Report, isRoot: boolean): Shape {
+  if (isJsonSchema(source)) refuseBareSchema();
   const directives = new Map<string, Value>();
   const fields = new Map<string, Shape>();
   for (const [name, entry] of source.entries) {
@@ -89,6 +91,14 @@ function readMap(source: Dict, report: Report, isRoot: boolean): Shape {
     description: (description && attempt(report, () => readDescription(description))) || type.description,
     ensure: (ensure && attempt(report, () => readEnsure(ensure))) || type.ensure,
   };
+}
+
+function refuseBareSchema(): never {
+  return fail(
+    "invalid-shape",
+    "This is a JSON Schema, and its keywords would be taken for the names of fields.",
+    'Wrap the whole schema in jsonSchema(schema), or put it under $json_schema in a file. If they are fields, give them types such as "str".',
+  );
 }
 
 const suggestDirective = (name: string): string => (FIELD_KEYS.includes(`$${name}`) ? `Did you mean "$${name}"?` : "");
