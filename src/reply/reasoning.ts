@@ -5,7 +5,8 @@ import type { Reader } from "./format.js";
 const NAMES = "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|thought_process|reasoning|reflection|scratchpad|analysis)";
 const TAG = new RegExp(
   [
-    String.raw`<\/? ?${NAMES}(?: [^<>\n]{0,60})?>`,
+    // A tag that closes itself, such as the component `<Thinking />`, opens nothing.
+    String.raw`<\/? ?${NAMES}(?: [^<>\n]{0,60})?(?<!\/)>`,
     String.raw`\[\/?think\]|◁\/?think▷`,
     String.raw`<\|(?:begin|start|end)_(?:of_)?(?:thought|thinking)\|>`,
     String.raw`<\|channel\|>(?:analysis|final)<\|message\|>`,
@@ -27,6 +28,13 @@ function mayHoldTag(text: string): boolean {
 const isClosing = (tag: string): boolean => /^.\/|end_|final/i.test(tag);
 const familyOf = (tag: string): string =>
   /think|thought|reason|reflect|scratch|channel|analysis/i.exec(tag)?.[0].toLowerCase() ?? "";
+
+/** Whether the last thing in a reply is a tag that ends reasoning. */
+export function endsWithClosingTag(reply: string): boolean {
+  const end = reply.trimEnd().slice(-LONGEST_TAG);
+  const tag = end.match(TAG)?.at(-1);
+  return tag !== undefined && isClosing(tag) && end.endsWith(tag);
+}
 
 export interface ReasoningSink {
   readonly reader: Pick<Reader, "isInValue" | "restartsAfter">;

@@ -1,7 +1,8 @@
 // What a model is told after a reply that was refused, and what the user is told when that does not help.
-import type { FailedAttempt, PromptError } from "../core/errors.js";
+import { type FailedAttempt, PromptError } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { issueText } from "../reply/parser.js";
+import type { NoAnswer } from "./no-answer.js";
 
 /** A long list with one fault in every item would otherwise fill the context. */
 const ISSUES_TOLD = 20;
@@ -22,6 +23,55 @@ export function reminder(error: PromptError): string {
   return ["An earlier reply was not accepted. Avoid its faults:", ...faultLines(error)].join("\n");
 }
 
+interface Wording {
+  /** What the model is told. */
+  readonly issue: string;
+  /** What the user is told. */
+  readonly problem: string;
+  readonly fix: string;
+}
+
+function wordingOf(noAnswer: NoAnswer): Wording {
+  switch (noAnswer.kind) {
+    case "empty":
+      return {
+        issue: "the reply is empty",
+        problem: "The model's reply is empty.",
+        fix: "Check that no stop sequence ends it at once and that the server does not drop a tool call, or use another model.",
+      };
+    case "only-reasoning":
+      return {
+        issue: "the reply has only reasoning; end the reasoning, and write the answer after it",
+        problem: "The model's reply has only reasoning, and no answer after it.",
+        fix: "If the server puts the answer into the reasoning, as some do with native: true, turn off native, the model's thinking or the server's reasoning parser.",
+      };
+    case "lost-call":
+      return {
+        issue: "the reply ended in a tool call that did not arrive; make the call again, or answer without it",
+        problem: "The model stopped to call a tool, but the server sent no call.",
+        fix: "Check that the server can parse this model's tool calls, or use another model or server.",
+      };
+    case "text-call":
+      return {
+        issue: `the reply has a call to "${noAnswer.tool}" written as text, so the tool did not run; make it a real tool call`,
+        problem: `The model wrote a call to "${noAnswer.tool}" as text, which is never run: the server does not parse this model's tool calls.`,
+        fix: "Turn on the server's tool call parser or chat template for this model, or use a model whose calls it can parse.",
+      };
+    case "forbidden-call":
+      return {
+        issue: `the reply has a call to "${noAnswer.tool}", but no tool may be called; answer without it`,
+        problem: `The model wrote a call to "${noAnswer.tool}" as text, although toolChoice is "none".`,
+        fix: "Allow the call, or leave the tools out of this request.",
+      };
+  }
+}
+
+/** The refusal of a reply that is no answer. */
+export function noAnswerError(noAnswer: NoAnswer): PromptError {
+  const { issue, problem, fix } = wordingOf(noAnswer);
+  return new PromptError({ code: "no_payload", problem, fix, issues: [{ path: "", message: issue }] });
+}
+
 /** Without its cause, this error would read as if the prompt itself were too long. */
 export function withoutRoomToCorrect(excess: PromptError, { issues }: FailedAttempt): PromptError {
   const cause = issues.slice(0, 3).map(issueText).join("; ");
@@ -36,16 +86,19 @@ interface Tried {
   readonly hasExamples: boolean;
   /** Plain text has none. */
   readonly format?: OutputFormat;
+  /** Why the last reply was no answer at all, which has remedies of its own. */
+  readonly noAnswer?: NoAnswer;
 }
 
 /** The last refusal, with what has not been tried yet. */
-export function gaveUp(error: PromptError, { attempts, isNative, hasExamples, format }: Tried): PromptError {
+export function gaveUp(error: PromptError, { attempts, isNative, hasExamples, format, noAnswer }: Tried): PromptError {
+  const asked = `The model was asked ${attempts === 1 ? "once" : `${attempts} times`}.`;
+  if (noAnswer) return error.withFix(`${asked} ${wordingOf(noAnswer).fix}`);
   const remedies = [
     format && !isNative && "native: true, so that the server holds the model to the shape",
     !hasExamples && 'examples, best with { as: "turns" }',
     format && !isNative && (format === "json" ? "another format" : 'the "json" format'),
     "a stronger model",
   ];
-  const times = attempts === 1 ? "once" : `${attempts} times`;
-  return error.withFix(`The model was asked ${times}. What could help: ${remedies.filter(Boolean).join("; ")}.`);
+  return error.withFix(`${asked} What could help: ${remedies.filter(Boolean).join("; ")}.`);
 }

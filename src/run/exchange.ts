@@ -10,9 +10,10 @@ import { parseLater } from "../reply/parser.js";
 import { readReply, TEXT_SHAPE } from "../reply/read-reply.js";
 import { ReplyStream } from "../reply/stream-parser.js";
 import { Caller } from "./caller.js";
-import { gaveUp, withoutRoomToCorrect } from "./correction.js";
+import { gaveUp, noAnswerError, withoutRoomToCorrect } from "./correction.js";
 import type { StreamEvent } from "./events.js";
 import type { ModelCall, Signals } from "./model-call.js";
+import { type NoAnswer, whyNoAnswer } from "./no-answer.js";
 import type { Hooked } from "./run-tool.js";
 import { ToolRounds } from "./tool-rounds.js";
 import { Transcript } from "./transcript.js";
@@ -61,13 +62,20 @@ export class Exchange {
   async *events(): AsyncGenerator<Event, Result> {
     const { rendering, signals } = this.#setup;
     for (;;) {
-      const call = yield* this.#caller.send(this.#nextRequest(), this.#listen());
+      const request = this.#nextRequest();
+      const call = yield* this.#caller.send(request, this.#listen());
       const { finishReason } = call;
       this.#reasoning.push(call.reasoning.text);
       const isWhole = finishReason !== "length" && finishReason !== "refusal";
       if (isWhole && call.toolCalls.length > 0) {
         const result = yield* this.#toolRound(call);
         if (result) return result;
+        continue;
+      }
+      const reply = { text: call.text.text, reasoning: call.reasoning.text, finishReason };
+      const noAnswer = isWhole && whyNoAnswer(request, reply, rendering.plan.output?.shape);
+      if (noAnswer) {
+        yield* this.#correct(call, noAnswerError(noAnswer), noAnswer);
         continue;
       }
       const missingCall = isWhole && this.#tools.missingCall();
@@ -142,13 +150,14 @@ export class Exchange {
     return { status: "tool-calls", data: undefined, ...this.#details(text, [], waiting) };
   }
 
-  *#correct(call: ModelCall, error: PromptError): Generator<Event> {
+  *#correct(call: ModelCall, error: PromptError, noAnswer?: NoAnswer): Generator<Event> {
     const { resolver, plan, request } = this.#setup.rendering;
     if (!CORRECTABLE.includes(error.code)) throw this.#endWith(call, error);
     const attempts = this.#failures.length + 1;
     if (attempts > resolver.settings.maxRetries) {
       const [isNative, hasExamples] = [request.responseFormat !== undefined, resolver.slot("examples") !== undefined];
-      throw this.#endWith(call, gaveUp(error, { attempts, isNative, hasExamples, format: plan.output?.format }));
+      const tried = { attempts, isNative, hasExamples, format: plan.output?.format, noAnswer };
+      throw this.#endWith(call, gaveUp(error, tried));
     }
     const { text } = call.text;
     this.#failures.push({ text, code: error.code, issues: error.issues });

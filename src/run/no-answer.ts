@@ -1,0 +1,46 @@
+// Replies that the model finished, and that are no answer whatever the output is.
+import { meaningOf } from "../core/finish-reasons.js";
+import { DEFAULT_LIMITS } from "../core/limits.js";
+import type { FinishReason, ModelEvent, ModelRequest } from "../core/model.js";
+import { readReply, TEXT_SHAPE } from "../reply/read-reply.js";
+import { endsWithClosingTag } from "../reply/reasoning.js";
+import type { Shape } from "../shape/shape.js";
+import { toolCalledInText } from "./text-calls.js";
+
+/** Why a reply is no answer. A `forbidden-call` is written as text while `toolChoice` is "none". */
+export type NoAnswer =
+  | { readonly kind: "empty" | "only-reasoning" | "lost-call" }
+  | { readonly kind: "text-call" | "forbidden-call"; readonly tool: string };
+
+/** A reply without tool calls, which was neither cut off nor declined. */
+interface FinishedReply {
+  readonly text: string;
+  readonly reasoning: string;
+  readonly finishReason: FinishReason | undefined;
+}
+
+/** Why this reply to `request` is no answer, if it is none. `output` is the shape that was asked for. */
+export function whyNoAnswer(request: ModelRequest, reply: FinishedReply, output?: Shape): NoAnswer | undefined {
+  const { text, reasoning } = readReply(reply.text, { shape: TEXT_SHAPE, limits: DEFAULT_LIMITS });
+  const tool = toolCalledInText(text, request.tools ?? [], output);
+  if (tool !== undefined) return { kind: request.toolChoice === "none" ? "forbidden-call" : "text-call", tool };
+  if (reply.finishReason === "tool-calls") return { kind: "lost-call" };
+  if (text.trim() !== "") return undefined;
+
+  // Providers send no text when the tools did the work. A `<think>` that never ends is different:
+  // it may have swallowed the answer.
+  const followsToolResults = request.messages.at(-1)?.role === "tool";
+  const hasOpenReasoning = reasoning !== "" && !endsWithClosingTag(reply.text);
+  if (followsToolResults && !output && !hasOpenReasoning) return undefined;
+  return { kind: reasoning !== "" || reply.reasoning.trim() !== "" ? "only-reasoning" : "empty" };
+}
+
+/** Whether a model's events, up to `finish`, are a reply that a run refuses as no answer. */
+export function isNoAnswer(request: ModelRequest, events: readonly ModelEvent[]): boolean {
+  const finishReason = meaningOf(events.find((event) => event.type === "finish")?.finishReason);
+  if (finishReason === "length" || finishReason === "refusal") return false;
+  if (events.some(({ type }) => type === "tool-call")) return false;
+  const joined = (type: "text" | "reasoning"): string =>
+    events.map((event) => (event.type === type ? event.text : "")).join("");
+  return whyNoAnswer(request, { text: joined("text"), reasoning: joined("reasoning"), finishReason }) !== undefined;
+}
