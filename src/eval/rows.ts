@@ -17,6 +17,8 @@ export interface WrittenCase extends Values {
   readonly at?: SourceLocation;
   /** Present where the texts in `expect` are a spreadsheet's cells. */
   readonly sheet?: Sheet;
+  /** How many of a spreadsheet row's expected cells are empty, and so are not scored. */
+  readonly emptyCells?: number;
 }
 
 export function caseError({ id, at }: Pick<WrittenCase, "id" | "at">, problem: string, fix: string): PromptError {

@@ -3,18 +3,19 @@ import { fail, PromptError } from "../../core/errors.js";
 import type { Json } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { SourceLocation } from "../../core/source.js";
-import { nearest } from "../../core/suggest.js";
 import { Budget } from "../../files/load-limits.js";
 import { parseJson } from "../../files/parse-json.js";
 import { decodeText } from "../../io/read.js";
 import { child, isNull, toJson, type Value } from "../../value/value.js";
 import type { Values } from "../rows.js";
 import type { Sheet } from "../score/kinds.js";
+import { misspeltKey, ROW_KEYS } from "./keys.js";
 
 export interface Row extends Values {
   readonly id?: Json;
   readonly expect?: Json;
   readonly sheet?: Sheet;
+  readonly emptyCells?: number;
   /** All of its keys, where it was written as an object. */
   readonly keys: readonly string[];
 }
@@ -29,16 +30,11 @@ export interface FileRow {
   read(): Row;
 }
 
-const KEYS = ["input", "args"];
-
 export function rowOf(value: Value): Row {
   const keys = value.kind === "dict" ? [...value.entries.keys()] : [];
-  const lacking = KEYS.filter((known) => !keys.includes(known));
-  for (const key of keys.filter((one) => !KEYS.includes(one))) {
-    const meant = nearest(key, lacking, 1);
-    if (meant) fail("unknown-key", `"${key}" is not a key of a row.`, `Did you mean "${meant}"?`);
-  }
-  const [input, args] = KEYS.map((key) => child(value, key)).map((one) => (one && isNull(one) ? undefined : one));
+  const slip = misspeltKey(keys, ROW_KEYS);
+  if (slip) fail("unknown-key", `"${slip.key}" is not a key of a row.`, `Did you mean "${slip.meant}"?`);
+  const [input, args] = ROW_KEYS.map((key) => child(value, key)).map((one) => (one && isNull(one) ? undefined : one));
   if (!input && !args)
     fail("invalid-value", "This row has neither input nor args.", 'Write each row as {"input": ..., "args": {...}}.');
   if (args && args.kind !== "dict")
