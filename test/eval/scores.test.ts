@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { createAgent } from "slotwise";
 import { evaluate } from "slotwise/eval";
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { rejectionOf } from "../support/helpers.js";
-import { modelOf } from "./support.js";
+import { modelOf, numbered, numberIn } from "./support.js";
 
 function run(shape: string, wanted: unknown, got: unknown, model = modelOf(() => ({ a: got, other: "x" }))) {
   const execution = createAgent({ model, maxRetries: 0 })
@@ -29,6 +30,29 @@ test.each<[string, unknown, unknown, number]>([
   ["Literal[card_lost, pin]", "Card Lost", "card_lost", 1],
   ["Literal[a, A]", "a", "A", 0],
   ["any", "5", 5, 1],
+  ["str", "New\u00A0York", "New York", 1],
+  ["str", { $contains: "5 kg" }, "about 5\u202Fkg", 1],
+  ["list[str]", ["a b"], ["a\u00A0b"], 1],
+  ["any", "12.50", 12.5, 1],
+  ["any", 12.5, "12.50", 1],
+  ["any", 12.5, 12.51, 0],
+  ["any", "1.10", "1.1", 0],
+  ["any", "007", 7, 0],
+  ["any", "Yes", true, 1],
+  ["any", false, "no", 1],
+  ["any", "no", true, 0],
+  ["any", 1, true, 0],
+  ["any", ["12.50", "yes"], [true, 12.5], 1],
+  ["any", { $near: 12, $within: 1 }, "12.50", 1],
+  ["any", {}, { b: 1 }, 0],
+  ["any", {}, [], 0],
+  ["dict[str, int]", {}, { b: 1 }, 0],
+  ["dict[str, int]", {}, {}, 1],
+  ["dict[str, int]", {}, undefined, 1],
+  ["dict[str, int]", { "Zu\u0308rich": 1 }, { Zürich: 1 }, 1],
+  ["{ b: int }", {}, { b: 1 }, 0],
+  ["{ b: int, c: { d: str } }", { b: null, c: { d: null } }, null, 1],
+  ["{ b: int, c: int }", { b: 1 }, null, 0],
   ["int | str", "five", "Five", 1],
   ["list[str]", ["a", "b"], ["B", "a"], 1],
   ["list[str]", ["a", "b"], ["a"], 2 / 3],
@@ -100,6 +124,14 @@ test("a list's score is the F1 of its items as a multiset", async () => {
     expect((await run('"list[int]"', wanted, got)).score).toBeCloseTo((2 * shared) / (wanted.length + got.length));
   });
   await fc.assert(property);
+});
+
+test("null for each required part of an optional object expects its absence", async () => {
+  const buyer = z.object({ name: z.string(), city: z.string() }).nullable();
+  const model = modelOf((request) => ({ buyer: numberIn(request) === 0 ? null : { name: "Ada", city: "Porto" } }));
+  const cases = numbered(2, () => ({ buyer: { name: null, city: null } }));
+  const { rows } = await evaluate(createAgent({ model }).output(z.object({ buyer })), cases);
+  expect(rows.map(({ score }) => score)).toEqual([1, 0]);
 });
 
 test("without an object output, expect is the whole value", async () => {

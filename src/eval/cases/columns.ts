@@ -19,8 +19,6 @@ export interface ColumnOptions {
 /** Where a column's cells go: `["input"]`, `["args", "plan"]`, `["expect", "customer", "name"]`. */
 export type Target = readonly string[];
 
-const PARTS = ["input", "args", "expect"];
-
 /** What a prompt makes of the names in a header. */
 export class Columns {
   readonly fields: readonly string[];
@@ -57,11 +55,23 @@ export class Columns {
     const isTaken = (target: Target): boolean => this.#named.some((named) => overlap(named.target, target));
     const targets = header.map((cell) => {
       const named = this.#named.filter(({ header: name }) => isSameName(name, cell)).map(({ target }) => target);
-      const own = named.length > 0 ? undefined : this.#targetOf(cell);
+      const own = named.length > 0 ? undefined : this.#ownTarget(cell);
       return own && !isTaken(own) ? [own] : named;
     });
     refuseOverlaps(header, targets);
     return targets;
+  }
+
+  /**
+   * The column "id" also holds the output's field of that name, unless another column gives that
+   * field or `--column` says which column has the ids.
+   */
+  idFieldOf(targets: readonly Target[][]): { index: number; target: Target } | undefined {
+    const field = this.#field(["id"]);
+    const index = targets.findIndex(([first]) => first?.[0] === "id");
+    if (!field || index < 0 || this.#hasNamedIds || this.#purpose === "batch") return undefined;
+    const target = ["expect", ...field];
+    return targets.flat().some((other) => overlap(other, target)) ? undefined : { index, target };
   }
 
   /** Whether the prompt has a value of its own for an argument. */
@@ -81,6 +91,17 @@ export class Columns {
     return { header: pair.slice(name.length + 1), target };
   }
 
+  /** Where `--column` takes the ids from another column, "id" can only be the output's field. */
+  #ownTarget(name: string): Target | undefined {
+    const target = this.#targetOf(name);
+    const field = target?.[0] === "id" && this.#hasNamedIds ? this.#field(["id"]) : undefined;
+    return field ? ["expect", ...field] : target;
+  }
+
+  get #hasNamedIds(): boolean {
+    return this.#named.some(({ target }) => target[0] === "id");
+  }
+
   #targetOf(name: string): Target | undefined {
     const [first, second] = this.#meanings(name);
     if (first && second && this.#purpose === "cases")
@@ -98,10 +119,11 @@ export class Columns {
     const part = head.toLowerCase();
     if (steps.includes("")) return [];
     if (part === "id" && rest.length === 0) return [["id"]];
-    if (part === "args") return rest.length > 0 ? [["args", ...(this.#placeholder(rest.join(".")) ?? rest)]] : [];
+    if (part === "args" && rest.length > 0) return [["args", ...(this.#placeholder(rest.join(".")) ?? rest)]];
     if (part === "expect") return [["expect", ...(this.#field(rest) ?? rest)]];
-    if (PARTS.includes(part)) return [[part, ...rest]];
-    const [placeholder, field] = [this.#placeholder(name), this.#field(steps)];
+    if (part === "input") return [[part, ...rest]];
+    const placeholder = part === "args" ? undefined : this.#placeholder(name);
+    const field = this.#field(steps);
     return [...(placeholder ? [["args", ...placeholder]] : []), ...(field ? [["expect", ...field]] : [])];
   }
 

@@ -33,7 +33,8 @@ export function sheetRows(source: Source, options: SheetOptions): FileRow[] {
       );
       if (!given.some(([[part]]) => part === "input" || part === "args"))
         fail("invalid-value", "This row has no input.", "Fill it in, or remove the row.");
-      return { ...rowOf(treeOf(given, 0)), sheet: { delimiter: table.delimiter } };
+      const emptyCells = used.filter(([[part], text]) => part === "expect" && text.trim() === "").length;
+      return { ...rowOf(treeOf(given, 0)), sheet: { delimiter: table.delimiter }, emptyCells };
     };
     const content = (): string => JSON.stringify(used.filter(([[part]]) => part !== "expect").sort());
     return { number: line, at, content, read: () => atRow(at, read) };
@@ -44,6 +45,16 @@ function readHeader(table: Table, columns: Columns, { file }: Source, { purpose,
   const names = table.header.cells.map((cell) => cell.trim());
   try {
     const targets = columns.targetsOf(names);
+    const idField = columns.idFieldOf(targets);
+    if (idField) {
+      const { index, target } = idField;
+      // An expected value may repeat, and then cannot name its case as well.
+      const ids = new Set(table.records.map(({ cells }) => cells[index]?.trim()).filter(Boolean));
+      targets[index] = ids.size === table.records.length ? [["id"], target] : [target];
+      note?.(
+        `${file}: the column "${names[index]}" is scored as ${target.join(".")}. If it only names the cases, add --column id=${names[index]}.`,
+      );
+    }
     const parts = new Set(targets.flat().map(([part]) => part));
     const unused = names.filter((name, index) => name !== "" && targets[index]?.length === 0);
     const refuse = (what: string, target: string, column = "NAME"): never =>

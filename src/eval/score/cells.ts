@@ -1,6 +1,6 @@
 // A spreadsheet's cell is text. The shape says what else it may stand for.
 import { excerpt, isRecord, type Json, tryJson } from "../../core/json.js";
-import { choiceFrom } from "../../shape/scalars.js";
+import { booleanFrom, choiceFrom } from "../../shape/scalars.js";
 import { allowsNull, alternatives, isContainer, type Shape } from "../../shape/shape.js";
 import { Mismatch, type Place } from "./kinds.js";
 
@@ -25,6 +25,12 @@ export function readCell(shape: Shape, cell: string, place: Place): Json {
   // A comma may belong to a text or a number, but it separates choices.
   const areChoices = alternatives(only.item).every(({ kind }) => kind === "enum");
   return areChoices ? text.split(ITEM_SEPARATOR).filter((item) => item.trim() !== "") : cell;
+}
+
+/** In a spreadsheet, 1 and 0 are booleans too. */
+export function booleanIn(written: string, { sheet }: Place): boolean | undefined {
+  const text = written.trim();
+  return sheet && (text === "1" || text === "0") ? text === "1" : booleanFrom(text);
 }
 
 /** `3,5` as `3.5`. Where the mark may as well group thousands, the number is refused. */

@@ -1,5 +1,5 @@
 // Compiles what a case expects, against the output's shape, into something that scores a result.
-import { childPath, excerpt, getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../core/json.js";
+import { childPath, excerpt, isRecord, type Json, type JsonObject, setOwn } from "../../core/json.js";
 import { suggest } from "../../core/suggest.js";
 import {
   ANY,
@@ -12,10 +12,18 @@ import {
 } from "../../shape/shape.js";
 import { mean } from "../statistics.js";
 import { readCell } from "./cells.js";
-import { type Expectation, isAbsent, Mismatch, type Place } from "./kinds.js";
+import { type Expectation, isAbsent, Mismatch, normalized, type Place } from "./kinds.js";
 import { listScore } from "./lists.js";
 import { matcherIn } from "./matchers.js";
 import { expectScalar } from "./scalars.js";
+
+/** A null where the output requires a value. */
+class NullMismatch extends Mismatch {}
+
+const mayBeAbsent = (shape: Shape): boolean => shape.ensure !== "not_null" && (!shape.ensure || allowsNull(shape));
+
+const hasOnlyNulls = (value: Json): boolean =>
+  value === null || (isRecord(value) && Object.values(value).every(hasOnlyNulls));
 
 /** Throws a `Mismatch` for a value that the shape cannot hold. */
 export function expectationOf(shape: Shape, written: Json, place: Place): Expectation {
@@ -36,14 +44,17 @@ export function expectationOf(shape: Shape, written: Json, place: Place): Expect
     }
   }
   const [first] = readings;
+  // The parts of an optional object may be required. Where each is null, the object is absent.
+  const hasRequiredPart = mismatches.some((one) => one instanceof NullMismatch);
+  if (!first && hasRequiredPart && mayBeAbsent(shape) && hasOnlyNulls(value)) return expectAbsence(shape, place);
   if (!first) throw mismatches[0] ?? new Mismatch(place, `is ${excerpt(value)}, but can only be null`, "Expect null.");
   if (readings.length === 1) return first;
   return { ...first, score: (got) => Math.max(...readings.map((reading) => reading.score(got))) };
 }
 
 function expectAbsence(shape: Shape, place: Place): Expectation {
-  if (shape.ensure === "not_null" || (shape.ensure && !allowsNull(shape)))
-    throw new Mismatch(place, "is null, but the output requires a value there", "Give the value, or leave it out.");
+  if (!mayBeAbsent(shape))
+    throw new NullMismatch(place, "is null, but the output requires a value there", "Give the value, or leave it out.");
   return { value: null, isLiteral: true, score: (got) => Number(isAbsent(got)) };
 }
 
@@ -86,13 +97,34 @@ function expectFields(shape: Resolved, values: JsonObject, place: Place): Expect
     fields.set(name, expectation);
     setOwn(value, name, expectation.value);
   }
-  const scoreFields = (got: JsonObject): number =>
-    fields.size === 0 ? 1 : mean([...fields].map(([name, field]) => field.score(getOwn(got, name))));
+  const score = (got: Json | undefined): number => {
+    // The parts of an absent object are absent too.
+    const entries = got ?? {};
+    if (!isRecord(entries)) return 0;
+    if (fields.size === 0) return Number(isEmpty(shape, entries));
+    const read = entryReader(entries);
+    return mean([...fields].map(([name, field]) => field.score(read(name))));
+  };
   return {
     value,
     fields,
     isLiteral: [...fields.values()].every((field) => field.isLiteral),
-    score: (got) => (isRecord(got) ? scoreFields(got) : 0),
+    score,
+  };
+}
+
+/** An object's fields may be there as null. In a map, a key is content in itself. */
+function isEmpty(shape: Resolved, got: JsonObject): boolean {
+  return shape.kind === "object" ? Object.values(got).every(isAbsent) : Object.keys(got).length === 0;
+}
+
+/** Finds an entry by its key, also where the two differ in their normal form or kind of space. */
+function entryReader(got: JsonObject): (key: string) => Json | undefined {
+  let byNormalKey: Map<string, Json> | undefined;
+  return (key) => {
+    if (Object.hasOwn(got, key)) return got[key];
+    byNormalKey ??= new Map(Object.entries(got).map(([name, value]) => [normalized(name), value]));
+    return byNormalKey.get(normalized(key));
   };
 }
 

@@ -41,5 +41,8 @@ export class Mismatch extends Error {
 
 export const isAbsent = (got: Json | undefined): got is null | undefined => got === undefined || got === null;
 
+/** Text in one Unicode normal form, with a plain space for each no-break or other special one. */
+export const normalized = (text: string): string => text.normalize("NFC").replace(/\p{Zs}/gu, " ");
+
 /** Text as it is compared. */
-export const folded = (text: string): string => text.trim().normalize("NFC").toLowerCase();
+export const folded = (text: string): string => normalized(text.trim().toLowerCase());

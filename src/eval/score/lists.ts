@@ -1,6 +1,8 @@
 // The F1 of a list's items, in any order.
 import type { Json } from "../../core/json.js";
+import { booleanFrom } from "../../shape/scalars.js";
 import { type Expectation, folded } from "./kinds.js";
+import { numberIn } from "./untyped.js";
 
 /** `isPlain` says that the items are single values of one type, with no matcher among them. */
 export function listScore(expected: readonly Expectation[], got: readonly Json[], isPlain: boolean): number {
@@ -9,7 +11,11 @@ export function listScore(expected: readonly Expectation[], got: readonly Json[]
   return (2 * pairs) / (expected.length + got.length);
 }
 
-const readingOf = (value: Json): string => (typeof value === "object" ? "" : folded(String(value)));
+function readingOf(value: Json): string {
+  if (typeof value === "object") return "";
+  const text = folded(String(value));
+  return String(numberIn(text) ?? booleanFrom(text) ?? text);
+}
 
 /** Equal values read alike, so each is compared only with those that do. That keeps a long list quick. */
 function equalPairs(expected: readonly Expectation[], got: readonly Json[]): number {

@@ -4,6 +4,7 @@ import { excerpt, type Json, type JsonObject, sameJson } from "../../core/json.j
 import { suggest } from "../../core/suggest.js";
 import { alternatives, type Shape } from "../../shape/shape.js";
 import { type Expectation, folded, isAbsent, Mismatch, type Place } from "./kinds.js";
+import { numberIn } from "./untyped.js";
 
 type Compile = (shape: Shape, value: Json, place: Place) => Expectation;
 
@@ -69,7 +70,10 @@ function near({ shape, operand, matcher: { $within: within }, refuse }: Use): Sc
     return refuse("needs a number, and $within a distance", "Write { $near: 9.5, $within: 0.1 }.");
   // In binary, 1.1 - 1 is a little more than 0.1.
   const rounding = 4 * Number.EPSILON * (Math.abs(operand) + within);
-  return (got) => Number(typeof got === "number" && Math.abs(got - operand) <= within + rounding);
+  return (got) => {
+    const number = numberIn(got);
+    return Number(number !== undefined && Math.abs(number - operand) <= within + rounding);
+  };
 }
 
 const MATCHERS = new Map([

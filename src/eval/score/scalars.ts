@@ -1,10 +1,11 @@
 // Expected text, numbers, booleans and choices.
 import { excerpt, type Json, type Scalar } from "../../core/json.js";
 import { suggest } from "../../core/suggest.js";
-import { booleanFrom, choiceFrom, numberFrom } from "../../shape/scalars.js";
+import { choiceFrom, numberFrom } from "../../shape/scalars.js";
 import type { EnumShape, Resolved } from "../../shape/shape.js";
-import { withDecimalPoint } from "./cells.js";
+import { booleanIn, withDecimalPoint } from "./cells.js";
 import { type Expectation, folded, isAbsent, Mismatch, type Place } from "./kinds.js";
+import { expectUntyped } from "./untyped.js";
 
 const BOOLEANS = [true, false];
 
@@ -28,13 +29,13 @@ export function expectScalar(shape: Resolved, value: Json, place: Place): Expect
       return equalTo(number);
     }
     case "boolean": {
-      const flag = typeof value === "object" ? undefined : booleanOf(value, place);
+      const flag = typeof value === "object" ? undefined : booleanIn(String(value), place);
       return { ...equalTo(flag ?? refuse("true or false", "Write one of those.")), choices: BOOLEANS };
     }
     case "enum":
       return { ...equalTo(choiceOf(shape, value, place)), choices: shape.values };
     case "any":
-      return likeText(value as Scalar);
+      return expectUntyped(value as Scalar, place);
     case "list":
       return refuse("a list", 'Write it as a list, such as ["a", "b"].');
     default:
@@ -42,9 +43,8 @@ export function expectScalar(shape: Resolved, value: Json, place: Place): Expect
   }
 }
 
-/** A field without a type may hold 5 or "5" for the same answer. */
-function likeText(value: Scalar): Expectation {
-  const wanted = folded(String(value));
+function likeText(value: string): Expectation {
+  const wanted = folded(value);
   return {
     value,
     isLiteral: true,
@@ -52,15 +52,10 @@ function likeText(value: Scalar): Expectation {
   };
 }
 
-function booleanOf(value: string | number | boolean, { sheet }: Place): boolean | undefined {
-  const text = String(value).trim();
-  return sheet && (text === "1" || text === "0") ? text === "1" : booleanFrom(text);
-}
-
 function choiceOf(shape: EnumShape, value: Json, place: Place): Scalar {
   const { values } = shape;
   if (typeof value !== "object") {
-    const choice = values.includes(value) ? value : choiceFrom(String(value).normalize("NFC"), shape);
+    const choice = values.includes(value) ? value : choiceFrom(String(value), shape);
     if (choice !== undefined) return choice;
   }
   throw new Mismatch(
