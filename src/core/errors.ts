@@ -76,6 +76,7 @@ export interface ErrorDetails {
   readonly issues?: readonly Issue[];
   readonly status?: number;
   readonly providerCode?: string;
+  readonly retryAfterMs?: number;
   readonly cause?: unknown;
 }
 
@@ -90,6 +91,8 @@ export class PromptError extends Error {
   declare readonly status?: number;
   /** The provider's own code, such as `context_length_exceeded`. */
   declare readonly providerCode?: string;
+  /** How long the server asked to wait before another request. */
+  declare readonly retryAfterMs?: number;
   /** After a failed run: which prompt it used. */
   declare prompt?: PromptRecord;
   /** After a failed run: each request to the model. */
@@ -116,6 +119,7 @@ export class PromptError extends Error {
     if (at) this.at = at;
     if (status !== undefined) this.status = status;
     if (providerCode !== undefined) this.providerCode = providerCode;
+    if (details.retryAfterMs !== undefined) this.retryAfterMs = details.retryAfterMs;
     this.#details = details;
   }
 

@@ -89,6 +89,11 @@ export interface StreamOptions {
   readonly replyBytes?: number;
   /** For a model to call when output arrives that it holds back, such as the start of a tool call. */
   readonly onOutput?: () => void;
+  /**
+   * Takes a listener that is called once when the run ends, with its error if it failed. A cache
+   * uses it to keep only the replies of runs that succeed. It is absent outside a run.
+   */
+  readonly onRunEnd?: (listener: (error?: Error & { readonly code: string }) => void) => void;
 }
 
 /** Anything that answers a request. Transport retries are its own business. */

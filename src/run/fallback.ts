@@ -6,9 +6,12 @@ import { checkModel } from "../core/options.js";
 import { responseOf, withResponse } from "../core/usage.js";
 import { modelError, unfinished } from "./model-call.js";
 
-const fallbacks = new WeakSet<Model>();
+const fallbacks = new WeakMap<Model, readonly Model[]>();
 
 export const isFallback = (model: Model): boolean => fallbacks.has(model);
+
+/** The models that a fallback asks. A wrapper or a copy of one has none, since it may act otherwise. */
+export const membersOf = (model: Model): readonly Model[] | undefined => fallbacks.get(model);
 
 /** A name in the prompt was meant for one server, and another would not know it. */
 export function withoutModelName(request: ModelRequest): ModelRequest {
@@ -25,6 +28,7 @@ export function fallback(models: readonly Model[]): Model {
   const combined: Model = {
     id: chain[0]?.id,
     provider: chain[0]?.provider,
+    identity: JSON.stringify(chain.map(({ provider, id, identity }) => [provider, id, identity])),
     async *stream(given, options = {}): AsyncGenerator<ModelEvent> {
       const request = withoutModelName(given);
       const failures: PromptError[] = [];
@@ -48,7 +52,7 @@ export function fallback(models: readonly Model[]): Model {
       throw allFailed(chain, failures);
     },
   };
-  fallbacks.add(combined);
+  fallbacks.set(combined, chain);
   return combined;
 }
 
@@ -68,6 +72,7 @@ function allFailed(chain: readonly Model[], failures: readonly PromptError[]): P
     fix: "Each error is in cause.errors.",
     status: last.status,
     providerCode: last.providerCode,
+    retryAfterMs: last.retryAfterMs,
     cause: new AggregateError(failures, "Every model failed."),
   });
   return withResponse(error, responseOf(last));

@@ -16,6 +16,7 @@ import { conversationOf } from "../render/turns.js";
 import type { ReplyStream } from "../reply/stream-parser.js";
 import { hasQuotes } from "../shape/quotes.js";
 import { nameAsked } from "./caller.js";
+import { EndListeners } from "./end-listeners.js";
 import type { RunOptions, StreamEvent } from "./events.js";
 import { Exchange } from "./exchange.js";
 import { isFallback, withoutModelName } from "./fallback.js";
@@ -51,6 +52,7 @@ export class Run {
     const { signal } = controller;
     const prompt = promptRecordOf(this.#draft);
     const watchers = new Watchers<RunOutcome>("run", this.#options.signal);
+    const endListeners = new EndListeners();
     let failure: PromptError | undefined;
     try {
       throwIfAborted(signal);
@@ -63,15 +65,16 @@ export class Run {
       const draft = await resolveDraft(this.#draft, signal);
       const rendered = sendable(renderRequest(draft));
       const rendering = dropsName ? { ...rendered, request: withoutModelName(rendered.request) } : rendered;
-      const signals = { run: signal, caller: this.#options.signal };
+      const signals = { run: signal, caller: this.#options.signal, onRunEnd: endListeners.add };
       this.#exchange = new Exchange({ model, rendering, prompt, hooked, isStreamed: this.#isStreamed, signals });
       const result = yield* this.#exchange.events();
 
-      // The hooks come first, so that one that throws leaves memory as it was.
+      // The hooks and listeners come first, so that one that throws leaves memory as it was.
       const conversation = conversationOf(draft);
       const isKept = conversation && result.status === "done" && conversation.options.record !== false;
       const turn = isKept ? turnOf(rendering, result) : [];
       if (hooked) await watchers.succeed(() => ({ result }));
+      endListeners.succeed();
       if (isKept) await record(conversation, turn, result);
       yield { type: "done", result };
     } catch (error) {
@@ -80,8 +83,9 @@ export class Run {
     } finally {
       release();
       controller.abort(RUN_ENDED);
-      if (watchers.areWaiting) {
+      if (watchers.areWaiting || endListeners.areWaiting) {
         const error = failure ?? this.#withRecord(abandoned(), prompt);
+        endListeners.fail(error);
         await watchers.fail(error, () => ({ error }));
       }
     }

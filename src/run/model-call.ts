@@ -6,14 +6,26 @@ import { GrowingText } from "../core/growing-text.js";
 import { excerpt, type JsonObject } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";
 import type { ToolCall } from "../core/messages.js";
-import type { CallRecord, FinishReason, Model, ModelEvent, ModelRequest, ResponseDetails } from "../core/model.js";
+import type {
+  CallRecord,
+  FinishReason,
+  Model,
+  ModelEvent,
+  ModelRequest,
+  ResponseDetails,
+  StreamOptions,
+} from "../core/model.js";
 import { responseOf } from "../core/usage.js";
 
-/** A run's two signals. Waits heed only the caller's, so that a run without one pays for no listeners. */
+/**
+ * How a run's end is made known. Waits heed only the caller's signal, so that a run without one
+ * pays for no listeners.
+ */
 export interface Signals {
   /** Aborts with the caller's, and when the run ends. */
   readonly run: AbortSignal;
   readonly caller: AbortSignal | undefined;
+  readonly onRunEnd: StreamOptions["onRunEnd"];
 }
 
 type Written = Extract<ModelEvent, { text: string }>;
@@ -35,8 +47,8 @@ export class ModelCall {
   #firstTokenMs: number | undefined;
   #size = 0;
 
-  constructor(model: Model, request: ModelRequest, limits: Limits, { run, caller }: Signals) {
-    const options = { signal: run, replyBytes: limits.replyBytes, onOutput: () => this.#noteOutput() };
+  constructor(model: Model, request: ModelRequest, limits: Limits, { run, caller, onRunEnd }: Signals) {
+    const options = { signal: run, replyBytes: limits.replyBytes, onOutput: () => this.#noteOutput(), onRunEnd };
     this.#open = () => model.stream(request, options);
     this.#limits = limits;
     this.#signal = caller;

@@ -52,6 +52,8 @@ const loosely = (value: Scalar): string =>
   String(value)
     .trim()
     .toLowerCase()
+    .normalize("NFC")
+    .replace(/\p{Zs}/gu, " ")
     .replace(/(?<=\p{L})[\s_-](?=\p{L})/gu, "_");
 
 const spellings = memoByIdentity((values: EnumShape["values"]) => {
