@@ -12,12 +12,10 @@ export interface Table {
   readonly rows: readonly (readonly Cell[])[];
   /** How many columns, from the left, hold names. The rest hold numbers. */
   readonly labels: number;
-  /** Whether its rows and columns are the same choices, so that a count is right where its two names are one. */
-  readonly isMatrix?: boolean;
 }
 
 /** A wider matrix fits neither a terminal nor a comment, and is nearly all zeros. */
-const MOST_CHOICES_IN_MATRIX = 8;
+export const MOST_CHOICES_IN_MATRIX = 8;
 const NO_FIGURE = "-";
 
 const sidesOf = (report: EvalReport): Measurement[] => (report.against ? [report, report.against] : [report]);
@@ -54,7 +52,7 @@ function confusionTable({ field, choices, counts }: Confusion): Table {
     const rows = counts.flatMap((row, expected) =>
       row.some((count) => count > 0) ? [[names[expected] ?? "", ...row.map(whole)]] : [],
     );
-    return { title: titled("Choices"), head: ["Expected ↓ Got →", ...names], rows, labels: 1, isMatrix: true };
+    return { title: titled("Choices"), head: ["Expected ↓ Got →", ...names], rows, labels: 1 };
   }
   const mixUps = counts.flatMap((row, expected) =>
     row.flatMap((count, got) => (count > 0 && got !== expected ? [{ expected, got, count }] : [])),

@@ -4,7 +4,7 @@ import { byEdit, differenceSentence, type Report, STATUS_WORDS, tokenChange } fr
 import { tokenNote } from "../printable.js";
 import { filteredList, type ListItem } from "./filtered-list.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { badge, pageOf, type Tone } from "./page.js";
+import { badge, notice, pageOf, type Tone } from "./page.js";
 import { sideBySide } from "./side-by-side.js";
 
 const EFFECTS = ["breaks callers", "changes the system prefix", "loses more to its budget"] as const;
@@ -18,14 +18,12 @@ function effectsOf({ breaking, requests }: PromptChange): string[] {
   return EFFECTS.filter((effect) => has[effect]);
 }
 
-const notice = (text: string, tone: Tone): Markup => html`<p class="notice ${tone}">${text}</p>`;
-
 function factsOf(request: RequestChange, { estimated }: Report): Content {
   const { sample, systemPrefixChanged, losses } = request;
   const subject = sample === undefined ? "Tokens" : html`Sample <code>${sample}</code>: tokens`;
-  const prefix = systemPrefixChanged && badge("system prefix changed", "warning");
+  const prefix = systemPrefixChanged && ", system prefix changed";
   return [
-    html`<p class="note">${subject} ${tokenChange(request, estimated)} ${prefix}</p>`,
+    html`<p class="note">${subject} ${tokenChange(request, estimated)}${prefix}</p>`,
     losses.map((loss) => notice(loss, "warning")),
   ];
 }
@@ -43,21 +41,21 @@ function editOf(requests: readonly RequestChange[], report: Report): Content {
   return [requests.map((request) => factsOf(request, report)), comparison];
 }
 
+function headingOf(change: PromptChange): Markup {
+  const { prompt, status, from } = change;
+  const earlier = from !== undefined && html`<bdi>${from}</bdi> → `;
+  const effects = effectsOf(change).map((effect) => badge(effect, effect === "breaks callers" ? "bad" : "warning"));
+  return html`<div class="heading"><h3>${earlier}<bdi>${prompt}</bdi></h3>${badge(STATUS_WORDS[status], "plain")}${effects}</div>`;
+}
+
 function itemOf(change: PromptChange, report: Report): ListItem {
-  const { prompt, status, from, sameAs, breaking, notes, requests } = change;
-  const markup = html`<div class="heading"><h3>${prompt}</h3>${badge(STATUS_WORDS[status], "plain")}</div>${[
-    from !== undefined && html`<p>It was <code>${from}</code>.</p>`,
-    sameAs !== undefined && html`<p>The same requests as <code>${sameAs}</code>.</p>`,
+  const { status, breaking, notes } = change;
+  const markup = html`${headingOf(change)}${[
     breaking.map((line) => notice(`Breaking: ${line}`, "bad")),
     notes.map((note) => notice(note, "plain")),
     byEdit(change).map((group) => editOf(group, report)),
   ]}`;
-  const texts = requests.flatMap(({ sample, text }) => [sample, text.before, text.after]);
-  return {
-    markup,
-    text: [prompt, from, sameAs, ...breaking, ...notes, ...texts].join("\n"),
-    options: [[status], effectsOf(change)],
-  };
+  return { markup, options: { status: [status], effect: effectsOf(change) } };
 }
 
 function toneOf({ changes, errors }: Report): Tone {
@@ -69,8 +67,8 @@ export function htmlReport(report: Report): string {
   const breakingFirst = changes.toSorted((a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length));
   const items = breakingFirst.map((change) => itemOf(change, report));
   const filters = [
-    { label: "Status", options: Object.keys(STATUS_WORDS) },
-    { label: "Effect", options: EFFECTS },
+    { name: "status", label: "Status", options: Object.keys(STATUS_WORDS) },
+    { name: "effect", label: "Effect", options: EFFECTS },
   ];
   const problems = { title: "Prompts that do not load", body: errors.map((error) => notice(error, "bad")) };
   return pageOf({
@@ -80,7 +78,7 @@ export function htmlReport(report: Report): string {
     introduction: html`<p>These are the requests as a model would get them, for each prompt and sample. Token counts: ${tokenNote(report.estimated)}.</p>`,
     sections: [
       ...(errors.length > 0 ? [problems] : []),
-      ...(items.length > 0 ? [{ title: "Changes", body: filteredList(items, filters) }] : []),
+      ...(items.length > 0 ? [{ title: "Changes", body: filteredList("change", items, filters) }] : []),
     ],
   });
 }

@@ -1,102 +1,68 @@
 // A list with filters and a search. Its items travel as data, and only a page of them is laid out at a time.
 import { visible } from "../printable.js";
+import { LIST_SCRIPT, PAGE_SIZE } from "./list-script.js";
 import { html, type Markup, Packer, unescaped } from "./markup.js";
-
-const PAGE_SIZE = 50;
 
 export interface ListItem {
   readonly markup: Markup;
-  /** What the search looks in. */
-  readonly text: string;
-  /** For each filter, in their order, the options that show this item. */
-  readonly options: readonly (readonly string[])[];
+  /** By a filter's name, the values of the options that show this item. */
+  readonly options: Readonly<Record<string, readonly string[]>>;
+}
+
+export interface Option {
+  readonly value: string;
+  readonly label: string;
 }
 
 export interface Filter {
+  /** Its key in the URL's fragment. */
+  readonly name: string;
   readonly label: string;
-  /** Those that no item has are left out. */
-  readonly options: readonly string[];
+  /** A text is both value and label. Those that no item has are left out. */
+  readonly options: readonly (string | Option)[];
 }
 
-const SCRIPT = `{
-const { templates, items } = JSON.parse(document.getElementById("items").textContent);
-const [controls, search, list, status, more] =
-  ["controls", "search", "list", "status", "more"].map((id) => document.getElementById(id));
-const filters = [...controls.querySelectorAll("select")];
-let matches = items;
+/** The address of the view that one option of a filter gives. */
+export const viewLink = (filter: string, value: string): string =>
+  `#${new URLSearchParams({ [filter]: visible(value) })}`;
 
-function unpack(packed) {
-  if (typeof packed === "string") return packed;
-  const [template, ...values] = packed;
-  if (typeof template !== "number") return packed.map(unpack).join("");
-  return templates[template].map((part, at) => part + unpack(values[at] ?? "")).join("");
-}
-
-function showMore() {
-  const from = list.children.length;
-  list.insertAdjacentHTML("beforeend", unpack(matches.slice(from, from + ${PAGE_SIZE}).map((item) => item.markup)));
-  const shown = list.children.length;
-  const ofAll = matches.length + " of " + items.length;
-  status.textContent = shown < matches.length ? ofAll + ", the first " + shown + " shown" : ofAll;
-  more.hidden = shown === matches.length;
-  return list.children[from];
-}
-
-function applyFilters() {
-  const words = search.value.normalize().toLowerCase().split(/\\s+/);
-  const chosen = filters.filter((filter) => filter.value !== "").map((filter) => filter.value);
-  matches = items.filter(
-    (item) => chosen.every((tag) => item.tags.includes(tag)) && words.every((word) => item.text.includes(word)),
-  );
-  list.replaceChildren();
-  showMore();
-}
-
-controls.addEventListener("input", applyFilters);
-more.addEventListener("click", () => showMore().focus());
-// A browser restores the controls' values just before this event, on the way back to the page.
-addEventListener("pageshow", applyFilters);
-controls.hidden = false;
-}`;
-
-/** Names an option by its places, so that two filters may have options of one name. */
-const tagOf = (filter: number, option: number): string => `${filter}.${option}`;
-
-function selectFor({ label, options }: Filter, filter: number, counts: ReadonlyMap<string, number>): Markup | false {
-  const choices = options.flatMap((name, option) => {
-    const tag = tagOf(filter, option);
-    return counts.has(tag) ? [html`<option value="${tag}">${name} (${counts.get(tag)})</option>`] : [];
-  });
-  const select = html`<select id="filter-${filter}"><option value="">any</option>${choices}</select>`;
-  return choices.length > 0 && html`<div><label for="filter-${filter}">${label}</label>${select}</div>`;
+function selectFor({ name, label, options }: Filter, used: ReadonlySet<string>): Markup {
+  const choices = options
+    .map((option) => (typeof option === "string" ? { value: option, label: option } : option))
+    .filter(({ value }) => used.has(value))
+    .map(({ value, label }) => html`<option value="${value}">${label}</option>`);
+  const select = html`<select id="filter-${name}" name="${name}" autocomplete="off"><option value="">any</option>${choices}</select>`;
+  return html`<div><label for="filter-${name}">${label}</label>${select}</div>`;
 }
 
 /** It can take the focus, which goes to the first new entry when more are shown. */
 const entryOf = (markup: Markup): Markup => html`<li tabindex="-1">${markup}</li>`;
 
-/** A page holds one of these. */
-export function filteredList(items: readonly ListItem[], filters: readonly Filter[]): Markup {
-  const places = filters.map(({ options }) => new Map(options.map((name, place) => [name, place])));
+/** A page holds one of these. `noun` is what an item is, such as "case". */
+export function filteredList(noun: string, items: readonly ListItem[], allFilters: readonly Filter[]): Markup {
+  const filters = allFilters
+    .map((filter) => ({ filter, used: new Set(items.flatMap(({ options }) => options[filter.name] ?? [])) }))
+    .filter(({ used }) => used.size > 0);
   const packer = new Packer();
-  const data = items.map(({ markup, text, options }) => ({
+  const data = items.map(({ markup, options }) => ({
     markup: packer.pack(entryOf(markup)),
-    text: visible(text).normalize().toLowerCase(),
-    tags: options.flatMap((names, filter) => names.map((name) => tagOf(filter, places[filter]?.get(name) ?? -1))),
+    // As the options' values are written in the page.
+    options: filters.map(({ filter }) => options[filter.name]?.map(visible) ?? []),
   }));
-  const counts = new Map<string, number>();
-  for (const tag of data.flatMap(({ tags }) => tags)) counts.set(tag, (counts.get(tag) ?? 0) + 1);
 
   // Without "<", nothing in the data can end its element.
   const json = JSON.stringify({ templates: packer.templates, items: data }).replaceAll("<", "\\u003c");
   // These show where scripts do not run, as in some previews.
   const firstPage = items.slice(0, PAGE_SIZE).map(({ markup }) => entryOf(markup));
   return html`<div id="controls" role="search" hidden>
-${filters.map((filter, index) => selectFor(filter, index, counts))}
-<div class="wide"><label for="search">Search</label><input id="search" type="search"></div>
+${filters.map(({ filter, used }) => selectFor(filter, used))}
+<div class="wide"><label for="search">Search</label><input id="search" name="search" type="search" autocomplete="off"></div>
+<button id="clear" type="button">Clear</button>
 </div>
 <p id="status" role="status">${firstPage.length} of ${items.length} shown</p>
 <ol id="list">${firstPage}</ol>
+<p id="empty" hidden><b>No ${noun} matches.</b> Try fewer words, or clear the filters.</p>
 <button id="more" type="button" hidden>Show more</button>
 <script id="items" type="application/json">${unescaped(json)}</script>
-<script>${unescaped(SCRIPT)}</script>`;
+<script>${unescaped(LIST_SCRIPT)}</script>`;
 }

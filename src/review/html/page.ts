@@ -17,10 +17,12 @@ export interface Page {
 
 export const badge = (text: string, tone: Tone): Markup => html`<span class="badge ${tone}">${text}</span>`;
 
+export const notice = (text: Content, tone: Tone): Markup => html`<p class="notice ${tone}">${text}</p>`;
+
 export function pageOf({ title, headline, tone, introduction, sections }: Page): string {
   const links = sections.map(({ title }, index) => html`<a href="#part-${index}">${title}</a>`);
   const parts = sections.map(
-    ({ title, body }, index) => html`<section id="part-${index}"><h2>${title}</h2>${body}</section>`,
+    ({ title, body }, index) => html`<section id="part-${index}" tabindex="-1"><h2>${title}</h2>${body}</section>`,
   );
   return sourceOf(html`<!doctype html>
 <html lang="en">

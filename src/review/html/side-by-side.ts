@@ -1,64 +1,34 @@
 // Two texts beside each other, with the changed words marked. On a narrow screen they are interleaved.
-import { diffArrays } from "diff";
+import { passagesOf, wordDifferences } from "./differences.js";
 import { type Content, html, type Markup } from "./markup.js";
+import { deleted, foldedText, inserted, opening, shown, widened } from "./text.js";
 
-/** Past these, finding the least edit takes too long, and the whole passage is marked. */
 const MOST_EDITS = 1000;
-const LONGEST_COMPARED_BY_WORD = 20_000;
 /** The unchanged lines that stay in view on each side of a change. */
 const CONTEXT = 4;
-
-/** A stretch that is the same on both sides, or one that was replaced. */
-type Passage = { readonly same: string[] } | { readonly before: string[]; readonly after: string[] };
-
-function passagesOf(before: string[], after: string[]): Passage[] {
-  const changes = diffArrays(before, after, { maxEditLength: MOST_EDITS });
-  if (!changes) return [{ before, after }];
-  const passages: Passage[] = [];
-  for (const { value, added, removed } of changes) {
-    const last = passages.at(-1);
-    if (removed) passages.push({ before: value, after: [] });
-    else if (!added) passages.push({ same: value });
-    else if (last && "before" in last) passages[passages.length - 1] = { before: last.before, after: value };
-    else passages.push({ before: [], after: value });
-  }
-  return passages;
-}
-
-/** By Unicode's rules, which also find the words of a script that has no spaces. */
-function wordsOf(text: string): string[] {
-  const segmenter = new Intl.Segmenter("en", { granularity: "word" });
-  // Node 20 copies the whole text for each segment, so it is given a line at a time.
-  return text.split(/(?<=\n)/).flatMap((line) => Array.from(segmenter.segment(line), ({ segment }) => segment));
-}
-
-function markedWords(before: string, after: string): [before: Content, after: Content] {
-  const isComparable = before !== "" && after !== "" && before.length + after.length <= LONGEST_COMPARED_BY_WORD;
-  const passages = isComparable ? passagesOf(wordsOf(before), wordsOf(after)) : [{ before: [before], after: [after] }];
-  const side = (name: "before" | "after", mark: (text: string) => Markup): Content =>
-    passages.map((passage) => {
-      if ("same" in passage) return passage.same.join("");
-      const text = passage[name].join("");
-      return text !== "" && mark(text);
-    });
-  return [side("before", (text) => html`<del>${text}</del>`), side("after", (text) => html`<ins>${text}</ins>`)];
-}
+/** The unchanged characters that stay in view on each side of a changed word. */
+const MARGIN = 200;
+/** How much of an unchanged line stays in view. */
+const LONGEST_LINE = 400;
 
 /** The closing line break makes an empty last line take up room. */
-const cell = (kind: string, content: Content): Markup => html`<div class="${kind}" dir="auto">${content}\n</div>`;
+const cell = (kind: string, content: Content): Markup => html`<div class="${kind}">${content}\n</div>`;
 
-function changedRow(before: readonly string[], after: readonly string[]): Markup {
-  const [left, right] = markedWords(before.join("\n"), after.join("\n"));
-  const cells = [
-    cell(before.length > 0 ? "before" : "absent", left),
-    cell(after.length > 0 ? "after" : "absent", right),
-  ];
-  return html`<div class="pair">${cells}</div>`;
+const pair = (left: Markup, right: Markup): Markup => html`<div class="pair">${left}${right}</div>`;
+
+function changedRow(beforeLines: readonly string[], afterLines: readonly string[]): Markup {
+  const [before, after] = [beforeLines.join("\n"), afterLines.join("\n")];
+  if (beforeLines.length === 0) return pair(cell("absent", ""), cell("after", inserted(after)));
+  if (afterLines.length === 0) return pair(cell("before", deleted(before)), cell("absent", ""));
+  const spans = wordDifferences(before, after, MOST_EDITS);
+  const side = (name: "before" | "after", text: string, mark: (text: string) => Markup): Markup =>
+    cell(name, foldedText(text, { inView: widened([[0, 0], ...spans[name]], MARGIN), marked: spans[name], mark }));
+  return pair(side("before", before, deleted), side("after", after, inserted));
 }
 
 function sameRow(lines: readonly string[]): Markup {
-  const text = lines.join("\n");
-  return html`<div class="pair">${cell("same", text)}${cell("same repeated", text)}</div>`;
+  const text = lines.map((line, index) => [index > 0 && "\n", opening(line, LONGEST_LINE)]);
+  return pair(cell("same", text), cell("same repeated", text));
 }
 
 function sameRows(lines: readonly string[]): Content {
@@ -78,13 +48,16 @@ export interface Version {
   readonly text: string;
 }
 
+/** One text in the frame of a comparison, where there is nothing to compare it with. */
+export const alone = (text: string, kind: "same" | "before" | "after" = "same"): Markup =>
+  html`<div class="request">${cell(kind, shown(linesOf(text).join("\n")))}</div>`;
+
 export function sideBySide(before: Version, after: Version): Markup {
-  const rows = passagesOf(linesOf(before.text), linesOf(after.text)).map((passage) =>
+  if (before.text === "") return alone(after.text, "after");
+  if (after.text === "") return alone(before.text, "before");
+  const rows = passagesOf(linesOf(before.text), linesOf(after.text), MOST_EDITS).map((passage) =>
     "same" in passage ? sameRows(passage.same) : changedRow(passage.before, passage.after),
   );
-  const names = html`<div class="pair names"><div class="before">${before.name}</div><div class="after">${after.name}</div></div>`;
+  const names = html`<div class="pair names legend"><div class="before">${before.name}</div><div class="after">${after.name}</div></div>`;
   return html`<div class="request">${names}${rows}</div>`;
 }
-
-/** One text in the same frame, where there is nothing to compare it with. */
-export const alone = (text: string): Markup => html`<div class="request">${cell("same", text)}</div>`;

@@ -1,12 +1,16 @@
-// Every case as a card, with filters by outcome, change and field.
+// Every case as a card, with filters by outcome, change, field and choice.
+import type { Trimmed } from "../../../core/model.js";
+import { groupBy } from "../../../review/collections.js";
 import { filteredList, type ListItem } from "../../../review/html/filtered-list.js";
 import { type Content, html, type Markup } from "../../../review/html/markup.js";
-import { badge, type Tone } from "../../../review/html/page.js";
+import { badge, notice, type Tone } from "../../../review/html/page.js";
+import { opening } from "../../../review/html/text.js";
 import type { CaseResult, EvalReport, Outcome } from "../../types.js";
-import { type CasePair, casesByUrgency, fieldOf, missedFields, plainText, valueText } from "../cases.js";
-import { clipped } from "../digest.js";
-import { percent } from "../figures.js";
-import { VERDICT_TONES } from "./plots.js";
+import { type CasePair, casesByUrgency, missedFields, plainText } from "../cases.js";
+import { percent, whole } from "../figures.js";
+import { answersTable, type Side } from "./answers.js";
+import { CHOICE_FILTER, type ChoiceField, caseGroups } from "./confusion.js";
+import { THIS_VERSION, VERDICT_TONES } from "./plots.js";
 
 const OUTCOME_TONES: Readonly<Record<Outcome, Tone>> = {
   passed: "good",
@@ -14,88 +18,85 @@ const OUTCOME_TONES: Readonly<Record<Outcome, Tone>> = {
   unreadable: "warning",
   failed: "warning",
 };
-const LONGEST_IN_VIEW = 600;
+/** By an error's code. Its message would repeat the same advice in every case. */
+const REFUSALS: Readonly<Record<string, string>> = {
+  no_payload: "No answer in the requested format was found.",
+  truncated: "The reply was cut off.",
+  missing: "A required value is missing.",
+  invalid: "A value does not fit the output.",
+  refused: "The model declined to answer.",
+  "rule-failed": "A rule of the output failed.",
+  "limit-exceeded": "The reply is past a limit.",
+  "over-budget": "The reply was refused, and the budget had no room to ask again.",
+  "tool-calls-pending": "The model called a tool instead of answering.",
+  "tool-not-called": "The model did not call the required tool.",
+};
+const LONGEST_IN_VIEW = 500;
 
-function foldedIfLong(text: string): Content {
-  if (text.length <= LONGEST_IN_VIEW) return text;
-  return html`${clipped(text, LONGEST_IN_VIEW)}<details><summary>All of it</summary>${text}</details>`;
+/** A refused reply with what is wrong with it, or else why there is no reply. */
+function errorOf({ name, result: { error, outcome } }: Side): Content {
+  if (!error) return [];
+  const title = html`<b class="legend">${name}</b>`;
+  if (error.reply === undefined) return html`<div class="refusal warning"><p>${title}: ${error.message}</p></div>`;
+  const reply = error.reply.trim() === "" ? html`<i>(no text)</i>` : opening(error.reply, LONGEST_IN_VIEW);
+  const reasons = outcome === "unreadable" ? [REFUSALS[error.code] ?? error.message] : [error.message];
+  return html`<div class="refusal warning"><p class="legend">${title} replied:</p><div class="value">${reply}</div><p>${opening(reasons.join("\n"), LONGEST_IN_VIEW)}</p></div>`;
 }
 
-/** What one version gave for a field or, without one, as a whole. A miss has a sign beside its colour. */
-function answerCell(result: CaseResult, field: string | undefined): Markup {
-  if (result.error) return html`<td class="note">${result.outcome}</td>`;
-  const score = field === undefined ? result.score : result.fields[field];
-  const text = foldedIfLong(valueText(field === undefined ? result.got : fieldOf(result.got, field)));
-  return score === 1 ? html`<td class="value">${text}</td>` : html`<td class="value bad">✗ ${text}</td>`;
+function cutText({ path, dropped, cut }: Trimmed): string {
+  const losses = [dropped > 0 && `${whole(dropped)} left out`, cut && "cut short"].filter(Boolean);
+  return losses.length > 0 ? `${path} (${losses.join(", ")})` : path;
 }
 
-function answersTable({ now, other }: CasePair, otherName: string): Markup {
-  const fields = Object.keys(now.fields).length > 0 ? Object.keys(now.fields) : [undefined];
-  const rows = fields.map((field) => {
-    const expected = foldedIfLong(valueText(field === undefined ? now.expected : fieldOf(now.expected, field)));
-    const answers = [answerCell(now, field), other && answerCell(other, field)];
-    return html`<tr><th class="value">${field ?? "result"}</th><td class="value">${expected}</td>${answers}</tr>`;
-  });
-  const head = html`<tr><th>Field</th><th>Expected</th><th>Got</th>${other && html`<th>${otherName}</th>`}</tr>`;
-  return html`<table class="answers"><thead>${head}</thead><tbody>${rows}</tbody></table>`;
-}
-
-/** What the table leaves out of a version's answer: a refused reply, or the fields that nothing was expected of. */
-function remainderOf({ error, got, fields }: CaseResult): string | undefined {
-  if (error) return error.reply;
-  const isByField = Object.keys(fields).length > 0;
-  const holdsMore = isByField && Object.keys(got ?? {}).some((key) => !Object.hasOwn(fields, key));
-  return holdsMore ? JSON.stringify(got) : undefined;
-}
-
-function remarks({ now, other }: CasePair, otherName: string): Content {
-  const versions = [{ name: "This version", result: now }, ...(other ? [{ name: otherName, result: other }] : [])];
-  const errors = versions.map(
-    ({ name, result: { error } }) => error && html`<p class="notice warning">${name}: ${error.message}</p>`,
-  );
-  const answers = versions.flatMap(({ name, result }) => {
-    const text = remainderOf(result);
-    return text === undefined ? [] : [html`<dt>${name}</dt><dd class="value">${text}</dd>`];
-  });
-  return [errors, answers.length > 0 && html`<details><summary>In full</summary><dl>${answers}</dl></details>`];
-}
+const cutsOf = ({ name, result: { trimmed } }: Side): Content =>
+  trimmed && notice(html`<b class="legend">${name}</b>: the budget cut ${trimmed.map(cutText).join(", ")}.`, "plain");
 
 const scoreOf = ({ score }: CaseResult): string => (score === null ? "no score" : percent(score));
 
-function cardOf(pair: CasePair, otherName: string): Markup {
-  const { now, other, change } = pair;
+function cardOf({ now, other, change }: CasePair, otherName: string): Markup {
+  const sides = [...(other ? [{ name: otherName, result: other }] : []), { name: THIS_VERSION, result: now }];
   const badges = [badge(now.outcome, OUTCOME_TONES[now.outcome]), change && badge(change, VERDICT_TONES[change])];
-  const score = other && change ? `${scoreOf(other)} → ${scoreOf(now)}` : scoreOf(now);
+  const score = other && scoreOf(other) !== scoreOf(now) ? `${scoreOf(other)} → ${scoreOf(now)}` : scoreOf(now);
   return html`<div class="heading"><h3>${now.id}</h3>${badges}<span class="note">${score}</span></div>${[
-    now.input !== undefined && html`<div class="input" dir="auto">${foldedIfLong(plainText(now.input))}</div>`,
-    now.args !== undefined && html`<div class="value note">args: ${foldedIfLong(plainText(now.args))}</div>`,
-    answersTable(pair, otherName),
-    remarks(pair, otherName),
+    now.input !== undefined && html`<div class="input">${opening(plainText(now.input), LONGEST_IN_VIEW)}</div>`,
+    now.args !== undefined &&
+      html`<div class="value note">args: ${opening(plainText(now.args), LONGEST_IN_VIEW)}</div>`,
+    answersTable(sides),
+    sides.map(errorOf),
+    sides.map(cutsOf),
   ]}`;
 }
 
-/** A case's own texts, without JSON's escapes, so that a search finds them as they were written. */
-function textsIn(value: unknown): string[] {
-  if (value === undefined || value === null) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(textsIn) : [String(value)];
-}
-
-function itemOf(pair: CasePair, otherName: string): ListItem {
+function itemOf(pair: CasePair, otherName: string, choices: readonly string[]): ListItem {
   const { now, other, change } = pair;
-  const texts = textsIn([now.id, now.input, now.args, now.expected, now.got, now.error, other?.got, other?.error]);
   const isCompared = other !== undefined && other.score !== null && now.score !== null;
   return {
     markup: cardOf(pair, otherName),
-    text: [...new Set(texts)].join("\n"),
-    options: [[now.outcome], isCompared ? [change ?? "the same"] : [], missedFields(now)],
+    options: {
+      outcome: [now.outcome],
+      change: isCompared ? [change ?? "the same"] : [],
+      field: missedFields(now),
+      [CHOICE_FILTER]: choices,
+    },
   };
 }
 
-export function caseList(report: EvalReport): Markup {
-  const items = casesByUrgency(report).map((pair) => itemOf(pair, report.against?.prompt ?? ""));
-  return filteredList(items, [
-    { label: "Outcome", options: Object.keys(OUTCOME_TONES) },
-    { label: "Change", options: ["worse", "better", "the same"] },
-    { label: "Wrong field", options: Object.keys(report.fields) },
-  ]);
+export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[]): Content {
+  const groups = caseGroups(choiceFields);
+  const memberships = groups.flatMap(({ cases, value }) => cases.map((result) => ({ result, value })));
+  const byCase = groupBy(memberships, ({ result }) => result);
+  const items = casesByUrgency(report).map((pair) => {
+    const choices = byCase.get(pair.now)?.map(({ value }) => value) ?? [];
+    return itemOf(pair, report.against?.prompt ?? "", choices);
+  });
+  return [
+    report.repeat > 1 &&
+      html`<p class="note">Each case shows its worst run, and marks the fields that were wrong in any run.</p>`,
+    filteredList("case", items, [
+      { name: "outcome", label: "Outcome", options: Object.keys(OUTCOME_TONES) },
+      { name: "change", label: "Change", options: ["worse", "better", "the same"] },
+      { name: "field", label: "Wrong field", options: [...new Set(report.rows.flatMap(missedFields))] },
+      { name: CHOICE_FILTER, label: "Expected → got", options: groups },
+    ]),
+  ];
 }

@@ -2,40 +2,33 @@
 
 import { banner } from "../../../render/prompt-text.js";
 import { type Content, html, type Markup } from "../../../review/html/markup.js";
-import { pageOf } from "../../../review/html/page.js";
+import { notice, pageOf } from "../../../review/html/page.js";
 import { alone, sideBySide } from "../../../review/html/side-by-side.js";
 import type { EvalReport, Measurement } from "../../types.js";
 import { callsSentence, details, headline, warnings } from "../sentences.js";
-import { type Cell, confusionTables, fieldTables, type Table, totalsTable } from "../tables.js";
+import { type Cell, fieldTables, type Table, totalsTable } from "../tables.js";
 import { caseList } from "./case-list.js";
-import { plots, VERDICT_TONES } from "./plots.js";
+import { type ChoiceField, choiceFields, confusionTable } from "./confusion.js";
+import { largeFigures, plots, THIS_VERSION, VERDICT_TONES } from "./plots.js";
+import { tableCard } from "./table-card.js";
 
 const contentOf = (cell: Cell): Content => (typeof cell === "string" ? cell : html`<code>${cell.quoted}</code>`);
 
-function tableOf({ title, head, rows, labels, isMatrix }: Table): Markup {
-  const toneOf = (cells: readonly Cell[], column: number): string => {
-    if (!isMatrix || cells[column] === "0") return "";
-    return head[column] === cells[0] ? "good" : "bad";
-  };
+function tableOf({ title, head, rows, labels }: Table): Markup {
   const headings = head.map(
     (cell, column) => html`<th scope="col" class="${column >= labels && "number"}">${contentOf(cell)}</th>`,
   );
   const body = rows.map((cells) => {
     const names = cells.slice(0, labels).map((cell) => html`<th scope="row">${contentOf(cell)}</th>`);
-    const figures = cells.map(
-      (cell, column) => column >= labels && html`<td class="number ${toneOf(cells, column)}">${contentOf(cell)}</td>`,
-    );
-    return html`<tr>${names}${figures}</tr>`;
+    return html`<tr>${names}${cells.slice(labels).map((cell) => html`<td class="number">${contentOf(cell)}</td>`)}</tr>`;
   });
-  const caption = html`<caption>${title.map((cell) => [contentOf(cell), " "])}</caption>`;
-  // It may scroll, so the keyboard must be able to reach it.
-  return html`<div class="table" tabindex="0"><table>${caption}<thead><tr>${headings}</tr></thead><tbody>${body}</tbody></table></div>`;
+  return tableCard({ caption: title.map((cell) => [contentOf(cell), " "]), headings, body });
 }
 
-function tablesOf(report: EvalReport): Markup {
-  const byField = [...fieldTables(report), ...confusionTables(report)].map(tableOf);
-  const stack = byField.length > 0 && html`<div class="stack">${byField}</div>`;
-  return html`<div class="cards">${stack}${tableOf(totalsTable(report))}</div><p class="note">${callsSentence(report)}</p>`;
+function tablesOf(report: EvalReport, choices: readonly ChoiceField[]): Markup {
+  const tables = [...fieldTables(report), totalsTable(report)].map(tableOf);
+  const confusion = choices.flatMap(confusionTable);
+  return html`<div class="cards">${tables}</div>${confusion.length > 0 && html`<div class="cards">${confusion}</div>`}<p class="note">${callsSentence(report)}</p>`;
 }
 
 function requestText({ request, settings }: Measurement): string {
@@ -52,24 +45,26 @@ function requestsOf(report: EvalReport): Content {
   if (!against) return [note(""), alone(text)];
   const otherText = requestText(against);
   if (otherText === text) return [note("It is the same in both versions."), alone(text)];
-  return [note(""), sideBySide({ name: against.prompt, text: otherText }, { name: "This version", text })];
+  return [note(""), sideBySide({ name: against.prompt, text: otherText }, { name: THIS_VERSION, text })];
 }
 
 export function htmlReport(report: EvalReport): string {
   // The page escapes all that it is given.
   const quote = String;
+  const choices = choiceFields(report);
   return pageOf({
     title: `Eval of ${report.prompt}`,
     headline: headline(report, quote),
     tone: VERDICT_TONES[report.against?.verdict ?? "unclear"],
     introduction: [
+      largeFigures(report),
       html`<p>${details(report).join(" ")}</p>`,
-      warnings(report, quote).map((sentence) => html`<p class="notice warning">${sentence}</p>`),
+      warnings(report, quote).map((sentence) => notice(sentence, "warning")),
     ],
     sections: [
-      { title: "Scores", body: [plots(report), tablesOf(report)] },
+      { title: "Scores", body: [plots(report), tablesOf(report, choices)] },
       { title: "Request", body: requestsOf(report) },
-      { title: "Cases", body: caseList(report) },
+      { title: "Cases", body: caseList(report, choices) },
     ],
   });
 }

@@ -1,9 +1,11 @@
 // The scores with their intervals, drawn with boxes so that the labels keep their size on any screen.
-import { html, type Markup } from "../../../review/html/markup.js";
+import { type Content, html, type Markup } from "../../../review/html/markup.js";
 import type { Tone } from "../../../review/html/page.js";
-import type { Comparison, EvalReport, Interval, Measurement, Verdict } from "../../types.js";
+import type { Comparison, EvalReport, Interval, Verdict } from "../../types.js";
 import { percent, percentRange, pointRange, points } from "../figures.js";
-import { scoredCases } from "../sentences.js";
+import { countedRows, overlapNote } from "../sentences.js";
+
+export const THIS_VERSION = "This version";
 
 export const VERDICT_TONES: Readonly<Record<Verdict, Tone>> = { better: "good", worse: "bad", unclear: "plain" };
 
@@ -20,10 +22,9 @@ const caption = (name: string, value: string, range: string): Markup =>
 const axis = (...labels: string[]): Markup =>
   html`<div class="axis" aria-hidden="true">${labels.map((label) => html`<span>${label}</span>`)}</div>`;
 
-function passRate(name: string, side: Measurement, interval: Interval, tone: Tone | ""): Markup {
-  if (scoredCases(side) === 0) return caption(name, "no score", "");
-  const track = html`<div class="track ${tone}">${marks(side.passRate, interval, [0, 1])}</div>`;
-  return html`${caption(name, percent(side.passRate), percentRange(interval))}${track}`;
+function passRate(name: string, rate: number, interval: Interval, tone: Tone | ""): Markup {
+  const track = html`<div class="track ${tone}">${marks(rate, interval, [0, 1])}</div>`;
+  return html`${caption(name, percent(rate), percentRange(interval))}${track}`;
 }
 
 function differencePlot({ difference, interval, verdict, prompt }: Comparison): Markup {
@@ -34,15 +35,38 @@ function differencePlot({ difference, interval, verdict, prompt }: Comparison): 
 ${caption(`From ${prompt}`, `${points(difference)} points`, pointRange(interval))}
 <div class="track ${VERDICT_TONES[verdict]}"><span class="zero"></span>${marks(difference, interval, [-reach, reach])}</div>
 ${axis(`${points(-reach)} worse`, "0", `better ${points(reach)}`)}
-<p class="note">Both versions answer the same cases, so a change can be clear although the pass rates' intervals overlap.</p>
 </figure>`;
 }
 
-export function plots(report: EvalReport): Markup {
+export function plots(report: EvalReport): Content {
+  if (countedRows(report).length === 0) return [];
   const { against } = report;
-  return html`<div class="cards"><figure><figcaption>Cases that pass, with the 95% interval</figcaption>
-${passRate("This version", report, report.interval, "")}
-${against && passRate(against.prompt, against, against.passInterval, "plain")}
+  const note = overlapNote(report);
+  return html`<div class="cards">${against && differencePlot(against)}<figure><figcaption>Cases that pass, with the 95% interval</figcaption>
+${against && passRate(against.prompt, against.passRate, against.passInterval, "plain")}
+${passRate(THIS_VERSION, report.passRate, report.interval, "")}
 ${axis("0%", "50%", "100%")}
-</figure>${against && against.compared > 0 && differencePlot(against)}</div>`;
+${note !== undefined && html`<p class="note">${note}</p>`}
+</figure></div>`;
+}
+
+const largeFigure = (name: string, value: Content, kind = ""): Markup =>
+  html`<div class="${kind}"><dt>${name}</dt><dd>${value}</dd></div>`;
+
+/** The figures that the headline is about. */
+export function largeFigures(report: EvalReport): Content {
+  if (countedRows(report).length === 0) return [];
+  const { against, score } = report;
+  const figures = against
+    ? [
+        largeFigure(against.prompt, percent(against.score)),
+        largeFigure(THIS_VERSION, percent(score)),
+        largeFigure(
+          "Change in score",
+          html`${points(against.difference)} <span class="note">points</span>`,
+          `change ${VERDICT_TONES[against.verdict]}`,
+        ),
+      ]
+    : [largeFigure("Pass rate", percent(report.passRate)), largeFigure("Score", percent(score))];
+  return html`<dl class="scores">${figures}</dl>`;
 }
