@@ -18,9 +18,9 @@ export function confusionOf(cases: readonly ReadyCase[], rows: readonly CaseResu
     tally.choices ??= choices;
     tally.pairs.push([value as Scalar, typeof got === "object" ? null : got]);
   };
-  for (const [index, { outcome, got }] of rows.entries()) {
+  for (const [index, { score, got }] of rows.entries()) {
     const expectation = cases[index]?.expectation;
-    if (!expectation || outcome === "failed") continue;
+    if (!expectation || score === null) continue;
     if (!expectation.fields) note("", expectation, got);
     for (const [name, field] of expectation.fields ?? []) note(name, field, isRecord(got) ? getOwn(got, name) : null);
   }

@@ -14,7 +14,7 @@ import { fromCode } from "../value/from-code.js";
 import { toJson } from "../value/value.js";
 import { checkKeys } from "./cases/keys.js";
 import { runEvaluation } from "./evaluation.js";
-import { type ReadyCase, refuseCases, type Scorer } from "./prepare.js";
+import { type ReadyCase, refuseCases, type Scorer, ScorerError } from "./prepare.js";
 import { caseError } from "./rows.js";
 import { asJson, modelOf } from "./run-case.js";
 import type { Version } from "./session.js";
@@ -24,7 +24,10 @@ import type { Case, EvalReport } from "./types.js";
 export interface EvaluateOptions<T = unknown, C extends Case = Case> {
   /** Another version of the prompt, or the same one on another model, to compare with on the same cases. */
   readonly against?: Execution<unknown, object, unknown>;
-  /** Replaces the built-in scoring. It gives a number from 0 to 1, or whether the case passed. */
+  /**
+   * Replaces the built-in scoring. It gives a number from 0 to 1, or whether the case passed.
+   * If it throws, that case has `failed`, and the others go on.
+   */
   readonly score?: (data: T, testCase: C) => number | boolean | Promise<number | boolean>;
   /** How often each case is run. The default is 1. */
   readonly repeat?: number;
@@ -114,7 +117,12 @@ function caseFromCode(one: Case, place: number, limits: Limits, score?: (data: u
 
 function checkedScorer(score: (data: unknown) => unknown, id: string | number): Scorer {
   return async (data) => {
-    const answer = await score(data);
+    let answer: unknown;
+    try {
+      answer = await score(data);
+    } catch (cause) {
+      throw new ScorerError("score() threw.", { cause });
+    }
     if (typeof answer === "boolean") return Number(answer);
     if (typeof answer === "number" && answer >= 0 && answer <= 1) return answer;
     return fail(

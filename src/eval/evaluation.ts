@@ -1,12 +1,12 @@
 // A whole evaluation: check the cases, run each version, and put the report together.
 import { fail, type PromptError } from "../core/errors.js";
 import { withoutUndefined } from "../core/json.js";
-import type { ModelRequest } from "../core/model.js";
 import { compare } from "./compare.js";
-import { measure, passInterval } from "./measure.js";
+import { completeRuns, measure, type VersionRun } from "./measure.js";
 import { checkCases, type ReadyCase, refuseCases } from "./prepare.js";
-import { type Forecast, Session, type SessionOptions, type Version } from "./session.js";
-import type { EvalReport, Measurement } from "./types.js";
+import { type Forecast, type Rehearsal, Session, type SessionOptions, type Version } from "./session.js";
+import { sum } from "./statistics.js";
+import type { EvalReport } from "./types.js";
 
 export interface EvaluationOptions extends SessionOptions {
   readonly against?: Version;
@@ -24,43 +24,49 @@ export async function runEvaluation(
   options: EvaluationOptions,
 ): Promise<EvalReport> {
   const { against, repeat, refuse = refuseCases } = options;
-  const session = new Session(options);
+  const session = new Session({ ...options, isComparison: against !== undefined });
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
   // Both versions are scored by the evaluated one's shape: a choice that the other lacks is a case that it gets wrong.
   const cases = checkCases(version.draft, written, report).slice(0, options.limit);
-  const request = await session.rehearse(version, cases, report);
-  const otherRequest =
+  const rehearsal = await session.rehearse(version, cases, report);
+  const oldRehearsal =
     against && problems.length === 0 ? await session.rehearse(against, cases, report, against.name) : undefined;
   refuse(problems);
   if (cases.length === 0)
     fail("invalid-case", "There are no cases.", "Give at least one, with an input and an expect.");
   options.onStart?.(session.forecast);
 
-  const measured = async (one: Version, first: ModelRequest | undefined): Promise<Measurement> =>
-    measure({ version: one, request: first, cases, runs: await session.run(one, cases), repeat });
-  const measurement = await measured(version, request);
-  const other = against && (await measured(against, otherRequest));
-  return reportOf(measurement, other, session, repeat);
+  const run = async (one: Version, rehearsed: Rehearsal): Promise<VersionRun> => ({
+    version: one,
+    rehearsal: rehearsed,
+    runs: completeRuns(await session.run(one, cases), repeat),
+  });
+  const evaluated = await run(version, rehearsal);
+  const old = against && oldRehearsal && (await run(against, oldRehearsal));
+  return reportOf({ cases, evaluated, old, repeat }, session);
 }
 
-export function reportOf(
-  measurement: Measurement,
-  other: Measurement | undefined,
-  { calls, stopped }: Session,
-  repeat: number,
-): EvalReport {
-  const { prompt, rows, ...figures } = measurement;
+interface Results {
+  readonly cases: readonly ReadyCase[];
+  readonly evaluated: VersionRun;
+  readonly old: VersionRun | undefined;
+  readonly repeat: number;
+}
+
+export function reportOf({ cases, evaluated, old, repeat }: Results, { calls, stopped }: Session): EvalReport {
+  const { prompt, rows, passInterval, ...figures } = measure(cases, evaluated, old);
   return withoutUndefined({
     v: 1,
     prompt,
     cases: rows.length,
     repeat,
+    emptyCells: sum(cases.map(({ emptyCells = 0 }) => emptyCells)) || undefined,
     ...figures,
-    interval: passInterval(measurement),
+    interval: passInterval,
     calls,
     stopped,
     rows,
-    against: other && compare(measurement, other),
+    against: old && { ...compare(cases, evaluated, old), ...measure(cases, old, evaluated) },
   });
 }

@@ -1,80 +1,105 @@
 // From the runs of the cases to one version's figures.
 import { getOwn, type Json, withoutUndefined } from "../core/json.js";
 import { partsOf } from "../core/messages.js";
-import type { ModelRequest, Usage } from "../core/model.js";
+import type { ModelRequest, Trimmed, Usage } from "../core/model.js";
 import { promptRecordOf } from "../render/prompt-record.js";
 import { toJson } from "../value/value.js";
 import { confusionOf } from "./confusion.js";
 import type { ReadyCase } from "./prepare.js";
 import { asJson, type Call, type CaseRun, type Scored } from "./run-case.js";
-import type { Version } from "./session.js";
+import type { Rehearsal, Version } from "./session.js";
 import { mean, sum, wilsonInterval } from "./statistics.js";
 import type { CaseResult, Interval, Measurement, Outcome } from "./types.js";
 
 const WORST_FIRST: readonly Outcome[] = ["failed", "unreadable", "wrong", "passed"];
 
-const NOT_RUN: Scored = {
+const NOT_RUN: CaseRun = {
   outcome: "failed",
   score: null,
   got: null,
   fields: {},
   error: { code: "model-failed", message: "The evaluation stopped before this case." },
+  calls: [],
 };
 
-export interface Runs {
+/** One version, what it sent, and what came of that. */
+export interface VersionRun {
   readonly version: Version;
-  readonly request: ModelRequest | undefined;
-  readonly cases: readonly ReadyCase[];
+  readonly rehearsal: Rehearsal;
   /** For each case, its repeats. */
   readonly runs: readonly (readonly CaseRun[])[];
-  readonly repeat: number;
 }
 
-export function measure({ version, request, cases, runs, repeat }: Runs): Measurement {
-  const rows = cases.map((one, index) =>
-    rowOf(
-      one,
-      Array.from({ length: repeat }, (_, turn) => runs[index]?.[turn] ?? NOT_RUN),
-    ),
-  );
+/** The runs of each case, with a failure for each that a stopped session left out. */
+export function completeRuns(runs: VersionRun["runs"], repeat: number): CaseRun[][] {
+  return runs.map((repeats) => Array.from({ length: repeat }, (_, turn) => repeats[turn] ?? NOT_RUN));
+}
+
+const hasScore = (repeats: readonly CaseRun[]): boolean => repeats.every(({ score }) => score !== null);
+
+const isAnswered = (repeats: readonly CaseRun[]): boolean => repeats.every(({ outcome }) => outcome !== "failed");
+
+const isTimed = (repeats: readonly CaseRun[]): boolean =>
+  isAnswered(repeats) && repeats.some(({ calls }) => calls.some(({ isCached }) => !isCached));
+
+/** The items of a list with one for each case, at the cases that pass the test in every version. */
+function whereAll<T>(versions: readonly VersionRun[], test: typeof hasScore, items: readonly T[]): T[] {
+  return items.filter((_, index) => versions.every(({ runs }) => test(runs[index] ?? [])));
+}
+
+const callsOf = (runs: VersionRun["runs"]): Call[] => runs.flat().flatMap(({ calls }) => calls);
+
+/** One version's figures. Each covers the same cases as that figure of the `other` version. */
+export function measure(
+  cases: readonly ReadyCase[],
+  own: VersionRun,
+  other?: VersionRun,
+): Measurement & { readonly passInterval: Interval } {
+  const { version, rehearsal, runs } = own;
+  const versions = other ? [own, other] : [own];
+  const rows = cases.map((one, index) => rowOf(one, runs[index] ?? [], rehearsal.cases[index]?.trimmed));
   const outcomes = { passed: 0, wrong: 0, unreadable: 0, failed: 0 };
   for (const { outcome } of rows) outcomes[outcome]++;
-  const scores = rows.flatMap(({ score }) => score ?? []);
-  const calls = runs.flat().flatMap((run) => run.calls);
+
+  const counted = whereAll(versions, hasScore, rows);
+  const passed = counted.filter(({ outcome }) => outcome === "passed").length;
+  // A version that came wholly from the cache has no time, so only the other's is shown.
+  const timedTest = versions.every((one) => one.runs.some(isTimed)) ? isTimed : isAnswered;
   const record = promptRecordOf(version.draft);
-  return {
+  return withoutUndefined({
     prompt: version.name,
-    ...withoutUndefined({ version: record.version, hash: record.hash }),
+    version: record.version,
+    hash: record.hash,
     outcomes,
-    score: mean(scores),
-    passRate: scores.length === 0 ? 0 : outcomes.passed / scores.length,
-    fields: meansByField(rows),
-    confusion: confusionOf(cases, rows),
-    usage: usageOf(calls),
-    time: timeOf(calls),
-    ...shown(request),
+    trimmedCases: rows.filter(({ trimmed }) => trimmed).length || undefined,
+    score: mean(counted.map(({ score }) => score ?? 0)),
+    passRate: counted.length === 0 ? 0 : passed / counted.length,
+    passInterval: wilsonInterval(passed, counted.length),
+    fields: meansByField(counted),
+    confusion: confusionOf(whereAll(versions, hasScore, cases), counted),
+    usage: usageOf(callsOf(other ? whereAll(versions, isAnswered, runs) : runs)),
+    time: timeOf(callsOf(other ? whereAll(versions, timedTest, runs) : runs)),
+    ...shown(rehearsal.firstRequest),
     rows,
-  };
+  });
 }
 
-export function passInterval({ outcomes: { passed, wrong, unreadable } }: Measurement): Interval {
-  return wilsonInterval(passed, passed + wrong + unreadable);
-}
-
-function rowOf({ id, input, args, expect, expectation }: ReadyCase, repeats: readonly Scored[]): CaseResult {
+function rowOf(one: ReadyCase, repeats: readonly CaseRun[], trimmed: readonly Trimmed[] = []): CaseResult {
+  const { id, input, args, expect, expectation } = one;
   const rank = ({ outcome }: Scored): number => WORST_FIRST.indexOf(outcome);
-  const [worst = NOT_RUN] = repeats.toSorted((a, b) => rank(a) - rank(b) || (a.score ?? 0) - (b.score ?? 0));
-  const hasFailed = worst.outcome === "failed";
+  const [worst = NOT_RUN] = repeats.toSorted((a, b) => rank(a) - rank(b) || (a.score ?? -1) - (b.score ?? -1));
+  const isScored = hasScore(repeats);
   return withoutUndefined({
     id,
     outcome: worst.outcome,
-    score: hasFailed ? null : mean(repeats.map(({ score }) => score ?? 0)),
+    score: isScored ? mean(repeats.map(({ score }) => score ?? 0)) : null,
     input: input && toJson(input),
     args: args && toJson(args),
     expected: expectation ? expectation.value : (expect ?? null),
     got: worst.got,
-    fields: hasFailed ? {} : meansByField(repeats),
+    fields: isScored ? meansByField(repeats) : {},
     error: worst.error,
+    trimmed: trimmed.length > 0 ? trimmed : undefined,
   });
 }
 

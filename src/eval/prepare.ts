@@ -2,11 +2,10 @@
 
 import { attempt, PromptError, type Report } from "../core/errors.js";
 import { isRecord, type Json } from "../core/json.js";
-import type { ModelRequest } from "../core/model.js";
 import type { Draft } from "../render/draft.js";
 import { requireQuestion } from "../render/messages.js";
 import { contractOf } from "../render/output.js";
-import { namesOf, renderRequest } from "../render/request.js";
+import { namesOf, type Rendering, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
 import { withValues } from "../review/workspace.js";
 import { allowsNull, type Shape } from "../shape/shape.js";
@@ -16,6 +15,9 @@ import { type Expectation, Mismatch } from "./score/kinds.js";
 
 /** Scores a result's data, from 0 to 1. */
 export type Scorer = (data: unknown) => Promise<number>;
+
+/** Wraps what the user's `score()` threw, which fails only that case. */
+export class ScorerError extends Error {}
 
 /** A case that is ready to be run: it has an expectation, or a scorer of the user's. */
 export interface ReadyCase extends WrittenCase {
@@ -61,11 +63,12 @@ function expectationFor(shape: Shape, one: WrittenCase): Expectation {
 }
 
 /** The request of a draft that has a case's values. `version` names the prompt, where two are compared. */
-export function requestFor(draft: Draft, one: WrittenCase, version?: string): ModelRequest {
-  const { request, resolver, plan } = inCase(one, () => renderRequest(draft));
+export function renderCase(draft: Draft, one: WrittenCase, version?: string): Rendering {
+  const rendering = inCase(one, () => renderRequest(draft));
+  const { resolver, plan } = rendering;
   inCase(one, () => requireQuestion(plan));
   const unfilled = namesOf(resolver.unfilled);
-  if (unfilled.length === 0) return request;
+  if (unfilled.length === 0) return rendering;
   throw caseError(
     one,
     `It has no value for ${unfilled.map((name) => `\${${name}}`).join(", ")}${version ? ` of ${version}` : ""}.`,

@@ -1,11 +1,13 @@
 // Runs one case once, and scores what comes back.
 import { Execution } from "../agent/execution.js";
-import { type ErrorCode, fail, PromptError } from "../core/errors.js";
+import { throwIfAborted } from "../core/abort.js";
+import { type ErrorCode, fail, PromptError, reasonOf } from "../core/errors.js";
 import { getOwn, isRecord, type Json } from "../core/json.js";
 import type { Model, Usage } from "../core/model.js";
 import type { Draft } from "../render/draft.js";
 import { asRepeat, isReplayed } from "./cache.js";
-import type { ReadyCase } from "./prepare.js";
+import { isPermanent } from "./failures.js";
+import { type ReadyCase, ScorerError } from "./prepare.js";
 import type { CaseResult } from "./types.js";
 
 /** One request of a run. */
@@ -64,7 +66,13 @@ export async function runCase(draft: Draft, one: ReadyCase, context: RunContext)
     if (!(error instanceof PromptError) || FATAL.includes(error.code)) throw error;
     return { ...unscored(error, one), calls };
   }
-  return { ...(await scored(data, one)), calls };
+  try {
+    return { ...(await scored(data, one)), calls };
+  } catch (error) {
+    if (!(error instanceof ScorerError)) throw error;
+    throwIfAborted(context.signal);
+    return { ...withoutScore(data, error.cause), calls };
+  }
 }
 
 function metered(model: Model, calls: Call[], { repeat, beforeCall }: RunContext): Model {
@@ -104,12 +112,20 @@ async function scored(data: unknown, { expectation, scorer }: ReadyCase): Promis
   return { outcome: score === 1 ? "passed" : "wrong", score, got, fields: Object.fromEntries(fields) };
 }
 
-function unscored({ code, message, attempts }: PromptError, { expectation }: ReadyCase): Scored {
+/** The user's `score()` threw. It may have asked a judge, whose cache can fail like any other. */
+function withoutScore(data: unknown, thrown: unknown): Scored {
+  if (thrown instanceof PromptError && thrown.code !== "aborted" && FATAL.includes(thrown.code)) throw thrown;
+  const error = { code: "score-failed", message: `score() threw: ${reasonOf(thrown)}` };
+  return { outcome: "failed", score: null, got: asJson(data), fields: {}, error };
+}
+
+function unscored(failure: PromptError, { expectation }: ReadyCase): Scored {
+  const { code, message, attempts } = failure;
   const reply = attempts?.at(-1)?.text;
   const error = reply === undefined ? { code, message } : { code, message, reply };
   const hadNoRoomToCorrect = code === "over-budget" && reply !== undefined;
-  if (!REFUSED_REPLY.includes(code) && !hadNoRoomToCorrect)
-    return { outcome: "failed", score: null, got: null, fields: {}, error };
+  const outcome = REFUSED_REPLY.includes(code) || hadNoRoomToCorrect ? "unreadable" : "failed";
+  if (outcome === "failed" && !isPermanent(failure)) return { outcome, score: null, got: null, fields: {}, error };
   const fields = [...(expectation?.fields?.keys() ?? [])].map((name) => [name, 0]);
-  return { outcome: "unreadable", score: 0, got: null, fields: Object.fromEntries(fields), error };
+  return { outcome, score: 0, got: null, fields: Object.fromEntries(fields), error };
 }

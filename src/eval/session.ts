@@ -1,13 +1,14 @@
 // Runs versions of a prompt on cases, and keeps count of the calls.
 
+import { createHash } from "node:crypto";
 import { throwIfAborted } from "../core/abort.js";
 import { attempt, type Report } from "../core/errors.js";
-import type { ModelRequest } from "../core/model.js";
+import type { ModelRequest, Trimmed } from "../core/model.js";
 import type { Draft } from "../render/draft.js";
 import { withValues } from "../review/workspace.js";
 import { resolveDraft } from "../run/resolve.js";
 import { storeOf } from "./cache.js";
-import { type ReadyCase, requestFor } from "./prepare.js";
+import { type ReadyCase, renderCase } from "./prepare.js";
 import { type CaseRun, runCase } from "./run-case.js";
 import { MOST_FAILURES, Runner } from "./runner.js";
 import type { CallCounts } from "./types.js";
@@ -22,6 +23,8 @@ export interface SessionOptions {
   readonly concurrency: number;
   readonly repeat: number;
   readonly signal?: AbortSignal;
+  /** Whether it runs several versions, of which the server may refuse one and answer another. */
+  readonly isComparison?: boolean;
   beforeCall?(): void;
   onRun?(run: CaseRun, version: Version): void;
 }
@@ -34,12 +37,25 @@ export interface Forecast {
   repeated: number;
 }
 
+/** What a version will send. */
+export interface Rehearsal {
+  readonly firstRequest?: ModelRequest;
+  /** For each case that has a request: a hash of it, and what the budget cut from it. */
+  readonly cases: readonly ({ readonly key: string; readonly trimmed: readonly Trimmed[] } | undefined)[];
+}
+
+/** Metadata is left out, since it is never sent. */
+function keyOf({ metadata: _, ...sent }: ModelRequest): string {
+  return createHash("sha256").update(JSON.stringify(sent)).digest("base64");
+}
+
 export class Session {
   readonly forecast: Forecast = { cached: 0, toAsk: 0, repeated: 0 };
   readonly #options: SessionOptions;
   readonly #runner: Runner;
   readonly #calls = { made: 0, cached: 0 };
   readonly #keysToAsk = new Set<string>();
+  #hasReply = false;
 
   constructor(options: SessionOptions) {
     this.#options = options;
@@ -56,22 +72,24 @@ export class Session {
     return failure && `Stopped after ${MOST_FAILURES} failures in succession. The last: ${failure}`;
   }
 
-  /** Renders each case's request, reports those that cannot be sent, and gives the first. No model is asked. */
+  /** Renders each case's request, and reports those that cannot be sent. No model is asked. */
   async rehearse(
     { draft }: Version,
     cases: readonly ReadyCase[],
     report: Report,
     versionName?: string,
-  ): Promise<ModelRequest | undefined> {
-    let first: ModelRequest | undefined;
+  ): Promise<Rehearsal> {
+    let firstRequest: ModelRequest | undefined;
+    const rehearsed: Rehearsal["cases"][number][] = [];
     for (const one of cases) {
       throwIfAborted(this.#options.signal);
       const resolved = await resolveDraft(withValues(draft, one), this.#options.signal);
-      const request = attempt(report, () => requestFor(resolved, one, versionName));
-      if (request) this.#foresee(draft, request);
-      first ??= request;
+      const rendering = attempt(report, () => renderCase(resolved, one, versionName));
+      if (rendering) this.#foresee(draft, rendering.request);
+      firstRequest ??= rendering?.request;
+      rehearsed.push(rendering && { key: keyOf(rendering.request), trimmed: rendering.trimmed });
     }
-    return first;
+    return { firstRequest, cases: rehearsed };
   }
 
   /** The runs of each case. Once the session has stopped, some are missing. */
@@ -87,12 +105,19 @@ export class Session {
       (runs[index] as CaseRun[])[repeat] = run;
       for (const { isCached } of run.calls) this.#calls[isCached ? "cached" : "made"]++;
       onRun?.(run, version);
+      this.#hasReply ||= run.outcome !== "failed";
       return {
         hasAsked: run.calls.some(({ isCached }) => !isCached),
-        failure: run.outcome === "failed" ? run.error?.message : undefined,
+        failure: this.#mayBeOutage(run) ? run.error?.message : undefined,
       };
     });
     return runs;
+  }
+
+  /** A refused request is a result, such as a long case's, unless the server refuses them all. */
+  #mayBeOutage({ outcome, score }: CaseRun): boolean {
+    if (outcome !== "failed") return false;
+    return score === null || !(this.#hasReply || this.#options.isComparison);
   }
 
   #foresee({ settings }: Draft, request: ModelRequest): void {

@@ -20,11 +20,15 @@ export function wilsonInterval(passed: number, total: number): Interval {
   return [passed === 0 ? 0 : centre - half, passed === total ? 1 : centre + half];
 }
 
-/** Bonett and Price's 95% interval of a mean paired difference: Wald's, with one more case of +1 and one of -1. */
-export function differenceInterval(differences: readonly number[]): Interval {
-  const count = differences.length + 2;
-  const centre = sum(differences) / count;
-  const variance = (sum(differences.map((one) => one ** 2)) + 2) / count - centre ** 2;
+/**
+ * Bonett and Price's 95% interval of a mean paired difference: Wald's, with one more case of +1 and
+ * one of -1. The differences in one group are not independent, so their deviations add up first.
+ */
+export function differenceInterval(groups: readonly (readonly number[])[]): Interval {
+  const padded = [...groups, [1], [-1]];
+  const count = padded.flat().length;
+  const centre = mean(padded.flat());
+  const variance = sum(padded.map((group) => (sum(group) - centre * group.length) ** 2)) / count;
   const half = Z_95 * Math.sqrt(variance / count);
   return [Math.max(-1, centre - half), Math.min(1, centre + half)];
 }

@@ -73,6 +73,61 @@ test("a low score, or a case without a reply, exits with 1 after the report", as
   expect(failed).toMatchObject({ status: 1, stderr: expect.stringContaining("1 case of p.yaml got no reply") });
 });
 
+test("a case without a reply counts as 0 for --min-score", async () => {
+  const { baseURL } = await serve((response, request) =>
+    numberIn(request.body) > 4 ? response.writeHead(403).end() : answer(response, request),
+  );
+  const { stderr } = await slotwise(scratch(FILES), on(baseURL, "--cases c.jsonl --min-score 0.9"));
+  expect(stderr).toContain("The score over all cases, 0.5000, is below --min-score 0.9.");
+});
+
+describe("the old version", () => {
+  const MODEL = `export default { async *stream() {
+    yield { type: "text", text: '{"team": "billing"}' };
+    yield { type: "finish", finishReason: "stop" };
+  } };`;
+  const LINE = "eval p.yaml --cases c.jsonl --model-file m.mjs --no-cache --against";
+
+  test.each(["q.json", "q.md", "parent.json"])("keeps its file %s from --out", async (out) => {
+    const files: Record<string, string> = {
+      "q.json": '{".extends": "./parent.json", "instruct": {"$include": "./q.md"}}',
+      "parent.json": '{"output": {"team": "str"}}',
+      "q.md": "Sort it.",
+    };
+    const folder = scratch({ ...FILES, ...files, "m.mjs": MODEL });
+    expect((await slotwise(folder, `${LINE} q.json --out ${out}`)).stderr).toContain(`would replace ${out}`);
+    expect(readFileSync(join(folder, out), "utf8")).toBe(files[out]);
+  });
+
+  test.each([
+    ["options: { model: large }", "", "options.model was not tested: --model-file", 1],
+    ["options: { temperature: 1 }", " --temperature 0", "options.temperature was not tested", 0],
+    ["options: { max_tokens: 9 }", " --max-tokens 50", "options.maxTokens was not tested", 0],
+    ["  $format: yaml_literal", " --native", "format was not tested", 0],
+    ["options: { temperature: 1 }", " --max-tokens 50 --native", /^(?!.*not tested)Too few/s, 0],
+  ])("with %s, and the flags%s", async (line, flags, words, status) => {
+    const folder = scratch({ ...FILES, "q.yaml": `${PROMPT}${line}\n`, "m.mjs": MODEL });
+    const result = await slotwise(folder, `${LINE} q.yaml --fail-on-worse${flags}`);
+    expect(result).toMatchObject({ status, stdout: expect.stringMatching(words) });
+  });
+});
+
+test("every format counts the empty cells, and the requests that the budget cut", async () => {
+  const folder = scratch({
+    "p.yaml": `.budget:\n  context_tokens: 400\n  trim: [{ path: input, cut: true }]\n${PROMPT}`,
+    "c.csv": `input,team,price\n${"word ".repeat(900)},billing,\nshort,billing,\nother,billing,2\n`,
+  });
+  const line = on((await serve(answer)).baseURL, "--cases c.csv --format");
+  for (const format of ["text", "markdown"]) {
+    const { stdout } = await slotwise(folder, `${line} ${format}`);
+    expect(stdout).toContain("1 of 3 cases had the request cut by the budget.");
+    expect(stdout).toContain("2 expected cells were empty, and so not scored.");
+  }
+  const { emptyCells, trimmedCases, rows } = JSON.parse((await slotwise(folder, `${line} json`)).stdout);
+  expect([emptyCells, trimmedCases]).toEqual([2, 1]);
+  expect(rows.map(({ trimmed }: any) => trimmed)).toMatchObject([[{ path: "input", cut: true }], undefined, undefined]);
+});
+
 test("a kill loses no reply, and two processes can share the cache", async () => {
   const folder = scratch({ ...FILES, "c.jsonl": jsonLines(numbered(40, () => ({ team: "billing" }))) });
   const { baseURL, requests } = await serve((response, request, count) =>

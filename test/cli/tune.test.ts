@@ -260,6 +260,42 @@ test("a candidate that the server refuses is dropped", async () => {
   expect(await report("--write")).toMatchObject({ score: 1, written: true });
 });
 
+describe("a case that only the file answers", () => {
+  const withLong = (isLong: (n: number) => boolean) => ({
+    "c.jsonl": jsonLines(CASES.map((one, n) => (isLong(n) ? { ...one, input: `${one.input} lengthy` } : one))),
+  });
+  /** A long case fails once the prompt has examples. */
+  const failing = (status: number) => (body: any) =>
+    body.messages.at(-1).content.includes("lengthy") && shownIn(body) !== "[]" ? status : learner(body);
+
+  test.each([400, 403])("keeps the file, whatever the rest gain: status %d", async (status) => {
+    const { run, read } = await tuning(
+      withLong((n) => n % 9 === 0),
+      failing(status),
+    );
+    const { stdout } = await run("--write");
+    expect(read()).toBe(PROMPT);
+    expect(stdout).toMatch(/none did better|The best candidate is not used/);
+  });
+
+  test("is found where it is the only long one, and not in the test", async () => {
+    for (let long = 0; ; long += 3) {
+      const { report, read } = await tuning(
+        withLong((n) => n === long),
+        failing(400),
+      );
+      const { split, regressions, written } = await report("--write");
+      expect([written, read()]).toEqual([false, PROMPT]);
+      if (split.examples.includes(`c${long}`)) return expect(regressions).toEqual([`c${long}`]);
+    }
+  });
+});
+
+test("a case that neither the file nor the winner can send does not keep a gain from being written", async () => {
+  const { report } = await tuning({}, (body) => (numberIn(body) % 10 === 0 ? 400 : learner(body)));
+  expect(await report("--write")).toMatchObject({ written: true, regressions: [] });
+});
+
 test("a server that refuses everything is an error", async () => {
   const { run, read } = await tuning({}, () => 401);
   expect(await run("--write")).toMatchObject({ status: 1, stderr: expect.stringContaining("25 failures") });

@@ -39,18 +39,19 @@ test("each case passes, is wrong, is unreadable or fails", async () => {
   });
 });
 
-test("a comparison names the cases that moved, and leaves out those that failed on either side", async () => {
-  const old = modelOf((request) => (numberIn(request) === 7 ? Promise.reject(new Error("down")) : { kind: "b" }));
-  const ids = cases.slice(0, 7).map(({ id }) => id);
+test("a comparison names the cases that moved, and leaves out those without a score on either side", async () => {
+  const old = modelOf((request) => (numberIn(request) === 9 ? Promise.reject(new Error("down")) : { kind: "b" }));
+  const cases = numbered(10, (n) => ({ kind: "a", n }));
+  const ids = cases.slice(0, 9).map(({ id }) => id);
   const [better, worse] = [promptOn(right()), promptOn(old)];
   expect((await evaluate(better, cases, { against: worse })).against).toMatchObject({
     verdict: "better",
     score: 0,
-    compared: 7,
+    compared: 9,
     better: ids,
     worse: [],
     difference: 1,
-    p: 1 / 64,
+    p: 1 / 256,
   });
   expect((await evaluate(worse, cases, { against: better })).against).toMatchObject({ verdict: "worse", worse: ids });
 });

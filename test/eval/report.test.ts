@@ -38,16 +38,16 @@ test("the verdict is followed by the cases that got worse, the fields, the choic
   const { stdout } = await evaluation(casesWith({ better: 2, worse: 1, same: 1 }))(AGAINST);
   expect(stdout).toContain(`
 Cases that got worse (1)
-  Case      worse-0
-  Input     Story 0.
-  Args      {"n":2}
-  Expected  desk: "sport"
-  Got       desk: "news"
-  HEAD      desk: "sport"
+  Case          worse-0
+  Input         Story 0.
+  Args          {"n":2}
+  Expected      desk: "sport"
+  HEAD          desk: "sport"
+  This version  desk: "news"
 
 Fields
-  Field  This version   HEAD  Change
-  desk          75.0%  50.0%   +25.0
+  Field   HEAD  This version  Change
+  desk   50.0%         75.0%   +25.0
 
 Choices for desk
   Expected ↓ Got →  sport  news

@@ -24,7 +24,7 @@ test.each([
 
 // -6/23 ± 1.96 √((10/23 - (6/23)²) / 23)
 test("Bonett and Price's interval of 1 win and 7 losses in 21", () => {
-  expect(differenceInterval(changes(1, 7, 13))).toEqual(near([-0.508, -0.013], 3));
+  expect(differenceInterval(changes(1, 7, 13).map((one) => [one]))).toEqual(near([-0.508, -0.013], 3));
 });
 
 test.each([

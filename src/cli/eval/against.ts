@@ -6,10 +6,17 @@ import { PROMPT_FILE } from "../../files/document.js";
 import type { Disk } from "../../io/disk.js";
 import { diskAtRef } from "../../io/git-disk.js";
 import { localDisk } from "../../io/local-disk.js";
+import type { Draft } from "../../render/draft.js";
+import { checkOut } from "../shared/report-output.js";
 import { draftFor } from "../shared/request-options.js";
 import { openWorkspace } from "../shared/workspace.js";
 import type { CaseOptions } from "./case-options.js";
 import { asAsked, modelFor } from "./subject.js";
+
+interface OldVersion extends Version {
+  /** `draft` before the model's flags are applied. */
+  readonly asWritten: Draft;
+}
 
 /** A ref cannot hold a colon, so `main:old.yaml` is a file at a ref. */
 function locate(against: string, file: string): { ref?: string; file: string } {
@@ -24,7 +31,7 @@ export async function openAgainst(
   evaluated: string,
   options: CaseOptions,
   command: Command,
-): Promise<Version> {
+): Promise<OldVersion> {
   const { ref, file } = locate(against, evaluated);
   const disk: Disk = ref === undefined ? localDisk : diskAtRef(ref);
   if (ref !== undefined && !disk.kindOf(disk.resolve(file)))
@@ -36,9 +43,10 @@ export async function openAgainst(
   try {
     // The values of --args are today's on both sides.
     const today = await openWorkspace(options, "request");
-    const { draft } = draftFor(await openWorkspace(options, "request", disk), file, options, today);
+    const { draft, prompt } = draftFor(await openWorkspace(options, "request", disk), file, options, today);
+    checkOut(options, [file, ...prompt.files]);
     const model = await modelFor(draft, ref === undefined ? file : `${file} at ${ref}`, options, command);
-    return { name: against, draft: asAsked(draft, model, options) };
+    return { name: against, draft: asAsked(draft, model, options), asWritten: draft };
   } catch (cause) {
     if (ref === undefined || !(cause instanceof PromptError)) throw cause;
     throw new PromptError({ code: cause.code, problem: `At ${ref}:`, fix: cause.message, cause });

@@ -4,12 +4,15 @@ import { fail } from "../../core/errors.js";
 import { runEvaluation } from "../../eval/evaluation.js";
 import type { CaseRun } from "../../eval/run-case.js";
 import type { Forecast, Version } from "../../eval/session.js";
+import { mean } from "../../eval/statistics.js";
 import type { EvalReport } from "../../eval/types.js";
+import { withValues } from "../../review/workspace.js";
 import { Progress } from "../run/progress.js";
 import { colorsOf, deliver, formatOf } from "../shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "../shared/terminal.js";
 import type { CaseOptions } from "./case-options.js";
 import { ignoreDefaultCache, openSubject } from "./subject.js";
+import { MODEL_SETTING, untestedChanges } from "./untested.js";
 
 interface EvalOptions extends CaseOptions {
   readonly against?: string;
@@ -25,13 +28,15 @@ const ROUNDING = 1e-9;
 export async function evaluateFile(file: string, options: EvalOptions, command: Command): Promise<void> {
   const { repeat, limit, concurrency } = options;
   if (options.failOnWorse && options.against === undefined) command.error("error: --fail-on-worse needs --against");
-  const { draft, cases, refuse } = await openSubject(file, options, command);
+  const { draft, asWritten, cases, refuse } = await openSubject(file, options, command);
   const against =
     options.against === undefined
       ? undefined
       : await (await import("./against.js")).openAgainst(options.against, file, options, command);
   const display = new RunningScore();
-  const report = await runEvaluation({ name: file, draft }, cases, {
+  const untested =
+    against && untestedChanges(withValues(asWritten, cases[0]), withValues(against.asWritten, cases[0]), options);
+  const measured = await runEvaluation({ name: file, draft }, cases, {
     against,
     repeat,
     limit,
@@ -43,6 +48,7 @@ export async function evaluateFile(file: string, options: EvalOptions, command: 
     },
     onRun: (run, version) => display.add(run, version),
   }).finally(() => display.clear());
+  const report = untested && measured.against ? { ...measured, against: { ...measured.against, untested } } : measured;
 
   const format = formatOf(options);
   const text =
@@ -69,16 +75,25 @@ function announce({ cached, toAsk, repeated }: Forecast, options: EvalOptions): 
 }
 
 function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalOptions): string[] {
-  const { stopped, against, score } = report;
-  const failures = [report, ...(against ? [against] : [])].flatMap(({ prompt, outcomes, rows }) => {
+  const { stopped, against } = report;
+  const failures = [...(against ? [against] : []), report].flatMap(({ prompt, outcomes, rows }) => {
     const first = rows.find(({ outcome }) => outcome === "failed");
     return first ? [`${counted(outcomes.failed, "case")} of ${prompt} got no reply. ${first.error?.message}`] : [];
   });
-  return [
-    ...(stopped === undefined ? failures : [stopped]),
-    ...(score < minScore - ROUNDING ? [`The score, ${score.toFixed(4)}, is below --min-score ${minScore}.`] : []),
-    ...(failOnWorse && against?.verdict === "worse" ? [`The prompt is worse than ${against.prompt}.`] : []),
-  ];
+  const reasons = stopped === undefined ? failures : [stopped];
+
+  // The report's score leaves out the cases without one, and a failure must not help to pass the gate.
+  const score = mean(report.rows.map((row) => row.score ?? 0));
+  if (score < minScore - ROUNDING)
+    reasons.push(`The score over all cases, ${score.toFixed(4)}, is below --min-score ${minScore}.`);
+
+  if (!failOnWorse || !against) return reasons;
+  if (against.verdict === "worse") reasons.push(`The prompt is worse than ${against.prompt}.`);
+  if (against.untested?.some(({ setting }) => setting === MODEL_SETTING))
+    reasons.push(
+      `The prompt may be worse than ${against.prompt}: they differ in ${MODEL_SETTING}, but both ran on the model of --model-file. Use --base-url to run each on its own model.`,
+    );
+  return reasons;
 }
 
 /** The progress bar, with the score so far of the version that is being run. */

@@ -21,6 +21,8 @@ import type { CaseOptions } from "./case-options.js";
 
 export interface Subject extends DraftedPrompt {
   readonly workspace: Workspace;
+  /** `draft` before the model's flags are applied. */
+  readonly asWritten: Draft;
   readonly model: Model;
   readonly cases: readonly WrittenCase[];
   /** Prints these problems after those found in reading the cases, and throws if there are any. */
@@ -50,6 +52,7 @@ export async function openSubject(file: string, options: CaseOptions, command: C
   return {
     ...opened,
     draft: asAsked(opened.draft, model, options),
+    asWritten: opened.draft,
     workspace,
     model,
     cases,

@@ -3,10 +3,10 @@ import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
 import writeFileAtomic from "write-file-atomic";
-import { type Tuning, tune } from "../../eval/tune/index.js";
+import { isImprovement, type Tuning, tune } from "../../eval/tune/index.js";
 import { withLineEndsOf } from "../../eval/tune/splice.js";
 import type { Split } from "../../eval/tune/split.js";
-import { formatTuning, tuneReport } from "../../eval/tune/summary.js";
+import { formatTuning, regressionSentence, tuneReport } from "../../eval/tune/summary.js";
 import type { Document } from "../../files/document.js";
 import { localDisk } from "../../io/local-disk.js";
 import { sourceOf } from "../../io/read.js";
@@ -48,7 +48,7 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
     onProgress: (calls, stage) => progress.show(calls, stage),
   }).finally(() => progress.clear());
 
-  const shouldWrite = options.write === true && tuning.report.against?.verdict === "better";
+  const shouldWrite = options.write === true && isImprovement(tuning);
   const written =
     shouldWrite && isDeepStrictEqual(contentsOf(prompt.files), linked) && writeUnlessChanged(name, tuning);
   const outcome = written ? "written" : options.write ? "not written" : "not asked";
@@ -64,7 +64,7 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
     shouldWrite &&
       !written &&
       `${name}, or a file that it names, changed while it was being tuned, so it was not written. Run this again.`,
-    noReplySentence(tuning),
+    regressionSentence(tuning, String) ?? noReplySentence(tuning),
   ];
   for (const failure of failures.filter((one) => typeof one === "string")) {
     say(printableLine(failure));

@@ -43,20 +43,21 @@ export function caseExcerpts(report: EvalReport): Excerpt[] {
   const given = (["input", "args"] as const).filter((key) => shown.some(({ now }) => now[key] !== undefined));
   const rows = shown.map(({ now, other: before }): Cell[] => {
     const fields = missedFields(now);
-    const answers = (other && before ? [now, before] : [now]).map((result) => answerOf(result, fields));
+    const answers = (other && before ? [before, now] : [now]).map((result) => answerOf(result, fields));
     const sent = given.map((key) => plainText(now[key] ?? ""));
     const texts = [String(now.id), ...sent, excerpt(now.expected, fields), ...answers];
     return texts.map((text) => ({ quoted: clipped(text) }));
   });
-  const head: Cell[] = ["Case", ...given.map((key) => (key === "input" ? "Input" : "Args")), "Expected", "Got"];
-  if (other) head.push({ quoted: other.prompt });
+  const head: Cell[] = ["Case", ...given.map((key) => (key === "input" ? "Input" : "Args")), "Expected"];
+  if (other) head.push({ quoted: other.prompt }, "This version");
+  else head.push("Got");
   const title = `Cases that ${other ? "got worse" : "did not pass"} (${whole(pairs.length)})`;
   return [{ title: [title], head, rows, labels: head.length, omitted: moreThan(MOST_CASES, pairs.length) }];
 }
 
 /** Why cases got no reply, each reason once. */
 function failureTables({ rows, against }: EvalReport): Table[] {
-  const failed = [...rows, ...(against?.rows ?? [])].filter(({ outcome }) => outcome === "failed");
+  const failed = [...(against?.rows ?? []), ...rows].filter(({ outcome }) => outcome === "failed");
   if (failed.length === 0) return [];
   const reasons = Object.entries(groupBy(failed, ({ error }) => error?.message ?? ""));
   const lines = reasons

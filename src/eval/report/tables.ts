@@ -1,7 +1,7 @@
 // A report's tables as plain data, which text, Markdown and HTML each lay out in their own way.
-import type { Confusion, EvalReport, Measurement } from "../types.js";
-import { duration, percent, percentRange, points, whole } from "./figures.js";
-import { scoredCases } from "./sentences.js";
+import type { Confusion, EvalReport, Measurement, Outcome } from "../types.js";
+import { duration, percent, percentRange, points, whole, wholeCases } from "./figures.js";
+import { countedRows } from "./sentences.js";
 
 /** A string is the report's own wording. What came from the user is `{ quoted }`. */
 export type Cell = string | { readonly quoted: string };
@@ -18,10 +18,10 @@ export interface Table {
 export const MOST_CHOICES_IN_MATRIX = 8;
 const NO_FIGURE = "-";
 
-const sidesOf = (report: EvalReport): Measurement[] => (report.against ? [report, report.against] : [report]);
+const sidesOf = (report: EvalReport): Measurement[] => (report.against ? [report.against, report] : [report]);
 
 const sideNames = ({ against }: EvalReport): Cell[] =>
-  against ? ["This version", { quoted: against.prompt }] : ["This version"];
+  against ? [{ quoted: against.prompt }, "This version"] : ["This version"];
 
 /** Each field's score, the greatest loss or else the lowest score first. */
 export function fieldTables(report: EvalReport): Table[] {
@@ -35,8 +35,9 @@ export function fieldTables(report: EvalReport): Table[] {
   const rows = fields
     .sort((a, b) => a.change - b.change || a.score - b.score)
     .map(({ name, score, other, change }): Cell[] => {
-      const comparison = other === undefined ? [NO_FIGURE, NO_FIGURE] : [percent(other), points(change)];
-      return [{ quoted: name }, percent(score), ...(against ? comparison : [])];
+      if (!against) return [{ quoted: name }, percent(score)];
+      if (other === undefined) return [{ quoted: name }, NO_FIGURE, percent(score), NO_FIGURE];
+      return [{ quoted: name }, percent(other), percent(score), points(change)];
     });
   const head = against ? ["Field", ...sideNames(report), "Change"] : ["Field", "Score"];
   return [{ title: ["Fields"], head, rows, labels: 1 }];
@@ -69,23 +70,29 @@ export const confusionTables = ({ confusion }: EvalReport): Table[] =>
 /** Outcomes, tokens and time, with a column for each version. */
 export function totalsTable(report: EvalReport): Table {
   const sides = sidesOf(report);
+  const scored = countedRows(report).length;
+  // Two columns cover the same cases, or an outage on one side would read as fewer mistakes.
+  const isPartial = report.against !== undefined && scored < report.cases;
+  const count = (outcome: Outcome) => (side: Measurement) =>
+    whole((isPartial ? countedRows(report, side) : side.rows).filter((one) => one.outcome === outcome).length);
   const row = (label: string, figure: (side: Measurement) => string): Cell[] => [label, ...sides.map(figure)];
   const ifScored = (label: string, figure: (side: Measurement) => string): Cell[] =>
-    row(label, (side) => (scoredCases(side) > 0 ? figure(side) : NO_FIGURE));
+    row(label, (side) => (scored > 0 ? figure(side) : NO_FIGURE));
   const passInterval = (side: Measurement): string =>
     percentRange(side === report.against ? report.against.passInterval : report.interval);
   const rows = [
     ifScored("Score", ({ score }) => percent(score)),
     ifScored("Pass rate", ({ passRate }) => percent(passRate)),
     ifScored("Its 95% interval", passInterval),
-    row("Passed", ({ outcomes }) => whole(outcomes.passed)),
-    row("Wrong", ({ outcomes }) => whole(outcomes.wrong)),
-    row("Unreadable", ({ outcomes }) => whole(outcomes.unreadable)),
-    row("Failed", ({ outcomes }) => whole(outcomes.failed)),
+    row("Passed", count("passed")),
+    row("Wrong", count("wrong")),
+    row("Unreadable", count("unreadable")),
+    row("Failed", count("failed")),
     row("Tokens in", ({ usage }) => whole(usage.inputTokens)),
     row("Tokens out", ({ usage }) => whole(usage.outputTokens)),
     row("Median time", ({ time }) => (time ? duration(time.medianMs) : "not timed")),
     row("95th percentile", ({ time }) => (time ? duration(time.p95Ms) : "not timed")),
   ];
-  return { title: ["Totals"], head: ["Figure", ...sideNames(report)], rows, labels: 1 };
+  const title = isPartial ? `Totals of the ${wholeCases(scored)} with a score in both versions` : "Totals";
+  return { title: [title], head: ["Figure", ...sideNames(report)], rows, labels: 1 };
 }

@@ -14,7 +14,7 @@ import { withValues } from "../../review/workspace.js";
 import { mergedValue } from "../../slots/layer.js";
 import { fromCode } from "../../value/from-code.js";
 import { child, dictOf, itemsOf, toJson, type Value } from "../../value/value.js";
-import { type ReadyCase, requestFor } from "../prepare.js";
+import { type ReadyCase, renderCase } from "../prepare.js";
 import type { Version } from "../session.js";
 import { type Changes, type EditedFile, editPrompt, listedExamples } from "./edit.js";
 import { type Example, writableIn } from "./examples.js";
@@ -142,7 +142,7 @@ export class Candidates {
   }
 
   #register(candidate: Omit<Candidate, "tokens">): Candidate {
-    const request = requestFor(withValues(candidate.draft, this.#longest), this.#longest);
+    const { request } = renderCase(withValues(candidate.draft, this.#longest), this.#longest);
     const key = JSON.stringify(request);
     const known = this.#byRequest.get(key) ?? {
       ...candidate,

@@ -1,17 +1,17 @@
 // Tuning: search on some cases, then compare the winner with the file as it is, on cases that the search never saw.
 
 import { fail, type PromptError } from "../../core/errors.js";
-import { withValues } from "../../review/workspace.js";
 import { writeJson } from "../../value/write-json.js";
 import { reportOf } from "../evaluation.js";
-import { measure } from "../measure.js";
-import { checkCases, type ReadyCase, requestFor } from "../prepare.js";
+import { completeRuns, type VersionRun } from "../measure.js";
+import { checkCases, type ReadyCase } from "../prepare.js";
 import type { WrittenCase } from "../rows.js";
 import { Session } from "../session.js";
-import type { EvalReport, Measurement } from "../types.js";
+import type { EvalReport } from "../types.js";
 import { type Candidate, Candidates, type PromptFile, shownInputs } from "./candidates.js";
+import { longestOf, type Regression, regressionsIn, regressionsOn, sizeOf } from "./regressions.js";
 import { search } from "./search.js";
-import { type Group, inputsVary, type Split, splitCases } from "./split.js";
+import { type Group, inputsVary, type Split, splitCases, testRunsFor } from "./split.js";
 import { Trials } from "./trials.js";
 
 export interface TuneOptions {
@@ -35,7 +35,13 @@ export interface Tuning {
   readonly split: Split;
   /** Of the winner against the file as it is, on the test cases. Its `calls` are those of the whole tuning. */
   readonly report: EvalReport;
+  /** The cases that fail only with the winner. Where there is one, the winner is not to be used. */
+  readonly regressions: readonly Regression[];
 }
+
+/** Whether the winner may replace the file. */
+export const isImprovement = ({ report, regressions }: Tuning): boolean =>
+  report.against?.verdict === "better" && regressions.length === 0;
 
 const firstsOf = (groups: readonly Group[]): ReadyCase[] => groups.map(([first]) => first);
 
@@ -63,10 +69,11 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
 
   const callsPerRun = file.draft.settings.maxRetries + 1;
   const split = splitCases(cases, { seed, maxCalls, callsPerRun, shownInputs: shownInputs(file.draft) });
-  const candidates = new Candidates(file, longestOf(cases), maxPromptTokens);
+  const longest = longestOf(cases);
+  const candidates = new Candidates(file, longest, maxPromptTokens);
   const { current } = candidates;
   refuseLowCap(candidates);
-  options.onStart(split, (split.searchRuns + 2 * split.test.length) * callsPerRun);
+  options.onStart(split, (split.searchRuns + testRunsFor(split.test.length)) * callsPerRun);
 
   const trials = new Trials(session, split.searchRuns);
   const shown = new Set(shownInputs(file.draft).map((input) => writeJson(input)));
@@ -80,34 +87,30 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
 
   onStage("testing");
   const test = firstsOf(split.test);
-  const measured = async (candidate: Candidate): Promise<Measurement> => {
-    const request = test[0] && requestFor(withValues(candidate.draft, test[0]), test[0]);
-    return measure({
-      version: candidate,
-      request,
-      cases: test,
-      runs: await session.run(candidate, test),
-      repeat: 1,
-    });
-  };
-  const before = await measured(current);
-  const after = winner === current ? before : await measured(winner);
+  const tested = async (version: Candidate): Promise<VersionRun> => ({
+    version,
+    // A request that cannot be made fails its case when it is run.
+    rehearsal: await session.rehearse(version, test, () => {}),
+    runs: completeRuns(await session.run(version, test), 1),
+  });
+  const old = await tested(current);
+  const evaluated = winner === current ? old : await tested(winner);
   if (session.stopped) fail("model-failed", session.stopped, "The replies so far are in the cache, if it is on.");
+  const result = reportOf({ cases: test, evaluated, old, repeat: 1 }, session);
+
+  // Examples make every request longer, so the longest case is the first that no longer fits.
+  const regressions = regressionsIn(result);
+  const isUntested = sizeOf(longest) > sizeOf(longestOf(test));
+  if (result.against?.verdict === "better" && regressions.length === 0 && isUntested)
+    regressions.push(...(await regressionsOn(longest, { current, winner }, session)));
   return {
     current,
     winner,
     tried: [...new Set([current, winner, ...trials.tried])],
     split,
-    report: reportOf(after, before, session, 1),
+    report: { ...result, calls: session.calls },
+    regressions,
   };
-}
-
-function longestOf(cases: readonly ReadyCase[]): ReadyCase {
-  const sized = cases.map((one) => ({
-    one,
-    size: [one.input, one.args].map((value) => value && writeJson(value)).join().length,
-  }));
-  return sized.reduce((longest, next) => (next.size > longest.size ? next : longest)).one;
 }
 
 function refuseLowCap(candidates: Candidates): void {

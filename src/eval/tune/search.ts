@@ -186,7 +186,9 @@ class Search {
   /** Among the given cases, or else among all that it has run. */
   #mistakesOf(candidate: Candidate, cases?: readonly ReadyCase[]): Set<ReadyCase> {
     const runs = this.#setup.trials.runsOf(candidate);
-    return new Set((cases ?? [...runs.keys()]).filter((one) => (runs.get(one)?.score ?? 1) < 1));
+    // A case that got no reply is no mistake that an example could mend.
+    const isMistake = (one: ReadyCase): boolean => ["wrong", "unreadable"].includes(runs.get(one)?.outcome ?? "");
+    return new Set((cases ?? [...runs.keys()]).filter(isMistake));
   }
 
   #entrants(made: readonly (Candidate | undefined)[]): Candidate[] {

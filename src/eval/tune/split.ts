@@ -12,7 +12,7 @@ export interface Split {
   readonly examples: readonly Group[];
   readonly choose: readonly Group[];
   readonly test: readonly Group[];
-  /** How many runs the search may make. The test makes two for each of its groups. */
+  /** How many runs the search may make. */
   readonly searchRuns: number;
 }
 
@@ -34,6 +34,9 @@ const SHARES = { test: 0.4, choose: 0.25 };
 const TEST_SHARE_OF_RUNS = 0.3;
 /** The search can afford to give about this many candidates all of the choosing cases. */
 const FULL_PASSES = { fewest: 6, most: 14 };
+
+/** The file and the winner each run the test's cases, and may also run the longest case. */
+export const testRunsFor = (testSize: number): number => 2 * (testSize + 1);
 
 /** Inputs that differ only in letter case or spaces are the same input. */
 const keyOf = (value: Value | undefined): string =>
@@ -82,7 +85,7 @@ export function splitCases(cases: readonly ReadyCase[], options: SplitOptions): 
     );
   const affordable = Math.max(SMALLEST_TEST, Math.floor((runs * TEST_SHARE_OF_RUNS) / 2));
   const testSize = Math.min(Math.round(unseen.length * SHARES.test), affordable);
-  const spare = runs - 2 * testSize;
+  const spare = runs - testRunsFor(testSize);
   const chooseSize = Math.min(Math.round(unseen.length * SHARES.choose), Math.ceil(spare / FULL_PASSES.fewest));
   const examples = [...unseen.slice(testSize + chooseSize), ...shown];
   return {

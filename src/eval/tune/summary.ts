@@ -3,11 +3,11 @@ import { structuredPatch } from "diff";
 import { block, code } from "../../review/markdown-code.js";
 import { type Colors, counted, printableLine, visible } from "../../review/printable.js";
 import { comparisonLine, formatReport, verdictSentence } from "../report/index.js";
-import { callsSentence } from "../report/sentences.js";
+import { callsSentence, warnings } from "../report/sentences.js";
 import type { CallCounts, Comparison } from "../types.js";
 import { ownExamples } from "./candidates.js";
 import { fieldsLacking } from "./examples.js";
-import type { Tuning } from "./index.js";
+import { isImprovement, type Tuning } from "./index.js";
 import type { Group } from "./split.js";
 
 type Ids = readonly (string | number)[];
@@ -26,6 +26,8 @@ export interface TuneReport {
   /** The winner's, on the test cases. `test.score` is that of the file as it was. */
   readonly score: number;
   readonly test: Comparison;
+  /** The cases that fail only with the winner, which is then not written. */
+  readonly regressions: Ids;
   readonly written: boolean;
 }
 
@@ -44,6 +46,7 @@ export function tuneReport(tuning: Tuning, written: boolean): TuneReport {
     diff: diffOf(tuning),
     score: report.score,
     test: report.against as Comparison,
+    regressions: tuning.regressions.map(({ id }) => id),
     written,
   };
 }
@@ -79,29 +82,38 @@ function changeSentence({ current, winner, tried }: Tuning): string {
 /** What became of `--write`. */
 export type Writing = "written" | "not asked" | "not written";
 
+/** Why the winner must not be used, whatever it scores. */
+export function regressionSentence({ regressions }: Tuning, quote: (text: string) => string): string | undefined {
+  const [first] = regressions;
+  if (!first) return undefined;
+  const example = quote(`${first.id}: ${first.error?.message}`);
+  return `The best candidate is not used, since it gets no reply to ${counted(regressions.length, "case")} that the file answers, such as ${example}`;
+}
+
 /** The first is the verdict. */
 function sentencesOf(tuning: Tuning, writing: Writing, quote: (text: string) => string): string[] {
   const { current, winner, tried, report } = tuning;
   const test = report.against as Comparison;
   const file = quote(current.name);
-  const unseen = `On ${counted(report.cases, "case")} that the search never saw`;
+  const unseen = `On ${counted(test.compared, "case")} that the search never saw`;
   const replies = callsSentence(report);
   const hints = tried.some(({ examples }) => examples.length > 0) ? [] : [NO_EXAMPLES];
   if (winner === current)
     return [
       `Of ${counted(tried.length, "candidate")}, none did better than ${file} as it is.`,
       `${unseen}, it scores ${percent(report.score)}.`,
+      ...warnings({ ...report, against: undefined }, quote),
       ...hints,
       replies,
     ];
   const lacking = fieldsLacking(winner.examples, current.draft).map(quote).join(", ");
+  const regression = regressionSentence(tuning, quote);
   const notWritten =
-    test.verdict === "better" && writing === "not asked"
-      ? "Add --write to apply the change."
-      : `${file} stays as it is.`;
+    isImprovement(tuning) && writing === "not asked" ? "Add --write to apply the change." : `${file} stays as it is.`;
   return [
-    verdictSentence(test, quote),
+    regression ?? verdictSentence(test, quote),
     `${unseen}, the score goes from ${percent(test.score)} to ${percent(report.score)}. ${comparisonLine(test)}`,
+    ...warnings(report, quote),
     changeSentence(tuning),
     ...hints,
     ...(lacking ? [`No added example has ${lacking}, so the model may learn to leave it out.`] : []),

@@ -13,8 +13,15 @@ const FINALISTS = 3;
 const CHALLENGE_STEP = 8;
 
 const FULL_POINTS = 1e6;
+/** A request that can never be answered rules a candidate out, whatever it gains on other cases. */
+const PERMANENT_FAILURE = -10_000;
 
 const roundsFor = (entrants: number): number => (entrants <= FINALISTS ? 1 : 1 + roundsFor(Math.ceil(entrants / 2)));
+
+function worthOf(run: CaseRun | undefined): number {
+  if (!run || run.score === null) return 0;
+  return run.outcome === "failed" ? PERMANENT_FAILURE : run.score;
+}
 
 export class Trials {
   /** Cached runs count too, so that a rerun makes the same choices. */
@@ -85,9 +92,9 @@ export class Trials {
 
   /** In millionths, so that equal scores are equal whatever their order. */
   #points(candidate: Candidate, cases: readonly ReadyCase[]): number {
-    if (this.isRefused(candidate)) return -1;
+    if (this.isRefused(candidate)) return Number.MIN_SAFE_INTEGER;
     const runs = this.runsOf(candidate);
-    return Math.round(FULL_POINTS * sum(cases.map((one) => runs.get(one)?.score ?? 0)));
+    return Math.round(FULL_POINTS * sum(cases.map((one) => worthOf(runs.get(one)))));
   }
 
   /** As many of the cases, from the first, as all of the field can run. */
