@@ -2,8 +2,9 @@
 import { fail } from "../core/errors.js";
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
+import { mapSubschemas } from "../shape/dialects.js";
 import { isOptionalField } from "../shape/to-json-schema.js";
-import { allSubschemas, mapSubschemas, targetOf } from "./subschemas.js";
+import { allSubschemas, targetOf } from "../tools/subschemas.js";
 
 const MOST_UNIONS = 16;
 const MOST_OPTIONAL_FIELDS = 24;

@@ -1,8 +1,9 @@
 // A tool's schema for servers that read less of JSON Schema than OpenAI does.
 import type { JsonObject } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
+import { mapSubschemas } from "../../shape/dialects.js";
 import { isPortable } from "../../shape/portable.js";
-import { allSubschemas, mapSubschemas, targetOf } from "../subschemas.js";
+import { allSubschemas, targetOf } from "../../tools/subschemas.js";
 
 /** Definitions that each use the next one twice would otherwise double the schema at every step. */
 const MOST_EXPANSIONS = 500;

@@ -1,22 +1,6 @@
 // Walking a JSON Schema, where a key of `properties` may be spelt like a keyword.
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
-
-const HOLD_SCHEMAS = ["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf", "not", "contains"];
-const HOLD_NAMED_SCHEMAS = ["properties", "patternProperties", "$defs", "definitions"];
-
-/** A copy with `change` applied to each schema that is directly inside this one. */
-export function mapSubschemas(schema: JsonObject, change: (inner: JsonObject) => JsonObject): JsonObject {
-  const changed = (value: Json): Json => {
-    if (Array.isArray(value)) return value.map(changed);
-    return isRecord(value) ? change(value) : value;
-  };
-  const entries = Object.entries(schema).map(([keyword, value]) => {
-    if (HOLD_SCHEMAS.includes(keyword)) return [keyword, changed(value)];
-    if (!HOLD_NAMED_SCHEMAS.includes(keyword) || !isRecord(value)) return [keyword, value];
-    return [keyword, Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, changed(inner)]))];
-  });
-  return Object.fromEntries(entries);
-}
+import { mapSubschemas } from "../shape/dialects.js";
 
 /** The schema and all that is inside it. References are not followed. */
 export function allSubschemas(root: JsonObject): JsonObject[] {
