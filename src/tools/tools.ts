@@ -7,11 +7,12 @@ import { checkOptions } from "../core/options.js";
 import { shapeFromCode } from "../shape/builders.js";
 import type { Infer, ShapeInput } from "../shape/infer.js";
 import { readShape } from "../shape/notation.js";
-import { resolved, type Shape } from "../shape/shape.js";
+import { ANY, alternatives, type Shape } from "../shape/shape.js";
 import { toJsonSchema } from "../shape/to-json-schema.js";
 import { fromCode } from "../value/from-code.js";
 import type { Marked, TemplateSource } from "../value/markers.js";
 import { child, dictOf, stringOf, toJson, type Value } from "../value/value.js";
+import { portableSchema } from "./portable-schema.js";
 
 /** What a tool's `run` gets beside its arguments. */
 export interface ToolContext {
@@ -162,8 +163,9 @@ function inputShape(declaration: Value, report: Report = raise): Shape {
   const input = child(declaration, "input");
   if (!input || (input.kind === "dict" && input.entries.size === 0)) return { kind: "object", fields: new Map() };
   const shape = readShape(input, report, false);
-  const { kind } = resolved(shape);
-  if (kind === "object" || kind === "map" || input.dynamic) return shape;
+  if (input.dynamic || alternatives(shape).every(({ kind }) => kind === "object" || kind === "map")) return shape;
+  // Some MCP servers give `{}` as the schema of a tool without arguments.
+  if (shape.kind === "any" && shape.check) return { ...shape, kind: "map", value: ANY };
   return atOrigin(input.origin, () =>
     fail(
       "invalid-shape",
@@ -177,12 +179,9 @@ function inputShape(declaration: Value, report: Report = raise): Shape {
 export const compileTool = memoByIdentity((declaration: Value): { definition: ToolDefinition; shape: Shape } => {
   const shape = inputShape(declaration);
   const own = child(child(declaration, "input"), "$json_schema");
-  const { $schema: _version, ...parameters } = own ? (toJson(own) as JsonObject) : toJsonSchema(shape);
+  const { parameters, rules } = portableSchema(own ? (toJson(own) as JsonObject) : toJsonSchema(shape));
   const name = stringOf(child(declaration, "name")) ?? "";
-  return {
-    definition: deepFreeze(
-      withoutUndefined({ name, description: stringOf(child(declaration, "description")), parameters }),
-    ),
-    shape,
-  };
+  const written = stringOf(child(declaration, "description"));
+  const description = written && rules ? `${written}\n\n${rules}` : (rules ?? written);
+  return { definition: deepFreeze(withoutUndefined({ name, description, parameters })), shape };
 });

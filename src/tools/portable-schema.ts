@@ -1,0 +1,94 @@
+// A tool's JSON Schema in a form that every provider takes. Calls are checked against the original.
+import { isRecord, type Json, type JsonObject } from "../core/json.js";
+import { mapSubschemas, modernize } from "../shape/dialects.js";
+import { withDiscriminatorTags } from "../shape/discriminators.js";
+import { asObject } from "../shape/schema-parts.js";
+import { type FlatSchema, flatten } from "./flatten-schema.js";
+import { allSubschemas, targetOf } from "./subschemas.js";
+
+export interface PortableSchema {
+  /** It has `type: "object"` and `properties` at its root, and no reference or combination there. */
+  readonly parameters: JsonObject;
+  /** What such a root cannot say, as a sentence for the tool's description. */
+  readonly rules?: string;
+}
+
+const REFUSED_AT_ROOT = ["$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const"];
+const DEFINITIONS = ["$defs", "definitions"];
+
+export function portableSchema(given: JsonObject): PortableSchema {
+  const { $schema: _version, ...schema } = withPortableLists(modernize(given));
+  if (!REFUSED_AT_ROOT.some((keyword) => keyword in schema))
+    return { parameters: { ...schema, type: "object", properties: asObject(schema.properties) } };
+  const root = withRootAsDefinition(withDiscriminatorTags(schema));
+  const flat = flatten(root);
+  const parameters = objectSchemaOf(flat);
+  return {
+    parameters: { ...parameters, ...definitionsUsedBy([parameters, ...flat.rules], root) },
+    rules: sentenceOf(flat.rules),
+  };
+}
+
+/** OpenAI refuses a list without `items`. It and Claude also refuse draft-07's way to write a tuple. */
+function withPortableLists(schema: JsonObject): JsonObject {
+  const node = mapSubschemas(schema, withPortableLists);
+  if (typeof node.$ref === "string") node.$ref = node.$ref.replace(/\/items\/(\d+)(?=\/|$)/g, "/prefixItems/$1");
+  if (Array.isArray(node.items)) {
+    const { items, additionalItems, ...others } = node;
+    const length = additionalItems === false && { maxItems: items.length };
+    return { ...length, ...others, prefixItems: items, items: asObject(additionalItems) };
+  }
+  const isList = [node.type].flat().includes("array");
+  return isList && node.items === undefined ? { ...node, items: {} } : node;
+}
+
+/** The root is about to change, so a reference such as `#` or `#/anyOf/0` gets a copy to point at. */
+function withRootAsDefinition(root: JsonObject): JsonObject {
+  let name = "Arguments";
+  while (name in asObject(root.$defs)) name += "_";
+  function redirect(schema: JsonObject): JsonObject {
+    const node = mapSubschemas(schema, redirect);
+    const { $ref } = node;
+    const isIntoRoot = typeof $ref === "string" && /^#(?:$|\/(?!\$defs\/|definitions\/))/.test($ref);
+    return isIntoRoot ? { ...node, $ref: `#/$defs/${name}${$ref.slice(1)}` } : node;
+  }
+  const redirected = redirect(root);
+  const { $defs, definitions: _definitions, $id: _id, ...copy } = redirected;
+  return { ...redirected, $defs: { ...asObject($defs), [name]: copy } };
+}
+
+function objectSchemaOf({ keywords, properties, required }: FlatSchema): JsonObject {
+  return {
+    ...keywords,
+    type: "object",
+    properties: Object.fromEntries(properties),
+    ...(required.length > 0 && { required: [...required] }),
+  };
+}
+
+/** A definition that was only the root's target would be sent twice. */
+function definitionsUsedBy(schemas: readonly JsonObject[], root: JsonObject): JsonObject {
+  const used = new Set<Json>(schemas);
+  const all = DEFINITIONS.flatMap((keyword) => Object.values(asObject(root[keyword])));
+  for (const schema of used) {
+    for (const { $ref } of allSubschemas(asObject(schema))) {
+      if (typeof $ref !== "string") continue;
+      // An anchor or an id may be in any of them.
+      const holders = $ref.startsWith("#/") ? [targetOf(root, $ref.split("/", 3).join("/"))] : all;
+      for (const holder of holders.filter(isRecord)) used.add(holder as JsonObject);
+    }
+  }
+  const kept = DEFINITIONS.flatMap((keyword) => {
+    const entries = Object.entries(asObject(root[keyword])).filter(
+      ([, schema]) => !isRecord(schema) || used.has(schema),
+    );
+    return entries.length > 0 ? [[keyword, Object.fromEntries(entries)]] : [];
+  });
+  return Object.fromEntries(kept);
+}
+
+function sentenceOf(rules: readonly JsonObject[]): string | undefined {
+  if (rules.length === 0) return undefined;
+  const schema = rules.length === 1 ? rules[0] : { allOf: rules };
+  return `The arguments must also match this JSON Schema: ${JSON.stringify(schema)}`;
+}
