@@ -1,11 +1,11 @@
 // The tools of an MCP server.
 import { fail, PromptError } from "../core/errors.js";
-import { excerpt, sameJson, tryJson } from "../core/json.js";
+import { excerpt, isRecord, sameJson, tryJson } from "../core/json.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import type { MediaPart } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
-import { contentOf } from "../media/mcp-content.js";
+import { contentOf, describeLink } from "../media/mcp-content.js";
 import { describeMedia } from "../media/media.js";
 import { textIn } from "../media/media-types.js";
 import { Tool, type ToolContext } from "../tools/tools.js";
@@ -121,8 +121,9 @@ function resultText(result: object): string {
 
 /** Providers take only text as a tool's result, so the model is told of media that it cannot be shown. */
 function blockText(block: unknown): string {
+  if (isRecord(block) && block.type === "resource_link") return describeLink(block);
   const content = contentOf(block);
   if (!Array.isArray(content)) return String(content);
   const [part] = content as [MediaPart];
-  return part.url ?? (part.type === "file" ? textIn(part) : undefined) ?? `${describeMedia(part)} (not shown)`;
+  return (part.type === "file" ? textIn(part) : undefined) ?? `${describeMedia(part)} (not shown)`;
 }

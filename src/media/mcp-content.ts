@@ -22,13 +22,21 @@ export function contentOf(block: unknown): unknown {
     const isMedia = kindOf(mimeType) !== "file" || mimeType === "application/pdf";
     return isMedia && /^https?:/i.test(String(uri))
       ? [{ type: kindOf(mimeType), mediaType: mimeType, url: uri }]
-      : `${uri}${mimeType ? ` (${mimeType})` : ""}`;
+      : describeLink(block as Record<string, unknown>);
   }
   return fail(
     "mcp-failed",
     `An MCP server sent content of the unknown type ${excerpt(type)}.`,
     "Use text, image, audio or resource content.",
   );
+}
+
+/** A link as text, such as "Sales: file:///q3.csv (text/csv)", with its description on the next line. */
+export function describeLink({ uri, name, title, mimeType, description }: Record<string, unknown>): string {
+  const repeatsAddress = `/${uri}`.endsWith(`/${name}`);
+  const label = [...new Set([title, repeatsAddress ? undefined : name])].filter(Boolean).join(", ");
+  const address = mimeType ? `${uri} (${mimeType})` : String(uri);
+  return [label ? `${label}: ${address}` : address, description].filter(Boolean).join("\n");
 }
 
 export function messagesOfMcp({ messages }: McpPromptResult): unknown[] {

@@ -163,6 +163,21 @@ describe("mcpTools", () => {
   const text = (text: string) => ({ type: "text", text });
   test.each<[string, object, string]>([
     ["a failure", { isError: true, content: [text("No such row.")] }, "Error: No such row."],
+    [
+      "a link, with its name and description,",
+      {
+        content: [
+          {
+            type: "resource_link",
+            uri: "https://files.example/7",
+            name: "Chart",
+            description: "Sales by month.",
+            mimeType: "image/png",
+          },
+        ],
+      },
+      "Chart: https://files.example/7 (image/png)\nSales by month.",
+    ],
     ["data alone", { content: [], structuredContent: { n: 1 } }, '{"n":1}'],
     ["data that the text repeats", { content: [text('{ "n": 1 }')], structuredContent: { n: 1 } }, '{ "n": 1 }'],
     ["data beside a summary", { content: [text("One row.")], structuredContent: { n: 1 } }, 'One row.\n\n{"n":1}'],
