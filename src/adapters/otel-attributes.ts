@@ -7,17 +7,21 @@ import type { FinishReason, ModelRequest, Usage } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
 import { renameOptions } from "./shared.js";
 
-/** The conventions' names for the AI SDK's providers, by how the SDK's name starts. */
-const PROVIDERS = [
-  ["openai.", "openai"],
-  ["anthropic.", "anthropic"],
-  ["google.generative-ai", "gcp.gemini"],
-  ["google.vertex", "gcp.vertex_ai"],
-  ["vertex.", "gcp.vertex_ai"],
-  ["amazon-bedrock", "aws.bedrock"],
-  ["bedrock.", "aws.bedrock"],
-  ["azure.", "azure.ai.openai"],
-] as const;
+/** The conventions' names, by the start of the AI SDK's name for a provider or the end of its host's name. */
+const PROVIDERS: readonly (readonly [name: string, pattern: RegExp])[] = [
+  ["openai", /^openai\.\w+$/],
+  ["anthropic", /^anthropic\.\w+$|^api\.anthropic\.com$/],
+  ["gcp.gemini", /^google\.generative-ai|^generativelanguage\.googleapis\.com$/],
+  ["gcp.vertex_ai", /^(?:google\.)?vertex\.|aiplatform\.googleapis\.com$/],
+  ["aws.bedrock", /^amazon-bedrock|^bedrock[.-]/],
+  ["azure.ai.openai", /^azure\.\w+$|\.(?:cognitiveservices|services\.ai)\.azure\.com$/],
+  ["groq", /^groq\.\w+$|^api\.groq\.com$/],
+  ["mistral_ai", /^mistral\.\w+$|\.mistral\.ai$/],
+  ["deepseek", /^deepseek\.\w+$|^api\.deepseek\.com$/],
+  ["x_ai", /^xai\.\w+$|\.x\.ai$/],
+  ["cohere", /^cohere\.\w+$|^api\.cohere\.(?:ai|com)$/],
+  ["perplexity", /^perplexity\.\w+$|^api\.perplexity\.ai$/],
+];
 
 const NUMERIC_OPTIONS = {
   temperature: "temperature",
@@ -37,7 +41,7 @@ const FINISH_REASONS: Readonly<Record<FinishReason, string>> = {
 };
 
 const providerName = (provider = "unknown"): string =>
-  PROVIDERS.find(([start]) => provider.startsWith(start))?.[1] ?? provider;
+  PROVIDERS.find(([, pattern]) => pattern.test(provider))?.[0] ?? provider;
 
 export const ofRun = ({ prompt, provider, conversationId }: RunContext): Attributes => ({
   "gen_ai.provider.name": providerName(provider),

@@ -164,3 +164,21 @@ test("a stream that is left ends its spans", async () => {
 
 test("captureContent takes no text, which would turn it on", () =>
   expect(errorOf(() => otel({ captureContent: "false" as any })).code).toBe("invalid-value"));
+
+test.each([
+  ["api.groq.com", "groq"],
+  ["groq.chat", "groq"],
+  ["api.mistral.ai", "mistral_ai"],
+  ["mistral.chat", "mistral_ai"],
+  ["api.deepseek.com", "deepseek"],
+  ["api.x.ai", "x_ai"],
+  ["xai.responses", "x_ai"],
+  ["shop.services.ai.azure.com", "azure.ai.openai"],
+  ["mistral.intranet.example", "mistral.intranet.example"],
+])("the provider %s is named %s", async (name, expected) => {
+  const model = { ...scriptedModel(["ok"]), provider: name };
+  await createAgent({ model, hooks: [otel()] })
+    .input("x")
+    .start();
+  expect(spans().map(({ attributes }) => attributes["gen_ai.provider.name"])).toEqual([expected, expected]);
+});
