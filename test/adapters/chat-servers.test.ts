@@ -98,6 +98,21 @@ describe("streams", () => {
     ...more,
     function: { name, arguments: written },
   });
+  const SAME = { index: 0, id: "a" };
+  test.each<[string[], string[]]>([
+    [
+      ["get_stock", "get_price"],
+      ["get_stock", "get_price"],
+    ],
+    [["get_", "stock"], ["get_stock"]],
+  ])("take the names %j under one index and id for %j", async (pieces, names) => {
+    const { draft } = await streaming(
+      pieces.map((name) => delta({ tool_calls: [call(SAME, name, "")] })).join("") + STOP,
+    );
+    const { toolCalls } = await draft.tools([tool({ name: "get_stock" }), tool({ name: "get_price" })]).run();
+    expect(toolCalls.map(({ name }) => name)).toEqual(names);
+  });
+
   test.each<[string, object[]]>([
     ["one index for all", [call({ index: 0, id: "a" }, "t", '{"n":1}'), call({ index: 0, id: "b" }, "t", '{"n":2}')]],
     ["no index and no id", [call({}, "t", '{"n":1}'), call({ id: "" }, "t", '{"n":2}')]],
@@ -108,6 +123,21 @@ describe("streams", () => {
     [
       "the name in every piece",
       [call({ index: 0 }, "t", '{"n":'), call({ index: 0 }, "t", "1}"), call({ index: 1 }, "t", '{"n":2}')],
+    ],
+    ["one index and id", [call(SAME, "t", '{"n":1}'), call(SAME, "t", '{"n":2}')]],
+    [
+      "one index and id, and the name before the arguments",
+      [
+        call(SAME, "t", ""),
+        call(SAME, undefined, '{"n":1}'),
+        call(SAME, "t", ""),
+        call({ index: 0 }, undefined, '{"n":'),
+        call({ index: 0 }, undefined, "2}"),
+      ],
+    ],
+    [
+      "a call that is sent twice",
+      [call(SAME, "t", '{"n":1}'), call(SAME, "t", '{"n":1}'), call({ index: 1 }, "t", '{"n":2}')],
     ],
     ["arguments as data", [call({ index: 1, id: "a" }, "t", { n: 2 }), call({ index: 0, id: "a" }, "t", { n: 1 })]],
   ])("tell calls apart with %s", async (_name, calls) => {

@@ -18,14 +18,15 @@ export class Completion {
   /** The events that have not been taken yet. */
   readonly events: ModelEvent[] = [];
   readonly #count: Meter;
-  readonly #calls = new CallFragments();
+  readonly #calls: CallFragments;
   readonly #signed = new DetailFragments();
   readonly #reasoning = new Map<string, GrowingText>();
   #finishReason: string | undefined;
   #isRefusal = false;
 
-  constructor(count: Meter) {
+  constructor(count: Meter, toolNames: readonly string[] = []) {
     this.#count = count;
+    this.#calls = new CallFragments(toolNames);
   }
 
   read(chunk: Chunk): void {
@@ -58,8 +59,7 @@ export class Completion {
   /** Gemini says "stop" after calls, and OpenAI after a refusal. */
   #reasonGiven(meaning: FinishReason, hasCalls: boolean): FinishReason {
     if (this.#isRefusal) return "refusal";
-    if (meaning === "length" || meaning === "refusal") return meaning;
-    return hasCalls ? "tool-calls" : "stop";
+    return meaning === "stop" && hasCalls ? "tool-calls" : meaning;
   }
 
   #toSendBack(): JsonObject {

@@ -8,16 +8,41 @@ export interface GatheredCall {
   id: string;
   name: string;
   readonly input: GrowingText;
+  /** Whether its name has come again since the last piece of its arguments. */
+  isJustNamed: boolean;
+  /** Whether its arguments so far end in `}`, which saves parsing them at every fragment. */
+  endsInBrace: boolean;
   extra?: Json;
 }
 
+interface Fragment {
+  readonly id: string;
+  readonly name: string;
+  readonly input: string;
+}
+
+const hasWholeInput = (call: GatheredCall): boolean => call.endsInBrace && tryJson(call.input.text) !== undefined;
+
 export class CallFragments {
+  readonly #toolNames: readonly string[];
   readonly #calls: GatheredCall[] = [];
   readonly #byIndex = new Map<number | undefined, GatheredCall>();
   readonly #byId = new Map<string, GatheredCall>();
 
+  constructor(toolNames: readonly string[]) {
+    this.#toolNames = toolNames;
+  }
+
+  /** A call that comes again with the same index, id, name and arguments is one call, and runs once. */
   get calls(): GatheredCall[] {
-    return this.#calls.toSorted((a, b) => a.index - b.index);
+    const seen = new Set<string>();
+    const isFirst = ({ index, id, name, input }: GatheredCall): boolean => {
+      const key = JSON.stringify([index, id, name, input.text]);
+      const isRepeat = id !== "" && seen.has(key);
+      seen.add(key);
+      return !isRepeat;
+    };
+    return this.#calls.filter(isFirst).sort((a, b) => a.index - b.index);
   }
 
   /** Returns how many characters it has kept. */
@@ -25,28 +50,42 @@ export class CallFragments {
     const [index, id, name] = [delta.index ?? undefined, delta.id ?? "", delta.function?.name ?? ""];
     const given = delta.function?.arguments ?? "";
     const input = typeof given === "string" ? given : JSON.stringify(given);
-    let call = (index === undefined && this.#byId.get(id)) || this.#byIndex.get(index);
-    const isNew = !call || startsAnother(call, id, name, input);
-    if (!call || isNew) {
-      call = { index: index ?? 0, id: "", name: "", input: new GrowingText() };
-      this.#calls.push(call);
-    }
-    const newName = name === call.name ? "" : name;
+    const open = (index === undefined && this.#byId.get(id)) || this.#byIndex.get(index);
+    const isNew = !open || this.#startsAnother(open, { id, name, input });
+    const call = isNew ? this.#begin(index ?? 0) : open;
+    // The name of a second call to the same tool came before anything showed that it was another.
+    const ownName = isNew && name === "" ? (open?.name ?? "") : name;
+    const newName = ownName === call.name ? "" : ownName;
     call.id ||= id;
     call.name += newName;
     call.input.add(input);
+    call.isJustNamed = input.trim() === "" && (call.isJustNamed || name !== "");
+    if (input.trim() !== "") call.endsInBrace = input.trimEnd().endsWith("}");
     call.extra = delta.extra_content ?? call.extra;
     this.#byIndex.set(index, call);
     if (call.id !== "") this.#byId.set(call.id, call);
     return (isNew ? 1 + id.length : 0) + newName.length + input.length;
   }
-}
 
-/** Some servers give every call the same index, or none. Then another id tells, or else a second whole object. */
-function startsAnother(call: GatheredCall, id: string, name: string, input: string): boolean {
-  if (name === "" || call.name === "") return false;
-  if (id !== "" && call.id !== "") return id !== call.id;
-  return input.startsWith("{") && tryJson(input) !== undefined && tryJson(call.input.text) !== undefined;
+  #begin(index: number): GatheredCall {
+    const call = { index, id: "", name: "", input: new GrowingText(), isJustNamed: false, endsInBrace: false };
+    this.#calls.push(call);
+    return call;
+  }
+
+  /** Some servers give every call the same index and id, or none. Then the names or the arguments tell. */
+  #startsAnother(call: GatheredCall, { id, name, input }: Fragment): boolean {
+    if (call.name === "") return false;
+    if (name !== "" && id !== "" && call.id !== "" && id !== call.id) return true;
+    if (name !== "" && name !== call.name) return !this.#continuesName(call, name);
+    const isNamed = name !== "" || call.isJustNamed;
+    return isNamed && input.trimStart().startsWith("{") && hasWholeInput(call);
+  }
+
+  /** "get_", then "stock": the pieces of one name. "get_stock", then "get_price": two calls. */
+  #continuesName(call: GatheredCall, piece: string): boolean {
+    return this.#toolNames.some((name) => name.startsWith(call.name + piece));
+  }
 }
 
 const GROWING_FIELDS = ["text", "summary"];
