@@ -5,9 +5,17 @@ import type { Message } from "../core/messages.js";
 import type { ModelRequest } from "../core/model.js";
 import { checkOptions } from "../core/options.js";
 import { checkToolPairs } from "../prompts/messages.js";
-import { type Block, blocksOf, type Cacheable, PROVIDER, type TextBlock, textBlocks } from "./claude-blocks.js";
+import {
+  type Block,
+  blocksOf,
+  type Cacheable,
+  cacheControlOf,
+  PROVIDER,
+  type TextBlock,
+  textBlocks,
+} from "./claude-blocks.js";
 import { checkClaudeSchema, claudeSchema } from "./claude-schema.js";
-import { onlyText, renameOptions } from "./shared.js";
+import { onlyText, renameOptions, withoutAiSdkSettings } from "./shared.js";
 
 const SAMPLING = ["temperature", "top_p", "top_k"];
 
@@ -43,7 +51,7 @@ export function toAnthropic(request: ModelRequest, settings: AnthropicOptions = 
     withoutUndefined({ name, description, input_schema: { ...parameters, type: "object" as const } }),
   );
   for (const block of cache ? [tools.at(-1), system[0], endOfHistory] : [])
-    if (block) Object.assign(block, { cache_control: { type: "ephemeral", ...(cache !== true && { ttl: cache }) } });
+    if (block) Object.assign(block, { cache_control: cacheControlOf(cache) });
   return {
     ...options,
     ...withoutUndefined<AnthropicParams>({
@@ -63,7 +71,7 @@ export function toAnthropic(request: ModelRequest, settings: AnthropicOptions = 
 }
 
 function wireOptions(given: ModelRequest["options"], sampling: boolean): Record<string, unknown> {
-  const options = renameOptions(given, {
+  const options = renameOptions(withoutAiSdkSettings(given ?? {}), {
     maxTokens: "max_tokens",
     topP: "top_p",
     topK: "top_k",

@@ -1,5 +1,6 @@
 // One message as the blocks of Anthropic's Messages API.
-import { isRecord, type Json } from "../core/json.js";
+import { fail } from "../core/errors.js";
+import { excerpt, isRecord, type Json } from "../core/json.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
 import { textIn } from "../media/media-types.js";
 import { type KeptPart, keptParts } from "./ai-sdk/kept-turn.js";
@@ -8,7 +9,8 @@ import { byContent, cannotCarry, DOWNLOAD_FIX, onlyText } from "./shared.js";
 export const PROVIDER = "Anthropic's Messages API";
 const IMAGE_TYPES = ["image/jpeg", "image/png", "image/gif", "image/webp"] as const;
 
-export type Cacheable = { cache_control?: { type: "ephemeral"; ttl?: "5m" | "1h" } };
+export type CacheControl = { type: "ephemeral"; ttl?: "5m" | "1h" };
+export type Cacheable = { cache_control?: CacheControl };
 export type TextBlock = { type: "text"; text: string } & Cacheable;
 type ContentBlock =
   | TextBlock
@@ -30,6 +32,14 @@ export type Block =
   | ThinkingBlock
   | { type: "tool_use"; id: string; name: string; input: Json }
   | { type: "tool_result"; tool_use_id: string; content?: string | ContentBlock[] };
+
+/** The mark that the option `cache` asks for. */
+export function cacheControlOf(cache: unknown = false): CacheControl | undefined {
+  if (cache === false) return undefined;
+  if (cache === true) return { type: "ephemeral" };
+  if (cache === "5m" || cache === "1h") return { type: "ephemeral", ttl: cache };
+  return fail("invalid-value", `cache is ${excerpt(cache)}.`, 'Give true, "5m" or "1h".');
+}
 
 /** Blank text blocks are refused with status 400. */
 export const textBlocks = (text: string): TextBlock[] => (text.trim() === "" ? [] : [{ type: "text", text }]);

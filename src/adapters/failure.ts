@@ -7,6 +7,10 @@ export interface Failure {
   readonly reason: string;
   readonly status?: number;
   readonly providerCode?: string;
+  /** The request's parameter that the server blames, where it says so apart from its reason. */
+  readonly parameter?: string;
+  /** How long the server asks to wait before another request. */
+  readonly retryAfterMs?: number;
   /** The code of the system's or of `fetch`'s own error, such as `ECONNREFUSED`. */
   readonly networkCode?: string;
   /** Whether the server had begun to answer, where that is known. A browser tells no more than that. */
@@ -31,6 +35,9 @@ export const isSilence = ({ networkCode = "" }: Failure): boolean => SILENCE.inc
 /** Ollama answers a schema that it cannot compile with status 500, which looks like an outage. */
 export const isRefusedSchema = ({ reason }: Failure): boolean =>
   /schema in format|required for format|response_format|output_config\.format|grammar/i.test(reason);
+
+/** Groq checks a model's tool call itself, and fails the request where it is malformed. */
+export const isRejectedCall = ({ providerCode }: Failure): boolean => providerCode === "tool_use_failed";
 
 const isUnreachable = ({ networkCode, hasAnswered }: Failure): boolean =>
   networkCode === undefined ? hasAnswered === false : !hasAnswered && UNREACHABLE.includes(networkCode);
@@ -61,19 +68,34 @@ const FIXES: readonly (readonly [applies: (failure: Failure) => boolean, fix: st
   [({ networkCode = "" }) => /CERT|TLS|SSL|SIGNATURE/.test(networkCode), "Check baseURL's scheme and certificate."],
 ];
 
-export function requestError(server: string, failure: Failure, cause?: unknown): PromptError {
-  const { status, providerCode } = failure;
+export function shortReason(failure: Failure): string {
   const reason = failure.reason.replace(/\s+/g, " ");
-  const said = reason.length > LONGEST_REASON ? `${reason.slice(0, LONGEST_REASON)}...` : reason;
+  return reason.length > LONGEST_REASON ? `${reason.slice(0, LONGEST_REASON)}...` : reason;
+}
+
+export function requestError(server: string, failure: Failure, cause?: unknown): PromptError {
+  const { status, providerCode, retryAfterMs } = failure;
+  const said = shortReason(failure);
+  const wait = retryAfterMs === undefined ? "" : ` It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.`;
   return new PromptError({
     code: isSilence(failure) ? "timeout" : "model-failed",
-    problem: `The request to ${server} failed: ${reasonOf(status ? `${status} ${said}` : said)}`,
+    problem: `The request to ${server} failed: ${reasonOf(status ? `${status} ${said}` : said)}${wait}`,
     fix: FIXES.find(([applies]) => applies(failure))?.[1] ?? "Try again; the server's log may say more.",
     status,
     providerCode,
+    retryAfterMs,
     cause,
   });
 }
+
+/** Azure gives milliseconds; the standard header holds seconds or a date. */
+export function retryAfterOf(headers: Headers): number | undefined {
+  const standard = headers.get("retry-after") ?? "";
+  const asked = Number(headers.get("retry-after-ms")) || Number(standard) * 1000 || Date.parse(standard) - Date.now();
+  return asked > 0 ? asked : undefined;
+}
+
+const isErrorStatus = (status: number): boolean => status >= 400 && status < 600;
 
 /** Reads `{ error }`, a list of those, `{ message }`, `{ detail }` or plain text. */
 export function readErrorBody(body: unknown): Failure {
@@ -88,6 +110,9 @@ export function readErrorBody(body: unknown): Failure {
   return {
     reason: (typeof said === "string" ? said : JSON.stringify(said)) + upstream,
     providerCode: names.find((name): name is string => typeof name === "string" && name !== "" && name !== "error"),
+    // An error inside a stream has its status in the body, since the response began with 200.
+    status: [error.code, error.status, error.status_code].map(Number).find(isErrorStatus),
+    parameter: typeof error.param === "string" && error.param !== "" ? error.param : undefined,
   };
 }
 

@@ -7,18 +7,27 @@ import type { ModelOptions, StreamOptions } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
 import { kindOf, textIn } from "../media/media-types.js";
 
-const SNAKE_CASE = new Map([
+const OTHER_SPELLINGS = new Map([
   ["top_p", "topP"],
   ["top_k", "topK"],
   ["max_tokens", "maxTokens"],
   ["presence_penalty", "presencePenalty"],
   ["frequency_penalty", "frequencyPenalty"],
+  ["maxOutputTokens", "maxTokens"],
+  ["stopSequences", "stop"],
 ]);
 
-/** Renames the options for a provider. The standard ones may be spelt in snake case, and `stop` is always a list. */
+const AI_SDK_SETTINGS = ["providerOptions", "headers", "maxRetries"];
+
+/** A fallback gives every model the same options. These are no parameters of any API, and headers may hold a key. */
+export function withoutAiSdkSettings(options: ModelOptions): ModelOptions {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => !AI_SDK_SETTINGS.includes(name)));
+}
+
+/** Renames the options for a provider. The standard ones may be in snake case or the AI SDK's, and `stop` is always a list. */
 export function renameOptions(options: ModelOptions, names: Readonly<Record<string, string>>): Record<string, unknown> {
   const renamed = Object.entries(options).map(([written, value]) => {
-    const name = SNAKE_CASE.get(written) ?? written;
+    const name = OTHER_SPELLINGS.get(written) ?? written;
     return [Object.hasOwn(names, name) ? names[name] : name, name === "stop" ? [value].flat() : value];
   });
   return Object.fromEntries(renamed);

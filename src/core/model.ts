@@ -21,7 +21,7 @@ export interface ResponseFormat {
   readonly strict: true;
 }
 
-/** Sampling settings. Adapters translate these names, and pass any other key on as it is. */
+/** Sampling settings. Adapters translate these names, and pass other keys on as they are. */
 export interface ModelOptions {
   readonly temperature?: number;
   readonly topP?: number;
@@ -80,6 +80,8 @@ export type ModelEvent =
       readonly type: "finish";
       readonly finishReason: FinishReason;
       readonly providerData?: JsonObject;
+      /** Why the server rejected the model's tool call, where it checks calls itself. */
+      readonly rejectedCall?: string;
     } & ResponseDetails);
 
 /** What a model gets beside the request. A model that wraps another hands all of it on. */

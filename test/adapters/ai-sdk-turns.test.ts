@@ -1,11 +1,13 @@
 // What the AI SDK's providers put in a turn beside the answer, and need back.
+import { createAnthropic } from "@ai-sdk/anthropic";
 import { createAgent, createMemory, tool } from "slotwise";
+import { fromAiSdk } from "slotwise/ai-sdk";
 import { toAnthropic } from "slotwise/anthropic";
 import { expect, test } from "vitest";
 import { rejectionOf } from "../support/helpers.js";
 import { anthropic, blockEvents, textBlock, thinkingBlock, useBlock } from "./servers/anthropic.js";
 import { google } from "./servers/google.js";
-import { type Provider, type Reply, scripted } from "./servers/provider.js";
+import { nodesOf, type Provider, type Reply, scripted } from "./servers/provider.js";
 import { callEvents, completed, messageEvents, responses } from "./servers/responses.js";
 
 const sending =
@@ -117,4 +119,20 @@ test("a server that is down is called so", async () => {
   const { draft, stop } = await asking(google, []);
   stop();
   expect((await rejectionOf(draft.options({ maxRetries: 0 }).start())).message).toMatch(/ECONNREFUSED.*is up/);
+});
+
+test("cache marks the tools, the system message and the end of the history, in every round", async () => {
+  const { baseURL, requests, draft } = await asking(lenient, [{ calls: [{ name: "look", input: {} }] }, "Done."]);
+  const model = fromAiSdk(createAnthropic({ baseURL, apiKey: "k" })("claude-sonnet-5-6"), { cache: "1h" });
+  const history = [
+    { role: "user", content: "Earlier." },
+    { role: "assistant", content: "Reply." },
+  ] as const;
+  await draft.system("Rules.").chatHistory(history).start({ model });
+  const marks = requests.map(({ body }) =>
+    nodesOf(body)
+      .flatMap(({ cache_control, name, text }) => (cache_control ? `${name ?? text} ${cache_control.ttl}` : []))
+      .sort(),
+  );
+  expect(marks).toEqual(Array(2).fill(["Reply. 1h", "Rules. 1h", "look 1h"]));
 });

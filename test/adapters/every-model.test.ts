@@ -67,13 +67,14 @@ describe.each([deepseek, gemini, mistral, openRouter, anthropic, responses, goog
   });
 
   test("a history that another model wrote, and a blank reply in memory, do no harm", async () => {
-    const { withTools } = await asking([" ", calling("Oslo"), saying("Sunny.")]);
+    const { withTools } = await asking([calling("Oslo"), saying("Sunny.")]);
     const store = createMemory();
     store.append("a", [
       { role: "user", content: "Hi." },
       { role: "assistant", content: "Hello." },
+      { role: "user", content: "Go." },
+      { role: "assistant", content: " " },
     ]);
-    await withTools.memory(store, { id: "a" }).start();
     expect(await withTools.memory(store, { id: "a" }).start()).toBe("Sunny.");
   });
 

@@ -5,10 +5,23 @@ import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
 import type { Message } from "../../core/messages.js";
 import type { Model, ModelEvent, ModelRequest } from "../../core/model.js";
+import { checkOptions } from "../../core/options.js";
 import { withResponse } from "../../core/usage.js";
+import { cacheControlOf } from "../claude-blocks.js";
 import { claudeSchema } from "../claude-schema.js";
-import { readErrorBody, readThrown, requestError, unfinishedReason } from "../failure.js";
+import {
+  type Failure,
+  isRejectedCall,
+  readErrorBody,
+  readThrown,
+  requestError,
+  retryAfterOf,
+  shortReason,
+  unfinishedReason,
+} from "../failure.js";
+import { identityOf } from "../identity.js";
 import { replyMeter } from "../shared.js";
+import { withCacheMarks } from "./cache-marks.js";
 import { paramsFor } from "./params.js";
 import { Turn } from "./turn.js";
 
@@ -18,12 +31,18 @@ type SdkModel = Exclude<LanguageModel, string>;
 const PAUSED = "pause_turn";
 const MOST_PAUSES = 10;
 
-/** Any AI SDK language model, on `ai` 6 or 7. */
-export function fromAiSdk(model: SdkModel): Model {
+/**
+ * Any AI SDK language model, on `ai` 6 or 7. `cache` marks the stable prefix for Anthropic's prompt
+ * cache: for five minutes, or for the time given.
+ */
+export function fromAiSdk(model: SdkModel, settings: { readonly cache?: boolean | "5m" | "1h" } = {}): Model {
+  checkOptions(settings, ["cache"], "fromAiSdk()");
+  const cacheControl = cacheControlOf(settings.cache);
   // The SDK would send a model given by name, and the prompt with it, to Vercel's gateway.
   if (typeof model?.doStream !== "function")
     fail("missing-model", "fromAiSdk() needs a model object.", 'Call the provider, as in anthropic("model-name").');
   const { provider, modelId } = model;
+  const address = addressOf(model);
   const isClaude = /anthropic|claude/i.test(`${provider} ${modelId}`);
   const strict = /responses|gateway/.test(provider) && !isClaude ? false : undefined;
 
@@ -33,7 +52,8 @@ export function fromAiSdk(model: SdkModel): Model {
         fail("model-failed", `The model paused its turn more than ${MOST_PAUSES} times.`, "Ask for less at once.");
       const soFar: Message[] =
         pauses > 0 ? [{ role: "assistant", content: turn.text, providerData: turn.providerData }] : [];
-      const params = paramsFor({ ...request, messages: [...request.messages, ...soFar] }, strict);
+      const unmarked = paramsFor({ ...request, messages: [...request.messages, ...soFar] }, strict);
+      const params = cacheControl ? withCacheMarks(unmarked, cacheControl) : unmarked;
       for await (const part of streamText({ ...params, model, abortSignal, onError() {} }).fullStream) {
         const event = turn.read(part);
         if (event) yield event;
@@ -47,6 +67,7 @@ export function fromAiSdk(model: SdkModel): Model {
   return {
     id: modelId,
     provider,
+    identity: address && identityOf(address, modelId),
     async *stream(given, options = {}): AsyncGenerator<ModelEvent> {
       const { signal } = options;
       const { controller, release } = linkedController(signal);
@@ -55,13 +76,28 @@ export function fromAiSdk(model: SdkModel): Model {
         const request = withoutOwnName(given, modelId);
         yield* answer(isClaude ? forClaude(request) : request, turn, controller.signal);
       } catch (thrown) {
-        throw withResponse(signal?.aborted ? abortError(signal) : errorFor(thrown, provider), turn.details);
+        if (signal?.aborted) throw withResponse(abortError(signal), turn.details);
+        const failure = failureOf(thrown);
+        if (!isRejectedCall(failure)) throw withResponse(errorFor(thrown, provider), turn.details);
+        yield { type: "finish", finishReason: "tool-calls", rejectedCall: shortReason(failure), ...turn.details };
       } finally {
         release();
         controller.abort();
       }
     },
   };
+}
+
+/** The SDK's interface has no address, but its providers keep one of these two in `config`. */
+function addressOf(model: SdkModel): string | undefined {
+  const { baseURL, url } = Object(model).config ?? {};
+  try {
+    const address = typeof url === "function" ? url({ path: "", modelId: model.modelId }) : baseURL;
+    return new URL(address).href;
+  } catch {
+    // It has none, or lacks a setting, which its first request reports.
+    return undefined;
+  }
 }
 
 /** A prompt may name the model that it is sent to; any other name is refused. */
@@ -82,20 +118,28 @@ function forClaude(request: ModelRequest): ModelRequest {
   };
 }
 
+/** After its own retries, the SDK wraps the last error. */
+const lastErrorOf = (thrown: unknown): unknown => Object(thrown).lastError ?? thrown;
+
 function errorFor(cause: unknown, provider: string): PromptError {
   if (cause instanceof PromptError) return cause;
-  // After its own retries, the SDK wraps the last error.
-  const last: unknown = Object(cause).lastError ?? cause;
-  const { name = "", statusCode, responseBody, data, functionality = "" } = Object(last);
+  const last = lastErrorOf(cause);
+  const { name = "", functionality = "" } = Object(last);
   const problem = `The request to ${provider} failed: ${reasonOf(last)}`;
   if (name.includes("ToolChoiceViolation"))
     return new PromptError({ code: "tool-not-called", problem, fix: "Ask for the call in the prompt too.", cause });
   if (name.includes("UnsupportedFunctionality") && /media type|file part/i.test(functionality))
     return new PromptError({ code: "unsupported-media", problem, fix: "Convert it, or use another model.", cause });
+  return requestError(provider, failureOf(cause), cause);
+}
+
+function failureOf(thrown: unknown): Failure {
+  const last = lastErrorOf(thrown);
+  const { statusCode, responseBody, responseHeaders, data } = Object(last);
   // An error in the middle of a stream is the provider's own object.
   const body = last instanceof Error ? responseBody || data : last;
-  // A stream that breaks off carries the status with which it began.
-  const status = statusCode >= 300 ? statusCode : undefined;
   const failure = body ? readErrorBody(body) : readThrown(last);
-  return requestError(provider, { ...failure, status }, cause);
+  // A stream that breaks off carries the status with which it began.
+  const status = statusCode >= 300 ? statusCode : failure.status;
+  return { ...failure, status, retryAfterMs: retryAfterOf(new Headers(responseHeaders)) };
 }

@@ -17,7 +17,10 @@ export interface OpenAICompatibleOptions extends OpenAIDialect {
   readonly timeout?: number;
   /** Further attempts after a 408, 429, 5xx or failed connection. The default is 2. */
   readonly maxRetries?: number;
-  /** The longest wait before a retry, whatever `Retry-After` asks. The default is 8 seconds. */
+  /**
+   * The longest wait before a retry, whatever `Retry-After` asks. Without it, a wait of up to
+   * 60 seconds is honoured, and a longer one fails the request at once.
+   */
   readonly maxRetryDelayMs?: number;
   readonly fetch?: typeof fetch;
 }
@@ -34,7 +37,7 @@ export interface Endpoint {
   readonly dialect: OpenAIDialect;
   readonly timeoutMs: number;
   readonly maxRetries: number;
-  readonly maxRetryDelayMs: number;
+  readonly maxRetryDelayMs?: number;
   readonly fetch?: typeof fetch;
 }
 
@@ -55,12 +58,12 @@ const environment = (name: string): string | undefined => globalThis.process?.en
 
 export function endpointOf(options: OpenAICompatibleOptions): Endpoint {
   checkOptions(options, OPTIONS, "openaiCompatible()");
-  const { model, timeoutMs = options.timeout ?? 600_000, maxRetries = 2, maxRetryDelayMs = 8000 } = options;
+  const { model, timeoutMs = options.timeout ?? 600_000, maxRetries = 2, maxRetryDelayMs } = options;
   if (typeof model !== "string" || model === "")
     fail("missing-model", "openaiCompatible() was given no model name.", 'Pass one, as in { model: "qwen3:8b" }.');
   const url = urlOf(options.baseURL ?? OPENAI_URL);
   const limits = { timeoutMs, maxRetries, maxRetryDelayMs };
-  for (const [name, value] of Object.entries(limits)) checkCount(value, name);
+  for (const [name, value] of Object.entries(withoutUndefined(limits))) checkCount(value, name);
   const apiKey = keyOf(options);
   const known = knownProvider(url.hostname);
   const { developerRole, maxTokensName, video, plainTools, fetch } = options;

@@ -4,60 +4,81 @@ import { Deadline } from "../../core/deadline.js";
 import { PromptError } from "../../core/errors.js";
 import { DEFAULT_LIMITS } from "../../core/limits.js";
 import type { Message } from "../../core/messages.js";
-import type { Model, ModelEvent, ModelRequest } from "../../core/model.js";
+import type { Model, ModelEvent, ModelRequest, ResponseDetails } from "../../core/model.js";
 import { withResponse } from "../../core/usage.js";
-import { type Failure, readThrown, requestError } from "../failure.js";
+import { type Failure, isRejectedCall, readThrown, requestError, shortReason } from "../failure.js";
+import { identityOf } from "../identity.js";
 import { replyMeter } from "../shared.js";
 import { Completion } from "./completion.js";
 import { checkPromptWasRead } from "./cut-prompt.js";
 import { type Endpoint, endpointOf, type OpenAICompatibleOptions } from "./endpoint.js";
 import { post } from "./post.js";
 import { eventsOf } from "./read-body.js";
+import { withRetries } from "./retry.js";
 import { ServerFailure } from "./server-failure.js";
-import { toOpenAI, withReasoningContent } from "./wire.js";
+import { toOpenAI } from "./wire.js";
+import { type Body, Workarounds } from "./workarounds.js";
+
+/** A reply that has begun. Once its first event is handed on, the request cannot be sent again. */
+interface Reply {
+  readonly completion: Completion;
+  readonly first: IteratorResult<ModelEvent>;
+  readonly rest: AsyncGenerator<ModelEvent>;
+}
 
 /** A model on any server that speaks OpenAI's Chat Completions. */
 export function openaiCompatible(options: OpenAICompatibleOptions): Model {
   const endpoint = endpointOf(options);
   const { model } = options;
-  /** Nothing but its refusal tells that a server is DeepSeek, which may be behind any address. */
-  let wantsReasoning = false;
+  const workarounds = new Workarounds();
 
-  async function send(request: ModelRequest, signal: AbortSignal): Promise<Response> {
-    const own = request.messages.map((message) => forHost(message, endpoint.hostname));
-    const params = toOpenAI({ ...request, messages: own }, endpoint.dialect);
-    const addsReasoning = wantsReasoning && params.tools !== undefined;
-    const messages = addsReasoning ? withReasoningContent(params.messages) : params.messages;
-    const body = { model, stream_options: { include_usage: true }, ...params, messages, stream: true };
-    try {
-      return await post(endpoint, body, signal);
-    } catch (error) {
-      if (addsReasoning || !params.tools || !asksForReasoning(error)) throw error;
-      wantsReasoning = true;
-      return send(request, signal);
-    }
+  function bodyOf(request: ModelRequest): Body {
+    const messages = request.messages.map((message) => forHost(message, endpoint.hostname));
+    const params = toOpenAI({ ...request, messages }, endpoint.dialect);
+    return { model, stream_options: { include_usage: true }, ...params, stream: true };
   }
 
   return {
     id: model,
     provider: endpoint.provider,
+    identity: identityOf(endpoint.url, model),
     async *stream(request, streamOptions = {}): AsyncGenerator<ModelEvent> {
       const { signal: outer, replyBytes = DEFAULT_LIMITS.replyBytes } = streamOptions;
       const deadline = new Deadline(endpoint.timeoutMs, outer);
       const { signal } = deadline;
-      const completion = new Completion(replyMeter(streamOptions));
+      let details: ResponseDetails = {};
+
+      async function attempt(body: Body): Promise<Reply> {
+        const response = await post(endpoint, JSON.stringify(body), signal);
+        const completion = new Completion(
+          replyMeter(streamOptions),
+          body.tools?.map((tool) => tool.function.name),
+        );
+        details = completion.details;
+        const events = eventsOf({ response, completion, replyBytes, signal });
+        return { completion, first: await events.next(), rest: events };
+      }
+
+      let lastEvents: readonly ModelEvent[];
       try {
         signal.throwIfAborted();
-        yield* eventsOf({ response: await send(request, signal), completion, replyBytes, signal });
+        const send = (body: Body): Promise<Reply> => withRetries(endpoint, signal, () => attempt(body));
+        const { completion, first, rest } = await workarounds.send(bodyOf(request), send);
+        if (!first.done) yield first.value;
+        yield* rest;
         completion.end(endpoint.hostname);
         checkPromptWasRead(request.messages, completion, endpoint.origin);
+        lastEvents = completion.events;
       } catch (thrown) {
-        const error = outer?.aborted ? abortError(outer) : errorFor(thrown, endpoint, deadline);
-        throw withResponse(error, completion.details);
+        if (outer?.aborted) throw withResponse(abortError(outer), details);
+        if (!(thrown instanceof ServerFailure && isRejectedCall(thrown.failure)))
+          throw withResponse(errorFor(thrown, endpoint, deadline), details);
+        const rejectedCall = shortReason(redacted(thrown.failure, endpoint));
+        lastEvents = [{ type: "finish", finishReason: "tool-calls", rejectedCall, ...details }];
       } finally {
         deadline.end();
       }
-      yield* completion.events;
+      yield* lastEvents;
     },
   };
 }
@@ -68,31 +89,21 @@ function forHost(message: Message, hostname: string): Message {
   return host === undefined || host === hostname ? message : { ...message, providerData: undefined };
 }
 
-const asksForReasoning = (error: unknown): boolean =>
-  error instanceof ServerFailure &&
-  error.failure.status === 400 &&
-  error.message.includes("reasoning_content") &&
-  /passed back|missing/i.test(error.message);
-
-/** Servers may echo the key, so their words are cleaned, and what was thrown is not kept as the cause. */
-function errorFor(thrown: unknown, { origin, timeoutMs, secrets }: Endpoint, deadline: Deadline): PromptError {
+/** What was thrown is not kept as the cause, since it may hold the key. */
+function errorFor(thrown: unknown, endpoint: Endpoint, deadline: Deadline): PromptError {
+  const { origin, timeoutMs } = endpoint;
   if (deadline.hasPassed) {
     const problem = `The request to ${origin} timed out after ${timeoutMs} ms.`;
     return new PromptError({ code: "timeout", problem, fix: "Raise timeoutMs, or ask for a shorter reply." });
   }
   if (thrown instanceof PromptError) return thrown;
-  const failure = thrown instanceof ServerFailure ? thrown.failure : brokenOff(thrown);
-  const cleaned = (text: string): string =>
-    secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
-  const { reason, providerCode } = failure;
-  return requestError(origin, {
-    ...failure,
-    reason: cleaned(reason),
-    providerCode: providerCode && cleaned(providerCode),
-  });
+  const failure = thrown instanceof ServerFailure ? thrown.failure : readThrown(thrown);
+  return requestError(origin, redacted(failure, endpoint));
 }
 
-function brokenOff(thrown: unknown): Failure {
-  const failure = readThrown(thrown);
-  return { ...failure, reason: `its stream broke off: ${failure.reason}`, hasAnswered: true };
+/** Servers may echo the key. */
+function redacted(failure: Failure, { secrets }: Endpoint): Failure {
+  const clean = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  const { reason, providerCode } = failure;
+  return { ...failure, reason: clean(reason), providerCode: providerCode && clean(providerCode) };
 }

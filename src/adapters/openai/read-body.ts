@@ -5,6 +5,7 @@ import { withDeadline } from "../../core/deadline.js";
 import { excerpt, isRecord, tryJson } from "../../core/json.js";
 import { DEFAULT_LIMITS, limitError } from "../../core/limits.js";
 import type { ModelEvent } from "../../core/model.js";
+import { readThrown } from "../failure.js";
 import type { Completion } from "./completion.js";
 import { ServerFailure } from "./server-failure.js";
 
@@ -72,7 +73,7 @@ async function readBody({ response, completion, replyBytes, signal }: Reading, o
   });
   const pieces = piecesOf(response, signal);
   while (!isDone) {
-    const { done, value } = await pieces.next();
+    const { done, value } = await pieces.next().catch(brokeOff);
     if (done) break;
     if (start.length < KEPT_START) start += value;
     parser.feed(value);
@@ -82,6 +83,11 @@ async function readBody({ response, completion, replyBytes, signal }: Reading, o
   // The last event may lack its blank line.
   else parser.feed("\n\n");
   if (!hasEvents) throw noStream(response, start);
+}
+
+function brokeOff(thrown: unknown): never {
+  const failure = readThrown(thrown);
+  throw new ServerFailure({ ...failure, reason: `its stream broke off: ${failure.reason}`, hasAnswered: true });
 }
 
 function readEvent({ event, data }: EventSourceMessage, completion: Completion): void {

@@ -1,15 +1,15 @@
 // A failure on its way from where it is seen to where it is retried or reported.
 import { type Failure, isRefusedSchema, isSilence, readErrorBody } from "../failure.js";
 
+/** Such as `rate_limit_exceeded`, in a stream's error that has no status. */
+const TRANSIENT_CODE = /rate_limit|overloaded|server_error|unavailable/i;
+
 export class ServerFailure extends Error {
   readonly failure: Failure;
-  /** How long the server asks to be left alone. */
-  readonly waitMs: number;
 
-  constructor(failure: Failure, waitMs = 0) {
+  constructor(failure: Failure) {
     super(failure.reason);
     this.failure = failure;
-    this.waitMs = waitMs;
   }
 
   static fromBody(body: unknown): ServerFailure {
@@ -19,8 +19,10 @@ export class ServerFailure extends Error {
   /** Whether the same request could succeed a little later. */
   get isTransient(): boolean {
     const { failure } = this;
-    const { status, providerCode } = failure;
+    const { status, providerCode = "", hasAnswered } = failure;
     if (isSilence(failure) || isRefusedSchema(failure) || providerCode === "insufficient_quota") return false;
-    return status === undefined || status === 408 || status === 429 || status >= 500;
+    if (status !== undefined) return status === 408 || status === 429 || status >= 500;
+    const isConnectionFailure = hasAnswered !== undefined;
+    return isConnectionFailure || TRANSIENT_CODE.test(providerCode);
   }
 }

@@ -3,7 +3,7 @@ import { isRecord, type JsonObject, withoutUndefined } from "../../core/json.js"
 import { argumentText, type Message } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
-import { onlyText, renameOptions, withoutDeveloperRole } from "../shared.js";
+import { onlyText, renameOptions, withoutAiSdkSettings, withoutDeveloperRole } from "../shared.js";
 import { type OpenAIPart, PROVIDER, userContent } from "./parts.js";
 import { plainSchema } from "./plain-schema.js";
 
@@ -58,7 +58,7 @@ export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): Op
   const messages = given.map((message) => wireMessage(message, dialect, hasTools));
   const needsReasoning = hasTools && messages.some((message) => "reasoning_content" in message);
   return {
-    ...renameOptions(options, {
+    ...renameOptions(withoutAiSdkSettings(options), {
       maxTokens,
       topP: "top_p",
       topK: "top_k",
