@@ -1,9 +1,9 @@
 // Puts a prompt's text into Markdown as code that it cannot close.
 import { fenceFor } from "../value/lines.js";
-import { printableLine, visible } from "./printable.js";
+import { visible, visibleLine } from "./printable.js";
 
 export function code(text: string): string {
-  const line = printableLine(text);
+  const line = visibleLine(text);
   const ticks = line.includes("`") ? fenceFor(line) : "`";
   return line.includes("`") ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
 }

@@ -4,17 +4,30 @@ import type picocolors from "picocolors";
 /** The colours of a report. Where they are off, each gives its text back. */
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
-const escaped = (text: string): string =>
-  text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+/** Each character as an escape, such as `\u200b` or `\u{e0100}`. */
+export function escaped(text: string): string {
+  return text.replace(/./gsu, (character) => {
+    const digits = (character.codePointAt(0) as number).toString(16).padStart(4, "0");
+    return digits.length > 4 ? `\\u{${digits}}` : `\\u${digits}`;
+  });
+}
 
 /** Shows the characters that could move the cursor or reorder the text as escapes, which are valid in JSON too. */
 export function printable(text: string): string {
   return text.replace(/[^\n\t\P{Cc}]|[\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, escaped);
 }
 
-/** Also shows the characters without width, in which an edit could hide from a reviewer. */
-export const visible = (text: string): string =>
-  printable(text).replace(/[\u00AD\u200B\u2060-\u2064\uFEFF\u{E0000}-\u{E007F}]/gu, escaped);
+/**
+ * A character that shows nothing, or that looks like a plain space: controls, format characters,
+ * separators, half of a surrogate pair, all that Unicode lets a font ignore (such as variation
+ * selectors and Hangul fillers), and the few symbols that fonts draw as a blank.
+ */
+export const INVISIBLE: RegExp = /(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}\p{NChar}\u2800\uFFFC\u{16FE4}\u{1D159}]/gu;
+
+/** Shows every invisible character as an escape, so that no edit can hide from a reviewer. */
+export const visible = (text: string): string => text.replace(INVISIBLE, escaped);
+
+export const visibleLine = (text: string): string => visible(text).replaceAll("\n", "\\n");
 
 export const printableLine = (text: string): string => printable(text).replaceAll("\n", "\\n");
 

@@ -158,15 +158,19 @@ test.each<[string, Record<string, string>, Record<string, string>, string, strin
   expect((await changed(edits, `diff ${words}`, files)).stdout.match(/^\S+ \(\w+\)$/gm)).toEqual(expected);
 });
 
-test("a rename is not shown as two requests, and an invisible edit is", async () => {
+test("a rename is one entry, and an invisible edit is shown", async () => {
   const folder = repository(FILES);
   git(folder, "mv", "p/b.yaml", "p/c.yaml");
   writeFiles(folder, { "shared/tone.md": "Be brief.\u200B" });
   const { stdout } = await slotwise(folder, "diff");
-  expect(stdout).toContain("p/b.yaml (removed)\n  the same requests as p/c.yaml\n\np/c.yaml (added)");
+  expect(stdout).toContain(
+    "p/c.yaml (renamed)\n  it was p/b.yaml\n  breaking: callers that load p/b.yaml must now load p/c.yaml\n\n",
+  );
+  expect(stdout).toContain("3 of 3 prompts differ from HEAD, 1 with a breaking change.");
   expect(stdout).toContain("+Be brief.\\u200b");
 });
 
+const MOVED = expect.stringMatching(/^callers that load rate.yaml must now load /);
 const RATE = "instruct: Rate the reply of the desk from one to five.\noutput: { why: str, score: int }";
 
 test.each<[string, Record<string, string>, Record<string, string>, object[]]>([
@@ -174,19 +178,19 @@ test.each<[string, Record<string, string>, Record<string, string>, object[]]>([
     "to another name",
     { "rate.yaml": RATE },
     { "grade.yaml": RATE.replace("score", "rating") },
-    [{ prompt: "grade.yaml", status: "renamed", from: "rate.yaml", breaking: ["score was removed"] }],
+    [{ prompt: "grade.yaml", status: "renamed", from: "rate.yaml", breaking: [MOVED, "score was removed"] }],
   ],
   [
     "into a file of several",
     { "rate.yaml": RATE },
     { "all.yaml": `desk:\n  ${RATE.replace("\n", "\n  ").replace("int", "str")}` },
-    [{ prompt: "all.yaml#desk", from: "rate.yaml", breaking: ["score was int, and is now str"] }],
+    [{ prompt: "all.yaml#desk", from: "rate.yaml", breaking: [MOVED, "score was int, and is now str"] }],
   ],
   [
     "under the same .meta name",
     { "rate.yaml": `${RATE}\n.meta: { name: r }` },
     { "b.yaml": "instruct: Quite new.\n.meta: { name: r }" },
-    [{ from: "rate.yaml", breaking: ["the result was data, and is now text"] }],
+    [{ from: "rate.yaml", breaking: [MOVED, "the result was data, and is now text"] }],
   ],
   [
     "beside a similar one",
@@ -198,12 +202,18 @@ test.each<[string, Record<string, string>, Record<string, string>, object[]]>([
     ],
   ],
   [
+    "that holds only options",
+    { "rate.yaml": "$options: { seed: 1 }" },
+    { "shared/seed.yaml": "$options: { seed: 1 }" },
+    [{ status: "renamed", breaking: [MOVED], definitions: [] }],
+  ],
+  [
     "but not to an unrelated one",
     { "rate.yaml": RATE },
     { "poem.yaml": "instruct: Write a poem.\noutput: { lines: str, count: int }" },
     [
       { status: "added", breaking: [] },
-      { status: "removed", breaking: [] },
+      { status: "removed", breaking: ["callers that load this prompt will fail"] },
     ],
   ],
 ])("a prompt is followed %s", async (_name, before, after, changes) => {

@@ -12,5 +12,5 @@ const described = promptCommand(
 export const diffCommand: Command = withReportOptions(described)
   .arguments("[ref] [paths...]")
   .addOption(tokenizerOption())
-  .option("--exit-code", "exit with 1 where a request changed")
+  .option("--exit-code", "exit with 1 where any request may have changed")
   .action(async (ref, paths, options) => (await import("./index.js")).diff(ref, paths, options));

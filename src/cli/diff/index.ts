@@ -5,6 +5,7 @@ import { writeText } from "../../io/write.js";
 import { diffPrompts } from "../../review/diff/index.js";
 import { markdownReport } from "../../review/diff/markdown.js";
 import { jsonReport, type Report, summaryOf, textReport } from "../../review/diff/report.js";
+import type { OpenTemplates } from "../../review/diff/templates/reader.js";
 import { describeError } from "../shared/problems.js";
 import { checkOut, colorsOf, formatOf, type ReportFormat, type ReportOptions } from "../shared/report-output.js";
 import { openBothSides, saySkipped } from "../shared/search.js";
@@ -26,16 +27,23 @@ function splitArguments(first: string | undefined, rest: readonly string[]): { r
 
 /** Text and Markdown are empty where there is nothing to say, so that a clean tree makes no comment. */
 async function written(report: Report, format: ReportFormat, paint: Colors): Promise<string> {
+  const isEmpty = report.changes.length + report.errors.length === 0;
   switch (format) {
     case "json":
       return jsonText(jsonReport(report));
     case "html":
       return (await import("../../review/html/diff-page.js")).htmlReport(report);
     case "markdown":
-      return report.changes.length + report.errors.length > 0 ? markdownReport(report) : "";
+      return isEmpty ? "" : markdownReport(report);
     case "text":
-      return report.changes.length > 0 ? `${textReport(report, paint)}\n\n${summaryOf(report)}` : "";
+      return isEmpty ? "" : `${textReport(report, paint)}\n\n${summaryOf(report)}`;
   }
+}
+
+async function templateOpener(folder: string | undefined): Promise<OpenTemplates | undefined> {
+  if (folder === undefined) return undefined;
+  const { TemplateReader } = await import("../../review/diff/templates/reader.js");
+  return (workspace, promptFiles) => new TemplateReader(workspace, folder, promptFiles);
 }
 
 export async function diff(first: string | undefined, rest: readonly string[], options: DiffOptions): Promise<void> {
@@ -43,7 +51,8 @@ export async function diff(first: string | undefined, rest: readonly string[], o
   const { out } = options;
   const countTokens = await tokenCounter(options.tokenizer);
   const sides = await openBothSides(options, ref);
-  const { report, errors, skipped } = diffPrompts({ ref, paths, countTokens, ...sides });
+  const openTemplates = await templateOpener(options.templates);
+  const { report, errors, skipped } = diffPrompts({ ref, paths, countTokens, openTemplates, ...sides });
   checkOut(options, sides.now.filesRead);
   const changesRequests = report.changes.some(({ isNotSent }) => !isNotSent);
   process.exitCode = errors.length > 0 || (options.exitCode && changesRequests) ? 1 : 0;

@@ -14,17 +14,26 @@ export interface RequestChange {
   readonly text: { readonly before: string; readonly after: string };
 }
 
+/** A changed slot or template file, where no changed request shows all of the change. */
+export interface DefinitionChange {
+  /** Such as `tools`, or `template prompts/tone.md`. */
+  readonly name: string;
+  /** Unified hunks, without file headers. */
+  readonly diff: string;
+  /** Both versions, with parents and includes applied; empty for a side that has none. */
+  readonly text: { readonly before: string; readonly after: string };
+}
+
 export interface PromptChange {
   readonly prompt: string;
   readonly status: "added" | "removed" | "changed" | "renamed" | "repaired";
-  /** The earlier name of a prompt that was renamed and changed. */
+  /** The earlier name of a prompt that was renamed. */
   readonly from?: string;
-  /** After a rename that changed nothing else, the prompt's other name. */
-  readonly sameAs?: string;
   readonly breaking: readonly string[];
   /** Changes that no request shows, such as those of `.meta`, `.cases` and `.budget`. */
   readonly notes: readonly string[];
   /** Set where only `.meta` or the cases changed, so that no request can differ. */
   readonly isNotSent?: true;
   readonly requests: readonly RequestChange[];
+  readonly definitions: readonly DefinitionChange[];
 }

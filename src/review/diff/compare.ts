@@ -1,4 +1,4 @@
-// Compares the requests of two versions of one prompt.
+// Compares two versions of one prompt: their requests, and what the requests do not show.
 import type { TokenCounter } from "../../core/count-tokens.js";
 import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
 import type { Draft } from "../../render/draft.js";
@@ -8,19 +8,23 @@ import { promptText } from "../../render/prompt-text.js";
 import { renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
 import type { Shape } from "../../shape/shape.js";
-import type { TemplateSource, Templates } from "../../value/markers.js";
-import { argumentsOf, requiredPaths } from "../arguments.js";
-import { type OpenPrompt, withValues } from "../workspace.js";
-import type { PromptChange, RequestChange } from "./change.js";
+import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
+import { type Layer, type Layers, NO_LAYERS } from "../../slots/layer.js";
+import type { Templates } from "../../value/markers.js";
+import { withValues } from "../workspace.js";
+import type { DefinitionChange, PromptChange, RequestChange } from "./change.js";
+import { changedParts, definitionChange, type PartChange, type Version } from "./definition.js";
 import { hunks } from "./hunks.js";
 import { greaterLosses, type Loss, lossesIn } from "./losses.js";
 import { budgetNotes, unsentNotes } from "./notes.js";
+import { newlyRequired } from "./required.js";
 import { breakingChanges } from "./shape-changes.js";
+import { isShownBy } from "./shown.js";
 
-/** An engine that can also give a template's text, with that of the files it includes. */
-interface ReadableTemplates extends Templates {
-  sourceOf(source: TemplateSource): string;
-}
+export const REMOVED = "callers that load this prompt will fail";
+
+/** Each slot costs a render to find out whether a request shows its change. Past this, all are listed. */
+const MOST_SLOTS_TRACED = 30;
 
 /** One side's request. What only a changed one needs is computed late. */
 interface Snapshot {
@@ -35,6 +39,8 @@ interface Snapshot {
 
 interface Pair {
   readonly sample?: string;
+  /** What the new request was rendered from, or the old one where the prompt was removed. */
+  readonly draft: Draft;
   readonly old: Snapshot;
   readonly now: Snapshot;
 }
@@ -66,18 +72,17 @@ function differing(before: Draft | undefined, after: Draft | undefined, sample?:
   const old = snapshotOf(before);
   // A sample that grew may be trimmed back to the very same request.
   const isSame = old.identity === now.identity && greaterLosses(old.losses, now.losses).length === 0;
-  return isSame ? [] : [{ sample, old, now }];
+  return isSame ? [] : [{ sample, draft: (after ?? before) as Draft, old, now }];
 }
 
-/** Without a sample a template has no variables, so its source is compared. */
-function withTemplatesAsWritten(draft: Draft): Draft {
-  const engine = draft.settings.templates as ReadableTemplates;
-  const templates: Templates = { compile: (source) => () => engine.sourceOf(source) };
+/** Without a sample a template has no variables. Its text is compared with the definition. */
+function withTemplatesUnrendered(draft: Draft): Draft {
+  const templates: Templates = { compile: () => () => "<a template>" };
   return { ...draft, settings: { ...draft.settings, templates } };
 }
 
-function differingRequests(before: OpenPrompt | undefined, after: OpenPrompt | undefined): Pair[] {
-  const { samples, draft } = (after ?? before) as OpenPrompt;
+function differingRequests(before: Version | undefined, after: Version | undefined): Pair[] {
+  const { samples, draft } = (after ?? before) as Version;
   const ofSamples = samples.flatMap((sample) => {
     // A new sample is run through the old prompt too, so that adding one is no change.
     const oldSample = before?.samples.find(({ name }) => name === sample.name) ?? sample;
@@ -92,27 +97,55 @@ function differingRequests(before: OpenPrompt | undefined, after: OpenPrompt | u
   const report: Report = (error) => (samples.length > 0 || error.code === "template-failed" ? undefined : raise(error));
   const bare = attempt(report, () => differing(before?.draft, after?.draft)) ?? [];
   if (bare.length > 0 || samples.length > 0 || !draft.settings.templates) return bare;
-  return differing(before && withTemplatesAsWritten(before.draft), after && withTemplatesAsWritten(after.draft));
+  return differing(before && withTemplatesUnrendered(before.draft), after && withTemplatesUnrendered(after.draft));
 }
 
-function shapeOf({ draft }: OpenPrompt): Shape | undefined {
-  return outputPlan(new Resolver(draft.settings.templates ? withTemplatesAsWritten(draft) : draft))?.shape;
+function shapeOf({ draft }: Version): Shape | undefined {
+  return outputPlan(new Resolver(draft.settings.templates ? withTemplatesUnrendered(draft) : draft))?.shape;
 }
 
-/** A caller that does not pass one of these can no longer run the prompt. */
-function newlyRequired(before: OpenPrompt, after: OpenPrompt): string[] {
-  const required = requiredPaths(argumentsOf(after));
-  const known = new Set(required.length > 0 ? requiredPaths(argumentsOf(before)) : []);
-  const added = required.filter((path) => !known.has(path));
-  const isInnermost = (path: string): boolean => !added.some((other) => other.startsWith(`${path}.`));
-  return added.filter(isInnermost).map((path) => `the argument ${path} is now required`);
+/** The draft with one slot as another version has it. */
+function withSlotOf(draft: Draft, name: string, other: Layers): Draft {
+  const layerOf = (scope: keyof Layers): Layer => {
+    const layer = new Map(draft.layers[scope]);
+    const slot = other[scope].get(name);
+    if (slot) layer.set(name, slot);
+    else layer.delete(name);
+    return layer;
+  };
+  return { ...draft, layers: { agent: layerOf("agent"), execution: layerOf("execution") } };
+}
+
+/** Whether a request shows all of a slot's change, which is found by undoing that change alone. */
+function isShown(change: PartChange, pair: Pair, before: Version | undefined, after: Version | undefined): boolean {
+  const { name } = change;
+  const own = (after ?? before)?.draft.layers;
+  // A sample's own input or arguments would be undone too, and pass for the default's change.
+  if (pair.draft.layers.execution.get(name) !== own?.execution.get(name)) return false;
+  // An added or removed output has no old version from which it could differ unseen.
+  if (name === "output" && !(before && after)) return true;
+  // The slot's change may be cancelled by another, as when text moves from one slot to the next.
+  if (!isShownBy(change, pair.old.text(), pair.now.text())) return false;
+  const undone = withSlotOf(pair.draft, name, before && after ? before.draft.layers : NO_LAYERS);
+  const text = attempt(
+    () => {},
+    () => snapshotOf(undone).text(),
+  );
+  if (text === undefined) return false;
+  return after ? isShownBy(change, text, pair.now.text()) : isShownBy(change, pair.old.text(), text);
+}
+
+function unshownChanges(pairs: readonly Pair[], before: Version | undefined, after: Version | undefined): PartChange[] {
+  const changes = changedParts(before, after);
+  if (changes.length > MOST_SLOTS_TRACED) return changes;
+  return changes.filter((change) => !(change.mayBeShown && pairs.some((pair) => isShown(change, pair, before, after))));
 }
 
 /** What changed in one prompt, or `undefined` where nothing did. */
 export function comparePrompt(
   prompt: string,
-  before: OpenPrompt | undefined,
-  after: OpenPrompt | undefined,
+  before: Version | undefined,
+  after: Version | undefined,
   counter: TokenCounter,
 ): PromptChange | undefined {
   const pairs = differingRequests(before, after);
@@ -128,13 +161,20 @@ export function comparePrompt(
       text,
     };
   });
-  if (!isCompared) return { prompt, status: before ? "removed" : "added", breaking: [], notes: [], requests };
+  const unshown = unshownChanges(pairs, before, after);
+  if (!isCompared) {
+    const [status, breaking] = before ? (["removed", [REMOVED]] as const) : (["added", []] as const);
+    return { prompt, status, breaking, notes: [], requests, definitions: unshown.map(definitionChange) };
+  }
   // A result can change where no request does, as when a rule that the instructions cannot tell is dropped.
   const shapes = pairs.length > 0 ? pairs : [{ old: { shape: shapeOf(before) }, now: { shape: shapeOf(after) } }];
   const ofResults = shapes.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape));
   const breaking = [...new Set(ofResults), ...newlyRequired(before, after)];
   const [budget, unsent] = [budgetNotes(before, after), unsentNotes(before, after)];
-  const change: PromptChange = { prompt, status: "changed", breaking, notes: [...budget, ...unsent], requests };
-  if (requests.length + breaking.length + budget.length > 0) return change;
+  const isNoted = ({ name }: PartChange): boolean => name === BUDGET_SLOT && budget.length > 0;
+  const definitions: DefinitionChange[] = unshown.filter((part) => !isNoted(part)).map(definitionChange);
+  const notes = [...budget, ...unsent];
+  const change: PromptChange = { prompt, status: "changed", breaking, notes, requests, definitions };
+  if (requests.length + definitions.length + breaking.length + budget.length > 0) return change;
   return unsent.length > 0 ? { ...change, isNotSent: true } : undefined;
 }

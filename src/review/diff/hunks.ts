@@ -2,22 +2,30 @@
 import { structuredPatch } from "diff";
 
 /** Past this, finding the shortest edit would take long, and nobody would read it. */
-const MOST_EDITS = 2000;
+export const MOST_EDITS = 2000;
 
 function marked(text: string, mark: string): string[] {
   const lines = text.split("\n").slice(0, -1);
   return lines.map((line) => mark + line);
 }
 
-export function hunks(before: string, after: string): string {
+/** `placeOf` names the place of a hunk, given the lines of one side and the first changed one. */
+export function hunks(
+  before: string,
+  after: string,
+  placeOf?: (lines: readonly string[], index: number) => string,
+): string {
   if (before === after)
     return "@@ the text reads the same; what changed is an attachment's bytes, the bounds of a message or what was trimmed @@";
   const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MOST_EDITS });
   if (!patch) return ["@@ rewritten @@", ...marked(before, "-"), ...marked(after, "+")].join("\n");
+  const [oldSide, newSide] = [before.split("\n"), after.split("\n")];
   return patch.hunks
-    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-      ...lines,
-    ])
+    .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
+      const context = lines.findIndex((line) => !line.startsWith(" "));
+      const [side, start] = lines[context]?.startsWith("-") ? [oldSide, oldStart] : [newSide, newStart];
+      const place = placeOf?.(side, start - 1 + context) ?? "";
+      return [`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${place}`.trimEnd(), ...lines];
+    })
     .join("\n");
 }

@@ -3,16 +3,18 @@
 import { type CountTokens, TokenCounter } from "../../core/count-tokens.js";
 import { attempt, type PromptError, raise } from "../../core/errors.js";
 import { remembered } from "../../core/remembered.js";
-import { compareText } from "../collections.js";
+import { compareText, groupBy } from "../collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../find-files.js";
 import { type FoundPrompt, noPrompts, TOO_LARGE } from "../find-prompts.js";
 import type { OpenPrompt, Workspace } from "../workspace.js";
 import type { PromptChange } from "./change.js";
-import { comparePrompt } from "./compare.js";
+import { comparePrompt, REMOVED } from "./compare.js";
+import type { Version } from "./definition.js";
 import { renames, type Unpaired } from "./renames.js";
-import type { Report } from "./report.js";
+import type { BrokenPrompt, Report } from "./report.js";
 import { hasSameSize, isSameFile } from "./same-files.js";
 import { findSides, type Side } from "./sides.js";
+import type { OpenTemplates, TemplateReader } from "./templates/reader.js";
 
 export interface Comparison {
   /** What the older side is called. */
@@ -22,6 +24,8 @@ export interface Comparison {
   readonly paths: readonly string[];
   /** An exact counter; without it, tokens are estimated. */
   readonly countTokens?: CountTokens;
+  /** Given where templates are on, since Nunjucks is loaded only then. */
+  readonly openTemplates?: OpenTemplates;
 }
 
 export interface Outcome {
@@ -31,21 +35,24 @@ export interface Outcome {
   readonly skipped: readonly Skipped[];
 }
 
-export function diffPrompts({ ref, old, now, paths, countTokens }: Comparison): Outcome {
+export function diffPrompts({ ref, old, now, paths, countTokens, openTemplates }: Comparison): Outcome {
   const [before, after] = findSides(old, now, paths);
   const names = [...new Set([...before.prompts.keys(), ...after.prompts.keys()])];
   if (names.length + after.broken.size === 0) noPrompts(paths, after.skipped);
   // One counter for all, since prompts with one parent have most of their sections in common.
-  const differ = new Differ(before, after, new TokenCounter(countTokens));
+  const differ = new Differ(before, after, new TokenCounter(countTokens), openTemplates);
   const changes = differ.withRenames(names.flatMap((name) => differ.changeOf(name) ?? []));
   // Each child of a broken parent has the parent's error.
   const byMessage = new Map([...after.broken.values(), ...differ.errors].map((error) => [error.message, error]));
   const errors = [...byMessage.values()];
+  const broken = differ.broken();
+  const all = new Set([...names, ...broken.map(({ prompt }) => prompt)]);
   const report: Report = {
     ref,
-    prompts: names.length - changes.filter(({ status }) => status === "renamed").length,
+    prompts: all.size - changes.filter(({ status }) => status === "renamed").length,
     estimated: countTokens === undefined,
     changes: changes.sort((a, b) => compareText(a.prompt, b.prompt)),
+    broken,
     errors: [...byMessage.keys()],
   };
   return { report, errors, skipped: differ.skipped() };
@@ -56,12 +63,18 @@ class Differ {
   readonly #before: Side;
   readonly #after: Side;
   readonly #counter: TokenCounter;
+  readonly #templates: ReadonlyMap<Side, TemplateReader | undefined>;
+  /** The prompts whose file can be read, but which do not load or render. */
+  readonly #failed: string[] = [];
   readonly #isSame = remembered((path) => isSameFile(path, this.#before.workspace.disk, this.#after.workspace.disk));
 
-  constructor(before: Side, after: Side, counter: TokenCounter) {
+  constructor(before: Side, after: Side, counter: TokenCounter, openTemplates?: OpenTemplates) {
     this.#before = before;
     this.#after = after;
     this.#counter = counter;
+    const prompts = [...before.prompts.values(), ...after.prompts.values()];
+    const promptFiles = new Set(prompts.map(({ file }) => file));
+    this.#templates = new Map([before, after].map((side) => [side, openTemplates?.(side.workspace, promptFiles)]));
   }
 
   changeOf(name: string): PromptChange | undefined {
@@ -69,15 +82,34 @@ class Differ {
     const is = this.#after.prompts.get(name);
     const { file } = is ?? (was as FoundPrompt);
     if (this.#after.broken.has(file) || (!was && this.#isUnknownBefore(file))) return undefined;
-    const note = (error: PromptError): unknown => this.errors.push(error);
+    const note = (error: PromptError): void => {
+      this.errors.push(error);
+      this.#failed.push(name);
+    };
     return attempt(note, () => this.#compareOrShow(name, was, is, this.#before.broken.get(file)));
+  }
+
+  /** A file that cannot be read stands for each prompt that it held at the ref, or else for one. */
+  broken(): BrokenPrompt[] {
+    const oldByFile = groupBy([...this.#before.prompts.values()], ({ file }) => file);
+    const unreadable = [...this.#after.broken.keys()].flatMap(
+      (file) => oldByFile.get(file)?.map(({ name }) => name) ?? [file],
+    );
+    const names = [...this.#failed, ...unreadable].sort(compareText);
+    return names.map((prompt) => ({ prompt, loadedBefore: this.#loadedBefore(prompt) }));
+  }
+
+  #loadedBefore(name: string): boolean {
+    const was = this.#before.prompts.get(name);
+    const alone = (): unknown => was && this.#compare(name, was, undefined);
+    return attempt(() => {}, alone) !== undefined;
   }
 
   /** The changes, with each removed prompt joined to the added one that it became. */
   withRenames(changes: readonly PromptChange[]): PromptChange[] {
     const unpaired = (status: PromptChange["status"], { prompts }: Side): Unpaired[] =>
       changes
-        .filter((change) => change.status === status && change.requests.length > 0)
+        .filter((change) => change.status === status && change.requests.length + change.definitions.length > 0)
         .map((change) => ({ change, found: prompts.get(change.prompt) as FoundPrompt }));
     const result = new Set(changes);
     for (const [old, now] of renames(unpaired("removed", this.#before), unpaired("added", this.#after))) {
@@ -88,7 +120,7 @@ class Differ {
       if (!joined) continue;
       result.delete(old.change);
       result.delete(now.change);
-      for (const change of joined) result.add(change);
+      result.add(joined);
     }
     return [...result];
   }
@@ -107,13 +139,17 @@ class Differ {
     );
   }
 
-  #rename(old: Unpaired, now: Unpaired): PromptChange[] {
-    const change = this.#compare(now.found.name, old.found, now.found);
-    if (change) return [{ ...change, status: "renamed", from: old.found.name, isNotSent: undefined }];
-    return [
-      { ...old.change, sameAs: now.found.name, requests: [] },
-      { ...now.change, sameAs: old.found.name, requests: [] },
-    ];
+  #rename({ found: was }: Unpaired, { found: is }: Unpaired): PromptChange {
+    const { breaking = [], notes = [], requests = [], definitions = [] } = this.#compare(is.name, was, is) ?? {};
+    return {
+      prompt: is.name,
+      status: "renamed",
+      from: was.name,
+      breaking: [`callers that load ${was.name} must now load ${is.name}`, ...breaking],
+      notes,
+      requests,
+      definitions,
+    };
   }
 
   /** A prompt that did not work at the ref has nothing to be compared with, and is shown alone. */
@@ -123,15 +159,20 @@ class Differ {
     if (oldError) rethrowGit(oldError);
     const compared = oldError ? undefined : attempt(rethrowGit, () => ({ change: this.#compare(name, was, is) }));
     if (compared) return compared.change;
+    if (!is) return { prompt: name, status: "removed", breaking: [REMOVED], notes: [], requests: [], definitions: [] };
     const alone = this.#compare(name, undefined, is);
-    return alone && { ...alone, status: is ? "repaired" : "removed" };
+    return alone && { ...alone, status: "repaired" };
   }
 
   #compare(name: string, was: FoundPrompt | undefined, is: FoundPrompt | undefined): PromptChange | undefined {
-    const after = is && this.#after.workspace.load(is.document, is.key);
+    const after = is && this.#load(this.#after, is);
     if (after && was?.document === is.document && this.#readsTheSame(after)) return undefined;
-    const before = was && this.#before.workspace.load(was.document, was.key);
+    const before = was && this.#load(this.#before, was);
     return comparePrompt(name, before, after, this.#counter);
+  }
+
+  #load(side: Side, { document, key }: FoundPrompt): Version {
+    return { ...side.workspace.load(document, key), templates: this.#templates.get(side) };
   }
 
   /** Whether all that a prompt reads is as it was. Which files a template includes shows only when it runs. */

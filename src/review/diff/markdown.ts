@@ -1,12 +1,14 @@
 // A pull request comment. Whatever came from a prompt stands inside code that it cannot close.
 import { block, code } from "../markdown-code.js";
-import type { PromptChange, RequestChange } from "./change.js";
+import type { DefinitionChange, PromptChange, RequestChange } from "./change.js";
+import { readableHunks } from "./readable-hunks.js";
 import { byEdit, editOf, isCompared, type Report, STATUS_WORDS, summaryOf, tokenChange } from "./report.js";
 
 /** GitHub refuses a comment of more than 65,536 characters, and a workflow may add some of its own. */
 const LONGEST_COMMENT = 60_000;
 const LONGEST_DIFF = 20_000;
 const LONGEST_ERRORS = 10_000;
+const LONGEST_BROKEN_NAMES = 2000;
 const MOST_BREAKS_IN_LINE = 3;
 const LONGEST_BREAK_IN_LINE = 200;
 const NOT_SHOWN = "### Not shown in full\n\nThese do not fit in a comment. Run `slotwise diff` to see them.";
@@ -39,6 +41,11 @@ function errorsBlock(errors: readonly string[]): string {
   return block(shortened(text, LONGEST_COMMENT / 2), "text");
 }
 
+function brokenNames({ broken }: Report): string {
+  const names = broken.map(({ prompt }) => `${code(prompt)} `);
+  return asManyAsFit(names, LONGEST_BROKEN_NAMES);
+}
+
 function factsOf(request: RequestChange, change: PromptChange, estimated: boolean): string {
   const subject = request.sample === undefined ? "Tokens" : `Sample ${code(request.sample)}: tokens`;
   const prefix = request.systemPrefixChanged ? ", **system prefix changed**" : ", system prefix unchanged";
@@ -48,28 +55,30 @@ function factsOf(request: RequestChange, change: PromptChange, estimated: boolea
 
 /** `shownIn` has the prompt under which each edit already stands. */
 function sectionOf(change: PromptChange, estimated: boolean, shownIn: ReadonlyMap<string, string>): string {
-  const edits = byEdit(change).flatMap((requests) => {
-    const first = requests[0] as RequestChange;
-    const earlier = shownIn.get(editOf(first));
-    return [
-      requests.map((request) => factsOf(request, change, estimated)).join("\n"),
-      earlier ? `The same edit as in ${code(earlier)}.` : block(shortened(first.diff, LONGEST_DIFF), "diff"),
-    ];
-  });
+  const hunksOf = (edit: RequestChange | DefinitionChange): string => {
+    const earlier = shownIn.get(editOf(edit));
+    if (earlier) return `The same edit as in ${code(earlier)}.`;
+    return block(shortened(readableHunks(edit.diff), LONGEST_DIFF), "diff");
+  };
+  const edits = byEdit(change).flatMap((requests) => [
+    requests.map((request) => factsOf(request, change, estimated)).join("\n"),
+    hunksOf(requests[0] as RequestChange),
+  ]);
   return [
     `### ${code(change.prompt)} (${STATUS_WORDS[change.status]})`,
     ...(change.from === undefined ? [] : [`It was ${code(change.from)}.`]),
-    ...(change.sameAs === undefined ? [] : [`The same requests as ${code(change.sameAs)}.`]),
     ...change.breaking.map((line) => `**Breaking:** ${code(line)}`),
     ...change.notes.map((note) => `Note: ${code(note)}`),
     ...edits,
+    ...change.definitions.flatMap((definition) => [`Definition of ${code(definition.name)}:`, hunksOf(definition)]),
   ].join("\n\n");
 }
 
 /** Every prompt's name has its room first, and sections take what is left, breaking changes before others. */
 export function markdownReport(report: Report): string {
   const parts = ["## Prompt changes", summaryOf(report, code(report.ref))];
-  if (report.errors.length > 0) parts.push("**These prompts do not load:**", errorsBlock(report.errors));
+  if (report.errors.length > 0)
+    parts.push(`**These prompts do not load:** ${brokenNames(report)}`, errorsBlock(report.errors));
   const room = LONGEST_COMMENT - RESERVE - parts.join("\n\n").length;
   const changes = report.changes.toSorted((a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length));
   const roomFor = (mention: (change: PromptChange) => string): number => changes.map(mention).join("").length;
@@ -86,7 +95,8 @@ export function markdownReport(report: Report): string {
     }
     spare -= extra;
     parts.push(section);
-    for (const edit of change.requests.map(editOf)) if (!shownIn.has(edit)) shownIn.set(edit, change.prompt);
+    for (const edit of [...change.requests, ...change.definitions].map(editOf))
+      if (!shownIn.has(edit)) shownIn.set(edit, change.prompt);
   }
   if (mentions.length > 0) parts.push(NOT_SHOWN, asManyAsFit(mentions, room));
   return parts.join("\n\n");

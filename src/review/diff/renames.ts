@@ -46,7 +46,9 @@ function candidateOf(prompt: Unpaired): Candidate {
   const words = [...ownTexts(root, true)].join(" ").match(WORD) ?? [];
   return {
     prompt,
-    requests: prompt.change.requests.map(({ text }) => text.before + text.after).join(),
+    requests: [...prompt.change.requests, ...prompt.change.definitions]
+      .map(({ text }) => text.before + text.after)
+      .join(),
     givenName: stringOf(child(child(root, ".meta"), "name")),
     stem: key ? key.replace(/.*\./, "") : file.replace(/.*\/|\.\w+$/g, ""),
     words: new Set(words.filter((word) => !TYPE_NAMES.includes(word))),
