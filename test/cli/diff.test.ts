@@ -203,8 +203,8 @@ test.each<[string, Record<string, string>, Record<string, string>, object[]]>([
   ],
   [
     "that holds only options",
-    { "rate.yaml": "$options: { seed: 1 }" },
-    { "shared/seed.yaml": "$options: { seed: 1 }" },
+    { "rate.yaml": ".agent: { options: { seed: 1 } }" },
+    { "shared/seed.yaml": ".agent: { options: { seed: 1 } }" },
     [{ status: "renamed", breaking: [MOVED], definitions: [] }],
   ],
   [

@@ -27,16 +27,16 @@ function splitArguments(first: string | undefined, rest: readonly string[]): { r
 
 /** Text and Markdown are empty where there is nothing to say, so that a clean tree makes no comment. */
 async function written(report: Report, format: ReportFormat, paint: Colors): Promise<string> {
-  const isEmpty = report.changes.length + report.errors.length === 0;
+  const { changes, broken, errors } = report;
   switch (format) {
     case "json":
       return jsonText(jsonReport(report));
     case "html":
       return (await import("../../review/html/diff-page.js")).htmlReport(report);
     case "markdown":
-      return isEmpty ? "" : markdownReport(report);
+      return changes.length + errors.length > 0 ? markdownReport(report) : "";
     case "text":
-      return isEmpty ? "" : `${textReport(report, paint)}\n\n${summaryOf(report)}`;
+      return changes.length + broken.length > 0 ? `${textReport(report, paint)}\n\n${summaryOf(report)}` : "";
   }
 }
 

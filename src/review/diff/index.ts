@@ -84,7 +84,8 @@ class Differ {
     if (this.#after.broken.has(file) || (!was && this.#isUnknownBefore(file))) return undefined;
     const note = (error: PromptError): void => {
       this.errors.push(error);
-      this.#failed.push(name);
+      // That git cannot give a file says nothing about the prompt.
+      if (error.code !== "git-failed") this.#failed.push(name);
     };
     return attempt(note, () => this.#compareOrShow(name, was, is, this.#before.broken.get(file)));
   }
@@ -154,7 +155,6 @@ class Differ {
 
   /** A prompt that did not work at the ref has nothing to be compared with, and is shown alone. */
   #compareOrShow(name: string, was?: FoundPrompt, is?: FoundPrompt, oldError?: PromptError): PromptChange | undefined {
-    // That git cannot give a file says nothing about the prompt.
     const rethrowGit = (error: PromptError): unknown => error.code === "git-failed" && raise(error);
     if (oldError) rethrowGit(oldError);
     const compared = oldError ? undefined : attempt(rethrowGit, () => ({ change: this.#compare(name, was, is) }));

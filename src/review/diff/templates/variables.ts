@@ -88,6 +88,7 @@ class Walker<T extends Parsed> {
   readonly #include: Include<T>;
   /** The templates that are being walked, outermost first. */
   readonly #chain: T[] = [];
+  readonly #macros = new Map<unknown, SyntaxNode>();
   /** The blocks that a child template has replaced. */
   #replaced = new Set<unknown>();
 
@@ -138,7 +139,7 @@ class Walker<T extends Parsed> {
         break;
       case "Macro":
         this.#declare(nodesIn(node, "name"), scope);
-        this.#macroBody(node, scope);
+        this.#macros.set(part("name")?.value, node);
         break;
       case "Import":
       case "FromImport":
@@ -174,10 +175,22 @@ class Walker<T extends Parsed> {
     this.#statement(nodeIn(node, "else_"), scope);
   }
 
-  #macroBody(node: SyntaxNode, scope: Scope): void {
+  /** A method needs its object. A macro needs what its body prints, given these arguments. */
+  #call(call: SyntaxNode, scope: Scope): void {
+    const name = nodeIn(call, "name");
+    this.#printed(nodeIn(name, "target"), scope);
+    const macro = this.#macros.get(name?.value);
+    if (!macro) return;
     const inner = { ...scope, locals: new Map(scope.locals) };
-    this.#declare(nodesIn(node, "args"), inner);
-    this.#statement(nodeIn(node, "body"), inner);
+    const given = nodesIn(nodeIn(call, "args"), "children");
+    for (const [index, parameter] of nodesIn(nodeIn(macro, "args"), "children").entries()) {
+      const isRequired = parameter.typename === "Symbol";
+      this.#declare([parameter], inner, isRequired ? pathOf(given[index], scope) : undefined);
+    }
+    // A macro that calls itself is walked once.
+    this.#macros.delete(name?.value);
+    this.#statement(nodeIn(macro, "body"), inner);
+    this.#macros.set(name?.value, macro);
   }
 
   #mention(node: SyntaxNode | undefined, scope: Scope): void {
@@ -197,7 +210,7 @@ class Walker<T extends Parsed> {
     else if (node.typename === "Filter" && !hasFallback(node)) this.#printed(firstArgument(node), scope);
     else if (node.typename === "Capture") this.#statement(part("body"), scope);
     else if (node.typename === "Or") this.#printed(part("right"), branch(scope, part("left"), false));
-    else if (node.typename === "FunCall") this.#printed(nodeIn(part("name"), "target"), scope);
+    else if (node.typename === "FunCall") this.#call(node, scope);
     else if (node.typename === "InlineIf") {
       this.#printed(part("body"), branch(scope, part("cond"), true));
       this.#printed(part("else_"), branch(scope, part("cond"), false));
