@@ -109,6 +109,8 @@ export interface Model {
    * port. A cache keeps their replies apart by it. It holds no secret.
    */
   readonly identity?: string;
+  /** `false` where a native schema stops the model from calling tools. Requests with tools then have none. */
+  readonly nativeWithTools?: boolean;
   stream(request: ModelRequest, options: StreamOptions): AsyncIterable<ModelEvent>;
 }
 

@@ -7,6 +7,7 @@ import type { Message } from "../../core/messages.js";
 import type { Model, ModelEvent, ModelRequest } from "../../core/model.js";
 import { checkOptions } from "../../core/options.js";
 import { withResponse } from "../../core/usage.js";
+import { withCallableTools } from "../../tools/native-with-tools.js";
 import { cacheControlOf } from "../claude-blocks.js";
 import { claudeSchema } from "../claude-schema.js";
 import {
@@ -44,6 +45,7 @@ export function fromAiSdk(model: SdkModel, settings: { readonly cache?: boolean 
   const { provider, modelId } = model;
   const address = addressOf(model);
   const isClaude = /anthropic|claude/i.test(`${provider} ${modelId}`);
+  const nativeWithTools = !/ollama|vllm/i.test(provider);
   const strict = /responses|gateway/.test(provider) && !isClaude ? false : undefined;
 
   async function* answer(request: ModelRequest, turn: Turn, abortSignal: AbortSignal): AsyncGenerator<ModelEvent> {
@@ -68,12 +70,13 @@ export function fromAiSdk(model: SdkModel, settings: { readonly cache?: boolean 
     id: modelId,
     provider,
     identity: address && identityOf(address, modelId),
+    nativeWithTools,
     async *stream(given, options = {}): AsyncGenerator<ModelEvent> {
       const { signal } = options;
       const { controller, release } = linkedController(signal);
       const turn = new Turn(replyMeter(options));
       try {
-        const request = withoutOwnName(given, modelId);
+        const request = withCallableTools(withoutOwnName(given, modelId), { nativeWithTools });
         yield* answer(isClaude ? forClaude(request) : request, turn, controller.signal);
       } catch (thrown) {
         if (signal?.aborted) throw withResponse(abortError(signal), turn.details);

@@ -48,6 +48,7 @@ const COMMON_DIALECT: OpenAIDialect = {
   maxTokensName: "max_tokens",
   video: true,
   plainTools: true,
+  nativeWithTools: false,
 };
 const OPTIONS = [
   ...["model", "baseURL", "apiKey", "headers", "timeoutMs", "timeout", "maxRetries", "maxRetryDelayMs", "fetch"],
@@ -66,8 +67,8 @@ export function endpointOf(options: OpenAICompatibleOptions): Endpoint {
   for (const [name, value] of Object.entries(withoutUndefined(limits))) checkCount(value, name);
   const apiKey = keyOf(options);
   const known = knownProvider(url.hostname);
-  const { developerRole, maxTokensName, video, plainTools, fetch } = options;
-  const chosen = withoutUndefined({ developerRole, maxTokensName, video, plainTools });
+  const { developerRole, maxTokensName, video, plainTools, nativeWithTools, fetch } = options;
+  const chosen = withoutUndefined({ developerRole, maxTokensName, video, plainTools, nativeWithTools });
   return {
     ...limits,
     url: url.href,

@@ -42,6 +42,7 @@ export function openaiCompatible(options: OpenAICompatibleOptions): Model {
     id: model,
     provider: endpoint.provider,
     identity: identityOf(endpoint.url, model),
+    nativeWithTools: endpoint.dialect.nativeWithTools,
     async *stream(request, streamOptions = {}): AsyncGenerator<ModelEvent> {
       const { signal: outer, replyBytes = DEFAULT_LIMITS.replyBytes } = streamOptions;
       const deadline = new Deadline(endpoint.timeoutMs, outer);

@@ -3,6 +3,7 @@ import { isRecord, type JsonObject, withoutUndefined } from "../../core/json.js"
 import { argumentText, type Message } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
+import { withCallableTools } from "../../tools/native-with-tools.js";
 import { onlyText, renameOptions, withoutAiSdkSettings, withoutDeveloperRole } from "../shared.js";
 import { type OpenAIPart, PROVIDER, userContent } from "./parts.js";
 import { plainSchema } from "./plain-schema.js";
@@ -45,11 +46,13 @@ export interface OpenAIDialect {
    * out, and a rule that no grammar can hold moves to the description.
    */
   readonly plainTools?: boolean;
+  /** Sends a native schema beside tools. On Ollama, the model then never calls one. */
+  readonly nativeWithTools?: boolean;
 }
 
 /** A request as the parameters of `client.chat.completions.create({ model, ...toOpenAI(request) })`. */
 export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): OpenAIParams {
-  const { tools = [], responseFormat, options = {} } = request;
+  const { tools = [], responseFormat, options = {} } = withCallableTools(request, dialect);
   checkToolPairs(request.messages);
   const maxTokens = dialect.maxTokensName ?? ("max_tokens" in options ? "max_tokens" : "max_completion_tokens");
   const given =
