@@ -5,6 +5,7 @@ import { alternatives, fieldFor, isContainer, type Resolved, resolved, type Shap
 import { coerceScalar } from "./coerce-scalar.js";
 import { type Coerced, refused } from "./coerced.js";
 import { expectation, mismatch } from "./expectation.js";
+import { combined } from "./overlap.js";
 import { isRawObject, membersOf, plain, type Raw, type RawObject } from "./raw.js";
 import { knownKeyCount } from "./recognize.js";
 
@@ -53,11 +54,23 @@ export function chooseMember(union: Shape, raw: Raw, trials: readonly Trial[], p
   const isScalar = membersOf(raw).length === 0 && !isRawObject(raw) && !Array.isArray(raw);
   const asWritten = isScalar ? fitting.find(({ value }) => value === plain(raw)) : undefined;
   if (asWritten) return asWritten;
+  const overlap = overlapOf(union, raw, fitting);
+  if (overlap) {
+    const unfitting = trials.filter(({ findings }) => findings.length > 0);
+    return lossComplaint(union, raw, overlap, unfitting) ?? overlap;
+  }
   const cost = ({ drops, repairs }: Trial): number => drops.length * 2 ** 20 + repairs.length;
   const least = Math.min(...fitting.map(cost));
   const best = agreed(fitting.filter((trial) => cost(trial) === least));
   if (!best) return refused({ path, message: "fits more than one of its types" });
   return lossComplaint(union, raw, best, trials) ?? best;
+}
+
+/** The members' readings as one, where the union allows that and no single member keeps every key. */
+function overlapOf(union: Shape, raw: Raw, fitting: readonly Trial[]): Coerced | undefined {
+  const mayOverlap = union.kind === "union" && union.mayOverlap;
+  const isNeeded = fitting.length > 1 && fitting.every(({ drops }) => drops.some((drop) => plain(drop.raw) !== null));
+  return mayOverlap && isNeeded ? combined(fitting, raw) : undefined;
 }
 
 /** `{"name": "Ann", "age": "old"}` is no `{name}`, where the union also has `{name, age}`. */

@@ -3,10 +3,10 @@ import { fail } from "../core/errors.js";
 import { isRecord, type Json, type JsonObject, type Scalar } from "../core/json.js";
 import { ConditionWords } from "./condition-words.js";
 import { CONSTRAINTS } from "./constraint-words.js";
-import { intersect, jointRemarks, UNSTATED, unionOf } from "./intersect.js";
+import { intersect, jointDescription, jointRemarks, UNSTATED, unionOf } from "./intersect.js";
 import { asList, asObject, choicesOf, isScalar } from "./schema-parts.js";
 import { findTarget } from "./schema-refs.js";
-import { ANY, type Definition, type Shape } from "./shape.js";
+import { ANY, type Definition, type Shape, scalarBehind } from "./shape.js";
 import { requireTag } from "./union-tags.js";
 
 /** Keywords that may speak of keys outside `properties`, which must then be kept for the check. */
@@ -14,17 +14,20 @@ const OPENERS = ["if", "dependentSchemas", "dependentRequired", "dependencies", 
 /** Where MCP and OpenAPI generators say what each value of an `enum` means. */
 const MEANINGS = ["enumNames", "enumDescriptions", "x-enum-descriptions", "x-enumDescriptions"];
 
-export function fromJsonSchema(root: JsonObject): Shape {
-  return new Converter(root).shape();
+/** `allowsOverlap` says whether the check keeps a value that has the fields of several members of an `anyOf`. */
+export function fromJsonSchema(root: JsonObject, allowsOverlap: boolean): Shape {
+  return new Converter(root, allowsOverlap).shape();
 }
 
 class Converter {
   readonly #root: JsonObject;
+  readonly #allowsOverlap: boolean;
   readonly #words: ConditionWords;
   readonly #definitions = new Map<Json, Definition>();
   readonly #unions: [JsonObject, Shape][] = [];
 
-  constructor(root: JsonObject) {
+  constructor(root: JsonObject, allowsOverlap: boolean) {
+    this.#allowsOverlap = allowsOverlap;
     this.#root = root;
     this.#words = new ConditionWords(root);
   }
@@ -73,7 +76,18 @@ class Converter {
       constraints: Object.fromEntries(stated),
       conditions: [...meaningsOf(node), ...this.#words.conditions(withoutListedKeys(node)), ...exclusivity(node)],
     };
-    return { ...shape, ...jointRemarks(shape, own) };
+    const remarks = jointRemarks(shape, own);
+    if (shape.kind === "union") return { ...shape, ...remarks, mayOverlap: this.#mayOverlap(node) };
+    // A scalar is written where it is used, so its own description is told there too.
+    const scalar = shape.kind === "ref" && remarks.description ? scalarBehind(shape) : undefined;
+    return { ...shape, ...remarks, description: jointDescription(scalar?.description, remarks.description) };
+  }
+
+  /** `oneOf` wants exactly one member, and a closed member takes no fields of another. */
+  #mayOverlap({ oneOf, anyOf }: JsonObject): boolean {
+    const isClosed = (member: Json): boolean => asObject(member).additionalProperties === false;
+    const areAllClosed = anyOf !== undefined && asList(anyOf).every(isClosed);
+    return this.#allowsOverlap && oneOf === undefined && !areAllClosed;
   }
 
   /** The title of a single choice is its meaning. Other titles only repeat a name. */

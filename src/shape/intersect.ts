@@ -11,6 +11,13 @@ export const unionOf = (options: Shape[]): Shape =>
 
 type Remarks = Pick<Shape, "description" | "constraints" | "conditions">;
 
+/** Both descriptions: first what this use of a type is for, and then what the type means. */
+export function jointDescription(general: string | undefined, specific: string | undefined): string | undefined {
+  if (!general || !specific) return specific || general;
+  const isToldAlready = `; ${specific}; `.includes(`; ${general}; `);
+  return isToldAlready ? specific : `${specific}; ${general}`;
+}
+
 /** Where both state a keyword, such as two patterns, the second is told as a condition. */
 export function jointRemarks(first: Remarks, second: Remarks): Remarks {
   const stated = first.constraints ?? {};
@@ -24,7 +31,7 @@ export function jointRemarks(first: Remarks, second: Remarks): Remarks {
     ...(second.conditions ?? []),
   ]);
   return {
-    description: second.description ?? first.description,
+    description: jointDescription(first.description, second.description),
     constraints: Object.keys(constraints).length > 0 ? constraints : undefined,
     conditions: conditions.size > 0 ? [...conditions] : undefined,
   };

@@ -159,8 +159,10 @@ function readSchema(source: Value, ownCheck: Value | undefined): Shape {
   if (!isRecord(schema))
     fail("invalid-shape", `${excerpt(schema)} is not a JSON Schema.`, 'Give an object, such as { "type": "string" }.');
   const modern = withDiscriminatorTags(modernize(schema as JsonObject));
-  const check = ownCheck?.kind === "held" ? (ownCheck.held as Check) : schemaAbility.get()(modern);
-  return { ...fromJsonSchema(modern), check };
+  // A library's union keeps the fields of one member, although its JSON Schema says `anyOf`.
+  if (ownCheck?.kind === "held") return { ...fromJsonSchema(modern, false), check: ownCheck.held as Check };
+  const check = schemaAbility.get()(modern);
+  return { ...fromJsonSchema(modern, true), check };
 }
 
 function readQuote(value: Value, shape: Shape): Shape {

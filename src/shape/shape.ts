@@ -48,6 +48,8 @@ export interface ListShape extends Notes {
 export interface UnionShape extends Notes {
   readonly kind: "union";
   readonly options: readonly Shape[];
+  /** A value may have the fields of several options at once, as `anyOf` allows. */
+  readonly mayOverlap?: boolean;
 }
 
 export interface EnumShape extends Notes {
@@ -105,6 +107,12 @@ export function isTextual(shape: Shape): boolean {
 }
 
 export const isContainer = ({ kind }: Resolved): boolean => kind === "object" || kind === "list" || kind === "map";
+
+/** What a shape refers to, unless that is a union, a list, an object or a map. */
+export function scalarBehind(shape: Shape): Resolved | undefined {
+  const target = resolved(shape);
+  return target.kind === "union" || isContainer(target) ? undefined : target;
+}
 
 export function childrenOf(shape: Shape): readonly Shape[] {
   switch (shape.kind) {

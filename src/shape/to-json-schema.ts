@@ -1,7 +1,17 @@
 import { fail } from "../core/errors.js";
 import { childPath, type JsonObject, setOwn, withoutUndefined } from "../core/json.js";
+import { jointDescription, jointRemarks } from "./intersect.js";
 import { isPortable } from "./portable.js";
-import { allowsNull, choicesIn, type Definition, type EnumShape, nodesOf, resolved, type Shape } from "./shape.js";
+import {
+  allowsNull,
+  choicesIn,
+  type Definition,
+  type EnumShape,
+  nodesOf,
+  resolved,
+  type Shape,
+  scalarBehind,
+} from "./shape.js";
 
 // The limits and keywords of OpenAI's strict mode.
 const STRICT = { levels: 10, properties: 5000, enumValues: 1000, characters: 120_000 };
@@ -53,6 +63,8 @@ export function toJsonSchema(root: Shape, strict = false): JsonObject {
   }
 
   function convert(shape: Shape, path: string, level: number): JsonObject {
+    const inlined = strict && inlinedReference(shape);
+    if (inlined) return convert(inlined, path, level);
     const type = typeOf(shape, path, level);
     const stated = shape.constraints ?? {};
     const constraints = Object.entries(stated).filter(([key]) => !strict || isNativeKeyword(key, stated));
@@ -112,8 +124,19 @@ export function toJsonSchema(root: Shape, strict = false): JsonObject {
   }
 
   if (strict) checkStrictRoot(root);
-  const schema = convert({ ...resolved(root), description: root.description }, "", 0);
+  const target = resolved(root);
+  const schema = convert({ ...target, description: jointDescription(target.description, root.description) }, "", 0);
   return definitions.size > 0 ? { ...schema, $defs: written } : schema;
+}
+
+/** Each copy of a choice counts against the limit on enum values, so a long one stays a reference. */
+const MOST_INLINED_CHOICES = 20;
+
+/** A described reference to a scalar, as that scalar: strict mode would lose the description. */
+function inlinedReference(shape: Shape): Shape | undefined {
+  const scalar = shape.kind === "ref" && shape.description ? scalarBehind(shape) : undefined;
+  if (!scalar || choicesIn([scalar]).length > MOST_INLINED_CHOICES) return undefined;
+  return { ...scalar, ...jointRemarks(scalar, shape) };
 }
 
 function enumSchema({ values }: EnumShape): JsonObject {
