@@ -7,8 +7,11 @@ import { contractOf } from "../render/output.js";
 import { promptText } from "../render/prompt-text.js";
 import { namesOf, renderMessages, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
-import { type ParseOptions, type ParseResult, parseNow } from "../reply/parser.js";
+import { type Contract, type ParseOptions, type ParseResult, parseNow } from "../reply/parser.js";
 import { type OutputParser, outputParser, ReplyStream, type StreamParser } from "../reply/stream-parser.js";
+import { hasQuotes } from "../shape/quotes.js";
+import { BUDGET_SLOT } from "../slots/definitions/budget.js";
+import { mergedValue } from "../slots/layer.js";
 import { joinLines } from "../value/lines.js";
 import { writeJson } from "../value/write-json.js";
 import { writeYaml } from "../value/write-yaml.js";
@@ -20,6 +23,13 @@ export interface RenderedRequest<T = unknown> extends ModelRequest {
   /** What the budget took out. */
   readonly trimmed: Trimmed[];
   readonly parser: OutputParser<T>;
+}
+
+/** A quotation must come from what the budget kept. No other check needs the request to be rendered. */
+function replyContract(draft: Draft): Contract {
+  const contract = contractOf(new Resolver(draft));
+  const mayLoseSources = hasQuotes(contract.shape) && mergedValue(draft.layers, BUDGET_SLOT) !== undefined;
+  return mayLoseSources ? renderRequest(draft).contract : contract;
 }
 
 /** The previews, exports and parsers of a draft. `T` is the result's type. */
@@ -58,13 +68,13 @@ export abstract class Previews<T> {
     return { ...request, unfilled: namesOf(resolver.unfilled), trimmed, parser: outputParser(contract) };
   }
 
-  /** Reads a whole reply. It returns the data or the reason why there is none, and does not throw. */
+  /** Reads a whole reply. It returns the data or the reason why there is none, and throws only for a faulty prompt. */
   parse(reply: string, options?: ParseOptions): ParseResult<T> {
-    return parseNow(reply, contractOf(new Resolver(this.draft)), options).result as ParseResult<T>;
+    return parseNow(reply, replyContract(this.draft), options).result as ParseResult<T>;
   }
 
   /** A parser for a reply that arrives in chunks. */
   createStreamParser(): StreamParser<T> {
-    return new ReplyStream(contractOf(new Resolver(this.draft)));
+    return new ReplyStream(replyContract(this.draft));
   }
 }

@@ -53,3 +53,18 @@ test.each([[{ ...field("int"), $quote: true }], [{ $type: "str", $quote: "yes" }
   "%j is no quotation",
   (shape) => expect(errorOf(() => createAgent().output({ shape })).code).toBe("invalid-shape"),
 );
+
+test.each([
+  ["nine", true],
+  ["Porto", false],
+])("every parser takes a quotation only from what the budget kept: %s", (text, ok) => {
+  const fitted = createAgent()
+    .info({ pages: ["We open at nine.", `${"Bells are in stock. ".repeat(400)}We are in Porto.`] })
+    .input("Tell me of the shop.")
+    .output({ text: quote() })
+    .budget({ contextTokens: 400, trim: ["info.pages"] });
+  const reply = JSON.stringify({ text });
+  const stream = fitted.createStreamParser();
+  stream.push(reply);
+  expect([fitted.parse(reply).ok, fitted.render().parser.parse(reply).ok, stream.end().ok]).toEqual([ok, ok, ok]);
+});
