@@ -22,17 +22,20 @@ interface FinishedReply {
 /** Why this reply to `request` is no answer, if it is none. `output` is the shape that was asked for. */
 export function whyNoAnswer(request: ModelRequest, reply: FinishedReply, output?: Shape): NoAnswer | undefined {
   const { text, reasoning } = readReply(reply.text, { shape: TEXT_SHAPE, limits: DEFAULT_LIMITS });
-  const tool = toolCalledInText(text, request.tools ?? [], output);
+  const hasText = text.trim() !== "";
+  const thoughts = `${reply.reasoning}\n${reasoning}`.trim();
+  // A model that never ends its reasoning writes its call there.
+  const tool = toolCalledInText(hasText ? text : thoughts, request.tools ?? [], output);
   if (tool !== undefined) return { kind: request.toolChoice === "none" ? "forbidden-call" : "text-call", tool };
   if (reply.finishReason === "tool-calls") return { kind: "lost-call" };
-  if (text.trim() !== "") return undefined;
+  if (hasText) return undefined;
 
   // Providers send no text when the tools did the work. A `<think>` that never ends is different:
   // it may have swallowed the answer.
   const followsToolResults = request.messages.at(-1)?.role === "tool";
   const hasOpenReasoning = reasoning !== "" && !endsWithClosingTag(reply.text);
   if (followsToolResults && !output && !hasOpenReasoning) return undefined;
-  return { kind: reasoning !== "" || reply.reasoning.trim() !== "" ? "only-reasoning" : "empty" };
+  return { kind: thoughts === "" ? "empty" : "only-reasoning" };
 }
 
 /** Whether a model's events, up to `finish`, are a reply that a run refuses as no answer. */
