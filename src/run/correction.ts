@@ -1,5 +1,5 @@
 // What a model is told after a reply that was refused, and what the user is told when that does not help.
-import { type FailedAttempt, PromptError } from "../core/errors.js";
+import { type FailedAttempt, PromptError, reasonOf } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { issueText } from "../reply/parser.js";
 import type { NoAnswer } from "./no-answer.js";
@@ -50,6 +50,12 @@ function wordingOf(noAnswer: NoAnswer): Wording {
         issue: "the reply ended in a tool call that did not arrive; make the call again, or answer without it",
         problem: "The model stopped to call a tool, but the server sent no call.",
         fix: "Check that the server can parse this model's tool calls, or use another model or server.",
+      };
+    case "rejected-call":
+      return {
+        issue: `the server rejected the tool call; make the call again, corrected. Its reason: ${noAnswer.reason}`,
+        problem: `The server rejected the tool call: ${reasonOf(noAnswer.reason)}`,
+        fix: "Describe the tool's arguments more clearly, or use a stronger model.",
       };
     case "text-call":
       return {

@@ -64,7 +64,7 @@ export class Exchange {
     for (;;) {
       const request = this.#nextRequest();
       const call = yield* this.#caller.send(request, this.#listen());
-      const { finishReason } = call;
+      const { finishReason, rejectedCall } = call;
       this.#reasoning.push(call.reasoning.text);
       const isWhole = finishReason !== "length" && finishReason !== "refusal";
       if (isWhole && call.toolCalls.length > 0) {
@@ -72,7 +72,7 @@ export class Exchange {
         if (result) return result;
         continue;
       }
-      const reply = { text: call.text.text, reasoning: call.reasoning.text, finishReason };
+      const reply = { text: call.text.text, reasoning: call.reasoning.text, finishReason, rejectedCall };
       const noAnswer = isWhole && whyNoAnswer(request, reply, rendering.plan.output?.shape);
       if (noAnswer) {
         yield* this.#correct(call, noAnswerError(noAnswer), noAnswer);
@@ -151,11 +151,12 @@ export class Exchange {
   }
 
   *#correct(call: ModelCall, error: PromptError, noAnswer?: NoAnswer): Generator<Event> {
-    const { resolver, plan, request } = this.#setup.rendering;
+    const { resolver, plan } = this.#setup.rendering;
     if (!CORRECTABLE.includes(error.code)) throw this.#endWith(call, error);
     const attempts = this.#failures.length + 1;
     if (attempts > resolver.settings.maxRetries) {
-      const [isNative, hasExamples] = [request.responseFormat !== undefined, resolver.slot("examples") !== undefined];
+      const isNative = plan.output?.responseFormat !== undefined;
+      const hasExamples = resolver.slot("examples") !== undefined;
       const tried = { attempts, isNative, hasExamples, format: plan.output?.format, noAnswer };
       throw this.#endWith(call, gaveUp(error, tried));
     }

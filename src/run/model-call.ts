@@ -36,6 +36,7 @@ export class ModelCall {
   readonly toolCalls: ToolCall[] = [];
   finishReason: FinishReason | undefined;
   providerData: JsonObject | undefined;
+  rejectedCall: string | undefined;
   details: ResponseDetails = {};
   readonly #open: () => AsyncIterable<ModelEvent>;
   readonly #limits: Limits;
@@ -111,6 +112,7 @@ export class ModelCall {
   #finish(event: Extract<ModelEvent, { type: "finish" }>): undefined {
     this.details = event;
     this.providerData = event.providerData;
+    this.rejectedCall = event.rejectedCall;
     this.finishReason =
       meaningOf(event.finishReason ?? "stop") ??
       fail(

@@ -10,6 +10,7 @@ import { toolCalledInText } from "./text-calls.js";
 /** Why a reply is no answer. A `forbidden-call` is written as text while `toolChoice` is "none". */
 export type NoAnswer =
   | { readonly kind: "empty" | "only-reasoning" | "lost-call" }
+  | { readonly kind: "rejected-call"; readonly reason: string }
   | { readonly kind: "text-call" | "forbidden-call"; readonly tool: string };
 
 /** A reply without tool calls, which was neither cut off nor declined. */
@@ -17,10 +18,13 @@ interface FinishedReply {
   readonly text: string;
   readonly reasoning: string;
   readonly finishReason: FinishReason | undefined;
+  /** Why the server rejected the model's tool call, where it says so. */
+  readonly rejectedCall?: string;
 }
 
 /** Why this reply to `request` is no answer, if it is none. `output` is the shape that was asked for. */
 export function whyNoAnswer(request: ModelRequest, reply: FinishedReply, output?: Shape): NoAnswer | undefined {
+  if (reply.rejectedCall) return { kind: "rejected-call", reason: reply.rejectedCall };
   const { text, reasoning } = readReply(reply.text, { shape: TEXT_SHAPE, limits: DEFAULT_LIMITS });
   const hasText = text.trim() !== "";
   const thoughts = `${reply.reasoning}\n${reasoning}`.trim();

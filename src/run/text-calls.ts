@@ -42,7 +42,7 @@ const MARKER = new RegExp(
     String.raw`<function(?==| name=)|<(?:\w{1,12}:|[|｜]\w{1,12}[|｜])?invoke\b|<\|python_tag\|>`,
     String.raw`\bto=(?=functions\.)|\x60{3}tool_(?:code|call)`,
   ].join("|"),
-  "gi",
+  "i",
 );
 /** How far after its marker a call names the tool. */
 const MARKER_REACH = 200;
@@ -51,9 +51,8 @@ const PROSE = /\p{L} +\p{L}/u;
 
 /** `<tool_call>{"name": "get_stock"`, `[TOOL_CALLS]get_stock[ARGS]` or `<function=get_stock>`. */
 function markedCall(text: string, findTool: FindTool): ToolDefinition | undefined {
-  for (const marker of text.matchAll(MARKER)) {
-    const start = marker.index + marker[0].length;
-    const following = text.slice(start, start + MARKER_REACH);
+  for (const afterMarker of text.split(MARKER).slice(1)) {
+    const following = afterMarker.slice(0, MARKER_REACH);
     for (const word of following.matchAll(/[\w-]+/g)) {
       const tool = findTool(word[0]);
       if (tool && !PROSE.test(following.slice(0, word.index + 1))) return tool;

@@ -72,6 +72,11 @@ const NO_ANSWERS: [name: string, reply: ModelEvent[], cause: string][] = [
   ["reasoning without its opening tag", said("Three.\n</think>"), "only reasoning"],
   ["a lost call", [callsEnd], "sent no call"],
   ["a lost call with a lead-in", [{ type: "text", text: "I will look." }, callsEnd], "sent no call"],
+  [
+    "a rejected call",
+    [{ type: "finish", finishReason: "tool-calls", rejectedCall: "no such tool" }],
+    "call: no such tool.",
+  ],
   ...TEXT_CALLS.map((text): [string, ModelEvent[], string] => [text, said(text), "does not parse"]),
 ];
 
