@@ -29,6 +29,7 @@ export function fallback(models: readonly Model[]): Model {
     id: chain[0]?.id,
     provider: chain[0]?.provider,
     identity: JSON.stringify(chain.map(({ provider, id, identity }) => [provider, id, identity])),
+    nativeWithTools: chain.every((model) => model.nativeWithTools !== false),
     async *stream(given, options = {}): AsyncGenerator<ModelEvent> {
       const request = withoutModelName(given);
       const failures: PromptError[] = [];
