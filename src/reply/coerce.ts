@@ -5,6 +5,7 @@ import {
   ANY,
   allowsNull,
   alternatives,
+  type Finding,
   fieldFor,
   type ListShape,
   type ObjectShape,
@@ -12,12 +13,16 @@ import {
   resolved,
   type Shape,
 } from "../shape/shape.js";
+import { isStandardShape } from "../shape/validate.js";
+import { type Keeping, staysAsWritten } from "./as-written.js";
 import { coerceScalar, isAbsent, isBlank, isExactly, isNullFor, untyped } from "./coerce-scalar.js";
 import { type Coerced, isSound } from "./coerced.js";
-import { isEcho, isEchoedKey } from "./echo.js";
+import { isLikelyEcho } from "./doubtful-echo.js";
+import { isEcho, isEchoedKey, mayBeEcho } from "./echo.js";
 import { Escaped } from "./escapes.js";
 import { mismatch } from "./expectation.js";
 import { couldBeLoneItem } from "./listed-items.js";
+import { isNearName } from "./near-names.js";
 import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
 import { holdsFields, isKnownKey, knownKeyCount, nameFor, type ReadEmbedded } from "./recognize.js";
 import * as repairs from "./repairs.js";
@@ -30,25 +35,44 @@ export { DROPPED_KEY } from "./repairs.js";
 /** Whether a repair left something out. Its path is that of the key. */
 export const isLoss = ({ message }: Repair): boolean => message === repairs.DROPPED_KEY;
 
-export function coerce(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded, isFormless = false): Coerced {
-  return new Coercion(readEmbedded, isFormless).trial(shape, raw);
+interface Options {
+  /** Set where the model was shown no form, so that no value is an echo. */
+  readonly isFormless?: boolean;
+  /** The request's input and info. */
+  readonly sources?: () => readonly string[];
+  readonly keeps?: Keeping;
+}
+
+export function coerce(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded, options: Options = {}): Coerced {
+  return new Coercion(readEmbedded, options).trial(shape, raw);
 }
 
 const ECHOED = "repeats the instructions; give the value itself";
 const NEEDS_VALUE = "is empty, and needs a value";
+const REPEATED = "is given more than once";
+const NO_FIELDS = "has none of the fields";
+
+/**
+ * Whether a user's schema may overrule a finding. No schema can tell an echo or a repeated key,
+ * and one that requires no field would accept any object as `{}`.
+ */
+export const isAboutTypes = ({ message }: Finding): boolean =>
+  ![ECHOED, NEEDS_VALUE, REPEATED, NO_FIELDS].some((start) => message.startsWith(start));
 
 class Coercion extends Trail {
   readonly #readEmbedded: ReadEmbedded;
-  readonly #isFormless: boolean;
+  readonly #options: Options;
   /** Without this, a recursive union would be tried an exponential number of times. */
   #trials: Map<Shape, Map<object, Coerced>> | undefined;
   /** The value that is being tried as a list's only item, and must not be wrapped again. */
   #lone: Raw | undefined;
+  /** Whether the value is inside a Standard Schema, and may stay as it was written. */
+  #mayKeep = false;
 
-  constructor(readEmbedded: ReadEmbedded, isFormless: boolean) {
+  constructor(readEmbedded: ReadEmbedded, options: Options) {
     super();
     this.#readEmbedded = readEmbedded;
-    this.#isFormless = isFormless;
+    this.#options = options;
   }
 
   trial(shape: Shape, raw: Raw): Coerced {
@@ -66,7 +90,29 @@ class Coercion extends Trail {
     const raw = written instanceof Escaped ? written.text : written;
     if (raw instanceof Repeated) return this.#repeated(declared, raw);
     if (declared.ensure === "not_null" && isBlank(declared, raw)) return this.find(NEEDS_VALUE, true);
-    if (!this.#isFormless && isEcho(declared, raw)) return this.find(ECHOED);
+    if (!this.#options.isFormless && this.#isEcho(declared, raw)) return this.find(ECHOED);
+    const mayKeep = this.#mayKeep || (this.#options.keeps !== undefined && isStandardShape(declared));
+    return mayKeep ? this.#forSchema(declared, raw) : this.#typed(declared, raw);
+  }
+
+  #isEcho(shape: Shape, raw: Raw): boolean {
+    if (isEcho(shape, raw)) return true;
+    if (!mayBeEcho(shape, raw)) return false;
+    const name = this.steps.findLast((step) => typeof step === "string") ?? "";
+    return isLikelyEcho(rawText(raw) ?? "", { shape, name, sources: this.#options.sources });
+  }
+
+  /** Keys are read as ever, since a schema would strip a misspelt one in silence. */
+  #forSchema(shape: Shape, raw: Raw): Json {
+    const outer = this.#mayKeep;
+    // Every member of a union would fit a value that is kept, so members are told apart strictly.
+    this.#mayKeep = alternatives(shape).filter(({ kind }) => kind !== "null").length === 1;
+    const reading = this.apart(() => this.#typed(shape, raw));
+    this.#mayKeep = outer;
+    return staysAsWritten(shape, raw, reading, this.#options.keeps) ? this.#untyped(raw) : this.adopt(reading);
+  }
+
+  #typed(declared: Shape, raw: Raw): Json {
     const shape = resolved(declared);
     switch (shape.kind) {
       case "any":
@@ -88,9 +134,9 @@ class Coercion extends Trail {
 
   #repeated(shape: Shape, { values }: Repeated): Json {
     // In a list, the repeat may be a further item that lost its dash or its brace.
-    if (this.steps.some((step) => typeof step === "number")) return this.find("is given more than once");
+    if (this.steps.some((step) => typeof step === "number")) return this.find(REPEATED);
     const reading = agreed(values.map((value) => this.trial(shape, value)));
-    if (!reading) return this.find("is given more than once, with different values");
+    if (!reading) return this.find(`${REPEATED}, with different values`);
     this.repair(repairs.REPEATED_KEY);
     return this.adopt(reading);
   }
@@ -155,7 +201,7 @@ class Coercion extends Trail {
     if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
     if (!isRawObject(raw)) return this.find(mismatch(shape, raw));
     const takesAnyKey = shape.kind === "map" || shape.rest;
-    const echoed = takesAnyKey && !this.#isFormless ? Object.keys(raw).find(isEchoedKey) : undefined;
+    const echoed = takesAnyKey && !this.#options.isFormless ? Object.keys(raw).find(isEchoedKey) : undefined;
     if (echoed !== undefined) return this.at(echoed, () => this.find(ECHOED));
     const read = (): Json => (shape.kind === "map" ? this.#map(shape.value, raw) : this.#object(shape, raw));
     const wrapped = wrappedIn(raw);
@@ -190,32 +236,41 @@ class Coercion extends Trail {
     for (const key of keys) {
       const name = nameFor(shape, raw, key);
       if (name !== undefined) this.#member(shape, name, key, raw[key] as Raw, result);
-      else this.drop(key, raw[key] as Raw, result, previous);
+      else this.drop(key, raw, result, previous);
       previous = name ?? previous;
     }
-    this.#require(shape, result);
+    this.#require(shape, raw, result);
     return result;
   }
 
   #member(shape: ObjectShape, name: string, key: string, raw: Raw, result: JsonObject): void {
     const field = shape.fields.get(name);
-    if (Object.hasOwn(result, name)) this.at(name, () => this.find("is given more than once"));
+    if (Object.hasOwn(result, name)) this.at(name, () => this.find(REPEATED));
     else if (name !== key) this.at(name, () => this.repair(repairs.respelt(key)));
     if (field && isAbsent(field, raw)) this.at(name, () => this.#none(raw));
     else setOwn(result, name, this.#child(field ?? shape.rest ?? ANY, raw, name));
   }
 
-  #require({ fields }: ObjectShape, result: JsonObject): void {
-    for (const [name, field] of fields)
-      if (field.ensure && !Object.hasOwn(result, name)) this.at(name, () => this.find("is missing", true));
+  #require(shape: ObjectShape, raw: RawObject, result: JsonObject): void {
+    for (const [name, field] of shape.fields) {
+      if (!field.ensure || Object.hasOwn(result, name)) continue;
+      const near = Object.keys(raw).find((key) => fieldFor(shape, key) === undefined && isNearName(key, name));
+      const message = near === undefined ? "is missing" : `is missing, and ${excerpt(near)} is not its name`;
+      this.at(name, () => this.find(message, true));
+    }
   }
 
   /** An object with keys, but none of the shape's. */
   #foreign(shape: ObjectShape, raw: RawObject): null {
     const holder = Object.keys(raw).find((key) => holdsFields(shape, { [key]: raw[key] as Raw }, this.#readEmbedded));
-    if (holder !== undefined) return this.find(`has its fields inside ${excerpt(holder)}; give them alone, unwrapped`);
-    if ([...shape.fields.values()].some(({ ensure }) => ensure)) this.#require(shape, {});
-    else this.find(`has none of the fields ${[...shape.fields.keys()].join(", ")}`, true);
+    const requiresSome = [...shape.fields.values()].some(({ ensure }) => ensure);
+    if (holder !== undefined) {
+      const problem = requiresSome ? "has its fields" : `${NO_FIELDS} itself, but has them`;
+      return this.find(`${problem} inside ${excerpt(holder)}; give them alone, unwrapped`);
+    }
+    const fields = [...shape.fields.keys()].join(", ");
+    if (requiresSome) this.#require(shape, raw, {});
+    else this.find(`${NO_FIELDS} ${fields}, but has ${excerpt(Object.keys(raw)[0])}`, true);
     return null;
   }
 

@@ -2,13 +2,15 @@
 import type { Json, JsonObject } from "../core/json.js";
 import type { Repair } from "../core/model.js";
 import type { Finding } from "../shape/shape.js";
-import type { Raw } from "./raw.js";
+import type { Raw, RawObject } from "./raw.js";
 
 /** A key that the shape does not have. */
 export interface Drop {
   readonly key: string;
   readonly raw: Raw;
   readonly path: string;
+  /** The object that has the key, as the model wrote it. */
+  readonly written: RawObject;
   /** The object that it was left out of, the way there, and the field that was written before it. */
   readonly holder: JsonObject;
   readonly steps: readonly (string | number)[];

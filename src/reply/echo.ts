@@ -1,7 +1,8 @@
 // Whether a value only repeats what the instructions say of its own field.
 import { memoByIdentity } from "../core/memo.js";
 import { alternatives, choicesIn, nodesOf, type Resolved, type Shape } from "../shape/shape.js";
-import { Bare, type Raw } from "./raw.js";
+import { takesText } from "./member-shape.js";
+import { Bare, type Raw, rawText } from "./raw.js";
 
 const WORDS_BY_KIND: Readonly<Record<Resolved["kind"], readonly string[]>> = {
   any: ["any"],
@@ -33,6 +34,8 @@ const REMARKS = [
 ];
 const TYPE_WORDS = new Set([...Object.values(WORDS_BY_KIND).flat(), "text", "json", "optional"]);
 const LONGEST_TYPE = 80;
+/** A description of up to three words, such as `USD`, may be an example of the value. */
+const SHORT_DESCRIPTION = /^\S{1,40}(?: \S{1,40}){0,2}$/;
 
 /** The words of a text in lower case, without its punctuation. */
 export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -41,12 +44,16 @@ export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p
 const isElision = (text: string): boolean => /^(?:\.\.\.|…|<(?:more|other) \w+, if any>)$/.test(text);
 const isAngled = (text: string): boolean => /^<(?!\/)(?:[^<>="]+|one of: [^\n]+)>$/.test(text);
 
+/** `[Your Title Here]` or `<title>`, as a model writes a blank of its own. */
+export const isBracketedWords = (text: string): boolean =>
+  /^(?:\[[\p{L}_' -]{1,60}\]|<[\p{L}_' -]{1,60}>)$/u.test(text);
+
 /** `<key>` or `<other keys, if any>`, in the place of a map's key. */
 export const isEchoedKey = (key: string): boolean => key.startsWith("<") && (key === "<key>" || isElision(key));
 
 export function startsLikePlaceholder(text: string): boolean {
   const first = text.charCodeAt(0);
-  return first === 0x3c || first === 0x2e || first === 0x2026;
+  return first === 0x3c || first === 0x5b || first === 0x2e || first === 0x2026;
 }
 
 function isMadeOf(text: string, isKnown: (word: string) => boolean): boolean {
@@ -73,6 +80,8 @@ class Told {
   readonly #types: ReadonlySet<string>;
   readonly #choices: ReadonlySet<unknown>;
   readonly #descriptions: readonly string[];
+  readonly #shortDescriptions: ReadonlySet<string>;
+  readonly #takesText: boolean;
   readonly #keywords: readonly string[];
   readonly #longest: number;
 
@@ -83,6 +92,10 @@ class Told {
     this.#types = new Set(parts.flatMap(({ kind }) => (kind === "ref" ? [] : WORDS_BY_KIND[kind])));
     this.#choices = new Set(choicesIn(parts));
     this.#descriptions = [...new Set(described.map((text) => wordsOf(text).join(" ")))].filter(Boolean);
+    this.#shortDescriptions = new Set(
+      described.filter((text) => SHORT_DESCRIPTION.test(text)).map((text) => text.toLowerCase()),
+    );
+    this.#takesText = takesText(shape);
     this.#keywords = this.#descriptions.map((words) =>
       words.split(" ").reduce((a, b) => (b.length > a.length ? b : a)),
     );
@@ -94,7 +107,19 @@ class Told {
     if (Array.isArray(raw)) return raw.length === 1 && typeof raw[0] === "string" && this.isDescription(raw[0]);
     if (!(raw instanceof Bare) || typeof raw.value !== "string" || this.#choices.has(raw.text)) return false;
     // A section has no quotes with which to mark a type word as meant, and its instructions hold no bare one.
-    return this.#isEchoedText(raw.text) || (raw.syntax !== "section" && this.#isBareStandIn(raw));
+    const needsQuotes = raw.syntax !== "section" && !(raw.syntax === "yaml" && this.#takesText);
+    return this.#isEchoedText(raw.text) || (needsQuotes && this.#isBareStandIn(raw));
+  }
+
+  mayBeEcho(raw: Raw): boolean {
+    const text = rawText(raw);
+    if (text === undefined || text.length > this.#longest + 2 * LONGEST_TYPE || this.#choices.has(text)) return false;
+    if (this.isShortDescription(text) || isBracketedWords(text)) return true;
+    return raw instanceof Bare && raw.syntax === "yaml" && this.#isBareStandIn(raw);
+  }
+
+  isShortDescription(text: string): boolean {
+    return this.#takesText && text.length <= this.#longest && this.#shortDescriptions.has(text.toLowerCase());
   }
 
   /** `one sentence`, `<one sentence>` or `string; one sentence`. */
@@ -117,7 +142,8 @@ class Told {
   }
 
   #isEchoedText(text: string): boolean {
-    return (startsLikePlaceholder(text) && this.#isOwnPlaceholder(text)) || this.isDescription(text);
+    if (startsLikePlaceholder(text) && this.#isOwnPlaceholder(text)) return true;
+    return this.isDescription(text) && !this.isShortDescription(text);
   }
 
   /** `...`, `<string>`, `<string or null>` or `<one of: a, b>`. */
@@ -126,9 +152,8 @@ class Told {
     const [first = "", ...others] = wordsOf(text.slice(0, LONGEST_TYPE));
     if (first === "one") return this.#choices.size > 0 && text.startsWith("<one of:");
     const isOwnWord = (word: string): boolean => this.isRemark(word) || word === "true" || word === "false";
-    return (
-      (this.#types.has(first) || (["true", "null"].includes(first) && others.length > 0)) && others.every(isOwnWord)
-    );
+    const isOwnType = this.#types.has(first) || (first === "text" && this.#takesText);
+    return (isOwnType || first === "null" || (first === "true" && others.length > 0)) && others.every(isOwnWord);
   }
 
   /** `string` or `string|null` without quotes, and in JSON any `<words>`. */
@@ -142,10 +167,15 @@ const toldOf = memoByIdentity((shape: Shape) => new Told(shape));
 
 export const isEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).isEcho(raw);
 
-/** The same test, for a caller that asks it of many values. */
+/** A short description, words in brackets, or in YAML a type: the value alone does not show whether it is an echo. */
+export const mayBeEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).mayBeEcho(raw);
+
+export const isShortDescription = (shape: Shape, text: string): boolean => toldOf(shape).isShortDescription(text);
+
+/** Whether a value is or may be an echo, for a caller that asks it of many values. */
 export function echoTest(shape: Shape): (raw: Raw) => boolean {
   const told = toldOf(shape);
-  return (raw) => told.isEcho(raw);
+  return (raw) => told.isEcho(raw) || told.mayBeEcho(raw);
 }
 
 /** Whether a comment in a reply is the field's own: its description, its type, or both. */
@@ -157,6 +187,6 @@ export function isOwnComment(shape: Shape, comment: string): boolean {
 
 /** Whether text that is still growing could yet become an echo. */
 export function couldBecomeEcho(shape: Shape, start: string): boolean {
-  if (startsLikePlaceholder(start)) return /^(?:\.{1,3}|…|<[a-z ,|]{0,24}>?)$/.test(start);
+  if (startsLikePlaceholder(start)) return /^(?:\.{1,3}|…|[<[][\p{L}_' ,|-]{0,60}[>\]]?)$/u.test(start);
   return shape.description?.startsWith(start) ?? false;
 }

@@ -2,7 +2,7 @@
 import { isRecord } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
 import { ANY, nodesOf, resolved, type Shape } from "../shape/shape.js";
-import { isEcho, isPlaceholder, isTypeWord } from "./echo.js";
+import { isEcho, isPlaceholder, isShortDescription, isTypeWord } from "./echo.js";
 import { memberShape, takesText } from "./member-shape.js";
 import { Bare, isRawObject, membersOf, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
 
@@ -32,7 +32,7 @@ export function likenessToForm(shape: Shape, raw: Raw): Likeness {
   if (resolved(shape).kind === "any") return undefined;
   const words = vocabulary(shape);
   if (isSchema(raw, words)) return "form";
-  const found = { echoes: 0, standIns: 0 };
+  const found = { echoes: 0, descriptions: 0, standIns: 0 };
   const isUnfilled = (field: Shape, node: Raw): boolean => {
     if (node instanceof Repeated) return node.values.every((value) => isUnfilled(field, value));
     if (Array.isArray(node)) return node.every((item, index) => isUnfilled(memberShape(field, index) ?? ANY, item));
@@ -43,12 +43,14 @@ export function likenessToForm(shape: Shape, raw: Raw): Likeness {
     if (words.choices.has(text)) return words.constants.has(text);
     const isStandIn = isPlaceholder(text) || listsTypes(text, words);
     if (isEcho(field, node) || (isStandIn && !takesText(field))) found.echoes++;
+    else if (isShortDescription(field, text)) found.descriptions++;
     else if (isStandIn) found.standIns++;
     else return false;
     return true;
   };
-  if (!isUnfilled(shape, raw) || found.echoes + found.standIns === 0) return undefined;
-  return found.echoes > 0 || saysStringThroughout(raw, words) ? "form" : "stand-ins";
+  if (!isUnfilled(shape, raw) || found.echoes + found.descriptions + found.standIns === 0) return undefined;
+  // One value that equals its description may be right, but hardly all of several.
+  return found.echoes > 0 || found.descriptions > 1 || saysStringThroughout(raw, words) ? "form" : "stand-ins";
 }
 
 /** `"a"|"b"`, or `Address|null`. */

@@ -36,6 +36,10 @@ export interface ReaderContext {
   readonly limits: Limits;
   /** Set for a tool's arguments. The model was shown no form for them, so `...` and the like are values. */
   readonly isFormless?: boolean;
+  /** Set where the finish reason says that the model ended the reply itself. */
+  readonly isWhole?: boolean;
+  /** The request's input and info, which tell a value from a copy of the instructions. */
+  readonly sources?: () => readonly string[];
   /** Told of each value as it is read, when the reply is streamed. */
   readonly view?: LiveView;
 }
@@ -71,6 +75,10 @@ export interface Payload {
 }
 
 export const CUT_OFF: Fault = { code: "truncated", message: "stops before its end" };
+export const LEFT_OPEN: Fault = {
+  code: "invalid",
+  message: "ends before its closing mark; close every quote, bracket and tag, and end the form as shown",
+};
 export const TOO_DEEP: Fault = { code: "limit-exceeded", message: "is nested too deeply" };
 export const malformed = (message: string, path?: string): Fault => ({ code: "invalid", message, path });
 export const TWO_ANSWERS = malformed("holds more than one answer; give only the final one");

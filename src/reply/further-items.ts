@@ -6,6 +6,7 @@ import { coerce } from "./coerce.js";
 import { likenessToForm } from "./echoed-form.js";
 import { BULLET } from "./listed-items.js";
 import { memberShape } from "./member-shape.js";
+import { nearField } from "./near-names.js";
 import { bracketedParts, JSON_VALUE, withoutFences } from "./prose.js";
 import { isRawObject } from "./raw.js";
 import { isKnownKey, knownKeyCount, type ReadEmbedded } from "./recognize.js";
@@ -60,15 +61,19 @@ export const goesOnWithValue: Sign = ({ text, place }, { lists }) => {
 export const holdsFurtherBullet: Sign = ({ text, followsBullets }) =>
   followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart())) ? OUTSIDE_LIST : undefined;
 
-/** `Also:` or `, and`. */
+/** `Also:`, `, and` or `More tags:`, whose subject is `tags`. */
 const LEADS_TO_MORE =
-  /^[\s,]*(?:and\b|(?:[^\n:]{0,30}\s)?\W{0,3}(?:also|more|additional|others?|plus|forgot)\b[^\n:]{0,30}:\**)\s*/i;
+  /^[\s,]*(?:and\b|(?:[^\n:]{0,30}\s)?\W{0,3}(?:also|more|additional|others?|plus|forgot)\b([^\n:]{0,30}):\**)\s*/i;
 
 /** `["a"]` and then `- c`, or `Also: "c"`. A bullet point that explains, such as `- a: it is the first`, is prose. */
-export const goesOnWithItem: Sign = ({ text, place }, { lists }) => {
+export const goesOnWithItem: Sign = ({ text, place }, { lists, listNames }) => {
   if (place === "before" || lists.length === 0) return undefined;
   const start = withoutFences(text.slice(0, 400)).trimStart();
-  const rest = start.replace(LEADS_TO_MORE, "");
+  const [lead = "", subject = ""] = LEADS_TO_MORE.exec(start) ?? [];
+  // `Additional notes:` leads to a list of something else.
+  const namesOtherList = /\p{L}/u.test(subject) && nearField(subject, [...listNames, "items"]) === undefined;
+  if (namesOtherList && listNames.length > 0) return undefined;
+  const rest = start.slice(lead.length);
   const [line = ""] = rest.split("\n", 1);
   const item = BULLET.test(line) ? line.replace(BULLET, "").trim() : rest !== start && /^"([^"]*)"/.exec(line)?.[1];
   if (!item || item.split(" ").length > 3 || /[:：.]/.test(item)) return undefined;

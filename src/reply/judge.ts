@@ -5,8 +5,9 @@ import type { Drop } from "./coerced.js";
 import { type Fault, malformed } from "./format.js";
 import type { Ledger, Leftover } from "./ledger.js";
 import { isSurplusMark, SIGNS_OF_MORE_ANSWER } from "./more-answer.js";
+import { misnamed, nearField } from "./near-names.js";
 import { withoutFences } from "./prose.js";
-import { keysWithin } from "./raw.js";
+import { isRawObject, keysWithin, membersOf, plain, type Raw, type RawObject } from "./raw.js";
 import type { ReadEmbedded } from "./recognize.js";
 import { COMMENT, PASSED_OVER_TEXT, SURPLUS_MARK } from "./repairs.js";
 import type { Surroundings } from "./sign.js";
@@ -23,7 +24,7 @@ export interface Case {
 
 /** Why the answer may be incomplete, if it may. */
 export function judge(one: Case): Fault | undefined {
-  return strayKeyFault(one) ?? leftoverFault(one) ?? dropFault(one);
+  return strayKeyFault(one) ?? leftoverFault(one) ?? renamedKeyFault(one) ?? dropFault(one);
 }
 
 /** What passing over a leftover is called in `repairs`. A fence is expected, and is no repair. */
@@ -55,14 +56,17 @@ function leftoverFault(one: Case): Fault | undefined {
   return undefined;
 }
 
+const isList = ({ value }: Part): boolean => Array.isArray(value);
+
 function surroundingsOf({ answer, ledger, readEmbedded }: Case, field: string | undefined): Surroundings {
   const subject = (field === undefined ? undefined : partAt(answer, field)) ?? answer;
   const ends = lastParts(subject);
-  const members = isRecord(subject.value) ? membersOfPart(subject).map(([, member]) => member) : [];
+  const members = isRecord(subject.value) ? membersOfPart(subject) : [];
   return {
     subject,
     endsInMap: ends.some(takesMoreKeys),
-    lists: [...ends, ...members].filter(({ value }) => Array.isArray(value)),
+    lists: [...ends, ...members.map(([, member]) => member)].filter(isList),
+    listNames: field === undefined ? members.filter(([, member]) => isList(member)).map(([key]) => `${key}`) : [field],
     lackedAtTop: lackedBy([answer, subject]),
     lacked: lackedBy([answer, ...ends]),
     closingMark: ledger.closingMark,
@@ -86,10 +90,39 @@ function dropFault({ answer, drops }: Case): Fault | undefined {
   return undefined;
 }
 
-/** The objects that hold a dropped key, and those that ended just before it. */
-function partsAround(answer: Part, { steps, previous }: Drop): Part[] {
+/** `{"next_step": ["a"]}`, where `next_steps` is absent. A field that was given as null is not meant. */
+function renamedKeyFault({ answer, drops }: Case): Fault | undefined {
+  const unwritten = new Map<RawObject, string[]>();
+  for (const drop of drops) {
+    if (!hasContent(drop.raw)) continue;
+    const names = unwritten.get(drop.written) ?? unwrittenFields(answer, drop);
+    unwritten.set(drop.written, names);
+    const meant = nearField(drop.key, names);
+    if (meant !== undefined) return malformed(misnamed(drop.key, meant), drop.steps.reduce<string>(childPath, ""));
+  }
+  return undefined;
+}
+
+function hasContent(raw: Raw): boolean {
+  if (Array.isArray(raw) || isRawObject(raw)) return membersOf(raw).length > 0;
+  return plain(raw) !== null && plain(raw) !== "";
+}
+
+function unwrittenFields(answer: Part, { steps, written }: Drop): string[] {
+  const keys = new Set(Object.keys(written).map(looseName));
+  const lacked = [...lackedBy(holdersOf(answer, steps).slice(-1))];
+  return lacked.filter(([key]) => !keys.has(key)).map(([, { name }]) => name);
+}
+
+function holdersOf(answer: Part, steps: Drop["steps"]): Part[] {
   const holders = [answer];
   for (const step of steps) holders.push(partAt(holders.at(-1) as Part, step) ?? answer);
+  return holders;
+}
+
+/** The objects that hold a dropped key, and those that ended just before it. */
+function partsAround(answer: Part, { steps, previous }: Drop): Part[] {
+  const holders = holdersOf(answer, steps);
   const before = previous === undefined ? undefined : partAt(holders.at(-1) as Part, previous);
   return [...holders, ...lastParts(before)];
 }

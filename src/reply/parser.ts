@@ -1,12 +1,14 @@
 // From a reply to a result: limits, the finish reason, reading, and then the user's checks.
 import { fail, type Issue, PromptError, reasonOf } from "../core/errors.js";
-import { isFailure, unfinishedBy } from "../core/finish-reasons.js";
+import { isFailure, meaningOf, unfinishedBy } from "../core/finish-reasons.js";
 import { excerpt, type Json } from "../core/json.js";
 import { exceedsBytes, limitError } from "../core/limits.js";
 import type { FinishReason, Repair } from "../core/model.js";
-import type { Finding } from "../shape/shape.js";
-import { type Requirements, type Steps, validate } from "../shape/validate.js";
-import { type Expectation, readReply } from "./read-reply.js";
+import { missingAt } from "../shape/ensure.js";
+import type { Finding, Verdict } from "../shape/shape.js";
+import { applyRules, type Requirements, type Steps, validate } from "../shape/validate.js";
+import { type Fault, LEFT_OPEN } from "./format.js";
+import { type Answer, type Expectation, type Reading, readReply } from "./read-reply.js";
 import { strippedByUnion } from "./stripped.js";
 
 /** What `parse` needs to know beside the text. */
@@ -22,6 +24,7 @@ export type ParseResult<T> =
 
 export interface Contract extends Expectation, Requirements {
   readonly shape: Expectation["shape"];
+  readonly sources?: Requirements["sources"];
 }
 
 /** A result, with what a run or a stream needs of how it came about. */
@@ -30,6 +33,8 @@ export interface Outcome {
   /** The data before any schema transformed it. */
   readonly coerced?: Json;
   readonly text?: string;
+  /** Set where the model ended its reply inside a value. */
+  readonly isLeftOpen?: boolean;
 }
 
 const FIXES = {
@@ -64,24 +69,53 @@ function* stepsFor(reply: string, contract: Contract, { finishReason }: ParseOpt
     const message = `the reply was cut off ${unfinished ? "at the token limit" : "by the server"}`;
     return refusal("truncated", [{ path: "", message }]);
   }
-  const { value, repairs, findings, fault, text, reasoning } = readReply(reply, contract);
+  const isWhole = meaningOf(finishReason) !== undefined;
+  const reading = readReply(reply, { ...contract, isWhole });
+  const { fault } = reading;
   if (fault?.code === "limit-exceeded")
     return { result: { ok: false, error: limitError("nesting", limits, "The reply") } };
-  if (fault)
-    return refusal(fault.code, [
-      { path: fault.path ?? "", message: fault.path ? fault.message : `the reply ${fault.message}` },
-    ]);
-  if (findings.length > 0)
-    return refusalFor(findings.map((one) => (one.path === "" ? { ...one, message: `the reply ${one.message}` } : one)));
+  if (fault?.code === "truncated" && isWhole)
+    return { ...refusal("invalid", [findingOf({ ...LEFT_OPEN, path: fault.path })]), isLeftOpen: true };
+  if (fault) return refusal(fault.code, [findingOf(fault)]);
   try {
-    const verdict = yield* validate(value, contract);
-    if (verdict.findings) return refusalFor(verdict.findings);
-    const lost = strippedByUnion(contract.shape, value, verdict.value);
-    if (lost !== undefined) return unionFailure(lost);
-    return { result: { ok: true, data: verdict.value, repairs, reasoning }, coerced: value, text };
+    return yield* validated(reading, contract);
   } catch (cause) {
     return ruleFailure(cause);
   }
+}
+
+/** A fault without a path is about the reply as a whole. */
+function findingOf({ path = "", message, missing }: Pick<Fault, "path" | "message"> & { missing?: boolean }): Finding {
+  return { path, message: path === "" ? `the reply ${message}` : message, missing };
+}
+
+function* validated(reading: Reading, contract: Contract): Steps<Outcome> {
+  const asWritten = yield* acceptedAsWritten(reading, contract);
+  const { value, repairs, findings } = asWritten?.answer ?? reading;
+  if (findings.length > 0) return refusalFor(findings.map(findingOf));
+  const verdict = asWritten?.verdict ?? (yield* validate(value, contract));
+  if (verdict.findings) return refusalFor(verdict.findings);
+  const broken = yield* applyRules(verdict.value, contract.rules);
+  if (broken.length > 0) return refusalFor(broken);
+  const lost = strippedByUnion(contract.shape, value, verdict.value);
+  if (lost !== undefined) return unionFailure(lost);
+  const { text, reasoning } = reading;
+  return { result: { ok: true, data: verdict.value, repairs, reasoning }, coerced: value, text };
+}
+
+/** The first of the uncoerced readings that the user's schemas accept without a loss. */
+function* acceptedAsWritten(
+  { asWritten = [], findings }: Reading,
+  contract: Contract,
+): Steps<{ answer: Answer; verdict: Verdict } | undefined> {
+  for (const answer of asWritten) {
+    const verdict = yield* validate(answer.value, contract);
+    if (verdict.findings || strippedByUnion(contract.shape, answer.value, verdict.value) !== undefined) continue;
+    // `ensureKeys` can require a field that the schema does not.
+    const isMissing = ({ path, missing }: Finding) => missing && missingAt(verdict.value as Json, path).length > 0;
+    if (!findings.some(isMissing)) return { answer, verdict };
+  }
+  return undefined;
 }
 
 function declined(reply: string): Outcome {

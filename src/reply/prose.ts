@@ -2,7 +2,8 @@
 
 export interface WrittenKey {
   readonly name: string;
-  readonly isQuoted: boolean;
+  /** `"b":` is quoted and `b:` is plain. `**B:**` and `B:` are labels, as prose has them, and `- b:` is a bullet. */
+  readonly style: "quoted" | "plain" | "heading" | "label" | "bullet";
   /** The start of what follows it. */
   readonly value: string;
 }
@@ -14,11 +15,31 @@ const LEADING_KEY =
   /^[ \t,*_`"'/#-]{0,12}([\p{L}\p{N}_][\p{L}\p{N}_ -]{0,60})[*`"']{0,2}[:：][*_ \t]{0,8}(?=(\S.{0,200}))/gmu;
 /** `b:` on a line of its own, above indented lines or bullet points. */
 const BLOCK_KEY = /^([\p{L}\p{N}_]{1,60}):[ \t\r]{0,8}\n(?=([ \t-].{1,200}))/gmu;
+/** `### b` on a line of its own, above anything but another heading. */
+const HEADING = /^#{2,6} ([^\n]{1,120})\n\s{0,40}(?=([^\s#].{0,200}))/gm;
+/** `**b**` on a line of its own. */
+const BOLD_LINE = /^\*\*([^\n*:]{1,120}):?\*\*:?[ \t\r]{0,8}\n\s{0,40}(?=([^\s#].{0,200}))/gm;
+/** `<b>two` */
+const TAG = /^[ \t]{0,12}<([\p{L}_][\p{L}\p{N}_-]{0,60})>\s{0,40}(?=((?!<\/)\S.{0,200}))/gmu;
+
+function styleOf(pattern: RegExp, written: string): WrittenKey["style"] {
+  if (pattern === QUOTED_KEY) return "quoted";
+  if (pattern === HEADING || pattern === TAG) return "heading";
+  if (/^\s*[-*] /.test(written)) return "bullet";
+  return /^\s*[*`\p{Lu}]/u.test(written) ? "label" : "plain";
+}
 
 export function* keysIn(text: string): Generator<WrittenKey> {
-  for (const pattern of [QUOTED_KEY, LEADING_KEY, BLOCK_KEY])
-    for (const [, name = "", value = ""] of text.matchAll(pattern))
-      yield { name, isQuoted: pattern === QUOTED_KEY, value };
+  for (const pattern of [QUOTED_KEY, LEADING_KEY, BLOCK_KEY, HEADING, BOLD_LINE, TAG])
+    for (const [written, name = "", value = ""] of text.matchAll(pattern))
+      yield { name: name.trim(), style: styleOf(pattern, written), value };
+}
+
+/** `The text names none.` or `Hope this helps!`, but not `Jane Doe`, `Acme Ltd.` or `"It broke."`. */
+export function isSentence(text: string): boolean {
+  if (/^["“[{]/.test(text)) return false;
+  const hasVerb = /\s\p{Ll}\S*\s+\S/u.test(text);
+  return /[。！？]/.test(text) || (hasVerb && /[.!?](?:\W{0,8}$|\s)/u.test(text));
 }
 
 export const withoutFences = (text: string): string => text.replace(/(?:`{3,20}|~{3,20})[\w-]{0,20}/g, "");

@@ -1,9 +1,12 @@
 // From a reply's text to coerced data, in any format.
-import type { Json } from "../core/json.js";
-import type { Limits } from "../core/limits.js";
+import { type Json, sameJson } from "../core/json.js";
+import { memoByIdentity } from "../core/memo.js";
 import type { Repair } from "../core/model.js";
 import type { Finding, Shape } from "../shape/shape.js";
-import { coerce } from "./coerce.js";
+import { holdsStandardShape } from "../shape/validate.js";
+import type { Keeping } from "./as-written.js";
+import { coerce, isAboutTypes } from "./coerce.js";
+import type { Coerced } from "./coerced.js";
 import { likenessToForm } from "./echoed-form.js";
 import { withEscapesSettled } from "./escapes.js";
 import {
@@ -16,6 +19,7 @@ import {
   TWO_ANSWERS,
 } from "./format.js";
 import { judge, repairFor } from "./judge.js";
+import type { Leftover } from "./ledger.js";
 import type { ReadEmbedded } from "./recognize.js";
 import { BARE_BACKSLASH, ECHO, REPEATED_ANSWER } from "./repairs.js";
 import { ReplyReader } from "./reply-reader.js";
@@ -24,20 +28,19 @@ import { agreed } from "./unions.js";
 export const TEXT_SHAPE: Shape = { kind: "string" };
 
 /** How to read a reply. Without a format it is plain text. */
-export interface Expectation {
-  readonly shape: Shape;
+export interface Expectation extends Omit<ReaderContext, "view"> {
   readonly format?: Format;
-  readonly limits: Limits;
-  readonly isFormless?: ReaderContext["isFormless"];
 }
 
-interface Answer {
+export interface Answer {
   readonly value: Json;
   readonly repairs: Repair[];
   /** What is wrong with the value. */
   readonly findings: Finding[];
   /** What is wrong with the reply as a whole. */
   readonly fault?: Fault;
+  /** Readings with less coercion, which a Standard Schema is offered first, in this order. */
+  readonly asWritten?: readonly Answer[];
 }
 
 export interface Reading extends Answer {
@@ -52,8 +55,9 @@ const UNCLEAR_ESCAPES = malformed("has backslashes that can be read in two ways;
 const accepted = (value: Json): Answer => ({ value, repairs: [], findings: [] });
 const failed = (fault: Fault): Answer => ({ ...accepted(null), fault });
 
-export function readReply(reply: string, { shape, format, limits, isFormless }: Expectation): Reading {
-  const context = { shape, limits, isFormless };
+export function readReply(reply: string, expectation: Expectation): Reading {
+  const { shape, format, limits, isFormless, isWhole, sources } = expectation;
+  const context = { shape, limits, isFormless, isWhole, sources };
   const valid = format?.json.readExact(reply, context);
   if (format && valid) {
     const answer = valid.account ? answerOf(valid.account, reply, format, context) : accepted(valid.value);
@@ -91,15 +95,47 @@ function answerOf({ payloads, ledger }: Account, text: string, format: Format, c
   const readEmbedded = embeddedReader({ ...context, format });
   const raws = real.map(({ raw, notes }) => ([...notes].includes(BARE_BACKSLASH) ? withEscapesSettled(raw) : raw));
   if (!raws.every((raw) => raw !== undefined)) return failed(UNCLEAR_ESCAPES);
-  const coerced = agreed(raws.map((raw) => coerce(shape, raw, readEmbedded, context.isFormless)));
+  const read = (keeps?: Keeping): Coerced | undefined =>
+    agreed(raws.map((raw) => coerce(shape, raw, readEmbedded, { ...context, keeps })));
+  const coerced = read();
   if (!coerced) return failed(TWO_ANSWERS);
-  const { value, findings, drops } = coerced;
-  if (findings.length > 0) return coerced;
+
   const leftovers = ledger.leftovers(text);
-  const incomplete = judge({ answer: { shape, value }, ledger, leftovers, drops, readEmbedded });
-  if (incomplete) return failed(incomplete);
   const notes = new Set([...real[0].notes, ...leftovers.flatMap((leftover) => repairFor(leftover) ?? [])]);
   if (ledger.hasEcho || real.length < payloads.length) notes.add(ECHO);
   if (real.length > 1) notes.add(REPEATED_ANSWER);
-  return { value, findings, repairs: [...notes].map((message) => ({ path: "", message })).concat(coerced.repairs) };
+  const ownText = leftovers.map((leftover) => withoutLegend(leftover, format, shape));
+  const judged = ({ value, findings, drops, repairs }: Coerced): Answer => {
+    if (findings.length > 0) return { value, findings, repairs };
+    const incomplete = judge({ answer: { shape, value }, ledger, leftovers: ownText, drops, readEmbedded });
+    if (incomplete) return failed(incomplete);
+    return { value, findings, repairs: [...notes].map((message) => ({ path: "", message })).concat(repairs) };
+  };
+
+  const answer = judged(coerced);
+  if (answer.fault || !holdsStandardShape(shape) || !coerced.findings.every(isAboutTypes)) return answer;
+  const asWritten = lessCoerced(coerced, read).map(judged);
+  return { ...answer, asWritten: asWritten.filter((one) => !one.fault && one.findings.length === 0) };
+}
+
+/** A copy of a line such as `- city: one of a, b` from the instructions gives no value for its field. */
+function withoutLegend(leftover: Leftover, format: Format, shape: Shape): Leftover {
+  if (!leftover.text.includes("- ")) return leftover;
+  const legend = legendsOf(format)(shape);
+  const lines = leftover.text.split("\n").filter((line) => !legend.has(line.trim()));
+  return { ...leftover, text: lines.join("\n") };
+}
+
+const legendsOf = memoByIdentity((format: Format) =>
+  memoByIdentity((shape: Shape) => {
+    const lines = format.describe(shape).map(({ text }) => text);
+    return new Set(lines.filter((line) => line.startsWith("- ")));
+  }),
+);
+
+/** The value as the model wrote it; then with the conversions that there are, where some value has none. */
+function lessCoerced(coerced: Coerced, read: (keeps: Keeping) => Coerced | undefined): Coerced[] {
+  if (coerced.findings.length > 0) return [read("all"), read("unreadable")].filter((one) => one !== undefined);
+  const written = coerced.repairs.length > 0 ? read("all") : undefined;
+  return written && !sameJson(written.value, coerced.value) ? [written] : [];
 }

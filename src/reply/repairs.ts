@@ -11,6 +11,8 @@ export const COMMENT = "passed over a comment";
 export const ECHO = "passed over an echo of the instructions";
 /** The same answer twice. */
 export const REPEATED_ANSWER = "passed over a repeat of the answer";
+/** `One`, `---` and `Two` in the last text of a Markdown reply, which no mark closes. */
+export const KEPT_DIVIDER = "kept what follows a rule or a heading as part of the last text";
 /** `{"a": 1, "a": 1}` */
 export const REPEATED_KEY = "passed over a repeat of this key";
 /** `{"a": "x"`, where the shape has nothing but `a`. */

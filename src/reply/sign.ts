@@ -1,8 +1,7 @@
 // What the judgement of passed-over text is made of.
-import type { Shape } from "../shape/shape.js";
 import type { Leftover } from "./ledger.js";
 import type { ReadEmbedded } from "./recognize.js";
-import type { Part } from "./vacancies.js";
+import type { AbsentField, Part } from "./vacancies.js";
 
 /** What a leftover stands beside. */
 export interface Surroundings {
@@ -11,9 +10,11 @@ export interface Surroundings {
   readonly endsInMap: boolean;
   /** The lists that the subject is, holds as a field, or ends in. */
   readonly lists: readonly Part[];
+  /** The names of the answer's fields that hold those lists. */
+  readonly listNames: readonly string[];
   /** The fields that the answer lacks at the top, and those that it lacks there or where the subject ends. */
-  readonly lackedAtTop: ReadonlyMap<string, Shape>;
-  readonly lacked: ReadonlyMap<string, Shape>;
+  readonly lackedAtTop: ReadonlyMap<string, AbsentField>;
+  readonly lacked: ReadonlyMap<string, AbsentField>;
   readonly closingMark: RegExp | undefined;
   readonly readEmbedded: ReadEmbedded;
 }

@@ -85,10 +85,10 @@ export class ReplyStream<T> implements StreamParser<T> {
   }
 
   /** The last events, given the outcome for the whole reply. */
-  settle({ result, coerced }: Pick<Outcome, "result" | "coerced">): FieldEvent[] {
+  settle({ result, coerced, isLeftOpen }: Outcome): FieldEvent[] {
     const isCut = !result.ok && ["truncated", "limit-exceeded"].includes(result.error.code);
     // The end of the text would close a value that was cut off, and announce it as complete.
-    if (!isCut) this.#flush();
+    if (!isCut && !isLeftOpen) this.#flush();
     this.#isFlushed = true;
     if (result.ok) this.#view.settle(coerced as Json);
     return this.#view.take();

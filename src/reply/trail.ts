@@ -1,7 +1,7 @@
 // The bookkeeping of coercion: where in the value it is, and what it has repaired, dropped and found wrong.
 import { childPath, type Json, type JsonObject } from "../core/json.js";
 import type { Coerced } from "./coerced.js";
-import type { Raw } from "./raw.js";
+import type { Raw, RawObject } from "./raw.js";
 import { DROPPED_KEY } from "./repairs.js";
 
 export class Trail {
@@ -45,9 +45,9 @@ export class Trail {
     return null;
   }
 
-  protected drop(key: string, raw: Raw, holder: JsonObject, previous: string | undefined): void {
+  protected drop(key: string, written: RawObject, holder: JsonObject, previous: string | undefined): void {
     const path = childPath(this.path(), key);
     this.#record.repairs.push({ path, message: DROPPED_KEY });
-    this.#record.drops.push({ key, raw, path, holder, steps: [...this.steps], previous });
+    this.#record.drops.push({ key, raw: written[key] as Raw, path, written, holder, steps: [...this.steps], previous });
   }
 }

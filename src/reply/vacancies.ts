@@ -19,13 +19,20 @@ function variantsOf(shape: Shape, value: JsonObject): ObjectShape[] {
   return objects.length < 2 ? objects : objects.filter(({ fields }) => [...fields].every(allows));
 }
 
+/** A field that the answer does not have. */
+export interface AbsentField {
+  readonly name: string;
+  readonly shape: Shape;
+}
+
 /** The fields that these parts could have, and do not, by their loose names. */
-export function lackedBy(parts: Iterable<Part>): Map<string, Shape> {
-  const lacked = new Map<string, Shape>();
+export function lackedBy(parts: Iterable<Part>): Map<string, AbsentField> {
+  const lacked = new Map<string, AbsentField>();
   for (const { shape, value } of parts) {
     if (!isRecord(value)) continue;
     for (const { fields } of variantsOf(shape, value))
-      for (const [name, field] of fields) if (!Object.hasOwn(value, name)) lacked.set(looseName(name), field);
+      for (const [name, field] of fields)
+        if (!Object.hasOwn(value, name)) lacked.set(looseName(name), { name, shape: field });
   }
   return lacked;
 }

@@ -2,6 +2,7 @@
 import { excerpt, getOwn, isRecord, type Json } from "../core/json.js";
 import { type Contract, issueText, parseNow } from "./parser.js";
 import { readReply } from "./read-reply.js";
+import { KEPT_DIVIDER } from "./repairs.js";
 
 /** The reply's text, or why the value cannot be one, as a clause such as `n: must be a whole number, not "x"`. */
 export type WrittenReply =
@@ -32,7 +33,7 @@ export function writeReply(value: Json, { shape, format, limits, paths }: Omit<C
   if (!result.ok && result.error.code !== "async-rule")
     return { problem: result.error.issues.slice(0, 3).map(issueText).join("; ") || result.error.summary };
   const reading = readReply(text, contract);
-  const [repair] = reading.repairs;
+  const repair = reading.repairs.find(({ message }) => message !== KEPT_DIVIDER);
   if (repair) return { problem: `it needs a repair (${issueText(repair)})` };
   return readsBack(value, reading.value) ? { text } : { problem: `it reads back as ${excerpt(reading.value)}` };
 }

@@ -33,7 +33,7 @@ export function jsonSchemaOf(schema: StandardSchemaV1): unknown {
 
 export function standardCheck(declared: StandardSchemaV1): Check {
   const schema = withStrictUnions(declared);
-  return (value, path) => {
+  const check: Check = (value, path) => {
     const verdictOf = (result: StandardSchemaV1.Result<unknown>): Verdict => {
       if (!result.issues) return { value: result.value };
       const findings = Array.from(result.issues, (issue) => ({
@@ -48,4 +48,5 @@ export function standardCheck(declared: StandardSchemaV1): Check {
     const result = schema["~standard"].validate(value);
     return result instanceof Promise ? result.then(verdictOf) : verdictOf(result);
   };
+  return Object.assign(check, { isStandard: true });
 }

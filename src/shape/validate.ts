@@ -2,7 +2,7 @@ import { childPath, getOwn, isRecord, type Json, setOwn } from "../core/json.js"
 import { memoByIdentity } from "../core/memo.js";
 import { missingAt } from "./ensure.js";
 import { hasQuotes, inventedQuotes } from "./quotes.js";
-import { childrenOf, type Finding, type Shape, type Verdict } from "./shape.js";
+import { childrenOf, type Finding, nodesOf, type Shape, type Verdict } from "./shape.js";
 
 /** A rule from `validate()`: it returns `true`, or the reason why the data is not acceptable. */
 export type Rule<T> = (data: T) => boolean | string | Promise<boolean | string>;
@@ -22,6 +22,11 @@ export type Steps<T> = Generator<unknown, T, unknown>;
 const hasChecks: (shape: Shape) => boolean = memoByIdentity(
   (shape: Shape) => shape.check !== undefined || (shape.kind !== "ref" && childrenOf(shape).some(hasChecks)),
 );
+
+/** A Standard Schema may accept more than it describes, as with `z.preprocess`. A JSON Schema never does. */
+export const isStandardShape = ({ check }: Shape): boolean => check !== undefined && "isStandard" in check;
+
+export const holdsStandardShape = memoByIdentity((shape: Shape) => [...nodesOf(shape)].some(isStandardShape));
 
 function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]): Steps<unknown> {
   if (shape.check) {
@@ -45,19 +50,22 @@ function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]
   return object;
 }
 
-/** What follows coercion in every format: required paths, quotations, the user's schemas, then the user's rules. */
-export function* validate(coerced: Json, { shape, paths, rules, sources }: Requirements): Steps<Verdict> {
+/** What follows coercion in every format: required paths, quotations and the user's schemas. */
+export function* validate(coerced: Json, { shape, paths, sources }: Requirements): Steps<Verdict> {
   const findings = paths.flatMap((path) => missingAt(coerced, path));
   if (shape && sources && hasQuotes(shape)) findings.push(...inventedQuotes(shape, coerced, sources()));
   const value = shape ? yield* runChecks(shape, coerced, "", findings) : coerced;
-  // Rules are written against the result's type, so they see only data that has it.
-  for (const rule of findings.length === 0 ? rules : []) {
-    const answer = yield rule(value);
-    if (answer !== true)
-      findings.push({
-        path: "",
-        message: typeof answer === "string" && answer !== "" ? answer : "was not accepted by a validation rule",
-      });
-  }
   return findings.length > 0 ? { findings } : { value };
+}
+
+/** Rules are written against the result's type, so they are given only data that `validate` accepted. */
+export function* applyRules(data: unknown, rules: Requirements["rules"]): Steps<Finding[]> {
+  const findings: Finding[] = [];
+  for (const rule of rules) {
+    const answer = yield rule(data);
+    if (answer === true) continue;
+    const message = typeof answer === "string" && answer !== "" ? answer : "was not accepted by a validation rule";
+    findings.push({ path: "", message });
+  }
+  return findings;
 }

@@ -1,4 +1,5 @@
 import { createAgent } from "slotwise";
+import { scriptedModel } from "slotwise/testing";
 import { expect, test } from "vitest";
 
 test.each([
@@ -20,4 +21,22 @@ test.each([
   parser.push("### answer\nIt is");
   for (const result of [draft.parse("### answer\nIt is", { finishReason }), parser.end({ finishReason })])
     expect(result.ok ? undefined : result.error.code).toBe(code);
+});
+
+test.each([
+  ["json", '{"note": "Ring'],
+  ["flat_markdown", '### tags\n["a"'],
+  ["hybrid", '### tags\n```json\n["a",'],
+  ["xml_field", '<output>\n<field name="note">Ring'],
+  ["yaml_literal", "<<<BEGIN YAML>>>\nnote: Ring"],
+] as const)("an open payload in %s is a slip where the model ended it, and is sent back", async (format, text) => {
+  const model = scriptedModel([{ text, finishReason: "stop" }, '{"note": "Ring twice."}']);
+  const draft = createAgent({ model })
+    .input("x")
+    .output({ note: "str", tags: ["str"] }, { format });
+  expect(draft.parse(text)).toMatchObject({ error: { code: "truncated" } });
+  const parser = draft.createStreamParser();
+  parser.push(text);
+  expect(parser.end({ finishReason: "end_turn" })).toMatchObject({ error: { code: "invalid" }, events: [] });
+  expect(await draft.start()).toEqual({ note: "Ring twice." });
 });

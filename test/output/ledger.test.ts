@@ -104,7 +104,8 @@ table(
     ["### title\nHi\n### notesoon", INVALID],
     ["### title\nHi\n### note]\nsoon", INVALID],
     ["### title\nHi\n    ### note\nsoon", INVALID],
-    ["### title\nHi\n### notes on use\nsoon", { title: "Hi\n### notes on use\nsoon" }],
+    ["### title\nHi\n### notes on use\nsoon", INVALID],
+    ["### title\nHi\n#### notes on use\nsoon", { title: "Hi\n#### notes on use\nsoon" }],
     ["### title\nHi\n```\n### note\n```", { title: "Hi\n```\n### note\n```" }],
     ['### title\nHi\n### tags\n["a"]\n\nWhy:\n- a is the first letter.', withTags("a")],
     ['### title\nHi\n### tags\n["a"]\n\n[INSTRUCT]:\nBe brief.', withTags("a")],
@@ -161,10 +162,15 @@ table(
     [yaml('title: Hi\ntags:\n  - a\n    "b: c"'), INVALID],
     [yaml("title: Hi\ntags:\n  - a\n    |\n    b"), INVALID],
     [yaml('title: |# a"'), INVALID],
+    [yaml('title: Hi\ntags:\n  - - a"'), INVALID],
+    [yaml("note <<<BEGIN YAML>>>\ntitle: Hi"), INVALID],
+    [yaml("title: Hi\ntags:\n   None"), INVALID],
     ["title: <think>Hi</think>", { title: "<think>Hi</think>" }],
   ],
   "yaml_literal",
 );
+
+table("a YAML key that lost its quote", { m: "dict[str, int]" }, [[yaml('m:\n  - a": 1'), INVALID]], "yaml_literal");
 
 table(
   "a YAML key that lost its line break",

@@ -66,8 +66,7 @@ describe.each(FORMATS)("%s", (format) => {
         for (let step = 0; step < 60; step++) {
           const prefix = reply.slice(0, (start + step) % reply.length);
           const result = execution.parse(prefix);
-          const looksClosedByCurlyQuote = /”\s*[}\]][\s}\]]*(?:```[^"]*)?$/.test(prefix);
-          if (result.ok && !looksClosedByCurlyQuote) expect(result.data, prefix).toEqual(data);
+          if (result.ok) expect(result.data, prefix).toEqual(data);
         }
       }),
     );

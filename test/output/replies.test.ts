@@ -95,7 +95,8 @@ table("syntax", PET, [
   ["{“name”: “Rex”, “age”: 3}", rex],
   ["{‘name’: ‘Rex’, ‘age’: 3}", rex],
   ["{`name`: `Rex`, `age`: 3}", rex],
-  ['{"age": 3, "name": "Rex”}', rex],
+  ['{"age": 3, "name": "Rex”}', TRUNCATED],
+  ['{"age": 3, "name": "Rex”}\n', rex],
   ['{"name”: "Rex", "age": 3}', rex],
   ['{"name": """a "b"\nc""", "age": 3}', named('a "b"\nc')],
   ["{'name': 'It's O'Neil's', 'age': 3}", named("It's O'Neil's")],
@@ -523,7 +524,8 @@ test.each([
 test("a reply that is cut after a curly quote and a brace is told from a slip by its finish reason", () => {
   const execution = createAgent().output({ name: "str" });
   const reply = '{"name": "a”}';
-  expect(execution.parse(reply)).toMatchObject({
+  expect(outcome(execution.parse(reply))).toEqual({ error: "truncated" });
+  expect(execution.parse(reply, { finishReason: "stop" })).toMatchObject({
     data: { name: "a" },
     repairs: [{ message: expect.stringContaining("curly") }],
   });
@@ -540,5 +542,6 @@ test.each(["”]```", "a”}``` b", `”${"}".repeat(2000)}`, `”}\`\`\`${"a".r
 
 test.each(["```", "```\nDone.", "\n```"])("a curly quote ends a string before a closing brace and %j", (end) => {
   const reply = `\`\`\`json\n{"text": "a”}${end}`;
-  expect(outcome(createAgent().output({ text: "str" }).parse(reply))).toEqual({ data: { text: "a" } });
+  const result = createAgent().output({ text: "str" }).parse(reply, { finishReason: "stop" });
+  expect(outcome(result)).toEqual({ data: { text: "a" } });
 });

@@ -43,7 +43,7 @@ describe.each(Object.keys(FORMATS) as (keyof typeof FORMATS)[])("%s", (format) =
     [{ title: "a", rows: [{ n: "x" }] }, "rows[0].n: must be a whole number"],
     [{ title: "a", rows: [{ n: "1" }] }, "needs a repair"],
     [{ title: 5 }, /repair|reads back/],
-    [{ title: "a", other: 1 }, /repair|reads back/],
+    [{ title: "a", other: 1 }, /repair|reads back|not a field/],
   ])("says why %j is no reply", (value, problem) => {
     expect(written(format, value).problem).toMatch(problem);
   });

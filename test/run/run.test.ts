@@ -58,7 +58,6 @@ describe("retries", () => {
   });
 
   test.each([
-    ["a cut-off reply", '{"name": "Re', "truncated"],
     ["a reply at the token limit", { text: GOOD, finishReason: "length" }, "truncated"],
     ["a refusal", { text: "I cannot.", finishReason: "refusal" }, "refused"],
     ["a model's exception", new Error("boom"), "model-failed"],
@@ -160,7 +159,9 @@ describe("stream()", () => {
   });
 
   test("a failure throws", async () => {
-    expect((await rejectionOf(collect(asking(['{"name']).draft.stream()))).code).toBe("truncated");
+    expect((await rejectionOf(collect(asking([{ text: '{"name', finishReason: "length" }]).draft.stream()))).code).toBe(
+      "truncated",
+    );
   });
 });
 

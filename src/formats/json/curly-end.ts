@@ -3,7 +3,7 @@ import { type Context, type Input, WINDOW } from "./input.js";
 
 /** `”}` at the end of a line: a valid string holds no line break. */
 const CLOSERS_END_LINE = /^\s*[}\]](?:[ ,}\]]*|[ }\]]*```[^"\n]*)\n/;
-/** `”}` at the end of the reply: a valid string does not outlast it. */
+/** `”}` at the end of a whole reply. In one that was cut off, the string may have gone on. */
 const CLOSERS_END_REPLY = /^\s*[}\]][\s}\]]*(?:```[^"]*)?$/;
 /** `”, "next`: in valid JSON a letter never follows a closing quote. */
 const COMMA_AND_STRING = /^ ?[,，]\s*(?=["“][\p{L}_])/u;
@@ -14,9 +14,9 @@ const START_OF_ANY = /^[\s}\],，]*(?:"[^"\n]*"?|`[^"\n]*)?$/;
 export const mayYetClose = (input: Input): boolean =>
   input.mayGrow(input.at) && START_OF_ANY.test(input.text.slice(input.at + 1));
 
-export function closesInPlaceOfStraight({ input, isInList }: Context): boolean {
+export function closesInPlaceOfStraight({ input, isInList, isWhole }: Context): boolean {
   const following = input.text.slice(input.at + 1, input.at + WINDOW);
-  const isLast = input.ended && input.at + WINDOW >= input.text.length;
+  const isLast = isWhole && input.ended && input.at + WINDOW >= input.text.length;
   if (CLOSERS_END_LINE.test(following) || (isLast && CLOSERS_END_REPLY.test(following))) return true;
   const comma = COMMA_AND_STRING.exec(following)?.[0];
   if (comma === undefined) return false;

@@ -101,6 +101,8 @@ export interface Context {
   readonly isInTuple: boolean;
   /** Whether the shape has a map, whose keys cannot be told from words. */
   readonly takesAnyKey: boolean;
+  /** Whether the reply is known not to have been cut off. */
+  readonly isWhole: boolean;
   isField(name: string): boolean;
   note(repair: string): void;
 }

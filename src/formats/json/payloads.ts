@@ -62,7 +62,7 @@ function withWreck(found: readonly Candidate[], usable: readonly Candidate[], te
   if (!wreck || later.length === 0 || found.includes(wreck)) return [...found];
   const gaps = later.map(({ from }, index) => text.slice(later[index - 1]?.to ?? wreck.from, from));
   const keys = [...keysIn([...gaps, text.slice(later.at(-1)?.to)].join("[]"))];
-  const leavesFieldOutside = keys.some(({ name, isQuoted }) => isQuoted && isFieldOf(shape, name));
+  const leavesFieldOutside = keys.some(({ name, style }) => style === "quoted" && isFieldOf(shape, name));
   const [lead = ""] = gaps;
   const standsAsMember = STARTS_AS_JSON.test(lead.slice(0, 400)) && BEFORE_MEMBER.test(lead.slice(-400));
   return leavesFieldOutside || standsAsMember ? [wreck, ...found].sort((a, b) => a.from - b.from) : [...found];

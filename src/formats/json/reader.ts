@@ -21,6 +21,7 @@ export class JsonReader implements Context {
   readonly tree: Tree;
   readonly notes: Set<string>;
   readonly takesAnyKey: boolean;
+  readonly isWhole: boolean;
   fault: Fault | undefined;
   isFinished = false;
   readonly #shape: Shape;
@@ -39,6 +40,7 @@ export class JsonReader implements Context {
     this.#plain = dialect === "json" ? new PlainRun(input, this.#nesting) : undefined;
     [this.tree, this.notes] = [this.#nesting.tree, this.#nesting.notes];
     this.takesAnyKey = keysOf(context.shape).takesAnyKey;
+    this.isWhole = context.isWhole ?? false;
   }
 
   get depth(): number {

@@ -1,10 +1,15 @@
 // Reads `### name` sections.
 import { type Account, faulty, malformed, type Reader, type ReaderContext } from "../../reply/format.js";
 import { Ledger } from "../../reply/ledger.js";
+import { takesText } from "../../reply/member-shape.js";
+import { Bare, isRawObject, type Raw } from "../../reply/raw.js";
+import { KEPT_DIVIDER } from "../../reply/repairs.js";
 import type { ObjectShape } from "../../shape/shape.js";
 import { objectOf } from "../sections/comment.js";
 import { LiveSections } from "../sections/live-sections.js";
 import { payloadOf } from "../sections/payload.js";
+import type { Section } from "../sections/section.js";
+import { dividerFault, dividersIn, lengthBeforeRule } from "./dividers.js";
 import { Fences, type Range } from "./fences.js";
 import { damagedHeadings, headingOf, LONGEST_HEADING } from "./headings.js";
 import { byLevel, type Mark } from "./levels.js";
@@ -12,6 +17,13 @@ import { SLIPS } from "./slips.js";
 
 const MAY_BE_MARKED = /^ {0,3}(?:[#*_`~]|$)/;
 const MOST_HEADINGS = 10_000;
+
+/** Whether all of a section became its field's text. */
+function isText({ fields }: ObjectShape, { name }: Section, payload: Raw): boolean {
+  const field = fields.get(name);
+  const value = isRawObject(payload) ? payload[name] : undefined;
+  return field !== undefined && takesText(field) && value instanceof Bare && typeof value.value === "string";
+}
 
 export class MarkdownReader implements Reader {
   readonly #context: ReaderContext;
@@ -81,15 +93,31 @@ export class MarkdownReader implements Reader {
     const { sections: headings, strays } = byLevel(marks, this.#shape, answer);
     if (headings.length === 0) return { payloads: [], ledger };
     const sections = headings.map(({ name, offset, length }, index) => {
-      const end = headings[index + 1]?.offset ?? this.#endIn(answer);
+      const whole = answer.slice(offset + length, headings[index + 1]?.offset ?? this.#endIn(answer));
+      const text = whole.slice(0, lengthBeforeRule(whole));
       ledger.enter("syntax", offset, offset + length);
-      ledger.enter("value", offset + length, end);
-      return { name, text: answer.slice(offset + length, end) };
+      ledger.enter("value", offset + length, offset + length + text.length);
+      return { name, text };
     });
-    for (const name of [...strays, ...this.#damaged(answer, headings)]) ledger.strayKeys.add(name);
+    const named = new Set(headings.map(({ name }) => name));
+    const absent = [...this.#shape.fields.keys()].filter((name) => !named.has(name));
+    for (const name of [...strays, ...this.#damaged(answer, headings, absent)]) ledger.strayKeys.add(name);
     const payload = payloadOf(sections, { context: this.#context, ledger, hasClosingMark: false });
-    const notes = headings.every(({ style, isExact }) => style === "###" && isExact) ? [] : [SLIPS.otherHeading];
-    return { payloads: payload ? [{ ...payload, notes: [...notes, ...payload.notes] }] : [], ledger };
+    if (!payload) return { payloads: [], ledger };
+
+    const isAsAsked = headings.every(({ style, isExact }) => style === "###" && isExact);
+    const notes: string[] = isAsAsked ? [...payload.notes] : [SLIPS.otherHeading, ...payload.notes];
+    let { fault } = payload;
+    for (const [index, section] of sections.entries()) {
+      // What follows any other value is passed over, and judged with the rest of the ledger.
+      if (!isText(this.#shape, section, payload.raw)) continue;
+      const { style } = headings[index] as Mark;
+      const dividers = dividersIn(section.text, style);
+      const isLast = index === sections.length - 1;
+      fault ??= dividerFault(section, dividers, { style, isLast, absent });
+      if (isLast && dividers.length > 0) notes.push(KEPT_DIVIDER);
+    }
+    return { payloads: [{ raw: payload.raw, notes, fault }], ledger };
   }
 
   /** The last section ends with the reply, or with the fence that wraps the reply. */
@@ -99,9 +127,7 @@ export class MarkdownReader implements Reader {
   }
 
   /** The fields without a section whose heading stands, damaged, in some text outside a fence. */
-  #damaged(answer: string, headings: readonly Mark[]): string[] {
-    const found = new Set(headings.map(({ name }) => name));
-    const absent = [...this.#shape.fields.keys()].filter((name) => !found.has(name));
+  #damaged(answer: string, headings: readonly Mark[], absent: readonly string[]): string[] {
     if (absent.length === 0) return [];
     // With one fence left open, which of the others pair up is a guess.
     const isOdd = this.#fences.open && this.#endIn(answer) === answer.length;

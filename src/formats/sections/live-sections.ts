@@ -4,7 +4,7 @@ import type { ReaderContext } from "../../reply/format.js";
 import { indentOf } from "../../reply/indentation.js";
 import type { LiveView } from "../../reply/live-view.js";
 import { takesText } from "../../reply/member-shape.js";
-import { allowsNull, alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
+import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
 import { Input } from "../json/input.js";
 import { JsonReader } from "../json/reader.js";
 import { objectOf } from "./comment.js";
@@ -13,7 +13,7 @@ import { readSection } from "./values.js";
 
 /** Each look at the start of a section reads all of it so far. */
 const MOST_LOOKS = 64;
-const FENCED_NULL = "```json\nnull\n```";
+const NULLS = ["null", "NULL", "`null`", "```json\nnull\n```", "```\nnull\n```"];
 
 export class LiveSections {
   readonly #context: ReaderContext;
@@ -92,7 +92,7 @@ export class LiveSections {
     this.#isInComment = start.startsWith("<!--") && !start.includes("-->");
     if (this.#isInComment || "<!--".startsWith(start)) return;
     const { text, hadEcho } = contentOf(this.#context.shape, { name: this.#name, text: section });
-    if ("null".startsWith(text) || (allowsNull(field) && FENCED_NULL.startsWith(text))) return;
+    if (NULLS.some((spelling) => spelling.startsWith(text))) return;
     const own = hadEcho ? section.slice(section.indexOf("-->") + "-->".length) : section;
     if (isTextual(field) && takesText(field)) this.#startText(own);
     else if (!takesText(field) && alternatives(field).some(isContainer)) this.#startJson(field, own.trimStart());

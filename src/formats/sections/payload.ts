@@ -14,11 +14,16 @@ export interface Setting {
   readonly hasClosingMark: boolean;
 }
 
+/** `<!-- 5 -->` or `<!-- your title -->`: a value in the form's marks, or a blank that was reworded. */
+const isOneComment = (text: string): boolean =>
+  text.startsWith("<!--") && text.indexOf("-->") === text.length - "-->".length;
+
 /** The sections as one object, or `undefined` where they only echo the instructions. */
 export function payloadOf(
   sections: readonly Section[],
   { context, ledger, hasClosingMark }: Setting,
 ): Payload | undefined {
+  const { limits, isWhole } = context;
   const { fields, rest } = objectOf(context.shape);
   const contents = sections.map((section) => ({ name: section.name, ...contentOf(context.shape, section) }));
   ledger.hasEcho ||= contents.some(({ hadEcho }) => hadEcho);
@@ -36,12 +41,14 @@ export function payloadOf(
     if (text === "" && (filled.has(name) || (hadEcho && (hasWholeForm || field?.ensure)))) continue;
     if (text === "" && hadEcho)
       return { raw, notes, fault: malformed("repeats the instructions; give the value itself, or leave it out", path) };
+    if (field && isOneComment(text))
+      return { raw, notes, fault: malformed("is inside comment marks; give the value without them", path) };
     const isOpenEnded = !hasClosingMark && index === contents.length - 1;
-    const value = field ? readSection(text, { shape: field, limits: context.limits }, isOpenEnded) : { raw: text };
+    const value = field ? readSection(text, { shape: field, limits, isWhole }, isOpenEnded) : { raw: text };
     if (value.fault) return { raw, notes, fault: { ...value.fault, path } };
     for (const note of value.notes ?? []) notes.add(note);
     if (value.ledger) ledger.include(value.ledger, text, name);
     if (value.raw !== undefined) addMember(raw, name, value.raw);
   }
-  return { raw, notes };
+  return hasWholeForm && Object.keys(raw).length === 0 ? undefined : { raw, notes };
 }

@@ -27,8 +27,12 @@ interface Start {
 }
 
 const FENCE = /^[ \t]*(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]|$))?\s*/im;
+/** `null` as a paragraph of its own, bare or as code. The last section may have a closing remark below it. */
+const NULL_ALONE = /^(?:null|NULL|`null`|```(?:json)?\s+null\s+```)(?=$|\r?\n\r?\n)/;
 /** `Here they are:` on a line of its own. */
 const LEAD_IN = /^\p{L}[\p{L} ',]{0,80}[:：][ \t]*\r?\n\s*/u;
+/** A fence below a further heading holds some other value. */
+const NEXT_HEADING = /\n#{1,3} /;
 const INLINE_CODE = /^`[[{][^`]*`$/;
 const LEADING_COMMENTS = /^(?:\/\/[^\n]*\n\s*){1,20}/;
 /** `12 // approx` */
@@ -41,7 +45,12 @@ const MEANT_AS_JSON = /^(?:`+\s*json\b|[[{]\s*["[{]|\[\s*-?\d[\d.]*\s*,)/;
 /** `context.shape` is the field's. `isOpenEnded` is set for the last section of a format without a closing mark. */
 export function readSection(text: string, context: ReaderContext, isOpenEnded: boolean): SectionValue {
   const field = context.shape;
-  if (allowsNull(field) && /^```json\s+null\s+```$/.test(text)) return { raw: null };
+  const none = takesText(field) && (allowsNull(field) || !field.ensure) ? NULL_ALONE.exec(text)?.[0] : undefined;
+  if (none !== undefined && (none === text || isOpenEnded)) {
+    const ledger = new Ledger();
+    ledger.enter("value", 0, none.length);
+    return { raw: null, ledger };
+  }
   if (!takesText(field)) return text === "" ? {} : readValue(text, startIn(text), context, isOpenEnded);
   const asText = { raw: new Bare(text, text === "null" ? null : text, "section") };
   return isTextual(field) || text === "" ? asText : (readIfJson(text, context, isOpenEnded) ?? asText);
@@ -51,7 +60,7 @@ function startIn(text: string): Start {
   const lead = LEAD_IN.exec(text)?.[0].length ?? 0;
   const rest = text.slice(lead);
   if (INLINE_CODE.test(rest)) return { at: lead + 1 };
-  const fence = /^[[{]/.test(rest) ? null : FENCE.exec(rest);
+  const fence = /^[[{]/.test(rest) ? null : FENCE.exec(rest.split(NEXT_HEADING, 1).join());
   if (!fence) return { at: lead };
   const at = lead + fence.index + fence[0].length;
   return { at: at + (LEADING_COMMENTS.exec(text.slice(at))?.[0].length ?? 0), fence: fence[1] };

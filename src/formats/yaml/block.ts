@@ -4,7 +4,9 @@ import { isOwnComment } from "../../reply/echo.js";
 import { malformed } from "../../reply/format.js";
 import { dedented, indentOf } from "../../reply/indentation.js";
 import { listedItems, wantsItems } from "../../reply/listed-items.js";
+import { bare } from "../../reply/raw.js";
 import { ECHO, LISTED_ITEMS } from "../../reply/repairs.js";
+import { allowsNull } from "../../shape/shape.js";
 import { SLIPS } from "./slips.js";
 import type { ValueReading, ValueText } from "./value-text.js";
 
@@ -33,6 +35,8 @@ export function readBlock(header: string, value: ValueText): ValueReading {
   const { shape } = value;
   const text = resolveBlock(header, value);
   if (text === undefined) return { fault: malformed("has a block of text whose lines are not indented alike") };
+  // The model is asked for blocks for all text, and for `null` where a field has no value.
+  if (text === "null" && (allowsNull(shape) || !shape.ensure)) return { raw: bare(text, "yaml") };
   const items = wantsItems(shape) && text !== "" ? listedItems(text, "yaml") : undefined;
   if (items) return { raw: items, notes: [LISTED_ITEMS] };
   const [, comment, rest = ""] = /^# ([^\n]{1,2000})\n(.*)$/s.exec(text) ?? [];

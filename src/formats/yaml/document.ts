@@ -2,7 +2,8 @@
 import { excerpt } from "../../core/json.js";
 import { type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../reply/format.js";
 import type { Ledger } from "../../reply/ledger.js";
-import { memberShape } from "../../reply/member-shape.js";
+import { wantsItems } from "../../reply/listed-items.js";
+import { memberShape, takesText } from "../../reply/member-shape.js";
 import { Tree } from "../../reply/tree.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
 import { fieldsBeforeColons, isFieldOf } from "../json/shape-keys.js";
@@ -16,6 +17,13 @@ interface Level {
   readonly indent: number;
   readonly isList: boolean;
   readonly shape: Shape;
+}
+
+/** Where no list belongs, `- a"` and `- a": 1` are more likely text that lost its first quote. `rest` follows the dash. */
+function mayBeText(rest: string, shape: Shape): boolean {
+  if (alternatives(shape).some(({ kind }) => kind === "list" || kind === "any")) return false;
+  const key = keyOf(rest)?.name ?? "";
+  return /["']$/.test(key) || takesText(shape);
 }
 
 export class YamlDocument {
@@ -79,6 +87,8 @@ export class YamlDocument {
     if (line.charAt(indent) === "#") this.#ledger.passOver({ text: line, place: "inside" });
     if (indent < 0 || line.charAt(indent) === "#") return;
     for (let dash = dashAt(line, indent); dash > 0 && !this.fault; dash = dashAt(line, indent)) {
+      if (this.#awaited && indent > this.#awaited.indent && mayBeText(line.slice(indent + dash), this.#awaited.shape))
+        this.fault = malformed(`has a dash where no list belongs in ${excerpt(line)}; put such text in quotes`);
       this.#enter(indent, true, line);
       this.#awaited = { indent, shape: memberShape(this.#levels.at(-1)?.shape ?? ANY, 0) ?? ANY };
       indent += dash;
@@ -110,7 +120,10 @@ export class YamlDocument {
     const awaited = this.#awaited && indent > this.#awaited.indent ? this.#awaited : undefined;
     const key = awaited && isTextual(awaited.shape) ? undefined : this.#keyIn(line.slice(indent));
     if (!key) {
-      if (awaited) this.value = { lines: [line.slice(indent)], ...awaited, isAmongFreeKeys: this.#takesAnyKey };
+      // Below a list's key, `None` is no list, or an item that lost its dash.
+      const mayLackDash = awaited && wantsItems(awaited.shape) && line.trim() === "None";
+      if (awaited && !mayLackDash)
+        this.value = { lines: [line.slice(indent)], ...awaited, isAmongFreeKeys: this.#takesAnyKey };
       else this.fault = malformed(`has a line that is neither a key nor an item: ${excerpt(line)}`);
       this.#awaited = undefined;
       return;

@@ -124,7 +124,9 @@ export class YamlReader implements Reader {
     const isInDocument = this.#document !== undefined && (this.#opening === "marker" || /^[\s-]/.test(line));
     const isInValue = isInDocument && (keyOf(line.trimStart()) || /^\s*- /.test(line));
     const isFirstValue = marker && marker.index > 0 && this.#startsDocument(line.slice(0, marker.index));
-    if (!marker || isInValue || isFirstValue || (rest !== "" && !this.#startsDocument(rest))) return false;
+    // `a <<<BEGIN YAML>>>` after the real marker is a line of the document that lost its colon.
+    const isInLine = marker && this.#opening === "marker" && /[^\s`*]/.test(line.slice(0, marker.index));
+    if (!marker || isInValue || isFirstValue || isInLine || (rest !== "" && !this.#startsDocument(rest))) return false;
     this.#finish(this.#opening === "none", true);
     this.#start("marker");
     this.#documentStart += marker.index;
