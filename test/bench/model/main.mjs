@@ -8,6 +8,7 @@ import { openaiCompatible } from "slotwise/openai";
 import { DEFAULT_MODEL, SERVED_AS, startOllama } from "./ollama.mjs";
 import { measurePeer } from "./peers.mjs";
 import { readTasks, splitCases } from "./tasks.mjs";
+import { SMOLLM3 } from "./weights.mjs";
 
 const list = (text) => text.split(",").filter(Boolean);
 const count = (text) => (/^\d+$/.test(text) ? Number(text) : program.error(`"${text}" is not a whole number.`));
@@ -18,7 +19,7 @@ program
   .option("--only <tasks>", "the tasks to run, with commas", list)
   .option(
     "--model <name>",
-    "a name on the Hugging Face hub, or a folder; with --base-url, the server's name",
+    `a name on the Hugging Face hub, such as ${SMOLLM3}, or a folder; with --base-url, the server's name`,
     DEFAULT_MODEL,
   )
   .option("--base-url <url>", "use this server, and start no Ollama")
@@ -42,7 +43,7 @@ program
     list,
     [],
   )
-  .option("--python <path>", "the interpreter that has the peers", "python3")
+  .option("--python <path>", "the interpreter that has the peers, and gguf for SmolLM3", "python3")
   .option("--concurrency <n>", "requests at once", count, 8)
   .option("--cache <dir>", "where replies are kept", (dir) => resolve(dir), resolve(".cache/replies"))
   .option("--show <n>", "print this many unreadable replies of each task", count, 0)
@@ -57,7 +58,7 @@ let ollama;
 const server = {
   async baseURL() {
     if (options.baseUrl) return options.baseUrl;
-    ollama ??= startOllama(options.model, options.threads);
+    ollama ??= startOllama(options.model, options);
     return (await ollama).baseURL;
   },
 };
