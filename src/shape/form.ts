@@ -69,6 +69,11 @@ export class Form {
     return this.#value(shape, { lead, tail: "", indent: "", remarks, origin: shape.origin });
   }
 
+  /** The form of one field after `lead`, such as `city: `. An optional scalar offers null. */
+  fieldLines(field: Shape, lead: string): Line[] {
+    return this.#field(lead, field, field.origin)("", "");
+  }
+
   /** The form of a whole reply, without its own remarks. Small models echo a form that stands on one line. */
   spread(shape: Shape): Line[] {
     const isSpread = ["list", "map"].includes(this.#outline.expand(shape).kind);
@@ -139,22 +144,18 @@ export class Form {
     if (shape.kind === "list") return shownMembers(shape).map((item) => member(item));
     if (shape.kind === "map") return [member(shape.value, KEY)];
     const { fields, rest } = shape as ObjectShape;
-    const listed = [...fields].map(([name, field]) => this.#field(name, field, origin));
+    const listed = [...fields].map(([name, field]) => this.#field(`${quoted(name)}: `, field, origin));
     return rest ? [...listed, member(rest, "<other keys, if any>: ")] : listed;
   }
 
   /** Null stands for an absent value, so a placeholder offers that. Small models do not leave keys out. */
-  #field(name: string, field: Shape, origin: Origin | undefined): Entry {
+  #field(key: string, field: Shape, origin: Origin | undefined): Entry {
     const offersNull = !field.ensure && !allowsNull(field) && this.words(field) !== undefined;
     const choice = this.#choiceBesideNull(field, offersNull);
     const own = this.#outline.remarks(field, !field.ensure && !offersNull && !choice);
     const place = { remarks: joinRemarks([choice && "or null", own]), origin: field.origin ?? origin };
     return (indent, tail) =>
-      this.#value(
-        choice ?? field,
-        { ...place, lead: `${indent}${quoted(name)}: `, tail, indent },
-        offersNull && !choice,
-      );
+      this.#value(choice ?? field, { ...place, lead: indent + key, tail, indent }, offersNull && !choice);
   }
 
   /** The choices of a field that may be null. In `<one of: a, b or null>` small models take null for a word, and vary it. */

@@ -39,6 +39,25 @@ test.each<[string, any, string]>([
   expect(told(shape)).toBe(`[OUTPUT REQUIREMENT]:\n${form}\n\n[OUTPUT]:`);
 });
 
+const LEGEND = "The fields:\n- a: int; a note\n- b: text or null\nWrite null for a value that is not given.";
+
+test.each([
+  ["flat_markdown", `${LEGEND}\nReply with these sections only:\n### a\n...\n### b\n...`],
+  ["hybrid", `${LEGEND.replace("int", "fenced JSON int")}\nReply with these sections only:\n### a\n...\n### b\n...`],
+  [
+    "xml_field",
+    `${LEGEND}\nReply in this form, with raw, unescaped values:\n<output>\n<field name="a">...</field>\n<field name="b">...</field>\n</output>`,
+  ],
+  [
+    "yaml_literal",
+    "Reply with YAML only, in this form, with | blocks for long text. Write null for a value that is not given.\n<<<BEGIN YAML>>>\na: <integer, digits only> # a note\nb: <string or null>\n<<<END YAML>>>",
+  ],
+])("the %s form says how to leave a field out", (format, form) => {
+  const required = field("int", "a note", true);
+  expect(told({ a: required, b: "str" }, format)).toBe(`[OUTPUT REQUIREMENT]:\n${form}\n\n[OUTPUT]:`);
+  expect(told({ a: required }, format)).not.toContain("null");
+});
+
 describe("the form of a classification", () => {
   const team = field(oneOf(["a", "b"]), undefined, true);
   const FORM = 'Reply with JSON only, in this form:\n{"team": ...}\n- "team": one of "a", "b"';
@@ -87,10 +106,10 @@ describe("the form of a classification", () => {
   });
 });
 
-test.each(FORMATS)("%s gives each name and description once, at any depth", (format) => {
+test.each(FORMATS)("%s gives each nested name and each description once", (format) => {
   const item = { inner: field("int", "first note", true), spare: field("str", "second note") };
   const text = told({ outer: field([item], "third note") }, format);
-  for (const words of ["outer", "inner", "spare", "first note", "second note", "third note"])
+  for (const words of ["inner", "spare", "first note", "second note", "third note"])
     expect(text.split(words), words).toHaveLength(2);
   expect(text).toMatch(/spare.*(?:optional|or null)/);
 });

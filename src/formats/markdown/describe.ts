@@ -1,15 +1,11 @@
 import type { Shape } from "../../shape/shape.js";
 import type { Line } from "../../value/lines.js";
-import { checkSectionName, commentLines, objectOf, prefaceLines } from "../sections/comment.js";
+import { BLANK, checkSectionName, legendLines, objectOf } from "../sections/comment.js";
 
 export function describeSections(shape: Shape, jsonWord?: string): Line[] {
   const sections = [...objectOf(shape).fields].flatMap(([name, field]) => [
     { text: `### ${checkSectionName(name, field, /^#/)}`, origin: field.origin },
-    ...commentLines(shape, field, jsonWord),
+    { text: BLANK, origin: field.origin },
   ]);
-  return [
-    ...prefaceLines(shape),
-    { text: "Reply with these sections, replacing each comment with its value:" },
-    ...sections,
-  ];
+  return [...legendLines(shape, jsonWord), { text: "Reply with these sections only:" }, ...sections];
 }

@@ -1,45 +1,76 @@
-// The comment that tells the model what belongs in a section.
+// Tells a model what belongs in each section: a legend of the fields, and then a blank form.
+// SmolLM3-3B copies what stands inside a form. It left `<!-- text -->` standing in 5 of 8 replies,
+// and `<string or null>` in 4, once writing `<Argentina>`. It filled in `...` in all 8.
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { Form } from "../../shape/form.js";
-import { outlineOf } from "../../shape/outline.js";
-import { alternatives, isContainer, isTextual, type ObjectShape, resolved, type Shape } from "../../shape/shape.js";
+import { joinRemarks, outlineOf } from "../../shape/outline.js";
+import {
+  allowsNull,
+  alternatives,
+  isContainer,
+  isTextual,
+  nodesOf,
+  type ObjectShape,
+  resolved,
+  type Shape,
+} from "../../shape/shape.js";
 import type { Line } from "../../value/lines.js";
 
 /** The object of a shape that a format with sections was chosen for. */
 export const objectOf = (shape: Shape): ObjectShape => resolved(shape) as ObjectShape;
 
-function commentBody(root: Shape, field: Shape, jsonWord: string | undefined): Line[] {
-  const outline = outlineOf(root);
-  const remarks = outline.remarks(field, !field.ensure);
-  const inline = outline.inline(field);
+/** Stands for each value in the form. */
+export const BLANK = "...";
+
+const mayBeNull = (field: Shape): boolean => !field.ensure || allowsNull(field);
+
+/**
+ * Says how to leave a field out, where one can be. Told only that a field is optional, SmolLM3-3B
+ * invents a value such as `[Your Title Here]`.
+ */
+export function nullRule(root: Shape): string[] {
+  const fields = [...nodesOf(root)].flatMap((node) => (node.kind === "object" ? [...node.fields.values()] : []));
+  return fields.some(mayBeNull) ? ["Write null for a value that is not given."] : [];
+}
+
+/** `text`, `int or null` or `JSON [string]`. */
+function typeWords(root: Shape, field: Shape, jsonWord: string | undefined): string {
+  const inline = outlineOf(root).inline(field) ?? "";
   const isJson = alternatives(field).some(isContainer) || (jsonWord !== undefined && !isTextual(field));
-  const type = isJson
-    ? [jsonWord ?? "JSON", inline].filter(Boolean).join(" ")
-    : (inline ?? "").replace(/\bstring$|^string\b/, "text");
+  const type = isJson ? `${jsonWord ?? "JSON"} ${inline}`.trim() : inline.replace(/\bstring$|^string\b/, "text");
+  if (!mayBeNull(field) || type === "any") return type;
+  return `${type.replace(/\|null$/, "")} or null`;
+}
+
+/** What the legend says of one field. `jsonWord` is given where every value but a string is to be JSON. */
+export function commentLines(root: Shape, field: Shape, jsonWord?: string): Line[] {
+  const outline = outlineOf(root);
+  const hasNestedFields = outline.inline(field) === undefined;
   return [
-    { text: [type, remarks].filter(Boolean).join("; "), origin: field.origin },
-    ...(inline === undefined ? new Form(root, "//").lines(field, "", "") : []),
+    { text: joinRemarks([typeWords(root, field, jsonWord), outline.remarks(field)]), origin: field.origin },
+    ...(hasNestedFields ? new Form(root, "//").lines(field, "", "") : []),
   ];
 }
 
-/** `jsonWord` is given where every value but a string is to be JSON. */
-export function commentLines(root: Shape, field: Shape, jsonWord?: string): Line[] {
-  const lines = commentBody(root, field, jsonWord);
-  return lines.map(({ text, origin }, index) => ({
-    text: `${index === 0 ? "<!-- " : ""}${text.replaceAll("-->", "-- >")}${index === lines.length - 1 ? " -->" : ""}`,
-    origin,
-  }));
-}
-
-export function prefaceLines(root: Shape): Line[] {
+/** The type and meaning of each field, which stand before the blank form. */
+export function legendLines(root: Shape, jsonWord?: string): Line[] {
   const remarks = outlineOf(root).remarks(root);
-  const { rest } = objectOf(root);
+  const { fields, rest } = objectOf(root);
   const form = new Form(root, "//");
+  const entries = [...fields].flatMap(([name, field]) =>
+    commentLines(root, field, jsonWord).map(({ text, origin }, index) => ({
+      text: index === 0 ? `- ${name}: ${text}` : `  ${text}`,
+      origin,
+    })),
+  );
   return [
     ...(remarks ? [{ text: `About the whole reply: ${remarks}`, origin: root.origin }] : []),
+    { text: "The fields:" },
+    ...entries,
     ...(rest ? form.lines(rest, "Any other field holds ") : []),
     ...form.definitions(),
+    ...nullRule(root).map((text) => ({ text })),
   ];
 }
 

@@ -2,6 +2,10 @@ import { Form } from "../../shape/form.js";
 import { joinRemarks, type Outline, outlineOf, quoted } from "../../shape/outline.js";
 import { resolved, type Shape } from "../../shape/shape.js";
 import type { Line } from "../../value/lines.js";
+import { nullRule } from "../sections/comment.js";
+
+/** Without "only", SmolLM3-3B adds a note after the YAML in 7 of 8 replies; with it, in 1. */
+const IN_THIS_FORM = "Reply with YAML only, in this form, with | blocks for long text.";
 
 const keyText = (name: string): string => (/^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u.test(name) ? name : quoted(name));
 
@@ -9,7 +13,7 @@ export function describeYaml(shape: Shape): Line[] {
   const [outline, form] = [outlineOf(shape), new Form(shape, "#")];
   const remarks = outline.remarks(shape);
   return [
-    { text: "Reply in this YAML form, with | blocks for text:" },
+    { text: [IN_THIS_FORM, ...nullRule(shape)].join(" ") },
     { text: "<<<BEGIN YAML>>>" },
     ...(remarks ? [{ text: `# ${remarks}`, origin: shape.origin }] : []),
     ...fieldLines(resolved(shape), outline, form),
@@ -24,11 +28,8 @@ function fieldLines(object: Shape, outline: Outline, form: Form): Line[] {
     const shape = outline.expand(field);
     const item = shape.kind === "list" && !shape.prefix ? outline.expand(shape.item) : undefined;
     const nested = (item ?? shape).kind === "object" ? fieldLines(item ?? shape, outline, form) : [];
-    const remarks = joinRemarks([
-      outline.remarks(field, !field.ensure),
-      item && nested.length > 0 && outline.remarks(item),
-    ]);
-    if (nested.length === 0) return indented(form.lines(field, `${keyText(name)}: `, remarks), "", "  ");
+    if (nested.length === 0) return indented(form.fieldLines(field, `${keyText(name)}: `), "", "  ");
+    const remarks = joinRemarks([outline.remarks(field, !field.ensure), item && outline.remarks(item)]);
     const head = { text: form.commented(`${keyText(name)}:`, remarks), origin: field.origin };
     return [head, ...(item ? indented(nested, "  - ", "    ") : indented(nested, "  ", "  "))];
   });
