@@ -53,7 +53,7 @@ async function secondsToOpen(file) {
       const page = await browser.newPage();
       await page.goto(pathToFileURL(file).href);
       times.push(await page.evaluate("new Promise((done) => requestAnimationFrame(() => done(performance.now())))"));
-      equal(await page.textContent("#status"), "10000 of 10000, the first 50 shown");
+      equal(await page.textContent("#status"), "10,000 of 10,000, the first 50 shown");
       await page.close();
     }
   } finally {

@@ -13,7 +13,7 @@ import { insidePackage } from "../support/compile.js";
 import { blocksOf } from "../support/manual.js";
 
 // One thread: several slow each other down while other tests use the cores.
-const { baseURL, stop } = await startOllama(undefined, 1);
+const { baseURL, stop } = await startOllama(undefined, { threads: 1 });
 afterAll(stop);
 
 const model = openaiCompatible({ baseURL, model: SERVED_AS });
