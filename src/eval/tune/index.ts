@@ -69,8 +69,7 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
 
   const callsPerRun = file.draft.settings.maxRetries + 1;
   const split = splitCases(cases, { seed, maxCalls, callsPerRun, shownInputs: shownInputs(file.draft) });
-  const longest = longestOf(cases);
-  const candidates = new Candidates(file, longest, maxPromptTokens);
+  const candidates = new Candidates(file, longestOf(cases), maxPromptTokens);
   const { current } = candidates;
   refuseLowCap(candidates);
   options.onStart(split, (split.searchRuns + testRunsFor(split.test.length)) * callsPerRun);
@@ -87,6 +86,10 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
 
   onStage("testing");
   const test = firstsOf(split.test);
+  // Examples make every request longer, so the longest case is the first that no longer fits.
+  const longest = longestOf([...split.examples, ...split.choose].flat());
+  const needsCheck = winner !== current && sizeOf(longest) > sizeOf(longestOf(test));
+  const onLongest = needsCheck ? await regressionsOn(longest, { current, winner }, session) : [];
   const tested = async (version: Candidate): Promise<VersionRun> => ({
     version,
     // A request that cannot be made fails its case when it is run.
@@ -97,19 +100,13 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
   const evaluated = winner === current ? old : await tested(winner);
   if (session.stopped) fail("model-failed", session.stopped, "The replies so far are in the cache, if it is on.");
   const result = reportOf({ cases: test, evaluated, old, repeat: 1 }, session);
-
-  // Examples make every request longer, so the longest case is the first that no longer fits.
-  const regressions = regressionsIn(result);
-  const isUntested = sizeOf(longest) > sizeOf(longestOf(test));
-  if (result.against?.verdict === "better" && regressions.length === 0 && isUntested)
-    regressions.push(...(await regressionsOn(longest, { current, winner }, session)));
   return {
     current,
     winner,
     tried: [...new Set([current, winner, ...trials.tried])],
     split,
-    report: { ...result, calls: session.calls },
-    regressions,
+    report: result,
+    regressions: [...regressionsIn(result), ...onLongest],
   };
 }
 

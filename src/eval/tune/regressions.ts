@@ -26,7 +26,7 @@ export function regressionsIn({ rows, against }: EvalReport): Regression[] {
   return rows.filter((row, index) => isRegression(against?.rows[index], row));
 }
 
-/** Runs one case that the test did not have. The file is asked only if the winner fails. */
+/** Runs one case that the test does not have. The file is asked only if the winner fails. */
 export async function regressionsOn(
   one: ReadyCase,
   { current, winner }: Record<"current" | "winner", Candidate>,
