@@ -2,7 +2,7 @@
 import { Execution } from "../agent/execution.js";
 import { throwIfAborted } from "../core/abort.js";
 import { type ErrorCode, fail, PromptError, reasonOf } from "../core/errors.js";
-import { getOwn, isRecord, type Json } from "../core/json.js";
+import { getOwn, isRecord, type Json, withoutUndefined } from "../core/json.js";
 import type { Model, Usage } from "../core/model.js";
 import type { Draft } from "../render/draft.js";
 import { asRepeat, isReplayed } from "./cache.js";
@@ -121,8 +121,9 @@ function withoutScore(data: unknown, thrown: unknown): Scored {
 
 function unscored(failure: PromptError, { expectation }: ReadyCase): Scored {
   const { code, message, attempts } = failure;
-  const reply = attempts?.at(-1)?.text;
-  const error = reply === undefined ? { code, message } : { code, message, reply };
+  const { text: reply, issues: found = [] } = attempts?.at(-1) ?? {};
+  const issues = found.length > 0 ? found.map((issue) => ({ path: issue.path, message: issue.message })) : undefined;
+  const error = withoutUndefined({ code, message, reply, issues });
   const hadNoRoomToCorrect = code === "over-budget" && reply !== undefined;
   const outcome = REFUSED_REPLY.includes(code) || hadNoRoomToCorrect ? "unreadable" : "failed";
   if (outcome === "failed" && !isPermanent(failure)) return { outcome, score: null, got: null, fields: {}, error };

@@ -1,4 +1,5 @@
 // What an evaluation takes and gives. The report is plain data, and is what `--format json` stores.
+import type { Issue } from "../core/errors.js";
 import type { Json } from "../core/json.js";
 import type { PromptRecord, Trimmed, Usage } from "../core/model.js";
 
@@ -37,8 +38,13 @@ export interface CaseResult {
   readonly got: Json;
   /** The score of each field that the case expects. Empty without an object output. */
   readonly fields: Readonly<Record<string, number>>;
-  /** Why it is `unreadable` or `failed`, with the last reply if there was one. */
-  readonly error?: { readonly code: string; readonly message: string; readonly reply?: string };
+  /** Why it is `unreadable` or `failed`, with any last reply and what was wrong with it. */
+  readonly error?: {
+    readonly code: string;
+    readonly message: string;
+    readonly reply?: string;
+    readonly issues?: readonly Issue[];
+  };
   /** What the prompt's budget cut from the request, if anything. */
   readonly trimmed?: readonly Trimmed[];
 }

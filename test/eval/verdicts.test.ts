@@ -76,6 +76,17 @@ test.each<[script: string, verdict: string, reason?: string]>([
   expect([against?.verdict, against?.reason]).toEqual([verdict, reason]);
 });
 
+test.each([
+  ["an unknown choice", { kind: "c" }, { issues: [{ path: "kind", message: expect.any(String) }] }],
+  ["no text", "", {}],
+])("a reply with %s is unreadable, and no failure", async (_name, reply, error) => {
+  const { rows } = await evaluate(
+    versionOf(() => reply),
+    casesOf(1),
+  );
+  expect(rows).toMatchObject([{ outcome: "unreadable", score: 0, error }]);
+});
+
 test("with repeats, only the runs without a score are in doubt", async () => {
   let calls = 0;
   const flaky = versionOf((n) => (n >= 8 && calls++ % 4 === 0 ? REPLIES.D : REPLIES.r));
