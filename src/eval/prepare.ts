@@ -8,7 +8,7 @@ import { contractOf } from "../render/output.js";
 import { namesOf, type Rendering, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
 import { withValues } from "../review/workspace.js";
-import { allowsNull, type Shape } from "../shape/shape.js";
+import { allowsNull, alternatives, type Shape } from "../shape/shape.js";
 import { caseError, type WrittenCase } from "./rows.js";
 import { expectationOf } from "./score/expectation.js";
 import { type Expectation, Mismatch } from "./score/kinds.js";
@@ -45,7 +45,9 @@ export function checkCases(draft: Draft, cases: readonly ReadyCase[], report: Re
 }
 
 function expectsNothing(shape: Shape, expect: Json): boolean {
-  return expect === null ? !allowsNull(shape) : isRecord(expect) && Object.keys(expect).length === 0;
+  if (expect === null) return !allowsNull(shape);
+  const mayBeMap = alternatives(shape).some(({ kind }) => kind === "map");
+  return isRecord(expect) && Object.keys(expect).length === 0 && !mayBeMap;
 }
 
 function expectationFor(shape: Shape, one: WrittenCase): Expectation {

@@ -5,9 +5,11 @@ import { type ErrorCode, fail, PromptError, reasonOf } from "../core/errors.js";
 import { getOwn, isRecord, type Json, withoutUndefined } from "../core/json.js";
 import type { Model, Usage } from "../core/model.js";
 import type { Draft } from "../render/draft.js";
-import { asRepeat, isReplayed } from "./cache.js";
+import { asRepeat, traitsOf } from "./cache.js";
 import { isPermanent } from "./failures.js";
 import { type ReadyCase, ScorerError } from "./prepare.js";
+import { waitingOutRateLimits } from "./rate-limit.js";
+import type { CacheStreamOptions } from "./recorder.js";
 import type { CaseResult } from "./types.js";
 
 /** One request of a run. */
@@ -58,7 +60,7 @@ export function modelOf({ settings }: Draft): Model {
 /** `draft` has the case's values. */
 export async function runCase(draft: Draft, one: ReadyCase, context: RunContext): Promise<CaseRun> {
   const calls: Call[] = [];
-  const settings = { ...draft.settings, model: metered(modelOf(draft), calls, context) };
+  const settings = { ...draft.settings, model: metered(waitingOutRateLimits(modelOf(draft)), calls, context) };
   let data: unknown;
   try {
     data = await new Execution<unknown>({ ...draft, settings }).start({ signal: context.signal });
@@ -77,16 +79,23 @@ export async function runCase(draft: Draft, one: ReadyCase, context: RunContext)
 
 function metered(model: Model, calls: Call[], { repeat, beforeCall }: RunContext): Model {
   return {
-    id: model.id,
-    provider: model.provider,
+    ...traitsOf(model),
     async *stream(request, options) {
       beforeCall?.();
       const call: Call = { isCached: false };
       calls.push(call);
       const start = performance.now();
-      for await (const event of model.stream(asRepeat(request, repeat), options)) {
+      const cacheOptions: CacheStreamOptions = {
+        ...options,
+        onReplay: () => {
+          call.isCached = true;
+        },
+        // An unreadable case is a result, and its replies are stored. Asking only such cases again
+        // would raise the score with each rerun.
+        onRunEnd: (listener) => options.onRunEnd?.((error) => listener(isUnreadable(error) ? undefined : error)),
+      };
+      for await (const event of model.stream(asRepeat(request, repeat), cacheOptions)) {
         if (event.type === "finish") {
-          call.isCached = isReplayed(event);
           call.usage = event.usage;
           call.durationMs = performance.now() - start;
         }
@@ -119,13 +128,18 @@ function withoutScore(data: unknown, thrown: unknown): Scored {
   return { outcome: "failed", score: null, got: asJson(data), fields: {}, error };
 }
 
+function isUnreadable(error: unknown): boolean {
+  if (!(error instanceof PromptError)) return false;
+  const hadNoRoomToCorrect = error.code === "over-budget" && error.attempts?.at(-1) !== undefined;
+  return REFUSED_REPLY.includes(error.code) || hadNoRoomToCorrect;
+}
+
 function unscored(failure: PromptError, { expectation }: ReadyCase): Scored {
   const { code, message, attempts } = failure;
   const { text: reply, issues: found = [] } = attempts?.at(-1) ?? {};
   const issues = found.length > 0 ? found.map((issue) => ({ path: issue.path, message: issue.message })) : undefined;
   const error = withoutUndefined({ code, message, reply, issues });
-  const hadNoRoomToCorrect = code === "over-budget" && reply !== undefined;
-  const outcome = REFUSED_REPLY.includes(code) || hadNoRoomToCorrect ? "unreadable" : "failed";
+  const outcome = isUnreadable(failure) ? "unreadable" : "failed";
   if (outcome === "failed" && !isPermanent(failure)) return { outcome, score: null, got: null, fields: {}, error };
   const fields = [...(expectation?.fields?.keys() ?? [])].map((name) => [name, 0]);
   return { outcome, score: 0, got: null, fields: Object.fromEntries(fields), error };

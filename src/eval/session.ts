@@ -7,7 +7,7 @@ import type { ModelRequest, Trimmed } from "../core/model.js";
 import type { Draft } from "../render/draft.js";
 import { withValues } from "../review/workspace.js";
 import { resolveDraft } from "../run/resolve.js";
-import { storeOf } from "./cache.js";
+import { lookupOf } from "./cache.js";
 import { type ReadyCase, renderCase } from "./prepare.js";
 import { type CaseRun, runCase } from "./run-case.js";
 import { MOST_FAILURES, Runner } from "./runner.js";
@@ -121,12 +121,12 @@ export class Session {
   }
 
   #foresee({ settings }: Draft, request: ModelRequest): void {
-    const store = storeOf(settings.model);
+    const cache = lookupOf(settings.model);
     for (let repeat = 0; repeat < this.#options.repeat; repeat++) {
-      const key = store?.keyOf(request, repeat);
+      const key = cache?.keyOf(request, repeat);
       if (key === undefined) this.forecast.toAsk++;
       else if (this.#keysToAsk.has(key)) this.forecast.repeated++;
-      else if (store?.read(key)) this.forecast.cached++;
+      else if (cache?.has(request, repeat)) this.forecast.cached++;
       else {
         this.#keysToAsk.add(key);
         this.forecast.toAsk++;

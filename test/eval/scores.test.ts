@@ -28,6 +28,9 @@ test.each<[string, unknown, unknown, number]>([
   ["bool", false, false, 1],
   ["bool", false, undefined, 0],
   ["Literal[card_lost, pin]", "Card Lost", "card_lost", 1],
+  ["Literal[cafe\u0301, tea]", "caf\u00E9", "cafe\u0301", 1],
+  ["Literal[caf\u00E9, tea]", "cafe\u0301", "caf\u00E9", 1],
+  ["Literal[tier 1, tier 2]", "Tier\u00A01", "tier 1", 1],
   ["Literal[a, A]", "a", "A", 0],
   ["any", "5", 5, 1],
   ["str", "New\u00A0York", "New York", 1],
@@ -131,6 +134,15 @@ test("null for each required part of an optional object expects its absence", as
   const model = modelOf((request) => ({ buyer: numberIn(request) === 0 ? null : { name: "Ada", city: "Porto" } }));
   const cases = numbered(2, () => ({ buyer: { name: null, city: null } }));
   const { rows } = await evaluate(createAgent({ model }).output(z.object({ buyer })), cases);
+  expect(rows.map(({ score }) => score)).toEqual([1, 0]);
+});
+
+test("an output that is a map can be expected to be empty", async () => {
+  const model = modelOf((request) => (numberIn(request) === 0 ? {} : { bell: 2 }));
+  const { rows } = await evaluate(
+    createAgent({ model }).output(z.record(z.string(), z.number())),
+    numbered(2, () => ({})),
+  );
   expect(rows.map(({ score }) => score)).toEqual([1, 0]);
 });
 

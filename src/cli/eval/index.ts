@@ -11,7 +11,7 @@ import { Progress } from "../run/progress.js";
 import { colorsOf, deliver, formatOf } from "../shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "../shared/terminal.js";
 import type { CaseOptions } from "./case-options.js";
-import { ignoreDefaultCache, openSubject } from "./subject.js";
+import { openSubject } from "./subject.js";
 import { MODEL_SETTING, untestedChanges } from "./untested.js";
 
 interface EvalOptions extends CaseOptions {
@@ -69,7 +69,6 @@ function announce({ cached, toAsk, repeated }: Forecast, options: EvalOptions): 
       `The cache lacks ${toAsk} of the ${cached + toAsk} replies.`,
       "Run it once without --offline, with the same model and options.",
     );
-  ignoreDefaultCache(options);
   const shared = repeated > 0 ? `, which also answer ${counted(repeated, "equal request")}` : "";
   say(`${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}${shared}.`);
 }

@@ -1,17 +1,15 @@
 // Opens what `eval` and `tune` work on: the prompt, its cases, and the model behind its cache.
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { Command } from "commander";
 import { fail, type PromptError } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import { cachedModel, DEFAULT_CACHE } from "../../eval/cache.js";
 import { ownCases, readCases } from "../../eval/cases/index.js";
+import { DEFAULT_CACHE } from "../../eval/reply-store.js";
 import type { WrittenCase } from "../../eval/rows.js";
 import { localDisk } from "../../io/local-disk.js";
-import { writeText } from "../../io/write.js";
 import type { Draft } from "../../render/draft.js";
 import type { Workspace } from "../../review/workspace.js";
-import { type Connection, connectionFor, withModel, withOverrides } from "../run/connect.js";
+import { openCached } from "../run/cached-connection.js";
+import { connectionFor, withModel, withOverrides } from "../run/connect.js";
 import { describeError } from "../shared/problems.js";
 import { checkOut } from "../shared/report-output.js";
 import { type DraftedPrompt, draftFor } from "../shared/request-options.js";
@@ -64,25 +62,9 @@ export const asAsked = (draft: Draft, model: Model, options: CaseOptions): Draft
   withModel(withOverrides(draft, options), model);
 
 export async function modelFor(draft: Draft, file: string, options: CaseOptions, command: Command): Promise<Model> {
-  const { cache = DEFAULT_CACHE, offline } = options;
+  const { cache = DEFAULT_CACHE, offline = false } = options;
   const connection = connectionFor(draft, file, options, command);
-  // Offline it is never asked, and so needs no key.
-  const model = offline ? openedOnUse(connection) : await connection.open();
-  return cache === false ? model : cachedModel(model, { dir: cache, id: connection.id, offline });
-}
-
-function openedOnUse({ open }: Connection): Model {
-  return {
-    async *stream(request, options) {
-      yield* (await open()).stream(request, options);
-    },
-  };
-}
-
-/** Replies may hold what the cases do, so the default cache stays out of commits. */
-export function ignoreDefaultCache({ cache, offline }: CaseOptions): void {
-  const folder = dirname(DEFAULT_CACHE);
-  if (cache === undefined && !offline && !existsSync(folder)) writeText(join(folder, ".gitignore"), "*\n");
+  return cache === false ? connection.open() : openCached(connection, cache, offline);
 }
 
 function refuse(problems: readonly PromptError[]): void {

@@ -17,8 +17,10 @@ import type { ModelOptions } from "./model-options.js";
 export interface Connection {
   /** The model's name, or its file's hash. */
   readonly name: string;
-  /** Tells its replies from every other model's. */
+  /** The server's address with the model's name, or the file's hash. */
   readonly id: string;
+  /** A model file can export any model, so its `id` does not say which. */
+  readonly isFile?: boolean;
   open(): Promise<Model>;
 }
 
@@ -69,7 +71,7 @@ function fromFile(file: string): Connection {
   const path = localDisk.resolve(file);
   const bytes = onDisk(path, localDisk, () => localDisk.read(path));
   const name = `file ${createHash("sha256").update(bytes).digest("hex")}`;
-  return { name, id: name, open: () => importModel(path, file) };
+  return { name, id: name, isFile: true, open: () => importModel(path, file) };
 }
 
 async function importModel(path: string, file: string): Promise<Model> {

@@ -13,7 +13,7 @@ import { sourceOf } from "../../io/read.js";
 import { writing } from "../../io/write.js";
 import type { Draft } from "../../render/draft.js";
 import type { CaseOptions } from "../eval/case-options.js";
-import { asAsked, ignoreDefaultCache, openSubject } from "../eval/subject.js";
+import { asAsked, openSubject } from "../eval/subject.js";
 import { colorsOf, deliver, formatOf } from "../shared/report-output.js";
 import { withGivenValues } from "../shared/request-options.js";
 import { counted, jsonText, printableLine, say } from "../shared/terminal.js";
@@ -42,7 +42,6 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
     refuse,
     onStart(split, mostCalls) {
       progress.start(mostCalls);
-      ignoreDefaultCache(options);
       say(planSentence(split, mostCalls));
     },
     onProgress: (calls, stage) => progress.show(calls, stage),
