@@ -52,16 +52,18 @@ test("a failed row is recorded with its reason, and the others go on", async () 
 
 test("after a kill, it resumes without losing or repeating a finished row", async () => {
   const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rowsOf(60) });
-  const first = await serve((response, request, count) =>
+  const { baseURL, requests } = await serve((response, request, count) =>
     count === 25 ? child.kill("SIGKILL") : echo(response, request),
   );
-  const { child, ended } = launch(folder, batch(first.baseURL).split(" "));
+  const { child, ended } = launch(folder, batch(baseURL).split(" "));
   await ended;
   const finished = resultsIn(folder).length;
   appendFileSync(join(folder, "out.jsonl"), '{"v":1,"row":59,"ok":tr');
-  const second = await serve(echo);
-  expect((await slotwise(folder, `${batch(second.baseURL)} --concurrency 8`)).status).toBe(0);
-  expect([finished > 15, second.requests.length]).toEqual([true, 60 - finished]);
+  const elsewhere = await serve(echo);
+  expect((await slotwise(folder, batch(elsewhere.baseURL))).stderr).toContain("another prompt or model");
+  const before = requests.length;
+  expect((await slotwise(folder, `${batch(baseURL)} --concurrency 8`)).status).toBe(0);
+  expect([finished > 15, requests.length - before]).toEqual([true, 60 - finished]);
   expect(resultsIn(folder).map(({ data }) => data)).toEqual(
     Array.from({ length: 60 }, (_, n) => `Say hello.row-${n + 1}`),
   );
@@ -157,4 +159,28 @@ test("--retry-failed keeps the results file's mode, and a link to it", async () 
   await slotwise(folder, `${line} --retry-failed`);
   expect([lstatSync(link).isSymbolicLink(), lstatSync(real).mode & 0o777]).toEqual([true, 0o660]);
   expect(resultsIn(folder)).toHaveLength(2);
+});
+
+test("run and a batch say when the budget cut a request", async () => {
+  const long = "On and on. ".repeat(300);
+  const folder = scratch({
+    "p.yaml": `${PROMPT}\n.budget: { context_tokens: 100, trim: [{ path: input, cut: true }] }`,
+    "rows.jsonl": `${rowsOf(1)}{"input": "${long}"}\n`,
+  });
+  const { baseURL } = await serve(echo);
+  const single = await slotwise(folder, ["run", "p.yaml", "--input", long, "--base-url", baseURL, "--model", "m"]);
+  expect(single.stderr).toBe("Trimmed to the budget: input: cut short.\n");
+  expect((await slotwise(folder, batch(baseURL))).stderr).toContain("The budget cut the request of 1 row;");
+  expect(resultsIn(folder).map(({ trimmed }) => trimmed)).toEqual([
+    undefined,
+    [{ path: "input", dropped: 0, cut: true }],
+  ]);
+});
+
+test("a row outlasts a rate limit that the adapter gives up on", async () => {
+  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": rowsOf(1) });
+  const { baseURL } = await serve((response, request, count) =>
+    count <= 4 ? response.writeHead(429, { "retry-after-ms": "1" }).end() : echo(response, request),
+  );
+  expect((await slotwise(folder, batch(baseURL))).stderr).toContain("1 succeeded");
 });

@@ -7,7 +7,7 @@ import { Progress } from "./progress.js";
 
 export async function batch(draft: Draft, options: Omit<BatchOptions, "note" | "onProgress">): Promise<void> {
   const progress = new Progress();
-  const { total, finished, failed, earlier, firstFailure, hasExpectations } = await runBatch(draft, {
+  const { total, finished, failed, earlier, trimmed, firstFailure, hasExpectations } = await runBatch(draft, {
     ...options,
     note: (message) => say(printableLine(message)),
     onProgress: (counts) => progress.show(counts.finished, counts.total, `rows, ${counts.failed} failed`),
@@ -17,6 +17,8 @@ export async function batch(draft: Draft, options: Omit<BatchOptions, "note" | "
   say(
     `${counted(total, "row")}${resumed}: ${finished - failed} succeeded, ${failed} failed. The results are in ${printableLine(options.out)}.`,
   );
+  if (trimmed > 0)
+    say(`The budget cut the request of ${counted(trimmed, "row")}; "trimmed" in each result says what was left out.`);
   if (hasExpectations)
     say("The rows say what they expect, which run does not check. To score them, use slotwise eval.");
   if (finished < total)

@@ -3,12 +3,13 @@ import type { Command } from "commander";
 import { scriptedModel } from "../../adapters/testing.js";
 import { Execution } from "../../agent/execution.js";
 import { fail, PromptError } from "../../core/errors.js";
-import type { Model, RunResult } from "../../core/model.js";
+import type { Model, RunResult, Trimmed } from "../../core/model.js";
 import type { Sample } from "../../files/load.js";
 import type { Draft } from "../../render/draft.js";
 import { issueText } from "../../reply/parser.js";
 import { replyText } from "../../review/workspace.js";
 import { mergedValue } from "../../slots/layer.js";
+import { lossText } from "../preview/explanation.js";
 import { draftFor, type RequestOptions, withInputRead } from "../shared/request-options.js";
 import { messageColors, print, printable, printableLine, printJson, say } from "../shared/terminal.js";
 import { openWorkspace } from "../shared/workspace.js";
@@ -48,12 +49,21 @@ export async function run(file: string, given: RunOptions, command: Command): Pr
     ? { name: `--replay ${replayed.name}`, open: () => replaying(replayed) }
     : connectionFor(loaded, file, options, command);
   const asked = withOverrides(loaded, replayed ? { ...options, maxRetries: 0 } : options);
-  const draft = withModel(asked, await connection.open());
+  const model = await connection.open();
   const { inputs, out, column: columns, concurrency = 4, retryFailed = false, allowMixed = false } = options;
-  if (inputs === undefined || out === undefined) return printResult(await runOnce(draft), draft);
+  if (inputs === undefined || out === undefined) return printResult(await runOnce(withModel(asked, model)), asked);
   const answerer = options.model ?? connection.name;
   const { batch } = await import("./batch.js");
-  return batch(draft, { inputs, out, columns, concurrency, retryFailed, allowMixed, answerer });
+  const { waitingOutRateLimits } = await import("../../eval/rate-limit.js");
+  return batch(withModel(asked, waitingOutRateLimits(model)), {
+    inputs,
+    out,
+    columns,
+    concurrency,
+    retryFailed,
+    allowMixed,
+    answerer,
+  });
 }
 
 async function runOnce(draft: Draft): Promise<RunResult<unknown>> {
@@ -64,6 +74,7 @@ async function runOnce(draft: Draft): Promise<RunResult<unknown>> {
       if (event.type === "retry" && process.stderr.isTTY) sayRetry(event.error, event.attempt, draft);
     }
   } catch (error) {
+    if (error instanceof PromptError) sayTrimmed(error.trimmed ?? []);
     const reply = error instanceof PromptError ? error.attempts?.at(-1)?.text : undefined;
     if (reply?.trim()) sayLastReply(reply);
     throw error;
@@ -76,6 +87,10 @@ function sayRetry({ issues: [issue], code }: PromptError, attempt: number, { set
   say(messageColors.dim(`Asking again (${attempt} of ${settings.maxRetries + 1}): ${reason}`));
 }
 
+function sayTrimmed(trimmed: readonly Trimmed[]): void {
+  if (trimmed.length > 0) say(`Trimmed to the budget: ${trimmed.map(lossText).join("; ")}.`);
+}
+
 function sayLastReply(reply: string): void {
   const rest = reply.length - LONGEST_REPLY_SHOWN;
   const shown = rest > 0 ? `${reply.slice(0, LONGEST_REPLY_SHOWN)}\n[and ${rest} more characters]` : reply.trimEnd();
@@ -83,6 +98,7 @@ function sayLastReply(reply: string): void {
 }
 
 function printResult(result: RunResult<unknown>, { layers }: Draft): void {
+  sayTrimmed(result.trimmed);
   if (result.status === "tool-calls") {
     say("The model called tools instead of answering; these are its calls.");
     printJson({ toolCalls: result.toolCalls });

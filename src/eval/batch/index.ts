@@ -2,6 +2,7 @@
 
 import { Execution } from "../../agent/execution.js";
 import { fail, PromptError } from "../../core/errors.js";
+import type { Trimmed } from "../../core/model.js";
 import type { Draft } from "../../render/draft.js";
 import { withValues } from "../../review/workspace.js";
 import type { FileRow, Row } from "../cases/row.js";
@@ -32,6 +33,8 @@ export interface BatchCounts {
 
 export interface BatchSummary extends BatchCounts {
   readonly firstFailure?: RowResult;
+  /** The rows that succeeded on a request which the budget had cut, in earlier runs too. */
+  readonly trimmed: number;
   /** Whether a row said what it expects, which a batch does not check. */
   readonly hasExpectations: boolean;
 }
@@ -66,7 +69,7 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
     return { hasAsked: true, failure: isUnreached(result) ? result.error?.message : undefined };
   });
   results.close();
-  return { ...counts(), firstFailure, hasExpectations };
+  return { ...counts(), trimmed: results.trimmed, firstFailure, hasExpectations };
 }
 
 /** A server that is down, a wrong key or a wrong model, as opposed to a fault of the row. */
@@ -99,17 +102,21 @@ async function checkSameRows(results: Results, rows: RowSource, { inputs, out }:
 
 async function runRow(draft: Draft, found: FileRow): Promise<{ result: RowResult; row?: Row }> {
   let row: Row | undefined;
-  const ended = (ok: boolean, details: object): { result: RowResult; row?: Row } => ({
-    result: { row: found.number, id: row?.id, ok, ...details, fingerprint: fingerprintOf(found) },
-    row,
-  });
+  const ended = (ok: boolean, details: object, cuts: readonly Trimmed[] = []): { result: RowResult; row?: Row } => {
+    const trimmed = cuts.length > 0 ? cuts : undefined;
+    return {
+      result: { row: found.number, id: row?.id, ok, ...details, trimmed, fingerprint: fingerprintOf(found) },
+      row,
+    };
+  };
   try {
     row = found.read();
-    const { status, data, toolCalls, attempts, usage } = await new Execution<unknown>(withValues(draft, row)).run();
-    return ended(true, { ...(status === "done" ? { data } : { toolCalls }), attempts, usage });
+    const execution = new Execution<unknown>(withValues(draft, row));
+    const { status, data, toolCalls, attempts, usage, trimmed } = await execution.run();
+    return ended(true, { ...(status === "done" ? { data } : { toolCalls }), attempts, usage }, trimmed);
   } catch (error) {
     if (!(error instanceof PromptError)) throw error;
     const { code, status, message, attempts } = error;
-    return ended(false, { error: { code, status, message, reply: attempts?.at(-1)?.text } });
+    return ended(false, { error: { code, status, message, reply: attempts?.at(-1)?.text } }, error.trimmed);
   }
 }

@@ -3,38 +3,40 @@ import {
   appendFileSync,
   closeSync,
   existsSync,
-  fchmodSync,
-  fchownSync,
   fstatSync,
   mkdirSync,
   openSync,
   readSync,
-  realpathSync,
-  renameSync,
   statSync,
   truncateSync,
 } from "node:fs";
 import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { fail } from "../../core/errors.js";
 import { isRecord, tryJson } from "../../core/json.js";
+import type { Trimmed } from "../../core/model.js";
 import { writing } from "../../io/write.js";
 import { linesIn } from "./lines.js";
 import type { Setup } from "./setup.js";
 
 const FORMAT_VERSION = 1;
 const OPENING = `{"v":${FORMAT_VERSION},"row":`;
+const NEWLINE = Buffer.from("\n");
 
 export interface RowResult extends Setup {
   readonly row: number;
   readonly fingerprint: string;
   readonly ok: boolean;
   readonly error?: { readonly code: string; readonly status?: number; readonly message: string };
+  readonly trimmed?: readonly Trimmed[];
   readonly [detail: string]: unknown;
 }
 
 export class Results {
   finished = 0;
   failed = 0;
+  /** The rows that succeeded on a request which the budget had cut. */
+  trimmed = 0;
   /** The setups of the rows that succeeded. */
   readonly setups = new Map<string, Setup>();
   readonly #path: string;
@@ -115,32 +117,23 @@ export class Results {
     if (this.#file !== undefined) closeSync(this.#file);
   }
 
-  #note({ row, fingerprint, setup, templates, ok }: RowResult): void {
-    if (ok) this.setups.set(`${setup} ${templates}`, { setup, templates });
+  #note({ row, fingerprint, setup, model, templates, ok, trimmed }: RowResult): void {
+    if (ok) this.setups.set(`${setup} ${model} ${templates}`, { setup, model, templates });
+    if (ok && trimmed) this.trimmed++;
     this.#marks[row] = Number.parseInt(fingerprint, 16) + 1;
     this.finished++;
     if (!ok) this.failed++;
   }
 
-  /** Through a second file, so that a kill leaves the old results or the new, whole. */
+  /** In one step, so that a kill leaves the old results or the new, whole. */
   async #dropFailed(): Promise<void> {
-    // A link stays a link: it is its target that is replaced, by a file with the same mode.
-    const target = realpathSync(this.#path);
-    const { mode, uid, gid } = statSync(target);
-    const draft = `${target}.${process.pid}.tmp`;
-    const file = writing(draft, () => openSync(draft, "w", mode));
-    writing(draft, () => {
-      // Only root may give a file away.
-      if (process.getuid?.() === 0) fchownSync(file, uid, gid);
-      fchmodSync(file, mode);
-    });
+    const kept: Buffer[] = [];
     for await (const { bytes } of linesIn(this.#path)) {
       const { ok, row } = JSON.parse(bytes.toString().trim()) as RowResult;
-      if (ok) writing(draft, () => appendFileSync(file, `${bytes}\n`));
+      if (ok) kept.push(bytes, NEWLINE);
       else this.#marks[row] = 0;
     }
-    closeSync(file);
-    writing(this.#path, () => renameSync(draft, target));
+    writing(this.#path, () => writeFileAtomic.sync(this.#path, Buffer.concat(kept)));
     this.finished -= this.failed;
     this.failed = 0;
   }

@@ -5,11 +5,14 @@ import type { Draft } from "../../render/draft.js";
 import type { TemplateSource } from "../../value/markers.js";
 import { eachDynamic } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
+import { cacheIdsOf } from "../cache.js";
 import type { FileRow } from "../cases/row.js";
 
 export interface Setup {
-  /** Of the prompt and the model. */
+  /** Of the prompt and the model's name. */
   readonly setup?: string;
+  /** Of all that tells the model from others, as in the cache. */
+  readonly model?: string;
   /** Of the text of the prompt's templates, which an export names only by their paths. */
   readonly templates?: string;
 }
@@ -27,11 +30,13 @@ export function setupOf(draft: Draft, answerer: string): Setup {
     if (value) eachDynamic(value, (leaf) => leaf.kind === "template" && texts.push(engine?.sourceOf?.(leaf.source)));
   return {
     setup: shortHash(answerer + writeJson(exportDraft(draft))),
+    model: settings.model && shortHash(JSON.stringify(cacheIdsOf(settings.model))),
     templates: texts.length > 0 ? shortHash(JSON.stringify(texts)) : undefined,
   };
 }
 
-/** A result without a hash of its templates is from an earlier release, and is taken on trust. */
+/** A hash that a stored result lacks was not made by its release, and is taken on trust. */
 export function isSameSetup(stored: Setup, current: Setup): boolean {
-  return stored.setup === current.setup && (stored.templates ?? current.templates) === current.templates;
+  const agrees = (key: keyof Setup): boolean => (stored[key] ?? current[key]) === current[key];
+  return stored.setup === current.setup && agrees("model") && agrees("templates");
 }
