@@ -1,6 +1,6 @@
 // What a diff found, as a page: each changed request beside its old self.
-import type { PromptChange, RequestChange } from "../diff/change.js";
-import { byEdit, differenceSentence, type Report, STATUS_WORDS, tokenChange } from "../diff/report.js";
+import type { DefinitionChange, PromptChange, RequestChange } from "../diff/change.js";
+import { byEdit, definitionTitle, differenceSentence, type Report, STATUS_WORDS, tokenChange } from "../diff/report.js";
 import { tokenNote } from "../printable.js";
 import { filteredList, type ListItem } from "./filtered-list.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -28,6 +28,12 @@ function factsOf(request: RequestChange, { estimated }: Report): Content {
   ];
 }
 
+const bothVersions = ({ before, after }: RequestChange["text"], { ref }: Report): Markup =>
+  sideBySide({ name: ref, text: before }, { name: "Working tree", text: after });
+
+const definitionOf = (definition: DefinitionChange, report: Report): Markup =>
+  html`<p class="note">${definitionTitle(definition)}</p>${bothVersions(definition.text, report)}`;
+
 /** Requests that one edit reaches, with the first of them shown in full. */
 function editOf(requests: readonly RequestChange[], report: Report): Content {
   const [first] = requests;
@@ -35,9 +41,7 @@ function editOf(requests: readonly RequestChange[], report: Report): Content {
   const { before, after } = first.text;
   // Where the texts are equal, the diff is a sentence that says what else changed.
   const comparison =
-    before === after
-      ? notice(first.diff.replaceAll("@@", "").trim(), "plain")
-      : sideBySide({ name: report.ref, text: before }, { name: "Working tree", text: after });
+    before === after ? notice(first.diff.replaceAll("@@", "").trim(), "plain") : bothVersions(first.text, report);
   return [requests.map((request) => factsOf(request, report)), comparison];
 }
 
@@ -49,11 +53,12 @@ function headingOf(change: PromptChange): Markup {
 }
 
 function itemOf(change: PromptChange, report: Report): ListItem {
-  const { status, breaking, notes } = change;
+  const { status, breaking, notes, definitions } = change;
   const markup = html`${headingOf(change)}${[
     breaking.map((line) => notice(`Breaking: ${line}`, "bad")),
     notes.map((note) => notice(note, "plain")),
     byEdit(change).map((group) => editOf(group, report)),
+    definitions.map((definition) => definitionOf(definition, report)),
   ]}`;
   return { markup, options: { status: [status], effect: effectsOf(change) } };
 }
@@ -75,7 +80,9 @@ export function htmlReport(report: Report): string {
     title: "Prompt changes",
     headline: differenceSentence(report, ref),
     tone: toneOf(report),
-    introduction: html`<p>These are the requests as a model would get them, for each prompt and sample. Token counts: ${tokenNote(report.estimated)}.</p>`,
+    introduction:
+      changes.some(({ requests }) => requests.length > 0) &&
+      html`<p>These are the requests as a model would get them, for each prompt and sample. Token counts: ${tokenNote(report.estimated)}.</p>`,
     sections: [
       ...(errors.length > 0 ? [problems] : []),
       ...(items.length > 0 ? [{ title: "Changes", body: filteredList("change", items, filters) }] : []),

@@ -45,7 +45,7 @@ export function passagesOf(before: string[], after: string[], mostEdits: number)
 let segmenter: Intl.Segmenter | undefined;
 
 /** Node 20 copies a segmenter's whole input for each word, so it is given short pieces. */
-const PIECE = /[^\s\p{P}]{1,2000}|./gsu;
+const PIECE = /(?:[^\s\p{P}]|_){1,2000}|./gsu;
 
 /** By Unicode's rules, which also find the words of a script that has no spaces. */
 function wordsOf(text: string): string[] {

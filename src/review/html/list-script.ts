@@ -1,4 +1,5 @@
 // The script that runs a filtered list in the browser. The URL's fragment holds the view.
+import { INVISIBLE } from "../printable.js";
 
 export const PAGE_SIZE = 50;
 
@@ -29,10 +30,17 @@ function textOf(root) {
   return { text, nodes };
 }
 
+/** An invisible character as the page shows it, so that a word that has one is still found. */
+function escaped(character) {
+  const digits = character.codePointAt(0).toString(16).padStart(4, "0");
+  return "\\u" + (digits.length > 4 ? "{" + digits + "}" : digits);
+}
+
 /** One pattern for each word, which matches it in any letter case, composed or not. */
 function patternsOf(query) {
   const literal = (word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return (query.match(/\S+/g) ?? []).map((word) => {
+  return (query.match(/\S+/g) ?? []).map((typed) => {
+    const word = typed.replace(${INVISIBLE}, escaped);
     const spellings = new Set([word, word.normalize("NFC"), word.normalize("NFD")]);
     return new RegExp([...spellings].map(literal).join("|"), "giu");
   });

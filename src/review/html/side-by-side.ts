@@ -38,9 +38,10 @@ function sameRows(lines: readonly string[]): Content {
   return [sameRow(lines.slice(0, CONTEXT)), folded, sameRow(lines.slice(-CONTEXT))];
 }
 
-function linesOf(text: string): string[] {
+/** A final line break makes no line of its own, unless only one of the texts has it. */
+function linesOf(text: string, other: string): string[] {
   const lines = text.split("\n");
-  return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
+  return text.endsWith("\n") && other.endsWith("\n") ? lines.slice(0, -1) : lines;
 }
 
 export interface Version {
@@ -50,12 +51,13 @@ export interface Version {
 
 /** One text in the frame of a comparison, where there is nothing to compare it with. */
 export const alone = (text: string, kind: "same" | "before" | "after" = "same"): Markup =>
-  html`<div class="request">${cell(kind, shown(linesOf(text).join("\n")))}</div>`;
+  html`<div class="request">${cell(kind, shown(text.replace(/\n$/, "")))}</div>`;
 
 export function sideBySide(before: Version, after: Version): Markup {
   if (before.text === "") return alone(after.text, "after");
   if (after.text === "") return alone(before.text, "before");
-  const rows = passagesOf(linesOf(before.text), linesOf(after.text), MOST_EDITS).map((passage) =>
+  const [oldLines, newLines] = [linesOf(before.text, after.text), linesOf(after.text, before.text)];
+  const rows = passagesOf(oldLines, newLines, MOST_EDITS).map((passage) =>
     "same" in passage ? sameRows(passage.same) : changedRow(passage.before, passage.after),
   );
   const names = html`<div class="pair names legend"><div class="before">${before.name}</div><div class="after">${after.name}</div></div>`;

@@ -37,8 +37,9 @@ header { padding: 1.25rem; border-left: 6px solid var(--tone); }
 header > :last-child { margin-bottom: 0; }
 h1 { margin: .25rem 0 .5rem; font-size: clamp(1.2rem, 3.5vw, 1.6rem); line-height: 1.3; }
 h2 { margin: 0; padding: 1.75rem 0 .75rem; font-size: 1.2rem; }
+h2 + p { margin-top: 0; }
 h3, figcaption, caption { margin: 0; font-size: 1rem; font-weight: 600; text-align: left; }
-caption .note { display: block; font-weight: 400; }
+caption .note { display: block; margin-bottom: .35rem; font-weight: 400; }
 p, dd { margin: .5rem 0; }
 dl { margin: 0; }
 .title, .note, #status, label, dt, thead, .axis, summary { color: var(--quiet); font-size: .875rem; }
@@ -206,6 +207,7 @@ section:has(.set, #search:focus) { min-height: 100vh; }
   .before { border-left: 3px dashed; }
   .after { border-left: 3px solid; }
   .same { border-left: 3px solid Canvas; }
+  .set { border-width: 3px; }
   .track { border-inline: 1px solid; }
   .track > * { background: CanvasText; }
 }

@@ -1,5 +1,5 @@
 // A user's text on a page: invisible characters shown, differences marked, long stretches folded.
-import { visible } from "../printable.js";
+import { INVISIBLE } from "../printable.js";
 import { joined, type Span } from "./differences.js";
 import { type Content, html, type Markup } from "./markup.js";
 
@@ -8,15 +8,13 @@ const SHORTEST_FOLD = 120;
 /** How far a fold's edge moves so that it does not split a word. */
 const LONGEST_WORD = 20;
 
+const AROUND_INVISIBLE = new RegExp(`(${INVISIBLE.source})`, "u");
+
 /** The text, with each invisible character as a boxed escape, unlike one that was typed out. */
 export function shown(text: string): Content {
-  if (visible(text) === text) return text;
-  // Outside printable ASCII there is no backslash, so each escape there stands for a character.
-  return text.split(/([^ -~]+)/).map((run, index) => {
-    if (index % 2 === 0) return run;
-    const parts = visible(run).split(/((?:\\u[\da-f]{4})+)/);
-    return parts.map((part, place) => (place % 2 === 0 ? part : html`<bdi class="escape">${part}</bdi>`));
-  });
+  const parts = text.split(AROUND_INVISIBLE);
+  if (parts.length === 1) return text;
+  return parts.map((part, place) => (place % 2 === 0 ? part : html`<bdi class="escape">${part}</bdi>`));
 }
 
 const BLANKS: Readonly<Record<string, string>> = { " ": "space", "\t": "tab", "\n": "newline" };

@@ -5,7 +5,7 @@ import { badge } from "../../../review/html/page.js";
 import type { Expectation } from "../../score/kinds.js";
 import { partnersOf } from "../../score/lists.js";
 import { whole } from "../figures.js";
-import { type Answer, comparedValues, valueAlone } from "./values.js";
+import { type Answer, comparedValues, itemViewer, valueAlone } from "./values.js";
 
 /** Of a longer list, the right items after these are folded. */
 const MOST_RIGHT_ITEMS = 6;
@@ -15,38 +15,47 @@ const itemLine = (content: Content): Markup => html`<div class="item">${content}
 const faultLine = (fault: "missing" | "extra", content: Content): Markup =>
   html`<div class="item ${fault}">${content} ${badge(fault, "bad")}</div>`;
 
-function itemLines(values: readonly Json[]): Content {
+type Viewer = (item: Json) => Content;
+
+function itemLines(values: readonly Json[], view: Viewer): Content {
   if (values.length === 0) return "[]";
-  const lines = values.map((value) => itemLine(valueAlone(value)));
+  const lines = values.map((value) => itemLine(view(value)));
   if (lines.length <= MOST_RIGHT_ITEMS + 2) return lines;
   const rest = lines.splice(MOST_RIGHT_ITEMS);
   return [lines, html`<details><summary>${whole(rest.length)} more items</summary>${rest}</details>`];
 }
 
-function wrongList(items: readonly Expectation[], got: readonly Json[]): Content {
+function faultLines(missing: readonly Expectation[], extra: readonly Json[], view: Viewer): Content {
+  // With as many extra items as missing ones, each is likely a missing one with a slip in it.
+  if (missing.length === extra.length)
+    return missing.map(({ value, isLiteral }, place) => {
+      const [wanted, given] = comparedValues(value, [{ got: extra[place], isRight: false }], isLiteral);
+      return [faultLine("missing", wanted), faultLine("extra", given)];
+    });
+  return [
+    missing.map(({ value }) => faultLine("missing", view(value))),
+    extra.map((value) => faultLine("extra", view(value))),
+  ];
+}
+
+function wrongList(items: readonly Expectation[], got: readonly Json[], view: Viewer): Content {
   const partners = partnersOf(items, got);
   const met = new Set(partners);
   const missing = items.filter((item) => !met.has(item));
   const extra = got.filter((_, place) => !partners[place]);
-  // Every item has a partner, so the score went by position or was the mean of several runs.
-  if (missing.length + extra.length === 0) return got.map((value) => itemLine(valueAlone(value)));
-
-  // An extra item is often a missing one with a slip in it, so they are compared in turn.
-  const faults = missing.map(({ value, isLiteral }, place) => {
-    const answers = place < extra.length ? [{ got: extra[place], isRight: false }] : [];
-    const [wanted, given] = comparedValues(value, answers, isLiteral);
-    return [faultLine("missing", wanted), given !== undefined && faultLine("extra", given)];
-  });
-  const surplus = extra.slice(missing.length).map((value) => faultLine("extra", valueAlone(value)));
+  // The list is wrong by its order, as a tuple can be, or was wrong in another run.
+  if (missing.length + extra.length === 0) return itemLines(got, view);
   const right = got.filter((_, place) => partners[place]);
-  return [right.length > 0 && itemLines(right), faults, surplus];
+  return [right.length > 0 && itemLines(right, view), faultLines(missing, extra, view)];
 }
 
 /** The expected list, then each answer. */
 export function comparedLists(items: readonly Expectation[], answers: readonly Answer[]): Content[] {
+  const expected = items.map(({ value }) => value);
+  const view = itemViewer([...expected, ...answers.flatMap(({ got }) => (Array.isArray(got) ? got : []))]);
   const cells = answers.map(({ got, isRight }) => {
     if (!Array.isArray(got)) return valueAlone(got);
-    return isRight ? itemLines(got) : wrongList(items, got);
+    return isRight ? itemLines(got, view) : wrongList(items, got, view);
   });
-  return [itemLines(items.map(({ value }) => value)), ...cells];
+  return [itemLines(expected, view), ...cells];
 }

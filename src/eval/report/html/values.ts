@@ -58,4 +58,23 @@ export function comparedValues(expected: Json | undefined, answers: readonly Ans
   });
 }
 
+/**
+ * Shows any of a list's items. A long one keeps in view the place where it parts from the items
+ * that begin most like it, which are its neighbours in sorted order.
+ */
+export function itemViewer(items: readonly Json[]): (item: Json) => Content {
+  const texts = [...new Set(items.map(textOf))].filter(({ length }) => length > LONGEST_IN_VIEW).sort();
+  const partings = new Map(texts.map((text): [string, Span[]] => [text, []]));
+  for (const [place, text] of texts.slice(1).entries()) {
+    const previous = texts[place] as string;
+    let at = 0;
+    while (at < text.length && text[at] === previous[at]) at++;
+    for (const one of [previous, text]) partings.get(one)?.push([at, at]);
+  }
+  return (item) => {
+    const text = textOf(item);
+    return foldedText(text, { inView: [[0, LONGEST_IN_VIEW], ...widened(partings.get(text) ?? [], MARGIN)] });
+  };
+}
+
 export const valueAlone = (value: Json | undefined): Content => comparedValues(value, [], false);
