@@ -1,9 +1,10 @@
 // Reads a YAML file into values that know their places, within the limits.
-import type { Composer, CST, Document, ParsedNode, Scalar, YAMLMap } from "yaml";
+import type { Composer, CST, Document, ParsedNode, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import { fail } from "../core/errors.js";
 import { loadYaml } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, itemsOf, list, type Value } from "../value/value.js";
+import { refuseCutText } from "./cut-by-comment.js";
 import { type Budget, VALUE_BYTES } from "./load-limits.js";
 import { addEntry, numberValue, stringValue } from "./nodes.js";
 
@@ -81,7 +82,7 @@ interface Anchor {
 }
 
 export function parseYaml(source: Source, budget: Budget): Value {
-  const { Composer, isAlias, isMap, isScalar, isSeq } = loadYaml();
+  const { Composer, isAlias, isMap, isPair, isScalar, isSeq } = loadYaml();
   const oddSpace = ODD_SPACE.exec(source.text);
   // The package's own key check and alias lookup are quadratic, so both are done below.
   const composer = new Composer({ uniqueKeys: false });
@@ -143,12 +144,23 @@ export function parseYaml(source: Source, budget: Budget): Value {
     budget.spend(VALUE_BYTES, origin);
     if (isScalar(node)) return convertScalar(node, origin);
     reach(depth + 1, origin);
+    if (isSeq(node) || isMap(node)) checkComments(node as YAMLMap.Parsed | YAMLSeq.Parsed);
     if (isSeq(node))
       return list(
         node.items.map((item) => convert(item as ParsedNode, depth + 1)),
         origin,
       );
     return isMap(node) ? convertMap(node as YAMLMap.Parsed, depth + 1, origin) : data(null);
+  }
+
+  function checkComments({ items, range: [holderStart] }: YAMLMap.Parsed | YAMLSeq.Parsed): void {
+    for (const item of items) {
+      const node = isPair(item) ? item.value : item;
+      if (!isScalar(node) || node.type !== "PLAIN" || !node.range) continue;
+      const [start, end] = node.range;
+      const isText = typeof node.value === "string" || start === end;
+      if (isText) refuseCutText(node.source ?? "", { source, start, end }, holderStart);
+    }
   }
 
   function convertScalar({ value, source: written = "" }: Scalar, origin: Origin): Value {

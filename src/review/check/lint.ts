@@ -1,5 +1,6 @@
 // The warnings that show in a prompt as it is written.
 import type { Problem } from "../problems.js";
+import { cutSentences } from "./rules/comments.js";
 import { misspeltSlots, oldKeys } from "./rules/names.js";
 import { misspeltOptions } from "./rules/options.js";
 import { replacedLists } from "./rules/replaced-lists.js";
@@ -15,6 +16,7 @@ const RULES: readonly Rule[] = [
   misspeltOptions,
   misspeltTypes,
   misleadingText,
+  cutSentences,
   replacedLists,
 ];
 
