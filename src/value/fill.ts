@@ -2,12 +2,15 @@
 import { fail } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
-import { requireTemplates, type Templates } from "./markers.js";
+import type { Origin } from "../core/source.js";
+import { compileText } from "./compile.js";
+import { type RenderedPart, requireTemplates, type Templates } from "./markers.js";
 import {
   type Dict,
   data,
   dict,
   type Entry,
+  type FixedPart,
   isPlaceholder,
   isScalar,
   list,
@@ -118,10 +121,28 @@ export function fromArgs(
     template(node) {
       const render = requireTemplates(templates, node.origin).compile(node.source, limits);
       const layers = [input && fill(input, { placeholder, template: (inner) => inner }), node.mappings, args];
-      const variables = Object.fromEntries(
-        layers.flatMap((layer) => (layer?.kind === "dict" ? Object.entries(toJson(layer) as JsonObject) : [])),
+      // A template may change its variables, so each render gets its own.
+      const variables = (): JsonObject =>
+        Object.fromEntries(
+          layers.flatMap((layer) => (layer?.kind === "dict" ? Object.entries(toJson(layer) as JsonObject) : [])),
+        );
+      const rendered = render(variables());
+      // Only text with a bracket can pose as a section's title, and only then does it matter whose it is.
+      const mayPose = rendered.includes("]") && /[:：]/.test(rendered);
+      const parts = mayPose ? templates?.partsOf?.(node.source, variables(), rendered) : undefined;
+      if (!parts) return data(rendered, node.origin);
+      return text(
+        parts.flatMap((part) => fixedParts(part, node.origin)),
+        node.origin,
       );
-      return data(render(variables), node.origin);
     },
   };
+}
+
+/** What looks like a placeholder in a template's own text becomes data, so that an export keeps it as text. */
+function fixedParts(part: RenderedPart, origin: Origin | undefined): FixedPart[] {
+  const pieces: readonly Part[] = part.kind === "data" ? [part] : compileText(part.text).parts;
+  return pieces
+    .filter((piece) => piece.text !== "")
+    .map((piece) => ({ kind: piece.kind === "literal" ? "literal" : "data", text: piece.text, origin }));
 }

@@ -55,12 +55,20 @@ export function template(source: string | { readonly path: string | URL }): Temp
   return new TemplateSource({ path: source.path });
 }
 
+/** @internal */
+export interface RenderedPart {
+  readonly kind: "literal" | "data";
+  readonly text: string;
+}
+
 /** A template engine, as `nunjucksTemplates()` makes it. */
 export interface Templates {
   /** Compiles a template once, and returns its renderer. */
   compile(source: TemplateSource, limits?: Limits): (variables: JsonObject) => string;
   /** @internal The template as it is written, with the files that it includes. */
   sourceOf?(source: TemplateSource): string;
+  /** @internal Splits `text`, which the template rendered from these variables, into its own text and values. */
+  partsOf?(source: TemplateSource, variables: JsonObject, text: string): RenderedPart[] | undefined;
 }
 
 export function requireTemplates(templates: Templates | undefined, origin?: Origin): Templates {

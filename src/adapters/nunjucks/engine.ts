@@ -1,5 +1,5 @@
 import nunjucks from "nunjucks";
-import { atOrigin, fail, PromptError, reasonOf } from "../../core/errors.js";
+import { atOrigin, attempt, fail, PromptError, reasonOf } from "../../core/errors.js";
 import { getOwn, type JsonObject } from "../../core/json.js";
 import { DEFAULT_LIMITS, type Limits, limitError } from "../../core/limits.js";
 import { advance, type Origin } from "../../core/source.js";
@@ -8,7 +8,11 @@ import { confine } from "../../io/confine.js";
 import type { Disk } from "../../io/disk.js";
 import { ownText } from "../../io/foreign.js";
 import { displayPath, readSource, wholeOrigin } from "../../io/read.js";
-import type { TemplateSource, Templates } from "../../value/markers.js";
+import type { RenderedPart, TemplateSource, Templates } from "../../value/markers.js";
+import type { Placeholder } from "../../value/value.js";
+import { compileTemplate } from "./compile.js";
+import { DATA_MARK, partsOfMarked } from "./data-marks.js";
+import { placeholdersIn, unfilledError } from "./placeholders.js";
 import { type Runtime, strictRuntime } from "./runtime.js";
 
 type Callback = (error: unknown, result?: unknown) => void;
@@ -43,6 +47,9 @@ export class NunjucksEngine implements Templates {
   #failure: PromptError | undefined;
   #limits: Limits = DEFAULT_LIMITS;
   #variables: JsonObject = {};
+  #marksData = false;
+  /** The `${name}`s in the text of each template that this render has used. */
+  #placeholders = new Set<readonly Placeholder[]>();
 
   constructor(root: string | undefined, disk: Disk) {
     this.#root = root;
@@ -86,17 +93,34 @@ export class NunjucksEngine implements Templates {
       [this.#chain, this.#failure, this.#limits] = [[], undefined, limits];
       try {
         this.#variables = variables;
+        this.#placeholders = new Set();
         // Nunjucks copies the variables by assignment, which would make `__proto__` their prototype.
         const { __proto__: _own, ...assignable } = variables;
         const text = template.render(assignable);
         if (text.length > limits.expandedBytes)
           this.#failure ??= limitError("expandedBytes", limits, "The template's text");
+        this.#failure ??= unfilledError([...this.#placeholders].flat(), variables, text);
         if (this.#failure) throw this.#failure;
         return text;
       } catch (error) {
         throw (this.#failure ?? this.#explain(error, this.#chain.at(-1))).placed(source.origin);
       }
     };
+  }
+
+  /** Renders a second time, with marks. The first render has none, so they can never change what is sent. */
+  partsOf(source: TemplateSource, variables: JsonObject, text: string): RenderedPart[] | undefined {
+    if (text.includes(DATA_MARK)) return undefined;
+    this.#marksData = true;
+    try {
+      const marked = attempt(
+        () => {},
+        () => this.compile(source, this.#limits)(variables),
+      );
+      return marked === undefined ? undefined : partsOfMarked(marked, text);
+    } finally {
+      this.#marksData = false;
+    }
   }
 
   /** A template as it is written, without comments, followed by the files that it names. */
@@ -153,17 +177,21 @@ export class NunjucksEngine implements Templates {
   #build(unit: Unit): Compiled {
     let template: Compiled;
     try {
-      template = new nunjucks.Template(unit.text, this.#environment, unit.from, true) as Compiled;
+      template = compileTemplate(unit.text, this.#environment, unit.from) as Compiled;
     } catch (error) {
       throw this.#explain(error, unit, 1);
     }
     template.unit = unit;
     const render = template.rootRenderFunc;
+    const placeholders = placeholdersIn(unit.text, unit.origin);
     let strict: Runtime | undefined;
     template.rootRenderFunc = (environment, context, frame, runtime, done) => {
       const depth = this.#chain.push(unit);
       if (depth - 1 > this.#limits.includeDepth) this.#stop(this.#tooDeep());
+      this.#placeholders.add(placeholders);
       strict ??= strictRuntime(runtime, {
+        marksData: () => this.#marksData,
+        refuseLoop: (name) => this.#stop(undefinedLoop(name, this.#chain)),
         variable: (name) => getOwn(this.#variables, name),
         expressionAt: (line, column) => unit.text.slice(offsetIn(unit, line, column)).split("}}", 1)[0] ?? "",
         refuse: (problem, line, column) => {
@@ -217,6 +245,24 @@ export class NunjucksEngine implements Templates {
       cause,
     });
   }
+}
+
+/** A compiled loop does not know its line, so the tag is looked for, in the innermost template first. */
+function undefinedLoop(name: string | undefined, chain: readonly Unit[]): PromptError {
+  const [head = ""] = name?.split(".") ?? [];
+  const places = chain
+    .toReversed()
+    .flatMap(({ text, origin }) =>
+      [...text.matchAll(/\{%-?\s*(?:for|asyncEach|asyncAll)\s[^%]{0,200}?\sin\s([^%]{0,200})/g)]
+        .filter(([, items = ""]) => items.split(/[^\p{L}\p{N}_$]+/u).includes(head))
+        .map(({ index }) => advance(origin, index)),
+    );
+  return new PromptError({
+    code: "template-failed",
+    problem: `The template loops over ${name === undefined ? "a value" : `"${name}"`}, which is undefined.`,
+    fix: "Pass it in args(), or give a default, as in {% for item in items | default([]) %}.",
+    origin: places[0] ?? chain.at(-1)?.origin,
+  });
 }
 
 function offsetIn({ text }: Unit, line: number, column: number): number {
