@@ -16,18 +16,19 @@ function warnOnce(agent: Settings, topic: string, message: string): void {
   console.warn(`slotwise: ${message}`);
 }
 
-const TEXT_FILE = /^[^\n]+\.(?:md|markdown|mdx|txt|text|prompt|njk|j2|jinja2?|hbs|tmpl|tpl|ya?ml)$/i;
+/** A name with an ending, or a path from here: "rules.md", "./rules" or "../rules". */
+const FILE_PATH = /\.[a-z]\w{0,9}$|^\.\.?[\\/]/i;
 
-/** The key of `{ $include }`, or of a `{ path }` that names a text file, which other libraries would read. */
+/** The key of `{ $include }`, or of a `{ path }` that names a file, which other libraries would read. */
 function fileKeyOf(input: unknown): string | undefined {
   if (!isRecord(input)) return undefined;
   if (Object.hasOwn(input, "$include")) return "$include";
   const { path } = input;
-  const namesFile = path instanceof URL || (typeof path === "string" && TEXT_FILE.test(path));
+  const namesFile = path instanceof URL || (typeof path === "string" && FILE_PATH.test(path));
   return namesFile && Object.keys(input).length === 1 ? "path" : undefined;
 }
 
-export function checkForHabit(slot: string, input: unknown, agent: Settings): void {
+export function checkForHabit(slot: string, input: unknown): void {
   const { isText, isAuthored } = definitionOf(slot);
   if (!isText) return;
   const role = slot === "system" || slot === "role" ? "system" : slot === "developer" ? slot : undefined;
@@ -41,11 +42,11 @@ export function checkForHabit(slot: string, input: unknown, agent: Settings): vo
         `Pass it to prompt(), as in prompt(Prompt.from(text${asRole})), or pass ${slot}() its formatText().`,
       );
     if (fileKey)
-      warnOnce(
-        agent,
-        `${slot} file`,
-        `${slot}({ ${fileKey} }) reads no file, and sends the path itself. ` +
-          `Use prompt(Prompt.from({ path }${asRole})), or write $include in a prompt file and load() that.`,
+      fail(
+        "invalid-value",
+        `${slot}({ ${fileKey} }) reads no file, so it would send the path to the model.`,
+        `Use prompt(Prompt.from({ path }${asRole})), or write $include in a prompt file and load() that. ` +
+          "To send the map itself, wrap it in verbatim().",
       );
   }
 }

@@ -76,7 +76,7 @@ export function writeSlot(draft: Draft, scope: Scope, key: SlotKey, input: unkno
   const registered = name === "prompt" && typeof input === "string" ? settings.prompts?.find(input) : undefined;
   if (registered && !(registered instanceof Prompt)) return applyRegistered({ settings, layers }, scope, registered);
 
-  if (typeof input === "object") checkForHabit(name, input, settings);
+  if (typeof input === "object") checkForHabit(name, input);
   const given = valueFromCode(name, input, { limits: settings.limits, origin: CODE_ORIGINS[scope], options });
   const value = checkValue(key, given, settings, raise);
   const asTurns = options?.as === undefined ? undefined : options.as === "turns";
