@@ -24,7 +24,7 @@ const SHARED_CONTAINERS = ["ogg", "webm", "mp4", "x-matroska"];
 export const kindOf = (mediaType: unknown): Kind =>
   MEDIA_KINDS.find((kind) => String(mediaType).startsWith(`${kind}/`)) ?? "file";
 
-const isTextType = (mediaType = ""): boolean => /^text\/|[/+](?:json|xml|yaml)$/.test(mediaType);
+export const isTextType = (mediaType = ""): boolean => /^text\/|[/+](?:json|xml|yaml)$/.test(mediaType);
 
 function forKind(kind: Kind, mediaType: string): string {
   const container = mediaType.slice(mediaType.indexOf("/") + 1);

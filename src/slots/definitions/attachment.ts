@@ -5,6 +5,7 @@ import { MEDIA_KINDS } from "../../core/messages.js";
 import { needsResolve } from "../../core/needs-resolve.js";
 import { Download } from "../../media/download.js";
 import { expandPart, fileNameOf, fromBytes, type MediaOptions, readPart } from "../../media/media.js";
+import { isTextType, mediaTypeOf } from "../../media/media-types.js";
 import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition } from "../definition.js";
 import { checkEach, described, heldAsData, heldEach } from "./parts.js";
@@ -17,8 +18,19 @@ function withFileRead(item: Value, file: FileContext): Value {
   const kind = MEDIA_KINDS.find((one) => one === type);
   if (!kind || typeof path !== "string") return item;
   const options = { mediaType, filename: filename ?? fileNameOf(path) } as MediaOptions;
-  return atOrigin(item.origin, () => held(fromBytes(kind, file.attached(path), options, file.limits), item.origin));
+  return atOrigin(item.origin, () => {
+    const bytes = file.attached(path);
+    // Like git, this takes a file with a NUL byte for binary, which leaves UTF-16 as it is.
+    const isText = isTextType(mediaTypeOf(kind, bytes, options)) && !bytes.includes(0);
+    return held(fromBytes(kind, isText ? withUnixLineEnds(bytes) : bytes, options, file.limits), item.origin);
+  });
 }
+
+const [CR, LF] = [13, 10];
+
+/** As for a prompt file's own text, so that the request is the same on every checkout. */
+const withUnixLineEnds = (bytes: Uint8Array): Uint8Array =>
+  bytes.includes(CR) ? bytes.filter((byte, index) => byte !== CR || bytes[index + 1] !== LF) : bytes;
 
 export const ATTACHMENT: SlotDefinition = {
   name: "attachment",
