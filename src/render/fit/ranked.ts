@@ -11,6 +11,8 @@ export interface RankedList<Item> {
   readonly cutter?: {
     shortest(item: Item): Item;
     longest(item: Item, room: number): Item | undefined;
+    /** An item's bytes, which are known without the tokenizer. */
+    sizeOf(item: Item): number;
   };
   withItems(plan: Plan, kept: readonly Item[]): Plan;
 }
@@ -39,7 +41,23 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
     return costOf(item, available) <= available ? item : (cutter?.longest(item, available) ?? least);
   }
 
+  /**
+   * Makes a test for a room that never grows. Where items may be cut, one that is no smaller than an
+   * earlier miss is not counted, so that a long list costs few calls of the tokenizer.
+   */
+  function fitTest(): (item: Item, room: number) => boolean {
+    let smallestMiss = Infinity;
+    return (item, room) => {
+      const size = cutter?.sizeOf(item);
+      if (size !== undefined && size >= smallestMiss) return false;
+      const fits = costOf(item, room) <= room;
+      if (!fits) smallestMiss = size ?? Infinity;
+      return fits;
+    };
+  }
+
   function within(room: number): Choice {
+    const fits = fitTest();
     const kept: Item[] = [];
     const lost: Item[] = [];
     let tokens = 0;
@@ -47,7 +65,9 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
     for (const [rank, item] of items.entries()) {
       const least = leastForms[rank];
       // A cut item has taken the room; a scrap of the next would help nobody.
-      const form = formWithin(item, least, cut ? 0 : room - tokens);
+      const left: number = cut ? 0 : room - tokens;
+      const isHopeless = cutter && left > 0 && least === undefined && !fits(cutter.shortest(item), left);
+      const form = isHopeless ? undefined : formWithin(item, least, left);
       if (form === undefined) {
         lost.push(item);
         continue;
@@ -61,7 +81,10 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
       cut,
       tokens,
       apply: (plan) => list.withItems(plan, kept),
-      wouldUse: (more) => cut || lost.some((item) => costOf(item, more) <= more),
+      wouldUse(more) {
+        const fitsMore = fitTest();
+        return cut || lost.some((item) => fitsMore(item, more));
+      },
     };
   }
 

@@ -1,6 +1,8 @@
 // A list or a text inside one section, as a part that may give way.
 import type { TokenCounter } from "../../core/count-tokens.js";
+import { utf8Length } from "../../core/limits.js";
 import type { Trim } from "../../slots/definitions/budget.js";
+import { inline } from "../../value/fill.js";
 import { child, data, dict, type List, list, stringOf, type Value } from "../../value/value.js";
 import { bodyOf } from "../body.js";
 import type { Plan, Section } from "../plan.js";
@@ -64,12 +66,12 @@ function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedLis
     longest(item, room) {
       const { text, steps } = longestTextIn(item);
       const fits = (start: string): boolean => costOf(withText(item, steps, start), room) <= room;
-      // Once the room is nearly used up, this spares every further item the search.
       const shortest = shortestCut(text, keep);
       if (shortest === text || !fits(shortest)) return undefined;
       const cut = longestCut(text, fits);
       return withText(item, steps, cut.length > shortest.length ? cut : shortest);
     },
+    sizeOf: (item) => utf8Length(inline(item)),
   };
 }
 
