@@ -1,6 +1,7 @@
 // A draft as a prompt file that loads back to the same request.
 import { PromptError } from "../core/errors.js";
 import type { Scope } from "../core/source.js";
+import { addedTo, FORMAT_KEY } from "../files/agently/slots.js";
 import { toFileValue } from "../files/write.js";
 import type { Draft } from "../render/draft.js";
 import { fittedLayers } from "../render/fit/fitted-layers.js";
@@ -21,7 +22,7 @@ import { isCustomSlot } from "../slots/names.js";
 import { DEFINITIONS, definitionOf, isSetting } from "../slots/table.js";
 import { compileText } from "../value/compile.js";
 import { fill, fromArgs } from "../value/fill.js";
-import { type Dict, data, dictOf, held, itemsOf, list, type Value } from "../value/value.js";
+import { child, type Dict, data, dictOf, held, itemsOf, list, type Value } from "../value/value.js";
 
 export function exportDraft(draft: Draft): Dict {
   // With another tokenizer the file would be trimmed differently, so it holds what this one kept.
@@ -30,6 +31,14 @@ export function exportDraft(draft: Draft): Dict {
   if (plan === whole) return new Exporter(draft).file();
   const layers = fittedLayers(draft.layers, whole, plan);
   return new Exporter({ ...draft, layers }, plan.turns.filter(isHistory)).file();
+}
+
+/** Under `.execution`, a copy of the agent's value is read once. At the top of the file, both count. */
+function withRepeatsOutside(agent: Dict | undefined, execution: Dict | undefined): [string, Value | undefined][] {
+  const slots = [...(execution?.entries ?? [])].map(([name, { value }]): [string, Value] => [name, value]);
+  const repeats = slots.filter(([name, value]) => name !== "$entries" && addedTo(child(agent, name), value) !== value);
+  const others = slots.filter((slot) => !repeats.includes(slot));
+  return [[".agent", agent], [".execution", others.length > 0 ? dictOf(others) : undefined], ...repeats];
 }
 
 class Exporter {
@@ -58,15 +67,12 @@ class Exporter {
       const value = mergedValue(this.#resolver.layers, name);
       return [name, value && this.#written(name, value)] as const;
     });
-    const blocks = [
-      [".agent", this.#block("agent")],
-      [".execution", this.#block("execution")],
-    ] as const;
+    const blocks = withRepeatsOutside(this.#block("agent"), this.#block("execution"));
     const omitted = this.#omitted.size > 0 ? list([...this.#omitted].map((note) => data(note))) : undefined;
     return dictOf([...settings, ...blocks, [".omitted", omitted]]);
   }
 
-  #block(scope: Scope): Value | undefined {
+  #block(scope: Scope): Dict | undefined {
     const resolver = this.#resolver;
     const { layers } = resolver;
     const slots = new Map<string, Value | undefined>();
@@ -108,7 +114,9 @@ class Exporter {
     if (name === "prompt" && scope === "agent" && layers.execution.has(name)) return undefined;
     const isFromSource = name === "prompt" && value.kind === "held";
     const written = isFromSource ? promptSlot(this.#resolver) : this.#written(name, value);
-    const inFile = written && toFileValue(written, definitionOf(name).holdsShapes);
+    // Beside an output, the name of a format would be read as that output's.
+    if (name === FORMAT_KEY && written?.kind === "data") return dictOf([["$verbatim", written]]);
+    const inFile = written && toFileValue(written, definitionOf(name).holds !== undefined);
     return inFile && name === "examples" && sendsTurns(layers) ? dictOf([[TURNS_KEY, inFile]]) : inFile;
   }
 

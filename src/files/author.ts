@@ -21,6 +21,15 @@ import {
   type Value,
   written,
 } from "../value/value.js";
+import {
+  checkIncludedData,
+  checkIncludedText,
+  type Expected,
+  expectedInPair,
+  expectedUnder,
+  givesData,
+  spliced,
+} from "./expected.js";
 
 const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
 
@@ -40,6 +49,10 @@ export interface Authoring {
   readonly countPlaceholder: (origin?: Origin) => void;
   confine(path: string): string;
   include(path: string): Source;
+  /** Gives `read` the data of a YAML or JSON file, with an author whose paths are relative to that file. */
+  includeData(path: string, read: (root: Value, author: Author) => Value): Value;
+  /** Checks included tools as the prompt file's own are checked. */
+  checkTools(tools: Value): void;
 }
 
 export class Author {
@@ -50,8 +63,8 @@ export class Author {
   }
 
   /** The value with its text compiled and the mappings filled in. */
-  value(node: Value): Value {
-    return fill(this.#convert(node), this.#context.mappings);
+  value(node: Value, expected: Expected = "text"): Value {
+    return fill(this.#convert(node, expected), this.#context.mappings);
   }
 
   /** The value as data. Only a directive that is spelt exactly, and stands alone, is followed. */
@@ -103,25 +116,30 @@ export class Author {
     return compiled.dynamic ? compiled : data(written(key), compiled.origin);
   }
 
-  #convert(node: Value): Value {
+  #convert(node: Value, expected: Expected = "text"): Value {
     const origin = this.#origin(node);
     if (node.kind === "data")
       return typeof node.value === "string" ? this.#compile(node.value, origin) : data(node.value, origin);
     if (node.kind === "list")
       return list(
-        node.items.map((item) => this.#convert(item)),
+        spliced(
+          node.items.map((item) => this.#convert(item, expected)),
+          expected,
+        ),
         origin,
       );
     if (node.kind !== "dict") return node;
-    if ([...node.entries.keys()].some(directiveNear))
-      return attempt(this.#context.report, () => atOrigin(origin, () => this.#directive(node))) ?? text([], origin);
+    if ([...node.entries.keys()].some(directiveNear)) {
+      const followed = attempt(this.#context.report, () => atOrigin(origin, () => this.#directive(node, expected)));
+      return followed ?? standIn(expected, origin);
+    }
     const entries = new Map<string, Entry>();
     for (const [name, { key, value }] of node.entries)
-      entries.set(name, { key: this.#key(key), value: this.#convert(value) });
+      entries.set(name, { key: this.#key(key), value: this.#convert(value, expectedUnder(expected, name)) });
     return dict(entries, origin);
   }
 
-  #directive(node: Dict): Value {
+  #directive(node: Dict, expected: Expected): Value {
     const [name, { key, value }] = [...node.entries].find(([candidate]) => directiveNear(candidate)) as [string, Entry];
     const origin = this.#origin(value);
     if (!DIRECTIVES.includes(name))
@@ -130,14 +148,11 @@ export class Author {
       fail(
         "invalid-value",
         `${name} stands for a whole value, so it cannot have other keys beside it.`,
-        "Put it under a key of its own.",
+        expected === "shape" ? "Put it under $type or $desc." : "Put it under a key of its own.",
         key.origin,
       );
     if (name === "$verbatim") return { ...value, origin };
-    if (name === "$include") {
-      const source = atOrigin(origin, () => this.#context.include(this.path(value, name)));
-      return { ...this.#compile(source.text, { ...origin, ...wholeOrigin(source) }), whole: false };
-    }
+    if (name === "$include") return atOrigin(origin, () => this.#include(this.path(value, name), expected, origin));
     if (name === "$template") {
       const source = stringOf(value);
       const location =
@@ -162,9 +177,33 @@ export class Author {
         name === "$join" ? "List the parts of the text." : "List [key, value] pairs.",
         origin,
       );
-    const items = value.items.map((item) => this.#convert(item));
-    return name === "$join" ? text(items.flatMap(partsToJoin), origin) : dict(new Map(items.map(entryOfPair)), origin);
+    if (name === "$join") return text(value.items.map((item) => this.#convert(item)).flatMap(partsToJoin), origin);
+    return dict(new Map(value.items.map((pair) => entryOfPair(this.#pair(pair, expected)))), origin);
   }
+
+  #pair(pair: Value, holder: Expected): Value {
+    if (pair.kind !== "list") return this.#convert(pair);
+    const items = pair.items.map((item, index) => this.#convert(item, expectedInPair(holder, pair, index)));
+    return list(items, this.#origin(pair));
+  }
+
+  #include(path: string, expected: Expected, origin: Origin): Value {
+    if (givesData(expected, path))
+      return this.#context.includeData(path, (root, author) => {
+        checkIncludedData(expected, path, root);
+        if (expected === "tools") this.#context.checkTools(root);
+        return author.#convert(root, expected);
+      });
+    const source = this.#context.include(path);
+    checkIncludedText(expected, path, source.text);
+    return { ...this.#compile(source.text, { ...origin, ...wholeOrigin(source) }), whole: false };
+  }
+}
+
+/** Takes the place of a directive whose error was reported, and causes no second error. */
+function standIn(expected: Expected, origin: Origin): Value {
+  if (expected === "tools") return list([], origin);
+  return expected === "schema" || expected === "schemas" ? dict(new Map(), origin) : text([], origin);
 }
 
 function partsToJoin(item: Value): readonly Part[] {

@@ -1,5 +1,6 @@
 // Tells prompts from the other YAML and JSON in a repository, and finds each prompt of a file that has several.
 import { nearest } from "../core/suggest.js";
+import { parseToken } from "../shape/tokens.js";
 import { child, itemsOf, stringOf, type Value } from "../value/value.js";
 import { strayKeyIn } from "./entries.js";
 import { BLOCKS, keysOf, OWN_KEYS, otherToolOf } from "./whose.js";
@@ -24,7 +25,8 @@ const CONFIGURATION_KEYS = [
 
 export const SCHEMA_FILE = "prompt.schema.json";
 
-const AGENT_SLOT = /^\$(?!comment$|ref$|id$|schema$)\w/;
+/** The keys of a JSON Schema and of a shape are not slots. */
+const AGENT_SLOT = /^\$(?!(?:comment|ref|id|schema|type|desc|include)$)\w/;
 /** Unlike a path, such as "./agent" among a package's exports. */
 const DOTTED_WORD = /^\.[a-z]{5,}$/i;
 /** Below this, only keys of our own mark a prompt. */
@@ -90,9 +92,18 @@ function hasSlotNames(node: Value): boolean {
   return isMostlySlots && !common.some((key) => namesFiles(child(node, key)));
 }
 
+/** A file that follows another schema, or is itself one that a prompt may include. */
 function hasOtherSchema(node: Value): boolean {
   const schema = stringOf(child(node, "$schema"));
-  return schema !== undefined && !schema.includes(SCHEMA_FILE);
+  if (schema !== undefined) return !schema.includes(SCHEMA_FILE);
+  return stringOf(child(node, "type")) === "object" && child(node, "properties") !== undefined;
+}
+
+/** `role: str` or `prompt: { $type: str }`: a field of a shape, which only has the name of a slot. */
+function isField(node: Value, key: string): boolean {
+  const [value] = itemsOf(child(node, key));
+  const isTyped = parseToken(stringOf(value) ?? "") !== undefined || child(value, "$type") !== undefined;
+  return isTyped && SLOTS.includes(key) && key !== "output";
 }
 
 const hasConfigurationKey = (node: Value): boolean => CONFIGURATION_KEYS.some((key) => child(node, key));
@@ -100,6 +111,7 @@ const hasConfigurationKey = (node: Value): boolean => CONFIGURATION_KEYS.some((k
 export function isPromptLike(node: Value): boolean {
   if (hasSureSign(node)) return true;
   if (hasOtherSchema(node) || otherToolOf(node)) return false;
+  if (keysOf(node).some((key) => isField(node, key)) && !hasWordsInSlot(node)) return false;
   return hasWordsInSlot(node) || (!hasConfigurationKey(node) && hasSlotNames(node));
 }
 

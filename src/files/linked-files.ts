@@ -25,6 +25,7 @@ export class LinkedFiles implements PromptFiles {
   /** The real paths of the files that are being read, outermost first. */
   readonly #chain: string[];
   readonly #included = new Map<string, Included>();
+  readonly #data = new Map<string, Document>();
 
   constructor({ path }: Document, options: FileOptions) {
     const { disk, root } = options;
@@ -44,18 +45,35 @@ export class LinkedFiles implements PromptFiles {
   }
 
   withParent(named: string, from: Document, depth: number, read: (parent: Document, prompt: Value) => void): void {
-    const path = this.confine(named, from);
-    const { disk, limits, documents } = this.#options;
-    if (this.#chain.includes(path)) {
-      const circle = [...this.#chain, path].map((file) => displayPath(file, disk)).join(" -> ");
-      fail("include-cycle", `These files extend each other in a circle: ${circle}.`, "Remove one of the links.");
-    }
-    if (depth >= limits.includeDepth) throw limitError("includeDepth", limits, "This chain of files");
+    const path = this.#nextInChain(named, from, depth, "extend");
+    const { documents } = this.#options;
     const parent = documents?.get(path) ?? readDocument(path, this.#options);
     documents?.set(path, parent);
+    this.#whileReading(path, () => read(parent, selectPrompt(parent, undefined)));
+  }
+
+  withData<T>(named: string, from: Document, read: (included: Document) => T): T {
+    const path = this.#nextInChain(named, from, this.#chain.length - 1, "include");
+    const included = this.#data.get(path) ?? readDocument(path, this.#options);
+    this.#data.set(path, included);
+    return this.#whileReading(path, () => read(included));
+  }
+
+  #nextInChain(named: string, from: Document, depth: number, verb: "extend" | "include"): string {
+    const path = this.confine(named, from);
+    const { disk, limits } = this.#options;
+    if (this.#chain.includes(path)) {
+      const circle = [...this.#chain, path].map((file) => displayPath(file, disk)).join(" -> ");
+      fail("include-cycle", `These files ${verb} each other in a circle: ${circle}.`, "Remove one of the links.");
+    }
+    if (depth >= limits.includeDepth) throw limitError("includeDepth", limits, "This chain of files");
+    return path;
+  }
+
+  #whileReading<T>(path: string, read: () => T): T {
     this.#chain.push(path);
     try {
-      read(parent, selectPrompt(parent, undefined));
+      return read();
     } finally {
       this.#chain.pop();
     }

@@ -5,13 +5,13 @@ import { META_SLOT } from "../slots/definitions/meta.js";
 import type { Assignment } from "../slots/layer.js";
 import { child, stringOf, type Value } from "../value/value.js";
 import { assignmentsOf } from "./assignments.js";
+import { promptKeyPaths } from "./discover.js";
 import { type Document, selectPrompt } from "./document.js";
+import { strayKeyIn } from "./entries.js";
 import { type FileOptions, LinkedFiles } from "./linked-files.js";
 import { Loader, type LoadSettings } from "./loader.js";
 
-export interface LoadContext extends LoadSettings, FileOptions {
-  readonly promptKeyPath?: string;
-}
+export interface LoadContext extends LoadSettings, FileOptions {}
 
 export interface Sample {
   readonly name: string;
@@ -35,6 +35,7 @@ export interface LoadedPrompt {
 /** Reads one prompt of a document, with everything that it extends and includes. Nothing is changed. */
 export function loadPrompt(document: Document, context: LoadContext): LoadedPrompt {
   const prompt = selectPrompt(document, context.promptKeyPath);
+  refuseSeveral(prompt, context.promptKeyPath);
   const files = new LinkedFiles(document, context);
   const loader = new Loader(context, files);
   loader.read(document, prompt);
@@ -52,6 +53,24 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
     files: [...files.paths],
     samples,
   };
+}
+
+const MOST_NAMED = 8;
+
+/** Loaded whole, a group of prompts would be sent as custom slots. */
+function refuseSeveral(node: Value, promptKeyPath: string | undefined): void {
+  const below = promptKeyPaths(node);
+  const isGroup = below.length > 1 || (below.length === 1 && strayKeyIn(node) !== undefined);
+  if (!isGroup || below.includes(undefined)) return;
+  const paths = below.map((path) => (promptKeyPath ? `${promptKeyPath}.${path}` : path));
+  const named = paths.slice(0, MOST_NAMED).map((path) => `"${path}"`);
+  const rest = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "";
+  fail(
+    "key-path-not-found",
+    `This file has its prompts under keys: ${named.join(", ")}${rest}.`,
+    `Choose one with promptKeyPath, or with --key ${paths[0]} on the command line. If these are custom slots, put them under .execution.`,
+    node.origin,
+  );
 }
 
 /** The file's name without its ending, and the key path of a prompt among several: `support.triage`. */

@@ -13,6 +13,7 @@ import { metered } from "../value/meter.js";
 import {
   child,
   type Dict,
+  dictOf,
   EMPTY_DICT,
   type Entry,
   isNull,
@@ -21,6 +22,7 @@ import {
   type Value,
   written,
 } from "../value/value.js";
+import { fromAgentlyExport } from "./agently/slots.js";
 import { Author } from "./author.js";
 import type { Document } from "./document.js";
 import { isPlaceholderKey, type SlotEntry, slotEntriesOf, strayKeyIn } from "./entries.js";
@@ -29,6 +31,7 @@ import { Budget, VALUE_BYTES } from "./load-limits.js";
 export interface LoadSettings extends SlotContext {
   readonly mappings?: Dict;
   readonly report?: Report;
+  readonly promptKeyPath?: string;
   /** What slots were read as, by their key, for a caller that loads a document again with the same settings. */
   readonly slotsRead?: WeakMap<Entry["key"], SlotRead>;
 }
@@ -50,15 +53,26 @@ export interface PromptFiles {
   confine(path: string, from: Document): string;
   withParent(path: string, from: Document, depth: number, read: (parent: Document, prompt: Value) => void): void;
   include(path: string, from: Document): Included;
+  withData<T>(path: string, from: Document, read: (included: Document) => T): T;
   attached(path: string, from: Document): Uint8Array;
 }
+
+/** Stands for the work of reading a file, so that a wide tree of tiny files is refused quickly too. */
+const FILE_BYTES = 64 * VALUE_BYTES;
 
 const noFile = (path: string): never =>
   fail("invalid-value", `A built prompt cannot name the file ${excerpt(path)}.`, "Run slotwise build again.");
 
-const NO_FILES: PromptFiles = { check() {}, confine: noFile, withParent: noFile, include: noFile, attached: noFile };
+const NO_FILES: PromptFiles = {
+  check() {},
+  confine: noFile,
+  withParent: noFile,
+  include: noFile,
+  withData: noFile,
+  attached: noFile,
+};
 
-function refuseStrayKeys(slot: string, node: Value): void {
+function refuseStrayKeys(slot: string, node: Value, promptKeyPath: string | undefined): void {
   const stray = strayKeyIn(node);
   if (stray && /type|desc/.test(stray))
     fail(
@@ -67,7 +81,7 @@ function refuseStrayKeys(slot: string, node: Value): void {
       'Did you mean "output"? If this is one of several prompts in the file, choose it with promptKeyPath.',
     );
   if (!stray) return;
-  const path = [slot, ...(stepsToHolder(stray, node) ?? [])].join(".");
+  const path = [...(promptKeyPath ? [promptKeyPath] : []), slot, ...(stepsToHolder(stray, node) ?? [])].join(".");
   fail(
     "key-path-not-found",
     `"${path}" holds a prompt of its own, so this file has several.`,
@@ -106,8 +120,7 @@ export class Loader {
 
   read(document: Document, prompt: Value, depth = 0): void {
     const origin = prompt.origin ?? originAt(document.source, 0);
-    // The constant stands for the work of reading a file, so that a wide tree of tiny parents is refused quickly too.
-    this.#budget.spend(document.bytes + (depth > 0 ? 64 * VALUE_BYTES : 0), origin);
+    this.#budget.spend(document.bytes + (depth > 0 ? FILE_BYTES : 0), origin);
     if (isNull(prompt))
       fail("empty-prompt", "The prompt file is empty.", "Add a slot, such as instruct: or input:.", origin);
     if (prompt.kind !== "dict") {
@@ -126,7 +139,7 @@ export class Loader {
         atOrigin(parent.origin, () => this.#extend(authors.agent.path(parent, ".extends"), document, depth)),
       );
     }
-    for (const [name, entry] of prompt.entries) {
+    for (const [name, entry] of fromAgentlyExport(prompt).entries) {
       if (isSetting(name))
         attempt(this.#report, () => this.#assignSetting(entry, authors.execution, document, depth > 0));
       for (const slot of attempt(this.#report, () => slotEntriesOf(entry)) ?? []) {
@@ -167,9 +180,9 @@ export class Loader {
         'Inside .agent and .execution, write slots without "$" or "."; other keys belong at the top of the file.',
       );
     const { name, path } = key.dynamic ? { name: spelt, path: [] } : parseSlotKey(spelt);
-    if (isCustomSlot(name)) refuseStrayKeys(name, node);
+    if (isCustomSlot(name)) refuseStrayKeys(name, node, this.#context.promptKeyPath);
     const label = key.kind === "text" && key.dynamic ? key : undefined;
-    this.#add({ scope, name, path, label, origin: key.origin }, node, this.#fileContext(author, document));
+    this.#add({ scope, name, path, label, origin: key.origin }, node, author, document);
   }
 
   /** A parent's `.meta` is about the parent; its other settings are handed down. */
@@ -179,14 +192,16 @@ export class Loader {
       return;
     const origin = { scope: "execution", span: key.origin?.span } as const;
     const mode = name === META_SLOT ? "replace" : undefined;
-    this.#add({ scope: "execution", name, path: [], origin, mode }, value, this.#fileContext(author, document));
+    this.#add({ scope: "execution", name, path: [], origin, mode }, value, author, document);
   }
 
-  #add(target: Omit<Assignment, "value">, node: Value, file: FileContext): void {
-    const { fromFile, isText } = definitionOf(target.name);
+  #add(target: Omit<Assignment, "value">, node: Value, author: Author, document: Document): void {
+    const { fromFile, isText, holds } = definitionOf(target.name);
     // One entry of a text slot is text like any other.
     const read = isText && target.path.length > 0 ? undefined : fromFile;
-    const { value, asTurns }: Written = read ? read(node, file) : { value: file.authored(node) };
+    const { value, asTurns }: Written = read
+      ? read(node, this.#fileContext(author, document))
+      : { value: author.value(node, holds) };
     this.assignments.push({ ...target, asTurns, value: checkValue(target, value, this.#context, this.#report) });
   }
 
@@ -222,6 +237,12 @@ export class Loader {
         this.#budget.spend(bytes);
         return source;
       },
+      includeData: (path, read) =>
+        this.#linked().withData(path, document, (included) => {
+          this.#budget.spend(included.bytes + FILE_BYTES);
+          return read(included.root, this.#author(scope, included));
+        }),
+      checkTools: (tools) => this.#files.check(dictOf([["tools", tools]]), this.#report),
     });
   }
 }

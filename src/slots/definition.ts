@@ -23,8 +23,8 @@ export interface SlotDefinition {
   readonly isAuthored?: boolean;
   /** Whether a dotted key can set one entry of it. That goes without saying for text slots. */
   readonly hasEntries?: boolean;
-  /** Whether its `$` keys are meant, so that an export leaves them as they are. */
-  readonly holdsShapes?: boolean;
+  /** What it holds in place of text. An export leaves its `$` keys as they are, and `$include` gives it data. */
+  readonly holds?: "shape" | "tools";
   /** Whether a placeholder cannot stand for all of it, so that `check` gets that too. */
   readonly isReadAtOnce?: boolean;
   /**

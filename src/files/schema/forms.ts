@@ -83,7 +83,7 @@ export const FORMS: Readonly<Record<string, JsonObject>> = {
       name: { description: "A tool's name (1 to 64 letters, digits, underscores or dashes), or a group's." },
       description: { description: "What the tool does, for the model to read." },
       input: described("The tool's arguments.", "shape"),
-      tools: { description: "A group's tools.", type: "array", items: form("tool") },
+      tools: { description: "A group's tools.", ...unlessDirective({ type: "array", items: form("tool") }) },
       system: described("Text that a group adds to the system message while it matches.", "value"),
       when: {
         description:

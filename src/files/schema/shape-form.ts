@@ -30,7 +30,7 @@ const FIELD_KEYS: JsonObject = {
   $one_of: { description: "The values that the field may have.", type: ["array", "string"] },
   $quote: { description: "The text, or each text of the list, must occur in the input or info.", type: "boolean" },
   $json_schema: {
-    description: "A JSON Schema (draft-07 or 2020-12), whose constraints are enforced.",
+    description: "A JSON Schema (draft-07 or 2020-12), whose constraints are enforced, or { $include } of its file.",
     type: ["object", "string"],
   },
   $native: {
@@ -43,7 +43,7 @@ const FIELD_KEYS: JsonObject = {
   },
   $verbatim: { description: "A shape that is data: nothing in it is read as a placeholder." },
   $join: { description: "A description joined from these parts." },
-  $include: { description: "A text file's content, as the description." },
+  $include: { description: "A YAML or JSON file that holds the shape, or a text file that holds the description." },
   $template: { description: "A Nunjucks template for the description." },
   $entries: { description: "Fields written as [name, shape] pairs." },
 };

@@ -4,9 +4,12 @@ import type { Json } from "../../core/json.js";
 import { originAt, type Source, type Span } from "../../core/source.js";
 import { toBuiltData } from "../../files/built.js";
 import { type Document, selectPrompt } from "../../files/document.js";
+import { type SlotEntry, slotEntriesOf } from "../../files/entries.js";
+import { type Expected, expectedInPair, expectedUnder, givesData } from "../../files/expected.js";
 import { readSource } from "../../io/read.js";
+import { definitionOf } from "../../slots/table.js";
 import { fromCode } from "../../value/from-code.js";
-import { child, data, dict, dictOf, itemsOf, list, stringOf, type Value } from "../../value/value.js";
+import { child, data, dict, dictOf, itemsOf, list, stringOf, type Value, written } from "../../value/value.js";
 import type { FoundPrompt } from "../find-prompts.js";
 import type { OpenPrompt } from "../workspace.js";
 
@@ -14,45 +17,77 @@ import type { OpenPrompt } from "../workspace.js";
 const LEFT_OUT = [".extends", ".samples", ".cases", ".omitted", "$schema"];
 const NAMES_TEMPLATE = /\{%-?\s*(?:include|extends|import|from)\b/;
 
+type Resolve = (node: Value, expected?: Expected) => Value;
+
 /** The prompt's parents and then itself, as data. The prompt has loaded, so each path in it is known to be good. */
 export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt): Json[] {
   const { workspace } = prompt;
   const media = mediaByPlace(prompt);
 
   function filesOf(file: Document, root: Value, isParent: boolean): Value[] {
-    const resolve = resolverFor(file);
+    const entries = root.kind === "dict" ? [...root.entries] : [];
+    const resolve = resolverFor(
+      file,
+      entries.flatMap(([, entry]) => slotEntriesOf(entry)),
+    );
     const parents = itemsOf(child(root, ".extends")).flatMap((named) => {
       const path = workspace.pathNamed(textOf(resolve(named)), file, document);
       const parent = workspace.parents.get(path) ?? workspace.read(path);
       return filesOf(parent, selectPrompt(parent, undefined), true);
     });
     const isKept = (name: string): boolean => !LEFT_OUT.includes(name) && !(isParent && name === ".meta");
-    const entries = root.kind === "dict" ? [...root.entries].filter(([name]) => isKept(name)) : [];
-    const own = dictOf(entries.map(([name, { value }]) => [name, name === ".meta" ? value : resolve(value)]));
+    const kept = entries.filter(([name]) => isKept(name));
+    const resolved = resolve(dict(new Map(kept.filter(([name]) => name !== ".meta"))));
+    const own = dictOf(kept.map(([name, { value }]) => [name, child(resolved, name) ?? value]));
     return own.entries.size > 0 || !isParent ? [...parents, own] : parents;
   }
 
-  function resolverFor(file: Document): (node: Value) => Value {
+  /** `slots` are those of the file, which say where a shape or tools are expected. */
+  function resolverFor(file: Document, slots: readonly SlotEntry[] = []): Resolve {
+    const holders = slots.flatMap((slot) => {
+      const { holds } = definitionOf(written(slot.key).split(".")[0] ?? "");
+      return holds ? [{ ...slot, holds }] : [];
+    });
+    const heldBy = (value: Value, key?: Value): Expected | undefined =>
+      holders.find((slot) => slot.value === value && (!key || slot.key.origin === key.origin))?.holds;
+    const pathOf = (named: Value): string =>
+      atOrigin(named.origin, () => workspace.pathNamed(textOf(resolve(named)), file, document));
     const sourceAt = (named: Value): Source =>
-      atOrigin(named.origin, () => {
-        const path = workspace.pathNamed(textOf(resolve(named)), file, document);
-        return readSource(path, { disk: workspace.disk, limits: workspace.settings.limits });
-      });
+      atOrigin(named.origin, () =>
+        readSource(pathOf(named), { disk: workspace.disk, limits: workspace.settings.limits }),
+      );
 
-    function resolve(node: Value): Value {
-      if (node.kind === "list") return list(node.items.map(resolve));
+    function include(named: Value, expected: Expected): Value {
+      if (givesData(expected, textOf(resolve(named)))) {
+        const included = workspace.read(pathOf(named));
+        return resolverFor(included)(included.root, expected);
+      }
+      // As plain text, a file of one placeholder would take its value's type.
+      return dictOf([["$join", list([data(sourceAt(named).text)])]]);
+    }
+
+    function resolve(node: Value, expected: Expected = "text"): Value {
+      if (node.kind === "list") return list(node.items.map((item) => resolve(item, heldBy(item) ?? expected)));
       if (node.kind !== "dict") return node;
       const attached = node.origin?.span && media.get(node.origin.span);
       if (attached) return dictOf([["$verbatim", attached]]);
       const directive = (name: string): Value | undefined => (node.entries.size === 1 ? child(node, name) : undefined);
       if (directive("$verbatim")) return node;
       const included = directive("$include");
-      // As plain text, a file of one placeholder would take its value's type.
-      if (included) return dictOf([["$join", list([data(sourceAt(included).text)])]]);
+      if (included) return include(included, expected);
       const template = directive("$template");
       if (template) return dictOf([["$template", templateText(template, sourceAt)]]);
-      return dict(new Map([...node.entries].map(([name, entry]) => [name, { ...entry, value: resolve(entry.value) }])));
+      const pairs = expected === "text" ? undefined : directive("$entries");
+      if (pairs) return dictOf([["$entries", list(itemsOf(pairs).map((pair) => resolvePair(pair, expected)))]]);
+      const entries = [...node.entries].map(([name, { key, value }]) => {
+        const inner = heldBy(value, key) ?? expectedUnder(expected, name);
+        return [name, { key, value: resolve(value, inner) }] as const;
+      });
+      return dict(new Map(entries));
     }
+
+    const resolvePair = (pair: Value, holder: Expected): Value =>
+      list(itemsOf(pair).map((item, index) => resolve(item, expectedInPair(holder, pair, index))));
 
     return resolve;
   }

@@ -37,7 +37,7 @@ const output: SlotDefinition = {
   schema: described("The shape of the reply: fields, a list of one item, or a type.", "shape"),
   title: "OUTPUT REQUIREMENT",
   hasEntries: true,
-  holdsShapes: true,
+  holds: "shape",
   merge: "never",
   hashed: "whole",
   options: ["format", "ensureAllKeys", "native"],

@@ -35,10 +35,10 @@ function writeGroup(group: ToolGroup, exporter: ExportContext): Value[] {
 const tools: SlotDefinition = {
   name: "tools",
   schema: described(
-    "Tools and tool groups. They have no functions, so a call ends the run for the caller to answer.",
+    "Tools and tool groups, or { $include } of a YAML or JSON file of them. They have no functions, so a call ends the run for the caller to answer.",
     "tools",
   ),
-  holdsShapes: true,
+  holds: "tools",
   isReadAtOnce: true,
   hashed: "whole",
   fromCode: (input, { origin }) =>
