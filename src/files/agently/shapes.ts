@@ -11,11 +11,9 @@ const PYTHON_NAMES = new Map([
   ["Any", "any"],
   ["Ellipsis", "any"],
   ["long_content", "str"],
-  ["List", "list"],
   ["Sequence", "list"],
   ["set", "list"],
   ["frozenset", "list"],
-  ["Dict", "dict"],
   ["Mapping", "dict"],
 ]);
 
