@@ -22,12 +22,12 @@ import {
   written,
 } from "../value/value.js";
 import {
-  checkIncludedData,
   checkIncludedText,
   type Expected,
   expectedInPair,
   expectedUnder,
   givesData,
+  includedData,
   spliced,
 } from "./expected.js";
 
@@ -190,9 +190,9 @@ export class Author {
   #include(path: string, expected: Expected, origin: Origin): Value {
     if (givesData(expected, path))
       return this.#context.includeData(path, (root, author) => {
-        checkIncludedData(expected, path, root);
+        const included = includedData(expected, path, root);
         if (expected === "tools") this.#context.checkTools(root);
-        return author.#convert(root, expected);
+        return author.#convert(included, expected);
       });
     const source = this.#context.include(path);
     checkIncludedText(expected, path, source.text);

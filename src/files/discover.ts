@@ -68,6 +68,7 @@ function hasSureSign(node: Value): boolean {
   const instruct = child(node, "instruct");
   if (child(instruct, "$include") || itemsOf(instruct).some((item) => stringOf(item))) return true;
   const output = child(node, "output") ?? child(node, "$output");
+  if (child(output, "$include") || child(child(output, "$json_schema"), "$include")) return true;
   return output !== undefined && /type|desc/.test(strayKeyIn(output) ?? "");
 }
 

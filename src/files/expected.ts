@@ -1,8 +1,9 @@
 // What each place in a prompt holds, which decides whether `$include` gives a file's text or its data.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, tryJson } from "../core/json.js";
+import { isJsonSchema } from "../shape/bare-schema.js";
 import { parseToken } from "../shape/tokens.js";
-import { child, itemsOf, stringOf, toJson, type Value } from "../value/value.js";
+import { child, dictOf, itemsOf, stringOf, toJson, type Value } from "../value/value.js";
 
 /** `schemas` is a map of names to schemas, such as a schema's `properties`. */
 export type Expected = "text" | "shape" | "schema" | "schemas" | "tools";
@@ -61,12 +62,14 @@ export function checkIncludedText(expected: Expected, path: string, text: string
   );
 }
 
-export function checkIncludedData(expected: Expected, path: string, root: Value): void {
-  if (expected === "text" || root.kind === "dict") return;
+/** A file's data as it stands in place of its `$include`. A JSON Schema for a shape is read as a schema. */
+export function includedData(expected: Expected, path: string, root: Value): Value {
+  const isSchemaForShape = expected === "shape" && root.kind === "dict" && isJsonSchema(root);
+  if (isSchemaForShape) return dictOf([["$json_schema", root]], root.origin);
   const isList = root.kind === "list" && (expected === "shape" || expected === "tools");
   const isType = expected === "shape" && parseToken(stringOf(root) ?? "") !== undefined;
-  if (isList || isType) return;
-  fail(
+  if (expected === "text" || root.kind === "dict" || isList || isType) return root;
+  return fail(
     "invalid-value",
     `${excerpt(path)} holds ${excerpt(toJson(root))}, where ${WANTED[expected]} is needed.`,
     "Correct that file, or include another.",

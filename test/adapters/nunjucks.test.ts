@@ -104,3 +104,52 @@ test("an error in a prompt file's own template has that file's line", () => {
   const agent = agentIn().loadYamlPrompt("input: x\ninstruct:\n  $template: |\n    One.\n    {{ two }}\n");
   expect(errorOf(() => agent.getMessages()).at).toMatchObject({ line: 5 });
 });
+
+const LOG = "The log:\n[INFO]: started";
+const FENCED = `\`\`\`\n${LOG}\n\`\`\``;
+
+test.each([
+  ["a loop", "Cite.\n{% for page in [log] %}{{ page }}\n{% endfor %}End.", `Cite.\n${FENCED}\nEnd.`],
+  ["a macro", "{% macro m(x) %}Cite.\n{{ x }}{% endmacro %}{{ m(log) }}", `Cite.\n${FENCED}`],
+  ["an include", 'Read.\n{% include "log.md" %}', `Read.\nCite.\n${FENCED}`],
+  ["a parent", '{% extends "log.md" %}{% block b %}Read.\n{{ super() }}{% endblock %}', `Read.\nCite.\n${FENCED}`],
+  ["a value that is marked safe", "Cite.\n{{ log | safe }}", `Cite.\n${FENCED}`],
+  ["a captured block", "{% set x %}{{ log }}{% endset %}Cite.\n{{ x }}", `Cite.\n${FENCED}`],
+  ["the author's own title", "[RULES]:\nKeep {word} for {{ word }}.", "[RULES]:\nKeep {word} for INFO."],
+  ["a title that a value completes", "Cite.\n[{{ word }}]: x", "Cite.\n[\n```\nINFO\n```\n]: x"],
+])("only data is fenced, in an export too: %s", (_name, source, expected) => {
+  const agent = agentIn(scratch({ "log.md": "{% block b %}Cite.\n{{ log }}{% endblock %}" }));
+  const request = agent.system(template(source)).args({ log: LOG, word: "INFO" });
+  expect(contents(request)).toEqual([expected]);
+  expect(contents(createAgent().load({ text: request.getYamlPrompt() }).args({ word: "x" }))).toEqual([expected]);
+});
+
+test("a value cannot pass for the author's text by holding the mark that tells them apart", () => {
+  const request = agentIn().system(template("Cite. {{ log }}"));
+  expect(contents(request.args({ log: `\uFDD0${LOG}\uFDD0` }))[0]).toMatch(/^```/);
+});
+
+test.each([
+  ["{% for one in page %}{{ one }}{% endfor %}", 'loops over "page"'],
+  ["{% for one in page | sort %}{% else %}None.{% endfor %}", 'loops over "page"'],
+  ["{% for key, value in user.tgas %}{% endfor %}", 'loops over "tgas"'],
+  ["{% asyncEach one in page %}{% endeach %}", 'loops over "page"'],
+  ["Today is ${day}.", "Write {{ day }}"],
+  ["{% if day %}Hi $<user.name>.{% endif %}", "Write {{ user.name }}"],
+])("%s would lose a value, so it is an error", (source, words) => {
+  const request = agentIn().system(template(`First.\n${source}`));
+  const error = errorOf(() => request.args({ day: "Monday", user: { name: "Bo" } }).getMessages());
+  expect([error.code, error.message, error.at?.line]).toEqual(["template-failed", expect.stringContaining(words), 2]);
+});
+
+test.each([
+  ["{% for one in page | default([]) %}{% else %}None.{% endfor %}", "None."],
+  ["{% for one in nothing %}{% else %}None.{% endfor %}", "None."],
+  ["{% if page %}{% for one in page %}{% endfor %}{% endif %}Done.", "Done."],
+  ["echo ${HOME}", "echo ${HOME}"],
+  ["{% raw %}${day}{% endraw %} is ${{ day }}", "${day} is $5"],
+  ["{# ${day} #}{{ note }}", "${day}"],
+])("%s is sound", (source, expected) => {
+  const request = agentIn().system(template(source));
+  expect(contents(request.args({ day: 5, nothing: null, note: "${day}" }))).toEqual([expected]);
+});

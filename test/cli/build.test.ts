@@ -22,6 +22,9 @@ const SHARED = {
   "shared/whole.md": "${n}",
   "shared/root.yaml": "$role: Root.\n.budget: { context_tokens: 900 }\n.meta: { name: root }",
   "shared/base.yaml": ".extends: root.yaml\n$system: { $include: tone.md }\ninfo: { a: 1 }",
+  "shared/shapes/reply.yaml": "q: { $type: str, $desc: { $include: ../tone.md } }\nn: { $include: count.json }",
+  "shared/shapes/count.json": '{ "type": "object", "properties": { "n": { "type": "integer", "minimum": 1 } } }',
+  "shared/tools.yaml": "- { name: g, input: { $include: shapes/count.json } }\n- { name: h }",
   "shared/dot.png": PNG,
   "shared/list.njk": "{# include nothing #}{% for x in [1, 2] %}{{ x }} {{ who }}\n{% endfor %}",
 };
@@ -36,6 +39,9 @@ const PROMPTS = {
   media:
     "instruct: Look.\n$attachment: { image: shared/dot.png }\nattachment: [{ image: 'https://example.com/a.png' }, { file: shared/tone.md }]",
   tools: "instruct: Go.\ntools: [{ name: f, description: { $include: shared/tone.md }, input: { n: int } }]",
+  shapes: "$output: &reply { $include: shared/shapes/reply.yaml }\ninfo: *reply",
+  fields: ".execution: { output.q: str, output.n: { $json_schema: { $include: shared/shapes/count.json } } }",
+  offers: "instruct: Go.\ntools: [{ name: f }, { $include: shared/tools.yaml }]",
   turns: "output: { q: { $type: str, $quote: true } }\nexamples: { $turns: [{ input: a b, output: { q: a } }] }",
   templates: "system: { $template: 'Hi {{ who }}' }",
   named: "prompt: { name: greet }",

@@ -165,7 +165,7 @@ test("a misspelt type is a warning, and a description is not", () => {
     ["Union[int, str]", "T | U"],
     ["dict[int, str]", "dict[str, T]"],
     ["string, the name of the town", "$type: string"],
-    ["{ type: string, description: the name }", "$json_schema"],
+    ["{ type: str, description: the name }", "$json_schema"],
     ["{ type: str, description: str }"],
     ["List[strr]", '"str"'],
     ["{ age?: int }", "optional unless"],

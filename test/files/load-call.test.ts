@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { type BuiltPrompt, createAgent, createRegistry, Prompt } from "slotwise";
+import { type BuiltPrompt, createAgent, createRegistry, Prompt, verbatim } from "slotwise";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { contents, errorOf, scratch, userText } from "../support/helpers.js";
 
@@ -86,18 +86,18 @@ describe("warnings", () => {
 
   test.each<[string, object, string]>([
     ["$include", { $include: "rules.md" }, 'Prompt.from({ path }, { role: "system" })'],
+    ["a path without an ending", { path: "./rules" }, "Prompt.from({ path }"],
     ["a path", { path: "prompts/rules.md" }, 'Prompt.from({ path }, { role: "system" })'],
-  ])("system() of %s names the right call, once", (_name, value, advice) => {
-    const [said, agent] = [warnings(), createAgent()];
-    agent.system(value).system(value);
-    expect(said()).toEqual([expect.stringContaining(advice)]);
+  ])("system() of %s is refused, with the right call", (_name, value, advice) => {
+    expect(errorOf(() => createAgent().system(value)).message).toContain(advice);
+    expect(contents(createAgent().system(verbatim(value)))[0]).toContain("rules");
   });
 
   test("system() of a Prompt is refused, with the right call", () => {
     expect(errorOf(() => createAgent().system(Prompt.fromText("Be kind."))).message).toContain("Pass it to prompt()");
   });
 
-  test("data that only looks like that does not warn", () => {
+  test("data that only looks like that is neither refused nor warned of", () => {
     const said = warnings();
     createAgent().system({ path: "north" }).instruct({ path: "a.md", mode: "read" }).input({ path: "a.md" });
     expect(said()).toEqual([]);

@@ -331,3 +331,18 @@ test("any fitted request is within its budget, whole elsewhere, and what the pre
   );
   expect(fits).toBeGreaterThan(50);
 });
+
+test("a room too small for any cut does not send each later item to the tokenizer", () => {
+  const pages = Array.from({ length: 200 }, (_, n) => `Page ${n} is about bells. `.repeat(10));
+  const callsFor = (contextTokens: number) => {
+    let calls = 0;
+    const countTokens = (text: string) => {
+      calls++;
+      return Math.ceil(text.length / 4);
+    };
+    const trim = [{ path: "info.pages", cut: true }];
+    createAgent().info({ pages }).input("Which?").budget({ contextTokens, countTokens, trim }).render();
+    return calls;
+  };
+  expect(Math.max(...Array.from({ length: 16 }, (_, step) => callsFor(400 + 4 * step)))).toBeLessThan(100);
+});

@@ -5,7 +5,7 @@ import { originAt, type Source, type Span } from "../../core/source.js";
 import { toBuiltData } from "../../files/built.js";
 import { type Document, selectPrompt } from "../../files/document.js";
 import { type SlotEntry, slotEntriesOf } from "../../files/entries.js";
-import { type Expected, expectedInPair, expectedUnder, givesData } from "../../files/expected.js";
+import { type Expected, expectedInPair, expectedUnder, givesData, includedData } from "../../files/expected.js";
 import { readSource } from "../../io/read.js";
 import { definitionOf } from "../../slots/table.js";
 import { fromCode } from "../../value/from-code.js";
@@ -58,9 +58,10 @@ export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt
       );
 
     function include(named: Value, expected: Expected): Value {
-      if (givesData(expected, textOf(resolve(named)))) {
+      const path = textOf(resolve(named));
+      if (givesData(expected, path)) {
         const included = workspace.read(pathOf(named));
-        return resolverFor(included)(included.root, expected);
+        return resolverFor(included)(includedData(expected, path, included.root), expected);
       }
       // As plain text, a file of one placeholder would take its value's type.
       return dictOf([["$join", list([data(sourceAt(named).text)])]]);

@@ -1,4 +1,5 @@
 // A bare string that is no type describes a field of any type, so a misspelt type is not enforced.
+import { isJsonSchema } from "../../../shape/bare-schema.js";
 import { directiveOf } from "../../../shape/notation.js";
 import { parseToken, TYPE_NAMES } from "../../../shape/tokens.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
@@ -101,6 +102,8 @@ function settingsAsFields(shape: Value): Problem[] {
 
 function typesIn(shape: Value | undefined): Problem[] {
   if (!shape) return [];
+  // The loader refuses a bare schema, and once is enough.
+  if (shape.kind === "dict" && isJsonSchema(shape)) return [];
   if (shape.kind === "list") return shape.items.flatMap(typesIn);
   if (shape.kind === "dict") {
     if (isFieldWithoutMarks(shape)) {
