@@ -109,8 +109,8 @@ class Expander {
 
 /** The order of options and arguments means nothing, unlike that of a section's or a shape's keys. */
 function inUsualOrder(name: string, value: Value): Value {
-  const { hasEntries, isText, holdsShapes } = definitionOf(name);
-  if (value.kind !== "dict" || !hasEntries || isText || holdsShapes) return value;
+  const { hasEntries, isText, holds } = definitionOf(name);
+  if (value.kind !== "dict" || !hasEntries || isText || holds) return value;
   return dict(new Map([...value.entries].sort(([a], [b]) => compareText(a, b))));
 }
 
@@ -119,7 +119,7 @@ function entriesOf(key: string, name: string, slot: Slot | undefined, expander: 
   if (!slot) return [];
   const { value, origin: _origin, ...flags } = slot;
   if (!value) return [[key, data(null)]];
-  const written = toFileValue(expander.expand(inUsualOrder(name, value)), definitionOf(name).holdsShapes);
+  const written = toFileValue(expander.expand(inUsualOrder(name, value)), definitionOf(name).holds !== undefined);
   const setFlags = Object.entries(flags).filter(([, flag]) => flag);
   return [[key, written], ...setFlags.map(([flag]): [string, Value] => [`${key} (${flag})`, data(true)])];
 }
