@@ -7,6 +7,7 @@ import type { Contract } from "../reply/parser.js";
 import { JSON_NUMBER } from "../reply/raw.js";
 import { BUDGET_SLOT } from "../slots/definitions/budget.js";
 import { mergedValue } from "../slots/layer.js";
+import { withCallableTools } from "../tools/native-with-tools.js";
 import { child, type Placeholder } from "../value/value.js";
 import type { Draft } from "./draft.js";
 import { type Allowance, allowanceOf } from "./fit/allowance.js";
@@ -106,7 +107,15 @@ export function renderRequest(draft: Draft): Rendering {
     metadata: mapSlot(resolver, "metadata"),
   });
   const contract = contractOf(resolver, plan.output, () => quotableTexts(resolver, plan.sections));
-  return { request, contract, tools, plan, resolver, trimmed, allowance };
+  return {
+    request: withCallableTools(request, draft.settings.model),
+    contract,
+    tools,
+    plan,
+    resolver,
+    trimmed,
+    allowance,
+  };
 }
 
 export function namesOf(placeholders: readonly Placeholder[]): string[] {

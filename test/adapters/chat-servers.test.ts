@@ -315,3 +315,21 @@ describe("requests", () => {
     expect(fetch.mock.calls.map(([, { body }]) => body.includes("reasoning_content"))).toEqual([false, true, false]);
   });
 });
+
+describe("a native schema", () => {
+  const tools = [tool({ name: "t" })];
+  test.each<[string, object, (draft: any) => any, boolean]>([
+    ["is left out beside tools", {}, (draft) => draft.tools(tools), false],
+    ["is sent without tools", {}, (draft) => draft, true],
+    ["is sent beside tools that may not be called", {}, (draft) => draft.tools(tools).toolChoice("none"), true],
+    ["is sent to a server that takes both", { nativeWithTools: true }, (draft) => draft.tools(tools), true],
+  ])("%s, as the preview shows, and the reply is checked", async (_name, options, change, isSent) => {
+    const reply = (response: any, _: unknown, count: number) =>
+      complete(response, count === 1 ? '{"n": "x"}' : '{"n": 1}');
+    const { draft, requests } = await connected(reply, options);
+    const asked = change(draft.output({ n: "int" }, { native: true }));
+    expect(await asked.start()).toEqual({ n: 1 });
+    const sent = requests.map(({ body }) => "response_format" in body);
+    expect(["responseFormat" in asked.render(), ...sent]).toEqual([isSent, isSent, isSent]);
+  });
+});

@@ -1,7 +1,8 @@
 // What openaiCompatible does about a request that the server refuses or fails.
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
-import { createAgent, fallback } from "slotwise";
+import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
+import { createAgent, fallback, tool } from "slotwise";
 import { fromAiSdk } from "slotwise/ai-sdk";
 import { openaiCompatible } from "slotwise/openai";
 import { afterEach, describe, expect, test, vi } from "vitest";
@@ -174,6 +175,38 @@ describe("Retry-After", () => {
     const model = fromAiSdk(createAnthropic({ baseURL, apiKey: "k" })("claude-sonnet-5-6"));
     const error = await rejectionOf(createAgent({ model }).options({ maxRetries: 0 }).input("x").start());
     expect(error.retryAfterMs).toBe(7000);
+  });
+});
+
+describe.each<[string, (baseURL: string) => any]>([
+  ["openaiCompatible", (baseURL) => openaiCompatible({ baseURL, model: "m" })],
+  ["fromAiSdk", (baseURL) => fromAiSdk(createOpenAICompatible({ baseURL, name: "groq" })("m"))],
+])("a tool call that the server rejects, through %s,", (_name, modelAt) => {
+  const error = { code: "tool_use_failed", message: "The call lacks a city.", failed_generation: '{"name":"t"}' };
+  const run = vi.fn();
+  const ask = (baseURL: string) =>
+    createAgent({ model: modelAt(baseURL), maxRetries: 1 })
+      .tools([tool({ name: "t", run })])
+      .input("x")
+      .start();
+
+  test.each<[string, (response: any) => unknown]>([
+    ["with status 400", (response) => refuse(response, error)],
+    ["after some text", (response) => failInStream(response, error, { content: "I will look." })],
+  ])("%s is corrected, and never run", async (_how, reject) => {
+    const { baseURL, requests } = await serve((response, _, count) =>
+      count === 1 ? reject(response) : complete(response, "ok"),
+    );
+    expect([await ask(baseURL), run.mock.calls]).toEqual(["ok", []]);
+    expect(requests[1]!.body.messages.at(-1).content).toContain("lacks a city");
+  });
+
+  test("every time ends the run with the server's reason", async () => {
+    const { baseURL, requests } = await serve((response) => refuse(response, error));
+    expect([(await rejectionOf(ask(baseURL))).message, requests.length]).toEqual([
+      expect.stringContaining("lacks a city"),
+      2,
+    ]);
   });
 });
 
