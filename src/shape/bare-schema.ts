@@ -1,6 +1,7 @@
 // Tells a JSON Schema from a map of fields. Read as fields, a schema would ask the model for keys
 // such as "type" and "properties", and would enforce nothing.
-import { child, type Dict, membersOf, stringOf, type Value } from "../value/value.js";
+import { child, type Dict, isNull, isScalar, membersOf, stringOf, type Value, written } from "../value/value.js";
+import { parseToken } from "./tokens.js";
 
 const SCALAR_TYPES = ["string", "integer", "number", "boolean", "null"];
 const CONTAINER_TYPES = ["object", "array"];
@@ -31,6 +32,12 @@ const membersAt = (map: Dict, key: string): readonly Value[] => {
   return value ? membersOf(value) : [];
 };
 
+/** `"the city"`, `3` or `["a"]`, where a field would have a type such as `"str"` or `["int"]`. */
+function isLiteral(value: Value): boolean {
+  if (value.kind === "list") return value.items.some(isLiteral);
+  return isScalar(value) && !isNull(value) && !parseToken(written(value));
+}
+
 /** Under `properties` or `anyOf`, even `{ type: "string" }` is a schema. */
 function isSubschema(value: Value): boolean {
   if (value.kind !== "dict") return false;
@@ -48,6 +55,9 @@ function describesContainer(map: Dict): boolean {
 function usesKeyword(map: Dict): boolean {
   const type = typeName(child(map, "type"));
   if (CONTAINER_TYPES.includes(type)) return true;
+  // `{ type: "string", description: "the city" }`, but not `{ type: "string", title: "string" }`.
+  if (SCALAR_TYPES.includes(type))
+    return [...map.entries].some(([key, { value }]) => !/^[$.]/.test(key) && key !== "type" && isLiteral(value));
   const types = membersAt(map, "type");
   if (types.length > 1 && types.every(isTypeName)) return true;
   const choices = child(map, "enum");
