@@ -33,14 +33,19 @@ const REFUSALS: Readonly<Record<string, string>> = {
 };
 const LONGEST_IN_VIEW = 500;
 
+function refusalOf({ code, message, issues = [] }: NonNullable<CaseResult["error"]>): string {
+  const lines = issues.map((issue) => (issue.path === "" ? issue.message : `${issue.path}: ${issue.message}`));
+  return lines.length > 0 ? `Refused: ${lines.join("\n")}` : (REFUSALS[code] ?? message);
+}
+
 /** A refused reply with what is wrong with it, or else why there is no reply. */
 function errorOf({ name, result: { error, outcome } }: Side): Content {
   if (!error) return [];
   const title = html`<b class="legend">${name}</b>`;
   if (error.reply === undefined) return html`<div class="refusal warning"><p>${title}: ${error.message}</p></div>`;
   const reply = error.reply.trim() === "" ? html`<i>(no text)</i>` : opening(error.reply, LONGEST_IN_VIEW);
-  const reasons = outcome === "unreadable" ? [REFUSALS[error.code] ?? error.message] : [error.message];
-  return html`<div class="refusal warning"><p class="legend">${title} replied:</p><div class="value">${reply}</div><p>${opening(reasons.join("\n"), LONGEST_IN_VIEW)}</p></div>`;
+  const reason = outcome === "unreadable" ? refusalOf(error) : error.message;
+  return html`<div class="refusal warning"><p class="legend">${title} replied:</p><div class="value">${reply}</div><p>${opening(reason, LONGEST_IN_VIEW)}</p></div>`;
 }
 
 function cutText({ path, dropped, cut }: Trimmed): string {
