@@ -1,6 +1,7 @@
 // Decides on a value that could be a copy of the instructions, and could as well be the answer.
+import { memoByIdentity } from "../core/memo.js";
 import type { Shape } from "../shape/shape.js";
-import { isBracketedWords, isTypeWord, wordsOf } from "./echo.js";
+import { isBracketedWords, isTypeWord } from "./echo.js";
 import { isNearName } from "./near-names.js";
 
 interface Field {
@@ -17,11 +18,22 @@ const isCode = (text: string): boolean => !/\s|^\p{Lu}?\p{Ll}{4,}$|^\p{Lo}+$|YY|
 export const asksForType = (name: string, { description }: Shape): boolean =>
   /type|format|kind/i.test(`${name} ${description}`);
 
+/** Many items of a list may hold the same text, and the request's data is searched once for it. */
+const searchesOf = memoByIdentity((_sources: () => readonly string[]) => new Map<string, boolean>());
+
 function occursIn(text: string, sources: Field["sources"]): boolean {
-  const words = ` ${wordsOf(text).join(" ")} `;
-  const isWholeWords = (source: string): boolean => ` ${wordsOf(source).join(" ")} `.includes(words);
-  // Chinese and Japanese have no spaces to show where a word ends.
-  return sources?.().some((source) => source.includes(text) && (/\p{Lo}/u.test(text) || isWholeWords(source))) ?? false;
+  if (!sources) return false;
+  const searches = searchesOf(sources);
+  const isFound = searches.get(text) ?? sources().some((source) => hasWholeWords(source, text));
+  searches.set(text, isFound);
+  return isFound;
+}
+
+/** Only scripts with letter case are known to put spaces between their words. */
+function hasWholeWords(source: string, text: string): boolean {
+  for (let at = source.indexOf(text); at >= 0; at = source.indexOf(text, at + 1))
+    if (!/[\p{Ll}\p{Lu}]/u.test(source.charAt(at - 1) + source.charAt(at + text.length))) return true;
+  return false;
 }
 
 /** `text` is one for which `mayBeEcho` holds. A text that the request's data has too is a value. */
