@@ -8,9 +8,9 @@ const alias = [
   { find: /^slotwise$/, replacement: source("index.ts") },
   { find: /^slotwise\/(openai|ai-sdk|nunjucks)$/, replacement: source("adapters/$1/index.ts") },
   { find: /^slotwise\/(anthropic|mcp|otel|redis|testing)$/, replacement: source("adapters/$1.ts") },
-  { find: /^slotwise\/eval$/, replacement: source("eval/index.ts") },
+  { find: /^slotwise\/eval$/, replacement: source("commands/eval/index.ts") },
   { find: /^slotwise\/runtime$/, replacement: source("runtime.ts") },
-  { find: "#disk", replacement: source("io/disk-node.ts") },
+  { find: "#disk", replacement: source("loader/disk/disk-node.ts") },
 ];
 
 const project = (name: string, include: string[], exclude: string[] = []) => ({

@@ -16,11 +16,11 @@ const ENTRY_POINTS = {
   redis: "src/adapters/redis.ts",
   testing: "src/adapters/testing.ts",
   otel: "src/adapters/otel.ts",
-  eval: "src/eval/index.ts",
+  eval: "src/commands/eval/index.ts",
   runtime: "src/runtime.ts",
   cli: "src/cli/main.ts",
-  "disk-node": "src/io/disk-node.ts",
-  "disk-browser": "src/io/disk-browser.ts",
+  "disk-node": "src/loader/disk/disk-node.ts",
+  "disk-browser": "src/loader/disk/disk-browser.ts",
 };
 
 const readJson = (path, reviver) => JSON.parse(readFileSync(path, "utf8"), reviver);
@@ -78,8 +78,8 @@ async function buildLazy(name, yamlName, yamlSource) {
 const fewChunks = {
   name: "few-chunks",
   setup: ({ onLoad }) =>
-    onLoad({ filter: /src[\\/](?:adapters|cli|eval|review)[\\/].*\.ts$/ }, ({ path }) => {
-      const whole = /src[\\/](?:cli|review)[\\/]/.test(path) ? ["runtime", "agent/provide"] : ["runtime"];
+    onLoad({ filter: /src[\\/](?:adapters|cli|commands|project)[\\/].*\.ts$/ }, ({ path }) => {
+      const whole = /src[\\/](?:cli|project)[\\/]/.test(path) ? ["runtime", "agent/provide"] : ["runtime"];
       const imports = whole.map((name) => `import ${JSON.stringify(resolve(`src/${name}.ts`))};`);
       return { contents: [readFileSync(path, "utf8"), ...imports].join("\n"), loader: "ts" };
     }),

@@ -5,22 +5,29 @@ import { posix } from "node:path";
 /** A folder may import the folders of the rows above it, and no other. */
 const LAYERS = [
   ["core"],
-  ["io", "value"],
-  ["shape", "media"],
-  ["reply", "prompts", "tools"],
-  ["formats", "memory"],
+  ["loader/disk", "value"],
+  ["output", "media"],
+  ["prompts", "tools"],
+  ["memory"],
   ["slots"],
-  ["files", "render"],
+  ["loader", "render"],
   ["run"],
   ["agent"],
-  ["adapters", "review"],
-  ["eval"],
+  ["adapters"],
+  ["project"],
+  ["commands"],
   ["cli"],
 ];
 /** The rest must also run in a browser. */
-const MAY_USE_NODE = ["io", "eval", "cli"];
+const MAY_USE_NODE = ["loader/disk", "project", "commands", "cli"];
 
-const folderOf = (file) => (file.includes("/") ? file.split("/")[0] : undefined);
+/** The subfolder that has a layer of its own, or else the top folder. */
+function folderOf(file) {
+  const [top, second] = file.split("/");
+  if (second === undefined) return undefined;
+  return LAYERS.flat().includes(`${top}/${second}`) ? `${top}/${second}` : top;
+}
+
 const layerOf = (folder) => LAYERS.findIndex((row) => row.includes(folder));
 
 function specifiersIn(file) {

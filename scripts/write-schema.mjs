@@ -7,7 +7,7 @@ const PATH = "schemas/prompt.schema.json";
 
 const { outputFiles } = await build({
   stdin: {
-    contents: `import { promptSchema } from "./src/files/schema/index.ts";
+    contents: `import { promptSchema } from "./src/loader/schema/index.ts";
       console.log(JSON.stringify(promptSchema(), undefined, 2));`,
     resolveDir: ".",
   },
@@ -15,7 +15,7 @@ const { outputFiles } = await build({
   write: false,
   platform: "node",
   packages: "external",
-  alias: { "#disk": "./src/io/disk-browser.ts" },
+  alias: { "#disk": "./src/loader/disk/disk-browser.ts" },
 });
 const schema = execFileSync(process.execPath, ["--input-type=commonjs"], { input: outputFiles[0].text });
 

@@ -1,7 +1,7 @@
 // `slotwise`: the runtime, with prompt files, the disk and JSON Schema.
 import { provideAbilities } from "./agent/provide.js";
 
+export { jsonSchema } from "./output/shape/builders.js";
 export * from "./runtime.js";
-export { jsonSchema } from "./shape/builders.js";
 
 provideAbilities();

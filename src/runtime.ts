@@ -31,19 +31,19 @@ export type {
   Usage,
 } from "./core/model.js";
 export type { SourceLocation } from "./core/source.js";
-export type { BuiltPrompt } from "./files/built.js";
+export type { BuiltPrompt } from "./loader/built.js";
 export { audio, file, image, type Media, type MediaSource, video } from "./media/media.js";
 export { createMemory, type MemoryOptions, type MemoryStore } from "./memory/memory.js";
+export type { ParseResult } from "./output/parse/parser.js";
+export type { OutputParser, StreamParser, Unfinished } from "./output/parse/streaming/stream-parser.js";
+export { field, oneOf, quote } from "./output/shape/builders.js";
+export type { Field, Infer, JsonSchemaShape, OneOf } from "./output/shape/infer.js";
 export type { MessageInput } from "./prompts/messages.js";
 export { Prompt, type PromptMessage } from "./prompts/prompt.js";
 export type { PromptSource, Registry } from "./prompts/registry.js";
 export type { ExplainedLine, ExplainedSection, Explanation } from "./render/explain.js";
-export type { ParseResult } from "./reply/parser.js";
-export type { OutputParser, StreamParser, Unfinished } from "./reply/stream-parser.js";
 export type { RunOptions, RunStream, StreamEvent } from "./run/events.js";
 export { fallback } from "./run/fallback.js";
-export { field, oneOf, quote } from "./shape/builders.js";
-export type { Field, Infer, JsonSchemaShape, OneOf } from "./shape/infer.js";
 export type { BudgetOptions, TrimEntry } from "./slots/definitions/budget.js";
 export type { PromptMeta } from "./slots/definitions/meta.js";
 export { type Tool, type ToolContext, type ToolGroup, tool, toolGroup } from "./tools/tools.js";

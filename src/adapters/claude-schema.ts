@@ -2,8 +2,8 @@
 import { fail } from "../core/errors.js";
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
-import { mapSubschemas } from "../shape/dialects.js";
-import { isOptionalField } from "../shape/to-json-schema.js";
+import { mapSubschemas } from "../output/schema/dialects.js";
+import { isOptionalField } from "../output/schema/to-json-schema.js";
 import { allSubschemas, targetOf } from "../tools/subschemas.js";
 
 const MOST_UNIONS = 16;

@@ -2,8 +2,8 @@
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import type { RunResult } from "../core/model.js";
-import type { BuiltPrompt } from "../files/built.js";
-import type { PromptFileSource, Syntax } from "../files/document.js";
+import type { BuiltPrompt } from "../loader/built.js";
+import type { PromptFileSource, Syntax } from "../loader/document.js";
 import type { MemoryOptions, MemoryStore } from "../memory/memory.js";
 import { Registry } from "../prompts/registry.js";
 import type { Draft } from "../render/draft.js";

@@ -2,10 +2,10 @@
 import type { MediaPart } from "../core/messages.js";
 import type { ModelOptions, ToolChoice } from "../core/model.js";
 import type { Media } from "../media/media.js";
+import type { ShapeInput } from "../output/shape/infer.js";
+import type { Rule } from "../output/shape/validate.js";
 import type { MessageInput } from "../prompts/messages.js";
 import type { Prompt } from "../prompts/prompt.js";
-import type { ShapeInput } from "../shape/infer.js";
-import type { Rule } from "../shape/validate.js";
 import { BUDGET_SLOT, type BudgetOptions } from "../slots/definitions/budget.js";
 import { META_SLOT, type PromptMeta } from "../slots/definitions/meta.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";

@@ -1,11 +1,11 @@
 // The immutable draft of one request, and the ways to send it.
 import { fail, PromptError } from "../core/errors.js";
 import type { RunResult } from "../core/model.js";
-import type { BuiltPrompt } from "../files/built.js";
-import type { PromptFileSource, Syntax } from "../files/document.js";
+import type { BuiltPrompt } from "../loader/built.js";
+import type { PromptFileSource, Syntax } from "../loader/document.js";
 import { Conversation, type MemoryOptions, type MemoryStore } from "../memory/memory.js";
+import type { Unfinished } from "../output/parse/streaming/stream-parser.js";
 import type { Draft } from "../render/draft.js";
-import type { Unfinished } from "../reply/stream-parser.js";
 import type { RunOptions, RunStream, StreamEvent } from "../run/events.js";
 import { Run } from "../run/loop.js";
 import { resolveDraft } from "../run/resolve.js";

@@ -1,11 +1,11 @@
 // A draft as a prompt file that loads back to the same request.
 import { PromptError } from "../core/errors.js";
 import type { Scope } from "../core/source.js";
-import { addedTo, FORMAT_KEY } from "../files/agently/slots.js";
-import { toFileValue } from "../files/write.js";
+import { addedTo, FORMAT_KEY } from "../loader/agently/slots.js";
+import { toFileValue } from "../loader/write.js";
+import { fittedLayers } from "../render/budget/fitted-layers.js";
+import { isHistory } from "../render/budget/turn-parts.js";
 import type { Draft } from "../render/draft.js";
-import { fittedLayers } from "../render/fit/fitted-layers.js";
-import { isHistory } from "../render/fit/turn-parts.js";
 import { joinPieces } from "../render/messages.js";
 import { activeEntries } from "../render/offered-tools.js";
 import type { Turn } from "../render/plan.js";

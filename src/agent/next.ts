@@ -1,5 +1,5 @@
 // The types that a builder call returns. Agent and Execution fill them in, so that their base need not import them.
-import type { Infer } from "../shape/infer.js";
+import type { Infer } from "../output/shape/infer.js";
 
 /** A function of types: given the first three members, the last two are the types of the next builder. */
 export interface Successors {

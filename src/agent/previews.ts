@@ -1,15 +1,20 @@
 // All that an Agent or an Execution can tell without a model. None of it changes anything.
 import type { Message } from "../core/messages.js";
 import type { ModelRequest, Trimmed } from "../core/model.js";
+import { type Contract, type ParseOptions, type ParseResult, parseNow } from "../output/parse/parser.js";
+import {
+  type OutputParser,
+  outputParser,
+  ReplyStream,
+  type StreamParser,
+} from "../output/parse/streaming/stream-parser.js";
+import { hasQuotes } from "../output/shape/quotes.js";
 import type { Draft } from "../render/draft.js";
 import { type Explanation, explain } from "../render/explain.js";
 import { contractOf } from "../render/output.js";
 import { promptText } from "../render/prompt-text.js";
 import { namesOf, renderMessages, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
-import { type Contract, type ParseOptions, type ParseResult, parseNow } from "../reply/parser.js";
-import { type OutputParser, outputParser, ReplyStream, type StreamParser } from "../reply/stream-parser.js";
-import { hasQuotes } from "../shape/quotes.js";
 import { BUDGET_SLOT } from "../slots/definitions/budget.js";
 import { mergedValue } from "../slots/layer.js";
 import { joinLines } from "../value/lines.js";

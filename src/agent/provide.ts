@@ -1,11 +1,11 @@
 // Turns on what `slotwise/runtime` leaves out. The `slotwise` entry point and the command call this.
-import { readDirectory } from "../files/directory.js";
-import { openDocument } from "../files/document.js";
-import { loadPrompt } from "../files/load.js";
-import { diskAbility } from "../io/disk-ability.js";
-import { localDisk as disk } from "../io/local-disk.js";
-import { jsonSchemaCheck } from "../shape/ajv-check.js";
-import { schemaAbility } from "../shape/schema-ability.js";
+import { readDirectory } from "../loader/directory.js";
+import { diskAbility } from "../loader/disk/disk-ability.js";
+import { localDisk as disk } from "../loader/disk/local-disk.js";
+import { openDocument } from "../loader/document.js";
+import { loadPrompt } from "../loader/load.js";
+import { jsonSchemaCheck } from "../output/schema/ajv-check.js";
+import { schemaAbility } from "../output/schema/schema-ability.js";
 import { promptFileAbility } from "./load-file.js";
 
 export function provideAbilities(): void {

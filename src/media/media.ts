@@ -5,8 +5,8 @@ import { type Limits, limitError } from "../core/limits.js";
 import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
-import { diskAbility } from "../io/disk-ability.js";
-import { readBytes } from "../io/read.js";
+import { diskAbility } from "../loader/disk/disk-ability.js";
+import { readBytes } from "../loader/disk/read.js";
 import { byteCount, isBase64, startOf, toBase64 } from "./base64.js";
 import { declaredType, mediaTypeOf, typeByName } from "./media-types.js";
 

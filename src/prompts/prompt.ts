@@ -4,9 +4,9 @@ import { excerpt, isRecord, type JsonObject, withoutUndefined } from "../core/js
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 import { type MediaPart, type Message, type Role, type TextPart, textOf } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
-import { diskAbility } from "../io/disk-ability.js";
-import { ownText } from "../io/foreign.js";
-import { readSource, wholeOrigin } from "../io/read.js";
+import { diskAbility } from "../loader/disk/disk-ability.js";
+import { ownText } from "../loader/disk/foreign.js";
+import { readSource, wholeOrigin } from "../loader/disk/read.js";
 import { type McpPromptResult, messagesOfMcp } from "../media/mcp-content.js";
 import { Media, readPart } from "../media/media.js";
 import { compileText } from "../value/compile.js";

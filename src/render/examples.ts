@@ -1,9 +1,9 @@
 // Writes worked examples as the replies that they stand for, so that a model which copies one is understood.
 import { memoByIdentity } from "../core/memo.js";
 import type { Origin } from "../core/source.js";
-import { FORMATS } from "../formats/choose.js";
-import { TEXT_SHAPE } from "../reply/read-reply.js";
-import { type WrittenReply, writeReply } from "../reply/write-reply.js";
+import { FORMATS } from "../output/formats/choose.js";
+import { TEXT_SHAPE } from "../output/parse/read-reply.js";
+import { type WrittenReply, writeReply } from "../output/parse/write-reply.js";
 import { type Line, linesOf, partsIn } from "../value/lines.js";
 import { child, data, itemsOf, list, toJson, type Value } from "../value/value.js";
 import { type Body, bodyOf, bodyOfLines } from "./body.js";

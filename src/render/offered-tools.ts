@@ -5,7 +5,7 @@ import { excerpt, isRecord, type Json, type JsonObject, sameJson } from "../core
 import { type Message, textOf } from "../core/messages.js";
 import type { ToolChoice, ToolDefinition } from "../core/model.js";
 import { suggest } from "../core/suggest.js";
-import type { Shape } from "../shape/shape.js";
+import type { Shape } from "../output/shape/shape.js";
 import { toolEntriesIn } from "../slots/definitions/tools.js";
 import { readToolChoice } from "../tools/tool-declarations.js";
 import { compileTool, Tool, type ToolGroup } from "../tools/tools.js";

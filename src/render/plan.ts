@@ -2,8 +2,8 @@
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
 import type { ResponseFormat } from "../core/model.js";
 import type { Origin, Scope } from "../core/source.js";
-import type { ConcreteFormat } from "../formats/choose.js";
-import type { Shape } from "../shape/shape.js";
+import type { ConcreteFormat } from "../output/formats/choose.js";
+import type { Shape } from "../output/shape/shape.js";
 import type { ToolEntry } from "../slots/definitions/tools.js";
 import type { Value } from "../value/value.js";
 import type { Body } from "./body.js";

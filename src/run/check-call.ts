@@ -4,11 +4,11 @@ import { excerpt } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import { argumentText, type Message, type ToolCall } from "../core/messages.js";
 import { suggest } from "../core/suggest.js";
-import { FORMATS } from "../formats/choose.js";
+import { FORMATS } from "../output/formats/choose.js";
+import { isLoss } from "../output/parse/coercion/coerce.js";
+import { issueText, type Outcome, parseLater } from "../output/parse/parser.js";
+import type { Shape } from "../output/shape/shape.js";
 import type { OfferedTool } from "../render/offered-tools.js";
-import { isLoss } from "../reply/coerce.js";
-import { issueText, type Outcome, parseLater } from "../reply/parser.js";
-import type { Shape } from "../shape/shape.js";
 import { copyOf } from "./watch.js";
 
 export interface CheckedCall {

@@ -1,7 +1,7 @@
 // What a model is told after a reply that was refused, and what the user is told when that does not help.
 import { type FailedAttempt, PromptError, reasonOf } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
-import { issueText } from "../reply/parser.js";
+import { issueText } from "../output/parse/parser.js";
 import type { NoAnswer } from "./no-answer.js";
 
 /** A long list with one fault in every item would otherwise fill the context. */

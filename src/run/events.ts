@@ -2,7 +2,7 @@
 import type { PromptError } from "../core/errors.js";
 import type { ToolCall } from "../core/messages.js";
 import type { FieldEvent, Model, RunResult } from "../core/model.js";
-import type { Unfinished } from "../reply/stream-parser.js";
+import type { Unfinished } from "../output/parse/streaming/stream-parser.js";
 
 /** What `stream()` yields. The last event is `done`. */
 export type StreamEvent<T = string> =

@@ -2,9 +2,9 @@
 import { meaningOf } from "../core/finish-reasons.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import type { FinishReason, ModelEvent, ModelRequest } from "../core/model.js";
-import { readReply, TEXT_SHAPE } from "../reply/read-reply.js";
-import { endsWithClosingTag } from "../reply/reasoning.js";
-import type { Shape } from "../shape/shape.js";
+import { readReply, TEXT_SHAPE } from "../output/parse/read-reply.js";
+import { endsWithClosingTag } from "../output/parse/reasoning.js";
+import type { Shape } from "../output/shape/shape.js";
 import { toolCalledInText } from "./text-calls.js";
 
 /** Why a reply is no answer. A `forbidden-call` is written as text while `toolChoice` is "none". */

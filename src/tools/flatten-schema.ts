@@ -1,7 +1,7 @@
 // The references and combinations at a schema's root, as one object with all their properties.
 import { type Json, type JsonObject, sameJson } from "../core/json.js";
-import { asList, asObject } from "../shape/schema-parts.js";
-import { findTarget } from "../shape/schema-refs.js";
+import { asList, asObject } from "../output/schema/schema-parts.js";
+import { findTarget } from "../output/schema/schema-refs.js";
 
 export interface FlatSchema {
   readonly properties: ReadonlyMap<string, Json>;

@@ -1,8 +1,8 @@
 // A tool's JSON Schema in a form that every provider takes. Calls are checked against the original.
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
-import { mapSubschemas, modernize } from "../shape/dialects.js";
-import { withDiscriminatorTags } from "../shape/discriminators.js";
-import { asObject } from "../shape/schema-parts.js";
+import { mapSubschemas, modernize } from "../output/schema/dialects.js";
+import { withDiscriminatorTags } from "../output/schema/discriminators.js";
+import { asObject } from "../output/schema/schema-parts.js";
 import { type FlatSchema, flatten } from "./flatten-schema.js";
 import { allSubschemas, targetOf } from "./subschemas.js";
 

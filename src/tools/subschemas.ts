@@ -1,6 +1,6 @@
 // Walking a JSON Schema, where a key of `properties` may be spelt like a keyword.
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
-import { mapSubschemas } from "../shape/dialects.js";
+import { mapSubschemas } from "../output/schema/dialects.js";
 
 /** The schema and all that is inside it. References are not followed. */
 export function allSubschemas(root: JsonObject): JsonObject[] {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { DEFAULT_LIMITS } from "../../src/core/limits.js";
-import { FORMATS } from "../../src/formats/choose.js";
-import { writeReply } from "../../src/reply/write-reply.js";
-import type { Shape } from "../../src/shape/shape.js";
+import { FORMATS } from "../../src/output/formats/choose.js";
+import { writeReply } from "../../src/output/parse/write-reply.js";
+import type { Shape } from "../../src/output/shape/shape.js";
 
 const TEXT: Shape = { kind: "string" };
 const object = (fields: Record<string, Shape>): Shape => ({ kind: "object", fields: new Map(Object.entries(fields)) });

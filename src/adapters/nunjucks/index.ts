@@ -1,5 +1,5 @@
 import { fail } from "../../core/errors.js";
-import { localDisk } from "../../io/local-disk.js";
+import { localDisk } from "../../loader/disk/local-disk.js";
 import type { Templates } from "../../value/markers.js";
 import { NunjucksEngine } from "./engine.js";
 

@@ -1,8 +1,8 @@
 // A tool's schema for servers that read less of JSON Schema than OpenAI does.
 import type { JsonObject } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
-import { mapSubschemas } from "../../shape/dialects.js";
-import { isPortable } from "../../shape/portable.js";
+import { mapSubschemas } from "../../output/schema/dialects.js";
+import { isPortable } from "../../output/schema/portable.js";
 import { allSubschemas, targetOf } from "../../tools/subschemas.js";
 
 /** Definitions that each use the next one twice would otherwise double the schema at every step. */

@@ -1,6 +1,6 @@
 // Runs `slotwise build`.
 import type { Command } from "commander";
-import { builtModule } from "../../review/build/index.js";
+import { builtModule } from "../../commands/build/index.js";
 import { deliver, type ModuleOptions } from "../shared/module.js";
 import { openForSearch } from "../shared/search.js";
 import { counted } from "../shared/terminal.js";

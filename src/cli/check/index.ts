@@ -1,9 +1,10 @@
 // Runs `slotwise check`.
-import { ownCases } from "../../eval/cases/index.js";
-import { checkCases } from "../../eval/prepare.js";
-import { fromRepositoryRoot } from "../../io/git.js";
-import { checkPrompts } from "../../review/check/index.js";
-import { githubReport, jsonReport, summaryOf, textReport } from "../../review/check/report.js";
+
+import { checkPrompts } from "../../commands/check/index.js";
+import { ownCases } from "../../commands/eval/cases/index.js";
+import { checkCases } from "../../commands/eval/prepare.js";
+import { githubReport, jsonReport, summaryOf, textReport } from "../../commands/report/check.js";
+import { fromRepositoryRoot } from "../../project/git/git.js";
 import { openForSearch, saySkipped } from "../shared/search.js";
 import { colors, print, printJson, say } from "../shared/terminal.js";
 import type { WorkspaceOptions } from "../shared/workspace.js";

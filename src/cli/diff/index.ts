@@ -1,11 +1,12 @@
 // Runs `slotwise diff`.
-import { isRef } from "../../io/git.js";
-import { localDisk } from "../../io/local-disk.js";
-import { writeText } from "../../io/write.js";
-import { diffPrompts } from "../../review/diff/index.js";
-import { markdownReport } from "../../review/diff/markdown.js";
-import { jsonReport, type Report, summaryOf, textReport } from "../../review/diff/report.js";
-import type { OpenTemplates } from "../../review/diff/templates/reader.js";
+
+import { diffPrompts } from "../../commands/diff/index.js";
+import type { OpenTemplates } from "../../commands/diff/templates/reader.js";
+import { markdownReport } from "../../commands/report/diff/markdown.js";
+import { jsonReport, type Report, summaryOf, textReport } from "../../commands/report/diff/text.js";
+import { localDisk } from "../../loader/disk/local-disk.js";
+import { isRef } from "../../project/git/git.js";
+import { writeText } from "../../project/write.js";
 import { describeError } from "../shared/problems.js";
 import { checkOut, colorsOf, formatOf, type ReportFormat, type ReportOptions } from "../shared/report-output.js";
 import { openBothSides, saySkipped } from "../shared/search.js";
@@ -32,7 +33,7 @@ async function written(report: Report, format: ReportFormat, paint: Colors): Pro
     case "json":
       return jsonText(jsonReport(report));
     case "html":
-      return (await import("../../review/html/diff-page.js")).htmlReport(report);
+      return (await import("../../commands/report/diff/page.js")).htmlReport(report);
     case "markdown":
       return changes.length + errors.length > 0 ? markdownReport(report) : "";
     case "text":
@@ -42,7 +43,7 @@ async function written(report: Report, format: ReportFormat, paint: Colors): Pro
 
 async function templateOpener(folder: string | undefined): Promise<OpenTemplates | undefined> {
   if (folder === undefined) return undefined;
-  const { TemplateReader } = await import("../../review/diff/templates/reader.js");
+  const { TemplateReader } = await import("../../commands/diff/templates/reader.js");
   return (workspace, promptFiles) => new TemplateReader(workspace, folder, promptFiles);
 }
 

@@ -1,11 +1,11 @@
 // The other side of a comparison: another file, or a file at a git ref.
 import type { Command } from "commander";
+import type { Version } from "../../commands/eval/session.js";
 import { PromptError } from "../../core/errors.js";
-import type { Version } from "../../eval/session.js";
-import { PROMPT_FILE } from "../../files/document.js";
-import type { Disk } from "../../io/disk.js";
-import { diskAtRef } from "../../io/git-disk.js";
-import { localDisk } from "../../io/local-disk.js";
+import type { Disk } from "../../loader/disk/disk.js";
+import { localDisk } from "../../loader/disk/local-disk.js";
+import { PROMPT_FILE } from "../../loader/document.js";
+import { diskAtRef } from "../../project/git/disk.js";
 import type { Draft } from "../../render/draft.js";
 import { checkOut } from "../shared/report-output.js";
 import { draftFor } from "../shared/request-options.js";

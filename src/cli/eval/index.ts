@@ -1,12 +1,12 @@
 // `slotwise eval`: progress, the report and the exit status.
 import type { Command } from "commander";
+import { runEvaluation } from "../../commands/eval/evaluation.js";
+import type { CaseRun } from "../../commands/eval/run-case.js";
+import type { Forecast, Version } from "../../commands/eval/session.js";
+import { mean } from "../../commands/eval/statistics.js";
+import type { EvalReport } from "../../commands/eval/types.js";
 import { fail } from "../../core/errors.js";
-import { runEvaluation } from "../../eval/evaluation.js";
-import type { CaseRun } from "../../eval/run-case.js";
-import type { Forecast, Version } from "../../eval/session.js";
-import { mean } from "../../eval/statistics.js";
-import type { EvalReport } from "../../eval/types.js";
-import { withValues } from "../../review/workspace.js";
+import { withValues } from "../../project/workspace.js";
 import { Progress } from "../run/progress.js";
 import { colorsOf, deliver, formatOf } from "../shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "../shared/terminal.js";
@@ -54,7 +54,7 @@ export async function evaluateFile(file: string, options: EvalOptions, command: 
   const text =
     format === "json"
       ? jsonText(report)
-      : (await import("../../eval/report/index.js")).formatReport(report, format, colorsOf(options));
+      : (await import("../../commands/report/eval/index.js")).formatReport(report, format, colorsOf(options));
   deliver(text, options);
   for (const reason of reasonsToFail(report, options)) {
     say(printableLine(reason));

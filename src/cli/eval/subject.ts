@@ -1,13 +1,13 @@
 // Opens what `eval` and `tune` work on: the prompt, its cases, and the model behind its cache.
 import type { Command } from "commander";
+import { ownCases, readCases } from "../../commands/eval/cases/index.js";
+import { DEFAULT_CACHE } from "../../commands/eval/reply-store.js";
+import type { WrittenCase } from "../../commands/eval/rows.js";
 import { fail, type PromptError } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import { ownCases, readCases } from "../../eval/cases/index.js";
-import { DEFAULT_CACHE } from "../../eval/reply-store.js";
-import type { WrittenCase } from "../../eval/rows.js";
-import { localDisk } from "../../io/local-disk.js";
+import { localDisk } from "../../loader/disk/local-disk.js";
+import type { Workspace } from "../../project/workspace.js";
 import type { Draft } from "../../render/draft.js";
-import type { Workspace } from "../../review/workspace.js";
 import { openCached } from "../run/cached-connection.js";
 import { connectionFor, withModel, withOverrides } from "../run/connect.js";
 import { describeError } from "../shared/problems.js";

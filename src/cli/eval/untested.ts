@@ -1,11 +1,11 @@
 // Finds the changes between two versions that a flag hides, by replacing a setting in both.
 import { isDeepStrictEqual } from "node:util";
-import type { Comparison } from "../../eval/types.js";
+import type { Comparison } from "../../commands/eval/types.js";
+import { looseName } from "../../output/shape/shape.js";
 import type { Draft } from "../../render/draft.js";
 import { mapSlot } from "../../render/offered-tools.js";
 import { outputPlan } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
-import { looseName } from "../../shape/shape.js";
 import type { ModelOptions } from "../run/model-options.js";
 
 export const MODEL_SETTING = "options.model";

@@ -1,7 +1,7 @@
 // Runs `slotwise init`.
 import { join, relative } from "node:path";
-import { createAll } from "../../io/write.js";
-import { STARTER_PROMPT, starterFiles } from "../../review/starter.js";
+import { STARTER_PROMPT, starterFiles } from "../../commands/init.js";
+import { createAll } from "../../project/write.js";
 import { print, printable } from "../shared/terminal.js";
 
 const SCHEMA = "node_modules/slotwise/schemas/prompt.schema.json";

@@ -1,6 +1,6 @@
 // Runs `slotwise parse`.
 import { Execution } from "../../agent/execution.js";
-import { issueText } from "../../reply/parser.js";
+import { issueText } from "../../output/parse/parser.js";
 import { readStandardInput } from "../shared/request-options.js";
 import { printableLine, printJson, say } from "../shared/terminal.js";
 import { openWorkspace, type WorkspaceOptions } from "../shared/workspace.js";

@@ -1,6 +1,6 @@
 // `run --inputs`: a batch's progress and summary.
-import { type BatchOptions, runBatch } from "../../eval/batch/index.js";
-import { MOST_FAILURES } from "../../eval/runner.js";
+import { type BatchOptions, runBatch } from "../../commands/batch/index.js";
+import { MOST_FAILURES } from "../../commands/eval/runner.js";
 import type { Draft } from "../../render/draft.js";
 import { counted, printableLine, say } from "../shared/terminal.js";
 import { Progress } from "./progress.js";

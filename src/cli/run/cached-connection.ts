@@ -2,12 +2,12 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { type CacheIds, cacheIdsOf, withCache } from "../../commands/eval/cache.js";
+import { hashOf } from "../../commands/eval/reply-store.js";
 import { fail, reasonOf } from "../../core/errors.js";
 import { isRecord, tryJson } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
-import { type CacheIds, cacheIdsOf, withCache } from "../../eval/cache.js";
-import { hashOf } from "../../eval/reply-store.js";
-import { writing } from "../../io/write.js";
+import { writing } from "../../project/write.js";
 import { printableLine, say } from "../shared/terminal.js";
 import type { Connection } from "./connect.js";
 

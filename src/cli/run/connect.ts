@@ -2,12 +2,12 @@
 import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
+import { withOptions, withOutputKeys } from "../../commands/eval/overrides.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { isModel } from "../../core/options.js";
-import { withOptions, withOutputKeys } from "../../eval/overrides.js";
-import { localDisk } from "../../io/local-disk.js";
-import { onDisk } from "../../io/read.js";
+import { localDisk } from "../../loader/disk/local-disk.js";
+import { onDisk } from "../../loader/disk/read.js";
 import type { Draft } from "../../render/draft.js";
 import { Resolver } from "../../render/resolver.js";
 import { child, stringOf } from "../../value/value.js";

@@ -4,10 +4,10 @@ import { scriptedModel } from "../../adapters/testing.js";
 import { Execution } from "../../agent/execution.js";
 import { fail, PromptError } from "../../core/errors.js";
 import type { Model, RunResult, Trimmed } from "../../core/model.js";
-import type { Sample } from "../../files/load.js";
+import type { Sample } from "../../loader/load.js";
+import { issueText } from "../../output/parse/parser.js";
+import { replyText } from "../../project/workspace.js";
 import type { Draft } from "../../render/draft.js";
-import { issueText } from "../../reply/parser.js";
-import { replyText } from "../../review/workspace.js";
 import { mergedValue } from "../../slots/layer.js";
 import { lossText } from "../preview/explanation.js";
 import { draftFor, type RequestOptions, withInputRead } from "../shared/request-options.js";
@@ -54,7 +54,7 @@ export async function run(file: string, given: RunOptions, command: Command): Pr
   if (inputs === undefined || out === undefined) return printResult(await runOnce(withModel(asked, model)), asked);
   const answerer = options.model ?? connection.name;
   const { batch } = await import("./batch.js");
-  const { waitingOutRateLimits } = await import("../../eval/rate-limit.js");
+  const { waitingOutRateLimits } = await import("../../commands/eval/rate-limit.js");
   return batch(withModel(asked, waitingOutRateLimits(model)), {
     inputs,
     out,

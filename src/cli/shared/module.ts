@@ -1,6 +1,6 @@
 // Prints, writes or verifies a generated module, for `types` and `build`.
-import { requireUpToDate, update } from "../../io/generated.js";
-import type { Module } from "../../review/types/module.js";
+import { requireUpToDate, update } from "../../commands/build/generated.js";
+import type { Module } from "../../commands/build/types/module.js";
 import { describeError } from "./problems.js";
 import { saySkipped } from "./search.js";
 import { print, printableLine, say } from "./terminal.js";

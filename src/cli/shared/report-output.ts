@@ -1,8 +1,8 @@
 // Where a report goes, and in which format.
 import { extname } from "node:path";
 import { fail } from "../../core/errors.js";
-import { localDisk } from "../../io/local-disk.js";
-import { writeText } from "../../io/write.js";
+import { localDisk } from "../../loader/disk/local-disk.js";
+import { writeText } from "../../project/write.js";
 import { type Colors, colors, noColors, print, printableLine, say } from "./terminal.js";
 
 export type ReportFormat = "text" | "markdown" | "json" | "html";

@@ -1,11 +1,12 @@
 // The workspaces of the commands that search folders for prompts.
-import { cachedDisk } from "../../io/cached-disk.js";
-import { diskAtRef, workingDisk } from "../../io/git-disk.js";
-import { gitIgnores } from "../../io/ignored.js";
-import { localDisk } from "../../io/local-disk.js";
-import type { Skipped } from "../../review/find-files.js";
-import { skipNotes } from "../../review/find-prompts.js";
-import type { Workspace } from "../../review/workspace.js";
+
+import { localDisk } from "../../loader/disk/local-disk.js";
+import { cachedDisk } from "../../project/cached-disk.js";
+import type { Skipped } from "../../project/find-files.js";
+import { skipNotes } from "../../project/find-prompts.js";
+import { diskAtRef, workingDisk } from "../../project/git/disk.js";
+import { gitIgnores } from "../../project/git/ignored.js";
+import type { Workspace } from "../../project/workspace.js";
 import { say } from "./terminal.js";
 import { openWorkspace, type WorkspaceOptions } from "./workspace.js";
 

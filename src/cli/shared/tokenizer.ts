@@ -17,4 +17,4 @@ export async function tokenCounter(name: string | undefined): Promise<CountToken
   return (text) => countTokens(text, { disallowedSpecial: new Set() });
 }
 
-export { tokenNote } from "../../review/printable.js";
+export { tokenNote } from "../../commands/report/printable.js";

@@ -1,8 +1,8 @@
 // The workspace that --root and --templates ask for.
-import type { Disk } from "../../io/disk.js";
-import { localDisk } from "../../io/local-disk.js";
-import { onDisk } from "../../io/read.js";
-import { Workspace, type WorkspaceSetup } from "../../review/workspace.js";
+import type { Disk } from "../../loader/disk/disk.js";
+import { localDisk } from "../../loader/disk/local-disk.js";
+import { onDisk } from "../../loader/disk/read.js";
+import { Workspace, type WorkspaceSetup } from "../../project/workspace.js";
 import type { Templates } from "../../value/markers.js";
 
 export interface WorkspaceOptions {

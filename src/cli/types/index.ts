@@ -1,5 +1,5 @@
 // Runs `slotwise types`.
-import { typesModule } from "../../review/types/index.js";
+import { typesModule } from "../../commands/build/types/index.js";
 import { deliver, type ModuleOptions } from "../shared/module.js";
 import { openForSearch } from "../shared/search.js";
 import { counted } from "../shared/terminal.js";

@@ -1,10 +1,10 @@
 // The slots that say what a reply must be.
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
-import { shapeFromCode } from "../../shape/builders.js";
-import { CHECK_KEY } from "../../shape/notation.js";
-import { readFlag, readOutput, withRootKeys } from "../../shape/output.js";
-import type { Rule } from "../../shape/validate.js";
+import { shapeFromCode } from "../../output/shape/builders.js";
+import { CHECK_KEY } from "../../output/shape/notation.js";
+import { readFlag, readOutput, withRootKeys } from "../../output/shape/output.js";
+import type { Rule } from "../../output/shape/validate.js";
 import { child, heldItems, membersOf, stringOf, toJson, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
 import { checkEach, described, heldEach } from "./parts.js";

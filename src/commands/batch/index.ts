@@ -1,0 +1,122 @@
+// A batch: the prompt run once for each row, with results that survive a kill.
+
+import { Execution } from "../../agent/execution.js";
+import { fail, PromptError } from "../../core/errors.js";
+import type { Trimmed } from "../../core/model.js";
+import { withValues } from "../../project/workspace.js";
+import type { Draft } from "../../render/draft.js";
+import type { FileRow, Row } from "../eval/cases/row.js";
+import { Runner } from "../eval/runner.js";
+import { Results, type RowResult } from "./results.js";
+import { openRows, type RowOptions, type RowSource } from "./rows.js";
+import { fingerprintOf, isSameSetup, setupOf } from "./setup.js";
+
+export interface BatchOptions extends RowOptions {
+  readonly inputs: string;
+  readonly out: string;
+  readonly concurrency: number;
+  readonly retryFailed: boolean;
+  readonly allowMixed: boolean;
+  /** The model's name, or what stands in for one. */
+  readonly answerer: string;
+  /** Called before the first row, and after each. */
+  onProgress(counts: BatchCounts): void;
+}
+
+export interface BatchCounts {
+  readonly total: number;
+  /** The rows that have a result, failed ones and those of earlier runs included. */
+  readonly finished: number;
+  readonly failed: number;
+  readonly earlier: number;
+}
+
+export interface BatchSummary extends BatchCounts {
+  readonly firstFailure?: RowResult;
+  /** The rows that succeeded on a request which the budget had cut, in earlier runs too. */
+  readonly trimmed: number;
+  /** Whether a row said what it expects, which a batch does not check. */
+  readonly hasExpectations: boolean;
+}
+
+export async function runBatch(draft: Draft, options: BatchOptions): Promise<BatchSummary> {
+  const { inputs, out, concurrency, onProgress } = options;
+  const setup = setupOf(draft, options.answerer);
+  const rows = await openRows(inputs, draft, options);
+  const { total, lastRow } = await countRows(rows, inputs);
+  const results = await Results.read(out, lastRow);
+  if (results.finished > 0) await checkSameRows(results, rows, options);
+  if (!options.allowMixed && ![...results.setups.values()].every((stored) => isSameSetup(stored, setup)))
+    fail(
+      "invalid-value",
+      `${out} holds results of another prompt or model.`,
+      "Give --out another file, or add --allow-mixed.",
+    );
+  await results.open(options.retryFailed);
+  const earlier = results.finished;
+  const counts = (): BatchCounts => ({ total, earlier, finished: results.finished, failed: results.failed });
+  onProgress(counts());
+
+  let firstFailure: RowResult | undefined;
+  let hasExpectations = false;
+  await new Runner({ concurrency, sendsFirstAlone: false }).run(rows(), async (found) => {
+    if (results.fingerprintAt(found.number) !== undefined) return undefined;
+    const { result, row } = await runRow(draft, found);
+    results.add({ ...result, ...setup });
+    if (!result.ok) firstFailure ??= result;
+    hasExpectations ||= row?.keys.some((key) => key === "expect" || key === "expected") ?? false;
+    onProgress(counts());
+    return { hasAsked: true, failure: isUnreached(result) ? result.error?.message : undefined };
+  });
+  results.close();
+  return { ...counts(), trimmed: results.trimmed, firstFailure, hasExpectations };
+}
+
+/** A server that is down, a wrong key or a wrong model, as opposed to a fault of the row. */
+const isUnreached = ({ error }: RowResult): boolean =>
+  error?.code === "model-failed" && [undefined, 401, 403, 404].includes(error.status);
+
+async function countRows(rows: RowSource, inputs: string): Promise<{ total: number; lastRow: number }> {
+  let [total, lastRow] = [0, 0];
+  for await (const { number } of rows()) [total, lastRow] = [total + 1, number];
+  return total > 0
+    ? { total, lastRow }
+    : fail("invalid-value", `${inputs} has no rows.`, "Write one for each request, with its input and args.");
+}
+
+async function checkSameRows(results: Results, rows: RowSource, { inputs, out }: BatchOptions): Promise<void> {
+  let matched = 0;
+  let changedLine: number | undefined;
+  for await (const row of rows()) {
+    const known = results.fingerprintAt(row.number);
+    if (known === fingerprintOf(row)) matched++;
+    else if (known !== undefined) changedLine ??= row.at.line;
+  }
+  if (matched === results.finished) return;
+  const problem =
+    changedLine === undefined
+      ? `${out} has results that match no row of ${inputs}.`
+      : `${inputs}:${changedLine} is not the row that ${out} has a result for.`;
+  fail("invalid-value", problem, "Give --out another file; to add rows to a batch, put them at the end.");
+}
+
+async function runRow(draft: Draft, found: FileRow): Promise<{ result: RowResult; row?: Row }> {
+  let row: Row | undefined;
+  const ended = (ok: boolean, details: object, cuts: readonly Trimmed[] = []): { result: RowResult; row?: Row } => {
+    const trimmed = cuts.length > 0 ? cuts : undefined;
+    return {
+      result: { row: found.number, id: row?.id, ok, ...details, trimmed, fingerprint: fingerprintOf(found) },
+      row,
+    };
+  };
+  try {
+    row = found.read();
+    const execution = new Execution<unknown>(withValues(draft, row));
+    const { status, data, toolCalls, attempts, usage, trimmed } = await execution.run();
+    return ended(true, { ...(status === "done" ? { data } : { toolCalls }), attempts, usage }, trimmed);
+  } catch (error) {
+    if (!(error instanceof PromptError)) throw error;
+    const { code, status, message, attempts } = error;
+    return ended(false, { error: { code, status, message, reply: attempts?.at(-1)?.text } }, error.trimmed);
+  }
+}

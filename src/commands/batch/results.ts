@@ -1,0 +1,149 @@
+// A batch's results: one JSON line for each finished row, written the moment that it finishes.
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
+import { dirname } from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { fail } from "../../core/errors.js";
+import { isRecord, tryJson } from "../../core/json.js";
+import type { Trimmed } from "../../core/model.js";
+import { writing } from "../../project/write.js";
+import { linesIn } from "./lines.js";
+import type { Setup } from "./setup.js";
+
+const FORMAT_VERSION = 1;
+const OPENING = `{"v":${FORMAT_VERSION},"row":`;
+const NEWLINE = Buffer.from("\n");
+
+export interface RowResult extends Setup {
+  readonly row: number;
+  readonly fingerprint: string;
+  readonly ok: boolean;
+  readonly error?: { readonly code: string; readonly status?: number; readonly message: string };
+  readonly trimmed?: readonly Trimmed[];
+  readonly [detail: string]: unknown;
+}
+
+export class Results {
+  finished = 0;
+  failed = 0;
+  /** The rows that succeeded on a request which the budget had cut. */
+  trimmed = 0;
+  /** The setups of the rows that succeeded. */
+  readonly setups = new Map<string, Setup>();
+  readonly #path: string;
+  /** By row: 0 for one without a result, else its fingerprint plus one. Eight bytes a row keep memory flat. */
+  readonly #marks: Float64Array;
+  #file: number | undefined;
+  #size = 0;
+  /** The length of a last line that a kill cut short. */
+  #tornBytes = 0;
+
+  private constructor(path: string, lastRow: number) {
+    this.#marks = new Float64Array(lastRow + 1);
+    this.#path = path;
+  }
+
+  /** Reads what earlier runs wrote, and changes nothing. */
+  static async read(path: string, lastRow: number): Promise<Results> {
+    const results = new Results(path, lastRow);
+    for await (const { number, bytes } of existsSync(path) ? linesIn(path) : []) {
+      const text = bytes.toString().replace(/^\uFEFF/, "");
+      const record = tryJson(text);
+      const isTorn = record === undefined && OPENING.startsWith(text.slice(0, OPENING.length)) && !endsInNewline(path);
+      if (
+        results.#tornBytes > 0 ||
+        (!isTorn && (!isRecord(record) || record.v !== FORMAT_VERSION || !Number.isInteger(record.row)))
+      ) {
+        const isNewer = isRecord(record) && Number(record.v) > FORMAT_VERSION;
+        fail(
+          "invalid-value",
+          `${path}:${results.#tornBytes > 0 ? number - 1 : number} is ${isNewer ? "a result of a later release" : "not a batch result"}, so the file was left as it is.`,
+          isNewer ? "Upgrade slotwise." : "Give --out another file.",
+        );
+      }
+      if (isTorn) results.#tornBytes = bytes.length;
+      else results.#note(record as unknown as RowResult);
+    }
+    return results;
+  }
+
+  fingerprintAt(row: number): string | undefined {
+    const mark = this.#marks[row];
+    return mark ? (mark - 1).toString(16).padStart(8, "0") : undefined;
+  }
+
+  /** Makes the file ready for more results. */
+  async open(dropsFailed: boolean): Promise<void> {
+    const path = this.#path;
+    writing(path, () => {
+      mkdirSync(dirname(path), { recursive: true });
+      appendFileSync(path, "");
+      if (this.#tornBytes > 0) truncateSync(path, statSync(path).size - this.#tornBytes);
+      if (!endsInNewline(path)) appendFileSync(path, "\n");
+    });
+    if (dropsFailed && this.failed > 0) await this.#dropFailed();
+    this.#file = openSync(path, "a");
+    this.#size = fstatSync(this.#file).size;
+  }
+
+  add(result: RowResult): void {
+    const { row, ...details } = result;
+    const [file, line] = [
+      this.#file as number,
+      Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, row, ...details })}\n`),
+    ];
+    // A lock file would outlive a kill; a size that is not ours shows a second run just as well.
+    if (fstatSync(file).size !== this.#size)
+      fail(
+        "file-unwritable",
+        `Another process is writing to ${this.#path}.`,
+        "Let it finish, or give --out another file.",
+      );
+    writing(this.#path, () => appendFileSync(file, line));
+    this.#size += line.length;
+    this.#note(result);
+  }
+
+  close(): void {
+    if (this.#file !== undefined) closeSync(this.#file);
+  }
+
+  #note({ row, fingerprint, setup, model, templates, ok, trimmed }: RowResult): void {
+    if (ok) this.setups.set(`${setup} ${model} ${templates}`, { setup, model, templates });
+    if (ok && trimmed) this.trimmed++;
+    this.#marks[row] = Number.parseInt(fingerprint, 16) + 1;
+    this.finished++;
+    if (!ok) this.failed++;
+  }
+
+  /** In one step, so that a kill leaves the old results or the new, whole. */
+  async #dropFailed(): Promise<void> {
+    const kept: Buffer[] = [];
+    for await (const { bytes } of linesIn(this.#path)) {
+      const { ok, row } = JSON.parse(bytes.toString().trim()) as RowResult;
+      if (ok) kept.push(bytes, NEWLINE);
+      else this.#marks[row] = 0;
+    }
+    writing(this.#path, () => writeFileAtomic.sync(this.#path, Buffer.concat(kept)));
+    this.finished -= this.failed;
+    this.failed = 0;
+  }
+}
+
+function endsInNewline(path: string): boolean {
+  const { size } = statSync(path);
+  const last = Buffer.from("\n");
+  const file = openSync(path, "r");
+  if (size > 0) readSync(file, last, 0, 1, size - 1);
+  closeSync(file);
+  return last.toString() === "\n";
+}

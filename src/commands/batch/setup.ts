@@ -1,0 +1,42 @@
+// Hashes that tell, on resuming, whether the rows, the prompt and the model are still the ones that were run.
+import { createHash } from "node:crypto";
+import { exportDraft } from "../../agent/export.js";
+import type { Draft } from "../../render/draft.js";
+import type { TemplateSource } from "../../value/markers.js";
+import { eachDynamic } from "../../value/value.js";
+import { writeJson } from "../../value/write-json.js";
+import { cacheIdsOf } from "../eval/cache.js";
+import type { FileRow } from "../eval/cases/row.js";
+
+export interface Setup {
+  /** Of the prompt and the model's name. */
+  readonly setup?: string;
+  /** Of all that tells the model from others, as in the cache. */
+  readonly model?: string;
+  /** Of the text of the prompt's templates, which an export names only by their paths. */
+  readonly templates?: string;
+}
+
+const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 8);
+
+export const fingerprintOf = (row: FileRow): string => shortHash(row.content());
+
+/** `answerer` is the model's name, or what stands in for one. */
+export function setupOf(draft: Draft, answerer: string): Setup {
+  const { layers, settings } = draft;
+  const engine = settings.templates as { sourceOf?(source: TemplateSource): string } | undefined;
+  const texts: (string | undefined)[] = [];
+  for (const { value } of [...layers.agent.values(), ...layers.execution.values()])
+    if (value) eachDynamic(value, (leaf) => leaf.kind === "template" && texts.push(engine?.sourceOf?.(leaf.source)));
+  return {
+    setup: shortHash(answerer + writeJson(exportDraft(draft))),
+    model: settings.model && shortHash(JSON.stringify(cacheIdsOf(settings.model))),
+    templates: texts.length > 0 ? shortHash(JSON.stringify(texts)) : undefined,
+  };
+}
+
+/** A hash that a stored result lacks was not made by its release, and is taken on trust. */
+export function isSameSetup(stored: Setup, current: Setup): boolean {
+  const agrees = (key: keyof Setup): boolean => (stored[key] ?? current[key]) === current[key];
+  return stored.setup === current.setup && agrees("model") && agrees("templates");
+}

@@ -1,0 +1,130 @@
+// Writes out all that a prompt takes from other files, so that it loads without a disk.
+import { atOrigin, fail } from "../../core/errors.js";
+import type { Json } from "../../core/json.js";
+import { originAt, type Source, type Span } from "../../core/source.js";
+import { toBuiltData } from "../../loader/built.js";
+import { readSource } from "../../loader/disk/read.js";
+import { type Document, selectPrompt } from "../../loader/document.js";
+import { type SlotEntry, slotEntriesOf } from "../../loader/entries.js";
+import { type Expected, expectedInPair, expectedUnder, givesData, includedData } from "../../loader/expected.js";
+import type { FoundPrompt } from "../../project/find-prompts.js";
+import type { OpenPrompt } from "../../project/workspace.js";
+import { definitionOf } from "../../slots/table.js";
+import { fromCode } from "../../value/from-code.js";
+import { child, data, dict, dictOf, itemsOf, list, stringOf, type Value, written } from "../../value/value.js";
+
+/** No request needs these, and samples and cases hold answers that should not ship. */
+const LEFT_OUT = [".extends", ".samples", ".cases", ".omitted", "$schema"];
+const NAMES_TEMPLATE = /\{%-?\s*(?:include|extends|import|from)\b/;
+
+type Resolve = (node: Value, expected?: Expected) => Value;
+
+/** The prompt's parents and then itself, as data. The prompt has loaded, so each path in it is known to be good. */
+export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt): Json[] {
+  const { workspace } = prompt;
+  const media = mediaByPlace(prompt);
+
+  function filesOf(file: Document, root: Value, isParent: boolean): Value[] {
+    const entries = root.kind === "dict" ? [...root.entries] : [];
+    const resolve = resolverFor(
+      file,
+      entries.flatMap(([, entry]) => slotEntriesOf(entry)),
+    );
+    const parents = itemsOf(child(root, ".extends")).flatMap((named) => {
+      const path = workspace.pathNamed(textOf(resolve(named)), file, document);
+      const parent = workspace.parents.get(path) ?? workspace.read(path);
+      return filesOf(parent, selectPrompt(parent, undefined), true);
+    });
+    const isKept = (name: string): boolean => !LEFT_OUT.includes(name) && !(isParent && name === ".meta");
+    const kept = entries.filter(([name]) => isKept(name));
+    const resolved = resolve(dict(new Map(kept.filter(([name]) => name !== ".meta"))));
+    const own = dictOf(kept.map(([name, { value }]) => [name, child(resolved, name) ?? value]));
+    return own.entries.size > 0 || !isParent ? [...parents, own] : parents;
+  }
+
+  /** `slots` are those of the file, which say where a shape or tools are expected. */
+  function resolverFor(file: Document, slots: readonly SlotEntry[] = []): Resolve {
+    const holders = slots.flatMap((slot) => {
+      const { holds } = definitionOf(written(slot.key).split(".")[0] ?? "");
+      return holds ? [{ ...slot, holds }] : [];
+    });
+    const heldBy = (value: Value, key?: Value): Expected | undefined =>
+      holders.find((slot) => slot.value === value && (!key || slot.key.origin === key.origin))?.holds;
+    const pathOf = (named: Value): string =>
+      atOrigin(named.origin, () => workspace.pathNamed(textOf(resolve(named)), file, document));
+    const sourceAt = (named: Value): Source =>
+      atOrigin(named.origin, () =>
+        readSource(pathOf(named), { disk: workspace.disk, limits: workspace.settings.limits }),
+      );
+
+    function include(named: Value, expected: Expected): Value {
+      const path = textOf(resolve(named));
+      if (givesData(expected, path)) {
+        const included = workspace.read(pathOf(named));
+        return resolverFor(included)(includedData(expected, path, included.root), expected);
+      }
+      // As plain text, a file of one placeholder would take its value's type.
+      return dictOf([["$join", list([data(sourceAt(named).text)])]]);
+    }
+
+    function resolve(node: Value, expected: Expected = "text"): Value {
+      if (node.kind === "list") return list(node.items.map((item) => resolve(item, heldBy(item) ?? expected)));
+      if (node.kind !== "dict") return node;
+      const attached = node.origin?.span && media.get(node.origin.span);
+      if (attached) return dictOf([["$verbatim", attached]]);
+      const directive = (name: string): Value | undefined => (node.entries.size === 1 ? child(node, name) : undefined);
+      if (directive("$verbatim")) return node;
+      const included = directive("$include");
+      if (included) return include(included, expected);
+      const template = directive("$template");
+      if (template) return dictOf([["$template", templateText(template, sourceAt)]]);
+      const pairs = expected === "text" ? undefined : directive("$entries");
+      if (pairs) return dictOf([["$entries", list(itemsOf(pairs).map((pair) => resolvePair(pair, expected)))]]);
+      const entries = [...node.entries].map(([name, { key, value }]) => {
+        const inner = heldBy(value, key) ?? expectedUnder(expected, name);
+        return [name, { key, value: resolve(value, inner) }] as const;
+      });
+      return dict(new Map(entries));
+    }
+
+    const resolvePair = (pair: Value, holder: Expected): Value =>
+      list(itemsOf(pair).map((item, index) => resolve(item, expectedInPair(holder, pair, index))));
+
+    return resolve;
+  }
+
+  return filesOf(document, selectPrompt(document, key), false).map(toBuiltData);
+}
+
+/** The attachments as the loader read them, by the place where each was named. */
+function mediaByPlace({ assignments, draft }: OpenPrompt): Map<Span, Value> {
+  const items = assignments.filter(({ name }) => name === "attachment").flatMap(({ value }) => itemsOf(value));
+  const options = { name: "attachment", as: "sealed", limits: draft.settings.limits } as const;
+  return new Map(
+    items.flatMap((item) =>
+      item.kind === "held" && item.origin?.span ? [[item.origin.span, fromCode(item.held, options)]] : [],
+    ),
+  );
+}
+
+/** A path, which may be written with `$join` or `$verbatim` like any text. */
+function textOf(node: Value): string {
+  const parts = child(node, "$join") ?? child(node, "$verbatim");
+  return parts ? itemsOf(parts).map(textOf).join("") : node.kind === "data" ? String(node.value) : "";
+}
+
+function templateText(template: Value, sourceAt: (named: Value) => Source): Value {
+  const path = child(template, "path");
+  const source = path && sourceAt(path);
+  const text = source?.text ?? stringOf(template) ?? "";
+  // A comment is blanked rather than removed, so that places stay right.
+  const tag = NAMES_TEMPLATE.exec(text.replace(/\{#[^#]*#\}/g, (comment) => " ".repeat(comment.length)));
+  if (tag)
+    fail(
+      "invalid-value",
+      "This template reads another file when it runs, and a built prompt has no disk.",
+      "Put that file's text into the template, or load this prompt from its file.",
+      source ? originAt(source, tag.index) : template.origin,
+    );
+  return data(text);
+}

@@ -1,0 +1,31 @@
+// The TypeScript types of each prompt's result and arguments.
+
+import { type Arguments, argumentsOf } from "../../../project/arguments.js";
+import type { Workspace } from "../../../project/workspace.js";
+import { outputPlan } from "../../../render/output.js";
+import { Resolver } from "../../../render/resolver.js";
+import { argumentsType } from "./arguments.js";
+import { generateModule, type Module, type Subject } from "./module.js";
+import { docComment, resultDeclarations } from "./typescript.js";
+
+export interface PromptTypes {
+  readonly resultType: string;
+  readonly argsType: string;
+  readonly args: Arguments;
+  readonly declarations: string[];
+}
+
+export function typesOf({ found, prompt, name, claim }: Subject): PromptTypes {
+  const shape = outputPlan(new Resolver(prompt.draft))?.shape ?? { kind: "string" };
+  const resultType = claim(`${name}Result`);
+  const ofResult = resultDeclarations(resultType, shape, `The result of ${found.name}.`, claim);
+  const argsType = claim(`${name}Args`);
+  const args = argumentsOf(prompt);
+  const ofArgs = `${docComment(`The arguments of ${found.name}.`)}export type ${argsType} = ${argumentsType(args)};`;
+  return { resultType, argsType, args, declarations: [...ofResult, ofArgs] };
+}
+
+export function typesModule(workspace: Workspace, paths: readonly string[]): Module {
+  const declare = (subject: Subject): string[] => typesOf(subject).declarations;
+  return generateModule(workspace, paths, { command: "types", imports: [], declare });
+}

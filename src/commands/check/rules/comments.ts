@@ -1,0 +1,26 @@
+// Comments that look like the rest of a sentence. The loader refuses the certain cases, such as "Our #1".
+import { excerpt } from "../../../core/json.js";
+import { originAt } from "../../../core/source.js";
+import { commentAfter, isName, QUOTE_OR_SPACE } from "../../../loader/cut-by-comment.js";
+import type { Problem } from "../../../project/problems.js";
+import { membersOf, stringOf, type Value } from "../../../value/value.js";
+import { type Rule, warning } from "./rule.js";
+
+export const cutSentences: Rule = ({ root }) => warningsIn(root);
+
+/** "Start headings with # and a space.": the text stops in mid-sentence, and the comment ends it. */
+function endsSentence(text: string, comment: string): boolean {
+  const isUnfinished = /^\p{Lu}|\s/u.test(text) && /[\p{L}\p{N},]$/u.test(text) && !isName(text);
+  return isUnfinished && /^# [\p{Ll}\p{N}].*[.!?]\s*$/u.test(comment);
+}
+
+function warningsIn(node: Value): Problem[] {
+  const text = stringOf(node);
+  const span = node.origin?.span;
+  if (text === undefined || !span) return membersOf(node).flatMap(warningsIn);
+  const isQuoted = /["'|>]/.test(span.source.text.charAt(span.start));
+  const comment = isQuoted ? undefined : commentAfter(span);
+  if (comment?.gap !== 1 || !endsSentence(text, comment.text)) return [];
+  const message = `YAML reads ${excerpt(comment.text)} as a comment, so it is not sent. ${QUOTE_OR_SPACE}`;
+  return [warning("cut-by-comment", message, originAt(span.source, comment.offset))];
+}

@@ -1,0 +1,61 @@
+// Options that are misspelt.
+import type { Problem } from "../../../project/problems.js";
+import { near, type Rule, warning } from "./rule.js";
+
+export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+const camelCase = (name: string): string => name.replace(/[-_ ](\w)/g, (_, letter: string) => letter.toUpperCase());
+
+/** The options that adapters translate, in either spelling. */
+const OWN_OPTIONS = [
+  "model",
+  "temperature",
+  "topP",
+  "topK",
+  "maxTokens",
+  "stop",
+  "seed",
+  "presencePenalty",
+  "frequencyPenalty",
+];
+/** Providers' own options, which are passed on as they are. Many are a letter away from ours. */
+const PROVIDER_OPTIONS = [
+  "max_completion_tokens",
+  "max_output_tokens",
+  "min_tokens",
+  "stop_sequences",
+  "reasoning_effort",
+  "response_format",
+  "parallel_tool_calls",
+  "repetition_penalty",
+  "repeat_penalty",
+  "logit_bias",
+  "top_logprobs",
+  "min_p",
+  "top_a",
+  "provider_options",
+];
+/** Options of some servers that are too near to ours, and too plain to suggest. */
+const PLAIN_WORDS = ["mode", "models", "speed", "store", "top_n"];
+
+const ALL_OPTIONS = [...OWN_OPTIONS, ...PROVIDER_OPTIONS];
+const SPELLINGS = new Set(ALL_OPTIONS.flatMap((name) => [camelCase(name), snakeCase(name)]));
+
+export const isOption = (name: string): boolean => SPELLINGS.has(name);
+
+export function optionNear(name: string): string | undefined {
+  if (PLAIN_WORDS.includes(name)) return undefined;
+  return near(name, ALL_OPTIONS) ?? near(camelCase(name), OWN_OPTIONS);
+}
+
+/** `options: { temprature: 0 }` is passed on, and most servers ignore it. */
+export const misspeltOptions: Rule = ({ assignments }) =>
+  assignments.flatMap(({ name, path, value, origin }) => {
+    if (name !== "options") return [];
+    const entries = value.kind === "dict" && path.length === 0 ? [...value.entries] : [];
+    const keys = [...entries.map(([key, entry]) => [key, entry.key.origin] as const), [path[0] ?? "", origin] as const];
+    return keys.flatMap(([key, at]): Problem[] => {
+      const meant = key === "" || isOption(key) ? undefined : optionNear(key);
+      const message = `"${key}" is passed to the model's server as it is. Did you mean "${meant}"?`;
+      return meant ? [warning("near-option", message, at)] : [];
+    });
+  });

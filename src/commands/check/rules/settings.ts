@@ -1,0 +1,79 @@
+// Settings that were written as slots, and so are sent to the model as text.
+import { keysOf } from "../../../loader/whose.js";
+import type { Problem } from "../../../project/problems.js";
+import type { Assignment } from "../../../slots/layer.js";
+import { isCustomSlot } from "../../../slots/names.js";
+import { child, isScalar, stringOf, type Value } from "../../../value/value.js";
+import { isOption, optionNear, snakeCase } from "./options.js";
+import { type Rule, warning } from "./rule.js";
+
+const hasAnyKey = (value: Value, keys: readonly string[]): boolean => keys.some((key) => child(value, key));
+const isNumber = (value: Value): boolean => value.kind === "data" && typeof value.value === "number";
+/** A name such as `qwen3:8b`, where a section would have a sentence or a placeholder. */
+const isOneWord = (value: Value): boolean => !value.dynamic && /^\S+$/.test(stringOf(value) ?? "");
+
+/** Each sign is a test of a custom slot's name and value, with what to do about it. */
+const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: string): string }[] = [
+  // `temperature: 0`, `model: qwen3`
+  {
+    fits: (name, value) => isOption(name) && !(name === "model" && value.dynamic),
+    fix: () => "Move it under options",
+  },
+  // `temprature: 0`
+  {
+    fits: (name, value) => name.length > 5 && isNumber(value) && optionNear(name) !== undefined,
+    fix: (name) => `Write it as ${optionNear(name)}, under options`,
+  },
+  // `config: { temperature: 0 }`
+  {
+    fits: (_name, value) => keysOf(value).some((key) => isOption(key) && !["model", "stop"].includes(key)),
+    fix: () => "Move its entries under options",
+  },
+  // `provider: openai`, `max_retries: 2`
+  {
+    fits: (name, value) =>
+      ["provider", "base_url", "api_key", "api_base", "endpoint", "max_retries", "timeout", "stream"].includes(
+        snakeCase(name),
+      ) &&
+      (value.kind === "data" || isOneWord(value) || /key/i.test(name)),
+    fix: () => "Remove it, and set it where you make the model or the agent",
+  },
+  // `format: json`, `native: true`
+  {
+    fits: (name, value) =>
+      ["format", "output_format", "native"].includes(snakeCase(name)) &&
+      (value.kind === "data" || ["json", "yaml", "xml", "auto", "hybrid"].includes(stringOf(value) ?? "")),
+    fix: (name) => `Write ${name === "native" ? "$native" : "$format"} at the top of the output`,
+  },
+  // `name: triage`, `version: 2`
+  {
+    fits: (name, value) => ["name", "version", "description"].includes(name) && isScalar(value) && !value.dynamic,
+    fix: () => "Move it under .meta",
+  },
+  // `budget: { context_tokens: 8000 }`, `meta: { name: triage }`, `cases: tickets.csv`
+  {
+    fits: (name, value) =>
+      (name === "budget" && hasAnyKey(value, ["context_tokens", "contextTokens", "trim"])) ||
+      (name === "meta" && hasAnyKey(value, ["name", "version", "description"])) ||
+      (name === "cases" && /\.(?:[ct]sv|jsonl?|ya?ml)$/.test(stringOf(value) ?? "")),
+    fix: (name) => `Write .${name}`,
+  },
+  // `tests: [{ input: a, expected: b }]`
+  {
+    fits: (_name, value) =>
+      value.kind === "list" && value.items.some((item) => hasAnyKey(item, ["expect", "expected", "assert"])),
+    fix: () => "Move its items to .samples or to a file of .cases",
+  },
+];
+
+function settingIn({ name, path, value, origin }: Assignment): Problem[] {
+  // A capital marks a title that was meant.
+  if (!isCustomSlot(name) || path.length > 0 || !/^[a-z]/.test(name)) return [];
+  const sign = SIGNS.find(({ fits }) => fits(name, value));
+  const fix = `${sign?.fix(name)}; if it is meant as a section, start its name with a capital.`;
+  return sign
+    ? [warning("setting-as-slot", `"${name}" is sent to the model as a section of text. ${fix}`, origin)]
+    : [];
+}
+
+export const settingsAsSlots: Rule = ({ assignments }) => assignments.flatMap(settingIn);

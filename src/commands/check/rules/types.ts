@@ -1,0 +1,138 @@
+// A bare string that is no type describes a field of any type, so a misspelt type is not enforced.
+import { isJsonSchema } from "../../../output/schema/bare-schema.js";
+import { directiveOf } from "../../../output/shape/notation.js";
+import { parseToken, TYPE_NAMES } from "../../../output/shape/tokens.js";
+import type { Problem } from "../../../project/problems.js";
+import { Tool, ToolGroup } from "../../../tools/tools.js";
+import { child, type Dict, itemsOf, stringOf, type Value } from "../../../value/value.js";
+import { near, type Rule, warning } from "./rule.js";
+
+/** Types as other languages name them. */
+const SYNONYMS = new Map([
+  ["array", "list"],
+  ["object", "dict"],
+  ["map", "dict"],
+  ["record", "dict"],
+  ["double", "float"],
+  ["decimal", "float"],
+  ["enum", "Literal[a, b]"],
+]);
+/** Words of descriptions that are one letter from a type. */
+const PLAIN_WORDS = [
+  "hint",
+  "cost",
+  "last",
+  "lint",
+  "note",
+  "name",
+  "tool",
+  "book",
+  "full",
+  "many",
+  "and",
+  "star",
+  "in",
+  "it",
+  "one",
+  "done",
+  "zone",
+  "tone",
+  "member",
+  "spring",
+];
+/** `List<String>`, `str?`, `int[]`, `Literal(a, b)`: words with a type's punctuation, and no prose. */
+const TYPE_LIKE = /^\w+ ?(?:[[<(].*|\?|(?:\| ?[\w[\]]+ ?)+)$/;
+/** `string, the customer's name`, as Dotprompt's schemas have it. */
+const TYPE_THEN_PROSE = /^(str|string|int|integer|float|number|bool|boolean)(?:,| -| \(|:) ?\S/;
+const FORMS = "Write it as list[T], dict[str, T], Optional[T], T | U or Literal[a, b].";
+
+function typeNear(word: string): string | undefined {
+  if (PLAIN_WORDS.includes(word.toLowerCase())) return undefined;
+  return SYNONYMS.get(word.toLowerCase()) ?? near(word, TYPE_NAMES);
+}
+
+function fixForText(text: string): string | undefined {
+  if (/^\w+$/.test(text)) return typeNear(text) && `Did you mean "${typeNear(text)}"?`;
+  const type = TYPE_THEN_PROSE.exec(text)?.[1];
+  if (type) return `Write $type: ${type}, with the rest under $desc.`;
+  if (!TYPE_LIKE.test(text)) return undefined;
+  if (/^(?:list|dict|Literal|Optional)\[[^\]]*$/.test(text)) return "Close its bracket.";
+  const [head = "", ...others] = text.replace(/Literal\[.*/, "Literal").match(/\w+/g) ?? [];
+  const isGeneric = /^(?:union|tuple|set|sequence)[[<]/i.test(text);
+  const words = text.includes("|") ? [head, ...others] : [head];
+  if (!isGeneric && !words.some(typeNear)) return undefined;
+  const isType = (word: string): boolean => [word, word.toLowerCase()].some((one) => TYPE_NAMES.includes(one));
+  const unknown = [head, ...others].filter((word) => !TYPE_NAMES.includes(word) && typeNear(word));
+  const misspelt = unknown.find((word) => !isType(word)) ?? unknown[0];
+  return misspelt && !/[<(?]|\[\]/.test(text) ? `Did you mean "${typeNear(misspelt)}"?` : FORMS;
+}
+
+const SCHEMA_WORDS = ["desc", "description", "ensure", "required", "enum", "items", "properties"];
+
+/** `{ type: string, description: the name }` asks for an object with those two keys. */
+function isFieldWithoutMarks(shape: Dict): boolean {
+  const type = stringOf(child(shape, "type"));
+  const others = [...shape.entries].filter(([key]) => key !== "type");
+  if (type === undefined || !(parseToken(type) || SYNONYMS.has(type)) || others.length === 0) return false;
+  // With a type of its own, as in `description: str`, it is a real field.
+  const isField = (value: Value): boolean =>
+    child(value, "$type") !== undefined || parseToken(stringOf(value) ?? "") !== undefined;
+  return others.every(([key, { value }]) => SCHEMA_WORDS.includes(key) && (key === "items" || !isField(value)));
+}
+
+/** `age?` and `tags(array)`, as Dotprompt's schemas have them. */
+const MARKED_KEY = /^\w+(?:\?|\??\((?:array|object|enum)\b.*\))$/;
+
+function markedKeysIn(shape: Dict): Problem[] {
+  const marked = [...shape.entries].filter(([key]) => MARKED_KEY.test(key));
+  const fix = "A field is optional unless it has $ensure, and its type is its value, as in [str] or Literal[a, b].";
+  return marked.map(([name, { key }]) =>
+    warning("near-type", `All of "${name}" is the field's name. ${fix}`, key.origin),
+  );
+}
+
+/** `{ format: json, schema: ... }` */
+function settingsAsFields(shape: Value): Problem[] {
+  const format = child(shape, "format");
+  if (stringOf(format) !== "json") return [];
+  const message =
+    'This asks for a field named "format". Write $format, with the fields beside it and not under schema.';
+  return [warning("near-type", message, format?.origin)];
+}
+
+function typesIn(shape: Value | undefined): Problem[] {
+  if (!shape) return [];
+  // The loader refuses a bare schema, and once is enough.
+  if (shape.kind === "dict" && isJsonSchema(shape)) return [];
+  if (shape.kind === "list") return shape.items.flatMap(typesIn);
+  if (shape.kind === "dict") {
+    if (isFieldWithoutMarks(shape)) {
+      const message =
+        'This asks for an object with a key named "type". To describe a field, write $type and $desc, or put a JSON Schema under $json_schema.';
+      return [warning("near-type", message, shape.origin)];
+    }
+    const inFields = [...shape.entries.values()].flatMap((entry) => {
+      const directive = directiveOf(entry);
+      const holdsShape = directive === undefined || (directive === "$type" && entry.value.kind !== "text");
+      return holdsShape ? typesIn(entry.value) : [];
+    });
+    return [...markedKeysIn(shape), ...inFields];
+  }
+  const text = stringOf(shape)?.trim() ?? "";
+  const fix = shape.dynamic || parseToken(text) ? undefined : fixForText(text);
+  const message = `"${text}" is read as a description, so the field may have any type. ${fix}`;
+  return fix ? [warning("near-type", message, shape.origin)] : [];
+}
+
+function typesOfTools(entry: unknown): Problem[] {
+  if (entry instanceof Tool) return typesIn(child(entry.declaration, "input"));
+  return entry instanceof ToolGroup ? entry.tools.flatMap(typesOfTools) : [];
+}
+
+export const misspeltTypes: Rule = ({ assignments }) =>
+  assignments.flatMap(({ name, path, value }) => {
+    if (name === "tools")
+      return itemsOf(value).flatMap((item) => (item.kind === "held" ? typesOfTools(item.held) : []));
+    if (name !== "output" || path.at(-1)?.startsWith("$")) return [];
+    return [...(path.length === 0 ? settingsAsFields(value) : []), ...typesIn(value)];
+  });

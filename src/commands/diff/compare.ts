@@ -1,0 +1,180 @@
+// Compares two versions of one prompt: their requests, and what the requests do not show.
+import type { TokenCounter } from "../../core/count-tokens.js";
+import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
+import type { Shape } from "../../output/shape/shape.js";
+import { withValues } from "../../project/workspace.js";
+import type { Draft } from "../../render/draft.js";
+import { tokensOf } from "../../render/explain.js";
+import { outputPlan } from "../../render/output.js";
+import { promptText } from "../../render/prompt-text.js";
+import { renderRequest } from "../../render/request.js";
+import { Resolver } from "../../render/resolver.js";
+import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
+import { type Layer, type Layers, NO_LAYERS } from "../../slots/layer.js";
+import type { Templates } from "../../value/markers.js";
+import type { DefinitionChange, PromptChange, RequestChange } from "./change.js";
+import { changedParts, definitionChange, type PartChange, type Version } from "./definition.js";
+import { hunks } from "./hunks.js";
+import { greaterLosses, type Loss, lossesIn } from "./losses.js";
+import { budgetNotes, unsentNotes } from "./notes.js";
+import { newlyRequired } from "./required.js";
+import { breakingChanges } from "./shape-changes.js";
+import { isShownBy } from "./shown.js";
+
+export const REMOVED = "callers that load this prompt will fail";
+
+/** Each slot costs a render to find out whether a request shows its change. Past this, all are listed. */
+const MOST_SLOTS_TRACED = 30;
+
+/** One side's request. What only a changed one needs is computed late. */
+interface Snapshot {
+  readonly identity: string;
+  /** Absent where the result is text. */
+  readonly shape?: Shape;
+  readonly losses: readonly Loss[];
+  prefix(): string;
+  text(): string;
+  tokens(counter: TokenCounter): number;
+}
+
+interface Pair {
+  readonly sample?: string;
+  /** What the new request was rendered from, or the old one where the prompt was removed. */
+  readonly draft: Draft;
+  readonly old: Snapshot;
+  readonly now: Snapshot;
+}
+
+const NOTHING: Snapshot = { identity: "", losses: [], prefix: () => "", text: () => "", tokens: () => 0 };
+
+function snapshotOf(draft: Draft | undefined): Snapshot {
+  if (!draft) return NOTHING;
+  try {
+    const rendering = renderRequest(draft);
+    const { request, contract } = rendering;
+    return {
+      identity: JSON.stringify({ ...request, metadata: undefined, options: Object.entries(request.options).sort() }),
+      shape: contract.format && contract.shape,
+      losses: lossesIn(rendering),
+      prefix: () => JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
+      text: () => `${promptText(request)}\n`,
+      tokens: (counter) => tokensOf(rendering, counter),
+    };
+  } catch (error) {
+    // A shared parent may hold nothing but options or an output's settings.
+    if (error instanceof PromptError && error.code === "empty-prompt") return NOTHING;
+    throw error;
+  }
+}
+
+function differing(before: Draft | undefined, after: Draft | undefined, sample?: string): Pair[] {
+  const now = snapshotOf(after);
+  const old = snapshotOf(before);
+  // A sample that grew may be trimmed back to the very same request.
+  const isSame = old.identity === now.identity && greaterLosses(old.losses, now.losses).length === 0;
+  return isSame ? [] : [{ sample, draft: (after ?? before) as Draft, old, now }];
+}
+
+/** Without a sample a template has no variables. Its text is compared with the definition. */
+function withTemplatesUnrendered(draft: Draft): Draft {
+  const templates: Templates = { compile: () => () => "<a template>" };
+  return { ...draft, settings: { ...draft.settings, templates } };
+}
+
+function differingRequests(before: Version | undefined, after: Version | undefined): Pair[] {
+  const { samples, draft } = (after ?? before) as Version;
+  const ofSamples = samples.flatMap((sample) => {
+    // A new sample is run through the old prompt too, so that adding one is no change.
+    const oldSample = before?.samples.find(({ name }) => name === sample.name) ?? sample;
+    return differing(
+      before && withValues(before.draft, oldSample),
+      after && withValues(after.draft, sample),
+      sample.name,
+    );
+  });
+  if (ofSamples.length > 0) return ofSamples;
+  // A sample's own input or arguments may hide a change that other callers would get.
+  const report: Report = (error) => (samples.length > 0 || error.code === "template-failed" ? undefined : raise(error));
+  const bare = attempt(report, () => differing(before?.draft, after?.draft)) ?? [];
+  if (bare.length > 0 || samples.length > 0 || !draft.settings.templates) return bare;
+  return differing(before && withTemplatesUnrendered(before.draft), after && withTemplatesUnrendered(after.draft));
+}
+
+function shapeOf({ draft }: Version): Shape | undefined {
+  return outputPlan(new Resolver(draft.settings.templates ? withTemplatesUnrendered(draft) : draft))?.shape;
+}
+
+/** The draft with one slot as another version has it. */
+function withSlotOf(draft: Draft, name: string, other: Layers): Draft {
+  const layerOf = (scope: keyof Layers): Layer => {
+    const layer = new Map(draft.layers[scope]);
+    const slot = other[scope].get(name);
+    if (slot) layer.set(name, slot);
+    else layer.delete(name);
+    return layer;
+  };
+  return { ...draft, layers: { agent: layerOf("agent"), execution: layerOf("execution") } };
+}
+
+/** Whether a request shows all of a slot's change, which is found by undoing that change alone. */
+function isShown(change: PartChange, pair: Pair, before: Version | undefined, after: Version | undefined): boolean {
+  const { name } = change;
+  const own = (after ?? before)?.draft.layers;
+  // A sample's own input or arguments would be undone too, and pass for the default's change.
+  if (pair.draft.layers.execution.get(name) !== own?.execution.get(name)) return false;
+  // An added or removed output has no old version from which it could differ unseen.
+  if (name === "output" && !(before && after)) return true;
+  // The slot's change may be cancelled by another, as when text moves from one slot to the next.
+  if (!isShownBy(change, pair.old.text(), pair.now.text())) return false;
+  const undone = withSlotOf(pair.draft, name, before && after ? before.draft.layers : NO_LAYERS);
+  const text = attempt(
+    () => {},
+    () => snapshotOf(undone).text(),
+  );
+  if (text === undefined) return false;
+  return after ? isShownBy(change, text, pair.now.text()) : isShownBy(change, pair.old.text(), text);
+}
+
+function unshownChanges(pairs: readonly Pair[], before: Version | undefined, after: Version | undefined): PartChange[] {
+  const changes = changedParts(before, after);
+  if (changes.length > MOST_SLOTS_TRACED) return changes;
+  return changes.filter((change) => !(change.mayBeShown && pairs.some((pair) => isShown(change, pair, before, after))));
+}
+
+/** What changed in one prompt, or `undefined` where nothing did. */
+export function comparePrompt(
+  prompt: string,
+  before: Version | undefined,
+  after: Version | undefined,
+  counter: TokenCounter,
+): PromptChange | undefined {
+  const pairs = differingRequests(before, after);
+  const isCompared = before !== undefined && after !== undefined;
+  const requests = pairs.map(({ sample, old, now }): RequestChange => {
+    const text = { before: old.text(), after: now.text() };
+    return {
+      sample,
+      tokens: { before: old.tokens(counter), after: now.tokens(counter) },
+      systemPrefixChanged: isCompared && old.prefix() !== now.prefix(),
+      losses: isCompared ? greaterLosses(old.losses, now.losses) : [],
+      diff: hunks(text.before, text.after),
+      text,
+    };
+  });
+  const unshown = unshownChanges(pairs, before, after);
+  if (!isCompared) {
+    const [status, breaking] = before ? (["removed", [REMOVED]] as const) : (["added", []] as const);
+    return { prompt, status, breaking, notes: [], requests, definitions: unshown.map(definitionChange) };
+  }
+  // A result can change where no request does, as when a rule that the instructions cannot tell is dropped.
+  const shapes = pairs.length > 0 ? pairs : [{ old: { shape: shapeOf(before) }, now: { shape: shapeOf(after) } }];
+  const ofResults = shapes.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape));
+  const breaking = [...new Set(ofResults), ...newlyRequired(before, after)];
+  const [budget, unsent] = [budgetNotes(before, after), unsentNotes(before, after)];
+  const isNoted = ({ name }: PartChange): boolean => name === BUDGET_SLOT && budget.length > 0;
+  const definitions: DefinitionChange[] = unshown.filter((part) => !isNoted(part)).map(definitionChange);
+  const notes = [...budget, ...unsent];
+  const change: PromptChange = { prompt, status: "changed", breaking, notes, requests, definitions };
+  if (requests.length + definitions.length + breaking.length + budget.length > 0) return change;
+  return unsent.length > 0 ? { ...change, isNotSent: true } : undefined;
+}

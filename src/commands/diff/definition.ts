@@ -1,0 +1,229 @@
+// Compares all that two versions of a prompt are made of.
+//
+// A request depends only on the loaded slots, the template files and what the caller passes. So
+// every slot is written out and compared, whatever its name and whether or not a sample reaches it.
+import { digest } from "../../core/digest.js";
+import { isRecord } from "../../core/json.js";
+import { toFileValue } from "../../loader/write.js";
+import { byteCount } from "../../media/base64.js";
+import { readOutput } from "../../output/shape/output.js";
+import { nodesOf } from "../../output/shape/shape.js";
+import { compareText } from "../../project/collections.js";
+import type { OpenPrompt } from "../../project/workspace.js";
+import { META_SLOTS } from "../../slots/definitions/meta.js";
+import type { Slot } from "../../slots/layer.js";
+import { isCustomSlot } from "../../slots/names.js";
+import { definitionOf } from "../../slots/table.js";
+import { Tool, ToolGroup } from "../../tools/tools.js";
+import { TemplateSource } from "../../value/markers.js";
+import { type Dict, data, dict, dictOf, type Entry, list, type Value } from "../../value/value.js";
+import { writeYaml } from "../../value/write-yaml.js";
+import type { DefinitionChange } from "./change.js";
+import { hunks } from "./hunks.js";
+import type { TemplateFile, TemplateReader } from "./templates/reader.js";
+
+/** A prompt on one side of the diff. */
+export interface Version extends OpenPrompt {
+  readonly templates?: TemplateReader;
+}
+
+/** A slot in both scopes, or a template file. */
+export interface Part {
+  readonly text: string;
+  /** Equal for two texts that mean the same, such as templates that differ in a comment. */
+  readonly identity: string;
+  /** A slot as a prompt file would have it: under `$name` for the agent, and `name` otherwise. */
+  readonly slot?: Dict;
+  /** Whether some requests get only some of it, as of a template or a tool group. */
+  readonly isConditional?: boolean;
+}
+
+export interface PartChange {
+  readonly name: string;
+  readonly before?: Part;
+  readonly after?: Part;
+  /** Whether one request could show all of the change. */
+  readonly mayBeShown: boolean;
+}
+
+const isValue = (thing: object): thing is Value => "kind" in thing && "dynamic" in thing;
+
+const yamlOf = (value: Dict): string =>
+  writeYaml(value)
+    .map(({ text }) => `${text}\n`)
+    .join("");
+
+/** Replaces the objects and templates that a value holds with what can be written as YAML. */
+class Expander {
+  readonly templates: TemplateFile[] = [];
+  hasToolGroup = false;
+  readonly #reader: TemplateReader | undefined;
+  readonly #templateAs: "text" | "identity";
+
+  constructor(reader: TemplateReader | undefined, templateAs: "text" | "identity") {
+    this.#reader = reader;
+    this.#templateAs = templateAs;
+  }
+
+  expand(value: Value): Value {
+    switch (value.kind) {
+      case "data":
+      case "text":
+        return value;
+      case "list":
+        return list(value.items.map((item) => this.expand(item)));
+      case "dict":
+        return dict(new Map([...value.entries].map(([name, entry]) => [name, this.#entry(entry)])));
+      case "held":
+        return this.#object(value.held);
+      case "template": {
+        const file = this.#reader?.open(value.source);
+        if (!file) return value;
+        this.templates.push(file);
+        return { ...value, source: new TemplateSource({ text: file[this.#templateAs] }) };
+      }
+    }
+  }
+
+  #entry({ key, value }: Entry): Entry {
+    return { key, value: this.expand(value) };
+  }
+
+  /** Any object is written by its own properties, so that a new kind or property is never missed. */
+  #object(thing: unknown): Value {
+    if (thing === null || typeof thing === "boolean" || typeof thing === "number") return data(thing);
+    if (typeof thing !== "object" || thing instanceof RegExp) return data(String(thing));
+    if (Array.isArray(thing)) return list(thing.map((item) => this.#object(item)));
+    if (thing instanceof Tool) return this.expand(thing.declaration);
+    if (isValue(thing)) return this.expand(thing);
+    this.hasToolGroup ||= thing instanceof ToolGroup;
+    const properties = Object.entries(thing).filter(([, member]) => member !== undefined);
+    return dictOf(
+      properties.map(([name, member]) => {
+        const isMediaData = name === "data" && "mediaType" in thing && typeof member === "string";
+        return [name, isMediaData ? data(`${byteCount(member)} bytes, hash ${digest(member)}`) : this.#object(member)];
+      }),
+    );
+  }
+}
+
+/** The order of options and arguments means nothing, unlike that of a section's or a shape's keys. */
+function inUsualOrder(name: string, value: Value): Value {
+  const { hasEntries, isText, holds } = definitionOf(name);
+  if (value.kind !== "dict" || !hasEntries || isText || holds) return value;
+  return dict(new Map([...value.entries].sort(([a], [b]) => compareText(a, b))));
+}
+
+/** A slot's value, followed by those of its flags that are set, such as `asTurns`. */
+function entriesOf(key: string, name: string, slot: Slot | undefined, expander: Expander): [string, Value][] {
+  if (!slot) return [];
+  const { value, origin: _origin, ...flags } = slot;
+  if (!value) return [[key, data(null)]];
+  const written = toFileValue(expander.expand(inUsualOrder(name, value)), definitionOf(name).holds !== undefined);
+  const setFlags = Object.entries(flags).filter(([, flag]) => flag);
+  return [[key, written], ...setFlags.map(([flag]): [string, Value] => [`${key} (${flag})`, data(true)])];
+}
+
+/** A shape has several spellings, such as `int` and `{ $type: int }`. All compile to the same. */
+function compiledOutput(value: Value | undefined): string | undefined {
+  if (!value || value.dynamic) return undefined;
+  const output = readOutput(value);
+  // The rules of a JSON Schema are in a function, so only its text can be compared.
+  if ([...nodesOf(output.shape)].some(({ check, kind }) => check || kind === "ref")) return undefined;
+  return JSON.stringify(output, (key, member: unknown) => {
+    if (key === "origin") return undefined;
+    if (member instanceof Map) return [...member];
+    return isRecord(member) ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => compareText(a, b))) : member;
+  });
+}
+
+function slotPart(name: string, { draft, templates }: Version): { part: Part; templates: TemplateFile[] } {
+  const [agent, execution] = [draft.layers.agent.get(name), draft.layers.execution.get(name)];
+  const writtenBy = (expander: Expander): Dict =>
+    dictOf([...entriesOf(`$${name}`, name, agent, expander), ...entriesOf(name, name, execution, expander)]);
+  const expander = new Expander(templates, "text");
+  const slot = writtenBy(expander);
+  const text = yamlOf(slot);
+  const hasTemplate = expander.templates.length > 0;
+  let identity = hasTemplate ? yamlOf(writtenBy(new Expander(templates, "identity"))) : text;
+  if (name === "output" && !(agent && execution)) {
+    const compiled = compiledOutput((agent ?? execution)?.value);
+    if (compiled) identity = `${[...slot.entries.keys()]} ${compiled}`;
+  }
+  const isConditional = hasTemplate || expander.hasToolGroup;
+  return { part: { text, identity, slot, isConditional }, templates: expander.templates };
+}
+
+function slotNames(version: Version | undefined): string[] {
+  if (!version) return [];
+  const { agent, execution } = version.draft.layers;
+  const names = new Set([...agent.keys(), ...execution.keys()]);
+  for (const { name } of META_SLOTS) names.delete(name);
+  return [...names];
+}
+
+/** The templates that a prompt's slots hold, without the files that those include. */
+export function templatesOf(version: Version): TemplateFile[] {
+  return version.templates ? slotNames(version).flatMap((name) => slotPart(name, version).templates) : [];
+}
+
+function partsOf(version: Version | undefined): Map<string, Part> {
+  if (!version) return new Map();
+  const slots = slotNames(version).map((name) => ({ name, ...slotPart(name, version) }));
+  const included = version.templates?.includedBy(slots.flatMap(({ templates }) => templates)) ?? [];
+  return new Map([
+    ...slots.map(({ name, part }) => [name, part] as const),
+    ...included.map(({ name, text, identity }) => {
+      const lines = text.endsWith("\n") ? text : `${text}\n\\ No line break at the end\n`;
+      return [`template ${name}`, { text: lines, identity }] as const;
+    }),
+  ]);
+}
+
+/** Custom slots are sent in the order in which they were set. */
+function changedOrder(before: Version | undefined, after: Version | undefined): PartChange[] {
+  const orderOf = (own: Version | undefined, other: Version | undefined): Part => {
+    const shared = new Set(slotNames(other).filter(isCustomSlot));
+    const text = slotNames(own)
+      .filter((name) => shared.has(name))
+      .map((name) => `${name}\n`)
+      .join("");
+    return { text, identity: text };
+  };
+  const [old, now] = [orderOf(before, after), orderOf(after, before)];
+  return old.text === now.text ? [] : [{ name: "the order of slots", before: old, after: now, mayBeShown: false }];
+}
+
+export function changedParts(before: Version | undefined, after: Version | undefined): PartChange[] {
+  const [olds, nows] = [partsOf(before), partsOf(after)];
+  const changes = [...new Set([...nows.keys(), ...olds.keys()])].flatMap((name): PartChange[] => {
+    const [old, now] = [olds.get(name), nows.get(name)];
+    if (old?.identity === now?.identity) return [];
+    const mayBeShown = [old, now].every((part) => !part || (part.slot && !part.isConditional));
+    return [{ name, before: old, after: now, mayBeShown }];
+  });
+  return [...changes, ...changedOrder(before, after)];
+}
+
+const LONGEST_STEP = 40;
+
+/** The lines of YAML that hold a line, such as `tools > name: warranty > tools`. */
+function enclosingLines(lines: readonly string[], index: number): string {
+  const indentOf = (line = ""): number => line.search(/\S/);
+  const steps: string[] = [];
+  let indent = indentOf(lines[index]);
+  for (let at = index - 1; at >= 0 && indent > 0; at--) {
+    const line = lines[at] as string;
+    if (line.trim() === "" || indentOf(line) >= indent) continue;
+    indent = indentOf(line);
+    const step = line.trim().replace(/^- |:(?: \|-?)?$/g, "");
+    steps.unshift([...step].slice(0, LONGEST_STEP).join(""));
+  }
+  return steps.join(" > ");
+}
+
+export function definitionChange({ name, before, after }: PartChange): DefinitionChange {
+  const text = { before: before?.text ?? "", after: after?.text ?? "" };
+  const isYaml = (before ?? after)?.slot !== undefined;
+  return { name, diff: hunks(text.before, text.after, isYaml ? enclosingLines : undefined), text };
+}

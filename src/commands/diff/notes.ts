@@ -1,0 +1,53 @@
+// The changes of a prompt that the text of its requests does not show.
+import { attempt } from "../../core/errors.js";
+import { readBytes } from "../../loader/disk/read.js";
+import { keysOf } from "../../loader/whose.js";
+import type { OpenPrompt } from "../../project/workspace.js";
+import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
+import { mergedValue } from "../../slots/layer.js";
+import { child, toJson, type Value } from "../../value/value.js";
+import { isSameBytes } from "./same-files.js";
+
+const shown = (value: Value | undefined): string | undefined => value && JSON.stringify(toJson(value));
+
+function changeOf(name: string, before: string | undefined, after: string | undefined): string[] {
+  return before === after ? [] : [`${name} was ${before ?? "not set"}, and is now ${after ?? "not set"}`];
+}
+
+function changesOfEntries(name: string, before: Value | undefined, after: Value | undefined): string[] {
+  const keys = new Set([before, after].flatMap((map) => (map ? keysOf(map) : [])));
+  return [...keys].flatMap((key) => changeOf(`${name}.${key}`, shown(child(before, key)), shown(child(after, key))));
+}
+
+/** A budget decides what long requests lose, even where every sample is too short to show it. */
+export function budgetNotes(before: OpenPrompt, after: OpenPrompt): string[] {
+  const [old, now] = [before, after].map(({ draft }) => mergedValue(draft.layers, BUDGET_SLOT));
+  return changesOfEntries(".budget", old, now);
+}
+
+function casesOf({ workspace, casesFile }: OpenPrompt): Uint8Array {
+  const read = (): Uint8Array | undefined => {
+    const path = casesFile();
+    return path === undefined
+      ? undefined
+      : readBytes(path, "attachmentBytes", { ...workspace.settings, disk: workspace.disk });
+  };
+  // A file of cases that cannot be read is for check to report.
+  return attempt(() => {}, read) ?? new Uint8Array();
+}
+
+/** Changes of what is never sent, but names the prompt in traces or decides its score. */
+export function unsentNotes(before: OpenPrompt, after: OpenPrompt): string[] {
+  const [oldPath, newPath] = [before, after].map(({ cases }) => cases && JSON.stringify(cases.path));
+  const hasOtherCases = oldPath === newPath && newPath && !isSameBytes(casesOf(before), casesOf(after));
+  const expectations = after.samples.flatMap(({ name, expect }) => {
+    const old = before.samples.find((sample) => sample.name === name);
+    return old ? changeOf(`.samples.${name}.expect`, shown(old.expect), shown(expect)) : [];
+  });
+  return [
+    ...changesOfEntries(".meta", before.meta, after.meta),
+    ...changeOf(".cases", oldPath, newPath),
+    ...(hasOtherCases ? [`the cases in ${newPath} changed`] : []),
+    ...expectations,
+  ];
+}

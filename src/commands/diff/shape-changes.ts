@@ -1,0 +1,89 @@
+// Which changes of an output would break the code that reads it.
+import { childPath } from "../../core/json.js";
+import { alternatives, type Resolved, type Shape } from "../../output/shape/shape.js";
+
+const TYPE_NAMES = {
+  any: "any",
+  string: "str",
+  integer: "int",
+  number: "float",
+  boolean: "bool",
+  null: "null",
+  list: "list",
+  map: "dict",
+  object: "object",
+  union: "union",
+  enum: "Literal",
+};
+
+const typeName = (shape: Shape): string =>
+  [...new Set(alternatives(shape).map(({ kind }) => TYPE_NAMES[kind]))].join(" | ");
+const choicesOf = (options: readonly Resolved[]): string[] =>
+  options.flatMap((option) => (option.kind === "enum" ? option.values.map((value) => JSON.stringify(value)) : []));
+
+const isQuoted = (options: readonly Resolved[]): boolean =>
+  options.some((option) => option.kind === "string" && option.isQuote);
+
+/** Whether code that handles `old` can handle any value of `now`, as far as this level goes. */
+function covers(old: Resolved, now: Resolved): boolean {
+  if (old.kind === "any" || old.kind === now.kind || (old.kind === "number" && now.kind === "integer")) return true;
+  return (
+    now.kind === "enum" &&
+    now.values.every((value) => typeof value === old.kind || (old.kind === "integer" && Number.isInteger(value)))
+  );
+}
+
+/** The changes of an output that would break code written against the old result. A new field breaks nothing. */
+export function breakingChanges(before: Shape | undefined, after: Shape | undefined): string[] {
+  if (!before || !after)
+    return before ? ["the result was data, and is now text"] : after ? ["the result was text, and is now data"] : [];
+  const seen = new Map<Shape, Set<Shape>>();
+
+  function compare(old: Shape, now: Shape, path: string): string[] {
+    const [olds, nows] = [alternatives(old), alternatives(now)];
+    const name = path || "the result";
+    if (!nows.every((option) => olds.some((known) => covers(known, option))))
+      return [`${name} was ${typeName(old)}, and is now ${typeName(now)}`];
+    const [oldChoices, newChoices] = [choicesOf(olds), choicesOf(nows)];
+    const added = oldChoices.length > 0 ? newChoices.filter((choice) => !oldChoices.includes(choice)) : [];
+    const removed = oldChoices.filter((choice) => !newChoices.includes(choice));
+    const nested = nows.flatMap((option) => {
+      const attempts = olds.filter(({ kind }) => kind === option.kind).map((known) => inside(known, option, path));
+      return attempts.sort((a, b) => a.length - b.length)[0] ?? [];
+    });
+    return [
+      ...(added.length > 0 ? [`${name} may now be ${added.join(", ")}`] : []),
+      ...(removed.length > 0 ? [`${name} can no longer be ${removed.join(", ")}`] : []),
+      ...(isQuoted(olds) && !isQuoted(nows) ? [`${name} need no longer be a quotation`] : []),
+      ...nested,
+    ];
+  }
+
+  function inside(old: Resolved, now: Resolved, path: string): string[] {
+    if (seen.get(old)?.has(now)) return [];
+    seen.set(old, (seen.get(old) ?? new Set<Shape>()).add(now));
+    if (old.kind === "map" && now.kind === "map") return compare(old.value, now.value, `${path}[*]`);
+    if (old.kind === "list" && now.kind === "list") {
+      return [
+        ...compare(old.item, now.item, `${path}[*]`),
+        ...(old.prefix ?? []).flatMap((item, index) =>
+          compare(item, now.prefix?.[index] ?? now.item, childPath(path, index)),
+        ),
+      ];
+    }
+    if (old.kind !== "object" || now.kind !== "object") return [];
+    return [...old.fields].flatMap(([key, field]) => {
+      const [kept, name] = [now.fields.get(key), childPath(path, key)];
+      if (!kept) return [`${name} was removed`];
+      const weakened =
+        field.ensure && !kept.ensure
+          ? [`${name} is now optional`]
+          : field.ensure === "not_null" && kept.ensure !== "not_null"
+            ? [`${name} may now be empty`]
+            : [];
+      return [...weakened, ...compare(field, kept, name)];
+    });
+  }
+
+  return compare(before, after, "");
+}

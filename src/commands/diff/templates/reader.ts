@@ -1,0 +1,111 @@
+// Reads the templates of one side of a diff without running them, so that every branch is seen.
+import { atOrigin, attempt } from "../../../core/errors.js";
+import { confine } from "../../../loader/disk/confine.js";
+import { displayPath, onDisk, readSource } from "../../../loader/disk/read.js";
+import type { Workspace } from "../../../project/workspace.js";
+import type { TemplateSource } from "../../../value/markers.js";
+import { identityOf, includedNames, type NamePattern, parse, type SyntaxNode } from "./syntax.js";
+import { type Variables, variablesOf } from "./variables.js";
+
+export interface TemplateFile {
+  readonly name: string;
+  readonly text: string;
+  /** Equal for two texts that always render the same. */
+  readonly identity: string;
+  readonly tree: SyntaxNode | undefined;
+  /** The file that its includes are relative to. */
+  readonly path: string | undefined;
+}
+
+export type OpenTemplates = (workspace: Workspace, promptFiles: ReadonlySet<string>) => TemplateReader;
+
+function templateOf(name: string, text: string, path: string | undefined): TemplateFile {
+  const tree = parse(text);
+  return { name, text, identity: tree ? identityOf(tree) : text, tree, path };
+}
+
+const ignore = (): void => {};
+
+export class TemplateReader {
+  readonly #workspace: Workspace;
+  readonly #root: string;
+  readonly #promptFiles: ReadonlySet<string>;
+  readonly #files = new Map<string, TemplateFile>();
+
+  constructor(workspace: Workspace, root: string, promptFiles: ReadonlySet<string>) {
+    this.#workspace = workspace;
+    this.#root = workspace.disk.resolve(root);
+    this.#promptFiles = promptFiles;
+  }
+
+  open({ location, from, origin }: TemplateSource): TemplateFile {
+    if ("text" in location) return templateOf("", location.text, from);
+    return atOrigin(origin, () => this.#read(String(location.path), undefined));
+  }
+
+  /** Every file that these templates can include, at any depth. */
+  includedBy(templates: readonly TemplateFile[]): TemplateFile[] {
+    const included = new Set<TemplateFile>();
+    const addIncludes = ({ tree, path }: TemplateFile): void => {
+      for (const pattern of tree ? includedNames(tree) : [])
+        for (const file of this.#matching(pattern, path)) included.add(file);
+    };
+    for (const template of templates) addIncludes(template);
+    for (const file of included) addIncludes(file);
+    return [...included];
+  }
+
+  variablesOf(template: TemplateFile): Variables {
+    return variablesOf(template, (pattern, { path }) => (pattern.length === 1 ? this.#matching(pattern, path) : []));
+  }
+
+  #read(name: string, from: string | undefined): TemplateFile {
+    const { disk, settings } = this.#workspace;
+    const path = confine(name, { disk, root: this.#root, from });
+    let file = this.#files.get(path);
+    if (!file) {
+      file = templateOf(displayPath(path, disk), readSource(path, { disk, limits: settings.limits }).text, path);
+      this.#files.set(path, file);
+    }
+    return file;
+  }
+
+  /** A file that cannot be read is left out, so that its loss shows as a removal. */
+  #matching(pattern: NamePattern, from: string | undefined): TemplateFile[] {
+    const names = pattern.length === 1 ? pattern : this.#candidates(pattern, from);
+    return names.flatMap((name) => attempt(ignore, () => this.#read(name, from)) ?? []);
+  }
+
+  /** Where a variable picks the file, any that fits the fixed start and end of its name may be picked. */
+  #candidates(pattern: NamePattern, from: string | undefined): string[] {
+    const { disk } = this.#workspace;
+    const [start = "", end = ""] = [pattern[0], pattern.at(-1)];
+    const folderEnd = start.lastIndexOf("/") + 1;
+    const base = from === undefined ? this.#root : disk.folderOf(from);
+    const named = disk.resolve(start.slice(0, folderEnd) || ".", base);
+    // A name that starts with a variable can also lead out of the template's own folder.
+    const folder = start !== "" && disk.stepsFrom(this.#root, named) ? named : this.#root;
+    const fits = (path: string): boolean => {
+      const name = disk.stepsFrom(folder, path)?.join("/") ?? "";
+      return name.startsWith(start.slice(folderEnd)) && name.endsWith(end);
+    };
+    const isPrompt = (path: string): boolean => this.#promptFiles.has(displayPath(path, disk));
+    return this.#filesBelow(folder, []).filter((path) => fits(path) && !isPrompt(path));
+  }
+
+  /** `above` has the real paths of the folders on the way here, to which a link may lead back. */
+  #filesBelow(folder: string, above: readonly string[]): string[] {
+    const { disk, ignores } = this.#workspace;
+    const listed = (): string[] => {
+      const real = disk.realPath(folder);
+      if (above.includes(real)) return [];
+      return disk.entries(folder).flatMap(({ name }) => {
+        const path = disk.resolve(name, folder);
+        const isFolder = disk.kindOf(path) === "folder";
+        if (name.startsWith(".") || name === "node_modules" || ignores(path, isFolder)) return [];
+        return isFolder ? this.#filesBelow(path, [...above, real]) : [path];
+      });
+    };
+    return attempt(ignore, () => onDisk(folder, disk, listed)) ?? [];
+  }
+}

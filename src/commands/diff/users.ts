@@ -1,0 +1,23 @@
+// Widens the paths of a diff to the prompts that use a shared file.
+import { attempt } from "../../core/errors.js";
+import { PROMPT_FILE } from "../../loader/document.js";
+import { findPrompts } from "../../project/find-prompts.js";
+import type { Workspace } from "../../project/workspace.js";
+
+/** The paths, and the prompt files below the working directory that extend or include a file among them. */
+export function withUsers(paths: readonly string[], workspace: Workspace): readonly string[] {
+  const { disk } = workspace;
+  const files = paths.filter((path) => disk.kindOf(disk.resolve(path)) === "file");
+  if (files.length === 0) return paths;
+  const named = new Set(files.map((file) => disk.realPath(disk.resolve(file))));
+  const texts = files.filter((file) => !PROMPT_FILE.test(file));
+  // Which files a template includes shows only when it runs.
+  if (texts.length > 0 && workspace.settings.templates) return [...paths.filter((path) => !texts.includes(path)), "."];
+  const ignore = (): void => {};
+  const users = [...findPrompts(workspace, [], ignore)].filter(({ document, key }) =>
+    attempt(ignore, () => workspace.load(document, key, ignore))?.files.some((file) => named.has(file)),
+  );
+  return users.length > 0
+    ? [...paths.filter((path) => !texts.includes(path)), ...users.map(({ file }) => file)]
+    : paths;
+}

@@ -1,0 +1,180 @@
+// What each column of a spreadsheet is for.
+import { attempt, fail } from "../../../core/errors.js";
+import { pathSteps } from "../../../core/json.js";
+import { suggest } from "../../../core/suggest.js";
+import { alternatives, looseName } from "../../../output/shape/shape.js";
+import type { Draft } from "../../../render/draft.js";
+import { contractOf } from "../../../render/output.js";
+import { Resolver } from "../../../render/resolver.js";
+import { standardName } from "../../../slots/names.js";
+import { eachDynamic, isPlaceholder, lookup, type Placeholder } from "../../../value/value.js";
+
+export interface ColumnOptions {
+  /** As `--column` takes them: `input=text` reads the input from the column "text". */
+  readonly columns?: readonly string[];
+  /** A batch needs nothing expected. */
+  readonly purpose: "cases" | "batch";
+}
+
+/** Where a column's cells go: `["input"]`, `["args", "plan"]`, `["expect", "customer", "name"]`. */
+export type Target = readonly string[];
+
+/** What a prompt makes of the names in a header. */
+export class Columns {
+  readonly fields: readonly string[];
+  readonly #placeholders: readonly string[];
+  readonly #resolver: Resolver;
+  readonly #purpose: ColumnOptions["purpose"];
+  /** From `--column`. */
+  readonly #named: readonly { header: string; target: Target }[];
+
+  constructor(draft: Draft, { columns = [], purpose }: ColumnOptions) {
+    this.#resolver = new Resolver(draft);
+    this.#purpose = purpose;
+    // A shape with placeholders may be no shape until a case fills them.
+    const shape = attempt(
+      () => {},
+      () => contractOf(this.#resolver).shape,
+    );
+    const objects = shape ? alternatives(shape).filter((option) => option.kind === "object") : [];
+    this.fields = objects.flatMap(({ fields }) => [...fields.keys()]);
+    this.#placeholders = placeholderNames(draft);
+    this.#named = columns.map((pair) => this.#readPair(pair));
+  }
+
+  /** Whether a cell could be a name in the header. */
+  knows(cell: string): boolean {
+    return this.#named.some(({ header }) => isSameName(header, cell)) || this.#meanings(cell).length > 0;
+  }
+
+  /** For each name of the header, its targets. An unused column has none. */
+  targetsOf(header: readonly string[]): Target[][] {
+    for (const { header: name } of this.#named)
+      if (!header.some((cell) => isSameName(name, cell)))
+        fail("invalid-case", `There is no column "${name}".`, suggest(name, header.filter(Boolean)));
+    const isTaken = (target: Target): boolean => this.#named.some((named) => overlap(named.target, target));
+    const targets = header.map((cell) => {
+      const named = this.#named.filter(({ header: name }) => isSameName(name, cell)).map(({ target }) => target);
+      const own = named.length > 0 ? undefined : this.#ownTarget(cell);
+      return own && !isTaken(own) ? [own] : named;
+    });
+    refuseOverlaps(header, targets);
+    return targets;
+  }
+
+  /**
+   * The column "id" also holds the output's field of that name, unless another column gives that
+   * field or `--column` says which column has the ids.
+   */
+  idFieldOf(targets: readonly Target[][]): { index: number; target: Target } | undefined {
+    const field = this.#field(["id"]);
+    const index = targets.findIndex(([first]) => first?.[0] === "id");
+    if (!field || index < 0 || this.#hasNamedIds || this.#purpose === "batch") return undefined;
+    const target = ["expect", ...field];
+    return targets.flat().some((other) => overlap(other, target)) ? undefined : { index, target };
+  }
+
+  /** Whether the prompt has a value of its own for an argument. */
+  hasDefault([, ...path]: Target): boolean {
+    return lookup(this.#resolver.args, path.join(".")) !== undefined;
+  }
+
+  #readPair(pair: string): { header: string; target: Target } {
+    const name = pair.slice(0, pair.indexOf("="));
+    const target =
+      this.#targetOf(name) ??
+      fail(
+        "invalid-value",
+        `--column ${pair}: "${name}" is not a part of a case.`,
+        "Write id, input, input.NAME, args.NAME, expect or expect.NAME, then = and the column's name.",
+      );
+    return { header: pair.slice(name.length + 1), target };
+  }
+
+  /** Where `--column` takes the ids from another column, "id" can only be the output's field. */
+  #ownTarget(name: string): Target | undefined {
+    const target = this.#targetOf(name);
+    const field = target?.[0] === "id" && this.#hasNamedIds ? this.#field(["id"]) : undefined;
+    return field ? ["expect", ...field] : target;
+  }
+
+  get #hasNamedIds(): boolean {
+    return this.#named.some(({ target }) => target[0] === "id");
+  }
+
+  #targetOf(name: string): Target | undefined {
+    const [first, second] = this.#meanings(name);
+    if (first && second && this.#purpose === "cases")
+      fail(
+        "invalid-case",
+        `The column "${name}" names both a placeholder and a field of the output.`,
+        `Call it ${first.join(".")} or ${second.join(".")}.`,
+      );
+    return first;
+  }
+
+  #meanings(name: string): Target[] {
+    const steps = name.split(".").map((step) => step.trim());
+    const [head = "", ...rest] = steps;
+    const part = head.toLowerCase();
+    if (steps.includes("")) return [];
+    if (part === "id" && rest.length === 0) return [["id"]];
+    if (part === "args" && rest.length > 0) return [["args", ...(this.#placeholder(rest.join(".")) ?? rest)]];
+    if (part === "expect") return [["expect", ...(this.#field(rest) ?? rest)]];
+    if (part === "input") return [[part, ...rest]];
+    const placeholder = part === "args" ? undefined : this.#placeholder(name);
+    const field = this.#field(steps);
+    return [...(placeholder ? [["args", ...placeholder]] : []), ...(field ? [["expect", ...field]] : [])];
+  }
+
+  #placeholder(name: string): string[] | undefined {
+    const found = spelt(name, this.#placeholders);
+    return found === undefined ? undefined : pathSteps(found);
+  }
+
+  #field(steps: readonly string[]): string[] | undefined {
+    const whole = spelt(steps.join("."), this.fields);
+    const head = spelt(steps[0] ?? "", this.fields);
+    if (whole !== undefined) return [whole];
+    return head === undefined ? undefined : [head, ...steps.slice(1)];
+  }
+}
+
+const isSameName = (a: string, b: string): boolean => looseName(a.normalize()) === looseName(b.normalize());
+
+const spelt = (name: string, known: readonly string[]): string | undefined =>
+  known.includes(name) ? name : known.find((one) => isSameName(one, name));
+
+const overlap = (a: Target, b: Target): boolean => a.every((step, index) => index >= b.length || step === b[index]);
+
+function refuseOverlaps(header: readonly string[], targets: readonly Target[][]): void {
+  const used = targets.flatMap((some, index) => some.map((target) => ({ target, name: header[index] })));
+  for (const [index, { target, name }] of used.entries()) {
+    const other = used.slice(0, index).find((earlier) => overlap(earlier.target, target));
+    if (other)
+      fail(
+        "invalid-case",
+        `The columns "${other.name}" and "${name}" both give ${other.target.slice(0, target.length).join(".")}.`,
+        "Remove or rename one of them.",
+      );
+  }
+}
+
+/** `{input}` and `${INPUT}` point at a slot, and take no value. */
+function isPointer({ kind, name }: Placeholder): boolean {
+  const [head = ""] = pathSteps(name);
+  return (kind === "reference" || head === head.toUpperCase()) && standardName(head.toLowerCase()) !== undefined;
+}
+
+function placeholderNames({ layers }: Draft): string[] {
+  const names: string[] = [];
+  for (const [slot, { value, label }] of [...layers.agent, ...layers.execution]) {
+    if (slot === "args" && value?.kind === "dict") names.push(...value.entries.keys());
+    for (const one of [value, label].filter((part) => part !== undefined))
+      eachDynamic(one, (leaf) => {
+        for (const part of leaf.kind === "text" ? leaf.parts : [])
+          if (isPlaceholder(part) && !isPointer(part)) names.push(part.name);
+      });
+  }
+  return names;
+}

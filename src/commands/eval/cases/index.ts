@@ -1,0 +1,45 @@
+// Reads cases from a file, or from a prompt's own `.cases` and `.samples`.
+import { atOrigin, attempt, fail, type Report } from "../../../core/errors.js";
+import { excerpt } from "../../../core/json.js";
+import { locate } from "../../../core/source.js";
+import { displayPath } from "../../../loader/disk/read.js";
+import type { OpenPrompt } from "../../../project/workspace.js";
+import { toJson } from "../../../value/value.js";
+import { caseError, type WrittenCase } from "../rows.js";
+import { type FileOptions, rowsIn } from "./file.js";
+import { checkKeys } from "./keys.js";
+import type { FileRow } from "./row.js";
+
+export type CaseOptions = Omit<FileOptions, "purpose">;
+
+/** A row with a fault is reported and left out. A fault of the whole file is thrown. */
+export function readCases(path: string, options: CaseOptions, report: Report): WrittenCase[] {
+  const rows = rowsIn(path, { ...options, purpose: "cases" });
+  if (rows.length === 0)
+    fail(
+      "invalid-case",
+      `${displayPath(options.disk.resolve(path), options.disk)} has no cases.`,
+      "Add some, each with an input and what is expected.",
+    );
+  return rows.flatMap((row, index) => attempt(report, () => caseOf(row, index + 1)) ?? []);
+}
+
+function caseOf({ at, read }: FileRow, place: number): WrittenCase {
+  const { id: given, keys, ...row } = read();
+  const id = given ?? place;
+  if (typeof id !== "string" && typeof id !== "number")
+    throw caseError({ id: place, at }, `Its id is ${excerpt(id)}.`, "Give text or a number.");
+  checkKeys(keys, { id, at });
+  return { ...row, id, at };
+}
+
+/** The samples that have `expect`, then the cases of the file that `.cases` names. */
+export function ownCases(prompt: OpenPrompt, options: CaseOptions, report: Report): WrittenCase[] {
+  const samples = prompt.samples.flatMap(({ name, input, args, expect }) =>
+    expect ? [{ id: name, input, args, expect: toJson(expect), at: locate(expect.origin) }] : [],
+  );
+  const path = attempt(report, () => prompt.casesFile());
+  if (path === undefined) return samples;
+  const inFile = attempt(report, () => atOrigin(prompt.cases?.origin, () => readCases(path, options, report)));
+  return [...samples, ...(inFile ?? [])];
+}

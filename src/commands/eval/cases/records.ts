@@ -1,0 +1,72 @@
+// A spreadsheet's text as records of cells, from its header on.
+import { CsvError, type Options, parse } from "csv-parse/sync";
+import { PromptError } from "../../../core/errors.js";
+import type { Source } from "../../../core/source.js";
+
+export interface SheetRecord {
+  /** Where it starts. */
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+export interface Table {
+  readonly delimiter: string;
+  readonly header: SheetRecord;
+  readonly records: readonly SheetRecord[];
+  /** How many lines with text, such as a title, are above the header. */
+  readonly linesAbove: number;
+}
+
+const DELIMITERS = [",", ";", "\t"];
+/** The header is looked for among the first lines. */
+const LINES_SEARCHED = 20;
+
+const LENIENT: Options = { record_delimiter: "\n", relax_column_count: true, relax_quotes: true, trim: true };
+
+const hasText = (cells: readonly string[]): boolean => cells.some((cell) => cell.trim() !== "");
+
+/** The header is the first line with the most names that `knows` accepts, split by the delimiter that gives them. */
+export function readTable(source: Source, knows: (cell: string) => boolean): Table | undefined {
+  const lines = source.text.split("\n");
+  const written = lines.flatMap((text, index) => (/[^\s,;]/.test(text) ? [{ text, index }] : []));
+  const readings = written.slice(0, LINES_SEARCHED).flatMap(({ text, index }, linesAbove) =>
+    DELIMITERS.map((delimiter) => {
+      const [cells = []] = parse(text, { ...LENIENT, delimiter, skip_records_with_error: true });
+      return { index, linesAbove, delimiter, width: cells.length, known: cells.filter(knows).length };
+    }),
+  );
+  const [best] = readings.sort((a, b) => b.known - a.known || a.index - b.index || b.width - a.width);
+  if (!best) return undefined;
+  const { index, linesAbove } = best;
+  const delimiter = best.width === 1 && /\.(?:tsv|tab)$/i.test(source.file ?? "") ? "\t" : best.delimiter;
+  const [header, ...records] = recordsOf(lines.slice(index), index + 1, delimiter, source.file);
+  return header && { delimiter, header, records: records.filter(({ cells }) => hasText(cells)), linesAbove };
+}
+
+function recordsOf(lines: readonly string[], firstLine: number, delimiter: string, file?: string): SheetRecord[] {
+  const records: SheetRecord[] = [];
+  let linesRead = 0;
+  const strayQuote = (cause?: unknown): PromptError =>
+    new PromptError({
+      code: "syntax-error",
+      problem: "A cell of this row opens with a quotation mark, and does not end with one.",
+      fix: 'Put the whole cell in quotation marks, and double those inside it: "She said ""no"" twice".',
+      at: { file, line: firstLine + linesRead, column: 1 },
+      cause,
+    });
+  const keep = (cells: string[], lastLine: number): null => {
+    // A mark that is never closed would swallow the rows after it, up to the next one.
+    const text = lines.slice(linesRead, lastLine).join("\n");
+    if (cells.some((cell) => cell.includes("\n") && !text.includes(`"${cell.replaceAll('"', '""')}"`)))
+      throw strayQuote();
+    records.push({ line: firstLine + linesRead, cells });
+    linesRead = lastLine;
+    return null;
+  };
+  try {
+    parse(lines.join("\n"), { ...LENIENT, delimiter, on_record: (cells, info) => keep(cells, info.lines) });
+  } catch (error) {
+    throw error instanceof CsvError ? strayQuote(error) : error;
+  }
+  return records;
+}

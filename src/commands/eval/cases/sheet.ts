@@ -1,0 +1,94 @@
+// The rows of a CSV or TSV file.
+import { fail, PromptError } from "../../../core/errors.js";
+import type { Source } from "../../../core/source.js";
+import type { Draft } from "../../../render/draft.js";
+import { data, dictOf, type Value } from "../../../value/value.js";
+import { type ColumnOptions, Columns, type Target } from "./columns.js";
+import { readTable, type Table } from "./records.js";
+import { atRow, type FileRow, type Row, rowOf } from "./row.js";
+
+interface SheetOptions extends ColumnOptions {
+  readonly draft: Draft;
+  note?(message: string): void;
+}
+
+type Cell = readonly [target: Target, text: string];
+
+const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(", ");
+
+export function sheetRows(source: Source, options: SheetOptions): FileRow[] {
+  const { file } = source;
+  const columns = new Columns(options.draft, options);
+  const table = readTable(source, (cell) => columns.knows(cell));
+  if (!table) return [];
+  const targets = readHeader(table, columns, source, options);
+  return table.records.map(({ line, cells }) => {
+    const at = { file, line, column: 1 };
+    const used = targets.flatMap((some, index) => some.map((target): Cell => [target, cells[index] ?? ""]));
+    const read = (): Row => {
+      if (cells.slice(targets.length).some((cell) => cell.trim() !== "")) refuseSurplus(cells.length, table);
+      // An empty cell gives nothing, but for an argument that would then have no value at all.
+      const given = used.filter(
+        ([target, text]) => text.trim() !== "" || (target[0] === "args" && !columns.hasDefault(target)),
+      );
+      if (!given.some(([[part]]) => part === "input" || part === "args"))
+        fail("invalid-value", "This row has no input.", "Fill it in, or remove the row.");
+      const emptyCells = used.filter(([[part], text]) => part === "expect" && text.trim() === "").length;
+      return { ...rowOf(treeOf(given, 0)), sheet: { delimiter: table.delimiter }, emptyCells };
+    };
+    const content = (): string => JSON.stringify(used.filter(([[part]]) => part !== "expect").sort());
+    return { number: line, at, content, read: () => atRow(at, read) };
+  });
+}
+
+function readHeader(table: Table, columns: Columns, { file }: Source, { purpose, note }: SheetOptions): Target[][] {
+  const names = table.header.cells.map((cell) => cell.trim());
+  try {
+    const targets = columns.targetsOf(names);
+    const idField = columns.idFieldOf(targets);
+    if (idField) {
+      const { index, target } = idField;
+      // An expected value may repeat, and then cannot name its case as well.
+      const ids = new Set(table.records.map(({ cells }) => cells[index]?.trim()).filter(Boolean));
+      targets[index] = ids.size === table.records.length ? [["id"], target] : [target];
+      note?.(
+        `${file}: the column "${names[index]}" is scored as ${target.join(".")}. If it only names the cases, add --column id=${names[index]}.`,
+      );
+    }
+    const parts = new Set(targets.flat().map(([part]) => part));
+    const unused = names.filter((name, index) => name !== "" && targets[index]?.length === 0);
+    const refuse = (what: string, target: string, column = "NAME"): never =>
+      fail(
+        "invalid-case",
+        `No column holds ${what}; the columns are ${quoted(names)}.`,
+        `Call one "${target}", or name it with --column "${target}=${column}".`,
+      );
+    if (!parts.has("input") && !parts.has("args")) refuse("the input", "input", unused[0]);
+    if (!parts.has("expect") && purpose === "cases")
+      refuse("what is expected", ["expect", ...columns.fields.slice(0, 1)].join("."), unused.at(-1));
+    if (table.linesAbove > 0)
+      note?.(`${file}: the header is on line ${table.header.line}; what is above it is unused.`);
+    if (unused.length > 0) note?.(`${file}: unused columns: ${quoted(unused)}.`);
+    return targets;
+  } catch (error) {
+    throw error instanceof PromptError ? error.movedTo({ file, line: table.header.line, column: 1 }) : error;
+  }
+}
+
+function refuseSurplus(count: number, { header, delimiter }: Table): never {
+  const [mark, example] = delimiter === "," ? ["a comma", ", such as a decimal comma,"] : ["the separator", ""];
+  return fail(
+    "invalid-case",
+    `This row has ${count} cells, but the header has ${header.cells.length}.`,
+    `Put a cell that holds ${mark}${example} in quotation marks.`,
+  );
+}
+
+/** The cells as nested maps, by the steps of their targets from `depth` on. */
+function treeOf(cells: readonly Cell[], depth: number): Value {
+  const [first] = cells;
+  if (first && first[0].length === depth) return data(first[1]);
+  const names = new Set(cells.map(([target]) => target[depth] ?? ""));
+  const below = (name: string): Cell[] => cells.filter(([target]) => target[depth] === name);
+  return dictOf([...names].map((name) => [name, treeOf(below(name), depth + 1)]));
+}

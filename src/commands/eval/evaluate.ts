@@ -1,0 +1,134 @@
+// `evaluate()`: an evaluation of executions and cases that come from code.
+import type { Execution } from "../../agent/execution.js";
+import { attempt, fail, type PromptError } from "../../core/errors.js";
+import { excerpt, isRecord } from "../../core/json.js";
+import type { Limits } from "../../core/limits.js";
+import type { Model } from "../../core/model.js";
+import { checkCount, checkOptions } from "../../core/options.js";
+import type { Draft } from "../../render/draft.js";
+import { promptRecordOf } from "../../render/prompt-record.js";
+import { conversationOf } from "../../render/turns.js";
+import { resolveDraft } from "../../run/resolve.js";
+import { mergedValue } from "../../slots/layer.js";
+import { fromCode } from "../../value/from-code.js";
+import { toJson } from "../../value/value.js";
+import { checkKeys } from "./cases/keys.js";
+import { runEvaluation } from "./evaluation.js";
+import { type ReadyCase, refuseCases, type Scorer, ScorerError } from "./prepare.js";
+import { caseError } from "./rows.js";
+import { asJson, modelOf } from "./run-case.js";
+import type { Version } from "./session.js";
+import type { Case, EvalReport } from "./types.js";
+
+/** What `evaluate()` takes. */
+export interface EvaluateOptions<T = unknown, C extends Case = Case> {
+  /** Another version of the prompt, or the same one on another model, to compare with on the same cases. */
+  readonly against?: Execution<unknown, object, unknown>;
+  /**
+   * Replaces the built-in scoring. It gives a number from 0 to 1, or whether the case passed.
+   * If it throws, that case has `failed`, and the others go on.
+   */
+  readonly score?: (data: T, testCase: C) => number | boolean | Promise<number | boolean>;
+  /** How often each case is run. The default is 1. */
+  readonly repeat?: number;
+  /** How many requests are in flight at once. The default is 4. */
+  readonly concurrency?: number;
+  readonly signal?: AbortSignal;
+}
+
+/** Runs an execution on each case, and scores the results. Nothing is sent until every case is valid. */
+export async function evaluate<T, Args, Missing, C extends Case>(
+  execution: Execution<T, Args, Missing>,
+  cases: Iterable<C>,
+  options: EvaluateOptions<T, C> = {},
+): Promise<EvalReport> {
+  checkOptions(options, ["against", "score", "repeat", "concurrency", "signal"], "evaluate()");
+  const { against, score, repeat = 1, concurrency = 4, signal } = options;
+  checkCount(repeat, "repeat", 1);
+  checkCount(concurrency, "concurrency", 1);
+  if (repeat === Infinity) fail("invalid-value", "repeat is Infinity.", "Give a whole number of at least 1.");
+  if (score !== undefined && typeof score !== "function")
+    fail("invalid-value", `score is ${excerpt(score)}.`, "Pass a function of the data and the case.");
+  if (typeof cases === "string" || typeof cases?.[Symbol.iterator] !== "function")
+    fail("invalid-case", `The cases are ${excerpt(cases)}.`, "Pass a list of { id, input, args, expect }.");
+
+  const version = await versionOf(execution, "prompt", undefined, signal);
+  const other = against && (await versionOf(against, "against", version.draft.settings.model, signal));
+  const problems: PromptError[] = [];
+  const read = (one: C, index: number): ReadyCase =>
+    caseFromCode(one, index + 1, version.draft.settings.limits, score && ((data) => score(data as T, one)));
+  const written = [...cases].flatMap(
+    (one, index) =>
+      attempt(
+        (problem) => problems.push(problem),
+        () => read(one, index),
+      ) ?? [],
+  );
+  return runEvaluation(version, written, {
+    against: other,
+    repeat,
+    concurrency: Math.min(concurrency, written.length * repeat),
+    signal,
+    refuse: (more) => refuseCases([...problems, ...more]),
+  });
+}
+
+async function versionOf(
+  execution: unknown,
+  role: string,
+  spareModel: Model | undefined,
+  signal: AbortSignal | undefined,
+): Promise<Version> {
+  const given =
+    (execution as { draft?: Draft } | undefined)?.draft ??
+    fail("invalid-value", `The ${role} to evaluate is not an Execution.`, "Pass one, such as agent.load(file).");
+  const draft = {
+    ...given,
+    settings: { ...given.settings, model: given.settings.model ?? spareModel ?? modelOf(given) },
+  };
+  const conversation = conversationOf(draft);
+  if (conversation && conversation.options.record !== false)
+    fail(
+      "invalid-value",
+      "Each case would be added to the execution's conversation, and so to the cases after it.",
+      "Pass memory(store, { id, record: false }).",
+    );
+  const name = promptRecordOf(draft).name ?? role;
+  // Downloads are fetched once for all cases. A registry's prompt may need each case's args, and has to wait.
+  return { name, draft: mergedValue(draft.layers, "prompt") ? draft : await resolveDraft(draft, signal) };
+}
+
+function caseFromCode(one: Case, place: number, limits: Limits, score?: (data: unknown) => unknown): ReadyCase {
+  if (!isRecord(one as unknown))
+    throw caseError({ id: place }, `It is ${excerpt(one)}.`, "Pass { id, input, args, expect }.");
+  const { id = place, input, args, expect } = one;
+  if (!score) checkKeys(Object.keys(one), { id });
+  if (args != null && !isRecord(args)) throw caseError({ id }, "Its args are not an object.", "Pass { name: value }.");
+  const copy = (value: unknown, name: string): ReturnType<typeof fromCode> =>
+    fromCode(value, { name: `The ${name} of case ${JSON.stringify(id)}`, as: "sealed", limits });
+  const values = {
+    id,
+    input: input == null ? undefined : copy(input, "input"),
+    args: args == null ? undefined : copy(args, "args"),
+  };
+  if (score) return { ...values, expect: asJson(expect), scorer: checkedScorer(score, id) };
+  return { ...values, expect: expect === undefined ? undefined : toJson(copy(expect, "expect")) };
+}
+
+function checkedScorer(score: (data: unknown) => unknown, id: string | number): Scorer {
+  return async (data) => {
+    let answer: unknown;
+    try {
+      answer = await score(data);
+    } catch (cause) {
+      throw new ScorerError("score() threw.", { cause });
+    }
+    if (typeof answer === "boolean") return Number(answer);
+    if (typeof answer === "number" && answer >= 0 && answer <= 1) return answer;
+    return fail(
+      "invalid-value",
+      `score() gave ${typeof answer === "number" ? answer : excerpt(answer)} for case ${JSON.stringify(id)}.`,
+      "Return a number from 0 to 1, or a boolean.",
+    );
+  };
+}

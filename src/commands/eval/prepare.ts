@@ -1,0 +1,106 @@
+// Checks every case against the prompt before anything is sent.
+
+import { attempt, PromptError, type Report } from "../../core/errors.js";
+import { isRecord, type Json } from "../../core/json.js";
+import { allowsNull, alternatives, type Shape } from "../../output/shape/shape.js";
+import { withValues } from "../../project/workspace.js";
+import type { Draft } from "../../render/draft.js";
+import { requireQuestion } from "../../render/messages.js";
+import { contractOf } from "../../render/output.js";
+import { namesOf, type Rendering, renderRequest } from "../../render/request.js";
+import { Resolver } from "../../render/resolver.js";
+import { caseError, type WrittenCase } from "./rows.js";
+import { expectationOf } from "./score/expectation.js";
+import { type Expectation, Mismatch } from "./score/kinds.js";
+
+/** Scores a result's data, from 0 to 1. */
+export type Scorer = (data: unknown) => Promise<number>;
+
+/** Wraps what the user's `score()` threw, which fails only that case. */
+export class ScorerError extends Error {}
+
+/** A case that is ready to be run: it has an expectation, or a scorer of the user's. */
+export interface ReadyCase extends WrittenCase {
+  readonly expectation?: Expectation;
+  readonly scorer?: Scorer;
+}
+
+/** The cases whose ids are their own, and whose `expect` the output can hold. The others are reported. */
+export function checkCases(draft: Draft, cases: readonly ReadyCase[], report: Report): ReadyCase[] {
+  const seen = new Map<string, WrittenCase>();
+  const check = (one: ReadyCase): ReadyCase => {
+    const twin = seen.get(String(one.id));
+    if (twin)
+      throw caseError(
+        one,
+        `${twin.at ? `The case on line ${twin.at.line}` : "An earlier case"} has the same id.`,
+        "Give each case its own.",
+      );
+    seen.set(String(one.id), one);
+    if (one.scorer) return one;
+    const { shape } = inCase(one, () => contractOf(new Resolver(withValues(draft, one))));
+    return { ...one, expectation: expectationFor(shape, one) };
+  };
+  return cases.flatMap((one) => attempt(report, () => check(one)) ?? []);
+}
+
+function expectsNothing(shape: Shape, expect: Json): boolean {
+  if (expect === null) return !allowsNull(shape);
+  const mayBeMap = alternatives(shape).some(({ kind }) => kind === "map");
+  return isRecord(expect) && Object.keys(expect).length === 0 && !mayBeMap;
+}
+
+function expectationFor(shape: Shape, one: WrittenCase): Expectation {
+  if (one.expect === undefined || expectsNothing(shape, one.expect))
+    throw caseError(
+      one,
+      "It expects nothing.",
+      one.sheet ? "Fill in what it expects, or remove the row." : "Give it an expect, or remove it.",
+    );
+  try {
+    return expectationOf(shape, one.expect, { path: "expect", sheet: one.sheet });
+  } catch (error) {
+    throw error instanceof Mismatch ? caseError(one, error.message, error.fix) : error;
+  }
+}
+
+/** The request of a draft that has a case's values. `version` names the prompt, where two are compared. */
+export function renderCase(draft: Draft, one: WrittenCase, version?: string): Rendering {
+  const rendering = inCase(one, () => renderRequest(draft));
+  const { resolver, plan } = rendering;
+  inCase(one, () => requireQuestion(plan));
+  const unfilled = namesOf(resolver.unfilled);
+  if (unfilled.length === 0) return rendering;
+  throw caseError(
+    one,
+    `It has no value for ${unfilled.map((name) => `\${${name}}`).join(", ")}${version ? ` of ${version}` : ""}.`,
+    "Put it in the case's args, or give one for all cases: args() in code, --set on the command line.",
+  );
+}
+
+function inCase<T>(one: WrittenCase, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    if (!(cause instanceof PromptError)) throw cause;
+    const problem = `Case ${JSON.stringify(one.id)} gives no request.`;
+    throw new PromptError({ code: cause.code, problem, fix: cause.message, at: one.at, cause });
+  }
+}
+
+const PROBLEMS_IN_MESSAGE = 10;
+
+/** Throws the problems as one error, which has the first one's place and an issue for each. */
+export function refuseCases(problems: readonly PromptError[]): void {
+  const [first, ...others] = problems;
+  if (!first) return;
+  const listed = others.slice(0, PROBLEMS_IN_MESSAGE - 1).map(({ message }) => message);
+  const rest = others.length > listed.length ? [`And ${others.length - listed.length} more.`] : [];
+  throw new PromptError({
+    code: first.code,
+    problem: [first.summary, ...listed, ...rest].join("\n"),
+    fix: "Nothing was sent.",
+    at: first.at,
+    issues: problems.map(({ message }) => ({ path: "", message })),
+  });
+}

@@ -1,0 +1,26 @@
+// One row of many: what it gives the request, and where it was written.
+import { PromptError } from "../../core/errors.js";
+import type { Json } from "../../core/json.js";
+import type { SourceLocation } from "../../core/source.js";
+import type { Value } from "../../value/value.js";
+import type { Sheet } from "./score/kinds.js";
+
+export interface Values {
+  readonly input?: Value;
+  readonly args?: Value;
+}
+
+/** A case as it was read, before it is checked against a prompt. */
+export interface WrittenCase extends Values {
+  readonly id: string | number;
+  readonly expect?: Json;
+  readonly at?: SourceLocation;
+  /** Present where the texts in `expect` are a spreadsheet's cells. */
+  readonly sheet?: Sheet;
+  /** How many of a spreadsheet row's expected cells are empty, and so are not scored. */
+  readonly emptyCells?: number;
+}
+
+export function caseError({ id, at }: Pick<WrittenCase, "id" | "at">, problem: string, fix: string): PromptError {
+  return new PromptError({ code: "invalid-case", problem: `Case ${JSON.stringify(id)}: ${problem}`, fix, at });
+}

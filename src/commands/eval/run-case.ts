@@ -1,0 +1,146 @@
+// Runs one case once, and scores what comes back.
+import { Execution } from "../../agent/execution.js";
+import { throwIfAborted } from "../../core/abort.js";
+import { type ErrorCode, fail, PromptError, reasonOf } from "../../core/errors.js";
+import { getOwn, isRecord, type Json, withoutUndefined } from "../../core/json.js";
+import type { Model, Usage } from "../../core/model.js";
+import type { Draft } from "../../render/draft.js";
+import { asRepeat, traitsOf } from "./cache.js";
+import { isPermanent } from "./failures.js";
+import { type ReadyCase, ScorerError } from "./prepare.js";
+import { waitingOutRateLimits } from "./rate-limit.js";
+import type { CacheStreamOptions } from "./recorder.js";
+import type { CaseResult } from "./types.js";
+
+/** One request of a run. */
+export interface Call {
+  isCached: boolean;
+  usage?: Usage;
+  /** Absent where it failed. */
+  durationMs?: number;
+}
+
+export type Scored = Pick<CaseResult, "outcome" | "score" | "got" | "fields" | "error">;
+
+export interface CaseRun extends Scored {
+  readonly calls: readonly Call[];
+}
+
+export interface RunContext {
+  /** Counts from 0. */
+  readonly repeat: number;
+  readonly signal?: AbortSignal;
+  /** Gets its turn before each request, and may refuse it by throwing. */
+  beforeCall?(): void;
+}
+
+/** The model answered, but with nothing that could be accepted. */
+const REFUSED_REPLY: readonly ErrorCode[] = [
+  "no_payload",
+  "truncated",
+  "missing",
+  "invalid",
+  "refused",
+  "rule-failed",
+  "limit-exceeded",
+  "tool-calls-pending",
+  "tool-not-called",
+];
+
+/** These are not about one case, and end the whole evaluation. */
+const FATAL: readonly ErrorCode[] = ["aborted", "cache-miss", "file-unwritable", "missing-model"];
+
+export function modelOf({ settings }: Draft): Model {
+  return (
+    settings.model ??
+    fail("missing-model", "This agent has no model to send the cases to.", "Pass createAgent({ model }).")
+  );
+}
+
+/** `draft` has the case's values. */
+export async function runCase(draft: Draft, one: ReadyCase, context: RunContext): Promise<CaseRun> {
+  const calls: Call[] = [];
+  const settings = { ...draft.settings, model: metered(waitingOutRateLimits(modelOf(draft)), calls, context) };
+  let data: unknown;
+  try {
+    data = await new Execution<unknown>({ ...draft, settings }).start({ signal: context.signal });
+  } catch (error) {
+    if (!(error instanceof PromptError) || FATAL.includes(error.code)) throw error;
+    return { ...unscored(error, one), calls };
+  }
+  try {
+    return { ...(await scored(data, one)), calls };
+  } catch (error) {
+    if (!(error instanceof ScorerError)) throw error;
+    throwIfAborted(context.signal);
+    return { ...withoutScore(data, error.cause), calls };
+  }
+}
+
+function metered(model: Model, calls: Call[], { repeat, beforeCall }: RunContext): Model {
+  return {
+    ...traitsOf(model),
+    async *stream(request, options) {
+      beforeCall?.();
+      const call: Call = { isCached: false };
+      calls.push(call);
+      const start = performance.now();
+      const cacheOptions: CacheStreamOptions = {
+        ...options,
+        onReplay: () => {
+          call.isCached = true;
+        },
+        // An unreadable case is a result, and its replies are stored. Asking only such cases again
+        // would raise the score with each rerun.
+        onRunEnd: (listener) => options.onRunEnd?.((error) => listener(isUnreadable(error) ? undefined : error)),
+      };
+      for await (const event of model.stream(asRepeat(request, repeat), cacheOptions)) {
+        if (event.type === "finish") {
+          call.usage = event.usage;
+          call.durationMs = performance.now() - start;
+        }
+        yield event;
+      }
+    },
+  };
+}
+
+/** A schema's transform may give anything, such as a Date or a BigInt. */
+export function asJson(value: unknown): Json {
+  const text = JSON.stringify(value, (_, item) => (typeof item === "bigint" ? String(item) : item));
+  return text === undefined ? null : (JSON.parse(text) as Json);
+}
+
+async function scored(data: unknown, { expectation, scorer }: ReadyCase): Promise<Scored> {
+  const got = asJson(data);
+  const score = scorer ? await scorer(data) : (expectation?.score(got) ?? 0);
+  const fields = [...(expectation?.fields ?? [])].map(([name, field]) => [
+    name,
+    isRecord(got) ? field.score(getOwn(got, name)) : 0,
+  ]);
+  return { outcome: score === 1 ? "passed" : "wrong", score, got, fields: Object.fromEntries(fields) };
+}
+
+/** The user's `score()` threw. It may have asked a judge, whose cache can fail like any other. */
+function withoutScore(data: unknown, thrown: unknown): Scored {
+  if (thrown instanceof PromptError && thrown.code !== "aborted" && FATAL.includes(thrown.code)) throw thrown;
+  const error = { code: "score-failed", message: `score() threw: ${reasonOf(thrown)}` };
+  return { outcome: "failed", score: null, got: asJson(data), fields: {}, error };
+}
+
+function isUnreadable(error: unknown): boolean {
+  if (!(error instanceof PromptError)) return false;
+  const hadNoRoomToCorrect = error.code === "over-budget" && error.attempts?.at(-1) !== undefined;
+  return REFUSED_REPLY.includes(error.code) || hadNoRoomToCorrect;
+}
+
+function unscored(failure: PromptError, { expectation }: ReadyCase): Scored {
+  const { code, message, attempts } = failure;
+  const { text: reply, issues: found = [] } = attempts?.at(-1) ?? {};
+  const issues = found.length > 0 ? found.map((issue) => ({ path: issue.path, message: issue.message })) : undefined;
+  const error = withoutUndefined({ code, message, reply, issues });
+  const outcome = isUnreadable(failure) ? "unreadable" : "failed";
+  if (outcome === "failed" && !isPermanent(failure)) return { outcome, score: null, got: null, fields: {}, error };
+  const fields = [...(expectation?.fields?.keys() ?? [])].map((name) => [name, 0]);
+  return { outcome, score: 0, got: null, fields: Object.fromEntries(fields), error };
+}

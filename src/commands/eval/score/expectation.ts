@@ -1,0 +1,141 @@
+// Compiles what a case expects, against the output's shape, into something that scores a result.
+import { childPath, excerpt, isRecord, type Json, type JsonObject, setOwn } from "../../../core/json.js";
+import { suggest } from "../../../core/suggest.js";
+import {
+  ANY,
+  allowsNull,
+  alternatives,
+  fieldFor,
+  type ListShape,
+  type Resolved,
+  type Shape,
+} from "../../../output/shape/shape.js";
+import { mean } from "../statistics.js";
+import { readCell } from "./cells.js";
+import { type Expectation, isAbsent, Mismatch, normalized, type Place } from "./kinds.js";
+import { listScore } from "./lists.js";
+import { matcherIn } from "./matchers.js";
+import { expectScalar } from "./scalars.js";
+
+/** A null where the output requires a value. */
+class NullMismatch extends Mismatch {}
+
+const mayBeAbsent = (shape: Shape): boolean => shape.ensure !== "not_null" && (!shape.ensure || allowsNull(shape));
+
+const hasOnlyNulls = (value: Json): boolean =>
+  value === null || (isRecord(value) && Object.values(value).every(hasOnlyNulls));
+
+/** Throws a `Mismatch` for a value that the shape cannot hold. */
+export function expectationOf(shape: Shape, written: Json, place: Place): Expectation {
+  const value = place.sheet && typeof written === "string" ? readCell(shape, written, place) : written;
+  // What is inside a cell is JSON, and no cell itself.
+  const inner = value === written ? place : { path: place.path };
+  if (value === null) return expectAbsence(shape, place);
+  const matcher = isRecord(value) && matcherIn(shape, value, inner, expectationOf);
+  if (matcher) return matcher;
+  const readings: Expectation[] = [];
+  const mismatches: Mismatch[] = [];
+  for (const option of alternatives(shape).filter(({ kind }) => kind !== "null")) {
+    try {
+      readings.push(expectOption(option, value, inner));
+    } catch (error) {
+      if (!(error instanceof Mismatch)) throw error;
+      mismatches.push(error);
+    }
+  }
+  const [first] = readings;
+  // The parts of an optional object may be required. Where each is null, the object is absent.
+  const hasRequiredPart = mismatches.some((one) => one instanceof NullMismatch);
+  if (!first && hasRequiredPart && mayBeAbsent(shape) && hasOnlyNulls(value)) return expectAbsence(shape, place);
+  if (!first) throw mismatches[0] ?? new Mismatch(place, `is ${excerpt(value)}, but can only be null`, "Expect null.");
+  if (readings.length === 1) return first;
+  return { ...first, score: (got) => Math.max(...readings.map((reading) => reading.score(got))) };
+}
+
+function expectAbsence(shape: Shape, place: Place): Expectation {
+  if (!mayBeAbsent(shape))
+    throw new NullMismatch(place, "is null, but the output requires a value there", "Give the value, or leave it out.");
+  return { value: null, isLiteral: true, score: (got) => Number(isAbsent(got)) };
+}
+
+function expectOption(shape: Resolved, value: Json, place: Place): Expectation {
+  if (Array.isArray(value) && shape.kind === "any") return expectList({ kind: "list", item: ANY }, value, place);
+  if (Array.isArray(value) && shape.kind === "list") return expectList(shape, value, place);
+  if (isRecord(value) && ["any", "object", "map"].includes(shape.kind)) return expectFields(shape, value, place);
+  return expectScalar(shape, value, place);
+}
+
+function expectList(shape: ListShape, values: readonly Json[], place: Place): Expectation {
+  const items = values.map((value, index) =>
+    expectationOf(shape.prefix?.[index] ?? shape.item, value, { path: childPath(place.path, index) }),
+  );
+  const isPlain =
+    alternatives(shape.item).length === 1 &&
+    items.every(({ isLiteral, value }) => isLiteral && typeof value !== "object");
+  const scoreItems = (got: readonly Json[]): number => {
+    if (!shape.prefix || items.length === 0) return listScore(items, got, isPlain);
+    // A tuple's positions have meanings of their own.
+    const score = mean(items.map((item, index) => item.score(got[index])));
+    return (score * items.length) / Math.max(items.length, got.length);
+  };
+  return {
+    value: items.map((item) => item.value),
+    items,
+    isLiteral: items.every((item) => item.isLiteral),
+    score: (got) => (Array.isArray(got) ? scoreItems(got) : Number(isAbsent(got) && items.length === 0)),
+  };
+}
+
+function expectFields(shape: Resolved, values: JsonObject, place: Place): Expectation {
+  const fields = new Map<string, Expectation>();
+  const value: JsonObject = {};
+  for (const [key, written] of Object.entries(values)) {
+    const [name, field] = fieldOf(shape, key, place);
+    const inner = { ...place, path: childPath(place.path, name) };
+    if (fields.has(name)) throw new Mismatch(inner, "is given twice", "Keep one.");
+    const expectation = expectationOf(field, written, inner);
+    fields.set(name, expectation);
+    setOwn(value, name, expectation.value);
+  }
+  const score = (got: Json | undefined): number => {
+    // The parts of an absent object are absent too.
+    const entries = got ?? {};
+    if (!isRecord(entries)) return 0;
+    if (fields.size === 0) return Number(isEmpty(shape, entries));
+    const read = entryReader(entries);
+    return mean([...fields].map(([name, field]) => field.score(read(name))));
+  };
+  return {
+    value,
+    fields,
+    isLiteral: [...fields.values()].every((field) => field.isLiteral),
+    score,
+  };
+}
+
+/** An object's fields may be there as null. In a map, a key is content in itself. */
+function isEmpty(shape: Resolved, got: JsonObject): boolean {
+  return shape.kind === "object" ? Object.values(got).every(isAbsent) : Object.keys(got).length === 0;
+}
+
+/** Finds an entry by its key, also where the two differ in their normal form or kind of space. */
+function entryReader(got: JsonObject): (key: string) => Json | undefined {
+  let byNormalKey: Map<string, Json> | undefined;
+  return (key) => {
+    if (Object.hasOwn(got, key)) return got[key];
+    byNormalKey ??= new Map(Object.entries(got).map(([name, value]) => [normalized(name), value]));
+    return byNormalKey.get(normalized(key));
+  };
+}
+
+function fieldOf(shape: Resolved, key: string, place: Place): [name: string, field: Shape] {
+  if (shape.kind !== "object") return [key, shape.kind === "map" ? shape.value : ANY];
+  const name = fieldFor(shape, key) ?? key;
+  const field = shape.fields.get(name) ?? shape.rest ?? (shape.fields.size === 0 ? ANY : undefined);
+  if (field) return [name, field];
+  throw new Mismatch(
+    place,
+    `has ${excerpt(key)}, which is not a field of the output`,
+    suggest(key, shape.fields.keys()),
+  );
+}

@@ -1,0 +1,55 @@
+// The F1 of a list's items, in any order.
+import type { Json } from "../../../core/json.js";
+import { booleanFrom } from "../../../output/shape/scalars.js";
+import { type Expectation, folded } from "./kinds.js";
+import { numberIn } from "./untyped.js";
+
+/** `isPlain` says that the items are single values of one type, with no matcher among them. */
+export function listScore(expected: readonly Expectation[], got: readonly Json[], isPlain: boolean): number {
+  if (expected.length + got.length === 0) return 1;
+  const pairs = isPlain ? equalPairs(expected, got) : partnersOf(expected, got).filter(Boolean).length;
+  return (2 * pairs) / (expected.length + got.length);
+}
+
+function readingOf(value: Json): string {
+  if (typeof value === "object") return "";
+  const text = folded(String(value));
+  return String(numberIn(text) ?? booleanFrom(text) ?? text);
+}
+
+/** Equal values read alike, so each is compared only with those that do. That keeps a long list quick. */
+function equalPairs(expected: readonly Expectation[], got: readonly Json[]): number {
+  const byText = new Map<string, Json[]>();
+  for (const item of got) {
+    const text = readingOf(item);
+    if (!byText.get(text)?.push(item)) byText.set(text, [item]);
+  }
+  let pairs = 0;
+  for (const wanted of expected) {
+    const alike = byText.get(readingOf(wanted.value)) ?? [];
+    const place = alike.findLastIndex((item) => wanted.score(item) === 1);
+    if (place >= 0) pairs += alike.splice(place, 1).length;
+  }
+  return pairs;
+}
+
+/**
+ * For each item of `got`, the expected item that it meets, if any. Each counts once. A matcher may fit several, so an
+ * earlier pair gives way where that makes room for another.
+ */
+export function partnersOf(expected: readonly Expectation[], got: readonly Json[]): (Expectation | undefined)[] {
+  const holders: (Expectation | undefined)[] = got.map(() => undefined);
+  const pair = (wanted: Expectation, tried: Set<number>): boolean => {
+    const fits = (index: number): boolean => wanted.score(got[index]) === 1;
+    const canBeFreed = (holder: Expectation | undefined, index: number): boolean =>
+      holder !== undefined && !tried.has(index) && fits(index) && pair(holder, tried.add(index));
+    const free = holders.findIndex((holder, index) => !holder && fits(index));
+    const place = free >= 0 ? free : holders.findIndex(canBeFreed);
+    if (place >= 0) holders[place] = wanted;
+    return place >= 0;
+  };
+  // Items that could not be freed stay so until a pair is made, and need not be tried again before that.
+  let tried = new Set<number>();
+  for (const wanted of expected) if (pair(wanted, tried)) tried = new Set();
+  return holders;
+}

@@ -1,0 +1,107 @@
+// `$contains`, `$regex`, `$exact`, `$any_of` and `$near`, which can stand for any expected value.
+import { reasonOf } from "../../../core/errors.js";
+import { excerpt, type Json, type JsonObject, sameJson } from "../../../core/json.js";
+import { suggest } from "../../../core/suggest.js";
+import { alternatives, type Shape } from "../../../output/shape/shape.js";
+import { type Expectation, folded, isAbsent, Mismatch, type Place } from "./kinds.js";
+import { numberIn } from "./untyped.js";
+
+type Compile = (shape: Shape, value: Json, place: Place) => Expectation;
+
+interface Use {
+  readonly shape: Shape;
+  readonly operand: Json;
+  readonly matcher: JsonObject;
+  readonly place: Place;
+  readonly compile: Compile;
+  refuse(problem: string, fix: string): never;
+}
+
+type Score = Expectation["score"];
+
+const mayBe = (shape: Shape, ...kinds: string[]): boolean =>
+  alternatives(shape).some(({ kind }) => kind === "any" || kinds.includes(kind));
+
+/** `{ $contains: refund }`: a part of a text, or an item of a list. */
+function contains({ shape, operand, place, compile, refuse }: Use): Score {
+  const list = alternatives(shape).find((option) => option.kind === "list");
+  if (list) {
+    const item = compile(list.item, operand, place);
+    return (got) => Number(Array.isArray(got) && got.some((one) => item.score(one) === 1));
+  }
+  if (!mayBe(shape, "string", "enum")) refuse("is for a text or a list", "Expect the value itself.");
+  if (typeof operand !== "string" || operand.trim() === "") return refuse("has no text", "Give the text, in quotes.");
+  const holds = (got: Json | undefined): boolean => typeof got === "string" && folded(got).includes(folded(operand));
+  return (got) => Number(Array.isArray(got) ? got.some(holds) : holds(got));
+}
+
+/** `{ $regex: "^INV-\\d+$" }`: found anywhere in the value, with its letter case. */
+function regex({ shape, operand, refuse }: Use): Score {
+  if (!mayBe(shape, "string", "enum", "integer", "number", "boolean"))
+    refuse("is for a single value", "Put it on a field or an item.");
+  if (typeof operand !== "string") return refuse("has no pattern", "Give the pattern, in quotes.");
+  // Only these escapes need the u flag, which refuses others that people write, such as `\-`.
+  const flags = /\\[pPu]\{/.test(operand) ? "u" : "";
+  try {
+    const pattern = new RegExp(operand, flags);
+    return (got) => Number(!isAbsent(got) && typeof got !== "object" && pattern.test(String(got)));
+  } catch (error) {
+    return refuse(`cannot be read: ${reasonOf(error).slice(0, -1)}`, "Write it as JavaScript does, without slashes.");
+  }
+}
+
+/** `{ $exact: "OK" }`: with its letter case, spaces and order, and nothing more. */
+function exact({ shape, operand, place, compile }: Use): Score {
+  const { value } = compile(shape, operand, place);
+  return (got) => Number(sameJson(got ?? null, value));
+}
+
+/** `{ $any_of: [bug, outage] }`: the best of several. */
+function anyOf({ shape, operand, place, compile, refuse }: Use): Score {
+  if (!Array.isArray(operand) || operand.length === 0) return refuse("has no list", "List the values that are right.");
+  const options = operand.map((option) => compile(shape, option, place));
+  return (got) => options.reduce((best, option) => Math.max(best, option.score(got)), 0);
+}
+
+/** `{ $near: 9.5, $within: 0.1 }`: both ends count. */
+function near({ shape, operand, matcher: { $within: within }, refuse }: Use): Score {
+  if (!mayBe(shape, "integer", "number", "enum")) refuse("is for a number", "Expect the value itself.");
+  if (typeof operand !== "number" || typeof within !== "number" || within < 0)
+    return refuse("needs a number, and $within a distance", "Write { $near: 9.5, $within: 0.1 }.");
+  // In binary, 1.1 - 1 is a little more than 0.1.
+  const rounding = 4 * Number.EPSILON * (Math.abs(operand) + within);
+  return (got) => {
+    const number = numberIn(got);
+    return Number(number !== undefined && Math.abs(number - operand) <= within + rounding);
+  };
+}
+
+const MATCHERS = new Map([
+  ["$contains", contains],
+  ["$regex", regex],
+  ["$exact", exact],
+  ["$any_of", anyOf],
+  ["$near", near],
+]);
+
+/** The matcher that an object is, if it is one. */
+export function matcherIn(shape: Shape, matcher: JsonObject, place: Place, compile: Compile): Expectation | undefined {
+  const keys = Object.keys(matcher);
+  const isField = (key: string): boolean =>
+    alternatives(shape).some((option) => option.kind === "object" && option.fields.has(key));
+  const marked = keys.filter((key) => key.startsWith("$") && !isField(key));
+  const name = marked.find((key) => MATCHERS.has(key));
+  const make = name && MATCHERS.get(name);
+  if (!name || !make) {
+    const [unknown] = marked;
+    if (unknown === undefined || mayBe(shape, "map")) return undefined;
+    throw new Mismatch(place, `has ${excerpt(unknown)}, which is not a matcher`, suggest(unknown, MATCHERS.keys()));
+  }
+  const refuse = (problem: string, fix: string): never => {
+    throw new Mismatch(place, `has a ${name} that ${problem}`, fix);
+  };
+  const stray = keys.find((key) => key !== name && !(name === "$near" && key === "$within"));
+  if (stray !== undefined) refuse(`has ${excerpt(stray)} beside it`, "A matcher stands alone for a whole value.");
+  const score = make({ shape, operand: matcher[name] ?? null, matcher, place, compile, refuse });
+  return { value: matcher, isLiteral: false, score };
+}

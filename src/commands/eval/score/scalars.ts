@@ -1,0 +1,85 @@
+// Expected text, numbers, booleans and choices.
+import { excerpt, type Json, type Scalar } from "../../../core/json.js";
+import { suggest } from "../../../core/suggest.js";
+import { choiceFrom, numberFrom } from "../../../output/shape/scalars.js";
+import type { EnumShape, Resolved } from "../../../output/shape/shape.js";
+import { booleanIn, withDecimalPoint } from "./cells.js";
+import { type Expectation, folded, isAbsent, Mismatch, type Place } from "./kinds.js";
+import { expectUntyped } from "./untyped.js";
+
+const BOOLEANS = [true, false];
+
+const equalTo = (value: Scalar): Expectation => ({ value, isLiteral: true, score: (got) => Number(got === value) });
+
+export function expectScalar(shape: Resolved, value: Json, place: Place): Expectation {
+  const refuse = (type: string, fix: string): never => {
+    throw new Mismatch(place, `is ${excerpt(value)}, but the output has ${type} there`, fix);
+  };
+  switch (shape.kind) {
+    case "string":
+      if (typeof value !== "string") return refuse("text", "Write it as text, in quotes.");
+      checkBounds(shape, [...value.trim()].length, LENGTH_BOUNDS, place);
+      return likeText(value);
+    case "integer":
+    case "number": {
+      const isWhole = shape.kind === "integer";
+      const text = typeof value === "string" ? withDecimalPoint(value, isWhole, place) : excerpt(value);
+      const number = numberFrom(text, isWhole) ?? refuse(isWhole ? "a whole number" : "a number", "Write its digits.");
+      checkBounds(shape, number, NUMBER_BOUNDS, place);
+      return equalTo(number);
+    }
+    case "boolean": {
+      const flag = typeof value === "object" ? undefined : booleanIn(String(value), place);
+      return { ...equalTo(flag ?? refuse("true or false", "Write one of those.")), choices: BOOLEANS };
+    }
+    case "enum":
+      return { ...equalTo(choiceOf(shape, value, place)), choices: shape.values };
+    case "any":
+      return expectUntyped(value as Scalar, place);
+    case "list":
+      return refuse("a list", 'Write it as a list, such as ["a", "b"].');
+    default:
+      return refuse("an object", 'Name the fields to check, as in {"name": "value"} or a column expect.name.');
+  }
+}
+
+function likeText(value: string): Expectation {
+  const wanted = folded(value);
+  return {
+    value,
+    isLiteral: true,
+    score: (got) => Number(!isAbsent(got) && typeof got !== "object" && folded(String(got)) === wanted),
+  };
+}
+
+function choiceOf(shape: EnumShape, value: Json, place: Place): Scalar {
+  const { values } = shape;
+  if (typeof value !== "object") {
+    const choice = values.includes(value) ? value : choiceFrom(String(value), shape);
+    if (choice !== undefined) return choice;
+  }
+  throw new Mismatch(
+    place,
+    `is ${excerpt(value)}, which is not one of the output's choices`,
+    suggest(String(value), values.map(String)),
+  );
+}
+
+type Bounds = Readonly<Record<string, (size: number, bound: number) => boolean>>;
+
+const NUMBER_BOUNDS: Bounds = {
+  minimum: (size, bound) => size >= bound,
+  maximum: (size, bound) => size <= bound,
+  exclusiveMinimum: (size, bound) => size > bound,
+  exclusiveMaximum: (size, bound) => size < bound,
+};
+
+const LENGTH_BOUNDS: Bounds = { maxLength: (size, bound) => size <= bound };
+
+function checkBounds({ constraints = {} }: Resolved, size: number, bounds: Bounds, place: Place): void {
+  for (const [keyword, isWithin] of Object.entries(bounds)) {
+    const bound = constraints[keyword];
+    if (typeof bound === "number" && !isWithin(size, bound))
+      throw new Mismatch(place, `is past the output's ${keyword} of ${bound}`, "Correct the case, or widen the shape.");
+  }
+}

@@ -1,0 +1,145 @@
+// What an evaluation takes and gives. The report is plain data, and is what `--format json` stores.
+import type { Issue } from "../../core/errors.js";
+import type { Json } from "../../core/json.js";
+import type { PromptRecord, Trimmed, Usage } from "../../core/model.js";
+
+/** One request, and what its result should be. */
+export interface Case {
+  /** By default its place in the list, counted from 1. */
+  readonly id?: string | number;
+  readonly input?: unknown;
+  readonly args?: Readonly<Record<string, unknown>>;
+  /** The fields to check or, without an object output, the whole value. */
+  readonly expect?: unknown;
+}
+
+/**
+ * `unreadable` is a refused reply, which scores 0. `failed` is no reply, or a `score()` that threw.
+ * It scores 0 where a retry would fail too, as when the request is too long, and else has no score.
+ */
+export type Outcome = "passed" | "wrong" | "unreadable" | "failed";
+
+/** `unclear` means that chance, or the cases without a score, could explain the difference. */
+export type Verdict = "better" | "worse" | "unclear";
+
+/** The two ends of a 95% interval. */
+export type Interval = readonly [low: number, high: number];
+
+/** How one case went. With repeats, the scores are means and the rest is the worst repeat's. */
+export interface CaseResult {
+  readonly id: string | number;
+  readonly outcome: Outcome;
+  /** From 0 to 1; `null` where the case failed and a retry might succeed. */
+  readonly score: number | null;
+  readonly input?: Json;
+  readonly args?: Json;
+  readonly expected: Json;
+  /** The result's data; `null` where there is none. */
+  readonly got: Json;
+  /** The score of each field that the case expects. Empty without an object output. */
+  readonly fields: Readonly<Record<string, number>>;
+  /** Why it is `unreadable` or `failed`, with any last reply and what was wrong with it. */
+  readonly error?: {
+    readonly code: string;
+    readonly message: string;
+    readonly reply?: string;
+    readonly issues?: readonly Issue[];
+  };
+  /** What the prompt's budget cut from the request, if anything. */
+  readonly trimmed?: readonly Trimmed[];
+}
+
+/** Which choices were given where each was expected. */
+export interface Confusion {
+  /** The field's name; empty where the whole output is a choice. */
+  readonly field: string;
+  /** The choices that occur, in the shape's order. `null` is no value, or an unreadable reply. */
+  readonly choices: readonly (string | number | boolean | null)[];
+  /** `counts[expected][got]`, by the places in `choices`. */
+  readonly counts: readonly (readonly number[])[];
+}
+
+/** Requests that went to the model, and those that the cache answered. */
+export interface CallCounts {
+  readonly made: number;
+  readonly cached: number;
+}
+
+/**
+ * How one version of a prompt did. Scores, rates and `confusion` cover the cases that have a score;
+ * in a comparison, those that have one in both versions. Scores and rates run from 0 to 1.
+ */
+export interface Measurement {
+  /** What reports call this version: its name, its file, or a git ref. */
+  readonly prompt: string;
+  /** The `version` and `hash` that a run's result has under `prompt`. */
+  readonly version?: PromptRecord["version"];
+  readonly hash?: string;
+  /** Of all cases. */
+  readonly outcomes: Readonly<Record<Outcome, number>>;
+  /** The number of cases whose request the prompt's budget cut. Absent where there are none. */
+  readonly trimmedCases?: number;
+  /** The mean of the cases' scores; 0 where none has one. */
+  readonly score: number;
+  readonly passRate: number;
+  readonly fields: Readonly<Record<string, number>>;
+  readonly confusion: readonly Confusion[];
+  /** Includes cached replies. In a comparison, it covers the cases that failed in neither version. */
+  readonly usage: Usage;
+  /** The time of one request. Cached ones do not count, so it is `null` where all were cached. */
+  readonly time: { readonly medianMs: number; readonly p95Ms: number } | null;
+  /** The first case's request, as text. */
+  readonly request: readonly { readonly role: string; readonly content: string }[];
+  /** Its options, and its `tools` and `responseFormat` where it has them. */
+  readonly settings: Readonly<Record<string, Json>>;
+  /** One for each case, in the cases' order. */
+  readonly rows: readonly CaseResult[];
+}
+
+/** The other version's measurement, and how the evaluated one compares with it. */
+export interface Comparison extends Measurement {
+  /** The number of cases that both versions have a score for. */
+  readonly compared: number;
+  /**
+   * Present where some compared cases have the same request, and so count as one in the test:
+   * the number of different requests, and of those whose score differs between the versions.
+   */
+  readonly distinct?: { readonly requests: number; readonly differing: number };
+  /** The ids of the cases on which the evaluated version scores higher than this one. */
+  readonly better: readonly (string | number)[];
+  /** The ids of those on which it scores lower. */
+  readonly worse: readonly (string | number)[];
+  /** The evaluated version's score less this one's, on the compared cases. */
+  readonly difference: number;
+  /** Of the difference, by Bonett and Price. */
+  readonly interval: Interval;
+  /** Of this version's pass rate, by Wilson. */
+  readonly passInterval: Interval;
+  /** Of a two-sided sign-flip test. It cannot be below 0.05 with fewer than six cases that differ. */
+  readonly p: number;
+  readonly verdict: Verdict;
+  /**
+   * Why the verdict is `unclear` although `p` is below 0.05. `missing-scores`: the cases without a
+   * score could overturn it. `repeated-cases`: counting every copy of a case reverses the change.
+   */
+  readonly reason?: "missing-scores" | "repeated-cases";
+  /** Settings that differ between the two files, but that a flag replaced in both. */
+  readonly untested?: readonly { readonly setting: string; readonly flag: string }[];
+}
+
+/** What `evaluate()` gives. */
+export interface EvalReport extends Measurement {
+  readonly v: 1;
+  /** The number of cases. */
+  readonly cases: number;
+  readonly repeat: number;
+  /** The number of a spreadsheet's expected cells that were empty, and so not scored, if any. */
+  readonly emptyCells?: number;
+  /** Of the pass rate, by Wilson. */
+  readonly interval: Interval;
+  /** Of both versions together. */
+  readonly calls: CallCounts;
+  /** Why the run ended early, if it did. The cases that were left are `failed`. */
+  readonly stopped?: string;
+  readonly against?: Comparison;
+}

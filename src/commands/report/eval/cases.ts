@@ -1,0 +1,60 @@
+// Which cases a report shows first, and what it shows of each.
+import { getOwn, isRecord, type Json } from "../../../core/json.js";
+import type { CaseResult, EvalReport } from "../../eval/types.js";
+
+/** One case in both versions. */
+export interface CasePair {
+  readonly now: CaseResult;
+  readonly other?: CaseResult;
+  readonly change?: "better" | "worse";
+}
+
+const lossOf = ({ now, other, change }: CasePair): number => (change ? (other?.score ?? 0) - (now.score ?? 0) : 0);
+
+/** Lower comes first. */
+function urgencyOf({ now, change }: CasePair): number {
+  if (change === "worse") return 0;
+  if (now.outcome === "failed") return 2;
+  if (now.outcome !== "passed") return 1;
+  return change === "better" ? 3 : 4;
+}
+
+/** All cases, those that most need a look first: the greatest losses, then the lowest scores. */
+export function casesByUrgency({ rows, against }: EvalReport): CasePair[] {
+  const [better, worse] = [new Set(against?.better), new Set(against?.worse)];
+  const changeOf = ({ id }: CaseResult): CasePair["change"] => {
+    if (worse.has(id)) return "worse";
+    return better.has(id) ? "better" : undefined;
+  };
+  return rows
+    .map((now, index) => ({ now, other: against?.rows[index], change: changeOf(now) }))
+    .sort((a, b) => urgencyOf(a) - urgencyOf(b) || lossOf(b) - lossOf(a) || (a.now.score ?? 0) - (b.now.score ?? 0));
+}
+
+/** The fields that a case lost points on. */
+export const missedFields = ({ fields }: CaseResult): string[] =>
+  Object.entries(fields).flatMap(([name, score]) => (score < 1 ? [name] : []));
+
+/** A field's value, or `undefined` where it is absent. */
+export function fieldOf(value: Json, name: string): Json | undefined {
+  return isRecord(value) ? getOwn(value, name) : undefined;
+}
+
+/** As JSON, so that `"1"` differs from `1`, and white space shows. */
+export const valueText = (value: Json | undefined): string =>
+  value === undefined ? "(absent)" : JSON.stringify(value);
+
+/** Only the named fields, so that a long value beside them does not hide the fault. All of it where none is named. */
+export function excerpt(value: Json, fields: readonly string[]): string {
+  if (fields.length === 0) return valueText(value);
+  return fields.map((name) => `${name}: ${valueText(fieldOf(value, name))}`).join(", ");
+}
+
+/** What a version answered: its data, or why there is none. */
+export function answerOf({ got, error, outcome }: CaseResult, fields: readonly string[]): string {
+  if (!error) return excerpt(got, fields);
+  const reason = `${outcome} (${error.code})`;
+  return error.reply === undefined ? `${reason}: ${error.message}` : `${reason}: ${JSON.stringify(error.reply)}`;
+}
+
+export const plainText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));

@@ -1,0 +1,33 @@
+// How the reports write numbers. They do not depend on the locale, so a report is the same everywhere.
+import type { Interval } from "../../eval/types.js";
+
+/** `0.8333` is `83.3%`. Only all is `100.0%`, and only none is `0.0%`. */
+export function percent(share: number): string {
+  const isBetween = share > 0 && share < 1;
+  return `${(isBetween ? Math.min(Math.max(share * 100, 0.1), 99.9) : share * 100).toFixed(1)}%`;
+}
+
+/** A difference of two scores, in percentage points: `-0.05` is `-5.0`. */
+export function points(difference: number): string {
+  const size = Math.abs(difference * 100).toFixed(1);
+  if (Number(size) === 0) return size;
+  return `${difference > 0 ? "+" : "-"}${size}`;
+}
+
+export const percentRange = ([low, high]: Interval): string => `${percent(low)} to ${percent(high)}`;
+
+export const pointRange = ([low, high]: Interval): string => `${points(low)} to ${points(high)}`;
+
+const SIGNIFICANT = 0.05;
+
+export function pValue(p: number): string {
+  if (p < 0.001) return "p < 0.001";
+  // 0.0498 is below the line, and must not be shown on it.
+  return `p = ${(p < SIGNIFICANT ? Math.min(p, 0.049) : p).toFixed(3)}`;
+}
+
+export const whole = (count: number): string => Math.round(count).toLocaleString("en-US");
+
+export const wholeCases = (count: number): string => `${whole(count)} ${count === 1 ? "case" : "cases"}`;
+
+export const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);

@@ -1,0 +1,117 @@
+// A case's table: a row for each field, with what was expected and what each version gave.
+import { childPath, isRecord, type Json } from "../../../../core/json.js";
+import { ANY } from "../../../../output/shape/shape.js";
+import { groupBy } from "../../../../project/collections.js";
+import { expectationOf } from "../../../eval/score/expectation.js";
+import { type Expectation, Mismatch } from "../../../eval/score/kinds.js";
+import type { CaseResult } from "../../../eval/types.js";
+import { type Content, html, type Markup } from "../../html/markup.js";
+import { fieldOf } from "../cases.js";
+import { comparedLists } from "./lists.js";
+import { type Answer, comparedValues, valueAlone } from "./values.js";
+
+/** How one version did on a case. */
+export interface Side {
+  readonly name: string;
+  readonly result: CaseResult;
+}
+
+interface Row {
+  /** The way to the field; empty for the whole result. */
+  readonly keys: readonly string[];
+  readonly expected: Json | undefined;
+  readonly expectation: Expectation | undefined;
+  /** One for each version that has data. */
+  readonly answers: readonly Answer[];
+}
+
+/**
+ * A report has the score of each field, but not of a field's parts, so these are scored again
+ * without the shape. With a user's own scorer, an expected value may be no expectation at all.
+ */
+function untypedExpectation(expected: Json | undefined): Expectation | undefined {
+  if (typeof expected !== "object") return undefined;
+  try {
+    return expectationOf(ANY, expected, { path: "" });
+  } catch (error) {
+    if (error instanceof Mismatch) return undefined;
+    throw error;
+  }
+}
+
+/** A wrong object gets a row for each part, provided that the parts show why it is wrong. */
+function withParts(row: Row): Row[] {
+  const { keys, expectation, answers } = row;
+  if (!expectation?.fields?.size || answers.every(({ isRight }) => isRight)) return [row];
+  const isExplained = ({ got, isRight }: Answer): boolean => isRight || (isRecord(got) && expectation.score(got) < 1);
+  if (!answers.every(isExplained)) return [row];
+  return [...expectation.fields].flatMap(([name, field]) => {
+    const parts = answers.map(({ got, isRight }) => {
+      const part = fieldOf(got ?? null, name);
+      return { got: part, isRight: isRight || field.score(part) === 1 };
+    });
+    return withParts({ keys: [...keys, name], expected: field.value, expectation: field, answers: parts });
+  });
+}
+
+function rowsOf(results: readonly CaseResult[]): Row[] {
+  const all = results.at(-1)?.expected ?? null;
+  const answered = results.filter(({ error }) => !error);
+  const rowOf = (keys: string[], expected: Json | undefined, answers: Answer[]): Row[] =>
+    withParts({ keys, expected, expectation: untypedExpectation(expected), answers });
+  const names = new Set(results.flatMap(({ fields }) => Object.keys(fields)));
+  if (names.size === 0) {
+    const answers = answered.map(({ got, score }) => ({ got, isRight: score === 1 }));
+    return rowOf([], all, answers);
+  }
+  return [...names].flatMap((name) => {
+    const answers = answered.map(({ got, fields }) => ({ got: fieldOf(got, name), isRight: fields[name] === 1 }));
+    return rowOf([name], fieldOf(all, name), answers);
+  });
+}
+
+function contentsOf({ expected, expectation, answers }: Row): Content[] {
+  if (expectation?.items) return comparedLists(expectation.items, answers);
+  return comparedValues(expected, answers, expectation?.isLiteral ?? true);
+}
+
+const pathOf = (keys: readonly string[]): string => keys.reduce(childPath, "");
+
+/** What an answer holds beyond the rows, such as a field that nothing was expected of. */
+function otherFields(got: Json, keys: readonly string[], rows: readonly Row[]): Markup[] {
+  if (rows.some((row) => row.keys.length === keys.length)) return [];
+  if (rows.length === 0) return [html`<div class="value">${pathOf(keys)}: ${valueAlone(got)}</div>`];
+  const rowsByKey = groupBy(rows, (row) => row.keys[keys.length]);
+  return Object.entries(isRecord(got) ? got : {}).flatMap(([key, value]) =>
+    otherFields(value, [...keys, key], rowsByKey.get(key) ?? []),
+  );
+}
+
+function otherFieldsFold(sides: readonly Side[], rows: readonly Row[]): Content {
+  const entries = sides.flatMap(({ name, result }) => {
+    const lines = otherFields(result.got, [], rows);
+    return lines.length > 0 ? [html`<dt class="legend">${name}</dt><dd>${lines}</dd>`] : [];
+  });
+  return entries.length > 0 && html`<details><summary>Other fields</summary><dl>${entries}</dl></details>`;
+}
+
+/** A miss has a sign beside its colour. On a phone, each cell shows the name of its column. */
+function tableRow(row: Row, sides: readonly Side[]): Markup {
+  const [expected, ...contents] = contentsOf(row);
+  const answered = sides.filter(({ result }) => !result.error);
+  const cells = sides.map((side) => {
+    const place = answered.indexOf(side);
+    if (place < 0) return html`<td class="note" data-column="${side.name}">${side.result.outcome}</td>`;
+    const kind = row.answers[place]?.isRight ? "value" : "value bad";
+    return html`<td class="${kind}" data-column="${side.name}">${contents[place]}</td>`;
+  });
+  const name = html`<th scope="row" class="value">${row.keys.length > 0 ? pathOf(row.keys) : "result"}</th>`;
+  return html`<tr>${name}<td class="value expected" data-column="Expected">${expected}</td>${cells}</tr>`;
+}
+
+export function answersTable(sides: readonly Side[]): Markup {
+  const rows = rowsOf(sides.map(({ result }) => result));
+  const head = html`<tr><th>Field</th><th>Expected</th>${sides.map(({ name }) => html`<th>${name}</th>`)}</tr>`;
+  const body = rows.map((row) => tableRow(row, sides));
+  return html`<table class="answers stacked"><thead>${head}</thead><tbody>${body}</tbody></table>${otherFieldsFold(sides, rows)}`;
+}

@@ -1,0 +1,107 @@
+// Every case as a card, with filters by outcome, change, field and choice.
+import type { Trimmed } from "../../../../core/model.js";
+import { groupBy } from "../../../../project/collections.js";
+import type { CaseResult, EvalReport, Outcome } from "../../../eval/types.js";
+import { filteredList, type ListItem } from "../../html/filtered-list.js";
+import { type Content, html, type Markup } from "../../html/markup.js";
+import { badge, notice, type Tone } from "../../html/page.js";
+import { opening } from "../../html/text.js";
+import { type CasePair, casesByUrgency, missedFields, plainText } from "../cases.js";
+import { percent, whole } from "../figures.js";
+import { answersTable, type Side } from "./answers.js";
+import { CHOICE_FILTER, type ChoiceField, caseGroups } from "./confusion.js";
+import { THIS_VERSION, VERDICT_TONES } from "./plots.js";
+
+const OUTCOME_TONES: Readonly<Record<Outcome, Tone>> = {
+  passed: "good",
+  wrong: "bad",
+  unreadable: "warning",
+  failed: "warning",
+};
+/** By an error's code. Its message would repeat the same advice in every case. */
+const REFUSALS: Readonly<Record<string, string>> = {
+  no_payload: "No answer in the requested format was found.",
+  truncated: "The reply was cut off.",
+  missing: "A required value is missing.",
+  invalid: "A value does not fit the output.",
+  refused: "The model declined to answer.",
+  "rule-failed": "A rule of the output failed.",
+  "limit-exceeded": "The reply is past a limit.",
+  "over-budget": "The reply was refused, and the budget had no room to ask again.",
+  "tool-calls-pending": "The model called a tool instead of answering.",
+  "tool-not-called": "The model did not call the required tool.",
+};
+const LONGEST_IN_VIEW = 500;
+
+function refusalOf({ code, message, issues = [] }: NonNullable<CaseResult["error"]>): string {
+  const lines = issues.map((issue) => (issue.path === "" ? issue.message : `${issue.path}: ${issue.message}`));
+  return lines.length > 0 ? `Refused: ${lines.join("\n")}` : (REFUSALS[code] ?? message);
+}
+
+/** A refused reply with what is wrong with it, or else why there is no reply. */
+function errorOf({ name, result: { error, outcome } }: Side): Content {
+  if (!error) return [];
+  const title = html`<b class="legend">${name}</b>`;
+  if (error.reply === undefined) return html`<div class="refusal warning"><p>${title}: ${error.message}</p></div>`;
+  const reply = error.reply.trim() === "" ? html`<i>(no text)</i>` : opening(error.reply, LONGEST_IN_VIEW);
+  const reason = outcome === "unreadable" ? refusalOf(error) : error.message;
+  return html`<div class="refusal warning"><p class="legend">${title} replied:</p><div class="value">${reply}</div><p>${opening(reason, LONGEST_IN_VIEW)}</p></div>`;
+}
+
+function cutText({ path, dropped, cut }: Trimmed): string {
+  const losses = [dropped > 0 && `${whole(dropped)} left out`, cut && "cut short"].filter(Boolean);
+  return losses.length > 0 ? `${path} (${losses.join(", ")})` : path;
+}
+
+const cutsOf = ({ name, result: { trimmed } }: Side): Content =>
+  trimmed && notice(html`<b class="legend">${name}</b>: the budget cut ${trimmed.map(cutText).join(", ")}.`, "plain");
+
+const scoreOf = ({ score }: CaseResult): string => (score === null ? "no score" : percent(score));
+
+function cardOf({ now, other, change }: CasePair, otherName: string): Markup {
+  const sides = [...(other ? [{ name: otherName, result: other }] : []), { name: THIS_VERSION, result: now }];
+  const badges = [badge(now.outcome, OUTCOME_TONES[now.outcome]), change && badge(change, VERDICT_TONES[change])];
+  const score = other && scoreOf(other) !== scoreOf(now) ? `${scoreOf(other)} → ${scoreOf(now)}` : scoreOf(now);
+  return html`<div class="heading"><h3>${now.id}</h3>${badges}<span class="note">${score}</span></div>${[
+    now.input !== undefined && html`<div class="input">${opening(plainText(now.input), LONGEST_IN_VIEW)}</div>`,
+    now.args !== undefined &&
+      html`<div class="value note">args: ${opening(plainText(now.args), LONGEST_IN_VIEW)}</div>`,
+    answersTable(sides),
+    sides.map(errorOf),
+    sides.map(cutsOf),
+  ]}`;
+}
+
+function itemOf(pair: CasePair, otherName: string, choices: readonly string[]): ListItem {
+  const { now, other, change } = pair;
+  const isCompared = other !== undefined && other.score !== null && now.score !== null;
+  return {
+    markup: cardOf(pair, otherName),
+    options: {
+      outcome: [now.outcome],
+      change: isCompared ? [change ?? "the same"] : [],
+      field: missedFields(now),
+      [CHOICE_FILTER]: choices,
+    },
+  };
+}
+
+export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[]): Content {
+  const groups = caseGroups(choiceFields);
+  const memberships = groups.flatMap(({ cases, value }) => cases.map((result) => ({ result, value })));
+  const byCase = groupBy(memberships, ({ result }) => result);
+  const items = casesByUrgency(report).map((pair) => {
+    const choices = byCase.get(pair.now)?.map(({ value }) => value) ?? [];
+    return itemOf(pair, report.against?.prompt ?? "", choices);
+  });
+  return [
+    report.repeat > 1 &&
+      html`<p class="note">Each case shows its worst run, and marks the fields that were wrong in any run.</p>`,
+    filteredList("case", items, [
+      { name: "outcome", label: "Outcome", options: Object.keys(OUTCOME_TONES) },
+      { name: "change", label: "Change", options: ["worse", "better", "the same"] },
+      { name: "field", label: "Wrong field", options: [...new Set(report.rows.flatMap(missedFields))] },
+      { name: CHOICE_FILTER, label: "Expected → got", options: groups },
+    ]),
+  ];
+}

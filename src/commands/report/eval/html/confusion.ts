@@ -1,0 +1,115 @@
+// The confusion tables, in which each row and each count is a link to its cases.
+import { isRecord, type Json, type Scalar } from "../../../../core/json.js";
+import { groupBy } from "../../../../project/collections.js";
+import type { CaseResult, Confusion, EvalReport } from "../../../eval/types.js";
+import { type Option, viewLink } from "../../html/filtered-list.js";
+import { type Content, html, type Markup } from "../../html/markup.js";
+import { fieldOf } from "../cases.js";
+import { whole } from "../figures.js";
+import { countedRows } from "../sentences.js";
+import { MOST_CHOICES_IN_MATRIX } from "../tables.js";
+import { tableCard } from "./table-card.js";
+
+/** The name of the filter that the links set. */
+export const CHOICE_FILTER = "choice";
+const MOST_CHOICES_IN_HALF_WIDTH = 4;
+
+/** An option of the filter, with the cases that it shows. A table's counts are their numbers. */
+export interface CaseGroup extends Option {
+  readonly cases: readonly CaseResult[];
+}
+
+/** The cases that expect one choice, all together and by what they got. */
+interface ChoiceRow {
+  readonly expected: Scalar;
+  readonly all: CaseGroup;
+  readonly byGot: ReadonlyMap<Scalar, CaseGroup>;
+}
+
+export interface ChoiceField extends Pick<Confusion, "field" | "choices"> {
+  readonly rows: readonly ChoiceRow[];
+}
+
+const nameOf = (choice: Scalar): string => (choice === null ? "(none)" : String(choice));
+
+function choiceField({ field, choices }: Confusion, counted: readonly CaseResult[]): ChoiceField {
+  const valueIn = (value: Json): Json | undefined => (field === "" ? value : fieldOf(value, field));
+  const gotIn = ({ got }: CaseResult): Scalar => {
+    const value = valueIn(got) ?? null;
+    return isRecord(value) || Array.isArray(value) ? null : (value as Scalar);
+  };
+  const group = (cases: readonly CaseResult[], expected: Scalar, ...got: Scalar[]): CaseGroup => ({
+    value: JSON.stringify([field, expected, ...got]),
+    label: `${field && `${field}: `}${nameOf(expected)} → ${got.map(nameOf)[0] ?? "anything"}`,
+    cases,
+  });
+  const byExpected = groupBy(counted, ({ expected }) => valueIn(expected));
+  const rows = choices.flatMap((expected) => {
+    const cases = byExpected.get(expected);
+    if (!cases) return [];
+    const byGot = [...groupBy(cases, gotIn)].map(([got, some]) => [got, group(some, expected, got)] as const);
+    return [{ expected, all: group(cases, expected), byGot: new Map(byGot) }];
+  });
+  return { field, choices, rows };
+}
+
+export function choiceFields(report: EvalReport): ChoiceField[] {
+  const counted = countedRows(report);
+  return report.confusion.map((confusion) => choiceField(confusion, counted));
+}
+
+export const caseGroups = (fields: readonly ChoiceField[]): CaseGroup[] =>
+  fields.flatMap(({ rows }) => rows.flatMap(({ all, byGot }) => [all, ...byGot.values()]));
+
+const linkTo = ({ value, label }: CaseGroup, content: Content): Markup =>
+  html`<a href="${viewLink(CHOICE_FILTER, value)}" title="${label}">${content}</a>`;
+
+/** A long label such as `card_payment_fee` breaks at its underscores. */
+function labelOf(choice: Scalar): Content {
+  if (choice === null) return nameOf(choice);
+  const words = nameOf(choice).split(/(?<=[_./])/);
+  return html`<code>${words.map((word) => html`${word}<wbr>`)}</code>`;
+}
+
+function captionOf(title: string, field: string, hint: string): Markup {
+  return html`${title}${field !== "" && html` for <code>${field}</code>`} <span class="note">In this version. ${hint}</span>`;
+}
+
+function matrix({ field, choices, rows }: ChoiceField): Markup {
+  const body = rows.map(({ expected, all, byGot }) => {
+    const counts = choices.map((got) => {
+      const group = byGot.get(got);
+      if (!group) return html`<td class="number none">0</td>`;
+      const link = linkTo(group, whole(group.cases.length));
+      return html`<td class="number ${got === expected ? "good" : "bad"}" data-column="${nameOf(got)}">${link}</td>`;
+    });
+    return html`<tr><th scope="row">${linkTo(all, labelOf(expected))}</th>${counts}</tr>`;
+  });
+  const columns = choices.map((choice) => html`<th scope="col" class="number">${labelOf(choice)}</th>`);
+  return tableCard({
+    caption: captionOf("Choices", field, "An expected choice or a count leads to its cases."),
+    headings: [html`<th scope="col">Expected ↓ Got →</th>`, columns],
+    body,
+    kind: "matrix stacked",
+    isWide: choices.length > MOST_CHOICES_IN_HALF_WIDTH,
+  });
+}
+
+function mixUps({ field, rows }: ChoiceField): Markup[] {
+  const body = rows
+    .flatMap(({ expected, byGot }) => [...byGot].map(([got, group]) => ({ expected, got, group })))
+    .filter(({ expected, got }) => expected !== got)
+    .sort((a, b) => b.group.cases.length - a.group.cases.length)
+    .map(({ expected, got, group }) => {
+      const names = [expected, got].map((choice) => html`<th scope="row">${labelOf(choice)}</th>`);
+      return html`<tr>${names}<td class="number">${linkTo(group, whole(group.cases.length))}</td></tr>`;
+    });
+  const headings = html`<th scope="col">Expected</th><th scope="col">Got</th><th scope="col" class="number">Count</th>`;
+  const caption = captionOf("Mix-ups", field, "A row leads to its cases.");
+  return body.length > 0 ? [tableCard({ caption, headings, body, kind: "mix-ups" })] : [];
+}
+
+export function confusionTable(field: ChoiceField): Markup[] {
+  if (field.rows.length === 0) return [];
+  return field.choices.length <= MOST_CHOICES_IN_MATRIX ? [matrix(field)] : mixUps(field);
+}

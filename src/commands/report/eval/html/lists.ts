@@ -1,0 +1,61 @@
+// A list with one item to a line, and the missing and the extra ones marked.
+import type { Json } from "../../../../core/json.js";
+import type { Expectation } from "../../../eval/score/kinds.js";
+import { partnersOf } from "../../../eval/score/lists.js";
+import { type Content, html, type Markup } from "../../html/markup.js";
+import { badge } from "../../html/page.js";
+import { whole } from "../figures.js";
+import { type Answer, comparedValues, itemViewer, valueAlone } from "./values.js";
+
+/** Of a longer list, the right items after these are folded. */
+const MOST_RIGHT_ITEMS = 6;
+
+const itemLine = (content: Content): Markup => html`<div class="item">${content}</div>`;
+
+const faultLine = (fault: "missing" | "extra", content: Content): Markup =>
+  html`<div class="item ${fault}">${content} ${badge(fault, "bad")}</div>`;
+
+type Viewer = (item: Json) => Content;
+
+function itemLines(values: readonly Json[], view: Viewer): Content {
+  if (values.length === 0) return "[]";
+  const lines = values.map((value) => itemLine(view(value)));
+  if (lines.length <= MOST_RIGHT_ITEMS + 2) return lines;
+  const rest = lines.splice(MOST_RIGHT_ITEMS);
+  return [lines, html`<details><summary>${whole(rest.length)} more items</summary>${rest}</details>`];
+}
+
+function faultLines(missing: readonly Expectation[], extra: readonly Json[], view: Viewer): Content {
+  // With as many extra items as missing ones, each is likely a missing one with a slip in it.
+  if (missing.length === extra.length)
+    return missing.map(({ value, isLiteral }, place) => {
+      const [wanted, given] = comparedValues(value, [{ got: extra[place], isRight: false }], isLiteral);
+      return [faultLine("missing", wanted), faultLine("extra", given)];
+    });
+  return [
+    missing.map(({ value }) => faultLine("missing", view(value))),
+    extra.map((value) => faultLine("extra", view(value))),
+  ];
+}
+
+function wrongList(items: readonly Expectation[], got: readonly Json[], view: Viewer): Content {
+  const partners = partnersOf(items, got);
+  const met = new Set(partners);
+  const missing = items.filter((item) => !met.has(item));
+  const extra = got.filter((_, place) => !partners[place]);
+  // The list is wrong by its order, as a tuple can be, or was wrong in another run.
+  if (missing.length + extra.length === 0) return itemLines(got, view);
+  const right = got.filter((_, place) => partners[place]);
+  return [right.length > 0 && itemLines(right, view), faultLines(missing, extra, view)];
+}
+
+/** The expected list, then each answer. */
+export function comparedLists(items: readonly Expectation[], answers: readonly Answer[]): Content[] {
+  const expected = items.map(({ value }) => value);
+  const view = itemViewer([...expected, ...answers.flatMap(({ got }) => (Array.isArray(got) ? got : []))]);
+  const cells = answers.map(({ got, isRight }) => {
+    if (!Array.isArray(got)) return valueAlone(got);
+    return isRight ? itemLines(got, view) : wrongList(items, got, view);
+  });
+  return [itemLines(expected, view), ...cells];
+}

@@ -1,0 +1,80 @@
+// An expected value beside the answers to it, each shown so that their differences stand out.
+import type { Json } from "../../../../core/json.js";
+import { type Span, wordDifferences } from "../../html/differences.js";
+import type { Content } from "../../html/markup.js";
+import { deleted, foldedText, inserted, widened } from "../../html/text.js";
+import { valueText } from "../cases.js";
+
+/** A page may compare thousands of values, so each gets less time than a request does. */
+const MOST_EDITS = 60;
+/** The characters that stay in view on each side of a difference. */
+const MARGIN = 60;
+const OPENING: Span = [0, 0];
+/** How much of a value stays in view where it differs from no other. */
+const LONGEST_IN_VIEW = 200;
+
+/** One version's value, and whether it is right. */
+export interface Answer {
+  readonly got: Json | undefined;
+  readonly isRight: boolean;
+}
+
+/** Text keeps its own line breaks and quotes, and the outer quotes tell `"1"` from `1`. */
+const textOf = (value: Json | undefined): string => (typeof value === "string" ? `"${value}"` : valueText(value));
+
+const edgesOf = (spans: readonly Span[]): Span[] => spans.flat().map((edge) => [edge, edge]);
+
+/** Marks help only where a good part of the text is left unmarked. */
+function isMostlyMarked(text: string, spans: readonly Span[]): boolean {
+  const unmarked = spans.reduce((length, [start, end]) => length - (end - start), text.length);
+  return unmarked - '""'.length < text.length / 4;
+}
+
+/**
+ * The expected value, then each answer. Every pair is compared, since two wrong answers must not
+ * look the same either. `canMark` is false for a matcher, whose words an answer need not have.
+ */
+export function comparedValues(expected: Json | undefined, answers: readonly Answer[], canMark: boolean): Content[] {
+  const cells = [{ got: expected, isRight: true }, ...answers].map(({ got, isRight }) => ({
+    text: textOf(got),
+    isRight,
+    edges: [] as Span[],
+    marked: [] as Span[],
+  }));
+  for (const [place, first] of cells.entries())
+    for (const second of cells.slice(place + 1)) {
+      if ((first.isRight && second.isRight) || first.text === second.text) continue;
+      const { before, after } = wordDifferences(first.text, second.text, MOST_EDITS);
+      first.edges.push(...edgesOf(before));
+      second.edges.push(...edgesOf(after));
+      const areUnalike = isMostlyMarked(first.text, before) && isMostlyMarked(second.text, after);
+      if (place > 0 || !canMark || areUnalike) continue;
+      first.marked.push(...before);
+      second.marked.push(...after);
+    }
+  return cells.map(({ text, edges, marked }, place) => {
+    const inView: Span[] = edges.length > 0 ? widened([OPENING, ...edges], MARGIN) : [[0, LONGEST_IN_VIEW]];
+    return foldedText(text, { inView, marked, mark: place === 0 ? deleted : inserted });
+  });
+}
+
+/**
+ * Shows any of a list's items. A long one keeps in view the place where it parts from the items
+ * that begin most like it, which are its neighbours in sorted order.
+ */
+export function itemViewer(items: readonly Json[]): (item: Json) => Content {
+  const texts = [...new Set(items.map(textOf))].filter(({ length }) => length > LONGEST_IN_VIEW).sort();
+  const partings = new Map(texts.map((text): [string, Span[]] => [text, []]));
+  for (const [place, text] of texts.slice(1).entries()) {
+    const previous = texts[place] as string;
+    let at = 0;
+    while (at < text.length && text[at] === previous[at]) at++;
+    for (const one of [previous, text]) partings.get(one)?.push([at, at]);
+  }
+  return (item) => {
+    const text = textOf(item);
+    return foldedText(text, { inView: [[0, LONGEST_IN_VIEW], ...widened(partings.get(text) ?? [], MARGIN)] });
+  };
+}
+
+export const valueAlone = (value: Json | undefined): Content => comparedValues(value, [], false);

@@ -1,0 +1,47 @@
+// The report as a pull request's comment. Whatever came from a prompt or a case stands inside code.
+
+import type { EvalReport } from "../../eval/types.js";
+import { code } from "../markdown-code.js";
+import { printableLine, visible } from "../printable.js";
+import { caseExcerpts, clipped, type Excerpt, tableExcerpts } from "./digest.js";
+import { callsSentence, details, headline, warnings } from "./sentences.js";
+import type { Cell } from "./tables.js";
+
+/** GitHub refuses a comment of more than 65,536 characters, and two reports should fit in one. */
+const LONGEST_COMMENT = 30_000;
+const LONGEST_ENDING = 100;
+const LONGEST_QUOTE = 500;
+const CUT_SHORT = "The rest does not fit in a comment. It is in the HTML and JSON reports.";
+
+function quote(text: string): string {
+  const line = clipped(visible(printableLine(text)), LONGEST_QUOTE);
+  if (line.trim() === "") return "(empty)";
+  if (!line.includes("|")) return code(line);
+  // A bar ends a table's cell even between backticks, and parsers disagree on a backslash before it.
+  return `<code>${line.replace(/[^\p{L}\p{N} ]/gu, (mark) => `&#${mark.codePointAt(0)};`)}</code>`;
+}
+
+const textOf = (cell: Cell): string => (typeof cell === "string" ? cell : quote(cell.quoted));
+
+const rowOf = (cells: readonly Cell[]): string => `| ${cells.map(textOf).join(" | ")} |`;
+
+function linesOf({ title, head, rows, labels, omitted }: Excerpt): string[] {
+  const rule = head.map((_, column) => (column < labels ? "---" : "--:"));
+  const opening = `\n### ${title.map(textOf).join(" ")}\n\n${rowOf(head)}\n${rowOf(rule)}`;
+  return [opening, ...rows.map(rowOf), ...(omitted ? [`\n${omitted}`] : [])];
+}
+
+export function markdownReport(report: EvalReport): string {
+  const paragraphs = [
+    `## Eval of ${quote(report.prompt)}`,
+    `**${headline(report, quote)}**`,
+    details(report).join(" "),
+    ...warnings(report, quote).map((sentence) => `> ${sentence}`),
+  ];
+  let comment = paragraphs.filter(Boolean).join("\n\n");
+  for (const line of [...caseExcerpts(report), ...tableExcerpts(report)].flatMap(linesOf)) {
+    if (comment.length + line.length > LONGEST_COMMENT - LONGEST_ENDING) return `${comment}\n\n${CUT_SHORT}`;
+    comment += `\n${line}`;
+  }
+  return `${comment}\n\n${callsSentence(report)}`;
+}

@@ -1,0 +1,150 @@
+// What a report says in words: the verdict, and the figures that it rests on.
+
+import { FEWEST_TO_TELL } from "../../eval/statistics.js";
+import type { CaseResult, Comparison, EvalReport, Measurement } from "../../eval/types.js";
+import { counted, printableLine } from "../printable.js";
+import { percent, percentRange, pointRange, points, pValue, whole, wholeCases } from "./figures.js";
+
+/** Writes text that came from the user, so that it stays text in the report's format. */
+export type Quote = (text: string) => string;
+
+/** With fewer, the interval of a pass rate can be wider than 33 points. */
+const FEW_CASES = 30;
+
+/** The number of cases that one version has a score for. */
+export const scoredCases = ({ rows }: Measurement): number => rows.filter(({ score }) => score !== null).length;
+
+/** The rows of one version that the report's figures cover: those with a score in every version. */
+export function countedRows(report: EvalReport, side: Measurement = report): CaseResult[] {
+  const hasScore = (index: number): boolean =>
+    report.rows[index]?.score !== null && report.against?.rows[index]?.score !== null;
+  return side.rows.filter((_, index) => hasScore(index));
+}
+
+/** Explains a verdict that the pass rates' intervals seem to contradict, where they do overlap. */
+export function overlapNote({ interval: [low, high], against }: EvalReport): string | undefined {
+  if (!against || against.verdict === "unclear") return undefined;
+  const [oldLow, oldHigh] = against.passInterval;
+  if (low > oldHigh || oldLow > high) return undefined;
+  return "Both versions answer the same cases, so a change can be clear although the pass rates' intervals overlap.";
+}
+
+function movement(difference: number): string {
+  const size = Math.abs(difference * 100).toFixed(1);
+  if (Number(size) === 0) return "gains and losses cancel out";
+  return `the score ${difference > 0 ? "rose" : "fell"} by ${size} points`;
+}
+
+const hasNoReply = ({ outcomes, rows }: Measurement): boolean => outcomes.failed === rows.length;
+
+/** Whether the evaluated version is better than the other, in one plain sentence. */
+export function verdictSentence(against: Comparison, quote: Quote = printableLine): string {
+  const { verdict, reason, compared, difference, distinct, untested, rows } = against;
+  const other = quote(against.prompt);
+  const unclear = `It is unclear whether this version is better than ${other}: ${movement(difference)}`;
+  if (verdict !== "unclear")
+    return `This version is ${verdict} than ${other}: ${movement(difference)}, which is unlikely to be chance.`;
+  if (reason === "missing-scores")
+    return `${unclear}, but the ${wholeCases(rows.length - compared)} without a score could overturn that.`;
+  if (reason === "repeated-cases") return `${unclear}, but most different requests moved the other way.`;
+  if (compared === 0) return `There is nothing to compare with ${other}: no case has a score on both sides.`;
+
+  const differing = distinct?.differing ?? against.better.length + against.worse.length;
+  if (differing === 0 && hasNoReply(against)) return `There is nothing to compare with ${other}: it got no reply.`;
+  if (differing === 0 && untested)
+    return `The comparison with ${other} leaves out a change, and finds no difference in the rest.`;
+  const isSame = against.better.length + against.worse.length === 0 && compared === rows.length;
+  if (isSame && (distinct?.requests ?? compared) >= FEW_CASES)
+    return `There is no difference from ${other}: each of the ${wholeCases(compared)} scores the same.`;
+  if (differing >= FEWEST_TO_TELL) return `${unclear}, which could be chance.`;
+  const evidence = distinct ? counted(distinct.requests, "different request") : wholeCases(compared);
+  return `Too few cases differ to tell whether this version is better than ${other}: the score differs on ${differing} of ${evidence}, and it takes at least ${FEWEST_TO_TELL}.`;
+}
+
+/** The figures behind the verdict. */
+export function comparisonLine({ better, worse, compared, difference, interval, p }: Comparison): string {
+  const counts = `Of ${wholeCases(compared)}, ${whole(better.length)} got better and ${whole(worse.length)} worse.`;
+  return `${counts} The difference is ${points(difference)} points (95% interval ${pointRange(interval)}; ${pValue(p)}).`;
+}
+
+function passSentence(report: EvalReport): string {
+  const scored = scoredCases(report);
+  if (scored === 0) return "No case has a score, since none got a reply.";
+  if (hasNoReply(report)) return "No case got a reply.";
+  return `${whole(report.outcomes.passed)} of ${wholeCases(scored)} passed, and the score is ${percent(report.score)}.`;
+}
+
+/** A report's first sentence. */
+export function headline(report: EvalReport, quote: Quote): string {
+  return report.against ? verdictSentence(report.against, quote) : passSentence(report);
+}
+
+/** What follows the headline. */
+export function details(report: EvalReport): string[] {
+  const { against } = report;
+  const scored = scoredCases(report);
+  const sentences: string[] = [];
+  if (against && against.compared > 0) {
+    sentences.push(comparisonLine(against));
+    if (against.distinct)
+      sentences.push(
+        `Cases with the same request count as one in the test, which leaves ${whole(against.distinct.requests)}.`,
+      );
+    const [low, high] = against.interval;
+    const spansZero = low <= 0 && high >= 0;
+    if (!against.reason && spansZero !== (against.verdict === "unclear"))
+      sentences.push("The interval is approximate; the verdict comes from the test.");
+  }
+  if (!against && scored > 0) {
+    sentences.push(`The pass rate is ${percent(report.passRate)} (95% interval ${percentRange(report.interval)}).`);
+    if (scored < FEW_CASES) sentences.push("These are too few cases to tell it more closely.");
+  }
+  if (report.repeat > 1) sentences.push(`Each case ran ${report.repeat} times, and passes only if every run does.`);
+  return sentences;
+}
+
+function failureSentences({ rows }: Measurement): string[] {
+  const failed = rows.filter(({ outcome }) => outcome === "failed");
+  const unscored = failed.filter(({ score }) => score === null).length;
+  const noReply = (count: number): string => `${whole(count)} of ${wholeCases(rows.length)} got no reply`;
+  const sentences: string[] = [];
+  if (failed.length > unscored)
+    sentences.push(`${noReply(failed.length - unscored)} for a reason that a retry will not cure, which scores 0.`);
+  if (unscored > 0) sentences.push(`${noReply(unscored)}, and so no score.`);
+  return sentences;
+}
+
+function budgetSentences({ trimmedCases, rows }: Measurement): string[] {
+  return trimmedCases
+    ? [`${whole(trimmedCases)} of ${wholeCases(rows.length)} had the request cut by the budget.`]
+    : [];
+}
+
+function comparisonWarnings(report: EvalReport, against: Comparison): string[] {
+  const sentences = (against.untested ?? []).map(
+    ({ setting, flag }) => `The change to ${setting} was not tested: ${flag} replaces it in both versions.`,
+  );
+  const unreadable = (side: Measurement): number =>
+    countedRows(report, side).filter(({ outcome }) => outcome === "unreadable").length;
+  const [before, now] = [unreadable(against), unreadable(report)];
+  if (now > before) sentences.push(`Unreadable replies rose from ${whole(before)} to ${whole(now)}.`);
+  return sentences;
+}
+
+/** What a reader must know before trusting the figures. */
+export function warnings(report: EvalReport, quote: Quote): string[] {
+  const { against, stopped, emptyCells } = report;
+  const sentences = stopped === undefined ? [] : [quote(stopped)];
+  if (against) sentences.push(...comparisonWarnings(report, against));
+  for (const sentencesOf of [failureSentences, budgetSentences]) {
+    if (against) sentences.push(...sentencesOf(against).map((one) => `With ${quote(against.prompt)}, ${one}`));
+    sentences.push(...sentencesOf(report).map((one) => (against ? `With this version, ${one}` : one)));
+  }
+  if (emptyCells === 1) sentences.push("1 expected cell was empty, and so not scored.");
+  else if (emptyCells) sentences.push(`${whole(emptyCells)} expected cells were empty, and so not scored.`);
+  return sentences;
+}
+
+export function callsSentence({ calls }: EvalReport): string {
+  return `Requests: ${whole(calls.made)} sent to the model, ${whole(calls.cached)} answered from the cache.`;
+}

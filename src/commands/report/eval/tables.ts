@@ -1,0 +1,98 @@
+// A report's tables as plain data, which text, Markdown and HTML each lay out in their own way.
+import type { Confusion, EvalReport, Measurement, Outcome } from "../../eval/types.js";
+import { duration, percent, percentRange, points, whole, wholeCases } from "./figures.js";
+import { countedRows } from "./sentences.js";
+
+/** A string is the report's own wording. What came from the user is `{ quoted }`. */
+export type Cell = string | { readonly quoted: string };
+
+export interface Table {
+  readonly title: readonly Cell[];
+  readonly head: readonly Cell[];
+  readonly rows: readonly (readonly Cell[])[];
+  /** How many columns, from the left, hold names. The rest hold numbers. */
+  readonly labels: number;
+}
+
+/** A wider matrix fits neither a terminal nor a comment, and is nearly all zeros. */
+export const MOST_CHOICES_IN_MATRIX = 8;
+const NO_FIGURE = "-";
+
+const sidesOf = (report: EvalReport): Measurement[] => (report.against ? [report.against, report] : [report]);
+
+const sideNames = ({ against }: EvalReport): Cell[] =>
+  against ? [{ quoted: against.prompt }, "This version"] : ["This version"];
+
+/** Each field's score, the greatest loss or else the lowest score first. */
+export function fieldTables(report: EvalReport): Table[] {
+  const { against } = report;
+  const otherScores = new Map(Object.entries(against?.fields ?? {}));
+  const fields = Object.entries(report.fields).map(([name, score]) => {
+    const other = otherScores.get(name);
+    return { name, score, other, change: score - (other ?? score) };
+  });
+  if (fields.length === 0) return [];
+  const rows = fields
+    .sort((a, b) => a.change - b.change || a.score - b.score)
+    .map(({ name, score, other, change }): Cell[] => {
+      if (!against) return [{ quoted: name }, percent(score)];
+      if (other === undefined) return [{ quoted: name }, NO_FIGURE, percent(score), NO_FIGURE];
+      return [{ quoted: name }, percent(other), percent(score), points(change)];
+    });
+  const head = against ? ["Field", ...sideNames(report), "Change"] : ["Field", "Score"];
+  return [{ title: ["Fields"], head, rows, labels: 1 }];
+}
+
+const choiceCell = (choice: Confusion["choices"][number]): Cell =>
+  choice === null ? "(none)" : { quoted: String(choice) };
+
+function confusionTable({ field, choices, counts }: Confusion): Table {
+  const names = choices.map(choiceCell);
+  const titled = (words: string): Cell[] => (field === "" ? [words] : [words, "for", { quoted: field }]);
+  if (choices.length <= MOST_CHOICES_IN_MATRIX) {
+    const rows = counts.flatMap((row, expected) =>
+      row.some((count) => count > 0) ? [[names[expected] ?? "", ...row.map(whole)]] : [],
+    );
+    return { title: titled("Choices"), head: ["Expected ↓ Got →", ...names], rows, labels: 1 };
+  }
+  const mixUps = counts.flatMap((row, expected) =>
+    row.flatMap((count, got) => (count > 0 && got !== expected ? [{ expected, got, count }] : [])),
+  );
+  const rows = mixUps
+    .sort((a, b) => b.count - a.count)
+    .map(({ expected, got, count }) => [names[expected] ?? "", names[got] ?? "", whole(count)]);
+  return { title: titled("Mix-ups"), head: ["Expected", "Got", "Count"], rows, labels: 2 };
+}
+
+export const confusionTables = ({ confusion }: EvalReport): Table[] =>
+  confusion.map(confusionTable).filter(({ rows }) => rows.length > 0);
+
+/** Outcomes, tokens and time, with a column for each version. */
+export function totalsTable(report: EvalReport): Table {
+  const sides = sidesOf(report);
+  const scored = countedRows(report).length;
+  // Two columns cover the same cases, or an outage on one side would read as fewer mistakes.
+  const isPartial = report.against !== undefined && scored < report.cases;
+  const count = (outcome: Outcome) => (side: Measurement) =>
+    whole((isPartial ? countedRows(report, side) : side.rows).filter((one) => one.outcome === outcome).length);
+  const row = (label: string, figure: (side: Measurement) => string): Cell[] => [label, ...sides.map(figure)];
+  const ifScored = (label: string, figure: (side: Measurement) => string): Cell[] =>
+    row(label, (side) => (scored > 0 ? figure(side) : NO_FIGURE));
+  const passInterval = (side: Measurement): string =>
+    percentRange(side === report.against ? report.against.passInterval : report.interval);
+  const rows = [
+    ifScored("Score", ({ score }) => percent(score)),
+    ifScored("Pass rate", ({ passRate }) => percent(passRate)),
+    ifScored("Its 95% interval", passInterval),
+    row("Passed", count("passed")),
+    row("Wrong", count("wrong")),
+    row("Unreadable", count("unreadable")),
+    row("Failed", count("failed")),
+    row("Tokens in", ({ usage }) => whole(usage.inputTokens)),
+    row("Tokens out", ({ usage }) => whole(usage.outputTokens)),
+    row("Median time", ({ time }) => (time ? duration(time.medianMs) : "not timed")),
+    row("95th percentile", ({ time }) => (time ? duration(time.p95Ms) : "not timed")),
+  ];
+  const title = isPartial ? `Totals of the ${wholeCases(scored)} with a score in both versions` : "Totals";
+  return { title: [title], head: ["Figure", ...sideNames(report)], rows, labels: 1 };
+}

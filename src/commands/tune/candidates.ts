@@ -1,0 +1,157 @@
+// A candidate is an edited text of the file, loaded as any file is. What is tested is therefore what is written.
+
+import { TokenCounter } from "../../core/count-tokens.js";
+import { attempt } from "../../core/errors.js";
+import type { Disk } from "../../loader/disk/disk.js";
+import { type Document, openDocument } from "../../loader/document.js";
+import { toFileValue } from "../../loader/write.js";
+import type { ConcreteFormat } from "../../output/formats/choose.js";
+import { withValues } from "../../project/workspace.js";
+import { requestTokens } from "../../render/budget/request-tokens.js";
+import type { Draft } from "../../render/draft.js";
+import { outputPlan } from "../../render/output.js";
+import { Resolver } from "../../render/resolver.js";
+import { mergedValue } from "../../slots/layer.js";
+import { fromCode } from "../../value/from-code.js";
+import { child, dictOf, itemsOf, toJson, type Value } from "../../value/value.js";
+import { type ReadyCase, renderCase } from "../eval/prepare.js";
+import type { Version } from "../eval/session.js";
+import { type Changes, type EditedFile, editPrompt, listedExamples } from "./edit.js";
+import { type Example, writableIn } from "./examples.js";
+import { inSendingOrder } from "./order.js";
+
+/** All that a candidate chooses, beside which examples it adds. */
+export interface Style {
+  readonly asTurns: boolean;
+  /** Whether the prompt's own examples stay. */
+  readonly keepsOwn: boolean;
+  readonly format?: ConcreteFormat;
+  readonly native: boolean;
+}
+
+export interface Candidate extends Version {
+  readonly style: Style;
+  readonly examples: readonly Example[];
+  readonly document: Document;
+  /** Estimated, for the longest case. */
+  readonly tokens: number;
+}
+
+export interface PromptFile {
+  readonly name: string;
+  readonly document: Document;
+  readonly key: string | undefined;
+  readonly disk: Disk;
+  /** The file as it is. */
+  readonly draft: Draft;
+  /** Loads another text of the file as `draft` was loaded. */
+  load(document: Document): Draft;
+}
+
+/** Unless a cap is given, a prompt grows by no more, so that a short one still fits a context of 2,048 tokens. */
+const DEFAULT_GROWTH = 1700;
+
+export function ownExamples({ layers }: Draft): readonly Value[] {
+  return itemsOf(mergedValue(layers, "examples"));
+}
+
+export class Candidates {
+  /** The file as it is. */
+  readonly current: Candidate;
+  readonly maxTokens: number;
+  readonly #file: PromptFile;
+  readonly #edited: EditedFile;
+  readonly #longest: ReadyCase;
+  readonly #counter = new TokenCounter(undefined);
+  /** Two texts that send the same request are one candidate. */
+  readonly #byRequest = new Map<string, Candidate>();
+
+  constructor(file: PromptFile, longest: ReadyCase, maxTokens: number | undefined) {
+    const { name, document, key, disk, draft } = file;
+    const syntax = /\.json5?$/i.test(document.path ?? "") ? "json" : "yaml";
+    const parse = (text: string): Document => ({
+      ...openDocument({ text }, syntax, { disk, limits: draft.settings.limits }),
+      path: document.path,
+    });
+    this.#file = file;
+    this.#longest = longest;
+    this.#edited = { document, key, parse, isAgentsOutput: !draft.layers.execution.has("output") };
+    const plan = outputPlan(new Resolver(withValues(draft, longest)));
+    const style = { asTurns: false, keepsOwn: true, format: plan?.format, native: plan?.responseFormat !== undefined };
+    this.current = this.#register({ name, draft, style, examples: [], document });
+    this.maxTokens = maxTokens ?? this.current.tokens + DEFAULT_GROWTH;
+  }
+
+  /** Whether an example is short enough to leave room for another. */
+  hasRoomFor({ input, output }: Example): boolean {
+    const room = this.maxTokens - (ownExamples(this.#file.draft).length > 0 ? 0 : this.current.tokens);
+    return this.#counter.count(JSON.stringify([toJson(input), output])) <= room / 2;
+  }
+
+  /** With as many of the examples, from the first, as the cap allows. `undefined` where it cannot be made. */
+  make(style: Style, offered: readonly Example[]): Candidate | undefined {
+    const bare = this.#build({ ...style, asTurns: false }, []);
+    const ranked = offered.flatMap((example) => (bare && writableIn(bare.draft, example)) ?? []);
+    const whole = this.#build(style, ranked);
+    if (whole && whole.tokens <= this.maxTokens) return whole;
+    // One that cannot be made may be past the prompt's own budget, and fit with fewer examples.
+    let [fits, exceeds] = [-1, ranked.length];
+    let best: Candidate | undefined;
+    while (exceeds - fits > 1) {
+      const count = Math.floor((fits + exceeds) / 2);
+      const candidate = this.#build(style, ranked.slice(0, count));
+      if (candidate && candidate.tokens <= this.maxTokens) [fits, best] = [count, candidate];
+      else exceeds = count;
+    }
+    return best;
+  }
+
+  #build(style: Style, examples: readonly Example[]): Candidate | undefined {
+    // A style that this prompt cannot have, such as a native schema of an open map, is no candidate.
+    return attempt(
+      () => {},
+      () => {
+        const document = editPrompt(this.#edited, this.#changes(style, examples));
+        const draft = document && this.#file.load(document);
+        if (!document || !draft) return undefined;
+        return this.#register({ name: `${this.#file.name}, tuned`, draft, style, examples, document });
+      },
+    );
+  }
+
+  #changes({ asTurns, keepsOwn, format, native }: Style, examples: readonly Example[]): Changes {
+    const own = this.current.style;
+    const output = {
+      ...(format && format !== own.format ? { $format: format } : {}),
+      ...(native === own.native ? {} : { $native: native }),
+    };
+    const { layers, settings } = this.#file.draft;
+    const replaced = itemsOf(layers.execution.get("examples")?.value);
+    if (examples.length === 0 && (replaced.length === 0 || (keepsOwn && !asTurns))) return { output };
+    const keepsListed = keepsOwn && listedExamples(this.#edited).items !== undefined;
+    // A list replaces its parent's, so the parent's examples are copied.
+    const copied = keepsOwn && !keepsListed ? replaced : [];
+    const worked = inSendingOrder(examples).map(({ input, output: data }) =>
+      dictOf([
+        ["input", input],
+        ["output", fromCode(data, { name: "the example", as: "sealed", limits: settings.limits })],
+      ]),
+    );
+    const added = [...copied, ...worked].map((item) => toFileValue(item));
+    return { output, examples: { keepsListed, added, asTurns } };
+  }
+
+  #register(candidate: Omit<Candidate, "tokens">): Candidate {
+    const { request } = renderCase(withValues(candidate.draft, this.#longest), this.#longest);
+    const key = JSON.stringify(request);
+    const known = this.#byRequest.get(key) ?? {
+      ...candidate,
+      tokens: requestTokens(request.messages, request, this.#counter),
+    };
+    this.#byRequest.set(key, known);
+    return known;
+  }
+}
+
+/** The inputs of a prompt's worked examples. */
+export const shownInputs = (draft: Draft): Value[] => ownExamples(draft).flatMap((item) => child(item, "input") ?? []);

@@ -1,0 +1,168 @@
+// Makes a candidate's changes in the text of a prompt file.
+import type { Node, Scalar, YAMLMap } from "yaml";
+import { attempt } from "../../core/errors.js";
+import { isRecord, type Json, type JsonObject, sameJson, setOwn } from "../../core/json.js";
+import { loadYaml } from "../../core/lazy-parsers.cjs";
+import { type Document, selectPrompt } from "../../loader/document.js";
+import { EXECUTION_BLOCKS } from "../../loader/entries.js";
+import { child, type Dict, itemsOf, toJson, type Value } from "../../value/value.js";
+import { writeJson } from "../../value/write-json.js";
+import { commentsIn, flowList, linesOf, type Spot, spellingOf, spotOf, withInline, withLines } from "./splice.js";
+
+export interface ExamplesChange {
+  /** Whether the examples that the file itself lists stay, before `added`. */
+  readonly keepsListed: boolean;
+  readonly added: readonly Value[];
+  readonly asTurns: boolean;
+}
+
+export interface Changes {
+  readonly examples?: ExamplesChange;
+  /** Keys of the output's root, such as `$format`. */
+  readonly output: Readonly<Record<string, string | boolean>>;
+}
+
+export interface EditedFile {
+  readonly document: Document;
+  /** The prompt's key path, in a file of several. */
+  readonly key: string | undefined;
+  /** Whether the output is the agent's, so that a key added to it needs a `$`. */
+  readonly isAgentsOutput: boolean;
+  parse(text: string): Document;
+}
+
+const TURNS = "$turns";
+const LONGEST_FLOW_OUTPUT = 90;
+
+/** The edited document, or `undefined` where the file's layout does not allow the change. */
+export function editPrompt(file: EditedFile, { examples, output }: Changes): Document | undefined {
+  let document: Document | undefined = file.document;
+  for (const [name, value] of Object.entries(output)) document &&= withOutputKey({ ...file, document }, name, value);
+  return document && examples ? withExamples({ ...file, document }, examples) : document;
+}
+
+const promptOf = ({ document, key }: EditedFile): Dict => selectPrompt(document, key) as Dict;
+
+/** The map that has the slot, among the prompt and these blocks of it. The last one wins, as in loading. */
+function holderOf(prompt: Dict, slot: string, blocks: readonly string[]): Dict | undefined {
+  const holders = [...prompt.entries].flatMap(([name, { value }]) =>
+    name === slot ? [prompt] : blocks.includes(name) && child(value, slot) ? [value as Dict] : [],
+  );
+  return holders.at(-1);
+}
+
+/** The examples as the file itself lists them, where more can be added after them. */
+export function listedExamples(file: EditedFile): { items?: readonly Value[]; comments: readonly string[] } {
+  const holder = holderOf(promptOf(file), "examples", EXECUTION_BLOCKS);
+  const value = child(holder, "examples");
+  if (!holder || !value) return { comments: [] };
+  const spot = spotOf(holder, "examples");
+  const list = child(value, TURNS) ?? value;
+  const isElsewhere = !spot.entry || (list.origin?.span?.start ?? 0) < spot.entry.start;
+  const items = isElsewhere || child(list, "$verbatim") ? undefined : itemsOf(list);
+  return { items, comments: commentsIn(spot, value) };
+}
+
+function withExamples(file: EditedFile, change: ExamplesChange): Document | undefined {
+  const prompt = promptOf(file);
+  const holder = holderOf(prompt, "examples", EXECUTION_BLOCKS) ?? prompt;
+  const spot = spotOf(holder, "examples");
+  const listed = listedExamples(file);
+  const kept = change.keepsListed ? (listed.items ?? []) : [];
+  const list = flowList(
+    [...kept.map((item) => spellingOf(spot, item)), ...change.added.map((item) => writeJson(item))],
+    spot.indent,
+  );
+  const written = spot.isFlow ? (change.asTurns ? `{ "${TURNS}": ${list} }` : list) : blockExamples(spot, change);
+  if (!listed.comments.every((comment) => written.includes(comment))) return undefined;
+  const text = spot.isFlow ? withInline(spot, "examples", written) : withLines(spot, written);
+  const items = [...kept, ...change.added].map(toJson);
+  return ifOnlyChange(file, text, holder, "examples", change.asTurns ? { [TURNS]: items } : items);
+}
+
+/** The entry alone goes through `yaml`'s document API, which would also restyle the rest of the file. */
+function blockExamples(spot: Spot, { keepsListed, added, asTurns }: ExamplesChange): string {
+  const { isMap, isScalar, isSeq, parseDocument, visit, YAMLSeq } = loadYaml();
+  const entry = parseDocument<YAMLMap, false>(keepsListed ? linesOf(spot) : "examples:", { intAsBigInt: true });
+  const value: unknown = entry.get("examples", true);
+  const turns = isMap(value) && value.has(TURNS) ? value : undefined;
+  const listed: unknown = turns ? turns.get(TURNS, true) : value;
+  const list = isSeq(listed) ? listed : new YAMLSeq();
+  if (isScalar(listed) && listed.value === null) list.commentBefore = listed.comment ?? listed.commentBefore;
+  else if (!isSeq(listed)) list.add(listed);
+  list.flow = false;
+  for (const example of added) {
+    const node = entry.createNode(inOrder(example), { aliasDuplicateObjects: false });
+    visit(node, { Scalar: (_, scalar) => quoteIfMergeKey(scalar) });
+    const output: unknown = isMap(node) ? node.get("output", true) : undefined;
+    if (isMap(output) && fitsOnALine(child(example, "output"))) output.flow = true;
+    list.add(node);
+  }
+  if (turns && asTurns) Object.assign(turns, { flow: false }).set(TURNS, list);
+  else entry.set("examples", asTurns ? entry.createNode({ [TURNS]: list }) : list);
+  if (turns && !asTurns) {
+    const key = turns.items[0]?.key as Node | undefined;
+    const comments = [turns.commentBefore, key?.commentBefore, key?.comment, list.commentBefore, turns.comment];
+    list.commentBefore = comments.filter(Boolean).join("\n") || undefined;
+  }
+  return entry.toString({ lineWidth: 0, verifyAliasOrder: false });
+}
+
+function quoteIfMergeKey(scalar: Scalar): void {
+  if (scalar.value === "<<") scalar.type = "QUOTE_DOUBLE";
+}
+
+/** With Maps, since an object would put keys that look like integers first. */
+function inOrder(value: Value): unknown {
+  if (value.kind === "list") return value.items.map(inOrder);
+  if (value.kind !== "dict") return toJson(value);
+  return new Map([...value.entries].map(([name, entry]) => [name, inOrder(entry.value)]));
+}
+
+function fitsOnALine(value: Value | undefined): boolean {
+  const text = value ? writeJson(value) : "";
+  return text.length <= LONGEST_FLOW_OUTPUT && !text.includes("\\");
+}
+
+/** Inside the output where the file has it. An output of a parent, or one that is shared, gets a dotted key. */
+function withOutputKey(file: EditedFile, name: string, value: string | boolean): Document | undefined {
+  const prompt = promptOf(file);
+  const slot = file.isAgentsOutput ? "$output" : "output";
+  const inBlock = holderOf(prompt, "output", file.isAgentsOutput ? [".agent"] : EXECUTION_BLOCKS);
+  const output = child(prompt, slot) ?? child(inBlock, "output");
+  const set = (map: Dict, key: string): Document | undefined => {
+    const spot = spotOf(map, key);
+    return ifOnlyChange(
+      file,
+      withInline(spot, key, spot.isFlow ? JSON.stringify(value) : String(value)),
+      map,
+      key,
+      value,
+    );
+  };
+  const dotted = `${slot}.${name}`;
+  if (output?.kind !== "dict" || prompt.entries.has(dotted)) return set(prompt, dotted);
+  const spellings = name === "$format" ? ["$output_format", ".output_format", ".format"] : [`.${name.slice(1)}`];
+  return set(output, spellings.find((one) => output.entries.has(one)) ?? name) ?? set(prompt, dotted);
+}
+
+/** The text as a document, if it differs from the file in this one entry. An anchor could carry an edit elsewhere. */
+function ifOnlyChange(file: EditedFile, text: string, map: Dict, key: string, value: Json): Document | undefined {
+  const places = pathsTo(map, file.document.root);
+  const [path] = places;
+  if (!path || places.length > 1) return undefined;
+  const wanted = toJson(file.document.root);
+  const holder = path.reduce<Json | undefined>((node, step) => (isRecord(node) ? node[step] : undefined), wanted);
+  setOwn(holder as JsonObject, key, value);
+  const edited = attempt(
+    () => {},
+    () => file.parse(text),
+  );
+  return edited && sameJson(toJson(edited.root), wanted) ? edited : undefined;
+}
+
+function pathsTo(target: Value, node: Value): string[][] {
+  if (node === target) return [[]];
+  if (node.kind !== "dict") return [];
+  return [...node.entries].flatMap(([name, { value }]) => pathsTo(target, value).map((path) => [name, ...path]));
+}

@@ -1,0 +1,132 @@
+// Turns cases into worked examples, and names what each one teaches.
+
+import { getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../core/json.js";
+import { type Contract, parseNow } from "../../output/parse/parser.js";
+import { writeReply } from "../../output/parse/write-reply.js";
+import { alternatives, type Shape } from "../../output/shape/shape.js";
+import { withValues } from "../../project/workspace.js";
+import type { Draft } from "../../render/draft.js";
+import { contractOf } from "../../render/output.js";
+import { Resolver } from "../../render/resolver.js";
+import type { Value } from "../../value/value.js";
+import type { ReadyCase } from "../eval/prepare.js";
+import type { Scored } from "../eval/run-case.js";
+import type { Expectation } from "../eval/score/kinds.js";
+import { partnersOf } from "../eval/score/lists.js";
+
+export interface Example {
+  readonly from: ReadyCase;
+  readonly input: Value;
+  readonly output: Json;
+  /** What it shows, such as `intent=refund` or `city is absent`. */
+  readonly lessons: readonly string[];
+  /** Its first choice outside a list, if the output has one. */
+  readonly label: string | undefined;
+}
+
+const contractFor = (draft: Draft, one: ReadyCase): Contract => contractOf(new Resolver(withValues(draft, one)));
+
+/**
+ * The case's labels, completed by `passing`, a reply that met them. Without one, a case that leaves out a required
+ * field gives no example: a model copies what its examples lack.
+ */
+export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Example | undefined {
+  const { input, expectation } = one;
+  if (!input || !expectation) return undefined;
+  const contract = contractFor(draft, one);
+  const labels = expectation.isLiteral ? expectation.value : undefined;
+  const output = passing ? completed(expectation, passing.got) : labels;
+  const fitting = output === undefined ? undefined : asReply(output, contract);
+  if (fitting === undefined) return undefined;
+  const { shape } = contract;
+  return { from: one, input, output: fitting, lessons: lessonsIn(shape, fitting), label: labelOf(shape, fitting) };
+}
+
+/** For each lesson, the share of these runs that should have shown it and did not, less those that did so wrongly. */
+export function shortfalls(runs: ReadonlyMap<ReadyCase, Scored>, draft: Draft): Map<string, number> {
+  const shares = new Map<string, number>();
+  for (const [one, { outcome, got }] of runs) {
+    if (outcome !== "wrong" || !one.expectation?.isLiteral) continue;
+    const { shape } = contractFor(draft, one);
+    addTo(shares, lessonsIn(shape, completed(one.expectation, got)), 1 / runs.size);
+    addTo(shares, lessonsIn(shape, got), -1 / runs.size);
+  }
+  return shares;
+}
+
+export function addTo(amounts: Map<string, number>, lessons: readonly string[], amount: number): void {
+  for (const lesson of lessons) amounts.set(lesson, (amounts.get(lesson) ?? 0) + amount);
+}
+
+/** The example as this draft's format can write it, if it can. */
+export function writableIn(draft: Draft, example: Example): Example | undefined {
+  const output = asReply(example.output, contractFor(draft, example.from));
+  return output === undefined ? undefined : { ...example, output };
+}
+
+/** The labels keep their own spelling and order, and the reply gives the rest. */
+function completed({ value, isLiteral, fields, items }: Expectation, reply: Json): Json {
+  if (fields && isRecord(reply)) {
+    const merged: JsonObject = { ...reply };
+    for (const [name, field] of fields) setOwn(merged, name, completed(field, getOwn(reply, name) ?? null));
+    return merged;
+  }
+  if (items?.some((item) => typeof item.value === "object") && Array.isArray(reply)) {
+    const partners = new Map(partnersOf(items, reply).map((item, index) => [item, reply[index]]));
+    return items.map((item) => completed(item, partners.get(item) ?? null));
+  }
+  return isLiteral ? value : reply;
+}
+
+/** The value as a reply could give it: in the shape's order, and without its nulls if they cannot be written. */
+function asReply(value: Json, contract: Contract): Json | undefined {
+  const ordered = inShapeOrder(contract.shape, value);
+  if (writeReply(ordered, contract).problem === undefined) return ordered;
+  const { coerced } = parseNow(JSON.stringify(ordered), contract);
+  return contract.format && coerced !== undefined && writeReply(coerced, contract).problem === undefined
+    ? coerced
+    : undefined;
+}
+
+function fieldsOf(shape: Shape): ReadonlyMap<string, Shape> {
+  const [only, other] = alternatives(shape).filter((option) => option.kind === "object");
+  return only && !other ? only.fields : new Map();
+}
+
+function inShapeOrder(shape: Shape, value: Json): Json {
+  if (!isRecord(value)) return value;
+  const names = new Set([...fieldsOf(shape).keys(), ...Object.keys(value)]);
+  return Object.fromEntries(
+    [...names].filter((name) => Object.hasOwn(value, name)).map((name) => [name, value[name] as Json]),
+  );
+}
+
+/** The fields of the output that none of these examples has. */
+export function fieldsLacking(examples: readonly Example[], draft: Draft): string[] {
+  const [first] = examples;
+  const names = first ? [...fieldsOf(contractFor(draft, first.from).shape).keys()] : [];
+  return names.filter((name) => !examples.some(({ output }) => isRecord(output) && Object.hasOwn(output, name)));
+}
+
+const lessonsIn = (shape: Shape, output: Json): string[] => [...new Set(lessonsOf(shape, output, ""))];
+
+function lessonsOf(shape: Shape, value: Json | undefined, path: string): string[] {
+  if (value === undefined || value === null) return [`${path} is absent`];
+  if (Array.isArray(value)) {
+    const list = alternatives(shape).find((option) => option.kind === "list");
+    const items = list ? value.flatMap((item) => lessonsOf(list.item, item, `${path}[]`)) : [];
+    return [`${path} has ${Math.min(value.length, 3)}`, ...items];
+  }
+  if (isRecord(value))
+    return [...fieldsOf(shape)].flatMap(([name, field]) => lessonsOf(field, getOwn(value, name), `${path}.${name}`));
+  return [isChoice(shape, value) ? `${path}=${value}` : `${path} is given`];
+}
+
+function labelOf(shape: Shape, value: Json): string | undefined {
+  if (!isRecord(value)) return isChoice(shape, value) ? JSON.stringify(value) : undefined;
+  const labels = [...fieldsOf(shape)].map(([name, field]) => labelOf(field, getOwn(value, name) ?? null));
+  return labels.find((label) => label !== undefined);
+}
+
+const isChoice = (shape: Shape, value: Json): boolean =>
+  typeof value === "boolean" || alternatives(shape).some(({ kind }) => kind === "enum");

@@ -1,0 +1,97 @@
+// Shares out the cases and the calls, before anything is sent.
+import { createHash } from "node:crypto";
+import { fail } from "../../core/errors.js";
+import type { Value } from "../../value/value.js";
+import { writeJson } from "../../value/write-json.js";
+import type { ReadyCase } from "../eval/prepare.js";
+
+/** Cases with the same input. Only the first is run: the others would repeat it, and count as more evidence. */
+export type Group = readonly [ReadyCase, ...ReadyCase[]];
+
+export interface Split {
+  readonly examples: readonly Group[];
+  readonly choose: readonly Group[];
+  readonly test: readonly Group[];
+  /** How many runs the search may make. */
+  readonly searchRuns: number;
+}
+
+export interface SplitOptions {
+  readonly seed: number;
+  readonly maxCalls: number;
+  /** The most calls that one run can make. */
+  readonly callsPerRun: number;
+  /** The inputs of the prompt's own examples, on which it must not be judged. */
+  readonly shownInputs: readonly Value[];
+}
+
+const FEWEST_CASES = 40;
+const FEWEST_RUNS = 40;
+/** With fewer, a test needs nearly every case to improve. */
+const SMALLEST_TEST = 10;
+const SHARES = { test: 0.4, choose: 0.25 };
+/** The test takes at most this share of the runs. */
+const TEST_SHARE_OF_RUNS = 0.3;
+/** The search can afford to give about this many candidates all of the choosing cases. */
+const FULL_PASSES = { fewest: 6, most: 14 };
+
+/** The file and the winner each run the test's cases, and may also run the longest case. */
+export const testRunsFor = (testSize: number): number => 2 * (testSize + 1);
+
+/** Inputs that differ only in letter case or spaces are the same input. */
+const keyOf = (value: Value | undefined): string =>
+  value
+    ? writeJson(value)
+        .normalize()
+        .toLowerCase()
+        .replace(/\s|\\[nrt]/g, "")
+    : "";
+
+/** Where the input is the same throughout, the arguments are what a case is about. */
+export const inputsVary = (cases: readonly ReadyCase[]): boolean =>
+  new Set(cases.map(({ input }) => keyOf(input))).size > 1;
+
+function groupsOf(cases: readonly ReadyCase[]): Map<string, Group> {
+  const inputVaries = inputsVary(cases);
+  const groups = new Map<string, [ReadyCase, ...ReadyCase[]]>();
+  for (const one of cases) {
+    const key = keyOf(inputVaries ? (one.input ?? one.args) : one.args);
+    if (!groups.get(key)?.push(one)) groups.set(key, [one]);
+  }
+  return groups;
+}
+
+export function splitCases(cases: readonly ReadyCase[], options: SplitOptions): Split {
+  const { seed, maxCalls, callsPerRun } = options;
+  const shownKeys = new Set(options.shownInputs.map(keyOf));
+  // Ordered by a hash, so that the order of the file does not matter.
+  const shuffled = [...groupsOf(cases)]
+    .map(([key, group]) => ({ key, group, rank: createHash("sha256").update(`${seed} ${key}`).digest("hex") }))
+    .sort((a, b) => (a.rank < b.rank ? -1 : 1));
+  const unseen = shuffled.filter(({ key }) => !shownKeys.has(key)).map(({ group }) => group);
+  const shown = shuffled.filter(({ key }) => shownKeys.has(key)).map(({ group }) => group);
+  if (unseen.length < FEWEST_CASES)
+    fail(
+      "invalid-case",
+      `Tuning needs at least ${FEWEST_CASES} cases with different inputs${shown.length > 0 ? ", beside the prompt's examples" : ""}, and there are ${unseen.length}.`,
+      `Add ${FEWEST_CASES - unseen.length} more; with 60 or more, a gain is easier to prove.`,
+    );
+  const runs = Math.floor(maxCalls / callsPerRun);
+  if (runs < FEWEST_RUNS)
+    fail(
+      "invalid-value",
+      `${maxCalls} calls are too few for a search and a test.`,
+      `Give --max-calls at least ${FEWEST_RUNS * callsPerRun}.`,
+    );
+  const affordable = Math.max(SMALLEST_TEST, Math.floor((runs * TEST_SHARE_OF_RUNS) / 2));
+  const testSize = Math.min(Math.round(unseen.length * SHARES.test), affordable);
+  const spare = runs - testRunsFor(testSize);
+  const chooseSize = Math.min(Math.round(unseen.length * SHARES.choose), Math.ceil(spare / FULL_PASSES.fewest));
+  const examples = [...unseen.slice(testSize + chooseSize), ...shown];
+  return {
+    test: unseen.slice(0, testSize),
+    choose: unseen.slice(testSize, testSize + chooseSize),
+    examples,
+    searchRuns: Math.min(spare, FULL_PASSES.most * chooseSize + 3 * examples.length),
+  };
+}

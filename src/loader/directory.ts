@@ -1,0 +1,77 @@
+// Reads a folder of prompts for a registry.
+import { attempt, fail, PromptError, raise } from "../core/errors.js";
+import { DEFAULT_LIMITS } from "../core/limits.js";
+import { originAt } from "../core/source.js";
+import { Prompt, promptFromFile } from "../prompts/prompt.js";
+import type { ReadDirectory, Registered } from "../prompts/registry.js";
+import { child, dictOf, type List, stringOf, type Value } from "../value/value.js";
+import { isPromptLike } from "./discover.js";
+import { confine, defaultRoot } from "./disk/confine.js";
+import { foreignError, toolNamed } from "./disk/foreign.js";
+import { localDisk as disk } from "./disk/local-disk.js";
+import { displayPath } from "./disk/read.js";
+import { type WalkedFile, walk } from "./disk/walk.js";
+import { type Document, PROMPT_FILE, readDocument } from "./document.js";
+import { loadPrompt } from "./load.js";
+import { ownPrompt, plainMessages } from "./whose.js";
+
+const OPTIONS = { disk, limits: DEFAULT_LIMITS };
+const MARKDOWN_FILE = /\.(?:md|markdown)$/i;
+
+/** The prompts in a folder. Files that are plainly not prompts are passed over, and another tool's give their error. */
+export const readDirectory: ReadDirectory = (named) => {
+  const folder = disk.resolve(named);
+  const entries = walk(folder, disk).flatMap((file): [string, Registered | PromptError][] => {
+    const entry = entryFor(file, folder);
+    return entry ? [[file.name.replace(/\.\w+$/, ""), entry]] : [];
+  });
+  const refusals = entries.flatMap(([, entry]) => (entry instanceof PromptError ? [entry] : []));
+  if (entries.length > refusals.length) return entries;
+  if (refusals[0]) throw refusals[0];
+  return fail(
+    "file-not-found",
+    `${displayPath(folder, disk)} holds no prompt.`,
+    "Check the folder; it is searched for YAML, JSON and Markdown files.",
+  );
+};
+
+function entryFor(
+  { name, path: walked, isBehindLink }: WalkedFile,
+  folder: string,
+): Registered | PromptError | undefined {
+  const tool = toolNamed(name);
+  if (tool) return foreignError(tool, originAt({ file: displayPath(walked, disk), text: "" }, 0));
+  if (!(MARKDOWN_FILE.test(name) || PROMPT_FILE.test(name))) return undefined;
+  let refusal: PromptError | undefined;
+  // A stranger in the folder must not keep an app from starting; whoever asks for it gets the error.
+  const keep = (error: PromptError): void => {
+    if (error.code !== "foreign-file" && !isBehindLink) throw error;
+    refusal = error;
+  };
+  const entry = attempt(keep, () => {
+    const path = confine(name, { disk, root: folder });
+    const root = defaultRoot(disk.resolve("any", folder), disk);
+    const prompt = MARKDOWN_FILE.test(name)
+      ? promptFromFile(path, "user")
+      : promptIn(readDocument(path, OPTIONS), root);
+    return prompt && { prompt, from: displayPath(path, disk) };
+  });
+  return entry ?? refusal;
+}
+
+/** A file of nothing but text or messages is a `Prompt`; one with slots is loaded when it is used. */
+function promptIn(document: Document, root: string): Registered["prompt"] | undefined {
+  const { root: top, path = "" } = document;
+  const messages = plainMessages(top) ?? plainText(top);
+  if (!messages) return isPromptLike(ownPrompt(top)) ? { path, root } : undefined;
+  const [assignment] = loadPrompt(
+    { ...document, root: dictOf([["prompt", messages]], top.origin) },
+    { ...OPTIONS, root, report: raise },
+  ).assignments;
+  return new Prompt(assignment?.value as List);
+}
+
+function plainText(top: Value): Value | undefined {
+  const text = top.kind === "dict" ? child(top, "messages") : top;
+  return stringOf(text) !== undefined && !isPromptLike(top) ? text : undefined;
+}

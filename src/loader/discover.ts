@@ -1,0 +1,152 @@
+// Tells prompts from the other YAML and JSON in a repository, and finds each prompt of a file that has several.
+import { nearest } from "../core/suggest.js";
+import { parseToken } from "../output/shape/tokens.js";
+import { child, itemsOf, stringOf, type Value } from "../value/value.js";
+import { strayKeyIn } from "./entries.js";
+import { BLOCKS, keysOf, OWN_KEYS, otherToolOf } from "./whose.js";
+
+const WORDED_SLOTS = ["system", "developer", "instruct", "prompt", "chat_history", "chatHistory"];
+/** Other tools use these names too, so one alone says little. */
+const COMMON_SLOTS = ["role", "info", "input", "output", "examples"];
+const SLOTS = [...WORDED_SLOTS, ...COMMON_SLOTS];
+/** A prompt may have a custom slot of such a name, so they only outweigh weak signs. */
+const CONFIGURATION_KEYS = [
+  "openapi",
+  "swagger",
+  "asyncapi",
+  "apiVersion",
+  "jobs",
+  "services",
+  "dependencies",
+  "devDependencies",
+  "compilerOptions",
+  "lockfileVersion",
+];
+
+export const SCHEMA_FILE = "prompt.schema.json";
+
+/** The keys of a JSON Schema and of a shape are not slots. */
+const AGENT_SLOT = /^\$(?!(?:comment|ref|id|schema|type|desc|include)$)\w/;
+/** Unlike a path, such as "./agent" among a package's exports. */
+const DOTTED_WORD = /^\.[a-z]{5,}$/i;
+/** Below this, only keys of our own mark a prompt. */
+const DEEPEST_GUESS = 4;
+
+/** The slot that a key names, or misspells. */
+function slotOf(key: string): string | undefined {
+  const name = key.replace(/^\$/, "");
+  if (SLOTS.includes(name)) return name;
+  return name.length > 4 && name.length < 14 && !name.endsWith("s") ? nearest(name, SLOTS, 1) : undefined;
+}
+
+function isBlock(key: string): boolean {
+  if (!/^[.$]/.test(key)) return false;
+  return OWN_KEYS.includes(key) || (DOTTED_WORD.test(key) && nearest(key, BLOCKS, 2) !== undefined);
+}
+
+/** Each sign below needs such a key, so a file without any need not be parsed. */
+export const isPromptKey = (key: string): boolean => isBlock(key) || AGENT_SLOT.test(key) || slotOf(key) !== undefined;
+
+const hasBlocks = (node: Value): boolean => keysOf(node).some(isBlock);
+const hasSlot = (node: Value): boolean => keysOf(node).some((key) => SLOTS.includes(key));
+
+/** A sentence or a placeholder, as other tools' settings seldom hold. */
+function holdsWords(value: Value | undefined): boolean {
+  return /\S\s+\S+\s+\S|\$[{<][a-z]|\p{Lo}{4}/u.test(stringOf(value) ?? "");
+}
+
+/** A bundler's or a pipeline's `input` and `output` are files. */
+function namesFiles(value: Value | undefined): boolean {
+  if (value?.kind === "list") return value.items.some(namesFiles);
+  if (value?.kind === "dict") return [...value.entries.values()].some((entry) => namesFiles(entry.value));
+  return /^[\w./*-]{1,200}(?:\.[a-z]\w{0,4}|\/[\w*-]*)$/.test(stringOf(value) ?? "");
+}
+
+/** `.agent:`, `instruct: Be brief.` or `output: { a: { $type: str } }`: nothing but a prompt has it. */
+function hasSureSign(node: Value): boolean {
+  if (hasBlocks(node) || stringOf(child(node, "$schema"))?.includes(SCHEMA_FILE)) return true;
+  const instruct = child(node, "instruct");
+  if (child(instruct, "$include") || itemsOf(instruct).some((item) => stringOf(item))) return true;
+  const output = child(node, "output") ?? child(node, "$output");
+  if (child(output, "$include") || child(child(output, "$json_schema"), "$include")) return true;
+  return output !== undefined && /type|desc/.test(strayKeyIn(output) ?? "");
+}
+
+/** `role: You sort the mail.` */
+function hasWordsInSlot(node: Value): boolean {
+  return keysOf(node).some((key) => {
+    const slot = slotOf(key);
+    if (slot && WORDED_SLOTS.includes(slot)) return wordsOfMessages(child(node, key)).some(holdsWords);
+    return (slot !== undefined || AGENT_SLOT.test(key)) && holdsWords(child(node, key));
+  });
+}
+
+const wordsOfMessages = (value: Value | undefined): Value[] =>
+  itemsOf(value).map((item) => child(item, "content") ?? item);
+
+/** `system: x`, or `input: a` with `output: b`: the names of slots, and nothing that speaks against them. */
+function hasSlotNames(node: Value): boolean {
+  const keys = keysOf(node);
+  if (keys.some((key) => WORDED_SLOTS.includes(slotOf(key) ?? ""))) return true;
+  const common = keys.filter((key) => slotOf(key) !== undefined);
+  const isMostlySlots = common.length > 1 ? keys.length <= 2 * common.length : common.length === 1 && keys.length === 1;
+  return isMostlySlots && !common.some((key) => namesFiles(child(node, key)));
+}
+
+/** A file that follows another schema, or is itself one that a prompt may include. */
+function hasOtherSchema(node: Value): boolean {
+  const schema = stringOf(child(node, "$schema"));
+  if (schema !== undefined) return !schema.includes(SCHEMA_FILE);
+  return stringOf(child(node, "type")) === "object" && child(node, "properties") !== undefined;
+}
+
+/** `role: str` or `prompt: { $type: str }`: a field of a shape, which only has the name of a slot. */
+function isField(node: Value, key: string): boolean {
+  const [value] = itemsOf(child(node, key));
+  const isTyped = parseToken(stringOf(value) ?? "") !== undefined || child(value, "$type") !== undefined;
+  return isTyped && SLOTS.includes(key) && key !== "output";
+}
+
+const hasConfigurationKey = (node: Value): boolean => CONFIGURATION_KEYS.some((key) => child(node, key));
+
+export function isPromptLike(node: Value): boolean {
+  if (hasSureSign(node)) return true;
+  if (hasOtherSchema(node) || otherToolOf(node)) return false;
+  if (keysOf(node).some((key) => isField(node, key)) && !hasWordsInSlot(node)) return false;
+  return hasWordsInSlot(node) || (!hasConfigurationKey(node) && hasSlotNames(node));
+}
+
+/** Below the top, a bare `input` and `output` are more often a step of a pipeline, or a test's data. */
+function isNestedPrompt(node: Value): boolean {
+  const saysMore = (key: string): boolean => !COMMON_SLOTS.includes(key) || holdsWords(child(node, key));
+  return (strayKeyIn(node) !== undefined || keysOf(node).some(saysMore)) && isPromptLike(node);
+}
+
+/** The key path of each prompt in a file: `undefined` for the file itself, and nothing for a file without prompts. */
+export function promptKeyPaths(root: Value): (string | undefined)[] {
+  return pathsIn(root, [], true);
+}
+
+function pathsIn(node: Value, steps: readonly string[], mayGuess: boolean): (string | undefined)[] {
+  if (node.kind !== "dict") return [];
+  const here = steps.length > 0 ? steps.join(".") : undefined;
+  const groups = [...node.entries].filter(([key]) => !/^[$.]/.test(key));
+  // A prompt in a group may be named like a slot, as in `system: { .agent: ... }`.
+  const holdsPrompts = !hasBlocks(node) && groups.some(([, { value }]) => hasBlocks(value));
+  const isPrompt = here === undefined ? isPromptLike : mayGuess ? isNestedPrompt : hasSureSign;
+  if (!holdsPrompts && isPrompt(node)) return [here];
+  const isOtherKind = hasOtherSchema(node) || hasConfigurationKey(node) || otherToolOf(node) !== undefined;
+  const mayGuessBelow = mayGuess && !isOtherKind && steps.length < DEEPEST_GUESS;
+  const found = groups.map(([key, { value }]) => ({
+    key,
+    value,
+    paths: pathsIn(value, [...steps, key], mayGuessBelow),
+  }));
+  if (found.every(({ paths }) => paths.length === 0)) return [];
+  return found.flatMap(({ key, value, paths }) => {
+    if (paths.length > 0) return paths;
+    // Beside a prompt, a map with any slot is one too, and a slot's text belongs to none.
+    if (hasSlot(value) && !otherToolOf(value)) return [[...steps, key].join(".")];
+    return holdsPrompts && SLOTS.includes(key) ? [here] : [];
+  });
+}

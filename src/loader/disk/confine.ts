@@ -1,0 +1,54 @@
+// Keeps the paths that a prompt file names inside its root.
+import { fail } from "../../core/errors.js";
+import type { Disk } from "./disk.js";
+import { onDisk } from "./read.js";
+
+/** The root for a file loaded without one: the working directory where it holds the file, else the file's folder. */
+export function defaultRoot(file: string, disk: Disk): string {
+  const working = disk.resolve(".");
+  return disk.stepsFrom(working, file) ? working : disk.folderOf(file);
+}
+
+export interface Confinement {
+  readonly disk: Disk;
+  readonly root: string | undefined;
+  /** The absolute path of the file that names the path. */
+  readonly from?: string;
+}
+
+/** The real path of a file that another names, once it is known to be inside the root and no dotfile. */
+export function confine(path: string, { disk, root, from }: Confinement): string {
+  if (root === undefined) {
+    fail(
+      "outside-root",
+      `"${path}" cannot be read, because a prompt loaded from text has no root folder.`,
+      "Pass { root }, or load the prompt from a file.",
+    );
+  }
+  const realRoot = onDisk(root, disk, () => disk.realPath(root));
+  const base = from === undefined ? realRoot : disk.realPath(disk.folderOf(from));
+  // The author chose the naming file's own folder, so a dot in that is no reason to refuse its neighbours.
+  const home = disk.stepsFrom(realRoot, base) ?? [];
+  const check = (candidate: string, how: string): void => {
+    const steps = disk.stepsFrom(realRoot, candidate) ?? disk.stepsFrom(root, candidate);
+    if (!steps)
+      fail(
+        "outside-root",
+        `"${path}" ${how} outside the root ${root}.`,
+        "Move the file inside, or give a wider root ({ root } in code, --root on the command line).",
+      );
+    const fork = steps.findIndex((step, index) => step !== home[index]);
+    if (fork >= 0 && steps.slice(fork).some((step) => step.startsWith("."))) {
+      fail(
+        "outside-root",
+        `"${path}" ${how} a dotfile or inside a dot folder, where secrets are often kept.`,
+        "Give it a name without a leading dot.",
+      );
+    }
+  };
+  const named = onDisk(path, disk, () => disk.resolve(path, base));
+  check(named, "is");
+  const real = onDisk(named, disk, () => disk.realPath(named));
+  check(real, "links to a file that is");
+  return real;
+}

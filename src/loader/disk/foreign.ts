@@ -1,0 +1,118 @@
+// Recognises the prompt files of other tools. Read as ours, their settings and test answers would reach the model.
+import { PromptError } from "../../core/errors.js";
+import { isRecord, tryJson } from "../../core/json.js";
+import { type Origin, originAt, type Source } from "../../core/source.js";
+
+export interface Foreign {
+  /** Completes "This is ...". */
+  readonly what: string;
+  readonly fix: string;
+}
+
+export const FOREIGN_EXTENSION = /\.prompty?$/i;
+
+const DOTPROMPT: Foreign = {
+  what: "a Dotprompt file",
+  fix: "In a YAML prompt file, put its text under prompt:, with {name} for {{name}}, and its config under options:.",
+};
+const PROMPTY: Foreign = {
+  what: "a Prompty file",
+  fix: "In a YAML prompt file, list its messages under prompt:, with {name} for {{name}}, and its parameters under options:.",
+};
+const GITHUB_MODELS: Foreign = {
+  what: "a GitHub Models prompt",
+  fix: "Rename messages to prompt, with {name} for {{name}}; move modelParameters to options, and testData to .samples.",
+};
+const FRONT_MATTER: Foreign = {
+  what: "a file with front matter, as Dotprompt and Prompty write it",
+  fix: "Keep the text in a file without front matter, and the settings under options: in a YAML prompt file.",
+};
+
+/** A file is a tool's if it has, at its top, one of its `keys` together with one of `beside`. */
+const TOOLS: readonly (Foreign & { readonly keys: readonly string[]; readonly beside: readonly string[] })[] = [
+  { ...GITHUB_MODELS, keys: ["messages"], beside: ["modelParameters", "testData", "evaluators"] },
+  {
+    what: "a Semantic Kernel prompt",
+    fix: "Put its template under prompt:, with {name} for each variable, and its settings under options:.",
+    keys: ["template"],
+    beside: ["execution_settings"],
+  },
+  {
+    what: "a LangChain prompt",
+    fix: "Put its template under prompt:, where {name} works the same, and its examples under examples:.",
+    keys: ["_type", "input_variables", "inputVariables"],
+    beside: ["template", "template_path", "example_prompt", "example_prompt_path", "messages"],
+  },
+  {
+    what: "a serialized LangChain object",
+    fix: "Put its template or its messages under prompt:, where {name} works the same.",
+    keys: ["lc"],
+    beside: ["kwargs"],
+  },
+  {
+    what: "a promptfoo configuration",
+    fix: "Give each of its prompts a file, and its tests a file of cases.",
+    keys: ["prompts"],
+    beside: ["providers", "targets", "tests", "defaultTest"],
+  },
+];
+
+export function toolWithKeys(has: (key: string) => boolean): Foreign | undefined {
+  return TOOLS.find(({ keys, beside }) => keys.some(has) && beside.some(has));
+}
+
+export function foreignError({ what, fix }: Foreign, origin: Origin | undefined): PromptError {
+  return new PromptError({
+    code: "foreign-file",
+    problem: `This is ${what}, which slotwise does not read.`,
+    fix,
+    origin,
+  });
+}
+
+/** A text that opens with a rule and prose has no front matter: that needs a key first, and a closing line. */
+const SETTING = /^ *["']?[\p{L}_$.][\p{L}\p{N}_$.-]*["']? *(?::|=)(?:\s|$)|^\[[\w.]+\]\s*$|^\{\s*(?:"|$)/u;
+
+/** What follows a text's front matter, or `undefined` where it has none. */
+export function afterFrontMatter(text: string): string | undefined {
+  const [opening, fence] = /^\s*(---|\+\+\+)[ \t]*\n/.exec(text) ?? [];
+  if (!opening) return undefined;
+  const lines = text.slice(opening.length).split("\n");
+  const end = lines.findIndex((line) => line.trimEnd() === fence || line.trimEnd() === "...");
+  const first = lines.slice(0, Math.max(end, 0)).find((line) => !/^\s*(?:#|$)/.test(line));
+  return first !== undefined && SETTING.test(first) ? lines.slice(end + 1).join("\n") : undefined;
+}
+
+/** The tool that a file's name tells of. */
+export function toolNamed(file = ""): Foreign | undefined {
+  if (!FOREIGN_EXTENSION.test(file)) return undefined;
+  return /y$/i.test(file) ? PROMPTY : DOTPROMPT;
+}
+
+export const toolWithFrontMatter = ({ file }: Source): Foreign => toolNamed(file) ?? FRONT_MATTER;
+
+const HANDLEBARS = /\{\{~?[#>]?\s*[\p{L}@_]/u;
+
+const toolOfJson = (json: unknown): Foreign | undefined => toolWithKeys((key) => isRecord(json) && key in json);
+
+function toolOfText(source: Source, isTemplate: boolean): Foreign | undefined {
+  const { file = "", text } = source;
+  if (/\.prompt\.ya?ml$/i.test(file) && /^messages:/m.test(text) && /^model:/m.test(text)) return GITHUB_MODELS;
+  // In YAML, "---" only parts the documents.
+  if (/\.ya?ml$/i.test(file)) return toolWithKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
+  if (/\.json$/i.test(file)) return toolOfJson(tryJson(text));
+  const named = toolNamed(file);
+  // Their own files often have a licence above the front matter.
+  if (afterFrontMatter(named ? text.replace(/^(?:#.*\n)+/, "") : text) !== undefined)
+    return toolWithFrontMatter(source);
+  // Many people give plain text the extension .prompt, and that is read whole.
+  const isPlain = named === DOTPROMPT && (isTemplate || !HANDLEBARS.test(text));
+  return isPlain ? undefined : named;
+}
+
+/** Gives back a file that is about to be sent as text, or run as a template, unless it is another tool's. */
+export function ownText(source: Source, use: "text" | "template" = "text"): Source {
+  const tool = toolOfText(source, use === "template");
+  if (tool) throw foreignError(tool, originAt(source, 0));
+  return source;
+}

@@ -1,0 +1,70 @@
+// Reads files as text within the limits, and explains a failure.
+import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { type Limits, limitError } from "../../core/limits.js";
+import type { Origin, Source } from "../../core/source.js";
+import type { Disk } from "./disk.js";
+
+export interface ReadOptions {
+  readonly disk: Disk;
+  readonly limits: Limits;
+  readonly encoding?: string;
+}
+
+/** A path as messages show it: relative to the working directory where it is inside. */
+export function displayPath(path: string, disk: Disk): string {
+  return disk.stepsFrom(disk.resolve("."), path)?.join("/") || path;
+}
+
+/** Runs a file operation, and explains its failure. */
+export function onDisk<T>(path: string, disk: Disk, operation: () => T): T {
+  try {
+    return operation();
+  } catch (cause) {
+    if (cause instanceof PromptError) throw cause;
+    const name = displayPath(path, disk);
+    if (["ENOENT", "ENOTDIR"].includes((cause as { code?: string }).code ?? "")) {
+      fail("file-not-found", `${name} was not found.`, `Check the path; it was looked for at ${path}.`);
+    }
+    const problem = `${name} cannot be read: ${reasonOf(cause)}`;
+    throw new PromptError({ code: "file-unreadable", problem, fix: "Check the path and its permissions.", cause });
+  }
+}
+
+export function readBytes(
+  path: string,
+  limit: "promptFileBytes" | "attachmentBytes",
+  { disk, limits }: ReadOptions,
+): Uint8Array {
+  return onDisk(path, disk, () => {
+    if (disk.size(path) > limits[limit]) throw limitError(limit, limits, displayPath(path, disk));
+    return disk.read(path);
+  });
+}
+
+export function decodeText(bytes: Uint8Array, name: string, encoding = "utf-8"): string {
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    const problem =
+      cause instanceof RangeError
+        ? `"${encoding}" is not a known encoding.`
+        : `${name} is not ${encoding.toUpperCase()} text.`;
+    const fix = 'Save it as UTF-8, or in code name its encoding, as in { encoding: "gbk" }.';
+    throw new PromptError({ code: "invalid-encoding", problem, fix, cause });
+  }
+}
+
+/** Line ends are made uniform, so that a prompt is the same on every checkout. */
+export function sourceOf(text: string, file?: string): Source {
+  return { file, text: text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") };
+}
+
+/** The origin of text that is all of its file. */
+export function wholeOrigin(source: Source): Origin {
+  return { span: { source, start: 0, end: source.text.length, decoded: source.text } };
+}
+
+export function readSource(path: string, options: ReadOptions): Source {
+  const name = displayPath(path, options.disk);
+  return sourceOf(decodeText(readBytes(path, "promptFileBytes", options), name, options.encoding), name);
+}

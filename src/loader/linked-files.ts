@@ -1,0 +1,105 @@
+// The other files that a prompt names: its parents, its includes, its attachments and its templates.
+import { fail, type Report } from "../core/errors.js";
+import { limitError, utf8Length } from "../core/limits.js";
+import type { Value } from "../value/value.js";
+import { checkSchema } from "./check-schema.js";
+import { confine, defaultRoot } from "./disk/confine.js";
+import { ownText } from "./disk/foreign.js";
+import { displayPath, type ReadOptions, readBytes, readSource } from "./disk/read.js";
+import { type Document, readDocument, selectPrompt } from "./document.js";
+import type { Included, PromptFiles } from "./loader.js";
+
+export interface FileOptions extends ReadOptions {
+  readonly root?: string | URL;
+  /** Parsed files by path, for a caller that loads many prompts with the same parents. */
+  readonly documents?: Map<string, Document>;
+  /** The same for included files. */
+  readonly includes?: Map<string, Included>;
+}
+
+export class LinkedFiles implements PromptFiles {
+  /** The real path of each file that was named. */
+  readonly paths = new Set<string>();
+  readonly #options: FileOptions;
+  readonly #root: string | undefined;
+  /** The real paths of the files that are being read, outermost first. */
+  readonly #chain: string[];
+  readonly #included = new Map<string, Included>();
+  readonly #data = new Map<string, Document>();
+
+  constructor({ path }: Document, options: FileOptions) {
+    const { disk, root } = options;
+    this.#options = options;
+    this.#root = root === undefined ? path && defaultRoot(path, disk) : disk.resolve(root);
+    this.#chain = path ? [disk.realPath(path)] : [];
+  }
+
+  check(prompt: Value, report: Report): void {
+    checkSchema(prompt, report);
+  }
+
+  confine(path: string, from: Document): string {
+    const real = confine(path, { disk: this.#options.disk, root: this.#root, from: from.path });
+    this.paths.add(real);
+    return real;
+  }
+
+  withParent(named: string, from: Document, depth: number, read: (parent: Document, prompt: Value) => void): void {
+    const path = this.#nextInChain(named, from, depth, "extend");
+    const { documents } = this.#options;
+    const parent = documents?.get(path) ?? readDocument(path, this.#options);
+    documents?.set(path, parent);
+    this.#whileReading(path, () => read(parent, selectPrompt(parent, undefined)));
+  }
+
+  withData<T>(named: string, from: Document, read: (included: Document) => T): T {
+    const path = this.#nextInChain(named, from, this.#chain.length - 1, "include");
+    const included = this.#data.get(path) ?? readDocument(path, this.#options);
+    this.#data.set(path, included);
+    return this.#whileReading(path, () => read(included));
+  }
+
+  #nextInChain(named: string, from: Document, depth: number, verb: "extend" | "include"): string {
+    const path = this.confine(named, from);
+    const { disk, limits } = this.#options;
+    if (this.#chain.includes(path)) {
+      const circle = [...this.#chain, path].map((file) => displayPath(file, disk)).join(" -> ");
+      fail("include-cycle", `These files ${verb} each other in a circle: ${circle}.`, "Remove one of the links.");
+    }
+    if (depth >= limits.includeDepth) throw limitError("includeDepth", limits, "This chain of files");
+    return path;
+  }
+
+  #whileReading<T>(path: string, read: () => T): T {
+    this.#chain.push(path);
+    try {
+      return read();
+    } finally {
+      this.#chain.pop();
+    }
+  }
+
+  include(named: string, from: Document): Included {
+    const key = `${from.path}\0${named}`;
+    let file = this.#included.get(key);
+    if (!file) {
+      file = this.#readIncluded(this.confine(named, from));
+      this.#included.set(key, file);
+    }
+    return file;
+  }
+
+  #readIncluded(path: string): Included {
+    const { includes } = this.#options;
+    const known = includes?.get(path);
+    if (known) return known;
+    const source = ownText(readSource(path, this.#options));
+    const file = { source, bytes: utf8Length(source.text) };
+    includes?.set(path, file);
+    return file;
+  }
+
+  attached(path: string, from: Document): Uint8Array {
+    return readBytes(this.confine(path, from), "attachmentBytes", this.#options);
+  }
+}

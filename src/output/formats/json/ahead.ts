@@ -1,0 +1,72 @@
+// What the reader looks for ahead of it, where the next character alone does not say what comes.
+import { isPlaceholder } from "../../parse/echo.js";
+import { type Context, type Input, isComma, isOpener, type KeyAhead } from "./input.js";
+
+const BARE_KEY = /([^\s"'“”:：=,，{}[\]][^\n"“”:：=,，{}[\]]{0,120})"?[ \t]*(?=[:：=])/y;
+
+const PLACEHOLDER = /<[^<>\n]{1,4000}>(?=[\s,:\]}]|$)/y;
+
+/** `<more items, if any>`, from the instructions, is one token in spite of its comma. */
+export function takePlaceholder(input: Input): string | undefined {
+  PLACEHOLDER.lastIndex = input.at;
+  const text = PLACEHOLDER.exec(input.text)?.[0];
+  if (text === undefined || !/[,:]/.test(text) || !isPlaceholder(text)) return undefined;
+  input.at += text.length;
+  return text;
+}
+
+/** Whether the text stops inside what may be a fence, a placeholder or a string's prefix. */
+export function needsMore(input: Input, character: string): boolean {
+  if (!input.mayGrow(input.at)) return false;
+  const rest = input.text.slice(input.at);
+  if (character === "<") return !/[>\n]/.test(rest);
+  return character === "`" || character === "~" ? rest.length < 3 : rest === "u" || rest === "f";
+}
+
+/** `u"text"` or `f"text"`. */
+export const isStringPrefix = ({ input: { text, at }, dialect }: Context): boolean =>
+  dialect === "json" && /^[uf]["']/.test(text.slice(at, at + 2));
+
+/** `first name: ...`. Moves on to the colon. */
+export function takeBareKey(input: Input): string | undefined {
+  BARE_KEY.lastIndex = input.at;
+  const name = BARE_KEY.exec(input.text)?.[1];
+  if (name !== undefined) input.at = BARE_KEY.lastIndex;
+  return name?.trim();
+}
+
+/** Whether the text stops where a key's colon may still come. */
+export const mayBecomeKey = ({ text, at }: Input): boolean => /^[^\n,{}[\]]{0,120}$/.test(text.slice(at, at + 122));
+
+/** `("a", "b")`, but not `(see above)`. */
+export const startsTuple = ({ input, dialect }: Context): boolean =>
+  dialect === "json" && /^\(\s*[-\d"'([{)]/.test(input.text.slice(input.at, input.at + 20));
+
+/** The quote that opens a string, which may be Python's `"""`. It is `undefined` until enough has arrived to tell. */
+export function openingQuote({ input, dialect }: Context, character: string, isKey: boolean): string | undefined {
+  const ahead = input.text.charAt(input.at + 1);
+  const mayBeTriple = !isKey && (character === '"' || character === "'") && (ahead === character || ahead === "");
+  if (!mayBeTriple || dialect !== "json") return character;
+  if (!input.ended && input.text.length - input.at < 3) return undefined;
+  return input.text.startsWith(character.repeat(3), input.at) ? character.repeat(3) : character;
+}
+
+/** `["a", "n": 1`: a field's name and a colon show that a list's closing bracket was left out. */
+export function isFieldAhead(context: Context): boolean {
+  const { text, at } = context.input;
+  const end = text.charAt(at) === '"' ? text.indexOf('"', at + 1) : -1;
+  if (end < 0 || !":： \t".includes(text.charAt(end + 1) || '"')) return false;
+  const name = text.slice(at + 1, end);
+  return context.input.keyAt(at)?.name === name && context.isField(name);
+}
+
+/** `}, "n": 1`: the quoted key after an object's last brace, if there is one. */
+export function keyAfterEnd(input: Input): KeyAhead | "wait" | undefined {
+  const comma = input.skipGap(input.at, false);
+  const isUnseen = comma === input.text.length;
+  if (!isUnseen && !isComma(input.text.charAt(comma))) return undefined;
+  const next = input.skipGap(comma + 1, true);
+  const key = isUnseen ? undefined : input.keyAt(next);
+  if (key?.isQuoted) return key;
+  return input.mayGrow(input.at) && !isOpener(input.text.charAt(next)) ? "wait" : undefined;
+}

@@ -1,0 +1,138 @@
+// Values without quotes.
+import { CharacterSet } from "../../parse/character-set.js";
+import { bare, JSON_NUMBER, type Raw } from "../../parse/raw.js";
+import { type Context, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
+import { SLIPS } from "./slips.js";
+
+const STOPS = new CharacterSet(/[\s,，、{}[\]()｛｝［］"]/);
+const WORD_LITERAL = /^(?:true|false|null|none)$/i;
+const ELISION = /^(?:\.\.\.|…|(?:etc|and so on|and more)\.*$)/;
+/** A quoted string with marks around it, such as `r"\d"`, `- "a"` or `**"a"**`, which are not part of its text. */
+const DECORATED_STRING = /^(?:[rb]{1,2}|[-*\\ ]{1,3})(["']).*\1\**$|^&quot;/is;
+
+type Decision = "end" | "more" | "wait" | "broken";
+
+/** A value without quotes: a number, a literal, or words that run to the next key or closing bracket. */
+export class BareToken {
+  readonly doubt = "has a value without quotes whose end is unclear";
+  text = "";
+  readonly #context: Context;
+  #brackets = 0;
+  #parentheses = 0;
+  #quotes = 0;
+  #endsLine = false;
+  /** Whether a digit and a comma stand right before it. */
+  readonly #followsDigits: boolean;
+
+  constructor(context: Context) {
+    const { text, at } = context.input;
+    this.#context = context;
+    this.#followsDigits = text.charAt(at) === "0" && /^\d,$/.test(text.slice(Math.max(0, at - 2), at));
+  }
+
+  /** Whether nothing more of it could follow. A number at the very end may have lost digits. */
+  get isVisiblyEnded(): boolean {
+    return WORD_LITERAL.test(this.text) || (this.#endsLine && this.#isLiteral());
+  }
+
+  read(): Progress {
+    const { input } = this.#context;
+    for (;;) {
+      const stop = input.find(STOPS);
+      this.text += input.text.slice(input.at, stop);
+      input.at = stop;
+      const decision =
+        stop === input.text.length ? (input.ended ? "end" : "wait") : this.#decide(input.text.charAt(stop));
+      if (decision === "end") return this.#quotes % 2 === 0 || stop === input.text.length ? "done" : "broken";
+      if (decision !== "more") return decision;
+    }
+  }
+
+  /** The finished value, and why it cannot be accepted, if so. */
+  reading(): { raw: Raw; problem?: string } {
+    const { dialect } = this.#context;
+    const raw = bare(this.text, dialect);
+    const { text, value } = raw;
+    if (typeof value !== "string" && String(value) === text) return { raw: value };
+    if (ELISION.test(text)) return { raw, problem: "leaves something out with an ellipsis" };
+    // `[12,000]` is one number or two.
+    if (this.#context.isInList && this.#followsDigits && /^0\d\d(?:\.\d+)?$/.test(text))
+      return { raw, problem: "has a number with commas in a list; write it in plain digits" };
+    if (dialect === "yaml" || typeof value === "number") return { raw };
+    if (DECORATED_STRING.test(text)) return { raw, problem: "has marks around a quoted string" };
+    this.#context.note(SLIPS.bareValue);
+    return { raw };
+  }
+
+  #isLiteral(): boolean {
+    return this.text.length < 40 && (JSON_NUMBER.test(this.text) || WORD_LITERAL.test(this.text));
+  }
+
+  #take(until = this.#context.input.at + 1): "more" {
+    const { input, dialect } = this.#context;
+    const text = input.text.slice(input.at, until);
+    this.text += dialect === "yaml" && text.includes("\n") ? " " : text;
+    input.at = until;
+    return "more";
+  }
+
+  #decide(character: string): Decision {
+    if (isComma(character)) return this.#brackets > 0 || this.#parentheses > 0 ? this.#take() : this.#atComma();
+    if (isOpener(character)) this.#brackets++;
+    else if (isCloser(character)) {
+      if (this.#brackets === 0) return "end";
+      this.#brackets--;
+    } else if (character === "(") this.#parentheses += this.#context.isInList ? 1 : 0;
+    else if (character === ")") {
+      if (this.#parentheses === 0 && this.#context.isInTuple) return "end";
+      this.#parentheses = Math.max(0, this.#parentheses - 1);
+    } else if (character === '"') {
+      if (this.#isLiteral() && this.#context.input.keyAt(this.#context.input.at)) return "end";
+      this.#quotes++;
+    } else return this.#atBlank();
+    return this.#take();
+  }
+
+  #atComma(): Decision {
+    const { input, isInList, dialect } = this.#context;
+    const after = input.text.charAt(input.at + 1);
+    if (isInList || dialect === "yaml" || (after !== "" && !/\d/.test(after) && this.#isLiteral())) return "end";
+    const next = input.skipGap(input.at + 1, false);
+    if (next >= input.text.length) return input.ended ? "end" : "wait";
+    if (this.#endsAt(next) || isOpener(input.text.charAt(next))) return "end";
+    const key = input.keyAt(next);
+    if (key) return key.isQuoted || this.#context.isField(key.name) || !key.name.includes(" ") ? "end" : "broken";
+    return input.mayGrow(next) && !/\d/.test(after) ? "wait" : this.#take();
+  }
+
+  #atBlank(): Decision {
+    const context = this.#context;
+    const { input } = context;
+    const next = input.skipGap(input.at, false);
+    const breaksLine = input.breaksLine(input.at, next);
+    const isLiteral = this.#isLiteral();
+    this.#endsLine = breaksLine;
+    if (next - input.at >= WINDOW || (breaksLine && isLiteral)) return "end";
+    if (next + 1 >= input.text.length && !input.ended && !isCloser(input.text.charAt(next))) return "wait";
+    if (next >= input.text.length) return "end";
+    if (this.#brackets > 0) return this.#take(next);
+    const character = input.text.charAt(next);
+    if (this.#endsAt(next) || (isLiteral && character === "#")) return "end";
+    if (context.dialect === "yaml") return this.#take(next);
+    if (context.isInList) return breaksLine || (isLiteral && character === '"') ? "end" : this.#take(next);
+    const key = input.keyAt(next);
+    if (key?.isQuoted) return "end";
+    if (key && context.isField(key.name)) return breaksLine || isLiteral ? "end" : "broken";
+    // A word and a colon on a new line may be another key or more of the text.
+    if (key && breaksLine) return context.takesAnyKey ? "end" : "broken";
+    return breaksLine && input.mayGrow(next) ? "wait" : this.#take(next);
+  }
+
+  #endsAt(index: number): boolean {
+    const { input } = this.#context;
+    const character = input.text.charAt(index);
+    return (
+      isCloser(character) || isComma(character) || input.isFenceAt(index) || input.commentEndAt(index) !== undefined
+    );
+  }
+}

@@ -1,0 +1,67 @@
+// What a bracketed part of a reply is: the answer, an echo, other JSON, or only prose.
+import { likenessToForm } from "../../parse/echoed-form.js";
+import { CUT_OFF, type ReaderContext } from "../../parse/format.js";
+import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
+import { holdsFields, knownKeyCount, type ReadEmbedded } from "../../parse/recognize.js";
+import { alternatives, resolved, type Shape } from "../../shape/shape.js";
+import { embeddedIn } from "./embedded.js";
+import type { JsonReader } from "./reader.js";
+import type { Placed } from "./second-reading.js";
+
+export interface Candidate extends Placed {
+  /** An `answer` has something of the shape. `other` counts only where there is no answer. */
+  readonly kind: "answer" | "other" | "echo" | "prose";
+  /** Whether it could be brackets in a sentence, and so counts only where it is set apart. */
+  readonly mustStandAlone: boolean;
+}
+
+const hasFields = (shape: Shape): boolean =>
+  alternatives(shape).some((option) => option.kind === "object" && option.fields.size > 0);
+
+/** Whether a value has something of the shape, or is only other JSON in the reply. */
+function isRelevant(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean {
+  return alternatives(shape).some((option) => {
+    if (option.kind === "any") return true;
+    if (option.kind === "list") {
+      const isListOfValues = Array.isArray(raw) && (raw.length === 0 || !hasFields(option.item));
+      return isListOfValues || holdsFields(option.item, raw, readEmbedded);
+    }
+    if (hasFields(option)) return holdsFields(option, raw, readEmbedded);
+    return (option.kind === "map" || option.kind === "object") && isRawObject(raw) && Object.keys(raw).length > 0;
+  });
+}
+
+/** `[2]`, `[the atlas]`, `{}` or `{name}`. */
+function couldBeProse(shape: Shape, raw: Raw, startsQuoted: boolean | undefined): boolean {
+  if (startsQuoted) return false;
+  if (!Array.isArray(raw)) return !isRawObject(raw) || knownKeyCount(shape, raw) === 0;
+  const [first] = raw;
+  return (first instanceof Bare && typeof first.value === "string") || (raw.length < 2 && typeof first !== "object");
+}
+
+/** Whether a value is set apart from the sentences around it. */
+export function standsAlone(before: string, after: string): boolean {
+  const startsLine = /(?:^|[\n:：=>]|```\w*)[ \t*`]*$/.test(before.slice(-40));
+  return startsLine && /^[ \t.。;*]*(?:$|[\r\n`<])/.test(after.slice(0, 40));
+}
+
+export function candidateOf(reader: JsonReader, from: number, to: number, context: ReaderContext): Candidate {
+  const { tree, fault, notes, startsQuoted, comments } = reader;
+  const { shape } = context;
+  const raw = tree.root ?? null;
+  const likeness = context.isFormless ? undefined : likenessToForm(shape, raw);
+  const isProseLike = couldBeProse(shape, raw, startsQuoted);
+  // `{ that's never closed`: words in a bracket, which did not even read to its end.
+  const isBrokenProse = fault !== undefined && isProseLike && startsQuoted === false;
+  // `["string", "tw`: the real values may have been still to come.
+  const mayBeForm = likeness === "form" || (likeness === "stand-ins" && !fault);
+  const isAnswer = !mayBeForm && !(isBrokenProse && !Array.isArray(raw)) && isRelevant(shape, raw, embeddedIn(context));
+  // `{result: {name: Rex}}`
+  const wrapsFields = isAnswer && isRawObject(raw) && !["any", "map"].includes(resolved(shape).kind);
+  const found = { raw, notes, fault, from, to, comments, mustStandAlone: isProseLike && !wrapsFields };
+  if (likeness === "form") return { ...found, kind: "echo" };
+  if (isAnswer && (!isBrokenProse || fault === CUT_OFF)) return { ...found, kind: "answer" };
+  // `[the atlas]`, or a title such as `[INPUT]:`, where no list of words was asked for.
+  const isBracketedWords = isProseLike && Array.isArray(raw) && startsQuoted === false;
+  return { ...found, kind: isBrokenProse || isBracketedWords ? "prose" : "other" };
+}

@@ -1,0 +1,43 @@
+// JSON that stands inside something else: a fence, a section or a string.
+import { withEscapesSettled } from "../../parse/escapes.js";
+import type { ReaderContext } from "../../parse/format.js";
+import type { Raw } from "../../parse/raw.js";
+import type { ReadEmbedded } from "../../parse/recognize.js";
+import { type Dialect, Input } from "./input.js";
+import { JsonReader } from "./reader.js";
+import { SLIPS } from "./slips.js";
+
+const FENCE_OPENING = /^(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]))?/i;
+
+/** Reads the object or list that `text` starts with. It ends at `input.at`. */
+export function readLeading(text: string, { shape, limits, isWhole }: ReaderContext, dialect?: Dialect): JsonReader {
+  const input = new Input();
+  input.append(text);
+  input.ended = true;
+  const reader = new JsonReader(input, { shape, limits, isWhole }, dialect);
+  reader.advance();
+  return reader;
+}
+
+/** The text inside a code fence that surrounds all of it; else the text itself. */
+export function unfenced(text: string): string {
+  const [opening, fence = ""] = FENCE_OPENING.exec(text) ?? [];
+  return opening && text.length >= opening.length + fence.length && text.endsWith(fence)
+    ? text.slice(opening.length, -fence.length).trim()
+    : text;
+}
+
+export function readEmbedded(source: string, context: ReaderContext): Raw | undefined {
+  if (!/^\s{0,20}[[{`]/.test(source)) return undefined;
+  const text = unfenced(source.trim());
+  if (!/^[[{]/.test(text) || !/[\]}]$/.test(text)) return undefined;
+  const { fault, input, notes, tree } = readLeading(text, context);
+  // With unescaped quotes, each string could hold another nearly as long, without end.
+  const isWhole = !fault && input.at === text.length && !notes.has(SLIPS.innerQuote);
+  return isWhole ? withEscapesSettled(tree.root ?? null) : undefined;
+}
+
+export const embeddedIn =
+  (context: ReaderContext): ReadEmbedded =>
+  (text) =>
+    readEmbedded(text, context);

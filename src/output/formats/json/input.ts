@@ -1,0 +1,111 @@
+// The text that the JSON reader works on, and what it may ask about the characters ahead.
+import type { CharacterSet } from "../../parse/character-set.js";
+
+/** How far the reader looks past a doubtful character. The bound is what keeps it linear. */
+export const WINDOW = 400;
+
+const QUOTED_KEY = /["'“”‘’＂]([^"“”＂\n]{0,120}?)["'“”‘’＂][ \t]{0,8}[:：]/y;
+const BARE_KEY = /([\p{L}_$][\p{L}\p{N}\p{M}_$ -]{0,60}?)[ \t]?[:：](?!\/\/|\\)/uy;
+
+export function isBlank(character: string): boolean {
+  if (character === "") return false;
+  const code = character.charCodeAt(0);
+  return code === 0x20 || code === 0x0a || ((code < 0x20 || code > 0x7e) && /\s|\u200B/.test(character));
+}
+export const isComma = (character: string): boolean => character === "," || character === "，" || character === "、";
+export const isListCloser = (character: string): boolean => character === "]" || character === "］";
+export const isCloser = (character: string): boolean =>
+  character === "}" || character === "｝" || isListCloser(character);
+export const isOpener = (character: string): boolean =>
+  character === "{" || character === "[" || character === "｛" || character === "［";
+
+export interface KeyAhead {
+  readonly name: string;
+  readonly isQuoted: boolean;
+}
+
+/** The unread part of a reply. What has been read is dropped as more arrives. */
+export class Input {
+  text = "";
+  at = 0;
+  /** How much came before `text`. */
+  base = 0;
+  ended = false;
+
+  append(chunk: string): void {
+    this.base += this.at;
+    this.text = this.at === this.text.length ? chunk : this.text.slice(this.at) + chunk;
+    this.at = 0;
+  }
+
+  /** The index of the next character that `stops` holds, or else of the end. */
+  find(stops: CharacterSet): number {
+    return stops.indexIn(this.text, this.at);
+  }
+
+  /** Whether a decision about what is at `index` could still change with the next chunk. */
+  mayGrow(index: number): boolean {
+    return !this.ended && this.text.length - index < WINDOW;
+  }
+
+  /** The index after any blank space, and comments if asked, but no further than the window. */
+  skipGap(from: number, skipsComments: boolean): number {
+    const { text } = this;
+    const limit = Math.min(text.length, from + WINDOW);
+    let index = from;
+    while (index < limit) {
+      const end = skipsComments ? this.commentEndAt(index) : undefined;
+      if (end !== undefined) {
+        const length = text.slice(index + 1, limit).indexOf(end);
+        index = length < 0 ? limit : index + 1 + length + end.length;
+      } else if (isBlank(text.charAt(index))) index++;
+      else break;
+    }
+    return index;
+  }
+
+  /** What would end the comment that starts here, if one does. */
+  commentEndAt(index: number): "\n" | "*/" | undefined {
+    const character = this.text.charAt(index);
+    if (character !== "/") return character === "#" && isBlank(this.text.charAt(index + 1)) ? "\n" : undefined;
+    const next = this.text.charAt(index + 1);
+    return next === "/" ? "\n" : next === "*" ? "*/" : undefined;
+  }
+
+  keyAt(index: number): KeyAhead | undefined {
+    QUOTED_KEY.lastIndex = BARE_KEY.lastIndex = index;
+    const quoted = QUOTED_KEY.exec(this.text)?.[1];
+    const name = quoted ?? BARE_KEY.exec(this.text)?.[1];
+    return name === undefined ? undefined : { name, isQuoted: quoted !== undefined };
+  }
+
+  isFenceAt(index: number): boolean {
+    return this.text.startsWith("```", index) || this.text.startsWith("~~~", index);
+  }
+
+  breaksLine(from: number, to: number): boolean {
+    return this.text.slice(from, to).includes("\n");
+  }
+}
+
+/** YAML's brackets are read by the same code, with fewer slips to allow for. */
+export type Dialect = "json" | "yaml";
+
+/** What a token needs to know of its surroundings. */
+export interface Context {
+  readonly input: Input;
+  readonly dialect: Dialect;
+  /** How many containers are open. */
+  readonly depth: number;
+  readonly isInList: boolean;
+  readonly isInTuple: boolean;
+  /** Whether the shape has a map, whose keys cannot be told from words. */
+  readonly takesAnyKey: boolean;
+  /** Whether the reply is known not to have been cut off. */
+  readonly isWhole: boolean;
+  isField(name: string): boolean;
+  note(repair: string): void;
+}
+
+/** `broken` is text that has more than one reading. */
+export type Progress = "done" | "wait" | "cut" | "broken";

@@ -1,0 +1,95 @@
+// The open brackets of the JSON that is being read, and what must come next.
+import type { ReaderContext } from "../../parse/format.js";
+import type { Raw } from "../../parse/raw.js";
+import { Tree } from "../../parse/tree.js";
+import { keysOf } from "./shape-keys.js";
+
+export type Opening = "{" | "[" | "(" | "{{";
+
+export class Nesting {
+  readonly tree: Tree;
+  readonly notes = new Set<string>();
+  readonly marks: Opening[] = [];
+  /** The innermost of the marks. */
+  mark: Opening | undefined;
+  expected: "value" | "key" | "colon" | "comma" | "end" = "value";
+  followsComma = false;
+  /** Whether the first key or item was quoted, as prose in brackets seldom is. Unknown until there is one. */
+  startsQuoted: boolean | undefined;
+  /** Whether nothing more of the last value could follow. A number at the very end may have lost digits. */
+  isVisiblyEnded = false;
+  /** The last closing bracket, where it did not match its opening one. */
+  wrongCloser: string | undefined;
+  readonly #limit: number;
+  readonly #interned: ReadonlyMap<string, string>;
+
+  constructor({ shape, limits, view }: ReaderContext) {
+    this.tree = new Tree(view);
+    this.#limit = limits.nesting;
+    this.#interned = keysOf(shape).interned;
+  }
+
+  get isInList(): boolean {
+    return this.mark === "[" || this.mark === "(";
+  }
+
+  get hasRoom(): boolean {
+    return this.marks.length < this.#limit;
+  }
+
+  open(mark: Opening): void {
+    this.marks.push(mark);
+    this.mark = mark;
+    this.tree.open(mark !== "{");
+    this.expected = mark === "{" ? "key" : "value";
+    this.followsComma = false;
+  }
+
+  /** The object that has just opened turns out to have two braces. */
+  doubleBrace(): void {
+    this.mark = "{{";
+    this.marks[this.marks.length - 1] = "{{";
+  }
+
+  key(name: string): void {
+    this.tree.key(this.#interned.get(name) ?? name);
+    this.expected = "colon";
+  }
+
+  value(raw: Raw, isVisiblyEnded = true): void {
+    this.tree.value(raw);
+    this.#afterValue("comma", isVisiblyEnded);
+  }
+
+  /** A string of which all but `rest` has been shown. */
+  text(whole: string, rest: string): void {
+    this.tree.text(whole, rest);
+    this.#afterValue("comma", true);
+  }
+
+  comma(): void {
+    this.expected = this.isInList ? "value" : "key";
+    this.followsComma = true;
+  }
+
+  close(): void {
+    this.marks.pop();
+    this.mark = this.marks[this.marks.length - 1];
+    this.tree.close();
+    this.#afterValue(this.mark === undefined ? "end" : "comma", true);
+  }
+
+  /** Goes back into the root object, which was closed too early. */
+  reopen(): void {
+    this.tree.reopen();
+    this.marks.push("{");
+    [this.mark, this.expected] = ["{", "comma"];
+  }
+
+  #afterValue(expected: "comma" | "end", isVisiblyEnded: boolean): void {
+    this.expected = expected;
+    this.isVisiblyEnded = isVisiblyEnded;
+    this.followsComma = false;
+    this.wrongCloser = undefined;
+  }
+}

@@ -1,0 +1,114 @@
+// Finds the bracketed parts of a reply among its prose, as the reply arrives.
+import { type Fault, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
+import { isKnownKey } from "../../parse/recognize.js";
+import type { LiveView } from "../../parse/streaming/live-view.js";
+import { type Candidate, candidateOf, standsAlone } from "./candidate.js";
+import { Input } from "./input.js";
+import { JsonReader } from "./reader.js";
+
+const OPENER = /\{(?!\{\{)|[[｛［]/g;
+const BRACELESS_START = /\s*(?:```\w*\s*)?(?="([^"\n]{1,120})"\s*:)/y;
+const LEADS_TO_ANSWER = /(?:\b(?:is|are|be)|[:=]) ?$/;
+const MOST_PASSED_OVER = 20_000;
+const ONLY_BRACKETS: Fault = { code: "no_payload", message: "is full of brackets that hold nothing of the shape" };
+const CONTEXT = 40;
+
+export class JsonScanner {
+  /** All but the prose, in the order of the reply. */
+  readonly candidates: Candidate[] = [];
+  /** Whether a sentence such as `The answer is [7], I think` held a list, which may be a citation or an answer. */
+  hasDoubtfulList = false;
+  fatal: Fault | undefined;
+  readonly #context: ReaderContext;
+  readonly #input = new Input();
+  #view: LiveView | undefined;
+  #reader: JsonReader | undefined;
+  #start = 0;
+  #recentProse = "";
+  #passedOver = 0;
+  #reread = 0;
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+    this.#view = context.view;
+  }
+
+  isInValue(): boolean {
+    return this.#reader?.isInValue ?? false;
+  }
+
+  push(text: string): void {
+    if (this.fatal) return;
+    this.#input.append(text);
+    this.#scan();
+  }
+
+  finish(): void {
+    this.#input.ended = true;
+    this.#scan();
+  }
+
+  #scan(): void {
+    while (!this.fatal) {
+      this.#reader ??= this.#findStart();
+      const reader = this.#reader;
+      reader?.advance();
+      if (!reader?.isFinished) return;
+      this.#reader = undefined;
+      if (reader.fault === TOO_DEEP) this.fatal = TOO_DEEP;
+      else this.#weigh(candidateOf(reader, this.#start, this.#input.base + this.#input.at, this.#context));
+    }
+  }
+
+  #findStart(): JsonReader | undefined {
+    const input = this.#input;
+    const braceless = this.#bracelessStart();
+    OPENER.lastIndex = input.at;
+    const start = braceless ?? (OPENER.test(input.text) ? OPENER.lastIndex - 1 : input.text.length);
+    const prose = input.text.slice(Math.max(input.at, start - CONTEXT), start);
+    this.#recentProse = (this.#recentProse + prose).slice(-CONTEXT);
+    input.at = start;
+    if (start === input.text.length) return undefined;
+    this.#start = input.base + start;
+    const reader = new JsonReader(input, { ...this.#context, view: this.#view });
+    if (braceless !== undefined) reader.assumeBrace();
+    return reader;
+  }
+
+  /** `"name": "Rex"}`: the reply starts with a field, as if its brace had been written for it. */
+  #bracelessStart(): number | undefined {
+    const { base, at, text } = this.#input;
+    BRACELESS_START.lastIndex = 0;
+    const key = base + at === 0 ? BRACELESS_START.exec(text)?.[1] : undefined;
+    return key !== undefined && isKnownKey(this.#context.shape, key) ? BRACELESS_START.lastIndex : undefined;
+  }
+
+  #weigh(candidate: Candidate): void {
+    const { kind, fault, mustStandAlone } = candidate;
+    const { text, at } = this.#input;
+    const isInSentence =
+      kind !== "echo" && mustStandAlone && !standsAlone(this.#recentProse, text.slice(at, at + CONTEXT));
+    this.hasDoubtfulList ||= isInSentence && kind === "answer" && LEADS_TO_ANSWER.test(this.#recentProse);
+    this.#recentProse = "…";
+    this.#keepOrWithdraw(candidate, isInSentence);
+    const isProse = kind === "prose" || isInSentence;
+    if (!isProse) this.candidates.push(candidate);
+    if (isProse || (kind === "other" && fault)) this.#lookInside(candidate);
+  }
+
+  /** The view keeps the first sound answer, and one that was cut off. */
+  #keepOrWithdraw({ kind, fault }: Candidate, isInSentence: boolean): void {
+    if (kind === "answer" && !isInSentence && !fault) this.#view = undefined;
+    else if (kind !== "answer" || fault?.code !== "truncated") this.#view?.withdraw();
+  }
+
+  /** A bracket in prose may have swallowed the real payload. The budget keeps rereading linear. */
+  #lookInside({ from, to }: Candidate): void {
+    const input = this.#input;
+    if (++this.#passedOver > MOST_PASSED_OVER) this.fatal = ONLY_BRACKETS;
+    const budget = 4 * (input.base + input.text.length) + 10_000;
+    if (from < input.base || this.#reread + to - from > budget) return;
+    this.#reread += to - from;
+    input.at = from - input.base + 1;
+  }
+}

@@ -1,0 +1,25 @@
+// The names that a shape has for keys.
+import { memoByIdentity } from "../../../core/memo.js";
+import { looseName, nodesOf, type Shape } from "../../shape/shape.js";
+
+/** The keys that a shape has at any depth, by which a reader tells a key from a word. */
+export const keysOf = memoByIdentity((shape: Shape) => {
+  const nodes = [...nodesOf(shape)];
+  const fields = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
+  return {
+    names: new Set(fields.map(looseName)),
+    // A string that has been a property's name before is much quicker to use as one.
+    interned: new Map(fields.map((name) => [name, name])),
+    takesAnyKey: nodes.some(
+      (node) => node.kind === "map" || node.kind === "any" || (node.kind === "object" && node.rest),
+    ),
+  };
+});
+
+/** The fields that are followed by a colon somewhere in a text, as `n` is in `onen: 1`. */
+export function fieldsBeforeColons(shape: Shape, text: string): string[] {
+  const isKey = (name: string): boolean => text.includes(`${name}:`) || text.includes(`${name}":`);
+  return [...keysOf(shape).interned.keys()].filter(isKey);
+}
+
+export const isFieldOf = (shape: Shape, name: string): boolean => keysOf(shape).names.has(looseName(name));

@@ -1,0 +1,72 @@
+// The slips of JSON's syntax that are repaired, each with an example.
+import { BARE_BACKSLASH, NO_CLOSING_MARK } from "../../parse/repairs.js";
+
+export const SLIPS = {
+  /** `{"a"：1，"b"：2}` */
+  fullWidth: "read full-width punctuation",
+  /** `{'a': “x”}` */
+  otherQuotes: "read other quotes as double quotes",
+  /** `{"a": u"x"}` */
+  stringPrefix: "passed over Python's prefix of a string",
+  /** `{a: 1}` */
+  bareKey: "read a key without quotes",
+  /** `{"a": two words}` */
+  bareValue: "read a value without quotes",
+  /** `{"a" = 1}` or `{"a" => 1}` */
+  equalsSign: 'read "=" as a colon',
+  /** `{"a": 1; "b": 2}` */
+  semicolon: "read a semicolon as a comma",
+  /** `{"a": 1 "b": 2}` */
+  missingComma: "supplied a missing comma",
+  /** `[1, 2,]` */
+  trailingComma: "passed over a trailing comma",
+  /** `{"a": 1,, "b": 2}` */
+  surplusComma: "passed over a surplus comma",
+  /** `("a", "b")` */
+  tuple: "read a tuple as a list",
+  /** `{{"a": 1}}` */
+  doubledBraces: "read doubled braces as single ones",
+  /** `"a": 1}` */
+  missingOpener: "supplied the missing opening brace",
+  /** `{"a": [1, 2}}` */
+  wrongCloser: "read a wrong closing bracket as the right one",
+  /** `[{"a": 1, {"a": 2}]` */
+  missingCloser: "supplied a missing closing bracket",
+  /** `{"a": 1}, "b": 2}` */
+  earlyCloser: "passed over a closing brace that came too early",
+  /** `{"a": 1} {"a": 2}`, where a list was asked for. */
+  successiveItems: "joined successive items into a list",
+  /** `"a "b" c"` */
+  innerQuote: "kept an unescaped quote in a string",
+  /** `"a”` */
+  curlyEnd: "read a curly quote as the end of a string",
+  /** A string that goes on in the next line. */
+  rawControl: "kept a raw line break or tab in a string",
+  /** `'caf\xe9'` */
+  otherEscapes: "read Python's escapes",
+  /** `"it\'s"` */
+  needlessBackslash: "removed a needless backslash",
+  /** `{"a" 1}` or `{"a":: 1}`, where no other change of one mark gives a value of the shape. */
+  oneMark: "put right the one mark that kept the reply from being JSON",
+  /** `{"a": 1}`, where sections or YAML were asked for. */
+  otherFormat: "read JSON in place of the format that was asked for",
+} as const;
+
+/** After these, the strings or the nesting may be other than the model meant. The others leave both as they are. */
+const DOUBTFUL: ReadonlySet<string> = new Set([
+  SLIPS.bareKey,
+  SLIPS.bareValue,
+  SLIPS.missingComma,
+  SLIPS.doubledBraces,
+  SLIPS.missingOpener,
+  SLIPS.wrongCloser,
+  SLIPS.missingCloser,
+  SLIPS.earlyCloser,
+  SLIPS.successiveItems,
+  SLIPS.innerQuote,
+  SLIPS.rawControl,
+  BARE_BACKSLASH,
+  NO_CLOSING_MARK,
+]);
+
+export const leavesDoubt = (notes: Iterable<string>): boolean => [...notes].some((note) => DOUBTFUL.has(note));

@@ -1,0 +1,162 @@
+// Reads `### name` sections.
+
+import { objectOf } from "../../instructions/legend.js";
+import { type Account, faulty, malformed, type Reader, type ReaderContext } from "../../parse/format.js";
+import { Ledger } from "../../parse/leftover/ledger.js";
+import { takesText } from "../../parse/member-shape.js";
+import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
+import { KEPT_DIVIDER } from "../../parse/repairs.js";
+import type { ObjectShape } from "../../shape/shape.js";
+import { LiveSections } from "../sections/live-sections.js";
+import { payloadOf } from "../sections/payload.js";
+import type { Section } from "../sections/section.js";
+import { dividerFault, dividersIn, lengthBeforeRule } from "./dividers.js";
+import { Fences, type Range } from "./fences.js";
+import { damagedHeadings, headingOf, LONGEST_HEADING } from "./headings.js";
+import { byLevel, type Mark } from "./levels.js";
+import { SLIPS } from "./slips.js";
+
+const MAY_BE_MARKED = /^ {0,3}(?:[#*_`~]|$)/;
+const MOST_HEADINGS = 10_000;
+
+/** Whether all of a section became its field's text. */
+function isText({ fields }: ObjectShape, { name }: Section, payload: Raw): boolean {
+  const field = fields.get(name);
+  const value = isRawObject(payload) ? payload[name] : undefined;
+  return field !== undefined && takesText(field) && value instanceof Bare && typeof value.value === "string";
+}
+
+export class MarkdownReader implements Reader {
+  readonly #context: ReaderContext;
+  readonly #shape: ObjectShape;
+  readonly #live: LiveSections;
+  readonly #fences = new Fences();
+  readonly #marks: Mark[] = [];
+  /** Headings inside the open fence, which count only if it is never closed. */
+  #fenced: Mark[] = [];
+  readonly #seen = new Set<string>();
+  #length = 0;
+  #lineStart = 0;
+  /** The start of the current line, until it is known not to be a heading or fence. */
+  #line: string | undefined = "";
+  /** The style of the headings, as far as the live view can know it. */
+  #style: string | undefined;
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+    this.#shape = objectOf(context.shape);
+    this.#live = new LiveSections(context);
+  }
+
+  get #hasMarkedHeadings(): boolean {
+    return this.#style !== undefined && this.#style !== ":";
+  }
+
+  isInValue(): boolean {
+    if (this.#hasMarkedHeadings || (this.#style !== undefined && this.#line !== "")) return true;
+    return this.#line !== undefined && headingOf(this.#line, this.#shape) !== undefined;
+  }
+
+  restartsAfter(following: string, isAtLineStart: boolean): boolean {
+    if (this.#fences.open) return false;
+    const heading = headingOf(following.trimStart().split("\n")[0] ?? "", this.#shape);
+    const followsProse = (this.#marks[0]?.offset ?? 0) > 20;
+    const startsAgain = heading !== undefined && (this.#seen.has(heading.name) || !this.#hasMarkedHeadings);
+    return startsAgain || (isAtLineStart && followsProse);
+  }
+
+  push(text: string): void {
+    const base = this.#length;
+    this.#length += text.length;
+    for (let at = 0; at < text.length; ) {
+      const newline = text.indexOf("\n", at);
+      const end = newline < 0 ? text.length : newline;
+      if (this.#line === undefined) this.#live.push(text.slice(at, end));
+      else {
+        this.#line += text.slice(at, end);
+        const isPlain = this.#hasMarkedHeadings && !MAY_BE_MARKED.test(this.#line);
+        if (newline >= 0 || isPlain || this.#line.length > LONGEST_HEADING) this.#classify(this.#line);
+      }
+      if (newline < 0) return;
+      this.#live.push("\n");
+      at = newline + 1;
+      this.#lineStart = base + at;
+      this.#line = "";
+    }
+  }
+
+  end(answer: string): Account {
+    if (this.#line) this.#classify(this.#line);
+    this.#live.close();
+    const ledger = new Ledger();
+    if (this.#marks.length >= MOST_HEADINGS) return { payloads: [faulty(malformed("repeats its headings"))], ledger };
+    const marks = [...this.#marks, ...this.#fenced.filter(({ name }) => !this.#seen.has(name))];
+    const { sections: headings, strays } = byLevel(marks, this.#shape, answer);
+    if (headings.length === 0) return { payloads: [], ledger };
+    const sections = headings.map(({ name, offset, length }, index) => {
+      const whole = answer.slice(offset + length, headings[index + 1]?.offset ?? this.#endIn(answer));
+      const text = whole.slice(0, lengthBeforeRule(whole));
+      ledger.enter("syntax", offset, offset + length);
+      ledger.enter("value", offset + length, offset + length + text.length);
+      return { name, text };
+    });
+    const named = new Set(headings.map(({ name }) => name));
+    const absent = [...this.#shape.fields.keys()].filter((name) => !named.has(name));
+    for (const name of [...strays, ...this.#damaged(answer, headings, absent)]) ledger.strayKeys.add(name);
+    const payload = payloadOf(sections, { context: this.#context, ledger, hasClosingMark: false });
+    if (!payload) return { payloads: [], ledger };
+
+    const isAsAsked = headings.every(({ style, isExact }) => style === "###" && isExact);
+    const notes: string[] = isAsAsked ? [...payload.notes] : [SLIPS.otherHeading, ...payload.notes];
+    let { fault } = payload;
+    for (const [index, section] of sections.entries()) {
+      // What follows any other value is passed over, and judged with the rest of the ledger.
+      if (!isText(this.#shape, section, payload.raw)) continue;
+      const { style } = headings[index] as Mark;
+      const dividers = dividersIn(section.text, style);
+      const isLast = index === sections.length - 1;
+      fault ??= dividerFault(section, dividers, { style, isLast, absent });
+      if (isLast && dividers.length > 0) notes.push(KEPT_DIVIDER);
+    }
+    return { payloads: [{ raw: payload.raw, notes, fault }], ledger };
+  }
+
+  /** The last section ends with the reply, or with the fence that wraps the reply. */
+  #endIn(answer: string): number {
+    const { open, isWrapped } = this.#fences;
+    return open?.isBare && isWrapped && this.#fenced.length === 0 ? open.from : answer.length;
+  }
+
+  /** The fields without a section whose heading stands, damaged, in some text outside a fence. */
+  #damaged(answer: string, headings: readonly Mark[], absent: readonly string[]): string[] {
+    if (absent.length === 0) return [];
+    // With one fence left open, which of the others pair up is a guess.
+    const isOdd = this.#fences.open && this.#endIn(answer) === answer.length;
+    const known: Range[] = headings.map(({ offset, length }) => ({ from: offset, to: offset + length }));
+    const ranges = known.concat(isOdd ? [] : this.#fences.closed).sort((a, b) => a.from - b.from);
+    const texts = [...ranges, { from: answer.length }].map(({ from }, at) =>
+      answer.slice(ranges[at - 1]?.to ?? 0, from),
+    );
+    return damagedHeadings(texts.join("\n"), absent);
+  }
+
+  #classify(line: string): void {
+    this.#line = undefined;
+    const isFence = this.#fences.read(line.slice(0, LONGEST_HEADING), this.#lineStart, this.#style !== undefined);
+    if (isFence && !this.#fences.open) this.#fenced = [];
+    const marks = this.#fences.open ? this.#fenced : this.#marks;
+    const mayBeHeading = !isFence && line !== "" && (!this.#hasMarkedHeadings || MAY_BE_MARKED.test(line));
+    const heading = mayBeHeading && marks.length < MOST_HEADINGS ? headingOf(line, this.#shape) : undefined;
+    if (heading) marks.push({ ...heading, offset: this.#lineStart });
+    const isOtherStyle = heading?.style !== this.#style;
+    const isText = heading && isOtherStyle && (this.#seen.has(heading.name) || (this.#style && !heading.isExact));
+    if (!heading || this.#fences.open || (isText && heading.style !== "###")) {
+      this.#live.push(line);
+      return;
+    }
+    if (this.#style === undefined || heading.style === "###") this.#style = heading.style;
+    this.#seen.add(heading.name);
+    this.#live.begin(heading.name);
+    this.#live.push(line.slice(heading.length));
+  }
+}

@@ -1,0 +1,131 @@
+// Shows one section at a time in the live view, as its text arrives.
+import { GrowingText } from "../../../core/growing-text.js";
+import { objectOf } from "../../instructions/legend.js";
+import type { ReaderContext } from "../../parse/format.js";
+import { indentOf } from "../../parse/indentation.js";
+import { takesText } from "../../parse/member-shape.js";
+import type { LiveView } from "../../parse/streaming/live-view.js";
+import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
+import { Input } from "../json/input.js";
+import { JsonReader } from "../json/reader.js";
+import { contentOf, LONGEST_COMMENT } from "./section.js";
+import { readSection } from "./values.js";
+
+/** Each look at the start of a section reads all of it so far. */
+const MOST_LOOKS = 64;
+const NULLS = ["null", "NULL", "`null`", "```json\nnull\n```", "```\nnull\n```"];
+
+export class LiveSections {
+  readonly #context: ReaderContext;
+  #view: LiveView | undefined;
+  #isOpen = false;
+  #name = "";
+  #field: Shape | undefined;
+  /** `start` waits to see past blank space and an echoed comment; `whole` waits for the section's end. */
+  #stage: "start" | "text" | "json" | "whole" = "start";
+  #section = new GrowingText();
+  #looks = 0;
+  #isInComment = false;
+  /** Blank space, which is shown only once more text follows it. */
+  #blank = "";
+  /** The indentation of the first line, which the others are taken to share. */
+  #indent = "";
+  #json: JsonReader | undefined;
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+    this.#view = context.view;
+  }
+
+  begin(name: string): void {
+    if (!this.#view) return;
+    this.finish();
+    if (!this.#isOpen) this.#view?.open(false);
+    this.#isOpen = true;
+    this.#view?.key(name);
+    [this.#name, this.#field] = [name, objectOf(this.#context.shape).fields.get(name)];
+    [this.#stage, this.#section, this.#blank, this.#json] = ["start", new GrowingText(), "", undefined];
+    [this.#looks, this.#isInComment] = [0, false];
+  }
+
+  push(piece: string): void {
+    if (!this.#field || !this.#view) return;
+    this.#section.add(piece);
+    if (this.#stage === "start") this.#start(this.#field, piece);
+    else if (this.#stage === "text") this.#show(piece);
+    else if (this.#json) {
+      this.#json.input.append(this.#json.depth > 0 && !this.#json.isFinished ? piece : "");
+      this.#json.advance();
+    }
+  }
+
+  finish(): void {
+    const field = this.#field;
+    this.#field = undefined;
+    if (!field || !this.#view) return;
+    if (this.#json) {
+      this.#json.input.ended = true;
+      this.#json.advance();
+      // The view is now inside a value that never ended, and must wait for the result.
+      if (this.#json.fault) this.#view = undefined;
+      return;
+    }
+    const { text, hadEcho } = contentOf(this.#context.shape, { name: this.#name, text: this.#section.text });
+    const value =
+      hadEcho && text === "" ? {} : readSection(text, { shape: field, limits: this.#context.limits }, false);
+    if (value.raw !== undefined && !value.fault) this.#view.value(value.raw);
+    else this.#view.skip();
+  }
+
+  /** Ends the object. Later sections are not shown. */
+  close(): void {
+    this.finish();
+    if (this.#isOpen) this.#view?.close({});
+    this.#view = undefined;
+  }
+
+  #start(field: Shape, piece: string): void {
+    if (this.#isInComment ? !piece.includes(">") : piece.trim() === "") return;
+    const section = this.#section.text;
+    const start = section.trimStart();
+    if (start.length > LONGEST_COMMENT || ++this.#looks > MOST_LOOKS) this.#stage = "whole";
+    this.#isInComment = start.startsWith("<!--") && !start.includes("-->");
+    if (this.#isInComment || "<!--".startsWith(start)) return;
+    const { text, hadEcho } = contentOf(this.#context.shape, { name: this.#name, text: section });
+    if (NULLS.some((spelling) => spelling.startsWith(text))) return;
+    const own = hadEcho ? section.slice(section.indexOf("-->") + "-->".length) : section;
+    if (isTextual(field) && takesText(field)) this.#startText(own);
+    else if (!takesText(field) && alternatives(field).some(isContainer)) this.#startJson(field, own.trimStart());
+    else this.#stage = "whole";
+  }
+
+  #startText(text: string): void {
+    const start = text.search(/\S/);
+    const lineStart = text.lastIndexOf("\n", start) + 1;
+    const indent = indentOf(text.slice(lineStart));
+    this.#indent = lineStart === 0 && indent === " " ? "" : indent;
+    this.#stage = "text";
+    this.#show(text.slice(start));
+  }
+
+  #startJson(field: Shape, text: string): void {
+    const lead = /^(?:`+[a-z]*\s*)?/i.exec(text)?.[0] ?? "";
+    if (lead === text) return;
+    this.#stage = /[[{]/.test(text.charAt(lead.length)) ? "json" : "whole";
+    if (this.#stage !== "json") return;
+    const input = new Input();
+    input.append(text.slice(lead.length));
+    this.#json = new JsonReader(input, { ...this.#context, shape: field });
+    this.#json.advance();
+  }
+
+  #show(piece: string): void {
+    const solid = piece.trimEnd();
+    if (solid !== "") {
+      const text = this.#blank + solid;
+      this.#view?.text(this.#indent === "" ? text : text.replaceAll(`\n${this.#indent}`, "\n"));
+      this.#blank = "";
+    }
+    this.#blank += piece.slice(solid.length);
+  }
+}

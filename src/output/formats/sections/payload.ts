@@ -1,0 +1,54 @@
+// From named sections to a payload, for the Markdown and XML formats alike.
+import { childPath } from "../../../core/json.js";
+import { objectOf } from "../../instructions/legend.js";
+import { malformed, type Payload, type ReaderContext } from "../../parse/format.js";
+import type { Ledger } from "../../parse/leftover/ledger.js";
+import { addMember, type RawObject } from "../../parse/raw.js";
+import { contentOf, type Section } from "./section.js";
+import { readSection } from "./values.js";
+
+export interface Setting {
+  readonly context: ReaderContext;
+  readonly ledger: Ledger;
+  /** Without a closing mark, the last section may have been cut off. */
+  readonly hasClosingMark: boolean;
+}
+
+/** `<!-- 5 -->` or `<!-- your title -->`: a value in the form's marks, or a blank that was reworded. */
+const isOneComment = (text: string): boolean =>
+  text.startsWith("<!--") && text.indexOf("-->") === text.length - "-->".length;
+
+/** The sections as one object, or `undefined` where they only echo the instructions. */
+export function payloadOf(
+  sections: readonly Section[],
+  { context, ledger, hasClosingMark }: Setting,
+): Payload | undefined {
+  const { limits, isWhole } = context;
+  const { fields, rest } = objectOf(context.shape);
+  const contents = sections.map((section) => ({ name: section.name, ...contentOf(context.shape, section) }));
+  ledger.hasEcho ||= contents.some(({ hadEcho }) => hadEcho);
+  if (contents.every(({ text, hadEcho }) => hadEcho && text === "")) return undefined;
+  const filled = new Set(contents.filter(({ text }) => text !== "").map(({ name }) => name));
+  const echoed = new Set(contents.filter(({ hadEcho, text }) => hadEcho && text === "").map(({ name }) => name));
+  // Where the whole form stands beside the answer, its empty sections say nothing about that answer.
+  const hasWholeForm = [...fields.keys()].every((name) => echoed.has(name));
+  const raw: RawObject = {};
+  const notes = new Set<string>();
+  for (const [index, { name, text, hadEcho }] of contents.entries()) {
+    const field = fields.get(name) ?? rest;
+    const path = childPath("", name);
+    // A required field that holds only its echo is reported as missing.
+    if (text === "" && (filled.has(name) || (hadEcho && (hasWholeForm || field?.ensure)))) continue;
+    if (text === "" && hadEcho)
+      return { raw, notes, fault: malformed("repeats the instructions; give the value itself, or leave it out", path) };
+    if (field && isOneComment(text))
+      return { raw, notes, fault: malformed("is inside comment marks; give the value without them", path) };
+    const isOpenEnded = !hasClosingMark && index === contents.length - 1;
+    const value = field ? readSection(text, { shape: field, limits, isWhole }, isOpenEnded) : { raw: text };
+    if (value.fault) return { raw, notes, fault: { ...value.fault, path } };
+    for (const note of value.notes ?? []) notes.add(note);
+    if (value.ledger) ledger.include(value.ledger, text, name);
+    if (value.raw !== undefined) addMember(raw, name, value.raw);
+  }
+  return hasWholeForm && Object.keys(raw).length === 0 ? undefined : { raw, notes };
+}

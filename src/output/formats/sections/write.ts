@@ -1,0 +1,27 @@
+// The text of each section of a reply, for the Markdown and XML formats alike.
+import { isRecord, type Json } from "../../../core/json.js";
+import { JSON_NUMBER } from "../../parse/raw.js";
+import { isTextual, type Shape } from "../../shape/shape.js";
+import { writeJson } from "../json/write.js";
+import { type Member, membersOf } from "../members.js";
+import type { Section } from "./section.js";
+
+/** How a value that is not text is written. */
+export type JsonStyle = "bare" | "fenced";
+
+const fenced = (json: string): string => `\`\`\`json\n${json}\n\`\`\``;
+
+/** Where a field takes other types too, such text would be read as one of them. */
+const looksLikeJson = (text: string): boolean => JSON_NUMBER.test(text) || /^[[{`~]|^(?:true|false|null|)$/.test(text);
+
+function sectionText({ shape, value }: Member, style: JsonStyle): string {
+  const json = writeJson(shape, value);
+  if (isTextual(shape)) return typeof value === "string" ? value : json;
+  if (typeof value === "string") return looksLikeJson(value) ? fenced(json) : value;
+  return style === "fenced" ? fenced(json) : json;
+}
+
+export function sectionsOf(shape: Shape, value: Json, style: JsonStyle): Section[] {
+  const members = isRecord(value) ? membersOf(shape, value) : [];
+  return members.map((member) => ({ name: member.name, text: sectionText(member, style) }));
+}

@@ -1,0 +1,250 @@
+// Reads `<field>` tags, inside an `<output>` envelope or without one.
+
+import { objectOf } from "../../instructions/legend.js";
+import {
+  type Account,
+  CUT_OFF,
+  type Fault,
+  faulty,
+  malformed,
+  type Payload,
+  type Reader,
+  type ReaderContext,
+} from "../../parse/format.js";
+import { Ledger } from "../../parse/leftover/ledger.js";
+import { withoutFences } from "../../parse/leftover/prose.js";
+import { takesText } from "../../parse/member-shape.js";
+import { NO_CLOSING_MARK } from "../../parse/repairs.js";
+import type { ObjectShape } from "../../shape/shape.js";
+import { LiveSections } from "../sections/live-sections.js";
+import { payloadOf } from "../sections/payload.js";
+import type { Section } from "../sections/section.js";
+import { isRemark, LooseText } from "./loose-text.js";
+import { hasDamagedClosing, OpenField, withoutCdata } from "./open-field.js";
+import { SLIPS } from "./slips.js";
+import {
+  damagedTags,
+  fieldOf,
+  hasStrayText,
+  isEmptyTag,
+  isEnvelope,
+  isFieldTag,
+  type Tag,
+  tagsIn,
+  unfinishedTagIn,
+} from "./tags.js";
+
+const MOST_FIELDS = 20_000;
+const DAMAGED_TAG = malformed('has a tag that is neither <field name="..."> nor </field>');
+
+export class XmlReader implements Reader {
+  readonly #context: ReaderContext;
+  readonly #shape: ObjectShape;
+  readonly #payloads: Payload[] = [];
+  readonly #ledger = new Ledger(/<\/field>(?=[ \t\r]*$)/gim);
+  #live: LiveSections;
+  /** The start of a tag, and where in the reply it stands. */
+  #pending = "";
+  #offset = 0;
+  #sections: Section[] = [];
+  #seen = new Set<string>();
+  #field: OpenField | undefined;
+  /** The field that a further `</field>` would show to go on. */
+  #lastField: OpenField | undefined;
+  #isInEnvelope = false;
+  /** The text since the last tag outside any field. */
+  #between = new LooseText();
+  #isAtLineStart = true;
+  #fieldCount = 0;
+  readonly #notes = new Set<string>();
+  #fault: Fault | undefined;
+
+  constructor(context: ReaderContext) {
+    this.#context = context;
+    this.#shape = objectOf(context.shape);
+    this.#live = new LiveSections(context);
+  }
+
+  isInValue(): boolean {
+    const followsTag = this.#between.length < 200 && this.#between.start === "";
+    return this.#field !== undefined || (this.#isInEnvelope && (followsTag || !this.#isAtLineStart));
+  }
+
+  restartsAfter(following: string): boolean {
+    return /^\s*(?:```\w*\s*)?<(?:agently_)?output>/i.test(following);
+  }
+
+  push(chunk: string): void {
+    const text = this.#pending + chunk;
+    const end = unfinishedTagIn(text);
+    this.#pending = text.slice(end);
+    this.#read(text.slice(0, end), this.#offset);
+    this.#offset += end;
+  }
+
+  end(answer: string): Account {
+    const isCutInTag = this.#pending !== "" && !/^<\/(?:[oa]|$)/i.test(this.#pending);
+    this.#read(this.#pending, this.#offset);
+    while (this.#field && !this.#fault && this.#split(this.#field));
+    const rest = withoutFences(this.#between.text.slice(0, this.#between.length - this.#pending.length)).trim();
+    const isEmptyEnvelope = this.#isInEnvelope && this.#sections.length === 0;
+    if (this.#field || (isEmptyEnvelope && rest === "")) this.#payloads.push(faulty(CUT_OFF));
+    else if (isCutInTag || (this.#isInEnvelope && rest !== "")) this.#closeEnvelope("cut");
+    else this.#closeEnvelope(this.#isInEnvelope ? "unmarked" : "marked");
+    const ledger = this.#ledger;
+    for (const { text, place } of ledger.leftovers(answer)) {
+      this.#noteDamagedTags(text);
+      if (place !== "before" && hasDamagedClosing(text)) this.#fault ??= DAMAGED_TAG;
+    }
+    return { payloads: this.#fault ? [faulty(this.#fault)] : this.#payloads, ledger };
+  }
+
+  #read(text: string, offset: number): void {
+    let at = 0;
+    for (const tag of text.includes("<") ? tagsIn(text, offset) : []) {
+      if (this.#fault) return;
+      this.#content(text.slice(at, tag.from - offset));
+      at = tag.to - offset;
+      if (this.#field ? this.#tagInField(this.#field, tag) : this.#tagOutside(tag)) {
+        this.#ledger.enter("syntax", tag.from, tag.to);
+        this.#isAtLineStart = false;
+      } else this.#content(text.slice(tag.from - offset, at));
+    }
+    this.#content(text.slice(at));
+  }
+
+  #content(text: string): void {
+    if (text === "") return;
+    this.#isAtLineStart = text.endsWith("\n");
+    if (!this.#field) this.#between.add(text);
+    else {
+      this.#field.content.add(text);
+      this.#live.push(text);
+    }
+  }
+
+  /** Returns whether the tag is the format's own. */
+  #tagOutside(tag: Tag): boolean {
+    if (isEnvelope(tag)) {
+      if (tag.isClosing) this.#checkBetween();
+      this.#closeEnvelope(tag.isClosing || !this.#isInEnvelope ? "marked" : "unmarked");
+      this.#isInEnvelope = !tag.isClosing;
+    } else if (!(tag.isClosing ? isFieldTag(tag) && this.#extendLastField(tag) : this.#openField(tag))) return false;
+    this.#between = new LooseText();
+    return true;
+  }
+
+  #openField(tag: Tag): boolean {
+    const name = fieldOf(tag, this.#shape, this.#isInEnvelope);
+    const isInSentence = !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.end);
+    if (name === undefined || isInSentence) return false;
+    this.#count();
+    this.#checkBetween();
+    if (name === "" || hasStrayText(tag)) this.#fault = DAMAGED_TAG;
+    if (/\svalue\s*=/i.test(tag.attributes)) this.#fault = malformed("has a value in an attribute");
+    this.#field = new OpenField(name, tag);
+    this.#seen.add(name);
+    this.#live.begin(name);
+    if (isEmptyTag(tag)) this.#closeField(this.#field, "", tag.to);
+    return true;
+  }
+
+  /** `Close it with </field> at the end.</field>`: a second closing tag shows that the first was part of the text. */
+  #extendLastField(tag: Tag): boolean {
+    const field = this.#lastField;
+    const last = field && this.#sections.pop();
+    if (!field || !last) return false;
+    const more = `</${tag.name}>${this.#between.text}`;
+    const isDamaged = /^<\W?field/i.test(this.#between.start) || tag.attributes.trim() !== "" || isEmptyTag(field.tag);
+    if (isDamaged) this.#fault = DAMAGED_TAG;
+    this.#noteDamagedTags(`${more}</`);
+    this.#notes.add(SLIPS.innerTag);
+    this.#sections.push({ name: last.name, text: last.text + more });
+    this.#ledger.enter("value", tag.from - this.#between.length, tag.from);
+    return true;
+  }
+
+  #tagInField(field: OpenField, tag: Tag): boolean {
+    if (isEnvelope(tag)) {
+      // The envelope ends while a field is open: its closing tag was left out, or taken by a tag in its text.
+      const isLast = tag.isClosing && field.envelopes === 0 && field.splitAt === undefined && this.#isInEnvelope;
+      if (isLast) this.#count();
+      if (isLast && this.#isAtLineStart) {
+        this.#closeUnmarked(field, field.content.length);
+        return this.#tagOutside(tag);
+      }
+      field.envelopes = Math.max(0, field.envelopes + (tag.isClosing ? -1 : 1));
+    } else if (field.isClosedBy(tag) && !isEmptyTag(tag)) {
+      if (tag.isClosing && field.depth === 0) {
+        this.#closeField(field, field.content.text, tag.from);
+        return true;
+      }
+      const name = tag.isClosing ? undefined : fieldOf(tag, this.#shape, this.#isInEnvelope);
+      const isToCome = name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name);
+      if (isToCome && field.envelopes === 0) field.splitAt ??= field.content.length;
+      if (tag.isClosing || name !== undefined || !isFieldTag(tag)) field.depth += tag.isClosing ? -1 : 1;
+    }
+    return false;
+  }
+
+  /** Ends a field that was never closed where the next one opens, and reads on from there. */
+  #split(field: OpenField): boolean {
+    const { splitAt, content } = field;
+    const rest = content.text.slice(splitAt);
+    if (splitAt === undefined || !/<\/(?:agently_)?output>/i.test(rest)) return false;
+    // In `Open with <field name="b"> first.`, the tag is as likely part of the sentence.
+    if (/\S[ `]$/.test(content.text.slice(Math.max(0, splitAt - 2), splitAt))) this.#fault = DAMAGED_TAG;
+    this.#closeUnmarked(field, splitAt);
+    this.#read(rest, field.tag.to + splitAt);
+    return true;
+  }
+
+  #closeUnmarked(field: OpenField, length: number): void {
+    const text = field.unclosedText(this.#shape, length);
+    if (text === undefined) this.#fault = DAMAGED_TAG;
+    this.#noteDamagedTags(field.content.text.slice(0, length));
+    this.#notes.add(NO_CLOSING_MARK);
+    this.#closeField(field, text ?? "", field.tag.to + length);
+  }
+
+  #closeField(field: OpenField, text: string, end: number): void {
+    const content = withoutCdata(text);
+    if (content !== text) this.#notes.add(SLIPS.cdata);
+    if (!isFieldTag(field.tag)) this.#notes.add(SLIPS.otherTag);
+    this.#sections.push({ name: field.name, text: content });
+    this.#ledger.enter("value", field.tag.from, end);
+    [this.#field, this.#lastField, this.#between] = [undefined, field, new LooseText()];
+    this.#live.finish();
+  }
+
+  #closeEnvelope(ending: "marked" | "unmarked" | "cut"): void {
+    if (this.#sections.length === 0) return;
+    const payload = payloadOf(this.#sections, { context: this.#context, ledger: this.#ledger, hasClosingMark: true });
+    const isFull = [...this.#shape.fields.keys()].every((name) => this.#seen.has(name));
+    if (payload) {
+      this.#live.close();
+      const notes = [...this.#notes, ...payload.notes, ...(ending === "marked" ? [] : [NO_CLOSING_MARK])];
+      const isWhole = ending === "marked" || (ending === "unmarked" && isFull);
+      this.#payloads.push({ ...payload, notes, fault: isWhole ? payload.fault : CUT_OFF });
+    } else if (this.#payloads.length === 0) {
+      this.#context.view?.withdraw();
+      this.#live = new LiveSections(this.#context);
+    }
+    [this.#sections, this.#seen, this.#lastField] = [[], new Set(), undefined];
+  }
+
+  /** In `a</field> b` and then the next field, the tag may be text, and the real closing one left out. */
+  #checkBetween(): void {
+    const last = this.#lastField && this.#shape.fields.get(this.#lastField.name);
+    if (this.#isInEnvelope && last && takesText(last) && !isRemark(this.#between.text))
+      this.#fault ??= malformed("has text after a </field> that may be more of its value");
+  }
+
+  #noteDamagedTags(text: string): void {
+    for (const name of damagedTags(text)) this.#ledger.strayKeys.add(name);
+  }
+
+  #count(): void {
+    if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed("repeats its tags");
+  }
+}

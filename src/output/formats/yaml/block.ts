@@ -1,0 +1,54 @@
+// YAML's blocks of text, after `|` or `>`.
+import { loadYamlScalars } from "../../../core/lazy-packages.cjs";
+import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
+import { isOwnComment } from "../../parse/echo.js";
+import { malformed } from "../../parse/format.js";
+import { dedented, indentOf } from "../../parse/indentation.js";
+import { bare } from "../../parse/raw.js";
+import { ECHO, LISTED_ITEMS } from "../../parse/repairs.js";
+import { allowsNull } from "../../shape/shape.js";
+import { SLIPS } from "./slips.js";
+import type { ValueReading, ValueText } from "./value-text.js";
+
+export const BLOCK_HEADER = /^([|>](?:[1-9][+-]?|[+-][1-9]?)?)(?:[ \t]+#.*)?[ \t]*$/;
+
+function resolveBlock(header: string, { lines, indent }: ValueText): string | undefined {
+  const firstIndent = lines.find((line, index) => index > 0 && line.trim() !== "")?.search(/[^ ]/) ?? 0;
+  const body = lines.slice(1).map((line) => (line.trim() === "" && line.length <= firstIndent ? "" : line));
+  let isSound = true;
+  const { value } = loadYamlScalars().CST.resolveAsScalar(
+    {
+      type: "block-scalar",
+      offset: 0,
+      indent: Math.max(indent, 0),
+      props: [{ type: "block-scalar-header", source: header, offset: 0, indent }],
+      source: `${body.join("\n")}\n`,
+    },
+    false,
+    () => (isSound = false),
+  );
+  // An indentation that the header gives is meant, and stays.
+  return !isSound ? undefined : /\d/.test(header) ? value.replace(/^\n+/, "").trimEnd() : dedented(`\n${value}`);
+}
+
+export function readBlock(header: string, value: ValueText): ValueReading {
+  const { shape } = value;
+  const text = resolveBlock(header, value);
+  if (text === undefined) return { fault: malformed("has a block of text whose lines are not indented alike") };
+  // The model is asked for blocks for all text, and for `null` where a field has no value.
+  if (text === "null" && (allowsNull(shape) || !shape.ensure)) return { raw: bare(text, "yaml") };
+  const items = wantsItems(shape) && text !== "" ? listedItems(text, "yaml") : undefined;
+  if (items) return { raw: items, notes: [LISTED_ITEMS] };
+  const [, comment, rest = ""] = /^# ([^\n]{1,2000})\n(.*)$/s.exec(text) ?? [];
+  const isEcho = shape.description && comment?.includes(shape.description) && isOwnComment(shape, comment);
+  return isEcho ? { raw: dedented(`\n${rest}`), notes: [ECHO] } : { raw: text };
+}
+
+/** Text that starts on the line of its mark, as in `| Hello` and `"""Hello`, and so lost its first indentation. */
+export function readLooseBlock(text: string, value: ValueText): ValueReading {
+  const [first = "", ...rest] = text.split("\n");
+  const indent = indentOf(rest.find((line) => line.trim() !== "") ?? "");
+  const lines = ["", ` ${indent}${first.trimStart()}`, ...rest.map((line) => ` ${line}`)];
+  const reading = readBlock("|", { ...value, lines, indent: -1 });
+  return { ...reading, notes: [SLIPS.looseBlock, ...(reading.notes ?? [])] };
+}

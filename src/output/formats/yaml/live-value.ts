@@ -1,0 +1,68 @@
+// The live view of one YAML value.
+import type { LiveView } from "../../parse/streaming/live-view.js";
+import { isTextual } from "../../shape/shape.js";
+import { BLOCK_HEADER } from "./block.js";
+import type { ValueText } from "./value-text.js";
+
+/** Shows a string value while its lines arrive, for as long as they can be shown as they are written. */
+export class LiveValue {
+  readonly value: ValueText;
+  readonly #view: LiveView;
+  /** What ends the part that needs no decoding; absent in a literal block, where all of it is such. */
+  readonly #stop: RegExp | undefined;
+  #isStopped: boolean;
+  #isFirstLine = true;
+  #blockIndent: number | undefined;
+  /** The indentation seen so far on this line, until its text starts. */
+  #column: number | undefined;
+  #held = "";
+  #hasShown = false;
+
+  constructor(value: ValueText, view: LiveView) {
+    this.value = value;
+    this.#view = view;
+    const [first = ""] = value.lines;
+    const isBlock = BLOCK_HEADER.test(first.trimEnd());
+    const quote = /^["']/.exec(first)?.[0] ?? "";
+    this.#stop = isBlock ? undefined : quote === '"' ? /["\\\n]/ : quote === "'" ? /['\n]/ : /[#\n]/;
+    this.#isStopped =
+      !isTextual(value.shape) || (isBlock ? !/^\|[+-]?(?![\d+-])/.test(first) : /^[[{&*!|>]/.test(first));
+    if (!isBlock) this.push(first.slice(quote.length));
+  }
+
+  push(piece: string): void {
+    if (this.#isStopped) return;
+    if (this.#stop) {
+      const stop = piece.search(this.#stop);
+      this.#isStopped = stop >= 0;
+      this.#show(stop < 0 ? piece : piece.slice(0, stop));
+    } else if (piece === "\n") {
+      // On a line of nothing but spaces, those past the block's indentation are text.
+      const spaces = Math.max(0, (this.#column ?? 0) - (this.#blockIndent ?? 0));
+      this.#held += this.#hasShown ? `${" ".repeat(spaces)}\n` : "";
+      [this.#isFirstLine, this.#column] = [false, 0];
+    } else if (!this.#isFirstLine)
+      this.#show(this.#column === undefined ? piece : this.#withoutIndent(piece, this.#column));
+  }
+
+  #withoutIndent(piece: string, column: number): string {
+    const start = piece.search(/[^ ]/);
+    const indent = column + (start < 0 ? piece.length : start);
+    this.#column = start < 0 ? indent : undefined;
+    if (start < 0) return "";
+    this.#blockIndent ??= indent;
+    this.#isStopped = indent < this.#blockIndent;
+    return this.#isStopped ? "" : " ".repeat(indent - this.#blockIndent) + piece.slice(start);
+  }
+
+  #show(piece: string): void {
+    const solid = piece.trimEnd();
+    // A short start may yet turn out to be `null`.
+    if (solid === "" || (!this.#hasShown && this.#stop && /^(?:~|n|nu|nul|null)$/i.test(this.#held + solid))) {
+      this.#held += piece;
+      return;
+    }
+    this.#view.text(this.#held + solid);
+    [this.#held, this.#hasShown] = [piece.slice(solid.length), true];
+  }
+}

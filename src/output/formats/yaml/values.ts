@@ -1,0 +1,98 @@
+// Reads the text of one YAML value, by the way in which it starts.
+import { excerpt } from "../../../core/json.js";
+import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
+import { Escaped, hasBareBackslash } from "../../parse/escapes.js";
+import { malformed, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
+import { BARE_BACKSLASH, LISTED_ITEMS, NO_CLOSING_MARK } from "../../parse/repairs.js";
+import { isTextual } from "../../shape/shape.js";
+import { readLeading } from "../json/embedded.js";
+import { isFieldOf } from "../json/shape-keys.js";
+import { SLIPS as JSON_SLIPS } from "../json/slips.js";
+import { BLOCK_HEADER, readBlock, readLooseBlock } from "./block.js";
+import { hasLoneOuterQuote, readPlain } from "./plain.js";
+import { closingQuote, unquoted } from "./quoted.js";
+import type { ValueReading, ValueText } from "./value-text.js";
+
+/** `| Hello`. A table's row has more bars than this one. */
+const BLOCK_ON_ONE_LINE = /^\|-? (?:[^|\n]+$|[^|\n]*\n| )/;
+/** `|-    a` or `12  - |-`, with more lines below: the spaces are the indentation of a line that lost its break. */
+const JOINED_TO_BLOCK = /^(?:\|-? {2}[^\n]*|[^\n]* {2}- \|[\d+-]{0,2})\n/;
+/** `||`, or the `-` of `|-`. */
+const DAMAGED_HEADER = /^(?!\d+$)[-+|>\d]{1,4}$/;
+/** `- b`, `|` or `"b"`. */
+const ITEM_LINE = /^-(?: |$)|^[|>][\d+-]{0,2}$|^".*"$|^'.*'$/;
+const ANCHOR_OR_TAG = /^[&*][\w-]+(?:$|\n)|^&[\w-]+ |^!!\w/;
+
+const isComment = (text: string): boolean => text.split("\n").every((line) => /^\s*(?:#|$)/.test(line));
+
+export function readValue(value: ValueText, context: ReaderContext): ValueReading {
+  const [first = ""] = value.lines;
+  const header = BLOCK_HEADER.exec(first.trimEnd())?.[1];
+  if (header) return readBlock(header, value);
+  const source = value.lines.join("\n").trim();
+  if (JOINED_TO_BLOCK.test(source)) return { fault: malformed(`has two lines in one: ${excerpt(first)}`) };
+  const tripled = /^"""(.*)"""$/s.exec(source)?.[1];
+  if (tripled !== undefined) return readLooseBlock(tripled, value);
+  if (BLOCK_ON_ONE_LINE.test(source) && !hasLoneOuterQuote(source))
+    return readLooseBlock(source.replace(/^\|-?/, ""), value);
+  if (/^["']/.test(first)) return readQuoted(source) ?? readPlain(value);
+  const bracketed = /^[[{]/.test(first) ? readBracketed(source, value, context) : undefined;
+  if (bracketed) return bracketed;
+  if (ANCHOR_OR_TAG.test(source))
+    return { fault: malformed(`uses an anchor, alias or tag at ${excerpt(first)}; write the value itself`) };
+  return value.lines.length > 1 || wantsItems(value.shape) ? readLines(value, source, context) : readPlain(value);
+}
+
+/** It gives nothing for text that only starts with a bracket, such as `[URGENT] Server down`. */
+function readBracketed(source: string, { shape }: ValueText, { limits }: ReaderContext): ValueReading | undefined {
+  const { fault, notes, input, tree, comments = "" } = readLeading(source, { shape, limits }, "yaml");
+  const rest = source.slice(input.at);
+  // A trailing comma is YAML's own syntax.
+  notes.delete(JSON_SLIPS.trailingComma);
+  if (!fault && isComment(rest) && !notes.has(NO_CLOSING_MARK))
+    return { raw: tree.root, notes, comment: comments + rest, isClosed: true };
+  if (fault !== TOO_DEEP && isTextual(shape)) return undefined;
+  return { fault: fault ?? malformed("has a bracket that is never closed, or text after it") };
+}
+
+/** YAML would fold these lines into one string, which is wrong where they are items or fields. */
+function readLines(value: ValueText, source: string, { shape }: ReaderContext): ValueReading {
+  const lines = source
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => !isComment(line));
+  if (wantsItems(value.shape)) {
+    const raw = lines.length > 0 ? listedItems(lines.join("\n"), "yaml") : undefined;
+    if (raw) return { raw, notes: [LISTED_ITEMS] };
+    if (lines.length > 1) return { fault: malformed('has items that do not start with "- "') };
+  }
+  if (source.includes("\n") && DAMAGED_HEADER.test(lines[0] ?? ""))
+    return { fault: malformed(`has ${excerpt(lines[0])} where a block of text should start with |`) };
+  const stray = lines.slice(1).find((line) => {
+    const name = /^([^\s:]{1,120}):(?: |$)/.exec(line)?.[1];
+    return ITEM_LINE.test(line) || (name !== undefined && isFieldOf(shape, name));
+  });
+  if (stray === undefined) return readPlain(value);
+  return { fault: malformed(`has a field or an item indented into the text above it: ${excerpt(stray)}`) };
+}
+
+/** It gives nothing for text that only starts with a quotation, such as `"Dune" is a book`. */
+function readQuoted(source: string): ValueReading | undefined {
+  const end = closingQuote(source);
+  if (end < 0) return { fault: malformed("has a quote that is never closed") };
+  const rest = source.slice(end + 1);
+  const hasComma = rest === ",";
+  if (hasComma || (isComment(rest) && !rest.startsWith("#"))) {
+    const raw = unquoted(source.slice(0, end + 1));
+    const isBare = raw instanceof Escaped && hasBareBackslash(raw.source);
+    const notes = [...(hasComma ? [JSON_SLIPS.trailingComma] : []), ...(isBare ? [BARE_BACKSLASH] : [])];
+    return { raw, notes, comment: hasComma ? "" : rest, isClosed: source.startsWith('"') };
+  }
+  // `"a"- "b"`, `"a":` and `"a \" b" c"` are a quoted string and a slip, and no text.
+  if (/^[^\s\p{L}\p{N},.;!?|]|^\s*\n|^ {2}/u.test(rest) || source.includes("\\"))
+    return { fault: malformed(`has ${excerpt(rest)} after a closing quote`) };
+  if (!source.endsWith(source.charAt(0))) return undefined;
+  // In `"He said "no""` the outer quotes are YAML's. In `"Dune" and "Emma"` they are the text's own.
+  const isWrapped = /^[\p{L}\p{N}]/u.test(rest) && end > 1 && !/:\s|\n/.test(rest);
+  return isWrapped ? { raw: source.slice(1, -1), notes: [JSON_SLIPS.innerQuote], isLenient: true } : undefined;
+}

@@ -1,0 +1,11 @@
+import type { Line } from "../../value/lines.js";
+import type { Shape } from "../shape/shape.js";
+import { BLANK, checkSectionName, legendLines, objectOf } from "./legend.js";
+
+export function describeSections(shape: Shape, jsonWord?: string): Line[] {
+  const sections = [...objectOf(shape).fields].flatMap(([name, field]) => [
+    { text: `### ${checkSectionName(name, field, /^#/)}`, origin: field.origin },
+    { text: BLANK, origin: field.origin },
+  ]);
+  return [...legendLines(shape, jsonWord), { text: "Reply with these sections only:" }, ...sections];
+}

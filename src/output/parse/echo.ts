@@ -1,0 +1,192 @@
+// Whether a value only repeats what the instructions say of its own field.
+import { memoByIdentity } from "../../core/memo.js";
+import { alternatives, choicesIn, nodesOf, type Resolved, type Shape } from "../shape/shape.js";
+import { takesText } from "./member-shape.js";
+import { Bare, type Raw, rawText } from "./raw.js";
+
+const WORDS_BY_KIND: Readonly<Record<Resolved["kind"], readonly string[]>> = {
+  any: ["any"],
+  string: ["string", "str"],
+  integer: ["int", "integer"],
+  number: ["number", "float"],
+  boolean: ["bool", "boolean"],
+  null: ["null"],
+  list: ["list", "array"],
+  map: ["dict", "object", "string"],
+  object: ["object"],
+  enum: [],
+  union: [],
+};
+/** What the instructions say beside a type. */
+const REMARKS = [
+  "optional",
+  "required",
+  "not",
+  "empty",
+  "null",
+  "or",
+  "of",
+  "fenced",
+  "json",
+  "text",
+  "digits",
+  "only",
+];
+const TYPE_WORDS = new Set([...Object.values(WORDS_BY_KIND).flat(), "text", "json", "optional"]);
+const LONGEST_TYPE = 80;
+/** A description of up to three words, such as `USD`, may be an example of the value. */
+const SHORT_DESCRIPTION = /^\S{1,40}(?: \S{1,40}){0,2}$/;
+
+/** The words of a text in lower case, without its punctuation. */
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** `...`, or `<more items, if any>`. */
+const isElision = (text: string): boolean => /^(?:\.\.\.|…|<(?:more|other) \w+, if any>)$/.test(text);
+const isAngled = (text: string): boolean => /^<(?!\/)(?:[^<>="]+|one of: [^\n]+)>$/.test(text);
+
+/** `[Your Title Here]` or `<title>`, as a model writes a blank of its own. */
+export const isBracketedWords = (text: string): boolean =>
+  /^(?:\[[\p{L}_' -]{1,60}\]|<[\p{L}_' -]{1,60}>)$/u.test(text);
+
+/** `<key>` or `<other keys, if any>`, in the place of a map's key. */
+export const isEchoedKey = (key: string): boolean => key.startsWith("<") && (key === "<key>" || isElision(key));
+
+export function startsLikePlaceholder(text: string): boolean {
+  const first = text.charCodeAt(0);
+  return first === 0x3c || first === 0x5b || first === 0x2e || first === 0x2026;
+}
+
+function isMadeOf(text: string, isKnown: (word: string) => boolean): boolean {
+  if (text.length > LONGEST_TYPE || /[^\w\s|,:<>[\](){}?]/.test(text)) return false;
+  const words = wordsOf(text);
+  return words.some((word) => word !== "null") && words.every(isKnown);
+}
+
+/** Whether text is some type as instructions write one, such as `string` or `[int]`. */
+export const isTypeWord = (text: string): boolean => isMadeOf(text, (word) => TYPE_WORDS.has(word));
+
+/** Whether text is a type, `<anything>` or `...`, whichever field it is meant for. */
+export const isPlaceholder = (text: string): boolean => isTypeWord(text) || isAngled(text) || isElision(text);
+
+/** Whether what follows a key in prose starts with no value: `null`, `none` or a placeholder. */
+export function isStandInText(text: string): boolean {
+  const [start = ""] = /^<[^<>]*>|^[^\s,;]*/.exec(text.trim().replace(/^["[]+/, "")) ?? [];
+  const word = start.replace(/["`\]}]+$/, "");
+  return isPlaceholder(word) || /^(?:null|none|n\/a)\.?$/i.test(word);
+}
+
+/** What the instructions say of one field. */
+class Told {
+  readonly #types: ReadonlySet<string>;
+  readonly #choices: ReadonlySet<unknown>;
+  readonly #descriptions: readonly string[];
+  readonly #shortDescriptions: ReadonlySet<string>;
+  readonly #takesText: boolean;
+  readonly #keywords: readonly string[];
+  readonly #longest: number;
+
+  constructor(shape: Shape) {
+    const options = alternatives(shape);
+    const described = [shape, ...options].flatMap(({ description }) => description ?? []);
+    const parts = options.flatMap((option) => (option.kind === "object" ? [option] : [...nodesOf(option)]));
+    this.#types = new Set(parts.flatMap(({ kind }) => (kind === "ref" ? [] : WORDS_BY_KIND[kind])));
+    this.#choices = new Set(choicesIn(parts));
+    this.#descriptions = [...new Set(described.map((text) => wordsOf(text).join(" ")))].filter(Boolean);
+    this.#shortDescriptions = new Set(
+      described.filter((text) => SHORT_DESCRIPTION.test(text)).map((text) => text.toLowerCase()),
+    );
+    this.#takesText = takesText(shape);
+    this.#keywords = this.#descriptions.map((words) =>
+      words.split(" ").reduce((a, b) => (b.length > a.length ? b : a)),
+    );
+    this.#longest = Math.max(-1, ...described.map(({ length }) => length + LONGEST_TYPE));
+  }
+
+  isEcho(raw: Raw): boolean {
+    if (typeof raw === "string") return this.#isEchoedText(raw);
+    if (Array.isArray(raw)) return raw.length === 1 && typeof raw[0] === "string" && this.isDescription(raw[0]);
+    if (!(raw instanceof Bare) || typeof raw.value !== "string" || this.#choices.has(raw.text)) return false;
+    // A section has no quotes with which to mark a type word as meant, and its instructions hold no bare one.
+    const needsQuotes = raw.syntax !== "section" && !(raw.syntax === "yaml" && this.#takesText);
+    return this.#isEchoedText(raw.text) || (needsQuotes && this.#isBareStandIn(raw));
+  }
+
+  mayBeEcho(raw: Raw): boolean {
+    const text = rawText(raw);
+    if (text === undefined || text.length > this.#longest + 2 * LONGEST_TYPE || this.#choices.has(text)) return false;
+    if (this.isShortDescription(text) || isBracketedWords(text)) return true;
+    return raw instanceof Bare && raw.syntax === "yaml" && this.#isBareStandIn(raw);
+  }
+
+  isShortDescription(text: string): boolean {
+    return this.#takesText && text.length <= this.#longest && this.#shortDescriptions.has(text.toLowerCase());
+  }
+
+  /** `one sentence`, `<one sentence>` or `string; one sentence`. */
+  isDescription(text: string): boolean {
+    if (text.length > this.#longest || this.#choices.has(text)) return false;
+    // Most values lack the longest word, which is much quicker to see.
+    const lower = text.toLowerCase();
+    if (!this.#keywords.some((word) => lower.includes(word))) return false;
+    const said = ` ${wordsOf(text).join(" ")} `;
+    return this.#descriptions.some((description) => {
+      if (!said.includes(` ${description} `)) return false;
+      const rest = wordsOf(said.replace(` ${description} `, " "));
+      // Without a mark between them, `name string` and `not urgent` are words of the model's own.
+      return rest.length === 0 || (/[;#/:(<]/.test(text) && rest.every((word) => this.isRemark(word)));
+    });
+  }
+
+  isRemark(word: string): boolean {
+    return this.#types.has(word) || REMARKS.includes(word);
+  }
+
+  #isEchoedText(text: string): boolean {
+    if (startsLikePlaceholder(text) && this.#isOwnPlaceholder(text)) return true;
+    return this.isDescription(text) && !this.isShortDescription(text);
+  }
+
+  /** `...`, `<string>`, `<string or null>` or `<one of: a, b>`. */
+  #isOwnPlaceholder(text: string): boolean {
+    if (isElision(text) || !isAngled(text)) return isElision(text) && !this.#choices.has(text);
+    const [first = "", ...others] = wordsOf(text.slice(0, LONGEST_TYPE));
+    if (first === "one") return this.#choices.size > 0 && text.startsWith("<one of:");
+    const isOwnWord = (word: string): boolean => this.isRemark(word) || word === "true" || word === "false";
+    const isOwnType = this.#types.has(first) || (first === "text" && this.#takesText);
+    return (isOwnType || first === "null" || (first === "true" && others.length > 0)) && others.every(isOwnWord);
+  }
+
+  /** `string` or `string|null` without quotes, and in JSON any `<words>`. */
+  #isBareStandIn({ text, syntax }: Bare): boolean {
+    const isOwnType = text === text.toLowerCase() && isMadeOf(text, (word) => this.#types.has(word));
+    return isOwnType || (syntax === "json" && isAngled(text));
+  }
+}
+
+const toldOf = memoByIdentity((shape: Shape) => new Told(shape));
+
+export const isEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).isEcho(raw);
+
+/** A short description, words in brackets, or in YAML a type: the value alone does not show whether it is an echo. */
+export const mayBeEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).mayBeEcho(raw);
+
+export const isShortDescription = (shape: Shape, text: string): boolean => toldOf(shape).isShortDescription(text);
+
+/** Whether a value is or may be an echo, for a caller that asks it of many values. */
+export function echoTest(shape: Shape): (raw: Raw) => boolean {
+  const told = toldOf(shape);
+  return (raw) => told.isEcho(raw) || told.mayBeEcho(raw);
+}
+
+/** Whether a comment in a reply is the field's own: its description, its type, or both. */
+export function isOwnComment(shape: Shape, comment: string): boolean {
+  const told = toldOf(shape);
+  const words = wordsOf(comment.slice(0, LONGEST_TYPE * 2));
+  return told.isDescription(`# ${comment}`) || (words.length > 0 && words.every((word) => told.isRemark(word)));
+}
+
+/** Whether text that is still growing could yet become an echo. */
+export function couldBecomeEcho(shape: Shape, start: string): boolean {
+  if (startsLikePlaceholder(start)) return /^(?:\.{1,3}|…|[<[][\p{L}_' ,|-]{0,60}[>\]]?)$/u.test(start);
+  return shape.description?.startsWith(start) ?? false;
+}

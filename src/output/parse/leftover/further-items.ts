@@ -1,0 +1,82 @@
+// The signs that text which was passed over holds more items of one of the answer's lists.
+import { isRecord, type Json } from "../../../core/json.js";
+import { memoByIdentity } from "../../../core/memo.js";
+import { ANY, type Shape } from "../../shape/shape.js";
+import { coerce } from "../coercion/coerce.js";
+import { BULLET } from "../coercion/listed-items.js";
+import { nearField } from "../coercion/near-names.js";
+import { likenessToForm } from "../echoed-form.js";
+import { memberShape } from "../member-shape.js";
+import { isRawObject } from "../raw.js";
+import { isKnownKey, knownKeyCount, type ReadEmbedded } from "../recognize.js";
+import { bracketedParts, JSON_VALUE, withoutFences } from "./prose.js";
+import type { Sign } from "./sign.js";
+import type { Part } from "./vacancies.js";
+
+const OUTSIDE_LIST = "has an item outside its list";
+
+const fingerprint = (item: Json): string =>
+  JSON.stringify(isRecord(item) ? Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)) : item);
+
+/** The items that the lists have, by the shape that a further one would have. */
+const heldItems = memoByIdentity((lists: readonly Part[]) => {
+  const held = new Map<Shape, Set<string>>();
+  for (const { shape, value } of lists) {
+    const items = value as Json[];
+    const next = memberShape(shape, items.length) ?? ANY;
+    const known = held.get(next) ?? new Set();
+    for (const item of items) known.add(fingerprint(item));
+    held.set(next, known);
+  }
+  return held;
+});
+
+/** Whether some `{...}` in prose is an item that a list lacks. Prose may quote one that it has, or the form of one. */
+function isFurtherItem(written: string, item: Shape, held: ReadonlySet<string>, readEmbedded: ReadEmbedded): boolean {
+  const raw = readEmbedded(written);
+  if (!isRawObject(raw)) return isKnownKey(item, /^\{\s*"([^"\n]*)"\s*:/.exec(written)?.[1] ?? "");
+  if (knownKeyCount(item, raw) === 0 || likenessToForm(item, raw)) return false;
+  return !held.has(fingerprint(coerce(item, raw, readEmbedded).value));
+}
+
+/** `{"items": [{"n": 1}]}` and then `{"n": 2}`. */
+export const holdsFurtherObject: Sign = ({ text }, { lists, readEmbedded }) => {
+  for (const written of lists.length > 0 ? new Set(bracketedParts(text)) : [])
+    for (const [item, held] of heldItems(lists))
+      if (isFurtherItem(written, item, held, readEmbedded)) return OUTSIDE_LIST;
+  return undefined;
+};
+
+const ONLY_VALUES = new RegExp(String.raw`^[\s,;\]}]*(?:${JSON_VALUE}[ \t]*(?:$|[\r\n,\]}]))`);
+const COMMA_AND_VALUE = /^[\s\]}]*,\s*[[{]/;
+
+/** `["a"], "b"`, or `["a"]` and then `"b"` on a line of its own. */
+export const goesOnWithValue: Sign = ({ text, place }, { lists }) => {
+  const start = withoutFences(text).slice(0, 400);
+  const goesOn = place === "after" && lists.length > 0 && (ONLY_VALUES.test(start) || COMMA_AND_VALUE.test(start));
+  return goesOn ? "goes on after the end of its list" : undefined;
+};
+
+/** `- a`, `- b`, `Also:`, `- c`. Nothing but the end of the reply closes such a list. */
+export const holdsFurtherBullet: Sign = ({ text, followsBullets }) =>
+  followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart())) ? OUTSIDE_LIST : undefined;
+
+/** `Also:`, `, and` or `More tags:`, whose subject is `tags`. */
+const LEADS_TO_MORE =
+  /^[\s,]*(?:and\b|(?:[^\n:]{0,30}\s)?\W{0,3}(?:also|more|additional|others?|plus|forgot)\b([^\n:]{0,30}):\**)\s*/i;
+
+/** `["a"]` and then `- c`, or `Also: "c"`. A bullet point that explains, such as `- a: it is the first`, is prose. */
+export const goesOnWithItem: Sign = ({ text, place }, { lists, listNames }) => {
+  if (place === "before" || lists.length === 0) return undefined;
+  const start = withoutFences(text.slice(0, 400)).trimStart();
+  const [lead = "", subject = ""] = LEADS_TO_MORE.exec(start) ?? [];
+  // `Additional notes:` leads to a list of something else.
+  const namesOtherList = /\p{L}/u.test(subject) && nearField(subject, [...listNames, "items"]) === undefined;
+  if (namesOtherList && listNames.length > 0) return undefined;
+  const rest = start.slice(lead.length);
+  const [line = ""] = rest.split("\n", 1);
+  const item = BULLET.test(line) ? line.replace(BULLET, "").trim() : rest !== start && /^"([^"]*)"/.exec(line)?.[1];
+  if (!item || item.split(" ").length > 3 || /[:：.]/.test(item)) return undefined;
+  const isHeld = [...heldItems(lists).values()].some((held) => held.has(item) || held.has(JSON.stringify(item)));
+  return isHeld ? undefined : OUTSIDE_LIST;
+};

@@ -1,0 +1,131 @@
+// The signs by which text that was passed over could be more of the answer. Prose about the answer shows none.
+import { alternatives, choicesIn, isContainer, looseName, type Shape } from "../../shape/shape.js";
+import { coerceScalar } from "../coercion/coerce-scalar.js";
+import { BULLET } from "../coercion/listed-items.js";
+import { isNearName, misnamed } from "../coercion/near-names.js";
+import { isStandInText } from "../echo.js";
+import { bare } from "../raw.js";
+import { goesOnWithItem, goesOnWithValue, holdsFurtherBullet, holdsFurtherObject } from "./further-items.js";
+import type { Leftover } from "./ledger.js";
+import { isSentence, JSON_VALUE, keysIn, unmatchedCloser, type WrittenKey, withoutFences } from "./prose.js";
+import type { Sign } from "./sign.js";
+
+const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
+
+export const isSurplusMark = (text: string): boolean => MARKS_ONLY.test(withoutFences(text));
+
+const SAYS_ABSENT =
+  /^[(*_]*(?:not|no(?! one)|none|omitted|unknown|missing|absent|empty|left out|unspecified|unavailable)\b/i;
+
+/** Whether what follows a field's name could be its value. `age: omitted` and `age: <int>` are remarks. */
+function couldBeValue(field: Shape, text: string): boolean {
+  if (isStandInText(text) || SAYS_ABSENT.test(text)) return false;
+  const [word = ""] = /[\w.+-]*\w/.exec(text) ?? [];
+  const isOneWord = ({ kind }: Shape): boolean => kind === "integer" || kind === "number" || kind === "boolean";
+  const options = alternatives(field).filter(({ kind }) => kind !== "null");
+  return options.some((option) => !isOneWord(option) || /\d/.test(word) || coerceScalar(option, bare(word, "section")));
+}
+
+/**
+ * `- **author**: The text names none.` after the answer is about that field. In a Markdown section
+ * a label may be the next heading, so there the model must also speak of itself.
+ */
+function isClosingNote({ style, value }: WrittenKey, { place, field }: Leftover): boolean {
+  if (place === "before" || !isSentence(value)) return false;
+  return style === "bullet" || (style === "label" && (field === undefined || /\bI\b/.test(value)));
+}
+
+/** `{"a": 1}` and then `"b": 2`, or a heading such as `### The b` with a value below it. */
+const holdsMissingField: Sign = (leftover, { lacked, lackedAtTop }) => {
+  if (lacked.size === 0) return undefined;
+  for (const key of keysIn(leftover.text)) {
+    if (isClosingNote(key, leftover)) continue;
+    const { name, style, value } = key;
+    const absent = style === "quoted" ? lacked : lackedAtTop;
+    const exact = absent.get(looseName(name));
+    if (exact && couldBeValue(exact.shape, value))
+      return `has "${name}" outside the answer; give it with the other fields`;
+    // Prose has labels of all kinds, such as `Here is the summary:`. Only a key or a heading can be a renamed field.
+    const isProse = style === "bullet" || (style === "label" && leftover.field === undefined);
+    const near = exact || isProse ? undefined : [...absent.values()].find((field) => isNearName(name, field.name));
+    if (near && couldBeValue(near.shape, value)) return misnamed(name, near.name);
+  }
+  return undefined;
+};
+
+/** The same after a map, whose keys may be any. */
+const goesOnWithKey: Sign = ({ text, place }, { endsInMap }) => {
+  const isKey =
+    place === "after" && endsInMap && /^[\s,\]}]*"[^"\n]*"\s*:\s*(?:["[{\d-]|true|false)/.test(text.slice(0, 400));
+  return isKey ? "goes on after its closing mark" : undefined;
+};
+
+/** `{"a": "x"} y"}`, or `</output>` and then `more.</field>`: what was read ended at a mark that came too early. */
+const wasCutOff: Sign = ({ text, place }, { closingMark }) => {
+  if (place === "before") return undefined;
+  const ownMark = closingMark ? ([...text.matchAll(closingMark)].at(-1)?.index ?? -1) : -1;
+  const end = ownMark >= 0 ? ownMark : place === "after" ? unmatchedCloser(text) : -1;
+  return end >= 0 && !isSurplusMark(text.slice(0, end)) ? "goes on after its closing mark" : undefined;
+};
+
+/** `1, 2, ` or `"a": `, from the start of a line or a bracket. */
+const ENDS_IN_VALUE = new RegExp(
+  String.raw`(?:^|[\n[{])[\s,:"\]}]{0,40}(?:(?:${JSON_VALUE}\s*,\s*)+|"[^"\n]*"\s*:)[\s,[{]*$`,
+);
+/** `[1], ` or `"a"}, `, but not `see [1], `. */
+const ENDS_IN_CONTAINER = /(?:(?:^|\n)[^\p{L}\n]*|"|true|false|null)[\]}]{1,20},\s*$/u;
+
+/** `name": `, without the quote that would make it a quotation. */
+function endsInDamagedKey(text: string): boolean {
+  const line = text.trimEnd().split("\n").at(-1) ?? "";
+  return /" ?:$/.test(line) && line.split('"').length % 2 === 0;
+}
+
+/** `1, [2]]`: what was read is only a later part, since the opening mark was left out. */
+const wasOpenedLate: Sign = ({ text, place }) => {
+  const end = place === "before" ? text.slice(-400) : "";
+  const isPart =
+    ENDS_IN_VALUE.test(end) || ENDS_IN_CONTAINER.test(end.replace(/"[^"\n]*"/g, '""')) || endsInDamagedKey(end);
+  return isPart ? "has a value before its opening mark" : undefined;
+};
+
+/** A heading, or a title of the prompt such as `[INPUT]:`. What stands under it is about something else. */
+const OTHER_SUBJECT = /^(?:#|\[[A-Z ]{1,40}\]:)/m;
+const SECOND_THOUGHT = /\b(?:actually|correction|wait|rather)\b/i;
+const ANOTHER_SCALAR = /[\d{[]|\b(?:true|false|yes|no)\b/i;
+
+/** A section's `3` and then `Actually 4`, or its list and then another. */
+const holdsSecondValue: Sign = ({ text, place, field }, { subject }) => {
+  const isFenceClosed = /^\s*(?:```|~~~)/.test(text);
+  if (field === undefined || place !== "after") return undefined;
+  const [prose = ""] = text.replace(/^\s*(?:`{3,}|~{3,})/, "").split(OTHER_SUBJECT, 1);
+  const options = alternatives(subject.shape);
+  const isClosed = isFenceClosed || (options.some(isContainer) && typeof subject.value === "object");
+  const choices = choicesIn(options);
+  const words = new Set(choices.length > 0 ? prose.toLowerCase().split(/[\s.,;:!?]+/) : []);
+  const namesAnother = choices.some((choice) => choice !== subject.value && words.has(String(choice).toLowerCase()));
+  const isSecond =
+    /^[ \t]*(?:[[{,]|```)/m.test(prose) ||
+    (!isClosed && (SECOND_THOUGHT.test(prose) || ANOTHER_SCALAR.test(prose) || namesAnother));
+  return isSecond ? "has more than one value" : undefined;
+};
+
+/** A section's `3` or `- a`, and then another value in a fence. A lead-in, such as `3 tags:`, is prose. */
+const holdsEarlierValue: Sign = ({ text, place, field }) => {
+  const prose = field !== undefined && place === "before" ? withoutFences(text).trim() : "";
+  const isValue = BULLET.test(prose) || (/^(?:[[{"]|-?\d|true\b|false\b)/.test(prose) && !/[:：]$/.test(prose));
+  return isValue ? "has more than one value" : undefined;
+};
+
+export const SIGNS_OF_MORE_ANSWER: readonly Sign[] = [
+  holdsMissingField,
+  wasCutOff,
+  wasOpenedLate,
+  goesOnWithValue,
+  goesOnWithKey,
+  holdsFurtherBullet,
+  goesOnWithItem,
+  holdsFurtherObject,
+  holdsSecondValue,
+  holdsEarlierValue,
+];

@@ -1,0 +1,74 @@
+// Where an answer has room for more: the fields that it lacks, and the lists that it ends in.
+import { getOwn, isRecord, type Json, type JsonObject } from "../../../core/json.js";
+import { ANY, alternatives, looseName, type ObjectShape, type Shape } from "../../shape/shape.js";
+import { memberShape } from "../member-shape.js";
+
+/** A part of the answer, with its shape. */
+export interface Part {
+  readonly shape: Shape;
+  readonly value: Json;
+}
+
+/** The objects of a shape that a value could be, going by the choices that it holds. */
+function variantsOf(shape: Shape, value: JsonObject): ObjectShape[] {
+  const allows = ([name, field]: [string, Shape]): boolean => {
+    const given = getOwn(value, name);
+    return field.kind !== "enum" || given === undefined || field.values.some((choice) => choice === given);
+  };
+  const objects = alternatives(shape).filter((option) => option.kind === "object");
+  return objects.length < 2 ? objects : objects.filter(({ fields }) => [...fields].every(allows));
+}
+
+/** A field that the answer does not have. */
+export interface AbsentField {
+  readonly name: string;
+  readonly shape: Shape;
+}
+
+/** The fields that these parts could have, and do not, by their loose names. */
+export function lackedBy(parts: Iterable<Part>): Map<string, AbsentField> {
+  const lacked = new Map<string, AbsentField>();
+  for (const { shape, value } of parts) {
+    if (!isRecord(value)) continue;
+    for (const { fields } of variantsOf(shape, value))
+      for (const [name, field] of fields)
+        if (!Object.hasOwn(value, name)) lacked.set(looseName(name), { name, shape: field });
+  }
+  return lacked;
+}
+
+export function partAt({ shape, value }: Part, key: string | number): Part | undefined {
+  const member = typeof value === "object" && value !== null ? getOwn(value as JsonObject, String(key)) : undefined;
+  if (member === undefined) return undefined;
+  const own = isRecord(value) ? variantsOf(shape, value).find(({ fields }) => fields.has(String(key))) : undefined;
+  return { shape: own?.fields.get(String(key)) ?? memberShape(shape, key) ?? ANY, value: member };
+}
+
+function keysOf({ value }: Part): (string | number)[] {
+  return Array.isArray(value) ? [...value.keys()] : isRecord(value) ? Object.keys(value) : [];
+}
+
+export function membersOfPart(part: Part): [string | number, Part][] {
+  return keysOf(part).map((key) => [key, partAt(part, key) as Part]);
+}
+
+/** A part, its last member, that member's last, and so on: all that a closing mark at its end could have cut short. */
+export function lastParts(part: Part | undefined): Part[] {
+  if (!part) return [];
+  const last = Array.isArray(part.value) ? part.value.length - 1 : keysOf(part).at(-1);
+  return [part, ...(last === undefined ? [] : lastParts(partAt(part, last)))];
+}
+
+/** A part and all its members, at any depth. */
+export function allParts(root: Part): Part[] {
+  const parts = [root];
+  for (const part of parts) for (const [, member] of membersOfPart(part)) parts.push(member);
+  return parts;
+}
+
+/** Whether a part is an object that could have keys of any name. */
+export function takesMoreKeys({ shape, value }: Part): boolean {
+  const isOpen = (option: Shape): boolean =>
+    option.kind === "object" ? option.rest !== undefined : option.kind === "map" || option.kind === "any";
+  return isRecord(value) && alternatives(shape).some(isOpen);
+}

@@ -1,0 +1,86 @@
+// What a reader gives to coercion: JSON, plus the two things that JSON.parse would lose.
+import type { Json, JsonObject, Scalar } from "../../core/json.js";
+import { setOwn } from "../../core/json.js";
+
+/** An unquoted scalar. Its text is kept, since `4.20` is a different string from `4.2`. */
+export class Bare {
+  constructor(
+    readonly text: string,
+    /** What it is where the shape does not say. */
+    readonly value: Scalar,
+    /**
+     * In a `section` everything is text at first, so reading it as text is no repair, and `null` may be a word.
+     * A `quoted` one is a string whose backslashes are not yet settled.
+     */
+    readonly syntax: "json" | "yaml" | "section" | "quoted",
+  ) {}
+}
+
+/** The values of a key that was written more than once. */
+export class Repeated {
+  constructor(readonly values: Raw[]) {}
+}
+
+export type RawObject = { [key: string]: Raw };
+
+export type Raw = Scalar | Bare | Repeated | Raw[] | RawObject;
+
+export function isRawObject(raw: Raw | undefined): raw is RawObject {
+  return (
+    typeof raw === "object" &&
+    raw !== null &&
+    !Array.isArray(raw) &&
+    !(raw instanceof Bare) &&
+    !(raw instanceof Repeated)
+  );
+}
+
+export function addMember(object: RawObject, key: string, value: Raw): void {
+  if (!Object.hasOwn(object, key)) setOwn(object, key, value);
+  else {
+    const earlier = object[key] as Raw;
+    if (earlier instanceof Repeated) earlier.values.push(value);
+    else setOwn(object, key, new Repeated([earlier, value]));
+  }
+}
+
+export const rawText = (raw: Raw | undefined): string | undefined =>
+  raw instanceof Bare ? raw.text : typeof raw === "string" ? raw : undefined;
+
+/** The items of a list, or the values of an object or of a repeated key. */
+export function membersOf(raw: Raw): readonly Raw[] {
+  if (raw instanceof Repeated) return raw.values;
+  return Array.isArray(raw) ? raw : isRawObject(raw) ? Object.values(raw) : [];
+}
+
+/** The keys of every object in a value. */
+export function keysWithin(raw: Raw): string[] {
+  return [...(isRawObject(raw) ? Object.keys(raw) : []), ...membersOf(raw).flatMap(keysWithin)];
+}
+
+/** The value as `JSON.parse` would give it. */
+export function plain(raw: Raw): Json {
+  if (typeof raw !== "object" || raw === null) return raw;
+  if (raw instanceof Bare) return raw.value;
+  if (raw instanceof Repeated) return plain(raw.values.at(-1) ?? null);
+  if (Array.isArray(raw)) return raw.map(plain);
+  const object: JsonObject = {};
+  for (const key of Object.keys(raw)) setOwn(object, key, plain(raw[key] as Raw));
+  return object;
+}
+
+export const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+
+const LITERALS = new Map<string, Scalar>([
+  ["true", true],
+  ["false", false],
+  ["null", null],
+]);
+
+export function bare(text: string, syntax: Bare["syntax"]): Bare {
+  if (JSON_NUMBER.test(text)) return new Bare(text, Number(text), syntax);
+  const word = text.length > 9 ? "" : text.toLowerCase();
+  const isNone = syntax === "json" ? text === "None" || word === "undefined" : syntax === "yaml" && word === "~";
+  const literal = isNone ? null : LITERALS.get(syntax === "section" ? text : word);
+  return new Bare(text, literal === undefined ? text : literal, syntax);
+}

@@ -1,0 +1,34 @@
+// Whether a value has anything of a shape, which tells a payload from other JSON in a reply.
+import { alternatives, fieldFor, type ObjectShape, type Shape } from "../shape/shape.js";
+import { saysError } from "./coercion/wrappers.js";
+import { isRawObject, membersOf, type Raw, type RawObject, rawText } from "./raw.js";
+
+/** Reads the JSON that a model put inside a string. */
+export type ReadEmbedded = (text: string) => Raw | undefined;
+
+export function knownKeyCount(shape: Shape, object: RawObject): number {
+  const keys = Object.keys(object);
+  const counts = alternatives(shape).map((option) =>
+    option.kind === "object" ? keys.filter((key) => fieldFor(option, key) !== undefined).length : 0,
+  );
+  return Math.max(...counts);
+}
+
+export const isKnownKey = (shape: Shape, key: string): boolean =>
+  alternatives(shape).some((option) => option.kind === "object" && fieldFor(option, key) !== undefined);
+
+/** Whether a value is, or holds at any depth, an object with a key of the shape. */
+export function holdsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean {
+  const text = rawText(raw);
+  const value = text === undefined ? raw : (readEmbedded(text) ?? null);
+  const holds = (member: Raw): boolean => holdsFields(shape, member, readEmbedded);
+  if (!isRawObject(value)) return membersOf(value).some(holds);
+  return Object.entries(value).some(([key, member]) => isKnownKey(shape, key) || (!saysError(key) && holds(member)));
+}
+
+/** The name under which a key is kept. A key in another spelling gives way to the exact one. */
+export function nameFor(shape: ObjectShape, object: RawObject, key: string): string | undefined {
+  if (shape.rest || shape.fields.has(key)) return key;
+  const near = fieldFor(shape, key);
+  return near !== undefined && !Object.hasOwn(object, near) ? near : undefined;
+}

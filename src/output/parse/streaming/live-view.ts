@@ -1,0 +1,240 @@
+// What a stream shows before the reply ends. It is provisional: `settle` makes it agree with the real result.
+import { GrowingText } from "../../../core/growing-text.js";
+import { childPath, isRecord, type Json, type JsonObject, sameJson, setOwn } from "../../../core/json.js";
+import type { FieldEvent } from "../../../core/model.js";
+import { ANY, resolved, type Shape } from "../../shape/shape.js";
+import { coerce } from "../coercion/coerce.js";
+import { isAbsent, isExactly } from "../coercion/coerce-scalar.js";
+import { couldBecomeEcho } from "../echo.js";
+import { takesText } from "../member-shape.js";
+import type { Raw } from "../raw.js";
+import type { ReadEmbedded } from "../recognize.js";
+import { containersOf, LiveFrame } from "./live-frame.js";
+
+const isHighSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdbff;
+
+const copyOf = (value: Json): Json => (Array.isArray(value) ? value.slice() : isRecord(value) ? { ...value } : value);
+
+export class LiveView {
+  partial: Json | undefined;
+  readonly #shape: Shape;
+  readonly #readEmbedded: ReadEmbedded;
+  #events: FieldEvent[] | undefined;
+  #frames: LiveFrame[] = [];
+  #top: LiveFrame | undefined;
+  #hasShown = false;
+  /** Whether a container of the shape has opened whose members wait for its end. */
+  #isHolding = false;
+  /** A string was not what its start suggested. Showing all again at once could be quadratic, so `settle` does it. */
+  #isStale = false;
+  /** The string that is growing: its path (null where it is not shown), and what was shown of it. */
+  #textPath: string | null | undefined;
+  #text: GrowingText | undefined;
+  /** Half a surrogate pair, or a start that may be an echo of the instructions. */
+  #held = "";
+
+  constructor(shape: Shape, readEmbedded: ReadEmbedded) {
+    this.#shape = shape;
+    this.#readEmbedded = readEmbedded;
+    this.withdraw();
+  }
+
+  take(): FieldEvent[] {
+    const events = this.#events;
+    this.#events = undefined;
+    return events ?? [];
+  }
+
+  /** A copy that later chunks leave alone. Only the open containers are copied. */
+  snapshot(): Json | undefined {
+    const root = this.partial === undefined ? undefined : copyOf(this.partial);
+    let parent = root;
+    let above: LiveFrame | undefined;
+    for (const frame of this.#frames) {
+      if (!frame.container) continue;
+      if (frame.container !== this.partial && above) {
+        const copy = copyOf(frame.container);
+        setOwn(parent as JsonObject, above.key as string, copy);
+        parent = copy;
+      }
+      above = frame;
+    }
+    return root;
+  }
+
+  /** Returns whether each member is shown as it comes, so that `close` will not need them again. */
+  open(isList: boolean): boolean {
+    const top = this.#top;
+    this.#isHolding ||= top?.isHolding ?? false;
+    // Until something is shown, any container may turn out to be the payload inside a wrapper.
+    const isRoot = !top || (!top.next && !this.#hasShown && !this.#isHolding);
+    const shape = isRoot ? this.#shape : top.next;
+    const variants = shape ? containersOf(shape, isList) : [];
+    if (!shape || variants.length === 0) this.#top = new LiveFrame(undefined, ANY, "", variants);
+    else if (isRoot) this.#top = new LiveFrame(this.#root(isList), shape, "", variants);
+    else {
+      const container = isList ? [] : {};
+      top.put(container);
+      this.#top = new LiveFrame(container, shape, top.nextPath, variants);
+    }
+    this.#frames.push(this.#top);
+    return !isRoot && variants.length === 1;
+  }
+
+  key(name: string): void {
+    this.#top?.enterKey(name);
+  }
+
+  /** More of the string that is being read. */
+  text(piece: string): void {
+    const shape = this.#top ? this.#top.next : this.#shape;
+    if (!shape) return;
+    if (this.#textPath === undefined) this.#textPath = takesText(shape) ? this.#path() : null;
+    if (this.#textPath === null) return;
+    const delta = this.#release(shape, this.#held === "" ? piece : this.#held + piece);
+    if (delta === "") return;
+    this.#text ??= new GrowingText();
+    this.#text.add(delta);
+    this.#put(this.#text.text);
+    this.#emit({ type: "delta", path: this.#textPath, delta });
+  }
+
+  /** As `value`, where the reader knows that all but `rest` went through `text`. That spares comparing the two. */
+  lastText(whole: string, rest: string): void {
+    const top = this.#top;
+    const path = this.#textPath;
+    const shape = top?.next;
+    const isFreeText = shape?.kind === "string" && shape.description === undefined && shape.ensure !== "not_null";
+    if (!top || !isFreeText || !this.#text || this.#held !== "" || typeof path !== "string") {
+      this.value(whole);
+      return;
+    }
+    this.#endText();
+    top.put(whole);
+    if (rest !== "") this.#emit({ type: "delta", path, delta: rest });
+    this.#emit({ type: "field", path, value: whole });
+    top.advance();
+  }
+
+  value(raw: Raw): void {
+    const top = this.#top;
+    const shape = top ? top.next : this.#shape;
+    const shown = this.#text?.text ?? "";
+    const path = this.#textPath;
+    this.#endText();
+    if (!shape) return;
+    const value = isExactly(shape, raw) ? (raw as Json) : this.#typed(shape, raw);
+    if (shown !== "" && !(typeof value === "string" && value.startsWith(shown))) this.#isStale = true;
+    else if (value !== undefined) {
+      this.#put(value);
+      this.#announce(value, path ?? this.#path(), shown.length);
+    }
+    top?.narrow(raw);
+    top?.advance();
+  }
+
+  /** The value under the current key turned out to be none. */
+  skip(): void {
+    this.#isStale ||= this.#text !== undefined;
+    this.#endText();
+  }
+
+  close(raw: Raw): void {
+    const frame = this.#frames.pop();
+    this.#top = this.#frames[this.#frames.length - 1];
+    if (!frame?.container) {
+      if (this.#top?.next) this.value(raw);
+      return;
+    }
+    if (frame.isHolding) this.#showHeld(frame, raw);
+    if (frame.container === this.partial) return;
+    this.#emit({ type: "field", path: frame.path, value: frame.container });
+    this.#top?.advance();
+  }
+
+  withdraw(): void {
+    if (this.#hasShown) this.#emit({ type: "reset" });
+    const { kind } = resolved(this.#shape);
+    if (this.#hasShown || this.#frames.length > 1 || this.partial === undefined) {
+      this.partial = kind === "list" ? [] : kind === "object" || kind === "map" ? {} : undefined;
+    }
+    [this.#frames, this.#top] = [[], undefined];
+    [this.#hasShown, this.#isHolding, this.#isStale] = [false, false, false];
+    this.#endText();
+  }
+
+  /** Ends the view on the real result: where it differs from what was shown, that is withdrawn. */
+  settle(result: Json): void {
+    if (!this.#isStale && this.#frames.length === 0 && !this.#text && sameJson(this.partial, result)) return;
+    this.withdraw();
+    const copy = structuredClone(result);
+    if (isRecord(this.partial) && isRecord(copy))
+      for (const key of Object.keys(copy)) setOwn(this.partial, key, copy[key] as Json);
+    else this.partial = copy;
+    this.#announce(copy, "", 0);
+  }
+
+  /** The caller may hold `partial` from before the first chunk, so it is kept where it is of the right kind. */
+  #root(isList: boolean): Json[] | JsonObject {
+    const isKept = isList ? Array.isArray(this.partial) : isRecord(this.partial);
+    if (!isKept) this.partial = isList ? [] : {};
+    return this.partial as Json[] | JsonObject;
+  }
+
+  /** The part of `text` that can be shown now. The rest is held. */
+  #release(shape: Shape, text: string): string {
+    if (!this.#text && couldBecomeEcho(shape, text)) this.#held = text;
+    else this.#held = isHighSurrogate(text.charCodeAt(text.length - 1)) ? text.slice(-1) : "";
+    return this.#held === "" ? text : text.slice(0, -this.#held.length);
+  }
+
+  /** The value as the result will have it. One that would be refused, such as an echo, is not shown. */
+  #typed(shape: Shape, raw: Raw): Json | undefined {
+    if (typeof this.#top?.key === "string" && isAbsent(shape, raw)) return undefined;
+    const { value, findings } = coerce(shape, raw, this.#readEmbedded);
+    return findings.length === 0 ? value : undefined;
+  }
+
+  #showHeld({ container = {}, shape, path }: LiveFrame, raw: Raw): void {
+    const whole = this.#typed(shape, raw);
+    if (typeof whole !== "object" || whole === null || Array.isArray(whole) !== Array.isArray(container)) return;
+    for (const [key, member] of Array.isArray(whole) ? whole.entries() : Object.entries(whole)) {
+      if (Object.hasOwn(container, key)) continue;
+      setOwn(container as JsonObject, key as string, member);
+      this.#announce(member, childPath(path, key), 0);
+    }
+  }
+
+  #announce(value: Json, path: string, alreadyShown: number): void {
+    if (typeof value === "string") {
+      if (value.length > alreadyShown) this.#emit({ type: "delta", path, delta: value.slice(alreadyShown) });
+    } else if (typeof value === "object" && value !== null) {
+      for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value))
+        this.#announce(item, childPath(path, key), 0);
+      if (path === "") return;
+    }
+    this.#emit({ type: "field", path, value });
+  }
+
+  #endText(): void {
+    this.#textPath = undefined;
+    this.#text = undefined;
+    this.#held = "";
+  }
+
+  #path(): string {
+    return this.#top?.nextPath ?? "";
+  }
+
+  #put(value: Json): void {
+    if (this.#top) this.#top.put(value);
+    else this.partial = value;
+  }
+
+  #emit(event: FieldEvent): void {
+    this.#hasShown = true;
+    // Most chunks have one event, and a list that starts empty makes room for seventeen.
+    if (this.#events) this.#events.push(event);
+    else this.#events = [event];
+  }
+}

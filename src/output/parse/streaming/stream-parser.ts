@@ -1,0 +1,110 @@
+// Reading a reply as it arrives.
+import { fail } from "../../../core/errors.js";
+import { GatheredText } from "../../../core/growing-text.js";
+import { excerpt, type Json } from "../../../core/json.js";
+import type { FieldEvent } from "../../../core/model.js";
+import { type Contract, type Outcome, type ParseOptions, type ParseResult, parseLater, parseNow } from "../parser.js";
+import { embeddedReader } from "../read-reply.js";
+import { type Listener, ReplyReader } from "../reply-reader.js";
+import { LiveView } from "./live-view.js";
+
+/** A value of which any part may be missing so far. */
+export type Unfinished<T> = T extends readonly (infer Item)[]
+  ? Unfinished<Item>[]
+  : T extends object
+    ? { [K in keyof T]?: Unfinished<T[K]> }
+    : T;
+
+/** Reads a reply as it arrives. */
+export interface StreamParser<T> {
+  /** The value so far: not validated, and updated in place. */
+  readonly partial: Unfinished<T> | undefined;
+  /** Takes the next chunk, which may end anywhere, and returns its events. */
+  push(chunk: string): FieldEvent[];
+  /** A copy of `partial` that later chunks leave alone. It shares the finished parts. */
+  snapshot(): Unfinished<T> | undefined;
+  /** What `parse` gives for the whole reply, with any last events. */
+  end(options?: ParseOptions): ParseResult<T> & { readonly events: FieldEvent[] };
+}
+
+/** Reads a model's replies to one request. */
+export interface OutputParser<T> {
+  parse(reply: string, options?: ParseOptions): ParseResult<T>;
+  /** As `parse`, and waits for asynchronous rules. */
+  parseAsync(reply: string, options?: ParseOptions): Promise<ParseResult<T>>;
+  createStreamParser(): StreamParser<T>;
+}
+
+export function outputParser<T>(contract: Contract): OutputParser<T> {
+  return {
+    parse: (reply, options) => parseNow(reply, contract, options).result as ParseResult<T>,
+    parseAsync: async (reply, options) => (await parseLater(reply, contract, options)).result as ParseResult<T>,
+    createStreamParser: () => new ReplyStream<T>(contract),
+  };
+}
+
+/** The result comes from reading the whole text once more, so it cannot depend on where the chunks ended. */
+export class ReplyStream<T> implements StreamParser<T> {
+  readonly #reply = new GatheredText();
+  readonly #contract: Contract;
+  readonly #view: LiveView;
+  readonly #reader: ReplyReader;
+  #room: number;
+  #isFlushed = false;
+
+  constructor(contract: Contract, listener?: Listener) {
+    const { shape, limits, format } = contract;
+    this.#contract = contract;
+    this.#room = limits.replyBytes;
+    this.#view = new LiveView(shape, embeddedReader(contract));
+    this.#reader = new ReplyReader(format, { shape, limits, view: this.#view }, listener);
+  }
+
+  get partial(): Unfinished<T> | undefined {
+    return this.#view.partial as Unfinished<T> | undefined;
+  }
+
+  push(chunk: string): FieldEvent[] {
+    if (typeof chunk !== "string")
+      fail("invalid-value", `A chunk is ${excerpt(chunk)}.`, "Push text; decode bytes with a TextDecoder first.");
+    if (this.#isFlushed) fail("invalid-value", "This stream parser has ended.", "Create a new one for each reply.");
+    // The chunk that crosses the limit is kept, so that `end` finds the reply too long.
+    if (this.#room >= 0) this.#reply.add(chunk);
+    this.#room -= chunk.length;
+    if (this.#room >= 0) this.#reader.push(chunk);
+    return this.#view.take();
+  }
+
+  snapshot(): Unfinished<T> | undefined {
+    return this.#view.snapshot() as Unfinished<T> | undefined;
+  }
+
+  end(options?: ParseOptions): ParseResult<T> & { readonly events: FieldEvent[] } {
+    const outcome = parseNow(this.#reply.text, this.#contract, options);
+    return { ...(outcome.result as ParseResult<T>), events: this.settle(outcome) };
+  }
+
+  /** The last events, given the outcome for the whole reply. */
+  settle({ result, coerced, isLeftOpen }: Outcome): FieldEvent[] {
+    const isCut = !result.ok && ["truncated", "limit-exceeded"].includes(result.error.code);
+    // The end of the text would close a value that was cut off, and announce it as complete.
+    if (!isCut && !isLeftOpen) this.#flush();
+    this.#isFlushed = true;
+    if (result.ok) this.#view.settle(coerced as Json);
+    return this.#view.take();
+  }
+
+  /** Withdraws what was shown, because the reply turned out to be a call to tools. */
+  discard(): FieldEvent[] {
+    this.#flush();
+    this.#view.take();
+    this.#view.withdraw();
+    return this.#view.take();
+  }
+
+  /** Reads what was held back in case more would follow. */
+  #flush(): void {
+    if (!this.#isFlushed) this.#reader.end();
+    this.#isFlushed = true;
+  }
+}

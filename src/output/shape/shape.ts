@@ -1,0 +1,152 @@
+// What every notation compiles to, and what instructions, coercion and schemas are made from.
+import type { Json, JsonObject, Scalar } from "../../core/json.js";
+import { memoByIdentity } from "../../core/memo.js";
+import type { Origin } from "../../core/source.js";
+
+export type Ensure = boolean | "not_null";
+
+/** Something wrong with a value. `missing` decides the error's code. */
+export interface Finding {
+  readonly path: string;
+  readonly message: string;
+  readonly missing?: boolean;
+}
+
+export type Verdict =
+  { readonly value: unknown; readonly findings?: undefined } | { readonly findings: readonly Finding[] };
+
+/** A user's own schema, run on the value at `path` once it has the right types. */
+export type Check = (value: Json, path: string) => Verdict | Promise<Verdict>;
+
+interface Notes {
+  readonly description?: string;
+  readonly ensure?: Ensure;
+  /** JSON Schema keywords such as `minimum`, which a `check` above enforces. */
+  readonly constraints?: JsonObject;
+  /** The other rules that a `check` above enforces, in words. */
+  readonly conditions?: readonly string[];
+  /** The text must occur in the request's input or info. */
+  readonly isQuote?: boolean;
+  readonly check?: Check;
+  readonly origin?: Origin;
+}
+
+export interface ObjectShape extends Notes {
+  readonly kind: "object";
+  readonly fields: ReadonlyMap<string, Shape>;
+  /** The type of other keys, where they are kept. */
+  readonly rest?: Shape;
+}
+
+export interface ListShape extends Notes {
+  readonly kind: "list";
+  readonly item: Shape;
+  /** The first items of a tuple. */
+  readonly prefix?: readonly Shape[];
+}
+
+export interface UnionShape extends Notes {
+  readonly kind: "union";
+  readonly options: readonly Shape[];
+  /** A value may have the fields of several options at once, as `anyOf` allows. */
+  readonly mayOverlap?: boolean;
+}
+
+export interface EnumShape extends Notes {
+  readonly kind: "enum";
+  readonly values: readonly Scalar[];
+}
+
+/** A named type of a JSON Schema. The target is read late, since it may hold the reference itself. */
+export interface Definition {
+  readonly name: string;
+  target: Shape;
+}
+
+export type Shape =
+  | (Notes & { readonly kind: "any" | "string" | "integer" | "number" | "boolean" | "null" })
+  | (Notes & { readonly kind: "map"; readonly value: Shape })
+  | (Notes & { readonly kind: "ref"; readonly definition: Definition })
+  | EnumShape
+  | ListShape
+  | ObjectShape
+  | UnionShape;
+
+export type Resolved = Exclude<Shape, { kind: "ref" }>;
+
+export const ANY: Shape = { kind: "any" };
+
+export function resolved(shape: Shape): Resolved {
+  return shape.kind === "ref" ? resolved(shape.definition.target) : shape;
+}
+
+/** The types that a value may have: the options of a union, or else the shape itself. */
+export const alternatives: (shape: Shape) => readonly Resolved[] = memoByIdentity((shape: Shape) => {
+  const target = resolved(shape);
+  return target.kind === "union" ? [...new Set(target.options.flatMap(alternatives))] : [target];
+});
+
+/** The values of those shapes that are choices, in order. */
+export const choicesIn = (shapes: readonly Shape[]): Scalar[] =>
+  shapes.flatMap((shape) => (shape.kind === "enum" ? shape.values : []));
+
+export function allowsNull(shape: Shape): boolean {
+  return alternatives(shape).some(
+    (option) =>
+      option.kind === "any" || option.kind === "null" || (option.kind === "enum" && option.values.includes(null)),
+  );
+}
+
+/** Whether every value but null is a string. */
+export function isTextual(shape: Shape): boolean {
+  const options = alternatives(shape).filter((option) => option.kind !== "null");
+  const holdsText = (option: Resolved): boolean =>
+    option.kind === "string" ||
+    (option.kind === "enum" && option.values.every((value) => value === null || typeof value === "string"));
+  return options.length > 0 && options.every(holdsText);
+}
+
+export const isContainer = ({ kind }: Resolved): boolean => kind === "object" || kind === "list" || kind === "map";
+
+/** What a shape refers to, unless that is a union, a list, an object or a map. */
+export function scalarBehind(shape: Shape): Resolved | undefined {
+  const target = resolved(shape);
+  return target.kind === "union" || isContainer(target) ? undefined : target;
+}
+
+export function childrenOf(shape: Shape): readonly Shape[] {
+  switch (shape.kind) {
+    case "object":
+      return shape.rest ? [...shape.fields.values(), shape.rest] : [...shape.fields.values()];
+    case "list":
+      return [...(shape.prefix ?? []), shape.item];
+    case "map":
+      return [shape.value];
+    case "union":
+      return shape.options;
+    case "ref":
+      return [shape.definition.target];
+    default:
+      return [];
+  }
+}
+
+/** Every node of a shape, once each, recursive ones included. */
+export function nodesOf(root: Shape): Set<Shape> {
+  const nodes = new Set([root]);
+  for (const node of nodes) for (const next of childrenOf(node)) nodes.add(next);
+  return nodes;
+}
+
+export const looseName = (name: string): string => name.toLowerCase().replace(/[\s_\\-]/g, "");
+
+const looseNames = memoByIdentity((fields: ObjectShape["fields"]) => {
+  const names = new Map<string, string | undefined>();
+  for (const name of fields.keys()) names.set(looseName(name), names.has(looseName(name)) ? undefined : name);
+  return names;
+});
+
+/** The field that a reply's key stands for: itself, or the only one that differs in case, spaces or dashes. */
+export function fieldFor(shape: ObjectShape, key: string): string | undefined {
+  return shape.fields.has(key) ? key : looseNames(shape.fields).get(looseName(key));
+}

@@ -1,0 +1,71 @@
+import { childPath, getOwn, isRecord, type Json, setOwn } from "../../core/json.js";
+import { memoByIdentity } from "../../core/memo.js";
+import { missingAt } from "./ensure.js";
+import { hasQuotes, inventedQuotes } from "./quotes.js";
+import { childrenOf, type Finding, nodesOf, type Shape, type Verdict } from "./shape.js";
+
+/** A rule from `validate()`: it returns `true`, or the reason why the data is not acceptable. */
+export type Rule<T> = (data: T) => boolean | string | Promise<boolean | string>;
+
+export interface Requirements {
+  readonly shape?: Shape;
+  readonly paths: readonly string[];
+  readonly rules: readonly Rule<unknown>[];
+  /** The texts that a quotation may come from. Without this, quotations are not checked. */
+  readonly sources?: () => readonly string[];
+}
+
+/** Steps that may each be asynchronous. Whoever runs them awaits what is yielded, if it can. */
+export type Steps<T> = Generator<unknown, T, unknown>;
+
+// A check is never below a reference, so this ends on recursive shapes.
+const hasChecks: (shape: Shape) => boolean = memoByIdentity(
+  (shape: Shape) => shape.check !== undefined || (shape.kind !== "ref" && childrenOf(shape).some(hasChecks)),
+);
+
+/** A Standard Schema may accept more than it describes, as with `z.preprocess`. A JSON Schema never does. */
+export const isStandardShape = ({ check }: Shape): boolean => check !== undefined && "isStandard" in check;
+
+export const holdsStandardShape = memoByIdentity((shape: Shape) => [...nodesOf(shape)].some(isStandardShape));
+
+function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]): Steps<unknown> {
+  if (shape.check) {
+    const verdict = (yield shape.check(value, path)) as Verdict;
+    for (const finding of verdict.findings ?? []) findings.push(finding);
+    return verdict.findings ? value : verdict.value;
+  }
+  if (!hasChecks(shape)) return value;
+  if (shape.kind === "list" && Array.isArray(value)) {
+    const items: unknown[] = [];
+    for (const [index, item] of value.entries())
+      items.push(yield* runChecks(shape.item, item, childPath(path, index), findings));
+    return items;
+  }
+  if (shape.kind !== "object" || !isRecord(value)) return value;
+  const object: Record<string, unknown> = { ...value };
+  for (const [name, field] of shape.fields) {
+    const item = getOwn(value, name);
+    if (item !== undefined) setOwn(object, name, yield* runChecks(field, item, childPath(path, name), findings));
+  }
+  return object;
+}
+
+/** What follows coercion in every format: required paths, quotations and the user's schemas. */
+export function* validate(coerced: Json, { shape, paths, sources }: Requirements): Steps<Verdict> {
+  const findings = paths.flatMap((path) => missingAt(coerced, path));
+  if (shape && sources && hasQuotes(shape)) findings.push(...inventedQuotes(shape, coerced, sources()));
+  const value = shape ? yield* runChecks(shape, coerced, "", findings) : coerced;
+  return findings.length > 0 ? { findings } : { value };
+}
+
+/** Rules are written against the result's type, so they are given only data that `validate` accepted. */
+export function* applyRules(data: unknown, rules: Requirements["rules"]): Steps<Finding[]> {
+  const findings: Finding[] = [];
+  for (const rule of rules) {
+    const answer = yield rule(data);
+    if (answer === true) continue;
+    const message = typeof answer === "string" && answer !== "" ? answer : "was not accepted by a validation rule";
+    findings.push({ path: "", message });
+  }
+  return findings;
+}
