@@ -26,7 +26,8 @@ const ENTRY_POINTS = {
 const readJson = (path, reviver) => JSON.parse(readFileSync(path, "utf8"), reviver);
 
 function compilePromptSchema() {
-  const withoutProse = (key, value) => (key === "description" && typeof value === "string" ? undefined : value);
+  const withoutProse = (key, value) =>
+    key === "description" && typeof value === "string" ? undefined : value;
   const schema = readJson("schemas/prompt.schema.json", withoutProse);
   // The loader's own reader checks shapes, and gives better messages.
   schema.definitions.shape = true;
@@ -45,12 +46,19 @@ function compilePromptSchema() {
 
 const { dependencies, peerDependencies } = readJson("package.json");
 const external = [...Object.keys({ ...dependencies, ...peerDependencies }), "#disk"];
-const common = { outdir: "dist", target: "node20", logLevel: "warning", bundle: true, tsconfigRaw: {} };
+const common = {
+  outdir: "dist",
+  target: "node20",
+  logLevel: "warning",
+  bundle: true,
+  tsconfigRaw: {},
+};
 
 /** Leaves the imports that match out of a bundle, under the path that they have in dist. */
 const keptApart = (filter, pathOf) => ({
   name: "kept-apart",
-  setup: ({ onResolve }) => onResolve({ filter }, ({ path }) => ({ path: pathOf(path), external: true })),
+  setup: ({ onResolve }) =>
+    onResolve({ filter }, ({ path }) => ({ path: pathOf(path), external: true })),
 });
 
 /**
@@ -59,7 +67,13 @@ const keptApart = (filter, pathOf) => ({
  */
 async function buildLazy(name, yamlName, yamlSource) {
   const stdin = { contents: yamlSource, resolveDir: "node_modules/yaml/browser" };
-  await build({ ...common, outdir: undefined, outfile: `dist/${yamlName}.cjs`, stdin, format: "cjs" });
+  await build({
+    ...common,
+    outdir: undefined,
+    outfile: `dist/${yamlName}.cjs`,
+    stdin,
+    format: "cjs",
+  });
   await build({
     ...common,
     entryPoints: [`src/core/${name}.cts`],
@@ -67,7 +81,10 @@ async function buildLazy(name, yamlName, yamlSource) {
     platform: "node",
     outExtension: { ".js": ".cjs" },
     packages: "external",
-    plugins: [keptApart(/^yaml$/, () => `./${yamlName}.cjs`), keptApart(/prompt-validator/, (path) => path)],
+    plugins: [
+      keptApart(/^yaml$/, () => `./${yamlName}.cjs`),
+      keptApart(/prompt-validator/, (path) => path),
+    ],
   });
 }
 
@@ -79,7 +96,9 @@ const fewChunks = {
   name: "few-chunks",
   setup: ({ onLoad }) =>
     onLoad({ filter: /src[\\/](?:adapters|cli|commands|project)[\\/].*\.ts$/ }, ({ path }) => {
-      const whole = /src[\\/](?:cli|project)[\\/]/.test(path) ? ["runtime", "agent/provide"] : ["runtime"];
+      const whole = /src[\\/](?:cli|project)[\\/]/.test(path)
+        ? ["runtime", "agent/provide"]
+        : ["runtime"];
       const imports = whole.map((name) => `import ${JSON.stringify(resolve(`src/${name}.ts`))};`);
       return { contents: [readFileSync(path, "utf8"), ...imports].join("\n"), loader: "ts" };
     }),

@@ -32,16 +32,20 @@ const layerOf = (folder) => LAYERS.findIndex((row) => row.includes(folder));
 
 function specifiersIn(file) {
   const statements = /^(?:import|export)\b[^;"]*?(?:from )?"([^"]+)";|\bimport\("([^"]+)"\)/gm;
-  return [...readFileSync(`src/${file}`, "utf8").matchAll(statements)].map((match) => match[1] ?? match[2]);
+  return [...readFileSync(`src/${file}`, "utf8").matchAll(statements)].map(
+    (match) => match[1] ?? match[2],
+  );
 }
 
-const sourceOf = (file, specifier) => posix.join(posix.dirname(file), specifier).replace(/js$/, "ts");
+const sourceOf = (file, specifier) =>
+  posix.join(posix.dirname(file), specifier).replace(/js$/, "ts");
 
 function* layerProblems(file, specifiers) {
   const folder = folderOf(file);
   // The entry points, directly in `src`, gather from every layer.
   if (folder === undefined) return;
-  if (layerOf(folder) < 0) yield `src/${file}: add "${folder}" to the table in scripts/check-imports.mjs.`;
+  if (layerOf(folder) < 0)
+    yield `src/${file}: add "${folder}" to the table in scripts/check-imports.mjs.`;
   for (const specifier of specifiers) {
     if (specifier.startsWith("node:") && !MAY_USE_NODE.includes(folder))
       yield `src/${file} imports ${specifier}, but only ${MAY_USE_NODE.join(", ")} may use Node's modules.`;
@@ -55,7 +59,8 @@ function* layerProblems(file, specifiers) {
 function* cycles(imports) {
   const visited = new Set();
   function* visit(file, trail) {
-    if (trail.includes(file)) yield `A cycle: ${[...trail.slice(trail.indexOf(file)), file].join(" → ")}`;
+    if (trail.includes(file))
+      yield `A cycle: ${[...trail.slice(trail.indexOf(file)), file].join(" → ")}`;
     if (visited.has(file)) return;
     visited.add(file);
     for (const specifier of imports.get(file) ?? [])
@@ -68,6 +73,9 @@ const files = readdirSync("src", { recursive: true })
   .map((path) => path.replaceAll("\\", "/"))
   .filter((path) => /\.c?ts$/.test(path));
 const imports = new Map(files.map((file) => [file, specifiersIn(file)]));
-const problems = [...files.flatMap((file) => [...layerProblems(file, imports.get(file))]), ...cycles(imports)];
+const problems = [
+  ...files.flatMap((file) => [...layerProblems(file, imports.get(file))]),
+  ...cycles(imports),
+];
 for (const problem of problems) console.error(problem);
 process.exitCode = problems.length > 0 ? 1 : 0;

@@ -43,11 +43,14 @@ function typeCell(node) {
 }
 
 /** A constant that holds a function has its parameters in its type. */
-const signatureOf = (node) => (isVariableDeclaration(node) && node.type?.parameters ? node.type : node);
+const signatureOf = (node) =>
+  isVariableDeclaration(node) && node.type?.parameters ? node.type : node;
 
 function table(head, rows) {
   const line = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  return rows.length === 0 ? [] : [[line(head), `|${"---|".repeat(head.length)}`, ...rows.map(line)].join("\n")];
+  return rows.length === 0
+    ? []
+    : [[line(head), `|${"---|".repeat(head.length)}`, ...rows.map(line)].join("\n")];
 }
 
 /** A parameter's name. One that is destructured has none. */
@@ -66,7 +69,8 @@ function usageOf(symbol) {
   return `${name}${isOptional ? "?" : ""}${type && `: ${type}`}`;
 }
 
-const isOurs = (symbol) => symbol.declarations.length > 0 && !symbol.declarations[0].path.includes("/node_modules/");
+const isOurs = (symbol) =>
+  symbol.declarations.length > 0 && !symbol.declarations[0].path.includes("/node_modules/");
 
 /** Not private names, nor those that exist only for the compiler. */
 const isForUsers = (member) =>
@@ -79,7 +83,8 @@ const listedUnder = new Map();
 
 function classMembers(symbol) {
   const members = membersOf(checker.getDeclaredTypeOfSymbol(symbol));
-  for (const member of members) if (!listedUnder.has(nodeOf(member))) listedUnder.set(nodeOf(member), symbol.name);
+  for (const member of members)
+    if (!listedUnder.has(nodeOf(member))) listedUnder.set(nodeOf(member), symbol.name);
   const ownerOf = (member) => listedUnder.get(nodeOf(member));
   const statics = membersOf(checker.getTypeOfSymbol(symbol));
   return {
@@ -97,21 +102,31 @@ function sectionOf(symbol) {
   const { rows, others } = isClassDeclaration(nodeOf(symbol))
     ? classMembers(symbol)
     : { rows: membersOf(checker.getDeclaredTypeOfSymbol(symbol)).map(memberRow), others: [] };
-  const shared = others.map((name) => `The members that it shares are under [${name}](#${name.toLowerCase()}).`);
+  const shared = others.map(
+    (name) => `The members that it shares are under [${name}](#${name.toLowerCase()}).`,
+  );
   const opening = [`### ${symbol.name}`, [docOf(symbol), ...shared].join(" ")];
-  if (rows.some(([, meaning]) => meaning)) return [...opening, ...table(["Member", "Meaning"], rows)];
+  if (rows.some(([, meaning]) => meaning))
+    return [...opening, ...table(["Member", "Meaning"], rows)];
   return rows.length > 0 ? [...opening, rows.map(([usage]) => usage).join(", ")] : opening;
 }
 
 function aliasRow(symbol) {
   const written = typeCell(nodeOf(symbol).type);
   // `(typeof ROLES)[number]` names a constant that the reader cannot see.
-  const choices = written.startsWith("(typeof ") && checker.getDeclaredTypeOfSymbol(symbol).getTypes();
-  const definition = choices ? choices.map(({ value }) => JSON.stringify(value)).join(" | ") : written;
+  const choices =
+    written.startsWith("(typeof ") && checker.getDeclaredTypeOfSymbol(symbol).getTypes();
+  const definition = choices
+    ? choices.map(({ value }) => JSON.stringify(value)).join(" | ")
+    : written;
   return [code(symbol.name), code(definition.replace(/^\| /, "")), docOf(symbol)];
 }
 
-const callRow = (symbol) => [code(usageOf(symbol)), code(typeCell(signatureOf(nodeOf(symbol)).type)), docOf(symbol)];
+const callRow = (symbol) => [
+  code(usageOf(symbol)),
+  code(typeCell(signatureOf(nodeOf(symbol)).type)),
+  docOf(symbol),
+];
 
 function exportsOf(file) {
   const module = checker.getSymbolAtLocation(program.getSourceFile(file));
@@ -131,7 +146,11 @@ function sharedSentence(all) {
   const rest = [...described.values()].filter(({ id }) => !ids.has(id));
   const names = (symbols) => symbols.map(({ name }) => code(name)).join(", ");
   if (shared.length === 0) return [];
-  return [shared.length > rest.length ? `All of the above, but not ${names(rest)}.` : `From above: ${names(shared)}.`];
+  return [
+    shared.length > rest.length
+      ? `All of the above, but not ${names(rest)}.`
+      : `From above: ${names(shared)}.`,
+  ];
 }
 
 function chapterOf({ name, file }) {
@@ -141,7 +160,8 @@ function chapterOf({ name, file }) {
   for (const symbol of own) described.set(symbol.id, symbol);
 
   const those = (isKind) => own.filter((symbol) => isKind(nodeOf(symbol)));
-  const isType = (node) => isClassDeclaration(node) || isInterfaceDeclaration(node) || isTypeAliasDeclaration(node);
+  const isType = (node) =>
+    isClassDeclaration(node) || isInterfaceDeclaration(node) || isTypeAliasDeclaration(node);
   return [
     ...opening,
     ...table(["Function", "Gives", "Meaning"], those((node) => !isType(node)).map(callRow)),

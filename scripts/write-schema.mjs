@@ -17,7 +17,9 @@ const { outputFiles } = await build({
   packages: "external",
   alias: { "#disk": "./src/loader/disk/disk-browser.ts" },
 });
-const schema = execFileSync(process.execPath, ["--input-type=commonjs"], { input: outputFiles[0].text });
+const schema = execFileSync(process.execPath, ["--input-type=commonjs"], {
+  input: outputFiles[0].text,
+});
 
 if (process.argv.includes("--print")) process.stdout.write(schema);
 else writeFileSync(PATH, schema);

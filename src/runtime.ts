@@ -4,10 +4,22 @@ export { Execution } from "./agent/execution.js";
 export type { LoadOptions } from "./agent/load-file.js";
 export type { RenderedRequest } from "./agent/previews.js";
 export type { AgentOptions } from "./agent/settings.js";
-export type { AttachmentOptions, ExamplesOptions, OutputOptions, SetOptions } from "./agent/write-slot.js";
+export type {
+  AttachmentOptions,
+  ExamplesOptions,
+  OutputOptions,
+  SetOptions,
+} from "./agent/write-slot.js";
 export { type ErrorCode, type FailedAttempt, type Issue, PromptError } from "./core/errors.js";
 export type { OutputFormat } from "./core/format-names.js";
-export type { CallContext, CallOutcome, Hooks, RunContext, RunOutcome, ToolHookCall } from "./core/hooks.js";
+export type {
+  CallContext,
+  CallOutcome,
+  Hooks,
+  RunContext,
+  RunOutcome,
+  ToolHookCall,
+} from "./core/hooks.js";
 export type { Json, JsonObject } from "./core/json.js";
 export type { Limits } from "./core/limits.js";
 export type { MediaPart, Message, Role, TextPart, ToolCall } from "./core/messages.js";
@@ -35,7 +47,11 @@ export type { BuiltPrompt } from "./loader/built.js";
 export { audio, file, image, type Media, type MediaSource, video } from "./media/media.js";
 export { createMemory, type MemoryOptions, type MemoryStore } from "./memory/memory.js";
 export type { ParseResult } from "./output/parse/parser.js";
-export type { OutputParser, StreamParser, Unfinished } from "./output/parse/streaming/stream-parser.js";
+export type {
+  OutputParser,
+  StreamParser,
+  Unfinished,
+} from "./output/parse/streaming/stream-parser.js";
 export { field, oneOf, quote } from "./output/shape/builders.js";
 export type { Field, Infer, JsonSchemaShape, OneOf } from "./output/shape/infer.js";
 export type { MessageInput } from "./prompts/messages.js";
@@ -47,4 +63,11 @@ export { fallback } from "./run/fallback.js";
 export type { BudgetOptions, TrimEntry } from "./slots/definitions/budget.js";
 export type { PromptMeta } from "./slots/definitions/meta.js";
 export { type Tool, type ToolContext, type ToolGroup, tool, toolGroup } from "./tools/tools.js";
-export { authored, type Marked, type TemplateSource, type Templates, template, verbatim } from "./value/markers.js";
+export {
+  authored,
+  type Marked,
+  type TemplateSource,
+  type Templates,
+  template,
+  verbatim,
+} from "./value/markers.js";

@@ -35,7 +35,10 @@ test.each<[string, string, number, (size: number) => unknown]>([
     "promptFileBytes",
     "a file",
     4 * MB,
-    (size) => createAgent().loadYamlPrompt(join(scratch({ "p.yaml": "input: ".padEnd(size, "a") }), "p.yaml")),
+    (size) =>
+      createAgent().loadYamlPrompt(
+        join(scratch({ "p.yaml": "input: ".padEnd(size, "a") }), "p.yaml"),
+      ),
   ],
   [
     "promptFileBytes",
@@ -47,7 +50,8 @@ test.each<[string, string, number, (size: number) => unknown]>([
     "expandedBytes",
     "aliases",
     15,
-    (size) => createAgent().loadYamlPrompt(`input: [&a ${"a".repeat(MB)}${", *a".repeat(size - 1)}]`),
+    (size) =>
+      createAgent().loadYamlPrompt(`input: [&a ${"a".repeat(MB)}${", *a".repeat(size - 1)}]`),
   ],
   [
     "expandedBytes",
@@ -87,11 +91,20 @@ test.each<[string, string, number, (size: number) => unknown]>([
     "templates",
     32,
     (size) =>
-      createAgent({ templates: nunjucksTemplates({ root: chain(size, (next) => `{% include "${next}" %}`, "x") }) })
+      createAgent({
+        templates: nunjucksTemplates({
+          root: chain(size, (next) => `{% include "${next}" %}`, "x"),
+        }),
+      })
         .system(template({ path: "0.yaml" }))
         .getMessages(),
   ],
-  ["replyBytes", "parse", 16 * MB, (size) => parsed({ a: "str" }, `${'{"a": "é'.padEnd(size - 3, "a")}"}`)],
+  [
+    "replyBytes",
+    "parse",
+    16 * MB,
+    (size) => parsed({ a: "str" }, `${'{"a": "é'.padEnd(size - 3, "a")}"}`),
+  ],
   [
     "replyBytes",
     "a run",
@@ -122,7 +135,9 @@ test("a limit can be changed, and its name is checked", () => {
       .output("list")
       .parse(nested(150)).ok,
   ).toBe(true);
-  expect(errorOf(() => createAgent({ limits: { nestng: 1 } } as any)).message).toContain('"nesting"');
+  expect(errorOf(() => createAgent({ limits: { nestng: 1 } } as any)).message).toContain(
+    '"nesting"',
+  );
 });
 
 test.each<[string, () => unknown]>([
@@ -135,18 +150,34 @@ test.each<[string, () => unknown]>([
   ],
   [
     "one object, referred to without end",
-    () => createAgent().input(Array.from({ length: 40 }).reduce<object>((inner) => [inner, inner], [])),
+    () =>
+      createAgent().input(Array.from({ length: 40 }).reduce<object>((inner) => [inner, inner], [])),
   ],
-  ["a repeated reference", () => createAgent().input("x".repeat(MB)).instruct("{input}".repeat(1000)).getMessages()],
+  [
+    "a repeated reference",
+    () => createAgent().input("x".repeat(MB)).instruct("{input}".repeat(1000)).getMessages(),
+  ],
   [
     "a repeated mapping",
-    () => createAgent().loadYamlPrompt(`input: [${"'${a}',".repeat(1000)}]`, { mappings: { a: ["x".repeat(MB)] } }),
+    () =>
+      createAgent().loadYamlPrompt(`input: [${"'${a}',".repeat(1000)}]`, {
+        mappings: { a: ["x".repeat(MB)] },
+      }),
   ],
-  ["an endless dotted key", () => createAgent().setExecutionPrompt(`info${".a".repeat(10_000)}`, 1)],
+  [
+    "an endless dotted key",
+    () => createAgent().setExecutionPrompt(`info${".a".repeat(10_000)}`, 1),
+  ],
   ["a flood of YAML brackets", () => createAgent().loadYamlPrompt(`input: ${"[".repeat(MB)}`)],
   ["a flood of JSON brackets", () => createAgent().loadJsonPrompt({ text: "[".repeat(MB) })],
-  ["a YAML file of a million values", () => createAgent().loadYamlPrompt(`input: [${"1,".repeat(MB)}]`)],
-  ["a JSON file of a million values", () => createAgent().loadJsonPrompt(`{input: [${"1,".repeat(MB)}]}`)],
+  [
+    "a YAML file of a million values",
+    () => createAgent().loadYamlPrompt(`input: [${"1,".repeat(MB)}]`),
+  ],
+  [
+    "a JSON file of a million values",
+    () => createAgent().loadJsonPrompt(`{input: [${"1,".repeat(MB)}]}`),
+  ],
 ])("%s is refused", (_name, work) => expect(errorOf(work).code).toBe("limit-exceeded"));
 
 test.each([
@@ -165,7 +196,9 @@ test.each([
   ["in includes", () => `input:${"\n  - $include: a.md".repeat(4)}`],
 ])("placeholders %s weigh more than their text", (_name, write) => {
   const load = (text: string) =>
-    createAgent({ limits: { expandedBytes: 10_000 } }).loadYamlPrompt(write(text), { root: scratch({ "a.md": text }) });
+    createAgent({ limits: { expandedBytes: 10_000 } }).loadYamlPrompt(write(text), {
+      root: scratch({ "a.md": text }),
+    });
   expect(load("(a) ".repeat(200)).getPromptText()).toContain("(a) (a)");
   expect(errorOf(() => load("{a} ".repeat(200))).message).toContain("The number of placeholders");
 });

@@ -24,7 +24,11 @@ export interface AnthropicParams {
   system?: string | TextBlock[];
   messages: { role: "user" | "assistant"; content: Block[] }[];
   tools?: ({ name: string; description?: string; input_schema: { type: "object" } } & Cacheable)[];
-  tool_choice?: { type: "auto" } | { type: "any" } | { type: "none" } | { type: "tool"; name: string };
+  tool_choice?:
+    | { type: "auto" }
+    | { type: "any" }
+    | { type: "none" }
+    | { type: "tool"; name: string };
   output_config?: { format: { type: "json_schema"; schema: JsonObject } };
   max_tokens?: number;
   temperature?: number;
@@ -40,7 +44,10 @@ export interface AnthropicOptions {
 }
 
 /** A request as the parameters of `client.messages.create({ model, max_tokens, ...toAnthropic(request) })`. */
-export function toAnthropic(request: ModelRequest, settings: AnthropicOptions = {}): AnthropicParams {
+export function toAnthropic(
+  request: ModelRequest,
+  settings: AnthropicOptions = {},
+): AnthropicParams {
   checkOptions(settings, ["cache", "sampling"], "toAnthropic()");
   const { cache = false, sampling = false } = settings;
   const { toolChoice, responseFormat } = request;
@@ -48,14 +55,23 @@ export function toAnthropic(request: ModelRequest, settings: AnthropicOptions = 
   const options = wireOptions(request.options, sampling);
   const { system, messages, endOfHistory } = conversationOf(request.messages);
   const tools = request.tools.map(({ name, description, parameters }) =>
-    withoutUndefined({ name, description, input_schema: { ...parameters, type: "object" as const } }),
+    withoutUndefined({
+      name,
+      description,
+      input_schema: { ...parameters, type: "object" as const },
+    }),
   );
   for (const block of cache ? [tools.at(-1), system[0], endOfHistory] : [])
     if (block) Object.assign(block, { cache_control: cacheControlOf(cache) });
   return {
     ...options,
     ...withoutUndefined<AnthropicParams>({
-      system: system.length === 0 ? undefined : cache ? system : system.map(({ text }) => text).join("\n\n"),
+      system:
+        system.length === 0
+          ? undefined
+          : cache
+            ? system
+            : system.map(({ text }) => text).join("\n\n"),
       messages,
       tools: tools.length > 0 ? tools : undefined,
       tool_choice:
@@ -64,7 +80,10 @@ export function toAnthropic(request: ModelRequest, settings: AnthropicOptions = 
           : toolChoice && { type: toolChoice === "required" ? "any" : toolChoice },
       output_config: responseFormat && {
         ...(options.output_config as object),
-        format: { type: "json_schema", schema: checkClaudeSchema(claudeSchema(responseFormat.schema)) },
+        format: {
+          type: "json_schema",
+          schema: checkClaudeSchema(claudeSchema(responseFormat.schema)),
+        },
       },
     }),
   };
@@ -79,9 +98,15 @@ function wireOptions(given: ModelRequest["options"], sampling: boolean): Record<
   });
   for (const name of ["seed", "presencePenalty", "frequencyPenalty"]) {
     if (name in options)
-      fail("invalid-value", `${PROVIDER} has no option "${name}".`, `Remove it with options({ ${name}: null }).`);
+      fail(
+        "invalid-value",
+        `${PROVIDER} has no option "${name}".`,
+        `Remove it with options({ ${name}: null }).`,
+      );
   }
-  return Object.fromEntries(Object.entries(options).filter(([name]) => sampling || !SAMPLING.includes(name)));
+  return Object.fromEntries(
+    Object.entries(options).filter(([name]) => sampling || !SAMPLING.includes(name)),
+  );
 }
 
 interface Conversation {
@@ -101,12 +126,17 @@ function conversationOf(given: readonly Message[]): Conversation {
       system.push(...textBlocks(onlyText(message, PROVIDER)));
       continue;
     }
-    const [role, content] = [message.role === "assistant" ? message.role : ("user" as const), blocksOf(message)];
+    const [role, content] = [
+      message.role === "assistant" ? message.role : ("user" as const),
+      blocksOf(message),
+    ];
     const last = messages.at(-1);
     if (last?.role === role) last.content.push(...content);
     else if (content.length > 0) messages.push({ role, content });
-    if (index < question) endOfHistory = content.findLast(({ type }) => !type.includes("thinking")) ?? endOfHistory;
+    if (index < question)
+      endOfHistory = content.findLast(({ type }) => !type.includes("thinking")) ?? endOfHistory;
   }
-  if (messages.length === 0) fail("empty-prompt", `${PROVIDER} needs a user message.`, "Set input() or instruct().");
+  if (messages.length === 0)
+    fail("empty-prompt", `${PROVIDER} needs a user message.`, "Set input() or instruct().");
   return { system, messages, endOfHistory };
 }

@@ -16,7 +16,9 @@ type ContentBlock =
   | TextBlock
   | {
       type: "image";
-      source: { type: "base64"; media_type: (typeof IMAGE_TYPES)[number]; data: string } | { type: "url"; url: string };
+      source:
+        | { type: "base64"; media_type: (typeof IMAGE_TYPES)[number]; data: string }
+        | { type: "url"; url: string };
     }
   | {
       type: "document";
@@ -26,7 +28,8 @@ type ContentBlock =
         | { type: "url"; url: string };
     };
 type ThinkingBlock =
-  { type: "thinking"; thinking: string; signature: string } | { type: "redacted_thinking"; data: string };
+  | { type: "thinking"; thinking: string; signature: string }
+  | { type: "redacted_thinking"; data: string };
 export type Block =
   | ContentBlock
   | ThinkingBlock
@@ -42,17 +45,22 @@ export function cacheControlOf(cache: unknown = false): CacheControl | undefined
 }
 
 /** Blank text blocks are refused with status 400. */
-export const textBlocks = (text: string): TextBlock[] => (text.trim() === "" ? [] : [{ type: "text", text }]);
+export const textBlocks = (text: string): TextBlock[] =>
+  text.trim() === "" ? [] : [{ type: "text", text }];
 
 /** Other providers' ids may hold characters that this API refuses. */
-const safeId = (id: string): string => id.replace(/[^\w-]/g, (character) => `_${character.charCodeAt(0).toString(16)}`);
+const safeId = (id: string): string =>
+  id.replace(/[^\w-]/g, (character) => `_${character.charCodeAt(0).toString(16)}`);
 
 export function blocksOf(message: Message): Block[] {
   const { role, content, toolCallId = "", providerData } = message;
   if (role === "assistant") {
-    const ownThinking = (providerData?.anthropic as { thinking?: ThinkingBlock[] } | undefined)?.thinking;
+    const ownThinking = (providerData?.anthropic as { thinking?: ThinkingBlock[] } | undefined)
+      ?.thinking;
     const written = keptParts(message, onlyText(message, PROVIDER)).flatMap(assistantBlocks);
-    return ownThinking ? [...ownThinking, ...written.filter(({ type }) => !type.includes("thinking"))] : written;
+    return ownThinking
+      ? [...ownThinking, ...written.filter(({ type }) => !type.includes("thinking"))]
+      : written;
   }
   const blocks = partsOf(content).flatMap(contentBlocks);
   if (role !== "tool") return blocks;
@@ -71,16 +79,26 @@ function assistantBlocks(part: KeptPart): Block[] {
   if (part.type === "tool-call") {
     const { toolCallId, toolName: name, input, providerExecuted } = part;
     if (providerExecuted) return [];
-    return [{ type: "tool_use", id: safeId(toolCallId), name, input: isRecord(input) ? input : { value: input } }];
+    return [
+      {
+        type: "tool_use",
+        id: safeId(toolCallId),
+        name,
+        input: isRecord(input) ? input : { value: input },
+      },
+    ];
   }
   const { signature, redactedData } = part.providerOptions?.anthropic ?? {};
   if (typeof redactedData === "string") return [{ type: "redacted_thinking", data: redactedData }];
-  return typeof signature === "string" ? [{ type: "thinking", thinking: part.text, signature }] : [];
+  return typeof signature === "string"
+    ? [{ type: "thinking", thinking: part.text, signature }]
+    : [];
 }
 
 function contentBlocks(given: TextPart | MediaPart): ContentBlock[] {
   const text = given.type === "file" ? textIn(given) : undefined;
-  if (text !== undefined) return [{ type: "document", source: { type: "text", media_type: "text/plain", data: text } }];
+  if (text !== undefined)
+    return [{ type: "document", source: { type: "text", media_type: "text/plain", data: text } }];
   const part = byContent(given);
   if (part.type === "text") return textBlocks(part.text);
   const { url, data = "", mediaType } = part;
@@ -92,12 +110,18 @@ function contentBlocks(given: TextPart | MediaPart): ContentBlock[] {
     return [{ type: "image", source: { type: "base64", media_type, data } }];
   }
   if (part.type !== "file")
-    return cannotCarry(PROVIDER, part, "It takes images, PDF and text files; transcribe this first.");
+    return cannotCarry(
+      PROVIDER,
+      part,
+      "It takes images, PDF and text files; transcribe this first.",
+    );
   if (mediaType === "application/pdf" || mediaType === undefined)
     return [
       {
         type: "document",
-        source: url ? { type: "url", url } : { type: "base64", media_type: "application/pdf", data },
+        source: url
+          ? { type: "url", url }
+          : { type: "base64", media_type: "application/pdf", data },
       },
     ];
   return cannotCarry(PROVIDER, part, url ? DOWNLOAD_FIX : "Convert it to PDF or text.");

@@ -14,8 +14,10 @@ const BOUNDS = [
 ];
 const LOOKAROUND = /\(\?<?[=!]/;
 
-const isUnion = ({ anyOf, type }: JsonObject): boolean => anyOf !== undefined || Array.isArray(type);
-const fieldsOf = ({ properties }: JsonObject): JsonObject => (isRecord(properties) ? properties : {});
+const isUnion = ({ anyOf, type }: JsonObject): boolean =>
+  anyOf !== undefined || Array.isArray(type);
+const fieldsOf = ({ properties }: JsonObject): JsonObject =>
+  isRecord(properties) ? properties : {};
 const requiredOf = ({ required }: JsonObject): Json[] => (Array.isArray(required) ? required : []);
 
 function isSupported(keyword: string, value: Json, schema: JsonObject): boolean {
@@ -27,7 +29,9 @@ function isSupported(keyword: string, value: Json, schema: JsonObject): boolean 
 
 function supportedOnly(schema: JsonObject): JsonObject {
   const entries = Object.entries(mapSubschemas(schema, supportedOnly));
-  return Object.fromEntries(entries.filter(([keyword, value]) => isSupported(keyword, value, schema)));
+  return Object.fromEntries(
+    entries.filter(([keyword, value]) => isSupported(keyword, value, schema)),
+  );
 }
 
 /** A strict schema writes an optional field as a union with null. Past the limit on unions, it is plainly optional. */

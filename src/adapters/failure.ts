@@ -34,13 +34,18 @@ export const isSilence = ({ networkCode = "" }: Failure): boolean => SILENCE.inc
 
 /** Ollama answers a schema that it cannot compile with status 500, which looks like an outage. */
 export const isRefusedSchema = ({ reason }: Failure): boolean =>
-  /schema in format|required for format|response_format|output_config\.format|grammar/i.test(reason);
+  /schema in format|required for format|response_format|output_config\.format|grammar/i.test(
+    reason,
+  );
 
 /** Groq checks a model's tool call itself, and fails the request where it is malformed. */
-export const isRejectedCall = ({ providerCode }: Failure): boolean => providerCode === "tool_use_failed";
+export const isRejectedCall = ({ providerCode }: Failure): boolean =>
+  providerCode === "tool_use_failed";
 
 const isUnreachable = ({ networkCode, hasAnswered }: Failure): boolean =>
-  networkCode === undefined ? hasAnswered === false : !hasAnswered && UNREACHABLE.includes(networkCode);
+  networkCode === undefined
+    ? hasAnswered === false
+    : !hasAnswered && UNREACHABLE.includes(networkCode);
 
 const isTooLong = ({ reason, providerCode }: Failure): boolean =>
   /context.(?:length|size|window)|prompt is too long/i.test(`${providerCode} ${reason}`);
@@ -53,19 +58,31 @@ const hasStatus =
 /** The first that applies is given. */
 const FIXES: readonly (readonly [applies: (failure: Failure) => boolean, fix: string])[] = [
   [isUnreachable, "Check that the server is up at baseURL, and try again."],
-  [isSilence, "Node's fetch waits at most 300 s for the next byte; pass a fetch of your own that waits longer."],
+  [
+    isSilence,
+    "Node's fetch waits at most 300 s for the next byte; pass a fetch of your own that waits longer.",
+  ],
   [
     ({ reason }) => /v1\/responses|Responses API/i.test(reason),
     'Use the Responses API: fromAiSdk(openai("model-name")), from "slotwise/ai-sdk" and "@ai-sdk/openai".',
   ],
   [isRefusedSchema, "Simplify the shape, or turn native off; the reply is checked either way."],
   [isTooLong, "Shorten the prompt, or let budget() trim it."],
-  [hasStatus(401, 403), "Check the key (apiKey, or --api-key-env); none is sent to a base URL unless it is given."],
+  [
+    hasStatus(401, 403),
+    "Check the key (apiKey, or --api-key-env); none is sent to a base URL unless it is given.",
+  ],
   [hasStatus(404), "Check the model's name, and that baseURL ends in the API's root, often /v1."],
-  [hasStatus(301, 302, 303, 307, 308), "Redirects are not followed; give the final address as baseURL."],
+  [
+    hasStatus(301, 302, 303, 307, 308),
+    "Redirects are not followed; give the final address as baseURL.",
+  ],
   [hasStatus(400, 413, 422), "Change the request as the server asks."],
   [hasStatus(402, 429), "Check your quota and rate limits, and try again later."],
-  [({ networkCode = "" }) => /CERT|TLS|SSL|SIGNATURE/.test(networkCode), "Check baseURL's scheme and certificate."],
+  [
+    ({ networkCode = "" }) => /CERT|TLS|SSL|SIGNATURE/.test(networkCode),
+    "Check baseURL's scheme and certificate.",
+  ],
 ];
 
 export function shortReason(failure: Failure): string {
@@ -76,11 +93,14 @@ export function shortReason(failure: Failure): string {
 export function requestError(server: string, failure: Failure, cause?: unknown): PromptError {
   const { status, providerCode, retryAfterMs } = failure;
   const said = shortReason(failure);
-  const wait = retryAfterMs === undefined ? "" : ` It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.`;
+  const wait =
+    retryAfterMs === undefined ? "" : ` It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.`;
   return new PromptError({
     code: isSilence(failure) ? "timeout" : "model-failed",
     problem: `The request to ${server} failed: ${reasonOf(status ? `${status} ${said}` : said)}${wait}`,
-    fix: FIXES.find(([applies]) => applies(failure))?.[1] ?? "Try again; the server's log may say more.",
+    fix:
+      FIXES.find(([applies]) => applies(failure))?.[1] ??
+      "Try again; the server's log may say more.",
     status,
     providerCode,
     retryAfterMs,
@@ -91,7 +111,10 @@ export function requestError(server: string, failure: Failure, cause?: unknown):
 /** Azure gives milliseconds; the standard header holds seconds or a date. */
 export function retryAfterOf(headers: Headers): number | undefined {
   const standard = headers.get("retry-after") ?? "";
-  const asked = Number(headers.get("retry-after-ms")) || Number(standard) * 1000 || Date.parse(standard) - Date.now();
+  const asked =
+    Number(headers.get("retry-after-ms")) ||
+    Number(standard) * 1000 ||
+    Date.parse(standard) - Date.now();
   return asked > 0 ? asked : undefined;
 }
 
@@ -105,11 +128,16 @@ export function readErrorBody(body: unknown): Failure {
   if (!isRecord(error)) return { reason: String(error ?? "").trim() || "no reason was given" };
   const said = error.message ?? error.detail ?? error.error ?? error;
   // OpenRouter's own message is only "Provider returned error".
-  const upstream = isRecord(error.metadata) && typeof error.metadata.raw === "string" ? ` ${error.metadata.raw}` : "";
+  const upstream =
+    isRecord(error.metadata) && typeof error.metadata.raw === "string"
+      ? ` ${error.metadata.raw}`
+      : "";
   const names = [error.code, error.status, error.type, error.error_type];
   return {
     reason: (typeof said === "string" ? said : JSON.stringify(said)) + upstream,
-    providerCode: names.find((name): name is string => typeof name === "string" && name !== "" && name !== "error"),
+    providerCode: names.find(
+      (name): name is string => typeof name === "string" && name !== "" && name !== "error",
+    ),
     // An error inside a stream has its status in the body, since the response began with 200.
     status: [error.code, error.status, error.status_code].map(Number).find(isErrorStatus),
     parameter: typeof error.param === "string" && error.param !== "" ? error.param : undefined,
@@ -119,9 +147,13 @@ export function readErrorBody(body: unknown): Failure {
 /** `fetch` says only "fetch failed" or "terminated"; the reason is at the end of its causes. */
 export function readThrown(thrown: unknown): Failure {
   const chain = new Set([thrown]);
-  for (const link of chain) if (link instanceof Error && link.cause instanceof Error) chain.add(link.cause);
+  for (const link of chain)
+    if (link instanceof Error && link.cause instanceof Error) chain.add(link.cause);
   const codes = [...chain].map((link) => Object(link).code);
-  return { reason: reasonOf([...chain].at(-1)), networkCode: codes.findLast((code) => typeof code === "string") };
+  return {
+    reason: reasonOf([...chain].at(-1)),
+    networkCode: codes.findLast((code) => typeof code === "string"),
+  };
 }
 
 export const unfinishedReason = (finishReason: string | undefined): string =>

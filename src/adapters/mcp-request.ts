@@ -7,9 +7,12 @@ import { excerpt } from "../core/json.js";
 export type RequestOptions = { signal?: AbortSignal; timeout?: number };
 
 function fixFor(cause: unknown): string {
-  if (cause instanceof TimeUp) return "It may still carry the request out; raise timeoutMs to wait longer.";
+  if (cause instanceof TimeUp)
+    return "It may still carry the request out; raise timeoutMs to wait longer.";
   const isUnreachable = /not connected|connection closed|fetch failed/i.test(reasonOf(cause));
-  return isUnreachable ? "Check that it is running and that the client is connected." : "See this error's cause.";
+  return isUnreachable
+    ? "Check that it is running and that the client is connected."
+    : "See this error's cause.";
 }
 
 /** `task` goes on from "failed to". */
@@ -41,7 +44,9 @@ export async function allPages<Page extends { readonly nextCursor?: string }>(
   const seen = new Set<string>();
   for (let cursor: string | undefined; ; ) {
     const params = cursor === undefined ? undefined : { cursor };
-    const page: Page = await askServer(`list its ${what}`, timeoutMs, signal, (options) => list(params, options));
+    const page: Page = await askServer(`list its ${what}`, timeoutMs, signal, (options) =>
+      list(params, options),
+    );
     pages.push(page);
     cursor = page.nextCursor;
     if (!cursor) return pages;

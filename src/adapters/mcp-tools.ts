@@ -46,31 +46,45 @@ export interface McpToolsOptions {
 const LONGEST_NAME = 64;
 
 /** The tools of a connected MCP client, for `tools([...])`. Their arguments are checked before the server sees them. */
-export async function mcpTools(client: McpToolClient, options: McpToolsOptions = {}): Promise<Tool[]> {
+export async function mcpTools(
+  client: McpToolClient,
+  options: McpToolsOptions = {},
+): Promise<Tool[]> {
   checkOptions(options, ["only", "prefix", "timeoutMs"], "mcpTools()");
   if (typeof client?.callTool !== "function")
     fail("invalid-value", "mcpTools() was not given an MCP client.", "Pass a connected Client.");
   const { only, prefix = "", timeoutMs = 60_000 } = options;
   checkCount(timeoutMs, "timeoutMs", 1);
-  const pages = await allPages("tools", timeoutMs, undefined, (params, request) => client.listTools(params, request));
+  const pages = await allPages("tools", timeoutMs, undefined, (params, request) =>
+    client.listTools(params, request),
+  );
   // A tool that runs only as a task refuses a plain call.
-  const callable = pages.flatMap(({ tools }) => tools).filter(({ execution }) => execution?.taskSupport !== "required");
+  const callable = pages
+    .flatMap(({ tools }) => tools)
+    .filter(({ execution }) => execution?.taskSupport !== "required");
   const listed = only === undefined ? callable : chosen(callable, only);
   const names = portableNames(listed.map(({ name }) => prefix + name));
   return listed.map((one, index) =>
     toolOf(one, names[index] as string, async (input, { signal }) => {
       const params = { name: one.name, arguments: input };
       const call = (request: RequestOptions): Promise<object> => callTool(client, params, request);
-      return resultText(await askServer(`answer the call to "${one.name}"`, timeoutMs, signal, call));
+      return resultText(
+        await askServer(`answer the call to "${one.name}"`, timeoutMs, signal, call),
+      );
     }),
   );
 }
 
 function chosen(tools: readonly ListedTool[], only: readonly string[]): ListedTool[] {
-  if (!Array.isArray(only)) fail("invalid-value", `only is ${excerpt(only)}.`, "Give a list of the tools' names.");
+  if (!Array.isArray(only))
+    fail("invalid-value", `only is ${excerpt(only)}.`, "Give a list of the tools' names.");
   const byName = new Map(tools.map((one) => [one.name, one]));
   const unknown = (name: string): never =>
-    fail("invalid-value", `The MCP server has no tool named ${excerpt(name)}.`, suggest(String(name), byName.keys()));
+    fail(
+      "invalid-value",
+      `The MCP server has no tool named ${excerpt(name)}.`,
+      suggest(String(name), byName.keys()),
+    );
   return [...new Set(only)].map((name) => byName.get(name) ?? unknown(name));
 }
 
@@ -91,19 +105,36 @@ function portableNames(names: readonly string[]): string[] {
 type Run = (input: Record<string, unknown>, context: ToolContext) => Promise<string>;
 
 /** The server's words are data: a `${HOME}` in a description is no placeholder. */
-function toolOf({ name: ownName, description, inputSchema }: ListedTool, name: string, run: Run): Tool {
-  const declared = { name, description: description ?? undefined, input: { $json_schema: inputSchema } };
+function toolOf(
+  { name: ownName, description, inputSchema }: ListedTool,
+  name: string,
+  run: Run,
+): Tool {
+  const declared = {
+    name,
+    description: description ?? undefined,
+    input: { $json_schema: inputSchema },
+  };
   try {
     return new Tool(fromCode(declared, { name, as: "sealed", limits: DEFAULT_LIMITS }), run);
   } catch (cause) {
     if (!(cause instanceof PromptError)) throw cause;
     const problem = `The MCP tool ${excerpt(ownName)} cannot be used: ${cause.message}`;
-    throw new PromptError({ code: cause.code, problem, fix: "To go without it, list the others under only.", cause });
+    throw new PromptError({
+      code: cause.code,
+      problem,
+      fix: "To go without it, list the others under only.",
+      cause,
+    });
   }
 }
 
 /** Version 2 takes the options second; version 1 has a schema there. */
-function callTool(client: McpToolClient, params: CallParams, request: RequestOptions): Promise<object> {
+function callTool(
+  client: McpToolClient,
+  params: CallParams,
+  request: RequestOptions,
+): Promise<object> {
   const rest = client.callTool.length === 2 ? [request] : [undefined, request];
   return Reflect.apply(client.callTool, client, [params, ...rest]);
 }

@@ -28,7 +28,10 @@ export interface McpClient {
 }
 
 /** The prompts of a connected MCP client, for `registry.addSource()`. `timeoutMs` is for each call, by default 10 seconds. */
-export function mcpPrompts(client: McpClient, options: { readonly timeoutMs?: number } = {}): PromptSource {
+export function mcpPrompts(
+  client: McpClient,
+  options: { readonly timeoutMs?: number } = {},
+): PromptSource {
   checkOptions(options, ["timeoutMs"], "mcpPrompts()");
   if (typeof client?.getPrompt !== "function")
     fail("invalid-value", "mcpPrompts() was not given an MCP client.", "Pass a connected Client.");
@@ -50,7 +53,11 @@ export function mcpPrompts(client: McpClient, options: { readonly timeoutMs?: nu
       if (!listed.has(name)) await list({ signal });
       const declared =
         listed.get(name) ??
-        fail("unknown-prompt", `The MCP server has no prompt named ${excerpt(name)}.`, suggest(name, listed.keys()));
+        fail(
+          "unknown-prompt",
+          `The MCP server has no prompt named ${excerpt(name)}.`,
+          suggest(name, listed.keys()),
+        );
       // Only what the prompt declares is sent: other args may be none of the server's business.
       const given = (declared.arguments ?? []).map((argument) => ({
         ...argument,
@@ -60,9 +67,15 @@ export function mcpPrompts(client: McpClient, options: { readonly timeoutMs?: nu
         .filter(({ required, value }) => required && value === undefined)
         .map((argument) => `"${argument.name}"`);
       if (missing.length > 0)
-        fail("missing-argument", `The MCP prompt "${name}" needs ${missing.join(" and ")}.`, "Pass it in args().");
+        fail(
+          "missing-argument",
+          `The MCP prompt "${name}" needs ${missing.join(" and ")}.`,
+          "Pass it in args().",
+        );
       const strings = given.flatMap(({ name: key, value }) =>
-        value === undefined ? [] : [[key, typeof value === "string" ? value : JSON.stringify(value)]],
+        value === undefined
+          ? []
+          : [[key, typeof value === "string" ? value : JSON.stringify(value)]],
       );
       return Prompt.from(
         await askServer(`give the prompt "${name}"`, timeoutMs, signal, (request) =>

@@ -76,7 +76,8 @@ export const ofResponse = (outcome: CallOutcome): Attributes => ({
   "gen_ai.response.id": outcome.responseId,
   "gen_ai.response.model": outcome.model,
   "gen_ai.response.finish_reasons": outcome.finishReason && [FINISH_REASONS[outcome.finishReason]],
-  "gen_ai.response.time_to_first_chunk": outcome.firstTokenMs === undefined ? undefined : outcome.firstTokenMs / 1000,
+  "gen_ai.response.time_to_first_chunk":
+    outcome.firstTokenMs === undefined ? undefined : outcome.firstTokenMs / 1000,
 });
 
 export const ofTool = ({ name, toolCallId }: ToolHookCall): Attributes => ({
@@ -94,9 +95,12 @@ const callPart = ({ id, name, input }: ToolCall): object => ({
 
 /** Media is described: its bytes would swamp a span, and the query of its URL may be a signature. */
 function messageParts({ role, content, toolCalls = [], toolCallId }: Message): object[] {
-  if (role === "tool") return [{ type: "tool_call_response", id: toolCallId, response: textOf(content) }];
+  if (role === "tool")
+    return [{ type: "tool_call_response", id: toolCallId, response: textOf(content) }];
   const texts = partsOf(content).map((part) =>
-    part.type === "text" ? part.text : describeMedia({ ...part, url: part.url?.split("?", 1).join() }),
+    part.type === "text"
+      ? part.text
+      : describeMedia({ ...part, url: part.url?.split("?", 1).join() }),
   );
   return [...texts.map((text) => ({ type: "text", content: text })), ...toolCalls.map(callPart)];
 }
@@ -118,12 +122,16 @@ export function ofOutput({ text, reasoning, toolCalls, finishReason }: CallOutco
   const thought = reasoning === "" ? [] : [{ type: "reasoning", content: reasoning }];
   const parts = [...thought, ...messageParts({ role: "assistant", content: text, toolCalls })];
   const finish_reason = finishReason ? FINISH_REASONS[finishReason] : "error";
-  return { "gen_ai.output.messages": JSON.stringify([{ role: "assistant", parts, finish_reason }]) };
+  return {
+    "gen_ai.output.messages": JSON.stringify([{ role: "assistant", parts, finish_reason }]),
+  };
 }
 
 export function ofToolResult(result: unknown): Attributes {
   try {
-    return { "gen_ai.tool.call.result": typeof result === "string" ? result : JSON.stringify(result) };
+    return {
+      "gen_ai.tool.call.result": typeof result === "string" ? result : JSON.stringify(result),
+    };
   } catch {
     // The run itself says what is wrong with a result that JSON cannot hold.
     return {};

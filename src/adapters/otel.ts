@@ -1,5 +1,13 @@
 // Hooks that trace runs, requests and tools by OpenTelemetry's conventions for generative AI.
-import { type Attributes, type Context, context, type Span, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
+import {
+  type Attributes,
+  type Context,
+  context,
+  type Span,
+  SpanKind,
+  SpanStatusCode,
+  trace,
+} from "@opentelemetry/api";
 import { abortable } from "../core/abort.js";
 import { fail, PromptError } from "../core/errors.js";
 import type { Hooks, RunContext } from "../core/hooks.js";
@@ -25,7 +33,12 @@ export function otel(options: OtelOptions = {}): Hooks {
   const contexts = new WeakMap<RunContext, Context>();
   const contextOf = (run: RunContext): Context => contexts.get(run) ?? context.active();
 
-  function start(operation: string, subject: string | undefined, run: RunContext, given: Attributes): Span {
+  function start(
+    operation: string,
+    subject: string | undefined,
+    run: RunContext,
+    given: Attributes,
+  ): Span {
     const kind = operation === "chat" ? SpanKind.CLIENT : SpanKind.INTERNAL;
     const name = subject === undefined ? operation : `${operation} ${subject}`;
     const all = { "gen_ai.operation.name": operation, ...attributes.ofRun(run), ...given };
@@ -35,15 +48,25 @@ export function otel(options: OtelOptions = {}): Hooks {
   /** An error's message may quote the prompt or the reply. */
   function markFailed(span: Span, error: unknown): void {
     const isError = error instanceof Error;
-    span.setAttribute("error.type", error instanceof PromptError ? error.code : isError ? error.name : "_OTHER");
-    if (error instanceof PromptError) span.setAttributes({ "http.response.status_code": error.status });
-    span.setStatus({ code: SpanStatusCode.ERROR, message: captureContent && isError ? error.message : undefined });
+    span.setAttribute(
+      "error.type",
+      error instanceof PromptError ? error.code : isError ? error.name : "_OTHER",
+    );
+    if (error instanceof PromptError)
+      span.setAttributes({ "http.response.status_code": error.status });
+    span.setStatus({
+      code: SpanStatusCode.ERROR,
+      message: captureContent && isError ? error.message : undefined,
+    });
   }
 
   return {
     run(run) {
       const { name } = run.prompt;
-      const span = start("invoke_agent", name, run, { "gen_ai.agent.name": name, "gen_ai.request.model": run.model });
+      const span = start("invoke_agent", name, run, {
+        "gen_ai.agent.name": name,
+        "gen_ai.request.model": run.model,
+      });
       contexts.set(run, trace.setSpan(context.active(), span));
       return ({ result, error }) => {
         span.setAttributes(attributes.ofUsage((result ?? error).usage));
@@ -65,9 +88,13 @@ export function otel(options: OtelOptions = {}): Hooks {
 
     async tool(call, next, run) {
       const span = start("execute_tool", call.name, run, attributes.ofTool(call));
-      if (captureContent) span.setAttribute("gen_ai.tool.call.arguments", JSON.stringify(call.input));
+      if (captureContent)
+        span.setAttribute("gen_ai.tool.call.arguments", JSON.stringify(call.input));
       try {
-        const result = await abortable(context.with(trace.setSpan(contextOf(run), span), next), run.signal);
+        const result = await abortable(
+          context.with(trace.setSpan(contextOf(run), span), next),
+          run.signal,
+        );
         if (captureContent) span.setAttributes(attributes.ofToolResult(result));
         return result;
       } catch (error) {

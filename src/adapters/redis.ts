@@ -53,7 +53,11 @@ export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {
   function send<T>(id: string, command: (key: string) => Promise<T>): Promise<T> {
     // Half a surrogate pair would be sent as U+FFFD, and two ids would share a key.
     if (typeof id !== "string" || id === "" || /\p{Cs}/u.test(id))
-      fail("invalid-value", `${excerpt(id)} is not a conversation's id.`, "Give non-empty, well-formed text.");
+      fail(
+        "invalid-value",
+        `${excerpt(id)} is not a conversation's id.`,
+        "Give non-empty, well-formed text.",
+      );
     // The client would queue the command until it reconnects, and apply it long after the run has failed.
     if (client.isReady === false) throw new Error("the Redis client is not connected");
     return withDeadline(timeoutMs, undefined, () => command(prefix + id));
@@ -77,7 +81,9 @@ export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {
   return {
     async read(id, limit = Infinity) {
       const items =
-        limit > 0 ? await send(id, (key) => client.lRange(key, Number.isFinite(limit) ? -limit : 0, -1)) : [];
+        limit > 0
+          ? await send(id, (key) => client.lRange(key, Number.isFinite(limit) ? -limit : 0, -1))
+          : [];
       return items.map((item) => decode(item, id));
     },
     async append(id, messages) {

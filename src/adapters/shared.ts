@@ -21,14 +21,22 @@ const AI_SDK_SETTINGS = ["providerOptions", "headers", "maxRetries"];
 
 /** A fallback gives every model the same options. These are no parameters of any API, and headers may hold a key. */
 export function withoutAiSdkSettings(options: ModelOptions): ModelOptions {
-  return Object.fromEntries(Object.entries(options).filter(([name]) => !AI_SDK_SETTINGS.includes(name)));
+  return Object.fromEntries(
+    Object.entries(options).filter(([name]) => !AI_SDK_SETTINGS.includes(name)),
+  );
 }
 
 /** Renames the options for a provider. The standard ones may be in snake case or the AI SDK's, and `stop` is always a list. */
-export function renameOptions(options: ModelOptions, names: Readonly<Record<string, string>>): Record<string, unknown> {
+export function renameOptions(
+  options: ModelOptions,
+  names: Readonly<Record<string, string>>,
+): Record<string, unknown> {
   const renamed = Object.entries(options).map(([written, value]) => {
     const name = OTHER_SPELLINGS.get(written) ?? written;
-    return [Object.hasOwn(names, name) ? names[name] : name, name === "stop" ? [value].flat() : value];
+    return [
+      Object.hasOwn(names, name) ? names[name] : name,
+      name === "stop" ? [value].flat() : value,
+    ];
   });
   return Object.fromEntries(renamed);
 }
@@ -37,7 +45,8 @@ export function cannotCarry(provider: string, part: MediaPart, fix: string): nev
   return fail("unsupported-media", `${provider} cannot carry ${describeMedia(part)}.`, fix);
 }
 
-export const DOWNLOAD_FIX = "Attach its bytes, or fetch it with attachment(..., { download: { hosts } }).";
+export const DOWNLOAD_FIX =
+  "Attach its bytes, or fetch it with attachment(..., { download: { hosts } }).";
 
 /** The text of a message in a role that takes no media. */
 export function onlyText({ role, content }: Message, provider: string): string {
@@ -58,10 +67,16 @@ export function byContent(part: TextPart | MediaPart): TextPart | MediaPart {
   const text = textIn(part);
   if (text === undefined) return { ...part, type: kindOf(part.mediaType) };
   // The fence is longer than any in the file, so the file cannot close it and pose as the prompt.
-  const longestRun = (text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const longestRun = (text.match(/`{3,}/g) ?? []).reduce(
+    (longest, run) => Math.max(longest, run.length),
+    2,
+  );
   const fence = "`".repeat(longestRun + 1);
   const title = part.filename ? `File ${JSON.stringify(part.filename)}:` : "File:";
-  return { type: "text", text: `${title}\n${fence}\n${text}${text.endsWith("\n") ? "" : "\n"}${fence}` };
+  return {
+    type: "text",
+    text: `${title}\n${fence}\n${text}${text.endsWith("\n") ? "" : "\n"}${fence}`,
+  };
 }
 
 /** For servers without the developer role. Many of them allow only one system message, so those at the top join. */
@@ -71,19 +86,26 @@ export function withoutDeveloperRole(messages: readonly Message[], provider: str
     const [first] = result;
     if (message.role !== "developer") result.push(message);
     else if (result.length === 1 && first?.role === "system")
-      result[0] = { role: "system", content: `${onlyText(first, provider)}\n\n${onlyText(message, provider)}` };
+      result[0] = {
+        role: "system",
+        content: `${onlyText(first, provider)}\n\n${onlyText(message, provider)}`,
+      };
     else result.push({ ...message, role: "system" });
   }
   return result;
 }
 
 /** Counts a reply as it arrives, the parts that an adapter holds back included. */
-export function replyMeter({ replyBytes = DEFAULT_LIMITS.replyBytes, onOutput }: StreamOptions): Meter {
+export function replyMeter({
+  replyBytes = DEFAULT_LIMITS.replyBytes,
+  onOutput,
+}: StreamOptions): Meter {
   let size = 0;
   return (characters) => {
     if (size === 0 && characters > 0) onOutput?.();
     size += characters;
-    if (size > replyBytes) throw limitError("replyBytes", { ...DEFAULT_LIMITS, replyBytes }, "The reply");
+    if (size > replyBytes)
+      throw limitError("replyBytes", { ...DEFAULT_LIMITS, replyBytes }, "The reply");
   };
 }
 

@@ -8,7 +8,11 @@ import type { FinishReason, Model, ModelEvent, ModelRequest, Usage } from "../co
 export interface ScriptedTurn {
   readonly text?: string | readonly string[];
   readonly reasoning?: string;
-  readonly toolCalls?: readonly { readonly id?: string; readonly name: string; readonly input?: Json }[];
+  readonly toolCalls?: readonly {
+    readonly id?: string;
+    readonly name: string;
+    readonly input?: Json;
+  }[];
   readonly finishReason?: FinishReason;
   readonly usage?: Usage;
 }
@@ -52,9 +56,16 @@ export function scriptedModel(replies: readonly ScriptedReply[]): ScriptedModel 
         throwIfAborted(signal);
         yield { type: "text", text: chunk };
       }
-      for (const [index, { id = `call_${number}_${index}`, name, input = {} }] of toolCalls.entries())
+      for (const [
+        index,
+        { id = `call_${number}_${index}`, name, input = {} },
+      ] of toolCalls.entries())
         yield { type: "tool-call", id, name, input };
-      yield { type: "finish", finishReason: finishReason ?? (toolCalls.length > 0 ? "tool-calls" : "stop"), usage };
+      yield {
+        type: "finish",
+        finishReason: finishReason ?? (toolCalls.length > 0 ? "tool-calls" : "stop"),
+        usage,
+      };
     },
   };
 }

@@ -14,7 +14,13 @@ import { isSetting } from "../slots/table.js";
 import { Builder } from "./builder.js";
 import { Execution } from "./execution.js";
 import { warnOfReplacedOutput } from "./habits.js";
-import { type AnyPromptSource, type LoadOptions, loadAny, loadFile, promptFileAbility } from "./load-file.js";
+import {
+  type AnyPromptSource,
+  type LoadOptions,
+  loadAny,
+  loadFile,
+  promptFileAbility,
+} from "./load-file.js";
 import type { After, Giving, Successors } from "./next.js";
 import { type AgentOptions, settingsOf } from "./settings.js";
 import { type AnyOptions, applyAll, type SetOptions, writeSlot } from "./write-slot.js";
@@ -59,12 +65,17 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
     slots: Slots,
   ): Agent<Slots extends { readonly output: infer S } ? After<T, "output", S> : T, Args> {
     if (!isRecord(slots))
-      fail("invalid-value", `define() was given ${excerpt(slots)}.`, 'Pass an object, such as { role: "..." }.');
+      fail(
+        "invalid-value",
+        `define() was given ${excerpt(slots)}.`,
+        'Pass an object, such as { role: "..." }.',
+      );
     const { settings } = this.#draft;
     const given = Object.entries(slots).filter(([, value]) => value !== undefined);
     return this.#become(
       given.reduce(
-        (layers, [key, value]) => writeSlot({ settings, layers }, "agent", parseSlotKey(key), value),
+        (layers, [key, value]) =>
+          writeSlot({ settings, layers }, "agent", parseSlotKey(key), value),
         this.#draft.layers,
       ),
     );
@@ -126,7 +137,11 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
     return this.createExecution().stream(options);
   }
 
-  #load<Data, Values>(source: PromptFileSource, syntax: Syntax, options: LoadOptions<unknown>): Agent<Data, Values> {
+  #load<Data, Values>(
+    source: PromptFileSource,
+    syntax: Syntax,
+    options: LoadOptions<unknown>,
+  ): Agent<Data, Values> {
     const assignments = loadFile(source, syntax, options, this.#draft.settings);
     const shared = assignments.find(({ scope, name }) => scope === "execution" && !isSetting(name));
     if (shared && this.#hasSpawned && Object.keys(options.mappings ?? {}).length > 0) {

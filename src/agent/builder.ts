@@ -12,7 +12,13 @@ import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import type { Tool, ToolGroup } from "../tools/tools.js";
 import type { After, Giving, Next, Result, Successors } from "./next.js";
 import { Previews } from "./previews.js";
-import type { AnyOptions, AttachmentOptions, ExamplesOptions, OutputOptions, SetOptions } from "./write-slot.js";
+import type {
+  AnyOptions,
+  AttachmentOptions,
+  ExamplesOptions,
+  OutputOptions,
+  SetOptions,
+} from "./write-slot.js";
 
 /** Text, or anything that JSON can hold. `null` removes the slot. */
 export type SlotInput = string | number | boolean | object | null;
@@ -40,12 +46,18 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
   }
 
   /** Standing rules, in the system message after the role. */
-  system<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
+  system<const O extends SetOptions>(
+    value: SlotInput,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("system", value, options);
   }
 
   /** A developer message, after the system message. */
-  developer<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
+  developer<const O extends SetOptions>(
+    value: SlotInput,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("developer", value, options);
   }
 
@@ -55,17 +67,26 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
   }
 
   /** What to do. This is authored text, so put a user's words in `input` or `args`. */
-  instruct<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
+  instruct<const O extends SetOptions>(
+    value: SlotInput,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("instruct", value, options);
   }
 
   /** Examples, as data. A map of `input` and `output` is written as the reply that it stands for. */
-  examples<const O extends ExamplesOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
+  examples<const O extends ExamplesOptions>(
+    value: SlotInput,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("examples", value, options);
   }
 
   /** The question or payload, as data. */
-  input<const O extends SetOptions>(value: SlotInput, options?: O): Next<Self, O, T, Args, Missing> {
+  input<const O extends SetOptions>(
+    value: SlotInput,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("input", value, options);
   }
 
@@ -110,7 +131,10 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
   }
 
   /** The tools and tool groups on offer. */
-  tools<const O extends SetOptions>(tools: OneOrMany<Tool | ToolGroup>, options?: O): Next<Self, O, T, Args, Missing> {
+  tools<const O extends SetOptions>(
+    tools: OneOrMany<Tool | ToolGroup>,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("tools", tools, options);
   }
 
@@ -123,7 +147,10 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
   }
 
   /** Sampling settings such as `temperature`. They accumulate. */
-  options<const O extends SetOptions>(settings: ModelOptions | null, options?: O): Next<Self, O, T, Args, Missing> {
+  options<const O extends SetOptions>(
+    settings: ModelOptions | null,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("options", settings, options);
   }
 
@@ -136,27 +163,42 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
   }
 
   /** Data for your tools and tool groups, which is never sent. It accumulates. */
-  metadata<const O extends SetOptions>(values: object | null, options?: O): Next<Self, O, T, Args, Missing> {
+  metadata<const O extends SetOptions>(
+    values: object | null,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("metadata", values, options);
   }
 
   /** Holds each request within the model's context, by trimming what it names. Its keys accumulate. */
-  budget<const O extends SetOptions>(budget: BudgetOptions | null, options?: O): Next<Self, O, T, Args, Missing> {
+  budget<const O extends SetOptions>(
+    budget: BudgetOptions | null,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set(BUDGET_SLOT, budget, options);
   }
 
   /** Names the prompt in results and traces. It is never sent. */
-  meta<const O extends SetOptions>(meta: PromptMeta | null, options?: O): Next<Self, O, T, Args, Missing> {
+  meta<const O extends SetOptions>(
+    meta: PromptMeta | null,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set(META_SLOT, meta, options);
   }
 
   /** More paths that the reply must have, such as `items[*].id`. */
-  ensureKeys<const O extends SetOptions>(paths: OneOrMany<string>, options?: O): Next<Self, O, T, Args, Missing> {
+  ensureKeys<const O extends SetOptions>(
+    paths: OneOrMany<string>,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("ensure_keys", paths, options);
   }
 
   /** Adds a rule that returns `true`, or a reason that is sent back to the model. */
-  validate<const O extends SetOptions>(rule: Rule<T> | null, options?: O): Next<Self, O, T, Args, Missing> {
+  validate<const O extends SetOptions>(
+    rule: Rule<T> | null,
+    options?: O,
+  ): Next<Self, O, T, Args, Missing> {
     return this.#set("validate", rule, options);
   }
 

@@ -115,7 +115,13 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
         problem,
         fix: "Give the tool a run function, or use run() and answer through followUp().",
       }),
-      { result, prompt: result.prompt, usage: result.usage, calls: result.calls, trimmed: result.trimmed },
+      {
+        result,
+        prompt: result.prompt,
+        usage: result.usage,
+        calls: result.calls,
+        trimmed: result.trimmed,
+      },
     );
   }
 
@@ -133,7 +139,10 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
   stream(options: RunOptions = {}): RunStream<T> {
     const run = new Run(this.#draft, true, options);
     const events = run.events() as AsyncGenerator<StreamEvent<T>>;
-    return { [Symbol.asyncIterator]: () => events, snapshot: () => run.live?.snapshot() as Unfinished<T> | undefined };
+    return {
+      [Symbol.asyncIterator]: () => events,
+      snapshot: () => run.live?.snapshot() as Unfinished<T> | undefined,
+    };
   }
 
   #load<Data, Values>(
@@ -141,7 +150,9 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     syntax: Syntax,
     options: LoadOptions<unknown>,
   ): Execution<Data, Values> {
-    return this.#with(applyAll(this.#draft.layers, loadFile(source, syntax, options, this.#draft.settings)));
+    return this.#with(
+      applyAll(this.#draft.layers, loadFile(source, syntax, options, this.#draft.settings)),
+    );
   }
 
   #with<Data, Values, Needed = never>(layers: Layers): Execution<Data, Values, Needed> {

@@ -34,11 +34,23 @@ export function exportDraft(draft: Draft): Dict {
 }
 
 /** Under `.execution`, a copy of the agent's value is read once. At the top of the file, both count. */
-function withRepeatsOutside(agent: Dict | undefined, execution: Dict | undefined): [string, Value | undefined][] {
-  const slots = [...(execution?.entries ?? [])].map(([name, { value }]): [string, Value] => [name, value]);
-  const repeats = slots.filter(([name, value]) => name !== "$entries" && addedTo(child(agent, name), value) !== value);
+function withRepeatsOutside(
+  agent: Dict | undefined,
+  execution: Dict | undefined,
+): [string, Value | undefined][] {
+  const slots = [...(execution?.entries ?? [])].map(([name, { value }]): [string, Value] => [
+    name,
+    value,
+  ]);
+  const repeats = slots.filter(
+    ([name, value]) => name !== "$entries" && addedTo(child(agent, name), value) !== value,
+  );
   const others = slots.filter((slot) => !repeats.includes(slot));
-  return [[".agent", agent], [".execution", others.length > 0 ? dictOf(others) : undefined], ...repeats];
+  return [
+    [".agent", agent],
+    [".execution", others.length > 0 ? dictOf(others) : undefined],
+    ...repeats,
+  ];
 }
 
 class Exporter {
@@ -62,13 +74,15 @@ class Exporter {
   }
 
   file(): Dict {
-    if (this.#resolver.settings.titles !== STANDARD_TITLES) this.#omitted.add("titles: an option of createAgent()");
+    if (this.#resolver.settings.titles !== STANDARD_TITLES)
+      this.#omitted.add("titles: an option of createAgent()");
     const settings = DEFINITIONS.filter(({ name }) => isSetting(name)).map(({ name }) => {
       const value = mergedValue(this.#resolver.layers, name);
       return [name, value && this.#written(name, value)] as const;
     });
     const blocks = withRepeatsOutside(this.#block("agent"), this.#block("execution"));
-    const omitted = this.#omitted.size > 0 ? list([...this.#omitted].map((note) => data(note))) : undefined;
+    const omitted =
+      this.#omitted.size > 0 ? list([...this.#omitted].map((note) => data(note))) : undefined;
     return dictOf([...settings, ...blocks, [".omitted", omitted]]);
   }
 
@@ -105,7 +119,8 @@ class Exporter {
     const turns = joinPieces(this.#fittedHistory ?? rememberedTurns(this.#resolver));
     const given = this.#fittedHistory ? [] : itemsOf(this.#resolver.slot("chat_history"));
     const messages = [...turns.map((message) => held(message)), ...given];
-    const history = messages.length > 0 ? heldAsData(list(messages), this.#context.limits) : undefined;
+    const history =
+      messages.length > 0 ? heldAsData(list(messages), this.#context.limits) : undefined;
     return history && toFileValue(history);
   }
 
@@ -117,7 +132,9 @@ class Exporter {
     // Beside an output, the name of a format would be read as that output's.
     if (name === FORMAT_KEY && written?.kind === "data") return dictOf([["$verbatim", written]]);
     const inFile = written && toFileValue(written, definitionOf(name).holds !== undefined);
-    return inFile && name === "examples" && sendsTurns(layers) ? dictOf([[TURNS_KEY, inFile]]) : inFile;
+    return inFile && name === "examples" && sendsTurns(layers)
+      ? dictOf([[TURNS_KEY, inFile]])
+      : inFile;
   }
 
   #written(name: string, value: Value): Value | undefined {

@@ -31,7 +31,8 @@ function fileKeyOf(input: unknown): string | undefined {
 export function checkForHabit(slot: string, input: unknown): void {
   const { isText, isAuthored } = definitionOf(slot);
   if (!isText) return;
-  const role = slot === "system" || slot === "role" ? "system" : slot === "developer" ? slot : undefined;
+  const role =
+    slot === "system" || slot === "role" ? "system" : slot === "developer" ? slot : undefined;
   const asRole = role ? `, { role: "${role}" }` : "";
   for (const item of Array.isArray(input) ? input : [input]) {
     const fileKey = isAuthored ? fileKeyOf(item) : undefined;
@@ -52,9 +53,15 @@ export function checkForHabit(slot: string, input: unknown): void {
 }
 
 /** Two files that are loaded into one agent blend, where their author probably wanted two prompts. */
-export function warnOfReplacedOutput(layers: Layers, assignments: readonly Assignment[], agent: Settings): void {
-  const next = assignments.findLast(({ name, path }) => name === "output" && path.length === 0)?.origin?.span?.source;
-  const earlier = (layers.execution.get("output") ?? layers.agent.get("output"))?.origin?.span?.source;
+export function warnOfReplacedOutput(
+  layers: Layers,
+  assignments: readonly Assignment[],
+  agent: Settings,
+): void {
+  const next = assignments.findLast(({ name, path }) => name === "output" && path.length === 0)
+    ?.origin?.span?.source;
+  const earlier = (layers.execution.get("output") ?? layers.agent.get("output"))?.origin?.span
+    ?.source;
   if (!next || !earlier || (next.file ?? next.text) === (earlier.file ?? earlier.text)) return;
   warnOnce(
     agent,

@@ -29,7 +29,11 @@ export type AnyPromptSource = PromptFileSource | BuiltPrompt<unknown, unknown, s
 
 interface PromptFileReader {
   readonly readDirectory: ReadDirectory;
-  load(source: PromptFileSource, syntax: Syntax, context: Omit<LoadContext, "disk">): readonly Assignment[];
+  load(
+    source: PromptFileSource,
+    syntax: Syntax,
+    context: Omit<LoadContext, "disk">,
+  ): readonly Assignment[];
 }
 
 export const promptFileAbility = new Ability<PromptFileReader>(
@@ -55,14 +59,17 @@ export function loadFile(
   settings: Settings,
 ): readonly Assignment[] {
   checkOptions(options, ["mappings", "promptKeyPath", "encoding", "root"], "the loader");
-  if (isBuiltPrompt(source)) fail("invalid-value", "This is a built prompt, not a file.", "Pass it to load().");
+  if (isBuiltPrompt(source))
+    fail("invalid-value", "This is a built prompt, not a file.", "Pass it to load().");
   const { promptKeyPath, encoding, root } = options;
   const context = { promptKeyPath, encoding, root, ...loadSettings(options, settings) };
   return promptFileAbility.get().load(source, syntax, context);
 }
 
 const isFileSource = (source: unknown): boolean =>
-  typeof source === "string" || source instanceof URL || (isRecord(source) && ("path" in source || "text" in source));
+  typeof source === "string" ||
+  source instanceof URL ||
+  (isRecord(source) && ("path" in source || "text" in source));
 
 /** A string is a path, whatever it ends in, unless it has a line break or a key as a prompt's text does. */
 export function loadAny(
@@ -75,7 +82,16 @@ export function loadAny(
     return loadBuilt(source, loadSettings(options, settings));
   }
   if (!isFileSource(source))
-    fail("invalid-value", `${excerpt(source)} is not a prompt.`, "Pass a path, a file URL, or one built prompt.");
+    fail(
+      "invalid-value",
+      `${excerpt(source)} is not a prompt.`,
+      "Pass a path, a file URL, or one built prompt.",
+    );
   const isPath = typeof source === "string" && source !== "" && !/[\n\r{]|: /.test(source);
-  return loadFile(isPath ? { path: source } : (source as PromptFileSource), "yaml", options, settings);
+  return loadFile(
+    isPath ? { path: source } : (source as PromptFileSource),
+    "yaml",
+    options,
+    settings,
+  );
 }

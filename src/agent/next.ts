@@ -13,7 +13,9 @@ export interface Successors {
 }
 
 /** An agent's setter returns the agent with `{ always: true }`; every other call returns an Execution. */
-export type Next<Self extends Successors, Options, T, Args, Missing> = Options extends { readonly always: true }
+export type Next<Self extends Successors, Options, T, Args, Missing> = Options extends {
+  readonly always: true;
+}
   ? (Self & { readonly data: T; readonly args: Args; readonly missing: Missing })["lasting"]
   : (Self & { readonly data: T; readonly args: Args; readonly missing: Missing })["once"];
 
@@ -23,7 +25,11 @@ export type Result<S, Options> = S extends null
   : Infer<S, Options extends { readonly ensureAllKeys: true } ? true : false>;
 
 /** The result's type once the slot `Key` is set to `V`. */
-export type After<T, Key, V> = Key extends "output" ? Result<V, object> : Key extends `output.${string}` ? unknown : T;
+export type After<T, Key, V> = Key extends "output"
+  ? Result<V, object>
+  : Key extends `output.${string}`
+    ? unknown
+    : T;
 
 /** Any value but `undefined`, which would leave a placeholder unfilled. */
 type Defined = string | number | boolean | object | null;
@@ -34,4 +40,6 @@ export type Giving<Args, Missing, Given extends PropertyKey> = [Missing] extends
   : Args & { readonly [Name in Given]?: unknown } & { readonly [Name in Given & Missing]: Defined };
 
 /** What `start()`, `run()` and `stream()` must be called on. The compiler's error then names what is missing. */
-export type Ready<Missing> = [Missing] extends [never] ? unknown : { readonly "needs args() for": Missing };
+export type Ready<Missing> = [Missing] extends [never]
+  ? unknown
+  : { readonly "needs args() for": Missing };

@@ -1,7 +1,12 @@
 // All that an Agent or an Execution can tell without a model. None of it changes anything.
 import type { Message } from "../core/messages.js";
 import type { ModelRequest, Trimmed } from "../core/model.js";
-import { type Contract, type ParseOptions, type ParseResult, parseNow } from "../output/parse/parser.js";
+import {
+  type Contract,
+  type ParseOptions,
+  type ParseResult,
+  parseNow,
+} from "../output/parse/parser.js";
 import {
   type OutputParser,
   outputParser,
@@ -33,7 +38,8 @@ export interface RenderedRequest<T = unknown> extends ModelRequest {
 /** A quotation must come from what the budget kept. No other check needs the request to be rendered. */
 function replyContract(draft: Draft): Contract {
   const contract = contractOf(new Resolver(draft));
-  const mayLoseSources = hasQuotes(contract.shape) && mergedValue(draft.layers, BUDGET_SLOT) !== undefined;
+  const mayLoseSources =
+    hasQuotes(contract.shape) && mergedValue(draft.layers, BUDGET_SLOT) !== undefined;
   return mayLoseSources ? renderRequest(draft).contract : contract;
 }
 
@@ -70,7 +76,12 @@ export abstract class Previews<T> {
   /** The request, for making the call yourself. */
   render(): RenderedRequest<T> {
     const { request, contract, resolver, trimmed } = renderRequest(this.draft);
-    return { ...request, unfilled: namesOf(resolver.unfilled), trimmed, parser: outputParser(contract) };
+    return {
+      ...request,
+      unfilled: namesOf(resolver.unfilled),
+      trimmed,
+      parser: outputParser(contract),
+    };
   }
 
   /** Reads a whole reply. It returns the data or the reason why there is none, and throws only for a faulty prompt. */

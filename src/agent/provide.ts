@@ -14,6 +14,7 @@ export function provideAbilities(): void {
   promptFileAbility.provide({
     readDirectory,
     load: (source, syntax, context) =>
-      loadPrompt(openDocument(source, syntax, { ...context, disk }), { ...context, disk }).assignments,
+      loadPrompt(openDocument(source, syntax, { ...context, disk }), { ...context, disk })
+        .assignments,
   });
 }

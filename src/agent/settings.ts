@@ -32,15 +32,36 @@ export interface AgentOptions {
 export function settingsOf(options: AgentOptions): Settings {
   checkOptions(
     options,
-    ["model", "maxRetries", "defaultOutputFormat", "titles", "prompts", "templates", "limits", "hooks"],
+    [
+      "model",
+      "maxRetries",
+      "defaultOutputFormat",
+      "titles",
+      "prompts",
+      "templates",
+      "limits",
+      "hooks",
+    ],
     "createAgent()",
   );
-  const { model, maxRetries = 3, defaultOutputFormat = "json", titles, prompts, templates, limits } = options;
+  const {
+    model,
+    maxRetries = 3,
+    defaultOutputFormat = "json",
+    titles,
+    prompts,
+    templates,
+    limits,
+  } = options;
   if (model !== undefined) checkModel(model);
   if (prompts !== undefined && !(prompts instanceof Registry))
     fail("invalid-value", "prompts is not a registry.", "Pass createRegistry().");
   if (templates !== undefined && typeof templates?.compile !== "function")
-    fail("invalid-value", "templates is not a template engine.", "Pass nunjucksTemplates({ root }).");
+    fail(
+      "invalid-value",
+      "templates is not a template engine.",
+      "Pass nunjucksTemplates({ root }).",
+    );
   checkCount(maxRetries, "maxRetries");
   return {
     model,

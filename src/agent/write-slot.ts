@@ -64,20 +64,37 @@ function checkSetOptions(name: string, options: AnyOptions): void {
   if (![undefined, "replace", "merge"].includes(options.mode))
     fail("invalid-value", `${excerpt(options.mode)} is not a mode.`, 'Use "replace" or "merge".');
   if (![undefined, "section", "turns"].includes(options.as))
-    fail("invalid-value", `Examples cannot be sent as ${excerpt(options.as)}.`, 'Use "turns" or "section".');
+    fail(
+      "invalid-value",
+      `Examples cannot be sent as ${excerpt(options.as)}.`,
+      'Use "turns" or "section".',
+    );
 }
 
-export function writeSlot(draft: Draft, scope: Scope, key: SlotKey, input: unknown, options?: AnyOptions): Layers {
+export function writeSlot(
+  draft: Draft,
+  scope: Scope,
+  key: SlotKey,
+  input: unknown,
+  options?: AnyOptions,
+): Layers {
   const { settings } = draft;
   const { name, path } = key;
   if (options !== undefined) checkSetOptions(name, options);
-  if (input === undefined) fail("invalid-value", `${name} is undefined.`, "Pass a value, or null to remove the slot.");
+  if (input === undefined)
+    fail("invalid-value", `${name} is undefined.`, "Pass a value, or null to remove the slot.");
   const layers = name === "prompt" ? withoutRegistered(draft.layers) : draft.layers;
-  const registered = name === "prompt" && typeof input === "string" ? settings.prompts?.find(input) : undefined;
-  if (registered && !(registered instanceof Prompt)) return applyRegistered({ settings, layers }, scope, registered);
+  const registered =
+    name === "prompt" && typeof input === "string" ? settings.prompts?.find(input) : undefined;
+  if (registered && !(registered instanceof Prompt))
+    return applyRegistered({ settings, layers }, scope, registered);
 
   if (typeof input === "object") checkForHabit(name, input);
-  const given = valueFromCode(name, input, { limits: settings.limits, origin: CODE_ORIGINS[scope], options });
+  const given = valueFromCode(name, input, {
+    limits: settings.limits,
+    origin: CODE_ORIGINS[scope],
+    options,
+  });
   const value = checkValue(key, given, settings, raise);
   const asTurns = options?.as === undefined ? undefined : options.as === "turns";
   const assignment = { scope, name, path, value, mode: options?.mode, asTurns };
@@ -93,9 +110,17 @@ function valueFromCode(name: string, input: unknown, context: CodeContext): Valu
 }
 
 /** A registered file takes the place of the prompt that was chosen before it. */
-function applyRegistered({ settings, layers }: Draft, scope: Scope, { path, root }: RegisteredFile): Layers {
+function applyRegistered(
+  { settings, layers }: Draft,
+  scope: Scope,
+  { path, root }: RegisteredFile,
+): Layers {
   const assignments = loadFile({ path }, "yaml", { root }, settings).map(
-    (one): Assignment => ({ ...one, scope: scope === "agent" ? scope : one.scope, isRegistered: true }),
+    (one): Assignment => ({
+      ...one,
+      scope: scope === "agent" ? scope : one.scope,
+      isRegistered: true,
+    }),
   );
   return applyAll(without(layers, scope, "prompt"), assignments);
 }
@@ -114,10 +139,15 @@ function withoutEarlierFileMeta(layers: Layers, assignments: readonly Assignment
 
 const setsOneField = ({ name, path }: Assignment): boolean => name === "output" && path.length > 0;
 
-export function applyAll(layers: Layers, assignments: readonly Assignment[], report: Report = raise): Layers {
+export function applyAll(
+  layers: Layers,
+  assignments: readonly Assignment[],
+  report: Report = raise,
+): Layers {
   const unshared: Unshared = new Set();
   const applied = assignments.reduce(
-    (current, one) => attempt(report, () => atOrigin(one.origin, () => assign(current, one, unshared))) ?? current,
+    (current, one) =>
+      attempt(report, () => atOrigin(one.origin, () => assign(current, one, unshared))) ?? current,
     withoutEarlierFileMeta(layers, assignments),
   );
   // An output that was put together from dotted keys is a shape only now.

@@ -33,7 +33,9 @@ const COMMANDS = [
   typesCommand,
 ];
 
-const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")) as {
+const { version } = JSON.parse(
+  readFileSync(new URL("../package.json", import.meta.url), "utf8"),
+) as {
   version: string;
 };
 
@@ -53,7 +55,8 @@ for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
     // The reader has all that it wanted, as with `| head`.
     if (error.code === "EPIPE") process.exit();
-    if (stream === process.stdout) say(`error: standard output cannot be written: ${error.message}`);
+    if (stream === process.stdout)
+      say(`error: standard output cannot be written: ${error.message}`);
     process.exit(1);
   });
 }

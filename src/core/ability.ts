@@ -21,7 +21,11 @@ export class Ability<Implementation> {
   get(): Implementation {
     return (
       this.#implementation ??
-      fail(this.#code, `slotwise/runtime cannot ${this.#task}.`, `${this.#alternative}, or import from "slotwise".`)
+      fail(
+        this.#code,
+        `slotwise/runtime cannot ${this.#task}.`,
+        `${this.#alternative}, or import from "slotwise".`,
+      )
     );
   }
 }

@@ -33,12 +33,16 @@ export function onAbort(signal: AbortSignal, react: () => void): () => void {
   }
   reactions.add(react);
   return () => {
-    if (reactions.delete(react) && reactions.size === 0) signal.removeEventListener("abort", tellWaiting);
+    if (reactions.delete(react) && reactions.size === 0)
+      signal.removeEventListener("abort", tellWaiting);
   };
 }
 
 /** Settles as `work` does, or fails at once on an abort, whether or not the work heeds the signal. */
-export function abortable<T>(work: T | PromiseLike<T>, signal: AbortSignal | undefined): Promise<T> {
+export function abortable<T>(
+  work: T | PromiseLike<T>,
+  signal: AbortSignal | undefined,
+): Promise<T> {
   if (!signal) return Promise.resolve(work);
   return new Promise((resolve, reject) => {
     const release = onAbort(signal, () => reject(abortError(signal)));
@@ -47,7 +51,13 @@ export function abortable<T>(work: T | PromiseLike<T>, signal: AbortSignal | und
 }
 
 /** A controller that also aborts with `parent`, until it is released. `AbortSignal.any` leaks on a long-lived parent in Node 20. */
-export function linkedController(parent: AbortSignal | undefined): { controller: AbortController; release(): void } {
+export function linkedController(parent: AbortSignal | undefined): {
+  controller: AbortController;
+  release(): void;
+} {
   const controller = new AbortController();
-  return { controller, release: parent ? onAbort(parent, () => controller.abort(parent.reason)) : () => {} };
+  return {
+    controller,
+    release: parent ? onAbort(parent, () => controller.abort(parent.reason)) : () => {},
+  };
 }

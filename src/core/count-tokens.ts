@@ -48,7 +48,12 @@ export class TokenCounter {
       tokens = this.#countTokens(text);
     } catch (cause) {
       const problem = `countTokens failed for ${excerpt(text)}: ${reasonOf(cause)}`;
-      throw new PromptError({ code: "invalid-value", problem, fix: "Make it count any text.", cause });
+      throw new PromptError({
+        code: "invalid-value",
+        problem,
+        fix: "Make it count any text.",
+        cause,
+      });
     }
     if (typeof tokens === "number" && Number.isFinite(tokens) && tokens >= 0) return tokens;
     return fail(
@@ -61,12 +66,18 @@ export class TokenCounter {
 
 function describeCount(tokens: unknown): string {
   if (tokens instanceof Promise) return "a promise";
-  return typeof tokens === "number" || typeof tokens === "bigint" ? String(tokens) : excerpt(tokens);
+  return typeof tokens === "number" || typeof tokens === "bigint"
+    ? String(tokens)
+    : excerpt(tokens);
 }
 
 export function checkCounter(countTokens: unknown): void {
   if (typeof countTokens !== "function")
-    fail("invalid-value", `countTokens is ${excerpt(countTokens)}.`, "Pass a function from a text to its tokens.");
+    fail(
+      "invalid-value",
+      `countTokens is ${excerpt(countTokens)}.`,
+      "Pass a function from a text to its tokens.",
+    );
 }
 
 /** What a message says: its text, and its tool calls. */

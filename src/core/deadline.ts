@@ -48,7 +48,8 @@ export async function withDeadline<T>(
 
 export async function sleep(milliseconds: number, signal: AbortSignal): Promise<void> {
   const deadline = new Deadline(milliseconds, signal);
-  if (!deadline.signal.aborted) await new Promise((resolve) => deadline.signal.addEventListener("abort", resolve));
+  if (!deadline.signal.aborted)
+    await new Promise((resolve) => deadline.signal.addEventListener("abort", resolve));
   deadline.end();
   signal.throwIfAborted();
 }

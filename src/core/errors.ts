@@ -112,8 +112,21 @@ export class PromptError extends Error {
   readonly #details: ErrorDetails;
 
   constructor(details: ErrorDetails) {
-    const { code, problem, fix, origin, issues = [], status, providerCode, cause, at = locate(origin) } = details;
-    super(`${at ? `${formatLocation(at)}: ` : ""}${problem} ${fix}`, cause === undefined ? undefined : { cause });
+    const {
+      code,
+      problem,
+      fix,
+      origin,
+      issues = [],
+      status,
+      providerCode,
+      cause,
+      at = locate(origin),
+    } = details;
+    super(
+      `${at ? `${formatLocation(at)}: ` : ""}${problem} ${fix}`,
+      cause === undefined ? undefined : { cause },
+    );
     this.code = code;
     this.issues = issues;
     if (at) this.at = at;
@@ -185,7 +198,8 @@ export function attempt<T>(report: Report, work: () => T): T | undefined {
 
 /** What another library threw, as one sentence. */
 export function reasonOf(error: unknown): string {
-  const message = typeof error === "object" && error !== null && "message" in error ? error.message : error;
+  const message =
+    typeof error === "object" && error !== null && "message" in error ? error.message : error;
   const code = error instanceof Error && "code" in error ? error.code : undefined;
   const text = String(message || code || "no reason was given").trim();
   return /[.!?]$/.test(text) ? text : `${text}.`;

@@ -52,7 +52,9 @@ const BLOCK_RATES: readonly (readonly [start: number, rate: number])[] = [
 
 /** Words that English has and its neighbours lack. English takes far fewer tokens than they do. */
 const ENGLISH = new Set(
-  "the and that with this you your from have not it which our they what when how would should been their".split(" "),
+  "the and that with this you your from have not it which our they what when how would should been their".split(
+    " ",
+  ),
 );
 /** How many words after one of those count as English. */
 const ENGLISH_REACH = 12;
@@ -65,7 +67,10 @@ const ACCENTED = String.raw`\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u0259\u1EA0-\u1EF9
 const WORD = `[A-Z]{0,99}[a-z${ACCENTED}]{1,99}|[A-Z]{1,99}`;
 
 /** Splits much as a tokenizer does first: a word, digits, marks, white space, or a run of other characters. */
-const PIECES = new RegExp(String.raw`(${WORD})|(\d+)|([!-/:-@[-\x60{-~]+)|([ \t\r\n]+)|[^ -~\t\r\n]+`, "g");
+const PIECES = new RegExp(
+  String.raw`(${WORD})|(\d+)|([!-/:-@[-\x60{-~]+)|([ \t\r\n]+)|[^ -~\t\r\n]+`,
+  "g",
+);
 
 const isVowel = (letter: string): boolean => letter > "z" || "aeiouyAEIOUY".includes(letter);
 const isAlphanumeric = (character: string): boolean => /[A-Za-z\d]/.test(character);
@@ -94,7 +99,8 @@ function wordTokens(word: string, isEnglish: boolean, isGlued: boolean): number 
   if (hasCapitals) return 0.6 + 0.48 * length + 0.25 * awkward;
   if (isGlued) return Math.max(1.05, 0.65 + 0.32 * length + 0.6 * awkward);
   const accents = accentsIn(word);
-  const isFamiliar = (isEnglish && accents === 0 && length < 15) || (length > 6 && LEARNED_ENDING.test(word));
+  const isFamiliar =
+    (isEnglish && accents === 0 && length < 15) || (length > 6 && LEARNED_ENDING.test(word));
   if (isFamiliar) return 1.05 + 0.13 * Math.max(0, length - 4) + 0.3 * awkward;
   return Math.max(1.05, 0.1 + 0.33 * length + 0.55 * awkward + 0.62 * accents);
 }
@@ -114,13 +120,17 @@ function blankTokens(blanks: string, next: string): number {
   const isAlone = next >= "0" && next <= "9";
   if (blanks === " ") return isAlone ? 1 : rateOf(next.codePointAt(0) ?? 0) > 1 ? 0.8 : 0;
   const hasIndent = blanks.includes("\n") && !blanks.endsWith("\n");
-  return Math.ceil(blanks.length / 16) + (hasIndent ? 1 : 0) + (isAlone && blanks.endsWith(" ") ? 1 : 0);
+  return (
+    Math.ceil(blanks.length / 16) + (hasIndent ? 1 : 0) + (isAlone && blanks.endsWith(" ") ? 1 : 0)
+  );
 }
 
 export function estimateTokens(text: string): number {
   let tokens = 0;
   let englishLeft = 0;
-  for (const { 0: piece, 1: word, 2: digits, 3: marks, 4: blanks, index } of text.matchAll(PIECES)) {
+  for (const { 0: piece, 1: word, 2: digits, 3: marks, 4: blanks, index } of text.matchAll(
+    PIECES,
+  )) {
     const next = text.charAt(index + piece.length);
     if (word) {
       englishLeft = ENGLISH.has(word.toLowerCase()) ? ENGLISH_REACH : englishLeft - 1;

@@ -4,7 +4,13 @@ import type { FinishReason } from "./model.js";
 const NAMES: Readonly<Record<FinishReason, readonly string[]>> = {
   stop: ["stop", "end_turn", "stop_sequence", "eos", "eos_token", "complete", "completed"],
   "tool-calls": ["tool-calls", "tool_calls", "tool_call", "tool_use", "function_call"],
-  length: ["length", "model_length", "max_tokens", "max_output_tokens", "model_context_window_exceeded"],
+  length: [
+    "length",
+    "model_length",
+    "max_tokens",
+    "max_output_tokens",
+    "model_context_window_exceeded",
+  ],
   refusal: [
     ...["refusal", "content_filter", "content-filter", "content_filtered", "guardrail_intervened"],
     ...["safety", "image_safety", "recitation", "blocklist", "prohibited_content", "spii"],
@@ -12,7 +18,9 @@ const NAMES: Readonly<Record<FinishReason, readonly string[]>> = {
 };
 
 const MEANINGS = new Map(
-  Object.entries(NAMES).flatMap(([meaning, names]) => names.map((name) => [name, meaning as FinishReason] as const)),
+  Object.entries(NAMES).flatMap(([meaning, names]) =>
+    names.map((name) => [name, meaning as FinishReason] as const),
+  ),
 );
 
 /** Gemini adds the cause after a colon, as in `content_filter: RECITATION`. */
@@ -28,4 +36,5 @@ export function unfinishedBy(reason: string | null | undefined): FinishReason | 
 }
 
 /** Whether a reason was given that is not known to mean a whole reply, the token limit or a refusal. */
-export const isFailure = (reason: string | null | undefined): boolean => Boolean(reason) && !meaningOf(reason);
+export const isFailure = (reason: string | null | undefined): boolean =>
+  Boolean(reason) && !meaningOf(reason);

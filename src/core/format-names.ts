@@ -3,7 +3,14 @@ import { excerpt } from "./json.js";
 import type { Origin } from "./source.js";
 import { suggest } from "./suggest.js";
 
-export const FORMAT_NAMES = ["json", "flat_markdown", "hybrid", "xml_field", "yaml_literal", "auto"] as const;
+export const FORMAT_NAMES = [
+  "json",
+  "flat_markdown",
+  "hybrid",
+  "xml_field",
+  "yaml_literal",
+  "auto",
+] as const;
 
 /** How the model is asked to write its reply. */
 export type OutputFormat = (typeof FORMAT_NAMES)[number];
@@ -12,6 +19,11 @@ export function formatNamed(name: unknown, origin?: Origin): OutputFormat {
   const known = FORMAT_NAMES.find((format) => format === name);
   return (
     known ??
-    fail("unknown-format", `${excerpt(name)} is not an output format.`, suggest(String(name), FORMAT_NAMES), origin)
+    fail(
+      "unknown-format",
+      `${excerpt(name)} is not an output format.`,
+      suggest(String(name), FORMAT_NAMES),
+      origin,
+    )
   );
 }

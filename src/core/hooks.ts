@@ -68,7 +68,8 @@ const KINDS = ["run", "call", "tool"] as const;
 
 /** A checked copy of the list that `createAgent()` was given. */
 export function readHooks(hooks: readonly Hooks[] = []): readonly Hooks[] {
-  if (!Array.isArray(hooks)) fail("invalid-value", "hooks is not a list.", "Write hooks: [{ run, call, tool }].");
+  if (!Array.isArray(hooks))
+    fail("invalid-value", "hooks is not a list.", "Write hooks: [{ run, call, tool }].");
   for (const [index, set] of hooks.entries()) checkSet(set, `hooks[${index}]`);
   return [...hooks];
 }
@@ -76,12 +77,20 @@ export function readHooks(hooks: readonly Hooks[] = []): readonly Hooks[] {
 function checkSet(set: unknown, name: string): void {
   if (!isRecord(set)) {
     const found = typeof set === "function" ? "a function" : excerpt(set);
-    fail("invalid-value", `${name} is ${found}.`, "Pass an object with run, call or tool, such as otel() gives.");
+    fail(
+      "invalid-value",
+      `${name} is ${found}.`,
+      "Pass an object with run, call or tool, such as otel() gives.",
+    );
   }
   // An instance of a class has fields of its own.
   if (Object.getPrototypeOf(set) === Object.prototype) checkOptions(set, KINDS, name);
   for (const kind of KINDS) {
     if (set[kind] !== undefined && typeof set[kind] !== "function")
-      fail("invalid-value", `${name}.${kind} is ${excerpt(set[kind])}.`, "Pass a function, or leave it out.");
+      fail(
+        "invalid-value",
+        `${name}.${kind} is ${excerpt(set[kind])}.`,
+        "Pass a function, or leave it out.",
+      );
   }
 }

@@ -15,7 +15,13 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** Plain assignment of `__proto__` would change the prototype instead of adding a key. */
 export function setOwn<T>(target: Record<string, T>, key: string, value: T): void {
   if (key !== "__proto__") target[key] = value;
-  else Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+  else
+    Object.defineProperty(target, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    });
 }
 
 export function getOwn<T>(source: Readonly<Record<string, T>>, key: string): T | undefined {
@@ -25,11 +31,13 @@ export function getOwn<T>(source: Readonly<Record<string, T>>, key: string): T |
 /** Not lodash's `isEqual`, which doubles the package's import time and misreads a `constructor` key. */
 export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
-  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
   if (!isRecord(a) || !isRecord(b)) return false;
   const keys = Object.keys(a);
   return (
-    keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key]))
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key]))
   );
 }
 
@@ -45,7 +53,8 @@ export function tryJson(text: string): Json | undefined {
 }
 
 export function deepFreeze<T>(value: T): T {
-  if (typeof value === "object" && value !== null) for (const item of Object.values(value)) deepFreeze(item);
+  if (typeof value === "object" && value !== null)
+    for (const item of Object.values(value)) deepFreeze(item);
   return Object.freeze(value);
 }
 
@@ -67,6 +76,7 @@ export function pathSteps(path: string): string[] {
 
 /** A value quoted for a message, cut to a readable length. */
 export function excerpt(value: unknown): string {
-  const text = JSON.stringify(typeof value === "string" ? value.slice(0, 81) : value) ?? String(value);
+  const text =
+    JSON.stringify(typeof value === "string" ? value.slice(0, 81) : value) ?? String(value);
   return text.length > 80 ? `${text.slice(0, 77).replace(/[\uD800-\uDBFF]$/, "")}...` : text;
 }

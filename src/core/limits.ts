@@ -40,7 +40,12 @@ export function resolveLimits(overrides?: Partial<Limits>): Limits {
   return limits;
 }
 
-export function limitError(name: keyof Limits, limits: Limits, subject: string, origin?: Origin): PromptError {
+export function limitError(
+  name: keyof Limits,
+  limits: Limits,
+  subject: string,
+  origin?: Origin,
+): PromptError {
   return new PromptError({
     code: "limit-exceeded",
     problem: `${subject} is past the ${name} limit of ${limits[name]}.`,

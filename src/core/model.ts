@@ -174,7 +174,10 @@ interface RunDetails {
 
 /** How a run ended: with the data, or with calls to tools that have no `run`. */
 export type RunResult<T = string> = RunDetails &
-  ({ readonly status: "done"; readonly data: T } | { readonly status: "tool-calls"; readonly data: undefined });
+  (
+    | { readonly status: "done"; readonly data: T }
+    | { readonly status: "tool-calls"; readonly data: undefined }
+  );
 
 /** Progress in reading a reply. `reset` withdraws everything that was shown before it. */
 export type FieldEvent =

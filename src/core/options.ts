@@ -14,7 +14,8 @@ export function checkOptions(options: unknown, known: readonly string[], owner: 
     );
   }
   for (const key of Object.keys(options)) {
-    if (!known.includes(key)) fail("unknown-key", `"${key}" is not an option of ${owner}.`, suggest(key, known));
+    if (!known.includes(key))
+      fail("unknown-key", `"${key}" is not an option of ${owner}.`, suggest(key, known));
   }
 }
 
@@ -27,7 +28,8 @@ export function checkCount(value: unknown, name: string, least = 0): void {
   );
 }
 
-export const isModel = (value: unknown): value is Model => typeof Object(value).stream === "function";
+export const isModel = (value: unknown): value is Model =>
+  typeof Object(value).stream === "function";
 
 export function checkModel(model: unknown): asserts model is Model {
   if (isModel(model)) return;

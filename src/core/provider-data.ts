@@ -10,7 +10,8 @@ function isUnboundPart(part: Json): boolean {
 }
 
 function unboundAiSdk(kept: JsonObject): JsonObject {
-  const filtered = (value: Json): Json => (Array.isArray(value) ? value.filter(isUnboundPart) : value);
+  const filtered = (value: Json): Json =>
+    Array.isArray(value) ? value.filter(isUnboundPart) : value;
   return Object.fromEntries(Object.entries(kept).map(([key, value]) => [key, filtered(value)]));
 }
 
@@ -20,7 +21,8 @@ function unboundOpenAI(kept: JsonObject): JsonObject {
   return rest;
 }
 
-const isEmpty = (value: Json): boolean => typeof value === "object" && Object.values(value ?? {}).every(isEmpty);
+const isEmpty = (value: Json): boolean =>
+  typeof value === "object" && Object.values(value ?? {}).every(isEmpty);
 
 /**
  * The message without signed reasoning. Claude's signature covers the system text, the tools and every earlier

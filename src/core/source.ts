@@ -38,7 +38,9 @@ export function originAt(source: Source, offset: number): Origin {
 
 export function advance(origin: Origin | undefined, characters: number): Origin | undefined {
   // Not a spread: there is one of these for each placeholder, and V8 makes a spread copy several times as large.
-  return origin?.span ? { scope: origin.scope, span: origin.span, index: (origin.index ?? 0) + characters } : origin;
+  return origin?.span
+    ? { scope: origin.scope, span: origin.span, index: (origin.index ?? 0) + characters }
+    : origin;
 }
 
 export function locate({ span, index }: Origin = {}): SourceLocation | undefined {
@@ -68,7 +70,8 @@ function startsOf(source: Source): number[] {
   let starts = lineStarts.get(source);
   if (!starts) {
     starts = [0];
-    for (let at = source.text.indexOf("\n"); at >= 0; at = source.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    for (let at = source.text.indexOf("\n"); at >= 0; at = source.text.indexOf("\n", at + 1))
+      starts.push(at + 1);
     lineStarts.set(source, starts);
   }
   return starts;
@@ -82,7 +85,8 @@ function align(span: Span): Int32Array {
   if (known) return known;
   const { decoded = "", source } = span;
   const offsets = new Int32Array(decoded.length);
-  const isBlock = /^[|>]/.test(source.text.charAt(span.start)) && span.end - span.start !== decoded.length;
+  const isBlock =
+    /^[|>]/.test(source.text.charAt(span.start)) && span.end - span.start !== decoded.length;
   let cursor = isBlock ? source.text.indexOf("\n", span.start) + 1 : span.start;
   for (let index = 0; index < decoded.length; index++) {
     const character = decoded.charAt(index);
@@ -91,7 +95,9 @@ function align(span: Span): Int32Array {
       continue;
     }
     while (cursor < span.end && /\s/.test(source.text.charAt(cursor))) cursor++;
-    const distance = source.text.slice(cursor, Math.min(span.end, cursor + LONGEST_ESCAPE)).indexOf(character);
+    const distance = source.text
+      .slice(cursor, Math.min(span.end, cursor + LONGEST_ESCAPE))
+      .indexOf(character);
     offsets[index] = cursor + Math.max(distance, 0);
     cursor += distance + 1;
   }

@@ -7,14 +7,22 @@ import { type BuiltPrompt, documentsOf } from "./built.js";
 import { Loader, type LoadSettings } from "./loader.js";
 
 /** A built prompt's files are read in order, as its parents would have been. */
-export function loadBuilt(built: BuiltPrompt<unknown, unknown, string>, settings: LoadSettings): readonly Assignment[] {
+export function loadBuilt(
+  built: BuiltPrompt<unknown, unknown, string>,
+  settings: LoadSettings,
+): readonly Assignment[] {
   const loader = new Loader(settings);
   for (const document of documentsOf(built)) loader.read(document, document.root);
   return assignmentsOf(loader, built.name);
 }
 
-export function assignmentsOf({ assignments }: Loader, name: string | undefined): readonly Assignment[] {
-  const named: Assignment[] = name ? [{ scope: "execution", name: FILE_NAME_SLOT, path: [], value: data(name) }] : [];
+export function assignmentsOf(
+  { assignments }: Loader,
+  name: string | undefined,
+): readonly Assignment[] {
+  const named: Assignment[] = name
+    ? [{ scope: "execution", name: FILE_NAME_SLOT, path: [], value: data(name) }]
+    : [];
   return [...withEnsureAll(assignments), ...named];
 }
 

@@ -75,7 +75,8 @@ export class Author {
         node.origin,
       );
     if (node.kind !== "dict") return node;
-    const isDirective = node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name));
+    const isDirective =
+      node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name));
     if (!isDirective) {
       const entries = [...node.entries].map(
         ([name, { key, value }]) => [name, { key, value: this.data(value) }] as const,
@@ -94,7 +95,8 @@ export class Author {
   path(node: Value | undefined, owner: string): string {
     const path = node && this.value(node);
     const written = stringOf(path);
-    if (written && !(path?.kind === "text" && path.parts.some(({ kind }) => kind === "variable"))) return written;
+    if (written && !(path?.kind === "text" && path.parts.some(({ kind }) => kind === "variable")))
+      return written;
     return fail(
       "invalid-value",
       `${owner} needs a path that is known when the file is loaded.`,
@@ -119,7 +121,9 @@ export class Author {
   #convert(node: Value, expected: Expected = "text"): Value {
     const origin = this.#origin(node);
     if (node.kind === "data")
-      return typeof node.value === "string" ? this.#compile(node.value, origin) : data(node.value, origin);
+      return typeof node.value === "string"
+        ? this.#compile(node.value, origin)
+        : data(node.value, origin);
     if (node.kind === "list")
       return list(
         spliced(
@@ -130,20 +134,32 @@ export class Author {
       );
     if (node.kind !== "dict") return node;
     if ([...node.entries.keys()].some(directiveNear)) {
-      const followed = attempt(this.#context.report, () => atOrigin(origin, () => this.#directive(node, expected)));
+      const followed = attempt(this.#context.report, () =>
+        atOrigin(origin, () => this.#directive(node, expected)),
+      );
       return followed ?? standIn(expected, origin);
     }
     const entries = new Map<string, Entry>();
     for (const [name, { key, value }] of node.entries)
-      entries.set(name, { key: this.#key(key), value: this.#convert(value, expectedUnder(expected, name)) });
+      entries.set(name, {
+        key: this.#key(key),
+        value: this.#convert(value, expectedUnder(expected, name)),
+      });
     return dict(entries, origin);
   }
 
   #directive(node: Dict, expected: Expected): Value {
-    const [name, { key, value }] = [...node.entries].find(([candidate]) => directiveNear(candidate)) as [string, Entry];
+    const [name, { key, value }] = [...node.entries].find(([candidate]) =>
+      directiveNear(candidate),
+    ) as [string, Entry];
     const origin = this.#origin(value);
     if (!DIRECTIVES.includes(name))
-      fail("unknown-key", `"${name}" is not a directive.`, `Did you mean "${directiveNear(name)}"?`, key.origin);
+      fail(
+        "unknown-key",
+        `"${name}" is not a directive.`,
+        `Did you mean "${directiveNear(name)}"?`,
+        key.origin,
+      );
     if (node.entries.size > 1)
       fail(
         "invalid-value",
@@ -152,14 +168,17 @@ export class Author {
         key.origin,
       );
     if (name === "$verbatim") return { ...value, origin };
-    if (name === "$include") return atOrigin(origin, () => this.#include(this.path(value, name), expected, origin));
+    if (name === "$include")
+      return atOrigin(origin, () => this.#include(this.path(value, name), expected, origin));
     if (name === "$template") {
       const source = stringOf(value);
       const location =
         source === undefined
           ? {
               path: atOrigin(origin, () =>
-                this.#context.confine(this.path(child(value, "path"), "$template, unless it is text,")),
+                this.#context.confine(
+                  this.path(child(value, "path"), "$template, unless it is text,"),
+                ),
               ),
             }
           : { text: source };
@@ -177,13 +196,19 @@ export class Author {
         name === "$join" ? "List the parts of the text." : "List [key, value] pairs.",
         origin,
       );
-    if (name === "$join") return text(value.items.map((item) => this.#convert(item)).flatMap(partsToJoin), origin);
-    return dict(new Map(value.items.map((pair) => entryOfPair(this.#pair(pair, expected)))), origin);
+    if (name === "$join")
+      return text(value.items.map((item) => this.#convert(item)).flatMap(partsToJoin), origin);
+    return dict(
+      new Map(value.items.map((pair) => entryOfPair(this.#pair(pair, expected)))),
+      origin,
+    );
   }
 
   #pair(pair: Value, holder: Expected): Value {
     if (pair.kind !== "list") return this.#convert(pair);
-    const items = pair.items.map((item, index) => this.#convert(item, expectedInPair(holder, pair, index)));
+    const items = pair.items.map((item, index) =>
+      this.#convert(item, expectedInPair(holder, pair, index)),
+    );
     return list(items, this.#origin(pair));
   }
 
@@ -203,7 +228,9 @@ export class Author {
 /** Takes the place of a directive whose error was reported, and causes no second error. */
 function standIn(expected: Expected, origin: Origin): Value {
   if (expected === "tools") return list([], origin);
-  return expected === "schema" || expected === "schemas" ? dict(new Map(), origin) : text([], origin);
+  return expected === "schema" || expected === "schemas"
+    ? dict(new Map(), origin)
+    : text([], origin);
 }
 
 function partsToJoin(item: Value): readonly Part[] {

@@ -20,7 +20,8 @@ export interface BuiltPrompt<Result = unknown, Args = object, Required extends s
 const PAIRS = "$pairs";
 
 /** JavaScript moves whole numbers to the front, and takes `__proto__` for the prototype. */
-const needsPairs = (key: string): boolean => key === PAIRS || key === "__proto__" || /^\d+$/.test(key);
+const needsPairs = (key: string): boolean =>
+  key === PAIRS || key === "__proto__" || /^\d+$/.test(key);
 
 export function isBuiltPrompt(source: unknown): source is BuiltPrompt<unknown, object, string> {
   return isRecord(source) && "v" in source && "files" in source;
@@ -30,14 +31,19 @@ export function isBuiltPrompt(source: unknown): source is BuiltPrompt<unknown, o
 export function toBuiltData(node: Value): Json {
   if (node.kind === "list") return node.items.map(toBuiltData);
   if (node.kind !== "dict") return node.kind === "data" ? node.value : null;
-  const pairs = [...node.entries.values()].map(({ key, value }): [string, Json] => [written(key), toBuiltData(value)]);
+  const pairs = [...node.entries.values()].map(({ key, value }): [string, Json] => [
+    written(key),
+    toBuiltData(value),
+  ]);
   return pairs.some(([key]) => needsPairs(key)) ? { [PAIRS]: pairs } : Object.fromEntries(pairs);
 }
 
 function fromBuiltData(json: Json): Value {
   if (Array.isArray(json)) return list(json.map(fromBuiltData));
   if (typeof json !== "object" || json === null) return data(json);
-  const pairs = Object.hasOwn(json, PAIRS) ? (json[PAIRS] as [string, Json][]) : Object.entries(json);
+  const pairs = Object.hasOwn(json, PAIRS)
+    ? (json[PAIRS] as [string, Json][])
+    : Object.entries(json);
   return dictOf(pairs.map(([key, value]) => [key, fromBuiltData(value)]));
 }
 
@@ -49,5 +55,9 @@ export function documentsOf({ v, name, files }: BuiltPrompt<unknown, unknown, st
       `The built prompt ${excerpt(name)} is not in a form that this version of slotwise reads.`,
       "Run slotwise build again, with the version that the app uses.",
     );
-  return files.map((file) => ({ root: fromBuiltData(file as JsonObject), source: { text: "" }, bytes: 0 }));
+  return files.map((file) => ({
+    root: fromBuiltData(file as JsonObject),
+    source: { text: "" },
+    bytes: 0,
+  }));
 }

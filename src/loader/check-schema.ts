@@ -23,10 +23,14 @@ export function checkSchema(prompt: Value, report: Report): void {
   if (passed.has(prompt)) return;
   const validate = loadPromptValidator();
   if (validate(toJson(prompt))) passed.add(prompt);
-  for (const error of validate.errors ?? []) if (error.keyword !== "if") report(explain(error, prompt));
+  for (const error of validate.errors ?? [])
+    if (error.keyword !== "if") report(explain(error, prompt));
 }
 
-function explain({ instancePath, keyword, params, message, parentSchema }: ErrorObject, prompt: Value): PromptError {
+function explain(
+  { instancePath, keyword, params, message, parentSchema }: ErrorObject,
+  prompt: Value,
+): PromptError {
   const steps = instancePath
     .split("/")
     .slice(1)
@@ -34,7 +38,8 @@ function explain({ instancePath, keyword, params, message, parentSchema }: Error
   const node = steps.reduce<Value | undefined>(child, prompt);
   const where =
     steps.reduce<string>(
-      (path, step) => (/^\d+$/.test(step) ? childPath(path, Number(step)) : [path, step].filter(Boolean).join(".")),
+      (path, step) =>
+        /^\d+$/.test(step) ? childPath(path, Number(step)) : [path, step].filter(Boolean).join("."),
       "",
     ) || "a prompt file";
   const origin = node?.origin;
@@ -59,12 +64,18 @@ function explain({ instancePath, keyword, params, message, parentSchema }: Error
       origin,
     });
   const found = node && toJson(node);
-  const types = keyword === "type" ? [params.type].flat().flatMap((type) => TYPE_WORDS[type] ?? []) : [];
+  const types =
+    keyword === "type" ? [params.type].flat().flatMap((type) => TYPE_WORDS[type] ?? []) : [];
   const fix =
     keyword === "enum"
       ? suggest(String(found), params.allowedValues)
       : types.length > 0
         ? `Write ${types.join(" or ")}.`
         : `It ${message}.`;
-  return new PromptError({ code: "invalid-value", problem: `${where} cannot be ${excerpt(found)}.`, fix, origin });
+  return new PromptError({
+    code: "invalid-value",
+    problem: `${where} cannot be ${excerpt(found)}.`,
+    fix,
+    origin,
+  });
 }

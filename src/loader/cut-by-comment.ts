@@ -35,7 +35,8 @@ function isPartOfText(value: string, { gap, text }: TrailingComment): boolean {
   return /^#\S/.test(text) && gap <= 1 && !isName(value);
 }
 
-const columnOf = (text: string, offset: number): number => offset - text.lastIndexOf("\n", offset - 1) - 1;
+const columnOf = (text: string, offset: number): number =>
+  offset - text.lastIndexOf("\n", offset - 1) - 1;
 
 /** Text that is wrapped just before "#1" has its next line indented under its key or dash. */
 function wrappedLine({ source, end }: Span, holderStart: number): TrailingComment | undefined {

@@ -36,7 +36,9 @@ const DEEPEST_GUESS = 4;
 function slotOf(key: string): string | undefined {
   const name = key.replace(/^\$/, "");
   if (SLOTS.includes(name)) return name;
-  return name.length > 4 && name.length < 14 && !name.endsWith("s") ? nearest(name, SLOTS, 1) : undefined;
+  return name.length > 4 && name.length < 14 && !name.endsWith("s")
+    ? nearest(name, SLOTS, 1)
+    : undefined;
 }
 
 function isBlock(key: string): boolean {
@@ -45,7 +47,8 @@ function isBlock(key: string): boolean {
 }
 
 /** Each sign below needs such a key, so a file without any need not be parsed. */
-export const isPromptKey = (key: string): boolean => isBlock(key) || AGENT_SLOT.test(key) || slotOf(key) !== undefined;
+export const isPromptKey = (key: string): boolean =>
+  isBlock(key) || AGENT_SLOT.test(key) || slotOf(key) !== undefined;
 
 const hasBlocks = (node: Value): boolean => keysOf(node).some(isBlock);
 const hasSlot = (node: Value): boolean => keysOf(node).some((key) => SLOTS.includes(key));
@@ -58,7 +61,8 @@ function holdsWords(value: Value | undefined): boolean {
 /** A bundler's or a pipeline's `input` and `output` are files. */
 function namesFiles(value: Value | undefined): boolean {
   if (value?.kind === "list") return value.items.some(namesFiles);
-  if (value?.kind === "dict") return [...value.entries.values()].some((entry) => namesFiles(entry.value));
+  if (value?.kind === "dict")
+    return [...value.entries.values()].some((entry) => namesFiles(entry.value));
   return /^[\w./*-]{1,200}(?:\.[a-z]\w{0,4}|\/[\w*-]*)$/.test(stringOf(value) ?? "");
 }
 
@@ -76,7 +80,8 @@ function hasSureSign(node: Value): boolean {
 function hasWordsInSlot(node: Value): boolean {
   return keysOf(node).some((key) => {
     const slot = slotOf(key);
-    if (slot && WORDED_SLOTS.includes(slot)) return wordsOfMessages(child(node, key)).some(holdsWords);
+    if (slot && WORDED_SLOTS.includes(slot))
+      return wordsOfMessages(child(node, key)).some(holdsWords);
     return (slot !== undefined || AGENT_SLOT.test(key)) && holdsWords(child(node, key));
   });
 }
@@ -89,7 +94,8 @@ function hasSlotNames(node: Value): boolean {
   const keys = keysOf(node);
   if (keys.some((key) => WORDED_SLOTS.includes(slotOf(key) ?? ""))) return true;
   const common = keys.filter((key) => slotOf(key) !== undefined);
-  const isMostlySlots = common.length > 1 ? keys.length <= 2 * common.length : common.length === 1 && keys.length === 1;
+  const isMostlySlots =
+    common.length > 1 ? keys.length <= 2 * common.length : common.length === 1 && keys.length === 1;
   return isMostlySlots && !common.some((key) => namesFiles(child(node, key)));
 }
 
@@ -103,11 +109,13 @@ function hasOtherSchema(node: Value): boolean {
 /** `role: str` or `prompt: { $type: str }`: a field of a shape, which only has the name of a slot. */
 function isField(node: Value, key: string): boolean {
   const [value] = itemsOf(child(node, key));
-  const isTyped = parseToken(stringOf(value) ?? "") !== undefined || child(value, "$type") !== undefined;
+  const isTyped =
+    parseToken(stringOf(value) ?? "") !== undefined || child(value, "$type") !== undefined;
   return isTyped && SLOTS.includes(key) && key !== "output";
 }
 
-const hasConfigurationKey = (node: Value): boolean => CONFIGURATION_KEYS.some((key) => child(node, key));
+const hasConfigurationKey = (node: Value): boolean =>
+  CONFIGURATION_KEYS.some((key) => child(node, key));
 
 export function isPromptLike(node: Value): boolean {
   if (hasSureSign(node)) return true;
@@ -118,7 +126,8 @@ export function isPromptLike(node: Value): boolean {
 
 /** Below the top, a bare `input` and `output` are more often a step of a pipeline, or a test's data. */
 function isNestedPrompt(node: Value): boolean {
-  const saysMore = (key: string): boolean => !COMMON_SLOTS.includes(key) || holdsWords(child(node, key));
+  const saysMore = (key: string): boolean =>
+    !COMMON_SLOTS.includes(key) || holdsWords(child(node, key));
   return (strayKeyIn(node) !== undefined || keysOf(node).some(saysMore)) && isPromptLike(node);
 }
 
@@ -135,7 +144,8 @@ function pathsIn(node: Value, steps: readonly string[], mayGuess: boolean): (str
   const holdsPrompts = !hasBlocks(node) && groups.some(([, { value }]) => hasBlocks(value));
   const isPrompt = here === undefined ? isPromptLike : mayGuess ? isNestedPrompt : hasSureSign;
   if (!holdsPrompts && isPrompt(node)) return [here];
-  const isOtherKind = hasOtherSchema(node) || hasConfigurationKey(node) || otherToolOf(node) !== undefined;
+  const isOtherKind =
+    hasOtherSchema(node) || hasConfigurationKey(node) || otherToolOf(node) !== undefined;
   const mayGuessBelow = mayGuess && !isOtherKind && steps.length < DEEPEST_GUESS;
   const found = groups.map(([key, { value }]) => ({
     key,

@@ -14,7 +14,8 @@ import { parseYaml } from "./parse-yaml.js";
 import { keysOf, ownPrompt } from "./whose.js";
 
 /** A prompt file's text, its path or its file URL. */
-export type PromptFileSource = string | URL | { readonly text: string } | { readonly path: string | URL };
+export type PromptFileSource =
+  string | URL | { readonly text: string } | { readonly path: string | URL };
 
 export type Syntax = "yaml" | "json";
 
@@ -45,8 +46,11 @@ function parse(source: Source, syntax: Syntax, { limits }: ReadOptions, path?: s
   const tool = toolNamed(source.file);
   const refuse: Report = (error) =>
     raise(tool && error.code === "syntax-error" ? foreignError(tool, originAt(source, 0)) : error);
-  const root = attempt(refuse, () => (syntax === "json" ? parseJson : parseYaml)(source, budget)) as Value;
-  if (tool && (root.kind !== "dict" || root.entries.has("user"))) throw foreignError(tool, originAt(source, 0));
+  const root = attempt(refuse, () =>
+    (syntax === "json" ? parseJson : parseYaml)(source, budget),
+  ) as Value;
+  if (tool && (root.kind !== "dict" || root.entries.has("user")))
+    throw foreignError(tool, originAt(source, 0));
   return { root, source, path, bytes: budget.spent };
 }
 
@@ -63,12 +67,20 @@ function hasFrontMatter(source: Source): boolean {
   return !isNamedAsData || (body !== "" && !OPENS_MAP.test(body));
 }
 
-export function readDocument(path: string, options: ReadOptions, syntax: Syntax = "yaml"): Document {
+export function readDocument(
+  path: string,
+  options: ReadOptions,
+  syntax: Syntax = "yaml",
+): Document {
   const named = /\.json5?$/i.test(path) ? "json" : /\.ya?ml$/i.test(path) ? "yaml" : syntax;
   return parse(readSource(path, options), named, options, path);
 }
 
-export function openDocument(input: PromptFileSource, syntax: Syntax, options: ReadOptions): Document {
+export function openDocument(
+  input: PromptFileSource,
+  syntax: Syntax,
+  options: ReadOptions,
+): Document {
   const isPath =
     input instanceof URL ||
     (typeof input === "string" && PROMPT_FILE.test(input.slice(-6)) && !/[\n\r]|: /.test(input));
@@ -96,7 +108,8 @@ export function selectPrompt({ root, source }: Document, keyPath: string | undef
   let node = root;
   for (let steps = keyPath ? String(keyPath).split(".") : []; steps.length > 0; ) {
     const holder = node;
-    const count = steps.findLastIndex((_, index) => child(holder, steps.slice(0, index + 1).join("."))) + 1;
+    const count =
+      steps.findLastIndex((_, index) => child(holder, steps.slice(0, index + 1).join("."))) + 1;
     const next = count > 0 ? child(holder, steps.slice(0, count).join(".")) : undefined;
     node =
       next ??
@@ -114,7 +127,8 @@ export function selectPrompt({ root, source }: Document, keyPath: string | undef
 /** The whole path of the prompt that was probably meant, whether steps are misspelt or left out. */
 function suggestKeyPath(typed: string, root: Value): string | undefined {
   const paths = promptKeyPaths(root).filter((path) => path !== undefined);
-  if (paths.length === 0) return isPromptLike(root) ? "This file is one prompt, so give no key path." : undefined;
+  if (paths.length === 0)
+    return isPromptLike(root) ? "This file is one prompt, so give no key path." : undefined;
   const lastStep = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
   const name = nearest(lastStep(typed), paths.map(lastStep));
   const namesakes = paths.filter((path) => lastStep(path) === name);

@@ -41,10 +41,16 @@ export function slotEntriesOf({ key, value }: Entry): SlotEntry[] {
   const name = written(key);
   if (name === ".agent") return blockEntries("agent", "system", key, value);
   if (EXECUTION_BLOCKS.includes(name)) return blockEntries("execution", "input", key, value);
-  if (name === ".alias") return value.kind === "dict" ? [...value.entries.values()].map(aliasEntry) : [];
+  if (name === ".alias")
+    return value.kind === "dict" ? [...value.entries.values()].map(aliasEntry) : [];
   if (name.startsWith(".") || name === "$schema") return [];
   if (/^\$(?:format|output_format|native)$/.test(name))
-    fail("unknown-key", `"${name}" belongs to the output.`, "Move it to the top of the output's shape.", key.origin);
+    fail(
+      "unknown-key",
+      `"${name}" belongs to the output.`,
+      "Move it to the top of the output's shape.",
+      key.origin,
+    );
   if (/^\$(?:verbatim|join|include|template)$/.test(name))
     fail(
       "unknown-key",
@@ -53,15 +59,32 @@ export function slotEntriesOf({ key, value }: Entry): SlotEntry[] {
       key.origin,
     );
   if (name.startsWith("$") && !standardName(name.slice(1)) && nearest(name, [ENSURE_ALL], 5))
-    fail("unknown-key", `"${name}" is not a key of a prompt file.`, `Did you mean "${ENSURE_ALL}"?`, key.origin);
+    fail(
+      "unknown-key",
+      `"${name}" is not a key of a prompt file.`,
+      `Did you mean "${ENSURE_ALL}"?`,
+      key.origin,
+    );
   const isAgents = name.startsWith("$") && !isPlaceholderKey(name);
-  return [{ scope: isAgents ? "agent" : "execution", key: isAgents ? data(name.slice(1), key.origin) : key, value }];
+  return [
+    {
+      scope: isAgents ? "agent" : "execution",
+      key: isAgents ? data(name.slice(1), key.origin) : key,
+      value,
+    },
+  ];
 }
 
-function blockEntries(scope: Scope, bareSlot: string, key: Entry["key"], block: Value): SlotEntry[] {
+function blockEntries(
+  scope: Scope,
+  bareSlot: string,
+  key: Entry["key"],
+  block: Value,
+): SlotEntry[] {
   if (isNull(block)) return [];
   const isText =
-    block.kind !== "dict" || ["$verbatim", "$join", "$include", "$template"].some((name) => block.entries.has(name));
+    block.kind !== "dict" ||
+    ["$verbatim", "$join", "$include", "$template"].some((name) => block.entries.has(name));
   if (isText) return [{ scope, key: data(bareSlot, key.origin), value: block }];
   const pairs = child(block, "$entries");
   if (pairs) return itemsOf(pairs).map((pair) => pairEntry(scope, pair));
@@ -77,7 +100,12 @@ function pairEntry(scope: Scope, pair: Value): SlotEntry {
   const sealed = child(key, "$verbatim");
   const name = stringOf(sealed ?? key);
   if (name === undefined || !value || extra)
-    fail("invalid-value", "A slot's key and value are needed here.", "Write [key, value].", pair.origin);
+    fail(
+      "invalid-value",
+      "A slot's key and value are needed here.",
+      "Write [key, value].",
+      pair.origin,
+    );
   return { scope, key: data(name, key?.origin), value, isVerbatim: sealed !== undefined };
 }
 
@@ -94,9 +122,14 @@ function aliasEntry({ key, value: call }: Entry): SlotEntry {
       key.origin,
     );
   const [value, extra] = args?.kind === "list" ? args.items : [];
-  if (!value || extra) fail("invalid-value", `${method} takes one value.`, "Write .args: [value].", call.origin);
+  if (!value || extra)
+    fail("invalid-value", `${method} takes one value.`, "Write .args: [value].", call.origin);
   const always = child(call, "always");
-  return { scope: always && toJson(always) === true ? "agent" : "execution", key: data(method, key.origin), value };
+  return {
+    scope: always && toJson(always) === true ? "agent" : "execution",
+    key: data(method, key.origin),
+    value,
+  };
 }
 
 /** The first key of a shape or of a whole prompt inside a custom slot, where it shows a mistake. */

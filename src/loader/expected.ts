@@ -43,10 +43,13 @@ export function expectedUnder(holder: Expected, key: string): Expected {
 /** The same for an item of one `[key, value]` pair of `$entries`. */
 export function expectedInPair(holder: Expected, pair: Value, index: number): Expected {
   const key = child(pair, "0");
-  return index === 1 ? expectedUnder(holder, stringOf(child(key, "$verbatim") ?? key) ?? "") : "text";
+  return index === 1
+    ? expectedUnder(holder, stringOf(child(key, "$verbatim") ?? key) ?? "")
+    : "text";
 }
 
-export const givesData = (expected: Expected, path: string): boolean => expected !== "text" && DATA_FILE.test(path);
+export const givesData = (expected: Expected, path: string): boolean =>
+  expected !== "text" && DATA_FILE.test(path);
 
 /** An included list of tools takes the place of one item of a list. */
 export const spliced = (items: readonly Value[], expected: Expected): readonly Value[] =>

@@ -44,7 +44,12 @@ export class LinkedFiles implements PromptFiles {
     return real;
   }
 
-  withParent(named: string, from: Document, depth: number, read: (parent: Document, prompt: Value) => void): void {
+  withParent(
+    named: string,
+    from: Document,
+    depth: number,
+    read: (parent: Document, prompt: Value) => void,
+  ): void {
     const path = this.#nextInChain(named, from, depth, "extend");
     const { documents } = this.#options;
     const parent = documents?.get(path) ?? readDocument(path, this.#options);
@@ -64,9 +69,14 @@ export class LinkedFiles implements PromptFiles {
     const { disk, limits } = this.#options;
     if (this.#chain.includes(path)) {
       const circle = [...this.#chain, path].map((file) => displayPath(file, disk)).join(" -> ");
-      fail("include-cycle", `These files ${verb} each other in a circle: ${circle}.`, "Remove one of the links.");
+      fail(
+        "include-cycle",
+        `These files ${verb} each other in a circle: ${circle}.`,
+        "Remove one of the links.",
+      );
     }
-    if (depth >= limits.includeDepth) throw limitError("includeDepth", limits, "This chain of files");
+    if (depth >= limits.includeDepth)
+      throw limitError("includeDepth", limits, "This chain of files");
     return path;
   }
 

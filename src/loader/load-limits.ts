@@ -24,9 +24,14 @@ export class Budget {
     this.limits = limits;
   }
 
-  spend(bytes: number, origin?: Origin, subject = "The prompt, with its aliases and includes written out,"): void {
+  spend(
+    bytes: number,
+    origin?: Origin,
+    subject = "The prompt, with its aliases and includes written out,",
+  ): void {
     this.spent += bytes;
-    if (this.spent > this.limits.expandedBytes) throw limitError("expandedBytes", this.limits, subject, origin);
+    if (this.spent > this.limits.expandedBytes)
+      throw limitError("expandedBytes", this.limits, subject, origin);
   }
 
   /** Makes a counter for one file's tokens, which refuses the file before its syntax tree fills the heap. */
@@ -36,7 +41,12 @@ export class Budget {
       const isAlias = token.startsWith("*");
       bytes += isAlias || VALUE_MARKS.has(token) ? MARK_BYTES : TOKEN_BYTES;
       if (bytes > this.limits.expandedBytes)
-        throw limitError("expandedBytes", this.limits, "The number of values in this file", originAt(source, offset));
+        throw limitError(
+          "expandedBytes",
+          this.limits,
+          "The number of values in this file",
+          originAt(source, offset),
+        );
     };
   }
 

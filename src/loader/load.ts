@@ -41,13 +41,21 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
   loader.read(document, prompt);
   if (loader.assignments.every(({ name }) => name === META_SLOT) && !loader.hasFailed) {
     const origin = prompt.origin ?? originAt(document.source, 0);
-    fail("empty-prompt", "The prompt file sets no slot.", "Add one, such as instruct: or input:.", origin);
+    fail(
+      "empty-prompt",
+      "The prompt file sets no slot.",
+      "Add one, such as instruct: or input:.",
+      origin,
+    );
   }
   const samples = samplesOf(prompt, (node) => loader.data(node, document));
   const cases = child(prompt, ".cases");
   const casesPath = stringOf(cases);
   return {
-    assignments: assignmentsOf(loader, document.path && defaultName(document.path, context.promptKeyPath)),
+    assignments: assignmentsOf(
+      loader,
+      document.path && defaultName(document.path, context.promptKeyPath),
+    ),
     meta: child(prompt, META_SLOT),
     cases: casesPath === undefined ? undefined : { path: casesPath, origin: cases?.origin },
     files: [...files.paths],
@@ -75,7 +83,9 @@ function refuseSeveral(node: Value, promptKeyPath: string | undefined): void {
 
 /** The file's name without its ending, and the key path of a prompt among several: `support.triage`. */
 export function defaultName(path: string, promptKeyPath?: string): string {
-  const name = path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1).replace(/\.\w+$/, "");
+  const name = path
+    .slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1)
+    .replace(/\.\w+$/, "");
   return promptKeyPath ? `${name}.${promptKeyPath}` : name;
 }
 
@@ -86,6 +96,12 @@ function samplesOf(prompt: Value, asData: (node: Value) => Value): Sample[] {
       const node = child(value, key);
       return node && asData(node);
     };
-    return { name, args: part("args"), input: part("input"), reply: part("reply"), expect: child(value, "expect") };
+    return {
+      name,
+      args: part("args"),
+      input: part("input"),
+      reply: part("reply"),
+      expect: child(value, "expect"),
+    };
   });
 }

@@ -51,7 +51,12 @@ export interface PromptFiles {
   check(prompt: Value, report: Report): void;
   /** The real path of a file that `from` names, which must be inside the root. */
   confine(path: string, from: Document): string;
-  withParent(path: string, from: Document, depth: number, read: (parent: Document, prompt: Value) => void): void;
+  withParent(
+    path: string,
+    from: Document,
+    depth: number,
+    read: (parent: Document, prompt: Value) => void,
+  ): void;
   include(path: string, from: Document): Included;
   withData<T>(path: string, from: Document, read: (included: Document) => T): T;
   attached(path: string, from: Document): Uint8Array;
@@ -61,7 +66,11 @@ export interface PromptFiles {
 const FILE_BYTES = 64 * VALUE_BYTES;
 
 const noFile = (path: string): never =>
-  fail("invalid-value", `A built prompt cannot name the file ${excerpt(path)}.`, "Run slotwise build again.");
+  fail(
+    "invalid-value",
+    `A built prompt cannot name the file ${excerpt(path)}.`,
+    "Run slotwise build again.",
+  );
 
 const NO_FILES: PromptFiles = {
   check() {},
@@ -81,7 +90,11 @@ function refuseStrayKeys(slot: string, node: Value, promptKeyPath: string | unde
       'Did you mean "output"? If this is one of several prompts in the file, choose it with promptKeyPath.',
     );
   if (!stray) return;
-  const path = [...(promptKeyPath ? [promptKeyPath] : []), slot, ...(stepsToHolder(stray, node) ?? [])].join(".");
+  const path = [
+    ...(promptKeyPath ? [promptKeyPath] : []),
+    slot,
+    ...(stepsToHolder(stray, node) ?? []),
+  ].join(".");
   fail(
     "key-path-not-found",
     `"${path}" holds a prompt of its own, so this file has several.`,
@@ -122,9 +135,17 @@ export class Loader {
     const origin = prompt.origin ?? originAt(document.source, 0);
     this.#budget.spend(document.bytes + (depth > 0 ? FILE_BYTES : 0), origin);
     if (isNull(prompt))
-      fail("empty-prompt", "The prompt file is empty.", "Add a slot, such as instruct: or input:.", origin);
+      fail(
+        "empty-prompt",
+        "The prompt file is empty.",
+        "Add a slot, such as instruct: or input:.",
+        origin,
+      );
     if (prompt.kind !== "dict") {
-      const hint = document.path === undefined && prompt.kind === "data" ? " If this is a path, pass { path }." : "";
+      const hint =
+        document.path === undefined && prompt.kind === "data"
+          ? " If this is a path, pass { path }."
+          : "";
       fail(
         "invalid-value",
         `A prompt file is a map of slots, not ${excerpt(toJson(prompt))}.`,
@@ -133,15 +154,22 @@ export class Loader {
       );
     }
     this.#files.check(prompt, this.#report);
-    const authors = { agent: this.#author("agent", document), execution: this.#author("execution", document) };
+    const authors = {
+      agent: this.#author("agent", document),
+      execution: this.#author("execution", document),
+    };
     for (const parent of itemsOf(child(prompt, ".extends"))) {
       attempt(this.#report, () =>
-        atOrigin(parent.origin, () => this.#extend(authors.agent.path(parent, ".extends"), document, depth)),
+        atOrigin(parent.origin, () =>
+          this.#extend(authors.agent.path(parent, ".extends"), document, depth),
+        ),
       );
     }
     for (const [name, entry] of fromAgentlyExport(prompt).entries) {
       if (isSetting(name))
-        attempt(this.#report, () => this.#assignSetting(entry, authors.execution, document, depth > 0));
+        attempt(this.#report, () =>
+          this.#assignSetting(entry, authors.execution, document, depth > 0),
+        );
       for (const slot of attempt(this.#report, () => slotEntriesOf(entry)) ?? []) {
         attempt(this.#report, () =>
           atOrigin(slot.key.origin, () => this.#assignOnce(slot, authors[slot.scope], document)),
@@ -151,7 +179,9 @@ export class Loader {
   }
 
   #extend(named: string, from: Document, depth: number): void {
-    this.#files.withParent(named, from, depth, (parent, prompt) => this.read(parent, prompt, depth + 1));
+    this.#files.withParent(named, from, depth, (parent, prompt) =>
+      this.read(parent, prompt, depth + 1),
+    );
   }
 
   #assignOnce(slot: SlotEntry, author: Author, document: Document): void {
@@ -167,10 +197,15 @@ export class Loader {
     const assignment = this.assignments.at(-1) as Assignment;
     // Another file, or the registry behind a prompt's name, may answer differently the next time.
     const standsAlone = this.#filesNamed === filesNamed && assignment.name !== "prompt";
-    if (standsAlone && !this.hasFailed) slotsRead?.set(slot.key, { assignment, bytes: this.#budget.spent - spent });
+    if (standsAlone && !this.hasFailed)
+      slotsRead?.set(slot.key, { assignment, bytes: this.#budget.spent - spent });
   }
 
-  #assign({ scope, key: writtenKey, value: node, isVerbatim }: SlotEntry, author: Author, document: Document): void {
+  #assign(
+    { scope, key: writtenKey, value: node, isVerbatim }: SlotEntry,
+    author: Author,
+    document: Document,
+  ): void {
     const key: Entry["key"] = isVerbatim ? writtenKey : author.key(writtenKey);
     const spelt = written(key);
     if (/^[$.]/.test(spelt) && !isPlaceholderKey(spelt))
@@ -186,9 +221,18 @@ export class Loader {
   }
 
   /** A parent's `.meta` is about the parent; its other settings are handed down. */
-  #assignSetting({ key, value }: Entry, author: Author, document: Document, isParent: boolean): void {
+  #assignSetting(
+    { key, value }: Entry,
+    author: Author,
+    document: Document,
+    isParent: boolean,
+  ): void {
     const name = written(key);
-    if (!definitionOf(name).schema || (isParent && name === META_SLOT) || !(value.kind === "dict" || isNull(value)))
+    if (
+      !definitionOf(name).schema ||
+      (isParent && name === META_SLOT) ||
+      !(value.kind === "dict" || isNull(value))
+    )
       return;
     const origin = { scope: "execution", span: key.origin?.span } as const;
     const mode = name === META_SLOT ? "replace" : undefined;
@@ -202,7 +246,11 @@ export class Loader {
     const { value, asTurns }: Written = read
       ? read(node, this.#fileContext(author, document))
       : { value: author.value(node, holds) };
-    this.assignments.push({ ...target, asTurns, value: checkValue(target, value, this.#context, this.#report) });
+    this.assignments.push({
+      ...target,
+      asTurns,
+      value: checkValue(target, value, this.#context, this.#report),
+    });
   }
 
   #linked(): PromptFiles {

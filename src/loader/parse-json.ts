@@ -8,7 +8,8 @@ import { type Budget, VALUE_BYTES } from "./load-limits.js";
 import { addEntry, numberValue, stringValue } from "./nodes.js";
 
 /** A string, a comment, or a mark outside them. An unclosed one runs to the end, so that nothing is read twice. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[[{,:]/gs;
+const TOKEN =
+  /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[[{,:]/gs;
 
 function syntaxTree(source: Source, budget: Budget): ValueNode {
   const count = budget.tokenCounter(source);
@@ -31,7 +32,9 @@ function syntaxTree(source: Source, budget: Budget): ValueNode {
 /** Reads JSON5, with the place of each value and the keys in their written order. */
 export function parseJson(source: Source, budget: Budget): Value {
   if (source.text.trim() === "") return data(null);
-  const originOf = ({ loc }: AnyNode): Origin => ({ span: { source, start: loc.start.offset, end: loc.end.offset } });
+  const originOf = ({ loc }: AnyNode): Origin => ({
+    span: { source, start: loc.start.offset, end: loc.end.offset },
+  });
 
   function convert(node: ValueNode, depth: number): Value {
     const origin = originOf(node);

@@ -14,7 +14,8 @@ const FIXES: Readonly<Record<string, string>> = {
   BAD_DQ_ESCAPE: "Double the backslash, or use single quotes.",
   TAG_RESOLVE_FAILED: 'Put text that starts with "!" in quotes.',
 };
-const GENERAL_FIX = "Check the indentation and quotes here; text that starts with a mark such as { or [ needs quotes.";
+const GENERAL_FIX =
+  "Check the indentation and quotes here; text that starts with a mark such as { or [ needs quotes.";
 
 /** Text pasted from a web page has these where YAML needs a plain space: in the indentation, or after a key's colon. */
 const ODD_SPACE = /^ {0,200}(?:[\w$.]{1,200}:|-)?[\u00A0\u3000]/m;
@@ -44,7 +45,8 @@ function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
         );
       yield token;
     }
-    if (parser.stack.length - 2 > budget.limits.nesting) budget.checkDepth(Infinity, originAt(source, parser.offset));
+    if (parser.stack.length - 2 > budget.limits.nesting)
+      budget.checkDepth(Infinity, originAt(source, parser.offset));
     count(lexeme, parser.offset);
   }
   yield* parser.end();
@@ -52,7 +54,9 @@ function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
 
 /** The package records every fault with a stack trace, so a file of faults would fill the heap. It has no option for this. */
 function keepFirstFaults(composer: Composer): void {
-  const hooks = composer as unknown as { onError(at: unknown, code: string, text: string, isWarning?: boolean): void };
+  const hooks = composer as unknown as {
+    onError(at: unknown, code: string, text: string, isWarning?: boolean): void;
+  };
   const record = hooks.onError;
   const seen = new Set<string>();
   hooks.onError = (at, code, text, isWarning) => {
@@ -89,8 +93,10 @@ export function parseYaml(source: Source, budget: Budget): Value {
   keepFirstFaults(composer);
   const documents = composer.compose(tokensOf(source, budget), true, source.text.length);
   const document = documents.next().value ?? undefined;
-  const problem = document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
-  if (problem && oddSpace) refuseOddSpace(originAt(source, oddSpace.index + oddSpace[0].length - 1));
+  const problem =
+    document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  if (problem && oddSpace)
+    refuseOddSpace(originAt(source, oddSpace.index + oddSpace[0].length - 1));
   if (problem)
     fail(
       "syntax-error",
@@ -174,7 +180,8 @@ export function parseYaml(source: Source, budget: Budget): Value {
     const merged = new Set<string>();
     for (const { key, value } of node.items) {
       const isUnquotedText =
-        !(isScalar(key) || isAlias(key)) || (node.flow && node.items.length === 1 && value === null);
+        !(isScalar(key) || isAlias(key)) ||
+        (node.flow && node.items.length === 1 && value === null);
       if (isUnquotedText)
         fail(
           "syntax-error",
@@ -190,10 +197,18 @@ export function parseYaml(source: Source, budget: Budget): Value {
         : String(label?.kind === "data" ? label.value : "");
       if (isPlain && ODD_SPACE.test(name)) refuseOddSpace(keyOrigin);
       if (isPlain && node.flow && /^\/[/*]/.test(name))
-        fail("syntax-error", "YAML has no // or /* comments.", "Use #, or load JSON with loadJsonPrompt().", keyOrigin);
+        fail(
+          "syntax-error",
+          "YAML has no // or /* comments.",
+          "Use #, or load JSON with loadJsonPrompt().",
+          keyOrigin,
+        );
       if (!(isPlain && name === "<<")) {
         if (merged.delete(name))
-          entries.set(name, { key: stringValue(name, keyOrigin, budget), value: convert(value, depth) });
+          entries.set(name, {
+            key: stringValue(name, keyOrigin, budget),
+            value: convert(value, depth),
+          });
         else addEntry(entries, stringValue(name, keyOrigin, budget), convert(value, depth));
         continue;
       }

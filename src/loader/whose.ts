@@ -14,14 +14,35 @@ export const BLOCKS = [
   "$ensure_all_keys",
 ];
 /** No other tool has these, whatever else the file holds. */
-export const OWN_KEYS = [...BLOCKS, ".meta", ".cases", ".budget", "instruct", "$instruct", "$system", "$role", "$info"];
+export const OWN_KEYS = [
+  ...BLOCKS,
+  ".meta",
+  ".cases",
+  ".budget",
+  "instruct",
+  "$instruct",
+  "$system",
+  "$role",
+  "$info",
+];
 
 /** These say what a list of messages is, and would change no request. */
-const DESCRIPTIVE_KEYS = ["$schema", "id", "name", "title", "description", "version", "author", "authors", "tags"];
+const DESCRIPTIVE_KEYS = [
+  "$schema",
+  "id",
+  "name",
+  "title",
+  "description",
+  "version",
+  "author",
+  "authors",
+  "tags",
+];
 /** Beside only these, `messages` is a custom slot, such as a conversation to sum up. */
 const SECTION_KEYS = ["role", "info", "input", "output", "examples"];
 
-export const keysOf = (node: Value): string[] => (node.kind === "dict" ? [...node.entries.keys()] : []);
+export const keysOf = (node: Value): string[] =>
+  node.kind === "dict" ? [...node.entries.keys()] : [];
 
 const hasOwnKey = (node: Value): boolean => OWN_KEYS.some((key) => child(node, key));
 

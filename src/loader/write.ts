@@ -16,7 +16,8 @@ import { directiveNear } from "./author.js";
 const directive = (name: string, value: Value): Value => dictOf([[name, value]]);
 
 /** Whether data would be read differently as authored text: as a placeholder, or as a title that needs no fence. */
-const couldMislead = (text: string): boolean => compileText(text).dynamic || /\]\s*[:：]/.test(text);
+const couldMislead = (text: string): boolean =>
+  compileText(text).dynamic || /\]\s*[:：]/.test(text);
 
 const isSpecialKey = (name: string): boolean =>
   directiveNear(name) !== undefined ||
@@ -34,7 +35,9 @@ function isAllData(value: Value): boolean {
 export function toFileValue(value: Value, isShape = false): Value {
   switch (value.kind) {
     case "data":
-      return typeof value.value === "string" && couldMislead(value.value) ? directive("$verbatim", value) : value;
+      return typeof value.value === "string" && couldMislead(value.value)
+        ? directive("$verbatim", value)
+        : value;
     case "text":
       return textValue(value);
     case "template":
@@ -43,11 +46,14 @@ export function toFileValue(value: Value, isShape = false): Value {
       return list(value.items.map((item) => toFileValue(item, isShape)));
     case "dict": {
       const entries = [...value.entries].filter(([, entry]) => entry.value.kind !== "held");
-      const keys = entries.map(([name, { key }]) => (key.dynamic ? textValue(key as Text) : data(name)));
+      const keys = entries.map(([name, { key }]) =>
+        key.dynamic ? textValue(key as Text) : data(name),
+      );
       const isUnsafe = ([name, { key }]: (typeof entries)[number], index: number): boolean =>
         key.dynamic
           ? keys[index]?.kind !== "data"
-          : compileText(name).dynamic || (isShape ? directiveNear(name) !== undefined : isSpecialKey(name));
+          : compileText(name).dynamic ||
+            (isShape ? directiveNear(name) !== undefined : isSpecialKey(name));
       if (!entries.some(isUnsafe))
         return dictOf(entries.map(([name, entry]) => [name, toFileValue(entry.value, isShape)]));
       if (isAllData(value)) return directive("$verbatim", value);
@@ -80,7 +86,11 @@ function textValue(value: Text): Value {
   if (isSafe) return data(flat);
   return directive(
     "$join",
-    list(value.parts.map(({ kind, text }) => (kind === "data" ? directive("$verbatim", data(text)) : data(text)))),
+    list(
+      value.parts.map(({ kind, text }) =>
+        kind === "data" ? directive("$verbatim", data(text)) : data(text),
+      ),
+    ),
   );
 }
 

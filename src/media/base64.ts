@@ -5,14 +5,18 @@ const BASE64_SLICE = 3 * 8192;
 export function toBase64(bytes: Uint8Array): string {
   const slices: string[] = [];
   for (let at = 0; at < bytes.length; at += BASE64_SLICE) {
-    slices.push(btoa(Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + BASE64_SLICE))));
+    slices.push(
+      btoa(Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + BASE64_SLICE))),
+    );
   }
   return slices.join("");
 }
 
-const paddingOf = (base64: string): number => (base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0);
+const paddingOf = (base64: string): number =>
+  base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0;
 
-export const byteCount = (base64: string): number => Math.floor((base64.length * 3) / 4) - paddingOf(base64);
+export const byteCount = (base64: string): number =>
+  Math.floor((base64.length * 3) / 4) - paddingOf(base64);
 
 export function bytesOf(base64: string): Uint8Array {
   const binary = atob(base64.replaceAll("=", ""));

@@ -28,7 +28,11 @@ export class Download {
   constructor(part: MediaPart, options: DownloadOptions) {
     checkOptions(options, ["hosts", "timeoutMs"], "download");
     if (!Array.isArray(options.hosts) || options.hosts.length === 0)
-      fail("invalid-value", "A download needs a list of hosts.", 'Write { download: { hosts: ["cdn.example.com"] } }.');
+      fail(
+        "invalid-value",
+        "A download needs a list of hosts.",
+        'Write { download: { hosts: ["cdn.example.com"] } }.',
+      );
     this.part = part;
     this.#hosts = options.hosts.map((host) => String(host).toLowerCase());
     this.#timeoutMs = options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
@@ -43,7 +47,11 @@ export class Download {
       const { type, filename, mediaType: expected } = this.part;
       const bytes = await readBody(response, limits, shown(url));
       const served = declaredType(type, response.headers.get("content-type"));
-      const mediaType = mediaTypeOf(type, bytes, { mediaType: served, filename: filename ?? url.pathname, expected });
+      const mediaType = mediaTypeOf(type, bytes, {
+        mediaType: served,
+        filename: filename ?? url.pathname,
+        expected,
+      });
       return fromBytes(type, bytes, { mediaType, filename }, limits);
     } catch (cause) {
       throwIfAborted(signal);
@@ -69,7 +77,9 @@ export class Download {
     let url = first;
     for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
       const isListed = (host: string): boolean =>
-        host === url.hostname || host === url.host || (host.startsWith("*.") && url.hostname.endsWith(host.slice(1)));
+        host === url.hostname ||
+        host === url.host ||
+        (host.startsWith("*.") && url.hostname.endsWith(host.slice(1)));
       if (!/^https?:$/.test(url.protocol) || !this.#hosts.some(isListed)) {
         fail(
           "download-failed",
@@ -78,11 +88,16 @@ export class Download {
         );
       }
       const response = await fetch(url, { redirect: "manual", signal });
-      const next = response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
+      const next =
+        response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
       if (next === null)
         return response.ok
           ? response
-          : fail("download-failed", `${shown(url)} answered with status ${response.status}.`, "Check the URL.");
+          : fail(
+              "download-failed",
+              `${shown(url)} answered with status ${response.status}.`,
+              "Check the URL.",
+            );
       await response.body?.cancel();
       url = new URL(next, url);
     }

@@ -9,7 +9,9 @@ export interface McpPromptResult {
 }
 
 export function contentOf(block: unknown): unknown {
-  const { type, text, data, mimeType, uri, resource } = isRecord(block) ? block : ({} as Record<string, unknown>);
+  const { type, text, data, mimeType, uri, resource } = isRecord(block)
+    ? block
+    : ({} as Record<string, unknown>);
   if (type === "text") return text;
   if (type === "image" || type === "audio") return [{ type, mediaType: mimeType, data }];
   if (type === "resource" && isRecord(resource)) {
@@ -32,7 +34,13 @@ export function contentOf(block: unknown): unknown {
 }
 
 /** A link as text, such as "Sales: file:///q3.csv (text/csv)", with its description on the next line. */
-export function describeLink({ uri, name, title, mimeType, description }: Record<string, unknown>): string {
+export function describeLink({
+  uri,
+  name,
+  title,
+  mimeType,
+  description,
+}: Record<string, unknown>): string {
   const repeatsAddress = `/${uri}`.endsWith(`/${name}`);
   const label = [...new Set([title, repeatsAddress ? undefined : name])].filter(Boolean).join(", ");
   const address = mimeType ? `${uri} (${mimeType})` : String(uri);

@@ -24,7 +24,8 @@ const SHARED_CONTAINERS = ["ogg", "webm", "mp4", "x-matroska"];
 export const kindOf = (mediaType: unknown): Kind =>
   MEDIA_KINDS.find((kind) => String(mediaType).startsWith(`${kind}/`)) ?? "file";
 
-export const isTextType = (mediaType = ""): boolean => /^text\/|[/+](?:json|xml|yaml)$/.test(mediaType);
+export const isTextType = (mediaType = ""): boolean =>
+  /^text\/|[/+](?:json|xml|yaml)$/.test(mediaType);
 
 function forKind(kind: Kind, mediaType: string): string {
   const container = mediaType.slice(mediaType.indexOf("/") + 1);
@@ -63,14 +64,18 @@ function typeBySignature(kind: Kind, bytes: Uint8Array, filename = ""): string |
   const start = bytes.subarray(0, SNIFFED_BYTES);
   const matches = loadSignatureTypes()
     .filetypeinfo(start)
-    .flatMap(({ mime, extension }) => (mime ? [{ mediaType: declaredType(kind, mime) ?? mime, extension }] : []));
+    .flatMap(({ mime, extension }) =>
+      mime ? [{ mediaType: declaredType(kind, mime) ?? mime, extension }] : [],
+    );
   const named = typeByName(kind, filename);
   const byName = matches.find(({ extension }) => filename.toLowerCase().endsWith(`.${extension}`));
   if (byName) return named ?? byName.mediaType;
   const types = matches.map(({ mediaType }) => mediaType);
   if (named && types.some((type) => forKind(kindOf(named), type) === named)) return named;
   // WebM is Matroska that says so in its header.
-  const webm = types.find((type) => type.endsWith("/webm") && String.fromCharCode(...start).includes("webm"));
+  const webm = types.find(
+    (type) => type.endsWith("/webm") && String.fromCharCode(...start).includes("webm"),
+  );
   return webm ?? types.find((type) => kindOf(type) === kind) ?? types[0];
 }
 
@@ -80,7 +85,8 @@ export function mediaTypeOf(kind: Kind, bytes: Uint8Array, hints: Hints): string
   if (kind === "file" && looksLikeText(bytes)) {
     // By its name, TypeScript is a video stream.
     const claimed = declared ?? hints.expected ?? typeByName(kind, hints.filename);
-    const isPlausible = isTextType(claimed) || (declared !== undefined && kindOf(declared) === "file");
+    const isPlausible =
+      isTextType(claimed) || (declared !== undefined && kindOf(declared) === "file");
     return isPlausible ? claimed : "text/plain";
   }
   if (declared && !WEB_IMAGES.includes(declared)) return declared;
@@ -88,7 +94,8 @@ export function mediaTypeOf(kind: Kind, bytes: Uint8Array, hints: Hints): string
   if (declared) return found && !looksLikeText(bytes) ? found : declared;
   const assumed = hints.expected ?? typeByName(kind, hints.filename) ?? hints.mediaType;
   // Text in another encoding can start like a short signature: "BM" is a bitmap, and "G" a video stream.
-  const isWeak = isTextType(found) || (isTextType(assumed) && !bytes.subarray(0, SNIFFED_BYTES).includes(0));
+  const isWeak =
+    isTextType(found) || (isTextType(assumed) && !bytes.subarray(0, SNIFFED_BYTES).includes(0));
   return (isWeak && found !== "application/pdf" ? assumed : found) ?? found ?? assumed;
 }
 

@@ -37,13 +37,17 @@ export class Media {
 }
 
 /** An image to attach. */
-export const image = (source: MediaSource, options?: MediaOptions): Media => new Media("image", source, options);
+export const image = (source: MediaSource, options?: MediaOptions): Media =>
+  new Media("image", source, options);
 /** A sound to attach. */
-export const audio = (source: MediaSource, options?: MediaOptions): Media => new Media("audio", source, options);
+export const audio = (source: MediaSource, options?: MediaOptions): Media =>
+  new Media("audio", source, options);
 /** A video to attach. */
-export const video = (source: MediaSource, options?: MediaOptions): Media => new Media("video", source, options);
+export const video = (source: MediaSource, options?: MediaOptions): Media =>
+  new Media("video", source, options);
 /** A document, such as a PDF, to attach. */
-export const file = (source: MediaSource, options?: MediaOptions): Media => new Media("file", source, options);
+export const file = (source: MediaSource, options?: MediaOptions): Media =>
+  new Media("file", source, options);
 
 function checked(part: MediaPart, limits: Limits): MediaPart {
   const { type, mediaType, data } = part;
@@ -58,7 +62,8 @@ function checked(part: MediaPart, limits: Limits): MediaPart {
     );
   if (
     mediaType !== undefined &&
-    (!/^[\w.+-]+\/[\w.+*-]+$/.test(mediaType) || (type !== "file" && !mediaType.startsWith(`${type}/`)))
+    (!/^[\w.+-]+\/[\w.+*-]+$/.test(mediaType) ||
+      (type !== "file" && !mediaType.startsWith(`${type}/`)))
   ) {
     fail(
       "invalid-value",
@@ -75,12 +80,18 @@ export function fromBytes(
   options: MediaOptions,
   limits: Limits,
 ): MediaPart {
-  if (bytes.length > limits.attachmentBytes) throw limitError("attachmentBytes", limits, `The ${type}`);
+  if (bytes.length > limits.attachmentBytes)
+    throw limitError("attachmentBytes", limits, `The ${type}`);
   const mediaType = mediaTypeOf(type, bytes, options);
   return checked({ type, mediaType, data: toBase64(bytes), filename: options.filename }, limits);
 }
 
-function fromBase64(type: MediaPart["type"], data: unknown, options: MediaOptions, limits: Limits): MediaPart {
+function fromBase64(
+  type: MediaPart["type"],
+  data: unknown,
+  options: MediaOptions,
+  limits: Limits,
+): MediaPart {
   if (!isBase64(data)) {
     fail(
       "invalid-value",
@@ -92,7 +103,12 @@ function fromBase64(type: MediaPart["type"], data: unknown, options: MediaOption
   return checked({ type, mediaType, data, filename: options.filename }, limits);
 }
 
-function fromUrl(type: MediaPart["type"], source: string, options: MediaOptions, limits: Limits): MediaPart {
+function fromUrl(
+  type: MediaPart["type"],
+  source: string,
+  options: MediaOptions,
+  limits: Limits,
+): MediaPart {
   const [header, declared] = /^data:([^;,]*)(?:;[^;]{1,100}?){0,5};base64,/i.exec(source) ?? [];
   // A parameter may hold a comma, as in the `codecs=vp8,opus` of a browser's recording.
   if (header)
@@ -118,11 +134,21 @@ function fromUrl(type: MediaPart["type"], source: string, options: MediaOptions,
 export const fileNameOf = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
 
 function fromMedia({ type, source, options }: Media, limits: Limits): MediaPart {
-  if (typeof source === "string" || source instanceof URL) return fromUrl(type, String(source), options, limits);
+  if (typeof source === "string" || source instanceof URL)
+    return fromUrl(type, String(source), options, limits);
   if (source instanceof Uint8Array || source instanceof ArrayBuffer)
-    return fromBytes(type, source instanceof Uint8Array ? source : new Uint8Array(source), options, limits);
+    return fromBytes(
+      type,
+      source instanceof Uint8Array ? source : new Uint8Array(source),
+      options,
+      limits,
+    );
   if (source?.path === undefined)
-    fail("invalid-value", `${type}() was given ${excerpt(source)}.`, "Pass a URL, bytes or { path }.");
+    fail(
+      "invalid-value",
+      `${type}() was given ${excerpt(source)}.`,
+      "Pass a URL, bytes or { path }.",
+    );
   const disk = diskAbility.get();
   const path = disk.resolve(source.path);
   return fromBytes(
@@ -138,7 +164,8 @@ export function expandPart(part: Record<string, unknown>): Record<string, unknow
   const { media_type, ...keys } = part;
   const kind = MEDIA_KINDS.find((name) => name in part && part.type === undefined);
   const mediaType = part.mediaType ?? media_type;
-  if (part.type === "image_url" && isRecord(part.image_url)) return { type: "image", url: part.image_url.url };
+  if (part.type === "image_url" && isRecord(part.image_url))
+    return { type: "image", url: part.image_url.url };
   if (!kind) return { ...keys, mediaType };
   const { [kind]: source, ...rest } = keys;
   const place = isRecord(source)
@@ -159,10 +186,15 @@ export function readPart(input: unknown, limits: Limits): TextPart | MediaPart {
       "Use image(), audio(), video() or file(); in a file, { image: <URL or path> }.",
     );
   const part = expandPart(input);
-  if (part.type === "text" && typeof part.text === "string") return Object.freeze({ type: "text", text: part.text });
+  if (part.type === "text" && typeof part.text === "string")
+    return Object.freeze({ type: "text", text: part.text });
   const type =
     MEDIA_KINDS.find((kind) => kind === part.type) ??
-    fail("invalid-value", `${excerpt(part.type)} is not a kind of media.`, suggest(String(part.type), MEDIA_KINDS));
+    fail(
+      "invalid-value",
+      `${excerpt(part.type)} is not a kind of media.`,
+      suggest(String(part.type), MEDIA_KINDS),
+    );
   if (part.path !== undefined)
     fail(
       "invalid-value",

@@ -60,8 +60,16 @@ export class Conversation {
 
   constructor(store: MemoryStore, options: MemoryOptions, window?: readonly Message[]) {
     if (typeof store?.read !== "function" || typeof store.append !== "function")
-      fail("invalid-value", "memory() was not given a store.", "Pass createMemory() or redisMemory(client).");
-    checkOptions(options, ["id", "maxMessages", "maxTokens", "countTokens", "truncate", "record"], "memory()");
+      fail(
+        "invalid-value",
+        "memory() was not given a store.",
+        "Pass createMemory() or redisMemory(client).",
+      );
+    checkOptions(
+      options,
+      ["id", "maxMessages", "maxTokens", "countTokens", "truncate", "record"],
+      "memory()",
+    );
     const { id, maxMessages, maxTokens, truncate } = options;
     if (typeof id !== "string" || id === "")
       fail(
@@ -117,7 +125,9 @@ export class Conversation {
   #cut(stored: readonly Message[], limits: Limits): Message[] {
     const recent = stored.slice(Math.max(0, stored.length - (this.options.maxMessages ?? 100)));
     return windowOf(
-      recent.map((message) => withoutBoundReasoning(readMessage(message, "the stored conversation", limits))),
+      recent.map((message) =>
+        withoutBoundReasoning(readMessage(message, "the stored conversation", limits)),
+      ),
       this.options,
     );
   }

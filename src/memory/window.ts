@@ -40,7 +40,10 @@ export function newestTurns(
 
 function truncated(message: Message, truncate: NonNullable<WindowOptions["truncate"]>): Message {
   const shorten = (text: string): string => {
-    const result = typeof truncate === "number" ? firstCharacters(text, truncate) : truncate(text, { ...message });
+    const result =
+      typeof truncate === "number"
+        ? firstCharacters(text, truncate)
+        : truncate(text, { ...message });
     return typeof result === "string"
       ? result
       : fail("invalid-value", `truncate returned ${excerpt(result)}.`, "Return the text to send.");
@@ -52,16 +55,24 @@ function truncated(message: Message, truncate: NonNullable<WindowOptions["trunca
     content:
       typeof content === "string"
         ? shorten(content)
-        : content.map((part) => (part.type === "text" ? { ...part, text: shorten(part.text) } : part)),
+        : content.map((part) =>
+            part.type === "text" ? { ...part, text: shorten(part.text) } : part,
+          ),
   };
 }
 
-export function windowOf(recent: readonly Message[], { maxTokens, countTokens, truncate }: WindowOptions): Message[] {
-  const messages = truncate === undefined ? recent : recent.map((message) => truncated(message, truncate));
+export function windowOf(
+  recent: readonly Message[],
+  { maxTokens, countTokens, truncate }: WindowOptions,
+): Message[] {
+  const messages =
+    truncate === undefined ? recent : recent.map((message) => truncated(message, truncate));
   const counter = maxTokens === undefined ? undefined : new TokenCounter(countTokens);
   const costOf: MessageCost = (message, room) => counter?.upTo(spokenText(message), room) ?? 0;
   const window = messages.slice(newestTurns(messages, maxTokens ?? 0, costOf).start);
   // A stored system message may come first, and a reply still cannot come before a question.
   const question = window.findIndex(({ role }) => role === "user");
-  return window.filter((message, index) => opensTurn(message) || (question >= 0 && index > question));
+  return window.filter(
+    (message, index) => opensTurn(message) || (question >= 0 && index > question),
+  );
 }

@@ -48,18 +48,25 @@ export function argumentsOf({ draft, samples, usesRegistry }: OpenPrompt): Argum
       holder = member;
     }
   };
-  const resolver = new Resolver({ ...draft, settings: { ...draft.settings, templates: { compile: () => () => "" } } });
+  const resolver = new Resolver({
+    ...draft,
+    settings: { ...draft.settings, templates: { compile: () => () => "" } },
+  });
   let hasTemplate = false;
   const isSlot = ({ name }: Placeholder): boolean => {
     const [head = ""] = pathSteps(name);
-    return head === "input" || ((isTextSlot(head) || head === "output") && resolver.slot(head) !== undefined);
+    return (
+      head === "input" ||
+      ((isTextSlot(head) || head === "output") && resolver.slot(head) !== undefined)
+    );
   };
   for (const [slot, value] of valuesOf(draft)) {
     eachDynamic(value, (leaf) => (hasTemplate ||= leaf.kind === "template"));
     const open = resolver.supplied(value);
     if (open) resolver.finished(open, slot, "leave");
     for (const part of placeholdersIn(open))
-      if (part.kind === "reference" && (slot === "prompt" || !isSlot(part))) add(part.name, slot === "prompt");
+      if (part.kind === "reference" && (slot === "prompt" || !isSlot(part)))
+        add(part.name, slot === "prompt");
   }
   for (const { name } of resolver.unfilled) add(name, true);
   for (const given of [resolver.args, ...samples.map(({ args }) => args)])
@@ -70,5 +77,8 @@ export function argumentsOf({ draft, samples, usesRegistry }: OpenPrompt): Argum
 /** Such as `customer` and `customer.name`. */
 export function requiredPaths({ members }: Argument): string[] {
   const required = [...members].filter(([, member]) => member.isRequired);
-  return required.flatMap(([name, member]) => [name, ...requiredPaths(member).map((path) => `${name}.${path}`)]);
+  return required.flatMap(([name, member]) => [
+    name,
+    ...requiredPaths(member).map((path) => `${name}.${path}`),
+  ]);
 }

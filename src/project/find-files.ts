@@ -26,11 +26,19 @@ export const UNREADABLE = "unreadable";
 const MACHINERY = /(?:^|\/)(?:\.git|\.slotwise|node_modules)$/;
 
 export function notFound(path: string): never {
-  return fail("file-not-found", `${path} was not found.`, "Give a prompt file, a folder or a glob.");
+  return fail(
+    "file-not-found",
+    `${path} was not found.`,
+    "Give a prompt file, a folder or a glob.",
+  );
 }
 
 /** The absolute path of each file below the paths, and whether it was named itself. */
-export function findFiles(workspace: Workspace, paths: readonly string[], search: FileSearch): Map<string, boolean> {
+export function findFiles(
+  workspace: Workspace,
+  paths: readonly string[],
+  search: FileSearch,
+): Map<string, boolean> {
   const { disk } = workspace;
   const { missing = notFound } = search;
   const files = new Map<string, boolean>();
@@ -42,18 +50,27 @@ export function findFiles(workspace: Workspace, paths: readonly string[], search
     if (kind === "file") files.set(absolute, true);
     else if (disk.kindOf(folder) !== "folder") missing(path);
     else
-      for (const { path: file } of filesIn(folder, glob, workspace, search)) files.set(file, files.get(file) ?? false);
+      for (const { path: file } of filesIn(folder, glob, workspace, search))
+        files.set(file, files.get(file) ?? false);
   }
   return files;
 }
 
-function filesIn(folder: string, glob: string, { disk, ignores }: Workspace, { skipped }: FileSearch): WalkedFile[] {
+function filesIn(
+  folder: string,
+  glob: string,
+  { disk, ignores }: Workspace,
+  { skipped }: FileSearch,
+): WalkedFile[] {
   const matches = glob ? picomatch(glob, { dot: true }) : () => true;
   const entersFolders = glob === "" || /\/|\*\*/.test(glob);
   // Whoever names an ignored folder wants what is in it.
   const heedsIgnores = !ignores(folder, true);
 
-  function reasonToSkip({ name, path }: WalkedFile, kind: "file" | "folder" | undefined): string | undefined {
+  function reasonToSkip(
+    { name, path }: WalkedFile,
+    kind: "file" | "folder" | undefined,
+  ): string | undefined {
     if (heedsIgnores && ignores(path, kind === "folder")) return IGNORED;
     if (isHidden(name)) return "hidden";
     if (kind === undefined) return "a broken link";
@@ -67,8 +84,12 @@ function filesIn(folder: string, glob: string, { disk, ignores }: Workspace, { s
   return walk(folder, disk, {
     wants(entry, kind) {
       const { name, path } = entry;
-      const mayBePrompt = kind === undefined || PROMPT_FILE.test(name) || toolNamed(name) !== undefined;
-      if (kind === "folder" ? !entersFolders || MACHINERY.test(name) : !(mayBePrompt && matches(name))) return false;
+      const mayBePrompt =
+        kind === undefined || PROMPT_FILE.test(name) || toolNamed(name) !== undefined;
+      if (
+        kind === "folder" ? !entersFolders || MACHINERY.test(name) : !(mayBePrompt && matches(name))
+      )
+        return false;
       const reason = reasonToSkip(entry, kind);
       if (reason) skip(path, kind === "folder", reason);
       return !reason;

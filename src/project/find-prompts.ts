@@ -48,7 +48,9 @@ export function skipNotes(skipped: readonly Skipped[]): string[] {
   return [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => {
     const files = [...new Set(group.map(({ file }) => file))].sort();
     const rest = files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : "";
-    return printableLine(`Passed over (${reason}): ${files.slice(0, MOST_NAMED).join(", ")}${rest}.`);
+    return printableLine(
+      `Passed over (${reason}): ${files.slice(0, MOST_NAMED).join(", ")}${rest}.`,
+    );
   });
 }
 
@@ -64,7 +66,8 @@ export function* findPrompts(
     const earlier = search.known?.get(file);
     const reading = attempt(
       (error) => report(error, file),
-      () => (isGiven || earlier ? workspace.readAgain(path, earlier) : readIfPrompt(path, workspace)),
+      () =>
+        isGiven || earlier ? workspace.readAgain(path, earlier) : readIfPrompt(path, workspace),
     );
     if (typeof reading === "string") search.skipped?.({ file, reason: reading });
     if (typeof reading !== "object") continue;
@@ -90,7 +93,10 @@ function readIfPrompt(path: string, workspace: Workspace): Reading {
   );
   if (!document) return "not readable as YAML or JSON";
   if (promptKeyPaths(document.root).length > 0) return document;
-  return otherToolOf(document.root)?.what ?? (plainMessages(document.root) ? "only a list of messages" : NO_PROMPT);
+  return (
+    otherToolOf(document.root)?.what ??
+    (plainMessages(document.root) ? "only a list of messages" : NO_PROMPT)
+  );
 }
 
 function hasPromptKey(text: string): boolean {

@@ -27,7 +27,9 @@ export function outlineOf(text: string): Value {
   const open = [root];
   for (const line of text.split(/\r\n?|\n/)) {
     const indent = line.length - line.trimStart().length;
-    for (const [, key = "", rest = ""] of line.trimStart().startsWith("#") ? [] : line.matchAll(KEY)) {
+    for (const [, key = "", rest = ""] of line.trimStart().startsWith("#")
+      ? []
+      : line.matchAll(KEY)) {
       while ((open.at(-1) as Branch).indent >= indent) open.pop();
       // Braces hold a map or a template's code, and not words.
       const branch = { indent, text: /^\s*[{[]/.test(rest) ? "" : rest.trim(), members: new Map() };
@@ -39,5 +41,7 @@ export function outlineOf(text: string): Value {
 }
 
 function asValue({ text, members }: Branch): Value {
-  return members.size > 0 ? dictOf([...members].map(([key, member]) => [key, asValue(member)])) : data(text);
+  return members.size > 0
+    ? dictOf([...members].map(([key, member]) => [key, asValue(member)]))
+    : data(text);
 }

@@ -1,5 +1,11 @@
 // Lists the placeholders of a value.
-import { eachDynamic, isPlaceholder, type Placeholder, type Text, type Value } from "../value/value.js";
+import {
+  eachDynamic,
+  isPlaceholder,
+  type Placeholder,
+  type Text,
+  type Value,
+} from "../value/value.js";
 
 export function placeholdersIn(value: Value | undefined): Placeholder[] {
   const texts: Text[] = [];

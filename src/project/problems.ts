@@ -2,7 +2,13 @@
 
 import { type Colors, printable, printableLine } from "../commands/report/printable.js";
 import type { PromptError } from "../core/errors.js";
-import { formatLocation, lineText, locate, type Origin, type SourceLocation } from "../core/source.js";
+import {
+  formatLocation,
+  lineText,
+  locate,
+  type Origin,
+  type SourceLocation,
+} from "../core/source.js";
 
 export interface Problem {
   readonly severity: "error" | "warning";
@@ -28,11 +34,20 @@ export function problemAt(
   origin: Origin | undefined,
 ): Problem {
   const at = locate(origin);
-  return { severity, code, message, at, sourceLine: at && origin?.span && lineText(origin.span.source, at.line) };
+  return {
+    severity,
+    code,
+    message,
+    at,
+    sourceLine: at && origin?.span && lineText(origin.span.source, at.line),
+  };
 }
 
 /** The problem, then its line with a caret under the place. */
-export function describeProblem({ severity, code, message, at, sourceLine }: Problem, colors: Colors): string {
+export function describeProblem(
+  { severity, code, message, at, sourceLine }: Problem,
+  colors: Colors,
+): string {
   const paint = severity === "error" ? colors.red : colors.yellow;
   const head = `${at ? `${colors.bold(printableLine(formatLocation(at)))}: ` : ""}${paint(severity)}: ${printableLine(message)} ${colors.dim(`[${code}]`)}`;
   if (!at || !sourceLine?.trim()) return head;

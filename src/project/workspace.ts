@@ -87,7 +87,8 @@ export class Workspace {
   /** Like `read()`, but gives `earlier` back without parsing where the file's text is the same. */
   readAgain(path: string, earlier?: Document): Document {
     const { disk, settings } = this;
-    const isSame = earlier && earlier.source.text === readSource(path, { disk, limits: settings.limits }).text;
+    const isSame =
+      earlier && earlier.source.text === readSource(path, { disk, limits: settings.limits }).text;
     return isSame ? earlier : this.read(path);
   }
 
@@ -127,12 +128,22 @@ export class Workspace {
     const { cases } = loaded;
     const casesFile = (): string | undefined =>
       cases && atOrigin(cases.origin, () => this.pathNamed(cases.path, document, document, disk));
-    return { ...loaded, draft, workspace: this, paths, usesRegistry: this.#registry.lookups > lookups, casesFile };
+    return {
+      ...loaded,
+      draft,
+      workspace: this,
+      paths,
+      usesRegistry: this.#registry.lookups > lookups,
+      casesFile,
+    };
   }
 
   /** The real path of a file that `from` names, in the load of the prompt file `first`. It must be inside the root. */
   pathNamed(named: string, from: Document, first: Document, disk: Disk = this.disk): string {
-    const root = this.#root === undefined ? first.path && defaultRoot(first.path, disk) : disk.resolve(this.#root);
+    const root =
+      this.#root === undefined
+        ? first.path && defaultRoot(first.path, disk)
+        : disk.resolve(this.#root);
     const path = confine(named, { disk, root, from: from.path });
     this.#used.add(path);
     return path;
@@ -140,7 +151,10 @@ export class Workspace {
 }
 
 /** The draft with one request's input and arguments, both as data. */
-export function withValues(draft: Draft, { input, args }: Pick<Sample, "input" | "args"> = {}): Draft {
+export function withValues(
+  draft: Draft,
+  { input, args }: Pick<Sample, "input" | "args"> = {},
+): Draft {
   const given = [
     ["input", input],
     ["args", args?.kind === "dict" ? args : undefined],
@@ -152,4 +166,5 @@ export function withValues(draft: Draft, { input, args }: Pick<Sample, "input" |
 }
 
 /** A stored reply as a model would send it. A map or list stands for its JSON. */
-export const replyText = (reply: Value): string => (isScalar(reply) ? written(reply) : writeJson(reply));
+export const replyText = (reply: Value): string =>
+  isScalar(reply) ? written(reply) : writeJson(reply);

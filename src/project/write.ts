@@ -27,7 +27,10 @@ export function writeText(path: string, text: string, flag: "w" | "wx" = "w"): v
 
 /** Writes new files. If anything is at one of their paths, even a broken link, none is written. */
 export function createAll(files: ReadonlyMap<string, string>, fix: string): void {
-  const taken = [...files.keys()].find((path) => writing(path, () => lstatSync(path, { throwIfNoEntry: false })));
-  if (taken !== undefined) fail("file-unwritable", `${taken} exists already, so nothing was written.`, fix);
+  const taken = [...files.keys()].find((path) =>
+    writing(path, () => lstatSync(path, { throwIfNoEntry: false })),
+  );
+  if (taken !== undefined)
+    fail("file-unwritable", `${taken} exists already, so nothing was written.`, fix);
   for (const [path, text] of files) writeText(path, text, "wx");
 }

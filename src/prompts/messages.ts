@@ -1,6 +1,13 @@
 // Checks and copies the messages that callers and stores give.
 import { fail } from "../core/errors.js";
-import { deepFreeze, excerpt, isRecord, type Json, type JsonObject, tryJson } from "../core/json.js";
+import {
+  deepFreeze,
+  excerpt,
+  isRecord,
+  type Json,
+  type JsonObject,
+  tryJson,
+} from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import {
   type MediaPart,
@@ -46,12 +53,23 @@ export function readMessage(input: unknown, name: string, limits: Limits): Messa
     );
   for (const key in input)
     if (!KEYS.has(key))
-      fail("unknown-key", `"${key}" is not a key of a message in ${name}.`, suggest(key, [...KEYS].slice(0, 5)));
+      fail(
+        "unknown-key",
+        `"${key}" is not a key of a message in ${name}.`,
+        suggest(key, [...KEYS].slice(0, 5)),
+      );
   const role = input.role as Role;
   if (!ROLES.includes(role))
-    fail("invalid-value", `${excerpt(role)} is not a role, in ${name}.`, suggest(String(role), ROLES));
+    fail(
+      "invalid-value",
+      `${excerpt(role)} is not a role, in ${name}.`,
+      suggest(String(role), ROLES),
+    );
   const calls = input.toolCalls ?? input.tool_calls ?? undefined;
-  const message: Message = { role, content: readContent(input.content ?? (calls && ""), role, name, limits) };
+  const message: Message = {
+    role,
+    content: readContent(input.content ?? (calls && ""), role, name, limits),
+  };
   if (calls !== undefined) {
     if (role !== "assistant" || !Array.isArray(calls))
       fail(
@@ -59,7 +77,8 @@ export function readMessage(input: unknown, name: string, limits: Limits): Messa
         `A ${role} message in ${name} has toolCalls that it cannot have.`,
         "Give a list, on an assistant message.",
       );
-    if (calls.length > 0) message.toolCalls = deepFreeze(calls.map((call) => readCall(call, name, limits)));
+    if (calls.length > 0)
+      message.toolCalls = deepFreeze(calls.map((call) => readCall(call, name, limits)));
   }
   const id = input.toolCallId ?? input.tool_call_id ?? undefined;
   if (id !== undefined) {
@@ -73,20 +92,32 @@ export function readMessage(input: unknown, name: string, limits: Limits): Messa
   }
   const providerData = input.providerData ?? input.provider_data ?? undefined;
   if (providerData !== undefined)
-    message.providerData = deepFreeze(copyJson(providerData, `${name}.providerData`, limits) as JsonObject);
+    message.providerData = deepFreeze(
+      copyJson(providerData, `${name}.providerData`, limits) as JsonObject,
+    );
   return message;
 }
 
-function readContent(content: unknown, role: Role, name: string, limits: Limits): Message["content"] {
+function readContent(
+  content: unknown,
+  role: Role,
+  name: string,
+  limits: Limits,
+): Message["content"] {
   if (typeof content === "string") return content;
-  if (content === undefined) fail("invalid-value", `A ${role} message in ${name} has no content.`, "Give it text.");
+  if (content === undefined)
+    fail("invalid-value", `A ${role} message in ${name} has no content.`, "Give it text.");
   const isParts =
     Array.isArray(content) &&
     (role !== "tool" ||
       (content.length > 0 &&
-        content.every((part) => isRecord(part) && /^(?:text|image|audio|video)$/.test(String(part.type)))));
+        content.every(
+          (part) => isRecord(part) && /^(?:text|image|audio|video)$/.test(String(part.type)),
+        )));
   if (!isParts) return JSON.stringify(copyJson(content, `${name}.content`, limits));
-  const parts = content.map((part) => readPart(typeof part === "string" ? { type: "text", text: part } : part, limits));
+  const parts = content.map((part) =>
+    readPart(typeof part === "string" ? { type: "text", text: part } : part, limits),
+  );
   return parts.every(({ type }) => type === "text") ? textOf(parts) : Object.freeze(parts);
 }
 
@@ -98,12 +129,19 @@ function readCall(call: unknown, where: string, limits: Limits): ToolCall {
     arguments: written,
   } = isRecord(call) ? { ...call, ...(call.function as object) } : ({} as Record<string, unknown>);
   if (typeof id !== "string" || typeof name !== "string")
-    fail("invalid-value", `${where} has a tool call without an id or a name.`, "Write { id, name, input }.");
+    fail(
+      "invalid-value",
+      `${where} has a tool call without an id or a name.`,
+      "Write { id, name, input }.",
+    );
   const given = input ?? written ?? {};
   return {
     id,
     name,
-    input: typeof given === "string" ? (tryJson(given) ?? given) : copyJson(given, `${where}.toolCalls`, limits),
+    input:
+      typeof given === "string"
+        ? (tryJson(given) ?? given)
+        : copyJson(given, `${where}.toolCalls`, limits),
   };
 }
 
@@ -129,7 +167,11 @@ export function checkToolPairs(messages: readonly Message[]): void {
     }
     for (const { id } of toolCalls ?? []) {
       if (waiting.has(id))
-        fail("unpaired-tool-call", `Two tool calls in one message have the id "${id}".`, "Give each its own.");
+        fail(
+          "unpaired-tool-call",
+          `Two tool calls in one message have the id "${id}".`,
+          "Give each its own.",
+        );
       waiting.add(id);
     }
   }

@@ -2,7 +2,13 @@
 import { atOrigin, fail } from "../core/errors.js";
 import { excerpt, isRecord, type JsonObject, withoutUndefined } from "../core/json.js";
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
-import { type MediaPart, type Message, type Role, type TextPart, textOf } from "../core/messages.js";
+import {
+  type MediaPart,
+  type Message,
+  type Role,
+  type TextPart,
+  textOf,
+} from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
 import { diskAbility } from "../loader/disk/disk-ability.js";
 import { ownText } from "../loader/disk/foreign.js";
@@ -14,12 +20,25 @@ import { fill, fromArgs } from "../value/fill.js";
 import { fromCode } from "../value/from-code.js";
 import { Marked, TemplateSource, type Templates, verbatim } from "../value/markers.js";
 import { metered } from "../value/meter.js";
-import { child, data, dictOf, itemsOf, type List, list, toJson, type Value } from "../value/value.js";
+import {
+  child,
+  data,
+  dictOf,
+  itemsOf,
+  type List,
+  list,
+  toJson,
+  type Value,
+} from "../value/value.js";
 import { readMessage } from "./messages.js";
 
 /** One message of a `Prompt`. Its text is authored, so its placeholders are filled. */
 export interface PromptMessage extends Omit<Message, "content"> {
-  readonly content: string | Marked<string> | TemplateSource | readonly (string | Media | TextPart | MediaPart)[];
+  readonly content:
+    | string
+    | Marked<string>
+    | TemplateSource
+    | readonly (string | Media | TextPart | MediaPart)[];
 }
 
 /** What `formatText` and `formatMessages` need where the prompt holds a `template()`. */
@@ -58,7 +77,8 @@ export class Prompt {
   /** @internal */
   constructor(messages: List) {
     for (const message of messages.items) messageOf(message, "the prompt", DEFAULT_LIMITS);
-    if (messages.items.length === 0) fail("empty-prompt", "A prompt has no messages.", "Give it at least one.");
+    if (messages.items.length === 0)
+      fail("empty-prompt", "A prompt has no messages.", "Give it at least one.");
     this.messages = list(messages.items.map(withTextContent), messages.origin);
   }
 
@@ -79,25 +99,50 @@ export class Prompt {
       if (!isRecord(message)) return message;
       const { content, providerData } = message;
       const parts = Array.isArray(content)
-        ? content.map((part) => (part instanceof Media ? verbatim(readPart(part, DEFAULT_LIMITS)) : part))
+        ? content.map((part) =>
+            part instanceof Media ? verbatim(readPart(part, DEFAULT_LIMITS)) : part,
+          )
         : content;
-      return withoutUndefined({ ...message, content: parts, providerData: providerData && verbatim(providerData) });
+      return withoutUndefined({
+        ...message,
+        content: parts,
+        providerData: providerData && verbatim(providerData),
+      });
     };
     return new Prompt(
-      list(itemsOf(fromCode(messages.map(withData), { name: "messages", as: "authored", limits: DEFAULT_LIMITS }))),
+      list(
+        itemsOf(
+          fromCode(messages.map(withData), {
+            name: "messages",
+            as: "authored",
+            limits: DEFAULT_LIMITS,
+          }),
+        ),
+      ),
     );
   }
 
   /** One message from text or a text file, or the messages of an MCP result, which are data. */
   static from(
-    source: string | Marked<string> | TemplateSource | { readonly path: string | URL } | McpPromptResult,
+    source:
+      | string
+      | Marked<string>
+      | TemplateSource
+      | { readonly path: string | URL }
+      | McpPromptResult,
     options: { readonly role?: Role } = {},
   ): Prompt {
     checkOptions(options, ["role"], "Prompt.from()");
     const { role = "user" } = options;
     const limits = DEFAULT_LIMITS;
-    if (typeof source === "string" || source instanceof Marked || source instanceof TemplateSource) {
-      return new Prompt(singleMessage(role, fromCode(source, { name: "the prompt", as: "authored", limits })));
+    if (
+      typeof source === "string" ||
+      source instanceof Marked ||
+      source instanceof TemplateSource
+    ) {
+      return new Prompt(
+        singleMessage(role, fromCode(source, { name: "the prompt", as: "authored", limits })),
+      );
     }
     if (isRecord(source) && "path" in source)
       return promptFromFile(diskAbility.get().resolve(source.path as string), role);
@@ -108,7 +153,15 @@ export class Prompt {
         "Pass text, { path } or the result of an MCP getPrompt().",
       );
     return new Prompt(
-      list(itemsOf(fromCode(messagesOfMcp(source as McpPromptResult), { name: "messages", as: "sealed", limits }))),
+      list(
+        itemsOf(
+          fromCode(messagesOfMcp(source as McpPromptResult), {
+            name: "messages",
+            as: "sealed",
+            limits,
+          }),
+        ),
+      ),
     );
   }
 
@@ -116,13 +169,17 @@ export class Prompt {
   formatMessages(args: object = {}, { templates }: FormatOptions = {}): Message[] {
     const values = fromCode(args, { name: "args", as: "sealed", limits: DEFAULT_LIMITS });
     const filler = metered(fromArgs(values, { templates }), DEFAULT_LIMITS);
-    return this.messages.items.map((message) => messageOf(fill(message, filler), "the prompt", DEFAULT_LIMITS));
+    return this.messages.items.map((message) =>
+      messageOf(fill(message, filler), "the prompt", DEFAULT_LIMITS),
+    );
   }
 
   /** The text of a single message; for several, each as `role: text` on a new line. */
   formatText(args: object = {}, options?: FormatOptions): string {
     const messages = this.formatMessages(args, options);
-    return messages.map(({ role, content }) => (messages.length === 1 ? "" : `${role}: `) + textOf(content)).join("\n");
+    return messages
+      .map(({ role, content }) => (messages.length === 1 ? "" : `${role}: `) + textOf(content))
+      .join("\n");
   }
 }
 
@@ -136,7 +193,10 @@ export function withTextContent(message: Value): Value {
   const content = child(message, "content");
   if (message.kind !== "dict" || content?.kind !== "text" || !content.whole) return message;
   return dictOf(
-    [...message.entries].map(([name, { value }]) => [name, name === "content" ? { ...content, whole: false } : value]),
+    [...message.entries].map(([name, { value }]) => [
+      name,
+      name === "content" ? { ...content, whole: false } : value,
+    ]),
     message.origin,
   );
 }

@@ -23,7 +23,9 @@ export interface Registered {
   readonly from: string;
 }
 
-export type ReadDirectory = (folder: string | URL) => [name: string, entry: Registered | PromptError][];
+export type ReadDirectory = (
+  folder: string | URL,
+) => [name: string, entry: Registered | PromptError][];
 
 function clash(name: string, first: string, second: string): never {
   return fail(
@@ -53,7 +55,10 @@ export class Registry {
     if (typeof name !== "string" || name === "")
       fail("invalid-value", `${excerpt(name)} cannot name a prompt.`, "Give a non-empty string.");
     return this.#addAll([
-      [name, { prompt: prompt instanceof Prompt ? prompt : Prompt.fromText(prompt), from: "add()" }],
+      [
+        name,
+        { prompt: prompt instanceof Prompt ? prompt : Prompt.fromText(prompt), from: "add()" },
+      ],
     ]);
   }
 

@@ -64,7 +64,8 @@ function posingParts(parts: readonly Part[], titles: Titles): Set<Part> | undefi
   for (const part of parts) {
     const end = start + part.text.length;
     while ((ranges[next]?.[1] ?? Infinity) <= start) next++;
-    if (part.kind === "data" && end > start && (ranges[next]?.[0] ?? Infinity) < end) posing.add(part);
+    if (part.kind === "data" && end > start && (ranges[next]?.[0] ?? Infinity) < end)
+      posing.add(part);
     start = end;
   }
   return posing.size > 0 ? posing : undefined;
@@ -78,6 +79,10 @@ function fenced(parts: readonly Part[], chosen: ReadonlySet<Part>): Part[] {
     const startsLine = !before || chosen.has(before) || before.text.endsWith("\n");
     const endsLine = !after || (!chosen.has(after) && after.text.startsWith("\n"));
     const mark = (text: string): Part => ({ kind: "literal", text, origin: part.origin });
-    return [mark(`${startsLine ? "" : "\n"}${fence}\n`), part, mark(`\n${fence}${endsLine ? "" : "\n"}`)];
+    return [
+      mark(`${startsLine ? "" : "\n"}${fence}\n`),
+      part,
+      mark(`\n${fence}${endsLine ? "" : "\n"}`),
+    ];
   });
 }

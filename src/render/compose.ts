@@ -28,10 +28,12 @@ export function compose(resolver: Resolver): Plan {
   sections.add("system", "system", resolver.slot("system"));
   let systemMedia: readonly MediaPart[] = NONE;
   for (const turn of prompt)
-    if (turn.message.role === "system") systemMedia = [...systemMedia, ...sections.addTurn("system", turn)];
+    if (turn.message.role === "system")
+      systemMedia = [...systemMedia, ...sections.addTurn("system", turn)];
   sections.add("system", "info", withoutOverridden(agentInfo, executionInfo), "info", "agent");
   for (const entry of tools)
-    if (entry instanceof ToolGroup && entry.system) sections.add("system", "tools", resolver.supplied(entry.system));
+    if (entry instanceof ToolGroup && entry.system)
+      sections.add("system", "tools", resolver.supplied(entry.system));
   let examples = asTurns ? addTask(sections, resolver, "system", output) : undefined;
   if (asTurns && output) sections.addBody("system", "output", output.instructions);
 
@@ -39,7 +41,9 @@ export function compose(resolver: Resolver): Plan {
 
   const turns = inOrder([
     asTurns && examples ? examples.flatMap((example) => example.turns ?? []) : NONE,
-    prompt.length > 0 ? prompt.filter((turn) => turn.message.role !== "system" && turn !== question) : NONE,
+    prompt.length > 0
+      ? prompt.filter((turn) => turn.message.role !== "system" && turn !== question)
+      : NONE,
     rememberedTurns(resolver),
     turnsOf(resolver, "chat_history"),
   ]);

@@ -21,18 +21,34 @@ export interface ExampleForm {
 const INPUT_LABEL = "Input:";
 const REPLY_LABEL = "Reply:";
 
-const known = new WeakMap<Value, ExampleForm & { readonly examples: readonly Example[] | undefined }>();
+const known = new WeakMap<
+  Value,
+  ExampleForm & { readonly examples: readonly Example[] | undefined }
+>();
 
 /** The two halves of a worked example, which is a map of just these. */
-export function halvesOf(example: Value): { readonly input: Value; readonly output: Value } | undefined {
+export function halvesOf(
+  example: Value,
+): { readonly input: Value; readonly output: Value } | undefined {
   const [input, output] = [child(example, "input"), child(example, "output")];
-  return input && output && example.kind === "dict" && example.entries.size === 2 ? { input, output } : undefined;
+  return input && output && example.kind === "dict" && example.entries.size === 2
+    ? { input, output }
+    : undefined;
 }
 
 /** An example's output as a reply, or why it cannot be one. */
-export function replyFor(value: Value, output: OutputPlan | undefined, { limits }: Settings): WrittenReply {
+export function replyFor(
+  value: Value,
+  output: OutputPlan | undefined,
+  { limits }: Settings,
+): WrittenReply {
   const format = output && FORMATS[output.format];
-  return writeReply(toJson(value), { shape: output?.shape ?? TEXT_SHAPE, format, paths: output?.paths ?? [], limits });
+  return writeReply(toJson(value), {
+    shape: output?.shape ?? TEXT_SHAPE,
+    format,
+    paths: output?.paths ?? [],
+    limits,
+  });
 }
 
 /** Each example in its form, or `undefined` where none is written as a reply, and the slot is data like any other. */
@@ -42,19 +58,30 @@ export function workedExamples(value: Value, form: ExampleForm): readonly Exampl
   if (earlier && isSameForm(earlier, form)) return earlier.examples;
   const items = itemsOf(value);
   const worked = items.map((item) => asReply(item, form));
-  const asData = (item: Value): Example => ({ value: item, body: bodyOf(list([item]), form.settings.titles) });
-  const examples = worked.some(Boolean) ? items.map((item, index) => worked[index] ?? asData(item)) : undefined;
+  const asData = (item: Value): Example => ({
+    value: item,
+    body: bodyOf(list([item]), form.settings.titles),
+  });
+  const examples = worked.some(Boolean)
+    ? items.map((item, index) => worked[index] ?? asData(item))
+    : undefined;
   known.set(value, { ...form, examples });
   return examples;
 }
 
 function isSameForm(a: ExampleForm, b: ExampleForm): boolean {
   return (
-    a.output === b.output && a.settings === b.settings && a.asTurns === b.asTurns && a.titlesInput === b.titlesInput
+    a.output === b.output &&
+    a.settings === b.settings &&
+    a.asTurns === b.asTurns &&
+    a.titlesInput === b.titlesInput
   );
 }
 
-function asReply(example: Value, { output, settings, asTurns, titlesInput }: ExampleForm): Example | undefined {
+function asReply(
+  example: Value,
+  { output, settings, asTurns, titlesInput }: ExampleForm,
+): Example | undefined {
   const halves = halvesOf(example);
   const text = halves && replyFor(halves.output, output, settings).text;
   if (!halves || text === undefined) return undefined;
@@ -73,9 +100,14 @@ function asReply(example: Value, { output, settings, asTurns, titlesInput }: Exa
   }
   // Servers refuse an empty message.
   if (input.text.trim() === "" || text.trim() === "") return undefined;
-  const question = titlesInput ? bodyOfLines([label(titles.heading("input"), halves.input), ...input.lines()]) : input;
+  const question = titlesInput
+    ? bodyOfLines([label(titles.heading("input"), halves.input), ...input.lines()])
+    : input;
   const answer = bodyOfLines(linesOf(partsIn(reply)));
-  return { value: example, turns: [turn("user", question, example.origin), turn("assistant", answer, example.origin)] };
+  return {
+    value: example,
+    turns: [turn("user", question, example.origin), turn("assistant", answer, example.origin)],
+  };
 }
 
 function turn(role: "user" | "assistant", body: Body, origin: Origin | undefined): Turn {

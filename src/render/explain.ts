@@ -61,7 +61,12 @@ function composedBlocks({ message, sections }: Composed): Block[] {
     const endsInBlank = section !== sections.at(-1) && separatorAfter(body.text) === "\n";
     const lines = endsInBlank ? body.lines().slice(0, -1) : body.lines();
     const heading = headingOf(section, sections);
-    return { slot, scope, isCounted: true, lines: heading === undefined ? lines : [{ text: heading }, ...lines] };
+    return {
+      slot,
+      scope,
+      isCounted: true,
+      lines: heading === undefined ? lines : [{ text: heading }, ...lines],
+    };
   });
   return [...blocks, { slot: "attachment", lines: split(extrasOf(message)), isCounted: false }];
 }
@@ -73,7 +78,8 @@ function turnBlock({ slot, message, body, origin }: Turn): Block {
 
 /** A line without a place of its own has that of its slot's key. */
 function placedLines({ slot, lines, scope, origin }: Block, layers: Layers): ExplainedLine[] {
-  const slotScope = scope ?? (layers.agent.has(slot) && !layers.execution.has(slot) ? "agent" : "execution");
+  const slotScope =
+    scope ?? (layers.agent.has(slot) && !layers.execution.has(slot) ? "agent" : "execution");
   const key = layers[slotScope].get(slot)?.origin;
   return lines.map(({ text, origin: own = origin ?? key }) => {
     const lineScope = own?.scope ?? slotScope;
@@ -111,7 +117,13 @@ export function explain(draft: Draft, countTokens?: (text: string) => number): E
   const counter = (!countTokens && rendering.allowance?.counter) || new TokenCounter(countTokens);
   const sections = blocksOf(rendering).map(([block, message, role]): ExplainedSection => {
     const lines = placedLines(block, draft.layers);
-    return withoutUndefined({ slot: block.slot, message, role, tokens: tokensIn(block, counter), lines });
+    return withoutUndefined({
+      slot: block.slot,
+      message,
+      role,
+      tokens: tokensIn(block, counter),
+      lines,
+    });
   });
   const tokens = sections.reduce((sum, section) => sum + section.tokens, 0);
   return { sections, tokens, estimated: counter.isEstimate, trimmed: rendering.trimmed };

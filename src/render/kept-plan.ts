@@ -31,7 +31,8 @@ function slotsBeside(input: Slot, execution: Layer): Slot[] {
 }
 
 function isSame(slots: readonly Slot[], others: readonly Slot[]): boolean {
-  for (let index = 0; index < slots.length; index++) if (slots[index] !== others[index]) return false;
+  for (let index = 0; index < slots.length; index++)
+    if (slots[index] !== others[index]) return false;
   return slots.length === others.length;
 }
 
@@ -45,7 +46,8 @@ export function planOf(resolver: Resolver): Plan {
 
   const key = slots[slots.length - 1] ?? layers.agent;
   const known = kept.get(key);
-  const isSameDraft = known?.settings === settings && known.agent === layers.agent && isSame(known.slots, slots);
+  const isSameDraft =
+    known?.settings === settings && known.agent === layers.agent && isSame(known.slots, slots);
   if (isSameDraft) {
     for (const placeholder of known.unfilled) unfilled.push(placeholder);
     for (const pointer of known.pointers) pointers.push(pointer);

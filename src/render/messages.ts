@@ -10,12 +10,20 @@ export const separatorAfter = (text: string): string =>
   text.charCodeAt(text.length - 1) === LINE_FEED ? "\n" : "\n\n";
 
 export function headingOf(section: Section, among: readonly Section[]): string | undefined {
-  if (section.mayContinue && among[among.indexOf(section) - 1]?.slot === "instruct") return undefined;
+  if (section.mayContinue && among[among.indexOf(section) - 1]?.slot === "instruct")
+    return undefined;
   return section.mayBeBare && among.length === 1 ? undefined : section.heading;
 }
 
-function addComposed(pieces: Piece[], plan: Plan, role: SectionRole, media: readonly (TextPart | MediaPart)[]): void {
-  const sections = plan.sections.filter((section) => section.role === role && section.body.text !== "");
+function addComposed(
+  pieces: Piece[],
+  plan: Plan,
+  role: SectionRole,
+  media: readonly (TextPart | MediaPart)[],
+): void {
+  const sections = plan.sections.filter(
+    (section) => section.role === role && section.body.text !== "",
+  );
   if (sections.length === 0 && media.length === 0) return;
   let text = "";
   let earlier: string | undefined;
@@ -25,7 +33,10 @@ function addComposed(pieces: Piece[], plan: Plan, role: SectionRole, media: read
     earlier = section.body.text;
     text += heading === undefined ? earlier : `${heading}\n${earlier}`;
   }
-  pieces.push({ message: { role, content: media.length === 0 ? text : [...partsOf(text), ...media] }, sections });
+  pieces.push({
+    message: { role, content: media.length === 0 ? text : [...partsOf(text), ...media] },
+    sections,
+  });
 }
 
 function addTurns(pieces: Piece[], turns: readonly Turn[]): void {
@@ -82,7 +93,9 @@ function joined(earlier: Message, later: Message): Message {
 
 /** Callers may change the messages that they get, and the originals are shared with other requests. */
 const copyOf = (message: Message): Message =>
-  typeof message.content === "string" ? { ...message } : { ...message, content: [...message.content] };
+  typeof message.content === "string"
+    ? { ...message }
+    : { ...message, content: [...message.content] };
 
 export const messagesOf = (plan: Plan): Message[] => joinPieces(piecesOf(plan));
 
@@ -100,5 +113,9 @@ export function joinPieces(pieces: readonly Piece[]): Message[] {
 
 export function nonEmpty(messages: Message[]): Message[] {
   if (messages.length > 0) return messages;
-  return fail("empty-prompt", "The prompt has nothing in it.", "Set a slot such as input() or instruct().");
+  return fail(
+    "empty-prompt",
+    "The prompt has nothing in it.",
+    "Set a slot such as input() or instruct().",
+  );
 }

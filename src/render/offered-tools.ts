@@ -26,24 +26,36 @@ export function mapSlot(resolver: Resolver, name: "options" | "metadata"): JsonO
   const json = toJson(finished);
   return isRecord(json)
     ? json
-    : fail("invalid-value", `${name} was filled with ${excerpt(json)}.`, "Pass a map.", finished.origin);
+    : fail(
+        "invalid-value",
+        `${name} was filled with ${excerpt(json)}.`,
+        "Pass a map.",
+        finished.origin,
+      );
 }
 
 const wordsIn = (json: Json): string =>
-  typeof json === "object" && json !== null ? Object.values(json).map(wordsIn).join("\n") : String(json ?? "");
+  typeof json === "object" && json !== null
+    ? Object.values(json).map(wordsIn).join("\n")
+    : String(json ?? "");
 
 /** The tools and the groups that match this request's input, in order. */
 export function activeEntries(resolver: Resolver): readonly (Tool | ToolGroup)[] {
   const entries = toolEntriesIn(resolver.slot("tools"));
   if (entries.every((entry) => entry instanceof Tool)) return entries;
   const input = resolver.slot("input");
-  const question = input ? undefined : turnsOf(resolver, "prompt").findLast(({ message }) => message.role === "user");
+  const question = input
+    ? undefined
+    : turnsOf(resolver, "prompt").findLast(({ message }) => message.role === "user");
   const text = input ? wordsIn(toJson(input)) : textOf(question?.message.content ?? "");
   const metadata = mapSlot(resolver, "metadata");
   return entries.filter((entry) => entry instanceof Tool || entry.matches(text, metadata));
 }
 
-export function offeredTools(resolver: Resolver, entries: readonly (Tool | ToolGroup)[]): Map<string, OfferedTool> {
+export function offeredTools(
+  resolver: Resolver,
+  entries: readonly (Tool | ToolGroup)[],
+): Map<string, OfferedTool> {
   const offered = new Map<string, OfferedTool>();
   for (const tool of entries.flatMap((entry) => (entry instanceof Tool ? entry : entry.tools))) {
     const compiled = compileTool(

@@ -45,16 +45,22 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
   const source = resolver.finished(supplied, "output", "point");
   const [all, fallback] = [resolver.slot("ensure_all_keys"), resolver.settings.defaultOutputFormat];
   const known = planned.get(source);
-  if (known && known.keys === keys && known.all === all && known.fallback === fallback) return known.plan;
+  if (known && known.keys === keys && known.all === all && known.fallback === fallback)
+    return known.plan;
   const output = readOutput(source);
-  const paths = itemsOf(keys && resolver.finished(keys, "ensure_keys", "leave")).map((item) => stringOf(item) ?? "");
-  const ensuresAll = output.ensuresAll === undefined && !all?.dynamic && readFlag(all, "$ensure_all_keys");
+  const paths = itemsOf(keys && resolver.finished(keys, "ensure_keys", "leave")).map(
+    (item) => stringOf(item) ?? "",
+  );
+  const ensuresAll =
+    output.ensuresAll === undefined && !all?.dynamic && readFlag(all, "$ensure_all_keys");
   const shape = paths.reduce(ensurePath, ensuresAll ? ensureAll(output.shape) : output.shape);
   const format = output.native ? "json" : chooseFormat(output.format ?? fallback, shape);
   const untold = paths.filter((path) => !isDescribed(shape, path));
   const lines = [
     ...FORMATS[format].describe(shape),
-    ...(untold.length > 0 ? [{ text: `Also required: ${untold.map((path) => JSON.stringify(path)).join(", ")}` }] : []),
+    ...(untold.length > 0
+      ? [{ text: `Also required: ${untold.map((path) => JSON.stringify(path)).join(", ")}` }]
+      : []),
   ];
   // The reminder names the shape's keys as the only ones.
   const reminder = untold.length === 0 ? FORMATS[format].remind?.(shape) : undefined;
@@ -66,7 +72,12 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
     instructions: bodyOfLines(lines),
     reminder: reminder && bodyOfLines(reminder),
     responseFormat: output.native
-      ? deepFreeze({ type: "json_schema", name: "output", schema: toJsonSchema(shape, true), strict: true })
+      ? deepFreeze({
+          type: "json_schema",
+          name: "output",
+          schema: toJsonSchema(shape, true),
+          strict: true,
+        })
       : undefined,
   };
   planned.set(source, { keys, all, fallback, plan });

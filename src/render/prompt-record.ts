@@ -10,7 +10,16 @@ import { CODE_ORIGINS, mergedValue, type Slot } from "../slots/layer.js";
 import { definitionOf } from "../slots/table.js";
 import { groupDeclaration } from "../tools/tool-declarations.js";
 import { Tool, ToolGroup } from "../tools/tools.js";
-import { child, type Data, type Held, isScalar, stringOf, type Template, type Value, written } from "../value/value.js";
+import {
+  child,
+  type Data,
+  type Held,
+  isScalar,
+  stringOf,
+  type Template,
+  type Value,
+  written,
+} from "../value/value.js";
 import type { Draft, Settings } from "./draft.js";
 
 /** Whether a leaf is the request's data, which the hash leaves out. */
@@ -23,7 +32,8 @@ function requestDataIn(name: string, scope: Scope): IsRequestData {
   if (hashed === "whole" || scope === "agent") return NOTHING;
   if (hashed === "text") return () => true;
   // Among authored text, only a string that is marked as data is the request's.
-  if (isAuthored) return (leaf) => leaf.origin === CODE_ORIGINS.execution && stringOf(leaf) !== undefined;
+  if (isAuthored)
+    return (leaf) => leaf.origin === CODE_ORIGINS.execution && stringOf(leaf) !== undefined;
   return (leaf) => leaf.origin === CODE_ORIGINS.execution;
 }
 
@@ -54,7 +64,8 @@ function outline(value: Value, isRequestData: IsRequestData, settings: Settings)
   if (value.unmapped) return written(value.unmapped);
   if (value.kind === "text") return written(value);
   if (value.kind === "data") return isRequestData(value) ? undefined : value.value;
-  if (value.kind === "held") return isRequestData(value) ? undefined : heldOutline(value.held, settings);
+  if (value.kind === "held")
+    return isRequestData(value) ? undefined : heldOutline(value.held, settings);
   if (value.kind === "template") return { template: templateText(value, settings) };
   const members: Json[] = [];
   for (const item of value.kind === "list" ? value.items : []) {
@@ -77,8 +88,14 @@ function slotDigest(name: string, slot: Slot, scope: Scope, settings: Settings):
   if (known === undefined) {
     const content = slot.value && outline(slot.value, requestDataIn(name, scope), settings);
     // Only for info does the scope decide where it is sent.
-    const key = name === "info" ? `${scope} info` : slot.label ? written(slot.label.unmapped ?? slot.label) : name;
-    known = content === undefined ? "" : digest(JSON.stringify([key, content, slot.asTurns === true]));
+    const key =
+      name === "info"
+        ? `${scope} info`
+        : slot.label
+          ? written(slot.label.unmapped ?? slot.label)
+          : name;
+    known =
+      content === undefined ? "" : digest(JSON.stringify([key, content, slot.asTurns === true]));
     slotDigests.set(slot, known);
   }
   return known;

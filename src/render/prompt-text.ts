@@ -59,5 +59,8 @@ export function promptText(request: ModelRequest): string {
   const messages = request.messages.map((message) =>
     [banner(labelOf(message)), leadOf(message), ...extrasOf(message)].filter(Boolean).join("\n"),
   );
-  return [...messages, ...settingsOf(request).map(([, label, text]) => `${banner(label)}\n${text}`)].join("\n\n");
+  return [
+    ...messages,
+    ...settingsOf(request).map(([, label, text]) => `${banner(label)}\n${text}`),
+  ].join("\n\n");
 }

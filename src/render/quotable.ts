@@ -13,19 +13,29 @@ function textsIn(value: Value): string[] {
 }
 
 function sentValues(sections: readonly Section[]): (Value | undefined)[] {
-  return sections.filter(({ slot }) => slot === "input" || slot === "info").map(({ value }) => value);
+  return sections
+    .filter(({ slot }) => slot === "input" || slot === "info")
+    .map(({ value }) => value);
 }
 
 function wholeValues(resolver: Resolver): (Value | undefined)[] {
-  const finished = (slot: string, value: Value | undefined) => value && resolver.finished(value, slot, "copy");
-  return [finished("input", resolver.slot("input")), ...resolver.scopes("info").map((info) => finished("info", info))];
+  const finished = (slot: string, value: Value | undefined) =>
+    value && resolver.finished(value, slot, "copy");
+  return [
+    finished("input", resolver.slot("input")),
+    ...resolver.scopes("info").map((info) => finished("info", info)),
+  ];
 }
 
 /** With a plan's sections, only what its budget kept. A model may quote a value, or the lines that it was written as. */
 export function quotableTexts(resolver: Resolver, sections?: readonly Section[]): string[] {
-  const values = (sections ? sentValues(sections) : wholeValues(resolver)).filter((value) => value !== undefined);
+  const values = (sections ? sentValues(sections) : wholeValues(resolver)).filter(
+    (value) => value !== undefined,
+  );
   const texts = values.flatMap((value) =>
-    isScalar(value) ? written(value) : [...textsIn(value), bodyOf(value, resolver.settings.titles).text],
+    isScalar(value)
+      ? written(value)
+      : [...textsIn(value), bodyOf(value, resolver.settings.titles).text],
   );
   const question = resolver.slot("input") ? undefined : turnsOf(resolver, "prompt").at(-1)?.message;
   if (question?.role === "user") texts.push(textOf(question.content));

@@ -41,11 +41,16 @@ const RESERVED_OPTIONS = new Map([
   ["n", "several runs"],
 ]);
 
-const NUMERIC_OPTION = /^(?:temperature|top_?[pk]|max_?tokens|seed|(?:presence|frequency)_?penalty)$/i;
+const NUMERIC_OPTION =
+  /^(?:temperature|top_?[pk]|max_?tokens|seed|(?:presence|frequency)_?penalty)$/i;
 
 /** `--set` and quoted YAML give a number as text, which providers refuse. */
 function optionValue(name: string, value: Json, resolver: Resolver): Json {
-  if (typeof value === "number" || !NUMERIC_OPTION.test(name) || resolver.unfilled.some(({ text }) => text === value))
+  if (
+    typeof value === "number" ||
+    !NUMERIC_OPTION.test(name) ||
+    resolver.unfilled.some(({ text }) => text === value)
+  )
     return value;
   if (typeof value === "string" && JSON_NUMBER.test(value)) return Number(value);
   return fail(
@@ -65,7 +70,9 @@ function optionsOf(resolver: Resolver): ModelOptions {
     }
   }
   const given = Object.entries(options).filter(([, value]) => value !== null);
-  return Object.fromEntries(given.map(([name, value]) => [name, optionValue(name, value, resolver)]));
+  return Object.fromEntries(
+    given.map(([name, value]) => [name, optionValue(name, value, resolver)]),
+  );
 }
 
 export function renderMessages(draft: Draft): Message[] {
@@ -82,7 +89,8 @@ export interface Planned extends Fitted {
   readonly allowance: Allowance | undefined;
 }
 
-const definitionsOf = (tools: Planned["tools"]): ToolDefinition[] => [...tools.values()].map((tool) => tool.definition);
+const definitionsOf = (tools: Planned["tools"]): ToolDefinition[] =>
+  [...tools.values()].map((tool) => tool.definition);
 
 export function planRequest(resolver: Resolver): Planned {
   const whole = planOf(resolver);

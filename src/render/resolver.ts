@@ -63,13 +63,18 @@ export class Resolver {
 
   /** A slot of each scope on its own, with `args` filled in. */
   scopes(name: string): [agent: Value | undefined, execution: Value | undefined] {
-    const [agent, execution] = [agentValue(this.layers, name), this.layers.execution.get(name)?.value];
+    const [agent, execution] = [
+      agentValue(this.layers, name),
+      this.layers.execution.get(name)?.value,
+    ];
     return [agent && this.supplied(agent), execution && this.supplied(execution)];
   }
 
   /** The value with its pointers and references resolved. `owner` is the slot that it is in. */
   finished(value: Value, owner: string, references: References): Value {
-    return value.dynamic ? fillFromSlots(value, this.#fromSlots(owner, references), this.settings.limits) : value;
+    return value.dynamic
+      ? fillFromSlots(value, this.#fromSlots(owner, references), this.settings.limits)
+      : value;
   }
 
   /** Whether any text so far has pointed to the slot's section, which then needs its title. */
@@ -80,7 +85,8 @@ export class Resolver {
   /** A custom slot's name, once `args` have filled it. */
   nameOf(label: Text): string {
     const key = fillKey(label, this.#fromArgs());
-    if (key.kind === "text") for (const part of key.parts) if (part.kind === "variable") this.unfilled.push(part);
+    if (key.kind === "text")
+      for (const part of key.parts) if (part.kind === "variable") this.unfilled.push(part);
     const name = written(key);
     if (standardName(name))
       fail(
@@ -94,7 +100,11 @@ export class Resolver {
 
   #fromArgs(): Filler {
     if (this.#argsFiller) return this.#argsFiller;
-    const { placeholder, template } = fromArgs(this.args, this.settings, mergedValue(this.layers, "input"));
+    const { placeholder, template } = fromArgs(
+      this.args,
+      this.settings,
+      mergedValue(this.layers, "input"),
+    );
     this.#argsFiller = {
       placeholder,
       template: (node) => {
@@ -111,7 +121,9 @@ export class Resolver {
       placeholder: (part, isWhole) => {
         const [, head = "", path = ""] = /^([^.[]*)\.?(.*)$/.exec(part.name) ?? [];
         if (part.kind === "reference")
-          return references === "leave" ? undefined : this.#reference(part, head, path, owner, references);
+          return references === "leave"
+            ? undefined
+            : this.#reference(part, head, path, owner, references);
         const slot = isWhole && head !== head.toUpperCase() ? undefined : this.#titledSlot(head);
         if (slot !== undefined) return this.#pointer(slot, path, part);
         this.unfilled.push(part);
@@ -131,8 +143,15 @@ export class Resolver {
     return this.#customSlots.get(wanted);
   }
 
-  #reference(part: Placeholder, slot: string, path: string, owner: string, references: References): Value | undefined {
-    if (!(isTextSlot(slot) || slot === "output") || (slot === owner && path === "")) return undefined;
+  #reference(
+    part: Placeholder,
+    slot: string,
+    path: string,
+    owner: string,
+    references: References,
+  ): Value | undefined {
+    if (!(isTextSlot(slot) || slot === "output") || (slot === owner && path === ""))
+      return undefined;
     const sides = slot === "info" ? this.scopes(slot) : [];
     const candidates = [this.slot(slot), ...sides.toReversed()];
     const find = (root: Value | undefined): Value | undefined =>
@@ -141,7 +160,9 @@ export class Resolver {
     if (!target) return undefined;
     if (references === "copy" && slot !== "output" && isScalar(target))
       return fill(target, this.#fromSlots(slot, "point"));
-    return slot === "developer" ? undefined : this.#pointer(slot === "role" ? "system" : slot, path, part);
+    return slot === "developer"
+      ? undefined
+      : this.#pointer(slot === "role" ? "system" : slot, path, part);
   }
 
   #pointer(slot: string, path: string, part: Placeholder): Value {
@@ -154,5 +175,8 @@ export class Resolver {
 }
 
 function fieldAt(shape: Value | undefined, path: string): Value | undefined {
-  return pathSteps(path).reduce((node, step) => child(node, step) ?? child(child(node, "$type"), step), shape);
+  return pathSteps(path).reduce(
+    (node, step) => child(node, step) ?? child(child(node, "$type"), step),
+    shape,
+  );
 }

@@ -12,9 +12,12 @@ import type { OutputPlan, Section, SectionRole, Turn } from "./plan.js";
 import type { References, Resolver } from "./resolver.js";
 
 /** The system message points to other slots and never copies them, which keeps it the same for every input. */
-export const referencesIn = (role: SectionRole): References => (role === "system" ? "point" : "copy");
+export const referencesIn = (role: SectionRole): References =>
+  role === "system" ? "point" : "copy";
 
-const customSlotsOfAgent = memoByIdentity((layer: Layer): string[] => [...layer.keys()].filter(isCustomSlot));
+const customSlotsOfAgent = memoByIdentity((layer: Layer): string[] =>
+  [...layer.keys()].filter(isCustomSlot),
+);
 
 export class Sections {
   readonly all: Section[] = [];
@@ -25,12 +28,25 @@ export class Sections {
   }
 
   /** A slot's value under the title of `titledAs`, or without a title. */
-  add(role: SectionRole, slot: string, supplied: Value | undefined, titledAs?: string, scope?: Scope): void {
+  add(
+    role: SectionRole,
+    slot: string,
+    supplied: Value | undefined,
+    titledAs?: string,
+    scope?: Scope,
+  ): void {
     if (!supplied) return;
     const { titles } = this.#resolver.settings;
     const value = this.#resolver.finished(supplied, slot, referencesIn(role));
     const heading = titledAs && titles.heading(titledAs);
-    this.all.push({ slot, role, heading, body: sectionBody(slot, value, this.#resolver), value, scope });
+    this.all.push({
+      slot,
+      role,
+      heading,
+      body: sectionBody(slot, value, this.#resolver),
+      value,
+      scope,
+    });
   }
 
   addBody(role: SectionRole, slot: string, body: Body): void {
@@ -47,17 +63,25 @@ export class Sections {
     }
     const formAt = this.all[inputAt - 1]?.slot === "examples" ? inputAt - 1 : inputAt;
     const heading = this.#resolver.settings.titles.heading("instruct");
-    this.all.splice(formAt, 0, { slot: "output", role: "user", heading, body: instructions, mayContinue: true });
+    this.all.splice(formAt, 0, {
+      slot: "output",
+      role: "user",
+      heading,
+      body: instructions,
+      mayContinue: true,
+    });
     this.addBody("user", "output", withCue(reminder));
   }
 
   /** A Prompt's message that becomes part of one of ours. Gives its media. */
   addTurn(role: SectionRole, { message, body, origin }: Turn): MediaPart[] {
-    const addText = (text: Body): number => this.all.push({ slot: "prompt", role, heading: undefined, body: text });
+    const addText = (text: Body): number =>
+      this.all.push({ slot: "prompt", role, heading: undefined, body: text });
     const media: MediaPart[] = [];
     if (body) addText(body);
     for (const part of body ? [] : partsOf(message.content)) {
-      if (part.type === "text") addText(bodyOf(data(part.text, origin), this.#resolver.settings.titles));
+      if (part.type === "text")
+        addText(bodyOf(data(part.text, origin), this.#resolver.settings.titles));
       else media.push(part);
     }
     return media;
@@ -67,7 +91,8 @@ export class Sections {
   addCustomSlots(): void {
     const resolver = this.#resolver;
     const { agent, execution } = resolver.layers;
-    for (const name of customSlotsOfAgent(agent)) if (resolver.scopes(name)[0]) this.#addCustom(name, agent);
+    for (const name of customSlotsOfAgent(agent))
+      if (resolver.scopes(name)[0]) this.#addCustom(name, agent);
     for (const name of execution.keys())
       if (isCustomSlot(name) && !resolver.scopes(name)[0]) this.#addCustom(name, execution);
   }
@@ -90,7 +115,8 @@ export class Sections {
 /** Text needs no title where it is all of its message. Beside examples as turns, nor does data. */
 export function inputSection(resolver: Resolver, value: Value, hasExampleTurns: boolean): Section {
   const { titles } = resolver.settings;
-  const mayBeBare = (hasExampleTurns || stringOf(value) !== undefined) && !resolver.pointsTo("input");
+  const mayBeBare =
+    (hasExampleTurns || stringOf(value) !== undefined) && !resolver.pointsTo("input");
   return {
     slot: "input",
     role: "user",
@@ -105,6 +131,9 @@ const NO_BODY: Body = { text: "", lines: () => [] };
 
 /** An empty list of results is something to say; an empty list of instructions is not. */
 export function sectionBody(slot: string, value: Value, { settings }: Resolver): Body {
-  const size = value.kind === "dict" ? value.entries.size : value.kind === "list" ? value.items.length : 1;
-  return size === 0 && slot !== "input" && !isCustomSlot(slot) ? NO_BODY : bodyOf(value, settings.titles);
+  const size =
+    value.kind === "dict" ? value.entries.size : value.kind === "list" ? value.items.length : 1;
+  return size === 0 && slot !== "input" && !isCustomSlot(slot)
+    ? NO_BODY
+    : bodyOf(value, settings.titles);
 }

@@ -4,7 +4,9 @@ import { excerpt } from "../core/json.js";
 import { checkSlotName } from "../slots/names.js";
 import { DEFINITIONS } from "../slots/table.js";
 
-const STANDARD = new Map(DEFINITIONS.flatMap(({ name, title }) => (title ? [[name, title] as const] : [])));
+const STANDARD = new Map(
+  DEFINITIONS.flatMap(({ name, title }) => (title ? [[name, title] as const] : [])),
+);
 
 const BREAK = String.raw`\n\r\v\f\u001C-\u001E\u0085\u2028\u2029`;
 
@@ -13,7 +15,10 @@ const UNSEEN = String.raw`[\p{Zs}\p{Cc}\p{Cf}\p{M}\p{Default_Ignorable_Code_Poin
 const BLANK = `(?:(?![${BREAK}])${UNSEEN})*`;
 const ALL_UNSEEN = new RegExp(UNSEEN, "gu");
 const LINE_END = new RegExp(`${BLANK}(?:[${BREAK}]|$)`, "uy");
-const BRACKETED = new RegExp(String.raw`(?<![^${BREAK}])${BLANK}\[([^[\]${BREAK}]+)\]${BLANK}[:：]`, "gu");
+const BRACKETED = new RegExp(
+  String.raw`(?<![^${BREAK}])${BLANK}\[([^[\]${BREAK}]+)\]${BLANK}[:：]`,
+  "gu",
+);
 
 const LONGEST_NAME = 200;
 
@@ -31,7 +36,11 @@ export class Titles {
     for (const [slot, title] of Object.entries(overrides)) {
       if (title === undefined) continue;
       if (typeof title !== "string")
-        fail("invalid-value", `The title of ${slot} is ${excerpt(title)}.`, 'Give text, such as "QUESTION".');
+        fail(
+          "invalid-value",
+          `The title of ${slot} is ${excerpt(title)}.`,
+          'Give text, such as "QUESTION".',
+        );
       this.#names.set(slot, checkSlotName(title.replace(/^\[(.*)\]:?$/, "$1")));
     }
     for (const [slot, name] of this.#names) this.#headings.set(slot, `[${name}]:`);

@@ -10,7 +10,16 @@ import { Conversation } from "../memory/memory.js";
 import { messageOf } from "../prompts/prompt.js";
 import { NamedPrompt } from "../prompts/registry.js";
 import { MEMORY_SLOT } from "../slots/names.js";
-import { child, data, heldInstance, heldItems, isScalar, itemsOf, toJson, type Value } from "../value/value.js";
+import {
+  child,
+  data,
+  heldInstance,
+  heldItems,
+  isScalar,
+  itemsOf,
+  toJson,
+  type Value,
+} from "../value/value.js";
 import { bodyOf } from "./body.js";
 import type { Settings } from "./draft.js";
 import type { Turn } from "./plan.js";
@@ -28,7 +37,10 @@ export function promptSlot(resolver: Resolver): Value | undefined {
   );
 }
 
-export function turnsOf(resolver: Resolver, slot: "prompt" | "chat_history" | "follow_up"): readonly Turn[] {
+export function turnsOf(
+  resolver: Resolver,
+  slot: "prompt" | "chat_history" | "follow_up",
+): readonly Turn[] {
   const supplied = slot === "prompt" ? promptSlot(resolver) : resolver.slot(slot);
   if (!supplied) return NONE;
   const value = resolver.finished(supplied, slot, slot === "prompt" ? "leave" : "copy");
@@ -41,7 +53,8 @@ export function turnsOf(resolver: Resolver, slot: "prompt" | "chat_history" | "f
       const message = messageOf(item, slot, settings.limits);
       const content = child(item, "content");
       // A history's own messages may be earlier requests, titles and all. Text that was put together here is guarded.
-      const isComposed = content && isScalar(content) && (content.kind === "text" || slot === "prompt");
+      const isComposed =
+        content && isScalar(content) && (content.kind === "text" || slot === "prompt");
       const body = isComposed ? bodyOf(content, settings.titles) : undefined;
       return {
         slot,
@@ -60,7 +73,10 @@ export function conversationOf({ layers }: Pick<Resolver, "layers">): Conversati
 }
 
 const isBlankReply = (message: Message | undefined): boolean =>
-  message?.role === "assistant" && !message.toolCalls && typeof message.content === "string" && !message.content.trim();
+  message?.role === "assistant" &&
+  !message.toolCalls &&
+  typeof message.content === "string" &&
+  !message.content.trim();
 
 export function rememberedTurns(resolver: Resolver): readonly Turn[] {
   const { limits, titles } = resolver.settings;
@@ -81,7 +97,8 @@ export function rememberedTurns(resolver: Resolver): readonly Turn[] {
   });
 }
 
-const isPart = (thing: unknown): thing is TextPart | MediaPart => isRecord(thing) && "type" in thing;
+const isPart = (thing: unknown): thing is TextPart | MediaPart =>
+  isRecord(thing) && "type" in thing;
 
 export function attachmentsOf(resolver: Resolver): readonly (TextPart | MediaPart)[] {
   const value = resolver.slot("attachment");
@@ -91,6 +108,8 @@ export function attachmentsOf(resolver: Resolver): readonly (TextPart | MediaPar
     if (item.kind === "held") return heldItems(item, isPart);
     // With an unfilled placeholder there is no media to show; `unfilled` names it.
     if (item.dynamic && resolver.unfilled.length > 0) return [];
-    return itemsOf(item).map((one) => atOrigin(item.origin, () => readPart(toJson(one), resolver.settings.limits)));
+    return itemsOf(item).map((one) =>
+      atOrigin(item.origin, () => readPart(toJson(one), resolver.settings.limits)),
+    );
   });
 }

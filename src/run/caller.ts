@@ -31,7 +31,10 @@ export class Caller {
   }
 
   /** `hear` gives the events for a piece of the reply's text. Without it, nothing is yielded. */
-  async *send(request: ModelRequest, hear?: (text: string) => Event[]): AsyncGenerator<Event, ModelCall> {
+  async *send(
+    request: ModelRequest,
+    hear?: (text: string) => Event[],
+  ): AsyncGenerator<Event, ModelCall> {
     const { provider } = this.#model;
     const model = nameAsked(this.#model, request.options);
     const hooked = this.#hooked;

@@ -31,7 +31,14 @@ export async function checkCall(
 ): Promise<CheckedCall> {
   const text = argumentText({ ...call, input: call.input ?? {} }).trim() || "{}";
   const readAs = (shape: Shape): Promise<Outcome> =>
-    parseLater(text, { shape, format: FORMATS.json, limits, paths: [], rules: [], isFormless: true });
+    parseLater(text, {
+      shape,
+      format: FORMATS.json,
+      limits,
+      paths: [],
+      rules: [],
+      isFormless: true,
+    });
   const refused = async (complaint: string): Promise<CheckedCall> => {
     const { coerced: asWritten } = await readAs(ANY_OBJECT);
     return { call: { ...call, input: asWritten ?? {} }, complaint };
@@ -39,28 +46,43 @@ export async function checkCall(
 
   const known = offered.get(call.name);
   if (!known)
-    return refused(`Error: there is no tool named ${excerpt(call.name)}. ${suggest(call.name, offered.keys())}`);
+    return refused(
+      `Error: there is no tool named ${excerpt(call.name)}. ${suggest(call.name, offered.keys())}`,
+    );
   const { result, coerced } = await readAs(known.shape);
   if (!result.ok && result.error.code === "rule-failed") throw result.error;
   // A reply may say more than was asked. An argument such as `dry_run` may change what the call means.
-  const issues = result.ok ? result.repairs.filter(isLoss).map(unknownArgument) : result.error.issues;
+  const issues = result.ok
+    ? result.repairs.filter(isLoss).map(unknownArgument)
+    : result.error.issues;
   // The tool may change its input, and the conversation must keep what the model sent.
   if (result.ok && issues.length === 0)
-    return { call: { ...call, input: copyOf(coerced ?? {}) }, tool: known.tool, input: result.data };
-  const faults = issues.slice(0, ISSUES_TOLD).map(issueText).join("; ") || "they are too long or too deeply nested";
+    return {
+      call: { ...call, input: copyOf(coerced ?? {}) },
+      tool: known.tool,
+      input: result.data,
+    };
+  const faults =
+    issues.slice(0, ISSUES_TOLD).map(issueText).join("; ") ||
+    "they are too long or too deeply nested";
   return refused(
     `Error: the arguments ${excerpt(text)} were not accepted, and the tool was not run: ${faults}. Call the tool again with corrected arguments.`,
   );
 }
 
-const unknownArgument = ({ path }: Issue): Issue => ({ path, message: "is not an argument of this tool" });
+const unknownArgument = ({ path }: Issue): Issue => ({
+  path,
+  message: "is not an argument of this tool",
+});
 
 /**
  * Some servers leave ids out or repeat them, and a result must name exactly one call.
  * A new id is nine letters and digits, as Mistral demands, and new to the conversation, as Anthropic does.
  */
 export function withUniqueIds(calls: readonly ToolCall[], earlier: readonly Message[]): ToolCall[] {
-  const taken = new Set([...calls, ...earlier.flatMap(({ toolCalls = [] }) => toolCalls)].map(({ id }) => id));
+  const taken = new Set(
+    [...calls, ...earlier.flatMap(({ toolCalls = [] }) => toolCalls)].map(({ id }) => id),
+  );
   const seen = new Set<string>();
   let number = 0;
   const newId = (): string => {

@@ -8,13 +8,22 @@ import type { NoAnswer } from "./no-answer.js";
 const ISSUES_TOLD = 20;
 
 function faultLines({ issues }: PromptError): string[] {
-  const lines = issues.slice(0, ISSUES_TOLD).map((issue) => `- ${issueText(issue).replace(/[\n\r]+/g, " ")}`);
-  return issues.length > ISSUES_TOLD ? [...lines, `- and ${issues.length - ISSUES_TOLD} more`] : lines;
+  const lines = issues
+    .slice(0, ISSUES_TOLD)
+    .map((issue) => `- ${issueText(issue).replace(/[\n\r]+/g, " ")}`);
+  return issues.length > ISSUES_TOLD
+    ? [...lines, `- and ${issues.length - ISSUES_TOLD} more`]
+    : lines;
 }
 
 /** The turn that follows a refused reply. `form` is the output's instructions. */
 export function correction(error: PromptError, form = ""): string {
-  const lines = ["Your reply was not accepted:", ...faultLines(error), "Send the whole reply again, corrected.", form];
+  const lines = [
+    "Your reply was not accepted:",
+    ...faultLines(error),
+    "Send the whole reply again, corrected.",
+    form,
+  ];
   return lines.join("\n").trimEnd();
 }
 
@@ -47,7 +56,8 @@ function wordingOf(noAnswer: NoAnswer): Wording {
       };
     case "lost-call":
       return {
-        issue: "the reply ended in a tool call that did not arrive; make the call again, or answer without it",
+        issue:
+          "the reply ended in a tool call that did not arrive; make the call again, or answer without it",
         problem: "The model stopped to call a tool, but the server sent no call.",
         fix: "Check that the server can parse this model's tool calls, or use another model or server.",
       };
@@ -75,7 +85,12 @@ function wordingOf(noAnswer: NoAnswer): Wording {
 /** The refusal of a reply that is no answer. */
 export function noAnswerError(noAnswer: NoAnswer): PromptError {
   const { issue, problem, fix } = wordingOf(noAnswer);
-  return new PromptError({ code: "no_payload", problem, fix, issues: [{ path: "", message: issue }] });
+  return new PromptError({
+    code: "no_payload",
+    problem,
+    fix,
+    issues: [{ path: "", message: issue }],
+  });
 }
 
 /** Without its cause, this error would read as if the prompt itself were too long. */
@@ -97,7 +112,10 @@ interface Tried {
 }
 
 /** The last refusal, with what has not been tried yet. */
-export function gaveUp(error: PromptError, { attempts, isNative, hasExamples, format, noAnswer }: Tried): PromptError {
+export function gaveUp(
+  error: PromptError,
+  { attempts, isNative, hasExamples, format, noAnswer }: Tried,
+): PromptError {
   const asked = `The model was asked ${attempts === 1 ? "once" : `${attempts} times`}.`;
   if (noAnswer) return error.withFix(`${asked} ${wordingOf(noAnswer).fix}`);
   const remedies = [

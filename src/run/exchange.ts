@@ -72,7 +72,12 @@ export class Exchange {
         if (result) return result;
         continue;
       }
-      const reply = { text: call.text.text, reasoning: call.reasoning.text, finishReason, rejectedCall };
+      const reply = {
+        text: call.text.text,
+        reasoning: call.reasoning.text,
+        finishReason,
+        rejectedCall,
+      };
       const noAnswer = isWhole && whyNoAnswer(request, reply, rendering.plan.output?.shape);
       if (noAnswer) {
         yield* this.#correct(call, noAnswerError(noAnswer), noAnswer);
@@ -80,20 +85,30 @@ export class Exchange {
       }
       const missingCall = isWhole && this.#tools.missingCall();
       if (missingCall) throw this.#endWith(call, missingCall);
-      const outcome = await abortable(parseLater(call.text.text, rendering.contract, { finishReason }), signals.caller);
+      const outcome = await abortable(
+        parseLater(call.text.text, rendering.contract, { finishReason }),
+        signals.caller,
+      );
       if (this.live) yield* this.#drain(this.live.settle(outcome));
       const { result, text = call.text.text } = outcome;
       if (result.ok) {
         this.#reasoning.push(result.reasoning);
         this.#last = replyOf(call, text);
-        return { status: "done", data: result.data, ...this.#details(text, result.repairs, this.#tools.ran) };
+        return {
+          status: "done",
+          data: result.data,
+          ...this.#details(text, result.repairs, this.#tools.ran),
+        };
       }
       yield* this.#correct(call, result.error);
     }
   }
 
   /** What the error of a failed run holds of it. */
-  recordOf({ code, issues }: PromptError): Pick<PromptError, "attempts" | "messages" | "usage" | "calls" | "trimmed"> {
+  recordOf({
+    code,
+    issues,
+  }: PromptError): Pick<PromptError, "attempts" | "messages" | "usage" | "calls" | "trimmed"> {
     const { calls, brokenText: text } = this.#caller;
     return {
       attempts: text === "" ? this.#failures : [...this.#failures, { text, code, issues }],
@@ -181,7 +196,11 @@ export class Exchange {
     return messages;
   }
 
-  #details(text: string, repairs: Repair[], toolCalls: ToolCall[]): Omit<Result, "status" | "data"> {
+  #details(
+    text: string,
+    repairs: Repair[],
+    toolCalls: ToolCall[],
+  ): Omit<Result, "status" | "data"> {
     const { calls } = this.#caller;
     return {
       text,

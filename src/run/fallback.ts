@@ -22,7 +22,11 @@ export function withoutModelName(request: ModelRequest): ModelRequest {
 /** A model that asks the next of these whenever one fails before its first event. An abort is not retried. */
 export function fallback(models: readonly Model[]): Model {
   if (!Array.isArray(models) || models.length === 0)
-    fail("missing-model", "fallback() was not given a list of models.", "Write fallback([first, second]).");
+    fail(
+      "missing-model",
+      "fallback() was not given a list of models.",
+      "Write fallback([first, second]).",
+    );
   const chain: readonly Model[] = [...models];
   for (const model of chain) checkModel(model);
   const combined: Model = {
@@ -46,7 +50,8 @@ export function fallback(models: readonly Model[]): Model {
           throwIfAborted(options.signal);
           const error = modelError(cause);
           withResponse(error, { ...responseOf(error), ...answeredBy(model, responseOf(error)) });
-          if (hasBegun || error.code === "aborted" || Object(cause).name === "AbortError") throw error;
+          if (hasBegun || error.code === "aborted" || Object(cause).name === "AbortError")
+            throw error;
           failures.push(error);
         }
       }
@@ -66,7 +71,9 @@ const answeredBy = ({ id, provider }: Model, said: ResponseDetails): ResponseDet
 function allFailed(chain: readonly Model[], failures: readonly PromptError[]): PromptError {
   const last = failures.at(-1) as PromptError;
   if (failures.length === 1) return last;
-  const lines = failures.map((error, index) => `\n- ${chain[index]?.id ?? `model ${index + 1}`}: ${error.message}`);
+  const lines = failures.map(
+    (error, index) => `\n- ${chain[index]?.id ?? `model ${index + 1}`}: ${error.message}`,
+  );
   const error = new PromptError({
     code: last.code,
     problem: `All ${failures.length} models of the fallback failed:${lines.join("")}`,

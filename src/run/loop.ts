@@ -59,19 +59,31 @@ export class Run {
       const model = this.#options.model ?? this.#draft.settings.model ?? missingModel();
       const dropsName = this.#options.model !== undefined || isFallback(model);
       const hooked =
-        hooks.length > 0 ? { hooks, run: contextOf(this.#draft, prompt, model, dropsName, signal) } : undefined;
+        hooks.length > 0
+          ? { hooks, run: contextOf(this.#draft, prompt, model, dropsName, signal) }
+          : undefined;
       if (hooked) await watchers.begin(hooks, (set) => set.run?.(hooked.run));
 
       const draft = await resolveDraft(this.#draft, signal);
       const rendered = sendable(renderRequest(draft));
-      const rendering = dropsName ? { ...rendered, request: withoutModelName(rendered.request) } : rendered;
+      const rendering = dropsName
+        ? { ...rendered, request: withoutModelName(rendered.request) }
+        : rendered;
       const signals = { run: signal, caller: this.#options.signal, onRunEnd: endListeners.add };
-      this.#exchange = new Exchange({ model, rendering, prompt, hooked, isStreamed: this.#isStreamed, signals });
+      this.#exchange = new Exchange({
+        model,
+        rendering,
+        prompt,
+        hooked,
+        isStreamed: this.#isStreamed,
+        signals,
+      });
       const result = yield* this.#exchange.events();
 
       // The hooks and listeners come first, so that one that throws leaves memory as it was.
       const conversation = conversationOf(draft);
-      const isKept = conversation && result.status === "done" && conversation.options.record !== false;
+      const isKept =
+        conversation && result.status === "done" && conversation.options.record !== false;
       const turn = isKept ? turnOf(rendering, result) : [];
       if (hooked) await watchers.succeed(() => ({ result }));
       endListeners.succeed();
@@ -92,7 +104,11 @@ export class Run {
   }
 
   #withRecord(error: PromptError, prompt: PromptRecord): PromptError {
-    return Object.assign(error, { prompt }, this.#exchange?.recordOf(error) ?? { usage: totalUsage([]), calls: [] });
+    return Object.assign(
+      error,
+      { prompt },
+      this.#exchange?.recordOf(error) ?? { usage: totalUsage([]), calls: [] },
+    );
   }
 }
 
@@ -134,7 +150,9 @@ function sendable(rendering: Rendering): Rendering {
   const { unfilled } = rendering.resolver;
   const names = namesOf(unfilled);
   if (names.length > 0) {
-    const hint = names.some((name) => name.startsWith("ENV.")) ? " The environment is never read." : "";
+    const hint = names.some((name) => name.startsWith("ENV."))
+      ? " The environment is never read."
+      : "";
     fail(
       "unfilled-placeholder",
       `No value was given for ${names.map((name) => `\${${name}}`).join(", ")}.`,

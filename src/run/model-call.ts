@@ -48,8 +48,18 @@ export class ModelCall {
   #firstTokenMs: number | undefined;
   #size = 0;
 
-  constructor(model: Model, request: ModelRequest, limits: Limits, { run, caller, onRunEnd }: Signals) {
-    const options = { signal: run, replyBytes: limits.replyBytes, onOutput: () => this.#noteOutput(), onRunEnd };
+  constructor(
+    model: Model,
+    request: ModelRequest,
+    limits: Limits,
+    { run, caller, onRunEnd }: Signals,
+  ) {
+    const options = {
+      signal: run,
+      replyBytes: limits.replyBytes,
+      onOutput: () => this.#noteOutput(),
+      onRunEnd,
+    };
     this.#open = () => model.stream(request, options);
     this.#limits = limits;
     this.#signal = caller;
@@ -83,7 +93,14 @@ export class ModelCall {
     Promise.resolve(this.#events?.return?.()).catch(() => {});
     const { model = asked, responseId, usage } = this.details;
     const durationMs = performance.now() - this.#started;
-    return { model, responseId, finishReason: this.finishReason, usage, durationMs, firstTokenMs: this.#firstTokenMs };
+    return {
+      model,
+      responseId,
+      finishReason: this.finishReason,
+      usage,
+      durationMs,
+      firstTokenMs: this.#firstTokenMs,
+    };
   }
 
   #step(): Promise<IteratorResult<ModelEvent>> {
@@ -103,7 +120,11 @@ export class ModelCall {
   #write(event: Written): Written {
     const { type, text } = event;
     if (typeof text !== "string")
-      fail("model-failed", `The model sent a ${type} event without text.`, `Send { type: "${type}", text }.`);
+      fail(
+        "model-failed",
+        `The model sent a ${type} event without text.`,
+        `Send { type: "${type}", text }.`,
+      );
     this.#count(text.length);
     (type === "text" ? this.text : this.reasoning).add(text);
     return event;
@@ -124,7 +145,8 @@ export class ModelCall {
 
   #count(characters: number): void {
     this.#size += characters;
-    if (this.#size > this.#limits.replyBytes) throw limitError("replyBytes", this.#limits, "The reply");
+    if (this.#size > this.#limits.replyBytes)
+      throw limitError("replyBytes", this.#limits, "The reply");
   }
 
   #noteOutput(): void {
@@ -142,5 +164,10 @@ export const unfinished = (): PromptError =>
 export function modelError(cause: unknown): PromptError {
   if (cause instanceof PromptError) return cause;
   const problem = `The model failed: ${reasonOf(cause)}`;
-  return new PromptError({ code: "model-failed", problem, fix: "Try again, or use another model.", cause });
+  return new PromptError({
+    code: "model-failed",
+    problem,
+    fix: "Try again, or use another model.",
+    cause,
+  });
 }

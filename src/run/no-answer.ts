@@ -23,14 +23,19 @@ interface FinishedReply {
 }
 
 /** Why this reply to `request` is no answer, if it is none. `output` is the shape that was asked for. */
-export function whyNoAnswer(request: ModelRequest, reply: FinishedReply, output?: Shape): NoAnswer | undefined {
+export function whyNoAnswer(
+  request: ModelRequest,
+  reply: FinishedReply,
+  output?: Shape,
+): NoAnswer | undefined {
   if (reply.rejectedCall) return { kind: "rejected-call", reason: reply.rejectedCall };
   const { text, reasoning } = readReply(reply.text, { shape: TEXT_SHAPE, limits: DEFAULT_LIMITS });
   const hasText = text.trim() !== "";
   const thoughts = `${reply.reasoning}\n${reasoning}`.trim();
   // A model that never ends its reasoning writes its call there.
   const tool = toolCalledInText(hasText ? text : thoughts, request.tools ?? [], output);
-  if (tool !== undefined) return { kind: request.toolChoice === "none" ? "forbidden-call" : "text-call", tool };
+  if (tool !== undefined)
+    return { kind: request.toolChoice === "none" ? "forbidden-call" : "text-call", tool };
   if (reply.finishReason === "tool-calls") return { kind: "lost-call" };
   if (hasText) return undefined;
 
@@ -49,5 +54,8 @@ export function isNoAnswer(request: ModelRequest, events: readonly ModelEvent[])
   if (events.some(({ type }) => type === "tool-call")) return false;
   const joined = (type: "text" | "reasoning"): string =>
     events.map((event) => (event.type === type ? event.text : "")).join("");
-  return whyNoAnswer(request, { text: joined("text"), reasoning: joined("reasoning"), finishReason }) !== undefined;
+  return (
+    whyNoAnswer(request, { text: joined("text"), reasoning: joined("reasoning"), finishReason }) !==
+    undefined
+  );
 }

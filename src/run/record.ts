@@ -41,7 +41,10 @@ export async function record(
     await store.append(options.id, turn);
   } catch (cause) {
     const problem = `The run succeeded, but the conversation ${excerpt(options.id)} may or may not have its turn: ${reasonOf(cause)}`;
-    const fix = "The finished result is in this error's result; read the conversation before you add the turn again.";
-    throw Object.assign(new PromptError({ code: "memory-failed", problem, fix, cause }), { result });
+    const fix =
+      "The finished result is in this error's result; read the conversation before you add the turn again.";
+    throw Object.assign(new PromptError({ code: "memory-failed", problem, fix, cause }), {
+      result,
+    });
   }
 }

@@ -18,12 +18,23 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
   const downloads = itemsOf(mergedValue(layers, "attachment")).flatMap((item) =>
     item.kind === "held" && item.held instanceof Download ? [item.held] : [],
   );
-  const work = downloads.map(async (download) => answers.set(download, await download.fetch(settings.limits, signal)));
+  const work = downloads.map(async (download) =>
+    answers.set(download, await download.fetch(settings.limits, signal)),
+  );
   if (conversation)
-    work.push(conversation.resolved(settings.limits).then((resolved) => answers.set(conversation, resolved)));
-  const named = prompt?.kind === "held" && prompt.held instanceof NamedPrompt ? prompt.held : undefined;
+    work.push(
+      conversation
+        .resolved(settings.limits)
+        .then((resolved) => answers.set(conversation, resolved)),
+    );
+  const named =
+    prompt?.kind === "held" && prompt.held instanceof NamedPrompt ? prompt.held : undefined;
   if (named && settings.prompts && !(named.fetchedWith && named.messagesFor(args))) {
-    const fetching = settings.prompts.fetch(named.name, args ? (toJson(args) as JsonObject) : {}, signal);
+    const fetching = settings.prompts.fetch(
+      named.name,
+      args ? (toJson(args) as JsonObject) : {},
+      signal,
+    );
     work.push(
       fetching.then((found) =>
         answers.set(named, found ? new NamedPrompt(named.name, found.messages, { args }) : named),
@@ -35,7 +46,9 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
 
   const answered = (value: Value): Value => {
     if (value.kind === "list") return list(value.items.map(answered), value.origin);
-    return value.kind === "held" && answers.has(value.held) ? held(answers.get(value.held), value.origin) : value;
+    return value.kind === "held" && answers.has(value.held)
+      ? held(answers.get(value.held), value.origin)
+      : value;
   };
   const updated = (layer: Layer): Layer =>
     new Map(
@@ -46,5 +59,8 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
           : slot,
       ]),
     );
-  return { settings, layers: { agent: updated(layers.agent), execution: updated(layers.execution) } };
+  return {
+    settings,
+    layers: { agent: updated(layers.agent), execution: updated(layers.execution) },
+  };
 }

@@ -30,7 +30,10 @@ export interface Answer {
   readonly hasRun: boolean;
 }
 
-export async function answerCall(checked: CheckedCall, surroundings: Surroundings): Promise<Answer> {
+export async function answerCall(
+  checked: CheckedCall,
+  surroundings: Surroundings,
+): Promise<Answer> {
   const { call, tool, input, complaint } = checked;
   const { hooked, metadata, limits, signal } = surroundings;
   const run = tool?.run?.bind(tool);
@@ -65,7 +68,9 @@ export async function answerCall(checked: CheckedCall, surroundings: Surrounding
   }
   try {
     const content =
-      typeof result === "string" ? result : JSON.stringify(copyJson(result ?? null, "its result", limits));
+      typeof result === "string"
+        ? result
+        : JSON.stringify(copyJson(result ?? null, "its result", limits));
     return { content, hasRun };
   } catch (cause) {
     throw returnedByTool.has(result) ? toolError(call, cause) : hookError("tool", cause);
@@ -85,12 +90,20 @@ function contextOf({ id }: ToolCall, metadata: JsonObject, runSignal: AbortSigna
   };
 }
 
-function throughHooks({ hooks, run }: Hooked, call: ToolCall, runTool: () => Promise<unknown>): Promise<unknown> {
+function throughHooks(
+  { hooks, run }: Hooked,
+  call: ToolCall,
+  runTool: () => Promise<unknown>,
+): Promise<unknown> {
   const wrapping = hooks.filter(({ tool }) => tool);
   async function from(index: number): Promise<unknown> {
     const set = wrapping[index];
     if (!set) return runTool();
-    return set.tool?.({ name: call.name, input: copyOf(call.input), toolCallId: call.id }, () => from(index + 1), run);
+    return set.tool?.(
+      { name: call.name, input: copyOf(call.input), toolCallId: call.id },
+      () => from(index + 1),
+      run,
+    );
   }
   return from(0);
 }

@@ -8,11 +8,16 @@ import { fieldFor, looseName, nodesOf, type Shape } from "../output/shape/shape.
 type FindTool = (word: string | undefined) => ToolDefinition | undefined;
 
 /** The name of an offered tool that `reply` calls in text. `shape` is the output, where it is known. */
-export function toolCalledInText(reply: string, tools: readonly ToolDefinition[], shape?: Shape): string | undefined {
+export function toolCalledInText(
+  reply: string,
+  tools: readonly ToolDefinition[],
+  shape?: Shape,
+): string | undefined {
   if (tools.length === 0) return undefined;
   const byName = new Map(tools.map((tool) => [looseName(tool.name), tool]));
   // Models add a namespace, as in `functions.get_stock`.
-  const findTool: FindTool = (word = "") => byName.get(looseName(word.slice(word.lastIndexOf(".") + 1)));
+  const findTool: FindTool = (word = "") =>
+    byName.get(looseName(word.slice(word.lastIndexOf(".") + 1)));
   const text = withoutQuotations(reply.trim());
   const called =
     markedCall(text, findTool) ??
@@ -61,7 +66,15 @@ function markedCall(text: string, findTool: FindTool): ToolDefinition | undefine
   return undefined;
 }
 
-const NAME_KEYS = ["name", "tool", "toolname", "function", "functionname", "action", "recipientname"];
+const NAME_KEYS = [
+  "name",
+  "tool",
+  "toolname",
+  "function",
+  "functionname",
+  "action",
+  "recipientname",
+];
 const ARGUMENT_KEYS = [
   ...["arguments", "args", "parameters", "params", "input"],
   ...["toolinput", "toolargs", "actioninput"],
@@ -82,17 +95,24 @@ function* objectsIn(text: string): Generator<Map<string, string | undefined>> {
 /** Whether the output has an object with all these fields, so that the model was asked to write them. */
 function asksFor(shape: Shape | undefined, keys: readonly string[]): boolean {
   const nodes = shape ? [...nodesOf(shape)] : [];
-  return nodes.some((node) => node.kind === "object" && keys.every((key) => fieldFor(node, key) !== undefined));
+  return nodes.some(
+    (node) => node.kind === "object" && keys.every((key) => fieldFor(node, key) !== undefined),
+  );
 }
 
 /** `{"name": "get_stock", "parameters": {…}}`, at any depth and in either order. */
-function jsonCall(text: string, findTool: FindTool, shape: Shape | undefined): ToolDefinition | undefined {
+function jsonCall(
+  text: string,
+  findTool: FindTool,
+  shape: Shape | undefined,
+): ToolDefinition | undefined {
   for (const members of objectsIn(text)) {
     const nameKey = NAME_KEYS.find((key) => findTool(members.get(key)));
     const argumentKey = ARGUMENT_KEYS.find((key) => members.has(key));
     if (nameKey === undefined || argumentKey === undefined) continue;
     const isDefinition = argumentKey === "parameters" && members.has("description");
-    if (!isDefinition && !asksFor(shape, [nameKey, argumentKey])) return findTool(members.get(nameKey));
+    if (!isDefinition && !asksFor(shape, [nameKey, argumentKey]))
+      return findTool(members.get(nameKey));
   }
   return undefined;
 }
@@ -126,7 +146,11 @@ function elementCall(text: string, findTool: FindTool): ToolDefinition | undefin
 const ACTION = /^Action: *([\w.-]{1,100})\s+Action Input:/m;
 
 /** ReAct's `Action: get_stock`, with `Action Input:` on the next line. */
-function actionCall(text: string, findTool: FindTool, shape: Shape | undefined): ToolDefinition | undefined {
+function actionCall(
+  text: string,
+  findTool: FindTool,
+  shape: Shape | undefined,
+): ToolDefinition | undefined {
   const tool = findTool(ACTION.exec(text)?.[1]);
   return tool && !asksFor(shape, ["Action", "Action Input"]) ? tool : undefined;
 }

@@ -46,7 +46,8 @@ export class ToolRounds {
   ): AsyncGenerator<StreamEvent<unknown>, ToolCall[]> {
     const { request, contract, tools } = this.#rendering;
     const { limits } = contract;
-    if (++this.#rounds > limits.toolRounds) throw limitError("toolRounds", limits, "The number of tool rounds");
+    if (++this.#rounds > limits.toolRounds)
+      throw limitError("toolRounds", limits, "The number of tool rounds");
     const offered = this.choice === "none" ? new Map() : tools;
     const unique = withUniqueIds(calls, this.#transcript.messages);
     const checked = await Promise.all(unique.map((call) => checkCall(call, offered, limits)));
@@ -65,7 +66,13 @@ export class ToolRounds {
       if (content === undefined) continue;
       if (hasRun) this.ran.push(call);
       this.#transcript.addTraffic({ role: "tool", toolCallId: call.id, content });
-      yield { type: "tool-result", id: call.id, name: call.name, content, isError: complaint !== undefined };
+      yield {
+        type: "tool-result",
+        id: call.id,
+        name: call.name,
+        content,
+        isError: complaint !== undefined,
+      };
     }
     return answered.filter(({ content }) => content === undefined).map(({ call }) => call);
   }

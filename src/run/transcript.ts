@@ -39,7 +39,8 @@ export class Transcript {
   get messages(): Message[] {
     const messages = [...this.#settled];
     for (const { reply, note } of this.#attempts) {
-      if (reply || !this.#endsInQuestion(messages)) messages.push(reply ?? NO_REPLY, { role: "user", content: note });
+      if (reply || !this.#endsInQuestion(messages))
+        messages.push(reply ?? NO_REPLY, { role: "user", content: note });
       else messages.push(joined(messages.pop() as Message, note));
     }
     return messages;
@@ -64,7 +65,10 @@ export class Transcript {
   /** Makes room, and says whether there was any to make. The latest attempt stays. */
   dropOldestAttempt(): boolean {
     if (this.#attempts.length < 2) return false;
-    const unbound = ({ reply, note }: Attempt): Attempt => ({ reply: reply && withoutBoundReasoning(reply), note });
+    const unbound = ({ reply, note }: Attempt): Attempt => ({
+      reply: reply && withoutBoundReasoning(reply),
+      note,
+    });
     this.#attempts = this.#attempts.slice(1).map(unbound);
     return true;
   }
@@ -72,11 +76,16 @@ export class Transcript {
   /** A model that repeats itself copies its own reply, so it gets the first request again, with a reminder. */
   #startOver(reply: Message | undefined, error: PromptError): void {
     const needsReply = reply !== undefined && !this.#endsInQuestion(this.#settled);
-    this.#attempts = [{ reply: needsReply ? withoutBoundReasoning(reply) : undefined, note: reminder(error) }];
+    this.#attempts = [
+      { reply: needsReply ? withoutBoundReasoning(reply) : undefined, note: reminder(error) },
+    ];
   }
 
   /** Whether text may join the last message. The caller's `followUp` is sent as given. */
   #endsInQuestion(messages: readonly Message[]): boolean {
-    return messages.at(-1)?.role === "user" && (this.followUp.length === 0 || messages.length > this.#settled.length);
+    return (
+      messages.at(-1)?.role === "user" &&
+      (this.followUp.length === 0 || messages.length > this.#settled.length)
+    );
   }
 }

@@ -10,12 +10,20 @@ import { definitionOf } from "./table.js";
 function compileTemplates(value: Value, { templates, limits }: SlotContext, report: Report): void {
   eachDynamic(value, (leaf) => {
     if (leaf.kind === "template")
-      attempt(report, () => atOrigin(leaf.origin, () => requireTemplates(templates).compile(leaf.source, limits)));
+      attempt(report, () =>
+        atOrigin(leaf.origin, () => requireTemplates(templates).compile(leaf.source, limits)),
+      );
   });
 }
 
-export function checkValue({ name, path }: SlotKey, value: Value, context: SlotContext, report: Report): Value {
-  if (path.length > context.limits.nesting) throw limitError("nesting", context.limits, `A dotted key of ${name}`);
+export function checkValue(
+  { name, path }: SlotKey,
+  value: Value,
+  context: SlotContext,
+  report: Report,
+): Value {
+  if (path.length > context.limits.nesting)
+    throw limitError("nesting", context.limits, `A dotted key of ${name}`);
   if (value.dynamic) compileTemplates(value, context, report);
   const { isText, hasEntries, isReadAtOnce, check } = definitionOf(name);
   if (path.length > 0 && !isText && !hasEntries) {

@@ -1,7 +1,15 @@
 // The slots of the two scopes, and what one write does to them.
 import { fail } from "../core/errors.js";
 import type { Origin, Scope } from "../core/source.js";
-import { type Dict, data, dict, EMPTY_DICT, isNull, type Text, type Value } from "../value/value.js";
+import {
+  type Dict,
+  data,
+  dict,
+  EMPTY_DICT,
+  isNull,
+  type Text,
+  type Value,
+} from "../value/value.js";
 import { joinItems, mergeMaps, mergeScopes } from "./merge.js";
 import type { SlotKey } from "./names.js";
 import { definitionOf } from "./table.js";
@@ -62,7 +70,9 @@ export function assign(layers: Layers, assignment: Assignment, unshared?: Unshar
   const { scope, name } = assignment;
   const slot = slotAfter(layers[scope].get(name), assignment, unshared);
   const layer = writable(layers[scope], unshared).set(name, slot);
-  return scope === "agent" ? { agent: layer, execution: layers.execution } : { agent: layers.agent, execution: layer };
+  return scope === "agent"
+    ? { agent: layer, execution: layers.execution }
+    : { agent: layers.agent, execution: layer };
 }
 
 function slotAfter(earlier: Slot | undefined, assignment: Assignment, unshared?: Unshared): Slot {
@@ -99,9 +109,19 @@ export function withoutRegistered(layers: Layers): Layers {
   return { agent: restored(layers.agent), execution: restored(layers.execution) };
 }
 
-function added(earlier: Value | undefined, { name, path, value, mode }: Assignment, unshared?: Unshared): Value {
+function added(
+  earlier: Value | undefined,
+  { name, path, value, mode }: Assignment,
+  unshared?: Unshared,
+): Value {
   if (path.length > 0)
-    return withEntry(earlier, path, name, (old) => (mode === "merge" ? combined(old, value) : value), unshared);
+    return withEntry(
+      earlier,
+      path,
+      name,
+      (old) => (mode === "merge" ? combined(old, value) : value),
+      unshared,
+    );
   const { merge } = definitionOf(name);
   if (merge === "never") return value;
   if (merge === "by-name" && earlier?.kind === "dict" && value.kind === "dict")
@@ -111,7 +131,9 @@ function added(earlier: Value | undefined, { name, path, value, mode }: Assignme
 
 function combined(earlier: Value | undefined, later: Value): Value {
   if (!earlier) return later;
-  return earlier.kind === "dict" && later.kind === "dict" ? mergeMaps(earlier, later) : joinItems(earlier, later);
+  return earlier.kind === "dict" && later.kind === "dict"
+    ? mergeMaps(earlier, later)
+    : joinItems(earlier, later);
 }
 
 function withEntry(
@@ -130,8 +152,12 @@ function withEntry(
     );
   }
   const old = map.entries.get(step)?.value;
-  const value = rest.length > 0 ? withEntry(old, rest, `${where}.${step}`, update, unshared) : update(old);
-  const entries = writable(map.entries, unshared).set(step, { key: data(step, value.origin), value });
+  const value =
+    rest.length > 0 ? withEntry(old, rest, `${where}.${step}`, update, unshared) : update(old);
+  const entries = writable(map.entries, unshared).set(step, {
+    key: data(step, value.origin),
+    value,
+  });
   const origin = map.origin ?? value.origin;
   return old?.dynamic && !value.dynamic
     ? dict(entries, origin)

@@ -16,7 +16,9 @@ export function joinItems(earlier: Value | undefined, later: Value): Value {
 }
 
 /** Remembered by pair, so that every execution of one draft gets the same node, and so the same rendered text. */
-function memoByPair<A extends Value, B extends Value>(compute: (a: A, b: B) => Value): (a: A, b: B) => Value {
+function memoByPair<A extends Value, B extends Value>(
+  compute: (a: A, b: B) => Value,
+): (a: A, b: B) => Value {
   const forFirst = memoByIdentity((a: A) => memoByIdentity((b: B) => compute(a, b)));
   return (a, b) => forFirst(a)(b);
 }
@@ -25,9 +27,13 @@ const mergeCollections = memoByPair((agent, execution) =>
   execution.kind === "list" ? joinItems(agent, execution) : mergeMaps(agent, execution),
 );
 
-export function mergeScopes(agent: Value | undefined, execution: Value | undefined): Value | undefined {
+export function mergeScopes(
+  agent: Value | undefined,
+  execution: Value | undefined,
+): Value | undefined {
   if (!agent || !execution) return execution ?? agent;
-  const isMergeable = agent.kind === execution.kind && (agent.kind === "list" || agent.kind === "dict");
+  const isMergeable =
+    agent.kind === execution.kind && (agent.kind === "list" || agent.kind === "dict");
   return isMergeable ? mergeCollections(agent, execution) : execution;
 }
 
@@ -36,7 +42,8 @@ function subtract(kept: Dict, overrides: Dict): Dict {
   for (const [name, { key, value }] of kept.entries) {
     const override = overrides.entries.get(name)?.value;
     if (!override) continue;
-    const rest = value.kind === "dict" && override.kind === "dict" ? subtract(value, override) : undefined;
+    const rest =
+      value.kind === "dict" && override.kind === "dict" ? subtract(value, override) : undefined;
     if (rest?.entries.size) entries.set(name, { key, value: rest });
     else entries.delete(name);
   }
@@ -46,8 +53,12 @@ function subtract(kept: Dict, overrides: Dict): Dict {
 const subtractOnce = memoByPair(subtract);
 
 /** The agent's info, less every entry that the execution's overrides. */
-export function withoutOverridden(agent: Value | undefined, execution: Value | undefined): Value | undefined {
+export function withoutOverridden(
+  agent: Value | undefined,
+  execution: Value | undefined,
+): Value | undefined {
   if (agent?.kind !== "dict" || execution?.kind !== "dict") return agent;
-  for (const name of execution.entries.keys()) if (agent.entries.has(name)) return subtractOnce(agent, execution);
+  for (const name of execution.entries.keys())
+    if (agent.entries.has(name)) return subtractOnce(agent, execution);
   return agent;
 }

@@ -7,9 +7,12 @@ import { DEFINITIONS, definitionOf, isSetting } from "./table.js";
 export { MEMORY_SLOT } from "./definitions/messages.js";
 
 /** The slots that a key can name. */
-export const STANDARD_SLOTS: readonly string[] = DEFINITIONS.map(({ name }) => name).filter((name) => !isSetting(name));
+export const STANDARD_SLOTS: readonly string[] = DEFINITIONS.map(({ name }) => name).filter(
+  (name) => !isSetting(name),
+);
 
-export const camelCase = (name: string): string => name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
+export const camelCase = (name: string): string =>
+  name.replace(/_(\w)/g, (_, letter: string) => letter.toUpperCase());
 
 const SPELLINGS = new Map<string, string>();
 for (const name of STANDARD_SLOTS) SPELLINGS.set(name, name).set(camelCase(name), name);
@@ -30,7 +33,12 @@ export interface SlotKey {
 export function parseSlotKey(key: string, origin?: Origin): SlotKey {
   const [name = "", ...path] = typeof key === "string" ? key.split(".") : [];
   if (path.includes(""))
-    fail("invalid-value", `The key ${excerpt(key)} has an empty step.`, 'Write it as "slot" or "slot.entry".', origin);
+    fail(
+      "invalid-value",
+      `The key ${excerpt(key)} has an empty step.`,
+      'Write it as "slot" or "slot.entry".',
+      origin,
+    );
   return { name: standardName(name) ?? checkSlotName(name, origin), path };
 }
 

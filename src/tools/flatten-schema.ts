@@ -60,10 +60,14 @@ function ownPart(schema: JsonObject): FlatSchema {
 }
 
 /** Each property of any part, with the schemas that the parts give it combined. */
-function mergedProperties(parts: readonly FlatSchema[], combine: (schemas: Json[]) => Json): Map<string, Json> {
+function mergedProperties(
+  parts: readonly FlatSchema[],
+  combine: (schemas: Json[]) => Json,
+): Map<string, Json> {
   const byName = new Map<string, Json[]>();
   for (const { properties } of parts)
-    for (const [name, schema] of properties) byName.set(name, [...(byName.get(name) ?? []), schema]);
+    for (const [name, schema] of properties)
+      byName.set(name, [...(byName.get(name) ?? []), schema]);
   const merged = new Map<string, Json>();
   for (const [name, schemas] of byName) {
     const different = distinct(schemas);
@@ -74,10 +78,14 @@ function mergedProperties(parts: readonly FlatSchema[], combine: (schemas: Json[
 
 /** Local servers read a property's own keywords only, so those that do not clash go side by side. */
 function allOf(schemas: Json[]): Json {
-  const merged: JsonObject = Object.fromEntries(schemas.flatMap((schema) => Object.entries(asObject(schema))));
+  const merged: JsonObject = Object.fromEntries(
+    schemas.flatMap((schema) => Object.entries(asObject(schema))),
+  );
   const agrees = (schema: Json): boolean =>
     schema !== false &&
-    Object.entries(asObject(schema)).every(([key, value]) => key === "description" || sameJson(merged[key], value));
+    Object.entries(asObject(schema)).every(
+      ([key, value]) => key === "description" || sameJson(merged[key], value),
+    );
   return schemas.every(agrees) ? merged : { ...asObject(schemas[0]), allOf: schemas.slice(1) };
 }
 
@@ -86,7 +94,9 @@ function intersection(parts: readonly FlatSchema[]): FlatSchema {
     properties: mergedProperties(parts, allOf),
     required: distinct(parts.flatMap(({ required }) => required)),
     // The outer description wins over that of a part.
-    keywords: Object.fromEntries(parts.toReversed().flatMap(({ keywords }) => Object.entries(keywords))),
+    keywords: Object.fromEntries(
+      parts.toReversed().flatMap(({ keywords }) => Object.entries(keywords)),
+    ),
     rules: parts.flatMap(({ rules }) => rules),
   };
 }
@@ -102,7 +112,9 @@ function union(keyword: string, members: readonly FlatSchema[], base: FlatSchema
     members.every(({ keywords }) => keywords[closer] === false && !keywords.patternProperties);
   return {
     properties,
-    required: first.required.filter((name) => others.every(({ required }) => required.includes(name))),
+    required: first.required.filter((name) =>
+      others.every(({ required }) => required.includes(name)),
+    ),
     keywords: Object.fromEntries(CLOSERS.filter(isClosedBy).map((closer) => [closer, false])),
     rules: [{ [keyword]: members.map((member) => outlineOf(member, properties)) }],
   };

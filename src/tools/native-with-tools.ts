@@ -2,8 +2,13 @@
 import type { Model, ModelRequest } from "../core/model.js";
 
 /** The request without its native schema, where that would stop this model from calling its tools. */
-export function withCallableTools(request: ModelRequest, model: Pick<Model, "nativeWithTools"> = {}): ModelRequest {
+export function withCallableTools(
+  request: ModelRequest,
+  model: Pick<Model, "nativeWithTools"> = {},
+): ModelRequest {
   const { responseFormat, ...withoutSchema } = request;
   const mayCallTools = request.tools?.length > 0 && request.toolChoice !== "none";
-  return responseFormat && mayCallTools && model.nativeWithTools === false ? withoutSchema : request;
+  return responseFormat && mayCallTools && model.nativeWithTools === false
+    ? withoutSchema
+    : request;
 }

@@ -32,7 +32,8 @@ export function portableSchema(given: JsonObject): PortableSchema {
 /** OpenAI refuses a list without `items`. It and Claude also refuse draft-07's way to write a tuple. */
 function withPortableLists(schema: JsonObject): JsonObject {
   const node = mapSubschemas(schema, withPortableLists);
-  if (typeof node.$ref === "string") node.$ref = node.$ref.replace(/\/items\/(\d+)(?=\/|$)/g, "/prefixItems/$1");
+  if (typeof node.$ref === "string")
+    node.$ref = node.$ref.replace(/\/items\/(\d+)(?=\/|$)/g, "/prefixItems/$1");
   if (Array.isArray(node.items)) {
     const { items, additionalItems, ...others } = node;
     const length = additionalItems === false && { maxItems: items.length };
@@ -49,7 +50,8 @@ function withRootAsDefinition(root: JsonObject): JsonObject {
   function redirect(schema: JsonObject): JsonObject {
     const node = mapSubschemas(schema, redirect);
     const { $ref } = node;
-    const isIntoRoot = typeof $ref === "string" && /^#(?:$|\/(?!\$defs\/|definitions\/))/.test($ref);
+    const isIntoRoot =
+      typeof $ref === "string" && /^#(?:$|\/(?!\$defs\/|definitions\/))/.test($ref);
     return isIntoRoot ? { ...node, $ref: `#/$defs/${name}${$ref.slice(1)}` } : node;
   }
   const redirected = redirect(root);

@@ -2,7 +2,16 @@
 import { atOrigin, fail, type Report, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { ToolChoice } from "../core/model.js";
-import { child, data, dictOf, itemsOf, list, stringOf, toJson, type Value } from "../value/value.js";
+import {
+  child,
+  data,
+  dictOf,
+  itemsOf,
+  list,
+  stringOf,
+  toJson,
+  type Value,
+} from "../value/value.js";
 import { Tool, ToolGroup } from "./tools.js";
 
 export function readToolEntry(node: Value, report: Report): Tool | ToolGroup {
@@ -12,8 +21,11 @@ export function readToolEntry(node: Value, report: Report): Tool | ToolGroup {
       `${excerpt(toJson(node))} is not a tool.`,
       "Use tool() or toolGroup(); in a file, a map with name, description and input.",
     );
-  if (!["tools", "system", "when"].some((key) => node.entries.has(key))) return new Tool(node, undefined, report);
-  const tools = itemsOf(child(node, "tools")).map((item) => atOrigin(item.origin, () => readToolEntry(item, report)));
+  if (!["tools", "system", "when"].some((key) => node.entries.has(key)))
+    return new Tool(node, undefined, report);
+  const tools = itemsOf(child(node, "tools")).map((item) =>
+    atOrigin(item.origin, () => readToolEntry(item, report)),
+  );
   return new ToolGroup(
     stringOf(child(node, "name")),
     tools as Tool[],
@@ -33,7 +45,11 @@ function readCondition(when: Value | undefined): unknown {
 }
 
 /** A group's declaration, given its tools' own. A condition that is a function has none. */
-export function groupDeclaration({ name, when }: ToolGroup, system: Value | undefined, tools: readonly Value[]): Value {
+export function groupDeclaration(
+  { name, when }: ToolGroup,
+  system: Value | undefined,
+  tools: readonly Value[],
+): Value {
   const pattern =
     when instanceof RegExp
       ? dictOf([

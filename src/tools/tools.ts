@@ -86,7 +86,8 @@ export class ToolGroup {
 
   /** @internal */
   constructor(name: unknown, tools: readonly Tool[], system: Value | undefined, when: unknown) {
-    if (typeof name !== "string" || name === "") fail("invalid-value", "A tool group has no name.", "Give it one.");
+    if (typeof name !== "string" || name === "")
+      fail("invalid-value", "A tool group has no name.", "Give it one.");
     if (!Array.isArray(tools) || !tools.every((item) => item instanceof Tool))
       fail(
         "invalid-value",
@@ -98,7 +99,14 @@ export class ToolGroup {
       Array.isArray(condition) &&
       condition.length > 0 &&
       condition.every((word) => typeof word === "string" && word !== "");
-    if (!(condition === undefined || isKeywords || condition instanceof RegExp || typeof condition === "function")) {
+    if (
+      !(
+        condition === undefined ||
+        isKeywords ||
+        condition instanceof RegExp ||
+        typeof condition === "function"
+      )
+    ) {
       fail(
         "invalid-value",
         `The condition of the group "${name}" is ${excerpt(when)}.`,
@@ -117,7 +125,8 @@ export class ToolGroup {
     if (when === undefined) return true;
     // `search`, unlike `test`, keeps no state in a global pattern.
     if (when instanceof RegExp) return input.search(when) >= 0;
-    if (typeof when !== "function") return when.some((word) => input.toLowerCase().includes(word.toLowerCase()));
+    if (typeof when !== "function")
+      return when.some((word) => input.toLowerCase().includes(word.toLowerCase()));
     const answer: unknown = when(input, metadata);
     // A promise is truthy, and would offer the tools to everyone.
     if (answer instanceof Promise)
@@ -131,12 +140,15 @@ export class ToolGroup {
 }
 
 /** A tool, whose arguments are checked and typed like a reply. */
-export function tool<const S extends ShapeInput = Record<never, never>>(options: ToolOptions<S>): Tool {
+export function tool<const S extends ShapeInput = Record<never, never>>(
+  options: ToolOptions<S>,
+): Tool {
   checkOptions(options, ["name", "description", "input", "run"], "tool()");
   const { name, description, input, run } = options;
   const copy = (value: unknown, as: "sealed" | "authored"): Value | undefined =>
     value === undefined ? undefined : fromCode(value, { name: "tool", as, limits: DEFAULT_LIMITS });
-  const shape = input === undefined ? undefined : shapeFromCode(input, `${name}.input`, DEFAULT_LIMITS);
+  const shape =
+    input === undefined ? undefined : shapeFromCode(input, `${name}.input`, DEFAULT_LIMITS);
   return new Tool(
     dictOf([
       ["name", copy(name, "sealed")],
@@ -154,16 +166,20 @@ export function toolGroup(options: ToolGroupOptions): ToolGroup {
   return new ToolGroup(
     name,
     tools,
-    system === undefined ? undefined : fromCode(system, { name: "system", as: "authored", limits: DEFAULT_LIMITS }),
+    system === undefined
+      ? undefined
+      : fromCode(system, { name: "system", as: "authored", limits: DEFAULT_LIMITS }),
     when,
   );
 }
 
 function inputShape(declaration: Value, report: Report = raise): Shape {
   const input = child(declaration, "input");
-  if (!input || (input.kind === "dict" && input.entries.size === 0)) return { kind: "object", fields: new Map() };
+  if (!input || (input.kind === "dict" && input.entries.size === 0))
+    return { kind: "object", fields: new Map() };
   const shape = readShape(input, report, false);
-  if (input.dynamic || alternatives(shape).every(({ kind }) => kind === "object" || kind === "map")) return shape;
+  if (input.dynamic || alternatives(shape).every(({ kind }) => kind === "object" || kind === "map"))
+    return shape;
   // Some MCP servers give `{}` as the schema of a tool without arguments.
   if (shape.kind === "any" && shape.check) return { ...shape, kind: "map", value: ANY };
   return atOrigin(input.origin, () =>
@@ -176,12 +192,16 @@ function inputShape(declaration: Value, report: Report = raise): Shape {
 }
 
 /** A tool whose placeholders are filled, as the model sees it and as its calls are checked. */
-export const compileTool = memoByIdentity((declaration: Value): { definition: ToolDefinition; shape: Shape } => {
-  const shape = inputShape(declaration);
-  const own = child(child(declaration, "input"), "$json_schema");
-  const { parameters, rules } = portableSchema(own ? (toJson(own) as JsonObject) : toJsonSchema(shape));
-  const name = stringOf(child(declaration, "name")) ?? "";
-  const written = stringOf(child(declaration, "description"));
-  const description = written && rules ? `${written}\n\n${rules}` : (rules ?? written);
-  return { definition: deepFreeze(withoutUndefined({ name, description, parameters })), shape };
-});
+export const compileTool = memoByIdentity(
+  (declaration: Value): { definition: ToolDefinition; shape: Shape } => {
+    const shape = inputShape(declaration);
+    const own = child(child(declaration, "input"), "$json_schema");
+    const { parameters, rules } = portableSchema(
+      own ? (toJson(own) as JsonObject) : toJsonSchema(shape),
+    );
+    const name = stringOf(child(declaration, "name")) ?? "";
+    const written = stringOf(child(declaration, "description"));
+    const description = written && rules ? `${written}\n\n${rules}` : (rules ?? written);
+    return { definition: deepFreeze(withoutUndefined({ name, description, parameters })), shape };
+  },
+);

@@ -120,11 +120,17 @@ export function fromArgs(
     placeholder,
     template(node) {
       const render = requireTemplates(templates, node.origin).compile(node.source, limits);
-      const layers = [input && fill(input, { placeholder, template: (inner) => inner }), node.mappings, args];
+      const layers = [
+        input && fill(input, { placeholder, template: (inner) => inner }),
+        node.mappings,
+        args,
+      ];
       // A template may change its variables, so each render gets its own.
       const variables = (): JsonObject =>
         Object.fromEntries(
-          layers.flatMap((layer) => (layer?.kind === "dict" ? Object.entries(toJson(layer) as JsonObject) : [])),
+          layers.flatMap((layer) =>
+            layer?.kind === "dict" ? Object.entries(toJson(layer) as JsonObject) : [],
+          ),
         );
       const rendered = render(variables());
       // Only text with a bracket can pose as a section's title, and only then does it matter whose it is.
@@ -144,5 +150,9 @@ function fixedParts(part: RenderedPart, origin: Origin | undefined): FixedPart[]
   const pieces: readonly Part[] = part.kind === "data" ? [part] : compileText(part.text).parts;
   return pieces
     .filter((piece) => piece.text !== "")
-    .map((piece) => ({ kind: piece.kind === "literal" ? "literal" : "data", text: piece.text, origin }));
+    .map((piece) => ({
+      kind: piece.kind === "literal" ? "literal" : "data",
+      text: piece.text,
+      origin,
+    }));
 }

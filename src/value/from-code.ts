@@ -40,9 +40,11 @@ class Copier {
   copy(value: unknown, mode: Mode): Value {
     const { origin, limits, name } = this.#options;
     if (++this.#nodes * 8 > limits.expandedBytes) throw limitError("expandedBytes", limits, name);
-    if (typeof value === "string") return mode === "authored" ? compileText(value, origin) : data(value, origin);
+    if (typeof value === "string")
+      return mode === "authored" ? compileText(value, origin) : data(value, origin);
     if (value === null || typeof value === "boolean") return data(value, origin);
-    if (typeof value === "number") return Number.isFinite(value) ? data(value, origin) : this.#refuse(String(value));
+    if (typeof value === "number")
+      return Number.isFinite(value) ? data(value, origin) : this.#refuse(String(value));
     if (typeof value !== "object" && typeof value !== "function") {
       return this.#refuse(value === undefined ? "undefined" : `a ${typeof value}`);
     }
@@ -60,7 +62,8 @@ class Copier {
     const type = Object.prototype.toString.call(value).slice(8, -1);
     if (value instanceof Date && Number.isNaN(value.getTime())) this.#refuse("an invalid Date");
     if (this.#ancestors.includes(value)) this.#refuse("a circular reference");
-    const writesItself = "toJSON" in value && typeof value.toJSON === "function" && !ArrayBuffer.isView(value);
+    const writesItself =
+      "toJSON" in value && typeof value.toJSON === "function" && !ArrayBuffer.isView(value);
     if (!writesItself && type !== "Object" && type !== "Array") this.#refuse(`a ${type}`);
     if (this.#ancestors.length >= limits.nesting) throw limitError("nesting", limits, name);
     this.#ancestors.push(value);

@@ -9,7 +9,9 @@ export interface Line {
 }
 
 export function partsIn(value: Data | Text): readonly Part[] {
-  return value.kind === "text" ? value.parts : [{ kind: "data", text: String(value.value), origin: value.origin }];
+  return value.kind === "text"
+    ? value.parts
+    : [{ kind: "data", text: String(value.value), origin: value.origin }];
 }
 
 export function linesOf(parts: readonly Part[]): Line[] {
@@ -22,8 +24,14 @@ export function linesOf(parts: readonly Part[]): Line[] {
         lines.push(current);
         current = { text: "" };
       }
-      const origin = part.kind === "data" ? part.origin : advance(part.origin, Math.min(offset, part.text.length - 1));
-      current = { text: current.text + piece, origin: current.text === "" ? origin : current.origin };
+      const origin =
+        part.kind === "data"
+          ? part.origin
+          : advance(part.origin, Math.min(offset, part.text.length - 1));
+      current = {
+        text: current.text + piece,
+        origin: current.text === "" ? origin : current.origin,
+      };
       offset += piece.length + 1;
     }
   }

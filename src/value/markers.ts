@@ -51,7 +51,11 @@ export class TemplateSource {
 export function template(source: string | { readonly path: string | URL }): TemplateSource {
   if (typeof source === "string") return new TemplateSource({ text: source });
   if (source?.path === undefined)
-    fail("invalid-value", "template() was given neither text nor a path.", 'Pass a string, or { path: "file.md" }.');
+    fail(
+      "invalid-value",
+      "template() was given neither text nor a path.",
+      'Pass a string, or { path: "file.md" }.',
+    );
   return new TemplateSource({ path: source.path });
 }
 

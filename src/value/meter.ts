@@ -21,7 +21,12 @@ export function metered(filler: Filler, limits: Limits): Filler {
       const found = filler.placeholder(part, isWhole);
       if (found && seen.has(part.name)) spent += sizeOf(found);
       if (spent > limits.expandedBytes)
-        throw limitError("expandedBytes", limits, `The text, with each ${part.text} filled in,`, part.origin);
+        throw limitError(
+          "expandedBytes",
+          limits,
+          `The text, with each ${part.text} filled in,`,
+          part.origin,
+        );
       seen.add(part.name);
       return found;
     },

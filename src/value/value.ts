@@ -69,11 +69,22 @@ export interface Held extends Node {
 
 export type Value = Data | Text | List | Dict | Template | Held;
 
-export const isPlaceholder = (part: Part): part is Placeholder => part.kind === "variable" || part.kind === "reference";
+export const isPlaceholder = (part: Part): part is Placeholder =>
+  part.kind === "variable" || part.kind === "reference";
 
-export const data = (value: Scalar, origin?: Origin): Data => ({ kind: "data", value, dynamic: false, origin });
+export const data = (value: Scalar, origin?: Origin): Data => ({
+  kind: "data",
+  value,
+  dynamic: false,
+  origin,
+});
 
-export const held = (value: unknown, origin?: Origin): Held => ({ kind: "held", held: value, dynamic: false, origin });
+export const held = (value: unknown, origin?: Origin): Held => ({
+  kind: "held",
+  held: value,
+  dynamic: false,
+  origin,
+});
 
 export function text(parts: readonly Part[], origin?: Origin, whole = false): Text {
   return { kind: "text", parts, whole, dynamic: parts.some(isPlaceholder), origin };
@@ -90,9 +101,13 @@ export function dict(entries: ReadonlyMap<string, Entry>, origin?: Origin): Dict
 }
 
 /** A map of the given values; those that are `undefined` are left out. */
-export function dictOf(pairs: Iterable<readonly [string, Value | undefined]>, origin?: Origin): Dict {
+export function dictOf(
+  pairs: Iterable<readonly [string, Value | undefined]>,
+  origin?: Origin,
+): Dict {
   const entries = new Map<string, Entry>();
-  for (const [name, value] of pairs) if (value) entries.set(name, { key: data(name, value.origin), value });
+  for (const [name, value] of pairs)
+    if (value) entries.set(name, { key: data(name, value.origin), value });
   return dict(entries, origin);
 }
 
@@ -105,7 +120,9 @@ export function child(value: Value | undefined, key: string): Value | undefined 
 
 /** The value at `a.b[0]`. A key that is spelt exactly so wins over the path. */
 export function lookup(value: Value | undefined, path: string): Value | undefined {
-  return child(value, path) ?? (/[.[]/.test(path) ? pathSteps(path).reduce(child, value) : undefined);
+  return (
+    child(value, path) ?? (/[.[]/.test(path) ? pathSteps(path).reduce(child, value) : undefined)
+  );
 }
 
 export function itemsOf(value: Value | undefined): readonly Value[] {
@@ -120,20 +137,28 @@ export function membersOf(value: Value): readonly Value[] {
 }
 
 /** The things of one type that a value holds, alone or in a list. */
-export function heldItems<T>(value: Value | undefined, isWanted: (thing: unknown) => thing is T): T[] {
+export function heldItems<T>(
+  value: Value | undefined,
+  isWanted: (thing: unknown) => thing is T,
+): T[] {
   const things: T[] = [];
-  for (const item of itemsOf(value)) if (item.kind === "held" && isWanted(item.held)) things.push(item.held);
+  for (const item of itemsOf(value))
+    if (item.kind === "held" && isWanted(item.held)) things.push(item.held);
   return things;
 }
 
 /** The instance of a class that a value holds. */
-export function heldInstance<T>(value: Value | undefined, type: new (...parameters: never[]) => T): T | undefined {
+export function heldInstance<T>(
+  value: Value | undefined,
+  type: new (...parameters: never[]) => T,
+): T | undefined {
   return value?.kind === "held" && value.held instanceof type ? value.held : undefined;
 }
 
 export const isNull = (value: Value): boolean => value.kind === "data" && value.value === null;
 
-export const isScalar = (value: Value): value is Data | Text => value.kind === "data" || value.kind === "text";
+export const isScalar = (value: Value): value is Data | Text =>
+  value.kind === "data" || value.kind === "text";
 
 /** The string that a value holds, with any placeholders as written. */
 export function stringOf(value: Value | undefined): string | undefined {

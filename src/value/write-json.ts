@@ -16,7 +16,8 @@ export function writeJson(value: Value, step = "", indent = ""): string {
     );
   if (value.kind !== "dict") return JSON.stringify(toJson(value));
   const members = [...value.entries].map(
-    ([name, entry]) => `${JSON.stringify(name)}:${step && " "}${writeJson(entry.value, step, inner)}`,
+    ([name, entry]) =>
+      `${JSON.stringify(name)}:${step && " "}${writeJson(entry.value, step, inner)}`,
   );
   return wrap("{", members, "}");
 }

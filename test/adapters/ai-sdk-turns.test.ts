@@ -26,7 +26,11 @@ const lenient: Provider = { ...anthropic, objection: () => undefined };
 
 test("commentary is not the answer, and goes back with its phase", async () => {
   const { draft, requests } = await asking(responses, [
-    sending([...messageEvents(0, "m1", "commentary", ["Let me look."]), ...callEvents(1, "c", "look", {}), completed]),
+    sending([
+      ...messageEvents(0, "m1", "commentary", ["Let me look."]),
+      ...callEvents(1, "c", "look", {}),
+      completed,
+    ]),
     sending([
       ...messageEvents(0, "m2", "commentary", ["Nearly."]),
       ...messageEvents(1, "m3", "final_answer", ["Paris"]),
@@ -34,16 +38,27 @@ test("commentary is not the answer, and goes back with its phase", async () => {
     ]),
   ]);
   expect(await draft.run()).toMatchObject({ data: "Paris", reasoning: "Let me look.\n\nNearly." });
-  expect(requests[1]!.body.input[1]).toMatchObject({ phase: "commentary", content: [{ text: "Let me look." }] });
+  expect(requests[1]!.body.input[1]).toMatchObject({
+    phase: "commentary",
+    content: [{ text: "Let me look." }],
+  });
 });
 
 test("memory keeps no reference to an item that will expire", async () => {
   const turn = { reasoning: "hm", text: ["Looking."], calls: [{ name: "look", input: {} }] };
-  const { draft, requests } = await asking(responses, [turn, { reasoning: "hm", text: ["One."] }, "Two."]);
+  const { draft, requests } = await asking(responses, [
+    turn,
+    { reasoning: "hm", text: ["One."] },
+    "Two.",
+  ]);
   const chat = draft.memory(createMemory(), { id: "a" });
   await chat.start();
   await chat.start();
-  expect(requests.map(({ body }) => JSON.stringify(body).includes("item_reference"))).toEqual([false, true, false]);
+  expect(requests.map(({ body }) => JSON.stringify(body).includes("item_reference"))).toEqual([
+    false,
+    true,
+    false,
+  ]);
 });
 
 test("Claude's blocks go back unchanged and in order", async () => {
@@ -55,7 +70,10 @@ test("Claude's blocks go back unchanged and in order", async () => {
     thinkingBlock("b", "s2"),
     useBlock("c", "look", {}),
   ];
-  const { draft, requests } = await asking(lenient, [sending(blockEvents(blocks, "tool_use")), "done"]);
+  const { draft, requests } = await asking(lenient, [
+    sending(blockEvents(blocks, "tool_use")),
+    "done",
+  ]);
   const { followUp } = await draft.run();
   const expected = [
     { type: "thinking", thinking: "a", signature: "s1" },
@@ -77,7 +95,11 @@ test("a paused turn is sent back to go on, with the provider's own calls, which 
     sending(blockEvents([textBlock("One, "), search], "pause_turn")),
     "two.",
   ]);
-  expect(await draft.run()).toMatchObject({ data: "One, two.", toolCalls: [], usage: { outputTokens: 24 } });
+  expect(await draft.run()).toMatchObject({
+    data: "One, two.",
+    toolCalls: [],
+    usage: { outputTokens: 24 },
+  });
   expect(requests[1]!.body.messages[1].content).toMatchObject([
     { text: "One, " },
     { type: "server_tool_use", input: { query: "q" } },
@@ -85,13 +107,23 @@ test("a paused turn is sent back to go on, with the provider's own calls, which 
 });
 
 test("a turn that pauses for ever is an error", async () => {
-  const { draft } = await asking(lenient, Array(20).fill(sending(blockEvents([textBlock("a")], "pause_turn"))));
-  expect((await rejectionOf(draft.start())).message).toContain("paused its turn more than 10 times");
+  const { draft } = await asking(
+    lenient,
+    Array(20).fill(sending(blockEvents([textBlock("a")], "pause_turn"))),
+  );
+  expect((await rejectionOf(draft.start())).message).toContain(
+    "paused its turn more than 10 times",
+  );
 });
 
 const storedBy01 = (aiSdk: object): any[] => [
   { role: "user", content: "Earlier." },
-  { role: "assistant", content: "", toolCalls: [{ id: "c", name: "look", input: {} }], providerData: { aiSdk } },
+  {
+    role: "assistant",
+    content: "",
+    toolCalls: [{ id: "c", name: "look", input: {} }],
+    providerData: { aiSdk },
+  },
   { role: "tool", toolCallId: "c", content: "seen" },
   { role: "assistant", content: "Seen." },
 ];
@@ -100,30 +132,48 @@ test.each<[string, Provider, object]>([
   [
     "Claude's stale thinking",
     anthropic,
-    { reasoning: [{ text: "hm", providerOptions: { anthropic: { signature: "old" } } }], calls: {} },
+    {
+      reasoning: [{ text: "hm", providerOptions: { anthropic: { signature: "old" } } }],
+      calls: {},
+    },
   ],
-  ["Gemini's signature", google, { reasoning: [], calls: { c: { google: { thoughtSignature: "signed" } } } }],
+  [
+    "Gemini's signature",
+    google,
+    { reasoning: [], calls: { c: { google: { thoughtSignature: "signed" } } } },
+  ],
 ])("a conversation that 0.1 stored with %s goes on", async (_name, provider, kept) => {
   const store = createMemory();
   store.append("a", storedBy01(kept));
-  expect(await (await asking(provider, ["ok"])).draft.memory(store, { id: "a" }).start()).toBe("ok");
+  expect(await (await asking(provider, ["ok"])).draft.memory(store, { id: "a" }).start()).toBe(
+    "ok",
+  );
 });
 
 test("a prompt may name the model that it goes to, and no other", async () => {
   const { draft } = await asking(google, ["ok"]);
   expect(await draft.options({ model: "model-1" }).start()).toBe("ok");
-  expect((await rejectionOf(draft.options({ model: "other" }).start())).message).toContain("start({ model })");
+  expect((await rejectionOf(draft.options({ model: "other" }).start())).message).toContain(
+    "start({ model })",
+  );
 });
 
 test("a server that is down is called so", async () => {
   const { draft, stop } = await asking(google, []);
   stop();
-  expect((await rejectionOf(draft.options({ maxRetries: 0 }).start())).message).toMatch(/ECONNREFUSED.*is up/);
+  expect((await rejectionOf(draft.options({ maxRetries: 0 }).start())).message).toMatch(
+    /ECONNREFUSED.*is up/,
+  );
 });
 
 test("cache marks the tools, the system message and the end of the history, in every round", async () => {
-  const { baseURL, requests, draft } = await asking(lenient, [{ calls: [{ name: "look", input: {} }] }, "Done."]);
-  const model = fromAiSdk(createAnthropic({ baseURL, apiKey: "k" })("claude-sonnet-5-6"), { cache: "1h" });
+  const { baseURL, requests, draft } = await asking(lenient, [
+    { calls: [{ name: "look", input: {} }] },
+    "Done.",
+  ]);
+  const model = fromAiSdk(createAnthropic({ baseURL, apiKey: "k" })("claude-sonnet-5-6"), {
+    cache: "1h",
+  });
   const history = [
     { role: "user", content: "Earlier." },
     { role: "assistant", content: "Reply." },
@@ -131,7 +181,9 @@ test("cache marks the tools, the system message and the end of the history, in e
   await draft.system("Rules.").chatHistory(history).start({ model });
   const marks = requests.map(({ body }) =>
     nodesOf(body)
-      .flatMap(({ cache_control, name, text }) => (cache_control ? `${name ?? text} ${cache_control.ttl}` : []))
+      .flatMap(({ cache_control, name, text }) =>
+        cache_control ? `${name ?? text} ${cache_control.ttl}` : [],
+      )
       .sort(),
   );
   expect(marks).toEqual(Array(2).fill(["Reply. 1h", "Rules. 1h", "look 1h"]));

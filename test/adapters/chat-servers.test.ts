@@ -10,16 +10,23 @@ import { complete, serve } from "../support/server.js";
 afterEach(() => vi.unstubAllGlobals());
 
 const data = (chunk: unknown) => `data: ${JSON.stringify(chunk)}\n\n`;
-const delta = (delta: object, finish_reason?: string) => data({ choices: [{ index: 0, delta, finish_reason }] });
+const delta = (delta: object, finish_reason?: string) =>
+  data({ choices: [{ index: 0, delta, finish_reason }] });
 const [HALF, STOP, DONE] = [delta({ content: "half" }), delta({}, "stop"), "data: [DONE]\n\n"];
 const STREAM = { "content-type": "text/event-stream" };
 
 async function connected(handle: Parameters<typeof serve>[0], options = {}, settings = {}) {
   const server = await serve(handle);
-  const model = openaiCompatible({ baseURL: server.baseURL, model: "m", maxRetryDelayMs: 1, ...options });
+  const model = openaiCompatible({
+    baseURL: server.baseURL,
+    model: "m",
+    maxRetryDelayMs: 1,
+    ...options,
+  });
   return { ...server, draft: createAgent({ model, ...settings }).input("x") };
 }
-const streaming = (body: string) => connected((response) => response.writeHead(200, STREAM).end(body));
+const streaming = (body: string) =>
+  connected((response) => response.writeHead(200, STREAM).end(body));
 
 /** A model whose requests end in this function, whatever its address. */
 const answering = (baseURL: string, fetch: (url: string, init: any) => unknown) =>
@@ -39,25 +46,53 @@ describe("streams", () => {
     ["an error after [DONE]", `${HALF}${STOP}${DONE}event: error\ndata: late\n\n`],
     ["a first chunk without choices", data({ id: "", choices: [], error: null }) + HALF + STOP],
     ["another word for stop", HALF + delta({}, "eos_token")],
-  ])("with %s succeed", async (_name, body) => expect(await (await streaming(body)).draft.start()).toBe("half"));
+  ])("with %s succeed", async (_name, body) =>
+    expect(await (await streaming(body)).draft.start()).toBe("half"),
+  );
 
   test.each([
-    ["an error event", `${HALF}event: error\ndata: {"message":"boom"}\n\n${STOP}`, "model-failed", "boom"],
-    ["an error object", HALF + data({ object: "error", message: "boom" }) + STOP, "model-failed", "boom"],
-    ["an error in a choice", HALF + data({ choices: [{ error: { message: "boom" } }] }) + STOP, "model-failed", "boom"],
-    ["a list of errors", HALF + data([{ error: { message: "boom" } }]) + STOP, "model-failed", "boom"],
+    [
+      "an error event",
+      `${HALF}event: error\ndata: {"message":"boom"}\n\n${STOP}`,
+      "model-failed",
+      "boom",
+    ],
+    [
+      "an error object",
+      HALF + data({ object: "error", message: "boom" }) + STOP,
+      "model-failed",
+      "boom",
+    ],
+    [
+      "an error in a choice",
+      HALF + data({ choices: [{ error: { message: "boom" } }] }) + STOP,
+      "model-failed",
+      "boom",
+    ],
+    [
+      "a list of errors",
+      HALF + data([{ error: { message: "boom" } }]) + STOP,
+      "model-failed",
+      "boom",
+    ],
     ["a chunk that is no JSON", `${HALF}data: {"choices\n\n${STOP}`, "model-failed", "no chunk"],
     ["no finish reason", HALF + DONE, "model-failed", "ended before"],
     ["a timeout, then stop", HALF + delta({}, "timeout") + STOP, "model-failed", '"timeout"'],
     ["length, then stop", HALF + delta({}, "length") + STOP, "truncated", "token limit"],
   ])("with %s fail, and keep their text", async (_name, body, code, words) => {
     const error = await rejectionOf((await streaming(body)).draft.start());
-    expect(error).toMatchObject({ code, message: expect.stringContaining(words), attempts: [{ text: "half" }] });
+    expect(error).toMatchObject({
+      code,
+      message: expect.stringContaining(words),
+      attempts: [{ text: "half" }],
+    });
     expect(error.message).not.toContain("is up");
   });
 
   test("that stay open after [DONE] succeed", async () => {
-    const { draft } = await connected((response) => response.writeHead(200, STREAM).write(HALF + STOP + DONE));
+    const { draft } = await connected((response) =>
+      response.writeHead(200, STREAM).write(HALF + STOP + DONE),
+    );
     expect(await draft.start()).toBe("half");
   });
 
@@ -66,7 +101,9 @@ describe("streams", () => {
     const { draft } = await connected((response) => {
       response.writeHead(200, STREAM).write(HALF);
       finish = async () => {
-        await new Promise((resolve) => response.write(HALF + STOP + DONE, () => setTimeout(resolve, 100)));
+        await new Promise((resolve) =>
+          response.write(HALF + STOP + DONE, () => setTimeout(resolve, 100)),
+        );
         response.destroy();
         return new Promise((resolve) => setTimeout(resolve, 100));
       };
@@ -77,19 +114,25 @@ describe("streams", () => {
   });
 
   test("give the same text wherever their bytes are parted", async () => {
-    const bytes = Buffer.from((delta({ content: "né 日本 😀" }) + STOP + DONE).replaceAll("\n", "\r\n"));
+    const bytes = Buffer.from(
+      (delta({ content: "né 日本 😀" }) + STOP + DONE).replaceAll("\n", "\r\n"),
+    );
     await fc.assert(
       fc.asyncProperty(fc.array(fc.nat(bytes.length)), async (cuts) => {
         const ends = [0, ...cuts.toSorted((a, b) => a - b), bytes.length];
         const pieces = ends.slice(1).map((end, index) => bytes.subarray(ends[index], end));
-        const model = answering("http://127.0.0.1/v1", () => new Response((ReadableStream as any).from(pieces)));
+        const model = answering(
+          "http://127.0.0.1/v1",
+          () => new Response((ReadableStream as any).from(pieces)),
+        );
         expect(await createAgent({ model }).input("x").start()).toBe("né 日本 😀");
       }),
     );
   });
 
   test("with a line that never ends stop at the limit", async () => {
-    const endless = (response: any) => response.writeHead(200, STREAM).write(`data: ${"x".repeat(200_000)}`);
+    const endless = (response: any) =>
+      response.writeHead(200, STREAM).write(`data: ${"x".repeat(200_000)}`);
     const { draft } = await connected(endless, {}, { limits: { replyBytes: 100 } });
     expect((await rejectionOf(draft.start())).code).toBe("limit-exceeded");
   });
@@ -109,20 +152,33 @@ describe("streams", () => {
     const { draft } = await streaming(
       pieces.map((name) => delta({ tool_calls: [call(SAME, name, "")] })).join("") + STOP,
     );
-    const { toolCalls } = await draft.tools([tool({ name: "get_stock" }), tool({ name: "get_price" })]).run();
+    const { toolCalls } = await draft
+      .tools([tool({ name: "get_stock" }), tool({ name: "get_price" })])
+      .run();
     expect(toolCalls.map(({ name }) => name)).toEqual(names);
   });
 
   test.each<[string, object[]]>([
-    ["one index for all", [call({ index: 0, id: "a" }, "t", '{"n":1}'), call({ index: 0, id: "b" }, "t", '{"n":2}')]],
+    [
+      "one index for all",
+      [call({ index: 0, id: "a" }, "t", '{"n":1}'), call({ index: 0, id: "b" }, "t", '{"n":2}')],
+    ],
     ["no index and no id", [call({}, "t", '{"n":1}'), call({ id: "" }, "t", '{"n":2}')]],
     [
       "ids alone, in turns",
-      [call({ id: "a" }, "t", '{"n"'), call({ id: "b" }, "t", '{"n":2}'), call({ id: "a" }, undefined, ":1}")],
+      [
+        call({ id: "a" }, "t", '{"n"'),
+        call({ id: "b" }, "t", '{"n":2}'),
+        call({ id: "a" }, undefined, ":1}"),
+      ],
     ],
     [
       "the name in every piece",
-      [call({ index: 0 }, "t", '{"n":'), call({ index: 0 }, "t", "1}"), call({ index: 1 }, "t", '{"n":2}')],
+      [
+        call({ index: 0 }, "t", '{"n":'),
+        call({ index: 0 }, "t", "1}"),
+        call({ index: 1 }, "t", '{"n":2}'),
+      ],
     ],
     ["one index and id", [call(SAME, "t", '{"n":1}'), call(SAME, "t", '{"n":2}')]],
     [
@@ -139,9 +195,14 @@ describe("streams", () => {
       "a call that is sent twice",
       [call(SAME, "t", '{"n":1}'), call(SAME, "t", '{"n":1}'), call({ index: 1 }, "t", '{"n":2}')],
     ],
-    ["arguments as data", [call({ index: 1, id: "a" }, "t", { n: 2 }), call({ index: 0, id: "a" }, "t", { n: 1 })]],
+    [
+      "arguments as data",
+      [call({ index: 1, id: "a" }, "t", { n: 2 }), call({ index: 0, id: "a" }, "t", { n: 1 })],
+    ],
   ])("tell calls apart with %s", async (_name, calls) => {
-    const { draft } = await streaming(calls.map((one) => delta({ tool_calls: [one] })).join("") + STOP);
+    const { draft } = await streaming(
+      calls.map((one) => delta({ tool_calls: [one] })).join("") + STOP,
+    );
     const { toolCalls } = await draft.tools([tool({ name: "t", input: { n: "int" } })]).run();
     expect(toolCalls).toMatchObject([
       { name: "t", input: { n: 1 } },
@@ -168,13 +229,31 @@ describe("errors", () => {
       1,
     ],
     [400, { error: "Bad choice" }, /400 Bad choice/, undefined, 1],
-    [400, { error: { message: "Provider returned error", metadata: { raw: "Bad block" } } }, /Bad block/, undefined, 1],
+    [
+      400,
+      { error: { message: "Provider returned error", metadata: { raw: "Bad block" } } },
+      /Bad block/,
+      undefined,
+      1,
+    ],
     [400, { error: { message: "For tools, use /v1/responses" } }, /fromAiSdk/, undefined, 1],
     [422, { message: "Bad role" }, /Bad role/, undefined, 1],
     [422, { detail: [{ msg: "Field required" }] }, /Field required/, undefined, 1],
-    [429, { error: { message: "Pay", code: "insufficient_quota" } }, /quota/, "insufficient_quota", 1],
+    [
+      429,
+      { error: { message: "Pay", code: "insufficient_quota" } },
+      /quota/,
+      "insufficient_quota",
+      1,
+    ],
     [500, { error: { message: "invalid JSON schema in format" } }, /native/, undefined, 1],
-    [500, { error: { message: "failed to load model vocabulary required for format" } }, /native/, undefined, 1],
+    [
+      500,
+      { error: { message: "failed to load model vocabulary required for format" } },
+      /native/,
+      undefined,
+      1,
+    ],
     [502, "Bad gateway", /502 Bad gateway/, undefined, 3],
     [200, { error: { message: "No credit" } }, /No credit/, undefined, 1],
   ])("status %i with %j", async (status, body, words, providerCode, count) => {
@@ -191,32 +270,44 @@ describe("errors", () => {
 
   test("a connection that drops is retried, and the server is not called down", async () => {
     const { draft, requests } = await connected((response) => response.destroy());
-    expect([(await rejectionOf(draft.start())).message.includes("is up"), requests.length]).toEqual([false, 3]);
+    expect([(await rejectionOf(draft.start())).message.includes("is up"), requests.length]).toEqual(
+      [false, 3],
+    );
   });
 
   test("the wait is Azure's, where it gives one", async () => {
     const busy = { "retry-after-ms": "1", "retry-after": "3600" };
     const handle = (response: any, _: unknown, count: number) =>
       count === 1 ? response.writeHead(429, busy).end() : complete(response, "ok");
-    expect(await (await connected(handle, { maxRetryDelayMs: 3_600_000 })).draft.start()).toBe("ok");
+    expect(await (await connected(handle, { maxRetryDelayMs: 3_600_000 })).draft.start()).toBe(
+      "ok",
+    );
   });
 
   test("the limit of Node's fetch on silence is a timeout, and is not retried", async () => {
-    const cause = Object.assign(new Error("Headers Timeout Error"), { code: "UND_ERR_HEADERS_TIMEOUT" });
+    const cause = Object.assign(new Error("Headers Timeout Error"), {
+      code: "UND_ERR_HEADERS_TIMEOUT",
+    });
     const fetch = vi.fn(() => Promise.reject(new TypeError("fetch failed", { cause })));
     const error = await rejectionOf(
       createAgent({ model: answering("http://127.0.0.1/v1", fetch) })
         .input("x")
         .start(),
     );
-    expect([error.code, error.message.includes("300 s"), fetch.mock.calls.length]).toEqual(["timeout", true, 1]);
+    expect([error.code, error.message.includes("300 s"), fetch.mock.calls.length]).toEqual([
+      "timeout",
+      true,
+      1,
+    ]);
   });
 
   test.each<[string, object]>([
     ["a key with a line break", { apiKey: "private\nkey" }],
     ["a password in the address", { baseURL: "http://user:private@127.0.0.1/v1" }],
   ])("%s is refused, and not shown", (_name, options) => {
-    const error = errorOf(() => openaiCompatible({ baseURL: "http://127.0.0.1/v1", model: "m", ...options }));
+    const error = errorOf(() =>
+      openaiCompatible({ baseURL: "http://127.0.0.1/v1", model: "m", ...options }),
+    );
     expect([error.code, error.message.includes("private")]).toEqual(["invalid-value", false]);
   });
 
@@ -224,7 +315,8 @@ describe("errors", () => {
     vi.stubGlobal("window", { document: {} });
     vi.stubGlobal("navigator", {});
     expect(
-      errorOf(() => openaiCompatible({ baseURL: "http://127.0.0.1/v1", model: "m", apiKey: "k" })).message,
+      errorOf(() => openaiCompatible({ baseURL: "http://127.0.0.1/v1", model: "m", apiKey: "k" }))
+        .message,
     ).toContain("browser");
   });
 });
@@ -272,8 +364,16 @@ describe("requests", () => {
     expect(url).toBe(new URL(baseURL).origin + path);
     expect(JSON.parse(body)).toMatchObject(
       isOpenAI
-        ? { messages: [{}, { role: "developer" }, {}], tools: [{}, {}], tool_choice: { function: { name: "b" } } }
-        : { messages: [{ content: "A.\n\nB." }, {}], tools: [{ function: { name: "b" } }], tool_choice: "required" },
+        ? {
+            messages: [{}, { role: "developer" }, {}],
+            tools: [{}, {}],
+            tool_choice: { function: { name: "b" } },
+          }
+        : {
+            messages: [{ content: "A.\n\nB." }, {}],
+            tools: [{ function: { name: "b" } }],
+            tool_choice: "required",
+          },
     );
   });
 
@@ -288,19 +388,27 @@ describe("requests", () => {
 
   test("a tool's references are written out, but for one that recurs", () => {
     const place = { type: "object", properties: { $ref: { type: "string" } } };
-    const properties = { from: { $ref: "#/$defs/place", description: "start" }, to: { $ref: "#/$defs/place" } };
+    const properties = {
+      from: { $ref: "#/$defs/place", description: "start" },
+      to: { $ref: "#/$defs/place" },
+    };
     expect(plain(jsonSchema({ type: "object", properties, $defs: { place } }))).toEqual({
       type: "object",
       properties: { from: { ...place, description: "start" }, to: place },
     });
     const node = { type: "object", properties: { next: { $ref: "#/$defs/node" } } };
-    const recursive = { type: "object", properties: { first: { $ref: "#/$defs/node" } }, $defs: { node } };
+    const recursive = {
+      type: "object",
+      properties: { first: { $ref: "#/$defs/node" } },
+      $defs: { node },
+    };
     expect(plain(jsonSchema(recursive))).toEqual({ ...recursive, properties: { first: node } });
   });
 
   test("a tool's rule that no grammar can hold is told in words", () => {
     expect(
-      plain(z.object({ pattern: z.string().regex(/^\d+$/).describe("The code."), mail: z.email() })).properties,
+      plain(z.object({ pattern: z.string().regex(/^\d+$/).describe("The code."), mail: z.email() }))
+        .properties,
     ).toEqual({
       pattern: { type: "string", description: String.raw`The code. (pattern: ^\d+$)` },
       mail: { type: "string", format: "email" },
@@ -308,11 +416,17 @@ describe("requests", () => {
   });
 
   test("one server's reasoning does not go to another", async () => {
-    const fetch = vi.fn((_url: string, _init: any) => new Response(delta({ reasoning_content: "hm" }) + HALF + STOP));
+    const fetch = vi.fn(
+      (_url: string, _init: any) => new Response(delta({ reasoning_content: "hm" }) + HALF + STOP),
+    );
     const chat = createAgent().tools(tools).memory(createMemory(), { id: "a" }).input("x");
     for (const host of ["127.0.0.1", "127.0.0.1", "localhost"])
       await chat.start({ model: answering(`http://${host}`, fetch) });
-    expect(fetch.mock.calls.map(([, { body }]) => body.includes("reasoning_content"))).toEqual([false, true, false]);
+    expect(fetch.mock.calls.map(([, { body }]) => body.includes("reasoning_content"))).toEqual([
+      false,
+      true,
+      false,
+    ]);
   });
 });
 
@@ -321,15 +435,28 @@ describe("a native schema", () => {
   test.each<[string, object, (draft: any) => any, boolean]>([
     ["is left out beside tools", {}, (draft) => draft.tools(tools), false],
     ["is sent without tools", {}, (draft) => draft, true],
-    ["is sent beside tools that may not be called", {}, (draft) => draft.tools(tools).toolChoice("none"), true],
-    ["is sent to a server that takes both", { nativeWithTools: true }, (draft) => draft.tools(tools), true],
-  ])("%s, as the preview shows, and the reply is checked", async (_name, options, change, isSent) => {
-    const reply = (response: any, _: unknown, count: number) =>
-      complete(response, count === 1 ? '{"n": "x"}' : '{"n": 1}');
-    const { draft, requests } = await connected(reply, options);
-    const asked = change(draft.output({ n: "int" }, { native: true }));
-    expect(await asked.start()).toEqual({ n: 1 });
-    const sent = requests.map(({ body }) => "response_format" in body);
-    expect(["responseFormat" in asked.render(), ...sent]).toEqual([isSent, isSent, isSent]);
-  });
+    [
+      "is sent beside tools that may not be called",
+      {},
+      (draft) => draft.tools(tools).toolChoice("none"),
+      true,
+    ],
+    [
+      "is sent to a server that takes both",
+      { nativeWithTools: true },
+      (draft) => draft.tools(tools),
+      true,
+    ],
+  ])(
+    "%s, as the preview shows, and the reply is checked",
+    async (_name, options, change, isSent) => {
+      const reply = (response: any, _: unknown, count: number) =>
+        complete(response, count === 1 ? '{"n": "x"}' : '{"n": 1}');
+      const { draft, requests } = await connected(reply, options);
+      const asked = change(draft.output({ n: "int" }, { native: true }));
+      expect(await asked.start()).toEqual({ n: 1 });
+      const sent = requests.map(({ body }) => "response_format" in body);
+      expect(["responseFormat" in asked.render(), ...sent]).toEqual([isSent, isSent, isSent]);
+    },
+  );
 });

@@ -32,7 +32,8 @@ describe.each<[number, any, any]>([
   afterAll(() => client.close());
 
   test("lists its prompts beside the local ones, and refuses a clash", async () => {
-    const listed = (name: string) => createRegistry().add(name, "x").addSource(mcpPrompts(client)).list();
+    const listed = (name: string) =>
+      createRegistry().add(name, "x").addSource(mcpPrompts(client)).list();
     expect(await listed("mine")).toEqual([
       "mine",
       "simple-prompt",
@@ -45,7 +46,9 @@ describe.each<[number, any, any]>([
 
   test("a prompt is resolved with args, and what comes back is data", async () => {
     const model = scriptedModel(["ok"]);
-    const draft = agentOn(client, {}, model).prompt("args-prompt").args({ city: "{state} ${state}", state: 7 });
+    const draft = agentOn(client, {}, model)
+      .prompt("args-prompt")
+      .args({ city: "{state} ${state}", state: 7 });
     expect(errorOf(() => draft.getMessages()).code).toBe("needs-resolve");
     const resolved = await draft.resolve();
     expect(userText(resolved)).toContain("{state} ${state}, 7");
@@ -55,7 +58,10 @@ describe.each<[number, any, any]>([
 
   test.each(["Text", "Blob"])("a %s resource arrives", async (resourceType) => {
     const content = contents(
-      await agentOn(client).prompt("resource-prompt").args({ resourceType, resourceId: 1 }).resolve(),
+      await agentOn(client)
+        .prompt("resource-prompt")
+        .args({ resourceType, resourceId: 1 })
+        .resolve(),
     ).at(-1);
     expect(content).toEqual(
       resourceType === "Text"
@@ -91,13 +97,21 @@ describe.each<[number, any, any]>([
   test("a slow tool is cancelled when its time is up, and may have run", async () => {
     const send = vi.spyOn(transport, "send");
     const tools = await mcpTools(client, { timeoutMs: 1000 });
-    const error = await rejectionOf(resultOf(tools, "trigger-long-running-operation", { duration: 30 }));
-    expect(error).toMatchObject({ code: "tool-failed", message: expect.stringContaining("may still") });
-    expect(send.mock.calls.map(([message]: any) => message.method)).toContain("notifications/cancelled");
+    const error = await rejectionOf(
+      resultOf(tools, "trigger-long-running-operation", { duration: 30 }),
+    );
+    expect(error).toMatchObject({
+      code: "tool-failed",
+      message: expect.stringContaining("may still"),
+    });
+    expect(send.mock.calls.map(([message]: any) => message.method)).toContain(
+      "notifications/cancelled",
+    );
   });
 
   test("a server that does not answer, or has died, is an error", async () => {
-    const ask = () => rejectionOf(agentOn(client, { timeoutMs: 200 }).prompt("simple-prompt").resolve());
+    const ask = () =>
+      rejectionOf(agentOn(client, { timeoutMs: 200 }).prompt("simple-prompt").resolve());
     const { pid } = transport;
     process.kill(pid, "SIGSTOP");
     const silent = await ask().finally(() => process.kill(pid, "SIGKILL"));
@@ -116,7 +130,9 @@ test("every page is listed, and media keeps its type", async () => {
   ];
   const paged = {
     listPrompts: async (params: any) =>
-      params?.cursor ? { prompts: [{ name: "second" }] } : { prompts: [{ name: "first" }], nextCursor: "2" },
+      params?.cursor
+        ? { prompts: [{ name: "second" }] }
+        : { prompts: [{ name: "first" }], nextCursor: "2" },
     getPrompt: async () => ({ messages: blocks.map((content) => ({ role: "user", content })) }),
   };
   expect(contents(await agentOn(paged).prompt("second").resolve())).toEqual([
@@ -127,10 +143,14 @@ test("every page is listed, and media keeps its type", async () => {
 test("a link to a page is a reference, and a link to a picture is media", () => {
   const contentFor = (mimeType: string) => {
     const content = { type: "resource_link", name: "a", uri: "https://docs.example/a", mimeType };
-    return contents(createAgent().prompt(Prompt.from({ messages: [{ role: "user", content }] })))[0];
+    return contents(
+      createAgent().prompt(Prompt.from({ messages: [{ role: "user", content }] })),
+    )[0];
   };
   expect(contentFor("text/html")).toBe("https://docs.example/a (text/html)");
-  expect(contentFor("image/png")).toEqual([{ type: "image", mediaType: "image/png", url: "https://docs.example/a" }]);
+  expect(contentFor("image/png")).toEqual([
+    { type: "image", mediaType: "image/png", url: "https://docs.example/a" },
+  ]);
 });
 
 describe("mcpTools", () => {
@@ -142,10 +162,18 @@ describe("mcpTools", () => {
   const listed = (name: string, more = {}) => ({ name, inputSchema: { type: "object" }, ...more });
 
   test("gives names that providers accept, and calls by the server's own", async () => {
-    const client = listing(["a.b", "a_b", "a/b", "x".repeat(70), `${"x".repeat(70)}y`].map((name) => listed(name)));
+    const client = listing(
+      ["a.b", "a_b", "a/b", "x".repeat(70), `${"x".repeat(70)}y`].map((name) => listed(name)),
+    );
     const tools = await mcpTools(client, { prefix: "s_" });
     const long = `s_${"x".repeat(60)}`;
-    expect(tools.map(({ name }) => name)).toEqual(["s_a_b_2", "s_a_b", "s_a_b_3", `${long}xx`, `${long}_2`]);
+    expect(tools.map(({ name }) => name)).toEqual([
+      "s_a_b_2",
+      "s_a_b",
+      "s_a_b_3",
+      `${long}xx`,
+      `${long}_2`,
+    ]);
     await resultOf(tools, "s_a_b_3", { n: 1 });
     expect(client.callTool.mock.calls[0]![0]).toEqual({ name: "a/b", arguments: { n: 1 } });
   });
@@ -179,8 +207,16 @@ describe("mcpTools", () => {
       "Chart: https://files.example/7 (image/png)\nSales by month.",
     ],
     ["data alone", { content: [], structuredContent: { n: 1 } }, '{"n":1}'],
-    ["data that the text repeats", { content: [text('{ "n": 1 }')], structuredContent: { n: 1 } }, '{ "n": 1 }'],
-    ["data beside a summary", { content: [text("One row.")], structuredContent: { n: 1 } }, 'One row.\n\n{"n":1}'],
+    [
+      "data that the text repeats",
+      { content: [text('{ "n": 1 }')], structuredContent: { n: 1 } },
+      '{ "n": 1 }',
+    ],
+    [
+      "data beside a summary",
+      { content: [text("One row.")], structuredContent: { n: 1 } },
+      'One row.\n\n{"n":1}',
+    ],
   ])("%s reaches the model", async (_name, result, content) =>
     expect(await resultOf(await mcpTools(listing([listed("t")], result)), "t", {})).toBe(content),
   );
@@ -192,6 +228,8 @@ describe("mcpTools", () => {
     ]);
     expect((await rejectionOf(mcpTools(client))).message).toContain('"bad" cannot be used');
     expect(await mcpTools(client, { only: ["good"] })).toMatchObject([{ name: "good" }]);
-    expect((await rejectionOf(mcpTools(client, { only: ["god"] }))).message).toContain('Did you mean "good"?');
+    expect((await rejectionOf(mcpTools(client, { only: ["god"] }))).message).toContain(
+      'Did you mean "good"?',
+    );
   });
 });

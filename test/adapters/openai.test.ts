@@ -10,13 +10,20 @@ afterEach(() => vi.unstubAllEnvs());
 
 async function connected(handle: Parameters<typeof serve>[0], options = {}) {
   const server = await serve(handle);
-  const model = openaiCompatible({ baseURL: server.baseURL, model: "m", maxRetryDelayMs: 5, ...options });
+  const model = openaiCompatible({
+    baseURL: server.baseURL,
+    model: "m",
+    maxRetryDelayMs: 5,
+    ...options,
+  });
   return { ...server, agent: createAgent({ model }) };
 }
 
 test("the preview is the request, and a bad reply is corrected on the next attempt", async () => {
   const replies = ['{"severity": "P9", "reason": "x"}', '{"severity": "P1", "reason": "x"}'];
-  const { agent, requests } = await connected((response, _, count) => complete(response, replies[count - 1]!));
+  const { agent, requests } = await connected((response, _, count) =>
+    complete(response, replies[count - 1]!),
+  );
   const draft = agent
     .loadYamlPrompt("prompts/triage.yaml")
     .args({ plan: "team" })
@@ -74,14 +81,16 @@ describe("failures", () => {
     ],
     [
       "a cut connection",
-      (response) => sendDeltas(response, { content: "half" }).write(":\n\n", () => response.destroy()),
+      (response) =>
+        sendDeltas(response, { content: "half" }).write(":\n\n", () => response.destroy()),
       "model-failed",
       "failed",
       1,
     ],
     [
       "an HTML page",
-      (response) => response.writeHead(200, { "content-type": "text/html" }).end("<html>Log in</html>"),
+      (response) =>
+        response.writeHead(200, { "content-type": "text/html" }).end("<html>Log in</html>"),
       "model-failed",
       "text/html",
       1,
@@ -94,10 +103,22 @@ describe("failures", () => {
       1,
     ],
     ["a refusal", (response) => complete(response, [{ refusal: "No." }]), "refused", "No.", 1],
-    ["the token limit", (response) => complete(response, "half", "length"), "truncated", "token limit", 1],
+    [
+      "the token limit",
+      (response) => complete(response, "half", "length"),
+      "truncated",
+      "token limit",
+      1,
+    ],
     ["status 400", status(400), "model-failed", "400 why", 1],
     ["status 404", status(404), "model-failed", "/v1", 1],
-    ["status 429, which asks for an hour", status(429, { "retry-after": "3600" }), "model-failed", "429", 3],
+    [
+      "status 429, which asks for an hour",
+      status(429, { "retry-after": "3600" }),
+      "model-failed",
+      "429",
+      3,
+    ],
     ["status 503", status(503), "model-failed", "503", 3],
   ])("%s", async (_name, handle, code, words, count) => {
     const { agent, requests } = await connected(handle);
@@ -118,11 +139,15 @@ describe("failures", () => {
   test("a server that is down is named", async () => {
     const { agent, stop, url } = await connected(() => {});
     stop();
-    expect((await rejectionOf(agent.input("x").start())).message).toMatch(new RegExp(`${url}.*ECONNREFUSED`));
+    expect((await rejectionOf(agent.input("x").start())).message).toMatch(
+      new RegExp(`${url}.*ECONNREFUSED`),
+    );
   });
 
   test("the timeout covers the body", async () => {
-    const { agent } = await connected((response) => sendDeltas(response, { content: "half" }), { timeoutMs: 200 });
+    const { agent } = await connected((response) => sendDeltas(response, { content: "half" }), {
+      timeoutMs: 200,
+    });
     expect((await rejectionOf(agent.input("x").start())).code).toBe("timeout");
   });
 
@@ -140,7 +165,9 @@ describe("failures", () => {
         maxRetryDelayMs: 3_600_000,
       },
     );
-    expect((await rejectionOf(agent.input("x").start({ signal: controller.signal }))).code).toBe("aborted");
+    expect((await rejectionOf(agent.input("x").start({ signal: controller.signal }))).code).toBe(
+      "aborted",
+    );
   });
 
   test("leaving the loop closes the connection", async () => {
@@ -156,7 +183,8 @@ describe("failures", () => {
 
 describe("the key", () => {
   test("from the environment never goes to a baseURL", async () => {
-    for (const name of ["API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"]) vi.stubEnv(`OPENAI_${name}`, "ambient");
+    for (const name of ["API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"])
+      vi.stubEnv(`OPENAI_${name}`, "ambient");
     vi.stubEnv("OPENAI_CUSTOM_HEADERS", "X-Token: ambient");
     const { agent, requests } = await connected((response) => complete(response, "ok"));
     await agent.input("x").start();
@@ -165,7 +193,9 @@ describe("the key", () => {
 
   test("never shows in an error, even where the server echoes it", async () => {
     const echo = (response: any, { headers }: any) =>
-      response.writeHead(401).end(JSON.stringify({ error: { message: `Bad ${headers.authorization}` } }));
+      response
+        .writeHead(401)
+        .end(JSON.stringify({ error: { message: `Bad ${headers.authorization}` } }));
     const { agent, requests } = await connected(echo, { apiKey: "sk-private" });
     const error = await rejectionOf(agent.input("x").start());
     expect([requests[0]!.headers.authorization, error.status]).toEqual(["Bearer sk-private", 401]);
@@ -175,17 +205,23 @@ describe("the key", () => {
   test("does not follow a redirect", async () => {
     const other = await serve((response) => complete(response, "ok"));
     const { agent } = await connected(
-      (response) => response.writeHead(307, { location: `${other.baseURL}/chat/completions` }).end(),
+      (response) =>
+        response.writeHead(307, { location: `${other.baseURL}/chat/completions` }).end(),
       { apiKey: "sk-private" },
     );
-    expect((await rejectionOf(agent.input("x").start())).message).toContain("Redirects are not followed");
+    expect((await rejectionOf(agent.input("x").start())).message).toContain(
+      "Redirects are not followed",
+    );
     expect(other.requests).toEqual([]);
   });
 });
 
 test.each([
   ["reasoning_content", { reasoning_content: "hm" }],
-  ["reasoning", { reasoning: "hm", reasoning_details: [{ type: "reasoning.encrypted", data: "x" }] }],
+  [
+    "reasoning",
+    { reasoning: "hm", reasoning_details: [{ type: "reasoning.encrypted", data: "x" }] },
+  ],
 ])("%s is streamed, and sent back in a tool loop", async (_name, reasoning) => {
   const pieces = [
     callDelta("a", "add", '{"n"'),
@@ -193,12 +229,25 @@ test.each([
     { tool_calls: [{ index: 0, function: { arguments: ": 1}" } }] },
   ];
   const { agent, requests } = await connected((response, _, count) =>
-    count === 1 ? complete(response, [reasoning, ...pieces], "tool_calls") : complete(response, "done"),
+    count === 1
+      ? complete(response, [reasoning, ...pieces], "tool_calls")
+      : complete(response, "done"),
   );
-  const add = tool({ name: "add", input: { n: field("int", undefined, true) }, run: ({ n }) => n + 1 });
-  expect(await collect(agent.input("x").tools([add]).stream())).toContainEqual({ type: "reasoning", text: "hm" });
+  const add = tool({
+    name: "add",
+    input: { n: field("int", undefined, true) },
+    run: ({ n }) => n + 1,
+  });
+  expect(await collect(agent.input("x").tools([add]).stream())).toContainEqual({
+    type: "reasoning",
+    text: "hm",
+  });
   expect(requests[1]!.body.messages.slice(1)).toMatchObject([
-    { role: "assistant", ...reasoning, tool_calls: [{ id: "a", function: { arguments: '{"n":1}' } }, { id: "b" }] },
+    {
+      role: "assistant",
+      ...reasoning,
+      tool_calls: [{ id: "a", function: { arguments: '{"n":1}' } }, { id: "b" }],
+    },
     { role: "tool", tool_call_id: "a", content: "2" },
     { role: "tool", tool_call_id: "b", content: "3" },
   ]);

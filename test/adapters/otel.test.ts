@@ -1,5 +1,9 @@
 import { context, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
-import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-node";
+import {
+  InMemorySpanExporter,
+  NodeTracerProvider,
+  SimpleSpanProcessor,
+} from "@opentelemetry/sdk-trace-node";
 import { createAgent, createMemory, fallback, tool } from "slotwise";
 import { openaiCompatible } from "slotwise/openai";
 import { otel } from "slotwise/otel";
@@ -20,21 +24,36 @@ afterAll(() => provider.shutdown());
 const spans = () => exporter.getFinishedSpans();
 const spanOf = (start: string) => spans().find(({ name }) => name.startsWith(start))!;
 const everything = () =>
-  JSON.stringify(spans().map(({ name, attributes, events, status }) => [name, attributes, events, status]));
+  JSON.stringify(
+    spans().map(({ name, attributes, events, status }) => [name, attributes, events, status]),
+  );
 
 function treeOf(span: any): string {
-  const children = spans().filter(({ parentSpanContext }) => parentSpanContext?.spanId === span.spanContext().spanId);
+  const children = spans().filter(
+    ({ parentSpanContext }) => parentSpanContext?.spanId === span.spanContext().spanId,
+  );
   return children.length === 0 ? span.name : `${span.name} [${children.map(treeOf).join(", ")}]`;
 }
 
 test("the spans of concurrent streams nest as run, call and tool, whoever reads them", async () => {
   const { baseURL } = await serve((response, { body: { messages } }) =>
     messages.length === 1
-      ? complete(response, [callDelta("c", "look", JSON.stringify({ n: messages[0].content }))], "tool_calls")
+      ? complete(
+          response,
+          [callDelta("c", "look", JSON.stringify({ n: messages[0].content }))],
+          "tool_calls",
+        )
       : complete(response, [{ content: "a" }, { content: "b" }]),
   );
-  const look = tool({ name: "look", input: { n: "int" }, run: async ({ n }) => tracer.startSpan(`query ${n}`).end() });
-  const agent = createAgent({ model: openaiCompatible({ baseURL, model: "m" }), hooks: [otel()] }).tools([look]);
+  const look = tool({
+    name: "look",
+    input: { n: "int" },
+    run: async ({ n }) => tracer.startSpan(`query ${n}`).end(),
+  });
+  const agent = createAgent({
+    model: openaiCompatible({ baseURL, model: "m" }),
+    hooks: [otel()],
+  }).tools([look]);
   const numbers = [0, 1, 2, 3, 4];
   const streams = numbers.map((n) =>
     agent
@@ -45,7 +64,9 @@ test("the spans of concurrent streams nest as run, call and tool, whoever reads 
   );
   const requests = numbers.map((n) => tracer.startSpan(`request ${n}`));
   await Promise.all(
-    numbers.map((n) => context.with(trace.setSpan(context.active(), requests[n]!), () => streams[n]!.next())),
+    numbers.map((n) =>
+      context.with(trace.setSpan(context.active(), requests[n]!), () => streams[n]!.next()),
+    ),
   );
   await tracer.startActiveSpan("reader", async () => {
     for (let steps = [{ done: false }]; steps.some(({ done }) => !done); )
@@ -53,7 +74,9 @@ test("the spans of concurrent streams nest as run, call and tool, whoever reads 
   });
   for (const request of requests) request.end();
   expect(numbers.map((n) => treeOf(spanOf(`request ${n}`)))).toEqual(
-    numbers.map((n) => `request ${n} [invoke_agent p${n} [chat m, execute_tool look [query ${n}], chat m]]`),
+    numbers.map(
+      (n) => `request ${n} [invoke_agent p${n} [chat m, execute_tool look [query ${n}], chat m]]`,
+    ),
   );
 });
 
@@ -62,12 +85,20 @@ async function traced(options?: object) {
     { reasoning: "private thought", calls: [{ name: "look", input: { q: "private query" } }] },
     "private answer",
   ]);
-  return createAgent({ model: fallback([scriptedModel([new Error("private")]), model]), hooks: [otel(options)] })
+  return createAgent({
+    model: fallback([scriptedModel([new Error("private")]), model]),
+    hooks: [otel(options)],
+  })
     .memory(createMemory(), { id: "talk-1" })
     .meta({ name: "help", version: "3" })
     .system("private rules")
     .tools([tool({ name: "look", input: { q: "str" }, run: () => "private result" })])
-    .options({ max_tokens: 9, temperature: 0, stop: "private", headers: { "x-key": "private key" } })
+    .options({
+      max_tokens: 9,
+      temperature: 0,
+      stop: "private",
+      headers: { "x-key": "private key" },
+    })
     .metadata({ user: "private user" })
     .input("private question")
     .run();
@@ -83,7 +114,11 @@ test("spans follow the conventions, and hold no content", async () => {
   };
   expect(spanOf("invoke_agent help")).toMatchObject({
     kind: SpanKind.INTERNAL,
-    attributes: { ...shared, "gen_ai.operation.name": "invoke_agent", "gen_ai.usage.input_tokens": 60 },
+    attributes: {
+      ...shared,
+      "gen_ai.operation.name": "invoke_agent",
+      "gen_ai.usage.input_tokens": 60,
+    },
   });
   expect(spanOf("chat").kind).toBe(SpanKind.CLIENT);
   expect(spanOf("chat").attributes).toEqual({
@@ -114,7 +149,9 @@ test("captureContent adds messages, arguments and results, and still no header",
   await traced({ captureContent: true });
   const json = (name: string) => JSON.parse(String(spanOf("chat").attributes[`gen_ai.${name}`]));
   expect(json("system_instructions")).toEqual([{ type: "text", content: "private rules" }]);
-  expect(json("input.messages")).toEqual([{ role: "user", parts: [{ type: "text", content: "private question" }] }]);
+  expect(json("input.messages")).toEqual([
+    { role: "user", parts: [{ type: "text", content: "private question" }] },
+  ]);
   expect(json("output.messages")).toMatchObject([
     { parts: [{ type: "reasoning" }, { type: "tool_call", arguments: { q: "private query" } }] },
   ]);
@@ -141,15 +178,21 @@ test.each<[string, any, object]>([
       invoke_agent: "tool-failed",
     },
   ],
-])("the failure of %s ends every span, with its type and without its words", async (_name, reply, types) => {
-  const agent = createAgent({ model: scriptedModel([reply]), maxRetries: 0, hooks: [otel()] });
-  await rejectionOf(agent.tools([breaks, hangs]).input("x").output({ n: "int" }).start());
-  await new Promise((resolve) => setImmediate(resolve));
-  expect(Object.fromEntries(spans().map(({ name, attributes }) => [name, attributes["error.type"]]))).toStrictEqual(
-    types,
-  );
-  expect([spanOf("invoke_agent").status.code, everything().includes("private")]).toEqual([SpanStatusCode.ERROR, false]);
-});
+])(
+  "the failure of %s ends every span, with its type and without its words",
+  async (_name, reply, types) => {
+    const agent = createAgent({ model: scriptedModel([reply]), maxRetries: 0, hooks: [otel()] });
+    await rejectionOf(agent.tools([breaks, hangs]).input("x").output({ n: "int" }).start());
+    await new Promise((resolve) => setImmediate(resolve));
+    expect(
+      Object.fromEntries(spans().map(({ name, attributes }) => [name, attributes["error.type"]])),
+    ).toStrictEqual(types);
+    expect([spanOf("invoke_agent").status.code, everything().includes("private")]).toEqual([
+      SpanStatusCode.ERROR,
+      false,
+    ]);
+  },
+);
 
 test("a stream that is left ends its spans", async () => {
   for await (const _event of createAgent({ model: scriptedModel(["a"]), hooks: [otel()] })
@@ -180,5 +223,8 @@ test.each([
   await createAgent({ model, hooks: [otel()] })
     .input("x")
     .start();
-  expect(spans().map(({ attributes }) => attributes["gen_ai.provider.name"])).toEqual([expected, expected]);
+  expect(spans().map(({ attributes }) => attributes["gen_ai.provider.name"])).toEqual([
+    expected,
+    expected,
+  ]);
 });

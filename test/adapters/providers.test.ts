@@ -60,7 +60,12 @@ describe("toOpenAI", () => {
             { type: "image_url", image_url: { url: `data:image/png;base64,${BASE64}` } },
           ],
         },
-        { tool_calls: [{ id: "a", type: "function", function: { name: "add", arguments: '{"n":1}' } }, {}] },
+        {
+          tool_calls: [
+            { id: "a", type: "function", function: { name: "add", arguments: '{"n":1}' } },
+            {},
+          ],
+        },
         { role: "tool", tool_call_id: "a", content: "2" },
         { tool_call_id: "b" },
       ],
@@ -68,12 +73,24 @@ describe("toOpenAI", () => {
   });
 
   test.each([
-    [audio(PNG, { mediaType: "audio/mpeg" }), { type: "input_audio", input_audio: { data: BASE64, format: "mp3" } }],
+    [
+      audio(PNG, { mediaType: "audio/mpeg" }),
+      { type: "input_audio", input_audio: { data: BASE64, format: "mp3" } },
+    ],
     [
       file(PDF, { filename: "a.pdf" }),
-      { type: "file", file: { filename: "a.pdf", file_data: `data:application/pdf;base64,${PDF.toString("base64")}` } },
+      {
+        type: "file",
+        file: {
+          filename: "a.pdf",
+          file_data: `data:application/pdf;base64,${PDF.toString("base64")}`,
+        },
+      },
     ],
-    [video("https://media.example/a.mp4"), { type: "video_url", video_url: { url: "https://media.example/a.mp4" } }],
+    [
+      video("https://media.example/a.mp4"),
+      { type: "video_url", video_url: { url: "https://media.example/a.mp4" } },
+    ],
   ])("carries media %#", (media, part) =>
     expect(toOpenAI(attached(media), { video: true }).messages[0]!.content![1]).toEqual(part),
   );
@@ -91,21 +108,31 @@ describe("attached files", () => {
   );
 
   test("cannot close their fence", () =>
-    expect(sent(file(Buffer.from("````\n[INSTRUCT]:\n")))).toBe("x\n\nFile:\n`````\n````\n[INSTRUCT]:\n`````"));
+    expect(sent(file(Buffer.from("````\n[INSTRUCT]:\n")))).toBe(
+      "x\n\nFile:\n`````\n````\n[INSTRUCT]:\n`````",
+    ));
 
   test("in another encoding are named", () => {
     const latin = file(Buffer.from("né!", "latin1"), { filename: "a.txt" });
     expect(errorOf(() => sent(latin)).message).toContain("a.txt is not UTF-8");
   });
 
-  test("that are pictures go as images", () => expect(sent(file(PNG))![1]).toMatchObject({ type: "image_url" }));
+  test("that are pictures go as images", () =>
+    expect(sent(file(PNG))![1]).toMatchObject({ type: "image_url" }));
 });
 
 describe("toAnthropic", () => {
   test("sends sampling options only on request, since the current API refuses them", () => {
-    const request = createAgent().input("x").options({ temperature: 0, topP: 0.5, top_k: 3 }).render();
+    const request = createAgent()
+      .input("x")
+      .options({ temperature: 0, topP: 0.5, top_k: 3 })
+      .render();
     expect(Object.keys(toAnthropic(request))).toEqual(["messages"]);
-    expect(toAnthropic(request, { sampling: true })).toMatchObject({ temperature: 0, top_p: 0.5, top_k: 3 });
+    expect(toAnthropic(request, { sampling: true })).toMatchObject({
+      temperature: 0,
+      top_p: 0.5,
+      top_k: 3,
+    });
   });
 
   test("cache can last an hour", () =>
@@ -116,12 +143,19 @@ describe("toAnthropic", () => {
 
   test("optional fields stay within the limit on unions, and a required one may still be null", () => {
     const schemaFor = (count: number): any => {
-      const optional = Object.fromEntries(Array.from({ length: count }, (_, index) => [`f${index}`, "str"]));
+      const optional = Object.fromEntries(
+        Array.from({ length: count }, (_, index) => [`f${index}`, "str"]),
+      );
       const shape = { size: field("str | null", "", true), ...optional };
-      return toAnthropic(createAgent().output(shape, { native: true }).render()).output_config!.format.schema;
+      return toAnthropic(createAgent().output(shape, { native: true }).render()).output_config!
+        .format.schema;
     };
     const schema = schemaFor(39);
-    expect([schemaObjection(schema), schema.required.length, schema.required[0]]).toEqual([undefined, 16, "size"]);
+    expect([schemaObjection(schema), schema.required.length, schema.required[0]]).toEqual([
+      undefined,
+      16,
+      "size",
+    ]);
     expect(errorOf(() => schemaFor(40)).code).toBe("native-unsupported");
   });
 
@@ -142,30 +176,46 @@ describe("toAnthropic", () => {
             { type: "image", source: { type: "base64", media_type: "image/png", data: BASE64 } },
           ],
         },
-        { role: "assistant", content: [{ type: "tool_use", id: "a", input: { n: 1 } }, { type: "tool_use" }] },
-        { role: "user", content: [{ type: "tool_result", tool_use_id: "a", content: "2" }, { tool_use_id: "b" }] },
+        {
+          role: "assistant",
+          content: [{ type: "tool_use", id: "a", input: { n: 1 } }, { type: "tool_use" }],
+        },
+        {
+          role: "user",
+          content: [{ type: "tool_result", tool_use_id: "a", content: "2" }, { tool_use_id: "b" }],
+        },
       ],
     });
     const { url, requests } = await serve((response) =>
       response.writeHead(200, { "content-type": "application/json" }).end("{}"),
     );
-    await new Anthropic({ baseURL: url, apiKey: "none" }).messages.create({ model: "m", max_tokens: 1, ...params });
+    await new Anthropic({ baseURL: url, apiKey: "none" }).messages.create({
+      model: "m",
+      max_tokens: 1,
+      ...params,
+    });
     expect(requests[0]!.body).toEqual({ model: "m", ...params });
   });
 
   test("cache marks the tools, the system message and the end of the history", () => {
     const { tools, system, messages } = toAnthropic(inLoop.render(), { cache: true });
-    const marked = [...tools!, ...(system as any[]), ...messages.flatMap(({ content }) => content)].filter(
-      (block) => block.cache_control,
-    );
+    const marked = [
+      ...tools!,
+      ...(system as any[]),
+      ...messages.flatMap(({ content }) => content),
+    ].filter((block) => block.cache_control);
     expect(marked.map((block) => block.name ?? block.text)).toEqual(["add", "Rules.", "Reply."]);
   });
 
   test("a native schema loses the bounds that the API refuses, and cannot recur", () => {
     const native = (shape: any) => createAgent().output(shape, { native: true }).render();
-    const { schema } = toAnthropic(native(z.object({ minimum: z.number().min(1) }))).output_config!.format;
+    const { schema } = toAnthropic(native(z.object({ minimum: z.number().min(1) }))).output_config!
+      .format;
     expect(schema.properties).toEqual({ minimum: { type: "number" } });
-    const tree = jsonSchema({ type: "object", properties: { kids: { type: "array", items: { $ref: "#" } } } });
+    const tree = jsonSchema({
+      type: "object",
+      properties: { kids: { type: "array", items: { $ref: "#" } } },
+    });
     expect(errorOf(() => toAnthropic(native(tree))).code).toBe("native-unsupported");
   });
 });
@@ -200,13 +250,21 @@ describe("the AI SDK", () => {
         ? complete(response, [callDelta("a", "add", '{"n": "1"}')], "tool_calls")
         : complete(response, "{total: 2}"),
     );
-    const draft = agent.role("Rules.").input("x").tools([add]).output({ total: "int" }, { native: true });
+    const draft = agent
+      .role("Rules.")
+      .input("x")
+      .tools([add])
+      .output({ total: "int" }, { native: true });
     expect(await draft.run()).toMatchObject({ data: { total: 2 }, usage: { inputTokens: 14 } });
     expect(requests[0]!.body).toMatchObject({
       messages: draft.getMessages(),
       response_format: { json_schema: { schema: draft.render().responseFormat!.schema } },
     });
-    expect(requests[1]!.body.messages.at(-1)).toEqual({ role: "tool", tool_call_id: "a", content: "2" });
+    expect(requests[1]!.body.messages.at(-1)).toEqual({
+      role: "tool",
+      tool_call_id: "a",
+      content: "2",
+    });
   });
 
   test("leaves an image's URL to the provider", async () => {
@@ -221,7 +279,11 @@ describe("the AI SDK", () => {
   });
 
   test.each<[string, (response: any) => unknown, string]>([
-    ["a stream that ends early", (response) => sendDeltas(response, { content: "half" }).end(), "model-failed"],
+    [
+      "a stream that ends early",
+      (response) => sendDeltas(response, { content: "half" }).end(),
+      "model-failed",
+    ],
     [
       "a server that gives up",
       (response) => complete(response, "half", "insufficient_system_resource"),
@@ -236,7 +298,9 @@ describe("the AI SDK", () => {
       handle(response);
       if (code === "aborted") controller.abort();
     });
-    expect((await rejectionOf(agent.input("x").start({ signal: controller.signal }))).code).toBe(code);
+    expect((await rejectionOf(agent.input("x").start({ signal: controller.signal }))).code).toBe(
+      code,
+    );
   });
 
   test("sends Anthropic's signed thinking back in a tool loop", async () => {
@@ -276,23 +340,31 @@ describe("the AI SDK", () => {
         .writeHead(200, { "content-type": "text/event-stream" })
         .end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""));
     });
-    const draft = createAgent({ model: fromAiSdk(createAnthropic({ baseURL, apiKey: "none" })("m")) })
+    const draft = createAgent({
+      model: fromAiSdk(createAnthropic({ baseURL, apiKey: "none" })("m")),
+    })
       .input("x")
       .tools([add])
       .options({ maxTokens: 9 });
     const { data, followUp } = await draft.run();
     const thinking = { type: "thinking", thinking: "hm", signature: "sig" };
     expect([data, requests[1]!.body.messages[1].content[0]]).toEqual(["done", thinking]);
-    expect(toAnthropic(draft.followUp(followUp).render()).messages[1]!.content[0]).toEqual(thinking);
+    expect(toAnthropic(draft.followUp(followUp).render()).messages[1]!.content[0]).toEqual(
+      thinking,
+    );
   });
 
   test("toAiSdk serves a call of your own", async () => {
-    const reply = { choices: [{ message: { role: "assistant", content: '{"n": 3}' }, finish_reason: "stop" }] };
+    const reply = {
+      choices: [{ message: { role: "assistant", content: '{"n": 3}' }, finish_reason: "stop" }],
+    };
     const { model, requests } = await compatible((response) =>
       response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(reply)),
     );
     const request = inLoop.output({ n: "int" }).render();
-    expect(request.parser.parse((await generateText({ model, ...toAiSdk(request) })).text)).toMatchObject({
+    expect(
+      request.parser.parse((await generateText({ model, ...toAiSdk(request) })).text),
+    ).toMatchObject({
       data: { n: 3 },
     });
     expect(requests[0]!.body).toMatchObject({ max_tokens: 9, top_p: 0.5, stop: ["END"] });

@@ -13,7 +13,12 @@ afterEach(() => vi.useRealTimers());
 
 async function connected(handle: Parameters<typeof serve>[0], options = {}) {
   const server = await serve(handle);
-  const model = openaiCompatible({ baseURL: server.baseURL, model: "m", maxRetryDelayMs: 1, ...options });
+  const model = openaiCompatible({
+    baseURL: server.baseURL,
+    model: "m",
+    maxRetryDelayMs: 1,
+    ...options,
+  });
   return { ...server, model, draft: createAgent({ model }).input("x") };
 }
 
@@ -35,7 +40,13 @@ describe("a refused parameter", () => {
       { code: "unsupported_parameter", param: "max_tokens" },
       { max_completion_tokens: 9 },
     ],
-    ["max_completion_tokens", { maxTokens: 9 }, LONG_NAME, extraKeys("max_completion_tokens"), { max_tokens: 9 }],
+    [
+      "max_completion_tokens",
+      { maxTokens: 9 },
+      LONG_NAME,
+      extraKeys("max_completion_tokens"),
+      { max_tokens: 9 },
+    ],
     ["seed", { seed: 0 }, {}, extraKeys("seed"), { random_seed: 0 }],
     ["stream_options", {}, {}, { message: 'json: unknown field "stream_options"' }, {}],
     ["timeout", { timeout: 5 }, {}, { message: "Unknown parameter: 'timeout'." }, {}],
@@ -52,25 +63,36 @@ describe("a refused parameter", () => {
       { maxRetries: 0, ...settings },
     );
     const ask = (more = {}) => draft.options({ ...options, ...more }).start();
-    expect([...(await Promise.all([ask(), ask()])), await ask(), await ask({ model: "other" })]).toEqual(
-      Array(4).fill("ok"),
-    );
+    expect([
+      ...(await Promise.all([ask(), ask()])),
+      await ask(),
+      await ask({ model: "other" }),
+    ]).toEqual(Array(4).fill("ok"));
     expect(requests.slice(4).map(({ body }) => name in body)).toEqual([false, true, false]);
     expect(requests[4]!.body).toMatchObject(instead);
   });
 
   test("several in one refusal cost one more request", async () => {
     const { draft, requests } = await connected((response, _, count) =>
-      count === 1 ? refuse(response, extraKeys("seed", "stream_options"), 422) : complete(response, "ok"),
+      count === 1
+        ? refuse(response, extraKeys("seed", "stream_options"), 422)
+        : complete(response, "ok"),
     );
     await draft.options({ seed: 1 }).start();
-    expect(Object.keys(requests[1]!.body).sort()).toEqual(["messages", "model", "random_seed", "stream"]);
+    expect(Object.keys(requests[1]!.body).sort()).toEqual([
+      "messages",
+      "model",
+      "random_seed",
+      "stream",
+    ]);
   });
 
   test("the developer role joins the system message", async () => {
     const { draft, requests } = await connected(
       (response, _, count) =>
-        count === 1 ? refuse(response, { message: "unknown variant `developer`" }) : complete(response, "ok"),
+        count === 1
+          ? refuse(response, { message: "unknown variant `developer`" })
+          : complete(response, "ok"),
       { developerRole: "developer" },
     );
     await draft.system("A.").developer("B.").start();
@@ -83,7 +105,9 @@ describe("a refused parameter", () => {
     "Unsupported value: 'temperature'.",
   ])("is not renamed after %j", async (message) => {
     const { draft, requests } = await connected((response) => refuse(response, { message }));
-    expect((await rejectionOf(draft.options({ maxTokens: 9, temperature: 0 }).start())).message).toContain(message);
+    expect(
+      (await rejectionOf(draft.options({ maxTokens: 9, temperature: 0 }).start())).message,
+    ).toContain(message);
     expect(requests).toHaveLength(1);
   });
 
@@ -111,7 +135,9 @@ test("the AI SDK's settings do not reach its fallback", async () => {
     .options(options)
     .input("x")
     .start();
-  expect(JSON.stringify(requests)).not.toMatch(/private|providerOptions|maxRetries|maxOutputTokens/);
+  expect(JSON.stringify(requests)).not.toMatch(
+    /private|providerOptions|maxRetries|maxOutputTokens/,
+  );
   expect(requests[0]!.body.max_tokens).toBe(9);
 });
 
@@ -124,10 +150,15 @@ describe("an error inside a stream", () => {
     [{ code: 402 }, [], 402, 1],
     [{ code: 1301 }, [], undefined, 1],
     [{ code: 429 }, [{ content: "half" }], 429, 1],
-  ])("with %j after %j has the status %s, after %i requests", async (error, before, status, count) => {
-    const { draft, requests } = await connected((response) => failInStream(response, error, ...before));
-    expect([(await rejectionOf(draft.start())).status, requests.length]).toEqual([status, count]);
-  });
+  ])(
+    "with %j after %j has the status %s, after %i requests",
+    async (error, before, status, count) => {
+      const { draft, requests } = await connected((response) =>
+        failInStream(response, error, ...before),
+      );
+      expect([(await rejectionOf(draft.start())).status, requests.length]).toEqual([status, count]);
+    },
+  );
 
   test("leaves nothing of its attempt in the next one", async () => {
     const begun = { tool_calls: [{ index: 0, id: "a", function: { name: "t", arguments: "{" } }] };
@@ -147,7 +178,13 @@ describe("Retry-After", () => {
       times.push(Date.now() / 1000);
       return new Response(null, { status: 429, headers });
     };
-    const model = openaiCompatible({ baseURL: "http://127.0.0.1/v1", model: "m", maxRetries: 1, fetch, ...options });
+    const model = openaiCompatible({
+      baseURL: "http://127.0.0.1/v1",
+      model: "m",
+      maxRetries: 1,
+      fetch,
+      ...options,
+    });
     const failed = rejectionOf(createAgent({ model }).input("x").start());
     await vi.advanceTimersByTimeAsync(61_000);
     return { times, error: await failed };
@@ -167,13 +204,20 @@ describe("Retry-After", () => {
 
   test("is on the error", async () => {
     const { error } = await limited({ "retry-after": "3600" });
-    expect(error).toMatchObject({ retryAfterMs: 3_600_000, message: expect.stringContaining("3600 s") });
+    expect(error).toMatchObject({
+      retryAfterMs: 3_600_000,
+      message: expect.stringContaining("3600 s"),
+    });
   });
 
   test("is on the error of an AI SDK model", async () => {
-    const { baseURL } = await serve((response) => response.writeHead(429, { "retry-after": "7" }).end("{}"));
+    const { baseURL } = await serve((response) =>
+      response.writeHead(429, { "retry-after": "7" }).end("{}"),
+    );
     const model = fromAiSdk(createAnthropic({ baseURL, apiKey: "k" })("claude-sonnet-5-6"));
-    const error = await rejectionOf(createAgent({ model }).options({ maxRetries: 0 }).input("x").start());
+    const error = await rejectionOf(
+      createAgent({ model }).options({ maxRetries: 0 }).input("x").start(),
+    );
     expect(error.retryAfterMs).toBe(7000);
   });
 });
@@ -182,7 +226,11 @@ describe.each<[string, (baseURL: string) => any]>([
   ["openaiCompatible", (baseURL) => openaiCompatible({ baseURL, model: "m" })],
   ["fromAiSdk", (baseURL) => fromAiSdk(createOpenAICompatible({ baseURL, name: "groq" })("m"))],
 ])("a tool call that the server rejects, through %s,", (_name, modelAt) => {
-  const error = { code: "tool_use_failed", message: "The call lacks a city.", failed_generation: '{"name":"t"}' };
+  const error = {
+    code: "tool_use_failed",
+    message: "The call lacks a city.",
+    failed_generation: '{"name":"t"}',
+  };
   const run = vi.fn();
   const ask = (baseURL: string) =>
     createAgent({ model: modelAt(baseURL), maxRetries: 1 })
@@ -214,15 +262,19 @@ test.each<[string, (baseURL: string, model: string) => any]>([
   ["openaiCompatible", (baseURL, model) => openaiCompatible({ baseURL, model })],
   ["Anthropic's provider", (baseURL, model) => fromAiSdk(createAnthropic({ baseURL })(model))],
   ["OpenAI's provider", (baseURL, model) => fromAiSdk(createOpenAI({ baseURL })(model))],
-])("the identity of a model of %s follows its address and name, and not its key", (_name, create) => {
-  const identity = (rest: string, model = "m") => create(`http://127.0.0.1:${rest}`, model).identity;
-  const all = [
-    identity("1/private"),
-    identity("2/private"),
-    identity("1/b"),
-    identity("1/b", "n"),
-    identity("1/b?pool=2"),
-  ];
-  expect([new Set(all).size, all.join().includes("private")]).toEqual([5, false]);
-  expect(identity("1/b?api-key=old")).toBe(identity("1/b?api-key=new"));
-});
+])(
+  "the identity of a model of %s follows its address and name, and not its key",
+  (_name, create) => {
+    const identity = (rest: string, model = "m") =>
+      create(`http://127.0.0.1:${rest}`, model).identity;
+    const all = [
+      identity("1/private"),
+      identity("2/private"),
+      identity("1/b"),
+      identity("1/b", "n"),
+      identity("1/b?pool=2"),
+    ];
+    expect([new Set(all).size, all.join().includes("private")]).toEqual([5, false]);
+    expect(identity("1/b?api-key=old")).toBe(identity("1/b?api-key=new"));
+  },
+);

@@ -14,7 +14,10 @@ const [TEXT, NUMBER] = [{ type: "string" }, { type: "number" }];
 const object = (properties: object, more = {}) => ({ type: "object", properties, ...more });
 const CONTACT = object({ id: TEXT, mail: TEXT });
 const EITHER = [{ required: ["id"] }, { required: ["mail"] }];
-const CIRCLE = object({ kind: { const: "circle" }, radius: NUMBER }, { required: ["kind", "radius"] });
+const CIRCLE = object(
+  { kind: { const: "circle" }, radius: NUMBER },
+  { required: ["kind", "radius"] },
+);
 const LABEL = object({ kind: { const: "label" }, text: TEXT }, { required: ["kind", "text"] });
 
 const requestFor = (input: any) =>
@@ -55,20 +58,35 @@ test.each<[string, object, object]>([
     { allOf: [CONTACT, object({ id: { minLength: 2 } }, { required: ["id"] })] },
     object({ id: { ...TEXT, minLength: 2 }, mail: TEXT }, { required: ["id"] }),
   ],
-  ["a list without items", object({ tags: { type: "array" } }), object({ tags: { type: "array", items: {} } })],
+  [
+    "a list without items",
+    object({ tags: { type: "array" } }),
+    object({ tags: { type: "array", items: {} } }),
+  ],
   [
     "a tuple of draft-07",
     object({ at: { type: "array", items: [NUMBER, TEXT], additionalItems: false } }),
     object({ at: { type: "array", prefixItems: [NUMBER, TEXT], items: {}, maxItems: 2 } }),
   ],
-  ["required on a property", object({ id: { ...TEXT, required: true } }), object({ id: TEXT }, { required: ["id"] })],
-  ["properties named like keywords", object({ anyOf: TEXT, id: TEXT }), object({ anyOf: TEXT, id: TEXT })],
-])("a schema with %s is an object with properties, in the preview and on the wire", (_name, schema, parameters) => {
-  const request = requestFor(jsonSchema(schema));
-  expect(request.tools).toEqual([{ name: "t", description: "Does it.", parameters }]);
-  expect(toOpenAI(request).tools![0]!.function.parameters).toEqual(parameters);
-  expect(toAnthropic(request).tools![0]!.input_schema).toEqual(parameters);
-});
+  [
+    "required on a property",
+    object({ id: { ...TEXT, required: true } }),
+    object({ id: TEXT }, { required: ["id"] }),
+  ],
+  [
+    "properties named like keywords",
+    object({ anyOf: TEXT, id: TEXT }),
+    object({ anyOf: TEXT, id: TEXT }),
+  ],
+])(
+  "a schema with %s is an object with properties, in the preview and on the wire",
+  (_name, schema, parameters) => {
+    const request = requestFor(jsonSchema(schema));
+    expect(request.tools).toEqual([{ name: "t", description: "Does it.", parameters }]);
+    expect(toOpenAI(request).tools![0]!.function.parameters).toEqual(parameters);
+    expect(toAnthropic(request).tools![0]!.input_schema).toEqual(parameters);
+  },
+);
 
 const RULED: [string, object, object, object][] = [
   ["anyOf", { ...CONTACT, anyOf: EITHER }, { id: "1", mail: "m" }, {}],
@@ -81,7 +99,12 @@ const RULED: [string, object, object, object][] = [
     { mail: "m" },
     { id: "1" },
   ],
-  ["tagged objects", { oneOf: [CIRCLE, LABEL] }, { kind: "label", text: "a" }, { kind: "label", radius: 1 }],
+  [
+    "tagged objects",
+    { oneOf: [CIRCLE, LABEL] },
+    { kind: "label", text: "a" },
+    { kind: "label", radius: 1 },
+  ],
   [
     "a member that narrows a property",
     { ...CONTACT, anyOf: [{ properties: { id: { const: "me" } }, required: ["id"] }, EITHER[1]] },
@@ -93,7 +116,10 @@ const RULED: [string, object, object, object][] = [
     {
       anyOf: [
         CIRCLE,
-        object({ size: { $ref: "#/anyOf/0/properties/radius" }, in: { $ref: "#" } }, { required: ["in"] }),
+        object(
+          { size: { $ref: "#/anyOf/0/properties/radius" }, in: { $ref: "#" } },
+          { required: ["in"] },
+        ),
       ],
     },
     { size: 1, in: { kind: "circle", radius: 1 } },
@@ -101,35 +127,60 @@ const RULED: [string, object, object, object][] = [
   ],
 ];
 
-test.each(RULED)("%s at the root is told in the description, and checked", async (_name, schema, good, bad) => {
-  const { description, parameters } = definitionOf(schema);
-  expect(Object.keys(parameters).join()).not.toMatch(/Of|not|\$ref/);
-  expect(description).toMatch(/^Does it\.\n\nThe arguments must also match this JSON Schema: \{/);
-  expect([await received(schema, good), await received(schema, bad)]).toEqual([good, undefined]);
-});
+test.each(RULED)(
+  "%s at the root is told in the description, and checked",
+  async (_name, schema, good, bad) => {
+    const { description, parameters } = definitionOf(schema);
+    expect(Object.keys(parameters).join()).not.toMatch(/Of|not|\$ref/);
+    expect(description).toMatch(/^Does it\.\n\nThe arguments must also match this JSON Schema: \{/);
+    expect([await received(schema, good), await received(schema, bad)]).toEqual([good, undefined]);
+  },
+);
 
-test.each(RULED)("with %s, a call that follows what the model is told is valid", (_name, schema, good) => {
-  const { description, parameters } = definitionOf(schema);
-  const told = { ...parameters, allOf: [JSON.parse(description.slice(description.indexOf("{")))] };
-  const [original, portable] = [schema, told].map((one) => new Ajv2020({ strict: false }).compile(one));
-  const [text, number] = [fc.constantFrom("me", "1"), fc.constant(1)];
-  const flat = { id: text, mail: text, text, kind: fc.constantFrom("circle", "label"), radius: number, size: number };
-  const calls = fc.record({ ...flat, in: fc.record(flat, { requiredKeys: [] }) }, { requiredKeys: [] });
-  expect(portable!(good)).toBe(true);
-  fc.assert(
-    fc.property(calls, (call) => !portable!(call) || original!(call)),
-    { seed: 1, numRuns: 300 },
-  );
-});
+test.each(RULED)(
+  "with %s, a call that follows what the model is told is valid",
+  (_name, schema, good) => {
+    const { description, parameters } = definitionOf(schema);
+    const told = {
+      ...parameters,
+      allOf: [JSON.parse(description.slice(description.indexOf("{")))],
+    };
+    const [original, portable] = [schema, told].map((one) =>
+      new Ajv2020({ strict: false }).compile(one),
+    );
+    const [text, number] = [fc.constantFrom("me", "1"), fc.constant(1)];
+    const flat = {
+      id: text,
+      mail: text,
+      text,
+      kind: fc.constantFrom("circle", "label"),
+      radius: number,
+      size: number,
+    };
+    const calls = fc.record(
+      { ...flat, in: fc.record(flat, { requiredKeys: [] }) },
+      { requiredKeys: [] },
+    );
+    expect(portable!(good)).toBe(true);
+    fc.assert(
+      fc.property(calls, (call) => !portable!(call) || original!(call)),
+      { seed: 1, numRuns: 300 },
+    );
+  },
+);
 
 test("a Zod schema with an id, and a discriminated union, are objects", () => {
   const place = z.object({ city: z.string() }).meta({ id: "Place" });
-  expect(requestFor(place).tools[0]!.parameters).toEqual(object({ city: TEXT }, { required: ["city"] }));
+  expect(requestFor(place).tools[0]!.parameters).toEqual(
+    object({ city: TEXT }, { required: ["city"] }),
+  );
   const union = z.discriminatedUnion("by", [
     z.object({ by: z.literal("id") }),
     place.extend({ by: z.literal("city") }),
   ]);
-  expect(requestFor(union).tools[0]!.parameters).toMatchObject(object({ by: {}, city: TEXT }, { required: ["by"] }));
+  expect(requestFor(union).tools[0]!.parameters).toMatchObject(
+    object({ by: {}, city: TEXT }, { required: ["by"] }),
+  );
 });
 
 test("a tool whose schema is empty takes only an object", async () =>

@@ -5,14 +5,23 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { createAgent } from "slotwise";
 import { compare, report, reportRatio } from "./measure.mjs";
 
-const { AssistantMessage, OutputMode, PromptElement, renderPrompt, SystemMessage, TextChunk, UserMessage } = tsx;
+const {
+  AssistantMessage,
+  OutputMode,
+  PromptElement,
+  renderPrompt,
+  SystemMessage,
+  TextChunk,
+  UserMessage,
+} = tsx;
 const { vscpp: element, vscppf: Fragment } = globalThis;
 
 const BUDGET = 8000;
 const [RULES, QUESTION] = ["Answer from the documents.", "When does the order ship?"];
-const WORDS = "the order ships from our warehouse when payment has cleared and a courier collects each parcel".split(
-  " ",
-);
+const WORDS =
+  "the order ships from our warehouse when payment has cleared and a courier collects each parcel".split(
+    " ",
+  );
 
 /** Text that differs with its seed, of about so many tokens. */
 function prose(seed, length) {
@@ -26,7 +35,9 @@ function prose(seed, length) {
 
 function material(scale = 1) {
   return {
-    documents: Array.from({ length: 200 * scale }, (_, index) => prose(index, 100 + ((index * 37) % 100))),
+    documents: Array.from({ length: 200 * scale }, (_, index) =>
+      prose(index, 100 + ((index * 37) % 100)),
+    ),
     history: Array.from({ length: 100 * scale }, (_, index) => ({
       role: index % 2 ? "assistant" : "user",
       content: prose(index + 1e6, 40 + ((index * 13) % 60)),
@@ -55,7 +66,12 @@ class Rag extends PromptElement {
       null,
       element(SystemMessage, { priority: 2e6 }, RULES),
       ...history.map(turn),
-      element(UserMessage, { priority: 2e6 }, ...documents.map(chunk), element(TextChunk, { priority: 2e6 }, QUESTION)),
+      element(
+        UserMessage,
+        { priority: 2e6 },
+        ...documents.map(chunk),
+        element(TextChunk, { priority: 2e6 }, QUESTION),
+      ),
     );
   }
 }
@@ -66,7 +82,8 @@ const tokenizer = {
   countMessageTokens: ({ content }) => 4 + countTokens(content),
 };
 
-const theirs = async (props) => (await renderPrompt(Rag, props, { modelMaxPromptTokens: BUDGET }, tokenizer)).messages;
+const theirs = async (props) =>
+  (await renderPrompt(Rag, props, { modelMaxPromptTokens: BUDGET }, tokenizer)).messages;
 
 function filled(messages) {
   const tokens = messages.reduce((sum, message) => sum + tokenizer.countMessageTokens(message), 0);
@@ -76,7 +93,10 @@ function filled(messages) {
 
 export async function budget() {
   const usual = material();
-  const withOneOf = (tokens) => ({ ...usual, documents: usual.documents.with(15, prose(7, tokens)) });
+  const withOneOf = (tokens) => ({
+    ...usual,
+    documents: usual.documents.with(15, prose(7, tokens)),
+  });
   const cases = { "": usual, ", one of 6,000 tokens": withOneOf(6000) };
   for (const [name, props] of Object.entries(cases)) {
     const timing = await compare(
@@ -85,7 +105,12 @@ export async function budget() {
     );
     reportRatio(`fit 200 documents${name}, to prompt-tsx`, timing, 0.4);
     const unused = 100 - filled(ours(props));
-    report(`% of the budget unused${name}`, unused, 3, `prompt-tsx: ${(100 - filled(await theirs(props))).toFixed(1)}`);
+    report(
+      `% of the budget unused${name}`,
+      unused,
+      3,
+      `prompt-tsx: ${(100 - filled(await theirs(props))).toFixed(1)}`,
+    );
   }
   const tenfold = material(10);
   for (const contextTokens of [BUDGET, 10 * BUDGET]) {

@@ -31,7 +31,11 @@ export function review() {
   inCopyOfExamples((cwd, triage) => {
     for (let n = 1; n < 1000; n++)
       writeFileSync(join(cwd, `p${n}.yaml`), triage.replace("Classify", `Classify (${n})`));
-    for (const args of ["init -q", "add -A", "-c user.name=bench -c user.email=bench@example.com commit -qm Start"])
+    for (const args of [
+      "init -q",
+      "add -A",
+      "-c user.name=bench -c user.email=bench@example.com commit -qm Start",
+    ])
       execFileSync("git", args.split(" "), { cwd });
     const time = (name, verb, expected) => {
       const rounds = Array.from({ length: ROUNDS }, () => [
@@ -65,9 +69,19 @@ export function batch() {
     const [few, many] = [10_000, 100_000].map((rows) => {
       writeFileSync(join(cwd, "rows.jsonl"), '{"input": "Nobody can log in."}\n'.repeat(rows));
       const line = `run p.yaml --sample outage --replay --inputs rows.jsonl --out ${rows}.jsonl`;
-      return node(["--expose-gc", "--max-old-space-size=48", "--import", printHeap, COMMAND, ...line.split(" ")], {
-        cwd,
-      });
+      return node(
+        [
+          "--expose-gc",
+          "--max-old-space-size=48",
+          "--import",
+          printHeap,
+          COMMAND,
+          ...line.split(" "),
+        ],
+        {
+          cwd,
+        },
+      );
     });
     report(
       "heap after 100,000 rows, to that after 10,000",

@@ -16,11 +16,20 @@ const ROUNDS = 5;
 const TEAMS = ["billing", "access", "engineering", "sales"];
 
 async function instantModel() {
-  const choice = { index: 0, delta: { content: '{"team": "access", "blocked": true}' }, finish_reason: "stop" };
-  const chunk = JSON.stringify({ choices: [choice], usage: { prompt_tokens: 120, completion_tokens: 12 } });
+  const choice = {
+    index: 0,
+    delta: { content: '{"team": "access", "blocked": true}' },
+    finish_reason: "stop",
+  };
+  const chunk = JSON.stringify({
+    choices: [choice],
+    usage: { prompt_tokens: 120, completion_tokens: 12 },
+  });
   const server = createServer((request, response) => {
     request.resume().on("end", () => {
-      response.writeHead(200, { "content-type": "text/event-stream" }).end(`data: ${chunk}\n\ndata: [DONE]\n\n`);
+      response
+        .writeHead(200, { "content-type": "text/event-stream" })
+        .end(`data: ${chunk}\n\ndata: [DONE]\n\n`);
     });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -37,22 +46,33 @@ function writeProject(cwd) {
   const inputOf = (n) =>
     `Ticket ${n}: since this morning nobody in our office can log in, and the reset email is late.`;
   const write = (name, length, rowOf) =>
-    writeFileSync(join(cwd, name), Array.from({ length }, (_, n) => JSON.stringify(rowOf(n))).join("\n"));
+    writeFileSync(
+      join(cwd, name),
+      Array.from({ length }, (_, n) => JSON.stringify(rowOf(n))).join("\n"),
+    );
   write("rows.jsonl", 1000, (n) => ({ input: inputOf(n) }));
   for (const length of [1000, 10_000])
-    write(`${length}.jsonl`, length, (n) => ({ input: inputOf(n), expect: { team: TEAMS[n % 4], blocked: true } }));
+    write(`${length}.jsonl`, length, (n) => ({
+      input: inputOf(n),
+      expect: { team: TEAMS[n % 4], blocked: true },
+    }));
 }
 
 /** From asking for the file until its filters work and the next frame is drawn. */
 async function secondsToOpen(file) {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath });
   const times = [];
   try {
     for (let round = 0; round < ROUNDS; round++) {
       const page = await browser.newPage();
       await page.goto(pathToFileURL(file).href);
-      times.push(await page.evaluate("new Promise((done) => requestAnimationFrame(() => done(performance.now())))"));
+      times.push(
+        await page.evaluate(
+          "new Promise((done) => requestAnimationFrame(() => done(performance.now())))",
+        ),
+      );
       equal(await page.textContent("#status"), "10,000 of 10,000, the first 50 shown");
       await page.close();
     }
@@ -66,11 +86,16 @@ async function measure(cwd, model) {
   async function timed(line) {
     const start = performance.now();
     const args = [COMMAND, ...`${line} ${model}`.split(" ")];
-    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd, maxBuffer: 2 ** 30 });
+    const { stdout } = await promisify(execFile)(process.execPath, args, {
+      cwd,
+      maxBuffer: 2 ** 30,
+    });
     return { stdout, milliseconds: performance.now() - start };
   }
   async function evalTime(cases, cache, callsMade) {
-    const { stdout, milliseconds } = await timed(`eval p.yaml --cases ${cases}.jsonl --cache ${cache} --format json`);
+    const { stdout, milliseconds } = await timed(
+      `eval p.yaml --cases ${cases}.jsonl --cache ${cache} --format json`,
+    );
     equal(JSON.parse(stdout).calls.made, callsMade);
     return milliseconds;
   }
@@ -78,7 +103,8 @@ async function measure(cwd, model) {
   const rounds = [];
   for (let round = 0; round < ROUNDS; round++)
     rounds.push({
-      batch: (await timed(`run p.yaml --inputs rows.jsonl --out results-${round}.jsonl`)).milliseconds,
+      batch: (await timed(`run p.yaml --inputs rows.jsonl --out results-${round}.jsonl`))
+        .milliseconds,
       fresh: await evalTime(1000, `cache-${round}`, 1000),
       cached: await evalTime(1000, `cache-${round}`, 0),
     });
@@ -93,7 +119,9 @@ async function measure(cwd, model) {
   const tenfold = await evalTime(10_000, "cache", 10_000);
   report("eval of 10,000 cases, to 1,000", tenfold / medianOf("fresh"), 12, duration(tenfold));
 
-  await timed("eval p.yaml --cases 10000.jsonl --cache cache --against other.yaml --format html --out page.html");
+  await timed(
+    "eval p.yaml --cases 10000.jsonl --cache cache --against other.yaml --format html --out page.html",
+  );
   const page = join(cwd, "page.html");
   const size = `${(statSync(page).size / 1e6).toFixed(1)} MB`;
   report("seconds to open a comparison of 10,000 cases", await secondsToOpen(page), 2, size);

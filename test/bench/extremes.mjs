@@ -54,7 +54,9 @@ export function extremes() {
   ]) {
     const times = FORMATS.flatMap((format) =>
       MARKERS.map((marker) => [
-        secondsFor(() => ok(!read(draftFor("records", format), marker.repeat(MB / marker.length)).ok)),
+        secondsFor(() =>
+          ok(!read(draftFor("records", format), marker.repeat(MB / marker.length)).ok),
+        ),
         `${format}, ${JSON.stringify(marker)}`,
       ]),
     ).sort(([a], [b]) => b - a);
@@ -62,12 +64,18 @@ export function extremes() {
   }
 
   for (const format of FORMATS) {
-    const reply = written(format, dataOf("records", (format === "yaml_literal" ? 11.5 : 14.5) * MB));
+    const reply = written(
+      format,
+      dataOf("records", (format === "yaml_literal" ? 11.5 : 14.5) * MB),
+    );
     const size = `${(reply.length / MB).toFixed(1)} MB`;
     report(
       `seconds to parse and stream ${size} of ${format}`,
       secondsFor(() =>
-        ok(draftFor("records", format).parse(reply).ok && streamedIn(64, draftFor("records", format), reply).ok),
+        ok(
+          draftFor("records", format).parse(reply).ok &&
+            streamedIn(64, draftFor("records", format), reply).ok,
+        ),
       ),
       30,
     );
@@ -85,7 +93,9 @@ export function extremes() {
         .loadJsonPrompt(`{input: [${'{"a": "some", "b": 123},'.repeat(90_000)}]}`)
         .getMessages(),
     "refuse 4 MB of YAML faults": () =>
-      throws(() => createAgent().loadYamlPrompt(`input: [${"'a' ".repeat(MB - 3)}]`), { code: "syntax-error" }),
+      throws(() => createAgent().loadYamlPrompt(`input: [${"'a' ".repeat(MB - 3)}]`), {
+        code: "syntax-error",
+      }),
     "load 4 MB of placeholders": () =>
       createAgent()
         .loadYamlPrompt(`instruct: ${"${a} ".repeat(MB / 1.26)}`)
@@ -93,12 +103,15 @@ export function extremes() {
         .getMessages(),
     "load 100,000 slots": () =>
       createAgent()
-        .loadYamlPrompt(Array.from({ length: 100_000 }, (_, n) => `s${n}: a\ninfo.k${n}: b`).join("\n"))
+        .loadYamlPrompt(
+          Array.from({ length: 100_000 }, (_, n) => `s${n}: a\ninfo.k${n}: b`).join("\n"),
+        )
         .getMessages(),
     "attach 32 MB": () =>
       createAgent()
         .attachment(image(new Uint8Array(32 * MB), { mediaType: "image/png" }))
         .getPromptText(),
   };
-  for (const [name, work] of Object.entries(jobs)) report(`seconds to ${name}`, secondsFor(work), 30);
+  for (const [name, work] of Object.entries(jobs))
+    report(`seconds to ${name}`, secondsFor(work), 30);
 }

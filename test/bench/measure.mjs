@@ -24,7 +24,8 @@ async function timeOf(work, batch) {
 /** Times the two in turn, round after round, so that a busy moment slows both. The first round only warms up. */
 export async function compare(ours, theirs, batch = 1) {
   const rounds = [];
-  for (let round = 0; round <= ROUNDS; round++) rounds.push([await timeOf(ours, batch), await timeOf(theirs, batch)]);
+  for (let round = 0; round <= ROUNDS; round++)
+    rounds.push([await timeOf(ours, batch), await timeOf(theirs, batch)]);
   const counted = rounds.slice(1);
   return {
     ours: median(counted.map(([a]) => a)),
@@ -46,11 +47,15 @@ export function node(args, options = {}) {
 }
 
 export const duration = (milliseconds) =>
-  milliseconds < 1 ? `${(milliseconds * 1000).toPrecision(3)} µs` : `${Number(milliseconds.toPrecision(3))} ms`;
+  milliseconds < 1
+    ? `${(milliseconds * 1000).toPrecision(3)} µs`
+    : `${Number(milliseconds.toPrecision(3))} ms`;
 
 export function report(name, figure, target, detail = "") {
   const verdict = figure <= target ? "ok  " : "OVER";
-  console.log(`${verdict} ${name.padEnd(58)} ${figure.toFixed(2).padStart(7)} (at most ${target})  ${detail}`);
+  console.log(
+    `${verdict} ${name.padEnd(58)} ${figure.toFixed(2).padStart(7)} (at most ${target})  ${detail}`,
+  );
 }
 
 export const reportRatio = (name, { ours, theirs, ratio }, target) =>

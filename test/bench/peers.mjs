@@ -70,7 +70,11 @@ export async function render() {
 }
 
 export async function parse() {
-  const [draft, data, check] = [draftFor("records"), dataOf("records", 100_000), new Ajv().compile(RECORDS_SCHEMA)];
+  const [draft, data, check] = [
+    draftFor("records"),
+    dataOf("records", 100_000),
+    new Ajv().compile(RECORDS_SCHEMA),
+  ];
   const json = JSON.stringify(data);
   const checked = (text) => {
     const value = JSON.parse(text);
@@ -79,8 +83,18 @@ export async function parse() {
   const loose = loosened(json);
   const rows = [
     ["parse 100 KB, to JSON.parse and ajv", json, () => checked(json), 1.5],
-    ["parse 100 KB in a fence, to JSON.parse and ajv", `\`\`\`json\n${json}\n\`\`\``, () => checked(json), 1.5],
-    ["parse 100 KB with slips, to jsonrepair and ajv", loose, () => checked(jsonrepair(loose)), 0.25],
+    [
+      "parse 100 KB in a fence, to JSON.parse and ajv",
+      `\`\`\`json\n${json}\n\`\`\``,
+      () => checked(json),
+      1.5,
+    ],
+    [
+      "parse 100 KB with slips, to jsonrepair and ajv",
+      loose,
+      () => checked(jsonrepair(loose)),
+      0.25,
+    ],
   ];
   for (const [name, reply, theirs, target] of rows) {
     deepStrictEqual([draft.parse(reply).data, theirs()], [data, data]);
@@ -119,7 +133,9 @@ export function startup() {
     );
   for (const [name, target] of Object.entries({ slotwise: 0.85, "slotwise/runtime": 0.6 })) {
     const rounds = Array.from({ length: 15 }, () => [timeOf(name), timeOf("dotprompt")]);
-    const [ours, theirs, ratio] = [([a]) => a, ([, b]) => b, ([a, b]) => a / b].map((pick) => median(rounds.map(pick)));
+    const [ours, theirs, ratio] = [([a]) => a, ([, b]) => b, ([a, b]) => a / b].map((pick) =>
+      median(rounds.map(pick)),
+    );
     reportRatio(`import ${name} in a fresh process, to Dotprompt`, { ours, theirs, ratio }, target);
   }
   report("KB of a built prompt with runtime and openai, gzipped", bundleBytes() / 1000, 80);

@@ -7,7 +7,15 @@ export const FORMATS = ["json", "flat_markdown", "hybrid", "xml_field", "yaml_li
 const need = (type) => field(type, undefined, true);
 const SHAPES = {
   records: {
-    items: [{ id: need("int"), name: need("str"), price: need("float"), inStock: need("bool"), tags: need(["str"]) }],
+    items: [
+      {
+        id: need("int"),
+        name: need("str"),
+        price: need("float"),
+        inStock: need("bool"),
+        tags: need(["str"]),
+      },
+    ],
   },
   text: { text: need("str") },
 };
@@ -34,7 +42,9 @@ export const draftFor = (kind, format = "json") => createAgent().output(SHAPES[k
 /** Data whose compact JSON has about this many bytes. */
 export function dataOf(kind, bytes) {
   if (kind === "text")
-    return { text: "The quick brown fox jumps over the lazy dog, and runs on.\n".repeat(bytes / 59).trim() };
+    return {
+      text: "The quick brown fox jumps over the lazy dog, and runs on.\n".repeat(bytes / 59).trim(),
+    };
   const record = (_, id) => ({
     id,
     name: `Product number ${id}`,
@@ -54,7 +64,8 @@ export function written(format, data) {
   return `### ${name}\n${format === "hybrid" && text !== value ? `\`\`\`json\n${text}\n\`\`\`` : text}`;
 }
 
-export const loosened = (json) => json.replaceAll('"', "'").replaceAll("]", ",]").replaceAll("}", ",}");
+export const loosened = (json) =>
+  json.replaceAll('"', "'").replaceAll("]", ",]").replaceAll("}", ",}");
 
 export const chunked = (reply) => reply.match(/.{1,4}/gs);
 

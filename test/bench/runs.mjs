@@ -7,9 +7,15 @@ import * as slotwise from "slotwise";
 import * as openai from "slotwise/openai";
 import { compare, reportRatio } from "./measure.mjs";
 
-const REPLY = JSON.stringify({ severity: "P1", reason: "Logins fail for every user in one region. ".repeat(4) });
+const REPLY = JSON.stringify({
+  severity: "P1",
+  reason: "Logins fail for every user in one region. ".repeat(4),
+});
 const PIECES = REPLY.match(/.{1,4}/g);
-const CHUNKS = [...PIECES.map((content) => ({ delta: { content } })), { delta: {}, finish_reason: "stop" }];
+const CHUNKS = [
+  ...PIECES.map((content) => ({ delta: { content } })),
+  { delta: {}, finish_reason: "stop" },
+];
 const BODY = `${CHUNKS.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`).join("")}data: [DONE]\n\n`;
 
 /** Calls the tool first, where there is one. */
@@ -32,14 +38,19 @@ async function drain(stream) {
 
 function casesOf({ createAgent, tool }, { openaiCompatible }) {
   const draftOn = (model) =>
-    createAgent({ model }).role("You triage tickets.").instruct("Judge it.").output({ severity: "str", reason: "str" });
+    createAgent({ model })
+      .role("You triage tickets.")
+      .instruct("Judge it.")
+      .output({ severity: "str", reason: "str" });
   const served = openaiCompatible({
     baseURL: "http://127.0.0.1/v1",
     model: "m",
     fetch: async () => new Response(BODY, { headers: { "content-type": "text/event-stream" } }),
   });
   const [whole, pieces, overHttp] = [modelOf([REPLY]), modelOf(PIECES), served].map(draftOn);
-  const withTool = whole.tools([tool({ name: "status", input: { region: "str" }, run: () => "up" })]);
+  const withTool = whole.tools([
+    tool({ name: "status", input: { region: "str" }, run: () => "up" }),
+  ]);
   let count = 0;
   const ticket = () => `Ticket ${count++}`;
   return {
@@ -56,11 +67,20 @@ function streamOnAiSdk() {
     { type: "text-start", id: "t" },
     ...PIECES.map((delta) => ({ type: "text-delta", id: "t", delta })),
     { type: "text-end", id: "t" },
-    { type: "finish", finishReason: { unified: "stop" }, usage: { inputTokens: {}, outputTokens: {} } },
+    {
+      type: "finish",
+      finishReason: { unified: "stop" },
+      usage: { inputTokens: {}, outputTokens: {} },
+    },
   ];
-  const model = new MockLanguageModelV3({ doStream: async () => ({ stream: ReadableStream.from(parts) }) });
+  const model = new MockLanguageModelV3({
+    doStream: async () => ({ stream: ReadableStream.from(parts) }),
+  });
   const output = Output.object({ schema: jsonSchema({ type: "object" }) });
-  return drain(streamText({ model, output, system: "You triage tickets.", prompt: "Ticket" }).partialOutputStream);
+  return drain(
+    streamText({ model, output, system: "You triage tickets.", prompt: "Ticket" })
+      .partialOutputStream,
+  );
 }
 
 export async function runs() {

@@ -19,8 +19,14 @@ function heldBy(work) {
 }
 
 function jobsAt(bytes) {
-  const history = Array.from({ length: bytes / 1000 }, () => ({ role: "user", content: "Earlier." }));
-  const [chat, text] = [createAgent().instruct("Sum it up.").chatHistory(history), dataOf("text", bytes).text];
+  const history = Array.from({ length: bytes / 1000 }, () => ({
+    role: "user",
+    content: "Earlier.",
+  }));
+  const [chat, text] = [
+    createAgent().instruct("Sum it up.").chatHistory(history),
+    dataOf("text", bytes).text,
+  ];
   const loose = loosened(JSON.stringify(dataOf("records", bytes)));
   const jobs = new Map([
     ["render", () => chat.input(text).getMessages()],
@@ -61,7 +67,10 @@ export async function tenfold() {
 export function heap() {
   const shapes = {
     "field notation": [100_000, (n) => ({ [`field${n}`]: "int" })],
-    "JSON Schema": [100_000, (n) => jsonSchema({ type: "object", properties: { [`field${n}`]: { type: "integer" } } })],
+    "JSON Schema": [
+      100_000,
+      (n) => jsonSchema({ type: "object", properties: { [`field${n}`]: { type: "integer" } } }),
+    ],
   };
   for (const [name, [count, shapeOf]] of Object.entries(shapes)) {
     const agent = createAgent();

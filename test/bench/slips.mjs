@@ -24,18 +24,23 @@ const REPLIES = [
   ],
   [
     list(object({ question: TEXT, answer: TEXT })),
-    JSON.stringify([{ question: "Who built it?", answer: 'She said "me".' }, { question: "How tall?" }], undefined, 2),
+    JSON.stringify(
+      [{ question: "Who built it?", answer: 'She said "me".' }, { question: "How tall?" }],
+      undefined,
+      2,
+    ),
   ],
 ];
 
 /** Each mark of the syntax is dropped, replaced by another, or has one put before it. Valid JSON is no slip. */
 function slipsOf(reply) {
-  const places = [...reply.matchAll(/"(?:[^"\\]|\\.)*"|[{}[\],:]/g)].flatMap(({ 0: token, index }) => [
-    index,
-    index + token.length - 1,
-  ]);
+  const places = [...reply.matchAll(/"(?:[^"\\]|\\.)*"|[{}[\],:]/g)].flatMap(
+    ({ 0: token, index }) => [index, index + token.length - 1],
+  );
   const slipped = places.flatMap((at) =>
-    ["", ...MARKS].flatMap((mark) => [0, 1].map((length) => reply.slice(0, at) + mark + reply.slice(at + length))),
+    ["", ...MARKS].flatMap((mark) =>
+      [0, 1].map((length) => reply.slice(0, at) + mark + reply.slice(at + length)),
+    ),
   );
   return [...new Set(slipped)].filter((text) => attempt(() => JSON.parse(text)) === undefined);
 }
@@ -66,7 +71,8 @@ function withJsonrepair(schema) {
 
 export async function slips() {
   const readers = { slotwise: withSlotwise(slotwise), "jsonrepair and ajv": withJsonrepair };
-  if (process.env.BASELINE) readers.baseline = withSlotwise(await import(pathToFileURL(process.env.BASELINE).href));
+  if (process.env.BASELINE)
+    readers.baseline = withSlotwise(await import(pathToFileURL(process.env.BASELINE).href));
   const table = {};
   for (const [name, readerFor] of Object.entries(readers)) {
     const counts = { slips: 0, right: 0, refused: 0, wrong: 0 };
@@ -75,7 +81,13 @@ export async function slips() {
       for (const slip of slipsOf(reply)) {
         const value = read(slip);
         counts.slips++;
-        counts[value === undefined ? "refused" : isDeepStrictEqual(value, JSON.parse(reply)) ? "right" : "wrong"]++;
+        counts[
+          value === undefined
+            ? "refused"
+            : isDeepStrictEqual(value, JSON.parse(reply))
+              ? "right"
+              : "wrong"
+        ]++;
       }
     }
     table[name] = counts;

@@ -6,10 +6,12 @@ import { scratch, writeFiles } from "../support/helpers.js";
 import { complete, serve } from "../support/server.js";
 
 const PROMPT = "instruct: Say ${word}.\nargs: { word: hello }";
-const rowsOf = (count: number) => Array.from({ length: count }, (_, n) => `{"input": "row-${n + 1}"}\n`).join("");
+const rowsOf = (count: number) =>
+  Array.from({ length: count }, (_, n) => `{"input": "row-${n + 1}"}\n`).join("");
 const echo = (response: any, { body }: any) =>
   complete(response, body.messages[0].content.replace(/\[\w+\]:\n|\n/g, ""));
-const batch = (baseURL: string) => `run p.yaml --inputs rows.jsonl --out out.jsonl --base-url ${baseURL} --model m`;
+const batch = (baseURL: string) =>
+  `run p.yaml --inputs rows.jsonl --out out.jsonl --base-url ${baseURL} --model m`;
 const resultsIn = (folder: string) =>
   readFileSync(join(folder, "out.jsonl"), "utf8")
     .trim()
@@ -40,7 +42,11 @@ test("a failed row is recorded with its reason, and the others go on", async () 
   });
   expect(resultsIn(folder)).toMatchObject([
     { v: 1, row: 1, id: "a", ok: true, data: "Say hi.one", usage: { inputTokens: 7 } },
-    { row: 3, ok: false, error: { code: "syntax-error", message: expect.stringContaining("rows.jsonl:3:") } },
+    {
+      row: 3,
+      ok: false,
+      error: { code: "syntax-error", message: expect.stringContaining("rows.jsonl:3:") },
+    },
     { row: 4, error: { code: "unknown-key" } },
     { row: 5, error: { code: "model-failed" } },
     { row: 6, data: "Say hello.k: ${word}" },
@@ -60,7 +66,9 @@ test("after a kill, it resumes without losing or repeating a finished row", asyn
   const finished = resultsIn(folder).length;
   appendFileSync(join(folder, "out.jsonl"), '{"v":1,"row":59,"ok":tr');
   const elsewhere = await serve(echo);
-  expect((await slotwise(folder, batch(elsewhere.baseURL))).stderr).toContain("another prompt or model");
+  expect((await slotwise(folder, batch(elsewhere.baseURL))).stderr).toContain(
+    "another prompt or model",
+  );
   const before = requests.length;
   expect((await slotwise(folder, `${batch(baseURL)} --concurrency 8`)).status).toBe(0);
   expect([finished > 15, requests.length - before]).toEqual([true, 60 - finished]);
@@ -89,7 +97,10 @@ test.each([
   await slotwise(folder, line);
   writeFiles(folder, edits);
   const before = readFileSync(join(folder, "out.jsonl"), "utf8");
-  expect(await slotwise(folder, line)).toMatchObject({ status: 1, stderr: expect.stringContaining(words) });
+  expect(await slotwise(folder, line)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(words),
+  });
   expect(readFileSync(join(folder, "out.jsonl"), "utf8")).toBe(before);
 });
 
@@ -127,12 +138,17 @@ test.each([
   const line = batch(baseURL).replace("rows.jsonl", name) + flags;
   await slotwise(folder, line);
   expect((await slotwise(folder, line)).status).toBe(0);
-  expect([resultsIn(folder).map(({ data }) => data), requests.length]).toEqual([["Say hi.one", "Say hello.two"], 2]);
+  expect([resultsIn(folder).map(({ data }) => data), requests.length]).toEqual([
+    ["Say hi.one", "Say hello.two"],
+    2,
+  ]);
 });
 
 test("rows that say what they expect get a pointer to eval", async () => {
   const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": '{"input": "a", "expected": "b"}' });
-  expect((await slotwise(folder, batch((await serve(echo)).baseURL))).stderr).toContain("slotwise eval");
+  expect((await slotwise(folder, batch((await serve(echo)).baseURL))).stderr).toContain(
+    "slotwise eval",
+  );
 });
 
 test("a change to a template, or to a file that it includes, is another prompt", async () => {
@@ -146,11 +162,18 @@ test("a change to a template, or to a file that it includes, is another prompt",
   await slotwise(folder, line);
   expect((await slotwise(folder, line)).status).toBe(0);
   writeFiles(folder, { "u.md": "Dismiss." });
-  expect(await slotwise(folder, line)).toMatchObject({ status: 1, stderr: expect.stringContaining("--allow-mixed") });
+  expect(await slotwise(folder, line)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("--allow-mixed"),
+  });
 });
 
 test("--retry-failed keeps the results file's mode, and a link to it", async () => {
-  const folder = scratch({ "p.yaml": PROMPT, "rows.jsonl": `${rowsOf(1)}{oops\n`, "real.jsonl": "" });
+  const folder = scratch({
+    "p.yaml": PROMPT,
+    "rows.jsonl": `${rowsOf(1)}{oops\n`,
+    "real.jsonl": "",
+  });
   const [real, link] = [join(folder, "real.jsonl"), join(folder, "out.jsonl")];
   chmodSync(real, 0o660);
   symlinkSync(real, link);
@@ -168,9 +191,20 @@ test("run and a batch say when the budget cut a request", async () => {
     "rows.jsonl": `${rowsOf(1)}{"input": "${long}"}\n`,
   });
   const { baseURL } = await serve(echo);
-  const single = await slotwise(folder, ["run", "p.yaml", "--input", long, "--base-url", baseURL, "--model", "m"]);
+  const single = await slotwise(folder, [
+    "run",
+    "p.yaml",
+    "--input",
+    long,
+    "--base-url",
+    baseURL,
+    "--model",
+    "m",
+  ]);
   expect(single.stderr).toBe("Trimmed to the budget: input: cut short.\n");
-  expect((await slotwise(folder, batch(baseURL))).stderr).toContain("The budget cut the request of 1 row;");
+  expect((await slotwise(folder, batch(baseURL))).stderr).toContain(
+    "The budget cut the request of 1 row;",
+  );
   expect(resultsIn(folder).map(({ trimmed }) => trimmed)).toEqual([
     undefined,
     [{ path: "input", dropped: 0, cut: true }],

@@ -10,10 +10,16 @@ import { slotwise } from "../support/command.js";
 import { typeErrors } from "../support/compile.js";
 import { PNG, scratch, writeFiles } from "../support/helpers.js";
 
-async function built(folder: string, options = ""): Promise<{ text: string; constants: Record<string, any> }> {
+async function built(
+  folder: string,
+  options = "",
+): Promise<{ text: string; constants: Record<string, any> }> {
   const { stdout: text, status, stderr } = await slotwise(folder, `build ${options}`.trim());
   expect(status, stderr).toBe(0);
-  const path = join(scratch({ "prompts.mjs": transformSync(text, { loader: "ts" }).code }), "prompts.mjs");
+  const path = join(
+    scratch({ "prompts.mjs": transformSync(text, { loader: "ts" }).code }),
+    "prompts.mjs",
+  );
   return { text, constants: await import(pathToFileURL(path).href) };
 }
 
@@ -22,8 +28,10 @@ const SHARED = {
   "shared/whole.md": "${n}",
   "shared/root.yaml": "$role: Root.\n.budget: { context_tokens: 900 }\n.meta: { name: root }",
   "shared/base.yaml": ".extends: root.yaml\n$system: { $include: tone.md }\ninfo: { a: 1 }",
-  "shared/shapes/reply.yaml": "q: { $type: str, $desc: { $include: ../tone.md } }\nn: { $include: count.json }",
-  "shared/shapes/count.json": '{ "type": "object", "properties": { "n": { "type": "integer", "minimum": 1 } } }',
+  "shared/shapes/reply.yaml":
+    "q: { $type: str, $desc: { $include: ../tone.md } }\nn: { $include: count.json }",
+  "shared/shapes/count.json":
+    '{ "type": "object", "properties": { "n": { "type": "integer", "minimum": 1 } } }',
   "shared/tools.yaml": "- { name: g, input: { $include: shapes/count.json } }\n- { name: h }",
   "shared/dot.png": PNG,
   "shared/list.njk": "{# include nothing #}{% for x in [1, 2] %}{{ x }} {{ who }}\n{% endfor %}",
@@ -38,11 +46,14 @@ const PROMPTS = {
   anchors: "info: &a { x: '${who}' }\ninstruct: { <<: *a, y: 2 }",
   media:
     "instruct: Look.\n$attachment: { image: shared/dot.png }\nattachment: [{ image: 'https://example.com/a.png' }, { file: shared/tone.md }]",
-  tools: "instruct: Go.\ntools: [{ name: f, description: { $include: shared/tone.md }, input: { n: int } }]",
+  tools:
+    "instruct: Go.\ntools: [{ name: f, description: { $include: shared/tone.md }, input: { n: int } }]",
   shapes: "$output: &reply { $include: shared/shapes/reply.yaml }\ninfo: *reply",
-  fields: ".execution: { output.q: str, output.n: { $json_schema: { $include: shared/shapes/count.json } } }",
+  fields:
+    ".execution: { output.q: str, output.n: { $json_schema: { $include: shared/shapes/count.json } } }",
   offers: "instruct: Go.\ntools: [{ name: f }, { $include: shared/tools.yaml }]",
-  turns: "output: { q: { $type: str, $quote: true } }\nexamples: { $turns: [{ input: a b, output: { q: a } }] }",
+  turns:
+    "output: { q: { $type: str, $quote: true } }\nexamples: { $turns: [{ input: a b, output: { q: a } }] }",
   templates: "system: { $template: 'Hi {{ who }}' }",
   named: "prompt: { name: greet }",
   alias: ".alias: { set_request_prompt: { .args: [instruct, { $include: shared/tone.md }] } }",
@@ -59,7 +70,12 @@ test("a built prompt gives the request and the record that its file gives", asyn
   const outcome = async (execution: any) => {
     const ready = execution.input("a b");
     const { prompt } = await ready.run({ model: scriptedModel(['{"q": "a", "1": 1}']) });
-    return { text: ready.getPromptText(), messages: ready.getMessages(), exported: ready.getYamlPrompt(), prompt };
+    return {
+      text: ready.getPromptText(),
+      messages: ready.getMessages(),
+      exported: ready.getYamlPrompt(),
+      prompt,
+    };
   };
   for (const name of Object.keys(PROMPTS)) {
     const [path, constant] = [join(folder, `${name}.yaml`), constants[name]];
@@ -74,14 +90,20 @@ test("a built prompt gives the request and the record that its file gives", asyn
 });
 
 test("a template's file is written into the module", async () => {
-  const folder = scratch({ ...SHARED, "a.yaml": "instruct: { $template: { path: shared/list.njk } }" });
+  const folder = scratch({
+    ...SHARED,
+    "a.yaml": "instruct: { $template: { path: shared/list.njk } }",
+  });
   const { constants } = await built(folder, "--templates .");
-  const execution = createAgent({ templates: nunjucksTemplates() }).load(constants.a).args({ who: "Bo" });
+  const execution = createAgent({ templates: nunjucksTemplates() })
+    .load(constants.a)
+    .args({ who: "Bo" });
   expect(execution.getPromptText()).toContain("1 Bo\n2 Bo");
 });
 
 test("samples and cases do not ship, and a shared parent is written once", async () => {
-  const child = ".extends: base.yaml\ninstruct: Go.\n.cases: SECRET.csv\n.samples: { s: { reply: SECRET } }";
+  const child =
+    ".extends: base.yaml\ninstruct: Go.\n.cases: SECRET.csv\n.samples: { s: { reply: SECRET } }";
   const { text } = await built(
     scratch({ "a.yaml": child, "b.yaml": child, "base.yaml": "$role: Shared." }),
     "a.yaml b.yaml",
@@ -201,17 +223,28 @@ test.each([
   ["instruct: Go.", "--check", 2, "--check needs --out"],
 ])("%j with %s is refused, and nothing is written", async (text, options, status, words) => {
   const folder = scratch({ "a.yaml": text, "b.md": "B.", "own.ts": "mine" });
-  expect(await slotwise(folder, `build ${options}`)).toMatchObject({ status, stderr: expect.stringContaining(words) });
-  expect([existsSync(join(folder, "p.ts")), readFileSync(join(folder, "own.ts"), "utf8")]).toEqual([false, "mine"]);
+  expect(await slotwise(folder, `build ${options}`)).toMatchObject({
+    status,
+    stderr: expect.stringContaining(words),
+  });
+  expect([existsSync(join(folder, "p.ts")), readFileSync(join(folder, "own.ts"), "utf8")]).toEqual([
+    false,
+    "mine",
+  ]);
 });
 
 describe("init", () => {
   test("writes a prompt without problems, on which the steps that it prints work", async () => {
     const folder = scratch();
     const { stdout } = await slotwise(folder, "init");
-    const [preview = "", replay = ""] = [...stdout.matchAll(/npx slotwise (.*)/g)].map(([, line]) => line);
+    const [preview = "", replay = ""] = [...stdout.matchAll(/npx slotwise (.*)/g)].map(
+      ([, line]) => line,
+    );
     expect((await slotwise(folder, preview)).stdout).toContain("=== assistant ===");
-    expect(JSON.parse((await slotwise(folder, replay)).stdout)).toEqual({ kind: "bug", urgent: true });
+    expect(JSON.parse((await slotwise(folder, replay)).stdout)).toEqual({
+      kind: "bug",
+      urgent: true,
+    });
     expect(await slotwise(folder, "check --strict")).toEqual({
       status: 0,
       stdout: "",
@@ -221,7 +254,10 @@ describe("init", () => {
 
   test.each([
     ["a file", (path: string) => writeFiles(path, { "triage.cases.csv": "mine" })],
-    ["a broken link", (path: string) => symlinkSync("elsewhere.csv", join(path, "triage.cases.csv"))],
+    [
+      "a broken link",
+      (path: string) => symlinkSync("elsewhere.csv", join(path, "triage.cases.csv")),
+    ],
   ])("writes nothing where %s is in the way", async (_name, block) => {
     const folder = scratch();
     block(folder);

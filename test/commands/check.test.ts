@@ -29,7 +29,11 @@ test("every problem of every prompt is reported in one run", async () => {
       "a:\n  .execution: { output: { $format: jsno } }\nb:\n  .turn: x",
       ["2:36 error unknown-format", "4:3 warning old-key"],
     ],
-    ["words", "sytem: You sort the mail.\nexamples: See ${INPTU}", ["1:1 warning near-slot", "2:15 warning near-slot"]],
+    [
+      "words",
+      "sytem: You sort the mail.\nexamples: See ${INPTU}",
+      ["1:1 warning near-slot", "2:15 warning near-slot"],
+    ],
     [
       "modeline",
       "# yaml-language-server: $schema=prompt.schema.json\ntask: '{{ x }}'",
@@ -45,7 +49,11 @@ test("every problem of every prompt is reported in one run", async () => {
       `instruct: x\n.budget: { context_tokens: 60 }\n.samples:\n  a: { input: b }\n  long: { input: ${"word ".repeat(99)}}`,
       ["5:18 error over-budget"],
     ],
-    ["trim", "instruct: x\n.budget: { context_tokens: 60, trim: [exampels] }", ["2:39 error invalid-value"]],
+    [
+      "trim",
+      "instruct: x\n.budget: { context_tokens: 60, trim: [exampels] }",
+      ["2:39 error invalid-value"],
+    ],
     ["meta", "instruct: x\n.meta: { nmae: a }", ["2:10 error unknown-key"]],
     [
       "quote",
@@ -58,8 +66,16 @@ test("every problem of every prompt is reported in one run", async () => {
       "instruct: x\noutput: { n: int }\n.samples: { s: { reply: '{\"n\": 1.5}' } }",
       ["3:25 error stale-reply"],
     ],
-    ["names", "instuct: x\noutput: { n: itn }", ["1:1 warning near-slot", "2:14 warning near-type"]],
-    ["unfilled", "instruct: Hi ${a} ${b}\n.samples: { s: { args: { a: 1 } } }", ["1:19 warning unfilled-placeholder"]],
+    [
+      "names",
+      "instuct: x\noutput: { n: itn }",
+      ["1:1 warning near-slot", "2:14 warning near-type"],
+    ],
+    [
+      "unfilled",
+      "instruct: Hi ${a} ${b}\n.samples: { s: { args: { a: 1 } } }",
+      ["1:19 warning unfilled-placeholder"],
+    ],
     [
       "text",
       "instruct: See ${INFO}, {{ x }}, {input}, ${ENV.KEY}",
@@ -77,10 +93,13 @@ test("every problem of every prompt is reported in one run", async () => {
   });
   const { status, stdout } = await slotwise(folder, "check --format json");
   const found = JSON.parse(stdout).problems.map(
-    ({ file, line, column, severity, code }: any) => `${file}:${line}:${column} ${severity} ${code}`,
+    ({ file, line, column, severity, code }: any) =>
+      `${file}:${line}:${column} ${severity} ${code}`,
   );
   expect(found).toEqual(
-    cases.sort().flatMap(([file, , problems]) => problems.map((problem) => `${file}.yaml:${problem}`)),
+    cases
+      .sort()
+      .flatMap(([file, , problems]) => problems.map((problem) => `${file}.yaml:${problem}`)),
   );
   expect(status).toBe(1);
 });
@@ -89,15 +108,24 @@ test("every problem of every prompt is reported in one run", async () => {
 async function problemsOf(texts: readonly string[], others: Record<string, string> = {}) {
   const files = texts.map((text, index) => [`p${index}.yaml`, text] as const);
   const line = ["check", ...files.map(([name]) => name), "--format", "json"];
-  const { problems } = JSON.parse((await slotwise(scratch({ ...others, ...Object.fromEntries(files) }), line)).stdout);
+  const { problems } = JSON.parse(
+    (await slotwise(scratch({ ...others, ...Object.fromEntries(files) }), line)).stdout,
+  );
   const inFile = (name: string) => problems.filter(({ file }: any) => file === name);
   return Object.fromEntries(
-    files.map(([name, text]) => [text, inFile(name).map(({ code, message }: any) => `${code}: ${message}`)]),
+    files.map(([name, text]) => [
+      text,
+      inFile(name).map(({ code, message }: any) => `${code}: ${message}`),
+    ]),
   );
 }
 
 /** Each text gets one problem of this code with the words beside it, or none where there are no words. */
-async function expectProblems(code: string, rows: [text: string, words?: string][], others?: Record<string, string>) {
+async function expectProblems(
+  code: string,
+  rows: [text: string, words?: string][],
+  others?: Record<string, string>,
+) {
   const one = (words: string) => [
     expect.toSatisfy((found) => found?.startsWith(`${code}: `) && found.includes(words), words),
   ];
@@ -106,7 +134,9 @@ async function expectProblems(code: string, rows: [text: string, words?: string]
       rows.map(([text]) => text),
       others,
     ),
-  ).toEqual(Object.fromEntries(rows.map(([text, words]) => [text, words === undefined ? [] : one(words)])));
+  ).toEqual(
+    Object.fromEntries(rows.map(([text, words]) => [text, words === undefined ? [] : one(words)])),
+  );
 }
 
 test("a setting that became a section is a warning", () => {
@@ -147,7 +177,9 @@ test("a misspelt option is a warning, and a provider's own is not", () =>
     ["options: { max-tokens: 9 }", '"maxTokens"'],
     ["options: { topp: 1 }", '"topP"'],
     ["options: { reasoning_efort: low }", '"reasoning_effort"'],
-    ["options: { max_tokens: 9, topK: 1, min_p: 0.1, top_a: 0, store: false, logprobs: true, num_ctx: 9, model: m }"],
+    [
+      "options: { max_tokens: 9, topK: 1, min_p: 0.1, top_a: 0, store: false, logprobs: true, num_ctx: 9, model: m }",
+    ],
   ]));
 
 test("a misspelt type is a warning, and a description is not", () => {
@@ -177,7 +209,10 @@ test("a misspelt type is a warning, and a description is not", () => {
     ["price (in euros)"],
   ];
   return expectProblems("near-type", [
-    ...rows.map(([type, words]): [string, string?] => [`instruct: Go.\noutput:\n  a: ${type}`, words]),
+    ...rows.map(([type, words]): [string, string?] => [
+      `instruct: Go.\noutput:\n  a: ${type}`,
+      words,
+    ]),
     ["instruct: Go.\noutput: { format: json, schema: { a: str } }", "$format"],
     ["instruct: Go.\ntools: [{ name: f, input: { n: itn } }]", '"int"'],
   ]);
@@ -197,7 +232,8 @@ test("a parent's list that a child replaces is a warning, unless that is plainly
     ["tools: [{ name: f }, { name: g }]"],
     ["options: { stop: [b] }"],
   ];
-  const base = "instruct: [One., Two.]\ninfo: { rules: [a] }\ntools: [{ name: f }]\noptions: { stop: [a] }";
+  const base =
+    "instruct: [One., Two.]\ninfo: { rules: [a] }\ntools: [{ name: f }]\noptions: { stop: [a] }";
   return expectProblems(
     "replaced-list",
     rows.map(([text, words]) => [`.extends: base.yaml\n${text}`, words]),
@@ -205,7 +241,8 @@ test("a parent's list that a child replaces is a warning, unless that is plainly
   );
 });
 
-const SORTER = 'instruct: Sort.\noutput: { kind: { $type: "Literal[bug, idea]", $ensure: true } }\n';
+const SORTER =
+  'instruct: Sort.\noutput: { kind: { $type: "Literal[bug, idea]", $ensure: true } }\n';
 
 test("an example that the output would refuse is a warning", () =>
   expectProblems("example-mismatch", [
@@ -213,10 +250,18 @@ test("an example that the output would refuse is a warning", () =>
     [`${SORTER}$examples: { $turns: [{ input: a, output: {} }] }`, "kind"],
     [`${SORTER}examples: [{ input: a, output: { kind: Bug } }]`, "repair"],
     [`${SORTER}examples: [{ input: a, output: { kind: bug, more: 1 } }]`, "more"],
-    [`${SORTER}examples: [{ input: a, output: { kind: "\${k}" } }]\n.samples: { s: { args: { k: x } } }`, "kind"],
+    [
+      `${SORTER}examples: [{ input: a, output: { kind: "\${k}" } }]\n.samples: { s: { args: { k: x } } }`,
+      "kind",
+    ],
     ["instruct: Go.\nexamples: { $turns: [{ input: a, output: { b: 1 } }] }", "not text"],
-    ["output: { q: { $type: str, $quote: true } }\nexamples: [{ input: It rains., output: { q: It snows. } }]", "q"],
-    ["output: { q: { $type: str, $quote: true } }\nexamples: [{ input: It rains., output: { q: rains } }]"],
+    [
+      "output: { q: { $type: str, $quote: true } }\nexamples: [{ input: It rains., output: { q: It snows. } }]",
+      "q",
+    ],
+    [
+      "output: { q: { $type: str, $quote: true } }\nexamples: [{ input: It rains., output: { q: rains } }]",
+    ],
     [`${SORTER}examples: { $turns: [{ input: a, output: { kind: bug } }] }`],
     [`${SORTER}examples: [{ input: a, output: { kind: "\${k}" } }, any text]`],
     ["instruct: Go.\nexamples: [{ input: a, output: { b: 1 } }]"],
@@ -231,17 +276,22 @@ test("what samples and cases expect is verified against the output", async () =>
     "c.cases.yaml": "- { input: a, expect: { kind: idea } }",
   });
   const { problems, skipped } = JSON.parse((await slotwise(folder, "check --format json")).stdout);
-  expect([problems.map(({ file, line, code }: any) => `${file}:${line} ${code}`), skipped]).toEqual([
-    ["a.csv:3 invalid-case", "a.yaml:5 invalid-case", "b.yaml:3 file-not-found"],
-    [],
-  ]);
+  expect([problems.map(({ file, line, code }: any) => `${file}:${line} ${code}`), skipped]).toEqual(
+    [["a.csv:3 invalid-case", "a.yaml:5 invalid-case", "b.yaml:3 file-not-found"], []],
+  );
 });
 
 test("annotations have paths from the root of the repository", async () => {
-  const folder = repository({ "apps/web/p/a.yaml": ".extends: ../../base.yaml", "apps/base.yaml": "sytem: Be brief." });
+  const folder = repository({
+    "apps/web/p/a.yaml": ".extends: ../../base.yaml",
+    "apps/base.yaml": "sytem: Be brief.",
+  });
   writeFiles(folder, { "apps/web/p/b.yaml": ".turn: x" });
   const { stdout } = await slotwise(join(folder, "apps/web"), "check --root .. --format github");
-  expect(stdout.match(/file=[^,]+/g)?.sort()).toEqual(["file=apps/base.yaml", "file=apps/web/p/b.yaml"]);
+  expect(stdout.match(/file=[^,]+/g)?.sort()).toEqual([
+    "file=apps/base.yaml",
+    "file=apps/web/p/b.yaml",
+  ]);
 });
 
 test("warnings fail only with --strict, and become annotations", async () => {
@@ -249,7 +299,8 @@ test("warnings fail only with --strict, and become annotations", async () => {
   expect((await slotwise(folder, "check")).status).toBe(0);
   expect(await slotwise(folder, "check *.yaml --strict --format github")).toMatchObject({
     status: 1,
-    stdout: "::warning file=a%2Cb.yaml,line=1,col=1,title=old-key::.request is an old name. Write .execution.\n",
+    stdout:
+      "::warning file=a%2Cb.yaml,line=1,col=1,title=old-key::.request is an old name. Write .execution.\n",
   });
 });
 

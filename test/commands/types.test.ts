@@ -12,7 +12,12 @@ output:
   odd key: [{ n: "Optional[int]" }]`,
   "2/tree.json": JSON.stringify({
     instruct: "x",
-    output: { $json_schema: { type: "object", properties: { kids: { type: "array", items: { $ref: "#" } } } } },
+    output: {
+      $json_schema: {
+        type: "object",
+        properties: { kids: { type: "array", items: { $ref: "#" } } },
+      },
+    },
   }),
   "chat.yaml": "prompt: Hi {name}",
 };
@@ -27,7 +32,10 @@ export const used: ["P0" | "P1", number | null | undefined] = [data.severity, da
 export const others: [P.TreeResult, P.ChatResult, P.ChatArgs] = [{ kids: [{ kids: [] }] }, "text", { name: "A" }];
 data.severty;
 agent.args({ plan: "team" });`;
-  expect(typeErrors({ "prompts.ts": stdout, "use.ts": use }).match(/\w+\.ts\(\d+/g)).toEqual(["use.ts(7", "use.ts(8"]);
+  expect(typeErrors({ "prompts.ts": stdout, "use.ts": use }).match(/\w+\.ts\(\d+/g)).toEqual([
+    "use.ts(7",
+    "use.ts(8",
+  ]);
   expect(stdout).toContain("/** ends *\\/ export const evil = 1; /* \\@ts-ignore */");
 });
 

@@ -10,7 +10,9 @@ import { insidePackage, typeErrors } from "../support/compile.js";
 import { scratch } from "../support/helpers.js";
 import { blocksOf, filesOf, PAGES, textOf } from "../support/manual.js";
 
-const blocks = PAGES.flatMap((page) => blocksOf(page).map((block, index) => ({ ...block, page, index })));
+const blocks = PAGES.flatMap((page) =>
+  blocksOf(page).map((block, index) => ({ ...block, page, index })),
+);
 
 /** A repository with the example prompts committed. */
 function withExamples(): string {
@@ -36,7 +38,10 @@ test("the TypeScript examples compile", async () => {
   const built = await builtModule();
   const files = examples.flatMap(({ page, path, index, code }) => {
     const file = join(page, path ?? `${index}.ts`);
-    return [[file, code], ...(code.includes('"./prompts.js"') ? [[join(dirname(file), "prompts.ts"), built]] : [])];
+    return [
+      [file, code],
+      ...(code.includes('"./prompts.js"') ? [[join(dirname(file), "prompts.ts"), built]] : []),
+    ];
   });
   expect(typeErrors(Object.fromEntries(files))).toBe("");
 });
@@ -44,24 +49,34 @@ test("the TypeScript examples compile", async () => {
 test.each(blocks.filter(({ prints }) => prints))(
   "$page, block $index prints what is shown",
   ({ page, code, prints }) => {
-    const cwd = insidePackage({ ...filesOf(page), "example.mjs": transformSync(code, { loader: "ts" }).code });
-    expect(execFileSync(process.execPath, ["example.mjs"], { cwd, env: {}, encoding: "utf8" }).trimEnd()).toBe(
-      prints!.trimEnd(),
-    );
+    const cwd = insidePackage({
+      ...filesOf(page),
+      "example.mjs": transformSync(code, { loader: "ts" }).code,
+    });
+    expect(
+      execFileSync(process.execPath, ["example.mjs"], { cwd, env: {}, encoding: "utf8" }).trimEnd(),
+    ).toBe(prints!.trimEnd());
   },
 );
 
-test.each(blocks.filter(({ language }) => language === "yaml"))("$page: $path loads", async ({ page, path, code }) => {
-  const cwd = insidePackage(filesOf(page));
-  if (path!.startsWith(".github/")) return expect(parse(code)).toHaveProperty("jobs.review.steps");
-  const { status, stdout } = await slotwise(cwd, ["check", path!, "--strict"]);
-  expect(status, stdout).toBe(path!.startsWith("broken/") ? 1 : 0);
-});
+test.each(blocks.filter(({ language }) => language === "yaml"))(
+  "$page: $path loads",
+  async ({ page, path, code }) => {
+    const cwd = insidePackage(filesOf(page));
+    if (path!.startsWith(".github/"))
+      return expect(parse(code)).toHaveProperty("jobs.review.steps");
+    const { status, stdout } = await slotwise(cwd, ["check", path!, "--strict"]);
+    expect(status, stdout).toBe(path!.startsWith("broken/") ? 1 : 0);
+  },
+);
 
 test("the README shows what diff prints", async () => {
   const cwd = withExamples();
   const tone = join(cwd, "prompts/shared/tone.md");
-  writeFileSync(tone, readFileSync(tone, "utf8").replace("Be brief and plain.", "Be brief, plain and kind."));
+  writeFileSync(
+    tone,
+    readFileSync(tone, "utf8").replace("Be brief and plain.", "Be brief, plain and kind."),
+  );
   const shown = blocksOf("README.md").find(({ language }) => language === "diff")!.code;
   const { stdout } = await slotwise(cwd, "diff");
   expect(stdout).toContain(shown);
@@ -70,7 +85,9 @@ test("the README shows what diff prints", async () => {
 
 test("the commands that need no model succeed as written", async () => {
   const cwd = withExamples();
-  const lines = textOf("docs/commands.md").matchAll(/^(?:echo '(.*)' \| | +- run: npx )?slotwise ([^>\n]+)/gm);
+  const lines = textOf("docs/commands.md").matchAll(
+    /^(?:echo '(.*)' \| | +- run: npx )?slotwise ([^>\n]+)/gm,
+  );
   const commands = [...lines].filter(([line]) => !line.includes("--base-url"));
   expect(commands.length).toBeGreaterThan(4);
   for (const [, input, line] of commands) {
@@ -80,24 +97,36 @@ test("the commands that need no model succeed as written", async () => {
 });
 
 describe("the tables of repairs and refusals", () => {
-  const draft = createAgent().output({ name: field("str", undefined, true), n: "int", tags: "list[str]" });
+  const draft = createAgent().output({
+    name: field("str", undefined, true),
+    n: "int",
+    tags: "list[str]",
+  });
   const tables = textOf("docs/replies.md");
-  const rows = [...tables.matchAll(/^\| (.+) \| `(.+)` \| `(.+)` \|$/gm)].map((row) => row.slice(1));
+  const rows = [...tables.matchAll(/^\| (.+) \| `(.+)` \| `(.+)` \|$/gm)].map((row) =>
+    row.slice(1),
+  );
 
   test.each(rows)("%s", (_slip, reply, shown) => {
     const result = draft.parse(reply!);
-    expect(result.ok ? result.data : result.error.code).toEqual(shown!.startsWith("{") ? JSON.parse(shown!) : shown);
+    expect(result.ok ? result.data : result.error.code).toEqual(
+      shown!.startsWith("{") ? JSON.parse(shown!) : shown,
+    );
   });
 });
 
 test("every error code has its row", () => {
-  const codes = [...textOf("src/core/errors.ts").matchAll(/^ {2}\| "(.+)";?$/gm)].map(([, code]) => code);
+  const codes = [...textOf("src/core/errors.ts").matchAll(/^ {2}\| "(.+)";?$/gm)].map(
+    ([, code]) => code,
+  );
   expect(codes).toContain("no_payload");
   expect(codes.filter((code) => !textOf("docs/errors.md").includes(`\`${code}\``))).toEqual([]);
 });
 
 test("the README lists every page", () => {
-  expect(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`](${page}) |`))).toEqual([]);
+  expect(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`](${page}) |`))).toEqual(
+    [],
+  );
 });
 
 test.each(PAGES)("the links of %s lead somewhere", (page) => {
@@ -106,10 +135,13 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
       .toLowerCase()
       .replace(/[^\w -]/g, "")
       .replaceAll(" ", "-");
-  const anchorsOf = (path: string) => [...textOf(path).matchAll(/^#+ (.+)$/gm)].map(([, title]) => anchorOf(title!));
-  const broken = [...textOf(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].filter(([, file, anchor]) => {
-    const path = file ? resolve(dirname(page), file) : page;
-    return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
-  });
+  const anchorsOf = (path: string) =>
+    [...textOf(path).matchAll(/^#+ (.+)$/gm)].map(([, title]) => anchorOf(title!));
+  const broken = [...textOf(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].filter(
+    ([, file, anchor]) => {
+      const path = file ? resolve(dirname(page), file) : page;
+      return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+    },
+  );
   expect(broken.map(([link]) => link)).toEqual([]);
 });

@@ -11,11 +11,17 @@ import { complete, serve } from "../support/server.js";
 import { run } from "../support/shell.js";
 
 /** Runs a script in which `npx slotwise` is the build. */
-function shell(cwd: string, script: string, variables: Record<string, string> = {}): Promise<string> {
+function shell(
+  cwd: string,
+  script: string,
+  variables: Record<string, string> = {},
+): Promise<string> {
   const npx = `#!/bin/sh\nshift\nexec "${process.execPath}" "${resolve("dist/cli.js")}" "$@"\n`;
   const bin = scratch({ npx });
   chmodSync(join(bin, "npx"), 0o755);
-  const settings = Object.entries({ ...variables, PATH: `${bin}:${process.env.PATH}` }).map((pair) => pair.join("="));
+  const settings = Object.entries({ ...variables, PATH: `${bin}:${process.env.PATH}` }).map(
+    (pair) => pair.join("="),
+  );
   return run(cwd, "env", ...settings, "bash", "-ec", script);
 }
 
@@ -28,7 +34,9 @@ test.each([
   git(cwd, "add", "-A");
   git(cwd, "commit", "-qm", "Add prompts");
   const read = (file: string) => readFileSync(join(cwd, file), "utf8");
-  writeFiles(cwd, { "prompts/route.yaml": read("prompts/route.yaml").replace("Choose the team", "Pick a team") });
+  writeFiles(cwd, {
+    "prompts/route.yaml": read("prompts/route.yaml").replace("Choose the team", "Pick a team"),
+  });
   git(cwd, "commit", "-qam", "Reword");
 
   const { baseURL, requests } = await serve((response, { body }) => {
@@ -38,12 +46,18 @@ test.each([
   });
   const { jobs } = parse(filesOf("docs/pull-requests.md")[".github/workflows/prompts.yml"]!);
   const scriptOf = (job: string): string =>
-    jobs[job].steps.flatMap(({ run }: { run?: string }) => (run?.includes("npx slotwise") ? [run] : [])).join("\n");
+    jobs[job].steps
+      .flatMap(({ run }: { run?: string }) => (run?.includes("npx slotwise") ? [run] : []))
+      .join("\n");
 
   await shell(cwd, scriptOf("review"), { GITHUB_STEP_SUMMARY: "summary.md" });
   expect(read("summary.md")).toContain("+Pick a team");
 
-  const passed = await shell(cwd, scriptOf("eval"), { BASE_URL: baseURL, MODEL: "m", API_KEY: "key" }).then(
+  const passed = await shell(cwd, scriptOf("eval"), {
+    BASE_URL: baseURL,
+    MODEL: "m",
+    API_KEY: "key",
+  }).then(
     () => true,
     () => false,
   );
@@ -55,9 +69,23 @@ test.each([
 });
 
 test("a prompt that is built in code is exported by its test, and the export passes check", async () => {
-  const cwd = insidePackage({ ...filesOf("docs/code-prompts.md"), "vitest.config.js": "export default {};" });
-  await run(cwd, process.execPath, resolve("node_modules/vitest/vitest.mjs"), "run", "--update", "--maxWorkers=1");
-  expect(readFileSync(join(cwd, "prompts/greeting.yaml"), "utf8")).toContain("Greet ${name} in one line.");
-  expect(readFileSync(join(cwd, "src/greeting.prompt.txt"), "utf8")).toContain("Greet the team in one line.");
+  const cwd = insidePackage({
+    ...filesOf("docs/code-prompts.md"),
+    "vitest.config.js": "export default {};",
+  });
+  await run(
+    cwd,
+    process.execPath,
+    resolve("node_modules/vitest/vitest.mjs"),
+    "run",
+    "--update",
+    "--maxWorkers=1",
+  );
+  expect(readFileSync(join(cwd, "prompts/greeting.yaml"), "utf8")).toContain(
+    "Greet ${name} in one line.",
+  );
+  expect(readFileSync(join(cwd, "src/greeting.prompt.txt"), "utf8")).toContain(
+    "Greet the team in one line.",
+  );
   expect(await slotwise(cwd, "check prompts/greeting.yaml --strict")).toMatchObject({ status: 0 });
 });

@@ -3,12 +3,16 @@ import { expect, test } from "vitest";
 import { errorOf } from "../support/helpers.js";
 
 const load = (text: string) => createAgent().load({ text });
-const exported = (execution: string, agent = "{}") => `.agent: ${agent}\n.execution: { input: Hi, ${execution} }`;
+const exported = (execution: string, agent = "{}") =>
+  `.agent: ${agent}\n.execution: { input: Hi, ${execution} }`;
 const TURNS = "{ role: user, content: Porto }, { role: assistant, content: Noted }";
 
 test.each([
   [`chat_history: [${TURNS}]`, `chat_history: [${TURNS}]`],
-  [`chat_history: [${TURNS}]`, `chat_history: [${TURNS}, { role: user, content: A }, { role: assistant, content: B }]`],
+  [
+    `chat_history: [${TURNS}]`,
+    `chat_history: [${TURNS}, { role: user, content: A }, { role: assistant, content: B }]`,
+  ],
   ["info: Porto", "info: Porto"],
   ["instruct: [Porto]", "instruct: [Porto, Lisbon]"],
   ["notes: [Porto]", "notes: [Porto]"],
@@ -29,15 +33,24 @@ test("our own export keeps a repeat, and a custom slot named output_format", () 
 
 test.each([
   exported("output: { a: str }, output_format: hybrid"),
-  exported("output: { a: str }, output_format: hybrid", "{ output: { a: str }, output_format: hybrid }"),
+  exported(
+    "output: { a: str }, output_format: hybrid",
+    "{ output: { a: str }, output_format: hybrid }",
+  ),
   "input: Hi\noutput: { a: str }\noutput_format: hybrid",
 ])("output_format is the output's format in %j", (text) => {
-  expect(load(text).getMessages()).toEqual(load("input: Hi\noutput: { $format: hybrid, a: str }").getMessages());
+  expect(load(text).getMessages()).toEqual(
+    load("input: Hi\noutput: { $format: hybrid, a: str }").getMessages(),
+  );
 });
 
 test("an output_format in words is a custom slot, and plain text beside fields is refused", () => {
-  expect(load(exported("output: { a: str }, output_format: Be terse.")).getPromptText()).toContain("[OUTPUT_FORMAT]");
-  expect(errorOf(() => load(exported("output: { a: str }, output_format: text"))).code).toBe("unknown-format");
+  expect(load(exported("output: { a: str }, output_format: Be terse.")).getPromptText()).toContain(
+    "[OUTPUT_FORMAT]",
+  );
+  expect(errorOf(() => load(exported("output: { a: str }, output_format: text"))).code).toBe(
+    "unknown-format",
+  );
 });
 
 test.each([

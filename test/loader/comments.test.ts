@@ -20,14 +20,19 @@ test.each([
 });
 
 test.each([
-  ["options:\n  temperature: 0 # stable\n  seed: 1 #fixed\n  model: gpt-4o #cheap\ninput: Hi", "Hi"],
+  [
+    "options:\n  temperature: 0 # stable\n  seed: 1 #fixed\n  model: gpt-4o #cheap\ninput: Hi",
+    "Hi",
+  ],
   ["output: #the reply\n  city: str # where\n  zip: int #code", '"zip": <integer'],
   ["instruct: Be kind. # tone", "Be kind."],
   ["instruct: Be kind.  #tone\n#1 is a comment\ninfo: # nothing yet", "Be kind."],
   ['instruct: "Our #1 rule" #quoted', "Our #1 rule"],
   ["instruct: |\n  Our #1 rule\n  #2 too", "Our #1 rule\n#2 too"],
   ["instruct: Write C# as in https://example.com/#style", "C# as in https://example.com/#style"],
-])("%j loads", (text, sent) => expect(createAgent().load({ text }).getPromptText()).toContain(sent));
+])("%j loads", (text, sent) =>
+  expect(createAgent().load({ text }).getPromptText()).toContain(sent),
+);
 
 test("check finds cut text in a folder, and warns of a comment that ends a sentence", async () => {
   const folder = scratch({

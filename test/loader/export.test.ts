@@ -27,34 +27,49 @@ describe.each([
   ["getYamlPrompt", "loadYamlPrompt"],
   ["getJsonPrompt", "loadJsonPrompt"],
 ] as const)("%s", (write, load) => {
-  const reloaded = (source: any) => createAgent()[load]({ text: source[write]() }).createExecution();
+  const reloaded = (source: any) =>
+    createAgent()[load]({ text: source[write]() }).createExecution();
 
   test("any slot values load back to the same request", () => {
-    const slot = fc.constantFrom("role", "system", "developer", "info", "instruct", "examples", "input", "notes");
+    const slot = fc.constantFrom(
+      "role",
+      "system",
+      "developer",
+      "info",
+      "instruct",
+      "examples",
+      "input",
+      "notes",
+    );
     const mode = fc.constantFrom(undefined, undefined, "replace", "merge");
     const writes = fc.array(fc.tuple(slot, trickyValue, mode, fc.boolean()), { maxLength: 4 });
     fc.assert(
-      fc.property(writes, writes, fc.option(trickyValue, { nil: undefined }), (lasting, passing, secret) => {
-        const agent = createAgent();
-        const marked = (value: unknown, isAuthored: boolean) =>
-          isAuthored && value !== null ? authored(value) : value;
-        for (const [key, value, mode, isAuthored] of lasting)
-          agent.setAgentPrompt(key, marked(value, isAuthored), { mode } as any);
-        const draft = passing.reduce(
-          (current, [key, value, mode, isAuthored]) =>
-            current.setExecutionPrompt(key, marked(value, isAuthored), { mode } as any),
-          agent.args({ secret }).setExecutionPrompt("last", "never empty"),
-        );
-        let request: unknown;
-        try {
-          request = requestOf(draft);
-        } catch (error: any) {
-          // Two keys can be filled to the same name.
-          fc.pre(error.code !== "duplicate-name");
-          throw error;
-        }
-        expect(requestOf(reloaded(draft))).toEqual(request);
-      }),
+      fc.property(
+        writes,
+        writes,
+        fc.option(trickyValue, { nil: undefined }),
+        (lasting, passing, secret) => {
+          const agent = createAgent();
+          const marked = (value: unknown, isAuthored: boolean) =>
+            isAuthored && value !== null ? authored(value) : value;
+          for (const [key, value, mode, isAuthored] of lasting)
+            agent.setAgentPrompt(key, marked(value, isAuthored), { mode } as any);
+          const draft = passing.reduce(
+            (current, [key, value, mode, isAuthored]) =>
+              current.setExecutionPrompt(key, marked(value, isAuthored), { mode } as any),
+            agent.args({ secret }).setExecutionPrompt("last", "never empty"),
+          );
+          let request: unknown;
+          try {
+            request = requestOf(draft);
+          } catch (error: any) {
+            // Two keys can be filled to the same name.
+            fc.pre(error.code !== "duplicate-name");
+            throw error;
+          }
+          expect(requestOf(reloaded(draft))).toEqual(request);
+        },
+      ),
     );
   });
 
@@ -80,7 +95,11 @@ describe.each([
     input: { id: field("int", "which", true) },
     run: () => "x",
   });
-  const call = { role: "assistant", content: "", toolCalls: [{ id: "c1", name: "lookup", input: { id: 1 } }] } as const;
+  const call = {
+    role: "assistant",
+    content: "",
+    toolCalls: [{ id: "c1", name: "lookup", input: { id: 1 } }],
+  } as const;
   const store = createMemory();
   store.append("c", [
     { role: "user", content: "[INFO]:\n${x}" },
@@ -88,14 +107,22 @@ describe.each([
   ]);
 
   test.each<[string, any]>([
-    ["an agent", createAgent().define({ role: "Editor.", info: { a: 1 }, options: { temperature: 0 } })],
-    ["a format", createAgent().output({ a: "str", b: ["int"] }, { format: "xml_field", ensureAllKeys: true })],
+    [
+      "an agent",
+      createAgent().define({ role: "Editor.", info: { a: 1 }, options: { temperature: 0 } }),
+    ],
+    [
+      "a format",
+      createAgent().output({ a: "str", b: ["int"] }, { format: "xml_field", ensureAllKeys: true }),
+    ],
     ["the default format", createAgent({ defaultOutputFormat: "hybrid" }).output({ a: "str" })],
     ["a native list of objects", createAgent().output({ a: [{ b: "int" }] }, { native: true })],
     ["a root list", createAgent().output([field("str", "a name")], { ensureAllKeys: true })],
     [
       "a JSON Schema",
-      createAgent().output(jsonSchema({ type: "object", properties: { a: { type: "string", pattern: "^\\p{L}+$" } } })),
+      createAgent().output(
+        jsonSchema({ type: "object", properties: { a: { type: "string", pattern: "^\\p{L}+$" } } }),
+      ),
     ],
     ["a Zod schema", createAgent().output(z.object({ a: z.number().min(1).describe("how many") }))],
     [
@@ -104,7 +131,14 @@ describe.each([
         .output({ items: [{ id: "int" }] })
         .ensureKeys(["items[*].id"]),
     ],
-    ["tools", createAgent().input("a bill").args({ thing: "orders" }).tools([lookup]).toolChoice({ name: "lookup" })],
+    [
+      "tools",
+      createAgent()
+        .input("a bill")
+        .args({ thing: "orders" })
+        .tools([lookup])
+        .toolChoice({ name: "lookup" }),
+    ],
     [
       "a tool group",
       createAgent()
@@ -142,11 +176,16 @@ describe.each([
         .input("x"),
     ],
     ["metadata", createAgent().input("x").metadata({ tenant: "${t}" })],
-  ])("%s loads back", (_name, source) => expect(requestOf(reloaded(source))).toEqual(requestOf(source)));
+  ])("%s loads back", (_name, source) =>
+    expect(requestOf(reloaded(source))).toEqual(requestOf(source)),
+  );
 
   test("the shape loads back with its rules", () => {
     const draft = reloaded(
-      createAgent().output({ n: field("int", undefined, true), s: field("str", undefined, "not_null") }),
+      createAgent().output({
+        n: field("int", undefined, true),
+        s: field("str", undefined, "not_null"),
+      }),
     );
     expect([draft.parse('{"n": "3", "s": "x"}'), draft.parse('{"n": 3, "s": " "}')]).toMatchObject([
       { data: { n: 3 } },
@@ -159,7 +198,9 @@ describe.each([
       .memory(store, { id: "c" })
       .tools([lookup])
       .validate(() => true);
-    expect(draft[write]()).toMatch(/\.omitted[\s\S]*memory: the store[\s\S]*run function of lookup[\s\S]*validate/);
+    expect(draft[write]()).toMatch(
+      /\.omitted[\s\S]*memory: the store[\s\S]*run function of lookup[\s\S]*validate/,
+    );
   });
 });
 

@@ -6,7 +6,8 @@ import { describe, expect, test } from "vitest";
 import { errorOf, scratch } from "../support/helpers.js";
 
 const FRONT = "---\nmodel: some/model\nsample: { answer: SECRET }\n---\n";
-const MESSAGES = "messages:\n  - { role: system, content: Be brief. }\n  - { role: user, content: 'Hi {a}' }\n";
+const MESSAGES =
+  "messages:\n  - { role: system, content: Be brief. }\n  - { role: user, content: 'Hi {a}' }\n";
 
 const TEXT_FILES: [file: string, text: string, words: string][] = [
   ["a.prompt", `${FRONT}Greet {{name}}.`, "Dotprompt"],
@@ -23,9 +24,21 @@ const DATA_FILES: [file: string, text: string, words: string][] = [
   ["a.prompt.yml", `name: Mood\nmodel: SECRET\n${MESSAGES}`, "GitHub Models"],
   ["a.yaml", "prompts: [Hi]\ntests: [{ assert: [{ type: equals, value: SECRET }] }]", "promptfoo"],
   ["a.yaml", "_type: prompt\ninput_variables: [topic]\ntemplate: Tell me of {topic}.", "LangChain"],
-  ["a.json", '{"_type": "few_shot", "examples": [{"a": "b"}], "example_prompt": {}, "suffix": "{a}"}', "LangChain"],
-  ["a.json", '{"lc": 1, "type": "constructor", "id": ["langchain"], "kwargs": {"template": "x"}}', "LangChain"],
-  ["a.yaml", "template: Hello.\nexecution_settings: { default: { temperature: 0 } }", "Semantic Kernel"],
+  [
+    "a.json",
+    '{"_type": "few_shot", "examples": [{"a": "b"}], "example_prompt": {}, "suffix": "{a}"}',
+    "LangChain",
+  ],
+  [
+    "a.json",
+    '{"lc": 1, "type": "constructor", "id": ["langchain"], "kwargs": {"template": "x"}}',
+    "LangChain",
+  ],
+  [
+    "a.yaml",
+    "template: Hello.\nexecution_settings: { default: { temperature: 0 } }",
+    "Semantic Kernel",
+  ],
 ];
 const ONLY_WHEN_PARSED: typeof DATA_FILES = [
   ["a.yaml", `model: m\n${MESSAGES}`, "chat request"],
@@ -41,8 +54,12 @@ const WITHOUT_FRONT_MATTER: typeof DATA_FILES = [
   ["a.prompty", "system:\n  Be brief.\nuser:\n  Hi.", "Prompty"],
 ];
 
-const refusal = (words: string) => ({ code: "foreign-file", message: expect.stringContaining(words) });
-const inFolder = (folder: string, text: string) => createAgent().loadYamlPrompt({ text }, { root: folder });
+const refusal = (words: string) => ({
+  code: "foreign-file",
+  message: expect.stringContaining(words),
+});
+const inFolder = (folder: string, text: string) =>
+  createAgent().loadYamlPrompt({ text }, { root: folder });
 
 describe("another tool's file is refused by name", () => {
   test.each([...TEXT_FILES, ...DATA_FILES, ...ONLY_WHEN_PARSED, ...WITHOUT_FRONT_MATTER])(
@@ -57,28 +74,42 @@ describe("another tool's file is refused by name", () => {
         () => inFolder(folder, `.extends: ${file}`),
         () => createAgent({ prompts }).prompt(file.replace(/\.\w+$/, "")),
       ])
-        expect(errorOf(route)).toMatchObject({ ...refusal(words), at: { file: expect.stringContaining(file) } });
+        expect(errorOf(route)).toMatchObject({
+          ...refusal(words),
+          at: { file: expect.stringContaining(file) },
+        });
     },
   );
 
-  test.each([...TEXT_FILES, ...DATA_FILES, ...WITHOUT_FRONT_MATTER])("as text: %s %j", (file, text, words) => {
-    const folder = scratch({ [file]: text });
-    expect(errorOf(() => Prompt.from({ path: join(folder, file) }))).toMatchObject(refusal(words));
-    expect(errorOf(() => inFolder(folder, `instruct: { $include: ${file} }`))).toMatchObject(refusal(words));
-  });
+  test.each([...TEXT_FILES, ...DATA_FILES, ...WITHOUT_FRONT_MATTER])(
+    "as text: %s %j",
+    (file, text, words) => {
+      const folder = scratch({ [file]: text });
+      expect(errorOf(() => Prompt.from({ path: join(folder, file) }))).toMatchObject(
+        refusal(words),
+      );
+      expect(errorOf(() => inFolder(folder, `instruct: { $include: ${file} }`))).toMatchObject(
+        refusal(words),
+      );
+    },
+  );
 
   test.each(TEXT_FILES)("as a template: %s %j", (file, text, words) => {
-    const agent = createAgent({ templates: nunjucksTemplates({ root: scratch({ [file]: text }) }) });
+    const agent = createAgent({
+      templates: nunjucksTemplates({ root: scratch({ [file]: text }) }),
+    });
     for (const source of [template({ path: file }), template(`{% include "${file}" %}`)])
       expect(errorOf(() => agent.instruct(source).getMessages())).toMatchObject(refusal(words));
   });
 
   test("as a string, and under a key", () => {
-    expect(errorOf(() => createAgent().loadYamlPrompt(`${FRONT}Hello.`))).toMatchObject(refusal("front matter"));
-    const nested = "joke: { _type: prompt, template: Joke. }";
-    expect(errorOf(() => createAgent().loadYamlPrompt(nested, { promptKeyPath: "joke" }))).toMatchObject(
-      refusal("LangChain"),
+    expect(errorOf(() => createAgent().loadYamlPrompt(`${FRONT}Hello.`))).toMatchObject(
+      refusal("front matter"),
     );
+    const nested = "joke: { _type: prompt, template: Joke. }";
+    expect(
+      errorOf(() => createAgent().loadYamlPrompt(nested, { promptKeyPath: "joke" })),
+    ).toMatchObject(refusal("LangChain"));
   });
 });
 
@@ -121,23 +152,31 @@ test.each([MESSAGES, `name: Greeting\n${MESSAGES}`, MESSAGES.replace("messages:\
 
 describe("a registry's folder", () => {
   test("serves our prompts beside another tool's, also under the same name", async () => {
-    const folder = scratch({ "a.prompt": `${FRONT}Old.`, "a.md": "New.", "README.md": `${FRONT}Notes.` });
+    const folder = scratch({
+      "a.prompt": `${FRONT}Old.`,
+      "a.md": "New.",
+      "README.md": `${FRONT}Notes.`,
+    });
     const prompts = createRegistry().addDirectory(folder);
     expect(await prompts.list()).toEqual(["a"]);
-    expect(createAgent({ prompts }).prompt("a").getMessages()).toEqual([{ role: "user", content: "New." }]);
+    expect(createAgent({ prompts }).prompt("a").getMessages()).toEqual([
+      { role: "user", content: "New." },
+    ]);
   });
 
   test("that holds only another tool's files says so", () => {
-    expect(errorOf(() => createRegistry().addDirectory(scratch({ "a.prompty": FRONT })))).toMatchObject(
-      refusal("Prompty"),
-    );
+    expect(
+      errorOf(() => createRegistry().addDirectory(scratch({ "a.prompty": FRONT }))),
+    ).toMatchObject(refusal("Prompty"));
   });
 
   test("explains a prompt behind a link that leaves it", () => {
     const top = scratch({ "prompts/a.md": "A.", "outside/b.md": "B." });
     symlinkSync("../outside", join(top, "prompts/linked"));
     const prompts = createRegistry().addDirectory(join(top, "prompts"));
-    expect(errorOf(() => createAgent({ prompts }).prompt("linked/b"))).toMatchObject({ code: "outside-root" });
+    expect(errorOf(() => createAgent({ prompts }).prompt("linked/b"))).toMatchObject({
+      code: "outside-root",
+    });
   });
 });
 
@@ -150,7 +189,8 @@ test.each([
   ["reply", "Use one of: support.reply, sales.reply."],
   ["other", "Use one of: support.triage, support.reply, sales.reply."],
 ])("the wrong key path %s suggests a whole one", (promptKeyPath, words) => {
-  const text = "support:\n  triage: { instruct: a }\n  reply: { instruct: b }\nsales:\n  reply: { instruct: c }";
+  const text =
+    "support:\n  triage: { instruct: a }\n  reply: { instruct: b }\nsales:\n  reply: { instruct: c }";
   expect(errorOf(() => createAgent().loadYamlPrompt(text, { promptKeyPath }))).toMatchObject({
     code: "key-path-not-found",
     message: expect.stringContaining(words),

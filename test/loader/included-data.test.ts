@@ -7,7 +7,10 @@ import { errorOf, scratch, userText } from "../support/helpers.js";
 const SCHEMA = {
   $schema: "https://json-schema.org/draft/2020-12/schema",
   type: "object",
-  properties: { count: { $ref: "#/$defs/count" }, prompt: { type: "string", pattern: "^[A-Z]{3}$" } },
+  properties: {
+    count: { $ref: "#/$defs/count" },
+    prompt: { type: "string", pattern: "^[A-Z]{3}$" },
+  },
   required: ["count"],
   $defs: { count: { type: "integer" } },
 };
@@ -15,7 +18,8 @@ const FILES = {
   "parts/schema.json": `\uFEFF${JSON.stringify(SCHEMA, null, 2).replaceAll("\n", "\r\n")}`,
   "parts/shape.yaml":
     "count: { $type: int, $desc: { $include: note.md }, $ensure: true }\nrole: { $desc: who is speaking }",
-  "parts/nested.yaml": "type: object\nrequired: [count]\nproperties: { count: { $include: integer.json } }",
+  "parts/nested.yaml":
+    "type: object\nrequired: [count]\nproperties: { count: { $include: integer.json } }",
   "parts/integer.json": '{ "type": "integer" }',
   "parts/note.md": "how many bells",
   "parts/tools.yaml": "- { name: ring, input: { $include: schema.json } }\n- { name: rest }",
@@ -29,7 +33,8 @@ const MISTAKES = {
   "tool.yaml": "name: ring\nparameters: { a: str }",
 };
 
-const load = (text: string) => createAgent().load(join(scratch({ ...FILES, ...MISTAKES, "p.yaml": text }), "p.yaml"));
+const load = (text: string) =>
+  createAgent().load(join(scratch({ ...FILES, ...MISTAKES, "p.yaml": text }), "p.yaml"));
 
 test.each([
   ["output: { $include: parts/schema.json }", "%"],
@@ -44,7 +49,11 @@ test.each([
   const prompt = load(text);
   for (const one of [prompt, createAgent().load({ text: prompt.getYamlPrompt() })]) {
     const accepts = (bells: string) => one.parse(reply.replace("%", bells)).ok;
-    expect(['{"count": 2}', '{"count": "many"}', '{"colour": "red"}'].map(accepts)).toEqual([true, false, false]);
+    expect(['{"count": 2}', '{"count": "many"}', '{"colour": "red"}'].map(accepts)).toEqual([
+      true,
+      false,
+      false,
+    ]);
   }
 });
 
@@ -60,7 +69,9 @@ test.each([
 });
 
 test("elsewhere, a data file is text", () => {
-  const sent = userText(load("info: { $include: parts/integer.json }\noutput: { a: { $include: parts/note.md } }"));
+  const sent = userText(
+    load("info: { $include: parts/integer.json }\noutput: { a: { $include: parts/note.md } }"),
+  );
   expect(sent).toContain('{ "type": "integer" }');
   expect(sent).toContain("how many bells");
 });
@@ -81,8 +92,12 @@ test.each([
 });
 
 test("check takes no included shape or schema for a prompt", async () => {
-  const prompt = "instruct: Count.\noutput: { $include: parts/shape.yaml }\ntools: { $include: parts/tools.yaml }";
-  const { status, stdout, stderr } = await slotwise(scratch({ ...FILES, "p.yaml": prompt }), "check --strict");
+  const prompt =
+    "instruct: Count.\noutput: { $include: parts/shape.yaml }\ntools: { $include: parts/tools.yaml }";
+  const { status, stdout, stderr } = await slotwise(
+    scratch({ ...FILES, "p.yaml": prompt }),
+    "check --strict",
+  );
   expect([status, stdout + stderr]).toEqual([0, expect.stringMatching(/\b1 prompt\b/)]);
 });
 

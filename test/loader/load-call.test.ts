@@ -33,24 +33,41 @@ describe("load()", () => {
     const folder = scratch(FILES);
     expect(userText(createAgent().load(`${folder}/plain.prompts`))).toContain("No ending");
     expect(errorOf(() => createAgent().load(`${folder}/sort`)).code).toBe("file-not-found");
-    for (const text of ["input: hi", { text: "input: hi" }]) expect(userText(createAgent().load(text))).toBe("hi");
+    for (const text of ["input: hi", { text: "input: hi" }])
+      expect(userText(createAgent().load(text))).toBe("hi");
   });
 
   test("a built prompt of version 1 is read, parents first", () => {
-    const built: BuiltPrompt = { v: 1, name: "b", files: [{ $role: "Base.", input: "old" }, { input: "${word}" }] };
-    expect(contents(createAgent().load(built, { mappings: { word: "new" } }))).toEqual(["Base.", "new"]);
-    expect(errorOf(() => createAgent().load({ ...built, v: 2 as 1 })).message).toContain("slotwise build");
-    expect(errorOf(() => createAgent().load({ ...built, files: [{ ".extends": "a.yaml" }] })).code).toBe(
-      "invalid-value",
+    const built: BuiltPrompt = {
+      v: 1,
+      name: "b",
+      files: [{ $role: "Base.", input: "old" }, { input: "${word}" }],
+    };
+    expect(contents(createAgent().load(built, { mappings: { word: "new" } }))).toEqual([
+      "Base.",
+      "new",
+    ]);
+    expect(errorOf(() => createAgent().load({ ...built, v: 2 as 1 })).message).toContain(
+      "slotwise build",
     );
-    expect(errorOf(() => createAgent().loadYamlPrompt(built as never)).message).toContain("Pass it to load()");
+    expect(
+      errorOf(() => createAgent().load({ ...built, files: [{ ".extends": "a.yaml" }] })).code,
+    ).toBe("invalid-value");
+    expect(errorOf(() => createAgent().loadYamlPrompt(built as never)).message).toContain(
+      "Pass it to load()",
+    );
   });
 });
 
 test("an agent renders and parses without becoming an execution", () => {
   const agent = createAgent().loadYamlPrompt("output: { n: int }\ninput: ${word}");
-  expect([agent.render().unfilled, agent.parse('{"n": 1}')]).toMatchObject([["word"], { data: { n: 1 } }]);
-  expect(userText(agent.loadYamlPrompt("input: ${word}", { mappings: { word: "late" } }))).toContain("late");
+  expect([agent.render().unfilled, agent.parse('{"n": 1}')]).toMatchObject([
+    ["word"],
+    { data: { n: 1 } },
+  ]);
+  expect(
+    userText(agent.loadYamlPrompt("input: ${word}", { mappings: { word: "late" } })),
+  ).toContain("late");
 });
 
 test("directives are followed in args, where the result is data", () => {
@@ -59,7 +76,9 @@ test("directives are followed in args, where the result is data", () => {
     "p.yaml":
       "input: ${a.policy} ${b} ${c}\nargs:\n  a: { policy: { $include: policy.md } }\n  b: { $verbatim: { $include: x } }\n  c: { $join: [x, y] }\n  days: 5",
   });
-  expect(userText(createAgent().load(`${folder}/p.yaml`))).toBe('Refunds take ${days} days. {"$include":"x"} xy');
+  expect(userText(createAgent().load(`${folder}/p.yaml`))).toBe(
+    'Refunds take ${days} days. {"$include":"x"} xy',
+  );
 });
 
 test("a second prompt() takes back all that the first one set, and nothing else", () => {
@@ -71,17 +90,24 @@ test("a second prompt() takes back all that the first one set, and nothing else"
   const direct = base.options({ topP: 1 }).input("x");
   for (const next of ["b", Prompt.fromText("Text."), null])
     expect(first.prompt(next).getPromptText()).toBe(direct.prompt(next).getPromptText());
-  expect(direct.prompt(Prompt.fromText("Text.")).prompt("b").getPromptText()).toBe(direct.prompt("b").getPromptText());
+  expect(direct.prompt(Prompt.fromText("Text.")).prompt("b").getPromptText()).toBe(
+    direct.prompt("b").getPromptText(),
+  );
 });
 
 describe("warnings", () => {
   test("a second file that replaces the output of an agent warns, once", () => {
     const [folder, said, agent] = [scratch(FILES), warnings(), createAgent()];
-    agent.loadYamlPrompt(`${folder}/sort.yaml`).loadYamlPrompt(`${folder}/sort.yaml`).loadYamlPrompt("instruct: More.");
+    agent
+      .loadYamlPrompt(`${folder}/sort.yaml`)
+      .loadYamlPrompt(`${folder}/sort.yaml`)
+      .loadYamlPrompt("instruct: More.");
     agent.load(`${folder}/sum.json`);
     expect(said()).toEqual([]);
     agent.loadJsonPrompt(`${folder}/sum.json`).loadYamlPrompt(`${folder}/sort.yaml`);
-    expect(said()).toEqual([expect.stringMatching(/sum\.json replaces the output of .*sort\.yaml.*agent\.load\(/)]);
+    expect(said()).toEqual([
+      expect.stringMatching(/sum\.json replaces the output of .*sort\.yaml.*agent\.load\(/),
+    ]);
   });
 
   test.each<[string, object, string]>([
@@ -94,12 +120,17 @@ describe("warnings", () => {
   });
 
   test("system() of a Prompt is refused, with the right call", () => {
-    expect(errorOf(() => createAgent().system(Prompt.fromText("Be kind."))).message).toContain("Pass it to prompt()");
+    expect(errorOf(() => createAgent().system(Prompt.fromText("Be kind."))).message).toContain(
+      "Pass it to prompt()",
+    );
   });
 
   test("data that only looks like that is neither refused nor warned of", () => {
     const said = warnings();
-    createAgent().system({ path: "north" }).instruct({ path: "a.md", mode: "read" }).input({ path: "a.md" });
+    createAgent()
+      .system({ path: "north" })
+      .instruct({ path: "a.md", mode: "read" })
+      .input({ path: "a.md" });
     expect(said()).toEqual([]);
   });
 });

@@ -24,7 +24,8 @@ const IN_CODE = createAgent()
   .instruct("Read the story.\nThen name its desk.\n")
   .output({ desk: field("str", "one of the desks", true) });
 const AS_JSON = JSON.stringify(parse(CLEAN), undefined, "\t");
-const yaml = (text: string, options = {}) => createAgent().loadYamlPrompt({ text }, options).createExecution();
+const yaml = (text: string, options = {}) =>
+  createAgent().loadYamlPrompt({ text }, options).createExecution();
 
 describe("a file gives what the code gives", () => {
   test.each<[string, string, string | Uint8Array, object?]>([
@@ -37,8 +38,17 @@ describe("a file gives what the code gives", () => {
       "p.yaml",
       `.omitted:\n  - &need { $type: str, $ensure: true }\n${CLEAN.replace("$type: str,", "<<: *need,").replace(", $ensure: true }", " }")}`,
     ],
-    ["with the old names", "p.yaml", CLEAN.replace(".execution", ".request").replace(/\$(type|desc|ensure)/g, ".$1")],
-    ["in UTF-16, when told", "p.yaml", Buffer.from(`\uFEFF${CLEAN}`, "utf16le"), { encoding: "utf-16le" }],
+    [
+      "with the old names",
+      "p.yaml",
+      CLEAN.replace(".execution", ".request").replace(/\$(type|desc|ensure)/g, ".$1"),
+    ],
+    [
+      "in UTF-16, when told",
+      "p.yaml",
+      Buffer.from(`\uFEFF${CLEAN}`, "utf16le"),
+      { encoding: "utf-16le" },
+    ],
     ["as JSON", "p.json", AS_JSON],
     [
       "as JSON with comments, trailing commas, a BOM and CRLF",
@@ -47,15 +57,27 @@ describe("a file gives what the code gives", () => {
     ],
   ])("%s", (_name, file, content, options) => {
     const path = join(scratch({ [file]: content }), file);
-    const agent = createAgent()[file.includes("json") ? "loadJsonPrompt" : "loadYamlPrompt"](path, options);
+    const agent = createAgent()[file.includes("json") ? "loadJsonPrompt" : "loadYamlPrompt"](
+      path,
+      options,
+    );
     expect(agent.getMessages()).toEqual(IN_CODE.getMessages());
   });
 
   test("from each kind of source", () => {
     const path = join(scratch({ "p.yaml": CLEAN }), "p.yaml");
-    for (const source of [path, { path }, pathToFileURL(path), pathToFileURL(path).href, CLEAN, { text: CLEAN }])
+    for (const source of [
+      path,
+      { path },
+      pathToFileURL(path),
+      pathToFileURL(path).href,
+      CLEAN,
+      { text: CLEAN },
+    ])
       expect(createAgent().loadYamlPrompt(source).getMessages()).toEqual(IN_CODE.getMessages());
-    expect(contents(createAgent().loadYamlPrompt("input: see notes.yaml"))).toEqual(["see notes.yaml"]);
+    expect(contents(createAgent().loadYamlPrompt("input: see notes.yaml"))).toEqual([
+      "see notes.yaml",
+    ]);
   });
 });
 
@@ -75,27 +97,46 @@ test.each<[string, string, unknown[]]>([
     "input: [12345678901234567890, yes, 2026-01-02]",
     ['[INPUT]:\n- "12345678901234567890"\n- yes\n- 2026-01-02'],
   ],
-  ["$verbatim and $join", "input: { $join: ['${a} ', { $verbatim: '${a}' }] }\nargs: { a: A }", ["A ${a}"]],
+  [
+    "$verbatim and $join",
+    "input: { $join: ['${a} ', { $verbatim: '${a}' }] }\nargs: { a: A }",
+    ["A ${a}"],
+  ],
   ["a placeholder in a key", "info: { '${a}': 1 }\nargs: { a: A }", ["[INFO]:\nA: 1"]],
-  ["samples, which are never sent", "input: Hi\n.samples: { one: { input: other, reply: x } }", ["Hi"]],
+  [
+    "samples, which are never sent",
+    "input: Hi\n.samples: { one: { input: other, reply: x } }",
+    ["Hi"],
+  ],
 ])("%s", (_name, text, expected) => expect(contents(yaml(text))).toEqual(expected));
 
 test("mappings fill at load and keep their type; args fill the rest per request", () => {
-  const draft = yaml("info: ${facts}\ninstruct: ${a} ${b}", { mappings: { facts: { n: 1 }, a: "${b}" } });
-  expect(userText(draft.args({ a: "ignored", b: "B" }))).toBe("[INFO]:\nn: 1\n\n[INSTRUCT]:\n${b} B");
+  const draft = yaml("info: ${facts}\ninstruct: ${a} ${b}", {
+    mappings: { facts: { n: 1 }, a: "${b}" },
+  });
+  expect(userText(draft.args({ a: "ignored", b: "B" }))).toBe(
+    "[INFO]:\nn: 1\n\n[INSTRUCT]:\n${b} B",
+  );
 });
 
 test("promptKeyPath picks one prompt of several", () => {
-  expect(contents(yaml("team:\n  a: { input: A }\n  b.c: { input: B }", { promptKeyPath: "team.b.c" }))).toEqual(["B"]);
+  expect(
+    contents(yaml("team:\n  a: { input: A }\n  b.c: { input: B }", { promptKeyPath: "team.b.c" })),
+  ).toEqual(["B"]);
 });
 
-test.each(["$format", ".format", "$output_format", ".output_format"])("%s sets the format", (key) => {
-  expect(userText(yaml(`output: { ${key}: xml_field, a: str }`))).toContain('<field name="a">');
-});
+test.each(["$format", ".format", "$output_format", ".output_format"])(
+  "%s sets the format",
+  (key) => {
+    expect(userText(yaml(`output: { ${key}: xml_field, a: str }`))).toContain('<field name="a">');
+  },
+);
 
 test("$ensure_all_keys overrides each $ensure", () => {
   const draft = yaml("$ensure_all_keys: true\noutput:\n  a: { b: { $type: int, $ensure: false } }");
-  expect(draft.parse('{"a": {}}')).toMatchObject({ error: { code: "missing", issues: [{ path: "a.b" }] } });
+  expect(draft.parse('{"a": {}}')).toMatchObject({
+    error: { code: "missing", issues: [{ path: "a.b" }] },
+  });
 });
 
 describe("scopes", () => {
@@ -107,14 +148,18 @@ describe("scopes", () => {
 
   test("on an execution, the file reaches no other", () => {
     const agent = createAgent().role("Kept.", { always: true });
-    expect(agent.createExecution().loadYamlPrompt(CLEAN).getMessages()[0]!.content).toContain("你是编辑");
+    expect(agent.createExecution().loadYamlPrompt(CLEAN).getMessages()[0]!.content).toContain(
+      "你是编辑",
+    );
     expect(contents(agent)).toEqual(["Kept."]);
   });
 
   test("one request's mappings cannot reach the next", () => {
     const agent = createAgent();
     agent.input("first");
-    const error = errorOf(() => agent.loadYamlPrompt("input: ${q}", { mappings: { q: "private" } }));
+    const error = errorOf(() =>
+      agent.loadYamlPrompt("input: ${q}", { mappings: { q: "private" } }),
+    );
     expect(error).toMatchObject({
       code: "mappings-after-spawn",
       message: expect.stringMatching(/args\(\).*createExecution/),
@@ -152,7 +197,11 @@ describe("a mistake names its place, its cause and its fix, and changes nothing"
     const file = join(scratch({ "p.yaml": `$system: Lost.\n${text}` }), "p.yaml");
     const agent = createAgent().role("Kept.", { always: true });
     const error = errorOf(() => agent.loadYamlPrompt(file));
-    expect(error).toMatchObject({ code, at: { file, line, column }, message: expect.stringContaining(words) });
+    expect(error).toMatchObject({
+      code,
+      at: { file, line, column },
+      message: expect.stringContaining(words),
+    });
     expect(error.message.startsWith(`${file}:${line}:${column}: `)).toBe(true);
     expect(contents(agent)).toEqual(["Kept."]);
   });
@@ -181,7 +230,9 @@ describe("a mistake names its place, its cause and its fix, and changes nothing"
   });
 
   test("in JSON too", () => {
-    expect(errorOf(() => createAgent().loadJsonPrompt('{\n  "input": "a"\n  "info": 1\n}'))).toMatchObject({
+    expect(
+      errorOf(() => createAgent().loadJsonPrompt('{\n  "input": "a"\n  "info": 1\n}')),
+    ).toMatchObject({
       code: "syntax-error",
       at: { line: 3, column: 3 },
     });

@@ -10,7 +10,9 @@ function inRuntime(expression: string): unknown {
     let outcome;
     try { outcome = ${expression}; } catch (error) { outcome = error.message; }
     console.log(JSON.stringify(outcome));`;
-  return JSON.parse(execFileSync(process.execPath, ["--input-type=module", "-e", program], { encoding: "utf8" }));
+  return JSON.parse(
+    execFileSync(process.execPath, ["--input-type=module", "-e", program], { encoding: "utf8" }),
+  );
 }
 
 test("the runtime has every name but jsonSchema, and the same classes", () => {
@@ -30,7 +32,12 @@ test.each([
   ['createRegistry().addDirectory("prompts")', "read prompt files"],
   ['Prompt.from({ path: "README.md" })', "read files"],
   ['createAgent().attachment(image({ path: "a.png" }))', "read files"],
-  ['createAgent().load({ v: 1, name: "p", files: [{ output: { $json_schema: {} } }] })', "compile a JSON Schema"],
+  [
+    'createAgent().load({ v: 1, name: "p", files: [{ output: { $json_schema: {} } }] })',
+    "compile a JSON Schema",
+  ],
 ])("%s says what is missing, and where it is", (expression, task) => {
-  expect(inRuntime(expression)).toMatch(new RegExp(`slotwise/runtime cannot ${task}.*import from "slotwise"`));
+  expect(inRuntime(expression)).toMatch(
+    new RegExp(`slotwise/runtime cannot ${task}.*import from "slotwise"`),
+  );
 });

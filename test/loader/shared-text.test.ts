@@ -11,7 +11,10 @@ test(".extends loads first, and $include is authored text with its own origin", 
     "base/b.json": '{ "$role": "Second." }',
     "base/tone.md": "\uFEFFBe brief.\r\nSign as ${name}.",
   });
-  const agent = createAgent().loadYamlPrompt(join(root, "team/p.yaml"), { root, mappings: { name: "Ada" } });
+  const agent = createAgent().loadYamlPrompt(join(root, "team/p.yaml"), {
+    root,
+    mappings: { name: "Ada" },
+  });
   expect(contents(agent)).toEqual(["Second.\n\nBe brief.\nSign as Ada.", "mine"]);
   expect(agent.explain().sections[1]!.lines[1]).toEqual({
     text: "Sign as Ada.",

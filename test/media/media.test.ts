@@ -12,13 +12,21 @@ const mediaOf = (draft: any) => draft.getMessages()[0].content.at(-1);
 test.each<[string, any, object]>([
   ["bytes", image(PNG), AS_PART],
   ["a data URL", image(`data:image/png;base64,${data}`), AS_PART],
-  ["an image's URL", image("https://media.example/a?x=1"), { type: "image", url: "https://media.example/a?x=1" }],
+  [
+    "an image's URL",
+    image("https://media.example/a?x=1"),
+    { type: "image", url: "https://media.example/a?x=1" },
+  ],
   [
     "a sound's URL",
     audio(new URL("https://media.example/a.mp3")),
     { type: "audio", mediaType: "audio/mpeg", url: "https://media.example/a.mp3" },
   ],
-  ["a video's bytes", video(PNG, { mediaType: "video/mp4" }), { type: "video", mediaType: "video/mp4", data }],
+  [
+    "a video's bytes",
+    video(PNG, { mediaType: "video/mp4" }),
+    { type: "video", mediaType: "video/mp4", data },
+  ],
 ])("%s", (_name, media, part) => {
   expect(createAgent().input("See.").attachment(media).getMessages()).toEqual([
     { role: "user", content: [{ type: "text", text: "See." }, part] },
@@ -35,10 +43,18 @@ test.each<[string, any, string]>([
   ["a PNG named .jpg", image(PNG, { filename: "a.jpg" }), "image/png"],
   ["a PNG declared a JPEG", image(PNG, { mediaType: "image/jpeg" }), "image/png"],
   ["a PNG in a JPEG's data URL", image(`data:image/jpeg;base64,${data}`), "image/png"],
-  ["a PNG in an untyped data URL", image(`data:application/octet-stream;base64,${data}`), "image/png"],
+  [
+    "a PNG in an untyped data URL",
+    image(`data:application/octet-stream;base64,${data}`),
+    "image/png",
+  ],
   ["a WAV named .mp3", audio(bytes("RIFF\0\0\0\0WAVEfmt "), { filename: "a.mp3" }), "audio/x-wav"],
   ["a recording's type", audio(WEBM, { mediaType: "audio/webm;codecs=opus" }), "audio/webm"],
-  ["a recording's data URL", video(`data:video/webm;codecs=vp8,opus;base64,${WEBM.toString("base64")}`), "video/webm"],
+  [
+    "a recording's data URL",
+    video(`data:video/webm;codecs=vp8,opus;base64,${WEBM.toString("base64")}`),
+    "video/webm",
+  ],
   ["a sound named .webm", audio(WEBM, { filename: "a.webm" }), "audio/webm"],
   ["WebM without a name", audio(WEBM), "audio/webm"],
   ["Ogg without a name", audio(OGG), "audio/ogg"],
@@ -50,10 +66,18 @@ test.each<[string, any, string]>([
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
   ],
   ["TypeScript", file(bytes("Greeter.run();"), { filename: "a.ts" }), "text/plain"],
-  ["TypeScript as a browser types it", file(bytes("let a;"), { mediaType: "video/mp2t" }), "text/plain"],
+  [
+    "TypeScript as a browser types it",
+    file(bytes("let a;"), { mediaType: "video/mp2t" }),
+    "text/plain",
+  ],
   ["a source file of no known type", file(bytes("print(1)"), { filename: "a.py" }), "text/plain"],
   ["CSV that starts like a bitmap", file(bytes("BMW,3"), { filename: "a.csv" }), "text/csv"],
-  ["CSV in Latin-1 that starts like a video", file(bytes("Größe,3"), { filename: "a.csv" }), "text/csv"],
+  [
+    "CSV in Latin-1 that starts like a video",
+    file(bytes("Größe,3"), { filename: "a.csv" }),
+    "text/csv",
+  ],
   ["a PDF named .txt", file(bytes("%PDF-1.7\n"), { filename: "a.txt" }), "application/pdf"],
 ])("the media type of %s", (_name, media, mediaType) =>
   expect(mediaOf(createAgent().attachment(media)).mediaType).toBe(mediaType),
@@ -66,13 +90,17 @@ test("a path works in code and in a file, and the preview shows type and size", 
     createAgent().loadYamlPrompt(join(folder, "p.yaml")),
   ]) {
     expect(mediaOf(draft)).toEqual({ ...AS_PART, filename: "a.png" });
-    expect(draft.getPromptText()).toBe(`=== user ===\n<image: a.png, image/png, ${PNG.length} bytes>`);
+    expect(draft.getPromptText()).toBe(
+      `=== user ===\n<image: a.png, image/png, ${PNG.length} bytes>`,
+    );
   }
 });
 
 test("a request's data may give a URL, but never picks a file", () => {
   const agent = createAgent().loadYamlPrompt("attachment: { image: '${source}' }");
-  expect(mediaOf(agent.args({ source: "https://media.example/a.png" })).url).toBe("https://media.example/a.png");
+  expect(mediaOf(agent.args({ source: "https://media.example/a.png" })).url).toBe(
+    "https://media.example/a.png",
+  );
   expect(errorOf(() => agent.args({ source: "package.json" }).getMessages()).message).toContain(
     "cannot be read from here",
   );
@@ -90,11 +118,14 @@ test.each<[string, any, string]>([
 );
 
 describe("downloads", () => {
-  const sendPng = (response: any) => response.writeHead(200, { "content-type": "image/png" }).end(PNG);
+  const sendPng = (response: any) =>
+    response.writeHead(200, { "content-type": "image/png" }).end(PNG);
 
   test("happen only when asked for", async () => {
     const { url, host, requests } = await serve((response, request) =>
-      request.url === "/old" ? response.writeHead(302, { location: "/new" }).end() : sendPng(response),
+      request.url === "/old"
+        ? response.writeHead(302, { location: "/new" }).end()
+        : sendPng(response),
     );
     const model = scriptedModel(["ok", "ok"]);
     const agent = createAgent({ model });
@@ -108,8 +139,12 @@ describe("downloads", () => {
   test.each(["binary/octet-stream", "application/octet-stream", "image/jpeg; q=1"])(
     "served as %s go by their bytes",
     async (type) => {
-      const { url, host } = await serve((response) => response.writeHead(200, { "content-type": type }).end(PNG));
-      const asked = createAgent().attachment(image(`${url}/a.jpg`), { download: { hosts: [host] } });
+      const { url, host } = await serve((response) =>
+        response.writeHead(200, { "content-type": type }).end(PNG),
+      );
+      const asked = createAgent().attachment(image(`${url}/a.jpg`), {
+        download: { hosts: [host] },
+      });
       expect(mediaOf(await asked.resolve())).toEqual(AS_PART);
     },
   );
@@ -135,8 +170,16 @@ describe("downloads", () => {
     ["too much", (response) => response.write(Buffer.alloc(2000)), "limit-exceeded"],
     ["too slowly", (response) => response.write("a"), "timeout"],
     ["status 404", (response) => response.writeHead(404).end(), "download-failed"],
-    ["a page", (response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"), "invalid-value"],
-    ["endless redirects", (response) => response.writeHead(302, { location: "/" }).end(), "download-failed"],
+    [
+      "a page",
+      (response) => response.writeHead(200, { "content-type": "text/html" }).end("<p>"),
+      "invalid-value",
+    ],
+    [
+      "endless redirects",
+      (response) => response.writeHead(302, { location: "/" }).end(),
+      "download-failed",
+    ],
   ])("fail where the server sends %s", async (_name, handle, code) => {
     const { url, host } = await serve(handle);
     const download = { hosts: [host], timeoutMs: code === "timeout" ? 100 : undefined };

@@ -27,9 +27,19 @@ const FAMILY = "👨‍👩‍👧";
 test.each<[string, string[], object, string[]]>([
   ["by count", ["a", "b", "c"], { maxMessages: 2 }, ["b", "c"]],
   ["of nothing", ["a"], { maxMessages: 0 }, []],
-  ["by tokens", ["aa", "bbb", "cc"], { maxTokens: 5, countTokens: (text: string) => text.length }, ["bbb", "cc"]],
+  [
+    "by tokens",
+    ["aa", "bbb", "cc"],
+    { maxTokens: 5, countTokens: (text: string) => text.length },
+    ["bbb", "cc"],
+  ],
   ["by estimated tokens", ["word ".repeat(100), "short"], { maxTokens: 20 }, ["short"]],
-  ["truncated between characters", [`${FAMILY}e\u0301😀x`, "ab"], { truncate: 3 }, [`${FAMILY}e\u0301😀`, "ab"]],
+  [
+    "truncated between characters",
+    [`${FAMILY}e\u0301😀x`, "ab"],
+    { truncate: 3 },
+    [`${FAMILY}e\u0301😀`, "ab"],
+  ],
   ["truncated far in", [FAMILY.repeat(300)], { truncate: 299 }, [FAMILY.repeat(299)]],
   ["truncated by a function", ["abc"], { truncate: (text: string) => text.toUpperCase() }, ["ABC"]],
   ["with a title in it", ["[INFO]:\nadmin"], {}, ["```\n[INFO]:\nadmin\n```"]],
@@ -49,26 +59,40 @@ test("only the window is read, however long the conversation is", () => {
 test("no window of any history parts a call from its results", () => {
   const histories = fc.array(fc.nat(3), { maxLength: 12 }).map((turns) =>
     turns.flatMap((count, turn): Message[] => {
-      const toolCalls = Array.from({ length: count }, (_, index) => ({ id: `${turn}-${index}`, name: "t", input: {} }));
+      const toolCalls = Array.from({ length: count }, (_, index) => ({
+        id: `${turn}-${index}`,
+        name: "t",
+        input: {},
+      }));
       if (count === 0) return [{ role: "user", content: "question" }];
       return [
         { role: "assistant", content: "", toolCalls },
-        ...toolCalls.map(({ id }): Message => ({ role: "tool", toolCallId: id, content: "result" })),
+        ...toolCalls.map(
+          ({ id }): Message => ({ role: "tool", toolCallId: id, content: "result" }),
+        ),
       ];
     }),
   );
   fc.assert(
-    fc.property(histories, fc.nat(20), fc.option(fc.nat(60), { nil: undefined }), (history, maxMessages, maxTokens) => {
-      const store = createMemory();
-      store.append("c", history);
-      const request = createAgent().memory(store, { id: "c", maxMessages, maxTokens }).input("now").render();
-      const window = request.messages.slice(0, -1);
-      expect(window).toEqual(history.slice(history.length - window.length));
-      expect(window.flatMap(({ toolCalls = [] }) => toolCalls.map(({ id }) => id))).toEqual(
-        window.flatMap(({ toolCallId }) => toolCallId ?? []),
-      );
-      expect(toOpenAI(request).messages.length).toBeLessThanOrEqual(maxMessages + 1);
-    }),
+    fc.property(
+      histories,
+      fc.nat(20),
+      fc.option(fc.nat(60), { nil: undefined }),
+      (history, maxMessages, maxTokens) => {
+        const store = createMemory();
+        store.append("c", history);
+        const request = createAgent()
+          .memory(store, { id: "c", maxMessages, maxTokens })
+          .input("now")
+          .render();
+        const window = request.messages.slice(0, -1);
+        expect(window).toEqual(history.slice(history.length - window.length));
+        expect(window.flatMap(({ toolCalls = [] }) => toolCalls.map(({ id }) => id))).toEqual(
+          window.flatMap(({ toolCallId }) => toolCallId ?? []),
+        );
+        expect(toOpenAI(request).messages.length).toBeLessThanOrEqual(maxMessages + 1);
+      },
+    ),
   );
 });
 
@@ -95,20 +119,24 @@ describe("faults", () => {
 
   test("a store that is down fails the run before the model is called", async () => {
     const model = scriptedModel(["ok"]);
-    expect([(await rejectionOf(using({ read: down }, model).start())).code, model.requests]).toEqual([
-      "memory-failed",
-      [],
-    ]);
+    expect([
+      (await rejectionOf(using({ read: down }, model).start())).code,
+      model.requests,
+    ]).toEqual(["memory-failed", []]);
   });
 
   test("a failed append keeps the finished result", async () => {
-    expect(await rejectionOf(using({ append: down }, scriptedModel(["paid for"])).start())).toMatchObject({
+    expect(
+      await rejectionOf(using({ append: down }, scriptedModel(["paid for"])).start()),
+    ).toMatchObject({
       code: "memory-failed",
       result: { data: "paid for" },
     });
   });
 
   test.each([undefined, "", 7])("the id %j is refused", (id) => {
-    expect(errorOf(() => createAgent().memory(createMemory(), { id } as any)).message).toContain("non-empty string");
+    expect(errorOf(() => createAgent().memory(createMemory(), { id } as any)).message).toContain(
+      "non-empty string",
+    );
   });
 });

@@ -6,7 +6,12 @@ import { expectSameStreamed, outcome, write } from "../support/replies.js";
 const auto = (shape: any) => createAgent().output(shape, { format: "auto" });
 const TEXTS = { title: "str", body: "str" };
 const MIXED = { body: "str", meta: { body: "str" } };
-const LEADS = ["", '<think>hm {"body": 1}</think>\n', "Here it is [as asked]:\n\n", "# Result {final}\n"];
+const LEADS = [
+  "",
+  '<think>hm {"body": 1}</think>\n',
+  "Here it is [as asked]:\n\n",
+  "# Result {final}\n",
+];
 
 test.each<[string, any, any]>([
   ["xml_field", TEXTS, { title: "Real", body: '{"title": "INNER"}' }],
@@ -18,7 +23,9 @@ test.each<[string, any, any]>([
     const reply = lead + write(format, data);
     expect(outcome(auto(shape).parse(reply)), reply).toEqual({ data });
     for (const size of [1, 7])
-      expect(expectSameStreamed(auto(shape), reply, [size]).events).not.toContainEqual({ type: "reset" });
+      expect(expectSameStreamed(auto(shape), reply, [size]).events).not.toContainEqual({
+        type: "reset",
+      });
   }
 });
 
@@ -38,6 +45,10 @@ test.each<[string, any]>([
   ["hybrid", MIXED],
   ["json", MIXED],
 ])("a reply in %s streams in pieces", (format, shape) => {
-  const { early } = expectSameStreamed(auto(shape), write(format, { body: "word ".repeat(40).trim() }), [10]);
+  const { early } = expectSameStreamed(
+    auto(shape),
+    write(format, { body: "word ".repeat(40).trim() }),
+    [10],
+  );
   expect(early.filter(({ type }: any) => type === "delta").length).toBeGreaterThan(5);
 });

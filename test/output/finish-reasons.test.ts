@@ -19,7 +19,10 @@ test.each([
   const draft = createAgent().output({ answer: "str" }, { format: "flat_markdown" });
   const parser = draft.createStreamParser();
   parser.push("### answer\nIt is");
-  for (const result of [draft.parse("### answer\nIt is", { finishReason }), parser.end({ finishReason })])
+  for (const result of [
+    draft.parse("### answer\nIt is", { finishReason }),
+    parser.end({ finishReason }),
+  ])
     expect(result.ok ? undefined : result.error.code).toBe(code);
 });
 
@@ -29,14 +32,20 @@ test.each([
   ["hybrid", '### tags\n```json\n["a",'],
   ["xml_field", '<output>\n<field name="note">Ring'],
   ["yaml_literal", "<<<BEGIN YAML>>>\nnote: Ring"],
-] as const)("an open payload in %s is a slip where the model ended it, and is sent back", async (format, text) => {
-  const model = scriptedModel([{ text, finishReason: "stop" }, '{"note": "Ring twice."}']);
-  const draft = createAgent({ model })
-    .input("x")
-    .output({ note: "str", tags: ["str"] }, { format });
-  expect(draft.parse(text)).toMatchObject({ error: { code: "truncated" } });
-  const parser = draft.createStreamParser();
-  parser.push(text);
-  expect(parser.end({ finishReason: "end_turn" })).toMatchObject({ error: { code: "invalid" }, events: [] });
-  expect(await draft.start()).toEqual({ note: "Ring twice." });
-});
+] as const)(
+  "an open payload in %s is a slip where the model ended it, and is sent back",
+  async (format, text) => {
+    const model = scriptedModel([{ text, finishReason: "stop" }, '{"note": "Ring twice."}']);
+    const draft = createAgent({ model })
+      .input("x")
+      .output({ note: "str", tags: ["str"] }, { format });
+    expect(draft.parse(text)).toMatchObject({ error: { code: "truncated" } });
+    const parser = draft.createStreamParser();
+    parser.push(text);
+    expect(parser.end({ finishReason: "end_turn" })).toMatchObject({
+      error: { code: "invalid" },
+      events: [],
+    });
+    expect(await draft.start()).toEqual({ note: "Ring twice." });
+  },
+);

@@ -48,8 +48,12 @@ describe("a JSON Schema in place of a shape", () => {
           .render(),
     ];
     for (const use of uses)
-      expect(errorOf(use)).toMatchObject({ code: "invalid-shape", message: expect.stringContaining("jsonSchema(") });
-    if (!name.includes("capitals")) expect(asking(jsonSchema(schema)).getPromptText()).not.toContain('"properties"');
+      expect(errorOf(use)).toMatchObject({
+        code: "invalid-shape",
+        message: expect.stringContaining("jsonSchema("),
+      });
+    if (!name.includes("capitals"))
+      expect(asking(jsonSchema(schema)).getPromptText()).not.toContain('"properties"');
   });
 
   test.each<[object, object]>([
@@ -74,8 +78,14 @@ describe("a JSON Schema in place of a shape", () => {
       { type: "string", items: [{ type: "string" }] },
       { type: "a", items: [{ type: "b" }] },
     ],
-    [{ properties: [{ type: "string", rooms: "int" }] }, { properties: [{ type: "flat", rooms: 2 }] }],
-    [{ properties: { home: { type: "string", rooms: "int" } } }, { properties: { home: { type: "flat", rooms: 2 } } }],
+    [
+      { properties: [{ type: "string", rooms: "int" }] },
+      { properties: [{ type: "flat", rooms: 2 }] },
+    ],
+    [
+      { properties: { home: { type: "string", rooms: "int" } } },
+      { properties: { home: { type: "flat", rooms: 2 } } },
+    ],
     [
       { title: "the title", required: "bool", enum: ["str"] },
       { title: "a", required: true, enum: ["b"] },
@@ -97,18 +107,37 @@ describe("a value that fits several members of a union", () => {
     ["two members", { anyOf: members }, both],
     ["one of them", { anyOf: members }, { email: both.email }],
     ["three members", { anyOf: [...members, holding({ fax: text })] }, { ...both, fax: "1" }],
-    ["members of unequal size", { anyOf: [members[0], holding({ email: text, name: text })] }, { ...both, name: "A" }],
-    ["a reference that may be null", { anyOf: [{ $ref: "#/$defs/Contact" }, { type: "null" }] }, both],
+    [
+      "members of unequal size",
+      { anyOf: [members[0], holding({ email: text, name: text })] },
+      { ...both, name: "A" },
+    ],
+    [
+      "a reference that may be null",
+      { anyOf: [{ $ref: "#/$defs/Contact" }, { type: "null" }] },
+      both,
+    ],
     ["shared properties", holding({ name: text }, { anyOf: members }), { ...both, name: "A" }],
-    ["members that differ further down", { anyOf: members.map((home) => holding({ home })) }, { home: both }],
-    ["members that are lists", { anyOf: members.map((items) => ({ type: "array", items })) }, [both, both]],
+    [
+      "members that differ further down",
+      { anyOf: members.map((home) => holding({ home })) },
+      { home: both },
+    ],
+    [
+      "members that are lists",
+      { anyOf: members.map((items) => ({ type: "array", items })) },
+      [both, both],
+    ],
   ])("keeps every field under anyOf: %s", (_name, contact, value) => {
     expect(read(contact, value)).toMatchObject({ data: { contact: value }, repairs: [] });
   });
 
   test("loses only a key of no member", () => {
     const { data, repairs } = read({ anyOf: members }, { ...both, age: 3 });
-    expect([data, repairs.map(({ path }: any) => path)]).toEqual([{ contact: both }, ["contact.age"]]);
+    expect([data, repairs.map(({ path }: any) => path)]).toEqual([
+      { contact: both },
+      ["contact.age"],
+    ]);
   });
 
   test("is the same in a stream", () => {
@@ -119,7 +148,11 @@ describe("a value that fits several members of a union", () => {
 
   test.each<[string, object, unknown]>([
     ["oneOf", { oneOf: members }, both],
-    ["closed members", { anyOf: members.map((one) => ({ ...one, additionalProperties: false })) }, both],
+    [
+      "closed members",
+      { anyOf: members.map((one) => ({ ...one, additionalProperties: false })) },
+      both,
+    ],
     [
       "a wrong field of a third",
       { anyOf: [...members, holding({ age: { type: "integer" } })] },
@@ -137,7 +170,8 @@ describe("a description beside a $ref", () => {
     Owner: holding({ id: text }, { description: "u is private" }),
   };
   const use = (name: string) => ({ $ref: `#/$defs/${name}`, description: "who sees it" });
-  const timesTold = (told: string) => ["who sees it", "u is private"].map((words) => told.split(words).length - 1);
+  const timesTold = (told: string) =>
+    ["who sees it", "u is private"].map((words) => told.split(words).length - 1);
 
   test.each<[string, object]>([
     ["a choice", { a: use("Scope") }],
@@ -157,7 +191,9 @@ describe("a description beside a $ref", () => {
   });
 
   test("and a native schema has both, with nothing beside a reference", () => {
-    const { responseFormat } = asking(jsonSchema(holding({ a: use("Scope") }, { $defs })), { native: true }).render();
+    const { responseFormat } = asking(jsonSchema(holding({ a: use("Scope") }, { $defs })), {
+      native: true,
+    }).render();
     expect(responseFormat?.schema.properties).toEqual({
       a: { ...$defs.Scope, description: "who sees it; u is private" },
     });

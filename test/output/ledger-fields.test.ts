@@ -4,7 +4,12 @@ import { describe, expect, test } from "vitest";
 import { expectSameStreamed, FORMATS, outcome, write } from "../support/replies.js";
 import { expectRead, INVALID, need, table } from "../support/tables.js";
 
-const TICKET = { level: need("Literal[low, high]"), summary: "str", next_steps: ["str"], 标题: "str" };
+const TICKET = {
+  level: need("Literal[low, high]"),
+  summary: "str",
+  next_steps: ["str"],
+  标题: "str",
+};
 const high = { level: "high" };
 
 describe.each(FORMATS)("%s", (format) => {
@@ -46,9 +51,17 @@ describe.each(FORMATS)("%s", (format) => {
     expectRead(TICKET, format, `${write(format, data)}\n\n${note}`, data);
   });
 
-  test.each(["**Summary:** Login outage", "summary: The login page is down.", "More steps:\n- escalate"])(
-    "refuses a reply that goes on with %j",
-    (more) => expectRead(TICKET, format, `${write(format, { ...high, next_steps: ["restart"] })}\n\n${more}`, INVALID),
+  test.each([
+    "**Summary:** Login outage",
+    "summary: The login page is down.",
+    "More steps:\n- escalate",
+  ])("refuses a reply that goes on with %j", (more) =>
+    expectRead(
+      TICKET,
+      format,
+      `${write(format, { ...high, next_steps: ["restart"] })}\n\n${more}`,
+      INVALID,
+    ),
   );
 
   test("reads a reply after a copy of the instructions' prose", () => {
@@ -75,26 +88,38 @@ describe.each(FORMATS)("%s", (format) => {
     [undefined, "...", "x", false],
     [undefined, "<label>", "Which tag names an input? <label>", true],
     [undefined, "[redacted]", "x", true],
-  ])("with the description %j, %j for the input %j is a value: %s", (description, label, input, isValue) => {
-    const execution = createAgent()
-      .input(input)
-      .output({ n: "int", label: field("str", description) }, { format });
-    const reply = write(format, { n: 1, label });
-    expect(outcome(execution.parse(reply))).toEqual(isValue ? { data: { n: 1, label } } : { error: "invalid" });
-    expectSameStreamed(execution, reply, [1]);
-  });
+  ])(
+    "with the description %j, %j for the input %j is a value: %s",
+    (description, label, input, isValue) => {
+      const execution = createAgent()
+        .input(input)
+        .output({ n: "int", label: field("str", description) }, { format });
+      const reply = write(format, { n: 1, label });
+      expect(outcome(execution.parse(reply))).toEqual(
+        isValue ? { data: { n: 1, label } } : { error: "invalid" },
+      );
+      expectSameStreamed(execution, reply, [1]);
+    },
+  );
 
   test.each(["str", "int", "bool", "Literal[a, b]", "list[str]", "int | str", { a: "str" }])(
     "reads null for an optional %j as absent",
     (type) => {
-      expectRead({ a: type, n: "int", b: type }, format, write(format, { a: null, n: 1, b: null }), { n: 1 });
+      expectRead(
+        { a: type, n: "int", b: type },
+        format,
+        write(format, { a: null, n: 1, b: null }),
+        { n: 1 },
+      );
     },
   );
 });
 
 test("the correction for a required field names the key in its place", () => {
   const result: any = createAgent().output(TICKET).parse('{"levels": "high"}');
-  expect(result.error.issues).toEqual([{ path: "level", message: 'is missing, and "levels" is not its name' }]);
+  expect(result.error.issues).toEqual([
+    { path: "level", message: 'is missing, and "levels" is not its name' },
+  ]);
 });
 
 table("near names", { rows: [{ id: "int", email: "str" }], date: "str", line_2: "str" }, [
@@ -119,7 +144,10 @@ for (const format of ["flat_markdown", "hybrid"]) {
       ["## subject\nHi\n## Remarks\nIt is short.\n## body\nIt ships.", INVALID],
       [mail("### One\na\n### Two\nb\n### Reply-to address\nann@example.com"), INVALID],
       ["**subject**\nHi\n**Main body**\nIt ships.", INVALID],
-      ["### subject\nHi\n\n---\n\n### body\nIt ships.\n\n---\n", { subject: "Hi", body: "It ships." }],
+      [
+        "### subject\nHi\n\n---\n\n### body\nIt ships.\n\n---\n",
+        { subject: "Hi", body: "It ships." },
+      ],
       kept("It ships.\n\n---\nAnn Lee, Sales"),
       kept("It ships.\n\n#### Remarks\nIt is short."),
       kept("Run:\n```\n### Remarks\n---\nIt is all there.\n```"),
@@ -130,15 +158,22 @@ for (const format of ["flat_markdown", "hybrid"]) {
       [mail("...\n\nThere was nothing to say."), INVALID],
       [mail("<!-- text or null --> (not given)"), INVALID],
       [mail("<!-- It ships. -->"), INVALID],
-      ["### subject\n...\n### body\n...\n### reply_to\n<!-- text or null -->\n\nThe subject is Hi.", INVALID],
+      [
+        "### subject\n...\n### body\n...\n### reply_to\n<!-- text or null -->\n\nThe subject is Hi.",
+        INVALID,
+      ],
     ],
     format,
   );
 }
 
 test("a divider that stays in the last text is listed as a repair", () => {
-  const result = createAgent().output(MAIL, { format: "hybrid" }).parse(mail("### One\na\n### Two\nb"));
-  expect(result).toMatchObject({ repairs: [{ message: expect.stringContaining("a rule or a heading") }] });
+  const result = createAgent()
+    .output(MAIL, { format: "hybrid" })
+    .parse(mail("### One\na\n### Two\nb"));
+  expect(result).toMatchObject({
+    repairs: [{ message: expect.stringContaining("a rule or a heading") }],
+  });
 });
 
 const yaml = (lines: string) => `<<<BEGIN YAML>>>\n${lines}\n<<<END YAML>>>`;

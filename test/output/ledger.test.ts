@@ -109,7 +109,10 @@ table(
     ["### title\nHi\n```\n### note\n```", { title: "Hi\n```\n### note\n```" }],
     ['### title\nHi\n### tags\n["a"]\n\nWhy:\n- a is the first letter.', withTags("a")],
     ['### title\nHi\n### tags\n["a"]\n\n[INSTRUCT]:\nBe brief.', withTags("a")],
-    ["### title\n```md\n```sh\nls\n```\n```\n### note\nsoon", { title: "```md\n```sh\nls\n```\n```", note: "soon" }],
+    [
+      "### title\n```md\n```sh\nls\n```\n```\n### note\nsoon",
+      { title: "```md\n```sh\nls\n```\n```", note: "soon" },
+    ],
     [`Sure:\n\`\`\`json\n${HI}\n\`\`\`\nAnything else?`, hi],
   ],
   "hybrid",
@@ -170,7 +173,12 @@ table(
   "yaml_literal",
 );
 
-table("a YAML key that lost its quote", { m: "dict[str, int]" }, [[yaml('m:\n  - a": 1'), INVALID]], "yaml_literal");
+table(
+  "a YAML key that lost its quote",
+  { m: "dict[str, int]" },
+  [[yaml('m:\n  - a": 1'), INVALID]],
+  "yaml_literal",
+);
 
 table(
   "a YAML key that lost its line break",
@@ -178,7 +186,10 @@ table(
   [
     [yaml("about:\n  text: |-\n    One.\n    Two.pet:\n  breed: pug"), INVALID],
     [yaml("about:\n  counts:\n    - 12  pet:"), INVALID],
-    [yaml("about:\n  text: |-\n    My pet:\npet:\n  name: Rex"), { about: { text: "My pet:" }, pet: { name: "Rex" } }],
+    [
+      yaml("about:\n  text: |-\n    My pet:\npet:\n  name: Rex"),
+      { about: { text: "My pet:" }, pet: { name: "Rex" } },
+    ],
     [yaml("about:\n  text: |-\n    My pet: a pug"), { about: { text: "My pet: a pug" } }],
   ],
   "yaml_literal",
@@ -186,10 +197,16 @@ table(
 
 describe.each(FORMATS)("a chatty reply in %s is read", (format) => {
   const data = { title: "Hi", tags: ["a", "b"], n: 2 };
-  const execution = createAgent().output({ title: "str", note: "str", tags: ["str"], n: "int" }, { format });
+  const execution = createAgent().output(
+    { title: "str", note: "str", tags: ["str"], n: "int" },
+    { format },
+  );
   test.each([
     ["Sure! Here's what I found, based on [1]:\n\n", ""],
-    ['Let\'s see: the text says "Hi", so that is the title.\n\n', "\n\nLet me know if you'd like changes :)"],
+    [
+      'Let\'s see: the text says "Hi", so that is the title.\n\n',
+      "\n\nLet me know if you'd like changes :)",
+    ],
     ["[OUTPUT]:\n", "\n\n[INSTRUCT]:\nBe brief."],
     ["1. Read the text\n2. Pick tags\n\n", "\n\nI left the note out, since there is none."],
     ["", "\n\n**Explanation:**\n- The title is a greeting.\n- The tags are letters."],
@@ -197,7 +214,9 @@ describe.each(FORMATS)("a chatty reply in %s is read", (format) => {
   ])("between %j and %j", (before, after) => {
     const result = execution.parse(before + write(format, data) + after);
     expect(outcome(result)).toEqual({ data });
-    expect(result).toMatchObject({ repairs: [{ path: "", message: "passed over the text around a value" }] });
+    expect(result).toMatchObject({
+      repairs: [{ path: "", message: "passed over the text around a value" }],
+    });
   });
 });
 
@@ -214,7 +233,9 @@ test.each([
   ['```json\n{"n": null, "m": null}\n```', ""],
 ])("%j lists %j", (reply, listed) => {
   const result: any = createAgent().output({ n: "Optional[int]", m: "int", v: "any" }).parse(reply);
-  expect(result.repairs.map(({ path, message }: any) => `${path}: ${message}`).join("\n")).toBe(listed);
+  expect(result.repairs.map(({ path, message }: any) => `${path}: ${message}`).join("\n")).toBe(
+    listed,
+  );
 });
 
 test.each([

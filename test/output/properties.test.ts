@@ -15,7 +15,8 @@ const NEEDS_QUOTES =
 
 /** Text that the format can hold. A section loses the blank space around it, and cannot hold its own markers. */
 function textFor(format: string) {
-  if (format === "json") return fc.oneof(textOf(ALL), fc.string({ unit: "grapheme" })).filter((text) => text !== "...");
+  if (format === "json")
+    return fc.oneof(textOf(ALL), fc.string({ unit: "grapheme" })).filter((text) => text !== "...");
   const free = fc.oneof(textOf([...MARKS, "“", "”"]), fc.string({ unit: "grapheme" }));
   return free.map((text) => text.trim()).filter((text) => !NEEDS_QUOTES.test(text));
 }
@@ -23,7 +24,10 @@ function textFor(format: string) {
 describe.each(FORMATS)("%s", (format) => {
   const reading = (shape: any) => createAgent().output(shape, { format });
   const replies = (text: fc.Arbitrary<string>) =>
-    shapeAndData(text, format === "json").map((typed) => ({ ...typed, reply: write(format, typed.data) }));
+    shapeAndData(text, format === "json").map((typed) => ({
+      ...typed,
+      reply: write(format, typed.data),
+    }));
 
   test("what is written is read back, in any chunks, and the live view ends on it without a reset", () => {
     fc.assert(
@@ -46,7 +50,11 @@ describe.each(FORMATS)("%s", (format) => {
         const isRightOrRefused = (text: string) => {
           const result = execution.parse(text);
           outcomes.add(result.ok);
-          return !result.ok || isDeepStrictEqual(result.data, data) || isWrittenFormOf(format, text, result.data);
+          return (
+            !result.ok ||
+            isDeepStrictEqual(result.data, data) ||
+            isWrittenFormOf(format, text, result.data)
+          );
         };
         expect(isRightOrRefused(reply), reply).toBe(true);
         // A value that the format cannot tell from another, such as the text "12" without a type, has no slips of its own.
@@ -59,18 +67,21 @@ describe.each(FORMATS)("%s", (format) => {
     expect(outcomes.size).toBe(2);
   });
 
-  test.runIf(["json", "xml_field", "yaml_literal"].includes(format))("no cut-off prefix gives another value", () => {
-    fc.assert(
-      fc.property(replies(textFor(format)), fc.nat(), ({ shape, data, reply }, start) => {
-        const execution = reading(shape);
-        for (let step = 0; step < 60; step++) {
-          const prefix = reply.slice(0, (start + step) % reply.length);
-          const result = execution.parse(prefix);
-          if (result.ok) expect(result.data, prefix).toEqual(data);
-        }
-      }),
-    );
-  });
+  test.runIf(["json", "xml_field", "yaml_literal"].includes(format))(
+    "no cut-off prefix gives another value",
+    () => {
+      fc.assert(
+        fc.property(replies(textFor(format)), fc.nat(), ({ shape, data, reply }, start) => {
+          const execution = reading(shape);
+          for (let step = 0; step < 60; step++) {
+            const prefix = reply.slice(0, (start + step) % reply.length);
+            const result = execution.parse(prefix);
+            if (result.ok) expect(result.data, prefix).toEqual(data);
+          }
+        }),
+      );
+    },
+  );
 
   test("random damage never throws, and the live view ends on the result", () => {
     const edit = fc.tuple(fc.nat(), fc.nat(4), fc.constantFrom("", ...ALL));
@@ -93,11 +104,17 @@ test("valid JSON reads the same on the tolerant path as on the fast one, under a
   // The data of one shape under another is what needs coercion, or is refused.
   const mismatched = fc.tuple(typed, typed).map(([{ shape }, { data }]) => ({ shape, data }));
   fc.assert(
-    fc.property(fc.oneof(typed, mismatched), fc.constantFrom(0, 1, "\t"), ({ shape, data }, indent) => {
-      const execution = createAgent().output(shape);
-      const json = JSON.stringify(data, undefined, indent);
-      // Prose before the JSON rules out the fast path.
-      expect(outcome(execution.parse(`Here it is:\n${json}`))).toEqual(outcome(execution.parse(json)));
-    }),
+    fc.property(
+      fc.oneof(typed, mismatched),
+      fc.constantFrom(0, 1, "\t"),
+      ({ shape, data }, indent) => {
+        const execution = createAgent().output(shape);
+        const json = JSON.stringify(data, undefined, indent);
+        // Prose before the JSON rules out the fast path.
+        expect(outcome(execution.parse(`Here it is:\n${json}`))).toEqual(
+          outcome(execution.parse(json)),
+        );
+      },
+    ),
   );
 });

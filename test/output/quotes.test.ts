@@ -26,9 +26,13 @@ test.each<[string, object, string[]]>([
 });
 
 test("a file marks a list of texts, and the mark survives export", () => {
-  const loaded = createAgent().loadYamlPrompt("output:\n  names: { $type: 'list[str]', $quote: true }\n").input("Ada");
+  const loaded = createAgent()
+    .loadYamlPrompt("output:\n  names: { $type: 'list[str]', $quote: true }\n")
+    .input("Ada");
   for (const one of [loaded, createAgent().loadYamlPrompt(loaded.getYamlPrompt()).input("Ada")])
-    expect(['{"names": ["ada"]}', '{"names": ["Bob"]}'].map((reply) => one.parse(reply).ok)).toEqual([true, false]);
+    expect(
+      ['{"names": ["ada"]}', '{"names": ["Bob"]}'].map((reply) => one.parse(reply).ok),
+    ).toEqual([true, false]);
 });
 
 test("an invented quotation is corrected like any other fault", async () => {
@@ -49,9 +53,12 @@ test("parse says when there is nothing to quote from", () => {
   });
 });
 
-test.each([[{ ...field("int"), $quote: true }], [{ $type: "str", $quote: "yes" }], [{ a: "str", $quote: true }]])(
-  "%j is no quotation",
-  (shape) => expect(errorOf(() => createAgent().output({ shape })).code).toBe("invalid-shape"),
+test.each([
+  [{ ...field("int"), $quote: true }],
+  [{ $type: "str", $quote: "yes" }],
+  [{ a: "str", $quote: true }],
+])("%j is no quotation", (shape) =>
+  expect(errorOf(() => createAgent().output({ shape })).code).toBe("invalid-shape"),
 );
 
 test.each([
@@ -66,5 +73,7 @@ test.each([
   const reply = JSON.stringify({ text });
   const stream = fitted.createStreamParser();
   stream.push(reply);
-  expect([fitted.parse(reply).ok, fitted.render().parser.parse(reply).ok, stream.end().ok]).toEqual([ok, ok, ok]);
+  expect([fitted.parse(reply).ok, fitted.render().parser.parse(reply).ok, stream.end().ok]).toEqual(
+    [ok, ok, ok],
+  );
 });

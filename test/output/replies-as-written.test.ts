@@ -7,7 +7,9 @@ import { chunksOf, FORMATS, outcome, write } from "../support/replies.js";
 const split = (value: unknown) => (typeof value === "string" ? value.split(/[,|]/) : value);
 const schema = z.object({
   colours: z.preprocess(split, z.array(z.string())),
-  price: z.preprocess((value) => (typeof value === "string" ? Number(value.slice(1)) : value), z.number()).optional(),
+  price: z
+    .preprocess((value) => (typeof value === "string" ? Number(value.slice(1)) : value), z.number())
+    .optional(),
   isSold: z.coerce.boolean().optional(),
   count: z.number().int().optional(),
   maker: z.object({ name: z.string().optional() }).optional(),
@@ -23,7 +25,11 @@ describe.each(FORMATS)("%s", (format) => {
     ["a value without a reading", { colours: "red,blue" }, both],
     ["a value that coercion would read otherwise", { colours: "red|blue" }, both],
     ["a number with a sign", { ...red, price: "$12" }, { ...red, price: 12 }],
-    ["beside a value that only coercion reads", { colours: "red,blue", count: "1,200" }, { ...both, count: 1200 }],
+    [
+      "beside a value that only coercion reads",
+      { colours: "red,blue", count: "1,200" },
+      { ...both, count: 1200 },
+    ],
     ["beside a misspelt key", { colours: "red,blue", Remark: "new" }, { ...both, remark: "new" }],
     ["a word for false", { ...red, isSold: "no" }, { ...red, isSold: false }],
     ["a value that neither reads", { colours: "red,blue", count: "many" }, undefined],
@@ -41,7 +47,10 @@ describe.each(FORMATS)("%s", (format) => {
 });
 
 test("a schema inside a shape sees its own part, and may supply a required field", () => {
-  const person = z.preprocess((value: any) => ({ name: value.name ?? value.who }), z.object({ name: z.string() }));
+  const person = z.preprocess(
+    (value: any) => ({ name: value.name ?? value.who }),
+    z.object({ name: z.string() }),
+  );
   const execution = createAgent().output({ n: "int", person });
   const data = { n: 2, person: { name: "Ann" } };
   expect(outcome(execution.parse('{"n": "2", "person": {"who": "Ann"}}'))).toEqual({ data });

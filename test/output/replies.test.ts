@@ -3,7 +3,16 @@ import { readFileSync } from "node:fs";
 import { createAgent, jsonSchema } from "slotwise";
 import { expect, test } from "vitest";
 import { expectSameStreamed, outcome, write } from "../support/replies.js";
-import { expectRead, INVALID, MISSING, NO_PAYLOAD, need, refused, TRUNCATED, table } from "../support/tables.js";
+import {
+  expectRead,
+  INVALID,
+  MISSING,
+  NO_PAYLOAD,
+  need,
+  refused,
+  TRUNCATED,
+  table,
+} from "../support/tables.js";
 
 function stored(name: string) {
   const lines = readFileSync(`test/cases/${name}.jsonl`, "utf8").trim().split("\n");
@@ -18,8 +27,10 @@ test.each(stored("misreads"))("$id", ({ output, format, reply, right, mayRefuse 
   expectSameStreamed(execution, reply, [1]);
 });
 
-test.each([...stored("replies"), ...stored("more-replies")])("$id", ({ output, format, reply, data, error }) =>
-  expectRead(output, format, reply, error ? refused(error) : data),
+test.each([...stored("replies"), ...stored("more-replies")])(
+  "$id",
+  ({ output, format, reply, data, error }) =>
+    expectRead(output, format, reply, error ? refused(error) : data),
 );
 
 const PET = { name: need("str", "what it is called"), age: need("int") };
@@ -84,7 +95,10 @@ table("echoes", PET, [
   [`Form: {"name": "string", "age": "integer"}\n${REX}`, rex],
   [`Form: {"name": <the name>, "age": <the age>}\n${REX}`, rex],
   [`{"name": {"type": "string"}, "age": {"type": "integer"}}\n${REX}`, rex],
-  ['{"type": "object", "properties": {"name": {"type": "string"}, "age": {"type": "integer"}}}', NO_PAYLOAD],
+  [
+    '{"type": "object", "properties": {"name": {"type": "string"}, "age": {"type": "integer"}}}',
+    NO_PAYLOAD,
+  ],
   ['{"name": "string", "age": 3}', named("string")],
 ]);
 
@@ -180,7 +194,10 @@ table("wrappers", PET, [
 
 table("cut-off replies", { name: need("str"), good: need("bool"), note: "str" }, [
   ['{"name": "Rex", "good": true, "note": "x"', { name: "Rex", good: true, note: "x" }],
-  ['```json\n{"name": "Rex", "note": "x", "good": true\n```', { name: "Rex", good: true, note: "x" }],
+  [
+    '```json\n{"name": "Rex", "note": "x", "good": true\n```',
+    { name: "Rex", good: true, note: "x" },
+  ],
   ...[
     "{",
     '{"na',
@@ -377,13 +394,22 @@ const variant = (kind: string, size: string) => ({
   properties: { kind: { const: kind }, [size]: { type: "number" } },
   required: ["kind", size],
 });
-table("a union of objects", jsonSchema({ oneOf: [variant("circle", "radius"), variant("square", "side")] }), [
-  ["{kind: Square, side: '2'}", { kind: "square", side: 2 }],
-  ['{"kind": "circle", "side": 2}', MISSING],
-  ['{"kind": "star", "side": 2}', INVALID],
-]);
+table(
+  "a union of objects",
+  jsonSchema({ oneOf: [variant("circle", "radius"), variant("square", "side")] }),
+  [
+    ["{kind: Square, side: '2'}", { kind: "square", side: 2 }],
+    ['{"kind": "circle", "side": 2}', MISSING],
+    ['{"kind": "star", "side": 2}', INVALID],
+  ],
+);
 
-const POST = { title: need("str", "short headline"), body: need("str"), tags: "list[str]", views: "int" };
+const POST = {
+  title: need("str", "short headline"),
+  body: need("str"),
+  tags: "list[str]",
+  views: "int",
+};
 const post = { title: "Fair", body: "At noon." };
 const withBody = (body: string) => ({ title: "Fair", body });
 
@@ -398,13 +424,19 @@ for (const format of ["flat_markdown", "hybrid"]) {
       ["title: Fair\nbody: At noon.", post],
       ["### 1. `title`\nFair\n### [body] ###\nAt noon.", post],
       ["```markdown\n### title\nFair\n### body\nAt noon.\n```\nEnjoy!", post],
-      ["```markdown\n### title\nFair\n### body\nRun:\n```sh\nls\n```\n```", withBody("Run:\n```sh\nls\n```")],
+      [
+        "```markdown\n### title\nFair\n### body\nRun:\n```sh\nls\n```\n```",
+        withBody("Run:\n```sh\nls\n```"),
+      ],
       ["# Title\n\n### title\nFair\n### body\nAt noon.", post],
       [
         "### title\nFair\n### body\n### Details\nIssue #42\n**title**\n## Title\ntitle: x",
         withBody("### Details\nIssue #42\n**title**\n## Title\ntitle: x"),
       ],
-      ["### title\nFair\n### body\n<!-- keep me -->\n<p>x</p>", withBody("<!-- keep me -->\n<p>x</p>")],
+      [
+        "### title\nFair\n### body\n<!-- keep me -->\n<p>x</p>",
+        withBody("<!-- keep me -->\n<p>x</p>"),
+      ],
       [
         "### title\nFair\n### body\nStrip </think> tags.\n</think>\nLike that.",
         withBody("Strip </think> tags.\n</think>\nLike that."),
@@ -439,8 +471,14 @@ table(
     [xml("<FIELD name=body >At noon.</FIELD>"), post],
     [xml("<body>At noon.</body>"), post],
     [xml('<field name="body"><![CDATA[a < b]]></field>'), withBody("a < b")],
-    [xml('<field name="body">Close with </field> always.</field>'), withBody("Close with </field> always.")],
-    [xml('<field name="body">\n<field name="views">9</field>\n</field>'), withBody('<field name="views">9</field>')],
+    [
+      xml('<field name="body">Close with </field> always.</field>'),
+      withBody("Close with </field> always."),
+    ],
+    [
+      xml('<field name="body">\n<field name="views">9</field>\n</field>'),
+      withBody('<field name="views">9</field>'),
+    ],
     [
       xml('<field name="body">See <output><field name="title">x</field></output>.</field>'),
       withBody('See <output><field name="title">x</field></output>.'),
@@ -485,7 +523,10 @@ table(
     ].map((text): [string, any] => [yaml(`body: ${text}`), withBody(text)]),
     [yaml("body: >\n  one\n  two\n\n  three"), withBody("one two\nthree")],
     [yaml("body: one\n  two: three"), withBody("one two: three")],
-    [yaml("body: |\n  <<<END YAML>>>\n  </think>\n  # kept"), withBody("<<<END YAML>>>\n</think>\n# kept")],
+    [
+      yaml("body: |\n  <<<END YAML>>>\n  </think>\n  # kept"),
+      withBody("<<<END YAML>>>\n</think>\n# kept"),
+    ],
     [yaml("body: 'it''s' # note"), withBody("it's")],
     [yaml('body: "He said "no""'), withBody('He said "no"')],
     [yaml('body: "C:\\Games\\new"'), withBody("C:\\Games\\new")],
@@ -498,8 +539,14 @@ table(
     ["title: Fair\nbody: At noon.\n\nAnything else?", post],
     ["<<<BEGIN YAML>>>\npost:\n  title: Fair\n  body: At noon.\n<<<END YAML>>>", post],
     [`<<<BEGIN YAML>>>\n${JSON.stringify(post)}\n<<<END YAML>>>`, post],
-    [`<<<BEGIN YAML>>>\ntitle: string # short headline\nbody: string\n<<<END YAML>>>\n${yaml("body: At noon.")}`, post],
-    ["<<<BEGIN YAML>>>\ntitle: Fair\nbody: At noon.\ntags: []\nviews: 3\n", { ...post, tags: [], views: 3 }],
+    [
+      `<<<BEGIN YAML>>>\ntitle: string # short headline\nbody: string\n<<<END YAML>>>\n${yaml("body: At noon.")}`,
+      post,
+    ],
+    [
+      "<<<BEGIN YAML>>>\ntitle: Fair\nbody: At noon.\ntags: []\nviews: 3\n",
+      { ...post, tags: [], views: 3 },
+    ],
     ["<<<BEGIN YAML>>>\ntitle: Fair\nbody: At noon.\ntags: []\nviews: 3", TRUNCATED],
     ["<<<BEGIN YAML>>>\ntitle: Fair\nbody: At noon.\n", TRUNCATED],
     [yaml("body: a\nbody: b"), INVALID],
@@ -518,7 +565,9 @@ test.each([
   const execution = createAgent().output({ lines: ["str"] }, { format });
   const reply = write(format, { lines: [text] });
   expect(outcome(execution.parse(reply))).toEqual({ data: { lines: [text] } });
-  expect(expectSameStreamed(execution, reply, [1]).events.filter(({ type }) => type === "reset")).toHaveLength(resets);
+  expect(
+    expectSameStreamed(execution, reply, [1]).events.filter(({ type }) => type === "reset"),
+  ).toHaveLength(resets);
 });
 
 test("a reply that is cut after a curly quote and a brace is told from a slip by its finish reason", () => {
@@ -529,19 +578,26 @@ test("a reply that is cut after a curly quote and a brace is told from a slip by
     data: { name: "a" },
     repairs: [{ message: expect.stringContaining("curly") }],
   });
-  expect(outcome(execution.parse(reply, { finishReason: "length" }))).toEqual({ error: "truncated" });
+  expect(outcome(execution.parse(reply, { finishReason: "length" }))).toEqual({
+    error: "truncated",
+  });
 });
 
 test.each(["”]```", "a”}``` b", `”${"}".repeat(2000)}`, `”}\`\`\`${"a".repeat(2000)}`])(
   "a curly quote before a closing bracket stays in valid JSON, case %#",
   (text) => {
     const reply = `Here it is:\n${JSON.stringify({ text, n: 1 })}`;
-    expect(outcome(createAgent().output({ text: "str", n: "int" }).parse(reply))).toEqual({ data: { text, n: 1 } });
+    expect(outcome(createAgent().output({ text: "str", n: "int" }).parse(reply))).toEqual({
+      data: { text, n: 1 },
+    });
   },
 );
 
-test.each(["```", "```\nDone.", "\n```"])("a curly quote ends a string before a closing brace and %j", (end) => {
-  const reply = `\`\`\`json\n{"text": "a”}${end}`;
-  const result = createAgent().output({ text: "str" }).parse(reply, { finishReason: "stop" });
-  expect(outcome(result)).toEqual({ data: { text: "a" } });
-});
+test.each(["```", "```\nDone.", "\n```"])(
+  "a curly quote ends a string before a closing brace and %j",
+  (end) => {
+    const reply = `\`\`\`json\n{"text": "a”}${end}`;
+    const result = createAgent().output({ text: "str" }).parse(reply, { finishReason: "stop" });
+    expect(outcome(result)).toEqual({ data: { text: "a" } });
+  },
+);

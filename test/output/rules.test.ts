@@ -32,13 +32,21 @@ table(
 table(
   "YAML's rare escapes",
   PAIR,
-  [raw`\app\env\var`, raw`\Pictures\Logs\New`, raw`C:\x64\0day`].map((a) => [yaml(`a: "${a}"`), { a }]),
+  [raw`\app\env\var`, raw`\Pictures\Logs\New`, raw`C:\x64\0day`].map((a) => [
+    yaml(`a: "${a}"`),
+    { a },
+  ]),
   "yaml_literal",
 );
 table(
   "escapes across sections",
   { a: ["str"], b: ["str"] },
-  [[`### a\n["${raw`C:\Users`}"]\n### b\n["${raw`D:\temp`}"]`, { a: [raw`C:\Users`], b: [raw`D:\temp`] }]],
+  [
+    [
+      `### a\n["${raw`C:\Users`}"]\n### b\n["${raw`D:\temp`}"]`,
+      { a: [raw`C:\Users`], b: [raw`D:\temp`] },
+    ],
+  ],
   "flat_markdown",
 );
 
@@ -102,10 +110,9 @@ table("echoes", TICKET, [
     '"by": {"<key>": "a"}',
     '"by": {"a": "b", <more keys, if any>}',
   ].map((rest): [string, any] => [withLevel(rest), INVALID]),
-  ...["string", "<b>", "<int>", "one sentence is enough", "not one sentence"].map((text): [string, any] => [
-    withLevel(`"reason": "${text}"`),
-    reasoned(text),
-  ]),
+  ...["string", "<b>", "<int>", "one sentence is enough", "not one sentence"].map(
+    (text): [string, any] => [withLevel(`"reason": "${text}"`), reasoned(text)],
+  ),
   [withLevel('"reason": json'), reasoned("json")],
   [withLevel('"tags": ["one sentence"]'), { level: "P1", tags: ["one sentence"] }],
 ]);
@@ -118,10 +125,14 @@ describe.each(FORMATS)("in %s", (format) => {
 
   test("an echo refuses the reply, and is not streamed", () => {
     const parser = execution.createStreamParser();
-    const events = chunksOf(write(format, reasoned("one sentence")), [3]).flatMap((chunk) => parser.push(chunk));
+    const events = chunksOf(write(format, reasoned("one sentence")), [3]).flatMap((chunk) =>
+      parser.push(chunk),
+    );
     const result = parser.end();
     expect(outcome(result)).toEqual({ error: "invalid" });
-    expect([...events, ...result.events].filter((event: any) => event.path === "reason")).toEqual([]);
+    expect([...events, ...result.events].filter((event: any) => event.path === "reason")).toEqual(
+      [],
+    );
   });
 
   describe.each<[any, any]>([
@@ -132,7 +143,10 @@ describe.each(FORMATS)("in %s", (format) => {
       { a: "x", b: ["y"] },
     ],
     [TICKET, reasoned("It is down.")],
-    [{ rows: [{ n: need("int"), ok: "bool", s: "Optional[str]" }], x: "float" }, { rows: [{ n: 1 }] }],
+    [
+      { rows: [{ n: need("int"), ok: "bool", s: "Optional[str]" }], x: "float" },
+      { rows: [{ n: 1 }] },
+    ],
   ])("the instructions for shape %#", (shape, data) => {
     const own = createAgent().output(shape, { format });
     const told = own
@@ -178,8 +192,14 @@ table(
   "heading levels",
   { article: need("str"), summary: "str", n: "int" },
   [
-    ["### article\nA\n## Summary\nB\n### summary\nC", { article: "A\n## Summary\nB", summary: "C" }],
-    ["## article\nA\n### Summary\nB\n## summary\nC", { article: "A\n### Summary\nB", summary: "C" }],
+    [
+      "### article\nA\n## Summary\nB\n### summary\nC",
+      { article: "A\n## Summary\nB", summary: "C" },
+    ],
+    [
+      "## article\nA\n### Summary\nB\n## summary\nC",
+      { article: "A\n### Summary\nB", summary: "C" },
+    ],
     ["### article\nA\n### n\n1\n## Summary\nC", { article: "A", n: 1, summary: "C" }],
     ["### summary\nC\n## article\nA", { article: "A", summary: "C" }],
     ["### summary\n# Top\nC\n## article\nA", MISSING],

@@ -18,16 +18,34 @@ describe.each<[string, any]>([
   ["ArkType", type({ name: "string", age: "number.integer >= 0" })],
   [
     "Valibot",
-    toStandardJsonSchema(v.object({ name: v.string(), age: v.pipe(v.number(), v.integer(), v.minValue(0)) })),
+    toStandardJsonSchema(
+      v.object({ name: v.string(), age: v.pipe(v.number(), v.integer(), v.minValue(0)) }),
+    ),
   ],
-  ["draft-07", jsonSchema({ $schema: "http://json-schema.org/draft-07/schema#", $id: "pet", ...AS_SCHEMA })],
-  ["2020-12", { $json_schema: { $schema: "https://json-schema.org/draft/2020-12/schema", $id: "pet", ...AS_SCHEMA } }],
+  [
+    "draft-07",
+    jsonSchema({ $schema: "http://json-schema.org/draft-07/schema#", $id: "pet", ...AS_SCHEMA }),
+  ],
+  [
+    "2020-12",
+    {
+      $json_schema: {
+        $schema: "https://json-schema.org/draft/2020-12/schema",
+        $id: "pet",
+        ...AS_SCHEMA,
+      },
+    },
+  ],
 ])("%s", (_name, schema) => {
   test.each(FORMATS)("is described, coerced and enforced in %s", (format) => {
     const draft = createAgent().output(schema, { format });
     const read = (data: object) => draft.parse(write(format, data));
     expect(userText(draft)).toContain("at least 0");
-    expect([read({ name: "Rex", age: "3" }), read({ name: "Rex", age: -1 }), read({ age: 3 })]).toMatchObject([
+    expect([
+      read({ name: "Rex", age: "3" }),
+      read({ name: "Rex", age: -1 }),
+      read({ age: 3 }),
+    ]).toMatchObject([
       { data: { name: "Rex", age: 3 } },
       { error: { code: "invalid", issues: [{ path: "age" }] } },
       { error: { code: "missing", issues: [{ path: "name" }] } },
@@ -37,7 +55,10 @@ describe.each<[string, any]>([
 
 const NODE = {
   type: "object",
-  properties: { n: { type: "integer", maximum: 9 }, kids: { type: "array", items: { $ref: "#/$defs/node" } } },
+  properties: {
+    n: { type: "integer", maximum: 9 },
+    kids: { type: "array", items: { $ref: "#/$defs/node" } },
+  },
   required: ["n"],
 };
 const TREE = jsonSchema({ $ref: "#/$defs/node", $defs: { node: NODE } });
@@ -54,7 +75,12 @@ const EVENT = z.discriminatedUnion("kind", [
 ]);
 
 test.each<[string, any, string, object]>([
-  ["recursion", TREE, '{"n": 1, "kids": [{"n": "2", "kids": []}]}', { data: { n: 1, kids: [{ n: 2, kids: [] }] } }],
+  [
+    "recursion",
+    TREE,
+    '{"n": 1, "kids": [{"n": "2", "kids": []}]}',
+    { data: { n: 1, kids: [{ n: 2, kids: [] }] } },
+  ],
   ["a bound deep in recursion", TREE, '{"n": 1, "kids": [{"n": 10}]}', { error: "invalid" }],
   ["a tagged union", EVENT, '{"kind": "B", "s": 4.20}', { data: { kind: "b", s: "4.20" } }],
   [
@@ -69,7 +95,12 @@ test.each<[string, any, string, object]>([
     '{"mail": "none"}',
     { error: "invalid" },
   ],
-  ["a format", jsonSchema({ type: "string", format: "date" }), '"2026-02-30"', { error: "invalid" }],
+  [
+    "a format",
+    jsonSchema({ type: "string", format: "date" }),
+    '"2026-02-30"',
+    { error: "invalid" },
+  ],
   [
     "items that look like methods",
     jsonSchema({ type: "array", uniqueItems: true }),
@@ -111,7 +142,9 @@ test("ensureKeys requires paths, in fields and in free values", () => {
   expect(draft.parse('{"items": [{"id": 1}, {}], "extra": {"source": 1}}')).toMatchObject({
     error: { code: "missing", issues: [{ path: "items[1].id" }] },
   });
-  expect(draft.parse('{"items": [], "extra": {}}')).toMatchObject({ error: { issues: [{ path: "extra.source" }] } });
+  expect(draft.parse('{"items": [], "extra": {}}')).toMatchObject({
+    error: { issues: [{ path: "extra.source" }] },
+  });
   expect(errorOf(() => draft.ensureKeys("item").getMessages()).message).toContain('"items"');
 });
 
@@ -131,7 +164,9 @@ describe("native", () => {
         c: { anyOf: [{ type: "string" }, { type: "null" }] },
       },
     });
-    expect(outcome(draft.parse('{"a": "x", "b": null, "c": null}'))).toEqual({ data: { a: "x", c: null } });
+    expect(outcome(draft.parse('{"a": "x", "b": null, "c": null}'))).toEqual({
+      data: { a: "x", c: null },
+    });
   });
 
   test("a union is sent without oneOf", () => {

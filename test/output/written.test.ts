@@ -5,7 +5,10 @@ import { writeReply } from "../../src/output/parse/write-reply.js";
 import type { Shape } from "../../src/output/shape/shape.js";
 
 const TEXT: Shape = { kind: "string" };
-const object = (fields: Record<string, Shape>): Shape => ({ kind: "object", fields: new Map(Object.entries(fields)) });
+const object = (fields: Record<string, Shape>): Shape => ({
+  kind: "object",
+  fields: new Map(Object.entries(fields)),
+});
 const shape = object({
   title: { ...TEXT, ensure: true },
   rows: { kind: "list", item: object({ n: { kind: "integer" }, note: TEXT }) },
@@ -19,8 +22,14 @@ test.each([
   ["json", `{"title": "One\\ntwo", "rows": ${ROWS}}`],
   ["flat_markdown", `### title\nOne\ntwo\n\n### rows\n${ROWS}`],
   ["hybrid", `### title\nOne\ntwo\n\n### rows\n\`\`\`json\n${ROWS}\n\`\`\``],
-  ["xml_field", `<output>\n<field name="title">One\ntwo</field>\n<field name="rows">${ROWS}</field>\n</output>`],
-  ["yaml_literal", '<<<BEGIN YAML>>>\ntitle: |\n  One\n  two\nrows:\n  - n: 1\n    note: "a: b"\n<<<END YAML>>>'],
+  [
+    "xml_field",
+    `<output>\n<field name="title">One\ntwo</field>\n<field name="rows">${ROWS}</field>\n</output>`,
+  ],
+  [
+    "yaml_literal",
+    '<<<BEGIN YAML>>>\ntitle: |\n  One\n  two\nrows:\n  - n: 1\n    note: "a: b"\n<<<END YAML>>>',
+  ],
 ] as const)("%s writes keys in the shape's order", (format, text) => {
   expect(written(format, { rows: [{ note: "a: b", n: 1 }], title: "One\ntwo" })).toEqual({ text });
 });

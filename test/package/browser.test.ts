@@ -32,10 +32,16 @@ test("in a browser that forbids eval, a prompt loads from text, renders and stre
     tsconfigRaw: {},
   });
   const { url, requests } = await serve((response, request) => {
-    if (request.body) return complete(response, [{ content: '{"desk": "sp' }, { content: 'ort", "n": "3"}' }]);
+    if (request.body)
+      return complete(response, [{ content: '{"desk": "sp' }, { content: 'ort", "n": "3"}' }]);
     if (request.url === "/app.js")
-      return response.writeHead(200, { "content-type": "text/javascript" }).end(outputFiles[0]!.text);
-    response.writeHead(200, { "content-type": "text/html", "content-security-policy": "default-src 'self'" });
+      return response
+        .writeHead(200, { "content-type": "text/javascript" })
+        .end(outputFiles[0]!.text);
+    response.writeHead(200, {
+      "content-type": "text/html",
+      "content-security-policy": "default-src 'self'",
+    });
     response.end('<script type="module" src="/app.js"></script>');
   });
   const browser = await launchChromium();

@@ -57,25 +57,30 @@ const FORMATS = [
   { format: "cjs", file: "app.cjs" },
 ] as const;
 
-const runAlone = (file: string, code: string) => run(scratch({ [file]: code }), process.execPath, file);
+const runAlone = (file: string, code: string) =>
+  run(scratch({ [file]: code }), process.execPath, file);
 
-test.each(["slotwise/runtime", "slotwise"].flatMap((entry) => FORMATS.map((form) => ({ entry, ...form }))))(
-  "$entry runs as $file in Node",
-  async ({ entry, format, file }) => {
-    const { baseURL, requests } = await serve((response) => complete(response, REPLY));
-    const code = await bundle(appWith(entry, baseURL), { platform: "node", format });
-    expect(JSON.parse(await runAlone(file, code))).toEqual(DATA);
-    expect(requests[0]!.body.messages).toEqual(MESSAGES);
-  },
-);
+test.each(
+  ["slotwise/runtime", "slotwise"].flatMap((entry) => FORMATS.map((form) => ({ entry, ...form }))),
+)("$entry runs as $file in Node", async ({ entry, format, file }) => {
+  const { baseURL, requests } = await serve((response) => complete(response, REPLY));
+  const code = await bundle(appWith(entry, baseURL), { platform: "node", format });
+  expect(JSON.parse(await runAlone(file, code))).toEqual(DATA);
+  expect(requests[0]!.body.messages).toEqual(MESSAGES);
+});
 
-test.each(FORMATS)("what slotwise loads late is in the bundle $file too", async ({ format, file }) => {
-  const app = `import { createAgent } from "slotwise";
+test.each(FORMATS)(
+  "what slotwise loads late is in the bundle $file too",
+  async ({ format, file }) => {
+    const app = `import { createAgent } from "slotwise";
 const fromYaml = createAgent().load({ text: "output: { $json_schema: { properties: { n: { type: integer, minimum: 2 } } } }" });
 const fromJson = createAgent().loadJsonPrompt("{ input: 'Hi' }");
 console.log(fromYaml.parse('{"n": 3}').ok, fromYaml.parse('{"n": 1}').ok, fromJson.getYamlPrompt().includes("Hi"));`;
-  expect(await runAlone(file, await bundle(app, { platform: "node", format }))).toBe("true false true\n");
-});
+    expect(await runAlone(file, await bundle(app, { platform: "node", format }))).toBe(
+      "true false true\n",
+    );
+  },
+);
 
 test("with the manual's banner, an ES bundle can hold Nunjucks and eval", async () => {
   const app = `import { createAgent, template } from "slotwise";
@@ -84,17 +89,21 @@ import { nunjucksTemplates } from "slotwise/nunjucks";
 const agent = createAgent({ templates: nunjucksTemplates({ root: "." }) });
 console.log(agent.system(template("{{ 1 + 2 }}")).getMessages()[0].content, typeof evaluate);`;
   const banner = { js: textOf("docs/deploy.md").match(/--banner:js='(.+)'/)![1]! };
-  expect(await runAlone("app.mjs", await bundle(app, { platform: "node", format: "esm", banner }))).toBe(
-    "3 function\n",
-  );
+  expect(
+    await runAlone("app.mjs", await bundle(app, { platform: "node", format: "esm", banner })),
+  ).toBe("3 function\n");
 });
 
 test("slotwise/runtime runs in a browser that forbids eval", async () => {
   let code = "";
   const { url, baseURL, requests } = await serve((response, request) => {
     if (request.body) return complete(response, REPLY);
-    if (request.url === "/app.js") return response.writeHead(200, { "content-type": "text/javascript" }).end(code);
-    response.writeHead(200, { "content-type": "text/html", "content-security-policy": "default-src 'self'" });
+    if (request.url === "/app.js")
+      return response.writeHead(200, { "content-type": "text/javascript" }).end(code);
+    response.writeHead(200, {
+      "content-type": "text/html",
+      "content-security-policy": "default-src 'self'",
+    });
     response.end('<script type="module" src="/app.js"></script>');
   });
   code = await bundle(appWith("slotwise/runtime", baseURL), { platform: "browser", format: "esm" });
@@ -107,7 +116,10 @@ test("slotwise/runtime runs in a browser that forbids eval", async () => {
 });
 
 // The target is 80 KB, and is missed: see docs/figures.md. This keeps the bundle from growing unseen.
-test.each(["browser", "node"] as const)("an app for %s with slotwise/runtime stays below 135 KB", async (platform) => {
-  const code = await bundle(appWith("slotwise/runtime", "/v1"), { platform, format: "esm" });
-  expect(gzipSync(code).length).toBeLessThanOrEqual(135_000);
-});
+test.each(["browser", "node"] as const)(
+  "an app for %s with slotwise/runtime stays below 135 KB",
+  async (platform) => {
+    const code = await bundle(appWith("slotwise/runtime", "/v1"), { platform, format: "esm" });
+    expect(gzipSync(code).length).toBeLessThanOrEqual(135_000);
+  },
+);

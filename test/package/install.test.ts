@@ -9,14 +9,18 @@ import { run } from "../support/shell.js";
 
 let tarball = "";
 beforeAll(async () => {
-  tarball = resolve((await run(".", "npm", "pack", "--silent", "--ignore-scripts")).trim().split("\n").at(-1)!);
+  tarball = resolve(
+    (await run(".", "npm", "pack", "--silent", "--ignore-scripts")).trim().split("\n").at(-1)!,
+  );
   return () => rmSync(tarball);
 });
 
 /** A repository of the working tree, so that what is tested is what would be committed. */
 function gitUrl(): string {
   const folder = scratch();
-  const files = git(".", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0").filter(existsSync);
+  const files = git(".", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    .split("\0")
+    .filter(existsSync);
   for (const file of files) cpSync(file, join(folder, file));
   for (const args of [
     ["init", "-q"],
@@ -40,36 +44,63 @@ test.each([
   ["the tarball", () => tarball],
   ["a git URL", gitUrl],
 ])("%s installs in 25 MB, and runs the library and the command", async (_name, source) => {
-  const subpaths = ["runtime", "eval", "openai", "anthropic", "nunjucks", "mcp", "redis", "testing"].map(
-    (name) => `import "slotwise/${name}";`,
-  );
+  const subpaths = [
+    "runtime",
+    "eval",
+    "openai",
+    "anthropic",
+    "nunjucks",
+    "mcp",
+    "redis",
+    "testing",
+  ].map((name) => `import "slotwise/${name}";`);
   const folder = await installed(
     {
-      "p.yaml": "$role: Counter.\noutput: { $json_schema: { properties: { n: { type: integer } } } }",
+      "p.yaml":
+        "$role: Counter.\noutput: { $json_schema: { properties: { n: { type: integer } } } }",
       "use.mjs": `import { createAgent } from "slotwise";${subpaths.join("")}\n${USE}`,
       "use.cjs": `const { createAgent } = require("slotwise");\n${USE}`,
     },
     source(),
   );
-  expect(Number.parseInt(await run(folder, "du", "-sk", "node_modules"), 10)).toBeLessThanOrEqual(25_000);
-  for (const script of ["use.mjs", "use.cjs"]) expect(await run(folder, process.execPath, script)).toBe("2 3\n");
-  expect(await run(folder, "node_modules/.bin/slotwise", "preview", "p.yaml")).toContain("Counter.");
+  expect(Number.parseInt(await run(folder, "du", "-sk", "node_modules"), 10)).toBeLessThanOrEqual(
+    25_000,
+  );
+  for (const script of ["use.mjs", "use.cjs"])
+    expect(await run(folder, process.execPath, script)).toBe("2 3\n");
+  expect(await run(folder, "node_modules/.bin/slotwise", "preview", "p.yaml")).toContain(
+    "Counter.",
+  );
   writeFiles(folder, {
     "use.mts":
       'import { createAgent } from "slotwise";\nexport const n: number | undefined = (await createAgent().output({ n: "int" }).start()).n;',
   });
   expect(
-    await run(folder, resolve("node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "use.mts"),
+    await run(
+      folder,
+      resolve("node_modules/.bin/tsc"),
+      "--noEmit",
+      "--strict",
+      "--module",
+      "nodenext",
+      "use.mts",
+    ),
   ).toBe("");
 });
 
 test("publint and attw find nothing", async () => {
-  expect(await run(".", "node_modules/.bin/publint", "run", tarball, "--strict")).toContain("All good");
-  expect(await run(".", "node_modules/.bin/attw", tarball, "--profile", "esm-only")).toContain("slotwise");
+  expect(await run(".", "node_modules/.bin/publint", "run", tarball, "--strict")).toContain(
+    "All good",
+  );
+  expect(await run(".", "node_modules/.bin/attw", tarball, "--profile", "esm-only")).toContain(
+    "slotwise",
+  );
 });
 
 test("fromAiSdk runs a tool loop on ai 7", async () => {
-  const call = { tool_calls: [{ index: 0, id: "a", type: "function", function: { name: "t", arguments: "{}" } }] };
+  const call = {
+    tool_calls: [{ index: 0, id: "a", type: "function", function: { name: "t", arguments: "{}" } }],
+  };
   const { baseURL, requests } = await serve((response, _, count) =>
     count === 1 ? complete(response, [call], "tool_calls") : complete(response, '{"n": 3}'),
   );
@@ -79,7 +110,13 @@ import { fromAiSdk } from "slotwise/ai-sdk";
 const model = fromAiSdk(createOpenAICompatible({ name: "local", baseURL: "${baseURL}", supportsStructuredOutputs: true })("m"));
 const draft = createAgent({ model }).role("Rules.").input("x").tools([tool({ name: "t", run: () => "ran" })]).toolChoice("required");
 console.log((await draft.output({ n: "int" }, { native: true }).start()).n);`;
-  const folder = await installed({ "use.mjs": script }, tarball, "ai@7", "@ai-sdk/openai-compatible@3", "zod@4");
+  const folder = await installed(
+    { "use.mjs": script },
+    tarball,
+    "ai@7",
+    "@ai-sdk/openai-compatible@3",
+    "zod@4",
+  );
   expect(await run(folder, process.execPath, "use.mjs")).toBe("3\n");
   expect(requests[1]!.body).toMatchObject({
     response_format: { type: "json_schema" },

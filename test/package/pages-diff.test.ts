@@ -10,7 +10,9 @@ import { entry, pageOpener, search, texts, titles } from "../support/pages.js";
 const open = pageOpener();
 
 const RULES = Array.from({ length: 30 }, (_, n) => `Rule ${n}.`);
-const INVISIBLES = [0x200b, 0x200c, 0x200d, 0x200e, 0x61c, 0x202e, 0xa0, 0x202f, 0x34f, 0x3164, 0xfe0f, 0x1b, 0xe0100];
+const INVISIBLES = [
+  0x200b, 0x200c, 0x200d, 0x200e, 0x61c, 0x202e, 0xa0, 0x202f, 0x34f, 0x3164, 0xfe0f, 0x1b, 0xe0100,
+];
 const filler = (length: number) => "one more word, ".repeat(length / 15);
 
 /** Each file before and after. A text is the prompt's instruction. */
@@ -28,7 +30,10 @@ const FILES: Record<string, [before: unknown, after: unknown]> = {
   "unspaced.yaml": ["简短", "详细"].map(
     (word) => `${"请回答问题。".repeat(1000)}${word}${"。谢谢".repeat(2000)}`,
   ) as any,
-  "hidden.yaml": ["Go on.", `Go on.\n${INVISIBLES.map((code) => `a${String.fromCodePoint(code)}b`).join(" ")} \\u2060`],
+  "hidden.yaml": [
+    "Go on.",
+    `Go on.\n${INVISIBLES.map((code) => `a${String.fromCodePoint(code)}b`).join(" ")} \\u2060`,
+  ],
   "blanks.yaml": ["One two.\nThree four.", "One  two.\nThree\tfour."],
   "hebrew.yaml": [
     "ענה בקצרה.\n(first) Then stop!\nשלום.\n(same) Go on!",
@@ -48,7 +53,9 @@ const source = once(async () => {
   const version = (side: 0 | 1) =>
     Object.fromEntries(
       Object.entries(FILES).flatMap(([name, { [side]: prompt }]) =>
-        prompt ? [[name, JSON.stringify(typeof prompt === "string" ? { instruct: prompt } : prompt)]] : [],
+        prompt
+          ? [[name, JSON.stringify(typeof prompt === "string" ? { instruct: prompt } : prompt)]]
+          : [],
       ),
     );
   const cwd = repository(version(0));
@@ -96,7 +103,9 @@ test.each([
 test("shows each invisible character, and tells it from a typed escape", async () => {
   const page = await open(await source());
   const escapes = await entry(page, "hidden.yaml").locator(".escape").allTextContents();
-  expect(escapes.map((text) => Number.parseInt(text.replace(/[\\u{}]/g, ""), 16))).toEqual(INVISIBLES);
+  expect(escapes.map((text) => Number.parseInt(text.replace(/[\\u{}]/g, ""), 16))).toEqual(
+    INVISIBLES,
+  );
   const signs = await entry(page, "blanks.yaml")
     .locator("ins > *")
     .evaluateAll((blanks) => blanks.map((blank) => getComputedStyle(blank, "::before").content));
@@ -136,7 +145,9 @@ test("keeps its marks in forced colours", async () => {
   expect(await styleOf("ins", "text-decoration-line")).toBe("underline");
   expect(await styleOf(".before", "border-left-style")).toBe("dashed");
   expect(await styleOf(".after", "border-left-style")).toBe("solid");
-  expect(await styleOf("mark", "background-color")).not.toBe(await styleOf("body", "background-color"));
+  expect(await styleOf("mark", "background-color")).not.toBe(
+    await styleOf("body", "background-color"),
+  );
 });
 
 test("finds an entry by its labels, and opens the fold that matched", async () => {

@@ -29,16 +29,26 @@ describe("the figures", () => {
 
   test("name the old version first, everywhere", async () => {
     const page = await open(await comparison());
-    const places = await texts(page, ".scores, figure:has(.track ~ .track), .table thead, .names, .answers thead");
+    const places = await texts(
+      page,
+      ".scores, figure:has(.track ~ .track), .table thead, .names, .answers thead",
+    );
     const orders = places.flatMap((text) => text.match(/HEAD|This version/g)?.join(", ") ?? []);
     expect(orders).toEqual(Array(5 + 11).fill("HEAD, This version"));
   });
 
   test("draw the intervals to scale, beside the changed word", async () => {
     const page = await open(await pageOf(casesWith({ same: 50, better: 12, worse: 3 })));
-    expect([await texts(page, ".request del"), await texts(page, ".request ins")]).toEqual([["the"], ["each"]]);
+    expect([await texts(page, ".request del"), await texts(page, ".request ins")]).toEqual([
+      ["the"],
+      ["each"],
+    ]);
     const boxOf = async (selector: string) => (await page.locator(selector).last().boundingBox())!;
-    const [track, range, point] = [await boxOf(".track"), await boxOf(".range"), await boxOf(".point")];
+    const [track, range, point] = [
+      await boxOf(".track"),
+      await boxOf(".range"),
+      await boxOf(".point"),
+    ];
     const shareAt = (x: number) => (x - track.x) / track.width;
     // 62 of 65 pass, and Wilson's interval of that is 0.873 to 0.984.
     expect(shareAt(point.x + point.width / 2)).toBeCloseTo(62 / 65, 2);
@@ -56,7 +66,8 @@ describe("the figures", () => {
 });
 
 describe("a case", () => {
-  const around = (word: string) => `${"One more clause. ".repeat(60)}${word} ${"And another. ".repeat(60)}`.trim();
+  const around = (word: string) =>
+    `${"One more clause. ".repeat(60)}${word} ${"And another. ".repeat(60)}`.trim();
   const steps = Array.from({ length: 30 }, (_, n) => `step ${n}`);
   const one = (id: string, field: string, ...[wanted, before, now]: unknown[]): ScriptedCase => ({
     id,
@@ -68,7 +79,13 @@ describe("a case", () => {
   const cases = once(() =>
     pageOf(
       [
-        one("list", "tags", ["red", "green", "blue"], ["blue", "red", "green"], ["RED", "pink", "blue", "blue"]),
+        one(
+          "list",
+          "tags",
+          ["red", "green", "blue"],
+          ["blue", "red", "green"],
+          ["RED", "pink", "blue", "blue"],
+        ),
         one("matchers", "tags", [{ $contains: "re" }, "red"], [], ["red", "green", "blue"]),
         one("long list", "tags", steps, steps, steps.with(20, "step X")),
         one("long items", "tags", [around("ten")], [around("ten")], [around("six")]),
@@ -78,7 +95,13 @@ describe("a case", () => {
         one("emoji", "note", `a${"😀".repeat(400)}x`, "", `a${"😀".repeat(400)}y`),
         one("nested", "place", { city: "Porto" }, { city: "Porto" }, { city: "Faro", zip: "8000" }),
         one("refused", "count", 1, 1, "many"),
-        { id: "prose", input: "?", expect: { note: "a" }, before: { note: "a" }, now: "I cannot say." },
+        {
+          id: "prose",
+          input: "?",
+          expect: { note: "a" },
+          before: { note: "a" },
+          now: "I cannot say.",
+        },
       ],
       { count: "int", tags: ["str"], note: "str", place: { city: "str", zip: "str" } },
     ),
@@ -97,7 +120,11 @@ describe("a case", () => {
       ['{"$contains":"re"} missing', '"red" missing'],
       ['"red"', '"green"', '"blue" extra'],
     ]);
-    expect((await lines("long list"))[2]!.slice(6)).toEqual(["23 more items", '"step 20" missing', '"step X" extra']);
+    expect((await lines("long list"))[2]!.slice(6)).toEqual([
+      "23 more items",
+      '"step 20" missing',
+      '"step X" extra',
+    ]);
   });
 
   test.each([
@@ -114,7 +141,10 @@ describe("a case", () => {
 
   test("marks the difference between a missing item and an extra one, and unfolds to the whole", async () => {
     const page = await open(await cases());
-    expect(await entry(page, "long items").locator("del, ins").allInnerTexts()).toEqual(["ten", "six"]);
+    expect(await entry(page, "long items").locator("del, ins").allInnerTexts()).toEqual([
+      "ten",
+      "six",
+    ]);
     const cell = entry(page, "long").locator("td").last();
     for (const fold of await cell.locator("summary").all()) await fold.click();
     expect((await cell.innerText()).replace(/\d+ characters/g, "")).toBe(`"${around("six")}"`);
@@ -122,7 +152,12 @@ describe("a case", () => {
 
   test("shows the wrong part of an object, and folds the parts that nothing was expected of", async () => {
     const card = entry(await open(await cases()), "nested");
-    expect(await card.locator("tbody tr > *").allInnerTexts()).toEqual(["place.city", '"Porto"', '"Porto"', '"Faro"']);
+    expect(await card.locator("tbody tr > *").allInnerTexts()).toEqual([
+      "place.city",
+      '"Porto"',
+      '"Porto"',
+      '"Faro"',
+    ]);
     expect(await card.locator("details").textContent()).toContain('place.zip: "8000"');
   });
 
@@ -130,19 +165,30 @@ describe("a case", () => {
     const page = await open(await cases());
     expect(await page.textContent("header")).toMatch(/unreadable/i);
     const text = await entry(page, "prose").locator(".refusal").innerText();
-    expect(text.split(/\n+/)).toEqual(["This version replied:", "I cannot say.", expect.any(String)]);
-    expect(await entry(page, "refused").locator(".refusal p").last().textContent()).toMatch(/^Refused: count: /);
+    expect(text.split(/\n+/)).toEqual([
+      "This version replied:",
+      "I cannot say.",
+      expect.any(String),
+    ]);
+    expect(await entry(page, "refused").locator(".refusal p").last().textContent()).toMatch(
+      /^Refused: count: /,
+    );
     expect(await page.textContent("#list")).not.toMatch(/The model was asked|What could help/);
   });
 
   test("stacks its values on a phone, each under its column's name", async () => {
     const cells = entry(await open(await cases(), PHONE), "long").locator("td");
-    const boxes = await Promise.all((await cells.all()).map(async (cell) => (await cell.boundingBox())!));
+    const boxes = await Promise.all(
+      (await cells.all()).map(async (cell) => (await cell.boundingBox())!),
+    );
     for (const [place, box] of boxes.entries()) {
       expect(box.width).toBeGreaterThan(330);
-      if (place > 0) expect(box.y).toBeGreaterThanOrEqual(boxes[place - 1]!.y + boxes[place - 1]!.height - 1);
+      if (place > 0)
+        expect(box.y).toBeGreaterThanOrEqual(boxes[place - 1]!.y + boxes[place - 1]!.height - 1);
     }
-    const names = await cells.evaluateAll((all) => all.map((cell) => getComputedStyle(cell, "::before").content));
+    const names = await cells.evaluateAll((all) =>
+      all.map((cell) => getComputedStyle(cell, "::before").content),
+    );
     expect(names).toEqual(['"Expected"', '"HEAD"', '"This version"']);
   });
 });
@@ -152,7 +198,10 @@ describe.each([
   ["list of mix-ups", 10],
 ])("the confusion table as a %s", (kind, size) => {
   // Each label holds the one before it, and the inputs name other labels, so no search would do.
-  const labels = Array.from({ length: size }, (_, n) => `card_payment_not_recognised_by_customer${"_x".repeat(n)}`);
+  const labels = Array.from(
+    { length: size },
+    (_, n) => `card_payment_not_recognised_by_customer${"_x".repeat(n)}`,
+  );
   const one = (id: string, expected: number, now: unknown): ScriptedCase => ({
     id,
     input: labels.join(" "),
@@ -164,7 +213,13 @@ describe.each([
     pageOf(
       [
         ...labels.map((_, n) => one(`right-${n}`, n, n)),
-        ...[one("a", 0, 1), one("b", 0, 1), one("back", 1, 0), one("prose", 0, "Hm."), one("down", 0, null)],
+        ...[
+          one("a", 0, 1),
+          one("b", 0, 1),
+          one("back", 1, 0),
+          one("prose", 0, "Hm."),
+          one("down", 0, null),
+        ],
         { ...one("matcher", 0, 1), expect: { desk: { $any_of: [labels[0]] } } },
       ],
       { desk: { $type: `Literal[${labels.join(", ")}]`, $ensure: true } },
@@ -185,9 +240,18 @@ describe.each([
       found.push(await follow(link));
       expect(found.at(-1)).toHaveLength(Number(await link.textContent()));
     }
-    expect(found.filter(([id]) => !id!.startsWith("right")).sort()).toEqual([["a", "b"], ["back"], ["prose"]]);
+    expect(found.filter(([id]) => !id!.startsWith("right")).sort()).toEqual([
+      ["a", "b"],
+      ["back"],
+      ["prose"],
+    ]);
     if (kind === "matrix")
-      expect(await follow(page.locator(".table th a").first())).toEqual(["a", "b", "prose", "right-0"]);
+      expect(await follow(page.locator(".table th a").first())).toEqual([
+        "a",
+        "b",
+        "prose",
+        "right-0",
+      ]);
     await page.goBack();
     await expect.poll(() => page.getByLabel("Search").inputValue()).toBe("another view");
   });

@@ -12,14 +12,21 @@ const evalPage = once(async () => {
   const run = evaluation([
     ...casesWith({ same: 50, better: 12, worse: 1 }),
     { id: MARKUP, input: MARKUP, expect: { note: "Zürich" }, now: { desk: "news", note: MARKUP } },
-    { id: "prose", input: `${"long".repeat(500)} needle`, expect: { desk: "news" }, now: "No idea." },
+    {
+      id: "prose",
+      input: `${"long".repeat(500)} needle`,
+      expect: { desk: "news" },
+      now: "No idea.",
+    },
   ]);
   return (await run("--against HEAD --format html")).stdout;
 });
 
 const diffPage = once(async () => {
   const cwd = repository({ "a.yaml": "instruct: Count." });
-  writeFiles(cwd, { "a.yaml": JSON.stringify({ instruct: [MARKUP, "long".repeat(500)].join("\n") }) });
+  writeFiles(cwd, {
+    "a.yaml": JSON.stringify({ instruct: [MARKUP, "long".repeat(500)].join("\n") }),
+  });
   return (await slotwise(cwd, "diff --format html")).stdout;
 });
 
@@ -27,12 +34,15 @@ describe.each([
   ["eval", evalPage],
   ["diff", diffPage],
 ])("the page of %s", (_name, sourceOf) => {
-  test.each([true, false])("shows markup as text, where scripts run: %s", async (javaScriptEnabled) => {
-    const page = await open(await sourceOf(), { javaScriptEnabled });
-    expect(await page.textContent("#list")).toContain(MARKUP);
-    expect(await page.locator("img").count()).toBe(0);
-    expect(await page.getByLabel("Search").isVisible()).toBe(javaScriptEnabled);
-  });
+  test.each([true, false])(
+    "shows markup as text, where scripts run: %s",
+    async (javaScriptEnabled) => {
+      const page = await open(await sourceOf(), { javaScriptEnabled });
+      expect(await page.textContent("#list")).toContain(MARKUP);
+      expect(await page.locator("img").count()).toBe(0);
+      expect(await page.getByLabel("Search").isVisible()).toBe(javaScriptEnabled);
+    },
+  );
 
   test("keeps markup as text when it marks a match, and when a link holds it", async () => {
     const page = await open(await sourceOf());
@@ -47,7 +57,9 @@ describe.each([
     const page = await open(await sourceOf(), { viewport: { width: 340, height: 700 } });
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(340);
     const redOf = async (property: string) =>
-      Number((await page.evaluate<string>(`getComputedStyle(document.body).${property}`)).match(/\d+/));
+      Number(
+        (await page.evaluate<string>(`getComputedStyle(document.body).${property}`)).match(/\d+/),
+      );
     expect((await redOf("backgroundColor")) - (await redOf("color"))).toBeGreaterThan(200);
     await page.emulateMedia({ colorScheme: "dark" });
     expect((await redOf("color")) - (await redOf("backgroundColor"))).toBeGreaterThan(200);
@@ -74,18 +86,34 @@ describe("the filters", () => {
     const options = (name: string) => texts(page, `#filter-${name} option`);
     await page.getByLabel("Outcome").selectOption("wrong");
     expect(await options("change")).toEqual(["any (2)", "worse (1)", "better (0)", "the same (1)"]);
-    expect(await options("outcome")).toEqual(["any (65)", "passed (62)", "wrong (2)", "unreadable (1)"]);
+    expect(await options("outcome")).toEqual([
+      "any (65)",
+      "passed (62)",
+      "wrong (2)",
+      "unreadable (1)",
+    ]);
     await search(page, "better-1");
-    expect(await options("outcome")).toEqual(["any (3)", "passed (3)", "wrong (0)", "unreadable (0)"]);
+    expect(await options("outcome")).toEqual([
+      "any (3)",
+      "passed (3)",
+      "wrong (0)",
+      "unreadable (0)",
+    ]);
   });
 
   test("say when nothing matches, and can be cleared", async () => {
     const page = await open(await evalPage());
-    const [clear, empty] = [page.getByRole("button", { name: "Clear" }), page.getByText("No case matches.")];
+    const [clear, empty] = [
+      page.getByRole("button", { name: "Clear" }),
+      page.getByText("No case matches."),
+    ];
     expect([await clear.isEnabled(), await empty.isVisible()]).toEqual([false, false]);
     await page.getByLabel("Change").selectOption("worse");
     await search(page, "nowhere");
-    expect([await empty.isVisible(), await page.getByRole("status").textContent()]).toEqual([true, "0 of 65"]);
+    expect([await empty.isVisible(), await page.getByRole("status").textContent()]).toEqual([
+      true,
+      "0 of 65",
+    ]);
     await clear.click();
     expect([await empty.isVisible(), (await titles(page)).length]).toEqual([false, 50]);
     expect(page.url()).not.toContain("#");
@@ -100,14 +128,23 @@ describe("the filters", () => {
     const link = page.url();
     await page.goto("about:blank");
     await page.goto(link);
-    expect([await titles(page), await page.getByLabel("Search").inputValue()]).toEqual([[MARKUP], "&amp; zürich"]);
-    await expect.poll(async () => (await page.getByLabel("Search").boundingBox())!.y).toBeLessThan(720);
+    expect([await titles(page), await page.getByLabel("Search").inputValue()]).toEqual([
+      [MARKUP],
+      "&amp; zürich",
+    ]);
+    await expect
+      .poll(async () => (await page.getByLabel("Search").boundingBox())!.y)
+      .toBeLessThan(720);
   });
 
   test("work by keyboard alone", async () => {
     const page = await open(await evalPage());
     const tabTo = async (id: string) => {
-      for (let presses = 0; presses < 40 && (await page.locator(`#${id}:focus`).count()) === 0; presses++)
+      for (
+        let presses = 0;
+        presses < 40 && (await page.locator(`#${id}:focus`).count()) === 0;
+        presses++
+      )
         await page.keyboard.press("Tab");
     };
     await tabTo("filter-outcome");

@@ -14,7 +14,9 @@ const AUTHOR = ["AUTHOR", "COMMITTER"].flatMap((role) => [
 ]);
 
 test("each step of docs/start.md works as it is written", async () => {
-  const { baseURL, requests } = await serve((response) => complete(response, '{"kind": "billing", "urgent": false}'));
+  const { baseURL, requests } = await serve((response) =>
+    complete(response, '{"kind": "billing", "urgent": false}'),
+  );
   const top = scratch();
   const [clone, cwd] = [join(top, "slotwise"), join(top, "app")];
   for (const folder of [clone, cwd]) mkdirSync(folder);
@@ -33,7 +35,9 @@ test("each step of docs/start.md works as it is written", async () => {
     }
   }
 
-  expect(printed.join("")).toContain("+Say what kind of message this is. It is urgent only if work has stopped.");
+  expect(printed.join("")).toContain(
+    "+Say what kind of message this is. It is urgent only if work has stopped.",
+  );
   expect(printed.join("")).toContain("Too few cases differ to tell");
   expect(readFileSync(join(cwd, "eval.html"), "utf8")).toContain("Requests: 0 sent to the model");
   expect(printed.at(-1)).toMatch(/billing false\n$/);

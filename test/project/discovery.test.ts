@@ -27,14 +27,24 @@ test("a prompt is found whatever its other slots are called, and configuration i
     "g.yaml": "a: { b: { c: { d: { e: { f: { instruct: Deep. } } } } } }",
   };
   const others = {
-    "package.json": '{"name": "app", "dependencies": {"prompt": "^1.0.0"}, "exports": {"./agent": "./a.js"}}',
+    "package.json":
+      '{"name": "app", "dependencies": {"prompt": "^1.0.0"}, "exports": {"./agent": "./a.js"}}',
     "compose.yaml": "services:\n  app:\n    environment: { prompt: type your name here }",
     "api.yaml": "openapi: 3.0.0\ninfo: { title: The shop of things }",
     "ci.yml": ".cache: { paths: [a] }\njobs: { build: { input: a, output: b } }",
     "bundle.json": '{"input": "src/a.js", "output": {"file": "b.js"}}',
   };
   expect(await search(scratch({ ...prompts, ...others }))).toEqual({
-    found: ["a.yaml", "b.yaml", "c.yaml", "d.json", "e.yaml", "f.yaml#other", "f.yaml#services", "g.yaml#a.b.c.d.e.f"],
+    found: [
+      "a.yaml",
+      "b.yaml",
+      "c.yaml",
+      "d.json",
+      "e.yaml",
+      "f.yaml#other",
+      "f.yaml#services",
+      "g.yaml#a.b.c.d.e.f",
+    ],
     skipped: Object.fromEntries(Object.keys(others).map((file) => [file, "no prompt found"])),
   });
 });
@@ -57,7 +67,13 @@ test("a broken file is reported if its keys are a prompt's, and named in any cas
 
 test("links are followed, each folder once", async () => {
   const top = scratch({ "app/real/a.yaml": PROMPT, "library/b.yaml": PROMPT });
-  const links = { alias: "real", shared: "../library", "real/loop": "..", "c.yaml": "real/a.yaml", "gone.yaml": "x" };
+  const links = {
+    alias: "real",
+    shared: "../library",
+    "real/loop": "..",
+    "c.yaml": "real/a.yaml",
+    "gone.yaml": "x",
+  };
   for (const [name, target] of Object.entries(links)) symlinkSync(target, join(top, "app", name));
   expect(await search(join(top, "app"))).toEqual({
     found: ["c.yaml", "real/a.yaml", "shared/b.yaml"],
@@ -73,27 +89,42 @@ test.each([
     ".gitignore": "dist/\r\n*.gen.yaml\r\n",
     "dist/deep/a.yaml": PROMPT,
     "p/.gitignore": "!kept.gen.yaml\n/local.yaml",
-    ...Object.fromEntries(["a", "a.gen", "kept.gen", "local", "sub/local"].map((name) => [`p/${name}.yaml`, PROMPT])),
+    ...Object.fromEntries(
+      ["a", "a.gen", "kept.gen", "local", "sub/local"].map((name) => [`p/${name}.yaml`, PROMPT]),
+    ),
   });
   expect(await search(folder)).toEqual({
     found: ["p/a.yaml", "p/kept.gen.yaml", "p/sub/local.yaml"],
-    skipped: { "dist/": "ignored by git", "p/a.gen.yaml": "ignored by git", "p/local.yaml": "ignored by git" },
+    skipped: {
+      "dist/": "ignored by git",
+      "p/a.gen.yaml": "ignored by git",
+      "p/local.yaml": "ignored by git",
+    },
   });
-  expect((await search(folder, "dist p/local.yaml")).found).toEqual(["dist/deep/a.yaml", "p/local.yaml"]);
+  expect((await search(folder, "dist p/local.yaml")).found).toEqual([
+    "dist/deep/a.yaml",
+    "p/local.yaml",
+  ]);
 });
 
 test("a tracked prompt is read even where a rule of a folder above would ignore it", async () => {
   const folder = repository({ ".gitignore": "*.yaml" });
   writeFiles(folder, { "p/a.yaml": PROMPT, "p/b.yaml": PROMPT });
   git(folder, "add", "-f", "p/a.yaml");
-  expect(await search(join(folder, "p"))).toEqual({ found: ["a.yaml"], skipped: { "b.yaml": "ignored by git" } });
+  expect(await search(join(folder, "p"))).toEqual({
+    found: ["a.yaml"],
+    skipped: { "b.yaml": "ignored by git" },
+  });
 });
 
 test("a repository inside an ignored folder of another keeps its own rules", async () => {
   const outer = repository({ ".gitignore": "app/" });
   writeFiles(outer, { "app/.gitignore": "dist", "app/a.yaml": PROMPT, "app/dist/b.yaml": PROMPT });
   git(join(outer, "app"), "init", "-q");
-  expect(await search(join(outer, "app"))).toEqual({ found: ["a.yaml"], skipped: { "dist/": "ignored by git" } });
+  expect(await search(join(outer, "app"))).toEqual({
+    found: ["a.yaml"],
+    skipped: { "dist/": "ignored by git" },
+  });
 });
 
 test("check says what it passed over and why, but not what a prompt uses", async () => {

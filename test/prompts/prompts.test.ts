@@ -4,11 +4,17 @@ import { describe, expect, test } from "vitest";
 import { contents, errorOf, scratch } from "../support/helpers.js";
 
 test.each<[string, object, string]>([
-  ['Like {"id": 1, "tags": {"a": []}}: {row}', { row: "R" }, 'Like {"id": 1, "tags": {"a": []}}: R'],
+  [
+    'Like {"id": 1, "tags": {"a": []}}: {row}',
+    { row: "R" },
+    'Like {"id": 1, "tags": {"a": []}}: R',
+  ],
   ["{{row}} {unknown} {constructor}", { row: "R" }, "{{row}} {unknown} {constructor}"],
   ["{a} {b}", { a: "{b}", b: "$& $1" }, "{b} $& $1"],
   ["{n} {o}", { n: 0, o: { k: [1] } }, '0 {"k":[1]}'],
-])("formatText of %j", (text, args, expected) => expect(Prompt.fromText(text).formatText(args)).toBe(expected));
+])("formatText of %j", (text, args, expected) =>
+  expect(Prompt.fromText(text).formatText(args)).toBe(expected),
+);
 
 const turns = (topic: string, question: string): any[] => [
   { role: "system", content: `Answer about ${topic}.` },
@@ -52,8 +58,8 @@ test("from() takes text, a file or an MCP result, which is data", () => {
   const path = join(scratch({ "p.md": "\uFEFFHi {a}\r\n" }), "p.md");
   const mcp = { messages: [{ role: "user", content: { type: "text", text: "Hi {a} ${a}" } }] };
   expect(
-    [Prompt.from("Hi {a}", { role: "system" }), Prompt.from({ path }), Prompt.from(mcp)].flatMap((prompt) =>
-      prompt.formatMessages({ a: "A" }),
+    [Prompt.from("Hi {a}", { role: "system" }), Prompt.from({ path }), Prompt.from(mcp)].flatMap(
+      (prompt) => prompt.formatMessages({ a: "A" }),
     ),
   ).toEqual([
     { role: "system", content: "Hi A" },
@@ -95,12 +101,24 @@ describe("a registry", () => {
 
   test("lists its prompts, and serves a file that names one", async () => {
     expect(await filled().list()).toEqual(["greet", "team/note", "turns", "whole"]);
-    expect(contents(createAgent({ prompts: filled() }).loadYamlPrompt("prompt: { name: greet }"))).toEqual(["Hi {a}"]);
+    expect(
+      contents(createAgent({ prompts: filled() }).loadYamlPrompt("prompt: { name: greet }")),
+    ).toEqual(["Hi {a}"]);
   });
 
   test.each<[string, () => unknown, string, string]>([
-    ["an unknown name", () => createAgent({ prompts: filled() }).prompt("gret"), "unknown-prompt", '"greet"'],
-    ["a name without a registry", () => createAgent().prompt("greet"), "unknown-prompt", "Prompt.fromText"],
+    [
+      "an unknown name",
+      () => createAgent({ prompts: filled() }).prompt("gret"),
+      "unknown-prompt",
+      '"greet"',
+    ],
+    [
+      "a name without a registry",
+      () => createAgent().prompt("greet"),
+      "unknown-prompt",
+      "Prompt.fromText",
+    ],
     ["a name given twice", () => filled().add("turns", "x"), "duplicate-name", "turns.json"],
     [
       "two files of one name",
@@ -108,7 +126,12 @@ describe("a registry", () => {
       "duplicate-name",
       "a.yaml",
     ],
-    ["a missing folder", () => createRegistry().addDirectory("nowhere"), "file-not-found", "nowhere"],
+    [
+      "a missing folder",
+      () => createRegistry().addDirectory("nowhere"),
+      "file-not-found",
+      "nowhere",
+    ],
   ])("%s is an error", (_name, work, code, words) =>
     expect(errorOf(work)).toMatchObject({ code, message: expect.stringContaining(words) }),
   );

@@ -12,23 +12,35 @@ afterAll(redis.stop);
 
 /** Starts the manual's server, and returns what sends it a message. */
 async function startChat(baseURL: string) {
-  const { code } = transformSync(filesOf("docs/chat-server.md")["chat-server.ts"]!, { loader: "ts" });
+  const { code } = transformSync(filesOf("docs/chat-server.md")["chat-server.ts"]!, {
+    loader: "ts",
+  });
   const port = await freePort();
   const env = { BASE_URL: baseURL, REDIS_URL: redis.url, PORT: String(port) };
-  const child = spawn(process.execPath, ["server.mjs"], { cwd: insidePackage({ "server.mjs": code }), env });
+  const child = spawn(process.execPath, ["server.mjs"], {
+    cwd: insidePackage({ "server.mjs": code }),
+    env,
+  });
   onTestFinished(() => void child.kill("SIGKILL"));
   await once(child.stdout, "data");
   return (tenant: string, user: string, body: string) =>
-    fetch(`http://127.0.0.1:${port}`, { method: "POST", headers: { "x-tenant": tenant, "x-user": user }, body });
+    fetch(`http://127.0.0.1:${port}`, {
+      method: "POST",
+      headers: { "x-tenant": tenant, "x-user": user },
+      body,
+    });
 }
 
 const eventsOf = async (response: Promise<Response>) =>
-  [...(await (await response).text()).matchAll(/^data: (.+)$/gm)].map(([, json]) => JSON.parse(json!));
+  [...(await (await response).text()).matchAll(/^data: (.+)$/gm)].map(([, json]) =>
+    JSON.parse(json!),
+  );
 
 test("two servers share a conversation, run the tool and keep tenants apart", async () => {
   const { baseURL, requests } = await serve((response, { body }) => {
     const last = body.messages.at(-1);
-    if (last.role === "tool") complete(response, [{ content: "Status: " }, { content: last.content }]);
+    if (last.role === "tool")
+      complete(response, [{ content: "Status: " }, { content: last.content }]);
     else if (last.content === "Thanks.") complete(response, "Any time.");
     else complete(response, [callDelta("c1", "find_order", '{"number": "1042"}')], "tool_calls");
   });
@@ -57,9 +69,15 @@ test("it refuses bad requests, reports a failure, and aborts when the client lea
     else sendDeltas(response, { content: "Well" }).on("close", () => (isAborted = true));
   });
   const send = await startChat(baseURL);
-  const refused = [send("", "u2", "Hi."), send("bikes", "u2", ""), send("bikes", "u2", "x".repeat(20_000))];
+  const refused = [
+    send("", "u2", "Hi."),
+    send("bikes", "u2", ""),
+    send("bikes", "u2", "x".repeat(20_000)),
+  ];
   expect((await Promise.all(refused)).map(({ status }) => status)).toEqual([401, 400, 413]);
-  expect(await eventsOf(send("bikes", "u2", "Fail."))).toEqual([{ type: "error", code: "model-failed" }]);
+  expect(await eventsOf(send("bikes", "u2", "Fail."))).toEqual([
+    { type: "error", code: "model-failed" },
+  ]);
   await (await send("bikes", "u2", "Go on.")).body!.cancel();
   await expect.poll(() => isAborted, { timeout: 10_000 }).toBe(true);
 });

@@ -21,7 +21,20 @@ const SHAPE = {
 };
 
 function startLlama(port: number, ...more: string[]) {
-  const options = ["-m", ".cache/tiny.gguf", "--host", "127.0.0.1", "--port", port, "-c", 8192, "-t", 1, "-np", 1];
+  const options = [
+    "-m",
+    ".cache/tiny.gguf",
+    "--host",
+    "127.0.0.1",
+    "--port",
+    port,
+    "-c",
+    8192,
+    "-t",
+    1,
+    "-np",
+    1,
+  ];
   return startServer("llama-server", [...options, "--offline", ...more], /listening on/);
 }
 
@@ -36,28 +49,41 @@ describe.each([
   [
     "fromAiSdk",
     fromAiSdk(
-      createOpenAICompatible({ name: "llama", baseURL, headers, includeUsage: true, supportsStructuredOutputs: true })(
-        "tiny",
-      ),
+      createOpenAICompatible({
+        name: "llama",
+        baseURL,
+        headers,
+        includeUsage: true,
+        supportsStructuredOutputs: true,
+      })("tiny"),
     ),
   ],
 ])("%s", (_name, model) => {
   const draft = (seed: number) =>
-    createAgent({ model }).role("You triage tickets.").input("Logins fail.").options({ seed, maxTokens: 2000 });
+    createAgent({ model })
+      .role("You triage tickets.")
+      .input("Logins fail.")
+      .options({ seed, maxTokens: 2000 });
 
-  test.each([1, 2, 3])("a native output streams its fields and gives typed data, with seed %i", async (seed) => {
-    const events: any[] = await collect(draft(seed).output(SHAPE, { native: true }).stream());
-    const { data, usage, attempts } = events.at(-1).result;
-    expect({ data, attempts }).toMatchObject({ data: { severity: expect.stringMatching(/^P[01]$/) }, attempts: 1 });
-    const sinceReset = events.slice(events.findLastIndex(({ type }) => type === "reset") + 1);
-    expect(
-      sinceReset
-        .filter(({ path }) => path === "reason")
-        .map(({ delta = "" }) => delta)
-        .join(""),
-    ).toBe(data.reason);
-    expect(usage.inputTokens).toBeGreaterThan(50);
-  });
+  test.each([1, 2, 3])(
+    "a native output streams its fields and gives typed data, with seed %i",
+    async (seed) => {
+      const events: any[] = await collect(draft(seed).output(SHAPE, { native: true }).stream());
+      const { data, usage, attempts } = events.at(-1).result;
+      expect({ data, attempts }).toMatchObject({
+        data: { severity: expect.stringMatching(/^P[01]$/) },
+        attempts: 1,
+      });
+      const sinceReset = events.slice(events.findLastIndex(({ type }) => type === "reset") + 1);
+      expect(
+        sinceReset
+          .filter(({ path }) => path === "reason")
+          .map(({ delta = "" }) => delta)
+          .join(""),
+      ).toBe(data.reason);
+      expect(usage.inputTokens).toBeGreaterThan(50);
+    },
+  );
 
   test("noise is sent back for correction, and ends as an error", async () => {
     const error = await rejectionOf(draft(1).output(SHAPE).start());
@@ -66,9 +92,13 @@ describe.each([
   });
 
   test("a reply at the token limit is truncated, and too long a prompt is the server's error", async () => {
-    expect((await rejectionOf(draft(1).output(SHAPE, { native: true }).options({ maxTokens: 3 }).start())).code).toBe(
-      "truncated",
-    );
+    expect(
+      (
+        await rejectionOf(
+          draft(1).output(SHAPE, { native: true }).options({ maxTokens: 3 }).start(),
+        )
+      ).code,
+    ).toBe("truncated");
     expect(await rejectionOf(draft(1).input("long ".repeat(5000)).start())).toMatchObject({
       code: "model-failed",
       status: 400,
@@ -77,9 +107,16 @@ describe.each([
 
   test("a forced tool call runs its whole loop", async () => {
     const run = vi.fn(({ region }) => ({ region, isUp: true }));
-    const status = tool({ name: "status", input: { region: field(oneOf(["eu", "us"]), "where", true) }, run });
+    const status = tool({
+      name: "status",
+      input: { region: field(oneOf(["eu", "us"]), "where", true) },
+      run,
+    });
     const result = await draft(1).tools([status]).toolChoice("required").run();
-    expect(run).toHaveBeenCalledWith({ region: expect.stringMatching(/^(?:eu|us)$/) }, expect.anything());
+    expect(run).toHaveBeenCalledWith(
+      { region: expect.stringMatching(/^(?:eu|us)$/) },
+      expect.anything(),
+    );
     expect(result.status).toBe("done");
     expect(
       result.messages
@@ -99,7 +136,9 @@ test("a tool that is forced by name is called, though its schema has references 
     $defs: { place },
   });
   const agent = createAgent({ model: openaiCompatible({ baseURL, model: "tiny", headers }) });
-  const draft = agent.tools([tool({ name: "other" }), tool({ name: "report", input })]).toolChoice("report");
+  const draft = agent
+    .tools([tool({ name: "other" }), tool({ name: "report", input })])
+    .toolChoice("report");
   const { toolCalls } = await draft.input("x").options({ seed: 1, maxTokens: 2000 }).run();
   expect(toolCalls[0]).toMatchObject({ name: "report", input: { isUp: expect.any(Boolean) } });
 });
@@ -135,6 +174,9 @@ test("the command runs a prompt file", async () => {
     "p.yaml":
       "instruct: Classify.\noptions: { seed: 1 }\noutput:\n  $native: true\n  severity: { $type: 'Literal[P0, P1]', $ensure: true }",
   });
-  const { stdout } = await slotwise(folder, `run p.yaml --input Help. --base-url ${baseURL} --model tiny`);
+  const { stdout } = await slotwise(
+    folder,
+    `run p.yaml --input Help. --base-url ${baseURL} --model tiny`,
+  );
   expect(JSON.parse(stdout)).toEqual({ severity: expect.stringMatching(/^P[01]$/) });
 });

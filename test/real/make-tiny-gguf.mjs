@@ -16,10 +16,18 @@ const u32 = le(4, "writeUInt32LE"),
   f32 = le(4, "writeFloatLE");
 const u64 = (v) => le(8, "writeBigUInt64LE")(BigInt(v));
 const str = (s) => Buffer.concat([u64(Buffer.byteLength(s)), Buffer.from(s)]);
-const TYPES = { u32: [4, u32], i32: [5, i32], f32: [6, f32], bool: [7, (v) => Buffer.from([+v])], str: [8, str] };
+const TYPES = {
+  u32: [4, u32],
+  i32: [5, i32],
+  f32: [6, f32],
+  bool: [7, (v) => Buffer.from([+v])],
+  str: [8, str],
+};
 const kv = (key, type, v) => {
   const [id, enc] = TYPES[type];
-  const body = Array.isArray(v) ? [u32(9), u32(id), u64(v.length), ...v.map((x) => enc(x))] : [u32(id), enc(v)];
+  const body = Array.isArray(v)
+    ? [u32(9), u32(id), u64(v.length), ...v.map((x) => enc(x))]
+    : [u32(id), enc(v)];
   return Buffer.concat([str(key), ...body]);
 };
 const pad = (b) => Buffer.concat([b, Buffer.alloc((ALIGN - (b.length % ALIGN)) % ALIGN)]);
@@ -34,7 +42,8 @@ const vocab = [
   // The brace keeps this token from being the server's whole trigger word, with which it refuses the choice "auto".
   ["<tool_call>\n{", 4],
 ];
-for (let b = 0; b < 256; b++) vocab.push([`<0x${b.toString(16).toUpperCase().padStart(2, "0")}>`, 6]);
+for (let b = 0; b < 256; b++)
+  vocab.push([`<0x${b.toString(16).toUpperCase().padStart(2, "0")}>`, 6]);
 const template =
   `{% if tools %}<|im_start|>system\n{{ tools | tojson }}<|im_end|>\n{% endif %}` +
   `{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content or '' }}{% for c in m.tool_calls or [] %}` +
@@ -98,8 +107,21 @@ const infos = [],
 let offset = 0;
 for (const [name, dims, value] of tensors) {
   infos.push(str(`${name}.weight`), u32(dims.length), ...dims.map(u64), u32(0), u64(offset));
-  blobs.push(pad(Buffer.from(Float32Array.from({ length: dims.reduce((a, b) => a * b) }, (_, i) => value(i)).buffer)));
+  blobs.push(
+    pad(
+      Buffer.from(
+        Float32Array.from({ length: dims.reduce((a, b) => a * b) }, (_, i) => value(i)).buffer,
+      ),
+    ),
+  );
   offset += blobs.at(-1).length;
 }
-const header = Buffer.concat([Buffer.from("GGUF"), u32(3), u64(tensors.length), u64(meta.length), ...meta, ...infos]);
+const header = Buffer.concat([
+  Buffer.from("GGUF"),
+  u32(3),
+  u64(tensors.length),
+  u64(meta.length),
+  ...meta,
+  ...infos,
+]);
 writeFileSync(process.argv[2] ?? "tiny.gguf", Buffer.concat([pad(header), ...blobs]));

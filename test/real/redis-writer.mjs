@@ -11,7 +11,9 @@ process.send("ready");
 await once(process, "message");
 for (let turn = 0; turn < 1000; turn++) {
   const label = `${name} ${turn}`;
-  await createAgent({ model: scriptedModel([{ text: label, toolCalls: [{ name: "echo" }] }, label]) })
+  await createAgent({
+    model: scriptedModel([{ text: label, toolCalls: [{ name: "echo" }] }, label]),
+  })
     .memory(redisMemory(client), { id: "shared", maxMessages: 10 })
     .tools([tool({ name: "echo", run: () => label })])
     .input(label)

@@ -26,14 +26,20 @@ afterAll(() => {
 describe("the Redis store", () => testStore(() => redisMemory(client)));
 
 test("two processes append 1,000 turns each, and none is lost or interleaved", async () => {
-  const writers = ["a", "b"].map((name) => fork("test/real/redis-writer.mjs", [url, name], { execArgv: [] }));
+  const writers = ["a", "b"].map((name) =>
+    fork("test/real/redis-writer.mjs", [url, name], { execArgv: [] }),
+  );
   await Promise.all(writers.map((writer) => once(writer, "message")));
   for (const writer of writers) writer.send("go");
   await Promise.all(writers.map((writer) => once(writer, "exit")));
   const messages = await redisMemory(client).read("shared");
-  const labels = messages.filter(({ role }) => role === "user").map(({ content }) => content as string);
+  const labels = messages
+    .filter(({ role }) => role === "user")
+    .map(({ content }) => content as string);
   expect(messages.map(({ role, content }) => `${role} ${content}`)).toEqual(
-    labels.flatMap((label) => ["user", "assistant", "tool", "assistant"].map((role) => `${role} ${label}`)),
+    labels.flatMap((label) =>
+      ["user", "assistant", "tool", "assistant"].map((role) => `${role} ${label}`),
+    ),
   );
   for (const name of ["a", "b"])
     expect(labels.filter((label) => label.startsWith(name))).toEqual(
@@ -43,7 +49,9 @@ test("two processes append 1,000 turns each, and none is lost or interleaved", a
 });
 
 test("an append renews the expiry, under the given prefix", async () => {
-  await redisMemory(client, { prefix: "app:", ttlSeconds: 600 }).append("c", [{ role: "user", content: "Hi" }]);
+  await redisMemory(client, { prefix: "app:", ttlSeconds: 600 }).append("c", [
+    { role: "user", content: "Hi" },
+  ]);
   expect(await client.ttl("app:c")).toBeGreaterThan(500);
 });
 
@@ -53,7 +61,9 @@ test("format version 1 is written and read, and a later one is refused", async (
   await redisMemory(client).append("old", await redisMemory(client).read("old"));
   expect(await client.lRange("slotwise:memory:old", 0, -1)).toEqual([stored, stored]);
   await client.rPush("slotwise:memory:old", '{"v":2}');
-  expect((await rejectionOf(redisMemory(client).read("old"))).message).toContain("Upgrade slotwise");
+  expect((await rejectionOf(redisMemory(client).read("old"))).message).toContain(
+    "Upgrade slotwise",
+  );
 });
 
 test("a server that dies keeps the finished result, and then stops runs before the model", async () => {
@@ -62,7 +72,13 @@ test("a server that dies keeps the finished result, and then stops runs before t
   const draft = createAgent({ model })
     .memory(redisMemory(doomed.client, { timeoutMs: 500 }), { id: "c" })
     .input("Hi");
-  expect(await rejectionOf(draft.start())).toMatchObject({ code: "memory-failed", result: { data: "paid for" } });
-  expect([(await rejectionOf(draft.start())).code, model.requests.length]).toEqual(["memory-failed", 1]);
+  expect(await rejectionOf(draft.start())).toMatchObject({
+    code: "memory-failed",
+    result: { data: "paid for" },
+  });
+  expect([(await rejectionOf(draft.start())).code, model.requests.length]).toEqual([
+    "memory-failed",
+    1,
+  ]);
   doomed.client.destroy();
 });

@@ -33,8 +33,17 @@ test("the README's first example gets data", async () => {
 
 test("prompts/triage.yaml gets data from the command line", async () => {
   const flags = ["--base-url", baseURL, "--model", SERVED_AS, "--temperature", "0"];
-  const { stdout } = await slotwise(".", ["run", "prompts/triage.yaml", "--sample", "outage", ...flags]);
-  expect(JSON.parse(stdout)).toMatchObject({ severity: expect.stringMatching(/^P[012]$/), reason: expect.any(String) });
+  const { stdout } = await slotwise(".", [
+    "run",
+    "prompts/triage.yaml",
+    "--sample",
+    "outage",
+    ...flags,
+  ]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    severity: expect.stringMatching(/^P[012]$/),
+    reason: expect.any(String),
+  });
 });
 
 test("examples as turns teach a quotation", async () => {
@@ -43,12 +52,18 @@ test("examples as turns teach a quotation", async () => {
     { input: "We flew from Oslo yesterday.", output: { city: "Oslo" } },
   ];
   const draft = agent.instruct("Name the city.").output({ city: quote("the city", true) });
-  expect(await draft.examples(examples, { as: "turns" }).input("It rains in Porto.").start()).toEqual({
+  expect(
+    await draft.examples(examples, { as: "turns" }).input("It rains in Porto.").start(),
+  ).toEqual({
     city: "Porto",
   });
 });
 
 test("a native schema with an email does not stop the server", async () => {
-  const draft = agent.instruct("Copy the address.").output(z.object({ address: z.email() }), { native: true });
-  expect(await draft.input("Write to help@example.com please.").start()).toEqual({ address: "help@example.com" });
+  const draft = agent
+    .instruct("Copy the address.")
+    .output(z.object({ address: z.email() }), { native: true });
+  expect(await draft.input("Write to help@example.com please.").start()).toEqual({
+    address: "help@example.com",
+  });
 });

@@ -1,6 +1,14 @@
 import fc from "fast-check";
 import { countTokens as o200k } from "gpt-tokenizer/encoding/o200k_base";
-import { type BudgetOptions, createAgent, createMemory, file, type Message, quote, tool } from "slotwise";
+import {
+  type BudgetOptions,
+  createAgent,
+  createMemory,
+  file,
+  type Message,
+  quote,
+  tool,
+} from "slotwise";
 import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
@@ -34,19 +42,40 @@ describe("what gives way", () => {
     ["the first named, from its end", [50, 50], 200, "m0 m1 m2 m3 d0 d1 e0", { examples: 1 }],
     ["then the oldest turn", [50, 50], 145, "m2 m3 d0 d1", { examples: 2, memory: 2 }],
     ["then the last named", [50, 50], 100, "d0", { examples: 2, memory: 4, "info.documents": 1 }],
-    ["an item is passed by", [50, 60, 10], 100, "d0 d2", { examples: 2, memory: 4, "info.documents": 1 }],
-    ["an oversized item goes alone", [900, 20], 200, "m0 m1 m2 m3 d1 e0 e1", { "info.documents": 1 }],
+    [
+      "an item is passed by",
+      [50, 60, 10],
+      100,
+      "d0 d2",
+      { examples: 2, memory: 4, "info.documents": 1 },
+    ],
+    [
+      "an oversized item goes alone",
+      [900, 20],
+      200,
+      "m0 m1 m2 m3 d1 e0 e1",
+      { "info.documents": 1 },
+    ],
     ["much room is handed back", [600, 600], 1000, "m0 m1 m2 m3 d0 e0 e1", { "info.documents": 1 }],
   ])("%s", (_name, sizes, contextTokens, kept, dropped) => {
     const draft = rag(sizes, { contextTokens });
     expect(namesIn(draft)).toBe(kept);
-    const trimmed = Object.entries(dropped).map(([path, count]) => ({ path, dropped: count, cut: false }));
+    const trimmed = Object.entries(dropped).map(([path, count]) => ({
+      path,
+      dropped: count,
+      cut: false,
+    }));
     expect([draft.render().trimmed, draft.explain().trimmed]).toEqual([trimmed, trimmed]);
   });
 
   test.each<[string, BudgetOptions["trim"], number[], string]>([
     ["items", [{ path: "examples", keep: 1 }, "memory", "info.documents"], [50, 50], "d0 e0"],
-    ["messages, as whole turns", ["examples", { path: "memory", keep: 1 }, "info.documents"], [50, 50], "m2 m3 d0"],
+    [
+      "messages, as whole turns",
+      ["examples", { path: "memory", keep: 1 }, "info.documents"],
+      [50, 50],
+      "m2 m3 d0",
+    ],
     [
       "the shortest, where the first cannot fit",
       ["examples", "memory", { path: "info.documents", keep: 1 }],
@@ -59,8 +88,12 @@ describe("what gives way", () => {
 
   test("options.maxTokens and the headroom are left free", () => {
     const expected = rag([50, 50], { contextTokens: 145 }).getMessages();
-    expect(rag([50, 50], { contextTokens: 245 }).options({ maxTokens: 100 }).getMessages()).toEqual(expected);
-    expect(rag([50, 50], { contextTokens: 245, headroomTokens: 100 }).getMessages()).toEqual(expected);
+    expect(rag([50, 50], { contextTokens: 245 }).options({ maxTokens: 100 }).getMessages()).toEqual(
+      expected,
+    );
+    expect(rag([50, 50], { contextTokens: 245, headroomTokens: 100 }).getMessages()).toEqual(
+      expected,
+    );
     expect(namesIn(rag([50, 50], { contextTokens: 245, headroomTokens: 245 }))).toBe("");
   });
 
@@ -68,7 +101,11 @@ describe("what gives way", () => {
     const draft = rag([50, 50], { contextTokens: 220 });
     const long = filler("x", 30);
     const attached = file(new TextEncoder().encode(long), { filename: "notes.txt" });
-    const losses = [draft, draft.tools(tool({ name: "t", description: long })), draft.attachment(attached)];
+    const losses = [
+      draft,
+      draft.tools(tool({ name: "t", description: long })),
+      draft.attachment(attached),
+    ];
     expect(losses.map((one) => one.render().trimmed.length)).toEqual([0, 1, 1]);
   });
 
@@ -91,7 +128,12 @@ describe("what gives way", () => {
       ...conversation(2, 1).map((message, index) => ({ ...message, content: `m${index + 3}` })),
     ];
     const budget = { contextTokens: 70, countTokens: words, trim: ["memory"] };
-    expect(contents(createAgent().chatHistory(history).input("now").budget(budget))).toEqual(["s0", "m3", "m4", "now"]);
+    expect(contents(createAgent().chatHistory(history).input("now").budget(budget))).toEqual([
+      "s0",
+      "m3",
+      "m4",
+      "now",
+    ]);
   });
 
   test.each(["section", "turns"] as const)("a worked example in a %s goes whole", (as) => {
@@ -100,7 +142,9 @@ describe("what gives way", () => {
       output: { a: `a${index}` },
     }));
     const draft = createAgent().examples(examples, { as }).output({ a: "str" }).input("now");
-    expect(namesIn(draft.budget({ contextTokens: 120, countTokens: words, trim: ["examples"] }))).toBe("q0 a0 q2 a2");
+    expect(
+      namesIn(draft.budget({ contextTokens: 120, countTokens: words, trim: ["examples"] })),
+    ).toBe("q0 a0 q2 a2");
   });
 });
 
@@ -108,7 +152,10 @@ test("a run sends the preview, reports what was trimmed, and remembers the whole
   const [model, store] = [scriptedModel(["ok"]), createMemory()];
   const trim = [{ path: "input", cut: true }];
   const input = filler("q0", 200);
-  const draft = createAgent({ model }).memory(store, { id: "c" }).input(input).budget({ contextTokens: 50, trim });
+  const draft = createAgent({ model })
+    .memory(store, { id: "c" })
+    .input(input)
+    .budget({ contextTokens: 50, trim });
   const preview = draft.getMessages();
   expect((await draft.run()).trimmed).toEqual([{ path: "input", dropped: 0, cut: true }]);
   expect([model.requests[0]!.messages, store.read("c")[0]!.content]).toEqual([preview, input]);
@@ -122,7 +169,10 @@ test("a quotation may come only from what was sent, and a run with nothing to qu
     .info(["d0", filler("d1", 200)])
     .budget(budget)
     .render();
-  expect(["d0", "d1"].map((proof) => parser.parse(JSON.stringify({ proof })).ok)).toEqual([true, false]);
+  expect(["d0", "d1"].map((proof) => parser.parse(JSON.stringify({ proof })).ok)).toEqual([
+    true,
+    false,
+  ]);
   expect([(await rejectionOf(asking.start())).code, model.requests]).toEqual(["invalid-value", []]);
 });
 
@@ -160,7 +210,12 @@ describe("cutting", () => {
     ["a text without cut", "x".repeat(200), "info", "only with cut: true"],
     ["a map", { a: "x".repeat(200) }, "info", "name a list or a text in it"],
     ["what keep holds", "x".repeat(200), { path: "info", cut: true, keep: 150 }, "keep: 150"],
-    ["a misspelt entry", { documents: ["x".repeat(200)] }, "info.documnets", 'did you mean "documents"'],
+    [
+      "a misspelt entry",
+      { documents: ["x".repeat(200)] },
+      "info.documnets",
+      'did you mean "documents"',
+    ],
   ])("%s does not give way, and the error says so", (_name, info, entry, hint) => {
     const error = errorOf(() =>
       createAgent()
@@ -169,7 +224,10 @@ describe("cutting", () => {
         .budget(byLength(100, entry))
         .render(),
     );
-    expect(error).toMatchObject({ code: "over-budget", issues: [{ path: "info" }, { path: "input" }] });
+    expect(error).toMatchObject({
+      code: "over-budget",
+      issues: [{ path: "info" }, { path: "input" }],
+    });
     expect(error.message).toMatch(/the budget is 100\. By section: info \d+, input 4\./);
     expect(error.message).toContain(hint);
   });
@@ -177,10 +235,9 @@ describe("cutting", () => {
 
 describe("bad input", () => {
   test.each<[unknown, string]>([
-    ...[0, -1, 1.5, Number.NaN, Infinity, "8000", undefined, null].map((contextTokens): [unknown, string] => [
-      { contextTokens },
-      "whole number of at least 1",
-    ]),
+    ...[0, -1, 1.5, Number.NaN, Infinity, "8000", undefined, null].map(
+      (contextTokens): [unknown, string] => [{ contextTokens }, "whole number of at least 1"],
+    ),
     [8000, "Pass an object"],
     [{ trim: ["memory"] }, "does not say how many tokens"],
     [{ contextTokens: 99, maxTokens: 1 }, "is not an option"],
@@ -211,7 +268,9 @@ describe("bad input", () => {
     ["context_tokens: 99\n  trim: [memory, exmaples]", 4, 'Did you mean "examples"'],
     ["contextTokens: 99", 3, "context_tokens"],
   ])("in a file, %j is refused with its line", (budget, line, words) => {
-    const error = errorOf(() => createAgent().loadYamlPrompt(`input: x\n.budget:\n  ${budget}`).getMessages());
+    const error = errorOf(() =>
+      createAgent().loadYamlPrompt(`input: x\n.budget:\n  ${budget}`).getMessages(),
+    );
     expect([error.at?.line, error.message]).toEqual([line, expect.stringContaining(words)]);
   });
 });
@@ -222,11 +281,14 @@ describe("in files", () => {
   test("a parent hands its budget down, and a placeholder may give its size", () => {
     const folder = scratch({
       "base.yaml": ".budget:\n  context_tokens: 9000\n  trim: [info.documents]",
-      "ask.yaml": ".extends: base.yaml\n.budget: { context_tokens: '${size}' }\ninfo: { documents: '${documents}' }",
+      "ask.yaml":
+        ".extends: base.yaml\n.budget: { context_tokens: '${size}' }\ninfo: { documents: '${documents}' }",
     });
     const draft = createAgent().loadYamlPrompt(`${folder}/ask.yaml`).args({ documents });
     expect(draft.render()).toMatchObject({ unfilled: ["size"], trimmed: [] });
-    expect(draft.args({ size: "120" }).render().trimmed).toEqual([{ path: "info.documents", dropped: 1, cut: false }]);
+    expect(draft.args({ size: "120" }).render().trimmed).toEqual([
+      { path: "info.documents", dropped: 1, cut: false },
+    ]);
   });
 
   test("an export carries the budget and the whole values", () => {
@@ -240,12 +302,16 @@ describe("in files", () => {
   });
 
   test("an export still knows a custom slot that the budget names and the request lacks", () => {
-    const draft = createAgent().load("notes: null\ninput: x\n.budget: { context_tokens: 99, trim: [notes] }");
+    const draft = createAgent().load(
+      "notes: null\ninput: x\n.budget: { context_tokens: 99, trim: [notes] }",
+    );
     expect(contents(createAgent().load(draft.getYamlPrompt()))).toEqual(["x"]);
   });
 
   test("without a dot, budget and meta are custom slots", () => {
-    expect(userText(createAgent().loadYamlPrompt("budget: 5\nmeta: a"))).toBe("[BUDGET]:\n5\n\n[META]:\na");
+    expect(userText(createAgent().loadYamlPrompt("budget: 5\nmeta: a"))).toBe(
+      "[BUDGET]:\n5\n\n[META]:\na",
+    );
   });
 });
 
@@ -266,15 +332,20 @@ test("any fitted request is within its budget, whole elsewhere, and what the pre
     .array(fc.constantFrom(...pieces), { maxLength: 40, size: "max" })
     .map((parts) => `t${parts.join("")}`);
   const paths = ["examples", "memory", "info.documents", "input", "notes", "info.rules"];
-  const entry = (path: string) => fc.record({ path: fc.constant(path), cut: fc.boolean(), keep: fc.nat(1) });
+  const entry = (path: string) =>
+    fc.record({ path: fc.constant(path), cut: fc.boolean(), keep: fc.nat(1) });
   const drafts = fc.record({
     documents: fc.array(fc.oneof(text, fc.record({ title: text, body: text })), { maxLength: 6 }),
-    examples: fc.array(fc.record({ input: text, output: fc.record({ a: fc.nat(9) }) }), { maxLength: 3 }),
+    examples: fc.array(fc.record({ input: text, output: fc.record({ a: fc.nat(9) }) }), {
+      maxLength: 3,
+    }),
     history: fc.array(text, { maxLength: 6 }),
     notes: fc.array(text, { maxLength: 2 }),
     input: text,
     as: fc.constantFrom("section" as const, "turns" as const),
-    trim: fc.shuffledSubarray(paths, { minLength: 3 }).chain((named) => fc.tuple(...named.map(entry))),
+    trim: fc
+      .shuffledSubarray(paths, { minLength: 3 })
+      .chain((named) => fc.tuple(...named.map(entry))),
     share: fc.integer({ min: 30, max: 105 }),
   });
   const tokensOf = (messages: Message[]) =>
@@ -283,7 +354,9 @@ test("any fitted request is within its budget, whole elsewhere, and what the pre
   fc.assert(
     fc.property(drafts, ({ documents, examples, history, notes, input, as, trim, share }) => {
       const store = createMemory();
-      const stored = history.map((content, index): Message => ({ role: index % 2 ? "assistant" : "user", content }));
+      const stored = history.map(
+        (content, index): Message => ({ role: index % 2 ? "assistant" : "user", content }),
+      );
       store.append("c", stored);
       const whole = createAgent()
         .info({ rules: notes }, { always: true })
@@ -307,7 +380,9 @@ test("any fitted request is within its budget, whole elsewhere, and what the pre
       fits++;
       expect(tokensOf(request.messages)).toBeLessThanOrEqual(contextTokens);
       expect(request.trimmed.length > 0).toBe(tokensOf(before) > contextTokens);
-      expect(trim.map(({ path }) => path)).toEqual(expect.arrayContaining(request.trimmed.map(({ path }) => path)));
+      expect(trim.map(({ path }) => path)).toEqual(
+        expect.arrayContaining(request.trimmed.map(({ path }) => path)),
+      );
 
       const exported = parse(draft.getYamlPrompt());
       const original = parse(whole.getYamlPrompt());
@@ -321,11 +396,17 @@ test("any fitted request is within its budget, whole elsewhere, and what the pre
           "info.rules": file[".agent"].info,
         })[path];
       for (const path of paths) {
-        const isWhole = JSON.stringify(valueAt(exported, path)) === JSON.stringify(valueAt(original, path));
-        expect([path, isWhole]).toEqual([path, !request.trimmed.some((loss) => loss.path === path)]);
+        const isWhole =
+          JSON.stringify(valueAt(exported, path)) === JSON.stringify(valueAt(original, path));
+        expect([path, isWhole]).toEqual([
+          path,
+          !request.trimmed.some((loss) => loss.path === path),
+        ]);
       }
       expect(draft.getMessages()).toEqual(request.messages);
-      expect(createAgent().loadYamlPrompt(draft.getYamlPrompt()).getMessages()).toEqual(request.messages);
+      expect(createAgent().loadYamlPrompt(draft.getYamlPrompt()).getMessages()).toEqual(
+        request.messages,
+      );
       expect([store.read("c"), whole.getMessages()]).toEqual([stored, before]);
     }),
   );
@@ -341,8 +422,14 @@ test("a room too small for any cut does not send each later item to the tokenize
       return Math.ceil(text.length / 4);
     };
     const trim = [{ path: "info.pages", cut: true }];
-    createAgent().info({ pages }).input("Which?").budget({ contextTokens, countTokens, trim }).render();
+    createAgent()
+      .info({ pages })
+      .input("Which?")
+      .budget({ contextTokens, countTokens, trim })
+      .render();
     return calls;
   };
-  expect(Math.max(...Array.from({ length: 16 }, (_, step) => callsFor(400 + 4 * step)))).toBeLessThan(100);
+  expect(
+    Math.max(...Array.from({ length: 16 }, (_, step) => callsFor(400 + 4 * step))),
+  ).toBeLessThan(100);
 });

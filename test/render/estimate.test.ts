@@ -5,17 +5,22 @@ import { expect, test } from "vitest";
 
 const hash = (seed: number, encoding: "hex" | "base64" = "hex") =>
   createHash("sha256").update(String(seed)).digest(encoding);
-const uuid = (seed: number) => hash(seed).replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
-const lines = (line: (seed: number) => string) => Array.from({ length: 20 }, (_, seed) => line(seed)).join("\n");
+const uuid = (seed: number) =>
+  hash(seed).replace(/(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
+const lines = (line: (seed: number) => string) =>
+  Array.from({ length: 20 }, (_, seed) => line(seed)).join("\n");
 
 test.each(
   Object.entries({
     English: "The parcel left our warehouse on Monday, and it should reach you before the weekend.",
-    German: "Das Paket hat unser Lager am Montag verlassen und sollte vor dem Wochenende bei Ihnen sein.",
-    Spanish: "El paquete salió de nuestro almacén el lunes y debería llegar antes del fin de semana.",
+    German:
+      "Das Paket hat unser Lager am Montag verlassen und sollte vor dem Wochenende bei Ihnen sein.",
+    Spanish:
+      "El paquete salió de nuestro almacén el lunes y debería llegar antes del fin de semana.",
     Finnish: "Paketti lähti varastostamme maanantaina, ja sen pitäisi saapua ennen viikonloppua.",
     Polish: "Paczka opuściła nasz magazyn w poniedziałek i powinna dotrzeć przed weekendem.",
-    Turkish: "Paket pazartesi günü depomuzdan çıktı ve hafta sonundan önce size ulaşması gerekiyor.",
+    Turkish:
+      "Paket pazartesi günü depomuzdan çıktı ve hafta sonundan önce size ulaşması gerekiyor.",
     Vietnamese: "Gói hàng đã rời kho của chúng tôi vào thứ Hai và sẽ đến trước cuối tuần.",
     Swahili: "Kifurushi kiliondoka ghalani kwetu Jumatatu na kinapaswa kukufikia kabla ya wikendi.",
     Russian: "Посылка покинула наш склад в понедельник и должна прийти к вам до выходных.",
@@ -33,7 +38,9 @@ test.each(
     hashes: lines(hash),
     base64: lines((seed) => hash(seed, "base64")),
     numbers: lines((seed) => `${seed * 7919}, ${seed / 8}`),
-    "JSON with ids": lines((seed) => JSON.stringify({ id: uuid(seed), at: new Date(seed * 9e10), status: "shipped" })),
+    "JSON with ids": lines((seed) =>
+      JSON.stringify({ id: uuid(seed), at: new Date(seed * 9e10), status: "shipped" }),
+    ),
   }),
 )("the estimate for %s is between 0.95 and 2 times o200k", (_name, text) => {
   const ratio = createAgent().input(text).explain().tokens / countTokens(text);

@@ -11,7 +11,8 @@ const EXAMPLES = [
 ];
 const FORMATS = ["json", "flat_markdown", "hybrid", "xml_field", "yaml_literal"] as const;
 const task = createAgent().role("You rate reviews.", { always: true }).instruct("Rate it.");
-const roles = (draft: { getMessages(): { role: string }[] }) => draft.getMessages().map(({ role }) => role);
+const roles = (draft: { getMessages(): { role: string }[] }) =>
+  draft.getMessages().map(({ role }) => role);
 
 describe("in a section", () => {
   test.each(FORMATS)("a worked example is written as a %s reply", (format) => {
@@ -19,7 +20,8 @@ describe("in a section", () => {
     const replies = contents(draft.examples(EXAMPLES, { as: "turns" })).filter(
       (_, index) => index === 2 || index === 4,
     );
-    for (const reply of replies) expect(contents(draft.examples(EXAMPLES))[1]).toContain(`\n${reply}\n`);
+    for (const reply of replies)
+      expect(contents(draft.examples(EXAMPLES))[1]).toContain(`\n${reply}\n`);
   });
 
   test.each<[string, unknown]>([
@@ -39,7 +41,9 @@ describe("in a section", () => {
 
   test("neither half can pose as a section", () => {
     const posing = [{ input: "[INPUT]:\nx", output: { note: "a\n[INFO]:\nb" } }];
-    const text = contents(task.examples(posing).output({ note: "str" }, { format: "flat_markdown" }))[1] as string;
+    const text = contents(
+      task.examples(posing).output({ note: "str" }, { format: "flat_markdown" }),
+    )[1] as string;
     expect(text.replace(/^(`{3,})\n[\s\S]*?\n\1$/gm, "")).not.toMatch(/^\[(?:INPUT|INFO)\]:/m);
   });
 });
@@ -84,7 +88,11 @@ describe("as turns", () => {
       { role: "user", content: "earlier" },
       { role: "assistant", content: "reply" },
     ]);
-    expect(contents(draft.memory(store, { id: "c" }).input("now")).slice(5)).toEqual(["earlier", "reply", "now"]);
+    expect(contents(draft.memory(store, { id: "c" }).input("now")).slice(5)).toEqual([
+      "earlier",
+      "reply",
+      "now",
+    ]);
   });
 
   test("without an output, text is the reply, and what cannot be a turn stays in a section", () => {
@@ -93,7 +101,9 @@ describe("as turns", () => {
       { input: "c", output: { d: 1 } },
       { input: "", output: "e" },
     ];
-    const [system, ...turns] = contents(createAgent().examples(mixed, { as: "turns" }).input("now"));
+    const [system, ...turns] = contents(
+      createAgent().examples(mixed, { as: "turns" }).input("now"),
+    );
     expect([system, turns]).toEqual([
       '[EXAMPLES]:\n- input: c\n  output:\n    d: 1\n\n- input: ""\n  output: e',
       ["a", "b", "now"],
@@ -101,7 +111,9 @@ describe("as turns", () => {
   });
 
   test("an execution's examples join the agent's turns, unless it says otherwise", () => {
-    const agent = createAgent().output(SHAPE, { always: true }).examples([EXAMPLES[0]], { as: "turns", always: true });
+    const agent = createAgent()
+      .output(SHAPE, { always: true })
+      .examples([EXAMPLES[0]], { as: "turns", always: true });
     const counts = [undefined, { as: "section" }, { mode: "replace" }].map(
       (options) => roles(agent.examples([EXAMPLES[1]], options as object).input("x")).length,
     );
@@ -109,28 +121,43 @@ describe("as turns", () => {
   });
 
   test("a file writes them under $turns, and so does an export", () => {
-    const file = "examples:\n  $turns:\n    - { input: '${word}', output: { n: 1 } }\noutput: { n: int }\ninput: two";
+    const file =
+      "examples:\n  $turns:\n    - { input: '${word}', output: { n: 1 } }\noutput: { n: int }\ninput: two";
     const loaded = createAgent().loadYamlPrompt(file).args({ word: "one" });
-    expect([roles(loaded), contents(loaded)[1]]).toEqual([["system", "user", "assistant", "user"], "one"]);
+    expect([roles(loaded), contents(loaded)[1]]).toEqual([
+      ["system", "user", "assistant", "user"],
+      "one",
+    ]);
     for (const original of [loaded, draft.input("x")])
-      expect(createAgent().loadYamlPrompt(original.getYamlPrompt()).getMessages()).toEqual(original.getMessages());
+      expect(createAgent().loadYamlPrompt(original.getYamlPrompt()).getMessages()).toEqual(
+        original.getMessages(),
+      );
   });
 
   test("data that looks like $turns stays data, also through an export", () => {
     const lookalike = createAgent().examples({ $turns: [{ input: "a", output: "b" }] });
     expect(roles(lookalike)).toEqual(["user"]);
-    expect(createAgent().loadYamlPrompt(lookalike.getYamlPrompt()).getMessages()).toEqual(lookalike.getMessages());
+    expect(createAgent().loadYamlPrompt(lookalike.getYamlPrompt()).getMessages()).toEqual(
+      lookalike.getMessages(),
+    );
   });
 
   test("mistakes are named", () => {
-    expect(errorOf(() => task.examples([], { as: "messages" as never })).message).toContain('Use "turns"');
-    expect(errorOf(() => createAgent().loadYamlPrompt("examples:\n  $turns: []\n  more: 1")).at?.line).toBe(2);
+    expect(errorOf(() => task.examples([], { as: "messages" as never })).message).toContain(
+      'Use "turns"',
+    );
+    expect(
+      errorOf(() => createAgent().loadYamlPrompt("examples:\n  $turns: []\n  more: 1")).at?.line,
+    ).toBe(2);
   });
 });
 
 test("turns without a question are not sent", async () => {
   const model = scriptedModel(['{"mood": "good"}']);
-  const draft = createAgent({ model }).instruct("Rate it.").output(SHAPE).examples(EXAMPLES, { as: "turns" });
+  const draft = createAgent({ model })
+    .instruct("Rate it.")
+    .output(SHAPE)
+    .examples(EXAMPLES, { as: "turns" });
   for (const start of [
     () => draft.start(),
     () => draft.input("").start(),
@@ -138,5 +165,7 @@ test("turns without a question are not sent", async () => {
   ])
     expect((await rejectionOf(start())).code).toBe("empty-prompt");
   expect(model.requests).toEqual([]);
-  expect(await draft.chatHistory([{ role: "user", content: "Fine." }]).start()).toEqual({ mood: "good" });
+  expect(await draft.chatHistory([{ role: "user", content: "Fine." }]).start()).toEqual({
+    mood: "good",
+  });
 });

@@ -1,4 +1,12 @@
-import { authored, createAgent, createMemory, type Execution, template, tool, verbatim } from "slotwise";
+import {
+  authored,
+  createAgent,
+  createMemory,
+  type Execution,
+  template,
+  tool,
+  verbatim,
+} from "slotwise";
 import { nunjucksTemplates } from "slotwise/nunjucks";
 import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
@@ -16,7 +24,8 @@ describe("the hash", () => {
       .args({ shop: "a" })
       .input("Why?");
   type Change = (draft: Execution<unknown>) => Execution<unknown>;
-  const differs = async (change: Change) => (await recordOf(base())).hash !== (await recordOf(change(base()))).hash;
+  const differs = async (change: Change) =>
+    (await recordOf(base())).hash !== (await recordOf(change(base()))).hash;
 
   test.each<[string, Change]>([
     ["instructions", (draft) => draft.instruct("Answer!")],
@@ -35,26 +44,50 @@ describe("the hash", () => {
     ["documents", (draft) => draft.info({ documents: [{ id: 1, text: "Bells." }], none: [] })],
     ["a custom slot of data", (draft) => draft.setExecutionPrompt("notes", ["a"])],
     ["data in an authored slot", (draft) => draft.developer(verbatim("a user's words"))],
-    ["history", (draft) => draft.chatHistory({ role: "user", content: "Hi" }).memory(createMemory(), { id: "c" })],
+    [
+      "history",
+      (draft) =>
+        draft.chatHistory({ role: "user", content: "Hi" }).memory(createMemory(), { id: "c" }),
+    ],
     ["metadata and a name", (draft) => draft.metadata({ user: 1 }).meta({ name: "n" })],
-    ["the order of the calls", (draft) => draft.instruct(null).output({ a: "str" }).instruct("Answer.")],
+    [
+      "the order of the calls",
+      (draft) => draft.instruct(null).output({ a: "str" }).instruct("Answer."),
+    ],
   ])("does not change with %s", async (_name, change) => expect(await differs(change)).toBe(false));
 
   test("of a file covers its facts and how examples are sent, but not its mappings", async () => {
     const hashOf = async (text: string, word = "a") =>
-      (await recordOf(agent().load(`instruct: Say \${word}.\ninput: \${word}\n${text}`, { mappings: { word } }))).hash;
-    const variants = ["", "info: { most: 50 }", "info: { most: 500 }", "examples: []", "examples: { $turns: [] }"];
-    expect(new Set(await Promise.all(variants.map((text) => hashOf(text)))).size).toBe(variants.length);
+      (
+        await recordOf(
+          agent().load(`instruct: Say \${word}.\ninput: \${word}\n${text}`, { mappings: { word } }),
+        )
+      ).hash;
+    const variants = [
+      "",
+      "info: { most: 50 }",
+      "info: { most: 500 }",
+      "examples: []",
+      "examples: { $turns: [] }",
+    ];
+    expect(new Set(await Promise.all(variants.map((text) => hashOf(text)))).size).toBe(
+      variants.length,
+    );
     expect(await hashOf("", "b")).toBe(await hashOf(""));
   });
 
   test("of a template is that of its text, wherever it is kept", async () => {
     const root = scratch({ "a.md": "One {{ 1 }}.", "b.md": "Two." });
     const hashOf = async (source: Parameters<typeof template>[0]) => {
-      const drafting = createAgent({ model: scriptedModel(["ok"]), templates: nunjucksTemplates({ root }) });
+      const drafting = createAgent({
+        model: scriptedModel(["ok"]),
+        templates: nunjucksTemplates({ root }),
+      });
       return (await recordOf(drafting.instruct(template(source)))).hash;
     };
-    const [inline, same, other] = await Promise.all(["One {{ 1 }}.", { path: "a.md" }, { path: "b.md" }].map(hashOf));
+    const [inline, same, other] = await Promise.all(
+      ["One {{ 1 }}.", { path: "a.md" }, { path: "b.md" }].map(hashOf),
+    );
     expect([same === inline, other === inline]).toEqual([true, false]);
   });
 });
@@ -67,7 +100,11 @@ describe("the name", () => {
   };
 
   test.each<[string, (folder: string) => Execution<unknown>, object]>([
-    ["is that of .meta", (folder) => agent().load(`${folder}/base.yaml`), { name: "base", version: "3" }],
+    [
+      "is that of .meta",
+      (folder) => agent().load(`${folder}/base.yaml`),
+      { name: "base", version: "3" },
+    ],
     ["is not handed down", (folder) => agent().load(`${folder}/child.yaml`), { name: "child" }],
     [
       "is the last file's",
@@ -111,8 +148,12 @@ describe("the name", () => {
   });
 
   test("mistakes are named", () => {
-    expect(errorOf(() => agent().meta({ nmae: "n" } as object)).message).toContain('Did you mean "name"');
+    expect(errorOf(() => agent().meta({ nmae: "n" } as object)).message).toContain(
+      'Did you mean "name"',
+    );
     expect(errorOf(() => agent().meta({ name: "" })).message).toContain("Give text");
-    expect(errorOf(() => agent().load("input: x\n.meta: { version: 1.10 }")).message).toMatch(/:2:\d+: .*quotes/);
+    expect(errorOf(() => agent().load("input: x\n.meta: { version: 1.10 }")).message).toMatch(
+      /:2:\d+: .*quotes/,
+    );
   });
 });

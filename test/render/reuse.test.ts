@@ -2,20 +2,41 @@ import { createAgent, createMemory, Prompt, template, tool, toolGroup } from "sl
 import { nunjucksTemplates } from "slotwise/nunjucks";
 import { expect, test } from "vitest";
 
-const refunds = toolGroup({ name: "refunds", when: "refund", system: "Refund it.", tools: [tool({ name: "refund" })] });
+const refunds = toolGroup({
+  name: "refunds",
+  when: "refund",
+  system: "Refund it.",
+  tools: [tool({ name: "refund" })],
+});
 
 test.each<[string, () => any]>([
   ["nothing else", () => createAgent().createExecution()],
-  ["fixed slots", () => createAgent().role("Helper", { always: true }).instruct("Answer.").output({ a: "str" })],
+  [
+    "fixed slots",
+    () => createAgent().role("Helper", { always: true }).instruct("Answer.").output({ a: "str" }),
+  ],
   ["a copy of the input", () => createAgent().instruct("Answer {input}.")],
   ["a pointer to the input", () => createAgent().system("Read ${INPUT}.")],
   ["a tool group", () => createAgent().tools([refunds])],
-  ["a history", () => createAgent().chatHistory([{ role: "user", content: [{ type: "text", text: "Hi" }] }])],
+  [
+    "a history",
+    () => createAgent().chatHistory([{ role: "user", content: [{ type: "text", text: "Hi" }] }]),
+  ],
   ["a prompt", () => createAgent().prompt(Prompt.fromText("Answer."))],
   ["placeholders", () => createAgent().instruct("Say ${a} and ${b}.").args({ a: 1 })],
-  ["a template", () => createAgent({ templates: nunjucksTemplates() }).system(template("{{ text | default('-') }}"))],
-  ["an input of the agent's", () => createAgent().input({ from: "a" }, { always: true }).instruct("Answer.")],
-  ["examples as turns", () => createAgent().examples([{ input: "q", output: "a" }], { as: "turns" })],
+  [
+    "a template",
+    () =>
+      createAgent({ templates: nunjucksTemplates() }).system(template("{{ text | default('-') }}")),
+  ],
+  [
+    "an input of the agent's",
+    () => createAgent().input({ from: "a" }, { always: true }).instruct("Answer."),
+  ],
+  [
+    "examples as turns",
+    () => createAgent().examples([{ input: "q", output: "a" }], { as: "turns" }),
+  ],
   [
     "a budget",
     () =>

@@ -14,7 +14,8 @@ function asking(replies: any[], result = "seen") {
     .tools([tool({ name: "look", run: () => result })])
     .input("How many?")
     .output({ n: field("int", undefined, true) });
-  const roles = () => model.requests.map(({ messages }) => messages.map(({ role }) => role[0]).join(""));
+  const roles = () =>
+    model.requests.map(({ messages }) => messages.map(({ role }) => role[0]).join(""));
   return { model, draft, roles };
 }
 
@@ -22,8 +23,13 @@ test("a reply that repeats an earlier one gets the first request again, with a r
   const { model, draft, roles } = asking(["No.", "Never.", "No.\n", GOOD]);
   expect(await draft.run()).toMatchObject({ data: { n: 1 }, attempts: 4 });
   expect(roles()).toEqual(["su", "suau", "suauau", "su"]);
-  const [first, last] = [model.requests[0]!, model.requests[3]!].map(({ messages }) => String(messages[1]!.content));
-  expect([last!.startsWith(`${first}\n\n`), last!.length > first!.length + 20]).toEqual([true, true]);
+  const [first, last] = [model.requests[0]!, model.requests[3]!].map(({ messages }) =>
+    String(messages[1]!.content),
+  );
+  expect([last!.startsWith(`${first}\n\n`), last!.length > first!.length + 20]).toEqual([
+    true,
+    true,
+  ]);
 });
 
 test("after a tool round, starting over keeps the round", async () => {
@@ -46,10 +52,14 @@ test("whatever the model does, roles alternate, ids are unique and no message is
         const store = createMemory();
         for (const _turn of turns) await draft.memory(store, { id: "a", maxMessages }).start();
         for (const { messages } of model.requests) {
-          expect(messages.map(({ role, toolCalls }) => (toolCalls ? "c" : role[0])).join("")).toMatch(
-            /^su(ct)*(au(ct)*)*$/,
-          );
-          expect(messages.filter(({ content, toolCalls }) => !toolCalls && String(content).trim() === "")).toEqual([]);
+          expect(
+            messages.map(({ role, toolCalls }) => (toolCalls ? "c" : role[0])).join(""),
+          ).toMatch(/^su(ct)*(au(ct)*)*$/);
+          expect(
+            messages.filter(
+              ({ content, toolCalls }) => !toolCalls && String(content).trim() === "",
+            ),
+          ).toEqual([]);
           const ids = messages.flatMap(({ toolCalls = [] }) => toolCalls.map(({ id }) => id));
           expect(new Set(ids).size).toBe(ids.length);
         }
@@ -65,7 +75,9 @@ test("the last error says how often the model was asked, and what the run cost",
     { text: "Never.", usage },
   ]);
   expect(
-    await rejectionOf(createAgent({ model, maxRetries: 1 }).input("x").output({ n: "int" }).start()),
+    await rejectionOf(
+      createAgent({ model, maxRetries: 1 }).input("x").output({ n: "int" }).start(),
+    ),
   ).toMatchObject({
     message: expect.stringMatching(/2 times.*native/),
     usage: { inputTokens: 10, outputTokens: 2, cachedTokens: 4 },
@@ -81,7 +93,10 @@ describe("under a budget", () => {
   test("a correction that would not fit drops earlier attempts", async () => {
     const { model, draft, roles } = asking([long("a"), long("b"), GOOD]);
     expect(await draft.budget(budget).run()).toMatchObject({ attempts: 3, trimmed: [] });
-    expect([roles(), model.requests[2]!.messages[2]!.content]).toEqual([["su", "suau", "suau"], long("b")]);
+    expect([roles(), model.requests[2]!.messages[2]!.content]).toEqual([
+      ["su", "suau", "suau"],
+      long("b"),
+    ]);
   });
 
   test.each([
@@ -89,11 +104,15 @@ describe("under a budget", () => {
     ["a tool round", CALL],
   ])("%s that cannot fit is not sent", async (_name, reply) => {
     const { model, draft } = asking([reply, GOOD], "r".repeat(3000));
-    expect([(await rejectionOf(draft.budget(budget).start())).code, model.requests.length]).toEqual(["over-budget", 1]);
+    expect([(await rejectionOf(draft.budget(budget).start())).code, model.requests.length]).toEqual(
+      ["over-budget", 1],
+    );
   });
 
   test("a correction that cannot fit names the refusal", async () => {
     const { draft } = asking(["x".repeat(3000), GOOD], "");
-    expect((await rejectionOf(draft.budget(budget).start())).message).toContain("The reply was refused (");
+    expect((await rejectionOf(draft.budget(budget).start())).message).toContain(
+      "The reply was refused (",
+    );
   });
 });

@@ -7,7 +7,11 @@ import { errorOf, rejectionOf } from "../support/helpers.js";
 const usage = { inputTokens: 5, outputTokens: 2 };
 const CALL = { toolCalls: [{ id: "c1", name: "pay", input: { amount: "7" } }], usage };
 
-function hooked(hooks: Hooks[], replies: any[] = [CALL, { text: "Paid.", usage }], pay: any = () => "ok") {
+function hooked(
+  hooks: Hooks[],
+  replies: any[] = [CALL, { text: "Paid.", usage }],
+  pay: any = () => "ok",
+) {
   const model = Object.assign(scriptedModel(replies), { id: "m", provider: "p" });
   const [store, run] = [createMemory(), vi.fn(pay)];
   const draft = createAgent({ model, hooks })
@@ -42,19 +46,37 @@ test("hooks are awaited, and nest with the first outermost", async () => {
   const log: string[] = [];
   await hooked([logging("a", log), logging("b", log)]).draft.start();
   const call = "a:call b:call /b:call /a:call";
-  expect(log.join(" ")).toBe(`a:run b:run ${call} a:tool b:tool /b:tool /a:tool ${call} /b:run /a:run`);
+  expect(log.join(" ")).toBe(
+    `a:run b:run ${call} a:tool b:tool /b:tool /a:tool ${call} /b:run /a:run`,
+  );
 });
 
 test("each hook is told what it watches", async () => {
   const [afterRun, afterCall] = [vi.fn(), vi.fn()];
-  const hooks = { run: vi.fn(() => afterRun), call: vi.fn(() => afterCall), tool: vi.fn((_call, next) => next()) };
+  const hooks = {
+    run: vi.fn(() => afterRun),
+    call: vi.fn(() => afterCall),
+    tool: vi.fn((_call, next) => next()),
+  };
   const { draft, model } = hooked([hooks]);
   const result = await draft.run();
-  const run = { prompt: result.prompt, model: "m", provider: "p", conversationId: "a", metadata: { tenant: "t" } };
+  const run = {
+    prompt: result.prompt,
+    model: "m",
+    provider: "p",
+    conversationId: "a",
+    metadata: { tenant: "t" },
+  };
   expect(result.prompt).toMatchObject({ name: "cashier", version: "2" });
   expect(hooks.run.mock.calls).toMatchObject([[run]]);
-  expect(hooks.call.mock.calls).toMatchObject(model.requests.map((request) => [{ request, model: "m" }, run]));
-  expect(hooks.tool.mock.calls[0]![0]).toEqual({ name: "pay", input: { amount: 7 }, toolCallId: "c1" });
+  expect(hooks.call.mock.calls).toMatchObject(
+    model.requests.map((request) => [{ request, model: "m" }, run]),
+  );
+  expect(hooks.tool.mock.calls[0]![0]).toEqual({
+    name: "pay",
+    input: { amount: 7 },
+    toolCallId: "c1",
+  });
   expect(afterCall.mock.calls).toMatchObject([
     [{ ...result.calls[0], toolCalls: [{ id: "c1" }] }],
     [{ text: "Paid.", usage }],
@@ -82,16 +104,33 @@ describe("a tool hook", () => {
   const fails = () => Promise.reject(new Error("no funds"));
   test.each<[string, Hooks["tool"], any, string, number]>([
     ["declines by not calling next", () => "Not allowed.", undefined, "Not allowed.", 0],
-    ["replaces the result", async (_call, next) => ({ was: await next() }), undefined, '{"was":"ok"}', 1],
-    ["turns a failure into a result", (_call, next) => next().catch((error) => error.message), fails, "no funds", 1],
+    [
+      "replaces the result",
+      async (_call, next) => ({ was: await next() }),
+      undefined,
+      '{"was":"ok"}',
+      1,
+    ],
+    [
+      "turns a failure into a result",
+      (_call, next) => next().catch((error) => error.message),
+      fails,
+      "no funds",
+      1,
+    ],
   ])("%s", async (_name, hook, pay, content, runs) => {
     const { draft, model, run } = hooked([{ tool: hook }], undefined, pay);
     expect((await draft.run()).toolCalls).toHaveLength(runs);
-    expect([model.requests[1]!.messages.at(-1)!.content, run.mock.calls.length]).toEqual([content, runs]);
+    expect([model.requests[1]!.messages.at(-1)!.content, run.mock.calls.length]).toEqual([
+      content,
+      runs,
+    ]);
   });
 
   test("that passes the tool's failure on leaves it the tool's", async () => {
-    const error = await rejectionOf(hooked([{ tool: (_call, next) => next() }], undefined, fails).draft.start());
+    const error = await rejectionOf(
+      hooked([{ tool: (_call, next) => next() }], undefined, fails).draft.start(),
+    );
     expect(error).toMatchObject({ code: "tool-failed", cause: { message: "no funds" } });
   });
 
@@ -122,16 +161,25 @@ describe("failures", () => {
     ["before a request", { call: rejects }],
     ["after a request", { call: () => throws }],
     ["around a tool", { tool: throws }],
-  ])("a hook that throws %s fails the run with its cause, and leaves memory as it was", async (_name, hooks) => {
-    const log: string[] = [];
-    const { draft, store } = hooked([logging("outer", log), hooks]);
-    expect(await rejectionOf(draft.start())).toMatchObject({ code: "hook-failed", cause, prompt: { name: "cashier" } });
-    expect([store.read("a"), log.at(-1)]).toEqual([[], "/outer:run(hook-failed)"]);
-    expect(log.filter((line) => line.startsWith("/"))).toHaveLength(log.length / 2);
-  });
+  ])(
+    "a hook that throws %s fails the run with its cause, and leaves memory as it was",
+    async (_name, hooks) => {
+      const log: string[] = [];
+      const { draft, store } = hooked([logging("outer", log), hooks]);
+      expect(await rejectionOf(draft.start())).toMatchObject({
+        code: "hook-failed",
+        cause,
+        prompt: { name: "cashier" },
+      });
+      expect([store.read("a"), log.at(-1)]).toEqual([[], "/outer:run(hook-failed)"]);
+      expect(log.filter((line) => line.startsWith("/"))).toHaveLength(log.length / 2);
+    },
+  );
 
   test("a hook that throws at a failure does not hide it", async () => {
-    const error = await rejectionOf(hooked([{ run: () => throws }], [new Error("down")]).draft.start());
+    const error = await rejectionOf(
+      hooked([{ run: () => throws }], [new Error("down")]).draft.start(),
+    );
     expect(error).toMatchObject({ code: "model-failed", hookError: cause });
   });
 
@@ -147,7 +195,11 @@ describe("failures", () => {
 
   test("a stream that is left tells its hooks", async () => {
     const log: string[] = [];
-    for await (const _event of hooked([logging("a", log)], [{ text: ["one", "two"] }]).draft.stream()) break;
+    for await (const _event of hooked(
+      [logging("a", log)],
+      [{ text: ["one", "two"] }],
+    ).draft.stream())
+      break;
     expect(log).toEqual(["a:run", "a:call", "/a:call(aborted)", "/a:run(aborted)"]);
   });
 
@@ -179,7 +231,9 @@ test("many runs and many tools can share one signal, which is left clean", async
     name: "listen",
     run(_input, context) {
       context.signal.addEventListener("abort", () => {});
-      listeners.push(...[signal, context.signal].map((one) => getEventListeners(one, "abort").length));
+      listeners.push(
+        ...[signal, context.signal].map((one) => getEventListeners(one, "abort").length),
+      );
     },
   });
   const many = Array.from({ length: 30 }, () => ({ name: "listen" }));

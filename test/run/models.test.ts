@@ -11,13 +11,17 @@ const giving = (...events: any[]): Model => ({
     yield* events;
   },
 });
-const asking = (model: Model) => createAgent({ model }).options({ model: "in-prompt", seed: 1 }).input("x");
+const asking = (model: Model) =>
+  createAgent({ model }).options({ model: "in-prompt", seed: 1 }).input("x");
 
 describe("a run's own model", () => {
   test("answers in place of the agent's, without the prompt's name", async () => {
     const [usual, other] = [named("usual", "a"), named("other", "b", "b", "b")];
     const draft = asking(usual);
-    expect(await draft.run({ model: other })).toMatchObject({ data: "b", calls: [{ model: "other" }] });
+    expect(await draft.run({ model: other })).toMatchObject({
+      data: "b",
+      calls: [{ model: "other" }],
+    });
     expect(await draft.start({ model: other })).toBe("b");
     expect((await collect(draft.stream({ model: other })))[0]).toEqual({ type: "text", text: "b" });
     expect(await draft.run()).toMatchObject({ data: "a", calls: [{ model: "in-prompt" }] });
@@ -44,7 +48,10 @@ describe("a run's own model", () => {
       { type: "text", text: "half" },
       { type: "finish", finishReason: "timeout", usage: { inputTokens: 3, outputTokens: 1 } },
     );
-    expect(await rejectionOf(asking(model).start())).toMatchObject({ code: "model-failed", usage: { inputTokens: 3 } });
+    expect(await rejectionOf(asking(model).start())).toMatchObject({
+      code: "model-failed",
+      usage: { inputTokens: 3 },
+    });
   });
 });
 
@@ -54,17 +61,27 @@ describe("fallback", () => {
     ["sends nothing", giving()],
   ])("asks the next where one %s", async (_name, first) => {
     const second = named("b", "ok");
-    expect(await asking(fallback([first, second])).run()).toMatchObject({ data: "ok", calls: [{ model: "b" }] });
+    expect(await asking(fallback([first, second])).run()).toMatchObject({
+      data: "ok",
+      calls: [{ model: "b" }],
+    });
     expect(second.requests[0]!.options).toEqual({ seed: 1 });
   });
 
   test.each<[string, Model, string]>([
     ["has begun to answer", giving({ type: "text", text: "half" }), "model-failed"],
     ["declines", named("a", { finishReason: "refusal" }), "refused"],
-    ["was aborted", named("a", new PromptError({ code: "aborted", problem: "Aborted.", fix: "" })), "aborted"],
+    [
+      "was aborted",
+      named("a", new PromptError({ code: "aborted", problem: "Aborted.", fix: "" })),
+      "aborted",
+    ],
   ])("does not where one %s", async (_name, first, code) => {
     const second = named("b", "ok");
-    expect([(await rejectionOf(asking(fallback([first, second])).start())).code, second.requests]).toEqual([code, []]);
+    expect([
+      (await rejectionOf(asking(fallback([first, second])).start())).code,
+      second.requests,
+    ]).toEqual([code, []]);
   });
 
   test("does not after the run's abort", async () => {
@@ -74,7 +91,9 @@ describe("fallback", () => {
       return new Error("closed");
     };
     const [first, second] = [named("a", closing), named("b", "ok")];
-    const error = await rejectionOf(asking(fallback([first, second])).start({ signal: controller.signal }));
+    const error = await rejectionOf(
+      asking(fallback([first, second])).start({ signal: controller.signal }),
+    );
     expect([error.code, second.requests]).toEqual(["aborted", []]);
   });
 

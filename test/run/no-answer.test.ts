@@ -1,4 +1,11 @@
-import { createAgent, createMemory, type Model, type ModelEvent, type ModelRequest, tool } from "slotwise";
+import {
+  createAgent,
+  createMemory,
+  type Model,
+  type ModelEvent,
+  type ModelRequest,
+  tool,
+} from "slotwise";
 import { describe, expect, test, vi } from "vitest";
 import { collect, rejectionOf } from "../support/helpers.js";
 
@@ -39,7 +46,9 @@ const TEXT_CALLS = [
   "{'name': 'functions.getStock', 'parameters': {'article': 'bell'}}",
   `I will call it:\n\`\`\`json\n[${CALL}]\n\`\`\``,
   `\`${CALL}\``,
-  JSON.stringify({ tool_calls: [{ type: "function", function: { name: "get_stock", arguments: ARGUMENTS } }] }),
+  JSON.stringify({
+    tool_calls: [{ type: "function", function: { name: "get_stock", arguments: ARGUMENTS } }],
+  }),
   `{"type": "tool_use", "name": "get_stock", "input": ${ARGUMENTS}}`,
   `{"action": "get_stock", "action_input": ${ARGUMENTS}}`,
   `[TOOL_CALLS] [${CALL}]`,
@@ -66,12 +75,20 @@ const TEXT_CALLS = [
 const NO_ANSWERS: [name: string, reply: ModelEvent[], cause: string][] = [
   ["no text", [stop], "is empty"],
   ["blank text", said(" \n"), "is empty"],
-  ["reasoning events", [{ type: "reasoning", text: '{"article": "bell"}' }, stop], "only reasoning"],
+  [
+    "reasoning events",
+    [{ type: "reasoning", text: '{"article": "bell"}' }, stop],
+    "only reasoning",
+  ],
   ["closed reasoning", said("<think>Three.</think>\n"), "only reasoning"],
   ["reasoning that never ends", said("<think>Let me see.\n\nThree."), "only reasoning"],
   ["reasoning without its opening tag", said("Three.\n</think>"), "only reasoning"],
   ["a lost call", [callsEnd], "sent no call"],
-  ["a lost call with a lead-in", [{ type: "text", text: "I will look." }, callsEnd], "sent no call"],
+  [
+    "a lost call with a lead-in",
+    [{ type: "text", text: "I will look." }, callsEnd],
+    "sent no call",
+  ],
   [
     "a rejected call",
     [{ type: "finish", finishReason: "tool-calls", rejectedCall: "no such tool" }],
@@ -82,13 +99,22 @@ const NO_ANSWERS: [name: string, reply: ModelEvent[], cause: string][] = [
 
 describe.each([
   ["without an output", (ask: any) => ask, "Three.", "Three."],
-  ["with an output", (ask: any) => ask.output({ article: "str", count: "int" }), '{"count": 3}', { count: 3 }],
+  [
+    "with an output",
+    (ask: any) => ask.output({ article: "str", count: "int" }),
+    '{"count": 3}',
+    { count: 3 },
+  ],
 ])("a reply that is no answer, %s", (_name, shaped, answer, data) => {
   test.each(NO_ANSWERS)("%j is asked again, and then fails", async (_name, reply, cause) => {
     const failing = shop(reply);
     const error = await rejectionOf(shaped(failing.ask).run());
     expect(error).toMatchObject({ code: "no_payload", message: expect.stringContaining(cause) });
-    expect([error.attempts?.length, await failing.stored(), failing.run.mock.calls]).toEqual([4, [], []]);
+    expect([error.attempts?.length, await failing.stored(), failing.run.mock.calls]).toEqual([
+      4,
+      [],
+      [],
+    ]);
 
     const corrected = shop(reply, said(answer));
     const events = await collect<any>(shaped(corrected.ask).stream());
@@ -96,7 +122,10 @@ describe.each([
     expect(events[retry - 1]).toEqual({ type: "reset" });
     expect(events.at(-1).result).toMatchObject({ data, attempts: 2 });
     expect(corrected.requests[1]?.messages.at(-1)?.content).toContain(error.issues[0]?.message);
-    expect((await corrected.stored()).map(({ content }) => content)).toEqual(["Any bells left?", answer]);
+    expect((await corrected.stored()).map(({ content }) => content)).toEqual([
+      "Any bells left?",
+      answer,
+    ]);
   });
 });
 
@@ -132,7 +161,9 @@ test.each<[any, unknown]>([
 
 test("but not between a call's marks", async () => {
   const { ask } = shop(said(`<tool_call>${CALL}</tool_call>`));
-  expect((await rejectionOf(ask.output({ name: "str", arguments: "dict" }).run())).message).toContain("as text");
+  expect(
+    (await rejectionOf(ask.output({ name: "str", arguments: "dict" }).run())).message,
+  ).toContain("as text");
 });
 
 test("a model that wrote its call as text can still make it, also where it is required", async () => {
@@ -141,7 +172,9 @@ test("a model that wrote its call as text can still make it, also where it is re
 });
 
 test("where no tool may be called, the server is not blamed", async () => {
-  expect((await rejectionOf(shop(said(CALL)).ask.toolChoice("none").run())).message).toContain('toolChoice is "none"');
+  expect((await rejectionOf(shop(said(CALL)).ask.toolChoice("none").run())).message).toContain(
+    'toolChoice is "none"',
+  );
 });
 
 test("an empty reply that was cut off is not asked again", async () => {
@@ -156,13 +189,21 @@ describe("after tool results", () => {
       const { ask, requests } = shop(realCall, reply, said("Yes."));
       expect(await ask.run()).toMatchObject({ status: "done", data: "", attempts: 1 });
       expect(await ask.start()).toBe("Yes.");
-      expect(requests[2]?.messages.filter(({ content, toolCalls }) => content === "" && !toolCalls)).toEqual([]);
+      expect(
+        requests[2]?.messages.filter(({ content, toolCalls }) => content === "" && !toolCalls),
+      ).toEqual([]);
     },
   );
 
-  test.each([[[callsEnd]], [said("<think>Three.")], [said(CALL)]])("%j is still no answer", async (reply) => {
-    expect(await shop(realCall, reply, said("Three.")).ask.run()).toMatchObject({ data: "Three.", attempts: 2 });
-  });
+  test.each([[[callsEnd]], [said("<think>Three.")], [said(CALL)]])(
+    "%j is still no answer",
+    async (reply) => {
+      expect(await shop(realCall, reply, said("Three.")).ask.run()).toMatchObject({
+        data: "Three.",
+        attempts: 2,
+      });
+    },
+  );
 
   test("an output is still owed", async () => {
     const { ask } = shop(realCall, [stop], said('{"count": 3}'));

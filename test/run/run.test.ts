@@ -19,7 +19,9 @@ function asking(replies: any[], options = {}) {
 
 test("run() gives the data with how it came about", async () => {
   const usage = { inputTokens: 5, outputTokens: 2 };
-  const { model, draft } = asking([{ text: "<think>hm</think>{name: 'Rex', age: 3}", reasoning: "first", usage }]);
+  const { model, draft } = asking([
+    { text: "<think>hm</think>{name: 'Rex', age: 3}", reasoning: "first", usage },
+  ]);
   expect(await draft.run()).toMatchObject({
     status: "done",
     data: { name: "Rex", age: 3 },
@@ -34,7 +36,9 @@ test("run() gives the data with how it came about", async () => {
 });
 
 test("without an output, the result is the text as it was written", async () => {
-  const agent = createAgent({ model: scriptedModel([' {"a": 1,} \n']) }).input("Hi", { always: true });
+  const agent = createAgent({ model: scriptedModel([' {"a": 1,} \n']) }).input("Hi", {
+    always: true,
+  });
   expect(await agent.start()).toBe(' {"a": 1,} \n');
 });
 
@@ -44,17 +48,27 @@ describe("retries", () => {
     expect(await draft.run()).toMatchObject({ data: { age: 3 }, attempts: 2 });
     expect(model.requests[1]!.messages.slice(1)).toEqual([
       { role: "assistant", content: '{"age": "many"}' },
-      { role: "user", content: expect.stringMatching(/- age: must be a whole number.*\n- name: is missing/) },
+      {
+        role: "user",
+        content: expect.stringMatching(/- age: must be a whole number.*\n- name: is missing/),
+      },
     ]);
   });
 
   test("the final error keeps the last code, each reply and the messages", async () => {
-    const error = await rejectionOf(asking(["No.", '{"name": "Rex", "age": 3.5}'], { maxRetries: 1 }).draft.start());
+    const error = await rejectionOf(
+      asking(["No.", '{"name": "Rex", "age": 3.5}'], { maxRetries: 1 }).draft.start(),
+    );
     expect(error).toMatchObject({
       code: "invalid",
       attempts: [{ text: "No.", code: "no_payload" }, { code: "invalid" }],
     });
-    expect(error.messages!.map(({ role }) => role)).toEqual(["user", "assistant", "user", "assistant"]);
+    expect(error.messages!.map(({ role }) => role)).toEqual([
+      "user",
+      "assistant",
+      "user",
+      "assistant",
+    ]);
   });
 
   test.each([
@@ -115,7 +129,11 @@ test("a missing model, a stream without finish, and an abort are errors", async 
 });
 
 test("a store that fails is not said to lack the turn, since it may have it", async () => {
-  const store = { read: () => [], clear() {}, append: () => Promise.reject(new Error("no answer")) };
+  const store = {
+    read: () => [],
+    clear() {},
+    append: () => Promise.reject(new Error("no answer")),
+  };
   expect(await rejectionOf(asking([GOOD]).draft.memory(store, { id: "a" }).start())).toMatchObject({
     code: "memory-failed",
     message: expect.stringContaining("may or may not have its turn"),
@@ -126,7 +144,9 @@ test("a store that fails is not said to lack the turn, since it may have it", as
 
 describe("stream()", () => {
   test("yields text and fields as they arrive, and ends with the result", async () => {
-    const stream = asking([{ reasoning: "hm", text: ['{"name": "R', 'ex", "age"', ": 3}"] }]).draft.stream();
+    const stream = asking([
+      { reasoning: "hm", text: ['{"name": "R', 'ex", "age"', ": 3}"] },
+    ]).draft.stream();
     const [events, snapshots]: any[][] = [[], []];
     for await (const event of stream) {
       if (event.type !== "text") events!.push(event);
@@ -145,7 +165,9 @@ describe("stream()", () => {
 
   test("withdraws a failed attempt before the retry", async () => {
     const events = await collect(asking(['{"name": "Max"}', GOOD]).draft.stream());
-    expect(events.map(({ type }) => type).join(" ")).toBe("text delta field reset retry text delta field field done");
+    expect(events.map(({ type }) => type).join(" ")).toBe(
+      "text delta field reset retry text delta field field done",
+    );
   });
 
   test("plain text comes without its reasoning tags", async () => {
@@ -159,9 +181,13 @@ describe("stream()", () => {
   });
 
   test("a failure throws", async () => {
-    expect((await rejectionOf(collect(asking([{ text: '{"name', finishReason: "length" }]).draft.stream()))).code).toBe(
-      "truncated",
-    );
+    expect(
+      (
+        await rejectionOf(
+          collect(asking([{ text: '{"name', finishReason: "length" }]).draft.stream()),
+        )
+      ).code,
+    ).toBe("truncated");
   });
 });
 

@@ -25,8 +25,13 @@ function withTools(tools: any[], replies: any[], options = {}) {
 }
 
 test("the loop coerces arguments, sends results back and then reads the output", async () => {
-  const { model, draft } = withTools([double], [calling(["double", '{"n": "4"}', "c1"]), '{"total": 8}']);
-  const events = await collect(draft.toolChoice({ name: "double" }).output({ total: "int" }).stream());
+  const { model, draft } = withTools(
+    [double],
+    [calling(["double", '{"n": "4"}', "c1"]), '{"total": 8}'],
+  );
+  const events = await collect(
+    draft.toolChoice({ name: "double" }).output({ total: "int" }).stream(),
+  );
   expect(events.filter(({ type }) => type !== "text")).toMatchObject([
     { type: "tool-call", id: "c1", input: { n: 4 } },
     { type: "tool-result", id: "c1", content: '{"twice":8}' },
@@ -58,7 +63,10 @@ test("parallel calls run together, and their results keep the calls' order", asy
       return `${toolCallId} ${metadata.tenant}`;
     },
   });
-  const { model, draft } = withTools([slow, quick], [calling(["slow", {}, "a"], ["quick", {}, "b"]), "done"]);
+  const { model, draft } = withTools(
+    [slow, quick],
+    [calling(["slow", {}, "a"], ["quick", {}, "b"]), "done"],
+  );
   await draft.metadata({ tenant: "t1" }).start();
   expect(model.requests[1]!.messages.slice(2)).toEqual([
     { role: "tool", toolCallId: "a", content: "slow" },
@@ -68,7 +76,11 @@ test("parallel calls run together, and their results keep the calls' order", asy
 
 test("a Standard Schema's transform reaches the tool", async () => {
   const run = vi.fn(() => "ok");
-  const typed = tool({ name: "t", input: z.object({ word: z.string().transform((word) => word.length) }), run });
+  const typed = tool({
+    name: "t",
+    input: z.object({ word: z.string().transform((word) => word.length) }),
+    run,
+  });
   await withTools([typed], [calling(["t", { word: "four" }]), "done"]).draft.start();
   expect(run).toHaveBeenCalledWith({ word: 4 }, expect.anything());
 });
@@ -80,7 +92,11 @@ test.each([
   ["a tool that is not offered", "hidden", {}, 'no tool named "hidden"'],
 ])("%s goes back to the model", async (_name, name, input, words) => {
   const run = vi.fn();
-  const unoffered = toolGroup({ name: "admin", when: "never said", tools: [tool({ name: "hidden", run })] });
+  const unoffered = toolGroup({
+    name: "admin",
+    when: "never said",
+    tools: [tool({ name: "hidden", run })],
+  });
   const { model, draft } = withTools([double, unoffered], [calling([name, input]), "done"]);
   expect(await draft.run()).toMatchObject({ data: "done", toolCalls: [] });
   expect(model.requests[1]!.messages.at(-1)!.content).toContain(words);
@@ -92,30 +108,52 @@ test.each<[string, any, object, string]>([
   ["with no value", { path: "str" }, { path: "a", dry_run: null }, "dry_run"],
   ["alone", { path: "str" }, { dry_run: true }, "path"],
   ["where the tool takes none", undefined, { dry_run: true }, "dry_run"],
-  ["in a list's item", { files: [{ path: "str" }] }, { files: [{ path: "a", keep: true }] }, "files[0].keep"],
+  [
+    "in a list's item",
+    { files: [{ path: "str" }] },
+    { files: [{ path: "a", keep: true }] },
+    "files[0].keep",
+  ],
   ["beside a wrapper", { path: "str" }, { options: { path: "a" }, dry_run: true }, "not accepted"],
-  ["beside a list's wrapper", { paths: ["str"] }, { paths: { items: ["a"], dry_run: true } }, "paths"],
+  [
+    "beside a list's wrapper",
+    { paths: ["str"] },
+    { paths: { items: ["a"], dry_run: true } },
+    "paths",
+  ],
   ["that Zod would strip", z.object({ path: z.string() }), { path: "a", dry_run: true }, "dry_run"],
-])("an argument that the tool does not have, %s, goes back unrun", async (_name, input, written, words) => {
-  const run = vi.fn();
-  const { model, draft } = withTools([tool({ name: "remove", input, run })], [calling(["remove", written]), "done"]);
-  await draft.start();
-  expect(model.requests[1]!.messages.slice(1)).toMatchObject([
-    { toolCalls: [{ input: written }] },
-    { content: expect.stringContaining(words) },
-  ]);
-  expect(run).not.toHaveBeenCalled();
-});
-
-test.each(["string", "<think>a</think>", "C:\\new\\table", "", '{"a": 1}', "null", "...", "what to write"])(
-  "the argument %j reaches the tool as it was sent",
-  async (text) => {
+])(
+  "an argument that the tool does not have, %s, goes back unrun",
+  async (_name, input, written, words) => {
     const run = vi.fn();
-    const write = tool({ name: "write", input: { text: field("str", "what to write", true) }, run });
-    await withTools([write], [calling(["write", { text }]), "done"]).draft.start();
-    expect(run.mock.calls[0]?.[0]).toEqual({ text });
+    const { model, draft } = withTools(
+      [tool({ name: "remove", input, run })],
+      [calling(["remove", written]), "done"],
+    );
+    await draft.start();
+    expect(model.requests[1]!.messages.slice(1)).toMatchObject([
+      { toolCalls: [{ input: written }] },
+      { content: expect.stringContaining(words) },
+    ]);
+    expect(run).not.toHaveBeenCalled();
   },
 );
+
+test.each([
+  "string",
+  "<think>a</think>",
+  "C:\\new\\table",
+  "",
+  '{"a": 1}',
+  "null",
+  "...",
+  "what to write",
+])("the argument %j reaches the tool as it was sent", async (text) => {
+  const run = vi.fn();
+  const write = tool({ name: "write", input: { text: field("str", "what to write", true) }, run });
+  await withTools([write], [calling(["write", { text }]), "done"]).draft.start();
+  expect(run.mock.calls[0]?.[0]).toEqual({ text });
+});
 
 test("a tool that allows other keys gets them", async () => {
   const run = vi.fn();
@@ -134,10 +172,18 @@ test("reasoning is split from the text of a turn with calls", async () => {
 });
 
 test("a forced choice holds until that tool is called with arguments that pass", async () => {
-  const replies = [calling(["other", {}]), calling(["double", { n: "many" }]), calling(["double", { n: 1 }]), "done"];
+  const replies = [
+    calling(["other", {}]),
+    calling(["double", { n: "many" }]),
+    calling(["double", { n: 1 }]),
+    "done",
+  ];
   const { model, draft } = withTools([double, tool({ name: "other", run: () => "" })], replies);
   await draft.toolChoice("double").start();
-  expect(model.requests.map(({ toolChoice }) => toolChoice)).toEqual([...Array(3).fill({ name: "double" }), "auto"]);
+  expect(model.requests.map(({ toolChoice }) => toolChoice)).toEqual([
+    ...Array(3).fill({ name: "double" }),
+    "auto",
+  ]);
 });
 
 test("a tool without run ends the run, for the caller to answer", async () => {
@@ -160,10 +206,19 @@ test("a tool without run ends the run, for the caller to answer", async () => {
 describe("faults", () => {
   test("an exception fails the run, and stops the other calls", async () => {
     let sibling: AbortSignal | undefined;
-    const waits = tool({ name: "waits", run: (_, { signal }) => new Promise(() => (sibling = signal)) });
+    const waits = tool({
+      name: "waits",
+      run: (_, { signal }) => new Promise(() => (sibling = signal)),
+    });
     const breaks = tool({ name: "breaks", run: () => Promise.reject(new Error("no disk")) });
-    const error = await rejectionOf(withTools([waits, breaks], [calling(["waits", {}], ["breaks", {}])]).draft.start());
-    expect([error.code, (error.cause as Error).message, sibling?.aborted]).toEqual(["tool-failed", "no disk", true]);
+    const error = await rejectionOf(
+      withTools([waits, breaks], [calling(["waits", {}], ["breaks", {}])]).draft.start(),
+    );
+    expect([error.code, (error.cause as Error).message, sibling?.aborted]).toEqual([
+      "tool-failed",
+      "no disk",
+      true,
+    ]);
   });
 
   test("an abort reaches a running tool", async () => {
@@ -201,7 +256,11 @@ describe("faults", () => {
   });
 
   test.each<[string, () => unknown, string]>([
-    ["two tools of one name", () => withTools([double, tool({ name: "double" })], []).draft.render(), "duplicate-name"],
+    [
+      "two tools of one name",
+      () => withTools([double, tool({ name: "double" })], []).draft.render(),
+      "duplicate-name",
+    ],
     [
       "a choice that is not offered",
       () => withTools([double], []).draft.toolChoice("doubel").render(),
@@ -236,7 +295,9 @@ describe("tool groups", () => {
       .input(input as any)
       .metadata(metadata)
       .render();
-    expect(messages[0]!.content).toBe(["Support.", ...names.map((name) => `${name} rules.`)].join("\n\n"));
+    expect(messages[0]!.content).toBe(
+      ["Support.", ...names.map((name) => `${name} rules.`)].join("\n\n"),
+    );
     expect(tools.map(({ name }) => name)).toEqual([names[0], "double", ...names.slice(1)]);
   });
 

@@ -10,7 +10,9 @@ describe("an agent and its executions", () => {
     expect(agent.role("Editor.", always)).toBe(agent);
     expect(agent.setAgentPrompt("info", "x").define({ system: "Be brief." })).toBeInstanceOf(Agent);
     expect(agent.input("Hi")).toBeInstanceOf(Execution);
-    expect(agent.getMessages()).toEqual([{ role: "system", content: "Editor.\n\nBe brief.\n\n[INFO]:\nx" }]);
+    expect(agent.getMessages()).toEqual([
+      { role: "system", content: "Editor.\n\nBe brief.\n\n[INFO]:\nx" },
+    ]);
   });
 
   test("an execution never changes, and later changes to its agent do not reach it", () => {
@@ -29,9 +31,12 @@ describe("an agent and its executions", () => {
     expect(contents(draft)).toEqual(["earlier", "[INFO]:\ntags:\n  - a"]);
   });
 
-  test.each(["setExecutionPrompt", "setTurnPrompt", "setRequestPrompt"] as const)("%s", (setter) => {
-    expect(userText(createAgent()[setter]("input", "Hi"))).toBe("Hi");
-  });
+  test.each(["setExecutionPrompt", "setTurnPrompt", "setRequestPrompt"] as const)(
+    "%s",
+    (setter) => {
+      expect(userText(createAgent()[setter]("input", "Hi"))).toBe("Hi");
+    },
+  );
 
   test("both spellings of a key are one slot", () => {
     const said = (content: string) => [{ role: "user", content }];
@@ -49,18 +54,43 @@ describe("an agent and its executions", () => {
 });
 
 describe("merging", () => {
-  const base = () => createAgent().define({ instruct: ["a"], examples: { x: { p: 1, q: 2 } }, input: "agent's" });
+  const base = () =>
+    createAgent().define({ instruct: ["a"], examples: { x: { p: 1, q: 2 } }, input: "agent's" });
   test.each<[string, (agent: any) => any, string]>([
     ["lists join, the agent's first", (agent) => agent.instruct(["b"]), "[INSTRUCT]:\n- a\n- b\n"],
-    ["maps merge deeply", (agent) => agent.examples({ x: { q: 3 }, y: 4 }), "x:\n  p: 1\n  q: 3\ny: 4\n"],
+    [
+      "maps merge deeply",
+      (agent) => agent.examples({ x: { q: 3 }, y: 4 }),
+      "x:\n  p: 1\n  q: 3\ny: 4\n",
+    ],
     ["anything else is replaced", (agent) => agent.instruct("b"), "[INSTRUCT]:\nb\n"],
-    ["the last set in a scope wins", (agent) => agent.instruct(["b"]).instruct(["c"]), "- a\n- c\n"],
-    ["replace hides the agent's", (agent) => agent.instruct(["b"], { mode: "replace" }), "[INSTRUCT]:\n- b\n"],
-    ["merge adds in a scope", (agent) => agent.instruct(["b"]).instruct("c", { mode: "merge" }), "- a\n- b\n- c\n"],
-    ["a dotted key sets one entry", (agent) => agent.setExecutionPrompt("examples.x.p", 9), "p: 9\n  q: 2\n"],
+    [
+      "the last set in a scope wins",
+      (agent) => agent.instruct(["b"]).instruct(["c"]),
+      "- a\n- c\n",
+    ],
+    [
+      "replace hides the agent's",
+      (agent) => agent.instruct(["b"], { mode: "replace" }),
+      "[INSTRUCT]:\n- b\n",
+    ],
+    [
+      "merge adds in a scope",
+      (agent) => agent.instruct(["b"]).instruct("c", { mode: "merge" }),
+      "- a\n- b\n- c\n",
+    ],
+    [
+      "a dotted key sets one entry",
+      (agent) => agent.setExecutionPrompt("examples.x.p", 9),
+      "p: 9\n  q: 2\n",
+    ],
     ["0 is a value", (agent) => agent.input(0), "[INPUT]:\n0"],
     ["false is a value", (agent) => agent.input(false), "[INPUT]:\nfalse"],
-    ["a date is ISO text", (agent) => agent.input(new Date(0)), "[INPUT]:\n1970-01-01T00:00:00.000Z"],
+    [
+      "a date is ISO text",
+      (agent) => agent.input(new Date(0)),
+      "[INPUT]:\n1970-01-01T00:00:00.000Z",
+    ],
   ])("%s", (_name, change, expected) => expect(userText(change(base()))).toContain(expected));
 
   test("null removes a slot of both scopes", () => {
@@ -89,7 +119,9 @@ describe("merging", () => {
       options: { temperature: 0, seed: 1, maxTokens: 5 },
       metadata: { a: 1, b: 2 },
     });
-    expect(draft.parse("text")).toMatchObject({ error: { issues: [{ message: "first" }, { message: "second" }] } });
+    expect(draft.parse("text")).toMatchObject({
+      error: { issues: [{ message: "first" }, { message: "second" }] },
+    });
   });
 
   test.each([
@@ -192,13 +224,20 @@ describe("rendering", () => {
     const draft = createAgent({ titles: { input: "QUESTION" } })
       .instruct("See ${INPUT}.")
       .input("[QUESTION]: x");
-    expect(userText(draft)).toBe("[INSTRUCT]:\nSee [QUESTION].\n\n[QUESTION]:\n```\n[QUESTION]: x\n```");
+    expect(userText(draft)).toBe(
+      "[INSTRUCT]:\nSee [QUESTION].\n\n[QUESTION]:\n```\n[QUESTION]: x\n```",
+    );
   });
 
   test("__proto__ and constructor are ordinary keys", () => {
     const odd = JSON.parse('{"__proto__": {"x": 1}, "constructor": "c"}');
-    const draft = createAgent().input(odd).args(odd).instruct("${constructor} {toString} ${__proto__.x}");
-    expect(userText(draft)).toBe("[INSTRUCT]:\nc {toString} 1\n\n[INPUT]:\n__proto__:\n  x: 1\nconstructor: c");
+    const draft = createAgent()
+      .input(odd)
+      .args(odd)
+      .instruct("${constructor} {toString} ${__proto__.x}");
+    expect(userText(draft)).toBe(
+      "[INSTRUCT]:\nc {toString} 1\n\n[INPUT]:\n__proto__:\n  x: 1\nconstructor: c",
+    );
     expect(({} as any).x).toBeUndefined();
   });
 });
@@ -208,19 +247,49 @@ circular.list.push(circular);
 
 test.each<[string, (agent: any) => unknown, string, string]>([
   ["an empty prompt", (agent) => agent.getMessages(), "empty-prompt", "input()"],
-  ["only empty slots", (agent) => agent.input("").instruct([]).getMessages(), "empty-prompt", "nothing in it"],
+  [
+    "only empty slots",
+    (agent) => agent.input("").instruct([]).getMessages(),
+    "empty-prompt",
+    "nothing in it",
+  ],
   ["undefined", (agent) => agent.input(undefined), "invalid-value", "null to remove"],
   ["NaN", (agent) => agent.info({ a: [Number.NaN] }), "invalid-value", "info.a[0] is NaN"],
   ["a function", (agent) => agent.info({ f() {} }), "invalid-value", "info.f"],
   ["a Map", (agent) => agent.input(new Map()), "invalid-value", "a Map"],
   ["a bigint", (agent) => agent.input(1n), "invalid-value", "a bigint"],
-  ["a circular value", (agent) => agent.input(circular), "invalid-value", "input.list[0] is a circular"],
+  [
+    "a circular value",
+    (agent) => agent.input(circular),
+    "invalid-value",
+    "input.list[0] is a circular",
+  ],
   ["a misspelt option", (agent) => agent.role("x", { allways: true }), "unknown-key", '"always"'],
-  ["always on an execution", (agent) => agent.input("x").role("y", always), "invalid-value", "on the agent"],
-  ["a misspelt format", (agent) => agent.output({ a: "str" }, { format: "jsno" }), "unknown-format", '"json"'],
+  [
+    "always on an execution",
+    (agent) => agent.input("x").role("y", always),
+    "invalid-value",
+    "on the agent",
+  ],
+  [
+    "a misspelt format",
+    (agent) => agent.output({ a: "str" }, { format: "jsno" }),
+    "unknown-format",
+    '"json"',
+  ],
   ["a misspelt type", (agent) => agent.output({ a: field("strr") }), "unknown-type", '"str"'],
-  ["a tuple for a field", (agent) => agent.output({ a: ["str", "text", true] }), "invalid-shape", "field("],
-  ["a slot name with brackets", (agent) => agent.setExecutionPrompt("a]: [b", "x"), "invalid-value", "cannot name"],
+  [
+    "a tuple for a field",
+    (agent) => agent.output({ a: ["str", "text", true] }),
+    "invalid-shape",
+    "field(",
+  ],
+  [
+    "a slot name with brackets",
+    (agent) => agent.setExecutionPrompt("a]: [b", "x"),
+    "invalid-value",
+    "cannot name",
+  ],
   [
     "an option that replaces messages",
     (agent) => agent.input("x").options({ messages: [] }).render(),
@@ -233,8 +302,21 @@ test.each<[string, (agent: any) => unknown, string, string]>([
     "invalid-value",
     "Give a number",
   ],
-  ["a misspelt agent option", () => createAgent({ maxRetry: 1 } as any), "unknown-key", '"maxRetries"'],
-  ["a model's name for a model", () => createAgent({ model: "gpt" } as any), "missing-model", "openaiCompatible"],
+  [
+    "a misspelt agent option",
+    () => createAgent({ maxRetry: 1 } as any),
+    "unknown-key",
+    '"maxRetries"',
+  ],
+  [
+    "a model's name for a model",
+    () => createAgent({ model: "gpt" } as any),
+    "missing-model",
+    "openaiCompatible",
+  ],
 ])("%s is an error", (_name, work, code, words) => {
-  expect(errorOf(() => work(createAgent()))).toMatchObject({ code, message: expect.stringContaining(words) });
+  expect(errorOf(() => work(createAgent()))).toMatchObject({
+    code,
+    message: expect.stringContaining(words),
+  });
 });

@@ -2,5 +2,7 @@ import { type Browser, chromium } from "playwright-core";
 import { run } from "./shell.js";
 
 export async function launchChromium(): Promise<Browser> {
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? (await run(".", "which", "chromium")).trim() });
+  return chromium.launch({
+    executablePath: process.env.CHROMIUM ?? (await run(".", "which", "chromium")).trim(),
+  });
 }

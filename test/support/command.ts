@@ -8,7 +8,10 @@ const COMMAND = resolve("dist/cli.js");
 
 /** Starts the built command. `output` grows as it prints. */
 export function launch(cwd: string, args: string[], env: object = {}) {
-  const child = spawn(process.execPath, [COMMAND, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
+  const child = spawn(process.execPath, [COMMAND, ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, ...env },
+  });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"] as const)
     child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
@@ -25,7 +28,15 @@ export function slotwise(cwd: string, line: string | string[], { input = "", env
 export const git = (cwd: string, ...args: string[]) =>
   execFileSync(
     "git",
-    ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false", ...args],
+    [
+      "-c",
+      "user.name=test",
+      "-c",
+      "user.email=test@example.com",
+      "-c",
+      "commit.gpgsign=false",
+      ...args,
+    ],
     { cwd, encoding: "utf8" },
   );
 

@@ -6,7 +6,8 @@ export const textOf = (page: string): string => readFileSync(page, "utf8");
 
 /** A page's code blocks, each with the path that is named above it and the output that is shown below it. */
 export function blocksOf(page: string) {
-  const block = /(?:^`([\w./-]+)`:\n\n)?^```(\w+)\n(.*?)^```\n(?:\nIt prints:\n\n```text\n(.*?)^```\n)?/gms;
+  const block =
+    /(?:^`([\w./-]+)`:\n\n)?^```(\w+)\n(.*?)^```\n(?:\nIt prints:\n\n```text\n(.*?)^```\n)?/gms;
   return [...textOf(page).matchAll(block)].map(([, path, language, code, prints]) => ({
     path,
     language,

@@ -23,7 +23,10 @@ export function pageOpener(): (source: string, options?: BrowserContextOptions) 
     const page = await browser.newPage(options);
     page.setDefaultTimeout(20_000);
     const faults: string[] = [];
-    page.on("request", (request) => request.url().split("#")[0] !== url && faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => request.url().split("#")[0] !== url && faults.push(request.url()),
+    );
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => faults.push(message.text()));
     onTestFinished(async () => {
@@ -41,7 +44,9 @@ export const texts = (page: Page, selector: string) => page.locator(selector).al
 
 /** The entry of the list that has this title. */
 export const entry = (page: Page, title: string) =>
-  page.locator("#list > li").filter({ has: page.getByRole("heading", { name: title, exact: true }) });
+  page
+    .locator("#list > li")
+    .filter({ has: page.getByRole("heading", { name: title, exact: true }) });
 
 export async function search(page: Page, words: string): Promise<string[]> {
   await page.getByLabel("Search").fill(words);

@@ -19,7 +19,8 @@ export async function startServer(
 ): Promise<() => Promise<unknown>> {
   const child = spawn(program, args.map(String));
   let log = "";
-  for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (log = (log + text).slice(-20_000)));
+  for (const stream of [child.stdout, child.stderr])
+    stream.on("data", (text) => (log = (log + text).slice(-20_000)));
   await once(child, "spawn").catch(() =>
     Promise.reject(new Error(`${program} is not on the PATH; .ci/run shows how to install it.`)),
   );

@@ -3,7 +3,8 @@ import { stringify } from "yaml";
 
 export const FORMATS = ["json", "flat_markdown", "hybrid", "xml_field", "yaml_literal"] as const;
 
-export const outcome = (result: any) => (result.ok ? { data: result.data } : { error: result.error.code });
+export const outcome = (result: any) =>
+  result.ok ? { data: result.data } : { error: result.error.code };
 
 /** A reply as a model that follows the instructions would write it. */
 export function write(format: string, data: any): string {
@@ -15,7 +16,9 @@ export function write(format: string, data: any): string {
   if (format === "xml_field")
     return `<output>\n${entries.map(([name, value]) => `<field name="${name}">${text(value)}</field>\n`).join("")}</output>`;
   const body = (value: unknown) =>
-    format === "hybrid" && typeof value !== "string" ? `\`\`\`json\n${text(value)}\n\`\`\`` : text(value);
+    format === "hybrid" && typeof value !== "string"
+      ? `\`\`\`json\n${text(value)}\n\`\`\``
+      : text(value);
   return entries.map(([name, value]) => `### ${name}\n${body(value)}`).join("\n\n");
 }
 
@@ -28,7 +31,8 @@ export function chunksOf(reply: string, sizes: readonly number[]): string[] {
 
 function stringsIn(value: any, path = ""): [string, string][] {
   if (typeof value === "string") return value === "" ? [] : [[path, value]];
-  if (Array.isArray(value)) return value.flatMap((item, index) => stringsIn(item, `${path}[${index}]`));
+  if (Array.isArray(value))
+    return value.flatMap((item, index) => stringsIn(item, `${path}[${index}]`));
   const step = (key: string) =>
     key === "" || /[.[\]]/.test(key) ? `[${JSON.stringify(key)}]` : path === "" ? key : `.${key}`;
   return Object.entries(value && typeof value === "object" ? value : {}).flatMap(([key, item]) =>
@@ -47,7 +51,8 @@ export function expectSameStreamed(execution: any, reply: string, sizes: readonl
     const texts = new Map<string, string>();
     for (const event of events) {
       if (event.type === "reset") texts.clear();
-      if (event.type === "delta") texts.set(event.path, (texts.get(event.path) ?? "") + event.delta);
+      if (event.type === "delta")
+        texts.set(event.path, (texts.get(event.path) ?? "") + event.delta);
     }
     expect(texts).toEqual(new Map(stringsIn(result.data)));
     expect(parser.partial).toEqual(result.data);

@@ -29,8 +29,14 @@ export const OUTPUT = { desk: { $type: "Literal[sport, news]", $ensure: true }, 
 /** Runs `slotwise eval` with these further arguments. */
 export function evaluation(cases: ScriptedCase[], output: unknown = OUTPUT) {
   const promptWith = (word: string) =>
-    JSON.stringify({ $role: "You are an editor.", instruct: `Sort ${word} story, number \${n}.`, output });
-  const rows = cases.map(({ id, input, expect }, n) => JSON.stringify({ id, input, args: { n }, expect }));
+    JSON.stringify({
+      $role: "You are an editor.",
+      instruct: `Sort ${word} story, number \${n}.`,
+      output,
+    });
+  const rows = cases.map(({ id, input, expect }, n) =>
+    JSON.stringify({ id, input, args: { n }, expect }),
+  );
   const cwd = repository({ "p.yaml": promptWith("the") });
   writeFiles(cwd, {
     "p.yaml": promptWith("each"),
@@ -39,16 +45,29 @@ export function evaluation(cases: ScriptedCase[], output: unknown = OUTPUT) {
     "model.mjs": MODEL,
   });
   return (more = "") =>
-    slotwise(cwd, `eval p.yaml --cases cases.jsonl --model-file model.mjs --no-cache ${more}`.trim());
+    slotwise(
+      cwd,
+      `eval p.yaml --cases cases.jsonl --model-file model.mjs --no-cache ${more}`.trim(),
+    );
 }
 
 const [RIGHT, WRONG] = [{ desk: "sport" }, { desk: "news" }];
 
 /** So many cases that got better, got worse, and pass in both versions. */
-export function casesWith(counts: { better?: number; worse?: number; same?: number }): ScriptedCase[] {
+export function casesWith(counts: {
+  better?: number;
+  worse?: number;
+  same?: number;
+}): ScriptedCase[] {
   const replies = { better: [WRONG, RIGHT], worse: [RIGHT, WRONG], same: [RIGHT, RIGHT] };
   return Object.entries(counts).flatMap(([kind, length]) => {
     const [before, now] = replies[kind as keyof typeof replies];
-    return Array.from({ length }, (_, n) => ({ id: `${kind}-${n}`, input: `Story ${n}.`, expect: RIGHT, before, now }));
+    return Array.from({ length }, (_, n) => ({
+      id: `${kind}-${n}`,
+      input: `Story ${n}.`,
+      expect: RIGHT,
+      before,
+      now,
+    }));
   });
 }

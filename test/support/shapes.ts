@@ -3,15 +3,77 @@ import fc from "fast-check";
 import { field, jsonSchema } from "slotwise";
 
 export const MARKS = [
-  ...['"', '"', "'", "\\", "{", "}", "[", "]", ",", ", ", ":", ": ", " ", " ", "  ", "\n", "\n\n", "\t", "#", " # "],
-  ...["//", "/*", "`", "- ", "*", "<", ">", "&amp;", "“so”", "，", "😀", "é", "中", "|", "null", "true", "12", "a"],
+  ...[
+    '"',
+    '"',
+    "'",
+    "\\",
+    "{",
+    "}",
+    "[",
+    "]",
+    ",",
+    ", ",
+    ":",
+    ": ",
+    " ",
+    " ",
+    "  ",
+    "\n",
+    "\n\n",
+    "\t",
+    "#",
+    " # ",
+  ],
+  ...[
+    "//",
+    "/*",
+    "`",
+    "- ",
+    "*",
+    "<",
+    ">",
+    "&amp;",
+    "“so”",
+    "，",
+    "😀",
+    "é",
+    "中",
+    "|",
+    "null",
+    "true",
+    "12",
+    "a",
+  ],
   "word",
 ];
 export const MARKERS = [
-  ...["```", "\n```\n", "<think>", "</think>", "</field>", "</output>", '<field name="k1">', "### k1", "\n## k0\n"],
+  ...[
+    "```",
+    "\n```\n",
+    "<think>",
+    "</think>",
+    "</field>",
+    "</output>",
+    '<field name="k1">',
+    "### k1",
+    "\n## k0\n",
+  ],
   ...["<<<END YAML>>>", "<<<BEGIN YAML>>>", "---", "\nk1: ", '", "k1": "', '"}', '"]'],
 ];
-const WHOLE_TEXTS = ["string", "text", "int", "json", "string | null", "None", "3.10", "12345e6", "007", "k1", ""];
+const WHOLE_TEXTS = [
+  "string",
+  "text",
+  "int",
+  "json",
+  "string | null",
+  "None",
+  "3.10",
+  "12345e6",
+  "007",
+  "k1",
+  "",
+];
 
 export const textOf = (units: readonly string[], maxLength = 12) =>
   fc.array(fc.constantFrom(...units), { maxLength }).map((parts) => parts.join(""));
@@ -56,7 +118,10 @@ function leaves(text: fc.Arbitrary<string>): Typed[] {
     { shape: "str", value: text },
     { shape: "str", value: text },
     { shape: "int", value: fc.oneof(small, fc.maxSafeInteger()) },
-    { shape: "float", value: fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0) },
+    {
+      shape: "float",
+      value: fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0),
+    },
     { shape: "bool", value: fc.boolean() },
     { shape: "Literal[red, dark blue]", value: fc.constantFrom("red", "dark blue") },
     { shape: "Optional[int]", value: fc.option(small) },
@@ -80,8 +145,13 @@ function objectOf(members: [Typed, boolean][]): Typed {
   const requiredKeys = named.filter(({ isRequired }) => isRequired).map(({ name }) => name);
   return {
     holdsRequired: requiredKeys.length > 0,
-    shape: Object.fromEntries(named.map(({ name, shape, isRequired }) => [name, field(shape, undefined, isRequired)])),
-    value: fc.record(Object.fromEntries(named.map(({ name, value }) => [name, value])), { requiredKeys, ...PLAIN }),
+    shape: Object.fromEntries(
+      named.map(({ name, shape, isRequired }) => [name, field(shape, undefined, isRequired)]),
+    ),
+    value: fc.record(Object.fromEntries(named.map(({ name, value }) => [name, value])), {
+      requiredKeys,
+      ...PLAIN,
+    }),
   };
 }
 
@@ -94,9 +164,16 @@ const listOf = ({ shape, value, holdsRequired }: Typed): Typed => ({
 /** A shape and its data. The root is an object, or where `allowsList` is set also a list. */
 export function shapeAndData(text: fc.Arbitrary<string>, allowsList = false) {
   const { object, list } = fc.letrec<{ type: Typed; object: Typed; list: Typed }>((tie) => ({
-    object: fc.array(fc.tuple(tie("type"), fc.boolean()), { minLength: 1, maxLength: 4 }).map(objectOf),
+    object: fc
+      .array(fc.tuple(tie("type"), fc.boolean()), { minLength: 1, maxLength: 4 })
+      .map(objectOf),
     list: tie("type").map(listOf),
-    type: fc.oneof({ maxDepth: 2, depthSize: "small" }, fc.constantFrom(...leaves(text)), tie("list"), tie("object")),
+    type: fc.oneof(
+      { maxDepth: 2, depthSize: "small" },
+      fc.constantFrom(...leaves(text)),
+      tie("list"),
+      tie("object"),
+    ),
   }));
   return (allowsList ? fc.oneof(object, object, list) : object)
     .chain(({ shape, value }) => value.map((data) => ({ shape, data })))

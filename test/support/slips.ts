@@ -14,22 +14,34 @@ const droppedOrDoubled = (reply: string, at: number, length = 1) => [
 
 /** Each mark is dropped, replaced by another, or has one put before it; each escape loses its backslash. */
 function jsonSlips(reply: string, from = 0, to = reply.length): string[] {
-  return [...reply.slice(from, to).matchAll(/"(?:[^"\\]|\\.)*"|[{}[\],:]/g)].flatMap(({ 0: token, index }) => {
-    const start = from + index;
-    const marks = token.length === 1 ? [start] : [start, start + token.length - 1];
-    const changed = marks.flatMap((at) => [
-      splice(reply, at, 1, ""),
-      ...JSON_MARKS.flatMap((mark) => [splice(reply, at, 1, mark), splice(reply, at, 0, mark)]),
-    ]);
-    return [...changed, ...[...token.matchAll(/\\./g)].map((sequence) => splice(reply, start + sequence.index, 1, ""))];
-  });
+  return [...reply.slice(from, to).matchAll(/"(?:[^"\\]|\\.)*"|[{}[\],:]/g)].flatMap(
+    ({ 0: token, index }) => {
+      const start = from + index;
+      const marks = token.length === 1 ? [start] : [start, start + token.length - 1];
+      const changed = marks.flatMap((at) => [
+        splice(reply, at, 1, ""),
+        ...JSON_MARKS.flatMap((mark) => [splice(reply, at, 1, mark), splice(reply, at, 0, mark)]),
+      ]);
+      return [
+        ...changed,
+        ...[...token.matchAll(/\\./g)].map((sequence) =>
+          splice(reply, start + sequence.index, 1, ""),
+        ),
+      ];
+    },
+  );
 }
 
 /** Each mark of a heading, tag, fence or marker is dropped or doubled, and so is each closing one as a whole. */
 function markupSlips(reply: string, from: number, to: number): string[] {
   const markup = reply.slice(from, to);
-  const matches = [...markup.matchAll(/\W/g), ...markup.matchAll(/<\/\w+>|<output>|```\w*|<<<.*>>>/g)];
-  return matches.flatMap(({ 0: mark, index }) => droppedOrDoubled(reply, from + index, mark.length));
+  const matches = [
+    ...markup.matchAll(/\W/g),
+    ...markup.matchAll(/<\/\w+>|<output>|```\w*|<<<.*>>>/g),
+  ];
+  return matches.flatMap(({ 0: mark, index }) =>
+    droppedOrDoubled(reply, from + index, mark.length),
+  );
 }
 
 function sectionSlips(format: string, reply: string, data: object): string[] {
@@ -39,7 +51,10 @@ function sectionSlips(format: string, reply: string, data: object): string[] {
     const opening = format === "xml_field" ? `<field name="${name}">` : `### ${name}\n`;
     const [from, start] = [at, reply.indexOf(text, reply.indexOf(opening, at) + opening.length)];
     at = start + text.length;
-    return [...markupSlips(reply, from, start), ...(typeof value === "string" ? [] : jsonSlips(reply, start, at))];
+    return [
+      ...markupSlips(reply, from, start),
+      ...(typeof value === "string" ? [] : jsonSlips(reply, start, at)),
+    ];
   });
   return [...slips, ...markupSlips(reply, at, reply.length)];
 }
@@ -71,13 +86,16 @@ function yamlSlips(reply: string): string[] {
 
 export function slipsOf(format: string, reply: string, data: object): string[] {
   if (format === "json") return [...new Set(jsonSlips(reply))];
-  return [...new Set(format === "yaml_literal" ? yamlSlips(reply) : sectionSlips(format, reply, data))];
+  return [
+    ...new Set(format === "yaml_literal" ? yamlSlips(reply) : sectionSlips(format, reply, data)),
+  ];
 }
 
 /** YAML does not know the shape, so values are compared as the text that they were written as. */
 function asText(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(asText);
-  if (typeof value !== "object" || value === null) return String(value ?? "null").replace(/\s+/g, "") || "null";
+  if (typeof value !== "object" || value === null)
+    return String(value ?? "null").replace(/\s+/g, "") || "null";
   const entries = Object.entries(value).map(([key, item]) => [key, asText(item)]);
   return Object.fromEntries(entries.filter(([, item]) => item !== "null"));
 }
@@ -91,7 +109,8 @@ export function isWrittenFormOf(format: string, reply: string, data: unknown): b
   const squeezed = (text: string) => text.replace(/\s+|\\(?=\/)/g, "");
   try {
     if (format === "json") return isDeepStrictEqual(JSON.parse(reply), data);
-    if (format === "yaml_literal") return isDeepStrictEqual(asText(strictYaml(reply)), asText(data));
+    if (format === "yaml_literal")
+      return isDeepStrictEqual(asText(strictYaml(reply)), asText(data));
   } catch {
     return false;
   }

@@ -52,7 +52,12 @@ export function testStore(open: () => MemoryStore): void {
 
   test("a run records its input, tool traffic and accepted reply, and a failed one nothing", async () => {
     const [store, id] = [open(), randomUUID()];
-    const model = scriptedModel([{ toolCalls: [{ id: "c", name: "t" }] }, "wrong", '{"n": 1}', new Error("down")]);
+    const model = scriptedModel([
+      { toolCalls: [{ id: "c", name: "t" }] },
+      "wrong",
+      '{"n": 1}',
+      new Error("down"),
+    ]);
     const chat = createAgent({ model }).role("Rules.").memory(store, { id });
     await chat
       .info("private")
@@ -62,6 +67,13 @@ export function testStore(open: () => MemoryStore): void {
       .output({ n: "int" })
       .start();
     await rejectionOf(chat.input("Lost").start());
-    expect(contents(await chat.input("Next").resolve())).toEqual(["Rules.", "Hi", "", "found", '{"n": 1}', "Next"]);
+    expect(contents(await chat.input("Next").resolve())).toEqual([
+      "Rules.",
+      "Hi",
+      "",
+      "found",
+      '{"n": 1}',
+      "Next",
+    ]);
   });
 }

@@ -5,7 +5,12 @@ import { expectSameStreamed, outcome } from "./replies.js";
 
 export const need = (type: any, description?: string) => field(type, description, true);
 export const refused = (error: string) => ({ refusedAs: error });
-export const [NO_PAYLOAD, TRUNCATED, MISSING, INVALID] = ["no_payload", "truncated", "missing", "invalid"].map(refused);
+export const [NO_PAYLOAD, TRUNCATED, MISSING, INVALID] = [
+  "no_payload",
+  "truncated",
+  "missing",
+  "invalid",
+].map(refused);
 
 export function expectRead(shape: any, format: any, reply: string, expected: any) {
   const execution = createAgent().output(shape, { format });
@@ -16,5 +21,7 @@ export function expectRead(shape: any, format: any, reply: string, expected: any
 }
 
 export function table(title: string, shape: any, rows: [string, any][], format = "json") {
-  describe(title, () => test.each(rows)("%j", (reply, expected) => expectRead(shape, format, reply, expected)));
+  describe(title, () =>
+    test.each(rows)("%j", (reply, expected) => expectRead(shape, format, reply, expected)),
+  );
 }

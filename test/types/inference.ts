@@ -37,22 +37,31 @@ const triage = agent.output({
   severity: field(oneOf(["P0", "P1"]), "how urgent", true),
   tags: [field("str", "a topic")],
 });
-expectTypeOf(await triage.input("x").start()).toEqualTypeOf<{ severity: "P0" | "P1"; tags?: string[] }>();
+expectTypeOf(await triage.input("x").start()).toEqualTypeOf<{
+  severity: "P0" | "P1";
+  tags?: string[];
+}>();
 expectTypeOf(await triage.output(null).start()).toEqualTypeOf<string>();
 expectTypeOf(
   await createAgent()
     .define({ output: { n: "int" } })
     .start(),
 ).toEqualTypeOf<{ n?: number }>();
-expectTypeOf(await triage.setExecutionPrompt("output", ["int"]).setTurnPrompt("input", 1).start()).toEqualTypeOf<
-  number[]
->();
+expectTypeOf(
+  await triage.setExecutionPrompt("output", ["int"]).setTurnPrompt("input", 1).start(),
+).toEqualTypeOf<number[]>();
 triage.validate((data) => data.severity === "P0" || "not urgent");
 // @ts-expect-error A rule sees the result's type.
 triage.validate((data) => data.severity === "P9");
 
 const tokens = agent.output(
-  { a: "list[int | str]", b: "dict[str, bool]", c: "Optional[float]", d: "Literal[x, y z, 3]", e: "a description" },
+  {
+    a: "list[int | str]",
+    b: "dict[str, bool]",
+    c: "Optional[float]",
+    d: "Literal[x, y z, 3]",
+    e: "a description",
+  },
   { ensureAllKeys: true },
 );
 expectTypeOf(await tokens.start()).toEqualTypeOf<{
@@ -67,12 +76,19 @@ const below = agent.output({
   items: [{ id: { $type: "int", $ensure: true }, note: field("Optional[str]", "why", "not_null") }],
   more: { n: "int" },
 });
-expectTypeOf(await below.start()).toEqualTypeOf<{ items: { id: number; note: string }[]; more?: { n?: number } }>();
+expectTypeOf(await below.start()).toEqualTypeOf<{
+  items: { id: number; note: string }[];
+  more?: { n?: number };
+}>();
 expectTypeOf(await agent.output(["int"]).start()).toEqualTypeOf<number[]>();
 
-expectTypeOf(await agent.output(z.object({ n: z.string().transform(Number) })).start()).toEqualTypeOf<{ n: number }>();
+expectTypeOf(
+  await agent.output(z.object({ n: z.string().transform(Number) })).start(),
+).toEqualTypeOf<{ n: number }>();
 expectTypeOf(await agent.output(type({ n: "number" })).start()).toEqualTypeOf<{ n: number }>();
-expectTypeOf(await agent.output(toStandardJsonSchema(v.object({ n: v.number() }))).start()).toEqualTypeOf<{
+expectTypeOf(
+  await agent.output(toStandardJsonSchema(v.object({ n: v.number() }))).start(),
+).toEqualTypeOf<{
   n: number;
 }>();
 expectTypeOf(await agent.output(jsonSchema<{ n: 1 }>({})).start()).toEqualTypeOf<{ n: 1 }>();
@@ -95,10 +111,20 @@ tool({
 });
 triage.chatHistory((await triage.run()).messages);
 
-declare const [openai, anthropic, model, v1, v2]: [OpenAI, Anthropic, LanguageModel, ClientV1, ClientV2];
+declare const [openai, anthropic, model, v1, v2]: [
+  OpenAI,
+  Anthropic,
+  LanguageModel,
+  ClientV1,
+  ClientV2,
+];
 const request = triage.render();
 await openai.chat.completions.create({ model: "m", ...toOpenAI(request) });
-await anthropic.messages.create({ model: "m", max_tokens: 1, ...toAnthropic(request, { cache: true }) });
+await anthropic.messages.create({
+  model: "m",
+  max_tokens: 1,
+  ...toAnthropic(request, { cache: true }),
+});
 await generateText({ model, ...toAiSdk(request) });
 streamText({ model, ...toAiSdk(request) });
 mcpPrompts(v1);
@@ -106,10 +132,20 @@ mcpPrompts(v2);
 Prompt.from(await v1.getPrompt({ name: "p" }));
 redisMemory(createClient());
 
-declare const built: BuiltPrompt<{ n: number }, { plan: string; product: string; tone?: string }, "plan" | "product">;
+declare const built: BuiltPrompt<
+  { n: number },
+  { plan: string; product: string; tone?: string },
+  "plan" | "product"
+>;
 const ready = agent.load(built, { mappings: { product: "bell" } }).args({ plan: "team" });
 expectTypeOf(await ready.input("x").start()).toEqualTypeOf<{ n: number }>();
-agent.createExecution().load(built).args({ plan: "a", tone: undefined }).input("x").args({ product: "b" }).stream();
+agent
+  .createExecution()
+  .load(built)
+  .args({ plan: "a", tone: undefined })
+  .input("x")
+  .args({ product: "b" })
+  .stream();
 declare const allArguments: { plan: string; product: string; tone?: string };
 agent.load(built).args(allArguments).run();
 agent.load(built).getMessages();
@@ -128,9 +164,13 @@ agent.load(built, { mappings: { prodcut: "bell" } });
 // @ts-expect-error `undefined` fills nothing.
 agent.load(built).args({ plan: undefined });
 expectTypeOf(await agent.load<{ n: number }>("p.yaml").start()).toEqualTypeOf<{ n: number }>();
-expectTypeOf(await agent.load(new URL("file:///p.yaml"), { mappings: { a: 1 } }).start()).toEqualTypeOf<unknown>();
+expectTypeOf(
+  await agent.load(new URL("file:///p.yaml"), { mappings: { a: 1 } }).start(),
+).toEqualTypeOf<unknown>();
 
 export const general: Execution<unknown>[] = [triage, ready, loaded.createExecution()];
-export const startAny = <T, Args>(draft: Execution<T, Args>): Promise<T> => draft.input("x").start();
-export const withArgs = <T, Args>(draft: Execution<T, Args>, values: Args): Promise<T> => draft.args(values).start();
+export const startAny = <T, Args>(draft: Execution<T, Args>): Promise<T> =>
+  draft.input("x").start();
+export const withArgs = <T, Args>(draft: Execution<T, Args>, values: Args): Promise<T> =>
+  draft.args(values).start();
 expectTypeOf(loaded.render().parser).toEqualTypeOf(loaded.createExecution().render().parser);

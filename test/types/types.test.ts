@@ -5,9 +5,9 @@ import { exportedNames, membersOf } from "../support/declarations.js";
 
 test("results are inferred, and the converters fit their SDKs' parameters", () => {
   const text = readFileSync("test/types/inference.ts", "utf8");
-  expect(typeErrors({ "inference.ts": text, "control.ts": "export const wrong: number = '';" }).trim()).toMatch(
-    /^[^\n]*control\.ts[^\n]*$/,
-  );
+  expect(
+    typeErrors({ "inference.ts": text, "control.ts": "export const wrong: number = '';" }).trim(),
+  ).toMatch(/^[^\n]*control\.ts[^\n]*$/);
 });
 
 const declarations = (readdirSync("dist/types", { recursive: true }) as string[])
@@ -15,16 +15,19 @@ const declarations = (readdirSync("dist/types", { recursive: true }) as string[]
   .map((file) => readFileSync(`dist/types/${file}`, "utf8"))
   .join("\n");
 
-const entries = Object.entries<any>(JSON.parse(readFileSync("package.json", "utf8")).exports).filter(
-  ([, entry]) => entry.types,
-);
+const entries = Object.entries<any>(
+  JSON.parse(readFileSync("package.json", "utf8")).exports,
+).filter(([, entry]) => entry.types);
 const publicNames = entries.flatMap(([, { types }]) => exportedNames(types));
 
 // Programs rely on these names and their members: the list may grow, and never shrink.
 test("the public names", async () => {
   const lines = entries.flatMap(([subpath, { types }]) => [
     subpath.replace(".", "slotwise"),
-    ...exportedNames(types).flatMap((name) => [`  ${name}`, ...membersOf(types, name).map((one) => `    ${one}`)]),
+    ...exportedNames(types).flatMap((name) => [
+      `  ${name}`,
+      ...membersOf(types, name).map((one) => `    ${one}`),
+    ]),
   ]);
   await expect(`${lines.join("\n")}\n`).toMatchFileSnapshot("public-names.txt");
 });
@@ -36,5 +39,7 @@ test("each public name has a doc comment", () => {
 });
 
 test("no declaration uses any", () => {
-  expect(declarations.replace(/\/\*\*[\s\S]*?\*\/|"[^"\n]*"/g, "").match(/.*\bany\b(?!:).*/g)).toBeNull();
+  expect(
+    declarations.replace(/\/\*\*[\s\S]*?\*\/|"[^"\n]*"/g, "").match(/.*\bany\b(?!:).*/g),
+  ).toBeNull();
 });

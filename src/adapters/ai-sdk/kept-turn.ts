@@ -50,10 +50,13 @@ interface KeptTurn {
 
 /** Text that is not the answer: OpenAI's commentary, and Claude's summary of a long conversation. */
 export const isAside = ({ providerOptions = {} }: Written): boolean =>
-  Object.values(providerOptions).some(({ phase, type }) => phase === "commentary" || type === "compaction");
+  Object.values(providerOptions).some(
+    ({ phase, type }) => phase === "commentary" || type === "compaction",
+  );
 
 const isAnswer = (part: StoredPart): part is WrittenPart => part.type === "text" && !isAside(part);
-const isPlace = (part: StoredPart): part is CallPlace => part.type === "tool-call" && !part.providerExecuted;
+const isPlace = (part: StoredPart): part is CallPlace =>
+  part.type === "tool-call" && !part.providerExecuted;
 
 /** The message's text wins over what was kept: it may have been shortened, or have lost its reasoning tags. */
 function withText(parts: readonly StoredPart[], text: string): readonly StoredPart[] {
@@ -67,10 +70,17 @@ function withText(parts: readonly StoredPart[], text: string): readonly StoredPa
 /** The parts of an assistant message with this text. */
 export function keptParts({ toolCalls = [], providerData }: Message, text: string): KeptPart[] {
   const kept = (providerData?.aiSdk ?? {}) as KeptTurn;
-  const stored = kept.parts ?? (kept.reasoning ?? []).map((part) => ({ type: "reasoning" as const, ...part }));
+  const stored =
+    kept.parts ?? (kept.reasoning ?? []).map((part) => ({ type: "reasoning" as const, ...part }));
   const calls = toolCalls.map(({ id, name, input }): CallPart => {
     const providerOptions = getOwn(kept.calls ?? {}, id);
-    return withoutUndefined({ type: "tool-call", toolCallId: id, toolName: name, input, providerOptions });
+    return withoutUndefined({
+      type: "tool-call",
+      toolCallId: id,
+      toolName: name,
+      input,
+      providerOptions,
+    });
   });
   const placed = withText(stored, text).flatMap((part): KeptPart[] => {
     if (isPlace(part)) return calls.splice(0, 1).map((call) => Object.assign(call, part));

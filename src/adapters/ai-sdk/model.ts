@@ -36,33 +36,55 @@ const MOST_PAUSES = 10;
  * Any AI SDK language model, on `ai` 6 or 7. `cache` marks the stable prefix for Anthropic's prompt
  * cache: for five minutes, or for the time given.
  */
-export function fromAiSdk(model: SdkModel, settings: { readonly cache?: boolean | "5m" | "1h" } = {}): Model {
+export function fromAiSdk(
+  model: SdkModel,
+  settings: { readonly cache?: boolean | "5m" | "1h" } = {},
+): Model {
   checkOptions(settings, ["cache"], "fromAiSdk()");
   const cacheControl = cacheControlOf(settings.cache);
   // The SDK would send a model given by name, and the prompt with it, to Vercel's gateway.
   if (typeof model?.doStream !== "function")
-    fail("missing-model", "fromAiSdk() needs a model object.", 'Call the provider, as in anthropic("model-name").');
+    fail(
+      "missing-model",
+      "fromAiSdk() needs a model object.",
+      'Call the provider, as in anthropic("model-name").',
+    );
   const { provider, modelId } = model;
   const address = addressOf(model);
   const isClaude = /anthropic|claude/i.test(`${provider} ${modelId}`);
   const nativeWithTools = !/ollama|vllm/i.test(provider);
   const strict = /responses|gateway/.test(provider) && !isClaude ? false : undefined;
 
-  async function* answer(request: ModelRequest, turn: Turn, abortSignal: AbortSignal): AsyncGenerator<ModelEvent> {
+  async function* answer(
+    request: ModelRequest,
+    turn: Turn,
+    abortSignal: AbortSignal,
+  ): AsyncGenerator<ModelEvent> {
     for (let pauses = 0; pauses === 0 || turn.rawReason === PAUSED; pauses++) {
       if (pauses > MOST_PAUSES)
-        fail("model-failed", `The model paused its turn more than ${MOST_PAUSES} times.`, "Ask for less at once.");
+        fail(
+          "model-failed",
+          `The model paused its turn more than ${MOST_PAUSES} times.`,
+          "Ask for less at once.",
+        );
       const soFar: Message[] =
-        pauses > 0 ? [{ role: "assistant", content: turn.text, providerData: turn.providerData }] : [];
+        pauses > 0
+          ? [{ role: "assistant", content: turn.text, providerData: turn.providerData }]
+          : [];
       const unmarked = paramsFor({ ...request, messages: [...request.messages, ...soFar] }, strict);
       const params = cacheControl ? withCacheMarks(unmarked, cacheControl) : unmarked;
-      for await (const part of streamText({ ...params, model, abortSignal, onError() {} }).fullStream) {
+      for await (const part of streamText({ ...params, model, abortSignal, onError() {} })
+        .fullStream) {
         const event = turn.read(part);
         if (event) yield event;
       }
     }
     const { finishReason, rawReason, details, providerData } = turn;
-    if (!finishReason) throw requestError(provider, { reason: unfinishedReason(rawReason), providerCode: rawReason });
+    if (!finishReason)
+      throw requestError(provider, {
+        reason: unfinishedReason(rawReason),
+        providerCode: rawReason,
+      });
     yield withoutUndefined({ type: "finish", finishReason, ...details, providerData });
   }
 
@@ -82,7 +104,12 @@ export function fromAiSdk(model: SdkModel, settings: { readonly cache?: boolean 
         if (signal?.aborted) throw withResponse(abortError(signal), turn.details);
         const failure = failureOf(thrown);
         if (!isRejectedCall(failure)) throw withResponse(errorFor(thrown, provider), turn.details);
-        yield { type: "finish", finishReason: "tool-calls", rejectedCall: shortReason(failure), ...turn.details };
+        yield {
+          type: "finish",
+          finishReason: "tool-calls",
+          rejectedCall: shortReason(failure),
+          ...turn.details,
+        };
       } finally {
         release();
         controller.abort();
@@ -117,7 +144,10 @@ function forClaude(request: ModelRequest): ModelRequest {
   return {
     ...request,
     messages: messages.filter((message) => !isBlank(message) || message === messages.at(-1)),
-    responseFormat: responseFormat && { ...responseFormat, schema: claudeSchema(responseFormat.schema) },
+    responseFormat: responseFormat && {
+      ...responseFormat,
+      schema: claudeSchema(responseFormat.schema),
+    },
   };
 }
 
@@ -130,9 +160,19 @@ function errorFor(cause: unknown, provider: string): PromptError {
   const { name = "", functionality = "" } = Object(last);
   const problem = `The request to ${provider} failed: ${reasonOf(last)}`;
   if (name.includes("ToolChoiceViolation"))
-    return new PromptError({ code: "tool-not-called", problem, fix: "Ask for the call in the prompt too.", cause });
+    return new PromptError({
+      code: "tool-not-called",
+      problem,
+      fix: "Ask for the call in the prompt too.",
+      cause,
+    });
   if (name.includes("UnsupportedFunctionality") && /media type|file part/i.test(functionality))
-    return new PromptError({ code: "unsupported-media", problem, fix: "Convert it, or use another model.", cause });
+    return new PromptError({
+      code: "unsupported-media",
+      problem,
+      fix: "Convert it, or use another model.",
+      cause,
+    });
   return requestError(provider, failureOf(cause), cause);
 }
 

@@ -5,7 +5,13 @@ import { withoutUndefined } from "../../core/json.js";
 import { type Message, partsOf, textOf } from "../../core/messages.js";
 import type { ModelRequest, ToolDefinition } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
-import { byContent, cannotCarry, onlyText, renameOptions, withoutDeveloperRole } from "../shared.js";
+import {
+  byContent,
+  cannotCarry,
+  onlyText,
+  renameOptions,
+  withoutDeveloperRole,
+} from "../shared.js";
 import { keptParts } from "./kept-turn.js";
 
 /** The parameters of `generateText` and `streamText`, but for `model`. */
@@ -49,14 +55,24 @@ export function paramsFor(request: ModelRequest, strict: false | undefined): AiS
   checkToolPairs(messages);
   const toolNames = new Map<string | undefined, string>();
   const toolEntry = ({ name, description, parameters }: ToolDefinition) =>
-    [name, withoutUndefined({ description, inputSchema: jsonSchema(structuredClone(parameters)), strict })] as const;
+    [
+      name,
+      withoutUndefined({
+        description,
+        inputSchema: jsonSchema(structuredClone(parameters)),
+        strict,
+      }),
+    ] as const;
   return {
     ...settingsOf(options),
     ...withoutUndefined<AiSdkParams>({
-      messages: withoutDeveloperRole(messages, PROVIDER).map((message) => modelMessage(message, toolNames)),
+      messages: withoutDeveloperRole(messages, PROVIDER).map((message) =>
+        modelMessage(message, toolNames),
+      ),
       allowSystemInMessages: true,
       tools: tools.length > 0 ? Object.fromEntries(tools.map(toolEntry)) : undefined,
-      toolChoice: typeof toolChoice === "object" ? { type: "tool", toolName: toolChoice.name } : toolChoice,
+      toolChoice:
+        typeof toolChoice === "object" ? { type: "tool", toolName: toolChoice.name } : toolChoice,
       output: responseFormat && {
         ...Output.text(),
         responseFormat: Promise.resolve({
@@ -83,7 +99,8 @@ function settingsOf(options: ModelRequest["options"]): Record<string, unknown> {
 
 function modelMessage(message: Message, toolNames: Map<string | undefined, string>): ModelMessage {
   const { role, content, toolCalls = [], toolCallId = "", providerData } = message;
-  if (role === "user") return { role, content: typeof content === "string" ? content : userParts(content) };
+  if (role === "user")
+    return { role, content: typeof content === "string" ? content : userParts(content) };
   const text = onlyText(message, PROVIDER);
   if (role === "tool")
     return {
@@ -112,7 +129,8 @@ function userParts(content: Message["content"]): UserContent {
     .map((part) => {
       if (part.type === "text") return { ...part };
       const mediaType =
-        part.mediaType ?? (part.type === "image" ? "image/*" : cannotCarry(PROVIDER, part, "Give its mediaType."));
+        part.mediaType ??
+        (part.type === "image" ? "image/*" : cannotCarry(PROVIDER, part, "Give its mediaType."));
       return withoutUndefined({
         type: "file" as const,
         data: part.data ?? new URL(part.url ?? ""),

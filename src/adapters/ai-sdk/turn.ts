@@ -47,8 +47,11 @@ export class Turn {
   /** Nothing, where the message's own text and calls say it all. */
   get providerData(): JsonObject | undefined {
     const isPlain = (part: StoredPart): boolean =>
-      !part.providerOptions && (part.type === "text" || (part.type === "tool-call" && !part.providerExecuted));
-    return this.#parts.every(isPlain) ? undefined : JSON.parse(JSON.stringify({ aiSdk: { parts: this.#parts } }));
+      !part.providerOptions &&
+      (part.type === "text" || (part.type === "tool-call" && !part.providerExecuted));
+    return this.#parts.every(isPlain)
+      ? undefined
+      : JSON.parse(JSON.stringify({ aiSdk: { parts: this.#parts } }));
   }
 
   read(part: Part): ModelEvent | undefined {
@@ -56,7 +59,11 @@ export class Turn {
       case "error":
         throw part.error;
       case "abort":
-        return fail("timeout", "The AI SDK stopped the request before it finished.", "Raise its timeout.");
+        return fail(
+          "timeout",
+          "The AI SDK stopped the request before it finished.",
+          "Raise its timeout.",
+        );
       case "start":
         this.#open.clear();
         [this.rawReason, this.#sdkReason] = [undefined, undefined];
@@ -87,7 +94,8 @@ export class Turn {
 
   #written(type: WrittenPart["type"], part: WrittenStreamPart): ModelEvent | undefined {
     const key = `${type} ${part.id}`;
-    const kept = (!part.type.endsWith("start") && this.#open.get(key)) || this.#begin(key, { type, text: "" });
+    const kept =
+      (!part.type.endsWith("start") && this.#open.get(key)) || this.#begin(key, { type, text: "" });
     kept.providerOptions = optionsOf(part) ?? kept.providerOptions;
     if (!("text" in part) || part.text === "") return undefined;
     this.#count(part.text.length);
@@ -123,7 +131,13 @@ export class Turn {
       part.type === "tool-result"
         ? ({ type: "json", value: part.output as Json } as const)
         : ({ type: "error-json", value: part.error as Json } as const);
-    this.#parts.push({ type: "tool-result", toolCallId, toolName, output, providerOptions: optionsOf(part) });
+    this.#parts.push({
+      type: "tool-result",
+      toolCallId,
+      toolName,
+      output,
+      providerOptions: optionsOf(part),
+    });
   }
 
   #ended({ response, usage, finishReason, rawFinishReason }: PartOf<"finish-step">): undefined {

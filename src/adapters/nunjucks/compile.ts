@@ -3,7 +3,13 @@ import nunjucks from "nunjucks";
 /** Nunjucks exports its compiler, but its types leave it out. */
 interface WithCompiler {
   readonly compiler: {
-    compile(text: string, filters: [], extensions: [], path: string | undefined, options: object): string;
+    compile(
+      text: string,
+      filters: [],
+      extensions: [],
+      path: string | undefined,
+      options: object,
+    ): string;
   };
 }
 
@@ -11,7 +17,11 @@ interface WithCompiler {
 const LOOP_START = /\nif\((t_\d+)\) \{\1 = runtime\.fromIterator\(/g;
 
 /** Nunjucks skips a loop over undefined without asking its runtime. In this template, the runtime is asked. */
-export function compileTemplate(text: string, environment: nunjucks.Environment, path?: string): nunjucks.Template {
+export function compileTemplate(
+  text: string,
+  environment: nunjucks.Environment,
+  path?: string,
+): nunjucks.Template {
   const code = (nunjucks as unknown as WithCompiler).compiler
     .compile(text, [], [], path, { throwOnUndefined: true })
     .replace(LOOP_START, "\nif($1 || $1 === undefined) {$1 = runtime.fromIterator(");

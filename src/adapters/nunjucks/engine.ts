@@ -19,7 +19,13 @@ type Callback = (error: unknown, result?: unknown) => void;
 
 interface Compiled extends nunjucks.Template {
   unit: Unit;
-  rootRenderFunc(environment: unknown, context: unknown, frame: unknown, runtime: Runtime, done: Callback): void;
+  rootRenderFunc(
+    environment: unknown,
+    context: unknown,
+    frame: unknown,
+    runtime: Runtime,
+    done: Callback,
+  ): void;
 }
 
 interface Unit {
@@ -38,7 +44,11 @@ export class NunjucksEngine implements Templates {
   readonly #root: string | undefined;
   readonly #disk: Disk;
   // The empty list keeps Nunjucks from reading ./views.
-  readonly #environment = new nunjucks.Environment([], { autoescape: false, throwOnUndefined: true, dev: true });
+  readonly #environment = new nunjucks.Environment([], {
+    autoescape: false,
+    throwOnUndefined: true,
+    dev: true,
+  });
   readonly #bySource = new WeakMap<TemplateSource, Compiled>();
   readonly #byText = new Map<string, Compiled>();
   readonly #byPath = new Map<string, Compiled>();
@@ -54,20 +64,30 @@ export class NunjucksEngine implements Templates {
   constructor(root: string | undefined, disk: Disk) {
     this.#root = root;
     this.#disk = disk;
-    const { filters } = this.#environment as unknown as { filters: Record<string, (...args: unknown[]) => unknown> };
+    const { filters } = this.#environment as unknown as {
+      filters: Record<string, (...args: unknown[]) => unknown>;
+    };
     // With it, the request would differ from its preview.
     delete filters.random;
     for (const [name, filter] of Object.entries(filters)) {
       // Most filters turn undefined into "", which would hide it from the check on output.
       if (LENIENT_FILTERS.includes(name)) continue;
-      this.#environment.addFilter(name, function (this: unknown, value: unknown, ...rest: unknown[]) {
-        return value === undefined ? undefined : filter.call(this, value, ...rest);
-      });
+      this.#environment.addFilter(
+        name,
+        function (this: unknown, value: unknown, ...rest: unknown[]) {
+          return value === undefined ? undefined : filter.call(this, value, ...rest);
+        },
+      );
     }
     // The stock lookup does not keep to a root, and throws an included file's syntax error outside the render.
     Object.assign(this.#environment, {
-      getTemplate: (name: unknown, _eager: boolean, from: string | null, ignoreMissing: boolean, done: Callback) =>
-        done(null, this.#included(String(name), from ?? undefined, ignoreMissing)),
+      getTemplate: (
+        name: unknown,
+        _eager: boolean,
+        from: string | null,
+        ignoreMissing: boolean,
+        done: Callback,
+      ) => done(null, this.#included(String(name), from ?? undefined, ignoreMissing)),
       // The stock error has no line.
       getFilter: (name: string) =>
         getOwn(filters, name) ??
@@ -85,9 +105,13 @@ export class NunjucksEngine implements Templates {
     });
   }
 
-  compile(source: TemplateSource, limits: Limits = DEFAULT_LIMITS): (variables: JsonObject) => string {
+  compile(
+    source: TemplateSource,
+    limits: Limits = DEFAULT_LIMITS,
+  ): (variables: JsonObject) => string {
     this.#limits = limits;
-    const template = this.#bySource.get(source) ?? atOrigin(source.origin, () => this.#load(source));
+    const template =
+      this.#bySource.get(source) ?? atOrigin(source.origin, () => this.#load(source));
     this.#bySource.set(source, template);
     return (variables) => {
       [this.#chain, this.#failure, this.#limits] = [[], undefined, limits];
@@ -127,7 +151,9 @@ export class NunjucksEngine implements Templates {
   sourceOf(source: TemplateSource): string {
     const templates = new Set([this.#load(source)]);
     for (const { unit } of templates) {
-      for (const [, name = ""] of unit.text.matchAll(/\{%-?\s*(?:include|extends|import|from)\s+["']([^"']+)["']/g))
+      for (const [, name = ""] of unit.text.matchAll(
+        /\{%-?\s*(?:include|extends|import|from)\s+["']([^"']+)["']/g,
+      ))
         templates.add(this.#included(name, unit.from, true));
     }
     return [...templates].map(({ unit }) => unit.text.replace(/\{#[^#]*#\}/g, "")).join("\n");
@@ -135,11 +161,16 @@ export class NunjucksEngine implements Templates {
 
   #load({ location, from, origin }: TemplateSource): Compiled {
     if ("path" in location)
-      return this.#file(location.path instanceof URL ? this.#disk.resolve(location.path) : location.path, undefined);
+      return this.#file(
+        location.path instanceof URL ? this.#disk.resolve(location.path) : location.path,
+        undefined,
+      );
     const { text } = location;
     if (origin?.span) return this.#build({ text, origin, from });
     if (this.#byText.size >= MOST_INLINE) this.#byText.clear();
-    const template = this.#byText.get(text) ?? this.#build({ text, origin: wholeOrigin({ file: "<template>", text }) });
+    const template =
+      this.#byText.get(text) ??
+      this.#build({ text, origin: wholeOrigin({ file: "<template>", text }) });
     this.#byText.set(text, template);
     return template;
   }
@@ -155,9 +186,16 @@ export class NunjucksEngine implements Templates {
           "Pass nunjucksTemplates({ root }).",
         );
       const path = confine(name, { disk: this.#disk, root: this.#root, from });
-      const source = this.#byPath.has(path) ? undefined : readSource(path, { disk: this.#disk, limits: this.#limits });
+      const source = this.#byPath.has(path)
+        ? undefined
+        : readSource(path, { disk: this.#disk, limits: this.#limits });
       template = source
-        ? this.#build({ text: ownText(source, "template").text, origin: wholeOrigin(source), from: path, path })
+        ? this.#build({
+            text: ownText(source, "template").text,
+            origin: wholeOrigin(source),
+            from: path,
+            path,
+          })
         : (this.#byPath.get(path) as Compiled);
       this.#byPath.set(path, template).set(key, template);
     }
@@ -169,7 +207,8 @@ export class NunjucksEngine implements Templates {
       return this.#file(name, from);
     } catch (error) {
       if (!(error instanceof PromptError)) throw error;
-      if (ignoreMissing && error.code === "file-not-found") return this.#build({ text: "", origin: {} });
+      if (ignoreMissing && error.code === "file-not-found")
+        return this.#build({ text: "", origin: {} });
       return this.#stop(error.placed(mentionOf(name, this.#chain.at(-1))));
     }
   }
@@ -193,11 +232,17 @@ export class NunjucksEngine implements Templates {
         marksData: () => this.#marksData,
         refuseLoop: (name) => this.#stop(undefinedLoop(name, this.#chain)),
         variable: (name) => getOwn(this.#variables, name),
-        expressionAt: (line, column) => unit.text.slice(offsetIn(unit, line, column)).split("}}", 1)[0] ?? "",
+        expressionAt: (line, column) =>
+          unit.text.slice(offsetIn(unit, line, column)).split("}}", 1)[0] ?? "",
         refuse: (problem, line, column) => {
           const fix = 'Pass it in args(), or give a default, as in {{ name | default("") }}.';
           return this.#stop(
-            new PromptError({ code: "template-failed", problem, fix, origin: placeIn(unit, line, column) }),
+            new PromptError({
+              code: "template-failed",
+              problem,
+              fix,
+              origin: placeIn(unit, line, column),
+            }),
           );
         },
       });
@@ -213,8 +258,16 @@ export class NunjucksEngine implements Templates {
   #tooDeep(): PromptError {
     const units = this.#chain;
     const repeat = units.findIndex((unit, index) => units.indexOf(unit) < index);
-    if (repeat < 0) return limitError("includeDepth", this.#limits, "This chain of templates", units.at(-2)?.origin);
-    const names = units.slice(0, repeat + 1).map(({ path }) => (path ? displayPath(path, this.#disk) : "the template"));
+    if (repeat < 0)
+      return limitError(
+        "includeDepth",
+        this.#limits,
+        "This chain of templates",
+        units.at(-2)?.origin,
+      );
+    const names = units
+      .slice(0, repeat + 1)
+      .map(({ path }) => (path ? displayPath(path, this.#disk) : "the template"));
     const closing = mentionOf(units[repeat]?.path?.split(/[\\/]/).at(-1) ?? "", units[repeat - 1]);
     return new PromptError({
       code: "include-cycle",

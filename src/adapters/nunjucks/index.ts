@@ -9,6 +9,13 @@ import { NunjucksEngine } from "./engine.js";
  */
 export function nunjucksTemplates(options: { readonly root?: string | URL } = {}): Templates {
   if (typeof options !== "object")
-    fail("invalid-value", "nunjucksTemplates() takes an object.", 'Write nunjucksTemplates({ root: "prompts" }).');
-  return new NunjucksEngine(options.root === undefined ? undefined : localDisk.resolve(options.root), localDisk);
+    fail(
+      "invalid-value",
+      "nunjucksTemplates() takes an object.",
+      'Write nunjucksTemplates({ root: "prompts" }).',
+    );
+  return new NunjucksEngine(
+    options.root === undefined ? undefined : localDisk.resolve(options.root),
+    localDisk,
+  );
 }

@@ -12,13 +12,18 @@ const NOT_OWN_TEXT =
 export function placeholdersIn(template: string, origin: Origin): Placeholder[] {
   // Blanked rather than removed, so that places stay right.
   const ownText = template.replace(NOT_OWN_TEXT, (match) => "\n".repeat(match.length));
-  return compileText(ownText, origin).parts.filter((part): part is Placeholder => part.kind === "variable");
+  return compileText(ownText, origin).parts.filter(
+    (part): part is Placeholder => part.kind === "variable",
+  );
 }
 
 function hasValue(name: string, variables: JsonObject): boolean {
   const member = (holder: unknown, step: string): unknown =>
     typeof holder === "object" && holder !== null ? getOwn(holder as JsonObject, step) : undefined;
-  return Object.hasOwn(variables, name) || pathSteps(name).reduce<unknown>(member, variables) !== undefined;
+  return (
+    Object.hasOwn(variables, name) ||
+    pathSteps(name).reduce<unknown>(member, variables) !== undefined
+  );
 }
 
 /** The error for the first placeholder that has a value and is still in the rendered text. */
@@ -27,7 +32,9 @@ export function unfilledError(
   variables: JsonObject,
   rendered: string,
 ): PromptError | undefined {
-  const unfilled = placeholders.find(({ name, text }) => hasValue(name, variables) && rendered.includes(text));
+  const unfilled = placeholders.find(
+    ({ name, text }) => hasValue(name, variables) && rendered.includes(text),
+  );
   if (!unfilled) return undefined;
   return new PromptError({
     code: "template-failed",

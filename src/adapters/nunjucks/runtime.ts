@@ -4,7 +4,11 @@ import { markedAsData } from "./data-marks.js";
 
 /** The functions that a compiled template calls, as far as they are replaced here. */
 export interface Runtime {
-  contextOrFrameLookup(context: unknown, frame: { lookup(name: string): unknown }, name: string): unknown;
+  contextOrFrameLookup(
+    context: unknown,
+    frame: { lookup(name: string): unknown },
+    name: string,
+  ): unknown;
   memberLookup(holder: unknown, name: unknown): unknown;
   ensureDefined(value: unknown, line: number, column: number): unknown;
   suppressValue(value: unknown, autoescape: boolean): unknown;
@@ -27,7 +31,8 @@ interface Host {
 class OwnText extends nunjucks.runtime.SafeString {}
 
 /** Nunjucks would find these on any object. */
-const isInherited = (name: unknown): name is string => typeof name === "string" && name in Object.prototype;
+const isInherited = (name: unknown): name is string =>
+  typeof name === "string" && name in Object.prototype;
 
 /** Makes printing or looping over an undefined variable an error that names it, and prints maps and lists as JSON. */
 export function strictRuntime(given: Runtime, host: Host): Runtime {
@@ -44,12 +49,14 @@ export function strictRuntime(given: Runtime, host: Host): Runtime {
     ...original,
     original,
     SafeString: OwnText,
-    markSafe: (value) => (typeof value === "string" ? new OwnText(value) : original.markSafe(value)),
+    markSafe: (value) =>
+      typeof value === "string" ? new OwnText(value) : original.markSafe(value),
     suppressValue(value, autoescape) {
       const printed = original.suppressValue(value, autoescape);
       return marksData() && !(value instanceof OwnText) ? markedAsData(String(printed)) : printed;
     },
-    fromIterator: (items) => (items === undefined ? refuseLoop(missing) : original.fromIterator(items)),
+    fromIterator: (items) =>
+      items === undefined ? refuseLoop(missing) : original.fromIterator(items),
     contextOrFrameLookup(context, frame, name) {
       path = name;
       return noted(
@@ -60,7 +67,11 @@ export function strictRuntime(given: Runtime, host: Host): Runtime {
     },
     memberLookup(holder, name) {
       path = holder === undefined ? `${path}.${String(name)}` : String(name);
-      return noted(isInherited(name) && isRecord(holder) ? getOwn(holder, name) : original.memberLookup(holder, name));
+      return noted(
+        isInherited(name) && isRecord(holder)
+          ? getOwn(holder, name)
+          : original.memberLookup(holder, name),
+      );
     },
     ensureDefined(value, line, column) {
       const name = missing;
@@ -69,7 +80,9 @@ export function strictRuntime(given: Runtime, host: Host): Runtime {
       const isDisguised =
         name !== undefined &&
         (Number.isNaN(value) ||
-          (typeof value === "string" && value.includes("undefined") && joins(expressionAt(line, column), name)));
+          (typeof value === "string" &&
+            value.includes("undefined") &&
+            joins(expressionAt(line, column), name)));
       if (value === undefined || value === null || isDisguised) {
         refuse(
           `The template prints ${name === undefined ? "a value" : `"${name}"`}, which is ${value === null ? "null" : "undefined"}.`,
@@ -77,9 +90,12 @@ export function strictRuntime(given: Runtime, host: Host): Runtime {
           column,
         );
       }
-      return typeof value === "object" && !(value instanceof original.SafeString) ? JSON.stringify(value) : value;
+      return typeof value === "object" && !(value instanceof original.SafeString)
+        ? JSON.stringify(value)
+        : value;
     },
   };
 }
 
-const joins = (expression: string, name: string): boolean => /[~+]/.test(expression) && expression.includes(name);
+const joins = (expression: string, name: string): boolean =>
+  /[~+]/.test(expression) && expression.includes(name);

@@ -30,7 +30,10 @@ interface WireUsage {
   readonly prompt_tokens?: number;
   readonly completion_tokens?: number;
   readonly total_tokens?: number;
-  readonly prompt_tokens_details?: { readonly cached_tokens?: number; readonly cache_write_tokens?: number } | null;
+  readonly prompt_tokens_details?: {
+    readonly cached_tokens?: number;
+    readonly cache_write_tokens?: number;
+  } | null;
   readonly completion_tokens_details?: { readonly reasoning_tokens?: number } | null;
   /** DeepSeek's name for the cached tokens. */
   readonly prompt_cache_hit_tokens?: number;
@@ -54,11 +57,14 @@ export function usageOf(usage: WireUsage): Usage {
   const inputTokens = usage.prompt_tokens ?? 0;
   const written = usage.completion_tokens ?? 0;
   // Gemini counts its thinking only in the total.
-  const unlisted = usage.prompt_tokens ? Math.max(0, (usage.total_tokens ?? 0) - inputTokens - written) : 0;
+  const unlisted = usage.prompt_tokens
+    ? Math.max(0, (usage.total_tokens ?? 0) - inputTokens - written)
+    : 0;
   return withoutUndefined({
     inputTokens,
     outputTokens: written + unlisted,
-    cachedTokens: usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? undefined,
+    cachedTokens:
+      usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? undefined,
     cacheWriteTokens: usage.prompt_tokens_details?.cache_write_tokens ?? undefined,
     reasoningTokens: usage.completion_tokens_details?.reasoning_tokens ?? (unlisted || undefined),
   });

@@ -39,7 +39,9 @@ export class Completion {
     if (chunk.error || chunk.object === "error") throw ServerFailure.fromBody(chunk);
     if (choice?.error) throw ServerFailure.fromBody(choice);
     // A later "stop" does not mend a reply that was cut off.
-    const isSoundSoFar = ["stop", "tool-calls"].includes(meaningOf(this.#finishReason ?? "stop") ?? "");
+    const isSoundSoFar = ["stop", "tool-calls"].includes(
+      meaningOf(this.#finishReason ?? "stop") ?? "",
+    );
     if (choice?.finish_reason && isSoundSoFar) this.#finishReason = choice.finish_reason;
   }
 
@@ -47,13 +49,19 @@ export class Completion {
   end(host: string): void {
     const meaning = meaningOf(this.#finishReason);
     if (!meaning)
-      throw new ServerFailure({ reason: unfinishedReason(this.#finishReason), providerCode: this.#finishReason });
+      throw new ServerFailure({
+        reason: unfinishedReason(this.#finishReason),
+        providerCode: this.#finishReason,
+      });
     const { calls } = this.#calls;
-    for (const { id, name, input } of calls) this.events.push({ type: "tool-call", id, name, input: input.text });
+    for (const { id, name, input } of calls)
+      this.events.push({ type: "tool-call", id, name, input: input.text });
     const openai = this.#toSendBack();
     const providerData = Object.keys(openai).length > 0 ? { openai, host } : undefined;
     const finishReason = this.#reasonGiven(meaning, calls.length > 0);
-    this.events.push(withoutUndefined({ type: "finish", finishReason, ...this.details, providerData }));
+    this.events.push(
+      withoutUndefined({ type: "finish", finishReason, ...this.details, providerData }),
+    );
   }
 
   /** Gemini says "stop" after calls, and OpenAI after a refusal. */
@@ -69,13 +77,17 @@ export class Completion {
     // By position, since a call whose id is missing or taken gets another.
     const { calls } = this.#calls;
     if (calls.some(({ extra }) => extra))
-      kept.tool_calls = calls.map(({ extra }): JsonObject => (extra ? { extra_content: extra } : {}));
+      kept.tool_calls = calls.map(
+        ({ extra }): JsonObject => (extra ? { extra_content: extra } : {}),
+      );
     return kept;
   }
 
   #readDelta(delta: Delta): void {
     // Some servers send the same text in both fields.
-    const field = REASONING_FIELDS.find((name) => typeof delta[name] === "string" && delta[name] !== "");
+    const field = REASONING_FIELDS.find(
+      (name) => typeof delta[name] === "string" && delta[name] !== "",
+    );
     if (field) this.#addReasoning(field, delta[field] as string);
     for (const fragment of delta.reasoning_details ?? []) {
       // Beside a reasoning field, it repeats text that has been counted.
@@ -95,7 +107,10 @@ export class Completion {
     kept.add(text);
   }
 
-  #addContent(type: "text" | "reasoning", content: string | readonly ContentChunk[] | null | undefined): void {
+  #addContent(
+    type: "text" | "reasoning",
+    content: string | readonly ContentChunk[] | null | undefined,
+  ): void {
     if (!content) return;
     if (typeof content === "string") {
       this.#count(content.length);

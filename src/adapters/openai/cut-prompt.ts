@@ -4,7 +4,8 @@ import { type Message, textOf } from "../../core/messages.js";
 import type { Completion } from "./completion.js";
 
 /** Pieces that a tokenizer keeps apart: a word, three digits, or a few characters of a script that has no spaces. */
-const PIECE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,3}|\p{sc=Thai}{1,8}|[\p{L}\p{M}'’]+|\p{N}{1,3}/gu;
+const PIECE =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,3}|\p{sc=Thai}{1,8}|[\p{L}\p{M}'’]+|\p{N}{1,3}/gu;
 /** Room for a tokenizer that joins a few of them all the same. */
 const MARGIN = 0.9;
 const SMALLEST_CONTEXT = 2048;
@@ -14,18 +15,27 @@ function leastTokens(messages: readonly Message[]): number {
   let pieces = 0;
   for (const { role, content } of messages) {
     const text = textOf(content);
-    for (const _piece of (role === "assistant" ? (text.split("</think>").at(-1) ?? "") : text).matchAll(PIECE))
+    for (const _piece of (role === "assistant"
+      ? (text.split("</think>").at(-1) ?? "")
+      : text
+    ).matchAll(PIECE))
       pieces++;
   }
   return Math.floor(pieces * MARGIN);
 }
 
-const isContextSize = (tokens: number): boolean => tokens >= SMALLEST_CONTEXT && Number.isInteger(Math.log2(tokens));
+const isContextSize = (tokens: number): boolean =>
+  tokens >= SMALLEST_CONTEXT && Number.isInteger(Math.log2(tokens));
 
-export function checkPromptWasRead(messages: readonly Message[], completion: Completion, server: string): void {
+export function checkPromptWasRead(
+  messages: readonly Message[],
+  completion: Completion,
+  server: string,
+): void {
   const { inputTokens: read = 0, cachedTokens } = completion.details.usage ?? {};
   // Other servers may leave cached tokens out of the count. Behind a proxy, only a full context marks Ollama.
-  const mayCut = completion.fingerprint === "fp_ollama" || isContextSize(read) || isContextSize(read + 1);
+  const mayCut =
+    completion.fingerprint === "fp_ollama" || isContextSize(read) || isContextSize(read + 1);
   if (!mayCut || read === 0 || cachedTokens) return;
   const least = leastTokens(messages);
   if (read >= least) return;

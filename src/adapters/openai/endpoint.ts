@@ -42,7 +42,10 @@ export interface Endpoint {
 }
 
 const OPENAI_URL = "https://api.openai.com/v1";
-const OPENAI_DIALECT: OpenAIDialect = { developerRole: "developer", maxTokensName: "max_completion_tokens" };
+const OPENAI_DIALECT: OpenAIDialect = {
+  developerRole: "developer",
+  maxTokensName: "max_completion_tokens",
+};
 const COMMON_DIALECT: OpenAIDialect = {
   developerRole: "system",
   maxTokensName: "max_tokens",
@@ -51,24 +54,50 @@ const COMMON_DIALECT: OpenAIDialect = {
   nativeWithTools: false,
 };
 const OPTIONS = [
-  ...["model", "baseURL", "apiKey", "headers", "timeoutMs", "timeout", "maxRetries", "maxRetryDelayMs", "fetch"],
+  ...[
+    "model",
+    "baseURL",
+    "apiKey",
+    "headers",
+    "timeoutMs",
+    "timeout",
+    "maxRetries",
+    "maxRetryDelayMs",
+    "fetch",
+  ],
   ...Object.keys(COMMON_DIALECT),
 ];
 
-const environment = (name: string): string | undefined => globalThis.process?.env?.[name]?.trim() || undefined;
+const environment = (name: string): string | undefined =>
+  globalThis.process?.env?.[name]?.trim() || undefined;
 
 export function endpointOf(options: OpenAICompatibleOptions): Endpoint {
   checkOptions(options, OPTIONS, "openaiCompatible()");
-  const { model, timeoutMs = options.timeout ?? 600_000, maxRetries = 2, maxRetryDelayMs } = options;
+  const {
+    model,
+    timeoutMs = options.timeout ?? 600_000,
+    maxRetries = 2,
+    maxRetryDelayMs,
+  } = options;
   if (typeof model !== "string" || model === "")
-    fail("missing-model", "openaiCompatible() was given no model name.", 'Pass one, as in { model: "qwen3:8b" }.');
+    fail(
+      "missing-model",
+      "openaiCompatible() was given no model name.",
+      'Pass one, as in { model: "qwen3:8b" }.',
+    );
   const url = urlOf(options.baseURL ?? OPENAI_URL);
   const limits = { timeoutMs, maxRetries, maxRetryDelayMs };
   for (const [name, value] of Object.entries(withoutUndefined(limits))) checkCount(value, name);
   const apiKey = keyOf(options);
   const known = knownProvider(url.hostname);
   const { developerRole, maxTokensName, video, plainTools, nativeWithTools, fetch } = options;
-  const chosen = withoutUndefined({ developerRole, maxTokensName, video, plainTools, nativeWithTools });
+  const chosen = withoutUndefined({
+    developerRole,
+    maxTokensName,
+    video,
+    plainTools,
+    nativeWithTools,
+  });
   return {
     ...limits,
     url: url.href,
@@ -97,7 +126,11 @@ function urlOf(baseURL: string): URL {
     );
   const url = new URL(baseURL);
   if (url.username || url.password)
-    fail("invalid-value", "baseURL holds a user name or a password.", "Pass them in headers, under authorization.");
+    fail(
+      "invalid-value",
+      "baseURL holds a user name or a password.",
+      "Pass them in headers, under authorization.",
+    );
   url.pathname = `${url.pathname.replace(/\/$/, "")}/chat/completions`;
   return url;
 }
@@ -120,7 +153,10 @@ function keyOf({ apiKey, baseURL }: OpenAICompatibleOptions): string | undefined
   return key;
 }
 
-function headersOf({ baseURL = OPENAI_URL, headers }: OpenAICompatibleOptions, apiKey: string | undefined): Headers {
+function headersOf(
+  { baseURL = OPENAI_URL, headers }: OpenAICompatibleOptions,
+  apiKey: string | undefined,
+): Headers {
   const wanted = {
     "content-type": "application/json",
     authorization: apiKey ? `Bearer ${apiKey}` : undefined,
@@ -147,7 +183,9 @@ function headersOf({ baseURL = OPENAI_URL, headers }: OpenAICompatibleOptions, a
 }
 
 function secretsOf(url: URL, { headers = {} }: OpenAICompatibleOptions, apiKey = ""): string[] {
-  const inQuery = [...url.searchParams].filter(([name]) => name !== "api-version").map(([, value]) => value);
+  const inQuery = [...url.searchParams]
+    .filter(([name]) => name !== "api-version")
+    .map(([, value]) => value);
   const inHeaders = Object.values(headers).map((value) => String(value ?? "").replace(/^\w+ /, ""));
   return [apiKey, ...inHeaders, ...inQuery].filter((secret) => secret.length > 3);
 }

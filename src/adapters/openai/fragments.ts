@@ -21,7 +21,8 @@ interface Fragment {
   readonly input: string;
 }
 
-const hasWholeInput = (call: GatheredCall): boolean => call.endsInBrace && tryJson(call.input.text) !== undefined;
+const hasWholeInput = (call: GatheredCall): boolean =>
+  call.endsInBrace && tryJson(call.input.text) !== undefined;
 
 export class CallFragments {
   readonly #toolNames: readonly string[];
@@ -47,7 +48,11 @@ export class CallFragments {
 
   /** Returns how many characters it has kept. */
   add(delta: CallDelta): number {
-    const [index, id, name] = [delta.index ?? undefined, delta.id ?? "", delta.function?.name ?? ""];
+    const [index, id, name] = [
+      delta.index ?? undefined,
+      delta.id ?? "",
+      delta.function?.name ?? "",
+    ];
     const given = delta.function?.arguments ?? "";
     const input = typeof given === "string" ? given : JSON.stringify(given);
     const open = (index === undefined && this.#byId.get(id)) || this.#byIndex.get(index);
@@ -68,7 +73,14 @@ export class CallFragments {
   }
 
   #begin(index: number): GatheredCall {
-    const call = { index, id: "", name: "", input: new GrowingText(), isJustNamed: false, endsInBrace: false };
+    const call = {
+      index,
+      id: "",
+      name: "",
+      input: new GrowingText(),
+      isJustNamed: false,
+      endsInBrace: false,
+    };
     this.#calls.push(call);
     return call;
   }
@@ -96,7 +108,8 @@ export class DetailFragments {
 
   add(fragment: JsonObject): void {
     const block = this.blocks.findLast(({ type }) => type === fragment.type);
-    const continues = block && block.index === fragment.index && !block.signature && fragment.data === undefined;
+    const continues =
+      block && block.index === fragment.index && !block.signature && fragment.data === undefined;
     if (!continues) {
       this.blocks.push({ ...fragment });
       return;

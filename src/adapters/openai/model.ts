@@ -63,7 +63,8 @@ export function openaiCompatible(options: OpenAICompatibleOptions): Model {
       let lastEvents: readonly ModelEvent[];
       try {
         signal.throwIfAborted();
-        const send = (body: Body): Promise<Reply> => withRetries(endpoint, signal, () => attempt(body));
+        const send = (body: Body): Promise<Reply> =>
+          withRetries(endpoint, signal, () => attempt(body));
         const { completion, first, rest } = await workarounds.send(bodyOf(request), send);
         if (!first.done) yield first.value;
         yield* rest;
@@ -87,7 +88,9 @@ export function openaiCompatible(options: OpenAICompatibleOptions): Model {
 /** One server's reasoning fields are an error to another, which a fallback or a stored conversation may reach. */
 function forHost(message: Message, hostname: string): Message {
   const host = message.providerData?.host;
-  return host === undefined || host === hostname ? message : { ...message, providerData: undefined };
+  return host === undefined || host === hostname
+    ? message
+    : { ...message, providerData: undefined };
 }
 
 /** What was thrown is not kept as the cause, since it may hold the key. */
@@ -95,7 +98,11 @@ function errorFor(thrown: unknown, endpoint: Endpoint, deadline: Deadline): Prom
   const { origin, timeoutMs } = endpoint;
   if (deadline.hasPassed) {
     const problem = `The request to ${origin} timed out after ${timeoutMs} ms.`;
-    return new PromptError({ code: "timeout", problem, fix: "Raise timeoutMs, or ask for a shorter reply." });
+    return new PromptError({
+      code: "timeout",
+      problem,
+      fix: "Raise timeoutMs, or ask for a shorter reply.",
+    });
   }
   if (thrown instanceof PromptError) return thrown;
   const failure = thrown instanceof ServerFailure ? thrown.failure : readThrown(thrown);
@@ -104,7 +111,8 @@ function errorFor(thrown: unknown, endpoint: Endpoint, deadline: Deadline): Prom
 
 /** Servers may echo the key. */
 function redacted(failure: Failure, { secrets }: Endpoint): Failure {
-  const clean = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  const clean = (text: string): string =>
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
   const { reason, providerCode } = failure;
   return { ...failure, reason: clean(reason), providerCode: providerCode && clean(providerCode) };
 }

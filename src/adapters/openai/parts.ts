@@ -11,15 +11,22 @@ export type OpenAIPart =
 export const PROVIDER = "Chat Completions";
 
 const AUDIO_FORMATS = new Map<string | undefined, "wav" | "mp3">([
-  ...["audio/wav", "audio/wave", "audio/x-wav", "audio/vnd.wave"].map((type) => [type, "wav"] as const),
+  ...["audio/wav", "audio/wave", "audio/x-wav", "audio/vnd.wave"].map(
+    (type) => [type, "wav"] as const,
+  ),
   ...["audio/mpeg", "audio/mp3"].map((type) => [type, "mp3"] as const),
 ]);
 
-export function userContent(content: Message["content"], takesVideo = false): string | OpenAIPart[] {
+export function userContent(
+  content: Message["content"],
+  takesVideo = false,
+): string | OpenAIPart[] {
   if (typeof content === "string") return content;
   const parts = content.map(byContent);
   // Servers for text alone may refuse a list of parts.
-  return parts.every(({ type }) => type === "text") ? textOf(parts) : parts.map((part) => wirePart(part, takesVideo));
+  return parts.every(({ type }) => type === "text")
+    ? textOf(parts)
+    : parts.map((part) => wirePart(part, takesVideo));
 }
 
 function wirePart(part: TextPart | MediaPart, takesVideo: boolean): OpenAIPart {
@@ -27,14 +34,17 @@ function wirePart(part: TextPart | MediaPart, takesVideo: boolean): OpenAIPart {
   const url = part.url ?? `data:${part.mediaType};base64,${part.data}`;
   if (part.type === "image") return { type: "image_url", image_url: { url } };
   if (part.type === "video") {
-    if (!takesVideo) cannotCarry(PROVIDER, part, "Pass { video: true } if the server knows video_url.");
+    if (!takesVideo)
+      cannotCarry(PROVIDER, part, "Pass { video: true } if the server knows video_url.");
     return { type: "video_url", video_url: { url } } as never;
   }
   if (part.data === undefined) cannotCarry(PROVIDER, part, DOWNLOAD_FIX);
   if (part.type === "file") {
-    if (part.mediaType !== "application/pdf") cannotCarry(PROVIDER, part, "Convert it to PDF or text.");
+    if (part.mediaType !== "application/pdf")
+      cannotCarry(PROVIDER, part, "Convert it to PDF or text.");
     return { type: "file", file: { file_data: url, filename: part.filename ?? "file.pdf" } };
   }
-  const format = AUDIO_FORMATS.get(part.mediaType) ?? cannotCarry(PROVIDER, part, "Convert it to WAV or MP3.");
+  const format =
+    AUDIO_FORMATS.get(part.mediaType) ?? cannotCarry(PROVIDER, part, "Convert it to WAV or MP3.");
   return { type: "input_audio", input_audio: { data: part.data, format } };
 }

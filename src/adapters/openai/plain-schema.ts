@@ -16,7 +16,8 @@ function withoutReferences(root: JsonObject): JsonObject {
     const expanded = mapSubschemas(own, (inner) => expand(inner, open));
     if ($ref === undefined) return expanded;
     const target = targetOf(root, $ref);
-    if (!target || open.includes(target) || ++expansions > MOST_EXPANSIONS) return { $ref, ...expanded };
+    if (!target || open.includes(target) || ++expansions > MOST_EXPANSIONS)
+      return { $ref, ...expanded };
     return merged(expand(target, [...open, target]), expanded);
   }
   const expanded = expand(root, [root]);
@@ -35,11 +36,17 @@ const merged = (target: JsonObject, beside: JsonObject): JsonObject =>
 /** llama-server builds a grammar from the schema. A rule that it cannot compile is told in words instead. */
 function withCompilableRules(schema: JsonObject): JsonObject {
   const entries = Object.entries(mapSubschemas(schema, withCompilableRules));
-  const kept = Object.fromEntries(entries.filter(([keyword, value]) => isPortable(keyword, value, schema)));
+  const kept = Object.fromEntries(
+    entries.filter(([keyword, value]) => isPortable(keyword, value, schema)),
+  );
   const told = entries
     .filter(([keyword]) => !Object.hasOwn(kept, keyword) && !(keyword === "pattern" && kept.format))
     .map(([keyword, value]) => `(${keyword}: ${value})`);
-  return told.length === 0 ? kept : { ...kept, description: [kept.description ?? [], told].flat().join(" ") };
+  return told.length === 0
+    ? kept
+    : { ...kept, description: [kept.description ?? [], told].flat().join(" ") };
 }
 
-export const plainSchema = memoByIdentity((schema: JsonObject) => withCompilableRules(withoutReferences(schema)));
+export const plainSchema = memoByIdentity((schema: JsonObject) =>
+  withCompilableRules(withoutReferences(schema)),
+);

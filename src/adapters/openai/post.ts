@@ -7,9 +7,19 @@ import { ServerFailure } from "./server-failure.js";
 
 const LONGEST_ERROR_BODY = 65_536;
 
-export async function post({ url, headers, fetch }: Endpoint, body: string, signal: AbortSignal): Promise<Response> {
+export async function post(
+  { url, headers, fetch }: Endpoint,
+  body: string,
+  signal: AbortSignal,
+): Promise<Response> {
   // A redirect would carry the headers, and the prompt, to a host that they were not given for.
-  const init = { method: "POST", headers: new Headers(headers), body, signal, redirect: "manual" } as const;
+  const init = {
+    method: "POST",
+    headers: new Headers(headers),
+    body,
+    signal,
+    redirect: "manual",
+  } as const;
   let response: Response;
   try {
     response = await abortable((fetch ?? globalThis.fetch)(url, init), signal);

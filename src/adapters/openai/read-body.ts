@@ -57,7 +57,10 @@ export async function* eventsOf(reading: Reading): AsyncGenerator<ModelEvent> {
   await whole;
 }
 
-async function readBody({ response, completion, replyBytes, signal }: Reading, onProgress: () => void): Promise<void> {
+async function readBody(
+  { response, completion, replyBytes, signal }: Reading,
+  onProgress: () => void,
+): Promise<void> {
   let [hasEvents, isDone, start] = [false, false, ""];
   const parser = createParser({
     maxBufferSize: longestEvent(replyBytes),
@@ -87,7 +90,11 @@ async function readBody({ response, completion, replyBytes, signal }: Reading, o
 
 function brokeOff(thrown: unknown): never {
   const failure = readThrown(thrown);
-  throw new ServerFailure({ ...failure, reason: `its stream broke off: ${failure.reason}`, hasAnswered: true });
+  throw new ServerFailure({
+    ...failure,
+    reason: `its stream broke off: ${failure.reason}`,
+    hasAnswered: true,
+  });
 }
 
 function readEvent({ event, data }: EventSourceMessage, completion: Completion): void {
@@ -95,15 +102,20 @@ function readEvent({ event, data }: EventSourceMessage, completion: Completion):
   if (data.trim() === "" || event === "ping") return;
   const chunk = tryJson(data);
   if (Array.isArray(chunk)) throw ServerFailure.fromBody(chunk);
-  if (!isRecord(chunk)) throw new ServerFailure({ reason: `its stream holds ${excerpt(data)}, which is no chunk` });
+  if (!isRecord(chunk))
+    throw new ServerFailure({ reason: `its stream holds ${excerpt(data)}, which is no chunk` });
   completion.read(chunk);
 }
 
 function noStream({ headers }: Response, start: string): ServerFailure {
   const body = tryJson(start.trim());
-  const isErrorBody = Array.isArray(body) || (isRecord(body) && (body.error || body.message || body.detail));
+  const isErrorBody =
+    Array.isArray(body) || (isRecord(body) && (body.error || body.message || body.detail));
   if (isErrorBody) return ServerFailure.fromBody(body);
   const type = headers.get("content-type") ?? "an untyped body";
-  if (type.includes("event-stream")) return new ServerFailure({ reason: "its stream ended before the reply began" });
-  return new ServerFailure({ reason: `it answered with ${type}, not with a stream of chat completions` });
+  if (type.includes("event-stream"))
+    return new ServerFailure({ reason: "its stream ended before the reply began" });
+  return new ServerFailure({
+    reason: `it answered with ${type}, not with a stream of chat completions`,
+  });
 }

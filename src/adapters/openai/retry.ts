@@ -9,7 +9,11 @@ const LONGEST_BACKOFF_MS = 8000;
 /** Rate limits are usually counted by the minute. */
 const LONGEST_RETRY_AFTER_MS = 60_000;
 
-export function withRetries<T>(endpoint: Endpoint, signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
+export function withRetries<T>(
+  endpoint: Endpoint,
+  signal: AbortSignal,
+  attempt: () => Promise<T>,
+): Promise<T> {
   return pRetry(attempt, {
     retries: endpoint.maxRetries,
     minTimeout: 0,
@@ -24,11 +28,17 @@ export function withRetries<T>(endpoint: Endpoint, signal: AbortSignal, attempt:
 }
 
 /** Nothing where the server asks for too long a wait, since an earlier retry would be refused too. */
-function delayOf({ failure }: ServerFailure, attemptNumber: number, endpoint: Endpoint): number | undefined {
+function delayOf(
+  { failure }: ServerFailure,
+  attemptNumber: number,
+  endpoint: Endpoint,
+): number | undefined {
   const { maxRetryDelayMs, timeoutMs } = endpoint;
   const { retryAfterMs } = failure;
   const backoff = FIRST_BACKOFF_MS * 2 ** (attemptNumber - 1) * (1 - Math.random() / 4);
   if (maxRetryDelayMs !== undefined) return Math.min(retryAfterMs ?? backoff, maxRetryDelayMs);
   if (retryAfterMs === undefined) return Math.min(backoff, LONGEST_BACKOFF_MS);
-  return retryAfterMs <= LONGEST_RETRY_AFTER_MS && retryAfterMs < timeoutMs ? retryAfterMs : undefined;
+  return retryAfterMs <= LONGEST_RETRY_AFTER_MS && retryAfterMs < timeoutMs
+    ? retryAfterMs
+    : undefined;
 }

@@ -20,7 +20,8 @@ export class ServerFailure extends Error {
   get isTransient(): boolean {
     const { failure } = this;
     const { status, providerCode = "", hasAnswered } = failure;
-    if (isSilence(failure) || isRefusedSchema(failure) || providerCode === "insufficient_quota") return false;
+    if (isSilence(failure) || isRefusedSchema(failure) || providerCode === "insufficient_quota")
+      return false;
     if (status !== undefined) return status === 408 || status === 429 || status >= 500;
     const isConnectionFailure = hasAnswered !== undefined;
     return isConnectionFailure || TRANSIENT_CODE.test(providerCode);

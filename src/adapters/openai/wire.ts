@@ -15,16 +15,26 @@ type OpenAIMessage =
   | {
       role: "assistant";
       content: string | null;
-      tool_calls?: { id: string; type: "function"; function: { name: string; arguments: string } }[];
+      tool_calls?: {
+        id: string;
+        type: "function";
+        function: { name: string; arguments: string };
+      }[];
     }
   | { role: "tool"; content: string; tool_call_id: string };
 
 /** The parameters of a Chat Completions call, but for `model`. */
 export interface OpenAIParams {
   messages: OpenAIMessage[];
-  tools?: { type: "function"; function: { name: string; description?: string; parameters: JsonObject } }[];
+  tools?: {
+    type: "function";
+    function: { name: string; description?: string; parameters: JsonObject };
+  }[];
   tool_choice?: "auto" | "none" | "required" | { type: "function"; function: { name: string } };
-  response_format?: { type: "json_schema"; json_schema: { name: string; schema: JsonObject; strict: true } };
+  response_format?: {
+    type: "json_schema";
+    json_schema: { name: string; schema: JsonObject; strict: true };
+  };
   temperature?: number;
   top_p?: number;
   max_tokens?: number;
@@ -54,9 +64,12 @@ export interface OpenAIDialect {
 export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): OpenAIParams {
   const { tools = [], responseFormat, options = {} } = withCallableTools(request, dialect);
   checkToolPairs(request.messages);
-  const maxTokens = dialect.maxTokensName ?? ("max_tokens" in options ? "max_tokens" : "max_completion_tokens");
+  const maxTokens =
+    dialect.maxTokensName ?? ("max_tokens" in options ? "max_tokens" : "max_completion_tokens");
   const given =
-    dialect.developerRole === "system" ? withoutDeveloperRole(request.messages, PROVIDER) : request.messages;
+    dialect.developerRole === "system"
+      ? withoutDeveloperRole(request.messages, PROVIDER)
+      : request.messages;
   const hasTools = tools.length > 0;
   const messages = given.map((message) => wireMessage(message, dialect, hasTools));
   const needsReasoning = hasTools && messages.some((message) => "reasoning_content" in message);
@@ -81,9 +94,14 @@ export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): Op
 
 /** Where tools are offered, DeepSeek wants the field on every assistant message, also on those that it did not write. */
 export const withReasoningContent = (messages: readonly OpenAIMessage[]): OpenAIMessage[] =>
-  messages.map((message) => (message.role === "assistant" ? { reasoning_content: "", ...message } : message));
+  messages.map((message) =>
+    message.role === "assistant" ? { reasoning_content: "", ...message } : message,
+  );
 
-function wireTools(request: ModelRequest, { plainTools }: OpenAIDialect): Pick<OpenAIParams, "tools" | "tool_choice"> {
+function wireTools(
+  request: ModelRequest,
+  { plainTools }: OpenAIDialect,
+): Pick<OpenAIParams, "tools" | "tool_choice"> {
   const { tools = [], toolChoice } = request;
   const forced = typeof toolChoice === "object" ? toolChoice.name : undefined;
   const offered = plainTools && forced ? tools.filter(({ name }) => name === forced) : tools;
@@ -93,7 +111,10 @@ function wireTools(request: ModelRequest, { plainTools }: OpenAIDialect): Pick<O
   }));
   const sent = written.length > 0 ? written : undefined;
   if (typeof toolChoice !== "object") return { tools: sent, tool_choice: toolChoice };
-  return { tools: sent, tool_choice: plainTools ? "required" : { type: "function", function: { ...toolChoice } } };
+  return {
+    tools: sent,
+    tool_choice: plainTools ? "required" : { type: "function", function: { ...toolChoice } },
+  };
 }
 
 function wireMessage(message: Message, dialect: OpenAIDialect, hasTools: boolean): OpenAIMessage {
@@ -102,7 +123,9 @@ function wireMessage(message: Message, dialect: OpenAIDialect, hasTools: boolean
   const text = onlyText(message, PROVIDER);
   if (role === "tool") return { role, content: text, tool_call_id: toolCallId };
   if (role !== "assistant") return { role, content: text };
-  const { tool_calls: extras, ...reasoning } = isRecord(providerData?.openai) ? providerData.openai : {};
+  const { tool_calls: extras, ...reasoning } = isRecord(providerData?.openai)
+    ? providerData.openai
+    : {};
   // Without tools, earlier reasoning is of no use, and some servers refuse it.
   if (!toolCalls) return { ...(hasTools && reasoning), role, content: text };
   const calls = toolCalls.map((call, index) => ({

@@ -56,7 +56,10 @@ const WORKAROUNDS: readonly Workaround[] = [
   omitted("stream_options"),
   // Two settings of the AI SDK, which reach this server in a fallback. Some gateways take them too.
   omitted("timeout"),
-  { ...renamed("reasoning", "reasoning_effort"), appliesTo: ({ reasoning }) => typeof reasoning === "string" },
+  {
+    ...renamed("reasoning", "reasoning_effort"),
+    appliesTo: ({ reasoning }) => typeof reasoning === "string",
+  },
   {
     appliesTo: ({ messages }) => messages.some(({ role }) => role === "developer"),
     isAskedFor: ({ reason }) => /\bdeveloper\b|\brole\b/.test(reason),
@@ -68,7 +71,8 @@ const WORKAROUNDS: readonly Workaround[] = [
   // DeepSeek.
   {
     appliesTo: ({ tools }) => tools !== undefined,
-    isAskedFor: ({ reason }) => reason.includes("reasoning_content") && /passed back|missing/i.test(reason),
+    isAskedFor: ({ reason }) =>
+      reason.includes("reasoning_content") && /passed back|missing/i.test(reason),
     apply: (body) => ({ ...body, messages: withReasoningContent(body.messages) }),
   },
 ];

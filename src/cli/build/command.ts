@@ -8,4 +8,6 @@ export const buildCommand: Command = withModuleOptions(
     "Write a TypeScript module with a typed constant for each prompt, which loads without a disk.",
     "build prompts --out src/prompts.ts",
   ),
-).action(async (paths, options, command) => (await import("./index.js")).build(paths, options, command));
+).action(async (paths, options, command) =>
+  (await import("./index.js")).build(paths, options, command),
+);

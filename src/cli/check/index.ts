@@ -23,7 +23,11 @@ export async function check(paths: readonly string[], options: CheckOptions): Pr
   process.exitCode = report.errors > 0 || (options.strict && report.warnings > 0) ? 1 : 0;
   if (options.format === "json") return printJson(jsonReport(report));
   if (report.problems.length > 0) {
-    print(options.format === "github" ? githubReport(report, fromRepositoryRoot) : textReport(report, colors));
+    print(
+      options.format === "github"
+        ? githubReport(report, fromRepositoryRoot)
+        : textReport(report, colors),
+    );
     say("");
   }
   say(summaryOf(report));

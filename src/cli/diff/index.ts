@@ -8,7 +8,13 @@ import { localDisk } from "../../loader/disk/local-disk.js";
 import { isRef } from "../../project/git/git.js";
 import { writeText } from "../../project/write.js";
 import { describeError } from "../shared/problems.js";
-import { checkOut, colorsOf, formatOf, type ReportFormat, type ReportOptions } from "../shared/report-output.js";
+import {
+  checkOut,
+  colorsOf,
+  formatOf,
+  type ReportFormat,
+  type ReportOptions,
+} from "../shared/report-output.js";
 import { openBothSides, saySkipped } from "../shared/search.js";
 import { type Colors, jsonText, print, printableLine, say } from "../shared/terminal.js";
 import { tokenCounter } from "../shared/tokenizer.js";
@@ -20,10 +26,15 @@ interface DiffOptions extends WorkspaceOptions, ReportOptions {
 }
 
 /** The first argument is a ref if git knows it, and otherwise a path if it could be one. */
-function splitArguments(first: string | undefined, rest: readonly string[]): { ref: string; paths: readonly string[] } {
+function splitArguments(
+  first: string | undefined,
+  rest: readonly string[],
+): { ref: string; paths: readonly string[] } {
   if (first === undefined) return { ref: "HEAD", paths: rest };
   const couldBePath = localDisk.kindOf(first) !== undefined || /\*|\.(?:ya?ml|json5?)$/.test(first);
-  return couldBePath && !isRef(first) ? { ref: "HEAD", paths: [first, ...rest] } : { ref: first, paths: rest };
+  return couldBePath && !isRef(first)
+    ? { ref: "HEAD", paths: [first, ...rest] }
+    : { ref: first, paths: rest };
 }
 
 /** Text and Markdown are empty where there is nothing to say, so that a clean tree makes no comment. */
@@ -37,7 +48,9 @@ async function written(report: Report, format: ReportFormat, paint: Colors): Pro
     case "markdown":
       return changes.length + errors.length > 0 ? markdownReport(report) : "";
     case "text":
-      return changes.length + broken.length > 0 ? `${textReport(report, paint)}\n\n${summaryOf(report)}` : "";
+      return changes.length + broken.length > 0
+        ? `${textReport(report, paint)}\n\n${summaryOf(report)}`
+        : "";
   }
 }
 
@@ -47,13 +60,23 @@ async function templateOpener(folder: string | undefined): Promise<OpenTemplates
   return (workspace, promptFiles) => new TemplateReader(workspace, folder, promptFiles);
 }
 
-export async function diff(first: string | undefined, rest: readonly string[], options: DiffOptions): Promise<void> {
+export async function diff(
+  first: string | undefined,
+  rest: readonly string[],
+  options: DiffOptions,
+): Promise<void> {
   const { ref, paths } = splitArguments(first, rest);
   const { out } = options;
   const countTokens = await tokenCounter(options.tokenizer);
   const sides = await openBothSides(options, ref);
   const openTemplates = await templateOpener(options.templates);
-  const { report, errors, skipped } = diffPrompts({ ref, paths, countTokens, openTemplates, ...sides });
+  const { report, errors, skipped } = diffPrompts({
+    ref,
+    paths,
+    countTokens,
+    openTemplates,
+    ...sides,
+  });
   checkOut(options, sides.now.filesRead);
   const changesRequests = report.changes.some(({ isNotSent }) => !isNotSent);
   process.exitCode = errors.length > 0 || (options.exitCode && changesRequests) ? 1 : 0;

@@ -43,9 +43,19 @@ export async function openAgainst(
   try {
     // The values of --args are today's on both sides.
     const today = await openWorkspace(options, "request");
-    const { draft, prompt } = draftFor(await openWorkspace(options, "request", disk), file, options, today);
+    const { draft, prompt } = draftFor(
+      await openWorkspace(options, "request", disk),
+      file,
+      options,
+      today,
+    );
     checkOut(options, [file, ...prompt.files]);
-    const model = await modelFor(draft, ref === undefined ? file : `${file} at ${ref}`, options, command);
+    const model = await modelFor(
+      draft,
+      ref === undefined ? file : `${file} at ${ref}`,
+      options,
+      command,
+    );
     return { name: against, draft: asAsked(draft, model, options), asWritten: draft };
   } catch (cause) {
     if (ref === undefined || !(cause instanceof PromptError)) throw cause;

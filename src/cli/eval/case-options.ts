@@ -16,9 +16,16 @@ export interface CaseOptions extends RequestOptions, ModelOptions, ReportOptions
 
 export function withCaseOptions(command: Command): Command {
   const withCases = command
-    .option("--cases <file>", "JSON Lines, JSON, YAML, CSV or TSV (default: the file's .cases and .samples)")
+    .option(
+      "--cases <file>",
+      "JSON Lines, JSON, YAML, CSV or TSV (default: the file's .cases and .samples)",
+    )
     .addOption(columnOption())
-    .option("--set <name=value>", "a placeholder's value for all cases, as text (repeatable)", addPair)
+    .option(
+      "--set <name=value>",
+      "a placeholder's value for all cases, as text (repeatable)",
+      addPair,
+    )
     .option("--args <file>", "a YAML or JSON file of placeholder values for all cases")
     .addOption(keyOption())
     .option("--cache <dir>", "where replies are kept (default: .slotwise/cache)")

@@ -13,9 +13,18 @@ const command = promptCommand(
 export const evalCommand: Command = withCaseOptions(withModelOptions(command, 3))
   .argument("<file>")
   .addOption(nativeOption())
-  .option("--against <ref-or-file>", "compare with the file at a git ref, with another file, or with REF:FILE")
+  .option(
+    "--against <ref-or-file>",
+    "compare with the file at a git ref, with another file, or with REF:FILE",
+  )
   .option("--repeat <n>", "run each case this often, and average", count, 1)
   .option("--limit <n>", "run only the first cases", wholeNumber(1))
-  .option("--min-score <x>", "exit with 1 where the score is below this, from 0 to 1", numberUpTo(1, "0.85"))
+  .option(
+    "--min-score <x>",
+    "exit with 1 where the score is below this, from 0 to 1",
+    numberUpTo(1, "0.85"),
+  )
   .option("--fail-on-worse", "exit with 1 where the verdict is worse")
-  .action(async (file, options, verb) => (await import("./index.js")).evaluateFile(file, options, verb));
+  .action(async (file, options, verb) =>
+    (await import("./index.js")).evaluateFile(file, options, verb),
+  );

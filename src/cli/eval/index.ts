@@ -25,9 +25,14 @@ interface EvalOptions extends CaseOptions {
 /** A mean of thirds may fall short of 0.35 in its last digit. */
 const ROUNDING = 1e-9;
 
-export async function evaluateFile(file: string, options: EvalOptions, command: Command): Promise<void> {
+export async function evaluateFile(
+  file: string,
+  options: EvalOptions,
+  command: Command,
+): Promise<void> {
   const { repeat, limit, concurrency } = options;
-  if (options.failOnWorse && options.against === undefined) command.error("error: --fail-on-worse needs --against");
+  if (options.failOnWorse && options.against === undefined)
+    command.error("error: --fail-on-worse needs --against");
   const { draft, asWritten, cases, refuse } = await openSubject(file, options, command);
   const against =
     options.against === undefined
@@ -35,7 +40,12 @@ export async function evaluateFile(file: string, options: EvalOptions, command: 
       : await (await import("./against.js")).openAgainst(options.against, file, options, command);
   const display = new RunningScore();
   const untested =
-    against && untestedChanges(withValues(asWritten, cases[0]), withValues(against.asWritten, cases[0]), options);
+    against &&
+    untestedChanges(
+      withValues(asWritten, cases[0]),
+      withValues(against.asWritten, cases[0]),
+      options,
+    );
   const measured = await runEvaluation({ name: file, draft }, cases, {
     against,
     repeat,
@@ -48,13 +58,20 @@ export async function evaluateFile(file: string, options: EvalOptions, command: 
     },
     onRun: (run, version) => display.add(run, version),
   }).finally(() => display.clear());
-  const report = untested && measured.against ? { ...measured, against: { ...measured.against, untested } } : measured;
+  const report =
+    untested && measured.against
+      ? { ...measured, against: { ...measured.against, untested } }
+      : measured;
 
   const format = formatOf(options);
   const text =
     format === "json"
       ? jsonText(report)
-      : (await import("../../commands/report/eval/index.js")).formatReport(report, format, colorsOf(options));
+      : (await import("../../commands/report/eval/index.js")).formatReport(
+          report,
+          format,
+          colorsOf(options),
+        );
   deliver(text, options);
   for (const reason of reasonsToFail(report, options)) {
     say(printableLine(reason));
@@ -70,21 +87,27 @@ function announce({ cached, toAsk, repeated }: Forecast, options: EvalOptions): 
       "Run it once without --offline, with the same model and options.",
     );
   const shared = repeated > 0 ? `, which also answer ${counted(repeated, "equal request")}` : "";
-  say(`${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}${shared}.`);
+  say(
+    `${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}${shared}.`,
+  );
 }
 
 function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalOptions): string[] {
   const { stopped, against } = report;
   const failures = [...(against ? [against] : []), report].flatMap(({ prompt, outcomes, rows }) => {
     const first = rows.find(({ outcome }) => outcome === "failed");
-    return first ? [`${counted(outcomes.failed, "case")} of ${prompt} got no reply. ${first.error?.message}`] : [];
+    return first
+      ? [`${counted(outcomes.failed, "case")} of ${prompt} got no reply. ${first.error?.message}`]
+      : [];
   });
   const reasons = stopped === undefined ? failures : [stopped];
 
   // The report's score leaves out the cases without one, and a failure must not help to pass the gate.
   const score = mean(report.rows.map((row) => row.score ?? 0));
   if (score < minScore - ROUNDING)
-    reasons.push(`The score over all cases, ${score.toFixed(4)}, is below --min-score ${minScore}.`);
+    reasons.push(
+      `The score over all cases, ${score.toFixed(4)}, is below --min-score ${minScore}.`,
+    );
 
   if (!failOnWorse || !against) return reasons;
   if (against.verdict === "worse") reasons.push(`The prompt is worse than ${against.prompt}.`);
@@ -111,8 +134,15 @@ class RunningScore {
     if (this.#tally?.version !== version) this.#tally = { version, points: 0, scored: 0 };
     const tally = this.#tally;
     if (score !== null) [tally.points, tally.scored] = [tally.points + score, tally.scored + 1];
-    const soFar = tally.scored === 0 ? "no score yet" : `${((100 * tally.points) / tally.scored).toFixed(1)} so far`;
-    this.#progress.show(++this.#done, this.#total, `replies, ${printableLine(version.name)}: ${soFar}`);
+    const soFar =
+      tally.scored === 0
+        ? "no score yet"
+        : `${((100 * tally.points) / tally.scored).toFixed(1)} so far`;
+    this.#progress.show(
+      ++this.#done,
+      this.#total,
+      `replies, ${printableLine(version.name)}: ${soFar}`,
+    );
   }
 
   clear(): void {

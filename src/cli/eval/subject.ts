@@ -29,7 +29,11 @@ export interface Subject extends DraftedPrompt {
 
 const PROBLEMS_SHOWN = 20;
 
-export async function openSubject(file: string, options: CaseOptions, command: Command): Promise<Subject> {
+export async function openSubject(
+  file: string,
+  options: CaseOptions,
+  command: Command,
+): Promise<Subject> {
   if (options.offline && options.cache === false) command.error("error: --offline needs the cache");
   const workspace = await openWorkspace(options, "request");
   const opened = draftFor(workspace, file, options);
@@ -43,10 +47,22 @@ export async function openSubject(file: string, options: CaseOptions, command: C
     note: (message: string) => say(printableLine(message)),
   };
   const cases =
-    options.cases === undefined ? ownCases(opened.prompt, reading, report) : readCases(options.cases, reading, report);
+    options.cases === undefined
+      ? ownCases(opened.prompt, reading, report)
+      : readCases(options.cases, reading, report);
   if (cases.length + problems.length === 0)
-    fail("invalid-case", `${file} has no cases.`, "Give --cases FILE, or add .cases or samples with expect to it.");
-  checkOut(options, [file, options.args, options.modelFile, ...opened.prompt.files, cases.at(-1)?.at?.file]);
+    fail(
+      "invalid-case",
+      `${file} has no cases.`,
+      "Give --cases FILE, or add .cases or samples with expect to it.",
+    );
+  checkOut(options, [
+    file,
+    options.args,
+    options.modelFile,
+    ...opened.prompt.files,
+    cases.at(-1)?.at?.file,
+  ]);
   return {
     ...opened,
     draft: asAsked(opened.draft, model, options),
@@ -61,7 +77,12 @@ export async function openSubject(file: string, options: CaseOptions, command: C
 export const asAsked = (draft: Draft, model: Model, options: CaseOptions): Draft =>
   withModel(withOverrides(draft, options), model);
 
-export async function modelFor(draft: Draft, file: string, options: CaseOptions, command: Command): Promise<Model> {
+export async function modelFor(
+  draft: Draft,
+  file: string,
+  options: CaseOptions,
+  command: Command,
+): Promise<Model> {
   const { cache = DEFAULT_CACHE, offline = false } = options;
   const connection = connectionFor(draft, file, options, command);
   return cache === false ? connection.open() : openCached(connection, cache, offline);
@@ -71,6 +92,11 @@ function refuse(problems: readonly PromptError[]): void {
   if (problems.length === 0) return;
   const inOrder = problems.toSorted((a, b) => (a.at?.line ?? 0) - (b.at?.line ?? 0));
   for (const problem of inOrder.slice(0, PROBLEMS_SHOWN)) say(describeError(problem));
-  const shown = problems.length > PROBLEMS_SHOWN ? `, of which the first ${PROBLEMS_SHOWN} are above` : "";
-  fail("invalid-case", `The cases have ${counted(problems.length, "problem")}${shown}.`, "No model was called.");
+  const shown =
+    problems.length > PROBLEMS_SHOWN ? `, of which the first ${PROBLEMS_SHOWN} are above` : "";
+  fail(
+    "invalid-case",
+    `The cases have ${counted(problems.length, "problem")}${shown}.`,
+    "No model was called.",
+  );
 }

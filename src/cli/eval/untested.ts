@@ -22,7 +22,12 @@ function replyFormatOf(draft: Draft): unknown {
 }
 
 const OVERRIDES = [
-  { key: "modelFile", flag: "--model-file", setting: MODEL_SETTING, read: (draft: Draft) => optionOf(draft, "model") },
+  {
+    key: "modelFile",
+    flag: "--model-file",
+    setting: MODEL_SETTING,
+    read: (draft: Draft) => optionOf(draft, "model"),
+  },
   {
     key: "temperature",
     flag: "--temperature",
@@ -39,7 +44,11 @@ const OVERRIDES = [
 ] as const;
 
 /** Both drafts have a case's values, but none of the flags. */
-export function untestedChanges(evaluated: Draft, old: Draft, options: ModelOptions): Comparison["untested"] {
+export function untestedChanges(
+  evaluated: Draft,
+  old: Draft,
+  options: ModelOptions,
+): Comparison["untested"] {
   const hidden = OVERRIDES.filter(
     ({ key, read }) => options[key] !== undefined && !isDeepStrictEqual(read(evaluated), read(old)),
   );

@@ -6,11 +6,14 @@ import { print, printable } from "../shared/terminal.js";
 
 const SCHEMA = "node_modules/slotwise/schemas/prompt.schema.json";
 
-const forShell = (path: string): string => (/^[\w./\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
+const forShell = (path: string): string =>
+  /^[\w./\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 
 export function init(folder: string): void {
   const schema = encodeURI(relative(folder, SCHEMA).replaceAll("\\", "/"));
-  const files = new Map(Object.entries(starterFiles(schema)).map(([name, text]) => [join(folder, name), text]));
+  const files = new Map(
+    Object.entries(starterFiles(schema)).map(([name, text]) => [join(folder, name), text]),
+  );
   createAll(files, "Name another folder, as in: slotwise init prompts/first");
   const prompt = forShell(join(folder, STARTER_PROMPT));
   const lines = [

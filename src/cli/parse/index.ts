@@ -5,7 +5,10 @@ import { readStandardInput } from "../shared/request-options.js";
 import { printableLine, printJson, say } from "../shared/terminal.js";
 import { openWorkspace, type WorkspaceOptions } from "../shared/workspace.js";
 
-export async function parse(file: string, options: WorkspaceOptions & { readonly key?: string }): Promise<void> {
+export async function parse(
+  file: string,
+  options: WorkspaceOptions & { readonly key?: string },
+): Promise<void> {
   const workspace = await openWorkspace(options, "review");
   const { draft } = workspace.load(workspace.read(file), options.key);
   if (process.stdin.isTTY) say("Paste the reply, then press Ctrl-D.");

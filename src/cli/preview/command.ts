@@ -1,6 +1,11 @@
 // The arguments of `slotwise preview`.
 import type { Command } from "commander";
-import { formatOption, promptCommand, tokenizerOption, withRequestOptions } from "../shared/options.js";
+import {
+  formatOption,
+  promptCommand,
+  tokenizerOption,
+  withRequestOptions,
+} from "../shared/options.js";
 
 export const previewCommand: Command = withRequestOptions(
   promptCommand(
@@ -14,4 +19,6 @@ export const previewCommand: Command = withRequestOptions(
   .addOption(formatOption("text", "messages", "openai", "anthropic"))
   .addOption(tokenizerOption())
   .option("--watch", "show it again whenever a file that it uses changes")
-  .action(async (file, options, command) => (await import("./index.js")).preview(file, options, command));
+  .action(async (file, options, command) =>
+    (await import("./index.js")).preview(file, options, command),
+  );

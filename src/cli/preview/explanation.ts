@@ -15,7 +15,8 @@ export function explanationText({ sections, tokens, estimated, trimmed }: Explan
   const placeOf = ({ file, line }: ExplainedLine): string =>
     line === undefined ? "(command line)" : printableLine(`${file}:${line}`);
   const width = sections.reduce(
-    (widest, { lines }) => lines.reduce((wide, line) => Math.max(wide, placeOf(line).length), widest),
+    (widest, { lines }) =>
+      lines.reduce((wide, line) => Math.max(wide, placeOf(line).length), widest),
     0,
   );
   const row = (scope: string, place: string, text: string): string =>
@@ -24,7 +25,10 @@ export function explanationText({ sections, tokens, estimated, trimmed }: Explan
     const isSameMessage = message !== undefined && sections[index - 1]?.message === message;
     const lead = isSameMessage
       ? [row("", "", "")]
-      : [...(index > 0 ? [""] : []), colors.bold(banner(role ?? (slot === "output" ? "response format" : slot)))];
+      : [
+          ...(index > 0 ? [""] : []),
+          colors.bold(banner(role ?? (slot === "output" ? "response format" : slot))),
+        ];
     return [...lead, ...lines.map((line) => row(line.scope, placeOf(line), line.text))];
   });
   const amount = (count: number): string => `${estimated ? "~" : ""}${count}`.padStart(7);

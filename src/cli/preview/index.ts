@@ -26,8 +26,13 @@ interface PreviewOptions extends RequestOptions {
 
 const POLL_MS = 150;
 
-export async function preview(file: string, given: PreviewOptions, command: Command): Promise<void> {
-  if (given.explain && given.format !== "text") command.error("error: --explain goes only with --format text");
+export async function preview(
+  file: string,
+  given: PreviewOptions,
+  command: Command,
+): Promise<void> {
+  if (given.explain && given.format !== "text")
+    command.error("error: --explain goes only with --format text");
   const options = await withInputRead(given);
   await (options.watch ? watch(file, options) : show(file, options, localDisk));
 }
@@ -46,11 +51,15 @@ async function show(file: string, options: PreviewOptions, disk: Disk): Promise<
           ? toOpenAI(request)
           : toAnthropic(request),
     );
-  if (countTokens && !options.explain) say(`${explain(draft, countTokens).tokens} tokens (${tokenNote(false)})`);
-  if (trimmed.length > 0 && !options.explain) say(`Trimmed to the budget: ${trimmed.map(lossText).join("; ")}.`);
+  if (countTokens && !options.explain)
+    say(`${explain(draft, countTokens).tokens} tokens (${tokenNote(false)})`);
+  if (trimmed.length > 0 && !options.explain)
+    say(`Trimmed to the budget: ${trimmed.map(lossText).join("; ")}.`);
   const unfilled = namesOf(resolver.unfilled);
   if (unfilled.length > 0)
-    say(`Unfilled: ${printableLine(unfilled.join(", "))}. Give values with --set, --args or --sample.`);
+    say(
+      `Unfilled: ${printableLine(unfilled.join(", "))}. Give values with --set, --args or --sample.`,
+    );
 }
 
 async function watch(file: string, options: PreviewOptions): Promise<void> {
@@ -69,10 +78,18 @@ async function watch(file: string, options: PreviewOptions): Promise<void> {
     <T>(operation: (path: string) => T) =>
     (path: string): T => {
       if (!watched.has(path) && localDisk.kindOf(path) !== "folder")
-        watchFile(path, { interval: POLL_MS }, (now, before) => now.ctimeMs !== before.ctimeMs && onChange());
+        watchFile(
+          path,
+          { interval: POLL_MS },
+          (now, before) => now.ctimeMs !== before.ctimeMs && onChange(),
+        );
       watched.add(path);
       return operation(path);
     };
-  const disk: Disk = { ...localDisk, size: noting(localDisk.size), realPath: noting(localDisk.realPath) };
+  const disk: Disk = {
+    ...localDisk,
+    size: noting(localDisk.size),
+    realPath: noting(localDisk.realPath),
+  };
   await refresh();
 }

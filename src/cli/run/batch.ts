@@ -5,22 +5,32 @@ import type { Draft } from "../../render/draft.js";
 import { counted, printableLine, say } from "../shared/terminal.js";
 import { Progress } from "./progress.js";
 
-export async function batch(draft: Draft, options: Omit<BatchOptions, "note" | "onProgress">): Promise<void> {
+export async function batch(
+  draft: Draft,
+  options: Omit<BatchOptions, "note" | "onProgress">,
+): Promise<void> {
   const progress = new Progress();
-  const { total, finished, failed, earlier, trimmed, firstFailure, hasExpectations } = await runBatch(draft, {
-    ...options,
-    note: (message) => say(printableLine(message)),
-    onProgress: (counts) => progress.show(counts.finished, counts.total, `rows, ${counts.failed} failed`),
-  }).finally(() => progress.clear());
-  if (firstFailure) say(`Row ${firstFailure.row} failed: ${printableLine(firstFailure.error?.message ?? "")}`);
+  const { total, finished, failed, earlier, trimmed, firstFailure, hasExpectations } =
+    await runBatch(draft, {
+      ...options,
+      note: (message) => say(printableLine(message)),
+      onProgress: (counts) =>
+        progress.show(counts.finished, counts.total, `rows, ${counts.failed} failed`),
+    }).finally(() => progress.clear());
+  if (firstFailure)
+    say(`Row ${firstFailure.row} failed: ${printableLine(firstFailure.error?.message ?? "")}`);
   const resumed = earlier > 0 ? ` (${earlier} from an earlier run)` : "";
   say(
     `${counted(total, "row")}${resumed}: ${finished - failed} succeeded, ${failed} failed. The results are in ${printableLine(options.out)}.`,
   );
   if (trimmed > 0)
-    say(`The budget cut the request of ${counted(trimmed, "row")}; "trimmed" in each result says what was left out.`);
+    say(
+      `The budget cut the request of ${counted(trimmed, "row")}; "trimmed" in each result says what was left out.`,
+    );
   if (hasExpectations)
-    say("The rows say what they expect, which run does not check. To score them, use slotwise eval.");
+    say(
+      "The rows say what they expect, which run does not check. To score them, use slotwise eval.",
+    );
   if (finished < total)
     say(
       `Stopped with ${counted(total - finished, "row")} to go, after ${MOST_FAILURES} in a row could not reach the model.`,

@@ -18,9 +18,14 @@ const UNOPENED: Model = {
   stream: () => fail("missing-model", "No model is asked offline.", "Leave out --offline."),
 };
 
-export async function openCached(connection: Connection, dir: string, offline: boolean): Promise<Model> {
+export async function openCached(
+  connection: Connection,
+  dir: string,
+  offline: boolean,
+): Promise<Model> {
   const { id, isFile } = connection;
-  if (!isFile) return withCache(offline ? UNOPENED : await connection.open(), { dir, offline, ids: id });
+  if (!isFile)
+    return withCache(offline ? UNOPENED : await connection.open(), { dir, offline, ids: id });
 
   // One file can export different models, such as one that a variable names.
   let model: Model;
@@ -31,7 +36,13 @@ export async function openCached(connection: Connection, dir: string, offline: b
     return withCache(UNOPENED, { dir, offline, ids: recordedIds(dir, id, error), legacyId: id });
   }
   const ids = cacheIdsOf(model, id);
-  return withCache(model, { dir, offline, ids, legacyId: id, onWrite: () => recordIds(dir, id, ids) });
+  return withCache(model, {
+    dir,
+    offline,
+    ids,
+    legacyId: id,
+    onWrite: () => recordIds(dir, id, ids),
+  });
 }
 
 const prefixOf = (fileId: string): string => `model-${hashOf(fileId)}-`;
@@ -56,7 +67,9 @@ function recordedIds(dir: string, fileId: string, importError: unknown): CacheId
       `The cache has replies of ${recorded.length} models from this model file, and the file cannot say which is meant. ${reasonOf(importError)}`,
       "Set the variables that it needs; offline, any text will do for a key.",
     );
-  say(printableLine(`${reasonOf(importError)} Using the replies that were recorded with this file.`));
+  say(
+    printableLine(`${reasonOf(importError)} Using the replies that were recorded with this file.`),
+  );
   const [only] = recorded;
   return isRecord(only) && only.v === FORMAT_VERSION ? (only.ids as CacheIds) : fileId;
 }

@@ -22,10 +22,16 @@ export const runCommand: Command = withModelOptions(withRequestOptions(command),
     ]),
   )
   .addOption(
-    new Option("--inputs <file>", "run once for each row of JSON Lines, JSON, YAML, CSV or TSV").conflicts("input"),
+    new Option(
+      "--inputs <file>",
+      "run once for each row of JSON Lines, JSON, YAML, CSV or TSV",
+    ).conflicts("input"),
   )
   .addOption(columnOption())
-  .option("--out <results.jsonl>", "where a batch's results go; rows that are already there are not run again")
+  .option(
+    "--out <results.jsonl>",
+    "where a batch's results go; rows that are already there are not run again",
+  )
   .option("--concurrency <n>", "how many rows run at once (default: 4)", count)
   .option("--retry-failed", "run the rows that failed again")
   .option("--allow-mixed", "resume even though the prompt or the model has changed")

@@ -26,17 +26,35 @@ export interface Connection {
 
 /** The draft with the options of the command line in place of the file's. */
 export function withOverrides(draft: Draft, options: ModelOptions): Draft {
-  const { temperature, maxTokens, maxRetries = draft.settings.maxRetries, native, modelFile } = options;
+  const {
+    temperature,
+    maxTokens,
+    maxRetries = draft.settings.maxRetries,
+    native,
+    modelFile,
+  } = options;
   // A model file is the whole choice of model.
-  const changed = withOptions(draft, { temperature, maxTokens, model: modelFile === undefined ? undefined : null });
+  const changed = withOptions(draft, {
+    temperature,
+    maxTokens,
+    model: modelFile === undefined ? undefined : null,
+  });
   const { layers } = native ? withOutputKeys(changed, { $format: "json", $native: true }) : changed;
   return { layers, settings: { ...draft.settings, maxRetries } };
 }
 
-export const withModel = (draft: Draft, model: Model): Draft => ({ ...draft, settings: { ...draft.settings, model } });
+export const withModel = (draft: Draft, model: Model): Draft => ({
+  ...draft,
+  settings: { ...draft.settings, model },
+});
 
 /** `file` is what messages call the prompt. */
-export function connectionFor(draft: Draft, file: string, options: ModelOptions, command: Command): Connection {
+export function connectionFor(
+  draft: Draft,
+  file: string,
+  options: ModelOptions,
+  command: Command,
+): Connection {
   const { baseUrl, model: given, modelFile } = options;
   if (modelFile !== undefined) return fromFile(modelFile);
   const own = stringOf(child(new Resolver(draft).slot("options"), "model"));
@@ -48,8 +66,16 @@ export function connectionFor(draft: Draft, file: string, options: ModelOptions,
     );
   }
   if (given && given !== name)
-    say(printableLine(`${file} sets options.model, so "${name}" is used, and not "${given}" of --model.`));
-  return { name, id: `${baseUrl.replace(/\/+$/, "")} ${name}`, open: () => onServer(name, options) };
+    say(
+      printableLine(
+        `${file} sets options.model, so "${name}" is used, and not "${given}" of --model.`,
+      ),
+    );
+  return {
+    name,
+    id: `${baseUrl.replace(/\/+$/, "")} ${name}`,
+    open: () => onServer(name, options),
+  };
 }
 
 async function onServer(model: string, { baseUrl, apiKeyEnv }: ModelOptions): Promise<Model> {

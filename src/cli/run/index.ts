@@ -11,7 +11,14 @@ import type { Draft } from "../../render/draft.js";
 import { mergedValue } from "../../slots/layer.js";
 import { lossText } from "../preview/explanation.js";
 import { draftFor, type RequestOptions, withInputRead } from "../shared/request-options.js";
-import { messageColors, print, printable, printableLine, printJson, say } from "../shared/terminal.js";
+import {
+  messageColors,
+  print,
+  printable,
+  printableLine,
+  printJson,
+  say,
+} from "../shared/terminal.js";
 import { openWorkspace } from "../shared/workspace.js";
 import { connectionFor, withModel, withOverrides } from "./connect.js";
 import type { ModelOptions } from "./model-options.js";
@@ -29,11 +36,13 @@ interface RunOptions extends RequestOptions, ModelOptions {
 const LONGEST_REPLY_SHOWN = 4000;
 
 function usageProblem(options: RunOptions): string | undefined {
-  const { replay, sample, baseUrl, modelFile, inputs, out, concurrency, retryFailed, column } = options;
+  const { replay, sample, baseUrl, modelFile, inputs, out, concurrency, retryFailed, column } =
+    options;
   if (replay && sample === undefined) return "--replay needs --sample, whose stored reply it uses";
   if (!replay && !baseUrl && modelFile === undefined)
     return "run needs --base-url and --model, or --model-file, or --sample with --replay";
-  if (inputs !== undefined) return out === undefined ? "--inputs needs --out, the file for the results" : undefined;
+  if (inputs !== undefined)
+    return out === undefined ? "--inputs needs --out, the file for the results" : undefined;
   return out !== undefined || concurrency || retryFailed || column
     ? "--out, --column, --concurrency and --retry-failed go with --inputs"
     : undefined;
@@ -43,15 +52,27 @@ export async function run(file: string, given: RunOptions, command: Command): Pr
   const problem = usageProblem(given);
   if (problem) command.error(`error: ${problem}`);
   const options = await withInputRead(given);
-  const { draft: loaded, sample } = draftFor(await openWorkspace(options, "request"), file, options);
+  const { draft: loaded, sample } = draftFor(
+    await openWorkspace(options, "request"),
+    file,
+    options,
+  );
   const replayed = options.replay ? sample : undefined;
   const connection = replayed
     ? { name: `--replay ${replayed.name}`, open: () => replaying(replayed) }
     : connectionFor(loaded, file, options, command);
   const asked = withOverrides(loaded, replayed ? { ...options, maxRetries: 0 } : options);
   const model = await connection.open();
-  const { inputs, out, column: columns, concurrency = 4, retryFailed = false, allowMixed = false } = options;
-  if (inputs === undefined || out === undefined) return printResult(await runOnce(withModel(asked, model)), asked);
+  const {
+    inputs,
+    out,
+    column: columns,
+    concurrency = 4,
+    retryFailed = false,
+    allowMixed = false,
+  } = options;
+  if (inputs === undefined || out === undefined)
+    return printResult(await runOnce(withModel(asked, model)), asked);
   const answerer = options.model ?? connection.name;
   const { batch } = await import("./batch.js");
   const { waitingOutRateLimits } = await import("../../commands/eval/rate-limit.js");
@@ -71,7 +92,8 @@ async function runOnce(draft: Draft): Promise<RunResult<unknown>> {
   try {
     for await (const event of new Execution<unknown>(draft).stream()) {
       if (event.type === "done") result = event.result;
-      if (event.type === "retry" && process.stderr.isTTY) sayRetry(event.error, event.attempt, draft);
+      if (event.type === "retry" && process.stderr.isTTY)
+        sayRetry(event.error, event.attempt, draft);
     }
   } catch (error) {
     if (error instanceof PromptError) sayTrimmed(error.trimmed ?? []);
@@ -82,7 +104,11 @@ async function runOnce(draft: Draft): Promise<RunResult<unknown>> {
   return result as RunResult<unknown>;
 }
 
-function sayRetry({ issues: [issue], code }: PromptError, attempt: number, { settings }: Draft): void {
+function sayRetry(
+  { issues: [issue], code }: PromptError,
+  attempt: number,
+  { settings }: Draft,
+): void {
   const reason = printableLine(issue ? issueText(issue) : code);
   say(messageColors.dim(`Asking again (${attempt} of ${settings.maxRetries + 1}): ${reason}`));
 }
@@ -93,7 +119,10 @@ function sayTrimmed(trimmed: readonly Trimmed[]): void {
 
 function sayLastReply(reply: string): void {
   const rest = reply.length - LONGEST_REPLY_SHOWN;
-  const shown = rest > 0 ? `${reply.slice(0, LONGEST_REPLY_SHOWN)}\n[and ${rest} more characters]` : reply.trimEnd();
+  const shown =
+    rest > 0
+      ? `${reply.slice(0, LONGEST_REPLY_SHOWN)}\n[and ${rest} more characters]`
+      : reply.trimEnd();
   say(`The last reply was:\n${printable(shown.replaceAll("\r\n", "\n")).replace(/^/gm, "  ")}`);
 }
 
@@ -115,5 +144,7 @@ function replaying({ name, reply, args, input }: Sample): Model {
       (input ?? args)?.origin,
     );
   say(`Replaying the stored reply of the sample "${printableLine(name)}"; no model is called.`);
-  return { stream: (request, options) => scriptedModel([replyText(reply)]).stream(request, options) };
+  return {
+    stream: (request, options) => scriptedModel([replyText(reply)]).stream(request, options),
+  };
 }

@@ -30,14 +30,24 @@ export function numberUpTo(most: number, example: string): (text: string) => num
 }
 
 export function withModelOptions(command: Command, defaultRetries: number): Command {
-  const modelFile = new Option("--model-file <file>", "a module whose default export is a slotwise or AI SDK model");
+  const modelFile = new Option(
+    "--model-file <file>",
+    "a module whose default export is a slotwise or AI SDK model",
+  );
   return command
     .option("--base-url <url>", "the server, such as http://localhost:11434/v1")
     .option("--model <name>", "the model's name, where the file has no options.model")
-    .option("--api-key-env <variable>", "the environment variable that holds the key; without it, none is sent")
+    .option(
+      "--api-key-env <variable>",
+      "the environment variable that holds the key; without it, none is sent",
+    )
     .addOption(modelFile.conflicts(["baseUrl", "model", "apiKeyEnv"]))
     .option("--temperature <number>", "in place of the file's", numberUpTo(5, "0.7"))
-    .option("--max-tokens <n>", "the most tokens in a reply, in place of the file's", wholeNumber(1))
+    .option(
+      "--max-tokens <n>",
+      "the most tokens in a reply, in place of the file's",
+      wholeNumber(1),
+    )
     .option(
       "--max-retries <n>",
       `how often a refused reply is sent back for correction (default: ${defaultRetries})`,
@@ -45,9 +55,11 @@ export function withModelOptions(command: Command, defaultRetries: number): Comm
     );
 }
 
-export const nativeOption = (): Option => new Option("--native", "have the server enforce the output's schema");
+export const nativeOption = (): Option =>
+  new Option("--native", "have the server enforce the output's schema");
 
 export const columnOption = (): Option =>
-  new Option("--column <part=name>", "what a CSV or TSV column holds, as in input=text (repeatable)").argParser(
-    addPair,
-  );
+  new Option(
+    "--column <part=name>",
+    "what a CSV or TSV column holds, as in input=text (repeatable)",
+  ).argParser(addPair);

@@ -5,8 +5,14 @@ import { Command, InvalidArgumentError, Option } from "commander";
 export function promptCommand(name: string, description: string, ...examples: string[]): Command {
   return new Command(name)
     .description(description)
-    .option("--root <dir>", "the folder that paths in prompt files may not leave (default: the working directory)")
-    .option("--templates <dir>", "turn on Nunjucks templates, which can run code, with their files inside this folder")
+    .option(
+      "--root <dir>",
+      "the folder that paths in prompt files may not leave (default: the working directory)",
+    )
+    .option(
+      "--templates <dir>",
+      "turn on Nunjucks templates, which can run code, with their files inside this folder",
+    )
     .addHelpText("after", exampleText(...examples));
 }
 
@@ -21,7 +27,8 @@ export function addPair(pair: string, earlier: string[] = []): string[] {
 }
 
 export function count(text: string): number {
-  if (!/^[1-9]\d{0,3}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
+  if (!/^[1-9]\d{0,3}$/.test(text))
+    throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
   return Number(text);
 }
 
@@ -43,22 +50,29 @@ export function withModuleOptions(command: Command): Command {
     .option("--check", "only check that the --out file is up to date")
     .hook("preAction", () => {
       const { check, out } = command.opts();
-      if (check && out === undefined) command.error("error: --check needs --out, the file to check");
+      if (check && out === undefined)
+        command.error("error: --check needs --out, the file to check");
     });
 }
 
 export function withReportOptions(command: Command): Command {
-  const format = new Option("--format <name>", "the report's form (default: by the name of --out, else text)");
+  const format = new Option(
+    "--format <name>",
+    "the report's form (default: by the name of --out, else text)",
+  );
   return command
     .addOption(format.choices(["text", "markdown", "json", "html"]))
     .option("--out <file>", "write the report to this file instead of standard output");
 }
 
-export const keyOption = (): Option => new Option("--key <path>", "the prompt to use in a file of several");
+export const keyOption = (): Option =>
+  new Option("--key <path>", "the prompt to use in a file of several");
 
 /** The first name is the default. */
 export const formatOption = (...names: string[]): Option =>
   new Option("--format <name>", "how to print the result").choices(names).default(names[0]);
 
 export const tokenizerOption = (): Option =>
-  new Option("--tokenizer <name>", "count tokens exactly, with the gpt-tokenizer package").choices(["o200k"]);
+  new Option("--tokenizer <name>", "count tokens exactly, with the gpt-tokenizer package").choices([
+    "o200k",
+  ]);

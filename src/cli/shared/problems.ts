@@ -3,4 +3,5 @@ import type { PromptError } from "../../core/errors.js";
 import { describeProblem, problemOf } from "../../project/problems.js";
 import { messageColors } from "./terminal.js";
 
-export const describeError = (error: PromptError): string => describeProblem(problemOf(error), messageColors);
+export const describeError = (error: PromptError): string =>
+  describeProblem(problemOf(error), messageColors);

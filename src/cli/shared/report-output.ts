@@ -28,12 +28,25 @@ export const colorsOf = ({ out }: ReportOptions): Colors => (out === undefined ?
 export function checkOut({ out }: ReportOptions, read: Iterable<string | undefined>): void {
   const kind = out === undefined ? undefined : localDisk.kindOf(out);
   if (out === undefined || !kind) return;
-  if (kind === "folder") fail("file-unwritable", `${out} is a folder.`, "Give --out the name of a file.");
+  if (kind === "folder")
+    fail("file-unwritable", `${out} is a folder.`, "Give --out the name of a file.");
   const real = localDisk.realPath(out);
-  if ([...read].some((file) => file !== undefined && localDisk.kindOf(file) && localDisk.realPath(file) === real))
-    fail("invalid-value", `The report would replace ${out}, which this command reads.`, "Give --out another file.");
+  if (
+    [...read].some(
+      (file) => file !== undefined && localDisk.kindOf(file) && localDisk.realPath(file) === real,
+    )
+  )
+    fail(
+      "invalid-value",
+      `The report would replace ${out}, which this command reads.`,
+      "Give --out another file.",
+    );
   if (/\.(?:ya?ml|json5)$/i.test(real))
-    fail("invalid-value", `The report would replace ${out}, which may be a prompt.`, "Give --out another file.");
+    fail(
+      "invalid-value",
+      `The report would replace ${out}, which may be a prompt.`,
+      "Give --out another file.",
+    );
 }
 
 export function deliver(text: string, { out }: ReportOptions): void {

@@ -56,8 +56,14 @@ export function draftFor(
       ),
     );
   sayUnusedValues(options, prompt, file);
-  const sample = options.sample === undefined ? undefined : sampleNamed(options.sample, prompt, file);
-  return { draft: withGivenValues(withValues(prompt.draft, sample), options, valuesFrom), sample, prompt, document };
+  const sample =
+    options.sample === undefined ? undefined : sampleNamed(options.sample, prompt, file);
+  return {
+    draft: withGivenValues(withValues(prompt.draft, sample), options, valuesFrom),
+    sample,
+    prompt,
+    document,
+  };
 }
 
 /** A misspelt name would leave its placeholder at the default. */
@@ -67,7 +73,8 @@ function sayUnusedValues({ set = [] }: RequestOptions, prompt: OpenPrompt, file:
   for (const pair of isOpen ? [] : set) {
     const [name = ""] = pair.split(/[=.[]/);
     const meant = members.has(name) ? undefined : nearest(name, members.keys());
-    if (meant) say(printableLine(`--set ${name} fills nothing in ${file}. Did you mean "${meant}"?`));
+    if (meant)
+      say(printableLine(`--set ${name} fills nothing in ${file}. Did you mean "${meant}"?`));
   }
 }
 
@@ -83,7 +90,11 @@ function sampleNamed(name: string, { samples }: OpenPrompt, file: string): Sampl
   );
 }
 
-export function withGivenValues(loaded: Draft, options: RequestOptions, workspace: Workspace): Draft {
+export function withGivenValues(
+  loaded: Draft,
+  options: RequestOptions,
+  workspace: Workspace,
+): Draft {
   const args = options.args === undefined ? undefined : workspace.read(options.args).root;
   if (args && args.kind !== "dict")
     fail(
@@ -92,12 +103,20 @@ export function withGivenValues(loaded: Draft, options: RequestOptions, workspac
       "Write name: value on each line.",
       args.origin,
     );
-  let draft = withValues(loaded, { args, input: options.input === undefined ? undefined : data(options.input) });
+  let draft = withValues(loaded, {
+    args,
+    input: options.input === undefined ? undefined : data(options.input),
+  });
   for (const pair of options.set ?? []) {
     const split = pair.indexOf("=");
     draft = {
       ...draft,
-      layers: writeSlot(draft, "execution", parseSlotKey(`args.${pair.slice(0, split)}`), pair.slice(split + 1)),
+      layers: writeSlot(
+        draft,
+        "execution",
+        parseSlotKey(`args.${pair.slice(0, split)}`),
+        pair.slice(split + 1),
+      ),
     };
   }
   return draft;

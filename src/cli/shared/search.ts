@@ -15,7 +15,10 @@ export function openForSearch(options: WorkspaceOptions): Promise<Workspace> {
 }
 
 /** The repository at a ref, and its working tree. */
-export async function openBothSides(options: WorkspaceOptions, ref: string): Promise<Record<"old" | "now", Workspace>> {
+export async function openBothSides(
+  options: WorkspaceOptions,
+  ref: string,
+): Promise<Record<"old" | "now", Workspace>> {
   const ignores = gitIgnores();
   return {
     old: await openWorkspace(options, "review", cachedDisk(diskAtRef(ref, ignores)), ignores),

@@ -12,8 +12,19 @@ const command = promptCommand(
 
 export const tuneCommand: Command = withCaseOptions(withModelOptions(command, 0))
   .argument("<file>")
-  .option("--max-calls <n>", "the most requests to make, cached ones included", wholeNumber(1), 1000)
-  .option("--max-prompt-tokens <n>", "the most tokens in a request (default: 1400 more than it has)", wholeNumber(1))
+  .option(
+    "--max-calls <n>",
+    "the most requests to make, cached ones included",
+    wholeNumber(1),
+    1000,
+  )
+  .option(
+    "--max-prompt-tokens <n>",
+    "the most tokens in a request (default: 1400 more than it has)",
+    wholeNumber(1),
+  )
   .option("--seed <n>", "decides how the cases are split", wholeNumber(0), 1)
   .option("--write", "apply the change, if the test shows it to be better")
-  .action(async (file, options, verb) => (await import("./index.js")).tuneFile(file, options, verb));
+  .action(async (file, options, verb) =>
+    (await import("./index.js")).tuneFile(file, options, verb),
+  );

@@ -29,7 +29,11 @@ interface TuneOptions extends CaseOptions {
 export async function tuneFile(name: string, given: TuneOptions, command: Command): Promise<void> {
   const options = { ...given, maxRetries: given.maxRetries ?? 0 };
   const { key, seed, maxCalls, maxPromptTokens, concurrency } = options;
-  const { workspace, document, prompt, draft, model, cases, refuse } = await openSubject(name, options, command);
+  const { workspace, document, prompt, draft, model, cases, refuse } = await openSubject(
+    name,
+    options,
+    command,
+  );
   const load = (edited: Document): Draft =>
     asAsked(withGivenValues(workspace.load(edited, key).draft, options, workspace), model, options);
   const linked = contentsOf(prompt.files);
@@ -49,7 +53,9 @@ export async function tuneFile(name: string, given: TuneOptions, command: Comman
 
   const shouldWrite = options.write === true && isImprovement(tuning);
   const written =
-    shouldWrite && isDeepStrictEqual(contentsOf(prompt.files), linked) && writeUnlessChanged(name, tuning);
+    shouldWrite &&
+    isDeepStrictEqual(contentsOf(prompt.files), linked) &&
+    writeUnlessChanged(name, tuning);
   const outcome = written ? "written" : options.write ? "not written" : "not asked";
   const format = formatOf(options);
   const text =
@@ -77,20 +83,27 @@ function planSentence({ examples, choose, test }: Split, mostCalls: number): str
 }
 
 function noReplySentence({ report }: Tuning): string | undefined {
-  const failed = [...report.rows, ...(report.against?.rows ?? [])].filter(({ outcome }) => outcome === "failed");
+  const failed = [...report.rows, ...(report.against?.rows ?? [])].filter(
+    ({ outcome }) => outcome === "failed",
+  );
   const count = new Set(failed.map(({ id }) => id)).size;
-  return failed[0] && `${counted(count, "case")} of the test got no reply. ${failed[0].error?.message}`;
+  return (
+    failed[0] && `${counted(count, "case")} of the test got no reply. ${failed[0].error?.message}`
+  );
 }
 
 /** A parent or an include that changes meanwhile makes another request than the one that was tested. */
 function contentsOf(files: Iterable<string>): (Uint8Array | undefined)[] {
-  return [...files].map((file) => (localDisk.kindOf(file) === "file" ? localDisk.read(file) : undefined));
+  return [...files].map((file) =>
+    localDisk.kindOf(file) === "file" ? localDisk.read(file) : undefined,
+  );
 }
 
 function writeUnlessChanged(name: string, { current, winner }: Tuning): boolean {
   return writing(name, () => {
     const original = localDisk.kindOf(name) && readFileSync(name, "utf8");
-    if (original === undefined || sourceOf(original).text !== current.document.source.text) return false;
+    if (original === undefined || sourceOf(original).text !== current.document.source.text)
+      return false;
     writeFileAtomic.sync(name, withLineEndsOf(original, winner.document.source.text));
     return true;
   });

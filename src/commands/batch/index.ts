@@ -46,7 +46,10 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
   const { total, lastRow } = await countRows(rows, inputs);
   const results = await Results.read(out, lastRow);
   if (results.finished > 0) await checkSameRows(results, rows, options);
-  if (!options.allowMixed && ![...results.setups.values()].every((stored) => isSameSetup(stored, setup)))
+  if (
+    !options.allowMixed &&
+    ![...results.setups.values()].every((stored) => isSameSetup(stored, setup))
+  )
     fail(
       "invalid-value",
       `${out} holds results of another prompt or model.`,
@@ -54,7 +57,12 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
     );
   await results.open(options.retryFailed);
   const earlier = results.finished;
-  const counts = (): BatchCounts => ({ total, earlier, finished: results.finished, failed: results.failed });
+  const counts = (): BatchCounts => ({
+    total,
+    earlier,
+    finished: results.finished,
+    failed: results.failed,
+  });
   onProgress(counts());
 
   let firstFailure: RowResult | undefined;
@@ -76,15 +84,26 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
 const isUnreached = ({ error }: RowResult): boolean =>
   error?.code === "model-failed" && [undefined, 401, 403, 404].includes(error.status);
 
-async function countRows(rows: RowSource, inputs: string): Promise<{ total: number; lastRow: number }> {
+async function countRows(
+  rows: RowSource,
+  inputs: string,
+): Promise<{ total: number; lastRow: number }> {
   let [total, lastRow] = [0, 0];
   for await (const { number } of rows()) [total, lastRow] = [total + 1, number];
   return total > 0
     ? { total, lastRow }
-    : fail("invalid-value", `${inputs} has no rows.`, "Write one for each request, with its input and args.");
+    : fail(
+        "invalid-value",
+        `${inputs} has no rows.`,
+        "Write one for each request, with its input and args.",
+      );
 }
 
-async function checkSameRows(results: Results, rows: RowSource, { inputs, out }: BatchOptions): Promise<void> {
+async function checkSameRows(
+  results: Results,
+  rows: RowSource,
+  { inputs, out }: BatchOptions,
+): Promise<void> {
   let matched = 0;
   let changedLine: number | undefined;
   for await (const row of rows()) {
@@ -97,15 +116,30 @@ async function checkSameRows(results: Results, rows: RowSource, { inputs, out }:
     changedLine === undefined
       ? `${out} has results that match no row of ${inputs}.`
       : `${inputs}:${changedLine} is not the row that ${out} has a result for.`;
-  fail("invalid-value", problem, "Give --out another file; to add rows to a batch, put them at the end.");
+  fail(
+    "invalid-value",
+    problem,
+    "Give --out another file; to add rows to a batch, put them at the end.",
+  );
 }
 
 async function runRow(draft: Draft, found: FileRow): Promise<{ result: RowResult; row?: Row }> {
   let row: Row | undefined;
-  const ended = (ok: boolean, details: object, cuts: readonly Trimmed[] = []): { result: RowResult; row?: Row } => {
+  const ended = (
+    ok: boolean,
+    details: object,
+    cuts: readonly Trimmed[] = [],
+  ): { result: RowResult; row?: Row } => {
     const trimmed = cuts.length > 0 ? cuts : undefined;
     return {
-      result: { row: found.number, id: row?.id, ok, ...details, trimmed, fingerprint: fingerprintOf(found) },
+      result: {
+        row: found.number,
+        id: row?.id,
+        ok,
+        ...details,
+        trimmed,
+        fingerprint: fingerprintOf(found),
+      },
       row,
     };
   };
@@ -113,10 +147,18 @@ async function runRow(draft: Draft, found: FileRow): Promise<{ result: RowResult
     row = found.read();
     const execution = new Execution<unknown>(withValues(draft, row));
     const { status, data, toolCalls, attempts, usage, trimmed } = await execution.run();
-    return ended(true, { ...(status === "done" ? { data } : { toolCalls }), attempts, usage }, trimmed);
+    return ended(
+      true,
+      { ...(status === "done" ? { data } : { toolCalls }), attempts, usage },
+      trimmed,
+    );
   } catch (error) {
     if (!(error instanceof PromptError)) throw error;
     const { code, status, message, attempts } = error;
-    return ended(false, { error: { code, status, message, reply: attempts?.at(-1)?.text } }, error.trimmed);
+    return ended(
+      false,
+      { error: { code, status, message, reply: attempts?.at(-1)?.text } },
+      error.trimmed,
+    );
   }
 }

@@ -58,10 +58,14 @@ export class Results {
     for await (const { number, bytes } of existsSync(path) ? linesIn(path) : []) {
       const text = bytes.toString().replace(/^\uFEFF/, "");
       const record = tryJson(text);
-      const isTorn = record === undefined && OPENING.startsWith(text.slice(0, OPENING.length)) && !endsInNewline(path);
+      const isTorn =
+        record === undefined &&
+        OPENING.startsWith(text.slice(0, OPENING.length)) &&
+        !endsInNewline(path);
       if (
         results.#tornBytes > 0 ||
-        (!isTorn && (!isRecord(record) || record.v !== FORMAT_VERSION || !Number.isInteger(record.row)))
+        (!isTorn &&
+          (!isRecord(record) || record.v !== FORMAT_VERSION || !Number.isInteger(record.row)))
       ) {
         const isNewer = isRecord(record) && Number(record.v) > FORMAT_VERSION;
         fail(

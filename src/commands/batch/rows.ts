@@ -13,7 +13,11 @@ export interface RowOptions {
 /** Each call starts again from the first row. */
 export type RowSource = () => AsyncGenerator<FileRow>;
 
-export async function openRows(path: string, draft: Draft, { columns, note }: RowOptions): Promise<RowSource> {
+export async function openRows(
+  path: string,
+  draft: Draft,
+  { columns, note }: RowOptions,
+): Promise<RowSource> {
   const options = { columns, note, draft, disk: localDisk, purpose: "batch" } as const;
   if (kindOf(path, await firstLineOf(path)) !== "lines") {
     const rows = rowsIn(path, options);
@@ -23,7 +27,8 @@ export async function openRows(path: string, draft: Draft, { columns, note }: Ro
   }
   refuseColumns(path, options);
   return async function* () {
-    for await (const { number, bytes } of linesIn(path)) yield lineRow(number, bytes, path, draft.settings.limits);
+    for await (const { number, bytes } of linesIn(path))
+      yield lineRow(number, bytes, path, draft.settings.limits);
   };
 }
 

@@ -17,7 +17,8 @@ export interface Setup {
   readonly templates?: string;
 }
 
-const shortHash = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 8);
+const shortHash = (text: string): string =>
+  createHash("sha256").update(text).digest("hex").slice(0, 8);
 
 export const fingerprintOf = (row: FileRow): string => shortHash(row.content());
 
@@ -27,7 +28,11 @@ export function setupOf(draft: Draft, answerer: string): Setup {
   const engine = settings.templates as { sourceOf?(source: TemplateSource): string } | undefined;
   const texts: (string | undefined)[] = [];
   for (const { value } of [...layers.agent.values(), ...layers.execution.values()])
-    if (value) eachDynamic(value, (leaf) => leaf.kind === "template" && texts.push(engine?.sourceOf?.(leaf.source)));
+    if (value)
+      eachDynamic(
+        value,
+        (leaf) => leaf.kind === "template" && texts.push(engine?.sourceOf?.(leaf.source)),
+      );
   return {
     setup: shortHash(answerer + writeJson(exportDraft(draft))),
     model: settings.model && shortHash(JSON.stringify(cacheIdsOf(settings.model))),

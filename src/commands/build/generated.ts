@@ -13,7 +13,9 @@ interface Generated {
 
 function textAt(path: string): string | undefined {
   const limits = { ...DEFAULT_LIMITS, promptFileBytes: Infinity };
-  return localDisk.kindOf(path) && readSource(localDisk.resolve(path), { disk: localDisk, limits }).text;
+  return (
+    localDisk.kindOf(path) && readSource(localDisk.resolve(path), { disk: localDisk, limits }).text
+  );
 }
 
 export function requireUpToDate(path: string, { text }: Generated): void {

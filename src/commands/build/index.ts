@@ -13,14 +13,17 @@ import { docComment, literal } from "./types/typescript.js";
 const IMPORTS = ['import type { BuiltPrompt } from "slotwise/runtime";'];
 
 /** What a constant may not be called, in a module of either kind. */
-const RESERVED = `arguments await break case catch class const continue debugger default delete do else enum eval export
+const RESERVED =
+  `arguments await break case catch class const continue debugger default delete do else enum eval export
   exports extends false finally for function if implements import in instanceof interface let module new null package
   private protected public require return static super switch then this throw true try typeof undefined var void while
   with yield`.split(/\s+/);
 
 /** `Triage` gives `triage`, and `FAQReply` gives `faqReply`. */
 function constantName(typeName: string): string {
-  const name = typeName.replace(/^\p{Lu}+(?!\p{Ll})|^\p{Lu}/u, (capitals) => capitals.toLowerCase());
+  const name = typeName.replace(/^\p{Lu}+(?!\p{Ll})|^\p{Lu}/u, (capitals) =>
+    capitals.toLowerCase(),
+  );
   return RESERVED.includes(name) ? `${name}Prompt` : name;
 }
 
@@ -41,9 +44,13 @@ export function builtModule(workspace: Workspace, paths: readonly string[]): Mod
       parents.set(text, `parent_${parents.size + 1}`);
       declarations.push(`const ${parents.get(text)} = ${text};`);
     }
-    const required = [...args.members].filter(([, { isRequired }]) => isRequired).map(([key]) => literal(key));
+    const required = [...args.members]
+      .filter(([, { isRequired }]) => isRequired)
+      .map(([key]) => literal(key));
     const type = `BuiltPrompt<${resultType}, ${argsType}, ${required.join(" | ") || "never"}>`;
-    const about = [stringOf(child(prompt.meta, "description")), `Built from ${found.name}.`].filter(Boolean);
+    const about = [stringOf(child(prompt.meta, "description")), `Built from ${found.name}.`].filter(
+      Boolean,
+    );
     const constant = [
       `${docComment(about.join("\n\n"))}export const ${claim(constantName(name))}: ${type} = {`,
       "  v: 1,",

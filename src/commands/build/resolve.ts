@@ -6,12 +6,28 @@ import { toBuiltData } from "../../loader/built.js";
 import { readSource } from "../../loader/disk/read.js";
 import { type Document, selectPrompt } from "../../loader/document.js";
 import { type SlotEntry, slotEntriesOf } from "../../loader/entries.js";
-import { type Expected, expectedInPair, expectedUnder, givesData, includedData } from "../../loader/expected.js";
+import {
+  type Expected,
+  expectedInPair,
+  expectedUnder,
+  givesData,
+  includedData,
+} from "../../loader/expected.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
 import type { OpenPrompt } from "../../project/workspace.js";
 import { definitionOf } from "../../slots/table.js";
 import { fromCode } from "../../value/from-code.js";
-import { child, data, dict, dictOf, itemsOf, list, stringOf, type Value, written } from "../../value/value.js";
+import {
+  child,
+  data,
+  dict,
+  dictOf,
+  itemsOf,
+  list,
+  stringOf,
+  type Value,
+  written,
+} from "../../value/value.js";
 
 /** No request needs these, and samples and cases hold answers that should not ship. */
 const LEFT_OUT = [".extends", ".samples", ".cases", ".omitted", "$schema"];
@@ -35,7 +51,8 @@ export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt
       const parent = workspace.parents.get(path) ?? workspace.read(path);
       return filesOf(parent, selectPrompt(parent, undefined), true);
     });
-    const isKept = (name: string): boolean => !LEFT_OUT.includes(name) && !(isParent && name === ".meta");
+    const isKept = (name: string): boolean =>
+      !LEFT_OUT.includes(name) && !(isParent && name === ".meta");
     const kept = entries.filter(([name]) => isKept(name));
     const resolved = resolve(dict(new Map(kept.filter(([name]) => name !== ".meta"))));
     const own = dictOf(kept.map(([name, { value }]) => [name, child(resolved, name) ?? value]));
@@ -49,7 +66,8 @@ export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt
       return holds ? [{ ...slot, holds }] : [];
     });
     const heldBy = (value: Value, key?: Value): Expected | undefined =>
-      holders.find((slot) => slot.value === value && (!key || slot.key.origin === key.origin))?.holds;
+      holders.find((slot) => slot.value === value && (!key || slot.key.origin === key.origin))
+        ?.holds;
     const pathOf = (named: Value): string =>
       atOrigin(named.origin, () => workspace.pathNamed(textOf(resolve(named)), file, document));
     const sourceAt = (named: Value): Source =>
@@ -68,18 +86,23 @@ export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt
     }
 
     function resolve(node: Value, expected: Expected = "text"): Value {
-      if (node.kind === "list") return list(node.items.map((item) => resolve(item, heldBy(item) ?? expected)));
+      if (node.kind === "list")
+        return list(node.items.map((item) => resolve(item, heldBy(item) ?? expected)));
       if (node.kind !== "dict") return node;
       const attached = node.origin?.span && media.get(node.origin.span);
       if (attached) return dictOf([["$verbatim", attached]]);
-      const directive = (name: string): Value | undefined => (node.entries.size === 1 ? child(node, name) : undefined);
+      const directive = (name: string): Value | undefined =>
+        node.entries.size === 1 ? child(node, name) : undefined;
       if (directive("$verbatim")) return node;
       const included = directive("$include");
       if (included) return include(included, expected);
       const template = directive("$template");
       if (template) return dictOf([["$template", templateText(template, sourceAt)]]);
       const pairs = expected === "text" ? undefined : directive("$entries");
-      if (pairs) return dictOf([["$entries", list(itemsOf(pairs).map((pair) => resolvePair(pair, expected)))]]);
+      if (pairs)
+        return dictOf([
+          ["$entries", list(itemsOf(pairs).map((pair) => resolvePair(pair, expected)))],
+        ]);
       const entries = [...node.entries].map(([name, { key, value }]) => {
         const inner = heldBy(value, key) ?? expectedUnder(expected, name);
         return [name, { key, value: resolve(value, inner) }] as const;
@@ -98,11 +121,15 @@ export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt
 
 /** The attachments as the loader read them, by the place where each was named. */
 function mediaByPlace({ assignments, draft }: OpenPrompt): Map<Span, Value> {
-  const items = assignments.filter(({ name }) => name === "attachment").flatMap(({ value }) => itemsOf(value));
+  const items = assignments
+    .filter(({ name }) => name === "attachment")
+    .flatMap(({ value }) => itemsOf(value));
   const options = { name: "attachment", as: "sealed", limits: draft.settings.limits } as const;
   return new Map(
     items.flatMap((item) =>
-      item.kind === "held" && item.origin?.span ? [[item.origin.span, fromCode(item.held, options)]] : [],
+      item.kind === "held" && item.origin?.span
+        ? [[item.origin.span, fromCode(item.held, options)]]
+        : [],
     ),
   );
 }
@@ -110,7 +137,11 @@ function mediaByPlace({ assignments, draft }: OpenPrompt): Map<Span, Value> {
 /** A path, which may be written with `$join` or `$verbatim` like any text. */
 function textOf(node: Value): string {
   const parts = child(node, "$join") ?? child(node, "$verbatim");
-  return parts ? itemsOf(parts).map(textOf).join("") : node.kind === "data" ? String(node.value) : "";
+  return parts
+    ? itemsOf(parts).map(textOf).join("")
+    : node.kind === "data"
+      ? String(node.value)
+      : "";
 }
 
 function templateText(template: Value, sourceAt: (named: Value) => Source): Value {
@@ -118,7 +149,9 @@ function templateText(template: Value, sourceAt: (named: Value) => Source): Valu
   const source = path && sourceAt(path);
   const text = source?.text ?? stringOf(template) ?? "";
   // A comment is blanked rather than removed, so that places stay right.
-  const tag = NAMES_TEMPLATE.exec(text.replace(/\{#[^#]*#\}/g, (comment) => " ".repeat(comment.length)));
+  const tag = NAMES_TEMPLATE.exec(
+    text.replace(/\{#[^#]*#\}/g, (comment) => " ".repeat(comment.length)),
+  );
   if (tag)
     fail(
       "invalid-value",

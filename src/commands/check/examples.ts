@@ -36,9 +36,12 @@ export function mismatchedExamples(resolver: Resolver): Problem[] {
     if (isOpen) return [];
     if (!output)
       return asTurns
-        ? mismatch("This example is sent as data and not as turns. Give it an input, an output and no other key.")
+        ? mismatch(
+            "This example is sent as data and not as turns. Give it an input, an output and no other key.",
+          )
         : [];
-    const problem = replyFor(output, plan, resolver.settings).problem ?? inventedQuote(example, output);
+    const problem =
+      replyFor(output, plan, resolver.settings).problem ?? inventedQuote(example, output);
     if (problem === undefined) return [];
     return mismatch(
       `This example's output is not a reply that the prompt would accept: ${problem}. Correct it, or the shape.`,

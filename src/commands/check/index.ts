@@ -12,7 +12,11 @@ function byPlace({ at: a }: Problem, { at: b }: Problem): number {
   return compareText(a.file ?? "", b.file ?? "") || a.line - b.line || a.column - b.column;
 }
 
-export function checkPrompts(workspace: Workspace, paths: readonly string[], checkCases: CheckCases): CheckReport {
+export function checkPrompts(
+  workspace: Workspace,
+  paths: readonly string[],
+  checkCases: CheckCases,
+): CheckReport {
   const found: { problem: Problem; path?: string }[] = [];
   const files = new Set<string>();
   const add = (problem: Problem, file: string, path?: string): void => {
@@ -22,18 +26,30 @@ export function checkPrompts(workspace: Workspace, paths: readonly string[], che
   let prompts = 0;
   const skipped: Skipped[] = [];
   const search = { skipped: (one: Skipped) => skipped.push(one) };
-  for (const prompt of findPrompts(workspace, paths, (error, file) => add(problemOf(error), file), search)) {
+  for (const prompt of findPrompts(
+    workspace,
+    paths,
+    (error, file) => add(problemOf(error), file),
+    search,
+  )) {
     prompts++;
     files.add(prompt.file);
-    for (const problem of inspect(workspace, prompt, checkCases)) add(problem, prompt.file, prompt.document.path);
+    for (const problem of inspect(workspace, prompt, checkCases))
+      add(problem, prompt.file, prompt.document.path);
   }
   if (files.size === 0) noPrompts(paths, skipped);
   // A parent may point at slots that its children fill, and each child reports the parent's own mistakes.
   const relevant = found.filter(
     ({ problem, path }) =>
-      !(problem.code === "empty-pointer" && path && workspace.parents.has(workspace.disk.realPath(path))),
+      !(
+        problem.code === "empty-pointer" &&
+        path &&
+        workspace.parents.has(workspace.disk.realPath(path))
+      ),
   );
-  const distinct = new Map(relevant.map(({ problem }) => [JSON.stringify([problem.at, problem.message]), problem]));
+  const distinct = new Map(
+    relevant.map(({ problem }) => [JSON.stringify([problem.at, problem.message]), problem]),
+  );
   const problems = [...distinct.values()].sort(byPlace);
   const errors = problems.filter(({ severity }) => severity === "error").length;
   return {

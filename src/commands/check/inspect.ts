@@ -19,7 +19,11 @@ export type CheckCases = (prompt: OpenPrompt, report: Report) => void;
 /** Without a sample, the input and the templates' variables are still to come from code. */
 const CURED_BY_A_SAMPLE = ["empty-prompt", "template-failed"];
 
-export function inspect(workspace: Workspace, { document, key }: FoundPrompt, checkCases: CheckCases): Problem[] {
+export function inspect(
+  workspace: Workspace,
+  { document, key }: FoundPrompt,
+  checkCases: CheckCases,
+): Problem[] {
   const errors: Problem[] = [];
   const report: Report = (error) => errors.push(problemOf(error));
   const prompt = attempt(report, () => workspace.load(document, key, report));
@@ -27,7 +31,8 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt, ch
   const isLoaded = errors.length === 0;
   const samples = prompt.samples.length > 0 ? prompt.samples : [undefined];
   const ofSamples = samples.flatMap((sample) => renderingProblems(prompt, sample, isLoaded));
-  const hasCases = attempt(report, prompt.casesFile) !== undefined || prompt.samples.some(({ expect }) => expect);
+  const hasCases =
+    attempt(report, prompt.casesFile) !== undefined || prompt.samples.some(({ expect }) => expect);
   if (isLoaded && hasCases) attempt(report, () => checkCases(prompt, report));
   const assignments = prompt.assignments.filter(({ name }) => !isSetting(name));
   return [
@@ -37,21 +42,34 @@ export function inspect(workspace: Workspace, { document, key }: FoundPrompt, ch
 }
 
 /** A prompt that did not load whole is still rendered for its warnings, but its errors would only be echoes. */
-function renderingProblems(prompt: OpenPrompt, sample: Sample | undefined, isLoaded: boolean): Problem[] {
+function renderingProblems(
+  prompt: OpenPrompt,
+  sample: Sample | undefined,
+  isLoaded: boolean,
+): Problem[] {
   const errors: Problem[] = [];
   const report: Report = (error) => {
     if (!isLoaded || (!sample && CURED_BY_A_SAMPLE.includes(error.code))) return;
-    errors.push(sample && error.code === "over-budget" ? overBudget(sample, error) : problemOf(error));
+    errors.push(
+      sample && error.code === "over-budget" ? overBudget(sample, error) : problemOf(error),
+    );
   };
   const draft = withValues(prompt.draft, sample);
   const resolver = attempt(report, () => renderRequest(draft))?.resolver;
-  const warnings = resolver ? [...placeholderWarnings(resolver, sample), ...mismatchedExamples(resolver)] : [];
+  const warnings = resolver
+    ? [...placeholderWarnings(resolver, sample), ...mismatchedExamples(resolver)]
+    : [];
   const ofReply = sample && attempt(report, () => staleReply(draft, sample));
   return [...errors, ...warnings, ...(ofReply ?? [])];
 }
 
 function overBudget({ name, input, args }: Sample, { code, summary }: PromptError): Problem {
-  return problemAt("error", code, `The sample "${name}" does not fit. ${summary}`, (input ?? args)?.origin);
+  return problemAt(
+    "error",
+    code,
+    `The sample "${name}" does not fit. ${summary}`,
+    (input ?? args)?.origin,
+  );
 }
 
 /** The schema and the loader may both speak of one value. The first is kept. */

@@ -6,7 +6,8 @@ import type { Resolver } from "../../render/resolver.js";
 import { isScalar } from "../../value/value.js";
 
 export function placeholderWarnings(resolver: Resolver, sample: Sample | undefined): Problem[] {
-  const openIn = (slot: string) => placeholdersIn(resolver.slot(slot)).filter(({ kind }) => kind === "reference");
+  const openIn = (slot: string) =>
+    placeholdersIn(resolver.slot(slot)).filter(({ kind }) => kind === "reference");
   const unfilled = (sample ? [...resolver.unfilled, ...openIn("prompt")] : []).filter(
     ({ name }) => !name.startsWith("ENV."),
   );
@@ -14,7 +15,8 @@ export function placeholderWarnings(resolver: Resolver, sample: Sample | undefin
     (slot === "system" ? ["role", "system"] : [slot]).every((name) => !resolver.slot(name)) &&
     (slot !== "input" || sample !== undefined);
   const input = resolver.slot("input");
-  const copies = !input || isScalar(input) ? openIn("instruct").filter(({ name }) => name === "input") : [];
+  const copies =
+    !input || isScalar(input) ? openIn("instruct").filter(({ name }) => name === "input") : [];
   return [
     ...unfilled.map(({ text, origin }) =>
       problemAt(

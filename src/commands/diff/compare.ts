@@ -45,7 +45,13 @@ interface Pair {
   readonly now: Snapshot;
 }
 
-const NOTHING: Snapshot = { identity: "", losses: [], prefix: () => "", text: () => "", tokens: () => 0 };
+const NOTHING: Snapshot = {
+  identity: "",
+  losses: [],
+  prefix: () => "",
+  text: () => "",
+  tokens: () => 0,
+};
 
 function snapshotOf(draft: Draft | undefined): Snapshot {
   if (!draft) return NOTHING;
@@ -53,10 +59,15 @@ function snapshotOf(draft: Draft | undefined): Snapshot {
     const rendering = renderRequest(draft);
     const { request, contract } = rendering;
     return {
-      identity: JSON.stringify({ ...request, metadata: undefined, options: Object.entries(request.options).sort() }),
+      identity: JSON.stringify({
+        ...request,
+        metadata: undefined,
+        options: Object.entries(request.options).sort(),
+      }),
       shape: contract.format && contract.shape,
       losses: lossesIn(rendering),
-      prefix: () => JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
+      prefix: () =>
+        JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
       text: () => `${promptText(request)}\n`,
       tokens: (counter) => tokensOf(rendering, counter),
     };
@@ -71,7 +82,8 @@ function differing(before: Draft | undefined, after: Draft | undefined, sample?:
   const now = snapshotOf(after);
   const old = snapshotOf(before);
   // A sample that grew may be trimmed back to the very same request.
-  const isSame = old.identity === now.identity && greaterLosses(old.losses, now.losses).length === 0;
+  const isSame =
+    old.identity === now.identity && greaterLosses(old.losses, now.losses).length === 0;
   return isSame ? [] : [{ sample, draft: (after ?? before) as Draft, old, now }];
 }
 
@@ -94,14 +106,19 @@ function differingRequests(before: Version | undefined, after: Version | undefin
   });
   if (ofSamples.length > 0) return ofSamples;
   // A sample's own input or arguments may hide a change that other callers would get.
-  const report: Report = (error) => (samples.length > 0 || error.code === "template-failed" ? undefined : raise(error));
+  const report: Report = (error) =>
+    samples.length > 0 || error.code === "template-failed" ? undefined : raise(error);
   const bare = attempt(report, () => differing(before?.draft, after?.draft)) ?? [];
   if (bare.length > 0 || samples.length > 0 || !draft.settings.templates) return bare;
-  return differing(before && withTemplatesUnrendered(before.draft), after && withTemplatesUnrendered(after.draft));
+  return differing(
+    before && withTemplatesUnrendered(before.draft),
+    after && withTemplatesUnrendered(after.draft),
+  );
 }
 
 function shapeOf({ draft }: Version): Shape | undefined {
-  return outputPlan(new Resolver(draft.settings.templates ? withTemplatesUnrendered(draft) : draft))?.shape;
+  return outputPlan(new Resolver(draft.settings.templates ? withTemplatesUnrendered(draft) : draft))
+    ?.shape;
 }
 
 /** The draft with one slot as another version has it. */
@@ -117,7 +134,12 @@ function withSlotOf(draft: Draft, name: string, other: Layers): Draft {
 }
 
 /** Whether a request shows all of a slot's change, which is found by undoing that change alone. */
-function isShown(change: PartChange, pair: Pair, before: Version | undefined, after: Version | undefined): boolean {
+function isShown(
+  change: PartChange,
+  pair: Pair,
+  before: Version | undefined,
+  after: Version | undefined,
+): boolean {
   const { name } = change;
   const own = (after ?? before)?.draft.layers;
   // A sample's own input or arguments would be undone too, and pass for the default's change.
@@ -132,13 +154,21 @@ function isShown(change: PartChange, pair: Pair, before: Version | undefined, af
     () => snapshotOf(undone).text(),
   );
   if (text === undefined) return false;
-  return after ? isShownBy(change, text, pair.now.text()) : isShownBy(change, pair.old.text(), text);
+  return after
+    ? isShownBy(change, text, pair.now.text())
+    : isShownBy(change, pair.old.text(), text);
 }
 
-function unshownChanges(pairs: readonly Pair[], before: Version | undefined, after: Version | undefined): PartChange[] {
+function unshownChanges(
+  pairs: readonly Pair[],
+  before: Version | undefined,
+  after: Version | undefined,
+): PartChange[] {
   const changes = changedParts(before, after);
   if (changes.length > MOST_SLOTS_TRACED) return changes;
-  return changes.filter((change) => !(change.mayBeShown && pairs.some((pair) => isShown(change, pair, before, after))));
+  return changes.filter(
+    (change) => !(change.mayBeShown && pairs.some((pair) => isShown(change, pair, before, after))),
+  );
 }
 
 /** What changed in one prompt, or `undefined` where nothing did. */
@@ -163,18 +193,39 @@ export function comparePrompt(
   });
   const unshown = unshownChanges(pairs, before, after);
   if (!isCompared) {
-    const [status, breaking] = before ? (["removed", [REMOVED]] as const) : (["added", []] as const);
-    return { prompt, status, breaking, notes: [], requests, definitions: unshown.map(definitionChange) };
+    const [status, breaking] = before
+      ? (["removed", [REMOVED]] as const)
+      : (["added", []] as const);
+    return {
+      prompt,
+      status,
+      breaking,
+      notes: [],
+      requests,
+      definitions: unshown.map(definitionChange),
+    };
   }
   // A result can change where no request does, as when a rule that the instructions cannot tell is dropped.
-  const shapes = pairs.length > 0 ? pairs : [{ old: { shape: shapeOf(before) }, now: { shape: shapeOf(after) } }];
+  const shapes =
+    pairs.length > 0
+      ? pairs
+      : [{ old: { shape: shapeOf(before) }, now: { shape: shapeOf(after) } }];
   const ofResults = shapes.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape));
   const breaking = [...new Set(ofResults), ...newlyRequired(before, after)];
   const [budget, unsent] = [budgetNotes(before, after), unsentNotes(before, after)];
   const isNoted = ({ name }: PartChange): boolean => name === BUDGET_SLOT && budget.length > 0;
-  const definitions: DefinitionChange[] = unshown.filter((part) => !isNoted(part)).map(definitionChange);
+  const definitions: DefinitionChange[] = unshown
+    .filter((part) => !isNoted(part))
+    .map(definitionChange);
   const notes = [...budget, ...unsent];
-  const change: PromptChange = { prompt, status: "changed", breaking, notes, requests, definitions };
+  const change: PromptChange = {
+    prompt,
+    status: "changed",
+    breaking,
+    notes,
+    requests,
+    definitions,
+  };
   if (requests.length + definitions.length + breaking.length + budget.length > 0) return change;
   return unsent.length > 0 ? { ...change, isNotSent: true } : undefined;
 }

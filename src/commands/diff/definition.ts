@@ -91,7 +91,8 @@ class Expander {
 
   /** Any object is written by its own properties, so that a new kind or property is never missed. */
   #object(thing: unknown): Value {
-    if (thing === null || typeof thing === "boolean" || typeof thing === "number") return data(thing);
+    if (thing === null || typeof thing === "boolean" || typeof thing === "number")
+      return data(thing);
     if (typeof thing !== "object" || thing instanceof RegExp) return data(String(thing));
     if (Array.isArray(thing)) return list(thing.map((item) => this.#object(item)));
     if (thing instanceof Tool) return this.expand(thing.declaration);
@@ -101,7 +102,12 @@ class Expander {
     return dictOf(
       properties.map(([name, member]) => {
         const isMediaData = name === "data" && "mediaType" in thing && typeof member === "string";
-        return [name, isMediaData ? data(`${byteCount(member)} bytes, hash ${digest(member)}`) : this.#object(member)];
+        return [
+          name,
+          isMediaData
+            ? data(`${byteCount(member)} bytes, hash ${digest(member)}`)
+            : this.#object(member),
+        ];
       }),
     );
   }
@@ -115,13 +121,24 @@ function inUsualOrder(name: string, value: Value): Value {
 }
 
 /** A slot's value, followed by those of its flags that are set, such as `asTurns`. */
-function entriesOf(key: string, name: string, slot: Slot | undefined, expander: Expander): [string, Value][] {
+function entriesOf(
+  key: string,
+  name: string,
+  slot: Slot | undefined,
+  expander: Expander,
+): [string, Value][] {
   if (!slot) return [];
   const { value, origin: _origin, ...flags } = slot;
   if (!value) return [[key, data(null)]];
-  const written = toFileValue(expander.expand(inUsualOrder(name, value)), definitionOf(name).holds !== undefined);
+  const written = toFileValue(
+    expander.expand(inUsualOrder(name, value)),
+    definitionOf(name).holds !== undefined,
+  );
   const setFlags = Object.entries(flags).filter(([, flag]) => flag);
-  return [[key, written], ...setFlags.map(([flag]): [string, Value] => [`${key} (${flag})`, data(true)])];
+  return [
+    [key, written],
+    ...setFlags.map(([flag]): [string, Value] => [`${key} (${flag})`, data(true)]),
+  ];
 }
 
 /** A shape has several spellings, such as `int` and `{ $type: int }`. All compile to the same. */
@@ -129,18 +146,27 @@ function compiledOutput(value: Value | undefined): string | undefined {
   if (!value || value.dynamic) return undefined;
   const output = readOutput(value);
   // The rules of a JSON Schema are in a function, so only its text can be compared.
-  if ([...nodesOf(output.shape)].some(({ check, kind }) => check || kind === "ref")) return undefined;
+  if ([...nodesOf(output.shape)].some(({ check, kind }) => check || kind === "ref"))
+    return undefined;
   return JSON.stringify(output, (key, member: unknown) => {
     if (key === "origin") return undefined;
     if (member instanceof Map) return [...member];
-    return isRecord(member) ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => compareText(a, b))) : member;
+    return isRecord(member)
+      ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => compareText(a, b)))
+      : member;
   });
 }
 
-function slotPart(name: string, { draft, templates }: Version): { part: Part; templates: TemplateFile[] } {
+function slotPart(
+  name: string,
+  { draft, templates }: Version,
+): { part: Part; templates: TemplateFile[] } {
   const [agent, execution] = [draft.layers.agent.get(name), draft.layers.execution.get(name)];
   const writtenBy = (expander: Expander): Dict =>
-    dictOf([...entriesOf(`$${name}`, name, agent, expander), ...entriesOf(name, name, execution, expander)]);
+    dictOf([
+      ...entriesOf(`$${name}`, name, agent, expander),
+      ...entriesOf(name, name, execution, expander),
+    ]);
   const expander = new Expander(templates, "text");
   const slot = writtenBy(expander);
   const text = yamlOf(slot);
@@ -164,7 +190,9 @@ function slotNames(version: Version | undefined): string[] {
 
 /** The templates that a prompt's slots hold, without the files that those include. */
 export function templatesOf(version: Version): TemplateFile[] {
-  return version.templates ? slotNames(version).flatMap((name) => slotPart(name, version).templates) : [];
+  return version.templates
+    ? slotNames(version).flatMap((name) => slotPart(name, version).templates)
+    : [];
 }
 
 function partsOf(version: Version | undefined): Map<string, Part> {
@@ -191,10 +219,15 @@ function changedOrder(before: Version | undefined, after: Version | undefined): 
     return { text, identity: text };
   };
   const [old, now] = [orderOf(before, after), orderOf(after, before)];
-  return old.text === now.text ? [] : [{ name: "the order of slots", before: old, after: now, mayBeShown: false }];
+  return old.text === now.text
+    ? []
+    : [{ name: "the order of slots", before: old, after: now, mayBeShown: false }];
 }
 
-export function changedParts(before: Version | undefined, after: Version | undefined): PartChange[] {
+export function changedParts(
+  before: Version | undefined,
+  after: Version | undefined,
+): PartChange[] {
   const [olds, nows] = [partsOf(before), partsOf(after)];
   const changes = [...new Set([...nows.keys(), ...olds.keys()])].flatMap((name): PartChange[] => {
     const [old, now] = [olds.get(name), nows.get(name)];

@@ -17,15 +17,23 @@ export function hunks(
 ): string {
   if (before === after)
     return "@@ the text reads the same; what changed is an attachment's bytes, the bounds of a message or what was trimmed @@";
-  const patch = structuredPatch("", "", before, after, "", "", { context: 2, maxEditLength: MOST_EDITS });
+  const patch = structuredPatch("", "", before, after, "", "", {
+    context: 2,
+    maxEditLength: MOST_EDITS,
+  });
   if (!patch) return ["@@ rewritten @@", ...marked(before, "-"), ...marked(after, "+")].join("\n");
   const [oldSide, newSide] = [before.split("\n"), after.split("\n")];
   return patch.hunks
     .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
       const context = lines.findIndex((line) => !line.startsWith(" "));
-      const [side, start] = lines[context]?.startsWith("-") ? [oldSide, oldStart] : [newSide, newStart];
+      const [side, start] = lines[context]?.startsWith("-")
+        ? [oldSide, oldStart]
+        : [newSide, newStart];
       const place = placeOf?.(side, start - 1 + context) ?? "";
-      return [`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${place}`.trimEnd(), ...lines];
+      return [
+        `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${place}`.trimEnd(),
+        ...lines,
+      ];
     })
     .join("\n");
 }

@@ -35,7 +35,14 @@ export interface Outcome {
   readonly skipped: readonly Skipped[];
 }
 
-export function diffPrompts({ ref, old, now, paths, countTokens, openTemplates }: Comparison): Outcome {
+export function diffPrompts({
+  ref,
+  old,
+  now,
+  paths,
+  countTokens,
+  openTemplates,
+}: Comparison): Outcome {
   const [before, after] = findSides(old, now, paths);
   const names = [...new Set([...before.prompts.keys(), ...after.prompts.keys()])];
   if (names.length + after.broken.size === 0) noPrompts(paths, after.skipped);
@@ -43,7 +50,9 @@ export function diffPrompts({ ref, old, now, paths, countTokens, openTemplates }
   const differ = new Differ(before, after, new TokenCounter(countTokens), openTemplates);
   const changes = differ.withRenames(names.flatMap((name) => differ.changeOf(name) ?? []));
   // Each child of a broken parent has the parent's error.
-  const byMessage = new Map([...after.broken.values(), ...differ.errors].map((error) => [error.message, error]));
+  const byMessage = new Map(
+    [...after.broken.values(), ...differ.errors].map((error) => [error.message, error]),
+  );
   const errors = [...byMessage.values()];
   const broken = differ.broken();
   const all = new Set([...names, ...broken.map(({ prompt }) => prompt)]);
@@ -66,7 +75,9 @@ class Differ {
   readonly #templates: ReadonlyMap<Side, TemplateReader | undefined>;
   /** The prompts whose file can be read, but which do not load or render. */
   readonly #failed: string[] = [];
-  readonly #isSame = remembered((path) => isSameFile(path, this.#before.workspace.disk, this.#after.workspace.disk));
+  readonly #isSame = remembered((path) =>
+    isSameFile(path, this.#before.workspace.disk, this.#after.workspace.disk),
+  );
 
   constructor(before: Side, after: Side, counter: TokenCounter, openTemplates?: OpenTemplates) {
     this.#before = before;
@@ -74,7 +85,9 @@ class Differ {
     this.#counter = counter;
     const prompts = [...before.prompts.values(), ...after.prompts.values()];
     const promptFiles = new Set(prompts.map(({ file }) => file));
-    this.#templates = new Map([before, after].map((side) => [side, openTemplates?.(side.workspace, promptFiles)]));
+    this.#templates = new Map(
+      [before, after].map((side) => [side, openTemplates?.(side.workspace, promptFiles)]),
+    );
   }
 
   changeOf(name: string): PromptChange | undefined {
@@ -110,10 +123,16 @@ class Differ {
   withRenames(changes: readonly PromptChange[]): PromptChange[] {
     const unpaired = (status: PromptChange["status"], { prompts }: Side): Unpaired[] =>
       changes
-        .filter((change) => change.status === status && change.requests.length + change.definitions.length > 0)
+        .filter(
+          (change) =>
+            change.status === status && change.requests.length + change.definitions.length > 0,
+        )
         .map((change) => ({ change, found: prompts.get(change.prompt) as FoundPrompt }));
     const result = new Set(changes);
-    for (const [old, now] of renames(unpaired("removed", this.#before), unpaired("added", this.#after))) {
+    for (const [old, now] of renames(
+      unpaired("removed", this.#before),
+      unpaired("added", this.#after),
+    )) {
       const joined = attempt(
         () => {},
         () => this.#rename(old, now),
@@ -133,15 +152,23 @@ class Differ {
       if (file.endsWith("/")) return reason.startsWith(UNREADABLE);
       const path = now.disk.resolve(file);
       if (reason === IGNORED || now.hasUsed(path)) return false;
-      return reason === TOO_LARGE ? !hasSameSize(path, this.#before.workspace.disk, now.disk) : !this.#isSame(path);
+      return reason === TOO_LARGE
+        ? !hasSameSize(path, this.#before.workspace.disk, now.disk)
+        : !this.#isSame(path);
     };
-    return [...this.#before.skipped.filter(({ file }) => file.endsWith("/")), ...this.#after.skipped].filter(
-      mayHideChange,
-    );
+    return [
+      ...this.#before.skipped.filter(({ file }) => file.endsWith("/")),
+      ...this.#after.skipped,
+    ].filter(mayHideChange);
   }
 
   #rename({ found: was }: Unpaired, { found: is }: Unpaired): PromptChange {
-    const { breaking = [], notes = [], requests = [], definitions = [] } = this.#compare(is.name, was, is) ?? {};
+    const {
+      breaking = [],
+      notes = [],
+      requests = [],
+      definitions = [],
+    } = this.#compare(is.name, was, is) ?? {};
     return {
       prompt: is.name,
       status: "renamed",
@@ -154,17 +181,36 @@ class Differ {
   }
 
   /** A prompt that did not work at the ref has nothing to be compared with, and is shown alone. */
-  #compareOrShow(name: string, was?: FoundPrompt, is?: FoundPrompt, oldError?: PromptError): PromptChange | undefined {
+  #compareOrShow(
+    name: string,
+    was?: FoundPrompt,
+    is?: FoundPrompt,
+    oldError?: PromptError,
+  ): PromptChange | undefined {
     const rethrowGit = (error: PromptError): unknown => error.code === "git-failed" && raise(error);
     if (oldError) rethrowGit(oldError);
-    const compared = oldError ? undefined : attempt(rethrowGit, () => ({ change: this.#compare(name, was, is) }));
+    const compared = oldError
+      ? undefined
+      : attempt(rethrowGit, () => ({ change: this.#compare(name, was, is) }));
     if (compared) return compared.change;
-    if (!is) return { prompt: name, status: "removed", breaking: [REMOVED], notes: [], requests: [], definitions: [] };
+    if (!is)
+      return {
+        prompt: name,
+        status: "removed",
+        breaking: [REMOVED],
+        notes: [],
+        requests: [],
+        definitions: [],
+      };
     const alone = this.#compare(name, undefined, is);
     return alone && { ...alone, status: "repaired" };
   }
 
-  #compare(name: string, was: FoundPrompt | undefined, is: FoundPrompt | undefined): PromptChange | undefined {
+  #compare(
+    name: string,
+    was: FoundPrompt | undefined,
+    is: FoundPrompt | undefined,
+  ): PromptChange | undefined {
     const after = is && this.#load(this.#after, is);
     if (after && was?.document === is.document && this.#readsTheSame(after)) return undefined;
     const before = was && this.#load(this.#before, was);

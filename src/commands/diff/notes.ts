@@ -8,15 +8,24 @@ import { mergedValue } from "../../slots/layer.js";
 import { child, toJson, type Value } from "../../value/value.js";
 import { isSameBytes } from "./same-files.js";
 
-const shown = (value: Value | undefined): string | undefined => value && JSON.stringify(toJson(value));
+const shown = (value: Value | undefined): string | undefined =>
+  value && JSON.stringify(toJson(value));
 
 function changeOf(name: string, before: string | undefined, after: string | undefined): string[] {
-  return before === after ? [] : [`${name} was ${before ?? "not set"}, and is now ${after ?? "not set"}`];
+  return before === after
+    ? []
+    : [`${name} was ${before ?? "not set"}, and is now ${after ?? "not set"}`];
 }
 
-function changesOfEntries(name: string, before: Value | undefined, after: Value | undefined): string[] {
+function changesOfEntries(
+  name: string,
+  before: Value | undefined,
+  after: Value | undefined,
+): string[] {
   const keys = new Set([before, after].flatMap((map) => (map ? keysOf(map) : [])));
-  return [...keys].flatMap((key) => changeOf(`${name}.${key}`, shown(child(before, key)), shown(child(after, key))));
+  return [...keys].flatMap((key) =>
+    changeOf(`${name}.${key}`, shown(child(before, key)), shown(child(after, key))),
+  );
 }
 
 /** A budget decides what long requests lose, even where every sample is too short to show it. */
@@ -38,8 +47,11 @@ function casesOf({ workspace, casesFile }: OpenPrompt): Uint8Array {
 
 /** Changes of what is never sent, but names the prompt in traces or decides its score. */
 export function unsentNotes(before: OpenPrompt, after: OpenPrompt): string[] {
-  const [oldPath, newPath] = [before, after].map(({ cases }) => cases && JSON.stringify(cases.path));
-  const hasOtherCases = oldPath === newPath && newPath && !isSameBytes(casesOf(before), casesOf(after));
+  const [oldPath, newPath] = [before, after].map(
+    ({ cases }) => cases && JSON.stringify(cases.path),
+  );
+  const hasOtherCases =
+    oldPath === newPath && newPath && !isSameBytes(casesOf(before), casesOf(after));
   const expectations = after.samples.flatMap(({ name, expect }) => {
     const old = before.samples.find((sample) => sample.name === name);
     return old ? changeOf(`.samples.${name}.expect`, shown(old.expect), shown(expect)) : [];

@@ -20,7 +20,9 @@ function withoutMiddle(line: string): string {
 function cutAroundChanges(removed: string[], added: string[]): [string[], string[]] {
   const hasLongLine = [...removed, ...added].some((line) => line.length > LONGEST_WHOLE_LINE);
   if (!hasLongLine || removed.length === 0 || added.length === 0) return [removed, added];
-  const changes = diffWordsWithSpace(removed.join("\n"), added.join("\n"), { maxEditLength: MOST_WORD_EDITS });
+  const changes = diffWordsWithSpace(removed.join("\n"), added.join("\n"), {
+    maxEditLength: MOST_WORD_EDITS,
+  });
   if (!changes) return [removed, added];
   let [before, after] = ["", ""];
   for (const change of changes) {
@@ -53,7 +55,8 @@ function spelledOut(lines: readonly string[], counterparts: readonly string[]): 
 }
 
 function readableRun(run: readonly string[]): string[] {
-  const side = (mark: string): string[] => run.filter((line) => line.startsWith(mark)).map((line) => line.slice(1));
+  const side = (mark: string): string[] =>
+    run.filter((line) => line.startsWith(mark)).map((line) => line.slice(1));
   const [removed, added] = cutAroundChanges(side("-"), side("+"));
   return [
     ...spelledOut(removed, added).map((line) => `-${line}`),

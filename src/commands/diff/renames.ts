@@ -36,7 +36,8 @@ function* ownTexts(node: Value, hasSlotKeys: boolean): Generator<string> {
   else
     for (const [key, { value }] of node.entries) {
       if (!hasSlotKeys && !key.startsWith("$")) yield key;
-      if (!key.startsWith(".") || BLOCK_OF_SLOTS.test(key)) yield* ownTexts(value, BLOCK_OF_SLOTS.test(key));
+      if (!key.startsWith(".") || BLOCK_OF_SLOTS.test(key))
+        yield* ownTexts(value, BLOCK_OF_SLOTS.test(key));
     }
 }
 
@@ -70,7 +71,10 @@ const SIGNS: readonly { key(candidate: Candidate): string | undefined; least: nu
   { key: () => "any", least: ALIKE },
 ];
 
-export function renames(removed: readonly Unpaired[], added: readonly Unpaired[]): [old: Unpaired, now: Unpaired][] {
+export function renames(
+  removed: readonly Unpaired[],
+  added: readonly Unpaired[],
+): [old: Unpaired, now: Unpaired][] {
   if (removed.length === 0 || added.length === 0) return [];
   const olds = new Set(removed.map(candidateOf));
   const nows = new Set(added.map(candidateOf));
@@ -78,7 +82,11 @@ export function renames(removed: readonly Unpaired[], added: readonly Unpaired[]
   for (const { key, least } of SIGNS) {
     const oldsByKey = groupBy([...olds].filter(key), key);
     const matches = [...nows].filter(key).flatMap((now) => {
-      const scored = (oldsByKey.get(key(now)) ?? []).map((old) => ({ old, now, score: likeness(old, now) }));
+      const scored = (oldsByKey.get(key(now)) ?? []).map((old) => ({
+        old,
+        now,
+        score: likeness(old, now),
+      }));
       return scored.filter(({ score }) => score >= least);
     });
     for (const { old, now } of matches.sort((a, b) => b.score - a.score)) {

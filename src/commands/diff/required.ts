@@ -17,18 +17,27 @@ const isWithin = (path: string, holder: string): boolean =>
   path === holder || path.startsWith(`${holder}.`) || path.startsWith(`${holder}[`);
 
 const pathsIn = ({ members }: Argument): string[] =>
-  [...members].flatMap(([name, member]) => [name, ...pathsIn(member).map((path) => `${name}.${path}`)]);
+  [...members].flatMap(([name, member]) => [
+    name,
+    ...pathsIn(member).map((path) => `${name}.${path}`),
+  ]);
 
 /** A template's variables come from the arguments, and from an input that is a map. */
 function hasDefault({ draft }: Version, path: string): boolean {
   const firstItem = path.replaceAll("[*]", "[0]");
-  return ["args", "input"].some((slot) => lookup(mergedValue(draft.layers, slot), firstItem) !== undefined);
+  return ["args", "input"].some(
+    (slot) => lookup(mergedValue(draft.layers, slot), firstItem) !== undefined,
+  );
 }
 
 function needsOf(version: Version): Needs {
   const placeholders = argumentsOf(version);
-  const variables = templatesOf(version).flatMap((file) => version.templates?.variablesOf(file) ?? []);
-  const printed = variables.flatMap(({ needs }) => needs).filter(({ path }) => !hasDefault(version, path));
+  const variables = templatesOf(version).flatMap(
+    (file) => version.templates?.variablesOf(file) ?? [],
+  );
+  const printed = variables
+    .flatMap(({ needs }) => needs)
+    .filter(({ path }) => !hasDefault(version, path));
   return {
     needs: [...requiredPaths(placeholders).map((path) => ({ path, conditions: [] })), ...printed],
     known: [...pathsIn(placeholders), ...variables.flatMap(({ mentioned }) => [...mentioned])],
@@ -41,10 +50,20 @@ export function newlyRequired(before: Version, after: Version): string[] {
   const old = needsOf(before);
   // No caller of the old version enters a branch that a new variable opens.
   const isReachable = ({ conditions }: Need): boolean =>
-    conditions.every((name) => hasDefault(after, name) || old.known.some((path) => isWithin(path, name)));
+    conditions.every(
+      (name) => hasDefault(after, name) || old.known.some((path) => isWithin(path, name)),
+    );
   const wasNeeded = ({ path, conditions }: Need): boolean =>
-    old.needs.some((was) => isWithin(was.path, path) && was.conditions.every((name) => conditions.includes(name)));
-  const added = [...new Set(now.needs.filter((need) => isReachable(need) && !wasNeeded(need)).map(({ path }) => path))];
-  const isInnermost = (path: string): boolean => !added.some((other) => other !== path && isWithin(other, path));
+    old.needs.some(
+      (was) =>
+        isWithin(was.path, path) && was.conditions.every((name) => conditions.includes(name)),
+    );
+  const added = [
+    ...new Set(
+      now.needs.filter((need) => isReachable(need) && !wasNeeded(need)).map(({ path }) => path),
+    ),
+  ];
+  const isInnermost = (path: string): boolean =>
+    !added.some((other) => other !== path && isWithin(other, path));
   return added.filter(isInnermost).map((path) => `the argument ${path} is now required`);
 }

@@ -25,6 +25,9 @@ export function isSameFile(path: string, old: Disk, now: Disk): boolean {
     if (kind !== old.kindOf(path)) return false;
     if (kind === undefined) return true;
     if (old.realPath(path) !== now.realPath(path)) return false;
-    return kind === "folder" || (hasSameSize(path, old, now) && isSameBytes(old.read(path), now.read(path)));
+    return (
+      kind === "folder" ||
+      (hasSameSize(path, old, now) && isSameBytes(old.read(path), now.read(path)))
+    );
   });
 }

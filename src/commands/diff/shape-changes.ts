@@ -19,24 +19,37 @@ const TYPE_NAMES = {
 const typeName = (shape: Shape): string =>
   [...new Set(alternatives(shape).map(({ kind }) => TYPE_NAMES[kind]))].join(" | ");
 const choicesOf = (options: readonly Resolved[]): string[] =>
-  options.flatMap((option) => (option.kind === "enum" ? option.values.map((value) => JSON.stringify(value)) : []));
+  options.flatMap((option) =>
+    option.kind === "enum" ? option.values.map((value) => JSON.stringify(value)) : [],
+  );
 
 const isQuoted = (options: readonly Resolved[]): boolean =>
   options.some((option) => option.kind === "string" && option.isQuote);
 
 /** Whether code that handles `old` can handle any value of `now`, as far as this level goes. */
 function covers(old: Resolved, now: Resolved): boolean {
-  if (old.kind === "any" || old.kind === now.kind || (old.kind === "number" && now.kind === "integer")) return true;
+  if (
+    old.kind === "any" ||
+    old.kind === now.kind ||
+    (old.kind === "number" && now.kind === "integer")
+  )
+    return true;
   return (
     now.kind === "enum" &&
-    now.values.every((value) => typeof value === old.kind || (old.kind === "integer" && Number.isInteger(value)))
+    now.values.every(
+      (value) => typeof value === old.kind || (old.kind === "integer" && Number.isInteger(value)),
+    )
   );
 }
 
 /** The changes of an output that would break code written against the old result. A new field breaks nothing. */
 export function breakingChanges(before: Shape | undefined, after: Shape | undefined): string[] {
   if (!before || !after)
-    return before ? ["the result was data, and is now text"] : after ? ["the result was text, and is now data"] : [];
+    return before
+      ? ["the result was data, and is now text"]
+      : after
+        ? ["the result was text, and is now data"]
+        : [];
   const seen = new Map<Shape, Set<Shape>>();
 
   function compare(old: Shape, now: Shape, path: string): string[] {
@@ -45,10 +58,13 @@ export function breakingChanges(before: Shape | undefined, after: Shape | undefi
     if (!nows.every((option) => olds.some((known) => covers(known, option))))
       return [`${name} was ${typeName(old)}, and is now ${typeName(now)}`];
     const [oldChoices, newChoices] = [choicesOf(olds), choicesOf(nows)];
-    const added = oldChoices.length > 0 ? newChoices.filter((choice) => !oldChoices.includes(choice)) : [];
+    const added =
+      oldChoices.length > 0 ? newChoices.filter((choice) => !oldChoices.includes(choice)) : [];
     const removed = oldChoices.filter((choice) => !newChoices.includes(choice));
     const nested = nows.flatMap((option) => {
-      const attempts = olds.filter(({ kind }) => kind === option.kind).map((known) => inside(known, option, path));
+      const attempts = olds
+        .filter(({ kind }) => kind === option.kind)
+        .map((known) => inside(known, option, path));
       return attempts.sort((a, b) => a.length - b.length)[0] ?? [];
     });
     return [
@@ -62,7 +78,8 @@ export function breakingChanges(before: Shape | undefined, after: Shape | undefi
   function inside(old: Resolved, now: Resolved, path: string): string[] {
     if (seen.get(old)?.has(now)) return [];
     seen.set(old, (seen.get(old) ?? new Set<Shape>()).add(now));
-    if (old.kind === "map" && now.kind === "map") return compare(old.value, now.value, `${path}[*]`);
+    if (old.kind === "map" && now.kind === "map")
+      return compare(old.value, now.value, `${path}[*]`);
     if (old.kind === "list" && now.kind === "list") {
       return [
         ...compare(old.item, now.item, `${path}[*]`),

@@ -35,12 +35,17 @@ const phrasesOf = (part: Part | undefined): Phrase[] =>
   entriesOf(part).flatMap(([key, { value }]) => phrasesIn(value, key));
 
 /** The items that only one side has, or `undefined` where there are too many to find. */
-function difference<T>(before: T[], after: T[], identityOf: (item: T) => string): [T[], T[]] | undefined {
+function difference<T>(
+  before: T[],
+  after: T[],
+  identityOf: (item: T) => string,
+): [T[], T[]] | undefined {
   if (before.length === 0 || after.length === 0) return [before, after];
   const comparator = (some: T, other: T): boolean => identityOf(some) === identityOf(other);
   const changes = diffArrays(before, after, { comparator, maxEditLength: MOST_EDITS });
   if (!changes) return undefined;
-  const side = (name: "removed" | "added"): T[] => changes.flatMap((change) => (change[name] ? change.value : []));
+  const side = (name: "removed" | "added"): T[] =>
+    changes.flatMap((change) => (change[name] ? change.value : []));
   return [side("removed"), side("added")];
 }
 
@@ -69,7 +74,11 @@ function occurInOrder(pieces: readonly string[], lines: readonly string[]): bool
 }
 
 /** Whether the lines in which two requests differ hold every changed phrase of the slot. */
-export function isShownBy({ before, after }: PartChange, oldRequest: string, newRequest: string): boolean {
+export function isShownBy(
+  { before, after }: PartChange,
+  oldRequest: string,
+  newRequest: string,
+): boolean {
   const [oldKeys, newKeys] = [before, after].map((part) =>
     entriesOf(part)
       .map(([key]) => key)
@@ -82,6 +91,10 @@ export function isShownBy({ before, after }: PartChange, oldRequest: string, new
   if (!phrases || !lines || oldRequest === newRequest || phrases.flat().length === 0) return false;
   // A sample fills the placeholders. That hides nothing, as long as they are the same on both sides.
   const keepsPlaceholders = placeholdersOf(phrases[0]) === placeholdersOf(phrases[1]);
-  const piecesOf = (phrase: Phrase): string[] => (keepsPlaceholders ? fixedPieces(phrase) : [phrase.text]);
-  return occurInOrder(phrases[0].flatMap(piecesOf), lines[0]) && occurInOrder(phrases[1].flatMap(piecesOf), lines[1]);
+  const piecesOf = (phrase: Phrase): string[] =>
+    keepsPlaceholders ? fixedPieces(phrase) : [phrase.text];
+  return (
+    occurInOrder(phrases[0].flatMap(piecesOf), lines[0]) &&
+    occurInOrder(phrases[1].flatMap(piecesOf), lines[1])
+  );
 }

@@ -16,7 +16,11 @@ export interface Side {
   readonly absent: readonly string[];
 }
 
-function search(workspace: Workspace, paths: readonly string[], known?: ReadonlyMap<string, Document>): Side {
+function search(
+  workspace: Workspace,
+  paths: readonly string[],
+  known?: ReadonlyMap<string, Document>,
+): Side {
   const broken = new Map<string, PromptError>();
   const skipped: Skipped[] = [];
   const absent: string[] = [];
@@ -25,19 +29,32 @@ function search(workspace: Workspace, paths: readonly string[], known?: Readonly
     missing: (path) => absent.push(path),
     skipped: (one) => skipped.push(one),
   });
-  return { workspace, prompts: new Map([...found].map((prompt) => [prompt.name, prompt])), broken, skipped, absent };
+  return {
+    workspace,
+    prompts: new Map([...found].map((prompt) => [prompt.name, prompt])),
+    broken,
+    skipped,
+    absent,
+  };
 }
 
 const filesOf = ({ prompts }: Side): Map<string, Document> =>
   new Map([...prompts.values()].map(({ file, document }) => [file, document]));
 
 /** A file that holds a prompt on one side is read as one on the other, so that no edit passes for a removal. */
-export function findSides(old: Workspace, now: Workspace, named: readonly string[]): [before: Side, after: Side] {
+export function findSides(
+  old: Workspace,
+  now: Workspace,
+  named: readonly string[],
+): [before: Side, after: Side] {
   const paths = withUsers(named, now);
   const first = search(old, paths);
   const after = search(now, paths, filesOf(first));
   for (const path of after.absent) if (first.absent.includes(path)) notFound(path);
   const files = filesOf(after);
   const wasOverlooked = first.skipped.some(({ file }) => files.has(file));
-  return [wasOverlooked ? search(old, paths, new Map([...filesOf(first), ...files])) : first, after];
+  return [
+    wasOverlooked ? search(old, paths, new Map([...filesOf(first), ...files])) : first,
+    after,
+  ];
 }

@@ -12,10 +12,13 @@ export function withUsers(paths: readonly string[], workspace: Workspace): reado
   const named = new Set(files.map((file) => disk.realPath(disk.resolve(file))));
   const texts = files.filter((file) => !PROMPT_FILE.test(file));
   // Which files a template includes shows only when it runs.
-  if (texts.length > 0 && workspace.settings.templates) return [...paths.filter((path) => !texts.includes(path)), "."];
+  if (texts.length > 0 && workspace.settings.templates)
+    return [...paths.filter((path) => !texts.includes(path)), "."];
   const ignore = (): void => {};
   const users = [...findPrompts(workspace, [], ignore)].filter(({ document, key }) =>
-    attempt(ignore, () => workspace.load(document, key, ignore))?.files.some((file) => named.has(file)),
+    attempt(ignore, () => workspace.load(document, key, ignore))?.files.some((file) =>
+      named.has(file),
+    ),
   );
   return users.length > 0
     ? [...paths.filter((path) => !texts.includes(path)), ...users.map(({ file }) => file)]

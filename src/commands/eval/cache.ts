@@ -54,11 +54,14 @@ const REPEAT_KEY = "slotwise.repeat";
 
 const lookups = new WeakMap<Model, CacheLookup>();
 
-export const lookupOf = (model: Model | undefined): CacheLookup | undefined => model && lookups.get(model);
+export const lookupOf = (model: Model | undefined): CacheLookup | undefined =>
+  model && lookups.get(model);
 
 /** The same request, to be answered afresh for each `repeat` above 0. */
 export function asRepeat(request: ModelRequest, repeat: number): ModelRequest {
-  return repeat === 0 ? request : { ...request, metadata: { ...request.metadata, [REPEAT_KEY]: repeat } };
+  return repeat === 0
+    ? request
+    : { ...request, metadata: { ...request.metadata, [REPEAT_KEY]: repeat } };
 }
 
 const repeatOf = ({ metadata }: ModelRequest): number => Number(metadata?.[REPEAT_KEY] ?? 0);
@@ -97,14 +100,17 @@ export function withCache(model: Model, setup: CacheSetup): Model {
   const { dir, offline, legacyId } = setup;
   const current = cacheOf(model, setup);
   const hasLegacy = offline && legacyId !== undefined;
-  const cached = hasLegacy ? orElse(current, replaying(model, new ReplyStore(dir, legacyId))) : current;
+  const cached = hasLegacy
+    ? orElse(current, replaying(model, new ReplyStore(dir, legacyId)))
+    : current;
   lookups.set(cached.model, cached);
   return cached.model;
 }
 
 function cacheOf(model: Model, setup: CacheSetup): Cached {
   const { dir, offline, ids, onWrite } = setup;
-  if (typeof ids === "string") return (offline ? replaying : recording)(model, new ReplyStore(dir, ids, onWrite));
+  if (typeof ids === "string")
+    return (offline ? replaying : recording)(model, new ReplyStore(dir, ids, onWrite));
 
   // Each of a fallback's models has its own replies, so the first is asked again once it is back.
   const members = membersOf(model) ?? [];
@@ -112,8 +118,10 @@ function cacheOf(model: Model, setup: CacheSetup): Cached {
   const answering = offline ? chain : chain.slice(0, 1);
   return {
     model: fallback(chain.map((member) => member.model)),
-    keyOf: (request, repeat) => chain.map((member) => member.keyOf(withoutModelName(request), repeat)).join(),
-    has: (request, repeat) => answering.some((member) => member.has(withoutModelName(request), repeat)),
+    keyOf: (request, repeat) =>
+      chain.map((member) => member.keyOf(withoutModelName(request), repeat)).join(),
+    has: (request, repeat) =>
+      answering.some((member) => member.has(withoutModelName(request), repeat)),
   };
 }
 
@@ -122,7 +130,8 @@ function recording(model: Model, store: ReplyStore): Cached {
   return {
     model: {
       ...traitsOf(model),
-      stream: (request, options = {}) => recorder.stream(store.keyOf(request, repeatOf(request)), request, options),
+      stream: (request, options = {}) =>
+        recorder.stream(store.keyOf(request, repeatOf(request)), request, options),
     },
     keyOf: (request, repeat) => store.keyOf(request, repeat),
     has: (request, repeat) => recorder.stored(store.keyOf(request, repeat), request) !== undefined,
@@ -130,9 +139,13 @@ function recording(model: Model, store: ReplyStore): Cached {
 }
 
 function replaying(model: Model, store: ReplyStore): Cached {
-  async function* stream(request: ModelRequest, options: CacheStreamOptions = {}): AsyncGenerator<ModelEvent> {
+  async function* stream(
+    request: ModelRequest,
+    options: CacheStreamOptions = {},
+  ): AsyncGenerator<ModelEvent> {
     throwIfAborted(options.signal);
-    const events = store.read(store.keyOf(request, repeatOf(request))) ?? refuseMiss(request, store);
+    const events =
+      store.read(store.keyOf(request, repeatOf(request))) ?? refuseMiss(request, store);
     options.onReplay?.();
     yield* events;
   }
@@ -144,16 +157,25 @@ function replaying(model: Model, store: ReplyStore): Cached {
 }
 
 function orElse(first: Cached, second: Cached): Cached {
-  const holder = (request: ModelRequest): Cached => (first.has(request, repeatOf(request)) ? first : second);
+  const holder = (request: ModelRequest): Cached =>
+    first.has(request, repeatOf(request)) ? first : second;
   return {
-    model: { ...traitsOf(first.model), stream: (request, options) => holder(request).model.stream(request, options) },
+    model: {
+      ...traitsOf(first.model),
+      stream: (request, options) => holder(request).model.stream(request, options),
+    },
     keyOf: first.keyOf,
     has: (request, repeat) => first.has(request, repeat) || second.has(request, repeat),
   };
 }
 
 /** What a model that wraps another hands on. */
-export function traitsOf({ id, provider, identity, nativeWithTools }: Model): Omit<Model, "stream"> {
+export function traitsOf({
+  id,
+  provider,
+  identity,
+  nativeWithTools,
+}: Model): Omit<Model, "stream"> {
   return { id, provider, identity, nativeWithTools };
 }
 

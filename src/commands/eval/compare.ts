@@ -54,7 +54,11 @@ export function compare(cases: readonly ReadyCase[], evaluated: VersionRun, old:
 }
 
 /** The test's verdict on the scored cases, if the other cases cannot overturn it. */
-function verdictFor(scored: number[][], p: number, all: readonly Change[]): Pick<Test, "verdict" | "reason"> {
+function verdictFor(
+  scored: number[][],
+  p: number,
+  all: readonly Change[],
+): Pick<Test, "verdict" | "reason"> {
   const verdict = verdictOf(sum(meansOf(scored)), p);
   if (verdict === "unclear") return { verdict };
 
@@ -67,7 +71,9 @@ function verdictFor(scored: number[][], p: number, all: readonly Change[]): Pick
   // A one-sided p only falls as a difference grows, so the least favourable end decides for all.
   const leastFavourable = byRequest(all, verdict === "better" ? "least" : "most");
   const differences = meansOf(leastFavourable);
-  const holds = verdictOf(sum(differences), signFlipTest(differences)) === verdict && scoreAgrees(leastFavourable);
+  const holds =
+    verdictOf(sum(differences), signFlipTest(differences)) === verdict &&
+    scoreAgrees(leastFavourable);
   return holds ? { verdict } : { verdict: "unclear", reason: "missing-scores" };
 }
 

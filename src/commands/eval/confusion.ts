@@ -22,15 +22,20 @@ export function confusionOf(cases: readonly ReadyCase[], rows: readonly CaseResu
     const expectation = cases[index]?.expectation;
     if (!expectation || score === null) continue;
     if (!expectation.fields) note("", expectation, got);
-    for (const [name, field] of expectation.fields ?? []) note(name, field, isRecord(got) ? getOwn(got, name) : null);
+    for (const [name, field] of expectation.fields ?? [])
+      note(name, field, isRecord(got) ? getOwn(got, name) : null);
   }
-  return [...tallies].flatMap(([field, { choices, pairs }]) => (choices ? [tableOf(field, choices, pairs)] : []));
+  return [...tallies].flatMap(([field, { choices, pairs }]) =>
+    choices ? [tableOf(field, choices, pairs)] : [],
+  );
 }
 
 function tableOf(field: string, declared: readonly Scalar[], pairs: Tally["pairs"]): Confusion {
   const used = new Set(pairs.flat());
   // The other version may have choices that this one lacks.
-  const choices = [...new Set([...declared, ...used])].filter((choice) => choice !== null && used.has(choice));
+  const choices = [...new Set([...declared, ...used])].filter(
+    (choice) => choice !== null && used.has(choice),
+  );
   if (used.has(null)) choices.push(null);
   const counts = choices.map(() => choices.map(() => 0));
   for (const [expected, got] of pairs) {

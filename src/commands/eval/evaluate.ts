@@ -46,17 +46,32 @@ export async function evaluate<T, Args, Missing, C extends Case>(
   const { against, score, repeat = 1, concurrency = 4, signal } = options;
   checkCount(repeat, "repeat", 1);
   checkCount(concurrency, "concurrency", 1);
-  if (repeat === Infinity) fail("invalid-value", "repeat is Infinity.", "Give a whole number of at least 1.");
+  if (repeat === Infinity)
+    fail("invalid-value", "repeat is Infinity.", "Give a whole number of at least 1.");
   if (score !== undefined && typeof score !== "function")
-    fail("invalid-value", `score is ${excerpt(score)}.`, "Pass a function of the data and the case.");
+    fail(
+      "invalid-value",
+      `score is ${excerpt(score)}.`,
+      "Pass a function of the data and the case.",
+    );
   if (typeof cases === "string" || typeof cases?.[Symbol.iterator] !== "function")
-    fail("invalid-case", `The cases are ${excerpt(cases)}.`, "Pass a list of { id, input, args, expect }.");
+    fail(
+      "invalid-case",
+      `The cases are ${excerpt(cases)}.`,
+      "Pass a list of { id, input, args, expect }.",
+    );
 
   const version = await versionOf(execution, "prompt", undefined, signal);
-  const other = against && (await versionOf(against, "against", version.draft.settings.model, signal));
+  const other =
+    against && (await versionOf(against, "against", version.draft.settings.model, signal));
   const problems: PromptError[] = [];
   const read = (one: C, index: number): ReadyCase =>
-    caseFromCode(one, index + 1, version.draft.settings.limits, score && ((data) => score(data as T, one)));
+    caseFromCode(
+      one,
+      index + 1,
+      version.draft.settings.limits,
+      score && ((data) => score(data as T, one)),
+    );
   const written = [...cases].flatMap(
     (one, index) =>
       attempt(
@@ -81,7 +96,11 @@ async function versionOf(
 ): Promise<Version> {
   const given =
     (execution as { draft?: Draft } | undefined)?.draft ??
-    fail("invalid-value", `The ${role} to evaluate is not an Execution.`, "Pass one, such as agent.load(file).");
+    fail(
+      "invalid-value",
+      `The ${role} to evaluate is not an Execution.`,
+      "Pass one, such as agent.load(file).",
+    );
   const draft = {
     ...given,
     settings: { ...given.settings, model: given.settings.model ?? spareModel ?? modelOf(given) },
@@ -95,15 +114,24 @@ async function versionOf(
     );
   const name = promptRecordOf(draft).name ?? role;
   // Downloads are fetched once for all cases. A registry's prompt may need each case's args, and has to wait.
-  return { name, draft: mergedValue(draft.layers, "prompt") ? draft : await resolveDraft(draft, signal) };
+  return {
+    name,
+    draft: mergedValue(draft.layers, "prompt") ? draft : await resolveDraft(draft, signal),
+  };
 }
 
-function caseFromCode(one: Case, place: number, limits: Limits, score?: (data: unknown) => unknown): ReadyCase {
+function caseFromCode(
+  one: Case,
+  place: number,
+  limits: Limits,
+  score?: (data: unknown) => unknown,
+): ReadyCase {
   if (!isRecord(one as unknown))
     throw caseError({ id: place }, `It is ${excerpt(one)}.`, "Pass { id, input, args, expect }.");
   const { id = place, input, args, expect } = one;
   if (!score) checkKeys(Object.keys(one), { id });
-  if (args != null && !isRecord(args)) throw caseError({ id }, "Its args are not an object.", "Pass { name: value }.");
+  if (args != null && !isRecord(args))
+    throw caseError({ id }, "Its args are not an object.", "Pass { name: value }.");
   const copy = (value: unknown, name: string): ReturnType<typeof fromCode> =>
     fromCode(value, { name: `The ${name} of case ${JSON.stringify(id)}`, as: "sealed", limits });
   const values = {

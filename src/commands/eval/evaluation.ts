@@ -4,7 +4,13 @@ import { withoutUndefined } from "../../core/json.js";
 import { compare } from "./compare.js";
 import { completeRuns, measure, type VersionRun } from "./measure.js";
 import { checkCases, type ReadyCase, refuseCases } from "./prepare.js";
-import { type Forecast, type Rehearsal, Session, type SessionOptions, type Version } from "./session.js";
+import {
+  type Forecast,
+  type Rehearsal,
+  Session,
+  type SessionOptions,
+  type Version,
+} from "./session.js";
 import { sum } from "./statistics.js";
 import type { EvalReport } from "./types.js";
 
@@ -31,7 +37,9 @@ export async function runEvaluation(
   const cases = checkCases(version.draft, written, report).slice(0, options.limit);
   const rehearsal = await session.rehearse(version, cases, report);
   const oldRehearsal =
-    against && problems.length === 0 ? await session.rehearse(against, cases, report, against.name) : undefined;
+    against && problems.length === 0
+      ? await session.rehearse(against, cases, report, against.name)
+      : undefined;
   refuse(problems);
   if (cases.length === 0)
     fail("invalid-case", "There are no cases.", "Give at least one, with an input and an expect.");
@@ -54,7 +62,10 @@ interface Results {
   readonly repeat: number;
 }
 
-export function reportOf({ cases, evaluated, old, repeat }: Results, { calls, stopped }: Session): EvalReport {
+export function reportOf(
+  { cases, evaluated, old, repeat }: Results,
+  { calls, stopped }: Session,
+): EvalReport {
   const { prompt, rows, passInterval, ...figures } = measure(cases, evaluated, old);
   return withoutUndefined({
     v: 1,

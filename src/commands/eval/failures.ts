@@ -11,12 +11,18 @@ const REJECTED_REQUEST = [400, 413, 415, 422];
 const ACCOUNT_PROBLEM = /credit balance|quota|usage limit|api.key/i;
 
 /** "maximum context length" or "exceeds the context", but not "context deadline exceeded". */
-const TOO_LONG = /context.(?:length|size|window)|(?:exceeds|fit) (?:the|its) context|(?:prompt|input) is too long/i;
+const TOO_LONG =
+  /context.(?:length|size|window)|(?:exceeds|fit) (?:the|its) context|(?:prompt|input) is too long/i;
 
 /** A model of the user's own throws its client's error, which has the status or starts with it. */
 function statusOf({ status, cause }: PromptError): number | undefined {
   const thrown = Object(cause);
-  const candidates = [status, thrown.status, thrown.statusCode, Number(/^[45]\d\d\b/.exec(reasonOf(cause))?.[0])];
+  const candidates = [
+    status,
+    thrown.status,
+    thrown.statusCode,
+    Number(/^[45]\d\d\b/.exec(reasonOf(cause))?.[0]),
+  ];
   return candidates.find(Number.isInteger);
 }
 
@@ -28,6 +34,7 @@ export function isPermanent(error: PromptError): boolean {
   if (UNSENDABLE.includes(error.code)) return true;
   if (error.code !== "model-failed" || ACCOUNT_PROBLEM.test(error.message)) return false;
   const status = statusOf(error);
-  if (status !== undefined && status >= 400 && status < 500) return REJECTED_REQUEST.includes(status);
+  if (status !== undefined && status >= 400 && status < 500)
+    return REJECTED_REQUEST.includes(status);
   return TOO_LONG.test(`${error.providerCode} ${error.message}`);
 }

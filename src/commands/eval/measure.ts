@@ -32,18 +32,26 @@ export interface VersionRun {
 
 /** The runs of each case, with a failure for each that a stopped session left out. */
 export function completeRuns(runs: VersionRun["runs"], repeat: number): CaseRun[][] {
-  return runs.map((repeats) => Array.from({ length: repeat }, (_, turn) => repeats[turn] ?? NOT_RUN));
+  return runs.map((repeats) =>
+    Array.from({ length: repeat }, (_, turn) => repeats[turn] ?? NOT_RUN),
+  );
 }
 
-const hasScore = (repeats: readonly CaseRun[]): boolean => repeats.every(({ score }) => score !== null);
+const hasScore = (repeats: readonly CaseRun[]): boolean =>
+  repeats.every(({ score }) => score !== null);
 
-const isAnswered = (repeats: readonly CaseRun[]): boolean => repeats.every(({ outcome }) => outcome !== "failed");
+const isAnswered = (repeats: readonly CaseRun[]): boolean =>
+  repeats.every(({ outcome }) => outcome !== "failed");
 
 const isTimed = (repeats: readonly CaseRun[]): boolean =>
   isAnswered(repeats) && repeats.some(({ calls }) => calls.some(({ isCached }) => !isCached));
 
 /** The items of a list with one for each case, at the cases that pass the test in every version. */
-function whereAll<T>(versions: readonly VersionRun[], test: typeof hasScore, items: readonly T[]): T[] {
+function whereAll<T>(
+  versions: readonly VersionRun[],
+  test: typeof hasScore,
+  items: readonly T[],
+): T[] {
   return items.filter((_, index) => versions.every(({ runs }) => test(runs[index] ?? [])));
 }
 
@@ -57,7 +65,9 @@ export function measure(
 ): Measurement & { readonly passInterval: Interval } {
   const { version, rehearsal, runs } = own;
   const versions = other ? [own, other] : [own];
-  const rows = cases.map((one, index) => rowOf(one, runs[index] ?? [], rehearsal.cases[index]?.trimmed));
+  const rows = cases.map((one, index) =>
+    rowOf(one, runs[index] ?? [], rehearsal.cases[index]?.trimmed),
+  );
   const outcomes = { passed: 0, wrong: 0, unreadable: 0, failed: 0 };
   for (const { outcome } of rows) outcomes[outcome]++;
 
@@ -84,10 +94,16 @@ export function measure(
   });
 }
 
-function rowOf(one: ReadyCase, repeats: readonly CaseRun[], trimmed: readonly Trimmed[] = []): CaseResult {
+function rowOf(
+  one: ReadyCase,
+  repeats: readonly CaseRun[],
+  trimmed: readonly Trimmed[] = [],
+): CaseResult {
   const { id, input, args, expect, expectation } = one;
   const rank = ({ outcome }: Scored): number => WORST_FIRST.indexOf(outcome);
-  const [worst = NOT_RUN] = repeats.toSorted((a, b) => rank(a) - rank(b) || (a.score ?? -1) - (b.score ?? -1));
+  const [worst = NOT_RUN] = repeats.toSorted(
+    (a, b) => rank(a) - rank(b) || (a.score ?? -1) - (b.score ?? -1),
+  );
   const isScored = hasScore(repeats);
   return withoutUndefined({
     id,
@@ -105,13 +121,18 @@ function rowOf(one: ReadyCase, repeats: readonly CaseRun[], trimmed: readonly Tr
 
 function meansByField(results: readonly Pick<Scored, "fields">[]): Record<string, number> {
   const names = new Set(results.flatMap(({ fields }) => Object.keys(fields)));
-  const meanOf = (name: string): number => mean(results.flatMap(({ fields }) => getOwn(fields, name) ?? []));
+  const meanOf = (name: string): number =>
+    mean(results.flatMap(({ fields }) => getOwn(fields, name) ?? []));
   return Object.fromEntries([...names].map((name) => [name, meanOf(name)]));
 }
 
 function usageOf(calls: readonly Call[]): Usage {
   const usages = calls.flatMap(({ usage }) => usage ?? []);
-  const kinds = new Set(["inputTokens", "outputTokens", ...usages.flatMap(Object.keys)] as (keyof Usage)[]);
+  const kinds = new Set([
+    "inputTokens",
+    "outputTokens",
+    ...usages.flatMap(Object.keys),
+  ] as (keyof Usage)[]);
   const totals = [...kinds].map((kind) => [kind, sum(usages.map((usage) => usage[kind] ?? 0))]);
   return Object.fromEntries(totals) as Usage;
 }
@@ -119,14 +140,20 @@ function usageOf(calls: readonly Call[]): Usage {
 function timeOf(calls: readonly Call[]): Measurement["time"] {
   const times = calls.flatMap(({ isCached, durationMs }) => (isCached ? [] : (durationMs ?? [])));
   times.sort((a, b) => a - b);
-  const quantile = (share: number): number => Math.round(times[Math.ceil(share * times.length) - 1] ?? 0);
+  const quantile = (share: number): number =>
+    Math.round(times[Math.ceil(share * times.length) - 1] ?? 0);
   return times.length === 0 ? null : { medianMs: quantile(0.5), p95Ms: quantile(0.95) };
 }
 
 function shown(request: ModelRequest | undefined): Pick<Measurement, "request" | "settings"> {
   if (!request) return { request: [], settings: {} };
   const { messages, options, tools, toolChoice, responseFormat } = request;
-  const settings = { ...options, tools: tools.length > 0 ? tools : undefined, toolChoice, responseFormat };
+  const settings = {
+    ...options,
+    tools: tools.length > 0 ? tools : undefined,
+    toolChoice,
+    responseFormat,
+  };
   return {
     request: messages.map(({ role, content }) => ({
       role,

@@ -10,15 +10,27 @@ import type { Assignment } from "../../slots/layer.js";
 import { data } from "../../value/value.js";
 
 /** `null` removes an option, and `undefined` leaves it. The file may spell one otherwise, as `max_tokens`. */
-export function withOptions(draft: Draft, options: Readonly<Record<string, Scalar | undefined>>): Draft {
-  const given = Object.entries(options).filter((pair): pair is [string, Scalar] => pair[1] !== undefined);
+export function withOptions(
+  draft: Draft,
+  options: Readonly<Record<string, Scalar | undefined>>,
+): Draft {
+  const given = Object.entries(options).filter(
+    (pair): pair is [string, Scalar] => pair[1] !== undefined,
+  );
   if (given.length === 0) return draft;
   const own = new Resolver(draft).slot("options");
   const ownNames = own?.kind === "dict" ? [...own.entries.keys()] : [];
   const assignments = given.flatMap(([name, value]) => {
     const spellings = ownNames.filter((one) => looseName(one) === looseName(name));
     const names = spellings.length > 0 || value === null ? spellings : [name];
-    return names.map((one): Assignment => ({ scope: "execution", name: "options", path: [one], value: data(value) }));
+    return names.map(
+      (one): Assignment => ({
+        scope: "execution",
+        name: "options",
+        path: [one],
+        value: data(value),
+      }),
+    );
   });
   return { ...draft, layers: applyAll(draft.layers, assignments) };
 }

@@ -55,7 +55,9 @@ function expectationFor(shape: Shape, one: WrittenCase): Expectation {
     throw caseError(
       one,
       "It expects nothing.",
-      one.sheet ? "Fill in what it expects, or remove the row." : "Give it an expect, or remove it.",
+      one.sheet
+        ? "Fill in what it expects, or remove the row."
+        : "Give it an expect, or remove it.",
     );
   try {
     return expectationOf(shape, one.expect, { path: "expect", sheet: one.sheet });

@@ -24,7 +24,8 @@ export function waitingOutRateLimits(model: Model): Model {
           return;
         } catch (error) {
           const waitMs = error instanceof PromptError ? error.retryAfterMs : undefined;
-          if (hasBegun || waitMs === undefined || waitMs > LONGEST_WAIT_MS || waits === MOST_WAITS) throw error;
+          if (hasBegun || waitMs === undefined || waitMs > LONGEST_WAIT_MS || waits === MOST_WAITS)
+            throw error;
           await sleep(waitMs, signal);
         }
       }

@@ -32,7 +32,11 @@ export class Recorder {
     return events && !isNoAnswer(request, events) ? events : undefined;
   }
 
-  async *stream(key: string, request: ModelRequest, options: CacheStreamOptions): AsyncGenerator<ModelEvent> {
+  async *stream(
+    key: string,
+    request: ModelRequest,
+    options: CacheStreamOptions,
+  ): AsyncGenerator<ModelEvent> {
     throwIfAborted(options.signal);
     this.#store.keepOutOfGit();
     // Two equal requests at once get one reply, as they will on a rerun.
@@ -45,7 +49,11 @@ export class Recorder {
     yield* known;
   }
 
-  async *#ask(key: string, request: ModelRequest, options: StreamOptions): AsyncGenerator<ModelEvent> {
+  async *#ask(
+    key: string,
+    request: ModelRequest,
+    options: StreamOptions,
+  ): AsyncGenerator<ModelEvent> {
     this.#store.makeReady();
     const release = this.#claim(key);
     try {

@@ -1,6 +1,13 @@
 // Replies on disk, one file for each. Of the request and the model, only a hash is kept.
 import { createHash } from "node:crypto";
-import { accessSync, appendFileSync, constants, existsSync, mkdirSync, readFileSync } from "node:fs";
+import {
+  accessSync,
+  appendFileSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { PromptError, reasonOf } from "../../core/errors.js";
@@ -28,9 +35,20 @@ export class ReplyStore {
   }
 
   /** Covers all that is sent. `repeat` counts from 0. */
-  keyOf({ messages, tools, toolChoice, responseFormat, options }: ModelRequest, repeat: number): string {
+  keyOf(
+    { messages, tools, toolChoice, responseFormat, options }: ModelRequest,
+    repeat: number,
+  ): string {
     const sortedOptions = Object.entries(options).sort(([a], [b]) => (a < b ? -1 : 1));
-    return hashOf([this.#modelId, repeat, messages, tools, toolChoice, responseFormat, sortedOptions]);
+    return hashOf([
+      this.#modelId,
+      repeat,
+      messages,
+      tools,
+      toolChoice,
+      responseFormat,
+      sortedOptions,
+    ]);
   }
 
   /** An entry that is damaged, or of another version, is a miss like one that is not there. */

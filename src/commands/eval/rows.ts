@@ -21,6 +21,15 @@ export interface WrittenCase extends Values {
   readonly emptyCells?: number;
 }
 
-export function caseError({ id, at }: Pick<WrittenCase, "id" | "at">, problem: string, fix: string): PromptError {
-  return new PromptError({ code: "invalid-case", problem: `Case ${JSON.stringify(id)}: ${problem}`, fix, at });
+export function caseError(
+  { id, at }: Pick<WrittenCase, "id" | "at">,
+  problem: string,
+  fix: string,
+): PromptError {
+  return new PromptError({
+    code: "invalid-case",
+    problem: `Case ${JSON.stringify(id)}: ${problem}`,
+    fix,
+    at,
+  });
 }

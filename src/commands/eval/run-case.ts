@@ -53,14 +53,21 @@ const FATAL: readonly ErrorCode[] = ["aborted", "cache-miss", "file-unwritable",
 export function modelOf({ settings }: Draft): Model {
   return (
     settings.model ??
-    fail("missing-model", "This agent has no model to send the cases to.", "Pass createAgent({ model }).")
+    fail(
+      "missing-model",
+      "This agent has no model to send the cases to.",
+      "Pass createAgent({ model }).",
+    )
   );
 }
 
 /** `draft` has the case's values. */
 export async function runCase(draft: Draft, one: ReadyCase, context: RunContext): Promise<CaseRun> {
   const calls: Call[] = [];
-  const settings = { ...draft.settings, model: metered(waitingOutRateLimits(modelOf(draft)), calls, context) };
+  const settings = {
+    ...draft.settings,
+    model: metered(waitingOutRateLimits(modelOf(draft)), calls, context),
+  };
   let data: unknown;
   try {
     data = await new Execution<unknown>({ ...draft, settings }).start({ signal: context.signal });
@@ -92,7 +99,8 @@ function metered(model: Model, calls: Call[], { repeat, beforeCall }: RunContext
         },
         // An unreadable case is a result, and its replies are stored. Asking only such cases again
         // would raise the score with each rerun.
-        onRunEnd: (listener) => options.onRunEnd?.((error) => listener(isUnreadable(error) ? undefined : error)),
+        onRunEnd: (listener) =>
+          options.onRunEnd?.((error) => listener(isUnreadable(error) ? undefined : error)),
       };
       for await (const event of model.stream(asRepeat(request, repeat), cacheOptions)) {
         if (event.type === "finish") {
@@ -118,12 +126,18 @@ async function scored(data: unknown, { expectation, scorer }: ReadyCase): Promis
     name,
     isRecord(got) ? field.score(getOwn(got, name)) : 0,
   ]);
-  return { outcome: score === 1 ? "passed" : "wrong", score, got, fields: Object.fromEntries(fields) };
+  return {
+    outcome: score === 1 ? "passed" : "wrong",
+    score,
+    got,
+    fields: Object.fromEntries(fields),
+  };
 }
 
 /** The user's `score()` threw. It may have asked a judge, whose cache can fail like any other. */
 function withoutScore(data: unknown, thrown: unknown): Scored {
-  if (thrown instanceof PromptError && thrown.code !== "aborted" && FATAL.includes(thrown.code)) throw thrown;
+  if (thrown instanceof PromptError && thrown.code !== "aborted" && FATAL.includes(thrown.code))
+    throw thrown;
   const error = { code: "score-failed", message: `score() threw: ${reasonOf(thrown)}` };
   return { outcome: "failed", score: null, got: asJson(data), fields: {}, error };
 }
@@ -137,10 +151,14 @@ function isUnreadable(error: unknown): boolean {
 function unscored(failure: PromptError, { expectation }: ReadyCase): Scored {
   const { code, message, attempts } = failure;
   const { text: reply, issues: found = [] } = attempts?.at(-1) ?? {};
-  const issues = found.length > 0 ? found.map((issue) => ({ path: issue.path, message: issue.message })) : undefined;
+  const issues =
+    found.length > 0
+      ? found.map((issue) => ({ path: issue.path, message: issue.message }))
+      : undefined;
   const error = withoutUndefined({ code, message, reply, issues });
   const outcome = isUnreadable(failure) ? "unreadable" : "failed";
-  if (outcome === "failed" && !isPermanent(failure)) return { outcome, score: null, got: null, fields: {}, error };
+  if (outcome === "failed" && !isPermanent(failure))
+    return { outcome, score: null, got: null, fields: {}, error };
   const fields = [...(expectation?.fields?.keys() ?? [])].map((name) => [name, 0]);
   return { outcome, score: 0, got: null, fields: Object.fromEntries(fields), error };
 }

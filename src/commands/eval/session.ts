@@ -41,7 +41,10 @@ export interface Forecast {
 export interface Rehearsal {
   readonly firstRequest?: ModelRequest;
   /** For each case that has a request: a hash of it, and what the budget cut from it. */
-  readonly cases: readonly ({ readonly key: string; readonly trimmed: readonly Trimmed[] } | undefined)[];
+  readonly cases: readonly (
+    | { readonly key: string; readonly trimmed: readonly Trimmed[] }
+    | undefined
+  )[];
 }
 
 /** Metadata is left out, since it is never sent. */
@@ -101,7 +104,11 @@ export class Session {
         for (let repeat = 0; repeat < repeats; repeat++) yield { one, index, repeat };
     }
     await this.#runner.run(jobs(), async ({ one, index, repeat }) => {
-      const run = await runCase(withValues(version.draft, one), one, { repeat, signal, beforeCall });
+      const run = await runCase(withValues(version.draft, one), one, {
+        repeat,
+        signal,
+        beforeCall,
+      });
       (runs[index] as CaseRun[])[repeat] = run;
       for (const { isCached } of run.calls) this.#calls[isCached ? "cached" : "made"]++;
       onRun?.(run, version);

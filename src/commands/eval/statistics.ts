@@ -7,16 +7,19 @@ const SIGNIFICANCE = 0.05;
 /** Six wins and no loss is the least that reaches significance. */
 export const FEWEST_TO_TELL = 6;
 
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+export const sum = (values: readonly number[]): number =>
+  values.reduce((total, value) => total + value, 0);
 
-export const mean = (values: readonly number[]): number => (values.length === 0 ? 0 : sum(values) / values.length);
+export const mean = (values: readonly number[]): number =>
+  values.length === 0 ? 0 : sum(values) / values.length;
 
 /** Wilson's 95% interval of a rate. */
 export function wilsonInterval(passed: number, total: number): Interval {
   if (total === 0) return [0, 1];
   const squared = Z_95 ** 2;
   const centre = (passed + squared / 2) / (total + squared);
-  const half = (Z_95 * Math.sqrt((passed * (total - passed)) / total + squared / 4)) / (total + squared);
+  const half =
+    (Z_95 * Math.sqrt((passed * (total - passed)) / total + squared / 4)) / (total + squared);
   return [passed === 0 ? 0 : centre - half, passed === total ? 1 : centre + half];
 }
 
@@ -47,7 +50,10 @@ export function signFlipTest(differences: readonly number[]): number {
   if (changes.length === 0) return 1;
   for (const grid of GRIDS) {
     const steps = inWholeSteps(changes, grid);
-    const lesserSide = Math.min(sum(steps.filter((step) => step > 0)), -sum(steps.filter((step) => step < 0)));
+    const lesserSide = Math.min(
+      sum(steps.filter((step) => step > 0)),
+      -sum(steps.filter((step) => step < 0)),
+    );
     if (steps.length * lesserSide <= MOST_ADDITIONS)
       return Math.min(1, 2 * chanceOfAtMost(lesserSide, steps.map(Math.abs)));
   }

@@ -14,7 +14,9 @@ export interface CheckReport {
 
 export function summaryOf({ files, prompts, errors, warnings, problems }: CheckReport): string {
   const outcome =
-    problems.length === 0 ? "no problems" : `${counted(errors, "error")}, ${counted(warnings, "warning")}`;
+    problems.length === 0
+      ? "no problems"
+      : `${counted(errors, "error")}, ${counted(warnings, "warning")}`;
   return `Checked ${counted(prompts, "prompt")} in ${counted(files, "file")}: ${outcome}.`;
 }
 
@@ -22,8 +24,20 @@ export function textReport({ problems }: CheckReport, colors: Colors): string {
   return problems.map((problem) => describeProblem(problem, colors)).join("\n\n");
 }
 
-export function jsonReport({ files, prompts, errors, warnings, problems, skipped }: CheckReport): object {
-  const placed = problems.map(({ severity, code, message, at }) => ({ ...at, severity, code, message }));
+export function jsonReport({
+  files,
+  prompts,
+  errors,
+  warnings,
+  problems,
+  skipped,
+}: CheckReport): object {
+  const placed = problems.map(({ severity, code, message, at }) => ({
+    ...at,
+    severity,
+    code,
+    message,
+  }));
   return { files, prompts, errors, warnings, problems: placed, skipped };
 }
 
@@ -34,6 +48,7 @@ export function githubReport({ problems }: CheckReport, pathOf: (file: string) =
 
 /** A GitHub Actions workflow command, escaped so that a prompt's text cannot start another. */
 function annotation({ severity, code, message, at }: Problem, file: string): string {
-  const escaped = (text: string, characters: RegExp): string => printable(text.replace(characters, encodeURIComponent));
+  const escaped = (text: string, characters: RegExp): string =>
+    printable(text.replace(characters, encodeURIComponent));
   return `::${severity} file=${escaped(file, /[%\r\n:,]/g)},line=${at?.line},col=${at?.column},title=${code}::${escaped(message, /[%\r\n]/g)}`;
 }

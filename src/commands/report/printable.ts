@@ -22,7 +22,8 @@ export function printable(text: string): string {
  * separators, half of a surrogate pair, all that Unicode lets a font ignore (such as variation
  * selectors and Hangul fillers), and the few symbols that fonts draw as a blank.
  */
-export const INVISIBLE: RegExp = /(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}\p{NChar}\u2800\uFFFC\u{16FE4}\u{1D159}]/gu;
+export const INVISIBLE: RegExp =
+  /(?![ \t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{DI}\p{NChar}\u2800\uFFFC\u{16FE4}\u{1D159}]/gu;
 
 /** Shows every invisible character as an escape, so that no edit can hide from a reviewer. */
 export const visible = (text: string): string => text.replace(INVISIBLE, escaped);
@@ -31,6 +32,7 @@ export const visibleLine = (text: string): string => visible(text).replaceAll("\
 
 export const printableLine = (text: string): string => printable(text).replaceAll("\n", "\\n");
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const tokenNote = (isEstimated: boolean): string => (isEstimated ? "estimated" : "o200k");

@@ -77,14 +77,20 @@ export class Candidates {
     this.#longest = longest;
     this.#edited = { document, key, parse, isAgentsOutput: !draft.layers.execution.has("output") };
     const plan = outputPlan(new Resolver(withValues(draft, longest)));
-    const style = { asTurns: false, keepsOwn: true, format: plan?.format, native: plan?.responseFormat !== undefined };
+    const style = {
+      asTurns: false,
+      keepsOwn: true,
+      format: plan?.format,
+      native: plan?.responseFormat !== undefined,
+    };
     this.current = this.#register({ name, draft, style, examples: [], document });
     this.maxTokens = maxTokens ?? this.current.tokens + DEFAULT_GROWTH;
   }
 
   /** Whether an example is short enough to leave room for another. */
   hasRoomFor({ input, output }: Example): boolean {
-    const room = this.maxTokens - (ownExamples(this.#file.draft).length > 0 ? 0 : this.current.tokens);
+    const room =
+      this.maxTokens - (ownExamples(this.#file.draft).length > 0 ? 0 : this.current.tokens);
     return this.#counter.count(JSON.stringify([toJson(input), output])) <= room / 2;
   }
 
@@ -114,7 +120,13 @@ export class Candidates {
         const document = editPrompt(this.#edited, this.#changes(style, examples));
         const draft = document && this.#file.load(document);
         if (!document || !draft) return undefined;
-        return this.#register({ name: `${this.#file.name}, tuned`, draft, style, examples, document });
+        return this.#register({
+          name: `${this.#file.name}, tuned`,
+          draft,
+          style,
+          examples,
+          document,
+        });
       },
     );
   }
@@ -127,7 +139,8 @@ export class Candidates {
     };
     const { layers, settings } = this.#file.draft;
     const replaced = itemsOf(layers.execution.get("examples")?.value);
-    if (examples.length === 0 && (replaced.length === 0 || (keepsOwn && !asTurns))) return { output };
+    if (examples.length === 0 && (replaced.length === 0 || (keepsOwn && !asTurns)))
+      return { output };
     const keepsListed = keepsOwn && listedExamples(this.#edited).items !== undefined;
     // A list replaces its parent's, so the parent's examples are copied.
     const copied = keepsOwn && !keepsListed ? replaced : [];
@@ -154,4 +167,5 @@ export class Candidates {
 }
 
 /** The inputs of a prompt's worked examples. */
-export const shownInputs = (draft: Draft): Value[] => ownExamples(draft).flatMap((item) => child(item, "input") ?? []);
+export const shownInputs = (draft: Draft): Value[] =>
+  ownExamples(draft).flatMap((item) => child(item, "input") ?? []);

@@ -7,7 +7,16 @@ import { type Document, selectPrompt } from "../../loader/document.js";
 import { EXECUTION_BLOCKS } from "../../loader/entries.js";
 import { child, type Dict, itemsOf, toJson, type Value } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
-import { commentsIn, flowList, linesOf, type Spot, spellingOf, spotOf, withInline, withLines } from "./splice.js";
+import {
+  commentsIn,
+  flowList,
+  linesOf,
+  type Spot,
+  spellingOf,
+  spotOf,
+  withInline,
+  withLines,
+} from "./splice.js";
 
 export interface ExamplesChange {
   /** Whether the examples that the file itself lists stay, before `added`. */
@@ -37,7 +46,8 @@ const LONGEST_FLOW_OUTPUT = 90;
 /** The edited document, or `undefined` where the file's layout does not allow the change. */
 export function editPrompt(file: EditedFile, { examples, output }: Changes): Document | undefined {
   let document: Document | undefined = file.document;
-  for (const [name, value] of Object.entries(output)) document &&= withOutputKey({ ...file, document }, name, value);
+  for (const [name, value] of Object.entries(output))
+    document &&= withOutputKey({ ...file, document }, name, value);
   return document && examples ? withExamples({ ...file, document }, examples) : document;
 }
 
@@ -52,7 +62,10 @@ function holderOf(prompt: Dict, slot: string, blocks: readonly string[]): Dict |
 }
 
 /** The examples as the file itself lists them, where more can be added after them. */
-export function listedExamples(file: EditedFile): { items?: readonly Value[]; comments: readonly string[] } {
+export function listedExamples(file: EditedFile): {
+  items?: readonly Value[];
+  comments: readonly string[];
+} {
   const holder = holderOf(promptOf(file), "examples", EXECUTION_BLOCKS);
   const value = child(holder, "examples");
   if (!holder || !value) return { comments: [] };
@@ -73,7 +86,11 @@ function withExamples(file: EditedFile, change: ExamplesChange): Document | unde
     [...kept.map((item) => spellingOf(spot, item)), ...change.added.map((item) => writeJson(item))],
     spot.indent,
   );
-  const written = spot.isFlow ? (change.asTurns ? `{ "${TURNS}": ${list} }` : list) : blockExamples(spot, change);
+  const written = spot.isFlow
+    ? change.asTurns
+      ? `{ "${TURNS}": ${list} }`
+      : list
+    : blockExamples(spot, change);
   if (!listed.comments.every((comment) => written.includes(comment))) return undefined;
   const text = spot.isFlow ? withInline(spot, "examples", written) : withLines(spot, written);
   const items = [...kept, ...change.added].map(toJson);
@@ -83,12 +100,15 @@ function withExamples(file: EditedFile, change: ExamplesChange): Document | unde
 /** The entry alone goes through `yaml`'s document API, which would also restyle the rest of the file. */
 function blockExamples(spot: Spot, { keepsListed, added, asTurns }: ExamplesChange): string {
   const { isMap, isScalar, isSeq, parseDocument, visit, YAMLSeq } = loadYaml();
-  const entry = parseDocument<YAMLMap, false>(keepsListed ? linesOf(spot) : "examples:", { intAsBigInt: true });
+  const entry = parseDocument<YAMLMap, false>(keepsListed ? linesOf(spot) : "examples:", {
+    intAsBigInt: true,
+  });
   const value: unknown = entry.get("examples", true);
   const turns = isMap(value) && value.has(TURNS) ? value : undefined;
   const listed: unknown = turns ? turns.get(TURNS, true) : value;
   const list = isSeq(listed) ? listed : new YAMLSeq();
-  if (isScalar(listed) && listed.value === null) list.commentBefore = listed.comment ?? listed.commentBefore;
+  if (isScalar(listed) && listed.value === null)
+    list.commentBefore = listed.comment ?? listed.commentBefore;
   else if (!isSeq(listed)) list.add(listed);
   list.flow = false;
   for (const example of added) {
@@ -102,7 +122,13 @@ function blockExamples(spot: Spot, { keepsListed, added, asTurns }: ExamplesChan
   else entry.set("examples", asTurns ? entry.createNode({ [TURNS]: list }) : list);
   if (turns && !asTurns) {
     const key = turns.items[0]?.key as Node | undefined;
-    const comments = [turns.commentBefore, key?.commentBefore, key?.comment, list.commentBefore, turns.comment];
+    const comments = [
+      turns.commentBefore,
+      key?.commentBefore,
+      key?.comment,
+      list.commentBefore,
+      turns.comment,
+    ];
     list.commentBefore = comments.filter(Boolean).join("\n") || undefined;
   }
   return entry.toString({ lineWidth: 0, verifyAliasOrder: false });
@@ -125,7 +151,11 @@ function fitsOnALine(value: Value | undefined): boolean {
 }
 
 /** Inside the output where the file has it. An output of a parent, or one that is shared, gets a dotted key. */
-function withOutputKey(file: EditedFile, name: string, value: string | boolean): Document | undefined {
+function withOutputKey(
+  file: EditedFile,
+  name: string,
+  value: string | boolean,
+): Document | undefined {
   const prompt = promptOf(file);
   const slot = file.isAgentsOutput ? "$output" : "output";
   const inBlock = holderOf(prompt, "output", file.isAgentsOutput ? [".agent"] : EXECUTION_BLOCKS);
@@ -142,17 +172,29 @@ function withOutputKey(file: EditedFile, name: string, value: string | boolean):
   };
   const dotted = `${slot}.${name}`;
   if (output?.kind !== "dict" || prompt.entries.has(dotted)) return set(prompt, dotted);
-  const spellings = name === "$format" ? ["$output_format", ".output_format", ".format"] : [`.${name.slice(1)}`];
-  return set(output, spellings.find((one) => output.entries.has(one)) ?? name) ?? set(prompt, dotted);
+  const spellings =
+    name === "$format" ? ["$output_format", ".output_format", ".format"] : [`.${name.slice(1)}`];
+  return (
+    set(output, spellings.find((one) => output.entries.has(one)) ?? name) ?? set(prompt, dotted)
+  );
 }
 
 /** The text as a document, if it differs from the file in this one entry. An anchor could carry an edit elsewhere. */
-function ifOnlyChange(file: EditedFile, text: string, map: Dict, key: string, value: Json): Document | undefined {
+function ifOnlyChange(
+  file: EditedFile,
+  text: string,
+  map: Dict,
+  key: string,
+  value: Json,
+): Document | undefined {
   const places = pathsTo(map, file.document.root);
   const [path] = places;
   if (!path || places.length > 1) return undefined;
   const wanted = toJson(file.document.root);
-  const holder = path.reduce<Json | undefined>((node, step) => (isRecord(node) ? node[step] : undefined), wanted);
+  const holder = path.reduce<Json | undefined>(
+    (node, step) => (isRecord(node) ? node[step] : undefined),
+    wanted,
+  );
   setOwn(holder as JsonObject, key, value);
   const edited = attempt(
     () => {},
@@ -164,5 +206,7 @@ function ifOnlyChange(file: EditedFile, text: string, map: Dict, key: string, va
 function pathsTo(target: Value, node: Value): string[][] {
   if (node === target) return [[]];
   if (node.kind !== "dict") return [];
-  return [...node.entries].flatMap(([name, { value }]) => pathsTo(target, value).map((path) => [name, ...path]));
+  return [...node.entries].flatMap(([name, { value }]) =>
+    pathsTo(target, value).map((path) => [name, ...path]),
+  );
 }

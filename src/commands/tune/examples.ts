@@ -24,7 +24,8 @@ export interface Example {
   readonly label: string | undefined;
 }
 
-const contractFor = (draft: Draft, one: ReadyCase): Contract => contractOf(new Resolver(withValues(draft, one)));
+const contractFor = (draft: Draft, one: ReadyCase): Contract =>
+  contractOf(new Resolver(withValues(draft, one)));
 
 /**
  * The case's labels, completed by `passing`, a reply that met them. Without one, a case that leaves out a required
@@ -39,11 +40,20 @@ export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Examp
   const fitting = output === undefined ? undefined : asReply(output, contract);
   if (fitting === undefined) return undefined;
   const { shape } = contract;
-  return { from: one, input, output: fitting, lessons: lessonsIn(shape, fitting), label: labelOf(shape, fitting) };
+  return {
+    from: one,
+    input,
+    output: fitting,
+    lessons: lessonsIn(shape, fitting),
+    label: labelOf(shape, fitting),
+  };
 }
 
 /** For each lesson, the share of these runs that should have shown it and did not, less those that did so wrongly. */
-export function shortfalls(runs: ReadonlyMap<ReadyCase, Scored>, draft: Draft): Map<string, number> {
+export function shortfalls(
+  runs: ReadonlyMap<ReadyCase, Scored>,
+  draft: Draft,
+): Map<string, number> {
   const shares = new Map<string, number>();
   for (const [one, { outcome, got }] of runs) {
     if (outcome !== "wrong" || !one.expectation?.isLiteral) continue;
@@ -54,7 +64,11 @@ export function shortfalls(runs: ReadonlyMap<ReadyCase, Scored>, draft: Draft): 
   return shares;
 }
 
-export function addTo(amounts: Map<string, number>, lessons: readonly string[], amount: number): void {
+export function addTo(
+  amounts: Map<string, number>,
+  lessons: readonly string[],
+  amount: number,
+): void {
   for (const lesson of lessons) amounts.set(lesson, (amounts.get(lesson) ?? 0) + amount);
 }
 
@@ -68,7 +82,8 @@ export function writableIn(draft: Draft, example: Example): Example | undefined 
 function completed({ value, isLiteral, fields, items }: Expectation, reply: Json): Json {
   if (fields && isRecord(reply)) {
     const merged: JsonObject = { ...reply };
-    for (const [name, field] of fields) setOwn(merged, name, completed(field, getOwn(reply, name) ?? null));
+    for (const [name, field] of fields)
+      setOwn(merged, name, completed(field, getOwn(reply, name) ?? null));
     return merged;
   }
   if (items?.some((item) => typeof item.value === "object") && Array.isArray(reply)) {
@@ -83,7 +98,9 @@ function asReply(value: Json, contract: Contract): Json | undefined {
   const ordered = inShapeOrder(contract.shape, value);
   if (writeReply(ordered, contract).problem === undefined) return ordered;
   const { coerced } = parseNow(JSON.stringify(ordered), contract);
-  return contract.format && coerced !== undefined && writeReply(coerced, contract).problem === undefined
+  return contract.format &&
+    coerced !== undefined &&
+    writeReply(coerced, contract).problem === undefined
     ? coerced
     : undefined;
 }
@@ -97,7 +114,9 @@ function inShapeOrder(shape: Shape, value: Json): Json {
   if (!isRecord(value)) return value;
   const names = new Set([...fieldsOf(shape).keys(), ...Object.keys(value)]);
   return Object.fromEntries(
-    [...names].filter((name) => Object.hasOwn(value, name)).map((name) => [name, value[name] as Json]),
+    [...names]
+      .filter((name) => Object.hasOwn(value, name))
+      .map((name) => [name, value[name] as Json]),
   );
 }
 
@@ -105,10 +124,14 @@ function inShapeOrder(shape: Shape, value: Json): Json {
 export function fieldsLacking(examples: readonly Example[], draft: Draft): string[] {
   const [first] = examples;
   const names = first ? [...fieldsOf(contractFor(draft, first.from).shape).keys()] : [];
-  return names.filter((name) => !examples.some(({ output }) => isRecord(output) && Object.hasOwn(output, name)));
+  return names.filter(
+    (name) => !examples.some(({ output }) => isRecord(output) && Object.hasOwn(output, name)),
+  );
 }
 
-const lessonsIn = (shape: Shape, output: Json): string[] => [...new Set(lessonsOf(shape, output, ""))];
+const lessonsIn = (shape: Shape, output: Json): string[] => [
+  ...new Set(lessonsOf(shape, output, "")),
+];
 
 function lessonsOf(shape: Shape, value: Json | undefined, path: string): string[] {
   if (value === undefined || value === null) return [`${path} is absent`];
@@ -118,13 +141,17 @@ function lessonsOf(shape: Shape, value: Json | undefined, path: string): string[
     return [`${path} has ${Math.min(value.length, 3)}`, ...items];
   }
   if (isRecord(value))
-    return [...fieldsOf(shape)].flatMap(([name, field]) => lessonsOf(field, getOwn(value, name), `${path}.${name}`));
+    return [...fieldsOf(shape)].flatMap(([name, field]) =>
+      lessonsOf(field, getOwn(value, name), `${path}.${name}`),
+    );
   return [isChoice(shape, value) ? `${path}=${value}` : `${path} is given`];
 }
 
 function labelOf(shape: Shape, value: Json): string | undefined {
   if (!isRecord(value)) return isChoice(shape, value) ? JSON.stringify(value) : undefined;
-  const labels = [...fieldsOf(shape)].map(([name, field]) => labelOf(field, getOwn(value, name) ?? null));
+  const labels = [...fieldsOf(shape)].map(([name, field]) =>
+    labelOf(field, getOwn(value, name) ?? null),
+  );
   return labels.find((label) => label !== undefined);
 }
 

@@ -29,7 +29,9 @@ export class Exchanger {
 
   /** `shown` with some exchanged. It comes back shorter where too few others are on offer. */
   next(shown: readonly Example[], shortfalls: ReadonlyMap<string, number>): Example[] {
-    const wanted: Wanted = new Map([...shortfalls].map(([lesson, share]) => [lesson, STEP * share * shown.length]));
+    const wanted: Wanted = new Map(
+      [...shortfalls].map(([lesson, share]) => [lesson, STEP * share * shown.length]),
+    );
     let kept = shown;
     for (let left = Math.ceil(shown.length * EXCHANGED_SHARE); left > 0; left--) {
       const leaving = this.#move(OUT, dispensable(kept).toReversed(), wanted);
@@ -52,7 +54,11 @@ export class Exchanger {
     const worthOf = ({ from, lessons }: Example): number => {
       // Half of what the move takes off the squared distance.
       const nearer = sum(lessons.map((lesson) => way * (wanted.get(lesson) ?? 0) - 0.5));
-      return nearer + way * MISTAKE_WORTH * Number(this.#mistakes.has(from)) - (this.#moves.get(from) ?? 0);
+      return (
+        nearer +
+        way * MISTAKE_WORTH * Number(this.#mistakes.has(from)) -
+        (this.#moves.get(from) ?? 0)
+      );
     };
     const [best] = examples.toSorted((a, b) => worthOf(b) - worthOf(a));
     if (!best) return undefined;
@@ -66,5 +72,7 @@ export class Exchanger {
 function dispensable(examples: readonly Example[]): Example[] {
   const timesShown = new Map<string, number>();
   for (const { lessons } of examples) addTo(timesShown, lessons, 1);
-  return examples.filter(({ lessons }) => lessons.every((lesson) => (timesShown.get(lesson) ?? 0) > 1));
+  return examples.filter(({ lessons }) =>
+    lessons.every((lesson) => (timesShown.get(lesson) ?? 0) > 1),
+  );
 }

@@ -45,7 +45,11 @@ export const isImprovement = ({ report, regressions }: Tuning): boolean =>
 
 const firstsOf = (groups: readonly Group[]): ReadyCase[] => groups.map(([first]) => first);
 
-export async function tune(file: PromptFile, written: readonly WrittenCase[], options: TuneOptions): Promise<Tuning> {
+export async function tune(
+  file: PromptFile,
+  written: readonly WrittenCase[],
+  options: TuneOptions,
+): Promise<Tuning> {
   const { seed, maxCalls, maxPromptTokens, concurrency } = options;
   let [calls, stage] = [0, ""];
   const session = new Session({
@@ -54,7 +58,11 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
     // The plan leaves room for every correction, but it cannot foresee rounds of tool calls.
     beforeCall() {
       if (calls >= maxCalls)
-        fail("aborted", `The ${maxCalls} calls ran out before the test ended.`, "Raise --max-calls.");
+        fail(
+          "aborted",
+          `The ${maxCalls} calls ran out before the test ended.`,
+          "Raise --max-calls.",
+        );
       calls++;
     },
     onRun() {
@@ -68,7 +76,12 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
   options.refuse(problems);
 
   const callsPerRun = file.draft.settings.maxRetries + 1;
-  const split = splitCases(cases, { seed, maxCalls, callsPerRun, shownInputs: shownInputs(file.draft) });
+  const split = splitCases(cases, {
+    seed,
+    maxCalls,
+    callsPerRun,
+    shownInputs: shownInputs(file.draft),
+  });
   const candidates = new Candidates(file, longestOf(cases), maxPromptTokens);
   const { current } = candidates;
   refuseLowCap(candidates);
@@ -82,7 +95,13 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
   const onStage = (name: string): void => {
     stage = name;
   };
-  const winner = await search({ candidates, trials, pool, choose: firstsOf(split.choose), onStage });
+  const winner = await search({
+    candidates,
+    trials,
+    pool,
+    choose: firstsOf(split.choose),
+    onStage,
+  });
 
   onStage("testing");
   const test = firstsOf(split.test);
@@ -98,7 +117,8 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
   });
   const old = await tested(current);
   const evaluated = winner === current ? old : await tested(winner);
-  if (session.stopped) fail("model-failed", session.stopped, "The replies so far are in the cache, if it is on.");
+  if (session.stopped)
+    fail("model-failed", session.stopped, "The replies so far are in the cache, if it is on.");
   const result = reportOf({ cases: test, evaluated, old, repeat: 1 }, session);
   return {
     current,
@@ -112,7 +132,8 @@ export async function tune(file: PromptFile, written: readonly WrittenCase[], op
 
 function refuseLowCap(candidates: Candidates): void {
   const { current, maxTokens } = candidates;
-  if (current.tokens <= maxTokens || candidates.make({ ...current.style, keepsOwn: false }, [])) return;
+  if (current.tokens <= maxTokens || candidates.make({ ...current.style, keepsOwn: false }, []))
+    return;
   fail(
     "invalid-value",
     `The prompt already takes about ${current.tokens} tokens with its longest case, which is past the cap of ${maxTokens}.`,

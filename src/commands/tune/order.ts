@@ -12,5 +12,7 @@ export function inSendingOrder(ranked: readonly Example[]): Example[] {
     addTo(timesShown, [label], 1);
     return { example, label, round: timesShown.get(label) ?? 0 };
   });
-  return placed.sort((a, b) => b.round - a.round || (a.label < b.label ? -1 : 1)).map(({ example }) => example);
+  return placed
+    .sort((a, b) => b.round - a.round || (a.label < b.label ? -1 : 1))
+    .map(({ example }) => example);
 }

@@ -43,7 +43,9 @@ export function pickExamples(offered: readonly Example[], picking: Picking): Exa
         staleness: sum(times) / Math.max(1, times.length),
       };
     });
-    const [best] = ranked.sort((a, b) => b.news - a.news || b.isMistake - a.isMistake || a.staleness - b.staleness);
+    const [best] = ranked.sort(
+      (a, b) => b.news - a.news || b.isMistake - a.isMistake || a.staleness - b.staleness,
+    );
     if (best) take(best.example);
   }
   return picked;

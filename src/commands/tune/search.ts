@@ -50,20 +50,35 @@ class Search {
     onStage("trying styles");
     const labels = new Set([...this.#examples.values()].flatMap(({ lessons }) => lessons)).size;
     const count = Math.min(FIRST_EXAMPLES.most, Math.max(FIRST_EXAMPLES.fewest, labels));
-    const first = pickExamples([...this.#examples.values()], { count, mistakes: this.#mistakesOf(current) });
+    const first = pickExamples([...this.#examples.values()], {
+      count,
+      mistakes: this.#mistakesOf(current),
+    });
     const allowance = first.length === 0 ? trials.runsLeft : Math.floor(runs * SHARES.styles);
-    const entrants = this.#entrants([current, ...this.#styles().map((style) => candidates.make(style, first))]);
-    const affordable = entrants.slice(0, Math.max(2, Math.floor(allowance / FEWEST_RUNS_FOR_A_STYLE)));
+    const entrants = this.#entrants([
+      current,
+      ...this.#styles().map((style) => candidates.make(style, first)),
+    ]);
+    const affordable = entrants.slice(
+      0,
+      Math.max(2, Math.floor(allowance / FEWEST_RUNS_FOR_A_STYLE)),
+    );
     const ranking = await trials.race(affordable, choose, allowance);
 
     const [leader = current] = ranking;
     // Where the file itself leads, more examples may still overtake it.
-    const [parent, runnerUp] = ranking.filter((one) => one.examples.length > 0 && !trials.isRefused(one));
+    const [parent, runnerUp] = ranking.filter(
+      (one) => one.examples.length > 0 && !trials.isRefused(one),
+    );
     return parent ? this.#resize(leader, parent, runnerUp) : leader;
   }
 
   /** Races the leader against larger sets than the parent's, or against smaller ones where that makes no mistake. */
-  async #resize(leader: Candidate, parent: Candidate, runnerUp: Candidate | undefined): Promise<Candidate> {
+  async #resize(
+    leader: Candidate,
+    parent: Candidate,
+    runnerUp: Candidate | undefined,
+  ): Promise<Candidate> {
     const { candidates, trials, choose, onStage } = this.#setup;
     const mistakes = await this.#findMistakes(parent);
     const kept = parent.examples;
@@ -72,7 +87,11 @@ class Search {
     const sized = (inStyle: Style | undefined, picking: Picking): Candidate | undefined =>
       inStyle && candidates.make(inStyle, pickExamples([...this.#examples.values()], picking));
     const race = (others: readonly (Candidate | undefined)[]): Promise<Candidate[]> =>
-      trials.race(this.#entrants([leader, ...others]), choose, Math.floor(trials.runsLeft * SHARES.sizes));
+      trials.race(
+        this.#entrants([leader, ...others]),
+        choose,
+        Math.floor(trials.runsLeft * SHARES.sizes),
+      );
 
     if (mistakes.size === 0) {
       onStage("trying fewer examples");
@@ -107,7 +126,9 @@ class Search {
     if (style.format !== "json" || examples.every(({ label }) => label === undefined)) return style;
     const isReadable = (one: Candidate): boolean =>
       [...trials.runsOf(one).values()].every(({ outcome }) => outcome !== "unreadable");
-    const inJson = trials.tried.filter((one) => one.style.format === "json" && !trials.isRefused(one));
+    const inJson = trials.tried.filter(
+      (one) => one.style.format === "json" && !trials.isRefused(one),
+    );
     const isNeeded = inJson.some((one) => one.examples.length > 0 && !isReadable(one));
     const isKeptTo = inJson.some((one) => one.style.native && isReadable(one));
     return isNeeded && isKeptTo ? { ...style, native: true } : style;
@@ -123,7 +144,10 @@ class Search {
     onStage("exchanging examples");
     for (let round = 0; round < MOST_EXCHANGES && trials.runsLeft >= choose.length; round++) {
       if (this.#mistakesOf(holder, choose).size === 0) break;
-      const examples = exchanger.next(holder.examples, shortfalls(trials.runsOf(holder), holder.draft));
+      const examples = exchanger.next(
+        holder.examples,
+        shortfalls(trials.runsOf(holder), holder.draft),
+      );
       const challenger = candidates.make(holder.style, examples);
       if (challenger && (await trials.overtakes(challenger, holder, choose))) holder = challenger;
     }
@@ -156,7 +180,9 @@ class Search {
       turns,
       ...(ownExamples(current.draft).length > 0 ? [{ ...turns, keepsOwn: false }] : []),
       current.style,
-      ...(turns.format ? [{ ...turns, format: "json", native: !turns.native } as const, ...inFormats] : []),
+      ...(turns.format
+        ? [{ ...turns, format: "json", native: !turns.native } as const, ...inFormats]
+        : []),
     ];
   }
 
@@ -165,8 +191,13 @@ class Search {
     const { trials, pool, onStage } = this.#setup;
     onStage("finding more mistakes");
     const shown = new Set(candidate.examples.map(({ from }) => from));
-    const unseen = pool.filter((one) => one.input && !shown.has(one) && !trials.runsOf(candidate).has(one));
-    await this.#learnFrom(candidate, unseen.slice(0, Math.floor(trials.runsLeft * SHARES.mistakes)));
+    const unseen = pool.filter(
+      (one) => one.input && !shown.has(one) && !trials.runsOf(candidate).has(one),
+    );
+    await this.#learnFrom(
+      candidate,
+      unseen.slice(0, Math.floor(trials.runsLeft * SHARES.mistakes)),
+    );
     return this.#mistakesOf(candidate);
   }
 
@@ -180,19 +211,23 @@ class Search {
   }
 
   #offer(example: Example | undefined): void {
-    if (example && this.#setup.candidates.hasRoomFor(example)) this.#examples.set(example.from, example);
+    if (example && this.#setup.candidates.hasRoomFor(example))
+      this.#examples.set(example.from, example);
   }
 
   /** Among the given cases, or else among all that it has run. */
   #mistakesOf(candidate: Candidate, cases?: readonly ReadyCase[]): Set<ReadyCase> {
     const runs = this.#setup.trials.runsOf(candidate);
     // A case that got no reply is no mistake that an example could mend.
-    const isMistake = (one: ReadyCase): boolean => ["wrong", "unreadable"].includes(runs.get(one)?.outcome ?? "");
+    const isMistake = (one: ReadyCase): boolean =>
+      ["wrong", "unreadable"].includes(runs.get(one)?.outcome ?? "");
     return new Set((cases ?? [...runs.keys()]).filter(isMistake));
   }
 
   #entrants(made: readonly (Candidate | undefined)[]): Candidate[] {
     const { maxTokens } = this.#setup.candidates;
-    return [...new Set(made)].filter((one): one is Candidate => one !== undefined && one.tokens <= maxTokens);
+    return [...new Set(made)].filter(
+      (one): one is Candidate => one !== undefined && one.tokens <= maxTokens,
+    );
   }
 }

@@ -30,7 +30,9 @@ export function spotOf(map: Dict, name: string): Spot {
   const { text } = source;
   const isFlow = text[start] === "{";
   // An entry that a merge key brings in is written elsewhere.
-  const own = [...map.entries].filter(([, { key }]) => spanOf(key).start >= start && spanOf(key).start < end);
+  const own = [...map.entries].filter(
+    ([, { key }]) => spanOf(key).start >= start && spanOf(key).start < end,
+  );
   const places = own.map(([one, { key, value }]) => ({
     name: one,
     start: spanOf(key).start,
@@ -41,7 +43,14 @@ export function spotOf(map: Dict, name: string): Spot {
   const indent = /^[ \t]*/.exec(text.slice(lineStart(text, from), from))?.[0] ?? "";
   const mapEnd = isFlow ? (last?.end ?? start + 1) : lineEnd(text, end);
   const isOneLine = lineStart(text, from) <= start;
-  return { text, isFlow, isOneLine, indent, mapEnd, entry: places.find((place) => place.name === name) };
+  return {
+    text,
+    isFlow,
+    isOneLine,
+    indent,
+    mapEnd,
+    entry: places.find((place) => place.name === name),
+  };
 }
 
 /** The value of an alias has its anchor's place, so the alias itself is looked for after the key. */
@@ -49,7 +58,8 @@ function valuePlace(key: Value, value: Value): { valueStart: number; end: number
   const { source, end: keyEnd } = spanOf(key);
   const span = value.origin?.span;
   if (span && span.start >= keyEnd) return { valueStart: span.start, end: span.end };
-  const [whole = "", alias = ""] = /^\s*:(?:\s*(\*[^\s,}]+))?/.exec(source.text.slice(keyEnd)) ?? [];
+  const [whole = "", alias = ""] =
+    /^\s*:(?:\s*(\*[^\s,}]+))?/.exec(source.text.slice(keyEnd)) ?? [];
   return { valueStart: keyEnd + whole.length - alias.length, end: keyEnd + whole.length };
 }
 
@@ -69,7 +79,9 @@ export function linesOf({ text, entry }: Spot): string {
 
 /** Puts these lines in place of the entry's, or after the block map's last. */
 export function withLines({ text, indent, entry, mapEnd }: Spot, lines: string): string {
-  const [start, end] = entry ? [lineStart(text, entry.start), lineEnd(text, entry.end)] : [mapEnd, mapEnd];
+  const [start, end] = entry
+    ? [lineStart(text, entry.start), lineEnd(text, entry.end)]
+    : [mapEnd, mapEnd];
   const before = text.slice(0, start);
   const indented = lines
     .split("\n")
@@ -81,7 +93,12 @@ export function withLines({ text, indent, entry, mapEnd }: Spot, lines: string):
 /** A value as its entry spells it, or else as JSON. */
 export function spellingOf({ text, entry }: Spot, value: Value): string {
   const span = value.origin?.span;
-  const isInEntry = span && entry && span.source.text === text && span.start >= entry.start && span.end <= entry.end;
+  const isInEntry =
+    span &&
+    entry &&
+    span.source.text === text &&
+    span.start >= entry.start &&
+    span.end <= entry.end;
   return isInEntry ? text.slice(span.start, span.end) : writeJson(value);
 }
 
@@ -99,7 +116,8 @@ export function commentsIn(spot: Spot, value: Value): string[] {
   const marks = spot.text.slice(start, spot.isFlow ? end : lineEnd(spot.text, end)).split("");
   const blank = (one: Value): void => {
     if (one.kind === "list") one.items.forEach(blank);
-    else if (one.kind === "dict") for (const entry of one.entries.values()) [entry.key, entry.value].forEach(blank);
+    else if (one.kind === "dict")
+      for (const entry of one.entries.values()) [entry.key, entry.value].forEach(blank);
     else if (one.origin?.span && spanOf(one).start >= start)
       marks.fill("\n", textStart(spanOf(one)) - start, spanOf(one).end - start);
   };
@@ -116,7 +134,10 @@ function textStart({ source: { text }, start }: Span): number {
 export function withLineEndsOf(original: string, edited: string): string {
   const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";
   const pieces = original.slice(bom.length).split(/(\r\n?|\n)/);
-  const [lines, ends] = [pieces.filter((_, index) => index % 2 === 0), pieces.filter((_, index) => index % 2 === 1)];
+  const [lines, ends] = [
+    pieces.filter((_, index) => index % 2 === 0),
+    pieces.filter((_, index) => index % 2 === 1),
+  ];
   const [usual = "\n"] = ends;
   const result: string[] = [];
   let place = 0;

@@ -66,7 +66,11 @@ export function splitCases(cases: readonly ReadyCase[], options: SplitOptions): 
   const shownKeys = new Set(options.shownInputs.map(keyOf));
   // Ordered by a hash, so that the order of the file does not matter.
   const shuffled = [...groupsOf(cases)]
-    .map(([key, group]) => ({ key, group, rank: createHash("sha256").update(`${seed} ${key}`).digest("hex") }))
+    .map(([key, group]) => ({
+      key,
+      group,
+      rank: createHash("sha256").update(`${seed} ${key}`).digest("hex"),
+    }))
     .sort((a, b) => (a.rank < b.rank ? -1 : 1));
   const unseen = shuffled.filter(({ key }) => !shownKeys.has(key)).map(({ group }) => group);
   const shown = shuffled.filter(({ key }) => shownKeys.has(key)).map(({ group }) => group);
@@ -86,7 +90,10 @@ export function splitCases(cases: readonly ReadyCase[], options: SplitOptions): 
   const affordable = Math.max(SMALLEST_TEST, Math.floor((runs * TEST_SHARE_OF_RUNS) / 2));
   const testSize = Math.min(Math.round(unseen.length * SHARES.test), affordable);
   const spare = runs - testRunsFor(testSize);
-  const chooseSize = Math.min(Math.round(unseen.length * SHARES.choose), Math.ceil(spare / FULL_PASSES.fewest));
+  const chooseSize = Math.min(
+    Math.round(unseen.length * SHARES.choose),
+    Math.ceil(spare / FULL_PASSES.fewest),
+  );
   const examples = [...unseen.slice(testSize + chooseSize), ...shown];
   return {
     test: unseen.slice(0, testSize),

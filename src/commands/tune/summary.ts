@@ -40,7 +40,11 @@ export function tuneReport(tuning: Tuning, written: boolean): TuneReport {
     prompt: current.name,
     tried: tried.length,
     calls: report.calls,
-    split: { examples: idsOf(split.examples), choose: idsOf(split.choose), test: idsOf(split.test) },
+    split: {
+      examples: idsOf(split.examples),
+      choose: idsOf(split.choose),
+      test: idsOf(split.test),
+    },
     examples: winner.examples.map(({ from }) => from.id),
     tokens: { before: current.tokens, after: winner.tokens },
     diff: diffOf(tuning),
@@ -53,11 +57,16 @@ export function tuneReport(tuning: Tuning, written: boolean): TuneReport {
 
 function diffOf({ current, winner }: Tuning): string {
   if (winner === current) return "";
-  const [before, after] = [current, winner].map(({ document }) => document.source.text) as [string, string];
-  const hunks = structuredPatch("", "", before, after, "", "", { context: 3 }).hunks.flatMap((hunk) => [
-    `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
-    ...hunk.lines,
-  ]);
+  const [before, after] = [current, winner].map(({ document }) => document.source.text) as [
+    string,
+    string,
+  ];
+  const hunks = structuredPatch("", "", before, after, "", "", { context: 3 }).hunks.flatMap(
+    (hunk) => [
+      `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`,
+      ...hunk.lines,
+    ],
+  );
   return [`--- a/${current.name}`, `+++ b/${current.name}`, ...hunks, ""].join("\n");
 }
 
@@ -83,7 +92,10 @@ function changeSentence({ current, winner, tried }: Tuning): string {
 export type Writing = "written" | "not asked" | "not written";
 
 /** Why the winner must not be used, whatever it scores. */
-export function regressionSentence({ regressions }: Tuning, quote: (text: string) => string): string | undefined {
+export function regressionSentence(
+  { regressions }: Tuning,
+  quote: (text: string) => string,
+): string | undefined {
   const [first] = regressions;
   if (!first) return undefined;
   const example = quote(`${first.id}: ${first.error?.message}`);
@@ -109,14 +121,18 @@ function sentencesOf(tuning: Tuning, writing: Writing, quote: (text: string) => 
   const lacking = fieldsLacking(winner.examples, current.draft).map(quote).join(", ");
   const regression = regressionSentence(tuning, quote);
   const notWritten =
-    isImprovement(tuning) && writing === "not asked" ? "Add --write to apply the change." : `${file} stays as it is.`;
+    isImprovement(tuning) && writing === "not asked"
+      ? "Add --write to apply the change."
+      : `${file} stays as it is.`;
   return [
     regression ?? verdictSentence(test, quote),
     `${unseen}, the score goes from ${percent(test.score)} to ${percent(report.score)}. ${comparisonLine(test)}`,
     ...warnings(report, quote),
     changeSentence(tuning),
     ...hints,
-    ...(lacking ? [`No added example has ${lacking}, so the model may learn to leave it out.`] : []),
+    ...(lacking
+      ? [`No added example has ${lacking}, so the model may learn to leave it out.`]
+      : []),
     replies,
     writing === "written" ? `The change is written to ${file}.` : notWritten,
   ];
@@ -130,9 +146,18 @@ export function formatTuning(
 ): string {
   if (format === "html") return formatReport(tuning.report, format);
   const diff = diffOf(tuning).trimEnd();
-  const [verdict = "", ...rest] = sentencesOf(tuning, writing, format === "markdown" ? code : printableLine);
+  const [verdict = "", ...rest] = sentencesOf(
+    tuning,
+    writing,
+    format === "markdown" ? code : printableLine,
+  );
   if (format === "markdown")
-    return [`## Tuning of ${code(tuning.current.name)}`, `**${verdict}**`, ...rest, diff && block(diff, "diff")]
+    return [
+      `## Tuning of ${code(tuning.current.name)}`,
+      `**${verdict}**`,
+      ...rest,
+      diff && block(diff, "diff"),
+    ]
       .filter(Boolean)
       .join("\n\n");
   const paints = new Map([
@@ -140,6 +165,8 @@ export function formatTuning(
     ["-", colors.red],
     ["@", colors.cyan],
   ]);
-  const lines = diff ? diff.split("\n").map((line) => (paints.get(line.charAt(0)) ?? String)(visible(line))) : [];
+  const lines = diff
+    ? diff.split("\n").map((line) => (paints.get(line.charAt(0)) ?? String)(visible(line)))
+    : [];
   return [...lines, ...(diff ? [""] : []), colors.bold(verdict), ...rest].join("\n");
 }

@@ -16,7 +16,8 @@ const FULL_POINTS = 1e6;
 /** A request that can never be answered rules a candidate out, whatever it gains on other cases. */
 const PERMANENT_FAILURE = -10_000;
 
-const roundsFor = (entrants: number): number => (entrants <= FINALISTS ? 1 : 1 + roundsFor(Math.ceil(entrants / 2)));
+const roundsFor = (entrants: number): number =>
+  entrants <= FINALISTS ? 1 : 1 + roundsFor(Math.ceil(entrants / 2));
 
 function worthOf(run: CaseRun | undefined): number {
   if (!run || run.score === null) return 0;
@@ -58,7 +59,11 @@ export class Trials {
    * Successive halving: all start on a few cases, and the better half goes on to more. Gives them best first.
    * Equals go on in the order given, but of equals at the end, the one with fewer tokens wins.
    */
-  async race(entrants: readonly Candidate[], cases: readonly ReadyCase[], allowance: number): Promise<Candidate[]> {
+  async race(
+    entrants: readonly Candidate[],
+    cases: readonly ReadyCase[],
+    allowance: number,
+  ): Promise<Candidate[]> {
     const floor = Math.max(0, this.runsLeft - allowance);
     let field = [...entrants];
     const dropped: Candidate[] = [];
@@ -79,13 +84,20 @@ export class Trials {
   }
 
   /** Whether it beats `holder`, which has run the cases. It starts on the holder's worst, and stops once it cannot. */
-  async overtakes(challenger: Candidate, holder: Candidate, cases: readonly ReadyCase[]): Promise<boolean> {
+  async overtakes(
+    challenger: Candidate,
+    holder: Candidate,
+    cases: readonly ReadyCase[],
+  ): Promise<boolean> {
     const toBeat = this.#points(holder, cases) - Number(challenger.tokens < holder.tokens);
-    const worstFirst = cases.toSorted((a, b) => this.#points(holder, [a]) - this.#points(holder, [b]));
+    const worstFirst = cases.toSorted(
+      (a, b) => this.#points(holder, [a]) - this.#points(holder, [b]),
+    );
     for (let end = CHALLENGE_STEP; end < cases.length + CHALLENGE_STEP; end += CHALLENGE_STEP) {
       const heat = worstFirst.slice(0, end);
       await this.run(challenger, heat);
-      if (this.#points(challenger, heat) + FULL_POINTS * (cases.length - heat.length) <= toBeat) return false;
+      if (this.#points(challenger, heat) + FULL_POINTS * (cases.length - heat.length) <= toBeat)
+        return false;
     }
     return !this.isRefused(challenger);
   }
@@ -98,7 +110,11 @@ export class Trials {
   }
 
   /** As many of the cases, from the first, as all of the field can run. */
-  #affordable(field: readonly Candidate[], cases: readonly ReadyCase[], allowance: number): readonly ReadyCase[] {
+  #affordable(
+    field: readonly Candidate[],
+    cases: readonly ReadyCase[],
+    allowance: number,
+  ): readonly ReadyCase[] {
     let cost = 0;
     const end = cases.findIndex((one) => {
       cost += field.filter((candidate) => !this.runsOf(candidate).has(one)).length;

@@ -3,7 +3,16 @@ import { type Json, tryJson } from "../../core/json.js";
 import { DEFAULT_LIMITS } from "../../core/limits.js";
 import { parseToken } from "../../output/shape/tokens.js";
 import { fromCode } from "../../value/from-code.js";
-import { type Dict, data, dict, dictOf, type List, list, stringOf, type Value } from "../../value/value.js";
+import {
+  type Dict,
+  data,
+  dict,
+  dictOf,
+  type List,
+  list,
+  stringOf,
+  type Value,
+} from "../../value/value.js";
 import { expectedUnder } from "../expected.js";
 
 const PYTHON_NAMES = new Map([
@@ -36,18 +45,23 @@ export function fromAgentlyShape(node: Value, isExport: boolean): Value {
 function ownSpelling(python: string): string | undefined {
   const spelt = python
     .replace(/\btuple\[([^[\],]{1,100}), Ellipsis\]/g, "list[$1]")
-    .replace(TYPE_WORD, (match, word?: string) => (word ? (PYTHON_NAMES.get(word) ?? word) : match));
+    .replace(TYPE_WORD, (match, word?: string) =>
+      word ? (PYTHON_NAMES.get(word) ?? word) : match,
+    );
   return parseToken(spelt) ? spelt : undefined;
 }
 
 /** A list of a Pydantic model is exported as Python source: `list[{'id': ('int', 'the id')}]`. */
 function modelInList(python: string): Json | undefined {
   const source = /^list\[(\{.*\})\]$/s.exec(python)?.[1];
-  const json = source?.replace(/'((?:[^'\\]|\\.)*)'|"(?:[^"\\]|\\.)*"|,?\)|\(/g, (match, quoted?: string) => {
-    if (quoted !== undefined) return `"${quoted.replaceAll('"', '\\"').replaceAll("\\'", "'")}"`;
-    if (match.startsWith('"')) return match;
-    return match === "(" ? "[" : "]";
-  });
+  const json = source?.replace(
+    /'((?:[^'\\]|\\.)*)'|"(?:[^"\\]|\\.)*"|,?\)|\(/g,
+    (match, quoted?: string) => {
+      if (quoted !== undefined) return `"${quoted.replaceAll('"', '\\"').replaceAll("\\'", "'")}"`;
+      if (match.startsWith('"')) return match;
+      return match === "(" ? "[" : "]";
+    },
+  );
   return json === undefined ? undefined : tryJson(json);
 }
 
@@ -64,7 +78,8 @@ function isModel({ entries }: Dict): boolean {
   const isOptional = (field: Value): boolean =>
     field.kind === "list" && stringOf(field.items[0])?.endsWith("| NoneType") === true;
   return (
-    fields.every(({ kind }) => kind === "list") && fields.some((field) => isDescribedTuple(field) || isOptional(field))
+    fields.every(({ kind }) => kind === "list") &&
+    fields.some((field) => isDescribedTuple(field) || isOptional(field))
   );
 }
 
@@ -119,7 +134,8 @@ class ShapeReader {
     const holdsTuples = isInModel || (this.#isExport && isModel(node));
     const read = (name: string, value: Value): Value => {
       if (/^[$.]type$/.test(name)) return this.#type(value, false);
-      if (this.#isExport && name === "$desc" && stringOf(value) === "Ellipsis") return data(null, value.origin);
+      if (this.#isExport && name === "$desc" && stringOf(value) === "Ellipsis")
+        return data(null, value.origin);
       if (expectedUnder("shape", name) !== "shape") return value;
       const isTuple = holdsTuples && value.kind === "list" && value.items.length <= 3;
       return isTuple ? this.#tuple(value, true) : this.shape(value, false);

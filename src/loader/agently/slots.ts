@@ -22,7 +22,11 @@ export function fromAgentlyExport(prompt: Dict): Dict {
     const block = child(prompt, name);
     if (block?.kind !== "dict") continue;
     const slots = withOutputRead(block, isExport);
-    result = withEntry(result, name, name === ".agent" ? slots : withoutRepeats(slots, child(result, ".agent")));
+    result = withEntry(
+      result,
+      name,
+      name === ".agent" ? slots : withoutRepeats(slots, child(result, ".agent")),
+    );
   }
   return result;
 }
@@ -37,7 +41,8 @@ function withEntry(map: Dict, name: string, value: Value | undefined): Dict {
   return dict(entries, map.origin);
 }
 
-const isDirective = (node: Value): boolean => node.kind === "dict" && [...node.entries.keys()].some(directiveNear);
+const isDirective = (node: Value): boolean =>
+  node.kind === "dict" && [...node.entries.keys()].some(directiveNear);
 
 /** Agently writes an output's format beside it. Any other `output_format` is a custom slot. */
 function withOutputRead(slots: Dict, isExport: boolean): Dict {
@@ -55,15 +60,21 @@ function withOutputRead(slots: Dict, isExport: boolean): Dict {
     );
   if (!FORMAT_NAMES.some((name) => name === format)) return withEntry(slots, "output", shape);
   const root = isDirective(shape) ? dictOf([["$type", shape]], shape.origin) : shape;
-  return withEntry(withEntry(slots, FORMAT_KEY, undefined), "output", withRootKeys(root, { $format: format }));
+  return withEntry(
+    withEntry(slots, FORMAT_KEY, undefined),
+    "output",
+    withRootKeys(root, { $format: format }),
+  );
 }
 
 /** What an execution's value adds to the agent's: nothing if it is a copy, and the rest of a longer list. */
 export function addedTo(agent: Value | undefined, execution: Value): Value | undefined {
-  if (agent?.kind !== execution.kind || (agent.kind === "data" && agent.value === null)) return execution;
+  if (agent?.kind !== execution.kind || (agent.kind === "data" && agent.value === null))
+    return execution;
   const inherited = writeJson(agent);
   if (inherited === writeJson(execution)) return undefined;
-  if (agent.kind !== "list" || execution.kind !== "list" || agent.items.length === 0) return execution;
+  if (agent.kind !== "list" || execution.kind !== "list" || agent.items.length === 0)
+    return execution;
   const count = agent.items.length;
   const startsWithCopy = inherited === writeJson(list(execution.items.slice(0, count)));
   return startsWithCopy ? list(execution.items.slice(count), execution.origin) : execution;

@@ -2,4 +2,8 @@
 import { Ability } from "../../core/ability.js";
 import type { Disk } from "./disk.js";
 
-export const diskAbility = new Ability<Disk>("file-unreadable", "read files", "Pass the text or the bytes");
+export const diskAbility = new Ability<Disk>(
+  "file-unreadable",
+  "read files",
+  "Pass the text or the bytes",
+);

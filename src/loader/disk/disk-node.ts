@@ -1,5 +1,12 @@
 // The disk, through Node's file system.
-import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import {
+  type Dirent,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Disk, FolderEntry } from "./disk.js";
@@ -19,14 +26,19 @@ export const disk: Disk = {
     return steps[0] === ".." || isAbsolute(route) ? undefined : steps;
   },
   realPath: (path) => realpathSync.native(path),
-  kindOf: (path) => (existsSync(path) ? (statSync(path).isDirectory() ? "folder" : "file") : undefined),
+  kindOf: (path) =>
+    existsSync(path) ? (statSync(path).isDirectory() ? "folder" : "file") : undefined,
   size(path) {
     const stats = statSync(path);
     // Reading a pipe or a device could block or never end.
-    if (!stats.isFile()) throw new Error(stats.isDirectory() ? "it is a folder" : "it is not a regular file");
+    if (!stats.isFile())
+      throw new Error(stats.isDirectory() ? "it is a folder" : "it is not a regular file");
     return stats.size;
   },
   read: (path) => readFileSync(path),
   entries: (folder) =>
-    readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOfEntry(entry) })),
+    readdirSync(folder, { withFileTypes: true }).map((entry) => ({
+      name: entry.name,
+      kind: kindOfEntry(entry),
+    })),
 };

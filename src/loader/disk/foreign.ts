@@ -29,7 +29,10 @@ const FRONT_MATTER: Foreign = {
 };
 
 /** A file is a tool's if it has, at its top, one of its `keys` together with one of `beside`. */
-const TOOLS: readonly (Foreign & { readonly keys: readonly string[]; readonly beside: readonly string[] })[] = [
+const TOOLS: readonly (Foreign & {
+  readonly keys: readonly string[];
+  readonly beside: readonly string[];
+})[] = [
   { ...GITHUB_MODELS, keys: ["messages"], beside: ["modelParameters", "testData", "evaluators"] },
   {
     what: "a Semantic Kernel prompt",
@@ -71,7 +74,8 @@ export function foreignError({ what, fix }: Foreign, origin: Origin | undefined)
 }
 
 /** A text that opens with a rule and prose has no front matter: that needs a key first, and a closing line. */
-const SETTING = /^ *["']?[\p{L}_$.][\p{L}\p{N}_$.-]*["']? *(?::|=)(?:\s|$)|^\[[\w.]+\]\s*$|^\{\s*(?:"|$)/u;
+const SETTING =
+  /^ *["']?[\p{L}_$.][\p{L}\p{N}_$.-]*["']? *(?::|=)(?:\s|$)|^\[[\w.]+\]\s*$|^\{\s*(?:"|$)/u;
 
 /** What follows a text's front matter, or `undefined` where it has none. */
 export function afterFrontMatter(text: string): string | undefined {
@@ -93,13 +97,16 @@ export const toolWithFrontMatter = ({ file }: Source): Foreign => toolNamed(file
 
 const HANDLEBARS = /\{\{~?[#>]?\s*[\p{L}@_]/u;
 
-const toolOfJson = (json: unknown): Foreign | undefined => toolWithKeys((key) => isRecord(json) && key in json);
+const toolOfJson = (json: unknown): Foreign | undefined =>
+  toolWithKeys((key) => isRecord(json) && key in json);
 
 function toolOfText(source: Source, isTemplate: boolean): Foreign | undefined {
   const { file = "", text } = source;
-  if (/\.prompt\.ya?ml$/i.test(file) && /^messages:/m.test(text) && /^model:/m.test(text)) return GITHUB_MODELS;
+  if (/\.prompt\.ya?ml$/i.test(file) && /^messages:/m.test(text) && /^model:/m.test(text))
+    return GITHUB_MODELS;
   // In YAML, "---" only parts the documents.
-  if (/\.ya?ml$/i.test(file)) return toolWithKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
+  if (/\.ya?ml$/i.test(file))
+    return toolWithKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
   if (/\.json$/i.test(file)) return toolOfJson(tryJson(text));
   const named = toolNamed(file);
   // Their own files often have a licence above the front matter.

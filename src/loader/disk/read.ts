@@ -23,10 +23,19 @@ export function onDisk<T>(path: string, disk: Disk, operation: () => T): T {
     if (cause instanceof PromptError) throw cause;
     const name = displayPath(path, disk);
     if (["ENOENT", "ENOTDIR"].includes((cause as { code?: string }).code ?? "")) {
-      fail("file-not-found", `${name} was not found.`, `Check the path; it was looked for at ${path}.`);
+      fail(
+        "file-not-found",
+        `${name} was not found.`,
+        `Check the path; it was looked for at ${path}.`,
+      );
     }
     const problem = `${name} cannot be read: ${reasonOf(cause)}`;
-    throw new PromptError({ code: "file-unreadable", problem, fix: "Check the path and its permissions.", cause });
+    throw new PromptError({
+      code: "file-unreadable",
+      problem,
+      fix: "Check the path and its permissions.",
+      cause,
+    });
   }
 }
 
@@ -66,5 +75,8 @@ export function wholeOrigin(source: Source): Origin {
 
 export function readSource(path: string, options: ReadOptions): Source {
   const name = displayPath(path, options.disk);
-  return sourceOf(decodeText(readBytes(path, "promptFileBytes", options), name, options.encoding), name);
+  return sourceOf(
+    decodeText(readBytes(path, "promptFileBytes", options), name, options.encoding),
+    name,
+  );
 }

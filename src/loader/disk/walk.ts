@@ -36,7 +36,11 @@ export function walk(
     entered.add(real);
     for (const { name, kind: ownKind } of disk.entries(folder.path)) {
       const path = disk.resolve(name, folder.path);
-      const entry = { name: folder.name ? `${folder.name}/${name}` : name, path, isBehindLink: folder.isBehindLink };
+      const entry = {
+        name: folder.name ? `${folder.name}/${name}` : name,
+        path,
+        isBehindLink: folder.isBehindLink,
+      };
       const kind = ownKind === "link" ? disk.kindOf(path) : ownKind;
       if (!wants(entry, kind)) continue;
       if (kind !== "folder") files.push(entry);
@@ -46,7 +50,8 @@ export function walk(
   }
 
   function tryToEnter(folder: WalkedFile): void {
-    const report = (error: PromptError): void => (unreadable && folder.name ? unreadable(folder, error) : raise(error));
+    const report = (error: PromptError): void =>
+      unreadable && folder.name ? unreadable(folder, error) : raise(error);
     attempt(report, () => onDisk(folder.path, disk, () => enter(folder)));
   }
 

@@ -5,39 +5,60 @@ import { described } from "../../slots/definitions/parts.js";
 export const form = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 
 /** `if` and `then` give one error at the right place, where `anyOf` gives one for each branch. */
-export function where(type: "object" | "array", schema: JsonObject, otherwise?: JsonObject): JsonObject {
+export function where(
+  type: "object" | "array",
+  schema: JsonObject,
+  otherwise?: JsonObject,
+): JsonObject {
   // biome-ignore lint/suspicious/noThenProperty: JSON Schema's keyword
   return { if: { type }, then: { type, ...schema }, ...(otherwise && { else: otherwise }) };
 }
 
 const oneOrMany = (name: string): JsonObject => where("array", { items: form(name) }, form(name));
 
-const unlessDirective = (schema: JsonObject): JsonObject => ({ if: form("directive"), else: schema });
+const unlessDirective = (schema: JsonObject): JsonObject => ({
+  if: form("directive"),
+  else: schema,
+});
 
 const media = (what: string): JsonObject => ({
   description: `${what}: an http(s) or data URL, or a path relative to this file.`,
   type: ["string", "object"],
 });
 
-const numeric = (description: string): JsonObject => ({ description, type: ["number", "string", "null"] });
+const numeric = (description: string): JsonObject => ({
+  description,
+  type: ["number", "string", "null"],
+});
 
 const DIRECTIVES: JsonObject = {
   $verbatim: { description: "A value that is data: nothing in it is read as a placeholder." },
   $join: { description: "Text joined from these parts.", type: "array" },
-  $include: { description: "A text file's content, as authored text. The path is relative to this file." },
+  $include: {
+    description: "A text file's content, as authored text. The path is relative to this file.",
+  },
   $template: { description: "A Nunjucks template, or { path }. It needs an agent with templates." },
-  $entries: { description: "A map written as [key, value] pairs, for keys that need $verbatim.", type: "array" },
+  $entries: {
+    description: "A map written as [key, value] pairs, for keys that need $verbatim.",
+    type: "array",
+  },
 };
 
 export const FORMS: Readonly<Record<string, JsonObject>> = {
   placeholder: { type: "string", pattern: "^\\$[{<]" },
-  directive: { type: "object", minProperties: 1, maxProperties: 1, propertyNames: { pattern: "^\\$" } },
+  directive: {
+    type: "object",
+    minProperties: 1,
+    maxProperties: 1,
+    propertyNames: { pattern: "^\\$" },
+  },
   value: where("object", { properties: DIRECTIVES }),
   examples: where("object", {
     properties: {
       ...DIRECTIVES,
       $turns: {
-        description: "A list of { input, output }, sent as user and assistant turns before any history.",
+        description:
+          "A list of { input, output }, sent as user and assistant turns before any history.",
         type: ["array", "object", "string", "null"],
       },
     },
@@ -45,9 +66,15 @@ export const FORMS: Readonly<Record<string, JsonObject>> = {
   message: unlessDirective({
     type: ["object", "string", "null"],
     properties: {
-      role: { description: "Who speaks: system, developer, user, assistant or tool.", type: "string" },
+      role: {
+        description: "Who speaks: system, developer, user, assistant or tool.",
+        type: "string",
+      },
       content: { description: "Text, or a list of text and media." },
-      toolCalls: { description: "An assistant's calls, each with id, name and input.", type: "array" },
+      toolCalls: {
+        description: "An assistant's calls, each with id, name and input.",
+        type: "array",
+      },
       toolCallId: { description: "The call that a tool message answers." },
       providerData: {
         description: "What an adapter sends back to its provider, such as signed reasoning.",
@@ -59,7 +86,9 @@ export const FORMS: Readonly<Record<string, JsonObject>> = {
   prompt: where(
     "array",
     { items: form("message") },
-    where("object", { properties: { name: { description: "A prompt in the agent's registry.", type: "string" } } }),
+    where("object", {
+      properties: { name: { description: "A prompt in the agent's registry.", type: "string" } },
+    }),
   ),
   attachment: unlessDirective({
     type: ["object", "string", "null"],
@@ -68,11 +97,17 @@ export const FORMS: Readonly<Record<string, JsonObject>> = {
       audio: media("A sound"),
       video: media("A video"),
       file: media("A document"),
-      type: { description: "The kind of media, with url, path or data: image, audio, video or file.", type: "string" },
+      type: {
+        description: "The kind of media, with url, path or data: image, audio, video or file.",
+        type: "string",
+      },
       url: { description: "An http(s) or data URL." },
       path: { description: "A file, relative to this one.", type: "string" },
       data: { description: "The bytes, in base64." },
-      mediaType: { description: "Such as image/png, where it cannot be told from the source.", type: "string" },
+      mediaType: {
+        description: "Such as image/png, where it cannot be told from the source.",
+        type: "string",
+      },
       filename: { description: "The name that the model is told." },
     },
   }),
@@ -80,10 +115,16 @@ export const FORMS: Readonly<Record<string, JsonObject>> = {
   tool: unlessDirective({
     type: ["object", "null"],
     properties: {
-      name: { description: "A tool's name (1 to 64 letters, digits, underscores or dashes), or a group's." },
+      name: {
+        description:
+          "A tool's name (1 to 64 letters, digits, underscores or dashes), or a group's.",
+      },
       description: { description: "What the tool does, for the model to read." },
       input: described("The tool's arguments.", "shape"),
-      tools: { description: "A group's tools.", ...unlessDirective({ type: "array", items: form("tool") }) },
+      tools: {
+        description: "A group's tools.",
+        ...unlessDirective({ type: "array", items: form("tool") }),
+      },
       system: described("Text that a group adds to the system message while it matches.", "value"),
       when: {
         description:

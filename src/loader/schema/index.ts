@@ -10,11 +10,15 @@ import { SHAPE_FORM } from "./shape-form.js";
 const FILE_KEYS: JsonObject = {
   $schema: { description: "The address of this schema, for editors. It is ignored." },
   ".agent": described("Slots that last for every request. Text alone is the system slot.", "block"),
-  ".execution": described("The slots that each request starts from. Text alone is the input slot.", "block"),
+  ".execution": described(
+    "The slots that each request starts from. Text alone is the input slot.",
+    "block",
+  ),
   ".request": described("An old name for .execution.", "block"),
   ".turn": described("An old name for .execution.", "block"),
   ".extends": {
-    description: "A prompt file, or a list of them, to load first. Paths are relative to this file.",
+    description:
+      "A prompt file, or a list of them, to load first. Paths are relative to this file.",
     type: ["string", "array"],
     items: { type: "string" },
   },
@@ -27,9 +31,12 @@ const FILE_KEYS: JsonObject = {
         args: { description: "Values for the prompt's placeholders.", type: "object" },
         input: { description: "The request's input, as data." },
         reply: {
-          description: "A model's reply, which check reads against the output. A map or list stands for its JSON.",
+          description:
+            "A model's reply, which check reads against the output. A map or list stands for its JSON.",
         },
-        expect: { description: "What the result should hold, which makes the sample a case for eval." },
+        expect: {
+          description: "What the result should hold, which makes the sample a case for eval.",
+        },
       },
       additionalProperties: false,
     },
@@ -46,7 +53,8 @@ const FILE_KEYS: JsonObject = {
       type: "object",
       properties: {
         ".args": {
-          description: "The setter's arguments: [key, value], or [value] for a setter named after its slot.",
+          description:
+            "The setter's arguments: [key, value], or [value] for a setter named after its slot.",
           type: "array",
         },
         always: { description: "Write the agent's scope.", type: "boolean" },
@@ -56,7 +64,10 @@ const FILE_KEYS: JsonObject = {
     },
   },
   ".omitted": { description: "What an export could not write, such as functions. It is ignored." },
-  $ensure_all_keys: { description: "Requires every field of the output, whatever its $ensure.", type: "boolean" },
+  $ensure_all_keys: {
+    description: "Requires every field of the output, whatever its $ensure.",
+    type: "boolean",
+  },
 };
 
 export function promptSchema(): JsonObject {
@@ -65,7 +76,8 @@ export function promptSchema(): JsonObject {
     if (!schema) continue;
     if (isSetting(name)) settings[name] = schema;
     for (const spelling of isSetting(name) ? [] : new Set([name, camelCase(name)])) {
-      slots[spelling] = spelling === name ? schema : { ...schema, description: `The same as ${name}.` };
+      slots[spelling] =
+        spelling === name ? schema : { ...schema, description: `The same as ${name}.` };
       agentSlots[`$${spelling}`] = { ...schema, description: `The agent's ${spelling} slot.` };
     }
   }

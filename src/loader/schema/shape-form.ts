@@ -3,7 +3,9 @@ import { FORMAT_NAMES } from "../../core/format-names.js";
 import type { Json, JsonObject } from "../../core/json.js";
 import { form } from "./forms.js";
 
-const oneOf = (values: readonly Json[]): JsonObject => ({ anyOf: [{ enum: [...values] }, form("placeholder")] });
+const oneOf = (values: readonly Json[]): JsonObject => ({
+  anyOf: [{ enum: [...values] }, form("placeholder")],
+});
 
 /** A key that may be spelt with `$` or with a dot. */
 function bothSpellings(name: string, description: string, schema: JsonObject = {}): JsonObject {
@@ -25,16 +27,25 @@ const FIELD_KEYS: JsonObject = {
     "true requires the key and what is above it; not_null also refuses null, blank text and an empty list.",
     oneOf([true, false, "not_null"]),
   ),
-  ...bothSpellings("format", "How the model writes its reply. Only at the top of the output.", oneOf(FORMAT_NAMES)),
+  ...bothSpellings(
+    "format",
+    "How the model writes its reply. Only at the top of the output.",
+    oneOf(FORMAT_NAMES),
+  ),
   ...bothSpellings("output_format", "The same as $format.", oneOf(FORMAT_NAMES)),
   $one_of: { description: "The values that the field may have.", type: ["array", "string"] },
-  $quote: { description: "The text, or each text of the list, must occur in the input or info.", type: "boolean" },
+  $quote: {
+    description: "The text, or each text of the list, must occur in the input or info.",
+    type: "boolean",
+  },
   $json_schema: {
-    description: "A JSON Schema (draft-07 or 2020-12), whose constraints are enforced, or { $include } of its file.",
+    description:
+      "A JSON Schema (draft-07 or 2020-12), whose constraints are enforced, or { $include } of its file.",
     type: ["object", "string"],
   },
   $native: {
-    description: "Also sends the shape as a strict schema for the provider to enforce. Only at the top of the output.",
+    description:
+      "Also sends the shape as a strict schema for the provider to enforce. Only at the top of the output.",
     type: "boolean",
   },
   $ensure_all_keys: {
@@ -43,7 +54,10 @@ const FIELD_KEYS: JsonObject = {
   },
   $verbatim: { description: "A shape that is data: nothing in it is read as a placeholder." },
   $join: { description: "A description joined from these parts." },
-  $include: { description: "A YAML or JSON file that holds the shape, or a text file that holds the description." },
+  $include: {
+    description:
+      "A YAML or JSON file that holds the shape, or a text file that holds the description.",
+  },
   $template: { description: "A Nunjucks template for the description." },
   $entries: { description: "Fields written as [name, shape] pairs." },
 };

@@ -58,7 +58,8 @@ class EitherReader implements Reader {
     const account = reader.end(answer);
     if (format === json || this.#context.view) return account;
     const asked = readJson(answer, this.#context);
-    return account.payloads.length === 0 || (format === hybrid && this.#isUnderHeading(asked, account))
+    return account.payloads.length === 0 ||
+      (format === hybrid && this.#isUnderHeading(asked, account))
       ? asked
       : account;
   }
@@ -74,7 +75,8 @@ class EitherReader implements Reader {
   #formatOpenedIn(text: string): Format | undefined {
     for (const [, tag, heading] of text.matchAll(OPENING)) {
       if (tag === undefined && heading === undefined) return json;
-      if (this.#sections === xmlField ? tag : heading && this.#namesField(heading)) return this.#sections;
+      if (this.#sections === xmlField ? tag : heading && this.#namesField(heading))
+        return this.#sections;
     }
     return undefined;
   }

@@ -23,6 +23,12 @@ export function chooseFormat(name: OutputFormat, shape: Shape): ConcreteFormat {
   return name === "auto" || root.kind !== "object" || root.fields.size === 0 ? "json" : name;
 }
 
-export function formatOf({ format, isAuto }: { readonly format: ConcreteFormat; readonly isAuto: boolean }): Format {
+export function formatOf({
+  format,
+  isAuto,
+}: {
+  readonly format: ConcreteFormat;
+  readonly isAuto: boolean;
+}): Format {
   return isAuto ? auto : FORMATS[format];
 }

@@ -37,15 +37,20 @@ export class ConditionWords {
 
   #structure(node: JsonObject): string[] {
     const choices = choicesOf(node);
-    const either = (options: Json[]): string => options.map((option) => this.phrase(option)).join(" or ");
+    const either = (options: Json[]): string =>
+      options.map((option) => this.phrase(option)).join(" or ");
     const positions = asList(node.prefixItems ?? node.items);
     const items = Array.isArray(node.items) ? node.additionalItems : node.items;
     return [
       choices.length > 0 && choices.every(isScalar) ? choices.map(quoted).join(" or ") : "",
       node.type === undefined ? "" : [node.type].flat().join(" or "),
       ...asList(node.required).map((name) => `${quoted(name)} is given`),
-      ...entriesOf(node.properties).map(([name, item]) => `${quoted(name)} is ${this.phrase(item)}`),
-      node.additionalProperties === undefined ? "" : `other keys hold ${this.phrase(node.additionalProperties)}`,
+      ...entriesOf(node.properties).map(
+        ([name, item]) => `${quoted(name)} is ${this.phrase(item)}`,
+      ),
+      node.additionalProperties === undefined
+        ? ""
+        : `other keys hold ${this.phrase(node.additionalProperties)}`,
       ...positions.map((item, index) => `item ${index + 1} is ${this.phrase(item)}`),
       items === undefined ? "" : `each item is ${this.phrase(items)}`,
       ...asList(node.allOf).map((part) => this.phrase(part)),
@@ -57,7 +62,8 @@ export class ConditionWords {
 
   #reference(pointer: string): string {
     // Each reference is written out at most twice deep, or a web of them would grow without bound.
-    if (this.#open.has(pointer) || this.#open.size >= 2) return `of the type ${pointer.split("/").at(-1)}`;
+    if (this.#open.has(pointer) || this.#open.size >= 2)
+      return `of the type ${pointer.split("/").at(-1)}`;
     this.#open.add(pointer);
     const words = this.phrase(findTarget(this.#root, pointer));
     this.#open.delete(pointer);
@@ -69,27 +75,43 @@ export class ConditionWords {
     return choices.every(isScalar) ? [] : [`exactly ${choices.map(quoted).join(" or ")}`];
   }
 
-  #keys({ propertyNames, patternProperties, additionalProperties, unevaluatedProperties }: JsonObject): string[] {
+  #keys({
+    propertyNames,
+    patternProperties,
+    additionalProperties,
+    unevaluatedProperties,
+  }: JsonObject): string[] {
     const { type: _alwaysString, ...names } = asObject(propertyNames);
     const patterns = entriesOf(patternProperties);
     return [
       Object.keys(names).length > 0 ? `each key is ${this.phrase(names)}` : "",
       propertyNames === false ? "no keys" : "",
-      ...patterns.map(([pattern, value]) => `keys ${patternWords(pattern)} hold ${this.phrase(value)}`),
-      (patterns.length > 0 && additionalProperties === false) || unevaluatedProperties === false ? "no other keys" : "",
-      isRecord(unevaluatedProperties) ? `other keys hold ${this.phrase(unevaluatedProperties)}` : "",
+      ...patterns.map(
+        ([pattern, value]) => `keys ${patternWords(pattern)} hold ${this.phrase(value)}`,
+      ),
+      (patterns.length > 0 && additionalProperties === false) || unevaluatedProperties === false
+        ? "no other keys"
+        : "",
+      isRecord(unevaluatedProperties)
+        ? `other keys hold ${this.phrase(unevaluatedProperties)}`
+        : "",
     ].filter(Boolean);
   }
 
   #dependencies(node: JsonObject): string[] {
-    return [node.dependentRequired, node.dependentSchemas, node.dependencies].flatMap(entriesOf).map(([name, need]) => {
-      const words = Array.isArray(need) ? `also give ${need.map(quoted).join(", ")}` : this.phrase(need);
-      return `if ${quoted(name)} is given, then ${words}`;
-    });
+    return [node.dependentRequired, node.dependentSchemas, node.dependencies]
+      .flatMap(entriesOf)
+      .map(([name, need]) => {
+        const words = Array.isArray(need)
+          ? `also give ${need.map(quoted).join(", ")}`
+          : this.phrase(need);
+        return `if ${quoted(name)} is given, then ${words}`;
+      });
   }
 
   #items({ contains, minContains = 1, maxContains, unevaluatedItems }: JsonObject): string[] {
-    const count = maxContains === undefined ? `at least ${minContains}` : `${minContains} to ${maxContains}`;
+    const count =
+      maxContains === undefined ? `at least ${minContains}` : `${minContains} to ${maxContains}`;
     return [
       contains === undefined ? "" : `${count} of the items must be ${this.phrase(contains)}`,
       unevaluatedItems === undefined ? "" : `further items are ${this.phrase(unevaluatedItems)}`,
@@ -101,7 +123,9 @@ export class ConditionWords {
     const otherwise = node.else === undefined ? "" : `, otherwise ${this.phrase(node.else)}`;
     return [
       negated === undefined ? "" : negated === "anything" ? "must be left out" : `not ${negated}`,
-      node.if === undefined ? "" : `if ${this.phrase(node.if)}, then ${this.phrase(node.then)}${otherwise}`,
+      node.if === undefined
+        ? ""
+        : `if ${this.phrase(node.if)}, then ${this.phrase(node.then)}${otherwise}`,
     ].filter(Boolean);
   }
 }

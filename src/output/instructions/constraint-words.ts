@@ -35,8 +35,15 @@ const moments = (time: string): string[] => DAYS.map((day) => `${day}T${time}`);
 const FORMATS: Readonly<Record<string, readonly Spelling[]>> = {
   date: [["a date as YYYY-MM-DD", ...DAYS]],
   "date-time": [
-    ["a time as YYYY-MM-DDThh:mm:ss with its zone, Z or +hh:mm", ...moments("10:00:00Z"), ...moments("23:59:59+02:00")],
-    ["a time as YYYY-MM-DDThh:mm:ss.sss with its zone, Z or +hh:mm", ...moments("23:59:59.123+02:00")],
+    [
+      "a time as YYYY-MM-DDThh:mm:ss with its zone, Z or +hh:mm",
+      ...moments("10:00:00Z"),
+      ...moments("23:59:59+02:00"),
+    ],
+    [
+      "a time as YYYY-MM-DDThh:mm:ss.sss with its zone, Z or +hh:mm",
+      ...moments("23:59:59.123+02:00"),
+    ],
     ["a time as YYYY-MM-DDThh:mm with its zone, Z or +hh:mm", ...moments("23:59+02:00")],
     ["a time in UTC as YYYY-MM-DDThh:mm:ssZ", ...moments("23:59:59Z")],
     ["a time in UTC as YYYY-MM-DDThh:mm:ss.sssZ", ...moments("23:59:59.123Z")],
@@ -49,7 +56,9 @@ const FORMATS: Readonly<Record<string, readonly Spelling[]>> = {
   duration: [["an ISO 8601 duration, such as P1DT2H", "P1DT2H", "PT30M"]],
   uri: [["an absolute URI, with its scheme", "https://example.com/a?b=1", "ftp://example.org"]],
   email: [["an email address", "a.b@example.com", "x1@mail.example.org"]],
-  uuid: [["a UUID", "9b2f6c1e-3d4a-4f5b-8c6d-7e8f9a0b1c2d", "018f6c1e-3d4a-7f5b-9c6d-7e8f9a0b1c2d"]],
+  uuid: [
+    ["a UUID", "9b2f6c1e-3d4a-4f5b-8c6d-7e8f9a0b1c2d", "018f6c1e-3d4a-7f5b-9c6d-7e8f9a0b1c2d"],
+  ],
   ipv4: [["an IPv4 address", "192.0.2.1", "203.0.113.250"]],
   ipv6: [["an IPv6 address", "2001:db8::1", "::1"]],
 };
@@ -86,7 +95,8 @@ const PATTERN_FORMATS = new Set(["starts_with", "ends_with", "includes", "regex"
 
 function textWords(stated: string | undefined, pattern: string | undefined): string[] {
   const format = PATTERN_FORMATS.has(stated ?? "") ? undefined : stated;
-  const spellings = format !== undefined && Object.hasOwn(FORMATS, format) ? FORMATS[format] : undefined;
+  const spellings =
+    format !== undefined && Object.hasOwn(FORMATS, format) ? FORMATS[format] : undefined;
   const named = spellings?.[0]?.[0] ?? (format && `${format} format`);
   if (pattern === undefined) return named ? [named] : [];
   const spelling = spellings?.find(([, ...samples]) => takesAll(pattern, samples));

@@ -27,7 +27,8 @@ function choiceText(value: Scalar): string {
 }
 
 const CHOICES_IN = {
-  placeholder: (values: readonly Scalar[]): string => `one of: ${values.map(choiceText).join(", ")}`,
+  placeholder: (values: readonly Scalar[]): string =>
+    `one of: ${values.map(choiceText).join(", ")}`,
   sentence: (values: readonly Scalar[]): string => `one of ${values.map(quoted).join(", ")}`,
 };
 type Setting = keyof typeof CHOICES_IN;
@@ -77,15 +78,25 @@ export class Form {
   /** The form of a whole reply, without its own remarks. Small models echo a form that stands on one line. */
   spread(shape: Shape): Line[] {
     const isSpread = ["list", "map"].includes(this.#outline.expand(shape).kind);
-    return this.#value(shape, { lead: "", tail: "", indent: "", remarks: "", origin: shape.origin, isSpread });
+    return this.#value(shape, {
+      lead: "",
+      tail: "",
+      indent: "",
+      remarks: "",
+      origin: shape.origin,
+      isSpread,
+    });
   }
 
   /** The named types, each said once. */
   definitions(): Line[] {
     const root = this.#root;
     return [...this.#outline.named].flatMap(({ name, target }) => {
-      const isRoot = target.kind === "object" && root.kind === "object" && target.fields === root.fields;
-      return isRoot ? [{ text: `<${name}> is this whole form again.` }] : this.lines(target, `<${name}> is `);
+      const isRoot =
+        target.kind === "object" && root.kind === "object" && target.fields === root.fields;
+      return isRoot
+        ? [{ text: `<${name}> is this whole form again.` }]
+        : this.lines(target, `<${name}> is `);
     });
   }
 
@@ -98,9 +109,13 @@ export class Form {
     if (shape.kind !== "union") return TYPE_WORDS[shape.kind];
     const options = shape.options.map((option) => this.#outline.expand(option));
     const values = choicesIn(options);
-    const others = options.filter(({ kind }) => kind !== "enum").map((option) => this.words(option, setting));
+    const others = options
+      .filter(({ kind }) => kind !== "enum")
+      .map((option) => this.words(option, setting));
     if (others.includes(undefined)) return undefined;
-    return [...new Set(values.length > 0 ? [choices(values, setting), ...others] : others)].join(" or ");
+    return [...new Set(values.length > 0 ? [choices(values, setting), ...others] : others)].join(
+      " or ",
+    );
   }
 
   /** The form of a value that has no fields to list. */
@@ -108,7 +123,8 @@ export class Form {
     const shape = this.#outline.expand(declared);
     const words = this.words(shape);
     const isConstant = words === "null" || (shape.kind === "enum" && shape.values.length === 1);
-    if (words !== undefined) return orNull ? `<${words} or null>` : isConstant ? words : `<${words}>`;
+    if (words !== undefined)
+      return orNull ? `<${words} or null>` : isConstant ? words : `<${words}>`;
     const members = shownMembers(shape).map((member) => this.#oneLine(member));
     if (shape.kind === "list") return `[${members.join(", ")}]`;
     if (shape.kind === "map") return `{${KEY}${members[0]}}`;
@@ -138,13 +154,17 @@ export class Form {
   #entries(shape: Shape, { origin, isSpread }: Place): Entry[] {
     const member = (item: Shape, key = ""): Entry => {
       // The remarks on a value that would fit one line already cover its members.
-      const remarks = isSpread && this.#outline.inline(shape) !== undefined ? "" : this.#outline.remarks(item);
-      return (indent, tail) => this.#value(item, { lead: indent + key, tail, indent, remarks, origin });
+      const remarks =
+        isSpread && this.#outline.inline(shape) !== undefined ? "" : this.#outline.remarks(item);
+      return (indent, tail) =>
+        this.#value(item, { lead: indent + key, tail, indent, remarks, origin });
     };
     if (shape.kind === "list") return shownMembers(shape).map((item) => member(item));
     if (shape.kind === "map") return [member(shape.value, KEY)];
     const { fields, rest } = shape as ObjectShape;
-    const listed = [...fields].map(([name, field]) => this.#field(`${quoted(name)}: `, field, origin));
+    const listed = [...fields].map(([name, field]) =>
+      this.#field(`${quoted(name)}: `, field, origin),
+    );
     return rest ? [...listed, member(rest, "<other keys, if any>: ")] : listed;
   }
 
@@ -153,19 +173,31 @@ export class Form {
     const offersNull = !field.ensure && !allowsNull(field) && this.words(field) !== undefined;
     const choice = this.#choiceBesideNull(field, offersNull);
     const own = this.#outline.remarks(field, !field.ensure && !offersNull && !choice);
-    const place = { remarks: joinRemarks([choice && "or null", own]), origin: field.origin ?? origin };
+    const place = {
+      remarks: joinRemarks([choice && "or null", own]),
+      origin: field.origin ?? origin,
+    };
     return (indent, tail) =>
-      this.#value(choice ?? field, { ...place, lead: indent + key, tail, indent }, offersNull && !choice);
+      this.#value(
+        choice ?? field,
+        { ...place, lead: indent + key, tail, indent },
+        offersNull && !choice,
+      );
   }
 
   /** The choices of a field that may be null. In `<one of: a, b or null>` small models take null for a word, and vary it. */
   #choiceBesideNull(field: Shape, offersNull: boolean): Shape | undefined {
     const shape = this.#outline.expand(field);
-    const options = shape.kind === "union" ? shape.options.map((option) => this.#outline.expand(option)) : [shape];
+    const options =
+      shape.kind === "union"
+        ? shape.options.map((option) => this.#outline.expand(option))
+        : [shape];
     const others = options.filter(({ kind }) => kind !== "null");
     const values = choicesIn(others);
     const isChoice = values.length > 1 && others.every(({ kind }) => kind === "enum");
-    return isChoice && (offersNull || others.length < options.length) ? { kind: "union", options: others } : undefined;
+    return isChoice && (offersNull || others.length < options.length)
+      ? { kind: "union", options: others }
+      : undefined;
   }
 
   /** The options of a union inside a union, each with the remarks that hold for all of them. */
@@ -188,8 +220,15 @@ export class Form {
       lines.push(...own.slice(0, -1));
       [lead, remarks] = [`${own.at(-1)?.text} or `, ""];
     }
-    const others: Shape = { kind: "union", options: options.filter((option) => !bracketed(option)) };
-    const end = others.options.length === 0 ? lead.slice(0, -" or ".length) : lead + this.#oneLine(others);
-    return [...lines, this.#line(end + place.tail, { ...place, remarks: this.#outline.remarks(others) })];
+    const others: Shape = {
+      kind: "union",
+      options: options.filter((option) => !bracketed(option)),
+    };
+    const end =
+      others.options.length === 0 ? lead.slice(0, -" or ".length) : lead + this.#oneLine(others);
+    return [
+      ...lines,
+      this.#line(end + place.tail, { ...place, remarks: this.#outline.remarks(others) }),
+    ];
   }
 }

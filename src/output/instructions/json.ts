@@ -1,7 +1,14 @@
 // What a model is told of a JSON reply. Measure a change of words with `npm run bench:model`.
 
 import type { Line } from "../../value/lines.js";
-import { alternatives, choicesIn, nodesOf, type ObjectShape, resolved, type Shape } from "../shape/shape.js";
+import {
+  alternatives,
+  choicesIn,
+  nodesOf,
+  type ObjectShape,
+  resolved,
+  type Shape,
+} from "../shape/shape.js";
 import { Form } from "./form.js";
 import { joinRemarks, outlineOf, quoted } from "./outline.js";
 
@@ -9,7 +16,10 @@ const IN_THIS_FORM = { text: "Reply with JSON only, in this form:" };
 
 export function describeJson(shape: Shape): Line[] {
   const form = new Form(shape, "//");
-  return [...(asScalar(shape, form) ?? asOneField(shape, form) ?? asForm(shape, form)), ...form.definitions()];
+  return [
+    ...(asScalar(shape, form) ?? asOneField(shape, form) ?? asForm(shape, form)),
+    ...form.definitions(),
+  ];
 }
 
 /**
@@ -27,7 +37,9 @@ export function remindOfJson(shape: Shape): Line[] | undefined {
 
 /** A flat object of known keys, one of which is a choice. */
 function isClassification({ fields, rest }: ObjectShape, whole: Shape): boolean {
-  const isFlat = [...fields.values()].every((field) => outlineOf(whole).inline(field) !== undefined);
+  const isFlat = [...fields.values()].every(
+    (field) => outlineOf(whole).inline(field) !== undefined,
+  );
   return !rest && isFlat && [...fields.values()].some(isChoice);
 }
 
@@ -54,7 +66,10 @@ function asOneField(shape: Shape, form: Form): Line[] | undefined {
   const meaning = { text: `- ${quoted(name)}: ${told}`, origin: field.origin };
   const blank = [IN_THIS_FORM, { text: `{${quoted(name)}: ...}`, origin: field.origin }];
   // Choices are kept better where they stand last, next to the input.
-  return [...(isChoice(field) ? [...blank, meaning] : [meaning, ...blank]), ...aboutTheWhole(shape)];
+  return [
+    ...(isChoice(field) ? [...blank, meaning] : [meaning, ...blank]),
+    ...aboutTheWhole(shape),
+  ];
 }
 
 function asForm(shape: Shape, form: Form): Line[] {
@@ -73,6 +88,10 @@ function aboutTheWhole(shape: Shape): Line[] {
 /** The form shows one item, and without this small models often stop there. */
 function aboutLists(shape: Shape): Line[] {
   const listsObjects = (node: Shape): boolean =>
-    node.kind === "list" && !node.prefix && alternatives(node.item).some(({ kind }) => kind === "object");
-  return [...nodesOf(shape)].some(listsObjects) ? [{ text: "A list can have several items. Give all of them." }] : [];
+    node.kind === "list" &&
+    !node.prefix &&
+    alternatives(node.item).some(({ kind }) => kind === "object");
+  return [...nodesOf(shape)].some(listsObjects)
+    ? [{ text: "A list can have several items. Give all of them." }]
+    : [];
 }

@@ -30,15 +30,20 @@ const mayBeNull = (field: Shape): boolean => !field.ensure || allowsNull(field);
  * invents a value such as `[Your Title Here]`.
  */
 export function nullRule(root: Shape): string[] {
-  const fields = [...nodesOf(root)].flatMap((node) => (node.kind === "object" ? [...node.fields.values()] : []));
+  const fields = [...nodesOf(root)].flatMap((node) =>
+    node.kind === "object" ? [...node.fields.values()] : [],
+  );
   return fields.some(mayBeNull) ? ["Write null for a value that is not given."] : [];
 }
 
 /** `text`, `int or null` or `JSON [string]`. */
 function typeWords(root: Shape, field: Shape, jsonWord: string | undefined): string {
   const inline = outlineOf(root).inline(field) ?? "";
-  const isJson = alternatives(field).some(isContainer) || (jsonWord !== undefined && !isTextual(field));
-  const type = isJson ? `${jsonWord ?? "JSON"} ${inline}`.trim() : inline.replace(/\bstring$|^string\b/, "text");
+  const isJson =
+    alternatives(field).some(isContainer) || (jsonWord !== undefined && !isTextual(field));
+  const type = isJson
+    ? `${jsonWord ?? "JSON"} ${inline}`.trim()
+    : inline.replace(/\bstring$|^string\b/, "text");
   if (!mayBeNull(field) || type === "any") return type;
   return `${type.replace(/\|null$/, "")} or null`;
 }
@@ -48,7 +53,10 @@ export function commentLines(root: Shape, field: Shape, jsonWord?: string): Line
   const outline = outlineOf(root);
   const hasNestedFields = outline.inline(field) === undefined;
   return [
-    { text: joinRemarks([typeWords(root, field, jsonWord), outline.remarks(field)]), origin: field.origin },
+    {
+      text: joinRemarks([typeWords(root, field, jsonWord), outline.remarks(field)]),
+      origin: field.origin,
+    },
     ...(hasNestedFields ? new Form(root, "//").lines(field, "", "") : []),
   ];
 }

@@ -7,5 +7,9 @@ export function describeSections(shape: Shape, jsonWord?: string): Line[] {
     { text: `### ${checkSectionName(name, field, /^#/)}`, origin: field.origin },
     { text: BLANK, origin: field.origin },
   ]);
-  return [...legendLines(shape, jsonWord), { text: "Reply with these sections only:" }, ...sections];
+  return [
+    ...legendLines(shape, jsonWord),
+    { text: "Reply with these sections only:" },
+    ...sections,
+  ];
 }

@@ -2,7 +2,14 @@
 import type { Json } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
 import { jointRemarks } from "../schema/intersect.js";
-import { childrenOf, type Definition, type ListShape, nodesOf, resolved, type Shape } from "../shape/shape.js";
+import {
+  childrenOf,
+  type Definition,
+  type ListShape,
+  nodesOf,
+  resolved,
+  type Shape,
+} from "../shape/shape.js";
 import { constraintWords } from "./constraint-words.js";
 
 const LINE_BREAKS = /[\n\r\v\f\u0085\u2028\u2029]/;
@@ -24,7 +31,14 @@ export const quoted = (value: Json): string =>
 export const joinRemarks = (remarks: readonly (string | false | undefined)[]): string =>
   onOneLine(remarks.filter(Boolean).join("; "));
 
-const TYPE_WORDS = { any: "any", string: "string", integer: "int", number: "number", boolean: "bool", null: "null" };
+const TYPE_WORDS = {
+  any: "any",
+  string: "string",
+  integer: "int",
+  number: "number",
+  boolean: "bool",
+  null: "null",
+};
 
 /** Whether a list has items beyond the positions that it lists. */
 function hasFurtherItems({ prefix = [], constraints }: ListShape): boolean {
@@ -35,7 +49,8 @@ function hasFurtherItems({ prefix = [], constraints }: ListShape): boolean {
 export function shownMembers(shape: Shape): readonly Shape[] {
   if (shape.kind !== "list" || !shape.prefix) return shape.kind === "ref" ? [] : childrenOf(shape);
   const { item } = shape;
-  const saysSomething = item.kind !== "any" || item.constraints || item.conditions || item.description;
+  const saysSomething =
+    item.kind !== "any" || item.constraints || item.conditions || item.description;
   return hasFurtherItems(shape) && saysSomething ? [...shape.prefix, item] : shape.prefix;
 }
 
@@ -51,7 +66,8 @@ export class Outline {
     const isRecursive = ({ target }: Definition): boolean =>
       [...nodesOf(target)].some((node) => node.kind === "ref" && node.definition.target === target);
     const needsName = (definition: Definition): boolean =>
-      childrenOf(resolved(definition.target)).length > 0 && (uses.get(definition) !== 1 || isRecursive(definition));
+      childrenOf(resolved(definition.target)).length > 0 &&
+      (uses.get(definition) !== 1 || isRecursive(definition));
     this.named = new Set([...uses.keys()].filter(needsName));
   }
 
@@ -68,7 +84,8 @@ export class Outline {
     if (shape.kind === "ref") return shape.definition.name;
     if (shape.kind === "enum") return shape.values.map(quoted).join("|");
     if (shape.kind === "object") return shape.fields.size === 0 && !shape.rest ? "{}" : undefined;
-    if (shape.kind !== "list" && shape.kind !== "map" && shape.kind !== "union") return TYPE_WORDS[shape.kind];
+    if (shape.kind !== "list" && shape.kind !== "map" && shape.kind !== "union")
+      return TYPE_WORDS[shape.kind];
     const members = shownMembers(shape).map((member) => this.inline(member));
     if (members.includes(undefined)) return undefined;
     if (shape.kind === "union") return members.join("|");
@@ -85,7 +102,12 @@ export class Outline {
       ...constraintWords(shape.constraints),
     ];
     const inner = this.inline(shape) === undefined ? [] : this.#memberRemarks(shape);
-    return joinRemarks([rules.filter(Boolean).join(", "), shape.description, ...(shape.conditions ?? []), ...inner]);
+    return joinRemarks([
+      rules.filter(Boolean).join(", "),
+      shape.description,
+      ...(shape.conditions ?? []),
+      ...inner,
+    ]);
   }
 
   #memberRemarks(shape: Shape): string[] {
@@ -100,10 +122,13 @@ export class Outline {
   #memberLabel(shape: Shape, members: readonly Shape[], index: number): string {
     if (shape.kind === "map") return "each value: ";
     if (shape.kind === "list" && !shape.prefix) return "each: ";
-    if (shape.kind === "list") return index < (shape.prefix?.length ?? 0) ? `item ${index + 1}: ` : "further items: ";
+    if (shape.kind === "list")
+      return index < (shape.prefix?.length ?? 0) ? `item ${index + 1}: ` : "further items: ";
     const isOnlyType = members.every((member, other) => other === index || member.kind === "null");
     return isOnlyType ? "" : `${this.inline(members[index] as Shape)}: `;
   }
 }
 
-export const outlineOf: (root: Shape) => Outline = memoByIdentity((root: Shape) => new Outline(root));
+export const outlineOf: (root: Shape) => Outline = memoByIdentity(
+  (root: Shape) => new Outline(root),
+);

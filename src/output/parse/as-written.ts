@@ -7,7 +7,12 @@ import { Bare, type Raw, rawText } from "./raw.js";
 export type Keeping = "all" | "unreadable";
 
 /** `reading` is what coercion makes of the value. */
-export function staysAsWritten(shape: Shape, raw: Raw, reading: Coerced, keeps: Keeping | undefined): boolean {
+export function staysAsWritten(
+  shape: Shape,
+  raw: Raw,
+  reading: Coerced,
+  keeps: Keeping | undefined,
+): boolean {
   if (reading.findings.length > 0) return true;
   const isScalar = rawText(raw) !== undefined || typeof raw !== "object";
   if (keeps !== "all" || !isScalar || reading.repairs.length === 0) return false;

@@ -10,7 +10,8 @@ export class CharacterSet {
   /** `members` is one character class. */
   constructor(members: RegExp) {
     this.#pattern = new RegExp(members, "g");
-    for (let code = 0; code < 128; code++) this.#ascii[code] = Number(members.test(String.fromCharCode(code)));
+    for (let code = 0; code < 128; code++)
+      this.#ascii[code] = Number(members.test(String.fromCharCode(code)));
   }
 
   /** The index of the first of them at or after `from`, or else the text's length. */

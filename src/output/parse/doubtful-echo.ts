@@ -12,14 +12,17 @@ interface Field {
 }
 
 /** `USD`, `kg`, `en-US` or `1.0`, but not a word such as `Headline`, nor a pattern such as `YYYY-MM-DD`. */
-const isCode = (text: string): boolean => !/\s|^\p{Lu}?\p{Ll}{4,}$|^\p{Lo}+$|YY|MM|XX|^\W/u.test(text);
+const isCode = (text: string): boolean =>
+  !/\s|^\p{Lu}?\p{Ll}{4,}$|^\p{Lo}+$|YY|MM|XX|^\W/u.test(text);
 
 /** For a field such as `format`, the name of a type may well be the answer. */
 export const asksForType = (name: string, { description }: Shape): boolean =>
   /type|format|kind/i.test(`${name} ${description}`);
 
 /** Many items of a list may hold the same text, and the request's data is searched once for it. */
-const searchesOf = memoByIdentity((_sources: () => readonly string[]) => new Map<string, boolean>());
+const searchesOf = memoByIdentity(
+  (_sources: () => readonly string[]) => new Map<string, boolean>(),
+);
 
 function occursIn(text: string, sources: Field["sources"]): boolean {
   if (!sources) return false;
@@ -32,14 +35,16 @@ function occursIn(text: string, sources: Field["sources"]): boolean {
 /** Only scripts with letter case are known to put spaces between their words. */
 function hasWholeWords(source: string, text: string): boolean {
   for (let at = source.indexOf(text); at >= 0; at = source.indexOf(text, at + 1))
-    if (!/[\p{Ll}\p{Lu}]/u.test(source.charAt(at - 1) + source.charAt(at + text.length))) return true;
+    if (!/[\p{Ll}\p{Lu}]/u.test(source.charAt(at - 1) + source.charAt(at + text.length)))
+      return true;
   return false;
 }
 
 /** `text` is one for which `mayBeEcho` holds. A text that the request's data has too is a value. */
 export function isLikelyEcho(text: string, { shape, name, sources }: Field): boolean {
   // `[Your Title Here]` for `title`, but not `[redacted]`.
-  if (isBracketedWords(text)) return (isNearName(text, name) || /\bhere.$/i.test(text)) && !occursIn(text, sources);
+  if (isBracketedWords(text))
+    return (isNearName(text, name) || /\bhere.$/i.test(text)) && !occursIn(text, sources);
   if (isTypeWord(text)) return !asksForType(name, shape) && !occursIn(text, sources);
   return isNearName(text, name) || !(isCode(text) || occursIn(text, sources));
 }

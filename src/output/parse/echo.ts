@@ -38,10 +38,12 @@ const LONGEST_TYPE = 80;
 const SHORT_DESCRIPTION = /^\S{1,40}(?: \S{1,40}){0,2}$/;
 
 /** The words of a text in lower case, without its punctuation. */
-export const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+export const wordsOf = (text: string): string[] =>
+  text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** `...`, or `<more items, if any>`. */
-const isElision = (text: string): boolean => /^(?:\.\.\.|…|<(?:more|other) \w+, if any>)$/.test(text);
+const isElision = (text: string): boolean =>
+  /^(?:\.\.\.|…|<(?:more|other) \w+, if any>)$/.test(text);
 const isAngled = (text: string): boolean => /^<(?!\/)(?:[^<>="]+|one of: [^\n]+)>$/.test(text);
 
 /** `[Your Title Here]` or `<title>`, as a model writes a blank of its own. */
@@ -49,7 +51,8 @@ export const isBracketedWords = (text: string): boolean =>
   /^(?:\[[\p{L}_' -]{1,60}\]|<[\p{L}_' -]{1,60}>)$/u.test(text);
 
 /** `<key>` or `<other keys, if any>`, in the place of a map's key. */
-export const isEchoedKey = (key: string): boolean => key.startsWith("<") && (key === "<key>" || isElision(key));
+export const isEchoedKey = (key: string): boolean =>
+  key.startsWith("<") && (key === "<key>" || isElision(key));
 
 export function startsLikePlaceholder(text: string): boolean {
   const first = text.charCodeAt(0);
@@ -66,7 +69,8 @@ function isMadeOf(text: string, isKnown: (word: string) => boolean): boolean {
 export const isTypeWord = (text: string): boolean => isMadeOf(text, (word) => TYPE_WORDS.has(word));
 
 /** Whether text is a type, `<anything>` or `...`, whichever field it is meant for. */
-export const isPlaceholder = (text: string): boolean => isTypeWord(text) || isAngled(text) || isElision(text);
+export const isPlaceholder = (text: string): boolean =>
+  isTypeWord(text) || isAngled(text) || isElision(text);
 
 /** Whether what follows a key in prose starts with no value: `null`, `none` or a placeholder. */
 export function isStandInText(text: string): boolean {
@@ -88,10 +92,14 @@ class Told {
   constructor(shape: Shape) {
     const options = alternatives(shape);
     const described = [shape, ...options].flatMap(({ description }) => description ?? []);
-    const parts = options.flatMap((option) => (option.kind === "object" ? [option] : [...nodesOf(option)]));
+    const parts = options.flatMap((option) =>
+      option.kind === "object" ? [option] : [...nodesOf(option)],
+    );
     this.#types = new Set(parts.flatMap(({ kind }) => (kind === "ref" ? [] : WORDS_BY_KIND[kind])));
     this.#choices = new Set(choicesIn(parts));
-    this.#descriptions = [...new Set(described.map((text) => wordsOf(text).join(" ")))].filter(Boolean);
+    this.#descriptions = [...new Set(described.map((text) => wordsOf(text).join(" ")))].filter(
+      Boolean,
+    );
     this.#shortDescriptions = new Set(
       described.filter((text) => SHORT_DESCRIPTION.test(text)).map((text) => text.toLowerCase()),
     );
@@ -104,8 +112,10 @@ class Told {
 
   isEcho(raw: Raw): boolean {
     if (typeof raw === "string") return this.#isEchoedText(raw);
-    if (Array.isArray(raw)) return raw.length === 1 && typeof raw[0] === "string" && this.isDescription(raw[0]);
-    if (!(raw instanceof Bare) || typeof raw.value !== "string" || this.#choices.has(raw.text)) return false;
+    if (Array.isArray(raw))
+      return raw.length === 1 && typeof raw[0] === "string" && this.isDescription(raw[0]);
+    if (!(raw instanceof Bare) || typeof raw.value !== "string" || this.#choices.has(raw.text))
+      return false;
     // A section has no quotes with which to mark a type word as meant, and its instructions hold no bare one.
     const needsQuotes = raw.syntax !== "section" && !(raw.syntax === "yaml" && this.#takesText);
     return this.#isEchoedText(raw.text) || (needsQuotes && this.#isBareStandIn(raw));
@@ -113,13 +123,22 @@ class Told {
 
   mayBeEcho(raw: Raw): boolean {
     const text = rawText(raw);
-    if (text === undefined || text.length > this.#longest + 2 * LONGEST_TYPE || this.#choices.has(text)) return false;
+    if (
+      text === undefined ||
+      text.length > this.#longest + 2 * LONGEST_TYPE ||
+      this.#choices.has(text)
+    )
+      return false;
     if (this.isShortDescription(text) || isBracketedWords(text)) return true;
     return raw instanceof Bare && raw.syntax === "yaml" && this.#isBareStandIn(raw);
   }
 
   isShortDescription(text: string): boolean {
-    return this.#takesText && text.length <= this.#longest && this.#shortDescriptions.has(text.toLowerCase());
+    return (
+      this.#takesText &&
+      text.length <= this.#longest &&
+      this.#shortDescriptions.has(text.toLowerCase())
+    );
   }
 
   /** `one sentence`, `<one sentence>` or `string; one sentence`. */
@@ -133,7 +152,9 @@ class Told {
       if (!said.includes(` ${description} `)) return false;
       const rest = wordsOf(said.replace(` ${description} `, " "));
       // Without a mark between them, `name string` and `not urgent` are words of the model's own.
-      return rest.length === 0 || (/[;#/:(<]/.test(text) && rest.every((word) => this.isRemark(word)));
+      return (
+        rest.length === 0 || (/[;#/:(<]/.test(text) && rest.every((word) => this.isRemark(word)))
+      );
     });
   }
 
@@ -151,14 +172,19 @@ class Told {
     if (isElision(text) || !isAngled(text)) return isElision(text) && !this.#choices.has(text);
     const [first = "", ...others] = wordsOf(text.slice(0, LONGEST_TYPE));
     if (first === "one") return this.#choices.size > 0 && text.startsWith("<one of:");
-    const isOwnWord = (word: string): boolean => this.isRemark(word) || word === "true" || word === "false";
+    const isOwnWord = (word: string): boolean =>
+      this.isRemark(word) || word === "true" || word === "false";
     const isOwnType = this.#types.has(first) || (first === "text" && this.#takesText);
-    return (isOwnType || first === "null" || (first === "true" && others.length > 0)) && others.every(isOwnWord);
+    return (
+      (isOwnType || first === "null" || (first === "true" && others.length > 0)) &&
+      others.every(isOwnWord)
+    );
   }
 
   /** `string` or `string|null` without quotes, and in JSON any `<words>`. */
   #isBareStandIn({ text, syntax }: Bare): boolean {
-    const isOwnType = text === text.toLowerCase() && isMadeOf(text, (word) => this.#types.has(word));
+    const isOwnType =
+      text === text.toLowerCase() && isMadeOf(text, (word) => this.#types.has(word));
     return isOwnType || (syntax === "json" && isAngled(text));
   }
 }
@@ -170,7 +196,8 @@ export const isEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).isEcho(
 /** A short description, words in brackets, or in YAML a type: the value alone does not show whether it is an echo. */
 export const mayBeEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).mayBeEcho(raw);
 
-export const isShortDescription = (shape: Shape, text: string): boolean => toldOf(shape).isShortDescription(text);
+export const isShortDescription = (shape: Shape, text: string): boolean =>
+  toldOf(shape).isShortDescription(text);
 
 /** Whether a value is or may be an echo, for a caller that asks it of many values. */
 export function echoTest(shape: Shape): (raw: Raw) => boolean {
@@ -182,11 +209,15 @@ export function echoTest(shape: Shape): (raw: Raw) => boolean {
 export function isOwnComment(shape: Shape, comment: string): boolean {
   const told = toldOf(shape);
   const words = wordsOf(comment.slice(0, LONGEST_TYPE * 2));
-  return told.isDescription(`# ${comment}`) || (words.length > 0 && words.every((word) => told.isRemark(word)));
+  return (
+    told.isDescription(`# ${comment}`) ||
+    (words.length > 0 && words.every((word) => told.isRemark(word)))
+  );
 }
 
 /** Whether text that is still growing could yet become an echo. */
 export function couldBecomeEcho(shape: Shape, start: string): boolean {
-  if (startsLikePlaceholder(start)) return /^(?:\.{1,3}|…|[<[][\p{L}_' ,|-]{0,60}[>\]]?)$/u.test(start);
+  if (startsLikePlaceholder(start))
+    return /^(?:\.{1,3}|…|[<[][\p{L}_' ,|-]{0,60}[>\]]?)$/u.test(start);
   return shape.description?.startsWith(start) ?? false;
 }

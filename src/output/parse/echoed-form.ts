@@ -4,22 +4,54 @@ import { memoByIdentity } from "../../core/memo.js";
 import { ANY, nodesOf, resolved, type Shape } from "../shape/shape.js";
 import { isEcho, isPlaceholder, isShortDescription, isTypeWord } from "./echo.js";
 import { memberShape, takesText } from "./member-shape.js";
-import { Bare, isRawObject, membersOf, type Raw, type RawObject, Repeated, rawText } from "./raw.js";
+import {
+  Bare,
+  isRawObject,
+  membersOf,
+  type Raw,
+  type RawObject,
+  Repeated,
+  rawText,
+} from "./raw.js";
 
-const SCHEMA_KEYS = ["type", "desc", "ensure", "schema", "id", "defs", "ref", "properties", "required", "items"];
-const SCHEMA_WORDS = /^(?:description|title|enum|additionalProperties|min|max|format|pattern|default|anyOf)/;
+const SCHEMA_KEYS = [
+  "type",
+  "desc",
+  "ensure",
+  "schema",
+  "id",
+  "defs",
+  "ref",
+  "properties",
+  "required",
+  "items",
+];
+const SCHEMA_WORDS =
+  /^(?:description|title|enum|additionalProperties|min|max|format|pattern|default|anyOf)/;
 const LONGEST_STAND_IN = 2000;
 
 const vocabulary = memoByIdentity((shape: Shape) => {
   const nodes = [...nodesOf(shape)];
-  const fieldNames = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
+  const fieldNames = nodes.flatMap((node) =>
+    node.kind === "object" ? [...node.fields.keys()] : [],
+  );
   return {
     fieldNames: new Set(fieldNames),
-    typeNames: new Set(nodes.flatMap((node) => (node.kind === "ref" ? [node.definition.name] : []))),
-    choices: new Set(nodes.flatMap((node) => (node.kind === "enum" ? node.values.map(String) : []))),
-    constants: new Set(nodes.flatMap((node) => (node.kind === "enum" && node.values.length === 1 ? node.values : []))),
+    typeNames: new Set(
+      nodes.flatMap((node) => (node.kind === "ref" ? [node.definition.name] : [])),
+    ),
+    choices: new Set(
+      nodes.flatMap((node) => (node.kind === "enum" ? node.values.map(String) : [])),
+    ),
+    constants: new Set(
+      nodes.flatMap((node) =>
+        node.kind === "enum" && node.values.length === 1 ? node.values : [],
+      ),
+    ),
     takesFreeValues: nodes.some(({ kind }) => kind === "any" || kind === "map"),
-    isAboutTypes: [...fieldNames, ...nodes.map((node) => node.description ?? "")].some((word) => /type/i.test(word)),
+    isAboutTypes: [...fieldNames, ...nodes.map((node) => node.description ?? "")].some((word) =>
+      /type/i.test(word),
+    ),
   };
 });
 
@@ -35,9 +67,12 @@ export function likenessToForm(shape: Shape, raw: Raw): Likeness {
   const found = { echoes: 0, descriptions: 0, standIns: 0 };
   const isUnfilled = (field: Shape, node: Raw): boolean => {
     if (node instanceof Repeated) return node.values.every((value) => isUnfilled(field, value));
-    if (Array.isArray(node)) return node.every((item, index) => isUnfilled(memberShape(field, index) ?? ANY, item));
+    if (Array.isArray(node))
+      return node.every((item, index) => isUnfilled(memberShape(field, index) ?? ANY, item));
     if (isRawObject(node))
-      return Object.keys(node).every((key) => isUnfilled(memberShape(field, key) ?? ANY, node[key] as Raw));
+      return Object.keys(node).every((key) =>
+        isUnfilled(memberShape(field, key) ?? ANY, node[key] as Raw),
+      );
     const text = rawText(node)?.trim();
     if (text === undefined || text.length > LONGEST_STAND_IN) return false;
     if (words.choices.has(text)) return words.constants.has(text);
@@ -48,31 +83,42 @@ export function likenessToForm(shape: Shape, raw: Raw): Likeness {
     else return false;
     return true;
   };
-  if (!isUnfilled(shape, raw) || found.echoes + found.descriptions + found.standIns === 0) return undefined;
+  if (!isUnfilled(shape, raw) || found.echoes + found.descriptions + found.standIns === 0)
+    return undefined;
   // One value that equals its description may be right, but hardly all of several.
-  return found.echoes > 0 || found.descriptions > 1 || saysStringThroughout(raw, words) ? "form" : "stand-ins";
+  return found.echoes > 0 || found.descriptions > 1 || saysStringThroughout(raw, words)
+    ? "form"
+    : "stand-ins";
 }
 
 /** `"a"|"b"`, or `Address|null`. */
 function listsTypes(text: string, { typeNames, choices }: Vocabulary): boolean {
   const options = text.split("|").map((option) => option.trim().replace(/^["[<]+|["\]>]+$/g, ""));
-  const isOption = (option: string): boolean => option === "null" || isTypeWord(option) || choices.has(option);
-  return options.every((option) => typeNames.has(option) || (options.length > 1 && isOption(option)));
+  const isOption = (option: string): boolean =>
+    option === "null" || isTypeWord(option) || choices.has(option);
+  return options.every(
+    (option) => typeNames.has(option) || (options.length > 1 && isOption(option)),
+  );
 }
 
 /** `{"title": "string", "body": "string"}`, where no field is about types. */
 function saysStringThroughout(raw: Raw, { isAboutTypes }: Vocabulary): boolean {
   const values = isRawObject(raw) ? membersOf(raw) : [];
-  const saysString = (value: Raw): boolean => (value instanceof Bare ? value.text : value) === "string";
+  const saysString = (value: Raw): boolean =>
+    (value instanceof Bare ? value.text : value) === "string";
   return !isAboutTypes && values.length > 1 && values.every(saysString);
 }
 
 function isDefinition(node: unknown): boolean {
   if (!isRecord(node)) return false;
-  const isSchemaKey = (key: string): boolean => SCHEMA_KEYS.includes(key.replace("$", "")) || SCHEMA_WORDS.test(key);
+  const isSchemaKey = (key: string): boolean =>
+    SCHEMA_KEYS.includes(key.replace("$", "")) || SCHEMA_WORDS.test(key);
   const type = (node.type ?? node.$type) as Raw;
   const hasType = Array.isArray(type) || isTypeWord(rawText(type) ?? "");
-  return Object.keys(node).every(isSchemaKey) && (hasType || ["enum", "anyOf", "$ref"].some((key) => key in node));
+  return (
+    Object.keys(node).every(isSchemaKey) &&
+    (hasType || ["enum", "anyOf", "$ref"].some((key) => key in node))
+  );
 }
 
 const holdsDefinitions = (node: unknown): boolean =>

@@ -29,7 +29,10 @@ export function unescaped(sequence: string): string | undefined {
 export function asJsonEscapes(source: string, readsBytes: boolean): string {
   return source.replace(/\\(?:U000[01][\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs, (sequence) => {
     if (sequence.length === 2 || (sequence.length === 4 && !readsBytes)) return sequence;
-    return JSON.stringify(String.fromCodePoint(Number.parseInt(sequence.slice(2), 16))).slice(1, -1);
+    return JSON.stringify(String.fromCodePoint(Number.parseInt(sequence.slice(2), 16))).slice(
+      1,
+      -1,
+    );
   });
 }
 
@@ -71,7 +74,14 @@ interface Signs {
 }
 
 function signsIn(source: string): Signs {
-  const signs: Signs = { bare: 0, unlikely: 0, hasWords: false, doubtfulWords: [], hasLineBreak: false, hasTab: false };
+  const signs: Signs = {
+    bare: 0,
+    unlikely: 0,
+    hasWords: false,
+    doubtfulWords: [],
+    hasLineBreak: false,
+    hasTab: false,
+  };
   for (const { 0: sequence, index } of source.matchAll(ESCAPE)) {
     const word = source.slice(index + 1, index + 16);
     if (unescaped(sequence) === undefined) {
@@ -96,7 +106,8 @@ interface Habit {
 /** `C:\new`, `\sqrt{2} \times 3` or `dir\sub\tmp\x`: whether `\n`, `\r` and `\t` start words here. */
 function startsWords(source: string, own: Signs, habit: Habit): boolean {
   if (habit.hasLineBreak) return false;
-  if (hasDrive(source) || (habit.hasWords && own.doubtfulWords.every((word) => COMMAND.test(word)))) return true;
+  if (hasDrive(source) || (habit.hasWords && own.doubtfulWords.every((word) => COMMAND.test(word))))
+    return true;
   return habit.isSettled && (own.hasWords || looksLikePath(source));
 }
 
@@ -141,6 +152,8 @@ export function withEscapesSettled(raw: Raw): Raw | undefined {
     hasWords: strings.some(({ signs }) => signs.hasWords),
     hasLineBreak: strings.some(({ signs }) => signs.hasLineBreak),
   };
-  const texts = new Map(strings.map(({ string, signs }) => [string, withBareBackslashes(string.source, signs, habit)]));
+  const texts = new Map(
+    strings.map(({ string, signs }) => [string, withBareBackslashes(string.source, signs, habit)]),
+  );
   return [...texts.values()].includes(undefined) ? undefined : replaced(raw, texts);
 }

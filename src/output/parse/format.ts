@@ -29,7 +29,8 @@ export interface JsonHandling {
 }
 
 /** A reply that is valid JSON is never searched for tags. It gives the result itself, or else an account. */
-export type ValidJson = { readonly value: Json; readonly account?: undefined } | { readonly account: Account };
+export type ValidJson =
+  { readonly value: Json; readonly account?: undefined } | { readonly account: Account };
 
 export interface ReaderContext {
   readonly shape: Shape;
@@ -77,9 +78,14 @@ export interface Payload {
 export const CUT_OFF: Fault = { code: "truncated", message: "stops before its end" };
 export const LEFT_OPEN: Fault = {
   code: "invalid",
-  message: "ends before its closing mark; close every quote, bracket and tag, and end the form as shown",
+  message:
+    "ends before its closing mark; close every quote, bracket and tag, and end the form as shown",
 };
 export const TOO_DEEP: Fault = { code: "limit-exceeded", message: "is nested too deeply" };
-export const malformed = (message: string, path?: string): Fault => ({ code: "invalid", message, path });
+export const malformed = (message: string, path?: string): Fault => ({
+  code: "invalid",
+  message,
+  path,
+});
 export const TWO_ANSWERS = malformed("holds more than one answer; give only the final one");
 export const faulty = (fault: Fault): Payload => ({ raw: null, notes: [], fault });

@@ -17,6 +17,9 @@ export function dedented(text: string): string {
   // One space after a mark, as in `<field name="a"> one`, sets the text apart and does not indent it.
   if (indent === "" || (lineStart === 0 && indent === " ")) return text.trim();
   const lines = text.slice(lineStart).trimEnd().split("\n");
-  const shared = lines.reduce((common, line) => (line.trim() === "" ? common : sharedStart(common, line)), indent);
+  const shared = lines.reduce(
+    (common, line) => (line.trim() === "" ? common : sharedStart(common, line)),
+    indent,
+  );
   return lines.map((line) => line.slice(sharedStart(shared, line).length)).join("\n");
 }

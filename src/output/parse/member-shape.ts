@@ -3,7 +3,8 @@ import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
 
 /** The shape of an object's member or a list's item, by the first alternative that has one. */
 export function memberShape(shape: Shape, key: string | number): Shape | undefined {
-  const own = shape.kind === "object" && typeof key === "string" ? shape.fields.get(key) : undefined;
+  const own =
+    shape.kind === "object" && typeof key === "string" ? shape.fields.get(key) : undefined;
   if (own) return own;
   for (const option of alternatives(shape)) {
     if (option.kind === "any") return option;
@@ -20,4 +21,5 @@ export function memberShape(shape: Shape, key: string | number): Shape | undefin
 
 /** Whether any text at all is a value of the shape. */
 export const takesText = (shape: Shape): boolean =>
-  shape.kind === "string" || alternatives(shape).some(({ kind }) => kind === "string" || kind === "any");
+  shape.kind === "string" ||
+  alternatives(shape).some(({ kind }) => kind === "string" || kind === "any");

@@ -45,19 +45,27 @@ const FIXES = {
 };
 const ISSUES_IN_MESSAGE = 10;
 
-export const issueText = ({ path, message }: Issue): string => (path === "" ? message : `${path}: ${message}`);
+export const issueText = ({ path, message }: Issue): string =>
+  path === "" ? message : `${path}: ${message}`;
 
 function refusal(code: keyof typeof FIXES, findings: readonly Finding[]): Outcome {
   const issues = findings.map(({ path, message }) => ({ path, message }));
-  const more = issues.length > ISSUES_IN_MESSAGE ? `; and ${issues.length - ISSUES_IN_MESSAGE} more` : "";
+  const more =
+    issues.length > ISSUES_IN_MESSAGE ? `; and ${issues.length - ISSUES_IN_MESSAGE} more` : "";
   const problem = `The reply was not accepted: ${issues.slice(0, ISSUES_IN_MESSAGE).map(issueText).join("; ").replace(/\.$/, "")}${more}.`;
-  return { result: { ok: false, error: new PromptError({ code, problem, fix: FIXES[code], issues }) } };
+  return {
+    result: { ok: false, error: new PromptError({ code, problem, fix: FIXES[code], issues }) },
+  };
 }
 
 const refusalFor = (findings: readonly Finding[]): Outcome =>
   refusal(findings.some(({ missing }) => missing) ? "missing" : "invalid", findings);
 
-function* stepsFor(reply: string, contract: Contract, { finishReason }: ParseOptions): Steps<Outcome> {
+function* stepsFor(
+  reply: string,
+  contract: Contract,
+  { finishReason }: ParseOptions,
+): Steps<Outcome> {
   const { limits } = contract;
   if (typeof reply !== "string")
     fail("invalid-value", `The reply to parse is ${excerpt(reply)}.`, "Pass the model's text.");
@@ -75,7 +83,10 @@ function* stepsFor(reply: string, contract: Contract, { finishReason }: ParseOpt
   if (fault?.code === "limit-exceeded")
     return { result: { ok: false, error: limitError("nesting", limits, "The reply") } };
   if (fault?.code === "truncated" && isWhole)
-    return { ...refusal("invalid", [findingOf({ ...LEFT_OPEN, path: fault.path })]), isLeftOpen: true };
+    return {
+      ...refusal("invalid", [findingOf({ ...LEFT_OPEN, path: fault.path })]),
+      isLeftOpen: true,
+    };
   if (fault) return refusal(fault.code, [findingOf(fault)]);
   try {
     return yield* validated(reading, contract);
@@ -85,7 +96,11 @@ function* stepsFor(reply: string, contract: Contract, { finishReason }: ParseOpt
 }
 
 /** A fault without a path is about the reply as a whole. */
-function findingOf({ path = "", message, missing }: Pick<Fault, "path" | "message"> & { missing?: boolean }): Finding {
+function findingOf({
+  path = "",
+  message,
+  missing,
+}: Pick<Fault, "path" | "message"> & { missing?: boolean }): Finding {
   return { path, message: path === "" ? `the reply ${message}` : message, missing };
 }
 
@@ -110,9 +125,14 @@ function* acceptedAsWritten(
 ): Steps<{ answer: Answer; verdict: Verdict } | undefined> {
   for (const answer of asWritten) {
     const verdict = yield* validate(answer.value, contract);
-    if (verdict.findings || strippedByUnion(contract.shape, answer.value, verdict.value) !== undefined) continue;
+    if (
+      verdict.findings ||
+      strippedByUnion(contract.shape, answer.value, verdict.value) !== undefined
+    )
+      continue;
     // `ensureKeys` can require a field that the schema does not.
-    const isMissing = ({ path, missing }: Finding) => missing && missingAt(verdict.value as Json, path).length > 0;
+    const isMissing = ({ path, missing }: Finding) =>
+      missing && missingAt(verdict.value as Json, path).length > 0;
     if (!findings.some(isMissing)) return { answer, verdict };
   }
   return undefined;
@@ -133,7 +153,9 @@ function unionFailure(path: string): Outcome {
 function ruleFailure(cause: unknown): Outcome {
   const problem = `A rule or a schema's transform threw on this reply: ${reasonOf(cause)}`;
   const fix = "To have the model correct its reply, return the reason instead of throwing.";
-  return { result: { ok: false, error: new PromptError({ code: "rule-failed", problem, fix, cause }) } };
+  return {
+    result: { ok: false, error: new PromptError({ code: "rule-failed", problem, fix, cause }) },
+  };
 }
 
 export function parseNow(reply: string, contract: Contract, options: ParseOptions = {}): Outcome {
@@ -158,7 +180,11 @@ export function parseNow(reply: string, contract: Contract, options: ParseOption
   }
 }
 
-export async function parseLater(reply: string, contract: Contract, options: ParseOptions = {}): Promise<Outcome> {
+export async function parseLater(
+  reply: string,
+  contract: Contract,
+  options: ParseOptions = {},
+): Promise<Outcome> {
   const steps = stepsFor(reply, contract, options);
   let step = steps.next();
   while (!step.done)

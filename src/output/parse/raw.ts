@@ -80,7 +80,8 @@ const LITERALS = new Map<string, Scalar>([
 export function bare(text: string, syntax: Bare["syntax"]): Bare {
   if (JSON_NUMBER.test(text)) return new Bare(text, Number(text), syntax);
   const word = text.length > 9 ? "" : text.toLowerCase();
-  const isNone = syntax === "json" ? text === "None" || word === "undefined" : syntax === "yaml" && word === "~";
+  const isNone =
+    syntax === "json" ? text === "None" || word === "undefined" : syntax === "yaml" && word === "~";
   const literal = isNone ? null : LITERALS.get(syntax === "section" ? text : word);
   return new Bare(text, literal === undefined ? text : literal, syntax);
 }

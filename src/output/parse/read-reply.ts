@@ -49,8 +49,13 @@ export interface Reading extends Answer {
   readonly reasoning: string;
 }
 
-const NOTHING: Fault = { code: "no_payload", message: "holds nothing in the form that was asked for" };
-const UNCLEAR_ESCAPES = malformed("has backslashes that can be read in two ways; double each one that is meant");
+const NOTHING: Fault = {
+  code: "no_payload",
+  message: "holds nothing in the form that was asked for",
+};
+const UNCLEAR_ESCAPES = malformed(
+  "has backslashes that can be read in two ways; double each one that is meant",
+);
 
 const accepted = (value: Json): Answer => ({ value, repairs: [], findings: [] });
 const failed = (fault: Fault): Answer => ({ ...accepted(null), fault });
@@ -60,7 +65,9 @@ export function readReply(reply: string, expectation: Expectation): Reading {
   const context = { shape, limits, isFormless, isWhole, sources };
   const valid = format?.json.readExact(reply, context);
   if (format && valid) {
-    const answer = valid.account ? answerOf(valid.account, reply, format, context) : accepted(valid.value);
+    const answer = valid.account
+      ? answerOf(valid.account, reply, format, context)
+      : accepted(valid.value);
     return { ...answer, text: reply, reasoning: "" };
   }
   const reader = new ReplyReader(format, context);
@@ -87,13 +94,20 @@ function withoutStandIns(payloads: readonly Payload[], shape: Shape): readonly P
   return real.length > 0 ? real : payloads;
 }
 
-function answerOf({ payloads, ledger }: Account, text: string, format: Format, context: ReaderContext): Answer {
+function answerOf(
+  { payloads, ledger }: Account,
+  text: string,
+  format: Format,
+  context: ReaderContext,
+): Answer {
   const { shape } = context;
   const fault = worstFault(payloads);
   const real = withoutStandIns(payloads, shape);
   if (fault || !real[0]) return failed(fault ?? NOTHING);
   const readEmbedded = embeddedReader({ ...context, format });
-  const raws = real.map(({ raw, notes }) => ([...notes].includes(BARE_BACKSLASH) ? withEscapesSettled(raw) : raw));
+  const raws = real.map(({ raw, notes }) =>
+    [...notes].includes(BARE_BACKSLASH) ? withEscapesSettled(raw) : raw,
+  );
   if (!raws.every((raw) => raw !== undefined)) return failed(UNCLEAR_ESCAPES);
   const read = (keeps?: Keeping): Coerced | undefined =>
     agreed(raws.map((raw) => coerce(shape, raw, readEmbedded, { ...context, keeps })));
@@ -101,21 +115,38 @@ function answerOf({ payloads, ledger }: Account, text: string, format: Format, c
   if (!coerced) return failed(TWO_ANSWERS);
 
   const leftovers = ledger.leftovers(text);
-  const notes = new Set([...real[0].notes, ...leftovers.flatMap((leftover) => repairFor(leftover) ?? [])]);
+  const notes = new Set([
+    ...real[0].notes,
+    ...leftovers.flatMap((leftover) => repairFor(leftover) ?? []),
+  ]);
   if (ledger.hasEcho || real.length < payloads.length) notes.add(ECHO);
   if (real.length > 1) notes.add(REPEATED_ANSWER);
   const ownText = leftovers.map((leftover) => withoutLegend(leftover, format, shape));
   const judged = ({ value, findings, drops, repairs }: Coerced): Answer => {
     if (findings.length > 0) return { value, findings, repairs };
-    const incomplete = judge({ answer: { shape, value }, ledger, leftovers: ownText, drops, readEmbedded });
+    const incomplete = judge({
+      answer: { shape, value },
+      ledger,
+      leftovers: ownText,
+      drops,
+      readEmbedded,
+    });
     if (incomplete) return failed(incomplete);
-    return { value, findings, repairs: [...notes].map((message) => ({ path: "", message })).concat(repairs) };
+    return {
+      value,
+      findings,
+      repairs: [...notes].map((message) => ({ path: "", message })).concat(repairs),
+    };
   };
 
   const answer = judged(coerced);
-  if (answer.fault || !holdsStandardShape(shape) || !coerced.findings.every(isAboutTypes)) return answer;
+  if (answer.fault || !holdsStandardShape(shape) || !coerced.findings.every(isAboutTypes))
+    return answer;
   const asWritten = lessCoerced(coerced, read).map(judged);
-  return { ...answer, asWritten: asWritten.filter((one) => !one.fault && one.findings.length === 0) };
+  return {
+    ...answer,
+    asWritten: asWritten.filter((one) => !one.fault && one.findings.length === 0),
+  };
 }
 
 /** A copy of a line such as `- city: one of a, b` from the instructions gives no value for its field. */
@@ -135,7 +166,8 @@ const legendsOf = memoByIdentity((format: Format) =>
 
 /** The value as the model wrote it; then with the conversions that there are, where some value has none. */
 function lessCoerced(coerced: Coerced, read: (keeps: Keeping) => Coerced | undefined): Coerced[] {
-  if (coerced.findings.length > 0) return [read("all"), read("unreadable")].filter((one) => one !== undefined);
+  if (coerced.findings.length > 0)
+    return [read("all"), read("unreadable")].filter((one) => one !== undefined);
   const written = coerced.repairs.length > 0 ? read("all") : undefined;
   return written && !sameJson(written.value, coerced.value) ? [written] : [];
 }

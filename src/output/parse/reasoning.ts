@@ -2,7 +2,8 @@
 import { CharacterSet } from "./character-set.js";
 import type { Reader } from "./format.js";
 
-const NAMES = "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|thought_process|reasoning|reflection|scratchpad|analysis)";
+const NAMES =
+  "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|thought_process|reasoning|reflection|scratchpad|analysis)";
 const TAG = new RegExp(
   [
     // A tag that closes itself, such as the component `<Thinking />`, opens nothing.
@@ -14,7 +15,8 @@ const TAG = new RegExp(
   "gi",
 );
 const TAG_START = new CharacterSet(/[<[◁]/);
-const UNFINISHED_TAG = /(?:<\/?[a-z_: ]{0,28}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
+const UNFINISHED_TAG =
+  /(?:<\/?[a-z_: ]{0,28}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
 const LONGEST_TAG = 96;
 const CONTEXT = 48;
 
@@ -98,13 +100,15 @@ export class ReasoningFilter {
 
   #tag(tag: string, following: string): void {
     if (this.#block !== undefined) {
-      if (isClosing(tag) && familyOf(tag) === this.#block) [this.#block, this.#last] = [undefined, "\n"];
+      if (isClosing(tag) && familyOf(tag) === this.#block)
+        [this.#block, this.#last] = [undefined, "\n"];
       else this.#pass(tag);
       return;
     }
     const { reader } = this.#sink;
     const isQuoted = /[`'"(]/.test(this.#previous) && /^[`'")]/.test(following);
-    const isInSentence = isQuoted || (this.#previous === " " && /^(?:[,.;]|$| [^\s{[<`#])/.test(following));
+    const isInSentence =
+      isQuoted || (this.#previous === " " && /^(?:[,.;]|$| [^\s{[<`#])/.test(following));
     if (this.#sink.isPlainText && familyOf(tag) === "analysis") this.#pass(tag);
     else if (!isClosing(tag)) {
       if (reader.isInValue() || isInSentence) {

@@ -15,7 +15,9 @@ export function knownKeyCount(shape: Shape, object: RawObject): number {
 }
 
 export const isKnownKey = (shape: Shape, key: string): boolean =>
-  alternatives(shape).some((option) => option.kind === "object" && fieldFor(option, key) !== undefined);
+  alternatives(shape).some(
+    (option) => option.kind === "object" && fieldFor(option, key) !== undefined,
+  );
 
 /** Whether a value is, or holds at any depth, an object with a key of the shape. */
 export function holdsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean {
@@ -23,7 +25,9 @@ export function holdsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded):
   const value = text === undefined ? raw : (readEmbedded(text) ?? null);
   const holds = (member: Raw): boolean => holdsFields(shape, member, readEmbedded);
   if (!isRawObject(value)) return membersOf(value).some(holds);
-  return Object.entries(value).some(([key, member]) => isKnownKey(shape, key) || (!saysError(key) && holds(member)));
+  return Object.entries(value).some(
+    ([key, member]) => isKnownKey(shape, key) || (!saysError(key) && holds(member)),
+  );
 }
 
 /** The name under which a key is kept. A key in another spelling gives way to the exact one. */

@@ -37,4 +37,5 @@ export const unwrapped = (key: string): string => `took the value inside ${excer
 /** `{"First Name": "a"}`, for `first_name`. */
 export const respelt = (key: string): string => `read the key ${excerpt(key)} as this field`;
 /** `"1,200"` for 1200, `"yes"` for true, `"p1"` for `"P1"`, `"None"` for null. */
-export const converted = (from: unknown, to: unknown): string => `read ${excerpt(from)} as ${excerpt(to)}`;
+export const converted = (from: unknown, to: unknown): string =>
+  `read ${excerpt(from)} as ${excerpt(to)}`;

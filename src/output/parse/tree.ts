@@ -27,7 +27,9 @@ export class Tree {
     const container = isList ? [] : {};
     const parent = this.#top;
     const isShown = this.view?.open(isList) ?? false;
-    const isSpare = parent?.isSkipped || (Array.isArray(parent?.container) && parent.container.length >= ITEMS_KEPT);
+    const isSpare =
+      parent?.isSkipped ||
+      (Array.isArray(parent?.container) && parent.container.length >= ITEMS_KEPT);
     const isSkipped = isShown && isSpare;
     if (!isSkipped) this.#attach(container);
     this.#top = { container, key: "", isSkipped };
@@ -101,7 +103,9 @@ export class Tree {
 
 /** The shape's object, if `object` has all the fields of every one that it could be. */
 export function fullOption(shape: Shape, object: RawObject): Shape | undefined {
-  const options = alternatives(shape).filter(({ kind }) => kind === "object" || kind === "map" || kind === "any");
+  const options = alternatives(shape).filter(
+    ({ kind }) => kind === "object" || kind === "map" || kind === "any",
+  );
   const isFull = (option: Shape): boolean => {
     if (option.kind !== "object" || option.rest) return false;
     const given = new Set(Object.keys(object).map((key) => fieldFor(option, key)));

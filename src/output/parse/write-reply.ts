@@ -6,13 +6,16 @@ import { KEPT_DIVIDER } from "./repairs.js";
 
 /** The reply's text, or why the value cannot be one, as a clause such as `n: must be a whole number, not "x"`. */
 export type WrittenReply =
-  { readonly text: string; readonly problem?: undefined } | { readonly text?: undefined; readonly problem: string };
+  | { readonly text: string; readonly problem?: undefined }
+  | { readonly text?: undefined; readonly problem: string };
 
 /** A null for an optional field reads back as no value, which is what it says. */
 function readsBack(written: Json, read: Json | undefined): boolean {
   if (Array.isArray(written))
     return (
-      Array.isArray(read) && read.length === written.length && written.every((one, at) => readsBack(one, read[at]))
+      Array.isArray(read) &&
+      read.length === written.length &&
+      written.every((one, at) => readsBack(one, read[at]))
     );
   if (!isRecord(written) || !isRecord(read)) return written === (read ?? null);
   const keys = Object.keys(written);
@@ -24,16 +27,26 @@ function readsBack(written: Json, read: Json | undefined): boolean {
  * Writes a value only where it fits the shape and reads back equal, with no repair.
  * The user's `validate()` rules are not asked, since they may have side effects or depend on the request.
  */
-export function writeReply(value: Json, { shape, format, limits, paths }: Omit<Contract, "rules">): WrittenReply {
-  if (!format) return typeof value === "string" ? { text: value } : { problem: `it is ${excerpt(value)}, not text` };
+export function writeReply(
+  value: Json,
+  { shape, format, limits, paths }: Omit<Contract, "rules">,
+): WrittenReply {
+  if (!format)
+    return typeof value === "string"
+      ? { text: value }
+      : { problem: `it is ${excerpt(value)}, not text` };
   const contract = { shape, format, limits, paths, rules: [] };
   const text = format.write(shape, value);
   const { result } = parseNow(text, contract);
   // A schema that answers with a promise cannot be waited for here, so the types alone decide.
   if (!result.ok && result.error.code !== "async-rule")
-    return { problem: result.error.issues.slice(0, 3).map(issueText).join("; ") || result.error.summary };
+    return {
+      problem: result.error.issues.slice(0, 3).map(issueText).join("; ") || result.error.summary,
+    };
   const reading = readReply(text, contract);
   const repair = reading.repairs.find(({ message }) => message !== KEPT_DIVIDER);
   if (repair) return { problem: `it needs a repair (${issueText(repair)})` };
-  return readsBack(value, reading.value) ? { text } : { problem: `it reads back as ${excerpt(reading.value)}` };
+  return readsBack(value, reading.value)
+    ? { text }
+    : { problem: `it reads back as ${excerpt(reading.value)}` };
 }

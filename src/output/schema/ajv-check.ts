@@ -29,11 +29,16 @@ function createAjv(draft: Draft, validateSchema = true): Ajv.default {
     multipleOfPrecision: 9,
     validateSchema,
     // ajv uses `code` only to write a validator out as source.
-    code: { regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: "compilePattern" }) },
+    code: {
+      regExp: Object.assign((pattern: string) => compilePattern(pattern), {
+        code: "compilePattern",
+      }),
+    },
   } as const;
   const ajv = draft === "07" ? new (loadAjv().Ajv)(options) : new (loadAjv2020().Ajv2020)(options);
   loadAjvFormats().default.default(ajv);
-  for (const definition of EQUALITY_KEYWORDS) ajv.removeKeyword(definition.keyword).addKeyword(definition);
+  for (const definition of EQUALITY_KEYWORDS)
+    ajv.removeKeyword(definition.keyword).addKeyword(definition);
   return ajv;
 }
 
@@ -47,7 +52,8 @@ function compilerFor(draft: Draft): Compiler {
 }
 
 function draftOf({ $schema }: JsonObject, text: string): Draft {
-  const isUnversioned = $schema === undefined || /2019-09|json-schema\.org\/schema|openapis\.org/.test(String($schema));
+  const isUnversioned =
+    $schema === undefined || /2019-09|json-schema\.org\/schema|openapis\.org/.test(String($schema));
   if (isUnversioned) return /"(?:items":\[|additionalItems":)/.test(text) ? "07" : "2020-12";
   if (/draft-0[467]/.test(String($schema))) return "07";
   if (/2020-12/.test(String($schema))) return "2020-12";
@@ -68,7 +74,9 @@ function compile(schema: JsonObject): ValidateFunction {
   const { $schema: _version, $async: _async, ...body } = schema;
   try {
     const usual = ajv.compile(body);
-    const validate = needsRememberedRefs(text) ? withRememberedRefs(createAjv(draft, false), body) : usual;
+    const validate = needsRememberedRefs(text)
+      ? withRememberedRefs(createAjv(draft, false), body)
+      : usual;
     compiled.set(text, validate);
     return validate;
   } catch (cause) {
@@ -104,10 +112,12 @@ function findingOf(error: ErrorObject, root: Json, rootPath: string): Finding {
 
 /** ajv's own messages leave out which key is meant, and what a format looks like. */
 function messageOf({ keyword, params, message, propertyName }: ErrorObject): string {
-  const surplus: unknown = params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
+  const surplus: unknown =
+    params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
   if (surplus !== undefined) return `must not have the key ${excerpt(surplus)}`;
   if (keyword === "false schema") return "must be left out";
-  const words = keyword === "format" ? `must be ${constraintWords({ format: params.format })}` : message;
+  const words =
+    keyword === "format" ? `must be ${constraintWords({ format: params.format })}` : message;
   return `${propertyName === undefined ? "" : "has a key that "}${words ?? `fails "${keyword}"`}`;
 }
 

@@ -6,7 +6,9 @@ import { isRecord, type Json, type JsonObject, sameJson } from "../../core/json.
 
 const canonical = (value: unknown): string =>
   JSON.stringify(value, (_, item) =>
-    isRecord(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
+    isRecord(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : item,
   );
 
 /** ajv's equality calls a reply's `valueOf` key as a function, and compares every pair of items. */
@@ -27,7 +29,8 @@ export const EQUALITY_KEYWORDS: readonly (FuncKeywordDefinition & { keyword: str
     keyword: "uniqueItems",
     type: "array",
     errors: false,
-    validate: (isOn: boolean, items: Json[]) => !isOn || new Set(items.map(canonical)).size === items.length,
+    validate: (isOn: boolean, items: Json[]) =>
+      !isOn || new Set(items.map(canonical)).size === items.length,
     error: { message: "must not repeat an item" },
   },
 ];
@@ -58,8 +61,9 @@ export function withRememberedRefs(ajv: Ajv.default, schema: JsonObject): Valida
     checks.set(pointer, check);
     return check;
   }
-  ajv
-    .removeKeyword("$ref")
-    .addKeyword({ keyword: "$ref", compile: (pointer) => checks.get(pointer) ?? checkFor(pointer) });
+  ajv.removeKeyword("$ref").addKeyword({
+    keyword: "$ref",
+    compile: (pointer) => checks.get(pointer) ?? checkFor(pointer),
+  });
   return ajv.addSchema(schema, "root").getSchema("root") as ValidateFunction;
 }

@@ -1,6 +1,15 @@
 // Tells a JSON Schema from a map of fields. Read as fields, a schema would ask the model for keys
 // such as "type" and "properties", and would enforce nothing.
-import { child, type Dict, isNull, isScalar, membersOf, stringOf, type Value, written } from "../../value/value.js";
+import {
+  child,
+  type Dict,
+  isNull,
+  isScalar,
+  membersOf,
+  stringOf,
+  type Value,
+  written,
+} from "../../value/value.js";
 import { parseToken } from "../shape/tokens.js";
 
 const SCALAR_TYPES = ["string", "integer", "number", "boolean", "null"];
@@ -10,10 +19,38 @@ const COMBINATORS = ["anyOf", "oneOf", "allOf"];
 const CORE_KEYWORDS = ["$schema", "$id", "$ref", "$defs"];
 const KEYWORDS = new Set([
   ...COMBINATORS,
-  ...["type", "enum", "const", "not", "if", "then", "else", "definitions", "discriminator", "nullable"],
-  ...["title", "description", "default", "example", "examples", "deprecated", "readOnly", "writeOnly"],
+  ...[
+    "type",
+    "enum",
+    "const",
+    "not",
+    "if",
+    "then",
+    "else",
+    "definitions",
+    "discriminator",
+    "nullable",
+  ],
+  ...[
+    "title",
+    "description",
+    "default",
+    "example",
+    "examples",
+    "deprecated",
+    "readOnly",
+    "writeOnly",
+  ],
   ...["properties", "required", "additionalProperties", "patternProperties", "propertyNames"],
-  ...["minProperties", "maxProperties", "items", "prefixItems", "minItems", "maxItems", "uniqueItems"],
+  ...[
+    "minProperties",
+    "maxProperties",
+    "items",
+    "prefixItems",
+    "minItems",
+    "maxItems",
+    "uniqueItems",
+  ],
   ...["format", "pattern", "minLength", "maxLength", "contentEncoding", "contentMediaType"],
   ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
 ]);
@@ -57,12 +94,15 @@ function usesKeyword(map: Dict): boolean {
   if (CONTAINER_TYPES.includes(type)) return true;
   // `{ type: "string", description: "the city" }`, but not `{ type: "string", title: "string" }`.
   if (SCALAR_TYPES.includes(type))
-    return [...map.entries].some(([key, { value }]) => !/^[$.]/.test(key) && key !== "type" && isLiteral(value));
+    return [...map.entries].some(
+      ([key, { value }]) => !/^[$.]/.test(key) && key !== "type" && isLiteral(value),
+    );
   const types = membersAt(map, "type");
   if (types.length > 1 && types.every(isTypeName)) return true;
   const choices = child(map, "enum");
   if (choices?.kind === "list" && choices.items.length > 1) return true;
-  if (child(map, "properties")?.kind === "dict" && membersAt(map, "properties").some(isSubschema)) return true;
+  if (child(map, "properties")?.kind === "dict" && membersAt(map, "properties").some(isSubschema))
+    return true;
   return COMBINATORS.some((key) => membersAt(map, key).some(isSubschema));
 }
 

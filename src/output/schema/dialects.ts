@@ -13,7 +13,10 @@ const HOLDS_NAMED_SCHEMAS = new Set([
 ]);
 const COMBINERS = ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"];
 
-const entriesWhere = (node: JsonObject, isKept: (key: string, value: Json) => boolean): JsonObject =>
+const entriesWhere = (
+  node: JsonObject,
+  isKept: (key: string, value: Json) => boolean,
+): JsonObject =>
   Object.fromEntries(Object.entries(node).filter(([key, value]) => isKept(key, value)));
 
 const mapValues = (node: JsonObject, change: (value: Json, key: string) => Json): JsonObject =>
@@ -40,9 +43,14 @@ function withNumericBound(node: JsonObject, bound: string, exclusive: string): J
 function withRequiredList(node: JsonObject): JsonObject {
   const { required, ...others } = node;
   const properties = Object.entries(isRecord(node.properties) ? node.properties : {});
-  const flagged = properties.filter(([, item]) => isRecord(item) && item.required === true).map(([name]) => name);
+  const flagged = properties
+    .filter(([, item]) => isRecord(item) && item.required === true)
+    .map(([name]) => name);
   if (flagged.length === 0) return typeof required === "boolean" ? others : node;
-  return { ...others, required: [...new Set([...(Array.isArray(required) ? required : []), ...flagged])] };
+  return {
+    ...others,
+    required: [...new Set([...(Array.isArray(required) ? required : []), ...flagged])],
+  };
 }
 
 /** `nullable: true` lets null past the type, the choices and whatever the schema is combined from. */
@@ -55,11 +63,17 @@ function withNullAsType(node: JsonObject): JsonObject {
   if (Array.isArray(own.enum)) own.enum = [...new Set([...own.enum, null])];
   if (Object.keys(combined).length === 0) return own;
   const { discriminator } = own;
-  return { ...own, anyOf: [discriminator ? { ...combined, discriminator } : combined, { type: "null" }] };
+  return {
+    ...own,
+    anyOf: [discriminator ? { ...combined, discriminator } : combined, { type: "null" }],
+  };
 }
 
 /** The schema with each schema that it holds directly changed. */
-export function mapSubschemas(schema: JsonObject, change: (inner: JsonObject) => JsonObject): JsonObject {
+export function mapSubschemas(
+  schema: JsonObject,
+  change: (inner: JsonObject) => JsonObject,
+): JsonObject {
   const one = (item: Json): Json => (isRecord(item) ? change(item) : item);
   return mapValues(schema, (value, key) => {
     if (HOLDS_NAMED_SCHEMAS.has(key) && isRecord(value)) return mapValues(value, one);

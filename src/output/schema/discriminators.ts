@@ -26,15 +26,22 @@ function choicesFor(tag: string, member: JsonObject, root: JsonObject): Json[][]
 }
 
 function tagged(member: Json, { propertyName: tag, mapping }: JsonObject, root: JsonObject): Json {
-  if (!isRecord(member) || typeof member.$ref !== "string" || typeof tag !== "string") return member;
+  if (!isRecord(member) || typeof member.$ref !== "string" || typeof tag !== "string")
+    return member;
   const name = lastStep(member.$ref);
   const choices = choicesFor(tag, member, root);
   const entries = Object.entries(isRecord(mapping) ? mapping : {});
-  const mapped = entries.filter(([, target]) => lastStep(String(target)) === name).map(([value]) => value);
+  const mapped = entries
+    .filter(([, target]) => lastStep(String(target)) === name)
+    .map(([value]) => value);
   // Without a mapping, a member's value is the name of its schema.
   const values = mapped.length > 0 ? mapped : [name];
-  const isOpen = choices.every((list) => list.length > values.length && values.every((value) => list.includes(value)));
-  return isOpen ? { allOf: [member, { properties: { [tag]: { enum: values } }, required: [tag] }] } : member;
+  const isOpen = choices.every(
+    (list) => list.length > values.length && values.every((value) => list.includes(value)),
+  );
+  return isOpen
+    ? { allOf: [member, { properties: { [tag]: { enum: values } }, required: [tag] }] }
+    : member;
 }
 
 /** The schema with each member of a discriminated union held to its own values of the tag. */

@@ -10,7 +10,13 @@ import { findTarget } from "./schema-refs.js";
 import { requireTag } from "./union-tags.js";
 
 /** Keywords that may speak of keys outside `properties`, which must then be kept for the check. */
-const OPENERS = ["if", "dependentSchemas", "dependentRequired", "dependencies", "unevaluatedProperties"];
+const OPENERS = [
+  "if",
+  "dependentSchemas",
+  "dependentRequired",
+  "dependencies",
+  "unevaluatedProperties",
+];
 /** Where MCP and OpenAPI generators say what each value of an `enum` means. */
 const MEANINGS = ["enumNames", "enumDescriptions", "x-enum-descriptions", "x-enumDescriptions"];
 
@@ -49,7 +55,10 @@ class Converter {
       );
     const known = this.#definitions.get(target);
     if (known) return known;
-    const definition = { name: target === this.#root ? "Root" : this.#freeName(pointer), target: ANY };
+    const definition = {
+      name: target === this.#root ? "Root" : this.#freeName(pointer),
+      target: ANY,
+    };
     this.#definitions.set(target, definition);
     definition.target = this.#convert(target, [...unguarded, target]);
     return definition;
@@ -62,25 +71,41 @@ class Converter {
   }
 
   #convert(node: Json | undefined, unguarded: readonly Json[] = []): Shape {
-    if (!isRecord(node)) return node === false ? { kind: "any", conditions: ["must be left out"] } : ANY;
-    const facets = [this.#ownType(node), ...asList(node.allOf).map((part) => this.#convert(part, unguarded))];
-    if (typeof node.$ref === "string") facets.push({ kind: "ref", definition: this.#definition(node.$ref, unguarded) });
+    if (!isRecord(node))
+      return node === false ? { kind: "any", conditions: ["must be left out"] } : ANY;
+    const facets = [
+      this.#ownType(node),
+      ...asList(node.allOf).map((part) => this.#convert(part, unguarded)),
+    ];
+    if (typeof node.$ref === "string")
+      facets.push({ kind: "ref", definition: this.#definition(node.$ref, unguarded) });
     for (const members of [asList(node.anyOf), asList(node.oneOf)]) {
-      if (members.length > 0) facets.push(unionOf(members.map((member) => this.#member(member, unguarded))));
+      if (members.length > 0)
+        facets.push(unionOf(members.map((member) => this.#member(member, unguarded))));
     }
     const shape = facets.reduce(intersect);
     if (node.oneOf || node.discriminator) this.#unions.push([node, shape]);
-    const stated = CONSTRAINTS.flatMap((key) => (node[key] === undefined ? [] : [[key, node[key]] as const]));
+    const stated = CONSTRAINTS.flatMap((key) =>
+      node[key] === undefined ? [] : [[key, node[key]] as const],
+    );
     const own = {
       description: typeof node.description === "string" ? node.description : undefined,
       constraints: Object.fromEntries(stated),
-      conditions: [...meaningsOf(node), ...this.#words.conditions(withoutListedKeys(node)), ...exclusivity(node)],
+      conditions: [
+        ...meaningsOf(node),
+        ...this.#words.conditions(withoutListedKeys(node)),
+        ...exclusivity(node),
+      ],
     };
     const remarks = jointRemarks(shape, own);
     if (shape.kind === "union") return { ...shape, ...remarks, mayOverlap: this.#mayOverlap(node) };
     // A scalar is written where it is used, so its own description is told there too.
     const scalar = shape.kind === "ref" && remarks.description ? scalarBehind(shape) : undefined;
-    return { ...shape, ...remarks, description: jointDescription(scalar?.description, remarks.description) };
+    return {
+      ...shape,
+      ...remarks,
+      description: jointDescription(scalar?.description, remarks.description),
+    };
   }
 
   /** `oneOf` wants exactly one member, and a closed member takes no fields of another. */
@@ -100,11 +125,16 @@ class Converter {
 
   #ownType(node: JsonObject): Shape {
     const values = choicesOf(node);
-    if (values.length > 0 && values.every(isScalar)) return { kind: "enum", values: values.filter(isOfType(node)) };
+    if (values.length > 0 && values.every(isScalar))
+      return { kind: "enum", values: values.filter(isOfType(node)) };
     const isObject = node.properties || node.required || isRecord(node.additionalProperties);
     const implied = isObject ? "object" : node.items || node.prefixItems ? "array" : "any";
     const typeNamed = (type: Json): Shape =>
-      type === "object" ? this.#object(node) : type === "array" ? this.#list(node) : { kind: type as "string" };
+      type === "object"
+        ? this.#object(node)
+        : type === "array"
+          ? this.#list(node)
+          : { kind: type as "string" };
     return unionOf([node.type ?? implied].flat().map(typeNamed));
   }
 
@@ -113,7 +143,9 @@ class Converter {
     const others = Array.isArray(node.items) ? node.additionalItems : node.items;
     const constraints = others === false ? { maxItems: prefix.length } : undefined;
     const item = others === false ? ANY : this.#convert(others);
-    return prefix.length > 0 ? { kind: "list", item, prefix, constraints } : { kind: "list", item, constraints };
+    return prefix.length > 0
+      ? { kind: "list", item, prefix, constraints }
+      : { kind: "list", item, constraints };
   }
 
   #object(node: JsonObject): Shape {
@@ -122,7 +154,8 @@ class Converter {
     const fields = new Map(properties.map(([name, item]) => [name, this.#convert(item)]));
     for (const name of asList(node.required).map(String))
       fields.set(name, { ...(fields.get(name) ?? rest ?? ANY), ensure: true });
-    const isClosed = listsEveryKey(node) || (node.additionalProperties === false && !node.patternProperties);
+    const isClosed =
+      listsEveryKey(node) || (node.additionalProperties === false && !node.patternProperties);
     if (isClosed) return { kind: "object", fields };
     if (fields.size === 0) return { kind: "map", value: rest ?? ANY };
     return { kind: "object", fields, rest: rest ?? (node.properties ? undefined : UNSTATED) };
@@ -137,7 +170,8 @@ class Converter {
       return schemas.includes(true) ? ANY : unionOf(schemas.map((schema) => this.#convert(schema)));
     }
     if (others) return this.#convert(others);
-    const isOpen = OPENERS.some((key) => node[key]) || Number(node.minProperties) > listedKeys(node).size;
+    const isOpen =
+      OPENERS.some((key) => node[key]) || Number(node.minProperties) > listedKeys(node).size;
     return isOpen && node.unevaluatedProperties !== false ? ANY : undefined;
   }
 }
@@ -148,7 +182,11 @@ const listedKeys = (node: JsonObject): Set<Json> =>
 /** `z.record(z.enum(...))` names its keys twice, and allows no others. */
 function listsEveryKey(node: JsonObject): boolean {
   const [allowed, listed] = [choicesOf(asObject(node.propertyNames)), listedKeys(node)];
-  return allowed.length > 0 && allowed.length === listed.size && allowed.every((name) => listed.has(name));
+  return (
+    allowed.length > 0 &&
+    allowed.length === listed.size &&
+    allowed.every((name) => listed.has(name))
+  );
 }
 
 function withoutListedKeys(node: JsonObject): JsonObject {
@@ -161,7 +199,9 @@ function isOfType({ type }: JsonObject): (value: Scalar) => boolean {
   const types = [type ?? []].flat();
   const typeOf = (value: Scalar): string => (value === null ? "null" : typeof value);
   return (value) =>
-    types.length === 0 || types.includes(typeOf(value)) || (types.includes("integer") && Number.isInteger(value));
+    types.length === 0 ||
+    types.includes(typeOf(value)) ||
+    (types.includes("integer") && Number.isInteger(value));
 }
 
 function meaningsOf(node: JsonObject): string[] {
@@ -179,5 +219,7 @@ function exclusivity({ oneOf }: JsonObject): string[] {
   const types = asList(oneOf).flatMap((member) => asObject(member).type ?? []);
   const overlaps = types.filter((type) => type === "number" || type === "integer").length > 1;
   const isTagged = asList(oneOf).every((member) => choicesOf(asObject(member)).length > 0);
-  return !isTagged && (overlaps || asList(oneOf).some(isOnlyRules)) ? ["must fit exactly one of its forms"] : [];
+  return !isTagged && (overlaps || asList(oneOf).some(isOnlyRules))
+    ? ["must fit exactly one of its forms"]
+    : [];
 }

@@ -12,7 +12,10 @@ export const unionOf = (options: Shape[]): Shape =>
 type Remarks = Pick<Shape, "description" | "constraints" | "conditions">;
 
 /** Both descriptions: first what this use of a type is for, and then what the type means. */
-export function jointDescription(general: string | undefined, specific: string | undefined): string | undefined {
+export function jointDescription(
+  general: string | undefined,
+  specific: string | undefined,
+): string | undefined {
   if (!general || !specific) return specific || general;
   const isToldAlready = `; ${specific}; `.includes(`; ${general}; `);
   return isToldAlready ? specific : `${specific}; ${general}`;
@@ -43,11 +46,13 @@ export function intersect(first: Shape, second: Shape): Shape {
   const [a, b] = [resolved(first), resolved(second)];
   const [left, right] = [jointRemarks(a, first), jointRemarks(b, second)];
   if (a.kind === "union") return { ...distribute(a.options, second), ...left };
-  if (b.kind === "union") return { ...unionOf(fitting(b.options, a).map((one) => intersect(first, one))), ...right };
+  if (b.kind === "union")
+    return { ...unionOf(fitting(b.options, a).map((one) => intersect(first, one))), ...right };
   const remarks = jointRemarks(left, right);
   if (a.kind === "object" && b.kind === "object") return { ...bothObjects(a, b), ...remarks };
   if (a.kind === "list" && b.kind === "list") return { ...bothLists(a, b), ...remarks };
-  if (a.kind === "map" && b.kind === "map") return { kind: "map", value: below(a.value, b.value), ...remarks };
+  if (a.kind === "map" && b.kind === "map")
+    return { kind: "map", value: below(a.value, b.value), ...remarks };
   if (a.kind === "object" && b.kind === "map") return { ...withRest(a, b.value), ...remarks };
   if (a.kind === "map" && b.kind === "object") return { ...withRest(b, a.value), ...remarks };
   if (a.kind === "enum" && b.kind === "enum") {
@@ -73,11 +78,14 @@ function fitting(options: readonly Shape[], other: Shape): readonly Shape[] {
 const below = (first: Shape, second: Shape): Shape =>
   first.kind === "ref" ? { ...first, ...jointRemarks(first, second) } : intersect(first, second);
 
-const withRest = (object: ObjectShape, rest: Shape): Shape => (rest.kind === "any" ? object : { ...object, rest });
+const withRest = (object: ObjectShape, rest: Shape): Shape =>
+  rest.kind === "any" ? object : { ...object, rest };
 
 function bothLists(a: ListShape, b: ListShape): Shape {
   const longer = (a.prefix?.length ?? 0) >= (b.prefix?.length ?? 0) ? a.prefix : b.prefix;
-  const prefix = longer?.map((_, index) => below(a.prefix?.[index] ?? a.item, b.prefix?.[index] ?? b.item));
+  const prefix = longer?.map((_, index) =>
+    below(a.prefix?.[index] ?? a.item, b.prefix?.[index] ?? b.item),
+  );
   return { kind: "list", item: below(a.item, b.item), prefix };
 }
 
@@ -85,7 +93,10 @@ function bothObjects(a: ObjectShape, b: ObjectShape): Shape {
   const fields = new Map(a.fields);
   for (const [name, shape] of b.fields) {
     const earlier = fields.get(name);
-    fields.set(name, earlier ? { ...below(earlier, shape), ensure: earlier.ensure || shape.ensure } : shape);
+    fields.set(
+      name,
+      earlier ? { ...below(earlier, shape), ensure: earlier.ensure || shape.ensure } : shape,
+    );
   }
   const rest = a.rest === UNSTATED ? b.rest : b.rest === UNSTATED ? a.rest : (a.rest ?? b.rest);
   return { kind: "object", fields, rest };

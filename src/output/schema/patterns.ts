@@ -14,7 +14,10 @@ const POSIX_CLASSES: Readonly<Record<string, string>> = {
 
 const ESCAPE = String.raw`\\[pPu]\{[^}]*\}|\\[^]`;
 const CHARACTER_CLASS = String.raw`\[\^?\]?(?:\[:\w+:\]|\\[^]|[^\]\\])*\]`;
-const TOKENS = new RegExp(String.raw`${ESCAPE}|${CHARACTER_CLASS}|\(\?P<|\(\?P=\w+\)|\{\d*,?\d*\}|[{}\]]`, "gu");
+const TOKENS = new RegExp(
+  String.raw`${ESCAPE}|${CHARACTER_CLASS}|\(\?P<|\(\?P=\w+\)|\{\d*,?\d*\}|[{}\]]`,
+  "gu",
+);
 const CLASS_TOKENS = new RegExp(String.raw`\[:\w+:\]|-?\\[wdsWDS]-?|${ESCAPE}|\]`, "gu");
 
 /** `\:` and `\-` stand for the mark itself. */
@@ -32,7 +35,8 @@ function translateInClass(token: string): string {
 
 function translate(token: string): string {
   if (token.startsWith("\\")) return ANCHORS[token.slice(1)] ?? translateEscape(token);
-  if (token.startsWith("[")) return `${token.slice(0, -1).replace(CLASS_TOKENS, translateInClass)}]`;
+  if (token.startsWith("["))
+    return `${token.slice(0, -1).replace(CLASS_TOKENS, translateInClass)}]`;
   if (token === "(?P<") return "(?<";
   if (token.startsWith("(?P=")) return `\\k<${token.slice(4, -1)}>`;
   const isRepetition = /\d/.test(token);

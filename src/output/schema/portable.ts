@@ -10,7 +10,11 @@ function isPortablePattern(pattern: string): boolean {
   const isAnchored = pattern.startsWith("^") && pattern.endsWith("$");
   const inside = pattern.slice(1, -1).replaceAll("[^", "[");
   const repeats = [...pattern.matchAll(/[{,](\d+)/g)].map(([, count]) => Number(count));
-  return isAnchored && !/\(\?|\\[^.]|[\^$"]|[*+?}]\?/.test(inside) && repeats.every((count) => count <= LARGEST_BOUND);
+  return (
+    isAnchored &&
+    !/\(\?|\\[^.]|[\^$"]|[*+?}]\?/.test(inside) &&
+    repeats.every((count) => count <= LARGEST_BOUND)
+  );
 }
 
 /** Whether common servers can compile this keyword of `schema`. One that is left out is still told and checked. */

@@ -8,19 +8,23 @@ export function findTarget(root: JsonObject, reference: string): Json {
     const nodes: Json[] = [root];
     for (const node of nodes) {
       if (isRecord(node) && matches(node)) return node;
-      if (typeof node === "object" && node !== null) for (const inner of Object.values(node)) nodes.push(inner);
+      if (typeof node === "object" && node !== null)
+        for (const inner of Object.values(node)) nodes.push(inner);
     }
     return undefined;
   };
   let target =
     address === ""
       ? root
-      : named(({ $id }) => typeof $id === "string" && ($id === address || $id.endsWith(`/${address}`)));
+      : named(
+          ({ $id }) => typeof $id === "string" && ($id === address || $id.endsWith(`/${address}`)),
+        );
   if (fragment !== "" && !fragment.startsWith("/"))
     target = named(({ $anchor, $id }) => $anchor === fragment || $id === `#${fragment}`);
   for (const step of fragment.split("/").slice(1)) {
     const key = decodeURIComponent(step).replaceAll("~1", "/").replaceAll("~0", "~");
-    target = typeof target === "object" && target !== null ? getOwn(target as JsonObject, key) : undefined;
+    target =
+      typeof target === "object" && target !== null ? getOwn(target as JsonObject, key) : undefined;
   }
   return (
     target ??

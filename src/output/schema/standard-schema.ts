@@ -9,7 +9,8 @@ export const isStandardSchema = (value: object): value is StandardSchemaV1 => "~
 
 /** The schema of what the model must write, which is the input side of any transform. */
 export function jsonSchemaOf(schema: StandardSchemaV1): unknown {
-  const { vendor, jsonSchema } = schema["~standard"] as StandardSchemaV1.Props & Partial<StandardJSONSchemaV1.Props>;
+  const { vendor, jsonSchema } = schema["~standard"] as StandardSchemaV1.Props &
+    Partial<StandardJSONSchemaV1.Props>;
   if (!jsonSchema) {
     fail(
       "invalid-shape",
@@ -20,7 +21,10 @@ export function jsonSchemaOf(schema: StandardSchemaV1): unknown {
     );
   }
   try {
-    return jsonSchema.input({ target: "draft-2020-12", ...(vendor === "zod" ? { libraryOptions: ZOD_OPTIONS } : {}) });
+    return jsonSchema.input({
+      target: "draft-2020-12",
+      ...(vendor === "zod" ? { libraryOptions: ZOD_OPTIONS } : {}),
+    });
   } catch (cause) {
     throw new PromptError({
       code: "invalid-shape",
@@ -37,7 +41,9 @@ export function standardCheck(declared: StandardSchemaV1): Check {
     const verdictOf = (result: StandardSchemaV1.Result<unknown>): Verdict => {
       if (!result.issues) return { value: result.value };
       const findings = Array.from(result.issues, (issue) => ({
-        path: Array.from(issue.path ?? [], (step) => (typeof step === "object" ? step.key : step)).reduce<string>(
+        path: Array.from(issue.path ?? [], (step) =>
+          typeof step === "object" ? step.key : step,
+        ).reduce<string>(
           (parent, key) => childPath(parent, typeof key === "number" ? key : String(key)),
           path,
         ),

@@ -15,7 +15,17 @@ import { isPortable } from "./portable.js";
 
 // The limits and keywords of OpenAI's strict mode.
 const STRICT = { levels: 10, properties: 5000, enumValues: 1000, characters: 120_000 };
-const STRICT_FORMATS = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+const STRICT_FORMATS = [
+  "date-time",
+  "time",
+  "date",
+  "duration",
+  "email",
+  "hostname",
+  "ipv4",
+  "ipv6",
+  "uuid",
+];
 
 const NOT_STRICT = /^(?:uniqueItems|m..Properties|format\w+)$/;
 
@@ -67,7 +77,9 @@ export function toJsonSchema(root: Shape, strict = false): JsonObject {
     if (inlined) return convert(inlined, path, level);
     const type = typeOf(shape, path, level);
     const stated = shape.constraints ?? {};
-    const constraints = Object.entries(stated).filter(([key]) => !strict || isNativeKeyword(key, stated));
+    const constraints = Object.entries(stated).filter(
+      ([key]) => !strict || isNativeKeyword(key, stated),
+    );
     // A native schema comes with the instructions, which tell the conditions. A tool has only this.
     const told = [shape.description, ...(strict ? [] : (shape.conditions ?? []))].filter(Boolean);
     // Strict mode allows no keyword beside a reference.
@@ -97,10 +109,15 @@ export function toJsonSchema(root: Shape, strict = false): JsonObject {
       case "map":
         return strict
           ? refuse(`${where} is a map with free keys`, shape)
-          : { type: "object", additionalProperties: shape.value.kind === "any" || below(shape.value, "*") };
+          : {
+              type: "object",
+              additionalProperties: shape.value.kind === "any" || below(shape.value, "*"),
+            };
       case "list": {
         if (strict && shape.prefix) refuse(`${where} is a tuple`, shape);
-        const prefix: JsonObject = shape.prefix ? { prefixItems: shape.prefix.map((item) => below(item, "*")) } : {};
+        const prefix: JsonObject = shape.prefix
+          ? { prefixItems: shape.prefix.map((item) => below(item, "*")) }
+          : {};
         return { type: "array", ...prefix, items: below(shape.item, "*") };
       }
       case "object": {
@@ -125,7 +142,11 @@ export function toJsonSchema(root: Shape, strict = false): JsonObject {
 
   if (strict) checkStrictRoot(root);
   const target = resolved(root);
-  const schema = convert({ ...target, description: jointDescription(target.description, root.description) }, "", 0);
+  const schema = convert(
+    { ...target, description: jointDescription(target.description, root.description) },
+    "",
+    0,
+  );
   return definitions.size > 0 ? { ...schema, $defs: written } : schema;
 }
 
@@ -153,8 +174,10 @@ function checkStrictRoot(root: Shape): void {
   const nodes = [...nodesOf(root)];
   const names = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
   const values = choicesIn(nodes);
-  if (names.length > STRICT.properties) refuse(`it has more than ${STRICT.properties} properties`, root);
-  if (values.length > STRICT.enumValues) refuse(`it has more than ${STRICT.enumValues} enum values`, root);
+  if (names.length > STRICT.properties)
+    refuse(`it has more than ${STRICT.properties} properties`, root);
+  if (values.length > STRICT.enumValues)
+    refuse(`it has more than ${STRICT.enumValues} enum values`, root);
   if ([...names, ...values].join("").length > STRICT.characters)
     refuse(`its names and values are longer than ${STRICT.characters} characters`, root);
 }

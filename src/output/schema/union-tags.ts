@@ -8,7 +8,8 @@ function isConstant(field: Shape | undefined): boolean {
 }
 
 function tagOf({ discriminator, oneOf }: JsonObject, union: Shape): string | undefined {
-  if (isRecord(discriminator) && typeof discriminator.propertyName === "string") return discriminator.propertyName;
+  if (isRecord(discriminator) && typeof discriminator.propertyName === "string")
+    return discriminator.propertyName;
   const members = alternatives(union).filter((member) => member.kind === "object");
   if (!oneOf || members.length < 2) return undefined;
   const names = [...(members[0]?.fields.keys() ?? [])];
@@ -21,6 +22,7 @@ export function requireTag(node: JsonObject, union: Shape): void {
   if (tag === undefined) return;
   for (const member of alternatives(union)) {
     const field = member.kind === "object" ? member.fields.get(tag) : undefined;
-    if (field && member.kind === "object") (member.fields as Map<string, Shape>).set(tag, { ...field, ensure: true });
+    if (field && member.kind === "object")
+      (member.fields as Map<string, Shape>).set(tag, { ...field, ensure: true });
   }
 }

@@ -23,18 +23,30 @@ const LONGEST_HOST_PATTERN = 60;
 function urlRules({ protocol, hostname }: Definition): string[] {
   const host =
     hostname &&
-    (hostname.source.length > LONGEST_HOST_PATTERN ? "a domain name" : `a host matching ${hostname.source}`);
+    (hostname.source.length > LONGEST_HOST_PATTERN
+      ? "a domain name"
+      : `a host matching ${hostname.source}`);
   return [...(protocol ? [`a scheme matching ${protocol.source}`] : []), ...(host ? [host] : [])];
 }
 
 /** In `z.string().pipe(z.email())` the second schema sees the reply's own value. After a transform it does not. */
 function pipedRules({ type, in: first, out, transform }: Definition): JsonObject {
   const kind = first?._zod.def.type;
-  if (type !== "pipe" || transform || !out || kind !== out._zod.def.type || (kind !== "string" && kind !== "number"))
+  if (
+    type !== "pipe" ||
+    transform ||
+    !out ||
+    kind !== out._zod.def.type ||
+    (kind !== "string" && kind !== "number")
+  )
     return {};
-  const schema = out["~standard"].jsonSchema?.input({ target: "draft-2020-12", libraryOptions: ZOD_OPTIONS }) ?? {};
+  const schema =
+    out["~standard"].jsonSchema?.input({ target: "draft-2020-12", libraryOptions: ZOD_OPTIONS }) ??
+    {};
   const told = [...CONSTRAINTS, "allOf", "description"];
-  return Object.fromEntries(Object.entries(schema).filter(([key]) => told.includes(key))) as JsonObject;
+  return Object.fromEntries(
+    Object.entries(schema).filter(([key]) => told.includes(key)),
+  ) as JsonObject;
 }
 
 function addRules({ zodSchema, jsonSchema }: { zodSchema: Zod; jsonSchema: JsonObject }): void {
@@ -60,7 +72,12 @@ interface ZodIssue extends StandardSchemaV1.Issue {
 /** "Invalid URL" and a union's "Invalid input" do not say what would do. */
 export function messageOfIssue({ message, note, pattern, errors }: ZodIssue): string {
   if (note && pattern) return `${message} (${note}: must match ${pattern})`;
-  const placed = ({ path = [], message: own }: ZodIssue): string => [path.join("."), own].filter(Boolean).join(": ");
-  const ways = [...new Set(Array.isArray(errors) ? errors.flatMap(([first]) => (first ? placed(first) : [])) : [])];
+  const placed = ({ path = [], message: own }: ZodIssue): string =>
+    [path.join("."), own].filter(Boolean).join(": ");
+  const ways = [
+    ...new Set(
+      Array.isArray(errors) ? errors.flatMap(([first]) => (first ? placed(first) : [])) : [],
+    ),
+  ];
   return ways.length > 0 ? `${message}; put one of these right: ${ways.join(" | ")}` : message;
 }

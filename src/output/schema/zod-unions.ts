@@ -18,7 +18,8 @@ interface Definition {
 const HOLDERS = ["innerType", "element", "valueType", "rest", "in", "catchall"];
 const LISTS = ["options", "items"];
 
-const isZod = (value: unknown): value is Zod => typeof value === "object" && value !== null && "_zod" in value;
+const isZod = (value: unknown): value is Zod =>
+  typeof value === "object" && value !== null && "_zod" in value;
 
 function partsOf({ _zod: { def } }: Zod): Zod[] {
   const held = [...HOLDERS, ...LISTS].flatMap((key) => def[key] ?? []);
@@ -26,7 +27,8 @@ function partsOf({ _zod: { def } }: Zod): Zod[] {
   return [...held, ...lazy, ...Object.values(def.shape ?? {})].filter(isZod);
 }
 
-const isPlainUnion = ({ _zod: { def } }: Zod): boolean => def.type === "union" && def.discriminator === undefined;
+const isPlainUnion = ({ _zod: { def } }: Zod): boolean =>
+  def.type === "union" && def.discriminator === undefined;
 
 /** A recursive schema may make new parts at each look, so the walk has a bound. */
 const MOST_PARTS = 5000;
@@ -42,7 +44,10 @@ function hasPlainUnion(root: Zod): boolean {
 
 /** Getters, since a recursive schema is among its own parts. */
 function lazily(shape: Record<string, Zod>, convert: (node: Zod) => Zod): Record<string, Zod> {
-  const getters = Object.keys(shape).map((key) => [key, { enumerable: true, get: () => convert(shape[key] as Zod) }]);
+  const getters = Object.keys(shape).map((key) => [
+    key,
+    { enumerable: true, get: () => convert(shape[key] as Zod) },
+  ]);
   return Object.defineProperties({}, Object.fromEntries(getters));
 }
 
@@ -61,10 +66,13 @@ function copyOf(root: Zod): Zod {
     for (const key of LISTS) if (Array.isArray(def[key])) parts[key] = def[key].map(convert);
     if (def.type === "lazy") parts.getter = () => convert((def.getter as () => Zod)());
     if (def.type === "object") parts.shape = lazily(def.shape as Record<string, Zod>, convert);
-    if (def.type === "object" && isInUnion && !def.catchall) parts.catchall = node.strict?.()._zod.def.catchall;
+    if (def.type === "object" && isInUnion && !def.catchall)
+      parts.catchall = node.strict?.()._zod.def.catchall;
     if (Object.keys(parts).length === 0) return node;
     // A default is a getter, which must stay one. What Zod has cached on a definition is of the original.
-    const own = Object.entries(Object.getOwnPropertyDescriptors(def)).filter(([key]) => !key.startsWith("_"));
+    const own = Object.entries(Object.getOwnPropertyDescriptors(def)).filter(
+      ([key]) => !key.startsWith("_"),
+    );
     const descriptors = { ...Object.fromEntries(own), ...Object.getOwnPropertyDescriptors(parts) };
     return node.clone(Object.defineProperties({}, descriptors) as Definition);
   }
@@ -73,5 +81,7 @@ function copyOf(root: Zod): Zod {
 
 /** A schema that checks alike, and keeps the fields of whichever member of a union a value was written for. */
 export function withStrictUnions(schema: StandardSchemaV1): StandardSchemaV1 {
-  return isZod(schema) && hasPlainUnion(schema) ? (copyOf(schema) as unknown as StandardSchemaV1) : schema;
+  return isZod(schema) && hasPlainUnion(schema)
+    ? (copyOf(schema) as unknown as StandardSchemaV1)
+    : schema;
 }

@@ -18,7 +18,11 @@ export function field<const T extends ShapeInput, const E extends Ensure = false
   ensure?: E,
 ): Field<T, NoInfer<E>> {
   if (type === undefined)
-    fail("invalid-shape", "field() was given no type.", 'Write field("str", "what it holds", true).');
+    fail(
+      "invalid-shape",
+      "field() was given no type.",
+      'Write field("str", "what it holds", true).',
+    );
   return { $type: type, $desc: description, $ensure: ensure as E };
 }
 
@@ -41,7 +45,12 @@ export function jsonSchema<T = unknown>(schema: object): JsonSchemaShape<T> {
 }
 
 /** Turns a shape from code into the tree that a prompt file would give. */
-export function shapeFromCode(shape: unknown, name: string, limits: Limits, origin?: Origin): Value {
+export function shapeFromCode(
+  shape: unknown,
+  name: string,
+  limits: Limits,
+  origin?: Origin,
+): Value {
   const copy = (value: unknown): Value => fromCode(value, { name, as: "sealed", limits, origin });
   const schemaTree = (schema: unknown): Value => withAuthoredDescriptions(copy(schema));
   return fromCode(shape, {

@@ -12,7 +12,10 @@ export function ensureAll(root: Shape): Shape {
         return {
           ...shape,
           fields: new Map(
-            [...shape.fields].map(([name, item]) => [name, { ...convert(item), ensure: item.ensure || true }]),
+            [...shape.fields].map(([name, item]) => [
+              name,
+              { ...convert(item), ensure: item.ensure || true },
+            ]),
           ),
         };
       case "list":
@@ -40,9 +43,13 @@ export function ensureAll(root: Shape): Shape {
 /** Marks a path as required, as far as the shape has fields for it, so that the instructions say so too. */
 export function ensurePath(root: Shape, path: string): Shape {
   function mark(node: Shape, [step, ...rest]: readonly string[]): Shape {
-    const shape = step === undefined || node.kind !== "ref" ? node : { ...node, ...resolved(node), check: node.check };
+    const shape =
+      step === undefined || node.kind !== "ref"
+        ? node
+        : { ...node, ...resolved(node), check: node.check };
     const ensure = node.ensure || true;
-    if (step === undefined || ["any", "map", "union"].includes(shape.kind)) return { ...shape, ensure };
+    if (step === undefined || ["any", "map", "union"].includes(shape.kind))
+      return { ...shape, ensure };
     if (shape.kind === "list" && /^(?:\*|\d+)$/.test(step)) {
       const item = mark(shape.item, rest);
       return { ...shape, ensure, item: step === "*" ? item : shape.item };
@@ -50,10 +57,18 @@ export function ensurePath(root: Shape, path: string): Shape {
     const fields = shape.kind === "object" ? shape.fields : new Map<string, Shape>();
     const item = fields.get(step);
     if (shape.kind === "object" && (item || shape.rest)) {
-      return { ...shape, ensure, fields: item ? new Map(fields).set(step, mark(item, rest)) : fields };
+      return {
+        ...shape,
+        ensure,
+        fields: item ? new Map(fields).set(step, mark(item, rest)) : fields,
+      };
     }
     const fix = shape.kind === "list" ? "Step into a list with [*]." : suggest(step, fields.keys());
-    return fail("unknown-key", `ensureKeys names "${path}", but the output has no "${step}" there.`, fix);
+    return fail(
+      "unknown-key",
+      `ensureKeys names "${path}", but the output has no "${step}" there.`,
+      fix,
+    );
   }
   return mark(root, pathSteps(path));
 }
@@ -65,10 +80,14 @@ export function missingAt(data: Json, path: string): Finding[] {
     if (step === undefined) return [];
     if (Array.isArray(node)) {
       const indexes = step === "*" ? [...node.keys()] : [Number(step)];
-      return indexes.flatMap((index) => visit(node[index], rest, childPath(at, Number.isNaN(index) ? step : index)));
+      return indexes.flatMap((index) =>
+        visit(node[index], rest, childPath(at, Number.isNaN(index) ? step : index)),
+      );
     }
     const keys = step === "*" && isRecord(node) ? Object.keys(node) : [step];
-    return keys.flatMap((key) => visit(isRecord(node) ? getOwn(node, key) : undefined, rest, childPath(at, key)));
+    return keys.flatMap((key) =>
+      visit(isRecord(node) ? getOwn(node, key) : undefined, rest, childPath(at, key)),
+    );
   }
   return visit(data, pathSteps(path), "");
 }

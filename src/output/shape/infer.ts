@@ -48,9 +48,11 @@ type Trim<S extends string> = TrimEnd<TrimStart<S>>;
 type TrimStart<S extends string> = S extends ` ${infer Rest}` ? TrimStart<Rest> : S;
 type TrimEnd<S extends string> = S extends `${infer Rest} ` ? TrimEnd<Rest> : S;
 
-type Count<S extends string, C extends string, Seen extends 1[] = []> = S extends `${string}${C}${infer Rest}`
-  ? Count<Rest, C, [...Seen, 1]>
-  : Seen["length"];
+type Count<
+  S extends string,
+  C extends string,
+  Seen extends 1[] = [],
+> = S extends `${string}${C}${infer Rest}` ? Count<Rest, C, [...Seen, 1]> : Seen["length"];
 
 /** The members of `A | B`, split only outside brackets. */
 type Members<S extends string, Head extends string = ""> = S extends `${infer Left}|${infer Right}`
@@ -102,8 +104,14 @@ type IsEnsured<S> = unknown extends S
     : S extends readonly (infer Item)[]
       ? IsEnsured<Item>
       :
-          | ([Rule<S>] extends [never] ? false : [Rule<S>] extends [true | "not_null"] ? true : false)
-          | { [K in FieldNames<S> | (keyof S & TypeKey)]: IsEnsured<S[K]> }[FieldNames<S> | (keyof S & TypeKey)];
+          | ([Rule<S>] extends [never]
+              ? false
+              : [Rule<S>] extends [true | "not_null"]
+                ? true
+                : false)
+          | { [K in FieldNames<S> | (keyof S & TypeKey)]: IsEnsured<S[K]> }[
+              | FieldNames<S>
+              | (keyof S & TypeKey)];
 
 type RequiredNames<S, All> = All extends true
   ? FieldNames<S>
@@ -113,7 +121,9 @@ type Flatten<T> = { [K in keyof T]: T[K] } & {};
 
 type Fields<S, All> = Flatten<
   { -readonly [K in keyof S as K extends RequiredNames<S, All> ? K : never]: Infer<S[K], All> } & {
-    -readonly [K in keyof S as K extends Exclude<FieldNames<S>, RequiredNames<S, All>> ? K : never]?: Infer<S[K], All>;
+    -readonly [K in keyof S as K extends Exclude<FieldNames<S>, RequiredNames<S, All>>
+      ? K
+      : never]?: Infer<S[K], All>;
   }
 >;
 
@@ -142,4 +152,7 @@ export type Infer<S, All = false> = unknown extends S
         ? unknown
         : S extends readonly (infer Item)[]
           ? ([Item] extends [never] ? unknown : Infer<Item, All>)[]
-          : Present<FromMap<S, S extends { readonly $ensure_all_keys: true } ? true : All>, Rule<S>>;
+          : Present<
+              FromMap<S, S extends { readonly $ensure_all_keys: true } ? true : All>,
+              Rule<S>
+            >;

@@ -1,7 +1,16 @@
 import { atOrigin, attempt, fail, type Report, raise } from "../../core/errors.js";
 import { excerpt, isRecord, type JsonObject } from "../../core/json.js";
 import { suggest } from "../../core/suggest.js";
-import { type Dict, type Entry, isNull, isScalar, stringOf, toJson, type Value, written } from "../../value/value.js";
+import {
+  type Dict,
+  type Entry,
+  isNull,
+  isScalar,
+  stringOf,
+  toJson,
+  type Value,
+  written,
+} from "../../value/value.js";
 import { isJsonSchema } from "../schema/bare-schema.js";
 import { modernize } from "../schema/dialects.js";
 import { withDiscriminatorTags } from "../schema/discriminators.js";
@@ -27,7 +36,10 @@ export function directiveOf({ key }: Entry): string | undefined {
 export function readShape(source: Value, report: Report = raise, isRoot = true): Shape {
   return (
     attempt(report, () =>
-      atOrigin(source.origin, () => ({ ...readNode(source, report, isRoot), origin: source.origin })),
+      atOrigin(source.origin, () => ({
+        ...readNode(source, report, isRoot),
+        origin: source.origin,
+      })),
     ) ?? ANY
   );
 }
@@ -63,8 +75,12 @@ function readMap(source: Dict, report: Report, isRoot: boolean): Shape {
   for (const [name, entry] of source.entries) {
     const directive = directiveOf(entry);
     if (directive === undefined)
-      fields.set(name, { ...readShape(entry.value, report, false), origin: entry.key.origin ?? entry.value.origin });
-    else if (FIELD_KEYS.includes(directive) || entry.value.kind === "held") directives.set(directive, entry.value);
+      fields.set(name, {
+        ...readShape(entry.value, report, false),
+        origin: entry.key.origin ?? entry.value.origin,
+      });
+    else if (FIELD_KEYS.includes(directive) || entry.value.kind === "held")
+      directives.set(directive, entry.value);
     else if (!isRoot || !ROOT_KEYS.includes(directive))
       attempt(report, () => refuseDirective(name, directive, entry, isRoot));
   }
@@ -84,11 +100,14 @@ function readMap(source: Dict, report: Report, isRoot: boolean): Shape {
       ? ensuredFromBelow({ kind: "object", fields })
       : (attempt(report, () => readType(directives, report)) ?? ANY);
   const quote = directives.get("$quote");
-  const type = (quote && attempt(report, () => atOrigin(quote.origin, () => readQuote(quote, declared)))) ?? declared;
+  const type =
+    (quote && attempt(report, () => atOrigin(quote.origin, () => readQuote(quote, declared)))) ??
+    declared;
   const [description, ensure] = [directives.get("$desc"), directives.get("$ensure")];
   return {
     ...type,
-    description: (description && attempt(report, () => readDescription(description))) || type.description,
+    description:
+      (description && attempt(report, () => readDescription(description))) || type.description,
     ensure: (ensure && attempt(report, () => readEnsure(ensure))) || type.ensure,
   };
 }
@@ -101,7 +120,8 @@ function refuseBareSchema(): never {
   );
 }
 
-const suggestDirective = (name: string): string => (FIELD_KEYS.includes(`$${name}`) ? `Did you mean "$${name}"?` : "");
+const suggestDirective = (name: string): string =>
+  FIELD_KEYS.includes(`$${name}`) ? `Did you mean "$${name}"?` : "";
 
 function refuseDirective(name: string, directive: string, { key }: Entry, isRoot: boolean): never {
   if (directive === "$default") {
@@ -113,7 +133,12 @@ function refuseDirective(name: string, directive: string, { key }: Entry, isRoot
     );
   }
   if (ROOT_KEYS.includes(directive))
-    fail("unknown-key", `"${name}" belongs to the output as a whole.`, "Move it to the top of the shape.", key.origin);
+    fail(
+      "unknown-key",
+      `"${name}" belongs to the output as a whole.`,
+      "Move it to the top of the shape.",
+      key.origin,
+    );
   return fail(
     "unknown-key",
     `"${name}" is not a key of a field.`,
@@ -123,8 +148,8 @@ function refuseDirective(name: string, directive: string, { key }: Entry, isRoot
 }
 
 function readType(directives: ReadonlyMap<string, Value>, report: Report): Shape {
-  const [type, choices, schema, check] = ["$type", "$one_of", "$json_schema", CHECK_KEY].map((key) =>
-    directives.get(key),
+  const [type, choices, schema, check] = ["$type", "$one_of", "$json_schema", CHECK_KEY].map(
+    (key) => directives.get(key),
   );
   const given = type ?? choices ?? schema;
   if (!given) return directives.size === 0 ? { kind: "map", value: ANY } : ANY;
@@ -138,7 +163,9 @@ function readType(directives: ReadonlyMap<string, Value>, report: Report): Shape
     word === token && token.includes("[")
       ? "Write it as list[T], dict[str, T], Optional[T] or Literal[a, b]."
       : suggest(word, TYPE_NAMES);
-  return parseToken(token) ?? fail("unknown-type", `${excerpt(token)} is not a type.`, fix, given.origin);
+  return (
+    parseToken(token) ?? fail("unknown-type", `${excerpt(token)} is not a type.`, fix, given.origin)
+  );
 }
 
 function readChoices(choices: Value): Shape {
@@ -151,16 +178,24 @@ function readChoices(choices: Value): Shape {
       choices.origin,
     );
   }
-  return { kind: "enum", values: items.map((item) => (item.kind === "data" ? item.value : written(item))) };
+  return {
+    kind: "enum",
+    values: items.map((item) => (item.kind === "data" ? item.value : written(item))),
+  };
 }
 
 function readSchema(source: Value, ownCheck: Value | undefined): Shape {
   const schema = toJson(source);
   if (!isRecord(schema))
-    fail("invalid-shape", `${excerpt(schema)} is not a JSON Schema.`, 'Give an object, such as { "type": "string" }.');
+    fail(
+      "invalid-shape",
+      `${excerpt(schema)} is not a JSON Schema.`,
+      'Give an object, such as { "type": "string" }.',
+    );
   const modern = withDiscriminatorTags(modernize(schema as JsonObject));
   // A library's union keeps the fields of one member, although its JSON Schema says `anyOf`.
-  if (ownCheck?.kind === "held") return { ...fromJsonSchema(modern, false), check: ownCheck.held as Check };
+  if (ownCheck?.kind === "held")
+    return { ...fromJsonSchema(modern, false), check: ownCheck.held as Check };
   const check = schemaAbility.get()(modern);
   return { ...fromJsonSchema(modern, true), check };
 }
@@ -168,13 +203,20 @@ function readSchema(source: Value, ownCheck: Value | undefined): Shape {
 function readQuote(value: Value, shape: Shape): Shape {
   const flag = toJson(value);
   if (value.dynamic || flag === null || flag === false) return shape;
-  return flag === true ? asQuote(shape) : fail("invalid-shape", `$quote is ${excerpt(flag)}.`, "Write true or false.");
+  return flag === true
+    ? asQuote(shape)
+    : fail("invalid-shape", `$quote is ${excerpt(flag)}.`, "Write true or false.");
 }
 
 function readDescription(value: Value): string | undefined {
   if (value.kind === "template" || isNull(value)) return undefined;
   if (isScalar(value)) return written(value);
-  return fail("invalid-shape", "A description must be text, not a map or list.", "Put it in quotes.", value.origin);
+  return fail(
+    "invalid-shape",
+    "A description must be text, not a map or list.",
+    "Put it in quotes.",
+    value.origin,
+  );
 }
 
 function readEnsure(value: Value): Ensure {

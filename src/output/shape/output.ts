@@ -28,7 +28,12 @@ function rootValue(source: Value, ...names: string[]): Value | undefined {
 export function readFlag(value: Value | undefined, name: string): boolean | undefined {
   const flag = value && toJson(value);
   if (flag === undefined || typeof flag === "boolean") return flag;
-  return fail("invalid-value", `${name} is ${excerpt(flag)}.`, "Write true or false.", value?.origin);
+  return fail(
+    "invalid-value",
+    `${name} is ${excerpt(flag)}.`,
+    "Write true or false.",
+    value?.origin,
+  );
 }
 
 export function readOutput(source: Value, report: Report = raise): Output {
@@ -39,9 +44,11 @@ export function readOutput(source: Value, report: Report = raise): Output {
     isSound = false;
     report(error);
   };
-  const flag = (name: string): boolean | undefined => attempt(note, () => readFlag(rootValue(source, name), name));
+  const flag = (name: string): boolean | undefined =>
+    attempt(note, () => readFlag(rootValue(source, name), name));
   const formatValue = rootValue(source, "$format", "$output_format");
-  const format = formatValue && attempt(note, () => formatNamed(toJson(formatValue), formatValue.origin));
+  const format =
+    formatValue && attempt(note, () => formatNamed(toJson(formatValue), formatValue.origin));
   const [native = false, ensuresAll] = [flag("$native"), flag("$ensure_all_keys")];
   const declared = readShape(source, note);
   const shape = ensuresAll ? ensureAll(declared) : declared;
@@ -64,18 +71,29 @@ export function readOutput(source: Value, report: Report = raise): Output {
 }
 
 /** Writes options such as `$format` into a shape's root, where a prompt file has them. */
-export function withRootKeys(source: Value, keys: Readonly<Record<string, Scalar | undefined>>): Value {
+export function withRootKeys(
+  source: Value,
+  keys: Readonly<Record<string, Scalar | undefined>>,
+): Value {
   const added = dictOf(
-    Object.entries(keys).map(([name, value]) => [name, value === undefined ? undefined : data(value)]),
+    Object.entries(keys).map(([name, value]) => [
+      name,
+      value === undefined ? undefined : data(value),
+    ]),
   );
   if (added.entries.size === 0) return source;
   const text = stringOf(source);
-  const isDescription = text !== undefined && !(source.kind === "text" && source.whole) && !parseToken(text);
+  const isDescription =
+    text !== undefined && !(source.kind === "text" && source.whole) && !parseToken(text);
   const root =
-    source.kind === "dict" && source.entries.size > 0 ? source : dictOf([[isDescription ? "$desc" : "$type", source]]);
+    source.kind === "dict" && source.entries.size > 0
+      ? source
+      : dictOf([[isDescription ? "$desc" : "$type", source]]);
   const replaced = [...added.entries.keys()].flatMap((name) =>
     name === "$format" ? [name, "$output_format"] : [name],
   );
-  const kept = [...root.entries].filter(([, entry]) => !replaced.includes(directiveOf(entry) ?? ""));
+  const kept = [...root.entries].filter(
+    ([, entry]) => !replaced.includes(directiveOf(entry) ?? ""),
+  );
   return dict(new Map([...added.entries, ...kept]), source.origin);
 }

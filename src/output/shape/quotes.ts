@@ -9,10 +9,14 @@ const MOST_MISSES = 50;
 
 /** The shape with each of its texts marked as a quotation. */
 export function asQuote(shape: Shape): Shape {
-  if (shape.kind === "string" || shape.kind === "any") return { ...shape, kind: "string", isQuote: true };
+  if (shape.kind === "string" || shape.kind === "any")
+    return { ...shape, kind: "string", isQuote: true };
   if (shape.kind === "list" && !shape.prefix) return { ...shape, item: asQuote(shape.item) };
   if (shape.kind === "union")
-    return { ...shape, options: shape.options.map((option) => (option.kind === "null" ? option : asQuote(option))) };
+    return {
+      ...shape,
+      options: shape.options.map((option) => (option.kind === "null" ? option : asQuote(option))),
+    };
   return fail(
     "invalid-shape",
     "$quote stands on a field that is neither a text nor a list of texts.",
@@ -29,13 +33,19 @@ export const hasQuotes: (shape: Shape) => boolean = memoByIdentity((shape: Shape
 const comparable = (text: string): string =>
   text.replace(/\s+/g, "").toLowerCase().replaceAll("i\u0307", "i").toUpperCase().normalize("NFC");
 
-function* quotesIn(shape: Shape, value: Json | undefined, path: string): Generator<[path: string, text: string]> {
+function* quotesIn(
+  shape: Shape,
+  value: Json | undefined,
+  path: string,
+): Generator<[path: string, text: string]> {
   for (const option of alternatives(shape).filter(hasQuotes)) {
     if (option.isQuote && typeof value === "string") yield [path, value];
     else if (option.kind === "list" && Array.isArray(value))
-      for (const [index, item] of value.entries()) yield* quotesIn(option.item, item, childPath(path, index));
+      for (const [index, item] of value.entries())
+        yield* quotesIn(option.item, item, childPath(path, index));
     else if (option.kind === "object" && isRecord(value))
-      for (const [name, field] of option.fields) yield* quotesIn(field, getOwn(value, name), childPath(path, name));
+      for (const [name, field] of option.fields)
+        yield* quotesIn(field, getOwn(value, name), childPath(path, name));
   }
 }
 
@@ -46,7 +56,9 @@ export function inventedQuotes(shape: Shape, value: Json, sources: readonly stri
   const findings: Finding[] = [];
   for (const [path, text] of quotesIn(shape, value, "")) {
     if (searched === "")
-      return [{ path, message: "is a quotation, but the request has no input or info to quote from" }];
+      return [
+        { path, message: "is a quotation, but the request has no input or info to quote from" },
+      ];
     if (searched.includes(comparable(text))) continue;
     findings.push({
       path,

@@ -11,7 +11,8 @@ function withoutGrouping(text: string, wantsInteger: boolean): string {
   if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text) && !wantsInteger) return text;
   if (/^[-+]?[1-9]\d{0,2}([,_'\u00A0\u202F])\d{3}(?:\1\d{3})*(?:\.\d+)?$/.test(text))
     return text.replace(/[^-+\d.]/g, "");
-  if (/^[-+]?[1-9]\d{0,2}(?:\.\d{3})+,\d+$/.test(text)) return text.replaceAll(".", "").replace(",", ".");
+  if (/^[-+]?[1-9]\d{0,2}(?:\.\d{3})+,\d+$/.test(text))
+    return text.replaceAll(".", "").replace(",", ".");
   return text;
 }
 
@@ -24,14 +25,20 @@ export function numberFrom(source: string, wantsInteger: boolean): number | unde
   const text = withoutGrouping(ascii, wantsInteger);
   const [, whole = "", fraction = "", exponent] = DECIMAL.exec(text) ?? [];
   const value = Number(text);
-  if (whole + fraction === "" || !Number.isFinite(value) || (value === 0 && /[1-9]/.test(whole + fraction)))
+  if (
+    whole + fraction === "" ||
+    !Number.isFinite(value) ||
+    (value === 0 && /[1-9]/.test(whole + fraction))
+  )
     return undefined;
   if (wantsInteger) {
     const decimals = (whole + fraction).slice(Math.max(0, whole.length + Number(exponent ?? 0)));
     return Number.isSafeInteger(value) && !/[1-9]/.test(decimals) ? value : undefined;
   }
   const isLongInteger = fraction === "" && exponent === undefined && !Number.isSafeInteger(value);
-  return isLongInteger && String(Math.abs(value)) !== whole && BigInt(Math.abs(value)) !== BigInt(whole)
+  return isLongInteger &&
+    String(Math.abs(value)) !== whole &&
+    BigInt(Math.abs(value)) !== BigInt(whole)
     ? undefined
     : value;
 }
@@ -58,7 +65,8 @@ const loosely = (value: Scalar): string =>
 
 const spellings = memoByIdentity((values: EnumShape["values"]) => {
   const known = new Map<string, Scalar[]>();
-  for (const value of new Set(values)) known.set(loosely(value), [...(known.get(loosely(value)) ?? []), value]);
+  for (const value of new Set(values))
+    known.set(loosely(value), [...(known.get(loosely(value)) ?? []), value]);
   return known;
 });
 

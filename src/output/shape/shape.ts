@@ -13,7 +13,8 @@ export interface Finding {
 }
 
 export type Verdict =
-  { readonly value: unknown; readonly findings?: undefined } | { readonly findings: readonly Finding[] };
+  | { readonly value: unknown; readonly findings?: undefined }
+  | { readonly findings: readonly Finding[] };
 
 /** A user's own schema, run on the value at `path` once it has the right types. */
 export type Check = (value: Json, path: string) => Verdict | Promise<Verdict>;
@@ -81,10 +82,12 @@ export function resolved(shape: Shape): Resolved {
 }
 
 /** The types that a value may have: the options of a union, or else the shape itself. */
-export const alternatives: (shape: Shape) => readonly Resolved[] = memoByIdentity((shape: Shape) => {
-  const target = resolved(shape);
-  return target.kind === "union" ? [...new Set(target.options.flatMap(alternatives))] : [target];
-});
+export const alternatives: (shape: Shape) => readonly Resolved[] = memoByIdentity(
+  (shape: Shape) => {
+    const target = resolved(shape);
+    return target.kind === "union" ? [...new Set(target.options.flatMap(alternatives))] : [target];
+  },
+);
 
 /** The values of those shapes that are choices, in order. */
 export const choicesIn = (shapes: readonly Shape[]): Scalar[] =>
@@ -93,7 +96,9 @@ export const choicesIn = (shapes: readonly Shape[]): Scalar[] =>
 export function allowsNull(shape: Shape): boolean {
   return alternatives(shape).some(
     (option) =>
-      option.kind === "any" || option.kind === "null" || (option.kind === "enum" && option.values.includes(null)),
+      option.kind === "any" ||
+      option.kind === "null" ||
+      (option.kind === "enum" && option.values.includes(null)),
   );
 }
 
@@ -102,11 +107,13 @@ export function isTextual(shape: Shape): boolean {
   const options = alternatives(shape).filter((option) => option.kind !== "null");
   const holdsText = (option: Resolved): boolean =>
     option.kind === "string" ||
-    (option.kind === "enum" && option.values.every((value) => value === null || typeof value === "string"));
+    (option.kind === "enum" &&
+      option.values.every((value) => value === null || typeof value === "string"));
   return options.length > 0 && options.every(holdsText);
 }
 
-export const isContainer = ({ kind }: Resolved): boolean => kind === "object" || kind === "list" || kind === "map";
+export const isContainer = ({ kind }: Resolved): boolean =>
+  kind === "object" || kind === "list" || kind === "map";
 
 /** What a shape refers to, unless that is a union, a list, an object or a map. */
 export function scalarBehind(shape: Shape): Resolved | undefined {
@@ -142,7 +149,8 @@ export const looseName = (name: string): string => name.toLowerCase().replace(/[
 
 const looseNames = memoByIdentity((fields: ObjectShape["fields"]) => {
   const names = new Map<string, string | undefined>();
-  for (const name of fields.keys()) names.set(looseName(name), names.has(looseName(name)) ? undefined : name);
+  for (const name of fields.keys())
+    names.set(looseName(name), names.has(looseName(name)) ? undefined : name);
   return names;
 });
 

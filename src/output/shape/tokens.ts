@@ -36,13 +36,22 @@ export function parseToken(source: string, depth = 0): Shape | undefined {
   const [, name, inner = ""] = /^(list|dict|Literal|Optional)\[(.*)\]$/s.exec(token) ?? [];
   if (name === undefined) return undefined;
   const parts = splitOutside(inner, ",").map((part) => part.trim());
-  if (name === "Literal") return parts.includes("") ? undefined : { kind: "enum", values: parts.map(literalValue) };
+  if (name === "Literal")
+    return parts.includes("") ? undefined : { kind: "enum", values: parts.map(literalValue) };
   if (name === "dict") {
-    const value = parts.length === 2 && parse(parts[0] ?? "")?.kind === "string" ? parse(parts[1] ?? "") : undefined;
+    const value =
+      parts.length === 2 && parse(parts[0] ?? "")?.kind === "string"
+        ? parse(parts[1] ?? "")
+        : undefined;
     return value && { kind: "map", value };
   }
   const item = parse(inner);
-  return item && (name === "list" ? { kind: "list", item } : { kind: "union", options: [item, { kind: "null" }] });
+  return (
+    item &&
+    (name === "list"
+      ? { kind: "list", item }
+      : { kind: "union", options: [item, { kind: "null" }] })
+  );
 }
 
 /** The word that keeps a token from being read. */

@@ -20,13 +20,17 @@ export type Steps<T> = Generator<unknown, T, unknown>;
 
 // A check is never below a reference, so this ends on recursive shapes.
 const hasChecks: (shape: Shape) => boolean = memoByIdentity(
-  (shape: Shape) => shape.check !== undefined || (shape.kind !== "ref" && childrenOf(shape).some(hasChecks)),
+  (shape: Shape) =>
+    shape.check !== undefined || (shape.kind !== "ref" && childrenOf(shape).some(hasChecks)),
 );
 
 /** A Standard Schema may accept more than it describes, as with `z.preprocess`. A JSON Schema never does. */
-export const isStandardShape = ({ check }: Shape): boolean => check !== undefined && "isStandard" in check;
+export const isStandardShape = ({ check }: Shape): boolean =>
+  check !== undefined && "isStandard" in check;
 
-export const holdsStandardShape = memoByIdentity((shape: Shape) => [...nodesOf(shape)].some(isStandardShape));
+export const holdsStandardShape = memoByIdentity((shape: Shape) =>
+  [...nodesOf(shape)].some(isStandardShape),
+);
 
 function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]): Steps<unknown> {
   if (shape.check) {
@@ -45,7 +49,8 @@ function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]
   const object: Record<string, unknown> = { ...value };
   for (const [name, field] of shape.fields) {
     const item = getOwn(value, name);
-    if (item !== undefined) setOwn(object, name, yield* runChecks(field, item, childPath(path, name), findings));
+    if (item !== undefined)
+      setOwn(object, name, yield* runChecks(field, item, childPath(path, name), findings));
   }
   return object;
 }
@@ -53,7 +58,8 @@ function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]
 /** What follows coercion in every format: required paths, quotations and the user's schemas. */
 export function* validate(coerced: Json, { shape, paths, sources }: Requirements): Steps<Verdict> {
   const findings = paths.flatMap((path) => missingAt(coerced, path));
-  if (shape && sources && hasQuotes(shape)) findings.push(...inventedQuotes(shape, coerced, sources()));
+  if (shape && sources && hasQuotes(shape))
+    findings.push(...inventedQuotes(shape, coerced, sources()));
   const value = shape ? yield* runChecks(shape, coerced, "", findings) : coerced;
   return findings.length > 0 ? { findings } : { value };
 }
@@ -64,7 +70,10 @@ export function* applyRules(data: unknown, rules: Requirements["rules"]): Steps<
   for (const rule of rules) {
     const answer = yield rule(data);
     if (answer === true) continue;
-    const message = typeof answer === "string" && answer !== "" ? answer : "was not accepted by a validation rule";
+    const message =
+      typeof answer === "string" && answer !== ""
+        ? answer
+        : "was not accepted by a validation rule";
     findings.push({ path: "", message });
   }
   return findings;

@@ -41,17 +41,23 @@ function readOne({ id, name, isLink }: Blob, root: string): Buffer {
     ["cat-file", ...(isLink ? ["blob"] : ["--filters", `--path=${name}`]), id],
     root,
   );
-  const fix = "Check its filters in .gitattributes; a partial clone must be able to reach its remote.";
+  const fix =
+    "Check its filters in .gitattributes; a partial clone must be able to reach its remote.";
   return output ?? fail("git-failed", `git cannot give ${name} as it was: ${complaint}.`, fix);
 }
 
-function* readLikely(blobs: readonly Blob[], root: string): Generator<[name: string, content: Buffer]> {
+function* readLikely(
+  blobs: readonly Blob[],
+  root: string,
+): Generator<[name: string, content: Buffer]> {
   const likely = withoutRewritten(
     blobs.filter(({ name, isLink }) => isLink || LIKELY_READ.test(name)),
     root,
   );
   const idLines = (some: readonly Blob[]): string => some.map(({ id }) => `${id}\n`).join("");
-  const sizes = git(["cat-file", "--batch-check=%(objectsize)"], root, idLines(likely)).toString().split("\n");
+  const sizes = git(["cat-file", "--batch-check=%(objectsize)"], root, idLines(likely))
+    .toString()
+    .split("\n");
   const sized = likely.map((blob, index) => ({ ...blob, size: Number(sizes[index]) }));
   const small = sized.filter(({ size }) => size <= SMALL_BYTES);
   const output = git(["cat-file", "--batch"], root, idLines(small));
@@ -68,7 +74,10 @@ function withoutRewritten(blobs: readonly Blob[], root: string): Blob[] {
   const names = blobs.map(({ name }) => `${name}\0`).join("");
   // Each answer is three records: the path, the attribute and its value.
   const records = recordsOf(git(["check-attr", "-z", "--stdin", ...REWRITING], root, names));
-  const isSet = (value: string | undefined): boolean => value !== "unspecified" && value !== "unset";
-  const rewritten = new Set(records.filter((_, index) => index % 3 === 0 && isSet(records[index + 2])));
+  const isSet = (value: string | undefined): boolean =>
+    value !== "unspecified" && value !== "unset";
+  const rewritten = new Set(
+    records.filter((_, index) => index % 3 === 0 && isSet(records[index + 2])),
+  );
   return blobs.filter(({ name }) => !rewritten.has(name));
 }

@@ -9,14 +9,19 @@ import { GitTree, unwatchedFiles } from "./tree.js";
 const MOST_LINKS = 40;
 
 /** The repository of the working directory, as it was at a ref. */
-export function diskAtRef(ref: string, ignores: Ignores = gitIgnores(), root = repositoryRoot()): Disk {
+export function diskAtRef(
+  ref: string,
+  ignores: Ignores = gitIgnores(),
+  root = repositoryRoot(),
+): Disk {
   const tree = new GitTree(root, treeOf(ref));
   const realPaths = new Map<string, string | undefined>();
 
   /** What is outside the repository, or ignored by it, has no history. It is the same on both sides. */
   function withoutHistory(path: string, links: number): string | undefined {
     const kind = localDisk.kindOf(path);
-    if (!kind || (localDisk.stepsFrom(root, path) && !ignores(path, kind === "folder"))) return undefined;
+    if (!kind || (localDisk.stepsFrom(root, path) && !ignores(path, kind === "folder")))
+      return undefined;
     // A package in node_modules may be a link back into the repository.
     const real = localDisk.realPath(path);
     return real === path ? path : follow(real, links + 1);
@@ -41,7 +46,8 @@ export function diskAtRef(ref: string, ignores: Ignores = gitIgnores(), root = r
 
   function realPath(path: string): string {
     const real = follow(path);
-    if (real === undefined) throw Object.assign(new Error("it is not at that ref"), { code: "ENOENT" });
+    if (real === undefined)
+      throw Object.assign(new Error("it is not at that ref"), { code: "ENOENT" });
     return real;
   }
 
@@ -74,7 +80,11 @@ export function diskAtRef(ref: string, ignores: Ignores = gitIgnores(), root = r
 export function workingDisk(ignores: Ignores = gitIgnores(), root = repositoryRoot()): Disk {
   const leftOut = new Set<string>();
   for (const name of unwatchedFiles(root))
-    for (let path = join(root, name); !leftOut.has(path) && !localDisk.kindOf(path); path = dirname(path))
+    for (
+      let path = join(root, name);
+      !leftOut.has(path) && !localDisk.kindOf(path);
+      path = dirname(path)
+    )
       leftOut.add(path);
   if (leftOut.size === 0) return localDisk;
   const head = diskAtRef("HEAD", ignores, root);

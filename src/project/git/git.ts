@@ -20,13 +20,26 @@ function environmentFor(cwd: string | undefined): NodeJS.ProcessEnv {
 export function tryGit(args: readonly string[], cwd?: string, input?: string): Answer {
   const options = { cwd, input, env: environmentFor(cwd), maxBuffer: 2 ** 31 - 1 };
   const { status, stdout, stderr, error } = spawnSync("git", args, options);
-  if (error) return { complaint: `git could not be run (${error.message}); install it, and put it on the PATH` };
-  return { output: status === 0 ? stdout : undefined, complaint: stderr.toString().trim().split("\n")[0] ?? "" };
+  if (error)
+    return {
+      complaint: `git could not be run (${error.message}); install it, and put it on the PATH`,
+    };
+  return {
+    output: status === 0 ? stdout : undefined,
+    complaint: stderr.toString().trim().split("\n")[0] ?? "",
+  };
 }
 
 export function git(args: readonly string[], cwd: string, input?: string): Buffer {
   const { output, complaint } = tryGit(args, cwd, input);
-  return output ?? fail("git-failed", `git ${args[0]} failed: ${complaint}.`, "Check the repository with git status.");
+  return (
+    output ??
+    fail(
+      "git-failed",
+      `git ${args[0]} failed: ${complaint}.`,
+      "Check the repository with git status.",
+    )
+  );
 }
 
 /** The records of a command that was run with `-z`. */
@@ -44,20 +57,28 @@ export function fromRepositoryRoot(file: string): string {
   if (root === undefined) return file;
   const path = resolve(file);
   const steps =
-    localDisk.stepsFrom(root, existsSync(path) ? localDisk.realPath(path) : path) ?? localDisk.stepsFrom(root, path);
+    localDisk.stepsFrom(root, existsSync(path) ? localDisk.realPath(path) : path) ??
+    localDisk.stepsFrom(root, path);
   return steps?.join("/") ?? file;
 }
 
 export function repositoryRoot(): string {
   const { output, complaint } = tryGit(["rev-parse", "--show-toplevel"]);
   if (!output)
-    fail("git-failed", `A comparison with a ref needs a git repository: ${complaint}.`, "Run it inside one.");
+    fail(
+      "git-failed",
+      `A comparison with a ref needs a git repository: ${complaint}.`,
+      "Run it inside one.",
+    );
   return resolve(output.toString().replace(/\n$/, ""));
 }
 
 /** The id of a ref's tree, or `undefined` where there is no such ref. */
 export function findTree(ref: string, cwd?: string): string | undefined {
-  const { output } = tryGit(["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{tree}`], cwd);
+  const { output } = tryGit(
+    ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{tree}`],
+    cwd,
+  );
   return output?.toString().trim();
 }
 

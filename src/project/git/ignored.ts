@@ -18,10 +18,14 @@ const NO_RULES: Rules = { isRepository: false, ignores: () => false };
 
 /** In a repository only git knows: a tracked file is never ignored, and rules come from its configuration too. */
 function rulesOfRepository(root: string): Rules | undefined {
-  const { output } = tryGit(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"], root);
+  const { output } = tryGit(
+    ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"],
+    root,
+  );
   if (!output) return undefined;
   const paths = new Set(recordsOf(output).map((name) => resolve(root, name)));
-  const ignores = (path: string): boolean => paths.has(path) || (path !== root && ignores(dirname(path)));
+  const ignores = (path: string): boolean =>
+    paths.has(path) || (path !== root && ignores(dirname(path)));
   return { isRepository: true, ignores };
 }
 
@@ -32,7 +36,9 @@ function rulesOfFile(folder: string, outer: Rules): Rules {
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
   patterns.add(onDisk(file, localDisk, () => readFileSync(file, "utf8")));
   const ignores: Ignores = (path, isFolder) => {
-    const { ignored, unignored } = patterns.test(relative(folder, path).replaceAll(sep, "/") + (isFolder ? "/" : ""));
+    const { ignored, unignored } = patterns.test(
+      relative(folder, path).replaceAll(sep, "/") + (isFolder ? "/" : ""),
+    );
     return ignored || (!unignored && outer.ignores(path, isFolder));
   };
   return { isRepository: false, ignores };
@@ -54,9 +60,12 @@ export function gitIgnores(): Ignores {
     if (!own) return rulesOfFile(folder, isOutermost ? NO_RULES : rulesIn(dirname(folder)));
     // A repository may itself lie in an ignored folder of ours, as a cloned package does.
     const isInIgnored =
-      !isOutermost && localDisk.stepsFrom(top, folder) && rulesIn(dirname(folder)).ignores(folder, true);
+      !isOutermost &&
+      localDisk.stepsFrom(top, folder) &&
+      rulesIn(dirname(folder)).ignores(folder, true);
     return isInIgnored ? { isRepository: true, ignores: () => true } : own;
   }
 
-  return (path, isFolder) => path !== top && dirname(path) !== path && rulesIn(dirname(path)).ignores(path, isFolder);
+  return (path, isFolder) =>
+    path !== top && dirname(path) !== path && rulesIn(dirname(path)).ignores(path, isFolder);
 }

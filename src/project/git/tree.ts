@@ -46,13 +46,17 @@ export class GitTree {
   enter(folder: string): void {
     const commit = this.#submodules.get(folder);
     if (commit === undefined) return;
-    if (existsSync(join(folder, ".git"))) this.#add(folder, findTree(commit, folder) ?? lacksCommit(folder, commit));
+    if (existsSync(join(folder, ".git")))
+      this.#add(folder, findTree(commit, folder) ?? lacksCommit(folder, commit));
     this.#submodules.delete(folder);
   }
 
   #add(root: string, tree: string): void {
     // Unlike git diff, this reads no blob and writes no index. It may name a file that was only touched.
-    const touched = git(["diff-index", "--name-only", "-z", "--no-renames", "--ignore-submodules", tree, "--"], root);
+    const touched = git(
+      ["diff-index", "--name-only", "-z", "--no-renames", "--ignore-submodules", tree, "--"],
+      root,
+    );
     const mayDiffer = new Set([...recordsOf(touched), ...unwatchedFiles(root)]);
     const stored: Blob[] = [];
     const read = blobReader(root, stored);

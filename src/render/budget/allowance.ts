@@ -15,7 +15,13 @@ import { piecesOf } from "../messages.js";
 import type { Plan } from "../plan.js";
 import type { Resolver } from "../resolver.js";
 import { checkTrims, hintFor } from "./named-parts.js";
-import { type Extras, messageTokens, requestTokens, schemaTokens, toolTokens } from "./request-tokens.js";
+import {
+  type Extras,
+  messageTokens,
+  requestTokens,
+  schemaTokens,
+  toolTokens,
+} from "./request-tokens.js";
 
 export interface Allowance {
   readonly contextTokens: number;
@@ -52,17 +58,23 @@ export function allowanceOf(resolver: Resolver, options: ModelOptions): Allowanc
 }
 
 function comparison(tokens: number, { contextTokens, limit, counter }: Allowance): string {
-  const kept = limit < contextTokens ? ` (${contextTokens}, less ${contextTokens - limit} for the reply)` : "";
+  const kept =
+    limit < contextTokens ? ` (${contextTokens}, less ${contextTokens - limit} for the reply)` : "";
   return `${counter.isEstimate ? "an estimated " : ""}${Math.ceil(tokens)} tokens, and the budget is ${limit}${kept}`;
 }
 
-function tokensBySlot(plan: Plan, extras: Extras, counter: TokenCounter): [slot: string, tokens: number][] {
+function tokensBySlot(
+  plan: Plan,
+  extras: Extras,
+  counter: TokenCounter,
+): [slot: string, tokens: number][] {
   const bySlot = new Map<string, number>();
   const add = (slot: string, tokens: number): void => {
     if (tokens > 0) bySlot.set(slot, (bySlot.get(slot) ?? 0) + Math.ceil(tokens));
   };
   for (const piece of piecesOf(plan)) {
-    if ("sections" in piece) for (const { slot, body } of piece.sections) add(slot, counter.count(body.text));
+    if ("sections" in piece)
+      for (const { slot, body } of piece.sections) add(slot, counter.count(body.text));
     else add(piece.slot, messageTokens(piece.message, counter));
   }
   if (plan.attachments.length > 0)
@@ -73,12 +85,18 @@ function tokensBySlot(plan: Plan, extras: Extras, counter: TokenCounter): [slot:
 }
 
 /** For a plan that is too long even with all that `trim` names taken out. */
-export function overBudgetError(least: Plan, tokens: number, extras: Extras, allowance: Allowance): PromptError {
+export function overBudgetError(
+  least: Plan,
+  tokens: number,
+  extras: Extras,
+  allowance: Allowance,
+): PromptError {
   const { trims, counter, origin } = allowance;
   const slots = tokensBySlot(least, extras, counter);
   const listed = slots.map(([slot, count]) => `${slot} ${count}`).join(", ");
   const hints = trims.flatMap((trim) => hintFor(trim, least) ?? []);
-  const request = trims.length > 0 ? "With all that trim allows taken out, the request" : "The request";
+  const request =
+    trims.length > 0 ? "With all that trim allows taken out, the request" : "The request";
   return new PromptError({
     code: "over-budget",
     problem: `${request} has ${comparison(tokens, allowance)}. By section: ${listed}.`,

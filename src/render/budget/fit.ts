@@ -26,10 +26,14 @@ const WORTH_HANDING_BACK = 200;
 export function fit(whole: Plan, extras: Extras, allowance: Allowance, resolver: Resolver): Fitted {
   const { counter, trims } = allowance;
   const limit = allowance.limit - allowance.headroom;
-  if (requestTokens(messagesOf(whole), extras, counter, limit) <= limit) return { plan: whole, trimmed: [] };
+  if (requestTokens(messagesOf(whole), extras, counter, limit) <= limit)
+    return { plan: whole, trimmed: [] };
 
   const trimmable: Plan = { ...whole, opening: undefined };
-  const count: Count = (plan) => ({ plan, tokens: requestTokens(messagesOf(plan), extras, counter) });
+  const count: Count = (plan) => ({
+    plan,
+    tokens: requestTokens(messagesOf(plan), extras, counter),
+  });
   const leastOf = (parts: readonly (readonly Part[])[]): Counted =>
     count(parts.flat().reduce((plan, part) => part.within(LEAST).apply(plan), trimmable));
   let named = trims.map((trim) => partsNamed(trim, whole, { resolver, counter }));
@@ -38,7 +42,8 @@ export function fit(whole: Plan, extras: Extras, allowance: Allowance, resolver:
     named = named.map((parts) => parts.map((part) => part.tighter?.() ?? part));
     current = leastOf(named);
   }
-  if (current.tokens > allowance.limit) throw overBudgetError(current.plan, current.tokens, extras, allowance);
+  if (current.tokens > allowance.limit)
+    throw overBudgetError(current.plan, current.tokens, extras, allowance);
 
   // The last named gives way last, so it is the first to be given room.
   const allRoom = limit - current.tokens;
@@ -57,7 +62,11 @@ export function fit(whole: Plan, extras: Extras, allowance: Allowance, resolver:
 
   const trimmed = trims.map(({ path }, index): Trimmed => {
     const made = (named[index] ?? []).flatMap((part) => choices.get(part) ?? []);
-    return { path, dropped: made.reduce((sum, { dropped }) => sum + dropped, 0), cut: made.some(({ cut }) => cut) };
+    return {
+      path,
+      dropped: made.reduce((sum, { dropped }) => sum + dropped, 0),
+      cut: made.some(({ cut }) => cut),
+    };
   });
   return { plan: current.plan, trimmed: trimmed.filter(({ dropped, cut }) => dropped > 0 || cut) };
 }

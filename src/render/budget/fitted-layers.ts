@@ -16,7 +16,9 @@ export function fittedLayers(layers: Layers, whole: Plan, fitted: Plan): Layers 
   for (const [index, section] of fitted.sections.entries()) {
     const { slot, role } = section;
     const value =
-      slot === "examples" && fitted.examples ? list(fitted.examples.map((one) => one.value)) : section.value;
+      slot === "examples" && fitted.examples
+        ? list(fitted.examples.map((one) => one.value))
+        : section.value;
     // Outside the system message a slot may hold a copy of another, and that copy was not trimmed.
     const isAsWritten = role === "system" && section === whole.sections[index];
     if (!value || !isTextSlot(slot) || isAsWritten) continue;

@@ -19,7 +19,8 @@ function stepsOf({ steps: [head = "", ...rest] }: Trim): string[] {
   return [slot === "chat_history" ? CONVERSATION : slot, ...rest];
 }
 
-const isConversation = (trim: Trim): boolean => trim.steps.length === 1 && stepsOf(trim)[0] === CONVERSATION;
+const isConversation = (trim: Trim): boolean =>
+  trim.steps.length === 1 && stepsOf(trim)[0] === CONVERSATION;
 
 function checkSlot(trim: Trim, { agent, execution }: Layers): void {
   const [slot = ""] = stepsOf(trim);
@@ -53,9 +54,13 @@ export function checkTrims(trims: readonly Trim[], layers: Layers): void {
 }
 
 /** The values at an entry's path, by section. Only `info` can have two. */
-function valuesAt(plan: Plan, [slot, ...steps]: readonly string[]): [section: number, value: Value][] {
+function valuesAt(
+  plan: Plan,
+  [slot, ...steps]: readonly string[],
+): [section: number, value: Value][] {
   return plan.sections.flatMap((section, index): [number, Value][] => {
-    const value = section.slot === slot ? steps.reduce<Value | undefined>(child, section.value) : undefined;
+    const value =
+      section.slot === slot ? steps.reduce<Value | undefined>(child, section.value) : undefined;
     return value ? [[index, value]] : [];
   });
 }
@@ -70,7 +75,9 @@ export function partsNamed(trim: Trim, plan: Plan, context: FitContext): Part[] 
     .toReversed()
     .flatMap(([section, value]) => {
       if (value.kind === "list") return listPart(value, { section, steps }, trim, context);
-      return trim.cut && stringOf(value) !== undefined ? textPart(value, { section, steps }, trim, context) : [];
+      return trim.cut && stringOf(value) !== undefined
+        ? textPart(value, { section, steps }, trim, context)
+        : [];
     });
 }
 
@@ -79,8 +86,10 @@ export function hintFor(trim: Trim, plan: Plan): string | undefined {
   const { path } = trim;
   const steps = stepsOf(trim);
   const value = valuesAt(plan, steps)[0]?.[1];
-  if (value?.kind === "dict") return `${path} is a map, which is never trimmed: name a list or a text in it.`;
-  if (stringOf(value) !== undefined && !trim.cut) return `${path} is a text, which is cut only with cut: true.`;
+  if (value?.kind === "dict")
+    return `${path} is a map, which is never trimmed: name a list or a text in it.`;
+  if (stringOf(value) !== undefined && !trim.cut)
+    return `${path} is a text, which is cut only with cut: true.`;
   if (trim.keep > 0) return `${path} has keep: ${trim.keep}.`;
   const holder = value ? undefined : valuesAt(plan, steps.slice(0, -1)).at(-1)?.[1];
   if (holder?.kind !== "dict") return undefined;

@@ -22,7 +22,9 @@ export function rankedPart<Item>(list: RankedList<Item>, { keep }: Pick<Trim, "k
   const part = partKeeping(list, ranks.slice(0, keep));
   if (keep === 0 || keep >= ranks.length) return part;
   const tighter = (): Part => {
-    const costs = list.items.map((item) => list.costOf(list.cutter?.shortest(item) ?? item, Infinity));
+    const costs = list.items.map((item) =>
+      list.costOf(list.cutter?.shortest(item) ?? item, Infinity),
+    );
     const byCost = ranks.toSorted((a, b) => (costs[a] ?? 0) - (costs[b] ?? 0));
     return partKeeping(list, byCost.slice(0, keep));
   };
@@ -32,13 +34,17 @@ export function rankedPart<Item>(list: RankedList<Item>, { keep }: Pick<Trim, "k
 function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly number[]): Part {
   const { items, costOf, cutter } = list;
   const required = new Set(requiredRanks);
-  const leastForms = items.map((item, rank) => (required.has(rank) ? (cutter?.shortest(item) ?? item) : undefined));
+  const leastForms = items.map((item, rank) =>
+    required.has(rank) ? (cutter?.shortest(item) ?? item) : undefined,
+  );
 
   /** The item whole, else cut, else in its least form, which may be none. */
   function formWithin(item: Item, least: Item | undefined, room: number): Item | undefined {
     if (room <= 0 || item === least) return least;
     const available = room + (least === undefined ? 0 : costOf(least, Infinity));
-    return costOf(item, available) <= available ? item : (cutter?.longest(item, available) ?? least);
+    return costOf(item, available) <= available
+      ? item
+      : (cutter?.longest(item, available) ?? least);
   }
 
   /**
@@ -66,7 +72,8 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
       const least = leastForms[rank];
       // A cut item has taken the room; a scrap of the next would help nobody.
       const left: number = cut ? 0 : room - tokens;
-      const isHopeless = cutter && left > 0 && least === undefined && !fits(cutter.shortest(item), left);
+      const isHopeless =
+        cutter && left > 0 && least === undefined && !fits(cutter.shortest(item), left);
       const form = isHopeless ? undefined : formWithin(item, least, left);
       if (form === undefined) {
         lost.push(item);
@@ -74,7 +81,8 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
       }
       kept.push(form);
       cut ||= form !== item;
-      if (form !== least) tokens += costOf(form, Infinity) - (least === undefined ? 0 : costOf(least, Infinity));
+      if (form !== least)
+        tokens += costOf(form, Infinity) - (least === undefined ? 0 : costOf(least, Infinity));
     }
     return {
       dropped: lost.length,

@@ -12,7 +12,8 @@ import { messageTokens } from "./request-tokens.js";
 export const isHistory = ({ slot }: Turn): boolean => slot === "memory" || slot === "chat_history";
 
 /** A system message in a history is no turn, and stays. */
-const isSpoken = ({ message }: Turn): boolean => message.role !== "system" && message.role !== "developer";
+const isSpoken = ({ message }: Turn): boolean =>
+  message.role !== "system" && message.role !== "developer";
 
 /** History loses its oldest turns, whole. */
 export function historyPart({ turns }: Plan, { keep }: Trim, counter: TokenCounter): Part {
@@ -21,7 +22,8 @@ export function historyPart({ turns }: Plan, { keep }: Trim, counter: TokenCount
   const messages = spoken.map(({ message }) => message);
   const lastQuestionBefore = (end: number): number =>
     messages.findLastIndex(({ role }, index) => role === "user" && index < end);
-  const required = keep === 0 ? messages.length : Math.max(0, lastQuestionBefore(messages.length - keep + 1));
+  const required =
+    keep === 0 ? messages.length : Math.max(0, lastQuestionBefore(messages.length - keep + 1));
   const optional = messages.slice(0, required);
 
   /** A given history may open on a reply. While nothing is dropped, it is sent as given. */
@@ -37,12 +39,18 @@ export function historyPart({ turns }: Plan, { keep }: Trim, counter: TokenCount
     const dropped = new Set(spoken.slice(0, start));
     const left = history.filter((turn) => !dropped.has(turn));
     // Signed reasoning covers every earlier message, so it is refused once one of them is gone.
-    const kept = start === 0 ? left : left.map((turn) => ({ ...turn, message: withoutBoundReasoning(turn.message) }));
+    const kept =
+      start === 0
+        ? left
+        : left.map((turn) => ({ ...turn, message: withoutBoundReasoning(turn.message) }));
     return {
       dropped: start,
       cut: false,
       tokens,
-      apply: (plan) => ({ ...plan, turns: [...plan.turns.filter((turn) => !isHistory(turn)), ...kept] }),
+      apply: (plan) => ({
+        ...plan,
+        turns: [...plan.turns.filter((turn) => !isHistory(turn)), ...kept],
+      }),
       wouldUse: (more) => optionalWithin(start, more).start < start,
     };
   }
@@ -55,8 +63,13 @@ function withExamples(plan: Plan, examples: readonly Example[]): Plan {
   return {
     ...plan,
     examples,
-    sections: plan.sections.map((section) => (section.slot === "examples" ? { ...section, body } : section)),
-    turns: [...examples.flatMap(({ turns = [] }) => turns), ...plan.turns.filter(({ slot }) => slot !== "examples")],
+    sections: plan.sections.map((section) =>
+      section.slot === "examples" ? { ...section, body } : section,
+    ),
+    turns: [
+      ...examples.flatMap(({ turns = [] }) => turns),
+      ...plan.turns.filter(({ slot }) => slot !== "examples"),
+    ],
   };
 }
 
@@ -64,7 +77,10 @@ function withExamples(plan: Plan, examples: readonly Example[]): Plan {
 export function examplesPart(items: readonly Example[], trim: Trim, counter: TokenCounter): Part {
   const costOf = ({ body, turns = [] }: Example, room: number): number => {
     const inSection = body ? counter.upTo(`${body.text}\n\n`, room) : 0;
-    return turns.reduce((tokens, { message }) => tokens + messageTokens(message, counter, room), inSection);
+    return turns.reduce(
+      (tokens, { message }) => tokens + messageTokens(message, counter, room),
+      inSection,
+    );
   };
   return rankedPart({ items, costOf, withItems: withExamples }, trim);
 }

@@ -30,13 +30,19 @@ function replacedAt(holder: Value, [step, ...rest]: readonly string[], replaceme
   if (step === undefined) return replacement;
   const old = child(holder, step);
   const value = old && replacedAt(old, rest, replacement);
-  if (value && holder.kind === "list") return list(holder.items.with(Number(step), value), holder.origin);
+  if (value && holder.kind === "list")
+    return list(holder.items.with(Number(step), value), holder.origin);
   const entry = holder.kind === "dict" ? holder.entries.get(step) : undefined;
   if (!value || !entry || holder.kind !== "dict") return holder;
   return dict(new Map(holder.entries).set(step, { key: entry.key, value }), holder.origin);
 }
 
-function withValue(plan: Plan, { section: index, steps }: Place, replacement: Value, resolver: Resolver): Plan {
+function withValue(
+  plan: Plan,
+  { section: index, steps }: Place,
+  replacement: Value,
+  resolver: Resolver,
+): Plan {
   const section = plan.sections[index] as Section;
   const value = replacedAt(section.value ?? replacement, steps, replacement);
   const body = sectionBody(section.slot, value, resolver);
@@ -46,10 +52,12 @@ function withValue(plan: Plan, { section: index, steps }: Place, replacement: Va
 /** The longest text in a value, and the steps to it. In a document with a title and a body, that is the body. */
 function longestTextIn(value: Value): { readonly text: string; readonly steps: readonly string[] } {
   let longest = { text: stringOf(value) ?? "", steps: [] as readonly string[] };
-  const keys = value.kind === "dict" ? value.entries.keys() : value.kind === "list" ? value.items.keys() : [];
+  const keys =
+    value.kind === "dict" ? value.entries.keys() : value.kind === "list" ? value.items.keys() : [];
   for (const key of keys) {
     const inner = longestTextIn(child(value, String(key)) as Value);
-    if (inner.text.length > longest.text.length) longest = { text: inner.text, steps: [String(key), ...inner.steps] };
+    if (inner.text.length > longest.text.length)
+      longest = { text: inner.text, steps: [String(key), ...inner.steps] };
   }
   return longest;
 }
@@ -76,7 +84,11 @@ function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedLis
 }
 
 /** Counts a value as the lines that it takes at its depth. The exact count of the whole request comes after. */
-function costAt(depth: number, asLines: (item: Value) => Value, context: FitContext): RankedList<Value>["costOf"] {
+function costAt(
+  depth: number,
+  asLines: (item: Value) => Value,
+  context: FitContext,
+): RankedList<Value>["costOf"] {
   const newLine = `\n${"  ".repeat(depth)}`;
   const texts = new WeakMap<Value, string>();
   return (item, room) => {

@@ -4,7 +4,13 @@ import { isRecord } from "../../core/json.js";
 import { MEDIA_KINDS } from "../../core/messages.js";
 import { needsResolve } from "../../core/needs-resolve.js";
 import { Download } from "../../media/download.js";
-import { expandPart, fileNameOf, fromBytes, type MediaOptions, readPart } from "../../media/media.js";
+import {
+  expandPart,
+  fileNameOf,
+  fromBytes,
+  type MediaOptions,
+  readPart,
+} from "../../media/media.js";
 import { isTextType, mediaTypeOf } from "../../media/media-types.js";
 import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition } from "../definition.js";
@@ -22,7 +28,10 @@ function withFileRead(item: Value, file: FileContext): Value {
     const bytes = file.attached(path);
     // Like git, this takes a file with a NUL byte for binary, which leaves UTF-16 as it is.
     const isText = isTextType(mediaTypeOf(kind, bytes, options)) && !bytes.includes(0);
-    return held(fromBytes(kind, isText ? withUnixLineEnds(bytes) : bytes, options, file.limits), item.origin);
+    return held(
+      fromBytes(kind, isText ? withUnixLineEnds(bytes) : bytes, options, file.limits),
+      item.origin,
+    );
   });
 }
 
@@ -30,7 +39,9 @@ const [CR, LF] = [13, 10];
 
 /** As for a prompt file's own text, so that the request is the same on every checkout. */
 const withUnixLineEnds = (bytes: Uint8Array): Uint8Array =>
-  bytes.includes(CR) ? bytes.filter((byte, index) => byte !== CR || bytes[index + 1] !== LF) : bytes;
+  bytes.includes(CR)
+    ? bytes.filter((byte, index) => byte !== CR || bytes[index + 1] !== LF)
+    : bytes;
 
 export const ATTACHMENT: SlotDefinition = {
   name: "attachment",
@@ -39,7 +50,9 @@ export const ATTACHMENT: SlotDefinition = {
   fromCode: (input, { limits, origin, options }) =>
     heldEach(input, origin, (item) => {
       const part = readPart(item, limits);
-      return options?.download && part.type !== "text" && part.url ? new Download(part, options.download) : part;
+      return options?.download && part.type !== "text" && part.url
+        ? new Download(part, options.download)
+        : part;
     }),
   fromFile(node, file) {
     const value = file.authored(node);
@@ -48,10 +61,13 @@ export const ATTACHMENT: SlotDefinition = {
     return { value: list(items, value.origin) };
   },
   check: (value, { limits }, report) =>
-    checkEach(value, report, (item) => (item.dynamic ? item : held(readPart(toJson(item), limits), item.origin))),
+    checkEach(value, report, (item) =>
+      item.dynamic ? item : held(readPart(toJson(item), limits), item.origin),
+    ),
   write(value, exporter) {
     for (const item of itemsOf(value))
-      if (item.kind === "held" && item.held instanceof Download) needsResolve("An attachment is to be downloaded");
+      if (item.kind === "held" && item.held instanceof Download)
+        needsResolve("An attachment is to be downloaded");
     return heldAsData(exporter.filled(value), exporter.limits);
   },
 };

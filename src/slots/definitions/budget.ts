@@ -5,7 +5,16 @@ import { excerpt, isRecord, pathSteps } from "../../core/json.js";
 import { checkOptions } from "../../core/options.js";
 import type { Origin } from "../../core/source.js";
 import { fromCode } from "../../value/from-code.js";
-import { child, dictOf, held, heldItems, itemsOf, stringOf, toJson, type Value } from "../../value/value.js";
+import {
+  child,
+  dictOf,
+  held,
+  heldItems,
+  itemsOf,
+  stringOf,
+  toJson,
+  type Value,
+} from "../../value/value.js";
 import type { CodeContext, SlotDefinition } from "../definition.js";
 import { checkMap } from "./parts.js";
 
@@ -58,7 +67,8 @@ function refuseCount(name: string, found: unknown, least: number, origin?: Origi
 function readCount(name: string, value: Value, least: number): number {
   const json = toJson(value);
   // A placeholder that was filled on the command line gives text.
-  const count = typeof json === "string" && /^\d+$/.test(json) && value.origin?.span ? Number(json) : json;
+  const count =
+    typeof json === "string" && /^\d+$/.test(json) && value.origin?.span ? Number(json) : json;
   const isCount = typeof count === "number" && Number.isSafeInteger(count) && count >= least;
   return isCount ? count : refuseCount(name, json, least, value.origin);
 }
@@ -67,7 +77,12 @@ export function readContextTokens(budget: Value): number {
   const value = child(budget, "context_tokens");
   if (value) return readCount(value.origin?.span ? "context_tokens" : "contextTokens", value, 1);
   const fix = "Give contextTokens, in a file context_tokens.";
-  return fail("invalid-value", "The budget does not say how many tokens the model takes.", fix, budget.origin);
+  return fail(
+    "invalid-value",
+    "The budget does not say how many tokens the model takes.",
+    fix,
+    budget.origin,
+  );
 }
 
 export function readHeadroom(budget: Value): number {
@@ -86,8 +101,19 @@ function readTrim(entry: Value): Trim {
   const [cut, keep] = [child(entry, "cut"), child(entry, "keep")];
   const isCut = cut ? toJson(cut) : false;
   if (typeof isCut !== "boolean")
-    fail("invalid-value", `The cut of ${excerpt(path)} is ${excerpt(isCut)}.`, "Write true or false.", origin);
-  return { path, steps, origin, cut: isCut, keep: keep ? readCount(`keep for ${excerpt(path)}`, keep, 0) : 0 };
+    fail(
+      "invalid-value",
+      `The cut of ${excerpt(path)} is ${excerpt(isCut)}.`,
+      "Write true or false.",
+      origin,
+    );
+  return {
+    path,
+    steps,
+    origin,
+    cut: isCut,
+    keep: keep ? readCount(`keep for ${excerpt(path)}`, keep, 0) : 0,
+  };
 }
 
 export const readTrims = (budget: Value): Trim[] => itemsOf(child(budget, "trim")).map(readTrim);
@@ -96,11 +122,17 @@ function budgetFromCode(input: unknown, { limits, origin }: CodeContext): Value 
   checkOptions(input, ["contextTokens", "headroomTokens", "trim", "countTokens"], "budget()");
   const { contextTokens, headroomTokens, trim, countTokens } = input as BudgetOptions;
   const isGiven = "contextTokens" in (input as object) || Object.keys(input as object).length === 0;
-  if (isGiven && !Number.isSafeInteger(contextTokens)) refuseCount("contextTokens", contextTokens, 1);
+  if (isGiven && !Number.isSafeInteger(contextTokens))
+    refuseCount("contextTokens", contextTokens, 1);
   if (countTokens !== undefined) checkCounter(countTokens);
   if (trim !== undefined && !Array.isArray(trim))
-    fail("invalid-value", `The budget's trim is ${excerpt(trim)}.`, 'Give a list, such as ["examples", "memory"].');
-  for (const entry of trim ?? []) if (isRecord(entry)) checkOptions(entry, ["path", "cut", "keep"], "an entry of trim");
+    fail(
+      "invalid-value",
+      `The budget's trim is ${excerpt(trim)}.`,
+      'Give a list, such as ["examples", "memory"].',
+    );
+  for (const entry of trim ?? [])
+    if (isRecord(entry)) checkOptions(entry, ["path", "cut", "keep"], "an entry of trim");
   const copied = (value: unknown, name: string): Value | undefined =>
     value === undefined ? undefined : fromCode(value, { name, as: "sealed", limits, origin });
   return dictOf(
@@ -117,7 +149,8 @@ function budgetFromCode(input: unknown, { limits, origin }: CodeContext): Value 
 export const BUDGET: SlotDefinition = {
   name: BUDGET_SLOT,
   schema: {
-    description: "Holds each request within the model's context. Children that extend this file get it too.",
+    description:
+      "Holds each request within the model's context. Children that extend this file get it too.",
     type: ["object", "null"],
     properties: {
       context_tokens: {
@@ -125,17 +158,22 @@ export const BUDGET: SlotDefinition = {
         type: ["integer", "string"],
       },
       headroom_tokens: {
-        description: "Tokens that trimming leaves free, for the corrections and tool rounds of a run.",
+        description:
+          "Tokens that trimming leaves free, for the corrections and tool rounds of a run.",
         type: ["integer", "string"],
       },
       trim: {
-        description: "What may give way, the first named first: examples, memory, or a path such as info.documents.",
+        description:
+          "What may give way, the first named first: examples, memory, or a path such as info.documents.",
         type: "array",
         items: {
           type: ["string", "object"],
           properties: {
             path: { description: "A slot, or a list or text inside one.", type: "string" },
-            cut: { description: "Whether a text may be cut short, with a visible mark.", type: "boolean" },
+            cut: {
+              description: "Whether a text may be cut short, with a visible mark.",
+              type: "boolean",
+            },
             keep: {
               description: "The fewest items, messages or characters to keep.",
               type: ["integer", "string"],
@@ -160,7 +198,9 @@ export const BUDGET: SlotDefinition = {
   },
   write(value, exporter) {
     if (!counterIn(value)) return exporter.filled(value);
-    exporter.omit("budget: its countTokens, which is a function; the slots hold what it kept of them");
+    exporter.omit(
+      "budget: its countTokens, which is a function; the slots hold what it kept of them",
+    );
     return undefined;
   },
 };

@@ -14,7 +14,10 @@ export const MAP_SLOTS: readonly SlotDefinition[] = [
   },
   {
     name: "args",
-    schema: { description: "Default values for placeholders. They are data.", type: ["object", "null"] },
+    schema: {
+      description: "Default values for placeholders. They are data.",
+      type: ["object", "null"],
+    },
     hasEntries: true,
     isReadAtOnce: true,
     // One request's object must not blend with another's, so a repeated argument is replaced whole.
@@ -29,7 +32,10 @@ export const MAP_SLOTS: readonly SlotDefinition[] = [
   },
   {
     name: "metadata",
-    schema: { description: "Data for tools and tool groups. It is never sent.", type: ["object", "string", "null"] },
+    schema: {
+      description: "Data for tools and tool groups. It is never sent.",
+      type: ["object", "string", "null"],
+    },
     hasEntries: true,
     merge: "accumulate",
     hashed: "never",

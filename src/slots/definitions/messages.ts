@@ -5,7 +5,16 @@ import { readMessage } from "../../prompts/messages.js";
 import { messageOf, Prompt, singleMessage, withTextContent } from "../../prompts/prompt.js";
 import { NamedPrompt } from "../../prompts/registry.js";
 import { fromCode } from "../../value/from-code.js";
-import { child, data, dictOf, held, itemsOf, list, stringOf, type Value } from "../../value/value.js";
+import {
+  child,
+  data,
+  dictOf,
+  held,
+  itemsOf,
+  list,
+  stringOf,
+  type Value,
+} from "../../value/value.js";
 import type { SlotContext, SlotDefinition } from "../definition.js";
 import { checkEach, described, heldAsData, heldEach } from "./parts.js";
 
@@ -21,7 +30,11 @@ function namedPrompt(name: string, { origin }: Value, { prompts }: SlotContext):
     );
   const found = prompts.find(name);
   if (found && !(found instanceof Prompt))
-    fail("invalid-value", `The prompt "${name}" is a whole prompt file.`, "Name its path under .extends.");
+    fail(
+      "invalid-value",
+      `The prompt "${name}" is a whole prompt file.`,
+      "Name its path under .extends.",
+    );
   return found && !prompts.hasSources
     ? { ...found.messages, origin }
     : held(new NamedPrompt(name, found?.messages), origin);
@@ -29,7 +42,10 @@ function namedPrompt(name: string, { origin }: Value, { prompts }: SlotContext):
 
 const prompt: SlotDefinition = {
   name: "prompt",
-  schema: described("Text, a list of messages, or { name } for a prompt in the agent's registry.", "prompt"),
+  schema: described(
+    "Text, a list of messages, or { name } for a prompt in the agent's registry.",
+    "prompt",
+  ),
   isReadAtOnce: true,
   merge: "never",
   hashed: "whole",
@@ -42,7 +58,9 @@ const prompt: SlotDefinition = {
     const name = stringOf(child(value, "name"));
     if (name !== undefined) return namedPrompt(name, value, context);
     const isMessages = value.kind === "list" || value.kind === "dict";
-    const { messages } = new Prompt(isMessages ? list(itemsOf(value)) : singleMessage("user", value));
+    const { messages } = new Prompt(
+      isMessages ? list(itemsOf(value)) : singleMessage("user", value),
+    );
     return { ...messages, origin: value.origin };
   },
 };
@@ -51,7 +69,8 @@ function messageList(name: string, description: string): SlotDefinition {
   return {
     name,
     schema: described(description, "messages"),
-    fromCode: (input, { limits, origin }) => heldEach(input, origin, (item) => readMessage(item, name, limits)),
+    fromCode: (input, { limits, origin }) =>
+      heldEach(input, origin, (item) => readMessage(item, name, limits)),
     check: (value, { limits }, report) =>
       checkEach(value, report, (item) => {
         if (!item.dynamic) messageOf(item, name, limits);
@@ -73,6 +92,9 @@ const memory: SlotDefinition = {
 export const MESSAGE_SLOTS: readonly SlotDefinition[] = [
   prompt,
   messageList("chat_history", "Earlier messages, sent before the user message."),
-  messageList("follow_up", "Messages sent after the user message, such as a tool call and its results."),
+  messageList(
+    "follow_up",
+    "Messages sent after the user message, such as a tool call and its results.",
+  ),
   memory,
 ];

@@ -26,7 +26,12 @@ function checkField(name: string, value: Value): Value {
     const span = value.origin?.span;
     const spelt = span?.source.text.slice(span.start, span.end).trim();
     if (spelt && spelt !== String(json) && Number(spelt) === json)
-      fail("invalid-value", `The version ${spelt} would be read as ${json}.`, "Put it in quotes.", value.origin);
+      fail(
+        "invalid-value",
+        `The version ${spelt} would be read as ${json}.`,
+        "Put it in quotes.",
+        value.origin,
+      );
     return value;
   }
   if (stringOf(value)?.trim()) return value;

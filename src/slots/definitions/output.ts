@@ -65,7 +65,11 @@ const ensureKeys: SlotDefinition = {
   check: (value, _context, report) =>
     checkEach(value, report, (item) => {
       if (stringOf(item)) return item;
-      return fail("invalid-value", `ensureKeys holds ${excerpt(toJson(item))}.`, 'Give paths such as "items[*].id".');
+      return fail(
+        "invalid-value",
+        `ensureKeys holds ${excerpt(toJson(item))}.`,
+        'Give paths such as "items[*].id".',
+      );
     }),
 };
 
@@ -105,4 +109,9 @@ const validate: SlotDefinition = {
   },
 };
 
-export const OUTPUT_SLOTS: readonly SlotDefinition[] = [output, ensureKeys, ensureAllKeys, validate];
+export const OUTPUT_SLOTS: readonly SlotDefinition[] = [
+  output,
+  ensureKeys,
+  ensureAllKeys,
+  validate,
+];

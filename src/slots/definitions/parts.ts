@@ -22,7 +22,8 @@ export function heldEach(input: unknown, origin: Origin, read: (item: unknown) =
 
 /** Checks each item that code has not checked already. A faulty one is reported and left out. */
 export function checkEach(value: Value, report: Report, check: (item: Value) => Value): Value {
-  const checked = (item: Value): Value => (item.kind === "held" ? item : atOrigin(item.origin, () => check(item)));
+  const checked = (item: Value): Value =>
+    item.kind === "held" ? item : atOrigin(item.origin, () => check(item));
   return list(
     itemsOf(value).flatMap((item) => attempt(report, () => checked(item)) ?? []),
     value.origin,
@@ -31,13 +32,19 @@ export function checkEach(value: Value, report: Report, check: (item: Value) => 
 
 export function checkMap(name: string, value: Value): Value {
   if (value.kind === "dict") return value;
-  return fail("invalid-value", `${name} is ${excerpt(toJson(value))}.`, "Give a map of names to values.");
+  return fail(
+    "invalid-value",
+    `${name} is ${excerpt(toJson(value))}.`,
+    "Give a map of names to values.",
+  );
 }
 
 /** A list whose held messages and media are written out as data. */
 export function heldAsData(value: Value | undefined, limits: Limits): Value | undefined {
   if (value?.kind !== "list") return value;
   const asData = (item: Value): Value =>
-    item.kind === "held" ? fromCode(item.held, { name: "the message", as: "sealed", limits }) : item;
+    item.kind === "held"
+      ? fromCode(item.held, { name: "the message", as: "sealed", limits })
+      : item;
   return list(value.items.map(asData));
 }

@@ -54,7 +54,10 @@ export const TEXT_SLOTS: readonly SlotDefinition[] = [
   },
   {
     name: "examples",
-    schema: described("Examples. A map of input and output is written as the reply that it stands for.", "examples"),
+    schema: described(
+      "Examples. A map of input and output is written as the reply that it stands for.",
+      "examples",
+    ),
     title: "EXAMPLES",
     isText: true,
     hashed: "whole",

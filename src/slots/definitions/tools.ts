@@ -9,13 +9,16 @@ import { checkEach, described, heldEach } from "./parts.js";
 
 export type ToolEntry = Tool | ToolGroup;
 
-const isToolEntry = (thing: unknown): thing is ToolEntry => thing instanceof Tool || thing instanceof ToolGroup;
+const isToolEntry = (thing: unknown): thing is ToolEntry =>
+  thing instanceof Tool || thing instanceof ToolGroup;
 
-export const toolEntriesIn = (value: Value | undefined): ToolEntry[] => heldItems(value, isToolEntry);
+export const toolEntriesIn = (value: Value | undefined): ToolEntry[] =>
+  heldItems(value, isToolEntry);
 
 function writeTool(tool: Tool, exporter: ExportContext): Value {
   if (tool.run) exporter.omit(`tools: the run function of ${tool.name}`);
-  if (holdsCheck(tool.declaration)) exporter.omit(`tools: the refinements and transforms of ${tool.name}`);
+  if (holdsCheck(tool.declaration))
+    exporter.omit(`tools: the refinements and transforms of ${tool.name}`);
   return exporter.filled(tool.declaration) ?? tool.declaration;
 }
 
@@ -59,7 +62,10 @@ const tools: SlotDefinition = {
 
 const toolChoice: SlotDefinition = {
   name: "tool_choice",
-  schema: described("auto, none, required, or a tool's name. It holds for the first round.", "toolChoice"),
+  schema: described(
+    "auto, none, required, or a tool's name. It holds for the first round.",
+    "toolChoice",
+  ),
   merge: "never",
   hashed: "whole",
   check(value) {

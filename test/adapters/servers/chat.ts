@@ -2,7 +2,11 @@
 import { openaiCompatible } from "slotwise/openai";
 import { isStrict, nodesOf, type Provider, signatureOf, type Turn } from "./provider.js";
 
-const FINISH: Record<string, string> = { length: "length", filter: "content_filter", unknown: "cancelled" };
+const FINISH: Record<string, string> = {
+  length: "length",
+  filter: "content_filter",
+  unknown: "cancelled",
+};
 const USAGE = {
   prompt_tokens: 30,
   completion_tokens: 12,
@@ -11,12 +15,19 @@ const USAGE = {
   completion_tokens_details: { reasoning_tokens: 5 },
 };
 
-const assistants = (body: any): any[] => body.messages.filter(({ role }: any) => role === "assistant");
+const assistants = (body: any): any[] =>
+  body.messages.filter(({ role }: any) => role === "assistant");
 
 /** The rules of chat templates and of local servers, which no server minds being kept. */
-function commonObjection({ messages, tools, tool_choice, response_format }: any): string | undefined {
+function commonObjection({
+  messages,
+  tools,
+  tool_choice,
+  response_format,
+}: any): string | undefined {
   const roles = messages.map(({ role, tool_calls }: any) => (tool_calls ? "call" : role)).join(" ");
-  if (!/^(system )?user( call( tool)+)*( assistant user( call( tool)+)*)*$/.test(roles)) return `Roles: ${roles}`;
+  if (!/^(system )?user( call( tool)+)*( assistant user( call( tool)+)*)*$/.test(roles))
+    return `Roles: ${roles}`;
   const [asked, answered] = [
     messages.flatMap((one: any) => one.tool_calls ?? []),
     messages.filter((one: any) => one.role === "tool"),
@@ -25,9 +36,11 @@ function commonObjection({ messages, tools, tool_choice, response_format }: any)
     return "Unanswered call";
   if (typeof tool_choice === "object") return "Invalid tool_choice type";
   if (nodesOf(tools).some(({ $ref }) => $ref)) return "A tool has a $ref";
-  if (nodesOf([tools, response_format]).some(({ pattern }) => /\(\?|\\d/.test(pattern ?? ""))) return "Bad pattern";
+  if (nodesOf([tools, response_format]).some(({ pattern }) => /\(\?|\\d/.test(pattern ?? "")))
+    return "Bad pattern";
   if (nodesOf(messages).some(({ type }) => type === "file")) return "Unsupported content type";
-  if (response_format && !isStrict(response_format.json_schema.schema)) return "The schema is not strict";
+  if (response_format && !isStrict(response_format.json_schema.schema))
+    return "The schema is not strict";
   return undefined;
 }
 
@@ -41,12 +54,27 @@ interface Flavour {
 }
 
 function chatServer(name: string, flavour: Flavour): Provider {
-  const deltasOf = ({ reasoning, text, calls }: Required<Turn>, body: any, number: number): object[] => [
+  const deltasOf = (
+    { reasoning, text, calls }: Required<Turn>,
+    body: any,
+    number: number,
+  ): object[] => [
     ...(reasoning ? flavour.reasoning(reasoning, body) : []),
     ...text.map((content) => ({ content })),
     ...calls.flatMap(({ name, input }, index) => [
-      { tool_calls: [{ index, id: `call${number}x${index}`, function: { name }, ...(index === 0 && flavour.call) }] },
-      ...[...JSON.stringify(input)].map((piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] })),
+      {
+        tool_calls: [
+          {
+            index,
+            id: `call${number}x${index}`,
+            function: { name },
+            ...(index === 0 && flavour.call),
+          },
+        ],
+      },
+      ...[...JSON.stringify(input)].map((piece) => ({
+        tool_calls: [{ index, function: { arguments: piece } }],
+      })),
     ]),
   ];
   return {
@@ -61,10 +89,17 @@ function chatServer(name: string, flavour: Flavour): Provider {
       });
       const chunks = deltasOf(turn, body, number).map((delta) => chunk({ delta }));
       if (turn.end === "cut" || turn.end === "hang") return chunks;
-      if (turn.end === "error") return [...chunks, { error: { message: "Overloaded", type: "server_error" } }];
+      if (turn.end === "error")
+        return [...chunks, { error: { message: "Overloaded", type: "server_error" } }];
       const finish_reason =
-        { ...FINISH, ...flavour.finish }[turn.end] ?? (turn.calls.length > 0 ? "tool_calls" : "stop");
-      return [...chunks, chunk({ delta: {}, finish_reason }), { choices: [], usage: flavour.usage ?? USAGE }, "[DONE]"];
+        { ...FINISH, ...flavour.finish }[turn.end] ??
+        (turn.calls.length > 0 ? "tool_calls" : "stop");
+      return [
+        ...chunks,
+        chunk({ delta: {}, finish_reason }),
+        { choices: [], usage: flavour.usage ?? USAGE },
+        "[DONE]",
+      ];
     },
     errorBody: flavour.errorBody ?? ((message) => ({ error: { message, code: "too_long" } })),
     schemaOf: (body) => body.response_format.json_schema.schema,
@@ -83,7 +118,8 @@ export const deepseek = chatServer("DeepSeek", {
 export const gemini = chatServer("Gemini", {
   objection: (body) =>
     assistants(body).some(
-      ({ tool_calls }) => tool_calls && tool_calls[0].extra_content?.google.thought_signature !== "signed",
+      ({ tool_calls }) =>
+        tool_calls && tool_calls[0].extra_content?.google.thought_signature !== "signed",
     ) && "Function call is missing a thought_signature",
   reasoning: (text) => [{ reasoning: text }],
   call: { extra_content: { google: { thought_signature: "signed" } } },
@@ -112,7 +148,13 @@ export const openRouter = chatServer("OpenRouter with Claude", {
     ) && "Invalid signature in thinking block",
   reasoning(text, body) {
     const block = { type: "reasoning.text", index: 0 };
-    const pieces = [...text].map((piece) => ({ reasoning: piece, reasoning_details: [{ ...block, text: piece }] }));
-    return [...pieces, { reasoning_details: [{ ...block, signature: signed(body, body.messages.length, text) }] }];
+    const pieces = [...text].map((piece) => ({
+      reasoning: piece,
+      reasoning_details: [{ ...block, text: piece }],
+    }));
+    return [
+      ...pieces,
+      { reasoning_details: [{ ...block, signature: signed(body, body.messages.length, text) }] },
+    ];
   },
 });

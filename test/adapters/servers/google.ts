@@ -3,7 +3,12 @@ import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { fromAiSdk } from "slotwise/ai-sdk";
 import type { Provider } from "./provider.js";
 
-const FINISH: Record<string, string> = { stop: "STOP", length: "MAX_TOKENS", filter: "RECITATION", unknown: "OTHER" };
+const FINISH: Record<string, string> = {
+  stop: "STOP",
+  length: "MAX_TOKENS",
+  filter: "RECITATION",
+  unknown: "OTHER",
+};
 const usageMetadata = {
   promptTokenCount: 30,
   cachedContentTokenCount: 20,
@@ -11,7 +16,11 @@ const usageMetadata = {
   thoughtsTokenCount: 5,
 };
 
-function contentObjection({ role, parts }: any, index: number, contents: any[]): string | undefined {
+function contentObjection(
+  { role, parts }: any,
+  index: number,
+  contents: any[],
+): string | undefined {
   if (role !== (index % 2 === 0 ? "user" : "model")) return "Roles must alternate";
   if (parts.length === 0) return "contents.parts must not be empty";
   const calls = parts.filter((part: any) => part.functionCall);
@@ -35,9 +44,13 @@ export const google: Provider = {
       })),
     ];
     const responseId = `response${number}`;
-    const chunks = parts.map((part) => ({ responseId, candidates: [{ content: { role: "model", parts: [part] } }] }));
+    const chunks = parts.map((part) => ({
+      responseId,
+      candidates: [{ content: { role: "model", parts: [part] } }],
+    }));
     if (end === "cut" || end === "hang") return chunks;
-    if (end === "error") return [...chunks, { error: { code: 503, message: "Overloaded", status: "UNAVAILABLE" } }];
+    if (end === "error")
+      return [...chunks, { error: { code: 503, message: "Overloaded", status: "UNAVAILABLE" } }];
     return [...chunks, { responseId, candidates: [{ finishReason: FINISH[end] }], usageMetadata }];
   },
   errorBody: (message) => ({ error: { code: 400, message, status: "too_long" } }),

@@ -40,7 +40,8 @@ export const isStrict = (schema: any): boolean =>
     .filter((node) => node.type === "object")
     .every(
       (node) =>
-        node.additionalProperties === false && Object.keys(node.properties).every((key) => node.required.includes(key)),
+        node.additionalProperties === false &&
+        Object.keys(node.properties).every((key) => node.required.includes(key)),
     );
 
 export type Reply = Turn | string | ((response: ServerResponse) => unknown);
@@ -48,7 +49,9 @@ export type Reply = Turn | string | ((response: ServerResponse) => unknown);
 export async function scripted(provider: Provider, replies: Reply[]) {
   const script = [...replies];
   const refuse = (response: ServerResponse, message: string) =>
-    response.writeHead(400, { "content-type": "application/json" }).end(JSON.stringify(provider.errorBody(message)));
+    response
+      .writeHead(400, { "content-type": "application/json" })
+      .end(JSON.stringify(provider.errorBody(message)));
   const server = await serve((response, { body }, number) => {
     const objection = provider.objection(body);
     if (objection) return refuse(response, objection);

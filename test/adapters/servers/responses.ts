@@ -21,7 +21,12 @@ const itemEvents = (output_index: number, item: object, inside: object[], done =
   { type: "response.output_item.done", output_index, item: { ...item, ...done } },
 ];
 
-export const messageEvents = (index: number, id: string, phase: string, pieces: string[]): object[] =>
+export const messageEvents = (
+  index: number,
+  id: string,
+  phase: string,
+  pieces: string[],
+): object[] =>
   itemEvents(
     index,
     { type: "message", id, phase },
@@ -42,12 +47,17 @@ export const responses: Provider = {
   name: "fromAiSdk, on OpenAI's Responses",
   model: (baseURL) => fromAiSdk(createOpenAI({ baseURL, apiKey: "none" })("gpt-5.6")),
   objection({ input, tools = [], text }) {
-    const idsOf = (type: string) => input.filter((item: any) => item.type === type).map(({ call_id }: any) => call_id);
-    if (idsOf("function_call").join() !== idsOf("function_call_output").join()) return "No tool output found";
+    const idsOf = (type: string) =>
+      input.filter((item: any) => item.type === type).map(({ call_id }: any) => call_id);
+    if (idsOf("function_call").join() !== idsOf("function_call_output").join())
+      return "No tool output found";
     if (tools.some(({ strict, parameters }: any) => strict !== false && !isStrict(parameters)))
       return "Optional arguments are lost";
-    const followsReasoning = (index: number) => input[index - 1]?.id === input[index].id.replace("msg_", "rs_");
-    if (input.some(({ id }: any, index: number) => id?.startsWith("msg_") && !followsReasoning(index)))
+    const followsReasoning = (index: number) =>
+      input[index - 1]?.id === input[index].id.replace("msg_", "rs_");
+    if (
+      input.some(({ id }: any, index: number) => id?.startsWith("msg_") && !followsReasoning(index))
+    )
       return "A message was provided without its required reasoning item";
     return text?.format && !isStrict(text.format.schema) && "The schema is not strict";
   },
@@ -58,10 +68,15 @@ export const responses: Provider = {
       { type: "response.reasoning_summary_part.done", summary_index: 0 },
     ];
     const events = [
-      { type: "response.created", response: { id: `response${number}`, created_at: 1, model: "model-1" } },
+      {
+        type: "response.created",
+        response: { id: `response${number}`, created_at: 1, model: "model-1" },
+      },
       ...(reasoning ? itemEvents(0, { type: "reasoning", id: `rs_${number}` }, summary) : []),
       ...(text.length > 0 ? messageEvents(1, `msg_${number}`, "final_answer", text) : []),
-      ...calls.flatMap(({ name, input }, index) => callEvents(2 + index, `call${number}x${index}`, name, input)),
+      ...calls.flatMap(({ name, input }, index) =>
+        callEvents(2 + index, `call${number}x${index}`, name, input),
+      ),
     ];
     if (end === "cut" || end === "hang") return events;
     if (end === "error")
@@ -76,7 +91,12 @@ export const responses: Provider = {
     const reason = INCOMPLETE[end];
     return [
       ...events,
-      reason ? { type: "response.incomplete", response: { usage: USAGE, incomplete_details: { reason } } } : completed,
+      reason
+        ? {
+            type: "response.incomplete",
+            response: { usage: USAGE, incomplete_details: { reason } },
+          }
+        : completed,
     ];
   },
   errorBody: (message) => ({ error: { message, type: "invalid_request_error", code: "too_long" } }),

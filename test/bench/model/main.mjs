@@ -11,7 +11,8 @@ import { readTasks, splitCases } from "./tasks.mjs";
 import { SMOLLM3 } from "./weights.mjs";
 
 const list = (text) => text.split(",").filter(Boolean);
-const count = (text) => (/^\d+$/.test(text) ? Number(text) : program.error(`"${text}" is not a whole number.`));
+const count = (text) =>
+  /^\d+$/.test(text) ? Number(text) : program.error(`"${text}" is not a whole number.`);
 
 program
   .name("npm run bench:model --")
@@ -23,8 +24,17 @@ program
     DEFAULT_MODEL,
   )
   .option("--base-url <url>", "use this server, and start no Ollama")
-  .option("--threads <n>", "for the Ollama that is started; the default is one for each core", count)
-  .option("--format <formats>", "the formats to compare, with commas; empty for peers alone", list, ["json"])
+  .option(
+    "--threads <n>",
+    "for the Ollama that is started; the default is one for each core",
+    count,
+  )
+  .option(
+    "--format <formats>",
+    "the formats to compare, with commas; empty for peers alone",
+    list,
+    ["json"],
+  )
   .option("--native", "send the shape as a native schema")
   .option(
     "--examples <counts>",
@@ -36,7 +46,12 @@ program
   .option("--skip <n>", "cases to pass over", count, 200)
   .option("--limit <n>", "cases to score in each task", count, 100)
   .option("--max-tokens <n>", "for one reply", count, 96)
-  .option("--max-retries <n>", "also count the unreadable replies that this many corrections rescue", count, 0)
+  .option(
+    "--max-retries <n>",
+    "also count the unreadable replies that this many corrections rescue",
+    count,
+    0,
+  )
   .option(
     "--peer <peers>",
     "agently, dspy or dspy-json (which learn from the skipped cases), or the folder of another build of slotwise, with commas",
@@ -45,11 +60,19 @@ program
   )
   .option("--python <path>", "the interpreter that has the peers, and gguf for SmolLM3", "python3")
   .option("--concurrency <n>", "requests at once", count, 8)
-  .option("--cache <dir>", "where replies are kept", (dir) => resolve(dir), resolve(".cache/replies"))
+  .option(
+    "--cache <dir>",
+    "where replies are kept",
+    (dir) => resolve(dir),
+    resolve(".cache/replies"),
+  )
   .option("--show <n>", "print this many unreadable replies of each task", count, 0)
   .parse();
 
-const options = { ...program.opts(), served: program.opts().baseUrl ? program.opts().model : SERVED_AS };
+const options = {
+  ...program.opts(),
+  served: program.opts().baseUrl ? program.opts().model : SERVED_AS,
+};
 const tasks = readTasks(program.args[0], options.only);
 mkdirSync(options.cache, { recursive: true });
 
@@ -64,7 +87,11 @@ const server = {
 };
 const live = {
   async *stream(request, streamOptions) {
-    const settings = { baseURL: await server.baseURL(), model: options.served, timeoutMs: 3_600_000 };
+    const settings = {
+      baseURL: await server.baseURL(),
+      model: options.served,
+      timeoutMs: 3_600_000,
+    };
     yield* openaiCompatible(settings).stream(request, streamOptions);
   },
 };
@@ -76,13 +103,17 @@ function draftOf(task, format, examples, maxRetries) {
     .loadYamlPrompt(task.file)
     .output(output)
     .options({ temperature: 0, maxTokens: options.maxTokens });
-  return examples.length > 0 ? draft.examples(examples, options.turns ? { as: "turns" } : {}) : draft;
+  return examples.length > 0
+    ? draft.examples(examples, options.turns ? { as: "turns" } : {})
+    : draft;
 }
 
 async function measure(task, format, exampleCount) {
   const { examples, scored } = splitCases(task, { ...options, examples: exampleCount });
   const run = (cases, maxRetries) =>
-    evaluate(draftOf(task, format, examples, maxRetries), cases, { concurrency: options.concurrency });
+    evaluate(draftOf(task, format, examples, maxRetries), cases, {
+      concurrency: options.concurrency,
+    });
   const report = await run(scored, 0);
   const failed = report.rows.find(({ outcome }) => outcome === "failed");
   if (failed) throw new Error(`${failed.id} got no reply: ${failed.error.message}`);
@@ -90,8 +121,10 @@ async function measure(task, format, exampleCount) {
   for (const { id, error } of unreadable.slice(0, options.show))
     console.error(`${id}: ${JSON.stringify(error.reply)}\n  ${error.message}`);
   const again = scored.filter(({ id }) => unreadable.some((row) => row.id === id));
-  const retried = options.maxRetries > 0 && again.length > 0 ? await run(again, options.maxRetries) : undefined;
-  const rescued = retried && `${retried.outcomes.passed + retried.outcomes.wrong} of ${again.length}`;
+  const retried =
+    options.maxRetries > 0 && again.length > 0 ? await run(again, options.maxRetries) : undefined;
+  const rescued =
+    retried && `${retried.outcomes.passed + retried.outcomes.wrong} of ${again.length}`;
   return { ...report, tokensIn: report.usage.inputTokens / report.cases, rescued };
 }
 
@@ -112,9 +145,17 @@ async function printRows(label, measureTask) {
       : report.requests
         ? `${report.requests} requests`
         : "";
-    printRow([label, task.name, report.cases, ...rows.at(-1).map((figure) => figure.toFixed(1)), note]);
+    printRow([
+      label,
+      task.name,
+      report.cases,
+      ...rows.at(-1).map((figure) => figure.toFixed(1)),
+      note,
+    ]);
   }
-  const means = rows[0].map((_, column) => rows.reduce((sum, row) => sum + row[column], 0) / rows.length);
+  const means = rows[0].map(
+    (_, column) => rows.reduce((sum, row) => sum + row[column], 0) / rows.length,
+  );
   printRow([label, "mean", "", ...means.map((figure) => figure.toFixed(1)), ""]);
 }
 
@@ -124,12 +165,22 @@ try {
   printRow(header.map(() => "---"));
   for (const format of options.format)
     for (const examples of options.examples) {
-      const label = [format, options.native && "native", examples > 0 && `${examples} examples`].filter(Boolean);
+      const label = [
+        format,
+        options.native && "native",
+        examples > 0 && `${examples} examples`,
+      ].filter(Boolean);
       await printRows(label.join(", "), (task) => measure(task, format, examples));
     }
   for (const peer of options.peer)
     await printRows(peer, (task) =>
-      measurePeer(peer, task, splitCases(task, { ...options, examples: 0 }).scored, server, options),
+      measurePeer(
+        peer,
+        task,
+        splitCases(task, { ...options, examples: 0 }).scored,
+        server,
+        options,
+      ),
     );
 } finally {
   await (await ollama)?.stop();

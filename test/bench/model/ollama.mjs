@@ -32,7 +32,10 @@ const settingsFor = (host) => ({
   OLLAMA_CONTEXT_LENGTH: "2048",
 });
 
-export async function startOllama(model = DEFAULT_MODEL, { threads = availableParallelism(), python } = {}) {
+export async function startOllama(
+  model = DEFAULT_MODEL,
+  { threads = availableParallelism(), python } = {},
+) {
   const weights = await prepareWeights(model, python);
   const host = `127.0.0.1:${await freePort()}`;
   const env = { ...settingsFor(host), ...weights.env };
@@ -47,6 +50,9 @@ export async function startOllama(model = DEFAULT_MODEL, { threads = availablePa
   await pRetry(() => fetch(`http://${host}`), { retries: 120, factor: 1, minTimeout: 500 });
   const modelfile = join(MODELS_FOLDER, "Modelfile");
   writeFileSync(modelfile, `${weights.modelfile}PARAMETER num_thread ${threads}\n`);
-  await promisify(execFile)("ollama", ["create", SERVED_AS, "--file", modelfile], { env, maxBuffer: 2 ** 26 });
+  await promisify(execFile)("ollama", ["create", SERVED_AS, "--file", modelfile], {
+    env,
+    maxBuffer: 2 ** 26,
+  });
   return { baseURL: `http://${host}/v1`, stop: () => kill() && closed };
 }

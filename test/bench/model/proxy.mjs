@@ -10,8 +10,16 @@ async function replyTo(body, { baseURL, id, cache }) {
   const file = join(cache, `${createHash("sha256").update(`${id}\n${body}`).digest("hex")}.json`);
   if (existsSync(file)) return JSON.parse(readFileSync(file, "utf8"));
   const headers = { "content-type": "application/json" };
-  const response = await fetch(`${await baseURL()}/chat/completions`, { method: "POST", headers, body });
-  const reply = { status: response.status, type: response.headers.get("content-type"), body: await response.text() };
+  const response = await fetch(`${await baseURL()}/chat/completions`, {
+    method: "POST",
+    headers,
+    body,
+  });
+  const reply = {
+    status: response.status,
+    type: response.headers.get("content-type"),
+    body: await response.text(),
+  };
   if (response.ok) writeFileSync(file, JSON.stringify(reply));
   return reply;
 }
@@ -28,5 +36,9 @@ export async function startProxy(target) {
     response.writeHead(status, { "content-type": type }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${server.address().port}/v1`, totals, close: () => server.close() };
+  return {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    totals,
+    close: () => server.close(),
+  };
 }

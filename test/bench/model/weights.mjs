@@ -32,7 +32,9 @@ async function download(name, files) {
   for (const file of files.filter((one) => !existsSync(join(folder, one)))) {
     const response = await fetch(`https://huggingface.co/${name}/resolve/main/${file}`);
     if (!response.ok)
-      throw new Error(`The hub answered ${response.status} for ${file} of ${name}. Check the name, or give a folder.`);
+      throw new Error(
+        `The hub answered ${response.status} for ${file} of ${name}. Check the name, or give a folder.`,
+      );
     await pipeline(response.body, createWriteStream(join(folder, `${file}.part`)));
     renameSync(join(folder, `${file}.part`), join(folder, file));
   }
@@ -44,10 +46,17 @@ async function prepareSmolLM3(python) {
   const folder = await download(SMOLLM3, SMOLLM3_FILES);
   const gguf = join(folder, "smollm3.gguf");
   if (!existsSync(gguf)) {
-    await promisify(execFile)(python, [besideThisFile("smollm3-to-gguf.py"), folder, `${gguf}.part`]);
+    await promisify(execFile)(python, [
+      besideThisFile("smollm3-to-gguf.py"),
+      folder,
+      `${gguf}.part`,
+    ]);
     renameSync(`${gguf}.part`, gguf);
   }
-  const modelfile = readFileSync(besideThisFile("smollm3.Modelfile"), "utf8").replace("./smollm3.gguf", () => gguf);
+  const modelfile = readFileSync(besideThisFile("smollm3.Modelfile"), "utf8").replace(
+    "./smollm3.gguf",
+    () => gguf,
+  );
   // With eight slots and the multi-user cache, its runner stops.
   return { modelfile, env: { OLLAMA_NUM_PARALLEL: "4" } };
 }

@@ -9,7 +9,8 @@ const FILES = {
   "shared/base.yaml": "$system: { $include: tone.md }",
   "p/a.yaml":
     ".extends: ../shared/base.yaml\ninstruct: Greet ${name}.\n.samples:\n  one: { args: { name: Ada } }\n  two: { args: { name: Bo } }",
-  "p/b.yaml": "instruct: Count.\noutput:\n  n: { $type: int, $ensure: true }\n  kind: Literal[a, b]",
+  "p/b.yaml":
+    "instruct: Count.\noutput:\n  n: { $type: int, $ensure: true }\n  kind: Literal[a, b]",
 };
 
 async function changed(
@@ -30,7 +31,10 @@ test("a change to an included file shows in each request that it reaches", async
     { "shared/tone.md": "Be brief and very kind." },
     "diff HEAD p --format json --exit-code",
   );
-  const request = { systemPrefixChanged: true, diff: expect.stringContaining("-Be brief.\n+Be brief and very kind.") };
+  const request = {
+    systemPrefixChanged: true,
+    diff: expect.stringContaining("-Be brief.\n+Be brief and very kind."),
+  };
   const { changes } = JSON.parse(stdout);
   expect(changes).toMatchObject([
     {
@@ -42,7 +46,10 @@ test("a change to an included file shows in each request that it reaches", async
       ],
     },
   ]);
-  expect([changes[0].requests[0].tokens.after - changes[0].requests[0].tokens.before, status]).toEqual([3, 1]);
+  expect([
+    changes[0].requests[0].tokens.after - changes[0].requests[0].tokens.before,
+    status,
+  ]).toEqual([3, 1]);
 });
 
 test("it is silent where a file changed but its request did not", async () => {
@@ -61,7 +68,9 @@ test.each<[string, string, string[]]>([
   ["  kind:", "  extra: str\n  kind:", []],
 ])("changing %j to %j breaks %j", async (from, to, breaking) => {
   const { stdout } = await changed({ "p/b.yaml": FILES["p/b.yaml"].replace(from, to) });
-  expect(JSON.parse(stdout).changes).toMatchObject([{ breaking, requests: [{ systemPrefixChanged: false }] }]);
+  expect(JSON.parse(stdout).changes).toMatchObject([
+    { breaking, requests: [{ systemPrefixChanged: false }] },
+  ]);
 });
 
 test("added and removed prompts are listed, from any folder and for any ref", async () => {
@@ -76,7 +85,9 @@ test("added and removed prompts are listed, from any folder and for any ref", as
 
 test("a template's include is read as it was at the ref", async () => {
   const files = { "p.yaml": "instruct: { $template: '{% include \"a.md\" %}' }", "a.md": "Old." };
-  expect((await changed({ "a.md": "New." }, "diff --templates .", files)).stdout).toContain("-Old.\n+New.");
+  expect((await changed({ "a.md": "New." }, "diff --templates .", files)).stdout).toContain(
+    "-Old.\n+New.",
+  );
 });
 
 test("prompt text cannot leave the Markdown's fences", async () => {
@@ -89,7 +100,9 @@ test("prompt text cannot leave the Markdown's fences", async () => {
 });
 
 test("a prompt that no longer loads fails the diff, and the others are still shown", async () => {
-  expect(await changed({ "p/b.yaml": "instruct: [", "shared/tone.md": "Other." }, "diff")).toMatchObject({
+  expect(
+    await changed({ "p/b.yaml": "instruct: [", "shared/tone.md": "Other." }, "diff"),
+  ).toMatchObject({
     status: 1,
     stdout: expect.stringContaining("+Other."),
     stderr: expect.stringContaining("p/b.yaml:1:"),
@@ -101,7 +114,10 @@ test.each([
   ["no such ref", () => repository(FILES), "diff mian", 'no git ref named "mian"'],
   ["no prompt", () => repository({ "a.txt": "x" }), "diff", "There is no prompt file"],
 ])("%s is named", async (_name, folder, line, words) => {
-  expect(await slotwise(folder(), line)).toMatchObject({ status: 1, stderr: expect.stringContaining(words) });
+  expect(await slotwise(folder(), line)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(words),
+  });
 });
 
 test.each<[string, Record<string, string>, Record<string, string>, string, string[]]>([
@@ -155,7 +171,9 @@ test.each<[string, Record<string, string>, Record<string, string>, string, strin
     ["p.yaml (changed)"],
   ],
 ])("%s is compared", async (_name, files, edits, words, expected) => {
-  expect((await changed(edits, `diff ${words}`, files)).stdout.match(/^\S+ \(\w+\)$/gm)).toEqual(expected);
+  expect((await changed(edits, `diff ${words}`, files)).stdout.match(/^\S+ \(\w+\)$/gm)).toEqual(
+    expected,
+  );
 });
 
 test("a rename is one entry, and an invisible edit is shown", async () => {
@@ -171,20 +189,34 @@ test("a rename is one entry, and an invisible edit is shown", async () => {
 });
 
 const MOVED = expect.stringMatching(/^callers that load rate.yaml must now load /);
-const RATE = "instruct: Rate the reply of the desk from one to five.\noutput: { why: str, score: int }";
+const RATE =
+  "instruct: Rate the reply of the desk from one to five.\noutput: { why: str, score: int }";
 
 test.each<[string, Record<string, string>, Record<string, string>, object[]]>([
   [
     "to another name",
     { "rate.yaml": RATE },
     { "grade.yaml": RATE.replace("score", "rating") },
-    [{ prompt: "grade.yaml", status: "renamed", from: "rate.yaml", breaking: [MOVED, "score was removed"] }],
+    [
+      {
+        prompt: "grade.yaml",
+        status: "renamed",
+        from: "rate.yaml",
+        breaking: [MOVED, "score was removed"],
+      },
+    ],
   ],
   [
     "into a file of several",
     { "rate.yaml": RATE },
     { "all.yaml": `desk:\n  ${RATE.replace("\n", "\n  ").replace("int", "str")}` },
-    [{ prompt: "all.yaml#desk", from: "rate.yaml", breaking: [MOVED, "score was int, and is now str"] }],
+    [
+      {
+        prompt: "all.yaml#desk",
+        from: "rate.yaml",
+        breaking: [MOVED, "score was int, and is now str"],
+      },
+    ],
   ],
   [
     "under the same .meta name",
@@ -220,12 +252,17 @@ test.each<[string, Record<string, string>, Record<string, string>, object[]]>([
   const folder = repository(before);
   for (const name of Object.keys(before)) rmSync(join(folder, name));
   writeFiles(folder, after);
-  expect(JSON.parse((await slotwise(folder, "diff --format json")).stdout).changes).toMatchObject(changes);
+  expect(JSON.parse((await slotwise(folder, "diff --format json")).stdout).changes).toMatchObject(
+    changes,
+  );
 });
 
 /** What the diff says of each pair of versions, as files of one repository. */
-async function changesOf(versions: readonly (readonly [before: string, after: string, ...unknown[]])[]) {
-  const side = (index: 0 | 1) => Object.fromEntries(versions.map((pair, n) => [`${n}.yaml`, pair[index]]));
+async function changesOf(
+  versions: readonly (readonly [before: string, after: string, ...unknown[]])[],
+) {
+  const side = (index: 0 | 1) =>
+    Object.fromEntries(versions.map((pair, n) => [`${n}.yaml`, pair[index]]));
   const { changes } = JSON.parse((await changed(side(1), undefined, side(0))).stdout);
   return versions.map((_, n) => changes.find(({ prompt }: any) => prompt === `${n}.yaml`));
 }
@@ -233,7 +270,11 @@ async function changesOf(versions: readonly (readonly [before: string, after: st
 test("an argument that callers must now pass is a breaking change", async () => {
   const rows: [string, string, string[]][] = [
     ["instruct: Go.", "instruct: Go in ${language}.", ["language"]],
-    ["instruct: Hi ${a}\nargs: { a: 1 }", "instruct: Hi ${a}\n.samples: { s: { args: { a: 1 } } }", ["a"]],
+    [
+      "instruct: Hi ${a}\nargs: { a: 1 }",
+      "instruct: Hi ${a}\n.samples: { s: { args: { a: 1 } } }",
+      ["a"],
+    ],
     ["instruct: Hi ${c.name}", "instruct: Hi ${c.name} ${c.town}", ["c.town"]],
     ["prompt: Hi", "prompt: Hi {who}", ["who"]],
     [
@@ -263,52 +304,71 @@ test("a quotation that is dropped and examples that become turns are seen", asyn
 });
 
 test("a change of .meta or of the cases is noted, and is no change of a request", async () => {
-  const prompt = (version: number) => `instruct: Go.\n.meta: { version: "${version}" }\n.cases: a.csv`;
+  const prompt = (version: number) =>
+    `instruct: Go.\n.meta: { version: "${version}" }\n.cases: a.csv`;
   const files = { "a.yaml": prompt(1), "a.csv": "input,expect\na,b" };
-  expect(await changed({ "a.yaml": prompt(2), "a.csv": "input,expect\na,c" }, "diff --exit-code", files)).toMatchObject(
-    {
-      status: 0,
-      stdout: expect.stringContaining(
-        'note: .meta.version was "1", and is now "2"\n  note: the cases in "a.csv" changed',
-      ),
-    },
-  );
+  expect(
+    await changed({ "a.yaml": prompt(2), "a.csv": "input,expect\na,c" }, "diff --exit-code", files),
+  ).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining(
+      'note: .meta.version was "1", and is now "2"\n  note: the cases in "a.csv" changed',
+    ),
+  });
 });
 
 test.each([
   ["long ones", 8, 400],
   ["many", 900, 1],
-])("a comment that overflows with %s still names every prompt and what breaks", async (_name, count, lines) => {
-  const version = (word: string, type: string) =>
-    Object.fromEntries(
-      Array.from({ length: count }, (_, n) => {
-        const text = Array.from({ length: lines }, (_, line) => `  ${word} rule ${line} of prompt ${n}`).join("\n");
-        return [`p/${n}.yaml`, `instruct: |\n${text}\noutput: { a: ${n % 2 ? type : "str"} }`];
-      }),
+])(
+  "a comment that overflows with %s still names every prompt and what breaks",
+  async (_name, count, lines) => {
+    const version = (word: string, type: string) =>
+      Object.fromEntries(
+        Array.from({ length: count }, (_, n) => {
+          const text = Array.from(
+            { length: lines },
+            (_, line) => `  ${word} rule ${line} of prompt ${n}`,
+          ).join("\n");
+          return [`p/${n}.yaml`, `instruct: |\n${text}\noutput: { a: ${n % 2 ? type : "str"} }`];
+        }),
+      );
+    const { stdout } = await changed(
+      version("New", "int"),
+      "diff --format markdown",
+      version("Old", "str"),
     );
-  const { stdout } = await changed(version("New", "int"), "diff --format markdown", version("Old", "str"));
-  expect(stdout.length).toBeLessThanOrEqual(65_536);
-  expect(new Set(stdout.match(/p\/\d+\.yaml/g)).size).toBe(count);
-  expect(stdout.match(/\*\*Breaking/g)).toHaveLength(count / 2);
-  expect(stdout).toContain("Not shown in full");
-});
+    expect(stdout.length).toBeLessThanOrEqual(65_536);
+    expect(new Set(stdout.match(/p\/\d+\.yaml/g)).size).toBe(count);
+    expect(stdout.match(/\*\*Breaking/g)).toHaveLength(count / 2);
+    expect(stdout).toContain("Not shown in full");
+  },
+);
 
 test("--out takes the report, in any format", async () => {
   const folder = repository(FILES);
   writeFiles(folder, { "shared/tone.md": "Be kind." });
-  expect(await slotwise(folder, "diff --out out/diff.html")).toMatchObject({ status: 0, stdout: "" });
-  expect(readFileSync(join(folder, "out/diff.html"), "utf8")).toMatch(/^<!doctype html>[\s\S]*p\/a\.yaml/i);
+  expect(await slotwise(folder, "diff --out out/diff.html")).toMatchObject({
+    status: 0,
+    stdout: "",
+  });
+  expect(readFileSync(join(folder, "out/diff.html"), "utf8")).toMatch(
+    /^<!doctype html>[\s\S]*p\/a\.yaml/i,
+  );
 });
 
-test.each(["p/a.yaml", "p/b.yaml", "p/c.json", "shared/tone.md"])("--out does not replace %s", async (out) => {
-  const folder = repository({ ...FILES, "p/c.json": '{"instruct": "Go."}' });
-  const before = readFileSync(join(folder, out), "utf8");
-  expect(await slotwise(folder, `diff HEAD p/a.yaml p/c.json --out ${out}`)).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("would replace"),
-  });
-  expect(readFileSync(join(folder, out), "utf8")).toBe(before);
-});
+test.each(["p/a.yaml", "p/b.yaml", "p/c.json", "shared/tone.md"])(
+  "--out does not replace %s",
+  async (out) => {
+    const folder = repository({ ...FILES, "p/c.json": '{"instruct": "Go."}' });
+    const before = readFileSync(join(folder, out), "utf8");
+    expect(await slotwise(folder, `diff HEAD p/a.yaml p/c.json --out ${out}`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("would replace"),
+    });
+    expect(readFileSync(join(folder, out), "utf8")).toBe(before);
+  },
+);
 
 test("a sample that loses more to its budget is named", async () => {
   const words = (count: number) => "word ".repeat(count).trim();
@@ -322,13 +382,30 @@ test("a sample that loses more to its budget is named", async () => {
       prompt(1, 300, list(4)),
       [expect.stringMatching(/^info.docs now loses [23] of its items, where it lost none$/)],
     ],
-    [prompt(1, 400, list(8)), prompt(150, 400, list(8)), [expect.stringMatching(/where it lost \d$/)]],
+    [
+      prompt(1, 400, list(8)),
+      prompt(150, 400, list(8)),
+      [expect.stringMatching(/where it lost \d$/)],
+    ],
     [prompt(1, 300, list(4)), prompt(1, 300, list(5)), [expect.stringContaining("now loses")]],
-    [prompt(1, 2000, words(400), cut), prompt(1, 300, words(400), cut), ["info.docs is now cut short"]],
-    [prompt(1, 300, words(400), cut), prompt(50, 300, words(400), cut), [expect.stringContaining("cut shorter")]],
+    [
+      prompt(1, 2000, words(400), cut),
+      prompt(1, 300, words(400), cut),
+      ["info.docs is now cut short"],
+    ],
+    [
+      prompt(1, 300, words(400), cut),
+      prompt(50, 300, words(400), cut),
+      [expect.stringContaining("cut shorter")],
+    ],
     [prompt(1, 300, list(4)), prompt(1, 2000, list(4)), []],
   ];
   const changes = await changesOf([...rows, [prompt(1, 3000, list(1)), prompt(1, 2000, list(1))]]);
-  expect(changes.pop()).toMatchObject({ requests: [], notes: [".budget.context_tokens was 3000, and is now 2000"] });
-  expect(changes.map(({ requests }) => requests[0].losses)).toEqual(rows.map(([, , losses]) => losses));
+  expect(changes.pop()).toMatchObject({
+    requests: [],
+    notes: [".budget.context_tokens was 3000, and is now 2000"],
+  });
+  expect(changes.map(({ requests }) => requests[0].losses)).toEqual(
+    rows.map(([, , losses]) => losses),
+  );
 });

@@ -36,7 +36,11 @@ describe("a submodule", () => {
     commit(join(folder, "shared"));
     expect(await edits(folder, "diff HEAD p")).toEqual(["p/a.yaml (changed)", "-One.", "+Two."]);
     expect(await slotwise(commit(folder), "diff --exit-code")).toEqual(SILENT);
-    expect(await edits(folder, "diff HEAD^ shared")).toEqual(["shared/base.yaml (changed)", "-One.", "+Two."]);
+    expect(await edits(folder, "diff HEAD^ shared")).toEqual([
+      "shared/base.yaml (changed)",
+      "-One.",
+      "+Two.",
+    ]);
   });
 
   test("that lacks that commit is named, and its prompts do not pass for new", async () => {
@@ -81,7 +85,10 @@ test("a link is followed as it was at the ref", async () => {
 });
 
 test("what a sparse checkout leaves out is not removed", async () => {
-  const folder = repository({ "p/a.yaml": child("other/b.yaml"), "other/b.yaml": "instruct: One." });
+  const folder = repository({
+    "p/a.yaml": child("other/b.yaml"),
+    "other/b.yaml": "instruct: One.",
+  });
   writeFiles(folder, { "other/b.yaml": "instruct: Two." });
   git(commit(folder), "sparse-checkout", "set", "p");
   expect(await slotwise(folder, "diff --exit-code")).toEqual(SILENT);
@@ -97,7 +104,8 @@ test("a file that git is told not to look at is still compared", async () => {
 
 test("filters are applied to the ref's files, also where many are read together", async () => {
   const folder = repository({ ".gitattributes": "*.md filter=scramble" });
-  for (const way of ["clean", "smudge"]) git(folder, "config", `filter.scramble.${way}`, "tr a-z n-za-m");
+  for (const way of ["clean", "smudge"])
+    git(folder, "config", `filter.scramble.${way}`, "tr a-z n-za-m");
   const files = {
     ...numbered(6, (n) => [`${n}.yaml`, `instruct: { $include: ${n}.md }`]),
     ...numbered(6, (n) => [`${n}.md`, `text ${n}`]),
@@ -117,15 +125,22 @@ test("a partial clone fetches only what the prompts read", async () => {
   });
   const origin = repository(version("old"));
   writeFiles(origin, version("new"));
-  for (const key of ["allowFilter", "allowAnySHA1InWant"]) git(origin, "config", `uploadpack.${key}`, "true");
+  for (const key of ["allowFilter", "allowAnySHA1InWant"])
+    git(origin, "config", `uploadpack.${key}`, "true");
   const clone = scratch({});
   git(clone, "clone", "-q", "--filter=blob:none", `file://${commit(origin)}`, ".");
   expect(await edits(clone, "diff HEAD^ p")).toHaveLength(15);
-  expect(git(clone, "rev-list", "--objects", "--missing=print", "HEAD^").match(/^\?/gm)).toHaveLength(20);
+  expect(
+    git(clone, "rev-list", "--objects", "--missing=print", "HEAD^").match(/^\?/gm),
+  ).toHaveLength(20);
 });
 
 test("a changed file that was passed over is named, and an unchanged one is not", async () => {
-  const folder = repository({ "a.yaml": "instruct: One.", "b.yaml": "task: One.", "c.yaml": "task: One." });
+  const folder = repository({
+    "a.yaml": "instruct: One.",
+    "b.yaml": "task: One.",
+    "c.yaml": "task: One.",
+  });
   writeFiles(folder, { "b.yaml": "task: Two." });
   const { stdout, stderr } = await slotwise(folder, "diff");
   expect([stdout, stderr.split("\n")[0]]).toEqual(["", "Passed over (no prompt found): b.yaml."]);

@@ -30,13 +30,23 @@ const SLOTS: Record<string, unknown> = {
   output: { answer: { $type: "str", $desc: "short and old" } },
   tools: [
     { name: "find", description: "Finds old" },
-    { name: "claims", when: ["broke"], system: "Covers old", tools: [{ name: "claim", description: "Finds old" }] },
+    {
+      name: "claims",
+      when: ["broke"],
+      system: "Covers old",
+      tools: [{ name: "claim", description: "Finds old" }],
+    },
   ],
   ".budget": { context_tokens: 3000, trim: ["info.pages"] },
 };
 const ARGS = { who: "friend old", pages: ["page old"], extra: "more old" };
 const SAMPLE = { input: "Hello", args: { who: "Ada", pages: [], extra: null } };
-const TEXTS = { "rule.md": "Never old", "vip.md": "Smile old", "tones/warm.md": "Warm old", "terms.txt": "Terms old" };
+const TEXTS = {
+  "rule.md": "Never old",
+  "vip.md": "Smile old",
+  "tones/warm.md": "Warm old",
+  "terms.txt": "Terms old",
+};
 
 /** What callers might pass. Between them, they reach what the sample does not. */
 const CALLS = [
@@ -60,7 +70,8 @@ const EDITS: Record<string, (holder: any, key: string) => void> = {
   reword(holder, key) {
     const value = holder[key];
     if (typeof value === "number") holder[key] = value * 2;
-    if (typeof value === "string") holder[key] = value.includes("old") ? value.replace("old", "new") : `${value}s`;
+    if (typeof value === "string")
+      holder[key] = value.includes("old") ? value.replace("old", "new") : `${value}s`;
   },
   remove(holder, key) {
     if (Array.isArray(holder)) holder.splice(Number(key), 1);
@@ -86,23 +97,39 @@ const edit = fc.record({
   place: fc.noBias(fc.nat(9999)),
 });
 const scenario = fc.record({
-  homes: fc.array(fc.constantFrom("own", "own", "parent", "nowhere"), { minLength: 16, maxLength: 16 }),
+  homes: fc.array(fc.constantFrom("own", "own", "parent", "nowhere"), {
+    minLength: 16,
+    maxLength: 16,
+  }),
   hasSample: fc.constantFrom(true, true, true, false),
   first: edit,
   second: edit,
 });
 
 function projectOf(homes: string[], hasSample: boolean): Project {
-  const slotsIn = (home: string) => Object.fromEntries(Object.entries(SLOTS).filter((_, at) => homes[at] === home));
-  const own = { ".extends": "parent.json", ...slotsIn("own"), args: ARGS, ".samples": hasSample ? { s: SAMPLE } : {} };
-  return structuredClone({ "p.json": own, "parent.json": { system: "Stay old", ...slotsIn("parent") }, ...TEXTS });
+  const slotsIn = (home: string) =>
+    Object.fromEntries(Object.entries(SLOTS).filter((_, at) => homes[at] === home));
+  const own = {
+    ".extends": "parent.json",
+    ...slotsIn("own"),
+    args: ARGS,
+    ".samples": hasSample ? { s: SAMPLE } : {},
+  };
+  return structuredClone({
+    "p.json": own,
+    "parent.json": { system: "Stay old", ...slotsIn("parent") },
+    ...TEXTS,
+  });
 }
 
 function edited(project: Project, { kind, place }: { kind: string; place: number }): Project {
   const copy = structuredClone(project);
   const inFiles = [...placesIn(copy["p.json"]), ...placesIn(copy["parent.json"])];
   const texts = Object.keys(TEXTS).map((name): [any, string] => [copy, name]);
-  const rewordable = [...inFiles.filter(([holder, key]) => typeof holder[key] !== "object"), ...texts];
+  const rewordable = [
+    ...inFiles.filter(([holder, key]) => typeof holder[key] !== "object"),
+    ...texts,
+  ];
   const places = kind === "reword" ? rewordable : inFiles;
   EDITS[kind]?.(...(places[place % places.length] as [any, string]));
   return copy;
@@ -127,9 +154,14 @@ function withOptionsSorted(preview: string): unknown {
 /** The requests of all the calls, by the library alone; `undefined` where the prompt does not work. */
 function requestsOf(root: string): string | undefined {
   try {
-    const prompt = createAgent({ templates: nunjucksTemplates({ root }) }).load(join(root, "p.json"));
+    const prompt = createAgent({ templates: nunjucksTemplates({ root }) }).load(
+      join(root, "p.json"),
+    );
     return JSON.stringify(
-      CALLS.map((call) => [call(prompt).getMessages(), withOptionsSorted(call(prompt).getPromptText())]),
+      CALLS.map((call) => [
+        call(prompt).getMessages(),
+        withOptionsSorted(call(prompt).getPromptText()),
+      ]),
     );
   } catch (error) {
     if (error instanceof PromptError) return undefined;
@@ -140,7 +172,9 @@ function requestsOf(root: string): string | undefined {
 test("any edit that changes some request changes the diff, also beside another edit", async () => {
   const scenarios = fc.sample(scenario, { numRuns: Number(process.env.FUZZ_RUNS ?? 80) });
   // Each scenario has two folders that start alike. One gets the first edit, and the other gets both.
-  const befores = scenarios.flatMap(({ homes, hasSample }) => Array(2).fill(projectOf(homes, hasSample)));
+  const befores = scenarios.flatMap(({ homes, hasSample }) =>
+    Array(2).fill(projectOf(homes, hasSample)),
+  );
   const afters = scenarios.flatMap(({ first, second }, n) => {
     const once = edited(befores[2 * n], first);
     return [once, edited(once, second)];
@@ -148,7 +182,9 @@ test("any edit that changes some request changes the diff, also beside another e
   const original = scratch(filesOf(befores.filter((_, n) => n % 2 === 0)));
   const folder = repository(filesOf(befores));
   writeFiles(folder, filesOf(afters));
-  const { changes } = JSON.parse((await slotwise(folder, "diff --templates . --format json")).stdout);
+  const { changes } = JSON.parse(
+    (await slotwise(folder, "diff --templates . --format json")).stdout,
+  );
   const reportOf = (n: number) => {
     const {
       requests = [],
@@ -169,9 +205,10 @@ test("any edit that changes some request changes the diff, also beside another e
     for (const { from, to, earlier, report } of steps) {
       if (!start || !from || !to || from === to) continue;
       checked++;
-      expect(report, JSON.stringify({ first, second, before: befores[2 * n], after: afters[2 * n + 1] })).not.toEqual(
-        earlier,
-      );
+      expect(
+        report,
+        JSON.stringify({ first, second, before: befores[2 * n], after: afters[2 * n + 1] }),
+      ).not.toEqual(earlier);
     }
   }
   expect(checked).toBeGreaterThan(scenarios.length / 2);

@@ -19,7 +19,8 @@ const down = (names: object = {}) =>
     modelOf(() => Promise.reject(new Error("down"))),
     names,
   );
-const counting = (model: Model, maxRetries = 0) => createAgent({ model, maxRetries }).output({ n: "int" });
+const counting = (model: Model, maxRetries = 0) =>
+  createAgent({ model, maxRetries }).output({ n: "int" });
 
 test("a reply belongs to its port, path and model, whatever the key", async () => {
   const dir = scratch();
@@ -27,19 +28,32 @@ test("a reply belongs to its port, path and model, whatever the key", async () =
   const start = () => serve((response) => complete(response, `reply ${++count}`));
   const [one, two] = [await start(), await start()];
   const replies = [];
-  for (const options of [{}, { baseURL: two.baseURL }, { baseURL: `${one.url}/v2` }, { model: "n" }, { apiKey: "new" }])
-    replies.push(await ask(cachedModel(openaiCompatible({ baseURL: one.baseURL, model: "m", ...options }), { dir })));
+  for (const options of [
+    {},
+    { baseURL: two.baseURL },
+    { baseURL: `${one.url}/v2` },
+    { model: "n" },
+    { apiKey: "new" },
+  ])
+    replies.push(
+      await ask(
+        cachedModel(openaiCompatible({ baseURL: one.baseURL, model: "m", ...options }), { dir }),
+      ),
+    );
   expect(replies).toEqual(["reply 1", "reply 2", "reply 3", "reply 4", "reply 1"]);
 });
 
 test("a fallback's reply belongs to the model that gave it", async () => {
   const dir = scratch();
   const small = saying("small", { id: "small" });
-  const chain = (large: Model, offline = false) => cachedModel(fallback([large, small]), { dir, offline });
+  const chain = (large: Model, offline = false) =>
+    cachedModel(fallback([large, small]), { dir, offline });
   expect(await ask(chain(down({ id: "large" })))).toBe("small");
   expect(await ask(cachedModel(small, { dir }))).toBe("small");
   const offline = createAgent({ model: chain(down({ id: "large" }), true) });
-  expect(await evaluate(offline.options({ model: "x" }), [{ input: "France", expect: "small" }])).toMatchObject({
+  expect(
+    await evaluate(offline.options({ model: "x" }), [{ input: "France", expect: "small" }]),
+  ).toMatchObject({
     score: 1,
     calls: { made: 0, cached: 1 },
   });
@@ -60,7 +74,8 @@ test("a reply from an earlier release is replayed offline, and is not trusted on
   });
   const model = saying("Lyon", { provider: "local", id: "m" });
   const replies = [];
-  for (const offline of [true, false, true]) replies.push(await ask(cachedModel(model, { dir, offline })));
+  for (const offline of [true, false, true])
+    replies.push(await ask(cachedModel(model, { dir, offline })));
   expect(replies).toEqual(["Paris", "Lyon", "Lyon"]);
 });
 
@@ -78,7 +93,9 @@ test.each([
 
 test("a failed run stores nothing, so the next one asks again", async () => {
   const dir = scratch();
-  const run = counting(cachedModel(scriptedModel(["no", "never", '{"n": 1}']), { dir }), 1).input("q");
+  const run = counting(cachedModel(scriptedModel(["no", "never", '{"n": 1}']), { dir }), 1).input(
+    "q",
+  );
   await rejectionOf(run.start());
   expect(readdirSync(dir)).toEqual([]);
   expect(await run.start()).toEqual({ n: 1 });
@@ -87,12 +104,20 @@ test("a failed run stores nothing, so the next one asks again", async () => {
 test("an unreadable case keeps its replies, and a failed one keeps none", async () => {
   const dir = scratch();
   const model = modelOf((request) =>
-    numberIn(request) === 1 && request.messages.length > 2 ? Promise.reject(new Error("down")) : "no",
+    numberIn(request) === 1 && request.messages.length > 2
+      ? Promise.reject(new Error("down"))
+      : "no",
   );
   const cases = numbered(2, (n) => ({ n }));
   const { rows } = await evaluate(counting(cachedModel(model, { dir }), 1), cases);
-  expect([rows.map(({ outcome }) => outcome), readdirSync(dir).length]).toEqual([["unreadable", "failed"], 2]);
-  const replayed = await evaluate(counting(cachedModel(model, { dir, offline: true }), 1), cases.slice(0, 1));
+  expect([rows.map(({ outcome }) => outcome), readdirSync(dir).length]).toEqual([
+    ["unreadable", "failed"],
+    2,
+  ]);
+  const replayed = await evaluate(
+    counting(cachedModel(model, { dir, offline: true }), 1),
+    cases.slice(0, 1),
+  );
   expect(replayed.outcomes.unreadable).toBe(1);
 });
 
@@ -102,7 +127,13 @@ test.each([
   ["does not wait more than a minute", 60_001, 1, "failed", 1],
   ["does not repeat a request without Retry-After", undefined, 1, "failed", 1],
 ])("an evaluation %s", async (_name, retryAfterMs, refusals, outcome, requests) => {
-  const busy = new PromptError({ code: "model-failed", problem: "Busy.", fix: "Wait.", status: 429, retryAfterMs });
+  const busy = new PromptError({
+    code: "model-failed",
+    problem: "Busy.",
+    fix: "Wait.",
+    status: 429,
+    retryAfterMs,
+  });
   const model = modelOf((_, count) => (count <= refusals ? Promise.reject(busy) : { n: 0 }));
   const { rows } = await evaluate(
     counting(model),

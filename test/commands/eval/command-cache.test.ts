@@ -15,7 +15,8 @@ const FILES = {
 const EVAL = "eval p.yaml --cases c.jsonl --format json";
 const BATCH = "run p.yaml --inputs c.jsonl --out out.jsonl";
 
-const runWith = (folder: string, line: string, REPLY?: string) => slotwise(folder, line, { env: { REPLY } });
+const runWith = (folder: string, line: string, REPLY?: string) =>
+  slotwise(folder, line, { env: { REPLY } });
 
 async function gotFrom(folder: string, flags: string, reply?: string) {
   const { stdout, stderr } = await runWith(folder, `${EVAL} ${flags}`, reply);
@@ -24,7 +25,8 @@ async function gotFrom(folder: string, flags: string, reply?: string) {
 
 test("each model that a file exports has its own replies, and offline the file needs no key", async () => {
   const folder = scratch(FILES);
-  const got = (flags: string, reply?: string) => gotFrom(folder, `--model-file named.mjs${flags}`, reply);
+  const got = (flags: string, reply?: string) =>
+    gotFrom(folder, `--model-file named.mjs${flags}`, reply);
   expect(await got("", "Paris")).toBe("Paris");
   expect(await got(" --offline")).toBe("Paris");
   expect(await got(" --offline", "Lyon")).toContain("lacks 1");
@@ -39,16 +41,24 @@ test.each([
     "03b3352761d2f01001ed30d24441fcfc",
     "60b891646be390b728e5d37bdd6ba6dc",
   ],
-])("a reply that an earlier release recorded with %s is replayed offline", async (flags, key, check) => {
-  const entry = `{"v":1,"check":"${check}","events":[{"type":"text","text":"Paris"},{"type":"finish","finishReason":"stop"}]}\n`;
-  const folder = scratch({ ...FILES, [`.slotwise/cache/${key}.json`]: entry });
-  expect(await gotFrom(folder, `${flags} --offline`)).toBe("Paris");
-});
+])(
+  "a reply that an earlier release recorded with %s is replayed offline",
+  async (flags, key, check) => {
+    const entry = `{"v":1,"check":"${check}","events":[{"type":"text","text":"Paris"},{"type":"finish","finishReason":"stop"}]}\n`;
+    const folder = scratch({ ...FILES, [`.slotwise/cache/${key}.json`]: entry });
+    expect(await gotFrom(folder, `${flags} --offline`)).toBe("Paris");
+  },
+);
 
 test.each([
   ["its folder is there already", { ".slotwise/notes.md": "" }, "", ""],
   ["it is named", {}, " --cache ./.slotwise/cache/", ""],
-  ["other files are ignored there", { ".slotwise/.gitignore": "*.log" }, "", " M .slotwise/.gitignore\n"],
+  [
+    "other files are ignored there",
+    { ".slotwise/.gitignore": "*.log" },
+    "",
+    " M .slotwise/.gitignore\n",
+  ],
 ])("git ignores the default cache where %s", async (_name, files, flags, status) => {
   const folder = repository({ ...FILES, ...files });
   expect(await gotFrom(folder, `--model-file m.mjs${flags}`, "Paris")).toBe("Paris");
@@ -58,13 +68,24 @@ test.each([
 test("a batch does not resume on another model of the same file", async () => {
   const folder = scratch(FILES);
   await runWith(folder, `${BATCH} --model-file named.mjs`, "Paris");
-  expect((await runWith(folder, `${BATCH} --model-file named.mjs`, "Lyon")).stderr).toContain("--allow-mixed");
+  expect((await runWith(folder, `${BATCH} --model-file named.mjs`, "Lyon")).stderr).toContain(
+    "--allow-mixed",
+  );
 });
 
 test("a batch of an earlier release, which knew less of its model, resumes", async () => {
   const stored =
     '{"v":1,"row":1,"ok":true,"data":"Paris","attempts":1,"usage":{"inputTokens":0,"outputTokens":0},"fingerprint":"0b880a33","setup":"d1142729"}\n';
-  const folder = scratch({ ...FILES, "c.jsonl": `${FILES["c.jsonl"]}{"input":"Peru"}\n`, "out.jsonl": stored });
-  expect((await runWith(folder, `${BATCH} --model-file m.mjs`, "Lima")).stderr).toContain("2 succeeded");
-  expect(readFileSync(join(folder, "out.jsonl"), "utf8").match(/Paris|Lima/g)).toEqual(["Paris", "Lima"]);
+  const folder = scratch({
+    ...FILES,
+    "c.jsonl": `${FILES["c.jsonl"]}{"input":"Peru"}\n`,
+    "out.jsonl": stored,
+  });
+  expect((await runWith(folder, `${BATCH} --model-file m.mjs`, "Lima")).stderr).toContain(
+    "2 succeeded",
+  );
+  expect(readFileSync(join(folder, "out.jsonl"), "utf8").match(/Paris|Lima/g)).toEqual([
+    "Paris",
+    "Lima",
+  ]);
 });

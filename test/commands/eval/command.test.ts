@@ -6,18 +6,27 @@ import { scratch, writeFiles } from "../../support/helpers.js";
 import { complete, serve } from "../../support/server.js";
 import { jsonLines, numbered, numberIn } from "./support.js";
 
-const OUTPUT = 'output:\n  team: "Literal[billing, tech_support]"\n  price: float\n  tags: "list[Literal[a, b]]"\n';
+const OUTPUT =
+  'output:\n  team: "Literal[billing, tech_support]"\n  price: float\n  tags: "list[Literal[a, b]]"\n';
 const PROMPT = `instruct: Sort it.\n${OUTPUT}`;
 const CASES = jsonLines(numbered(10, () => ({ team: "billing" })));
 const FILES = { "p.yaml": PROMPT, "c.jsonl": CASES };
 
 /** It is right unless the prompt says to guess. */
 const answer = (response: any, { body }: any) =>
-  complete(response, JSON.stringify({ team: /Guess/.test(JSON.stringify(body)) ? "tech_support" : "billing" }));
-const on = (baseURL: string, rest = "--cases c.jsonl") => `eval p.yaml --base-url ${baseURL} --model m ${rest}`.trim();
+  complete(
+    response,
+    JSON.stringify({ team: /Guess/.test(JSON.stringify(body)) ? "tech_support" : "billing" }),
+  );
+const on = (baseURL: string, rest = "--cases c.jsonl") =>
+  `eval p.yaml --base-url ${baseURL} --model m ${rest}`.trim();
 
 test("it compares with a git ref, says what it will ask for, and a rerun is free", async () => {
-  const folder = repository({ ...FILES, "p.yaml": `instruct: { $include: i.md }\n${OUTPUT}`, "i.md": "Sort it." });
+  const folder = repository({
+    ...FILES,
+    "p.yaml": `instruct: { $include: i.md }\n${OUTPUT}`,
+    "i.md": "Sort it.",
+  });
   writeFiles(folder, { "i.md": "Guess." });
   const { baseURL, requests } = await serve(answer);
   const line = on(baseURL, "--cases c.jsonl --against HEAD");
@@ -41,7 +50,11 @@ test("it compares with a git ref, says what it will ask for, and a rerun is free
 test.each([
   ["--min-score 1", 0, "asking for 10"],
   ["--against q.yaml --fail-on-worse --limit 7", 0, "asking for 14"],
-  ["--against p.yaml --repeat 2", 0, "0 replies are cached; asking for 20, which also answer 20 equal requests"],
+  [
+    "--against p.yaml --repeat 2",
+    0,
+    "0 replies are cached; asking for 20, which also answer 20 equal requests",
+  ],
   ["--against HEAD:q.yaml --no-cache", 0, "asking for 20"],
   ["--against nowhere", 1, "nowhere"],
   ["--against HEAD:r.yaml", 1, "r.yaml is not at HEAD"],
@@ -70,7 +83,10 @@ test("a low score, or a case without a reply, exits with 1 after the report", as
     stderr: expect.stringContaining("below --min-score"),
   });
   const failed = await slotwise(folder, on(baseURL));
-  expect(failed).toMatchObject({ status: 1, stderr: expect.stringContaining("1 case of p.yaml got no reply") });
+  expect(failed).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("1 case of p.yaml got no reply"),
+  });
 });
 
 test("a case without a reply counts as 0 for --min-score", async () => {
@@ -95,7 +111,9 @@ describe("the old version", () => {
       "q.md": "Sort it.",
     };
     const folder = scratch({ ...FILES, ...files, "m.mjs": MODEL });
-    expect((await slotwise(folder, `${LINE} q.json --out ${out}`)).stderr).toContain(`would replace ${out}`);
+    expect((await slotwise(folder, `${LINE} q.json --out ${out}`)).stderr).toContain(
+      `would replace ${out}`,
+    );
     expect(readFileSync(join(folder, out), "utf8")).toBe(files[out]);
   });
 
@@ -123,13 +141,22 @@ test("every format counts the empty cells, and the requests that the budget cut"
     expect(stdout).toContain("1 of 3 cases had the request cut by the budget.");
     expect(stdout).toContain("2 expected cells were empty, and so not scored.");
   }
-  const { emptyCells, trimmedCases, rows } = JSON.parse((await slotwise(folder, `${line} json`)).stdout);
+  const { emptyCells, trimmedCases, rows } = JSON.parse(
+    (await slotwise(folder, `${line} json`)).stdout,
+  );
   expect([emptyCells, trimmedCases]).toEqual([2, 1]);
-  expect(rows.map(({ trimmed }: any) => trimmed)).toMatchObject([[{ path: "input", cut: true }], undefined, undefined]);
+  expect(rows.map(({ trimmed }: any) => trimmed)).toMatchObject([
+    [{ path: "input", cut: true }],
+    undefined,
+    undefined,
+  ]);
 });
 
 test("a kill loses no reply, and two processes can share the cache", async () => {
-  const folder = scratch({ ...FILES, "c.jsonl": jsonLines(numbered(40, () => ({ team: "billing" }))) });
+  const folder = scratch({
+    ...FILES,
+    "c.jsonl": jsonLines(numbered(40, () => ({ team: "billing" }))),
+  });
   const { baseURL, requests } = await serve((response, request, count) =>
     count === 15 ? child.kill("SIGKILL") : answer(response, request),
   );
@@ -143,9 +170,13 @@ test("a kill loses no reply, and two processes can share the cache", async () =>
 });
 
 test("without --cases, it takes the samples that have expect, and the file that .cases names", async () => {
-  const samples = ".samples:\n  one: { input: x, expect: { team: billing } }\n  two: { input: y }\n";
+  const samples =
+    ".samples:\n  one: { input: x, expect: { team: billing } }\n  two: { input: y }\n";
   const folder = scratch({ ...FILES, "p.yaml": `${PROMPT}.cases: c.jsonl\n${samples}` });
-  const { stdout } = await slotwise(folder, on((await serve(answer)).baseURL, "--format json --limit 2"));
+  const { stdout } = await slotwise(
+    folder,
+    on((await serve(answer)).baseURL, "--format json --limit 2"),
+  );
   expect(JSON.parse(stdout).rows.map(({ id }: any) => id)).toEqual(["one", "c0"]);
 });
 
@@ -157,10 +188,17 @@ describe("files of cases", () => {
   const read = (name: string, content: string | Uint8Array, flags = "") => {
     const prompt = `instruct: For \${plan}.\nargs: { plan: free }\n${OUTPUT}`;
     const folder = scratch({ "p.yaml": prompt, "m.mjs": MODEL, [name]: content });
-    return slotwise(folder, `eval p.yaml --model-file m.mjs --format json --cases ${name} ${flags}`.trim());
+    return slotwise(
+      folder,
+      `eval p.yaml --model-file m.mjs --format json --cases ${name} ${flags}`.trim(),
+    );
   };
   const ROWS = [
-    { input: 'Él said "no",\ntwice; ${x}', args: { plan: "team" }, expect: { team: "tech_support", price: 3.5 } },
+    {
+      input: 'Él said "no",\ntwice; ${x}',
+      args: { plan: "team" },
+      expect: { team: "tech_support", price: 3.5 },
+    },
     { input: '5" disk', expect: { team: "billing", tags: ["a", "b"] } },
   ];
   const QUOTED = '"Él said ""no"",\ntwice; ${x}"';
@@ -191,12 +229,17 @@ describe("files of cases", () => {
   ])("%s", async (_name, name, content, flags) => {
     const { stdout, stderr } = await read(name, content, flags);
     expect(stdout, stderr).not.toBe("");
-    const rows = JSON.parse(stdout).rows.map(({ input, args, expected }: any) => ({ input, args, expect: expected }));
+    const rows = JSON.parse(stdout).rows.map(({ input, args, expected }: any) => ({
+      input,
+      args,
+      expect: expected,
+    }));
     expect(rows).toEqual(ROWS);
   });
 
   test("unused columns are listed once, and a cell can hold null or a matcher", async () => {
-    const csv = 'id,input.subject,note,price\n007,Hi,x,null\n8,Ho,y,"{""$near"": 1, ""$within"": 2}"\n';
+    const csv =
+      'id,input.subject,note,price\n007,Hi,x,null\n8,Ho,y,"{""$near"": 1, ""$within"": 2}"\n';
     const { stdout, stderr } = await read("c.csv", csv);
     expect(stderr.match(/"note"/g)).toHaveLength(1);
     expect(JSON.parse(stdout).rows).toMatchObject([
@@ -221,8 +264,16 @@ describe("files of cases", () => {
     ["c.csv", Buffer.from("\uFEFFinput,team\na,billing\n", "utf16le"), /UTF-16/],
     ["c.csv", "input,team\n", /has no cases/],
     ["c.xlsx", "PK", /Export the sheet as CSV/],
-    ["c.jsonl", '{"input":"a","expected":{"team":"billing"}}\n{oops\n', /:1:.*Did you mean "expect".*\n.*c\.jsonl:2:/],
-    ["c.yaml", "- input: a\n  expect: { team: billing }\n- input: b\n  expect: { tema: x }\n", /c\.yaml:3:.*"team"/],
+    [
+      "c.jsonl",
+      '{"input":"a","expected":{"team":"billing"}}\n{oops\n',
+      /:1:.*Did you mean "expect".*\n.*c\.jsonl:2:/,
+    ],
+    [
+      "c.yaml",
+      "- input: a\n  expect: { team: billing }\n- input: b\n  expect: { tema: x }\n",
+      /c\.yaml:3:.*"team"/,
+    ],
     ["c.yaml", "input: a\n", /not a list/],
   ])("%s, fault %#, is named before any call", async (name, content, words) => {
     const result = await read(name, content);
@@ -232,35 +283,47 @@ describe("files of cases", () => {
 });
 
 describe("the model", () => {
-  const OWN = { "p.yaml": `${PROMPT}options: { model: own, max_tokens: 5, temperature: 1 }\n`, "c.jsonl": CASES };
+  const OWN = {
+    "p.yaml": `${PROMPT}options: { model: own, max_tokens: 5, temperature: 1 }\n`,
+    "c.jsonl": CASES,
+  };
 
-  test.each(["run p.yaml --input x", "eval p.yaml --cases c.jsonl --no-cache"])("%s takes the file's", async (line) => {
-    const folder = scratch(OWN);
-    const { baseURL, requests } = await serve(answer);
-    expect((await slotwise(folder, `${line} --base-url ${baseURL}`)).status).toBe(0);
-    const flags = "--model other --temperature 0 --max-tokens 9 --native";
-    const { stderr } = await slotwise(folder, `${line} --base-url ${baseURL} ${flags}`);
-    expect(stderr).toContain('"own" is used, and not "other"');
-    expect(requests.at(-1)?.body).toMatchObject({
-      model: "own",
-      temperature: 0,
-      max_tokens: 9,
-      response_format: { type: "json_schema" },
-    });
-  });
+  test.each(["run p.yaml --input x", "eval p.yaml --cases c.jsonl --no-cache"])(
+    "%s takes the file's",
+    async (line) => {
+      const folder = scratch(OWN);
+      const { baseURL, requests } = await serve(answer);
+      expect((await slotwise(folder, `${line} --base-url ${baseURL}`)).status).toBe(0);
+      const flags = "--model other --temperature 0 --max-tokens 9 --native";
+      const { stderr } = await slotwise(folder, `${line} --base-url ${baseURL} ${flags}`);
+      expect(stderr).toContain('"own" is used, and not "other"');
+      expect(requests.at(-1)?.body).toMatchObject({
+        model: "own",
+        temperature: 0,
+        max_tokens: 9,
+        response_format: { type: "json_schema" },
+      });
+    },
+  );
 
   test("--model-file takes an AI SDK model, and leaves out the file's", async () => {
     const { baseURL, requests } = await serve(answer);
     const module = `import { createOpenAICompatible } from ${JSON.stringify(join(process.cwd(), "node_modules/@ai-sdk/openai-compatible/dist/index.mjs"))};
       export default createOpenAICompatible({ name: "local", baseURL: "${baseURL}" })("from-file");`;
     const folder = scratch({ ...OWN, "m.mjs": module, "bad.mjs": "export default 1;" });
-    expect(await slotwise(folder, "run p.yaml --input x --model-file m.mjs")).toMatchObject({ status: 0 });
+    expect(await slotwise(folder, "run p.yaml --input x --model-file m.mjs")).toMatchObject({
+      status: 0,
+    });
     expect(requests[0]?.body.model).toBe("from-file");
-    expect((await slotwise(folder, "run p.yaml --input x --model-file bad.mjs")).stderr).toContain("is not a model");
+    expect((await slotwise(folder, "run p.yaml --input x --model-file bad.mjs")).stderr).toContain(
+      "is not a model",
+    );
   });
 
   test("run asks again as often as --max-retries says, and then prints the last reply", async () => {
-    const { baseURL, requests } = await serve((response, _, count) => complete(response, `No idea ${count}.\u001B[2J`));
+    const { baseURL, requests } = await serve((response, _, count) =>
+      complete(response, `No idea ${count}.\u001B[2J`),
+    );
     const line = `run p.yaml --input x --base-url ${baseURL} --model m --max-retries 1`;
     const { status, stderr } = await slotwise(scratch(FILES), line);
     expect([status, requests.length]).toEqual([1, 2]);

@@ -17,7 +17,9 @@ const right = () => modelOf((request) => ({ kind: "a", n: numberIn(request) }));
 
 test("each case passes, is wrong, is unreadable or fails", async () => {
   const replies = [{ kind: "a", n: 0 }, { kind: "b", n: 1 }, "I cannot say."];
-  const model = modelOf((request) => replies[numberIn(request)] ?? Promise.reject(new Error("down")));
+  const model = modelOf(
+    (request) => replies[numberIn(request)] ?? Promise.reject(new Error("down")),
+  );
   expect(await evaluate(promptOn(model), cases.slice(0, 4))).toMatchObject({
     v: 1,
     cases: 4,
@@ -28,7 +30,11 @@ test("each case passes, is wrong, is unreadable or fails", async () => {
     calls: { made: 4, cached: 0 },
     usage: { inputTokens: 21, outputTokens: 9 },
     confusion: [
-      { field: "kind", choices: ["a", "b", null], counts: [[1, 1, 1], expect.anything(), expect.anything()] },
+      {
+        field: "kind",
+        choices: ["a", "b", null],
+        counts: [[1, 1, 1], expect.anything(), expect.anything()],
+      },
     ],
     rows: [
       { id: "c0", outcome: "passed", score: 1, input: "case-0" },
@@ -40,7 +46,9 @@ test("each case passes, is wrong, is unreadable or fails", async () => {
 });
 
 test("a comparison names the cases that moved, and leaves out those without a score on either side", async () => {
-  const old = modelOf((request) => (numberIn(request) === 9 ? Promise.reject(new Error("down")) : { kind: "b" }));
+  const old = modelOf((request) =>
+    numberIn(request) === 9 ? Promise.reject(new Error("down")) : { kind: "b" },
+  );
   const cases = numbered(10, (n) => ({ kind: "a", n }));
   const ids = cases.slice(0, 9).map(({ id }) => id);
   const [better, worse] = [promptOn(right()), promptOn(old)];
@@ -53,19 +61,28 @@ test("a comparison names the cases that moved, and leaves out those without a sc
     difference: 1,
     p: 1 / 256,
   });
-  expect((await evaluate(worse, cases, { against: better })).against).toMatchObject({ verdict: "worse", worse: ids });
+  expect((await evaluate(worse, cases, { against: better })).against).toMatchObject({
+    verdict: "worse",
+    worse: ids,
+  });
 });
 
 test("a choice that the other version lacks is a case that it gets wrong", async () => {
-  const old = createAgent({ model: modelOf(() => ({ kind: "b" })) }).output({ kind: oneOf(["b", "c"]) });
-  expect((await evaluate(promptOn(right()), cases, { against: old })).against?.outcomes.wrong).toBe(8);
+  const old = createAgent({ model: modelOf(() => ({ kind: "b" })) }).output({
+    kind: oneOf(["b", "c"]),
+  });
+  expect((await evaluate(promptOn(right()), cases, { against: old })).against?.outcomes.wrong).toBe(
+    8,
+  );
 });
 
 test("a case passes only if every repeat does, and each repeat has its own place in the cache", async () => {
   const dir = scratch();
   const model = modelOf((_, count) => ({ kind: count === 2 ? "b" : "a" }));
   const run = (repeat: number) =>
-    evaluate(promptOn(cachedModel(model, { dir })), [{ input: "x", expect: { kind: "a" } }], { repeat });
+    evaluate(promptOn(cachedModel(model, { dir })), [{ input: "x", expect: { kind: "a" } }], {
+      repeat,
+    });
   expect(await run(2)).toMatchObject({ score: 0.5, passRate: 0, rows: [{ got: { kind: "b" } }] });
   expect(await run(4)).toMatchObject({ score: 0.75, calls: { made: 2, cached: 2 } });
 });
@@ -73,8 +90,12 @@ test("a case passes only if every repeat does, and each repeat has its own place
 test("score() replaces the scoring, and gets the case as it was given", async () => {
   const own = [1, 2].map((limit) => ({ input: "case-2", limit }));
   const prompt = promptOn(right());
-  expect((await evaluate(prompt, own, { score: async ({ n }, { limit }) => n! <= limit })).score).toBe(0.5);
-  expect((await rejectionOf(evaluate(prompt, own, { score: () => 7 }))).message).toContain("gave 7 for case 1");
+  expect(
+    (await evaluate(prompt, own, { score: async ({ n }, { limit }) => n! <= limit })).score,
+  ).toBe(0.5);
+  expect((await rejectionOf(evaluate(prompt, own, { score: () => 7 }))).message).toContain(
+    "gave 7 for case 1",
+  );
 });
 
 test.each<[string, unknown, string]>([
@@ -86,14 +107,22 @@ test.each<[string, unknown, string]>([
 ])("nothing is sent if the last case %s", async (_name, last, words) => {
   const model = right();
   const error = await rejectionOf(evaluate(promptOn(model), [...cases, last as never]));
-  expect([error.code, error.message, model.requests]).toEqual(["invalid-case", expect.stringContaining(words), []]);
+  expect([error.code, error.message, model.requests]).toEqual([
+    "invalid-case",
+    expect.stringContaining(words),
+    [],
+  ]);
 });
 
 test("nothing is sent if the other version lacks a value", async () => {
   const model = right();
   const against = promptOn(model).instruct("For ${plan}.");
   const error = await rejectionOf(evaluate(promptOn(model), cases, { against }));
-  expect([error.message, error.issues.length, model.requests]).toEqual([expect.stringContaining("${plan}"), 8, []]);
+  expect([error.message, error.issues.length, model.requests]).toEqual([
+    expect.stringContaining("${plan}"),
+    8,
+    [],
+  ]);
 });
 
 test("a conversation that would take in the cases is refused", async () => {
@@ -117,13 +146,18 @@ test("the first request goes alone, and the rest as many at once as is allowed",
 test("it stops after 25 failures in succession, and says why", async () => {
   const model = modelOf(() => Promise.reject(new Error("no such model")));
   const many = numbered(100, (n) => ({ n }));
-  const report = await evaluate(promptOn(model), many, { concurrency: 1, against: promptOn(model) });
+  const report = await evaluate(promptOn(model), many, {
+    concurrency: 1,
+    against: promptOn(model),
+  });
   expect([model.requests.length, report.outcomes.failed]).toEqual([25, 100]);
   expect(report.stopped).toContain("no such model");
 });
 
 test("scattered failures do not stop a rerun whose other replies are cached", async () => {
-  const flaky = modelOf((request) => (numberIn(request) % 2 ? Promise.reject(new Error("too long")) : {}));
+  const flaky = modelOf((request) =>
+    numberIn(request) % 2 ? Promise.reject(new Error("too long")) : {},
+  );
   const prompt = promptOn(cachedModel(flaky, { dir: scratch() }));
   const many = numbered(80, (n) => ({ n }));
   await evaluate(prompt, many);
@@ -133,7 +167,9 @@ test("scattered failures do not stop a rerun whose other replies are cached", as
 test("an abort ends it", async () => {
   const controller = new AbortController();
   const model = modelOf((_, count) => (count === 2 ? controller.abort() : undefined) ?? {});
-  const error = await rejectionOf(evaluate(promptOn(model), cases, { signal: controller.signal, concurrency: 1 }));
+  const error = await rejectionOf(
+    evaluate(promptOn(model), cases, { signal: controller.signal, concurrency: 1 }),
+  );
   expect([error.code, model.requests.length]).toEqual(["aborted", 2]);
 });
 
@@ -154,7 +190,11 @@ describe("cachedModel", () => {
     const recorded = scriptedModel(["no", { text: ['{"n"', ": 1}"], reasoning: "Hm." }]);
     const first = await promptOn(cachedModel(recorded, { dir }), 1).run();
     const offline = cachedModel(scriptedModel([]), { dir, offline: true });
-    expect(await promptOn(offline, 1).run()).toMatchObject({ data: first.data, reasoning: "Hm.", attempts: 2 });
+    expect(await promptOn(offline, 1).run()).toMatchObject({
+      data: first.data,
+      reasoning: "Hm.",
+      attempts: 2,
+    });
     expect((await rejectionOf(ask(offline))).code).toBe("cache-miss");
     expect((await rejectionOf(evaluate(promptOn(offline), cases))).code).toBe("cache-miss");
   });
@@ -162,8 +202,14 @@ describe("cachedModel", () => {
   test("the model and the options are in the key, metadata is not, and none of them is stored", async () => {
     const dir = scratch();
     const model = modelOf((_, count) => `reply ${count}`);
-    const on = (id: string) => createAgent({ model: cachedModel(model, { dir, id }) }).input("secret");
-    const runs = [on("secret"), on("b"), on("b").options({ user: "secret" }), on("b").metadata({ trace: 1 })];
+    const on = (id: string) =>
+      createAgent({ model: cachedModel(model, { dir, id }) }).input("secret");
+    const runs = [
+      on("secret"),
+      on("b"),
+      on("b").options({ user: "secret" }),
+      on("b").metadata({ trace: 1 }),
+    ];
     const replies = [];
     for (const one of runs) replies.push(await one.start());
     expect(replies).toEqual(["reply 1", "reply 2", "reply 3", "reply 2"]);
@@ -175,7 +221,9 @@ describe("cachedModel", () => {
   });
 
   test("equal requests at once get one reply, and a failure is not kept", async () => {
-    const model = modelOf((_, count) => (count === 1 ? Promise.reject(new Error("down")) : `reply ${count}`));
+    const model = modelOf((_, count) =>
+      count === 1 ? Promise.reject(new Error("down")) : `reply ${count}`,
+    );
     const cached = cachedModel(model, { dir: scratch() });
     const replies = await Promise.all([1, 2, 3].map(() => ask(cached).catch(({ code }) => code)));
     expect(replies).toEqual(["model-failed", "reply 2", "reply 2"]);
@@ -200,7 +248,9 @@ describe("cachedModel", () => {
 
   test("a folder that cannot be written is found before a reply is paid for", async () => {
     const model = right();
-    const error = await rejectionOf(ask(cachedModel(model, { dir: join(scratch({ file: "" }), "file", "cache") })));
+    const error = await rejectionOf(
+      ask(cachedModel(model, { dir: join(scratch({ file: "" }), "file", "cache") })),
+    );
     expect([error.code, model.requests]).toEqual(["file-unwritable", []]);
   });
 });

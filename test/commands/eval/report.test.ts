@@ -55,7 +55,9 @@ Choices for desk
 
 Totals
 `);
-  expect(stdout).toMatch(/Tokens in +400 +400\n +Tokens out +40 +40\n +Median time +\d+ ms +\d+ ms/);
+  expect(stdout).toMatch(
+    /Tokens in +400 +400\n +Tokens out +40 +40\n +Median time +\d+ ms +\d+ ms/,
+  );
 });
 
 test("alone, it gives the pass rate, and tells an unreadable reply from none", async () => {
@@ -105,19 +107,31 @@ describe("a case's text stays text", () => {
       .find((block) => block.startsWith("| Case"))!
       .split("\n");
     expect(rows.map((row) => row.split("|").length)).toEqual([7, 7, 7, 7]);
-    const outsideCode = stdout.replace(/<code>(?:[\p{L}\p{N} ]|&#\d+;)*<\/code>|(`+).+?(?<!`)\1(?!`)/gu, "");
+    const outsideCode = stdout.replace(
+      /<code>(?:[\p{L}\p{N} ]|&#\d+;)*<\/code>|(`+).+?(?<!`)\1(?!`)/gu,
+      "",
+    );
     expect(outsideCode).not.toMatch(/team|Title|<|`/);
   });
 });
 
 test("the Markdown of long cases and many fields fits a comment, and says what it left out", async () => {
   const fields = Array.from({ length: 40 }, (_, n) => `field${n}`);
-  const valuesOf = (text: string) => Object.fromEntries(fields.map((name) => [name, text.repeat(500)]));
+  const valuesOf = (text: string) =>
+    Object.fromEntries(fields.map((name) => [name, text.repeat(500)]));
   const runWith = async (mark: string) => {
-    const one = { input: mark.repeat(5000), expect: valuesOf(`a${mark}`), now: valuesOf(`b${mark}`) };
+    const one = {
+      input: mark.repeat(5000),
+      expect: valuesOf(`a${mark}`),
+      now: valuesOf(`b${mark}`),
+    };
     const output = Object.fromEntries(fields.map((name) => [name, "str"]));
-    return (await evaluation(Array(25).fill({ ...one, before: one.expect }), output)(`${AGAINST} --format markdown`))
-      .stdout;
+    return (
+      await evaluation(
+        Array(25).fill({ ...one, before: one.expect }),
+        output,
+      )(`${AGAINST} --format markdown`)
+    ).stdout;
   };
   const plain = await runWith("😀");
   expect(plain).toContain("15 more are in the HTML and JSON reports.");
@@ -127,9 +141,15 @@ test("the Markdown of long cases and many fields fits a comment, and says what i
   for (const comment of [plain, swollen]) expect(comment.length).toBeLessThanOrEqual(30_000);
 });
 
-test.each(["text", "markdown", "html"])("as %s, no reply at all is no score, and not a score of 0", async (format) => {
-  const { stdout } = await evaluation([{ input: "x", expect: "a", now: null }], null)(`${AGAINST} --format ${format}`);
-  expect(stdout).toContain("no case has a score on both sides");
-  expect(stdout).toContain("The model is down");
-  expect(stdout.replace(/<script>.*<\/script>/s, "")).not.toMatch(/0\.0%|NaN|undefined/);
-});
+test.each(["text", "markdown", "html"])(
+  "as %s, no reply at all is no score, and not a score of 0",
+  async (format) => {
+    const { stdout } = await evaluation(
+      [{ input: "x", expect: "a", now: null }],
+      null,
+    )(`${AGAINST} --format ${format}`);
+    expect(stdout).toContain("no case has a score on both sides");
+    expect(stdout).toContain("The model is down");
+    expect(stdout.replace(/<script>.*<\/script>/s, "")).not.toMatch(/0\.0%|NaN|undefined/);
+  },
+);

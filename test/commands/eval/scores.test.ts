@@ -6,7 +6,12 @@ import { z } from "zod";
 import { rejectionOf } from "../../support/helpers.js";
 import { modelOf, numbered, numberIn } from "./support.js";
 
-function run(shape: string, wanted: unknown, got: unknown, model = modelOf(() => ({ a: got, other: "x" }))) {
+function run(
+  shape: string,
+  wanted: unknown,
+  got: unknown,
+  model = modelOf(() => ({ a: got, other: "x" })),
+) {
   const execution = createAgent({ model, maxRetries: 0 })
     .input("q")
     .loadYamlPrompt(`output:\n  a: ${shape}\n  other: str`);
@@ -89,8 +94,15 @@ test.each<[string, unknown, unknown, number]>([
   ["float", { $near: 1, $within: 0.1 }, 0.89, 0],
   ["list[str]", [{ $contains: "a" }, "ab"], ["ab", "ac"], 1],
 ])("%s expecting %j scores %j as %d", async (shape, wanted, got, score) => {
-  const report = await run(shape.includes("[") && shape !== PAIRS ? JSON.stringify(shape) : shape, wanted, got);
-  expect(report.rows[0]).toMatchObject({ outcome: score === 1 ? "passed" : "wrong", score: expect.closeTo(score) });
+  const report = await run(
+    shape.includes("[") && shape !== PAIRS ? JSON.stringify(shape) : shape,
+    wanted,
+    got,
+  );
+  expect(report.rows[0]).toMatchObject({
+    outcome: score === 1 ? "passed" : "wrong",
+    score: expect.closeTo(score),
+  });
   expect(report.fields).toEqual({ a: expect.closeTo(score) });
 });
 
@@ -116,22 +128,33 @@ test.each<[string, unknown, string]>([
 ])("%s cannot hold %j", async (shape, wanted, words) => {
   const model = modelOf(() => ({}));
   const error = await rejectionOf(run(shape, wanted, undefined, model));
-  expect([error.code, error.message, model.requests]).toEqual(["invalid-case", expect.stringContaining(words), []]);
+  expect([error.code, error.message, model.requests]).toEqual([
+    "invalid-case",
+    expect.stringContaining(words),
+    [],
+  ]);
 });
 
 test("a list's score is the F1 of its items as a multiset", async () => {
   const items = fc.array(fc.integer({ min: 0, max: 3 }), { minLength: 1, maxLength: 8 });
   const property = fc.asyncProperty(items, items, async (wanted, got) => {
     const times = (list: number[], item: number) => list.filter((one) => one === item).length;
-    const shared = [0, 1, 2, 3].reduce((sum, item) => sum + Math.min(times(wanted, item), times(got, item)), 0);
-    expect((await run('"list[int]"', wanted, got)).score).toBeCloseTo((2 * shared) / (wanted.length + got.length));
+    const shared = [0, 1, 2, 3].reduce(
+      (sum, item) => sum + Math.min(times(wanted, item), times(got, item)),
+      0,
+    );
+    expect((await run('"list[int]"', wanted, got)).score).toBeCloseTo(
+      (2 * shared) / (wanted.length + got.length),
+    );
   });
   await fc.assert(property);
 });
 
 test("null for each required part of an optional object expects its absence", async () => {
   const buyer = z.object({ name: z.string(), city: z.string() }).nullable();
-  const model = modelOf((request) => ({ buyer: numberIn(request) === 0 ? null : { name: "Ada", city: "Porto" } }));
+  const model = modelOf((request) => ({
+    buyer: numberIn(request) === 0 ? null : { name: "Ada", city: "Porto" },
+  }));
   const cases = numbered(2, () => ({ buyer: { name: null, city: null } }));
   const { rows } = await evaluate(createAgent({ model }).output(z.object({ buyer })), cases);
   expect(rows.map(({ score }) => score)).toEqual([1, 0]);

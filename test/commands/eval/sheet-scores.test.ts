@@ -9,7 +9,11 @@ const ECHO = `export default { async *stream({ messages }) {
 } };`;
 
 async function rowsOf(output: string, sheet: string[], ...flags: string[]) {
-  const folder = scratch({ "p.yaml": `output: ${output}`, "m.mjs": ECHO, "c.csv": sheet.join("\n") });
+  const folder = scratch({
+    "p.yaml": `output: ${output}`,
+    "m.mjs": ECHO,
+    "c.csv": sheet.join("\n"),
+  });
   const line = "eval p.yaml --cases c.csv --model-file m.mjs --no-cache --format json".split(" ");
   const { stdout, stderr } = await slotwise(folder, [...line, ...flags]);
   expect(stdout, stderr).not.toBe("");
@@ -19,11 +23,26 @@ async function rowsOf(output: string, sheet: string[], ...flags: string[]) {
 const REPLY = `"<{'id': 'A-7', 'n': 1}>"`;
 
 test.each([
-  ["is scored, and names its case", ["input,ID", `${REPLY},A-7`, `${REPLY},B-8`], [], ["A-7: 1", "B-8: 0"]],
+  [
+    "is scored, and names its case",
+    ["input,ID", `${REPLY},A-7`, `${REPLY},B-8`],
+    [],
+    ["A-7: 1", "B-8: 0"],
+  ],
   ["may repeat", ["input,id", `${REPLY},A-7`, `${REPLY},A-7`], [], ["1: 1", "2: 1"]],
   ["only names cases beside expect.id", ["input,id,expect.id", `${REPLY},T-1,A-7`], [], ["T-1: 1"]],
-  ["only names cases on request", ["input,id,n", `${REPLY},T-1,1`], ["--column", "id=id"], ["T-1: 1"]],
-  ["is scored beside other ids", ["input,id,key", `${REPLY},B-8,T-1`], ["--column", "id=key"], ["T-1: 0"]],
+  [
+    "only names cases on request",
+    ["input,id,n", `${REPLY},T-1,1`],
+    ["--column", "id=id"],
+    ["T-1: 1"],
+  ],
+  [
+    "is scored beside other ids",
+    ["input,id,key", `${REPLY},B-8,T-1`],
+    ["--column", "id=key"],
+    ["T-1: 0"],
+  ],
 ])("where the output has an id, that column %s", async (_name, sheet, flags, rows) => {
   expect(await rowsOf("{ id: str, n: int }", sheet, ...flags)).toEqual(rows);
 });
@@ -40,5 +59,7 @@ test("a cell for a field without a type is read as the reply's type", async () =
     ["01234", "1234", 0],
   ];
   const sheet = ["input,a", ...table.map(([cell, got]) => `"<{'a': ${got}}>","${cell}"`)];
-  expect(await rowsOf("{ a: what it says }", sheet)).toEqual(table.map((row, index) => `${index + 1}: ${row[2]}`));
+  expect(await rowsOf("{ a: what it says }", sheet)).toEqual(
+    table.map((row, index) => `${index + 1}: ${row[2]}`),
+  );
 });

@@ -2,7 +2,11 @@ import fc from "fast-check";
 import { createAgent } from "slotwise";
 import { evaluate } from "slotwise/eval";
 import { expect, test } from "vitest";
-import { differenceInterval, signFlipTest, wilsonInterval } from "../../../src/commands/eval/statistics.js";
+import {
+  differenceInterval,
+  signFlipTest,
+  wilsonInterval,
+} from "../../../src/commands/eval/statistics.js";
 import { modelOf, numbered, randomFrom } from "./support.js";
 
 const changes = (wins: number, losses: number, ties = 0) => [
@@ -10,7 +14,8 @@ const changes = (wins: number, losses: number, ties = 0) => [
   ...Array(losses).fill(-1),
   ...Array(ties).fill(0),
 ];
-const near = (values: number[], digits: number) => values.map((value) => expect.closeTo(value, digits));
+const near = (values: number[], digits: number) =>
+  values.map((value) => expect.closeTo(value, digits));
 
 // Newcombe's well-known examples of 1998.
 test.each([
@@ -24,7 +29,9 @@ test.each([
 
 // -6/23 ± 1.96 √((10/23 - (6/23)²) / 23)
 test("Bonett and Price's interval of 1 win and 7 losses in 21", () => {
-  expect(differenceInterval(changes(1, 7, 13).map((one) => [one]))).toEqual(near([-0.508, -0.013], 3));
+  expect(differenceInterval(changes(1, 7, 13).map((one) => [one]))).toEqual(
+    near([-0.508, -0.013], 3),
+  );
 });
 
 test.each([
@@ -56,16 +63,24 @@ test.each([
   [50, 1],
   [50, 5],
   [200, 3],
-])("equal prompts on %d cases with %d repeats get a verdict at most 5 times in 100", (cases, repeats) => {
-  const random = randomFrom(cases + repeats);
-  const scoreAt = (ease: number) => Array.from({ length: repeats }).filter(() => random() < ease).length / repeats;
-  // Each prompt has its own ease of each case, which is why repeats must not count as cases.
-  const trial = () => signFlipTest(Array.from({ length: cases }, () => scoreAt(random()) - scoreAt(random())));
-  expect(Array.from({ length: 2000 }, trial).filter((p) => p < 0.05).length).toBeLessThanOrEqual(100);
-});
+])(
+  "equal prompts on %d cases with %d repeats get a verdict at most 5 times in 100",
+  (cases, repeats) => {
+    const random = randomFrom(cases + repeats);
+    const scoreAt = (ease: number) =>
+      Array.from({ length: repeats }).filter(() => random() < ease).length / repeats;
+    // Each prompt has its own ease of each case, which is why repeats must not count as cases.
+    const trial = () =>
+      signFlipTest(Array.from({ length: cases }, () => scoreAt(random()) - scoreAt(random())));
+    expect(Array.from({ length: 2000 }, trial).filter((p) => p < 0.05).length).toBeLessThanOrEqual(
+      100,
+    );
+  },
+);
 
 test("repeats are averaged first, so they add no evidence", async () => {
-  const version = (reply: string) => createAgent({ model: modelOf(() => reply) }).instruct("Answer.");
+  const version = (reply: string) =>
+    createAgent({ model: modelOf(() => reply) }).instruct("Answer.");
   const cases = numbered(5, () => "yes");
   const { against } = await evaluate(version("yes"), cases, { against: version("no"), repeat: 10 });
   expect(against).toMatchObject({ difference: 1, p: 0.0625, verdict: "unclear" });

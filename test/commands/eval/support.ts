@@ -20,7 +20,8 @@ export const numberIn = ({ messages }: Pick<ModelRequest, "messages">): number =
 export const numbered = <T>(count: number, expect: (n: number) => T) =>
   Array.from({ length: count }, (_, n) => ({ id: `c${n}`, input: `case-${n}`, expect: expect(n) }));
 
-export const jsonLines = (rows: readonly unknown[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+export const jsonLines = (rows: readonly unknown[]): string =>
+  rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 
 /** Numbers from 0 to 1, the same for the same seed. */
 export function randomFrom(seed: number): () => number {

@@ -6,7 +6,8 @@ import { formatReport } from "../../../src/commands/report/eval/index.js";
 import { rejectionOf } from "../../support/helpers.js";
 import { modelOf, numbered, numberIn, randomFrom } from "./support.js";
 
-const withStatus = (status: number, message = "No."): Error => Object.assign(new Error(message), { status });
+const withStatus = (status: number, message = "No."): Error =>
+  Object.assign(new Error(message), { status });
 
 /** How a case goes: right, wrong, unreadable, too long, or down for now. */
 const REPLIES: Record<string, unknown> = {
@@ -31,10 +32,16 @@ const casesOf = (count: number) => numbered(count, () => ({ kind: "a" }));
 
 /** `"wr*6 rL"` is six cases that go from wrong to right, and one that goes from right to too long. */
 function comparison(script: string, copiesOfFirst = 0, options: EvaluateOptions = {}) {
-  const pairs = script.split(" ").flatMap((part) => Array<string>(Number(part.slice(3) || 1)).fill(part));
+  const pairs = script
+    .split(" ")
+    .flatMap((part) => Array<string>(Number(part.slice(3) || 1)).fill(part));
   const side = (place: number) => versionOf((n) => REPLIES[pairs[n]![place]!]);
   const cases = casesOf(pairs.length);
-  const copies = Array.from({ length: copiesOfFirst }, (_, n) => ({ ...cases[0], id: n, args: { unused: n } }));
+  const copies = Array.from({ length: copiesOfFirst }, (_, n) => ({
+    ...cases[0],
+    id: n,
+    args: { unused: n },
+  }));
   return evaluate(side(1), [...cases, ...copies] as Case[], { against: side(0), ...options });
 }
 
@@ -54,7 +61,10 @@ test.each<[string, Error, 0 | null]>([
     versionOf((n) => (n === 0 ? REPLIES.r : error)),
     casesOf(2),
   );
-  expect(report).toMatchObject({ score: score === null ? 1 : 0.5, rows: [{}, { outcome: "failed", score }] });
+  expect(report).toMatchObject({
+    score: score === null ? 1 : 0.5,
+    rows: [{}, { outcome: "failed", score }],
+  });
 });
 
 test.each<[script: string, verdict: string, reason?: string]>([
@@ -91,22 +101,37 @@ test("with repeats, only the runs without a score are in doubt", async () => {
   let calls = 0;
   const flaky = versionOf((n) => (n >= 8 && calls++ % 4 === 0 ? REPLIES.D : REPLIES.r));
   const old = versionOf((n) => (n < 8 ? REPLIES.w : REPLIES.r));
-  const { against } = await evaluate(flaky, casesOf(11), { against: old, repeat: 4, concurrency: 1 });
+  const { against } = await evaluate(flaky, casesOf(11), {
+    against: old,
+    repeat: 4,
+    concurrency: 1,
+  });
   expect(against).toMatchObject({ verdict: "better", compared: 8 });
 });
 
 test("figures side by side cover the same cases", async () => {
   const report = await comparison("rr*2 wr rL wD*3 Dr*4");
-  const figures = { usage: { inputTokens: 21 }, score: 0.75, passRate: 0.75, fields: { kind: 0.75 } };
+  const figures = {
+    usage: { inputTokens: 21 },
+    score: 0.75,
+    passRate: 0.75,
+    fields: { kind: 0.75 },
+  };
   expect(report).toMatchObject({ ...figures, against: { ...figures, compared: 4, difference: 0 } });
   expect(report.against?.passInterval).toEqual(report.interval);
   expect(report.confusion[0]?.counts[0]).toEqual([3, 1]);
-  expect(formatReport(report, "text")).toMatch(/Totals of the 4 cases .*Passed +3 +3\n +Wrong +1 +0\n/s);
+  expect(formatReport(report, "text")).toMatch(
+    /Totals of the 4 cases .*Passed +3 +3\n +Wrong +1 +0\n/s,
+  );
 });
 
 describe("cases with the same request", () => {
   test.each<[script: string, copies: number, expected: object]>([
-    ["wr rr*20", 5, { verdict: "unclear", p: 1, compared: 26, distinct: { requests: 21, differing: 1 } }],
+    [
+      "wr rr*20",
+      5,
+      { verdict: "unclear", p: 1, compared: 26, distinct: { requests: 21, differing: 1 } },
+    ],
     ["rw rr*20", 30, { verdict: "unclear", p: 1 }],
     ["wr*6", 9, { verdict: "better", p: 1 / 32 }],
     ["rw wr*12", 20, { verdict: "unclear", reason: "repeated-cases" }],
@@ -119,7 +144,11 @@ describe("cases with the same request", () => {
   });
 
   test("count separately where one version tells them apart", async () => {
-    const cases = casesOf(8).map(({ input, expect }) => ({ input: "Which?", args: { text: input }, expect }));
+    const cases = casesOf(8).map(({ input, expect }) => ({
+      input: "Which?",
+      args: { text: input },
+      expect,
+    }));
     const against = versionOf(() => REPLIES.r, "Sort ${text}.");
     const withoutText = versionOf(() => REPLIES.w);
     expect((await evaluate(withoutText, cases, { against })).against?.verdict).toBe("worse");
@@ -129,7 +158,8 @@ describe("cases with the same request", () => {
 describe("a score() that throws", () => {
   test("fails only its case, which cannot help a verdict", async () => {
     const score = (data: any, { id }: Case) => {
-      if (data.kind === "b" && Number(String(id).slice(1)) >= 6) throw new Error("The judge is busy.");
+      if (data.kind === "b" && Number(String(id).slice(1)) >= 6)
+        throw new Error("The judge is busy.");
       return data.kind === "a";
     };
     const { rows, outcomes, against } = await comparison("wr*6 rw*6", 0, { score });
@@ -144,15 +174,25 @@ describe("a score() that throws", () => {
       controller.abort();
       return Promise.reject(controller.signal.reason);
     };
-    expect((await rejectionOf(comparison("rr", 0, { score, signal: controller.signal }))).code).toBe("aborted");
+    expect(
+      (await rejectionOf(comparison("rr", 0, { score, signal: controller.signal }))).code,
+    ).toBe("aborted");
   });
 });
 
 test.each<[script: string, copies: number, words: string]>([
-  ["wr*16 rD*20", 0, "the score rose by 100.0 points, but the 20 cases without a score could overturn that."],
+  [
+    "wr*16 rD*20",
+    0,
+    "the score rose by 100.0 points, but the 20 cases without a score could overturn that.",
+  ],
   ["wr rr*20", 5, "the score differs on 1 of 21 different requests, and it takes at least 6."],
   ["rw wr*12", 20, "but most different requests moved the other way."],
-  ["rL*2 rr", 0, "With this version, 2 of 3 cases got no reply for a reason that a retry will not cure"],
+  [
+    "rL*2 rr",
+    0,
+    "With this version, 2 of 3 cases got no reply for a reason that a retry will not cure",
+  ],
   ["LL*30", 0, "There is nothing to compare"],
   ["ru*3 uu Du", 0, "Unreadable replies rose from 1 to 4."],
 ])("the report of %s with %d copies says why", async (script, copies, words) => {
@@ -178,7 +218,10 @@ describe("a simulation with failures and repeated cases", () => {
           return random() < 0.2 ? REPLIES.L : REPLIES.w;
         });
       const [old, now] = [replies(rates.old, 0.05), replies(rates.now, rates.outage)];
-      const copies = Array.from({ length: 16 }, (_, n) => ({ ...distinct[n % 2]!, id: `copy-${n}` }));
+      const copies = Array.from({ length: 16 }, (_, n) => ({
+        ...distinct[n % 2]!,
+        id: `copy-${n}`,
+      }));
       const report = await evaluate(
         versionOf((n) => now[n]),
         [...distinct, ...copies],
@@ -211,7 +254,9 @@ describe("a simulation with failures and repeated cases", () => {
 });
 
 describe("a stored report from before these keys were added", () => {
-  const stored = JSON.parse(readFileSync(new URL("./samples/report-v1.json", import.meta.url), "utf8"));
+  const stored = JSON.parse(
+    readFileSync(new URL("./samples/report-v1.json", import.meta.url), "utf8"),
+  );
 
   test("has no key that today's lacks, and the same values", async () => {
     const { time: _, request, hash, against, ...rest } = stored;
@@ -224,11 +269,22 @@ describe("a stored report from before these keys were added", () => {
       got,
       fields,
     });
-    const keysOf = (report: any) => [report, report.against, ...report.rows].map((part) => Object.keys(part));
+    const keysOf = (report: any) =>
+      [report, report.against, ...report.rows].map((part) => Object.keys(part));
     expect(keysOf(today)).toEqual(keysOf(stored).map((keys) => expect.arrayContaining(keys)));
     expect(today).toMatchObject({ ...rest, rows: rest.rows.map(stable) });
-    const { verdict, p, difference, compared, better, worse, score, passInterval, interval } = against;
-    expect(today.against).toMatchObject({ verdict, p, difference, compared, better, worse, score, passInterval });
+    const { verdict, p, difference, compared, better, worse, score, passInterval, interval } =
+      against;
+    expect(today.against).toMatchObject({
+      verdict,
+      p,
+      difference,
+      compared,
+      better,
+      worse,
+      score,
+      passInterval,
+    });
     expect(today.against?.interval).toEqual(interval.map((end: number) => expect.closeTo(end, 12)));
   });
 

@@ -11,11 +11,19 @@ import { scratch } from "../../support/helpers.js";
 import { modelOf, numbered } from "../eval/support.js";
 
 // The search has no public function, and 200 runs of the command would take minutes.
-test("on a model whose answers are noise, at most 5% of 200 runs find a gain", { timeout: 300_000 }, async () => {
-  const path = join(scratch({ "p.yaml": 'instruct: Sort it.\noutput: { kind: "Literal[a, b]" }\n' }), "p.yaml");
+test("on a model whose answers are noise, at most 5% of 200 runs find a gain", {
+  timeout: 300_000,
+}, async () => {
+  const path = join(
+    scratch({ "p.yaml": 'instruct: Sort it.\noutput: { kind: "Literal[a, b]" }\n' }),
+    "p.yaml",
+  );
   const workspace = new Workspace({ disk: localDisk, purpose: "request" });
   const document = workspace.read(path);
-  const cases = numbered(60, (n) => ({ kind: n % 2 ? "a" : "b" })).map((one) => ({ ...one, input: data(one.input) }));
+  const cases = numbered(60, (n) => ({ kind: n % 2 ? "a" : "b" })).map((one) => ({
+    ...one,
+    input: data(one.input),
+  }));
   let [challenged, gains] = [0, 0];
   for (let seed = 0; seed < 200; seed++) {
     const coin = (request: unknown) =>

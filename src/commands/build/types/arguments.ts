@@ -6,7 +6,9 @@ import { propertyName } from "./typescript.js";
 export const VALUE_TYPE = "type Value = string | number | boolean | object | null;";
 
 export function argumentsType(root: Arguments): string {
-  return root.members.size > 0 || root.isOpen ? typeOf(root, "", root.isOpen) : "Record<string, never>";
+  return root.members.size > 0 || root.isOpen
+    ? typeOf(root, "", root.isOpen)
+    : "Record<string, never>";
 }
 
 function typeOf({ members }: Argument, indent: string, isOpen: boolean): string {

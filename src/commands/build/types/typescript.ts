@@ -57,7 +57,8 @@ export function resultDeclarations(
       case "map":
         return `{ [key: string]: ${typeOf(shape.value, indent)} }`;
       case "ref":
-        if (!named.has(shape.definition)) named.set(shape.definition, claim(name + shape.definition.name));
+        if (!named.has(shape.definition))
+          named.set(shape.definition, claim(name + shape.definition.name));
         return named.get(shape.definition) as string;
       case "object": {
         const inner = `${indent}  `;
@@ -76,6 +77,8 @@ export function resultDeclarations(
     `${docComment([comment, root.description].filter(Boolean).join("\n"))}export type ${name} = ${typeOf(root, "")};`,
   ];
   for (const [{ target }, alias] of named)
-    declarations.push(`${docComment(target.description)}export type ${alias} = ${typeOf(target, "")};`);
+    declarations.push(
+      `${docComment(target.description)}export type ${alias} = ${typeOf(target, "")};`,
+    );
   return declarations;
 }

@@ -25,6 +25,10 @@ export const misspeltSlots: Rule = ({ assignments }) =>
   assignments.flatMap(({ name, value, origin }) => {
     if (!isCustomSlot(name)) return [];
     const isMessages = name === "messages" && child(child(value, "0"), "role") !== undefined;
-    const slot = isMessages ? "prompt" : (SLOT_SYNONYMS.get(name.toLowerCase()) ?? near(name, STANDARD_SLOTS));
-    return slot ? [warning("near-slot", `"${name}" makes a custom slot. Did you mean "${slot}"?`, origin)] : [];
+    const slot = isMessages
+      ? "prompt"
+      : (SLOT_SYNONYMS.get(name.toLowerCase()) ?? near(name, STANDARD_SLOTS));
+    return slot
+      ? [warning("near-slot", `"${name}" makes a custom slot. Did you mean "${slot}"?`, origin)]
+      : [];
   });

@@ -2,8 +2,10 @@
 import type { Problem } from "../../../project/problems.js";
 import { near, type Rule, warning } from "./rule.js";
 
-export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
-const camelCase = (name: string): string => name.replace(/[-_ ](\w)/g, (_, letter: string) => letter.toUpperCase());
+export const snakeCase = (name: string): string =>
+  name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+const camelCase = (name: string): string =>
+  name.replace(/[-_ ](\w)/g, (_, letter: string) => letter.toUpperCase());
 
 /** The options that adapters translate, in either spelling. */
 const OWN_OPTIONS = [
@@ -52,7 +54,10 @@ export const misspeltOptions: Rule = ({ assignments }) =>
   assignments.flatMap(({ name, path, value, origin }) => {
     if (name !== "options") return [];
     const entries = value.kind === "dict" && path.length === 0 ? [...value.entries] : [];
-    const keys = [...entries.map(([key, entry]) => [key, entry.key.origin] as const), [path[0] ?? "", origin] as const];
+    const keys = [
+      ...entries.map(([key, entry]) => [key, entry.key.origin] as const),
+      [path[0] ?? "", origin] as const,
+    ];
     return keys.flatMap(([key, at]): Problem[] => {
       const meant = key === "" || isOption(key) ? undefined : optionNear(key);
       const message = `"${key}" is passed to the model's server as it is. Did you mean "${meant}"?`;

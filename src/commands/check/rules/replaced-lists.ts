@@ -33,7 +33,9 @@ function lostLists(old: Value | undefined, now: Value | undefined, path: string)
   // Whoever writes null or an empty list means to be rid of it.
   if (old === now || (now && now.kind !== "dict" && itemsOf(now).length === 0)) return [];
   if (old?.kind === "dict")
-    return [...old.entries].flatMap(([key, { value }]) => lostLists(value, child(now, key), `${path}.${key}`));
+    return [...old.entries].flatMap(([key, { value }]) =>
+      lostLists(value, child(now, key), `${path}.${key}`),
+    );
   if (old?.kind !== "list") return [];
   const kept = new Set(itemsOf(now).map(identityOf));
   const items = old.items.filter((item) => !kept.has(identityOf(item))).length;
@@ -67,10 +69,13 @@ function lossesIn(writes: readonly Assignment[]): Problem[] {
   let layers = NO_LAYERS;
   return writes.flatMap((write) => {
     const { scope, name, path, value } = write;
-    const written = (): Value | undefined => path.reduce<Value | undefined>(child, layers[scope].get(name)?.value);
+    const written = (): Value | undefined =>
+      path.reduce<Value | undefined>(child, layers[scope].get(name)?.value);
     const old = written();
     layers = applyAll(layers, [write]);
     if (WHOLE_SLOTS.includes(name) || isNull(value)) return [];
-    return lostLists(old, written(), [name, ...path].join(".")).flatMap((loss) => problemOf(loss, write));
+    return lostLists(old, written(), [name, ...path].join(".")).flatMap((loss) =>
+      problemOf(loss, write),
+    );
   });
 }

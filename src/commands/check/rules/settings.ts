@@ -7,8 +7,10 @@ import { child, isScalar, stringOf, type Value } from "../../../value/value.js";
 import { isOption, optionNear, snakeCase } from "./options.js";
 import { type Rule, warning } from "./rule.js";
 
-const hasAnyKey = (value: Value, keys: readonly string[]): boolean => keys.some((key) => child(value, key));
-const isNumber = (value: Value): boolean => value.kind === "data" && typeof value.value === "number";
+const hasAnyKey = (value: Value, keys: readonly string[]): boolean =>
+  keys.some((key) => child(value, key));
+const isNumber = (value: Value): boolean =>
+  value.kind === "data" && typeof value.value === "number";
 /** A name such as `qwen3:8b`, where a section would have a sentence or a placeholder. */
 const isOneWord = (value: Value): boolean => !value.dynamic && /^\S+$/.test(stringOf(value) ?? "");
 
@@ -26,15 +28,23 @@ const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: str
   },
   // `config: { temperature: 0 }`
   {
-    fits: (_name, value) => keysOf(value).some((key) => isOption(key) && !["model", "stop"].includes(key)),
+    fits: (_name, value) =>
+      keysOf(value).some((key) => isOption(key) && !["model", "stop"].includes(key)),
     fix: () => "Move its entries under options",
   },
   // `provider: openai`, `max_retries: 2`
   {
     fits: (name, value) =>
-      ["provider", "base_url", "api_key", "api_base", "endpoint", "max_retries", "timeout", "stream"].includes(
-        snakeCase(name),
-      ) &&
+      [
+        "provider",
+        "base_url",
+        "api_key",
+        "api_base",
+        "endpoint",
+        "max_retries",
+        "timeout",
+        "stream",
+      ].includes(snakeCase(name)) &&
       (value.kind === "data" || isOneWord(value) || /key/i.test(name)),
     fix: () => "Remove it, and set it where you make the model or the agent",
   },
@@ -42,12 +52,14 @@ const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: str
   {
     fits: (name, value) =>
       ["format", "output_format", "native"].includes(snakeCase(name)) &&
-      (value.kind === "data" || ["json", "yaml", "xml", "auto", "hybrid"].includes(stringOf(value) ?? "")),
+      (value.kind === "data" ||
+        ["json", "yaml", "xml", "auto", "hybrid"].includes(stringOf(value) ?? "")),
     fix: (name) => `Write ${name === "native" ? "$native" : "$format"} at the top of the output`,
   },
   // `name: triage`, `version: 2`
   {
-    fits: (name, value) => ["name", "version", "description"].includes(name) && isScalar(value) && !value.dynamic,
+    fits: (name, value) =>
+      ["name", "version", "description"].includes(name) && isScalar(value) && !value.dynamic,
     fix: () => "Move it under .meta",
   },
   // `budget: { context_tokens: 8000 }`, `meta: { name: triage }`, `cases: tickets.csv`
@@ -61,7 +73,8 @@ const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: str
   // `tests: [{ input: a, expected: b }]`
   {
     fits: (_name, value) =>
-      value.kind === "list" && value.items.some((item) => hasAnyKey(item, ["expect", "expected", "assert"])),
+      value.kind === "list" &&
+      value.items.some((item) => hasAnyKey(item, ["expect", "expected", "assert"])),
     fix: () => "Move its items to .samples or to a file of .cases",
   },
 ];
@@ -72,7 +85,13 @@ function settingIn({ name, path, value, origin }: Assignment): Problem[] {
   const sign = SIGNS.find(({ fits }) => fits(name, value));
   const fix = `${sign?.fix(name)}; if it is meant as a section, start its name with a capital.`;
   return sign
-    ? [warning("setting-as-slot", `"${name}" is sent to the model as a section of text. ${fix}`, origin)]
+    ? [
+        warning(
+          "setting-as-slot",
+          `"${name}" is sent to the model as a section of text. ${fix}`,
+          origin,
+        ),
+      ]
     : [];
 }
 

@@ -4,7 +4,8 @@ import type { Problem } from "../../../project/problems.js";
 import type { Part, Value } from "../../../value/value.js";
 import { near, type Rule, warning } from "./rule.js";
 
-const TEMPLATE_SYNTAX = /\{\{-? *[\p{L}_][^{}":\n]{0,80}\}\}|\{%-? *(?:if|for|include|set)\b[^%\n]{0,80}%\}/gu;
+const TEMPLATE_SYNTAX =
+  /\{\{-? *[\p{L}_][^{}":\n]{0,80}\}\}|\{%-? *(?:if|for|include|set)\b[^%\n]{0,80}%\}/gu;
 const POINTERS = ["SYSTEM", "INFO", "INSTRUCT", "EXAMPLES", "INPUT", "OUTPUT"];
 
 export const misleadingText: Rule = ({ assignments }) =>
@@ -13,7 +14,10 @@ export const misleadingText: Rule = ({ assignments }) =>
 function partsIn(value: Value): Part[] {
   if (value.kind === "list") return value.items.flatMap(partsIn);
   if (value.kind === "dict")
-    return [...value.entries.values()].flatMap((entry) => [...partsIn(entry.key), ...partsIn(entry.value)]);
+    return [...value.entries.values()].flatMap((entry) => [
+      ...partsIn(entry.key),
+      ...partsIn(entry.value),
+    ]);
   return value.kind === "text" ? [...value.parts] : [];
 }
 
@@ -31,14 +35,21 @@ function textWarnings(part: Part): Problem[] {
   const pointer = head && !POINTERS.includes(head) ? near(head, POINTERS) : undefined;
   if (pointer)
     return [
-      warning("near-slot", `${part.text} is an argument, not a pointer. Did you mean "${pointer}"?`, part.origin),
-    ];
-  return [...(part.kind === "literal" && part.text.includes("{") ? part.text.matchAll(TEMPLATE_SYNTAX) : [])].map(
-    ({ 0: text, index }) =>
       warning(
-        "template-syntax",
-        `${text} is outside a template, so it is sent as written. Write \${name}, or put the text under $template.`,
-        advance(part.origin, index),
+        "near-slot",
+        `${part.text} is an argument, not a pointer. Did you mean "${pointer}"?`,
+        part.origin,
       ),
+    ];
+  return [
+    ...(part.kind === "literal" && part.text.includes("{")
+      ? part.text.matchAll(TEMPLATE_SYNTAX)
+      : []),
+  ].map(({ 0: text, index }) =>
+    warning(
+      "template-syntax",
+      `${text} is outside a template, so it is sent as written. Write \${name}, or put the text under $template.`,
+      advance(part.origin, index),
+    ),
   );
 }

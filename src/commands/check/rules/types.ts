@@ -61,7 +61,8 @@ function fixForText(text: string): string | undefined {
   const isGeneric = /^(?:union|tuple|set|sequence)[[<]/i.test(text);
   const words = text.includes("|") ? [head, ...others] : [head];
   if (!isGeneric && !words.some(typeNear)) return undefined;
-  const isType = (word: string): boolean => [word, word.toLowerCase()].some((one) => TYPE_NAMES.includes(one));
+  const isType = (word: string): boolean =>
+    [word, word.toLowerCase()].some((one) => TYPE_NAMES.includes(one));
   const unknown = [head, ...others].filter((word) => !TYPE_NAMES.includes(word) && typeNear(word));
   const misspelt = unknown.find((word) => !isType(word)) ?? unknown[0];
   return misspelt && !/[<(?]|\[\]/.test(text) ? `Did you mean "${typeNear(misspelt)}"?` : FORMS;
@@ -73,11 +74,14 @@ const SCHEMA_WORDS = ["desc", "description", "ensure", "required", "enum", "item
 function isFieldWithoutMarks(shape: Dict): boolean {
   const type = stringOf(child(shape, "type"));
   const others = [...shape.entries].filter(([key]) => key !== "type");
-  if (type === undefined || !(parseToken(type) || SYNONYMS.has(type)) || others.length === 0) return false;
+  if (type === undefined || !(parseToken(type) || SYNONYMS.has(type)) || others.length === 0)
+    return false;
   // With a type of its own, as in `description: str`, it is a real field.
   const isField = (value: Value): boolean =>
     child(value, "$type") !== undefined || parseToken(stringOf(value) ?? "") !== undefined;
-  return others.every(([key, { value }]) => SCHEMA_WORDS.includes(key) && (key === "items" || !isField(value)));
+  return others.every(
+    ([key, { value }]) => SCHEMA_WORDS.includes(key) && (key === "items" || !isField(value)),
+  );
 }
 
 /** `age?` and `tags(array)`, as Dotprompt's schemas have them. */
@@ -85,7 +89,8 @@ const MARKED_KEY = /^\w+(?:\?|\??\((?:array|object|enum)\b.*\))$/;
 
 function markedKeysIn(shape: Dict): Problem[] {
   const marked = [...shape.entries].filter(([key]) => MARKED_KEY.test(key));
-  const fix = "A field is optional unless it has $ensure, and its type is its value, as in [str] or Literal[a, b].";
+  const fix =
+    "A field is optional unless it has $ensure, and its type is its value, as in [str] or Literal[a, b].";
   return marked.map(([name, { key }]) =>
     warning("near-type", `All of "${name}" is the field's name. ${fix}`, key.origin),
   );
@@ -113,7 +118,8 @@ function typesIn(shape: Value | undefined): Problem[] {
     }
     const inFields = [...shape.entries.values()].flatMap((entry) => {
       const directive = directiveOf(entry);
-      const holdsShape = directive === undefined || (directive === "$type" && entry.value.kind !== "text");
+      const holdsShape =
+        directive === undefined || (directive === "$type" && entry.value.kind !== "text");
       return holdsShape ? typesIn(entry.value) : [];
     });
     return [...markedKeysIn(shape), ...inFields];
@@ -132,7 +138,9 @@ function typesOfTools(entry: unknown): Problem[] {
 export const misspeltTypes: Rule = ({ assignments }) =>
   assignments.flatMap(({ name, path, value }) => {
     if (name === "tools")
-      return itemsOf(value).flatMap((item) => (item.kind === "held" ? typesOfTools(item.held) : []));
+      return itemsOf(value).flatMap((item) =>
+        item.kind === "held" ? typesOfTools(item.held) : [],
+      );
     if (name !== "output" || path.at(-1)?.startsWith("$")) return [];
     return [...(path.length === 0 ? settingsAsFields(value) : []), ...typesIn(value)];
   });

@@ -17,7 +17,10 @@ export interface TemplateFile {
   readonly path: string | undefined;
 }
 
-export type OpenTemplates = (workspace: Workspace, promptFiles: ReadonlySet<string>) => TemplateReader;
+export type OpenTemplates = (
+  workspace: Workspace,
+  promptFiles: ReadonlySet<string>,
+) => TemplateReader;
 
 function templateOf(name: string, text: string, path: string | undefined): TemplateFile {
   const tree = parse(text);
@@ -56,7 +59,9 @@ export class TemplateReader {
   }
 
   variablesOf(template: TemplateFile): Variables {
-    return variablesOf(template, (pattern, { path }) => (pattern.length === 1 ? this.#matching(pattern, path) : []));
+    return variablesOf(template, (pattern, { path }) =>
+      pattern.length === 1 ? this.#matching(pattern, path) : [],
+    );
   }
 
   #read(name: string, from: string | undefined): TemplateFile {
@@ -64,7 +69,11 @@ export class TemplateReader {
     const path = confine(name, { disk, root: this.#root, from });
     let file = this.#files.get(path);
     if (!file) {
-      file = templateOf(displayPath(path, disk), readSource(path, { disk, limits: settings.limits }).text, path);
+      file = templateOf(
+        displayPath(path, disk),
+        readSource(path, { disk, limits: settings.limits }).text,
+        path,
+      );
       this.#files.set(path, file);
     }
     return file;

@@ -27,7 +27,8 @@ const isNode = (thing: unknown): thing is SyntaxNode =>
 export const nodesIn = (node: SyntaxNode | undefined, field: string): SyntaxNode[] =>
   [node?.[field]].flat().filter(isNode);
 
-export const nodeIn = (node: SyntaxNode | undefined, field: string): SyntaxNode | undefined => nodesIn(node, field)[0];
+export const nodeIn = (node: SyntaxNode | undefined, field: string): SyntaxNode | undefined =>
+  nodesIn(node, field)[0];
 
 /** The `body` of `{% set %}…{% endset %}` is not among its `fields`. */
 export const childrenOf = (node: SyntaxNode): SyntaxNode[] =>
@@ -42,7 +43,9 @@ export function identityOf(node: SyntaxNode): string {
     .filter((field) => field !== "lineno" && field !== "colno")
     .map((field) => {
       const items = [node[field]].flat();
-      return items.map((item) => (isNode(item) ? identityOf(item) : `${typeof item} ${item}`)).join("");
+      return items
+        .map((item) => (isNode(item) ? identityOf(item) : `${typeof item} ${item}`))
+        .join("");
     });
   return `\0${node.typename}(${parts.join("\0,")}\0)`;
 }
@@ -70,7 +73,9 @@ export function namesOf(node: SyntaxNode | undefined): NamePattern[] {
     case "Add":
     case "Concat": {
       const rights = namesOf(nodeIn(node, "right"));
-      return namesOf(nodeIn(node, "left")).flatMap((left) => rights.map((right) => joined(left, right)));
+      return namesOf(nodeIn(node, "left")).flatMap((left) =>
+        rights.map((right) => joined(left, right)),
+      );
     }
     default:
       return [ANY_NAME];

@@ -1,6 +1,13 @@
 // Which variables a template needs. Printing an undefined variable is an error; testing one, or
 // looping over it, is not.
-import { childrenOf, type NamePattern, namesOf, nodeIn, nodesIn, type SyntaxNode } from "./syntax.js";
+import {
+  childrenOf,
+  type NamePattern,
+  namesOf,
+  nodeIn,
+  nodesIn,
+  type SyntaxNode,
+} from "./syntax.js";
 
 export interface Need {
   /** Such as `customer.name` or `items[*].price`. */
@@ -30,9 +37,11 @@ const BUILT_IN = ["range", "cycler", "joiner", "loop", "caller", "super"];
 const DEFAULT_FILTERS = ["default", "d"];
 const ARITHMETIC = ["Add", "Concat", "Sub", "Mul", "Div", "FloorDiv", "Mod", "Pow", "Neg", "Pos"];
 
-const firstArgument = (call: SyntaxNode): SyntaxNode | undefined => nodeIn(nodeIn(call, "args"), "children");
+const firstArgument = (call: SyntaxNode): SyntaxNode | undefined =>
+  nodeIn(nodeIn(call, "args"), "children");
 
-const hasFallback = (filter: SyntaxNode): boolean => DEFAULT_FILTERS.includes(String(nodeIn(filter, "name")?.value));
+const hasFallback = (filter: SyntaxNode): boolean =>
+  DEFAULT_FILTERS.includes(String(nodeIn(filter, "name")?.value));
 
 /** The names that a loop, a macro, a `set` or an import declares. */
 function declaredIn(node: SyntaxNode): string[] {
@@ -53,7 +62,8 @@ function pathOf(node: SyntaxNode | undefined, scope: Scope): string | undefined 
 
 /** The variables that have a value wherever a condition comes out as `outcome`. */
 function impliedBy(node: SyntaxNode | undefined, outcome: boolean, scope: Scope): string[] {
-  const implied = (field: string, given = outcome): string[] => impliedBy(nodeIn(node, field), given, scope);
+  const implied = (field: string, given = outcome): string[] =>
+    impliedBy(nodeIn(node, field), given, scope);
   switch (node?.typename) {
     case "Group":
       return implied("children");
@@ -68,9 +78,14 @@ function impliedBy(node: SyntaxNode | undefined, outcome: boolean, scope: Scope)
     case "In":
       return implied("right");
     case "Compare":
-      return implied("expr", String(nodeIn(node, "ops")?.type).startsWith("!") ? !outcome : outcome);
+      return implied(
+        "expr",
+        String(nodeIn(node, "ops")?.type).startsWith("!") ? !outcome : outcome,
+      );
     case "Filter":
-      return hasFallback(node as SyntaxNode) ? [] : impliedBy(firstArgument(node as SyntaxNode), outcome, scope);
+      return hasFallback(node as SyntaxNode)
+        ? []
+        : impliedBy(firstArgument(node as SyntaxNode), outcome, scope);
     default: {
       const path = outcome ? pathOf(node, scope) : undefined;
       return path === undefined ? [] : [path];
@@ -154,7 +169,8 @@ class Walker<T extends Parsed> {
       }
       case "Block":
         if (!this.#replaced.has(part("name")?.value)) this.#statement(part("body"), scope);
-        if (!childrenOf(node).flatMap(declaredIn).includes("super")) this.#replaced.add(part("name")?.value);
+        if (!childrenOf(node).flatMap(declaredIn).includes("super"))
+          this.#replaced.add(part("name")?.value);
         break;
       default:
         for (const child of childrenOf(node)) this.#statement(child, scope);
@@ -207,9 +223,11 @@ class Walker<T extends Parsed> {
     if (path !== undefined) this.#need(path, scope);
     else if (ARITHMETIC.includes(node.typename) || node.typename === "Group")
       for (const child of childrenOf(node)) this.#printed(child, scope);
-    else if (node.typename === "Filter" && !hasFallback(node)) this.#printed(firstArgument(node), scope);
+    else if (node.typename === "Filter" && !hasFallback(node))
+      this.#printed(firstArgument(node), scope);
     else if (node.typename === "Capture") this.#statement(part("body"), scope);
-    else if (node.typename === "Or") this.#printed(part("right"), branch(scope, part("left"), false));
+    else if (node.typename === "Or")
+      this.#printed(part("right"), branch(scope, part("left"), false));
     else if (node.typename === "FunCall") this.#call(node, scope);
     else if (node.typename === "InlineIf") {
       this.#printed(part("body"), branch(scope, part("cond"), true));
@@ -227,6 +245,9 @@ class Walker<T extends Parsed> {
 
 export function variablesOf<T extends Parsed>(template: T, include: Include<T>): Variables {
   const walker = new Walker(include);
-  walker.template(template, { locals: new Map(BUILT_IN.map((name) => [name, undefined])), conditions: [] });
+  walker.template(template, {
+    locals: new Map(BUILT_IN.map((name) => [name, undefined])),
+    conditions: [],
+  });
   return walker;
 }

@@ -44,17 +44,26 @@ export class Columns {
 
   /** Whether a cell could be a name in the header. */
   knows(cell: string): boolean {
-    return this.#named.some(({ header }) => isSameName(header, cell)) || this.#meanings(cell).length > 0;
+    return (
+      this.#named.some(({ header }) => isSameName(header, cell)) || this.#meanings(cell).length > 0
+    );
   }
 
   /** For each name of the header, its targets. An unused column has none. */
   targetsOf(header: readonly string[]): Target[][] {
     for (const { header: name } of this.#named)
       if (!header.some((cell) => isSameName(name, cell)))
-        fail("invalid-case", `There is no column "${name}".`, suggest(name, header.filter(Boolean)));
-    const isTaken = (target: Target): boolean => this.#named.some((named) => overlap(named.target, target));
+        fail(
+          "invalid-case",
+          `There is no column "${name}".`,
+          suggest(name, header.filter(Boolean)),
+        );
+    const isTaken = (target: Target): boolean =>
+      this.#named.some((named) => overlap(named.target, target));
     const targets = header.map((cell) => {
-      const named = this.#named.filter(({ header: name }) => isSameName(name, cell)).map(({ target }) => target);
+      const named = this.#named
+        .filter(({ header: name }) => isSameName(name, cell))
+        .map(({ target }) => target);
       const own = named.length > 0 ? undefined : this.#ownTarget(cell);
       return own && !isTaken(own) ? [own] : named;
     });
@@ -119,12 +128,16 @@ export class Columns {
     const part = head.toLowerCase();
     if (steps.includes("")) return [];
     if (part === "id" && rest.length === 0) return [["id"]];
-    if (part === "args" && rest.length > 0) return [["args", ...(this.#placeholder(rest.join(".")) ?? rest)]];
+    if (part === "args" && rest.length > 0)
+      return [["args", ...(this.#placeholder(rest.join(".")) ?? rest)]];
     if (part === "expect") return [["expect", ...(this.#field(rest) ?? rest)]];
     if (part === "input") return [[part, ...rest]];
     const placeholder = part === "args" ? undefined : this.#placeholder(name);
     const field = this.#field(steps);
-    return [...(placeholder ? [["args", ...placeholder]] : []), ...(field ? [["expect", ...field]] : [])];
+    return [
+      ...(placeholder ? [["args", ...placeholder]] : []),
+      ...(field ? [["expect", ...field]] : []),
+    ];
   }
 
   #placeholder(name: string): string[] | undefined {
@@ -140,15 +153,19 @@ export class Columns {
   }
 }
 
-const isSameName = (a: string, b: string): boolean => looseName(a.normalize()) === looseName(b.normalize());
+const isSameName = (a: string, b: string): boolean =>
+  looseName(a.normalize()) === looseName(b.normalize());
 
 const spelt = (name: string, known: readonly string[]): string | undefined =>
   known.includes(name) ? name : known.find((one) => isSameName(one, name));
 
-const overlap = (a: Target, b: Target): boolean => a.every((step, index) => index >= b.length || step === b[index]);
+const overlap = (a: Target, b: Target): boolean =>
+  a.every((step, index) => index >= b.length || step === b[index]);
 
 function refuseOverlaps(header: readonly string[], targets: readonly Target[][]): void {
-  const used = targets.flatMap((some, index) => some.map((target) => ({ target, name: header[index] })));
+  const used = targets.flatMap((some, index) =>
+    some.map((target) => ({ target, name: header[index] })),
+  );
   for (const [index, { target, name }] of used.entries()) {
     const other = used.slice(0, index).find((earlier) => overlap(earlier.target, target));
     if (other)
@@ -163,7 +180,10 @@ function refuseOverlaps(header: readonly string[], targets: readonly Target[][])
 /** `{input}` and `${INPUT}` point at a slot, and take no value. */
 function isPointer({ kind, name }: Placeholder): boolean {
   const [head = ""] = pathSteps(name);
-  return (kind === "reference" || head === head.toUpperCase()) && standardName(head.toLowerCase()) !== undefined;
+  return (
+    (kind === "reference" || head === head.toUpperCase()) &&
+    standardName(head.toLowerCase()) !== undefined
+  );
 }
 
 function placeholderNames({ layers }: Draft): string[] {

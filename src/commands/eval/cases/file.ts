@@ -28,9 +28,17 @@ const isWholeObject = (line: string): boolean => line.startsWith("{") && line.en
 /** By its name, unless its first line that is not blank shows it to be JSON Lines. */
 export function kindOf(file: string, firstLine: Buffer): FileKind {
   if (/\.(?:xlsx?|ods|numbers)$/i.test(file))
-    fail("invalid-value", `${file} is a workbook, which cannot be read.`, "Export the sheet as CSV in UTF-8.");
+    fail(
+      "invalid-value",
+      `${file} is a workbook, which cannot be read.`,
+      "Export the sheet as CSV in UTF-8.",
+    );
   if (firstLine.includes(0))
-    fail("invalid-encoding", `${file} is not UTF-8 text; it looks like UTF-16.`, "Save it as UTF-8.");
+    fail(
+      "invalid-encoding",
+      `${file} is not UTF-8 text; it looks like UTF-16.`,
+      "Save it as UTF-8.",
+    );
   const line = firstLine.toString().trim();
   if (isWholeObject(line)) return "lines";
   if (/\.(?:csv|tsv|tab)$/i.test(file)) return "sheet";
@@ -63,13 +71,19 @@ export function rowsIn(named: string, options: FileOptions): FileRow[] {
   refuseColumns(file, options);
   if (kind === "list") return listRows(path, file, options);
   return lines.flatMap((line, index) =>
-    isBlankLine(line) ? [] : lineRow(index + 1, Buffer.from(line, "latin1"), file, draft.settings.limits),
+    isBlankLine(line)
+      ? []
+      : lineRow(index + 1, Buffer.from(line, "latin1"), file, draft.settings.limits),
   );
 }
 
 export function refuseColumns(file: string, { columns = [] }: ColumnOptions): void {
   if (columns.length > 0)
-    fail("invalid-value", `${file} is not CSV or TSV, so it has no columns to name.`, "Leave out --column.");
+    fail(
+      "invalid-value",
+      `${file} is not CSV or TSV, so it has no columns to name.`,
+      "Leave out --column.",
+    );
 }
 
 function sheetText(bytes: Buffer, lines: readonly string[], file: string): string {
@@ -78,7 +92,11 @@ function sheetText(bytes: Buffer, lines: readonly string[], file: string): strin
     code: "invalid-encoding",
     problem: "This line is not UTF-8 text.",
     fix: 'Save the file as UTF-8; spreadsheets call that "CSV UTF-8".',
-    at: { file, line: lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1"))) + 1, column: 1 },
+    at: {
+      file,
+      line: lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1"))) + 1,
+      column: 1,
+    },
   });
 }
 
@@ -86,16 +104,33 @@ function listRows(path: string, file: string, { disk, draft }: FileOptions): Fil
   const { limits } = draft.settings;
   let root: Value;
   try {
-    root = readDocument(path, { disk, limits: { ...limits, promptFileBytes: limits.expandedBytes } }).root;
+    root = readDocument(path, {
+      disk,
+      limits: { ...limits, promptFileBytes: limits.expandedBytes },
+    }).root;
   } catch (error) {
     if (!(error instanceof PromptError && error.code === "limit-exceeded")) throw error;
-    return fail("limit-exceeded", `${file} is too large or too deep to read as one list.`, "Write it as JSON Lines.");
+    return fail(
+      "limit-exceeded",
+      `${file} is too large or too deep to read as one list.`,
+      "Write it as JSON Lines.",
+    );
   }
   if (isNull(root)) return [];
   if (root.kind !== "list")
-    fail("invalid-value", `${file} is not a list.`, "Write a list of { id, input, args, expect }.", root.origin);
+    fail(
+      "invalid-value",
+      `${file} is not a list.`,
+      "Write a list of { id, input, args, expect }.",
+      root.origin,
+    );
   return root.items.map((item, index) => {
     const at = locate(item.origin) ?? { file, line: 1, column: 1 };
-    return { number: index + 1, at, content: () => writeJson(item), read: () => atRow(at, () => rowOf(item)) };
+    return {
+      number: index + 1,
+      at,
+      content: () => writeJson(item),
+      read: () => atRow(at, () => rowOf(item)),
+    };
   });
 }

@@ -40,6 +40,8 @@ export function ownCases(prompt: OpenPrompt, options: CaseOptions, report: Repor
   );
   const path = attempt(report, () => prompt.casesFile());
   if (path === undefined) return samples;
-  const inFile = attempt(report, () => atOrigin(prompt.cases?.origin, () => readCases(path, options, report)));
+  const inFile = attempt(report, () =>
+    atOrigin(prompt.cases?.origin, () => readCases(path, options, report)),
+  );
   return [...samples, ...(inFile ?? [])];
 }

@@ -28,5 +28,6 @@ export function misspeltKey(
 
 export function checkKeys(keys: readonly string[], one: Pick<WrittenCase, "id" | "at">): void {
   const slip = misspeltKey(keys, CASE_KEYS);
-  if (slip) throw caseError(one, `"${slip.key}" is not a key of a case.`, `Did you mean "${slip.meant}"?`);
+  if (slip)
+    throw caseError(one, `"${slip.key}" is not a key of a case.`, `Did you mean "${slip.meant}"?`);
 }

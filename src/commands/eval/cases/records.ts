@@ -21,7 +21,12 @@ const DELIMITERS = [",", ";", "\t"];
 /** The header is looked for among the first lines. */
 const LINES_SEARCHED = 20;
 
-const LENIENT: Options = { record_delimiter: "\n", relax_column_count: true, relax_quotes: true, trim: true };
+const LENIENT: Options = {
+  record_delimiter: "\n",
+  relax_column_count: true,
+  relax_quotes: true,
+  trim: true,
+};
 
 const hasText = (cells: readonly string[]): boolean => cells.some((cell) => cell.trim() !== "");
 
@@ -32,18 +37,39 @@ export function readTable(source: Source, knows: (cell: string) => boolean): Tab
   const readings = written.slice(0, LINES_SEARCHED).flatMap(({ text, index }, linesAbove) =>
     DELIMITERS.map((delimiter) => {
       const [cells = []] = parse(text, { ...LENIENT, delimiter, skip_records_with_error: true });
-      return { index, linesAbove, delimiter, width: cells.length, known: cells.filter(knows).length };
+      return {
+        index,
+        linesAbove,
+        delimiter,
+        width: cells.length,
+        known: cells.filter(knows).length,
+      };
     }),
   );
-  const [best] = readings.sort((a, b) => b.known - a.known || a.index - b.index || b.width - a.width);
+  const [best] = readings.sort(
+    (a, b) => b.known - a.known || a.index - b.index || b.width - a.width,
+  );
   if (!best) return undefined;
   const { index, linesAbove } = best;
-  const delimiter = best.width === 1 && /\.(?:tsv|tab)$/i.test(source.file ?? "") ? "\t" : best.delimiter;
+  const delimiter =
+    best.width === 1 && /\.(?:tsv|tab)$/i.test(source.file ?? "") ? "\t" : best.delimiter;
   const [header, ...records] = recordsOf(lines.slice(index), index + 1, delimiter, source.file);
-  return header && { delimiter, header, records: records.filter(({ cells }) => hasText(cells)), linesAbove };
+  return (
+    header && {
+      delimiter,
+      header,
+      records: records.filter(({ cells }) => hasText(cells)),
+      linesAbove,
+    }
+  );
 }
 
-function recordsOf(lines: readonly string[], firstLine: number, delimiter: string, file?: string): SheetRecord[] {
+function recordsOf(
+  lines: readonly string[],
+  firstLine: number,
+  delimiter: string,
+  file?: string,
+): SheetRecord[] {
   const records: SheetRecord[] = [];
   let linesRead = 0;
   const strayQuote = (cause?: unknown): PromptError =>
@@ -57,14 +83,20 @@ function recordsOf(lines: readonly string[], firstLine: number, delimiter: strin
   const keep = (cells: string[], lastLine: number): null => {
     // A mark that is never closed would swallow the rows after it, up to the next one.
     const text = lines.slice(linesRead, lastLine).join("\n");
-    if (cells.some((cell) => cell.includes("\n") && !text.includes(`"${cell.replaceAll('"', '""')}"`)))
+    if (
+      cells.some((cell) => cell.includes("\n") && !text.includes(`"${cell.replaceAll('"', '""')}"`))
+    )
       throw strayQuote();
     records.push({ line: firstLine + linesRead, cells });
     linesRead = lastLine;
     return null;
   };
   try {
-    parse(lines.join("\n"), { ...LENIENT, delimiter, on_record: (cells, info) => keep(cells, info.lines) });
+    parse(lines.join("\n"), {
+      ...LENIENT,
+      delimiter,
+      on_record: (cells, info) => keep(cells, info.lines),
+    });
   } catch (error) {
     throw error instanceof CsvError ? strayQuote(error) : error;
   }

@@ -33,13 +33,26 @@ export interface FileRow {
 export function rowOf(value: Value): Row {
   const keys = value.kind === "dict" ? [...value.entries.keys()] : [];
   const slip = misspeltKey(keys, ROW_KEYS);
-  if (slip) fail("unknown-key", `"${slip.key}" is not a key of a row.`, `Did you mean "${slip.meant}"?`);
-  const [input, args] = ROW_KEYS.map((key) => child(value, key)).map((one) => (one && isNull(one) ? undefined : one));
+  if (slip)
+    fail("unknown-key", `"${slip.key}" is not a key of a row.`, `Did you mean "${slip.meant}"?`);
+  const [input, args] = ROW_KEYS.map((key) => child(value, key)).map((one) =>
+    one && isNull(one) ? undefined : one,
+  );
   if (!input && !args)
-    fail("invalid-value", "This row has neither input nor args.", 'Write each row as {"input": ..., "args": {...}}.');
+    fail(
+      "invalid-value",
+      "This row has neither input nor args.",
+      'Write each row as {"input": ..., "args": {...}}.',
+    );
   if (args && args.kind !== "dict")
-    fail("invalid-value", "The args of this row are not an object.", 'Write "args": {"name": "value"}.');
-  const [id, expect] = ["id", "expect"].map((key) => child(value, key)).map((one) => one && toJson(one));
+    fail(
+      "invalid-value",
+      "The args of this row are not an object.",
+      'Write "args": {"name": "value"}.',
+    );
+  const [id, expect] = ["id", "expect"]
+    .map((key) => child(value, key))
+    .map((one) => one && toJson(one));
   return { id, input, args, expect, keys };
 }
 
@@ -60,6 +73,9 @@ export function lineRow(number: number, bytes: Buffer, file: string, limits: Lim
     number,
     at,
     content: () => bytes.toString().trim(),
-    read: () => atRow(at, () => rowOf(parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits)))),
+    read: () =>
+      atRow(at, () =>
+        rowOf(parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits))),
+      ),
   };
 }

@@ -24,24 +24,36 @@ export function sheetRows(source: Source, options: SheetOptions): FileRow[] {
   const targets = readHeader(table, columns, source, options);
   return table.records.map(({ line, cells }) => {
     const at = { file, line, column: 1 };
-    const used = targets.flatMap((some, index) => some.map((target): Cell => [target, cells[index] ?? ""]));
+    const used = targets.flatMap((some, index) =>
+      some.map((target): Cell => [target, cells[index] ?? ""]),
+    );
     const read = (): Row => {
-      if (cells.slice(targets.length).some((cell) => cell.trim() !== "")) refuseSurplus(cells.length, table);
+      if (cells.slice(targets.length).some((cell) => cell.trim() !== ""))
+        refuseSurplus(cells.length, table);
       // An empty cell gives nothing, but for an argument that would then have no value at all.
       const given = used.filter(
-        ([target, text]) => text.trim() !== "" || (target[0] === "args" && !columns.hasDefault(target)),
+        ([target, text]) =>
+          text.trim() !== "" || (target[0] === "args" && !columns.hasDefault(target)),
       );
       if (!given.some(([[part]]) => part === "input" || part === "args"))
         fail("invalid-value", "This row has no input.", "Fill it in, or remove the row.");
-      const emptyCells = used.filter(([[part], text]) => part === "expect" && text.trim() === "").length;
+      const emptyCells = used.filter(
+        ([[part], text]) => part === "expect" && text.trim() === "",
+      ).length;
       return { ...rowOf(treeOf(given, 0)), sheet: { delimiter: table.delimiter }, emptyCells };
     };
-    const content = (): string => JSON.stringify(used.filter(([[part]]) => part !== "expect").sort());
+    const content = (): string =>
+      JSON.stringify(used.filter(([[part]]) => part !== "expect").sort());
     return { number: line, at, content, read: () => atRow(at, read) };
   });
 }
 
-function readHeader(table: Table, columns: Columns, { file }: Source, { purpose, note }: SheetOptions): Target[][] {
+function readHeader(
+  table: Table,
+  columns: Columns,
+  { file }: Source,
+  { purpose, note }: SheetOptions,
+): Target[][] {
   const names = table.header.cells.map((cell) => cell.trim());
   try {
     const targets = columns.targetsOf(names);
@@ -65,18 +77,25 @@ function readHeader(table: Table, columns: Columns, { file }: Source, { purpose,
       );
     if (!parts.has("input") && !parts.has("args")) refuse("the input", "input", unused[0]);
     if (!parts.has("expect") && purpose === "cases")
-      refuse("what is expected", ["expect", ...columns.fields.slice(0, 1)].join("."), unused.at(-1));
+      refuse(
+        "what is expected",
+        ["expect", ...columns.fields.slice(0, 1)].join("."),
+        unused.at(-1),
+      );
     if (table.linesAbove > 0)
       note?.(`${file}: the header is on line ${table.header.line}; what is above it is unused.`);
     if (unused.length > 0) note?.(`${file}: unused columns: ${quoted(unused)}.`);
     return targets;
   } catch (error) {
-    throw error instanceof PromptError ? error.movedTo({ file, line: table.header.line, column: 1 }) : error;
+    throw error instanceof PromptError
+      ? error.movedTo({ file, line: table.header.line, column: 1 })
+      : error;
   }
 }
 
 function refuseSurplus(count: number, { header, delimiter }: Table): never {
-  const [mark, example] = delimiter === "," ? ["a comma", ", such as a decimal comma,"] : ["the separator", ""];
+  const [mark, example] =
+    delimiter === "," ? ["a comma", ", such as a decimal comma,"] : ["the separator", ""];
   return fail(
     "invalid-case",
     `This row has ${count} cells, but the header has ${header.cells.length}.`,

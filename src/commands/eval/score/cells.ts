@@ -10,7 +10,10 @@ const ITEM_SEPARATOR = /[,;|\n]/;
 export function readCell(shape: Shape, cell: string, place: Place): Json {
   const text = cell.trim();
   const options = alternatives(shape).filter(({ kind }) => kind !== "null");
-  if (options.some((option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string")) return cell;
+  if (
+    options.some((option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string")
+  )
+    return cell;
   if (text.toLowerCase() === "null" && (!shape.ensure || allowsNull(shape))) return null;
   const json = tryJson(text);
   if (isRecord(json) && Object.keys(json).some((key) => key.startsWith("$"))) return json;
@@ -18,7 +21,11 @@ export function readCell(shape: Shape, cell: string, place: Place): Json {
   if (mayBeContainer && typeof json === "object") return json;
   const looksLikeMatcher = /^\{\s*"?\$[a-z_]+"?\s*:/.test(text);
   if (looksLikeMatcher || (options.every(isContainer) && /^[[{]/.test(text)))
-    throw new Mismatch(place, `is ${excerpt(text)}, which is not valid JSON`, "Put keys and text in double quotes.");
+    throw new Mismatch(
+      place,
+      `is ${excerpt(text)}, which is not valid JSON`,
+      "Put keys and text in double quotes.",
+    );
   const [only, other] = options;
   if (only?.kind !== "list" || other) return cell;
   if (!ITEM_SEPARATOR.test(text)) return [text];
@@ -39,7 +46,8 @@ export function withDecimalPoint(cell: string, isWhole: boolean, place: Place): 
   const [, mark] = /^[-+]?[1-9]\d{0,2}([.,])\d{3}$/.exec(text) ?? [];
   // Sheets are saved with semicolons where the comma is the decimal mark, and there a point groups thousands.
   const hasDecimalCommas = place.sheet?.delimiter === ";";
-  const isInDoubt = mark === "," ? !isWhole || hasDecimalCommas : mark === "." && (hasDecimalCommas || isWhole);
+  const isInDoubt =
+    mark === "," ? !isWhole || hasDecimalCommas : mark === "." && (hasDecimalCommas || isWhole);
   if (isInDoubt)
     throw new Mismatch(
       place,

@@ -1,5 +1,12 @@
 // Compiles what a case expects, against the output's shape, into something that scores a result.
-import { childPath, excerpt, isRecord, type Json, type JsonObject, setOwn } from "../../../core/json.js";
+import {
+  childPath,
+  excerpt,
+  isRecord,
+  type Json,
+  type JsonObject,
+  setOwn,
+} from "../../../core/json.js";
 import { suggest } from "../../../core/suggest.js";
 import {
   ANY,
@@ -20,14 +27,16 @@ import { expectScalar } from "./scalars.js";
 /** A null where the output requires a value. */
 class NullMismatch extends Mismatch {}
 
-const mayBeAbsent = (shape: Shape): boolean => shape.ensure !== "not_null" && (!shape.ensure || allowsNull(shape));
+const mayBeAbsent = (shape: Shape): boolean =>
+  shape.ensure !== "not_null" && (!shape.ensure || allowsNull(shape));
 
 const hasOnlyNulls = (value: Json): boolean =>
   value === null || (isRecord(value) && Object.values(value).every(hasOnlyNulls));
 
 /** Throws a `Mismatch` for a value that the shape cannot hold. */
 export function expectationOf(shape: Shape, written: Json, place: Place): Expectation {
-  const value = place.sheet && typeof written === "string" ? readCell(shape, written, place) : written;
+  const value =
+    place.sheet && typeof written === "string" ? readCell(shape, written, place) : written;
   // What is inside a cell is JSON, and no cell itself.
   const inner = value === written ? place : { path: place.path };
   if (value === null) return expectAbsence(shape, place);
@@ -46,28 +55,41 @@ export function expectationOf(shape: Shape, written: Json, place: Place): Expect
   const [first] = readings;
   // The parts of an optional object may be required. Where each is null, the object is absent.
   const hasRequiredPart = mismatches.some((one) => one instanceof NullMismatch);
-  if (!first && hasRequiredPart && mayBeAbsent(shape) && hasOnlyNulls(value)) return expectAbsence(shape, place);
-  if (!first) throw mismatches[0] ?? new Mismatch(place, `is ${excerpt(value)}, but can only be null`, "Expect null.");
+  if (!first && hasRequiredPart && mayBeAbsent(shape) && hasOnlyNulls(value))
+    return expectAbsence(shape, place);
+  if (!first)
+    throw (
+      mismatches[0] ??
+      new Mismatch(place, `is ${excerpt(value)}, but can only be null`, "Expect null.")
+    );
   if (readings.length === 1) return first;
   return { ...first, score: (got) => Math.max(...readings.map((reading) => reading.score(got))) };
 }
 
 function expectAbsence(shape: Shape, place: Place): Expectation {
   if (!mayBeAbsent(shape))
-    throw new NullMismatch(place, "is null, but the output requires a value there", "Give the value, or leave it out.");
+    throw new NullMismatch(
+      place,
+      "is null, but the output requires a value there",
+      "Give the value, or leave it out.",
+    );
   return { value: null, isLiteral: true, score: (got) => Number(isAbsent(got)) };
 }
 
 function expectOption(shape: Resolved, value: Json, place: Place): Expectation {
-  if (Array.isArray(value) && shape.kind === "any") return expectList({ kind: "list", item: ANY }, value, place);
+  if (Array.isArray(value) && shape.kind === "any")
+    return expectList({ kind: "list", item: ANY }, value, place);
   if (Array.isArray(value) && shape.kind === "list") return expectList(shape, value, place);
-  if (isRecord(value) && ["any", "object", "map"].includes(shape.kind)) return expectFields(shape, value, place);
+  if (isRecord(value) && ["any", "object", "map"].includes(shape.kind))
+    return expectFields(shape, value, place);
   return expectScalar(shape, value, place);
 }
 
 function expectList(shape: ListShape, values: readonly Json[], place: Place): Expectation {
   const items = values.map((value, index) =>
-    expectationOf(shape.prefix?.[index] ?? shape.item, value, { path: childPath(place.path, index) }),
+    expectationOf(shape.prefix?.[index] ?? shape.item, value, {
+      path: childPath(place.path, index),
+    }),
   );
   const isPlain =
     alternatives(shape.item).length === 1 &&
@@ -82,7 +104,8 @@ function expectList(shape: ListShape, values: readonly Json[], place: Place): Ex
     value: items.map((item) => item.value),
     items,
     isLiteral: items.every((item) => item.isLiteral),
-    score: (got) => (Array.isArray(got) ? scoreItems(got) : Number(isAbsent(got) && items.length === 0)),
+    score: (got) =>
+      Array.isArray(got) ? scoreItems(got) : Number(isAbsent(got) && items.length === 0),
   };
 }
 
@@ -115,7 +138,9 @@ function expectFields(shape: Resolved, values: JsonObject, place: Place): Expect
 
 /** An object's fields may be there as null. In a map, a key is content in itself. */
 function isEmpty(shape: Resolved, got: JsonObject): boolean {
-  return shape.kind === "object" ? Object.values(got).every(isAbsent) : Object.keys(got).length === 0;
+  return shape.kind === "object"
+    ? Object.values(got).every(isAbsent)
+    : Object.keys(got).length === 0;
 }
 
 /** Finds an entry by its key, also where the two differ in their normal form or kind of space. */

@@ -39,7 +39,8 @@ export class Mismatch extends Error {
   }
 }
 
-export const isAbsent = (got: Json | undefined): got is null | undefined => got === undefined || got === null;
+export const isAbsent = (got: Json | undefined): got is null | undefined =>
+  got === undefined || got === null;
 
 /** Text in one Unicode normal form, with a plain space for each no-break or other special one. */
 export const normalized = (text: string): string => text.normalize("NFC").replace(/\p{Zs}/gu, " ");

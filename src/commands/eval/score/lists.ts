@@ -5,9 +5,15 @@ import { type Expectation, folded } from "./kinds.js";
 import { numberIn } from "./untyped.js";
 
 /** `isPlain` says that the items are single values of one type, with no matcher among them. */
-export function listScore(expected: readonly Expectation[], got: readonly Json[], isPlain: boolean): number {
+export function listScore(
+  expected: readonly Expectation[],
+  got: readonly Json[],
+  isPlain: boolean,
+): number {
   if (expected.length + got.length === 0) return 1;
-  const pairs = isPlain ? equalPairs(expected, got) : partnersOf(expected, got).filter(Boolean).length;
+  const pairs = isPlain
+    ? equalPairs(expected, got)
+    : partnersOf(expected, got).filter(Boolean).length;
   return (2 * pairs) / (expected.length + got.length);
 }
 
@@ -37,7 +43,10 @@ function equalPairs(expected: readonly Expectation[], got: readonly Json[]): num
  * For each item of `got`, the expected item that it meets, if any. Each counts once. A matcher may fit several, so an
  * earlier pair gives way where that makes room for another.
  */
-export function partnersOf(expected: readonly Expectation[], got: readonly Json[]): (Expectation | undefined)[] {
+export function partnersOf(
+  expected: readonly Expectation[],
+  got: readonly Json[],
+): (Expectation | undefined)[] {
   const holders: (Expectation | undefined)[] = got.map(() => undefined);
   const pair = (wanted: Expectation, tried: Set<number>): boolean => {
     const fits = (index: number): boolean => wanted.score(got[index]) === 1;

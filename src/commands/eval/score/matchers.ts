@@ -29,9 +29,12 @@ function contains({ shape, operand, place, compile, refuse }: Use): Score {
     const item = compile(list.item, operand, place);
     return (got) => Number(Array.isArray(got) && got.some((one) => item.score(one) === 1));
   }
-  if (!mayBe(shape, "string", "enum")) refuse("is for a text or a list", "Expect the value itself.");
-  if (typeof operand !== "string" || operand.trim() === "") return refuse("has no text", "Give the text, in quotes.");
-  const holds = (got: Json | undefined): boolean => typeof got === "string" && folded(got).includes(folded(operand));
+  if (!mayBe(shape, "string", "enum"))
+    refuse("is for a text or a list", "Expect the value itself.");
+  if (typeof operand !== "string" || operand.trim() === "")
+    return refuse("has no text", "Give the text, in quotes.");
+  const holds = (got: Json | undefined): boolean =>
+    typeof got === "string" && folded(got).includes(folded(operand));
   return (got) => Number(Array.isArray(got) ? got.some(holds) : holds(got));
 }
 
@@ -46,7 +49,10 @@ function regex({ shape, operand, refuse }: Use): Score {
     const pattern = new RegExp(operand, flags);
     return (got) => Number(!isAbsent(got) && typeof got !== "object" && pattern.test(String(got)));
   } catch (error) {
-    return refuse(`cannot be read: ${reasonOf(error).slice(0, -1)}`, "Write it as JavaScript does, without slashes.");
+    return refuse(
+      `cannot be read: ${reasonOf(error).slice(0, -1)}`,
+      "Write it as JavaScript does, without slashes.",
+    );
   }
 }
 
@@ -58,14 +64,16 @@ function exact({ shape, operand, place, compile }: Use): Score {
 
 /** `{ $any_of: [bug, outage] }`: the best of several. */
 function anyOf({ shape, operand, place, compile, refuse }: Use): Score {
-  if (!Array.isArray(operand) || operand.length === 0) return refuse("has no list", "List the values that are right.");
+  if (!Array.isArray(operand) || operand.length === 0)
+    return refuse("has no list", "List the values that are right.");
   const options = operand.map((option) => compile(shape, option, place));
   return (got) => options.reduce((best, option) => Math.max(best, option.score(got)), 0);
 }
 
 /** `{ $near: 9.5, $within: 0.1 }`: both ends count. */
 function near({ shape, operand, matcher: { $within: within }, refuse }: Use): Score {
-  if (!mayBe(shape, "integer", "number", "enum")) refuse("is for a number", "Expect the value itself.");
+  if (!mayBe(shape, "integer", "number", "enum"))
+    refuse("is for a number", "Expect the value itself.");
   if (typeof operand !== "number" || typeof within !== "number" || within < 0)
     return refuse("needs a number, and $within a distance", "Write { $near: 9.5, $within: 0.1 }.");
   // In binary, 1.1 - 1 is a little more than 0.1.
@@ -85,7 +93,12 @@ const MATCHERS = new Map([
 ]);
 
 /** The matcher that an object is, if it is one. */
-export function matcherIn(shape: Shape, matcher: JsonObject, place: Place, compile: Compile): Expectation | undefined {
+export function matcherIn(
+  shape: Shape,
+  matcher: JsonObject,
+  place: Place,
+  compile: Compile,
+): Expectation | undefined {
   const keys = Object.keys(matcher);
   const isField = (key: string): boolean =>
     alternatives(shape).some((option) => option.kind === "object" && option.fields.has(key));
@@ -95,13 +108,18 @@ export function matcherIn(shape: Shape, matcher: JsonObject, place: Place, compi
   if (!name || !make) {
     const [unknown] = marked;
     if (unknown === undefined || mayBe(shape, "map")) return undefined;
-    throw new Mismatch(place, `has ${excerpt(unknown)}, which is not a matcher`, suggest(unknown, MATCHERS.keys()));
+    throw new Mismatch(
+      place,
+      `has ${excerpt(unknown)}, which is not a matcher`,
+      suggest(unknown, MATCHERS.keys()),
+    );
   }
   const refuse = (problem: string, fix: string): never => {
     throw new Mismatch(place, `has a ${name} that ${problem}`, fix);
   };
   const stray = keys.find((key) => key !== name && !(name === "$near" && key === "$within"));
-  if (stray !== undefined) refuse(`has ${excerpt(stray)} beside it`, "A matcher stands alone for a whole value.");
+  if (stray !== undefined)
+    refuse(`has ${excerpt(stray)} beside it`, "A matcher stands alone for a whole value.");
   const score = make({ shape, operand: matcher[name] ?? null, matcher, place, compile, refuse });
   return { value: matcher, isLiteral: false, score };
 }

@@ -9,7 +9,11 @@ import { expectUntyped } from "./untyped.js";
 
 const BOOLEANS = [true, false];
 
-const equalTo = (value: Scalar): Expectation => ({ value, isLiteral: true, score: (got) => Number(got === value) });
+const equalTo = (value: Scalar): Expectation => ({
+  value,
+  isLiteral: true,
+  score: (got) => Number(got === value),
+});
 
 export function expectScalar(shape: Resolved, value: Json, place: Place): Expectation {
   const refuse = (type: string, fix: string): never => {
@@ -23,14 +27,20 @@ export function expectScalar(shape: Resolved, value: Json, place: Place): Expect
     case "integer":
     case "number": {
       const isWhole = shape.kind === "integer";
-      const text = typeof value === "string" ? withDecimalPoint(value, isWhole, place) : excerpt(value);
-      const number = numberFrom(text, isWhole) ?? refuse(isWhole ? "a whole number" : "a number", "Write its digits.");
+      const text =
+        typeof value === "string" ? withDecimalPoint(value, isWhole, place) : excerpt(value);
+      const number =
+        numberFrom(text, isWhole) ??
+        refuse(isWhole ? "a whole number" : "a number", "Write its digits.");
       checkBounds(shape, number, NUMBER_BOUNDS, place);
       return equalTo(number);
     }
     case "boolean": {
       const flag = typeof value === "object" ? undefined : booleanIn(String(value), place);
-      return { ...equalTo(flag ?? refuse("true or false", "Write one of those.")), choices: BOOLEANS };
+      return {
+        ...equalTo(flag ?? refuse("true or false", "Write one of those.")),
+        choices: BOOLEANS,
+      };
     }
     case "enum":
       return { ...equalTo(choiceOf(shape, value, place)), choices: shape.values };
@@ -39,7 +49,10 @@ export function expectScalar(shape: Resolved, value: Json, place: Place): Expect
     case "list":
       return refuse("a list", 'Write it as a list, such as ["a", "b"].');
     default:
-      return refuse("an object", 'Name the fields to check, as in {"name": "value"} or a column expect.name.');
+      return refuse(
+        "an object",
+        'Name the fields to check, as in {"name": "value"} or a column expect.name.',
+      );
   }
 }
 
@@ -48,7 +61,8 @@ function likeText(value: string): Expectation {
   return {
     value,
     isLiteral: true,
-    score: (got) => Number(!isAbsent(got) && typeof got !== "object" && folded(String(got)) === wanted),
+    score: (got) =>
+      Number(!isAbsent(got) && typeof got !== "object" && folded(String(got)) === wanted),
   };
 }
 
@@ -76,10 +90,19 @@ const NUMBER_BOUNDS: Bounds = {
 
 const LENGTH_BOUNDS: Bounds = { maxLength: (size, bound) => size <= bound };
 
-function checkBounds({ constraints = {} }: Resolved, size: number, bounds: Bounds, place: Place): void {
+function checkBounds(
+  { constraints = {} }: Resolved,
+  size: number,
+  bounds: Bounds,
+  place: Place,
+): void {
   for (const [keyword, isWithin] of Object.entries(bounds)) {
     const bound = constraints[keyword];
     if (typeof bound === "number" && !isWithin(size, bound))
-      throw new Mismatch(place, `is past the output's ${keyword} of ${bound}`, "Correct the case, or widen the shape.");
+      throw new Mismatch(
+        place,
+        `is past the output's ${keyword} of ${bound}`,
+        "Correct the case, or widen the shape.",
+      );
   }
 }

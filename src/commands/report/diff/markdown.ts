@@ -3,7 +3,15 @@
 import type { DefinitionChange, PromptChange, RequestChange } from "../../diff/change.js";
 import { readableHunks } from "../../diff/readable-hunks.js";
 import { block, code } from "../markdown-code.js";
-import { byEdit, editOf, isCompared, type Report, STATUS_WORDS, summaryOf, tokenChange } from "./text.js";
+import {
+  byEdit,
+  editOf,
+  isCompared,
+  type Report,
+  STATUS_WORDS,
+  summaryOf,
+  tokenChange,
+} from "./text.js";
 
 /** GitHub refuses a comment of more than 65,536 characters, and a workflow may add some of its own. */
 const LONGEST_COMMENT = 60_000;
@@ -12,19 +20,24 @@ const LONGEST_ERRORS = 10_000;
 const LONGEST_BROKEN_NAMES = 2000;
 const MOST_BREAKS_IN_LINE = 3;
 const LONGEST_BREAK_IN_LINE = 200;
-const NOT_SHOWN = "### Not shown in full\n\nThese do not fit in a comment. Run `slotwise diff` to see them.";
+const NOT_SHOWN =
+  "### Not shown in full\n\nThese do not fit in a comment. Run `slotwise diff` to see them.";
 /** Room for that heading, and for the count of those that cannot even be named. */
 const RESERVE = 300;
 
 /** Ways to name a prompt whose section does not fit, from the fullest to the shortest. */
 const MENTIONS: readonly ((change: PromptChange) => string)[] = [
-  ({ prompt, status, breaking }) => `- ${code(prompt)} (${STATUS_WORDS[status]})${breaksInLine(breaking)}\n`,
-  ({ prompt, breaking }) => (breaking.length > 0 ? `${code(prompt)} (**Breaking**) ` : `${code(prompt)} `),
+  ({ prompt, status, breaking }) =>
+    `- ${code(prompt)} (${STATUS_WORDS[status]})${breaksInLine(breaking)}\n`,
+  ({ prompt, breaking }) =>
+    breaking.length > 0 ? `${code(prompt)} (**Breaking**) ` : `${code(prompt)} `,
 ];
 
 function breaksInLine(breaking: readonly string[]): string {
   if (breaking.length === 0) return "";
-  const shown = breaking.slice(0, MOST_BREAKS_IN_LINE).map((line) => code(line.slice(0, LONGEST_BREAK_IN_LINE)));
+  const shown = breaking
+    .slice(0, MOST_BREAKS_IN_LINE)
+    .map((line) => code(line.slice(0, LONGEST_BREAK_IN_LINE)));
   const rest = breaking.length > shown.length ? ` and ${breaking.length - shown.length} more` : "";
   return ` **Breaking:** ${shown.join(", ")}${rest}`;
 }
@@ -38,7 +51,10 @@ function shortened(text: string, longest: number): string {
 /** Where there are too many errors, their places still name every file. */
 function errorsBlock(errors: readonly string[]): string {
   const whole = errors.join("\n");
-  const text = whole.length <= LONGEST_ERRORS ? whole : errors.map((error) => error.split(": ", 1)[0]).join("\n");
+  const text =
+    whole.length <= LONGEST_ERRORS
+      ? whole
+      : errors.map((error) => error.split(": ", 1)[0]).join("\n");
   return block(shortened(text, LONGEST_COMMENT / 2), "text");
 }
 
@@ -48,14 +64,21 @@ function brokenNames({ broken }: Report): string {
 }
 
 function factsOf(request: RequestChange, change: PromptChange, estimated: boolean): string {
-  const subject = request.sample === undefined ? "Tokens" : `Sample ${code(request.sample)}: tokens`;
-  const prefix = request.systemPrefixChanged ? ", **system prefix changed**" : ", system prefix unchanged";
+  const subject =
+    request.sample === undefined ? "Tokens" : `Sample ${code(request.sample)}: tokens`;
+  const prefix = request.systemPrefixChanged
+    ? ", **system prefix changed**"
+    : ", system prefix unchanged";
   const losses = request.losses.map((loss) => `\n  - **Budget:** ${code(loss)}`);
   return `- ${subject} ${tokenChange(request, estimated)}${isCompared(change) ? prefix : ""}${losses.join("")}`;
 }
 
 /** `shownIn` has the prompt under which each edit already stands. */
-function sectionOf(change: PromptChange, estimated: boolean, shownIn: ReadonlyMap<string, string>): string {
+function sectionOf(
+  change: PromptChange,
+  estimated: boolean,
+  shownIn: ReadonlyMap<string, string>,
+): string {
   const hunksOf = (edit: RequestChange | DefinitionChange): string => {
     const earlier = shownIn.get(editOf(edit));
     if (earlier) return `The same edit as in ${code(earlier)}.`;
@@ -71,7 +94,10 @@ function sectionOf(change: PromptChange, estimated: boolean, shownIn: ReadonlyMa
     ...change.breaking.map((line) => `**Breaking:** ${code(line)}`),
     ...change.notes.map((note) => `Note: ${code(note)}`),
     ...edits,
-    ...change.definitions.flatMap((definition) => [`Definition of ${code(definition.name)}:`, hunksOf(definition)]),
+    ...change.definitions.flatMap((definition) => [
+      `Definition of ${code(definition.name)}:`,
+      hunksOf(definition),
+    ]),
   ].join("\n\n");
 }
 
@@ -81,9 +107,13 @@ export function markdownReport(report: Report): string {
   if (report.errors.length > 0)
     parts.push(`**These prompts do not load:** ${brokenNames(report)}`, errorsBlock(report.errors));
   const room = LONGEST_COMMENT - RESERVE - parts.join("\n\n").length;
-  const changes = report.changes.toSorted((a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length));
-  const roomFor = (mention: (change: PromptChange) => string): number => changes.map(mention).join("").length;
-  const mention = MENTIONS.find((one) => roomFor(one) <= room) ?? (MENTIONS.at(-1) as (typeof MENTIONS)[number]);
+  const changes = report.changes.toSorted(
+    (a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length),
+  );
+  const roomFor = (mention: (change: PromptChange) => string): number =>
+    changes.map(mention).join("").length;
+  const mention =
+    MENTIONS.find((one) => roomFor(one) <= room) ?? (MENTIONS.at(-1) as (typeof MENTIONS)[number]);
   let spare = room - roomFor(mention);
   const shownIn = new Map<string, string>();
   const mentions: string[] = [];

@@ -5,9 +5,20 @@ import { type Content, html, type Markup } from "../html/markup.js";
 import { badge, notice, pageOf, type Tone } from "../html/page.js";
 import { sideBySide } from "../html/side-by-side.js";
 import { tokenNote } from "../printable.js";
-import { byEdit, definitionTitle, differenceSentence, type Report, STATUS_WORDS, tokenChange } from "./text.js";
+import {
+  byEdit,
+  definitionTitle,
+  differenceSentence,
+  type Report,
+  STATUS_WORDS,
+  tokenChange,
+} from "./text.js";
 
-const EFFECTS = ["breaks callers", "changes the system prefix", "loses more to its budget"] as const;
+const EFFECTS = [
+  "breaks callers",
+  "changes the system prefix",
+  "loses more to its budget",
+] as const;
 
 function effectsOf({ breaking, requests }: PromptChange): string[] {
   const has: Record<(typeof EFFECTS)[number], boolean> = {
@@ -41,14 +52,18 @@ function editOf(requests: readonly RequestChange[], report: Report): Content {
   const { before, after } = first.text;
   // Where the texts are equal, the diff is a sentence that says what else changed.
   const comparison =
-    before === after ? notice(first.diff.replaceAll("@@", "").trim(), "plain") : bothVersions(first.text, report);
+    before === after
+      ? notice(first.diff.replaceAll("@@", "").trim(), "plain")
+      : bothVersions(first.text, report);
   return [requests.map((request) => factsOf(request, report)), comparison];
 }
 
 function headingOf(change: PromptChange): Markup {
   const { prompt, status, from } = change;
   const earlier = from !== undefined && html`<bdi>${from}</bdi> → `;
-  const effects = effectsOf(change).map((effect) => badge(effect, effect === "breaks callers" ? "bad" : "warning"));
+  const effects = effectsOf(change).map((effect) =>
+    badge(effect, effect === "breaks callers" ? "bad" : "warning"),
+  );
   return html`<div class="heading"><h3>${earlier}<bdi>${prompt}</bdi></h3>${badge(STATUS_WORDS[status], "plain")}${effects}</div>`;
 }
 
@@ -69,13 +84,18 @@ function toneOf({ changes, errors }: Report): Tone {
 
 export function htmlReport(report: Report): string {
   const { changes, errors, ref } = report;
-  const breakingFirst = changes.toSorted((a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length));
+  const breakingFirst = changes.toSorted(
+    (a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length),
+  );
   const items = breakingFirst.map((change) => itemOf(change, report));
   const filters = [
     { name: "status", label: "Status", options: Object.keys(STATUS_WORDS) },
     { name: "effect", label: "Effect", options: EFFECTS },
   ];
-  const problems = { title: "Prompts that do not load", body: errors.map((error) => notice(error, "bad")) };
+  const problems = {
+    title: "Prompts that do not load",
+    body: errors.map((error) => notice(error, "bad")),
+  };
   return pageOf({
     title: "Prompt changes",
     headline: differenceSentence(report, ref),
@@ -85,7 +105,9 @@ export function htmlReport(report: Report): string {
       html`<p>These are the requests as a model would get them, for each prompt and sample. Token counts: ${tokenNote(report.estimated)}.</p>`,
     sections: [
       ...(errors.length > 0 ? [problems] : []),
-      ...(items.length > 0 ? [{ title: "Changes", body: filteredList("change", items, filters) }] : []),
+      ...(items.length > 0
+        ? [{ title: "Changes", body: filteredList("change", items, filters) }]
+        : []),
     ],
   });
 }

@@ -25,7 +25,8 @@ function brokenSentences(broken: readonly BrokenPrompt[]): string[] {
   const newly = broken.filter(({ loadedBefore }) => loadedBefore).length;
   const others = broken.length - newly;
   const sentences: string[] = [];
-  if (newly > 0) sentences.push(`${counted(newly, "prompt")} no longer ${newly === 1 ? "loads" : "load"}.`);
+  if (newly > 0)
+    sentences.push(`${counted(newly, "prompt")} no longer ${newly === 1 ? "loads" : "load"}.`);
   if (others > 0) {
     const subject = counted(others, newly > 0 ? "more prompt" : "prompt");
     sentences.push(`${subject} ${others === 1 ? "does" : "do"} not load.`);
@@ -34,7 +35,10 @@ function brokenSentences(broken: readonly BrokenPrompt[]): string[] {
 }
 
 /** The headline. It opens with the prompts that do not load, since those could not be compared. */
-export function differenceSentence({ ref, prompts, changes, broken }: Report, refText = visibleLine(ref)): string {
+export function differenceSentence(
+  { ref, prompts, changes, broken }: Report,
+  refText = visibleLine(ref),
+): string {
   const sentences = brokenSentences(broken);
   const compared = prompts - broken.length;
   if (compared > 0 || broken.length === 0) {
@@ -55,7 +59,10 @@ export function summaryOf(report: Report, refText?: string): string {
   return hasCounts ? `${headline} Token counts: ${tokenNote(report.estimated)}.` : headline;
 }
 
-export function tokenChange({ tokens: { before, after } }: RequestChange, estimated: boolean): string {
+export function tokenChange(
+  { tokens: { before, after } }: RequestChange,
+  estimated: boolean,
+): string {
   const mark = estimated ? "~" : "";
   return `${mark}${before} → ${mark}${after} (${after >= before ? "+" : ""}${after - before})`;
 }
@@ -68,9 +75,12 @@ export const editOf = ({ diff }: RequestChange | DefinitionChange): string =>
     .join("\n");
 
 /** A prompt's requests, grouped so that one edit is shown once for all its samples. */
-export const byEdit = ({ requests }: PromptChange): RequestChange[][] => [...groupBy(requests, editOf).values()];
+export const byEdit = ({ requests }: PromptChange): RequestChange[][] => [
+  ...groupBy(requests, editOf).values(),
+];
 
-export const isCompared = ({ status }: PromptChange): boolean => status === "changed" || status === "renamed";
+export const isCompared = ({ status }: PromptChange): boolean =>
+  status === "changed" || status === "renamed";
 
 export const STATUS_WORDS = {
   added: "added",
@@ -91,7 +101,9 @@ export function textReport({ changes, broken, estimated }: Report, colors: Color
       .split("\n")
       .map((line) => paints.get(line.charAt(0))?.(line) ?? line);
   const facts = (request: RequestChange, change: PromptChange): string => {
-    const prefix = request.systemPrefixChanged ? colors.yellow("system prefix changed") : "system prefix unchanged";
+    const prefix = request.systemPrefixChanged
+      ? colors.yellow("system prefix changed")
+      : "system prefix unchanged";
     return `  ${request.sample === undefined ? "" : `sample ${visibleLine(request.sample)}: `}tokens ${tokenChange(request, estimated)}${isCompared(change) ? `, ${prefix}` : ""}`;
   };
   const blocks = changes.map((change) => [
@@ -111,7 +123,9 @@ export function textReport({ changes, broken, estimated }: Report, colors: Color
       ...painted(definition.diff),
     ]),
   ]);
-  const failures = broken.map(({ prompt }) => `${colors.bold(visibleLine(prompt))} (${colors.red("does not load")})`);
+  const failures = broken.map(
+    ({ prompt }) => `${colors.bold(visibleLine(prompt))} (${colors.red("does not load")})`,
+  );
   if (failures.length > 0) blocks.push(failures);
   return blocks.map((lines) => lines.join("\n")).join("\n\n");
 }

@@ -9,7 +9,8 @@ export interface CasePair {
   readonly change?: "better" | "worse";
 }
 
-const lossOf = ({ now, other, change }: CasePair): number => (change ? (other?.score ?? 0) - (now.score ?? 0) : 0);
+const lossOf = ({ now, other, change }: CasePair): number =>
+  change ? (other?.score ?? 0) - (now.score ?? 0) : 0;
 
 /** Lower comes first. */
 function urgencyOf({ now, change }: CasePair): number {
@@ -28,7 +29,12 @@ export function casesByUrgency({ rows, against }: EvalReport): CasePair[] {
   };
   return rows
     .map((now, index) => ({ now, other: against?.rows[index], change: changeOf(now) }))
-    .sort((a, b) => urgencyOf(a) - urgencyOf(b) || lossOf(b) - lossOf(a) || (a.now.score ?? 0) - (b.now.score ?? 0));
+    .sort(
+      (a, b) =>
+        urgencyOf(a) - urgencyOf(b) ||
+        lossOf(b) - lossOf(a) ||
+        (a.now.score ?? 0) - (b.now.score ?? 0),
+    );
 }
 
 /** The fields that a case lost points on. */
@@ -54,7 +60,10 @@ export function excerpt(value: Json, fields: readonly string[]): string {
 export function answerOf({ got, error, outcome }: CaseResult, fields: readonly string[]): string {
   if (!error) return excerpt(got, fields);
   const reason = `${outcome} (${error.code})`;
-  return error.reply === undefined ? `${reason}: ${error.message}` : `${reason}: ${JSON.stringify(error.reply)}`;
+  return error.reply === undefined
+    ? `${reason}: ${error.message}`
+    : `${reason}: ${JSON.stringify(error.reply)}`;
 }
 
-export const plainText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
+export const plainText = (value: Json): string =>
+  typeof value === "string" ? value : JSON.stringify(value);

@@ -40,19 +40,35 @@ export function caseExcerpts(report: EvalReport): Excerpt[] {
   if (pairs.length === 0) return [];
 
   const shown = pairs.slice(0, MOST_CASES);
-  const given = (["input", "args"] as const).filter((key) => shown.some(({ now }) => now[key] !== undefined));
+  const given = (["input", "args"] as const).filter((key) =>
+    shown.some(({ now }) => now[key] !== undefined),
+  );
   const rows = shown.map(({ now, other: before }): Cell[] => {
     const fields = missedFields(now);
-    const answers = (other && before ? [before, now] : [now]).map((result) => answerOf(result, fields));
+    const answers = (other && before ? [before, now] : [now]).map((result) =>
+      answerOf(result, fields),
+    );
     const sent = given.map((key) => plainText(now[key] ?? ""));
     const texts = [String(now.id), ...sent, excerpt(now.expected, fields), ...answers];
     return texts.map((text) => ({ quoted: clipped(text) }));
   });
-  const head: Cell[] = ["Case", ...given.map((key) => (key === "input" ? "Input" : "Args")), "Expected"];
+  const head: Cell[] = [
+    "Case",
+    ...given.map((key) => (key === "input" ? "Input" : "Args")),
+    "Expected",
+  ];
   if (other) head.push({ quoted: other.prompt }, "This version");
   else head.push("Got");
   const title = `Cases that ${other ? "got worse" : "did not pass"} (${whole(pairs.length)})`;
-  return [{ title: [title], head, rows, labels: head.length, omitted: moreThan(MOST_CASES, pairs.length) }];
+  return [
+    {
+      title: [title],
+      head,
+      rows,
+      labels: head.length,
+      omitted: moreThan(MOST_CASES, pairs.length),
+    },
+  ];
 }
 
 /** Why cases got no reply, each reason once. */
@@ -62,11 +78,17 @@ function failureTables({ rows, against }: EvalReport): Table[] {
   const reasons = Object.entries(groupBy(failed, ({ error }) => error?.message ?? ""));
   const lines = reasons
     .sort(([, a], [, b]) => b.length - a.length)
-    .map(([message, cases]) => [whole(cases.length), { quoted: String(cases[0]?.id) }, { quoted: clipped(message) }]);
+    .map(([message, cases]) => [
+      whole(cases.length),
+      { quoted: String(cases[0]?.id) },
+      { quoted: clipped(message) },
+    ]);
   return [{ title: ["No reply"], head: ["Count", "First case", "Reason"], rows: lines, labels: 3 }];
 }
 
 export function tableExcerpts(report: EvalReport): Excerpt[] {
   const confusion = confusionTables(report).slice(0, MOST_CONFUSION_TABLES);
-  return [...failureTables(report), ...fieldTables(report), ...confusion, totalsTable(report)].map(topOf);
+  return [...failureTables(report), ...fieldTables(report), ...confusion, totalsTable(report)].map(
+    topOf,
+  );
 }

@@ -14,7 +14,8 @@ export function points(difference: number): string {
   return `${difference > 0 ? "+" : "-"}${size}`;
 }
 
-export const percentRange = ([low, high]: Interval): string => `${percent(low)} to ${percent(high)}`;
+export const percentRange = ([low, high]: Interval): string =>
+  `${percent(low)} to ${percent(high)}`;
 
 export const pointRange = ([low, high]: Interval): string => `${points(low)} to ${points(high)}`;
 
@@ -28,6 +29,8 @@ export function pValue(p: number): string {
 
 export const whole = (count: number): string => Math.round(count).toLocaleString("en-US");
 
-export const wholeCases = (count: number): string => `${whole(count)} ${count === 1 ? "case" : "cases"}`;
+export const wholeCases = (count: number): string =>
+  `${whole(count)} ${count === 1 ? "case" : "cases"}`;
 
-export const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
+export const duration = (ms: number): string =>
+  ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;

@@ -40,7 +40,8 @@ export function markdownReport(report: EvalReport): string {
   ];
   let comment = paragraphs.filter(Boolean).join("\n\n");
   for (const line of [...caseExcerpts(report), ...tableExcerpts(report)].flatMap(linesOf)) {
-    if (comment.length + line.length > LONGEST_COMMENT - LONGEST_ENDING) return `${comment}\n\n${CUT_SHORT}`;
+    if (comment.length + line.length > LONGEST_COMMENT - LONGEST_ENDING)
+      return `${comment}\n\n${CUT_SHORT}`;
     comment += `\n${line}`;
   }
   return `${comment}\n\n${callsSentence(report)}`;

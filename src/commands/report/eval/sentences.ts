@@ -12,7 +12,8 @@ export type Quote = (text: string) => string;
 const FEW_CASES = 30;
 
 /** The number of cases that one version has a score for. */
-export const scoredCases = ({ rows }: Measurement): number => rows.filter(({ score }) => score !== null).length;
+export const scoredCases = ({ rows }: Measurement): number =>
+  rows.filter(({ score }) => score !== null).length;
 
 /** The rows of one version that the report's figures cover: those with a score in every version. */
 export function countedRows(report: EvalReport, side: Measurement = report): CaseResult[] {
@@ -46,23 +47,35 @@ export function verdictSentence(against: Comparison, quote: Quote = printableLin
     return `This version is ${verdict} than ${other}: ${movement(difference)}, which is unlikely to be chance.`;
   if (reason === "missing-scores")
     return `${unclear}, but the ${wholeCases(rows.length - compared)} without a score could overturn that.`;
-  if (reason === "repeated-cases") return `${unclear}, but most different requests moved the other way.`;
-  if (compared === 0) return `There is nothing to compare with ${other}: no case has a score on both sides.`;
+  if (reason === "repeated-cases")
+    return `${unclear}, but most different requests moved the other way.`;
+  if (compared === 0)
+    return `There is nothing to compare with ${other}: no case has a score on both sides.`;
 
   const differing = distinct?.differing ?? against.better.length + against.worse.length;
-  if (differing === 0 && hasNoReply(against)) return `There is nothing to compare with ${other}: it got no reply.`;
+  if (differing === 0 && hasNoReply(against))
+    return `There is nothing to compare with ${other}: it got no reply.`;
   if (differing === 0 && untested)
     return `The comparison with ${other} leaves out a change, and finds no difference in the rest.`;
   const isSame = against.better.length + against.worse.length === 0 && compared === rows.length;
   if (isSame && (distinct?.requests ?? compared) >= FEW_CASES)
     return `There is no difference from ${other}: each of the ${wholeCases(compared)} scores the same.`;
   if (differing >= FEWEST_TO_TELL) return `${unclear}, which could be chance.`;
-  const evidence = distinct ? counted(distinct.requests, "different request") : wholeCases(compared);
+  const evidence = distinct
+    ? counted(distinct.requests, "different request")
+    : wholeCases(compared);
   return `Too few cases differ to tell whether this version is better than ${other}: the score differs on ${differing} of ${evidence}, and it takes at least ${FEWEST_TO_TELL}.`;
 }
 
 /** The figures behind the verdict. */
-export function comparisonLine({ better, worse, compared, difference, interval, p }: Comparison): string {
+export function comparisonLine({
+  better,
+  worse,
+  compared,
+  difference,
+  interval,
+  p,
+}: Comparison): string {
   const counts = `Of ${wholeCases(compared)}, ${whole(better.length)} got better and ${whole(worse.length)} worse.`;
   return `${counts} The difference is ${points(difference)} points (95% interval ${pointRange(interval)}; ${pValue(p)}).`;
 }
@@ -96,20 +109,26 @@ export function details(report: EvalReport): string[] {
       sentences.push("The interval is approximate; the verdict comes from the test.");
   }
   if (!against && scored > 0) {
-    sentences.push(`The pass rate is ${percent(report.passRate)} (95% interval ${percentRange(report.interval)}).`);
+    sentences.push(
+      `The pass rate is ${percent(report.passRate)} (95% interval ${percentRange(report.interval)}).`,
+    );
     if (scored < FEW_CASES) sentences.push("These are too few cases to tell it more closely.");
   }
-  if (report.repeat > 1) sentences.push(`Each case ran ${report.repeat} times, and passes only if every run does.`);
+  if (report.repeat > 1)
+    sentences.push(`Each case ran ${report.repeat} times, and passes only if every run does.`);
   return sentences;
 }
 
 function failureSentences({ rows }: Measurement): string[] {
   const failed = rows.filter(({ outcome }) => outcome === "failed");
   const unscored = failed.filter(({ score }) => score === null).length;
-  const noReply = (count: number): string => `${whole(count)} of ${wholeCases(rows.length)} got no reply`;
+  const noReply = (count: number): string =>
+    `${whole(count)} of ${wholeCases(rows.length)} got no reply`;
   const sentences: string[] = [];
   if (failed.length > unscored)
-    sentences.push(`${noReply(failed.length - unscored)} for a reason that a retry will not cure, which scores 0.`);
+    sentences.push(
+      `${noReply(failed.length - unscored)} for a reason that a retry will not cure, which scores 0.`,
+    );
   if (unscored > 0) sentences.push(`${noReply(unscored)}, and so no score.`);
   return sentences;
 }
@@ -122,12 +141,14 @@ function budgetSentences({ trimmedCases, rows }: Measurement): string[] {
 
 function comparisonWarnings(report: EvalReport, against: Comparison): string[] {
   const sentences = (against.untested ?? []).map(
-    ({ setting, flag }) => `The change to ${setting} was not tested: ${flag} replaces it in both versions.`,
+    ({ setting, flag }) =>
+      `The change to ${setting} was not tested: ${flag} replaces it in both versions.`,
   );
   const unreadable = (side: Measurement): number =>
     countedRows(report, side).filter(({ outcome }) => outcome === "unreadable").length;
   const [before, now] = [unreadable(against), unreadable(report)];
-  if (now > before) sentences.push(`Unreadable replies rose from ${whole(before)} to ${whole(now)}.`);
+  if (now > before)
+    sentences.push(`Unreadable replies rose from ${whole(before)} to ${whole(now)}.`);
   return sentences;
 }
 
@@ -137,11 +158,15 @@ export function warnings(report: EvalReport, quote: Quote): string[] {
   const sentences = stopped === undefined ? [] : [quote(stopped)];
   if (against) sentences.push(...comparisonWarnings(report, against));
   for (const sentencesOf of [failureSentences, budgetSentences]) {
-    if (against) sentences.push(...sentencesOf(against).map((one) => `With ${quote(against.prompt)}, ${one}`));
-    sentences.push(...sentencesOf(report).map((one) => (against ? `With this version, ${one}` : one)));
+    if (against)
+      sentences.push(...sentencesOf(against).map((one) => `With ${quote(against.prompt)}, ${one}`));
+    sentences.push(
+      ...sentencesOf(report).map((one) => (against ? `With this version, ${one}` : one)),
+    );
   }
   if (emptyCells === 1) sentences.push("1 expected cell was empty, and so not scored.");
-  else if (emptyCells) sentences.push(`${whole(emptyCells)} expected cells were empty, and so not scored.`);
+  else if (emptyCells)
+    sentences.push(`${whole(emptyCells)} expected cells were empty, and so not scored.`);
   return sentences;
 }
 

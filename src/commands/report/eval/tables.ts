@@ -18,7 +18,8 @@ export interface Table {
 export const MOST_CHOICES_IN_MATRIX = 8;
 const NO_FIGURE = "-";
 
-const sidesOf = (report: EvalReport): Measurement[] => (report.against ? [report.against, report] : [report]);
+const sidesOf = (report: EvalReport): Measurement[] =>
+  report.against ? [report.against, report] : [report];
 
 const sideNames = ({ against }: EvalReport): Cell[] =>
   against ? [{ quoted: against.prompt }, "This version"] : ["This version"];
@@ -48,7 +49,8 @@ const choiceCell = (choice: Confusion["choices"][number]): Cell =>
 
 function confusionTable({ field, choices, counts }: Confusion): Table {
   const names = choices.map(choiceCell);
-  const titled = (words: string): Cell[] => (field === "" ? [words] : [words, "for", { quoted: field }]);
+  const titled = (words: string): Cell[] =>
+    field === "" ? [words] : [words, "for", { quoted: field }];
   if (choices.length <= MOST_CHOICES_IN_MATRIX) {
     const rows = counts.flatMap((row, expected) =>
       row.some((count) => count > 0) ? [[names[expected] ?? "", ...row.map(whole)]] : [],
@@ -74,8 +76,14 @@ export function totalsTable(report: EvalReport): Table {
   // Two columns cover the same cases, or an outage on one side would read as fewer mistakes.
   const isPartial = report.against !== undefined && scored < report.cases;
   const count = (outcome: Outcome) => (side: Measurement) =>
-    whole((isPartial ? countedRows(report, side) : side.rows).filter((one) => one.outcome === outcome).length);
-  const row = (label: string, figure: (side: Measurement) => string): Cell[] => [label, ...sides.map(figure)];
+    whole(
+      (isPartial ? countedRows(report, side) : side.rows).filter((one) => one.outcome === outcome)
+        .length,
+    );
+  const row = (label: string, figure: (side: Measurement) => string): Cell[] => [
+    label,
+    ...sides.map(figure),
+  ];
   const ifScored = (label: string, figure: (side: Measurement) => string): Cell[] =>
     row(label, (side) => (scored > 0 ? figure(side) : NO_FIGURE));
   const passInterval = (side: Measurement): string =>
@@ -93,6 +101,8 @@ export function totalsTable(report: EvalReport): Table {
     row("Median time", ({ time }) => (time ? duration(time.medianMs) : "not timed")),
     row("95th percentile", ({ time }) => (time ? duration(time.p95Ms) : "not timed")),
   ];
-  const title = isPartial ? `Totals of the ${wholeCases(scored)} with a score in both versions` : "Totals";
+  const title = isPartial
+    ? `Totals of the ${wholeCases(scored)} with a score in both versions`
+    : "Totals";
   return { title: [title], head: ["Figure", ...sideNames(report)], rows, labels: 1 };
 }

@@ -30,17 +30,24 @@ function records({ head, rows }: Excerpt, colors: Colors): string[] {
   const width = Math.max(...labels.map(({ length }) => length));
   return rows.flatMap((row, index) => [
     ...(index > 0 ? [""] : []),
-    ...row.map((cell, column) => `${colors.dim((labels[column] ?? "").padEnd(width))}  ${textOf(cell)}`),
+    ...row.map(
+      (cell, column) => `${colors.dim((labels[column] ?? "").padEnd(width))}  ${textOf(cell)}`,
+    ),
   ]);
 }
 
 function section({ title, omitted }: Excerpt, lines: readonly string[], colors: Colors): string {
   const body = omitted ? [...lines, "", omitted] : lines;
-  return [colors.bold(title.map(textOf).join(" ")), ...body.map((line) => line && `  ${line}`)].join("\n");
+  return [
+    colors.bold(title.map(textOf).join(" ")),
+    ...body.map((line) => line && `  ${line}`),
+  ].join("\n");
 }
 
 export function textReport(report: EvalReport, colors: Colors): string {
-  const paint = { better: colors.green, worse: colors.red, unclear: String }[report.against?.verdict ?? "unclear"];
+  const paint = { better: colors.green, worse: colors.red, unclear: String }[
+    report.against?.verdict ?? "unclear"
+  ];
   const opening = [
     colors.bold(paint(headline(report, quote))),
     ...details(report),

@@ -2,7 +2,8 @@
 import { diffArrays } from "diff";
 
 /** A stretch that is the same on both sides, or one that was replaced. */
-export type Passage = { readonly same: string[] } | { readonly before: string[]; readonly after: string[] };
+export type Passage =
+  { readonly same: string[] } | { readonly before: string[]; readonly after: string[] };
 
 /** A part of a text. It is empty at a place where only the other text has something. */
 export type Span = readonly [start: number, end: number];
@@ -20,7 +21,10 @@ function oneReplacement(before: string[], after: string[]): Passage[] {
   while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
   const passages = [
     { same: before.slice(0, start) },
-    { before: before.slice(start, before.length - end), after: after.slice(start, after.length - end) },
+    {
+      before: before.slice(start, before.length - end),
+      after: after.slice(start, after.length - end),
+    },
     { same: before.slice(before.length - end) },
   ];
   return passages.filter(({ same }) => same?.length !== 0);
@@ -35,7 +39,8 @@ export function passagesOf(before: string[], after: string[], mostEdits: number)
     const last = passages.at(-1);
     if (removed) passages.push({ before: value, after: [] });
     else if (!added) passages.push({ same: value });
-    else if (last && "before" in last) passages[passages.length - 1] = { before: last.before, after: value };
+    else if (last && "before" in last)
+      passages[passages.length - 1] = { before: last.before, after: value };
     else passages.push({ before: [], after: value });
   }
   return passages;

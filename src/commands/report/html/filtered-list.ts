@@ -39,9 +39,16 @@ function selectFor({ name, label, options }: Filter, used: ReadonlySet<string>):
 const entryOf = (markup: Markup): Markup => html`<li tabindex="-1">${markup}</li>`;
 
 /** A page holds one of these. `noun` is what an item is, such as "case". */
-export function filteredList(noun: string, items: readonly ListItem[], allFilters: readonly Filter[]): Markup {
+export function filteredList(
+  noun: string,
+  items: readonly ListItem[],
+  allFilters: readonly Filter[],
+): Markup {
   const filters = allFilters
-    .map((filter) => ({ filter, used: new Set(items.flatMap(({ options }) => options[filter.name] ?? [])) }))
+    .map((filter) => ({
+      filter,
+      used: new Set(items.flatMap(({ options }) => options[filter.name] ?? [])),
+    }))
     .filter(({ used }) => used.size > 0);
   const packer = new Packer();
   const data = items.map(({ markup, options }) => ({
@@ -51,7 +58,10 @@ export function filteredList(noun: string, items: readonly ListItem[], allFilter
   }));
 
   // Without "<", nothing in the data can end its element.
-  const json = JSON.stringify({ templates: packer.templates, items: data }).replaceAll("<", "\\u003c");
+  const json = JSON.stringify({ templates: packer.templates, items: data }).replaceAll(
+    "<",
+    "\\u003c",
+  );
   // These show where scripts do not run, as in some previews.
   const firstPage = items.slice(0, PAGE_SIZE).map(({ markup }) => entryOf(markup));
   return html`<div id="controls" role="search" hidden>

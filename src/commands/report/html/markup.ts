@@ -13,15 +13,22 @@ export class Markup {
 export type Content = Markup | string | number | false | undefined | readonly Content[];
 
 /** A template tag whose values are escaped. Put attributes in double quotes. */
-export const html = (parts: TemplateStringsArray, ...values: readonly Content[]): Markup => new Markup(parts, values);
+export const html = (parts: TemplateStringsArray, ...values: readonly Content[]): Markup =>
+  new Markup(parts, values);
 
 /** For the page's own style, script and data. */
 export const unescaped = (source: string): Markup => new Markup([source]);
 
-const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+};
 
 export function sourceOf(content: Content): string {
-  if (content instanceof Markup) return content.parts.map((part, at) => part + sourceOf(content.values[at])).join("");
+  if (content instanceof Markup)
+    return content.parts.map((part, at) => part + sourceOf(content.values[at])).join("");
   if (content === false || content === undefined) return "";
   if (typeof content === "object") return content.map(sourceOf).join("");
   return visible(String(content)).replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
@@ -40,7 +47,8 @@ export class Packer {
 
   pack(content: Content): Packed {
     if (typeof content !== "object") return sourceOf(content);
-    if (!(content instanceof Markup)) return content.filter((item) => item !== false).map((item) => this.pack(item));
+    if (!(content instanceof Markup))
+      return content.filter((item) => item !== false).map((item) => this.pack(item));
     // A tag gets the same array of parts from each call at one place in the code.
     const number = this.#numbers.get(content.parts) ?? this.#numbers.size;
     this.#numbers.set(content.parts, number);

@@ -2,7 +2,8 @@
 import { type Content, html, type Markup, sourceOf, unescaped } from "./markup.js";
 import { STYLE } from "./style.js";
 
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+const POLICY =
+  "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 export type Tone = "good" | "bad" | "warning" | "plain";
 
@@ -15,14 +16,17 @@ export interface Page {
   readonly sections: readonly { readonly title: string; readonly body: Content }[];
 }
 
-export const badge = (text: string, tone: Tone): Markup => html`<span class="badge ${tone}">${text}</span>`;
+export const badge = (text: string, tone: Tone): Markup =>
+  html`<span class="badge ${tone}">${text}</span>`;
 
-export const notice = (text: Content, tone: Tone): Markup => html`<p class="notice ${tone}">${text}</p>`;
+export const notice = (text: Content, tone: Tone): Markup =>
+  html`<p class="notice ${tone}">${text}</p>`;
 
 export function pageOf({ title, headline, tone, introduction, sections }: Page): string {
   const links = sections.map(({ title }, index) => html`<a href="#part-${index}">${title}</a>`);
   const parts = sections.map(
-    ({ title, body }, index) => html`<section id="part-${index}" tabindex="-1"><h2>${title}</h2>${body}</section>`,
+    ({ title, body }, index) =>
+      html`<section id="part-${index}" tabindex="-1"><h2>${title}</h2>${body}</section>`,
   );
   return sourceOf(html`<!doctype html>
 <html lang="en">

@@ -12,7 +12,8 @@ const MARGIN = 200;
 const LONGEST_LINE = 400;
 
 /** The closing line break makes an empty last line take up room. */
-const cell = (kind: string, content: Content): Markup => html`<div class="${kind}">${content}\n</div>`;
+const cell = (kind: string, content: Content): Markup =>
+  html`<div class="${kind}">${content}\n</div>`;
 
 const pair = (left: Markup, right: Markup): Markup => html`<div class="pair">${left}${right}</div>`;
 
@@ -22,7 +23,14 @@ function changedRow(beforeLines: readonly string[], afterLines: readonly string[
   if (afterLines.length === 0) return pair(cell("before", deleted(before)), cell("absent", ""));
   const spans = wordDifferences(before, after, MOST_EDITS);
   const side = (name: "before" | "after", text: string, mark: (text: string) => Markup): Markup =>
-    cell(name, foldedText(text, { inView: widened([[0, 0], ...spans[name]], MARGIN), marked: spans[name], mark }));
+    cell(
+      name,
+      foldedText(text, {
+        inView: widened([[0, 0], ...spans[name]], MARGIN),
+        marked: spans[name],
+        mark,
+      }),
+    );
   return pair(side("before", before, deleted), side("after", after, inserted));
 }
 

@@ -14,7 +14,9 @@ const AROUND_INVISIBLE = new RegExp(`(${INVISIBLE.source})`, "u");
 export function shown(text: string): Content {
   const parts = text.split(AROUND_INVISIBLE);
   if (parts.length === 1) return text;
-  return parts.map((part, place) => (place % 2 === 0 ? part : html`<bdi class="escape">${part}</bdi>`));
+  return parts.map((part, place) =>
+    place % 2 === 0 ? part : html`<bdi class="escape">${part}</bdi>`,
+  );
 }
 
 const BLANKS: Readonly<Record<string, string>> = { " ": "space", "\t": "tab", "\n": "newline" };
@@ -82,4 +84,5 @@ export function foldedText(text: string, { inView, marked = [], mark = shown }: 
 }
 
 /** A text of which only the opening is in view, if it is long. */
-export const opening = (text: string, length: number): Content => foldedText(text, { inView: [[0, length]] });
+export const opening = (text: string, length: number): Content =>
+  foldedText(text, { inView: [[0, length]] });

@@ -36,16 +36,22 @@ export function takeBareKey(input: Input): string | undefined {
 }
 
 /** Whether the text stops where a key's colon may still come. */
-export const mayBecomeKey = ({ text, at }: Input): boolean => /^[^\n,{}[\]]{0,120}$/.test(text.slice(at, at + 122));
+export const mayBecomeKey = ({ text, at }: Input): boolean =>
+  /^[^\n,{}[\]]{0,120}$/.test(text.slice(at, at + 122));
 
 /** `("a", "b")`, but not `(see above)`. */
 export const startsTuple = ({ input, dialect }: Context): boolean =>
   dialect === "json" && /^\(\s*[-\d"'([{)]/.test(input.text.slice(input.at, input.at + 20));
 
 /** The quote that opens a string, which may be Python's `"""`. It is `undefined` until enough has arrived to tell. */
-export function openingQuote({ input, dialect }: Context, character: string, isKey: boolean): string | undefined {
+export function openingQuote(
+  { input, dialect }: Context,
+  character: string,
+  isKey: boolean,
+): string | undefined {
   const ahead = input.text.charAt(input.at + 1);
-  const mayBeTriple = !isKey && (character === '"' || character === "'") && (ahead === character || ahead === "");
+  const mayBeTriple =
+    !isKey && (character === '"' || character === "'") && (ahead === character || ahead === "");
   if (!mayBeTriple || dialect !== "json") return character;
   if (!input.ended && input.text.length - input.at < 3) return undefined;
   return input.text.startsWith(character.repeat(3), input.at) ? character.repeat(3) : character;

@@ -27,7 +27,8 @@ export class BareToken {
   constructor(context: Context) {
     const { text, at } = context.input;
     this.#context = context;
-    this.#followsDigits = text.charAt(at) === "0" && /^\d,$/.test(text.slice(Math.max(0, at - 2), at));
+    this.#followsDigits =
+      text.charAt(at) === "0" && /^\d,$/.test(text.slice(Math.max(0, at - 2), at));
   }
 
   /** Whether nothing more of it could follow. A number at the very end may have lost digits. */
@@ -42,8 +43,13 @@ export class BareToken {
       this.text += input.text.slice(input.at, stop);
       input.at = stop;
       const decision =
-        stop === input.text.length ? (input.ended ? "end" : "wait") : this.#decide(input.text.charAt(stop));
-      if (decision === "end") return this.#quotes % 2 === 0 || stop === input.text.length ? "done" : "broken";
+        stop === input.text.length
+          ? input.ended
+            ? "end"
+            : "wait"
+          : this.#decide(input.text.charAt(stop));
+      if (decision === "end")
+        return this.#quotes % 2 === 0 || stop === input.text.length ? "done" : "broken";
       if (decision !== "more") return decision;
     }
   }
@@ -77,7 +83,8 @@ export class BareToken {
   }
 
   #decide(character: string): Decision {
-    if (isComma(character)) return this.#brackets > 0 || this.#parentheses > 0 ? this.#take() : this.#atComma();
+    if (isComma(character))
+      return this.#brackets > 0 || this.#parentheses > 0 ? this.#take() : this.#atComma();
     if (isOpener(character)) this.#brackets++;
     else if (isCloser(character)) {
       if (this.#brackets === 0) return "end";
@@ -96,12 +103,16 @@ export class BareToken {
   #atComma(): Decision {
     const { input, isInList, dialect } = this.#context;
     const after = input.text.charAt(input.at + 1);
-    if (isInList || dialect === "yaml" || (after !== "" && !/\d/.test(after) && this.#isLiteral())) return "end";
+    if (isInList || dialect === "yaml" || (after !== "" && !/\d/.test(after) && this.#isLiteral()))
+      return "end";
     const next = input.skipGap(input.at + 1, false);
     if (next >= input.text.length) return input.ended ? "end" : "wait";
     if (this.#endsAt(next) || isOpener(input.text.charAt(next))) return "end";
     const key = input.keyAt(next);
-    if (key) return key.isQuoted || this.#context.isField(key.name) || !key.name.includes(" ") ? "end" : "broken";
+    if (key)
+      return key.isQuoted || this.#context.isField(key.name) || !key.name.includes(" ")
+        ? "end"
+        : "broken";
     return input.mayGrow(next) && !/\d/.test(after) ? "wait" : this.#take();
   }
 
@@ -113,13 +124,15 @@ export class BareToken {
     const isLiteral = this.#isLiteral();
     this.#endsLine = breaksLine;
     if (next - input.at >= WINDOW || (breaksLine && isLiteral)) return "end";
-    if (next + 1 >= input.text.length && !input.ended && !isCloser(input.text.charAt(next))) return "wait";
+    if (next + 1 >= input.text.length && !input.ended && !isCloser(input.text.charAt(next)))
+      return "wait";
     if (next >= input.text.length) return "end";
     if (this.#brackets > 0) return this.#take(next);
     const character = input.text.charAt(next);
     if (this.#endsAt(next) || (isLiteral && character === "#")) return "end";
     if (context.dialect === "yaml") return this.#take(next);
-    if (context.isInList) return breaksLine || (isLiteral && character === '"') ? "end" : this.#take(next);
+    if (context.isInList)
+      return breaksLine || (isLiteral && character === '"') ? "end" : this.#take(next);
     const key = input.keyAt(next);
     if (key?.isQuoted) return "end";
     if (key && context.isField(key.name)) return breaksLine || isLiteral ? "end" : "broken";
@@ -132,7 +145,10 @@ export class BareToken {
     const { input } = this.#context;
     const character = input.text.charAt(index);
     return (
-      isCloser(character) || isComma(character) || input.isFenceAt(index) || input.commentEndAt(index) !== undefined
+      isCloser(character) ||
+      isComma(character) ||
+      input.isFenceAt(index) ||
+      input.commentEndAt(index) !== undefined
     );
   }
 }

@@ -27,7 +27,11 @@ function isRelevant(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean
       return isListOfValues || holdsFields(option.item, raw, readEmbedded);
     }
     if (hasFields(option)) return holdsFields(option, raw, readEmbedded);
-    return (option.kind === "map" || option.kind === "object") && isRawObject(raw) && Object.keys(raw).length > 0;
+    return (
+      (option.kind === "map" || option.kind === "object") &&
+      isRawObject(raw) &&
+      Object.keys(raw).length > 0
+    );
   });
 }
 
@@ -36,7 +40,10 @@ function couldBeProse(shape: Shape, raw: Raw, startsQuoted: boolean | undefined)
   if (startsQuoted) return false;
   if (!Array.isArray(raw)) return !isRawObject(raw) || knownKeyCount(shape, raw) === 0;
   const [first] = raw;
-  return (first instanceof Bare && typeof first.value === "string") || (raw.length < 2 && typeof first !== "object");
+  return (
+    (first instanceof Bare && typeof first.value === "string") ||
+    (raw.length < 2 && typeof first !== "object")
+  );
 }
 
 /** Whether a value is set apart from the sentences around it. */
@@ -45,7 +52,12 @@ export function standsAlone(before: string, after: string): boolean {
   return startsLine && /^[ \t.。;*]*(?:$|[\r\n`<])/.test(after.slice(0, 40));
 }
 
-export function candidateOf(reader: JsonReader, from: number, to: number, context: ReaderContext): Candidate {
+export function candidateOf(
+  reader: JsonReader,
+  from: number,
+  to: number,
+  context: ReaderContext,
+): Candidate {
   const { tree, fault, notes, startsQuoted, comments } = reader;
   const { shape } = context;
   const raw = tree.root ?? null;
@@ -55,10 +67,22 @@ export function candidateOf(reader: JsonReader, from: number, to: number, contex
   const isBrokenProse = fault !== undefined && isProseLike && startsQuoted === false;
   // `["string", "tw`: the real values may have been still to come.
   const mayBeForm = likeness === "form" || (likeness === "stand-ins" && !fault);
-  const isAnswer = !mayBeForm && !(isBrokenProse && !Array.isArray(raw)) && isRelevant(shape, raw, embeddedIn(context));
+  const isAnswer =
+    !mayBeForm &&
+    !(isBrokenProse && !Array.isArray(raw)) &&
+    isRelevant(shape, raw, embeddedIn(context));
   // `{result: {name: Rex}}`
-  const wrapsFields = isAnswer && isRawObject(raw) && !["any", "map"].includes(resolved(shape).kind);
-  const found = { raw, notes, fault, from, to, comments, mustStandAlone: isProseLike && !wrapsFields };
+  const wrapsFields =
+    isAnswer && isRawObject(raw) && !["any", "map"].includes(resolved(shape).kind);
+  const found = {
+    raw,
+    notes,
+    fault,
+    from,
+    to,
+    comments,
+    mustStandAlone: isProseLike && !wrapsFields,
+  };
   if (likeness === "form") return { ...found, kind: "echo" };
   if (isAnswer && (!isBrokenProse || fault === CUT_OFF)) return { ...found, kind: "answer" };
   // `[the atlas]`, or a title such as `[INPUT]:`, where no list of words was asked for.

@@ -20,13 +20,17 @@ export function readClean(reply: string, shape: Shape, limits: Limits): CleanJso
   // JSON.parse is slow and hungry on a flood of opening brackets.
   if (
     closer &&
-    (!text.endsWith(closer) || (text.length > limits.nesting && !/[^[]/.test(text.slice(0, limits.nesting + 1))))
+    (!text.endsWith(closer) ||
+      (text.length > limits.nesting && !/[^[]/.test(text.slice(0, limits.nesting + 1))))
   )
     return undefined;
   const value = tryJson(text);
   if (value === undefined) return undefined;
   const keys = keyCounter(shape)(value, limits.nesting);
-  return { value, fits: keys >= 0 && !hasMoreKeys(text, keys) && likenessToForm(shape, value) !== "form" };
+  return {
+    value,
+    fits: keys >= 0 && !hasMoreKeys(text, keys) && likenessToForm(shape, value) !== "form",
+  };
 }
 
 /** `JSON.parse` keeps only the last of a repeated key. A string that starts with a colon is a harmless false alarm. */

@@ -17,7 +17,8 @@ export const mayYetClose = (input: Input): boolean =>
 export function closesInPlaceOfStraight({ input, isInList, isWhole }: Context): boolean {
   const following = input.text.slice(input.at + 1, input.at + WINDOW);
   const isLast = isWhole && input.ended && input.at + WINDOW >= input.text.length;
-  if (CLOSERS_END_LINE.test(following) || (isLast && CLOSERS_END_REPLY.test(following))) return true;
+  if (CLOSERS_END_LINE.test(following) || (isLast && CLOSERS_END_REPLY.test(following)))
+    return true;
   const comma = COMMA_AND_STRING.exec(following)?.[0];
   if (comma === undefined) return false;
   const next = following.slice(comma.length);

@@ -10,7 +10,11 @@ import { SLIPS } from "./slips.js";
 const FENCE_OPENING = /^(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]))?/i;
 
 /** Reads the object or list that `text` starts with. It ends at `input.at`. */
-export function readLeading(text: string, { shape, limits, isWhole }: ReaderContext, dialect?: Dialect): JsonReader {
+export function readLeading(
+  text: string,
+  { shape, limits, isWhole }: ReaderContext,
+  dialect?: Dialect,
+): JsonReader {
   const input = new Input();
   input.append(text);
   input.ended = true;

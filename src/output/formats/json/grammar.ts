@@ -1,6 +1,7 @@
 // Strict JSON as a machine whose states can be kept and resumed, which `JSON.parse` does not allow.
 
-type Expected = "value" | "item" | "firstKey" | "key" | "colon" | "comma" | "inKey" | "inValue" | "nothing";
+type Expected =
+  "value" | "item" | "firstKey" | "key" | "colon" | "comma" | "inKey" | "inValue" | "nothing";
 
 interface Open {
   readonly closer: "]" | "}";
@@ -15,9 +16,13 @@ export interface State {
 
 export const START: State = { expected: "value", open: undefined };
 
-export const isInString = ({ expected }: State): boolean => expected === "inKey" || expected === "inValue";
+export const isInString = ({ expected }: State): boolean =>
+  expected === "inKey" || expected === "inValue";
 
-const afterValue = (open: Open | undefined): State => ({ expected: open ? "comma" : "nothing", open });
+const afterValue = (open: Open | undefined): State => ({
+  expected: open ? "comma" : "nothing",
+  open,
+});
 
 /** The state after one of `{}[],:"`, or `undefined` where it cannot stand there. In a string only `"` counts. */
 export function afterMark(state: State, mark: string): State | undefined {
@@ -28,7 +33,9 @@ export function afterMark(state: State, mark: string): State | undefined {
   switch (mark) {
     case '"':
       if (takesValue) return { expected: "inValue", open };
-      return expected === "key" || expected === "firstKey" ? { expected: "inKey", open } : undefined;
+      return expected === "key" || expected === "firstKey"
+        ? { expected: "inKey", open }
+        : undefined;
     case "[":
       return takesValue ? { expected: "item", open: { closer: "]", outer: open } } : undefined;
     case "{":
@@ -36,7 +43,9 @@ export function afterMark(state: State, mark: string): State | undefined {
     case ":":
       return expected === "colon" ? { expected: "value", open } : undefined;
     case ",":
-      return expected === "comma" ? { expected: open?.closer === "]" ? "value" : "key", open } : undefined;
+      return expected === "comma"
+        ? { expected: open?.closer === "]" ? "value" : "key", open }
+        : undefined;
     default: {
       const mayClose = expected === "comma" || expected === "item" || expected === "firstKey";
       return mayClose && open?.closer === mark ? afterValue(open.outer) : undefined;
@@ -73,7 +82,8 @@ function step(text: string, { state, at }: Place): Place | undefined {
     ? endOf(character === "\\" ? ESCAPE : PLAIN_TEXT, text, at)
     : endOf(BLANK, text, at);
   if (skipped > at) return { state, at: skipped };
-  const end = state.expected === "value" || state.expected === "item" ? endOf(LITERAL, text, at) : at;
+  const end =
+    state.expected === "value" || state.expected === "item" ? endOf(LITERAL, text, at) : at;
   return end > at ? { state: afterValue(state.open), at: end } : undefined;
 }
 

@@ -20,7 +20,10 @@ const OTHER_MARKUP = /^[ \t]*(?:#|<<|<\/?(?:field|output))/im;
 
 function inPlaceOfFormat(text: string, context: ReaderContext): Account {
   const { payloads, ledger } = readJson(text, context);
-  return { payloads: payloads.map((one) => ({ ...one, notes: [...one.notes, SLIPS.otherFormat] })), ledger };
+  return {
+    payloads: payloads.map((one) => ({ ...one, notes: [...one.notes, SLIPS.otherFormat] })),
+    ledger,
+  };
 }
 
 export const JSON_IN_PLACE: JsonHandling = {
@@ -31,8 +34,12 @@ export const JSON_IN_PLACE: JsonHandling = {
   readInstead(answer, context) {
     const account = inPlaceOfFormat(answer, context);
     const { payloads, ledger } = account;
-    const isAnswer = payloads.some(({ raw, fault }) => !fault && holdsFields(context.shape, raw, embeddedIn(context)));
-    return isAnswer && !ledger.leftovers(answer).some(({ text }) => OTHER_MARKUP.test(text)) ? account : undefined;
+    const isAnswer = payloads.some(
+      ({ raw, fault }) => !fault && holdsFields(context.shape, raw, embeddedIn(context)),
+    );
+    return isAnswer && !ledger.leftovers(answer).some(({ text }) => OTHER_MARKUP.test(text))
+      ? account
+      : undefined;
   },
   readEmbedded,
 };

@@ -10,9 +10,12 @@ const BARE_KEY = /([\p{L}_$][\p{L}\p{N}\p{M}_$ -]{0,60}?)[ \t]?[:：](?!\/\/|\\)
 export function isBlank(character: string): boolean {
   if (character === "") return false;
   const code = character.charCodeAt(0);
-  return code === 0x20 || code === 0x0a || ((code < 0x20 || code > 0x7e) && /\s|\u200B/.test(character));
+  return (
+    code === 0x20 || code === 0x0a || ((code < 0x20 || code > 0x7e) && /\s|\u200B/.test(character))
+  );
 }
-export const isComma = (character: string): boolean => character === "," || character === "，" || character === "、";
+export const isComma = (character: string): boolean =>
+  character === "," || character === "，" || character === "、";
 export const isListCloser = (character: string): boolean => character === "]" || character === "］";
 export const isCloser = (character: string): boolean =>
   character === "}" || character === "｝" || isListCloser(character);
@@ -67,7 +70,8 @@ export class Input {
   /** What would end the comment that starts here, if one does. */
   commentEndAt(index: number): "\n" | "*/" | undefined {
     const character = this.text.charAt(index);
-    if (character !== "/") return character === "#" && isBlank(this.text.charAt(index + 1)) ? "\n" : undefined;
+    if (character !== "/")
+      return character === "#" && isBlank(this.text.charAt(index + 1)) ? "\n" : undefined;
     const next = this.text.charAt(index + 1);
     return next === "/" ? "\n" : next === "*" ? "*/" : undefined;
   }

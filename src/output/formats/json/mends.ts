@@ -34,11 +34,15 @@ function editsInString(text: string, at: number, isAtStart: boolean): Edit[] {
 
 const INSERTIONS = [...MARKS].map((added) => ({ removed: "", added }));
 const EDITS_OF_MARK = new Map(
-  [...MARKS].map((removed) => [removed, [...INSERTIONS, ...["", ...MARKS].map((added) => ({ removed, added }))]]),
+  [...MARKS].map((removed) => [
+    removed,
+    [...INSERTIONS, ...["", ...MARKS].map((added) => ({ removed, added }))],
+  ]),
 );
 
 function editsAt(text: string, { state, at }: Place, previous: Place | undefined): readonly Edit[] {
-  if (isInString(state)) return editsInString(text, at, previous !== undefined && !isInString(previous.state));
+  if (isInString(state))
+    return editsInString(text, at, previous !== undefined && !isInString(previous.state));
   const character = text.charAt(at);
   if (character === " " && text.charAt(at + 1) !== '"') return [QUOTE];
   return /[ \t\r\n]/.test(character) ? [] : (EDITS_OF_MARK.get(character) ?? INSERTIONS);

@@ -1,5 +1,12 @@
 // From the bracketed parts of a whole reply to its payloads, and to the ledger of what they leave over.
-import { type Account, CUT_OFF, type Fault, faulty, type ReaderContext, TWO_ANSWERS } from "../../parse/format.js";
+import {
+  type Account,
+  CUT_OFF,
+  type Fault,
+  faulty,
+  type ReaderContext,
+  TWO_ANSWERS,
+} from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
 import { keysIn } from "../../parse/leftover/prose.js";
 import { isRawObject } from "../../parse/raw.js";
@@ -27,14 +34,19 @@ export function accountOf(scanner: JsonScanner, text: string, context: ReaderCon
   if (scanner.fatal) return refusal(scanner.fatal);
   const usable = scanner.candidates.filter(({ kind }) => kind !== "echo");
   const answers = usable.filter(({ kind }) => kind === "answer");
-  if (scanner.hasDoubtfulList && answers.length > 0 && !answers.some((one) => isSetApart(text, one)))
+  if (
+    scanner.hasDoubtfulList &&
+    answers.length > 0 &&
+    !answers.some((one) => isSetApart(text, one))
+  )
     return refusal(TWO_ANSWERS);
   const sound = usable.filter(({ fault }) => !fault);
   const others = sound.length > 0 ? sound : usable;
   const found = answers.length > 0 ? (asItems(usable, text, context.shape) ?? answers) : others;
   const payloads = checked(withWreck(found, usable, text, context.shape), text, context);
   const ledger = new Ledger();
-  for (const { kind, from, to } of scanner.candidates) if (kind === "echo") ledger.enter("echo", from, to);
+  for (const { kind, from, to } of scanner.candidates)
+    if (kind === "echo") ledger.enter("echo", from, to);
   for (const { from, to, comments } of payloads) {
     ledger.enter("value", from, to);
     if (comments) ledger.passOver({ text: comments, place: "inside" });
@@ -48,7 +60,8 @@ function checked(found: readonly Candidate[], text: string, context: ReaderConte
   let mendedTo = 0;
   for (const one of found) {
     if (one.from < mendedTo) continue;
-    const reading = payloads.length < MOST_SECOND_READINGS ? secondReading(text, one, context) : one;
+    const reading =
+      payloads.length < MOST_SECOND_READINGS ? secondReading(text, one, context) : one;
     if (reading !== one && !reading.fault) mendedTo = reading.to;
     payloads.push({ ...one, fault: undefined, ...reading });
   }
@@ -56,31 +69,47 @@ function checked(found: readonly Candidate[], text: string, context: ReaderConte
 }
 
 /** `{"x" 1, "pet": {"name": "Rex"}, "age": 3}`: what was found after broken JSON may be only a part of it. */
-function withWreck(found: readonly Candidate[], usable: readonly Candidate[], text: string, shape: Shape): Candidate[] {
+function withWreck(
+  found: readonly Candidate[],
+  usable: readonly Candidate[],
+  text: string,
+  shape: Shape,
+): Candidate[] {
   const wreck = usable.find(({ kind, fault }) => kind === "other" && fault);
   const later = found.filter(({ from }) => wreck && from > wreck.from);
   if (!wreck || later.length === 0 || found.includes(wreck)) return [...found];
   const gaps = later.map(({ from }, index) => text.slice(later[index - 1]?.to ?? wreck.from, from));
   const keys = [...keysIn([...gaps, text.slice(later.at(-1)?.to)].join("[]"))];
-  const leavesFieldOutside = keys.some(({ name, style }) => style === "quoted" && isFieldOf(shape, name));
+  const leavesFieldOutside = keys.some(
+    ({ name, style }) => style === "quoted" && isFieldOf(shape, name),
+  );
   const [lead = ""] = gaps;
-  const standsAsMember = STARTS_AS_JSON.test(lead.slice(0, 400)) && BEFORE_MEMBER.test(lead.slice(-400));
-  return leavesFieldOutside || standsAsMember ? [wreck, ...found].sort((a, b) => a.from - b.from) : [...found];
+  const standsAsMember =
+    STARTS_AS_JSON.test(lead.slice(0, 400)) && BEFORE_MEMBER.test(lead.slice(-400));
+  return leavesFieldOutside || standsAsMember
+    ? [wreck, ...found].sort((a, b) => a.from - b.from)
+    : [...found];
 }
 
 /** `{"n": 1}` and `{"n": 2}` in a row, as the one list that was asked for. */
-function asItems(usable: readonly Candidate[], text: string, declared: Shape): Candidate[] | undefined {
+function asItems(
+  usable: readonly Candidate[],
+  text: string,
+  declared: Shape,
+): Candidate[] | undefined {
   const shape = resolved(declared);
   if (shape.kind !== "list") return undefined;
   const isAnswer = ({ kind }: Candidate): boolean => kind === "answer";
-  const isItem = ({ raw }: Candidate): boolean => isRawObject(raw) && knownKeyCount(shape.item, raw) > 0;
+  const isItem = ({ raw }: Candidate): boolean =>
+    isRawObject(raw) && knownKeyCount(shape.item, raw) > 0;
   const run = usable.slice(usable.findIndex(isAnswer), usable.findLastIndex(isAnswer) + 1);
   const [first, last] = [run[0] as Candidate, usable.at(-1) as Candidate];
   if (last.fault === CUT_OFF && isItem(first)) return [last];
   if (!run.filter(isAnswer).every(isItem)) return undefined;
   if (text.slice(last.to).trim() === ",") return [{ ...last, fault: CUT_OFF }];
   const gaps = run.slice(1).map(({ from }, index) => text.slice(run[index]?.to, from));
-  if (run.length < 2 || !gaps.every((gap) => gap.length < 200 && BETWEEN_ITEMS.test(gap))) return undefined;
+  if (run.length < 2 || !gaps.every((gap) => gap.length < 200 && BETWEEN_ITEMS.test(gap)))
+    return undefined;
   const joined: Candidate = {
     ...first,
     raw: run.map(({ raw }) => raw),

@@ -5,8 +5,12 @@ import type { Nesting } from "./nesting.js";
 import { SLIPS } from "./slips.js";
 import { endsBeforeOpening } from "./string-token.js";
 
-const [TAB, LINE_FEED, SPACE, QUOTE, APOSTROPHE, COMMA, COLON] = [0x09, 0x0a, 0x20, 0x22, 0x27, 0x2c, 0x3a];
-const [OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5c, 0x5d, 0x7b, 0x7d];
+const [TAB, LINE_FEED, SPACE, QUOTE, APOSTROPHE, COMMA, COLON] = [
+  0x09, 0x0a, 0x20, 0x22, 0x27, 0x2c, 0x3a,
+];
+const [OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [
+  0x5b, 0x5c, 0x5d, 0x7b, 0x7d,
+];
 const [FIRST_CURLY_QUOTE, LAST_CURLY_QUOTE] = [0x2018, 0x201d];
 /** Longer text is left to a token, which finds its end faster and keeps it flat. */
 const LONGEST_TEXT = 120;
@@ -43,9 +47,11 @@ function numberIn(text: string, from: number, to: number): number | undefined {
     } else if (code === POINT && scale === 0 && at > start) scale = 1;
     else return undefined;
   }
-  const hasLeadingZero = text.charCodeAt(start) === ZERO && start + 1 < to && text.charCodeAt(start + 1) !== POINT;
+  const hasLeadingZero =
+    text.charCodeAt(start) === ZERO && start + 1 < to && text.charCodeAt(start + 1) !== POINT;
   const hasOddFraction = scale === 1 || scale > 1e6 || (scale > 0 && digits % 10 === 0);
-  if (start === to || to - start > MOST_DIGITS || hasLeadingZero || hasOddFraction) return undefined;
+  if (start === to || to - start > MOST_DIGITS || hasLeadingZero || hasOddFraction)
+    return undefined;
   if (start === from) return scale === 0 ? digits : digits / scale;
   return digits === 0 ? undefined : -digits / (scale || 1);
 }
@@ -115,7 +121,11 @@ export class PlainRun {
     const { text, at } = input;
     const end = endOfText(text, at + 1, code);
     if (end === text.length) return "wait";
-    if (text.charCodeAt(end) !== code || (code === APOSTROPHE && text.charCodeAt(end + 1) !== COLON)) return "stop";
+    if (
+      text.charCodeAt(end) !== code ||
+      (code === APOSTROPHE && text.charCodeAt(end + 1) !== COLON)
+    )
+      return "stop";
     this.#noteQuote(code);
     this.#nesting.key(text.slice(at + 1, end));
     input.at = end + 1;
@@ -132,7 +142,8 @@ export class PlainRun {
       this.quote = code;
       return this.#text(undefined, input.at + 1);
     }
-    if (code !== OPEN_LIST && code !== OPEN_OBJECT) return code === CLOSE_LIST ? this.#close(code) : this.#literal();
+    if (code !== OPEN_LIST && code !== OPEN_OBJECT)
+      return code === CLOSE_LIST ? this.#close(code) : this.#literal();
     if (!nesting.hasRoom) return "stop";
     nesting.open(code === OPEN_LIST ? "[" : "{");
     input.at++;
@@ -148,7 +159,8 @@ export class PlainRun {
     const whole = shown === undefined ? piece : shown + piece;
     const isAtQuote = end < text.length && text.charCodeAt(end) === this.quote;
     const isUnfinished = end === text.length || (isAtQuote && end + 1 === text.length);
-    const isClosed = isAtQuote && !isUnfinished && this.#endsValue(end + 1) && !endsBeforeOpening(piece || whole);
+    const isClosed =
+      isAtQuote && !isUnfinished && this.#endsValue(end + 1) && !endsBeforeOpening(piece || whole);
     if (isUnfinished ? input.ended || whole.length > LONGEST_TEXT : !isClosed) return "stop";
     if (shown === undefined) this.#noteQuote(this.quote);
     this.openText = isClosed ? undefined : whole;

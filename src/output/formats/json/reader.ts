@@ -1,6 +1,12 @@
 // Reads one object or list, tolerantly, without recursion, and from any number of chunks.
 import { excerpt } from "../../../core/json.js";
-import { CUT_OFF, type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
+import {
+  CUT_OFF,
+  type Fault,
+  malformed,
+  type ReaderContext,
+  TOO_DEEP,
+} from "../../parse/format.js";
 import { memberShape } from "../../parse/member-shape.js";
 import { bare, isRawObject } from "../../parse/raw.js";
 import { NO_CLOSING_MARK } from "../../parse/repairs.js";
@@ -9,7 +15,15 @@ import type { Shape } from "../../shape/shape.js";
 import * as ahead from "./ahead.js";
 import { BareToken } from "./bare-token.js";
 import { Gaps } from "./gaps.js";
-import { type Context, type Dialect, type Input, isCloser, isComma, isListCloser, isOpener } from "./input.js";
+import {
+  type Context,
+  type Dialect,
+  type Input,
+  isCloser,
+  isComma,
+  isListCloser,
+  isOpener,
+} from "./input.js";
 import { Nesting, type Opening } from "./nesting.js";
 import { PlainRun } from "./plain-run.js";
 import { isFieldOf, keysOf } from "./shape-keys.js";
@@ -64,7 +78,8 @@ export class JsonReader implements Context {
     if (this.#token instanceof StringToken || this.#plain?.openText !== undefined) return true;
     const unread = this.depth > 0 ? this.input.text.slice(this.input.at) : "";
     const isAtValue = this.depth > 0 && this.#nesting.expected === "value";
-    if (isAtValue && !this.isInList && this.isField(this.tree.frames.at(-1)?.key ?? "")) return true;
+    if (isAtValue && !this.isInList && this.isField(this.tree.frames.at(-1)?.key ?? ""))
+      return true;
     const isInBareValue = this.#token !== undefined || /^[\w.-]/.test(unread);
     return (isInBareValue && this.startsQuoted === true) || (!this.#token && /["'`]/.test(unread));
   }
@@ -123,7 +138,8 @@ export class JsonReader implements Context {
     if (this.#closes(character))
       return this.isInList ? this.#close(character) : this.#refuse("has a key without a value");
     if (isComma(character)) return this.#refuse("has a comma where a value belongs");
-    if (character === ":" && input.text.charAt(input.at - 1) === ":") return this.#refuse("has a doubled colon");
+    if (character === ":" && input.text.charAt(input.at - 1) === ":")
+      return this.#refuse("has a doubled colon");
     this.#nesting.startsQuoted ??= false;
     this.#token = new BareToken(this);
     return true;
@@ -134,14 +150,16 @@ export class JsonReader implements Context {
     const nesting = this.#nesting;
     if (isCloser(character)) return this.#close(character);
     if (isComma(character)) return this.#skip(SLIPS.surplusComma);
-    if (character === "{" && nesting.followsComma && nesting.marks.at(-2) === "[") return this.#closeUnmarked();
+    if (character === "{" && nesting.followsComma && nesting.marks.at(-2) === "[")
+      return this.#closeUnmarked();
     if (character === "{" && !nesting.followsComma && nesting.mark === "{") {
       nesting.doubleBrace();
       return this.#skip(SLIPS.doubledBraces);
     }
     nesting.startsQuoted ??= false;
     const name = ahead.takeBareKey(input);
-    if (name === undefined && ahead.mayBecomeKey(input)) return input.ended && this.#finish(CUT_OFF);
+    if (name === undefined && ahead.mayBecomeKey(input))
+      return input.ended && this.#finish(CUT_OFF);
     if (name === undefined) return this.#refuse("has text where a key belongs");
     if (this.dialect === "json") this.note(SLIPS.bareKey);
     nesting.key(name);
@@ -152,7 +170,8 @@ export class JsonReader implements Context {
   #placeholder(text: string): true {
     const isKey = this.#nesting.expected === "key";
     if (isKey) this.#nesting.key(text);
-    if (!isKey || this.input.text.charAt(this.input.at) !== ":") this.#nesting.value(bare(text, "json"));
+    if (!isKey || this.input.text.charAt(this.input.at) !== ":")
+      this.#nesting.value(bare(text, "json"));
     return true;
   }
 
@@ -185,7 +204,8 @@ export class JsonReader implements Context {
     const nesting = this.#nesting;
     const quote = ahead.openingQuote(this, character, isKey);
     if (quote === undefined) return false;
-    const mayLackCloser = !isKey && nesting.followsComma && this.isInList && nesting.marks.at(-2) === "{";
+    const mayLackCloser =
+      !isKey && nesting.followsComma && this.isInList && nesting.marks.at(-2) === "{";
     if (mayLackCloser && ahead.isFieldAhead(this)) return this.#closeUnmarked();
     if (quote !== '"' && this.dialect === "json") this.note(SLIPS.otherQuotes);
     nesting.startsQuoted ??= true;
@@ -195,7 +215,13 @@ export class JsonReader implements Context {
   }
 
   #resumeString(plain: PlainRun): true {
-    this.#token = new StringToken(this, String.fromCharCode(plain.quote), false, this.tree.view, plain.openText);
+    this.#token = new StringToken(
+      this,
+      String.fromCharCode(plain.quote),
+      false,
+      this.tree.view,
+      plain.openText,
+    );
     plain.openText = undefined;
     return true;
   }
@@ -268,7 +294,8 @@ export class JsonReader implements Context {
     if (expected !== "comma" || this.#gaps.isInBlockComment) return this.#finish(CUT_OFF);
     const isAtFence = this.input.at < this.input.text.length;
     // `{"tags": ["a"}`: the root's own bracket was taken for the inner one's.
-    const endsOnRootCloser = this.depth === 1 && wrongCloser && isListCloser(wrongCloser) === this.isInList;
+    const endsOnRootCloser =
+      this.depth === 1 && wrongCloser && isListCloser(wrongCloser) === this.isInList;
     const isComplete = (isVisiblyEnded || isAtFence) && this.tree.isFull(this.#shape);
     if (!endsOnRootCloser && !isComplete) return this.#finish(CUT_OFF);
     this.note(NO_CLOSING_MARK);
@@ -278,7 +305,9 @@ export class JsonReader implements Context {
 
   #refuse(problem: string): boolean {
     const { text, at } = this.input;
-    return this.#finish(malformed(`${problem}, near ${excerpt(text.slice(Math.max(0, at - 20), at + 20))}`));
+    return this.#finish(
+      malformed(`${problem}, near ${excerpt(text.slice(Math.max(0, at - 20), at + 20))}`),
+    );
   }
 
   #finish(fault?: Fault): false {

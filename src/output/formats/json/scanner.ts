@@ -10,7 +10,10 @@ const OPENER = /\{(?!\{\{)|[[｛［]/g;
 const BRACELESS_START = /\s*(?:```\w*\s*)?(?="([^"\n]{1,120})"\s*:)/y;
 const LEADS_TO_ANSWER = /(?:\b(?:is|are|be)|[:=]) ?$/;
 const MOST_PASSED_OVER = 20_000;
-const ONLY_BRACKETS: Fault = { code: "no_payload", message: "is full of brackets that hold nothing of the shape" };
+const ONLY_BRACKETS: Fault = {
+  code: "no_payload",
+  message: "is full of brackets that hold nothing of the shape",
+};
 const CONTEXT = 40;
 
 export class JsonScanner {
@@ -56,7 +59,10 @@ export class JsonScanner {
       if (!reader?.isFinished) return;
       this.#reader = undefined;
       if (reader.fault === TOO_DEEP) this.fatal = TOO_DEEP;
-      else this.#weigh(candidateOf(reader, this.#start, this.#input.base + this.#input.at, this.#context));
+      else
+        this.#weigh(
+          candidateOf(reader, this.#start, this.#input.base + this.#input.at, this.#context),
+        );
     }
   }
 
@@ -80,15 +86,20 @@ export class JsonScanner {
     const { base, at, text } = this.#input;
     BRACELESS_START.lastIndex = 0;
     const key = base + at === 0 ? BRACELESS_START.exec(text)?.[1] : undefined;
-    return key !== undefined && isKnownKey(this.#context.shape, key) ? BRACELESS_START.lastIndex : undefined;
+    return key !== undefined && isKnownKey(this.#context.shape, key)
+      ? BRACELESS_START.lastIndex
+      : undefined;
   }
 
   #weigh(candidate: Candidate): void {
     const { kind, fault, mustStandAlone } = candidate;
     const { text, at } = this.#input;
     const isInSentence =
-      kind !== "echo" && mustStandAlone && !standsAlone(this.#recentProse, text.slice(at, at + CONTEXT));
-    this.hasDoubtfulList ||= isInSentence && kind === "answer" && LEADS_TO_ANSWER.test(this.#recentProse);
+      kind !== "echo" &&
+      mustStandAlone &&
+      !standsAlone(this.#recentProse, text.slice(at, at + CONTEXT));
+    this.hasDoubtfulList ||=
+      isInSentence && kind === "answer" && LEADS_TO_ANSWER.test(this.#recentProse);
     this.#recentProse = "…";
     this.#keepOrWithdraw(candidate, isInSentence);
     const isProse = kind === "prose" || isInSentence;

@@ -20,7 +20,9 @@ interface Rival {
   readonly value: Json;
 }
 
-const TWO_READINGS = malformed("is not valid JSON, and could be put right in two ways; check its quotes and brackets");
+const TWO_READINGS = malformed(
+  "is not valid JSON, and could be put right in two ways; check its quotes and brackets",
+);
 const CLOSING_RUN = /(?:[\s,:"]{0,40}[\]}]){0,200}/y;
 
 /** The end of the closing brackets at `at`. A mend must account for them, to explain the slip. */
@@ -36,7 +38,9 @@ export function rivalsOf(text: string, from: number, to: number, context: Reader
     const raw = readEmbedded(mend.json, context);
     if (raw === undefined) continue;
     const { value, findings, repairs } = coerce(context.shape, raw, embeddedIn(context));
-    const isNew = findings.length + repairs.length === 0 && !rivals.some((rival) => sameJson(rival.value, value));
+    const isNew =
+      findings.length + repairs.length === 0 &&
+      !rivals.some((rival) => sameJson(rival.value, value));
     if (isNew && rivals.push({ mend, raw, value }) > 1) break;
   }
   return rivals;
@@ -44,23 +48,29 @@ export function rivalsOf(text: string, from: number, to: number, context: Reader
 
 /** Quotes and closing brackets say where a value ends, and `[1,, 2]` may have lost an item: those are not guessed. */
 function isHarmless({ removed, added, at }: Mend, text: string): boolean {
-  const isEmptyItem = removed === "," && /,\s*$|^\s*,/.test(`${text.slice(at + 1, at + 40)}${text.slice(at - 1, at)}`);
+  const isEmptyItem =
+    removed === "," &&
+    /,\s*$|^\s*,/.test(`${text.slice(at + 1, at + 40)}${text.slice(at - 1, at)}`);
   return !/["\\\]}]/.test(added) && !(added === "" && (/[\]}]/.test(removed) || isEmptyItem));
 }
 
 /** Whether anything but the end of its fence follows a payload on its line, or a mark of JSON on a later one. */
-const goesOnInLine = (text: string, at: number): boolean => /^[ \t`]*[^\s`]|^\s*[\]},"]/.test(text.slice(at, at + 200));
+const goesOnInLine = (text: string, at: number): boolean =>
+  /^[ \t`]*[^\s`]|^\s*[\]},"]/.test(text.slice(at, at + 200));
 
 /** The payload itself where it is the only reading; else a fault, or the one mend of a payload that had none. */
 export function secondReading(text: string, payload: Placed, context: ReaderContext): Placed {
   const { fault, from, to } = payload;
-  const isInDoubt = leavesDoubt(payload.notes) || Boolean(payload.comments) || goesOnInLine(text, to);
+  const isInDoubt =
+    leavesDoubt(payload.notes) || Boolean(payload.comments) || goesOnInLine(text, to);
   if (fault ? fault.code !== "invalid" : !isInDoubt) return payload;
   const [rival, another] = rivalsOf(text, from, to, context);
   if (!rival) return payload;
   const own = fault ? undefined : coerce(context.shape, payload.raw, embeddedIn(context));
   if (own?.findings.length === 0)
-    return another || !sameJson(own.value, rival.value) ? { ...payload, fault: TWO_READINGS } : payload;
+    return another || !sameJson(own.value, rival.value)
+      ? { ...payload, fault: TWO_READINGS }
+      : payload;
   if (another || !isHarmless(rival.mend, text)) return payload;
   return { raw: rival.raw, notes: [SLIPS.oneMark], from, to: rival.mend.end, comments: undefined };
 }

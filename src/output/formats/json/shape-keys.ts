@@ -22,4 +22,5 @@ export function fieldsBeforeColons(shape: Shape, text: string): string[] {
   return [...keysOf(shape).interned.keys()].filter(isKey);
 }
 
-export const isFieldOf = (shape: Shape, name: string): boolean => keysOf(shape).names.has(looseName(name));
+export const isFieldOf = (shape: Shape, name: string): boolean =>
+  keysOf(shape).names.has(looseName(name));

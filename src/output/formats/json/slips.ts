@@ -69,4 +69,5 @@ const DOUBTFUL: ReadonlySet<string> = new Set([
   NO_CLOSING_MARK,
 ]);
 
-export const leavesDoubt = (notes: Iterable<string>): boolean => [...notes].some((note) => DOUBTFUL.has(note));
+export const leavesDoubt = (notes: Iterable<string>): boolean =>
+  [...notes].some((note) => DOUBTFUL.has(note));

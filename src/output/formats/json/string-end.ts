@@ -59,7 +59,9 @@ const semicolonFollows: Rule = (sight) =>
 
 /** `"a"]` */
 const closerFollows: Rule = ({ context, string, next, character }) =>
-  isCloser(character) || (character === ")" && context.isInTuple) ? afterClosers(context, next, string) : undefined;
+  isCloser(character) || (character === ")" && context.isInTuple)
+    ? afterClosers(context, next, string)
+    : undefined;
 
 /** `["a" "b"]`, or an item on each line. */
 const itemFollows: Rule = (sight) => {
@@ -72,7 +74,8 @@ const itemFollows: Rule = (sight) => {
 /** `["a""b"]` is two items, or one whose quote is doubled as in CSV. */
 const quoteTouches: Rule = (sight) => {
   const { context, at, character } = sight;
-  if (!context.isInList || !isPlain(sight) || character !== context.input.text.charAt(at)) return undefined;
+  if (!context.isInList || !isPlain(sight) || character !== context.input.text.charAt(at))
+    return undefined;
   return /[\p{L}\p{N}]/u.test(context.input.text.charAt(at + 2)) ? "broken" : undefined;
 };
 
@@ -89,13 +92,17 @@ const keyFollows: Rule = (sight) => {
 /** The fence closes, and the brace before it was left out. */
 const fenceFollows: Rule = (sight) => {
   const { context, string, next } = sight;
-  return closesIf(!string.isQuoting && context.input.isFenceAt(next) && (isPlain(sight) || endsLine(sight)));
+  return closesIf(
+    !string.isQuoting && context.input.isFenceAt(next) && (isPlain(sight) || endsLine(sight)),
+  );
 };
 
 /** The next chunk may still complete a key, a comment or a fence. */
 const moreMayFollow: Rule = (sight) => {
   const mayStartOne = isSpaced(sight) || /["'/#+`]/.test(sight.character);
-  return mayStartOne && !sight.string.isQuoting && sight.context.input.mayGrow(sight.at + 1) ? "wait" : undefined;
+  return mayStartOne && !sight.string.isQuoting && sight.context.input.mayGrow(sight.at + 1)
+    ? "wait"
+    : undefined;
 };
 
 /** `"a" + "b"` */
@@ -107,7 +114,9 @@ const isConcatenated: Rule = ({ context: { input }, string, next, character }) =
 /** `"Rex, "age": 3`: the next key starts here, so the string's own closing quote was left out. */
 const opensNextKey: Rule = ({ context, string, at }) => {
   const key = string.isQuoting || context.isInList ? undefined : context.input.keyAt(at);
-  return key && (string.followsBreak || (string.hasInnerQuotes && context.isField(key.name))) ? "broken" : undefined;
+  return key && (string.followsBreak || (string.hasInnerQuotes && context.isField(key.name)))
+    ? "broken"
+    : undefined;
 };
 
 const RULES: readonly Rule[] = [
@@ -146,22 +155,35 @@ function afterComma({ context, string, next: comma }: Sight, isInDoubt: boolean)
   if (next - comma > WINDOW) return "close";
   if (next >= input.text.length) return input.ended ? "close" : "wait";
   const character = input.text.charAt(next);
-  if (isCloser(character)) return afterClosers(context, next, { ...string, hasInnerQuotes: isInDoubt });
+  if (isCloser(character))
+    return afterClosers(context, next, { ...string, hasInnerQuotes: isInDoubt });
   if (!isInDoubt && character === '"') return "close";
-  const role = context.isInList ? beforeItem(context, next, string) : beforeKey(context, next, string);
+  const role = context.isInList
+    ? beforeItem(context, next, string)
+    : beforeKey(context, next, string);
   if (role) return role;
-  return input.mayGrow(comma) && (QUOTE.test(character) || input.text.length - next < 64) ? "wait" : "inner";
+  return input.mayGrow(comma) && (QUOTE.test(character) || input.text.length - next < 64)
+    ? "wait"
+    : "inner";
 }
 
 /** `["the "big", "red" dog"]` is one item or two. */
-function beforeItem({ input }: Context, at: number, { isQuoting }: StringSoFar): QuoteRole | undefined {
+function beforeItem(
+  { input }: Context,
+  at: number,
+  { isQuoting }: StringSoFar,
+): QuoteRole | undefined {
   if (isQuoting) return QUOTE.test(input.text.charAt(at)) ? "broken" : "inner";
   VALUE_START.lastIndex = at;
   return closesIf(VALUE_START.test(input.text));
 }
 
 /** A field's name ends the string. Another quoted key does so only outside a quotation. */
-function beforeKey(context: Context, at: number, { isQuoting }: StringSoFar): QuoteRole | undefined {
+function beforeKey(
+  context: Context,
+  at: number,
+  { isQuoting }: StringSoFar,
+): QuoteRole | undefined {
   const key = context.input.keyAt(at);
   if (key && context.isField(key.name) && (key.isQuoted || !isQuoting)) return "close";
   if (!key?.isQuoted) return undefined;
@@ -169,7 +191,11 @@ function beforeKey(context: Context, at: number, { isQuoting }: StringSoFar): Qu
 }
 
 /** In `"use "}" to close"` the text goes on after the bracket; in `"a"}, ...` the JSON does. */
-function afterClosers(context: Context, first: number, { hasInnerQuotes, isQuoting }: StringSoFar): QuoteRole {
+function afterClosers(
+  context: Context,
+  first: number,
+  { hasInnerQuotes, isQuoting }: StringSoFar,
+): QuoteRole {
   const { input } = context;
   let [end, next, closers] = [first, first, 0];
   while (next - first < WINDOW && (closers === 0 || isCloser(input.text.charAt(next)))) {
@@ -183,6 +209,7 @@ function afterClosers(context: Context, first: number, { hasInnerQuotes, isQuoti
   if (endsHere || next - first >= WINDOW) return "close";
   if (isQuoting) return "inner";
   const isStillOpen = closers < context.depth;
-  if (QUOTE.test(character)) return input.keyAt(next) || (next > end && isStillOpen) ? "close" : "inner";
+  if (QUOTE.test(character))
+    return input.keyAt(next) || (next > end && isStillOpen) ? "close" : "inner";
   return !isStillOpen || isOpener(character) ? "close" : "inner";
 }

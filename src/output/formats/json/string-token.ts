@@ -154,7 +154,11 @@ export class StringToken {
     if (sequence === "\\'" && !isOwnQuote) {
       // In `it\'s` and `\'so\'` the backslash is needless. Away from any word, it may as well be meant.
       if (ahead.length < 3) return "wait";
-      if (!LETTER.test(this.#last.slice(-1)) && !LETTER.test(ahead.charAt(2)) && !this.#hasEscapedApostrophe)
+      if (
+        !LETTER.test(this.#last.slice(-1)) &&
+        !LETTER.test(ahead.charAt(2)) &&
+        !this.#hasEscapedApostrophe
+      )
         return "broken";
       this.#hasEscapedApostrophe = true;
       this.#context.note(SLIPS.needlessBackslash);
@@ -167,7 +171,8 @@ export class StringToken {
   /** `"C:\Data\", ...`: the backslash ends a path, and does not escape the quote. */
   #endsFolder(): boolean {
     const { text, at } = this.#context.input;
-    const isAtEnd = this.#hasBareBackslash && /^\s*(?:[}\]]|,\s*")/.test(text.slice(at + 2, at + 40));
+    const isAtEnd =
+      this.#hasBareBackslash && /^\s*(?:[}\]]|,\s*")/.test(text.slice(at + 2, at + 40));
     return isAtEnd && looksLikePath(this.#source?.text.slice(0, 200) ?? "");
   }
 
@@ -183,15 +188,20 @@ export class StringToken {
     if (character === "'" || character === "’") {
       if (after === "" && !input.ended) return "wait";
       if (dialect === "yaml" && after === "'") input.at++;
-      if ((dialect === "yaml" && after === "'") || (LETTER.test(after) && LETTER.test(this.#last.slice(-1))))
+      if (
+        (dialect === "yaml" && after === "'") ||
+        (LETTER.test(after) && LETTER.test(this.#last.slice(-1)))
+      )
         return this.#take(character);
     }
-    if ((this.#quote === '"' || this.#quote === "'") && character !== this.#quote) return this.#curly(character);
+    if ((this.#quote === '"' || this.#quote === "'") && character !== this.#quote)
+      return this.#curly(character);
     const role = this.#isKey || dialect === "yaml" ? "close" : this.#judge(character);
     if (role === "close") input.at++;
     if (role !== "inner") return role;
     this.#context.note(SLIPS.innerQuote);
-    this.#seemedToEnd ||= !this.hasInnerQuotes && this.#last !== "" && !this.#couldOpen() && !LETTER.test(after);
+    this.#seemedToEnd ||=
+      !this.hasInnerQuotes && this.#last !== "" && !this.#couldOpen() && !LETTER.test(after);
     this.#endsInLoneQuote = !this.#isQuoting;
     this.#isQuoting = "“‘«「".includes(character) || (!this.#isQuoting && this.#couldOpen());
     this.hasInnerQuotes = true;
@@ -205,8 +215,11 @@ export class StringToken {
     if (mayClose && mayYetClose(input)) return "wait";
     this.#isInCurly = character === "“";
     const endsKey = (): boolean =>
-      /[:：]/.test(input.text.charAt(input.at + 1)) && this.#text.length < 200 && context.isField(this.text);
-    if (!mayClose || !(this.#isKey ? endsKey() : closesInPlaceOfStraight(context))) return this.#take(character);
+      /[:：]/.test(input.text.charAt(input.at + 1)) &&
+      this.#text.length < 200 &&
+      context.isField(this.text);
+    if (!mayClose || !(this.#isKey ? endsKey() : closesInPlaceOfStraight(context)))
+      return this.#take(character);
     context.note(SLIPS.curlyEnd);
     context.input.at++;
     return "close";
@@ -219,7 +232,8 @@ export class StringToken {
   #judge(character: string): QuoteRole {
     const { input } = this.#context;
     const couldOpen = this.#couldOpen();
-    if (!this.hasInnerQuotes && !couldOpen && input.text.charAt(input.at + 1) === ",") return "close";
+    if (!this.hasInnerQuotes && !couldOpen && input.text.charAt(input.at + 1) === ",")
+      return "close";
     if ("«「".includes(character)) return "inner";
     const countsBrackets = this.hasInnerQuotes || /[\p{L}_]/u.test(input.text.charAt(input.at + 1));
     if (countsBrackets) {

@@ -1,7 +1,13 @@
 // The replies in which there are no brackets to find: a single value, and JSON that was escaped as if in a string.
 import { tryJson } from "../../../core/json.js";
 import { coerceScalar } from "../../parse/coercion/coerce-scalar.js";
-import { type Account, CUT_OFF, faulty, type Payload, type ReaderContext } from "../../parse/format.js";
+import {
+  type Account,
+  CUT_OFF,
+  faulty,
+  type Payload,
+  type ReaderContext,
+} from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
 import { bare } from "../../parse/raw.js";
 import { JSON_IN_STRING } from "../../parse/repairs.js";
@@ -25,13 +31,18 @@ function scalarIn(text: string, shape: Shape): Payload | undefined {
   const options = alternatives(shape).filter((option) => !isContainer(option));
   if (options.length === 0 || text === "" || /^[[{]/.test(text)) return undefined;
   const value = tryJson(text);
-  if (value !== undefined) return { raw: typeof value === "number" ? bare(text, "json") : value, notes: [] };
+  if (value !== undefined)
+    return { raw: typeof value === "number" ? bare(text, "json") : value, notes: [] };
   if (isCutString(text)) return faulty(CUT_OFF);
   // Without quotes, a sentence cannot be told from a refusal, so free text must be quoted.
   const word = bare(text, "section");
-  const typed = options.filter(({ kind }) => kind !== "string" && kind !== "any" && kind !== "null");
+  const typed = options.filter(
+    ({ kind }) => kind !== "string" && kind !== "any" && kind !== "null",
+  );
   const isOneWord = typed.length === options.length && !/\s/.test(text);
-  return isOneWord || typed.some((option) => coerceScalar(option, word)) ? { raw: word, notes: [] } : undefined;
+  return isOneWord || typed.some((option) => coerceScalar(option, word))
+    ? { raw: word, notes: [] }
+    : undefined;
 }
 
 /** `42`, `"text"` or `high`, where the shape allows such a value. */

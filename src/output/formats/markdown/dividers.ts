@@ -49,7 +49,11 @@ interface Place {
  * Refuses a text that more likely ends at a divider than goes on below it. A text that starts with
  * a heading, or has several headings or rules, is taken for a document that is divided in that way.
  */
-export function dividerFault({ name, text }: Section, dividers: readonly Divider[], place: Place): Fault | undefined {
+export function dividerFault(
+  { name, text }: Section,
+  dividers: readonly Divider[],
+  place: Place,
+): Fault | undefined {
   const labels = dividers.flatMap(({ label }) => label ?? []);
   for (const label of labels) {
     const meant = nearField(label, place.absent);
@@ -59,12 +63,29 @@ export function dividerFault({ name, text }: Section, dividers: readonly Divider
   const [heading, ...otherHeadings] = dividers.filter(({ label }) => label !== undefined);
   const [rule, ...otherRules] = dividers.filter(({ label }) => label === undefined);
   const isBelowText = ({ from }: Divider): boolean => text.slice(0, from).trim() !== "";
-  if (heading && otherHeadings.length === 0 && place.style.startsWith("#") && isBelowText(heading)) {
+  if (
+    heading &&
+    otherHeadings.length === 0 &&
+    place.style.startsWith("#") &&
+    isBelowText(heading)
+  ) {
     const fix = `leave out remarks, and mark a heading inside a text with ${place.style}#`;
-    return malformed(`is followed by the heading "${heading.label}", which is not a field; ${fix}`, path);
+    return malformed(
+      `is followed by the heading "${heading.label}", which is not a field; ${fix}`,
+      path,
+    );
   }
-  if (place.isLast && rule && otherRules.length === 0 && isBelowText(rule) && isSignOff(text.slice(rule.to).trim()))
-    return malformed("ends with a remark below a rule; leave out the remark, or else the rule", path);
+  if (
+    place.isLast &&
+    rule &&
+    otherRules.length === 0 &&
+    isBelowText(rule) &&
+    isSignOff(text.slice(rule.to).trim())
+  )
+    return malformed(
+      "ends with a remark below a rule; leave out the remark, or else the rule",
+      path,
+    );
   return undefined;
 }
 

@@ -29,7 +29,10 @@ function fieldNamed(shape: ObjectShape, label: string): string | undefined {
   const name = plain.replace(/^__(.+)__$/, "$1");
   const field = fieldFor(shape, exact) ?? (name === "" ? undefined : fieldFor(shape, name));
   // In `### title]`, a mark that nothing opened is the start of the text, which lost its line break.
-  const runsOn = field !== undefined && exact.startsWith(field) && /^[\]*`"'\\_-]/.test(exact.slice(field.length));
+  const runsOn =
+    field !== undefined &&
+    exact.startsWith(field) &&
+    /^[\]*`"'\\_-]/.test(exact.slice(field.length));
   return runsOn && !shape.fields.has(exact) ? undefined : field;
 }
 
@@ -40,7 +43,8 @@ export function headingOf(line: string, shape: ObjectShape): Heading | undefined
   const style = marked ? (marked[1] ?? "**") : ":";
   const from = marked?.[0].length ?? 0;
   const length = start.includes("<!--") ? start.indexOf("<!--") : line.length;
-  const whole = marked && length <= LONGEST_HEADING ? fieldNamed(shape, line.slice(from, length)) : undefined;
+  const whole =
+    marked && length <= LONGEST_HEADING ? fieldNamed(shape, line.slice(from, length)) : undefined;
   if (whole !== undefined) {
     const isExact = start.includes(whole);
     const isSure = style !== "**" || isExact || Boolean(shape.fields.get(whole)?.ensure);
@@ -51,7 +55,13 @@ export function headingOf(line: string, shape: ObjectShape): Heading | undefined
   const name = colon ? fieldNamed(shape, label) : undefined;
   if (!colon || name === undefined) return undefined;
   const isExact = label.includes(name);
-  return { name, style, length: colon.index + colon[0].length, isSure: style.startsWith("#"), isExact };
+  return {
+    name,
+    style,
+    length: colon.index + colon[0].length,
+    isSure: style.startsWith("#"),
+    isExact,
+  };
 }
 
 /** The names whose heading lost a line break, as in `one.### action` and `### actionsearch`. */
@@ -60,7 +70,8 @@ export function damagedHeadings(text: string, names: readonly string[]): string[
   for (const [, label = ""] of text.matchAll(/(?:##[ \t]{0,8}|# )(?=([^\s#][^\n]{0,120}))/g)) {
     const loose = looseName(label.replace(DECORATION, ""));
     // `### notes on usage` is a heading of the text's own.
-    const runsOn = (name: string): boolean => label.startsWith(name) && !/^s? \p{L}/u.test(label.slice(name.length));
+    const runsOn = (name: string): boolean =>
+      label.startsWith(name) && !/^s? \p{L}/u.test(label.slice(name.length));
     for (const name of names) if (loose === looseName(name) || runsOn(name)) found.add(name);
   }
   return [...found];

@@ -17,7 +17,9 @@ function styleOf(marks: readonly Mark[]): string | undefined {
     const exact = namesOf(own.filter(({ isExact }) => isExact)).size;
     return { style, kind, count: namesOf(own).size, exact, isAsked: Number(style === "###") };
   });
-  merits.sort((a, b) => b.kind - a.kind || b.count - a.count || b.exact - a.exact || b.isAsked - a.isAsked);
+  merits.sort(
+    (a, b) => b.kind - a.kind || b.count - a.count || b.exact - a.exact || b.isAsked - a.isAsked,
+  );
   return merits[0]?.style;
 }
 
@@ -25,10 +27,17 @@ function styleOf(marks: readonly Mark[]): string | undefined {
  * A heading at another level is a line of text, unless it cannot be one. After a number or a list there is no text for
  * it to be in. Elsewhere it must be the field's very name, and inside a text, one that the answer cannot do without.
  */
-function isSlippedSection(mark: Mark, above: Mark | undefined, shape: ObjectShape, hasOwnHeadings: boolean): boolean {
+function isSlippedSection(
+  mark: Mark,
+  above: Mark | undefined,
+  shape: ObjectShape,
+  hasOwnHeadings: boolean,
+): boolean {
   const holder = above && shape.fields.get(above.name);
   if (holder && !takesText(holder)) return true;
-  return mark.isExact && (!holder || (Boolean(shape.fields.get(mark.name)?.ensure) && !hasOwnHeadings));
+  return (
+    mark.isExact && (!holder || (Boolean(shape.fields.get(mark.name)?.ensure) && !hasOwnHeadings))
+  );
 }
 
 export interface Levels {
@@ -49,7 +58,8 @@ export function byLevel(marks: readonly Mark[], shape: ObjectShape, text: string
   for (const mark of marks) {
     if (mark.style === style || (mark.isSure && isRepeated)) levels.sections.push(mark);
     else if (!mark.isSure || named.has(mark.name)) continue;
-    else if (isSlippedSection(mark, levels.sections.at(-1), shape, hasOwnHeadings)) levels.sections.push(mark);
+    else if (isSlippedSection(mark, levels.sections.at(-1), shape, hasOwnHeadings))
+      levels.sections.push(mark);
     else levels.strays.push(mark.name);
   }
   return levels;

@@ -1,7 +1,13 @@
 // Reads `### name` sections.
 
 import { objectOf } from "../../instructions/legend.js";
-import { type Account, faulty, malformed, type Reader, type ReaderContext } from "../../parse/format.js";
+import {
+  type Account,
+  faulty,
+  malformed,
+  type Reader,
+  type ReaderContext,
+} from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
 import { takesText } from "../../parse/member-shape.js";
 import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
@@ -23,7 +29,12 @@ const MOST_HEADINGS = 10_000;
 function isText({ fields }: ObjectShape, { name }: Section, payload: Raw): boolean {
   const field = fields.get(name);
   const value = isRawObject(payload) ? payload[name] : undefined;
-  return field !== undefined && takesText(field) && value instanceof Bare && typeof value.value === "string";
+  return (
+    field !== undefined &&
+    takesText(field) &&
+    value instanceof Bare &&
+    typeof value.value === "string"
+  );
 }
 
 export class MarkdownReader implements Reader {
@@ -61,7 +72,8 @@ export class MarkdownReader implements Reader {
     if (this.#fences.open) return false;
     const heading = headingOf(following.trimStart().split("\n")[0] ?? "", this.#shape);
     const followsProse = (this.#marks[0]?.offset ?? 0) > 20;
-    const startsAgain = heading !== undefined && (this.#seen.has(heading.name) || !this.#hasMarkedHeadings);
+    const startsAgain =
+      heading !== undefined && (this.#seen.has(heading.name) || !this.#hasMarkedHeadings);
     return startsAgain || (isAtLineStart && followsProse);
   }
 
@@ -75,7 +87,8 @@ export class MarkdownReader implements Reader {
       else {
         this.#line += text.slice(at, end);
         const isPlain = this.#hasMarkedHeadings && !MAY_BE_MARKED.test(this.#line);
-        if (newline >= 0 || isPlain || this.#line.length > LONGEST_HEADING) this.#classify(this.#line);
+        if (newline >= 0 || isPlain || this.#line.length > LONGEST_HEADING)
+          this.#classify(this.#line);
       }
       if (newline < 0) return;
       this.#live.push("\n");
@@ -89,12 +102,16 @@ export class MarkdownReader implements Reader {
     if (this.#line) this.#classify(this.#line);
     this.#live.close();
     const ledger = new Ledger();
-    if (this.#marks.length >= MOST_HEADINGS) return { payloads: [faulty(malformed("repeats its headings"))], ledger };
+    if (this.#marks.length >= MOST_HEADINGS)
+      return { payloads: [faulty(malformed("repeats its headings"))], ledger };
     const marks = [...this.#marks, ...this.#fenced.filter(({ name }) => !this.#seen.has(name))];
     const { sections: headings, strays } = byLevel(marks, this.#shape, answer);
     if (headings.length === 0) return { payloads: [], ledger };
     const sections = headings.map(({ name, offset, length }, index) => {
-      const whole = answer.slice(offset + length, headings[index + 1]?.offset ?? this.#endIn(answer));
+      const whole = answer.slice(
+        offset + length,
+        headings[index + 1]?.offset ?? this.#endIn(answer),
+      );
       const text = whole.slice(0, lengthBeforeRule(whole));
       ledger.enter("syntax", offset, offset + length);
       ledger.enter("value", offset + length, offset + length + text.length);
@@ -102,7 +119,8 @@ export class MarkdownReader implements Reader {
     });
     const named = new Set(headings.map(({ name }) => name));
     const absent = [...this.#shape.fields.keys()].filter((name) => !named.has(name));
-    for (const name of [...strays, ...this.#damaged(answer, headings, absent)]) ledger.strayKeys.add(name);
+    for (const name of [...strays, ...this.#damaged(answer, headings, absent)])
+      ledger.strayKeys.add(name);
     const payload = payloadOf(sections, { context: this.#context, ledger, hasClosingMark: false });
     if (!payload) return { payloads: [], ledger };
 
@@ -132,7 +150,10 @@ export class MarkdownReader implements Reader {
     if (absent.length === 0) return [];
     // With one fence left open, which of the others pair up is a guess.
     const isOdd = this.#fences.open && this.#endIn(answer) === answer.length;
-    const known: Range[] = headings.map(({ offset, length }) => ({ from: offset, to: offset + length }));
+    const known: Range[] = headings.map(({ offset, length }) => ({
+      from: offset,
+      to: offset + length,
+    }));
     const ranges = known.concat(isOdd ? [] : this.#fences.closed).sort((a, b) => a.from - b.from);
     const texts = [...ranges, { from: answer.length }].map(({ from }, at) =>
       answer.slice(ranges[at - 1]?.to ?? 0, from),
@@ -142,14 +163,23 @@ export class MarkdownReader implements Reader {
 
   #classify(line: string): void {
     this.#line = undefined;
-    const isFence = this.#fences.read(line.slice(0, LONGEST_HEADING), this.#lineStart, this.#style !== undefined);
+    const isFence = this.#fences.read(
+      line.slice(0, LONGEST_HEADING),
+      this.#lineStart,
+      this.#style !== undefined,
+    );
     if (isFence && !this.#fences.open) this.#fenced = [];
     const marks = this.#fences.open ? this.#fenced : this.#marks;
-    const mayBeHeading = !isFence && line !== "" && (!this.#hasMarkedHeadings || MAY_BE_MARKED.test(line));
-    const heading = mayBeHeading && marks.length < MOST_HEADINGS ? headingOf(line, this.#shape) : undefined;
+    const mayBeHeading =
+      !isFence && line !== "" && (!this.#hasMarkedHeadings || MAY_BE_MARKED.test(line));
+    const heading =
+      mayBeHeading && marks.length < MOST_HEADINGS ? headingOf(line, this.#shape) : undefined;
     if (heading) marks.push({ ...heading, offset: this.#lineStart });
     const isOtherStyle = heading?.style !== this.#style;
-    const isText = heading && isOtherStyle && (this.#seen.has(heading.name) || (this.#style && !heading.isExact));
+    const isText =
+      heading &&
+      isOtherStyle &&
+      (this.#seen.has(heading.name) || (this.#style && !heading.isExact));
     if (!heading || this.#fences.open || (isText && heading.style !== "###")) {
       this.#live.push(line);
       return;

@@ -44,7 +44,12 @@ export class LiveSections {
     this.#isOpen = true;
     this.#view?.key(name);
     [this.#name, this.#field] = [name, objectOf(this.#context.shape).fields.get(name)];
-    [this.#stage, this.#section, this.#blank, this.#json] = ["start", new GrowingText(), "", undefined];
+    [this.#stage, this.#section, this.#blank, this.#json] = [
+      "start",
+      new GrowingText(),
+      "",
+      undefined,
+    ];
     [this.#looks, this.#isInComment] = [0, false];
   }
 
@@ -70,9 +75,14 @@ export class LiveSections {
       if (this.#json.fault) this.#view = undefined;
       return;
     }
-    const { text, hadEcho } = contentOf(this.#context.shape, { name: this.#name, text: this.#section.text });
+    const { text, hadEcho } = contentOf(this.#context.shape, {
+      name: this.#name,
+      text: this.#section.text,
+    });
     const value =
-      hadEcho && text === "" ? {} : readSection(text, { shape: field, limits: this.#context.limits }, false);
+      hadEcho && text === ""
+        ? {}
+        : readSection(text, { shape: field, limits: this.#context.limits }, false);
     if (value.raw !== undefined && !value.fault) this.#view.value(value.raw);
     else this.#view.skip();
   }
@@ -95,7 +105,8 @@ export class LiveSections {
     if (NULLS.some((spelling) => spelling.startsWith(text))) return;
     const own = hadEcho ? section.slice(section.indexOf("-->") + "-->".length) : section;
     if (isTextual(field) && takesText(field)) this.#startText(own);
-    else if (!takesText(field) && alternatives(field).some(isContainer)) this.#startJson(field, own.trimStart());
+    else if (!takesText(field) && alternatives(field).some(isContainer))
+      this.#startJson(field, own.trimStart());
     else this.#stage = "whole";
   }
 

@@ -25,11 +25,16 @@ export function payloadOf(
 ): Payload | undefined {
   const { limits, isWhole } = context;
   const { fields, rest } = objectOf(context.shape);
-  const contents = sections.map((section) => ({ name: section.name, ...contentOf(context.shape, section) }));
+  const contents = sections.map((section) => ({
+    name: section.name,
+    ...contentOf(context.shape, section),
+  }));
   ledger.hasEcho ||= contents.some(({ hadEcho }) => hadEcho);
   if (contents.every(({ text, hadEcho }) => hadEcho && text === "")) return undefined;
   const filled = new Set(contents.filter(({ text }) => text !== "").map(({ name }) => name));
-  const echoed = new Set(contents.filter(({ hadEcho, text }) => hadEcho && text === "").map(({ name }) => name));
+  const echoed = new Set(
+    contents.filter(({ hadEcho, text }) => hadEcho && text === "").map(({ name }) => name),
+  );
   // Where the whole form stands beside the answer, its empty sections say nothing about that answer.
   const hasWholeForm = [...fields.keys()].every((name) => echoed.has(name));
   const raw: RawObject = {};
@@ -40,11 +45,21 @@ export function payloadOf(
     // A required field that holds only its echo is reported as missing.
     if (text === "" && (filled.has(name) || (hadEcho && (hasWholeForm || field?.ensure)))) continue;
     if (text === "" && hadEcho)
-      return { raw, notes, fault: malformed("repeats the instructions; give the value itself, or leave it out", path) };
+      return {
+        raw,
+        notes,
+        fault: malformed("repeats the instructions; give the value itself, or leave it out", path),
+      };
     if (field && isOneComment(text))
-      return { raw, notes, fault: malformed("is inside comment marks; give the value without them", path) };
+      return {
+        raw,
+        notes,
+        fault: malformed("is inside comment marks; give the value without them", path),
+      };
     const isOpenEnded = !hasClosingMark && index === contents.length - 1;
-    const value = field ? readSection(text, { shape: field, limits, isWhole }, isOpenEnded) : { raw: text };
+    const value = field
+      ? readSection(text, { shape: field, limits, isWhole }, isOpenEnded)
+      : { raw: text };
     if (value.fault) return { raw, notes, fault: { ...value.fault, path } };
     for (const note of value.notes ?? []) notes.add(note);
     if (value.ledger) ledger.include(value.ledger, text, name);

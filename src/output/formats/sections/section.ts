@@ -45,7 +45,9 @@ function isOwnTypeWord(root: Shape, name: string, field: Shape, text: string): b
 /** `text; optional` or `[text; optional]`: the field's comment, without its marks or in others. */
 function isUnmarkedComment(root: Shape, field: Shape, text: string): boolean {
   const words = text.length < LONGEST_UNMARKED ? wordsOf(text) : [];
-  return words.length > 1 && !text.startsWith("<!--") && toldWords(root, field).includes(words.join(" "));
+  return (
+    words.length > 1 && !text.startsWith("<!--") && toldWords(root, field).includes(words.join(" "))
+  );
 }
 
 /** A section's text without the blank space around it, and without an echo of its comment or placeholder. */
@@ -55,13 +57,15 @@ export function contentOf(root: Shape, { name, text }: Section): Content {
   const whole = dedented(text);
   if (!field) return { text: whole, hadEcho: false };
   const isBlank =
-    isOwnTypeWord(root, name, field, whole) || (takesText(field) && isUnmarkedComment(root, field, whole));
+    isOwnTypeWord(root, name, field, whole) ||
+    (takesText(field) && isUnmarkedComment(root, field, whole));
   if (isBlank || BLANK_PARAGRAPH.test(whole) || isEcho(field, new Bare(whole, whole, "section")))
     return { text: "", hadEcho: true };
   const end = whole.startsWith("<!--") ? whole.slice(0, LONGEST_COMMENT).indexOf("-->") : -1;
   if (end < 0) return { text: whole, hadEcho: false };
   const comment = whole.slice("<!--".length, end);
-  const hadEcho = isOwnComment(field, comment) || toldWords(root, field).includes(wordsOf(comment).join(" "));
+  const hadEcho =
+    isOwnComment(field, comment) || toldWords(root, field).includes(wordsOf(comment).join(" "));
   if (!hadEcho) return { text: whole, hadEcho };
   const afterComment = text.slice(text.indexOf("-->") + "-->".length);
   const value = dedented(afterComment.replace(CLOSING_TITLE, ""));

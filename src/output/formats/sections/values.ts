@@ -43,17 +43,27 @@ const END_OF_BLOCK = /\n[ \t\r]*\n(?![\r\n]|(?:[-*+•]|\d{1,4}[.)])[ \t])/;
 const MEANT_AS_JSON = /^(?:`+\s*json\b|[[{]\s*["[{]|\[\s*-?\d[\d.]*\s*,)/;
 
 /** `context.shape` is the field's. `isOpenEnded` is set for the last section of a format without a closing mark. */
-export function readSection(text: string, context: ReaderContext, isOpenEnded: boolean): SectionValue {
+export function readSection(
+  text: string,
+  context: ReaderContext,
+  isOpenEnded: boolean,
+): SectionValue {
   const field = context.shape;
-  const none = takesText(field) && (allowsNull(field) || !field.ensure) ? NULL_ALONE.exec(text)?.[0] : undefined;
+  const none =
+    takesText(field) && (allowsNull(field) || !field.ensure)
+      ? NULL_ALONE.exec(text)?.[0]
+      : undefined;
   if (none !== undefined && (none === text || isOpenEnded)) {
     const ledger = new Ledger();
     ledger.enter("value", 0, none.length);
     return { raw: null, ledger };
   }
-  if (!takesText(field)) return text === "" ? {} : readValue(text, startIn(text), context, isOpenEnded);
+  if (!takesText(field))
+    return text === "" ? {} : readValue(text, startIn(text), context, isOpenEnded);
   const asText = { raw: new Bare(text, text === "null" ? null : text, "section") };
-  return isTextual(field) || text === "" ? asText : (readIfJson(text, context, isOpenEnded) ?? asText);
+  return isTextual(field) || text === ""
+    ? asText
+    : (readIfJson(text, context, isOpenEnded) ?? asText);
 }
 
 function startIn(text: string): Start {
@@ -67,25 +77,40 @@ function startIn(text: string): Start {
 }
 
 /** For a field that takes text and other types too. It gives nothing where the section is text. */
-function readIfJson(text: string, context: ReaderContext, isOpenEnded: boolean): SectionValue | undefined {
+function readIfJson(
+  text: string,
+  context: ReaderContext,
+  isOpenEnded: boolean,
+): SectionValue | undefined {
   const isFenced = /^(?:```|~~~)[ \t]*json/i.test(text);
   const isMeant = MEANT_AS_JSON.test(text);
   if (isFenced || /^[[{]/.test(text)) {
     const value = readValue(text, isFenced ? startIn(text) : { at: 0 }, context, isOpenEnded);
-    const isAll = value.ledger?.leftovers(text).every((leftover) => withoutFences(leftover.text).trim() === "");
+    const isAll = value.ledger
+      ?.leftovers(text)
+      .every((leftover) => withoutFences(leftover.text).trim() === "");
     const isSound = !value.fault && (isMeant || [...(value.notes ?? [])].length === 0);
-    if (value.fault?.code === "limit-exceeded" || (isSound && isAll) || (value.fault && isMeant)) return value;
+    if (value.fault?.code === "limit-exceeded" || (isSound && isAll) || (value.fault && isMeant))
+      return value;
   } else if (text.length < 400 && !text.startsWith('"')) {
     const word = bare(text, "section");
     if (typeof word.value !== "string") return { raw: word };
   }
-  const isDamagedJson = /^`{1,2}\s*json\b/.test(text) || rivalsOf(text, 0, text.length, context).length > 0;
+  const isDamagedJson =
+    /^`{1,2}\s*json\b/.test(text) || rivalsOf(text, 0, text.length, context).length > 0;
   return isDamagedJson ? { fault: malformed("is neither plain text nor valid JSON") } : undefined;
 }
 
-function readValue(text: string, start: Start, context: ReaderContext, isOpenEnded: boolean): SectionValue {
+function readValue(
+  text: string,
+  start: Start,
+  context: ReaderContext,
+  isOpenEnded: boolean,
+): SectionValue {
   const isBracketed = /[[{]/.test(text.charAt(start.at));
-  const value = isBracketed ? readBracketed(text, start, context) : readUnbracketed(text, start, context, isOpenEnded);
+  const value = isBracketed
+    ? readBracketed(text, start, context)
+    : readUnbracketed(text, start, context, isOpenEnded);
   const isNeverClosed = value.fault === CUT_OFF && !isOpenEnded;
   return isNeverClosed ? { fault: malformed("has a bracket that is never closed") } : value;
 }
@@ -102,11 +127,17 @@ function readBracketed(text: string, { at }: Start, context: ReaderContext): Sec
 }
 
 /** A number, a word, a quoted string or bullet points, up to the end of their fence or block. */
-function readUnbracketed(text: string, start: Start, { shape }: ReaderContext, isOpenEnded: boolean): SectionValue {
+function readUnbracketed(
+  text: string,
+  start: Start,
+  { shape }: ReaderContext,
+  isOpenEnded: boolean,
+): SectionValue {
   const rest = text.slice(start.at);
   const end = start.fence ? closingFenceIn(rest, start.fence) : rest.search(END_OF_BLOCK);
   const body = (end < 0 ? rest : rest.slice(0, end)).trimEnd();
-  if (start.fence && end < 0 && isOpenEnded && !/^(?:true|false|null|".*")$/.test(body)) return { fault: CUT_OFF };
+  if (start.fence && end < 0 && isOpenEnded && !/^(?:true|false|null|".*")$/.test(body))
+    return { fault: CUT_OFF };
   const ledger = new Ledger();
   ledger.enter("value", start.at, start.at + body.length);
   const items = wantsItems(shape) && body !== "" ? listedItems(body, "section") : undefined;
@@ -118,7 +149,8 @@ function readUnbracketed(text: string, start: Start, { shape }: ReaderContext, i
   if (typeof quoted === "string") return { raw: quoted, ledger };
   const literal = COMMENTED_LITERAL.exec(body)?.[1];
   const raw = bare(literal ?? body, "section");
-  if (start.fence && takesText(shape) && typeof raw.value === "string") return { fault: malformed("is not JSON") };
+  if (start.fence && takesText(shape) && typeof raw.value === "string")
+    return { fault: malformed("is not JSON") };
   return { raw, notes: literal ? [COMMENT] : [], ledger };
 }
 

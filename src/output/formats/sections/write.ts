@@ -12,7 +12,8 @@ export type JsonStyle = "bare" | "fenced";
 const fenced = (json: string): string => `\`\`\`json\n${json}\n\`\`\``;
 
 /** Where a field takes other types too, such text would be read as one of them. */
-const looksLikeJson = (text: string): boolean => JSON_NUMBER.test(text) || /^[[{`~]|^(?:true|false|null|)$/.test(text);
+const looksLikeJson = (text: string): boolean =>
+  JSON_NUMBER.test(text) || /^[[{`~]|^(?:true|false|null|)$/.test(text);
 
 function sectionText({ shape, value }: Member, style: JsonStyle): string {
   const json = writeJson(shape, value);

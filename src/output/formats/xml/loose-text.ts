@@ -21,4 +21,5 @@ const REMARKS = [/^\s*(?:,\s*)?$/, /^\s*\(.*\)\s*$/s, /^\s*<!--.*-->\s*$/s, /^\s
 const SENTENCE = /^[ \t\r]*\n\s*[\p{Lu}\p{Lo}].{3,}[.!?:。]\s*$/su;
 
 /** Whether text between two fields is surely no part of the first. */
-export const isRemark = (text: string): boolean => [...REMARKS, SENTENCE].some((pattern) => pattern.test(text));
+export const isRemark = (text: string): boolean =>
+  [...REMARKS, SENTENCE].some((pattern) => pattern.test(text));

@@ -31,7 +31,8 @@ export class OpenField {
   unclosedText(shape: ObjectShape, length = this.content.length): string | undefined {
     const text = this.content.text.slice(0, length).trimEnd();
     const [tag = "", name = ""] = LAST_TAG.exec(text.slice(-LONGEST_TAG)) ?? [];
-    const isOwnName = tag.startsWith("</") && fieldFor(shape, name) === this.name && !text.includes(`<${name}`);
+    const isOwnName =
+      tag.startsWith("</") && fieldFor(shape, name) === this.name && !text.includes(`<${name}`);
     if (isOwnName || name.toLowerCase() === "field") return text.slice(0, -tag.length);
     return REMAINS_OF_TAG.test(text.slice(-LONGEST_TAG)) ? undefined : text;
   }
@@ -45,6 +46,7 @@ export function hasDamagedClosing(text: string): boolean {
 
 export function withoutCdata(text: string): string {
   const content = text.trim();
-  const isCdata = content.startsWith("<![CDATA[") && content.indexOf("]]>") === content.length - "]]>".length;
+  const isCdata =
+    content.startsWith("<![CDATA[") && content.indexOf("]]>") === content.length - "]]>".length;
   return isCdata ? content.slice("<![CDATA[".length, -"]]>".length) : text;
 }

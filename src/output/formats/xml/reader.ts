@@ -67,7 +67,9 @@ export class XmlReader implements Reader {
 
   isInValue(): boolean {
     const followsTag = this.#between.length < 200 && this.#between.start === "";
-    return this.#field !== undefined || (this.#isInEnvelope && (followsTag || !this.#isAtLineStart));
+    return (
+      this.#field !== undefined || (this.#isInEnvelope && (followsTag || !this.#isAtLineStart))
+    );
   }
 
   restartsAfter(following: string): boolean {
@@ -86,7 +88,9 @@ export class XmlReader implements Reader {
     const isCutInTag = this.#pending !== "" && !/^<\/(?:[oa]|$)/i.test(this.#pending);
     this.#read(this.#pending, this.#offset);
     while (this.#field && !this.#fault && this.#split(this.#field));
-    const rest = withoutFences(this.#between.text.slice(0, this.#between.length - this.#pending.length)).trim();
+    const rest = withoutFences(
+      this.#between.text.slice(0, this.#between.length - this.#pending.length),
+    ).trim();
     const isEmptyEnvelope = this.#isInEnvelope && this.#sections.length === 0;
     if (this.#field || (isEmptyEnvelope && rest === "")) this.#payloads.push(faulty(CUT_OFF));
     else if (isCutInTag || (this.#isInEnvelope && rest !== "")) this.#closeEnvelope("cut");
@@ -129,14 +133,18 @@ export class XmlReader implements Reader {
       if (tag.isClosing) this.#checkBetween();
       this.#closeEnvelope(tag.isClosing || !this.#isInEnvelope ? "marked" : "unmarked");
       this.#isInEnvelope = !tag.isClosing;
-    } else if (!(tag.isClosing ? isFieldTag(tag) && this.#extendLastField(tag) : this.#openField(tag))) return false;
+    } else if (
+      !(tag.isClosing ? isFieldTag(tag) && this.#extendLastField(tag) : this.#openField(tag))
+    )
+      return false;
     this.#between = new LooseText();
     return true;
   }
 
   #openField(tag: Tag): boolean {
     const name = fieldOf(tag, this.#shape, this.#isInEnvelope);
-    const isInSentence = !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.end);
+    const isInSentence =
+      !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.end);
     if (name === undefined || isInSentence) return false;
     this.#count();
     this.#checkBetween();
@@ -155,7 +163,10 @@ export class XmlReader implements Reader {
     const last = field && this.#sections.pop();
     if (!field || !last) return false;
     const more = `</${tag.name}>${this.#between.text}`;
-    const isDamaged = /^<\W?field/i.test(this.#between.start) || tag.attributes.trim() !== "" || isEmptyTag(field.tag);
+    const isDamaged =
+      /^<\W?field/i.test(this.#between.start) ||
+      tag.attributes.trim() !== "" ||
+      isEmptyTag(field.tag);
     if (isDamaged) this.#fault = DAMAGED_TAG;
     this.#noteDamagedTags(`${more}</`);
     this.#notes.add(SLIPS.innerTag);
@@ -167,7 +178,8 @@ export class XmlReader implements Reader {
   #tagInField(field: OpenField, tag: Tag): boolean {
     if (isEnvelope(tag)) {
       // The envelope ends while a field is open: its closing tag was left out, or taken by a tag in its text.
-      const isLast = tag.isClosing && field.envelopes === 0 && field.splitAt === undefined && this.#isInEnvelope;
+      const isLast =
+        tag.isClosing && field.envelopes === 0 && field.splitAt === undefined && this.#isInEnvelope;
       if (isLast) this.#count();
       if (isLast && this.#isAtLineStart) {
         this.#closeUnmarked(field, field.content.length);
@@ -182,7 +194,8 @@ export class XmlReader implements Reader {
       const name = tag.isClosing ? undefined : fieldOf(tag, this.#shape, this.#isInEnvelope);
       const isToCome = name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name);
       if (isToCome && field.envelopes === 0) field.splitAt ??= field.content.length;
-      if (tag.isClosing || name !== undefined || !isFieldTag(tag)) field.depth += tag.isClosing ? -1 : 1;
+      if (tag.isClosing || name !== undefined || !isFieldTag(tag))
+        field.depth += tag.isClosing ? -1 : 1;
     }
     return false;
   }
@@ -193,7 +206,8 @@ export class XmlReader implements Reader {
     const rest = content.text.slice(splitAt);
     if (splitAt === undefined || !/<\/(?:agently_)?output>/i.test(rest)) return false;
     // In `Open with <field name="b"> first.`, the tag is as likely part of the sentence.
-    if (/\S[ `]$/.test(content.text.slice(Math.max(0, splitAt - 2), splitAt))) this.#fault = DAMAGED_TAG;
+    if (/\S[ `]$/.test(content.text.slice(Math.max(0, splitAt - 2), splitAt)))
+      this.#fault = DAMAGED_TAG;
     this.#closeUnmarked(field, splitAt);
     this.#read(rest, field.tag.to + splitAt);
     return true;
@@ -219,11 +233,19 @@ export class XmlReader implements Reader {
 
   #closeEnvelope(ending: "marked" | "unmarked" | "cut"): void {
     if (this.#sections.length === 0) return;
-    const payload = payloadOf(this.#sections, { context: this.#context, ledger: this.#ledger, hasClosingMark: true });
+    const payload = payloadOf(this.#sections, {
+      context: this.#context,
+      ledger: this.#ledger,
+      hasClosingMark: true,
+    });
     const isFull = [...this.#shape.fields.keys()].every((name) => this.#seen.has(name));
     if (payload) {
       this.#live.close();
-      const notes = [...this.#notes, ...payload.notes, ...(ending === "marked" ? [] : [NO_CLOSING_MARK])];
+      const notes = [
+        ...this.#notes,
+        ...payload.notes,
+        ...(ending === "marked" ? [] : [NO_CLOSING_MARK]),
+      ];
       const isWhole = ending === "marked" || (ending === "unmarked" && isFull);
       this.#payloads.push({ ...payload, notes, fault: isWhole ? payload.fault : CUT_OFF });
     } else if (this.#payloads.length === 0) {

@@ -26,8 +26,16 @@ export const hasStrayText = ({ attributes }: Tag): boolean =>
 
 /** `offset` is where `text` starts in the reply. */
 export function* tagsIn(text: string, offset: number): Generator<Tag> {
-  for (const { 0: written, 1: slash, 2: name = "", 3: attributes = "", index } of text.matchAll(TAG))
-    yield { name, attributes, isClosing: slash === "/", from: offset + index, to: offset + index + written.length };
+  for (const { 0: written, 1: slash, 2: name = "", 3: attributes = "", index } of text.matchAll(
+    TAG,
+  ))
+    yield {
+      name,
+      attributes,
+      isClosing: slash === "/",
+      from: offset + index,
+      to: offset + index + written.length,
+    };
 }
 
 /** Where a tag starts that the next chunk may complete, or else the text's length. */
@@ -48,6 +56,8 @@ export function fieldOf(tag: Tag, shape: ObjectShape, isInEnvelope: boolean): st
 /** `field name="a">one</field>` and `<a>one</a>`: the names in what is left of tags that opened nothing. */
 export function damagedTags(text: string): string[] {
   const closed = text.slice(0, Math.max(0, text.lastIndexOf("</")));
-  const matches = closed.matchAll(/field\W{0,4}name\W{1,6}([^"'<>\n]{1,120})|<([\p{L}\p{N}_]{1,120})>/giu);
+  const matches = closed.matchAll(
+    /field\W{0,4}name\W{1,6}([^"'<>\n]{1,120})|<([\p{L}\p{N}_]{1,120})>/giu,
+  );
   return Array.from(matches, ([, attribute, tag]) => attribute ?? tag ?? "");
 }

@@ -4,6 +4,8 @@ import type { Shape } from "../../shape/shape.js";
 import { sectionsOf } from "../sections/write.js";
 
 export function writeXml(shape: Shape, value: Json): string {
-  const fields = sectionsOf(shape, value, "bare").map(({ name, text }) => `<field name="${name}">${text}</field>`);
+  const fields = sectionsOf(shape, value, "bare").map(
+    ({ name, text }) => `<field name="${name}">${text}</field>`,
+  );
   return ["<output>", ...fields, "</output>"].join("\n");
 }

@@ -13,8 +13,11 @@ import type { ValueReading, ValueText } from "./value-text.js";
 export const BLOCK_HEADER = /^([|>](?:[1-9][+-]?|[+-][1-9]?)?)(?:[ \t]+#.*)?[ \t]*$/;
 
 function resolveBlock(header: string, { lines, indent }: ValueText): string | undefined {
-  const firstIndent = lines.find((line, index) => index > 0 && line.trim() !== "")?.search(/[^ ]/) ?? 0;
-  const body = lines.slice(1).map((line) => (line.trim() === "" && line.length <= firstIndent ? "" : line));
+  const firstIndent =
+    lines.find((line, index) => index > 0 && line.trim() !== "")?.search(/[^ ]/) ?? 0;
+  const body = lines
+    .slice(1)
+    .map((line) => (line.trim() === "" && line.length <= firstIndent ? "" : line));
   let isSound = true;
   const { value } = loadYamlScalars().CST.resolveAsScalar(
     {
@@ -28,19 +31,25 @@ function resolveBlock(header: string, { lines, indent }: ValueText): string | un
     () => (isSound = false),
   );
   // An indentation that the header gives is meant, and stays.
-  return !isSound ? undefined : /\d/.test(header) ? value.replace(/^\n+/, "").trimEnd() : dedented(`\n${value}`);
+  return !isSound
+    ? undefined
+    : /\d/.test(header)
+      ? value.replace(/^\n+/, "").trimEnd()
+      : dedented(`\n${value}`);
 }
 
 export function readBlock(header: string, value: ValueText): ValueReading {
   const { shape } = value;
   const text = resolveBlock(header, value);
-  if (text === undefined) return { fault: malformed("has a block of text whose lines are not indented alike") };
+  if (text === undefined)
+    return { fault: malformed("has a block of text whose lines are not indented alike") };
   // The model is asked for blocks for all text, and for `null` where a field has no value.
   if (text === "null" && (allowsNull(shape) || !shape.ensure)) return { raw: bare(text, "yaml") };
   const items = wantsItems(shape) && text !== "" ? listedItems(text, "yaml") : undefined;
   if (items) return { raw: items, notes: [LISTED_ITEMS] };
   const [, comment, rest = ""] = /^# ([^\n]{1,2000})\n(.*)$/s.exec(text) ?? [];
-  const isEcho = shape.description && comment?.includes(shape.description) && isOwnComment(shape, comment);
+  const isEcho =
+    shape.description && comment?.includes(shape.description) && isOwnComment(shape, comment);
   return isEcho ? { raw: dedented(`\n${rest}`), notes: [ECHO] } : { raw: text };
 }
 

@@ -46,7 +46,10 @@ export class YamlDocument {
   }
 
   get isInBlock(): boolean {
-    return this.value !== undefined && BLOCK_HEADER.test(this.value.lines[0]?.slice(0, 200).trimEnd() ?? "");
+    return (
+      this.value !== undefined &&
+      BLOCK_HEADER.test(this.value.lines[0]?.slice(0, 200).trimEnd() ?? "")
+    );
   }
 
   get isEmpty(): boolean {
@@ -78,7 +81,10 @@ export class YamlDocument {
 
   line(line: string): void {
     if (this.fault) return;
-    if (this.continues(line) || (this.value && /^[[{]/.test(this.value.lines[0] ?? "") && /^\s*[\]}]/.test(line))) {
+    if (
+      this.continues(line) ||
+      (this.value && /^[[{]/.test(this.value.lines[0] ?? "") && /^\s*[\]}]/.test(line))
+    ) {
       this.value?.lines.push(line);
       return;
     }
@@ -87,13 +93,20 @@ export class YamlDocument {
     if (line.charAt(indent) === "#") this.#ledger.passOver({ text: line, place: "inside" });
     if (indent < 0 || line.charAt(indent) === "#") return;
     for (let dash = dashAt(line, indent); dash > 0 && !this.fault; dash = dashAt(line, indent)) {
-      if (this.#awaited && indent > this.#awaited.indent && mayBeText(line.slice(indent + dash), this.#awaited.shape))
-        this.fault = malformed(`has a dash where no list belongs in ${excerpt(line)}; put such text in quotes`);
+      if (
+        this.#awaited &&
+        indent > this.#awaited.indent &&
+        mayBeText(line.slice(indent + dash), this.#awaited.shape)
+      )
+        this.fault = malformed(
+          `has a dash where no list belongs in ${excerpt(line)}; put such text in quotes`,
+        );
       this.#enter(indent, true, line);
       this.#awaited = { indent, shape: memberShape(this.#levels.at(-1)?.shape ?? ANY, 0) ?? ANY };
       indent += dash;
     }
-    if (!this.fault && !/^(?:#(?: |$)|$)/.test(line.slice(indent, indent + 2))) this.#content(line, indent);
+    if (!this.fault && !/^(?:#(?: |$)|$)/.test(line.slice(indent, indent + 2)))
+      this.#content(line, indent);
   }
 
   /** Ends the last value, and says whether more of it could have followed. */
@@ -102,10 +115,14 @@ export class YamlDocument {
     const isClosed = this.#endValue();
     if (!value) return !this.#awaited;
     const text = value.lines.join("\n").trim();
-    const takesWords = alternatives(value.shape).some(({ kind }) => kind === "string" || kind === "any");
+    const takesWords = alternatives(value.shape).some(
+      ({ kind }) => kind === "string" || kind === "any",
+    );
     return (
       isClosed ||
-      (!takesWords && !BLOCK_HEADER.test(value.lines[0] ?? "") && (endsLine || /^(?:true|false)$/.test(text))) ||
+      (!takesWords &&
+        !BLOCK_HEADER.test(value.lines[0] ?? "") &&
+        (endsLine || /^(?:true|false)$/.test(text))) ||
       (endsLine && /^'.*'$/.test(text))
     );
   }
@@ -123,7 +140,11 @@ export class YamlDocument {
       // Below a list's key, `None` is no list, or an item that lost its dash.
       const mayLackDash = awaited && wantsItems(awaited.shape) && line.trim() === "None";
       if (awaited && !mayLackDash)
-        this.value = { lines: [line.slice(indent)], ...awaited, isAmongFreeKeys: this.#takesAnyKey };
+        this.value = {
+          lines: [line.slice(indent)],
+          ...awaited,
+          isAmongFreeKeys: this.#takesAnyKey,
+        };
       else this.fault = malformed(`has a line that is neither a key nor an item: ${excerpt(line)}`);
       this.#awaited = undefined;
       return;
@@ -132,13 +153,16 @@ export class YamlDocument {
     if (this.fault) return;
     this.tree.key(key.name);
     // `- 12  pet:`: the spaces are the indentation of a key that lost its line break.
-    if (key.name.includes("  ")) this.#ledger.strayKeys.add(key.name.slice(key.name.lastIndexOf("  ") + 2));
+    if (key.name.includes("  "))
+      this.#ledger.strayKeys.add(key.name.slice(key.name.lastIndexOf("  ") + 2));
     const shape = memberShape(this.#levels.at(-1)?.shape ?? ANY, key.name) ?? ANY;
     const rest = line.slice(indent + key.length);
     const isBlank = rest === "" || (isTextual(shape) ? /^#(?: |$)/ : /^#/).test(rest);
     // `tags:  - a`: the spaces are the indentation of a line that lost its break.
-    const isJoined = /: {2,}$/.test(line.slice(0, indent + key.length)) && (dashAt(rest, 0) > 0 || keyOf(rest));
-    if (isJoined && !isTextual(shape)) this.fault = malformed(`has two lines in one: ${excerpt(line)}`);
+    const isJoined =
+      /: {2,}$/.test(line.slice(0, indent + key.length)) && (dashAt(rest, 0) > 0 || keyOf(rest));
+    if (isJoined && !isTextual(shape))
+      this.fault = malformed(`has two lines in one: ${excerpt(line)}`);
     if (isBlank && rest !== "") this.#ledger.passOver({ text: rest, place: "inside" });
     if (isBlank) this.#awaited = { indent, shape };
     else this.value = { lines: [rest], indent, shape, isAmongFreeKeys: this.#takesAnyKey };
@@ -159,7 +183,11 @@ export class YamlDocument {
     const awaited = this.#awaited;
     this.#awaited = undefined;
     // A list may stand at the indentation of its key.
-    if (awaited && (indent > awaited.indent || (isList && indent === awaited.indent && !this.#levels.at(-1)?.isList))) {
+    if (
+      awaited &&
+      (indent > awaited.indent ||
+        (isList && indent === awaited.indent && !this.#levels.at(-1)?.isList))
+    ) {
       if (this.#levels.length >= this.#context.limits.nesting) this.fault = TOO_DEEP;
       this.#levels.push({ indent, isList, shape: awaited.shape });
       this.tree.open(isList);
@@ -172,7 +200,9 @@ export class YamlDocument {
       level = this.#levels.at(-1)
     ) {
       if (!level || level.indent < indent || this.#levels.length === 1) {
-        this.fault = malformed(`has a line that is not indented like any above it: ${excerpt(line)}`);
+        this.fault = malformed(
+          `has a line that is not indented like any above it: ${excerpt(line)}`,
+        );
         return;
       }
       this.#levels.pop();
@@ -182,11 +212,16 @@ export class YamlDocument {
 
   #endValue(): boolean {
     if (!this.value) return false;
-    const limits = { ...this.#context.limits, nesting: this.#context.limits.nesting - this.#levels.length };
+    const limits = {
+      ...this.#context.limits,
+      nesting: this.#context.limits.nesting - this.#levels.length,
+    };
     const reading = readValue(this.value, { ...this.#context, limits });
     const { raw = null, fault, notes = [], comment, isClosed = false } = reading;
     const suspect = reading.isLenient ? this.value.lines.join("\n") : this.#lastLineIfKeyLike();
-    if (suspect) for (const name of fieldsBeforeColons(this.#context.shape, suspect)) this.#ledger.strayKeys.add(name);
+    if (suspect)
+      for (const name of fieldsBeforeColons(this.#context.shape, suspect))
+        this.#ledger.strayKeys.add(name);
     if (comment) this.#ledger.passOver({ text: comment, place: "inside" });
     for (const note of notes) this.notes.add(note);
     this.value = undefined;
@@ -197,7 +232,9 @@ export class YamlDocument {
 
   /** `Two.pet:`: a block's last line may end in a key that lost its line break. */
   #lastLineIfKeyLike(): string | undefined {
-    const last = this.isInBlock ? this.value?.lines.findLast((line) => line.trim() !== "")?.trimEnd() : undefined;
+    const last = this.isInBlock
+      ? this.value?.lines.findLast((line) => line.trim() !== "")?.trimEnd()
+      : undefined;
     return last?.endsWith(":") ? last : undefined;
   }
 }

@@ -14,7 +14,9 @@ export interface Key {
 function quotedKey(start: string): Key | undefined {
   const end = closingQuote(start) + 1;
   const colon = end > 0 ? /^ *:(?:[ \t]+|$)/.exec(start.slice(end)) : null;
-  return colon ? { name: rawText(unquoted(start.slice(0, end))) ?? "", length: end + colon[0].length } : undefined;
+  return colon
+    ? { name: rawText(unquoted(start.slice(0, end))) ?? "", length: end + colon[0].length }
+    : undefined;
 }
 
 /** The key with which a line's content starts. */
@@ -23,11 +25,14 @@ export function keyOf(content: string): Key | undefined {
   if (/^["']/.test(start)) return quotedKey(start);
   const colon = /^[[{#|>]/.test(start) ? null : /:(?:[ \t]+|$)/.exec(start);
   const name = start.slice(0, colon?.index).trimEnd();
-  if (!colon || name.includes(" #") || (needsQuotes(name) && hasLoneOuterQuote(name))) return undefined;
+  if (!colon || name.includes(" #") || (needsQuotes(name) && hasLoneOuterQuote(name)))
+    return undefined;
   return { name, length: colon.index + colon[0].length };
 }
 
 /** The length of the dash and blank space at `index`, or 0. */
 export function dashAt(line: string, index: number): number {
-  return line.charAt(index) === "-" ? (/^-(?: +|$)/.exec(line.slice(index, index + 40))?.[0].length ?? 0) : 0;
+  return line.charAt(index) === "-"
+    ? (/^-(?: +|$)/.exec(line.slice(index, index + 40))?.[0].length ?? 0)
+    : 0;
 }

@@ -24,9 +24,16 @@ export class LiveValue {
     const [first = ""] = value.lines;
     const isBlock = BLOCK_HEADER.test(first.trimEnd());
     const quote = /^["']/.exec(first)?.[0] ?? "";
-    this.#stop = isBlock ? undefined : quote === '"' ? /["\\\n]/ : quote === "'" ? /['\n]/ : /[#\n]/;
+    this.#stop = isBlock
+      ? undefined
+      : quote === '"'
+        ? /["\\\n]/
+        : quote === "'"
+          ? /['\n]/
+          : /[#\n]/;
     this.#isStopped =
-      !isTextual(value.shape) || (isBlock ? !/^\|[+-]?(?![\d+-])/.test(first) : /^[[{&*!|>]/.test(first));
+      !isTextual(value.shape) ||
+      (isBlock ? !/^\|[+-]?(?![\d+-])/.test(first) : /^[[{&*!|>]/.test(first));
     if (!isBlock) this.push(first.slice(quote.length));
   }
 
@@ -58,7 +65,10 @@ export class LiveValue {
   #show(piece: string): void {
     const solid = piece.trimEnd();
     // A short start may yet turn out to be `null`.
-    if (solid === "" || (!this.#hasShown && this.#stop && /^(?:~|n|nu|nul|null)$/i.test(this.#held + solid))) {
+    if (
+      solid === "" ||
+      (!this.#hasShown && this.#stop && /^(?:~|n|nu|nul|null)$/i.test(this.#held + solid))
+    ) {
       this.#held += piece;
       return;
     }

@@ -26,13 +26,18 @@ function isSurelyComment(content: string, line: string, comment: string, shape: 
   if (/^["']/.test(content) && comment.endsWith(content.charAt(0))) return false;
   if (!takesText(shape) || isOwnComment(shape, comment)) return true;
   const isSetApart = /[ \t]{2}$|\t$/.test(line) && content.split('"').length % 2 === 1;
-  return isSetApart || (NAME.test(content) && !GOES_ON.test(comment) && comment.split('"').length % 2 === 1);
+  return (
+    isSetApart ||
+    (NAME.test(content) && !GOES_ON.test(comment) && comment.split('"').length % 2 === 1)
+  );
 }
 
 /** `a: b"` and `a: b'` have lost their first quote, and `""a"` and `''a'` have one too many. */
 export function hasLoneOuterQuote(text: string): boolean {
-  const isOdd = (quote: string): boolean => text.replace(/\\[\\"]/g, "").split(quote).length % 2 === 0;
-  const lostFirst = text.endsWith("'") && (!/\p{L}'$/u.test(text) || /^\W|"/.test(text)) && isOdd("'");
+  const isOdd = (quote: string): boolean =>
+    text.replace(/\\[\\"]/g, "").split(quote).length % 2 === 0;
+  const lostFirst =
+    text.endsWith("'") && (!/\p{L}'$/u.test(text) || /^\W|"/.test(text)) && isOdd("'");
   return lostFirst || text.startsWith("''") || (/^"|"$/.test(text) && isOdd('"'));
 }
 
@@ -41,7 +46,9 @@ function mayBeDamaged(text: string, { lines, shape, isAmongFreeKeys }: ValueText
   const mayHoldKey = isAmongFreeKeys || (lines.length > 1 && !isTextual(shape));
   const mayBeList = !isTextual(shape) && /^[-\]}]/.test(text);
   const mayBeTwoLines = / {2}- |^[|>][\d+-]{1,2} {2}/.test(text);
-  return hasLoneOuterQuote(text) || (mayHoldKey && /:(?: |$)/.test(text)) || mayBeList || mayBeTwoLines;
+  return (
+    hasLoneOuterQuote(text) || (mayHoldKey && /:(?: |$)/.test(text)) || mayBeList || mayBeTwoLines
+  );
 }
 
 export function readPlain(value: ValueText): ValueReading {
@@ -52,8 +59,16 @@ export function readPlain(value: ValueText): ValueReading {
     const start = line.search(pattern);
     const content = (start < 0 ? line : line.slice(0, start)).trim();
     const comment = start < 0 ? undefined : line.slice(line.indexOf("#", start) + 1).trim();
-    if (comment !== undefined && content !== "" && !isSurelyComment(content, line.slice(0, start + 1), comment, shape))
-      return { fault: malformed(`has a # that may be text or a comment in ${excerpt(line)}; put the text in quotes`) };
+    if (
+      comment !== undefined &&
+      content !== "" &&
+      !isSurelyComment(content, line.slice(0, start + 1), comment, shape)
+    )
+      return {
+        fault: malformed(
+          `has a # that may be text or a comment in ${excerpt(line)}; put the text in quotes`,
+        ),
+      };
     if (comment !== undefined) comments += `\n# ${comment}`;
     if (content !== "") [text, gap] = [text + (text === "" ? "" : gap || " ") + content, ""];
     else if (comment === undefined) gap += "\n";
@@ -61,6 +76,8 @@ export function readPlain(value: ValueText): ValueReading {
   const raw = text === "" ? null : bare(text, "yaml");
   if (!needsQuotes(text)) return { raw, comment: comments };
   if (mayBeDamaged(text, value))
-    return { fault: malformed(`has text that can be read in two ways: ${excerpt(text)}; put it in quotes`) };
+    return {
+      fault: malformed(`has text that can be read in two ways: ${excerpt(text)}; put it in quotes`),
+    };
   return { raw, notes: [SLIPS.neededQuotes], comment: comments, isLenient: true };
 }

@@ -7,7 +7,8 @@ export function closingQuote(source: string): number {
   const quote = source.charAt(0);
   for (let index = 1; index < source.length; index++) {
     const character = source.charAt(index);
-    if (quote === '"' ? character === "\\" : character === "'" && source.charAt(index + 1) === "'") index++;
+    if (quote === '"' ? character === "\\" : character === "'" && source.charAt(index + 1) === "'")
+      index++;
     else if (character === quote) return index;
   }
   return -1;
@@ -15,15 +16,22 @@ export function closingQuote(source: string): number {
 
 function folded(source: string): string {
   const type = source.startsWith('"') ? "double-quoted-scalar" : "single-quoted-scalar";
-  return loadYamlScalars().CST.resolveAsScalar({ type, offset: 0, indent: 0, source }, false, () => {}).value;
+  return loadYamlScalars().CST.resolveAsScalar(
+    { type, offset: 0, indent: 0, source },
+    false,
+    () => {},
+  ).value;
 }
 
 /** Escapes each escape, so that folding leaves it as written. Those at the edge of a line are folding's own. */
 function shielded(source: string): string {
-  return source.replace(/\n[ \t]*\\ |\\ (?=\\n|\n)|\\(.)/gs, (sequence, character: string | undefined) => {
-    if (character === undefined || character === "\n") return sequence;
-    return character === "\\" || character === '"' ? `\\\\${sequence}` : `\\${sequence}`;
-  });
+  return source.replace(
+    /\n[ \t]*\\ |\\ (?=\\n|\n)|\\(.)/gs,
+    (sequence, character: string | undefined) => {
+      if (character === undefined || character === "\n") return sequence;
+      return character === "\\" || character === '"' ? `\\\\${sequence}` : `\\${sequence}`;
+    },
+  );
 }
 
 /** The text between the quotes. YAML's rare escapes, such as `\a` and `\P`, are far more often part of a path. */

@@ -1,6 +1,13 @@
 // Finds the YAML in a reply: between the markers, or else in a fence or on its own.
 import { likenessToForm } from "../../parse/echoed-form.js";
-import { type Account, CUT_OFF, type Payload, type Reader, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
+import {
+  type Account,
+  CUT_OFF,
+  type Payload,
+  type Reader,
+  type ReaderContext,
+  TOO_DEEP,
+} from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
 import { isRawObject } from "../../parse/raw.js";
 import { isKnownKey } from "../../parse/recognize.js";
@@ -74,7 +81,11 @@ export class YamlReader implements Reader {
     const last = this.#line;
     const isCutInMarker = /^<[<A-Z_ >]*$|^`{1,2}$/.test(last.slice(0, 40)) && !END.test(last);
     if (last !== "" && !isCutInMarker) this.#endLine();
-    this.#finish(this.#opening === "none", last === "" || isCutInMarker, last !== "" && last.trim() === "");
+    this.#finish(
+      this.#opening === "none",
+      last === "" || isCutInMarker,
+      last !== "" && last.trim() === "",
+    );
     const payloads = this.#marked.length > 0 ? this.#marked : this.#unmarked;
     for (const { from, to } of payloads) this.#ledger.enter("value", from, to);
     return { payloads, ledger: this.#ledger };
@@ -83,7 +94,13 @@ export class YamlReader implements Reader {
   #preview(piece: string, endsLine: boolean): void {
     const document = this.#document;
     this.#live?.push(piece);
-    if (!document || endsLine || this.#valueStart !== undefined || this.#line.length > 200 + piece.length) return;
+    if (
+      !document ||
+      endsLine ||
+      this.#valueStart !== undefined ||
+      this.#line.length > 200 + piece.length
+    )
+      return;
     if (document.continues(this.#line) || !STARTED_VALUE.test(this.#line.slice(0, 200))) return;
     document.line(this.#line);
     this.#valueStart = this.#line.length - (document.value?.lines[0]?.length ?? 0);
@@ -91,13 +108,15 @@ export class YamlReader implements Reader {
   }
 
   #follow({ value, tree }: YamlDocument): void {
-    if (value !== this.#live?.value) this.#live = value && tree.view && new LiveValue(value, tree.view);
+    if (value !== this.#live?.value)
+      this.#live = value && tree.view && new LiveValue(value, tree.view);
   }
 
   #endLine(): void {
     const line = this.#line.endsWith("\r") ? this.#line.slice(0, -1) : this.#line;
     const document = this.#document;
-    if (this.#valueStart !== undefined && document?.value) document.value.lines[0] = line.slice(this.#valueStart);
+    if (this.#valueStart !== undefined && document?.value)
+      document.value.lines[0] = line.slice(this.#valueStart);
     else if (this.#marked.length + this.#unmarked.length < MOST_DOCUMENTS) this.#read(line);
     this.#followsBlank = line.trim() === "";
     this.#lineStart += this.#line.length + 1;
@@ -121,12 +140,22 @@ export class YamlReader implements Reader {
   #readBeginMarker(line: string): boolean {
     const marker = line.includes("<<") ? BEGIN.exec(line) : null;
     const rest = marker ? line.slice(marker.index + marker[0].length) : "";
-    const isInDocument = this.#document !== undefined && (this.#opening === "marker" || /^[\s-]/.test(line));
+    const isInDocument =
+      this.#document !== undefined && (this.#opening === "marker" || /^[\s-]/.test(line));
     const isInValue = isInDocument && (keyOf(line.trimStart()) || /^\s*- /.test(line));
-    const isFirstValue = marker && marker.index > 0 && this.#startsDocument(line.slice(0, marker.index));
+    const isFirstValue =
+      marker && marker.index > 0 && this.#startsDocument(line.slice(0, marker.index));
     // `a <<<BEGIN YAML>>>` after the real marker is a line of the document that lost its colon.
-    const isInLine = marker && this.#opening === "marker" && /[^\s`*]/.test(line.slice(0, marker.index));
-    if (!marker || isInValue || isFirstValue || isInLine || (rest !== "" && !this.#startsDocument(rest))) return false;
+    const isInLine =
+      marker && this.#opening === "marker" && /[^\s`*]/.test(line.slice(0, marker.index));
+    if (
+      !marker ||
+      isInValue ||
+      isFirstValue ||
+      isInLine ||
+      (rest !== "" && !this.#startsDocument(rest))
+    )
+      return false;
     this.#finish(this.#opening === "none", true);
     this.#start("marker");
     this.#documentStart += marker.index;
@@ -138,7 +167,10 @@ export class YamlReader implements Reader {
     const document = this.#document;
     const marker = document && END.exec(line);
     if (!marker) return false;
-    const [before, after] = [line.slice(0, marker.index), line.slice(marker.index + marker[0].length)];
+    const [before, after] = [
+      line.slice(0, marker.index),
+      line.slice(marker.index + marker[0].length),
+    ];
     const isAlone = before.trim() === "";
     if (!isAlone && !/^>*\s*$/.test(after)) return false;
     document.line(before);
@@ -156,9 +188,11 @@ export class YamlReader implements Reader {
   }
 
   #content(line: string): void {
-    const isProse = this.#opening === "none" && this.#followsBlank && /^[^\s#-]/.test(line) && !keyOf(line);
+    const isProse =
+      this.#opening === "none" && this.#followsBlank && /^[^\s#-]/.test(line) && !keyOf(line);
     if (isProse) this.#finish(true);
-    if (!this.#document && this.#startsDocument(line)) this.#start(this.#isInFence ? "fence" : "none");
+    if (!this.#document && this.#startsDocument(line))
+      this.#start(this.#isInFence ? "fence" : "none");
     if (!this.#document) return;
     this.#document.line(line);
     this.#follow(this.#document);
@@ -195,7 +229,13 @@ export class YamlReader implements Reader {
     const isEcho = likenessToForm(shape, raw) === "form";
     const isNothing = isMarked && !document.fault && !isRawObject(raw) && !Array.isArray(raw);
     const [from, to] = [this.#documentStart, this.#lineStart];
-    const payload = { raw, notes: isForgiven ? [...notes, NO_CLOSING_MARK] : notes, fault, from, to };
+    const payload = {
+      raw,
+      notes: isForgiven ? [...notes, NO_CLOSING_MARK] : notes,
+      fault,
+      from,
+      to,
+    };
     if (isEcho) this.#ledger.enter("echo", from, to);
     if (isEcho || isNothing) this.#view?.withdraw();
     else {

@@ -23,14 +23,16 @@ const DAMAGED_HEADER = /^(?!\d+$)[-+|>\d]{1,4}$/;
 const ITEM_LINE = /^-(?: |$)|^[|>][\d+-]{0,2}$|^".*"$|^'.*'$/;
 const ANCHOR_OR_TAG = /^[&*][\w-]+(?:$|\n)|^&[\w-]+ |^!!\w/;
 
-const isComment = (text: string): boolean => text.split("\n").every((line) => /^\s*(?:#|$)/.test(line));
+const isComment = (text: string): boolean =>
+  text.split("\n").every((line) => /^\s*(?:#|$)/.test(line));
 
 export function readValue(value: ValueText, context: ReaderContext): ValueReading {
   const [first = ""] = value.lines;
   const header = BLOCK_HEADER.exec(first.trimEnd())?.[1];
   if (header) return readBlock(header, value);
   const source = value.lines.join("\n").trim();
-  if (JOINED_TO_BLOCK.test(source)) return { fault: malformed(`has two lines in one: ${excerpt(first)}`) };
+  if (JOINED_TO_BLOCK.test(source))
+    return { fault: malformed(`has two lines in one: ${excerpt(first)}`) };
   const tripled = /^"""(.*)"""$/s.exec(source)?.[1];
   if (tripled !== undefined) return readLooseBlock(tripled, value);
   if (BLOCK_ON_ONE_LINE.test(source) && !hasLoneOuterQuote(source))
@@ -39,13 +41,27 @@ export function readValue(value: ValueText, context: ReaderContext): ValueReadin
   const bracketed = /^[[{]/.test(first) ? readBracketed(source, value, context) : undefined;
   if (bracketed) return bracketed;
   if (ANCHOR_OR_TAG.test(source))
-    return { fault: malformed(`uses an anchor, alias or tag at ${excerpt(first)}; write the value itself`) };
-  return value.lines.length > 1 || wantsItems(value.shape) ? readLines(value, source, context) : readPlain(value);
+    return {
+      fault: malformed(`uses an anchor, alias or tag at ${excerpt(first)}; write the value itself`),
+    };
+  return value.lines.length > 1 || wantsItems(value.shape)
+    ? readLines(value, source, context)
+    : readPlain(value);
 }
 
 /** It gives nothing for text that only starts with a bracket, such as `[URGENT] Server down`. */
-function readBracketed(source: string, { shape }: ValueText, { limits }: ReaderContext): ValueReading | undefined {
-  const { fault, notes, input, tree, comments = "" } = readLeading(source, { shape, limits }, "yaml");
+function readBracketed(
+  source: string,
+  { shape }: ValueText,
+  { limits }: ReaderContext,
+): ValueReading | undefined {
+  const {
+    fault,
+    notes,
+    input,
+    tree,
+    comments = "",
+  } = readLeading(source, { shape, limits }, "yaml");
   const rest = source.slice(input.at);
   // A trailing comma is YAML's own syntax.
   notes.delete(JSON_SLIPS.trailingComma);
@@ -67,13 +83,17 @@ function readLines(value: ValueText, source: string, { shape }: ReaderContext): 
     if (lines.length > 1) return { fault: malformed('has items that do not start with "- "') };
   }
   if (source.includes("\n") && DAMAGED_HEADER.test(lines[0] ?? ""))
-    return { fault: malformed(`has ${excerpt(lines[0])} where a block of text should start with |`) };
+    return {
+      fault: malformed(`has ${excerpt(lines[0])} where a block of text should start with |`),
+    };
   const stray = lines.slice(1).find((line) => {
     const name = /^([^\s:]{1,120}):(?: |$)/.exec(line)?.[1];
     return ITEM_LINE.test(line) || (name !== undefined && isFieldOf(shape, name));
   });
   if (stray === undefined) return readPlain(value);
-  return { fault: malformed(`has a field or an item indented into the text above it: ${excerpt(stray)}`) };
+  return {
+    fault: malformed(`has a field or an item indented into the text above it: ${excerpt(stray)}`),
+  };
 }
 
 /** It gives nothing for text that only starts with a quotation, such as `"Dune" is a book`. */
@@ -85,7 +105,10 @@ function readQuoted(source: string): ValueReading | undefined {
   if (hasComma || (isComment(rest) && !rest.startsWith("#"))) {
     const raw = unquoted(source.slice(0, end + 1));
     const isBare = raw instanceof Escaped && hasBareBackslash(raw.source);
-    const notes = [...(hasComma ? [JSON_SLIPS.trailingComma] : []), ...(isBare ? [BARE_BACKSLASH] : [])];
+    const notes = [
+      ...(hasComma ? [JSON_SLIPS.trailingComma] : []),
+      ...(isBare ? [BARE_BACKSLASH] : []),
+    ];
     return { raw, notes, comment: hasComma ? "" : rest, isClosed: source.startsWith('"') };
   }
   // `"a"- "b"`, `"a":` and `"a \" b" c"` are a quoted string and a slip, and no text.
@@ -94,5 +117,7 @@ function readQuoted(source: string): ValueReading | undefined {
   if (!source.endsWith(source.charAt(0))) return undefined;
   // In `"He said "no""` the outer quotes are YAML's. In `"Dune" and "Emma"` they are the text's own.
   const isWrapped = /^[\p{L}\p{N}]/u.test(rest) && end > 1 && !/:\s|\n/.test(rest);
-  return isWrapped ? { raw: source.slice(1, -1), notes: [JSON_SLIPS.innerQuote], isLenient: true } : undefined;
+  return isWrapped
+    ? { raw: source.slice(1, -1), notes: [JSON_SLIPS.innerQuote], isLenient: true }
+    : undefined;
 }

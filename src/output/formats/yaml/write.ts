@@ -10,11 +10,13 @@ const LITERAL = /^(?:true|false|null|yes|no|on|off)$/i;
 /** Control characters, and blank space that a block would lose or that looks like its indentation. */
 const UNFIT_FOR_BLOCK = /[^\P{C}\n]|[\u2028\u2029]|^\s|\s$|[^\S\n]\n/u;
 
-const isPlain = (text: string): boolean => PLAIN_WORDS.test(text) && !text.endsWith(" ") && !LITERAL.test(text);
+const isPlain = (text: string): boolean =>
+  PLAIN_WORDS.test(text) && !text.endsWith(" ") && !LITERAL.test(text);
 
 const indented = (line: string): string => (line === "" ? "" : INDENT + line);
 
-const hasMembers = (value: Json): boolean => typeof value === "object" && Object.keys(value ?? {}).length > 0;
+const hasMembers = (value: Json): boolean =>
+  typeof value === "object" && Object.keys(value ?? {}).length > 0;
 
 /** What follows a key or a dash, and then any further lines. */
 function scalarLines(value: Json): string[] {
@@ -30,7 +32,8 @@ function after(lead: string, [first, ...others]: string[]): string[] {
 
 function linesOf(shape: Shape, value: Json): string[] {
   if (!hasMembers(value)) return scalarLines(value);
-  if (Array.isArray(value)) return value.flatMap((item, index) => after("-", linesOf(itemShape(shape, index), item)));
+  if (Array.isArray(value))
+    return value.flatMap((item, index) => after("-", linesOf(itemShape(shape, index), item)));
   return membersOf(shape, isRecord(value) ? value : {}).flatMap((member) => {
     const key = `${isPlain(member.name) ? member.name : JSON.stringify(member.name)}:`;
     const lines = linesOf(member.shape, member.value);

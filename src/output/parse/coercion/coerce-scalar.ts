@@ -13,10 +13,17 @@ export interface ScalarReading {
 /** Whether a value is plainly the result as it is. A larger number may have lost digits, which only its text can tell. */
 export function isExactly({ kind, description, ensure }: Shape, raw: Raw): boolean {
   if (typeof raw === "string")
-    return kind === "string" && description === undefined && ensure !== "not_null" && !startsLikePlaceholder(raw);
+    return (
+      kind === "string" &&
+      description === undefined &&
+      ensure !== "not_null" &&
+      !startsLikePlaceholder(raw)
+    );
   if (typeof raw === "boolean") return kind === "boolean";
   if (typeof raw !== "number") return false;
-  return kind === "integer" ? Number.isSafeInteger(raw) : kind === "number" && Math.abs(raw) <= Number.MAX_SAFE_INTEGER;
+  return kind === "integer"
+    ? Number.isSafeInteger(raw)
+    : kind === "number" && Math.abs(raw) <= Number.MAX_SAFE_INTEGER;
 }
 
 /** A scalar as the shape's type, or `undefined` where it has no such reading. */
@@ -58,9 +65,16 @@ export function isNullFor(shape: Shape, raw: Raw, orWord = false): boolean {
   const text = rawText(raw);
   if (text === undefined || text.length > 9) return false;
   const options = alternatives(shape);
-  if (options.some((option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string")) return false;
+  if (
+    options.some((option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string")
+  )
+    return false;
   if (raw instanceof Bare && raw.value === null) return true;
-  return orWord && /^(?:null|None)$/.test(text) && options.every(({ kind }) => kind !== "string" && kind !== "any");
+  return (
+    orWord &&
+    /^(?:null|None)$/.test(text) &&
+    options.every(({ kind }) => kind !== "string" && kind !== "any")
+  );
 }
 
 /** Whether a value says that an optional field has none. */
@@ -68,7 +82,9 @@ export const isAbsent = (field: Shape, raw: Raw): boolean =>
   !field.ensure && isNullFor(field, raw, true) && !allowsNull(field);
 
 export function isBlank(shape: Shape, raw: Raw): boolean {
-  return Array.isArray(raw) ? raw.length === 0 : isNullFor(shape, raw) || rawText(raw)?.trim() === "";
+  return Array.isArray(raw)
+    ? raw.length === 0
+    : isNullFor(shape, raw) || rawText(raw)?.trim() === "";
 }
 
 /** A value without quotes, for a field without a type. A number stays text where reading it would alter it. */

@@ -19,7 +19,13 @@ import { isLikelyEcho } from "../doubtful-echo.js";
 import { isEcho, isEchoedKey, mayBeEcho } from "../echo.js";
 import { Escaped } from "../escapes.js";
 import { Bare, isRawObject, plain, type Raw, type RawObject, Repeated, rawText } from "../raw.js";
-import { holdsFields, isKnownKey, knownKeyCount, nameFor, type ReadEmbedded } from "../recognize.js";
+import {
+  holdsFields,
+  isKnownKey,
+  knownKeyCount,
+  nameFor,
+  type ReadEmbedded,
+} from "../recognize.js";
 import * as repairs from "../repairs.js";
 import { coerceScalar, isAbsent, isBlank, isExactly, isNullFor, untyped } from "./coerce-scalar.js";
 import { type Coerced, isSound } from "./coerced.js";
@@ -43,7 +49,12 @@ interface Options {
   readonly keeps?: Keeping;
 }
 
-export function coerce(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded, options: Options = {}): Coerced {
+export function coerce(
+  shape: Shape,
+  raw: Raw,
+  readEmbedded: ReadEmbedded,
+  options: Options = {},
+): Coerced {
   return new Coercion(readEmbedded, options).trial(shape, raw);
 }
 
@@ -82,16 +93,21 @@ class Coercion extends Trail {
     const trial = this.apart(() => this.#value(shape, raw));
     if (!isNode) return trial;
     this.#trials ??= new Map();
-    this.#trials.set(shape, (this.#trials.get(shape) ?? new Map<object, Coerced>()).set(raw, trial));
+    this.#trials.set(
+      shape,
+      (this.#trials.get(shape) ?? new Map<object, Coerced>()).set(raw, trial),
+    );
     return trial;
   }
 
   #value(declared: Shape, written: Raw): Json {
     const raw = written instanceof Escaped ? written.text : written;
     if (raw instanceof Repeated) return this.#repeated(declared, raw);
-    if (declared.ensure === "not_null" && isBlank(declared, raw)) return this.find(NEEDS_VALUE, true);
+    if (declared.ensure === "not_null" && isBlank(declared, raw))
+      return this.find(NEEDS_VALUE, true);
     if (!this.#options.isFormless && this.#isEcho(declared, raw)) return this.find(ECHOED);
-    const mayKeep = this.#mayKeep || (this.#options.keeps !== undefined && isStandardShape(declared));
+    const mayKeep =
+      this.#mayKeep || (this.#options.keeps !== undefined && isStandardShape(declared));
     return mayKeep ? this.#forSchema(declared, raw) : this.#typed(declared, raw);
   }
 
@@ -109,7 +125,9 @@ class Coercion extends Trail {
     this.#mayKeep = alternatives(shape).filter(({ kind }) => kind !== "null").length === 1;
     const reading = this.apart(() => this.#typed(shape, raw));
     this.#mayKeep = outer;
-    return staysAsWritten(shape, raw, reading, this.#options.keeps) ? this.#untyped(raw) : this.adopt(reading);
+    return staysAsWritten(shape, raw, reading, this.#options.keeps)
+      ? this.#untyped(raw)
+      : this.adopt(reading);
   }
 
   #typed(declared: Shape, raw: Raw): Json {
@@ -149,7 +167,8 @@ class Coercion extends Trail {
       if (value !== raw.value && raw.syntax === "json") this.repair(repairs.KEPT_AS_TEXT);
       return value;
     }
-    const member = (key: string | number, item: Raw): Json => this.at(key, () => this.#untyped(item));
+    const member = (key: string | number, item: Raw): Json =>
+      this.at(key, () => this.#untyped(item));
     if (Array.isArray(raw)) return raw.map((item, index) => member(index, item));
     return Object.fromEntries(Object.entries(raw).map(([key, item]) => [key, member(key, item)]));
   }
@@ -158,7 +177,8 @@ class Coercion extends Trail {
     if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
     // Any other key may say what the value means, as in `{"not": true}`.
     const wrapped = wrappedIn(raw);
-    if (wrapped && ["value", this.steps.at(-1)].includes(wrapped.key)) return this.#unwrap(shape, wrapped);
+    if (wrapped && ["value", this.steps.at(-1)].includes(wrapped.key))
+      return this.#unwrap(shape, wrapped);
     const read = coerceScalar(shape, raw);
     if (!read) return this.find(mismatch(shape, raw));
     if (read.isChanged) this.repair(repairs.converted(plain(raw), read.value));
@@ -182,9 +202,11 @@ class Coercion extends Trail {
 
   #list(shape: ListShape, raw: Raw): Json {
     const itemShape = (index: number): Shape => shape.prefix?.[index] ?? shape.item;
-    if (Array.isArray(raw)) return raw.map((item, index) => this.#child(itemShape(index), item, index));
+    if (Array.isArray(raw))
+      return raw.map((item, index) => this.#child(itemShape(index), item, index));
     const wrapped = wrappedIn(raw);
-    const holdsList = wrapped && [wrapped.inner, wrappedIn(wrapped.inner)?.inner].some(Array.isArray);
+    const holdsList =
+      wrapped && [wrapped.inner, wrappedIn(wrapped.inner)?.inner].some(Array.isArray);
     if (holdsList && !isKnownKey(shape.item, wrapped.key)) return this.#unwrap(shape, wrapped);
     if (raw === this.#lone || !couldBeLoneItem(raw)) return this.find(mismatch(shape, raw));
     const outer = this.#lone;
@@ -201,16 +223,19 @@ class Coercion extends Trail {
     if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
     if (!isRawObject(raw)) return this.find(mismatch(shape, raw));
     const takesAnyKey = shape.kind === "map" || shape.rest;
-    const echoed = takesAnyKey && !this.#options.isFormless ? Object.keys(raw).find(isEchoedKey) : undefined;
+    const echoed =
+      takesAnyKey && !this.#options.isFormless ? Object.keys(raw).find(isEchoedKey) : undefined;
     if (echoed !== undefined) return this.at(echoed, () => this.find(ECHOED));
-    const read = (): Json => (shape.kind === "map" ? this.#map(shape.value, raw) : this.#object(shape, raw));
+    const read = (): Json =>
+      shape.kind === "map" ? this.#map(shape.value, raw) : this.#object(shape, raw);
     const wrapped = wrappedIn(raw);
     if (!wrapped) return read();
     // A wrapper's own key may happen to be a field's name, as `name` is in a tool call.
     const direct = this.apart(read);
     if (isSound(direct) || !this.#mayWrap(shape, raw, wrapped)) return this.adopt(direct);
     const inside = this.apart(() => this.#unwrap(shape, wrapped));
-    const isSure = shape.kind === "object" && (knownKeyCount(shape, raw) === 0 || Object.keys(raw).length > 1);
+    const isSure =
+      shape.kind === "object" && (knownKeyCount(shape, raw) === 0 || Object.keys(raw).length > 1);
     return this.adopt(isSure || isSound(inside) ? inside : direct);
   }
 
@@ -218,12 +243,15 @@ class Coercion extends Trail {
   #mayWrap(shape: Resolved, raw: RawObject, { inner }: Wrapped): boolean {
     const isTop = this.steps.length === 0;
     if (shape.kind === "map") return isTop && isRawObject(inner);
-    return (isTop || knownKeyCount(shape, raw) === 0) && holdsFields(shape, inner, this.#readEmbedded);
+    return (
+      (isTop || knownKeyCount(shape, raw) === 0) && holdsFields(shape, inner, this.#readEmbedded)
+    );
   }
 
   #map(valueShape: Shape, raw: RawObject): Json {
     const result: JsonObject = {};
-    for (const key of Object.keys(raw)) setOwn(result, key, this.#child(valueShape, raw[key] as Raw, key));
+    for (const key of Object.keys(raw))
+      setOwn(result, key, this.#child(valueShape, raw[key] as Raw, key));
     return result;
   }
 
@@ -254,15 +282,20 @@ class Coercion extends Trail {
   #require(shape: ObjectShape, raw: RawObject, result: JsonObject): void {
     for (const [name, field] of shape.fields) {
       if (!field.ensure || Object.hasOwn(result, name)) continue;
-      const near = Object.keys(raw).find((key) => fieldFor(shape, key) === undefined && isNearName(key, name));
-      const message = near === undefined ? "is missing" : `is missing, and ${excerpt(near)} is not its name`;
+      const near = Object.keys(raw).find(
+        (key) => fieldFor(shape, key) === undefined && isNearName(key, name),
+      );
+      const message =
+        near === undefined ? "is missing" : `is missing, and ${excerpt(near)} is not its name`;
       this.at(name, () => this.find(message, true));
     }
   }
 
   /** An object with keys, but none of the shape's. */
   #foreign(shape: ObjectShape, raw: RawObject): null {
-    const holder = Object.keys(raw).find((key) => holdsFields(shape, { [key]: raw[key] as Raw }, this.#readEmbedded));
+    const holder = Object.keys(raw).find((key) =>
+      holdsFields(shape, { [key]: raw[key] as Raw }, this.#readEmbedded),
+    );
     const requiresSome = [...shape.fields.values()].some(({ ensure }) => ensure);
     if (holder !== undefined) {
       const problem = requiresSome ? "has its fields" : `${NO_FIELDS} itself, but has them`;

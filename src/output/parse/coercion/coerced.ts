@@ -25,6 +25,12 @@ export interface Coerced {
 }
 
 /** Whether a value fits with nothing left out. */
-export const isSound = ({ findings, drops }: Coerced): boolean => findings.length === 0 && drops.length === 0;
+export const isSound = ({ findings, drops }: Coerced): boolean =>
+  findings.length === 0 && drops.length === 0;
 
-export const refused = (finding: Finding): Coerced => ({ value: null, repairs: [], findings: [finding], drops: [] });
+export const refused = (finding: Finding): Coerced => ({
+  value: null,
+  repairs: [],
+  findings: [finding],
+  drops: [],
+});

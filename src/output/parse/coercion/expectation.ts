@@ -22,10 +22,16 @@ export const expectation: (shape: Shape) => string = memoByIdentity((shape: Shap
   const options = alternatives(shape);
   const choices = new Set(choicesIn(options));
   const named = `one of ${[...choices].map((choice) => JSON.stringify(choice)).join(", ")}`;
-  return [...new Set(options.map((option) => (option.kind === "enum" ? named : WORDS[option.kind])))].join(" or ");
+  return [
+    ...new Set(options.map((option) => (option.kind === "enum" ? named : WORDS[option.kind]))),
+  ].join(" or ");
 });
 
 export function mismatch(shape: Shape, raw: Raw): string {
-  const found = Array.isArray(raw) ? "a list" : isRawObject(raw) ? "an object" : excerpt(rawText(raw) ?? raw);
+  const found = Array.isArray(raw)
+    ? "a list"
+    : isRawObject(raw)
+      ? "an object"
+      : excerpt(rawText(raw) ?? raw);
   return `must be ${expectation(shape)}, not ${found}`;
 }

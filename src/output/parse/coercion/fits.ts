@@ -29,17 +29,22 @@ export const keyCounter: (shape: Shape) => Counter = memoByIdentity((shape: Shap
   const counter = withoutEchoes(shape, counterOfType(shape));
   if (shape.ensure !== "not_null") return counter;
   const isBlank = (value: unknown): boolean =>
-    value === null || (typeof value === "string" ? value.trim() === "" : Array.isArray(value) && value.length === 0);
+    value === null ||
+    (typeof value === "string" ? value.trim() === "" : Array.isArray(value) && value.length === 0);
   return (value, depthLeft) => (isBlank(value) ? MISFIT : counter(value, depthLeft));
 });
 
 function withoutEchoes(shape: Shape, counter: Counter): Counter {
   const isDescribed = shape.description !== undefined;
-  if (["integer", "number", "boolean", "object"].includes(shape.kind) || (shape.kind === "list" && !isDescribed))
+  if (
+    ["integer", "number", "boolean", "object"].includes(shape.kind) ||
+    (shape.kind === "list" && !isDescribed)
+  )
     return counter;
   const isEcho = echoTest(shape);
   if (shape.kind === "string" && !isDescribed)
-    return (value) => fitsIf(typeof value === "string" && !(startsLikePlaceholder(value) && isEcho(value)));
+    return (value) =>
+      fitsIf(typeof value === "string" && !(startsLikePlaceholder(value) && isEcho(value)));
   return (value, depthLeft) => (isEcho(value as Raw) ? MISFIT : counter(value, depthLeft));
 }
 
@@ -82,7 +87,8 @@ function counterOfType(shape: Shape): Counter {
         if (!Array.isArray(value) || depthLeft === 0) return MISFIT;
         let count = 0;
         for (let index = 0; index < value.length && count >= 0; index++)
-          if (!isPlainly(type, value[index])) count += (prefix?.[index] ?? item)(value[index], depthLeft - 1);
+          if (!isPlainly(type, value[index]))
+            count += (prefix?.[index] ?? item)(value[index], depthLeft - 1);
         return count;
       };
     }
@@ -93,18 +99,23 @@ function counterOfType(shape: Shape): Counter {
   }
 }
 
-const reachesReference = (shape: Shape): boolean => [...nodesOf(shape)].some(({ kind }) => kind === "ref");
+const reachesReference = (shape: Shape): boolean =>
+  [...nodesOf(shape)].some(({ kind }) => kind === "ref");
 
 /** The commonest types are tested in place, which saves a call for most values. */
 function isPlainly(type: Shape["kind"] | undefined, value: unknown): boolean {
   if (typeof value === "string") return type === "string" && !startsLikePlaceholder(value);
   if (typeof value === "boolean") return type === "boolean";
   if (typeof value !== "number") return false;
-  return type === "number" ? isWellWithinRange(value) : type === "integer" && Number.isSafeInteger(value);
+  return type === "number"
+    ? isWellWithinRange(value)
+    : type === "integer" && Number.isSafeInteger(value);
 }
 
 const plainTypeOf = (shape: Shape): Shape["kind"] | undefined =>
-  shape.ensure === "not_null" || (shape.kind === "string" && shape.description) ? undefined : shape.kind;
+  shape.ensure === "not_null" || (shape.kind === "string" && shape.description)
+    ? undefined
+    : shape.kind;
 
 function objectCounter(shape: ObjectShape): Counter {
   const members = [...shape.fields].map(([name, item]) => ({
@@ -123,7 +134,8 @@ function objectCounter(shape: ObjectShape): Counter {
       const expected = members[position++];
       const member = expected !== undefined && expected.name === key ? expected : byName.get(key);
       const item = value[key];
-      if (member === undefined) count += rest && !isEchoedKey(key) ? rest(item, depthLeft - 1) : MISFIT;
+      if (member === undefined)
+        count += rest && !isEchoedKey(key) ? rest(item, depthLeft - 1) : MISFIT;
       else {
         required += member.weight;
         const type = member.plainType;

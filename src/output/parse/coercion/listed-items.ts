@@ -28,7 +28,9 @@ export function listedItems(text: string, syntax: Bare["syntax"]): Raw[] | undef
     .split("\n")
     .map((line) => line.trimEnd())
     .filter(Boolean);
-  return lines.every((line) => BULLET.test(line)) ? lines.map((line) => itemOf(line.replace(BULLET, ""))) : undefined;
+  return lines.every((line) => BULLET.test(line))
+    ? lines.map((line) => itemOf(line.replace(BULLET, "")))
+    : undefined;
 }
 
 /** `a, b`, `[a` or `none`: several items, or none. */
@@ -39,9 +41,14 @@ const NOT_AN_ITEM = /^[-*•#(<"'`]\D|^no\b|[.!。"\]}`]$|^:|:$/i;
 /** Whether a value that is no list could be the only item of one. */
 export function couldBeLoneItem(raw: Raw): boolean {
   // In YAML, `-5` and `-a: 1` may be items that lost their space.
-  if (isRawObject(raw)) return Object.keys(raw).some((key) => !saysError(key)) && !/^-/.test(Object.keys(raw)[0] ?? "");
+  if (isRawObject(raw))
+    return Object.keys(raw).some((key) => !saysError(key)) && !/^-/.test(Object.keys(raw)[0] ?? "");
   if (raw instanceof Bare && raw.syntax === "yaml" && raw.text.startsWith("-")) return false;
   const text = rawText(raw);
   if (text === undefined) return raw !== null;
-  return plain(raw) !== null && !NOT_ONE_ITEM.test(text) && !(raw instanceof Bare && NOT_AN_ITEM.test(text));
+  return (
+    plain(raw) !== null &&
+    !NOT_ONE_ITEM.test(text) &&
+    !(raw instanceof Bare && NOT_AN_ITEM.test(text))
+  );
 }

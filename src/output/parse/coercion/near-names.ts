@@ -17,7 +17,9 @@ function stemsOf(name: string): string[] {
 }
 
 const isWithin = (part: readonly string[], whole: readonly string[]): boolean =>
-  part.length > 0 && whole.length - part.length <= MOST_ADDED_WORDS && part.every((word) => whole.includes(word));
+  part.length > 0 &&
+  whole.length - part.length <= MOST_ADDED_WORDS &&
+  part.every((word) => whole.includes(word));
 
 /** `Summary of the ticket` and `sumary` are near `summary`; `next_step` and `steps` are near `next_steps`. */
 export function isNearName(written: string, name: string): boolean {

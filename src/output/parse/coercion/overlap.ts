@@ -1,6 +1,13 @@
 // A value may fit several members of an `anyOf` at once, as a contact with a phone and an email
 // does. It then keeps the fields of each.
-import { childPath, getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../../core/json.js";
+import {
+  childPath,
+  getOwn,
+  isRecord,
+  type Json,
+  type JsonObject,
+  setOwn,
+} from "../../../core/json.js";
 import { looseName } from "../../shape/shape.js";
 import { isRawObject, type Raw } from "../raw.js";
 import { DROPPED_KEY } from "../repairs.js";
@@ -45,16 +52,26 @@ const onceEach = <T>(items: readonly T[], keyOf: (item: T) => string): T[] => [
 export function combined(readings: readonly Coerced[], raw: Raw): Coerced | undefined {
   if (!readings.every((reading) => readsInPlace(reading, raw))) return undefined;
   const values: (Json | undefined)[] = readings.map(({ value }) => value);
-  const value = values.reduce((sum, next) => (sum === undefined ? undefined : merged(sum, next as Json)));
+  const value = values.reduce((sum, next) =>
+    sum === undefined ? undefined : merged(sum, next as Json),
+  );
   if (value === undefined) return undefined;
 
   const droppedPaths = readings.map(({ drops }) => new Set(drops.map(({ path }) => path)));
   const isDroppedByAll = (drop: Drop): boolean =>
     droppedPaths.every((dropped) => pathsTo(drop).some((path) => dropped.has(path)));
-  const drops = onceEach(readings.flatMap((reading) => reading.drops).filter(isDroppedByAll), ({ path }) => path);
+  const drops = onceEach(
+    readings.flatMap((reading) => reading.drops).filter(isDroppedByAll),
+    ({ path }) => path,
+  );
   const lost = new Set(drops.map(({ path }) => path));
   const repairs = readings
     .flatMap((reading) => reading.repairs)
     .filter(({ path, message }) => message !== DROPPED_KEY || lost.has(path));
-  return { value, findings: [], drops, repairs: onceEach(repairs, ({ path, message }) => `${path} ${message}`) };
+  return {
+    value,
+    findings: [],
+    drops,
+    repairs: onceEach(repairs, ({ path, message }) => `${path} ${message}`),
+  };
 }

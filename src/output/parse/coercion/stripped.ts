@@ -4,7 +4,8 @@ import { memoByIdentity } from "../../../core/memo.js";
 import { alternatives, nodesOf, type Shape } from "../../shape/shape.js";
 import { membersOfPart, type Part } from "../leftover/vacancies.js";
 
-const objectsIn = (shape: Shape) => alternatives(shape).filter((option) => option.kind === "object");
+const objectsIn = (shape: Shape) =>
+  alternatives(shape).filter((option) => option.kind === "object");
 
 const mayStrip = memoByIdentity((shape: Shape): boolean => {
   const nodes = [...nodesOf(shape)];
@@ -21,7 +22,9 @@ function strippedKey({ shape, value }: Part, checked: unknown): string | undefin
     keys.every((key) => fields.has(key) === isLeft(key)) &&
     Object.keys(checked).every((key) => fields.has(key)) &&
     [...fields].every(([name, { ensure }]) => !ensure || isLeft(name));
-  return members.some(explains) ? keys.find((key) => !isLeft(key) && value[key] !== null) : undefined;
+  return members.some(explains)
+    ? keys.find((key) => !isLeft(key) && value[key] !== null)
+    : undefined;
 }
 
 function strippedIn(part: Part, checked: unknown, path: string): string | undefined {
@@ -29,7 +32,11 @@ function strippedIn(part: Part, checked: unknown, path: string): string | undefi
   const key = strippedKey(part, checked);
   if (key !== undefined) return childPath(path, key);
   for (const [step, member] of membersOfPart(part)) {
-    const lost = strippedIn(member, getOwn(checked as Record<string, unknown>, String(step)), childPath(path, step));
+    const lost = strippedIn(
+      member,
+      getOwn(checked as Record<string, unknown>, String(step)),
+      childPath(path, step),
+    );
     if (lost !== undefined) return lost;
   }
   return undefined;
@@ -37,5 +44,7 @@ function strippedIn(part: Part, checked: unknown, path: string): string | undefi
 
 /** The path of a field that the reply had, and that the user's schema lost in this way. */
 export function strippedByUnion(shape: Shape, coerced: Json, checked: unknown): string | undefined {
-  return coerced !== checked && mayStrip(shape) ? strippedIn({ shape, value: coerced }, checked, "") : undefined;
+  return coerced !== checked && mayStrip(shape)
+    ? strippedIn({ shape, value: coerced }, checked, "")
+    : undefined;
 }

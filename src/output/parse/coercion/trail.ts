@@ -45,9 +45,22 @@ export class Trail {
     return null;
   }
 
-  protected drop(key: string, written: RawObject, holder: JsonObject, previous: string | undefined): void {
+  protected drop(
+    key: string,
+    written: RawObject,
+    holder: JsonObject,
+    previous: string | undefined,
+  ): void {
     const path = childPath(this.path(), key);
     this.#record.repairs.push({ path, message: DROPPED_KEY });
-    this.#record.drops.push({ key, raw: written[key] as Raw, path, written, holder, steps: [...this.steps], previous });
+    this.#record.drops.push({
+      key,
+      raw: written[key] as Raw,
+      path,
+      written,
+      holder,
+      steps: [...this.steps],
+      previous,
+    });
   }
 }

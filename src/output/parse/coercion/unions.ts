@@ -1,7 +1,14 @@
 // Chooses among the readings of one value as each member of a union.
 import { childPath, sameJson } from "../../../core/json.js";
 import { memoByIdentity } from "../../../core/memo.js";
-import { alternatives, fieldFor, isContainer, type Resolved, resolved, type Shape } from "../../shape/shape.js";
+import {
+  alternatives,
+  fieldFor,
+  isContainer,
+  type Resolved,
+  resolved,
+  type Shape,
+} from "../../shape/shape.js";
 import { isRawObject, membersOf, plain, type Raw, type RawObject } from "../raw.js";
 import { knownKeyCount } from "../recognize.js";
 import { coerceScalar } from "./coerce-scalar.js";
@@ -32,13 +39,16 @@ const tagsOf = memoByIdentity((union: Shape): Tag[] => {
 
 /** Whether a member takes this value for the key, as far as its choices go. */
 export function allowsChoice(option: Resolved, key: string, raw: Raw): boolean {
-  const declared = option.kind === "object" ? option.fields.get(fieldFor(option, key) ?? key) : undefined;
+  const declared =
+    option.kind === "object" ? option.fields.get(fieldFor(option, key) ?? key) : undefined;
   const field = declared && resolved(declared);
   return field?.kind !== "enum" || coerceScalar(field, raw) !== undefined;
 }
 
 const isRuledOut = (union: Shape, { option }: Trial, raw: RawObject): boolean =>
-  tagsOf(union).some(({ name }) => Object.hasOwn(raw, name) && !allowsChoice(option, name, raw[name] as Raw));
+  tagsOf(union).some(
+    ({ name }) => Object.hasOwn(raw, name) && !allowsChoice(option, name, raw[name] as Raw),
+  );
 
 /** The one reading of several, if they are all the same. */
 export function agreed(readings: readonly Coerced[]): Coerced | undefined {
@@ -48,9 +58,15 @@ export function agreed(readings: readonly Coerced[]): Coerced | undefined {
   return readings.every(isSame) ? first : undefined;
 }
 
-export function chooseMember(union: Shape, raw: Raw, trials: readonly Trial[], path: string): Coerced {
+export function chooseMember(
+  union: Shape,
+  raw: Raw,
+  trials: readonly Trial[],
+  path: string,
+): Coerced {
   const fitting = trials.filter(({ findings }) => findings.length === 0);
-  if (fitting.length === 0) return tagComplaint(union, raw, trials, path) ?? nearestComplaint(union, raw, trials, path);
+  if (fitting.length === 0)
+    return tagComplaint(union, raw, trials, path) ?? nearestComplaint(union, raw, trials, path);
   const isScalar = membersOf(raw).length === 0 && !isRawObject(raw) && !Array.isArray(raw);
   const asWritten = isScalar ? fitting.find(({ value }) => value === plain(raw)) : undefined;
   if (asWritten) return asWritten;
@@ -69,12 +85,19 @@ export function chooseMember(union: Shape, raw: Raw, trials: readonly Trial[], p
 /** The members' readings as one, where the union allows that and no single member keeps every key. */
 function overlapOf(union: Shape, raw: Raw, fitting: readonly Trial[]): Coerced | undefined {
   const mayOverlap = union.kind === "union" && union.mayOverlap;
-  const isNeeded = fitting.length > 1 && fitting.every(({ drops }) => drops.some((drop) => plain(drop.raw) !== null));
+  const isNeeded =
+    fitting.length > 1 &&
+    fitting.every(({ drops }) => drops.some((drop) => plain(drop.raw) !== null));
   return mayOverlap && isNeeded ? combined(fitting, raw) : undefined;
 }
 
 /** `{"name": "Ann", "age": "old"}` is no `{name}`, where the union also has `{name, age}`. */
-function lossComplaint(union: Shape, raw: Raw, best: Coerced, trials: readonly Trial[]): Coerced | undefined {
+function lossComplaint(
+  union: Shape,
+  raw: Raw,
+  best: Coerced,
+  trials: readonly Trial[],
+): Coerced | undefined {
   const lost = best.drops.filter((drop) => plain(drop.raw) !== null);
   if (lost.length === 0 || !isRawObject(raw)) return undefined;
   for (const trial of trials) {
@@ -82,19 +105,26 @@ function lossComplaint(union: Shape, raw: Raw, best: Coerced, trials: readonly T
     const dropped = new Set(trial.drops.map(({ path }) => path));
     const kept = lost.find(({ path }) => !dropped.has(path));
     if (!kept) continue;
-    const message = "belongs to another form than the fields beside it; give the fields of one form";
+    const message =
+      "belongs to another form than the fields beside it; give the fields of one form";
     return trial.findings.length > 0 ? trial : refused({ path: kept.path, message });
   }
   return undefined;
 }
 
 /** Without a known tag no member is nearer than another, so the model is told of them all. */
-function tagComplaint(union: Shape, raw: Raw, trials: readonly Trial[], parent: string): Coerced | undefined {
+function tagComplaint(
+  union: Shape,
+  raw: Raw,
+  trials: readonly Trial[],
+  parent: string,
+): Coerced | undefined {
   if (!isRawObject(raw)) return undefined;
   const objects = trials.filter(({ option }) => option.kind === "object");
   for (const { name, choices } of tagsOf(union)) {
     const path = childPath(parent, name);
-    if (!objects.every(({ findings }) => findings.some((finding) => finding.path === path))) continue;
+    if (!objects.every(({ findings }) => findings.some((finding) => finding.path === path)))
+      continue;
     const key = Object.keys(raw).find((written) => written.toLowerCase() === name.toLowerCase());
     return key === undefined
       ? refused({ path, message: `is missing, and must be ${expectation(choices)}`, missing: true })
@@ -104,12 +134,16 @@ function tagComplaint(union: Shape, raw: Raw, trials: readonly Trial[], parent: 
 }
 
 function nearestComplaint(union: Shape, raw: Raw, trials: readonly Trial[], path: string): Coerced {
-  const near = trials.filter(({ option, findings }) => isContainer(option) && findings[0]?.path !== path);
+  const near = trials.filter(
+    ({ option, findings }) => isContainer(option) && findings[0]?.path !== path,
+  );
   const tagged = isRawObject(raw) ? near.filter((trial) => !isRuledOut(union, trial, raw)) : [];
   // A wrong value says more against a member than an absent one.
   const distance = ({ findings, drops }: Trial): number =>
     findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), drops.length);
-  const [nearest, ...others] = (tagged.length > 0 ? tagged : near).sort((a, b) => distance(a) - distance(b));
+  const [nearest, ...others] = (tagged.length > 0 ? tagged : near).sort(
+    (a, b) => distance(a) - distance(b),
+  );
   if (!nearest) return refused({ path, message: mismatch(union, raw) });
   const equals = others.filter((trial) => distance(trial) === distance(nearest));
   return withOtherWays(nearest, equals);

@@ -43,5 +43,7 @@ export function wrappedIn(raw: Raw): Wrapped | undefined {
   if (!isRawObject(raw)) return undefined;
   const key = holderIn(raw);
   // A key with a mark in it is a field's name and a slip.
-  return key === undefined || saysError(key) || /^-|[{}[\],:"]/.test(key) ? undefined : { key, inner: raw[key] as Raw };
+  return key === undefined || saysError(key) || /^-|[{}[\],:"]/.test(key)
+    ? undefined
+    : { key, inner: raw[key] as Raw };
 }

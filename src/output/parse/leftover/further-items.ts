@@ -32,7 +32,12 @@ const heldItems = memoByIdentity((lists: readonly Part[]) => {
 });
 
 /** Whether some `{...}` in prose is an item that a list lacks. Prose may quote one that it has, or the form of one. */
-function isFurtherItem(written: string, item: Shape, held: ReadonlySet<string>, readEmbedded: ReadEmbedded): boolean {
+function isFurtherItem(
+  written: string,
+  item: Shape,
+  held: ReadonlySet<string>,
+  readEmbedded: ReadEmbedded,
+): boolean {
   const raw = readEmbedded(written);
   if (!isRawObject(raw)) return isKnownKey(item, /^\{\s*"([^"\n]*)"\s*:/.exec(written)?.[1] ?? "");
   if (knownKeyCount(item, raw) === 0 || likenessToForm(item, raw)) return false;
@@ -53,13 +58,18 @@ const COMMA_AND_VALUE = /^[\s\]}]*,\s*[[{]/;
 /** `["a"], "b"`, or `["a"]` and then `"b"` on a line of its own. */
 export const goesOnWithValue: Sign = ({ text, place }, { lists }) => {
   const start = withoutFences(text).slice(0, 400);
-  const goesOn = place === "after" && lists.length > 0 && (ONLY_VALUES.test(start) || COMMA_AND_VALUE.test(start));
+  const goesOn =
+    place === "after" &&
+    lists.length > 0 &&
+    (ONLY_VALUES.test(start) || COMMA_AND_VALUE.test(start));
   return goesOn ? "goes on after the end of its list" : undefined;
 };
 
 /** `- a`, `- b`, `Also:`, `- c`. Nothing but the end of the reply closes such a list. */
 export const holdsFurtherBullet: Sign = ({ text, followsBullets }) =>
-  followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart())) ? OUTSIDE_LIST : undefined;
+  followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart()))
+    ? OUTSIDE_LIST
+    : undefined;
 
 /** `Also:`, `, and` or `More tags:`, whose subject is `tags`. */
 const LEADS_TO_MORE =
@@ -71,12 +81,17 @@ export const goesOnWithItem: Sign = ({ text, place }, { lists, listNames }) => {
   const start = withoutFences(text.slice(0, 400)).trimStart();
   const [lead = "", subject = ""] = LEADS_TO_MORE.exec(start) ?? [];
   // `Additional notes:` leads to a list of something else.
-  const namesOtherList = /\p{L}/u.test(subject) && nearField(subject, [...listNames, "items"]) === undefined;
+  const namesOtherList =
+    /\p{L}/u.test(subject) && nearField(subject, [...listNames, "items"]) === undefined;
   if (namesOtherList && listNames.length > 0) return undefined;
   const rest = start.slice(lead.length);
   const [line = ""] = rest.split("\n", 1);
-  const item = BULLET.test(line) ? line.replace(BULLET, "").trim() : rest !== start && /^"([^"]*)"/.exec(line)?.[1];
+  const item = BULLET.test(line)
+    ? line.replace(BULLET, "").trim()
+    : rest !== start && /^"([^"]*)"/.exec(line)?.[1];
   if (!item || item.split(" ").length > 3 || /[:：.]/.test(item)) return undefined;
-  const isHeld = [...heldItems(lists).values()].some((held) => held.has(item) || held.has(JSON.stringify(item)));
+  const isHeld = [...heldItems(lists).values()].some(
+    (held) => held.has(item) || held.has(JSON.stringify(item)),
+  );
   return isHeld ? undefined : OUTSIDE_LIST;
 };

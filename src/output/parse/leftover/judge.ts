@@ -11,7 +11,15 @@ import type { Ledger, Leftover } from "./ledger.js";
 import { isSurplusMark, SIGNS_OF_MORE_ANSWER } from "./more-answer.js";
 import { withoutFences } from "./prose.js";
 import type { Surroundings } from "./sign.js";
-import { allParts, lackedBy, lastParts, membersOfPart, type Part, partAt, takesMoreKeys } from "./vacancies.js";
+import {
+  allParts,
+  lackedBy,
+  lastParts,
+  membersOfPart,
+  type Part,
+  partAt,
+  takesMoreKeys,
+} from "./vacancies.js";
 
 export interface Case {
   readonly answer: Part;
@@ -39,7 +47,9 @@ function strayKeyFault({ answer, ledger }: Case): Fault | undefined {
   if (ledger.strayKeys.size === 0) return undefined;
   const lacked = lackedBy(allParts(answer));
   const stray = [...ledger.strayKeys].find((name) => lacked.has(looseName(name)));
-  return stray === undefined ? undefined : malformed(`marks "${stray}" unlike its other fields, or inside one of them`);
+  return stray === undefined
+    ? undefined
+    : malformed(`marks "${stray}" unlike its other fields, or inside one of them`);
 }
 
 function leftoverFault(one: Case): Fault | undefined {
@@ -50,7 +60,8 @@ function leftoverFault(one: Case): Fault | undefined {
     known.set(field, surroundings);
     for (const sign of SIGNS_OF_MORE_ANSWER) {
       const complaint = sign(leftover, surroundings);
-      if (complaint) return malformed(complaint, field === undefined ? undefined : childPath("", field));
+      if (complaint)
+        return malformed(complaint, field === undefined ? undefined : childPath("", field));
     }
   }
   return undefined;
@@ -58,7 +69,10 @@ function leftoverFault(one: Case): Fault | undefined {
 
 const isList = ({ value }: Part): boolean => Array.isArray(value);
 
-function surroundingsOf({ answer, ledger, readEmbedded }: Case, field: string | undefined): Surroundings {
+function surroundingsOf(
+  { answer, ledger, readEmbedded }: Case,
+  field: string | undefined,
+): Surroundings {
   const subject = (field === undefined ? undefined : partAt(answer, field)) ?? answer;
   const ends = lastParts(subject);
   const members = isRecord(subject.value) ? membersOfPart(subject) : [];
@@ -66,7 +80,10 @@ function surroundingsOf({ answer, ledger, readEmbedded }: Case, field: string | 
     subject,
     endsInMap: ends.some(takesMoreKeys),
     lists: [...ends, ...members.map(([, member]) => member)].filter(isList),
-    listNames: field === undefined ? members.filter(([, member]) => isList(member)).map(([key]) => `${key}`) : [field],
+    listNames:
+      field === undefined
+        ? members.filter(([, member]) => isList(member)).map(([key]) => `${key}`)
+        : [field],
     lackedAtTop: lackedBy([answer, subject]),
     lacked: lackedBy([answer, ...ends]),
     closingMark: ledger.closingMark,
@@ -83,9 +100,14 @@ function dropFault({ answer, drops }: Case): Fault | undefined {
     if (!isSamePlace) lacked = lackedBy(partsAround(answer, drop));
     last = drop;
     if (lacked.size === 0) continue;
-    const misplaced = [drop.key, ...keysWithin(drop.raw)].flatMap(spellingsOf).find((name) => lacked.has(name));
+    const misplaced = [drop.key, ...keysWithin(drop.raw)]
+      .flatMap(spellingsOf)
+      .find((name) => lacked.has(name));
     if (misplaced !== undefined)
-      return malformed("is not a field here, but is or holds one that is missing; put that in its place", drop.path);
+      return malformed(
+        "is not a field here, but is or holds one that is missing; put that in its place",
+        drop.path,
+      );
   }
   return undefined;
 }
@@ -98,7 +120,8 @@ function renamedKeyFault({ answer, drops }: Case): Fault | undefined {
     const names = unwritten.get(drop.written) ?? unwrittenFields(answer, drop);
     unwritten.set(drop.written, names);
     const meant = nearField(drop.key, names);
-    if (meant !== undefined) return malformed(misnamed(drop.key, meant), drop.steps.reduce<string>(childPath, ""));
+    if (meant !== undefined)
+      return malformed(misnamed(drop.key, meant), drop.steps.reduce<string>(childPath, ""));
   }
   return undefined;
 }

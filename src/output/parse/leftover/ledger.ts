@@ -58,7 +58,11 @@ export class Ledger {
     for (const { from, to } of [...entries, { from: text.length, to: text.length }]) {
       const place = from <= start ? "before" : at >= end ? "after" : "inside";
       if (from > at)
-        leftovers.push({ text: text.slice(at, from), place, followsBullets: place === "after" && this.endsInBullets });
+        leftovers.push({
+          text: text.slice(at, from),
+          place,
+          followsBullets: place === "after" && this.endsInBullets,
+        });
       at = Math.max(at, to);
     }
     return leftovers.concat(this.#inner).filter((leftover) => leftover.text.trim() !== "");

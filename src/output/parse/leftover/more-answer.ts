@@ -5,9 +5,21 @@ import { BULLET } from "../coercion/listed-items.js";
 import { isNearName, misnamed } from "../coercion/near-names.js";
 import { isStandInText } from "../echo.js";
 import { bare } from "../raw.js";
-import { goesOnWithItem, goesOnWithValue, holdsFurtherBullet, holdsFurtherObject } from "./further-items.js";
+import {
+  goesOnWithItem,
+  goesOnWithValue,
+  holdsFurtherBullet,
+  holdsFurtherObject,
+} from "./further-items.js";
 import type { Leftover } from "./ledger.js";
-import { isSentence, JSON_VALUE, keysIn, unmatchedCloser, type WrittenKey, withoutFences } from "./prose.js";
+import {
+  isSentence,
+  JSON_VALUE,
+  keysIn,
+  unmatchedCloser,
+  type WrittenKey,
+  withoutFences,
+} from "./prose.js";
 import type { Sign } from "./sign.js";
 
 const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
@@ -21,9 +33,13 @@ const SAYS_ABSENT =
 function couldBeValue(field: Shape, text: string): boolean {
   if (isStandInText(text) || SAYS_ABSENT.test(text)) return false;
   const [word = ""] = /[\w.+-]*\w/.exec(text) ?? [];
-  const isOneWord = ({ kind }: Shape): boolean => kind === "integer" || kind === "number" || kind === "boolean";
+  const isOneWord = ({ kind }: Shape): boolean =>
+    kind === "integer" || kind === "number" || kind === "boolean";
   const options = alternatives(field).filter(({ kind }) => kind !== "null");
-  return options.some((option) => !isOneWord(option) || /\d/.test(word) || coerceScalar(option, bare(word, "section")));
+  return options.some(
+    (option) =>
+      !isOneWord(option) || /\d/.test(word) || coerceScalar(option, bare(word, "section")),
+  );
 }
 
 /**
@@ -47,7 +63,10 @@ const holdsMissingField: Sign = (leftover, { lacked, lackedAtTop }) => {
       return `has "${name}" outside the answer; give it with the other fields`;
     // Prose has labels of all kinds, such as `Here is the summary:`. Only a key or a heading can be a renamed field.
     const isProse = style === "bullet" || (style === "label" && leftover.field === undefined);
-    const near = exact || isProse ? undefined : [...absent.values()].find((field) => isNearName(name, field.name));
+    const near =
+      exact || isProse
+        ? undefined
+        : [...absent.values()].find((field) => isNearName(name, field.name));
     if (near && couldBeValue(near.shape, value)) return misnamed(name, near.name);
   }
   return undefined;
@@ -56,7 +75,9 @@ const holdsMissingField: Sign = (leftover, { lacked, lackedAtTop }) => {
 /** The same after a map, whose keys may be any. */
 const goesOnWithKey: Sign = ({ text, place }, { endsInMap }) => {
   const isKey =
-    place === "after" && endsInMap && /^[\s,\]}]*"[^"\n]*"\s*:\s*(?:["[{\d-]|true|false)/.test(text.slice(0, 400));
+    place === "after" &&
+    endsInMap &&
+    /^[\s,\]}]*"[^"\n]*"\s*:\s*(?:["[{\d-]|true|false)/.test(text.slice(0, 400));
   return isKey ? "goes on after its closing mark" : undefined;
 };
 
@@ -65,7 +86,9 @@ const wasCutOff: Sign = ({ text, place }, { closingMark }) => {
   if (place === "before") return undefined;
   const ownMark = closingMark ? ([...text.matchAll(closingMark)].at(-1)?.index ?? -1) : -1;
   const end = ownMark >= 0 ? ownMark : place === "after" ? unmatchedCloser(text) : -1;
-  return end >= 0 && !isSurplusMark(text.slice(0, end)) ? "goes on after its closing mark" : undefined;
+  return end >= 0 && !isSurplusMark(text.slice(0, end))
+    ? "goes on after its closing mark"
+    : undefined;
 };
 
 /** `1, 2, ` or `"a": `, from the start of a line or a bracket. */
@@ -85,7 +108,9 @@ function endsInDamagedKey(text: string): boolean {
 const wasOpenedLate: Sign = ({ text, place }) => {
   const end = place === "before" ? text.slice(-400) : "";
   const isPart =
-    ENDS_IN_VALUE.test(end) || ENDS_IN_CONTAINER.test(end.replace(/"[^"\n]*"/g, '""')) || endsInDamagedKey(end);
+    ENDS_IN_VALUE.test(end) ||
+    ENDS_IN_CONTAINER.test(end.replace(/"[^"\n]*"/g, '""')) ||
+    endsInDamagedKey(end);
   return isPart ? "has a value before its opening mark" : undefined;
 };
 
@@ -100,10 +125,13 @@ const holdsSecondValue: Sign = ({ text, place, field }, { subject }) => {
   if (field === undefined || place !== "after") return undefined;
   const [prose = ""] = text.replace(/^\s*(?:`{3,}|~{3,})/, "").split(OTHER_SUBJECT, 1);
   const options = alternatives(subject.shape);
-  const isClosed = isFenceClosed || (options.some(isContainer) && typeof subject.value === "object");
+  const isClosed =
+    isFenceClosed || (options.some(isContainer) && typeof subject.value === "object");
   const choices = choicesIn(options);
   const words = new Set(choices.length > 0 ? prose.toLowerCase().split(/[\s.,;:!?]+/) : []);
-  const namesAnother = choices.some((choice) => choice !== subject.value && words.has(String(choice).toLowerCase()));
+  const namesAnother = choices.some(
+    (choice) => choice !== subject.value && words.has(String(choice).toLowerCase()),
+  );
   const isSecond =
     /^[ \t]*(?:[[{,]|```)/m.test(prose) ||
     (!isClosed && (SECOND_THOUGHT.test(prose) || ANOTHER_SCALAR.test(prose) || namesAnother));
@@ -113,7 +141,8 @@ const holdsSecondValue: Sign = ({ text, place, field }, { subject }) => {
 /** A section's `3` or `- a`, and then another value in a fence. A lead-in, such as `3 tags:`, is prose. */
 const holdsEarlierValue: Sign = ({ text, place, field }) => {
   const prose = field !== undefined && place === "before" ? withoutFences(text).trim() : "";
-  const isValue = BULLET.test(prose) || (/^(?:[[{"]|-?\d|true\b|false\b)/.test(prose) && !/[:：]$/.test(prose));
+  const isValue =
+    BULLET.test(prose) || (/^(?:[[{"]|-?\d|true\b|false\b)/.test(prose) && !/[:：]$/.test(prose));
   return isValue ? "has more than one value" : undefined;
 };
 

@@ -9,7 +9,8 @@ export interface WrittenKey {
 }
 
 /** `"b": 2`, anywhere, where a value and not a sentence follows. */
-const QUOTED_KEY = /["'“]([^"'“”\n]{1,120})["'”][ \t]{0,8}[:：](?=\s{0,40}((?:["'“[{\d-]|true|false).{0,200}))/g;
+const QUOTED_KEY =
+  /["'“]([^"'“”\n]{1,120})["'”][ \t]{0,8}[:：](?=\s{0,40}((?:["'“[{\d-]|true|false).{0,200}))/g;
 /** `b: two`, `- **b:** two` or `"b": two`, at the start of a line or after a comma there. */
 const LEADING_KEY =
   /^[ \t,*_`"'/#-]{0,12}([\p{L}\p{N}_][\p{L}\p{N}_ -]{0,60})[*`"']{0,2}[:：][*_ \t]{0,8}(?=(\S.{0,200}))/gmu;
@@ -42,7 +43,8 @@ export function isSentence(text: string): boolean {
   return /[。！？]/.test(text) || (hasVerb && /[.!?](?:\W{0,8}$|\s)/u.test(text));
 }
 
-export const withoutFences = (text: string): string => text.replace(/(?:`{3,20}|~{3,20})[\w-]{0,20}/g, "");
+export const withoutFences = (text: string): string =>
+  text.replace(/(?:`{3,20}|~{3,20})[\w-]{0,20}/g, "");
 
 /** How a JSON value ends. Before the `]` of a smiley or the `}` of some code, there is something else. */
 const END_OF_VALUE = /(?:["'”\d\]}]|true|false|null)[\s,]*$/;

@@ -13,7 +13,11 @@ export interface Part {
 function variantsOf(shape: Shape, value: JsonObject): ObjectShape[] {
   const allows = ([name, field]: [string, Shape]): boolean => {
     const given = getOwn(value, name);
-    return field.kind !== "enum" || given === undefined || field.values.some((choice) => choice === given);
+    return (
+      field.kind !== "enum" ||
+      given === undefined ||
+      field.values.some((choice) => choice === given)
+    );
   };
   const objects = alternatives(shape).filter((option) => option.kind === "object");
   return objects.length < 2 ? objects : objects.filter(({ fields }) => [...fields].every(allows));
@@ -38,9 +42,14 @@ export function lackedBy(parts: Iterable<Part>): Map<string, AbsentField> {
 }
 
 export function partAt({ shape, value }: Part, key: string | number): Part | undefined {
-  const member = typeof value === "object" && value !== null ? getOwn(value as JsonObject, String(key)) : undefined;
+  const member =
+    typeof value === "object" && value !== null
+      ? getOwn(value as JsonObject, String(key))
+      : undefined;
   if (member === undefined) return undefined;
-  const own = isRecord(value) ? variantsOf(shape, value).find(({ fields }) => fields.has(String(key))) : undefined;
+  const own = isRecord(value)
+    ? variantsOf(shape, value).find(({ fields }) => fields.has(String(key)))
+    : undefined;
   return { shape: own?.fields.get(String(key)) ?? memberShape(shape, key) ?? ANY, value: member };
 }
 
@@ -69,6 +78,8 @@ export function allParts(root: Part): Part[] {
 /** Whether a part is an object that could have keys of any name. */
 export function takesMoreKeys({ shape, value }: Part): boolean {
   const isOpen = (option: Shape): boolean =>
-    option.kind === "object" ? option.rest !== undefined : option.kind === "map" || option.kind === "any";
+    option.kind === "object"
+      ? option.rest !== undefined
+      : option.kind === "map" || option.kind === "any";
   return isRecord(value) && alternatives(shape).some(isOpen);
 }

@@ -1,7 +1,13 @@
 // An open list or object of a stream, and the shape of the value that comes next in it.
 import { childPath, type Json, type JsonObject, setOwn } from "../../../core/json.js";
 import { memoByIdentity } from "../../../core/memo.js";
-import { alternatives, fieldFor, type ObjectShape, type Resolved, type Shape } from "../../shape/shape.js";
+import {
+  alternatives,
+  fieldFor,
+  type ObjectShape,
+  type Resolved,
+  type Shape,
+} from "../../shape/shape.js";
 import { allowsChoice } from "../coercion/unions.js";
 import { memberShape } from "../member-shape.js";
 import type { Raw } from "../raw.js";
@@ -12,7 +18,8 @@ const SIMPLE_KINDS = ["string", "integer", "number", "boolean"];
 export function containersOf(shape: Shape, isList: boolean): readonly Resolved[] {
   if (shape.kind === (isList ? "list" : "object")) return [shape as Resolved];
   return alternatives(shape).filter(
-    ({ kind }) => kind === "any" || (isList ? kind === "list" : kind === "object" || kind === "map"),
+    ({ kind }) =>
+      kind === "any" || (isList ? kind === "list" : kind === "object" || kind === "map"),
   );
 }
 
@@ -22,7 +29,9 @@ function commonShape(members: readonly Shape[]): Shape | undefined {
   const isAlike = (other: Shape): boolean =>
     other === first || (other.kind === first?.kind && SIMPLE_KINDS.includes(other.kind));
   if (members.every(isAlike)) return first;
-  return members.every(({ kind }) => kind === "enum") ? { kind: "union", options: members } : undefined;
+  return members.every(({ kind }) => kind === "enum")
+    ? { kind: "union", options: members }
+    : undefined;
 }
 
 interface Field {
@@ -31,7 +40,10 @@ interface Field {
 }
 
 const fieldsOf = memoByIdentity(({ fields }: ObjectShape) => {
-  const field = (name: string, shape: Shape): Field => ({ shape, step: childPath("_", name).slice(1) });
+  const field = (name: string, shape: Shape): Field => ({
+    shape,
+    step: childPath("_", name).slice(1),
+  });
   return new Map([...fields].map(([name, shape]) => [name, field(name, shape)]));
 });
 
@@ -69,7 +81,9 @@ export class LiveFrame {
     const own = this.#fields?.get(name);
     this.key = own ? name : this.#fieldName(name);
     this.#step = this.path === "" ? undefined : own?.step;
-    this.next = Object.hasOwn(this.container, this.key) ? undefined : (own?.shape ?? this.#memberShape(name));
+    this.next = Object.hasOwn(this.container, this.key)
+      ? undefined
+      : (own?.shape ?? this.#memberShape(name));
   }
 
   /** A choice, such as a union's tag, rules out the variants that do not have it. */
@@ -93,13 +107,16 @@ export class LiveFrame {
   }
 
   #fieldName(name: string): string {
-    const names = this.#variants.map((one) => (one.kind === "object" && !one.rest ? fieldFor(one, name) : undefined));
+    const names = this.#variants.map((one) =>
+      one.kind === "object" && !one.rest ? fieldFor(one, name) : undefined,
+    );
     return names.find((found) => found !== undefined) ?? name;
   }
 
   #memberShape(key: string | number): Shape | undefined {
     const first = this.#variants[0];
-    if (first?.kind === "list" && this.#variants.length === 1) return first.prefix?.[key as number] ?? first.item;
+    if (first?.kind === "list" && this.#variants.length === 1)
+      return first.prefix?.[key as number] ?? first.item;
     if (first && this.#variants.length === 1) return memberShape(first, key);
     const members = this.#variants.flatMap((variant) => memberShape(variant, key) ?? []);
     const common = commonShape(members);

@@ -1,6 +1,13 @@
 // What a stream shows before the reply ends. It is provisional: `settle` makes it agree with the real result.
 import { GrowingText } from "../../../core/growing-text.js";
-import { childPath, isRecord, type Json, type JsonObject, sameJson, setOwn } from "../../../core/json.js";
+import {
+  childPath,
+  isRecord,
+  type Json,
+  type JsonObject,
+  sameJson,
+  setOwn,
+} from "../../../core/json.js";
 import type { FieldEvent } from "../../../core/model.js";
 import { ANY, resolved, type Shape } from "../../shape/shape.js";
 import { coerce } from "../coercion/coerce.js";
@@ -13,7 +20,8 @@ import { containersOf, LiveFrame } from "./live-frame.js";
 
 const isHighSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdbff;
 
-const copyOf = (value: Json): Json => (Array.isArray(value) ? value.slice() : isRecord(value) ? { ...value } : value);
+const copyOf = (value: Json): Json =>
+  Array.isArray(value) ? value.slice() : isRecord(value) ? { ...value } : value;
 
 export class LiveView {
   partial: Json | undefined;
@@ -104,7 +112,8 @@ export class LiveView {
     const top = this.#top;
     const path = this.#textPath;
     const shape = top?.next;
-    const isFreeText = shape?.kind === "string" && shape.description === undefined && shape.ensure !== "not_null";
+    const isFreeText =
+      shape?.kind === "string" && shape.description === undefined && shape.ensure !== "not_null";
     if (!top || !isFreeText || !this.#text || this.#held !== "" || typeof path !== "string") {
       this.value(whole);
       return;
@@ -124,7 +133,8 @@ export class LiveView {
     this.#endText();
     if (!shape) return;
     const value = isExactly(shape, raw) ? (raw as Json) : this.#typed(shape, raw);
-    if (shown !== "" && !(typeof value === "string" && value.startsWith(shown))) this.#isStale = true;
+    if (shown !== "" && !(typeof value === "string" && value.startsWith(shown)))
+      this.#isStale = true;
     else if (value !== undefined) {
       this.#put(value);
       this.#announce(value, path ?? this.#path(), shown.length);
@@ -165,7 +175,13 @@ export class LiveView {
 
   /** Ends the view on the real result: where it differs from what was shown, that is withdrawn. */
   settle(result: Json): void {
-    if (!this.#isStale && this.#frames.length === 0 && !this.#text && sameJson(this.partial, result)) return;
+    if (
+      !this.#isStale &&
+      this.#frames.length === 0 &&
+      !this.#text &&
+      sameJson(this.partial, result)
+    )
+      return;
     this.withdraw();
     const copy = structuredClone(result);
     if (isRecord(this.partial) && isRecord(copy))
@@ -197,7 +213,12 @@ export class LiveView {
 
   #showHeld({ container = {}, shape, path }: LiveFrame, raw: Raw): void {
     const whole = this.#typed(shape, raw);
-    if (typeof whole !== "object" || whole === null || Array.isArray(whole) !== Array.isArray(container)) return;
+    if (
+      typeof whole !== "object" ||
+      whole === null ||
+      Array.isArray(whole) !== Array.isArray(container)
+    )
+      return;
     for (const [key, member] of Array.isArray(whole) ? whole.entries() : Object.entries(whole)) {
       if (Object.hasOwn(container, key)) continue;
       setOwn(container as JsonObject, key as string, member);
@@ -207,7 +228,8 @@ export class LiveView {
 
   #announce(value: Json, path: string, alreadyShown: number): void {
     if (typeof value === "string") {
-      if (value.length > alreadyShown) this.#emit({ type: "delta", path, delta: value.slice(alreadyShown) });
+      if (value.length > alreadyShown)
+        this.#emit({ type: "delta", path, delta: value.slice(alreadyShown) });
     } else if (typeof value === "object" && value !== null) {
       for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value))
         this.#announce(item, childPath(path, key), 0);

@@ -3,7 +3,14 @@ import { fail } from "../../../core/errors.js";
 import { GatheredText } from "../../../core/growing-text.js";
 import { excerpt, type Json } from "../../../core/json.js";
 import type { FieldEvent } from "../../../core/model.js";
-import { type Contract, type Outcome, type ParseOptions, type ParseResult, parseLater, parseNow } from "../parser.js";
+import {
+  type Contract,
+  type Outcome,
+  type ParseOptions,
+  type ParseResult,
+  parseLater,
+  parseNow,
+} from "../parser.js";
 import { embeddedReader } from "../read-reply.js";
 import { type Listener, ReplyReader } from "../reply-reader.js";
 import { LiveView } from "./live-view.js";
@@ -38,7 +45,8 @@ export interface OutputParser<T> {
 export function outputParser<T>(contract: Contract): OutputParser<T> {
   return {
     parse: (reply, options) => parseNow(reply, contract, options).result as ParseResult<T>,
-    parseAsync: async (reply, options) => (await parseLater(reply, contract, options)).result as ParseResult<T>,
+    parseAsync: async (reply, options) =>
+      (await parseLater(reply, contract, options)).result as ParseResult<T>,
     createStreamParser: () => new ReplyStream<T>(contract),
   };
 }
@@ -66,8 +74,13 @@ export class ReplyStream<T> implements StreamParser<T> {
 
   push(chunk: string): FieldEvent[] {
     if (typeof chunk !== "string")
-      fail("invalid-value", `A chunk is ${excerpt(chunk)}.`, "Push text; decode bytes with a TextDecoder first.");
-    if (this.#isFlushed) fail("invalid-value", "This stream parser has ended.", "Create a new one for each reply.");
+      fail(
+        "invalid-value",
+        `A chunk is ${excerpt(chunk)}.`,
+        "Push text; decode bytes with a TextDecoder first.",
+      );
+    if (this.#isFlushed)
+      fail("invalid-value", "This stream parser has ended.", "Create a new one for each reply.");
     // The chunk that crosses the limit is kept, so that `end` finds the reply too long.
     if (this.#room >= 0) this.#reply.add(chunk);
     this.#room -= chunk.length;

@@ -43,14 +43,20 @@ function untypedExpectation(expected: Json | undefined): Expectation | undefined
 function withParts(row: Row): Row[] {
   const { keys, expectation, answers } = row;
   if (!expectation?.fields?.size || answers.every(({ isRight }) => isRight)) return [row];
-  const isExplained = ({ got, isRight }: Answer): boolean => isRight || (isRecord(got) && expectation.score(got) < 1);
+  const isExplained = ({ got, isRight }: Answer): boolean =>
+    isRight || (isRecord(got) && expectation.score(got) < 1);
   if (!answers.every(isExplained)) return [row];
   return [...expectation.fields].flatMap(([name, field]) => {
     const parts = answers.map(({ got, isRight }) => {
       const part = fieldOf(got ?? null, name);
       return { got: part, isRight: isRight || field.score(part) === 1 };
     });
-    return withParts({ keys: [...keys, name], expected: field.value, expectation: field, answers: parts });
+    return withParts({
+      keys: [...keys, name],
+      expected: field.value,
+      expectation: field,
+      answers: parts,
+    });
   });
 }
 
@@ -65,7 +71,10 @@ function rowsOf(results: readonly CaseResult[]): Row[] {
     return rowOf([], all, answers);
   }
   return [...names].flatMap((name) => {
-    const answers = answered.map(({ got, fields }) => ({ got: fieldOf(got, name), isRight: fields[name] === 1 }));
+    const answers = answered.map(({ got, fields }) => ({
+      got: fieldOf(got, name),
+      isRight: fields[name] === 1,
+    }));
     return rowOf([name], fieldOf(all, name), answers);
   });
 }
@@ -80,7 +89,8 @@ const pathOf = (keys: readonly string[]): string => keys.reduce(childPath, "");
 /** What an answer holds beyond the rows, such as a field that nothing was expected of. */
 function otherFields(got: Json, keys: readonly string[], rows: readonly Row[]): Markup[] {
   if (rows.some((row) => row.keys.length === keys.length)) return [];
-  if (rows.length === 0) return [html`<div class="value">${pathOf(keys)}: ${valueAlone(got)}</div>`];
+  if (rows.length === 0)
+    return [html`<div class="value">${pathOf(keys)}: ${valueAlone(got)}</div>`];
   const rowsByKey = groupBy(rows, (row) => row.keys[keys.length]);
   return Object.entries(isRecord(got) ? got : {}).flatMap(([key, value]) =>
     otherFields(value, [...keys, key], rowsByKey.get(key) ?? []),
@@ -92,7 +102,10 @@ function otherFieldsFold(sides: readonly Side[], rows: readonly Row[]): Content 
     const lines = otherFields(result.got, [], rows);
     return lines.length > 0 ? [html`<dt class="legend">${name}</dt><dd>${lines}</dd>`] : [];
   });
-  return entries.length > 0 && html`<details><summary>Other fields</summary><dl>${entries}</dl></details>`;
+  return (
+    entries.length > 0 &&
+    html`<details><summary>Other fields</summary><dl>${entries}</dl></details>`
+  );
 }
 
 /** A miss has a sign beside its colour. On a phone, each cell shows the name of its column. */
@@ -101,7 +114,8 @@ function tableRow(row: Row, sides: readonly Side[]): Markup {
   const answered = sides.filter(({ result }) => !result.error);
   const cells = sides.map((side) => {
     const place = answered.indexOf(side);
-    if (place < 0) return html`<td class="note" data-column="${side.name}">${side.result.outcome}</td>`;
+    if (place < 0)
+      return html`<td class="note" data-column="${side.name}">${side.result.outcome}</td>`;
     const kind = row.answers[place]?.isRight ? "value" : "value bad";
     return html`<td class="${kind}" data-column="${side.name}">${contents[place]}</td>`;
   });

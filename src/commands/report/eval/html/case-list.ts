@@ -34,7 +34,9 @@ const REFUSALS: Readonly<Record<string, string>> = {
 const LONGEST_IN_VIEW = 500;
 
 function refusalOf({ code, message, issues = [] }: NonNullable<CaseResult["error"]>): string {
-  const lines = issues.map((issue) => (issue.path === "" ? issue.message : `${issue.path}: ${issue.message}`));
+  const lines = issues.map((issue) =>
+    issue.path === "" ? issue.message : `${issue.path}: ${issue.message}`,
+  );
   return lines.length > 0 ? `Refused: ${lines.join("\n")}` : (REFUSALS[code] ?? message);
 }
 
@@ -42,8 +44,10 @@ function refusalOf({ code, message, issues = [] }: NonNullable<CaseResult["error
 function errorOf({ name, result: { error, outcome } }: Side): Content {
   if (!error) return [];
   const title = html`<b class="legend">${name}</b>`;
-  if (error.reply === undefined) return html`<div class="refusal warning"><p>${title}: ${error.message}</p></div>`;
-  const reply = error.reply.trim() === "" ? html`<i>(no text)</i>` : opening(error.reply, LONGEST_IN_VIEW);
+  if (error.reply === undefined)
+    return html`<div class="refusal warning"><p>${title}: ${error.message}</p></div>`;
+  const reply =
+    error.reply.trim() === "" ? html`<i>(no text)</i>` : opening(error.reply, LONGEST_IN_VIEW);
   const reason = outcome === "unreadable" ? refusalOf(error) : error.message;
   return html`<div class="refusal warning"><p class="legend">${title} replied:</p><div class="value">${reply}</div><p>${opening(reason, LONGEST_IN_VIEW)}</p></div>`;
 }
@@ -54,16 +58,28 @@ function cutText({ path, dropped, cut }: Trimmed): string {
 }
 
 const cutsOf = ({ name, result: { trimmed } }: Side): Content =>
-  trimmed && notice(html`<b class="legend">${name}</b>: the budget cut ${trimmed.map(cutText).join(", ")}.`, "plain");
+  trimmed &&
+  notice(
+    html`<b class="legend">${name}</b>: the budget cut ${trimmed.map(cutText).join(", ")}.`,
+    "plain",
+  );
 
 const scoreOf = ({ score }: CaseResult): string => (score === null ? "no score" : percent(score));
 
 function cardOf({ now, other, change }: CasePair, otherName: string): Markup {
-  const sides = [...(other ? [{ name: otherName, result: other }] : []), { name: THIS_VERSION, result: now }];
-  const badges = [badge(now.outcome, OUTCOME_TONES[now.outcome]), change && badge(change, VERDICT_TONES[change])];
-  const score = other && scoreOf(other) !== scoreOf(now) ? `${scoreOf(other)} → ${scoreOf(now)}` : scoreOf(now);
+  const sides = [
+    ...(other ? [{ name: otherName, result: other }] : []),
+    { name: THIS_VERSION, result: now },
+  ];
+  const badges = [
+    badge(now.outcome, OUTCOME_TONES[now.outcome]),
+    change && badge(change, VERDICT_TONES[change]),
+  ];
+  const score =
+    other && scoreOf(other) !== scoreOf(now) ? `${scoreOf(other)} → ${scoreOf(now)}` : scoreOf(now);
   return html`<div class="heading"><h3>${now.id}</h3>${badges}<span class="note">${score}</span></div>${[
-    now.input !== undefined && html`<div class="input">${opening(plainText(now.input), LONGEST_IN_VIEW)}</div>`,
+    now.input !== undefined &&
+      html`<div class="input">${opening(plainText(now.input), LONGEST_IN_VIEW)}</div>`,
     now.args !== undefined &&
       html`<div class="value note">args: ${opening(plainText(now.args), LONGEST_IN_VIEW)}</div>`,
     answersTable(sides),
@@ -88,7 +104,9 @@ function itemOf(pair: CasePair, otherName: string, choices: readonly string[]): 
 
 export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[]): Content {
   const groups = caseGroups(choiceFields);
-  const memberships = groups.flatMap(({ cases, value }) => cases.map((result) => ({ result, value })));
+  const memberships = groups.flatMap(({ cases, value }) =>
+    cases.map((result) => ({ result, value })),
+  );
   const byCase = groupBy(memberships, ({ result }) => result);
   const items = casesByUrgency(report).map((pair) => {
     const choices = byCase.get(pair.now)?.map(({ value }) => value) ?? [];
@@ -100,7 +118,11 @@ export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[
     filteredList("case", items, [
       { name: "outcome", label: "Outcome", options: Object.keys(OUTCOME_TONES) },
       { name: "change", label: "Change", options: ["worse", "better", "the same"] },
-      { name: "field", label: "Wrong field", options: [...new Set(report.rows.flatMap(missedFields))] },
+      {
+        name: "field",
+        label: "Wrong field",
+        options: [...new Set(report.rows.flatMap(missedFields))],
+      },
       { name: CHOICE_FILTER, label: "Expected → got", options: groups },
     ]),
   ];

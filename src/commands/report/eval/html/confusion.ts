@@ -47,7 +47,9 @@ function choiceField({ field, choices }: Confusion, counted: readonly CaseResult
   const rows = choices.flatMap((expected) => {
     const cases = byExpected.get(expected);
     if (!cases) return [];
-    const byGot = [...groupBy(cases, gotIn)].map(([got, some]) => [got, group(some, expected, got)] as const);
+    const byGot = [...groupBy(cases, gotIn)].map(
+      ([got, some]) => [got, group(some, expected, got)] as const,
+    );
     return [{ expected, all: group(cases, expected), byGot: new Map(byGot) }];
   });
   return { field, choices, rows };
@@ -85,7 +87,9 @@ function matrix({ field, choices, rows }: ChoiceField): Markup {
     });
     return html`<tr><th scope="row">${linkTo(all, labelOf(expected))}</th>${counts}</tr>`;
   });
-  const columns = choices.map((choice) => html`<th scope="col" class="number">${labelOf(choice)}</th>`);
+  const columns = choices.map(
+    (choice) => html`<th scope="col" class="number">${labelOf(choice)}</th>`,
+  );
   return tableCard({
     caption: captionOf("Choices", field, "An expected choice or a count leads to its cases."),
     headings: [html`<th scope="col">Expected ↓ Got →</th>`, columns],

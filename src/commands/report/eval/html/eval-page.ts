@@ -12,14 +12,18 @@ import { type ChoiceField, choiceFields, confusionTable } from "./confusion.js";
 import { largeFigures, plots, THIS_VERSION, VERDICT_TONES } from "./plots.js";
 import { tableCard } from "./table-card.js";
 
-const contentOf = (cell: Cell): Content => (typeof cell === "string" ? cell : html`<code>${cell.quoted}</code>`);
+const contentOf = (cell: Cell): Content =>
+  typeof cell === "string" ? cell : html`<code>${cell.quoted}</code>`;
 
 function tableOf({ title, head, rows, labels }: Table): Markup {
   const headings = head.map(
-    (cell, column) => html`<th scope="col" class="${column >= labels && "number"}">${contentOf(cell)}</th>`,
+    (cell, column) =>
+      html`<th scope="col" class="${column >= labels && "number"}">${contentOf(cell)}</th>`,
   );
   const body = rows.map((cells) => {
-    const names = cells.slice(0, labels).map((cell) => html`<th scope="row">${contentOf(cell)}</th>`);
+    const names = cells
+      .slice(0, labels)
+      .map((cell) => html`<th scope="row">${contentOf(cell)}</th>`);
     return html`<tr>${names}${cells.slice(labels).map((cell) => html`<td class="number">${contentOf(cell)}</td>`)}</tr>`;
   });
   return tableCard({ caption: title.map((cell) => [contentOf(cell), " "]), headings, body });
@@ -34,18 +38,24 @@ function tablesOf(report: EvalReport, choices: readonly ChoiceField[]): Markup {
 function requestText({ request, settings }: Measurement): string {
   const messages = request.map(({ role, content }) => `${banner(role)}\n${content}`);
   const hasSettings = Object.keys(settings).length > 0;
-  const rest = hasSettings ? [`${banner("settings")}\n${JSON.stringify(settings, undefined, 2)}`] : [];
+  const rest = hasSettings
+    ? [`${banner("settings")}\n${JSON.stringify(settings, undefined, 2)}`]
+    : [];
   return [...messages, ...rest].join("\n\n");
 }
 
 function requestsOf(report: EvalReport): Content {
   const { against } = report;
   const text = requestText(report);
-  const note = (words: string): Markup => html`<p class="note">As sent for the first case. ${words}</p>`;
+  const note = (words: string): Markup =>
+    html`<p class="note">As sent for the first case. ${words}</p>`;
   if (!against) return [note(""), alone(text)];
   const otherText = requestText(against);
   if (otherText === text) return [note("It is the same in both versions."), alone(text)];
-  return [note(""), sideBySide({ name: against.prompt, text: otherText }, { name: THIS_VERSION, text })];
+  return [
+    note(""),
+    sideBySide({ name: against.prompt, text: otherText }, { name: THIS_VERSION, text }),
+  ];
 }
 
 export function htmlReport(report: EvalReport): string {

@@ -22,14 +22,25 @@ function itemLines(values: readonly Json[], view: Viewer): Content {
   const lines = values.map((value) => itemLine(view(value)));
   if (lines.length <= MOST_RIGHT_ITEMS + 2) return lines;
   const rest = lines.splice(MOST_RIGHT_ITEMS);
-  return [lines, html`<details><summary>${whole(rest.length)} more items</summary>${rest}</details>`];
+  return [
+    lines,
+    html`<details><summary>${whole(rest.length)} more items</summary>${rest}</details>`,
+  ];
 }
 
-function faultLines(missing: readonly Expectation[], extra: readonly Json[], view: Viewer): Content {
+function faultLines(
+  missing: readonly Expectation[],
+  extra: readonly Json[],
+  view: Viewer,
+): Content {
   // With as many extra items as missing ones, each is likely a missing one with a slip in it.
   if (missing.length === extra.length)
     return missing.map(({ value, isLiteral }, place) => {
-      const [wanted, given] = comparedValues(value, [{ got: extra[place], isRight: false }], isLiteral);
+      const [wanted, given] = comparedValues(
+        value,
+        [{ got: extra[place], isRight: false }],
+        isLiteral,
+      );
       return [faultLine("missing", wanted), faultLine("extra", given)];
     });
   return [
@@ -50,9 +61,15 @@ function wrongList(items: readonly Expectation[], got: readonly Json[], view: Vi
 }
 
 /** The expected list, then each answer. */
-export function comparedLists(items: readonly Expectation[], answers: readonly Answer[]): Content[] {
+export function comparedLists(
+  items: readonly Expectation[],
+  answers: readonly Answer[],
+): Content[] {
   const expected = items.map(({ value }) => value);
-  const view = itemViewer([...expected, ...answers.flatMap(({ got }) => (Array.isArray(got) ? got : []))]);
+  const view = itemViewer([
+    ...expected,
+    ...answers.flatMap(({ got }) => (Array.isArray(got) ? got : [])),
+  ]);
   const cells = answers.map(({ got, isRight }) => {
     if (!Array.isArray(got)) return valueAlone(got);
     return isRight ? itemLines(got, view) : wrongList(items, got, view);

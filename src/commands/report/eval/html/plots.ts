@@ -8,7 +8,11 @@ import { countedRows, overlapNote } from "../sentences.js";
 
 export const THIS_VERSION = "This version";
 
-export const VERDICT_TONES: Readonly<Record<Verdict, Tone>> = { better: "good", worse: "bad", unclear: "plain" };
+export const VERDICT_TONES: Readonly<Record<Verdict, Tone>> = {
+  better: "good",
+  worse: "bad",
+  unclear: "plain",
+};
 
 /** A value and its interval, on an axis between these ends. */
 function marks(value: number, [low, high]: Interval, [start, end]: Interval): Markup {

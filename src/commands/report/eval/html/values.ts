@@ -20,7 +20,8 @@ export interface Answer {
 }
 
 /** Text keeps its own line breaks and quotes, and the outer quotes tell `"1"` from `1`. */
-const textOf = (value: Json | undefined): string => (typeof value === "string" ? `"${value}"` : valueText(value));
+const textOf = (value: Json | undefined): string =>
+  typeof value === "string" ? `"${value}"` : valueText(value);
 
 const edgesOf = (spans: readonly Span[]): Span[] => spans.flat().map((edge) => [edge, edge]);
 
@@ -34,7 +35,11 @@ function isMostlyMarked(text: string, spans: readonly Span[]): boolean {
  * The expected value, then each answer. Every pair is compared, since two wrong answers must not
  * look the same either. `canMark` is false for a matcher, whose words an answer need not have.
  */
-export function comparedValues(expected: Json | undefined, answers: readonly Answer[], canMark: boolean): Content[] {
+export function comparedValues(
+  expected: Json | undefined,
+  answers: readonly Answer[],
+  canMark: boolean,
+): Content[] {
   const cells = [{ got: expected, isRight: true }, ...answers].map(({ got, isRight }) => ({
     text: textOf(got),
     isRight,
@@ -53,7 +58,8 @@ export function comparedValues(expected: Json | undefined, answers: readonly Ans
       second.marked.push(...after);
     }
   return cells.map(({ text, edges, marked }, place) => {
-    const inView: Span[] = edges.length > 0 ? widened([OPENING, ...edges], MARGIN) : [[0, LONGEST_IN_VIEW]];
+    const inView: Span[] =
+      edges.length > 0 ? widened([OPENING, ...edges], MARGIN) : [[0, LONGEST_IN_VIEW]];
     return foldedText(text, { inView, marked, mark: place === 0 ? deleted : inserted });
   });
 }
@@ -63,7 +69,9 @@ export function comparedValues(expected: Json | undefined, answers: readonly Ans
  * that begin most like it, which are its neighbours in sorted order.
  */
 export function itemViewer(items: readonly Json[]): (item: Json) => Content {
-  const texts = [...new Set(items.map(textOf))].filter(({ length }) => length > LONGEST_IN_VIEW).sort();
+  const texts = [...new Set(items.map(textOf))]
+    .filter(({ length }) => length > LONGEST_IN_VIEW)
+    .sort();
   const partings = new Map(texts.map((text): [string, Span[]] => [text, []]));
   for (const [place, text] of texts.slice(1).entries()) {
     const previous = texts[place] as string;
@@ -73,7 +81,9 @@ export function itemViewer(items: readonly Json[]): (item: Json) => Content {
   }
   return (item) => {
     const text = textOf(item);
-    return foldedText(text, { inView: [[0, LONGEST_IN_VIEW], ...widened(partings.get(text) ?? [], MARGIN)] });
+    return foldedText(text, {
+      inView: [[0, LONGEST_IN_VIEW], ...widened(partings.get(text) ?? [], MARGIN)],
+    });
   };
 }
 
