@@ -1,6 +1,5 @@
 // The prompts in the files that a command's paths stand for.
 
-import { printableLine } from "../commands/report/printable.js";
 import { attempt, fail, type PromptError } from "../core/errors.js";
 import { isPromptKey, promptKeyPaths, SCHEMA_FILE } from "../loader/discover.js";
 import { toolWithKeys } from "../loader/disk/foreign.js";
@@ -10,6 +9,7 @@ import { otherToolOf, plainMessages } from "../loader/whose.js";
 import { groupBy } from "./collections.js";
 import { type FileSearch, findFiles, type Skipped } from "./find-files.js";
 import { keysIn, outlineOf, roughText } from "./outline.js";
+import { printableLine } from "./printable.js";
 import type { Workspace } from "./workspace.js";
 
 const MODELINE = /^#.*prompt\.schema\.json/m;

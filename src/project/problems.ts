@@ -1,6 +1,5 @@
 // A mistake in a prompt file, and how it is shown with its line.
 
-import { type Colors, printable, printableLine } from "../commands/report/printable.js";
 import type { PromptError } from "../core/errors.js";
 import {
   formatLocation,
@@ -9,6 +8,7 @@ import {
   type Origin,
   type SourceLocation,
 } from "../core/source.js";
+import { type Colors, printable, printableLine } from "./printable.js";
 
 export interface Problem {
   readonly severity: "error" | "warning";

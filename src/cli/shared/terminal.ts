@@ -1,8 +1,8 @@
 // Standard output for results, and standard error for messages.
 import picocolors from "picocolors";
-import { type Colors, printable } from "../../commands/report/printable.js";
+import { type Colors, printable } from "../../project/printable.js";
 
-export { type Colors, counted, printable, printableLine } from "../../commands/report/printable.js";
+export { type Colors, counted, printable, printableLine } from "../../project/printable.js";
 
 function colorsFor(stream: NodeJS.WriteStream): Colors {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

@@ -17,4 +17,4 @@ export async function tokenCounter(name: string | undefined): Promise<CountToken
   return (text) => countTokens(text, { disallowedSpecial: new Set() });
 }
 
-export { tokenNote } from "../../commands/report/printable.js";
+export { tokenNote } from "../../project/printable.js";

@@ -1,9 +1,9 @@
 // A module with a typed constant for each prompt, which `agent.load()` takes without a disk.
 import type { Json } from "../../core/json.js";
 import { defaultName } from "../../loader/load.js";
+import { printable } from "../../project/printable.js";
 import type { Workspace } from "../../project/workspace.js";
 import { child, stringOf } from "../../value/value.js";
-import { printable } from "../report/printable.js";
 import { resolvedFiles } from "./resolve.js";
 import { typesOf } from "./types/index.js";
 import { generateModule, type Module, type Subject } from "./types/module.js";

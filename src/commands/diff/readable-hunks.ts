@@ -1,6 +1,6 @@
 // Unified hunks for a terminal or a comment, where no highlight points to the change in a line.
 import { diffWordsWithSpace } from "diff";
-import { escaped, visible } from "../report/printable.js";
+import { escaped, visible } from "../../project/printable.js";
 
 /** Unchanged text is cut only in lines that are longer than this. */
 const LONGEST_WHOLE_LINE = 500;

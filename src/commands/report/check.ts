@@ -1,7 +1,7 @@
 // What a check found, and its forms for a terminal, for GitHub Actions and as JSON.
 import type { Skipped } from "../../project/find-files.js";
+import { type Colors, counted, printable } from "../../project/printable.js";
 import { describeProblem, type Problem } from "../../project/problems.js";
-import { type Colors, counted, printable } from "./printable.js";
 
 export interface CheckReport {
   readonly files: number;

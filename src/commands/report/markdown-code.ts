@@ -1,6 +1,7 @@
 // Puts a prompt's text into Markdown as code that it cannot close.
+
+import { visible, visibleLine } from "../../project/printable.js";
 import { fenceFor } from "../../value/lines.js";
-import { visible, visibleLine } from "./printable.js";
 
 export function code(text: string): string {
   const line = visibleLine(text);

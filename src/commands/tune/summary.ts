@@ -1,10 +1,10 @@
 // What a tuning found: as data, and in words around its diff.
 import { structuredPatch } from "diff";
+import { type Colors, counted, printableLine, visible } from "../../project/printable.js";
 import type { CallCounts, Comparison } from "../eval/types.js";
 import { comparisonLine, formatReport, verdictSentence } from "../report/eval/index.js";
 import { callsSentence, warnings } from "../report/eval/sentences.js";
 import { block, code } from "../report/markdown-code.js";
-import { type Colors, counted, printableLine, visible } from "../report/printable.js";
 import { ownExamples } from "./candidates.js";
 import { fieldsLacking } from "./examples.js";
 import { isImprovement, type Tuning } from "./index.js";

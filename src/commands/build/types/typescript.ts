@@ -1,6 +1,6 @@
 // Writes shapes as TypeScript, in which no text of a prompt can become code.
 import { type Definition, resolved, type Shape } from "../../../output/shape/shape.js";
-import { printable } from "../../report/printable.js";
+import { printable } from "../../../project/printable.js";
 
 export const literal = (value: unknown): string => printable(JSON.stringify(value));
 export const propertyName = (name: string): string =>

@@ -4,11 +4,11 @@ import { applyAll } from "../../../agent/write-slot.js";
 import { attempt } from "../../../core/errors.js";
 import { formatLocation, locate } from "../../../core/source.js";
 import { groupBy } from "../../../project/collections.js";
+import { counted } from "../../../project/printable.js";
 import type { Problem } from "../../../project/problems.js";
 import { type Assignment, NO_LAYERS } from "../../../slots/layer.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, isNull, itemsOf, toJson, type Value } from "../../../value/value.js";
-import { counted } from "../../report/printable.js";
 import { type Rule, warning } from "./rule.js";
 
 interface Loss {

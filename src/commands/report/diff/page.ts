@@ -1,10 +1,11 @@
 // What a diff found, as a page: each changed request beside its old self.
+
+import { tokenNote } from "../../../project/printable.js";
 import type { DefinitionChange, PromptChange, RequestChange } from "../../diff/change.js";
 import { filteredList, type ListItem } from "../html/filtered-list.js";
 import { type Content, html, type Markup } from "../html/markup.js";
 import { badge, notice, pageOf, type Tone } from "../html/page.js";
 import { sideBySide } from "../html/side-by-side.js";
-import { tokenNote } from "../printable.js";
 import {
   byEdit,
   definitionTitle,

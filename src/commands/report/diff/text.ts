@@ -1,8 +1,8 @@
 // What a diff found, and its forms for a terminal and as JSON.
 import { groupBy } from "../../../project/collections.js";
+import { type Colors, counted, tokenNote, visibleLine } from "../../../project/printable.js";
 import type { DefinitionChange, PromptChange, RequestChange } from "../../diff/change.js";
 import { readableHunks } from "../../diff/readable-hunks.js";
-import { type Colors, counted, tokenNote, visibleLine } from "../printable.js";
 
 /** A prompt that cannot be loaded or rendered in the working tree. */
 export interface BrokenPrompt {

@@ -1,7 +1,7 @@
 // An evaluation's report in the forms that people read. Each is a function of the report's data alone.
 import picocolors from "picocolors";
+import type { Colors } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
-import type { Colors } from "../printable.js";
 import { htmlReport } from "./html/eval-page.js";
 import { markdownReport } from "./markdown.js";
 import { textReport } from "./text.js";

@@ -1,8 +1,8 @@
 // The report as a pull request's comment. Whatever came from a prompt or a case stands inside code.
 
+import { printableLine, visible } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
 import { code } from "../markdown-code.js";
-import { printableLine, visible } from "../printable.js";
 import { caseExcerpts, clipped, type Excerpt, tableExcerpts } from "./digest.js";
 import { callsSentence, details, headline, warnings } from "./sentences.js";
 import type { Cell } from "./tables.js";

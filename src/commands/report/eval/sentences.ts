@@ -1,8 +1,8 @@
 // What a report says in words: the verdict, and the figures that it rests on.
 
+import { counted, printableLine } from "../../../project/printable.js";
 import { FEWEST_TO_TELL } from "../../eval/statistics.js";
 import type { CaseResult, Comparison, EvalReport, Measurement } from "../../eval/types.js";
-import { counted, printableLine } from "../printable.js";
 import { percent, percentRange, pointRange, points, pValue, whole, wholeCases } from "./figures.js";
 
 /** Writes text that came from the user, so that it stays text in the report's format. */

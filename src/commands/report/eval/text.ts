@@ -1,7 +1,7 @@
 // The report for a terminal.
 
+import { type Colors, printableLine, visible } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
-import { type Colors, printableLine, visible } from "../printable.js";
 import { caseExcerpts, clipped, type Excerpt, tableExcerpts } from "./digest.js";
 import { callsSentence, details, headline, warnings } from "./sentences.js";
 import type { Cell } from "./tables.js";

@@ -1,5 +1,5 @@
 // A list with filters and a search. Its items travel as data, and only a page of them is laid out at a time.
-import { visible } from "../printable.js";
+import { visible } from "../../../project/printable.js";
 import { LIST_SCRIPT, PAGE_SIZE } from "./list-script.js";
 import { html, type Markup, Packer, unescaped } from "./markup.js";
 

@@ -1,5 +1,5 @@
 // The script that runs a filtered list in the browser. The URL's fragment holds the view.
-import { INVISIBLE } from "../printable.js";
+import { INVISIBLE } from "../../../project/printable.js";
 
 export const PAGE_SIZE = 50;
 

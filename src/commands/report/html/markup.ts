@@ -1,5 +1,5 @@
 // HTML in which every value is text, unless it was itself made here.
-import { visible } from "../printable.js";
+import { visible } from "../../../project/printable.js";
 
 /** A template's fixed parts, and what stands between them. */
 export class Markup {

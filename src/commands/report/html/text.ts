@@ -1,5 +1,5 @@
 // A user's text on a page: invisible characters shown, differences marked, long stretches folded.
-import { INVISIBLE } from "../printable.js";
+import { INVISIBLE } from "../../../project/printable.js";
 import { joined, type Span } from "./differences.js";
 import { type Content, html, type Markup } from "./markup.js";
 
