@@ -3,7 +3,7 @@ import { PromptError, reasonOf } from "../core/errors.js";
 import { isRecord, tryJson } from "../core/json.js";
 
 /** A failed request, as far as it is understood. */
-export interface Failure {
+export interface ProviderFailure {
   readonly reason: string;
   readonly status?: number;
   readonly providerCode?: string;
@@ -18,7 +18,7 @@ export interface Failure {
 }
 
 const LONGEST_REASON = 600;
-const UNREACHABLE = [
+const UNREACHABLE_CODES = [
   "ECONNREFUSED",
   "ENOTFOUND",
   "EAI_AGAIN",
@@ -28,38 +28,39 @@ const UNREACHABLE = [
   "UND_ERR_CONNECT_TIMEOUT",
 ];
 /** Node's `fetch` gives up after 300 seconds of silence, whatever its caller's timeout. */
-const SILENCE = ["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"];
+const FETCH_TIMEOUT_CODES = ["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"];
 
-export const isSilence = ({ networkCode = "" }: Failure): boolean => SILENCE.includes(networkCode);
+export const isFetchTimeout = ({ networkCode = "" }: ProviderFailure): boolean =>
+  FETCH_TIMEOUT_CODES.includes(networkCode);
 
 /** Ollama answers a schema that it cannot compile with status 500, which looks like an outage. */
-export const isRefusedSchema = ({ reason }: Failure): boolean =>
+export const isRefusedSchema = ({ reason }: ProviderFailure): boolean =>
   /schema in format|required for format|response_format|output_config\.format|grammar/i.test(
     reason,
   );
 
 /** Groq checks a model's tool call itself, and fails the request where it is malformed. */
-export const isRejectedCall = ({ providerCode }: Failure): boolean =>
+export const isRejectedCall = ({ providerCode }: ProviderFailure): boolean =>
   providerCode === "tool_use_failed";
 
-const isUnreachable = ({ networkCode, hasAnswered }: Failure): boolean =>
+const isUnreachable = ({ networkCode, hasAnswered }: ProviderFailure): boolean =>
   networkCode === undefined
     ? hasAnswered === false
-    : !hasAnswered && UNREACHABLE.includes(networkCode);
+    : !hasAnswered && UNREACHABLE_CODES.includes(networkCode);
 
-const isTooLong = ({ reason, providerCode }: Failure): boolean =>
+const isTooLong = ({ reason, providerCode }: ProviderFailure): boolean =>
   /context.(?:length|size|window)|prompt is too long/i.test(`${providerCode} ${reason}`);
 
 const hasStatus =
   (...statuses: number[]) =>
-  ({ status = 0 }: Failure): boolean =>
+  ({ status = 0 }: ProviderFailure): boolean =>
     statuses.includes(status);
 
 /** The first that applies is given. */
-const FIXES: readonly (readonly [applies: (failure: Failure) => boolean, fix: string])[] = [
+const FIXES: readonly (readonly [applies: (failure: ProviderFailure) => boolean, fix: string])[] = [
   [isUnreachable, "Check that the server is up at baseURL, and try again."],
   [
-    isSilence,
+    isFetchTimeout,
     "Node's fetch waits at most 300 s for the next byte; pass a fetch of your own that waits longer.",
   ],
   [
@@ -85,18 +86,22 @@ const FIXES: readonly (readonly [applies: (failure: Failure) => boolean, fix: st
   ],
 ];
 
-export function shortReason(failure: Failure): string {
+export function shortReason(failure: ProviderFailure): string {
   const reason = failure.reason.replace(/\s+/g, " ");
   return reason.length > LONGEST_REASON ? `${reason.slice(0, LONGEST_REASON)}...` : reason;
 }
 
-export function requestError(server: string, failure: Failure, cause?: unknown): PromptError {
+export function requestError(
+  server: string,
+  failure: ProviderFailure,
+  cause?: unknown,
+): PromptError {
   const { status, providerCode, retryAfterMs } = failure;
   const said = shortReason(failure);
   const wait =
     retryAfterMs === undefined ? "" : ` It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.`;
   return new PromptError({
-    code: isSilence(failure) ? "timeout" : "model-failed",
+    code: isFetchTimeout(failure) ? "timeout" : "model-failed",
     problem: `The request to ${server} failed: ${reasonOf(status ? `${status} ${said}` : said)}${wait}`,
     fix:
       FIXES.find(([applies]) => applies(failure))?.[1] ??
@@ -121,7 +126,7 @@ export function retryAfterOf(headers: Headers): number | undefined {
 const isErrorStatus = (status: number): boolean => status >= 400 && status < 600;
 
 /** Reads `{ error }`, a list of those, `{ message }`, `{ detail }` or plain text. */
-export function readErrorBody(body: unknown): Failure {
+export function readErrorBody(body: unknown): ProviderFailure {
   const parsed = typeof body === "string" ? (tryJson(body.trim()) ?? body) : body;
   const outer = Array.isArray(parsed) ? parsed[0] : parsed;
   const error = isRecord(outer) && isRecord(outer.error) ? outer.error : outer;
@@ -145,7 +150,7 @@ export function readErrorBody(body: unknown): Failure {
 }
 
 /** `fetch` says only "fetch failed" or "terminated"; the reason is at the end of its causes. */
-export function readThrown(thrown: unknown): Failure {
+export function readNetworkError(thrown: unknown): ProviderFailure {
   const chain = new Set([thrown]);
   for (const link of chain)
     if (link instanceof Error && link.cause instanceof Error) chain.add(link.cause);
@@ -156,7 +161,7 @@ export function readThrown(thrown: unknown): Failure {
   };
 }
 
-export const unfinishedReason = (finishReason: string | undefined): string =>
+export const describeUnfinishedReply = (finishReason: string | undefined): string =>
   finishReason === undefined
     ? "its stream ended before the reply did"
     : `it gave the finish reason "${finishReason}", so the reply may be incomplete`;

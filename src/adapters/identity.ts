@@ -5,7 +5,7 @@ import { digest } from "../core/digest.js";
 const CREDENTIAL = /key|token|secret|sig|code|password|auth/i;
 
 /** The origin, a digest of the path and the query, which may hold a secret, and the model's name. */
-export function identityOf(address: string, model: string): string {
+export function modelIdentity(address: string, model: string): string {
   const { origin, pathname, searchParams } = new URL(address);
   const query = [...searchParams].filter(([name]) => !CREDENTIAL.test(name));
   return `${origin} ${digest(JSON.stringify([pathname, query]))} ${model}`;

@@ -43,7 +43,7 @@ const FINISH_REASONS: Readonly<Record<FinishReason, string>> = {
 const providerName = (provider = "unknown"): string =>
   PROVIDERS.find(([, pattern]) => pattern.test(provider))?.[0] ?? provider;
 
-export const ofRun = ({ prompt, provider, conversationId }: RunContext): Attributes => ({
+export const runAttributes = ({ prompt, provider, conversationId }: RunContext): Attributes => ({
   "gen_ai.provider.name": providerName(provider),
   "gen_ai.conversation.id": conversationId,
   "gen_ai.prompt.name": prompt.name,
@@ -51,7 +51,7 @@ export const ofRun = ({ prompt, provider, conversationId }: RunContext): Attribu
   "slotwise.prompt.hash": prompt.hash,
 });
 
-export const ofUsage = (usage: Usage | undefined): Attributes => ({
+export const usageAttributes = (usage: Usage | undefined): Attributes => ({
   "gen_ai.usage.input_tokens": usage?.inputTokens,
   "gen_ai.usage.output_tokens": usage?.outputTokens,
   "gen_ai.usage.cache_read.input_tokens": usage?.cachedTokens,
@@ -60,7 +60,7 @@ export const ofUsage = (usage: Usage | undefined): Attributes => ({
 });
 
 /** Only the options that are numbers: others may hold headers or text. */
-export function ofRequest({ request, model }: CallContext): Attributes {
+export function requestAttributes({ request, model }: CallContext): Attributes {
   const options = renameOptions(request.options, NUMERIC_OPTIONS);
   const given = Object.values(NUMERIC_OPTIONS).filter((name) => typeof options[name] === "number");
   return {
@@ -70,8 +70,8 @@ export function ofRequest({ request, model }: CallContext): Attributes {
   };
 }
 
-export const ofResponse = (outcome: CallOutcome): Attributes => ({
-  ...ofUsage(outcome.usage),
+export const responseAttributes = (outcome: CallOutcome): Attributes => ({
+  ...usageAttributes(outcome.usage),
   "gen_ai.provider.name": providerName(outcome.provider),
   "gen_ai.response.id": outcome.responseId,
   "gen_ai.response.model": outcome.model,
@@ -80,7 +80,7 @@ export const ofResponse = (outcome: CallOutcome): Attributes => ({
     outcome.firstTokenMs === undefined ? undefined : outcome.firstTokenMs / 1000,
 });
 
-export const ofTool = ({ name, toolCallId }: ToolHookCall): Attributes => ({
+export const toolAttributes = ({ name, toolCallId }: ToolHookCall): Attributes => ({
   "gen_ai.tool.name": name,
   "gen_ai.tool.call.id": toolCallId,
   "gen_ai.tool.type": "function",
@@ -105,7 +105,7 @@ function messageParts({ role, content, toolCalls = [], toolCallId }: Message): o
   return [...texts.map((text) => ({ type: "text", content: text })), ...toolCalls.map(callPart)];
 }
 
-export function ofInput({ messages }: ModelRequest): Attributes {
+export function inputAttributes({ messages }: ModelRequest): Attributes {
   const firstTurn = messages.findIndex(({ role }) => role !== "system" && role !== "developer");
   const instructions = firstTurn < 0 ? messages : messages.slice(0, firstTurn);
   const turns = messages
@@ -118,7 +118,12 @@ export function ofInput({ messages }: ModelRequest): Attributes {
   };
 }
 
-export function ofOutput({ text, reasoning, toolCalls, finishReason }: CallOutcome): Attributes {
+export function outputAttributes({
+  text,
+  reasoning,
+  toolCalls,
+  finishReason,
+}: CallOutcome): Attributes {
   const thought = reasoning === "" ? [] : [{ type: "reasoning", content: reasoning }];
   const parts = [...thought, ...messageParts({ role: "assistant", content: text, toolCalls })];
   const finish_reason = finishReason ? FINISH_REASONS[finishReason] : "error";
@@ -127,7 +132,7 @@ export function ofOutput({ text, reasoning, toolCalls, finishReason }: CallOutco
   };
 }
 
-export function ofToolResult(result: unknown): Attributes {
+export function toolResultAttributes(result: unknown): Attributes {
   try {
     return {
       "gen_ai.tool.call.result": typeof result === "string" ? result : JSON.stringify(result),

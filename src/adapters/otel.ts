@@ -41,7 +41,7 @@ export function otel(options: OtelOptions = {}): Hooks {
   ): Span {
     const kind = operation === "chat" ? SpanKind.CLIENT : SpanKind.INTERNAL;
     const name = subject === undefined ? operation : `${operation} ${subject}`;
-    const all = { "gen_ai.operation.name": operation, ...attributes.ofRun(run), ...given };
+    const all = { "gen_ai.operation.name": operation, ...attributes.runAttributes(run), ...given };
     return trace.getTracer(TRACER).startSpan(name, { kind, attributes: all }, contextOf(run));
   }
 
@@ -69,25 +69,25 @@ export function otel(options: OtelOptions = {}): Hooks {
       });
       contexts.set(run, trace.setSpan(context.active(), span));
       return ({ result, error }) => {
-        span.setAttributes(attributes.ofUsage((result ?? error).usage));
+        span.setAttributes(attributes.usageAttributes((result ?? error).usage));
         if (error) markFailed(span, error);
         span.end();
       };
     },
 
     call(call, run) {
-      const span = start("chat", call.model, run, attributes.ofRequest(call));
-      if (captureContent) span.setAttributes(attributes.ofInput(call.request));
+      const span = start("chat", call.model, run, attributes.requestAttributes(call));
+      if (captureContent) span.setAttributes(attributes.inputAttributes(call.request));
       return (outcome) => {
-        span.setAttributes(attributes.ofResponse(outcome));
-        if (captureContent) span.setAttributes(attributes.ofOutput(outcome));
+        span.setAttributes(attributes.responseAttributes(outcome));
+        if (captureContent) span.setAttributes(attributes.outputAttributes(outcome));
         if (outcome.error) markFailed(span, outcome.error);
         span.end();
       };
     },
 
     async tool(call, next, run) {
-      const span = start("execute_tool", call.name, run, attributes.ofTool(call));
+      const span = start("execute_tool", call.name, run, attributes.toolAttributes(call));
       if (captureContent)
         span.setAttribute("gen_ai.tool.call.arguments", JSON.stringify(call.input));
       try {
@@ -95,7 +95,7 @@ export function otel(options: OtelOptions = {}): Hooks {
           context.with(trace.setSpan(contextOf(run), span), next),
           run.signal,
         );
-        if (captureContent) span.setAttributes(attributes.ofToolResult(result));
+        if (captureContent) span.setAttributes(attributes.toolResultAttributes(result));
         return result;
       } catch (error) {
         markFailed(span, error);

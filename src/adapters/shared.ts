@@ -96,10 +96,10 @@ export function withoutDeveloperRole(messages: readonly Message[], provider: str
 }
 
 /** Counts a reply as it arrives, the parts that an adapter holds back included. */
-export function replyMeter({
+export function replySizeCounter({
   replyBytes = DEFAULT_LIMITS.replyBytes,
   onOutput,
-}: StreamOptions): Meter {
+}: StreamOptions): CountCharacters {
   let size = 0;
   return (characters) => {
     if (size === 0 && characters > 0) onOutput?.();
@@ -109,4 +109,4 @@ export function replyMeter({
   };
 }
 
-export type Meter = (characters: number) => void;
+export type CountCharacters = (characters: number) => void;

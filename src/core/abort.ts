@@ -14,10 +14,10 @@ export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw abortError(signal);
 }
 
-const waiting = new WeakMap<AbortSignal, Set<() => void>>();
+const listenersBySignal = new WeakMap<AbortSignal, Set<() => void>>();
 
-function tellWaiting(this: AbortSignal): void {
-  for (const react of waiting.get(this) ?? []) react();
+function notifyListeners(this: AbortSignal): void {
+  for (const react of listenersBySignal.get(this) ?? []) react();
 }
 
 /** Calls `react` on an abort, until it is released. All share one listener, since Node warns of a leak at eleven. */
@@ -26,15 +26,15 @@ export function onAbort(signal: AbortSignal, react: () => void): () => void {
     react();
     return () => {};
   }
-  const reactions = waiting.get(signal) ?? new Set();
+  const reactions = listenersBySignal.get(signal) ?? new Set();
   if (reactions.size === 0) {
-    waiting.set(signal, reactions);
-    signal.addEventListener("abort", tellWaiting);
+    listenersBySignal.set(signal, reactions);
+    signal.addEventListener("abort", notifyListeners);
   }
   reactions.add(react);
   return () => {
     if (reactions.delete(react) && reactions.size === 0)
-      signal.removeEventListener("abort", tellWaiting);
+      signal.removeEventListener("abort", notifyListeners);
   };
 }
 

@@ -158,7 +158,7 @@ export class PromptError extends Error {
   }
 
   /** @internal This error, at `origin` unless it already has a place. */
-  placed(origin: Origin | undefined): PromptError {
+  withOrigin(origin: Origin | undefined): PromptError {
     return this.at || !origin?.span ? this : errorFrom({ ...this.#details, origin });
   }
 }
@@ -175,7 +175,7 @@ export function atOrigin<T>(origin: Origin | undefined, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw error instanceof PromptError ? error.placed(origin) : error;
+    throw error instanceof PromptError ? error.withOrigin(origin) : error;
   }
 }
 

@@ -52,14 +52,17 @@ export interface ToolHookCall {
 }
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a hook need not return anything
-type Watching<Outcome> = void | ((outcome: Outcome) => unknown);
+type OutcomeListener<Outcome> = void | ((outcome: Outcome) => unknown);
 
 /** For `createAgent({ hooks })`. Each is awaited, none can change the request, and one that throws fails the run. */
 export interface Hooks {
   /** Called before a run. A function that it returns gets the outcome. */
-  run?(run: RunContext): Watching<RunOutcome> | Promise<Watching<RunOutcome>>;
+  run?(run: RunContext): OutcomeListener<RunOutcome> | Promise<OutcomeListener<RunOutcome>>;
   /** Called before each request to the model. A function that it returns gets the outcome. */
-  call?(call: CallContext, run: RunContext): Watching<CallOutcome> | Promise<Watching<CallOutcome>>;
+  call?(
+    call: CallContext,
+    run: RunContext,
+  ): OutcomeListener<CallOutcome> | Promise<OutcomeListener<CallOutcome>>;
   /** Wraps a tool's `run`, which `next` calls. What it answers is the tool's result. */
   tool?(call: ToolHookCall, next: () => Promise<unknown>, run: RunContext): unknown;
 }
@@ -70,11 +73,11 @@ const KINDS = ["run", "call", "tool"] as const;
 export function readHooks(hooks: readonly Hooks[] = []): readonly Hooks[] {
   if (!Array.isArray(hooks))
     fail("invalid-value", "hooks is not a list.", "Write hooks: [{ run, call, tool }].");
-  for (const [index, set] of hooks.entries()) checkSet(set, `hooks[${index}]`);
+  for (const [index, set] of hooks.entries()) checkHooks(set, `hooks[${index}]`);
   return [...hooks];
 }
 
-function checkSet(set: unknown, name: string): void {
+function checkHooks(set: unknown, name: string): void {
   if (!isRecord(set)) {
     const found = typeof set === "function" ? "a function" : excerpt(set);
     fail(

@@ -3,19 +3,19 @@ import { isRecord, type Json, type JsonObject } from "./json.js";
 import type { Message } from "./messages.js";
 
 /** Reasoning as plain text, which DeepSeek wants back, and tool calls, which carry Gemini's signatures. */
-function isUnboundPart(part: Json): boolean {
+function isReusablePart(part: Json): boolean {
   if (!isRecord(part)) return false;
   if (part.type === "tool-call") return !part.providerExecuted;
   return (part.type ?? "reasoning") === "reasoning" && part.providerOptions === undefined;
 }
 
-function unboundAiSdk(kept: JsonObject): JsonObject {
+function reusableAiSdkData(kept: JsonObject): JsonObject {
   const filtered = (value: Json): Json =>
-    Array.isArray(value) ? value.filter(isUnboundPart) : value;
+    Array.isArray(value) ? value.filter(isReusablePart) : value;
   return Object.fromEntries(Object.entries(kept).map(([key, value]) => [key, filtered(value)]));
 }
 
-function unboundOpenAI(kept: JsonObject): JsonObject {
+function reusableOpenAIData(kept: JsonObject): JsonObject {
   if (kept.reasoning_details === undefined) return kept;
   const { reasoning_details: _signed, reasoning: _sameAsText, ...rest } = kept;
   return rest;
@@ -32,8 +32,8 @@ export function withoutBoundReasoning(message: Message): Message {
   if (!message.providerData) return message;
   const { providerData, ...bare } = message;
   const { anthropic: _thinking, ...kept } = providerData;
-  if (isRecord(kept.aiSdk)) kept.aiSdk = unboundAiSdk(kept.aiSdk);
-  if (isRecord(kept.openai)) kept.openai = unboundOpenAI(kept.openai);
+  if (isRecord(kept.aiSdk)) kept.aiSdk = reusableAiSdkData(kept.aiSdk);
+  if (isRecord(kept.openai)) kept.openai = reusableOpenAIData(kept.openai);
   const { host: _whose, ...data } = kept;
   return isEmpty(data) ? bare : { ...bare, providerData: kept };
 }

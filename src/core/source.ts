@@ -45,8 +45,8 @@ export function advance(origin: Origin | undefined, characters: number): Origin 
 
 export function locate({ span, index }: Origin = {}): SourceLocation | undefined {
   if (!span) return undefined;
-  const offset = index === undefined ? span.start : (align(span)[index] ?? span.start);
-  const starts = startsOf(span.source);
+  const offset = index === undefined ? span.start : (sourceOffsetsOf(span)[index] ?? span.start);
+  const starts = lineStartsOf(span.source);
   let [low, high] = [0, starts.length - 1];
   while (low < high) {
     const middle = (low + high + 1) >> 1;
@@ -58,7 +58,7 @@ export function locate({ span, index }: Origin = {}): SourceLocation | undefined
 }
 
 export function lineText(source: Source, line: number): string {
-  const starts = startsOf(source);
+  const starts = lineStartsOf(source);
   return source.text.slice(starts[line - 1], starts[line]).replace(/\n$/, "");
 }
 
@@ -66,7 +66,7 @@ export function formatLocation({ file = "<text>", line, column }: SourceLocation
   return `${file}:${line}:${column}`;
 }
 
-function startsOf(source: Source): number[] {
+function lineStartsOf(source: Source): number[] {
   let starts = lineStarts.get(source);
   if (!starts) {
     starts = [0];
@@ -80,7 +80,7 @@ function startsOf(source: Source): number[] {
 const LONGEST_ESCAPE = 10;
 
 /** The source offset of each decoded character, found by walking both texts in step. */
-function align(span: Span): Int32Array {
+function sourceOffsetsOf(span: Span): Int32Array {
   const known = alignments.get(span);
   if (known) return known;
   const { decoded = "", source } = span;

@@ -4,7 +4,7 @@ import type { Message } from "../../core/messages.js";
 
 export type ProviderOptions = Record<string, JsonObject>;
 
-interface Written {
+interface TextWithOptions {
   text: string;
   providerOptions?: ProviderOptions;
 }
@@ -27,35 +27,37 @@ interface ResultPart {
   providerOptions?: ProviderOptions;
 }
 
-export type WrittenPart = ({ type: "text" } & Written) | ({ type: "reasoning" } & Written);
-export type KeptPart = WrittenPart | CallPart | ResultPart;
+export type TextOrReasoningPart =
+  ({ type: "text" } & TextWithOptions) | ({ type: "reasoning" } & TextWithOptions);
+export type KeptPart = TextOrReasoningPart | CallPart | ResultPart;
 
 /** Holds the place of one of the message's own calls, whose id and arguments may have been put right since. */
-interface CallPlace {
+interface CallMarker {
   type: "tool-call";
   providerExecuted?: undefined;
   toolCallId?: undefined;
   providerOptions?: ProviderOptions;
 }
 
-export type StoredPart = KeptPart | CallPlace;
+export type StoredPart = KeptPart | CallMarker;
 
-interface KeptTurn {
+interface StoredTurn {
   /** In the order of the reply. */
   readonly parts?: readonly StoredPart[];
   /** Conversations that were stored by 0.1 have these two instead. */
-  readonly reasoning?: readonly Written[];
+  readonly reasoning?: readonly TextWithOptions[];
   readonly calls?: Record<string, ProviderOptions>;
 }
 
 /** Text that is not the answer: OpenAI's commentary, and Claude's summary of a long conversation. */
-export const isAside = ({ providerOptions = {} }: Written): boolean =>
+export const isCommentary = ({ providerOptions = {} }: TextWithOptions): boolean =>
   Object.values(providerOptions).some(
     ({ phase, type }) => phase === "commentary" || type === "compaction",
   );
 
-const isAnswer = (part: StoredPart): part is WrittenPart => part.type === "text" && !isAside(part);
-const isPlace = (part: StoredPart): part is CallPlace =>
+const isAnswer = (part: StoredPart): part is TextOrReasoningPart =>
+  part.type === "text" && !isCommentary(part);
+const isCallMarker = (part: StoredPart): part is CallMarker =>
   part.type === "tool-call" && !part.providerExecuted;
 
 /** The message's text wins over what was kept: it may have been shortened, or have lost its reasoning tags. */
@@ -63,13 +65,13 @@ function withText(parts: readonly StoredPart[], text: string): readonly StoredPa
   const kept = parts.filter(isAnswer).map((part) => part.text);
   if (kept.join("") === text) return parts;
   const others: StoredPart[] = parts.filter((part) => !isAnswer(part));
-  const firstCall = others.findIndex(isPlace);
+  const firstCall = others.findIndex(isCallMarker);
   return others.toSpliced(firstCall < 0 ? others.length : firstCall, 0, { type: "text", text });
 }
 
 /** The parts of an assistant message with this text. */
 export function keptParts({ toolCalls = [], providerData }: Message, text: string): KeptPart[] {
-  const kept = (providerData?.aiSdk ?? {}) as KeptTurn;
+  const kept = (providerData?.aiSdk ?? {}) as StoredTurn;
   const stored =
     kept.parts ?? (kept.reasoning ?? []).map((part) => ({ type: "reasoning" as const, ...part }));
   const calls = toolCalls.map(({ id, name, input }): CallPart => {
@@ -83,7 +85,7 @@ export function keptParts({ toolCalls = [], providerData }: Message, text: strin
     });
   });
   const placed = withText(stored, text).flatMap((part): KeptPart[] => {
-    if (isPlace(part)) return calls.splice(0, 1).map((call) => Object.assign(call, part));
+    if (isCallMarker(part)) return calls.splice(0, 1).map((call) => Object.assign(call, part));
     // Anthropic refuses blank text.
     return part.type === "text" && part.text.trim() === "" ? [] : [part];
   });

@@ -11,20 +11,20 @@ import { withCallableTools } from "../../tools/native-with-tools.js";
 import { cacheControlOf } from "../claude-blocks.js";
 import { claudeSchema } from "../claude-schema.js";
 import {
-  type Failure,
+  describeUnfinishedReply,
   isRejectedCall,
+  type ProviderFailure,
   readErrorBody,
-  readThrown,
+  readNetworkError,
   requestError,
   retryAfterOf,
   shortReason,
-  unfinishedReason,
 } from "../failure.js";
-import { identityOf } from "../identity.js";
-import { replyMeter } from "../shared.js";
+import { modelIdentity } from "../identity.js";
+import { replySizeCounter } from "../shared.js";
 import { withCacheMarks } from "./cache-marks.js";
 import { paramsFor } from "./params.js";
-import { Turn } from "./turn.js";
+import { TurnReader } from "./turn-reader.js";
 
 type SdkModel = Exclude<LanguageModel, string>;
 
@@ -57,7 +57,7 @@ export function fromAiSdk(
 
   async function* answer(
     request: ModelRequest,
-    turn: Turn,
+    turn: TurnReader,
     abortSignal: AbortSignal,
   ): AsyncGenerator<ModelEvent> {
     for (let pauses = 0; pauses === 0 || turn.rawReason === PAUSED; pauses++) {
@@ -82,7 +82,7 @@ export function fromAiSdk(
     const { finishReason, rawReason, details, providerData } = turn;
     if (!finishReason)
       throw requestError(provider, {
-        reason: unfinishedReason(rawReason),
+        reason: describeUnfinishedReply(rawReason),
         providerCode: rawReason,
       });
     yield withoutUndefined({ type: "finish", finishReason, ...details, providerData });
@@ -91,12 +91,12 @@ export function fromAiSdk(
   return {
     id: modelId,
     provider,
-    identity: address && identityOf(address, modelId),
+    identity: address && modelIdentity(address, modelId),
     nativeWithTools,
     async *stream(given, options = {}): AsyncGenerator<ModelEvent> {
       const { signal } = options;
       const { controller, release } = linkedController(signal);
-      const turn = new Turn(replyMeter(options));
+      const turn = new TurnReader(replySizeCounter(options));
       try {
         const request = withCallableTools(withoutOwnName(given, modelId), { nativeWithTools });
         yield* answer(isClaude ? forClaude(request) : request, turn, controller.signal);
@@ -176,12 +176,12 @@ function errorFor(cause: unknown, provider: string): PromptError {
   return requestError(provider, failureOf(cause), cause);
 }
 
-function failureOf(thrown: unknown): Failure {
+function failureOf(thrown: unknown): ProviderFailure {
   const last = lastErrorOf(thrown);
   const { statusCode, responseBody, responseHeaders, data } = Object(last);
   // An error in the middle of a stream is the provider's own object.
   const body = last instanceof Error ? responseBody || data : last;
-  const failure = body ? readErrorBody(body) : readThrown(last);
+  const failure = body ? readErrorBody(body) : readNetworkError(last);
   // A stream that breaks off carries the status with which it began.
   const status = statusCode >= 300 ? statusCode : failure.status;
   return { ...failure, status, retryAfterMs: retryAfterOf(new Headers(responseHeaders)) };

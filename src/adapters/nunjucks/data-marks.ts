@@ -4,11 +4,11 @@ import type { RenderedPart } from "../../value/markers.js";
 /** Unicode keeps this noncharacter for a program's internal use. */
 export const DATA_MARK = "\uFDD0";
 
-export const markedAsData = (text: string): string =>
+export const markAsData = (text: string): string =>
   DATA_MARK + text.replaceAll(DATA_MARK, "") + DATA_MARK;
 
 /** Gives nothing where the marks changed the text, as they do when a filter truncates a block. */
-export function partsOfMarked(marked: string, text: string): RenderedPart[] | undefined {
+export function splitAtDataMarks(marked: string, text: string): RenderedPart[] | undefined {
   const pieces = marked.split(DATA_MARK);
   if (pieces.join("") !== text) return undefined;
   return pieces.map((piece, index) => ({

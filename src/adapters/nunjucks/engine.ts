@@ -11,8 +11,8 @@ import { displayPath, readSource, wholeOrigin } from "../../loader/disk/read.js"
 import type { RenderedPart, TemplateSource, Templates } from "../../value/markers.js";
 import type { Placeholder } from "../../value/value.js";
 import { compileTemplate } from "./compile.js";
-import { DATA_MARK, partsOfMarked } from "./data-marks.js";
-import { placeholdersIn, unfilledError } from "./placeholders.js";
+import { DATA_MARK, splitAtDataMarks } from "./data-marks.js";
+import { findTemplatePlaceholders, unfilledError } from "./placeholders.js";
 import { type Runtime, strictRuntime } from "./runtime.js";
 
 type Callback = (error: unknown, result?: unknown) => void;
@@ -127,7 +127,7 @@ export class NunjucksEngine implements Templates {
         if (this.#failure) throw this.#failure;
         return text;
       } catch (error) {
-        throw (this.#failure ?? this.#explain(error, this.#chain.at(-1))).placed(source.origin);
+        throw (this.#failure ?? this.#explain(error, this.#chain.at(-1))).withOrigin(source.origin);
       }
     };
   }
@@ -141,7 +141,7 @@ export class NunjucksEngine implements Templates {
         () => {},
         () => this.compile(source, this.#limits)(variables),
       );
-      return marked === undefined ? undefined : partsOfMarked(marked, text);
+      return marked === undefined ? undefined : splitAtDataMarks(marked, text);
     } finally {
       this.#marksData = false;
     }
@@ -209,7 +209,7 @@ export class NunjucksEngine implements Templates {
       if (!(error instanceof PromptError)) throw error;
       if (ignoreMissing && error.code === "file-not-found")
         return this.#build({ text: "", origin: {} });
-      return this.#stop(error.placed(mentionOf(name, this.#chain.at(-1))));
+      return this.#stop(error.withOrigin(mentionOf(name, this.#chain.at(-1))));
     }
   }
 
@@ -222,7 +222,7 @@ export class NunjucksEngine implements Templates {
     }
     template.unit = unit;
     const render = template.rootRenderFunc;
-    const placeholders = placeholdersIn(unit.text, unit.origin);
+    const placeholders = findTemplatePlaceholders(unit.text, unit.origin);
     let strict: Runtime | undefined;
     template.rootRenderFunc = (environment, context, frame, runtime, done) => {
       const depth = this.#chain.push(unit);

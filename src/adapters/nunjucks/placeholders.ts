@@ -9,7 +9,7 @@ import type { Placeholder } from "../../value/value.js";
 const NOT_OWN_TEXT =
   /\{#.*?(?:#\}|$)|\{%-?\s*(raw|verbatim)\b.*?(?:\{%-?\s*end\1|$)|\{%.*?(?:%\}|$)|\{\{.*?(?:\}\}|$)/gs;
 
-export function placeholdersIn(template: string, origin: Origin): Placeholder[] {
+export function findTemplatePlaceholders(template: string, origin: Origin): Placeholder[] {
   // Blanked rather than removed, so that places stay right.
   const ownText = template.replace(NOT_OWN_TEXT, (match) => "\n".repeat(match.length));
   return compileText(ownText, origin).parts.filter(

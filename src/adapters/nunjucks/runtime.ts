@@ -1,6 +1,6 @@
 import nunjucks from "nunjucks";
 import { getOwn, isRecord } from "../../core/json.js";
-import { markedAsData } from "./data-marks.js";
+import { markAsData } from "./data-marks.js";
 
 /** The functions that a compiled template calls, as far as they are replaced here. */
 export interface Runtime {
@@ -18,7 +18,7 @@ export interface Runtime {
   readonly original?: Runtime;
 }
 
-interface Host {
+interface RuntimeHooks {
   variable(name: string): unknown;
   expressionAt(line: number, column: number): string;
   refuse(problem: string, line: number, column: number): never;
@@ -35,7 +35,7 @@ const isInherited = (name: unknown): name is string =>
   typeof name === "string" && name in Object.prototype;
 
 /** Makes printing or looping over an undefined variable an error that names it, and prints maps and lists as JSON. */
-export function strictRuntime(given: Runtime, host: Host): Runtime {
+export function strictRuntime(given: Runtime, host: RuntimeHooks): Runtime {
   const { variable, expressionAt, refuse, refuseLoop, marksData } = host;
   const original = given.original ?? given;
   /** The last name that had no value, since the last output. */
@@ -53,7 +53,7 @@ export function strictRuntime(given: Runtime, host: Host): Runtime {
       typeof value === "string" ? new OwnText(value) : original.markSafe(value),
     suppressValue(value, autoescape) {
       const printed = original.suppressValue(value, autoescape);
-      return marksData() && !(value instanceof OwnText) ? markedAsData(String(printed)) : printed;
+      return marksData() && !(value instanceof OwnText) ? markAsData(String(printed)) : printed;
     },
     fromIterator: (items) =>
       items === undefined ? refuseLoop(missing) : original.fromIterator(items),

@@ -3,10 +3,10 @@ import { meaningOf } from "../../core/finish-reasons.js";
 import { GrowingText } from "../../core/growing-text.js";
 import { type JsonObject, withoutUndefined } from "../../core/json.js";
 import type { FinishReason, ModelEvent, ResponseDetails } from "../../core/model.js";
-import { unfinishedReason } from "../failure.js";
-import type { Meter } from "../shared.js";
+import { describeUnfinishedReply } from "../failure.js";
+import type { CountCharacters } from "../shared.js";
 import { type Chunk, type ContentChunk, type Delta, usageOf } from "./chunk.js";
-import { CallFragments, DetailFragments } from "./fragments.js";
+import { CallFragments, ReasoningFragments } from "./fragments.js";
 import { ServerFailure } from "./server-failure.js";
 
 const REASONING_FIELDS = ["reasoning_content", "reasoning"] as const;
@@ -17,14 +17,14 @@ export class Completion {
   fingerprint: string | undefined;
   /** The events that have not been taken yet. */
   readonly events: ModelEvent[] = [];
-  readonly #count: Meter;
+  readonly #count: CountCharacters;
   readonly #calls: CallFragments;
-  readonly #signed = new DetailFragments();
+  readonly #signed = new ReasoningFragments();
   readonly #reasoning = new Map<string, GrowingText>();
   #finishReason: string | undefined;
   #isRefusal = false;
 
-  constructor(count: Meter, toolNames: readonly string[] = []) {
+  constructor(count: CountCharacters, toolNames: readonly string[] = []) {
     this.#count = count;
     this.#calls = new CallFragments(toolNames);
   }
@@ -50,7 +50,7 @@ export class Completion {
     const meaning = meaningOf(this.#finishReason);
     if (!meaning)
       throw new ServerFailure({
-        reason: unfinishedReason(this.#finishReason),
+        reason: describeUnfinishedReply(this.#finishReason),
         providerCode: this.#finishReason,
       });
     const { calls } = this.#calls;

@@ -71,7 +71,7 @@ const OPTIONS = [
 const environment = (name: string): string | undefined =>
   globalThis.process?.env?.[name]?.trim() || undefined;
 
-export function endpointOf(options: OpenAICompatibleOptions): Endpoint {
+export function resolveEndpoint(options: OpenAICompatibleOptions): Endpoint {
   checkOptions(options, OPTIONS, "openaiCompatible()");
   const {
     model,

@@ -3,7 +3,7 @@ import { GrowingText } from "../../core/growing-text.js";
 import { type Json, type JsonObject, tryJson } from "../../core/json.js";
 import type { CallDelta } from "./chunk.js";
 
-export interface GatheredCall {
+export interface StreamedCall {
   readonly index: number;
   id: string;
   name: string;
@@ -21,23 +21,23 @@ interface Fragment {
   readonly input: string;
 }
 
-const hasWholeInput = (call: GatheredCall): boolean =>
+const hasWholeInput = (call: StreamedCall): boolean =>
   call.endsInBrace && tryJson(call.input.text) !== undefined;
 
 export class CallFragments {
   readonly #toolNames: readonly string[];
-  readonly #calls: GatheredCall[] = [];
-  readonly #byIndex = new Map<number | undefined, GatheredCall>();
-  readonly #byId = new Map<string, GatheredCall>();
+  readonly #calls: StreamedCall[] = [];
+  readonly #byIndex = new Map<number | undefined, StreamedCall>();
+  readonly #byId = new Map<string, StreamedCall>();
 
   constructor(toolNames: readonly string[]) {
     this.#toolNames = toolNames;
   }
 
   /** A call that comes again with the same index, id, name and arguments is one call, and runs once. */
-  get calls(): GatheredCall[] {
+  get calls(): StreamedCall[] {
     const seen = new Set<string>();
-    const isFirst = ({ index, id, name, input }: GatheredCall): boolean => {
+    const isFirst = ({ index, id, name, input }: StreamedCall): boolean => {
       const key = JSON.stringify([index, id, name, input.text]);
       const isRepeat = id !== "" && seen.has(key);
       seen.add(key);
@@ -72,7 +72,7 @@ export class CallFragments {
     return (isNew ? 1 + id.length : 0) + newName.length + input.length;
   }
 
-  #begin(index: number): GatheredCall {
+  #begin(index: number): StreamedCall {
     const call = {
       index,
       id: "",
@@ -86,7 +86,7 @@ export class CallFragments {
   }
 
   /** Some servers give every call the same index and id, or none. Then the names or the arguments tell. */
-  #startsAnother(call: GatheredCall, { id, name, input }: Fragment): boolean {
+  #startsAnother(call: StreamedCall, { id, name, input }: Fragment): boolean {
     if (call.name === "") return false;
     if (name !== "" && id !== "" && call.id !== "" && id !== call.id) return true;
     if (name !== "" && name !== call.name) return !this.#continuesName(call, name);
@@ -95,7 +95,7 @@ export class CallFragments {
   }
 
   /** "get_", then "stock": the pieces of one name. "get_stock", then "get_price": two calls. */
-  #continuesName(call: GatheredCall, piece: string): boolean {
+  #continuesName(call: StreamedCall, piece: string): boolean {
     return this.#toolNames.some((name) => name.startsWith(call.name + piece));
   }
 }
@@ -103,7 +103,7 @@ export class CallFragments {
 const GROWING_FIELDS = ["text", "summary"];
 
 /** OpenRouter streams one block of reasoning as fragments of one index and type, with the signature last. */
-export class DetailFragments {
+export class ReasoningFragments {
   readonly blocks: JsonObject[] = [];
 
   add(fragment: JsonObject): void {

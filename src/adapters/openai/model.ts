@@ -6,18 +6,24 @@ import { DEFAULT_LIMITS } from "../../core/limits.js";
 import type { Message } from "../../core/messages.js";
 import type { Model, ModelEvent, ModelRequest, ResponseDetails } from "../../core/model.js";
 import { withResponse } from "../../core/usage.js";
-import { type Failure, isRejectedCall, readThrown, requestError, shortReason } from "../failure.js";
-import { identityOf } from "../identity.js";
-import { replyMeter } from "../shared.js";
+import {
+  isRejectedCall,
+  type ProviderFailure,
+  readNetworkError,
+  requestError,
+  shortReason,
+} from "../failure.js";
+import { modelIdentity } from "../identity.js";
+import { replySizeCounter } from "../shared.js";
 import { Completion } from "./completion.js";
-import { checkPromptWasRead } from "./cut-prompt.js";
-import { type Endpoint, endpointOf, type OpenAICompatibleOptions } from "./endpoint.js";
+import { type Endpoint, type OpenAICompatibleOptions, resolveEndpoint } from "./endpoint.js";
 import { post } from "./post.js";
-import { eventsOf } from "./read-body.js";
+import { streamEvents } from "./read-body.js";
 import { withRetries } from "./retry.js";
 import { ServerFailure } from "./server-failure.js";
+import { checkPromptNotTruncated } from "./truncated-prompt.js";
 import { toOpenAI } from "./wire.js";
-import { type Body, Workarounds } from "./workarounds.js";
+import { type RequestBody, Workarounds } from "./workarounds.js";
 
 /** A reply that has begun. Once its first event is handed on, the request cannot be sent again. */
 interface Reply {
@@ -28,12 +34,14 @@ interface Reply {
 
 /** A model on any server that speaks OpenAI's Chat Completions. */
 export function openaiCompatible(options: OpenAICompatibleOptions): Model {
-  const endpoint = endpointOf(options);
+  const endpoint = resolveEndpoint(options);
   const { model } = options;
   const workarounds = new Workarounds();
 
-  function bodyOf(request: ModelRequest): Body {
-    const messages = request.messages.map((message) => forHost(message, endpoint.hostname));
+  function bodyOf(request: ModelRequest): RequestBody {
+    const messages = request.messages.map((message) =>
+      withoutForeignData(message, endpoint.hostname),
+    );
     const params = toOpenAI({ ...request, messages }, endpoint.dialect);
     return { model, stream_options: { include_usage: true }, ...params, stream: true };
   }
@@ -41,7 +49,7 @@ export function openaiCompatible(options: OpenAICompatibleOptions): Model {
   return {
     id: model,
     provider: endpoint.provider,
-    identity: identityOf(endpoint.url, model),
+    identity: modelIdentity(endpoint.url, model),
     nativeWithTools: endpoint.dialect.nativeWithTools,
     async *stream(request, streamOptions = {}): AsyncGenerator<ModelEvent> {
       const { signal: outer, replyBytes = DEFAULT_LIMITS.replyBytes } = streamOptions;
@@ -49,33 +57,33 @@ export function openaiCompatible(options: OpenAICompatibleOptions): Model {
       const { signal } = deadline;
       let details: ResponseDetails = {};
 
-      async function attempt(body: Body): Promise<Reply> {
+      async function attempt(body: RequestBody): Promise<Reply> {
         const response = await post(endpoint, JSON.stringify(body), signal);
         const completion = new Completion(
-          replyMeter(streamOptions),
+          replySizeCounter(streamOptions),
           body.tools?.map((tool) => tool.function.name),
         );
         details = completion.details;
-        const events = eventsOf({ response, completion, replyBytes, signal });
+        const events = streamEvents({ response, completion, replyBytes, signal });
         return { completion, first: await events.next(), rest: events };
       }
 
       let lastEvents: readonly ModelEvent[];
       try {
         signal.throwIfAborted();
-        const send = (body: Body): Promise<Reply> =>
+        const send = (body: RequestBody): Promise<Reply> =>
           withRetries(endpoint, signal, () => attempt(body));
         const { completion, first, rest } = await workarounds.send(bodyOf(request), send);
         if (!first.done) yield first.value;
         yield* rest;
         completion.end(endpoint.hostname);
-        checkPromptWasRead(request.messages, completion, endpoint.origin);
+        checkPromptNotTruncated(request.messages, completion, endpoint.origin);
         lastEvents = completion.events;
       } catch (thrown) {
         if (outer?.aborted) throw withResponse(abortError(outer), details);
         if (!(thrown instanceof ServerFailure && isRejectedCall(thrown.failure)))
           throw withResponse(errorFor(thrown, endpoint, deadline), details);
-        const rejectedCall = shortReason(redacted(thrown.failure, endpoint));
+        const rejectedCall = shortReason(redactSecrets(thrown.failure, endpoint));
         lastEvents = [{ type: "finish", finishReason: "tool-calls", rejectedCall, ...details }];
       } finally {
         deadline.end();
@@ -86,7 +94,7 @@ export function openaiCompatible(options: OpenAICompatibleOptions): Model {
 }
 
 /** One server's reasoning fields are an error to another, which a fallback or a stored conversation may reach. */
-function forHost(message: Message, hostname: string): Message {
+function withoutForeignData(message: Message, hostname: string): Message {
   const host = message.providerData?.host;
   return host === undefined || host === hostname
     ? message
@@ -105,12 +113,12 @@ function errorFor(thrown: unknown, endpoint: Endpoint, deadline: Deadline): Prom
     });
   }
   if (thrown instanceof PromptError) return thrown;
-  const failure = thrown instanceof ServerFailure ? thrown.failure : readThrown(thrown);
-  return requestError(origin, redacted(failure, endpoint));
+  const failure = thrown instanceof ServerFailure ? thrown.failure : readNetworkError(thrown);
+  return requestError(origin, redactSecrets(failure, endpoint));
 }
 
 /** Servers may echo the key. */
-function redacted(failure: Failure, { secrets }: Endpoint): Failure {
+function redactSecrets(failure: ProviderFailure, { secrets }: Endpoint): ProviderFailure {
   const clean = (text: string): string =>
     secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
   const { reason, providerCode } = failure;

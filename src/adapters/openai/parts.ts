@@ -8,7 +8,7 @@ export type OpenAIPart =
   | { type: "input_audio"; input_audio: { data: string; format: "wav" | "mp3" } }
   | { type: "file"; file: { file_data: string; filename: string } };
 
-export const PROVIDER = "Chat Completions";
+export const CHAT_COMPLETIONS = "Chat Completions";
 
 const AUDIO_FORMATS = new Map<string | undefined, "wav" | "mp3">([
   ...["audio/wav", "audio/wave", "audio/x-wav", "audio/vnd.wave"].map(
@@ -26,25 +26,26 @@ export function userContent(
   // Servers for text alone may refuse a list of parts.
   return parts.every(({ type }) => type === "text")
     ? textOf(parts)
-    : parts.map((part) => wirePart(part, takesVideo));
+    : parts.map((part) => toOpenAIPart(part, takesVideo));
 }
 
-function wirePart(part: TextPart | MediaPart, takesVideo: boolean): OpenAIPart {
+function toOpenAIPart(part: TextPart | MediaPart, takesVideo: boolean): OpenAIPart {
   if (part.type === "text") return { ...part };
   const url = part.url ?? `data:${part.mediaType};base64,${part.data}`;
   if (part.type === "image") return { type: "image_url", image_url: { url } };
   if (part.type === "video") {
     if (!takesVideo)
-      cannotCarry(PROVIDER, part, "Pass { video: true } if the server knows video_url.");
+      cannotCarry(CHAT_COMPLETIONS, part, "Pass { video: true } if the server knows video_url.");
     return { type: "video_url", video_url: { url } } as never;
   }
-  if (part.data === undefined) cannotCarry(PROVIDER, part, DOWNLOAD_FIX);
+  if (part.data === undefined) cannotCarry(CHAT_COMPLETIONS, part, DOWNLOAD_FIX);
   if (part.type === "file") {
     if (part.mediaType !== "application/pdf")
-      cannotCarry(PROVIDER, part, "Convert it to PDF or text.");
+      cannotCarry(CHAT_COMPLETIONS, part, "Convert it to PDF or text.");
     return { type: "file", file: { file_data: url, filename: part.filename ?? "file.pdf" } };
   }
   const format =
-    AUDIO_FORMATS.get(part.mediaType) ?? cannotCarry(PROVIDER, part, "Convert it to WAV or MP3.");
+    AUDIO_FORMATS.get(part.mediaType) ??
+    cannotCarry(CHAT_COMPLETIONS, part, "Convert it to WAV or MP3.");
   return { type: "input_audio", input_audio: { data: part.data, format } };
 }

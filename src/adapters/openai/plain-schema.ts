@@ -18,7 +18,7 @@ function withoutReferences(root: JsonObject): JsonObject {
     const target = targetOf(root, $ref);
     if (!target || open.includes(target) || ++expansions > MOST_EXPANSIONS)
       return { $ref, ...expanded };
-    return merged(expand(target, [...open, target]), expanded);
+    return mergeWithTarget(expand(target, [...open, target]), expanded);
   }
   const expanded = expand(root, [root]);
   const keepsReference = allSubschemas(expanded).some(({ $ref }) => $ref !== undefined);
@@ -28,7 +28,7 @@ function withoutReferences(root: JsonObject): JsonObject {
 }
 
 /** Keywords beside a reference add to its target; they must not replace the target's fields. */
-const merged = (target: JsonObject, beside: JsonObject): JsonObject =>
+const mergeWithTarget = (target: JsonObject, beside: JsonObject): JsonObject =>
   target.properties && (beside.properties || beside.required)
     ? { ...beside, allOf: [target, ...[beside.allOf ?? []].flat()] }
     : { ...target, ...beside };

@@ -1,8 +1,8 @@
 // Sends a request once.
 import { abortable } from "../../core/abort.js";
-import { readErrorBody, readThrown, retryAfterOf } from "../failure.js";
+import { readErrorBody, readNetworkError, retryAfterOf } from "../failure.js";
 import type { Endpoint } from "./endpoint.js";
-import { piecesOf } from "./read-body.js";
+import { readTextChunks } from "./read-body.js";
 import { ServerFailure } from "./server-failure.js";
 
 const LONGEST_ERROR_BODY = 65_536;
@@ -24,19 +24,19 @@ export async function post(
   try {
     response = await abortable((fetch ?? globalThis.fetch)(url, init), signal);
   } catch (thrown) {
-    throw new ServerFailure({ ...readThrown(thrown), hasAnswered: false });
+    throw new ServerFailure({ ...readNetworkError(thrown), hasAnswered: false });
   }
   if (response.ok) return response;
   // A browser hides all of a redirect but the fact.
   const status = response.type === "opaqueredirect" ? 302 : response.status;
-  const said = readErrorBody((await startOf(response, signal)) || response.statusText);
+  const said = readErrorBody((await readStartOfBody(response, signal)) || response.statusText);
   throw new ServerFailure({ ...said, status, retryAfterMs: retryAfterOf(response.headers) });
 }
 
-async function startOf(response: Response, signal: AbortSignal): Promise<string> {
+async function readStartOfBody(response: Response, signal: AbortSignal): Promise<string> {
   let text = "";
   try {
-    for await (const piece of piecesOf(response, signal)) {
+    for await (const piece of readTextChunks(response, signal)) {
       text += piece;
       if (text.length > LONGEST_ERROR_BODY) break;
     }

@@ -5,7 +5,7 @@ import { withDeadline } from "../../core/deadline.js";
 import { excerpt, isRecord, tryJson } from "../../core/json.js";
 import { DEFAULT_LIMITS, limitError } from "../../core/limits.js";
 import type { ModelEvent } from "../../core/model.js";
-import { readThrown } from "../failure.js";
+import { readNetworkError } from "../failure.js";
 import type { Completion } from "./completion.js";
 import { ServerFailure } from "./server-failure.js";
 
@@ -15,7 +15,10 @@ const KEPT_START = 4096;
 /** An escape such as `\u00e9` takes six characters for one, and a chunk has fields beside its text. */
 const longestEvent = (replyBytes: number): number => 6 * replyBytes + 65_536;
 
-export async function* piecesOf({ body }: Response, signal: AbortSignal): AsyncGenerator<string> {
+export async function* readTextChunks(
+  { body }: Response,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
   if (!body) return;
   const reader = body.getReader();
   const decoder = new TextDecoder();
@@ -32,7 +35,7 @@ export async function* piecesOf({ body }: Response, signal: AbortSignal): AsyncG
   }
 }
 
-interface Reading {
+interface BodyContext {
   readonly response: Response;
   readonly completion: Completion;
   readonly replyBytes: number;
@@ -40,7 +43,7 @@ interface Reading {
 }
 
 /** The body is read as fast as it comes, however slowly the events are taken: a reset discards what is unread. */
-export async function* eventsOf(reading: Reading): AsyncGenerator<ModelEvent> {
+export async function* streamEvents(reading: BodyContext): AsyncGenerator<ModelEvent> {
   const { events } = reading.completion;
   let wake = (): void => {};
   let isOver = false;
@@ -58,7 +61,7 @@ export async function* eventsOf(reading: Reading): AsyncGenerator<ModelEvent> {
 }
 
 async function readBody(
-  { response, completion, replyBytes, signal }: Reading,
+  { response, completion, replyBytes, signal }: BodyContext,
   onProgress: () => void,
 ): Promise<void> {
   let [hasEvents, isDone, start] = [false, false, ""];
@@ -74,9 +77,9 @@ async function readBody(
         throw limitError("replyBytes", { ...DEFAULT_LIMITS, replyBytes }, "The reply");
     },
   });
-  const pieces = piecesOf(response, signal);
+  const pieces = readTextChunks(response, signal);
   while (!isDone) {
-    const { done, value } = await pieces.next().catch(brokeOff);
+    const { done, value } = await pieces.next().catch(throwBrokenStream);
     if (done) break;
     if (start.length < KEPT_START) start += value;
     parser.feed(value);
@@ -85,11 +88,11 @@ async function readBody(
   if (isDone) await withDeadline(END_OF_BODY_MS, signal, () => pieces.next()).catch(() => {});
   // The last event may lack its blank line.
   else parser.feed("\n\n");
-  if (!hasEvents) throw noStream(response, start);
+  if (!hasEvents) throw notAStreamFailure(response, start);
 }
 
-function brokeOff(thrown: unknown): never {
-  const failure = readThrown(thrown);
+function throwBrokenStream(thrown: unknown): never {
+  const failure = readNetworkError(thrown);
   throw new ServerFailure({
     ...failure,
     reason: `its stream broke off: ${failure.reason}`,
@@ -107,7 +110,7 @@ function readEvent({ event, data }: EventSourceMessage, completion: Completion):
   completion.read(chunk);
 }
 
-function noStream({ headers }: Response, start: string): ServerFailure {
+function notAStreamFailure({ headers }: Response, start: string): ServerFailure {
   const body = tryJson(start.trim());
   const isErrorBody =
     Array.isArray(body) || (isRecord(body) && (body.error || body.message || body.detail));

@@ -1,13 +1,18 @@
 // A failure on its way from where it is seen to where it is retried or reported.
-import { type Failure, isRefusedSchema, isSilence, readErrorBody } from "../failure.js";
+import {
+  isFetchTimeout,
+  isRefusedSchema,
+  type ProviderFailure,
+  readErrorBody,
+} from "../failure.js";
 
 /** Such as `rate_limit_exceeded`, in a stream's error that has no status. */
 const TRANSIENT_CODE = /rate_limit|overloaded|server_error|unavailable/i;
 
 export class ServerFailure extends Error {
-  readonly failure: Failure;
+  readonly failure: ProviderFailure;
 
-  constructor(failure: Failure) {
+  constructor(failure: ProviderFailure) {
     super(failure.reason);
     this.failure = failure;
   }
@@ -20,7 +25,11 @@ export class ServerFailure extends Error {
   get isTransient(): boolean {
     const { failure } = this;
     const { status, providerCode = "", hasAnswered } = failure;
-    if (isSilence(failure) || isRefusedSchema(failure) || providerCode === "insufficient_quota")
+    if (
+      isFetchTimeout(failure) ||
+      isRefusedSchema(failure) ||
+      providerCode === "insufficient_quota"
+    )
       return false;
     if (status !== undefined) return status === 408 || status === 429 || status >= 500;
     const isConnectionFailure = hasAnswered !== undefined;

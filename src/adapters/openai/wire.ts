@@ -5,7 +5,7 @@ import type { ModelRequest } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
 import { withCallableTools } from "../../tools/native-with-tools.js";
 import { onlyText, renameOptions, withoutAiSdkSettings, withoutDeveloperRole } from "../shared.js";
-import { type OpenAIPart, PROVIDER, userContent } from "./parts.js";
+import { CHAT_COMPLETIONS, type OpenAIPart, userContent } from "./parts.js";
 import { plainSchema } from "./plain-schema.js";
 
 type OpenAIMessage =
@@ -68,10 +68,10 @@ export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): Op
     dialect.maxTokensName ?? ("max_tokens" in options ? "max_tokens" : "max_completion_tokens");
   const given =
     dialect.developerRole === "system"
-      ? withoutDeveloperRole(request.messages, PROVIDER)
+      ? withoutDeveloperRole(request.messages, CHAT_COMPLETIONS)
       : request.messages;
   const hasTools = tools.length > 0;
-  const messages = given.map((message) => wireMessage(message, dialect, hasTools));
+  const messages = given.map((message) => toOpenAIMessage(message, dialect, hasTools));
   const needsReasoning = hasTools && messages.some((message) => "reasoning_content" in message);
   return {
     ...renameOptions(withoutAiSdkSettings(options), {
@@ -83,7 +83,7 @@ export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): Op
     }),
     ...withoutUndefined<OpenAIParams>({
       messages: needsReasoning ? withReasoningContent(messages) : messages,
-      ...wireTools(request, dialect),
+      ...toOpenAITools(request, dialect),
       response_format: responseFormat && {
         type: "json_schema",
         json_schema: { name: responseFormat.name, schema: responseFormat.schema, strict: true },
@@ -98,7 +98,7 @@ export const withReasoningContent = (messages: readonly OpenAIMessage[]): OpenAI
     message.role === "assistant" ? { reasoning_content: "", ...message } : message,
   );
 
-function wireTools(
+function toOpenAITools(
   request: ModelRequest,
   { plainTools }: OpenAIDialect,
 ): Pick<OpenAIParams, "tools" | "tool_choice"> {
@@ -117,10 +117,14 @@ function wireTools(
   };
 }
 
-function wireMessage(message: Message, dialect: OpenAIDialect, hasTools: boolean): OpenAIMessage {
+function toOpenAIMessage(
+  message: Message,
+  dialect: OpenAIDialect,
+  hasTools: boolean,
+): OpenAIMessage {
   const { role, content, toolCalls, toolCallId = "", providerData } = message;
   if (role === "user") return { role, content: userContent(content, dialect.video) };
-  const text = onlyText(message, PROVIDER);
+  const text = onlyText(message, CHAT_COMPLETIONS);
   if (role === "tool") return { role, content: text, tool_call_id: toolCallId };
   if (role !== "assistant") return { role, content: text };
   const { tool_calls: extras, ...reasoning } = isRecord(providerData?.openai)

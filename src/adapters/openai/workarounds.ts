@@ -1,83 +1,89 @@
 // Other ways to write a request, for a server that refuses the usual way.
 // A server can be behind any address, so only its refusal tells which way it needs.
 import type { Message } from "../../core/messages.js";
-import type { Failure } from "../failure.js";
+import type { ProviderFailure } from "../failure.js";
 import { withoutDeveloperRole } from "../shared.js";
-import { PROVIDER } from "./parts.js";
+import { CHAT_COMPLETIONS } from "./parts.js";
 import { ServerFailure } from "./server-failure.js";
 import { type OpenAIParams, withReasoningContent } from "./wire.js";
 
-export type Body = OpenAIParams & { readonly model: string; readonly [parameter: string]: unknown };
+export type RequestBody = OpenAIParams & {
+  readonly model: string;
+  readonly [parameter: string]: unknown;
+};
 
 interface Workaround {
   /** The parameter that it sends instead, if any. */
   readonly alternative?: string;
-  appliesTo(body: Body): boolean;
-  isAskedFor(refusal: Failure): boolean;
-  apply(body: Body): Body;
+  appliesTo(body: RequestBody): boolean;
+  fixes(refusal: ProviderFailure): boolean;
+  apply(body: RequestBody): RequestBody;
 }
 
-const UNKNOWN =
+const SAYS_UNSUPPORTED =
   /unsupported|unknown|unrecogni[sz]ed|unexpected|forbidden|instead|in place of|\b(?:extra|additional|no|not|cannot)\b/i;
-const BAD_VALUE =
+const SAYS_BAD_VALUE =
   /too (?:large|long|high|big|small|low)|exceed|range|context|must (?:be|not)|at (?:most|least)|(?:less|greater) than/i;
 
-const mentions = ({ parameter, reason }: Failure, name: string): boolean =>
+const mentions = ({ parameter, reason }: ProviderFailure, name: string): boolean =>
   new RegExp(`\\b${name}\\b`).test(`${parameter} ${reason}`);
 
 /**
  * "max_tokens is not supported", but not "max_tokens is too large". A server that only minds the
  * value would ignore the other name, and the setting would be lost.
  */
-function refusesName(refusal: Failure, name: string): boolean {
+function refusesName(refusal: ProviderFailure, name: string): boolean {
   const said = `${refusal.providerCode} ${refusal.reason}`;
-  return mentions(refusal, name) && UNKNOWN.test(said) && !BAD_VALUE.test(said);
+  return mentions(refusal, name) && SAYS_UNSUPPORTED.test(said) && !SAYS_BAD_VALUE.test(said);
 }
 
-const renamed = (name: string, alternative: string): Workaround => ({
+const renameParameter = (name: string, alternative: string): Workaround => ({
   alternative,
   appliesTo: (body) => name in body,
-  isAskedFor: (refusal) => refusesName(refusal, name),
-  apply: ({ [name]: value, ...others }) => ({ [alternative]: value, ...others }) as Body,
+  fixes: (refusal) => refusesName(refusal, name),
+  apply: ({ [name]: value, ...others }) => ({ [alternative]: value, ...others }) as RequestBody,
 });
 
 /** Only for a parameter that has no effect on the reply. */
-const omitted = (name: string): Workaround => ({
+const omitParameter = (name: string): Workaround => ({
   appliesTo: (body) => name in body,
-  isAskedFor: (refusal) => mentions(refusal, name),
-  apply: ({ [name]: _value, ...others }) => others as Body,
+  fixes: (refusal) => mentions(refusal, name),
+  apply: ({ [name]: _value, ...others }) => others as RequestBody,
 });
 
 const WORKAROUNDS: readonly Workaround[] = [
-  renamed("max_tokens", "max_completion_tokens"),
-  renamed("max_completion_tokens", "max_tokens"),
+  renameParameter("max_tokens", "max_completion_tokens"),
+  renameParameter("max_completion_tokens", "max_tokens"),
   // Mistral's name.
-  renamed("seed", "random_seed"),
-  omitted("stream_options"),
+  renameParameter("seed", "random_seed"),
+  omitParameter("stream_options"),
   // Two settings of the AI SDK, which reach this server in a fallback. Some gateways take them too.
-  omitted("timeout"),
+  omitParameter("timeout"),
   {
-    ...renamed("reasoning", "reasoning_effort"),
+    ...renameParameter("reasoning", "reasoning_effort"),
     appliesTo: ({ reasoning }) => typeof reasoning === "string",
   },
   {
     appliesTo: ({ messages }) => messages.some(({ role }) => role === "developer"),
-    isAskedFor: ({ reason }) => /\bdeveloper\b|\brole\b/.test(reason),
+    fixes: ({ reason }) => /\bdeveloper\b|\brole\b/.test(reason),
     apply: (body) => ({
       ...body,
-      messages: withoutDeveloperRole(body.messages as Message[], PROVIDER) as Body["messages"],
+      messages: withoutDeveloperRole(
+        body.messages as Message[],
+        CHAT_COMPLETIONS,
+      ) as RequestBody["messages"],
     }),
   },
   // DeepSeek.
   {
     appliesTo: ({ tools }) => tools !== undefined,
-    isAskedFor: ({ reason }) =>
+    fixes: ({ reason }) =>
       reason.includes("reasoning_content") && /passed back|missing/i.test(reason),
     apply: (body) => ({ ...body, messages: withReasoningContent(body.messages) }),
   },
 ];
 
-function refusalIn(error: unknown): Failure | undefined {
+function refusalIn(error: unknown): ProviderFailure | undefined {
   if (!(error instanceof ServerFailure)) return undefined;
   const { failure } = error;
   return failure.status === 400 || failure.status === 422 ? failure : undefined;
@@ -88,7 +94,10 @@ export class Workarounds {
   readonly #byModel = new Map<string, readonly Workaround[]>();
 
   /** Tries each workaround at most once, and remembers those with which the server took the request. */
-  async send<Reply>(usual: Body, post: (body: Body) => Promise<Reply>): Promise<Reply> {
+  async send<Reply>(
+    usual: RequestBody,
+    post: (body: RequestBody) => Promise<Reply>,
+  ): Promise<Reply> {
     const used = (this.#byModel.get(usual.model) ?? []).filter((one) => one.appliesTo(usual));
     const causes = new Map<Workaround, unknown>();
     for (;;) {
@@ -104,7 +113,7 @@ export class Workarounds {
         for (const [{ alternative }, cause] of causes)
           if (alternative && refusesName(refusal, alternative)) throw cause;
         const asked = WORKAROUNDS.filter(
-          (one) => !used.includes(one) && one.appliesTo(usual) && one.isAskedFor(refusal),
+          (one) => !used.includes(one) && one.appliesTo(usual) && one.fixes(refusal),
         );
         if (asked.length === 0) throw error;
         used.push(...asked);

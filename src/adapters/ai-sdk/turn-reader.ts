@@ -5,12 +5,17 @@ import { meaningOf } from "../../core/finish-reasons.js";
 import { type Json, type JsonObject, withoutUndefined } from "../../core/json.js";
 import type { FinishReason, ModelEvent, ResponseDetails, Usage } from "../../core/model.js";
 import { totalUsage } from "../../core/usage.js";
-import type { Meter } from "../shared.js";
-import { isAside, type ProviderOptions, type StoredPart, type WrittenPart } from "./kept-turn.js";
+import type { CountCharacters } from "../shared.js";
+import {
+  isCommentary,
+  type ProviderOptions,
+  type StoredPart,
+  type TextOrReasoningPart,
+} from "./kept-turn.js";
 
 type Part = TextStreamPart<ToolSet>;
 type PartOf<Type> = Extract<Part, { type: Type }>;
-type WrittenStreamPart = PartOf<`${"text" | "reasoning"}-${"start" | "delta" | "end"}`>;
+type TextStreamEvent = PartOf<`${"text" | "reasoning"}-${"start" | "delta" | "end"}`>;
 
 /** The SDK makes up an id where the provider gave none. */
 const MADE_UP_ID = "aitxt-";
@@ -18,19 +23,19 @@ const MADE_UP_ID = "aitxt-";
 const optionsOf = (part: object): ProviderOptions | undefined => Object(part).providerMetadata;
 
 /** One turn of the model. Where the provider pauses it, it spans several requests. */
-export class Turn {
+export class TurnReader {
   details: ResponseDetails = {};
   /** The provider's own word for how its last response ended. */
   rawReason: string | undefined;
   #sdkReason: string | undefined;
-  readonly #count: Meter;
+  readonly #count: CountCharacters;
   readonly #parts: StoredPart[] = [];
-  readonly #open = new Map<string, WrittenPart>();
+  readonly #open = new Map<string, TextOrReasoningPart>();
   /** The arguments as written, since parsing them rounds long numbers. */
   readonly #inputs = new Map<string, string>();
   text = "";
 
-  constructor(count: Meter) {
+  constructor(count: CountCharacters) {
     this.#count = count;
   }
 
@@ -92,7 +97,7 @@ export class Turn {
     }
   }
 
-  #written(type: WrittenPart["type"], part: WrittenStreamPart): ModelEvent | undefined {
+  #written(type: TextOrReasoningPart["type"], part: TextStreamEvent): ModelEvent | undefined {
     const key = `${type} ${part.id}`;
     const kept =
       (!part.type.endsWith("start") && this.#open.get(key)) || this.#begin(key, { type, text: "" });
@@ -100,12 +105,12 @@ export class Turn {
     if (!("text" in part) || part.text === "") return undefined;
     this.#count(part.text.length);
     kept.text += part.text;
-    if (type === "reasoning" || isAside(kept)) return { type: "reasoning", text: part.text };
+    if (type === "reasoning" || isCommentary(kept)) return { type: "reasoning", text: part.text };
     this.text += part.text;
     return { type, text: part.text };
   }
 
-  #begin(key: string, part: WrittenPart): WrittenPart {
+  #begin(key: string, part: TextOrReasoningPart): TextOrReasoningPart {
     this.#open.set(key, part);
     this.#parts.push(part);
     return part;

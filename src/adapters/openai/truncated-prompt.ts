@@ -11,7 +11,7 @@ const MARGIN = 0.9;
 const SMALLEST_CONTEXT = 2048;
 
 /** Fewer tokens than any model could make of these messages. A template may leave out reasoning, so this does too. */
-function leastTokens(messages: readonly Message[]): number {
+function minimumTokens(messages: readonly Message[]): number {
   let pieces = 0;
   for (const { role, content } of messages) {
     const text = textOf(content);
@@ -27,7 +27,7 @@ function leastTokens(messages: readonly Message[]): number {
 const isContextSize = (tokens: number): boolean =>
   tokens >= SMALLEST_CONTEXT && Number.isInteger(Math.log2(tokens));
 
-export function checkPromptWasRead(
+export function checkPromptNotTruncated(
   messages: readonly Message[],
   completion: Completion,
   server: string,
@@ -37,7 +37,7 @@ export function checkPromptWasRead(
   const mayCut =
     completion.fingerprint === "fp_ollama" || isContextSize(read) || isContextSize(read + 1);
   if (!mayCut || read === 0 || cachedTokens) return;
-  const least = leastTokens(messages);
+  const least = minimumTokens(messages);
   if (read >= least) return;
   throw new PromptError({
     code: "model-failed",
