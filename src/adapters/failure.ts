@@ -1,4 +1,4 @@
-// What a provider's failure says, and what can be done about it.
+// Reads a provider's failure from a response or a network error, and picks the advice for it.
 import { PromptError, reasonOf } from "../core/errors.js";
 import { isRecord, tryJson } from "../core/json.js";
 
@@ -7,13 +7,13 @@ export interface ProviderFailure {
   readonly reason: string;
   readonly status?: number;
   readonly providerCode?: string;
-  /** The request's parameter that the server blames, where it says so apart from its reason. */
+  /** The parameter that the server blames, where it names one in a field of its own. */
   readonly parameter?: string;
   /** How long the server asks to wait before another request. */
   readonly retryAfterMs?: number;
   /** The code of the system's or of `fetch`'s own error, such as `ECONNREFUSED`. */
   readonly networkCode?: string;
-  /** Whether the server had begun to answer, where that is known. A browser tells no more than that. */
+  /** Whether the server had begun to answer. In a browser, nothing more is known of a failure. */
   readonly hasAnswered?: boolean;
 }
 
@@ -43,10 +43,10 @@ export const isRefusedSchema = ({ reason }: ProviderFailure): boolean =>
 export const isRejectedCall = ({ providerCode }: ProviderFailure): boolean =>
   providerCode === "tool_use_failed";
 
-const isUnreachable = ({ networkCode, hasAnswered }: ProviderFailure): boolean =>
-  networkCode === undefined
-    ? hasAnswered === false
-    : !hasAnswered && UNREACHABLE_CODES.includes(networkCode);
+function isUnreachable({ networkCode, hasAnswered }: ProviderFailure): boolean {
+  if (networkCode === undefined) return hasAnswered === false;
+  return !hasAnswered && UNREACHABLE_CODES.includes(networkCode);
+}
 
 const isTooLong = ({ reason, providerCode }: ProviderFailure): boolean =>
   /context.(?:length|size|window)|prompt is too long/i.test(`${providerCode} ${reason}`);
@@ -56,7 +56,7 @@ const hasStatus =
   ({ status = 0 }: ProviderFailure): boolean =>
     statuses.includes(status);
 
-/** The first that applies is given. */
+/** The advice for each kind of failure. The first match is used. */
 const FIXES: readonly (readonly [applies: (failure: ProviderFailure) => boolean, fix: string])[] = [
   [isUnreachable, "Check that the server is up at baseURL, and try again."],
   [
@@ -97,12 +97,12 @@ export function requestError(
   cause?: unknown,
 ): PromptError {
   const { status, providerCode, retryAfterMs } = failure;
-  const said = shortReason(failure);
+  const reason = shortReason(failure);
   const wait =
     retryAfterMs === undefined ? "" : ` It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.`;
   return new PromptError({
     code: isFetchTimeout(failure) ? "timeout" : "model-failed",
-    problem: `The request to ${server} failed: ${reasonOf(status ? `${status} ${said}` : said)}${wait}`,
+    problem: `The request to ${server} failed: ${reasonOf(status ? `${status} ${reason}` : reason)}${wait}`,
     fix:
       FIXES.find(([applies]) => applies(failure))?.[1] ??
       "Try again; the server's log may say more.",
@@ -131,7 +131,7 @@ export function readErrorBody(body: unknown): ProviderFailure {
   const outer = Array.isArray(parsed) ? parsed[0] : parsed;
   const error = isRecord(outer) && isRecord(outer.error) ? outer.error : outer;
   if (!isRecord(error)) return { reason: String(error ?? "").trim() || "no reason was given" };
-  const said = error.message ?? error.detail ?? error.error ?? error;
+  const message = error.message ?? error.detail ?? error.error ?? error;
   // OpenRouter's own message is only "Provider returned error".
   const upstream =
     isRecord(error.metadata) && typeof error.metadata.raw === "string"
@@ -139,7 +139,7 @@ export function readErrorBody(body: unknown): ProviderFailure {
       : "";
   const names = [error.code, error.status, error.type, error.error_type];
   return {
-    reason: (typeof said === "string" ? said : JSON.stringify(said)) + upstream,
+    reason: (typeof message === "string" ? message : JSON.stringify(message)) + upstream,
     providerCode: names.find(
       (name): name is string => typeof name === "string" && name !== "" && name !== "error",
     ),

@@ -1,4 +1,5 @@
-// The attributes of spans. The conventions are still in development, and their package lacks several of these names.
+// The attributes of spans. Their names are written out because OpenTelemetry's conventions for
+// generative AI are still in development, and its package lacks several of them.
 import type { Attributes } from "@opentelemetry/api";
 import type { CallContext, CallOutcome, RunContext, ToolHookCall } from "../core/hooks.js";
 import { tryJson } from "../core/json.js";
@@ -7,7 +8,7 @@ import type { FinishReason, ModelRequest, Usage } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
 import { renameOptions } from "./shared.js";
 
-/** The conventions' names, by the start of the AI SDK's name for a provider or the end of its host's name. */
+/** The conventions' name for each provider. A pattern matches the AI SDK's name, or a host. */
 const PROVIDERS: readonly (readonly [name: string, pattern: RegExp])[] = [
   ["openai", /^openai\.\w+$/],
   ["anthropic", /^anthropic\.\w+$|^api\.anthropic\.com$/],
@@ -93,7 +94,7 @@ const callPart = ({ id, name, input }: ToolCall): object => ({
   arguments: typeof input === "string" ? (tryJson(input) ?? input) : input,
 });
 
-/** Media is described: its bytes would swamp a span, and the query of its URL may be a signature. */
+/** Media is only described: its bytes are too large, and the query of its URL may be a signature. */
 function messageParts({ role, content, toolCalls = [], toolCallId }: Message): object[] {
   if (role === "tool")
     return [{ type: "tool_call_response", id: toolCallId, response: textOf(content) }];

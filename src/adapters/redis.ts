@@ -58,7 +58,7 @@ export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {
         `${excerpt(id)} is not a conversation's id.`,
         "Give non-empty, well-formed text.",
       );
-    // The client would queue the command until it reconnects, and apply it long after the run has failed.
+    // The client would queue the command, and run it on reconnecting, long after the run failed.
     if (client.isReady === false) throw new Error("the Redis client is not connected");
     return withDeadline(timeoutMs, undefined, () => command(prefix + id));
   }
@@ -67,23 +67,25 @@ export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {
     const stored = tryJson(String(item));
     if (isRecord(stored) && stored.v === FORMAT_VERSION && isRecord(stored.message))
       return stored.message as unknown as Message;
-    const isNewer = isRecord(stored) && Number(stored.v) > FORMAT_VERSION;
-    const what = isNewer
-      ? `a message in format version ${stored.v}, and this release reads version ${FORMAT_VERSION}`
-      : "something that slotwise did not write";
+    const key = excerpt(prefix + id);
+    if (isRecord(stored) && Number(stored.v) > FORMAT_VERSION)
+      fail(
+        "memory-failed",
+        `The Redis key ${key} holds a message in format version ${stored.v}, and this release reads version ${FORMAT_VERSION}.`,
+        "Upgrade slotwise.",
+      );
     return fail(
       "memory-failed",
-      `The Redis key ${excerpt(prefix + id)} holds ${what}.`,
-      isNewer ? "Upgrade slotwise." : "Use another prefix.",
+      `The Redis key ${key} holds something that slotwise did not write.`,
+      "Use another prefix.",
     );
   }
 
   return {
     async read(id, limit = Infinity) {
-      const items =
-        limit > 0
-          ? await send(id, (key) => client.lRange(key, Number.isFinite(limit) ? -limit : 0, -1))
-          : [];
+      if (!(limit > 0)) return [];
+      const start = Number.isFinite(limit) ? -limit : 0;
+      const items = await send(id, (key) => client.lRange(key, start, -1));
       return items.map((item) => decode(item, id));
     },
     async append(id, messages) {

@@ -1,11 +1,11 @@
 // What the provider adapters have in common.
 
 import { fail } from "../core/errors.js";
-import { DEFAULT_LIMITS, limitError } from "../core/limits.js";
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
-import type { ModelOptions, StreamOptions } from "../core/model.js";
+import type { ModelOptions } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
 import { kindOf, textIn } from "../media/media-types.js";
+import { describeTextFile } from "../output/instructions/text-files.js";
 
 const OTHER_SPELLINGS = new Map([
   ["top_p", "topP"],
@@ -19,14 +19,20 @@ const OTHER_SPELLINGS = new Map([
 
 const AI_SDK_SETTINGS = ["providerOptions", "headers", "maxRetries"];
 
-/** A fallback gives every model the same options. These are no parameters of any API, and headers may hold a key. */
+/**
+ * Removes the AI SDK's own settings, which a fallback hands to every model. No API takes them as
+ * parameters, and `headers` may hold a key.
+ */
 export function withoutAiSdkSettings(options: ModelOptions): ModelOptions {
   return Object.fromEntries(
     Object.entries(options).filter(([name]) => !AI_SDK_SETTINGS.includes(name)),
   );
 }
 
-/** Renames the options for a provider. The standard ones may be in snake case or the AI SDK's, and `stop` is always a list. */
+/**
+ * Renames the options for a provider. A standard option may also be spelt in snake case, or as the
+ * AI SDK spells it. `stop` always becomes a list.
+ */
 export function renameOptions(
   options: ModelOptions,
   names: Readonly<Record<string, string>>,
@@ -61,25 +67,18 @@ export function onlyText({ role, content }: Message, provider: string): string {
     .join("\n\n");
 }
 
-/** A file as what it holds: text as text, which every server takes, and a picture as an image. */
+/** Turns a text file into a text part, which every server takes, and a picture into an image. */
 export function byContent(part: TextPart | MediaPart): TextPart | MediaPart {
   if (part.type !== "file") return part;
   const text = textIn(part);
   if (text === undefined) return { ...part, type: kindOf(part.mediaType) };
-  // The fence is longer than any in the file, so the file cannot close it and pose as the prompt.
-  const longestRun = (text.match(/`{3,}/g) ?? []).reduce(
-    (longest, run) => Math.max(longest, run.length),
-    2,
-  );
-  const fence = "`".repeat(longestRun + 1);
-  const title = part.filename ? `File ${JSON.stringify(part.filename)}:` : "File:";
-  return {
-    type: "text",
-    text: `${title}\n${fence}\n${text}${text.endsWith("\n") ? "" : "\n"}${fence}`,
-  };
+  return { type: "text", text: describeTextFile(text, part.filename) };
 }
 
-/** For servers without the developer role. Many of them allow only one system message, so those at the top join. */
+/**
+ * Turns developer messages into system messages, for servers that lack the role. Many of them allow
+ * only one system message, so one that directly follows the first system message is joined to it.
+ */
 export function withoutDeveloperRole(messages: readonly Message[], provider: string): Message[] {
   const result: Message[] = [];
   for (const message of messages) {
@@ -94,19 +93,3 @@ export function withoutDeveloperRole(messages: readonly Message[], provider: str
   }
   return result;
 }
-
-/** Counts a reply as it arrives, the parts that an adapter holds back included. */
-export function replySizeCounter({
-  replyBytes = DEFAULT_LIMITS.replyBytes,
-  onOutput,
-}: StreamOptions): CountCharacters {
-  let size = 0;
-  return (characters) => {
-    if (size === 0 && characters > 0) onOutput?.();
-    size += characters;
-    if (size > replyBytes)
-      throw limitError("replyBytes", { ...DEFAULT_LIMITS, replyBytes }, "The reply");
-  };
-}
-
-export type CountCharacters = (characters: number) => void;

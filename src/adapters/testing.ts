@@ -19,7 +19,7 @@ export interface ScriptedTurn {
 
 type Answer = string | ScriptedTurn | Error;
 
-/** A reply's text, a whole turn, an error to throw, or a function of the request that gives one of them. */
+/** A reply's text, a whole turn, an error to throw, or a function that returns one of them. */
 export type ScriptedReply = Answer | ((request: ModelRequest) => Answer | Promise<Answer>);
 
 /** A model for tests, which keeps every request that it is sent. */
@@ -44,28 +44,26 @@ export function scriptedModel(replies: readonly ScriptedReply[]): ScriptedModel 
         );
       const answer = typeof reply === "function" ? await reply(request) : reply;
       if (answer instanceof Error) throw answer;
-      const {
-        text = [],
-        reasoning,
-        toolCalls = [],
-        finishReason,
-        usage,
-      }: ScriptedTurn = typeof answer === "string" ? { text: answer } : answer;
-      if (reasoning) yield { type: "reasoning", text: reasoning };
-      for (const chunk of [text].flat()) {
-        throwIfAborted(signal);
-        yield { type: "text", text: chunk };
-      }
-      for (const [
-        index,
-        { id = `call_${number}_${index}`, name, input = {} },
-      ] of toolCalls.entries())
-        yield { type: "tool-call", id, name, input };
-      yield {
-        type: "finish",
-        finishReason: finishReason ?? (toolCalls.length > 0 ? "tool-calls" : "stop"),
-        usage,
-      };
+      yield* eventsOf(typeof answer === "string" ? { text: answer } : answer, number, signal);
     },
   };
+}
+
+function* eventsOf(
+  turn: ScriptedTurn,
+  requestNumber: number,
+  signal?: AbortSignal,
+): Generator<ModelEvent> {
+  const { text = [], reasoning, toolCalls = [], usage } = turn;
+  if (reasoning) yield { type: "reasoning", text: reasoning };
+  for (const chunk of [text].flat()) {
+    throwIfAborted(signal);
+    yield { type: "text", text: chunk };
+  }
+  for (const [index, call] of toolCalls.entries()) {
+    const { id = `call_${requestNumber}_${index}`, name, input = {} } = call;
+    yield { type: "tool-call", id, name, input };
+  }
+  const finishReason = turn.finishReason ?? (toolCalls.length > 0 ? "tool-calls" : "stop");
+  yield { type: "finish", finishReason, usage };
 }

@@ -1,4 +1,4 @@
-// Waiting on abort signals.
+// Helpers for abort signals: listening to them, racing a promise against them, and linking them.
 import { PromptError } from "./errors.js";
 
 export function abortError(signal: AbortSignal): PromptError {
@@ -17,28 +17,31 @@ export function throwIfAborted(signal: AbortSignal | undefined): void {
 const listenersBySignal = new WeakMap<AbortSignal, Set<() => void>>();
 
 function notifyListeners(this: AbortSignal): void {
-  for (const react of listenersBySignal.get(this) ?? []) react();
+  for (const listener of listenersBySignal.get(this) ?? []) listener();
 }
 
-/** Calls `react` on an abort, until it is released. All share one listener, since Node warns of a leak at eleven. */
-export function onAbort(signal: AbortSignal, react: () => void): () => void {
+/**
+ * Calls `listener` when the signal aborts, and returns a function that removes it. All listeners of
+ * a signal share one event listener, because Node warns of a leak when a signal has more than ten.
+ */
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   if (signal.aborted) {
-    react();
+    listener();
     return () => {};
   }
-  const reactions = listenersBySignal.get(signal) ?? new Set();
-  if (reactions.size === 0) {
-    listenersBySignal.set(signal, reactions);
+  const listeners = listenersBySignal.get(signal) ?? new Set();
+  if (listeners.size === 0) {
+    listenersBySignal.set(signal, listeners);
     signal.addEventListener("abort", notifyListeners);
   }
-  reactions.add(react);
+  listeners.add(listener);
   return () => {
-    if (reactions.delete(react) && reactions.size === 0)
+    if (listeners.delete(listener) && listeners.size === 0)
       signal.removeEventListener("abort", notifyListeners);
   };
 }
 
-/** Settles as `work` does, or fails at once on an abort, whether or not the work heeds the signal. */
+/** Settles as `work` does, but rejects as soon as the signal aborts, even if `work` ignores it. */
 export function abortable<T>(
   work: T | PromiseLike<T>,
   signal: AbortSignal | undefined,
@@ -50,7 +53,10 @@ export function abortable<T>(
   });
 }
 
-/** A controller that also aborts with `parent`, until it is released. `AbortSignal.any` leaks on a long-lived parent in Node 20. */
+/**
+ * A controller that also aborts when `parent` does, until it is released. `AbortSignal.any` would
+ * do this, but in Node 20 it leaks memory on a long-lived parent.
+ */
 export function linkedController(parent: AbortSignal | undefined): {
   controller: AbortController;
   release(): void;

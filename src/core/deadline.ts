@@ -1,13 +1,13 @@
-// The one place where time runs out.
+// Timeouts and sleeping, both of which end early when a signal aborts.
 import { abortable, linkedController } from "./abort.js";
 
-/** A longer timer would fire at once. */
+/** `setTimeout` fires at once when it is given a longer delay. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** A signal that aborts with another, when its time is up, or when the work has ended. */
+/** Has a signal that aborts when the time is up, when `outer` aborts, or when `end()` is called. */
 export class Deadline {
   readonly signal: AbortSignal;
-  /** Whether it was the time, and not the other signal, that aborted. */
+  /** Whether the signal aborted because the time was up. */
   hasPassed = false;
   readonly end: () => void;
 
@@ -27,10 +27,10 @@ export class Deadline {
   }
 }
 
-/** What `withDeadline` throws. Its message goes on from a sentence about whoever was asked. */
+/** What `withDeadline` throws. Its message can follow a lead such as "The store failed:". */
 export class TimeUp extends Error {}
 
-/** Fails once the time is up, whether or not the work heeds its signal. */
+/** Runs `work`, and rejects when the time is up, even if `work` ignores its signal. */
 export async function withDeadline<T>(
   milliseconds: number,
   outer: AbortSignal | undefined,

@@ -1,5 +1,13 @@
+// `PromptError`, its codes, and the helpers that throw it or collect it.
 import type { Message } from "./messages.js";
-import type { CallRecord, PromptRecord, RunResult, Trimmed, Usage } from "./model.js";
+import type {
+  CallRecord,
+  PromptRecord,
+  ResponseDetails,
+  RunResult,
+  Trimmed,
+  Usage,
+} from "./model.js";
 import { formatLocation, lineText, locate, type Origin, type SourceLocation } from "./source.js";
 
 /** What went wrong. The first four describe a model's reply. */
@@ -54,7 +62,7 @@ export type ErrorCode =
   | "unpaired-tool-call"
   | "unsupported-media";
 
-/** One thing wrong with a reply. `path` reads `items[0].name`, and is empty for the reply as a whole. */
+/** One problem in a reply. `path` is like `items[0].name`, or empty for the whole reply. */
 export interface Issue {
   readonly path: string;
   readonly message: string;
@@ -110,29 +118,19 @@ export class PromptError extends Error {
   /** The finished result, where only saving it to memory failed. */
   declare result?: RunResult<unknown>;
   readonly #details: ErrorDetails;
+  #response: ResponseDetails = {};
 
   constructor(details: ErrorDetails) {
-    const {
-      code,
-      problem,
-      fix,
-      origin,
-      issues = [],
-      status,
-      providerCode,
-      cause,
-      at = locate(origin),
-    } = details;
-    super(
-      `${at ? `${formatLocation(at)}: ` : ""}${problem} ${fix}`,
-      cause === undefined ? undefined : { cause },
-    );
+    const { code, problem, fix, issues = [], status, providerCode, retryAfterMs, cause } = details;
+    const at = details.at ?? locate(details.origin);
+    const place = at ? `${formatLocation(at)}: ` : "";
+    super(`${place}${problem} ${fix}`, cause === undefined ? undefined : { cause });
     this.code = code;
     this.issues = issues;
     if (at) this.at = at;
     if (status !== undefined) this.status = status;
     if (providerCode !== undefined) this.providerCode = providerCode;
-    if (details.retryAfterMs !== undefined) this.retryAfterMs = details.retryAfterMs;
+    if (retryAfterMs !== undefined) this.retryAfterMs = retryAfterMs;
     this.#details = details;
   }
 
@@ -141,7 +139,18 @@ export class PromptError extends Error {
     return `${this.#details.problem} ${this.#details.fix}`;
   }
 
-  /** @internal */
+  /** @internal What the provider had said of its reply before it failed, such as its usage. */
+  get response(): ResponseDetails {
+    return this.#response;
+  }
+
+  /** @internal Sets `response`, which goes into the run's record of the failed request. */
+  withResponse(response: ResponseDetails): this {
+    this.#response = response;
+    return this;
+  }
+
+  /** @internal The text of the line that the error is on. */
   get sourceLine(): string | undefined {
     const source = this.#details.origin?.span?.source;
     return source && this.at && lineText(source, this.at.line);
@@ -163,9 +172,11 @@ export class PromptError extends Error {
   }
 }
 
-// Outside the class: the bundler renames one that names itself, and Node would print "_PromptError".
+// This is outside the class because the bundler renames a class that refers to itself, and Node
+// would then print "_PromptError".
 const errorFrom = (details: ErrorDetails): PromptError => new PromptError(details);
 
+/** Throws a `PromptError`. `problem` and `fix` are whole sentences. */
 export function fail(code: ErrorCode, problem: string, fix: string, origin?: Origin): never {
   throw new PromptError({ code, problem, fix, origin });
 }
@@ -179,13 +190,14 @@ export function atOrigin<T>(origin: Origin | undefined, work: () => T): T {
   }
 }
 
-/** Takes a problem that need not stop the work: loaders throw it, and `check` collects it. */
+/** Handles an error that need not stop the work. A load throws it, and `check` collects it. */
 export type Report = (error: PromptError) => void;
 
 export const raise: Report = (error) => {
   throw error;
 };
 
+/** Runs `work`. If it throws a `PromptError`, reports that error and returns `undefined`. */
 export function attempt<T>(report: Report, work: () => T): T | undefined {
   try {
     return work();

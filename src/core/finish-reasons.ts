@@ -1,4 +1,4 @@
-// What providers' finish reasons mean. One that is not listed here is a failure.
+// Translates providers' finish reasons into slotwise's four. Any other reason counts as a failure.
 import type { FinishReason } from "./model.js";
 
 const NAMES: Readonly<Record<FinishReason, readonly string[]>> = {
@@ -35,6 +35,6 @@ export function unfinishedBy(reason: string | null | undefined): FinishReason | 
   return meaning === "length" || meaning === "refusal" ? meaning : undefined;
 }
 
-/** Whether a reason was given that is not known to mean a whole reply, the token limit or a refusal. */
+/** Whether the provider gave a reason that is not known, so that the reply may be incomplete. */
 export const isFailure = (reason: string | null | undefined): boolean =>
   Boolean(reason) && !meaningOf(reason);

@@ -1,3 +1,4 @@
+// The names of the output formats.
 import { fail } from "./errors.js";
 import { excerpt } from "./json.js";
 import type { Origin } from "./source.js";

@@ -1,8 +1,10 @@
-const BLOCK = 2048;
+// A string buffer for text that is streamed.
+
+const BLOCK_LENGTH = 2048;
 
 /**
- * Text that arrives a few characters at a time. With `+=` alone, V8 keeps a 32-byte node for every piece,
- * so this copies them into flat blocks as it goes.
+ * Text that arrives a few characters at a time. With `+=` alone, V8 keeps a 32-byte node for every
+ * piece, so this joins the pieces into flat blocks.
  */
 export class GrowingText {
   #blocks: string;
@@ -21,7 +23,7 @@ export class GrowingText {
   }
 
   add(piece: string): void {
-    if (this.#recent.length + piece.length < BLOCK) this.#recent += piece;
+    if (this.#recent.length + piece.length < BLOCK_LENGTH) this.#recent += piece;
     else {
       this.#blocks += [this.#recent, piece].join("");
       this.#recent = "";

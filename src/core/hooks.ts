@@ -54,7 +54,10 @@ export interface ToolHookCall {
 // biome-ignore lint/suspicious/noConfusingVoidType: a hook need not return anything
 type OutcomeListener<Outcome> = void | ((outcome: Outcome) => unknown);
 
-/** For `createAgent({ hooks })`. Each is awaited, none can change the request, and one that throws fails the run. */
+/**
+ * For `createAgent({ hooks })`. Each hook is awaited. A hook cannot change the request, and one that
+ * throws fails the run.
+ */
 export interface Hooks {
   /** Called before a run. A function that it returns gets the outcome. */
   run?(run: RunContext): OutcomeListener<RunOutcome> | Promise<OutcomeListener<RunOutcome>>;
@@ -86,7 +89,7 @@ function checkHooks(set: unknown, name: string): void {
       "Pass an object with run, call or tool, such as otel() gives.",
     );
   }
-  // An instance of a class has fields of its own.
+  // Only a plain object is checked for unknown keys, since a class instance may have other fields.
   if (Object.getPrototypeOf(set) === Object.prototype) checkOptions(set, KINDS, name);
   for (const kind of KINDS) {
     if (set[kind] !== undefined && typeof set[kind] !== "function")

@@ -28,7 +28,7 @@ export function getOwn<T>(source: Readonly<Record<string, T>>, key: string): T |
   return Object.hasOwn(source, key) ? source[key] : undefined;
 }
 
-/** Not lodash's `isEqual`, which doubles the package's import time and misreads a `constructor` key. */
+/** Deep equality. lodash's `isEqual` would double the import time, and misreads `constructor` keys. */
 export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a))
@@ -43,7 +43,7 @@ export function sameJson(a: unknown, b: unknown): boolean {
 
 /** The value of valid JSON text, else `undefined`. */
 export function tryJson(text: string): Json | undefined {
-  // A failed parse is slow, and most words can be told by their first letter.
+  // A failed parse is slow, so text whose first character cannot start JSON is not parsed.
   if (/^[^\s[{"\dtfn-]/.test(text)) return undefined;
   try {
     return JSON.parse(text) as Json;

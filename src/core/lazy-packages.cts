@@ -1,5 +1,7 @@
-// CommonJS, because `require` is the one way to load a package late and synchronously that both Node and bundlers follow.
-// A bundler takes in all that one such file requires, so what `slotwise/runtime` can do without is in `lazy-parsers.cts`.
+// Loads packages on first use, which makes importing slotwise three times as fast. This file is
+// CommonJS because `require` is the only synchronous late load that both Node and bundlers follow.
+// A bundler includes all that such a file requires, so the packages that `slotwise/runtime` does
+// not need are in `lazy-parsers.cts`.
 
 export const loadYamlScalars = (): { CST: Pick<typeof import("yaml").CST, "resolveAsScalar"> } =>
   require("yaml");

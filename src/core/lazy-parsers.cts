@@ -1,4 +1,5 @@
-// The packages that read prompt files and compile JSON Schemas, loaded late as in `lazy-packages.cts`.
+// The packages that read prompt files and compile JSON Schemas. Like those in `lazy-packages.cts`,
+// they are loaded on first use.
 
 export const loadAjv = (): typeof import("ajv") => require("ajv");
 export const loadAjv2020 = (): typeof import("ajv/dist/2020.js") => require("ajv/dist/2020.js");
@@ -6,6 +7,6 @@ export const loadAjvFormats = (): typeof import("ajv-formats") => require("ajv-f
 export const loadYaml = (): typeof import("yaml") => require("yaml");
 export const loadMomoa = (): typeof import("@humanwhocodes/momoa") =>
   require("@humanwhocodes/momoa");
-/** The build compiles schemas/prompt.schema.json to this, so that loading a file needs neither ajv's compiler nor eval. */
+/** The build compiles this from prompt.schema.json, so that loading a file needs no `eval`. */
 export const loadPromptValidator = (): import("ajv").ValidateFunction =>
   require("./prompt-validator.cjs");

@@ -1,6 +1,6 @@
-// Memory of results that lasts no longer than their arguments.
+// Caches of pure functions.
 
-/** Remembers a result for as long as its frozen argument lives. */
+/** Caches a function of a frozen object. A result is kept for as long as its argument lives. */
 export function memoByIdentity<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
   return (key) => {

@@ -1,3 +1,4 @@
+// The messages of a request, and helpers that read their content.
 import type { Json, JsonObject } from "./json.js";
 
 export const ROLES = ["system", "developer", "user", "assistant", "tool"] as const;

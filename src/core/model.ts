@@ -21,7 +21,7 @@ export interface ResponseFormat {
   readonly strict: true;
 }
 
-/** Sampling settings. Adapters translate these names, and pass other keys on as they are. */
+/** Sampling settings. Adapters translate these names, and pass other keys on unchanged. */
 export interface ModelOptions {
   readonly temperature?: number;
   readonly topP?: number;
@@ -49,9 +49,9 @@ export type FinishReason = "stop" | "length" | "tool-calls" | "refusal";
 
 /** Tokens, as the provider counted them. */
 export interface Usage {
-  /** With those that were read from a cache or written to one. */
+  /** Includes the tokens that were read from a cache or written to one. */
   readonly inputTokens: number;
-  /** With those spent on reasoning. */
+  /** Includes the tokens that were spent on reasoning. */
   readonly outputTokens: number;
   /** The input tokens that were read from the provider's cache. */
   readonly cachedTokens?: number;
@@ -71,7 +71,7 @@ export interface ResponseDetails {
   readonly usage?: Usage;
 }
 
-/** What a model streams. A tool call's `input` is JSON text or data. The last event is `finish`. */
+/** What a model streams. A tool call's `input` is JSON text or data. `finish` comes last. */
 export type ModelEvent =
   | { readonly type: "text"; readonly text: string }
   | { readonly type: "reasoning"; readonly text: string }
@@ -87,9 +87,9 @@ export type ModelEvent =
 /** What a model gets beside the request. A model that wraps another hands all of it on. */
 export interface StreamOptions {
   readonly signal?: AbortSignal;
-  /** The most that a reply may hold. A model that gathers tool arguments stops once they pass it. */
+  /** The size limit of a reply. A model that buffers tool arguments stops when they exceed it. */
   readonly replyBytes?: number;
-  /** For a model to call when output arrives that it holds back, such as the start of a tool call. */
+  /** A model calls this when output arrives that it buffers, such as the start of a tool call. */
   readonly onOutput?: () => void;
   /**
    * Takes a listener that is called once when the run ends, with its error if it failed. A cache
@@ -98,7 +98,7 @@ export interface StreamOptions {
   readonly onRunEnd?: (listener: (error?: Error & { readonly code: string }) => void) => void;
 }
 
-/** Anything that answers a request. Transport retries are its own business. */
+/** Anything that answers a request. A model does its own retries of failed connections. */
 export interface Model {
   /** The model's name, for records and traces. */
   readonly id?: string;
@@ -109,7 +109,10 @@ export interface Model {
    * port. A cache keeps their replies apart by it. It holds no secret.
    */
   readonly identity?: string;
-  /** `false` where a native schema stops the model from calling tools. Requests with tools then have none. */
+  /**
+   * `false` if a native schema stops this model from calling tools. A request that offers tools
+   * is then sent without the schema.
+   */
   readonly nativeWithTools?: boolean;
   stream(request: ModelRequest, options: StreamOptions): AsyncIterable<ModelEvent>;
 }
@@ -143,7 +146,7 @@ export interface Trimmed {
   readonly cut: boolean;
 }
 
-/** A slip in a reply that had one reading, and was put right. */
+/** A mistake in a reply that could be corrected in only one way, such as a trailing comma. */
 export interface Repair {
   readonly path: string;
   readonly message: string;

@@ -2,7 +2,7 @@
 import { isRecord, type Json, type JsonObject } from "./json.js";
 import type { Message } from "./messages.js";
 
-/** Reasoning as plain text, which DeepSeek wants back, and tool calls, which carry Gemini's signatures. */
+/** DeepSeek needs its plain reasoning back, and Gemini needs the signatures on its tool calls. */
 function isReusablePart(part: Json): boolean {
   if (!isRecord(part)) return false;
   if (part.type === "tool-call") return !part.providerExecuted;
@@ -25,8 +25,9 @@ const isEmpty = (value: Json): boolean =>
   typeof value === "object" && Object.values(value ?? {}).every(isEmpty);
 
 /**
- * The message without signed reasoning. Claude's signature covers the system text, the tools and every earlier
- * message, and OpenAI's items expire, so either would be refused in a conversation that was put together anew.
+ * The message without signed reasoning. Claude's signature covers the system text, the tools and
+ * every earlier message, and OpenAI's reasoning items expire. Either would be refused in a
+ * conversation that was rebuilt, for example from memory.
  */
 export function withoutBoundReasoning(message: Message): Message {
   if (!message.providerData) return message;
@@ -34,6 +35,6 @@ export function withoutBoundReasoning(message: Message): Message {
   const { anthropic: _thinking, ...kept } = providerData;
   if (isRecord(kept.aiSdk)) kept.aiSdk = reusableAiSdkData(kept.aiSdk);
   if (isRecord(kept.openai)) kept.openai = reusableOpenAIData(kept.openai);
-  const { host: _whose, ...data } = kept;
+  const { host: _host, ...data } = kept;
   return isEmpty(data) ? bare : { ...bare, providerData: kept };
 }

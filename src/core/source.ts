@@ -1,6 +1,6 @@
-// Where a value came from, as offsets; lines and columns are worked out only when asked for.
+// Where a value came from. Offsets are stored; lines and columns are computed only when needed.
 
-/** A place in a prompt file. Lines and columns count from 1; `file` is absent for a prompt loaded from text. */
+/** A place in a prompt file. Lines and columns count from 1. A prompt given as text has no `file`. */
 export interface SourceLocation {
   readonly file?: string;
   readonly line: number;
@@ -36,8 +36,9 @@ export function originAt(source: Source, offset: number): Origin {
   return { span: { source, start: offset, end: offset } };
 }
 
+/** The origin of the text that starts `characters` further into the same string. */
 export function advance(origin: Origin | undefined, characters: number): Origin | undefined {
-  // Not a spread: there is one of these for each placeholder, and V8 makes a spread copy several times as large.
+  // Each placeholder holds one of these, and V8 would make a spread copy several times as large.
   return origin?.span
     ? { scope: origin.scope, span: origin.span, index: (origin.index ?? 0) + characters }
     : origin;
@@ -47,7 +48,9 @@ export function locate({ span, index }: Origin = {}): SourceLocation | undefined
   if (!span) return undefined;
   const offset = index === undefined ? span.start : (sourceOffsetsOf(span)[index] ?? span.start);
   const starts = lineStartsOf(span.source);
-  let [low, high] = [0, starts.length - 1];
+  // A binary search for the last line that starts at or before the offset.
+  let low = 0;
+  let high = starts.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if ((starts[middle] ?? 0) <= offset) low = middle;

@@ -1,3 +1,4 @@
+// Finds the name that a misspelt one was meant to be, for the "Did you mean" of an error.
 import { loadLevenshtein } from "./lazy-packages.cjs";
 
 const LONGEST_NAME = 200;
@@ -17,9 +18,13 @@ export function nearest(
     const known = candidate.toLowerCase();
     if (Math.abs(known.length - typed.length) > least) continue;
     const edits = distance(typed, known);
-    // Two swapped letters are one slip of the hand, though they are two edits.
-    const slips = edits === 2 && [...known].sort().join() === [...typed].sort().join() ? 1 : edits;
-    if (slips < least) [best, least] = [candidate, slips];
+    // Two swapped letters are one typo, although they are two edits.
+    const isSwap = edits === 2 && [...known].sort().join() === [...typed].sort().join();
+    const typos = isSwap ? 1 : edits;
+    if (typos < least) {
+      best = candidate;
+      least = typos;
+    }
   }
   return best;
 }

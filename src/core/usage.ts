@@ -1,9 +1,9 @@
-// What requests cost, the failed ones included.
-import type { ResponseDetails, Usage } from "./model.js";
+// Adds up the tokens of several requests.
+import type { Usage } from "./model.js";
 
 const OPTIONAL_COUNTS = ["cachedTokens", "cacheWriteTokens", "reasoningTokens"] as const;
 
-/** A count that no request gave stays absent, which is not the same as none. */
+/** An optional count that no request reported stays absent, because unknown is not zero. */
 export function totalUsage(usages: readonly (Usage | undefined)[]): Usage {
   const total: { -readonly [Name in keyof Usage]: Usage[Name] } = {
     inputTokens: 0,
@@ -18,16 +18,3 @@ export function totalUsage(usages: readonly (Usage | undefined)[]): Usage {
   }
   return total;
 }
-
-const reported = new WeakMap<Error, ResponseDetails>();
-
-/** Notes what a provider had said of its reply by the time it failed, for the run's record. */
-export function withResponse<Failure extends Error>(
-  error: Failure,
-  details: ResponseDetails,
-): Failure {
-  reported.set(error, details);
-  return error;
-}
-
-export const responseOf = (error: Error): ResponseDetails => reported.get(error) ?? {};

@@ -3,7 +3,7 @@ import { throwIfAborted } from "../core/abort.js";
 import { fail, PromptError } from "../core/errors.js";
 import type { Model, ModelEvent, ModelRequest, ResponseDetails } from "../core/model.js";
 import { checkModel } from "../core/options.js";
-import { responseOf, withResponse } from "../core/usage.js";
+
 import { modelError, unfinished } from "./model-call.js";
 
 const fallbacks = new WeakMap<Model, readonly Model[]>();
@@ -49,7 +49,7 @@ export function fallback(models: readonly Model[]): Model {
         } catch (cause) {
           throwIfAborted(options.signal);
           const error = modelError(cause);
-          withResponse(error, { ...responseOf(error), ...answeredBy(model, responseOf(error)) });
+          error.withResponse({ ...error.response, ...answeredBy(model, error.response) });
           if (hasBegun || error.code === "aborted" || Object(cause).name === "AbortError")
             throw error;
           failures.push(error);
@@ -83,5 +83,5 @@ function allFailed(chain: readonly Model[], failures: readonly PromptError[]): P
     retryAfterMs: last.retryAfterMs,
     cause: new AggregateError(failures, "Every model failed."),
   });
-  return withResponse(error, responseOf(last));
+  return error.withResponse(last.response);
 }

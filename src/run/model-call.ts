@@ -15,7 +15,6 @@ import type {
   ResponseDetails,
   StreamOptions,
 } from "../core/model.js";
-import { responseOf } from "../core/usage.js";
 
 /**
  * How a run's end is made known. Waits heed only the caller's signal, so that a run without one
@@ -80,7 +79,7 @@ export class ModelCall {
         this.toolCalls.push({ id: event.id, name: event.name, input: event.input });
       }
     } catch (cause) {
-      if (cause instanceof Error) this.details = { ...this.details, ...responseOf(cause) };
+      if (cause instanceof PromptError) this.details = { ...this.details, ...cause.response };
       throwIfAborted(this.#signal);
       throw modelError(cause);
     }

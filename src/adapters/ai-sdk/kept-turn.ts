@@ -1,4 +1,4 @@
-// What `fromAiSdk` keeps of a reply in `providerData.aiSdk`, so that it can go back as it came.
+// The parts of a reply that `fromAiSdk` stores in `providerData.aiSdk`, to send them back unchanged.
 import { getOwn, type Json, type JsonObject, withoutUndefined } from "../../core/json.js";
 import type { Message } from "../../core/messages.js";
 
@@ -31,7 +31,7 @@ export type TextOrReasoningPart =
   ({ type: "text" } & TextWithOptions) | ({ type: "reasoning" } & TextWithOptions);
 export type KeptPart = TextOrReasoningPart | CallPart | ResultPart;
 
-/** Holds the place of one of the message's own calls, whose id and arguments may have been put right since. */
+/** Marks where one of the message's `toolCalls` stood. Its id or arguments may have been repaired. */
 interface CallMarker {
   type: "tool-call";
   providerExecuted?: undefined;
@@ -44,7 +44,7 @@ export type StoredPart = KeptPart | CallMarker;
 interface StoredTurn {
   /** In the order of the reply. */
   readonly parts?: readonly StoredPart[];
-  /** Conversations that were stored by 0.1 have these two instead. */
+  /** Version 1 of stored conversations may have these two in place of `parts`. */
   readonly reasoning?: readonly TextWithOptions[];
   readonly calls?: Record<string, ProviderOptions>;
 }
@@ -60,7 +60,7 @@ const isAnswer = (part: StoredPart): part is TextOrReasoningPart =>
 const isCallMarker = (part: StoredPart): part is CallMarker =>
   part.type === "tool-call" && !part.providerExecuted;
 
-/** The message's text wins over what was kept: it may have been shortened, or have lost its reasoning tags. */
+/** Puts in the message's current text, which may have been shortened or lost its reasoning tags. */
 function withText(parts: readonly StoredPart[], text: string): readonly StoredPart[] {
   const kept = parts.filter(isAnswer).map((part) => part.text);
   if (kept.join("") === text) return parts;

@@ -1,12 +1,12 @@
-// A model of the AI SDK as one of slotwise's.
+// Wraps a language model of the AI SDK as a slotwise `Model`.
 import { type LanguageModel, streamText } from "ai";
 import { abortError, linkedController } from "../../core/abort.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
 import type { Message } from "../../core/messages.js";
-import type { Model, ModelEvent, ModelRequest } from "../../core/model.js";
+import type { Model, ModelEvent, ModelRequest, StreamOptions } from "../../core/model.js";
 import { checkOptions } from "../../core/options.js";
-import { withResponse } from "../../core/usage.js";
+
 import { withCallableTools } from "../../tools/native-with-tools.js";
 import { cacheControlOf } from "../claude-blocks.js";
 import { claudeSchema } from "../claude-schema.js";
@@ -21,9 +21,9 @@ import {
   shortReason,
 } from "../failure.js";
 import { modelIdentity } from "../identity.js";
-import { replySizeCounter } from "../shared.js";
+import { replySizeCounter } from "../reply-size.js";
 import { withCacheMarks } from "./cache-marks.js";
-import { paramsFor } from "./params.js";
+import { type AiSdkParams, paramsFor } from "./params.js";
 import { TurnReader } from "./turn-reader.js";
 
 type SdkModel = Exclude<LanguageModel, string>;
@@ -55,37 +55,10 @@ export function fromAiSdk(
   const nativeWithTools = !/ollama|vllm/i.test(provider);
   const strict = /responses|gateway/.test(provider) && !isClaude ? false : undefined;
 
-  async function* answer(
-    request: ModelRequest,
-    turn: TurnReader,
-    abortSignal: AbortSignal,
-  ): AsyncGenerator<ModelEvent> {
-    for (let pauses = 0; pauses === 0 || turn.rawReason === PAUSED; pauses++) {
-      if (pauses > MOST_PAUSES)
-        fail(
-          "model-failed",
-          `The model paused its turn more than ${MOST_PAUSES} times.`,
-          "Ask for less at once.",
-        );
-      const soFar: Message[] =
-        pauses > 0
-          ? [{ role: "assistant", content: turn.text, providerData: turn.providerData }]
-          : [];
-      const unmarked = paramsFor({ ...request, messages: [...request.messages, ...soFar] }, strict);
-      const params = cacheControl ? withCacheMarks(unmarked, cacheControl) : unmarked;
-      for await (const part of streamText({ ...params, model, abortSignal, onError() {} })
-        .fullStream) {
-        const event = turn.read(part);
-        if (event) yield event;
-      }
-    }
-    const { finishReason, rawReason, details, providerData } = turn;
-    if (!finishReason)
-      throw requestError(provider, {
-        reason: describeUnfinishedReply(rawReason),
-        providerCode: rawReason,
-      });
-    yield withoutUndefined({ type: "finish", finishReason, ...details, providerData });
+  function toParams(given: ModelRequest): AiSdkParams {
+    const request = withCallableTools(withoutOwnName(given, modelId), { nativeWithTools });
+    const params = paramsFor(isClaude ? forClaude(request) : request, strict);
+    return cacheControl ? withCacheMarks(params, cacheControl) : params;
   }
 
   return {
@@ -93,29 +66,71 @@ export function fromAiSdk(
     provider,
     identity: address && modelIdentity(address, modelId),
     nativeWithTools,
-    async *stream(given, options = {}): AsyncGenerator<ModelEvent> {
-      const { signal } = options;
-      const { controller, release } = linkedController(signal);
-      const turn = new TurnReader(replySizeCounter(options));
-      try {
-        const request = withCallableTools(withoutOwnName(given, modelId), { nativeWithTools });
-        yield* answer(isClaude ? forClaude(request) : request, turn, controller.signal);
-      } catch (thrown) {
-        if (signal?.aborted) throw withResponse(abortError(signal), turn.details);
-        const failure = failureOf(thrown);
-        if (!isRejectedCall(failure)) throw withResponse(errorFor(thrown, provider), turn.details);
-        yield {
-          type: "finish",
-          finishReason: "tool-calls",
-          rejectedCall: shortReason(failure),
-          ...turn.details,
-        };
-      } finally {
-        release();
-        controller.abort();
-      }
-    },
+    stream: (request, options = {}) => streamReply({ model, toParams }, request, options),
   };
+}
+
+interface Client {
+  readonly model: SdkModel;
+  toParams(request: ModelRequest): AiSdkParams;
+}
+
+async function* streamReply(
+  client: Client,
+  request: ModelRequest,
+  options: StreamOptions,
+): AsyncGenerator<ModelEvent> {
+  const { signal } = options;
+  const { controller, release } = linkedController(signal);
+  const turn = new TurnReader(replySizeCounter(options));
+  try {
+    yield* streamTurn(client, request, turn, controller.signal);
+    yield finishEvent(turn, client.model.provider);
+  } catch (thrown) {
+    if (signal?.aborted) throw abortError(signal).withResponse(turn.details);
+    const failure = failureOf(thrown);
+    if (!isRejectedCall(failure))
+      throw errorFor(thrown, client.model.provider).withResponse(turn.details);
+    const rejectedCall = shortReason(failure);
+    yield { type: "finish", finishReason: "tool-calls", rejectedCall, ...turn.details };
+  } finally {
+    release();
+    controller.abort();
+  }
+}
+
+/** Sends the request, and sends it again with the reply so far each time the provider pauses. */
+async function* streamTurn(
+  { model, toParams }: Client,
+  request: ModelRequest,
+  turn: TurnReader,
+  abortSignal: AbortSignal,
+): AsyncGenerator<ModelEvent> {
+  let { messages } = request;
+  for (let pauses = 0; pauses <= MOST_PAUSES; pauses++) {
+    const params = toParams({ ...request, messages });
+    const { fullStream } = streamText({ ...params, model, abortSignal, onError() {} });
+    for await (const part of fullStream) {
+      const event = turn.read(part);
+      if (event) yield event;
+    }
+    if (turn.rawReason !== PAUSED) return;
+    const { text, providerData } = turn;
+    messages = [...request.messages, { role: "assistant", content: text, providerData }];
+  }
+  fail(
+    "model-failed",
+    `The model paused its turn more than ${MOST_PAUSES} times.`,
+    "Ask for less at once.",
+  );
+}
+
+function finishEvent(turn: TurnReader, provider: string): ModelEvent {
+  const { finishReason, rawReason, details, providerData } = turn;
+  if (finishReason)
+    return withoutUndefined({ type: "finish", finishReason, ...details, providerData });
+  const reason = describeUnfinishedReply(rawReason);
+  throw requestError(provider, { reason, providerCode: rawReason });
 }
 
 /** The SDK's interface has no address, but its providers keep one of these two in `config`. */

@@ -44,12 +44,20 @@ const SETTINGS = [
   "reasoning",
 ];
 
-/** A request as the parameters of `streamText({ model, ...toAiSdk(request) })`. The reply stays text, for the request's parser. */
+/**
+ * A request as the parameters of the AI SDK. The reply stays text, for the request's own parser.
+ *
+ * @example
+ * const { text } = await generateText({ model, ...toAiSdk(request) });
+ */
 export function toAiSdk(request: ModelRequest): AiSdkParams {
   return paramsFor(request, false);
 }
 
-/** Without `strict: false`, the Responses API makes optional arguments required. Some other providers warn of the key. */
+/**
+ * `strict` is set on each tool. Unless it is `false`, OpenAI's Responses API makes optional
+ * arguments required. Some other providers warn about the key, so they get none.
+ */
 export function paramsFor(request: ModelRequest, strict: false | undefined): AiSdkParams {
   const { messages, tools = [], toolChoice, responseFormat, options = {} } = request;
   checkToolPairs(messages);

@@ -1,11 +1,11 @@
-// Turns the parts of the AI SDK's stream into events, and gathers what must go back to the provider.
+// Turns the AI SDK's stream into events, and collects what must go back to the provider later.
 import type { LanguageModelUsage, TextStreamPart, ToolSet } from "ai";
 import { fail } from "../../core/errors.js";
 import { meaningOf } from "../../core/finish-reasons.js";
 import { type Json, type JsonObject, withoutUndefined } from "../../core/json.js";
 import type { FinishReason, ModelEvent, ResponseDetails, Usage } from "../../core/model.js";
 import { totalUsage } from "../../core/usage.js";
-import type { CountCharacters } from "../shared.js";
+import type { CountCharacters } from "../reply-size.js";
 import {
   isCommentary,
   type ProviderOptions,
@@ -39,9 +39,10 @@ export class TurnReader {
     this.#count = count;
   }
 
-  /** Nothing, unless the provider's own word means a whole reply, the token limit or a refusal. */
+  /** `undefined` unless the turn is known to be whole, cut off at the token limit, or refused. */
   get finishReason(): FinishReason | undefined {
-    const [own, mapped] = [meaningOf(this.rawReason), meaningOf(this.#sdkReason)];
+    const own = meaningOf(this.rawReason);
+    const mapped = meaningOf(this.#sdkReason);
     if (mapped === "length" || mapped === "refusal") return mapped;
     if (!mapped) return this.#sdkReason === "other" ? own : undefined;
     if (own === "length" || own === "refusal") return own;
@@ -49,7 +50,7 @@ export class TurnReader {
     return mapped === "tool-calls" && this.rawReason !== undefined && !own ? undefined : mapped;
   }
 
-  /** Nothing, where the message's own text and calls say it all. */
+  /** `undefined` if the reply has only plain text and calls, which the message already holds. */
   get providerData(): JsonObject | undefined {
     const isPlain = (part: StoredPart): boolean =>
       !part.providerOptions &&
@@ -71,36 +72,37 @@ export class TurnReader {
         );
       case "start":
         this.#open.clear();
-        [this.rawReason, this.#sdkReason] = [undefined, undefined];
+        this.rawReason = undefined;
+        this.#sdkReason = undefined;
         return undefined;
       case "text-start":
       case "text-delta":
       case "text-end":
-        return this.#written("text", part);
+        return this.#readText("text", part);
       case "reasoning-start":
       case "reasoning-delta":
       case "reasoning-end":
-        return this.#written("reasoning", part);
+        return this.#readText("reasoning", part);
       case "tool-input-delta":
         this.#count(part.delta.length);
         this.#inputs.set(part.id, (this.#inputs.get(part.id) ?? "") + part.delta);
         return undefined;
       case "tool-call":
-        return this.#call(part);
+        return this.#readCall(part);
       case "tool-result":
       case "tool-error":
-        return this.#providerResult(part);
+        return this.#readProviderResult(part);
       case "finish-step":
-        return this.#ended(part);
+        return this.#readFinish(part);
       default:
         return undefined;
     }
   }
 
-  #written(type: TextOrReasoningPart["type"], part: TextStreamEvent): ModelEvent | undefined {
+  #readText(type: TextOrReasoningPart["type"], part: TextStreamEvent): ModelEvent | undefined {
     const key = `${type} ${part.id}`;
-    const kept =
-      (!part.type.endsWith("start") && this.#open.get(key)) || this.#begin(key, { type, text: "" });
+    const open = part.type.endsWith("start") ? undefined : this.#open.get(key);
+    const kept = open ?? this.#begin(key, { type, text: "" });
     kept.providerOptions = optionsOf(part) ?? kept.providerOptions;
     if (!("text" in part) || part.text === "") return undefined;
     this.#count(part.text.length);
@@ -116,20 +118,21 @@ export class TurnReader {
     return part;
   }
 
-  #call(part: PartOf<"tool-call">): ModelEvent | undefined {
+  #readCall(part: PartOf<"tool-call">): ModelEvent | undefined {
     const { type, toolCallId, toolName, providerExecuted } = part;
-    const [input, providerOptions] = [part.input as Json, optionsOf(part)];
-    const written = this.#inputs.get(toolCallId);
+    const input = part.input as Json;
+    const providerOptions = optionsOf(part);
+    const inputText = this.#inputs.get(toolCallId);
     this.#inputs.delete(toolCallId);
     if (providerExecuted) {
       this.#parts.push({ type, toolCallId, toolName, input, providerExecuted, providerOptions });
       return undefined;
     }
     this.#parts.push({ type, providerOptions });
-    return { type, id: toolCallId, name: toolName, input: written || input };
+    return { type, id: toolCallId, name: toolName, input: inputText || input };
   }
 
-  #providerResult(part: PartOf<"tool-result" | "tool-error">): undefined {
+  #readProviderResult(part: PartOf<"tool-result" | "tool-error">): undefined {
     if (!part.providerExecuted) return;
     const { toolCallId, toolName } = part;
     const output =
@@ -145,8 +148,14 @@ export class TurnReader {
     });
   }
 
-  #ended({ response, usage, finishReason, rawFinishReason }: PartOf<"finish-step">): undefined {
-    [this.rawReason, this.#sdkReason] = [rawFinishReason ?? undefined, finishReason];
+  #readFinish({
+    response,
+    usage,
+    finishReason,
+    rawFinishReason,
+  }: PartOf<"finish-step">): undefined {
+    this.rawReason = rawFinishReason ?? undefined;
+    this.#sdkReason = finishReason;
     const usages = [this.details.usage, usageOf(usage)].filter((one) => one !== undefined);
     this.details = withoutUndefined({
       model: response.modelId,

@@ -1,3 +1,4 @@
+// Compiles a Nunjucks template so that a loop over an undefined name can be refused.
 import nunjucks from "nunjucks";
 
 /** Nunjucks exports its compiler, but its types leave it out. */
@@ -13,10 +14,10 @@ interface WithCompiler {
   };
 }
 
-/** How a compiled loop starts. A template's own text cannot match, since its line breaks are escaped. */
+/** The start of a compiled loop. A template's text cannot match: its line breaks are escaped. */
 const LOOP_START = /\nif\((t_\d+)\) \{\1 = runtime\.fromIterator\(/g;
 
-/** Nunjucks skips a loop over undefined without asking its runtime. In this template, the runtime is asked. */
+/** Nunjucks skips a loop over `undefined`. The edited code passes it to `fromIterator` instead. */
 export function compileTemplate(
   text: string,
   environment: nunjucks.Environment,

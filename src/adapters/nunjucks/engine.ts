@@ -1,9 +1,8 @@
-import nunjucks from "nunjucks";
-import { atOrigin, attempt, fail, PromptError, reasonOf } from "../../core/errors.js";
+// Loads, caches and renders Nunjucks templates, within a root folder and the limits.
+import type nunjucks from "nunjucks";
+import { atOrigin, attempt, fail, PromptError } from "../../core/errors.js";
 import { getOwn, type JsonObject } from "../../core/json.js";
 import { DEFAULT_LIMITS, type Limits, limitError } from "../../core/limits.js";
-import { advance, type Origin } from "../../core/source.js";
-import { suggest } from "../../core/suggest.js";
 import { confine } from "../../loader/disk/confine.js";
 import type { Disk } from "../../loader/disk/disk.js";
 import { ownText } from "../../loader/disk/foreign.js";
@@ -12,13 +11,22 @@ import type { RenderedPart, TemplateSource, Templates } from "../../value/marker
 import type { Placeholder } from "../../value/value.js";
 import { compileTemplate } from "./compile.js";
 import { DATA_MARK, splitAtDataMarks } from "./data-marks.js";
+import { type Callback, createEnvironment } from "./environment.js";
+import {
+  includeDepthError,
+  nunjucksError,
+  offsetAt,
+  originOfName,
+  type TemplateText,
+  undefinedLoopError,
+  undefinedValueError,
+  unknownFilterError,
+} from "./errors.js";
 import { findTemplatePlaceholders, unfilledError } from "./placeholders.js";
 import { type Runtime, strictRuntime } from "./runtime.js";
 
-type Callback = (error: unknown, result?: unknown) => void;
-
-interface Compiled extends nunjucks.Template {
-  unit: Unit;
+interface CompiledTemplate extends nunjucks.Template {
+  source: TemplateText;
   rootRenderFunc(
     environment: unknown,
     context: unknown,
@@ -28,81 +36,43 @@ interface Compiled extends nunjucks.Template {
   ): void;
 }
 
-interface Unit {
-  readonly text: string;
-  readonly origin: Origin;
-  /** The file that its includes are relative to, and its own file where it has one. */
-  readonly from?: string;
-  readonly path?: string;
+/** The state of one render. Nunjucks has no way to pass it along, so the engine holds it. */
+interface RenderState {
+  readonly variables: JsonObject;
+  readonly stack: TemplateText[];
+  /** The `${name}`s in the text of each template that has been used. */
+  readonly placeholders: Set<readonly Placeholder[]>;
+  /** The first error. Nunjucks wraps errors again and again, so the original is kept here. */
+  error?: PromptError;
 }
 
-const MOST_INLINE = 500;
-/** These exist to look at a value that may be undefined. */
-const LENIENT_FILTERS = ["default", "d"];
+const newRender = (variables: JsonObject = {}): RenderState => ({
+  variables,
+  stack: [],
+  placeholders: new Set(),
+});
+
+const MAX_CACHED_TEXTS = 500;
+const INCLUDE_TAG = /\{%-?\s*(?:include|extends|import|from)\s+["']([^"']+)["']/g;
+const COMMENT = /\{#[^#]*#\}/g;
 
 export class NunjucksEngine implements Templates {
   readonly #root: string | undefined;
   readonly #disk: Disk;
-  // The empty list keeps Nunjucks from reading ./views.
-  readonly #environment = new nunjucks.Environment([], {
-    autoescape: false,
-    throwOnUndefined: true,
-    dev: true,
+  readonly #environment = createEnvironment({
+    include: (name, from, ignoreMissing) => this.#include(name, from, ignoreMissing),
+    refuseFilter: (name, known) => this.#throw(unknownFilterError(name, known, this.#render.stack)),
   });
-  readonly #bySource = new WeakMap<TemplateSource, Compiled>();
-  readonly #byText = new Map<string, Compiled>();
-  readonly #byPath = new Map<string, Compiled>();
-  /** The state of the render in progress. Nunjucks rewraps errors, so the first is kept here. */
-  #chain: Unit[] = [];
-  #failure: PromptError | undefined;
+  readonly #bySource = new WeakMap<TemplateSource, CompiledTemplate>();
+  readonly #byText = new Map<string, CompiledTemplate>();
+  readonly #byPath = new Map<string, CompiledTemplate>();
+  #render = newRender();
   #limits: Limits = DEFAULT_LIMITS;
-  #variables: JsonObject = {};
   #marksData = false;
-  /** The `${name}`s in the text of each template that this render has used. */
-  #placeholders = new Set<readonly Placeholder[]>();
 
   constructor(root: string | undefined, disk: Disk) {
     this.#root = root;
     this.#disk = disk;
-    const { filters } = this.#environment as unknown as {
-      filters: Record<string, (...args: unknown[]) => unknown>;
-    };
-    // With it, the request would differ from its preview.
-    delete filters.random;
-    for (const [name, filter] of Object.entries(filters)) {
-      // Most filters turn undefined into "", which would hide it from the check on output.
-      if (LENIENT_FILTERS.includes(name)) continue;
-      this.#environment.addFilter(
-        name,
-        function (this: unknown, value: unknown, ...rest: unknown[]) {
-          return value === undefined ? undefined : filter.call(this, value, ...rest);
-        },
-      );
-    }
-    // The stock lookup does not keep to a root, and throws an included file's syntax error outside the render.
-    Object.assign(this.#environment, {
-      getTemplate: (
-        name: unknown,
-        _eager: boolean,
-        from: string | null,
-        ignoreMissing: boolean,
-        done: Callback,
-      ) => done(null, this.#included(String(name), from ?? undefined, ignoreMissing)),
-      // The stock error has no line.
-      getFilter: (name: string) =>
-        getOwn(filters, name) ??
-        this.#stop(
-          new PromptError({
-            code: "template-failed",
-            problem: `There is no filter named "${name}".`,
-            fix:
-              name === "random"
-                ? "Choose in your code, so that the preview is the request."
-                : suggest(name, Object.keys(filters)),
-            origin: mentionOf(name, this.#chain.at(-1)),
-          }),
-        ),
-    });
   }
 
   compile(
@@ -114,33 +84,27 @@ export class NunjucksEngine implements Templates {
       this.#bySource.get(source) ?? atOrigin(source.origin, () => this.#load(source));
     this.#bySource.set(source, template);
     return (variables) => {
-      [this.#chain, this.#failure, this.#limits] = [[], undefined, limits];
+      this.#limits = limits;
+      this.#render = newRender(variables);
       try {
-        this.#variables = variables;
-        this.#placeholders = new Set();
-        // Nunjucks copies the variables by assignment, which would make `__proto__` their prototype.
-        const { __proto__: _own, ...assignable } = variables;
-        const text = template.render(assignable);
-        if (text.length > limits.expandedBytes)
-          this.#failure ??= limitError("expandedBytes", limits, "The template's text");
-        this.#failure ??= unfilledError([...this.#placeholders].flat(), variables, text);
-        if (this.#failure) throw this.#failure;
-        return text;
-      } catch (error) {
-        throw (this.#failure ?? this.#explain(error, this.#chain.at(-1))).withOrigin(source.origin);
+        return this.#run(template);
+      } catch (thrown) {
+        const { error, stack } = this.#render;
+        throw (error ?? nunjucksError(thrown, stack.at(-1))).withOrigin(source.origin);
       }
     };
   }
 
-  /** Renders a second time, with marks. The first render has none, so they can never change what is sent. */
+  /**
+   * Splits a rendered text into the author's text and the values, by rendering it again with marks.
+   * The first render has no marks, so they can never change what is sent.
+   */
   partsOf(source: TemplateSource, variables: JsonObject, text: string): RenderedPart[] | undefined {
     if (text.includes(DATA_MARK)) return undefined;
     this.#marksData = true;
     try {
-      const marked = attempt(
-        () => {},
-        () => this.compile(source, this.#limits)(variables),
-      );
+      const ignoreError = (): void => {};
+      const marked = attempt(ignoreError, () => this.compile(source, this.#limits)(variables));
       return marked === undefined ? undefined : splitAtDataMarks(marked, text);
     } finally {
       this.#marksData = false;
@@ -150,24 +114,38 @@ export class NunjucksEngine implements Templates {
   /** A template as it is written, without comments, followed by the files that it names. */
   sourceOf(source: TemplateSource): string {
     const templates = new Set([this.#load(source)]);
-    for (const { unit } of templates) {
-      for (const [, name = ""] of unit.text.matchAll(
-        /\{%-?\s*(?:include|extends|import|from)\s+["']([^"']+)["']/g,
-      ))
-        templates.add(this.#included(name, unit.from, true));
-    }
-    return [...templates].map(({ unit }) => unit.text.replace(/\{#[^#]*#\}/g, "")).join("\n");
+    for (const {
+      source: { text, from },
+    } of templates)
+      for (const [, name = ""] of text.matchAll(INCLUDE_TAG))
+        templates.add(this.#include(name, from, true));
+    return [...templates].map((template) => template.source.text.replace(COMMENT, "")).join("\n");
   }
 
-  #load({ location, from, origin }: TemplateSource): Compiled {
-    if ("path" in location)
-      return this.#file(
-        location.path instanceof URL ? this.#disk.resolve(location.path) : location.path,
-        undefined,
-      );
+  #run(template: CompiledTemplate): string {
+    const render = this.#render;
+    // Nunjucks copies the variables by assignment, which would make `__proto__` their prototype.
+    const { __proto__: _own, ...assignable } = render.variables;
+    const text = template.render(assignable);
+    if (text.length > this.#limits.expandedBytes)
+      render.error ??= limitError("expandedBytes", this.#limits, "The template's text");
+    render.error ??= unfilledError([...render.placeholders].flat(), render.variables, text);
+    if (render.error) throw render.error;
+    return text;
+  }
+
+  #load({ location, from, origin }: TemplateSource): CompiledTemplate {
+    if ("path" in location) {
+      const { path } = location;
+      return this.#loadFile(path instanceof URL ? this.#disk.resolve(path) : path, undefined);
+    }
     const { text } = location;
-    if (origin?.span) return this.#build({ text, origin, from });
-    if (this.#byText.size >= MOST_INLINE) this.#byText.clear();
+    const isInPromptFile = origin?.span !== undefined;
+    return isInPromptFile ? this.#build({ text, origin, from }) : this.#loadText(text);
+  }
+
+  #loadText(text: string): CompiledTemplate {
+    if (this.#byText.size >= MAX_CACHED_TEXTS) this.#byText.clear();
     const template =
       this.#byText.get(text) ??
       this.#build({ text, origin: wholeOrigin({ file: "<template>", text }) });
@@ -175,159 +153,90 @@ export class NunjucksEngine implements Templates {
     return template;
   }
 
-  #file(name: string, from: string | undefined): Compiled {
+  /** A file is cached under its real path, and under each way in which it was named. */
+  #loadFile(name: string, from: string | undefined): CompiledTemplate {
     const key = `${from}\0${name}`;
-    let template = this.#byPath.get(key);
-    if (!template) {
-      if (this.#root === undefined)
-        fail(
-          "outside-root",
-          `"${name}" cannot be read, because the templates have no root folder.`,
-          "Pass nunjucksTemplates({ root }).",
-        );
-      const path = confine(name, { disk: this.#disk, root: this.#root, from });
-      const source = this.#byPath.has(path)
-        ? undefined
-        : readSource(path, { disk: this.#disk, limits: this.#limits });
-      template = source
-        ? this.#build({
-            text: ownText(source, "template").text,
-            origin: wholeOrigin(source),
-            from: path,
-            path,
-          })
-        : (this.#byPath.get(path) as Compiled);
-      this.#byPath.set(path, template).set(key, template);
-    }
+    const cached = this.#byPath.get(key);
+    if (cached) return cached;
+    if (this.#root === undefined)
+      fail(
+        "outside-root",
+        `"${name}" cannot be read, because the templates have no root folder.`,
+        "Pass nunjucksTemplates({ root }).",
+      );
+    const path = confine(name, { disk: this.#disk, root: this.#root, from });
+    const template = this.#byPath.get(path) ?? this.#readFile(path);
+    this.#byPath.set(path, template).set(key, template);
     return template;
   }
 
-  #included(name: string, from: string | undefined, ignoreMissing: boolean): Compiled {
+  #readFile(path: string): CompiledTemplate {
+    const source = readSource(path, { disk: this.#disk, limits: this.#limits });
+    const { text } = ownText(source, "template");
+    return this.#build({ text, origin: wholeOrigin(source), from: path, path });
+  }
+
+  #include(name: string, from: string | undefined, ignoreMissing: boolean): CompiledTemplate {
     try {
-      return this.#file(name, from);
+      return this.#loadFile(name, from);
     } catch (error) {
       if (!(error instanceof PromptError)) throw error;
       if (ignoreMissing && error.code === "file-not-found")
         return this.#build({ text: "", origin: {} });
-      return this.#stop(error.withOrigin(mentionOf(name, this.#chain.at(-1))));
+      return this.#throw(error.withOrigin(originOfName(name, this.#render.stack.at(-1))));
     }
   }
 
-  #build(unit: Unit): Compiled {
-    let template: Compiled;
-    try {
-      template = compileTemplate(unit.text, this.#environment, unit.from) as Compiled;
-    } catch (error) {
-      throw this.#explain(error, unit, 1);
-    }
-    template.unit = unit;
-    const render = template.rootRenderFunc;
-    const placeholders = findTemplatePlaceholders(unit.text, unit.origin);
+  /** Compiles a template, and wraps its render function to track includes and use a strict runtime. */
+  #build(source: TemplateText): CompiledTemplate {
+    const template = this.#parse(source);
+    const { rootRenderFunc } = template;
+    const placeholders = findTemplatePlaceholders(source.text, source.origin);
     let strict: Runtime | undefined;
+    template.source = source;
     template.rootRenderFunc = (environment, context, frame, runtime, done) => {
-      const depth = this.#chain.push(unit);
-      if (depth - 1 > this.#limits.includeDepth) this.#stop(this.#tooDeep());
-      this.#placeholders.add(placeholders);
-      strict ??= strictRuntime(runtime, {
-        marksData: () => this.#marksData,
-        refuseLoop: (name) => this.#stop(undefinedLoop(name, this.#chain)),
-        variable: (name) => getOwn(this.#variables, name),
-        expressionAt: (line, column) =>
-          unit.text.slice(offsetIn(unit, line, column)).split("}}", 1)[0] ?? "",
-        refuse: (problem, line, column) => {
-          const fix = 'Pass it in args(), or give a default, as in {{ name | default("") }}.';
-          return this.#stop(
-            new PromptError({
-              code: "template-failed",
-              problem,
-              fix,
-              origin: placeIn(unit, line, column),
-            }),
-          );
-        },
-      });
-      render(environment, context, frame, strict, (error, result) => {
-        if (error) this.#failure ??= this.#explain(error, unit);
-        this.#chain.length = Math.min(this.#chain.length, depth - 1);
+      const render = this.#render;
+      const depth = render.stack.length;
+      render.stack.push(source);
+      if (depth > this.#limits.includeDepth) this.#throwTooDeep();
+      render.placeholders.add(placeholders);
+      strict ??= this.#strictRuntime(runtime, source);
+      rootRenderFunc(environment, context, frame, strict, (error, result) => {
+        if (error) render.error ??= nunjucksError(error, source);
+        render.stack.splice(depth);
         done(error, result);
       });
     };
     return template;
   }
 
-  #tooDeep(): PromptError {
-    const units = this.#chain;
-    const repeat = units.findIndex((unit, index) => units.indexOf(unit) < index);
-    if (repeat < 0)
-      return limitError(
-        "includeDepth",
-        this.#limits,
-        "This chain of templates",
-        units.at(-2)?.origin,
-      );
-    const names = units
-      .slice(0, repeat + 1)
-      .map(({ path }) => (path ? displayPath(path, this.#disk) : "the template"));
-    const closing = mentionOf(units[repeat]?.path?.split(/[\\/]/).at(-1) ?? "", units[repeat - 1]);
-    return new PromptError({
-      code: "include-cycle",
-      problem: `These templates include each other in a circle: ${names.join(" -> ")}.`,
-      fix: "Remove one of the includes.",
-      origin: closing,
+  #parse(source: TemplateText): CompiledTemplate {
+    try {
+      return compileTemplate(source.text, this.#environment, source.from) as CompiledTemplate;
+    } catch (error) {
+      throw nunjucksError(error, source, 1);
+    }
+  }
+
+  #strictRuntime(runtime: Runtime, source: TemplateText): Runtime {
+    return strictRuntime(runtime, {
+      marksData: () => this.#marksData,
+      variable: (name) => getOwn(this.#render.variables, name),
+      expressionAt: (line, column) =>
+        source.text.slice(offsetAt(source, line, column)).split("}}", 1)[0] ?? "",
+      refuse: (problem, line, column) =>
+        this.#throw(undefinedValueError(problem, source, offsetAt(source, line, column))),
+      refuseLoop: (name) => this.#throw(undefinedLoopError(name, this.#render.stack)),
     });
   }
 
-  #stop(error: PromptError): never {
-    this.#failure ??= error;
+  #throwTooDeep(): never {
+    const display = (path: string): string => displayPath(path, this.#disk);
+    return this.#throw(includeDepthError(this.#render.stack, this.#limits, display));
+  }
+
+  #throw(error: PromptError): never {
+    this.#render.error ??= error;
     throw error;
   }
-
-  /** Nunjucks counts from 1 in a syntax error, and from 0 while rendering. */
-  #explain(cause: unknown, unit: Unit | undefined, base = 0): PromptError {
-    const { lineno = base, colno = base } = cause as { lineno?: number; colno?: number };
-    const problem = `The template failed: ${reasonOf(cause)
-      .split("\n")
-      .at(-1)
-      ?.trim()
-      .replace(/^Error: /, "")}`;
-    return new PromptError({
-      code: "template-failed",
-      problem,
-      fix: "Correct the template.",
-      origin: unit && placeIn(unit, lineno - base, colno - base),
-      cause,
-    });
-  }
-}
-
-/** A compiled loop does not know its line, so the tag is looked for, in the innermost template first. */
-function undefinedLoop(name: string | undefined, chain: readonly Unit[]): PromptError {
-  const [head = ""] = name?.split(".") ?? [];
-  const places = chain
-    .toReversed()
-    .flatMap(({ text, origin }) =>
-      [...text.matchAll(/\{%-?\s*(?:for|asyncEach|asyncAll)\s[^%]{0,200}?\sin\s([^%]{0,200})/g)]
-        .filter(([, items = ""]) => items.split(/[^\p{L}\p{N}_$]+/u).includes(head))
-        .map(({ index }) => advance(origin, index)),
-    );
-  return new PromptError({
-    code: "template-failed",
-    problem: `The template loops over ${name === undefined ? "a value" : `"${name}"`}, which is undefined.`,
-    fix: "Pass it in args(), or give a default, as in {% for item in items | default([]) %}.",
-    origin: places[0] ?? chain.at(-1)?.origin,
-  });
-}
-
-function offsetIn({ text }: Unit, line: number, column: number): number {
-  return Math.min(
-    text.split("\n", line).reduce((sum, earlier) => sum + earlier.length + 1, 0) + column,
-    text.length - 1,
-  );
-}
-
-const placeIn = (unit: Unit, line: number, column: number): Origin | undefined =>
-  advance(unit.origin, offsetIn(unit, line, column));
-
-function mentionOf(name: string, unit: Unit | undefined): Origin | undefined {
-  return unit && advance(unit.origin, Math.max(0, unit.text.indexOf(name)));
 }

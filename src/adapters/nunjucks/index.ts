@@ -1,3 +1,4 @@
+// `slotwise/nunjucks`: Nunjucks templates.
 import { fail } from "../../core/errors.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
 import type { Templates } from "../../value/markers.js";

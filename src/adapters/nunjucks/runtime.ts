@@ -1,3 +1,4 @@
+// Replaces parts of Nunjucks' runtime, so that an undefined variable is an error that names it.
 import nunjucks from "nunjucks";
 import { getOwn, isRecord } from "../../core/json.js";
 import { markAsData } from "./data-marks.js";
@@ -27,21 +28,21 @@ interface RuntimeHooks {
   marksData(): boolean;
 }
 
-/** The results of macros and of `super()`. They are a template's own text, with its values already marked. */
+/** The result of a macro or of `super()`: the template's own text, whose values are already marked. */
 class OwnText extends nunjucks.runtime.SafeString {}
 
 /** Nunjucks would find these on any object. */
 const isInherited = (name: unknown): name is string =>
   typeof name === "string" && name in Object.prototype;
 
-/** Makes printing or looping over an undefined variable an error that names it, and prints maps and lists as JSON. */
-export function strictRuntime(given: Runtime, host: RuntimeHooks): Runtime {
-  const { variable, expressionAt, refuse, refuseLoop, marksData } = host;
+/** A runtime that refuses to print or loop over `undefined`, and prints maps and lists as JSON. */
+export function strictRuntime(given: Runtime, hooks: RuntimeHooks): Runtime {
+  const { variable, expressionAt, refuse, refuseLoop, marksData } = hooks;
   const original = given.original ?? given;
   /** The last name that had no value, since the last output. */
   let missing: string | undefined;
   let path = "";
-  const noted = (value: unknown): unknown => {
+  const trackMissing = (value: unknown): unknown => {
     if (value === undefined || value === null) missing = path;
     return value;
   };
@@ -59,7 +60,7 @@ export function strictRuntime(given: Runtime, host: RuntimeHooks): Runtime {
       items === undefined ? refuseLoop(missing) : original.fromIterator(items),
     contextOrFrameLookup(context, frame, name) {
       path = name;
-      return noted(
+      return trackMissing(
         isInherited(name)
           ? (frame.lookup(name) ?? variable(name))
           : original.contextOrFrameLookup(context, frame, name),
@@ -67,7 +68,7 @@ export function strictRuntime(given: Runtime, host: RuntimeHooks): Runtime {
     },
     memberLookup(holder, name) {
       path = holder === undefined ? `${path}.${String(name)}` : String(name);
-      return noted(
+      return trackMissing(
         isInherited(name) && isRecord(holder)
           ? getOwn(holder, name)
           : original.memberLookup(holder, name),
@@ -76,19 +77,14 @@ export function strictRuntime(given: Runtime, host: RuntimeHooks): Runtime {
     ensureDefined(value, line, column) {
       const name = missing;
       missing = undefined;
-      // Arithmetic and joining turn undefined into NaN or a word before it gets here.
-      const isDisguised =
-        name !== undefined &&
-        (Number.isNaN(value) ||
-          (typeof value === "string" &&
-            value.includes("undefined") &&
-            joins(expressionAt(line, column), name)));
-      if (value === undefined || value === null || isDisguised) {
-        refuse(
-          `The template prints ${name === undefined ? "a value" : `"${name}"`}, which is ${value === null ? "null" : "undefined"}.`,
-          line,
-          column,
-        );
+      if (
+        value === undefined ||
+        value === null ||
+        hidesUndefined(value, name, () => expressionAt(line, column))
+      ) {
+        const subject = name === undefined ? "a value" : `"${name}"`;
+        const state = value === null ? "null" : "undefined";
+        refuse(`The template prints ${subject}, which is ${state}.`, line, column);
       }
       return typeof value === "object" && !(value instanceof original.SafeString)
         ? JSON.stringify(value)
@@ -97,5 +93,15 @@ export function strictRuntime(given: Runtime, host: RuntimeHooks): Runtime {
   };
 }
 
-const joins = (expression: string, name: string): boolean =>
-  /[~+]/.test(expression) && expression.includes(name);
+/** `{{ missing + 1 }}` gives NaN, and `{{ "a" ~ missing }}` gives "aundefined". */
+function hidesUndefined(
+  value: unknown,
+  missing: string | undefined,
+  source: () => string,
+): boolean {
+  if (missing === undefined) return false;
+  if (Number.isNaN(value)) return true;
+  if (typeof value !== "string" || !value.includes("undefined")) return false;
+  const expression = source();
+  return /[~+]/.test(expression) && expression.includes(missing);
+}

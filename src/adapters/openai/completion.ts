@@ -4,7 +4,7 @@ import { GrowingText } from "../../core/growing-text.js";
 import { type JsonObject, withoutUndefined } from "../../core/json.js";
 import type { FinishReason, ModelEvent, ResponseDetails } from "../../core/model.js";
 import { describeUnfinishedReply } from "../failure.js";
-import type { CountCharacters } from "../shared.js";
+import type { CountCharacters } from "../reply-size.js";
 import { type Chunk, type ContentChunk, type Delta, usageOf } from "./chunk.js";
 import { CallFragments, ReasoningFragments } from "./fragments.js";
 import { ServerFailure } from "./server-failure.js";
@@ -38,11 +38,10 @@ export class Completion {
     if (choice?.delta) this.#readDelta(choice.delta);
     if (chunk.error || chunk.object === "error") throw ServerFailure.fromBody(chunk);
     if (choice?.error) throw ServerFailure.fromBody(choice);
-    // A later "stop" does not mend a reply that was cut off.
-    const isSoundSoFar = ["stop", "tool-calls"].includes(
-      meaningOf(this.#finishReason ?? "stop") ?? "",
-    );
-    if (choice?.finish_reason && isSoundSoFar) this.#finishReason = choice.finish_reason;
+    // A later "stop" must not hide that the reply was cut off, refused or failed.
+    const soFar = meaningOf(this.#finishReason ?? "stop");
+    const isWholeSoFar = soFar === "stop" || soFar === "tool-calls";
+    if (choice?.finish_reason && isWholeSoFar) this.#finishReason = choice.finish_reason;
   }
 
   /** Adds the last events. `host` marks the data that only this server can take back. */
@@ -56,25 +55,26 @@ export class Completion {
     const { calls } = this.#calls;
     for (const { id, name, input } of calls)
       this.events.push({ type: "tool-call", id, name, input: input.text });
-    const openai = this.#toSendBack();
+    const openai = this.#providerData();
     const providerData = Object.keys(openai).length > 0 ? { openai, host } : undefined;
-    const finishReason = this.#reasonGiven(meaning, calls.length > 0);
+    const finishReason = this.#correctedReason(meaning, calls.length > 0);
     this.events.push(
       withoutUndefined({ type: "finish", finishReason, ...this.details, providerData }),
     );
   }
 
   /** Gemini says "stop" after calls, and OpenAI after a refusal. */
-  #reasonGiven(meaning: FinishReason, hasCalls: boolean): FinishReason {
+  #correctedReason(meaning: FinishReason, hasCalls: boolean): FinishReason {
     if (this.#isRefusal) return "refusal";
     return meaning === "stop" && hasCalls ? "tool-calls" : meaning;
   }
 
-  #toSendBack(): JsonObject {
+  /** The reasoning and signatures that must go back to the server in later requests. */
+  #providerData(): JsonObject {
     const kept: JsonObject = {};
     for (const [field, { text }] of this.#reasoning) kept[field] = text;
     if (this.#signed.blocks.length > 0) kept.reasoning_details = this.#signed.blocks;
-    // By position, since a call whose id is missing or taken gets another.
+    // These are stored by position, because a call with a missing or repeated id gets a new id.
     const { calls } = this.#calls;
     if (calls.some(({ extra }) => extra))
       kept.tool_calls = calls.map(

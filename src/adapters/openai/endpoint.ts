@@ -27,12 +27,12 @@ export interface OpenAICompatibleOptions extends OpenAIDialect {
 
 export interface Endpoint {
   readonly url: string;
-  /** What messages name: the path and the query may hold a secret. */
+  /** Errors name only this part of the URL, because the path and the query may hold a secret. */
   readonly origin: string;
   readonly hostname: string;
   readonly provider: string;
   readonly headers: Headers;
-  /** What must not show in an error, though a server may echo it. */
+  /** The values to remove from errors, since a server may echo them. */
   readonly secrets: readonly string[];
   readonly dialect: OpenAIDialect;
   readonly timeoutMs: number;
@@ -54,17 +54,15 @@ const COMMON_DIALECT: OpenAIDialect = {
   nativeWithTools: false,
 };
 const OPTIONS = [
-  ...[
-    "model",
-    "baseURL",
-    "apiKey",
-    "headers",
-    "timeoutMs",
-    "timeout",
-    "maxRetries",
-    "maxRetryDelayMs",
-    "fetch",
-  ],
+  "model",
+  "baseURL",
+  "apiKey",
+  "headers",
+  "timeoutMs",
+  "timeout",
+  "maxRetries",
+  "maxRetryDelayMs",
+  "fetch",
   ...Object.keys(COMMON_DIALECT),
 ];
 

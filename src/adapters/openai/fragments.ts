@@ -1,4 +1,4 @@
-// Joins what a completion streams in pieces and must go back whole: tool calls and signed reasoning.
+// Joins the fragments in which a completion streams its tool calls and its signed reasoning.
 import { GrowingText } from "../../core/growing-text.js";
 import { type Json, type JsonObject, tryJson } from "../../core/json.js";
 import type { CallDelta } from "./chunk.js";
@@ -8,7 +8,7 @@ export interface StreamedCall {
   id: string;
   name: string;
   readonly input: GrowingText;
-  /** Whether its name has come again since the last piece of its arguments. */
+  /** Whether its name was sent again after the last fragment of its arguments. */
   isJustNamed: boolean;
   /** Whether its arguments so far end in `}`, which saves parsing them at every fragment. */
   endsInBrace: boolean;
@@ -34,7 +34,7 @@ export class CallFragments {
     this.#toolNames = toolNames;
   }
 
-  /** A call that comes again with the same index, id, name and arguments is one call, and runs once. */
+  /** The calls in order. One that repeats another's index, id, name and arguments is left out. */
   get calls(): StreamedCall[] {
     const seen = new Set<string>();
     const isFirst = ({ index, id, name, input }: StreamedCall): boolean => {
@@ -48,17 +48,15 @@ export class CallFragments {
 
   /** Returns how many characters it has kept. */
   add(delta: CallDelta): number {
-    const [index, id, name] = [
-      delta.index ?? undefined,
-      delta.id ?? "",
-      delta.function?.name ?? "",
-    ];
+    const index = delta.index ?? undefined;
+    const id = delta.id ?? "";
+    const name = delta.function?.name ?? "";
     const given = delta.function?.arguments ?? "";
     const input = typeof given === "string" ? given : JSON.stringify(given);
     const open = (index === undefined && this.#byId.get(id)) || this.#byIndex.get(index);
     const isNew = !open || this.#startsAnother(open, { id, name, input });
     const call = isNew ? this.#begin(index ?? 0) : open;
-    // The name of a second call to the same tool came before anything showed that it was another.
+    // A second call to the same tool is recognised only by its arguments, which come after its name.
     const ownName = isNew && name === "" ? (open?.name ?? "") : name;
     const newName = ownName === call.name ? "" : ownName;
     call.id ||= id;
@@ -85,7 +83,7 @@ export class CallFragments {
     return call;
   }
 
-  /** Some servers give every call the same index and id, or none. Then the names or the arguments tell. */
+  /** Some servers give all calls one index and id, or none. The names or arguments then decide. */
   #startsAnother(call: StreamedCall, { id, name, input }: Fragment): boolean {
     if (call.name === "") return false;
     if (name !== "" && id !== "" && call.id !== "" && id !== call.id) return true;
@@ -102,7 +100,7 @@ export class CallFragments {
 
 const GROWING_FIELDS = ["text", "summary"];
 
-/** OpenRouter streams one block of reasoning as fragments of one index and type, with the signature last. */
+/** OpenRouter streams a block of reasoning as fragments of one index and type, signature last. */
 export class ReasoningFragments {
   readonly blocks: JsonObject[] = [];
 

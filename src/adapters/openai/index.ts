@@ -1,3 +1,4 @@
+// `slotwise/openai`: a client for Chat Completions, and the conversion for other clients.
 export type { OpenAICompatibleOptions } from "./endpoint.js";
 export { openaiCompatible } from "./model.js";
 export { type OpenAIDialect, type OpenAIParams, toOpenAI } from "./wire.js";

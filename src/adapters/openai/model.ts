@@ -4,8 +4,14 @@ import { Deadline } from "../../core/deadline.js";
 import { PromptError } from "../../core/errors.js";
 import { DEFAULT_LIMITS } from "../../core/limits.js";
 import type { Message } from "../../core/messages.js";
-import type { Model, ModelEvent, ModelRequest, ResponseDetails } from "../../core/model.js";
-import { withResponse } from "../../core/usage.js";
+import type {
+  Model,
+  ModelEvent,
+  ModelRequest,
+  ResponseDetails,
+  StreamOptions,
+} from "../../core/model.js";
+
 import {
   isRejectedCall,
   type ProviderFailure,
@@ -14,7 +20,7 @@ import {
   shortReason,
 } from "../failure.js";
 import { modelIdentity } from "../identity.js";
-import { replySizeCounter } from "../shared.js";
+import { replySizeCounter } from "../reply-size.js";
 import { Completion } from "./completion.js";
 import { type Endpoint, type OpenAICompatibleOptions, resolveEndpoint } from "./endpoint.js";
 import { post } from "./post.js";
@@ -37,63 +43,77 @@ export function openaiCompatible(options: OpenAICompatibleOptions): Model {
   const endpoint = resolveEndpoint(options);
   const { model } = options;
   const workarounds = new Workarounds();
-
-  function bodyOf(request: ModelRequest): RequestBody {
-    const messages = request.messages.map((message) =>
-      withoutForeignData(message, endpoint.hostname),
-    );
-    const params = toOpenAI({ ...request, messages }, endpoint.dialect);
-    return { model, stream_options: { include_usage: true }, ...params, stream: true };
-  }
-
   return {
     id: model,
     provider: endpoint.provider,
     identity: modelIdentity(endpoint.url, model),
     nativeWithTools: endpoint.dialect.nativeWithTools,
-    async *stream(request, streamOptions = {}): AsyncGenerator<ModelEvent> {
-      const { signal: outer, replyBytes = DEFAULT_LIMITS.replyBytes } = streamOptions;
-      const deadline = new Deadline(endpoint.timeoutMs, outer);
-      const { signal } = deadline;
-      let details: ResponseDetails = {};
-
-      async function attempt(body: RequestBody): Promise<Reply> {
-        const response = await post(endpoint, JSON.stringify(body), signal);
-        const completion = new Completion(
-          replySizeCounter(streamOptions),
-          body.tools?.map((tool) => tool.function.name),
-        );
-        details = completion.details;
-        const events = streamEvents({ response, completion, replyBytes, signal });
-        return { completion, first: await events.next(), rest: events };
-      }
-
-      let lastEvents: readonly ModelEvent[];
-      try {
-        signal.throwIfAborted();
-        const send = (body: RequestBody): Promise<Reply> =>
-          withRetries(endpoint, signal, () => attempt(body));
-        const { completion, first, rest } = await workarounds.send(bodyOf(request), send);
-        if (!first.done) yield first.value;
-        yield* rest;
-        completion.end(endpoint.hostname);
-        checkPromptNotTruncated(request.messages, completion, endpoint.origin);
-        lastEvents = completion.events;
-      } catch (thrown) {
-        if (outer?.aborted) throw withResponse(abortError(outer), details);
-        if (!(thrown instanceof ServerFailure && isRejectedCall(thrown.failure)))
-          throw withResponse(errorFor(thrown, endpoint, deadline), details);
-        const rejectedCall = shortReason(redactSecrets(thrown.failure, endpoint));
-        lastEvents = [{ type: "finish", finishReason: "tool-calls", rejectedCall, ...details }];
-      } finally {
-        deadline.end();
-      }
-      yield* lastEvents;
-    },
+    stream: (request, streamOptions = {}) =>
+      streamReply({ model, endpoint, workarounds }, request, streamOptions),
   };
 }
 
-/** One server's reasoning fields are an error to another, which a fallback or a stored conversation may reach. */
+interface Client {
+  readonly model: string;
+  readonly endpoint: Endpoint;
+  readonly workarounds: Workarounds;
+}
+
+async function* streamReply(
+  client: Client,
+  request: ModelRequest,
+  options: StreamOptions,
+): AsyncGenerator<ModelEvent> {
+  const { endpoint, workarounds } = client;
+  const { replyBytes = DEFAULT_LIMITS.replyBytes } = options;
+  const deadline = new Deadline(endpoint.timeoutMs, options.signal);
+  const { signal } = deadline;
+  let details: ResponseDetails = {};
+
+  async function sendOnce(body: RequestBody): Promise<Reply> {
+    const response = await post(endpoint, JSON.stringify(body), signal);
+    const toolNames = body.tools?.map((tool) => tool.function.name);
+    const completion = new Completion(replySizeCounter(options), toolNames);
+    details = completion.details;
+    const events = streamEvents({ response, completion, replyBytes, signal });
+    return { completion, first: await events.next(), rest: events };
+  }
+  const send = (body: RequestBody): Promise<Reply> =>
+    withRetries(endpoint, signal, () => sendOnce(body));
+
+  let lastEvents: readonly ModelEvent[];
+  try {
+    signal.throwIfAborted();
+    const { completion, first, rest } = await workarounds.send(requestBody(client, request), send);
+    if (!first.done) yield first.value;
+    yield* rest;
+    completion.end(endpoint.hostname);
+    checkPromptNotTruncated(request.messages, completion, endpoint.origin);
+    lastEvents = completion.events;
+  } catch (thrown) {
+    if (options.signal?.aborted) throw abortError(options.signal).withResponse(details);
+    const isRejected = thrown instanceof ServerFailure && isRejectedCall(thrown.failure);
+    if (!isRejected) throw errorFor(thrown, endpoint, deadline).withResponse(details);
+    const rejectedCall = shortReason(redactSecrets(thrown.failure, endpoint));
+    lastEvents = [{ type: "finish", finishReason: "tool-calls", rejectedCall, ...details }];
+  } finally {
+    deadline.end();
+  }
+  yield* lastEvents;
+}
+
+function requestBody({ model, endpoint }: Client, request: ModelRequest): RequestBody {
+  const messages = request.messages.map((message) =>
+    withoutForeignData(message, endpoint.hostname),
+  );
+  const params = toOpenAI({ ...request, messages }, endpoint.dialect);
+  return { model, stream_options: { include_usage: true }, ...params, stream: true };
+}
+
+/**
+ * Drops the reasoning fields that another server wrote, since this one may refuse them. A fallback
+ * or a stored conversation can bring them here.
+ */
 function withoutForeignData(message: Message, hostname: string): Message {
   const host = message.providerData?.host;
   return host === undefined || host === hostname

@@ -11,10 +11,12 @@ export type OpenAIPart =
 export const CHAT_COMPLETIONS = "Chat Completions";
 
 const AUDIO_FORMATS = new Map<string | undefined, "wav" | "mp3">([
-  ...["audio/wav", "audio/wave", "audio/x-wav", "audio/vnd.wave"].map(
-    (type) => [type, "wav"] as const,
-  ),
-  ...["audio/mpeg", "audio/mp3"].map((type) => [type, "mp3"] as const),
+  ["audio/wav", "wav"],
+  ["audio/wave", "wav"],
+  ["audio/x-wav", "wav"],
+  ["audio/vnd.wave", "wav"],
+  ["audio/mpeg", "mp3"],
+  ["audio/mp3", "mp3"],
 ]);
 
 export function userContent(
@@ -23,7 +25,7 @@ export function userContent(
 ): string | OpenAIPart[] {
   if (typeof content === "string") return content;
   const parts = content.map(byContent);
-  // Servers for text alone may refuse a list of parts.
+  // A text-only server may refuse a list of parts.
   return parts.every(({ type }) => type === "text")
     ? textOf(parts)
     : parts.map((part) => toOpenAIPart(part, takesVideo));

@@ -8,7 +8,7 @@ import { allSubschemas, targetOf } from "../../tools/subschemas.js";
 /** Definitions that each use the next one twice would otherwise double the schema at every step. */
 const MOST_EXPANSIONS = 500;
 
-/** Ollama reads a `$ref` as `{}`, so each is written out. One that recurs has to stay, and the definitions with it. */
+/** Inlines each `$ref`, which Ollama reads as `{}`. A recursive one stays, with the definitions. */
 function withoutReferences(root: JsonObject): JsonObject {
   let expansions = 0;
   function expand(schema: JsonObject, open: readonly JsonObject[]): JsonObject {
@@ -33,18 +33,21 @@ const mergeWithTarget = (target: JsonObject, beside: JsonObject): JsonObject =>
     ? { ...beside, allOf: [target, ...[beside.allOf ?? []].flat()] }
     : { ...target, ...beside };
 
-/** llama-server builds a grammar from the schema. A rule that it cannot compile is told in words instead. */
+/**
+ * llama-server compiles the schema into a grammar. A rule that it cannot compile is moved to the
+ * description.
+ */
 function withCompilableRules(schema: JsonObject): JsonObject {
   const entries = Object.entries(mapSubschemas(schema, withCompilableRules));
   const kept = Object.fromEntries(
     entries.filter(([keyword, value]) => isPortable(keyword, value, schema)),
   );
-  const told = entries
+  const movedRules = entries
     .filter(([keyword]) => !Object.hasOwn(kept, keyword) && !(keyword === "pattern" && kept.format))
     .map(([keyword, value]) => `(${keyword}: ${value})`);
-  return told.length === 0
+  return movedRules.length === 0
     ? kept
-    : { ...kept, description: [kept.description ?? [], told].flat().join(" ") };
+    : { ...kept, description: [kept.description ?? [], movedRules].flat().join(" ") };
 }
 
 export const plainSchema = memoByIdentity((schema: JsonObject) =>

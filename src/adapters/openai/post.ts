@@ -27,10 +27,10 @@ export async function post(
     throw new ServerFailure({ ...readNetworkError(thrown), hasAnswered: false });
   }
   if (response.ok) return response;
-  // A browser hides all of a redirect but the fact.
+  // A browser hides a redirect's status.
   const status = response.type === "opaqueredirect" ? 302 : response.status;
-  const said = readErrorBody((await readStartOfBody(response, signal)) || response.statusText);
-  throw new ServerFailure({ ...said, status, retryAfterMs: retryAfterOf(response.headers) });
+  const failure = readErrorBody((await readStartOfBody(response, signal)) || response.statusText);
+  throw new ServerFailure({ ...failure, status, retryAfterMs: retryAfterOf(response.headers) });
 }
 
 async function readStartOfBody(response: Response, signal: AbortSignal): Promise<string> {

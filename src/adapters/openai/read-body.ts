@@ -3,14 +3,18 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { onAbort } from "../../core/abort.js";
 import { withDeadline } from "../../core/deadline.js";
 import { excerpt, isRecord, tryJson } from "../../core/json.js";
-import { DEFAULT_LIMITS, limitError } from "../../core/limits.js";
 import type { ModelEvent } from "../../core/model.js";
 import { readNetworkError } from "../failure.js";
+import { failReplyTooLarge } from "../reply-size.js";
 import type { Completion } from "./completion.js";
 import { ServerFailure } from "./server-failure.js";
 
-/** After `[DONE]`, a body that is read to its end leaves the connection fit for the next request. Some never end. */
+/**
+ * How long to wait for the end of the body after `[DONE]`. Reading it to the end lets the
+ * connection be reused, but some servers never end it.
+ */
 const END_OF_BODY_MS = 50;
+/** How much of a body is kept, to explain a response that is not a stream. */
 const KEPT_START = 4096;
 /** An escape such as `\u00e9` takes six characters for one, and a chunk has fields beside its text. */
 const longestEvent = (replyBytes: number): number => 6 * replyBytes + 65_536;
@@ -42,7 +46,10 @@ interface BodyContext {
   readonly signal: AbortSignal;
 }
 
-/** The body is read as fast as it comes, however slowly the events are taken: a reset discards what is unread. */
+/**
+ * The events of a response. The body is read as fast as it arrives, however slowly the events are
+ * taken, because a connection reset discards what is still unread.
+ */
 export async function* streamEvents(reading: BodyContext): AsyncGenerator<ModelEvent> {
   const { events } = reading.completion;
   let wake = (): void => {};
@@ -64,7 +71,9 @@ async function readBody(
   { response, completion, replyBytes, signal }: BodyContext,
   onProgress: () => void,
 ): Promise<void> {
-  let [hasEvents, isDone, start] = [false, false, ""];
+  let hasEvents = false;
+  let isDone = false;
+  let start = "";
   const parser = createParser({
     maxBufferSize: longestEvent(replyBytes),
     onEvent(event) {
@@ -73,8 +82,7 @@ async function readBody(
       if (!isDone) readEvent(event, completion);
     },
     onError({ type }) {
-      if (type === "max-buffer-size-exceeded")
-        throw limitError("replyBytes", { ...DEFAULT_LIMITS, replyBytes }, "The reply");
+      if (type === "max-buffer-size-exceeded") failReplyTooLarge(replyBytes);
     },
   });
   const pieces = readTextChunks(response, signal);

@@ -27,7 +27,7 @@ export function withRetries<T>(
   });
 }
 
-/** Nothing where the server asks for too long a wait, since an earlier retry would be refused too. */
+/** `undefined` if the server asks for too long a wait: an earlier retry would be refused too. */
 function delayOf(
   { failure }: ServerFailure,
   attemptNumber: number,

@@ -1,4 +1,4 @@
-// A failure on its way from where it is seen to where it is retried or reported.
+// The error that carries a failed request to the code that retries it or reports it.
 import {
   isFetchTimeout,
   isRefusedSchema,

@@ -1,27 +1,27 @@
-// Ollama cuts an overlong request in silence, and answers with success. Only its count of tokens gives that away.
+// Detects a prompt that Ollama truncated. It does so in silence and answers with success, so the
+// only sign is a count of input tokens that is too low.
 import { PromptError } from "../../core/errors.js";
 import { type Message, textOf } from "../../core/messages.js";
 import type { Completion } from "./completion.js";
 
-/** Pieces that a tokenizer keeps apart: a word, three digits, or a few characters of a script that has no spaces. */
+/** Each of these is at least one token: a word, three digits, or a few Chinese or Thai characters. */
 const PIECE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,3}|\p{sc=Thai}{1,8}|[\p{L}\p{M}'’]+|\p{N}{1,3}/gu;
-/** Room for a tokenizer that joins a few of them all the same. */
+/** Allows for a tokenizer that joins a few pieces into one token. */
 const MARGIN = 0.9;
 const SMALLEST_CONTEXT = 2048;
 
-/** Fewer tokens than any model could make of these messages. A template may leave out reasoning, so this does too. */
+/** A lower bound on the tokens of these messages, for any model. */
 function minimumTokens(messages: readonly Message[]): number {
   let pieces = 0;
-  for (const { role, content } of messages) {
-    const text = textOf(content);
-    for (const _piece of (role === "assistant"
-      ? (text.split("</think>").at(-1) ?? "")
-      : text
-    ).matchAll(PIECE))
-      pieces++;
-  }
+  for (const message of messages) for (const _piece of textSent(message).matchAll(PIECE)) pieces++;
   return Math.floor(pieces * MARGIN);
+}
+
+/** A chat template may leave out the reasoning of earlier replies. */
+function textSent({ role, content }: Message): string {
+  const text = textOf(content);
+  return role === "assistant" ? (text.split("</think>").at(-1) ?? "") : text;
 }
 
 const isContextSize = (tokens: number): boolean =>
@@ -33,7 +33,8 @@ export function checkPromptNotTruncated(
   server: string,
 ): void {
   const { inputTokens: read = 0, cachedTokens } = completion.details.usage ?? {};
-  // Other servers may leave cached tokens out of the count. Behind a proxy, only a full context marks Ollama.
+  // Other servers may leave cached tokens out of the count, so only Ollama is checked. Behind a
+  // proxy it has no fingerprint, and is recognised by a count that fills a typical context.
   const mayCut =
     completion.fingerprint === "fp_ollama" || isContextSize(read) || isContextSize(read + 1);
   if (!mayCut || read === 0 || cachedTokens) return;

@@ -45,22 +45,30 @@ export interface OpenAIParams {
 
 /** Where servers that speak Chat Completions differ. */
 export interface OpenAIDialect {
-  /** `"system"` joins the developer's message to the system message, for servers that lack the role. */
+  /** `"system"` joins the developer message to the system message, for servers without the role. */
   readonly developerRole?: "developer" | "system";
-  /** The name under which `maxTokens` is sent. OpenAI's reasoning models take only the longer one; Ollama only the shorter. */
+  /**
+   * The name under which `maxTokens` is sent. OpenAI's reasoning models take only
+   * `max_completion_tokens`, and Ollama takes only `max_tokens`.
+   */
   readonly maxTokensName?: "max_tokens" | "max_completion_tokens";
   /** Sends video as `video_url`, which only some compatible servers know. */
   readonly video?: boolean;
   /**
-   * Writes tools as local servers need them: a forced tool is the only one and `"required"`, each `$ref` is written
-   * out, and a rule that no grammar can hold moves to the description.
+   * Writes tools as local servers need them. A forced tool is sent alone with `"required"`, each
+   * `$ref` is inlined, and a rule that a grammar cannot express moves to the description.
    */
   readonly plainTools?: boolean;
   /** Sends a native schema beside tools. On Ollama, the model then never calls one. */
   readonly nativeWithTools?: boolean;
 }
 
-/** A request as the parameters of `client.chat.completions.create({ model, ...toOpenAI(request) })`. */
+/**
+ * A request as the parameters of a Chat Completions call.
+ *
+ * @example
+ * await client.chat.completions.create({ model, ...toOpenAI(request) });
+ */
 export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): OpenAIParams {
   const { tools = [], responseFormat, options = {} } = withCallableTools(request, dialect);
   checkToolPairs(request.messages);
@@ -92,7 +100,7 @@ export function toOpenAI(request: ModelRequest, dialect: OpenAIDialect = {}): Op
   };
 }
 
-/** Where tools are offered, DeepSeek wants the field on every assistant message, also on those that it did not write. */
+/** When tools are offered, DeepSeek needs this field on every assistant message. */
 export const withReasoningContent = (messages: readonly OpenAIMessage[]): OpenAIMessage[] =>
   messages.map((message) =>
     message.role === "assistant" ? { reasoning_content: "", ...message } : message,

@@ -33,8 +33,8 @@ const mentions = ({ parameter, reason }: ProviderFailure, name: string): boolean
  * value would ignore the other name, and the setting would be lost.
  */
 function refusesName(refusal: ProviderFailure, name: string): boolean {
-  const said = `${refusal.providerCode} ${refusal.reason}`;
-  return mentions(refusal, name) && SAYS_UNSUPPORTED.test(said) && !SAYS_BAD_VALUE.test(said);
+  const text = `${refusal.providerCode} ${refusal.reason}`;
+  return mentions(refusal, name) && SAYS_UNSUPPORTED.test(text) && !SAYS_BAD_VALUE.test(text);
 }
 
 const renameParameter = (name: string, alternative: string): Workaround => ({
@@ -57,7 +57,7 @@ const WORKAROUNDS: readonly Workaround[] = [
   // Mistral's name.
   renameParameter("seed", "random_seed"),
   omitParameter("stream_options"),
-  // Two settings of the AI SDK, which reach this server in a fallback. Some gateways take them too.
+  // Two settings of the AI SDK, which a fallback can bring here. Some gateways accept them.
   omitParameter("timeout"),
   {
     ...renameParameter("reasoning", "reasoning_effort"),
@@ -93,7 +93,7 @@ function refusalIn(error: unknown): ProviderFailure | undefined {
 export class Workarounds {
   readonly #byModel = new Map<string, readonly Workaround[]>();
 
-  /** Tries each workaround at most once, and remembers those with which the server took the request. */
+  /** Tries each workaround at most once, and remembers those that made the server accept. */
   async send<Reply>(
     usual: RequestBody,
     post: (body: RequestBody) => Promise<Reply>,
@@ -109,7 +109,7 @@ export class Workarounds {
       } catch (error) {
         const refusal = refusalIn(error);
         if (!refusal) throw error;
-        // Where the alternative is refused too, the first refusal names what the user has set.
+        // If the alternative is refused too, report the first refusal: it names what the user set.
         for (const [{ alternative }, cause] of causes)
           if (alternative && refusesName(refusal, alternative)) throw cause;
         const asked = WORKAROUNDS.filter(
