@@ -1,7 +1,7 @@
 // Builds dist: the compiled prompt schema, one bundle per entry point, and the declarations.
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, resolve } from "node:path";
+import { basename } from "node:path";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
@@ -62,8 +62,9 @@ const keptApart = (filter, pathOf) => ({
 });
 
 /**
- * Builds a file that loads packages late. It stays CommonJS, so that its `require` calls stay lazy.
- * Its `yaml` is a copy of that package's portable build: the one for Node requires "process", which an ESM bundle cannot.
+ * Builds a file that loads packages on first use. It stays CommonJS, so that its `require` calls
+ * stay lazy. Its `yaml` is a copy of that package's portable build, because the build for Node
+ * requires "process", which an ESM bundle cannot do.
  */
 async function buildLazy(name, yamlName, yamlSource) {
   const stdin = { contents: yamlSource, resolveDir: "node_modules/yaml/browser" };
@@ -88,22 +89,6 @@ async function buildLazy(name, yamlName, yamlSource) {
   });
 }
 
-/**
- * esbuild makes a chunk for each set of entry points that share code, and each chunk adds to the time of an import.
- * So every adapter and command is made to import all of the runtime, and those that read files all of the library.
- */
-const fewChunks = {
-  name: "few-chunks",
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /src[\\/](?:adapters|cli|commands|project)[\\/].*\.ts$/ }, ({ path }) => {
-      const whole = /src[\\/](?:cli|project)[\\/]/.test(path)
-        ? ["runtime", "agent/provide"]
-        : ["runtime"];
-      const imports = whole.map((name) => `import ${JSON.stringify(resolve(`src/${name}.ts`))};`);
-      return { contents: [readFileSync(path, "utf8"), ...imports].join("\n"), loader: "ts" };
-    }),
-};
-
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 compilePromptSchema();
@@ -121,10 +106,7 @@ await build({
   format: "esm",
   platform: "node",
   external,
-  // The imports that `fewChunks` adds use nothing, and would be dropped.
-  ignoreAnnotations: true,
-  // V8 checks each regular expression literal when it reads a file, which is slow for `\p{L}`. These become calls.
-  supported: { "regexp-sticky-and-unicode-flags": false },
-  plugins: [keptApart(/lazy-\w+\.cjs$/, (path) => `./${basename(path)}`), fewChunks],
+
+  plugins: [keptApart(/lazy-\w+\.cjs$/, (path) => `./${basename(path)}`)],
 });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
