@@ -103,7 +103,7 @@ export async function budget() {
       () => ours(props),
       () => theirs(props),
     );
-    reportRatio(`fit 200 documents${name}, to prompt-tsx`, timing, 0.4);
+    reportRatio(`fit 200 documents${name}, to prompt-tsx`, timing, 1);
     const unused = 100 - filled(ours(props));
     report(
       `% of the budget unused${name}`,

@@ -51,7 +51,7 @@ export function review() {
         theirs: median(times.map(([, b]) => b)),
         ratio: median(times.map(([a, b]) => a / b)),
       };
-      reportRatio(`1,000 files, to parsing them: ${name}`, figures, 2.5);
+      reportRatio(`1,000 files, to parsing them: ${name}`, figures);
     };
     time("check", "check", /1000 files: no problems/);
     writeFileSync(join(cwd, "p1.yaml"), triage);

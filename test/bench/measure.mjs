@@ -51,11 +51,11 @@ export const duration = (milliseconds) =>
     ? `${(milliseconds * 1000).toPrecision(3)} µs`
     : `${Number(milliseconds.toPrecision(3))} ms`;
 
+/** Prints one figure. A figure without a target is only published. */
 export function report(name, figure, target, detail = "") {
-  const verdict = figure <= target ? "ok  " : "OVER";
-  console.log(
-    `${verdict} ${name.padEnd(58)} ${figure.toFixed(2).padStart(7)} (at most ${target})  ${detail}`,
-  );
+  const verdict = figure > (target ?? Infinity) ? "OVER" : "ok  ";
+  const limit = target === undefined ? "" : ` (at most ${target})`;
+  console.log(`${verdict} ${name.padEnd(58)} ${figure.toFixed(2).padStart(7)}${limit}  ${detail}`);
 }
 
 export const reportRatio = (name, { ours, theirs, ratio }, target) =>

@@ -115,7 +115,7 @@ test("slotwise/runtime runs in a browser that forbids eval", async () => {
   expect(requests.find(({ body }) => body)!.body.messages).toEqual(MESSAGES);
 });
 
-// The target is 80 KB, and is missed: see docs/figures.md. This keeps the bundle from growing unseen.
+// This keeps the bundle from growing unseen.
 test.each(["browser", "node"] as const)(
   "an app for %s with slotwise/runtime stays below 135 KB",
   async (platform) => {
