@@ -13,6 +13,9 @@ const alias = [
   { find: "#disk", replacement: source("loader/disk/disk-node.ts") },
 ];
 
+/** Simulations that take too long to run before each commit. */
+const LONG_TESTS = "test/**/*.long.test.ts";
+
 const project = (name: string, include: string[], exclude: string[] = []) => ({
   resolve: { alias },
   oxc: { include: /\.[cm]?ts$/ },
@@ -28,8 +31,11 @@ const project = (name: string, include: string[], exclude: string[] = []) => ({
 
 export default defineConfig({
   test: {
+    // Vitest would leave one core idle, which doubles the time on a machine with two.
+    maxWorkers: "100%",
     projects: [
-      project("unit", ["test/**/*.test.ts"], ["test/real/**", "test/package/**"]),
+      project("unit", ["test/**/*.test.ts"], ["test/real/**", "test/package/**", LONG_TESTS]),
+      project("long", [LONG_TESTS]),
       project("real", ["test/real/*.test.ts"]),
       project("package", ["test/package/*.test.ts"]),
     ],
