@@ -7,12 +7,12 @@ import { checkOptions } from "../core/options.js";
 import { checkToolPairs } from "../prompts/messages.js";
 import {
   type Block,
-  blocksOf,
   type Cacheable,
   cacheControlOf,
-  PROVIDER,
+  MESSAGES_API,
   type TextBlock,
   textBlocks,
+  toClaudeBlocks,
 } from "./claude-blocks.js";
 import { checkClaudeSchema, claudeSchema } from "./claude-schema.js";
 import { onlyText, renameOptions, withoutAiSdkSettings } from "./shared.js";
@@ -100,7 +100,7 @@ function wireOptions(given: ModelRequest["options"], sampling: boolean): Record<
     if (name in options)
       fail(
         "invalid-value",
-        `${PROVIDER} has no option "${name}".`,
+        `${MESSAGES_API} has no option "${name}".`,
         `Remove it with options({ ${name}: null }).`,
       );
   }
@@ -123,12 +123,12 @@ function conversationOf(given: readonly Message[]): Conversation {
   let endOfHistory: Block | undefined;
   for (const [index, message] of given.entries()) {
     if (message.role === "system" || message.role === "developer") {
-      system.push(...textBlocks(onlyText(message, PROVIDER)));
+      system.push(...textBlocks(onlyText(message, MESSAGES_API)));
       continue;
     }
     const [role, content] = [
       message.role === "assistant" ? message.role : ("user" as const),
-      blocksOf(message),
+      toClaudeBlocks(message),
     ];
     const last = messages.at(-1);
     if (last?.role === role) last.content.push(...content);
@@ -137,6 +137,6 @@ function conversationOf(given: readonly Message[]): Conversation {
       endOfHistory = content.findLast(({ type }) => !type.includes("thinking")) ?? endOfHistory;
   }
   if (messages.length === 0)
-    fail("empty-prompt", `${PROVIDER} needs a user message.`, "Set input() or instruct().");
+    fail("empty-prompt", `${MESSAGES_API} needs a user message.`, "Set input() or instruct().");
   return { system, messages, endOfHistory };
 }

@@ -6,7 +6,7 @@ import { textIn } from "../media/media-types.js";
 import { type KeptPart, keptParts } from "./ai-sdk/kept-turn.js";
 import { byContent, cannotCarry, DOWNLOAD_FIX, onlyText } from "./shared.js";
 
-export const PROVIDER = "Anthropic's Messages API";
+export const MESSAGES_API = "Anthropic's Messages API";
 const IMAGE_TYPES = ["image/jpeg", "image/png", "image/gif", "image/webp"] as const;
 
 export type CacheControl = { type: "ephemeral"; ttl?: "5m" | "1h" };
@@ -52,12 +52,12 @@ export const textBlocks = (text: string): TextBlock[] =>
 const safeId = (id: string): string =>
   id.replace(/[^\w-]/g, (character) => `_${character.charCodeAt(0).toString(16)}`);
 
-export function blocksOf(message: Message): Block[] {
+export function toClaudeBlocks(message: Message): Block[] {
   const { role, content, toolCallId = "", providerData } = message;
   if (role === "assistant") {
     const ownThinking = (providerData?.anthropic as { thinking?: ThinkingBlock[] } | undefined)
       ?.thinking;
-    const written = keptParts(message, onlyText(message, PROVIDER)).flatMap(assistantBlocks);
+    const written = keptParts(message, onlyText(message, MESSAGES_API)).flatMap(assistantBlocks);
     return ownThinking
       ? [...ownThinking, ...written.filter(({ type }) => !type.includes("thinking"))]
       : written;
@@ -106,12 +106,12 @@ function contentBlocks(given: TextPart | MediaPart): ContentBlock[] {
     if (url) return [{ type: "image", source: { type: "url", url } }];
     const media_type =
       IMAGE_TYPES.find((type) => type === mediaType) ??
-      cannotCarry(PROVIDER, part, "Convert it to JPEG, PNG, GIF or WebP.");
+      cannotCarry(MESSAGES_API, part, "Convert it to JPEG, PNG, GIF or WebP.");
     return [{ type: "image", source: { type: "base64", media_type, data } }];
   }
   if (part.type !== "file")
     return cannotCarry(
-      PROVIDER,
+      MESSAGES_API,
       part,
       "It takes images, PDF and text files; transcribe this first.",
     );
@@ -124,5 +124,5 @@ function contentBlocks(given: TextPart | MediaPart): ContentBlock[] {
           : { type: "base64", media_type: "application/pdf", data },
       },
     ];
-  return cannotCarry(PROVIDER, part, url ? DOWNLOAD_FIX : "Convert it to PDF or text.");
+  return cannotCarry(MESSAGES_API, part, url ? DOWNLOAD_FIX : "Convert it to PDF or text.");
 }

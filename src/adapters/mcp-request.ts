@@ -4,7 +4,7 @@ import { LONGEST_TIMER_MS, TimeUp, withDeadline } from "../core/deadline.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 
-export type RequestOptions = { signal?: AbortSignal; timeout?: number };
+export type McpRequestOptions = { signal?: AbortSignal; timeout?: number };
 
 function fixFor(cause: unknown): string {
   if (cause instanceof TimeUp)
@@ -16,11 +16,11 @@ function fixFor(cause: unknown): string {
 }
 
 /** `task` goes on from "failed to". */
-export async function askServer<T>(
+export async function sendRequest<T>(
   task: string,
   timeoutMs: number,
   outer: AbortSignal | undefined,
-  work: (options: RequestOptions) => Promise<T>,
+  work: (options: McpRequestOptions) => Promise<T>,
 ): Promise<T> {
   // The SDK's own timeout, a minute by default, must not come first.
   const timeout = Math.min(2 * timeoutMs, LONGEST_TIMER_MS);
@@ -34,17 +34,17 @@ export async function askServer<T>(
 }
 
 /** Version 1 gives one page at a time, and version 2 all at once. */
-export async function allPages<Page extends { readonly nextCursor?: string }>(
+export async function listAllPages<Page extends { readonly nextCursor?: string }>(
   what: "prompts" | "tools",
   timeoutMs: number,
   signal: AbortSignal | undefined,
-  list: (params: { cursor: string } | undefined, options: RequestOptions) => Promise<Page>,
+  list: (params: { cursor: string } | undefined, options: McpRequestOptions) => Promise<Page>,
 ): Promise<Page[]> {
   const pages: Page[] = [];
   const seen = new Set<string>();
   for (let cursor: string | undefined; ; ) {
     const params = cursor === undefined ? undefined : { cursor };
-    const page: Page = await askServer(`list its ${what}`, timeoutMs, signal, (options) =>
+    const page: Page = await sendRequest(`list its ${what}`, timeoutMs, signal, (options) =>
       list(params, options),
     );
     pages.push(page);

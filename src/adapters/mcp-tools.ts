@@ -10,7 +10,7 @@ import { describeMedia } from "../media/media.js";
 import { textIn } from "../media/media-types.js";
 import { Tool, type ToolContext } from "../tools/tools.js";
 import { fromCode } from "../value/from-code.js";
-import { allPages, askServer, type RequestOptions } from "./mcp-request.js";
+import { listAllPages, type McpRequestOptions, sendRequest } from "./mcp-request.js";
 
 interface ListedTool {
   readonly name: string;
@@ -28,7 +28,7 @@ interface CallParams {
 export interface McpToolClient {
   listTools(
     params?: { cursor?: string },
-    options?: RequestOptions,
+    options?: McpRequestOptions,
   ): Promise<{ tools: readonly ListedTool[]; nextCursor?: string }>;
   callTool(params: CallParams): Promise<object>;
 }
@@ -55,7 +55,7 @@ export async function mcpTools(
     fail("invalid-value", "mcpTools() was not given an MCP client.", "Pass a connected Client.");
   const { only, prefix = "", timeoutMs = 60_000 } = options;
   checkCount(timeoutMs, "timeoutMs", 1);
-  const pages = await allPages("tools", timeoutMs, undefined, (params, request) =>
+  const pages = await listAllPages("tools", timeoutMs, undefined, (params, request) =>
     client.listTools(params, request),
   );
   // A tool that runs only as a task refuses a plain call.
@@ -67,9 +67,10 @@ export async function mcpTools(
   return listed.map((one, index) =>
     toolOf(one, names[index] as string, async (input, { signal }) => {
       const params = { name: one.name, arguments: input };
-      const call = (request: RequestOptions): Promise<object> => callTool(client, params, request);
+      const call = (request: McpRequestOptions): Promise<object> =>
+        callTool(client, params, request);
       return resultText(
-        await askServer(`answer the call to "${one.name}"`, timeoutMs, signal, call),
+        await sendRequest(`answer the call to "${one.name}"`, timeoutMs, signal, call),
       );
     }),
   );
@@ -133,7 +134,7 @@ function toolOf(
 function callTool(
   client: McpToolClient,
   params: CallParams,
-  request: RequestOptions,
+  request: McpRequestOptions,
 ): Promise<object> {
   const rest = client.callTool.length === 2 ? [request] : [undefined, request];
   return Reflect.apply(client.callTool, client, [params, ...rest]);

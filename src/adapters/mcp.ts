@@ -6,7 +6,7 @@ import { suggest } from "../core/suggest.js";
 import type { McpPromptResult } from "../media/mcp-content.js";
 import { Prompt } from "../prompts/prompt.js";
 import type { PromptSource } from "../prompts/registry.js";
-import { allPages, askServer, type RequestOptions } from "./mcp-request.js";
+import { listAllPages, type McpRequestOptions, sendRequest } from "./mcp-request.js";
 
 export { type McpToolClient, type McpToolsOptions, mcpTools } from "./mcp-tools.js";
 
@@ -19,11 +19,11 @@ interface ListedPrompt {
 export interface McpClient {
   listPrompts(
     params?: { cursor?: string },
-    options?: RequestOptions,
+    options?: McpRequestOptions,
   ): Promise<{ prompts: readonly ListedPrompt[]; nextCursor?: string }>;
   getPrompt(
     params: { name: string; arguments?: Record<string, string> },
-    options?: RequestOptions,
+    options?: McpRequestOptions,
   ): Promise<McpPromptResult>;
 }
 
@@ -39,7 +39,7 @@ export function mcpPrompts(
   let listed = new Map<string, ListedPrompt>();
 
   async function list({ signal }: { readonly signal?: AbortSignal } = {}): Promise<string[]> {
-    const pages = await allPages("prompts", timeoutMs, signal, (params, request) =>
+    const pages = await listAllPages("prompts", timeoutMs, signal, (params, request) =>
       client.listPrompts(params, request),
     );
     const prompts = pages.flatMap((page) => page.prompts);
@@ -78,7 +78,7 @@ export function mcpPrompts(
           : [[key, typeof value === "string" ? value : JSON.stringify(value)]],
       );
       return Prompt.from(
-        await askServer(`give the prompt "${name}"`, timeoutMs, signal, (request) =>
+        await sendRequest(`give the prompt "${name}"`, timeoutMs, signal, (request) =>
           client.getPrompt({ name, arguments: Object.fromEntries(strings) }, request),
         ),
       );

@@ -1,7 +1,7 @@
 // The references and combinations at a schema's root, as one object with all their properties.
 import { type Json, type JsonObject, sameJson } from "../core/json.js";
+import { requireRefTarget } from "../output/schema/refs.js";
 import { asList, asObject } from "../output/schema/schema-parts.js";
-import { findTarget } from "../output/schema/schema-refs.js";
 
 export interface FlatSchema {
   readonly properties: ReadonlyMap<string, Json>;
@@ -31,11 +31,11 @@ const distinct = (values: readonly Json[]): Json[] => [
   ...new Map(values.map((value) => [JSON.stringify(value), value])).values(),
 ];
 
-export function flatten(root: JsonObject): FlatSchema {
+export function flattenSchema(root: JsonObject): FlatSchema {
   let expansions = 0;
   function follow($ref: string): FlatSchema {
     if (++expansions > MOST_EXPANSIONS) return { ...ownPart({}), rules: [{ $ref }] };
-    return visit(findTarget(root, $ref));
+    return visit(requireRefTarget(root, $ref));
   }
   function visit(given: Json): FlatSchema {
     const schema = asObject(given);

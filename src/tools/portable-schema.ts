@@ -3,7 +3,7 @@ import { isRecord, type Json, type JsonObject } from "../core/json.js";
 import { mapSubschemas, modernize } from "../output/schema/dialects.js";
 import { withDiscriminatorTags } from "../output/schema/discriminators.js";
 import { asObject } from "../output/schema/schema-parts.js";
-import { type FlatSchema, flatten } from "./flatten-schema.js";
+import { type FlatSchema, flattenSchema } from "./flatten-schema.js";
 import { allSubschemas, targetOf } from "./subschemas.js";
 
 export interface PortableSchema {
@@ -16,12 +16,12 @@ export interface PortableSchema {
 const REFUSED_AT_ROOT = ["$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const"];
 const DEFINITIONS = ["$defs", "definitions"];
 
-export function portableSchema(given: JsonObject): PortableSchema {
+export function toPortableSchema(given: JsonObject): PortableSchema {
   const { $schema: _version, ...schema } = withPortableLists(modernize(given));
   if (!REFUSED_AT_ROOT.some((keyword) => keyword in schema))
     return { parameters: { ...schema, type: "object", properties: asObject(schema.properties) } };
   const root = withRootAsDefinition(withDiscriminatorTags(schema));
-  const flat = flatten(root);
+  const flat = flattenSchema(root);
   const parameters = objectSchemaOf(flat);
   return {
     parameters: { ...parameters, ...definitionsUsedBy([parameters, ...flat.rules], root) },

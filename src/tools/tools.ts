@@ -12,7 +12,7 @@ import { ANY, alternatives, type Shape } from "../output/shape/shape.js";
 import { fromCode } from "../value/from-code.js";
 import type { Marked, TemplateSource } from "../value/markers.js";
 import { child, dictOf, stringOf, toJson, type Value } from "../value/value.js";
-import { portableSchema } from "./portable-schema.js";
+import { toPortableSchema } from "./portable-schema.js";
 
 /** What a tool's `run` gets beside its arguments. */
 export interface ToolContext {
@@ -196,7 +196,7 @@ export const compileTool = memoByIdentity(
   (declaration: Value): { definition: ToolDefinition; shape: Shape } => {
     const shape = inputShape(declaration);
     const own = child(child(declaration, "input"), "$json_schema");
-    const { parameters, rules } = portableSchema(
+    const { parameters, rules } = toPortableSchema(
       own ? (toJson(own) as JsonObject) : toJsonSchema(shape),
     );
     const name = stringOf(child(declaration, "name")) ?? "";

@@ -4,9 +4,15 @@
 import type { Scalar } from "../../core/json.js";
 import type { Origin } from "../../core/source.js";
 import type { Line } from "../../value/lines.js";
-import { jointRemarks } from "../schema/intersect.js";
+import { mergeRemarks } from "../shape/intersect.js";
 import { allowsNull, choicesIn, type ObjectShape, type Shape } from "../shape/shape.js";
-import { joinRemarks, type Outline, outlineOf, quoted, shownMembers } from "./outline.js";
+import {
+  joinRemarks,
+  type ShapeOutline,
+  shapeOutline,
+  shownMembers,
+  toJsonLiteral,
+} from "./outline.js";
 
 const KEY = "<key>: ";
 const INDENT = "  ";
@@ -23,18 +29,20 @@ const TYPE_WORDS = {
 /** Quotes only where a choice could otherwise be misread. */
 function choiceText(value: Scalar): string {
   const isPlainWord = typeof value === "string" && /^\p{L}[\p{L}\p{M}\p{N}_-]*$/u.test(value);
-  return isPlainWord && !["true", "false", "null", "or"].includes(value) ? value : quoted(value);
+  return isPlainWord && !["true", "false", "null", "or"].includes(value)
+    ? value
+    : toJsonLiteral(value);
 }
 
 const CHOICES_IN = {
   placeholder: (values: readonly Scalar[]): string =>
     `one of: ${values.map(choiceText).join(", ")}`,
-  sentence: (values: readonly Scalar[]): string => `one of ${values.map(quoted).join(", ")}`,
+  sentence: (values: readonly Scalar[]): string => `one of ${values.map(toJsonLiteral).join(", ")}`,
 };
 type Setting = keyof typeof CHOICES_IN;
 
 const choices = (values: readonly Scalar[], setting: Setting): string =>
-  values.length === 1 ? quoted(values[0] ?? null) : CHOICES_IN[setting](values);
+  values.length === 1 ? toJsonLiteral(values[0] ?? null) : CHOICES_IN[setting](values);
 
 /** Where a value stands in the form. */
 interface Place {
@@ -52,12 +60,12 @@ type Entry = (indent: string, tail: string) => Line[];
 
 export class Form {
   readonly #root: Shape;
-  readonly #outline: Outline;
+  readonly #outline: ShapeOutline;
   readonly #commentMark: string;
 
   constructor(root: Shape, commentMark: "//" | "#") {
     this.#root = root;
-    this.#outline = outlineOf(root);
+    this.#outline = shapeOutline(root);
     this.#commentMark = commentMark;
   }
 
@@ -163,7 +171,7 @@ export class Form {
     if (shape.kind === "map") return [member(shape.value, KEY)];
     const { fields, rest } = shape as ObjectShape;
     const listed = [...fields].map(([name, field]) =>
-      this.#field(`${quoted(name)}: `, field, origin),
+      this.#field(`${toJsonLiteral(name)}: `, field, origin),
     );
     return rest ? [...listed, member(rest, "<other keys, if any>: ")] : listed;
   }
@@ -205,7 +213,7 @@ export class Form {
     const shape = this.#outline.expand(declared);
     if (shape.kind !== "union" || this.#outline.inline(shape) !== undefined) return [shape];
     const options = shape.options.flatMap((option) => this.#flattened(option));
-    return options.map((option) => ({ ...option, ...jointRemarks(shape, option) }));
+    return options.map((option) => ({ ...option, ...mergeRemarks(shape, option) }));
   }
 
   /** `{ ... } or { ... } or null`: each option goes on from the last line of the one before. */

@@ -10,7 +10,7 @@ import {
   type Shape,
 } from "../shape/shape.js";
 import { Form } from "./form.js";
-import { joinRemarks, outlineOf, quoted } from "./outline.js";
+import { joinRemarks, shapeOutline, toJsonLiteral } from "./outline.js";
 
 const IN_THIS_FORM = { text: "Reply with JSON only, in this form:" };
 
@@ -29,7 +29,7 @@ export function describeJson(shape: Shape): Line[] {
 export function remindOfJson(shape: Shape): Line[] | undefined {
   const root = resolved(shape);
   if (root.kind !== "object" || !isClassification(root, shape)) return undefined;
-  const keys = [...root.fields.keys()].map(quoted);
+  const keys = [...root.fields.keys()].map(toJsonLiteral);
   const last = keys.pop();
   const named = keys.length === 0 ? `key is ${last}` : `keys are ${keys.join(", ")} and ${last}`;
   return [{ text: `Reply with a JSON object whose only ${named}.`, origin: shape.origin }];
@@ -38,7 +38,7 @@ export function remindOfJson(shape: Shape): Line[] | undefined {
 /** A flat object of known keys, one of which is a choice. */
 function isClassification({ fields, rest }: ObjectShape, whole: Shape): boolean {
   const isFlat = [...fields.values()].every(
-    (field) => outlineOf(whole).inline(field) !== undefined,
+    (field) => shapeOutline(whole).inline(field) !== undefined,
   );
   return !rest && isFlat && [...fields.values()].some(isChoice);
 }
@@ -51,7 +51,7 @@ function isChoice(field: Shape): boolean {
 function asScalar(shape: Shape, form: Form): Line[] | undefined {
   const words = form.words(shape, "sentence");
   if (words === undefined) return undefined;
-  const told = joinRemarks([words, outlineOf(shape).remarks(shape)]);
+  const told = joinRemarks([words, shapeOutline(shape).remarks(shape)]);
   return [{ text: `Reply with the value only, as JSON: ${told}`, origin: shape.origin }];
 }
 
@@ -62,9 +62,9 @@ function asOneField(shape: Shape, form: Form): Line[] | undefined {
   const words = only && !second ? form.words(only[1], "sentence") : undefined;
   if (!only || words === undefined) return undefined;
   const [name, field] = only;
-  const told = joinRemarks([words, outlineOf(shape).remarks(field, !field.ensure)]);
-  const meaning = { text: `- ${quoted(name)}: ${told}`, origin: field.origin };
-  const blank = [IN_THIS_FORM, { text: `{${quoted(name)}: ...}`, origin: field.origin }];
+  const told = joinRemarks([words, shapeOutline(shape).remarks(field, !field.ensure)]);
+  const meaning = { text: `- ${toJsonLiteral(name)}: ${told}`, origin: field.origin };
+  const blank = [IN_THIS_FORM, { text: `{${toJsonLiteral(name)}: ...}`, origin: field.origin }];
   // Choices are kept better where they stand last, next to the input.
   return [
     ...(isChoice(field) ? [...blank, meaning] : [meaning, ...blank]),
@@ -77,7 +77,7 @@ function asForm(shape: Shape, form: Form): Line[] {
 }
 
 function aboutTheWhole(shape: Shape): Line[] {
-  const remarks = outlineOf(shape).remarks(shape);
+  const remarks = shapeOutline(shape).remarks(shape);
   if (remarks === "") return [];
   const text = remarks.startsWith("each: ")
     ? remarks.replace("each", "Each item")

@@ -15,7 +15,7 @@ import {
   type Shape,
 } from "../shape/shape.js";
 import { Form } from "./form.js";
-import { joinRemarks, outlineOf } from "./outline.js";
+import { joinRemarks, shapeOutline } from "./outline.js";
 
 /** The object of a shape that a format with sections was chosen for. */
 export const objectOf = (shape: Shape): ObjectShape => resolved(shape) as ObjectShape;
@@ -38,7 +38,7 @@ export function nullRule(root: Shape): string[] {
 
 /** `text`, `int or null` or `JSON [string]`. */
 function typeWords(root: Shape, field: Shape, jsonWord: string | undefined): string {
-  const inline = outlineOf(root).inline(field) ?? "";
+  const inline = shapeOutline(root).inline(field) ?? "";
   const isJson =
     alternatives(field).some(isContainer) || (jsonWord !== undefined && !isTextual(field));
   const type = isJson
@@ -50,7 +50,7 @@ function typeWords(root: Shape, field: Shape, jsonWord: string | undefined): str
 
 /** What the legend says of one field. `jsonWord` is given where every value but a string is to be JSON. */
 export function commentLines(root: Shape, field: Shape, jsonWord?: string): Line[] {
-  const outline = outlineOf(root);
+  const outline = shapeOutline(root);
   const hasNestedFields = outline.inline(field) === undefined;
   return [
     {
@@ -63,7 +63,7 @@ export function commentLines(root: Shape, field: Shape, jsonWord?: string): Line
 
 /** The type and meaning of each field, which stand before the blank form. */
 export function legendLines(root: Shape, jsonWord?: string): Line[] {
-  const remarks = outlineOf(root).remarks(root);
+  const remarks = shapeOutline(root).remarks(root);
   const { fields, rest } = objectOf(root);
   const form = new Form(root, "//");
   const entries = [...fields].flatMap(([name, field]) =>

@@ -1,16 +1,16 @@
 // What every format says of a shape: which types get a name, and each value's rules and description.
 import type { Json } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
-import { jointRemarks } from "../schema/intersect.js";
+import { mergeRemarks } from "../shape/intersect.js";
 import {
-  childrenOf,
+  childShapes,
   type Definition,
   type ListShape,
   nodesOf,
   resolved,
   type Shape,
 } from "../shape/shape.js";
-import { constraintWords } from "./constraint-words.js";
+import { describeConstraints } from "./constraints.js";
 
 const LINE_BREAKS = /[\n\r\v\f\u0085\u2028\u2029]/;
 
@@ -22,7 +22,7 @@ const onOneLine = (text: string): string =>
     .filter(Boolean)
     .join(" ");
 
-export const quoted = (value: Json): string =>
+export const toJsonLiteral = (value: Json): string =>
   JSON.stringify(value).replace(
     /[\u0085\u2028\u2029]/g,
     (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
@@ -47,14 +47,14 @@ function hasFurtherItems({ prefix = [], constraints }: ListShape): boolean {
 
 /** The members of a list, map or union that the instructions show. */
 export function shownMembers(shape: Shape): readonly Shape[] {
-  if (shape.kind !== "list" || !shape.prefix) return shape.kind === "ref" ? [] : childrenOf(shape);
+  if (shape.kind !== "list" || !shape.prefix) return shape.kind === "ref" ? [] : childShapes(shape);
   const { item } = shape;
   const saysSomething =
     item.kind !== "any" || item.constraints || item.conditions || item.description;
   return hasFurtherItems(shape) && saysSomething ? [...shape.prefix, item] : shape.prefix;
 }
 
-export class Outline {
+export class ShapeOutline {
   /** Definitions that are used more than once get a name; the others are written where they are used. */
   readonly named: ReadonlySet<Definition>;
 
@@ -66,7 +66,7 @@ export class Outline {
     const isRecursive = ({ target }: Definition): boolean =>
       [...nodesOf(target)].some((node) => node.kind === "ref" && node.definition.target === target);
     const needsName = (definition: Definition): boolean =>
-      childrenOf(resolved(definition.target)).length > 0 &&
+      childShapes(resolved(definition.target)).length > 0 &&
       (uses.get(definition) !== 1 || isRecursive(definition));
     this.named = new Set([...uses.keys()].filter(needsName));
   }
@@ -75,14 +75,14 @@ export class Outline {
   expand(shape: Shape): Shape {
     if (shape.kind !== "ref" || this.named.has(shape.definition)) return shape;
     const target = this.expand(shape.definition.target);
-    return { ...target, ...jointRemarks(target, shape), ensure: shape.ensure };
+    return { ...target, ...mergeRemarks(target, shape), ensure: shape.ensure };
   }
 
   /** The type in few words, or `undefined` where it has fields to list. */
   inline(declared: Shape): string | undefined {
     const shape = this.expand(declared);
     if (shape.kind === "ref") return shape.definition.name;
-    if (shape.kind === "enum") return shape.values.map(quoted).join("|");
+    if (shape.kind === "enum") return shape.values.map(toJsonLiteral).join("|");
     if (shape.kind === "object") return shape.fields.size === 0 && !shape.rest ? "{}" : undefined;
     if (shape.kind !== "list" && shape.kind !== "map" && shape.kind !== "union")
       return TYPE_WORDS[shape.kind];
@@ -99,7 +99,7 @@ export class Outline {
     const rules = [
       isOptional ? "optional" : shape.ensure === "not_null" && "not empty",
       shape.isQuote && "copied word for word from the input or info",
-      ...constraintWords(shape.constraints),
+      ...describeConstraints(shape.constraints),
     ];
     const inner = this.inline(shape) === undefined ? [] : this.#memberRemarks(shape);
     return joinRemarks([
@@ -129,6 +129,6 @@ export class Outline {
   }
 }
 
-export const outlineOf: (root: Shape) => Outline = memoByIdentity(
-  (root: Shape) => new Outline(root),
+export const shapeOutline: (root: Shape) => ShapeOutline = memoByIdentity(
+  (root: Shape) => new ShapeOutline(root),
 );

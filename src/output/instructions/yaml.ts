@@ -2,16 +2,16 @@ import type { Line } from "../../value/lines.js";
 import { resolved, type Shape } from "../shape/shape.js";
 import { Form } from "./form.js";
 import { nullRule } from "./legend.js";
-import { joinRemarks, type Outline, outlineOf, quoted } from "./outline.js";
+import { joinRemarks, type ShapeOutline, shapeOutline, toJsonLiteral } from "./outline.js";
 
 /** Without "only", SmolLM3-3B adds a note after the YAML in 7 of 8 replies; with it, in 1. */
 const IN_THIS_FORM = "Reply with YAML only, in this form, with | blocks for long text.";
 
 const keyText = (name: string): string =>
-  /^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u.test(name) ? name : quoted(name);
+  /^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u.test(name) ? name : toJsonLiteral(name);
 
 export function describeYaml(shape: Shape): Line[] {
-  const [outline, form] = [outlineOf(shape), new Form(shape, "#")];
+  const [outline, form] = [shapeOutline(shape), new Form(shape, "#")];
   const remarks = outline.remarks(shape);
   return [
     { text: [IN_THIS_FORM, ...nullRule(shape)].join(" ") },
@@ -23,7 +23,7 @@ export function describeYaml(shape: Shape): Line[] {
   ];
 }
 
-function fieldLines(object: Shape, outline: Outline, form: Form): Line[] {
+function fieldLines(object: Shape, outline: ShapeOutline, form: Form): Line[] {
   if (object.kind !== "object") return [];
   const listed = [...object.fields].flatMap(([name, field]) => {
     const shape = outline.expand(field);

@@ -3,9 +3,9 @@ import type Ajv from "ajv/dist/core.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import { childPath, excerpt, type Json, type JsonObject } from "../../core/json.js";
 import { loadAjv, loadAjv2020, loadAjvFormats } from "../../core/lazy-parsers.cjs";
-import { constraintWords } from "../instructions/constraint-words.js";
+import { describeConstraints } from "../instructions/constraints.js";
 import type { Check, Finding } from "../shape/shape.js";
-import { EQUALITY_KEYWORDS, needsRememberedRefs, withRememberedRefs } from "./ajv-keywords.js";
+import { compileWithCachedRefs, EQUALITY_KEYWORDS, needsCachedRefs } from "./ajv-keywords.js";
 import { compilePattern } from "./patterns.js";
 
 type Draft = "07" | "2020-12";
@@ -74,8 +74,8 @@ function compile(schema: JsonObject): ValidateFunction {
   const { $schema: _version, $async: _async, ...body } = schema;
   try {
     const usual = ajv.compile(body);
-    const validate = needsRememberedRefs(text)
-      ? withRememberedRefs(createAjv(draft, false), body)
+    const validate = needsCachedRefs(text)
+      ? compileWithCachedRefs(createAjv(draft, false), body)
       : usual;
     compiled.set(text, validate);
     return validate;
@@ -117,7 +117,7 @@ function messageOf({ keyword, params, message, propertyName }: ErrorObject): str
   if (surplus !== undefined) return `must not have the key ${excerpt(surplus)}`;
   if (keyword === "false schema") return "must be left out";
   const words =
-    keyword === "format" ? `must be ${constraintWords({ format: params.format })}` : message;
+    keyword === "format" ? `must be ${describeConstraints({ format: params.format })}` : message;
   return `${propertyName === undefined ? "" : "has a key that "}${words ?? `fails "${keyword}"`}`;
 }
 

@@ -36,14 +36,14 @@ export const EQUALITY_KEYWORDS: readonly (FuncKeywordDefinition & { keyword: str
 ];
 
 /** Whether a schema's text has unions and references, and nothing that `withRememberedRefs` would change the meaning of. */
-export const needsRememberedRefs = (text: string): boolean =>
+export const needsCachedRefs = (text: string): boolean =>
   /"(?:anyOf|oneOf)":/.test(text) &&
   text.includes('"$ref":"#') &&
   !/"(?:unevaluated\w+|\$dynamicRef|\$ref(?=":"[^#]))":/.test(text) &&
   !/.\{[^{}]*"\$id":/.test(text);
 
 /** Each option of a recursive union checks the same subtree again, which doubles the work at every level. */
-export function withRememberedRefs(ajv: Ajv.default, schema: JsonObject): ValidateFunction {
+export function compileWithCachedRefs(ajv: Ajv.default, schema: JsonObject): ValidateFunction {
   const checks = new Map<string, DataValidateFunction>();
   function checkFor(pointer: string): DataValidateFunction {
     const verdicts = new WeakMap<object, ErrorObject[]>();

@@ -1,7 +1,7 @@
 // In OpenAPI a union's members often type their tag as any string, and only `discriminator` tells them apart.
 import { getOwn, isRecord, type Json, type JsonObject } from "../../core/json.js";
 import { mapSubschemas } from "./dialects.js";
-import { findTarget } from "./schema-refs.js";
+import { requireRefTarget } from "./refs.js";
 
 const isSchema = (node: Json | undefined): node is JsonObject => isRecord(node);
 
@@ -12,7 +12,7 @@ function choicesFor(tag: string, member: JsonObject, root: JsonObject): Json[][]
   const partsOf = (schema: Json | undefined): JsonObject[] => {
     const parts = new Set([schema].filter(isSchema));
     for (const { $ref, allOf } of parts) {
-      const inner = [typeof $ref === "string" ? findTarget(root, $ref) : null, allOf].flat();
+      const inner = [typeof $ref === "string" ? requireRefTarget(root, $ref) : null, allOf].flat();
       for (const part of inner.filter(isSchema)) parts.add(part);
     }
     return [...parts];

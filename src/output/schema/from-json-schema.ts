@@ -1,12 +1,18 @@
 // A JSON Schema as a shape, for instructions and coercion. The schema's own check enforces it.
 import { fail } from "../../core/errors.js";
 import { isRecord, type Json, type JsonObject, type Scalar } from "../../core/json.js";
-import { ConditionWords } from "../instructions/condition-words.js";
-import { CONSTRAINTS } from "../instructions/constraint-words.js";
-import { ANY, type Definition, type Shape, scalarBehind } from "../shape/shape.js";
-import { intersect, jointDescription, jointRemarks, UNSTATED, unionOf } from "./intersect.js";
-import { asList, asObject, choicesOf, isScalar } from "./schema-parts.js";
-import { findTarget } from "./schema-refs.js";
+import { ConditionWords } from "../instructions/conditions.js";
+import { CONSTRAINT_KEYWORDS } from "../instructions/constraints.js";
+import {
+  intersect,
+  mergeDescriptions,
+  mergeRemarks,
+  UNSTATED,
+  unionOf,
+} from "../shape/intersect.js";
+import { ANY, type Definition, findScalarTarget, type Shape } from "../shape/shape.js";
+import { requireRefTarget } from "./refs.js";
+import { asList, asObject, choicesOf, isJsonScalar } from "./schema-parts.js";
 import { requireTag } from "./union-tags.js";
 
 /** Keywords that may speak of keys outside `properties`, which must then be kept for the check. */
@@ -46,7 +52,7 @@ class Converter {
 
   /** `unguarded` holds the definitions entered since the last list or object: meeting one again would never end. */
   #definition(pointer: string, unguarded: readonly Json[]): Definition {
-    const target = findTarget(this.#root, pointer);
+    const target = requireRefTarget(this.#root, pointer);
     if (unguarded.includes(target))
       fail(
         "invalid-shape",
@@ -85,7 +91,7 @@ class Converter {
     }
     const shape = facets.reduce(intersect);
     if (node.oneOf || node.discriminator) this.#unions.push([node, shape]);
-    const stated = CONSTRAINTS.flatMap((key) =>
+    const stated = CONSTRAINT_KEYWORDS.flatMap((key) =>
       node[key] === undefined ? [] : [[key, node[key]] as const],
     );
     const own = {
@@ -97,14 +103,15 @@ class Converter {
         ...exclusivity(node),
       ],
     };
-    const remarks = jointRemarks(shape, own);
+    const remarks = mergeRemarks(shape, own);
     if (shape.kind === "union") return { ...shape, ...remarks, mayOverlap: this.#mayOverlap(node) };
     // A scalar is written where it is used, so its own description is told there too.
-    const scalar = shape.kind === "ref" && remarks.description ? scalarBehind(shape) : undefined;
+    const scalar =
+      shape.kind === "ref" && remarks.description ? findScalarTarget(shape) : undefined;
     return {
       ...shape,
       ...remarks,
-      description: jointDescription(scalar?.description, remarks.description),
+      description: mergeDescriptions(scalar?.description, remarks.description),
     };
   }
 
@@ -125,7 +132,7 @@ class Converter {
 
   #ownType(node: JsonObject): Shape {
     const values = choicesOf(node);
-    if (values.length > 0 && values.every(isScalar))
+    if (values.length > 0 && values.every(isJsonScalar))
       return { kind: "enum", values: values.filter(isOfType(node)) };
     const isObject = node.properties || node.required || isRecord(node.additionalProperties);
     const implied = isObject ? "object" : node.items || node.prefixItems ? "array" : "any";

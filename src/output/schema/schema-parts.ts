@@ -3,7 +3,7 @@ import { isRecord, type Json, type JsonObject, type Scalar } from "../../core/js
 
 export const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 export const asObject = (value: Json | undefined): JsonObject => (isRecord(value) ? value : {});
-export const isScalar = (value: Json): value is Scalar =>
+export const isJsonScalar = (value: Json): value is Scalar =>
   value === null || typeof value !== "object";
 export const choicesOf = (node: JsonObject): Json[] =>
   node.const === undefined ? asList(node.enum) : [node.const];

@@ -1,16 +1,16 @@
 import { fail } from "../../core/errors.js";
 import { childPath, type JsonObject, setOwn, withoutUndefined } from "../../core/json.js";
+import { mergeDescriptions, mergeRemarks } from "../shape/intersect.js";
 import {
   allowsNull,
   choicesIn,
   type Definition,
   type EnumShape,
+  findScalarTarget,
   nodesOf,
   resolved,
   type Shape,
-  scalarBehind,
 } from "../shape/shape.js";
-import { jointDescription, jointRemarks } from "./intersect.js";
 import { isPortable } from "./portable.js";
 
 // The limits and keywords of OpenAI's strict mode.
@@ -143,7 +143,7 @@ export function toJsonSchema(root: Shape, strict = false): JsonObject {
   if (strict) checkStrictRoot(root);
   const target = resolved(root);
   const schema = convert(
-    { ...target, description: jointDescription(target.description, root.description) },
+    { ...target, description: mergeDescriptions(target.description, root.description) },
     "",
     0,
   );
@@ -155,9 +155,9 @@ const MOST_INLINED_CHOICES = 20;
 
 /** A described reference to a scalar, as that scalar: strict mode would lose the description. */
 function inlinedReference(shape: Shape): Shape | undefined {
-  const scalar = shape.kind === "ref" && shape.description ? scalarBehind(shape) : undefined;
+  const scalar = shape.kind === "ref" && shape.description ? findScalarTarget(shape) : undefined;
   if (!scalar || choicesIn([scalar]).length > MOST_INLINED_CHOICES) return undefined;
-  return { ...scalar, ...jointRemarks(scalar, shape) };
+  return { ...scalar, ...mergeRemarks(scalar, shape) };
 }
 
 function enumSchema({ values }: EnumShape): JsonObject {

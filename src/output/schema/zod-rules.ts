@@ -1,7 +1,7 @@
 // The rules that Zod enforces but leaves out of its JSON Schema, and out of its messages.
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { JsonObject } from "../../core/json.js";
-import { CONSTRAINTS } from "../instructions/constraint-words.js";
+import { CONSTRAINT_KEYWORDS } from "../instructions/constraints.js";
 
 interface Definition {
   readonly type?: string;
@@ -43,7 +43,7 @@ function pipedRules({ type, in: first, out, transform }: Definition): JsonObject
   const schema =
     out["~standard"].jsonSchema?.input({ target: "draft-2020-12", libraryOptions: ZOD_OPTIONS }) ??
     {};
-  const told = [...CONSTRAINTS, "allOf", "description"];
+  const told = [...CONSTRAINT_KEYWORDS, "allOf", "description"];
   return Object.fromEntries(
     Object.entries(schema).filter(([key]) => told.includes(key)),
   ) as JsonObject;

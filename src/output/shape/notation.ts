@@ -17,8 +17,8 @@ import { withDiscriminatorTags } from "../schema/discriminators.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
 import { schemaAbility } from "../schema/schema-ability.js";
 import { asQuote } from "./quotes.js";
-import { ANY, type Check, childrenOf, type Ensure, type Shape } from "./shape.js";
-import { parseToken, TYPE_NAMES, unknownWordIn } from "./tokens.js";
+import { ANY, type Check, childShapes, type Ensure, type Shape } from "./shape.js";
+import { findUnknownWord, parseToken, TYPE_NAMES } from "./tokens.js";
 
 /** Holds a Standard Schema's own check beside its `$json_schema`. It has no file form. */
 export const CHECK_KEY = "$check";
@@ -158,7 +158,7 @@ function readType(directives: ReadonlyMap<string, Value>, report: Report): Shape
   if (schema) return atOrigin(schema.origin, () => readSchema(schema, check));
   const token = stringOf(given);
   if (token === undefined) return readShape(given, report, false);
-  const word = unknownWordIn(token);
+  const word = findUnknownWord(token);
   const fix =
     word === token && token.includes("[")
       ? "Write it as list[T], dict[str, T], Optional[T] or Literal[a, b]."
@@ -233,5 +233,5 @@ function readEnsure(value: Value): Ensure {
 
 /** A required key also requires the objects and lists above it. */
 function ensuredFromBelow(shape: Shape): Shape {
-  return childrenOf(shape).some((item) => item.ensure) ? { ...shape, ensure: true } : shape;
+  return childShapes(shape).some((item) => item.ensure) ? { ...shape, ensure: true } : shape;
 }

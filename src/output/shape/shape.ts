@@ -116,12 +116,12 @@ export const isContainer = ({ kind }: Resolved): boolean =>
   kind === "object" || kind === "list" || kind === "map";
 
 /** What a shape refers to, unless that is a union, a list, an object or a map. */
-export function scalarBehind(shape: Shape): Resolved | undefined {
+export function findScalarTarget(shape: Shape): Resolved | undefined {
   const target = resolved(shape);
   return target.kind === "union" || isContainer(target) ? undefined : target;
 }
 
-export function childrenOf(shape: Shape): readonly Shape[] {
+export function childShapes(shape: Shape): readonly Shape[] {
   switch (shape.kind) {
     case "object":
       return shape.rest ? [...shape.fields.values(), shape.rest] : [...shape.fields.values()];
@@ -141,7 +141,7 @@ export function childrenOf(shape: Shape): readonly Shape[] {
 /** Every node of a shape, once each, recursive ones included. */
 export function nodesOf(root: Shape): Set<Shape> {
   const nodes = new Set([root]);
-  for (const node of nodes) for (const next of childrenOf(node)) nodes.add(next);
+  for (const node of nodes) for (const next of childShapes(node)) nodes.add(next);
   return nodes;
 }
 

@@ -55,7 +55,7 @@ export function parseToken(source: string, depth = 0): Shape | undefined {
 }
 
 /** The word that keeps a token from being read. */
-export function unknownWordIn(token: string): string {
+export function findUnknownWord(token: string): string {
   const words = token
     .replace(/Literal\[[^\]]{0,1000}\]/g, "")
     .split(/[[\],|]/)

@@ -2,7 +2,7 @@ import { childPath, getOwn, isRecord, type Json, setOwn } from "../../core/json.
 import { memoByIdentity } from "../../core/memo.js";
 import { missingAt } from "./ensure.js";
 import { hasQuotes, inventedQuotes } from "./quotes.js";
-import { childrenOf, type Finding, nodesOf, type Shape, type Verdict } from "./shape.js";
+import { childShapes, type Finding, nodesOf, type Shape, type Verdict } from "./shape.js";
 
 /** A rule from `validate()`: it returns `true`, or the reason why the data is not acceptable. */
 export type Rule<T> = (data: T) => boolean | string | Promise<boolean | string>;
@@ -21,7 +21,7 @@ export type Steps<T> = Generator<unknown, T, unknown>;
 // A check is never below a reference, so this ends on recursive shapes.
 const hasChecks: (shape: Shape) => boolean = memoByIdentity(
   (shape: Shape) =>
-    shape.check !== undefined || (shape.kind !== "ref" && childrenOf(shape).some(hasChecks)),
+    shape.check !== undefined || (shape.kind !== "ref" && childShapes(shape).some(hasChecks)),
 );
 
 /** A Standard Schema may accept more than it describes, as with `z.preprocess`. A JSON Schema never does. */

@@ -1,8 +1,8 @@
 // The keywords of JSON Schema that no type can show, such as `not` and `if`, in words.
 import { isRecord, type Json, type JsonObject } from "../../core/json.js";
-import { asList, asObject, choicesOf, isScalar } from "../schema/schema-parts.js";
-import { findTarget } from "../schema/schema-refs.js";
-import { constraintWords, patternWords } from "./constraint-words.js";
+import { requireRefTarget } from "../schema/refs.js";
+import { asList, asObject, choicesOf, isJsonScalar } from "../schema/schema-parts.js";
+import { describeConstraints, describePattern } from "./constraints.js";
 
 const quoted = (value: Json): string => JSON.stringify(value);
 const entriesOf = (value: Json | undefined): [string, Json][] => Object.entries(asObject(value));
@@ -31,7 +31,11 @@ export class ConditionWords {
   /** All that a schema asks, as one phrase. */
   phrase(node: Json | undefined): string {
     if (!isRecord(node)) return node === false ? "nothing" : "anything";
-    const parts = [...this.#structure(node), ...constraintWords(node), ...this.conditions(node)];
+    const parts = [
+      ...this.#structure(node),
+      ...describeConstraints(node),
+      ...this.conditions(node),
+    ];
     return parts.length > 1 ? `(${parts.join(", ")})` : (parts[0] ?? "anything");
   }
 
@@ -42,7 +46,7 @@ export class ConditionWords {
     const positions = asList(node.prefixItems ?? node.items);
     const items = Array.isArray(node.items) ? node.additionalItems : node.items;
     return [
-      choices.length > 0 && choices.every(isScalar) ? choices.map(quoted).join(" or ") : "",
+      choices.length > 0 && choices.every(isJsonScalar) ? choices.map(quoted).join(" or ") : "",
       node.type === undefined ? "" : [node.type].flat().join(" or "),
       ...asList(node.required).map((name) => `${quoted(name)} is given`),
       ...entriesOf(node.properties).map(
@@ -65,14 +69,14 @@ export class ConditionWords {
     if (this.#open.has(pointer) || this.#open.size >= 2)
       return `of the type ${pointer.split("/").at(-1)}`;
     this.#open.add(pointer);
-    const words = this.phrase(findTarget(this.#root, pointer));
+    const words = this.phrase(requireRefTarget(this.#root, pointer));
     this.#open.delete(pointer);
     return words;
   }
 
   #fixedValues(node: JsonObject): string[] {
     const choices = choicesOf(node);
-    return choices.every(isScalar) ? [] : [`exactly ${choices.map(quoted).join(" or ")}`];
+    return choices.every(isJsonScalar) ? [] : [`exactly ${choices.map(quoted).join(" or ")}`];
   }
 
   #keys({
@@ -87,7 +91,7 @@ export class ConditionWords {
       Object.keys(names).length > 0 ? `each key is ${this.phrase(names)}` : "",
       propertyNames === false ? "no keys" : "",
       ...patterns.map(
-        ([pattern, value]) => `keys ${patternWords(pattern)} hold ${this.phrase(value)}`,
+        ([pattern, value]) => `keys ${describePattern(pattern)} hold ${this.phrase(value)}`,
       ),
       (patterns.length > 0 && additionalProperties === false) || unevaluatedProperties === false
         ? "no other keys"

@@ -23,7 +23,7 @@ const BOUNDS: Readonly<Record<string, (value: Json) => string>> = {
 };
 
 /** The keywords that `constraintWords` tells. */
-export const CONSTRAINTS: readonly string[] = [...Object.keys(BOUNDS), "pattern", "format"];
+export const CONSTRAINT_KEYWORDS: readonly string[] = [...Object.keys(BOUNDS), "pattern", "format"];
 
 /** One way to write a format: its words, and values that a pattern must take for the words to be true. */
 type Spelling = readonly [words: string, ...samples: string[]];
@@ -82,7 +82,7 @@ const AFFIXES = [
   ["ending with", new RegExp(String.raw`^(?:\.\*)?${LITERAL}\$$`)],
 ] as const;
 
-export function patternWords(pattern: string): string {
+export function describePattern(pattern: string): string {
   for (const [words, expression] of AFFIXES) {
     const literal = expression.exec(pattern)?.[1];
     if (literal) return `${words} ${JSON.stringify(literal.replace(/\\(\W)/g, "$1"))}`;
@@ -101,10 +101,10 @@ function textWords(stated: string | undefined, pattern: string | undefined): str
   if (pattern === undefined) return named ? [named] : [];
   const spelling = spellings?.find(([, ...samples]) => takesAll(pattern, samples));
   if (spelling && pattern.length >= SHORTEST_FORMAT_PATTERN) return [spelling[0]];
-  return [spelling?.[0] ?? (format ? `${format} format` : ""), patternWords(pattern)];
+  return [spelling?.[0] ?? (format ? `${format} format` : ""), describePattern(pattern)];
 }
 
-export function constraintWords(constraints: JsonObject = {}): string[] {
+export function describeConstraints(constraints: JsonObject = {}): string[] {
   const { format, pattern } = constraints as { format?: string; pattern?: string };
   const bounds = Object.entries(BOUNDS).map(([key, words]) => {
     const value = constraints[key];

@@ -2,7 +2,7 @@ import { fail } from "../../core/errors.js";
 import { getOwn, isRecord, type Json, type JsonObject } from "../../core/json.js";
 
 /** What a `$ref` names, within `root`. */
-export function findTarget(root: JsonObject, reference: string): Json {
+export function requireRefTarget(root: JsonObject, reference: string): Json {
   const [address = "", fragment = ""] = reference.split("#");
   const named = (matches: (node: JsonObject) => boolean): Json | undefined => {
     const nodes: Json[] = [root];

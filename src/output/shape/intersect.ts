@@ -1,7 +1,7 @@
 // Two shapes at once, as `allOf` asks, and as keywords beside `$ref` or `anyOf` do.
 import { type JsonObject, sameJson } from "../../core/json.js";
-import { constraintWords } from "../instructions/constraint-words.js";
-import { type ListShape, type ObjectShape, resolved, type Shape } from "../shape/shape.js";
+import { describeConstraints } from "../instructions/constraints.js";
+import { type ListShape, type ObjectShape, resolved, type Shape } from "./shape.js";
 
 /** Other keys of an object that lists no properties: kept, unless another facet lists them. */
 export const UNSTATED: Shape = { kind: "any" };
@@ -12,7 +12,7 @@ export const unionOf = (options: Shape[]): Shape =>
 type Remarks = Pick<Shape, "description" | "constraints" | "conditions">;
 
 /** Both descriptions: first what this use of a type is for, and then what the type means. */
-export function jointDescription(
+export function mergeDescriptions(
   general: string | undefined,
   specific: string | undefined,
 ): string | undefined {
@@ -22,7 +22,7 @@ export function jointDescription(
 }
 
 /** Where both state a keyword, such as two patterns, the second is told as a condition. */
-export function jointRemarks(first: Remarks, second: Remarks): Remarks {
+export function mergeRemarks(first: Remarks, second: Remarks): Remarks {
   const stated = first.constraints ?? {};
   const clashes = Object.entries(second.constraints ?? {}).filter(
     ([key, value]) => key in stated && !sameJson(stated[key], value),
@@ -30,25 +30,25 @@ export function jointRemarks(first: Remarks, second: Remarks): Remarks {
   const constraints: JsonObject = { ...second.constraints, ...stated };
   const conditions = new Set([
     ...(first.conditions ?? []),
-    ...constraintWords(Object.fromEntries(clashes)),
+    ...describeConstraints(Object.fromEntries(clashes)),
     ...(second.conditions ?? []),
   ]);
   return {
-    description: jointDescription(first.description, second.description),
+    description: mergeDescriptions(first.description, second.description),
     constraints: Object.keys(constraints).length > 0 ? constraints : undefined,
     conditions: conditions.size > 0 ? [...conditions] : undefined,
   };
 }
 
 export function intersect(first: Shape, second: Shape): Shape {
-  if (first.kind === "any") return { ...second, ...jointRemarks(first, second) };
-  if (second.kind === "any") return { ...first, ...jointRemarks(first, second) };
+  if (first.kind === "any") return { ...second, ...mergeRemarks(first, second) };
+  if (second.kind === "any") return { ...first, ...mergeRemarks(first, second) };
   const [a, b] = [resolved(first), resolved(second)];
-  const [left, right] = [jointRemarks(a, first), jointRemarks(b, second)];
+  const [left, right] = [mergeRemarks(a, first), mergeRemarks(b, second)];
   if (a.kind === "union") return { ...distribute(a.options, second), ...left };
   if (b.kind === "union")
     return { ...unionOf(fitting(b.options, a).map((one) => intersect(first, one))), ...right };
-  const remarks = jointRemarks(left, right);
+  const remarks = mergeRemarks(left, right);
   if (a.kind === "object" && b.kind === "object") return { ...bothObjects(a, b), ...remarks };
   if (a.kind === "list" && b.kind === "list") return { ...bothLists(a, b), ...remarks };
   if (a.kind === "map" && b.kind === "map")
@@ -76,7 +76,7 @@ function fitting(options: readonly Shape[], other: Shape): readonly Shape[] {
 
 /** A reference may be recursive, so it is not entered from below. */
 const below = (first: Shape, second: Shape): Shape =>
-  first.kind === "ref" ? { ...first, ...jointRemarks(first, second) } : intersect(first, second);
+  first.kind === "ref" ? { ...first, ...mergeRemarks(first, second) } : intersect(first, second);
 
 const withRest = (object: ObjectShape, rest: Shape): Shape =>
   rest.kind === "any" ? object : { ...object, rest };
