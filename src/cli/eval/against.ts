@@ -1,6 +1,6 @@
 // The other side of a comparison: another file, or a file at a git ref.
 import type { Command } from "commander";
-import type { Version } from "../../commands/eval/session.js";
+import type { PromptVersion } from "../../commands/eval/run/session.js";
 import { PromptError } from "../../core/errors.js";
 import type { Disk } from "../../loader/disk/disk.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
@@ -13,7 +13,7 @@ import { openWorkspace } from "../shared/workspace.js";
 import type { CaseOptions } from "./case-options.js";
 import { asAsked, modelFor } from "./subject.js";
 
-interface OldVersion extends Version {
+interface OldVersion extends PromptVersion {
   /** `draft` before the model's flags are applied. */
   readonly asWritten: Draft;
 }

@@ -1,8 +1,8 @@
 // `slotwise eval`: progress, the report and the exit status.
 import type { Command } from "commander";
-import { runEvaluation } from "../../commands/eval/evaluation.js";
-import type { CaseRun } from "../../commands/eval/run-case.js";
-import type { Forecast, Version } from "../../commands/eval/session.js";
+import { runEvaluation } from "../../commands/eval/pipeline.js";
+import type { CaseRun } from "../../commands/eval/run/run-case.js";
+import type { Forecast, PromptVersion } from "../../commands/eval/run/session.js";
 import { mean } from "../../commands/eval/statistics.js";
 import type { EvalReport } from "../../commands/eval/types.js";
 import { fail } from "../../core/errors.js";
@@ -123,14 +123,14 @@ class RunningScore {
   readonly #progress = new Progress();
   #total = 0;
   #done = 0;
-  #tally?: { version: Version; points: number; scored: number };
+  #tally?: { version: PromptVersion; points: number; scored: number };
 
   start(total: number): void {
     this.#total = total;
     this.#progress.show(0, total, "replies");
   }
 
-  add({ score }: CaseRun, version: Version): void {
+  add({ score }: CaseRun, version: PromptVersion): void {
     if (this.#tally?.version !== version) this.#tally = { version, points: 0, scored: 0 };
     const tally = this.#tally;
     if (score !== null) [tally.points, tally.scored] = [tally.points + score, tally.scored + 1];

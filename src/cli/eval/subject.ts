@@ -1,8 +1,8 @@
 // Opens what `eval` and `tune` work on: the prompt, its cases, and the model behind its cache.
 import type { Command } from "commander";
+import { DEFAULT_CACHE_DIR } from "../../commands/eval/cache/reply-store.js";
+import type { ParsedCase } from "../../commands/eval/cases/case.js";
 import { ownCases, readCases } from "../../commands/eval/cases/index.js";
-import { DEFAULT_CACHE } from "../../commands/eval/reply-store.js";
-import type { WrittenCase } from "../../commands/eval/rows.js";
 import { fail, type PromptError } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
@@ -22,7 +22,7 @@ export interface Subject extends DraftedPrompt {
   /** `draft` before the model's flags are applied. */
   readonly asWritten: Draft;
   readonly model: Model;
-  readonly cases: readonly WrittenCase[];
+  readonly cases: readonly ParsedCase[];
   /** Prints these problems after those found in reading the cases, and throws if there are any. */
   refuse(problems: readonly PromptError[]): void;
 }
@@ -83,7 +83,7 @@ export async function modelFor(
   options: CaseOptions,
   command: Command,
 ): Promise<Model> {
-  const { cache = DEFAULT_CACHE, offline = false } = options;
+  const { cache = DEFAULT_CACHE_DIR, offline = false } = options;
   const connection = connectionFor(draft, file, options, command);
   return cache === false ? connection.open() : openCached(connection, cache, offline);
 }

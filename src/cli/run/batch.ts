@@ -1,6 +1,6 @@
 // `run --inputs`: a batch's progress and summary.
 import { type BatchOptions, runBatch } from "../../commands/batch/index.js";
-import { MOST_FAILURES } from "../../commands/eval/runner.js";
+import { MAX_CONSECUTIVE_FAILURES } from "../../commands/eval/run/worker-pool.js";
 import type { Draft } from "../../render/draft.js";
 import { counted, printableLine, say } from "../shared/terminal.js";
 import { Progress } from "./progress.js";
@@ -33,7 +33,7 @@ export async function batch(
     );
   if (finished < total)
     say(
-      `Stopped with ${counted(total - finished, "row")} to go, after ${MOST_FAILURES} in a row could not reach the model.`,
+      `Stopped with ${counted(total - finished, "row")} to go, after ${MAX_CONSECUTIVE_FAILURES} in a row could not reach the model.`,
     );
   if (failed === 0) return;
   say("Add --retry-failed to run the failed rows again.");

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type CacheIds, cacheIdsOf, withCache } from "../../commands/eval/cache.js";
-import { hashOf } from "../../commands/eval/reply-store.js";
+import { type CacheIds, cacheIdsOf, withCache } from "../../commands/eval/cache/cached-model.js";
+import { hashJson } from "../../commands/eval/cache/reply-store.js";
 import { fail, reasonOf } from "../../core/errors.js";
 import { isRecord, tryJson } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
@@ -45,11 +45,11 @@ export async function openCached(
   });
 }
 
-const prefixOf = (fileId: string): string => `model-${hashOf(fileId)}-`;
+const prefixOf = (fileId: string): string => `model-${hashJson(fileId)}-`;
 
 /** Notes which model a file exported, for an offline run in which the file cannot be imported. */
 function recordIds(dir: string, fileId: string, ids: CacheIds): void {
-  const path = join(dir, `${prefixOf(fileId)}${hashOf(ids)}.json`);
+  const path = join(dir, `${prefixOf(fileId)}${hashJson(ids)}.json`);
   if (existsSync(path)) return;
   const text = `${JSON.stringify({ v: FORMAT_VERSION, ids })}\n`;
   writing(path, () => writeFileAtomic.sync(path, text, { fsync: false }));

@@ -6,10 +6,10 @@ import type { Trimmed } from "../../core/model.js";
 import { withValues } from "../../project/workspace.js";
 import type { Draft } from "../../render/draft.js";
 import type { FileRow, Row } from "../eval/cases/row.js";
-import { Runner } from "../eval/runner.js";
-import { Results, type RowResult } from "./results.js";
+import { WorkerPool } from "../eval/run/worker-pool.js";
+import { ResultsFile, type RowResult } from "./results.js";
 import { openRows, type RowOptions, type RowSource } from "./rows.js";
-import { fingerprintOf, isSameSetup, setupOf } from "./setup.js";
+import { fingerprintOf, hashSetup, isSameSetup } from "./setup.js";
 
 export interface BatchOptions extends RowOptions {
   readonly inputs: string;
@@ -41,10 +41,10 @@ export interface BatchSummary extends BatchCounts {
 
 export async function runBatch(draft: Draft, options: BatchOptions): Promise<BatchSummary> {
   const { inputs, out, concurrency, onProgress } = options;
-  const setup = setupOf(draft, options.answerer);
+  const setup = hashSetup(draft, options.answerer);
   const rows = await openRows(inputs, draft, options);
   const { total, lastRow } = await countRows(rows, inputs);
-  const results = await Results.read(out, lastRow);
+  const results = await ResultsFile.read(out, lastRow);
   if (results.finished > 0) await checkSameRows(results, rows, options);
   if (
     !options.allowMixed &&
@@ -67,21 +67,21 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
 
   let firstFailure: RowResult | undefined;
   let hasExpectations = false;
-  await new Runner({ concurrency, sendsFirstAlone: false }).run(rows(), async (found) => {
+  await new WorkerPool({ concurrency, sendsFirstAlone: false }).run(rows(), async (found) => {
     if (results.fingerprintAt(found.number) !== undefined) return undefined;
     const { result, row } = await runRow(draft, found);
     results.add({ ...result, ...setup });
     if (!result.ok) firstFailure ??= result;
     hasExpectations ||= row?.keys.some((key) => key === "expect" || key === "expected") ?? false;
     onProgress(counts());
-    return { hasAsked: true, failure: isUnreached(result) ? result.error?.message : undefined };
+    return { calledModel: true, failure: isOutage(result) ? result.error?.message : undefined };
   });
   results.close();
   return { ...counts(), trimmed: results.trimmed, firstFailure, hasExpectations };
 }
 
 /** A server that is down, a wrong key or a wrong model, as opposed to a fault of the row. */
-const isUnreached = ({ error }: RowResult): boolean =>
+const isOutage = ({ error }: RowResult): boolean =>
   error?.code === "model-failed" && [undefined, 401, 403, 404].includes(error.status);
 
 async function countRows(
@@ -100,7 +100,7 @@ async function countRows(
 }
 
 async function checkSameRows(
-  results: Results,
+  results: ResultsFile,
   rows: RowSource,
   { inputs, out }: BatchOptions,
 ): Promise<void> {

@@ -12,7 +12,7 @@ export interface FileLine {
 }
 
 /** The lines that are not blank, as bytes, so that one in the wrong encoding fails alone. */
-export async function* linesIn(path: string): AsyncGenerator<FileLine> {
+export async function* readLines(path: string): AsyncGenerator<FileLine> {
   onDisk(path, localDisk, () => localDisk.size(path));
   const input = createReadStream(path, "latin1");
   let number = 0;

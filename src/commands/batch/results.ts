@@ -16,14 +16,14 @@ import { fail } from "../../core/errors.js";
 import { isRecord, tryJson } from "../../core/json.js";
 import type { Trimmed } from "../../core/model.js";
 import { writing } from "../../project/write.js";
-import { linesIn } from "./lines.js";
-import type { Setup } from "./setup.js";
+import { readLines } from "./lines.js";
+import type { BatchSetup } from "./setup.js";
 
 const FORMAT_VERSION = 1;
 const OPENING = `{"v":${FORMAT_VERSION},"row":`;
 const NEWLINE = Buffer.from("\n");
 
-export interface RowResult extends Setup {
+export interface RowResult extends BatchSetup {
   readonly row: number;
   readonly fingerprint: string;
   readonly ok: boolean;
@@ -32,13 +32,13 @@ export interface RowResult extends Setup {
   readonly [detail: string]: unknown;
 }
 
-export class Results {
+export class ResultsFile {
   finished = 0;
   failed = 0;
   /** The rows that succeeded on a request which the budget had cut. */
   trimmed = 0;
   /** The setups of the rows that succeeded. */
-  readonly setups = new Map<string, Setup>();
+  readonly setups = new Map<string, BatchSetup>();
   readonly #path: string;
   /** By row: 0 for one without a result, else its fingerprint plus one. Eight bytes a row keep memory flat. */
   readonly #marks: Float64Array;
@@ -53,9 +53,9 @@ export class Results {
   }
 
   /** Reads what earlier runs wrote, and changes nothing. */
-  static async read(path: string, lastRow: number): Promise<Results> {
-    const results = new Results(path, lastRow);
-    for await (const { number, bytes } of existsSync(path) ? linesIn(path) : []) {
+  static async read(path: string, lastRow: number): Promise<ResultsFile> {
+    const results = new ResultsFile(path, lastRow);
+    for await (const { number, bytes } of existsSync(path) ? readLines(path) : []) {
       const text = bytes.toString().replace(/^\uFEFF/, "");
       const record = tryJson(text);
       const isTorn =
@@ -132,7 +132,7 @@ export class Results {
   /** In one step, so that a kill leaves the old results or the new, whole. */
   async #dropFailed(): Promise<void> {
     const kept: Buffer[] = [];
-    for await (const { bytes } of linesIn(this.#path)) {
+    for await (const { bytes } of readLines(this.#path)) {
       const { ok, row } = JSON.parse(bytes.toString().trim()) as RowResult;
       if (ok) kept.push(bytes, NEWLINE);
       else this.#marks[row] = 0;

@@ -1,9 +1,9 @@
 // The rows of a batch. JSON Lines are streamed, so that a file of any size takes little memory.
 import { localDisk } from "../../loader/disk/local-disk.js";
 import type { Draft } from "../../render/draft.js";
-import { kindOf, refuseColumns, rowsIn } from "../eval/cases/file.js";
+import { detectRowFormat, readRows, refuseColumns } from "../eval/cases/file.js";
 import { type FileRow, lineRow } from "../eval/cases/row.js";
-import { linesIn } from "./lines.js";
+import { readLines } from "./lines.js";
 
 export interface RowOptions {
   readonly columns?: readonly string[];
@@ -19,20 +19,20 @@ export async function openRows(
   { columns, note }: RowOptions,
 ): Promise<RowSource> {
   const options = { columns, note, draft, disk: localDisk, purpose: "batch" } as const;
-  if (kindOf(path, await firstLineOf(path)) !== "lines") {
-    const rows = rowsIn(path, options);
+  if (detectRowFormat(path, await firstLineOf(path)) !== "lines") {
+    const rows = readRows(path, options);
     return async function* () {
       yield* rows;
     };
   }
   refuseColumns(path, options);
   return async function* () {
-    for await (const { number, bytes } of linesIn(path))
+    for await (const { number, bytes } of readLines(path))
       yield lineRow(number, bytes, path, draft.settings.limits);
   };
 }
 
 async function firstLineOf(path: string): Promise<Buffer> {
-  for await (const { bytes } of linesIn(path)) return bytes;
+  for await (const { bytes } of readLines(path)) return bytes;
   return Buffer.alloc(0);
 }

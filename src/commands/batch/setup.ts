@@ -5,10 +5,10 @@ import type { Draft } from "../../render/draft.js";
 import type { TemplateSource } from "../../value/markers.js";
 import { eachDynamic } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
-import { cacheIdsOf } from "../eval/cache.js";
+import { cacheIdsOf } from "../eval/cache/cached-model.js";
 import type { FileRow } from "../eval/cases/row.js";
 
-export interface Setup {
+export interface BatchSetup {
   /** Of the prompt and the model's name. */
   readonly setup?: string;
   /** Of all that tells the model from others, as in the cache. */
@@ -23,7 +23,7 @@ const shortHash = (text: string): string =>
 export const fingerprintOf = (row: FileRow): string => shortHash(row.content());
 
 /** `answerer` is the model's name, or what stands in for one. */
-export function setupOf(draft: Draft, answerer: string): Setup {
+export function hashSetup(draft: Draft, answerer: string): BatchSetup {
   const { layers, settings } = draft;
   const engine = settings.templates as { sourceOf?(source: TemplateSource): string } | undefined;
   const texts: (string | undefined)[] = [];
@@ -41,7 +41,7 @@ export function setupOf(draft: Draft, answerer: string): Setup {
 }
 
 /** A hash that a stored result lacks was not made by its release, and is taken on trust. */
-export function isSameSetup(stored: Setup, current: Setup): boolean {
-  const agrees = (key: keyof Setup): boolean => (stored[key] ?? current[key]) === current[key];
+export function isSameSetup(stored: BatchSetup, current: BatchSetup): boolean {
+  const agrees = (key: keyof BatchSetup): boolean => (stored[key] ?? current[key]) === current[key];
   return stored.setup === current.setup && agrees("model") && agrees("templates");
 }

@@ -1,5 +1,5 @@
-export { type CacheOptions, cachedModel } from "./cache.js";
-export { type EvaluateOptions, evaluate } from "./evaluate.js";
+export { type CacheOptions, cachedModel } from "./cache/cached-model.js";
+export { type EvaluateOptions, evaluate } from "./evaluate-execution.js";
 export type {
   CallCounts,
   Case,

@@ -9,7 +9,7 @@ import { requireQuestion } from "../../render/messages.js";
 import { contractOf } from "../../render/output.js";
 import { namesOf, type Rendering, renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
-import { caseError, type WrittenCase } from "./rows.js";
+import { caseError, type ParsedCase } from "./cases/case.js";
 import { expectationOf } from "./score/expectation.js";
 import { type Expectation, Mismatch } from "./score/kinds.js";
 
@@ -20,15 +20,19 @@ export type Scorer = (data: unknown) => Promise<number>;
 export class ScorerError extends Error {}
 
 /** A case that is ready to be run: it has an expectation, or a scorer of the user's. */
-export interface ReadyCase extends WrittenCase {
+export interface CheckedCase extends ParsedCase {
   readonly expectation?: Expectation;
   readonly scorer?: Scorer;
 }
 
 /** The cases whose ids are their own, and whose `expect` the output can hold. The others are reported. */
-export function checkCases(draft: Draft, cases: readonly ReadyCase[], report: Report): ReadyCase[] {
-  const seen = new Map<string, WrittenCase>();
-  const check = (one: ReadyCase): ReadyCase => {
+export function checkCases(
+  draft: Draft,
+  cases: readonly CheckedCase[],
+  report: Report,
+): CheckedCase[] {
+  const seen = new Map<string, ParsedCase>();
+  const check = (one: CheckedCase): CheckedCase => {
     const twin = seen.get(String(one.id));
     if (twin)
       throw caseError(
@@ -38,7 +42,7 @@ export function checkCases(draft: Draft, cases: readonly ReadyCase[], report: Re
       );
     seen.set(String(one.id), one);
     if (one.scorer) return one;
-    const { shape } = inCase(one, () => contractOf(new Resolver(withValues(draft, one))));
+    const { shape } = withCaseContext(one, () => contractOf(new Resolver(withValues(draft, one))));
     return { ...one, expectation: expectationFor(shape, one) };
   };
   return cases.flatMap((one) => attempt(report, () => check(one)) ?? []);
@@ -50,7 +54,7 @@ function expectsNothing(shape: Shape, expect: Json): boolean {
   return isRecord(expect) && Object.keys(expect).length === 0 && !mayBeMap;
 }
 
-function expectationFor(shape: Shape, one: WrittenCase): Expectation {
+function expectationFor(shape: Shape, one: ParsedCase): Expectation {
   if (one.expect === undefined || expectsNothing(shape, one.expect))
     throw caseError(
       one,
@@ -67,10 +71,10 @@ function expectationFor(shape: Shape, one: WrittenCase): Expectation {
 }
 
 /** The request of a draft that has a case's values. `version` names the prompt, where two are compared. */
-export function renderCase(draft: Draft, one: WrittenCase, version?: string): Rendering {
-  const rendering = inCase(one, () => renderRequest(draft));
+export function renderCase(draft: Draft, one: ParsedCase, version?: string): Rendering {
+  const rendering = withCaseContext(one, () => renderRequest(draft));
   const { resolver, plan } = rendering;
-  inCase(one, () => requireQuestion(plan));
+  withCaseContext(one, () => requireQuestion(plan));
   const unfilled = namesOf(resolver.unfilled);
   if (unfilled.length === 0) return rendering;
   throw caseError(
@@ -80,7 +84,7 @@ export function renderCase(draft: Draft, one: WrittenCase, version?: string): Re
   );
 }
 
-function inCase<T>(one: WrittenCase, work: () => T): T {
+function withCaseContext<T>(one: ParsedCase, work: () => T): T {
   try {
     return work();
   } catch (cause) {
@@ -93,7 +97,7 @@ function inCase<T>(one: WrittenCase, work: () => T): T {
 const PROBLEMS_IN_MESSAGE = 10;
 
 /** Throws the problems as one error, which has the first one's place and an issue for each. */
-export function refuseCases(problems: readonly PromptError[]): void {
+export function throwCaseErrors(problems: readonly PromptError[]): void {
   const [first, ...others] = problems;
   if (!first) return;
   const listed = others.slice(0, PROBLEMS_IN_MESSAGE - 1).map(({ message }) => message);

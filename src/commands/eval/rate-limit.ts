@@ -2,16 +2,16 @@
 import { sleep } from "../../core/deadline.js";
 import { PromptError } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import { traitsOf } from "./cache.js";
+import { modelProperties } from "./cache/cached-model.js";
 
-const LONGEST_WAIT_MS = 60_000;
+const MAX_WAIT_MS = 60_000;
 /** Rows run side by side, so one may find the next window used up by the others. */
-const MOST_WAITS = 3;
+const MAX_RETRIES = 3;
 
 /** A model that sends a request again after the wait that its error asks for. */
 export function waitingOutRateLimits(model: Model): Model {
   return {
-    ...traitsOf(model),
+    ...modelProperties(model),
     async *stream(request, options) {
       const signal = options.signal ?? new AbortController().signal;
       for (let waits = 0; ; waits++) {
@@ -24,7 +24,7 @@ export function waitingOutRateLimits(model: Model): Model {
           return;
         } catch (error) {
           const waitMs = error instanceof PromptError ? error.retryAfterMs : undefined;
-          if (hasBegun || waitMs === undefined || waitMs > LONGEST_WAIT_MS || waits === MOST_WAITS)
+          if (hasBegun || waitMs === undefined || waitMs > MAX_WAIT_MS || waits === MAX_RETRIES)
             throw error;
           await sleep(waitMs, signal);
         }

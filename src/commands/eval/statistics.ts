@@ -39,7 +39,7 @@ export function differenceInterval(groups: readonly (readonly number[])[]): Inte
 /** Steps from no difference to the largest. The first holds every fraction up to twelfths exactly. */
 const GRIDS = [27_720, 2520, 120];
 /** About a tenth of a second. */
-const MOST_ADDITIONS = 60_000_000;
+const MAX_ADDITIONS = 60_000_000;
 
 /**
  * The two-sided p of a sign-flip test: the chance of a sum this far from zero, if each difference were as likely to
@@ -49,12 +49,12 @@ export function signFlipTest(differences: readonly number[]): number {
   const changes = differences.filter((one) => one !== 0);
   if (changes.length === 0) return 1;
   for (const grid of GRIDS) {
-    const steps = inWholeSteps(changes, grid);
+    const steps = toIntegerSteps(changes, grid);
     const lesserSide = Math.min(
       sum(steps.filter((step) => step > 0)),
       -sum(steps.filter((step) => step < 0)),
     );
-    if (steps.length * lesserSide <= MOST_ADDITIONS)
+    if (steps.length * lesserSide <= MAX_ADDITIONS)
       return Math.min(1, 2 * chanceOfAtMost(lesserSide, steps.map(Math.abs)));
   }
   // With thousands of changes, their sum is as good as normal.
@@ -66,14 +66,15 @@ export function verdictOf(difference: number, p: number): Verdict {
   return difference > 0 ? "better" : "worse";
 }
 
-function inWholeSteps(changes: readonly number[], grid: number): number[] {
+function toIntegerSteps(changes: readonly number[], grid: number): number[] {
   const largest = changes.reduce((most, one) => Math.max(most, Math.abs(one)), 0);
   const steps = changes.map((one) => Math.sign(one) * Math.round((Math.abs(one) / largest) * grid));
-  const unit = steps.reduce((divisor, step) => commonDivisor(divisor, Math.abs(step)), 0);
+  const unit = steps.reduce((divisor, step) => greatestCommonDivisor(divisor, Math.abs(step)), 0);
   return steps.map((step) => step / unit);
 }
 
-const commonDivisor = (a: number, b: number): number => (b === 0 ? a : commonDivisor(b, a % b));
+const greatestCommonDivisor = (a: number, b: number): number =>
+  b === 0 ? a : greatestCommonDivisor(b, a % b);
 
 /** The chance that the weights picked by a coin add up to no more than `limit`. */
 function chanceOfAtMost(limit: number, weights: readonly number[]): number {

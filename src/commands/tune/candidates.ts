@@ -14,14 +14,14 @@ import { Resolver } from "../../render/resolver.js";
 import { mergedValue } from "../../slots/layer.js";
 import { fromCode } from "../../value/from-code.js";
 import { child, dictOf, itemsOf, toJson, type Value } from "../../value/value.js";
-import { type ReadyCase, renderCase } from "../eval/prepare.js";
-import type { Version } from "../eval/session.js";
-import { type Changes, type EditedFile, editPrompt, listedExamples } from "./edit.js";
-import { type Example, writableIn } from "./examples.js";
+import { type CheckedCase, renderCase } from "../eval/prepare.js";
+import type { PromptVersion } from "../eval/run/session.js";
+import { type EditedFile, editPrompt, listedExamples, type PromptChanges } from "./edit.js";
+import { adaptToFormat, type WorkedExample } from "./examples.js";
 import { inSendingOrder } from "./order.js";
 
 /** All that a candidate chooses, beside which examples it adds. */
-export interface Style {
+export interface PromptStyle {
   readonly asTurns: boolean;
   /** Whether the prompt's own examples stay. */
   readonly keepsOwn: boolean;
@@ -29,15 +29,15 @@ export interface Style {
   readonly native: boolean;
 }
 
-export interface Candidate extends Version {
-  readonly style: Style;
-  readonly examples: readonly Example[];
+export interface Candidate extends PromptVersion {
+  readonly style: PromptStyle;
+  readonly examples: readonly WorkedExample[];
   readonly document: Document;
   /** Estimated, for the longest case. */
   readonly tokens: number;
 }
 
-export interface PromptFile {
+export interface TunedFile {
   readonly name: string;
   readonly document: Document;
   readonly key: string | undefined;
@@ -59,14 +59,14 @@ export class Candidates {
   /** The file as it is. */
   readonly current: Candidate;
   readonly maxTokens: number;
-  readonly #file: PromptFile;
+  readonly #file: TunedFile;
   readonly #edited: EditedFile;
-  readonly #longest: ReadyCase;
+  readonly #longest: CheckedCase;
   readonly #counter = new TokenCounter(undefined);
   /** Two texts that send the same request are one candidate. */
   readonly #byRequest = new Map<string, Candidate>();
 
-  constructor(file: PromptFile, longest: ReadyCase, maxTokens: number | undefined) {
+  constructor(file: TunedFile, longest: CheckedCase, maxTokens: number | undefined) {
     const { name, document, key, disk, draft } = file;
     const syntax = /\.json5?$/i.test(document.path ?? "") ? "json" : "yaml";
     const parse = (text: string): Document => ({
@@ -88,16 +88,16 @@ export class Candidates {
   }
 
   /** Whether an example is short enough to leave room for another. */
-  hasRoomFor({ input, output }: Example): boolean {
+  hasRoomFor({ input, output }: WorkedExample): boolean {
     const room =
       this.maxTokens - (ownExamples(this.#file.draft).length > 0 ? 0 : this.current.tokens);
     return this.#counter.count(JSON.stringify([toJson(input), output])) <= room / 2;
   }
 
   /** With as many of the examples, from the first, as the cap allows. `undefined` where it cannot be made. */
-  make(style: Style, offered: readonly Example[]): Candidate | undefined {
+  make(style: PromptStyle, offered: readonly WorkedExample[]): Candidate | undefined {
     const bare = this.#build({ ...style, asTurns: false }, []);
-    const ranked = offered.flatMap((example) => (bare && writableIn(bare.draft, example)) ?? []);
+    const ranked = offered.flatMap((example) => (bare && adaptToFormat(bare.draft, example)) ?? []);
     const whole = this.#build(style, ranked);
     if (whole && whole.tokens <= this.maxTokens) return whole;
     // One that cannot be made may be past the prompt's own budget, and fit with fewer examples.
@@ -112,7 +112,7 @@ export class Candidates {
     return best;
   }
 
-  #build(style: Style, examples: readonly Example[]): Candidate | undefined {
+  #build(style: PromptStyle, examples: readonly WorkedExample[]): Candidate | undefined {
     // A style that this prompt cannot have, such as a native schema of an open map, is no candidate.
     return attempt(
       () => {},
@@ -131,7 +131,10 @@ export class Candidates {
     );
   }
 
-  #changes({ asTurns, keepsOwn, format, native }: Style, examples: readonly Example[]): Changes {
+  #changes(
+    { asTurns, keepsOwn, format, native }: PromptStyle,
+    examples: readonly WorkedExample[],
+  ): PromptChanges {
     const own = this.current.style;
     const output = {
       ...(format && format !== own.format ? { $format: format } : {}),
@@ -167,5 +170,5 @@ export class Candidates {
 }
 
 /** The inputs of a prompt's worked examples. */
-export const shownInputs = (draft: Draft): Value[] =>
+export const exampleInputs = (draft: Draft): Value[] =>
   ownExamples(draft).flatMap((item) => child(item, "input") ?? []);

@@ -9,11 +9,11 @@ import { child, type Dict, itemsOf, toJson, type Value } from "../../value/value
 import { writeJson } from "../../value/write-json.js";
 import {
   commentsIn,
+  type EntryPosition,
+  entryLines,
   flowList,
-  linesOf,
-  type Spot,
-  spellingOf,
-  spotOf,
+  locateEntry,
+  sourceTextOf,
   withInline,
   withLines,
 } from "./splice.js";
@@ -25,7 +25,7 @@ export interface ExamplesChange {
   readonly asTurns: boolean;
 }
 
-export interface Changes {
+export interface PromptChanges {
   readonly examples?: ExamplesChange;
   /** Keys of the output's root, such as `$format`. */
   readonly output: Readonly<Record<string, string | boolean>>;
@@ -41,10 +41,13 @@ export interface EditedFile {
 }
 
 const TURNS = "$turns";
-const LONGEST_FLOW_OUTPUT = 90;
+const MAX_FLOW_OUTPUT_LENGTH = 90;
 
 /** The edited document, or `undefined` where the file's layout does not allow the change. */
-export function editPrompt(file: EditedFile, { examples, output }: Changes): Document | undefined {
+export function editPrompt(
+  file: EditedFile,
+  { examples, output }: PromptChanges,
+): Document | undefined {
   let document: Document | undefined = file.document;
   for (const [name, value] of Object.entries(output))
     document &&= withOutputKey({ ...file, document }, name, value);
@@ -54,7 +57,7 @@ export function editPrompt(file: EditedFile, { examples, output }: Changes): Doc
 const promptOf = ({ document, key }: EditedFile): Dict => selectPrompt(document, key) as Dict;
 
 /** The map that has the slot, among the prompt and these blocks of it. The last one wins, as in loading. */
-function holderOf(prompt: Dict, slot: string, blocks: readonly string[]): Dict | undefined {
+function findSlotParent(prompt: Dict, slot: string, blocks: readonly string[]): Dict | undefined {
   const holders = [...prompt.entries].flatMap(([name, { value }]) =>
     name === slot ? [prompt] : blocks.includes(name) && child(value, slot) ? [value as Dict] : [],
   );
@@ -66,10 +69,10 @@ export function listedExamples(file: EditedFile): {
   items?: readonly Value[];
   comments: readonly string[];
 } {
-  const holder = holderOf(promptOf(file), "examples", EXECUTION_BLOCKS);
+  const holder = findSlotParent(promptOf(file), "examples", EXECUTION_BLOCKS);
   const value = child(holder, "examples");
   if (!holder || !value) return { comments: [] };
-  const spot = spotOf(holder, "examples");
+  const spot = locateEntry(holder, "examples");
   const list = child(value, TURNS) ?? value;
   const isElsewhere = !spot.entry || (list.origin?.span?.start ?? 0) < spot.entry.start;
   const items = isElsewhere || child(list, "$verbatim") ? undefined : itemsOf(list);
@@ -78,12 +81,15 @@ export function listedExamples(file: EditedFile): {
 
 function withExamples(file: EditedFile, change: ExamplesChange): Document | undefined {
   const prompt = promptOf(file);
-  const holder = holderOf(prompt, "examples", EXECUTION_BLOCKS) ?? prompt;
-  const spot = spotOf(holder, "examples");
+  const holder = findSlotParent(prompt, "examples", EXECUTION_BLOCKS) ?? prompt;
+  const spot = locateEntry(holder, "examples");
   const listed = listedExamples(file);
   const kept = change.keepsListed ? (listed.items ?? []) : [];
   const list = flowList(
-    [...kept.map((item) => spellingOf(spot, item)), ...change.added.map((item) => writeJson(item))],
+    [
+      ...kept.map((item) => sourceTextOf(spot, item)),
+      ...change.added.map((item) => writeJson(item)),
+    ],
     spot.indent,
   );
   const written = spot.isFlow
@@ -94,13 +100,22 @@ function withExamples(file: EditedFile, change: ExamplesChange): Document | unde
   if (!listed.comments.every((comment) => written.includes(comment))) return undefined;
   const text = spot.isFlow ? withInline(spot, "examples", written) : withLines(spot, written);
   const items = [...kept, ...change.added].map(toJson);
-  return ifOnlyChange(file, text, holder, "examples", change.asTurns ? { [TURNS]: items } : items);
+  return parseIfOnlyChange(
+    file,
+    text,
+    holder,
+    "examples",
+    change.asTurns ? { [TURNS]: items } : items,
+  );
 }
 
 /** The entry alone goes through `yaml`'s document API, which would also restyle the rest of the file. */
-function blockExamples(spot: Spot, { keepsListed, added, asTurns }: ExamplesChange): string {
+function blockExamples(
+  spot: EntryPosition,
+  { keepsListed, added, asTurns }: ExamplesChange,
+): string {
   const { isMap, isScalar, isSeq, parseDocument, visit, YAMLSeq } = loadYaml();
-  const entry = parseDocument<YAMLMap, false>(keepsListed ? linesOf(spot) : "examples:", {
+  const entry = parseDocument<YAMLMap, false>(keepsListed ? entryLines(spot) : "examples:", {
     intAsBigInt: true,
   });
   const value: unknown = entry.get("examples", true);
@@ -112,7 +127,7 @@ function blockExamples(spot: Spot, { keepsListed, added, asTurns }: ExamplesChan
   else if (!isSeq(listed)) list.add(listed);
   list.flow = false;
   for (const example of added) {
-    const node = entry.createNode(inOrder(example), { aliasDuplicateObjects: false });
+    const node = entry.createNode(toOrderedData(example), { aliasDuplicateObjects: false });
     visit(node, { Scalar: (_, scalar) => quoteIfMergeKey(scalar) });
     const output: unknown = isMap(node) ? node.get("output", true) : undefined;
     if (isMap(output) && fitsOnALine(child(example, "output"))) output.flow = true;
@@ -139,15 +154,15 @@ function quoteIfMergeKey(scalar: Scalar): void {
 }
 
 /** With Maps, since an object would put keys that look like integers first. */
-function inOrder(value: Value): unknown {
-  if (value.kind === "list") return value.items.map(inOrder);
+function toOrderedData(value: Value): unknown {
+  if (value.kind === "list") return value.items.map(toOrderedData);
   if (value.kind !== "dict") return toJson(value);
-  return new Map([...value.entries].map(([name, entry]) => [name, inOrder(entry.value)]));
+  return new Map([...value.entries].map(([name, entry]) => [name, toOrderedData(entry.value)]));
 }
 
 function fitsOnALine(value: Value | undefined): boolean {
   const text = value ? writeJson(value) : "";
-  return text.length <= LONGEST_FLOW_OUTPUT && !text.includes("\\");
+  return text.length <= MAX_FLOW_OUTPUT_LENGTH && !text.includes("\\");
 }
 
 /** Inside the output where the file has it. An output of a parent, or one that is shared, gets a dotted key. */
@@ -158,11 +173,15 @@ function withOutputKey(
 ): Document | undefined {
   const prompt = promptOf(file);
   const slot = file.isAgentsOutput ? "$output" : "output";
-  const inBlock = holderOf(prompt, "output", file.isAgentsOutput ? [".agent"] : EXECUTION_BLOCKS);
+  const inBlock = findSlotParent(
+    prompt,
+    "output",
+    file.isAgentsOutput ? [".agent"] : EXECUTION_BLOCKS,
+  );
   const output = child(prompt, slot) ?? child(inBlock, "output");
   const set = (map: Dict, key: string): Document | undefined => {
-    const spot = spotOf(map, key);
-    return ifOnlyChange(
+    const spot = locateEntry(map, key);
+    return parseIfOnlyChange(
       file,
       withInline(spot, key, spot.isFlow ? JSON.stringify(value) : String(value)),
       map,
@@ -180,7 +199,7 @@ function withOutputKey(
 }
 
 /** The text as a document, if it differs from the file in this one entry. An anchor could carry an edit elsewhere. */
-function ifOnlyChange(
+function parseIfOnlyChange(
   file: EditedFile,
   text: string,
   map: Dict,

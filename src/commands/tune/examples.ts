@@ -9,62 +9,66 @@ import type { Draft } from "../../render/draft.js";
 import { contractOf } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
 import type { Value } from "../../value/value.js";
-import type { ReadyCase } from "../eval/prepare.js";
-import type { Scored } from "../eval/run-case.js";
+import type { CheckedCase } from "../eval/prepare.js";
+import type { ScoredResult } from "../eval/run/run-case.js";
 import type { Expectation } from "../eval/score/kinds.js";
 import { partnersOf } from "../eval/score/lists.js";
 
-export interface Example {
-  readonly from: ReadyCase;
+export interface WorkedExample {
+  readonly source: CheckedCase;
   readonly input: Value;
   readonly output: Json;
   /** What it shows, such as `intent=refund` or `city is absent`. */
-  readonly lessons: readonly string[];
+  readonly features: readonly string[];
   /** Its first choice outside a list, if the output has one. */
   readonly label: string | undefined;
 }
 
-const contractFor = (draft: Draft, one: ReadyCase): Contract =>
+const contractFor = (draft: Draft, one: CheckedCase): Contract =>
   contractOf(new Resolver(withValues(draft, one)));
 
 /**
  * The case's labels, completed by `passing`, a reply that met them. Without one, a case that leaves out a required
  * field gives no example: a model copies what its examples lack.
  */
-export function exampleOf(one: ReadyCase, draft: Draft, passing?: Scored): Example | undefined {
+export function makeExample(
+  one: CheckedCase,
+  draft: Draft,
+  passing?: ScoredResult,
+): WorkedExample | undefined {
   const { input, expectation } = one;
   if (!input || !expectation) return undefined;
   const contract = contractFor(draft, one);
   const labels = expectation.isLiteral ? expectation.value : undefined;
-  const output = passing ? completed(expectation, passing.got) : labels;
+  const output = passing ? completeFromReply(expectation, passing.got) : labels;
   const fitting = output === undefined ? undefined : asReply(output, contract);
   if (fitting === undefined) return undefined;
   const { shape } = contract;
   return {
-    from: one,
+    source: one,
     input,
     output: fitting,
-    lessons: lessonsIn(shape, fitting),
+    features: featuresOf(shape, fitting),
     label: labelOf(shape, fitting),
   };
 }
 
 /** For each lesson, the share of these runs that should have shown it and did not, less those that did so wrongly. */
-export function shortfalls(
-  runs: ReadonlyMap<ReadyCase, Scored>,
+export function featureDeficits(
+  runs: ReadonlyMap<CheckedCase, ScoredResult>,
   draft: Draft,
 ): Map<string, number> {
   const shares = new Map<string, number>();
   for (const [one, { outcome, got }] of runs) {
     if (outcome !== "wrong" || !one.expectation?.isLiteral) continue;
     const { shape } = contractFor(draft, one);
-    addTo(shares, lessonsIn(shape, completed(one.expectation, got)), 1 / runs.size);
-    addTo(shares, lessonsIn(shape, got), -1 / runs.size);
+    addToCounts(shares, featuresOf(shape, completeFromReply(one.expectation, got)), 1 / runs.size);
+    addToCounts(shares, featuresOf(shape, got), -1 / runs.size);
   }
   return shares;
 }
 
-export function addTo(
+export function addToCounts(
   amounts: Map<string, number>,
   lessons: readonly string[],
   amount: number,
@@ -73,22 +77,22 @@ export function addTo(
 }
 
 /** The example as this draft's format can write it, if it can. */
-export function writableIn(draft: Draft, example: Example): Example | undefined {
-  const output = asReply(example.output, contractFor(draft, example.from));
+export function adaptToFormat(draft: Draft, example: WorkedExample): WorkedExample | undefined {
+  const output = asReply(example.output, contractFor(draft, example.source));
   return output === undefined ? undefined : { ...example, output };
 }
 
 /** The labels keep their own spelling and order, and the reply gives the rest. */
-function completed({ value, isLiteral, fields, items }: Expectation, reply: Json): Json {
+function completeFromReply({ value, isLiteral, fields, items }: Expectation, reply: Json): Json {
   if (fields && isRecord(reply)) {
     const merged: JsonObject = { ...reply };
     for (const [name, field] of fields)
-      setOwn(merged, name, completed(field, getOwn(reply, name) ?? null));
+      setOwn(merged, name, completeFromReply(field, getOwn(reply, name) ?? null));
     return merged;
   }
   if (items?.some((item) => typeof item.value === "object") && Array.isArray(reply)) {
     const partners = new Map(partnersOf(items, reply).map((item, index) => [item, reply[index]]));
-    return items.map((item) => completed(item, partners.get(item) ?? null));
+    return items.map((item) => completeFromReply(item, partners.get(item) ?? null));
   }
   return isLiteral ? value : reply;
 }
@@ -121,28 +125,30 @@ function inShapeOrder(shape: Shape, value: Json): Json {
 }
 
 /** The fields of the output that none of these examples has. */
-export function fieldsLacking(examples: readonly Example[], draft: Draft): string[] {
+export function missingExampleFields(examples: readonly WorkedExample[], draft: Draft): string[] {
   const [first] = examples;
-  const names = first ? [...fieldsOf(contractFor(draft, first.from).shape).keys()] : [];
+  const names = first ? [...fieldsOf(contractFor(draft, first.source).shape).keys()] : [];
   return names.filter(
     (name) => !examples.some(({ output }) => isRecord(output) && Object.hasOwn(output, name)),
   );
 }
 
-const lessonsIn = (shape: Shape, output: Json): string[] => [
-  ...new Set(lessonsOf(shape, output, "")),
+const featuresOf = (shape: Shape, output: Json): string[] => [
+  ...new Set(collectFeatures(shape, output, "")),
 ];
 
-function lessonsOf(shape: Shape, value: Json | undefined, path: string): string[] {
+function collectFeatures(shape: Shape, value: Json | undefined, path: string): string[] {
   if (value === undefined || value === null) return [`${path} is absent`];
   if (Array.isArray(value)) {
     const list = alternatives(shape).find((option) => option.kind === "list");
-    const items = list ? value.flatMap((item) => lessonsOf(list.item, item, `${path}[]`)) : [];
+    const items = list
+      ? value.flatMap((item) => collectFeatures(list.item, item, `${path}[]`))
+      : [];
     return [`${path} has ${Math.min(value.length, 3)}`, ...items];
   }
   if (isRecord(value))
     return [...fieldsOf(shape)].flatMap(([name, field]) =>
-      lessonsOf(field, getOwn(value, name), `${path}.${name}`),
+      collectFeatures(field, getOwn(value, name), `${path}.${name}`),
     );
   return [isChoice(shape, value) ? `${path}=${value}` : `${path} is given`];
 }

@@ -1,28 +1,28 @@
 // The search: first a style, with a few examples; then more examples; then a better mix of them.
 import { type ConcreteFormat, FORMATS } from "../../output/formats/choose.js";
-import type { ReadyCase } from "../eval/prepare.js";
-import { type Candidate, type Candidates, ownExamples, type Style } from "./candidates.js";
-import { type Example, exampleOf, shortfalls } from "./examples.js";
+import type { CheckedCase } from "../eval/prepare.js";
+import { type Candidate, type Candidates, ownExamples, type PromptStyle } from "./candidates.js";
+import { featureDeficits, makeExample, type WorkedExample } from "./examples.js";
 import { Exchanger } from "./exchange.js";
-import { type Picking, pickExamples } from "./pick.js";
+import { type PickOptions, pickExamples } from "./pick.js";
 import type { Trials } from "./trials.js";
 
 export interface SearchSetup {
   readonly candidates: Candidates;
   readonly trials: Trials;
   /** The cases that may become examples. */
-  readonly pool: readonly ReadyCase[];
-  readonly choose: readonly ReadyCase[];
+  readonly pool: readonly CheckedCase[];
+  readonly choose: readonly CheckedCase[];
   onStage(stage: string): void;
 }
 
 /** Enough to show each label once, within these bounds. */
 const FIRST_EXAMPLES = { fewest: 8, most: 16 };
-const MOST_EXAMPLES = 48;
-const MOST_EXCHANGES = 12;
+const MAX_EXAMPLES = 48;
+const MAX_EXCHANGES = 12;
 /** Shares of the runs that are left. Where examples must be completed by the model, it takes longer to find some. */
 const SHARES = { probe: 0.08, probeToComplete: 0.3, styles: 0.22, mistakes: 0.1, sizes: 0.33 };
-const FEWEST_RUNS_FOR_A_STYLE = 7;
+const MIN_RUNS_PER_STYLE = 7;
 /** The probe's first step, after which it sees whether it has enough. */
 const PROBE_STEP = 16;
 
@@ -33,11 +33,11 @@ export function search(setup: SearchSetup): Promise<Candidate> {
 
 class Search {
   readonly #setup: SearchSetup;
-  readonly #examples = new Map<ReadyCase, Example>();
+  readonly #examples = new Map<CheckedCase, WorkedExample>();
 
   constructor(setup: SearchSetup) {
     this.#setup = setup;
-    for (const one of setup.pool) this.#offer(exampleOf(one, setup.candidates.current.draft));
+    for (const one of setup.pool) this.#offer(makeExample(one, setup.candidates.current.draft));
   }
 
   async run(): Promise<Candidate> {
@@ -48,7 +48,8 @@ class Search {
     await this.#probe(runs);
 
     onStage("trying styles");
-    const labels = new Set([...this.#examples.values()].flatMap(({ lessons }) => lessons)).size;
+    const labels = new Set([...this.#examples.values()].flatMap(({ features: lessons }) => lessons))
+      .size;
     const count = Math.min(FIRST_EXAMPLES.most, Math.max(FIRST_EXAMPLES.fewest, labels));
     const first = pickExamples([...this.#examples.values()], {
       count,
@@ -59,10 +60,7 @@ class Search {
       current,
       ...this.#styles().map((style) => candidates.make(style, first)),
     ]);
-    const affordable = entrants.slice(
-      0,
-      Math.max(2, Math.floor(allowance / FEWEST_RUNS_FOR_A_STYLE)),
-    );
+    const affordable = entrants.slice(0, Math.max(2, Math.floor(allowance / MIN_RUNS_PER_STYLE)));
     const ranking = await trials.race(affordable, choose, allowance);
 
     const [leader = current] = ranking;
@@ -84,7 +82,7 @@ class Search {
     const kept = parent.examples;
     const style = this.#withSchemaIfNeeded(parent);
     const otherStyle = runnerUp && this.#withSchemaIfNeeded(runnerUp);
-    const sized = (inStyle: Style | undefined, picking: Picking): Candidate | undefined =>
+    const sized = (inStyle: PromptStyle | undefined, picking: PickOptions): Candidate | undefined =>
       inStyle && candidates.make(inStyle, pickExamples([...this.#examples.values()], picking));
     const race = (others: readonly (Candidate | undefined)[]): Promise<Candidate[]> =>
       trials.race(
@@ -102,10 +100,10 @@ class Search {
     }
     onStage("trying more examples");
     const full = [
-      sized(style, { count: MOST_EXAMPLES, kept, mistakes }),
+      sized(style, { count: MAX_EXAMPLES, kept, mistakes }),
       // Mistakes can crowd out the usual cases, so one set is picked without regard to them.
-      sized(style, { count: MOST_EXAMPLES, mistakes: new Set(), prefersLong: true }),
-      sized(otherStyle, { count: MOST_EXAMPLES, kept, mistakes }),
+      sized(style, { count: MAX_EXAMPLES, mistakes: new Set(), prefersLong: true }),
+      sized(otherStyle, { count: MAX_EXAMPLES, kept, mistakes }),
     ];
     const ranking = await race([...full, sized(style, { count: 2 * kept.length, kept, mistakes })]);
     const [best = leader] = ranking;
@@ -114,14 +112,14 @@ class Search {
     const start = ranking.find((one) => full.includes(one) && !trials.isRefused(one));
     if (!start || this.#mistakesOf(best, choose).size === 0) return best;
     const refined = await this.#refine(start);
-    return (await trials.overtakes(refined, best, choose)) ? refined : best;
+    return (await trials.beats(refined, best, choose)) ? refined : best;
   }
 
   /**
    * A model that makes up labels goes on doing so with more examples, too seldom for a race to show it.
    * A schema rules that out, where the server has kept to one.
    */
-  #withSchemaIfNeeded({ style, examples }: Candidate): Style {
+  #withSchemaIfNeeded({ style, examples }: Candidate): PromptStyle {
     const { trials } = this.#setup;
     if (style.format !== "json" || examples.every(({ label }) => label === undefined)) return style;
     const isReadable = (one: Candidate): boolean =>
@@ -142,14 +140,14 @@ class Search {
     const exchanger = new Exchanger([...this.#examples.values()], mistakes);
     let holder = start;
     onStage("exchanging examples");
-    for (let round = 0; round < MOST_EXCHANGES && trials.runsLeft >= choose.length; round++) {
+    for (let round = 0; round < MAX_EXCHANGES && trials.runsLeft >= choose.length; round++) {
       if (this.#mistakesOf(holder, choose).size === 0) break;
       const examples = exchanger.next(
         holder.examples,
-        shortfalls(trials.runsOf(holder), holder.draft),
+        featureDeficits(trials.runsOf(holder), holder.draft),
       );
       const challenger = candidates.make(holder.style, examples);
-      if (challenger && (await trials.overtakes(challenger, holder, choose))) holder = challenger;
+      if (challenger && (await trials.beats(challenger, holder, choose))) holder = challenger;
     }
     return holder;
   }
@@ -171,9 +169,9 @@ class Search {
   }
 
   /** The likeliest first: they go on where scores are equal, and are kept where the runs do not reach all. */
-  #styles(): Style[] {
+  #styles(): PromptStyle[] {
     const { current } = this.#setup.candidates;
-    const turns: Style = { ...current.style, asTurns: true };
+    const turns: PromptStyle = { ...current.style, asTurns: true };
     const formats = Object.keys(FORMATS) as ConcreteFormat[];
     const inFormats = formats.map((format) => ({ ...turns, format, native: false }));
     return [
@@ -187,10 +185,10 @@ class Search {
   }
 
   /** Runs it on cases of the pool that it neither shows nor has run. Gives all of its mistakes so far. */
-  async #findMistakes(candidate: Candidate): Promise<Set<ReadyCase>> {
+  async #findMistakes(candidate: Candidate): Promise<Set<CheckedCase>> {
     const { trials, pool, onStage } = this.#setup;
     onStage("finding more mistakes");
-    const shown = new Set(candidate.examples.map(({ from }) => from));
+    const shown = new Set(candidate.examples.map(({ source: from }) => from));
     const unseen = pool.filter(
       (one) => one.input && !shown.has(one) && !trials.runsOf(candidate).has(one),
     );
@@ -201,25 +199,25 @@ class Search {
     return this.#mistakesOf(candidate);
   }
 
-  async #learnFrom(candidate: Candidate, cases: readonly ReadyCase[]): Promise<void> {
+  async #learnFrom(candidate: Candidate, cases: readonly CheckedCase[]): Promise<void> {
     const { trials, candidates } = this.#setup;
     await trials.run(candidate, cases);
     for (const one of cases) {
       const run = trials.runsOf(candidate).get(one);
-      if (run?.outcome === "passed") this.#offer(exampleOf(one, candidates.current.draft, run));
+      if (run?.outcome === "passed") this.#offer(makeExample(one, candidates.current.draft, run));
     }
   }
 
-  #offer(example: Example | undefined): void {
+  #offer(example: WorkedExample | undefined): void {
     if (example && this.#setup.candidates.hasRoomFor(example))
-      this.#examples.set(example.from, example);
+      this.#examples.set(example.source, example);
   }
 
   /** Among the given cases, or else among all that it has run. */
-  #mistakesOf(candidate: Candidate, cases?: readonly ReadyCase[]): Set<ReadyCase> {
+  #mistakesOf(candidate: Candidate, cases?: readonly CheckedCase[]): Set<CheckedCase> {
     const runs = this.#setup.trials.runsOf(candidate);
     // A case that got no reply is no mistake that an example could mend.
-    const isMistake = (one: ReadyCase): boolean =>
+    const isMistake = (one: CheckedCase): boolean =>
       ["wrong", "unreadable"].includes(runs.get(one)?.outcome ?? "");
     return new Set((cases ?? [...runs.keys()]).filter(isMistake));
   }

@@ -5,7 +5,7 @@ import type { Dict, Value } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
 
 /** Where an entry is, or would be added. */
-export interface Spot {
+export interface EntryPosition {
   readonly text: string;
   /** Whether its map is written in braces. */
   readonly isFlow: boolean;
@@ -25,7 +25,7 @@ const lineStart = (text: string, offset: number): number => text.lastIndexOf("\n
 const lineEnd = (text: string, offset: number): number =>
   text[offset - 1] === "\n" ? offset : text.indexOf("\n", offset) + 1 || text.length;
 
-export function spotOf(map: Dict, name: string): Spot {
+export function locateEntry(map: Dict, name: string): EntryPosition {
   const { source, start, end } = spanOf(map);
   const { text } = source;
   const isFlow = text[start] === "{";
@@ -64,7 +64,7 @@ function valuePlace(key: Value, value: Value): { valueStart: number; end: number
 }
 
 /** Sets the entry to a value that needs no indentation of its own: a scalar, or anything in a flow map. */
-export function withInline(spot: Spot, name: string, written: string): string {
+export function withInline(spot: EntryPosition, name: string, written: string): string {
   const { text, isFlow, isOneLine, indent, entry, mapEnd } = spot;
   if (entry) return text.slice(0, entry.valueStart) + written + text.slice(entry.end);
   if (!isFlow) return withLines(spot, `${name}: ${written}\n`);
@@ -73,12 +73,12 @@ export function withInline(spot: Spot, name: string, written: string): string {
 }
 
 /** The whole lines of an entry in a block map. */
-export function linesOf({ text, entry }: Spot): string {
+export function entryLines({ text, entry }: EntryPosition): string {
   return entry ? text.slice(lineStart(text, entry.start), lineEnd(text, entry.end)) : "";
 }
 
 /** Puts these lines in place of the entry's, or after the block map's last. */
-export function withLines({ text, indent, entry, mapEnd }: Spot, lines: string): string {
+export function withLines({ text, indent, entry, mapEnd }: EntryPosition, lines: string): string {
   const [start, end] = entry
     ? [lineStart(text, entry.start), lineEnd(text, entry.end)]
     : [mapEnd, mapEnd];
@@ -91,7 +91,7 @@ export function withLines({ text, indent, entry, mapEnd }: Spot, lines: string):
 }
 
 /** A value as its entry spells it, or else as JSON. */
-export function spellingOf({ text, entry }: Spot, value: Value): string {
+export function sourceTextOf({ text, entry }: EntryPosition, value: Value): string {
   const span = value.origin?.span;
   const isInEntry =
     span &&
@@ -110,7 +110,7 @@ export function flowList(items: readonly string[], indent: string): string {
 }
 
 /** An entry's comments, which are what starts with `#` or `/` outside its keys and values. */
-export function commentsIn(spot: Spot, value: Value): string[] {
+export function commentsIn(spot: EntryPosition, value: Value): string[] {
   if (!spot.entry) return [];
   const { start, end } = spot.entry;
   const marks = spot.text.slice(start, spot.isFlow ? end : lineEnd(spot.text, end)).split("");

@@ -3,15 +3,15 @@ import { createHash } from "node:crypto";
 import { fail } from "../../core/errors.js";
 import type { Value } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
-import type { ReadyCase } from "../eval/prepare.js";
+import type { CheckedCase } from "../eval/prepare.js";
 
 /** Cases with the same input. Only the first is run: the others would repeat it, and count as more evidence. */
-export type Group = readonly [ReadyCase, ...ReadyCase[]];
+export type CaseGroup = readonly [CheckedCase, ...CheckedCase[]];
 
 export interface Split {
-  readonly examples: readonly Group[];
-  readonly choose: readonly Group[];
-  readonly test: readonly Group[];
+  readonly examples: readonly CaseGroup[];
+  readonly choose: readonly CaseGroup[];
+  readonly test: readonly CaseGroup[];
   /** How many runs the search may make. */
   readonly searchRuns: number;
 }
@@ -22,13 +22,13 @@ export interface SplitOptions {
   /** The most calls that one run can make. */
   readonly callsPerRun: number;
   /** The inputs of the prompt's own examples, on which it must not be judged. */
-  readonly shownInputs: readonly Value[];
+  readonly exampleInputs: readonly Value[];
 }
 
-const FEWEST_CASES = 40;
-const FEWEST_RUNS = 40;
+const MIN_CASES = 40;
+const MIN_RUNS = 40;
 /** With fewer, a test needs nearly every case to improve. */
-const SMALLEST_TEST = 10;
+const MIN_TEST_CASES = 10;
 const SHARES = { test: 0.4, choose: 0.25 };
 /** The test takes at most this share of the runs. */
 const TEST_SHARE_OF_RUNS = 0.3;
@@ -48,12 +48,12 @@ const keyOf = (value: Value | undefined): string =>
     : "";
 
 /** Where the input is the same throughout, the arguments are what a case is about. */
-export const inputsVary = (cases: readonly ReadyCase[]): boolean =>
+export const inputsVary = (cases: readonly CheckedCase[]): boolean =>
   new Set(cases.map(({ input }) => keyOf(input))).size > 1;
 
-function groupsOf(cases: readonly ReadyCase[]): Map<string, Group> {
+function groupByInput(cases: readonly CheckedCase[]): Map<string, CaseGroup> {
   const inputVaries = inputsVary(cases);
-  const groups = new Map<string, [ReadyCase, ...ReadyCase[]]>();
+  const groups = new Map<string, [CheckedCase, ...CheckedCase[]]>();
   for (const one of cases) {
     const key = keyOf(inputVaries ? (one.input ?? one.args) : one.args);
     if (!groups.get(key)?.push(one)) groups.set(key, [one]);
@@ -61,11 +61,11 @@ function groupsOf(cases: readonly ReadyCase[]): Map<string, Group> {
   return groups;
 }
 
-export function splitCases(cases: readonly ReadyCase[], options: SplitOptions): Split {
+export function splitCases(cases: readonly CheckedCase[], options: SplitOptions): Split {
   const { seed, maxCalls, callsPerRun } = options;
-  const shownKeys = new Set(options.shownInputs.map(keyOf));
+  const shownKeys = new Set(options.exampleInputs.map(keyOf));
   // Ordered by a hash, so that the order of the file does not matter.
-  const shuffled = [...groupsOf(cases)]
+  const shuffled = [...groupByInput(cases)]
     .map(([key, group]) => ({
       key,
       group,
@@ -74,20 +74,20 @@ export function splitCases(cases: readonly ReadyCase[], options: SplitOptions): 
     .sort((a, b) => (a.rank < b.rank ? -1 : 1));
   const unseen = shuffled.filter(({ key }) => !shownKeys.has(key)).map(({ group }) => group);
   const shown = shuffled.filter(({ key }) => shownKeys.has(key)).map(({ group }) => group);
-  if (unseen.length < FEWEST_CASES)
+  if (unseen.length < MIN_CASES)
     fail(
       "invalid-case",
-      `Tuning needs at least ${FEWEST_CASES} cases with different inputs${shown.length > 0 ? ", beside the prompt's examples" : ""}, and there are ${unseen.length}.`,
-      `Add ${FEWEST_CASES - unseen.length} more; with 60 or more, a gain is easier to prove.`,
+      `Tuning needs at least ${MIN_CASES} cases with different inputs${shown.length > 0 ? ", beside the prompt's examples" : ""}, and there are ${unseen.length}.`,
+      `Add ${MIN_CASES - unseen.length} more; with 60 or more, a gain is easier to prove.`,
     );
   const runs = Math.floor(maxCalls / callsPerRun);
-  if (runs < FEWEST_RUNS)
+  if (runs < MIN_RUNS)
     fail(
       "invalid-value",
       `${maxCalls} calls are too few for a search and a test.`,
-      `Give --max-calls at least ${FEWEST_RUNS * callsPerRun}.`,
+      `Give --max-calls at least ${MIN_RUNS * callsPerRun}.`,
     );
-  const affordable = Math.max(SMALLEST_TEST, Math.floor((runs * TEST_SHARE_OF_RUNS) / 2));
+  const affordable = Math.max(MIN_TEST_CASES, Math.floor((runs * TEST_SHARE_OF_RUNS) / 2));
   const testSize = Math.min(Math.round(unseen.length * SHARES.test), affordable);
   const spare = runs - testRunsFor(testSize);
   const chooseSize = Math.min(

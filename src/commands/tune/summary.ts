@@ -6,9 +6,9 @@ import { comparisonLine, formatReport, verdictSentence } from "../report/eval/in
 import { callsSentence, warnings } from "../report/eval/sentences.js";
 import { block, code } from "../report/markdown-code.js";
 import { ownExamples } from "./candidates.js";
-import { fieldsLacking } from "./examples.js";
-import { isImprovement, type Tuning } from "./index.js";
-import type { Group } from "./split.js";
+import { missingExampleFields } from "./examples.js";
+import type { CaseGroup } from "./split.js";
+import { isImprovement, type Tuning } from "./tune.js";
 
 type Ids = readonly (string | number)[];
 
@@ -31,7 +31,7 @@ export interface TuneReport {
   readonly written: boolean;
 }
 
-const idsOf = (groups: readonly Group[]): Ids => groups.flat().map(({ id }) => id);
+const idsOf = (groups: readonly CaseGroup[]): Ids => groups.flat().map(({ id }) => id);
 
 export function tuneReport(tuning: Tuning, written: boolean): TuneReport {
   const { current, winner, tried, split, report } = tuning;
@@ -45,7 +45,7 @@ export function tuneReport(tuning: Tuning, written: boolean): TuneReport {
       choose: idsOf(split.choose),
       test: idsOf(split.test),
     },
-    examples: winner.examples.map(({ from }) => from.id),
+    examples: winner.examples.map(({ source: from }) => from.id),
     tokens: { before: current.tokens, after: winner.tokens },
     diff: diffOf(tuning),
     score: report.score,
@@ -118,7 +118,7 @@ function sentencesOf(tuning: Tuning, writing: Writing, quote: (text: string) => 
       ...hints,
       replies,
     ];
-  const lacking = fieldsLacking(winner.examples, current.draft).map(quote).join(", ");
+  const lacking = missingExampleFields(winner.examples, current.draft).map(quote).join(", ");
   const regression = regressionSentence(tuning, quote);
   const notWritten =
     isImprovement(tuning) && writing === "not asked"

@@ -1,7 +1,7 @@
 // Runs candidates on cases within an allowance of runs, and races them against each other.
-import type { ReadyCase } from "../eval/prepare.js";
-import type { CaseRun } from "../eval/run-case.js";
-import type { Session } from "../eval/session.js";
+import type { CheckedCase } from "../eval/prepare.js";
+import type { CaseRun } from "../eval/run/run-case.js";
+import type { EvalSession } from "../eval/run/session.js";
 import { sum } from "../eval/statistics.js";
 import type { Candidate } from "./candidates.js";
 
@@ -19,7 +19,7 @@ const PERMANENT_FAILURE = -10_000;
 const roundsFor = (entrants: number): number =>
   entrants <= FINALISTS ? 1 : 1 + roundsFor(Math.ceil(entrants / 2));
 
-function worthOf(run: CaseRun | undefined): number {
+function pointsFor(run: CaseRun | undefined): number {
   if (!run || run.score === null) return 0;
   return run.outcome === "failed" ? PERMANENT_FAILURE : run.score;
 }
@@ -27,10 +27,10 @@ function worthOf(run: CaseRun | undefined): number {
 export class Trials {
   /** Cached runs count too, so that a rerun makes the same choices. */
   runsLeft: number;
-  readonly #session: Session;
-  readonly #runs = new Map<Candidate, Map<ReadyCase, CaseRun>>();
+  readonly #session: EvalSession;
+  readonly #runs = new Map<Candidate, Map<CheckedCase, CaseRun>>();
 
-  constructor(session: Session, allowance: number) {
+  constructor(session: EvalSession, allowance: number) {
     this.#session = session;
     this.runsLeft = allowance;
   }
@@ -40,7 +40,7 @@ export class Trials {
     return [...this.#runs.keys()];
   }
 
-  runsOf(candidate: Candidate): ReadonlyMap<ReadyCase, CaseRun> {
+  runsOf(candidate: Candidate): ReadonlyMap<CheckedCase, CaseRun> {
     return this.#runs.get(candidate) ?? new Map();
   }
 
@@ -50,7 +50,7 @@ export class Trials {
   }
 
   /** Runs the cases that it has not run yet, as far as the allowance goes. */
-  async run(candidate: Candidate, cases: readonly ReadyCase[]): Promise<void> {
+  async run(candidate: Candidate, cases: readonly CheckedCase[]): Promise<void> {
     if (!this.#runs.has(candidate)) await this.#runNew(candidate, cases.slice(0, FIRST_CASES));
     if (!this.isRefused(candidate)) await this.#runNew(candidate, cases);
   }
@@ -61,7 +61,7 @@ export class Trials {
    */
   async race(
     entrants: readonly Candidate[],
-    cases: readonly ReadyCase[],
+    cases: readonly CheckedCase[],
     allowance: number,
   ): Promise<Candidate[]> {
     const floor = Math.max(0, this.runsLeft - allowance);
@@ -84,10 +84,10 @@ export class Trials {
   }
 
   /** Whether it beats `holder`, which has run the cases. It starts on the holder's worst, and stops once it cannot. */
-  async overtakes(
+  async beats(
     challenger: Candidate,
     holder: Candidate,
-    cases: readonly ReadyCase[],
+    cases: readonly CheckedCase[],
   ): Promise<boolean> {
     const toBeat = this.#points(holder, cases) - Number(challenger.tokens < holder.tokens);
     const worstFirst = cases.toSorted(
@@ -103,18 +103,18 @@ export class Trials {
   }
 
   /** In millionths, so that equal scores are equal whatever their order. */
-  #points(candidate: Candidate, cases: readonly ReadyCase[]): number {
+  #points(candidate: Candidate, cases: readonly CheckedCase[]): number {
     if (this.isRefused(candidate)) return Number.MIN_SAFE_INTEGER;
     const runs = this.runsOf(candidate);
-    return Math.round(FULL_POINTS * sum(cases.map((one) => worthOf(runs.get(one)))));
+    return Math.round(FULL_POINTS * sum(cases.map((one) => pointsFor(runs.get(one)))));
   }
 
   /** As many of the cases, from the first, as all of the field can run. */
   #affordable(
     field: readonly Candidate[],
-    cases: readonly ReadyCase[],
+    cases: readonly CheckedCase[],
     allowance: number,
-  ): readonly ReadyCase[] {
+  ): readonly CheckedCase[] {
     let cost = 0;
     const end = cases.findIndex((one) => {
       cost += field.filter((candidate) => !this.runsOf(candidate).has(one)).length;
@@ -123,8 +123,8 @@ export class Trials {
     return end < 0 ? cases : cases.slice(0, end);
   }
 
-  async #runNew(candidate: Candidate, cases: readonly ReadyCase[]): Promise<void> {
-    const known = this.#runs.get(candidate) ?? new Map<ReadyCase, CaseRun>();
+  async #runNew(candidate: Candidate, cases: readonly CheckedCase[]): Promise<void> {
+    const known = this.#runs.get(candidate) ?? new Map<CheckedCase, CaseRun>();
     const fresh = cases.filter((one) => !known.has(one)).slice(0, this.runsLeft);
     if (fresh.length === 0) return;
     this.#runs.set(candidate, known);

@@ -17,7 +17,7 @@ export interface ColumnOptions {
 }
 
 /** Where a column's cells go: `["input"]`, `["args", "plan"]`, `["expect", "customer", "name"]`. */
-export type Target = readonly string[];
+export type ColumnTarget = readonly string[];
 
 /** What a prompt makes of the names in a header. */
 export class Columns {
@@ -26,7 +26,7 @@ export class Columns {
   readonly #resolver: Resolver;
   readonly #purpose: ColumnOptions["purpose"];
   /** From `--column`. */
-  readonly #named: readonly { header: string; target: Target }[];
+  readonly #named: readonly { header: string; target: ColumnTarget }[];
 
   constructor(draft: Draft, { columns = [], purpose }: ColumnOptions) {
     this.#resolver = new Resolver(draft);
@@ -43,14 +43,14 @@ export class Columns {
   }
 
   /** Whether a cell could be a name in the header. */
-  knows(cell: string): boolean {
+  isKnownName(cell: string): boolean {
     return (
       this.#named.some(({ header }) => isSameName(header, cell)) || this.#meanings(cell).length > 0
     );
   }
 
   /** For each name of the header, its targets. An unused column has none. */
-  targetsOf(header: readonly string[]): Target[][] {
+  targetsOf(header: readonly string[]): ColumnTarget[][] {
     for (const { header: name } of this.#named)
       if (!header.some((cell) => isSameName(name, cell)))
         fail(
@@ -58,7 +58,7 @@ export class Columns {
           `There is no column "${name}".`,
           suggest(name, header.filter(Boolean)),
         );
-    const isTaken = (target: Target): boolean =>
+    const isTaken = (target: ColumnTarget): boolean =>
       this.#named.some((named) => overlap(named.target, target));
     const targets = header.map((cell) => {
       const named = this.#named
@@ -75,7 +75,9 @@ export class Columns {
    * The column "id" also holds the output's field of that name, unless another column gives that
    * field or `--column` says which column has the ids.
    */
-  idFieldOf(targets: readonly Target[][]): { index: number; target: Target } | undefined {
+  idFieldOf(
+    targets: readonly ColumnTarget[][],
+  ): { index: number; target: ColumnTarget } | undefined {
     const field = this.#field(["id"]);
     const index = targets.findIndex(([first]) => first?.[0] === "id");
     if (!field || index < 0 || this.#hasNamedIds || this.#purpose === "batch") return undefined;
@@ -84,11 +86,11 @@ export class Columns {
   }
 
   /** Whether the prompt has a value of its own for an argument. */
-  hasDefault([, ...path]: Target): boolean {
+  hasDefault([, ...path]: ColumnTarget): boolean {
     return lookup(this.#resolver.args, path.join(".")) !== undefined;
   }
 
-  #readPair(pair: string): { header: string; target: Target } {
+  #readPair(pair: string): { header: string; target: ColumnTarget } {
     const name = pair.slice(0, pair.indexOf("="));
     const target =
       this.#targetOf(name) ??
@@ -101,7 +103,7 @@ export class Columns {
   }
 
   /** Where `--column` takes the ids from another column, "id" can only be the output's field. */
-  #ownTarget(name: string): Target | undefined {
+  #ownTarget(name: string): ColumnTarget | undefined {
     const target = this.#targetOf(name);
     const field = target?.[0] === "id" && this.#hasNamedIds ? this.#field(["id"]) : undefined;
     return field ? ["expect", ...field] : target;
@@ -111,7 +113,7 @@ export class Columns {
     return this.#named.some(({ target }) => target[0] === "id");
   }
 
-  #targetOf(name: string): Target | undefined {
+  #targetOf(name: string): ColumnTarget | undefined {
     const [first, second] = this.#meanings(name);
     if (first && second && this.#purpose === "cases")
       fail(
@@ -122,7 +124,7 @@ export class Columns {
     return first;
   }
 
-  #meanings(name: string): Target[] {
+  #meanings(name: string): ColumnTarget[] {
     const steps = name.split(".").map((step) => step.trim());
     const [head = "", ...rest] = steps;
     const part = head.toLowerCase();
@@ -141,13 +143,13 @@ export class Columns {
   }
 
   #placeholder(name: string): string[] | undefined {
-    const found = spelt(name, this.#placeholders);
+    const found = findSpelling(name, this.#placeholders);
     return found === undefined ? undefined : pathSteps(found);
   }
 
   #field(steps: readonly string[]): string[] | undefined {
-    const whole = spelt(steps.join("."), this.fields);
-    const head = spelt(steps[0] ?? "", this.fields);
+    const whole = findSpelling(steps.join("."), this.fields);
+    const head = findSpelling(steps[0] ?? "", this.fields);
     if (whole !== undefined) return [whole];
     return head === undefined ? undefined : [head, ...steps.slice(1)];
   }
@@ -156,13 +158,13 @@ export class Columns {
 const isSameName = (a: string, b: string): boolean =>
   looseName(a.normalize()) === looseName(b.normalize());
 
-const spelt = (name: string, known: readonly string[]): string | undefined =>
+const findSpelling = (name: string, known: readonly string[]): string | undefined =>
   known.includes(name) ? name : known.find((one) => isSameName(one, name));
 
-const overlap = (a: Target, b: Target): boolean =>
+const overlap = (a: ColumnTarget, b: ColumnTarget): boolean =>
   a.every((step, index) => index >= b.length || step === b[index]);
 
-function refuseOverlaps(header: readonly string[], targets: readonly Target[][]): void {
+function refuseOverlaps(header: readonly string[], targets: readonly ColumnTarget[][]): void {
   const used = targets.flatMap((some, index) =>
     some.map((target) => ({ target, name: header[index] })),
   );
@@ -178,7 +180,7 @@ function refuseOverlaps(header: readonly string[], targets: readonly Target[][])
 }
 
 /** `{input}` and `${INPUT}` point at a slot, and take no value. */
-function isPointer({ kind, name }: Placeholder): boolean {
+function isSlotReference({ kind, name }: Placeholder): boolean {
   const [head = ""] = pathSteps(name);
   return (
     (kind === "reference" || head === head.toUpperCase()) &&
@@ -193,7 +195,7 @@ function placeholderNames({ layers }: Draft): string[] {
     for (const one of [value, label].filter((part) => part !== undefined))
       eachDynamic(one, (leaf) => {
         for (const part of leaf.kind === "text" ? leaf.parts : [])
-          if (isPlaceholder(part) && !isPointer(part)) names.push(part.name);
+          if (isPlaceholder(part) && !isSlotReference(part)) names.push(part.name);
       });
   }
   return names;

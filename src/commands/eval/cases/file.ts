@@ -9,24 +9,24 @@ import type { Draft } from "../../../render/draft.js";
 import { isNull, type Value } from "../../../value/value.js";
 import { writeJson } from "../../../value/write-json.js";
 import type { ColumnOptions } from "./columns.js";
-import { atRow, type FileRow, lineRow, rowOf } from "./row.js";
+import { atRow, type FileRow, lineRow, parseRow } from "./row.js";
 import { sheetRows } from "./sheet.js";
 
-export interface FileOptions extends ColumnOptions {
+export interface RowFileOptions extends ColumnOptions {
   readonly disk: Disk;
   readonly draft: Draft;
   /** Gets what was passed over, such as unused columns. */
   note?(message: string): void;
 }
 
-export type FileKind = "lines" | "list" | "sheet";
+export type RowFormat = "lines" | "list" | "sheet";
 
-const MOST_MEGABYTES = 64;
+const MAX_MEGABYTES = 64;
 
 const isWholeObject = (line: string): boolean => line.startsWith("{") && line.endsWith("}");
 
 /** By its name, unless its first line that is not blank shows it to be JSON Lines. */
-export function kindOf(file: string, firstLine: Buffer): FileKind {
+export function detectRowFormat(file: string, firstLine: Buffer): RowFormat {
   if (/\.(?:xlsx?|ods|numbers)$/i.test(file))
     fail(
       "invalid-value",
@@ -57,16 +57,19 @@ export function kindOf(file: string, firstLine: Buffer): FileKind {
 export const isBlankLine = (latin1: string): boolean => /^(?:\xEF\xBB\xBF)?[ \t]*$/.test(latin1);
 
 /** Reads the whole file. */
-export function rowsIn(named: string, options: FileOptions): FileRow[] {
+export function readRows(named: string, options: RowFileOptions): FileRow[] {
   const { disk, draft } = options;
   const path = disk.resolve(named);
   const file = displayPath(path, disk);
-  if (onDisk(path, disk, () => disk.size(path)) > MOST_MEGABYTES * 1024 * 1024)
-    fail("limit-exceeded", `${file} is larger than ${MOST_MEGABYTES} MB.`, "Split it.");
+  if (onDisk(path, disk, () => disk.size(path)) > MAX_MEGABYTES * 1024 * 1024)
+    fail("limit-exceeded", `${file} is larger than ${MAX_MEGABYTES} MB.`, "Split it.");
   const bytes = Buffer.from(onDisk(path, disk, () => disk.read(path)));
   // As single bytes, so that a line in the wrong encoding can be named.
   const lines = bytes.toString("latin1").split(/\r\n?|\n/);
-  const kind = kindOf(file, Buffer.from(lines.find((line) => !isBlankLine(line)) ?? "", "latin1"));
+  const kind = detectRowFormat(
+    file,
+    Buffer.from(lines.find((line) => !isBlankLine(line)) ?? "", "latin1"),
+  );
   if (kind === "sheet") return sheetRows(sourceOf(sheetText(bytes, lines, file), file), options);
   refuseColumns(file, options);
   if (kind === "list") return listRows(path, file, options);
@@ -100,7 +103,7 @@ function sheetText(bytes: Buffer, lines: readonly string[], file: string): strin
   });
 }
 
-function listRows(path: string, file: string, { disk, draft }: FileOptions): FileRow[] {
+function listRows(path: string, file: string, { disk, draft }: RowFileOptions): FileRow[] {
   const { limits } = draft.settings;
   let root: Value;
   try {
@@ -130,7 +133,7 @@ function listRows(path: string, file: string, { disk, draft }: FileOptions): Fil
       number: index + 1,
       at,
       content: () => writeJson(item),
-      read: () => atRow(at, () => rowOf(item)),
+      read: () => atRow(at, () => parseRow(item)),
     };
   });
 }

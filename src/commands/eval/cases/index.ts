@@ -5,26 +5,26 @@ import { locate } from "../../../core/source.js";
 import { displayPath } from "../../../loader/disk/read.js";
 import type { OpenPrompt } from "../../../project/workspace.js";
 import { toJson } from "../../../value/value.js";
-import { caseError, type WrittenCase } from "../rows.js";
-import { type FileOptions, rowsIn } from "./file.js";
+import { caseError, type ParsedCase } from "./case.js";
+import { type RowFileOptions, readRows } from "./file.js";
 import { checkKeys } from "./keys.js";
 import type { FileRow } from "./row.js";
 
-export type CaseOptions = Omit<FileOptions, "purpose">;
+export type ReadCasesOptions = Omit<RowFileOptions, "purpose">;
 
 /** A row with a fault is reported and left out. A fault of the whole file is thrown. */
-export function readCases(path: string, options: CaseOptions, report: Report): WrittenCase[] {
-  const rows = rowsIn(path, { ...options, purpose: "cases" });
+export function readCases(path: string, options: ReadCasesOptions, report: Report): ParsedCase[] {
+  const rows = readRows(path, { ...options, purpose: "cases" });
   if (rows.length === 0)
     fail(
       "invalid-case",
       `${displayPath(options.disk.resolve(path), options.disk)} has no cases.`,
       "Add some, each with an input and what is expected.",
     );
-  return rows.flatMap((row, index) => attempt(report, () => caseOf(row, index + 1)) ?? []);
+  return rows.flatMap((row, index) => attempt(report, () => parseCase(row, index + 1)) ?? []);
 }
 
-function caseOf({ at, read }: FileRow, place: number): WrittenCase {
+function parseCase({ at, read }: FileRow, place: number): ParsedCase {
   const { id: given, keys, ...row } = read();
   const id = given ?? place;
   if (typeof id !== "string" && typeof id !== "number")
@@ -34,7 +34,11 @@ function caseOf({ at, read }: FileRow, place: number): WrittenCase {
 }
 
 /** The samples that have `expect`, then the cases of the file that `.cases` names. */
-export function ownCases(prompt: OpenPrompt, options: CaseOptions, report: Report): WrittenCase[] {
+export function ownCases(
+  prompt: OpenPrompt,
+  options: ReadCasesOptions,
+  report: Report,
+): ParsedCase[] {
   const samples = prompt.samples.flatMap(({ name, input, args, expect }) =>
     expect ? [{ id: name, input, args, expect: toJson(expect), at: locate(expect.origin) }] : [],
   );

@@ -1,6 +1,6 @@
 // Catches a misspelt key of a case or of a batch's row. Other keys, such as notes, are left alone.
 import { nearest } from "../../../core/suggest.js";
-import { caseError, type WrittenCase } from "../rows.js";
+import { caseError, type ParsedCase } from "./case.js";
 
 export const ROW_KEYS = ["input", "args"];
 const CASE_KEYS = [...ROW_KEYS, "expect"];
@@ -26,7 +26,7 @@ export function misspeltKey(
   return undefined;
 }
 
-export function checkKeys(keys: readonly string[], one: Pick<WrittenCase, "id" | "at">): void {
+export function checkKeys(keys: readonly string[], one: Pick<ParsedCase, "id" | "at">): void {
   const slip = misspeltKey(keys, CASE_KEYS);
   if (slip)
     throw caseError(one, `"${slip.key}" is not a key of a case.`, `Did you mean "${slip.meant}"?`);

@@ -7,11 +7,11 @@ import { decodeText } from "../../../loader/disk/read.js";
 import { Budget } from "../../../loader/load-limits.js";
 import { parseJson } from "../../../loader/parse-json.js";
 import { child, isNull, toJson, type Value } from "../../../value/value.js";
-import type { Values } from "../rows.js";
 import type { Sheet } from "../score/kinds.js";
+import type { RequestValues } from "./case.js";
 import { misspeltKey, ROW_KEYS } from "./keys.js";
 
-export interface Row extends Values {
+export interface Row extends RequestValues {
   readonly id?: Json;
   readonly expect?: Json;
   readonly sheet?: Sheet;
@@ -30,7 +30,7 @@ export interface FileRow {
   read(): Row;
 }
 
-export function rowOf(value: Value): Row {
+export function parseRow(value: Value): Row {
   const keys = value.kind === "dict" ? [...value.entries.keys()] : [];
   const slip = misspeltKey(keys, ROW_KEYS);
   if (slip)
@@ -75,7 +75,7 @@ export function lineRow(number: number, bytes: Buffer, file: string, limits: Lim
     content: () => bytes.toString().trim(),
     read: () =>
       atRow(at, () =>
-        rowOf(parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits))),
+        parseRow(parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits))),
       ),
   };
 }

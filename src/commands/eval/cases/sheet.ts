@@ -3,23 +3,23 @@ import { fail, PromptError } from "../../../core/errors.js";
 import type { Source } from "../../../core/source.js";
 import type { Draft } from "../../../render/draft.js";
 import { data, dictOf, type Value } from "../../../value/value.js";
-import { type ColumnOptions, Columns, type Target } from "./columns.js";
-import { readTable, type Table } from "./records.js";
-import { atRow, type FileRow, type Row, rowOf } from "./row.js";
+import { type ColumnOptions, Columns, type ColumnTarget } from "./columns.js";
+import { readTable, type SheetTable } from "./csv.js";
+import { atRow, type FileRow, parseRow, type Row } from "./row.js";
 
 interface SheetOptions extends ColumnOptions {
   readonly draft: Draft;
   note?(message: string): void;
 }
 
-type Cell = readonly [target: Target, text: string];
+type Cell = readonly [target: ColumnTarget, text: string];
 
-const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(", ");
+const quoteAll = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(", ");
 
 export function sheetRows(source: Source, options: SheetOptions): FileRow[] {
   const { file } = source;
   const columns = new Columns(options.draft, options);
-  const table = readTable(source, (cell) => columns.knows(cell));
+  const table = readTable(source, (cell) => columns.isKnownName(cell));
   if (!table) return [];
   const targets = readHeader(table, columns, source, options);
   return table.records.map(({ line, cells }) => {
@@ -29,7 +29,7 @@ export function sheetRows(source: Source, options: SheetOptions): FileRow[] {
     );
     const read = (): Row => {
       if (cells.slice(targets.length).some((cell) => cell.trim() !== ""))
-        refuseSurplus(cells.length, table);
+        throwTooManyCells(cells.length, table);
       // An empty cell gives nothing, but for an argument that would then have no value at all.
       const given = used.filter(
         ([target, text]) =>
@@ -40,7 +40,11 @@ export function sheetRows(source: Source, options: SheetOptions): FileRow[] {
       const emptyCells = used.filter(
         ([[part], text]) => part === "expect" && text.trim() === "",
       ).length;
-      return { ...rowOf(treeOf(given, 0)), sheet: { delimiter: table.delimiter }, emptyCells };
+      return {
+        ...parseRow(nestCells(given, 0)),
+        sheet: { delimiter: table.delimiter },
+        emptyCells,
+      };
     };
     const content = (): string =>
       JSON.stringify(used.filter(([[part]]) => part !== "expect").sort());
@@ -49,11 +53,11 @@ export function sheetRows(source: Source, options: SheetOptions): FileRow[] {
 }
 
 function readHeader(
-  table: Table,
+  table: SheetTable,
   columns: Columns,
   { file }: Source,
   { purpose, note }: SheetOptions,
-): Target[][] {
+): ColumnTarget[][] {
   const names = table.header.cells.map((cell) => cell.trim());
   try {
     const targets = columns.targetsOf(names);
@@ -72,7 +76,7 @@ function readHeader(
     const refuse = (what: string, target: string, column = "NAME"): never =>
       fail(
         "invalid-case",
-        `No column holds ${what}; the columns are ${quoted(names)}.`,
+        `No column holds ${what}; the columns are ${quoteAll(names)}.`,
         `Call one "${target}", or name it with --column "${target}=${column}".`,
       );
     if (!parts.has("input") && !parts.has("args")) refuse("the input", "input", unused[0]);
@@ -84,7 +88,7 @@ function readHeader(
       );
     if (table.linesAbove > 0)
       note?.(`${file}: the header is on line ${table.header.line}; what is above it is unused.`);
-    if (unused.length > 0) note?.(`${file}: unused columns: ${quoted(unused)}.`);
+    if (unused.length > 0) note?.(`${file}: unused columns: ${quoteAll(unused)}.`);
     return targets;
   } catch (error) {
     throw error instanceof PromptError
@@ -93,7 +97,7 @@ function readHeader(
   }
 }
 
-function refuseSurplus(count: number, { header, delimiter }: Table): never {
+function throwTooManyCells(count: number, { header, delimiter }: SheetTable): never {
   const [mark, example] =
     delimiter === "," ? ["a comma", ", such as a decimal comma,"] : ["the separator", ""];
   return fail(
@@ -104,10 +108,10 @@ function refuseSurplus(count: number, { header, delimiter }: Table): never {
 }
 
 /** The cells as nested maps, by the steps of their targets from `depth` on. */
-function treeOf(cells: readonly Cell[], depth: number): Value {
+function nestCells(cells: readonly Cell[], depth: number): Value {
   const [first] = cells;
   if (first && first[0].length === depth) return data(first[1]);
   const names = new Set(cells.map(([target]) => target[depth] ?? ""));
   const below = (name: string): Cell[] => cells.filter(([target]) => target[depth] === name);
-  return dictOf([...names].map((name) => [name, treeOf(below(name), depth + 1)]));
+  return dictOf([...names].map((name) => [name, nestCells(below(name), depth + 1)]));
 }

@@ -2,12 +2,12 @@
 import { excerpt, isRecord, type Json, tryJson } from "../../../core/json.js";
 import { booleanFrom, choiceFrom } from "../../../output/shape/scalars.js";
 import { allowsNull, alternatives, isContainer, type Shape } from "../../../output/shape/shape.js";
-import { Mismatch, type Place } from "./kinds.js";
+import { type ExpectLocation, Mismatch } from "./kinds.js";
 
 const ITEM_SEPARATOR = /[,;|\n]/;
 
 /** The value of a cell that holds null, a matcher, a list or an object. Any other cell is given back as it is. */
-export function readCell(shape: Shape, cell: string, place: Place): Json {
+export function readCell(shape: Shape, cell: string, place: ExpectLocation): Json {
   const text = cell.trim();
   const options = alternatives(shape).filter(({ kind }) => kind !== "null");
   if (
@@ -35,13 +35,13 @@ export function readCell(shape: Shape, cell: string, place: Place): Json {
 }
 
 /** In a spreadsheet, 1 and 0 are booleans too. */
-export function booleanIn(written: string, { sheet }: Place): boolean | undefined {
+export function parseBooleanCell(written: string, { sheet }: ExpectLocation): boolean | undefined {
   const text = written.trim();
   return sheet && (text === "1" || text === "0") ? text === "1" : booleanFrom(text);
 }
 
 /** `3,5` as `3.5`. Where the mark may as well group thousands, the number is refused. */
-export function withDecimalPoint(cell: string, isWhole: boolean, place: Place): string {
+export function withDecimalPoint(cell: string, isWhole: boolean, place: ExpectLocation): string {
   const text = cell.trim();
   const [, mark] = /^[-+]?[1-9]\d{0,2}([.,])\d{3}$/.exec(text) ?? [];
   // Sheets are saved with semicolons where the comma is the decimal mark, and there a point groups thousands.

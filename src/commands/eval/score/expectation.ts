@@ -19,13 +19,19 @@ import {
 } from "../../../output/shape/shape.js";
 import { mean } from "../statistics.js";
 import { readCell } from "./cells.js";
-import { type Expectation, isAbsent, Mismatch, normalized, type Place } from "./kinds.js";
+import {
+  type Expectation,
+  type ExpectLocation,
+  isNullish,
+  Mismatch,
+  normalizeText,
+} from "./kinds.js";
 import { listScore } from "./lists.js";
-import { matcherIn } from "./matchers.js";
+import { compileMatcher } from "./matchers.js";
 import { expectScalar } from "./scalars.js";
 
 /** A null where the output requires a value. */
-class NullMismatch extends Mismatch {}
+class RequiredValueError extends Mismatch {}
 
 const mayBeAbsent = (shape: Shape): boolean =>
   shape.ensure !== "not_null" && (!shape.ensure || allowsNull(shape));
@@ -34,13 +40,13 @@ const hasOnlyNulls = (value: Json): boolean =>
   value === null || (isRecord(value) && Object.values(value).every(hasOnlyNulls));
 
 /** Throws a `Mismatch` for a value that the shape cannot hold. */
-export function expectationOf(shape: Shape, written: Json, place: Place): Expectation {
+export function expectationOf(shape: Shape, written: Json, place: ExpectLocation): Expectation {
   const value =
     place.sheet && typeof written === "string" ? readCell(shape, written, place) : written;
   // What is inside a cell is JSON, and no cell itself.
   const inner = value === written ? place : { path: place.path };
   if (value === null) return expectAbsence(shape, place);
-  const matcher = isRecord(value) && matcherIn(shape, value, inner, expectationOf);
+  const matcher = isRecord(value) && compileMatcher(shape, value, inner, expectationOf);
   if (matcher) return matcher;
   const readings: Expectation[] = [];
   const mismatches: Mismatch[] = [];
@@ -54,7 +60,7 @@ export function expectationOf(shape: Shape, written: Json, place: Place): Expect
   }
   const [first] = readings;
   // The parts of an optional object may be required. Where each is null, the object is absent.
-  const hasRequiredPart = mismatches.some((one) => one instanceof NullMismatch);
+  const hasRequiredPart = mismatches.some((one) => one instanceof RequiredValueError);
   if (!first && hasRequiredPart && mayBeAbsent(shape) && hasOnlyNulls(value))
     return expectAbsence(shape, place);
   if (!first)
@@ -66,17 +72,17 @@ export function expectationOf(shape: Shape, written: Json, place: Place): Expect
   return { ...first, score: (got) => Math.max(...readings.map((reading) => reading.score(got))) };
 }
 
-function expectAbsence(shape: Shape, place: Place): Expectation {
+function expectAbsence(shape: Shape, place: ExpectLocation): Expectation {
   if (!mayBeAbsent(shape))
-    throw new NullMismatch(
+    throw new RequiredValueError(
       place,
       "is null, but the output requires a value there",
       "Give the value, or leave it out.",
     );
-  return { value: null, isLiteral: true, score: (got) => Number(isAbsent(got)) };
+  return { value: null, isLiteral: true, score: (got) => Number(isNullish(got)) };
 }
 
-function expectOption(shape: Resolved, value: Json, place: Place): Expectation {
+function expectOption(shape: Resolved, value: Json, place: ExpectLocation): Expectation {
   if (Array.isArray(value) && shape.kind === "any")
     return expectList({ kind: "list", item: ANY }, value, place);
   if (Array.isArray(value) && shape.kind === "list") return expectList(shape, value, place);
@@ -85,7 +91,7 @@ function expectOption(shape: Resolved, value: Json, place: Place): Expectation {
   return expectScalar(shape, value, place);
 }
 
-function expectList(shape: ListShape, values: readonly Json[], place: Place): Expectation {
+function expectList(shape: ListShape, values: readonly Json[], place: ExpectLocation): Expectation {
   const items = values.map((value, index) =>
     expectationOf(shape.prefix?.[index] ?? shape.item, value, {
       path: childPath(place.path, index),
@@ -105,11 +111,11 @@ function expectList(shape: ListShape, values: readonly Json[], place: Place): Ex
     items,
     isLiteral: items.every((item) => item.isLiteral),
     score: (got) =>
-      Array.isArray(got) ? scoreItems(got) : Number(isAbsent(got) && items.length === 0),
+      Array.isArray(got) ? scoreItems(got) : Number(isNullish(got) && items.length === 0),
   };
 }
 
-function expectFields(shape: Resolved, values: JsonObject, place: Place): Expectation {
+function expectFields(shape: Resolved, values: JsonObject, place: ExpectLocation): Expectation {
   const fields = new Map<string, Expectation>();
   const value: JsonObject = {};
   for (const [key, written] of Object.entries(values)) {
@@ -139,7 +145,7 @@ function expectFields(shape: Resolved, values: JsonObject, place: Place): Expect
 /** An object's fields may be there as null. In a map, a key is content in itself. */
 function isEmpty(shape: Resolved, got: JsonObject): boolean {
   return shape.kind === "object"
-    ? Object.values(got).every(isAbsent)
+    ? Object.values(got).every(isNullish)
     : Object.keys(got).length === 0;
 }
 
@@ -148,12 +154,18 @@ function entryReader(got: JsonObject): (key: string) => Json | undefined {
   let byNormalKey: Map<string, Json> | undefined;
   return (key) => {
     if (Object.hasOwn(got, key)) return got[key];
-    byNormalKey ??= new Map(Object.entries(got).map(([name, value]) => [normalized(name), value]));
-    return byNormalKey.get(normalized(key));
+    byNormalKey ??= new Map(
+      Object.entries(got).map(([name, value]) => [normalizeText(name), value]),
+    );
+    return byNormalKey.get(normalizeText(key));
   };
 }
 
-function fieldOf(shape: Resolved, key: string, place: Place): [name: string, field: Shape] {
+function fieldOf(
+  shape: Resolved,
+  key: string,
+  place: ExpectLocation,
+): [name: string, field: Shape] {
   if (shape.kind !== "object") return [key, shape.kind === "map" ? shape.value : ANY];
   const name = fieldFor(shape, key) ?? key;
   const field = shape.fields.get(name) ?? shape.rest ?? (shape.fields.size === 0 ? ANY : undefined);

@@ -23,7 +23,7 @@ export interface Sheet {
 }
 
 /** Where in a case a value is. */
-export interface Place {
+export interface ExpectLocation {
   readonly path: string;
   /** Present where text is a cell, which may stand for a value of any type. */
   readonly sheet?: Sheet;
@@ -33,17 +33,18 @@ export interface Place {
 export class Mismatch extends Error {
   readonly fix: string;
 
-  constructor({ path }: Place, problem: string, fix: string) {
+  constructor({ path }: ExpectLocation, problem: string, fix: string) {
     super(`${path} ${problem}.`);
     this.fix = fix;
   }
 }
 
-export const isAbsent = (got: Json | undefined): got is null | undefined =>
+export const isNullish = (got: Json | undefined): got is null | undefined =>
   got === undefined || got === null;
 
 /** Text in one Unicode normal form, with a plain space for each no-break or other special one. */
-export const normalized = (text: string): string => text.normalize("NFC").replace(/\p{Zs}/gu, " ");
+export const normalizeText = (text: string): string =>
+  text.normalize("NFC").replace(/\p{Zs}/gu, " ");
 
 /** Text as it is compared. */
-export const folded = (text: string): string => normalized(text.trim().toLowerCase());
+export const foldText = (text: string): string => normalizeText(text.trim().toLowerCase());

@@ -1,8 +1,8 @@
 // The F1 of a list's items, in any order.
 import type { Json } from "../../../core/json.js";
 import { booleanFrom } from "../../../output/shape/scalars.js";
-import { type Expectation, folded } from "./kinds.js";
-import { numberIn } from "./untyped.js";
+import { type Expectation, foldText } from "./kinds.js";
+import { toNumber } from "./untyped.js";
 
 /** `isPlain` says that the items are single values of one type, with no matcher among them. */
 export function listScore(
@@ -12,27 +12,27 @@ export function listScore(
 ): number {
   if (expected.length + got.length === 0) return 1;
   const pairs = isPlain
-    ? equalPairs(expected, got)
+    ? countEqualPairs(expected, got)
     : partnersOf(expected, got).filter(Boolean).length;
   return (2 * pairs) / (expected.length + got.length);
 }
 
-function readingOf(value: Json): string {
+function bucketKey(value: Json): string {
   if (typeof value === "object") return "";
-  const text = folded(String(value));
-  return String(numberIn(text) ?? booleanFrom(text) ?? text);
+  const text = foldText(String(value));
+  return String(toNumber(text) ?? booleanFrom(text) ?? text);
 }
 
 /** Equal values read alike, so each is compared only with those that do. That keeps a long list quick. */
-function equalPairs(expected: readonly Expectation[], got: readonly Json[]): number {
+function countEqualPairs(expected: readonly Expectation[], got: readonly Json[]): number {
   const byText = new Map<string, Json[]>();
   for (const item of got) {
-    const text = readingOf(item);
+    const text = bucketKey(item);
     if (!byText.get(text)?.push(item)) byText.set(text, [item]);
   }
   let pairs = 0;
   for (const wanted of expected) {
-    const alike = byText.get(readingOf(wanted.value)) ?? [];
+    const alike = byText.get(bucketKey(wanted.value)) ?? [];
     const place = alike.findLastIndex((item) => wanted.score(item) === 1);
     if (place >= 0) pairs += alike.splice(place, 1).length;
   }

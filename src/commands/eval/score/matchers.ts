@@ -3,16 +3,16 @@ import { reasonOf } from "../../../core/errors.js";
 import { excerpt, type Json, type JsonObject, sameJson } from "../../../core/json.js";
 import { suggest } from "../../../core/suggest.js";
 import { alternatives, type Shape } from "../../../output/shape/shape.js";
-import { type Expectation, folded, isAbsent, Mismatch, type Place } from "./kinds.js";
-import { numberIn } from "./untyped.js";
+import { type Expectation, type ExpectLocation, foldText, isNullish, Mismatch } from "./kinds.js";
+import { toNumber } from "./untyped.js";
 
-type Compile = (shape: Shape, value: Json, place: Place) => Expectation;
+type Compile = (shape: Shape, value: Json, place: ExpectLocation) => Expectation;
 
-interface Use {
+interface MatcherContext {
   readonly shape: Shape;
   readonly operand: Json;
   readonly matcher: JsonObject;
-  readonly place: Place;
+  readonly place: ExpectLocation;
   readonly compile: Compile;
   refuse(problem: string, fix: string): never;
 }
@@ -23,7 +23,7 @@ const mayBe = (shape: Shape, ...kinds: string[]): boolean =>
   alternatives(shape).some(({ kind }) => kind === "any" || kinds.includes(kind));
 
 /** `{ $contains: refund }`: a part of a text, or an item of a list. */
-function contains({ shape, operand, place, compile, refuse }: Use): Score {
+function contains({ shape, operand, place, compile, refuse }: MatcherContext): Score {
   const list = alternatives(shape).find((option) => option.kind === "list");
   if (list) {
     const item = compile(list.item, operand, place);
@@ -34,12 +34,12 @@ function contains({ shape, operand, place, compile, refuse }: Use): Score {
   if (typeof operand !== "string" || operand.trim() === "")
     return refuse("has no text", "Give the text, in quotes.");
   const holds = (got: Json | undefined): boolean =>
-    typeof got === "string" && folded(got).includes(folded(operand));
+    typeof got === "string" && foldText(got).includes(foldText(operand));
   return (got) => Number(Array.isArray(got) ? got.some(holds) : holds(got));
 }
 
 /** `{ $regex: "^INV-\\d+$" }`: found anywhere in the value, with its letter case. */
-function regex({ shape, operand, refuse }: Use): Score {
+function regex({ shape, operand, refuse }: MatcherContext): Score {
   if (!mayBe(shape, "string", "enum", "integer", "number", "boolean"))
     refuse("is for a single value", "Put it on a field or an item.");
   if (typeof operand !== "string") return refuse("has no pattern", "Give the pattern, in quotes.");
@@ -47,7 +47,7 @@ function regex({ shape, operand, refuse }: Use): Score {
   const flags = /\\[pPu]\{/.test(operand) ? "u" : "";
   try {
     const pattern = new RegExp(operand, flags);
-    return (got) => Number(!isAbsent(got) && typeof got !== "object" && pattern.test(String(got)));
+    return (got) => Number(!isNullish(got) && typeof got !== "object" && pattern.test(String(got)));
   } catch (error) {
     return refuse(
       `cannot be read: ${reasonOf(error).slice(0, -1)}`,
@@ -57,13 +57,13 @@ function regex({ shape, operand, refuse }: Use): Score {
 }
 
 /** `{ $exact: "OK" }`: with its letter case, spaces and order, and nothing more. */
-function exact({ shape, operand, place, compile }: Use): Score {
+function exact({ shape, operand, place, compile }: MatcherContext): Score {
   const { value } = compile(shape, operand, place);
   return (got) => Number(sameJson(got ?? null, value));
 }
 
 /** `{ $any_of: [bug, outage] }`: the best of several. */
-function anyOf({ shape, operand, place, compile, refuse }: Use): Score {
+function anyOf({ shape, operand, place, compile, refuse }: MatcherContext): Score {
   if (!Array.isArray(operand) || operand.length === 0)
     return refuse("has no list", "List the values that are right.");
   const options = operand.map((option) => compile(shape, option, place));
@@ -71,7 +71,7 @@ function anyOf({ shape, operand, place, compile, refuse }: Use): Score {
 }
 
 /** `{ $near: 9.5, $within: 0.1 }`: both ends count. */
-function near({ shape, operand, matcher: { $within: within }, refuse }: Use): Score {
+function near({ shape, operand, matcher: { $within: within }, refuse }: MatcherContext): Score {
   if (!mayBe(shape, "integer", "number", "enum"))
     refuse("is for a number", "Expect the value itself.");
   if (typeof operand !== "number" || typeof within !== "number" || within < 0)
@@ -79,7 +79,7 @@ function near({ shape, operand, matcher: { $within: within }, refuse }: Use): Sc
   // In binary, 1.1 - 1 is a little more than 0.1.
   const rounding = 4 * Number.EPSILON * (Math.abs(operand) + within);
   return (got) => {
-    const number = numberIn(got);
+    const number = toNumber(got);
     return Number(number !== undefined && Math.abs(number - operand) <= within + rounding);
   };
 }
@@ -93,10 +93,10 @@ const MATCHERS = new Map([
 ]);
 
 /** The matcher that an object is, if it is one. */
-export function matcherIn(
+export function compileMatcher(
   shape: Shape,
   matcher: JsonObject,
-  place: Place,
+  place: ExpectLocation,
   compile: Compile,
 ): Expectation | undefined {
   const keys = Object.keys(matcher);

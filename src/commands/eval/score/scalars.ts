@@ -3,8 +3,8 @@ import { excerpt, type Json, type Scalar } from "../../../core/json.js";
 import { suggest } from "../../../core/suggest.js";
 import { choiceFrom, numberFrom } from "../../../output/shape/scalars.js";
 import type { EnumShape, Resolved } from "../../../output/shape/shape.js";
-import { booleanIn, withDecimalPoint } from "./cells.js";
-import { type Expectation, folded, isAbsent, Mismatch, type Place } from "./kinds.js";
+import { parseBooleanCell, withDecimalPoint } from "./cells.js";
+import { type Expectation, type ExpectLocation, foldText, isNullish, Mismatch } from "./kinds.js";
 import { expectUntyped } from "./untyped.js";
 
 const BOOLEANS = [true, false];
@@ -15,7 +15,7 @@ const equalTo = (value: Scalar): Expectation => ({
   score: (got) => Number(got === value),
 });
 
-export function expectScalar(shape: Resolved, value: Json, place: Place): Expectation {
+export function expectScalar(shape: Resolved, value: Json, place: ExpectLocation): Expectation {
   const refuse = (type: string, fix: string): never => {
     throw new Mismatch(place, `is ${excerpt(value)}, but the output has ${type} there`, fix);
   };
@@ -23,7 +23,7 @@ export function expectScalar(shape: Resolved, value: Json, place: Place): Expect
     case "string":
       if (typeof value !== "string") return refuse("text", "Write it as text, in quotes.");
       checkBounds(shape, [...value.trim()].length, LENGTH_BOUNDS, place);
-      return likeText(value);
+      return expectText(value);
     case "integer":
     case "number": {
       const isWhole = shape.kind === "integer";
@@ -36,7 +36,7 @@ export function expectScalar(shape: Resolved, value: Json, place: Place): Expect
       return equalTo(number);
     }
     case "boolean": {
-      const flag = typeof value === "object" ? undefined : booleanIn(String(value), place);
+      const flag = typeof value === "object" ? undefined : parseBooleanCell(String(value), place);
       return {
         ...equalTo(flag ?? refuse("true or false", "Write one of those.")),
         choices: BOOLEANS,
@@ -56,17 +56,17 @@ export function expectScalar(shape: Resolved, value: Json, place: Place): Expect
   }
 }
 
-function likeText(value: string): Expectation {
-  const wanted = folded(value);
+function expectText(value: string): Expectation {
+  const wanted = foldText(value);
   return {
     value,
     isLiteral: true,
     score: (got) =>
-      Number(!isAbsent(got) && typeof got !== "object" && folded(String(got)) === wanted),
+      Number(!isNullish(got) && typeof got !== "object" && foldText(String(got)) === wanted),
   };
 }
 
-function choiceOf(shape: EnumShape, value: Json, place: Place): Scalar {
+function choiceOf(shape: EnumShape, value: Json, place: ExpectLocation): Scalar {
   const { values } = shape;
   if (typeof value !== "object") {
     const choice = values.includes(value) ? value : choiceFrom(String(value), shape);
@@ -94,7 +94,7 @@ function checkBounds(
   { constraints = {} }: Resolved,
   size: number,
   bounds: Bounds,
-  place: Place,
+  place: ExpectLocation,
 ): void {
   for (const [keyword, isWithin] of Object.entries(bounds)) {
     const bound = constraints[keyword];

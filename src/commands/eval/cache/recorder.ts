@@ -1,7 +1,7 @@
 // Asks a model for the replies that a cache lacks, and stores them once their run has succeeded.
-import { abortable, throwIfAborted } from "../../core/abort.js";
-import type { Model, ModelEvent, ModelRequest, StreamOptions } from "../../core/model.js";
-import { isNoAnswer } from "../../run/no-answer.js";
+import { abortable, throwIfAborted } from "../../../core/abort.js";
+import type { Model, ModelEvent, ModelRequest, StreamOptions } from "../../../core/model.js";
+import { isNoAnswer } from "../../../run/no-answer.js";
 import type { ReplyStore } from "./reply-store.js";
 
 export interface CacheStreamOptions extends StreamOptions {
@@ -54,7 +54,7 @@ export class Recorder {
     request: ModelRequest,
     options: StreamOptions,
   ): AsyncGenerator<ModelEvent> {
-    this.#store.makeReady();
+    this.#store.ensureWritable();
     const release = this.#claim(key);
     try {
       const events: ModelEvent[] = [];

@@ -1,11 +1,11 @@
 // Compares two versions of a prompt, case by case.
 import groupBy from "lodash-es/groupBy.js";
-import { withoutUndefined } from "../../core/json.js";
-import type { VersionRun } from "./measure.js";
-import type { ReadyCase } from "./prepare.js";
-import type { Scored } from "./run-case.js";
-import { differenceInterval, mean, signFlipTest, sum, verdictOf } from "./statistics.js";
-import type { Comparison, Measurement } from "./types.js";
+import { withoutUndefined } from "../../../core/json.js";
+import type { VersionRun } from "../metrics/measure.js";
+import type { CheckedCase } from "../prepare.js";
+import type { ScoredResult } from "../run/run-case.js";
+import { differenceInterval, mean, signFlipTest, sum, verdictOf } from "../statistics.js";
+import type { Comparison, Measurement } from "../types.js";
 
 /** Means of the same scores in another order can differ in their last digits. */
 const ROUNDING = 1e-12;
@@ -23,13 +23,17 @@ interface Change {
 
 type Test = Omit<Comparison, keyof Measurement | "passInterval">;
 
-export function compare(cases: readonly ReadyCase[], evaluated: VersionRun, old: VersionRun): Test {
+export function compareVersions(
+  cases: readonly CheckedCase[],
+  evaluated: VersionRun,
+  old: VersionRun,
+): Test {
   const changes = cases.map(({ id }, index): Change => {
     const now = evaluated.runs[index] ?? [];
     const before = old.runs[index] ?? [];
     return {
       id,
-      requestKey: `${evaluated.rehearsal.cases[index]?.key ?? index} ${old.rehearsal.cases[index]?.key ?? index}`,
+      requestKey: `${evaluated.dryRun.cases[index]?.key ?? index} ${old.dryRun.cases[index]?.key ?? index}`,
       isScored: [...now, ...before].every(({ score }) => score !== null),
       least: rounded(scoreAssuming(0, now) - scoreAssuming(1, before)),
       most: rounded(scoreAssuming(1, now) - scoreAssuming(0, before)),
@@ -79,7 +83,7 @@ function verdictFor(
 
 const rounded = (change: number): number => (Math.abs(change) < ROUNDING ? 0 : change);
 
-const scoreAssuming = (missing: number, repeats: readonly Scored[]): number =>
+const scoreAssuming = (missing: number, repeats: readonly ScoredResult[]): number =>
   mean(repeats.map(({ score }) => score ?? missing));
 
 const meansOf = (groups: number[][]): number[] => groups.map((group) => rounded(mean(group)));

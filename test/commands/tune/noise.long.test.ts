@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { refuseCases } from "../../../src/commands/eval/prepare.js";
-import { tune } from "../../../src/commands/tune/index.js";
+import { tune } from "../../../src/commands/tune/tune.js";
 import { localDisk } from "../../../src/loader/disk/local-disk.js";
 import type { Document } from "../../../src/loader/document.js";
 import { Workspace } from "../../../src/project/workspace.js";

@@ -1,17 +1,17 @@
 // One row of many: what it gives the request, and where it was written.
-import { PromptError } from "../../core/errors.js";
-import type { Json } from "../../core/json.js";
-import type { SourceLocation } from "../../core/source.js";
-import type { Value } from "../../value/value.js";
-import type { Sheet } from "./score/kinds.js";
+import { PromptError } from "../../../core/errors.js";
+import type { Json } from "../../../core/json.js";
+import type { SourceLocation } from "../../../core/source.js";
+import type { Value } from "../../../value/value.js";
+import type { Sheet } from "../score/kinds.js";
 
-export interface Values {
+export interface RequestValues {
   readonly input?: Value;
   readonly args?: Value;
 }
 
 /** A case as it was read, before it is checked against a prompt. */
-export interface WrittenCase extends Values {
+export interface ParsedCase extends RequestValues {
   readonly id: string | number;
   readonly expect?: Json;
   readonly at?: SourceLocation;
@@ -22,7 +22,7 @@ export interface WrittenCase extends Values {
 }
 
 export function caseError(
-  { id, at }: Pick<WrittenCase, "id" | "at">,
+  { id, at }: Pick<ParsedCase, "id" | "at">,
   problem: string,
   fix: string,
 ): PromptError {

@@ -1,15 +1,18 @@
 // Which choices were given for which, in each field that is a choice.
-import { getOwn, isRecord, type Json, type Scalar } from "../../core/json.js";
-import type { ReadyCase } from "./prepare.js";
-import type { Expectation } from "./score/kinds.js";
-import type { CaseResult, Confusion } from "./types.js";
+import { getOwn, isRecord, type Json, type Scalar } from "../../../core/json.js";
+import type { CheckedCase } from "../prepare.js";
+import type { Expectation } from "../score/kinds.js";
+import type { CaseResult, Confusion } from "../types.js";
 
 interface Tally {
   choices?: readonly Scalar[];
   readonly pairs: [expected: Scalar, got: Scalar][];
 }
 
-export function confusionOf(cases: readonly ReadyCase[], rows: readonly CaseResult[]): Confusion[] {
+export function confusionMatrices(
+  cases: readonly CheckedCase[],
+  rows: readonly CaseResult[],
+): Confusion[] {
   const tallies = new Map<string, Tally>();
   const note = (field: string, { value, choices }: Expectation, got: Json = null): void => {
     if (!choices && value !== null) return;
@@ -26,11 +29,11 @@ export function confusionOf(cases: readonly ReadyCase[], rows: readonly CaseResu
       note(name, field, isRecord(got) ? getOwn(got, name) : null);
   }
   return [...tallies].flatMap(([field, { choices, pairs }]) =>
-    choices ? [tableOf(field, choices, pairs)] : [],
+    choices ? [buildMatrix(field, choices, pairs)] : [],
   );
 }
 
-function tableOf(field: string, declared: readonly Scalar[], pairs: Tally["pairs"]): Confusion {
+function buildMatrix(field: string, declared: readonly Scalar[], pairs: Tally["pairs"]): Confusion {
   const used = new Set(pairs.flat());
   // The other version may have choices that this one lacks.
   const choices = [...new Set([...declared, ...used])].filter(

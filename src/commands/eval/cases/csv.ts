@@ -9,7 +9,7 @@ export interface SheetRecord {
   readonly cells: readonly string[];
 }
 
-export interface Table {
+export interface SheetTable {
   readonly delimiter: string;
   readonly header: SheetRecord;
   readonly records: readonly SheetRecord[];
@@ -31,7 +31,10 @@ const LENIENT: Options = {
 const hasText = (cells: readonly string[]): boolean => cells.some((cell) => cell.trim() !== "");
 
 /** The header is the first line with the most names that `knows` accepts, split by the delimiter that gives them. */
-export function readTable(source: Source, knows: (cell: string) => boolean): Table | undefined {
+export function readTable(
+  source: Source,
+  knows: (cell: string) => boolean,
+): SheetTable | undefined {
   const lines = source.text.split("\n");
   const written = lines.flatMap((text, index) => (/[^\s,;]/.test(text) ? [{ text, index }] : []));
   const readings = written.slice(0, LINES_SEARCHED).flatMap(({ text, index }, linesAbove) =>
@@ -53,7 +56,7 @@ export function readTable(source: Source, knows: (cell: string) => boolean): Tab
   const { index, linesAbove } = best;
   const delimiter =
     best.width === 1 && /\.(?:tsv|tab)$/i.test(source.file ?? "") ? "\t" : best.delimiter;
-  const [header, ...records] = recordsOf(lines.slice(index), index + 1, delimiter, source.file);
+  const [header, ...records] = parseRecords(lines.slice(index), index + 1, delimiter, source.file);
   return (
     header && {
       delimiter,
@@ -64,7 +67,7 @@ export function readTable(source: Source, knows: (cell: string) => boolean): Tab
   );
 }
 
-function recordsOf(
+function parseRecords(
   lines: readonly string[],
   firstLine: number,
   delimiter: string,

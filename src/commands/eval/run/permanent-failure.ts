@@ -1,5 +1,5 @@
 // Tells a failure that the request itself causes from one that a retry might cure.
-import { type ErrorCode, type PromptError, reasonOf } from "../../core/errors.js";
+import { type ErrorCode, type PromptError, reasonOf } from "../../../core/errors.js";
 
 /** The request could not be made, and never will be. */
 const UNSENDABLE: readonly ErrorCode[] = ["over-budget", "unsupported-media", "native-unsupported"];

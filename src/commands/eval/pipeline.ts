@@ -1,21 +1,21 @@
 // A whole evaluation: check the cases, run each version, and put the report together.
 import { fail, type PromptError } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
-import { compare } from "./compare.js";
-import { completeRuns, measure, type VersionRun } from "./measure.js";
-import { checkCases, type ReadyCase, refuseCases } from "./prepare.js";
+import { fillMissingRuns, measure, type VersionRun } from "./metrics/measure.js";
+import { type CheckedCase, checkCases, throwCaseErrors } from "./prepare.js";
 import {
+  type DryRun,
+  EvalSession,
   type Forecast,
-  type Rehearsal,
-  Session,
+  type PromptVersion,
   type SessionOptions,
-  type Version,
-} from "./session.js";
+} from "./run/session.js";
 import { sum } from "./statistics.js";
 import type { EvalReport } from "./types.js";
+import { compareVersions } from "./verdict/compare.js";
 
 export interface EvaluationOptions extends SessionOptions {
-  readonly against?: Version;
+  readonly against?: PromptVersion;
   /** Only the first cases are run, though all are checked. */
   readonly limit?: number;
   /** Gets all that is wrong with the cases, even if that is nothing, and throws to refuse them. */
@@ -25,46 +25,46 @@ export interface EvaluationOptions extends SessionOptions {
 }
 
 export async function runEvaluation(
-  version: Version,
-  written: readonly ReadyCase[],
+  version: PromptVersion,
+  written: readonly CheckedCase[],
   options: EvaluationOptions,
 ): Promise<EvalReport> {
-  const { against, repeat, refuse = refuseCases } = options;
-  const session = new Session({ ...options, isComparison: against !== undefined });
+  const { against, repeat, refuse = throwCaseErrors } = options;
+  const session = new EvalSession({ ...options, isComparison: against !== undefined });
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
   // Both versions are scored by the evaluated one's shape: a choice that the other lacks is a case that it gets wrong.
   const cases = checkCases(version.draft, written, report).slice(0, options.limit);
-  const rehearsal = await session.rehearse(version, cases, report);
+  const rehearsal = await session.dryRun(version, cases, report);
   const oldRehearsal =
     against && problems.length === 0
-      ? await session.rehearse(against, cases, report, against.name)
+      ? await session.dryRun(against, cases, report, against.name)
       : undefined;
   refuse(problems);
   if (cases.length === 0)
     fail("invalid-case", "There are no cases.", "Give at least one, with an input and an expect.");
   options.onStart?.(session.forecast);
 
-  const run = async (one: Version, rehearsed: Rehearsal): Promise<VersionRun> => ({
+  const run = async (one: PromptVersion, rehearsed: DryRun): Promise<VersionRun> => ({
     version: one,
-    rehearsal: rehearsed,
-    runs: completeRuns(await session.run(one, cases), repeat),
+    dryRun: rehearsed,
+    runs: fillMissingRuns(await session.run(one, cases), repeat),
   });
   const evaluated = await run(version, rehearsal);
   const old = against && oldRehearsal && (await run(against, oldRehearsal));
-  return reportOf({ cases, evaluated, old, repeat }, session);
+  return buildReport({ cases, evaluated, old, repeat }, session);
 }
 
 interface Results {
-  readonly cases: readonly ReadyCase[];
+  readonly cases: readonly CheckedCase[];
   readonly evaluated: VersionRun;
   readonly old: VersionRun | undefined;
   readonly repeat: number;
 }
 
-export function reportOf(
+export function buildReport(
   { cases, evaluated, old, repeat }: Results,
-  { calls, stopped }: Session,
+  { calls, stopped }: EvalSession,
 ): EvalReport {
   const { prompt, rows, passInterval, ...figures } = measure(cases, evaluated, old);
   return withoutUndefined({
@@ -78,6 +78,9 @@ export function reportOf(
     calls,
     stopped,
     rows,
-    against: old && { ...compare(cases, evaluated, old), ...measure(cases, old, evaluated) },
+    against: old && {
+      ...compareVersions(cases, evaluated, old),
+      ...measure(cases, old, evaluated),
+    },
   });
 }

@@ -1,13 +1,13 @@
 // A model that keeps its replies on disk, and gives them again for the same request.
-import { throwIfAborted } from "../../core/abort.js";
-import { fail } from "../../core/errors.js";
-import { excerpt } from "../../core/json.js";
-import { textOf } from "../../core/messages.js";
-import type { Model, ModelEvent, ModelRequest } from "../../core/model.js";
-import { checkOptions } from "../../core/options.js";
-import { fallback, membersOf, withoutModelName } from "../../run/fallback.js";
+import { throwIfAborted } from "../../../core/abort.js";
+import { fail } from "../../../core/errors.js";
+import { excerpt } from "../../../core/json.js";
+import { textOf } from "../../../core/messages.js";
+import type { Model, ModelEvent, ModelRequest } from "../../../core/model.js";
+import { checkOptions } from "../../../core/options.js";
+import { fallback, membersOf, withoutModelName } from "../../../run/fallback.js";
 import { type CacheStreamOptions, Recorder } from "./recorder.js";
-import { DEFAULT_CACHE, hashOf, ReplyStore } from "./reply-store.js";
+import { DEFAULT_CACHE_DIR, hashJson, ReplyStore } from "./reply-store.js";
 
 /** What `cachedModel()` takes. */
 export interface CacheOptions {
@@ -75,7 +75,7 @@ export function cachedModel(model: Model, options: CacheOptions = {}): Model {
       "cachedModel() was given no model.",
       "Pass one, such as openaiCompatible({ baseURL, model }).",
     );
-  const { dir = DEFAULT_CACHE, id, offline = false } = options;
+  const { dir = DEFAULT_CACHE_DIR, id, offline = false } = options;
   for (const [name, value] of Object.entries({ dir, id }))
     if (value !== undefined && typeof value !== "string")
       fail("invalid-value", `${name} is ${excerpt(value)}.`, "Give it as text.");
@@ -86,7 +86,7 @@ export function cachedModel(model: Model, options: CacheOptions = {}): Model {
 
 /** `scope` is whatever else tells the model from others, such as the hash of its file. */
 export function cacheIdsOf(model: Model, scope = ""): CacheIds {
-  const own = hashOf([scope, model.provider, model.id, model.identity]);
+  const own = hashJson([scope, model.provider, model.id, model.identity]);
   const members = membersOf(model);
   if (!members) return own;
   return members.map((member, index) => {
@@ -129,7 +129,7 @@ function recording(model: Model, store: ReplyStore): Cached {
   const recorder = new Recorder(model, store);
   return {
     model: {
-      ...traitsOf(model),
+      ...modelProperties(model),
       stream: (request, options = {}) =>
         recorder.stream(store.keyOf(request, repeatOf(request)), request, options),
     },
@@ -145,12 +145,12 @@ function replaying(model: Model, store: ReplyStore): Cached {
   ): AsyncGenerator<ModelEvent> {
     throwIfAborted(options.signal);
     const events =
-      store.read(store.keyOf(request, repeatOf(request))) ?? refuseMiss(request, store);
+      store.read(store.keyOf(request, repeatOf(request))) ?? throwCacheMiss(request, store);
     options.onReplay?.();
     yield* events;
   }
   return {
-    model: { ...traitsOf(model), stream },
+    model: { ...modelProperties(model), stream },
     keyOf: (request, repeat) => store.keyOf(request, repeat),
     has: (request, repeat) => store.read(store.keyOf(request, repeat)) !== undefined,
   };
@@ -161,7 +161,7 @@ function orElse(first: Cached, second: Cached): Cached {
     first.has(request, repeatOf(request)) ? first : second;
   return {
     model: {
-      ...traitsOf(first.model),
+      ...modelProperties(first.model),
       stream: (request, options) => holder(request).model.stream(request, options),
     },
     keyOf: first.keyOf,
@@ -170,7 +170,7 @@ function orElse(first: Cached, second: Cached): Cached {
 }
 
 /** What a model that wraps another hands on. */
-export function traitsOf({
+export function modelProperties({
   id,
   provider,
   identity,
@@ -179,7 +179,7 @@ export function traitsOf({
   return { id, provider, identity, nativeWithTools };
 }
 
-function refuseMiss({ messages }: ModelRequest, { dir }: ReplyStore): never {
+function throwCacheMiss({ messages }: ModelRequest, { dir }: ReplyStore): never {
   return fail(
     "cache-miss",
     `The cache in ${dir} has no reply to the request that ends in ${excerpt(textOf(messages.at(-1)?.content ?? "").slice(-70))}.`,

@@ -1,32 +1,32 @@
 // Runs one case once, and scores what comes back.
-import { Execution } from "../../agent/execution.js";
-import { throwIfAborted } from "../../core/abort.js";
-import { type ErrorCode, fail, PromptError, reasonOf } from "../../core/errors.js";
-import { getOwn, isRecord, type Json, withoutUndefined } from "../../core/json.js";
-import type { Model, Usage } from "../../core/model.js";
-import type { Draft } from "../../render/draft.js";
-import { asRepeat, traitsOf } from "./cache.js";
-import { isPermanent } from "./failures.js";
-import { type ReadyCase, ScorerError } from "./prepare.js";
-import { waitingOutRateLimits } from "./rate-limit.js";
-import type { CacheStreamOptions } from "./recorder.js";
-import type { CaseResult } from "./types.js";
+import { Execution } from "../../../agent/execution.js";
+import { throwIfAborted } from "../../../core/abort.js";
+import { type ErrorCode, fail, PromptError, reasonOf } from "../../../core/errors.js";
+import { getOwn, isRecord, type Json, withoutUndefined } from "../../../core/json.js";
+import type { Model, Usage } from "../../../core/model.js";
+import type { Draft } from "../../../render/draft.js";
+import { asRepeat, modelProperties } from "../cache/cached-model.js";
+import type { CacheStreamOptions } from "../cache/recorder.js";
+import { type CheckedCase, ScorerError } from "../prepare.js";
+import { waitingOutRateLimits } from "../rate-limit.js";
+import type { CaseResult } from "../types.js";
+import { isPermanent } from "./permanent-failure.js";
 
 /** One request of a run. */
-export interface Call {
+export interface ModelCallRecord {
   isCached: boolean;
   usage?: Usage;
   /** Absent where it failed. */
   durationMs?: number;
 }
 
-export type Scored = Pick<CaseResult, "outcome" | "score" | "got" | "fields" | "error">;
+export type ScoredResult = Pick<CaseResult, "outcome" | "score" | "got" | "fields" | "error">;
 
-export interface CaseRun extends Scored {
-  readonly calls: readonly Call[];
+export interface CaseRun extends ScoredResult {
+  readonly calls: readonly ModelCallRecord[];
 }
 
-export interface RunContext {
+export interface CaseRunOptions {
   /** Counts from 0. */
   readonly repeat: number;
   readonly signal?: AbortSignal;
@@ -35,7 +35,7 @@ export interface RunContext {
 }
 
 /** The model answered, but with nothing that could be accepted. */
-const REFUSED_REPLY: readonly ErrorCode[] = [
+const REFUSED_REPLY_CODES: readonly ErrorCode[] = [
   "no_payload",
   "truncated",
   "missing",
@@ -48,9 +48,14 @@ const REFUSED_REPLY: readonly ErrorCode[] = [
 ];
 
 /** These are not about one case, and end the whole evaluation. */
-const FATAL: readonly ErrorCode[] = ["aborted", "cache-miss", "file-unwritable", "missing-model"];
+const FATAL_CODES: readonly ErrorCode[] = [
+  "aborted",
+  "cache-miss",
+  "file-unwritable",
+  "missing-model",
+];
 
-export function modelOf({ settings }: Draft): Model {
+export function requireModel({ settings }: Draft): Model {
   return (
     settings.model ??
     fail(
@@ -62,34 +67,42 @@ export function modelOf({ settings }: Draft): Model {
 }
 
 /** `draft` has the case's values. */
-export async function runCase(draft: Draft, one: ReadyCase, context: RunContext): Promise<CaseRun> {
-  const calls: Call[] = [];
+export async function runCase(
+  draft: Draft,
+  one: CheckedCase,
+  context: CaseRunOptions,
+): Promise<CaseRun> {
+  const calls: ModelCallRecord[] = [];
   const settings = {
     ...draft.settings,
-    model: metered(waitingOutRateLimits(modelOf(draft)), calls, context),
+    model: withCallRecords(waitingOutRateLimits(requireModel(draft)), calls, context),
   };
   let data: unknown;
   try {
     data = await new Execution<unknown>({ ...draft, settings }).start({ signal: context.signal });
   } catch (error) {
-    if (!(error instanceof PromptError) || FATAL.includes(error.code)) throw error;
-    return { ...unscored(error, one), calls };
+    if (!(error instanceof PromptError) || FATAL_CODES.includes(error.code)) throw error;
+    return { ...runFailure(error, one), calls };
   }
   try {
-    return { ...(await scored(data, one)), calls };
+    return { ...(await scoreData(data, one)), calls };
   } catch (error) {
     if (!(error instanceof ScorerError)) throw error;
     throwIfAborted(context.signal);
-    return { ...withoutScore(data, error.cause), calls };
+    return { ...scorerFailure(data, error.cause), calls };
   }
 }
 
-function metered(model: Model, calls: Call[], { repeat, beforeCall }: RunContext): Model {
+function withCallRecords(
+  model: Model,
+  calls: ModelCallRecord[],
+  { repeat, beforeCall }: CaseRunOptions,
+): Model {
   return {
-    ...traitsOf(model),
+    ...modelProperties(model),
     async *stream(request, options) {
       beforeCall?.();
-      const call: Call = { isCached: false };
+      const call: ModelCallRecord = { isCached: false };
       calls.push(call);
       const start = performance.now();
       const cacheOptions: CacheStreamOptions = {
@@ -119,7 +132,10 @@ export function asJson(value: unknown): Json {
   return text === undefined ? null : (JSON.parse(text) as Json);
 }
 
-async function scored(data: unknown, { expectation, scorer }: ReadyCase): Promise<Scored> {
+async function scoreData(
+  data: unknown,
+  { expectation, scorer }: CheckedCase,
+): Promise<ScoredResult> {
   const got = asJson(data);
   const score = scorer ? await scorer(data) : (expectation?.score(got) ?? 0);
   const fields = [...(expectation?.fields ?? [])].map(([name, field]) => [
@@ -135,8 +151,12 @@ async function scored(data: unknown, { expectation, scorer }: ReadyCase): Promis
 }
 
 /** The user's `score()` threw. It may have asked a judge, whose cache can fail like any other. */
-function withoutScore(data: unknown, thrown: unknown): Scored {
-  if (thrown instanceof PromptError && thrown.code !== "aborted" && FATAL.includes(thrown.code))
+function scorerFailure(data: unknown, thrown: unknown): ScoredResult {
+  if (
+    thrown instanceof PromptError &&
+    thrown.code !== "aborted" &&
+    FATAL_CODES.includes(thrown.code)
+  )
     throw thrown;
   const error = { code: "score-failed", message: `score() threw: ${reasonOf(thrown)}` };
   return { outcome: "failed", score: null, got: asJson(data), fields: {}, error };
@@ -145,10 +165,10 @@ function withoutScore(data: unknown, thrown: unknown): Scored {
 function isUnreadable(error: unknown): boolean {
   if (!(error instanceof PromptError)) return false;
   const hadNoRoomToCorrect = error.code === "over-budget" && error.attempts?.at(-1) !== undefined;
-  return REFUSED_REPLY.includes(error.code) || hadNoRoomToCorrect;
+  return REFUSED_REPLY_CODES.includes(error.code) || hadNoRoomToCorrect;
 }
 
-function unscored(failure: PromptError, { expectation }: ReadyCase): Scored {
+function runFailure(failure: PromptError, { expectation }: CheckedCase): ScoredResult {
   const { code, message, attempts } = failure;
   const { text: reply, issues: found = [] } = attempts?.at(-1) ?? {};
   const issues =

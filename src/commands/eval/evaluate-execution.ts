@@ -12,12 +12,12 @@ import { resolveDraft } from "../../run/resolve.js";
 import { mergedValue } from "../../slots/layer.js";
 import { fromCode } from "../../value/from-code.js";
 import { toJson } from "../../value/value.js";
+import { caseError } from "./cases/case.js";
 import { checkKeys } from "./cases/keys.js";
-import { runEvaluation } from "./evaluation.js";
-import { type ReadyCase, refuseCases, type Scorer, ScorerError } from "./prepare.js";
-import { caseError } from "./rows.js";
-import { asJson, modelOf } from "./run-case.js";
-import type { Version } from "./session.js";
+import { runEvaluation } from "./pipeline.js";
+import { type CheckedCase, type Scorer, ScorerError, throwCaseErrors } from "./prepare.js";
+import { asJson, requireModel } from "./run/run-case.js";
+import type { PromptVersion } from "./run/session.js";
 import type { Case, EvalReport } from "./types.js";
 
 /** What `evaluate()` takes. */
@@ -65,7 +65,7 @@ export async function evaluate<T, Args, Missing, C extends Case>(
   const other =
     against && (await versionOf(against, "against", version.draft.settings.model, signal));
   const problems: PromptError[] = [];
-  const read = (one: C, index: number): ReadyCase =>
+  const read = (one: C, index: number): CheckedCase =>
     caseFromCode(
       one,
       index + 1,
@@ -84,7 +84,7 @@ export async function evaluate<T, Args, Missing, C extends Case>(
     repeat,
     concurrency: Math.min(concurrency, written.length * repeat),
     signal,
-    refuse: (more) => refuseCases([...problems, ...more]),
+    refuse: (more) => throwCaseErrors([...problems, ...more]),
   });
 }
 
@@ -93,7 +93,7 @@ async function versionOf(
   role: string,
   spareModel: Model | undefined,
   signal: AbortSignal | undefined,
-): Promise<Version> {
+): Promise<PromptVersion> {
   const given =
     (execution as { draft?: Draft } | undefined)?.draft ??
     fail(
@@ -103,7 +103,10 @@ async function versionOf(
     );
   const draft = {
     ...given,
-    settings: { ...given.settings, model: given.settings.model ?? spareModel ?? modelOf(given) },
+    settings: {
+      ...given.settings,
+      model: given.settings.model ?? spareModel ?? requireModel(given),
+    },
   };
   const conversation = conversationOf(draft);
   if (conversation && conversation.options.record !== false)
@@ -125,7 +128,7 @@ function caseFromCode(
   place: number,
   limits: Limits,
   score?: (data: unknown) => unknown,
-): ReadyCase {
+): CheckedCase {
   if (!isRecord(one as unknown))
     throw caseError({ id: place }, `It is ${excerpt(one)}.`, "Pass { id, input, args, expect }.");
   const { id = place, input, args, expect } = one;

@@ -1,20 +1,20 @@
 // Runs versions of a prompt on cases, and keeps count of the calls.
 
 import { createHash } from "node:crypto";
-import { throwIfAborted } from "../../core/abort.js";
-import { attempt, type Report } from "../../core/errors.js";
-import type { ModelRequest, Trimmed } from "../../core/model.js";
-import { withValues } from "../../project/workspace.js";
-import type { Draft } from "../../render/draft.js";
-import { resolveDraft } from "../../run/resolve.js";
-import { lookupOf } from "./cache.js";
-import { type ReadyCase, renderCase } from "./prepare.js";
+import { throwIfAborted } from "../../../core/abort.js";
+import { attempt, type Report } from "../../../core/errors.js";
+import type { ModelRequest, Trimmed } from "../../../core/model.js";
+import { withValues } from "../../../project/workspace.js";
+import type { Draft } from "../../../render/draft.js";
+import { resolveDraft } from "../../../run/resolve.js";
+import { lookupOf } from "../cache/cached-model.js";
+import { type CheckedCase, renderCase } from "../prepare.js";
+import type { CallCounts } from "../types.js";
 import { type CaseRun, runCase } from "./run-case.js";
-import { MOST_FAILURES, Runner } from "./runner.js";
-import type { CallCounts } from "./types.js";
+import { MAX_CONSECUTIVE_FAILURES, WorkerPool } from "./worker-pool.js";
 
 /** One version of a prompt. */
-export interface Version {
+export interface PromptVersion {
   readonly name: string;
   readonly draft: Draft;
 }
@@ -26,7 +26,7 @@ export interface SessionOptions {
   /** Whether it runs several versions, of which the server may refuse one and answer another. */
   readonly isComparison?: boolean;
   beforeCall?(): void;
-  onRun?(run: CaseRun, version: Version): void;
+  onRun?(run: CaseRun, version: PromptVersion): void;
 }
 
 /** The first requests of an evaluation. Corrections and tool rounds come on top. */
@@ -38,7 +38,7 @@ export interface Forecast {
 }
 
 /** What a version will send. */
-export interface Rehearsal {
+export interface DryRun {
   readonly firstRequest?: ModelRequest;
   /** For each case that has a request: a hash of it, and what the budget cut from it. */
   readonly cases: readonly (
@@ -48,21 +48,21 @@ export interface Rehearsal {
 }
 
 /** Metadata is left out, since it is never sent. */
-function keyOf({ metadata: _, ...sent }: ModelRequest): string {
+function hashRequest({ metadata: _, ...sent }: ModelRequest): string {
   return createHash("sha256").update(JSON.stringify(sent)).digest("base64");
 }
 
-export class Session {
+export class EvalSession {
   readonly forecast: Forecast = { cached: 0, toAsk: 0, repeated: 0 };
   readonly #options: SessionOptions;
-  readonly #runner: Runner;
+  readonly #runner: WorkerPool;
   readonly #calls = { made: 0, cached: 0 };
   readonly #keysToAsk = new Set<string>();
   #hasReply = false;
 
   constructor(options: SessionOptions) {
     this.#options = options;
-    this.#runner = new Runner({ concurrency: options.concurrency, sendsFirstAlone: true });
+    this.#runner = new WorkerPool({ concurrency: options.concurrency, sendsFirstAlone: true });
   }
 
   get calls(): CallCounts {
@@ -72,34 +72,39 @@ export class Session {
   /** Why nothing more is run, if that is so. */
   get stopped(): string | undefined {
     const failure = this.#runner.stoppedBy;
-    return failure && `Stopped after ${MOST_FAILURES} failures in succession. The last: ${failure}`;
+    return (
+      failure &&
+      `Stopped after ${MAX_CONSECUTIVE_FAILURES} failures in succession. The last: ${failure}`
+    );
   }
 
   /** Renders each case's request, and reports those that cannot be sent. No model is asked. */
-  async rehearse(
-    { draft }: Version,
-    cases: readonly ReadyCase[],
+  async dryRun(
+    { draft }: PromptVersion,
+    cases: readonly CheckedCase[],
     report: Report,
     versionName?: string,
-  ): Promise<Rehearsal> {
+  ): Promise<DryRun> {
     let firstRequest: ModelRequest | undefined;
-    const rehearsed: Rehearsal["cases"][number][] = [];
+    const rehearsed: DryRun["cases"][number][] = [];
     for (const one of cases) {
       throwIfAborted(this.#options.signal);
       const resolved = await resolveDraft(withValues(draft, one), this.#options.signal);
       const rendering = attempt(report, () => renderCase(resolved, one, versionName));
       if (rendering) this.#foresee(draft, rendering.request);
       firstRequest ??= rendering?.request;
-      rehearsed.push(rendering && { key: keyOf(rendering.request), trimmed: rendering.trimmed });
+      rehearsed.push(
+        rendering && { key: hashRequest(rendering.request), trimmed: rendering.trimmed },
+      );
     }
     return { firstRequest, cases: rehearsed };
   }
 
   /** The runs of each case. Once the session has stopped, some are missing. */
-  async run(version: Version, cases: readonly ReadyCase[]): Promise<CaseRun[][]> {
+  async run(version: PromptVersion, cases: readonly CheckedCase[]): Promise<CaseRun[][]> {
     const { repeat: repeats, signal, beforeCall, onRun } = this.#options;
     const runs = cases.map((): CaseRun[] => []);
-    function* jobs(): Generator<{ one: ReadyCase; index: number; repeat: number }> {
+    function* jobs(): Generator<{ one: CheckedCase; index: number; repeat: number }> {
       for (const [index, one] of cases.entries())
         for (let repeat = 0; repeat < repeats; repeat++) yield { one, index, repeat };
     }
@@ -114,7 +119,7 @@ export class Session {
       onRun?.(run, version);
       this.#hasReply ||= run.outcome !== "failed";
       return {
-        hasAsked: run.calls.some(({ isCached }) => !isCached),
+        calledModel: run.calls.some(({ isCached }) => !isCached),
         failure: this.#mayBeOutage(run) ? run.error?.message : undefined,
       };
     });

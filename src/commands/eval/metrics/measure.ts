@@ -1,15 +1,15 @@
 // From the runs of the cases to one version's figures.
-import { getOwn, type Json, withoutUndefined } from "../../core/json.js";
-import { partsOf } from "../../core/messages.js";
-import type { ModelRequest, Trimmed, Usage } from "../../core/model.js";
-import { promptRecordOf } from "../../render/prompt-record.js";
-import { toJson } from "../../value/value.js";
-import { confusionOf } from "./confusion.js";
-import type { ReadyCase } from "./prepare.js";
-import { asJson, type Call, type CaseRun, type Scored } from "./run-case.js";
-import type { Rehearsal, Version } from "./session.js";
-import { mean, sum, wilsonInterval } from "./statistics.js";
-import type { CaseResult, Interval, Measurement, Outcome } from "./types.js";
+import { getOwn, type Json, withoutUndefined } from "../../../core/json.js";
+import { partsOf } from "../../../core/messages.js";
+import type { ModelRequest, Trimmed, Usage } from "../../../core/model.js";
+import { promptRecordOf } from "../../../render/prompt-record.js";
+import { toJson } from "../../../value/value.js";
+import type { CheckedCase } from "../prepare.js";
+import { asJson, type CaseRun, type ModelCallRecord, type ScoredResult } from "../run/run-case.js";
+import type { DryRun, PromptVersion } from "../run/session.js";
+import { mean, sum, wilsonInterval } from "../statistics.js";
+import type { CaseResult, Interval, Measurement, Outcome } from "../types.js";
+import { confusionMatrices } from "./confusion.js";
 
 const WORST_FIRST: readonly Outcome[] = ["failed", "unreadable", "wrong", "passed"];
 
@@ -24,14 +24,14 @@ const NOT_RUN: CaseRun = {
 
 /** One version, what it sent, and what came of that. */
 export interface VersionRun {
-  readonly version: Version;
-  readonly rehearsal: Rehearsal;
+  readonly version: PromptVersion;
+  readonly dryRun: DryRun;
   /** For each case, its repeats. */
   readonly runs: readonly (readonly CaseRun[])[];
 }
 
 /** The runs of each case, with a failure for each that a stopped session left out. */
-export function completeRuns(runs: VersionRun["runs"], repeat: number): CaseRun[][] {
+export function fillMissingRuns(runs: VersionRun["runs"], repeat: number): CaseRun[][] {
   return runs.map((repeats) =>
     Array.from({ length: repeat }, (_, turn) => repeats[turn] ?? NOT_RUN),
   );
@@ -47,7 +47,7 @@ const isTimed = (repeats: readonly CaseRun[]): boolean =>
   isAnswered(repeats) && repeats.some(({ calls }) => calls.some(({ isCached }) => !isCached));
 
 /** The items of a list with one for each case, at the cases that pass the test in every version. */
-function whereAll<T>(
+function filterByCase<T>(
   versions: readonly VersionRun[],
   test: typeof hasScore,
   items: readonly T[],
@@ -55,23 +55,24 @@ function whereAll<T>(
   return items.filter((_, index) => versions.every(({ runs }) => test(runs[index] ?? [])));
 }
 
-const callsOf = (runs: VersionRun["runs"]): Call[] => runs.flat().flatMap(({ calls }) => calls);
+const callsOf = (runs: VersionRun["runs"]): ModelCallRecord[] =>
+  runs.flat().flatMap(({ calls }) => calls);
 
 /** One version's figures. Each covers the same cases as that figure of the `other` version. */
 export function measure(
-  cases: readonly ReadyCase[],
+  cases: readonly CheckedCase[],
   own: VersionRun,
   other?: VersionRun,
 ): Measurement & { readonly passInterval: Interval } {
-  const { version, rehearsal, runs } = own;
+  const { version, dryRun: rehearsal, runs } = own;
   const versions = other ? [own, other] : [own];
   const rows = cases.map((one, index) =>
-    rowOf(one, runs[index] ?? [], rehearsal.cases[index]?.trimmed),
+    summarizeCase(one, runs[index] ?? [], rehearsal.cases[index]?.trimmed),
   );
   const outcomes = { passed: 0, wrong: 0, unreadable: 0, failed: 0 };
   for (const { outcome } of rows) outcomes[outcome]++;
 
-  const counted = whereAll(versions, hasScore, rows);
+  const counted = filterByCase(versions, hasScore, rows);
   const passed = counted.filter(({ outcome }) => outcome === "passed").length;
   // A version that came wholly from the cache has no time, so only the other's is shown.
   const timedTest = versions.every((one) => one.runs.some(isTimed)) ? isTimed : isAnswered;
@@ -86,21 +87,21 @@ export function measure(
     passRate: counted.length === 0 ? 0 : passed / counted.length,
     passInterval: wilsonInterval(passed, counted.length),
     fields: meansByField(counted),
-    confusion: confusionOf(whereAll(versions, hasScore, cases), counted),
-    usage: usageOf(callsOf(other ? whereAll(versions, isAnswered, runs) : runs)),
-    time: timeOf(callsOf(other ? whereAll(versions, timedTest, runs) : runs)),
-    ...shown(rehearsal.firstRequest),
+    confusion: confusionMatrices(filterByCase(versions, hasScore, cases), counted),
+    usage: totalUsage(callsOf(other ? filterByCase(versions, isAnswered, runs) : runs)),
+    time: latency(callsOf(other ? filterByCase(versions, timedTest, runs) : runs)),
+    ...describeRequest(rehearsal.firstRequest),
     rows,
   });
 }
 
-function rowOf(
-  one: ReadyCase,
+function summarizeCase(
+  one: CheckedCase,
   repeats: readonly CaseRun[],
   trimmed: readonly Trimmed[] = [],
 ): CaseResult {
   const { id, input, args, expect, expectation } = one;
-  const rank = ({ outcome }: Scored): number => WORST_FIRST.indexOf(outcome);
+  const rank = ({ outcome }: ScoredResult): number => WORST_FIRST.indexOf(outcome);
   const [worst = NOT_RUN] = repeats.toSorted(
     (a, b) => rank(a) - rank(b) || (a.score ?? -1) - (b.score ?? -1),
   );
@@ -119,14 +120,14 @@ function rowOf(
   });
 }
 
-function meansByField(results: readonly Pick<Scored, "fields">[]): Record<string, number> {
+function meansByField(results: readonly Pick<ScoredResult, "fields">[]): Record<string, number> {
   const names = new Set(results.flatMap(({ fields }) => Object.keys(fields)));
   const meanOf = (name: string): number =>
     mean(results.flatMap(({ fields }) => getOwn(fields, name) ?? []));
   return Object.fromEntries([...names].map((name) => [name, meanOf(name)]));
 }
 
-function usageOf(calls: readonly Call[]): Usage {
+function totalUsage(calls: readonly ModelCallRecord[]): Usage {
   const usages = calls.flatMap(({ usage }) => usage ?? []);
   const kinds = new Set([
     "inputTokens",
@@ -137,7 +138,7 @@ function usageOf(calls: readonly Call[]): Usage {
   return Object.fromEntries(totals) as Usage;
 }
 
-function timeOf(calls: readonly Call[]): Measurement["time"] {
+function latency(calls: readonly ModelCallRecord[]): Measurement["time"] {
   const times = calls.flatMap(({ isCached, durationMs }) => (isCached ? [] : (durationMs ?? [])));
   times.sort((a, b) => a - b);
   const quantile = (share: number): number =>
@@ -145,7 +146,9 @@ function timeOf(calls: readonly Call[]): Measurement["time"] {
   return times.length === 0 ? null : { medianMs: quantile(0.5), p95Ms: quantile(0.95) };
 }
 
-function shown(request: ModelRequest | undefined): Pick<Measurement, "request" | "settings"> {
+function describeRequest(
+  request: ModelRequest | undefined,
+): Pick<Measurement, "request" | "settings"> {
   if (!request) return { request: [], settings: {} };
   const { messages, options, tools, toolChoice, responseFormat } = request;
   const settings = {

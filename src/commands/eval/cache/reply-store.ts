@@ -10,15 +10,15 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { PromptError, reasonOf } from "../../core/errors.js";
-import { isRecord, tryJson } from "../../core/json.js";
-import type { ModelEvent, ModelRequest } from "../../core/model.js";
+import { PromptError, reasonOf } from "../../../core/errors.js";
+import { isRecord, tryJson } from "../../../core/json.js";
+import type { ModelEvent, ModelRequest } from "../../../core/model.js";
 
-export const DEFAULT_CACHE = ".slotwise/cache";
+export const DEFAULT_CACHE_DIR = ".slotwise/cache";
 
 const FORMAT_VERSION = 1;
 
-export const hashOf = (value: unknown): string =>
+export const hashJson = (value: unknown): string =>
   createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
 
 export class ReplyStore {
@@ -40,7 +40,7 @@ export class ReplyStore {
     repeat: number,
   ): string {
     const sortedOptions = Object.entries(options).sort(([a], [b]) => (a < b ? -1 : 1));
-    return hashOf([
+    return hashJson([
       this.#modelId,
       repeat,
       messages,
@@ -60,18 +60,21 @@ export class ReplyStore {
       return undefined;
     }
     if (!isRecord(entry) || entry.v !== FORMAT_VERSION) return undefined;
-    return entry.check === hashOf([key, entry.events]) ? (entry.events as ModelEvent[]) : undefined;
+    return entry.check === hashJson([key, entry.events])
+      ? (entry.events as ModelEvent[])
+      : undefined;
   }
 
   /** Replies may hold what the cases do, so the default folder stays out of commits. */
   keepOutOfGit(): void {
     if (this.#isOutOfGit) return;
-    if (resolve(this.dir) === resolve(DEFAULT_CACHE)) this.#writing(() => ignoreInGit(this.dir));
+    if (resolve(this.dir) === resolve(DEFAULT_CACHE_DIR))
+      this.#writing(() => ignoreInGit(this.dir));
     this.#isOutOfGit = true;
   }
 
   /** Called before a request, so that no reply is paid for that could not be kept. */
-  makeReady(): void {
+  ensureWritable(): void {
     if (this.#isReady) return;
     this.#writing(() => {
       mkdirSync(this.dir, { recursive: true });
@@ -82,7 +85,7 @@ export class ReplyStore {
 
   /** In one step, so that another process sees all of an entry or none. */
   write(key: string, events: readonly ModelEvent[]): void {
-    const entry = JSON.stringify({ v: FORMAT_VERSION, check: hashOf([key, events]), events });
+    const entry = JSON.stringify({ v: FORMAT_VERSION, check: hashJson([key, events]), events });
     this.#writing(() => writeFileAtomic.sync(this.#pathOf(key), `${entry}\n`, { fsync: false }));
     this.#onWrite?.();
   }

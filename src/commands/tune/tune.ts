@@ -2,16 +2,22 @@
 
 import { fail, type PromptError } from "../../core/errors.js";
 import { writeJson } from "../../value/write-json.js";
-import { reportOf } from "../eval/evaluation.js";
-import { completeRuns, type VersionRun } from "../eval/measure.js";
-import { checkCases, type ReadyCase } from "../eval/prepare.js";
-import type { WrittenCase } from "../eval/rows.js";
-import { Session } from "../eval/session.js";
+import type { ParsedCase } from "../eval/cases/case.js";
+import { fillMissingRuns, type VersionRun } from "../eval/metrics/measure.js";
+import { buildReport } from "../eval/pipeline.js";
+import { type CheckedCase, checkCases } from "../eval/prepare.js";
+import { EvalSession } from "../eval/run/session.js";
 import type { EvalReport } from "../eval/types.js";
-import { type Candidate, Candidates, type PromptFile, shownInputs } from "./candidates.js";
-import { longestOf, type Regression, regressionsIn, regressionsOn, sizeOf } from "./regressions.js";
+import { type Candidate, Candidates, exampleInputs, type TunedFile } from "./candidates.js";
+import {
+  caseSize,
+  checkForRegression,
+  findRegressions,
+  longestCase,
+  type Regression,
+} from "./regressions.js";
 import { search } from "./search.js";
-import { type Group, inputsVary, type Split, splitCases, testRunsFor } from "./split.js";
+import { type CaseGroup, inputsVary, type Split, splitCases, testRunsFor } from "./split.js";
 import { Trials } from "./trials.js";
 
 export interface TuneOptions {
@@ -43,16 +49,16 @@ export interface Tuning {
 export const isImprovement = ({ report, regressions }: Tuning): boolean =>
   report.against?.verdict === "better" && regressions.length === 0;
 
-const firstsOf = (groups: readonly Group[]): ReadyCase[] => groups.map(([first]) => first);
+const firstOfEach = (groups: readonly CaseGroup[]): CheckedCase[] => groups.map(([first]) => first);
 
 export async function tune(
-  file: PromptFile,
-  written: readonly WrittenCase[],
+  file: TunedFile,
+  written: readonly ParsedCase[],
   options: TuneOptions,
 ): Promise<Tuning> {
   const { seed, maxCalls, maxPromptTokens, concurrency } = options;
   let [calls, stage] = [0, ""];
-  const session = new Session({
+  const session = new EvalSession({
     concurrency,
     repeat: 1,
     // The plan leaves room for every correction, but it cannot foresee rounds of tool calls.
@@ -72,7 +78,7 @@ export async function tune(
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
   const cases = checkCases(file.draft, written, report);
-  await session.rehearse(file, cases, report);
+  await session.dryRun(file, cases, report);
   options.refuse(problems);
 
   const callsPerRun = file.draft.settings.maxRetries + 1;
@@ -80,17 +86,17 @@ export async function tune(
     seed,
     maxCalls,
     callsPerRun,
-    shownInputs: shownInputs(file.draft),
+    exampleInputs: exampleInputs(file.draft),
   });
-  const candidates = new Candidates(file, longestOf(cases), maxPromptTokens);
+  const candidates = new Candidates(file, longestCase(cases), maxPromptTokens);
   const { current } = candidates;
   refuseLowCap(candidates);
   options.onStart(split, (split.searchRuns + testRunsFor(split.test.length)) * callsPerRun);
 
   const trials = new Trials(session, split.searchRuns);
-  const shown = new Set(shownInputs(file.draft).map((input) => writeJson(input)));
+  const shown = new Set(exampleInputs(file.draft).map((input) => writeJson(input)));
   // An example shows no arguments, so those of one input would contradict each other.
-  const offered = inputsVary(cases) ? firstsOf(split.examples) : [];
+  const offered = inputsVary(cases) ? firstOfEach(split.examples) : [];
   const pool = offered.filter(({ input }) => !input || !shown.has(writeJson(input)));
   const onStage = (name: string): void => {
     stage = name;
@@ -99,34 +105,36 @@ export async function tune(
     candidates,
     trials,
     pool,
-    choose: firstsOf(split.choose),
+    choose: firstOfEach(split.choose),
     onStage,
   });
 
   onStage("testing");
-  const test = firstsOf(split.test);
+  const test = firstOfEach(split.test);
   // Examples make every request longer, so the longest case is the first that no longer fits.
-  const longest = longestOf([...split.examples, ...split.choose].flat());
-  const needsCheck = winner !== current && sizeOf(longest) > sizeOf(longestOf(test));
-  const onLongest = needsCheck ? await regressionsOn(longest, { current, winner }, session) : [];
+  const longest = longestCase([...split.examples, ...split.choose].flat());
+  const needsCheck = winner !== current && caseSize(longest) > caseSize(longestCase(test));
+  const onLongest = needsCheck
+    ? await checkForRegression(longest, { current, winner }, session)
+    : [];
   const tested = async (version: Candidate): Promise<VersionRun> => ({
     version,
     // A request that cannot be made fails its case when it is run.
-    rehearsal: await session.rehearse(version, test, () => {}),
-    runs: completeRuns(await session.run(version, test), 1),
+    dryRun: await session.dryRun(version, test, () => {}),
+    runs: fillMissingRuns(await session.run(version, test), 1),
   });
   const old = await tested(current);
   const evaluated = winner === current ? old : await tested(winner);
   if (session.stopped)
     fail("model-failed", session.stopped, "The replies so far are in the cache, if it is on.");
-  const result = reportOf({ cases: test, evaluated, old, repeat: 1 }, session);
+  const result = buildReport({ cases: test, evaluated, old, repeat: 1 }, session);
   return {
     current,
     winner,
     tried: [...new Set([current, winner, ...trials.tried])],
     split,
     report: result,
-    regressions: [...regressionsIn(result), ...onLongest],
+    regressions: [...findRegressions(result), ...onLongest],
   };
 }
 
