@@ -6,7 +6,7 @@ import { isTextSlot } from "../slots/names.js";
 import { Tool, ToolGroup } from "../tools/tools.js";
 import { eachDynamic, itemsOf, type Placeholder, type Value } from "../value/value.js";
 import { placeholdersIn } from "./placeholders.js";
-import type { OpenPrompt } from "./workspace.js";
+import type { OpenPrompt } from "./project.js";
 
 export interface Argument {
   isRequired: boolean;

@@ -5,7 +5,7 @@ import { toolNamed } from "../loader/disk/foreign.js";
 import { displayPath } from "../loader/disk/read.js";
 import { isHidden, type WalkedFile, walk } from "../loader/disk/walk.js";
 import { PROMPT_FILE } from "../loader/document.js";
-import type { Workspace } from "./workspace.js";
+import type { Project } from "./project.js";
 
 /** A file or folder that a search left out. A folder's name ends in a slash. */
 export interface Skipped {
@@ -35,11 +35,11 @@ export function notFound(path: string): never {
 
 /** The absolute path of each file below the paths, and whether it was named itself. */
 export function findFiles(
-  workspace: Workspace,
+  project: Project,
   paths: readonly string[],
   search: FileSearch,
 ): Map<string, boolean> {
-  const { disk } = workspace;
+  const { disk } = project;
   const { missing = notFound } = search;
   const files = new Map<string, boolean>();
   for (const path of paths.length > 0 ? paths : ["."]) {
@@ -50,7 +50,7 @@ export function findFiles(
     if (kind === "file") files.set(absolute, true);
     else if (disk.kindOf(folder) !== "folder") missing(path);
     else
-      for (const { path: file } of filesIn(folder, glob, workspace, search))
+      for (const { path: file } of filesIn(folder, glob, project, search))
         files.set(file, files.get(file) ?? false);
   }
   return files;
@@ -59,7 +59,7 @@ export function findFiles(
 function filesIn(
   folder: string,
   glob: string,
-  { disk, ignores }: Workspace,
+  { disk, ignores }: Project,
   { skipped }: FileSearch,
 ): WalkedFile[] {
   const matches = glob ? picomatch(glob, { dot: true }) : () => true;

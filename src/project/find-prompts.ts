@@ -10,7 +10,7 @@ import { groupBy } from "./collections.js";
 import { type FileSearch, findFiles, type Skipped } from "./find-files.js";
 import { keysIn, outlineOf, roughText } from "./outline.js";
 import { printableLine } from "./printable.js";
-import type { Workspace } from "./workspace.js";
+import type { Project } from "./project.js";
 
 const MODELINE = /^#.*prompt\.schema\.json/m;
 const NO_PROMPT = "no prompt found";
@@ -56,18 +56,17 @@ export function skipNotes(skipped: readonly Skipped[]): string[] {
 
 /** The prompts below the paths, a file at a time. In a folder, files that are plainly not prompts are skipped. */
 export function* findPrompts(
-  workspace: Workspace,
+  project: Project,
   paths: readonly string[],
   report: (error: PromptError, file: string) => void,
   search: Search = {},
 ): Generator<FoundPrompt> {
-  for (const [path, isGiven] of findFiles(workspace, paths, search)) {
-    const file = displayPath(path, workspace.disk);
+  for (const [path, isGiven] of findFiles(project, paths, search)) {
+    const file = displayPath(path, project.disk);
     const earlier = search.known?.get(file);
     const reading = attempt(
       (error) => report(error, file),
-      () =>
-        isGiven || earlier ? workspace.readAgain(path, earlier) : readIfPrompt(path, workspace),
+      () => (isGiven || earlier ? project.readAgain(path, earlier) : readIfPrompt(path, project)),
     );
     if (typeof reading === "string") search.skipped?.({ file, reason: reading });
     if (typeof reading !== "object") continue;
@@ -77,19 +76,19 @@ export function* findPrompts(
   }
 }
 
-function readIfPrompt(path: string, workspace: Workspace): Reading {
-  const { disk, settings } = workspace;
+function readIfPrompt(path: string, project: Project): Reading {
+  const { disk, settings } = project;
   const isHuge = onDisk(path, disk, () => disk.size(path)) > 4 * settings.limits.promptFileBytes;
   if (isHuge) return TOO_LARGE;
   const text = roughText(onDisk(path, disk, () => disk.read(path)));
-  if (MODELINE.test(text)) return workspace.read(path);
+  if (MODELINE.test(text)) return project.read(path);
   if (!text.includes(SCHEMA_FILE) && !hasPromptKey(text)) return toolIn(text) ?? NO_PROMPT;
   const document = attempt(
     (error) => {
       // The mistake matters only in a file that was meant as a prompt.
       if (error.code !== "foreign-file" && promptKeyPaths(outlineOf(text)).length > 0) throw error;
     },
-    () => workspace.read(path),
+    () => project.read(path),
   );
   if (!document) return "not readable as YAML or JSON";
   if (promptKeyPaths(document.root).length > 0) return document;

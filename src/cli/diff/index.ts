@@ -8,6 +8,7 @@ import { localDisk } from "../../loader/disk/local-disk.js";
 import { isRef } from "../../project/git/git.js";
 import { writeText } from "../../project/write.js";
 import { describeError } from "../shared/problems.js";
+import type { ProjectFlags } from "../shared/project.js";
 import {
   checkOut,
   colorsOf,
@@ -18,9 +19,8 @@ import {
 import { openBothSides, saySkipped } from "../shared/search.js";
 import { type Colors, jsonText, print, printableLine, say } from "../shared/terminal.js";
 import { tokenCounter } from "../shared/tokenizer.js";
-import type { WorkspaceOptions } from "../shared/workspace.js";
 
-interface DiffOptions extends WorkspaceOptions, ReportOptions {
+interface DiffOptions extends ProjectFlags, ReportOptions {
   readonly tokenizer?: string;
   readonly exitCode?: boolean;
 }
@@ -57,7 +57,7 @@ async function written(report: Report, format: ReportFormat, paint: Colors): Pro
 async function templateOpener(folder: string | undefined): Promise<OpenTemplates | undefined> {
   if (folder === undefined) return undefined;
   const { TemplateReader } = await import("../../commands/diff/templates/reader.js");
-  return (workspace, promptFiles) => new TemplateReader(workspace, folder, promptFiles);
+  return (project, promptFiles) => new TemplateReader(project, folder, promptFiles);
 }
 
 export async function diff(

@@ -2,14 +2,12 @@
 import type { Command } from "commander";
 import type { PromptVersion } from "../../commands/eval/run/session.js";
 import { PromptError } from "../../core/errors.js";
-import type { Disk } from "../../loader/disk/disk.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
 import { PROMPT_FILE } from "../../loader/document.js";
-import { diskAtRef } from "../../project/git/disk.js";
 import type { Draft } from "../../render/draft.js";
+import { projectFor } from "../shared/project.js";
 import { checkOut } from "../shared/report-output.js";
 import { draftFor } from "../shared/request-options.js";
-import { openWorkspace } from "../shared/workspace.js";
 import type { CaseOptions } from "./case-options.js";
 import { asAsked, modelFor } from "./subject.js";
 
@@ -33,7 +31,9 @@ export async function openAgainst(
   command: Command,
 ): Promise<OldVersion> {
   const { ref, file } = locate(against, evaluated);
-  const disk: Disk = ref === undefined ? localDisk : diskAtRef(ref);
+  const today = await projectFor(options, "request");
+  const project = ref === undefined ? today : await today.atRef(ref);
+  const { disk } = project;
   if (ref !== undefined && !disk.kindOf(disk.resolve(file)))
     throw new PromptError({
       code: "file-not-found",
@@ -41,14 +41,7 @@ export async function openAgainst(
       fix: `If it had another name there, write --against ${ref}:OLD_NAME; if it is new, leave out --against.`,
     });
   try {
-    // The values of --args are today's on both sides.
-    const today = await openWorkspace(options, "request");
-    const { draft, prompt } = draftFor(
-      await openWorkspace(options, "request", disk),
-      file,
-      options,
-      today,
-    );
+    const { draft, prompt } = draftFor(project, file, options);
     checkOut(options, [file, ...prompt.files]);
     const model = await modelFor(
       draft,

@@ -6,7 +6,7 @@ import type { Forecast, PromptVersion } from "../../commands/eval/run/session.js
 import { mean } from "../../commands/eval/statistics.js";
 import type { EvalReport } from "../../commands/eval/types.js";
 import { fail } from "../../core/errors.js";
-import { withValues } from "../../project/workspace.js";
+import { withValues } from "../../project/project.js";
 import { Progress } from "../run/progress.js";
 import { colorsOf, deliver, formatOf } from "../shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "../shared/terminal.js";

@@ -6,19 +6,19 @@ import { ownCases, readCases } from "../../commands/eval/cases/index.js";
 import { fail, type PromptError } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
-import type { Workspace } from "../../project/workspace.js";
+import type { Project } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import { openCached } from "../run/cached-connection.js";
 import { connectionFor, withModel, withOverrides } from "../run/connect.js";
 import { describeError } from "../shared/problems.js";
+import { projectFor } from "../shared/project.js";
 import { checkOut } from "../shared/report-output.js";
 import { type DraftedPrompt, draftFor } from "../shared/request-options.js";
 import { counted, printableLine, say } from "../shared/terminal.js";
-import { openWorkspace } from "../shared/workspace.js";
 import type { CaseOptions } from "./case-options.js";
 
 export interface Subject extends DraftedPrompt {
-  readonly workspace: Workspace;
+  readonly project: Project;
   /** `draft` before the model's flags are applied. */
   readonly asWritten: Draft;
   readonly model: Model;
@@ -35,8 +35,8 @@ export async function openSubject(
   command: Command,
 ): Promise<Subject> {
   if (options.offline && options.cache === false) command.error("error: --offline needs the cache");
-  const workspace = await openWorkspace(options, "request");
-  const opened = draftFor(workspace, file, options);
+  const project = await projectFor(options, "request");
+  const opened = draftFor(project, file, options);
   const model = await modelFor(opened.draft, file, options, command);
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
@@ -67,7 +67,7 @@ export async function openSubject(
     ...opened,
     draft: asAsked(opened.draft, model, options),
     asWritten: opened.draft,
-    workspace,
+    project,
     model,
     cases,
     refuse: (more) => refuse([...problems, ...more]),

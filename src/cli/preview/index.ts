@@ -7,6 +7,7 @@ import { toOpenAI } from "../../adapters/openai/wire.js";
 import { PromptError } from "../../core/errors.js";
 import type { Disk } from "../../loader/disk/disk.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
+import { openProject } from "../../project/project.js";
 import { explain } from "../../render/explain.js";
 import { promptText } from "../../render/prompt-text.js";
 import { namesOf, renderRequest } from "../../render/request.js";
@@ -14,7 +15,6 @@ import { describeError } from "../shared/problems.js";
 import { draftFor, type RequestOptions, withInputRead } from "../shared/request-options.js";
 import { print, printable, printableLine, printJson, say } from "../shared/terminal.js";
 import { tokenCounter, tokenNote } from "../shared/tokenizer.js";
-import { openWorkspace } from "../shared/workspace.js";
 import { explanationText, lossText } from "./explanation.js";
 
 interface PreviewOptions extends RequestOptions {
@@ -38,7 +38,11 @@ export async function preview(
 }
 
 async function show(file: string, options: PreviewOptions, disk: Disk): Promise<void> {
-  const { draft } = draftFor(await openWorkspace(options, "request", disk), file, options);
+  const { draft } = draftFor(
+    await openProject({ root: options.root, templates: options.templates, disk }),
+    file,
+    options,
+  );
   const countTokens = await tokenCounter(options.tokenizer);
   const { request, resolver, trimmed } = renderRequest(draft);
   if (options.explain) print(explanationText(explain(draft, countTokens)));

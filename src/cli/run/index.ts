@@ -6,10 +6,11 @@ import { fail, PromptError } from "../../core/errors.js";
 import type { Model, RunResult, Trimmed } from "../../core/model.js";
 import type { Sample } from "../../loader/load.js";
 import { issueText } from "../../output/parse/parser.js";
-import { replyText } from "../../project/workspace.js";
+import { replyText } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import { mergedValue } from "../../slots/layer.js";
 import { lossText } from "../preview/explanation.js";
+import { projectFor } from "../shared/project.js";
 import { draftFor, type RequestOptions, withInputRead } from "../shared/request-options.js";
 import {
   messageColors,
@@ -19,7 +20,6 @@ import {
   printJson,
   say,
 } from "../shared/terminal.js";
-import { openWorkspace } from "../shared/workspace.js";
 import { connectionFor, withModel, withOverrides } from "./connect.js";
 import type { ModelOptions } from "./model-options.js";
 
@@ -52,11 +52,7 @@ export async function run(file: string, given: RunOptions, command: Command): Pr
   const problem = usageProblem(given);
   if (problem) command.error(`error: ${problem}`);
   const options = await withInputRead(given);
-  const { draft: loaded, sample } = draftFor(
-    await openWorkspace(options, "request"),
-    file,
-    options,
-  );
+  const { draft: loaded, sample } = draftFor(await projectFor(options, "request"), file, options);
   const replayed = options.replay ? sample : undefined;
   const connection = replayed
     ? { name: `--replay ${replayed.name}`, open: () => replaying(replayed) }

@@ -2,11 +2,11 @@
 import { requireUpToDate, update } from "../../commands/build/generated.js";
 import type { Module } from "../../commands/build/types/module.js";
 import { describeError } from "./problems.js";
+import type { ProjectFlags } from "./project.js";
 import { saySkipped } from "./search.js";
 import { print, printableLine, say } from "./terminal.js";
-import type { WorkspaceOptions } from "./workspace.js";
 
-export interface ModuleOptions extends WorkspaceOptions {
+export interface ModuleOptions extends ProjectFlags {
   readonly out?: string;
   readonly check?: boolean;
 }

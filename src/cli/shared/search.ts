@@ -1,29 +1,22 @@
-// The workspaces of the commands that search folders for prompts.
+// The projects of the commands that search folders for prompts.
 
-import { localDisk } from "../../loader/disk/local-disk.js";
-import { cachedDisk } from "../../project/cached-disk.js";
 import type { Skipped } from "../../project/find-files.js";
 import { skipNotes } from "../../project/find-prompts.js";
-import { diskAtRef, workingDisk } from "../../project/git/disk.js";
-import { gitIgnores } from "../../project/git/ignored.js";
-import type { Workspace } from "../../project/workspace.js";
+import type { Project } from "../../project/project.js";
+import { type ProjectFlags, projectFor } from "./project.js";
 import { say } from "./terminal.js";
-import { openWorkspace, type WorkspaceOptions } from "./workspace.js";
 
-export function openForSearch(options: WorkspaceOptions): Promise<Workspace> {
-  return openWorkspace(options, "review", cachedDisk(localDisk), gitIgnores());
+export function openForSearch(options: ProjectFlags): Promise<Project> {
+  return projectFor(options, "review");
 }
 
 /** The repository at a ref, and its working tree. */
 export async function openBothSides(
-  options: WorkspaceOptions,
+  options: ProjectFlags,
   ref: string,
-): Promise<Record<"old" | "now", Workspace>> {
-  const ignores = gitIgnores();
-  return {
-    old: await openWorkspace(options, "review", cachedDisk(diskAtRef(ref, ignores)), ignores),
-    now: await openWorkspace(options, "review", cachedDisk(workingDisk(ignores)), ignores),
-  };
+): Promise<Record<"old" | "now", Project>> {
+  const project = await projectFor(options, "review");
+  return { old: await project.atRef(ref), now: await project.workingTree() };
 }
 
 export function saySkipped(skipped: readonly Skipped[]): void {

@@ -29,13 +29,13 @@ interface TuneOptions extends CaseOptions {
 export async function tuneFile(name: string, given: TuneOptions, command: Command): Promise<void> {
   const options = { ...given, maxRetries: given.maxRetries ?? 0 };
   const { key, seed, maxCalls, maxPromptTokens, concurrency } = options;
-  const { workspace, document, prompt, draft, model, cases, refuse } = await openSubject(
+  const { project, document, prompt, draft, model, cases, refuse } = await openSubject(
     name,
     options,
     command,
   );
   const load = (edited: Document): Draft =>
-    asAsked(withGivenValues(workspace.load(edited, key).draft, options, workspace), model, options);
+    asAsked(withGivenValues(project.load(edited, key).draft, options, project), model, options);
   const linked = contentsOf(prompt.files);
   const progress = new SearchProgress();
   const tuning = await tune({ name, document, key, draft, load, disk: localDisk }, cases, {

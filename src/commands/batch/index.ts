@@ -3,7 +3,7 @@
 import { Execution } from "../../agent/execution.js";
 import { fail, PromptError } from "../../core/errors.js";
 import type { Trimmed } from "../../core/model.js";
-import { withValues } from "../../project/workspace.js";
+import { withValues } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import type { FileRow, Row } from "../eval/cases/row.js";
 import { WorkerPool } from "../eval/run/worker-pool.js";

@@ -2,7 +2,7 @@
 import type { Json } from "../../core/json.js";
 import { defaultName } from "../../loader/load.js";
 import { printable } from "../../project/printable.js";
-import type { Workspace } from "../../project/workspace.js";
+import type { Project } from "../../project/project.js";
 import { child, stringOf } from "../../value/value.js";
 import { resolvedFiles } from "./resolve.js";
 import { typesOf } from "./types/index.js";
@@ -29,7 +29,7 @@ function constantName(typeName: string): string {
 
 const written = (json: Json): string => printable(JSON.stringify(json, undefined, 2));
 
-export function builtModule(workspace: Workspace, paths: readonly string[]): Module {
+export function builtModule(project: Project, paths: readonly string[]): Module {
   /** The constant of each parent, by its text, so that one shared by many prompts is written once. */
   const parents = new Map<string, string>();
 
@@ -61,5 +61,5 @@ export function builtModule(workspace: Workspace, paths: readonly string[]): Mod
     return [...declarations, constant.join("\n")];
   }
 
-  return generateModule(workspace, paths, { command: "build", imports: IMPORTS, declare });
+  return generateModule(project, paths, { command: "build", imports: IMPORTS, declare });
 }

@@ -14,7 +14,7 @@ import {
   includedData,
 } from "../../loader/expected.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
-import type { OpenPrompt } from "../../project/workspace.js";
+import type { OpenPrompt } from "../../project/project.js";
 import { definitionOf } from "../../slots/table.js";
 import { fromCode } from "../../value/from-code.js";
 import {
@@ -37,7 +37,7 @@ type Resolve = (node: Value, expected?: Expected) => Value;
 
 /** The prompt's parents and then itself, as data. The prompt has loaded, so each path in it is known to be good. */
 export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt): Json[] {
-  const { workspace } = prompt;
+  const { project } = prompt;
   const media = mediaByPlace(prompt);
 
   function filesOf(file: Document, root: Value, isParent: boolean): Value[] {
@@ -47,8 +47,8 @@ export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt
       entries.flatMap(([, entry]) => slotEntriesOf(entry)),
     );
     const parents = itemsOf(child(root, ".extends")).flatMap((named) => {
-      const path = workspace.pathNamed(textOf(resolve(named)), file, document);
-      const parent = workspace.parents.get(path) ?? workspace.read(path);
+      const path = project.pathNamed(textOf(resolve(named)), file, document);
+      const parent = project.parents.get(path) ?? project.read(path);
       return filesOf(parent, selectPrompt(parent, undefined), true);
     });
     const isKept = (name: string): boolean =>
@@ -69,16 +69,16 @@ export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt
       holders.find((slot) => slot.value === value && (!key || slot.key.origin === key.origin))
         ?.holds;
     const pathOf = (named: Value): string =>
-      atOrigin(named.origin, () => workspace.pathNamed(textOf(resolve(named)), file, document));
+      atOrigin(named.origin, () => project.pathNamed(textOf(resolve(named)), file, document));
     const sourceAt = (named: Value): Source =>
       atOrigin(named.origin, () =>
-        readSource(pathOf(named), { disk: workspace.disk, limits: workspace.settings.limits }),
+        readSource(pathOf(named), { disk: project.disk, limits: project.settings.limits }),
       );
 
     function include(named: Value, expected: Expected): Value {
       const path = textOf(resolve(named));
       if (givesData(expected, path)) {
-        const included = workspace.read(pathOf(named));
+        const included = project.read(pathOf(named));
         return resolverFor(included)(includedData(expected, path, included.root), expected);
       }
       // As plain text, a file of one placeholder would take its value's type.

@@ -2,9 +2,9 @@
 
 import { issueText } from "../../output/parse/parser.js";
 import { hasQuotes, inventedQuotes } from "../../output/shape/quotes.js";
+import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";
 import { placeholdersIn } from "../../project/placeholders.js";
-import { type Problem, problemAt } from "../../project/problems.js";
-import { withValues } from "../../project/workspace.js";
+import { withValues } from "../../project/project.js";
 import { halvesOf, replyFor } from "../../render/examples.js";
 import { outputPlan } from "../../render/output.js";
 import { quotableTexts } from "../../render/quotable.js";
@@ -12,7 +12,7 @@ import { Resolver } from "../../render/resolver.js";
 import { sendsTurns } from "../../slots/layer.js";
 import { itemsOf, toJson, type Value } from "../../value/value.js";
 
-export function mismatchedExamples(resolver: Resolver): Problem[] {
+export function mismatchedExamples(resolver: Resolver): Diagnostic[] {
   const examples = itemsOf(resolver.slot("examples"));
   const plan = examples.length > 0 ? outputPlan(resolver) : undefined;
   const asTurns = sendsTurns(resolver.layers);
@@ -28,8 +28,8 @@ export function mismatchedExamples(resolver: Resolver): Problem[] {
   }
 
   return examples.flatMap((example) => {
-    const mismatch = (message: string, { origin } = example): Problem[] => [
-      problemAt("warning", "example-mismatch", message, origin),
+    const mismatch = (message: string, { origin } = example): Diagnostic[] => [
+      diagnosticAt("warning", "example-mismatch", message, origin),
     ];
     const output = halvesOf(example)?.output;
     const isOpen = placeholdersIn(output ?? example).some(({ kind }) => kind === "variable");

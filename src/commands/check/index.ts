@@ -1,25 +1,25 @@
 // Finds every problem in the prompt files below some paths.
 import { compareText } from "../../project/collections.js";
+import { type Diagnostic, toDiagnostic } from "../../project/diagnostics.js";
 import type { Skipped } from "../../project/find-files.js";
 import { findPrompts, noPrompts } from "../../project/find-prompts.js";
-import { type Problem, problemOf } from "../../project/problems.js";
-import type { Workspace } from "../../project/workspace.js";
+import type { Project } from "../../project/project.js";
 import type { CheckReport } from "../report/check.js";
 import { type CheckCases, inspect } from "./inspect.js";
 
-function byPlace({ at: a }: Problem, { at: b }: Problem): number {
+function byPlace({ at: a }: Diagnostic, { at: b }: Diagnostic): number {
   if (!a || !b) return 0;
   return compareText(a.file ?? "", b.file ?? "") || a.line - b.line || a.column - b.column;
 }
 
 export function checkPrompts(
-  workspace: Workspace,
+  project: Project,
   paths: readonly string[],
   checkCases: CheckCases,
 ): CheckReport {
-  const found: { problem: Problem; path?: string }[] = [];
+  const found: { problem: Diagnostic; path?: string }[] = [];
   const files = new Set<string>();
-  const add = (problem: Problem, file: string, path?: string): void => {
+  const add = (problem: Diagnostic, file: string, path?: string): void => {
     files.add(file);
     found.push({ problem: { ...problem, at: problem.at ?? { file, line: 1, column: 1 } }, path });
   };
@@ -27,14 +27,14 @@ export function checkPrompts(
   const skipped: Skipped[] = [];
   const search = { skipped: (one: Skipped) => skipped.push(one) };
   for (const prompt of findPrompts(
-    workspace,
+    project,
     paths,
-    (error, file) => add(problemOf(error), file),
+    (error, file) => add(toDiagnostic(error), file),
     search,
   )) {
     prompts++;
     files.add(prompt.file);
-    for (const problem of inspect(workspace, prompt, checkCases))
+    for (const problem of inspect(project, prompt, checkCases))
       add(problem, prompt.file, prompt.document.path);
   }
   if (files.size === 0) noPrompts(paths, skipped);
@@ -44,7 +44,7 @@ export function checkPrompts(
       !(
         problem.code === "empty-pointer" &&
         path &&
-        workspace.parents.has(workspace.disk.realPath(path))
+        project.parents.has(project.disk.realPath(path))
       ),
   );
   const distinct = new Map(
@@ -58,6 +58,6 @@ export function checkPrompts(
     errors,
     warnings: problems.length - errors,
     problems,
-    skipped: workspace.unused(skipped),
+    skipped: project.unused(skipped),
   };
 }

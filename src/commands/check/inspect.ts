@@ -3,9 +3,9 @@ import { attempt, type PromptError, type Report } from "../../core/errors.js";
 import { formatLocation } from "../../core/source.js";
 import { selectPrompt } from "../../loader/document.js";
 import type { Sample } from "../../loader/load.js";
+import { type Diagnostic, diagnosticAt, toDiagnostic } from "../../project/diagnostics.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
-import { type Problem, problemAt, problemOf } from "../../project/problems.js";
-import { type OpenPrompt, type Workspace, withValues } from "../../project/workspace.js";
+import { type OpenPrompt, type Project, withValues } from "../../project/project.js";
 import { renderRequest } from "../../render/request.js";
 import { isSetting } from "../../slots/table.js";
 import { mismatchedExamples } from "./examples.js";
@@ -20,13 +20,13 @@ export type CheckCases = (prompt: OpenPrompt, report: Report) => void;
 const CURED_BY_A_SAMPLE = ["empty-prompt", "template-failed"];
 
 export function inspect(
-  workspace: Workspace,
+  project: Project,
   { document, key }: FoundPrompt,
   checkCases: CheckCases,
-): Problem[] {
-  const errors: Problem[] = [];
-  const report: Report = (error) => errors.push(problemOf(error));
-  const prompt = attempt(report, () => workspace.load(document, key, report));
+): Diagnostic[] {
+  const errors: Diagnostic[] = [];
+  const report: Report = (error) => errors.push(toDiagnostic(error));
+  const prompt = attempt(report, () => project.load(document, key, report));
   if (!prompt) return errors;
   const isLoaded = errors.length === 0;
   const samples = prompt.samples.length > 0 ? prompt.samples : [undefined];
@@ -46,12 +46,12 @@ function renderingProblems(
   prompt: OpenPrompt,
   sample: Sample | undefined,
   isLoaded: boolean,
-): Problem[] {
-  const errors: Problem[] = [];
+): Diagnostic[] {
+  const errors: Diagnostic[] = [];
   const report: Report = (error) => {
     if (!isLoaded || (!sample && CURED_BY_A_SAMPLE.includes(error.code))) return;
     errors.push(
-      sample && error.code === "over-budget" ? overBudget(sample, error) : problemOf(error),
+      sample && error.code === "over-budget" ? overBudget(sample, error) : toDiagnostic(error),
     );
   };
   const draft = withValues(prompt.draft, sample);
@@ -63,8 +63,8 @@ function renderingProblems(
   return [...errors, ...warnings, ...(ofReply ?? [])];
 }
 
-function overBudget({ name, input, args }: Sample, { code, summary }: PromptError): Problem {
-  return problemAt(
+function overBudget({ name, input, args }: Sample, { code, summary }: PromptError): Diagnostic {
+  return diagnosticAt(
     "error",
     code,
     `The sample "${name}" does not fit. ${summary}`,
@@ -73,7 +73,7 @@ function overBudget({ name, input, args }: Sample, { code, summary }: PromptErro
 }
 
 /** The schema and the loader may both speak of one value. The first is kept. */
-function oneErrorForEachPlace(problems: readonly Problem[]): Problem[] {
+function oneErrorForEachPlace(problems: readonly Diagnostic[]): Diagnostic[] {
   const places = new Set<string>();
   return problems.filter(({ severity, at }) => {
     if (severity !== "error" || !at) return true;

@@ -1,5 +1,5 @@
 // The warnings that show in a prompt as it is written.
-import type { Problem } from "../../project/problems.js";
+import type { Diagnostic } from "../../project/diagnostics.js";
 import { cutSentences } from "./rules/comments.js";
 import { misspeltSlots, oldKeys } from "./rules/names.js";
 import { misspeltOptions } from "./rules/options.js";
@@ -20,4 +20,4 @@ const RULES: readonly Rule[] = [
   replacedLists,
 ];
 
-export const lint = (prompt: WrittenPrompt): Problem[] => RULES.flatMap((rule) => rule(prompt));
+export const lint = (prompt: WrittenPrompt): Diagnostic[] => RULES.flatMap((rule) => rule(prompt));

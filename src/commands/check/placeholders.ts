@@ -1,11 +1,11 @@
 // The placeholders and pointers that a rendering left open, empty or doubled.
 import type { Sample } from "../../loader/load.js";
+import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";
 import { placeholdersIn } from "../../project/placeholders.js";
-import { type Problem, problemAt } from "../../project/problems.js";
 import type { Resolver } from "../../render/resolver.js";
 import { isScalar } from "../../value/value.js";
 
-export function placeholderWarnings(resolver: Resolver, sample: Sample | undefined): Problem[] {
+export function placeholderWarnings(resolver: Resolver, sample: Sample | undefined): Diagnostic[] {
   const openIn = (slot: string) =>
     placeholdersIn(resolver.slot(slot)).filter(({ kind }) => kind === "reference");
   const unfilled = (sample ? [...resolver.unfilled, ...openIn("prompt")] : []).filter(
@@ -19,7 +19,7 @@ export function placeholderWarnings(resolver: Resolver, sample: Sample | undefin
     !input || isScalar(input) ? openIn("instruct").filter(({ name }) => name === "input") : [];
   return [
     ...unfilled.map(({ text, origin }) =>
-      problemAt(
+      diagnosticAt(
         "warning",
         "unfilled-placeholder",
         `The sample "${sample?.name}" leaves ${text} unfilled. Add it to the sample's args.`,
@@ -29,7 +29,7 @@ export function placeholderWarnings(resolver: Resolver, sample: Sample | undefin
     ...resolver.pointers
       .filter(([slot]) => isEmpty(slot))
       .map(([slot, { text, origin }]) =>
-        problemAt(
+        diagnosticAt(
           "warning",
           "empty-pointer",
           `${text} points at the ${slot} slot, which is empty. Fill the slot, or remove the pointer.`,
@@ -37,7 +37,7 @@ export function placeholderWarnings(resolver: Resolver, sample: Sample | undefin
         ),
       ),
     ...copies.map(({ origin }) =>
-      problemAt(
+      diagnosticAt(
         "warning",
         "copied-input",
         "{input} copies the input into the instructions, and it is sent under [INPUT] too. Write ${INPUT} to point at it instead.",

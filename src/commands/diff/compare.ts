@@ -2,7 +2,7 @@
 import type { TokenCounter } from "../../core/count-tokens.js";
 import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
 import type { Shape } from "../../output/shape/shape.js";
-import { withValues } from "../../project/workspace.js";
+import { withValues } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import { tokensOf } from "../../render/explain.js";
 import { outputPlan } from "../../render/output.js";

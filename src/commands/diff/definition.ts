@@ -9,7 +9,7 @@ import { byteCount } from "../../media/base64.js";
 import { readOutput } from "../../output/shape/output.js";
 import { nodesOf } from "../../output/shape/shape.js";
 import { compareText } from "../../project/collections.js";
-import type { OpenPrompt } from "../../project/workspace.js";
+import type { OpenPrompt } from "../../project/project.js";
 import { META_SLOTS } from "../../slots/definitions/meta.js";
 import type { Slot } from "../../slots/layer.js";
 import { isCustomSlot } from "../../slots/names.js";

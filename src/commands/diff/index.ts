@@ -1,4 +1,4 @@
-// Compares the prompts of two workspaces.
+// Compares the prompts of two projects.
 
 import { type CountTokens, TokenCounter } from "../../core/count-tokens.js";
 import { attempt, type PromptError, raise } from "../../core/errors.js";
@@ -6,7 +6,7 @@ import { remembered } from "../../core/remembered.js";
 import { compareText, groupBy } from "../../project/collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../../project/find-files.js";
 import { type FoundPrompt, noPrompts, TOO_LARGE } from "../../project/find-prompts.js";
-import type { OpenPrompt, Workspace } from "../../project/workspace.js";
+import type { OpenPrompt, Project } from "../../project/project.js";
 import type { BrokenPrompt, Report } from "../report/diff/text.js";
 import type { PromptChange } from "./change.js";
 import { comparePrompt, REMOVED } from "./compare.js";
@@ -19,8 +19,8 @@ import type { OpenTemplates, TemplateReader } from "./templates/reader.js";
 export interface Comparison {
   /** What the older side is called. */
   readonly ref: string;
-  readonly old: Workspace;
-  readonly now: Workspace;
+  readonly old: Project;
+  readonly now: Project;
   readonly paths: readonly string[];
   /** An exact counter; without it, tokens are estimated. */
   readonly countTokens?: CountTokens;
@@ -76,7 +76,7 @@ class Differ {
   /** The prompts whose file can be read, but which do not load or render. */
   readonly #failed: string[] = [];
   readonly #isSame = remembered((path) =>
-    isSameFile(path, this.#before.workspace.disk, this.#after.workspace.disk),
+    isSameFile(path, this.#before.project.disk, this.#after.project.disk),
   );
 
   constructor(before: Side, after: Side, counter: TokenCounter, openTemplates?: OpenTemplates) {
@@ -86,7 +86,7 @@ class Differ {
     const prompts = [...before.prompts.values(), ...after.prompts.values()];
     const promptFiles = new Set(prompts.map(({ file }) => file));
     this.#templates = new Map(
-      [before, after].map((side) => [side, openTemplates?.(side.workspace, promptFiles)]),
+      [before, after].map((side) => [side, openTemplates?.(side.project, promptFiles)]),
     );
   }
 
@@ -147,13 +147,13 @@ class Differ {
 
   /** A file that was skipped matters only if it changed and no prompt reads it; a folder, only if it is unreadable. */
   skipped(): Skipped[] {
-    const now = this.#after.workspace;
+    const now = this.#after.project;
     const mayHideChange = ({ file, reason }: Skipped): boolean => {
       if (file.endsWith("/")) return reason.startsWith(UNREADABLE);
       const path = now.disk.resolve(file);
       if (reason === IGNORED || now.hasUsed(path)) return false;
       return reason === TOO_LARGE
-        ? !hasSameSize(path, this.#before.workspace.disk, now.disk)
+        ? !hasSameSize(path, this.#before.project.disk, now.disk)
         : !this.#isSame(path);
     };
     return [
@@ -218,7 +218,7 @@ class Differ {
   }
 
   #load(side: Side, { document, key }: FoundPrompt): Version {
-    return { ...side.workspace.load(document, key), templates: this.#templates.get(side) };
+    return { ...side.project.load(document, key), templates: this.#templates.get(side) };
   }
 
   /** Whether all that a prompt reads is as it was. Which files a template includes shows only when it runs. */

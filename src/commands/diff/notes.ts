@@ -2,7 +2,7 @@
 import { attempt } from "../../core/errors.js";
 import { readBytes } from "../../loader/disk/read.js";
 import { keysOf } from "../../loader/whose.js";
-import type { OpenPrompt } from "../../project/workspace.js";
+import type { OpenPrompt } from "../../project/project.js";
 import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
 import { mergedValue } from "../../slots/layer.js";
 import { child, toJson, type Value } from "../../value/value.js";
@@ -34,12 +34,12 @@ export function budgetNotes(before: OpenPrompt, after: OpenPrompt): string[] {
   return changesOfEntries(".budget", old, now);
 }
 
-function casesOf({ workspace, casesFile }: OpenPrompt): Uint8Array {
+function casesOf({ project, casesFile }: OpenPrompt): Uint8Array {
   const read = (): Uint8Array | undefined => {
     const path = casesFile();
     return path === undefined
       ? undefined
-      : readBytes(path, "attachmentBytes", { ...workspace.settings, disk: workspace.disk });
+      : readBytes(path, "attachmentBytes", { ...project.settings, disk: project.disk });
   };
   // A file of cases that cannot be read is for check to report.
   return attempt(() => {}, read) ?? new Uint8Array();

@@ -3,11 +3,11 @@ import type { PromptError } from "../../core/errors.js";
 import type { Document } from "../../loader/document.js";
 import { notFound, type Skipped } from "../../project/find-files.js";
 import { type FoundPrompt, findPrompts } from "../../project/find-prompts.js";
-import type { Workspace } from "../../project/workspace.js";
+import type { Project } from "../../project/project.js";
 import { withUsers } from "./users.js";
 
 export interface Side {
-  readonly workspace: Workspace;
+  readonly project: Project;
   readonly prompts: ReadonlyMap<string, FoundPrompt>;
   /** The files that cannot be read, each with the reason. */
   readonly broken: ReadonlyMap<string, PromptError>;
@@ -17,20 +17,20 @@ export interface Side {
 }
 
 function search(
-  workspace: Workspace,
+  project: Project,
   paths: readonly string[],
   known?: ReadonlyMap<string, Document>,
 ): Side {
   const broken = new Map<string, PromptError>();
   const skipped: Skipped[] = [];
   const absent: string[] = [];
-  const found = findPrompts(workspace, paths, (error, file) => broken.set(file, error), {
+  const found = findPrompts(project, paths, (error, file) => broken.set(file, error), {
     known,
     missing: (path) => absent.push(path),
     skipped: (one) => skipped.push(one),
   });
   return {
-    workspace,
+    project,
     prompts: new Map([...found].map((prompt) => [prompt.name, prompt])),
     broken,
     skipped,
@@ -43,8 +43,8 @@ const filesOf = ({ prompts }: Side): Map<string, Document> =>
 
 /** A file that holds a prompt on one side is read as one on the other, so that no edit passes for a removal. */
 export function findSides(
-  old: Workspace,
-  now: Workspace,
+  old: Project,
+  now: Project,
   named: readonly string[],
 ): [before: Side, after: Side] {
   const paths = withUsers(named, now);

@@ -3,7 +3,7 @@
 import { attempt, PromptError, type Report } from "../../core/errors.js";
 import { isRecord, type Json } from "../../core/json.js";
 import { allowsNull, alternatives, type Shape } from "../../output/shape/shape.js";
-import { withValues } from "../../project/workspace.js";
+import { withValues } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import { requireQuestion } from "../../render/messages.js";
 import { contractOf } from "../../render/output.js";

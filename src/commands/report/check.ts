@@ -1,14 +1,15 @@
 // What a check found, and its forms for a terminal, for GitHub Actions and as JSON.
+
+import { type Diagnostic, formatDiagnostic } from "../../project/diagnostics.js";
 import type { Skipped } from "../../project/find-files.js";
 import { type Colors, counted, printable } from "../../project/printable.js";
-import { describeProblem, type Problem } from "../../project/problems.js";
 
 export interface CheckReport {
   readonly files: number;
   readonly prompts: number;
   readonly errors: number;
   readonly warnings: number;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Diagnostic[];
   readonly skipped: readonly Skipped[];
 }
 
@@ -21,7 +22,7 @@ export function summaryOf({ files, prompts, errors, warnings, problems }: CheckR
 }
 
 export function textReport({ problems }: CheckReport, colors: Colors): string {
-  return problems.map((problem) => describeProblem(problem, colors)).join("\n\n");
+  return problems.map((problem) => formatDiagnostic(problem, colors)).join("\n\n");
 }
 
 export function jsonReport({
@@ -47,7 +48,7 @@ export function githubReport({ problems }: CheckReport, pathOf: (file: string) =
 }
 
 /** A GitHub Actions workflow command, escaped so that a prompt's text cannot start another. */
-function annotation({ severity, code, message, at }: Problem, file: string): string {
+function annotation({ severity, code, message, at }: Diagnostic, file: string): string {
   const escaped = (text: string, characters: RegExp): string =>
     printable(text.replace(characters, encodeURIComponent));
   return `::${severity} file=${escaped(file, /[%\r\n:,]/g)},line=${at?.line},col=${at?.column},title=${code}::${escaped(message, /[%\r\n]/g)}`;

@@ -6,7 +6,7 @@ import type { Disk } from "../../loader/disk/disk.js";
 import { type Document, openDocument } from "../../loader/document.js";
 import { toFileValue } from "../../loader/write.js";
 import type { ConcreteFormat } from "../../output/formats/choose.js";
-import { withValues } from "../../project/workspace.js";
+import { withValues } from "../../project/project.js";
 import { requestTokens } from "../../render/budget/request-tokens.js";
 import type { Draft } from "../../render/draft.js";
 import { outputPlan } from "../../render/output.js";

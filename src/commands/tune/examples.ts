@@ -4,7 +4,7 @@ import { getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../core
 import { type Contract, parseNow } from "../../output/parse/parser.js";
 import { writeReply } from "../../output/parse/write-reply.js";
 import { alternatives, type Shape } from "../../output/shape/shape.js";
-import { withValues } from "../../project/workspace.js";
+import { withValues } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import { contractOf } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";

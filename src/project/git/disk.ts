@@ -77,20 +77,21 @@ export function diskAtRef(
 }
 
 /** The working tree. What a sparse checkout leaves out is not deleted, so it is taken from HEAD. */
-export function workingDisk(ignores: Ignores = gitIgnores(), root = repositoryRoot()): Disk {
+export function workingDisk(disk: Disk, ignores: Ignores): Disk {
+  const root = repositoryRoot();
   const leftOut = new Set<string>();
   for (const name of unwatchedFiles(root))
     for (
       let path = join(root, name);
-      !leftOut.has(path) && !localDisk.kindOf(path);
+      !leftOut.has(path) && !disk.kindOf(path);
       path = dirname(path)
     )
       leftOut.add(path);
-  if (leftOut.size === 0) return localDisk;
+  if (leftOut.size === 0) return disk;
   const head = diskAtRef("HEAD", ignores, root);
-  const diskFor = (path: string): Disk => (leftOut.has(path) ? head : localDisk);
+  const diskFor = (path: string): Disk => (leftOut.has(path) ? head : disk);
   return {
-    ...localDisk,
+    ...disk,
     realPath: (path) => diskFor(path).realPath(path),
     kindOf: (path) => diskFor(path).kindOf(path),
     size: (path) => diskFor(path).size(path),
@@ -98,7 +99,7 @@ export function workingDisk(ignores: Ignores = gitIgnores(), root = repositoryRo
     entries(folder) {
       const committed = head.kindOf(folder) === "folder" ? head.entries(folder) : [];
       const absent = committed.filter(({ name }) => leftOut.has(join(folder, name)));
-      return leftOut.has(folder) ? absent : [...localDisk.entries(folder), ...absent];
+      return leftOut.has(folder) ? absent : [...disk.entries(folder), ...absent];
     },
   };
 }

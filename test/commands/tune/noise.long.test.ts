@@ -5,7 +5,7 @@ import { refuseCases } from "../../../src/commands/eval/prepare.js";
 import { tune } from "../../../src/commands/tune/tune.js";
 import { localDisk } from "../../../src/loader/disk/local-disk.js";
 import type { Document } from "../../../src/loader/document.js";
-import { Workspace } from "../../../src/project/workspace.js";
+import { openProject } from "../../../src/project/project.js";
 import { data } from "../../../src/value/value.js";
 import { scratch } from "../../support/helpers.js";
 import { modelOf, numbered } from "../eval/support.js";
@@ -18,8 +18,8 @@ test("on a model whose answers are noise, at most 5% of 200 runs find a gain", {
     scratch({ "p.yaml": 'instruct: Sort it.\noutput: { kind: "Literal[a, b]" }\n' }),
     "p.yaml",
   );
-  const workspace = new Workspace({ disk: localDisk, purpose: "request" });
-  const document = workspace.read(path);
+  const project = await openProject({ disk: localDisk });
+  const document = project.read(path);
   const cases = numbered(60, (n) => ({ kind: n % 2 ? "a" : "b" })).map((one) => ({
     ...one,
     input: data(one.input),
@@ -32,7 +32,7 @@ test("on a model whose answers are noise, at most 5% of 200 runs find a gain", {
         .digest()[0]! % 2;
     const model = modelOf((request) => ({ kind: coin(request) ? "a" : "b" }));
     const load = (text: Document) => {
-      const { settings, layers } = workspace.load(text, undefined).draft;
+      const { settings, layers } = project.load(text, undefined).draft;
       return { layers, settings: { ...settings, model, maxRetries: 0 } };
     };
     const { report, winner, current } = await tune(

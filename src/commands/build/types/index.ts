@@ -1,7 +1,7 @@
 // The TypeScript types of each prompt's result and arguments.
 
 import { type Arguments, argumentsOf } from "../../../project/arguments.js";
-import type { Workspace } from "../../../project/workspace.js";
+import type { Project } from "../../../project/project.js";
 import { outputPlan } from "../../../render/output.js";
 import { Resolver } from "../../../render/resolver.js";
 import { argumentsType } from "./arguments.js";
@@ -25,7 +25,7 @@ export function typesOf({ found, prompt, name, claim }: Subject): PromptTypes {
   return { resultType, argsType, args, declarations: [...ofResult, ofArgs] };
 }
 
-export function typesModule(workspace: Workspace, paths: readonly string[]): Module {
+export function typesModule(project: Project, paths: readonly string[]): Module {
   const declare = (subject: Subject): string[] => typesOf(subject).declarations;
-  return generateModule(workspace, paths, { command: "types", imports: [], declare });
+  return generateModule(project, paths, { command: "types", imports: [], declare });
 }

@@ -4,7 +4,7 @@ import { attempt, type PromptError } from "../../../core/errors.js";
 import { compareText, groupBy } from "../../../project/collections.js";
 import type { Skipped } from "../../../project/find-files.js";
 import { type FoundPrompt, findPrompts, noPrompts } from "../../../project/find-prompts.js";
-import type { OpenPrompt, Workspace } from "../../../project/workspace.js";
+import type { OpenPrompt, Project } from "../../../project/project.js";
 import { VALUE_TYPE } from "./arguments.js";
 
 export interface Module {
@@ -56,16 +56,14 @@ function nameClaimer(): Subject["claim"] {
 }
 
 export function generateModule(
-  workspace: Workspace,
+  project: Project,
   paths: readonly string[],
   generator: Generator,
 ): Module {
   const errors = new Map<string, PromptError>();
   const report = (error: PromptError): unknown => errors.set(error.message, error);
   const skipped: Skipped[] = [];
-  const prompts = [
-    ...findPrompts(workspace, paths, report, { skipped: (one) => skipped.push(one) }),
-  ];
+  const prompts = [...findPrompts(project, paths, report, { skipped: (one) => skipped.push(one) })];
   prompts.sort((a, b) => compareText(a.name, b.name));
   if (prompts.length + errors.size === 0) noPrompts(paths, skipped);
   const namesakes = groupBy(prompts, shortName);
@@ -74,7 +72,7 @@ export function generateModule(
     const name = namesakes.get(shortName(found))?.length === 1 ? shortName(found) : longName(found);
     return generator.declare({
       found,
-      prompt: workspace.load(found.document, found.key),
+      prompt: project.load(found.document, found.key),
       name,
       claim,
     });
@@ -88,6 +86,6 @@ export function generateModule(
     text,
     prompts: prompts.length,
     errors: [...errors.values()],
-    skipped: workspace.unused(skipped),
+    skipped: project.unused(skipped),
   };
 }

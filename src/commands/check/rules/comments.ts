@@ -2,7 +2,7 @@
 import { excerpt } from "../../../core/json.js";
 import { originAt } from "../../../core/source.js";
 import { commentAfter, isName, QUOTE_OR_SPACE } from "../../../loader/cut-by-comment.js";
-import type { Problem } from "../../../project/problems.js";
+import type { Diagnostic } from "../../../project/diagnostics.js";
 import { membersOf, stringOf, type Value } from "../../../value/value.js";
 import { type Rule, warning } from "./rule.js";
 
@@ -14,7 +14,7 @@ function endsSentence(text: string, comment: string): boolean {
   return isUnfinished && /^# [\p{Ll}\p{N}].*[.!?]\s*$/u.test(comment);
 }
 
-function warningsIn(node: Value): Problem[] {
+function warningsIn(node: Value): Diagnostic[] {
   const text = stringOf(node);
   const span = node.origin?.span;
   if (text === undefined || !span) return membersOf(node).flatMap(warningsIn);

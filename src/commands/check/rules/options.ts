@@ -1,5 +1,5 @@
 // Options that are misspelt.
-import type { Problem } from "../../../project/problems.js";
+import type { Diagnostic } from "../../../project/diagnostics.js";
 import { near, type Rule, warning } from "./rule.js";
 
 export const snakeCase = (name: string): string =>
@@ -58,7 +58,7 @@ export const misspeltOptions: Rule = ({ assignments }) =>
       ...entries.map(([key, entry]) => [key, entry.key.origin] as const),
       [path[0] ?? "", origin] as const,
     ];
-    return keys.flatMap(([key, at]): Problem[] => {
+    return keys.flatMap(([key, at]): Diagnostic[] => {
       const meant = key === "" || isOption(key) ? undefined : optionNear(key);
       const message = `"${key}" is passed to the model's server as it is. Did you mean "${meant}"?`;
       return meant ? [warning("near-option", message, at)] : [];

@@ -4,8 +4,8 @@ import { applyAll } from "../../../agent/write-slot.js";
 import { attempt } from "../../../core/errors.js";
 import { formatLocation, locate } from "../../../core/source.js";
 import { groupBy } from "../../../project/collections.js";
+import type { Diagnostic } from "../../../project/diagnostics.js";
 import { counted } from "../../../project/printable.js";
-import type { Problem } from "../../../project/problems.js";
 import { type Assignment, NO_LAYERS } from "../../../slots/layer.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, isNull, itemsOf, toJson, type Value } from "../../../value/value.js";
@@ -42,7 +42,7 @@ function lostLists(old: Value | undefined, now: Value | undefined, path: string)
   return items > 0 ? [{ path, list: old, items }] : [];
 }
 
-function problemOf({ path, list, items }: Loss, { origin, scope }: Assignment): Problem[] {
+function toDiagnostic({ path, list, items }: Loss, { origin, scope }: Assignment): Diagnostic[] {
   const at = locate(list.origin);
   if (!at || list.origin?.span?.source === origin?.span?.source) return [];
   const fix = path.includes(".")
@@ -65,7 +65,7 @@ export const replacedLists: Rule = ({ assignments }) => {
 };
 
 /** `writes` are those of one slot in one scope. */
-function lossesIn(writes: readonly Assignment[]): Problem[] {
+function lossesIn(writes: readonly Assignment[]): Diagnostic[] {
   let layers = NO_LAYERS;
   return writes.flatMap((write) => {
     const { scope, name, path, value } = write;
@@ -75,7 +75,7 @@ function lossesIn(writes: readonly Assignment[]): Problem[] {
     layers = applyAll(layers, [write]);
     if (WHOLE_SLOTS.includes(name) || isNull(value)) return [];
     return lostLists(old, written(), [name, ...path].join(".")).flatMap((loss) =>
-      problemOf(loss, write),
+      toDiagnostic(loss, write),
     );
   });
 }

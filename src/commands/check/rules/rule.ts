@@ -1,7 +1,7 @@
 // What the rules of `check` share. A rule finds warnings in a prompt as it is written, without rendering it.
 import type { Origin } from "../../../core/source.js";
 import { nearest } from "../../../core/suggest.js";
-import { type Problem, problemAt } from "../../../project/problems.js";
+import { type Diagnostic, diagnosticAt } from "../../../project/diagnostics.js";
 import type { Assignment } from "../../../slots/layer.js";
 import type { Value } from "../../../value/value.js";
 
@@ -12,10 +12,10 @@ export interface WrittenPrompt {
   readonly assignments: readonly Assignment[];
 }
 
-export type Rule = (prompt: WrittenPrompt) => Problem[];
+export type Rule = (prompt: WrittenPrompt) => Diagnostic[];
 
-export function warning(code: string, message: string, origin: Origin | undefined): Problem {
-  return problemAt("warning", code, message, origin);
+export function warning(code: string, message: string, origin: Origin | undefined): Diagnostic {
+  return diagnosticAt("warning", code, message, origin);
 }
 
 /** Stricter than an error's suggestion, since a warning about a name that was meant is a nuisance. */

@@ -1,6 +1,6 @@
 // Settings that were written as slots, and so are sent to the model as text.
 import { keysOf } from "../../../loader/whose.js";
-import type { Problem } from "../../../project/problems.js";
+import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Assignment } from "../../../slots/layer.js";
 import { isCustomSlot } from "../../../slots/names.js";
 import { child, isScalar, stringOf, type Value } from "../../../value/value.js";
@@ -79,7 +79,7 @@ const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: str
   },
 ];
 
-function settingIn({ name, path, value, origin }: Assignment): Problem[] {
+function settingIn({ name, path, value, origin }: Assignment): Diagnostic[] {
   // A capital marks a title that was meant.
   if (!isCustomSlot(name) || path.length > 0 || !/^[a-z]/.test(name)) return [];
   const sign = SIGNS.find(({ fits }) => fits(name, value));

@@ -1,6 +1,6 @@
 // Placeholders and template syntax in a prompt's text that will not do what they seem to.
 import { advance } from "../../../core/source.js";
-import type { Problem } from "../../../project/problems.js";
+import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Part, Value } from "../../../value/value.js";
 import { near, type Rule, warning } from "./rule.js";
 
@@ -21,7 +21,7 @@ function partsIn(value: Value): Part[] {
   return value.kind === "text" ? [...value.parts] : [];
 }
 
-function textWarnings(part: Part): Problem[] {
+function textWarnings(part: Part): Diagnostic[] {
   if (part.kind === "variable" && part.name.startsWith("ENV.")) {
     return [
       warning(

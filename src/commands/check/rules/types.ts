@@ -2,7 +2,7 @@
 import { isJsonSchema } from "../../../output/schema/bare-schema.js";
 import { directiveOf } from "../../../output/shape/notation.js";
 import { parseToken, TYPE_NAMES } from "../../../output/shape/tokens.js";
-import type { Problem } from "../../../project/problems.js";
+import type { Diagnostic } from "../../../project/diagnostics.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, type Dict, itemsOf, stringOf, type Value } from "../../../value/value.js";
 import { near, type Rule, warning } from "./rule.js";
@@ -87,7 +87,7 @@ function isFieldWithoutMarks(shape: Dict): boolean {
 /** `age?` and `tags(array)`, as Dotprompt's schemas have them. */
 const MARKED_KEY = /^\w+(?:\?|\??\((?:array|object|enum)\b.*\))$/;
 
-function markedKeysIn(shape: Dict): Problem[] {
+function markedKeysIn(shape: Dict): Diagnostic[] {
   const marked = [...shape.entries].filter(([key]) => MARKED_KEY.test(key));
   const fix =
     "A field is optional unless it has $ensure, and its type is its value, as in [str] or Literal[a, b].";
@@ -97,7 +97,7 @@ function markedKeysIn(shape: Dict): Problem[] {
 }
 
 /** `{ format: json, schema: ... }` */
-function settingsAsFields(shape: Value): Problem[] {
+function settingsAsFields(shape: Value): Diagnostic[] {
   const format = child(shape, "format");
   if (stringOf(format) !== "json") return [];
   const message =
@@ -105,7 +105,7 @@ function settingsAsFields(shape: Value): Problem[] {
   return [warning("near-type", message, format?.origin)];
 }
 
-function typesIn(shape: Value | undefined): Problem[] {
+function typesIn(shape: Value | undefined): Diagnostic[] {
   if (!shape) return [];
   // The loader refuses a bare schema, and once is enough.
   if (shape.kind === "dict" && isJsonSchema(shape)) return [];
@@ -130,7 +130,7 @@ function typesIn(shape: Value | undefined): Problem[] {
   return fix ? [warning("near-type", message, shape.origin)] : [];
 }
 
-function typesOfTools(entry: unknown): Problem[] {
+function typesOfTools(entry: unknown): Diagnostic[] {
   if (entry instanceof Tool) return typesIn(child(entry.declaration, "input"));
   return entry instanceof ToolGroup ? entry.tools.flatMap(typesOfTools) : [];
 }

@@ -2,7 +2,7 @@
 import { atOrigin, attempt } from "../../../core/errors.js";
 import { confine } from "../../../loader/disk/confine.js";
 import { displayPath, onDisk, readSource } from "../../../loader/disk/read.js";
-import type { Workspace } from "../../../project/workspace.js";
+import type { Project } from "../../../project/project.js";
 import type { TemplateSource } from "../../../value/markers.js";
 import { identityOf, includedNames, type NamePattern, parse, type SyntaxNode } from "./syntax.js";
 import { type Variables, variablesOf } from "./variables.js";
@@ -17,10 +17,7 @@ export interface TemplateFile {
   readonly path: string | undefined;
 }
 
-export type OpenTemplates = (
-  workspace: Workspace,
-  promptFiles: ReadonlySet<string>,
-) => TemplateReader;
+export type OpenTemplates = (project: Project, promptFiles: ReadonlySet<string>) => TemplateReader;
 
 function templateOf(name: string, text: string, path: string | undefined): TemplateFile {
   const tree = parse(text);
@@ -30,14 +27,14 @@ function templateOf(name: string, text: string, path: string | undefined): Templ
 const ignore = (): void => {};
 
 export class TemplateReader {
-  readonly #workspace: Workspace;
+  readonly #project: Project;
   readonly #root: string;
   readonly #promptFiles: ReadonlySet<string>;
   readonly #files = new Map<string, TemplateFile>();
 
-  constructor(workspace: Workspace, root: string, promptFiles: ReadonlySet<string>) {
-    this.#workspace = workspace;
-    this.#root = workspace.disk.resolve(root);
+  constructor(project: Project, root: string, promptFiles: ReadonlySet<string>) {
+    this.#project = project;
+    this.#root = project.disk.resolve(root);
     this.#promptFiles = promptFiles;
   }
 
@@ -65,7 +62,7 @@ export class TemplateReader {
   }
 
   #read(name: string, from: string | undefined): TemplateFile {
-    const { disk, settings } = this.#workspace;
+    const { disk, settings } = this.#project;
     const path = confine(name, { disk, root: this.#root, from });
     let file = this.#files.get(path);
     if (!file) {
@@ -87,7 +84,7 @@ export class TemplateReader {
 
   /** Where a variable picks the file, any that fits the fixed start and end of its name may be picked. */
   #candidates(pattern: NamePattern, from: string | undefined): string[] {
-    const { disk } = this.#workspace;
+    const { disk } = this.#project;
     const [start = "", end = ""] = [pattern[0], pattern.at(-1)];
     const folderEnd = start.lastIndexOf("/") + 1;
     const base = from === undefined ? this.#root : disk.folderOf(from);
@@ -104,7 +101,7 @@ export class TemplateReader {
 
   /** `above` has the real paths of the folders on the way here, to which a link may lead back. */
   #filesBelow(folder: string, above: readonly string[]): string[] {
-    const { disk, ignores } = this.#workspace;
+    const { disk, ignores } = this.#project;
     const listed = (): string[] => {
       const real = disk.realPath(folder);
       if (above.includes(real)) return [];

@@ -3,7 +3,7 @@ import { atOrigin, attempt, fail, type Report } from "../../../core/errors.js";
 import { excerpt } from "../../../core/json.js";
 import { locate } from "../../../core/source.js";
 import { displayPath } from "../../../loader/disk/read.js";
-import type { OpenPrompt } from "../../../project/workspace.js";
+import type { OpenPrompt } from "../../../project/project.js";
 import { toJson } from "../../../value/value.js";
 import { caseError, type ParsedCase } from "./case.js";
 import { type RowFileOptions, readRows } from "./file.js";

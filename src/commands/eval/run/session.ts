@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { throwIfAborted } from "../../../core/abort.js";
 import { attempt, type Report } from "../../../core/errors.js";
 import type { ModelRequest, Trimmed } from "../../../core/model.js";
-import { withValues } from "../../../project/workspace.js";
+import { withValues } from "../../../project/project.js";
 import type { Draft } from "../../../render/draft.js";
 import { resolveDraft } from "../../../run/resolve.js";
 import { lookupOf } from "../cache/cached-model.js";

@@ -1,10 +1,11 @@
-// Opens prompt files for the commands, on the real disk or on a git ref.
+// A project: the prompt files on a disk or at a git ref, and what is needed to load them.
 import { settingsOf } from "../agent/settings.js";
 import { applyAll } from "../agent/write-slot.js";
 import { atOrigin, type Report, raise } from "../core/errors.js";
 import { confine, defaultRoot } from "../loader/disk/confine.js";
 import type { Disk } from "../loader/disk/disk.js";
-import { readSource } from "../loader/disk/read.js";
+import { localDisk } from "../loader/disk/local-disk.js";
+import { onDisk, readSource } from "../loader/disk/read.js";
 import { type Document, readDocument } from "../loader/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../loader/load.js";
 import type { Included, SlotRead } from "../loader/loader.js";
@@ -15,21 +16,61 @@ import { type Assignment, NO_LAYERS } from "../slots/layer.js";
 import { type Templates, verbatim } from "../value/markers.js";
 import { type Entry, isScalar, type Value, written } from "../value/value.js";
 import { writeJson } from "../value/write-json.js";
+import { cachedDisk } from "./cached-disk.js";
+import { diskAtRef, workingDisk } from "./git/disk.js";
+import { gitIgnores, type Ignores } from "./git/ignored.js";
 
-export interface WorkspaceSetup {
-  readonly disk: Disk;
-  /** A review shows a registry's prompt by its name; a request cannot do without its text. */
-  readonly purpose: "request" | "review";
-  /** The folder that paths in prompt files may not leave. */
+/**
+ * What a project is opened for. A `request` goes to a model, so it needs the text of every prompt.
+ * A `review` shows a registry's prompt by its name, and reads each small file only once.
+ */
+export type Purpose = "request" | "review";
+
+export interface ProjectOptions {
+  /** The folder that paths in prompt files may not leave. The default is the working directory. */
   readonly root?: string;
-  readonly templates?: Templates;
-  /** Whether a search leaves this path out. By default it leaves out none. */
-  readonly ignores?: (path: string, isFolder: boolean) => boolean;
+  /** Where files are read. The default is the local disk. */
+  readonly disk?: Disk;
+  /** The folder of Nunjucks templates. Without it, templates are turned off. */
+  readonly templates?: string;
+  /** The default is `request`. */
+  readonly purpose?: Purpose;
+}
+
+interface ProjectSetup extends ProjectOptions {
+  readonly disk: Disk;
+  readonly ignores: Ignores;
+  /** The project of today's files, where this one is another version of it. */
+  readonly current?: Project;
+}
+
+/**
+ * Opens a project. It caches what it reads, so open it again after files have changed.
+ *
+ * @example
+ * const project = await openProject({ root: "." });
+ * const { draft } = openPrompt(project, "prompts/triage.yaml", { sample: "outage" });
+ */
+export async function openProject(options: ProjectOptions = {}): Promise<Project> {
+  const { disk = localDisk, templates } = options;
+  // Only today's folder must exist: an older ref may have had no templates.
+  if (templates !== undefined) {
+    const folder = disk.resolve(templates);
+    onDisk(folder, disk, () => disk.realPath(folder));
+  }
+  return createProject({ ...options, disk, ignores: gitIgnores() });
+}
+
+async function createProject(setup: ProjectSetup): Promise<Project> {
+  const disk = setup.purpose === "review" ? cachedDisk(setup.disk) : setup.disk;
+  if (setup.templates === undefined) return new Project({ ...setup, disk });
+  const { NunjucksEngine } = await import("../adapters/nunjucks/engine.js");
+  return new Project({ ...setup, disk }, new NunjucksEngine(disk.resolve(setup.templates), disk));
 }
 
 export interface OpenPrompt extends LoadedPrompt {
   readonly draft: Draft;
-  readonly workspace: Workspace;
+  readonly project: Project;
   /** Each file and folder that the load depended on, before any link is followed. `casesFile()` adds its own. */
   readonly paths: ReadonlySet<string>;
   /** Whether it names a registry's prompt, whose text no command can see. */
@@ -51,28 +92,51 @@ class StandInRegistry extends Registry {
 /** Shared, since the two sides of a diff load one document where only a file that it includes has changed. */
 const SLOTS_READ = new WeakMap<Entry["key"], SlotRead>();
 
-export class Workspace {
+export class Project {
   readonly disk: Disk;
   readonly settings: Settings;
-  readonly ignores: (path: string, isFolder: boolean) => boolean;
+  /** Whether git ignores a path, so that a search skips it. */
+  readonly ignores: Ignores;
+  /** The folder of Nunjucks templates, if they are turned on. */
+  readonly templatesFolder: string | undefined;
+  /** The project of today's files: this one, unless it is at a git ref. */
+  readonly current: Project;
   /** The files that some prompt extends. */
   readonly parents = new Map<string, Document>();
 
-  readonly #root: string | undefined;
+  readonly #setup: ProjectSetup;
   readonly #includes = new Map<string, Included>();
   readonly #registry = new StandInRegistry(() => []);
   /** The real paths of the files that some prompt names. */
   readonly #used = new Set<string>();
   readonly #loaded = new Set<string | undefined>();
 
-  constructor({ disk, purpose, root, templates, ignores = () => false }: WorkspaceSetup) {
-    this.ignores = ignores;
-    this.#root = root;
-    this.disk = disk;
+  /** Use `openProject()`. */
+  constructor(setup: ProjectSetup, templates?: Templates) {
+    this.#setup = setup;
+    this.disk = setup.disk;
+    this.ignores = setup.ignores;
+    this.templatesFolder = setup.templates;
+    this.current = setup.current ?? this;
     this.settings = settingsOf({
       templates,
-      prompts: purpose === "review" ? this.#registry : undefined,
+      prompts: setup.purpose === "review" ? this.#registry : undefined,
     });
+  }
+
+  /** This project as it was at a git ref. The checkout is not touched. */
+  async atRef(ref: string): Promise<Project> {
+    const disk = diskAtRef(ref, this.ignores);
+    return createProject({ ...this.#setup, disk, current: this.current });
+  }
+
+  /**
+   * This project as it is now, to compare with `atRef()`. Files that a sparse checkout leaves out
+   * are taken from HEAD, so that they do not look deleted.
+   */
+  async workingTree(): Promise<Project> {
+    const { current } = this;
+    return createProject({ ...current.#setup, disk: workingDisk(current.disk, this.ignores) });
   }
 
   /** The prompts that were loaded, and the files that they name. */
@@ -116,7 +180,7 @@ export class Workspace {
     const loaded = loadPrompt(document, {
       ...settings,
       disk,
-      root: this.#root,
+      root: this.#setup.root,
       promptKeyPath,
       report,
       documents: this.parents,
@@ -131,7 +195,7 @@ export class Workspace {
     return {
       ...loaded,
       draft,
-      workspace: this,
+      project: this,
       paths,
       usesRegistry: this.#registry.lookups > lookups,
       casesFile,
@@ -141,9 +205,9 @@ export class Workspace {
   /** The real path of a file that `from` names, in the load of the prompt file `first`. It must be inside the root. */
   pathNamed(named: string, from: Document, first: Document, disk: Disk = this.disk): string {
     const root =
-      this.#root === undefined
+      this.#setup.root === undefined
         ? first.path && defaultRoot(first.path, disk)
-        : disk.resolve(this.#root);
+        : disk.resolve(this.#setup.root);
     const path = confine(named, { disk, root, from: from.path });
     this.#used.add(path);
     return path;

@@ -10,7 +10,7 @@ import {
 } from "../core/source.js";
 import { type Colors, printable, printableLine } from "./printable.js";
 
-export interface Problem {
+export interface Diagnostic {
   readonly severity: "error" | "warning";
   readonly code: string;
   readonly message: string;
@@ -23,16 +23,16 @@ const CONTEXT = 60;
 const WIDE =
   /[\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFE30-\uFE6F\uFF00-\uFF60\uFFE0-\uFFE6\u{1F300}-\u{1FAFF}\u{20000}-\u{3FFFD}]/gu;
 
-export function problemOf({ code, summary, at, sourceLine }: PromptError): Problem {
+export function toDiagnostic({ code, summary, at, sourceLine }: PromptError): Diagnostic {
   return { severity: "error", code, message: summary, at, sourceLine };
 }
 
-export function problemAt(
-  severity: Problem["severity"],
+export function diagnosticAt(
+  severity: Diagnostic["severity"],
   code: string,
   message: string,
   origin: Origin | undefined,
-): Problem {
+): Diagnostic {
   const at = locate(origin);
   return {
     severity,
@@ -44,8 +44,8 @@ export function problemAt(
 }
 
 /** The problem, then its line with a caret under the place. */
-export function describeProblem(
-  { severity, code, message, at, sourceLine }: Problem,
+export function formatDiagnostic(
+  { severity, code, message, at, sourceLine }: Diagnostic,
   colors: Colors,
 ): string {
   const paint = severity === "error" ? colors.red : colors.yellow;

@@ -1,0 +1,44 @@
+// Turns the options that a library message names into the flags that set them.
+//
+// The library knows no flags. Its messages name an option in backticks, as in "Raise `maxCalls`.",
+// and a user of the command line reads "Raise --max-calls."
+
+const FLAG_BY_OPTION: ReadonlyMap<string, string> = new Map([
+  ["against", "--against"],
+  ["allowMixed", "--allow-mixed"],
+  ["apiKey", "--api-key-env"],
+  ["apiKeyEnv", "--api-key-env"],
+  ["args", "--set or --args"],
+  ["baseUrl", "--base-url"],
+  ["cases", "--cases"],
+  ["check", "--check"],
+  ["column", "--column"],
+  ["columns", "--column"],
+  ["key", "--key"],
+  ["maxCalls", "--max-calls"],
+  ["maxPromptTokens", "--max-prompt-tokens"],
+  ["maxTokens", "--max-tokens"],
+  ["minScore", "--min-score"],
+  ["model", "--model"],
+  ["modelFile", "--model-file"],
+  ["native", "--native"],
+  ["offline", "--offline"],
+  ["out", "--out"],
+  ["promptKeyPath", "--key"],
+  ["root", "--root"],
+  ["set", "--set"],
+  ["temperature", "--temperature"],
+  ["templates", "--templates"],
+  ["write", "--write"],
+]);
+
+/** Text in double quotes is the user's own, so it is matched only to be skipped. */
+const QUOTED_TEXT_OR_OPTION = /"[^"\n]*"|`(\w+)`/g;
+
+/** The message with a flag in place of each option. */
+export function withFlags(message: string): string {
+  return message.replace(
+    QUOTED_TEXT_OR_OPTION,
+    (match, option = "") => FLAG_BY_OPTION.get(option) ?? match,
+  );
+}

@@ -1,0 +1,94 @@
+// Opens one prompt for a request, with its sample and arguments.
+import { fail } from "../core/errors.js";
+import { nearest } from "../core/suggest.js";
+import { promptKeyPaths } from "../loader/discover.js";
+import type { Document } from "../loader/document.js";
+import type { Sample } from "../loader/load.js";
+import type { Draft } from "../render/draft.js";
+import { data, type Value } from "../value/value.js";
+import { argumentsOf } from "./arguments.js";
+import { type OpenPrompt, type Project, withValues } from "./project.js";
+import { findSample, withTextArguments } from "./request-values.js";
+
+/** The values of a request. `set` and `input` override `args`, which overrides the sample. */
+export interface RequestValues {
+  readonly input?: string;
+  /** The path of a YAML or JSON file of arguments. It is never read from a git ref. */
+  readonly args?: string;
+  /** Arguments as `name=text`. */
+  readonly set?: readonly string[];
+}
+
+export interface OpenPromptOptions extends RequestValues {
+  /** The key path of the prompt, in a file of several. */
+  readonly key?: string;
+  /** The name of one of the file's samples. */
+  readonly sample?: string;
+  /** Receives each warning about a likely mistake, such as a misspelt argument. */
+  note?(message: string): void;
+}
+
+export interface DraftedPrompt {
+  /** The prompt with the sample and the given values. */
+  readonly draft: Draft;
+  readonly sample?: Sample;
+  readonly prompt: OpenPrompt;
+  readonly document: Document;
+}
+
+/** Reads and loads a prompt file, and gives it the values of one request. */
+export function openPrompt(
+  project: Project,
+  file: string,
+  options: OpenPromptOptions = {},
+): DraftedPrompt {
+  const { key, set = [], note } = options;
+  const document = project.read(file);
+  const prompt = project.load(document, key);
+
+  const keys = key === undefined ? promptKeyPaths(document.root).filter(Boolean) : [];
+  if (keys.length > 0) {
+    const problem = `${file} seems to hold several prompts (${keys.join(", ")}), and is read as one.`;
+    note?.(`${problem} Choose with \`key\`.`);
+  }
+  for (const { name, meant } of misspeltArguments(set, prompt))
+    note?.(`\`set\` ${name} fills nothing in ${file}. Did you mean "${meant}"?`);
+
+  const sample =
+    options.sample === undefined ? undefined : findSample(options.sample, prompt.samples, file);
+  const draft = withGivenValues(withValues(prompt.draft, sample), options, project);
+  return { draft, sample, prompt, document };
+}
+
+/** The draft with these values, which override those that it has. */
+export function withGivenValues(draft: Draft, values: RequestValues, project: Project): Draft {
+  const args = values.args === undefined ? undefined : readArguments(values.args, project);
+  const input = values.input === undefined ? undefined : data(values.input);
+  return withTextArguments(withValues(draft, { args, input }), values.set ?? []);
+}
+
+function readArguments(file: string, project: Project): Value {
+  const args = project.current.read(file).root;
+  if (args.kind === "dict") return args;
+  return fail(
+    "invalid-value",
+    `${file} is not a map of names to values.`,
+    "Write name: value on each line.",
+    args.origin,
+  );
+}
+
+/** A misspelt name would silently leave its placeholder at the default. */
+function* misspeltArguments(
+  pairs: readonly string[],
+  prompt: OpenPrompt,
+): Generator<{ name: string; meant: string }> {
+  if (pairs.length === 0) return;
+  const { members, isOpen } = argumentsOf(prompt);
+  if (isOpen) return;
+  for (const pair of pairs) {
+    const [name = ""] = pair.split(/[=.[]/);
+    const meant = members.has(name) ? undefined : nearest(name, members.keys());
+    if (meant) yield { name, meant };
+  }
+}
