@@ -3,7 +3,7 @@ import { fail } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { deepFreeze } from "../core/json.js";
 import { memoByIdentity } from "../core/memo.js";
-import { chooseFormat, FORMATS, formatOf } from "../output/formats/choose.js";
+import { chooseFormat, FORMATS } from "../output/formats/choose.js";
 import type { Contract } from "../output/parse/parser.js";
 import { TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { toJsonSchema } from "../output/schema/to-json-schema.js";
@@ -67,7 +67,6 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
   const plan: OutputPlan = {
     shape,
     format,
-    isAuto: (output.format ?? fallback) === "auto",
     paths,
     instructions: bodyOfLines(lines),
     reminder: reminder && bodyOfLines(reminder),
@@ -92,7 +91,7 @@ export function contractOf(
 ): Contract {
   return {
     shape: plan?.shape ?? TEXT_SHAPE,
-    format: plan && formatOf(plan),
+    format: plan && FORMATS[plan.format],
     paths: plan?.paths ?? [],
     rules: rulesIn(resolver.slot("validate")),
     limits: resolver.settings.limits,

@@ -58,7 +58,6 @@ export interface Example {
 export interface OutputPlan {
   readonly shape: Shape;
   readonly format: ConcreteFormat;
-  readonly isAuto: boolean;
   readonly paths: readonly string[];
   readonly instructions: Body;
   /** Where there is one, it takes the place of the instructions, which then stand before the input. */

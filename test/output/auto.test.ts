@@ -1,4 +1,4 @@
-// `auto` asks for JSON, and also reads the sections that suit the shape.
+// `auto` asks for JSON and reads JSON.
 import { createAgent } from "slotwise";
 import { expect, test } from "vitest";
 import { expectSameStreamed, outcome, write } from "../support/replies.js";
@@ -14,8 +14,6 @@ const LEADS = [
 ];
 
 test.each<[string, any, any]>([
-  ["xml_field", TEXTS, { title: "Real", body: '{"title": "INNER"}' }],
-  ["hybrid", MIXED, { body: "Real", meta: { body: "INNER" } }],
   ["json", TEXTS, { title: "Real", body: "<field name='title'>INNER</field>" }],
   ["json", MIXED, { body: "\n### body\nINNER", meta: { body: "x" } }],
 ])("a reply in %s is not taken for what its values hold", (format, shape, data) => {
@@ -40,15 +38,19 @@ test.each(["## Summary\n", "## Summary\nThe ticket is fine.\n\n", "### Answer\n"
   },
 );
 
-test.each<[string, any]>([
-  ["xml_field", TEXTS],
-  ["hybrid", MIXED],
-  ["json", MIXED],
-])("a reply in %s streams in pieces", (format, shape) => {
-  const { early } = expectSameStreamed(
-    auto(shape),
-    write(format, { body: "word ".repeat(40).trim() }),
-    [10],
-  );
+test.each<[string, any, object]>([
+  ["xml_field", TEXTS, { title: "x", body: "y" }],
+  ["hybrid", { a: "str", b: ["int"] }, { a: "x", b: [1, 2] }],
+])("a reply in %s is refused, and read once that format is named", (format, shape, data) => {
+  const named = (name: any) => createAgent().output(shape, { format: name });
+  const reply = write(format, data);
+  expect(auto(shape).getMessages()).toEqual(named("json").getMessages());
+  expect(auto(shape).parse(reply).ok).toBe(false);
+  expect(outcome(named(format).parse(reply))).toEqual({ data });
+});
+
+test("a reply streams in pieces", () => {
+  const reply = write("json", { body: "word ".repeat(40).trim() });
+  const { early } = expectSameStreamed(auto(MIXED), reply, [10]);
   expect(early.filter(({ type }: any) => type === "delta").length).toBeGreaterThan(5);
 });

@@ -149,16 +149,6 @@ test("a nested invoice takes at most 216 tokens", () => {
   expect(countTokens(told(jsonSchema(schema)))).toBeLessThanOrEqual(216);
 });
 
-test.each<[any, any, object]>([
-  [{ a: "str", b: "str" }, "xml_field", { a: "x", b: "y" }],
-  [{ a: "str", b: ["int"] }, "hybrid", { a: "x", b: [1, 2] }],
-])("auto asks for JSON for %j, and reads %s too", (shape, format, data) => {
-  const draft = createAgent().output(shape, { format: "auto" });
-  expect(userText(draft)).toBe(told(shape));
-  for (const reply of [write(format, data), JSON.stringify(data)])
-    expect(outcome(draft.parse(reply))).toEqual({ data });
-});
-
 describe.each(FORMATS)("%s tells", (format) => {
   test.each<[string, any, RegExp]>([
     [

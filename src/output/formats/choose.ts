@@ -1,7 +1,7 @@
+// The table of output formats, and the choice of one for a shape.
 import type { OutputFormat } from "../../core/format-names.js";
 import type { Format } from "../parse/format.js";
 import { resolved, type Shape } from "../shape/shape.js";
-import { auto } from "./auto.js";
 import { json } from "./json/index.js";
 import { flatMarkdown, hybrid } from "./markdown/index.js";
 import { xmlField } from "./xml/index.js";
@@ -17,18 +17,11 @@ export const FORMATS: Readonly<Record<ConcreteFormat, Format>> = {
   yaml_literal: yamlLiteral,
 };
 
-/** The format that the model is told of. Only an object has fields to make sections of. */
+/**
+ * The format in which the reply is asked for and read. `auto` is JSON, which models follow best.
+ * So is any shape but an object with fields, because the other formats need fields to name.
+ */
 export function chooseFormat(name: OutputFormat, shape: Shape): ConcreteFormat {
   const root = resolved(shape);
   return name === "auto" || root.kind !== "object" || root.fields.size === 0 ? "json" : name;
-}
-
-export function formatOf({
-  format,
-  isAuto,
-}: {
-  readonly format: ConcreteFormat;
-  readonly isAuto: boolean;
-}): Format {
-  return isAuto ? auto : FORMATS[format];
 }
