@@ -61,12 +61,6 @@ export class Nesting {
     this.#afterValue("comma", isVisiblyEnded);
   }
 
-  /** A string of which all but `rest` has been shown. */
-  text(whole: string, rest: string): void {
-    this.tree.text(whole, rest);
-    this.#afterValue("comma", true);
-  }
-
   comma(): void {
     this.expected = this.isInList ? "value" : "key";
     this.followsComma = true;

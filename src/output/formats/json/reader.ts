@@ -25,7 +25,6 @@ import {
   isOpener,
 } from "./input.js";
 import { Nesting, type Opening } from "./nesting.js";
-import { PlainRun } from "./plain-run.js";
 import { isFieldOf, keysOf } from "./shape-keys.js";
 import { SLIPS } from "./slips.js";
 import { opensString, StringToken } from "./string-token.js";
@@ -40,7 +39,6 @@ export class JsonReader implements Context {
   isFinished = false;
   readonly #shape: Shape;
   readonly #nesting: Nesting;
-  readonly #plain: PlainRun | undefined;
   readonly #gaps = new Gaps(this);
   #token: StringToken | BareToken | undefined;
 
@@ -51,7 +49,6 @@ export class JsonReader implements Context {
   ) {
     this.#shape = context.shape;
     this.#nesting = new Nesting(context);
-    this.#plain = dialect === "json" ? new PlainRun(input, this.#nesting) : undefined;
     [this.tree, this.notes] = [this.#nesting.tree, this.#nesting.notes];
     this.takesAnyKey = keysOf(context.shape).takesAnyKey;
     this.isWhole = context.isWhole ?? false;
@@ -75,7 +72,7 @@ export class JsonReader implements Context {
 
   /** Whether the text so far stops inside a value, or at a quote that may start one. */
   get isInValue(): boolean {
-    if (this.#token instanceof StringToken || this.#plain?.openText !== undefined) return true;
+    if (this.#token instanceof StringToken) return true;
     const unread = this.depth > 0 ? this.input.text.slice(this.input.at) : "";
     const isAtValue = this.depth > 0 && this.#nesting.expected === "value";
     if (isAtValue && !this.isInList && this.isField(this.tree.frames.at(-1)?.key ?? ""))
@@ -105,7 +102,6 @@ export class JsonReader implements Context {
   /** Reads as far as the input allows. */
   advance(): void {
     while (!this.isFinished) {
-      if (!this.#token && !this.#gaps.isInComment && this.#plain?.read()) return;
       if (!(this.#token ? this.#readToken(this.#token) : this.#step())) return;
     }
   }
@@ -113,7 +109,6 @@ export class JsonReader implements Context {
   #step(): boolean {
     const { input } = this;
     const { expected } = this.#nesting;
-    if (this.#plain?.openText !== undefined) return this.#resumeString(this.#plain);
     if (expected === "end") return this.#afterRoot();
     if (!this.#gaps.skip(expected === "value")) return input.ended && this.#stop();
     const character = input.text.charAt(input.at);
@@ -211,18 +206,6 @@ export class JsonReader implements Context {
     nesting.startsQuoted ??= true;
     this.input.at += quote.length;
     this.#token = new StringToken(this, quote, isKey, isKey ? undefined : this.tree.view);
-    return true;
-  }
-
-  #resumeString(plain: PlainRun): true {
-    this.#token = new StringToken(
-      this,
-      String.fromCharCode(plain.quote),
-      false,
-      this.tree.view,
-      plain.openText,
-    );
-    plain.openText = undefined;
     return true;
   }
 

@@ -39,10 +39,6 @@ const BEFORE_OPENING = new CharacterSet(/[\s=([{:,：，]/);
 export const opensString = (character: string): boolean =>
   character === '"' || character === "'" || STOPS.has(character);
 
-/** Whether a quote after this text stands where a quotation could begin. */
-export const endsBeforeOpening = (text: string): boolean =>
-  text !== "" && BEFORE_OPENING.indexIn(text, text.length - 1) < text.length;
-
 /** A quoted string or key, read a piece at a time. */
 export class StringToken {
   readonly doubt = "has a string whose quotes or backslashes can be read in two ways";
@@ -51,7 +47,7 @@ export class StringToken {
   readonly #quote: string;
   readonly #isKey: boolean;
   readonly #view: LiveView | undefined;
-  readonly #text: GrowingText;
+  readonly #text = new GrowingText();
   readonly #stops: CharacterSet;
   /** The text as written, once it has a backslash. */
   #source: GrowingText | undefined;
@@ -64,16 +60,13 @@ export class StringToken {
   #endsInLoneQuote = false;
   #isInCurly = false;
   /** The piece that was added last. Reading `text` itself would flatten it each time. */
-  #last: string;
+  #last = "";
   /** What was added since the brackets were last counted, if they ever were, and the end of the text before that. */
   #uncounted: string | undefined;
   #tail = "";
   #brackets = 0;
 
-  /** `start` is the part of the text that has been read and shown already. */
-  constructor(context: Context, quote: string, isKey: boolean, view?: LiveView, start = "") {
-    this.#text = new GrowingText(start);
-    this.#last = start;
+  constructor(context: Context, quote: string, isKey: boolean, view?: LiveView) {
     this.#context = context;
     this.#quote = quote;
     this.#isKey = isKey;
@@ -225,8 +218,10 @@ export class StringToken {
     return "close";
   }
 
+  /** Whether a quote after the text so far stands where a quotation could begin. */
   #couldOpen(): boolean {
-    return endsBeforeOpening(this.#last);
+    const last = this.#last;
+    return last !== "" && BEFORE_OPENING.indexIn(last, last.length - 1) < last.length;
   }
 
   #judge(character: string): QuoteRole {
