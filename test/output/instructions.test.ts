@@ -6,7 +6,7 @@ import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { rejectionOf, userText } from "../support/helpers.js";
-import { FORMATS, outcome, write } from "../support/replies.js";
+import { FORMATS } from "../support/replies.js";
 
 const told = (shape: any, format: any = "json") =>
   userText(createAgent().output(shape, { format }));
