@@ -5,12 +5,13 @@ import { posix } from "node:path";
 /** A folder may import the folders of the rows above it, and no other. */
 const LAYERS = [
   ["core"],
-  ["loader/disk", "value"],
+  ["value"],
   ["output", "media"],
   ["prompts", "tools"],
   ["memory"],
   ["slots"],
-  ["loader", "render"],
+  ["loader"],
+  ["render"],
   ["run"],
   ["agent"],
   ["adapters"],
@@ -21,12 +22,8 @@ const LAYERS = [
 /** The rest must also run in a browser. */
 const MAY_USE_NODE = ["loader/disk", "project", "commands", "cli"];
 
-/** The subfolder that has a layer of its own, or else the top folder. */
-function folderOf(file) {
-  const [top, second] = file.split("/");
-  if (second === undefined) return undefined;
-  return LAYERS.flat().includes(`${top}/${second}`) ? `${top}/${second}` : top;
-}
+/** The top folder, or `undefined` for an entry point. */
+const folderOf = (file) => (file.includes("/") ? file.split("/")[0] : undefined);
 
 const layerOf = (folder) => LAYERS.findIndex((row) => row.includes(folder));
 
@@ -47,7 +44,10 @@ function* layerProblems(file, specifiers) {
   if (layerOf(folder) < 0)
     yield `src/${file}: add "${folder}" to the table in scripts/check-imports.mjs.`;
   for (const specifier of specifiers) {
-    if (specifier.startsWith("node:") && !MAY_USE_NODE.includes(folder))
+    if (
+      specifier.startsWith("node:") &&
+      !MAY_USE_NODE.some((allowed) => file.startsWith(`${allowed}/`))
+    )
       yield `src/${file} imports ${specifier}, but only ${MAY_USE_NODE.join(", ")} may use Node's modules.`;
     if (!specifier.startsWith(".")) continue;
     const target = folderOf(sourceOf(file, specifier));

@@ -1,5 +1,13 @@
-// `slotwise/runtime`: all of the library but what reads files or compiles JSON Schema, for small bundles.
-export { Agent, createAgent, createRegistry } from "./agent/agent.js";
+// `slotwise/runtime`: the library without files and JSON Schema, for small bundles.
+import { Agent } from "./agent/agent.js";
+import { RUNTIME_HOST } from "./agent/runtime-host.js";
+import type { AgentOptions } from "./agent/settings.js";
+import { Media, type MediaOptions, type MediaSource } from "./media/media.js";
+import type { ShapeInput } from "./output/shape/infer.js";
+import { Registry } from "./prompts/registry.js";
+import { createTool, type Tool, type ToolOptions } from "./tools/tools.js";
+
+export { Agent } from "./agent/agent.js";
 export { Execution } from "./agent/execution.js";
 export type { LoadOptions } from "./agent/load-file.js";
 export type { RenderedRequest } from "./agent/previews.js";
@@ -44,7 +52,7 @@ export type {
 } from "./core/model.js";
 export type { SourceLocation } from "./core/source.js";
 export type { BuiltPrompt } from "./loader/built.js";
-export { audio, file, image, type Media, type MediaSource, video } from "./media/media.js";
+export type { Media, MediaSource } from "./media/media.js";
 export { createMemory, type MemoryOptions, type MemoryStore } from "./memory/memory.js";
 export type { ParseResult } from "./output/parse/parser.js";
 export type {
@@ -62,7 +70,7 @@ export type { RunOptions, RunStream, StreamEvent } from "./run/events.js";
 export { fallback } from "./run/fallback.js";
 export type { BudgetOptions, TrimEntry } from "./slots/definitions/budget.js";
 export type { PromptMeta } from "./slots/definitions/meta.js";
-export { type Tool, type ToolContext, type ToolGroup, tool, toolGroup } from "./tools/tools.js";
+export { type Tool, type ToolContext, type ToolGroup, toolGroup } from "./tools/tools.js";
 export {
   authored,
   type Marked,
@@ -71,3 +79,51 @@ export {
   template,
   verbatim,
 } from "./value/markers.js";
+
+/**
+ * A new agent. Every option is optional.
+ *
+ * @example
+ * const agent = createAgent({ model }).role("You triage tickets.", { always: true });
+ * const { urgent } = await agent.input(ticket).output({ urgent: field("bool", "", true) }).start();
+ */
+export function createAgent(options?: AgentOptions): Agent {
+  return new Agent(options);
+}
+
+/** An empty registry of prompts, for `createAgent({ prompts })`. */
+export function createRegistry(): Registry {
+  return new Registry(RUNTIME_HOST.readDirectory);
+}
+
+/**
+ * A tool, whose arguments are checked and typed like a reply.
+ *
+ * @example
+ * tool({ name: "weather", input: { city: "str" }, run: ({ city }) => forecast(city) });
+ */
+export function tool<const S extends ShapeInput = Record<never, never>>(
+  options: ToolOptions<S>,
+): Tool {
+  return createTool(options, RUNTIME_HOST.compileSchema);
+}
+
+/** An image to attach. */
+export function image(source: MediaSource, options?: MediaOptions): Media {
+  return new Media("image", RUNTIME_HOST.readAttachment, source, options);
+}
+
+/** A sound to attach. */
+export function audio(source: MediaSource, options?: MediaOptions): Media {
+  return new Media("audio", RUNTIME_HOST.readAttachment, source, options);
+}
+
+/** A video to attach. */
+export function video(source: MediaSource, options?: MediaOptions): Media {
+  return new Media("video", RUNTIME_HOST.readAttachment, source, options);
+}
+
+/** A document, such as a PDF, to attach. */
+export function file(source: MediaSource, options?: MediaOptions): Media {
+  return new Media("file", RUNTIME_HOST.readAttachment, source, options);
+}

@@ -1,4 +1,5 @@
 // The tools of an MCP server.
+
 import { fail, PromptError } from "../core/errors.js";
 import { excerpt, isRecord, sameJson, tryJson } from "../core/json.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
@@ -8,6 +9,7 @@ import { suggest } from "../core/suggest.js";
 import { contentOf, describeLink } from "../media/mcp-content.js";
 import { describeMedia } from "../media/media.js";
 import { textIn } from "../media/media-types.js";
+import { jsonSchemaCheck } from "../output/schema/ajv-check.js";
 import { Tool, type ToolContext } from "../tools/tools.js";
 import { fromCode } from "../value/from-code.js";
 import { listAllPages, type McpRequestOptions, sendRequest } from "./mcp-request.js";
@@ -117,7 +119,11 @@ function toolOf(
     input: { $json_schema: inputSchema },
   };
   try {
-    return new Tool(fromCode(declared, { name, as: "sealed", limits: DEFAULT_LIMITS }), run);
+    return new Tool(
+      fromCode(declared, { name, as: "sealed", limits: DEFAULT_LIMITS }),
+      run,
+      jsonSchemaCheck,
+    );
   } catch (cause) {
     if (!(cause instanceof PromptError)) throw cause;
     const problem = `The MCP tool ${excerpt(ownName)} cannot be used: ${cause.message}`;

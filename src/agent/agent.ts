@@ -4,8 +4,8 @@ import { excerpt, isRecord } from "../core/json.js";
 import type { RunResult } from "../core/model.js";
 import type { BuiltPrompt } from "../loader/built.js";
 import type { PromptFileSource, Syntax } from "../loader/document.js";
+import type { Host } from "../loader/host.js";
 import type { MemoryOptions, MemoryStore } from "../memory/memory.js";
-import { Registry } from "../prompts/registry.js";
 import type { Draft } from "../render/draft.js";
 import type { RunOptions, RunStream } from "../run/events.js";
 import { type Layers, NO_LAYERS } from "../slots/layer.js";
@@ -14,14 +14,9 @@ import { isSetting } from "../slots/table.js";
 import { Builder } from "./builder.js";
 import { Execution } from "./execution.js";
 import { warnOfReplacedOutput } from "./habits.js";
-import {
-  type AnyPromptSource,
-  type LoadOptions,
-  loadAny,
-  loadFile,
-  promptFileAbility,
-} from "./load-file.js";
+import { type AnyPromptSource, type LoadOptions, loadAny, loadFile } from "./load-file.js";
 import type { After, Giving, Successors } from "./next.js";
+import { RUNTIME_HOST } from "./runtime-host.js";
 import { type AgentOptions, settingsOf } from "./settings.js";
 import { type AnyOptions, applyAll, type SetOptions, writeSlot } from "./write-slot.js";
 
@@ -35,9 +30,12 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
   #draft: Draft;
   #hasSpawned = false;
 
-  constructor(options: AgentOptions = {}) {
+  constructor(options?: AgentOptions);
+  /** @internal */
+  constructor(options: AgentOptions | undefined, host: Host);
+  constructor(options: AgentOptions = {}, host: Host = RUNTIME_HOST) {
     super();
-    this.#draft = { settings: settingsOf(options), layers: NO_LAYERS };
+    this.#draft = { settings: settingsOf(options, host), layers: NO_LAYERS };
   }
 
   /** @internal */
@@ -92,8 +90,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
     options?: LoadOptions<NoInfer<Values>>,
   ): Execution<Data, Values>;
   load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
-    const { settings, layers } = this.#draft;
-    return this.#spawn(applyAll(layers, loadAny(source, options, settings)));
+    return this.#spawn(applyAll(this.#draft, loadAny(source, options, this.#draft.settings)));
   }
 
   /** Loads a YAML prompt file into the agent itself. Its execution slots become the starting draft of every execution. */
@@ -152,7 +149,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
         shared.origin,
       );
     }
-    const layers = applyAll(this.#draft.layers, assignments);
+    const layers = applyAll(this.#draft, assignments);
     warnOfReplacedOutput(this.#draft.layers, assignments, this.#draft.settings);
     return this.#become(layers);
   }
@@ -167,14 +164,4 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
     this.#hasSpawned = true;
     return new Execution({ settings: this.#draft.settings, layers });
   }
-}
-
-/** A new agent. Every option is optional. */
-export function createAgent(options?: AgentOptions): Agent {
-  return new Agent(options);
-}
-
-/** An empty registry of prompts, for `createAgent({ prompts })`. */
-export function createRegistry(): Registry {
-  return new Registry((folder) => promptFileAbility.get().readDirectory(folder));
 }

@@ -67,7 +67,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     options?: LoadOptions<NoInfer<Values>>,
   ): Execution<Data, Values>;
   load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
-    return this.#with(applyAll(this.#draft.layers, loadAny(source, options, this.#draft.settings)));
+    return this.#with(applyAll(this.#draft, loadAny(source, options, this.#draft.settings)));
   }
 
   /** Applies a whole YAML prompt file to this execution alone. */
@@ -151,7 +151,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     options: LoadOptions<unknown>,
   ): Execution<Data, Values> {
     return this.#with(
-      applyAll(this.#draft.layers, loadFile(source, syntax, options, this.#draft.settings)),
+      applyAll(this.#draft, loadFile(source, syntax, options, this.#draft.settings)),
     );
   }
 

@@ -64,6 +64,7 @@ class Exporter {
     const resolver = new Resolver(draft);
     this.#resolver = resolver;
     this.#context = {
+      compileSchema: draft.settings.host.compileSchema,
       limits: draft.settings.limits,
       defaultOutputFormat: draft.settings.defaultOutputFormat,
       filled: (value) => this.#filled(value),

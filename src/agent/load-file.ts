@@ -1,14 +1,11 @@
 // From the arguments of `load()` and its kin to a prompt's assignments.
-import { Ability } from "../core/ability.js";
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
 import { loadBuilt } from "../loader/assignments.js";
 import { type BuiltPrompt, isBuiltPrompt } from "../loader/built.js";
 import type { PromptFileSource, Syntax } from "../loader/document.js";
-import type { LoadContext } from "../loader/load.js";
 import type { LoadSettings } from "../loader/loader.js";
-import type { ReadDirectory } from "../prompts/registry.js";
 import type { Settings } from "../render/draft.js";
 import type { Assignment } from "../slots/layer.js";
 import { fromCode } from "../value/from-code.js";
@@ -27,29 +24,14 @@ export interface LoadOptions<Args = object> {
 
 export type AnyPromptSource = PromptFileSource | BuiltPrompt<unknown, unknown, string>;
 
-interface PromptFileReader {
-  readonly readDirectory: ReadDirectory;
-  load(
-    source: PromptFileSource,
-    syntax: Syntax,
-    context: Omit<LoadContext, "disk">,
-  ): readonly Assignment[];
-}
-
-export const promptFileAbility = new Ability<PromptFileReader>(
-  "file-unreadable",
-  "read prompt files",
-  "Load a prompt that slotwise build has written",
-);
-
 function loadSettings(
   { mappings: given }: LoadOptions<unknown>,
-  { limits, templates, prompts }: Settings,
+  { host, limits, templates, prompts }: Settings,
 ): LoadSettings {
   const mappings = fromCode(given ?? {}, { name: "mappings", as: "sealed", limits });
   if (mappings.kind !== "dict")
     fail("invalid-value", `mappings is ${excerpt(given)}.`, "Pass an object of names and values.");
-  return { mappings, limits, templates, prompts };
+  return { host, mappings, limits, templates, prompts };
 }
 
 export function loadFile(
@@ -63,7 +45,7 @@ export function loadFile(
     fail("invalid-value", "This is a built prompt, not a file.", "Pass it to load().");
   const { promptKeyPath, encoding, root } = options;
   const context = { promptKeyPath, encoding, root, ...loadSettings(options, settings) };
-  return promptFileAbility.get().load(source, syntax, context);
+  return settings.host.loadPromptFile(source, syntax, context);
 }
 
 const isFileSource = (source: unknown): boolean =>

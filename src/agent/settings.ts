@@ -1,10 +1,12 @@
 // Checks the options of `createAgent()`, and gives them their defaults.
+
 import { fail } from "../core/errors.js";
 import { formatNamed, type OutputFormat } from "../core/format-names.js";
 import { type Hooks, readHooks } from "../core/hooks.js";
 import { type Limits, resolveLimits } from "../core/limits.js";
 import type { Model } from "../core/model.js";
 import { checkCount, checkModel, checkOptions } from "../core/options.js";
+import type { Host } from "../loader/host.js";
 import { Registry } from "../prompts/registry.js";
 import type { Settings } from "../render/draft.js";
 import { STANDARD_TITLES, Titles } from "../render/titles.js";
@@ -29,7 +31,7 @@ export interface AgentOptions {
   readonly hooks?: readonly Hooks[];
 }
 
-export function settingsOf(options: AgentOptions): Settings {
+export function settingsOf(options: AgentOptions, host: Host): Settings {
   checkOptions(
     options,
     [
@@ -64,6 +66,7 @@ export function settingsOf(options: AgentOptions): Settings {
     );
   checkCount(maxRetries, "maxRetries");
   return {
+    host,
     model,
     maxRetries,
     prompts,

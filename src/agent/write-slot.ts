@@ -98,7 +98,9 @@ export function writeSlot(
   const value = checkValue(key, given, settings, raise);
   const asTurns = options?.as === undefined ? undefined : options.as === "turns";
   const assignment = { scope, name, path, value, mode: options?.mode, asTurns };
-  return setsOneField(assignment) ? applyAll(layers, [assignment]) : assign(layers, assignment);
+  return setsOneField(assignment)
+    ? applyAll({ settings, layers }, [assignment])
+    : assign(layers, assignment);
 }
 
 function valueFromCode(name: string, input: unknown, context: CodeContext): Value {
@@ -122,7 +124,7 @@ function applyRegistered(
       isRegistered: true,
     }),
   );
-  return applyAll(without(layers, scope, "prompt"), assignments);
+  return applyAll({ settings, layers: without(layers, scope, "prompt") }, assignments);
 }
 
 function without(layers: Layers, scope: Scope, name: string): Layers {
@@ -140,7 +142,7 @@ function withoutEarlierFileMeta(layers: Layers, assignments: readonly Assignment
 const setsOneField = ({ name, path }: Assignment): boolean => name === "output" && path.length > 0;
 
 export function applyAll(
-  layers: Layers,
+  { settings, layers }: Draft,
   assignments: readonly Assignment[],
   report: Report = raise,
 ): Layers {
@@ -153,7 +155,7 @@ export function applyAll(
   // An output that was put together from dotted keys is a shape only now.
   for (const scope of new Set(assignments.filter(setsOneField).map((one) => one.scope))) {
     const output = applied[scope].get("output")?.value;
-    if (output) readOutput(output, report);
+    if (output) readOutput(output, settings.host.compileSchema, report);
   }
   return applied;
 }

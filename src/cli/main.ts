@@ -2,7 +2,6 @@
 // The `slotwise` program: its list of commands, and how a failure becomes an exit status.
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
-import { provideAbilities } from "../agent/provide.js";
 import { PromptError } from "../core/errors.js";
 import { buildCommand } from "./build/command.js";
 import { checkCommand } from "./check/command.js";
@@ -16,8 +15,6 @@ import { describeError } from "./shared/problems.js";
 import { say } from "./shared/terminal.js";
 import { tuneCommand } from "./tune/command.js";
 import { typesCommand } from "./types/command.js";
-
-provideAbilities();
 
 /** Each imports its work only when it runs, so that none pays for the libraries of another. */
 const COMMANDS = [

@@ -1,17 +1,20 @@
 // Reads a folder of prompts for a registry.
+
 import { attempt, fail, PromptError, raise } from "../core/errors.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import { originAt } from "../core/source.js";
-import { Prompt, promptFromFile } from "../prompts/prompt.js";
-import type { ReadDirectory, Registered } from "../prompts/registry.js";
+import { Prompt, singleMessage } from "../prompts/prompt.js";
+import type { Registered } from "../prompts/registry.js";
+import { compileText } from "../value/compile.js";
 import { child, dictOf, type List, stringOf, type Value } from "../value/value.js";
 import { isPromptLike } from "./discover.js";
 import { confine, defaultRoot } from "./disk/confine.js";
-import { foreignError, toolNamed } from "./disk/foreign.js";
+import { foreignError, ownText, toolNamed } from "./disk/foreign.js";
 import { localDisk as disk } from "./disk/local-disk.js";
-import { displayPath } from "./disk/read.js";
+import { displayPath, readSource, wholeOrigin } from "./disk/read.js";
 import { type WalkedFile, walk } from "./disk/walk.js";
 import { type Document, PROMPT_FILE, readDocument } from "./document.js";
+import type { Host } from "./host.js";
 import { loadPrompt } from "./load.js";
 import { ownPrompt, plainMessages } from "./whose.js";
 
@@ -19,10 +22,13 @@ const OPTIONS = { disk, limits: DEFAULT_LIMITS };
 const MARKDOWN_FILE = /\.(?:md|markdown)$/i;
 
 /** The prompts in a folder. Files that are plainly not prompts are passed over, and another tool's give their error. */
-export const readDirectory: ReadDirectory = (named) => {
+export function readDirectory(
+  named: string | URL,
+  host: Host,
+): [string, Registered | PromptError][] {
   const folder = disk.resolve(named);
   const entries = walk(folder, disk).flatMap((file): [string, Registered | PromptError][] => {
-    const entry = entryFor(file, folder);
+    const entry = entryFor(file, folder, host);
     return entry ? [[file.name.replace(/\.\w+$/, ""), entry]] : [];
   });
   const refusals = entries.flatMap(([, entry]) => (entry instanceof PromptError ? [entry] : []));
@@ -33,11 +39,18 @@ export const readDirectory: ReadDirectory = (named) => {
     `${displayPath(folder, disk)} holds no prompt.`,
     "Check the folder; it is searched for YAML, JSON and Markdown files.",
   );
-};
+}
+
+/** A text file as a prompt of one message. */
+export function promptFromFile(path: string | URL, role: string): Prompt {
+  const source = ownText(readSource(disk.resolve(path), OPTIONS));
+  return new Prompt(singleMessage(role, compileText(source.text, wholeOrigin(source))));
+}
 
 function entryFor(
   { name, path: walked, isBehindLink }: WalkedFile,
   folder: string,
+  host: Host,
 ): Registered | PromptError | undefined {
   const tool = toolNamed(name);
   if (tool) return foreignError(tool, originAt({ file: displayPath(walked, disk), text: "" }, 0));
@@ -53,20 +66,20 @@ function entryFor(
     const root = defaultRoot(disk.resolve("any", folder), disk);
     const prompt = MARKDOWN_FILE.test(name)
       ? promptFromFile(path, "user")
-      : promptIn(readDocument(path, OPTIONS), root);
+      : promptIn(readDocument(path, OPTIONS), root, host);
     return prompt && { prompt, from: displayPath(path, disk) };
   });
   return entry ?? refusal;
 }
 
 /** A file of nothing but text or messages is a `Prompt`; one with slots is loaded when it is used. */
-function promptIn(document: Document, root: string): Registered["prompt"] | undefined {
+function promptIn(document: Document, root: string, host: Host): Registered["prompt"] | undefined {
   const { root: top, path = "" } = document;
   const messages = plainMessages(top) ?? plainText(top);
   if (!messages) return isPromptLike(ownPrompt(top)) ? { path, root } : undefined;
   const [assignment] = loadPrompt(
     { ...document, root: dictOf([["prompt", messages]], top.origin) },
-    { ...OPTIONS, root, report: raise },
+    { ...OPTIONS, host, root, report: raise },
   ).assignments;
   return new Prompt(assignment?.value as List);
 }

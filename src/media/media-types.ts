@@ -1,7 +1,8 @@
 // Tells a media type from what was declared, the bytes and the name, any of which may mislead.
+
+import { decodeText } from "../core/decode-text.js";
 import { loadExtensionTypes, loadSignatureTypes } from "../core/lazy-packages.cjs";
 import { MEDIA_KINDS, type MediaPart } from "../core/messages.js";
-import { decodeText } from "../loader/disk/read.js";
 import { bytesOf, startOf } from "./base64.js";
 
 type Kind = MediaPart["type"];

@@ -5,8 +5,6 @@ import { type Limits, limitError } from "../core/limits.js";
 import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
-import { diskAbility } from "../loader/disk/disk-ability.js";
-import { readBytes } from "../loader/disk/read.js";
 import { byteCount, isBase64, startOf, toBase64 } from "./base64.js";
 import { declaredType, mediaTypeOf, typeByName } from "./media-types.js";
 
@@ -19,6 +17,12 @@ export interface MediaOptions {
   readonly filename?: string;
 }
 
+/** Reads the file that a `{ path }` names. */
+export type AttachmentReader = (
+  path: string | URL,
+  limits: Limits,
+) => { readonly filename: string; readonly bytes: Uint8Array };
+
 /** An image, a sound, a video or a file, for `attachment()` or a message's content. */
 export class Media {
   readonly type: MediaPart["type"];
@@ -26,28 +30,23 @@ export class Media {
   readonly source: MediaSource;
   /** @internal */
   readonly options: MediaOptions;
+  /** @internal */
+  readonly readAttachment: AttachmentReader;
 
   /** @internal */
-  constructor(type: MediaPart["type"], source: MediaSource, options: MediaOptions = {}) {
+  constructor(
+    type: MediaPart["type"],
+    readAttachment: AttachmentReader,
+    source: MediaSource,
+    options: MediaOptions = {},
+  ) {
     checkOptions(options, ["mediaType", "filename"], `${type}()`);
     this.type = type;
     this.source = source;
     this.options = options;
+    this.readAttachment = readAttachment;
   }
 }
-
-/** An image to attach. */
-export const image = (source: MediaSource, options?: MediaOptions): Media =>
-  new Media("image", source, options);
-/** A sound to attach. */
-export const audio = (source: MediaSource, options?: MediaOptions): Media =>
-  new Media("audio", source, options);
-/** A video to attach. */
-export const video = (source: MediaSource, options?: MediaOptions): Media =>
-  new Media("video", source, options);
-/** A document, such as a PDF, to attach. */
-export const file = (source: MediaSource, options?: MediaOptions): Media =>
-  new Media("file", source, options);
 
 function checked(part: MediaPart, limits: Limits): MediaPart {
   const { type, mediaType, data } = part;
@@ -133,7 +132,7 @@ function fromUrl(
 
 export const fileNameOf = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;
 
-function fromMedia({ type, source, options }: Media, limits: Limits): MediaPart {
+function fromMedia({ type, source, options, readAttachment }: Media, limits: Limits): MediaPart {
   if (typeof source === "string" || source instanceof URL)
     return fromUrl(type, String(source), options, limits);
   if (source instanceof Uint8Array || source instanceof ArrayBuffer)
@@ -149,14 +148,8 @@ function fromMedia({ type, source, options }: Media, limits: Limits): MediaPart 
       `${type}() was given ${excerpt(source)}.`,
       "Pass a URL, bytes or { path }.",
     );
-  const disk = diskAbility.get();
-  const path = disk.resolve(source.path);
-  return fromBytes(
-    type,
-    readBytes(path, "attachmentBytes", { disk, limits }),
-    { filename: fileNameOf(path), ...options },
-    limits,
-  );
+  const { filename, bytes } = readAttachment(source.path, limits);
+  return fromBytes(type, bytes, { filename, ...options }, limits);
 }
 
 /** `{ image: source }` is short for `{ type: "image", url: source }`, or for `path` where the source is no URL. */

@@ -1,4 +1,5 @@
 // A project: the prompt files on a disk or at a git ref, and what is needed to load them.
+import { FULL_HOST } from "../agent/full-host.js";
 import { settingsOf } from "../agent/settings.js";
 import { applyAll } from "../agent/write-slot.js";
 import { atOrigin, type Report, raise } from "../core/errors.js";
@@ -118,10 +119,13 @@ export class Project {
     this.ignores = setup.ignores;
     this.templatesFolder = setup.templates;
     this.current = setup.current ?? this;
-    this.settings = settingsOf({
-      templates,
-      prompts: setup.purpose === "review" ? this.#registry : undefined,
-    });
+    this.settings = settingsOf(
+      {
+        templates,
+        prompts: setup.purpose === "review" ? this.#registry : undefined,
+      },
+      FULL_HOST,
+    );
   }
 
   /** This project as it was at a git ref. The checkout is not touched. */
@@ -188,7 +192,10 @@ export class Project {
       slotsRead: SLOTS_READ,
     });
     for (const file of loaded.files) this.#used.add(file);
-    const draft = { settings, layers: applyAll(NO_LAYERS, loaded.assignments, report) };
+    const draft = {
+      settings,
+      layers: applyAll({ settings, layers: NO_LAYERS }, loaded.assignments, report),
+    };
     const { cases } = loaded;
     const casesFile = (): string | undefined =>
       cases && atOrigin(cases.origin, () => this.pathNamed(cases.path, document, document, disk));
@@ -226,7 +233,7 @@ export function withValues(
   const assignments = given.flatMap(([name, value]): Assignment[] =>
     value ? [{ scope: "execution", name, path: [], value, origin: value.origin }] : [],
   );
-  return { ...draft, layers: applyAll(draft.layers, assignments) };
+  return { ...draft, layers: applyAll(draft, assignments) };
 }
 
 /** A stored reply as a model would send it. A map or list stands for its JSON. */

@@ -10,12 +10,8 @@ import {
   textOf,
 } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
-import { diskAbility } from "../loader/disk/disk-ability.js";
-import { ownText } from "../loader/disk/foreign.js";
-import { readSource, wholeOrigin } from "../loader/disk/read.js";
 import { type McpPromptResult, messagesOfMcp } from "../media/mcp-content.js";
 import { Media, readPart } from "../media/media.js";
-import { compileText } from "../value/compile.js";
 import { fill, fromArgs } from "../value/fill.js";
 import { fromCode } from "../value/from-code.js";
 import { Marked, TemplateSource, type Templates, verbatim } from "../value/markers.js";
@@ -145,7 +141,11 @@ export class Prompt {
       );
     }
     if (isRecord(source) && "path" in source)
-      return promptFromFile(diskAbility.get().resolve(source.path as string), role);
+      fail(
+        "file-unreadable",
+        "slotwise/runtime cannot read files.",
+        'Pass the text, or import from "slotwise".',
+      );
     if (!isRecord(source) || !Array.isArray(source.messages))
       fail(
         "invalid-value",
@@ -181,11 +181,6 @@ export class Prompt {
       .map(({ role, content }) => (messages.length === 1 ? "" : `${role}: `) + textOf(content))
       .join("\n");
   }
-}
-
-export function promptFromFile(path: string, role: string): Prompt {
-  const source = ownText(readSource(path, { disk: diskAbility.get(), limits: DEFAULT_LIMITS }));
-  return new Prompt(singleMessage(role, compileText(source.text, wholeOrigin(source))));
 }
 
 /** A message's content stays text, whatever the type of a value that fills all of it. */

@@ -8,7 +8,7 @@ import { suggest } from "../core/suggest.js";
 import type { Shape } from "../output/shape/shape.js";
 import { toolEntriesIn } from "../slots/definitions/tools.js";
 import { readToolChoice } from "../tools/tool-declarations.js";
-import { compileTool, Tool, type ToolGroup } from "../tools/tools.js";
+import { Tool, type ToolGroup } from "../tools/tools.js";
 import { toJson } from "../value/value.js";
 import type { Resolver } from "./resolver.js";
 import { turnsOf } from "./turns.js";
@@ -58,7 +58,7 @@ export function offeredTools(
 ): Map<string, OfferedTool> {
   const offered = new Map<string, OfferedTool>();
   for (const tool of entries.flatMap((entry) => (entry instanceof Tool ? entry : entry.tools))) {
-    const compiled = compileTool(
+    const compiled = tool.compile(
       resolver.finished(resolver.supplied(tool.declaration) ?? tool.declaration, "tools", "point"),
     );
     const earlier = offered.get(tool.name);

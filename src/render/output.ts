@@ -47,7 +47,7 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
   const known = planned.get(source);
   if (known && known.keys === keys && known.all === all && known.fallback === fallback)
     return known.plan;
-  const output = readOutput(source);
+  const output = readOutput(source, resolver.settings.host.compileSchema);
   const paths = itemsOf(keys && resolver.finished(keys, "ensure_keys", "leave")).map(
     (item) => stringOf(item) ?? "",
   );

@@ -1,10 +1,12 @@
 // What there is to say about a slot. Setters, the loader, the exporter, the hash and the editor's schema all ask this.
+
 import type { Report } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Origin } from "../core/source.js";
 import type { DownloadOptions } from "../media/download.js";
+import type { SchemaCompiler } from "../output/shape/shape.js";
 import type { Registry } from "../prompts/registry.js";
 import type { ToolGroup } from "../tools/tools.js";
 import type { Templates } from "../value/markers.js";
@@ -65,6 +67,7 @@ export interface Written {
 }
 
 export interface SlotContext {
+  readonly host: { readonly compileSchema: SchemaCompiler };
   readonly limits: Limits;
   readonly templates?: Templates;
   readonly prompts?: Registry;
@@ -87,6 +90,7 @@ export interface FileContext {
 }
 
 export interface ExportContext {
+  readonly compileSchema: SchemaCompiler;
   readonly limits: Limits;
   readonly defaultOutputFormat: OutputFormat;
   /** The value with `args` filled in. */

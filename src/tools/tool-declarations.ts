@@ -1,7 +1,9 @@
 // Tools, groups and the tool choice as prompt files write them.
+
 import { atOrigin, fail, type Report, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { ToolChoice } from "../core/model.js";
+import type { SchemaCompiler } from "../output/shape/shape.js";
 import {
   child,
   data,
@@ -14,7 +16,11 @@ import {
 } from "../value/value.js";
 import { Tool, ToolGroup } from "./tools.js";
 
-export function readToolEntry(node: Value, report: Report): Tool | ToolGroup {
+export function readToolEntry(
+  node: Value,
+  compileSchema: SchemaCompiler,
+  report: Report,
+): Tool | ToolGroup {
   if (node.kind !== "dict")
     fail(
       "invalid-value",
@@ -22,9 +28,9 @@ export function readToolEntry(node: Value, report: Report): Tool | ToolGroup {
       "Use tool() or toolGroup(); in a file, a map with name, description and input.",
     );
   if (!["tools", "system", "when"].some((key) => node.entries.has(key)))
-    return new Tool(node, undefined, report);
+    return new Tool(node, undefined, compileSchema, report);
   const tools = itemsOf(child(node, "tools")).map((item) =>
-    atOrigin(item.origin, () => readToolEntry(item, report)),
+    atOrigin(item.origin, () => readToolEntry(item, compileSchema, report)),
   );
   return new ToolGroup(
     stringOf(child(node, "name")),

@@ -6,9 +6,9 @@ import type { ToolDefinition } from "../core/model.js";
 import { checkOptions } from "../core/options.js";
 import { toJsonSchema } from "../output/schema/to-json-schema.js";
 import { shapeFromCode } from "../output/shape/builders.js";
-import type { Infer, ShapeInput } from "../output/shape/infer.js";
+import type { Infer } from "../output/shape/infer.js";
 import { readShape } from "../output/shape/notation.js";
-import { ANY, alternatives, type Shape } from "../output/shape/shape.js";
+import { ANY, alternatives, type SchemaCompiler, type Shape } from "../output/shape/shape.js";
 import { fromCode } from "../value/from-code.js";
 import type { Marked, TemplateSource } from "../value/markers.js";
 import { child, dictOf, stringOf, toJson, type Value } from "../value/value.js";
@@ -51,9 +51,16 @@ export class Tool {
   readonly declaration: Value;
   /** @internal */
   readonly run: ((input: never, context: ToolContext) => unknown) | undefined;
+  /** @internal Compiles the declaration once its placeholders are filled. */
+  readonly compile: (declaration: Value) => CompiledTool;
 
   /** @internal */
-  constructor(declaration: Value, run?: Tool["run"], report: Report = raise) {
+  constructor(
+    declaration: Value,
+    run: Tool["run"],
+    compileSchema: SchemaCompiler,
+    report: Report = raise,
+  ) {
     const name = child(declaration, "name");
     this.name = stringOf(name) ?? "";
     if (!/^[\w-]{1,64}$/.test(this.name))
@@ -71,7 +78,8 @@ export class Tool {
       );
     this.declaration = declaration;
     this.run = run;
-    inputShape(declaration, report);
+    this.compile = memoByIdentity((filled: Value) => compileTool(filled, compileSchema));
+    inputShape(declaration, compileSchema, report);
   }
 }
 
@@ -139,10 +147,8 @@ export class ToolGroup {
   }
 }
 
-/** A tool, whose arguments are checked and typed like a reply. */
-export function tool<const S extends ShapeInput = Record<never, never>>(
-  options: ToolOptions<S>,
-): Tool {
+/** `tool()`, given the schema compiler of its entry point. */
+export function createTool<S>(options: ToolOptions<S>, compileSchema: SchemaCompiler): Tool {
   checkOptions(options, ["name", "description", "input", "run"], "tool()");
   const { name, description, input, run } = options;
   const copy = (value: unknown, as: "sealed" | "authored"): Value | undefined =>
@@ -156,6 +162,7 @@ export function tool<const S extends ShapeInput = Record<never, never>>(
       ["input", shape],
     ]),
     run,
+    compileSchema,
   );
 }
 
@@ -173,11 +180,15 @@ export function toolGroup(options: ToolGroupOptions): ToolGroup {
   );
 }
 
-function inputShape(declaration: Value, report: Report = raise): Shape {
+function inputShape(
+  declaration: Value,
+  compileSchema: SchemaCompiler,
+  report: Report = raise,
+): Shape {
   const input = child(declaration, "input");
   if (!input || (input.kind === "dict" && input.entries.size === 0))
     return { kind: "object", fields: new Map() };
-  const shape = readShape(input, report, false);
+  const shape = readShape(input, compileSchema, report, false);
   if (input.dynamic || alternatives(shape).every(({ kind }) => kind === "object" || kind === "map"))
     return shape;
   // Some MCP servers give `{}` as the schema of a tool without arguments.
@@ -192,16 +203,19 @@ function inputShape(declaration: Value, report: Report = raise): Shape {
 }
 
 /** A tool whose placeholders are filled, as the model sees it and as its calls are checked. */
-export const compileTool = memoByIdentity(
-  (declaration: Value): { definition: ToolDefinition; shape: Shape } => {
-    const shape = inputShape(declaration);
-    const own = child(child(declaration, "input"), "$json_schema");
-    const { parameters, rules } = toPortableSchema(
-      own ? (toJson(own) as JsonObject) : toJsonSchema(shape),
-    );
-    const name = stringOf(child(declaration, "name")) ?? "";
-    const written = stringOf(child(declaration, "description"));
-    const description = written && rules ? `${written}\n\n${rules}` : (rules ?? written);
-    return { definition: deepFreeze(withoutUndefined({ name, description, parameters })), shape };
-  },
-);
+interface CompiledTool {
+  readonly definition: ToolDefinition;
+  readonly shape: Shape;
+}
+
+function compileTool(declaration: Value, compileSchema: SchemaCompiler): CompiledTool {
+  const shape = inputShape(declaration, compileSchema);
+  const own = child(child(declaration, "input"), "$json_schema");
+  const { parameters, rules } = toPortableSchema(
+    own ? (toJson(own) as JsonObject) : toJsonSchema(shape),
+  );
+  const name = stringOf(child(declaration, "name")) ?? "";
+  const written = stringOf(child(declaration, "description"));
+  const description = written && rules ? `${written}\n\n${rules}` : (rules ?? written);
+  return { definition: deepFreeze(withoutUndefined({ name, description, parameters })), shape };
+}

@@ -1,43 +1,77 @@
-import { execFileSync } from "node:child_process";
 import * as full from "slotwise";
 import * as runtime from "slotwise/runtime";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
 
-/** Importing `slotwise` turns everything on for its process, so the runtime is tried in one of its own. */
-function inRuntime(expression: string): unknown {
-  const program = `import * as slotwise from "slotwise/runtime"; import { z } from "zod";
-    const { createAgent, createRegistry, image, Prompt } = slotwise;
-    let outcome;
-    try { outcome = ${expression}; } catch (error) { outcome = error.message; }
-    console.log(JSON.stringify(outcome));`;
-  return JSON.parse(
-    execFileSync(process.execPath, ["--input-type=module", "-e", program], { encoding: "utf8" }),
-  );
-}
+type Entry = typeof runtime;
 
-test("the runtime has every name but jsonSchema, and the same classes", () => {
+const SCHEMA = { $json_schema: { type: "object", properties: { a: { type: "string" } } } };
+const built = (file: object) => ({ v: 1, name: "p", files: [file] }) as const;
+
+test("the runtime has every name but jsonSchema", () => {
   expect(Object.keys(full).filter((name) => !(name in runtime))).toEqual(["jsonSchema"]);
-  expect(full).toMatchObject({ ...runtime });
+});
+
+test("what slotwise makes is an instance of the classes of both entry points", () => {
+  for (const { Agent, Execution, Prompt } of [full, runtime]) {
+    expect(full.createAgent()).toBeInstanceOf(Agent);
+    expect(full.createAgent().input("Hi")).toBeInstanceOf(Execution);
+    expect(full.Prompt.fromText("Hi")).toBeInstanceOf(Prompt);
+    expect(full.Prompt.from({ path: "LICENSE" })).toBeInstanceOf(Prompt);
+    expect({}).not.toBeInstanceOf(Prompt);
+  }
 });
 
 test.each([
-  `createAgent().load({ v: 1, name: "p", files: [{ output: { $format: "yaml_literal", a: "str" } }] }).parse('a: "b"').data`,
-  `createAgent().output(z.object({ a: z.string() })).parse('{"a": "b"}').data`,
-])("it reads a reply: %s", (expression) => {
-  expect(inRuntime(expression)).toEqual({ a: "b" });
+  [runtime.createAgent().load(built({ output: { $format: "yaml_literal", a: "str" } })), 'a: "b"'],
+  [runtime.createAgent().output(z.object({ a: z.string() })), '{"a": "b"}'],
+])("the runtime reads a reply (%#)", (execution, reply) => {
+  expect(execution.parse(reply)).toMatchObject({ data: { a: "b" } });
 });
 
-test.each([
-  ['createAgent().load("prompts/triage.yaml")', "read prompt files"],
-  ['createRegistry().addDirectory("prompts")', "read prompt files"],
-  ['Prompt.from({ path: "README.md" })', "read files"],
-  ['createAgent().attachment(image({ path: "a.png" }))', "read files"],
+describe.each<[string, string, (entry: Entry) => unknown]>([
+  ["load()", "read prompt files", (entry) => entry.createAgent().load("prompts/triage.yaml")],
+  ["new Agent()", "read prompt files", (entry) => new entry.Agent().load("prompts/triage.yaml")],
+  ["a folder", "read prompt files", (entry) => entry.createRegistry().addDirectory("prompts")],
+  ["Prompt.from()", "read files", (entry) => entry.Prompt.from({ path: "LICENSE" })],
   [
-    'createAgent().load({ v: 1, name: "p", files: [{ output: { $json_schema: {} } }] })',
-    "compile a JSON Schema",
+    "file()",
+    "read files",
+    (entry) => entry.createAgent().attachment(entry.file({ path: "LICENSE" })),
   ],
-])("%s says what is missing, and where it is", (expression, task) => {
-  expect(inRuntime(expression)).toMatch(
-    new RegExp(`slotwise/runtime cannot ${task}.*import from "slotwise"`),
-  );
+  ["output()", "compile a JSON Schema", (entry) => entry.createAgent().output(SCHEMA)],
+  [
+    "a dotted key",
+    "compile a JSON Schema",
+    (entry) => entry.createAgent().setAgentPrompt("output.a", SCHEMA),
+  ],
+  ["tool()", "compile a JSON Schema", (entry) => entry.tool({ name: "t", input: SCHEMA })],
+  [
+    "a built output",
+    "compile a JSON Schema",
+    (entry) => entry.createAgent().load(built({ output: SCHEMA })),
+  ],
+  [
+    "a built tool",
+    "compile a JSON Schema",
+    (entry) => entry.createAgent().load(built({ tools: [{ name: "t", input: SCHEMA }] })),
+  ],
+])("%s", (_name, task, use) => {
+  test("works in slotwise, and the runtime still says what it lacks", () => {
+    expect(() => use(full)).not.toThrow();
+    expect(() => use(runtime)).toThrow(
+      new RegExp(`slotwise/runtime cannot ${task}.*import from "slotwise"`),
+    );
+  });
+});
+
+test("a tool and a file from slotwise work on the runtime's agent", () => {
+  const { tools, messages } = runtime
+    .createAgent()
+    .tools(full.tool({ name: "t", input: SCHEMA }))
+    .attachment(full.file({ path: "LICENSE" }))
+    .input("Hi")
+    .render();
+  expect(tools).toMatchObject([{ name: "t" }]);
+  expect(JSON.stringify(messages)).toContain("LICENSE");
 });

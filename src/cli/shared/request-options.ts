@@ -1,6 +1,6 @@
 // The options that give a prompt its input and values, in `preview`, `run`, `eval` and `tune`.
 import { buffer } from "node:stream/consumers";
-import { decodeText } from "../../loader/disk/read.js";
+import { decodeText } from "../../core/decode-text.js";
 import {
   type DraftedPrompt,
   type OpenPromptOptions,

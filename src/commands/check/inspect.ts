@@ -37,7 +37,7 @@ export function inspect(
   const assignments = prompt.assignments.filter(({ name }) => !isSetting(name));
   return [
     ...oneErrorForEachPlace([...errors, ...ofSamples]),
-    ...lint({ root: selectPrompt(document, key), assignments }),
+    ...lint({ root: selectPrompt(document, key), assignments, settings: prompt.draft.settings }),
   ];
 }
 

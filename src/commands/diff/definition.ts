@@ -2,10 +2,12 @@
 //
 // A request depends only on the loaded slots, the template files and what the caller passes. So
 // every slot is written out and compared, whatever its name and whether or not a sample reaches it.
+
 import { digest } from "../../core/digest.js";
 import { isRecord } from "../../core/json.js";
 import { toFileValue } from "../../loader/write.js";
 import { byteCount } from "../../media/base64.js";
+import { jsonSchemaCheck } from "../../output/schema/ajv-check.js";
 import { readOutput } from "../../output/shape/output.js";
 import { nodesOf } from "../../output/shape/shape.js";
 import { compareText } from "../../project/collections.js";
@@ -144,7 +146,7 @@ function entriesOf(
 /** A shape has several spellings, such as `int` and `{ $type: int }`. All compile to the same. */
 function compiledOutput(value: Value | undefined): string | undefined {
   if (!value || value.dynamic) return undefined;
-  const output = readOutput(value);
+  const output = readOutput(value, jsonSchemaCheck);
   // The rules of a JSON Schema are in a function, so only its text can be compared.
   if ([...nodesOf(output.shape)].some(({ check, kind }) => check || kind === "ref"))
     return undefined;

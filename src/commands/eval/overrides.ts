@@ -32,7 +32,7 @@ export function withOptions(
       }),
     );
   });
-  return { ...draft, layers: applyAll(draft.layers, assignments) };
+  return { ...draft, layers: applyAll(draft, assignments) };
 }
 
 /** Sets keys such as `$native` on the output, in the scope that it has. */
@@ -46,5 +46,5 @@ export function withOutputKeys(draft: Draft, keys: Readonly<Record<string, Scala
       "Add one, or leave out --native.",
     );
   const value = withRootKeys(output, keys);
-  return { ...draft, layers: applyAll(draft.layers, [{ scope, name: "output", path: [], value }]) };
+  return { ...draft, layers: applyAll(draft, [{ scope, name: "output", path: [], value }]) };
 }

@@ -1,4 +1,5 @@
 // Reads files as text within the limits, and explains a failure.
+import { decodeText } from "../../core/decode-text.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import { type Limits, limitError } from "../../core/limits.js";
 import type { Origin, Source } from "../../core/source.js";
@@ -48,19 +49,6 @@ export function readBytes(
     if (disk.size(path) > limits[limit]) throw limitError(limit, limits, displayPath(path, disk));
     return disk.read(path);
   });
-}
-
-export function decodeText(bytes: Uint8Array, name: string, encoding = "utf-8"): string {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch (cause) {
-    const problem =
-      cause instanceof RangeError
-        ? `"${encoding}" is not a known encoding.`
-        : `${name} is not ${encoding.toUpperCase()} text.`;
-    const fix = 'Save it as UTF-8, or in code name its encoding, as in { encoding: "gbk" }.';
-    throw new PromptError({ code: "invalid-encoding", problem, fix, cause });
-  }
 }
 
 /** Line ends are made uniform, so that a prompt is the same on every checkout. */

@@ -15,9 +15,15 @@ import { isJsonSchema } from "../schema/bare-schema.js";
 import { modernize } from "../schema/dialects.js";
 import { withDiscriminatorTags } from "../schema/discriminators.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
-import { schemaAbility } from "../schema/schema-ability.js";
 import { asQuote } from "./quotes.js";
-import { ANY, type Check, childShapes, type Ensure, type Shape } from "./shape.js";
+import {
+  ANY,
+  type Check,
+  childShapes,
+  type Ensure,
+  type SchemaCompiler,
+  type Shape,
+} from "./shape.js";
 import { findUnknownWord, parseToken, TYPE_NAMES } from "./tokens.js";
 
 /** Holds a Standard Schema's own check beside its `$json_schema`. It has no file form. */
@@ -33,19 +39,29 @@ export function directiveOf({ key }: Entry): string | undefined {
 }
 
 /** Compiles the shape notation. Whatever still holds a placeholder stays open until it is filled. */
-export function readShape(source: Value, report: Report = raise, isRoot = true): Shape {
+export function readShape(
+  source: Value,
+  compileSchema: SchemaCompiler,
+  report: Report = raise,
+  isRoot = true,
+): Shape {
   return (
     attempt(report, () =>
       atOrigin(source.origin, () => ({
-        ...readNode(source, report, isRoot),
+        ...readNode(source, compileSchema, report, isRoot),
         origin: source.origin,
       })),
     ) ?? ANY
   );
 }
 
-function readNode(source: Value, report: Report, isRoot: boolean): Shape {
-  if (source.kind === "dict") return readMap(source, report, isRoot);
+function readNode(
+  source: Value,
+  compileSchema: SchemaCompiler,
+  report: Report,
+  isRoot: boolean,
+): Shape {
+  if (source.kind === "dict") return readMap(source, compileSchema, report, isRoot);
   if (source.kind === "list") {
     const [item, extra] = source.items;
     if (extra) {
@@ -55,7 +71,10 @@ function readNode(source: Value, report: Report, isRoot: boolean): Shape {
         "For a field, write field(type, description, ensure), or $type, $desc and $ensure in a file; for a choice, oneOf([...]).",
       );
     }
-    return ensuredFromBelow({ kind: "list", item: item ? readShape(item, report, false) : ANY });
+    return ensuredFromBelow({
+      kind: "list",
+      item: item ? readShape(item, compileSchema, report, false) : ANY,
+    });
   }
   if (source.kind === "template" || isNull(source)) return ANY;
   const text = stringOf(source);
@@ -68,7 +87,12 @@ function readNode(source: Value, report: Report, isRoot: boolean): Shape {
   return (source.dynamic ? undefined : parseToken(text)) ?? { kind: "any", description: text };
 }
 
-function readMap(source: Dict, report: Report, isRoot: boolean): Shape {
+function readMap(
+  source: Dict,
+  compileSchema: SchemaCompiler,
+  report: Report,
+  isRoot: boolean,
+): Shape {
   if (isJsonSchema(source)) refuseBareSchema();
   const directives = new Map<string, Value>();
   const fields = new Map<string, Shape>();
@@ -76,7 +100,7 @@ function readMap(source: Dict, report: Report, isRoot: boolean): Shape {
     const directive = directiveOf(entry);
     if (directive === undefined)
       fields.set(name, {
-        ...readShape(entry.value, report, false),
+        ...readShape(entry.value, compileSchema, report, false),
         origin: entry.key.origin ?? entry.value.origin,
       });
     else if (FIELD_KEYS.includes(directive) || entry.value.kind === "held")
@@ -98,7 +122,7 @@ function readMap(source: Dict, report: Report, isRoot: boolean): Shape {
   const declared =
     fields.size > 0
       ? ensuredFromBelow({ kind: "object", fields })
-      : (attempt(report, () => readType(directives, report)) ?? ANY);
+      : (attempt(report, () => readType(directives, compileSchema, report)) ?? ANY);
   const quote = directives.get("$quote");
   const type =
     (quote && attempt(report, () => atOrigin(quote.origin, () => readQuote(quote, declared)))) ??
@@ -147,7 +171,11 @@ function refuseDirective(name: string, directive: string, { key }: Entry, isRoot
   );
 }
 
-function readType(directives: ReadonlyMap<string, Value>, report: Report): Shape {
+function readType(
+  directives: ReadonlyMap<string, Value>,
+  compileSchema: SchemaCompiler,
+  report: Report,
+): Shape {
   const [type, choices, schema, check] = ["$type", "$one_of", "$json_schema", CHECK_KEY].map(
     (key) => directives.get(key),
   );
@@ -155,9 +183,9 @@ function readType(directives: ReadonlyMap<string, Value>, report: Report): Shape
   if (!given) return directives.size === 0 ? { kind: "map", value: ANY } : ANY;
   if (given.kind === "text" && given.parts.some((part) => part.kind === "variable")) return ANY;
   if (choices) return readChoices(choices);
-  if (schema) return atOrigin(schema.origin, () => readSchema(schema, check));
+  if (schema) return atOrigin(schema.origin, () => readSchema(schema, check, compileSchema));
   const token = stringOf(given);
-  if (token === undefined) return readShape(given, report, false);
+  if (token === undefined) return readShape(given, compileSchema, report, false);
   const word = findUnknownWord(token);
   const fix =
     word === token && token.includes("[")
@@ -184,7 +212,11 @@ function readChoices(choices: Value): Shape {
   };
 }
 
-function readSchema(source: Value, ownCheck: Value | undefined): Shape {
+function readSchema(
+  source: Value,
+  ownCheck: Value | undefined,
+  compileSchema: SchemaCompiler,
+): Shape {
   const schema = toJson(source);
   if (!isRecord(schema))
     fail(
@@ -196,7 +228,7 @@ function readSchema(source: Value, ownCheck: Value | undefined): Shape {
   // A library's union keeps the fields of one member, although its JSON Schema says `anyOf`.
   if (ownCheck?.kind === "held")
     return { ...fromJsonSchema(modern, false), check: ownCheck.held as Check };
-  const check = schemaAbility.get()(modern);
+  const check = compileSchema(modern);
   return { ...fromJsonSchema(modern, true), check };
 }
 

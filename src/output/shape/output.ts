@@ -5,7 +5,7 @@ import { data, dict, dictOf, stringOf, toJson, type Value } from "../../value/va
 import { toJsonSchema } from "../schema/to-json-schema.js";
 import { ensureAll } from "./ensure.js";
 import { directiveOf, readShape } from "./notation.js";
-import type { Shape } from "./shape.js";
+import type { SchemaCompiler, Shape } from "./shape.js";
 import { parseToken } from "./tokens.js";
 
 /** The `output` slot, compiled. */
@@ -36,7 +36,11 @@ export function readFlag(value: Value | undefined, name: string): boolean | unde
   );
 }
 
-export function readOutput(source: Value, report: Report = raise): Output {
+export function readOutput(
+  source: Value,
+  compileSchema: SchemaCompiler,
+  report: Report = raise,
+): Output {
   const known = compiled.get(source);
   if (known) return known;
   let isSound = true;
@@ -50,7 +54,7 @@ export function readOutput(source: Value, report: Report = raise): Output {
   const format =
     formatValue && attempt(note, () => formatNamed(toJson(formatValue), formatValue.origin));
   const [native = false, ensuresAll] = [flag("$native"), flag("$ensure_all_keys")];
-  const declared = readShape(source, note);
+  const declared = readShape(source, compileSchema, note);
   const shape = ensuresAll ? ensureAll(declared) : declared;
   if (native && isSound) {
     attempt(note, () => {

@@ -19,6 +19,9 @@ export type Verdict =
 /** A user's own schema, run on the value at `path` once it has the right types. */
 export type Check = (value: Json, path: string) => Verdict | Promise<Verdict>;
 
+/** Compiles a JSON Schema. It is passed in, so that `slotwise/runtime` can leave ajv out. */
+export type SchemaCompiler = (schema: JsonObject) => Check;
+
 interface Notes {
   readonly description?: string;
   readonly ensure?: Ensure;

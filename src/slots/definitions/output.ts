@@ -23,7 +23,7 @@ function writeOutput(value: Value, exporter: ExportContext): Value | undefined {
   const shape = exporter.filled(value);
   if (!shape) return undefined;
   if (holdsCheck(shape)) exporter.omit("output: the refinements and transforms of its schema");
-  const { format, native, ensuresAll } = readOutput(shape);
+  const { format, native, ensuresAll } = readOutput(shape, exporter.compileSchema);
   const all = ensuresAll === undefined ? exporter.slot("ensure_all_keys") : undefined;
   const usesDefault = !format && !native && exporter.defaultOutputFormat !== "json";
   return withRootKeys(shape, {
@@ -47,8 +47,8 @@ const output: SlotDefinition = {
       $native: options?.native,
       $ensure_all_keys: options?.ensureAllKeys,
     }),
-  check(value, _context, report) {
-    readOutput(value, report);
+  check(value, { host }, report) {
+    readOutput(value, host.compileSchema, report);
     return value;
   },
   write: writeOutput,

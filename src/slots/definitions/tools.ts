@@ -50,8 +50,10 @@ const tools: SlotDefinition = {
       const fix = "Make each with tool() or toolGroup().";
       return fail("invalid-value", "tools() was given something that is not a tool.", fix);
     }),
-  check: (value, _context, report) =>
-    checkEach(value, report, (item) => held(readToolEntry(item, report), item.origin)),
+  check: (value, { host }, report) =>
+    checkEach(value, report, (item) =>
+      held(readToolEntry(item, host.compileSchema, report), item.origin),
+    ),
   write: (value, exporter) =>
     list(
       toolEntriesIn(value).flatMap((entry) =>

@@ -6,6 +6,7 @@ import { formatLocation, locate } from "../../../core/source.js";
 import { groupBy } from "../../../project/collections.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import { counted } from "../../../project/printable.js";
+import type { Settings } from "../../../render/draft.js";
 import { type Assignment, NO_LAYERS } from "../../../slots/layer.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, isNull, itemsOf, toJson, type Value } from "../../../value/value.js";
@@ -52,27 +53,27 @@ function toDiagnostic({ path, list, items }: Loss, { origin, scope }: Assignment
   return [warning("replaced-list", message, origin)];
 }
 
-export const replacedLists: Rule = ({ assignments }) => {
+export const replacedLists: Rule = ({ assignments, settings }) => {
   const slots = groupBy(assignments, ({ scope, name }) => `${scope} ${name}`);
   const rewritten = [...slots.values()].filter((writes) => writes.length > 1);
   return rewritten.flatMap(
     (writes) =>
       attempt(
         () => {},
-        () => lossesIn(writes),
+        () => lossesIn(writes, settings),
       ) ?? [],
   );
 };
 
 /** `writes` are those of one slot in one scope. */
-function lossesIn(writes: readonly Assignment[]): Diagnostic[] {
+function lossesIn(writes: readonly Assignment[], settings: Settings): Diagnostic[] {
   let layers = NO_LAYERS;
   return writes.flatMap((write) => {
     const { scope, name, path, value } = write;
     const written = (): Value | undefined =>
       path.reduce<Value | undefined>(child, layers[scope].get(name)?.value);
     const old = written();
-    layers = applyAll(layers, [write]);
+    layers = applyAll({ settings, layers }, [write]);
     if (WHOLE_SLOTS.includes(name) || isNull(value)) return [];
     return lostLists(old, written(), [name, ...path].join(".")).flatMap((loss) =>
       toDiagnostic(loss, write),

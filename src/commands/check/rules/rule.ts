@@ -1,7 +1,9 @@
 // What the rules of `check` share. A rule finds warnings in a prompt as it is written, without rendering it.
+
 import type { Origin } from "../../../core/source.js";
 import { nearest } from "../../../core/suggest.js";
 import { type Diagnostic, diagnosticAt } from "../../../project/diagnostics.js";
+import type { Settings } from "../../../render/draft.js";
 import type { Assignment } from "../../../slots/layer.js";
 import type { Value } from "../../../value/value.js";
 
@@ -10,6 +12,7 @@ export interface WrittenPrompt {
   readonly root: Value;
   /** Every write to a slot, those of the parents first. */
   readonly assignments: readonly Assignment[];
+  readonly settings: Settings;
 }
 
 export type Rule = (prompt: WrittenPrompt) => Diagnostic[];

@@ -1,9 +1,10 @@
 // One row of a file of cases or inputs, in any format.
+
+import { decodeText } from "../../../core/decode-text.js";
 import { fail, PromptError } from "../../../core/errors.js";
 import type { Json } from "../../../core/json.js";
 import type { Limits } from "../../../core/limits.js";
 import type { SourceLocation } from "../../../core/source.js";
-import { decodeText } from "../../../loader/disk/read.js";
 import { Budget } from "../../../loader/load-limits.js";
 import { parseJson } from "../../../loader/parse-json.js";
 import { child, isNull, toJson, type Value } from "../../../value/value.js";
