@@ -9,7 +9,7 @@ import { createTool, type Tool, type ToolOptions } from "./tools/tools.js";
 
 export { Agent } from "./agent/agent.js";
 export { Execution } from "./agent/execution.js";
-export type { LoadOptions } from "./agent/load-file.js";
+export type { LoadOptions } from "./agent/load-arguments.js";
 export type { RenderedRequest } from "./agent/previews.js";
 export type { AgentOptions } from "./agent/settings.js";
 export type {

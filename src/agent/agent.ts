@@ -12,21 +12,26 @@ import { type Layers, NO_LAYERS } from "../slots/layer.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import { isSetting } from "../slots/table.js";
 import { Builder } from "./builder.js";
+import type { ArgsInput, BuilderTypes, ResultAfterSet } from "./builder-types.js";
+import { warnOfReplacedOutput } from "./common-mistakes.js";
 import { Execution } from "./execution.js";
-import { warnOfReplacedOutput } from "./habits.js";
-import { type AnyPromptSource, type LoadOptions, loadAny, loadFile } from "./load-file.js";
-import type { After, Giving, Successors } from "./next.js";
+import {
+  type AnyPromptSource,
+  type LoadOptions,
+  loadFile,
+  loadFileOrBuilt,
+} from "./load-arguments.js";
 import { RUNTIME_HOST } from "./runtime-host.js";
 import { type AgentOptions, settingsOf } from "./settings.js";
 import { type AnyOptions, applyAll, type SetOptions, writeSlot } from "./write-slot.js";
 
-interface AgentSuccessors extends Successors {
+interface AgentTypes extends BuilderTypes {
   readonly lasting: Agent<this["data"], this["args"]>;
   readonly once: Execution<this["data"], this["args"]>;
 }
 
 /** Holds the slots that last, and spawns an Execution for each request. `T` is the result's type. */
-export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T, Args, never> {
+export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Args, never> {
   #draft: Draft;
   #hasSpawned = false;
 
@@ -54,14 +59,14 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Agent<After<T, Key, V>, Args> {
+  ): Agent<ResultAfterSet<T, Key, V>, Args> {
     return this.#become(writeSlot(this.#draft, "agent", parseSlotKey(key), value, options));
   }
 
   /** Sets several of the agent's slots: all of them, or on an error none. */
   define<const Slots extends object>(
     slots: Slots,
-  ): Agent<Slots extends { readonly output: infer S } ? After<T, "output", S> : T, Args> {
+  ): Agent<Slots extends { readonly output: infer S } ? ResultAfterSet<T, "output", S> : T, Args> {
     if (!isRecord(slots))
       fail(
         "invalid-value",
@@ -82,7 +87,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
   /** An Execution with a prompt that `slotwise build` wrote, and its types. The agent does not change. */
   load<Result, Values, Required extends string, Given extends keyof Values = never>(
     built: BuiltPrompt<Result, Values, Required>,
-    options?: { readonly mappings?: Giving<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
+    options?: { readonly mappings?: ArgsInput<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
   ): Execution<Result, Partial<Values>, Exclude<Required, Given>>;
   /** An Execution with a whole YAML or JSON prompt file, by its path or file URL. The agent does not change. */
   load<Data = unknown, Values = object>(
@@ -90,7 +95,9 @@ export class Agent<T = string, Args = object> extends Builder<AgentSuccessors, T
     options?: LoadOptions<NoInfer<Values>>,
   ): Execution<Data, Values>;
   load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
-    return this.#spawn(applyAll(this.#draft, loadAny(source, options, this.#draft.settings)));
+    return this.#spawn(
+      applyAll(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
+    );
   }
 
   /** Loads a YAML prompt file into the agent itself. Its execution slots become the starting draft of every execution. */

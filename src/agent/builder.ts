@@ -10,7 +10,7 @@ import { BUDGET_SLOT, type BudgetOptions } from "../slots/definitions/budget.js"
 import { META_SLOT, type PromptMeta } from "../slots/definitions/meta.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import type { Tool, ToolGroup } from "../tools/tools.js";
-import type { After, Giving, Next, Result, Successors } from "./next.js";
+import type { ArgsInput, BuilderTypes, Next, Result, ResultAfterSet } from "./builder-types.js";
 import { Previews } from "./previews.js";
 import type {
   AnyOptions,
@@ -28,7 +28,7 @@ type OneOrMany<T> = T | readonly T[] | null;
 const NO_PATH: readonly string[] = [];
 
 /** The setters that an Agent and an Execution share. */
-export abstract class Builder<Self extends Successors, T, Args, Missing> extends Previews<T> {
+export abstract class Builder<Self extends BuilderTypes, T, Args, Missing> extends Previews<T> {
   /** @internal */
   protected abstract write(key: SlotKey, value: unknown, options?: AnyOptions): unknown;
 
@@ -156,7 +156,7 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
 
   /** Values for placeholders, as data. They accumulate. */
   args<const O extends SetOptions, Given extends keyof Args = never>(
-    values: Giving<Args, Missing, Given> | null,
+    values: ArgsInput<Args, Missing, Given> | null,
     options?: O,
   ): Next<Self, O, T, Args, Exclude<Missing, Given>> {
     return this.#set("args", values, options);
@@ -207,7 +207,7 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Next<Self, object, After<T, Key, V>, Args, Missing> {
+  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, Missing> {
     return this.#setKey(parseSlotKey(key), value, options);
   }
 
@@ -216,7 +216,7 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Next<Self, object, After<T, Key, V>, Args, Missing> {
+  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, Missing> {
     return this.setExecutionPrompt(key, value, options);
   }
 
@@ -225,7 +225,7 @@ export abstract class Builder<Self extends Successors, T, Args, Missing> extends
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Next<Self, object, After<T, Key, V>, Args, Missing> {
+  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, Missing> {
     return this.setExecutionPrompt(key, value, options);
   }
 }

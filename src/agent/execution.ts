@@ -13,11 +13,16 @@ import { assign, type Layers } from "../slots/layer.js";
 import { MEMORY_SLOT, type SlotKey } from "../slots/names.js";
 import { held } from "../value/value.js";
 import { Builder } from "./builder.js";
-import { type AnyPromptSource, type LoadOptions, loadAny, loadFile } from "./load-file.js";
-import type { Giving, Ready, Successors } from "./next.js";
+import type { ArgsInput, BuilderTypes, Ready } from "./builder-types.js";
+import {
+  type AnyPromptSource,
+  type LoadOptions,
+  loadFile,
+  loadFileOrBuilt,
+} from "./load-arguments.js";
 import { type AnyOptions, applyAll, writeSlot } from "./write-slot.js";
 
-interface ExecutionSuccessors extends Successors {
+interface ExecutionTypes extends BuilderTypes {
   readonly lasting: Execution<this["data"], this["args"], this["missing"]>;
   readonly once: Execution<this["data"], this["args"], this["missing"]>;
 }
@@ -27,7 +32,7 @@ interface ExecutionSuccessors extends Successors {
  * the arguments that a built prompt still needs.
  */
 export class Execution<T = string, Args = object, Missing = never> extends Builder<
-  ExecutionSuccessors,
+  ExecutionTypes,
   T,
   Args,
   Missing
@@ -59,7 +64,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
   /** Applies a prompt that `slotwise build` wrote, with its types, to this execution alone. */
   load<Result, Values, Required extends string, Given extends keyof Values = never>(
     built: BuiltPrompt<Result, Values, Required>,
-    options?: { readonly mappings?: Giving<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
+    options?: { readonly mappings?: ArgsInput<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
   ): Execution<Result, Partial<Values>, Exclude<Required, Given>>;
   /** Applies a whole YAML or JSON prompt file, by its path or file URL, to this execution alone. */
   load<Data = unknown, Values = object>(
@@ -67,7 +72,9 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     options?: LoadOptions<NoInfer<Values>>,
   ): Execution<Data, Values>;
   load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
-    return this.#with(applyAll(this.#draft, loadAny(source, options, this.#draft.settings)));
+    return this.#with(
+      applyAll(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
+    );
   }
 
   /** Applies a whole YAML prompt file to this execution alone. */

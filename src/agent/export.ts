@@ -1,7 +1,7 @@
 // A draft as a prompt file that loads back to the same request.
 import { PromptError } from "../core/errors.js";
 import type { Scope } from "../core/source.js";
-import { addedTo, FORMAT_KEY } from "../loader/agently/slots.js";
+import { FORMAT_KEY, withoutInherited } from "../loader/agently/slots.js";
 import { toFileValue } from "../loader/write.js";
 import { fittedLayers } from "../render/budget/fitted-layers.js";
 import { isHistory } from "../render/budget/turn-parts.js";
@@ -43,7 +43,7 @@ function withRepeatsOutside(
     value,
   ]);
   const repeats = slots.filter(
-    ([name, value]) => name !== "$entries" && addedTo(child(agent, name), value) !== value,
+    ([name, value]) => name !== "$entries" && withoutInherited(child(agent, name), value) !== value,
   );
   const others = slots.filter((slot) => !repeats.includes(slot));
   return [

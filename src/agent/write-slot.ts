@@ -25,8 +25,8 @@ import { camelCase, type SlotKey } from "../slots/names.js";
 import { definitionOf } from "../slots/table.js";
 import { fromCode } from "../value/from-code.js";
 import { data, type Value } from "../value/value.js";
-import { checkForHabit } from "./habits.js";
-import { loadFile } from "./load-file.js";
+import { refuseMisusedText } from "./common-mistakes.js";
+import { loadFile } from "./load-arguments.js";
 
 /** What every setter takes. */
 export interface SetOptions {
@@ -89,7 +89,7 @@ export function writeSlot(
   if (registered && !(registered instanceof Prompt))
     return applyRegistered({ settings, layers }, scope, registered);
 
-  if (typeof input === "object") checkForHabit(name, input);
+  if (typeof input === "object") refuseMisusedText(name, input);
   const given = valueFromCode(name, input, {
     limits: settings.limits,
     origin: CODE_ORIGINS[scope],

@@ -4,20 +4,20 @@ import { FILE_NAME_SLOT } from "../slots/definitions/meta.js";
 import type { Assignment } from "../slots/layer.js";
 import { data, isNull } from "../value/value.js";
 import { type BuiltPrompt, documentsOf } from "./built.js";
-import { Loader, type LoadSettings } from "./loader.js";
+import { type LoadSettings, SlotReader } from "./loader.js";
 
 /** A built prompt's files are read in order, as its parents would have been. */
 export function loadBuilt(
   built: BuiltPrompt<unknown, unknown, string>,
   settings: LoadSettings,
 ): readonly Assignment[] {
-  const loader = new Loader(settings);
+  const loader = new SlotReader(settings);
   for (const document of documentsOf(built)) loader.read(document, document.root);
   return assignmentsOf(loader, built.name);
 }
 
 export function assignmentsOf(
-  { assignments }: Loader,
+  { assignments }: SlotReader,
   name: string | undefined,
 ): readonly Assignment[] {
   const named: Assignment[] = name

@@ -4,7 +4,7 @@ import { attempt, fail, PromptError, raise } from "../core/errors.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import { originAt } from "../core/source.js";
 import { Prompt, singleMessage } from "../prompts/prompt.js";
-import type { Registered } from "../prompts/registry.js";
+import type { RegistryEntry } from "../prompts/registry.js";
 import { compileText } from "../value/compile.js";
 import { child, dictOf, type List, stringOf, type Value } from "../value/value.js";
 import { isPromptLike } from "./discover.js";
@@ -16,7 +16,7 @@ import { type WalkedFile, walk } from "./disk/walk.js";
 import { type Document, PROMPT_FILE, readDocument } from "./document.js";
 import type { Host } from "./host.js";
 import { loadPrompt } from "./load.js";
-import { ownPrompt, plainMessages } from "./whose.js";
+import { plainMessages, toSlotMap } from "./whose.js";
 
 const OPTIONS = { disk, limits: DEFAULT_LIMITS };
 const MARKDOWN_FILE = /\.(?:md|markdown)$/i;
@@ -25,9 +25,9 @@ const MARKDOWN_FILE = /\.(?:md|markdown)$/i;
 export function readDirectory(
   named: string | URL,
   host: Host,
-): [string, Registered | PromptError][] {
+): [string, RegistryEntry | PromptError][] {
   const folder = disk.resolve(named);
-  const entries = walk(folder, disk).flatMap((file): [string, Registered | PromptError][] => {
+  const entries = walk(folder, disk).flatMap((file): [string, RegistryEntry | PromptError][] => {
     const entry = entryFor(file, folder, host);
     return entry ? [[file.name.replace(/\.\w+$/, ""), entry]] : [];
   });
@@ -51,7 +51,7 @@ function entryFor(
   { name, path: walked, isBehindLink }: WalkedFile,
   folder: string,
   host: Host,
-): Registered | PromptError | undefined {
+): RegistryEntry | PromptError | undefined {
   const tool = toolNamed(name);
   if (tool) return foreignError(tool, originAt({ file: displayPath(walked, disk), text: "" }, 0));
   if (!(MARKDOWN_FILE.test(name) || PROMPT_FILE.test(name))) return undefined;
@@ -73,10 +73,14 @@ function entryFor(
 }
 
 /** A file of nothing but text or messages is a `Prompt`; one with slots is loaded when it is used. */
-function promptIn(document: Document, root: string, host: Host): Registered["prompt"] | undefined {
+function promptIn(
+  document: Document,
+  root: string,
+  host: Host,
+): RegistryEntry["prompt"] | undefined {
   const { root: top, path = "" } = document;
   const messages = plainMessages(top) ?? plainText(top);
-  if (!messages) return isPromptLike(ownPrompt(top)) ? { path, root } : undefined;
+  if (!messages) return isPromptLike(toSlotMap(top)) ? { path, root } : undefined;
   const [assignment] = loadPrompt(
     { ...document, root: dictOf([["prompt", messages]], top.origin) },
     { ...OPTIONS, host, root, report: raise },

@@ -2,13 +2,20 @@
 import { nearest } from "../core/suggest.js";
 import { parseToken } from "../output/shape/tokens.js";
 import { child, itemsOf, stringOf, type Value } from "../value/value.js";
-import { strayKeyIn } from "./entries.js";
-import { BLOCKS, keysOf, OWN_KEYS, otherToolOf } from "./whose.js";
+import { findMisplacedKey } from "./entries.js";
+import { BLOCK_KEYS, keysOf, otherToolOf, SLOTWISE_KEYS } from "./whose.js";
 
-const WORDED_SLOTS = ["system", "developer", "instruct", "prompt", "chat_history", "chatHistory"];
+const DISTINCTIVE_SLOTS = [
+  "system",
+  "developer",
+  "instruct",
+  "prompt",
+  "chat_history",
+  "chatHistory",
+];
 /** Other tools use these names too, so one alone says little. */
 const COMMON_SLOTS = ["role", "info", "input", "output", "examples"];
-const SLOTS = [...WORDED_SLOTS, ...COMMON_SLOTS];
+const SLOTS = [...DISTINCTIVE_SLOTS, ...COMMON_SLOTS];
 /** A prompt may have a custom slot of such a name, so they only outweigh weak signs. */
 const CONFIGURATION_KEYS = [
   "openapi",
@@ -30,7 +37,7 @@ const AGENT_SLOT = /^\$(?!(?:comment|ref|id|schema|type|desc|include)$)\w/;
 /** Unlike a path, such as "./agent" among a package's exports. */
 const DOTTED_WORD = /^\.[a-z]{5,}$/i;
 /** Below this, only keys of our own mark a prompt. */
-const DEEPEST_GUESS = 4;
+const MAX_GUESS_DEPTH = 4;
 
 /** The slot that a key names, or misspells. */
 function slotOf(key: string): string | undefined {
@@ -43,7 +50,10 @@ function slotOf(key: string): string | undefined {
 
 function isBlock(key: string): boolean {
   if (!/^[.$]/.test(key)) return false;
-  return OWN_KEYS.includes(key) || (DOTTED_WORD.test(key) && nearest(key, BLOCKS, 2) !== undefined);
+  return (
+    SLOTWISE_KEYS.includes(key) ||
+    (DOTTED_WORD.test(key) && nearest(key, BLOCK_KEYS, 2) !== undefined)
+  );
 }
 
 /** Each sign below needs such a key, so a file without any need not be parsed. */
@@ -54,7 +64,7 @@ const hasBlocks = (node: Value): boolean => keysOf(node).some(isBlock);
 const hasSlot = (node: Value): boolean => keysOf(node).some((key) => SLOTS.includes(key));
 
 /** A sentence or a placeholder, as other tools' settings seldom hold. */
-function holdsWords(value: Value | undefined): boolean {
+function isProse(value: Value | undefined): boolean {
   return /\S\s+\S+\s+\S|\$[{<][a-z]|\p{Lo}{4}/u.test(stringOf(value) ?? "");
 }
 
@@ -67,32 +77,32 @@ function namesFiles(value: Value | undefined): boolean {
 }
 
 /** `.agent:`, `instruct: Be brief.` or `output: { a: { $type: str } }`: nothing but a prompt has it. */
-function hasSureSign(node: Value): boolean {
+function hasPromptOnlyKey(node: Value): boolean {
   if (hasBlocks(node) || stringOf(child(node, "$schema"))?.includes(SCHEMA_FILE)) return true;
   const instruct = child(node, "instruct");
   if (child(instruct, "$include") || itemsOf(instruct).some((item) => stringOf(item))) return true;
   const output = child(node, "output") ?? child(node, "$output");
   if (child(output, "$include") || child(child(output, "$json_schema"), "$include")) return true;
-  return output !== undefined && /type|desc/.test(strayKeyIn(output) ?? "");
+  return output !== undefined && /type|desc/.test(findMisplacedKey(output) ?? "");
 }
 
 /** `role: You sort the mail.` */
-function hasWordsInSlot(node: Value): boolean {
+function hasProseInSlot(node: Value): boolean {
   return keysOf(node).some((key) => {
     const slot = slotOf(key);
-    if (slot && WORDED_SLOTS.includes(slot))
-      return wordsOfMessages(child(node, key)).some(holdsWords);
-    return (slot !== undefined || AGENT_SLOT.test(key)) && holdsWords(child(node, key));
+    if (slot && DISTINCTIVE_SLOTS.includes(slot))
+      return messageContents(child(node, key)).some(isProse);
+    return (slot !== undefined || AGENT_SLOT.test(key)) && isProse(child(node, key));
   });
 }
 
-const wordsOfMessages = (value: Value | undefined): Value[] =>
+const messageContents = (value: Value | undefined): Value[] =>
   itemsOf(value).map((item) => child(item, "content") ?? item);
 
 /** `system: x`, or `input: a` with `output: b`: the names of slots, and nothing that speaks against them. */
 function hasSlotNames(node: Value): boolean {
   const keys = keysOf(node);
-  if (keys.some((key) => WORDED_SLOTS.includes(slotOf(key) ?? ""))) return true;
+  if (keys.some((key) => DISTINCTIVE_SLOTS.includes(slotOf(key) ?? ""))) return true;
   const common = keys.filter((key) => slotOf(key) !== undefined);
   const isMostlySlots =
     common.length > 1 ? keys.length <= 2 * common.length : common.length === 1 && keys.length === 1;
@@ -118,17 +128,19 @@ const hasConfigurationKey = (node: Value): boolean =>
   CONFIGURATION_KEYS.some((key) => child(node, key));
 
 export function isPromptLike(node: Value): boolean {
-  if (hasSureSign(node)) return true;
+  if (hasPromptOnlyKey(node)) return true;
   if (hasOtherSchema(node) || otherToolOf(node)) return false;
-  if (keysOf(node).some((key) => isField(node, key)) && !hasWordsInSlot(node)) return false;
-  return hasWordsInSlot(node) || (!hasConfigurationKey(node) && hasSlotNames(node));
+  if (keysOf(node).some((key) => isField(node, key)) && !hasProseInSlot(node)) return false;
+  return hasProseInSlot(node) || (!hasConfigurationKey(node) && hasSlotNames(node));
 }
 
 /** Below the top, a bare `input` and `output` are more often a step of a pipeline, or a test's data. */
 function isNestedPrompt(node: Value): boolean {
   const saysMore = (key: string): boolean =>
-    !COMMON_SLOTS.includes(key) || holdsWords(child(node, key));
-  return (strayKeyIn(node) !== undefined || keysOf(node).some(saysMore)) && isPromptLike(node);
+    !COMMON_SLOTS.includes(key) || isProse(child(node, key));
+  return (
+    (findMisplacedKey(node) !== undefined || keysOf(node).some(saysMore)) && isPromptLike(node)
+  );
 }
 
 /** The key path of each prompt in a file: `undefined` for the file itself, and nothing for a file without prompts. */
@@ -142,11 +154,11 @@ function pathsIn(node: Value, steps: readonly string[], mayGuess: boolean): (str
   const groups = [...node.entries].filter(([key]) => !/^[$.]/.test(key));
   // A prompt in a group may be named like a slot, as in `system: { .agent: ... }`.
   const holdsPrompts = !hasBlocks(node) && groups.some(([, { value }]) => hasBlocks(value));
-  const isPrompt = here === undefined ? isPromptLike : mayGuess ? isNestedPrompt : hasSureSign;
+  const isPrompt = here === undefined ? isPromptLike : mayGuess ? isNestedPrompt : hasPromptOnlyKey;
   if (!holdsPrompts && isPrompt(node)) return [here];
   const isOtherKind =
     hasOtherSchema(node) || hasConfigurationKey(node) || otherToolOf(node) !== undefined;
-  const mayGuessBelow = mayGuess && !isOtherKind && steps.length < DEEPEST_GUESS;
+  const mayGuessBelow = mayGuess && !isOtherKind && steps.length < MAX_GUESS_DEPTH;
   const found = groups.map(([key, { value }]) => ({
     key,
     value,

@@ -6,12 +6,12 @@ import { originAt, type Source } from "../core/source.js";
 import { nearest, suggest } from "../core/suggest.js";
 import { child, type Value } from "../value/value.js";
 import { isPromptLike, promptKeyPaths } from "./discover.js";
-import { afterFrontMatter, foreignError, toolNamed, toolWithFrontMatter } from "./disk/foreign.js";
+import { afterFrontMatter, foreignError, frontMatterFormat, toolNamed } from "./disk/foreign.js";
 import { type ReadOptions, readSource, sourceOf } from "./disk/read.js";
 import { Budget } from "./load-limits.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
-import { keysOf, ownPrompt } from "./whose.js";
+import { keysOf, toSlotMap } from "./whose.js";
 
 /** A prompt file's text, its path or its file URL. */
 export type PromptFileSource =
@@ -41,7 +41,7 @@ function parse(source: Source, syntax: Syntax, { limits }: ReadOptions, path?: s
       "Save the file as UTF-8.",
       originAt(source, nul),
     );
-  if (hasFrontMatter(source)) throw foreignError(toolWithFrontMatter(source), originAt(source, 0));
+  if (hasFrontMatter(source)) throw foreignError(frontMatterFormat(source), originAt(source, 0));
   // A file that is named as another tool's may still be one of ours, and only its keys can show that.
   const tool = toolNamed(source.file);
   const refuse: Report = (error) =>
@@ -121,7 +121,7 @@ export function selectPrompt({ root, source }: Document, keyPath: string | undef
       );
     steps = steps.slice(count);
   }
-  return ownPrompt(node);
+  return toSlotMap(node);
 }
 
 /** The whole path of the prompt that was probably meant, whether steps are misspelt or left out. */

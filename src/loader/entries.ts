@@ -133,7 +133,7 @@ function aliasEntry({ key, value: call }: Entry): SlotEntry {
 }
 
 /** The first key of a shape or of a whole prompt inside a custom slot, where it shows a mistake. */
-export function strayKeyIn(value: Value): string | undefined {
+export function findMisplacedKey(value: Value): string | undefined {
   const members =
     value.kind === "list"
       ? value.items.map((item) => ["", item] as const)
@@ -146,7 +146,7 @@ export function strayKeyIn(value: Value): string | undefined {
         ? undefined
         : /^(?:[$.](?:type|desc)|\.(?:agent|execution|request|turn))$/.test(name)
           ? name
-          : strayKeyIn(member);
+          : findMisplacedKey(member);
     if (stray) return stray;
   }
   return undefined;

@@ -52,8 +52,10 @@ export const givesData = (expected: Expected, path: string): boolean =>
   expected !== "text" && DATA_FILE.test(path);
 
 /** An included list of tools takes the place of one item of a list. */
-export const spliced = (items: readonly Value[], expected: Expected): readonly Value[] =>
-  expected === "tools" ? items.flatMap(itemsOf) : items;
+export const flattenIncludedTools = (
+  items: readonly Value[],
+  expected: Expected,
+): readonly Value[] => (expected === "tools" ? items.flatMap(itemsOf) : items);
 
 /** In a shape, text is a description. A schema in a file with another ending would enforce nothing. */
 export function checkIncludedText(expected: Expected, path: string, text: string): void {

@@ -7,9 +7,9 @@ import { child, stringOf, type Value } from "../value/value.js";
 import { assignmentsOf } from "./assignments.js";
 import { promptKeyPaths } from "./discover.js";
 import { type Document, selectPrompt } from "./document.js";
-import { strayKeyIn } from "./entries.js";
+import { findMisplacedKey } from "./entries.js";
 import { type FileOptions, LinkedFiles } from "./linked-files.js";
-import { Loader, type LoadSettings } from "./loader.js";
+import { type LoadSettings, SlotReader } from "./loader.js";
 
 export interface LoadContext extends LoadSettings, FileOptions {}
 
@@ -37,7 +37,7 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
   const prompt = selectPrompt(document, context.promptKeyPath);
   refuseSeveral(prompt, context.promptKeyPath);
   const files = new LinkedFiles(document, context);
-  const loader = new Loader(context, files);
+  const loader = new SlotReader(context, files);
   loader.read(document, prompt);
   if (loader.assignments.every(({ name }) => name === META_SLOT) && !loader.hasFailed) {
     const origin = prompt.origin ?? originAt(document.source, 0);
@@ -68,7 +68,7 @@ const MOST_NAMED = 8;
 /** Loaded whole, a group of prompts would be sent as custom slots. */
 function refuseSeveral(node: Value, promptKeyPath: string | undefined): void {
   const below = promptKeyPaths(node);
-  const isGroup = below.length > 1 || (below.length === 1 && strayKeyIn(node) !== undefined);
+  const isGroup = below.length > 1 || (below.length === 1 && findMisplacedKey(node) !== undefined);
   if (!isGroup || below.includes(undefined)) return;
   const paths = below.map((path) => (promptKeyPath ? `${promptKeyPath}.${path}` : path));
   const named = paths.slice(0, MOST_NAMED).map((path) => `"${path}"`);

@@ -23,9 +23,9 @@ import {
   written,
 } from "../value/value.js";
 import { fromAgentlyExport } from "./agently/slots.js";
-import { Author } from "./author.js";
+import { DirectiveExpander } from "./directives.js";
 import type { Document } from "./document.js";
-import { isPlaceholderKey, type SlotEntry, slotEntriesOf, strayKeyIn } from "./entries.js";
+import { findMisplacedKey, isPlaceholderKey, type SlotEntry, slotEntriesOf } from "./entries.js";
 import { Budget, VALUE_BYTES } from "./load-limits.js";
 
 export interface LoadSettings extends SlotContext {
@@ -82,7 +82,7 @@ const NO_FILES: PromptFiles = {
 };
 
 function refuseStrayKeys(slot: string, node: Value, promptKeyPath: string | undefined): void {
-  const stray = strayKeyIn(node);
+  const stray = findMisplacedKey(node);
   if (stray && /type|desc/.test(stray))
     fail(
       "unknown-key",
@@ -113,7 +113,7 @@ function stepsToHolder(key: string, node: Value): string[] | undefined {
   return undefined;
 }
 
-export class Loader {
+export class SlotReader {
   readonly assignments: Assignment[] = [];
   hasFailed = false;
   #filesNamed = 0;
@@ -184,7 +184,7 @@ export class Loader {
     );
   }
 
-  #assignOnce(slot: SlotEntry, author: Author, document: Document): void {
+  #assignOnce(slot: SlotEntry, author: DirectiveExpander, document: Document): void {
     const { slotsRead } = this.#context;
     const known = slotsRead?.get(slot.key);
     if (known?.assignment.scope === slot.scope) {
@@ -203,7 +203,7 @@ export class Loader {
 
   #assign(
     { scope, key: writtenKey, value: node, isVerbatim }: SlotEntry,
-    author: Author,
+    author: DirectiveExpander,
     document: Document,
   ): void {
     const key: Entry["key"] = isVerbatim ? writtenKey : author.key(writtenKey);
@@ -223,7 +223,7 @@ export class Loader {
   /** A parent's `.meta` is about the parent; its other settings are handed down. */
   #assignSetting(
     { key, value }: Entry,
-    author: Author,
+    author: DirectiveExpander,
     document: Document,
     isParent: boolean,
   ): void {
@@ -239,7 +239,12 @@ export class Loader {
     this.#add({ scope: "execution", name, path: [], origin, mode }, value, author, document);
   }
 
-  #add(target: Omit<Assignment, "value">, node: Value, author: Author, document: Document): void {
+  #add(
+    target: Omit<Assignment, "value">,
+    node: Value,
+    author: DirectiveExpander,
+    document: Document,
+  ): void {
     const { fromFile, isText, holds } = definitionOf(target.name);
     // One entry of a text slot is text like any other.
     const read = isText && target.path.length > 0 ? undefined : fromFile;
@@ -258,7 +263,7 @@ export class Loader {
     return this.#files;
   }
 
-  #fileContext(author: Author, document: Document): FileContext {
+  #fileContext(author: DirectiveExpander, document: Document): FileContext {
     return {
       limits: this.#context.limits,
       authored: (node) => author.value(node),
@@ -272,8 +277,8 @@ export class Loader {
     return this.#author("execution", document).data(node);
   }
 
-  #author(scope: Scope, document: Document): Author {
-    return new Author({
+  #author(scope: Scope, document: Document): DirectiveExpander {
+    return new DirectiveExpander({
       scope,
       mappings: metered(fromMappings(this.#context.mappings ?? EMPTY_DICT), this.#context.limits),
       report: this.#report,

@@ -5,7 +5,7 @@ import { loadMomoa } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, list, type Value } from "../value/value.js";
 import { type Budget, VALUE_BYTES } from "./load-limits.js";
-import { addEntry, numberValue, stringValue } from "./nodes.js";
+import { addEntry, numberValue, stringValue } from "./parsed-values.js";
 
 /** A string, a comment, or a mark outside them. An unclosed one runs to the end, so that nothing is read twice. */
 const TOKEN =

@@ -6,7 +6,7 @@ import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, itemsOf, list, type Value } from "../value/value.js";
 import { refuseCutText } from "./cut-by-comment.js";
 import { type Budget, VALUE_BYTES } from "./load-limits.js";
-import { addEntry, numberValue, stringValue } from "./nodes.js";
+import { addEntry, numberValue, stringValue } from "./parsed-values.js";
 
 const FIXES: Readonly<Record<string, string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and check the indentation.',

@@ -1,9 +1,9 @@
 // Whose prompt a parsed file is: ours by its keys, a plain list of messages, or another tool's.
 
 import { child, dictOf, type Value } from "../value/value.js";
-import { type Foreign, foreignError, toolWithKeys } from "./disk/foreign.js";
+import { type ForeignFormat, foreignError, toolWithKeys } from "./disk/foreign.js";
 
-export const BLOCKS = [
+export const BLOCK_KEYS = [
   ".agent",
   ".execution",
   ".request",
@@ -14,8 +14,8 @@ export const BLOCKS = [
   "$ensure_all_keys",
 ];
 /** No other tool has these, whatever else the file holds. */
-export const OWN_KEYS = [
-  ...BLOCKS,
+export const SLOTWISE_KEYS = [
+  ...BLOCK_KEYS,
   ".meta",
   ".cases",
   ".budget",
@@ -44,7 +44,7 @@ const SECTION_KEYS = ["role", "info", "input", "output", "examples"];
 export const keysOf = (node: Value): string[] =>
   node.kind === "dict" ? [...node.entries.keys()] : [];
 
-const hasOwnKey = (node: Value): boolean => OWN_KEYS.some((key) => child(node, key));
+const hasOwnKey = (node: Value): boolean => SLOTWISE_KEYS.some((key) => child(node, key));
 
 const isMessageList = (node: Value | undefined): boolean =>
   node?.kind === "list" && child(node.items[0], "role") !== undefined;
@@ -58,7 +58,7 @@ export function plainMessages(node: Value): Value | undefined {
   return isMessageList(messages) && keysBesideMessages(node).length === 0 ? messages : undefined;
 }
 
-export function otherToolOf(node: Value): Foreign | undefined {
+export function otherToolOf(node: Value): ForeignFormat | undefined {
   if (node.kind !== "dict" || hasOwnKey(node)) return undefined;
   const tool = toolWithKeys((key) => node.entries.has(key));
   if (tool || !isMessageList(child(node, "messages"))) return tool;
@@ -71,7 +71,7 @@ export function otherToolOf(node: Value): Foreign | undefined {
 }
 
 /** A prompt as a map of slots. Another tool's is refused. */
-export function ownPrompt(node: Value): Value {
+export function toSlotMap(node: Value): Value {
   const tool = otherToolOf(node);
   if (tool) throw foreignError(tool, node.origin);
   const messages = plainMessages(node);

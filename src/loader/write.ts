@@ -11,7 +11,7 @@ import {
   type Value,
   written,
 } from "../value/value.js";
-import { directiveNear } from "./author.js";
+import { nearestDirective } from "./directives.js";
 
 const directive = (name: string, value: Value): Value => dictOf([[name, value]]);
 
@@ -20,7 +20,7 @@ const couldMislead = (text: string): boolean =>
   compileText(text).dynamic || /\]\s*[:：]/.test(text);
 
 const isSpecialKey = (name: string): boolean =>
-  directiveNear(name) !== undefined ||
+  nearestDirective(name) !== undefined ||
   /^(?:[$.](?:type|desc)|\$(?:turns|quote)|\.(?:agent|execution|request|turn))$/.test(name);
 
 /** Whether a tree renders the same as data, so that one `$verbatim` can cover it. */
@@ -53,7 +53,7 @@ export function toFileValue(value: Value, isShape = false): Value {
         key.dynamic
           ? keys[index]?.kind !== "data"
           : compileText(name).dynamic ||
-            (isShape ? directiveNear(name) !== undefined : isSpecialKey(name));
+            (isShape ? nearestDirective(name) !== undefined : isSpecialKey(name));
       if (!entries.some(isUnsafe))
         return dictOf(entries.map(([name, entry]) => [name, toFileValue(entry.value, isShape)]));
       if (isAllData(value)) return directive("$verbatim", value);

@@ -2,7 +2,7 @@
 
 const BASE64_SLICE = 3 * 8192;
 
-export function toBase64(bytes: Uint8Array): string {
+export function encodeBase64(bytes: Uint8Array): string {
   const slices: string[] = [];
   for (let at = 0; at < bytes.length; at += BASE64_SLICE) {
     slices.push(
@@ -18,7 +18,7 @@ const paddingOf = (base64: string): number =>
 export const byteCount = (base64: string): number =>
   Math.floor((base64.length * 3) / 4) - paddingOf(base64);
 
-export function bytesOf(base64: string): Uint8Array {
+export function decodeBase64(base64: string): Uint8Array {
   const binary = atob(base64.replaceAll("=", ""));
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
@@ -26,7 +26,8 @@ export function bytesOf(base64: string): Uint8Array {
 }
 
 /** Enough of the bytes to tell their type. */
-export const startOf = (base64: string): Uint8Array => bytesOf(base64.slice(0, 1024));
+export const decodeBase64Start = (base64: string): Uint8Array =>
+  decodeBase64(base64.slice(0, 1024));
 
 /** Padding may be left out, but a lone last character holds no byte. */
 export function isBase64(data: unknown): data is string {

@@ -16,7 +16,7 @@ export interface DownloadOptions {
   readonly timeoutMs?: number;
 }
 
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 const DEFAULT_TIMEOUT_MS = 30_000;
 
 /** A URL that is to be fetched before the request is made. */
@@ -45,7 +45,7 @@ export class Download {
     try {
       const response = await this.#follow(url, deadline.signal);
       const { type, filename, mediaType: expected } = this.part;
-      const bytes = await readBody(response, limits, shown(url));
+      const bytes = await readBody(response, limits, displayUrl(url));
       const served = declaredType(type, response.headers.get("content-type"));
       const mediaType = mediaTypeOf(type, bytes, {
         mediaType: served,
@@ -59,12 +59,12 @@ export class Download {
       if (deadline.hasPassed)
         fail(
           "timeout",
-          `Downloading ${shown(url)} took more than ${this.#timeoutMs} ms.`,
+          `Downloading ${displayUrl(url)} took more than ${this.#timeoutMs} ms.`,
           "Raise download.timeoutMs, or attach the bytes.",
         );
       throw new PromptError({
         code: "download-failed",
-        problem: `${shown(url)} could not be fetched: ${reasonOf((cause as Error).cause ?? cause)}`,
+        problem: `${displayUrl(url)} could not be fetched: ${reasonOf((cause as Error).cause ?? cause)}`,
         fix: "Check the URL.",
         cause,
       });
@@ -75,7 +75,7 @@ export class Download {
 
   async #follow(first: URL, signal: AbortSignal): Promise<Response> {
     let url = first;
-    for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
+    for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       const isListed = (host: string): boolean =>
         host === url.hostname ||
         host === url.host ||
@@ -83,7 +83,7 @@ export class Download {
       if (!/^https?:$/.test(url.protocol) || !this.#hosts.some(isListed)) {
         fail(
           "download-failed",
-          `${hop === 0 ? shown(url) : `${shown(first)} redirects to ${shown(url)}, which`} is not on a listed host.`,
+          `${hop === 0 ? displayUrl(url) : `${displayUrl(first)} redirects to ${displayUrl(url)}, which`} is not on a listed host.`,
           `Add "${url.host}" to download.hosts if you trust it.`,
         );
       }
@@ -95,7 +95,7 @@ export class Download {
           ? response
           : fail(
               "download-failed",
-              `${shown(url)} answered with status ${response.status}.`,
+              `${displayUrl(url)} answered with status ${response.status}.`,
               "Check the URL.",
             );
       await response.body?.cancel();
@@ -103,14 +103,14 @@ export class Download {
     }
     return fail(
       "download-failed",
-      `${shown(first)} redirects more than ${MOST_REDIRECTS} times.`,
+      `${displayUrl(first)} redirects more than ${MAX_REDIRECTS} times.`,
       "Attach the final URL.",
     );
   }
 }
 
 /** Without the query, where signed URLs keep their secret. */
-const shown = (url: URL): string => `${url.protocol}//${url.host}${url.pathname}`;
+const displayUrl = (url: URL): string => `${url.protocol}//${url.host}${url.pathname}`;
 
 async function readBody(response: Response, limits: Limits, name: string): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];

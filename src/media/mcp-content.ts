@@ -47,6 +47,6 @@ export function describeLink({
   return [label ? `${label}: ${address}` : address, description].filter(Boolean).join("\n");
 }
 
-export function messagesOfMcp({ messages }: McpPromptResult): unknown[] {
+export function fromMcpMessages({ messages }: McpPromptResult): unknown[] {
   return messages.map(({ role, content }) => ({ role, content: contentOf(content) }));
 }

@@ -3,7 +3,7 @@
 import { decodeText } from "../core/decode-text.js";
 import { loadExtensionTypes, loadSignatureTypes } from "../core/lazy-packages.cjs";
 import { MEDIA_KINDS, type MediaPart } from "../core/messages.js";
-import { bytesOf, startOf } from "./base64.js";
+import { decodeBase64, decodeBase64Start } from "./base64.js";
 
 type Kind = MediaPart["type"];
 
@@ -103,7 +103,7 @@ export function mediaTypeOf(kind: Kind, bytes: Uint8Array, hints: Hints): string
 /** The text of an attached file, if it holds text. */
 export function textIn({ data, mediaType, filename }: MediaPart): string | undefined {
   if (data === undefined || mediaType === "application/pdf") return undefined;
-  if (!isTextType(mediaType) && !looksLikeText(startOf(data))) return undefined;
-  const bytes = bytesOf(data);
+  if (!isTextType(mediaType) && !looksLikeText(decodeBase64Start(data))) return undefined;
+  const bytes = decodeBase64(data);
   return decodeText(bytes, filename ?? "The attached file", utf16Of(bytes));
 }

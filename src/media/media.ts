@@ -5,7 +5,7 @@ import { type Limits, limitError } from "../core/limits.js";
 import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
-import { byteCount, isBase64, startOf, toBase64 } from "./base64.js";
+import { byteCount, decodeBase64Start, encodeBase64, isBase64 } from "./base64.js";
 import { declaredType, mediaTypeOf, typeByName } from "./media-types.js";
 
 /** An http(s) or data URL, bytes, or a file. */
@@ -48,7 +48,7 @@ export class Media {
   }
 }
 
-function checked(part: MediaPart, limits: Limits): MediaPart {
+function checkPart(part: MediaPart, limits: Limits): MediaPart {
   const { type, mediaType, data } = part;
   if (data !== undefined && byteCount(data) > limits.attachmentBytes)
     throw limitError("attachmentBytes", limits, `The ${type}`);
@@ -82,7 +82,10 @@ export function fromBytes(
   if (bytes.length > limits.attachmentBytes)
     throw limitError("attachmentBytes", limits, `The ${type}`);
   const mediaType = mediaTypeOf(type, bytes, options);
-  return checked({ type, mediaType, data: toBase64(bytes), filename: options.filename }, limits);
+  return checkPart(
+    { type, mediaType, data: encodeBase64(bytes), filename: options.filename },
+    limits,
+  );
 }
 
 function fromBase64(
@@ -98,8 +101,8 @@ function fromBase64(
       "Encode it as base64 without line breaks, or pass bytes.",
     );
   }
-  const mediaType = mediaTypeOf(type, startOf(data), options);
-  return checked({ type, mediaType, data, filename: options.filename }, limits);
+  const mediaType = mediaTypeOf(type, decodeBase64Start(data), options);
+  return checkPart({ type, mediaType, data, filename: options.filename }, limits);
 }
 
 function fromUrl(
@@ -127,7 +130,7 @@ function fromUrl(
   const guess = typeByName(type, new URL(source).pathname);
   const fits = type === "file" || guess?.startsWith(`${type}/`);
   const mediaType = declaredType(type, options.mediaType) ?? (fits ? guess : undefined);
-  return checked({ type, mediaType, url: source, filename: options.filename }, limits);
+  return checkPart({ type, mediaType, url: source, filename: options.filename }, limits);
 }
 
 export const fileNameOf = (path: string): string => path.split(/[\\/]/).at(-1) ?? path;

@@ -10,7 +10,7 @@ import {
   textOf,
 } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
-import { type McpPromptResult, messagesOfMcp } from "../media/mcp-content.js";
+import { fromMcpMessages, type McpPromptResult } from "../media/mcp-content.js";
 import { Media, readPart } from "../media/media.js";
 import { fill, fromArgs } from "../value/fill.js";
 import { fromCode } from "../value/from-code.js";
@@ -155,7 +155,7 @@ export class Prompt {
     return new Prompt(
       list(
         itemsOf(
-          fromCode(messagesOfMcp(source as McpPromptResult), {
+          fromCode(fromMcpMessages(source as McpPromptResult), {
             name: "messages",
             as: "sealed",
             limits,

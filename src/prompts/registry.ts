@@ -17,7 +17,7 @@ export interface RegisteredFile {
   readonly root: string;
 }
 
-export interface Registered {
+export interface RegistryEntry {
   readonly prompt: Prompt | RegisteredFile;
   /** Where it came from, for the message about a clash. */
   readonly from: string;
@@ -25,9 +25,9 @@ export interface Registered {
 
 export type ReadDirectory = (
   folder: string | URL,
-) => [name: string, entry: Registered | PromptError][];
+) => [name: string, entry: RegistryEntry | PromptError][];
 
-function clash(name: string, first: string, second: string): never {
+function failDuplicate(name: string, first: string, second: string): never {
   return fail(
     "duplicate-name",
     `The prompt ${excerpt(name)} is given twice: by ${first} and by ${second}.`,
@@ -37,7 +37,7 @@ function clash(name: string, first: string, second: string): never {
 
 /** Prompts by name, for any number of agents to share. */
 export class Registry {
-  readonly #entries = new Map<string, Registered>();
+  readonly #entries = new Map<string, RegistryEntry>();
   /** Files that cannot be used, each with the reason. They are not listed. */
   readonly #refused = new Map<string, PromptError>();
   readonly #sources: PromptSource[] = [];
@@ -89,7 +89,7 @@ export class Registry {
   }
 
   /** @internal What the name stands for, or `undefined` where only a source can tell. */
-  find(name: string): Registered["prompt"] | undefined {
+  find(name: string): RegistryEntry["prompt"] | undefined {
     const entry = this.#entries.get(name);
     return entry || this.hasSources ? entry?.prompt : this.#unknown(name);
   }
@@ -106,15 +106,15 @@ export class Registry {
     return source ? source.get(name, args, { signal }) : this.#unknown(name);
   }
 
-  #addAll(added: readonly (readonly [string, Registered | PromptError])[]): this {
-    const fresh = new Map<string, Registered>();
+  #addAll(added: readonly (readonly [string, RegistryEntry | PromptError])[]): this {
+    const fresh = new Map<string, RegistryEntry>();
     for (const [name, entry] of added) {
       if (entry instanceof PromptError) {
         this.#refused.set(name, entry);
         continue;
       }
       const earlier = this.#entries.get(name) ?? fresh.get(name);
-      if (earlier) clash(name, earlier.from, entry.from);
+      if (earlier) failDuplicate(name, earlier.from, entry.from);
       fresh.set(name, entry);
     }
     for (const [name, entry] of fresh) this.#entries.set(name, entry);
@@ -128,7 +128,7 @@ export class Registry {
     const listed = new Map<string, PromptSource>();
     for (const [source, names] of lists) {
       for (const name of names) {
-        if (listed.has(name)) clash(name, "one source", "another");
+        if (listed.has(name)) failDuplicate(name, "one source", "another");
         listed.set(name, source);
       }
     }
@@ -138,7 +138,7 @@ export class Registry {
 
   #checkUnique(name: string): void {
     const own = this.#entries.get(name);
-    if (own && this.#listed?.has(name)) clash(name, own.from, "a source");
+    if (own && this.#listed?.has(name)) failDuplicate(name, own.from, "a source");
   }
 
   #unknown(name: string): never {

@@ -38,11 +38,11 @@ const TYPE_WORD = /Literal\[[^\]]{0,1000}\]|(?:typing\.)?(\w+)/g;
 
 /** `isExport` says that the file has an export's layout. Only then is `[int, the age]` read as a field. */
 export function fromAgentlyShape(node: Value, isExport: boolean): Value {
-  return new ShapeReader(isExport).shape(node, false);
+  return new ShapeConverter(isExport).shape(node, false);
 }
 
 /** The type in our spelling, or `undefined` where the text is not a type. */
-function ownSpelling(python: string): string | undefined {
+function convertTypeName(python: string): string | undefined {
   const spelt = python
     .replace(/\btuple\[([^[\],]{1,100}), Ellipsis\]/g, "list[$1]")
     .replace(TYPE_WORD, (match, word?: string) =>
@@ -69,7 +69,7 @@ function modelInList(python: string): Json | undefined {
 function isDescribedTuple(node: Value): boolean {
   if (node.kind !== "list" || node.items.length > 3) return false;
   const second = stringOf(node.items[1]);
-  return second !== undefined && ownSpelling(second) === undefined;
+  return second !== undefined && convertTypeName(second) === undefined;
 }
 
 /** Every field of a Pydantic model is a tuple, so among them `[str]` is a string and not a list. */
@@ -83,7 +83,7 @@ function isModel({ entries }: Dict): boolean {
   );
 }
 
-class ShapeReader {
+class ShapeConverter {
   readonly #isExport: boolean;
 
   constructor(isExport: boolean) {
@@ -100,7 +100,7 @@ class ShapeReader {
   #type(node: Value, isInModel: boolean): Value {
     const python = stringOf(node);
     if (python === undefined) return this.shape(node, isInModel);
-    const spelt = ownSpelling(python);
+    const spelt = convertTypeName(python);
     if (spelt !== undefined) return spelt === python ? node : data(spelt, node.origin);
     if (!this.#isExport) return node;
     const asValue = (json: Json): Value =>

@@ -4,7 +4,7 @@ import { FORMAT_NAMES } from "../../core/format-names.js";
 import { withRootKeys } from "../../output/shape/output.js";
 import { child, type Dict, dict, dictOf, list, stringOf, type Value } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
-import { directiveNear } from "../author.js";
+import { nearestDirective } from "../directives.js";
 import { EXECUTION_BLOCKS } from "../entries.js";
 import { fromAgentlyShape } from "./shapes.js";
 
@@ -17,11 +17,11 @@ const UNSTRUCTURED_FORMATS = ["text", "markdown"];
 export function fromAgentlyExport(prompt: Dict): Dict {
   const blocks = EXECUTION_BLOCKS.filter((name) => prompt.entries.has(name));
   const isExport = prompt.entries.has(".agent") && blocks.length > 0;
-  let result = withOutputRead(prompt, isExport);
+  let result = convertOutput(prompt, isExport);
   for (const name of [".agent", ...blocks]) {
     const block = child(prompt, name);
     if (block?.kind !== "dict") continue;
-    const slots = withOutputRead(block, isExport);
+    const slots = convertOutput(block, isExport);
     result = withEntry(
       result,
       name,
@@ -42,10 +42,10 @@ function withEntry(map: Dict, name: string, value: Value | undefined): Dict {
 }
 
 const isDirective = (node: Value): boolean =>
-  node.kind === "dict" && [...node.entries.keys()].some(directiveNear);
+  node.kind === "dict" && [...node.entries.keys()].some(nearestDirective);
 
 /** Agently writes an output's format beside it. Any other `output_format` is a custom slot. */
-function withOutputRead(slots: Dict, isExport: boolean): Dict {
+function convertOutput(slots: Dict, isExport: boolean): Dict {
   const output = child(slots, "output");
   if (!output || (output.kind === "data" && output.value === null)) return slots;
   const shape = fromAgentlyShape(output, isExport);
@@ -68,7 +68,7 @@ function withOutputRead(slots: Dict, isExport: boolean): Dict {
 }
 
 /** What an execution's value adds to the agent's: nothing if it is a copy, and the rest of a longer list. */
-export function addedTo(agent: Value | undefined, execution: Value): Value | undefined {
+export function withoutInherited(agent: Value | undefined, execution: Value): Value | undefined {
   if (agent?.kind !== execution.kind || (agent.kind === "data" && agent.value === null))
     return execution;
   const inherited = writeJson(agent);
@@ -84,7 +84,7 @@ export function addedTo(agent: Value | undefined, execution: Value): Value | und
 function withoutRepeats(execution: Dict, agent: Value | undefined): Dict {
   if (agent?.kind !== "dict" || isDirective(execution)) return execution;
   const entries = [...execution.entries].flatMap(([name, { key, value }]) => {
-    const added = addedTo(child(agent, name), value);
+    const added = withoutInherited(child(agent, name), value);
     return added ? [[name, { key, value: added }] as const] : [];
   });
   return dict(new Map(entries), execution.origin);

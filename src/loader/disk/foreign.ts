@@ -3,7 +3,7 @@ import { PromptError } from "../../core/errors.js";
 import { isRecord, tryJson } from "../../core/json.js";
 import { type Origin, originAt, type Source } from "../../core/source.js";
 
-export interface Foreign {
+export interface ForeignFormat {
   /** Completes "This is ...". */
   readonly what: string;
   readonly fix: string;
@@ -11,25 +11,25 @@ export interface Foreign {
 
 export const FOREIGN_EXTENSION = /\.prompty?$/i;
 
-const DOTPROMPT: Foreign = {
+const DOTPROMPT: ForeignFormat = {
   what: "a Dotprompt file",
   fix: "In a YAML prompt file, put its text under prompt:, with {name} for {{name}}, and its config under options:.",
 };
-const PROMPTY: Foreign = {
+const PROMPTY: ForeignFormat = {
   what: "a Prompty file",
   fix: "In a YAML prompt file, list its messages under prompt:, with {name} for {{name}}, and its parameters under options:.",
 };
-const GITHUB_MODELS: Foreign = {
+const GITHUB_MODELS: ForeignFormat = {
   what: "a GitHub Models prompt",
   fix: "Rename messages to prompt, with {name} for {{name}}; move modelParameters to options, and testData to .samples.",
 };
-const FRONT_MATTER: Foreign = {
+const FRONT_MATTER: ForeignFormat = {
   what: "a file with front matter, as Dotprompt and Prompty write it",
   fix: "Keep the text in a file without front matter, and the settings under options: in a YAML prompt file.",
 };
 
 /** A file is a tool's if it has, at its top, one of its `keys` together with one of `beside`. */
-const TOOLS: readonly (Foreign & {
+const KEY_SIGNATURES: readonly (ForeignFormat & {
   readonly keys: readonly string[];
   readonly beside: readonly string[];
 })[] = [
@@ -60,11 +60,14 @@ const TOOLS: readonly (Foreign & {
   },
 ];
 
-export function toolWithKeys(has: (key: string) => boolean): Foreign | undefined {
-  return TOOLS.find(({ keys, beside }) => keys.some(has) && beside.some(has));
+export function toolWithKeys(has: (key: string) => boolean): ForeignFormat | undefined {
+  return KEY_SIGNATURES.find(({ keys, beside }) => keys.some(has) && beside.some(has));
 }
 
-export function foreignError({ what, fix }: Foreign, origin: Origin | undefined): PromptError {
+export function foreignError(
+  { what, fix }: ForeignFormat,
+  origin: Origin | undefined,
+): PromptError {
   return new PromptError({
     code: "foreign-file",
     problem: `This is ${what}, which slotwise does not read.`,
@@ -88,30 +91,31 @@ export function afterFrontMatter(text: string): string | undefined {
 }
 
 /** The tool that a file's name tells of. */
-export function toolNamed(file = ""): Foreign | undefined {
+export function toolNamed(file = ""): ForeignFormat | undefined {
   if (!FOREIGN_EXTENSION.test(file)) return undefined;
   return /y$/i.test(file) ? PROMPTY : DOTPROMPT;
 }
 
-export const toolWithFrontMatter = ({ file }: Source): Foreign => toolNamed(file) ?? FRONT_MATTER;
+export const frontMatterFormat = ({ file }: Source): ForeignFormat =>
+  toolNamed(file) ?? FRONT_MATTER;
 
 const HANDLEBARS = /\{\{~?[#>]?\s*[\p{L}@_]/u;
 
-const toolOfJson = (json: unknown): Foreign | undefined =>
+const formatOfJson = (json: unknown): ForeignFormat | undefined =>
   toolWithKeys((key) => isRecord(json) && key in json);
 
-function toolOfText(source: Source, isTemplate: boolean): Foreign | undefined {
+function formatOfText(source: Source, isTemplate: boolean): ForeignFormat | undefined {
   const { file = "", text } = source;
   if (/\.prompt\.ya?ml$/i.test(file) && /^messages:/m.test(text) && /^model:/m.test(text))
     return GITHUB_MODELS;
   // In YAML, "---" only parts the documents.
   if (/\.ya?ml$/i.test(file))
     return toolWithKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
-  if (/\.json$/i.test(file)) return toolOfJson(tryJson(text));
+  if (/\.json$/i.test(file)) return formatOfJson(tryJson(text));
   const named = toolNamed(file);
   // Their own files often have a licence above the front matter.
   if (afterFrontMatter(named ? text.replace(/^(?:#.*\n)+/, "") : text) !== undefined)
-    return toolWithFrontMatter(source);
+    return frontMatterFormat(source);
   // Many people give plain text the extension .prompt, and that is read whole.
   const isPlain = named === DOTPROMPT && (isTemplate || !HANDLEBARS.test(text));
   return isPlain ? undefined : named;
@@ -119,7 +123,7 @@ function toolOfText(source: Source, isTemplate: boolean): Foreign | undefined {
 
 /** Gives back a file that is about to be sent as text, or run as a template, unless it is another tool's. */
 export function ownText(source: Source, use: "text" | "template" = "text"): Source {
-  const tool = toolOfText(source, use === "template");
+  const tool = formatOfText(source, use === "template");
   if (tool) throw foreignError(tool, originAt(source, 0));
   return source;
 }

@@ -3,8 +3,8 @@ import type { JsonObject } from "../../core/json.js";
 import { described } from "../../slots/definitions/parts.js";
 import { camelCase } from "../../slots/names.js";
 import { DEFINITIONS, isSetting } from "../../slots/table.js";
-import { FORMS, where } from "./forms.js";
-import { SHAPE_FORM } from "./shape-form.js";
+import { ifType, SCHEMA_DEFINITIONS } from "./definitions.js";
+import { SHAPE_DEFINITION } from "./shape-definition.js";
 
 /** The keys of a file that set no slot of their own. */
 const FILE_KEYS: JsonObject = {
@@ -90,6 +90,10 @@ export function promptSchema(): JsonObject {
     properties: { ...FILE_KEYS, ...settings, ...slots, ...agentSlots },
     patternProperties: { "^(?!\\.)": {} },
     additionalProperties: false,
-    definitions: { block: where("object", { properties: slots }), ...FORMS, shape: SHAPE_FORM },
+    definitions: {
+      block: ifType("object", { properties: slots }),
+      ...SCHEMA_DEFINITIONS,
+      shape: SHAPE_DEFINITION,
+    },
   };
 }

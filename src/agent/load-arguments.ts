@@ -54,7 +54,7 @@ const isFileSource = (source: unknown): boolean =>
   (isRecord(source) && ("path" in source || "text" in source));
 
 /** A string is a path, whatever it ends in, unless it has a line break or a key as a prompt's text does. */
-export function loadAny(
+export function loadFileOrBuilt(
   source: AnyPromptSource,
   options: LoadOptions<unknown>,
   settings: Settings,

@@ -2,10 +2,10 @@
 import type { JsonObject } from "../../core/json.js";
 import { described } from "../../slots/definitions/parts.js";
 
-export const form = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
+export const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 
 /** `if` and `then` give one error at the right place, where `anyOf` gives one for each branch. */
-export function where(
+export function ifType(
   type: "object" | "array",
   schema: JsonObject,
   otherwise?: JsonObject,
@@ -14,10 +14,10 @@ export function where(
   return { if: { type }, then: { type, ...schema }, ...(otherwise && { else: otherwise }) };
 }
 
-const oneOrMany = (name: string): JsonObject => where("array", { items: form(name) }, form(name));
+const oneOrMany = (name: string): JsonObject => ifType("array", { items: ref(name) }, ref(name));
 
 const unlessDirective = (schema: JsonObject): JsonObject => ({
-  if: form("directive"),
+  if: ref("directive"),
   else: schema,
 });
 
@@ -44,7 +44,7 @@ const DIRECTIVES: JsonObject = {
   },
 };
 
-export const FORMS: Readonly<Record<string, JsonObject>> = {
+export const SCHEMA_DEFINITIONS: Readonly<Record<string, JsonObject>> = {
   placeholder: { type: "string", pattern: "^\\$[{<]" },
   directive: {
     type: "object",
@@ -52,8 +52,8 @@ export const FORMS: Readonly<Record<string, JsonObject>> = {
     maxProperties: 1,
     propertyNames: { pattern: "^\\$" },
   },
-  value: where("object", { properties: DIRECTIVES }),
-  examples: where("object", {
+  value: ifType("object", { properties: DIRECTIVES }),
+  examples: ifType("object", {
     properties: {
       ...DIRECTIVES,
       $turns: {
@@ -83,10 +83,10 @@ export const FORMS: Readonly<Record<string, JsonObject>> = {
     },
   }),
   messages: oneOrMany("message"),
-  prompt: where(
+  prompt: ifType(
     "array",
-    { items: form("message") },
-    where("object", {
+    { items: ref("message") },
+    ifType("object", {
       properties: { name: { description: "A prompt in the agent's registry.", type: "string" } },
     }),
   ),
@@ -123,7 +123,7 @@ export const FORMS: Readonly<Record<string, JsonObject>> = {
       input: described("The tool's arguments.", "shape"),
       tools: {
         description: "A group's tools.",
-        ...unlessDirective({ type: "array", items: form("tool") }),
+        ...unlessDirective({ type: "array", items: ref("tool") }),
       },
       system: described("Text that a group adds to the system message while it matches.", "value"),
       when: {

@@ -2,7 +2,7 @@
 import type { Infer } from "../output/shape/infer.js";
 
 /** A function of types: given the first three members, the last two are the types of the next builder. */
-export interface Successors {
+export interface BuilderTypes {
   readonly data: unknown;
   readonly args: unknown;
   /** The required arguments that are still to be given. */
@@ -13,7 +13,7 @@ export interface Successors {
 }
 
 /** An agent's setter returns the agent with `{ always: true }`; every other call returns an Execution. */
-export type Next<Self extends Successors, Options, T, Args, Missing> = Options extends {
+export type Next<Self extends BuilderTypes, Options, T, Args, Missing> = Options extends {
   readonly always: true;
 }
   ? (Self & { readonly data: T; readonly args: Args; readonly missing: Missing })["lasting"]
@@ -25,7 +25,7 @@ export type Result<S, Options> = S extends null
   : Infer<S, Options extends { readonly ensureAllKeys: true } ? true : false>;
 
 /** The result's type once the slot `Key` is set to `V`. */
-export type After<T, Key, V> = Key extends "output"
+export type ResultAfterSet<T, Key, V> = Key extends "output"
   ? Result<V, object>
   : Key extends `output.${string}`
     ? unknown
@@ -35,7 +35,7 @@ export type After<T, Key, V> = Key extends "output"
 type Defined = string | number | boolean | object | null;
 
 /** Values for some arguments, from which the compiler infers `Given`, their names. */
-export type Giving<Args, Missing, Given extends PropertyKey> = [Missing] extends [never]
+export type ArgsInput<Args, Missing, Given extends PropertyKey> = [Missing] extends [never]
   ? Args
   : Args & { readonly [Name in Given]?: unknown } & { readonly [Name in Given & Missing]: Defined };
 

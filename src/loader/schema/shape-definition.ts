@@ -1,10 +1,10 @@
 // The shape notation, for editors. The loader's own reader checks shapes.
 import { FORMAT_NAMES } from "../../core/format-names.js";
 import type { Json, JsonObject } from "../../core/json.js";
-import { form } from "./forms.js";
+import { ref } from "./definitions.js";
 
 const oneOf = (values: readonly Json[]): JsonObject => ({
-  anyOf: [{ enum: [...values] }, form("placeholder")],
+  anyOf: [{ enum: [...values] }, ref("placeholder")],
 });
 
 /** A key that may be spelt with `$` or with a dot. */
@@ -19,7 +19,7 @@ const FIELD_KEYS: JsonObject = {
   ...bothSpellings(
     "type",
     "The field's type: str, int, float, bool, any, list[T], dict[str, T], Literal[a, b], Optional[T], A | B, or a nested shape.",
-    { allOf: [form("shape")] },
+    { allOf: [ref("shape")] },
   ),
   ...bothSpellings("desc", "What the field holds, for the model to read."),
   ...bothSpellings(
@@ -62,14 +62,14 @@ const FIELD_KEYS: JsonObject = {
   $entries: { description: "Fields written as [name, shape] pairs." },
 };
 
-export const SHAPE_FORM: JsonObject = {
+export const SHAPE_DEFINITION: JsonObject = {
   anyOf: [
     { type: ["string", "null"] },
-    { type: "array", maxItems: 1, items: form("shape") },
+    { type: "array", maxItems: 1, items: ref("shape") },
     {
       type: "object",
       properties: FIELD_KEYS,
-      patternProperties: { "^(?![$.])|^\\$[{<]": form("shape") },
+      patternProperties: { "^(?![$.])|^\\$[{<]": ref("shape") },
       additionalProperties: false,
     },
   ],

@@ -26,9 +26,9 @@ import {
   type Expected,
   expectedInPair,
   expectedUnder,
+  flattenIncludedTools,
   givesData,
   includedData,
-  spliced,
 } from "./expected.js";
 
 const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
@@ -36,11 +36,11 @@ const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
 const DATA_DIRECTIVES = ["$verbatim", "$join", "$include"];
 
 /** The directive that a key is or nearly is. Such a key cannot be written as it stands. */
-export function directiveNear(name: string): string | undefined {
+export function nearestDirective(name: string): string | undefined {
   return /^\$[a-z_]+$/i.test(name) ? nearest(name, DIRECTIVES, name.length > 6 ? 2 : 1) : undefined;
 }
 
-export interface Authoring {
+export interface ExpansionContext {
   readonly scope: Scope;
   readonly mappings: Filler;
   readonly report: Report;
@@ -50,15 +50,15 @@ export interface Authoring {
   confine(path: string): string;
   include(path: string): Source;
   /** Gives `read` the data of a YAML or JSON file, with an author whose paths are relative to that file. */
-  includeData(path: string, read: (root: Value, author: Author) => Value): Value;
+  includeData(path: string, read: (root: Value, author: DirectiveExpander) => Value): Value;
   /** Checks included tools as the prompt file's own are checked. */
   checkTools(tools: Value): void;
 }
 
-export class Author {
-  readonly #context: Authoring;
+export class DirectiveExpander {
+  readonly #context: ExpansionContext;
 
-  constructor(context: Authoring) {
+  constructor(context: ExpansionContext) {
     this.#context = context;
   }
 
@@ -126,18 +126,18 @@ export class Author {
         : data(node.value, origin);
     if (node.kind === "list")
       return list(
-        spliced(
+        flattenIncludedTools(
           node.items.map((item) => this.#convert(item, expected)),
           expected,
         ),
         origin,
       );
     if (node.kind !== "dict") return node;
-    if ([...node.entries.keys()].some(directiveNear)) {
+    if ([...node.entries.keys()].some(nearestDirective)) {
       const followed = attempt(this.#context.report, () =>
         atOrigin(origin, () => this.#directive(node, expected)),
       );
-      return followed ?? standIn(expected, origin);
+      return followed ?? emptyValueFor(expected, origin);
     }
     const entries = new Map<string, Entry>();
     for (const [name, { key, value }] of node.entries)
@@ -150,14 +150,14 @@ export class Author {
 
   #directive(node: Dict, expected: Expected): Value {
     const [name, { key, value }] = [...node.entries].find(([candidate]) =>
-      directiveNear(candidate),
+      nearestDirective(candidate),
     ) as [string, Entry];
     const origin = this.#origin(value);
     if (!DIRECTIVES.includes(name))
       fail(
         "unknown-key",
         `"${name}" is not a directive.`,
-        `Did you mean "${directiveNear(name)}"?`,
+        `Did you mean "${nearestDirective(name)}"?`,
         key.origin,
       );
     if (node.entries.size > 1)
@@ -226,7 +226,7 @@ export class Author {
 }
 
 /** Takes the place of a directive whose error was reported, and causes no second error. */
-function standIn(expected: Expected, origin: Origin): Value {
+function emptyValueFor(expected: Expected, origin: Origin): Value {
   if (expected === "tools") return list([], origin);
   return expected === "schema" || expected === "schemas"
     ? dict(new Map(), origin)

@@ -28,7 +28,7 @@ function fileKeyOf(input: unknown): string | undefined {
   return namesFile && Object.keys(input).length === 1 ? "path" : undefined;
 }
 
-export function checkForHabit(slot: string, input: unknown): void {
+export function refuseMisusedText(slot: string, input: unknown): void {
   const { isText, isAuthored } = definitionOf(slot);
   if (!isText) return;
   const role =
