@@ -1,4 +1,4 @@
-// Conversations in a store, and the store that lives in this process.
+// Reads a conversation from a memory store, and defines the store that lives in this process.
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
@@ -6,7 +6,7 @@ import type { Message } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
 import { withoutBoundReasoning } from "../core/provider-data.js";
 import { readMessage } from "../prompts/messages.js";
-import { type WindowOptions, windowOf } from "./window.js";
+import { type MessageCost, selectWindow, truncateMessage, type WindowOptions } from "./window.js";
 
 /** Where conversations are kept. Each method may be synchronous or not. */
 export interface MemoryStore {
@@ -52,13 +52,16 @@ export function createMemory(): InProcessMemory {
   };
 }
 
-/** One conversation in a store, and its window once that has been read. */
+const DEFAULT_MAX_MESSAGES = 100;
+
+/** One conversation in a store. */
 export class Conversation {
   readonly store: MemoryStore;
   readonly options: MemoryOptions;
-  readonly #window: readonly Message[] | undefined;
+  /** The last messages, once they have been read ahead of rendering. */
+  readonly #recent: readonly Message[] | undefined;
 
-  constructor(store: MemoryStore, options: MemoryOptions, window?: readonly Message[]) {
+  constructor(store: MemoryStore, options: MemoryOptions, recent?: readonly Message[]) {
     if (typeof store?.read !== "function" || typeof store.append !== "function")
       fail(
         "invalid-value",
@@ -82,13 +85,25 @@ export class Conversation {
     if (typeof truncate !== "function") checkCount(truncate ?? 1, "truncate", 1);
     this.store = store;
     this.options = { ...options };
-    this.#window = window;
+    this.#recent = recent;
   }
 
-  window(limits: Limits): readonly Message[] {
-    if (this.#window) return this.#window;
+  /** The messages to send. `costOf` counts their tokens for `maxTokens`. */
+  window(limits: Limits, costOf: MessageCost): readonly Message[] {
+    return selectWindow(this.#recent ?? this.#readNow(limits), this.options.maxTokens, costOf);
+  }
+
+  /** Waits for the store, and returns a copy that holds the messages and needs no more reads. */
+  async resolved(limits: Limits): Promise<Conversation> {
+    if (this.#recent) return this;
+    const stored = await Promise.resolve(this.#read()).catch((cause) => this.#readFailed(cause));
+    return new Conversation(this.store, this.options, this.#prepare(stored, limits));
+  }
+
+  #readNow(limits: Limits): Message[] {
     const stored = this.#read();
-    if (!("then" in stored)) return this.#cut(stored, limits);
+    if (!("then" in stored)) return this.#prepare(stored, limits);
+    // Nobody awaits this read, so its failure must not become an unhandled rejection.
     stored.catch(() => {});
     return fail(
       "needs-resolve",
@@ -97,14 +112,8 @@ export class Conversation {
     );
   }
 
-  async resolved(limits: Limits): Promise<Conversation> {
-    if (this.#window) return this;
-    const stored = await Promise.resolve(this.#read()).catch((cause) => this.#readFailed(cause));
-    return new Conversation(this.store, this.options, this.#cut(stored, limits));
-  }
-
   #read(): ReturnType<MemoryStore["read"]> {
-    const { id, maxMessages = 100 } = this.options;
+    const { id, maxMessages = DEFAULT_MAX_MESSAGES } = this.options;
     try {
       return maxMessages === 0 ? [] : (this.store.read(id, maxMessages) ?? []);
     } catch (cause) {
@@ -122,13 +131,12 @@ export class Conversation {
     });
   }
 
-  #cut(stored: readonly Message[], limits: Limits): Message[] {
-    const recent = stored.slice(Math.max(0, stored.length - (this.options.maxMessages ?? 100)));
-    return windowOf(
-      recent.map((message) =>
-        withoutBoundReasoning(readMessage(message, "the stored conversation", limits)),
-      ),
-      this.options,
-    );
+  /** Checks and truncates the last `maxMessages` messages. A store may return more than that. */
+  #prepare(stored: readonly Message[], limits: Limits): Message[] {
+    const { maxMessages, truncate } = this.options;
+    return stored
+      .slice(Math.max(0, stored.length - (maxMessages ?? DEFAULT_MAX_MESSAGES)))
+      .map((message) => readMessage(message, "the stored conversation", limits))
+      .map((message) => truncateMessage(withoutBoundReasoning(message), truncate));
   }
 }

@@ -1,6 +1,5 @@
-// How much of a conversation is sent: its newest turns, whole.
+// Chooses how much of a stored conversation is sent: its newest turns, each of them whole.
 import { firstCharacters } from "../core/characters.js";
-import { spokenText, TokenCounter } from "../core/count-tokens.js";
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Message } from "../core/messages.js";
@@ -15,14 +14,14 @@ export interface WindowOptions {
   readonly truncate?: number | ((text: string, message: Message) => string);
 }
 
-/** Providers refuse a history that opens on a reply, or on a result whose call was cut off. */
-export const opensTurn = ({ role }: Message): boolean => role !== "assistant" && role !== "tool";
-
-/** A message's tokens, or any number past `room` where it has more. */
+/** Counts a message's tokens. It may stop early, and return any number above `room`. */
 export type MessageCost = (message: Message, room: number) => number;
 
-/** Where the newest whole turns start that fit in `room`, and their tokens. */
-export function newestTurns(
+/** Providers refuse a history that starts with a reply, or with a tool result without its call. */
+const startsTurn = ({ role }: Message): boolean => role !== "assistant" && role !== "tool";
+
+/** Finds the newest whole turns that fit in `room`: the index where they start, and their tokens. */
+export function findNewestTurns(
   messages: readonly Message[],
   room: number,
   costOf: MessageCost,
@@ -33,46 +32,47 @@ export function newestTurns(
     const message = messages[index] as Message;
     tokens += costOf(message, room - tokens);
     if (tokens > room) break;
-    if (opensTurn(message)) window = { start: index, tokens };
+    if (startsTurn(message)) window = { start: index, tokens };
   }
   return window;
 }
 
-function truncated(message: Message, truncate: NonNullable<WindowOptions["truncate"]>): Message {
-  const shorten = (text: string): string => {
-    const result =
-      typeof truncate === "number"
-        ? firstCharacters(text, truncate)
-        : truncate(text, { ...message });
-    return typeof result === "string"
-      ? result
-      : fail("invalid-value", `truncate returned ${excerpt(result)}.`, "Return the text to send.");
-  };
+/** Applies the `truncate` option to each text in a message. */
+export function truncateMessage(message: Message, truncate: WindowOptions["truncate"]): Message {
   const { content } = message;
-  if (content === "") return message;
-  return {
-    ...message,
-    content:
-      typeof content === "string"
-        ? shorten(content)
-        : content.map((part) =>
-            part.type === "text" ? { ...part, text: shorten(part.text) } : part,
-          ),
+  if (truncate === undefined || content === "") return message;
+  const shorten = (text: string): string => {
+    if (typeof truncate === "number") return firstCharacters(text, truncate);
+    const result = truncate(text, { ...message });
+    if (typeof result === "string") return result;
+    return fail(
+      "invalid-value",
+      `truncate returned ${excerpt(result)}.`,
+      "Return the text to send.",
+    );
   };
+  if (typeof content === "string") return { ...message, content: shorten(content) };
+  const parts = content.map((part) =>
+    part.type === "text" ? { ...part, text: shorten(part.text) } : part,
+  );
+  return { ...message, content: parts };
 }
 
-export function windowOf(
-  recent: readonly Message[],
-  { maxTokens, countTokens, truncate }: WindowOptions,
+/** The newest whole turns within `maxTokens`. Without that limit, nothing is counted. */
+export function selectWindow(
+  messages: readonly Message[],
+  maxTokens: number | undefined,
+  costOf: MessageCost,
 ): Message[] {
-  const messages =
-    truncate === undefined ? recent : recent.map((message) => truncated(message, truncate));
-  const counter = maxTokens === undefined ? undefined : new TokenCounter(countTokens);
-  const costOf: MessageCost = (message, room) => counter?.upTo(spokenText(message), room) ?? 0;
-  const window = messages.slice(newestTurns(messages, maxTokens ?? 0, costOf).start);
-  // A stored system message may come first, and a reply still cannot come before a question.
-  const question = window.findIndex(({ role }) => role === "user");
+  const { start } = findNewestTurns(
+    messages,
+    maxTokens ?? 0,
+    maxTokens === undefined ? () => 0 : costOf,
+  );
+  const window = messages.slice(start);
+  // The window may start with a stored system message. Replies still need a question before them.
+  const firstQuestion = window.findIndex(({ role }) => role === "user");
   return window.filter(
-    (message, index) => opensTurn(message) || (question >= 0 && index > question),
+    (message, index) => startsTurn(message) || (firstQuestion >= 0 && index > firstQuestion),
   );
 }

@@ -1,5 +1,5 @@
 // The text of one section. Data in it is never altered; where it could pose as a section, it is fenced.
-import { fenceFor, joinLines, type Line, linesOf, partsIn } from "../value/lines.js";
+import { fenceFor, joinLines, type Line, partsIn, splitIntoLines } from "../value/lines.js";
 import type { Part, Value } from "../value/value.js";
 import { writeYaml } from "../value/write-yaml.js";
 import type { Titles } from "./titles.js";
@@ -21,14 +21,14 @@ export function bodyOfLines(lines: readonly Line[]): Body {
 export function bodyOf(value: Value, titles: Titles): Body {
   if (value.kind === "data") {
     const text = String(value.value);
-    if (!text.includes("]")) return { text, lines: () => linesOf(partsIn(value)) };
+    if (!text.includes("]")) return { text, lines: () => splitIntoLines(partsIn(value)) };
     if (text.length < WORTH_KEEPING) return bodyOfParts(partsIn(value), titles);
   }
   const known = rendered.get(value);
   if (known?.titles === titles) return known.body;
   const body =
     value.kind === "list" || value.kind === "dict"
-      ? bodyOfLines(writeYaml(value, (text) => titles.rangesIn(text).length > 0))
+      ? bodyOfLines(writeYaml(value, (text) => titles.findTitles(text).length > 0))
       : bodyOfParts(value.kind === "data" || value.kind === "text" ? partsIn(value) : [], titles);
   rendered.set(value, { titles, body });
   return body;
@@ -41,23 +41,24 @@ function textOfParts(parts: readonly Part[]): string {
 }
 
 function bodyOfParts(written: readonly Part[], titles: Titles): Body {
-  const posing = posingParts(written, titles);
+  const posing = findTitleLookalikes(written, titles);
   let parts = written;
   if (posing) {
-    parts = fenced(written, posing);
+    parts = fenceParts(written, posing);
     // A fence starts a new line, where the next value may now pose too.
-    const remaining = posingParts(
+    const remaining = findTitleLookalikes(
       parts.map((part) => (posing.has(part) ? { kind: "literal", text: "fenced" } : part)),
       titles,
     );
-    if (remaining) parts = fenced(written, new Set(written.filter(({ kind }) => kind === "data")));
+    if (remaining)
+      parts = fenceParts(written, new Set(written.filter(({ kind }) => kind === "data")));
   }
-  return { text: textOfParts(parts), lines: () => linesOf(parts) };
+  return { text: textOfParts(parts), lines: () => splitIntoLines(parts) };
 }
 
 /** The data that makes up a title at the start of a line, alone or with its neighbours. */
-function posingParts(parts: readonly Part[], titles: Titles): Set<Part> | undefined {
-  const ranges = titles.rangesIn(textOfParts(parts));
+function findTitleLookalikes(parts: readonly Part[], titles: Titles): Set<Part> | undefined {
+  const ranges = titles.findTitles(textOfParts(parts));
   if (ranges.length === 0) return undefined;
   const posing = new Set<Part>();
   let [start, next] = [0, 0];
@@ -71,7 +72,7 @@ function posingParts(parts: readonly Part[], titles: Titles): Set<Part> | undefi
   return posing.size > 0 ? posing : undefined;
 }
 
-function fenced(parts: readonly Part[], chosen: ReadonlySet<Part>): Part[] {
+function fenceParts(parts: readonly Part[], chosen: ReadonlySet<Part>): Part[] {
   return parts.flatMap((part, index): Part[] => {
     if (!chosen.has(part)) return [part];
     const [before, after] = [parts[index - 1], parts[index + 1]];

@@ -6,7 +6,7 @@ import { ToolGroup } from "../tools/tools.js";
 import { examplesBody, workedExamples } from "./examples.js";
 import { activeEntries } from "./offered-tools.js";
 import { outputPlan } from "./output.js";
-import type { Example, OutputPlan, Plan, SectionRole } from "./plan.js";
+import type { OutputPlan, Plan, PlanExample, SectionRole } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 import { referencesIn, Sections } from "./sections.js";
 import { attachmentsOf, rememberedTurns, turnsOf } from "./turns.js";
@@ -76,7 +76,7 @@ function addTask(
   resolver: Resolver,
   role: SectionRole,
   output: OutputPlan | undefined,
-): readonly Example[] | undefined {
+): readonly PlanExample[] | undefined {
   sections.add(role, "instruct", resolver.slot("instruct"), "instruct");
   const supplied = resolver.slot("examples");
   if (!supplied) return undefined;

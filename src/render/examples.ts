@@ -4,11 +4,11 @@ import type { Origin } from "../core/source.js";
 import { FORMATS } from "../output/formats/choose.js";
 import { TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { type WrittenReply, writeReply } from "../output/parse/write-reply.js";
-import { type Line, linesOf, partsIn } from "../value/lines.js";
+import { type Line, partsIn, splitIntoLines } from "../value/lines.js";
 import { child, data, itemsOf, list, toJson, type Value } from "../value/value.js";
 import { type Body, bodyOf, bodyOfLines } from "./body.js";
 import type { Settings } from "./draft.js";
-import type { Example, OutputPlan, Turn } from "./plan.js";
+import type { OutputPlan, PlanExample, Turn } from "./plan.js";
 
 export interface ExampleForm {
   readonly output: OutputPlan | undefined;
@@ -23,7 +23,7 @@ const REPLY_LABEL = "Reply:";
 
 const known = new WeakMap<
   Value,
-  ExampleForm & { readonly examples: readonly Example[] | undefined }
+  ExampleForm & { readonly examples: readonly PlanExample[] | undefined }
 >();
 
 /** The two halves of a worked example, which is a map of just these. */
@@ -52,13 +52,16 @@ export function replyFor(
 }
 
 /** Each example in its form, or `undefined` where none is written as a reply, and the slot is data like any other. */
-export function workedExamples(value: Value, form: ExampleForm): readonly Example[] | undefined {
+export function workedExamples(
+  value: Value,
+  form: ExampleForm,
+): readonly PlanExample[] | undefined {
   if (!form.output && !form.asTurns) return undefined;
   const earlier = known.get(value);
   if (earlier && isSameForm(earlier, form)) return earlier.examples;
   const items = itemsOf(value);
   const worked = items.map((item) => asReply(item, form));
-  const asData = (item: Value): Example => ({
+  const asData = (item: Value): PlanExample => ({
     value: item,
     body: bodyOf(list([item]), form.settings.titles),
   });
@@ -81,7 +84,7 @@ function isSameForm(a: ExampleForm, b: ExampleForm): boolean {
 function asReply(
   example: Value,
   { output, settings, asTurns, titlesInput }: ExampleForm,
-): Example | undefined {
+): PlanExample | undefined {
   const halves = halvesOf(example);
   const text = halves && replyFor(halves.output, output, settings).text;
   if (!halves || text === undefined) return undefined;
@@ -103,7 +106,7 @@ function asReply(
   const question = titlesInput
     ? bodyOfLines([label(titles.heading("input"), halves.input), ...input.lines()])
     : input;
-  const answer = bodyOfLines(linesOf(partsIn(reply)));
+  const answer = bodyOfLines(splitIntoLines(partsIn(reply)));
   return {
     value: example,
     turns: [turn("user", question, example.origin), turn("assistant", answer, example.origin)],
@@ -119,7 +122,7 @@ function withoutLastBreak(body: Body): readonly Line[] {
 }
 
 /** The section of the examples that are not sent as turns, with a blank line between them. */
-export const examplesBody = memoByIdentity((examples: readonly Example[]): Body => {
+export const examplesBody = memoByIdentity((examples: readonly PlanExample[]): Body => {
   const blocks = examples.flatMap(({ body, value }) =>
     body ? [{ text: "", origin: value.origin }, ...body.lines()] : [],
   );

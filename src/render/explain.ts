@@ -1,16 +1,16 @@
 // A request line by line, each with its slot, scope and place.
 
-import { TokenCounter } from "../core/count-tokens.js";
 import { withoutUndefined } from "../core/json.js";
 import type { Role } from "../core/messages.js";
 import type { Trimmed } from "../core/model.js";
 import { locate, type Origin, type Scope } from "../core/source.js";
 import type { Layers } from "../slots/layer.js";
 import { joinLines, type Line } from "../value/lines.js";
+import { TokenCounter } from "./budget/token-counter.js";
 import type { Draft } from "./draft.js";
-import { headingOf, joinsEarlier, piecesOf, separatorAfter } from "./messages.js";
-import type { Composed, Turn } from "./plan.js";
-import { extrasOf, leadOf, settingsOf } from "./prompt-text.js";
+import { joinsEarlier, piecesOf, separatorAfter, visibleHeading } from "./messages.js";
+import type { ComposedMessage, Turn } from "./plan.js";
+import { describeExtras, describeSettings, firstText } from "./prompt-text.js";
 import { type Rendering, renderRequest } from "./request.js";
 
 /** One rendered line, and where it came from. `file` and `line` are absent for what was set in code. */
@@ -54,13 +54,13 @@ interface Block {
 const split = (texts: readonly string[]): Line[] =>
   texts.flatMap((text) => (text === "" ? [] : text.split("\n").map((line) => ({ text: line }))));
 
-function composedBlocks({ message, sections }: Composed): Block[] {
+function composedBlocks({ message, sections }: ComposedMessage): Block[] {
   const blocks = sections.map((section): Block => {
     const { slot, body, scope } = section;
     // A section's closing line break is the blank line before the next one.
     const endsInBlank = section !== sections.at(-1) && separatorAfter(body.text) === "\n";
     const lines = endsInBlank ? body.lines().slice(0, -1) : body.lines();
-    const heading = headingOf(section, sections);
+    const heading = visibleHeading(section, sections);
     return {
       slot,
       scope,
@@ -68,16 +68,19 @@ function composedBlocks({ message, sections }: Composed): Block[] {
       lines: heading === undefined ? lines : [{ text: heading }, ...lines],
     };
   });
-  return [...blocks, { slot: "attachment", lines: split(extrasOf(message)), isCounted: false }];
+  return [
+    ...blocks,
+    { slot: "attachment", lines: split(describeExtras(message)), isCounted: false },
+  ];
 }
 
 function turnBlock({ slot, message, body, origin }: Turn): Block {
-  const lead = body?.lines() ?? split([leadOf(message)]);
-  return { slot, origin, isCounted: true, lines: [...lead, ...split(extrasOf(message))] };
+  const lead = body?.lines() ?? split([firstText(message)]);
+  return { slot, origin, isCounted: true, lines: [...lead, ...split(describeExtras(message))] };
 }
 
 /** A line without a place of its own has that of its slot's key. */
-function placedLines({ slot, lines, scope, origin }: Block, layers: Layers): ExplainedLine[] {
+function locateLines({ slot, lines, scope, origin }: Block, layers: Layers): ExplainedLine[] {
   const slotScope =
     scope ?? (layers.agent.has(slot) && !layers.execution.has(slot) ? "agent" : "execution");
   const key = layers[slotScope].get(slot)?.origin;
@@ -98,7 +101,7 @@ function blocksOf({ request, plan }: Rendering): [block: Block, message?: number
     const blocks = "sections" in piece ? composedBlocks(piece) : [turnBlock(piece)];
     for (const block of blocks) placed.push([block, message, piece.message.role]);
   }
-  for (const [slot, , text] of settingsOf(request))
+  for (const [slot, , text] of describeSettings(request))
     placed.push([{ slot, lines: split([text]), isCounted: slot === "tools" || slot === "output" }]);
   return placed.filter(([block]) => block.lines.length > 0);
 }
@@ -114,9 +117,9 @@ export function tokensOf(rendering: Rendering, counter: TokenCounter): number {
 
 export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
   const rendering = renderRequest(draft);
-  const counter = (!countTokens && rendering.allowance?.counter) || new TokenCounter(countTokens);
+  const counter = (!countTokens && rendering.budget?.counter) || new TokenCounter(countTokens);
   const sections = blocksOf(rendering).map(([block, message, role]): ExplainedSection => {
-    const lines = placedLines(block, draft.layers);
+    const lines = locateLines(block, draft.layers);
     return withoutUndefined({
       slot: block.slot,
       message,

@@ -1,7 +1,7 @@
 // From a plan to messages. This is the one place where text is joined, for previews and requests alike.
 import { fail } from "../core/errors.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
-import type { Piece, Plan, Section, SectionRole, Turn } from "./plan.js";
+import type { Piece, Plan, PlanSection, SectionRole, Turn } from "./plan.js";
 
 const LINE_FEED = 10;
 
@@ -9,10 +9,13 @@ const LINE_FEED = 10;
 export const separatorAfter = (text: string): string =>
   text.charCodeAt(text.length - 1) === LINE_FEED ? "\n" : "\n\n";
 
-export function headingOf(section: Section, among: readonly Section[]): string | undefined {
-  if (section.mayContinue && among[among.indexOf(section) - 1]?.slot === "instruct")
+export function visibleHeading(
+  section: PlanSection,
+  among: readonly PlanSection[],
+): string | undefined {
+  if (section.continuesInstructions && among[among.indexOf(section) - 1]?.slot === "instruct")
     return undefined;
-  return section.mayBeBare && among.length === 1 ? undefined : section.heading;
+  return section.omitsHeadingAlone && among.length === 1 ? undefined : section.heading;
 }
 
 function addComposed(
@@ -28,7 +31,7 @@ function addComposed(
   let text = "";
   let earlier: string | undefined;
   for (const section of sections) {
-    const heading = headingOf(section, sections);
+    const heading = visibleHeading(section, sections);
     if (earlier !== undefined) text += separatorAfter(earlier);
     earlier = section.body.text;
     text += heading === undefined ? earlier : `${heading}\n${earlier}`;
@@ -79,12 +82,12 @@ export function requireQuestion(plan: Plan): void {
 
 /** The chat templates of Mistral and Gemma refuse two user or two assistant messages in a row. */
 export function joinsEarlier(piece: Piece, earlier: Piece | undefined): boolean {
-  if (!earlier || earlier.isGiven || piece.isGiven) return false;
+  if (!earlier || earlier.isVerbatim || piece.isVerbatim) return false;
   const { role, toolCalls } = earlier.message;
   return role === piece.message.role && role !== "tool" && !toolCalls;
 }
 
-function joined(earlier: Message, later: Message): Message {
+function joinMessages(earlier: Message, later: Message): Message {
   const [first, second] = [earlier.content, later.content];
   if (typeof first !== "string" || typeof second !== "string")
     return { ...later, content: [...partsOf(first), ...partsOf(second)] };
@@ -104,14 +107,14 @@ export function joinPieces(pieces: readonly Piece[]): Message[] {
   let earlier: Piece | undefined;
   for (const piece of pieces) {
     const last = joinsEarlier(piece, earlier) ? messages.pop() : undefined;
-    if (last) messages.push(joined(last, piece.message));
+    if (last) messages.push(joinMessages(last, piece.message));
     else messages.push(copyOf(piece.message));
     earlier = piece;
   }
   return messages;
 }
 
-export function nonEmpty(messages: Message[]): Message[] {
+export function requireMessages(messages: Message[]): Message[] {
   if (messages.length > 0) return messages;
   return fail(
     "empty-prompt",

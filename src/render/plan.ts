@@ -11,7 +11,7 @@ import type { Body } from "./body.js";
 export type SectionRole = "system" | "developer" | "user";
 
 /** What one slot adds to the system, developer or user message. One with an empty body is left out. */
-export interface Section {
+export interface PlanSection {
   readonly slot: string;
   readonly role: SectionRole;
   readonly heading: string | undefined;
@@ -21,9 +21,9 @@ export interface Section {
   /** Where it is not the scope of the slot's last value. */
   readonly scope?: Scope;
   /** Whether the heading is left out where the message has no other section. */
-  readonly mayBeBare?: boolean;
+  readonly omitsHeadingAlone?: boolean;
   /** Whether the heading is left out where the section follows the instructions. */
-  readonly mayContinue?: boolean;
+  readonly continuesInstructions?: boolean;
 }
 
 /** A whole message. */
@@ -34,20 +34,20 @@ export interface Turn {
   readonly body?: Body;
   readonly origin?: Origin;
   /** Whether it is sent exactly as it is, and so is never joined to a neighbour of the same role. */
-  readonly isGiven?: boolean;
+  readonly isVerbatim?: boolean;
 }
 
 /** A message that is made of sections. */
-export interface Composed {
+export interface ComposedMessage {
   readonly message: Message;
-  readonly sections: readonly Section[];
-  readonly isGiven?: false;
+  readonly sections: readonly PlanSection[];
+  readonly isVerbatim?: false;
 }
 
 /** A message, or the part of one that is joined to its neighbours of the same role. */
-export type Piece = Composed | Turn;
+export type Piece = ComposedMessage | Turn;
 
-export interface Example {
+export interface PlanExample {
   readonly value: Value;
   /** Its text in the examples' section, unless it is sent as turns. */
   readonly body?: Body;
@@ -66,11 +66,11 @@ export interface OutputPlan {
 }
 
 export interface Plan {
-  readonly sections: readonly Section[];
+  readonly sections: readonly PlanSection[];
   /** The messages between the developer message and the user message. */
   readonly turns: readonly Turn[];
   /** The examples one by one, where some are written as replies. */
-  readonly examples: readonly Example[] | undefined;
+  readonly examples: readonly PlanExample[] | undefined;
   readonly systemMedia: readonly MediaPart[];
   readonly attachments: readonly (TextPart | MediaPart)[];
   readonly followUp: readonly Turn[];

@@ -9,7 +9,7 @@ export const labelOf = ({ role, toolCallId }: Message): string =>
   toolCallId === undefined ? role : `${role} ${toolCallId}`;
 
 /** What a message holds beside its first text. */
-export function extrasOf({ content, toolCalls = [] }: Message): string[] {
+export function describeExtras({ content, toolCalls = [] }: Message): string[] {
   const parts = partsOf(content).slice(partsOf(content)[0]?.type === "text" ? 1 : 0);
   return [
     ...parts.map((part) => (part.type === "text" ? part.text : describeMedia(part))),
@@ -17,13 +17,13 @@ export function extrasOf({ content, toolCalls = [] }: Message): string[] {
   ];
 }
 
-export function leadOf({ content }: Message): string {
+export function firstText({ content }: Message): string {
   const [first] = partsOf(content);
   return first?.type === "text" ? first.text : "";
 }
 
 /** The parts of a request that are not messages, as text, by slot. */
-export function settingsOf({
+export function describeSettings({
   tools,
   toolChoice,
   responseFormat,
@@ -57,10 +57,12 @@ export function settingsOf({
 
 export function promptText(request: ModelRequest): string {
   const messages = request.messages.map((message) =>
-    [banner(labelOf(message)), leadOf(message), ...extrasOf(message)].filter(Boolean).join("\n"),
+    [banner(labelOf(message)), firstText(message), ...describeExtras(message)]
+      .filter(Boolean)
+      .join("\n"),
   );
   return [
     ...messages,
-    ...settingsOf(request).map(([, label, text]) => `${banner(label)}\n${text}`),
+    ...describeSettings(request).map(([, label, text]) => `${banner(label)}\n${text}`),
   ].join("\n\n");
 }

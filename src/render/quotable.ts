@@ -2,7 +2,7 @@
 import { textOf } from "../core/messages.js";
 import { isScalar, membersOf, type Value, written } from "../value/value.js";
 import { bodyOf } from "./body.js";
-import type { Section } from "./plan.js";
+import type { PlanSection } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 import { turnsOf } from "./turns.js";
 
@@ -12,7 +12,7 @@ function textsIn(value: Value): string[] {
   return [...keys, ...membersOf(value).flatMap(textsIn)];
 }
 
-function sentValues(sections: readonly Section[]): (Value | undefined)[] {
+function sentValues(sections: readonly PlanSection[]): (Value | undefined)[] {
   return sections
     .filter(({ slot }) => slot === "input" || slot === "info")
     .map(({ value }) => value);
@@ -28,7 +28,7 @@ function wholeValues(resolver: Resolver): (Value | undefined)[] {
 }
 
 /** With a plan's sections, only what its budget kept. A model may quote a value, or the lines that it was written as. */
-export function quotableTexts(resolver: Resolver, sections?: readonly Section[]): string[] {
+export function quotableTexts(resolver: Resolver, sections?: readonly PlanSection[]): string[] {
   const values = (sections ? sentValues(sections) : wholeValues(resolver)).filter(
     (value) => value !== undefined,
   );

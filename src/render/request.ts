@@ -9,11 +9,11 @@ import { BUDGET_SLOT } from "../slots/definitions/budget.js";
 import { mergedValue } from "../slots/layer.js";
 import { withCallableTools } from "../tools/native-with-tools.js";
 import { child, type Placeholder } from "../value/value.js";
-import { type Allowance, allowanceOf } from "./budget/allowance.js";
 import { type Fitted, fit } from "./budget/fit.js";
+import { readTokenBudget, type TokenBudget } from "./budget/token-budget.js";
 import type { Draft } from "./draft.js";
 import { planOf } from "./kept-plan.js";
-import { messagesOf, nonEmpty } from "./messages.js";
+import { messagesOf, requireMessages } from "./messages.js";
 import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offered-tools.js";
 import { contractOf } from "./output.js";
 import type { Plan } from "./plan.js";
@@ -28,7 +28,7 @@ export interface Rendering {
   readonly resolver: Resolver;
   readonly trimmed: Trimmed[];
   /** The budget, which the later requests of a run are held to. */
-  readonly allowance: Allowance | undefined;
+  readonly budget: TokenBudget | undefined;
 }
 
 /** Options that would replace a part of the request behind the preview's back. */
@@ -61,7 +61,7 @@ function optionValue(name: string, value: Json, resolver: Resolver): Json {
   );
 }
 
-function optionsOf(resolver: Resolver): ModelOptions {
+function readOptions(resolver: Resolver): ModelOptions {
   const options = mapSlot(resolver, "options");
   for (const [name, instead] of RESERVED_OPTIONS) {
     if (Object.hasOwn(options, name) && options[name] !== 1) {
@@ -78,7 +78,7 @@ function optionsOf(resolver: Resolver): ModelOptions {
 export function renderMessages(draft: Draft): Message[] {
   // A budget counts the tools too. Without one, the messages need nothing else.
   if (mergedValue(draft.layers, BUDGET_SLOT)) return renderRequest(draft).request.messages;
-  return nonEmpty(messagesOf(planOf(new Resolver(draft))));
+  return requireMessages(messagesOf(planOf(new Resolver(draft))));
 }
 
 /** A draft's plan, whole and within its budget, with the parts of the request that the budget counts. */
@@ -86,7 +86,7 @@ export interface Planned extends Fitted {
   readonly whole: Plan;
   readonly tools: ReadonlyMap<string, OfferedTool>;
   readonly options: ModelOptions;
-  readonly allowance: Allowance | undefined;
+  readonly budget: TokenBudget | undefined;
 }
 
 const definitionsOf = (tools: Planned["tools"]): ToolDefinition[] =>
@@ -95,19 +95,19 @@ const definitionsOf = (tools: Planned["tools"]): ToolDefinition[] =>
 export function planRequest(resolver: Resolver): Planned {
   const whole = planOf(resolver);
   const tools = offeredTools(resolver, whole.tools);
-  const options = optionsOf(resolver);
-  const allowance = allowanceOf(resolver, options);
-  if (!allowance) return { whole, plan: whole, trimmed: [], tools, options, allowance };
+  const options = readOptions(resolver);
+  const budget = readTokenBudget(resolver, options);
+  if (!budget) return { whole, plan: whole, trimmed: [], tools, options, budget };
   const extras = { tools: definitionsOf(tools), responseFormat: whole.output?.responseFormat };
-  return { whole, ...fit(whole, extras, allowance, resolver), tools, options, allowance };
+  return { whole, ...fit(whole, extras, budget, resolver), tools, options, budget };
 }
 
 export function renderRequest(draft: Draft): Rendering {
   const resolver = new Resolver(draft);
-  const { plan, trimmed, tools, options, allowance } = planRequest(resolver);
+  const { plan, trimmed, tools, options, budget } = planRequest(resolver);
   const followUp = plan.followUp.map(({ message }) => message);
   const request = withoutUndefined({
-    messages: nonEmpty(messagesOf(plan)),
+    messages: requireMessages(messagesOf(plan)),
     tools: definitionsOf(tools),
     toolChoice: toolChoiceOf(resolver, tools, followUp),
     responseFormat: plan.output?.responseFormat,
@@ -122,7 +122,7 @@ export function renderRequest(draft: Draft): Rendering {
     plan,
     resolver,
     trimmed,
-    allowance,
+    budget,
   };
 }
 

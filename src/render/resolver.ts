@@ -15,8 +15,8 @@ import {
   type Value,
   written,
 } from "../value/value.js";
+import { reusingFill } from "./cache.js";
 import type { Draft, Settings } from "./draft.js";
-import { reusingFill } from "./reuse.js";
 import { hasTitle } from "./titles.js";
 
 /**

@@ -8,7 +8,7 @@ import { isCustomSlot } from "../slots/names.js";
 import { data, stringOf, type Value } from "../value/value.js";
 import { type Body, bodyOf } from "./body.js";
 import { withCue } from "./output.js";
-import type { OutputPlan, Section, SectionRole, Turn } from "./plan.js";
+import type { OutputPlan, PlanSection, SectionRole, Turn } from "./plan.js";
 import type { References, Resolver } from "./resolver.js";
 
 /** The system message points to other slots and never copies them, which keeps it the same for every input. */
@@ -20,7 +20,7 @@ const customSlotsOfAgent = memoByIdentity((layer: Layer): string[] =>
 );
 
 export class Sections {
-  readonly all: Section[] = [];
+  readonly all: PlanSection[] = [];
   readonly #resolver: Resolver;
 
   constructor(resolver: Resolver) {
@@ -68,7 +68,7 @@ export class Sections {
       role: "user",
       heading,
       body: instructions,
-      mayContinue: true,
+      continuesInstructions: true,
     });
     this.addBody("user", "output", withCue(reminder));
   }
@@ -113,7 +113,11 @@ export class Sections {
 }
 
 /** Text needs no title where it is all of its message. Beside examples as turns, nor does data. */
-export function inputSection(resolver: Resolver, value: Value, hasExampleTurns: boolean): Section {
+export function inputSection(
+  resolver: Resolver,
+  value: Value,
+  hasExampleTurns: boolean,
+): PlanSection {
   const { titles } = resolver.settings;
   const mayBeBare =
     (hasExampleTurns || stringOf(value) !== undefined) && !resolver.pointsTo("input");
@@ -123,7 +127,7 @@ export function inputSection(resolver: Resolver, value: Value, hasExampleTurns: 
     heading: titles.heading("input"),
     body: bodyOf(value, titles),
     value,
-    mayBeBare,
+    omitsHeadingAlone: mayBeBare,
   };
 }
 

@@ -11,9 +11,9 @@ const STANDARD = new Map(
 const BREAK = String.raw`\n\r\v\f\u001C-\u001E\u0085\u2028\u2029`;
 
 /** All that leaves no mark: spaces, controls, format characters, lone marks, fillers and the blank Braille cell. */
-const UNSEEN = String.raw`[\p{Zs}\p{Cc}\p{Cf}\p{M}\p{Default_Ignorable_Code_Point}\u2800\uFFFC\u{1D159}]`;
-const BLANK = `(?:(?![${BREAK}])${UNSEEN})*`;
-const ALL_UNSEEN = new RegExp(UNSEEN, "gu");
+const INVISIBLE = String.raw`[\p{Zs}\p{Cc}\p{Cf}\p{M}\p{Default_Ignorable_Code_Point}\u2800\uFFFC\u{1D159}]`;
+const BLANK = `(?:(?![${BREAK}])${INVISIBLE})*`;
+const ALL_INVISIBLE = new RegExp(INVISIBLE, "gu");
 const LINE_END = new RegExp(`${BLANK}(?:[${BREAK}]|$)`, "uy");
 const BRACKETED = new RegExp(
   String.raw`(?<![^${BREAK}])${BLANK}\[([^[\]${BREAK}]+)\]${BLANK}[:：]`,
@@ -22,7 +22,7 @@ const BRACKETED = new RegExp(
 
 const LONGEST_NAME = 200;
 
-const asSeen = (name: string): string => name.replace(ALL_UNSEEN, "").toUpperCase();
+const normalizeTitle = (name: string): string => name.replace(ALL_INVISIBLE, "").toUpperCase();
 
 export const hasTitle = (slot: string): boolean => STANDARD.has(slot);
 
@@ -44,7 +44,7 @@ export class Titles {
       this.#names.set(slot, checkSlotName(title.replace(/^\[(.*)\]:?$/, "$1")));
     }
     for (const [slot, name] of this.#names) this.#headings.set(slot, `[${name}]:`);
-    this.#known = new Set([...STANDARD.values(), ...this.#names.values()].map(asSeen));
+    this.#known = new Set([...STANDARD.values(), ...this.#names.values()].map(normalizeTitle));
   }
 
   heading(slot: string): string {
@@ -59,20 +59,22 @@ export class Titles {
    * Each range of the text that starts a line with a title. Any name in capitals, or alone on its line, counts:
    * it may be a custom slot's, and a model cannot tell an invented title from a real one.
    */
-  rangesIn(text: string): [start: number, end: number][] {
+  findTitles(text: string): [start: number, end: number][] {
     if (!text.includes("]")) return [];
     const ranges: [number, number][] = [];
     for (const { 0: match, 1: name = "", index } of text.matchAll(BRACKETED)) {
       const end = index + match.length;
       LINE_END.lastIndex = end;
-      if (asSeen(name).length > LONGEST_NAME) continue;
+      if (normalizeTitle(name).length > LONGEST_NAME) continue;
       if (this.#isTitle(name) || LINE_END.test(text)) ranges.push([index, end]);
     }
     return ranges;
   }
 
   #isTitle(name: string): boolean {
-    return this.#known.has(asSeen(name)) || (name === name.toUpperCase() && /\p{L}/u.test(name));
+    return (
+      this.#known.has(normalizeTitle(name)) || (name === name.toUpperCase() && /\p{L}/u.test(name))
+    );
   }
 }
 

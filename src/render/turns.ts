@@ -21,6 +21,7 @@ import {
   type Value,
 } from "../value/value.js";
 import { bodyOf } from "./body.js";
+import { messageText, TokenCounter } from "./budget/token-counter.js";
 import type { Settings } from "./draft.js";
 import type { Turn } from "./plan.js";
 import type { Resolver } from "./resolver.js";
@@ -58,7 +59,7 @@ export function turnsOf(
       const body = isComposed ? bodyOf(content, settings.titles) : undefined;
       return {
         slot,
-        isGiven: slot !== "prompt",
+        isVerbatim: slot !== "prompt",
         message: body ? { ...message, content: body.text } : message,
         body,
         origin: item.origin ?? value.origin,
@@ -80,8 +81,13 @@ const isBlankReply = (message: Message | undefined): boolean =>
 
 export function rememberedTurns(resolver: Resolver): readonly Turn[] {
   const { limits, titles } = resolver.settings;
-  const window = conversationOf(resolver)?.window(limits);
-  if (!window) return NONE;
+  const conversation = conversationOf(resolver);
+  if (!conversation) return NONE;
+  const { maxTokens, countTokens } = conversation.options;
+  const counter = new TokenCounter(maxTokens === undefined ? undefined : countTokens);
+  const window = conversation.window(limits, (message, room) =>
+    counter.upTo(messageText(message), room),
+  );
   resolver.hasReadRequest = true;
   // A stored input was data when it was sent, and still is.
   const guarded = (message: Message): Message =>
@@ -93,7 +99,7 @@ export function rememberedTurns(resolver: Resolver): readonly Turn[] {
     // A run records a reply after each question, so a question without one was stored by the app, as it wants it sent.
     const next = window[index + 1];
     const isGiven = message.role === "user" && (next === undefined || next.role === "user");
-    return [{ slot: "memory", message: guarded(message), isGiven }];
+    return [{ slot: "memory", message: guarded(message), isVerbatim: isGiven }];
   });
 }
 

@@ -7,7 +7,7 @@ import { totalUsage } from "../core/usage.js";
 import { parseLater } from "../output/parse/parser.js";
 import { readReply, TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { ReplyStream } from "../output/parse/streaming/stream-parser.js";
-import { overBudget } from "../render/budget/allowance.js";
+import { overBudget } from "../render/budget/token-budget.js";
 import type { Rendering } from "../render/request.js";
 import { Caller } from "./caller.js";
 import { gaveUp, noAnswerError, withoutRoomToCorrect } from "./correction.js";

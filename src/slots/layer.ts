@@ -83,7 +83,11 @@ function slotAfter(earlier: Slot | undefined, assignment: Assignment, unshared?:
   const isAdding = !isRemoval && (path.length > 0 || mode === "merge" || accumulates);
   const unregistered = earlier?.withoutRegistered;
   return {
-    value: isRemoval ? undefined : isAdding ? added(earlier?.value, assignment, unshared) : value,
+    value: isRemoval
+      ? undefined
+      : isAdding
+        ? addToValue(earlier?.value, assignment, unshared)
+        : value,
     hidesAgent: isRemoval || mode === "replace" || (isAdding && earlier?.hidesAgent === true),
     label,
     origin,
@@ -109,7 +113,7 @@ export function withoutRegistered(layers: Layers): Layers {
   return { agent: restored(layers.agent), execution: restored(layers.execution) };
 }
 
-function added(
+function addToValue(
   earlier: Value | undefined,
   { name, path, value, mode }: Assignment,
   unshared?: Unshared,
@@ -119,17 +123,17 @@ function added(
       earlier,
       path,
       name,
-      (old) => (mode === "merge" ? combined(old, value) : value),
+      (old) => (mode === "merge" ? combine(old, value) : value),
       unshared,
     );
   const { merge } = definitionOf(name);
   if (merge === "never") return value;
   if (merge === "by-name" && earlier?.kind === "dict" && value.kind === "dict")
     return dict(new Map([...earlier.entries, ...value.entries]));
-  return combined(earlier, value);
+  return combine(earlier, value);
 }
 
-function combined(earlier: Value | undefined, later: Value): Value {
+function combine(earlier: Value | undefined, later: Value): Value {
   if (!earlier) return later;
   return earlier.kind === "dict" && later.kind === "dict"
     ? mergeMaps(earlier, later)

@@ -14,7 +14,7 @@ export function partsIn(value: Data | Text): readonly Part[] {
     : [{ kind: "data", text: String(value.value), origin: value.origin }];
 }
 
-export function linesOf(parts: readonly Part[]): Line[] {
+export function splitIntoLines(parts: readonly Part[]): Line[] {
   const lines: Line[] = [];
   let current: Line = { text: "" };
   for (const part of parts) {

@@ -1,6 +1,6 @@
 // The yaml package cannot say which value each output line came from, and `explain` needs that.
 import type { Origin } from "../core/source.js";
-import { type Line, linesOf, partsIn } from "./lines.js";
+import { type Line, partsIn, splitIntoLines } from "./lines.js";
 import { type Dict, isScalar, type List, stringOf, toJson, type Value } from "./value.js";
 
 const UNPRINTABLE = /[^\n\t\P{Cc}]|[\p{Cs}\u2028\u2029\uFEFF\uFFFE\uFFFF]/u;
@@ -60,7 +60,7 @@ export function writeYaml(
         });
         return;
       }
-      const body = linesOf(partsIn(node));
+      const body = splitIntoLines(partsIn(node));
       if (content.endsWith("\n")) body.pop();
       lines.push({ text: `${lead}${space}${content.endsWith("\n") ? "|" : "|-"}`, origin: own });
       for (const line of body)

@@ -1,8 +1,9 @@
 // Compares two versions of one prompt: their requests, and what the requests do not show.
-import type { TokenCounter } from "../../core/count-tokens.js";
+
 import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
 import type { Shape } from "../../output/shape/shape.js";
 import { withValues } from "../../project/project.js";
+import type { TokenCounter } from "../../render/budget/token-counter.js";
 import type { Draft } from "../../render/draft.js";
 import { tokensOf } from "../../render/explain.js";
 import { outputPlan } from "../../render/output.js";

@@ -1,12 +1,12 @@
 // Compares the prompts of two projects.
 
-import { type CountTokens, TokenCounter } from "../../core/count-tokens.js";
 import { attempt, type PromptError, raise } from "../../core/errors.js";
 import { remembered } from "../../core/remembered.js";
 import { compareText, groupBy } from "../../project/collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../../project/find-files.js";
 import { type FoundPrompt, noPrompts, TOO_LARGE } from "../../project/find-prompts.js";
 import type { OpenPrompt, Project } from "../../project/project.js";
+import { type CountTokens, TokenCounter } from "../../render/budget/token-counter.js";
 import type { BrokenPrompt, Report } from "../report/diff/text.js";
 import type { PromptChange } from "./change.js";
 import { comparePrompt, REMOVED } from "./compare.js";

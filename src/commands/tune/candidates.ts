@@ -1,6 +1,5 @@
 // A candidate is an edited text of the file, loaded as any file is. What is tested is therefore what is written.
 
-import { TokenCounter } from "../../core/count-tokens.js";
 import { attempt } from "../../core/errors.js";
 import type { Disk } from "../../loader/disk/disk.js";
 import { type Document, openDocument } from "../../loader/document.js";
@@ -8,6 +7,7 @@ import { toFileValue } from "../../loader/write.js";
 import type { ConcreteFormat } from "../../output/formats/choose.js";
 import { withValues } from "../../project/project.js";
 import { requestTokens } from "../../render/budget/request-tokens.js";
+import { TokenCounter } from "../../render/budget/token-counter.js";
 import type { Draft } from "../../render/draft.js";
 import { outputPlan } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";

@@ -3,10 +3,10 @@ import type { Trimmed } from "../../core/model.js";
 import { messagesOf } from "../messages.js";
 import type { Plan } from "../plan.js";
 import type { Resolver } from "../resolver.js";
-import { type Allowance, overBudgetError } from "./allowance.js";
-import { partsNamed } from "./named-parts.js";
-import { type Choice, LEAST, type Part } from "./part.js";
-import { type Extras, requestTokens } from "./request-tokens.js";
+import { requestTokens, type ToolsAndSchema } from "./request-tokens.js";
+import { overBudgetError, type TokenBudget } from "./token-budget.js";
+import { findTrimmables } from "./trim-paths.js";
+import { NO_ROOM, type Selection, type Trimmable } from "./trimmable.js";
 
 export interface Fitted {
   readonly plan: Plan;
@@ -23,9 +23,14 @@ type Count = (plan: Plan) => Counted;
 /** Less room than this, left over by a part that lost items, is not handed back to those that gave way before it. */
 const WORTH_HANDING_BACK = 200;
 
-export function fit(whole: Plan, extras: Extras, allowance: Allowance, resolver: Resolver): Fitted {
-  const { counter, trims } = allowance;
-  const limit = allowance.limit - allowance.headroom;
+export function fit(
+  whole: Plan,
+  extras: ToolsAndSchema,
+  budget: TokenBudget,
+  resolver: Resolver,
+): Fitted {
+  const { counter, trims } = budget;
+  const limit = budget.limit - budget.headroom;
   if (requestTokens(messagesOf(whole), extras, counter, limit) <= limit)
     return { plan: whole, trimmed: [] };
 
@@ -34,26 +39,26 @@ export function fit(whole: Plan, extras: Extras, allowance: Allowance, resolver:
     plan,
     tokens: requestTokens(messagesOf(plan), extras, counter),
   });
-  const leastOf = (parts: readonly (readonly Part[])[]): Counted =>
-    count(parts.flat().reduce((plan, part) => part.within(LEAST).apply(plan), trimmable));
-  let named = trims.map((trim) => partsNamed(trim, whole, { resolver, counter }));
+  const leastOf = (parts: readonly (readonly Trimmable[])[]): Counted =>
+    count(parts.flat().reduce((plan, part) => part.select(NO_ROOM).apply(plan), trimmable));
+  let named = trims.map((trim) => findTrimmables(trim, whole, { resolver, counter }));
   let current = leastOf(named);
-  if (current.tokens > allowance.limit) {
-    named = named.map((parts) => parts.map((part) => part.tighter?.() ?? part));
+  if (current.tokens > budget.limit) {
+    named = named.map((parts) => parts.map((part) => part.keepingShortest?.() ?? part));
     current = leastOf(named);
   }
-  if (current.tokens > allowance.limit)
-    throw overBudgetError(current.plan, current.tokens, extras, allowance);
+  if (current.tokens > budget.limit)
+    throw overBudgetError(current.plan, current.tokens, extras, budget);
 
   // The last named gives way last, so it is the first to be given room.
   const allRoom = limit - current.tokens;
-  const choices = new Map<Part, Choice>();
+  const choices = new Map<Trimmable, Selection>();
   let isFull = false;
   for (const part of named.flat().toReversed()) {
     const getsRoom: boolean = limit - current.tokens >= (isFull ? WORTH_HANDING_BACK : 0);
-    const [choice, counted]: [Choice, Counted] = getsRoom
+    const [choice, counted]: [Selection, Counted] = getsRoom
       ? mostOf(part, current, limit, count)
-      : [part.within(LEAST), current];
+      : [part.select(NO_ROOM), current];
     choices.set(part, choice);
     current = counted;
     // An item that could never have fitted is no reason for the other parts to go.
@@ -72,9 +77,9 @@ export function fit(whole: Plan, extras: Extras, allowance: Allowance, resolver:
 }
 
 /** The most of a part that fits beside the rest. `base` has the part at its least, and fits. */
-function mostOf(part: Part, base: Counted, limit: number, count: Count): [Choice, Counted] {
-  const tried = (room: number): [Choice, Counted] => {
-    const choice = part.within(room);
+function mostOf(part: Trimmable, base: Counted, limit: number, count: Count): [Selection, Counted] {
+  const tried = (room: number): [Selection, Counted] => {
+    const choice = part.select(room);
     return [choice, count(choice.apply(base.plan))];
   };
   let [choice, counted] = tried(limit - base.tokens);
@@ -88,7 +93,7 @@ function mostOf(part: Part, base: Counted, limit: number, count: Count): [Choice
   // Or to less, as where the first item brings a title. The steps grow, so this soon ends, at worst with the least.
   for (let step = 1; counted.tokens > limit; step *= 2) {
     const room = choice.tokens - Math.max(counted.tokens - limit, step);
-    [choice, counted] = room > 0 ? tried(room) : [part.within(LEAST), base];
+    [choice, counted] = room > 0 ? tried(room) : [part.select(NO_ROOM), base];
   }
   return [choice, counted];
 }

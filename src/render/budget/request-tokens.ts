@@ -1,8 +1,9 @@
 // The tokens of a request as it is sent: its text, its tools and its schema, and the framing of each message.
-import { spokenText, type TokenCounter } from "../../core/count-tokens.js";
+
 import { type Message, partsOf } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
 import { textIn } from "../../media/media-types.js";
+import { messageText, type TokenCounter } from "./token-counter.js";
 
 /** A chat template's marks around a message, with its role. */
 const PER_MESSAGE = 4;
@@ -10,12 +11,12 @@ const PER_MESSAGE = 4;
 /** The marks that open the reply. */
 const PER_REQUEST = 3;
 
-export type Extras = Pick<ModelRequest, "tools" | "responseFormat">;
+export type ToolsAndSchema = Pick<ModelRequest, "tools" | "responseFormat">;
 
 /** A message's tokens, or any number past `room` where it has more. */
 export function messageTokens(message: Message, counter: TokenCounter, room = Infinity): number {
   const { content, toolCalls = [], toolCallId = "" } = message;
-  let tokens = PER_MESSAGE + counter.upTo(spokenText(message), room) + counter.count(toolCallId);
+  let tokens = PER_MESSAGE + counter.upTo(messageText(message), room) + counter.count(toolCallId);
   for (const { id } of toolCalls) tokens += PER_MESSAGE + counter.count(id);
   for (const part of typeof content === "string" ? [] : partsOf(content))
     if (part.type !== "text") tokens += counter.upTo(textIn(part) ?? "", room);
@@ -23,19 +24,19 @@ export function messageTokens(message: Message, counter: TokenCounter, room = In
 }
 
 /** Templates write a tool much as Chat Completions does. */
-export function toolTokens({ tools }: Extras, counter: TokenCounter): number {
+export function toolTokens({ tools }: ToolsAndSchema, counter: TokenCounter): number {
   if (tools.length === 0) return 0;
   return counter.count(JSON.stringify(tools.map((tool) => ({ type: "function", function: tool }))));
 }
 
-export function schemaTokens({ responseFormat }: Extras, counter: TokenCounter): number {
+export function schemaTokens({ responseFormat }: ToolsAndSchema, counter: TokenCounter): number {
   return responseFormat ? counter.count(JSON.stringify(responseFormat.schema)) : 0;
 }
 
 /** The request's tokens, or any number past `limit` where it has more. */
 export function requestTokens(
   messages: readonly Message[],
-  extras: Extras,
+  extras: ToolsAndSchema,
   counter: TokenCounter,
   limit = Infinity,
 ): number {

@@ -1,24 +1,29 @@
 // The conversation and the worked examples, as parts that may give way.
-import type { TokenCounter } from "../../core/count-tokens.js";
+
 import { withoutBoundReasoning } from "../../core/provider-data.js";
-import { newestTurns } from "../../memory/window.js";
+import { findNewestTurns } from "../../memory/window.js";
 import type { Trim } from "../../slots/definitions/budget.js";
 import { examplesBody } from "../examples.js";
-import type { Example, Plan, Turn } from "../plan.js";
-import type { Choice, Part } from "./part.js";
-import { rankedPart } from "./ranked.js";
+import type { Plan, PlanExample, Turn } from "../plan.js";
 import { messageTokens } from "./request-tokens.js";
+import type { TokenCounter } from "./token-counter.js";
+import { trimmableRanking } from "./trim-ranking.js";
+import type { Selection, Trimmable } from "./trimmable.js";
 
 export const isHistory = ({ slot }: Turn): boolean => slot === "memory" || slot === "chat_history";
 
 /** A system message in a history is no turn, and stays. */
-const isSpoken = ({ message }: Turn): boolean =>
+const isDialogue = ({ message }: Turn): boolean =>
   message.role !== "system" && message.role !== "developer";
 
 /** History loses its oldest turns, whole. */
-export function historyPart({ turns }: Plan, { keep }: Trim, counter: TokenCounter): Part {
+export function trimmableHistory(
+  { turns }: Plan,
+  { keep }: Trim,
+  counter: TokenCounter,
+): Trimmable {
   const history = turns.filter(isHistory);
-  const spoken = history.filter(isSpoken);
+  const spoken = history.filter(isDialogue);
   const messages = spoken.map(({ message }) => message);
   const lastQuestionBefore = (end: number): number =>
     messages.findLastIndex(({ role }, index) => role === "user" && index < end);
@@ -31,10 +36,10 @@ export function historyPart({ turns }: Plan, { keep }: Trim, counter: TokenCount
     const opening = optional
       .slice(0, end)
       .map((message, index) => (index > 0 ? message : { ...message, role: "user" as const }));
-    return newestTurns(opening, room, (message, left) => messageTokens(message, counter, left));
+    return findNewestTurns(opening, room, (message, left) => messageTokens(message, counter, left));
   };
 
-  function within(room: number): Choice {
+  function within(room: number): Selection {
     const { start, tokens } = optionalWithin(required, room);
     const dropped = new Set(spoken.slice(0, start));
     const left = history.filter((turn) => !dropped.has(turn));
@@ -55,10 +60,10 @@ export function historyPart({ turns }: Plan, { keep }: Trim, counter: TokenCount
     };
   }
 
-  return { within };
+  return { select: within };
 }
 
-function withExamples(plan: Plan, examples: readonly Example[]): Plan {
+function withExamples(plan: Plan, examples: readonly PlanExample[]): Plan {
   const body = examplesBody(examples);
   return {
     ...plan,
@@ -74,13 +79,17 @@ function withExamples(plan: Plan, examples: readonly Example[]): Plan {
 }
 
 /** A worked example is kept or dropped whole, since half of one would teach a wrong reply. */
-export function examplesPart(items: readonly Example[], trim: Trim, counter: TokenCounter): Part {
-  const costOf = ({ body, turns = [] }: Example, room: number): number => {
+export function trimmableExamples(
+  items: readonly PlanExample[],
+  trim: Trim,
+  counter: TokenCounter,
+): Trimmable {
+  const costOf = ({ body, turns = [] }: PlanExample, room: number): number => {
     const inSection = body ? counter.upTo(`${body.text}\n\n`, room) : 0;
     return turns.reduce(
       (tokens, { message }) => tokens + messageTokens(message, counter, room),
       inSection,
     );
   };
-  return rankedPart({ items, costOf, withItems: withExamples }, trim);
+  return trimmableRanking({ items, costOf, withItems: withExamples }, trim);
 }

@@ -14,7 +14,7 @@ import {
 import { isTextType, mediaTypeOf } from "../../media/media-types.js";
 import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition } from "../definition.js";
-import { checkEach, described, heldAsData, heldEach } from "./parts.js";
+import { checkEach, described, heldAsData, holdEach } from "./parts.js";
 
 /** Reads an attachment that names a file. One with a placeholder is left alone: a request's data never picks a file. */
 function withFileRead(item: Value, file: FileContext): Value {
@@ -48,7 +48,7 @@ export const ATTACHMENT: SlotDefinition = {
   schema: described("Images, audio, video and files for the user message.", "attachments"),
   options: ["download"],
   fromCode: (input, { limits, origin, options }) =>
-    heldEach(input, origin, (item) => {
+    holdEach(input, origin, (item) => {
       const part = readPart(item, limits);
       return options?.download && part.type !== "text" && part.url
         ? new Download(part, options.download)

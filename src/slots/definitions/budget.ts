@@ -1,5 +1,4 @@
 // The token budget, and what may give way to it.
-import { type CountTokens, checkCounter } from "../../core/count-tokens.js";
 import { fail } from "../../core/errors.js";
 import { excerpt, isRecord, pathSteps } from "../../core/json.js";
 import { checkOptions } from "../../core/options.js";
@@ -49,10 +48,21 @@ export const BUDGET_SLOT = ".budget";
 
 const COUNTER_KEY = "count_tokens";
 
-const isCounter = (thing: unknown): thing is CountTokens => typeof thing === "function";
+type Tokenizer = NonNullable<BudgetOptions["countTokens"]>;
 
-export const counterIn = (budget: Value | undefined): CountTokens | undefined =>
+const isCounter = (thing: unknown): thing is Tokenizer => typeof thing === "function";
+
+export const counterIn = (budget: Value | undefined): Tokenizer | undefined =>
   heldItems(child(budget, COUNTER_KEY), isCounter)[0];
+
+export function checkCounter(countTokens: unknown): void {
+  if (isCounter(countTokens)) return;
+  fail(
+    "invalid-value",
+    `countTokens is ${excerpt(countTokens)}.`,
+    "Pass a function from a text to its tokens.",
+  );
+}
 
 function refuseCount(name: string, found: unknown, least: number, origin?: Origin): never {
   const shown = typeof found === "number" ? found : excerpt(found);

@@ -16,7 +16,7 @@ import {
   type Value,
 } from "../../value/value.js";
 import type { SlotContext, SlotDefinition } from "../definition.js";
-import { checkEach, described, heldAsData, heldEach } from "./parts.js";
+import { checkEach, described, heldAsData, holdEach } from "./parts.js";
 
 /** Memory has a name that no key can spell, so `memory` stays free for a custom slot. */
 export const MEMORY_SLOT = ".memory";
@@ -70,7 +70,7 @@ function messageList(name: string, description: string): SlotDefinition {
     name,
     schema: described(description, "messages"),
     fromCode: (input, { limits, origin }) =>
-      heldEach(input, origin, (item) => readMessage(item, name, limits)),
+      holdEach(input, origin, (item) => readMessage(item, name, limits)),
     check: (value, { limits }, report) =>
       checkEach(value, report, (item) => {
         if (!item.dynamic) messageOf(item, name, limits);

@@ -7,7 +7,7 @@ import { readFlag, readOutput, withRootKeys } from "../../output/shape/output.js
 import type { Rule } from "../../output/shape/validate.js";
 import { child, heldItems, membersOf, stringOf, toJson, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
-import { checkEach, described, heldEach } from "./parts.js";
+import { checkEach, described, holdEach } from "./parts.js";
 
 const isRule = (thing: unknown): thing is Rule<unknown> => typeof thing === "function";
 
@@ -90,7 +90,7 @@ const validate: SlotDefinition = {
   merge: "accumulate",
   hashed: "never",
   fromCode: (input, { origin }) =>
-    heldEach(input, origin, (rule) => {
+    holdEach(input, origin, (rule) => {
       if (isRule(rule)) return rule;
       const fix = "Pass a function that returns true or a reason.";
       return fail("invalid-value", `validate() was given ${excerpt(rule)}.`, fix);

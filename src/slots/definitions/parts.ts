@@ -12,7 +12,7 @@ export function described(description: string, form: string): JsonObject {
 }
 
 /** One thing or several from code, each checked and held. */
-export function heldEach(input: unknown, origin: Origin, read: (item: unknown) => unknown): Value {
+export function holdEach(input: unknown, origin: Origin, read: (item: unknown) => unknown): Value {
   const items: unknown[] = Array.isArray(input) ? input : [input];
   return list(
     items.map((item) => held(read(item), origin)),

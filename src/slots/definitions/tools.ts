@@ -5,7 +5,7 @@ import { Tool, ToolGroup } from "../../tools/tools.js";
 import { held, heldItems, list, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
 import { holdsCheck } from "./output.js";
-import { checkEach, described, heldEach } from "./parts.js";
+import { checkEach, described, holdEach } from "./parts.js";
 
 export type ToolEntry = Tool | ToolGroup;
 
@@ -45,7 +45,7 @@ const tools: SlotDefinition = {
   isReadAtOnce: true,
   hashed: "whole",
   fromCode: (input, { origin }) =>
-    heldEach(input, origin, (item) => {
+    holdEach(input, origin, (item) => {
       if (isToolEntry(item)) return item;
       const fix = "Make each with tool() or toolGroup().";
       return fail("invalid-value", "tools() was given something that is not a tool.", fix);

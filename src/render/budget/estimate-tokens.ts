@@ -60,7 +60,7 @@ const ENGLISH = new Set(
 const ENGLISH_REACH = 12;
 
 /** English and the Romance languages have one token for most long words that end like these. */
-const LEARNED_ENDING =
+const LATINATE_ENDING =
   /(?:[st]ion|ci[oó]n|ção|ment|mente|it[yé]|ness|[ai]ble|ical|ingly|i[sz]e|[ae]nce|tive|ous)(?:s|al)?$/;
 
 const ACCENTED = String.raw`\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u0259\u1EA0-\u1EF9`;
@@ -76,7 +76,7 @@ const isVowel = (letter: string): boolean => letter > "z" || "aeiouyAEIOUY".incl
 const isAlphanumeric = (character: string): boolean => /[A-Za-z\d]/.test(character);
 
 /** Consonants past the second in a row, which mark a rare word or an id. */
-function awkwardLetters(word: string): number {
+function clusteredConsonants(word: string): number {
   let [count, run] = [0, 0];
   for (const letter of word) {
     run = isVowel(letter) ? 0 : run + 1;
@@ -94,13 +94,13 @@ function accentsIn(word: string): number {
 /** `isGlued` is a word that touches a digit or another word, as in a hash or in `camelCase`. */
 function wordTokens(word: string, isEnglish: boolean, isGlued: boolean): number {
   const { length } = word;
-  const awkward = awkwardLetters(word);
+  const awkward = clusteredConsonants(word);
   const hasCapitals = length > 1 && word.charAt(1) < "a";
   if (hasCapitals) return 0.6 + 0.48 * length + 0.25 * awkward;
   if (isGlued) return Math.max(1.05, 0.65 + 0.32 * length + 0.6 * awkward);
   const accents = accentsIn(word);
   const isFamiliar =
-    (isEnglish && accents === 0 && length < 15) || (length > 6 && LEARNED_ENDING.test(word));
+    (isEnglish && accents === 0 && length < 15) || (length > 6 && LATINATE_ENDING.test(word));
   if (isFamiliar) return 1.05 + 0.13 * Math.max(0, length - 4) + 0.3 * awkward;
   return Math.max(1.05, 0.1 + 0.33 * length + 0.55 * awkward + 0.62 * accents);
 }
@@ -109,7 +109,7 @@ function rateOf(codePoint: number): number {
   return BLOCK_RATES.findLast(([start]) => start <= codePoint)?.[1] ?? 1;
 }
 
-function foreignTokens(run: string): number {
+function otherScriptTokens(run: string): number {
   let tokens = 0;
   for (const character of run) tokens += rateOf(character.codePointAt(0) ?? 0);
   return Math.max(1, tokens);
@@ -139,7 +139,7 @@ export function estimateTokens(text: string): number {
     } else if (digits) tokens += Math.ceil(digits.length / 3);
     else if (marks) tokens += 0.6 + 0.4 * marks.length;
     else if (blanks) tokens += blankTokens(blanks, next);
-    else tokens += foreignTokens(piece);
+    else tokens += otherScriptTokens(piece);
   }
   return Math.ceil(tokens);
 }

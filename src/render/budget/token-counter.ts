@@ -1,8 +1,9 @@
 // Counts tokens for a budget or a memory window, reading no more of a long text than it must.
-import { fail, PromptError, reasonOf } from "./errors.js";
+import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { excerpt } from "../../core/json.js";
+import { argumentText, type Message, textOf } from "../../core/messages.js";
+import { checkCounter } from "../../slots/definitions/budget.js";
 import { estimateTokens } from "./estimate-tokens.js";
-import { excerpt } from "./json.js";
-import { argumentText, type Message, textOf } from "./messages.js";
 
 export type CountTokens = (text: string) => number;
 
@@ -71,17 +72,8 @@ function describeCount(tokens: unknown): string {
     : excerpt(tokens);
 }
 
-export function checkCounter(countTokens: unknown): void {
-  if (typeof countTokens !== "function")
-    fail(
-      "invalid-value",
-      `countTokens is ${excerpt(countTokens)}.`,
-      "Pass a function from a text to its tokens.",
-    );
-}
-
 /** What a message says: its text, and its tool calls. */
-export function spokenText({ content, toolCalls }: Message): string {
+export function messageText({ content, toolCalls }: Message): string {
   const text = textOf(content);
   return toolCalls ? text + toolCalls.map((call) => call.name + argumentText(call)).join("") : text;
 }

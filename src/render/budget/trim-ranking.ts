@@ -1,7 +1,7 @@
 // Chooses from a ranked list. An item that does not fit is passed by, so that smaller ones after it stay.
 import type { Trim } from "../../slots/definitions/budget.js";
 import type { Plan } from "../plan.js";
-import type { Choice, Part } from "./part.js";
+import type { Selection, Trimmable } from "./trimmable.js";
 
 export interface RankedList<Item> {
   readonly items: readonly Item[];
@@ -17,21 +17,24 @@ export interface RankedList<Item> {
   withItems(plan: Plan, kept: readonly Item[]): Plan;
 }
 
-export function rankedPart<Item>(list: RankedList<Item>, { keep }: Pick<Trim, "keep">): Part {
+export function trimmableRanking<Item>(
+  list: RankedList<Item>,
+  { keep }: Pick<Trim, "keep">,
+): Trimmable {
   const ranks = [...list.items.keys()];
   const part = partKeeping(list, ranks.slice(0, keep));
   if (keep === 0 || keep >= ranks.length) return part;
-  const tighter = (): Part => {
+  const tighter = (): Trimmable => {
     const costs = list.items.map((item) =>
       list.costOf(list.cutter?.shortest(item) ?? item, Infinity),
     );
     const byCost = ranks.toSorted((a, b) => (costs[a] ?? 0) - (costs[b] ?? 0));
     return partKeeping(list, byCost.slice(0, keep));
   };
-  return { ...part, tighter };
+  return { ...part, keepingShortest: tighter };
 }
 
-function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly number[]): Part {
+function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly number[]): Trimmable {
   const { items, costOf, cutter } = list;
   const required = new Set(requiredRanks);
   const leastForms = items.map((item, rank) =>
@@ -62,7 +65,7 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
     };
   }
 
-  function within(room: number): Choice {
+  function within(room: number): Selection {
     const fits = fitTest();
     const kept: Item[] = [];
     const lost: Item[] = [];
@@ -96,5 +99,5 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
     };
   }
 
-  return { within };
+  return { select: within };
 }

@@ -7,9 +7,9 @@ import type { Layers } from "../../slots/layer.js";
 import { isCustomSlot, isTextSlot, STANDARD_SLOTS, standardName } from "../../slots/names.js";
 import { child, stringOf, type Value } from "../../value/value.js";
 import type { Plan } from "../plan.js";
-import type { Part } from "./part.js";
-import { examplesPart, historyPart } from "./turn-parts.js";
-import { type FitContext, listPart, textPart } from "./value-part.js";
+import { type FitContext, trimmableList, trimmableText } from "./trim-values.js";
+import type { Trimmable } from "./trimmable.js";
+import { trimmableExamples, trimmableHistory } from "./turn-parts.js";
 
 const CONVERSATION = "memory";
 
@@ -66,17 +66,17 @@ function valuesAt(
 }
 
 /** The parts that one entry names, the first to give way first. What this request lacks gives none. */
-export function partsNamed(trim: Trim, plan: Plan, context: FitContext): Part[] {
-  if (isConversation(trim)) return [historyPart(plan, trim, context.counter)];
+export function findTrimmables(trim: Trim, plan: Plan, context: FitContext): Trimmable[] {
+  if (isConversation(trim)) return [trimmableHistory(plan, trim, context.counter)];
   const [slot, ...steps] = stepsOf(trim);
   if (slot === "examples" && steps.length === 0 && plan.examples)
-    return [examplesPart(plan.examples, trim, context.counter)];
+    return [trimmableExamples(plan.examples, trim, context.counter)];
   return valuesAt(plan, stepsOf(trim))
     .toReversed()
     .flatMap(([section, value]) => {
-      if (value.kind === "list") return listPart(value, { section, steps }, trim, context);
+      if (value.kind === "list") return trimmableList(value, { section, steps }, trim, context);
       return trim.cut && stringOf(value) !== undefined
-        ? textPart(value, { section, steps }, trim, context)
+        ? trimmableText(value, { section, steps }, trim, context)
         : [];
     });
 }

@@ -1,5 +1,5 @@
 // How many tokens a request may have, and the error for one that has more.
-import { TokenCounter } from "../../core/count-tokens.js";
+
 import { PromptError } from "../../core/errors.js";
 import type { ModelOptions, ModelRequest } from "../../core/model.js";
 import type { Origin } from "../../core/source.js";
@@ -14,16 +14,17 @@ import {
 import { piecesOf } from "../messages.js";
 import type { Plan } from "../plan.js";
 import type { Resolver } from "../resolver.js";
-import { checkTrims, hintFor } from "./named-parts.js";
 import {
-  type Extras,
   messageTokens,
   requestTokens,
   schemaTokens,
+  type ToolsAndSchema,
   toolTokens,
 } from "./request-tokens.js";
+import { TokenCounter } from "./token-counter.js";
+import { checkTrims, hintFor } from "./trim-paths.js";
 
-export interface Allowance {
+export interface TokenBudget {
   readonly contextTokens: number;
   /** The context, less what is kept for the reply. */
   readonly limit: number;
@@ -38,26 +39,29 @@ export interface Allowance {
 const REPLY_LIMITS = ["maxTokens", "max_tokens", "max_completion_tokens", "maxOutputTokens"];
 
 /** There is none while a placeholder in the budget is unfilled, which `unfilled` then names. */
-export function allowanceOf(resolver: Resolver, options: ModelOptions): Allowance | undefined {
+export function readTokenBudget(
+  resolver: Resolver,
+  options: ModelOptions,
+): TokenBudget | undefined {
   const supplied = resolver.slot(BUDGET_SLOT);
-  const budget = supplied && resolver.finished(supplied, BUDGET_SLOT, "leave");
-  if (!budget || (budget.dynamic && resolver.unfilled.length > 0)) return undefined;
-  const contextTokens = readContextTokens(budget);
-  const trims = readTrims(budget);
+  const slot = supplied && resolver.finished(supplied, BUDGET_SLOT, "leave");
+  if (!slot || (slot.dynamic && resolver.unfilled.length > 0)) return undefined;
+  const contextTokens = readContextTokens(slot);
+  const trims = readTrims(slot);
   checkTrims(trims, resolver.layers);
   const forReply = Math.max(0, ...REPLY_LIMITS.map((name) => Number(options[name]) || 0));
-  const counter = new TokenCounter(counterIn(budget));
+  const counter = new TokenCounter(counterIn(slot));
   return {
     contextTokens,
     limit: contextTokens - forReply,
-    headroom: readHeadroom(budget),
+    headroom: readHeadroom(slot),
     trims,
     counter,
-    origin: budget.origin,
+    origin: slot.origin,
   };
 }
 
-function comparison(tokens: number, { contextTokens, limit, counter }: Allowance): string {
+function describeExcess(tokens: number, { contextTokens, limit, counter }: TokenBudget): string {
   const kept =
     limit < contextTokens ? ` (${contextTokens}, less ${contextTokens - limit} for the reply)` : "";
   return `${counter.isEstimate ? "an estimated " : ""}${Math.ceil(tokens)} tokens, and the budget is ${limit}${kept}`;
@@ -65,7 +69,7 @@ function comparison(tokens: number, { contextTokens, limit, counter }: Allowance
 
 function tokensBySlot(
   plan: Plan,
-  extras: Extras,
+  extras: ToolsAndSchema,
   counter: TokenCounter,
 ): [slot: string, tokens: number][] {
   const bySlot = new Map<string, number>();
@@ -88,10 +92,10 @@ function tokensBySlot(
 export function overBudgetError(
   least: Plan,
   tokens: number,
-  extras: Extras,
-  allowance: Allowance,
+  extras: ToolsAndSchema,
+  budget: TokenBudget,
 ): PromptError {
-  const { trims, counter, origin } = allowance;
+  const { trims, counter, origin } = budget;
   const slots = tokensBySlot(least, extras, counter);
   const listed = slots.map(([slot, count]) => `${slot} ${count}`).join(", ");
   const hints = trims.flatMap((trim) => hintFor(trim, least) ?? []);
@@ -99,7 +103,7 @@ export function overBudgetError(
     trims.length > 0 ? "With all that trim allows taken out, the request" : "The request";
   return new PromptError({
     code: "over-budget",
-    problem: `${request} has ${comparison(tokens, allowance)}. By section: ${listed}.`,
+    problem: `${request} has ${describeExcess(tokens, budget)}. By section: ${listed}.`,
     fix: [...hints, "Shorten the largest, name it in trim, or raise the budget."].join(" "),
     issues: slots.map(([path, count]) => ({ path, message: `has ${count} tokens` })),
     origin,
@@ -108,16 +112,16 @@ export function overBudgetError(
 
 /** The error for a later request of a run, with its corrections or tool rounds, if it is past the run's budget. */
 export function overBudget(
-  { allowance }: { readonly allowance?: Allowance },
+  { budget }: { readonly budget?: TokenBudget },
   request: Pick<ModelRequest, "messages" | "tools" | "responseFormat">,
 ): PromptError | undefined {
-  if (!allowance) return undefined;
-  const { counter, limit, origin } = allowance;
+  if (!budget) return undefined;
+  const { counter, limit, origin } = budget;
   const tokens = requestTokens(request.messages, request, counter);
   if (tokens <= limit) return undefined;
   return new PromptError({
     code: "over-budget",
-    problem: `With what the run has added, its next request has ${comparison(tokens, allowance)}.`,
+    problem: `With what the run has added, its next request has ${describeExcess(tokens, budget)}.`,
     fix: "Give the budget headroomTokens for corrections and tool results, or raise it. The request was not sent.",
     origin,
   });

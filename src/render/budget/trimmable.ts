@@ -2,7 +2,7 @@
 import type { Plan } from "../plan.js";
 
 /** How much of one part is kept. */
-export interface Choice {
+export interface Selection {
   /** Items or messages. */
   readonly dropped: number;
   readonly cut: boolean;
@@ -14,11 +14,11 @@ export interface Choice {
   wouldUse(room: number): boolean;
 }
 
-export interface Part {
+export interface Trimmable {
   /** The most that adds about `room` tokens to the part's least. Below zero, that least. */
-  within(room: number): Choice;
+  select(room: number): Selection;
   /** The same part, keeping its shortest items rather than its first, where `keep` leaves that choice. */
-  readonly tighter?: () => Part;
+  readonly keepingShortest?: () => Trimmable;
 }
 
-export const LEAST = -1;
+export const NO_ROOM = -1;

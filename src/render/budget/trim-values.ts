@@ -1,19 +1,20 @@
 // A list or a text inside one section, as a part that may give way.
-import type { TokenCounter } from "../../core/count-tokens.js";
+
 import { utf8Length } from "../../core/limits.js";
 import type { Trim } from "../../slots/definitions/budget.js";
 import { inline } from "../../value/fill.js";
 import { child, data, dict, type List, list, stringOf, type Value } from "../../value/value.js";
 import { bodyOf } from "../body.js";
-import type { Plan, Section } from "../plan.js";
+import type { Plan, PlanSection } from "../plan.js";
 import type { Resolver } from "../resolver.js";
 import { sectionBody } from "../sections.js";
 import { longestCut, shortestCut } from "./cut-text.js";
-import type { Part } from "./part.js";
-import { type RankedList, rankedPart } from "./ranked.js";
+import type { TokenCounter } from "./token-counter.js";
+import { type RankedList, trimmableRanking } from "./trim-ranking.js";
+import type { Trimmable } from "./trimmable.js";
 
 /** Where a trimmed value is: its section's place in the plan, and the steps into that section's value. */
-export interface Place {
+export interface ValueLocation {
   readonly section: number;
   readonly steps: readonly string[];
 }
@@ -26,10 +27,10 @@ export interface FitContext {
 /** An item that is cut keeps this many characters, since fewer would say nothing. */
 const SHORTEST_ITEM = 80;
 
-function replacedAt(holder: Value, [step, ...rest]: readonly string[], replacement: Value): Value {
+function replaceAt(holder: Value, [step, ...rest]: readonly string[], replacement: Value): Value {
   if (step === undefined) return replacement;
   const old = child(holder, step);
-  const value = old && replacedAt(old, rest, replacement);
+  const value = old && replaceAt(old, rest, replacement);
   if (value && holder.kind === "list")
     return list(holder.items.with(Number(step), value), holder.origin);
   const entry = holder.kind === "dict" ? holder.entries.get(step) : undefined;
@@ -39,12 +40,12 @@ function replacedAt(holder: Value, [step, ...rest]: readonly string[], replaceme
 
 function withValue(
   plan: Plan,
-  { section: index, steps }: Place,
+  { section: index, steps }: ValueLocation,
   replacement: Value,
   resolver: Resolver,
 ): Plan {
-  const section = plan.sections[index] as Section;
-  const value = replacedAt(section.value ?? replacement, steps, replacement);
+  const section = plan.sections[index] as PlanSection;
+  const value = replaceAt(section.value ?? replacement, steps, replacement);
   const body = sectionBody(section.slot, value, resolver);
   return { ...plan, sections: plan.sections.with(index, { ...section, value, body }) };
 }
@@ -64,7 +65,7 @@ function longestTextIn(value: Value): { readonly text: string; readonly steps: r
 
 function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedList<Value>["cutter"] {
   const withText = (item: Value, steps: readonly string[], text: string): Value =>
-    replacedAt(item, steps, data(text, steps.reduce<Value | undefined>(child, item)?.origin));
+    replaceAt(item, steps, data(text, steps.reduce<Value | undefined>(child, item)?.origin));
   return {
     shortest(item) {
       const { text, steps } = longestTextIn(item);
@@ -102,7 +103,12 @@ function costAt(
   };
 }
 
-export function listPart(whole: List, place: Place, trim: Trim, context: FitContext): Part {
+export function trimmableList(
+  whole: List,
+  place: ValueLocation,
+  trim: Trim,
+  context: FitContext,
+): Trimmable {
   const costOf = costAt(place.steps.length, (item) => list([item]), context);
   const ranked: RankedList<Value> = {
     items: whole.items,
@@ -110,11 +116,16 @@ export function listPart(whole: List, place: Place, trim: Trim, context: FitCont
     cutter: trim.cut ? cutterFor(costOf, SHORTEST_ITEM) : undefined,
     withItems: (plan, kept) => withValue(plan, place, list(kept, whole.origin), context.resolver),
   };
-  return rankedPart(ranked, trim);
+  return trimmableRanking(ranked, trim);
 }
 
 /** A text is a list of one item, which is always kept, and may be cut. */
-export function textPart(whole: Value, place: Place, trim: Trim, context: FitContext): Part {
+export function trimmableText(
+  whole: Value,
+  place: ValueLocation,
+  trim: Trim,
+  context: FitContext,
+): Trimmable {
   const costOf = costAt(place.steps.length, (item) => item, context);
   const ranked: RankedList<Value> = {
     items: [whole],
@@ -122,5 +133,5 @@ export function textPart(whole: Value, place: Place, trim: Trim, context: FitCon
     cutter: cutterFor(costOf, trim.keep),
     withItems: (plan, [kept = whole]) => withValue(plan, place, kept, context.resolver),
   };
-  return rankedPart(ranked, { keep: 1 });
+  return trimmableRanking(ranked, { keep: 1 });
 }
