@@ -25,7 +25,7 @@ export async function openCached(
 ): Promise<Model> {
   const { id, isFile } = connection;
   if (!isFile)
-    return withCache(offline ? UNOPENED : await connection.open(), { dir, offline, ids: id });
+    return withCache(offline ? UNOPENED : await connection.open(), { dir, offline, ids: id }).model;
 
   // One file can export different models, such as one that a variable names.
   let model: Model;
@@ -33,7 +33,7 @@ export async function openCached(
     model = await connection.open();
   } catch (error) {
     if (!offline) throw error;
-    return withCache(UNOPENED, { dir, offline, ids: recordedIds(dir, id, error), legacyId: id });
+    return withCache(UNOPENED, { dir, offline, ids: recordedIds(dir, id, error), legacyId: id }).model;
   }
   const ids = cacheIdsOf(model, id);
   return withCache(model, {
@@ -42,7 +42,7 @@ export async function openCached(
     ids,
     legacyId: id,
     onWrite: () => recordIds(dir, id, ids),
-  });
+  }).model;
 }
 
 const prefixOf = (fileId: string): string => `model-${hashJson(fileId)}-`;

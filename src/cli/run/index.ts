@@ -79,7 +79,7 @@ export async function run(file: string, given: RunOptions, command: Command): Pr
     concurrency,
     retryFailed,
     allowMixed,
-    answerer,
+    modelName: answerer,
   });
 }
 

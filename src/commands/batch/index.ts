@@ -17,8 +17,8 @@ export interface BatchOptions extends RowOptions {
   readonly concurrency: number;
   readonly retryFailed: boolean;
   readonly allowMixed: boolean;
-  /** The model's name, or what stands in for one. */
-  readonly answerer: string;
+  /** Recorded with each result. It may also be the hash of a model file. */
+  readonly modelName: string;
   /** Called before the first row, and after each. */
   onProgress(counts: BatchCounts): void;
 }
@@ -28,6 +28,7 @@ export interface BatchCounts {
   /** The rows that have a result, failed ones and those of earlier runs included. */
   readonly finished: number;
   readonly failed: number;
+  /** The rows that already had a result when this run began. */
   readonly earlier: number;
 }
 
@@ -41,15 +42,13 @@ export interface BatchSummary extends BatchCounts {
 
 export async function runBatch(draft: Draft, options: BatchOptions): Promise<BatchSummary> {
   const { inputs, out, concurrency, onProgress } = options;
-  const setup = hashSetup(draft, options.answerer);
+  const setup = hashSetup(draft, options.modelName);
   const rows = await openRows(inputs, draft, options);
   const { total, lastRow } = await countRows(rows, inputs);
   const results = await ResultsFile.read(out, lastRow);
   if (results.finished > 0) await checkSameRows(results, rows, options);
-  if (
-    !options.allowMixed &&
-    ![...results.setups.values()].every((stored) => isSameSetup(stored, setup))
-  )
+  const isMixed = [...results.setups.values()].some((stored) => !isSameSetup(stored, setup));
+  if (isMixed && !options.allowMixed)
     fail(
       "invalid-value",
       `${out} holds results of another prompt or model.`,
@@ -80,7 +79,7 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
   return { ...counts(), trimmed: results.trimmed, firstFailure, hasExpectations };
 }
 
-/** A server that is down, a wrong key or a wrong model, as opposed to a fault of the row. */
+/** A server that is down, a wrong key or a wrong model, as opposed to a problem of the row. */
 const isOutage = ({ error }: RowResult): boolean =>
   error?.code === "model-failed" && [undefined, 401, 403, 404].includes(error.status);
 
@@ -88,17 +87,22 @@ async function countRows(
   rows: RowSource,
   inputs: string,
 ): Promise<{ total: number; lastRow: number }> {
-  let [total, lastRow] = [0, 0];
-  for await (const { number } of rows()) [total, lastRow] = [total + 1, number];
-  return total > 0
-    ? { total, lastRow }
-    : fail(
-        "invalid-value",
-        `${inputs} has no rows.`,
-        "Write one for each request, with its input and args.",
-      );
+  let total = 0;
+  let lastRow = 0;
+  for await (const { number } of rows()) {
+    total++;
+    lastRow = number;
+  }
+  if (total === 0)
+    fail(
+      "invalid-value",
+      `${inputs} has no rows.`,
+      "Write one for each request, with its input and args.",
+    );
+  return { total, lastRow };
 }
 
+/** Throws if a stored result belongs to a row that has since changed or gone. */
 async function checkSameRows(
   results: ResultsFile,
   rows: RowSource,
@@ -123,42 +127,29 @@ async function checkSameRows(
   );
 }
 
+/** Runs one row. `row` is absent if the row could not be parsed. */
 async function runRow(draft: Draft, found: FileRow): Promise<{ result: RowResult; row?: Row }> {
   let row: Row | undefined;
-  const ended = (
-    ok: boolean,
-    details: object,
-    cuts: readonly Trimmed[] = [],
-  ): { result: RowResult; row?: Row } => {
-    const trimmed = cuts.length > 0 ? cuts : undefined;
-    return {
-      result: {
-        row: found.number,
-        id: row?.id,
-        ok,
-        ...details,
-        trimmed,
-        fingerprint: fingerprintOf(found),
-      },
-      row,
-    };
-  };
+  let details: { ok: boolean; [detail: string]: unknown };
+  let cuts: readonly Trimmed[] | undefined;
   try {
     row = found.read();
     const execution = new Execution<unknown>(withValues(draft, row));
     const { status, data, toolCalls, attempts, usage, trimmed } = await execution.run();
-    return ended(
-      true,
-      { ...(status === "done" ? { data } : { toolCalls }), attempts, usage },
-      trimmed,
-    );
+    details = { ok: true, ...(status === "done" ? { data } : { toolCalls }), attempts, usage };
+    cuts = trimmed;
   } catch (error) {
     if (!(error instanceof PromptError)) throw error;
     const { code, status, message, attempts } = error;
-    return ended(
-      false,
-      { error: { code, status, message, reply: attempts?.at(-1)?.text } },
-      error.trimmed,
-    );
+    details = { ok: false, error: { code, status, message, reply: attempts?.at(-1)?.text } };
+    cuts = error.trimmed;
   }
+  const result = {
+    row: found.number,
+    id: row?.id,
+    ...details,
+    trimmed: cuts?.length ? cuts : undefined,
+    fingerprint: fingerprintOf(found),
+  };
+  return { result, row };
 }

@@ -32,6 +32,7 @@ export interface RowResult extends BatchSetup {
   readonly [detail: string]: unknown;
 }
 
+/** The results file of a batch, with counts of what it holds. */
 export class ResultsFile {
   finished = 0;
   failed = 0;
@@ -40,15 +41,18 @@ export class ResultsFile {
   /** The setups of the rows that succeeded. */
   readonly setups = new Map<string, BatchSetup>();
   readonly #path: string;
-  /** By row: 0 for one without a result, else its fingerprint plus one. Eight bytes a row keep memory flat. */
-  readonly #marks: Float64Array;
+  /**
+   * By row number: 0 for a row without a result, and otherwise its fingerprint plus one. At eight
+   * bytes a row, a large batch takes little memory.
+   */
+  readonly #fingerprints: Float64Array;
   #file: number | undefined;
   #size = 0;
   /** The length of a last line that a kill cut short. */
   #tornBytes = 0;
 
   private constructor(path: string, lastRow: number) {
-    this.#marks = new Float64Array(lastRow + 1);
+    this.#fingerprints = new Float64Array(lastRow + 1);
     this.#path = path;
   }
 
@@ -56,33 +60,21 @@ export class ResultsFile {
   static async read(path: string, lastRow: number): Promise<ResultsFile> {
     const results = new ResultsFile(path, lastRow);
     for await (const { number, bytes } of existsSync(path) ? readLines(path) : []) {
+      // Only the last line can have been cut short.
+      if (results.#tornBytes > 0) throwNotAResult(path, number - 1);
       const text = bytes.toString().replace(/^\uFEFF/, "");
       const record = tryJson(text);
-      const isTorn =
-        record === undefined &&
-        OPENING.startsWith(text.slice(0, OPENING.length)) &&
-        !endsInNewline(path);
-      if (
-        results.#tornBytes > 0 ||
-        (!isTorn &&
-          (!isRecord(record) || record.v !== FORMAT_VERSION || !Number.isInteger(record.row)))
-      ) {
-        const isNewer = isRecord(record) && Number(record.v) > FORMAT_VERSION;
-        fail(
-          "invalid-value",
-          `${path}:${results.#tornBytes > 0 ? number - 1 : number} is ${isNewer ? "a result of a later release" : "not a batch result"}, so the file was left as it is.`,
-          isNewer ? "Upgrade slotwise." : "Give --out another file.",
-        );
-      }
-      if (isTorn) results.#tornBytes = bytes.length;
-      else results.#note(record as unknown as RowResult);
+      if (isRowResult(record)) results.#count(record);
+      else if (record === undefined && startsLikeResult(text) && !endsInNewline(path))
+        results.#tornBytes = bytes.length;
+      else throwNotAResult(path, number, record);
     }
     return results;
   }
 
   fingerprintAt(row: number): string | undefined {
-    const mark = this.#marks[row];
-    return mark ? (mark - 1).toString(16).padStart(8, "0") : undefined;
+    const stored = this.#fingerprints[row];
+    return stored ? (stored - 1).toString(16).padStart(8, "0") : undefined;
   }
 
   /** Makes the file ready for more results. */
@@ -101,10 +93,8 @@ export class ResultsFile {
 
   add(result: RowResult): void {
     const { row, ...details } = result;
-    const [file, line] = [
-      this.#file as number,
-      Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, row, ...details })}\n`),
-    ];
+    const file = this.#file as number;
+    const line = Buffer.from(`${JSON.stringify({ v: FORMAT_VERSION, row, ...details })}\n`);
     // A lock file would outlive a kill; a size that is not ours shows a second run just as well.
     if (fstatSync(file).size !== this.#size)
       fail(
@@ -114,33 +104,50 @@ export class ResultsFile {
       );
     writing(this.#path, () => appendFileSync(file, line));
     this.#size += line.length;
-    this.#note(result);
+    this.#count(result);
   }
 
   close(): void {
     if (this.#file !== undefined) closeSync(this.#file);
   }
 
-  #note({ row, fingerprint, setup, model, templates, ok, trimmed }: RowResult): void {
+  #count({ row, fingerprint, setup, model, templates, ok, trimmed }: RowResult): void {
     if (ok) this.setups.set(`${setup} ${model} ${templates}`, { setup, model, templates });
     if (ok && trimmed) this.trimmed++;
-    this.#marks[row] = Number.parseInt(fingerprint, 16) + 1;
+    this.#fingerprints[row] = Number.parseInt(fingerprint, 16) + 1;
     this.finished++;
     if (!ok) this.failed++;
   }
 
-  /** In one step, so that a kill leaves the old results or the new, whole. */
+  /** Rewrites the file atomically, so that a kill leaves either the old results or the new. */
   async #dropFailed(): Promise<void> {
     const kept: Buffer[] = [];
     for await (const { bytes } of readLines(this.#path)) {
       const { ok, row } = JSON.parse(bytes.toString().trim()) as RowResult;
       if (ok) kept.push(bytes, NEWLINE);
-      else this.#marks[row] = 0;
+      else this.#fingerprints[row] = 0;
     }
     writing(this.#path, () => writeFileAtomic.sync(this.#path, Buffer.concat(kept)));
     this.finished -= this.failed;
     this.failed = 0;
   }
+}
+
+function isRowResult(record: unknown): record is RowResult {
+  return isRecord(record) && record.v === FORMAT_VERSION && Number.isInteger(record.row);
+}
+
+const startsLikeResult = (line: string): boolean =>
+  OPENING.startsWith(line.slice(0, OPENING.length));
+
+function throwNotAResult(path: string, line: number, record?: unknown): never {
+  const isNewer = isRecord(record) && Number(record.v) > FORMAT_VERSION;
+  const what = isNewer ? "a result of a later release" : "not a batch result";
+  return fail(
+    "invalid-value",
+    `${path}:${line} is ${what}, so the file was left as it is.`,
+    isNewer ? "Upgrade slotwise." : "Give --out another file.",
+  );
 }
 
 function endsInNewline(path: string): boolean {

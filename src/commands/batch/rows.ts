@@ -18,7 +18,7 @@ export async function openRows(
   draft: Draft,
   { columns, note }: RowOptions,
 ): Promise<RowSource> {
-  const options = { columns, note, draft, disk: localDisk, purpose: "batch" } as const;
+  const options = { columns, note, draft, disk: localDisk, kind: "row" } as const;
   if (detectRowFormat(path, await firstLineOf(path)) !== "lines") {
     const rows = readRows(path, options);
     return async function* () {
@@ -28,7 +28,7 @@ export async function openRows(
   refuseColumns(path, options);
   return async function* () {
     for await (const { number, bytes } of readLines(path))
-      yield lineRow(number, bytes, path, draft.settings.limits);
+      yield lineRow(number, bytes, { file: path, kind: "row", limits: draft.settings.limits });
   };
 }
 

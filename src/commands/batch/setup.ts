@@ -1,4 +1,4 @@
-// Hashes that tell, on resuming, whether the rows, the prompt and the model are still the ones that were run.
+// Hashes that show, when a batch resumes, whether its rows, prompt and model are still the same.
 import { createHash } from "node:crypto";
 import { exportDraft } from "../../agent/export.js";
 import type { Draft } from "../../render/draft.js";
@@ -22,25 +22,27 @@ const shortHash = (text: string): string =>
 
 export const fingerprintOf = (row: FileRow): string => shortHash(row.content());
 
-/** `answerer` is the model's name, or what stands in for one. */
-export function hashSetup(draft: Draft, answerer: string): BatchSetup {
+/** `modelName` may also be the hash of a model file, or the name of a replayed sample. */
+export function hashSetup(draft: Draft, modelName: string): BatchSetup {
   const { layers, settings } = draft;
   const engine = settings.templates as { sourceOf?(source: TemplateSource): string } | undefined;
   const texts: (string | undefined)[] = [];
-  for (const { value } of [...layers.agent.values(), ...layers.execution.values()])
-    if (value)
-      eachDynamic(
-        value,
-        (leaf) => leaf.kind === "template" && texts.push(engine?.sourceOf?.(leaf.source)),
-      );
+  for (const { value } of [...layers.agent.values(), ...layers.execution.values()]) {
+    if (!value) continue;
+    eachDynamic(value, (leaf) => {
+      if (leaf.kind === "template") texts.push(engine?.sourceOf?.(leaf.source));
+    });
+  }
   return {
-    setup: shortHash(answerer + writeJson(exportDraft(draft))),
+    setup: shortHash(modelName + writeJson(exportDraft(draft))),
     model: settings.model && shortHash(JSON.stringify(cacheIdsOf(settings.model))),
     templates: texts.length > 0 ? shortHash(JSON.stringify(texts)) : undefined,
   };
 }
 
-/** A hash that a stored result lacks was not made by its release, and is taken on trust. */
+/**
+ * Results of earlier releases lack the `model` and `templates` hashes, which then count as equal.
+ */
 export function isSameSetup(stored: BatchSetup, current: BatchSetup): boolean {
   const agrees = (key: keyof BatchSetup): boolean => (stored[key] ?? current[key]) === current[key];
   return stored.setup === current.setup && agrees("model") && agrees("templates");

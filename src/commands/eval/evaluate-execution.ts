@@ -1,4 +1,4 @@
-// `evaluate()`: an evaluation of executions and cases that come from code.
+// `evaluate()`, whose prompt and cases come from code. For files, see evaluate-project.ts.
 import type { Execution } from "../../agent/execution.js";
 import { attempt, fail, type PromptError } from "../../core/errors.js";
 import { excerpt, isRecord } from "../../core/json.js";
@@ -22,7 +22,7 @@ import type { Case, EvalReport } from "./types.js";
 
 /** What `evaluate()` takes. */
 export interface EvaluateOptions<T = unknown, C extends Case = Case> {
-  /** Another version of the prompt, or the same one on another model, to compare with on the same cases. */
+  /** Another version of the prompt, or the same one on another model, to compare with. */
   readonly against?: Execution<unknown, object, unknown>;
   /**
    * Replaces the built-in scoring. It gives a number from 0 to 1, or whether the case passed.
@@ -36,7 +36,10 @@ export interface EvaluateOptions<T = unknown, C extends Case = Case> {
   readonly signal?: AbortSignal;
 }
 
-/** Runs an execution on each case, and scores the results. Nothing is sent until every case is valid. */
+/**
+ * Runs an execution on each case, and scores the results. Nothing is sent until every case is
+ * valid.
+ */
 export async function evaluate<T, Args, Missing, C extends Case>(
   execution: Execution<T, Args, Missing>,
   cases: Iterable<C>,
@@ -61,37 +64,29 @@ export async function evaluate<T, Args, Missing, C extends Case>(
       "Pass a list of { id, input, args, expect }.",
     );
 
-  const version = await versionOf(execution, "prompt", undefined, signal);
+  const version = await toVersion(execution, "prompt", undefined, signal);
   const other =
-    against && (await versionOf(against, "against", version.draft.settings.model, signal));
+    against && (await toVersion(against, "against", version.draft.settings.model, signal));
   const problems: PromptError[] = [];
-  const read = (one: C, index: number): CheckedCase =>
-    caseFromCode(
-      one,
-      index + 1,
-      version.draft.settings.limits,
-      score && ((data) => score(data as T, one)),
-    );
-  const written = [...cases].flatMap(
-    (one, index) =>
-      attempt(
-        (problem) => problems.push(problem),
-        () => read(one, index),
-      ) ?? [],
-  );
-  return runEvaluation(version, written, {
+  const report = (problem: PromptError): void => void problems.push(problem);
+  const { limits } = version.draft.settings;
+  const parsedCases = [...cases].flatMap((one, index) => {
+    const scoreCase = score && ((data: unknown) => score(data as T, one));
+    return attempt(report, () => caseFromCode(one, index + 1, limits, scoreCase)) ?? [];
+  });
+  return runEvaluation(version, parsedCases, {
     against: other,
     repeat,
-    concurrency: Math.min(concurrency, written.length * repeat),
+    concurrency: Math.min(concurrency, parsedCases.length * repeat),
     signal,
     refuse: (more) => throwCaseErrors([...problems, ...more]),
   });
 }
 
-async function versionOf(
+async function toVersion(
   execution: unknown,
   role: string,
-  spareModel: Model | undefined,
+  defaultModel: Model | undefined,
   signal: AbortSignal | undefined,
 ): Promise<PromptVersion> {
   const given =
@@ -105,7 +100,7 @@ async function versionOf(
     ...given,
     settings: {
       ...given.settings,
-      model: given.settings.model ?? spareModel ?? requireModel(given),
+      model: given.settings.model ?? defaultModel ?? requireModel(given),
     },
   };
   const conversation = conversationOf(draft);
@@ -116,7 +111,8 @@ async function versionOf(
       "Pass memory(store, { id, record: false }).",
     );
   const name = promptRecordOf(draft).name ?? role;
-  // Downloads are fetched once for all cases. A registry's prompt may need each case's args, and has to wait.
+  // Downloads are fetched once for all cases. A registry's prompt may need each case's args, so a
+  // draft that has one is resolved for each case instead.
   return {
     name,
     draft: mergedValue(draft.layers, "prompt") ? draft : await resolveDraft(draft, signal),
@@ -125,14 +121,18 @@ async function versionOf(
 
 function caseFromCode(
   one: Case,
-  place: number,
+  position: number,
   limits: Limits,
   score?: (data: unknown) => unknown,
 ): CheckedCase {
   if (!isRecord(one as unknown))
-    throw caseError({ id: place }, `It is ${excerpt(one)}.`, "Pass { id, input, args, expect }.");
-  const { id = place, input, args, expect } = one;
-  if (!score) checkKeys(Object.keys(one), { id });
+    throw caseError(
+      { id: position },
+      `It is ${excerpt(one)}.`,
+      "Pass { id, input, args, expect }.",
+    );
+  const { id = position, input, args, expect } = one;
+  if (!score) checkKeys(Object.keys(one), "case", id);
   if (args != null && !isRecord(args))
     throw caseError({ id }, "Its args are not an object.", "Pass { name: value }.");
   const copy = (value: unknown, name: string): ReturnType<typeof fromCode> =>
@@ -146,6 +146,7 @@ function caseFromCode(
   return { ...values, expect: expect === undefined ? undefined : toJson(copy(expect, "expect")) };
 }
 
+/** Wraps the user's `score()`, so that it gives a number from 0 to 1 or throws a clear error. */
 function checkedScorer(score: (data: unknown) => unknown, id: string | number): Scorer {
   return async (data) => {
     let answer: unknown;

@@ -1,3 +1,4 @@
+// The entry point `slotwise/eval`. To follow an evaluation, start at pipeline.ts.
 export { type CacheOptions, cachedModel } from "./cache/cached-model.js";
 export { type EvaluateOptions, evaluate } from "./evaluate-execution.js";
 export type {

@@ -1,4 +1,6 @@
-// A whole evaluation: check the cases, run each version, and put the report together.
+// The steps of every evaluation: check the cases (cases/), run each version on them (run/), score
+// the results (score/), sum them up (metrics/) and, if there are two versions, reach a verdict
+// (verdict/compare.ts).
 import { fail, type PromptError } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
 import { fillMissingRuns, measure, type VersionRun } from "./metrics/measure.js";
@@ -18,25 +20,27 @@ export interface EvaluationOptions extends SessionOptions {
   readonly against?: PromptVersion;
   /** Only the first cases are run, though all are checked. */
   readonly limit?: number;
-  /** Gets all that is wrong with the cases, even if that is nothing, and throws to refuse them. */
+  /** Called with every problem in the cases, even if there are none. It throws to stop the run. */
   refuse?(problems: readonly PromptError[]): void;
   /** Called once the cases are known to be valid, before the first request. */
   onStart?(forecast: Forecast): void;
 }
 
+/** Evaluates one version, or compares two. Nothing is sent until every case is valid. */
 export async function runEvaluation(
   version: PromptVersion,
-  written: readonly CheckedCase[],
+  parsedCases: readonly CheckedCase[],
   options: EvaluationOptions,
 ): Promise<EvalReport> {
   const { against, repeat, refuse = throwCaseErrors } = options;
   const session = new EvalSession({ ...options, isComparison: against !== undefined });
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
-  // Both versions are scored by the evaluated one's shape: a choice that the other lacks is a case that it gets wrong.
-  const cases = checkCases(version.draft, written, report).slice(0, options.limit);
-  const rehearsal = await session.dryRun(version, cases, report);
-  const oldRehearsal =
+  // Both versions are scored against the evaluated version's output. If the other version lacks a
+  // choice that a case expects, it gets that case wrong.
+  const cases = checkCases(version.draft, parsedCases, report).slice(0, options.limit);
+  const dryRun = await session.dryRun(version, cases, report);
+  const oldDryRun =
     against && problems.length === 0
       ? await session.dryRun(against, cases, report, against.name)
       : undefined;
@@ -45,13 +49,13 @@ export async function runEvaluation(
     fail("invalid-case", "There are no cases.", "Give at least one, with an input and an expect.");
   options.onStart?.(session.forecast);
 
-  const run = async (one: PromptVersion, rehearsed: DryRun): Promise<VersionRun> => ({
-    version: one,
-    dryRun: rehearsed,
-    runs: fillMissingRuns(await session.run(one, cases), repeat),
+  const runVersion = async (version: PromptVersion, dryRun: DryRun): Promise<VersionRun> => ({
+    version,
+    dryRun,
+    runs: fillMissingRuns(await session.run(version, cases), repeat),
   });
-  const evaluated = await run(version, rehearsal);
-  const old = against && oldRehearsal && (await run(against, oldRehearsal));
+  const evaluated = await runVersion(version, dryRun);
+  const old = against && oldDryRun && (await runVersion(against, oldDryRun));
   return buildReport({ cases, evaluated, old, repeat }, session);
 }
 
@@ -62,6 +66,7 @@ interface Results {
   readonly repeat: number;
 }
 
+/** The report of the evaluated version, with its comparison to `old` if there is one. */
 export function buildReport(
   { cases, evaluated, old, repeat }: Results,
   { calls, stopped }: EvalSession,

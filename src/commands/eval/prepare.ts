@@ -1,5 +1,4 @@
 // Checks every case against the prompt before anything is sent.
-
 import { attempt, PromptError, type Report } from "../../core/errors.js";
 import { isRecord, type Json } from "../../core/json.js";
 import { allowsNull, alternatives, type Shape } from "../../output/shape/shape.js";
@@ -25,7 +24,10 @@ export interface CheckedCase extends ParsedCase {
   readonly scorer?: Scorer;
 }
 
-/** The cases whose ids are their own, and whose `expect` the output can hold. The others are reported. */
+/**
+ * Compiles what each case expects. A case is reported and left out if it repeats an id, or expects
+ * something that the output cannot hold.
+ */
 export function checkCases(
   draft: Draft,
   cases: readonly CheckedCase[],
@@ -33,13 +35,11 @@ export function checkCases(
 ): CheckedCase[] {
   const seen = new Map<string, ParsedCase>();
   const check = (one: CheckedCase): CheckedCase => {
-    const twin = seen.get(String(one.id));
-    if (twin)
-      throw caseError(
-        one,
-        `${twin.at ? `The case on line ${twin.at.line}` : "An earlier case"} has the same id.`,
-        "Give each case its own.",
-      );
+    const duplicate = seen.get(String(one.id));
+    if (duplicate) {
+      const other = duplicate.at ? `The case on line ${duplicate.at.line}` : "An earlier case";
+      throw caseError(one, `${other} has the same id.`, "Give each case its own.");
+    }
     seen.set(String(one.id), one);
     if (one.scorer) return one;
     const { shape } = withCaseContext(one, () => contractOf(new Resolver(withValues(draft, one))));
@@ -70,7 +70,10 @@ function expectationFor(shape: Shape, one: ParsedCase): Expectation {
   }
 }
 
-/** The request of a draft that has a case's values. `version` names the prompt, where two are compared. */
+/**
+ * Renders a draft that has a case's values, and throws if the request cannot be sent. `version`
+ * names the prompt in the error, where two are compared.
+ */
 export function renderCase(draft: Draft, one: ParsedCase, version?: string): Rendering {
   const rendering = withCaseContext(one, () => renderRequest(draft));
   const { resolver, plan } = rendering;
@@ -84,6 +87,7 @@ export function renderCase(draft: Draft, one: ParsedCase, version?: string): Ren
   );
 }
 
+/** Runs `work`, and adds the case's id and location to any error. */
 function withCaseContext<T>(one: ParsedCase, work: () => T): T {
   try {
     return work();

@@ -24,8 +24,8 @@ export function waitingOutRateLimits(model: Model): Model {
           return;
         } catch (error) {
           const waitMs = error instanceof PromptError ? error.retryAfterMs : undefined;
-          if (hasBegun || waitMs === undefined || waitMs > MAX_WAIT_MS || waits === MAX_RETRIES)
-            throw error;
+          const isShortWait = waitMs !== undefined && waitMs <= MAX_WAIT_MS;
+          if (hasBegun || !isShortWait || waits === MAX_RETRIES) throw error;
           await sleep(waitMs, signal);
         }
       }

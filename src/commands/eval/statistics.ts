@@ -4,7 +4,7 @@ import type { Interval, Verdict } from "./types.js";
 const Z_95 = 1.959963984540054;
 const SIGNIFICANCE = 0.05;
 
-/** Six wins and no loss is the least that reaches significance. */
+/** The fewest differing cases that can give a verdict: six wins and no loss give p = 1/32. */
 export const FEWEST_TO_TELL = 6;
 
 export const sum = (values: readonly number[]): number =>
@@ -36,14 +36,18 @@ export function differenceInterval(groups: readonly (readonly number[])[]): Inte
   return [Math.max(-1, centre - half), Math.min(1, centre + half)];
 }
 
-/** Steps from no difference to the largest. The first holds every fraction up to twelfths exactly. */
+/**
+ * The exact test rounds each difference to a whole number of steps, where the largest difference
+ * has this many. The finest grid that is fast enough is used. The first is exact for every fraction
+ * up to twelfths.
+ */
 const GRIDS = [27_720, 2520, 120];
 /** About a tenth of a second. */
 const MAX_ADDITIONS = 60_000_000;
 
 /**
- * The two-sided p of a sign-flip test: the chance of a sum this far from zero, if each difference were as likely to
- * have the other sign. For passes and failures this is McNemar's exact test.
+ * The two-sided p of a sign-flip test: the chance of a sum this far from zero, if each difference
+ * were as likely to have the other sign. For passes and failures this is McNemar's exact test.
  */
 export function signFlipTest(differences: readonly number[]): number {
   const changes = differences.filter((one) => one !== 0);
@@ -61,6 +65,7 @@ export function signFlipTest(differences: readonly number[]): number {
   return normalTails(Math.abs(sum(changes)) / Math.sqrt(sum(changes.map((one) => one ** 2))));
 }
 
+/** `unclear` unless p is below 0.05, and otherwise the direction of the difference. */
 export function verdictOf(difference: number, p: number): Verdict {
   if (p >= SIGNIFICANCE) return "unclear";
   return difference > 0 ? "better" : "worse";
@@ -76,7 +81,7 @@ function toIntegerSteps(changes: readonly number[], grid: number): number[] {
 const greatestCommonDivisor = (a: number, b: number): number =>
   b === 0 ? a : greatestCommonDivisor(b, a % b);
 
-/** The chance that the weights picked by a coin add up to no more than `limit`. */
+/** The chance that the weights add up to at most `limit`, if a coin toss includes each one. */
 function chanceOfAtMost(limit: number, weights: readonly number[]): number {
   const chances = new Float64Array(limit + 1);
   chances[0] = 1;

@@ -1,4 +1,4 @@
-// What an evaluation takes and gives. The report is plain data, and is what `--format json` stores.
+// What an evaluation takes and gives. The report is plain data, and is also its stored JSON.
 import type { Issue } from "../../core/errors.js";
 import type { Json } from "../../core/json.js";
 import type { PromptRecord, Trimmed, Usage } from "../../core/model.js";
@@ -84,7 +84,9 @@ export interface Measurement {
   readonly passRate: number;
   readonly fields: Readonly<Record<string, number>>;
   readonly confusion: readonly Confusion[];
-  /** Includes cached replies. In a comparison, it covers the cases that failed in neither version. */
+  /**
+   * Includes cached replies. In a comparison, it covers the cases that failed in neither version.
+   */
   readonly usage: Usage;
   /** The time of one request. Cached ones do not count, so it is `null` where all were cached. */
   readonly time: { readonly medianMs: number; readonly p95Ms: number } | null;
@@ -115,7 +117,7 @@ export interface Comparison extends Measurement {
   readonly interval: Interval;
   /** Of this version's pass rate, by Wilson. */
   readonly passInterval: Interval;
-  /** Of a two-sided sign-flip test. It cannot be below 0.05 with fewer than six cases that differ. */
+  /** Of a two-sided sign-flip test. It cannot be below 0.05 unless six or more cases differ. */
   readonly p: number;
   readonly verdict: Verdict;
   /**

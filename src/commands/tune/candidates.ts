@@ -1,5 +1,5 @@
-// A candidate is an edited text of the file, loaded as any file is. What is tested is therefore what is written.
-
+// Makes the candidates. Each is an edited text of the file, loaded as any file is, so that what is
+// tested is what is written.
 import { attempt } from "../../core/errors.js";
 import type { Disk } from "../../loader/disk/disk.js";
 import { type Document, openDocument } from "../../loader/document.js";
@@ -18,7 +18,7 @@ import { type CheckedCase, renderCase } from "../eval/prepare.js";
 import type { PromptVersion } from "../eval/run/session.js";
 import { type EditedFile, editPrompt, listedExamples, type PromptChanges } from "./edit.js";
 import { adaptToFormat, type WorkedExample } from "./examples.js";
-import { inSendingOrder } from "./order.js";
+import { inSendingOrder } from "./pick.js";
 
 /** All that a candidate chooses, beside which examples it adds. */
 export interface PromptStyle {
@@ -48,7 +48,10 @@ export interface TunedFile {
   load(document: Document): Draft;
 }
 
-/** Unless a cap is given, a prompt grows by no more, so that a short one still fits a context of 2,048 tokens. */
+/**
+ * Without a cap, a prompt grows by at most this many tokens, so that a short one still fits a
+ * context of 2,048.
+ */
 const DEFAULT_GROWTH = 1700;
 
 export function ownExamples({ layers }: Draft): readonly Value[] {
@@ -94,26 +97,35 @@ export class Candidates {
     return this.#counter.count(JSON.stringify([toJson(input), output])) <= room / 2;
   }
 
-  /** With as many of the examples, from the first, as the cap allows. `undefined` where it cannot be made. */
+  /**
+   * Makes a candidate with as many of the first examples as the cap allows, or returns `undefined`
+   * if it cannot be made.
+   */
   make(style: PromptStyle, offered: readonly WorkedExample[]): Candidate | undefined {
     const bare = this.#build({ ...style, asTurns: false }, []);
     const ranked = offered.flatMap((example) => (bare && adaptToFormat(bare.draft, example)) ?? []);
     const whole = this.#build(style, ranked);
     if (whole && whole.tokens <= this.maxTokens) return whole;
-    // One that cannot be made may be past the prompt's own budget, and fit with fewer examples.
-    let [fits, exceeds] = [-1, ranked.length];
+    // Binary search for the most examples that fit. A candidate that cannot be built may exceed the
+    // prompt's own budget, and so may also fit with fewer.
+    let fits = -1;
+    let exceeds = ranked.length;
     let best: Candidate | undefined;
     while (exceeds - fits > 1) {
       const count = Math.floor((fits + exceeds) / 2);
       const candidate = this.#build(style, ranked.slice(0, count));
-      if (candidate && candidate.tokens <= this.maxTokens) [fits, best] = [count, candidate];
-      else exceeds = count;
+      if (candidate && candidate.tokens <= this.maxTokens) {
+        fits = count;
+        best = candidate;
+      } else {
+        exceeds = count;
+      }
     }
     return best;
   }
 
   #build(style: PromptStyle, examples: readonly WorkedExample[]): Candidate | undefined {
-    // A style that this prompt cannot have, such as a native schema of an open map, is no candidate.
+    // A style that this prompt cannot have, such as a native schema of an open map, is skipped.
     return attempt(
       () => {},
       () => {

@@ -56,12 +56,17 @@ export function editPrompt(
 
 const promptOf = ({ document, key }: EditedFile): Dict => selectPrompt(document, key) as Dict;
 
-/** The map that has the slot, among the prompt and these blocks of it. The last one wins, as in loading. */
+/**
+ * The map that holds a slot: the prompt itself, or one of its `blocks`. The last one wins, as it
+ * does in loading.
+ */
 function findSlotParent(prompt: Dict, slot: string, blocks: readonly string[]): Dict | undefined {
-  const holders = [...prompt.entries].flatMap(([name, { value }]) =>
-    name === slot ? [prompt] : blocks.includes(name) && child(value, slot) ? [value as Dict] : [],
-  );
-  return holders.at(-1);
+  let parent: Dict | undefined;
+  for (const [name, { value }] of prompt.entries) {
+    if (name === slot) parent = prompt;
+    else if (blocks.includes(name) && child(value, slot)) parent = value as Dict;
+  }
+  return parent;
 }
 
 /** The examples as the file itself lists them, where more can be added after them. */
@@ -69,53 +74,60 @@ export function listedExamples(file: EditedFile): {
   items?: readonly Value[];
   comments: readonly string[];
 } {
-  const holder = findSlotParent(promptOf(file), "examples", EXECUTION_BLOCKS);
-  const value = child(holder, "examples");
-  if (!holder || !value) return { comments: [] };
-  const spot = locateEntry(holder, "examples");
+  const parent = findSlotParent(promptOf(file), "examples", EXECUTION_BLOCKS);
+  const value = child(parent, "examples");
+  if (!parent || !value) return { comments: [] };
+  const position = locateEntry(parent, "examples");
   const list = child(value, TURNS) ?? value;
-  const isElsewhere = !spot.entry || (list.origin?.span?.start ?? 0) < spot.entry.start;
+  const isElsewhere = !position.entry || (list.origin?.span?.start ?? 0) < position.entry.start;
   const items = isElsewhere || child(list, "$verbatim") ? undefined : itemsOf(list);
-  return { items, comments: commentsIn(spot, value) };
+  return { items, comments: commentsIn(position, value) };
 }
 
 function withExamples(file: EditedFile, change: ExamplesChange): Document | undefined {
   const prompt = promptOf(file);
-  const holder = findSlotParent(prompt, "examples", EXECUTION_BLOCKS) ?? prompt;
-  const spot = locateEntry(holder, "examples");
+  const parent = findSlotParent(prompt, "examples", EXECUTION_BLOCKS) ?? prompt;
+  const position = locateEntry(parent, "examples");
   const listed = listedExamples(file);
   const kept = change.keepsListed ? (listed.items ?? []) : [];
-  const list = flowList(
-    [
-      ...kept.map((item) => sourceTextOf(spot, item)),
-      ...change.added.map((item) => writeJson(item)),
-    ],
-    spot.indent,
-  );
-  const written = spot.isFlow
-    ? change.asTurns
-      ? `{ "${TURNS}": ${list} }`
-      : list
-    : blockExamples(spot, change);
+  const written = position.isFlow
+    ? flowExamples(position, kept, change)
+    : blockExamples(position, change);
   if (!listed.comments.every((comment) => written.includes(comment))) return undefined;
-  const text = spot.isFlow ? withInline(spot, "examples", written) : withLines(spot, written);
+  const text = position.isFlow
+    ? withInline(position, "examples", written)
+    : withLines(position, written);
   const items = [...kept, ...change.added].map(toJson);
   return parseIfOnlyChange(
     file,
     text,
-    holder,
+    parent,
     "examples",
     change.asTurns ? { [TURNS]: items } : items,
   );
 }
 
-/** The entry alone goes through `yaml`'s document API, which would also restyle the rest of the file. */
+/** The value of `examples` in brackets, for JSON or a YAML flow map. */
+function flowExamples(
+  position: EntryPosition,
+  kept: readonly Value[],
+  { added, asTurns }: ExamplesChange,
+): string {
+  const keptItems = kept.map((item) => sourceTextOf(position, item));
+  const list = flowList([...keptItems, ...added.map((item) => writeJson(item))], position.indent);
+  return asTurns ? `{ "${TURNS}": ${list} }` : list;
+}
+
+/**
+ * The `examples` entry in block style. Only this entry goes through `yaml`'s document API, which
+ * would otherwise restyle the rest of the file.
+ */
 function blockExamples(
-  spot: EntryPosition,
+  position: EntryPosition,
   { keepsListed, added, asTurns }: ExamplesChange,
 ): string {
   const { isMap, isScalar, isSeq, parseDocument, visit, YAMLSeq } = loadYaml();
-  const entry = parseDocument<YAMLMap, false>(keepsListed ? entryLines(spot) : "examples:", {
+  const entry = parseDocument<YAMLMap, false>(keepsListed ? entryLines(position) : "examples:", {
     intAsBigInt: true,
   });
   const value: unknown = entry.get("examples", true);
@@ -165,7 +177,10 @@ function fitsOnALine(value: Value | undefined): boolean {
   return text.length <= MAX_FLOW_OUTPUT_LENGTH && !text.includes("\\");
 }
 
-/** Inside the output where the file has it. An output of a parent, or one that is shared, gets a dotted key. */
+/**
+ * Sets a key inside the output, if this file has the output. An inherited or shared output gets a
+ * dotted key instead, such as `output.$native`.
+ */
 function withOutputKey(
   file: EditedFile,
   name: string,
@@ -180,10 +195,10 @@ function withOutputKey(
   );
   const output = child(prompt, slot) ?? child(inBlock, "output");
   const set = (map: Dict, key: string): Document | undefined => {
-    const spot = locateEntry(map, key);
+    const position = locateEntry(map, key);
     return parseIfOnlyChange(
       file,
-      withInline(spot, key, spot.isFlow ? JSON.stringify(value) : String(value)),
+      withInline(position, key, position.isFlow ? JSON.stringify(value) : String(value)),
       map,
       key,
       value,
@@ -198,7 +213,10 @@ function withOutputKey(
   );
 }
 
-/** The text as a document, if it differs from the file in this one entry. An anchor could carry an edit elsewhere. */
+/**
+ * Parses the edited text, if it differs from the file in this one entry only. A YAML anchor could
+ * carry the edit to other places.
+ */
 function parseIfOnlyChange(
   file: EditedFile,
   text: string,
@@ -210,11 +228,11 @@ function parseIfOnlyChange(
   const [path] = places;
   if (!path || places.length > 1) return undefined;
   const wanted = toJson(file.document.root);
-  const holder = path.reduce<Json | undefined>(
+  const parent = path.reduce<Json | undefined>(
     (node, step) => (isRecord(node) ? node[step] : undefined),
     wanted,
   );
-  setOwn(holder as JsonObject, key, value);
+  setOwn(parent as JsonObject, key, value);
   const edited = attempt(
     () => {},
     () => file.parse(text),

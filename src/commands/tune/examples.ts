@@ -1,5 +1,4 @@
-// Turns cases into worked examples, and names what each one teaches.
-
+// Turns cases into worked examples, and lists the features of each one's output.
 import { getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../core/json.js";
 import { type Contract, parseNow } from "../../output/parse/parser.js";
 import { writeReply } from "../../output/parse/write-reply.js";
@@ -15,10 +14,11 @@ import type { Expectation } from "../eval/score/kinds.js";
 import { partnersOf } from "../eval/score/lists.js";
 
 export interface WorkedExample {
+  /** The case that it was made from. */
   readonly source: CheckedCase;
   readonly input: Value;
   readonly output: Json;
-  /** What it shows, such as `intent=refund` or `city is absent`. */
+  /** What its output demonstrates, such as `.intent=refund` or `.city is absent`. */
   readonly features: readonly string[];
   /** Its first choice outside a list, if the output has one. */
   readonly label: string | undefined;
@@ -28,8 +28,9 @@ const contractFor = (draft: Draft, one: CheckedCase): Contract =>
   contractOf(new Resolver(withValues(draft, one)));
 
 /**
- * The case's labels, completed by `passing`, a reply that met them. Without one, a case that leaves out a required
- * field gives no example: a model copies what its examples lack.
+ * Makes an example from a case's expected values. `passing` is a reply that passed the case, and
+ * supplies the fields that the case leaves out. Without it, a case that lacks a required field
+ * gives no example, because a model omits what its examples omit.
  */
 export function makeExample(
   one: CheckedCase,
@@ -53,7 +54,10 @@ export function makeExample(
   };
 }
 
-/** For each lesson, the share of these runs that should have shown it and did not, less those that did so wrongly. */
+/**
+ * For each feature, the share of these runs that should have had it and did not, minus the share
+ * that had it wrongly.
+ */
 export function featureDeficits(
   runs: ReadonlyMap<CheckedCase, ScoredResult>,
   draft: Draft,
@@ -70,10 +74,10 @@ export function featureDeficits(
 
 export function addToCounts(
   amounts: Map<string, number>,
-  lessons: readonly string[],
+  features: readonly string[],
   amount: number,
 ): void {
-  for (const lesson of lessons) amounts.set(lesson, (amounts.get(lesson) ?? 0) + amount);
+  for (const feature of features) amounts.set(feature, (amounts.get(feature) ?? 0) + amount);
 }
 
 /** The example as this draft's format can write it, if it can. */
@@ -97,16 +101,16 @@ function completeFromReply({ value, isLiteral, fields, items }: Expectation, rep
   return isLiteral ? value : reply;
 }
 
-/** The value as a reply could give it: in the shape's order, and without its nulls if they cannot be written. */
+/**
+ * The value as a reply could give it: in the shape's order, and without its nulls if the format
+ * cannot write them.
+ */
 function asReply(value: Json, contract: Contract): Json | undefined {
   const ordered = inShapeOrder(contract.shape, value);
   if (writeReply(ordered, contract).problem === undefined) return ordered;
   const { coerced } = parseNow(JSON.stringify(ordered), contract);
-  return contract.format &&
-    coerced !== undefined &&
-    writeReply(coerced, contract).problem === undefined
-    ? coerced
-    : undefined;
+  if (!contract.format || coerced === undefined) return undefined;
+  return writeReply(coerced, contract).problem === undefined ? coerced : undefined;
 }
 
 function fieldsOf(shape: Shape): ReadonlyMap<string, Shape> {

@@ -1,4 +1,4 @@
-// Picks the examples that teach the most.
+// Picks the examples that teach the most, and puts them in the order in which they are sent.
 import { writeJson } from "../../value/write-json.js";
 import type { CheckedCase } from "../eval/prepare.js";
 import { sum } from "../eval/statistics.js";
@@ -10,21 +10,24 @@ export interface PickOptions {
   readonly kept?: readonly WorkedExample[];
   /** The cases that the prompt got wrong. */
   readonly mistakes: ReadonlySet<CheckedCase>;
-  /** Whether, of equals, the longer input goes first. It shows more wording, and leaves room for fewer examples. */
+  /**
+   * Whether a longer input wins a tie. It shows more wording, but leaves room for fewer examples.
+   */
   readonly prefersLong?: boolean;
 }
 
 const lengthOf = ({ input }: WorkedExample): number => writeJson(input).length;
 
 /**
- * In the order of their worth: first what shows a new label, then mistakes, then what keeps the labels in balance.
- * Mistakes are often the odd cases, so no more than two in three are picked for being one.
+ * Picks greedily, best first: examples with a feature that is not yet shown, then the prompt's
+ * mistakes, then examples that keep the features balanced. Mistakes are often unusual cases, so at
+ * most two in three examples are picked for being one.
  */
 export function pickExamples(
   offered: readonly WorkedExample[],
-  picking: PickOptions,
+  options: PickOptions,
 ): WorkedExample[] {
-  const { count, kept = [], mistakes, prefersLong } = picking;
+  const { count, kept = [], mistakes, prefersLong } = options;
   const ordered = prefersLong ? offered.toSorted((a, b) => lengthOf(b) - lengthOf(a)) : offered;
   const picked: WorkedExample[] = [];
   const timesShown = new Map<string, number>();
@@ -37,20 +40,40 @@ export function pickExamples(
   kept.forEach(take);
   while (picked.length < count && left.size > 0) {
     const wantsMistake =
-      picked.filter(({ source: from }) => mistakes.has(from)).length < (2 * count) / 3;
+      picked.filter(({ source }) => mistakes.has(source)).length < (2 * count) / 3;
     const ranked = [...left.values()].map((example) => {
-      const times = example.features.map((lesson) => timesShown.get(lesson) ?? 0);
+      const times = example.features.map((feature) => timesShown.get(feature) ?? 0);
       return {
         example,
-        news: times.filter((one) => one === 0).length,
+        newFeatures: times.filter((one) => one === 0).length,
         isMistake: Number(wantsMistake && mistakes.has(example.source)),
-        staleness: sum(times) / Math.max(1, times.length),
+        meanTimesShown: sum(times) / Math.max(1, times.length),
       };
     });
     const [best] = ranked.sort(
-      (a, b) => b.news - a.news || b.isMistake - a.isMistake || a.staleness - b.staleness,
+      (a, b) =>
+        b.newFeatures - a.newFeatures ||
+        b.isMistake - a.isMistake ||
+        a.meanTimesShown - b.meanTimesShown,
     );
     if (best) take(best.example);
   }
   return picked;
+}
+
+/**
+ * Orders examples in rounds, each with the labels in the same order: a small model chooses better
+ * after that than after a mix. It also favours its last examples, so the full rounds and the best
+ * ranked examples come last.
+ */
+export function inSendingOrder(ranked: readonly WorkedExample[]): WorkedExample[] {
+  const timesShown = new Map<string, number>();
+  const placed = ranked.map((example) => {
+    const { label = "" } = example;
+    addToCounts(timesShown, [label], 1);
+    return { example, label, round: timesShown.get(label) ?? 0 };
+  });
+  return placed
+    .sort((a, b) => b.round - a.round || (a.label < b.label ? -1 : 1))
+    .map(({ example }) => example);
 }

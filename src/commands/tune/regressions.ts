@@ -26,7 +26,7 @@ export function findRegressions({ rows, against }: EvalReport): Regression[] {
   return rows.filter((row, index) => isRegression(against?.rows[index], row));
 }
 
-/** Runs one case that the test does not have. The file is asked only if the winner fails. */
+/** Runs one case from outside the test. The unchanged file is run only if the winner fails. */
 export async function checkForRegression(
   one: CheckedCase,
   { current, winner }: Record<"current" | "winner", Candidate>,

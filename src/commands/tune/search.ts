@@ -12,6 +12,7 @@ export interface SearchSetup {
   readonly trials: Trials;
   /** The cases that may become examples. */
   readonly pool: readonly CheckedCase[];
+  /** The cases on which candidates are compared. */
   readonly choose: readonly CheckedCase[];
   onStage(stage: string): void;
 }
@@ -20,7 +21,10 @@ export interface SearchSetup {
 const FIRST_EXAMPLES = { fewest: 8, most: 16 };
 const MAX_EXAMPLES = 48;
 const MAX_EXCHANGES = 12;
-/** Shares of the runs that are left. Where examples must be completed by the model, it takes longer to find some. */
+/**
+ * The share of the runs that each stage may use. The probe may use `probeToComplete` where replies
+ * must complete the examples, since it then takes longer to find enough.
+ */
 const SHARES = { probe: 0.08, probeToComplete: 0.3, styles: 0.22, mistakes: 0.1, sizes: 0.33 };
 const MIN_RUNS_PER_STYLE = 7;
 /** The probe's first step, after which it sees whether it has enough. */
@@ -37,7 +41,8 @@ class Search {
 
   constructor(setup: SearchSetup) {
     this.#setup = setup;
-    for (const one of setup.pool) this.#offer(makeExample(one, setup.candidates.current.draft));
+    for (const one of setup.pool)
+      this.#addExample(makeExample(one, setup.candidates.current.draft));
   }
 
   async run(): Promise<Candidate> {
@@ -48,20 +53,19 @@ class Search {
     await this.#probe(runs);
 
     onStage("trying styles");
-    const labels = new Set([...this.#examples.values()].flatMap(({ features: lessons }) => lessons))
-      .size;
+    const labels = new Set([...this.#examples.values()].flatMap(({ features }) => features)).size;
     const count = Math.min(FIRST_EXAMPLES.most, Math.max(FIRST_EXAMPLES.fewest, labels));
     const first = pickExamples([...this.#examples.values()], {
       count,
       mistakes: this.#mistakesOf(current),
     });
-    const allowance = first.length === 0 ? trials.runsLeft : Math.floor(runs * SHARES.styles);
+    const runBudget = first.length === 0 ? trials.runsLeft : Math.floor(runs * SHARES.styles);
     const entrants = this.#entrants([
       current,
       ...this.#styles().map((style) => candidates.make(style, first)),
     ]);
-    const affordable = entrants.slice(0, Math.max(2, Math.floor(allowance / MIN_RUNS_PER_STYLE)));
-    const ranking = await trials.race(affordable, choose, allowance);
+    const affordable = entrants.slice(0, Math.max(2, Math.floor(runBudget / MIN_RUNS_PER_STYLE)));
+    const ranking = await trials.race(affordable, choose, runBudget);
 
     const [leader = current] = ranking;
     // Where the file itself leads, more examples may still overtake it.
@@ -71,7 +75,10 @@ class Search {
     return parent ? this.#resize(leader, parent, runnerUp) : leader;
   }
 
-  /** Races the leader against larger sets than the parent's, or against smaller ones where that makes no mistake. */
+  /**
+   * Races the leader against candidates with more examples than `parent`, or with fewer if `parent`
+   * makes no mistakes.
+   */
   async #resize(
     leader: Candidate,
     parent: Candidate,
@@ -82,7 +89,10 @@ class Search {
     const kept = parent.examples;
     const style = this.#withSchemaIfNeeded(parent);
     const otherStyle = runnerUp && this.#withSchemaIfNeeded(runnerUp);
-    const sized = (inStyle: PromptStyle | undefined, picking: PickOptions): Candidate | undefined =>
+    const withExamples = (
+      inStyle: PromptStyle | undefined,
+      picking: PickOptions,
+    ): Candidate | undefined =>
       inStyle && candidates.make(inStyle, pickExamples([...this.#examples.values()], picking));
     const race = (others: readonly (Candidate | undefined)[]): Promise<Candidate[]> =>
       trials.race(
@@ -94,18 +104,21 @@ class Search {
     if (mistakes.size === 0) {
       onStage("trying fewer examples");
       const [best = leader] = await race(
-        [0, Math.ceil(kept.length / 2)].map((count) => sized(style, { count, mistakes })),
+        [0, Math.ceil(kept.length / 2)].map((count) => withExamples(style, { count, mistakes })),
       );
       return best;
     }
     onStage("trying more examples");
     const full = [
-      sized(style, { count: MAX_EXAMPLES, kept, mistakes }),
+      withExamples(style, { count: MAX_EXAMPLES, kept, mistakes }),
       // Mistakes can crowd out the usual cases, so one set is picked without regard to them.
-      sized(style, { count: MAX_EXAMPLES, mistakes: new Set(), prefersLong: true }),
-      sized(otherStyle, { count: MAX_EXAMPLES, kept, mistakes }),
+      withExamples(style, { count: MAX_EXAMPLES, mistakes: new Set(), prefersLong: true }),
+      withExamples(otherStyle, { count: MAX_EXAMPLES, kept, mistakes }),
     ];
-    const ranking = await race([...full, sized(style, { count: 2 * kept.length, kept, mistakes })]);
+    const ranking = await race([
+      ...full,
+      withExamples(style, { count: 2 * kept.length, kept, mistakes }),
+    ]);
     const [best = leader] = ranking;
     await trials.run(best, choose);
     // A full set has the most to gain from a better mix, even where a smaller one is ahead.
@@ -116,8 +129,8 @@ class Search {
   }
 
   /**
-   * A model that makes up labels goes on doing so with more examples, too seldom for a race to show it.
-   * A schema rules that out, where the server has kept to one.
+   * Turns on the native schema if the model made up labels and the server enforces schemas. With
+   * more examples the model still makes them up, but too seldom for a race to show it.
    */
   #withSchemaIfNeeded({ style, examples }: Candidate): PromptStyle {
     const { trials } = this.#setup;
@@ -128,8 +141,8 @@ class Search {
       (one) => one.style.format === "json" && !trials.isRefused(one),
     );
     const isNeeded = inJson.some((one) => one.examples.length > 0 && !isReadable(one));
-    const isKeptTo = inJson.some((one) => one.style.native && isReadable(one));
-    return isNeeded && isKeptTo ? { ...style, native: true } : style;
+    const isEnforced = inJson.some((one) => one.style.native && isReadable(one));
+    return isNeeded && isEnforced ? { ...style, native: true } : style;
   }
 
   /** Exchanges a few examples at a time, and keeps each exchange that does better. */
@@ -138,21 +151,24 @@ class Search {
     await trials.run(start, choose);
     const mistakes = await this.#findMistakes(start);
     const exchanger = new Exchanger([...this.#examples.values()], mistakes);
-    let holder = start;
+    let incumbent = start;
     onStage("exchanging examples");
     for (let round = 0; round < MAX_EXCHANGES && trials.runsLeft >= choose.length; round++) {
-      if (this.#mistakesOf(holder, choose).size === 0) break;
+      if (this.#mistakesOf(incumbent, choose).size === 0) break;
       const examples = exchanger.next(
-        holder.examples,
-        featureDeficits(trials.runsOf(holder), holder.draft),
+        incumbent.examples,
+        featureDeficits(trials.runsOf(incumbent), incumbent.draft),
       );
-      const challenger = candidates.make(holder.style, examples);
-      if (challenger && (await trials.beats(challenger, holder, choose))) holder = challenger;
+      const challenger = candidates.make(incumbent.style, examples);
+      if (challenger && (await trials.beats(challenger, incumbent, choose))) incumbent = challenger;
     }
-    return holder;
+    return incumbent;
   }
 
-  /** Runs the file as it is on some of the pool, for its mistakes and for replies that complete examples. */
+  /**
+   * Runs the unchanged file on some of the pool, to find its mistakes and to get passing replies
+   * that complete examples.
+   */
   async #probe(runs: number): Promise<void> {
     const { candidates, trials, pool } = this.#setup;
     const usable = pool.filter(({ input }) => input);
@@ -168,7 +184,10 @@ class Search {
     );
   }
 
-  /** The likeliest first: they go on where scores are equal, and are kept where the runs do not reach all. */
+  /**
+   * The styles to try, the likeliest first. Earlier ones win ties, and are kept if there are too
+   * few runs for all.
+   */
   #styles(): PromptStyle[] {
     const { current } = this.#setup.candidates;
     const turns: PromptStyle = { ...current.style, asTurns: true };
@@ -184,11 +203,14 @@ class Search {
     ];
   }
 
-  /** Runs it on cases of the pool that it neither shows nor has run. Gives all of its mistakes so far. */
+  /**
+   * Runs a candidate on cases of the pool that it neither shows nor has run. Returns all of its
+   * mistakes so far.
+   */
   async #findMistakes(candidate: Candidate): Promise<Set<CheckedCase>> {
     const { trials, pool, onStage } = this.#setup;
     onStage("finding more mistakes");
-    const shown = new Set(candidate.examples.map(({ source: from }) => from));
+    const shown = new Set(candidate.examples.map(({ source }) => source));
     const unseen = pool.filter(
       (one) => one.input && !shown.has(one) && !trials.runsOf(candidate).has(one),
     );
@@ -204,24 +226,26 @@ class Search {
     await trials.run(candidate, cases);
     for (const one of cases) {
       const run = trials.runsOf(candidate).get(one);
-      if (run?.outcome === "passed") this.#offer(makeExample(one, candidates.current.draft, run));
+      if (run?.outcome === "passed")
+        this.#addExample(makeExample(one, candidates.current.draft, run));
     }
   }
 
-  #offer(example: WorkedExample | undefined): void {
+  #addExample(example: WorkedExample | undefined): void {
     if (example && this.#setup.candidates.hasRoomFor(example))
       this.#examples.set(example.source, example);
   }
 
-  /** Among the given cases, or else among all that it has run. */
+  /** The candidate's mistakes among the given cases, or else among all that it has run. */
   #mistakesOf(candidate: Candidate, cases?: readonly CheckedCase[]): Set<CheckedCase> {
     const runs = this.#setup.trials.runsOf(candidate);
-    // A case that got no reply is no mistake that an example could mend.
+    // A case that got no reply is no mistake that an example could fix.
     const isMistake = (one: CheckedCase): boolean =>
       ["wrong", "unreadable"].includes(runs.get(one)?.outcome ?? "");
     return new Set((cases ?? [...runs.keys()]).filter(isMistake));
   }
 
+  /** The distinct candidates that could be made and fit the cap on tokens. */
   #entrants(made: readonly (Candidate | undefined)[]): Candidate[] {
     const { maxTokens } = this.#setup.candidates;
     return [...new Set(made)].filter(

@@ -53,7 +53,10 @@ export function locateEntry(map: Dict, name: string): EntryPosition {
   };
 }
 
-/** The value of an alias has its anchor's place, so the alias itself is looked for after the key. */
+/**
+ * Where an entry's value is written. An alias has the location of its anchor, so the alias itself
+ * is looked for after the key.
+ */
 function valuePlace(key: Value, value: Value): { valueStart: number; end: number } {
   const { source, end: keyEnd } = spanOf(key);
   const span = value.origin?.span;
@@ -63,13 +66,18 @@ function valuePlace(key: Value, value: Value): { valueStart: number; end: number
   return { valueStart: keyEnd + whole.length - alias.length, end: keyEnd + whole.length };
 }
 
-/** Sets the entry to a value that needs no indentation of its own: a scalar, or anything in a flow map. */
-export function withInline(spot: EntryPosition, name: string, written: string): string {
-  const { text, isFlow, isOneLine, indent, entry, mapEnd } = spot;
+/** Sets the entry to a value that needs no indentation: a scalar, or anything in a flow map. */
+export function withInline(position: EntryPosition, name: string, written: string): string {
+  const { text, isFlow, entry, mapEnd } = position;
   if (entry) return text.slice(0, entry.valueStart) + written + text.slice(entry.end);
-  if (!isFlow) return withLines(spot, `${name}: ${written}\n`);
-  const separator = text[mapEnd - 1] === "{" ? "" : isOneLine ? ", " : `,\n${indent}`;
-  return `${text.slice(0, mapEnd)}${separator}${JSON.stringify(name)}: ${written}${text.slice(mapEnd)}`;
+  if (!isFlow) return withLines(position, `${name}: ${written}\n`);
+  const added = `${separatorBeforeNewEntry(position)}${JSON.stringify(name)}: ${written}`;
+  return text.slice(0, mapEnd) + added + text.slice(mapEnd);
+}
+
+function separatorBeforeNewEntry({ text, mapEnd, isOneLine, indent }: EntryPosition): string {
+  if (text[mapEnd - 1] === "{") return "";
+  return isOneLine ? ", " : `,\n${indent}`;
 }
 
 /** The whole lines of an entry in a block map. */
@@ -79,9 +87,8 @@ export function entryLines({ text, entry }: EntryPosition): string {
 
 /** Puts these lines in place of the entry's, or after the block map's last. */
 export function withLines({ text, indent, entry, mapEnd }: EntryPosition, lines: string): string {
-  const [start, end] = entry
-    ? [lineStart(text, entry.start), lineEnd(text, entry.end)]
-    : [mapEnd, mapEnd];
+  const start = entry ? lineStart(text, entry.start) : mapEnd;
+  const end = entry ? lineEnd(text, entry.end) : mapEnd;
   const before = text.slice(0, start);
   const indented = lines
     .split("\n")
@@ -110,10 +117,12 @@ export function flowList(items: readonly string[], indent: string): string {
 }
 
 /** An entry's comments, which are what starts with `#` or `/` outside its keys and values. */
-export function commentsIn(spot: EntryPosition, value: Value): string[] {
-  if (!spot.entry) return [];
-  const { start, end } = spot.entry;
-  const marks = spot.text.slice(start, spot.isFlow ? end : lineEnd(spot.text, end)).split("");
+export function commentsIn(position: EntryPosition, value: Value): string[] {
+  if (!position.entry) return [];
+  const { start, end } = position.entry;
+  const marks = position.text
+    .slice(start, position.isFlow ? end : lineEnd(position.text, end))
+    .split("");
   const blank = (one: Value): void => {
     if (one.kind === "list") one.items.forEach(blank);
     else if (one.kind === "dict")
@@ -130,14 +139,14 @@ function textStart({ source: { text }, start }: Span): number {
   return text[start] === "|" || text[start] === ">" ? lineEnd(text, start + 1) : start;
 }
 
-/** The edited text with the original's BOM and line ends. A new line takes the file's first line end. */
+/**
+ * The edited text with the original's BOM and line ends. An added line ends like the first line.
+ */
 export function withLineEndsOf(original: string, edited: string): string {
   const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";
   const pieces = original.slice(bom.length).split(/(\r\n?|\n)/);
-  const [lines, ends] = [
-    pieces.filter((_, index) => index % 2 === 0),
-    pieces.filter((_, index) => index % 2 === 1),
-  ];
+  const lines = pieces.filter((_, index) => index % 2 === 0);
+  const ends = pieces.filter((_, index) => index % 2 === 1);
   const [usual = "\n"] = ends;
   const result: string[] = [];
   let place = 0;

@@ -1,11 +1,14 @@
-// Shares out the cases and the calls, before anything is sent.
+// Splits the cases into examples, choosing cases and test cases, and divides the calls among them.
 import { createHash } from "node:crypto";
 import { fail } from "../../core/errors.js";
 import type { Value } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
 import type { CheckedCase } from "../eval/prepare.js";
 
-/** Cases with the same input. Only the first is run: the others would repeat it, and count as more evidence. */
+/**
+ * Cases with the same input. Only the first is run, since the others would count the same evidence
+ * again.
+ */
 export type CaseGroup = readonly [CheckedCase, ...CheckedCase[]];
 
 export interface Split {
@@ -39,13 +42,11 @@ const FULL_PASSES = { fewest: 6, most: 14 };
 export const testRunsFor = (testSize: number): number => 2 * (testSize + 1);
 
 /** Inputs that differ only in letter case or spaces are the same input. */
-const keyOf = (value: Value | undefined): string =>
-  value
-    ? writeJson(value)
-        .normalize()
-        .toLowerCase()
-        .replace(/\s|\\[nrt]/g, "")
-    : "";
+function keyOf(value: Value | undefined): string {
+  if (!value) return "";
+  const text = writeJson(value).normalize().toLowerCase();
+  return text.replace(/\s|\\[nrt]/g, "");
+}
 
 /** Where the input is the same throughout, the arguments are what a case is about. */
 export const inputsVary = (cases: readonly CheckedCase[]): boolean =>
@@ -56,7 +57,9 @@ function groupByInput(cases: readonly CheckedCase[]): Map<string, CaseGroup> {
   const groups = new Map<string, [CheckedCase, ...CheckedCase[]]>();
   for (const one of cases) {
     const key = keyOf(inputVaries ? (one.input ?? one.args) : one.args);
-    if (!groups.get(key)?.push(one)) groups.set(key, [one]);
+    const group = groups.get(key);
+    if (group) group.push(one);
+    else groups.set(key, [one]);
   }
   return groups;
 }

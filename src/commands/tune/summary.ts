@@ -45,7 +45,7 @@ export function tuneReport(tuning: Tuning, written: boolean): TuneReport {
       choose: idsOf(split.choose),
       test: idsOf(split.test),
     },
-    examples: winner.examples.map(({ source: from }) => from.id),
+    examples: winner.examples.map(({ source }) => source.id),
     tokens: { before: current.tokens, after: winner.tokens },
     diff: diffOf(tuning),
     score: report.score,

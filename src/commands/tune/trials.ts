@@ -1,4 +1,4 @@
-// Runs candidates on cases within an allowance of runs, and races them against each other.
+// Runs candidates on cases within a budget of runs, and races them against each other.
 import type { CheckedCase } from "../eval/prepare.js";
 import type { CaseRun } from "../eval/run/run-case.js";
 import type { EvalSession } from "../eval/run/session.js";
@@ -9,7 +9,7 @@ import type { Candidate } from "./candidates.js";
 const FIRST_CASES = 4;
 
 const FINALISTS = 3;
-/** A challenger runs this many cases between two looks at whether it can still win. */
+/** A challenger runs this many cases between checks of whether it can still win. */
 const CHALLENGE_STEP = 8;
 
 const FULL_POINTS = 1e6;
@@ -30,9 +30,9 @@ export class Trials {
   readonly #session: EvalSession;
   readonly #runs = new Map<Candidate, Map<CheckedCase, CaseRun>>();
 
-  constructor(session: EvalSession, allowance: number) {
+  constructor(session: EvalSession, runBudget: number) {
     this.#session = session;
-    this.runsLeft = allowance;
+    this.runsLeft = runBudget;
   }
 
   /** The candidates that have been run. */
@@ -44,59 +44,73 @@ export class Trials {
     return this.#runs.get(candidate) ?? new Map();
   }
 
+  /** Whether every run of the candidate has failed, as when the server rejects its schema. */
   isRefused(candidate: Candidate): boolean {
     const runs = [...this.runsOf(candidate).values()];
     return runs.length > 0 && runs.every(({ outcome }) => outcome === "failed");
   }
 
-  /** Runs the cases that it has not run yet, as far as the allowance goes. */
+  /** Runs the cases that the candidate has not run yet, as far as the budget allows. */
   async run(candidate: Candidate, cases: readonly CheckedCase[]): Promise<void> {
     if (!this.#runs.has(candidate)) await this.#runNew(candidate, cases.slice(0, FIRST_CASES));
     if (!this.isRefused(candidate)) await this.#runNew(candidate, cases);
   }
 
   /**
-   * Successive halving: all start on a few cases, and the better half goes on to more. Gives them best first.
-   * Equals go on in the order given, but of equals at the end, the one with fewer tokens wins.
+   * Ranks the entrants, best first, by successive halving: all start on a few cases, and the better
+   * half goes on to more. A tie keeps the given order, except in the deciding round, where the
+   * candidate with fewer tokens wins.
    */
   async race(
     entrants: readonly Candidate[],
     cases: readonly CheckedCase[],
-    allowance: number,
+    runBudget: number,
   ): Promise<Candidate[]> {
-    const floor = Math.max(0, this.runsLeft - allowance);
-    let field = [...entrants];
+    const reserved = Math.max(0, this.runsLeft - runBudget);
+    let remaining = [...entrants];
     const dropped: Candidate[] = [];
-    while (field.length > 1) {
-      const roundsLeft = roundsFor(field.length);
-      const heat = this.#affordable(field, cases, Math.floor((this.runsLeft - floor) / roundsLeft));
-      for (const candidate of field) await this.run(candidate, heat);
-      const points = new Map(field.map((candidate) => [candidate, this.#points(candidate, heat)]));
-      const isDecisive = roundsLeft === 1 || heat.length === cases.length;
+    while (remaining.length > 1) {
+      const roundsLeft = roundsFor(remaining.length);
+      const roundCases = this.#affordable(
+        remaining,
+        cases,
+        Math.floor((this.runsLeft - reserved) / roundsLeft),
+      );
+      for (const candidate of remaining) await this.run(candidate, roundCases);
+      const points = new Map(
+        remaining.map((candidate) => [candidate, this.#points(candidate, roundCases)]),
+      );
+      const isDecisive = roundsLeft === 1 || roundCases.length === cases.length;
       const tieBreak = (a: Candidate, b: Candidate): number =>
         isDecisive ? a.tokens - b.tokens : entrants.indexOf(a) - entrants.indexOf(b);
-      field.sort((a, b) => (points.get(b) ?? 0) - (points.get(a) ?? 0) || tieBreak(a, b));
-      const goingOn = roundsLeft === 1 ? 1 : Math.ceil(field.length / 2);
-      dropped.unshift(...field.slice(goingOn));
-      field = field.slice(0, goingOn);
+      remaining.sort((a, b) => (points.get(b) ?? 0) - (points.get(a) ?? 0) || tieBreak(a, b));
+      const survivors = roundsLeft === 1 ? 1 : Math.ceil(remaining.length / 2);
+      dropped.unshift(...remaining.slice(survivors));
+      remaining = remaining.slice(0, survivors);
     }
-    return [...field, ...dropped];
+    return [...remaining, ...dropped];
   }
 
-  /** Whether it beats `holder`, which has run the cases. It starts on the holder's worst, and stops once it cannot. */
+  /**
+   * Whether the challenger beats the incumbent, which has run the cases. It starts on the
+   * incumbent's worst cases, and stops as soon as it cannot win.
+   */
   async beats(
     challenger: Candidate,
-    holder: Candidate,
+    incumbent: Candidate,
     cases: readonly CheckedCase[],
   ): Promise<boolean> {
-    const toBeat = this.#points(holder, cases) - Number(challenger.tokens < holder.tokens);
+    const toBeat = this.#points(incumbent, cases) - Number(challenger.tokens < incumbent.tokens);
     const worstFirst = cases.toSorted(
-      (a, b) => this.#points(holder, [a]) - this.#points(holder, [b]),
+      (a, b) => this.#points(incumbent, [a]) - this.#points(incumbent, [b]),
     );
     for (let end = CHALLENGE_STEP; end < cases.length + CHALLENGE_STEP; end += CHALLENGE_STEP) {
-      const heat = worstFirst.slice(0, end);
-      await this.run(challenger, heat);
-      if (this.#points(challenger, heat) + FULL_POINTS * (cases.length - heat.length) <= toBeat)
+      const roundCases = worstFirst.slice(0, end);
+      await this.run(challenger, roundCases);
+      if (
+        this.#points(challenger, roundCases) + FULL_POINTS * (cases.length - roundCases.length) <=
+        toBeat
+      )
         return false;
     }
     return !this.isRefused(challenger);
@@ -109,16 +123,16 @@ export class Trials {
     return Math.round(FULL_POINTS * sum(cases.map((one) => pointsFor(runs.get(one)))));
   }
 
-  /** As many of the cases, from the first, as all of the field can run. */
+  /** The first cases, as many as all of the remaining candidates can run within the budget. */
   #affordable(
-    field: readonly Candidate[],
+    remaining: readonly Candidate[],
     cases: readonly CheckedCase[],
-    allowance: number,
+    runBudget: number,
   ): readonly CheckedCase[] {
     let cost = 0;
     const end = cases.findIndex((one) => {
-      cost += field.filter((candidate) => !this.runsOf(candidate).has(one)).length;
-      return cost > allowance;
+      cost += remaining.filter((candidate) => !this.runsOf(candidate).has(one)).length;
+      return cost > runBudget;
     });
     return end < 0 ? cases : cases.slice(0, end);
   }

@@ -1,4 +1,4 @@
-// A model that keeps its replies on disk, and gives them again for the same request.
+// A model that stores its replies on disk, and replays them for the same request.
 import { throwIfAborted } from "../../../core/abort.js";
 import { fail } from "../../../core/errors.js";
 import { excerpt } from "../../../core/json.js";
@@ -45,28 +45,16 @@ export interface CacheLookup {
   has(request: ModelRequest, repeat: number): boolean;
 }
 
-interface Cached extends CacheLookup {
+/** A model behind its cache, and the way to look into that cache. */
+export interface ModelWithCache {
   readonly model: Model;
+  readonly cache: CacheLookup;
 }
 
-/** Metadata is never sent, and passes through any model that wraps the cached one. */
-const REPEAT_KEY = "slotwise.repeat";
-
-const lookups = new WeakMap<Model, CacheLookup>();
-
-export const lookupOf = (model: Model | undefined): CacheLookup | undefined =>
-  model && lookups.get(model);
-
-/** The same request, to be answered afresh for each `repeat` above 0. */
-export function asRepeat(request: ModelRequest, repeat: number): ModelRequest {
-  return repeat === 0
-    ? request
-    : { ...request, metadata: { ...request.metadata, [REPEAT_KEY]: repeat } };
-}
-
-const repeatOf = ({ metadata }: ModelRequest): number => Number(metadata?.[REPEAT_KEY] ?? 0);
-
-/** Wraps a model so that the replies of each successful run are stored, and no request is sent twice. */
+/**
+ * Wraps a model so that the replies of each successful run are stored, and no request is sent
+ * twice.
+ */
 export function cachedModel(model: Model, options: CacheOptions = {}): Model {
   checkOptions(options, ["dir", "id", "offline"], "cachedModel()");
   if (typeof model?.stream !== "function")
@@ -79,12 +67,15 @@ export function cachedModel(model: Model, options: CacheOptions = {}): Model {
   for (const [name, value] of Object.entries({ dir, id }))
     if (value !== undefined && typeof value !== "string")
       fail("invalid-value", `${name} is ${excerpt(value)}.`, "Give it as text.");
-  if (id !== undefined) return withCache(model, { dir, offline, ids: id });
+  if (id !== undefined) return withCache(model, { dir, offline, ids: id }).model;
   const legacyId = `${model.provider ?? ""}/${model.id ?? ""}`;
-  return withCache(model, { dir, offline, ids: cacheIdsOf(model), legacyId });
+  return withCache(model, { dir, offline, ids: cacheIdsOf(model), legacyId }).model;
 }
 
-/** `scope` is whatever else tells the model from others, such as the hash of its file. */
+/**
+ * The ids under which a model's replies are stored. `scope` is anything else that distinguishes the
+ * model, such as the hash of the file that exports it.
+ */
 export function cacheIdsOf(model: Model, scope = ""): CacheIds {
   const own = hashJson([scope, model.provider, model.id, model.identity]);
   const members = membersOf(model);
@@ -96,80 +87,91 @@ export function cacheIdsOf(model: Model, scope = ""): CacheIds {
   });
 }
 
-export function withCache(model: Model, setup: CacheSetup): Model {
+/** Puts a model behind the cache that `setup` describes. */
+export function withCache(model: Model, setup: CacheSetup): ModelWithCache {
   const { dir, offline, legacyId } = setup;
-  const current = cacheOf(model, setup);
-  const hasLegacy = offline && legacyId !== undefined;
-  const cached = hasLegacy
-    ? orElse(current, replaying(model, new ReplyStore(dir, legacyId)))
-    : current;
-  lookups.set(cached.model, cached);
-  return cached.model;
+  const current = withCurrentCache(model, setup);
+  if (!offline || legacyId === undefined) return current;
+  return orElse(current, replayOnly(model, new ReplyStore(dir, legacyId)));
 }
 
-function cacheOf(model: Model, setup: CacheSetup): Cached {
+function withCurrentCache(model: Model, setup: CacheSetup): ModelWithCache {
   const { dir, offline, ids, onWrite } = setup;
-  if (typeof ids === "string")
-    return (offline ? replaying : recording)(model, new ReplyStore(dir, ids, onWrite));
+  if (typeof ids === "string") {
+    const store = new ReplyStore(dir, ids, onWrite);
+    return offline ? replayOnly(model, store) : replayOrRecord(model, store);
+  }
 
   // Each of a fallback's models has its own replies, so the first is asked again once it is back.
   const members = membersOf(model) ?? [];
-  const chain = ids.map((own, index) => cacheOf(members[index] ?? model, { ...setup, ids: own }));
+  const chain = ids.map((memberIds, index) =>
+    withCurrentCache(members[index] ?? model, { ...setup, ids: memberIds }),
+  );
   const answering = offline ? chain : chain.slice(0, 1);
   return {
     model: fallback(chain.map((member) => member.model)),
-    keyOf: (request, repeat) =>
-      chain.map((member) => member.keyOf(withoutModelName(request), repeat)).join(),
-    has: (request, repeat) =>
-      answering.some((member) => member.has(withoutModelName(request), repeat)),
+    cache: {
+      keyOf: (request, repeat) =>
+        chain.map(({ cache }) => cache.keyOf(withoutModelName(request), repeat)).join(),
+      has: (request, repeat) =>
+        answering.some(({ cache }) => cache.has(withoutModelName(request), repeat)),
+    },
   };
 }
 
-function recording(model: Model, store: ReplyStore): Cached {
+function replayOrRecord(model: Model, store: ReplyStore): ModelWithCache {
   const recorder = new Recorder(model, store);
   return {
     model: {
       ...modelProperties(model),
-      stream: (request, options = {}) =>
-        recorder.stream(store.keyOf(request, repeatOf(request)), request, options),
+      stream: (request, options = {}) => recorder.stream(request, options),
     },
-    keyOf: (request, repeat) => store.keyOf(request, repeat),
-    has: (request, repeat) => recorder.stored(store.keyOf(request, repeat), request) !== undefined,
+    cache: {
+      keyOf: (request, repeat) => store.keyOf(request, repeat),
+      has: (request, repeat) =>
+        recorder.readAnswer(store.keyOf(request, repeat), request) !== undefined,
+    },
   };
 }
 
-function replaying(model: Model, store: ReplyStore): Cached {
+function replayOnly(model: Model, store: ReplyStore): ModelWithCache {
   async function* stream(
     request: ModelRequest,
-    options: CacheStreamOptions = {},
+    { signal, repeat = 0, onReplay }: CacheStreamOptions = {},
   ): AsyncGenerator<ModelEvent> {
-    throwIfAborted(options.signal);
-    const events =
-      store.read(store.keyOf(request, repeatOf(request))) ?? throwCacheMiss(request, store);
-    options.onReplay?.();
+    throwIfAborted(signal);
+    const events = store.read(store.keyOf(request, repeat)) ?? throwCacheMiss(request, store);
+    onReplay?.();
     yield* events;
   }
   return {
     model: { ...modelProperties(model), stream },
-    keyOf: (request, repeat) => store.keyOf(request, repeat),
-    has: (request, repeat) => store.read(store.keyOf(request, repeat)) !== undefined,
+    cache: {
+      keyOf: (request, repeat) => store.keyOf(request, repeat),
+      has: (request, repeat) => store.read(store.keyOf(request, repeat)) !== undefined,
+    },
   };
 }
 
-function orElse(first: Cached, second: Cached): Cached {
-  const holder = (request: ModelRequest): Cached =>
-    first.has(request, repeatOf(request)) ? first : second;
+/** Answers from `first` if its cache has the reply, and otherwise from `second`. */
+function orElse(first: ModelWithCache, second: ModelWithCache): ModelWithCache {
   return {
     model: {
       ...modelProperties(first.model),
-      stream: (request, options) => holder(request).model.stream(request, options),
+      stream(request, options: CacheStreamOptions = {}) {
+        const { model } = first.cache.has(request, options.repeat ?? 0) ? first : second;
+        return model.stream(request, options);
+      },
     },
-    keyOf: first.keyOf,
-    has: (request, repeat) => first.has(request, repeat) || second.has(request, repeat),
+    cache: {
+      keyOf: first.cache.keyOf,
+      has: (request, repeat) =>
+        first.cache.has(request, repeat) || second.cache.has(request, repeat),
+    },
   };
 }
 
-/** What a model that wraps another hands on. */
+/** The properties that a wrapper copies from the model that it wraps. */
 export function modelProperties({
   id,
   provider,

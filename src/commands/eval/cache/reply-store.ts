@@ -21,6 +21,7 @@ const FORMAT_VERSION = 1;
 export const hashJson = (value: unknown): string =>
   createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
 
+/** One model's replies in a cache folder. */
 export class ReplyStore {
   readonly dir: string;
   readonly #modelId: string;
@@ -34,7 +35,7 @@ export class ReplyStore {
     this.#modelId = modelId;
   }
 
-  /** Covers all that is sent. `repeat` counts from 0. */
+  /** A hash of the model, the repeat (counted from 0) and everything that is sent. */
   keyOf(
     { messages, tools, toolChoice, responseFormat, options }: ModelRequest,
     repeat: number,
@@ -51,7 +52,7 @@ export class ReplyStore {
     ]);
   }
 
-  /** An entry that is damaged, or of another version, is a miss like one that is not there. */
+  /** An entry that is damaged, or has another format version, counts as a cache miss. */
   read(key: string): ModelEvent[] | undefined {
     let entry: unknown;
     try {
@@ -65,7 +66,9 @@ export class ReplyStore {
       : undefined;
   }
 
-  /** Replies may hold what the cases do, so the default folder stays out of commits. */
+  /**
+   * Replies may repeat private data from the cases, so git is told to ignore the default folder.
+   */
   keepOutOfGit(): void {
     if (this.#isOutOfGit) return;
     if (resolve(this.dir) === resolve(DEFAULT_CACHE_DIR))
@@ -83,7 +86,7 @@ export class ReplyStore {
     this.#isReady = true;
   }
 
-  /** In one step, so that another process sees all of an entry or none. */
+  /** Writes atomically, so that another process sees all of an entry or none of it. */
   write(key: string, events: readonly ModelEvent[]): void {
     const entry = JSON.stringify({ v: FORMAT_VERSION, check: hashJson([key, events]), events });
     this.#writing(() => writeFileAtomic.sync(this.#pathOf(key), `${entry}\n`, { fsync: false }));

@@ -1,10 +1,11 @@
-// One row of many: what it gives the request, and where it was written.
+// A case as it was read from a file or from code, and the error that names one.
 import { PromptError } from "../../../core/errors.js";
 import type { Json } from "../../../core/json.js";
 import type { SourceLocation } from "../../../core/source.js";
 import type { Value } from "../../../value/value.js";
 import type { Sheet } from "../score/kinds.js";
 
+/** What a case, or a row of a batch, adds to the request. */
 export interface RequestValues {
   readonly input?: Value;
   readonly args?: Value;

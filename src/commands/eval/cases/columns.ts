@@ -1,4 +1,5 @@
 // What each column of a spreadsheet is for.
+
 import { attempt, fail } from "../../../core/errors.js";
 import { pathSteps } from "../../../core/json.js";
 import { suggest } from "../../../core/suggest.js";
@@ -8,29 +9,29 @@ import { contractOf } from "../../../render/output.js";
 import { Resolver } from "../../../render/resolver.js";
 import { standardName } from "../../../slots/names.js";
 import { eachDynamic, isPlaceholder, lookup, type Placeholder } from "../../../value/value.js";
+import type { RowKind } from "./keys.js";
 
 export interface ColumnOptions {
-  /** As `--column` takes them: `input=text` reads the input from the column "text". */
+  /** Column mappings, as `part=name`: `input=text` reads the input from the column "text". */
   readonly columns?: readonly string[];
-  /** A batch needs nothing expected. */
-  readonly purpose: "cases" | "batch";
+  readonly kind: RowKind;
 }
 
 /** Where a column's cells go: `["input"]`, `["args", "plan"]`, `["expect", "customer", "name"]`. */
 export type ColumnTarget = readonly string[];
 
-/** What a prompt makes of the names in a header. */
+/** Matches the names in a header with a prompt's input, placeholders and output fields. */
 export class Columns {
   readonly fields: readonly string[];
   readonly #placeholders: readonly string[];
   readonly #resolver: Resolver;
-  readonly #purpose: ColumnOptions["purpose"];
-  /** From `--column`. */
-  readonly #named: readonly { header: string; target: ColumnTarget }[];
+  readonly #kind: RowKind;
+  /** The column mappings that were given. */
+  readonly #mappings: readonly { header: string; target: ColumnTarget }[];
 
-  constructor(draft: Draft, { columns = [], purpose }: ColumnOptions) {
+  constructor(draft: Draft, { columns = [], kind }: ColumnOptions) {
     this.#resolver = new Resolver(draft);
-    this.#purpose = purpose;
+    this.#kind = kind;
     // A shape with placeholders may be no shape until a case fills them.
     const shape = attempt(
       () => {},
@@ -39,19 +40,20 @@ export class Columns {
     const objects = shape ? alternatives(shape).filter((option) => option.kind === "object") : [];
     this.fields = objects.flatMap(({ fields }) => [...fields.keys()]);
     this.#placeholders = placeholderNames(draft);
-    this.#named = columns.map((pair) => this.#readPair(pair));
+    this.#mappings = columns.map((pair) => this.#parseMapping(pair));
   }
 
   /** Whether a cell could be a name in the header. */
   isKnownName(cell: string): boolean {
     return (
-      this.#named.some(({ header }) => isSameName(header, cell)) || this.#meanings(cell).length > 0
+      this.#mappings.some(({ header }) => isSameName(header, cell)) ||
+      this.#possibleTargets(cell).length > 0
     );
   }
 
   /** For each name of the header, its targets. An unused column has none. */
   targetsOf(header: readonly string[]): ColumnTarget[][] {
-    for (const { header: name } of this.#named)
+    for (const { header: name } of this.#mappings)
       if (!header.some((cell) => isSameName(name, cell)))
         fail(
           "invalid-case",
@@ -59,9 +61,9 @@ export class Columns {
           suggest(name, header.filter(Boolean)),
         );
     const isTaken = (target: ColumnTarget): boolean =>
-      this.#named.some((named) => overlap(named.target, target));
+      this.#mappings.some((named) => overlap(named.target, target));
     const targets = header.map((cell) => {
-      const named = this.#named
+      const named = this.#mappings
         .filter(({ header: name }) => isSameName(name, cell))
         .map(({ target }) => target);
       const own = named.length > 0 ? undefined : this.#ownTarget(cell);
@@ -73,14 +75,14 @@ export class Columns {
 
   /**
    * The column "id" also holds the output's field of that name, unless another column gives that
-   * field or `--column` says which column has the ids.
+   * field or a mapping says which column has the ids.
    */
   idFieldOf(
     targets: readonly ColumnTarget[][],
   ): { index: number; target: ColumnTarget } | undefined {
-    const field = this.#field(["id"]);
+    const field = this.#findField(["id"]);
     const index = targets.findIndex(([first]) => first?.[0] === "id");
-    if (!field || index < 0 || this.#hasNamedIds || this.#purpose === "batch") return undefined;
+    if (!field || index < 0 || this.#hasMappedIds || this.#kind === "row") return undefined;
     const target = ["expect", ...field];
     return targets.flat().some((other) => overlap(other, target)) ? undefined : { index, target };
   }
@@ -90,7 +92,7 @@ export class Columns {
     return lookup(this.#resolver.args, path.join(".")) !== undefined;
   }
 
-  #readPair(pair: string): { header: string; target: ColumnTarget } {
+  #parseMapping(pair: string): { header: string; target: ColumnTarget } {
     const name = pair.slice(0, pair.indexOf("="));
     const target =
       this.#targetOf(name) ??
@@ -102,20 +104,20 @@ export class Columns {
     return { header: pair.slice(name.length + 1), target };
   }
 
-  /** Where `--column` takes the ids from another column, "id" can only be the output's field. */
+  /** Where a mapping takes the ids from another column, "id" can only be the output's field. */
   #ownTarget(name: string): ColumnTarget | undefined {
     const target = this.#targetOf(name);
-    const field = target?.[0] === "id" && this.#hasNamedIds ? this.#field(["id"]) : undefined;
+    const field = target?.[0] === "id" && this.#hasMappedIds ? this.#findField(["id"]) : undefined;
     return field ? ["expect", ...field] : target;
   }
 
-  get #hasNamedIds(): boolean {
-    return this.#named.some(({ target }) => target[0] === "id");
+  get #hasMappedIds(): boolean {
+    return this.#mappings.some(({ target }) => target[0] === "id");
   }
 
   #targetOf(name: string): ColumnTarget | undefined {
-    const [first, second] = this.#meanings(name);
-    if (first && second && this.#purpose === "cases")
+    const [first, second] = this.#possibleTargets(name);
+    if (first && second && this.#kind === "case")
       fail(
         "invalid-case",
         `The column "${name}" names both a placeholder and a field of the output.`,
@@ -124,30 +126,30 @@ export class Columns {
     return first;
   }
 
-  #meanings(name: string): ColumnTarget[] {
+  #possibleTargets(name: string): ColumnTarget[] {
     const steps = name.split(".").map((step) => step.trim());
     const [head = "", ...rest] = steps;
     const part = head.toLowerCase();
     if (steps.includes("")) return [];
     if (part === "id" && rest.length === 0) return [["id"]];
     if (part === "args" && rest.length > 0)
-      return [["args", ...(this.#placeholder(rest.join(".")) ?? rest)]];
-    if (part === "expect") return [["expect", ...(this.#field(rest) ?? rest)]];
+      return [["args", ...(this.#findPlaceholder(rest.join(".")) ?? rest)]];
+    if (part === "expect") return [["expect", ...(this.#findField(rest) ?? rest)]];
     if (part === "input") return [[part, ...rest]];
-    const placeholder = part === "args" ? undefined : this.#placeholder(name);
-    const field = this.#field(steps);
+    const placeholder = part === "args" ? undefined : this.#findPlaceholder(name);
+    const field = this.#findField(steps);
     return [
       ...(placeholder ? [["args", ...placeholder]] : []),
       ...(field ? [["expect", ...field]] : []),
     ];
   }
 
-  #placeholder(name: string): string[] | undefined {
+  #findPlaceholder(name: string): string[] | undefined {
     const found = findSpelling(name, this.#placeholders);
     return found === undefined ? undefined : pathSteps(found);
   }
 
-  #field(steps: readonly string[]): string[] | undefined {
+  #findField(steps: readonly string[]): string[] | undefined {
     const whole = findSpelling(steps.join("."), this.fields);
     const head = findSpelling(steps[0] ?? "", this.fields);
     if (whole !== undefined) return [whole];
@@ -161,6 +163,7 @@ const isSameName = (a: string, b: string): boolean =>
 const findSpelling = (name: string, known: readonly string[]): string | undefined =>
   known.includes(name) ? name : known.find((one) => isSameName(one, name));
 
+/** Whether one target is the other or lies inside it, as `expect.name` does in `expect`. */
 const overlap = (a: ColumnTarget, b: ColumnTarget): boolean =>
   a.every((step, index) => index >= b.length || step === b[index]);
 

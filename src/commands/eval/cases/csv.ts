@@ -1,4 +1,4 @@
-// A spreadsheet's text as records of cells, from its header on.
+// Parses CSV or TSV text into records, and finds its delimiter and its header.
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { PromptError } from "../../../core/errors.js";
 import type { Source } from "../../../core/source.js";
@@ -30,14 +30,17 @@ const LENIENT: Options = {
 
 const hasText = (cells: readonly string[]): boolean => cells.some((cell) => cell.trim() !== "");
 
-/** The header is the first line with the most names that `knows` accepts, split by the delimiter that gives them. */
+/**
+ * Tries each delimiter on the first lines. The header is the line that then has the most known
+ * names; of equal lines, the first.
+ */
 export function readTable(
   source: Source,
-  knows: (cell: string) => boolean,
+  isKnownName: (cell: string) => boolean,
 ): SheetTable | undefined {
   const lines = source.text.split("\n");
-  const written = lines.flatMap((text, index) => (/[^\s,;]/.test(text) ? [{ text, index }] : []));
-  const readings = written.slice(0, LINES_SEARCHED).flatMap(({ text, index }, linesAbove) =>
+  const nonBlank = lines.flatMap((text, index) => (/[^\s,;]/.test(text) ? [{ text, index }] : []));
+  const guesses = nonBlank.slice(0, LINES_SEARCHED).flatMap(({ text, index }, linesAbove) =>
     DELIMITERS.map((delimiter) => {
       const [cells = []] = parse(text, { ...LENIENT, delimiter, skip_records_with_error: true });
       return {
@@ -45,11 +48,11 @@ export function readTable(
         linesAbove,
         delimiter,
         width: cells.length,
-        known: cells.filter(knows).length,
+        known: cells.filter(isKnownName).length,
       };
     }),
   );
-  const [best] = readings.sort(
+  const [best] = guesses.sort(
     (a, b) => b.known - a.known || a.index - b.index || b.width - a.width,
   );
   if (!best) return undefined;
@@ -84,12 +87,11 @@ function parseRecords(
       cause,
     });
   const keep = (cells: string[], lastLine: number): null => {
-    // A mark that is never closed would swallow the rows after it, up to the next one.
+    // An unclosed quotation mark would swallow the rows after it, up to the next mark. So a cell
+    // of several lines must appear in the text with proper quoting.
     const text = lines.slice(linesRead, lastLine).join("\n");
-    if (
-      cells.some((cell) => cell.includes("\n") && !text.includes(`"${cell.replaceAll('"', '""')}"`))
-    )
-      throw strayQuote();
+    const isQuoted = (cell: string): boolean => text.includes(`"${cell.replaceAll('"', '""')}"`);
+    if (cells.some((cell) => cell.includes("\n") && !isQuoted(cell))) throw strayQuote();
     records.push({ line: firstLine + linesRead, cells });
     linesRead = lastLine;
     return null;

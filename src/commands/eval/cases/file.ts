@@ -15,17 +15,18 @@ import { sheetRows } from "./sheet.js";
 export interface RowFileOptions extends ColumnOptions {
   readonly disk: Disk;
   readonly draft: Draft;
-  /** Gets what was passed over, such as unused columns. */
+  /** Receives warnings, such as that a column is unused. */
   note?(message: string): void;
 }
 
+/** `lines` is JSON Lines, `list` is a JSON or YAML list, and `sheet` is CSV or TSV. */
 export type RowFormat = "lines" | "list" | "sheet";
 
 const MAX_MEGABYTES = 64;
 
 const isWholeObject = (line: string): boolean => line.startsWith("{") && line.endsWith("}");
 
-/** By its name, unless its first line that is not blank shows it to be JSON Lines. */
+/** Decides by the file's extension, unless its first line that is not blank is a JSON object. */
 export function detectRowFormat(file: string, firstLine: Buffer): RowFormat {
   if (/\.(?:xlsx?|ods|numbers)$/i.test(file))
     fail(
@@ -54,11 +55,13 @@ export function detectRowFormat(file: string, firstLine: Buffer): RowFormat {
   return "lines";
 }
 
+/** Whether a line, read as Latin-1, has only a byte order mark and spaces. */
 export const isBlankLine = (latin1: string): boolean => /^(?:\xEF\xBB\xBF)?[ \t]*$/.test(latin1);
 
 /** Reads the whole file. */
 export function readRows(named: string, options: RowFileOptions): FileRow[] {
-  const { disk, draft } = options;
+  const { disk, draft, kind } = options;
+  const { limits } = draft.settings;
   const path = disk.resolve(named);
   const file = displayPath(path, disk);
   if (onDisk(path, disk, () => disk.size(path)) > MAX_MEGABYTES * 1024 * 1024)
@@ -66,17 +69,17 @@ export function readRows(named: string, options: RowFileOptions): FileRow[] {
   const bytes = Buffer.from(onDisk(path, disk, () => disk.read(path)));
   // As single bytes, so that a line in the wrong encoding can be named.
   const lines = bytes.toString("latin1").split(/\r\n?|\n/);
-  const kind = detectRowFormat(
+  const format = detectRowFormat(
     file,
     Buffer.from(lines.find((line) => !isBlankLine(line)) ?? "", "latin1"),
   );
-  if (kind === "sheet") return sheetRows(sourceOf(sheetText(bytes, lines, file), file), options);
+  if (format === "sheet") return sheetRows(sourceOf(sheetText(bytes, lines, file), file), options);
   refuseColumns(file, options);
-  if (kind === "list") return listRows(path, file, options);
+  if (format === "list") return listRows(path, file, options);
   return lines.flatMap((line, index) =>
     isBlankLine(line)
       ? []
-      : lineRow(index + 1, Buffer.from(line, "latin1"), file, draft.settings.limits),
+      : lineRow(index + 1, Buffer.from(line, "latin1"), { file, kind, limits }),
   );
 }
 
@@ -103,7 +106,7 @@ function sheetText(bytes: Buffer, lines: readonly string[], file: string): strin
   });
 }
 
-function listRows(path: string, file: string, { disk, draft }: RowFileOptions): FileRow[] {
+function listRows(path: string, file: string, { disk, draft, kind }: RowFileOptions): FileRow[] {
   const { limits } = draft.settings;
   let root: Value;
   try {
@@ -133,7 +136,7 @@ function listRows(path: string, file: string, { disk, draft }: RowFileOptions): 
       number: index + 1,
       at,
       content: () => writeJson(item),
-      read: () => atRow(at, () => parseRow(item)),
+      read: () => atRow(at, () => parseRow(item, kind)),
     };
   });
 }

@@ -7,14 +7,14 @@ import type { OpenPrompt } from "../../../project/project.js";
 import { toJson } from "../../../value/value.js";
 import { caseError, type ParsedCase } from "./case.js";
 import { type RowFileOptions, readRows } from "./file.js";
-import { checkKeys } from "./keys.js";
+
 import type { FileRow } from "./row.js";
 
-export type ReadCasesOptions = Omit<RowFileOptions, "purpose">;
+export type ReadCasesOptions = Omit<RowFileOptions, "kind">;
 
-/** A row with a fault is reported and left out. A fault of the whole file is thrown. */
+/** Reads a file of cases. An invalid row is reported and left out; an unreadable file throws. */
 export function readCases(path: string, options: ReadCasesOptions, report: Report): ParsedCase[] {
-  const rows = readRows(path, { ...options, purpose: "cases" });
+  const rows = readRows(path, { ...options, kind: "case" });
   if (rows.length === 0)
     fail(
       "invalid-case",
@@ -24,12 +24,12 @@ export function readCases(path: string, options: ReadCasesOptions, report: Repor
   return rows.flatMap((row, index) => attempt(report, () => parseCase(row, index + 1)) ?? []);
 }
 
-function parseCase({ at, read }: FileRow, place: number): ParsedCase {
-  const { id: given, keys, ...row } = read();
-  const id = given ?? place;
+function parseCase({ at, read }: FileRow, position: number): ParsedCase {
+  const { id: given, keys: _, ...row } = read();
+  const id = given ?? position;
   if (typeof id !== "string" && typeof id !== "number")
-    throw caseError({ id: place, at }, `Its id is ${excerpt(id)}.`, "Give text or a number.");
-  checkKeys(keys, { id, at });
+    throw caseError({ id: position, at }, `Its id is ${excerpt(id)}.`, "Give text or a number.");
+
   return { ...row, id, at };
 }
 

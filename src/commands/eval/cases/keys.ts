@@ -1,33 +1,37 @@
-// Catches a misspelt key of a case or of a batch's row. Other keys, such as notes, are left alone.
+// Catches a misspelt key of a case or of a batch's row. Other keys, such as notes, are allowed.
+import { fail } from "../../../core/errors.js";
 import { nearest } from "../../../core/suggest.js";
-import { caseError, type ParsedCase } from "./case.js";
+import { caseError } from "./case.js";
 
-export const ROW_KEYS = ["input", "args"];
-const CASE_KEYS = [...ROW_KEYS, "expect"];
+/** A row of a batch has no `expect`. */
+export type RowKind = "case" | "row";
 
-/** What other tools and habits call them. */
-const OTHER_NAMES = new Map([
+const KNOWN_KEYS: Readonly<Record<RowKind, readonly string[]>> = {
+  case: ["input", "args", "expect"],
+  row: ["input", "args"],
+};
+
+/** What other tools call these keys. */
+const SYNONYMS = new Map([
   ["expected", "expect"],
   ["output", "expect"],
   ["vars", "args"],
   ["arguments", "args"],
 ]);
 
-/** The first of `keys` that seems to stand for a known key which is absent. */
-export function misspeltKey(
-  keys: readonly string[],
-  known: readonly string[],
-): { key: string; meant: string } | undefined {
+/**
+ * Throws if a key seems to stand for a known key that is absent, as `inptu` does for `input`.
+ * A case from code has no line in a file, so its error names its `id`.
+ */
+export function checkKeys(keys: readonly string[], kind: RowKind, id?: string | number): void {
+  const known = KNOWN_KEYS[kind];
   const absent = known.filter((key) => !keys.includes(key));
   for (const key of keys.filter((name) => !known.includes(name))) {
-    const meant = OTHER_NAMES.get(key) ?? nearest(key, absent, 1);
-    if (meant && absent.includes(meant)) return { key, meant };
+    const meant = SYNONYMS.get(key) ?? nearest(key, absent, 1);
+    if (!meant || !absent.includes(meant)) continue;
+    const problem = `"${key}" is not a key of a ${kind}.`;
+    const fix = `Did you mean "${meant}"?`;
+    if (id !== undefined) throw caseError({ id }, problem, fix);
+    fail(kind === "case" ? "invalid-case" : "unknown-key", problem, fix);
   }
-  return undefined;
-}
-
-export function checkKeys(keys: readonly string[], one: Pick<ParsedCase, "id" | "at">): void {
-  const slip = misspeltKey(keys, CASE_KEYS);
-  if (slip)
-    throw caseError(one, `"${slip.key}" is not a key of a case.`, `Did you mean "${slip.meant}"?`);
 }

@@ -10,7 +10,7 @@ import { parseJson } from "../../../loader/parse-json.js";
 import { child, isNull, toJson, type Value } from "../../../value/value.js";
 import type { Sheet } from "../score/kinds.js";
 import type { RequestValues } from "./case.js";
-import { misspeltKey, ROW_KEYS } from "./keys.js";
+import { checkKeys, type RowKind } from "./keys.js";
 
 export interface Row extends RequestValues {
   readonly id?: Json;
@@ -21,24 +21,21 @@ export interface Row extends RequestValues {
   readonly keys: readonly string[];
 }
 
-/** A row that has been found but not read, so that one with a fault fails alone. */
+/** A row that has been found but not yet parsed, so that an invalid row fails alone. */
 export interface FileRow {
   /** Its line or, in a JSON or YAML list, its place. Both count from 1. */
   readonly number: number;
   readonly at: SourceLocation;
-  /** Changes when the row does. */
+  /** The row's text, which a batch hashes to notice that the row has changed. */
   content(): string;
   read(): Row;
 }
 
-export function parseRow(value: Value): Row {
+export function parseRow(value: Value, kind: RowKind): Row {
   const keys = value.kind === "dict" ? [...value.entries.keys()] : [];
-  const slip = misspeltKey(keys, ROW_KEYS);
-  if (slip)
-    fail("unknown-key", `"${slip.key}" is not a key of a row.`, `Did you mean "${slip.meant}"?`);
-  const [input, args] = ROW_KEYS.map((key) => child(value, key)).map((one) =>
-    one && isNull(one) ? undefined : one,
-  );
+  checkKeys(keys, kind);
+  const input = nonNullChild(value, "input");
+  const args = nonNullChild(value, "args");
   if (!input && !args)
     fail(
       "invalid-value",
@@ -51,13 +48,17 @@ export function parseRow(value: Value): Row {
       "The args of this row are not an object.",
       'Write "args": {"name": "value"}.',
     );
-  const [id, expect] = ["id", "expect"]
-    .map((key) => child(value, key))
-    .map((one) => one && toJson(one));
-  return { id, input, args, expect, keys };
+  const id = child(value, "id");
+  const expect = child(value, "expect");
+  return { id: id && toJson(id), input, args, expect: expect && toJson(expect), keys };
 }
 
-/** Runs `read`, and puts any error at the row. */
+function nonNullChild(value: Value, key: string): Value | undefined {
+  const found = child(value, key);
+  return found && isNull(found) ? undefined : found;
+}
+
+/** Runs `read`, and gives any error the row's location. */
 export function atRow(at: SourceLocation, read: () => Row): Row {
   try {
     return read();
@@ -68,7 +69,11 @@ export function atRow(at: SourceLocation, read: () => Row): Row {
 }
 
 /** A line of JSON Lines. The loader's reader keeps the order of keys and the digits of long ids. */
-export function lineRow(number: number, bytes: Buffer, file: string, limits: Limits): FileRow {
+export function lineRow(
+  number: number,
+  bytes: Buffer,
+  { file, kind, limits }: { file: string; kind: RowKind; limits: Limits },
+): FileRow {
   const at = { file, line: number, column: 1 };
   return {
     number,
@@ -76,7 +81,7 @@ export function lineRow(number: number, bytes: Buffer, file: string, limits: Lim
     content: () => bytes.toString().trim(),
     read: () =>
       atRow(at, () =>
-        parseRow(parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits))),
+        parseRow(parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits)), kind),
       ),
   };
 }

@@ -12,7 +12,15 @@ interface SheetOptions extends ColumnOptions {
   note?(message: string): void;
 }
 
-type Cell = readonly [target: ColumnTarget, text: string];
+interface Cell {
+  readonly target: ColumnTarget;
+  readonly text: string;
+}
+
+const isEmpty = ({ text }: Cell): boolean => text.trim() === "";
+
+/** The part of a case that a cell belongs to: `id`, `input`, `args` or `expect`. */
+const partOf = ({ target }: Cell): string | undefined => target[0];
 
 const quoteAll = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(", ");
 
@@ -25,38 +33,36 @@ export function sheetRows(source: Source, options: SheetOptions): FileRow[] {
   return table.records.map(({ line, cells }) => {
     const at = { file, line, column: 1 };
     const used = targets.flatMap((some, index) =>
-      some.map((target): Cell => [target, cells[index] ?? ""]),
+      some.map((target): Cell => ({ target, text: cells[index] ?? "" })),
     );
     const read = (): Row => {
       if (cells.slice(targets.length).some((cell) => cell.trim() !== ""))
         throwTooManyCells(cells.length, table);
-      // An empty cell gives nothing, but for an argument that would then have no value at all.
+      // An empty cell gives no value, except for an argument that has no default.
       const given = used.filter(
-        ([target, text]) =>
-          text.trim() !== "" || (target[0] === "args" && !columns.hasDefault(target)),
+        (cell) => !isEmpty(cell) || (partOf(cell) === "args" && !columns.hasDefault(cell.target)),
       );
-      if (!given.some(([[part]]) => part === "input" || part === "args"))
+      if (!given.some((cell) => partOf(cell) === "input" || partOf(cell) === "args"))
         fail("invalid-value", "This row has no input.", "Fill it in, or remove the row.");
-      const emptyCells = used.filter(
-        ([[part], text]) => part === "expect" && text.trim() === "",
-      ).length;
-      return {
-        ...parseRow(nestCells(given, 0)),
-        sheet: { delimiter: table.delimiter },
-        emptyCells,
-      };
+      const emptyCells = used.filter((cell) => partOf(cell) === "expect" && isEmpty(cell)).length;
+      const row = parseRow(nestCells(given, 0), options.kind);
+      return { ...row, sheet: { delimiter: table.delimiter }, emptyCells };
     };
-    const content = (): string =>
-      JSON.stringify(used.filter(([[part]]) => part !== "expect").sort());
+    // Batch results store a hash of this text, so its form must not change.
+    const content = (): string => {
+      const sent = used.filter((cell) => partOf(cell) !== "expect");
+      return JSON.stringify(sent.map(({ target, text }) => [target, text]).sort());
+    };
     return { number: line, at, content, read: () => atRow(at, read) };
   });
 }
 
+/** Each column's targets. Throws, at the header's line, if a needed column is missing. */
 function readHeader(
   table: SheetTable,
   columns: Columns,
   { file }: Source,
-  { purpose, note }: SheetOptions,
+  { kind, note }: SheetOptions,
 ): ColumnTarget[][] {
   const names = table.header.cells.map((cell) => cell.trim());
   try {
@@ -80,7 +86,7 @@ function readHeader(
         `Call one "${target}", or name it with --column "${target}=${column}".`,
       );
     if (!parts.has("input") && !parts.has("args")) refuse("the input", "input", unused[0]);
-    if (!parts.has("expect") && purpose === "cases")
+    if (!parts.has("expect") && kind === "case")
       refuse(
         "what is expected",
         ["expect", ...columns.fields.slice(0, 1)].join("."),
@@ -98,20 +104,19 @@ function readHeader(
 }
 
 function throwTooManyCells(count: number, { header, delimiter }: SheetTable): never {
-  const [mark, example] =
-    delimiter === "," ? ["a comma", ", such as a decimal comma,"] : ["the separator", ""];
+  const separator = delimiter === "," ? "a comma, such as a decimal comma," : "the separator";
   return fail(
     "invalid-case",
     `This row has ${count} cells, but the header has ${header.cells.length}.`,
-    `Put a cell that holds ${mark}${example} in quotation marks.`,
+    `Put a cell that holds ${separator} in quotation marks.`,
   );
 }
 
 /** The cells as nested maps, by the steps of their targets from `depth` on. */
 function nestCells(cells: readonly Cell[], depth: number): Value {
   const [first] = cells;
-  if (first && first[0].length === depth) return data(first[1]);
-  const names = new Set(cells.map(([target]) => target[depth] ?? ""));
-  const below = (name: string): Cell[] => cells.filter(([target]) => target[depth] === name);
+  if (first && first.target.length === depth) return data(first.text);
+  const names = new Set(cells.map(({ target }) => target[depth] ?? ""));
+  const below = (name: string): Cell[] => cells.filter(({ target }) => target[depth] === name);
   return dictOf([...names].map((name) => [name, nestCells(below(name), depth + 1)]));
 }

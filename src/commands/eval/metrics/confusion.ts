@@ -1,4 +1,4 @@
-// Which choices were given for which, in each field that is a choice.
+// Confusion matrices: for each field that is a choice, what was given where what was expected.
 import { getOwn, isRecord, type Json, type Scalar } from "../../../core/json.js";
 import type { CheckedCase } from "../prepare.js";
 import type { Expectation } from "../score/kinds.js";
@@ -14,7 +14,7 @@ export function confusionMatrices(
   rows: readonly CaseResult[],
 ): Confusion[] {
   const tallies = new Map<string, Tally>();
-  const note = (field: string, { value, choices }: Expectation, got: Json = null): void => {
+  const addPair = (field: string, { value, choices }: Expectation, got: Json = null): void => {
     if (!choices && value !== null) return;
     const tally = tallies.get(field) ?? { pairs: [] };
     tallies.set(field, tally);
@@ -24,9 +24,9 @@ export function confusionMatrices(
   for (const [index, { score, got }] of rows.entries()) {
     const expectation = cases[index]?.expectation;
     if (!expectation || score === null) continue;
-    if (!expectation.fields) note("", expectation, got);
+    if (!expectation.fields) addPair("", expectation, got);
     for (const [name, field] of expectation.fields ?? [])
-      note(name, field, isRecord(got) ? getOwn(got, name) : null);
+      addPair(name, field, isRecord(got) ? getOwn(got, name) : null);
   }
   return [...tallies].flatMap(([field, { choices, pairs }]) =>
     choices ? [buildMatrix(field, choices, pairs)] : [],

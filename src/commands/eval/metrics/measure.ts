@@ -1,4 +1,4 @@
-// From the runs of the cases to one version's figures.
+// Sums up one version's runs: its score, pass rate, tokens and time.
 import { getOwn, type Json, withoutUndefined } from "../../../core/json.js";
 import { partsOf } from "../../../core/messages.js";
 import type { ModelRequest, Trimmed, Usage } from "../../../core/model.js";
@@ -37,6 +37,10 @@ export function fillMissingRuns(runs: VersionRun["runs"], repeat: number): CaseR
   );
 }
 
+/** Equal for cases with the same request. A case that gives no request is like no other. */
+export const requestKeyAt = (index: number, { dryRun }: VersionRun): string =>
+  dryRun.cases[index]?.key ?? String(index);
+
 const hasScore = (repeats: readonly CaseRun[]): boolean =>
   repeats.every(({ score }) => score !== null);
 
@@ -46,7 +50,7 @@ const isAnswered = (repeats: readonly CaseRun[]): boolean =>
 const isTimed = (repeats: readonly CaseRun[]): boolean =>
   isAnswered(repeats) && repeats.some(({ calls }) => calls.some(({ isCached }) => !isCached));
 
-/** The items of a list with one for each case, at the cases that pass the test in every version. */
+/** `items` has one item for each case. Keeps those whose runs pass `test` in every version. */
 function filterByCase<T>(
   versions: readonly VersionRun[],
   test: typeof hasScore,
@@ -64,10 +68,10 @@ export function measure(
   own: VersionRun,
   other?: VersionRun,
 ): Measurement & { readonly passInterval: Interval } {
-  const { version, dryRun: rehearsal, runs } = own;
+  const { version, dryRun, runs } = own;
   const versions = other ? [own, other] : [own];
   const rows = cases.map((one, index) =>
-    summarizeCase(one, runs[index] ?? [], rehearsal.cases[index]?.trimmed),
+    summarizeCase(one, runs[index] ?? [], dryRun.cases[index]?.trimmed),
   );
   const outcomes = { passed: 0, wrong: 0, unreadable: 0, failed: 0 };
   for (const { outcome } of rows) outcomes[outcome]++;
@@ -90,11 +94,15 @@ export function measure(
     confusion: confusionMatrices(filterByCase(versions, hasScore, cases), counted),
     usage: totalUsage(callsOf(other ? filterByCase(versions, isAnswered, runs) : runs)),
     time: latency(callsOf(other ? filterByCase(versions, timedTest, runs) : runs)),
-    ...describeRequest(rehearsal.firstRequest),
+    ...describeRequest(dryRun.firstRequest),
     rows,
   });
 }
 
+/**
+ * One case's row in the report. Its scores are the means of its repeats, and the rest comes from
+ * the worst repeat.
+ */
 function summarizeCase(
   one: CheckedCase,
   repeats: readonly CaseRun[],

@@ -1,4 +1,4 @@
-// Tells a failure that the request itself causes from one that a retry might cure.
+// Distinguishes a failure that the request itself causes from one that a retry might cure.
 import { type ErrorCode, type PromptError, reasonOf } from "../../../core/errors.js";
 
 /** The request could not be made, and never will be. */
@@ -14,7 +14,10 @@ const ACCOUNT_PROBLEM = /credit balance|quota|usage limit|api.key/i;
 const TOO_LONG =
   /context.(?:length|size|window)|(?:exceeds|fit) (?:the|its) context|(?:prompt|input) is too long/i;
 
-/** A model of the user's own throws its client's error, which has the status or starts with it. */
+/**
+ * The HTTP status. A custom model throws its client's error, which has the status as a property or
+ * at the start of its message.
+ */
 function statusOf({ status, cause }: PromptError): number | undefined {
   const thrown = Object(cause);
   const candidates = [
@@ -27,8 +30,9 @@ function statusOf({ status, cause }: PromptError): number | undefined {
 }
 
 /**
- * Whether the same request would fail again, so that the failure is the prompt's fault.
- * In doubt it is not: such a case has no score, and a verdict must hold whatever it would have been.
+ * Whether the same request would fail again, so that the failure counts against the prompt. When in
+ * doubt, the answer is no: the case then has no score, and a verdict must hold whatever the score
+ * would have been.
  */
 export function isPermanent(error: PromptError): boolean {
   if (UNSENDABLE.includes(error.code)) return true;

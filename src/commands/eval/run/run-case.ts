@@ -5,7 +5,7 @@ import { type ErrorCode, fail, PromptError, reasonOf } from "../../../core/error
 import { getOwn, isRecord, type Json, withoutUndefined } from "../../../core/json.js";
 import type { Model, Usage } from "../../../core/model.js";
 import type { Draft } from "../../../render/draft.js";
-import { asRepeat, modelProperties } from "../cache/cached-model.js";
+import { modelProperties } from "../cache/cached-model.js";
 import type { CacheStreamOptions } from "../cache/recorder.js";
 import { type CheckedCase, ScorerError } from "../prepare.js";
 import { waitingOutRateLimits } from "../rate-limit.js";
@@ -20,6 +20,7 @@ export interface ModelCallRecord {
   durationMs?: number;
 }
 
+/** The outcome and scores of one run of a case. */
 export type ScoredResult = Pick<CaseResult, "outcome" | "score" | "got" | "fields" | "error">;
 
 export interface CaseRun extends ScoredResult {
@@ -30,7 +31,7 @@ export interface CaseRunOptions {
   /** Counts from 0. */
   readonly repeat: number;
   readonly signal?: AbortSignal;
-  /** Gets its turn before each request, and may refuse it by throwing. */
+  /** Called before each request. It may throw to stop the request. */
   beforeCall?(): void;
 }
 
@@ -66,10 +67,10 @@ export function requireModel({ settings }: Draft): Model {
   );
 }
 
-/** `draft` has the case's values. */
+/** Runs a case once and scores the result. `draft` already has the case's input and args. */
 export async function runCase(
   draft: Draft,
-  one: CheckedCase,
+  testCase: CheckedCase,
   context: CaseRunOptions,
 ): Promise<CaseRun> {
   const calls: ModelCallRecord[] = [];
@@ -82,10 +83,10 @@ export async function runCase(
     data = await new Execution<unknown>({ ...draft, settings }).start({ signal: context.signal });
   } catch (error) {
     if (!(error instanceof PromptError) || FATAL_CODES.includes(error.code)) throw error;
-    return { ...runFailure(error, one), calls };
+    return { ...runFailure(error, testCase), calls };
   }
   try {
-    return { ...(await scoreData(data, one)), calls };
+    return { ...(await scoreData(data, testCase)), calls };
   } catch (error) {
     if (!(error instanceof ScorerError)) throw error;
     throwIfAborted(context.signal);
@@ -93,6 +94,7 @@ export async function runCase(
   }
 }
 
+/** Wraps a model so that each request's usage, time and cache hit are appended to `calls`. */
 function withCallRecords(
   model: Model,
   calls: ModelCallRecord[],
@@ -107,6 +109,7 @@ function withCallRecords(
       const start = performance.now();
       const cacheOptions: CacheStreamOptions = {
         ...options,
+        repeat,
         onReplay: () => {
           call.isCached = true;
         },
@@ -115,7 +118,7 @@ function withCallRecords(
         onRunEnd: (listener) =>
           options.onRunEnd?.((error) => listener(isUnreadable(error) ? undefined : error)),
       };
-      for await (const event of model.stream(asRepeat(request, repeat), cacheOptions)) {
+      for await (const event of model.stream(request, cacheOptions)) {
         if (event.type === "finish") {
           call.usage = event.usage;
           call.durationMs = performance.now() - start;
@@ -126,7 +129,9 @@ function withCallRecords(
   };
 }
 
-/** A schema's transform may give anything, such as a Date or a BigInt. */
+/**
+ * Converts a result to JSON. A schema's transform may give anything, such as a Date or a BigInt.
+ */
 export function asJson(value: unknown): Json {
   const text = JSON.stringify(value, (_, item) => (typeof item === "bigint" ? String(item) : item));
   return text === undefined ? null : (JSON.parse(text) as Json);
@@ -168,6 +173,7 @@ function isUnreadable(error: unknown): boolean {
   return REFUSED_REPLY_CODES.includes(error.code) || hadNoRoomToCorrect;
 }
 
+/** The result of a run that threw. It scores 0, unless a retry might succeed. */
 function runFailure(failure: PromptError, { expectation }: CheckedCase): ScoredResult {
   const { code, message, attempts } = failure;
   const { text: reply, issues: found = [] } = attempts?.at(-1) ?? {};

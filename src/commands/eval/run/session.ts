@@ -7,7 +7,7 @@ import type { ModelRequest, Trimmed } from "../../../core/model.js";
 import { withValues } from "../../../project/project.js";
 import type { Draft } from "../../../render/draft.js";
 import { resolveDraft } from "../../../run/resolve.js";
-import { lookupOf } from "../cache/cached-model.js";
+import type { CacheLookup } from "../cache/cached-model.js";
 import { type CheckedCase, renderCase } from "../prepare.js";
 import type { CallCounts } from "../types.js";
 import { type CaseRun, runCase } from "./run-case.js";
@@ -17,6 +17,8 @@ import { MAX_CONSECUTIVE_FAILURES, WorkerPool } from "./worker-pool.js";
 export interface PromptVersion {
   readonly name: string;
   readonly draft: Draft;
+  /** The cache behind the draft's model, if it is known. Only the forecast reads it. */
+  readonly cache?: CacheLookup;
 }
 
 export interface SessionOptions {
@@ -25,26 +27,33 @@ export interface SessionOptions {
   readonly signal?: AbortSignal;
   /** Whether it runs several versions, of which the server may refuse one and answer another. */
   readonly isComparison?: boolean;
+  /** Called before each request. It may throw to stop the request. */
   beforeCall?(): void;
+  /** Called after each run of a case. */
   onRun?(run: CaseRun, version: PromptVersion): void;
 }
 
-/** The first requests of an evaluation. Corrections and tool rounds come on top. */
+/** How many first requests an evaluation will make. Corrections and tool rounds are extra. */
 export interface Forecast {
   cached: number;
   toAsk: number;
-  /** Those that equal one to be asked, and so will share its reply. */
+  /** Requests that are equal to one in `toAsk`, and so will share its reply. */
   repeated: number;
 }
 
-/** What a version will send. */
+/** What is kept of one case's rendered request. */
+interface RenderedCase {
+  /** A hash of the request. Cases with the same key count as one piece of evidence. */
+  readonly key: string;
+  /** What the budget cut from the request. */
+  readonly trimmed: readonly Trimmed[];
+}
+
+/** What a version will send, found without calling a model. */
 export interface DryRun {
   readonly firstRequest?: ModelRequest;
-  /** For each case that has a request: a hash of it, and what the budget cut from it. */
-  readonly cases: readonly (
-    | { readonly key: string; readonly trimmed: readonly Trimmed[] }
-    | undefined
-  )[];
+  /** One for each case; `undefined` where the case gives no request. */
+  readonly cases: readonly (RenderedCase | undefined)[];
 }
 
 /** Metadata is left out, since it is never sent. */
@@ -52,6 +61,7 @@ function hashRequest({ metadata: _, ...sent }: ModelRequest): string {
   return createHash("sha256").update(JSON.stringify(sent)).digest("base64");
 }
 
+/** The runs of one evaluation or tuning. They share the call counts and stop together. */
 export class EvalSession {
   readonly forecast: Forecast = { cached: 0, toAsk: 0, repeated: 0 };
   readonly #options: SessionOptions;
@@ -69,7 +79,7 @@ export class EvalSession {
     return { ...this.#calls };
   }
 
-  /** Why nothing more is run, if that is so. */
+  /** Why the session stopped early, if it did. */
   get stopped(): string | undefined {
     const failure = this.#runner.stoppedBy;
     return (
@@ -80,24 +90,24 @@ export class EvalSession {
 
   /** Renders each case's request, and reports those that cannot be sent. No model is asked. */
   async dryRun(
-    { draft }: PromptVersion,
+    { draft, cache }: PromptVersion,
     cases: readonly CheckedCase[],
     report: Report,
     versionName?: string,
   ): Promise<DryRun> {
     let firstRequest: ModelRequest | undefined;
-    const rehearsed: DryRun["cases"][number][] = [];
+    const rendered: (RenderedCase | undefined)[] = [];
     for (const one of cases) {
       throwIfAborted(this.#options.signal);
       const resolved = await resolveDraft(withValues(draft, one), this.#options.signal);
       const rendering = attempt(report, () => renderCase(resolved, one, versionName));
-      if (rendering) this.#foresee(draft, rendering.request);
+      if (rendering) this.#addToForecast(cache, rendering.request);
       firstRequest ??= rendering?.request;
-      rehearsed.push(
+      rendered.push(
         rendering && { key: hashRequest(rendering.request), trimmed: rendering.trimmed },
       );
     }
-    return { firstRequest, cases: rehearsed };
+    return { firstRequest, cases: rendered };
   }
 
   /** The runs of each case. Once the session has stopped, some are missing. */
@@ -126,14 +136,16 @@ export class EvalSession {
     return runs;
   }
 
-  /** A refused request is a result, such as a long case's, unless the server refuses them all. */
+  /**
+   * Whether a failure counts towards stopping the session. A request that the server rejects, such
+   * as one that is too long, is a result and no outage, unless the server rejects every request.
+   */
   #mayBeOutage({ outcome, score }: CaseRun): boolean {
     if (outcome !== "failed") return false;
     return score === null || !(this.#hasReply || this.#options.isComparison);
   }
 
-  #foresee({ settings }: Draft, request: ModelRequest): void {
-    const cache = lookupOf(settings.model);
+  #addToForecast(cache: CacheLookup | undefined, request: ModelRequest): void {
     for (let repeat = 0; repeat < this.#options.repeat; repeat++) {
       const key = cache?.keyOf(request, repeat);
       if (key === undefined) this.forecast.toAsk++;

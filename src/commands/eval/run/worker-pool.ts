@@ -1,19 +1,23 @@
-// The one runner of many rows, for batches, evaluations and tuning.
-
+// Runs many rows concurrently for batches, evaluations and tuning, and stops in an outage.
 /** After this many failures in succession, the rest would fail too. */
 export const MAX_CONSECUTIVE_FAILURES = 25;
 
-/** What the runner needs to know of a finished row. */
+/** What the pool needs to know about a finished row. */
 export interface RowOutcome {
   /** Whether a request went to the model, and not only to a cache. */
   readonly calledModel: boolean;
-  /** The message of a failure that is not the row's own fault. */
+  /**
+   * The error message, if the row failed for a reason outside it, such as a server that is down.
+   */
   readonly failure?: string;
 }
 
 export interface WorkerPoolOptions {
   readonly concurrency: number;
-  /** Local servers share a prompt's prefix only once one request has finished, so the first may go alone. */
+  /**
+   * Whether the first request finishes before the others start. A local server can reuse a prompt's
+   * prefix only once one request has finished.
+   */
   readonly sendsFirstAlone: boolean;
 }
 
@@ -27,20 +31,23 @@ export class WorkerPool {
     this.#options = options;
   }
 
-  /** Workers draw from the one iterator, so only the rows in flight are in memory. A skipped row gives nothing. */
+  /**
+   * Calls `runRow` for each row. It returns `undefined` for a row that it skips. The workers share
+   * one iterator, so only the rows in flight are in memory.
+   */
   async run<Row>(
     rows: Iterator<Row> | AsyncIterator<Row>,
     runRow: (row: Row) => Promise<RowOutcome | undefined>,
   ): Promise<void> {
     const errors: unknown[] = [];
-    const work = async (isAlone: boolean): Promise<void> => {
+    const work = async (stopsAfterFirstCall: boolean): Promise<void> => {
       try {
         while (this.stoppedBy === undefined && errors.length === 0) {
           const next = await rows.next();
           if (next.done) return;
-          const end = await runRow(next.value);
-          if (end) this.#count(end);
-          if (isAlone && end?.calledModel) return;
+          const outcome = await runRow(next.value);
+          if (outcome) this.#count(outcome);
+          if (stopsAfterFirstCall && outcome?.calledModel) return;
         }
       } catch (error) {
         // The rows in flight are paid for, so they finish before this is thrown.

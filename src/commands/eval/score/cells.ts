@@ -1,19 +1,27 @@
-// A spreadsheet's cell is text. The shape says what else it may stand for.
+// Reads a spreadsheet's cell, which is always text, as the type that the output has there.
 import { excerpt, isRecord, type Json, tryJson } from "../../../core/json.js";
 import { booleanFrom, choiceFrom } from "../../../output/shape/scalars.js";
-import { allowsNull, alternatives, isContainer, type Shape } from "../../../output/shape/shape.js";
+import {
+  allowsNull,
+  alternatives,
+  isContainer,
+  type ListShape,
+  type Shape,
+} from "../../../output/shape/shape.js";
 import { type ExpectLocation, Mismatch } from "./kinds.js";
 
 const ITEM_SEPARATOR = /[,;|\n]/;
 
-/** The value of a cell that holds null, a matcher, a list or an object. Any other cell is given back as it is. */
+/**
+ * Parses a cell that holds null, a matcher, a list or an object. Returns any other cell as it is.
+ */
 export function readCell(shape: Shape, cell: string, place: ExpectLocation): Json {
   const text = cell.trim();
   const options = alternatives(shape).filter(({ kind }) => kind !== "null");
-  if (
-    options.some((option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string")
-  )
-    return cell;
+  const isChoice = options.some(
+    (option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string",
+  );
+  if (isChoice) return cell;
   if (text.toLowerCase() === "null" && (!shape.ensure || allowsNull(shape))) return null;
   const json = tryJson(text);
   if (isRecord(json) && Object.keys(json).some((key) => key.startsWith("$"))) return json;
@@ -26,11 +34,16 @@ export function readCell(shape: Shape, cell: string, place: ExpectLocation): Jso
       `is ${excerpt(text)}, which is not valid JSON`,
       "Put keys and text in double quotes.",
     );
-  const [only, other] = options;
-  if (only?.kind !== "list" || other) return cell;
+  const [only] = options;
+  return options.length === 1 && only?.kind === "list" ? readListCell(only, cell) : cell;
+}
+
+/** A list without brackets: one item, or choices such as `bug, outage`. */
+function readListCell(list: ListShape, cell: string): Json {
+  const text = cell.trim();
   if (!ITEM_SEPARATOR.test(text)) return [text];
   // A comma may belong to a text or a number, but it separates choices.
-  const areChoices = alternatives(only.item).every(({ kind }) => kind === "enum");
+  const areChoices = alternatives(list.item).every(({ kind }) => kind === "enum");
   return areChoices ? text.split(ITEM_SEPARATOR).filter((item) => item.trim() !== "") : cell;
 }
 
@@ -40,19 +53,23 @@ export function parseBooleanCell(written: string, { sheet }: ExpectLocation): bo
   return sheet && (text === "1" || text === "0") ? text === "1" : booleanFrom(text);
 }
 
-/** `3,5` as `3.5`. Where the mark may as well group thousands, the number is refused. */
+/** Rewrites `3,5` as `3.5`. Throws for a number such as `1,500` if it could be read two ways. */
 export function withDecimalPoint(cell: string, isWhole: boolean, place: ExpectLocation): string {
   const text = cell.trim();
   const [, mark] = /^[-+]?[1-9]\d{0,2}([.,])\d{3}$/.exec(text) ?? [];
-  // Sheets are saved with semicolons where the comma is the decimal mark, and there a point groups thousands.
-  const hasDecimalCommas = place.sheet?.delimiter === ";";
-  const isInDoubt =
-    mark === "," ? !isWhole || hasDecimalCommas : mark === "." && (hasDecimalCommas || isWhole);
-  if (isInDoubt)
+  if (mark && isAmbiguousMark(mark, isWhole, place))
     throw new Mismatch(
       place,
       `is ${excerpt(text)}, where "${mark}" may be a decimal ${mark === "," ? "comma" : "point"} or may group thousands`,
       `Write ${text.replace(/[.,]/, "")} or ${text.replace(",", ".")}0.`,
     );
   return !mark && /^[-+]?\d+,\d+$/.test(text) ? text.replace(",", ".") : text;
+}
+
+/** Whether the mark in `1,500` or `1.500` could be a decimal mark and could group thousands. */
+function isAmbiguousMark(mark: string, isWhole: boolean, { sheet }: ExpectLocation): boolean {
+  // Sheets are saved with semicolons where the comma is the decimal mark, and there a point groups
+  // thousands.
+  if (sheet?.delimiter === ";") return true;
+  return mark === "," ? !isWhole : isWhole;
 }

@@ -39,37 +39,40 @@ const mayBeAbsent = (shape: Shape): boolean =>
 const hasOnlyNulls = (value: Json): boolean =>
   value === null || (isRecord(value) && Object.values(value).every(hasOnlyNulls));
 
-/** Throws a `Mismatch` for a value that the shape cannot hold. */
+/**
+ * Compiles an expected value. In a union, a result gets its best score over the options that can
+ * hold the value. Throws if none can.
+ */
 export function expectationOf(shape: Shape, written: Json, place: ExpectLocation): Expectation {
   const value =
     place.sheet && typeof written === "string" ? readCell(shape, written, place) : written;
-  // What is inside a cell is JSON, and no cell itself.
+  // The values inside a cell that holds JSON are plain JSON, and are not read as cells again.
   const inner = value === written ? place : { path: place.path };
   if (value === null) return expectAbsence(shape, place);
   const matcher = isRecord(value) && compileMatcher(shape, value, inner, expectationOf);
   if (matcher) return matcher;
-  const readings: Expectation[] = [];
-  const mismatches: Mismatch[] = [];
+  const compiled: Expectation[] = [];
+  const errors: Mismatch[] = [];
   for (const option of alternatives(shape).filter(({ kind }) => kind !== "null")) {
     try {
-      readings.push(expectOption(option, value, inner));
+      compiled.push(expectOption(option, value, inner));
     } catch (error) {
       if (!(error instanceof Mismatch)) throw error;
-      mismatches.push(error);
+      errors.push(error);
     }
   }
-  const [first] = readings;
+  const [first] = compiled;
   // The parts of an optional object may be required. Where each is null, the object is absent.
-  const hasRequiredPart = mismatches.some((one) => one instanceof RequiredValueError);
-  if (!first && hasRequiredPart && mayBeAbsent(shape) && hasOnlyNulls(value))
-    return expectAbsence(shape, place);
-  if (!first)
+  const hasRequiredPart = errors.some((one) => one instanceof RequiredValueError);
+  if (!first) {
+    if (hasRequiredPart && mayBeAbsent(shape) && hasOnlyNulls(value))
+      return expectAbsence(shape, place);
     throw (
-      mismatches[0] ??
-      new Mismatch(place, `is ${excerpt(value)}, but can only be null`, "Expect null.")
+      errors[0] ?? new Mismatch(place, `is ${excerpt(value)}, but can only be null`, "Expect null.")
     );
-  if (readings.length === 1) return first;
-  return { ...first, score: (got) => Math.max(...readings.map((reading) => reading.score(got))) };
+  }
+  if (compiled.length === 1) return first;
+  return { ...first, score: (got) => Math.max(...compiled.map((option) => option.score(got))) };
 }
 
 function expectAbsence(shape: Shape, place: ExpectLocation): Expectation {
@@ -119,7 +122,7 @@ function expectFields(shape: Resolved, values: JsonObject, place: ExpectLocation
   const fields = new Map<string, Expectation>();
   const value: JsonObject = {};
   for (const [key, written] of Object.entries(values)) {
-    const [name, field] = fieldOf(shape, key, place);
+    const [name, field] = findField(shape, key, place);
     const inner = { ...place, path: childPath(place.path, name) };
     if (fields.has(name)) throw new Mismatch(inner, "is given twice", "Keep one.");
     const expectation = expectationOf(field, written, inner);
@@ -161,7 +164,7 @@ function entryReader(got: JsonObject): (key: string) => Json | undefined {
   };
 }
 
-function fieldOf(
+function findField(
   shape: Resolved,
   key: string,
   place: ExpectLocation,

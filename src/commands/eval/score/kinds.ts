@@ -5,7 +5,7 @@ import type { Json, Scalar } from "../../../core/json.js";
 export interface Expectation {
   /** As the shape spells it: a label in its own letter case, a number as a number. */
   readonly value: Json;
-  /** Whether `value` is a value throughout, with no matcher in it. */
+  /** Whether `value` has no matcher, such as `$regex`, anywhere in it. */
   readonly isLiteral: boolean;
   /** Of an object: the fields that are expected. */
   readonly fields?: ReadonlyMap<string, Expectation>;
@@ -29,7 +29,10 @@ export interface ExpectLocation {
   readonly sheet?: Sheet;
 }
 
-/** An expected value that no result could have. The caller knows the case, and makes a `PromptError` of it. */
+/**
+ * An expected value that no result could have. The caller turns it into a `PromptError` that names
+ * the case.
+ */
 export class Mismatch extends Error {
   readonly fix: string;
 
@@ -46,5 +49,5 @@ export const isNullish = (got: Json | undefined): got is null | undefined =>
 export const normalizeText = (text: string): string =>
   text.normalize("NFC").replace(/\p{Zs}/gu, " ");
 
-/** Text as it is compared. */
+/** Text as it is compared: trimmed, in lower case and normalized. */
 export const foldText = (text: string): string => normalizeText(text.trim().toLowerCase());

@@ -4,7 +4,10 @@ import { booleanFrom } from "../../../output/shape/scalars.js";
 import { type Expectation, foldText } from "./kinds.js";
 import { toNumber } from "./untyped.js";
 
-/** `isPlain` says that the items are single values of one type, with no matcher among them. */
+/**
+ * The F1 of the items. `isPlain` says that they are scalars of one type with no matcher, which
+ * allows a faster count.
+ */
 export function listScore(
   expected: readonly Expectation[],
   got: readonly Json[],
@@ -17,22 +20,25 @@ export function listScore(
   return (2 * pairs) / (expected.length + got.length);
 }
 
+/** Values that may score as equal, such as `1.0` and `"1"`, have the same key. */
 function bucketKey(value: Json): string {
   if (typeof value === "object") return "";
   const text = foldText(String(value));
   return String(toNumber(text) ?? booleanFrom(text) ?? text);
 }
 
-/** Equal values read alike, so each is compared only with those that do. That keeps a long list quick. */
+/** Compares each item only with those in its bucket, which keeps a long list fast. */
 function countEqualPairs(expected: readonly Expectation[], got: readonly Json[]): number {
-  const byText = new Map<string, Json[]>();
+  const buckets = new Map<string, Json[]>();
   for (const item of got) {
     const text = bucketKey(item);
-    if (!byText.get(text)?.push(item)) byText.set(text, [item]);
+    const bucket = buckets.get(text);
+    if (bucket) bucket.push(item);
+    else buckets.set(text, [item]);
   }
   let pairs = 0;
   for (const wanted of expected) {
-    const alike = byText.get(bucketKey(wanted.value)) ?? [];
+    const alike = buckets.get(bucketKey(wanted.value)) ?? [];
     const place = alike.findLastIndex((item) => wanted.score(item) === 1);
     if (place >= 0) pairs += alike.splice(place, 1).length;
   }
@@ -40,8 +46,9 @@ function countEqualPairs(expected: readonly Expectation[], got: readonly Json[])
 }
 
 /**
- * For each item of `got`, the expected item that it meets, if any. Each counts once. A matcher may fit several, so an
- * earlier pair gives way where that makes room for another.
+ * For each item of `got`, the expected item that it satisfies, if any. Each expected item is used
+ * once. A matcher may fit several items, so this is a maximum bipartite matching: an earlier pair
+ * is moved where that makes room for another.
  */
 export function partnersOf(
   expected: readonly Expectation[],
@@ -57,7 +64,7 @@ export function partnersOf(
     if (place >= 0) holders[place] = wanted;
     return place >= 0;
   };
-  // Items that could not be freed stay so until a pair is made, and need not be tried again before that.
+  // An item that could not be freed need not be tried again until a new pair has been made.
   let tried = new Set<number>();
   for (const wanted of expected) if (pair(wanted, tried)) tried = new Set();
   return holders;

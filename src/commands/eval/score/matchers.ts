@@ -92,7 +92,7 @@ const MATCHERS = new Map([
   ["$near", near],
 ]);
 
-/** The matcher that an object is, if it is one. */
+/** Compiles an object such as `{ $contains: refund }`. Returns `undefined` if it is no matcher. */
 export function compileMatcher(
   shape: Shape,
   matcher: JsonObject,
@@ -102,11 +102,11 @@ export function compileMatcher(
   const keys = Object.keys(matcher);
   const isField = (key: string): boolean =>
     alternatives(shape).some((option) => option.kind === "object" && option.fields.has(key));
-  const marked = keys.filter((key) => key.startsWith("$") && !isField(key));
-  const name = marked.find((key) => MATCHERS.has(key));
+  const dollarKeys = keys.filter((key) => key.startsWith("$") && !isField(key));
+  const name = dollarKeys.find((key) => MATCHERS.has(key));
   const make = name && MATCHERS.get(name);
   if (!name || !make) {
-    const [unknown] = marked;
+    const [unknown] = dollarKeys;
     if (unknown === undefined || mayBe(shape, "map")) return undefined;
     throw new Mismatch(
       place,

@@ -1,7 +1,10 @@
-// Compares two versions of a prompt, case by case.
+// Reaches the verdict of a comparison. Each case gives the change in its score, and cases with the
+// same request count as one. A sign-flip test of those changes (statistics.ts) says `better`,
+// `worse` or `unclear`. A clear verdict stands only if the total score moved the same way, and if
+// it holds whatever the cases without a score would have scored.
 import groupBy from "lodash-es/groupBy.js";
 import { withoutUndefined } from "../../../core/json.js";
-import type { VersionRun } from "../metrics/measure.js";
+import { requestKeyAt, type VersionRun } from "../metrics/measure.js";
 import type { CheckedCase } from "../prepare.js";
 import type { ScoredResult } from "../run/run-case.js";
 import { differenceInterval, mean, signFlipTest, sum, verdictOf } from "../statistics.js";
@@ -11,42 +14,36 @@ import type { Comparison, Measurement } from "../types.js";
 const ROUNDING = 1e-12;
 
 /** How far one case's score moved from the old version to the evaluated one. */
-interface Change {
+interface ScoreChange {
   readonly id: string | number;
-  /** Equal for cases that neither version tells apart. */
+  /** Equal for two cases if both versions send the same request for them. */
   readonly requestKey: string;
   readonly isScored: boolean;
-  /** The least and the most that it can be, given the runs without a score. Else they are equal. */
+  /**
+   * The bounds of the change, if a run without a score could have scored anything from 0 to 1. They
+   * are equal where every run has a score.
+   */
   readonly least: number;
   readonly most: number;
 }
 
-type Test = Omit<Comparison, keyof Measurement | "passInterval">;
+type TestResult = Omit<Comparison, keyof Measurement | "passInterval">;
 
+/** Compares the evaluated version with the old one, case by case. */
 export function compareVersions(
   cases: readonly CheckedCase[],
   evaluated: VersionRun,
   old: VersionRun,
-): Test {
-  const changes = cases.map(({ id }, index): Change => {
-    const now = evaluated.runs[index] ?? [];
-    const before = old.runs[index] ?? [];
-    return {
-      id,
-      requestKey: `${evaluated.dryRun.cases[index]?.key ?? index} ${old.dryRun.cases[index]?.key ?? index}`,
-      isScored: [...now, ...before].every(({ score }) => score !== null),
-      least: rounded(scoreAssuming(0, now) - scoreAssuming(1, before)),
-      most: rounded(scoreAssuming(1, now) - scoreAssuming(0, before)),
-    };
-  });
+): TestResult {
+  const changes = cases.map(({ id }, index) => ({ id, ...scoreChangeAt(index, evaluated, old) }));
   const scored = changes.filter(({ isScored }) => isScored);
-  const groups = byRequest(scored, "least");
-  const differences = meansOf(groups);
+  const groups = groupByRequest(scored, "least");
+  const differences = groupMeans(groups);
   const p = signFlipTest(differences);
   const hasRepeatedCases = groups.length < scored.length;
   const differing = differences.filter((one) => one !== 0).length;
   return withoutUndefined({
-    ...verdictFor(groups, p, changes),
+    ...decideVerdict(groups, p, changes),
     difference: mean(groups.flat()),
     interval: differenceInterval(groups),
     p,
@@ -57,39 +54,56 @@ export function compareVersions(
   });
 }
 
+function scoreChangeAt(
+  index: number,
+  evaluated: VersionRun,
+  old: VersionRun,
+): Omit<ScoreChange, "id"> {
+  const now = evaluated.runs[index] ?? [];
+  const before = old.runs[index] ?? [];
+  return {
+    requestKey: `${requestKeyAt(index, evaluated)} ${requestKeyAt(index, old)}`,
+    isScored: [...now, ...before].every(({ score }) => score !== null),
+    least: dropRoundingError(scoreAssuming(0, now) - scoreAssuming(1, before)),
+    most: dropRoundingError(scoreAssuming(1, now) - scoreAssuming(0, before)),
+  };
+}
+
 /** The test's verdict on the scored cases, if the other cases cannot overturn it. */
-function verdictFor(
+function decideVerdict(
   scored: number[][],
   p: number,
-  all: readonly Change[],
-): Pick<Test, "verdict" | "reason"> {
-  const verdict = verdictOf(sum(meansOf(scored)), p);
+  all: readonly ScoreChange[],
+): Pick<TestResult, "verdict" | "reason"> {
+  const verdict = verdictOf(sum(groupMeans(scored)), p);
   if (verdict === "unclear") return { verdict };
 
   const scoreAgrees = (groups: number[][]): boolean => {
-    const total = rounded(sum(groups.flat()));
+    const total = dropRoundingError(sum(groups.flat()));
     return verdict === "better" ? total > 0 : total < 0;
   };
   if (!scoreAgrees(scored)) return { verdict: "unclear", reason: "repeated-cases" };
 
   // A one-sided p only falls as a difference grows, so the least favourable end decides for all.
-  const leastFavourable = byRequest(all, verdict === "better" ? "least" : "most");
-  const differences = meansOf(leastFavourable);
+  const leastFavourable = groupByRequest(all, verdict === "better" ? "least" : "most");
+  const differences = groupMeans(leastFavourable);
   const holds =
     verdictOf(sum(differences), signFlipTest(differences)) === verdict &&
     scoreAgrees(leastFavourable);
   return holds ? { verdict } : { verdict: "unclear", reason: "missing-scores" };
 }
 
-const rounded = (change: number): number => (Math.abs(change) < ROUNDING ? 0 : change);
+const dropRoundingError = (change: number): number => (Math.abs(change) < ROUNDING ? 0 : change);
 
+/** The mean score of a case's repeats, where a run without a score counts as `missing`. */
 const scoreAssuming = (missing: number, repeats: readonly ScoredResult[]): number =>
   mean(repeats.map(({ score }) => score ?? missing));
 
-const meansOf = (groups: number[][]): number[] => groups.map((group) => rounded(mean(group)));
+const groupMeans = (groups: number[][]): number[] =>
+  groups.map((group) => dropRoundingError(mean(group)));
 
 /** Cases with the same request may share one reply, so together they are one piece of evidence. */
-function byRequest(changes: readonly Change[], end: "least" | "most"): number[][] {
+function groupByRequest(changes: readonly ScoreChange[], end: "least" | "most"): number[][] {
   const groups = Object.values(groupBy(changes, ({ requestKey }) => requestKey));
   return groups.map((group) => group.map((change) => change[end]));
 }
