@@ -6,14 +6,14 @@ import { PromptError } from "../core/errors.js";
 import { buildCommand } from "./build/command.js";
 import { checkCommand } from "./check/command.js";
 import { diffCommand } from "./diff/command.js";
-import { evalCommand } from "./eval/command.js";
+import { evalCommand } from "./eval.js";
 import { initCommand } from "./init/command.js";
 import { parseCommand } from "./parse/command.js";
 import { previewCommand } from "./preview/command.js";
 import { runCommand } from "./run/command.js";
 import { describeError } from "./shared/problems.js";
 import { say } from "./shared/terminal.js";
-import { tuneCommand } from "./tune/command.js";
+import { tuneCommand } from "./tune.js";
 import { typesCommand } from "./types/command.js";
 
 /** Each imports its work only when it runs, so that none pays for the libraries of another. */

@@ -1,19 +1,21 @@
 // `run --inputs`: a batch's progress and summary.
 import { type BatchOptions, runBatch } from "../../commands/batch/index.js";
 import { MAX_CONSECUTIVE_FAILURES } from "../../commands/eval/run/worker-pool.js";
-import type { Draft } from "../../render/draft.js";
+import type { Project } from "../../project/project.js";
+import { sayNote } from "../shared/problems.js";
 import { counted, printableLine, say } from "../shared/terminal.js";
 import { Progress } from "./progress.js";
 
 export async function batch(
-  draft: Draft,
+  project: Project,
+  file: string,
   options: Omit<BatchOptions, "note" | "onProgress">,
 ): Promise<void> {
   const progress = new Progress();
   const { total, finished, failed, earlier, trimmed, firstFailure, hasExpectations } =
-    await runBatch(draft, {
+    await runBatch(project, file, {
       ...options,
-      note: (message) => say(printableLine(message)),
+      note: sayNote,
       onProgress: (counts) =>
         progress.show(counts.finished, counts.total, `rows, ${counts.failed} failed`),
     }).finally(() => progress.clear());

@@ -1,17 +1,16 @@
 // `slotwise run`: one request, or a batch of them.
 import type { Command } from "commander";
-import { scriptedModel } from "../../adapters/testing.js";
 import { Execution } from "../../agent/execution.js";
-import { fail, PromptError } from "../../core/errors.js";
-import type { Model, RunResult, Trimmed } from "../../core/model.js";
-import type { Sample } from "../../loader/load.js";
+import { prepareRun } from "../../commands/models/prepare-run.js";
+import { PromptError } from "../../core/errors.js";
+import type { RunResult, Trimmed } from "../../core/model.js";
 import { issueText } from "../../output/parse/parser.js";
-import { replyText } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import { mergedValue } from "../../slots/layer.js";
 import { lossText } from "../preview/explanation.js";
+import { sayNote } from "../shared/problems.js";
 import { projectFor } from "../shared/project.js";
-import { draftFor, type RequestOptions, withInputRead } from "../shared/request-options.js";
+import { type RequestOptions, withInputRead } from "../shared/request-options.js";
 import {
   messageColors,
   print,
@@ -20,8 +19,7 @@ import {
   printJson,
   say,
 } from "../shared/terminal.js";
-import { connectionFor, withModel, withOverrides } from "./connect.js";
-import type { ModelOptions } from "./model-options.js";
+import { type ModelOptions, rethrowAsUsageError } from "./model-options.js";
 
 interface RunOptions extends RequestOptions, ModelOptions {
   readonly replay?: boolean;
@@ -52,35 +50,18 @@ export async function run(file: string, given: RunOptions, command: Command): Pr
   const problem = usageProblem(given);
   if (problem) command.error(`error: ${problem}`);
   const options = await withInputRead(given);
-  const { draft: loaded, sample } = draftFor(await projectFor(options, "request"), file, options);
-  const replayed = options.replay ? sample : undefined;
-  const connection = replayed
-    ? { name: `--replay ${replayed.name}`, open: () => replaying(replayed) }
-    : connectionFor(loaded, file, options, command);
-  const asked = withOverrides(loaded, replayed ? { ...options, maxRetries: 0 } : options);
-  const model = await connection.open();
-  const {
-    inputs,
-    out,
-    column: columns,
-    concurrency = 4,
-    retryFailed = false,
-    allowMixed = false,
-  } = options;
-  if (inputs === undefined || out === undefined)
-    return printResult(await runOnce(withModel(asked, model)), asked);
-  const answerer = options.model ?? connection.name;
-  const { batch } = await import("./batch.js");
-  const { waitingOutRateLimits } = await import("../../commands/eval/rate-limit.js");
-  return batch(withModel(asked, waitingOutRateLimits(model)), {
-    inputs,
-    out,
-    columns,
-    concurrency,
-    retryFailed,
-    allowMixed,
-    modelName: answerer,
-  });
+  const project = await projectFor(options, "request");
+  const { inputs, out, column: columns, concurrency = 4 } = options;
+  try {
+    if (inputs === undefined || out === undefined) {
+      const { draft } = await prepareRun(project, file, { ...options, note: sayNote });
+      return printResult(await runOnce(draft), draft);
+    }
+    const { batch } = await import("./batch.js");
+    await batch(project, file, { ...options, inputs, out, columns, concurrency });
+  } catch (error) {
+    await rethrowAsUsageError(error, command);
+  }
 }
 
 async function runOnce(draft: Draft): Promise<RunResult<unknown>> {
@@ -129,18 +110,4 @@ function printResult(result: RunResult<unknown>, { layers }: Draft): void {
     printJson({ toolCalls: result.toolCalls });
   } else if (mergedValue(layers, "output")) printJson(result.data);
   else print(printable(result.text));
-}
-
-function replaying({ name, reply, args, input }: Sample): Model {
-  if (!reply)
-    fail(
-      "invalid-value",
-      `The sample "${name}" has no stored reply.`,
-      "Add reply: to it, or run it on a model.",
-      (input ?? args)?.origin,
-    );
-  say(`Replaying the stored reply of the sample "${printableLine(name)}"; no model is called.`);
-  return {
-    stream: (request, options) => scriptedModel([replyText(reply)]).stream(request, options),
-  };
 }

@@ -1,5 +1,7 @@
 // The options with which `run`, `eval` and `tune` choose a model and how it is asked.
+
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { withFlags } from "../shared/flags.js";
 import { addPair } from "../shared/options.js";
 
 export interface ModelOptions {
@@ -63,3 +65,11 @@ export const columnOption = (): Option =>
     "--column <part=name>",
     "what a CSV or TSV column holds, as in input=text (repeatable)",
   ).argParser(addPair);
+
+/** Rethrows an error. If the flags chose no model, that is wrong usage, which exits with 2. */
+export async function rethrowAsUsageError(error: unknown, command: Command): Promise<never> {
+  const { NoModelError } = await import("../../commands/models/connect.js");
+  if (!(error instanceof NoModelError)) throw error;
+  const replay = command.name() === "run" ? ", or --sample with --replay" : "";
+  return command.error(`error: ${command.name()} needs ${withFlags(error.needs)}${replay}`);
+}

@@ -1,26 +1,31 @@
-// A batch: the prompt run once for each row, with results that survive a kill.
+// A batch: a prompt run once for each row of a file, with results that survive a kill.
 
 import { Execution } from "../../agent/execution.js";
 import { fail, PromptError } from "../../core/errors.js";
 import type { Trimmed } from "../../core/model.js";
-import { withValues } from "../../project/project.js";
+import { type Project, withValues } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import type { FileRow, Row } from "../eval/cases/row.js";
+import { waitingOutRateLimits } from "../eval/run/rate-limit.js";
+import { requireModel } from "../eval/run/run-case.js";
 import { WorkerPool } from "../eval/run/worker-pool.js";
+import { type PrepareRunOptions, prepareRun } from "../models/prepare-run.js";
 import { ResultsFile, type RowResult } from "./results.js";
 import { openRows, type RowOptions, type RowSource } from "./rows.js";
 import { fingerprintOf, hashSetup, isSameSetup } from "./setup.js";
 
-export interface BatchOptions extends RowOptions {
+export interface BatchOptions extends PrepareRunOptions, RowOptions {
+  /** The file of rows. */
   readonly inputs: string;
+  /** The file of results. A batch resumes from the results that it already holds. */
   readonly out: string;
   readonly concurrency: number;
-  readonly retryFailed: boolean;
-  readonly allowMixed: boolean;
-  /** Recorded with each result. It may also be the hash of a model file. */
-  readonly modelName: string;
+  /** Whether the rows that failed in an earlier run are run again. */
+  readonly retryFailed?: boolean;
+  /** Whether `out` may hold results of another prompt or model. */
+  readonly allowMixed?: boolean;
   /** Called before the first row, and after each. */
-  onProgress(counts: BatchCounts): void;
+  onProgress?(counts: BatchCounts): void;
 }
 
 export interface BatchCounts {
@@ -40,9 +45,16 @@ export interface BatchSummary extends BatchCounts {
   readonly hasExpectations: boolean;
 }
 
-export async function runBatch(draft: Draft, options: BatchOptions): Promise<BatchSummary> {
-  const { inputs, out, concurrency, onProgress } = options;
-  const setup = hashSetup(draft, options.modelName);
+/** Runs a prompt file on each row that has no result yet. */
+export async function runBatch(
+  project: Project,
+  file: string,
+  options: BatchOptions,
+): Promise<BatchSummary> {
+  const { inputs, out, concurrency, retryFailed = false, onProgress } = options;
+  const prepared = await prepareRun(project, file, options);
+  const draft = withRateLimitRetries(prepared.draft);
+  const setup = hashSetup(draft, prepared.modelName);
   const rows = await openRows(inputs, draft, options);
   const { total, lastRow } = await countRows(rows, inputs);
   const results = await ResultsFile.read(out, lastRow);
@@ -52,9 +64,9 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
     fail(
       "invalid-value",
       `${out} holds results of another prompt or model.`,
-      "Give --out another file, or add --allow-mixed.",
+      "Give `out` another file, or add `allowMixed`.",
     );
-  await results.open(options.retryFailed);
+  await results.open(retryFailed);
   const earlier = results.finished;
   const counts = (): BatchCounts => ({
     total,
@@ -62,7 +74,7 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
     finished: results.finished,
     failed: results.failed,
   });
-  onProgress(counts());
+  onProgress?.(counts());
 
   let firstFailure: RowResult | undefined;
   let hasExpectations = false;
@@ -72,11 +84,16 @@ export async function runBatch(draft: Draft, options: BatchOptions): Promise<Bat
     results.add({ ...result, ...setup });
     if (!result.ok) firstFailure ??= result;
     hasExpectations ||= row?.keys.some((key) => key === "expect" || key === "expected") ?? false;
-    onProgress(counts());
+    onProgress?.(counts());
     return { calledModel: true, failure: isOutage(result) ? result.error?.message : undefined };
   });
   results.close();
   return { ...counts(), trimmed: results.trimmed, firstFailure, hasExpectations };
+}
+
+function withRateLimitRetries(draft: Draft): Draft {
+  const model = waitingOutRateLimits(requireModel(draft));
+  return { ...draft, settings: { ...draft.settings, model } };
 }
 
 /** A server that is down, a wrong key or a wrong model, as opposed to a problem of the row. */
@@ -123,7 +140,7 @@ async function checkSameRows(
   fail(
     "invalid-value",
     problem,
-    "Give --out another file; to add rows to a batch, put them at the end.",
+    "Give `out` another file; to add rows to a batch, put them at the end.",
   );
 }
 

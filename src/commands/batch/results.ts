@@ -100,7 +100,7 @@ export class ResultsFile {
       fail(
         "file-unwritable",
         `Another process is writing to ${this.#path}.`,
-        "Let it finish, or give --out another file.",
+        "Let it finish, or give `out` another file.",
       );
     writing(this.#path, () => appendFileSync(file, line));
     this.#size += line.length;
@@ -146,7 +146,7 @@ function throwNotAResult(path: string, line: number, record?: unknown): never {
   return fail(
     "invalid-value",
     `${path}:${line} is ${what}, so the file was left as it is.`,
-    isNewer ? "Upgrade slotwise." : "Give --out another file.",
+    isNewer ? "Upgrade slotwise." : "Give `out` another file.",
   );
 }
 

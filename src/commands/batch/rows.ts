@@ -7,7 +7,7 @@ import { readLines } from "./lines.js";
 
 export interface RowOptions {
   readonly columns?: readonly string[];
-  note(message: string): void;
+  note?(message: string): void;
 }
 
 /** Each call starts again from the first row. */

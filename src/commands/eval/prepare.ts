@@ -83,7 +83,7 @@ export function renderCase(draft: Draft, one: ParsedCase, version?: string): Ren
   throw caseError(
     one,
     `It has no value for ${unfilled.map((name) => `\${${name}}`).join(", ")}${version ? ` of ${version}` : ""}.`,
-    "Put it in the case's args, or give one for all cases: args() in code, --set on the command line.",
+    "Put it in the case's args, or give one for all cases with `args`.",
   );
 }
 

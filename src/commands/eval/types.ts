@@ -98,6 +98,9 @@ export interface Measurement {
   readonly rows: readonly CaseResult[];
 }
 
+/** The `setting` in `untested` that stands for the prompt's model. */
+export const MODEL_SETTING = "options.model";
+
 /** The other version's measurement, and how the evaluated one compares with it. */
 export interface Comparison extends Measurement {
   /** The number of cases that both versions have a score for. */

@@ -88,7 +88,7 @@ export function splitCases(cases: readonly CheckedCase[], options: SplitOptions)
     fail(
       "invalid-value",
       `${maxCalls} calls are too few for a search and a test.`,
-      `Give --max-calls at least ${MIN_RUNS * callsPerRun}.`,
+      `Give \`maxCalls\` at least ${MIN_RUNS * callsPerRun}.`,
     );
   const affordable = Math.max(MIN_TEST_CASES, Math.floor((runs * TEST_SHARE_OF_RUNS) / 2));
   const testSize = Math.min(Math.round(unseen.length * SHARES.test), affordable);

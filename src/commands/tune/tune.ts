@@ -1,5 +1,5 @@
-// Tuning: search on some cases, then compare the winner with the file as it is, on cases that the search never saw.
-
+// The steps of tuning: split the cases, search for a better candidate on some of them, and compare
+// the winner with the unchanged file on cases that the search never saw.
 import { fail, type PromptError } from "../../core/errors.js";
 import { writeJson } from "../../value/write-json.js";
 import type { ParsedCase } from "../eval/cases/case.js";
@@ -20,16 +20,26 @@ import { search } from "./search.js";
 import { type CaseGroup, inputsVary, type Split, splitCases, testRunsFor } from "./split.js";
 import { Trials } from "./trials.js";
 
+/** How many cases each part of the split has, and the most calls that tuning can make. */
+export interface TunePlan {
+  readonly examples: number;
+  readonly choose: number;
+  readonly test: number;
+  readonly maxCalls: number;
+}
+
 export interface TuneOptions {
+  /** Decides how the cases are split. */
   readonly seed: number;
   readonly maxCalls: number;
   readonly maxPromptTokens?: number;
   readonly concurrency: number;
-  /** Gets all that is wrong with the cases, even if that is nothing, and throws to refuse them. */
+  /** Called with every problem in the cases, even if there are none. It throws to stop the run. */
   refuse(problems: readonly PromptError[]): void;
   /** Called before the first request. */
-  onStart(split: Split, mostCalls: number): void;
-  onProgress(calls: number, stage: string): void;
+  onStart?(plan: TunePlan): void;
+  /** Called after each run of a case. */
+  onProgress?(calls: number, stage: string): void;
 }
 
 export interface Tuning {
@@ -39,7 +49,7 @@ export interface Tuning {
   /** The candidates that were run, the file as it is included. */
   readonly tried: readonly Candidate[];
   readonly split: Split;
-  /** Of the winner against the file as it is, on the test cases. Its `calls` are those of the whole tuning. */
+  /** The winner against the unchanged file, on the test cases. `calls` covers all of the tuning. */
   readonly report: EvalReport;
   /** The cases that fail only with the winner. Where there is one, the winner is not to be used. */
   readonly regressions: readonly Regression[];
@@ -53,11 +63,12 @@ const firstOfEach = (groups: readonly CaseGroup[]): CheckedCase[] => groups.map(
 
 export async function tune(
   file: TunedFile,
-  written: readonly ParsedCase[],
+  parsedCases: readonly ParsedCase[],
   options: TuneOptions,
 ): Promise<Tuning> {
   const { seed, maxCalls, maxPromptTokens, concurrency } = options;
-  let [calls, stage] = [0, ""];
+  let calls = 0;
+  let stage = "";
   const session = new EvalSession({
     concurrency,
     repeat: 1,
@@ -67,17 +78,17 @@ export async function tune(
         fail(
           "aborted",
           `The ${maxCalls} calls ran out before the test ended.`,
-          "Raise --max-calls.",
+          "Raise `maxCalls`.",
         );
       calls++;
     },
     onRun() {
-      options.onProgress(calls, stage);
+      options.onProgress?.(calls, stage);
     },
   });
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
-  const cases = checkCases(file.draft, written, report);
+  const cases = checkCases(file.draft, parsedCases, report);
   await session.dryRun(file, cases, report);
   options.refuse(problems);
 
@@ -91,25 +102,48 @@ export async function tune(
   const candidates = new Candidates(file, longestCase(cases), maxPromptTokens);
   const { current } = candidates;
   refuseLowCap(candidates);
-  options.onStart(split, (split.searchRuns + testRunsFor(split.test.length)) * callsPerRun);
+  options.onStart?.({
+    examples: split.examples.flat().length,
+    choose: split.choose.flat().length,
+    test: split.test.flat().length,
+    maxCalls: (split.searchRuns + testRunsFor(split.test.length)) * callsPerRun,
+  });
 
   const trials = new Trials(session, split.searchRuns);
-  const shown = new Set(exampleInputs(file.draft).map((input) => writeJson(input)));
-  // An example shows no arguments, so those of one input would contradict each other.
-  const offered = inputsVary(cases) ? firstOfEach(split.examples) : [];
-  const pool = offered.filter(({ input }) => !input || !shown.has(writeJson(input)));
   const onStage = (name: string): void => {
     stage = name;
   };
   const winner = await search({
     candidates,
     trials,
-    pool,
+    pool: examplePool(file, cases, split),
     choose: firstOfEach(split.choose),
     onStage,
   });
 
   onStage("testing");
+  const { report: result, regressions } = await testWinner({ current, winner, split }, session);
+  const tried = [...new Set([current, winner, ...trials.tried])];
+  return { current, winner, tried, split, report: result, regressions };
+}
+
+/** The cases that may become examples, without those that the prompt already shows. */
+function examplePool(
+  { draft }: TunedFile,
+  cases: readonly CheckedCase[],
+  split: Split,
+): CheckedCase[] {
+  // An example shows no arguments, so examples with the same input would contradict each other.
+  if (!inputsVary(cases)) return [];
+  const shown = new Set(exampleInputs(draft).map((input) => writeJson(input)));
+  return firstOfEach(split.examples).filter(({ input }) => !input || !shown.has(writeJson(input)));
+}
+
+/** Runs the winner and the unchanged file on the test cases. */
+async function testWinner(
+  { current, winner, split }: Pick<Tuning, "current" | "winner" | "split">,
+  session: EvalSession,
+): Promise<Pick<Tuning, "report" | "regressions">> {
   const test = firstOfEach(split.test);
   // Examples make every request longer, so the longest case is the first that no longer fits.
   const longest = longestCase([...split.examples, ...split.choose].flat());
@@ -117,27 +151,21 @@ export async function tune(
   const onLongest = needsCheck
     ? await checkForRegression(longest, { current, winner }, session)
     : [];
-  const tested = async (version: Candidate): Promise<VersionRun> => ({
+  const runTest = async (version: Candidate): Promise<VersionRun> => ({
     version,
     // A request that cannot be made fails its case when it is run.
     dryRun: await session.dryRun(version, test, () => {}),
     runs: fillMissingRuns(await session.run(version, test), 1),
   });
-  const old = await tested(current);
-  const evaluated = winner === current ? old : await tested(winner);
+  const old = await runTest(current);
+  const evaluated = winner === current ? old : await runTest(winner);
   if (session.stopped)
     fail("model-failed", session.stopped, "The replies so far are in the cache, if it is on.");
-  const result = buildReport({ cases: test, evaluated, old, repeat: 1 }, session);
-  return {
-    current,
-    winner,
-    tried: [...new Set([current, winner, ...trials.tried])],
-    split,
-    report: result,
-    regressions: [...findRegressions(result), ...onLongest],
-  };
+  const report = buildReport({ cases: test, evaluated, old, repeat: 1 }, session);
+  return { report, regressions: [...findRegressions(report), ...onLongest] };
 }
 
+/** Throws if the prompt exceeds the cap on tokens even without its own examples. */
 function refuseLowCap(candidates: Candidates): void {
   const { current, maxTokens } = candidates;
   if (current.tokens <= maxTokens || candidates.make({ ...current.style, keepsOwn: false }, []))
@@ -145,6 +173,6 @@ function refuseLowCap(candidates: Candidates): void {
   fail(
     "invalid-value",
     `The prompt already takes about ${current.tokens} tokens with its longest case, which is past the cap of ${maxTokens}.`,
-    "Raise --max-prompt-tokens.",
+    "Raise `maxPromptTokens`.",
   );
 }

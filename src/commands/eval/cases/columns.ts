@@ -98,7 +98,7 @@ export class Columns {
       this.#targetOf(name) ??
       fail(
         "invalid-value",
-        `--column ${pair}: "${name}" is not a part of a case.`,
+        `\`columns\` ${pair}: "${name}" is not a part of a case.`,
         "Write id, input, input.NAME, args.NAME, expect or expect.NAME, then = and the column's name.",
       );
     return { header: pair.slice(name.length + 1), target };

@@ -88,7 +88,7 @@ export function refuseColumns(file: string, { columns = [] }: ColumnOptions): vo
     fail(
       "invalid-value",
       `${file} is not CSV or TSV, so it has no columns to name.`,
-      "Leave out --column.",
+      "Leave out `columns`.",
     );
 }
 

@@ -74,7 +74,7 @@ function readHeader(
       const ids = new Set(table.records.map(({ cells }) => cells[index]?.trim()).filter(Boolean));
       targets[index] = ids.size === table.records.length ? [["id"], target] : [target];
       note?.(
-        `${file}: the column "${names[index]}" is scored as ${target.join(".")}. If it only names the cases, add --column id=${names[index]}.`,
+        `${file}: the column "${names[index]}" is scored as ${target.join(".")}. If it only names the cases, add \`columns\` id=${names[index]}.`,
       );
     }
     const parts = new Set(targets.flat().map(([part]) => part));
@@ -83,7 +83,7 @@ function readHeader(
       fail(
         "invalid-case",
         `No column holds ${what}; the columns are ${quoteAll(names)}.`,
-        `Call one "${target}", or name it with --column "${target}=${column}".`,
+        `Call one "${target}", or name it with \`columns\` "${target}=${column}".`,
       );
     if (!parts.has("input") && !parts.has("args")) refuse("the input", "input", unused[0]);
     if (!parts.has("expect") && kind === "case")

@@ -8,9 +8,9 @@ import type { Draft } from "../../../render/draft.js";
 import { modelProperties } from "../cache/cached-model.js";
 import type { CacheStreamOptions } from "../cache/recorder.js";
 import { type CheckedCase, ScorerError } from "../prepare.js";
-import { waitingOutRateLimits } from "../rate-limit.js";
 import type { CaseResult } from "../types.js";
 import { isPermanent } from "./permanent-failure.js";
+import { waitingOutRateLimits } from "./rate-limit.js";
 
 /** One request of a run. */
 export interface ModelCallRecord {

@@ -1,14 +1,12 @@
-// Finds the changes between two versions that a flag hides, by replacing a setting in both.
+// Finds the changes between two versions that an override hides, by replacing a setting in both.
 import { isDeepStrictEqual } from "node:util";
-import type { Comparison } from "../../commands/eval/types.js";
-import { looseName } from "../../output/shape/shape.js";
-import type { Draft } from "../../render/draft.js";
-import { mapSlot } from "../../render/offered-tools.js";
-import { outputPlan } from "../../render/output.js";
-import { Resolver } from "../../render/resolver.js";
-import type { ModelOptions } from "../run/model-options.js";
-
-export const MODEL_SETTING = "options.model";
+import { looseName } from "../../../output/shape/shape.js";
+import type { Draft } from "../../../render/draft.js";
+import { mapSlot } from "../../../render/offered-tools.js";
+import { outputPlan } from "../../../render/output.js";
+import { Resolver } from "../../../render/resolver.js";
+import type { Overrides } from "../../models/overrides.js";
+import { type Comparison, MODEL_SETTING } from "../types.js";
 
 /** A file may spell `maxTokens` as `max_tokens`. */
 function optionOf(draft: Draft, name: string): unknown {
@@ -21,6 +19,7 @@ function replyFormatOf(draft: Draft): unknown {
   return [plan?.format, plan?.responseFormat !== undefined];
 }
 
+/** `flag` is part of the stored report, whose readers know an override by its flag. */
 const OVERRIDES = [
   {
     key: "modelFile",
@@ -43,14 +42,15 @@ const OVERRIDES = [
   { key: "native", flag: "--native", setting: "the output's format", read: replyFormatOf },
 ] as const;
 
-/** Both drafts have a case's values, but none of the flags. */
+/** Both drafts have a case's values, but none of the overrides. */
 export function untestedChanges(
   evaluated: Draft,
   old: Draft,
-  options: ModelOptions,
+  overrides: Overrides,
 ): Comparison["untested"] {
   const hidden = OVERRIDES.filter(
-    ({ key, read }) => options[key] !== undefined && !isDeepStrictEqual(read(evaluated), read(old)),
+    ({ key, read }) =>
+      overrides[key] !== undefined && !isDeepStrictEqual(read(evaluated), read(old)),
   );
   return hidden.length > 0 ? hidden.map(({ setting, flag }) => ({ setting, flag })) : undefined;
 }

@@ -1,7 +1,8 @@
-// Changes how a loaded prompt is asked, without touching its file.
+// Changes how a loaded prompt is sent, without touching its file.
 import { applyAll } from "../../agent/write-slot.js";
 import { fail } from "../../core/errors.js";
 import type { Scalar } from "../../core/json.js";
+import type { Model } from "../../core/model.js";
 import { withRootKeys } from "../../output/shape/output.js";
 import { looseName } from "../../output/shape/shape.js";
 import type { Draft } from "../../render/draft.js";
@@ -9,11 +10,35 @@ import { Resolver } from "../../render/resolver.js";
 import type { Assignment } from "../../slots/layer.js";
 import { data } from "../../value/value.js";
 
-/** `null` removes an option, and `undefined` leaves it. The file may spell one otherwise, as `max_tokens`. */
-export function withOptions(
-  draft: Draft,
-  options: Readonly<Record<string, Scalar | undefined>>,
-): Draft {
+/** Settings that replace the prompt file's own. */
+export interface Overrides {
+  readonly temperature?: number;
+  readonly maxTokens?: number;
+  readonly maxRetries?: number;
+  /** Whether the server is to enforce the output's schema. */
+  readonly native?: boolean;
+  /** A model file is the whole choice of model, so the prompt's `options.model` is removed. */
+  readonly modelFile?: string;
+}
+
+/** The draft as it is sent: to `model`, and with the overrides in place of the file's settings. */
+export function withOverrides(draft: Draft, model: Model, overrides: Overrides): Draft {
+  const { temperature, maxTokens, native, modelFile } = overrides;
+  const maxRetries = overrides.maxRetries ?? draft.settings.maxRetries;
+  const changed = withOptions(draft, {
+    temperature,
+    maxTokens,
+    model: modelFile === undefined ? undefined : null,
+  });
+  const { layers } = native ? withOutputKeys(changed, { $format: "json", $native: true }) : changed;
+  return { layers, settings: { ...draft.settings, maxRetries, model } };
+}
+
+/**
+ * `null` removes an option, and `undefined` leaves it as it is. The file may spell the name
+ * differently, as in `max_tokens`.
+ */
+function withOptions(draft: Draft, options: Readonly<Record<string, Scalar | undefined>>): Draft {
   const given = Object.entries(options).filter(
     (pair): pair is [string, Scalar] => pair[1] !== undefined,
   );
@@ -36,14 +61,14 @@ export function withOptions(
 }
 
 /** Sets keys such as `$native` on the output, in the scope that it has. */
-export function withOutputKeys(draft: Draft, keys: Readonly<Record<string, Scalar>>): Draft {
+function withOutputKeys(draft: Draft, keys: Readonly<Record<string, Scalar>>): Draft {
   const scope = draft.layers.execution.has("output") ? "execution" : "agent";
   const output =
     draft.layers[scope].get("output")?.value ??
     fail(
       "native-unsupported",
       "The prompt has no output for the server to enforce.",
-      "Add one, or leave out --native.",
+      "Add one, or leave out `native`.",
     );
   const value = withRootKeys(output, keys);
   return { ...draft, layers: applyAll(draft, [{ scope, name: "output", path: [], value }]) };

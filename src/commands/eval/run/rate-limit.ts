@@ -1,8 +1,8 @@
 // Waits out a server's `Retry-After`, so that one rate-limit window costs no rows.
-import { sleep } from "../../core/deadline.js";
-import { PromptError } from "../../core/errors.js";
-import type { Model } from "../../core/model.js";
-import { modelProperties } from "./cache/cached-model.js";
+import { sleep } from "../../../core/deadline.js";
+import { PromptError } from "../../../core/errors.js";
+import type { Model } from "../../../core/model.js";
+import { modelProperties } from "../cache/cached-model.js";
 
 const MAX_WAIT_MS = 60_000;
 /** Rows run side by side, so one may find the next window used up by the others. */

@@ -1,31 +1,36 @@
-// The model of a command line behind its cache.
+// Opens a command's model behind the cache.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { type CacheIds, cacheIdsOf, withCache } from "../../commands/eval/cache/cached-model.js";
-import { hashJson } from "../../commands/eval/cache/reply-store.js";
-import { fail, reasonOf } from "../../core/errors.js";
-import { isRecord, tryJson } from "../../core/json.js";
-import type { Model } from "../../core/model.js";
-import { writing } from "../../project/write.js";
-import { printableLine, say } from "../shared/terminal.js";
-import type { Connection } from "./connect.js";
+import { fail, reasonOf } from "../../../core/errors.js";
+import { isRecord, tryJson } from "../../../core/json.js";
+import type { Model } from "../../../core/model.js";
+import { writing } from "../../../project/write.js";
+import type { Connection } from "../../models/connect.js";
+import { type CacheIds, cacheIdsOf, type ModelWithCache, withCache } from "./cached-model.js";
+import { hashJson } from "./reply-store.js";
 
 const FORMAT_VERSION = 1;
 
-/** Stands in offline, where the model is never asked and so needs no key. */
+/** The placeholder for an offline run, which never calls the model and so needs no key. */
 const UNOPENED: Model = {
-  stream: () => fail("missing-model", "No model is asked offline.", "Leave out --offline."),
+  stream: () => fail("missing-model", "No model is asked offline.", "Leave out `offline`."),
 };
 
+interface OpenCachedOptions {
+  readonly dir: string;
+  readonly offline: boolean;
+  note?(message: string): void;
+}
+
+/** Offline, a server's model is not opened, and a model file may fail to load. */
 export async function openCached(
   connection: Connection,
-  dir: string,
-  offline: boolean,
-): Promise<Model> {
+  { dir, offline, note }: OpenCachedOptions,
+): Promise<ModelWithCache> {
   const { id, isFile } = connection;
   if (!isFile)
-    return withCache(offline ? UNOPENED : await connection.open(), { dir, offline, ids: id }).model;
+    return withCache(offline ? UNOPENED : await connection.open(), { dir, offline, ids: id });
 
   // One file can export different models, such as one that a variable names.
   let model: Model;
@@ -33,7 +38,9 @@ export async function openCached(
     model = await connection.open();
   } catch (error) {
     if (!offline) throw error;
-    return withCache(UNOPENED, { dir, offline, ids: recordedIds(dir, id, error), legacyId: id }).model;
+    const ids = recordedIds(dir, id, error);
+    note?.(`${reasonOf(error)} Using the replies that were recorded with this file.`);
+    return withCache(UNOPENED, { dir, offline, ids, legacyId: id });
   }
   const ids = cacheIdsOf(model, id);
   return withCache(model, {
@@ -42,7 +49,7 @@ export async function openCached(
     ids,
     legacyId: id,
     onWrite: () => recordIds(dir, id, ids),
-  }).model;
+  });
 }
 
 const prefixOf = (fileId: string): string => `model-${hashJson(fileId)}-`;
@@ -55,7 +62,10 @@ function recordIds(dir: string, fileId: string, ids: CacheIds): void {
   writing(path, () => writeFileAtomic.sync(path, text, { fsync: false }));
 }
 
-/** A model file may refuse to load without its key. Its model is known if it has only had one. */
+/**
+ * The ids of a model file that cannot be imported, as when it throws without its key. They are
+ * known only if the file has always exported the same model.
+ */
 function recordedIds(dir: string, fileId: string, importError: unknown): CacheIds {
   const names = existsSync(dir) ? readdirSync(dir) : [];
   const recorded = names
@@ -67,9 +77,7 @@ function recordedIds(dir: string, fileId: string, importError: unknown): CacheId
       `The cache has replies of ${recorded.length} models from this model file, and the file cannot say which is meant. ${reasonOf(importError)}`,
       "Set the variables that it needs; offline, any text will do for a key.",
     );
-  say(
-    printableLine(`${reasonOf(importError)} Using the replies that were recorded with this file.`),
-  );
+
   const [only] = recorded;
   return isRecord(only) && only.v === FORMAT_VERSION ? (only.ids as CacheIds) : fileId;
 }

@@ -1,0 +1,128 @@
+// `slotwise tune`: its flags, its progress, and its exit status.
+import type { Command } from "commander";
+import type { TuneResult } from "../commands/tune/result.js";
+import type { TunePlan } from "../commands/tune/tune.js";
+import { rethrowAsUsageError, wholeNumber, withModelOptions } from "./run/model-options.js";
+import type { Progress } from "./run/progress.js";
+import { type CaseOptions, targetOptions, withCaseOptions } from "./shared/case-options.js";
+import { promptCommand } from "./shared/options.js";
+import { projectFor } from "./shared/project.js";
+import { colorsOf, deliver, formatOf } from "./shared/report-output.js";
+import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
+
+interface TuneFlags extends CaseOptions {
+  readonly maxCalls: number;
+  readonly maxPromptTokens?: number;
+  readonly seed: number;
+  readonly write?: boolean;
+}
+
+const command = promptCommand(
+  "tune",
+  "Search for examples and a format that score better, and show the change as a diff.",
+  "tune prompts/triage.yaml --cases tickets.csv --base-url http://localhost:11434/v1 --model qwen3:8b --write",
+);
+
+export const tuneCommand: Command = withCaseOptions(withModelOptions(command, 0))
+  .argument("<file>")
+  .option(
+    "--max-calls <n>",
+    "the most requests to make, cached ones included",
+    wholeNumber(1),
+    1000,
+  )
+  .option(
+    "--max-prompt-tokens <n>",
+    "the most tokens in a request (default: 1400 more than it has)",
+    wholeNumber(1),
+  )
+  .option("--seed <n>", "decides how the cases are split", wholeNumber(0), 1)
+  .option("--write", "apply the change, if the test shows it to be better")
+  .action(runTune);
+
+async function runTune(file: string, flags: TuneFlags, command: Command): Promise<void> {
+  const { seed, maxCalls, maxPromptTokens, write } = flags;
+  const options = targetOptions(flags, command);
+  const { tuneProject } = await import("../commands/tune/tune-project.js");
+  const { regressionSentence, renderTuneReport } = await import("../commands/report/tune.js");
+  const { Progress } = await import("./run/progress.js");
+
+  const progress = new SearchProgress(new Progress());
+  const result = await tuneProject(await projectFor(flags, "request"), file, {
+    ...options,
+    seed,
+    maxCalls,
+    maxPromptTokens,
+    write,
+    onStart(plan) {
+      progress.start(plan.maxCalls);
+      say(planSentence(plan));
+    },
+    onProgress: (calls, stage) => progress.show(calls, stage),
+  })
+    .finally(() => progress.clear())
+    .catch((error) => rethrowAsUsageError(error, command));
+
+  const format = formatOf(flags);
+  const text =
+    format === "json" ? jsonText(result.report) : renderTuneReport(result, format, colorsOf(flags));
+  deliver(text, flags);
+  if (result.write === "written" && (format === "html" || flags.out !== undefined))
+    say(`The change is written to ${printableLine(file)}.`);
+  if (result.write === "file-changed")
+    sayFailure(
+      `${file}, or a file that it names, changed while it was being tuned, so it was not written. Run this again.`,
+    );
+  const failure = regressionSentence(result, String) ?? noReplySentence(result);
+  if (failure) sayFailure(failure);
+}
+
+function sayFailure(message: string): void {
+  say(printableLine(message));
+  process.exitCode = 1;
+}
+
+function planSentence({ examples, choose, test, maxCalls }: TunePlan): string {
+  return `At most ${maxCalls} calls. Of the cases, ${examples} may become examples, ${choose} choose between candidates, and ${test} are kept for the test.`;
+}
+
+function noReplySentence({ evaluation }: TuneResult): string | undefined {
+  const rows = [...evaluation.rows, ...(evaluation.against?.rows ?? [])];
+  const failed = rows.filter(({ outcome }) => outcome === "failed");
+  const [first] = failed;
+  if (!first) return undefined;
+  const count = new Set(failed.map(({ id }) => id)).size;
+  return `${counted(count, "case")} of the test got no reply. ${first.error?.message}`;
+}
+
+const CALLS_BETWEEN_LINES = 100;
+
+/** A bar on a terminal, and lines in a log, since a search can take an hour. */
+class SearchProgress {
+  readonly #bar: Progress;
+  #maxCalls = 0;
+  #logged = { calls: 0, stage: "" };
+
+  constructor(bar: Progress) {
+    this.#bar = bar;
+  }
+
+  start(maxCalls: number): void {
+    this.#maxCalls = maxCalls;
+  }
+
+  show(calls: number, stage: string): void {
+    if (process.stderr.isTTY) this.#bar.show(calls, this.#maxCalls, `calls, ${stage}`);
+    else this.#log(calls, stage);
+  }
+
+  clear(): void {
+    this.#bar.clear();
+  }
+
+  #log(calls: number, stage: string): void {
+    if (stage === this.#logged.stage && calls < this.#logged.calls + CALLS_BETWEEN_LINES) return;
+    this.#logged = { calls, stage };
+    say(`${calls}/${this.#maxCalls} calls, ${stage}`);
+  }
+}

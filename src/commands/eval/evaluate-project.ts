@@ -1,0 +1,68 @@
+// The `eval` command: from a project's prompt file to a report.
+import { fail } from "../../core/errors.js";
+import { type Project, withValues } from "../../project/project.js";
+import { openBaseline } from "./open-baseline.js";
+import { openTarget, type TargetOptions } from "./open-target.js";
+import { type EvaluationOptions, runEvaluation } from "./pipeline.js";
+import type { Forecast } from "./run/session.js";
+import type { EvalReport } from "./types.js";
+import { untestedChanges } from "./verdict/untested.js";
+
+export interface EvaluateProjectOptions
+  extends TargetOptions,
+    Pick<EvaluationOptions, "repeat" | "limit" | "signal" | "onStart" | "onRun"> {
+  /** What to compare with: a git ref, another file, or `REF:FILE`. */
+  readonly against?: string;
+}
+
+/**
+ * Scores a prompt file on its cases, and compares it with another version if one is named.
+ *
+ * @example
+ * const report = await evaluateProject(await openProject(), "prompts/triage.yaml", {
+ *   modelFile: "model.mjs", against: "main", repeat: 1, concurrency: 4,
+ * });
+ */
+export async function evaluateProject(
+  project: Project,
+  file: string,
+  options: EvaluateProjectOptions,
+): Promise<EvalReport> {
+  const { against, repeat, limit, concurrency, signal, onRun } = options;
+  const { version, cases, refuse } = await openTarget(project, file, options);
+  const baseline =
+    against === undefined ? undefined : await openBaseline(project, against, file, options);
+  const [firstCase] = cases;
+  const untested =
+    baseline &&
+    untestedChanges(
+      withValues(version.asWritten, firstCase),
+      withValues(baseline.asWritten, firstCase),
+      options,
+    );
+
+  const report = await runEvaluation(version, cases, {
+    against: baseline,
+    repeat,
+    limit,
+    concurrency,
+    signal,
+    refuse,
+    onStart(forecast) {
+      if (options.offline) requireAllCached(forecast);
+      options.onStart?.(forecast);
+    },
+    onRun,
+  });
+  if (!untested || !report.against) return report;
+  return { ...report, against: { ...report.against, untested } };
+}
+
+function requireAllCached({ cached, toAsk }: Forecast): void {
+  if (toAsk === 0) return;
+  fail(
+    "cache-miss",
+    `The cache lacks ${toAsk} of the ${cached + toAsk} replies.`,
+    "Run it once without `offline`, with the same model and options.",
+  );
+}

@@ -1,0 +1,106 @@
+// Opens what `eval` and `tune` work on: a prompt file, its cases, and its model behind the cache.
+import { fail, type PromptError } from "../../core/errors.js";
+import type { Model } from "../../core/model.js";
+import {
+  type DraftedPrompt,
+  type OpenPromptOptions,
+  openPrompt,
+} from "../../project/open-prompt.js";
+import type { Project } from "../../project/project.js";
+import type { Draft } from "../../render/draft.js";
+import { connectionFor, type ModelChoice } from "../models/connect.js";
+import { type Overrides, withOverrides } from "../models/overrides.js";
+import type { CacheLookup } from "./cache/cached-model.js";
+import { openCached } from "./cache/connection.js";
+import { DEFAULT_CACHE_DIR } from "./cache/reply-store.js";
+import type { ParsedCase } from "./cases/case.js";
+import { ownCases, readCases } from "./cases/index.js";
+import { throwCaseErrors } from "./prepare.js";
+import type { PromptVersion } from "./run/session.js";
+
+/** The options that `eval` and `tune` share. */
+export interface TargetOptions extends OpenPromptOptions, ModelChoice, Overrides {
+  /** A file of cases. The default is the prompt's own `.cases` and `.samples`. */
+  readonly cases?: string;
+  /** What a spreadsheet's columns hold, as in `input=text`. */
+  readonly columns?: readonly string[];
+  /** The folder for replies, or `false` for no cache. The default is `.slotwise/cache`. */
+  readonly cache?: string | false;
+  /** Never call the model: a reply that is not in the cache is an error. */
+  readonly offline?: boolean;
+  /** How many requests are in flight at once. */
+  readonly concurrency: number;
+  /** Called with the files that were read, before any request. It may throw to stop the run. */
+  onFilesRead?(files: readonly string[]): void;
+  /** Called with every problem in the cases, if there are any. It may throw its own error. */
+  onCaseErrors?(errors: readonly PromptError[]): void;
+}
+
+/** A version of a prompt that comes from a file. */
+export interface FileVersion extends PromptVersion {
+  readonly model: Model;
+  /** `draft` without the overrides. */
+  readonly asWritten: Draft;
+}
+
+export interface Target extends Pick<DraftedPrompt, "prompt" | "document"> {
+  readonly version: FileVersion;
+  readonly cases: readonly ParsedCase[];
+  /** Throws if there are errors: these, or those that were found in reading the cases. */
+  refuse(errors: readonly PromptError[]): void;
+}
+
+export async function openTarget(
+  project: Project,
+  file: string,
+  options: TargetOptions,
+): Promise<Target> {
+  const { draft, prompt, document } = openPrompt(project, file, options);
+  const version = await connectVersion(draft, file, options);
+
+  const readErrors: PromptError[] = [];
+  const report = (error: PromptError): void => void readErrors.push(error);
+  const reading = { disk: project.disk, draft, columns: options.columns, note: options.note };
+  const cases =
+    options.cases === undefined
+      ? ownCases(prompt, reading, report)
+      : readCases(options.cases, reading, report);
+  if (cases.length + readErrors.length === 0)
+    fail(
+      "invalid-case",
+      `${file} has no cases.`,
+      "Give `cases` FILE, or add .cases or samples with expect to it.",
+    );
+
+  const casesFile = cases.at(-1)?.at?.file;
+  const files = [file, options.args, options.modelFile, ...prompt.files, casesFile];
+  options.onFilesRead?.(files.filter((one) => one !== undefined));
+
+  function refuse(checkErrors: readonly PromptError[]): void {
+    const errors = [...readErrors, ...checkErrors];
+    if (errors.length > 0) options.onCaseErrors?.(errors);
+    throwCaseErrors(errors);
+  }
+  return { version, prompt, document, cases, refuse };
+}
+
+/** Gives a loaded prompt its model and the overrides. `name` is what messages call it. */
+export async function connectVersion(
+  asWritten: Draft,
+  name: string,
+  options: TargetOptions,
+): Promise<FileVersion> {
+  const { cache: dir = DEFAULT_CACHE_DIR, offline = false, note } = options;
+  if (offline && dir === false)
+    fail(
+      "invalid-value",
+      "`offline` needs the cache.",
+      "Turn the cache on, or leave out `offline`.",
+    );
+  const connection = connectionFor(asWritten, name, options);
+  const { model, cache }: { model: Model; cache?: CacheLookup } =
+    dir === false
+      ? { model: await connection.open() }
+      : await openCached(connection, { dir, offline, note });
+  return { name, draft: withOverrides(asWritten, model, options), asWritten, model, cache };
+}

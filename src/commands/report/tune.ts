@@ -1,0 +1,105 @@
+// The report of a tuning: its diff, its verdict, and what became of the file.
+import { type Colors, counted, printableLine, visible } from "../../project/printable.js";
+import type { TuneReport, TuneResult, WinnerChanges } from "../tune/result.js";
+import { comparisonLine, formatReport, verdictSentence } from "./eval/index.js";
+import { callsSentence, type Quote, warnings } from "./eval/sentences.js";
+import { block, code } from "./markdown-code.js";
+
+const NO_EXAMPLES =
+  "No candidate had new examples. They take cases with inputs that differ and with every required field, from a label or a passing reply; room under --max-prompt-tokens and the prompt's budget; and a list of examples that no other prompt shares.";
+
+const percent = (score: number): string => `${(100 * score).toFixed(1)}%`;
+
+export function renderTuneReport(
+  result: TuneResult,
+  format: "text" | "markdown" | "html",
+  colors: Colors,
+): string {
+  switch (format) {
+    case "html":
+      return formatReport(result.evaluation, format);
+    case "markdown":
+      return tuneMarkdown(result);
+    case "text":
+      return tuneText(result, colors);
+  }
+}
+
+function tuneMarkdown(result: TuneResult): string {
+  const { prompt, diff } = result.report;
+  const [verdict, ...rest] = tuneSentences(result, code);
+  const paragraphs = [`## Tuning of ${code(prompt)}`, `**${verdict}**`, ...rest];
+  if (diff) paragraphs.push(block(diff.trimEnd(), "diff"));
+  return paragraphs.join("\n\n");
+}
+
+function tuneText(result: TuneResult, colors: Colors): string {
+  const { diff } = result.report;
+  const [verdict = "", ...rest] = tuneSentences(result, printableLine);
+  const diffLines = diff ? [...colorDiff(diff.trimEnd(), colors), ""] : [];
+  return [...diffLines, colors.bold(verdict), ...rest].join("\n");
+}
+
+function colorDiff(diff: string, { green, red, cyan }: Colors): string[] {
+  const colorByMark = new Map([
+    ["+", green],
+    ["-", red],
+    ["@", cyan],
+  ]);
+  return diff.split("\n").map((line) => (colorByMark.get(line.charAt(0)) ?? String)(visible(line)));
+}
+
+/** The first sentence is the verdict. */
+function tuneSentences(result: TuneResult, quote: Quote): string[] {
+  const { report, evaluation, changes } = result;
+  const { test, score } = report;
+  const file = quote(report.prompt);
+  const unseen = `On ${counted(test.compared, "case")} that the search never saw`;
+  const hints = result.triedExamples ? [] : [NO_EXAMPLES];
+  if (!changes)
+    return [
+      `Of ${counted(report.tried, "candidate")}, none did better than ${file} as it is.`,
+      `${unseen}, it scores ${percent(score)}.`,
+      ...warnings({ ...evaluation, against: undefined }, quote),
+      ...hints,
+      callsSentence(evaluation),
+    ];
+
+  if (changes.missingFields.length > 0) {
+    const fields = changes.missingFields.map((name) => quote(name)).join(", ");
+    hints.push(`No added example has ${fields}, so the model may learn to leave it out.`);
+  }
+  return [
+    regressionSentence(result, quote) ?? verdictSentence(test, quote),
+    `${unseen}, the score goes from ${percent(test.score)} to ${percent(score)}. ${comparisonLine(test)}`,
+    ...warnings(evaluation, quote),
+    changeSentence(report, changes),
+    ...hints,
+    callsSentence(evaluation),
+    writeSentence(result, file),
+  ];
+}
+
+/** Why the winner must not be used, whatever it scores. */
+export function regressionSentence({ regressions }: TuneResult, quote: Quote): string | undefined {
+  const [first] = regressions;
+  if (!first) return undefined;
+  const example = quote(`${first.id}: ${first.error?.message}`);
+  return `The best candidate is not used, since it gets no reply to ${counted(regressions.length, "case")} that the file answers, such as ${example}`;
+}
+
+function changeSentence({ examples, tried, tokens }: TuneReport, changes: WinnerChanges): string {
+  const phrases: string[] = [];
+  if (changes.dropsOwnExamples) phrases.push("drops the prompt's own examples");
+  if (examples.length > 0) phrases.push(`adds ${counted(examples.length, "example")}`);
+  if (changes.sendsExamplesAsTurns) phrases.push("sends the examples as turns");
+  if (changes.format) phrases.push(`asks for ${changes.format}`);
+  if (changes.native !== undefined) phrases.push(`turns native ${changes.native ? "on" : "off"}`);
+  const listed = new Intl.ListFormat("en").format(phrases);
+  return `The best of ${counted(tried, "candidate")} ${listed}. The prompt goes from about ${tokens.before} to ${tokens.after} tokens.`;
+}
+
+function writeSentence({ write }: TuneResult, file: string): string {
+  if (write === "written") return `The change is written to ${file}.`;
+  return write === "not-asked" ? "Add --write to apply the change." : `${file} stays as it is.`;
+}
