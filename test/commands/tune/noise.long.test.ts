@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { refuseCases } from "../../../src/commands/eval/prepare.js";
+import { throwCaseErrors } from "../../../src/commands/eval/prepare.js";
 import { tune } from "../../../src/commands/tune/tune.js";
 import { localDisk } from "../../../src/loader/disk/local-disk.js";
 import type { Document } from "../../../src/loader/document.js";
@@ -38,7 +38,7 @@ test("on a model whose answers are noise, at most 5% of 200 runs find a gain", {
     const { report, winner, current } = await tune(
       { name: "p.yaml", document, key: undefined, disk: localDisk, draft: load(document), load },
       cases,
-      { seed, maxCalls: 160, concurrency: 1, refuse: refuseCases, onStart() {}, onProgress() {} },
+      { seed, maxCalls: 160, concurrency: 1, refuse: throwCaseErrors },
     );
     challenged += Number(winner !== current);
     gains += Number(report.against?.verdict === "better");
