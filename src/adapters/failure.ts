@@ -71,7 +71,7 @@ const FIXES: readonly (readonly [applies: (failure: ProviderFailure) => boolean,
   [isTooLong, "Shorten the prompt, or let budget() trim it."],
   [
     hasStatus(401, 403),
-    "Check the key (apiKey, or --api-key-env); none is sent to a base URL unless it is given.",
+    "Check the key (`apiKey`); none is sent to a base URL unless it is given.",
   ],
   [hasStatus(404), "Check the model's name, and that baseURL ends in the API's root, often /v1."],
   [

@@ -150,6 +150,11 @@ export class PromptError extends Error {
     return this;
   }
 
+  /** @internal */
+  get origin(): Origin | undefined {
+    return this.#details.origin;
+  }
+
   /** @internal The text of the line that the error is on. */
   get sourceLine(): string | undefined {
     const source = this.#details.origin?.span?.source;
