@@ -44,7 +44,11 @@ describe.each(FORMATS)("%s", (format) => {
   test.each([
     "Remarks:\n- **summary**: The ticket is too short to have one.",
     "**Summary:** I saw nothing to sum up.",
-    "- `summary`: Der Text ist dafür zu kurz.",
+    "- `summary`: The text does not give a summary.",
+    "**Summary:** No summary was provided.",
+    "**Summary:** Not stated in the ticket.",
+    "**Summary:** It is unclear, so I left it out.",
+    "summary: none (too short)",
     "Additional notes:\n- Times are local",
   ])("reads a reply that ends with the note %j", (note) => {
     const data = { ...high, next_steps: ["restart"] };
@@ -54,6 +58,17 @@ describe.each(FORMATS)("%s", (format) => {
   test.each([
     "**Summary:** Login outage",
     "summary: The login page is down.",
+    "**Summary:** Nobody can log in.",
+    "- **Summary:** Nobody can log in.",
+    "- summary: Niemand kann sich anmelden.",
+    "**Summary:** I cannot log in.",
+    "**Summary:** I could not find my invoice.",
+    "**Summary:** The email does not contain a link.",
+    "**Summary:** No users can log in.",
+    "**Summary:** None of the users can log in.",
+    "**Summary:** Not available in Spain.",
+    "**Summary:** Missing invoice",
+    "**Summary:** Text is garbled.",
     "More steps:\n- escalate",
   ])("refuses a reply that goes on with %j", (more) =>
     expectRead(

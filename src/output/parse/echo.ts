@@ -72,13 +72,6 @@ export const isTypeWord = (text: string): boolean => isMadeOf(text, (word) => TY
 export const isPlaceholder = (text: string): boolean =>
   isTypeWord(text) || isAngled(text) || isElision(text);
 
-/** Whether what follows a key in prose starts with no value: `null`, `none` or a placeholder. */
-export function isStandInText(text: string): boolean {
-  const [start = ""] = /^<[^<>]*>|^[^\s,;]*/.exec(text.trim().replace(/^["[]+/, "")) ?? [];
-  const word = start.replace(/["`\]}]+$/, "");
-  return isPlaceholder(word) || /^(?:null|none|n\/a)\.?$/i.test(word);
-}
-
 /** What the instructions say of one field. */
 class Told {
   readonly #types: ReadonlySet<string>;

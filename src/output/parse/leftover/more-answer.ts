@@ -3,63 +3,44 @@ import { alternatives, choicesIn, isContainer, looseName, type Shape } from "../
 import { coerceScalar } from "../coercion/coerce-scalar.js";
 import { BULLET } from "../coercion/listed-items.js";
 import { isNearName, misnamed } from "../coercion/near-names.js";
-import { isStandInText } from "../echo.js";
+
 import { bare } from "../raw.js";
+import { saysAbsent } from "./absence-notes.js";
 import {
   goesOnWithItem,
   goesOnWithValue,
   holdsFurtherBullet,
   holdsFurtherObject,
 } from "./further-items.js";
-import type { Leftover } from "./ledger.js";
-import {
-  isSentence,
-  JSON_VALUE,
-  keysIn,
-  unmatchedCloser,
-  type WrittenKey,
-  withoutFences,
-} from "./prose.js";
+
+import { JSON_VALUE, keysIn, unmatchedCloser, withoutFences } from "./prose.js";
 import type { Sign } from "./sign.js";
+import type { AbsentField } from "./vacancies.js";
 
 const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
 
 export const isSurplusMark = (text: string): boolean => MARKS_ONLY.test(withoutFences(text));
 
-const SAYS_ABSENT =
-  /^[(*_]*(?:not|no(?! one)|none|omitted|unknown|missing|absent|empty|left out|unspecified|unavailable)\b/i;
-
 /** Whether what follows a field's name could be its value. `age: omitted` and `age: <int>` are remarks. */
-function couldBeValue(field: Shape, text: string): boolean {
-  if (isStandInText(text) || SAYS_ABSENT.test(text)) return false;
+function couldBeValue({ name, shape }: AbsentField, text: string): boolean {
+  if (saysAbsent(text, name)) return false;
   const [word = ""] = /[\w.+-]*\w/.exec(text) ?? [];
   const isOneWord = ({ kind }: Shape): boolean =>
     kind === "integer" || kind === "number" || kind === "boolean";
-  const options = alternatives(field).filter(({ kind }) => kind !== "null");
+  const options = alternatives(shape).filter(({ kind }) => kind !== "null");
   return options.some(
     (option) =>
       !isOneWord(option) || /\d/.test(word) || coerceScalar(option, bare(word, "section")),
   );
 }
 
-/**
- * `- **author**: The text names none.` after the answer is about that field. In a Markdown section
- * a label may be the next heading, so there the model must also speak of itself.
- */
-function isClosingNote({ style, value }: WrittenKey, { place, field }: Leftover): boolean {
-  if (place === "before" || !isSentence(value)) return false;
-  return style === "bullet" || (style === "label" && (field === undefined || /\bI\b/.test(value)));
-}
-
 /** `{"a": 1}` and then `"b": 2`, or a heading such as `### The b` with a value below it. */
 const holdsMissingField: Sign = (leftover, { lacked, lackedAtTop }) => {
   if (lacked.size === 0) return undefined;
-  for (const key of keysIn(leftover.text)) {
-    if (isClosingNote(key, leftover)) continue;
-    const { name, style, value } = key;
+  for (const { name, style, value } of keysIn(leftover.text)) {
     const absent = style === "quoted" ? lacked : lackedAtTop;
     const exact = absent.get(looseName(name));
-    if (exact && couldBeValue(exact.shape, value))
+    if (exact && couldBeValue(exact, value))
       return `has "${name}" outside the answer; give it with the other fields`;
     // Prose has labels of all kinds, such as `Here is the summary:`. Only a key or a heading can be a renamed field.
     const isProse = style === "bullet" || (style === "label" && leftover.field === undefined);
@@ -67,7 +48,7 @@ const holdsMissingField: Sign = (leftover, { lacked, lackedAtTop }) => {
       exact || isProse
         ? undefined
         : [...absent.values()].find((field) => isNearName(name, field.name));
-    if (near && couldBeValue(near.shape, value)) return misnamed(name, near.name);
+    if (near && couldBeValue(near, value)) return misnamed(name, near.name);
   }
   return undefined;
 };
