@@ -5,11 +5,11 @@ import type { Limits } from "../core/limits.js";
 import { argumentText, type Message, type ToolCall } from "../core/messages.js";
 import { suggest } from "../core/suggest.js";
 import { FORMATS } from "../output/formats/choose.js";
-import { isLoss } from "../output/parse/coercion/coerce.js";
-import { issueText, type Outcome, parseLater } from "../output/parse/parser.js";
+import { isDroppedKey } from "../output/parse/coercion/coerce.js";
+import { issueText, type ParseOutcome, parseReplyAsync } from "../output/parse/parser.js";
 import type { Shape } from "../output/shape/shape.js";
 import type { OfferedTool } from "../render/offered-tools.js";
-import { copyOf } from "./watch.js";
+import { deepCopy } from "./hook-callbacks.js";
 
 export interface CheckedCall {
   /** The call as the conversation keeps it. Its input is always an object, since providers refuse anything else. */
@@ -18,7 +18,7 @@ export interface CheckedCall {
   /** The arguments after any transform of the user's schema. */
   readonly input?: unknown;
   /** What the model is told instead of a result. */
-  readonly complaint?: string;
+  readonly errorMessage?: string;
 }
 
 const ANY_OBJECT: Shape = { kind: "map", value: { kind: "any" } };
@@ -30,8 +30,8 @@ export async function checkCall(
   limits: Limits,
 ): Promise<CheckedCall> {
   const text = argumentText({ ...call, input: call.input ?? {} }).trim() || "{}";
-  const readAs = (shape: Shape): Promise<Outcome> =>
-    parseLater(text, {
+  const readAs = (shape: Shape): Promise<ParseOutcome> =>
+    parseReplyAsync(text, {
       shape,
       format: FORMATS.json,
       limits,
@@ -41,7 +41,7 @@ export async function checkCall(
     });
   const refused = async (complaint: string): Promise<CheckedCall> => {
     const { coerced: asWritten } = await readAs(ANY_OBJECT);
-    return { call: { ...call, input: asWritten ?? {} }, complaint };
+    return { call: { ...call, input: asWritten ?? {} }, errorMessage: complaint };
   };
 
   const known = offered.get(call.name);
@@ -53,12 +53,12 @@ export async function checkCall(
   if (!result.ok && result.error.code === "rule-failed") throw result.error;
   // A reply may say more than was asked. An argument such as `dry_run` may change what the call means.
   const issues = result.ok
-    ? result.repairs.filter(isLoss).map(unknownArgument)
+    ? result.repairs.filter(isDroppedKey).map(unknownArgument)
     : result.error.issues;
   // The tool may change its input, and the conversation must keep what the model sent.
   if (result.ok && issues.length === 0)
     return {
-      call: { ...call, input: copyOf(coerced ?? {}) },
+      call: { ...call, input: deepCopy(coerced ?? {}) },
       tool: known.tool,
       input: result.data,
     };

@@ -4,57 +4,57 @@ import type { FailedAttempt, PromptError } from "../core/errors.js";
 import type { Message, ToolCall } from "../core/messages.js";
 import type { Model, ModelRequest, PromptRecord, Repair, RunResult } from "../core/model.js";
 import { totalUsage } from "../core/usage.js";
-import { parseLater } from "../output/parse/parser.js";
+import { parseReplyAsync } from "../output/parse/parser.js";
 import { readReply, TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { ReplyStream } from "../output/parse/streaming/stream-parser.js";
 import { overBudget } from "../render/budget/token-budget.js";
 import type { Rendering } from "../render/request.js";
-import { Caller } from "./caller.js";
-import { gaveUp, noAnswerError, withoutRoomToCorrect } from "./correction.js";
 import type { StreamEvent } from "./events.js";
 import type { ModelCall, Signals } from "./model-call.js";
-import { type NoAnswer, whyNoAnswer } from "./no-answer.js";
-import type { Hooked } from "./run-tool.js";
+import { ModelCaller } from "./model-caller.js";
+import { detectNoAnswer, type NoAnswer } from "./no-answer.js";
+import { noAnswerError, noRoomToCorrectError, retriesExhaustedError } from "./retry-errors.js";
+import type { RunHooks } from "./run-tool.js";
 import { ToolRounds } from "./tool-rounds.js";
 import { Transcript } from "./transcript.js";
 
 type Event = StreamEvent<unknown>;
 type Result = RunResult<unknown>;
 
-export interface Setup {
+export interface ExchangeSetup {
   readonly model: Model;
   readonly rendering: Rendering;
   readonly prompt: PromptRecord;
-  readonly hooked: Hooked | undefined;
+  readonly hooked: RunHooks | undefined;
   readonly isStreamed: boolean;
   readonly signals: Signals;
 }
 
-const SILENT = { text: "", reasoning: "" };
+const NO_TEXT = { text: "", reasoning: "" };
 const CORRECTABLE = ["no_payload", "missing", "invalid"];
 
-const replyOf = ({ providerData }: ModelCall, content: string): Message =>
+const assistantMessage = ({ providerData }: ModelCall, content: string): Message =>
   providerData ? { role: "assistant", content, providerData } : { role: "assistant", content };
 
 export class Exchange {
   /** Reads the current reply, when the run is streamed. */
   live: ReplyStream<unknown> | undefined;
-  readonly #setup: Setup;
-  readonly #caller: Caller;
+  readonly #setup: ExchangeSetup;
+  readonly #caller: ModelCaller;
   readonly #transcript: Transcript;
   readonly #tools: ToolRounds;
   readonly #failures: FailedAttempt[] = [];
   readonly #reasoning: string[] = [];
   /** What the live reader has told of the text since it was last asked. */
-  readonly #heard: Event[] = [];
+  readonly #pendingEvents: Event[] = [];
   /** The reply that ended the run, accepted or not. */
-  #last: Message | undefined;
+  #finalReply: Message | undefined;
 
-  constructor(setup: Setup) {
+  constructor(setup: ExchangeSetup) {
     const { model, rendering, hooked, signals } = setup;
     const followUp = rendering.plan.followUp.map(({ message }) => ({ ...message }));
     this.#setup = setup;
-    this.#caller = new Caller(model, rendering.contract.limits, hooked, signals);
+    this.#caller = new ModelCaller(model, rendering.contract.limits, hooked, signals);
     this.#transcript = new Transcript(rendering.request.messages, followUp);
     this.#tools = new ToolRounds(rendering, this.#transcript, hooked);
   }
@@ -63,7 +63,7 @@ export class Exchange {
     const { rendering, signals } = this.#setup;
     for (;;) {
       const request = this.#nextRequest();
-      const call = yield* this.#caller.send(request, this.#listen());
+      const call = yield* this.#caller.send(request, this.#startStreaming());
       const { finishReason, rejectedCall } = call;
       this.#reasoning.push(call.reasoning.text);
       const isWhole = finishReason !== "length" && finishReason !== "refusal";
@@ -78,22 +78,22 @@ export class Exchange {
         finishReason,
         rejectedCall,
       };
-      const noAnswer = isWhole && whyNoAnswer(request, reply, rendering.plan.output?.shape);
+      const noAnswer = isWhole && detectNoAnswer(request, reply, rendering.plan.output?.shape);
       if (noAnswer) {
         yield* this.#correct(call, noAnswerError(noAnswer), noAnswer);
         continue;
       }
       const missingCall = isWhole && this.#tools.missingCall();
-      if (missingCall) throw this.#endWith(call, missingCall);
+      if (missingCall) throw this.#recordFailure(call, missingCall);
       const outcome = await abortable(
-        parseLater(call.text.text, rendering.contract, { finishReason }),
+        parseReplyAsync(call.text.text, rendering.contract, { finishReason }),
         signals.caller,
       );
       if (this.live) yield* this.#drain(this.live.settle(outcome));
       const { result, text = call.text.text } = outcome;
       if (result.ok) {
         this.#reasoning.push(result.reasoning);
-        this.#last = replyOf(call, text);
+        this.#finalReply = assistantMessage(call, text);
         return {
           status: "done",
           data: result.data,
@@ -105,14 +105,16 @@ export class Exchange {
   }
 
   /** What the error of a failed run holds of it. */
-  recordOf({
+  errorDetails({
     code,
     issues,
   }: PromptError): Pick<PromptError, "attempts" | "messages" | "usage" | "calls" | "trimmed"> {
-    const { calls, brokenText: text } = this.#caller;
+    const { calls, partialText: text } = this.#caller;
     return {
       attempts: text === "" ? this.#failures : [...this.#failures, { text, code, issues }],
-      messages: this.#messagesTo(text === "" ? this.#last : { role: "assistant", content: text }),
+      messages: this.#messagesTo(
+        text === "" ? this.#finalReply : { role: "assistant", content: text },
+      ),
       usage: totalUsage(calls.map(({ usage }) => usage)),
       calls,
       trimmed: this.#setup.rendering.trimmed,
@@ -130,13 +132,13 @@ export class Exchange {
       if (!excess) return request;
       if (this.#transcript.dropOldestAttempt()) continue;
       const refused = messages.at(-1)?.role === "user" ? this.#failures.at(-1) : undefined;
-      throw refused ? withoutRoomToCorrect(excess, refused) : excess;
+      throw refused ? noRoomToCorrectError(excess, refused) : excess;
     }
   }
 
-  #listen(): ((text: string) => Event[]) | undefined {
+  #startStreaming(): ((text: string) => Event[]) | undefined {
     if (!this.#setup.isStreamed) return undefined;
-    const heard = this.#heard;
+    const heard = this.#pendingEvents;
     const live = new ReplyStream(this.#setup.rendering.contract, {
       text: (text) => heard.push({ type: "text", text }),
       reasoning: (text) => heard.push({ type: "reasoning", text }),
@@ -148,7 +150,9 @@ export class Exchange {
 
   /** Plain text has no fields, so its `text` events say everything. */
   #drain(fieldEvents: readonly Event[]): Event[] {
-    return this.#heard.splice(0).concat(this.#setup.rendering.contract.format ? fieldEvents : []);
+    return this.#pendingEvents
+      .splice(0)
+      .concat(this.#setup.rendering.contract.format ? fieldEvents : []);
   }
 
   /** Gives a result where some calls are left for the caller to answer. */
@@ -157,36 +161,44 @@ export class Exchange {
     if (this.live) yield* this.#drain(this.live.discard());
     const { text, reasoning } =
       call.text.length === 0
-        ? SILENT
+        ? NO_TEXT
         : readReply(call.text.text, { shape: TEXT_SHAPE, limits: rendering.contract.limits });
     this.#reasoning.push(reasoning);
-    const waiting = yield* this.#tools.run(replyOf(call, text), call.toolCalls, signals.run);
+    const waiting = yield* this.#tools.run(
+      assistantMessage(call, text),
+      call.toolCalls,
+      signals.run,
+    );
     if (waiting.length === 0) return undefined;
     return { status: "tool-calls", data: undefined, ...this.#details(text, [], waiting) };
   }
 
   *#correct(call: ModelCall, error: PromptError, noAnswer?: NoAnswer): Generator<Event> {
     const { resolver, plan } = this.#setup.rendering;
-    if (!CORRECTABLE.includes(error.code)) throw this.#endWith(call, error);
+    if (!CORRECTABLE.includes(error.code)) throw this.#recordFailure(call, error);
     const attempts = this.#failures.length + 1;
     if (attempts > resolver.settings.maxRetries) {
       const isNative = plan.output?.responseFormat !== undefined;
       const hasExamples = resolver.slot("examples") !== undefined;
       const tried = { attempts, isNative, hasExamples, format: plan.output?.format, noAnswer };
-      throw this.#endWith(call, gaveUp(error, tried));
+      throw this.#recordFailure(call, retriesExhaustedError(error, tried));
     }
     const { text } = call.text;
     this.#failures.push({ text, code: error.code, issues: error.issues });
-    this.#transcript.addRefusal(replyOf(call, text), error, plan.output?.instructions.text ?? "");
+    this.#transcript.addRefusal(
+      assistantMessage(call, text),
+      error,
+      plan.output?.instructions.text ?? "",
+    );
     this.live = undefined;
     yield { type: "reset" };
     yield { type: "retry", attempt: attempts + 1, error };
   }
 
-  #endWith(call: ModelCall, error: PromptError): PromptError {
+  #recordFailure(call: ModelCall, error: PromptError): PromptError {
     const { text } = call.text;
     this.#failures.push({ text, code: error.code, issues: error.issues });
-    if (text.trim() !== "") this.#last = replyOf(call, text);
+    if (text.trim() !== "") this.#finalReply = assistantMessage(call, text);
     return error;
   }
 
@@ -212,7 +224,7 @@ export class Exchange {
       calls,
       trimmed: this.#setup.rendering.trimmed,
       attempts: this.#failures.length + 1,
-      messages: this.#messagesTo(this.#last),
+      messages: this.#messagesTo(this.#finalReply),
       followUp: this.#transcript.followUp,
     };
   }

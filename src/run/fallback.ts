@@ -4,7 +4,7 @@ import { fail, PromptError } from "../core/errors.js";
 import type { Model, ModelEvent, ModelRequest, ResponseDetails } from "../core/model.js";
 import { checkModel } from "../core/options.js";
 
-import { modelError, unfinished } from "./model-call.js";
+import { missingFinishError, toModelError } from "./model-call.js";
 
 const fallbacks = new WeakMap<Model, readonly Model[]>();
 
@@ -45,10 +45,10 @@ export function fallback(models: readonly Model[]): Model {
             yield event.type === "finish" ? { ...event, ...answeredBy(model, event) } : event;
           }
           if (hasBegun) return;
-          throw unfinished();
+          throw missingFinishError();
         } catch (cause) {
           throwIfAborted(options.signal);
-          const error = modelError(cause);
+          const error = toModelError(cause);
           error.withResponse({ ...error.response, ...answeredBy(model, error.response) });
           if (hasBegun || error.code === "aborted" || Object(cause).name === "AbortError")
             throw error;

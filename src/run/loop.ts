@@ -15,14 +15,14 @@ import { promptRecordOf } from "../render/prompt-record.js";
 import { namesOf, type Rendering, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
 import { conversationOf } from "../render/turns.js";
-import { nameAsked } from "./caller.js";
 import { EndListeners } from "./end-listeners.js";
 import type { RunOptions, StreamEvent } from "./events.js";
 import { Exchange } from "./exchange.js";
 import { isFallback, withoutModelName } from "./fallback.js";
-import { record, turnOf } from "./record.js";
+import { abandonedStreamError, deepCopy, HookCallbacks } from "./hook-callbacks.js";
+import { requestedModelName } from "./model-caller.js";
 import { resolveDraft } from "./resolve.js";
-import { abandoned, copyOf, Watchers } from "./watch.js";
+import { buildTurn, saveTurn } from "./save-turn.js";
 
 /** Made once: left to itself, every abort builds an error with a stack. */
 const RUN_ENDED = new DOMException("The run has ended.", "AbortError");
@@ -51,7 +51,7 @@ export class Run {
     const { controller, release } = linkedController(this.#options.signal);
     const { signal } = controller;
     const prompt = promptRecordOf(this.#draft);
-    const watchers = new Watchers<RunOutcome>("run", this.#options.signal);
+    const watchers = new HookCallbacks<RunOutcome>("run", this.#options.signal);
     const endListeners = new EndListeners();
     let failure: PromptError | undefined;
     try {
@@ -60,12 +60,12 @@ export class Run {
       const dropsName = this.#options.model !== undefined || isFallback(model);
       const hooked =
         hooks.length > 0
-          ? { hooks, run: contextOf(this.#draft, prompt, model, dropsName, signal) }
+          ? { hooks, run: createRunContext(this.#draft, prompt, model, dropsName, signal) }
           : undefined;
       if (hooked) await watchers.begin(hooks, (set) => set.run?.(hooked.run));
 
       const draft = await resolveDraft(this.#draft, signal);
-      const rendered = sendable(renderRequest(draft));
+      const rendered = checkSendable(renderRequest(draft));
       const rendering = dropsName
         ? { ...rendered, request: withoutModelName(rendered.request) }
         : rendered;
@@ -84,19 +84,22 @@ export class Run {
       const conversation = conversationOf(draft);
       const isKept =
         conversation && result.status === "done" && conversation.options.record !== false;
-      const turn = isKept ? turnOf(rendering, result) : [];
+      const turn = isKept ? buildTurn(rendering, result) : [];
       if (hooked) await watchers.succeed(() => ({ result }));
       endListeners.succeed();
-      if (isKept) await record(conversation, turn, result);
+      if (isKept) await saveTurn(conversation, turn, result);
       yield { type: "done", result };
     } catch (error) {
-      failure = this.#withRecord(error instanceof PromptError ? error : ownFailure(error), prompt);
+      failure = this.#withRecord(
+        error instanceof PromptError ? error : wrapUserError(error),
+        prompt,
+      );
       throw error;
     } finally {
       release();
       controller.abort(RUN_ENDED);
       if (watchers.areWaiting || endListeners.areWaiting) {
-        const error = failure ?? this.#withRecord(abandoned(), prompt);
+        const error = failure ?? this.#withRecord(abandonedStreamError(), prompt);
         endListeners.fail(error);
         await watchers.fail(error, () => ({ error }));
       }
@@ -107,7 +110,7 @@ export class Run {
     return Object.assign(
       error,
       { prompt },
-      this.#exchange?.recordOf(error) ?? { usage: totalUsage([]), calls: [] },
+      this.#exchange?.errorDetails(error) ?? { usage: totalUsage([]), calls: [] },
     );
   }
 }
@@ -120,7 +123,7 @@ const missingModel = (): never =>
   );
 
 /** A function of the user's, such as a tool group's condition, throws through a run. Hooks get a `PromptError` of it. */
-const ownFailure = (cause: unknown): PromptError =>
+const wrapUserError = (cause: unknown): PromptError =>
   new PromptError({
     code: "rule-failed",
     problem: `The run threw: ${reasonOf(cause)}`,
@@ -128,7 +131,7 @@ const ownFailure = (cause: unknown): PromptError =>
     cause,
   });
 
-function contextOf(
+function createRunContext(
   draft: Draft,
   prompt: PromptRecord,
   model: Model,
@@ -138,15 +141,15 @@ function contextOf(
   const resolver = new Resolver(draft);
   return {
     prompt,
-    model: dropsName ? model.id : nameAsked(model, mapSlot(resolver, "options")),
+    model: dropsName ? model.id : requestedModelName(model, mapSlot(resolver, "options")),
     provider: model.provider,
     conversationId: conversationOf(draft)?.options.id,
-    metadata: copyOf(mapSlot(resolver, "metadata")),
+    metadata: deepCopy(mapSlot(resolver, "metadata")),
     signal,
   };
 }
 
-function sendable(rendering: Rendering): Rendering {
+function checkSendable(rendering: Rendering): Rendering {
   const { unfilled } = rendering.resolver;
   const names = namesOf(unfilled);
   if (names.length > 0) {

@@ -27,7 +27,7 @@ export interface Signals {
   readonly onRunEnd: StreamOptions["onRunEnd"];
 }
 
-type Written = Extract<ModelEvent, { text: string }>;
+type TextEvent = Extract<ModelEvent, { text: string }>;
 
 export class ModelCall {
   readonly text = new GrowingText();
@@ -66,11 +66,11 @@ export class ModelCall {
   }
 
   /** The next piece of text or reasoning, or nothing once the reply has finished. Every failure is a `PromptError`. */
-  async next(): Promise<Written | undefined> {
+  async next(): Promise<TextEvent | undefined> {
     try {
       for (;;) {
         const { done, value: event } = await this.#step();
-        if (done) throw unfinished();
+        if (done) throw missingFinishError();
         if (event.type === "finish") return this.#finish(event);
         this.#noteOutput();
         if (event.type === "text" || event.type === "reasoning") return this.#write(event);
@@ -81,7 +81,7 @@ export class ModelCall {
     } catch (cause) {
       if (cause instanceof PromptError) this.details = { ...this.details, ...cause.response };
       throwIfAborted(this.#signal);
-      throw modelError(cause);
+      throw toModelError(cause);
     }
   }
 
@@ -116,7 +116,7 @@ export class ModelCall {
     return this.#events.next();
   }
 
-  #write(event: Written): Written {
+  #write(event: TextEvent): TextEvent {
     const { type, text } = event;
     if (typeof text !== "string")
       fail(
@@ -153,14 +153,14 @@ export class ModelCall {
   }
 }
 
-export const unfinished = (): PromptError =>
+export const missingFinishError = (): PromptError =>
   new PromptError({
     code: "model-failed",
     problem: "The model's stream ended without a finish event, so the reply may be incomplete.",
     fix: 'Try again; a model of your own must end with { type: "finish", finishReason }.',
   });
 
-export function modelError(cause: unknown): PromptError {
+export function toModelError(cause: unknown): PromptError {
   if (cause instanceof PromptError) return cause;
   const problem = `The model failed: ${reasonOf(cause)}`;
   return new PromptError({

@@ -3,9 +3,9 @@ import { meaningOf } from "../core/finish-reasons.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import type { FinishReason, ModelEvent, ModelRequest } from "../core/model.js";
 import { readReply, TEXT_SHAPE } from "../output/parse/read-reply.js";
-import { endsWithClosingTag } from "../output/parse/reasoning.js";
+import { endsWithClosingTag } from "../output/parse/reading/reasoning.js";
 import type { Shape } from "../output/shape/shape.js";
-import { toolCalledInText } from "./text-calls.js";
+import { findToolCalledInText } from "./text-calls.js";
 
 /** Why a reply is no answer. A `forbidden-call` is written as text while `toolChoice` is "none". */
 export type NoAnswer =
@@ -23,7 +23,7 @@ interface FinishedReply {
 }
 
 /** Why this reply to `request` is no answer, if it is none. `output` is the shape that was asked for. */
-export function whyNoAnswer(
+export function detectNoAnswer(
   request: ModelRequest,
   reply: FinishedReply,
   output?: Shape,
@@ -33,7 +33,7 @@ export function whyNoAnswer(
   const hasText = text.trim() !== "";
   const thoughts = `${reply.reasoning}\n${reasoning}`.trim();
   // A model that never ends its reasoning writes its call there.
-  const tool = toolCalledInText(hasText ? text : thoughts, request.tools ?? [], output);
+  const tool = findToolCalledInText(hasText ? text : thoughts, request.tools ?? [], output);
   if (tool !== undefined)
     return { kind: request.toolChoice === "none" ? "forbidden-call" : "text-call", tool };
   if (reply.finishReason === "tool-calls") return { kind: "lost-call" };
@@ -55,7 +55,10 @@ export function isNoAnswer(request: ModelRequest, events: readonly ModelEvent[])
   const joined = (type: "text" | "reasoning"): string =>
     events.map((event) => (event.type === type ? event.text : "")).join("");
   return (
-    whyNoAnswer(request, { text: joined("text"), reasoning: joined("reasoning"), finishReason }) !==
-    undefined
+    detectNoAnswer(request, {
+      text: joined("text"),
+      reasoning: joined("reasoning"),
+      finishReason,
+    }) !== undefined
   );
 }

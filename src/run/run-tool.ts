@@ -8,22 +8,22 @@ import type { ToolCall } from "../core/messages.js";
 import { copyJson } from "../prompts/messages.js";
 import type { ToolContext } from "../tools/tools.js";
 import type { CheckedCall } from "./check-call.js";
-import { copyOf, hookError } from "./watch.js";
+import { deepCopy, hookError } from "./hook-callbacks.js";
 
 /** An agent's hooks, with the run that they are told of. */
-export interface Hooked {
+export interface RunHooks {
   readonly hooks: readonly Hooks[];
   readonly run: RunContext;
 }
 
-interface Surroundings {
-  readonly hooked: Hooked | undefined;
+interface ToolCallSetup {
+  readonly hooked: RunHooks | undefined;
   readonly metadata: JsonObject;
   readonly limits: Limits;
   readonly signal: AbortSignal;
 }
 
-export interface Answer {
+export interface ToolAnswer {
   /** Nothing, for a call that the caller has to answer. */
   readonly content: string | undefined;
   /** Whether the tool itself ran, which a hook may prevent. */
@@ -32,9 +32,9 @@ export interface Answer {
 
 export async function answerCall(
   checked: CheckedCall,
-  surroundings: Surroundings,
-): Promise<Answer> {
-  const { call, tool, input, complaint } = checked;
+  surroundings: ToolCallSetup,
+): Promise<ToolAnswer> {
+  const { call, tool, input, errorMessage: complaint } = checked;
   const { hooked, metadata, limits, signal } = surroundings;
   const run = tool?.run?.bind(tool);
   if (!run) return { content: complaint, hasRun: false };
@@ -46,7 +46,7 @@ export async function answerCall(
     throwIfAborted(signal);
     hasRun = true;
     try {
-      const result = await run?.(input as never, contextOf(call, metadata, signal));
+      const result = await run?.(input as never, createToolContext(call, metadata, signal));
       returnedByTool.add(result);
       return result;
     } catch (cause) {
@@ -78,7 +78,11 @@ export async function answerCall(
 }
 
 /** A call that asks gets a signal of its own, so that many can listen without Node's warning. */
-function contextOf({ id }: ToolCall, metadata: JsonObject, runSignal: AbortSignal): ToolContext {
+function createToolContext(
+  { id }: ToolCall,
+  metadata: JsonObject,
+  runSignal: AbortSignal,
+): ToolContext {
   let own: AbortSignal | undefined;
   return {
     get signal() {
@@ -91,7 +95,7 @@ function contextOf({ id }: ToolCall, metadata: JsonObject, runSignal: AbortSigna
 }
 
 function throughHooks(
-  { hooks, run }: Hooked,
+  { hooks, run }: RunHooks,
   call: ToolCall,
   runTool: () => Promise<unknown>,
 ): Promise<unknown> {
@@ -100,7 +104,7 @@ function throughHooks(
     const set = wrapping[index];
     if (!set) return runTool();
     return set.tool?.(
-      { name: call.name, input: copyOf(call.input), toolCallId: call.id },
+      { name: call.name, input: deepCopy(call.input), toolCallId: call.id },
       () => from(index + 1),
       run,
     );

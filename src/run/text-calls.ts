@@ -8,7 +8,7 @@ import { fieldFor, looseName, nodesOf, type Shape } from "../output/shape/shape.
 type FindTool = (word: string | undefined) => ToolDefinition | undefined;
 
 /** The name of an offered tool that `reply` calls in text. `shape` is the output, where it is known. */
-export function toolCalledInText(
+export function findToolCalledInText(
   reply: string,
   tools: readonly ToolDefinition[],
   shape?: Shape,

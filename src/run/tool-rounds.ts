@@ -7,7 +7,7 @@ import { afterFirstRound } from "../render/offered-tools.js";
 import type { Rendering } from "../render/request.js";
 import { checkCall, withUniqueIds } from "./check-call.js";
 import type { StreamEvent } from "./events.js";
-import { answerCall, type Hooked } from "./run-tool.js";
+import { answerCall, type RunHooks } from "./run-tool.js";
 import type { Transcript } from "./transcript.js";
 
 export class ToolRounds {
@@ -17,10 +17,10 @@ export class ToolRounds {
   choice: ToolChoice | undefined;
   readonly #rendering: Rendering;
   readonly #transcript: Transcript;
-  readonly #hooked: Hooked | undefined;
+  readonly #hooked: RunHooks | undefined;
   #rounds = 0;
 
-  constructor(rendering: Rendering, transcript: Transcript, hooked: Hooked | undefined) {
+  constructor(rendering: Rendering, transcript: Transcript, hooked: RunHooks | undefined) {
     this.choice = rendering.request.toolChoice;
     this.#rendering = rendering;
     this.#transcript = transcript;
@@ -56,16 +56,16 @@ export class ToolRounds {
       this.choice = afterFirstRound(this.choice);
 
     const toolCalls = checked.map(({ call }) => call);
-    this.#transcript.addTraffic({ ...reply, toolCalls });
+    this.#transcript.addToolMessage({ ...reply, toolCalls });
     for (const call of toolCalls) yield { type: "tool-call", ...call };
     const surroundings = { hooked: this.#hooked, metadata: request.metadata, limits, signal };
     const answered = await Promise.all(
       checked.map(async (one) => ({ ...one, ...(await answerCall(one, surroundings)) })),
     );
-    for (const { call, complaint, content, hasRun } of answered) {
+    for (const { call, errorMessage: complaint, content, hasRun } of answered) {
       if (content === undefined) continue;
       if (hasRun) this.ran.push(call);
-      this.#transcript.addTraffic({ role: "tool", toolCallId: call.id, content });
+      this.#transcript.addToolMessage({ role: "tool", toolCallId: call.id, content });
       yield {
         type: "tool-result",
         id: call.id,

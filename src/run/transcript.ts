@@ -2,7 +2,7 @@
 import type { PromptError } from "../core/errors.js";
 import { type Message, partsOf } from "../core/messages.js";
 import { withoutBoundReasoning } from "../core/provider-data.js";
-import { correction, reminder } from "./correction.js";
+import { correction, reminder } from "./retry-errors.js";
 
 /** A refused reply, where it is shown again, and what the model is told of it. */
 interface Attempt {
@@ -13,7 +13,7 @@ interface Attempt {
 /** Providers refuse a blank message, and some refuse a user's message straight after a tool's. */
 const NO_REPLY: Message = { role: "assistant", content: "(no reply)" };
 
-function joined(message: Message, text: string): Message {
+function appendText(message: Message, text: string): Message {
   const { content } = message;
   return {
     ...message,
@@ -41,12 +41,12 @@ export class Transcript {
     for (const { reply, note } of this.#attempts) {
       if (reply || !this.#endsInQuestion(messages))
         messages.push(reply ?? NO_REPLY, { role: "user", content: note });
-      else messages.push(joined(messages.pop() as Message, note));
+      else messages.push(appendText(messages.pop() as Message, note));
     }
     return messages;
   }
 
-  addTraffic(message: Message): void {
+  addToolMessage(message: Message): void {
     if (this.#attempts.length > 0) [this.#settled, this.#attempts] = [this.messages, []];
     this.#settled.push(message);
     // `followUp` leaves out corrections, so reasoning that was signed after one would not hold there.

@@ -1,17 +1,17 @@
 // Which values a Standard Schema sees as the model wrote them, so that `z.preprocess` can read them.
 import { isTextual, type Shape } from "../shape/shape.js";
-import type { Coerced } from "./coercion/coerced.js";
+import type { CoercionResult } from "./coercion/result.js";
 import { Bare, type Raw, rawText } from "./raw.js";
 
 /** All the values, or only those that coercion has no reading for. */
-export type Keeping = "all" | "unreadable";
+export type KeepMode = "all" | "unreadable";
 
 /** `reading` is what coercion makes of the value. */
-export function staysAsWritten(
+export function shouldKeepAsWritten(
   shape: Shape,
   raw: Raw,
-  reading: Coerced,
-  keeps: Keeping | undefined,
+  reading: CoercionResult,
+  keeps: KeepMode | undefined,
 ): boolean {
   if (reading.findings.length > 0) return true;
   const isScalar = rawText(raw) !== undefined || typeof raw !== "object";

@@ -1,6 +1,6 @@
 // Finds the next of a few characters, in a chunk as quickly as in a long text.
 /** Past this many characters, a pattern finds the next one faster than a loop does. */
-const SHORT = 24;
+const TABLE_SCAN_LENGTH = 24;
 
 /** Characters to look for. Starting a pattern costs more than reading a whole token or chunk, so short runs use a table. */
 export class CharacterSet {
@@ -16,7 +16,7 @@ export class CharacterSet {
 
   /** The index of the first of them at or after `from`, or else the text's length. */
   indexIn(text: string, from: number): number {
-    const end = Math.min(text.length, from + SHORT);
+    const end = Math.min(text.length, from + TABLE_SCAN_LENGTH);
     let index = from;
     for (; index < end; index++) {
       const code = text.charCodeAt(index);

@@ -4,7 +4,7 @@ import type { Shape } from "../shape/shape.js";
 import { isNearName } from "./coercion/near-names.js";
 import { isBracketedWords, isTypeWord } from "./echo.js";
 
-interface Field {
+interface FieldContext {
   readonly shape: Shape;
   readonly name: string;
   /** The request's input and info. */
@@ -20,13 +20,13 @@ export const asksForType = (name: string, { description }: Shape): boolean =>
   /type|format|kind/i.test(`${name} ${description}`);
 
 /** Many items of a list may hold the same text, and the request's data is searched once for it. */
-const searchesOf = memoByIdentity(
+const searchCacheFor = memoByIdentity(
   (_sources: () => readonly string[]) => new Map<string, boolean>(),
 );
 
-function occursIn(text: string, sources: Field["sources"]): boolean {
+function occursIn(text: string, sources: FieldContext["sources"]): boolean {
   if (!sources) return false;
-  const searches = searchesOf(sources);
+  const searches = searchCacheFor(sources);
   const isFound = searches.get(text) ?? sources().some((source) => hasWholeWords(source, text));
   searches.set(text, isFound);
   return isFound;
@@ -41,7 +41,7 @@ function hasWholeWords(source: string, text: string): boolean {
 }
 
 /** `text` is one for which `mayBeEcho` holds. A text that the request's data has too is a value. */
-export function isLikelyEcho(text: string, { shape, name, sources }: Field): boolean {
+export function isLikelyEcho(text: string, { shape, name, sources }: FieldContext): boolean {
   // `[Your Title Here]` for `title`, but not `[redacted]`.
   if (isBracketedWords(text))
     return (isNearName(text, name) || /\bhere.$/i.test(text)) && !occursIn(text, sources);

@@ -18,7 +18,7 @@ const WORDS_BY_KIND: Readonly<Record<Resolved["kind"], readonly string[]>> = {
   union: [],
 };
 /** What the instructions say beside a type. */
-const REMARKS = [
+const ANNOTATION_WORDS = [
   "optional",
   "required",
   "not",
@@ -42,9 +42,10 @@ export const wordsOf = (text: string): string[] =>
   text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** `...`, or `<more items, if any>`. */
-const isElision = (text: string): boolean =>
+const isEllipsis = (text: string): boolean =>
   /^(?:\.\.\.|…|<(?:more|other) \w+, if any>)$/.test(text);
-const isAngled = (text: string): boolean => /^<(?!\/)(?:[^<>="]+|one of: [^\n]+)>$/.test(text);
+const isInAngleBrackets = (text: string): boolean =>
+  /^<(?!\/)(?:[^<>="]+|one of: [^\n]+)>$/.test(text);
 
 /** `[Your Title Here]` or `<title>`, as a model writes a blank of its own. */
 export const isBracketedWords = (text: string): boolean =>
@@ -52,7 +53,7 @@ export const isBracketedWords = (text: string): boolean =>
 
 /** `<key>` or `<other keys, if any>`, in the place of a map's key. */
 export const isEchoedKey = (key: string): boolean =>
-  key.startsWith("<") && (key === "<key>" || isElision(key));
+  key.startsWith("<") && (key === "<key>" || isEllipsis(key));
 
 export function startsLikePlaceholder(text: string): boolean {
   const first = text.charCodeAt(0);
@@ -70,10 +71,10 @@ export const isTypeWord = (text: string): boolean => isMadeOf(text, (word) => TY
 
 /** Whether text is a type, `<anything>` or `...`, whichever field it is meant for. */
 export const isPlaceholder = (text: string): boolean =>
-  isTypeWord(text) || isAngled(text) || isElision(text);
+  isTypeWord(text) || isInAngleBrackets(text) || isEllipsis(text);
 
 /** What the instructions say of one field. */
-class Told {
+class FieldInstructions {
   readonly #types: ReadonlySet<string>;
   readonly #choices: ReadonlySet<unknown>;
   readonly #descriptions: readonly string[];
@@ -111,7 +112,7 @@ class Told {
       return false;
     // A section has no quotes with which to mark a type word as meant, and its instructions hold no bare one.
     const needsQuotes = raw.syntax !== "section" && !(raw.syntax === "yaml" && this.#takesText);
-    return this.#isEchoedText(raw.text) || (needsQuotes && this.#isBareStandIn(raw));
+    return this.#isEchoedText(raw.text) || (needsQuotes && this.#isUnquotedPlaceholder(raw));
   }
 
   mayBeEcho(raw: Raw): boolean {
@@ -123,7 +124,7 @@ class Told {
     )
       return false;
     if (this.isShortDescription(text) || isBracketedWords(text)) return true;
-    return raw instanceof Bare && raw.syntax === "yaml" && this.#isBareStandIn(raw);
+    return raw instanceof Bare && raw.syntax === "yaml" && this.#isUnquotedPlaceholder(raw);
   }
 
   isShortDescription(text: string): boolean {
@@ -146,13 +147,14 @@ class Told {
       const rest = wordsOf(said.replace(` ${description} `, " "));
       // Without a mark between them, `name string` and `not urgent` are words of the model's own.
       return (
-        rest.length === 0 || (/[;#/:(<]/.test(text) && rest.every((word) => this.isRemark(word)))
+        rest.length === 0 ||
+        (/[;#/:(<]/.test(text) && rest.every((word) => this.isAnnotationWord(word)))
       );
     });
   }
 
-  isRemark(word: string): boolean {
-    return this.#types.has(word) || REMARKS.includes(word);
+  isAnnotationWord(word: string): boolean {
+    return this.#types.has(word) || ANNOTATION_WORDS.includes(word);
   }
 
   #isEchoedText(text: string): boolean {
@@ -162,11 +164,12 @@ class Told {
 
   /** `...`, `<string>`, `<string or null>` or `<one of: a, b>`. */
   #isOwnPlaceholder(text: string): boolean {
-    if (isElision(text) || !isAngled(text)) return isElision(text) && !this.#choices.has(text);
+    if (isEllipsis(text) || !isInAngleBrackets(text))
+      return isEllipsis(text) && !this.#choices.has(text);
     const [first = "", ...others] = wordsOf(text.slice(0, LONGEST_TYPE));
     if (first === "one") return this.#choices.size > 0 && text.startsWith("<one of:");
     const isOwnWord = (word: string): boolean =>
-      this.isRemark(word) || word === "true" || word === "false";
+      this.isAnnotationWord(word) || word === "true" || word === "false";
     const isOwnType = this.#types.has(first) || (first === "text" && this.#takesText);
     return (
       (isOwnType || first === "null" || (first === "true" && others.length > 0)) &&
@@ -175,36 +178,36 @@ class Told {
   }
 
   /** `string` or `string|null` without quotes, and in JSON any `<words>`. */
-  #isBareStandIn({ text, syntax }: Bare): boolean {
+  #isUnquotedPlaceholder({ text, syntax }: Bare): boolean {
     const isOwnType =
       text === text.toLowerCase() && isMadeOf(text, (word) => this.#types.has(word));
-    return isOwnType || (syntax === "json" && isAngled(text));
+    return isOwnType || (syntax === "json" && isInAngleBrackets(text));
   }
 }
 
-const toldOf = memoByIdentity((shape: Shape) => new Told(shape));
+const instructionsFor = memoByIdentity((shape: Shape) => new FieldInstructions(shape));
 
-export const isEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).isEcho(raw);
+export const isEcho = (shape: Shape, raw: Raw): boolean => instructionsFor(shape).isEcho(raw);
 
 /** A short description, words in brackets, or in YAML a type: the value alone does not show whether it is an echo. */
-export const mayBeEcho = (shape: Shape, raw: Raw): boolean => toldOf(shape).mayBeEcho(raw);
+export const mayBeEcho = (shape: Shape, raw: Raw): boolean => instructionsFor(shape).mayBeEcho(raw);
 
 export const isShortDescription = (shape: Shape, text: string): boolean =>
-  toldOf(shape).isShortDescription(text);
+  instructionsFor(shape).isShortDescription(text);
 
 /** Whether a value is or may be an echo, for a caller that asks it of many values. */
-export function echoTest(shape: Shape): (raw: Raw) => boolean {
-  const told = toldOf(shape);
+export function createEchoTest(shape: Shape): (raw: Raw) => boolean {
+  const told = instructionsFor(shape);
   return (raw) => told.isEcho(raw) || told.mayBeEcho(raw);
 }
 
 /** Whether a comment in a reply is the field's own: its description, its type, or both. */
 export function isOwnComment(shape: Shape, comment: string): boolean {
-  const told = toldOf(shape);
+  const told = instructionsFor(shape);
   const words = wordsOf(comment.slice(0, LONGEST_TYPE * 2));
   return (
     told.isDescription(`# ${comment}`) ||
-    (words.length > 0 && words.every((word) => told.isRemark(word)))
+    (words.length > 0 && words.every((word) => told.isAnnotationWord(word)))
   );
 }
 

@@ -7,10 +7,10 @@ import { memberShape, takesText } from "./member-shape.js";
 import {
   Bare,
   isRawObject,
-  membersOf,
   type Raw,
   type RawObject,
   Repeated,
+  rawMembers,
   rawText,
 } from "./raw.js";
 
@@ -28,9 +28,9 @@ const SCHEMA_KEYS = [
 ];
 const SCHEMA_WORDS =
   /^(?:description|title|enum|additionalProperties|min|max|format|pattern|default|anyOf)/;
-const LONGEST_STAND_IN = 2000;
+const LONGEST_PLACEHOLDER = 2000;
 
-const vocabulary = memoByIdentity((shape: Shape) => {
+const vocabularyOf = memoByIdentity((shape: Shape) => {
   const nodes = [...nodesOf(shape)];
   const fieldNames = nodes.flatMap((node) =>
     node.kind === "object" ? [...node.fields.keys()] : [],
@@ -55,14 +55,14 @@ const vocabulary = memoByIdentity((shape: Shape) => {
   };
 });
 
-type Vocabulary = ReturnType<typeof vocabulary>;
+type Vocabulary = ReturnType<typeof vocabularyOf>;
 
 /** `form` is the instructions themselves. `stand-ins` could also be an odd answer, and gives way only to another. */
-export type Likeness = "form" | "stand-ins" | undefined;
+export type FormMatch = "form" | "stand-ins" | undefined;
 
-export function likenessToForm(shape: Shape, raw: Raw): Likeness {
+export function likenessToForm(shape: Shape, raw: Raw): FormMatch {
   if (resolved(shape).kind === "any") return undefined;
-  const words = vocabulary(shape);
+  const words = vocabularyOf(shape);
   if (isSchema(raw, words)) return "form";
   const found = { echoes: 0, descriptions: 0, standIns: 0 };
   const isUnfilled = (field: Shape, node: Raw): boolean => {
@@ -74,7 +74,7 @@ export function likenessToForm(shape: Shape, raw: Raw): Likeness {
         isUnfilled(memberShape(field, key) ?? ANY, node[key] as Raw),
       );
     const text = rawText(node)?.trim();
-    if (text === undefined || text.length > LONGEST_STAND_IN) return false;
+    if (text === undefined || text.length > LONGEST_PLACEHOLDER) return false;
     if (words.choices.has(text)) return words.constants.has(text);
     const isStandIn = isPlaceholder(text) || listsTypes(text, words);
     if (isEcho(field, node) || (isStandIn && !takesText(field))) found.echoes++;
@@ -103,7 +103,7 @@ function listsTypes(text: string, { typeNames, choices }: Vocabulary): boolean {
 
 /** `{"title": "string", "body": "string"}`, where no field is about types. */
 function saysStringThroughout(raw: Raw, { isAboutTypes }: Vocabulary): boolean {
-  const values = isRawObject(raw) ? membersOf(raw) : [];
+  const values = isRawObject(raw) ? rawMembers(raw) : [];
   const saysString = (value: Raw): boolean =>
     (value instanceof Bare ? value.text : value) === "string";
   return !isAboutTypes && values.length > 1 && values.every(saysString);

@@ -1,6 +1,6 @@
 // What the backslashes in quoted strings mean. One that escapes nothing shows that the model did not escape,
 // so the question is settled once, for all the strings of a reply.
-import { Bare, isRawObject, membersOf, type Raw, Repeated } from "./raw.js";
+import { Bare, isRawObject, type Raw, Repeated, rawMembers } from "./raw.js";
 
 const ESCAPES: Readonly<Record<string, string>> = {
   '"': '"',
@@ -15,7 +15,7 @@ const ESCAPES: Readonly<Record<string, string>> = {
 };
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|.)/gs;
 /** LaTeX's common commands that start like a control character. */
-const COMMAND =
+const LATEX_COMMAND =
   /^(?:n(?:abla|eq?|ot(?:in)?|u)|r(?:ho|ight(?:arrow)?|angle|ceil|floor)|t(?:an|au|ext\w{0,2}|frac|heta|ilde|imes|op?))(?![a-z])/;
 
 /** What an escape such as `\n` or `\u00e9` stands for, or `undefined` where JSON has no such escape. */
@@ -37,10 +37,10 @@ export function asJsonEscapes(source: string, readsBytes: boolean): string {
 }
 
 const hasDrive = (text: string): boolean => /(?:^|[\s"'(=])(?:[A-Z]:|%\w{1,30}%)\\/.test(text);
-const isShare = (text: string): boolean => /^\\\\[\w.$-]{1,60}\\\w/.test(text);
+const isNetworkPath = (text: string): boolean => /^\\\\[\w.$-]{1,60}\\\w/.test(text);
 
 export const looksLikePath = (text: string): boolean =>
-  hasDrive(text) || isShare(text) || /(?:^|[\s"'(=])(?:[a-z]:|\.{1,2}|~)\\/.test(text);
+  hasDrive(text) || isNetworkPath(text) || /(?:^|[\s"'(=])(?:[a-z]:|\.{1,2}|~)\\/.test(text);
 
 /** A quoted string with backslashes. Its text is what it means if the reply escapes as it should. */
 export class Escaped extends Bare {
@@ -58,7 +58,7 @@ export function escapedString(source: string): Escaped {
 }
 
 /** What the backslashes of one string show. */
-interface Signs {
+interface BackslashUsage {
   /** Backslashes that escape nothing. */
   bare: number;
   /** `\b` and `\f`, which nobody means as control characters. */
@@ -66,19 +66,19 @@ interface Signs {
   /** One of those starts a word, as in `\alpha`, and is not a lone `\d`. */
   hasWords: boolean;
   /** The words that start with `\n`, `\r` or `\t`: `new` in `C:\new`, but also `next` in `one\next`. */
-  readonly doubtfulWords: string[];
+  readonly ambiguousWords: string[];
   /** `\n` before a capital, a space or a mark. */
   hasLineBreak: boolean;
   /** `\t` or `\r` in such a place. */
   hasTab: boolean;
 }
 
-function signsIn(source: string): Signs {
-  const signs: Signs = {
+function analyzeBackslashes(source: string): BackslashUsage {
+  const signs: BackslashUsage = {
     bare: 0,
     unlikely: 0,
     hasWords: false,
-    doubtfulWords: [],
+    ambiguousWords: [],
     hasLineBreak: false,
     hasTab: false,
   };
@@ -88,7 +88,7 @@ function signsIn(source: string): Signs {
       signs.bare++;
       signs.hasWords ||= /^\p{L}\p{L}/u.test(word);
     } else if (/^[bf]/.test(word)) signs.unlikely++;
-    else if (/^[nrt][a-z]/.test(word)) signs.doubtfulWords.push(word);
+    else if (/^[nrt][a-z]/.test(word)) signs.ambiguousWords.push(word);
     else if (word.startsWith("n") || word.startsWith("r\\n")) signs.hasLineBreak = true;
     else signs.hasTab ||= /^[rt]/.test(word);
   }
@@ -96,64 +96,75 @@ function signsIn(source: string): Signs {
 }
 
 /** What the strings of a reply show together. */
-interface Habit {
+interface ReplyUsage {
   /** One bare backslash may be a slip. Two are how the model writes. */
-  readonly isSettled: boolean;
+  readonly isHabitual: boolean;
   readonly hasWords: boolean;
   readonly hasLineBreak: boolean;
 }
 
 /** `C:\new`, `\sqrt{2} \times 3` or `dir\sub\tmp\x`: whether `\n`, `\r` and `\t` start words here. */
-function startsWords(source: string, own: Signs, habit: Habit): boolean {
+function startsWords(source: string, own: BackslashUsage, habit: ReplyUsage): boolean {
   if (habit.hasLineBreak) return false;
-  if (hasDrive(source) || (habit.hasWords && own.doubtfulWords.every((word) => COMMAND.test(word))))
+  if (
+    hasDrive(source) ||
+    (habit.hasWords && own.ambiguousWords.every((word) => LATEX_COMMAND.test(word)))
+  )
     return true;
-  return habit.isSettled && (own.hasWords || looksLikePath(source));
+  return habit.isHabitual && (own.hasWords || looksLikePath(source));
 }
 
 /** A string of a reply that does not escape, or `undefined` where a backslash in it has two readings. */
-function withBareBackslashes(source: string, own: Signs, habit: Habit): string | undefined {
-  const keepsWords = own.doubtfulWords.length > 0;
+function withBareBackslashes(
+  source: string,
+  own: BackslashUsage,
+  habit: ReplyUsage,
+): string | undefined {
+  const keepsWords = own.ambiguousWords.length > 0;
   if (own.hasTab || (keepsWords && !startsWords(source, own, habit))) return undefined;
   // `C:\x\n1.txt`, and `\\host\share`, which one more backslash would make `\host\share`.
   if (looksLikePath(source) && /\\n(?:[\d._]|\\[^nrt]|$)/.test(source)) return undefined;
-  if (isShare(source) && !habit.isSettled) return undefined;
+  if (isNetworkPath(source) && !habit.isHabitual) return undefined;
   return source.replace(ESCAPE, (sequence, index: number) => {
     const letter = sequence.charAt(1);
-    const endsRow = habit.isSettled && /\s/.test(source.charAt(index + 2));
-    const isPair = letter === "\\" && (endsRow || (index === 0 && isShare(source)));
+    const endsRow = habit.isHabitual && /\s/.test(source.charAt(index + 2));
+    const isPair = letter === "\\" && (endsRow || (index === 0 && isNetworkPath(source)));
     const isLiteral = isPair || "bf".includes(letter) || (keepsWords && "nrt".includes(letter));
     return isLiteral ? sequence : (unescaped(sequence) ?? sequence);
   });
 }
 
-function stringsIn(raw: Raw, found: Escaped[] = []): Escaped[] {
+function findEscapedStrings(raw: Raw, found: Escaped[] = []): Escaped[] {
   if (raw instanceof Escaped) found.push(raw);
-  else if (typeof raw === "object") for (const member of membersOf(raw)) stringsIn(member, found);
+  else if (typeof raw === "object")
+    for (const member of rawMembers(raw)) findEscapedStrings(member, found);
   return found;
 }
 
-function replaced(raw: Raw, texts: ReadonlyMap<Raw, string | undefined>): Raw {
-  const replace = (member: Raw): Raw => replaced(member, texts);
+function replaceStrings(raw: Raw, texts: ReadonlyMap<Raw, string | undefined>): Raw {
+  const replace = (member: Raw): Raw => replaceStrings(member, texts);
   if (raw instanceof Repeated) return new Repeated(raw.values.map(replace));
   if (Array.isArray(raw)) return raw.map(replace);
   if (!isRawObject(raw)) return texts.get(raw) ?? raw;
   return Object.fromEntries(Object.entries(raw).map(([key, member]) => [key, replace(member)]));
 }
 
-export const hasBareBackslash = (source: string): boolean => signsIn(source).bare > 0;
+export const hasBareBackslash = (source: string): boolean => analyzeBackslashes(source).bare > 0;
 
 /** The value of a reply that has a bare backslash, or `undefined` where one of its strings has two readings. */
 export function withEscapesSettled(raw: Raw): Raw | undefined {
-  const strings = stringsIn(raw).map((string) => ({ string, signs: signsIn(string.source) }));
+  const strings = findEscapedStrings(raw).map((string) => ({
+    string,
+    signs: analyzeBackslashes(string.source),
+  }));
   if (strings.every(({ signs }) => signs.bare === 0)) return raw;
-  const habit: Habit = {
-    isSettled: strings.reduce((sum, { signs }) => sum + signs.bare + signs.unlikely, 0) > 1,
+  const habit: ReplyUsage = {
+    isHabitual: strings.reduce((sum, { signs }) => sum + signs.bare + signs.unlikely, 0) > 1,
     hasWords: strings.some(({ signs }) => signs.hasWords),
     hasLineBreak: strings.some(({ signs }) => signs.hasLineBreak),
   };
   const texts = new Map(
     strings.map(({ string, signs }) => [string, withBareBackslashes(string.source, signs, habit)]),
   );
-  return [...texts.values()].includes(undefined) ? undefined : replaced(raw, texts);
+  return [...texts.values()].includes(undefined) ? undefined : replaceStrings(raw, texts);
 }

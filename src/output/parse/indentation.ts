@@ -2,7 +2,7 @@
 
 export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? "";
 
-function sharedStart(a: string, b: string): string {
+function commonPrefix(a: string, b: string): string {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;
   return a.slice(0, length);
@@ -18,8 +18,8 @@ export function dedented(text: string): string {
   if (indent === "" || (lineStart === 0 && indent === " ")) return text.trim();
   const lines = text.slice(lineStart).trimEnd().split("\n");
   const shared = lines.reduce(
-    (common, line) => (line.trim() === "" ? common : sharedStart(common, line)),
+    (common, line) => (line.trim() === "" ? common : commonPrefix(common, line)),
     indent,
   );
-  return lines.map((line) => line.slice(sharedStart(shared, line).length)).join("\n");
+  return lines.map((line) => line.slice(commonPrefix(shared, line).length)).join("\n");
 }

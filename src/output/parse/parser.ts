@@ -7,9 +7,14 @@ import type { FinishReason, Repair } from "../../core/model.js";
 import { missingAt } from "../shape/ensure.js";
 import type { Finding, Verdict } from "../shape/shape.js";
 import { applyRules, type Requirements, type Steps, validate } from "../shape/validate.js";
-import { strippedByUnion } from "./coercion/stripped.js";
 import { type Fault, LEFT_OPEN } from "./format.js";
-import { type Answer, type Expectation, type Reading, readReply } from "./read-reply.js";
+import {
+  type CoercedAnswer,
+  type ReadOptions,
+  type ReplyReading,
+  readReply,
+} from "./read-reply.js";
+import { findKeyStrippedByUnion } from "./stripped-keys.js";
 
 /** What `parse` needs to know beside the text. */
 export interface ParseOptions {
@@ -22,13 +27,13 @@ export type ParseResult<T> =
   | { readonly ok: true; readonly data: T; readonly repairs: Repair[]; readonly reasoning: string }
   | { readonly ok: false; readonly error: PromptError };
 
-export interface Contract extends Expectation, Requirements {
-  readonly shape: Expectation["shape"];
+export interface Contract extends ReadOptions, Requirements {
+  readonly shape: ReadOptions["shape"];
   readonly sources?: Requirements["sources"];
 }
 
 /** A result, with what a run or a stream needs of how it came about. */
-export interface Outcome {
+export interface ParseOutcome {
   readonly result: ParseResult<unknown>;
   /** The data before any schema transformed it. */
   readonly coerced?: Json;
@@ -48,7 +53,7 @@ const ISSUES_IN_MESSAGE = 10;
 export const issueText = ({ path, message }: Issue): string =>
   path === "" ? message : `${path}: ${message}`;
 
-function refusal(code: keyof typeof FIXES, findings: readonly Finding[]): Outcome {
+function refusal(code: keyof typeof FIXES, findings: readonly Finding[]): ParseOutcome {
   const issues = findings.map(({ path, message }) => ({ path, message }));
   const more =
     issues.length > ISSUES_IN_MESSAGE ? `; and ${issues.length - ISSUES_IN_MESSAGE} more` : "";
@@ -58,14 +63,14 @@ function refusal(code: keyof typeof FIXES, findings: readonly Finding[]): Outcom
   };
 }
 
-const refusalFor = (findings: readonly Finding[]): Outcome =>
+const refusalFor = (findings: readonly Finding[]): ParseOutcome =>
   refusal(findings.some(({ missing }) => missing) ? "missing" : "invalid", findings);
 
-function* stepsFor(
+function* parseSteps(
   reply: string,
   contract: Contract,
   { finishReason }: ParseOptions,
-): Steps<Outcome> {
+): Steps<ParseOutcome> {
   const { limits } = contract;
   if (typeof reply !== "string")
     fail("invalid-value", `The reply to parse is ${excerpt(reply)}.`, "Pass the model's text.");
@@ -79,24 +84,24 @@ function* stepsFor(
   }
   const isWhole = meaningOf(finishReason) !== undefined;
   const reading = readReply(reply, { ...contract, isWhole });
-  const { fault } = reading;
+  const { readIssue: fault } = reading;
   if (fault?.code === "limit-exceeded")
     return { result: { ok: false, error: limitError("nesting", limits, "The reply") } };
   if (fault?.code === "truncated" && isWhole)
     return {
-      ...refusal("invalid", [findingOf({ ...LEFT_OPEN, path: fault.path })]),
+      ...refusal("invalid", [withSubject({ ...LEFT_OPEN, path: fault.path })]),
       isLeftOpen: true,
     };
-  if (fault) return refusal(fault.code, [findingOf(fault)]);
+  if (fault) return refusal(fault.code, [withSubject(fault)]);
   try {
-    return yield* validated(reading, contract);
+    return yield* validateReply(reading, contract);
   } catch (cause) {
     return ruleFailure(cause);
   }
 }
 
 /** A fault without a path is about the reply as a whole. */
-function findingOf({
+function withSubject({
   path = "",
   message,
   missing,
@@ -104,30 +109,30 @@ function findingOf({
   return { path, message: path === "" ? `the reply ${message}` : message, missing };
 }
 
-function* validated(reading: Reading, contract: Contract): Steps<Outcome> {
-  const asWritten = yield* acceptedAsWritten(reading, contract);
-  const { value, repairs, findings } = asWritten?.answer ?? reading;
-  if (findings.length > 0) return refusalFor(findings.map(findingOf));
+function* validateReply(reading: ReplyReading, contract: Contract): Steps<ParseOutcome> {
+  const asWritten = yield* findAcceptedAsWritten(reading, contract);
+  const { value, repairs, issues: findings } = asWritten?.answer ?? reading;
+  if (findings.length > 0) return refusalFor(findings.map(withSubject));
   const verdict = asWritten?.verdict ?? (yield* validate(value, contract));
   if (verdict.findings) return refusalFor(verdict.findings);
   const broken = yield* applyRules(verdict.value, contract.rules);
   if (broken.length > 0) return refusalFor(broken);
-  const lost = strippedByUnion(contract.shape, value, verdict.value);
+  const lost = findKeyStrippedByUnion(contract.shape, value, verdict.value);
   if (lost !== undefined) return unionFailure(lost);
   const { text, reasoning } = reading;
   return { result: { ok: true, data: verdict.value, repairs, reasoning }, coerced: value, text };
 }
 
 /** The first of the uncoerced readings that the user's schemas accept without a loss. */
-function* acceptedAsWritten(
-  { asWritten = [], findings }: Reading,
+function* findAcceptedAsWritten(
+  { asWritten = [], issues: findings }: ReplyReading,
   contract: Contract,
-): Steps<{ answer: Answer; verdict: Verdict } | undefined> {
+): Steps<{ answer: CoercedAnswer; verdict: Verdict } | undefined> {
   for (const answer of asWritten) {
     const verdict = yield* validate(answer.value, contract);
     if (
       verdict.findings ||
-      strippedByUnion(contract.shape, answer.value, verdict.value) !== undefined
+      findKeyStrippedByUnion(contract.shape, answer.value, verdict.value) !== undefined
     )
       continue;
     // `ensureKeys` can require a field that the schema does not.
@@ -138,19 +143,19 @@ function* acceptedAsWritten(
   return undefined;
 }
 
-function declined(reply: string): Outcome {
+function declined(reply: string): ParseOutcome {
   const problem = `The model declined to answer${reply && `: ${excerpt(reply)}`}.`;
   const fix = "Change the request; asking again would not help.";
   return { result: { ok: false, error: new PromptError({ code: "refused", problem, fix }) } };
 }
 
-function unionFailure(path: string): Outcome {
+function unionFailure(path: string): ParseOutcome {
   const problem = `The reply has "${path}", and the schema dropped it: an earlier member of its union fits too.`;
   const fix = "Put the member with more fields first, or make the members strict.";
   return { result: { ok: false, error: new PromptError({ code: "invalid-shape", problem, fix }) } };
 }
 
-function ruleFailure(cause: unknown): Outcome {
+function ruleFailure(cause: unknown): ParseOutcome {
   const problem = `A rule or a schema's transform threw on this reply: ${reasonOf(cause)}`;
   const fix = "To have the model correct its reply, return the reason instead of throwing.";
   return {
@@ -158,8 +163,12 @@ function ruleFailure(cause: unknown): Outcome {
   };
 }
 
-export function parseNow(reply: string, contract: Contract, options: ParseOptions = {}): Outcome {
-  const steps = stepsFor(reply, contract, options);
+export function parseNow(
+  reply: string,
+  contract: Contract,
+  options: ParseOptions = {},
+): ParseOutcome {
+  const steps = parseSteps(reply, contract, options);
   for (let step = steps.next(); ; step = steps.next(step.value)) {
     if (step.done) return step.value;
     if (step.value instanceof Promise) {
@@ -180,12 +189,12 @@ export function parseNow(reply: string, contract: Contract, options: ParseOption
   }
 }
 
-export async function parseLater(
+export async function parseReplyAsync(
   reply: string,
   contract: Contract,
   options: ParseOptions = {},
-): Promise<Outcome> {
-  const steps = stepsFor(reply, contract, options);
+): Promise<ParseOutcome> {
+  const steps = parseSteps(reply, contract, options);
   let step = steps.next();
   while (!step.done)
     step = await Promise.resolve(step.value).then(

@@ -48,24 +48,24 @@ export const rawText = (raw: Raw | undefined): string | undefined =>
   raw instanceof Bare ? raw.text : typeof raw === "string" ? raw : undefined;
 
 /** The items of a list, or the values of an object or of a repeated key. */
-export function membersOf(raw: Raw): readonly Raw[] {
+export function rawMembers(raw: Raw): readonly Raw[] {
   if (raw instanceof Repeated) return raw.values;
   return Array.isArray(raw) ? raw : isRawObject(raw) ? Object.values(raw) : [];
 }
 
 /** The keys of every object in a value. */
 export function keysWithin(raw: Raw): string[] {
-  return [...(isRawObject(raw) ? Object.keys(raw) : []), ...membersOf(raw).flatMap(keysWithin)];
+  return [...(isRawObject(raw) ? Object.keys(raw) : []), ...rawMembers(raw).flatMap(keysWithin)];
 }
 
 /** The value as `JSON.parse` would give it. */
-export function plain(raw: Raw): Json {
+export function toPlainJson(raw: Raw): Json {
   if (typeof raw !== "object" || raw === null) return raw;
   if (raw instanceof Bare) return raw.value;
-  if (raw instanceof Repeated) return plain(raw.values.at(-1) ?? null);
-  if (Array.isArray(raw)) return raw.map(plain);
+  if (raw instanceof Repeated) return toPlainJson(raw.values.at(-1) ?? null);
+  if (Array.isArray(raw)) return raw.map(toPlainJson);
   const object: JsonObject = {};
-  for (const key of Object.keys(raw)) setOwn(object, key, plain(raw[key] as Raw));
+  for (const key of Object.keys(raw)) setOwn(object, key, toPlainJson(raw[key] as Raw));
   return object;
 }
 

@@ -1,7 +1,7 @@
 // Whether a value has anything of a shape, which tells a payload from other JSON in a reply.
 import { alternatives, fieldFor, type ObjectShape, type Shape } from "../shape/shape.js";
-import { saysError } from "./coercion/wrappers.js";
-import { isRawObject, membersOf, type Raw, type RawObject, rawText } from "./raw.js";
+import { isErrorKey } from "./coercion/wrappers.js";
+import { isRawObject, type Raw, type RawObject, rawMembers, rawText } from "./raw.js";
 
 /** Reads the JSON that a model put inside a string. */
 export type ReadEmbedded = (text: string) => Raw | undefined;
@@ -24,14 +24,18 @@ export function holdsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded):
   const text = rawText(raw);
   const value = text === undefined ? raw : (readEmbedded(text) ?? null);
   const holds = (member: Raw): boolean => holdsFields(shape, member, readEmbedded);
-  if (!isRawObject(value)) return membersOf(value).some(holds);
+  if (!isRawObject(value)) return rawMembers(value).some(holds);
   return Object.entries(value).some(
-    ([key, member]) => isKnownKey(shape, key) || (!saysError(key) && holds(member)),
+    ([key, member]) => isKnownKey(shape, key) || (!isErrorKey(key) && holds(member)),
   );
 }
 
 /** The name under which a key is kept. A key in another spelling gives way to the exact one. */
-export function nameFor(shape: ObjectShape, object: RawObject, key: string): string | undefined {
+export function resultKeyFor(
+  shape: ObjectShape,
+  object: RawObject,
+  key: string,
+): string | undefined {
   if (shape.rest || shape.fields.has(key)) return key;
   const near = fieldFor(shape, key);
   return near !== undefined && !Object.hasOwn(object, near) ? near : undefined;

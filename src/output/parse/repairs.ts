@@ -2,7 +2,7 @@
 import { excerpt } from "../../core/json.js";
 
 /** `Here it is: {"a": 1} Done.` */
-export const PASSED_OVER_TEXT = "passed over the text around a value";
+export const IGNORED_TEXT = "passed over the text around a value";
 /** `{"a": 1}}` */
 export const SURPLUS_MARK = "passed over a surplus mark";
 /** `{"a": 1} // sure`, or `a: 1 # sure` */

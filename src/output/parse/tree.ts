@@ -78,14 +78,14 @@ export class Tree {
     let shape: Shape | undefined = root;
     for (const { container, key } of this.frames) {
       if (!shape || Array.isArray(container)) return false;
-      const full: Shape | undefined = fullOption(shape, container);
+      const full: Shape | undefined = findCompleteOption(shape, container);
       const inner = container[key];
       if (!full)
         return (
           this.frames.length === 1 &&
           knownKeyCount(root, container) === 0 &&
           isRawObject(inner) &&
-          fullOption(root, inner) !== undefined
+          findCompleteOption(root, inner) !== undefined
         );
       shape = memberShape(full, key);
     }
@@ -102,7 +102,7 @@ export class Tree {
 }
 
 /** The shape's object, if `object` has all the fields of every one that it could be. */
-export function fullOption(shape: Shape, object: RawObject): Shape | undefined {
+export function findCompleteOption(shape: Shape, object: RawObject): Shape | undefined {
   const options = alternatives(shape).filter(
     ({ kind }) => kind === "object" || kind === "map" || kind === "any",
   );

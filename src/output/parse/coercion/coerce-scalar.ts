@@ -11,7 +11,7 @@ export interface ScalarReading {
 }
 
 /** Whether a value is plainly the result as it is. A larger number may have lost digits, which only its text can tell. */
-export function isExactly({ kind, description, ensure }: Shape, raw: Raw): boolean {
+export function needsNoCoercion({ kind, description, ensure }: Shape, raw: Raw): boolean {
   if (typeof raw === "string")
     return (
       kind === "string" &&
@@ -28,7 +28,7 @@ export function isExactly({ kind, description, ensure }: Shape, raw: Raw): boole
 
 /** A scalar as the shape's type, or `undefined` where it has no such reading. */
 export function coerceScalar(shape: Resolved, raw: Raw): ScalarReading | undefined {
-  if (isExactly(shape, raw)) return { value: raw as Scalar, isChanged: false };
+  if (needsNoCoercion(shape, raw)) return { value: raw as Scalar, isChanged: false };
   if (typeof raw === "object" && raw !== null && !(raw instanceof Bare)) return undefined;
   const natural = raw instanceof Bare ? raw.value : raw;
   const written = raw instanceof Bare ? raw.text : String(raw);
@@ -78,17 +78,17 @@ export function isNullFor(shape: Shape, raw: Raw, orWord = false): boolean {
 }
 
 /** Whether a value says that an optional field has none. */
-export const isAbsent = (field: Shape, raw: Raw): boolean =>
+export const isNullForOptional = (field: Shape, raw: Raw): boolean =>
   !field.ensure && isNullFor(field, raw, true) && !allowsNull(field);
 
-export function isBlank(shape: Shape, raw: Raw): boolean {
+export function isBlankValue(shape: Shape, raw: Raw): boolean {
   return Array.isArray(raw)
     ? raw.length === 0
     : isNullFor(shape, raw) || rawText(raw)?.trim() === "";
 }
 
 /** A value without quotes, for a field without a type. A number stays text where reading it would alter it. */
-export function untyped({ text, value, syntax }: Bare): Scalar {
+export function untypedScalar({ text, value, syntax }: Bare): Scalar {
   if (typeof value !== "number" || !JSON_NUMBER.test(text)) return value;
   const isLongInteger = !Number.isSafeInteger(value) && /^-?\d+$/.test(text);
   const isOutOfRange = !Number.isFinite(value) || (value === 0 && /^[^eE]*[1-9]/.test(text));

@@ -18,7 +18,7 @@ const WORDS = {
 };
 
 /** Every choice is named, however many there are: a model takes the ones that it is shown. */
-export const expectation: (shape: Shape) => string = memoByIdentity((shape: Shape) => {
+export const describeType: (shape: Shape) => string = memoByIdentity((shape: Shape) => {
   const options = alternatives(shape);
   const choices = new Set(choicesIn(options));
   const named = `one of ${[...choices].map((choice) => JSON.stringify(choice)).join(", ")}`;
@@ -27,11 +27,11 @@ export const expectation: (shape: Shape) => string = memoByIdentity((shape: Shap
   ].join(" or ");
 });
 
-export function mismatch(shape: Shape, raw: Raw): string {
+export function wrongType(shape: Shape, raw: Raw): string {
   const found = Array.isArray(raw)
     ? "a list"
     : isRawObject(raw)
       ? "an object"
       : excerpt(rawText(raw) ?? raw);
-  return `must be ${expectation(shape)}, not ${found}`;
+  return `must be ${describeType(shape)}, not ${found}`;
 }

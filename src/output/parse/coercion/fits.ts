@@ -2,14 +2,14 @@
 import { isRecord } from "../../../core/json.js";
 import { memoByIdentity } from "../../../core/memo.js";
 import { nodesOf, type ObjectShape, type Shape } from "../../shape/shape.js";
-import { echoTest, isEchoedKey, startsLikePlaceholder } from "../echo.js";
+import { createEchoTest, isEchoedKey, startsLikePlaceholder } from "../echo.js";
 import type { Raw } from "../raw.js";
 
 /** The number of object keys in a value that fits exactly, or NaN, which spreads through every sum. */
 type Counter = (value: unknown, depthLeft: number) => number;
 
-const MISFIT = Number.NaN;
-const fitsIf = (condition: boolean): number => (condition ? 0 : MISFIT);
+const NO_FIT = Number.NaN;
+const fitsIf = (condition: boolean): number => (condition ? 0 : NO_FIT);
 
 /** A larger number may have lost digits, which only its text can tell. */
 const isWellWithinRange = (value: number): boolean => Math.abs(value) <= Number.MAX_SAFE_INTEGER;
@@ -17,7 +17,7 @@ const isWellWithinRange = (value: number): boolean => Math.abs(value) <= Number.
 const countAny: Counter = (value, depthLeft) => {
   if (typeof value === "number") return fitsIf(isWellWithinRange(value));
   if (typeof value !== "object" || value === null) return 0;
-  if (depthLeft === 0) return MISFIT;
+  if (depthLeft === 0) return NO_FIT;
   const members = Array.isArray(value) ? value : Object.values(value);
   let count = Array.isArray(value) ? 0 : members.length;
   for (const member of members) count += countAny(member, depthLeft - 1);
@@ -31,7 +31,7 @@ export const keyCounter: (shape: Shape) => Counter = memoByIdentity((shape: Shap
   const isBlank = (value: unknown): boolean =>
     value === null ||
     (typeof value === "string" ? value.trim() === "" : Array.isArray(value) && value.length === 0);
-  return (value, depthLeft) => (isBlank(value) ? MISFIT : counter(value, depthLeft));
+  return (value, depthLeft) => (isBlank(value) ? NO_FIT : counter(value, depthLeft));
 });
 
 function withoutEchoes(shape: Shape, counter: Counter): Counter {
@@ -41,11 +41,11 @@ function withoutEchoes(shape: Shape, counter: Counter): Counter {
     (shape.kind === "list" && !isDescribed)
   )
     return counter;
-  const isEcho = echoTest(shape);
+  const isEcho = createEchoTest(shape);
   if (shape.kind === "string" && !isDescribed)
     return (value) =>
       fitsIf(typeof value === "string" && !(startsLikePlaceholder(value) && isEcho(value)));
-  return (value, depthLeft) => (isEcho(value as Raw) ? MISFIT : counter(value, depthLeft));
+  return (value, depthLeft) => (isEcho(value as Raw) ? NO_FIT : counter(value, depthLeft));
 }
 
 function counterOfType(shape: Shape): Counter {
@@ -70,21 +70,21 @@ function counterOfType(shape: Shape): Counter {
       return (value, depthLeft) => keyCounter(shape.definition.target)(value, depthLeft);
     case "union": {
       // Trying several recursive options in turn could take exponential time, so those take the slow path.
-      if (shape.options.filter(reachesReference).length > 1) return () => MISFIT;
+      if (shape.options.filter(reachesReference).length > 1) return () => NO_FIT;
       const options = shape.options.map(keyCounter);
       return (value, depthLeft) => {
         for (const option of options) {
           const count = option(value, depthLeft);
           if (count >= 0) return count;
         }
-        return MISFIT;
+        return NO_FIT;
       };
     }
     case "list": {
       const [item, prefix] = [keyCounter(shape.item), shape.prefix?.map(keyCounter)];
       const type = prefix ? undefined : plainTypeOf(shape.item);
       return (value, depthLeft) => {
-        if (!Array.isArray(value) || depthLeft === 0) return MISFIT;
+        if (!Array.isArray(value) || depthLeft === 0) return NO_FIT;
         let count = 0;
         for (let index = 0; index < value.length && count >= 0; index++)
           if (!isPlainly(type, value[index]))
@@ -128,20 +128,20 @@ function objectCounter(shape: ObjectShape): Counter {
   const requiredCount = members.reduce((sum, member) => sum + member.weight, 0);
   const rest = shape.rest && keyCounter(shape.rest);
   return (value, depthLeft) => {
-    if (!isRecord(value) || depthLeft === 0) return MISFIT;
+    if (!isRecord(value) || depthLeft === 0) return NO_FIT;
     let [count, required, position] = [0, 0, 0];
     for (const key in value) {
       const expected = members[position++];
       const member = expected !== undefined && expected.name === key ? expected : byName.get(key);
       const item = value[key];
       if (member === undefined)
-        count += rest && !isEchoedKey(key) ? rest(item, depthLeft - 1) : MISFIT;
+        count += rest && !isEchoedKey(key) ? rest(item, depthLeft - 1) : NO_FIT;
       else {
         required += member.weight;
         const type = member.plainType;
         if (!isPlainly(type, item)) count += member.counter(item, depthLeft - 1);
       }
     }
-    return required === requiredCount ? count + position : MISFIT;
+    return required === requiredCount ? count + position : NO_FIT;
   };
 }

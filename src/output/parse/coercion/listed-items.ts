@@ -1,8 +1,8 @@
 // Lists that a model wrote as it would for a person, instead of in the format's own syntax.
 import { tryJson } from "../../../core/json.js";
 import { alternatives, type Shape } from "../../shape/shape.js";
-import { Bare, bare, isRawObject, plain, type Raw, rawText } from "../raw.js";
-import { saysError } from "./wrappers.js";
+import { Bare, bare, isRawObject, type Raw, rawText, toPlainJson } from "../raw.js";
+import { isErrorKey } from "./wrappers.js";
 
 export const BULLET = /^(?:[-*+•]|\d{1,4}[.)])[ \t]+/;
 
@@ -42,12 +42,14 @@ const NOT_AN_ITEM = /^[-*•#(<"'`]\D|^no\b|[.!。"\]}`]$|^:|:$/i;
 export function couldBeLoneItem(raw: Raw): boolean {
   // In YAML, `-5` and `-a: 1` may be items that lost their space.
   if (isRawObject(raw))
-    return Object.keys(raw).some((key) => !saysError(key)) && !/^-/.test(Object.keys(raw)[0] ?? "");
+    return (
+      Object.keys(raw).some((key) => !isErrorKey(key)) && !/^-/.test(Object.keys(raw)[0] ?? "")
+    );
   if (raw instanceof Bare && raw.syntax === "yaml" && raw.text.startsWith("-")) return false;
   const text = rawText(raw);
   if (text === undefined) return raw !== null;
   return (
-    plain(raw) !== null &&
+    toPlainJson(raw) !== null &&
     !NOT_ONE_ITEM.test(text) &&
     !(raw instanceof Bare && NOT_AN_ITEM.test(text))
   );

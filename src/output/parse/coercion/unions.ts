@@ -9,14 +9,14 @@ import {
   resolved,
   type Shape,
 } from "../../shape/shape.js";
-import { isRawObject, membersOf, plain, type Raw, type RawObject } from "../raw.js";
+import { isRawObject, type Raw, type RawObject, rawMembers, toPlainJson } from "../raw.js";
 import { knownKeyCount } from "../recognize.js";
 import { coerceScalar } from "./coerce-scalar.js";
-import { type Coerced, refused } from "./coerced.js";
-import { expectation, mismatch } from "./expectation.js";
-import { combined } from "./overlap.js";
+import { describeType, wrongType } from "./expectation.js";
+import { mergeResults } from "./overlapping-members.js";
+import { type CoercionResult, failedCoercion } from "./result.js";
 
-export interface Trial extends Coerced {
+export interface MemberResult extends CoercionResult {
   readonly option: Resolved;
 }
 
@@ -45,15 +45,15 @@ export function allowsChoice(option: Resolved, key: string, raw: Raw): boolean {
   return field?.kind !== "enum" || coerceScalar(field, raw) !== undefined;
 }
 
-const isRuledOut = (union: Shape, { option }: Trial, raw: RawObject): boolean =>
+const isRuledOut = (union: Shape, { option }: MemberResult, raw: RawObject): boolean =>
   tagsOf(union).some(
     ({ name }) => Object.hasOwn(raw, name) && !allowsChoice(option, name, raw[name] as Raw),
   );
 
 /** The one reading of several, if they are all the same. */
-export function agreed(readings: readonly Coerced[]): Coerced | undefined {
+export function commonResult(readings: readonly CoercionResult[]): CoercionResult | undefined {
   const [first] = readings;
-  const isSame = (other: Coerced): boolean =>
+  const isSame = (other: CoercionResult): boolean =>
     other.findings.length === first?.findings.length && sameJson(other.value, first.value);
   return readings.every(isSame) ? first : undefined;
 }
@@ -61,64 +61,71 @@ export function agreed(readings: readonly Coerced[]): Coerced | undefined {
 export function chooseMember(
   union: Shape,
   raw: Raw,
-  trials: readonly Trial[],
+  trials: readonly MemberResult[],
   path: string,
-): Coerced {
+): CoercionResult {
   const fitting = trials.filter(({ findings }) => findings.length === 0);
   if (fitting.length === 0)
-    return tagComplaint(union, raw, trials, path) ?? nearestComplaint(union, raw, trials, path);
-  const isScalar = membersOf(raw).length === 0 && !isRawObject(raw) && !Array.isArray(raw);
-  const asWritten = isScalar ? fitting.find(({ value }) => value === plain(raw)) : undefined;
+    return (
+      refuseUnknownTag(union, raw, trials, path) ?? refuseAsNearestMember(union, raw, trials, path)
+    );
+  const isScalar = rawMembers(raw).length === 0 && !isRawObject(raw) && !Array.isArray(raw);
+  const asWritten = isScalar ? fitting.find(({ value }) => value === toPlainJson(raw)) : undefined;
   if (asWritten) return asWritten;
-  const overlap = overlapOf(union, raw, fitting);
+  const overlap = mergeOverlapping(union, raw, fitting);
   if (overlap) {
     const unfitting = trials.filter(({ findings }) => findings.length > 0);
-    return lossComplaint(union, raw, overlap, unfitting) ?? overlap;
+    return refuseLostField(union, raw, overlap, unfitting) ?? overlap;
   }
-  const cost = ({ drops, repairs }: Trial): number => drops.length * 2 ** 20 + repairs.length;
+  const cost = ({ droppedKeys: drops, repairs }: MemberResult): number =>
+    drops.length * 2 ** 20 + repairs.length;
   const least = Math.min(...fitting.map(cost));
-  const best = agreed(fitting.filter((trial) => cost(trial) === least));
-  if (!best) return refused({ path, message: "fits more than one of its types" });
-  return lossComplaint(union, raw, best, trials) ?? best;
+  const best = commonResult(fitting.filter((trial) => cost(trial) === least));
+  if (!best) return failedCoercion({ path, message: "fits more than one of its types" });
+  return refuseLostField(union, raw, best, trials) ?? best;
 }
 
 /** The members' readings as one, where the union allows that and no single member keeps every key. */
-function overlapOf(union: Shape, raw: Raw, fitting: readonly Trial[]): Coerced | undefined {
+function mergeOverlapping(
+  union: Shape,
+  raw: Raw,
+  fitting: readonly MemberResult[],
+): CoercionResult | undefined {
   const mayOverlap = union.kind === "union" && union.mayOverlap;
   const isNeeded =
     fitting.length > 1 &&
-    fitting.every(({ drops }) => drops.some((drop) => plain(drop.raw) !== null));
-  return mayOverlap && isNeeded ? combined(fitting, raw) : undefined;
+    fitting.every(({ droppedKeys: drops }) => drops.some((drop) => toPlainJson(drop.raw) !== null));
+  return mayOverlap && isNeeded ? mergeResults(fitting, raw) : undefined;
 }
 
 /** `{"name": "Ann", "age": "old"}` is no `{name}`, where the union also has `{name, age}`. */
-function lossComplaint(
+function refuseLostField(
   union: Shape,
   raw: Raw,
-  best: Coerced,
-  trials: readonly Trial[],
-): Coerced | undefined {
-  const lost = best.drops.filter((drop) => plain(drop.raw) !== null);
+  best: CoercionResult,
+  trials: readonly MemberResult[],
+): CoercionResult | undefined {
+  const lost = best.droppedKeys.filter((drop) => toPlainJson(drop.raw) !== null);
   if (lost.length === 0 || !isRawObject(raw)) return undefined;
   for (const trial of trials) {
     if (knownKeyCount(trial.option, raw) === 0 || isRuledOut(union, trial, raw)) continue;
-    const dropped = new Set(trial.drops.map(({ path }) => path));
+    const dropped = new Set(trial.droppedKeys.map(({ path }) => path));
     const kept = lost.find(({ path }) => !dropped.has(path));
     if (!kept) continue;
     const message =
       "belongs to another form than the fields beside it; give the fields of one form";
-    return trial.findings.length > 0 ? trial : refused({ path: kept.path, message });
+    return trial.findings.length > 0 ? trial : failedCoercion({ path: kept.path, message });
   }
   return undefined;
 }
 
 /** Without a known tag no member is nearer than another, so the model is told of them all. */
-function tagComplaint(
+function refuseUnknownTag(
   union: Shape,
   raw: Raw,
-  trials: readonly Trial[],
+  trials: readonly MemberResult[],
   parent: string,
-): Coerced | undefined {
+): CoercionResult | undefined {
   if (!isRawObject(raw)) return undefined;
   const objects = trials.filter(({ option }) => option.kind === "object");
   for (const { name, choices } of tagsOf(union)) {
@@ -127,31 +134,43 @@ function tagComplaint(
       continue;
     const key = Object.keys(raw).find((written) => written.toLowerCase() === name.toLowerCase());
     return key === undefined
-      ? refused({ path, message: `is missing, and must be ${expectation(choices)}`, missing: true })
-      : refused({ path, message: mismatch(choices, raw[key] as Raw) });
+      ? failedCoercion({
+          path,
+          message: `is missing, and must be ${describeType(choices)}`,
+          missing: true,
+        })
+      : failedCoercion({ path, message: wrongType(choices, raw[key] as Raw) });
   }
   return undefined;
 }
 
-function nearestComplaint(union: Shape, raw: Raw, trials: readonly Trial[], path: string): Coerced {
+function refuseAsNearestMember(
+  union: Shape,
+  raw: Raw,
+  trials: readonly MemberResult[],
+  path: string,
+): CoercionResult {
   const near = trials.filter(
     ({ option, findings }) => isContainer(option) && findings[0]?.path !== path,
   );
   const tagged = isRawObject(raw) ? near.filter((trial) => !isRuledOut(union, trial, raw)) : [];
   // A wrong value says more against a member than an absent one.
-  const distance = ({ findings, drops }: Trial): number =>
+  const distance = ({ findings, droppedKeys: drops }: MemberResult): number =>
     findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), drops.length);
   const [nearest, ...others] = (tagged.length > 0 ? tagged : near).sort(
     (a, b) => distance(a) - distance(b),
   );
-  if (!nearest) return refused({ path, message: mismatch(union, raw) });
+  if (!nearest) return failedCoercion({ path, message: wrongType(union, raw) });
   const equals = others.filter((trial) => distance(trial) === distance(nearest));
-  return withOtherWays(nearest, equals);
+  return withAlternativeFields(nearest, equals);
 }
 
 /** Where other members lack as little, the model is told of their fields too. */
-function withOtherWays(nearest: Trial, equals: readonly Trial[]): Coerced {
-  const lackedBy = ({ findings }: Trial): string =>
+function withAlternativeFields(
+  nearest: MemberResult,
+  equals: readonly MemberResult[],
+): CoercionResult {
+  const lackedBy = ({ findings }: MemberResult): string =>
     findings.every(({ missing }) => missing) ? findings.map(({ path }) => path).join(" and ") : "";
   const [first, ...further] = nearest.findings;
   const lacked = lackedBy(nearest);

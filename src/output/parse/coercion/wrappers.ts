@@ -22,12 +22,12 @@ const ENVELOPES: readonly Envelope[] = [
 const ERROR_WORD = /^(?:err|errors?|exceptions?|failures?|fault|refusal|错误|エラー)$/i;
 
 /** `error`, `errors` or `errorMessage`: what it holds is no answer, though it may fit the shape. */
-export function saysError(key: string): boolean {
+export function isErrorKey(key: string): boolean {
   const words = key.slice(0, 120).split(/[\s_.-]+|(?<=[a-z])(?=[A-Z])/);
   return words.some((word) => ERROR_WORD.test(word));
 }
 
-function holderIn(object: RawObject): string | undefined {
+function findWrapperKey(object: RawObject): string | undefined {
   const keys = Object.keys(object);
   if (keys.length === 1) return keys[0];
   for (const { holders, labels } of ENVELOPES) {
@@ -39,11 +39,11 @@ function holderIn(object: RawObject): string | undefined {
 }
 
 /** What an object wraps: the value of its only key, or of a tool call's arguments. */
-export function wrappedIn(raw: Raw): Wrapped | undefined {
+export function findWrapped(raw: Raw): Wrapped | undefined {
   if (!isRawObject(raw)) return undefined;
-  const key = holderIn(raw);
+  const key = findWrapperKey(raw);
   // A key with a mark in it is a field's name and a slip.
-  return key === undefined || saysError(key) || /^-|[{}[\],:"]/.test(key)
+  return key === undefined || isErrorKey(key) || /^-|[{}[\],:"]/.test(key)
     ? undefined
     : { key, inner: raw[key] as Raw };
 }

@@ -50,7 +50,7 @@ export const withoutFences = (text: string): string =>
 const END_OF_VALUE = /(?:["'”\d\]}]|true|false|null)[\s,]*$/;
 
 /** The index of the last closing bracket that nothing in the text opens and that follows a value, or -1. */
-export function unmatchedCloser(text: string): number {
+export function findUnmatchedCloser(text: string): number {
   let [depth, found] = [0, -1];
   for (const { 0: bracket, index } of text.matchAll(/[[\]{}]/g)) {
     if (bracket === "[" || bracket === "{") depth++;
@@ -61,7 +61,7 @@ export function unmatchedCloser(text: string): number {
 }
 
 /** The outermost `{...}` parts of a text, of which the last may lack its end. */
-export function bracketedParts(text: string): string[] {
+export function findBracedParts(text: string): string[] {
   const parts: string[] = [];
   let [depth, start] = [0, 0];
   for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {

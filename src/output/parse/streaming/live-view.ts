@@ -11,7 +11,7 @@ import {
 import type { FieldEvent } from "../../../core/model.js";
 import { ANY, resolved, type Shape } from "../../shape/shape.js";
 import { coerce } from "../coercion/coerce.js";
-import { isAbsent, isExactly } from "../coercion/coerce-scalar.js";
+import { isNullForOptional, needsNoCoercion } from "../coercion/coerce-scalar.js";
 import { couldBecomeEcho } from "../echo.js";
 import { takesText } from "../member-shape.js";
 import type { Raw } from "../raw.js";
@@ -20,7 +20,7 @@ import { containersOf, LiveFrame } from "./live-frame.js";
 
 const isHighSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdbff;
 
-const copyOf = (value: Json): Json =>
+const shallowCopy = (value: Json): Json =>
   Array.isArray(value) ? value.slice() : isRecord(value) ? { ...value } : value;
 
 export class LiveView {
@@ -47,7 +47,7 @@ export class LiveView {
     this.withdraw();
   }
 
-  take(): FieldEvent[] {
+  takeEvents(): FieldEvent[] {
     const events = this.#events;
     this.#events = undefined;
     return events ?? [];
@@ -55,13 +55,13 @@ export class LiveView {
 
   /** A copy that later chunks leave alone. Only the open containers are copied. */
   snapshot(): Json | undefined {
-    const root = this.partial === undefined ? undefined : copyOf(this.partial);
+    const root = this.partial === undefined ? undefined : shallowCopy(this.partial);
     let parent = root;
     let above: LiveFrame | undefined;
     for (const frame of this.#frames) {
       if (!frame.container) continue;
       if (frame.container !== this.partial && above) {
-        const copy = copyOf(frame.container);
+        const copy = shallowCopy(frame.container);
         setOwn(parent as JsonObject, above.key as string, copy);
         parent = copy;
       }
@@ -132,12 +132,12 @@ export class LiveView {
     const path = this.#textPath;
     this.#endText();
     if (!shape) return;
-    const value = isExactly(shape, raw) ? (raw as Json) : this.#typed(shape, raw);
+    const value = needsNoCoercion(shape, raw) ? (raw as Json) : this.#typed(shape, raw);
     if (shown !== "" && !(typeof value === "string" && value.startsWith(shown)))
       this.#isStale = true;
     else if (value !== undefined) {
       this.#put(value);
-      this.#announce(value, path ?? this.#path(), shown.length);
+      this.#emitValue(value, path ?? this.#path(), shown.length);
     }
     top?.narrow(raw);
     top?.advance();
@@ -187,7 +187,7 @@ export class LiveView {
     if (isRecord(this.partial) && isRecord(copy))
       for (const key of Object.keys(copy)) setOwn(this.partial, key, copy[key] as Json);
     else this.partial = copy;
-    this.#announce(copy, "", 0);
+    this.#emitValue(copy, "", 0);
   }
 
   /** The caller may hold `partial` from before the first chunk, so it is kept where it is of the right kind. */
@@ -206,7 +206,7 @@ export class LiveView {
 
   /** The value as the result will have it. One that would be refused, such as an echo, is not shown. */
   #typed(shape: Shape, raw: Raw): Json | undefined {
-    if (typeof this.#top?.key === "string" && isAbsent(shape, raw)) return undefined;
+    if (typeof this.#top?.key === "string" && isNullForOptional(shape, raw)) return undefined;
     const { value, findings } = coerce(shape, raw, this.#readEmbedded);
     return findings.length === 0 ? value : undefined;
   }
@@ -222,17 +222,17 @@ export class LiveView {
     for (const [key, member] of Array.isArray(whole) ? whole.entries() : Object.entries(whole)) {
       if (Object.hasOwn(container, key)) continue;
       setOwn(container as JsonObject, key as string, member);
-      this.#announce(member, childPath(path, key), 0);
+      this.#emitValue(member, childPath(path, key), 0);
     }
   }
 
-  #announce(value: Json, path: string, alreadyShown: number): void {
+  #emitValue(value: Json, path: string, alreadyShown: number): void {
     if (typeof value === "string") {
       if (value.length > alreadyShown)
         this.#emit({ type: "delta", path, delta: value.slice(alreadyShown) });
     } else if (typeof value === "object" && value !== null) {
       for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value))
-        this.#announce(item, childPath(path, key), 0);
+        this.#emitValue(item, childPath(path, key), 0);
       if (path === "") return;
     }
     this.#emit({ type: "field", path, value });

@@ -5,14 +5,14 @@ import { excerpt, type Json } from "../../../core/json.js";
 import type { FieldEvent } from "../../../core/model.js";
 import {
   type Contract,
-  type Outcome,
   type ParseOptions,
+  type ParseOutcome,
   type ParseResult,
-  parseLater,
   parseNow,
+  parseReplyAsync,
 } from "../parser.js";
-import { embeddedReader } from "../read-reply.js";
-import { type Listener, ReplyReader } from "../reply-reader.js";
+import { createEmbeddedReader } from "../read-reply.js";
+import { type ReplyListener, ReplyReader } from "../reading/reply-reader.js";
 import { LiveView } from "./live-view.js";
 
 /** A value of which any part may be missing so far. */
@@ -46,7 +46,7 @@ export function outputParser<T>(contract: Contract): OutputParser<T> {
   return {
     parse: (reply, options) => parseNow(reply, contract, options).result as ParseResult<T>,
     parseAsync: async (reply, options) =>
-      (await parseLater(reply, contract, options)).result as ParseResult<T>,
+      (await parseReplyAsync(reply, contract, options)).result as ParseResult<T>,
     createStreamParser: () => new ReplyStream<T>(contract),
   };
 }
@@ -57,14 +57,14 @@ export class ReplyStream<T> implements StreamParser<T> {
   readonly #contract: Contract;
   readonly #view: LiveView;
   readonly #reader: ReplyReader;
-  #room: number;
+  #remainingBytes: number;
   #isFlushed = false;
 
-  constructor(contract: Contract, listener?: Listener) {
+  constructor(contract: Contract, listener?: ReplyListener) {
     const { shape, limits, format } = contract;
     this.#contract = contract;
-    this.#room = limits.replyBytes;
-    this.#view = new LiveView(shape, embeddedReader(contract));
+    this.#remainingBytes = limits.replyBytes;
+    this.#view = new LiveView(shape, createEmbeddedReader(contract));
     this.#reader = new ReplyReader(format, { shape, limits, view: this.#view }, listener);
   }
 
@@ -82,10 +82,10 @@ export class ReplyStream<T> implements StreamParser<T> {
     if (this.#isFlushed)
       fail("invalid-value", "This stream parser has ended.", "Create a new one for each reply.");
     // The chunk that crosses the limit is kept, so that `end` finds the reply too long.
-    if (this.#room >= 0) this.#reply.add(chunk);
-    this.#room -= chunk.length;
-    if (this.#room >= 0) this.#reader.push(chunk);
-    return this.#view.take();
+    if (this.#remainingBytes >= 0) this.#reply.add(chunk);
+    this.#remainingBytes -= chunk.length;
+    if (this.#remainingBytes >= 0) this.#reader.push(chunk);
+    return this.#view.takeEvents();
   }
 
   snapshot(): Unfinished<T> | undefined {
@@ -98,21 +98,21 @@ export class ReplyStream<T> implements StreamParser<T> {
   }
 
   /** The last events, given the outcome for the whole reply. */
-  settle({ result, coerced, isLeftOpen }: Outcome): FieldEvent[] {
+  settle({ result, coerced, isLeftOpen }: ParseOutcome): FieldEvent[] {
     const isCut = !result.ok && ["truncated", "limit-exceeded"].includes(result.error.code);
     // The end of the text would close a value that was cut off, and announce it as complete.
     if (!isCut && !isLeftOpen) this.#flush();
     this.#isFlushed = true;
     if (result.ok) this.#view.settle(coerced as Json);
-    return this.#view.take();
+    return this.#view.takeEvents();
   }
 
   /** Withdraws what was shown, because the reply turned out to be a call to tools. */
   discard(): FieldEvent[] {
     this.#flush();
-    this.#view.take();
+    this.#view.takeEvents();
     this.#view.withdraw();
-    return this.#view.take();
+    return this.#view.takeEvents();
   }
 
   /** Reads what was held back in case more would follow. */

@@ -7,11 +7,11 @@ import { BULLET } from "../coercion/listed-items.js";
 import { nearField } from "../coercion/near-names.js";
 import { likenessToForm } from "../echoed-form.js";
 import { memberShape } from "../member-shape.js";
+import type { AnswerPart } from "../missing-fields.js";
 import { isRawObject } from "../raw.js";
 import { isKnownKey, knownKeyCount, type ReadEmbedded } from "../recognize.js";
-import { bracketedParts, JSON_VALUE, withoutFences } from "./prose.js";
-import type { Sign } from "./sign.js";
-import type { Part } from "./vacancies.js";
+import type { LeftoverRule } from "./context.js";
+import { findBracedParts, JSON_VALUE, withoutFences } from "./prose.js";
 
 const OUTSIDE_LIST = "has an item outside its list";
 
@@ -19,7 +19,7 @@ const fingerprint = (item: Json): string =>
   JSON.stringify(isRecord(item) ? Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)) : item);
 
 /** The items that the lists have, by the shape that a further one would have. */
-const heldItems = memoByIdentity((lists: readonly Part[]) => {
+const existingItems = memoByIdentity((lists: readonly AnswerPart[]) => {
   const held = new Map<Shape, Set<string>>();
   for (const { shape, value } of lists) {
     const items = value as Json[];
@@ -45,9 +45,9 @@ function isFurtherItem(
 }
 
 /** `{"items": [{"n": 1}]}` and then `{"n": 2}`. */
-export const holdsFurtherObject: Sign = ({ text }, { lists, readEmbedded }) => {
-  for (const written of lists.length > 0 ? new Set(bracketedParts(text)) : [])
-    for (const [item, held] of heldItems(lists))
+export const holdsFurtherObject: LeftoverRule = ({ text }, { lists, readEmbedded }) => {
+  for (const written of lists.length > 0 ? new Set(findBracedParts(text)) : [])
+    for (const [item, held] of existingItems(lists))
       if (isFurtherItem(written, item, held, readEmbedded)) return OUTSIDE_LIST;
   return undefined;
 };
@@ -56,7 +56,7 @@ const ONLY_VALUES = new RegExp(String.raw`^[\s,;\]}]*(?:${JSON_VALUE}[ \t]*(?:$|
 const COMMA_AND_VALUE = /^[\s\]}]*,\s*[[{]/;
 
 /** `["a"], "b"`, or `["a"]` and then `"b"` on a line of its own. */
-export const goesOnWithValue: Sign = ({ text, place }, { lists }) => {
+export const goesOnWithValue: LeftoverRule = ({ text, place }, { lists }) => {
   const start = withoutFences(text).slice(0, 400);
   const goesOn =
     place === "after" &&
@@ -66,7 +66,7 @@ export const goesOnWithValue: Sign = ({ text, place }, { lists }) => {
 };
 
 /** `- a`, `- b`, `Also:`, `- c`. Nothing but the end of the reply closes such a list. */
-export const holdsFurtherBullet: Sign = ({ text, followsBullets }) =>
+export const holdsFurtherBullet: LeftoverRule = ({ text, followsBullets }) =>
   followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart()))
     ? OUTSIDE_LIST
     : undefined;
@@ -76,7 +76,7 @@ const LEADS_TO_MORE =
   /^[\s,]*(?:and\b|(?:[^\n:]{0,30}\s)?\W{0,3}(?:also|more|additional|others?|plus|forgot)\b([^\n:]{0,30}):\**)\s*/i;
 
 /** `["a"]` and then `- c`, or `Also: "c"`. A bullet point that explains, such as `- a: it is the first`, is prose. */
-export const goesOnWithItem: Sign = ({ text, place }, { lists, listNames }) => {
+export const goesOnWithItem: LeftoverRule = ({ text, place }, { lists, listNames }) => {
   if (place === "before" || lists.length === 0) return undefined;
   const start = withoutFences(text.slice(0, 400)).trimStart();
   const [lead = "", subject = ""] = LEADS_TO_MORE.exec(start) ?? [];
@@ -90,7 +90,7 @@ export const goesOnWithItem: Sign = ({ text, place }, { lists, listNames }) => {
     ? line.replace(BULLET, "").trim()
     : rest !== start && /^"([^"]*)"/.exec(line)?.[1];
   if (!item || item.split(" ").length > 3 || /[:：.]/.test(item)) return undefined;
-  const isHeld = [...heldItems(lists).values()].some(
+  const isHeld = [...existingItems(lists).values()].some(
     (held) => held.has(item) || held.has(JSON.stringify(item)),
   );
   return isHeld ? undefined : OUTSIDE_LIST;

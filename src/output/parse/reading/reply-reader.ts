@@ -1,10 +1,10 @@
 // A format's reader behind the filter that takes reasoning out.
-import { GrowingText } from "../../core/growing-text.js";
-import type { Account, Format, Reader, ReaderContext } from "./format.js";
-import { PlainText } from "./plain-text.js";
+import { GrowingText } from "../../../core/growing-text.js";
+import type { Account, Format, Reader, ReaderContext } from "../format.js";
+import { PlainTextReader } from "./plain-text.js";
 import { ReasoningFilter, type ReasoningSink } from "./reasoning.js";
 
-export interface Listener {
+export interface ReplyListener {
   text(text: string): void;
   reasoning(text: string): void;
   restart(): void;
@@ -17,7 +17,7 @@ export class ReplyReader implements ReasoningSink {
   readonly #filter = new ReasoningFilter(this);
   readonly #create: () => Reader;
   readonly #context: ReaderContext;
-  readonly #listener: Listener | undefined;
+  readonly #listener: ReplyListener | undefined;
   #answer = new GrowingText();
   /** A reader that only feeds a live view has no use for the text, since the stream keeps the whole reply. */
   readonly #keepsAnswer: boolean;
@@ -26,8 +26,8 @@ export class ReplyReader implements ReasoningSink {
   /** The blank space between reasoning and the answer. */
   #gap = "";
 
-  constructor(format: Format | undefined, context: ReaderContext, listener?: Listener) {
-    this.#create = () => (format ? format.reader(context) : new PlainText(context));
+  constructor(format: Format | undefined, context: ReaderContext, listener?: ReplyListener) {
+    this.#create = () => (format ? format.reader(context) : new PlainTextReader(context));
     this.isPlainText = !format;
     this.#context = context;
     this.#listener = listener;

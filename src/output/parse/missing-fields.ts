@@ -1,10 +1,10 @@
 // Where an answer has room for more: the fields that it lacks, and the lists that it ends in.
-import { getOwn, isRecord, type Json, type JsonObject } from "../../../core/json.js";
-import { ANY, alternatives, looseName, type ObjectShape, type Shape } from "../../shape/shape.js";
-import { memberShape } from "../member-shape.js";
+import { getOwn, isRecord, type Json, type JsonObject } from "../../core/json.js";
+import { ANY, alternatives, looseName, type ObjectShape, type Shape } from "../shape/shape.js";
+import { memberShape } from "./member-shape.js";
 
 /** A part of the answer, with its shape. */
-export interface Part {
+export interface AnswerPart {
   readonly shape: Shape;
   readonly value: Json;
 }
@@ -24,14 +24,14 @@ function variantsOf(shape: Shape, value: JsonObject): ObjectShape[] {
 }
 
 /** A field that the answer does not have. */
-export interface AbsentField {
+export interface MissingField {
   readonly name: string;
   readonly shape: Shape;
 }
 
 /** The fields that these parts could have, and do not, by their loose names. */
-export function lackedBy(parts: Iterable<Part>): Map<string, AbsentField> {
-  const lacked = new Map<string, AbsentField>();
+export function missingFields(parts: Iterable<AnswerPart>): Map<string, MissingField> {
+  const lacked = new Map<string, MissingField>();
   for (const { shape, value } of parts) {
     if (!isRecord(value)) continue;
     for (const { fields } of variantsOf(shape, value))
@@ -41,7 +41,7 @@ export function lackedBy(parts: Iterable<Part>): Map<string, AbsentField> {
   return lacked;
 }
 
-export function partAt({ shape, value }: Part, key: string | number): Part | undefined {
+export function partAt({ shape, value }: AnswerPart, key: string | number): AnswerPart | undefined {
   const member =
     typeof value === "object" && value !== null
       ? getOwn(value as JsonObject, String(key))
@@ -53,30 +53,30 @@ export function partAt({ shape, value }: Part, key: string | number): Part | und
   return { shape: own?.fields.get(String(key)) ?? memberShape(shape, key) ?? ANY, value: member };
 }
 
-function keysOf({ value }: Part): (string | number)[] {
+function keysOf({ value }: AnswerPart): (string | number)[] {
   return Array.isArray(value) ? [...value.keys()] : isRecord(value) ? Object.keys(value) : [];
 }
 
-export function membersOfPart(part: Part): [string | number, Part][] {
-  return keysOf(part).map((key) => [key, partAt(part, key) as Part]);
+export function membersOfPart(part: AnswerPart): [string | number, AnswerPart][] {
+  return keysOf(part).map((key) => [key, partAt(part, key) as AnswerPart]);
 }
 
 /** A part, its last member, that member's last, and so on: all that a closing mark at its end could have cut short. */
-export function lastParts(part: Part | undefined): Part[] {
+export function lastParts(part: AnswerPart | undefined): AnswerPart[] {
   if (!part) return [];
   const last = Array.isArray(part.value) ? part.value.length - 1 : keysOf(part).at(-1);
   return [part, ...(last === undefined ? [] : lastParts(partAt(part, last)))];
 }
 
 /** A part and all its members, at any depth. */
-export function allParts(root: Part): Part[] {
+export function allParts(root: AnswerPart): AnswerPart[] {
   const parts = [root];
   for (const part of parts) for (const [, member] of membersOfPart(part)) parts.push(member);
   return parts;
 }
 
 /** Whether a part is an object that could have keys of any name. */
-export function takesMoreKeys({ shape, value }: Part): boolean {
+export function takesMoreKeys({ shape, value }: AnswerPart): boolean {
   const isOpen = (option: Shape): boolean =>
     option.kind === "object"
       ? option.rest !== undefined

@@ -94,14 +94,14 @@ export function noAnswerError(noAnswer: NoAnswer): PromptError {
 }
 
 /** Without its cause, this error would read as if the prompt itself were too long. */
-export function withoutRoomToCorrect(excess: PromptError, { issues }: FailedAttempt): PromptError {
+export function noRoomToCorrectError(excess: PromptError, { issues }: FailedAttempt): PromptError {
   const cause = issues.slice(0, 3).map(issueText).join("; ");
   return excess.withFix(
     `The reply was refused (${cause}), and its correction was not sent. Give the budget headroomTokens, or raise it.`,
   );
 }
 
-interface Tried {
+interface RetrySummary {
   readonly attempts: number;
   readonly isNative: boolean;
   readonly hasExamples: boolean;
@@ -112,9 +112,9 @@ interface Tried {
 }
 
 /** The last refusal, with what has not been tried yet. */
-export function gaveUp(
+export function retriesExhaustedError(
   error: PromptError,
-  { attempts, isNative, hasExamples, format, noAnswer }: Tried,
+  { attempts, isNative, hasExamples, format, noAnswer }: RetrySummary,
 ): PromptError {
   const asked = `The model was asked ${attempts === 1 ? "once" : `${attempts} times`}.`;
   if (noAnswer) return error.withFix(`${asked} ${wordingOf(noAnswer).fix}`);

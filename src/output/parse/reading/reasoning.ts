@@ -1,6 +1,6 @@
 // Takes tagged reasoning out of a reply, before any reader sees it.
-import { CharacterSet } from "./character-set.js";
-import type { Reader } from "./format.js";
+import { CharacterSet } from "../character-set.js";
+import type { Reader } from "../format.js";
 
 const NAMES =
   "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|thought_process|reasoning|reflection|scratchpad|analysis)";
@@ -18,7 +18,7 @@ const TAG_START = new CharacterSet(/[<[◁]/);
 const UNFINISHED_TAG =
   /(?:<\/?[a-z_: ]{0,28}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
 const LONGEST_TAG = 96;
-const CONTEXT = 48;
+const LOOKAHEAD = 48;
 
 /** Most brackets open a list, which the character after them shows. */
 function mayHoldTag(text: string): boolean {
@@ -81,11 +81,11 @@ export class ReasoningFilter {
       if (!match) break;
       this.#pass(text.slice(at, match.index));
       at = match.index + match[0].length;
-      const following = text.slice(at, at + CONTEXT);
+      const following = text.slice(at, at + LOOKAHEAD);
       const isClear =
         this.#block !== undefined ||
         (!isClosing(match[0]) && (this.#previous === "\n" || this.#sink.reader.isInValue()));
-      if (!isLast && !isClear && following.length < CONTEXT) {
+      if (!isLast && !isClear && following.length < LOOKAHEAD) {
         this.#pending = text.slice(match.index);
         return;
       }

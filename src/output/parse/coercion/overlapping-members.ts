@@ -11,19 +11,19 @@ import {
 import { looseName } from "../../shape/shape.js";
 import { isRawObject, type Raw } from "../raw.js";
 import { DROPPED_KEY } from "../repairs.js";
-import type { Coerced, Drop } from "./coerced.js";
+import type { CoercionResult, DroppedKey } from "./result.js";
 
 /** The keys of both values, at every depth, or `undefined` where they read one key differently. */
-function merged(first: Json, second: Json): Json | undefined {
+function mergeValues(first: Json, second: Json): Json | undefined {
   if (Array.isArray(first) && Array.isArray(second) && first.length === second.length) {
-    const items = first.map((item, index) => merged(item, second[index] as Json));
+    const items = first.map((item, index) => mergeValues(item, second[index] as Json));
     return items.every((item) => item !== undefined) ? items : undefined;
   }
   if (!isRecord(first) || !isRecord(second)) return first === second ? first : undefined;
   const result: JsonObject = { ...first };
   for (const [key, item] of Object.entries(second)) {
     const earlier = getOwn(first, key);
-    const value = earlier === undefined ? item : merged(earlier, item);
+    const value = earlier === undefined ? item : mergeValues(earlier, item);
     if (value === undefined) return undefined;
     setOwn(result, key, value);
   }
@@ -31,37 +31,42 @@ function merged(first: Json, second: Json): Json | undefined {
 }
 
 /** A reading that took the value for a wrapper is of something else than the other readings are. */
-function readsInPlace({ value }: Coerced, raw: Raw): boolean {
+function readsInPlace({ value }: CoercionResult, raw: Raw): boolean {
   if (!isRawObject(raw)) return Array.isArray(raw) && Array.isArray(value);
   const written = new Set(Object.keys(raw).map(looseName));
   return isRecord(value) && Object.keys(value).every((key) => written.has(looseName(key)));
 }
 
 /** The paths of a dropped key and of everything that holds it. */
-function pathsTo({ steps, key }: Drop): string[] {
+function pathsTo({ steps, key }: DroppedKey): string[] {
   const paths: string[] = [];
   for (const step of [...steps, key]) paths.push(childPath(paths.at(-1) ?? "", step));
   return paths;
 }
 
-const onceEach = <T>(items: readonly T[], keyOf: (item: T) => string): T[] => [
+const uniqueBy = <T>(items: readonly T[], keyOf: (item: T) => string): T[] => [
   ...new Map(items.map((item) => [keyOf(item), item])).values(),
 ];
 
 /** One reading with all that `readings` keep of `raw`, unless they contradict each other. */
-export function combined(readings: readonly Coerced[], raw: Raw): Coerced | undefined {
+export function mergeResults(
+  readings: readonly CoercionResult[],
+  raw: Raw,
+): CoercionResult | undefined {
   if (!readings.every((reading) => readsInPlace(reading, raw))) return undefined;
   const values: (Json | undefined)[] = readings.map(({ value }) => value);
   const value = values.reduce((sum, next) =>
-    sum === undefined ? undefined : merged(sum, next as Json),
+    sum === undefined ? undefined : mergeValues(sum, next as Json),
   );
   if (value === undefined) return undefined;
 
-  const droppedPaths = readings.map(({ drops }) => new Set(drops.map(({ path }) => path)));
-  const isDroppedByAll = (drop: Drop): boolean =>
+  const droppedPaths = readings.map(
+    ({ droppedKeys: drops }) => new Set(drops.map(({ path }) => path)),
+  );
+  const isDroppedByAll = (drop: DroppedKey): boolean =>
     droppedPaths.every((dropped) => pathsTo(drop).some((path) => dropped.has(path)));
-  const drops = onceEach(
-    readings.flatMap((reading) => reading.drops).filter(isDroppedByAll),
+  const drops = uniqueBy(
+    readings.flatMap((reading) => reading.droppedKeys).filter(isDroppedByAll),
     ({ path }) => path,
   );
   const lost = new Set(drops.map(({ path }) => path));
@@ -71,7 +76,7 @@ export function combined(readings: readonly Coerced[], raw: Raw): Coerced | unde
   return {
     value,
     findings: [],
-    drops,
-    repairs: onceEach(repairs, ({ path, message }) => `${path} ${message}`),
+    droppedKeys: drops,
+    repairs: uniqueBy(repairs, ({ path, message }) => `${path} ${message}`),
   };
 }

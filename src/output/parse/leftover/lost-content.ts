@@ -1,64 +1,73 @@
 // The one judgement, for every format, of what a reading left out.
 import { childPath, isRecord } from "../../../core/json.js";
 import { looseName } from "../../shape/shape.js";
-import type { Drop } from "../coercion/coerced.js";
 import { misnamed, nearField } from "../coercion/near-names.js";
+import type { DroppedKey } from "../coercion/result.js";
 import { type Fault, malformed } from "../format.js";
-import { isRawObject, keysWithin, membersOf, plain, type Raw, type RawObject } from "../raw.js";
-import type { ReadEmbedded } from "../recognize.js";
-import { COMMENT, PASSED_OVER_TEXT, SURPLUS_MARK } from "../repairs.js";
-import type { Ledger, Leftover } from "./ledger.js";
-import { isSurplusMark, SIGNS_OF_MORE_ANSWER } from "./more-answer.js";
-import { withoutFences } from "./prose.js";
-import type { Surroundings } from "./sign.js";
 import {
+  type AnswerPart,
   allParts,
-  lackedBy,
   lastParts,
   membersOfPart,
-  type Part,
+  missingFields,
   partAt,
   takesMoreKeys,
-} from "./vacancies.js";
+} from "../missing-fields.js";
+import {
+  isRawObject,
+  keysWithin,
+  type Raw,
+  type RawObject,
+  rawMembers,
+  toPlainJson,
+} from "../raw.js";
+import type { ReadEmbedded } from "../recognize.js";
+import { COMMENT, IGNORED_TEXT, SURPLUS_MARK } from "../repairs.js";
+import type { LeftoverContext } from "./context.js";
+import type { Ledger, Leftover } from "./ledger.js";
+import { withoutFences } from "./prose.js";
+import { isSurplusMark, LEFTOVER_RULES } from "./rules.js";
 
-export interface Case {
-  readonly answer: Part;
+export interface LeftoverCheck {
+  readonly answer: AnswerPart;
   readonly ledger: Ledger;
   readonly leftovers: readonly Leftover[];
   /** The keys that coercion left out. */
-  readonly drops: readonly Drop[];
+  readonly drops: readonly DroppedKey[];
   readonly readEmbedded: ReadEmbedded;
 }
 
 /** Why the answer may be incomplete, if it may. */
-export function judge(one: Case): Fault | undefined {
-  return strayKeyFault(one) ?? leftoverFault(one) ?? renamedKeyFault(one) ?? dropFault(one);
+export function findLostContent(one: LeftoverCheck): Fault | undefined {
+  return (
+    checkStrayKeys(one) ?? checkLeftovers(one) ?? checkRenamedKeys(one) ?? checkMisplacedFields(one)
+  );
 }
 
 /** What passing over a leftover is called in `repairs`. A fence is expected, and is no repair. */
 export function repairFor({ text, place }: Leftover): string | undefined {
   if (withoutFences(text).trim() === "") return undefined;
   if (isSurplusMark(text)) return SURPLUS_MARK;
-  return place === "inside" && /^\s*(?:#|\/[/*]|<!--)/.test(text) ? COMMENT : PASSED_OVER_TEXT;
+  return place === "inside" && /^\s*(?:#|\/[/*]|<!--)/.test(text) ? COMMENT : IGNORED_TEXT;
 }
 
 /** `### a`, then `one.### b`: the mark of a field that the answer lacks was taken for text. */
-function strayKeyFault({ answer, ledger }: Case): Fault | undefined {
+function checkStrayKeys({ answer, ledger }: LeftoverCheck): Fault | undefined {
   if (ledger.strayKeys.size === 0) return undefined;
-  const lacked = lackedBy(allParts(answer));
+  const lacked = missingFields(allParts(answer));
   const stray = [...ledger.strayKeys].find((name) => lacked.has(looseName(name)));
   return stray === undefined
     ? undefined
     : malformed(`marks "${stray}" unlike its other fields, or inside one of them`);
 }
 
-function leftoverFault(one: Case): Fault | undefined {
-  const known = new Map<string | undefined, Surroundings>();
+function checkLeftovers(one: LeftoverCheck): Fault | undefined {
+  const known = new Map<string | undefined, LeftoverContext>();
   for (const leftover of one.leftovers) {
     const { field } = leftover;
-    const surroundings = known.get(field) ?? surroundingsOf(one, field);
+    const surroundings = known.get(field) ?? createContext(one, field);
     known.set(field, surroundings);
-    for (const sign of SIGNS_OF_MORE_ANSWER) {
+    for (const sign of LEFTOVER_RULES) {
       const complaint = sign(leftover, surroundings);
       if (complaint)
         return malformed(complaint, field === undefined ? undefined : childPath("", field));
@@ -67,12 +76,12 @@ function leftoverFault(one: Case): Fault | undefined {
   return undefined;
 }
 
-const isList = ({ value }: Part): boolean => Array.isArray(value);
+const isList = ({ value }: AnswerPart): boolean => Array.isArray(value);
 
-function surroundingsOf(
-  { answer, ledger, readEmbedded }: Case,
+function createContext(
+  { answer, ledger, readEmbedded }: LeftoverCheck,
   field: string | undefined,
-): Surroundings {
+): LeftoverContext {
   const subject = (field === undefined ? undefined : partAt(answer, field)) ?? answer;
   const ends = lastParts(subject);
   const members = isRecord(subject.value) ? membersOfPart(subject) : [];
@@ -84,20 +93,20 @@ function surroundingsOf(
       field === undefined
         ? members.filter(([, member]) => isList(member)).map(([key]) => `${key}`)
         : [field],
-    lackedAtTop: lackedBy([answer, subject]),
-    lacked: lackedBy([answer, ...ends]),
+    missingAtTop: missingFields([answer, subject]),
+    missing: missingFields([answer, ...ends]),
     closingMark: ledger.closingMark,
     readEmbedded,
   };
 }
 
 /** `{"pet": {"name": "Rex"}, "age": 3}`: an unknown key that is, or holds, a field which is lacked next to it. */
-function dropFault({ answer, drops }: Case): Fault | undefined {
-  let lacked = lackedBy([]);
-  let last: Drop | undefined;
+function checkMisplacedFields({ answer, drops }: LeftoverCheck): Fault | undefined {
+  let lacked = missingFields([]);
+  let last: DroppedKey | undefined;
   for (const drop of drops) {
     const isSamePlace = last?.holder === drop.holder && last.previous === drop.previous;
-    if (!isSamePlace) lacked = lackedBy(partsAround(answer, drop));
+    if (!isSamePlace) lacked = missingFields(partsAround(answer, drop));
     last = drop;
     if (lacked.size === 0) continue;
     const misplaced = [drop.key, ...keysWithin(drop.raw)]
@@ -113,7 +122,7 @@ function dropFault({ answer, drops }: Case): Fault | undefined {
 }
 
 /** `{"next_step": ["a"]}`, where `next_steps` is absent. A field that was given as null is not meant. */
-function renamedKeyFault({ answer, drops }: Case): Fault | undefined {
+function checkRenamedKeys({ answer, drops }: LeftoverCheck): Fault | undefined {
   const unwritten = new Map<RawObject, string[]>();
   for (const drop of drops) {
     if (!hasContent(drop.raw)) continue;
@@ -127,26 +136,27 @@ function renamedKeyFault({ answer, drops }: Case): Fault | undefined {
 }
 
 function hasContent(raw: Raw): boolean {
-  if (Array.isArray(raw) || isRawObject(raw)) return membersOf(raw).length > 0;
-  return plain(raw) !== null && plain(raw) !== "";
+  if (Array.isArray(raw) || isRawObject(raw)) return rawMembers(raw).length > 0;
+  return toPlainJson(raw) !== null && toPlainJson(raw) !== "";
 }
 
-function unwrittenFields(answer: Part, { steps, written }: Drop): string[] {
+function unwrittenFields(answer: AnswerPart, { steps, written }: DroppedKey): string[] {
   const keys = new Set(Object.keys(written).map(looseName));
-  const lacked = [...lackedBy(holdersOf(answer, steps).slice(-1))];
+  const lacked = [...missingFields(holdersOf(answer, steps).slice(-1))];
   return lacked.filter(([key]) => !keys.has(key)).map(([, { name }]) => name);
 }
 
-function holdersOf(answer: Part, steps: Drop["steps"]): Part[] {
+function holdersOf(answer: AnswerPart, steps: DroppedKey["steps"]): AnswerPart[] {
   const holders = [answer];
-  for (const step of steps) holders.push(partAt(holders.at(-1) as Part, step) ?? answer);
+  for (const step of steps) holders.push(partAt(holders.at(-1) as AnswerPart, step) ?? answer);
   return holders;
 }
 
 /** The objects that hold a dropped key, and those that ended just before it. */
-function partsAround(answer: Part, { steps, previous }: Drop): Part[] {
+function partsAround(answer: AnswerPart, { steps, previous }: DroppedKey): AnswerPart[] {
   const holders = holdersOf(answer, steps);
-  const before = previous === undefined ? undefined : partAt(holders.at(-1) as Part, previous);
+  const before =
+    previous === undefined ? undefined : partAt(holders.at(-1) as AnswerPart, previous);
   return [...holders, ...lastParts(before)];
 }
 

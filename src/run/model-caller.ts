@@ -4,26 +4,26 @@ import type { CallOutcome } from "../core/hooks.js";
 import type { Limits } from "../core/limits.js";
 import type { CallRecord, Model, ModelOptions, ModelRequest } from "../core/model.js";
 import type { StreamEvent } from "./events.js";
+import { abandonedStreamError, deepCopy, HookCallbacks } from "./hook-callbacks.js";
 import { ModelCall, type Signals } from "./model-call.js";
-import type { Hooked } from "./run-tool.js";
-import { abandoned, copyOf, Watchers } from "./watch.js";
+import type { RunHooks } from "./run-tool.js";
 
 type Event = StreamEvent<unknown>;
 
 /** A name in the prompt's options wins over the model's own. */
-export const nameAsked = (model: Model, options: ModelOptions): string | undefined =>
+export const requestedModelName = (model: Model, options: ModelOptions): string | undefined =>
   typeof options.model === "string" ? options.model : model.id;
 
-export class Caller {
+export class ModelCaller {
   readonly calls: CallRecord[] = [];
   /** The text of a reply that broke off. */
-  brokenText = "";
+  partialText = "";
   readonly #model: Model;
   readonly #limits: Limits;
-  readonly #hooked: Hooked | undefined;
+  readonly #hooked: RunHooks | undefined;
   readonly #signals: Signals;
 
-  constructor(model: Model, limits: Limits, hooked: Hooked | undefined, signals: Signals) {
+  constructor(model: Model, limits: Limits, hooked: RunHooks | undefined, signals: Signals) {
     this.#model = model;
     this.#limits = limits;
     this.#hooked = hooked;
@@ -36,9 +36,9 @@ export class Caller {
     hear?: (text: string) => Event[],
   ): AsyncGenerator<Event, ModelCall> {
     const { provider } = this.#model;
-    const model = nameAsked(this.#model, request.options);
+    const model = requestedModelName(this.#model, request.options);
     const hooked = this.#hooked;
-    const watchers = hooked && new Watchers<CallOutcome>("call", this.#signals.caller);
+    const watchers = hooked && new HookCallbacks<CallOutcome>("call", this.#signals.caller);
     let call: ModelCall | undefined;
     let record: CallRecord | undefined;
     let failure: PromptError | undefined;
@@ -50,17 +50,17 @@ export class Caller {
       return record ?? { model, durationMs: 0 };
     };
     const outcome = (): CallOutcome => ({
-      ...copyOf(ended()),
+      ...deepCopy(ended()),
       provider: call?.details.provider ?? provider,
       text: call?.text.text ?? "",
       reasoning: call?.reasoning.text ?? "",
-      toolCalls: copyOf(call?.toolCalls ?? []),
+      toolCalls: deepCopy(call?.toolCalls ?? []),
       error: failure,
     });
     try {
       if (hooked)
         await watchers?.begin(hooked.hooks, (set) =>
-          set.call?.({ request: copyOf(request), model, provider }, hooked.run),
+          set.call?.({ request: deepCopy(request), model, provider }, hooked.run),
         );
       call = new ModelCall(this.#model, request, this.#limits, this.#signals);
       for (let event = await call.next(); event; event = await call.next()) {
@@ -71,12 +71,12 @@ export class Caller {
       return call;
     } catch (error) {
       failure = error as PromptError;
-      this.brokenText = call?.text.text ?? "";
+      this.partialText = call?.text.text ?? "";
       throw error;
     } finally {
       ended();
       if (watchers?.areWaiting) {
-        failure ??= abandoned();
+        failure ??= abandonedStreamError();
         await watchers.fail(failure, outcome);
       }
     }

@@ -10,7 +10,7 @@ import type { Rendering } from "../render/request.js";
 import { joinLines } from "../value/lines.js";
 import { isScalar, written } from "../value/value.js";
 import { writeYaml } from "../value/write-yaml.js";
-import { copyOf } from "./watch.js";
+import { deepCopy } from "./hook-callbacks.js";
 
 function questionOf({ question }: Plan): Message["content"] {
   if (!question || "message" in question) return question?.message.content ?? "";
@@ -19,7 +19,7 @@ function questionOf({ question }: Plan): Message["content"] {
 }
 
 /** The input, the tool traffic and the accepted reply. The next request will be put together anew around them. */
-export function turnOf({ plan, request }: Rendering, result: RunResult<unknown>): Message[] {
+export function buildTurn({ plan, request }: Rendering, result: RunResult<unknown>): Message[] {
   const question = questionOf(plan);
   // Reasoning on a plain reply is wanted back only beside tools.
   const providerData = request.tools.length > 0 ? result.messages.at(-1)?.providerData : undefined;
@@ -28,11 +28,11 @@ export function turnOf({ plan, request }: Rendering, result: RunResult<unknown>)
     ...result.followUp.filter(({ role, toolCalls }) => role === "tool" || toolCalls),
     { role: "assistant", content: result.text, ...(providerData && { providerData }) },
   ];
-  return copyOf(messages.map(withoutBoundReasoning));
+  return deepCopy(messages.map(withoutBoundReasoning));
 }
 
 /** Appends a finished turn in one step. A store that fails or times out may have made the write all the same. */
-export async function record(
+export async function saveTurn(
   { store, options }: Conversation,
   turn: readonly Message[],
   result: RunResult<unknown>,

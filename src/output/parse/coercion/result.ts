@@ -5,7 +5,7 @@ import type { Finding } from "../../shape/shape.js";
 import type { Raw, RawObject } from "../raw.js";
 
 /** A key that the shape does not have. */
-export interface Drop {
+export interface DroppedKey {
   readonly key: string;
   readonly raw: Raw;
   readonly path: string;
@@ -17,20 +17,20 @@ export interface Drop {
   readonly previous: string | undefined;
 }
 
-export interface Coerced {
+export interface CoercionResult {
   readonly value: Json;
   readonly repairs: Repair[];
   readonly findings: Finding[];
-  readonly drops: Drop[];
+  readonly droppedKeys: DroppedKey[];
 }
 
 /** Whether a value fits with nothing left out. */
-export const isSound = ({ findings, drops }: Coerced): boolean =>
+export const isLossless = ({ findings, droppedKeys: drops }: CoercionResult): boolean =>
   findings.length === 0 && drops.length === 0;
 
-export const refused = (finding: Finding): Coerced => ({
+export const failedCoercion = (finding: Finding): CoercionResult => ({
   value: null,
   repairs: [],
   findings: [finding],
-  drops: [],
+  droppedKeys: [],
 });

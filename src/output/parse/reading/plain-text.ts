@@ -1,10 +1,10 @@
 // A reply that was asked for in no format.
-import { GrowingText } from "../../core/growing-text.js";
-import type { Account, Reader, ReaderContext } from "./format.js";
-import { Ledger } from "./leftover/ledger.js";
+import { GrowingText } from "../../../core/growing-text.js";
+import type { Account, Reader, ReaderContext } from "../format.js";
+import { Ledger } from "../leftover/ledger.js";
 
 /** Reads a reply that has no `output`: all of it is the value. */
-export class PlainText implements Reader {
+export class PlainTextReader implements Reader {
   readonly #context: ReaderContext;
   readonly #reply = new GrowingText();
   #hasBegun = false;

@@ -11,14 +11,14 @@ export function hookError(kind: keyof Hooks, cause: unknown): PromptError {
 }
 
 /** A copy that shares its strings, where `structuredClone` would copy every attachment for every hook. */
-export function copyOf<T>(value: T): T {
-  if (Array.isArray(value)) return value.map(copyOf) as T;
+export function deepCopy<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(deepCopy) as T;
   if (!isRecord(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item)])) as T;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, deepCopy(item)])) as T;
 }
 
 /** The hooks of one run or request. Each that began is told the outcome once, the innermost first. */
-export class Watchers<Outcome> {
+export class HookCallbacks<Outcome> {
   readonly #kind: "run" | "call";
   readonly #signal: AbortSignal | undefined;
   readonly #waiting: ((outcome: Outcome) => unknown)[] = [];
@@ -71,7 +71,7 @@ export class Watchers<Outcome> {
 }
 
 /** What hooks are told when the loop over a stream is left. */
-export const abandoned = (): PromptError =>
+export const abandonedStreamError = (): PromptError =>
   new PromptError({
     code: "aborted",
     problem: "The run's stream was left before its end.",

@@ -2,26 +2,26 @@
 import { childPath, type Json, type JsonObject } from "../../../core/json.js";
 import type { Raw, RawObject } from "../raw.js";
 import { DROPPED_KEY } from "../repairs.js";
-import type { Coerced } from "./coerced.js";
+import type { CoercionResult } from "./result.js";
 
-export class Trail {
+export class CoercionLog {
   protected readonly steps: (string | number)[] = [];
-  #record: Omit<Coerced, "value"> = { repairs: [], findings: [], drops: [] };
+  #record: Omit<CoercionResult, "value"> = { repairs: [], findings: [], droppedKeys: [] };
 
   /** Reads a value without yet keeping what that took. */
-  protected apart(read: () => Json): Coerced {
+  protected attempt(read: () => Json): CoercionResult {
     const outer = this.#record;
-    this.#record = { repairs: [], findings: [], drops: [] };
+    this.#record = { repairs: [], findings: [], droppedKeys: [] };
     const value = read();
-    const { repairs, findings, drops } = this.#record;
+    const { repairs, findings, droppedKeys: drops } = this.#record;
     this.#record = outer;
-    return { value, repairs, findings, drops };
+    return { value, repairs, findings, droppedKeys: drops };
   }
 
-  protected adopt(reading: Coerced): Json {
+  protected commit(reading: CoercionResult): Json {
     for (const repair of reading.repairs) this.#record.repairs.push(repair);
     for (const finding of reading.findings) this.#record.findings.push(finding);
-    for (const drop of reading.drops) this.#record.drops.push(drop);
+    for (const drop of reading.droppedKeys) this.#record.droppedKeys.push(drop);
     return reading.value;
   }
 
@@ -36,16 +36,16 @@ export class Trail {
     return this.steps.reduce<string>(childPath, "");
   }
 
-  protected repair(message: string): void {
+  protected addRepair(message: string): void {
     this.#record.repairs.push({ path: this.path(), message });
   }
 
-  protected find(message: string, missing = false): null {
+  protected addIssue(message: string, missing = false): null {
     this.#record.findings.push({ path: this.path(), message, missing });
     return null;
   }
 
-  protected drop(
+  protected dropKey(
     key: string,
     written: RawObject,
     holder: JsonObject,
@@ -53,7 +53,7 @@ export class Trail {
   ): void {
     const path = childPath(this.path(), key);
     this.#record.repairs.push({ path, message: DROPPED_KEY });
-    this.#record.drops.push({
+    this.#record.droppedKeys.push({
       key,
       raw: written[key] as Raw,
       path,

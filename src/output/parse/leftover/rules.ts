@@ -3,26 +3,24 @@ import { alternatives, choicesIn, isContainer, looseName, type Shape } from "../
 import { coerceScalar } from "../coercion/coerce-scalar.js";
 import { BULLET } from "../coercion/listed-items.js";
 import { isNearName, misnamed } from "../coercion/near-names.js";
-
+import type { MissingField } from "../missing-fields.js";
 import { bare } from "../raw.js";
 import { saysAbsent } from "./absence-notes.js";
+import type { LeftoverRule } from "./context.js";
 import {
   goesOnWithItem,
   goesOnWithValue,
   holdsFurtherBullet,
   holdsFurtherObject,
-} from "./further-items.js";
-
-import { JSON_VALUE, keysIn, unmatchedCloser, withoutFences } from "./prose.js";
-import type { Sign } from "./sign.js";
-import type { AbsentField } from "./vacancies.js";
+} from "./list-rules.js";
+import { findUnmatchedCloser, JSON_VALUE, keysIn, withoutFences } from "./prose.js";
 
 const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
 
 export const isSurplusMark = (text: string): boolean => MARKS_ONLY.test(withoutFences(text));
 
 /** Whether what follows a field's name could be its value. `age: omitted` and `age: <int>` are remarks. */
-function couldBeValue({ name, shape }: AbsentField, text: string): boolean {
+function couldBeValue({ name, shape }: MissingField, text: string): boolean {
   if (saysAbsent(text, name)) return false;
   const [word = ""] = /[\w.+-]*\w/.exec(text) ?? [];
   const isOneWord = ({ kind }: Shape): boolean =>
@@ -35,7 +33,10 @@ function couldBeValue({ name, shape }: AbsentField, text: string): boolean {
 }
 
 /** `{"a": 1}` and then `"b": 2`, or a heading such as `### The b` with a value below it. */
-const holdsMissingField: Sign = (leftover, { lacked, lackedAtTop }) => {
+const holdsMissingField: LeftoverRule = (
+  leftover,
+  { missing: lacked, missingAtTop: lackedAtTop },
+) => {
   if (lacked.size === 0) return undefined;
   for (const { name, style, value } of keysIn(leftover.text)) {
     const absent = style === "quoted" ? lacked : lackedAtTop;
@@ -54,7 +55,7 @@ const holdsMissingField: Sign = (leftover, { lacked, lackedAtTop }) => {
 };
 
 /** The same after a map, whose keys may be any. */
-const goesOnWithKey: Sign = ({ text, place }, { endsInMap }) => {
+const goesOnWithKey: LeftoverRule = ({ text, place }, { endsInMap }) => {
   const isKey =
     place === "after" &&
     endsInMap &&
@@ -63,10 +64,10 @@ const goesOnWithKey: Sign = ({ text, place }, { endsInMap }) => {
 };
 
 /** `{"a": "x"} y"}`, or `</output>` and then `more.</field>`: what was read ended at a mark that came too early. */
-const wasCutOff: Sign = ({ text, place }, { closingMark }) => {
+const wasClosedEarly: LeftoverRule = ({ text, place }, { closingMark }) => {
   if (place === "before") return undefined;
   const ownMark = closingMark ? ([...text.matchAll(closingMark)].at(-1)?.index ?? -1) : -1;
-  const end = ownMark >= 0 ? ownMark : place === "after" ? unmatchedCloser(text) : -1;
+  const end = ownMark >= 0 ? ownMark : place === "after" ? findUnmatchedCloser(text) : -1;
   return end >= 0 && !isSurplusMark(text.slice(0, end))
     ? "goes on after its closing mark"
     : undefined;
@@ -86,7 +87,7 @@ function endsInDamagedKey(text: string): boolean {
 }
 
 /** `1, [2]]`: what was read is only a later part, since the opening mark was left out. */
-const wasOpenedLate: Sign = ({ text, place }) => {
+const wasOpenedLate: LeftoverRule = ({ text, place }) => {
   const end = place === "before" ? text.slice(-400) : "";
   const isPart =
     ENDS_IN_VALUE.test(end) ||
@@ -101,7 +102,7 @@ const SECOND_THOUGHT = /\b(?:actually|correction|wait|rather)\b/i;
 const ANOTHER_SCALAR = /[\d{[]|\b(?:true|false|yes|no)\b/i;
 
 /** A section's `3` and then `Actually 4`, or its list and then another. */
-const holdsSecondValue: Sign = ({ text, place, field }, { subject }) => {
+const holdsSecondValue: LeftoverRule = ({ text, place, field }, { subject }) => {
   const isFenceClosed = /^\s*(?:```|~~~)/.test(text);
   if (field === undefined || place !== "after") return undefined;
   const [prose = ""] = text.replace(/^\s*(?:`{3,}|~{3,})/, "").split(OTHER_SUBJECT, 1);
@@ -120,16 +121,16 @@ const holdsSecondValue: Sign = ({ text, place, field }, { subject }) => {
 };
 
 /** A section's `3` or `- a`, and then another value in a fence. A lead-in, such as `3 tags:`, is prose. */
-const holdsEarlierValue: Sign = ({ text, place, field }) => {
+const holdsEarlierValue: LeftoverRule = ({ text, place, field }) => {
   const prose = field !== undefined && place === "before" ? withoutFences(text).trim() : "";
   const isValue =
     BULLET.test(prose) || (/^(?:[[{"]|-?\d|true\b|false\b)/.test(prose) && !/[:：]$/.test(prose));
   return isValue ? "has more than one value" : undefined;
 };
 
-export const SIGNS_OF_MORE_ANSWER: readonly Sign[] = [
+export const LEFTOVER_RULES: readonly LeftoverRule[] = [
   holdsMissingField,
-  wasCutOff,
+  wasClosedEarly,
   wasOpenedLate,
   goesOnWithValue,
   goesOnWithKey,

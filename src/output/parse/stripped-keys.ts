@@ -1,8 +1,8 @@
 // A schema library takes the first member of a union that fits, and strips the keys which that member does not know.
-import { childPath, getOwn, isRecord, type Json } from "../../../core/json.js";
-import { memoByIdentity } from "../../../core/memo.js";
-import { alternatives, nodesOf, type Shape } from "../../shape/shape.js";
-import { membersOfPart, type Part } from "../leftover/vacancies.js";
+import { childPath, getOwn, isRecord, type Json } from "../../core/json.js";
+import { memoByIdentity } from "../../core/memo.js";
+import { alternatives, nodesOf, type Shape } from "../shape/shape.js";
+import { type AnswerPart, membersOfPart } from "./missing-fields.js";
 
 const objectsIn = (shape: Shape) =>
   alternatives(shape).filter((option) => option.kind === "object");
@@ -13,7 +13,7 @@ const mayStrip = memoByIdentity((shape: Shape): boolean => {
 });
 
 /** A transform may drop a key on purpose. It is stripping only where exactly the keys of one member are left. */
-function strippedKey({ shape, value }: Part, checked: unknown): string | undefined {
+function findStrippedKey({ shape, value }: AnswerPart, checked: unknown): string | undefined {
   const members = objectsIn(shape);
   if (members.length < 2 || !isRecord(value) || !isRecord(checked)) return undefined;
   const keys = Object.keys(value);
@@ -27,12 +27,12 @@ function strippedKey({ shape, value }: Part, checked: unknown): string | undefin
     : undefined;
 }
 
-function strippedIn(part: Part, checked: unknown, path: string): string | undefined {
+function findStrippedPath(part: AnswerPart, checked: unknown, path: string): string | undefined {
   if (part.value === checked || typeof checked !== "object" || checked === null) return undefined;
-  const key = strippedKey(part, checked);
+  const key = findStrippedKey(part, checked);
   if (key !== undefined) return childPath(path, key);
   for (const [step, member] of membersOfPart(part)) {
-    const lost = strippedIn(
+    const lost = findStrippedPath(
       member,
       getOwn(checked as Record<string, unknown>, String(step)),
       childPath(path, step),
@@ -43,8 +43,12 @@ function strippedIn(part: Part, checked: unknown, path: string): string | undefi
 }
 
 /** The path of a field that the reply had, and that the user's schema lost in this way. */
-export function strippedByUnion(shape: Shape, coerced: Json, checked: unknown): string | undefined {
+export function findKeyStrippedByUnion(
+  shape: Shape,
+  coerced: Json,
+  checked: unknown,
+): string | undefined {
   return coerced !== checked && mayStrip(shape)
-    ? strippedIn({ shape, value: coerced }, checked, "")
+    ? findStrippedPath({ shape, value: coerced }, checked, "")
     : undefined;
 }
