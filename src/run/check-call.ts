@@ -1,18 +1,22 @@
-// Reads and checks a model's calls to tools, before any is run.
-import type { Issue } from "../core/errors.js";
-import { excerpt } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import { argumentText, type Message, type ToolCall } from "../core/messages.js";
-import { suggest } from "../core/suggest.js";
 import { FORMATS } from "../output/formats/choose.js";
+import {
+  invalidArgumentsMessage,
+  unknownArgument,
+  unknownToolMessage,
+} from "../output/instructions/tool-call-errors.js";
 import { isDroppedKey } from "../output/parse/coercion/coerce.js";
-import { issueText, type ParseOutcome, parseReplyAsync } from "../output/parse/parser.js";
+import { type ParseOutcome, parseReplyAsync } from "../output/parse/parser.js";
 import type { Shape } from "../output/shape/shape.js";
 import type { OfferedTool } from "../render/offered-tools.js";
 import { deepCopy } from "./hook-callbacks.js";
 
 export interface CheckedCall {
-  /** The call as the conversation keeps it. Its input is always an object, since providers refuse anything else. */
+  /**
+   * The call as the conversation keeps it. Its input is always an object, since providers refuse
+   * anything else.
+   */
   readonly call: ToolCall;
   readonly tool?: OfferedTool["tool"];
   /** The arguments after any transform of the user's schema. */
@@ -22,8 +26,8 @@ export interface CheckedCall {
 }
 
 const ANY_OBJECT: Shape = { kind: "map", value: { kind: "any" } };
-const ISSUES_TOLD = 20;
 
+/** Parses a call's arguments with its tool's shape. A call that fails gets an `errorMessage`. */
 export async function checkCall(
   call: ToolCall,
   offered: ReadonlyMap<string, OfferedTool>,
@@ -39,19 +43,17 @@ export async function checkCall(
       rules: [],
       isFormless: true,
     });
-  const refused = async (complaint: string): Promise<CheckedCall> => {
+  const refuse = async (errorMessage: string): Promise<CheckedCall> => {
     const { coerced: asWritten } = await readAs(ANY_OBJECT);
-    return { call: { ...call, input: asWritten ?? {} }, errorMessage: complaint };
+    return { call: { ...call, input: asWritten ?? {} }, errorMessage };
   };
 
   const known = offered.get(call.name);
-  if (!known)
-    return refused(
-      `Error: there is no tool named ${excerpt(call.name)}. ${suggest(call.name, offered.keys())}`,
-    );
+  if (!known) return refuse(unknownToolMessage(call.name, offered.keys()));
   const { result, coerced } = await readAs(known.shape);
   if (!result.ok && result.error.code === "rule-failed") throw result.error;
-  // A reply may say more than was asked. An argument such as `dry_run` may change what the call means.
+  // An unknown key in a reply is dropped, but an unknown argument such as `dry_run` may change what
+  // the call means.
   const issues = result.ok
     ? result.repairs.filter(isDroppedKey).map(unknownArgument)
     : result.error.issues;
@@ -62,22 +64,13 @@ export async function checkCall(
       tool: known.tool,
       input: result.data,
     };
-  const faults =
-    issues.slice(0, ISSUES_TOLD).map(issueText).join("; ") ||
-    "they are too long or too deeply nested";
-  return refused(
-    `Error: the arguments ${excerpt(text)} were not accepted, and the tool was not run: ${faults}. Call the tool again with corrected arguments.`,
-  );
+  return refuse(invalidArgumentsMessage(text, issues));
 }
 
-const unknownArgument = ({ path }: Issue): Issue => ({
-  path,
-  message: "is not an argument of this tool",
-});
-
 /**
- * Some servers leave ids out or repeat them, and a result must name exactly one call.
- * A new id is nine letters and digits, as Mistral demands, and new to the conversation, as Anthropic does.
+ * Replaces missing and repeated ids, which some servers send, since a result must name exactly one
+ * call. A new id has nine letters and digits, as Mistral requires, and is new to the conversation,
+ * as Anthropic requires.
  */
 export function withUniqueIds(calls: readonly ToolCall[], earlier: readonly Message[]): ToolCall[] {
   const taken = new Set(

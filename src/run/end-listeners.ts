@@ -1,4 +1,4 @@
-// What models ask to be told of a run's end, through `onRunEnd`.
+// The listeners that models add with `onRunEnd`, to learn whether the run succeeded.
 import type { PromptError } from "../core/errors.js";
 
 type Listener = (error?: PromptError) => void;
@@ -15,12 +15,12 @@ export class EndListeners {
     return this.#waiting.length > 0;
   }
 
-  /** A listener that throws fails the run, and those after it are told of that failure instead. */
+  /** A listener that throws fails the run, and the remaining listeners then get that failure. */
   succeed(): void {
     while (this.areWaiting) this.#waiting.shift()?.();
   }
 
-  /** The first failure stays the run's error. */
+  /** Calls the remaining listeners with the run's error. One that throws does not replace it. */
   fail(error: PromptError): void {
     for (const listener of this.#waiting.splice(0)) {
       try {

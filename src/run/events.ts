@@ -1,4 +1,4 @@
-// What a run takes, and what its stream yields.
+// The public types of a run: its options, and its stream's events.
 import type { PromptError } from "../core/errors.js";
 import type { ToolCall } from "../core/messages.js";
 import type { FieldEvent, Model, RunResult } from "../core/model.js";

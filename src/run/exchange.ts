@@ -1,4 +1,6 @@
-// Asks, calls tools, parses and corrects, until there is a result.
+// The loop of a run: sends a request, runs tools, parses the reply and asks for corrections, until
+// there is a result.
+
 import { abortable } from "../core/abort.js";
 import type { FailedAttempt, PromptError } from "../core/errors.js";
 import type { Message, ToolCall } from "../core/messages.js";
@@ -31,6 +33,7 @@ export interface ExchangeSetup {
 }
 
 const NO_TEXT = { text: "", reasoning: "" };
+/** The codes of the errors that the model is asked to correct. */
 const CORRECTABLE = ["no_payload", "missing", "invalid"];
 
 const assistantMessage = ({ providerData }: ModelCall, content: string): Message =>
@@ -45,7 +48,7 @@ export class Exchange {
   readonly #tools: ToolRounds;
   readonly #failures: FailedAttempt[] = [];
   readonly #reasoning: string[] = [];
-  /** What the live reader has told of the text since it was last asked. */
+  /** The text, reasoning and reset events that have not been yielded yet. */
   readonly #pendingEvents: Event[] = [];
   /** The reply that ended the run, accepted or not. */
   #finalReply: Message | undefined;
@@ -60,60 +63,68 @@ export class Exchange {
   }
 
   async *events(): AsyncGenerator<Event, Result> {
-    const { rendering, signals } = this.#setup;
     for (;;) {
       const request = this.#nextRequest();
       const call = yield* this.#caller.send(request, this.#startStreaming());
-      const { finishReason, rejectedCall } = call;
+      const { finishReason } = call;
       this.#reasoning.push(call.reasoning.text);
-      const isWhole = finishReason !== "length" && finishReason !== "refusal";
-      if (isWhole && call.toolCalls.length > 0) {
+      const isFinished = finishReason !== "length" && finishReason !== "refusal";
+      if (isFinished && call.toolCalls.length > 0) {
         const result = yield* this.#toolRound(call);
         if (result) return result;
         continue;
       }
-      const reply = {
-        text: call.text.text,
-        reasoning: call.reasoning.text,
-        finishReason,
-        rejectedCall,
-      };
-      const noAnswer = isWhole && detectNoAnswer(request, reply, rendering.plan.output?.shape);
+      const noAnswer = isFinished && this.#detectNoAnswer(request, call);
       if (noAnswer) {
         yield* this.#correct(call, noAnswerError(noAnswer), noAnswer);
         continue;
       }
-      const missingCall = isWhole && this.#tools.missingCall();
+      const missingCall = isFinished && this.#tools.missingCall();
       if (missingCall) throw this.#recordFailure(call, missingCall);
-      const outcome = await abortable(
-        parseReplyAsync(call.text.text, rendering.contract, { finishReason }),
-        signals.caller,
-      );
-      if (this.live) yield* this.#drain(this.live.settle(outcome));
-      const { result, text = call.text.text } = outcome;
-      if (result.ok) {
-        this.#reasoning.push(result.reasoning);
-        this.#finalReply = assistantMessage(call, text);
-        return {
-          status: "done",
-          data: result.data,
-          ...this.#details(text, result.repairs, this.#tools.ran),
-        };
-      }
-      yield* this.#correct(call, result.error);
+      const result = yield* this.#parse(call);
+      if (result) return result;
     }
   }
 
-  /** What the error of a failed run holds of it. */
+  #detectNoAnswer(request: ModelRequest, call: ModelCall): NoAnswer | undefined {
+    const { text, reasoning, finishReason, rejectedCall } = call;
+    const reply = { text: text.text, reasoning: reasoning.text, finishReason, rejectedCall };
+    return detectNoAnswer(request, reply, this.#setup.rendering.plan.output?.shape);
+  }
+
+  /** Returns the run's result if the reply is accepted, and otherwise prepares a correction. */
+  async *#parse(call: ModelCall): AsyncGenerator<Event, Result | undefined> {
+    const { rendering, signals } = this.#setup;
+    const outcome = await abortable(
+      parseReplyAsync(call.text.text, rendering.contract, { finishReason: call.finishReason }),
+      signals.caller,
+    );
+    if (this.live) yield* this.#drain(this.live.settle(outcome));
+    const { result, text = call.text.text } = outcome;
+    if (!result.ok) {
+      yield* this.#correct(call, result.error);
+      return undefined;
+    }
+    this.#reasoning.push(result.reasoning);
+    this.#finalReply = assistantMessage(call, text);
+    return {
+      status: "done",
+      data: result.data,
+      ...this.#details(text, result.repairs, this.#tools.ran),
+    };
+  }
+
+  /** The details of the run so far, which are added to its error. */
   errorDetails({
     code,
     issues,
   }: PromptError): Pick<PromptError, "attempts" | "messages" | "usage" | "calls" | "trimmed"> {
     const { calls, partialText: text } = this.#caller;
+    const brokeOff = text !== "";
     return {
-      attempts: text === "" ? this.#failures : [...this.#failures, { text, code, issues }],
-      messages: this.#messagesTo(
-        text === "" ? this.#finalReply : { role: "assistant", content: text },
+      attempts: brokeOff ? [...this.#failures, { text, code, issues }] : this.#failures,
+      messages: this.#messagesEndingIn(
+        brokeOff ? { role: "assistant", content: text } : this.#finalReply,
       ),
       usage: totalUsage(calls.map(({ usage }) => usage)),
       calls,
@@ -121,7 +132,10 @@ export class Exchange {
     };
   }
 
-  /** The first request was fitted when it was rendered. A later one makes room by dropping failed attempts. */
+  /**
+   * The first request was fitted when it was rendered. A later one makes room by dropping failed
+   * attempts.
+   */
   #nextRequest(): ModelRequest {
     const { rendering } = this.#setup;
     const { choice } = this.#tools;
@@ -136,26 +150,29 @@ export class Exchange {
     }
   }
 
+  /** In a streamed run, starts a live reader and returns the function that feeds it. */
   #startStreaming(): ((text: string) => Event[]) | undefined {
     if (!this.#setup.isStreamed) return undefined;
-    const heard = this.#pendingEvents;
+    const pending = this.#pendingEvents;
     const live = new ReplyStream(this.#setup.rendering.contract, {
-      text: (text) => heard.push({ type: "text", text }),
-      reasoning: (text) => heard.push({ type: "reasoning", text }),
-      restart: () => heard.push({ type: "reset" }),
+      text: (text) => pending.push({ type: "text", text }),
+      reasoning: (text) => pending.push({ type: "reasoning", text }),
+      restart: () => pending.push({ type: "reset" }),
     });
     this.live = live;
     return (text) => this.#drain(live.push(text));
   }
 
-  /** Plain text has no fields, so its `text` events say everything. */
+  /**
+   * Takes the pending events. Field events follow them, except for plain text, which has no fields.
+   */
   #drain(fieldEvents: readonly Event[]): Event[] {
     return this.#pendingEvents
       .splice(0)
       .concat(this.#setup.rendering.contract.format ? fieldEvents : []);
   }
 
-  /** Gives a result where some calls are left for the caller to answer. */
+  /** Runs the reply's tool calls. Returns a result if some are left for the caller to answer. */
   async *#toolRound(call: ModelCall): AsyncGenerator<Event, Result | undefined> {
     const { rendering, signals } = this.#setup;
     if (this.live) yield* this.#drain(this.live.discard());
@@ -173,6 +190,7 @@ export class Exchange {
     return { status: "tool-calls", data: undefined, ...this.#details(text, [], waiting) };
   }
 
+  /** Adds a correction for the next request, or throws if the error cannot be retried. */
   *#correct(call: ModelCall, error: PromptError, noAnswer?: NoAnswer): Generator<Event> {
     const { resolver, plan } = this.#setup.rendering;
     if (!CORRECTABLE.includes(error.code)) throw this.#recordFailure(call, error);
@@ -195,6 +213,7 @@ export class Exchange {
     yield { type: "retry", attempt: attempts + 1, error };
   }
 
+  /** Records the reply that ends the run with `error`, and returns that error. */
   #recordFailure(call: ModelCall, error: PromptError): PromptError {
     const { text } = call.text;
     this.#failures.push({ text, code: error.code, issues: error.issues });
@@ -202,7 +221,7 @@ export class Exchange {
     return error;
   }
 
-  #messagesTo(last: Message | undefined): Message[] {
+  #messagesEndingIn(last: Message | undefined): Message[] {
     const { messages } = this.#transcript;
     if (last) messages.push(last);
     return messages;
@@ -224,7 +243,7 @@ export class Exchange {
       calls,
       trimmed: this.#setup.rendering.trimmed,
       attempts: this.#failures.length + 1,
-      messages: this.#messagesTo(this.#finalReply),
+      messages: this.#messagesEndingIn(this.#finalReply),
       followUp: this.#transcript.followUp,
     };
   }

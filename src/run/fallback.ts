@@ -1,4 +1,4 @@
-// A model that asks others in turn.
+// A model that falls back to other models when one fails.
 import { throwIfAborted } from "../core/abort.js";
 import { fail, PromptError } from "../core/errors.js";
 import type { Model, ModelEvent, ModelRequest, ResponseDetails } from "../core/model.js";
@@ -6,20 +6,28 @@ import { checkModel } from "../core/options.js";
 
 import { missingFinishError, toModelError } from "./model-call.js";
 
-const fallbacks = new WeakMap<Model, readonly Model[]>();
+/** What `fallback()` adds to its model. It is not enumerable, so a copy does not have it. */
+interface FallbackModel extends Model {
+  readonly models?: readonly Model[];
+}
 
-export const isFallback = (model: Model): boolean => fallbacks.has(model);
+/** The models that a fallback tries. A wrapper or a copy of one has none, since it may differ. */
+export function membersOf(model: FallbackModel): readonly Model[] | undefined {
+  return Object.hasOwn(model, "models") ? model.models : undefined;
+}
 
-/** The models that a fallback asks. A wrapper or a copy of one has none, since it may act otherwise. */
-export const membersOf = (model: Model): readonly Model[] | undefined => fallbacks.get(model);
+export const isFallback = (model: Model): boolean => membersOf(model) !== undefined;
 
-/** A name in the prompt was meant for one server, and another would not know it. */
+/** Removes `options.model`. That name was meant for one server, and another would not know it. */
 export function withoutModelName(request: ModelRequest): ModelRequest {
   const { model, ...options } = request.options ?? {};
   return model === undefined ? request : { ...request, options };
 }
 
-/** A model that asks the next of these whenever one fails before its first event. An abort is not retried. */
+/**
+ * A model that tries each of `models` in turn. It moves on when one fails before its first event,
+ * but not after an abort.
+ */
 export function fallback(models: readonly Model[]): Model {
   if (!Array.isArray(models) || models.length === 0)
     fail(
@@ -58,16 +66,15 @@ export function fallback(models: readonly Model[]): Model {
       throw allFailed(chain, failures);
     },
   };
-  fallbacks.set(combined, chain);
-  return combined;
+  return Object.defineProperty(combined, "models", { value: chain });
 }
 
-const answeredBy = ({ id, provider }: Model, said: ResponseDetails): ResponseDetails => ({
-  model: said.model ?? id,
-  provider: said.provider ?? provider,
+const answeredBy = ({ id, provider }: Model, details: ResponseDetails): ResponseDetails => ({
+  model: details.model ?? id,
+  provider: details.provider ?? provider,
 });
 
-/** It has the last failure's code and status, and names every one. */
+/** An error that lists every failure, with the last one's code and status. */
 function allFailed(chain: readonly Model[], failures: readonly PromptError[]): PromptError {
   const last = failures.at(-1) as PromptError;
   if (failures.length === 1) return last;

@@ -1,4 +1,4 @@
-// Calls the `run` and `call` hooks, and later the functions that they return.
+// Calls the `run` and `call` hooks, and later the callbacks that they return.
 import { abortable, throwIfAborted } from "../core/abort.js";
 import { PromptError, reasonOf } from "../core/errors.js";
 import type { Hooks } from "../core/hooks.js";
@@ -10,14 +10,17 @@ export function hookError(kind: keyof Hooks, cause: unknown): PromptError {
   return new PromptError({ code: "hook-failed", problem, fix, cause });
 }
 
-/** A copy that shares its strings, where `structuredClone` would copy every attachment for every hook. */
+/**
+ * A copy that shares its strings, where `structuredClone` would copy every attachment for every
+ * hook.
+ */
 export function deepCopy<T>(value: T): T {
   if (Array.isArray(value)) return value.map(deepCopy) as T;
   if (!isRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, deepCopy(item)])) as T;
 }
 
-/** The hooks of one run or request. Each that began is told the outcome once, the innermost first. */
+/** The callbacks of one run or request. Each gets the outcome once, the innermost first. */
 export class HookCallbacks<Outcome> {
   readonly #kind: "run" | "call";
   readonly #signal: AbortSignal | undefined;
@@ -32,13 +35,16 @@ export class HookCallbacks<Outcome> {
     return this.#waiting.length > 0;
   }
 
+  /** Calls each hook, and keeps the callback that it returns. */
   async begin(hooks: readonly Hooks[], call: (set: Hooks) => unknown): Promise<void> {
     for (const set of hooks) {
       try {
         const answer = call(set);
-        // What a hook returns at once is told of an abort too.
-        const after = typeof answer === "function" ? answer : await abortable(answer, this.#signal);
-        if (typeof after === "function") this.#waiting.push(after as (outcome: Outcome) => unknown);
+        // A callback that is returned synchronously is kept even if the run is already aborted.
+        const callback =
+          typeof answer === "function" ? answer : await abortable(answer, this.#signal);
+        if (typeof callback === "function")
+          this.#waiting.push(callback as (outcome: Outcome) => unknown);
       } catch (cause) {
         throwIfAborted(this.#signal);
         throw hookError(this.#kind, cause);
@@ -46,11 +52,11 @@ export class HookCallbacks<Outcome> {
     }
   }
 
-  /** Stops at a hook that throws, so that those around it can be told of that failure instead. */
+  /** Stops at a callback that throws, so that the outer ones get that failure instead. */
   async succeed(outcome: () => Outcome): Promise<void> {
-    for (let after = this.#waiting.pop(); after; after = this.#waiting.pop()) {
+    for (let callback = this.#waiting.pop(); callback; callback = this.#waiting.pop()) {
       try {
-        await abortable(after(outcome()), this.#signal);
+        await abortable(callback(outcome()), this.#signal);
       } catch (cause) {
         throwIfAborted(this.#signal);
         throw hookError(this.#kind, cause);
@@ -58,11 +64,13 @@ export class HookCallbacks<Outcome> {
     }
   }
 
-  /** The first failure stays the run's error. After an abort, a hook is called but not waited for. */
+  /**
+   * The first failure stays the run's error. After an abort, a hook is called but not waited for.
+   */
   async fail(error: PromptError, outcome: () => Outcome): Promise<void> {
-    for (let after = this.#waiting.pop(); after; after = this.#waiting.pop()) {
+    for (let callback = this.#waiting.pop(); callback; callback = this.#waiting.pop()) {
       try {
-        await abortable(after(outcome()), this.#signal);
+        await abortable(callback(outcome()), this.#signal);
       } catch (cause) {
         if (!this.#signal?.aborted) error.hookError ??= cause;
       }
@@ -70,7 +78,7 @@ export class HookCallbacks<Outcome> {
   }
 }
 
-/** What hooks are told when the loop over a stream is left. */
+/** The error that hooks get when the user leaves the loop over a stream early. */
 export const abandonedStreamError = (): PromptError =>
   new PromptError({
     code: "aborted",

@@ -1,4 +1,5 @@
-// One run from end to end: its hooks, what is resolved before it, and what is recorded after.
+// One run from start to end: calls its hooks, resolves and renders the prompt, runs the exchange
+// with the model, and saves the turn to memory.
 import { linkedController, throwIfAborted } from "../core/abort.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
 import type { RunContext, RunOutcome } from "../core/hooks.js";
@@ -24,7 +25,7 @@ import { requestedModelName } from "./model-caller.js";
 import { resolveDraft } from "./resolve.js";
 import { buildTurn, saveTurn } from "./save-turn.js";
 
-/** Made once: left to itself, every abort builds an error with a stack. */
+/** Created once, since an abort without a reason builds a new error with a stack each time. */
 const RUN_ENDED = new DOMException("The run has ended.", "AbortError");
 
 export class Run {
@@ -51,22 +52,22 @@ export class Run {
     const { controller, release } = linkedController(this.#options.signal);
     const { signal } = controller;
     const prompt = promptRecordOf(this.#draft);
-    const watchers = new HookCallbacks<RunOutcome>("run", this.#options.signal);
+    const callbacks = new HookCallbacks<RunOutcome>("run", this.#options.signal);
     const endListeners = new EndListeners();
     let failure: PromptError | undefined;
     try {
       throwIfAborted(signal);
       const model = this.#options.model ?? this.#draft.settings.model ?? missingModel();
-      const dropsName = this.#options.model !== undefined || isFallback(model);
+      const ignoresModelOption = this.#options.model !== undefined || isFallback(model);
       const hooked =
         hooks.length > 0
-          ? { hooks, run: createRunContext(this.#draft, prompt, model, dropsName, signal) }
+          ? { hooks, run: createRunContext(this.#draft, prompt, model, ignoresModelOption, signal) }
           : undefined;
-      if (hooked) await watchers.begin(hooks, (set) => set.run?.(hooked.run));
+      if (hooked) await callbacks.begin(hooks, (set) => set.run?.(hooked.run));
 
       const draft = await resolveDraft(this.#draft, signal);
       const rendered = checkSendable(renderRequest(draft));
-      const rendering = dropsName
+      const rendering = ignoresModelOption
         ? { ...rendered, request: withoutModelName(rendered.request) }
         : rendered;
       const signals = { run: signal, caller: this.#options.signal, onRunEnd: endListeners.add };
@@ -82,12 +83,12 @@ export class Run {
 
       // The hooks and listeners come first, so that one that throws leaves memory as it was.
       const conversation = conversationOf(draft);
-      const isKept =
+      const savesTurn =
         conversation && result.status === "done" && conversation.options.record !== false;
-      const turn = isKept ? buildTurn(rendering, result) : [];
-      if (hooked) await watchers.succeed(() => ({ result }));
+      const turn = savesTurn ? buildTurn(rendering, result) : [];
+      if (hooked) await callbacks.succeed(() => ({ result }));
       endListeners.succeed();
-      if (isKept) await saveTurn(conversation, turn, result);
+      if (savesTurn) await saveTurn(conversation, turn, result);
       yield { type: "done", result };
     } catch (error) {
       failure = this.#withRecord(
@@ -98,10 +99,10 @@ export class Run {
     } finally {
       release();
       controller.abort(RUN_ENDED);
-      if (watchers.areWaiting || endListeners.areWaiting) {
+      if (callbacks.areWaiting || endListeners.areWaiting) {
         const error = failure ?? this.#withRecord(abandonedStreamError(), prompt);
         endListeners.fail(error);
-        await watchers.fail(error, () => ({ error }));
+        await callbacks.fail(error, () => ({ error }));
       }
     }
   }
@@ -122,7 +123,10 @@ const missingModel = (): never =>
     'Pass createAgent({ model }), such as openaiCompatible({ baseURL, model }) from "slotwise/openai".',
   );
 
-/** A function of the user's, such as a tool group's condition, throws through a run. Hooks get a `PromptError` of it. */
+/**
+ * Wraps what a user's function threw, such as a tool group's condition, for the hooks. The caller
+ * of the run gets the original.
+ */
 const wrapUserError = (cause: unknown): PromptError =>
   new PromptError({
     code: "rule-failed",
@@ -135,13 +139,13 @@ function createRunContext(
   draft: Draft,
   prompt: PromptRecord,
   model: Model,
-  dropsName: boolean,
+  ignoresModelOption: boolean,
   signal: AbortSignal,
 ): RunContext {
   const resolver = new Resolver(draft);
   return {
     prompt,
-    model: dropsName ? model.id : requestedModelName(model, mapSlot(resolver, "options")),
+    model: ignoresModelOption ? model.id : requestedModelName(model, mapSlot(resolver, "options")),
     provider: model.provider,
     conversationId: conversationOf(draft)?.options.id,
     metadata: deepCopy(mapSlot(resolver, "metadata")),
@@ -149,6 +153,10 @@ function createRunContext(
   };
 }
 
+/**
+ * Throws for a request that can be previewed but not sent, such as one with an unfilled
+ * placeholder.
+ */
 function checkSendable(rendering: Rendering): Rendering {
   const { unfilled } = rendering.resolver;
   const names = namesOf(unfilled);
@@ -159,7 +167,7 @@ function checkSendable(rendering: Rendering): Rendering {
     fail(
       "unfilled-placeholder",
       `No value was given for ${names.map((name) => `\${${name}}`).join(", ")}.`,
-      `Pass it in args() or mappings, or with --set on the command line; to send it as written, mark the text verbatim.${hint}`,
+      `Pass it with \`args\`, or in code as mappings; to send it as written, mark the text verbatim.${hint}`,
       unfilled[0]?.origin,
     );
   }

@@ -17,12 +17,13 @@ import type {
 } from "../core/model.js";
 
 /**
- * How a run's end is made known. Waits heed only the caller's signal, so that a run without one
- * pays for no listeners.
+ * How a model call learns that its run has ended. Waiting listens only to `caller`, so a run
+ * without a signal adds no listeners.
  */
 export interface Signals {
   /** Aborts with the caller's, and when the run ends. */
   readonly run: AbortSignal;
+  /** The signal that the user passed, if any. */
   readonly caller: AbortSignal | undefined;
   readonly onRunEnd: StreamOptions["onRunEnd"];
 }
@@ -65,7 +66,10 @@ export class ModelCall {
     this.#release = caller && onAbort(caller, () => this.#interrupt?.(abortError(caller)));
   }
 
-  /** The next piece of text or reasoning, or nothing once the reply has finished. Every failure is a `PromptError`. */
+  /**
+   * The next piece of text or reasoning, or nothing once the reply has finished. Every failure is a
+   * `PromptError`.
+   */
   async next(): Promise<TextEvent | undefined> {
     try {
       for (;;) {
@@ -85,7 +89,7 @@ export class ModelCall {
     }
   }
 
-  /** `asked` names the model where the provider has not. */
+  /** Closes the stream and returns its record. `asked` is used if the provider named no model. */
   end(asked: string | undefined): CallRecord {
     this.#release?.();
     // Not awaited: a model that ignores the signal must not hold up the abort.
@@ -102,6 +106,7 @@ export class ModelCall {
     };
   }
 
+  /** The model's next event. It rejects as soon as the caller aborts. */
   #step(): Promise<IteratorResult<ModelEvent>> {
     throwIfAborted(this.#signal);
     if (!this.#signal) return this.#pull();
@@ -142,6 +147,7 @@ export class ModelCall {
       );
   }
 
+  /** Adds to the size of the reply, and throws once that is over the limit. */
   #count(characters: number): void {
     this.#size += characters;
     if (this.#size > this.#limits.replyBytes)

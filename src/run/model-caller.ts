@@ -10,7 +10,7 @@ import type { RunHooks } from "./run-tool.js";
 
 type Event = StreamEvent<unknown>;
 
-/** A name in the prompt's options wins over the model's own. */
+/** The name of the model to ask: `options.model` if the prompt sets it, or else the model's own. */
 export const requestedModelName = (model: Model, options: ModelOptions): string | undefined =>
   typeof options.model === "string" ? options.model : model.id;
 
@@ -30,19 +30,22 @@ export class ModelCaller {
     this.#signals = signals;
   }
 
-  /** `hear` gives the events for a piece of the reply's text. Without it, nothing is yielded. */
+  /**
+   * Sends one request, and returns the finished call. `toEvents` turns a piece of the reply's text
+   * into stream events. Without it, nothing is yielded.
+   */
   async *send(
     request: ModelRequest,
-    hear?: (text: string) => Event[],
+    toEvents?: (text: string) => Event[],
   ): AsyncGenerator<Event, ModelCall> {
     const { provider } = this.#model;
     const model = requestedModelName(this.#model, request.options);
     const hooked = this.#hooked;
-    const watchers = hooked && new HookCallbacks<CallOutcome>("call", this.#signals.caller);
+    const callbacks = hooked && new HookCallbacks<CallOutcome>("call", this.#signals.caller);
     let call: ModelCall | undefined;
     let record: CallRecord | undefined;
     let failure: PromptError | undefined;
-    const ended = (): CallRecord => {
+    const endCall = (): CallRecord => {
       if (call && !record) {
         record = call.end(model);
         this.calls.push(record);
@@ -50,7 +53,7 @@ export class ModelCaller {
       return record ?? { model, durationMs: 0 };
     };
     const outcome = (): CallOutcome => ({
-      ...deepCopy(ended()),
+      ...deepCopy(endCall()),
       provider: call?.details.provider ?? provider,
       text: call?.text.text ?? "",
       reasoning: call?.reasoning.text ?? "",
@@ -59,25 +62,25 @@ export class ModelCaller {
     });
     try {
       if (hooked)
-        await watchers?.begin(hooked.hooks, (set) =>
+        await callbacks?.begin(hooked.hooks, (set) =>
           set.call?.({ request: deepCopy(request), model, provider }, hooked.run),
         );
       call = new ModelCall(this.#model, request, this.#limits, this.#signals);
       for (let event = await call.next(); event; event = await call.next()) {
-        if (hear) yield* event.type === "text" ? hear(event.text) : [event];
+        if (toEvents) yield* event.type === "text" ? toEvents(event.text) : [event];
       }
-      ended();
-      if (watchers) await watchers.succeed(outcome);
+      endCall();
+      if (callbacks) await callbacks.succeed(outcome);
       return call;
     } catch (error) {
       failure = error as PromptError;
       this.partialText = call?.text.text ?? "";
       throw error;
     } finally {
-      ended();
-      if (watchers?.areWaiting) {
+      endCall();
+      if (callbacks?.areWaiting) {
         failure ??= abandonedStreamError();
-        await watchers.fail(failure, outcome);
+        await callbacks.fail(failure, outcome);
       }
     }
   }

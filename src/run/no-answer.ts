@@ -1,4 +1,5 @@
-// Replies that the model finished, and that are no answer whatever the output is.
+// Detects a finished reply that is no answer, whatever the output is: an empty one, only reasoning,
+// or a tool call that cannot be run.
 import { meaningOf } from "../core/finish-reasons.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import type { FinishReason, ModelEvent, ModelRequest } from "../core/model.js";
@@ -22,7 +23,10 @@ interface FinishedReply {
   readonly rejectedCall?: string;
 }
 
-/** Why this reply to `request` is no answer, if it is none. `output` is the shape that was asked for. */
+/**
+ * Why this reply to `request` is no answer, if it is none. `output` is the shape that was asked
+ * for.
+ */
 export function detectNoAnswer(
   request: ModelRequest,
   reply: FinishedReply,

@@ -1,3 +1,4 @@
+// Fetches the parts of a prompt that arrive asynchronously, so that rendering can be synchronous.
 import { abortable } from "../core/abort.js";
 import type { JsonObject } from "../core/json.js";
 import { Download } from "../media/download.js";
@@ -8,10 +9,10 @@ import { type Layer, mergedValue } from "../slots/layer.js";
 import { MEMORY_SLOT } from "../slots/names.js";
 import { held, itemsOf, list, toJson, type Value } from "../value/value.js";
 
-/** The draft with everything that answers asynchronously filled in: memory, a source's prompt and downloads. */
+/** The draft with its conversation, its named prompt and its downloads fetched. */
 export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<Draft> {
   const { layers, settings } = draft;
-  const answers = new Map<unknown, unknown>();
+  const fetched = new Map<unknown, unknown>();
   const conversation = conversationOf(draft);
   const prompt = mergedValue(layers, "prompt");
   const args = mergedValue(layers, "args");
@@ -19,13 +20,13 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
     item.kind === "held" && item.held instanceof Download ? [item.held] : [],
   );
   const work = downloads.map(async (download) =>
-    answers.set(download, await download.fetch(settings.limits, signal)),
+    fetched.set(download, await download.fetch(settings.limits, signal)),
   );
   if (conversation)
     work.push(
       conversation
         .resolved(settings.limits)
-        .then((resolved) => answers.set(conversation, resolved)),
+        .then((resolved) => fetched.set(conversation, resolved)),
     );
   const named =
     prompt?.kind === "held" && prompt.held instanceof NamedPrompt ? prompt.held : undefined;
@@ -37,17 +38,22 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
     );
     work.push(
       fetching.then((found) =>
-        answers.set(named, found ? new NamedPrompt(named.name, found.messages, { args }) : named),
+        fetched.set(named, found ? new NamedPrompt(named.name, found.messages, { args }) : named),
       ),
     );
   }
   if (work.length === 0) return draft;
   await abortable(Promise.all(work), signal);
 
-  const answered = (value: Value): Value => {
-    if (value.kind === "list") return list(value.items.map(answered), value.origin);
-    return value.kind === "held" && answers.has(value.held)
-      ? held(answers.get(value.held), value.origin)
+  return withFetched(draft, fetched);
+}
+
+/** The draft with each pending value replaced by what was fetched for it. */
+function withFetched({ layers, settings }: Draft, fetched: ReadonlyMap<unknown, unknown>): Draft {
+  const replace = (value: Value): Value => {
+    if (value.kind === "list") return list(value.items.map(replace), value.origin);
+    return value.kind === "held" && fetched.has(value.held)
+      ? held(fetched.get(value.held), value.origin)
       : value;
   };
   const updated = (layer: Layer): Layer =>
@@ -55,7 +61,7 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
       [...layer].map(([name, slot]) => [
         name,
         slot.value && [MEMORY_SLOT, "prompt", "attachment"].includes(name)
-          ? { ...slot, value: answered(slot.value) }
+          ? { ...slot, value: replace(slot.value) }
           : slot,
       ]),
     );

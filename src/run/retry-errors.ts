@@ -1,36 +1,17 @@
-// What a model is told after a reply that was refused, and what the user is told when that does not help.
+// The errors that a user gets when a reply is no answer, or when retrying does not help.
+
 import { type FailedAttempt, PromptError, reasonOf } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
+import {
+  CALL_WAS_LOST,
+  callIsForbidden,
+  callIsText,
+  callWasRejected,
+  REPLY_IS_EMPTY,
+  REPLY_IS_ONLY_REASONING,
+} from "../output/instructions/corrections.js";
 import { issueText } from "../output/parse/parser.js";
 import type { NoAnswer } from "./no-answer.js";
-
-/** A long list with one fault in every item would otherwise fill the context. */
-const ISSUES_TOLD = 20;
-
-function faultLines({ issues }: PromptError): string[] {
-  const lines = issues
-    .slice(0, ISSUES_TOLD)
-    .map((issue) => `- ${issueText(issue).replace(/[\n\r]+/g, " ")}`);
-  return issues.length > ISSUES_TOLD
-    ? [...lines, `- and ${issues.length - ISSUES_TOLD} more`]
-    : lines;
-}
-
-/** The turn that follows a refused reply. `form` is the output's instructions. */
-export function correction(error: PromptError, form = ""): string {
-  const lines = [
-    "Your reply was not accepted:",
-    ...faultLines(error),
-    "Send the whole reply again, corrected.",
-    form,
-  ];
-  return lines.join("\n").trimEnd();
-}
-
-/** Joins the first request where the model repeats itself, since it would copy its own reply once more. */
-export function reminder(error: PromptError): string {
-  return ["An earlier reply was not accepted. Avoid its faults:", ...faultLines(error)].join("\n");
-}
 
 interface Wording {
   /** What the model is told. */
@@ -44,38 +25,37 @@ function wordingOf(noAnswer: NoAnswer): Wording {
   switch (noAnswer.kind) {
     case "empty":
       return {
-        issue: "the reply is empty",
+        issue: REPLY_IS_EMPTY,
         problem: "The model's reply is empty.",
         fix: "Check that no stop sequence ends it at once and that the server does not drop a tool call, or use another model.",
       };
     case "only-reasoning":
       return {
-        issue: "the reply has only reasoning; end the reasoning, and write the answer after it",
+        issue: REPLY_IS_ONLY_REASONING,
         problem: "The model's reply has only reasoning, and no answer after it.",
         fix: "If the server puts the answer into the reasoning, as some do with native: true, turn off native, the model's thinking or the server's reasoning parser.",
       };
     case "lost-call":
       return {
-        issue:
-          "the reply ended in a tool call that did not arrive; make the call again, or answer without it",
+        issue: CALL_WAS_LOST,
         problem: "The model stopped to call a tool, but the server sent no call.",
         fix: "Check that the server can parse this model's tool calls, or use another model or server.",
       };
     case "rejected-call":
       return {
-        issue: `the server rejected the tool call; make the call again, corrected. Its reason: ${noAnswer.reason}`,
+        issue: callWasRejected(noAnswer.reason),
         problem: `The server rejected the tool call: ${reasonOf(noAnswer.reason)}`,
         fix: "Describe the tool's arguments more clearly, or use a stronger model.",
       };
     case "text-call":
       return {
-        issue: `the reply has a call to "${noAnswer.tool}" written as text, so the tool did not run; make it a real tool call`,
+        issue: callIsText(noAnswer.tool),
         problem: `The model wrote a call to "${noAnswer.tool}" as text, which is never run: the server does not parse this model's tool calls.`,
         fix: "Turn on the server's tool call parser or chat template for this model, or use a model whose calls it can parse.",
       };
     case "forbidden-call":
       return {
-        issue: `the reply has a call to "${noAnswer.tool}", but no tool may be called; answer without it`,
+        issue: callIsForbidden(noAnswer.tool),
         problem: `The model wrote a call to "${noAnswer.tool}" as text, although toolChoice is "none".`,
         fix: "Allow the call, or leave the tools out of this request.",
       };
@@ -93,7 +73,10 @@ export function noAnswerError(noAnswer: NoAnswer): PromptError {
   });
 }
 
-/** Without its cause, this error would read as if the prompt itself were too long. */
+/**
+ * Adds the refusal to a budget error, which would otherwise read as if the prompt itself were too
+ * long.
+ */
 export function noRoomToCorrectError(excess: PromptError, { issues }: FailedAttempt): PromptError {
   const cause = issues.slice(0, 3).map(issueText).join("; ");
   return excess.withFix(
@@ -105,13 +88,13 @@ interface RetrySummary {
   readonly attempts: number;
   readonly isNative: boolean;
   readonly hasExamples: boolean;
-  /** Plain text has none. */
+  /** The output format. Plain text has none. */
   readonly format?: OutputFormat;
   /** Why the last reply was no answer at all, which has remedies of its own. */
   readonly noAnswer?: NoAnswer;
 }
 
-/** The last refusal, with what has not been tried yet. */
+/** The last refusal, with the remedies that have not been tried yet as its fix. */
 export function retriesExhaustedError(
   error: PromptError,
   { attempts, isNative, hasExamples, format, noAnswer }: RetrySummary,

@@ -10,7 +10,7 @@ import type { ToolContext } from "../tools/tools.js";
 import type { CheckedCall } from "./check-call.js";
 import { deepCopy, hookError } from "./hook-callbacks.js";
 
-/** An agent's hooks, with the run that they are told of. */
+/** An agent's hooks, with the context of the run that they are called for. */
 export interface RunHooks {
   readonly hooks: readonly Hooks[];
   readonly run: RunContext;
@@ -24,20 +24,19 @@ interface ToolCallSetup {
 }
 
 export interface ToolAnswer {
-  /** Nothing, for a call that the caller has to answer. */
+  /** The result as text, or `undefined` for a call that the caller has to answer. */
   readonly content: string | undefined;
   /** Whether the tool itself ran, which a hook may prevent. */
   readonly hasRun: boolean;
 }
 
-export async function answerCall(
-  checked: CheckedCall,
-  surroundings: ToolCallSetup,
-): Promise<ToolAnswer> {
-  const { call, tool, input, errorMessage: complaint } = checked;
-  const { hooked, metadata, limits, signal } = surroundings;
+/** Runs the tool and returns its result as text. A refused call gets its error message instead. */
+export async function answerCall(checked: CheckedCall, setup: ToolCallSetup): Promise<ToolAnswer> {
+  const { call, tool, input, errorMessage } = checked;
+  const { hooked, metadata, limits, signal } = setup;
   const run = tool?.run?.bind(tool);
-  if (!run) return { content: complaint, hasRun: false };
+  if (!run) return { content: errorMessage, hasRun: false };
+  // A hook may replace the result or the error. These show whether the tool or a hook is to blame.
   const thrownByTool = new Set<unknown>();
   const returnedByTool = new Set<unknown>();
   let hasRun = false;
@@ -77,7 +76,10 @@ export async function answerCall(
   }
 }
 
-/** A call that asks gets a signal of its own, so that many can listen without Node's warning. */
+/**
+ * A tool that reads `signal` gets one of its own, so that many calls can listen without Node's
+ * warning about too many listeners.
+ */
 function createToolContext(
   { id }: ToolCall,
   metadata: JsonObject,
@@ -94,22 +96,23 @@ function createToolContext(
   };
 }
 
+/** Runs a tool inside the `tool` hooks, of which the first is the outermost. */
 function throughHooks(
   { hooks, run }: RunHooks,
   call: ToolCall,
   runTool: () => Promise<unknown>,
 ): Promise<unknown> {
   const wrapping = hooks.filter(({ tool }) => tool);
-  async function from(index: number): Promise<unknown> {
+  async function callFrom(index: number): Promise<unknown> {
     const set = wrapping[index];
     if (!set) return runTool();
     return set.tool?.(
       { name: call.name, input: deepCopy(call.input), toolCallId: call.id },
-      () => from(index + 1),
+      () => callFrom(index + 1),
       run,
     );
   }
-  return from(0);
+  return callFrom(0);
 }
 
 const toolError = ({ name, id }: ToolCall, cause: unknown): PromptError =>

@@ -1,4 +1,4 @@
-// What a conversation keeps of a run.
+// Saves a finished run to its conversation in memory.
 import { PromptError, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Message } from "../core/messages.js";
@@ -18,10 +18,13 @@ function questionOf({ question }: Plan): Message["content"] {
   return isScalar(question) ? written(question) : "";
 }
 
-/** The input, the tool traffic and the accepted reply. The next request will be put together anew around them. */
+/**
+ * The messages to save: the input, the tool calls and results, and the accepted reply. The rest of
+ * the prompt is rendered anew for the next request.
+ */
 export function buildTurn({ plan, request }: Rendering, result: RunResult<unknown>): Message[] {
   const question = questionOf(plan);
-  // Reasoning on a plain reply is wanted back only beside tools.
+  // Providers want the reasoning of a final reply sent back only when tools are offered.
   const providerData = request.tools.length > 0 ? result.messages.at(-1)?.providerData : undefined;
   const messages: Message[] = [
     ...(question === "" ? [] : [{ role: "user", content: question } as const]),
@@ -31,7 +34,10 @@ export function buildTurn({ plan, request }: Rendering, result: RunResult<unknow
   return deepCopy(messages.map(withoutBoundReasoning));
 }
 
-/** Appends a finished turn in one step. A store that fails or times out may have made the write all the same. */
+/**
+ * Appends a finished turn in one step. A store that fails or times out may have made the write all
+ * the same.
+ */
 export async function saveTurn(
   { store, options }: Conversation,
   turn: readonly Message[],

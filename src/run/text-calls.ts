@@ -7,7 +7,9 @@ import { fieldFor, looseName, nodesOf, type Shape } from "../output/shape/shape.
 /** The offered tool that a word names, if any. */
 type FindTool = (word: string | undefined) => ToolDefinition | undefined;
 
-/** The name of an offered tool that `reply` calls in text. `shape` is the output, where it is known. */
+/**
+ * The name of an offered tool that `reply` calls in text. `shape` is the output, where it is known.
+ */
 export function findToolCalledInText(
   reply: string,
   tools: readonly ToolDefinition[],
@@ -81,7 +83,9 @@ const ARGUMENT_KEYS = [
 ];
 const BRACE_OR_MEMBER = /[{}]|\b(\w{1,20})["']?\s*:\s*(?:["']([\w.-]{1,100})["'])?/g;
 
-/** Each object's keys, with their values where those are single words. It need not be valid JSON. */
+/**
+ * Each object's keys, with their values where those are single words. It need not be valid JSON.
+ */
 function* objectsIn(text: string): Generator<Map<string, string | undefined>> {
   const open: Map<string, string | undefined>[] = [];
   for (const [token, key, word] of text.matchAll(BRACE_OR_MEMBER)) {
@@ -92,7 +96,10 @@ function* objectsIn(text: string): Generator<Map<string, string | undefined>> {
   yield* open;
 }
 
-/** Whether the output has an object with all these fields, so that the model was asked to write them. */
+/**
+ * Whether the output has an object with all these fields, so that the model was asked to write
+ * them.
+ */
 function asksFor(shape: Shape | undefined, keys: readonly string[]): boolean {
   const nodes = shape ? [...nodesOf(shape)] : [];
   return nodes.some(
@@ -119,7 +126,8 @@ function jsonCall(
 
 const CALL = String.raw`([\w.-]{1,100})\([^()]*\)`;
 const FUNCTION_CALLS = [
-  // The whole reply, perhaps in a code fence: `get_stock("bell")` or `get_stock{"article": "bell"}`.
+  // The whole reply, perhaps in a code fence: `get_stock("bell")` or
+  // `get_stock{"article": "bell"}`.
   new RegExp(String.raw`^(?:\x60{3}\w*\s+)?(?:\[\s*)?${CALL}(?:[\s,;]+${CALL})*[\s;\]\x60]*$`),
   /^([\w.-]{1,100})\s*\{\s*(?:"[\w-]*"\s*:.*)?\}$/s,
   // After a lead-in. A program may end in a call too, so it needs brackets or a named argument.
@@ -134,7 +142,10 @@ function functionCall(text: string, findTool: FindTool): ToolDefinition | undefi
 
 const ELEMENT = /^<([\w-]{1,100})(?:>\s*(?:<|\{\s*")| )([\w-]{1,100})/gm;
 
-/** `<get_stock><article>bell</article>`: an element named after a tool, which opens with an argument. */
+/**
+ * `<get_stock><article>bell</article>`: an element named after a tool, which opens with an
+ * argument.
+ */
 function elementCall(text: string, findTool: FindTool): ToolDefinition | undefined {
   for (const [, name, argument = ""] of text.matchAll(ELEMENT)) {
     const tool = findTool(name);

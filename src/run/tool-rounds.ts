@@ -1,4 +1,4 @@
-// The tool rounds of one run: what may be called, what must be, and what was.
+// Runs the rounds of tool calls in one run, and tracks whether `toolChoice` has been satisfied.
 import { PromptError } from "../core/errors.js";
 import { limitError } from "../core/limits.js";
 import type { Message, ToolCall } from "../core/messages.js";
@@ -27,18 +27,19 @@ export class ToolRounds {
     this.#hooked = hooked;
   }
 
-  /** The error for a reply without calls, while one is still owed. */
+  /** The error for a reply without calls, if `toolChoice` still requires one. */
   missingCall(): PromptError | undefined {
     const { choice } = this;
     if (choice !== "required" && typeof choice !== "object") return undefined;
+    const required = choice === "required" ? "a tool" : `"${choice.name}"`;
     return new PromptError({
       code: "tool-not-called",
-      problem: `The model answered without calling ${choice === "required" ? "a tool" : `"${choice.name}"`}, which toolChoice requires.`,
+      problem: `The model answered without calling ${required}, which toolChoice requires.`,
       fix: "Some servers, such as Ollama, ignore the choice: ask for the call in the prompt too, or use another server.",
     });
   }
 
-  /** Runs the calls side by side. Returns those that only the caller can answer. */
+  /** Runs the calls concurrently. Returns those that only the caller can answer. */
   async *run(
     reply: Message,
     calls: readonly ToolCall[],
@@ -52,17 +53,19 @@ export class ToolRounds {
     const unique = withUniqueIds(calls, this.#transcript.messages);
     const checked = await Promise.all(unique.map((call) => checkCall(call, offered, limits)));
     const forced = typeof this.choice === "object" ? this.choice.name : undefined;
-    if (checked.some(({ tool }) => tool && tool.name === (forced ?? tool.name)))
-      this.choice = afterFirstRound(this.choice);
+    const satisfiesChoice = checked.some(
+      ({ tool }) => tool && (forced === undefined || tool.name === forced),
+    );
+    if (satisfiesChoice) this.choice = afterFirstRound(this.choice);
 
     const toolCalls = checked.map(({ call }) => call);
     this.#transcript.addToolMessage({ ...reply, toolCalls });
     for (const call of toolCalls) yield { type: "tool-call", ...call };
-    const surroundings = { hooked: this.#hooked, metadata: request.metadata, limits, signal };
+    const setup = { hooked: this.#hooked, metadata: request.metadata, limits, signal };
     const answered = await Promise.all(
-      checked.map(async (one) => ({ ...one, ...(await answerCall(one, surroundings)) })),
+      checked.map(async (one) => ({ ...one, ...(await answerCall(one, setup)) })),
     );
-    for (const { call, errorMessage: complaint, content, hasRun } of answered) {
+    for (const { call, errorMessage, content, hasRun } of answered) {
       if (content === undefined) continue;
       if (hasRun) this.ran.push(call);
       this.#transcript.addToolMessage({ role: "tool", toolCallId: call.id, content });
@@ -71,7 +74,7 @@ export class ToolRounds {
         id: call.id,
         name: call.name,
         content,
-        isError: complaint !== undefined,
+        isError: errorMessage !== undefined,
       };
     }
     return answered.filter(({ content }) => content === undefined).map(({ call }) => call);

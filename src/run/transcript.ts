@@ -2,7 +2,11 @@
 import type { PromptError } from "../core/errors.js";
 import { type Message, partsOf } from "../core/messages.js";
 import { withoutBoundReasoning } from "../core/provider-data.js";
-import { correction, reminder } from "./retry-errors.js";
+import {
+  correctionMessage,
+  EMPTY_REPLY_TEXT,
+  reminderMessage,
+} from "../output/instructions/corrections.js";
 
 /** A refused reply, where it is shown again, and what the model is told of it. */
 interface Attempt {
@@ -10,8 +14,7 @@ interface Attempt {
   readonly note: string;
 }
 
-/** Providers refuse a blank message, and some refuse a user's message straight after a tool's. */
-const NO_REPLY: Message = { role: "assistant", content: "(no reply)" };
+const NO_REPLY: Message = { role: "assistant", content: EMPTY_REPLY_TEXT };
 
 function appendText(message: Message, text: string): Message {
   const { content } = message;
@@ -24,18 +27,21 @@ function appendText(message: Message, text: string): Message {
 export class Transcript {
   /** The tool calls and results so far, with those that the caller gave. */
   readonly followUp: Message[];
-  /** All up to the last tool result. It never changes, since signed reasoning is bound to it. */
+  /**
+   * The messages up to the last tool result. They never change, since signed reasoning is bound to
+   * them.
+   */
   #settled: Message[];
-  /** The failed attempts since. */
+  /** The failed attempts since then. */
   #attempts: Attempt[] = [];
-  readonly #refused = new Set<string>();
+  readonly #refusedTexts = new Set<string>();
 
   constructor(messages: Message[], followUp: Message[]) {
     this.#settled = messages;
     this.followUp = followUp;
   }
 
-  /** A new list each time, in which the roles go on alternating. */
+  /** The messages of the next request, as a new list in which the roles alternate. */
   get messages(): Message[] {
     const messages = [...this.#settled];
     for (const { reply, note } of this.#attempts) {
@@ -46,23 +52,28 @@ export class Transcript {
     return messages;
   }
 
+  /** Adds an assistant's tool calls, or a tool's result. */
   addToolMessage(message: Message): void {
-    if (this.#attempts.length > 0) [this.#settled, this.#attempts] = [this.messages, []];
+    if (this.#attempts.length > 0) {
+      this.#settled = this.messages;
+      this.#attempts = [];
+    }
     this.#settled.push(message);
-    // `followUp` leaves out corrections, so reasoning that was signed after one would not hold there.
-    this.followUp.push(this.#refused.size > 0 ? withoutBoundReasoning(message) : message);
+    // `followUp` leaves out corrections, so reasoning that was signed after one would not hold
+    // there.
+    this.followUp.push(this.#refusedTexts.size > 0 ? withoutBoundReasoning(message) : message);
   }
 
-  /** `form` is the output's instructions. */
-  addRefusal(reply: Message, error: PromptError, form: string): void {
+  /** Adds a refused reply and its correction, which ends with the output's `instructions`. */
+  addRefusal(reply: Message, error: PromptError, instructions: string): void {
     const text = String(reply.content).trim();
     const shown = text === "" ? undefined : reply;
-    if (this.#refused.has(text)) this.#startOver(shown, error);
-    else this.#attempts.push({ reply: shown, note: correction(error, form) });
-    this.#refused.add(text);
+    if (this.#refusedTexts.has(text)) this.#startOver(shown, error);
+    else this.#attempts.push({ reply: shown, note: correctionMessage(error.issues, instructions) });
+    this.#refusedTexts.add(text);
   }
 
-  /** Makes room, and says whether there was any to make. The latest attempt stays. */
+  /** Drops the oldest failed attempt to save tokens. Returns false if only the latest is left. */
   dropOldestAttempt(): boolean {
     if (this.#attempts.length < 2) return false;
     const unbound = ({ reply, note }: Attempt): Attempt => ({
@@ -73,15 +84,24 @@ export class Transcript {
     return true;
   }
 
-  /** A model that repeats itself copies its own reply, so it gets the first request again, with a reminder. */
+  /**
+   * A model that repeats itself copies its own reply, so it gets the first request again, with a
+   * reminder.
+   */
   #startOver(reply: Message | undefined, error: PromptError): void {
     const needsReply = reply !== undefined && !this.#endsInQuestion(this.#settled);
     this.#attempts = [
-      { reply: needsReply ? withoutBoundReasoning(reply) : undefined, note: reminder(error) },
+      {
+        reply: needsReply ? withoutBoundReasoning(reply) : undefined,
+        note: reminderMessage(error.issues),
+      },
     ];
   }
 
-  /** Whether text may join the last message. The caller's `followUp` is sent as given. */
+  /**
+   * Whether the last message is a user's that text may be appended to. The caller's `followUp` is
+   * always sent as given.
+   */
   #endsInQuestion(messages: readonly Message[]): boolean {
     return (
       messages.at(-1)?.role === "user" &&

@@ -1,8 +1,11 @@
-// Finds the next of a few characters, in a chunk as quickly as in a long text.
+// Finds the next of a few characters quickly, both in a short chunk and in a long text.
 /** Past this many characters, a pattern finds the next one faster than a loop does. */
 const TABLE_SCAN_LENGTH = 24;
 
-/** Characters to look for. Starting a pattern costs more than reading a whole token or chunk, so short runs use a table. */
+/**
+ * Characters to look for. Starting a pattern costs more than reading a whole token or chunk, so
+ * short runs use a table.
+ */
 export class CharacterSet {
   readonly #pattern: RegExp;
   readonly #ascii = new Uint8Array(128);

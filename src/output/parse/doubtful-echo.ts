@@ -1,4 +1,5 @@
-// Decides on a value that could be a copy of the instructions, and could as well be the answer.
+// Decides whether an ambiguous value, such as `USD` for a field described as "USD", is an echo of
+// the instructions or the answer.
 import { memoByIdentity } from "../../core/memo.js";
 import type { Shape } from "../shape/shape.js";
 import { isNearName } from "./coercion/near-names.js";
@@ -11,7 +12,10 @@ interface FieldContext {
   readonly sources: (() => readonly string[]) | undefined;
 }
 
-/** `USD`, `kg`, `en-US` or `1.0`, but not a word such as `Headline`, nor a pattern such as `YYYY-MM-DD`. */
+/**
+ * `USD`, `kg`, `en-US` or `1.0`, but not a word such as `Headline`, nor a pattern such as
+ * `YYYY-MM-DD`.
+ */
 const isCode = (text: string): boolean =>
   !/\s|^\p{Lu}?\p{Ll}{4,}$|^\p{Lo}+$|YY|MM|XX|^\W/u.test(text);
 
@@ -40,7 +44,10 @@ function hasWholeWords(source: string, text: string): boolean {
   return false;
 }
 
-/** `text` is one for which `mayBeEcho` holds. A text that the request's data has too is a value. */
+/**
+ * Decides on a text for which `mayBeEcho` holds. A text that also occurs in the request's data is a
+ * value.
+ */
 export function isLikelyEcho(text: string, { shape, name, sources }: FieldContext): boolean {
   // `[Your Title Here]` for `title`, but not `[redacted]`.
   if (isBracketedWords(text))

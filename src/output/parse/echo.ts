@@ -1,4 +1,5 @@
-// Whether a value only repeats what the instructions say of its own field.
+// Detects an echo: a value that only repeats what the instructions say of its field, such as
+// `<string>` or the description.
 import { memoByIdentity } from "../../core/memo.js";
 import { alternatives, choicesIn, nodesOf, type Resolved, type Shape } from "../shape/shape.js";
 import { takesText } from "./member-shape.js";
@@ -47,7 +48,7 @@ const isEllipsis = (text: string): boolean =>
 const isInAngleBrackets = (text: string): boolean =>
   /^<(?!\/)(?:[^<>="]+|one of: [^\n]+)>$/.test(text);
 
-/** `[Your Title Here]` or `<title>`, as a model writes a blank of its own. */
+/** `[Your Title Here]` or `<title>`: a placeholder that the model made up. */
 export const isBracketedWords = (text: string): boolean =>
   /^(?:\[[\p{L}_' -]{1,60}\]|<[\p{L}_' -]{1,60}>)$/u.test(text);
 
@@ -55,8 +56,9 @@ export const isBracketedWords = (text: string): boolean =>
 export const isEchoedKey = (key: string): boolean =>
   key.startsWith("<") && (key === "<key>" || isEllipsis(key));
 
+/** A quick test that rules out most values before any pattern runs. */
 export function startsLikePlaceholder(text: string): boolean {
-  const first = text.charCodeAt(0);
+  const first = text.charCodeAt(0); // One of < [ . …
   return first === 0x3c || first === 0x5b || first === 0x2e || first === 0x2026;
 }
 
@@ -80,8 +82,9 @@ class FieldInstructions {
   readonly #descriptions: readonly string[];
   readonly #shortDescriptions: ReadonlySet<string>;
   readonly #takesText: boolean;
+  /** The longest word of each description. */
   readonly #keywords: readonly string[];
-  readonly #longest: number;
+  readonly #maxEchoLength: number;
 
   constructor(shape: Shape) {
     const options = alternatives(shape);
@@ -101,7 +104,7 @@ class FieldInstructions {
     this.#keywords = this.#descriptions.map((words) =>
       words.split(" ").reduce((a, b) => (b.length > a.length ? b : a)),
     );
-    this.#longest = Math.max(-1, ...described.map(({ length }) => length + LONGEST_TYPE));
+    this.#maxEchoLength = Math.max(-1, ...described.map(({ length }) => length + LONGEST_TYPE));
   }
 
   isEcho(raw: Raw): boolean {
@@ -110,19 +113,16 @@ class FieldInstructions {
       return raw.length === 1 && typeof raw[0] === "string" && this.isDescription(raw[0]);
     if (!(raw instanceof Bare) || typeof raw.value !== "string" || this.#choices.has(raw.text))
       return false;
-    // A section has no quotes with which to mark a type word as meant, and its instructions hold no bare one.
+    // A section has no quotes with which to mark a type word as meant, and its instructions hold no
+    // bare one.
     const needsQuotes = raw.syntax !== "section" && !(raw.syntax === "yaml" && this.#takesText);
     return this.#isEchoedText(raw.text) || (needsQuotes && this.#isUnquotedPlaceholder(raw));
   }
 
   mayBeEcho(raw: Raw): boolean {
     const text = rawText(raw);
-    if (
-      text === undefined ||
-      text.length > this.#longest + 2 * LONGEST_TYPE ||
-      this.#choices.has(text)
-    )
-      return false;
+    if (text === undefined || this.#choices.has(text)) return false;
+    if (text.length > this.#maxEchoLength + 2 * LONGEST_TYPE) return false;
     if (this.isShortDescription(text) || isBracketedWords(text)) return true;
     return raw instanceof Bare && raw.syntax === "yaml" && this.#isUnquotedPlaceholder(raw);
   }
@@ -130,14 +130,14 @@ class FieldInstructions {
   isShortDescription(text: string): boolean {
     return (
       this.#takesText &&
-      text.length <= this.#longest &&
+      text.length <= this.#maxEchoLength &&
       this.#shortDescriptions.has(text.toLowerCase())
     );
   }
 
   /** `one sentence`, `<one sentence>` or `string; one sentence`. */
   isDescription(text: string): boolean {
-    if (text.length > this.#longest || this.#choices.has(text)) return false;
+    if (text.length > this.#maxEchoLength || this.#choices.has(text)) return false;
     // Most values lack the longest word, which is much quicker to see.
     const lower = text.toLowerCase();
     if (!this.#keywords.some((word) => lower.includes(word))) return false;
@@ -164,8 +164,8 @@ class FieldInstructions {
 
   /** `...`, `<string>`, `<string or null>` or `<one of: a, b>`. */
   #isOwnPlaceholder(text: string): boolean {
-    if (isEllipsis(text) || !isInAngleBrackets(text))
-      return isEllipsis(text) && !this.#choices.has(text);
+    if (isEllipsis(text)) return !this.#choices.has(text);
+    if (!isInAngleBrackets(text)) return false;
     const [first = "", ...others] = wordsOf(text.slice(0, LONGEST_TYPE));
     if (first === "one") return this.#choices.size > 0 && text.startsWith("<one of:");
     const isOwnWord = (word: string): boolean =>
@@ -187,9 +187,13 @@ class FieldInstructions {
 
 const instructionsFor = memoByIdentity((shape: Shape) => new FieldInstructions(shape));
 
+/** Whether a value is certainly an echo. */
 export const isEcho = (shape: Shape, raw: Raw): boolean => instructionsFor(shape).isEcho(raw);
 
-/** A short description, words in brackets, or in YAML a type: the value alone does not show whether it is an echo. */
+/**
+ * Whether a value could be an echo or an answer: a short description, words in brackets, or a type
+ * in YAML. `isLikelyEcho` decides on it.
+ */
 export const mayBeEcho = (shape: Shape, raw: Raw): boolean => instructionsFor(shape).mayBeEcho(raw);
 
 export const isShortDescription = (shape: Shape, text: string): boolean =>
@@ -197,17 +201,17 @@ export const isShortDescription = (shape: Shape, text: string): boolean =>
 
 /** Whether a value is or may be an echo, for a caller that asks it of many values. */
 export function createEchoTest(shape: Shape): (raw: Raw) => boolean {
-  const told = instructionsFor(shape);
-  return (raw) => told.isEcho(raw) || told.mayBeEcho(raw);
+  const instructions = instructionsFor(shape);
+  return (raw) => instructions.isEcho(raw) || instructions.mayBeEcho(raw);
 }
 
 /** Whether a comment in a reply is the field's own: its description, its type, or both. */
 export function isOwnComment(shape: Shape, comment: string): boolean {
-  const told = instructionsFor(shape);
+  const instructions = instructionsFor(shape);
   const words = wordsOf(comment.slice(0, LONGEST_TYPE * 2));
   return (
-    told.isDescription(`# ${comment}`) ||
-    (words.length > 0 && words.every((word) => told.isAnnotationWord(word)))
+    instructions.isDescription(`# ${comment}`) ||
+    (words.length > 0 && words.every((word) => instructions.isAnnotationWord(word)))
   );
 }
 

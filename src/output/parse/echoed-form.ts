@@ -1,4 +1,5 @@
-// Models often repeat the form that they were given, before or after filling it in.
+// Detects a payload that is the blank form from the instructions, or its JSON Schema. Models often
+// repeat the form before or after they fill it in.
 import { isRecord } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
 import { ANY, nodesOf, resolved, type Shape } from "../shape/shape.js";
@@ -30,6 +31,7 @@ const SCHEMA_WORDS =
   /^(?:description|title|enum|additionalProperties|min|max|format|pattern|default|anyOf)/;
 const LONGEST_PLACEHOLDER = 2000;
 
+/** The words that a shape's instructions use. */
 const vocabularyOf = memoByIdentity((shape: Shape) => {
   const nodes = [...nodesOf(shape)];
   const fieldNames = nodes.flatMap((node) =>
@@ -57,14 +59,18 @@ const vocabularyOf = memoByIdentity((shape: Shape) => {
 
 type Vocabulary = ReturnType<typeof vocabularyOf>;
 
-/** `form` is the instructions themselves. `stand-ins` could also be an odd answer, and gives way only to another. */
+/**
+ * `form`: the payload is a copy of the instructions. `stand-ins`: it has only placeholder-like
+ * values, and may still be a real answer.
+ */
 export type FormMatch = "form" | "stand-ins" | undefined;
 
+/** How closely a payload matches the form, or `undefined` if it has any real value. */
 export function likenessToForm(shape: Shape, raw: Raw): FormMatch {
   if (resolved(shape).kind === "any") return undefined;
   const words = vocabularyOf(shape);
   if (isSchema(raw, words)) return "form";
-  const found = { echoes: 0, descriptions: 0, standIns: 0 };
+  const found = { echoes: 0, descriptions: 0, placeholders: 0 };
   const isUnfilled = (field: Shape, node: Raw): boolean => {
     if (node instanceof Repeated) return node.values.every((value) => isUnfilled(field, value));
     if (Array.isArray(node))
@@ -76,19 +82,18 @@ export function likenessToForm(shape: Shape, raw: Raw): FormMatch {
     const text = rawText(node)?.trim();
     if (text === undefined || text.length > LONGEST_PLACEHOLDER) return false;
     if (words.choices.has(text)) return words.constants.has(text);
-    const isStandIn = isPlaceholder(text) || listsTypes(text, words);
-    if (isEcho(field, node) || (isStandIn && !takesText(field))) found.echoes++;
+    const isPlaceholderLike = isPlaceholder(text) || listsTypes(text, words);
+    if (isEcho(field, node) || (isPlaceholderLike && !takesText(field))) found.echoes++;
     else if (isShortDescription(field, text)) found.descriptions++;
-    else if (isStandIn) found.standIns++;
+    else if (isPlaceholderLike) found.placeholders++;
     else return false;
     return true;
   };
-  if (!isUnfilled(shape, raw) || found.echoes + found.descriptions + found.standIns === 0)
+  if (!isUnfilled(shape, raw) || found.echoes + found.descriptions + found.placeholders === 0)
     return undefined;
   // One value that equals its description may be right, but hardly all of several.
-  return found.echoes > 0 || found.descriptions > 1 || saysStringThroughout(raw, words)
-    ? "form"
-    : "stand-ins";
+  const isForm = found.echoes > 0 || found.descriptions > 1 || saysStringThroughout(raw, words);
+  return isForm ? "form" : "stand-ins";
 }
 
 /** `"a"|"b"`, or `Address|null`. */

@@ -1,5 +1,6 @@
-// What the backslashes in quoted strings mean. One that escapes nothing shows that the model did not escape,
-// so the question is settled once, for all the strings of a reply.
+// Decides what the backslashes in quoted strings mean. A backslash that escapes nothing, as in
+// `"\d+"`, shows that the model did not escape, so the decision is made once for all the strings of
+// a reply.
 import { Bare, isRawObject, type Raw, Repeated, rawMembers } from "./raw.js";
 
 const ESCAPES: Readonly<Record<string, string>> = {
@@ -18,7 +19,9 @@ const ESCAPE = /\\(?:u[\da-fA-F]{4}|.)/gs;
 const LATEX_COMMAND =
   /^(?:n(?:abla|eq?|ot(?:in)?|u)|r(?:ho|ight(?:arrow)?|angle|ceil|floor)|t(?:an|au|ext\w{0,2}|frac|heta|ilde|imes|op?))(?![a-z])/;
 
-/** What an escape such as `\n` or `\u00e9` stands for, or `undefined` where JSON has no such escape. */
+/**
+ * What an escape such as `\n` or `\u00e9` stands for, or `undefined` where JSON has no such escape.
+ */
 export function unescaped(sequence: string): string | undefined {
   return sequence.length === 6
     ? String.fromCharCode(Number.parseInt(sequence.slice(2), 16))
@@ -29,20 +32,21 @@ export function unescaped(sequence: string): string | undefined {
 export function asJsonEscapes(source: string, readsBytes: boolean): string {
   return source.replace(/\\(?:U000[01][\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs, (sequence) => {
     if (sequence.length === 2 || (sequence.length === 4 && !readsBytes)) return sequence;
-    return JSON.stringify(String.fromCodePoint(Number.parseInt(sequence.slice(2), 16))).slice(
-      1,
-      -1,
-    );
+    const character = String.fromCodePoint(Number.parseInt(sequence.slice(2), 16));
+    return JSON.stringify(character).slice(1, -1);
   });
 }
 
 const hasDrive = (text: string): boolean => /(?:^|[\s"'(=])(?:[A-Z]:|%\w{1,30}%)\\/.test(text);
 const isNetworkPath = (text: string): boolean => /^\\\\[\w.$-]{1,60}\\\w/.test(text);
 
+/** Whether text has a Windows path, such as `C:\temp`, `\\host\share` or `..\src`. */
 export const looksLikePath = (text: string): boolean =>
   hasDrive(text) || isNetworkPath(text) || /(?:^|[\s"'(=])(?:[a-z]:|\.{1,2}|~)\\/.test(text);
 
-/** A quoted string with backslashes. Its text is what it means if the reply escapes as it should. */
+/**
+ * A quoted string with backslashes. Its text is what it means if the reply escapes as it should.
+ */
 export class Escaped extends Bare {
   constructor(
     text: string,
@@ -52,6 +56,7 @@ export class Escaped extends Bare {
   }
 }
 
+/** Decodes the text between quotes, and keeps its source for when the whole reply is known. */
 export function escapedString(source: string): Escaped {
   const text = source.replace(ESCAPE, (sequence) => unescaped(sequence) ?? sequence);
   return new Escaped(text, source);
@@ -65,7 +70,9 @@ interface BackslashUsage {
   unlikely: number;
   /** One of those starts a word, as in `\alpha`, and is not a lone `\d`. */
   hasWords: boolean;
-  /** The words that start with `\n`, `\r` or `\t`: `new` in `C:\new`, but also `next` in `one\next`. */
+  /**
+   * The words that start with `\n`, `\r` or `\t`: `new` in `C:\new`, but also `next` in `one\next`.
+   */
   readonly ambiguousWords: string[];
   /** `\n` before a capital, a space or a mark. */
   hasLineBreak: boolean;
@@ -74,7 +81,7 @@ interface BackslashUsage {
 }
 
 function analyzeBackslashes(source: string): BackslashUsage {
-  const signs: BackslashUsage = {
+  const usage: BackslashUsage = {
     bare: 0,
     unlikely: 0,
     hasWords: false,
@@ -85,49 +92,51 @@ function analyzeBackslashes(source: string): BackslashUsage {
   for (const { 0: sequence, index } of source.matchAll(ESCAPE)) {
     const word = source.slice(index + 1, index + 16);
     if (unescaped(sequence) === undefined) {
-      signs.bare++;
-      signs.hasWords ||= /^\p{L}\p{L}/u.test(word);
-    } else if (/^[bf]/.test(word)) signs.unlikely++;
-    else if (/^[nrt][a-z]/.test(word)) signs.ambiguousWords.push(word);
-    else if (word.startsWith("n") || word.startsWith("r\\n")) signs.hasLineBreak = true;
-    else signs.hasTab ||= /^[rt]/.test(word);
+      usage.bare++;
+      usage.hasWords ||= /^\p{L}\p{L}/u.test(word);
+    } else if (/^[bf]/.test(word)) usage.unlikely++;
+    else if (/^[nrt][a-z]/.test(word)) usage.ambiguousWords.push(word);
+    else if (word.startsWith("n") || word.startsWith("r\\n")) usage.hasLineBreak = true;
+    else usage.hasTab ||= /^[rt]/.test(word);
   }
-  return signs;
+  return usage;
 }
 
 /** What the strings of a reply show together. */
 interface ReplyUsage {
-  /** One bare backslash may be a slip. Two are how the model writes. */
+  /** One bare backslash may be a mistake. Two show how the model writes. */
   readonly isHabitual: boolean;
   readonly hasWords: boolean;
   readonly hasLineBreak: boolean;
 }
 
-/** `C:\new`, `\sqrt{2} \times 3` or `dir\sub\tmp\x`: whether `\n`, `\r` and `\t` start words here. */
-function startsWords(source: string, own: BackslashUsage, habit: ReplyUsage): boolean {
-  if (habit.hasLineBreak) return false;
-  if (
-    hasDrive(source) ||
-    (habit.hasWords && own.ambiguousWords.every((word) => LATEX_COMMAND.test(word)))
-  )
-    return true;
-  return habit.isHabitual && (own.hasWords || looksLikePath(source));
+/**
+ * `C:\new`, `\sqrt{2} \times 3` or `dir\sub\tmp\x`: whether `\n`, `\r` and `\t` start words here.
+ */
+function startsWords(source: string, own: BackslashUsage, reply: ReplyUsage): boolean {
+  if (reply.hasLineBreak) return false;
+  const isLatex = reply.hasWords && own.ambiguousWords.every((word) => LATEX_COMMAND.test(word));
+  if (hasDrive(source) || isLatex) return true;
+  return reply.isHabitual && (own.hasWords || looksLikePath(source));
 }
 
-/** A string of a reply that does not escape, or `undefined` where a backslash in it has two readings. */
+/**
+ * Decodes a string of a reply that does not escape. Returns `undefined` if a backslash is
+ * ambiguous.
+ */
 function withBareBackslashes(
   source: string,
   own: BackslashUsage,
-  habit: ReplyUsage,
+  reply: ReplyUsage,
 ): string | undefined {
   const keepsWords = own.ambiguousWords.length > 0;
-  if (own.hasTab || (keepsWords && !startsWords(source, own, habit))) return undefined;
+  if (own.hasTab || (keepsWords && !startsWords(source, own, reply))) return undefined;
   // `C:\x\n1.txt`, and `\\host\share`, which one more backslash would make `\host\share`.
   if (looksLikePath(source) && /\\n(?:[\d._]|\\[^nrt]|$)/.test(source)) return undefined;
-  if (isNetworkPath(source) && !habit.isHabitual) return undefined;
+  if (isNetworkPath(source) && !reply.isHabitual) return undefined;
   return source.replace(ESCAPE, (sequence, index: number) => {
     const letter = sequence.charAt(1);
-    const endsRow = habit.isHabitual && /\s/.test(source.charAt(index + 2));
+    const endsRow = reply.isHabitual && /\s/.test(source.charAt(index + 2));
     const isPair = letter === "\\" && (endsRow || (index === 0 && isNetworkPath(source)));
     const isLiteral = isPair || "bf".includes(letter) || (keepsWords && "nrt".includes(letter));
     return isLiteral ? sequence : (unescaped(sequence) ?? sequence);
@@ -149,22 +158,26 @@ function replaceStrings(raw: Raw, texts: ReadonlyMap<Raw, string | undefined>): 
   return Object.fromEntries(Object.entries(raw).map(([key, member]) => [key, replace(member)]));
 }
 
+/** Whether a quoted string has a backslash that escapes nothing. */
 export const hasBareBackslash = (source: string): boolean => analyzeBackslashes(source).bare > 0;
 
-/** The value of a reply that has a bare backslash, or `undefined` where one of its strings has two readings. */
+/**
+ * Decodes the strings of a reply again, if one has a backslash that escapes nothing. Returns
+ * `undefined` if a string is ambiguous.
+ */
 export function withEscapesSettled(raw: Raw): Raw | undefined {
   const strings = findEscapedStrings(raw).map((string) => ({
     string,
-    signs: analyzeBackslashes(string.source),
+    usage: analyzeBackslashes(string.source),
   }));
-  if (strings.every(({ signs }) => signs.bare === 0)) return raw;
-  const habit: ReplyUsage = {
-    isHabitual: strings.reduce((sum, { signs }) => sum + signs.bare + signs.unlikely, 0) > 1,
-    hasWords: strings.some(({ signs }) => signs.hasWords),
-    hasLineBreak: strings.some(({ signs }) => signs.hasLineBreak),
+  if (strings.every(({ usage }) => usage.bare === 0)) return raw;
+  const reply: ReplyUsage = {
+    isHabitual: strings.reduce((sum, { usage }) => sum + usage.bare + usage.unlikely, 0) > 1,
+    hasWords: strings.some(({ usage }) => usage.hasWords),
+    hasLineBreak: strings.some(({ usage }) => usage.hasLineBreak),
   };
   const texts = new Map(
-    strings.map(({ string, signs }) => [string, withBareBackslashes(string.source, signs, habit)]),
+    strings.map(({ string, usage }) => [string, withBareBackslashes(string.source, usage, reply)]),
   );
   return [...texts.values()].includes(undefined) ? undefined : replaceStrings(raw, texts);
 }

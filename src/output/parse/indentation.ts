@@ -1,4 +1,4 @@
-// Text without the blank space around it, and with the indentation of its lines relative to each other.
+// Measures and removes the indentation of lines.
 
 export const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? "";
 
@@ -14,7 +14,8 @@ export function dedented(text: string): string {
   if (start < 0) return "";
   const lineStart = text.lastIndexOf("\n", start) + 1;
   const indent = indentOf(text.slice(lineStart, start));
-  // One space after a mark, as in `<field name="a"> one`, sets the text apart and does not indent it.
+  // One space after a mark, as in `<field name="a"> one`, sets the text apart and does not indent
+  // it.
   if (indent === "" || (lineStart === 0 && indent === " ")) return text.trim();
   const lines = text.slice(lineStart).trimEnd().split("\n");
   const shared = lines.reduce(

@@ -1,4 +1,4 @@
-// Which part of a shape a key or an index leads to.
+// Looks up the part of a shape that a key or an index leads to.
 import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
 
 /** The shape of an object's member or a list's item, by the first alternative that has one. */

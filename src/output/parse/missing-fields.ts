@@ -1,4 +1,5 @@
-// Where an answer has room for more: the fields that it lacks, and the lists that it ends in.
+// Walks an answer together with its shape, to find where it has room for more: the fields that are
+// missing, and the lists and maps that it ends in.
 import { getOwn, isRecord, type Json, type JsonObject } from "../../core/json.js";
 import { ANY, alternatives, looseName, type ObjectShape, type Shape } from "../shape/shape.js";
 import { memberShape } from "./member-shape.js";
@@ -31,21 +32,20 @@ export interface MissingField {
 
 /** The fields that these parts could have, and do not, by their loose names. */
 export function missingFields(parts: Iterable<AnswerPart>): Map<string, MissingField> {
-  const lacked = new Map<string, MissingField>();
+  const missing = new Map<string, MissingField>();
   for (const { shape, value } of parts) {
     if (!isRecord(value)) continue;
     for (const { fields } of variantsOf(shape, value))
       for (const [name, field] of fields)
-        if (!Object.hasOwn(value, name)) lacked.set(looseName(name), { name, shape: field });
+        if (!Object.hasOwn(value, name)) missing.set(looseName(name), { name, shape: field });
   }
-  return lacked;
+  return missing;
 }
 
+/** The member of a part under a key or an index. */
 export function partAt({ shape, value }: AnswerPart, key: string | number): AnswerPart | undefined {
-  const member =
-    typeof value === "object" && value !== null
-      ? getOwn(value as JsonObject, String(key))
-      : undefined;
+  if (typeof value !== "object" || value === null) return undefined;
+  const member = getOwn(value as JsonObject, String(key));
   if (member === undefined) return undefined;
   const own = isRecord(value)
     ? variantsOf(shape, value).find(({ fields }) => fields.has(String(key)))
@@ -54,14 +54,18 @@ export function partAt({ shape, value }: AnswerPart, key: string | number): Answ
 }
 
 function keysOf({ value }: AnswerPart): (string | number)[] {
-  return Array.isArray(value) ? [...value.keys()] : isRecord(value) ? Object.keys(value) : [];
+  if (Array.isArray(value)) return [...value.keys()];
+  return isRecord(value) ? Object.keys(value) : [];
 }
 
 export function membersOfPart(part: AnswerPart): [string | number, AnswerPart][] {
   return keysOf(part).map((key) => [key, partAt(part, key) as AnswerPart]);
 }
 
-/** A part, its last member, that member's last, and so on: all that a closing mark at its end could have cut short. */
+/**
+ * A part, its last member, that member's last member, and so on. A closing mark that came too early
+ * could have cut any of them short.
+ */
 export function lastParts(part: AnswerPart | undefined): AnswerPart[] {
   if (!part) return [];
   const last = Array.isArray(part.value) ? part.value.length - 1 : keysOf(part).at(-1);

@@ -1,9 +1,12 @@
-// From a reply to a result: limits, the finish reason, reading, and then the user's checks.
+// Turns a reply into a result. It checks the limits and the finish reason, reads and coerces the
+// reply, and then applies the user's schemas and rules.
+
 import { fail, type Issue, PromptError, reasonOf } from "../../core/errors.js";
 import { isFailure, meaningOf, unfinishedBy } from "../../core/finish-reasons.js";
 import { excerpt, type Json } from "../../core/json.js";
 import { exceedsBytes, limitError } from "../../core/limits.js";
 import type { FinishReason, Repair } from "../../core/model.js";
+import { aboutWholeReply } from "../instructions/answer-issues.js";
 import { missingAt } from "../shape/ensure.js";
 import type { Finding, Verdict } from "../shape/shape.js";
 import { applyRules, type Requirements, type Steps, validate } from "../shape/validate.js";
@@ -18,7 +21,10 @@ import { findKeyStrippedByUnion } from "./stripped-keys.js";
 
 /** What `parse` needs to know beside the text. */
 export interface ParseOptions {
-  /** Why the model stopped, in these words or the provider's. A reply that was cut off or declined is refused. */
+  /**
+   * Why the model stopped, in these words or the provider's. A reply that was cut off or declined
+   * is refused.
+   */
   readonly finishReason?: FinishReason | (string & {}) | null;
 }
 
@@ -27,16 +33,18 @@ export type ParseResult<T> =
   | { readonly ok: true; readonly data: T; readonly repairs: Repair[]; readonly reasoning: string }
   | { readonly ok: false; readonly error: PromptError };
 
+/** Everything that is needed to parse the replies to one request. */
 export interface Contract extends ReadOptions, Requirements {
   readonly shape: ReadOptions["shape"];
   readonly sources?: Requirements["sources"];
 }
 
-/** A result, with what a run or a stream needs of how it came about. */
+/** A result, with the details that a run or a stream also needs. */
 export interface ParseOutcome {
   readonly result: ParseResult<unknown>;
   /** The data before any schema transformed it. */
   readonly coerced?: Json;
+  /** The reply without its reasoning. */
   readonly text?: string;
   /** Set where the model ended its reply inside a value. */
   readonly isLeftOpen?: boolean;
@@ -50,22 +58,28 @@ const FIXES = {
 };
 const ISSUES_IN_MESSAGE = 10;
 
+/** An issue as one line, such as `age: is missing`. */
 export const issueText = ({ path, message }: Issue): string =>
   path === "" ? message : `${path}: ${message}`;
 
-function refusal(code: keyof typeof FIXES, findings: readonly Finding[]): ParseOutcome {
-  const issues = findings.map(({ path, message }) => ({ path, message }));
-  const more =
-    issues.length > ISSUES_IN_MESSAGE ? `; and ${issues.length - ISSUES_IN_MESSAGE} more` : "";
-  const problem = `The reply was not accepted: ${issues.slice(0, ISSUES_IN_MESSAGE).map(issueText).join("; ").replace(/\.$/, "")}${more}.`;
-  return {
-    result: { ok: false, error: new PromptError({ code, problem, fix: FIXES[code], issues }) },
-  };
+const failure = (error: PromptError): ParseOutcome => ({ result: { ok: false, error } });
+
+function refusal(code: keyof typeof FIXES, found: readonly Finding[]): ParseOutcome {
+  const issues = found.map(({ path, message }) => ({ path, message }));
+  const listed = issues.slice(0, ISSUES_IN_MESSAGE).map(issueText).join("; ").replace(/\.$/, "");
+  const omitted = issues.length - ISSUES_IN_MESSAGE;
+  const more = omitted > 0 ? `; and ${omitted} more` : "";
+  const problem = `The reply was not accepted: ${listed}${more}.`;
+  return failure(new PromptError({ code, problem, fix: FIXES[code], issues }));
 }
 
-const refusalFor = (findings: readonly Finding[]): ParseOutcome =>
-  refusal(findings.some(({ missing }) => missing) ? "missing" : "invalid", findings);
+const refusalFor = (issues: readonly Finding[]): ParseOutcome =>
+  refusal(issues.some(({ missing }) => missing) ? "missing" : "invalid", issues);
 
+/**
+ * The whole parse, as a generator that yields what each rule returns. The synchronous and the
+ * asynchronous parse both drive it.
+ */
 function* parseSteps(
   reply: string,
   contract: Contract,
@@ -75,7 +89,7 @@ function* parseSteps(
   if (typeof reply !== "string")
     fail("invalid-value", `The reply to parse is ${excerpt(reply)}.`, "Pass the model's text.");
   if (exceedsBytes(reply, limits.replyBytes))
-    return { result: { ok: false, error: limitError("replyBytes", limits, "The reply") } };
+    return failure(limitError("replyBytes", limits, "The reply"));
   const unfinished = unfinishedBy(finishReason);
   if (unfinished === "refusal") return declined(reply);
   if (unfinished || isFailure(finishReason)) {
@@ -84,15 +98,15 @@ function* parseSteps(
   }
   const isWhole = meaningOf(finishReason) !== undefined;
   const reading = readReply(reply, { ...contract, isWhole });
-  const { readIssue: fault } = reading;
-  if (fault?.code === "limit-exceeded")
-    return { result: { ok: false, error: limitError("nesting", limits, "The reply") } };
-  if (fault?.code === "truncated" && isWhole)
+  const { readIssue } = reading;
+  if (readIssue?.code === "limit-exceeded")
+    return failure(limitError("nesting", limits, "The reply"));
+  if (readIssue?.code === "truncated" && isWhole)
     return {
-      ...refusal("invalid", [withSubject({ ...LEFT_OPEN, path: fault.path })]),
+      ...refusal("invalid", [withSubject({ ...LEFT_OPEN, path: readIssue.path })]),
       isLeftOpen: true,
     };
-  if (fault) return refusal(fault.code, [withSubject(fault)]);
+  if (readIssue) return refusal(readIssue.code, [withSubject(readIssue)]);
   try {
     return yield* validateReply(reading, contract);
   } catch (cause) {
@@ -100,19 +114,19 @@ function* parseSteps(
   }
 }
 
-/** A fault without a path is about the reply as a whole. */
+/** An issue without a path is about the whole reply, and its message says so. */
 function withSubject({
   path = "",
   message,
   missing,
 }: Pick<Fault, "path" | "message"> & { missing?: boolean }): Finding {
-  return { path, message: path === "" ? `the reply ${message}` : message, missing };
+  return { path, message: path === "" ? aboutWholeReply(message) : message, missing };
 }
 
 function* validateReply(reading: ReplyReading, contract: Contract): Steps<ParseOutcome> {
   const asWritten = yield* findAcceptedAsWritten(reading, contract);
-  const { value, repairs, issues: findings } = asWritten?.answer ?? reading;
-  if (findings.length > 0) return refusalFor(findings.map(withSubject));
+  const { value, repairs, issues } = asWritten?.answer ?? reading;
+  if (issues.length > 0) return refusalFor(issues.map(withSubject));
   const verdict = asWritten?.verdict ?? (yield* validate(value, contract));
   if (verdict.findings) return refusalFor(verdict.findings);
   const broken = yield* applyRules(verdict.value, contract.rules);
@@ -125,20 +139,17 @@ function* validateReply(reading: ReplyReading, contract: Contract): Steps<ParseO
 
 /** The first of the uncoerced readings that the user's schemas accept without a loss. */
 function* findAcceptedAsWritten(
-  { asWritten = [], issues: findings }: ReplyReading,
+  { asWritten = [], issues }: ReplyReading,
   contract: Contract,
 ): Steps<{ answer: CoercedAnswer; verdict: Verdict } | undefined> {
   for (const answer of asWritten) {
     const verdict = yield* validate(answer.value, contract);
-    if (
-      verdict.findings ||
-      findKeyStrippedByUnion(contract.shape, answer.value, verdict.value) !== undefined
-    )
-      continue;
+    if (verdict.findings) continue;
+    if (findKeyStrippedByUnion(contract.shape, answer.value, verdict.value) !== undefined) continue;
     // `ensureKeys` can require a field that the schema does not.
     const isMissing = ({ path, missing }: Finding) =>
       missing && missingAt(verdict.value as Json, path).length > 0;
-    if (!findings.some(isMissing)) return { answer, verdict };
+    if (!issues.some(isMissing)) return { answer, verdict };
   }
   return undefined;
 }
@@ -146,23 +157,29 @@ function* findAcceptedAsWritten(
 function declined(reply: string): ParseOutcome {
   const problem = `The model declined to answer${reply && `: ${excerpt(reply)}`}.`;
   const fix = "Change the request; asking again would not help.";
-  return { result: { ok: false, error: new PromptError({ code: "refused", problem, fix }) } };
+  return failure(new PromptError({ code: "refused", problem, fix }));
 }
 
 function unionFailure(path: string): ParseOutcome {
   const problem = `The reply has "${path}", and the schema dropped it: an earlier member of its union fits too.`;
   const fix = "Put the member with more fields first, or make the members strict.";
-  return { result: { ok: false, error: new PromptError({ code: "invalid-shape", problem, fix }) } };
+  return failure(new PromptError({ code: "invalid-shape", problem, fix }));
 }
 
 function ruleFailure(cause: unknown): ParseOutcome {
   const problem = `A rule or a schema's transform threw on this reply: ${reasonOf(cause)}`;
   const fix = "To have the model correct its reply, return the reason instead of throwing.";
-  return {
-    result: { ok: false, error: new PromptError({ code: "rule-failed", problem, fix, cause }) },
-  };
+  return failure(new PromptError({ code: "rule-failed", problem, fix, cause }));
 }
 
+function asyncRuleFailure(): ParseOutcome {
+  const problem =
+    "A rule answered with a promise, as Zod also does where a transform throws, and parse() cannot wait.";
+  const fix = "Use start(), run() or stream(), or await render().parser.parseAsync(reply).";
+  return failure(new PromptError({ code: "async-rule", problem, fix }));
+}
+
+/** Parses a reply synchronously. A rule that returns a promise makes it fail. */
 export function parseNow(
   reply: string,
   contract: Contract,
@@ -173,22 +190,12 @@ export function parseNow(
     if (step.done) return step.value;
     if (step.value instanceof Promise) {
       step.value.catch(() => {});
-      const problem =
-        "A rule answered with a promise, as Zod also does where a transform throws, and parse() cannot wait.";
-      return {
-        result: {
-          ok: false,
-          error: new PromptError({
-            code: "async-rule",
-            problem,
-            fix: "Use start(), run() or stream(), or await render().parser.parseAsync(reply).",
-          }),
-        },
-      };
+      return asyncRuleFailure();
     }
   }
 }
 
+/** Parses a reply, and waits for asynchronous rules. */
 export async function parseReplyAsync(
   reply: string,
   contract: Contract,

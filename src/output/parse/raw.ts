@@ -1,6 +1,6 @@
-// What a reader gives to coercion: JSON, plus the two things that JSON.parse would lose.
-import type { Json, JsonObject, Scalar } from "../../core/json.js";
-import { setOwn } from "../../core/json.js";
+// The values that a reader gives to coercion. They are JSON, plus two things that `JSON.parse`
+// would lose: the text of an unquoted scalar, and repeated keys.
+import { getOwn, type Json, type JsonObject, type Scalar, setOwn } from "../../core/json.js";
 
 /** An unquoted scalar. Its text is kept, since `4.20` is a different string from `4.2`. */
 export class Bare {
@@ -9,8 +9,8 @@ export class Bare {
     /** What it is where the shape does not say. */
     readonly value: Scalar,
     /**
-     * In a `section` everything is text at first, so reading it as text is no repair, and `null` may be a word.
-     * A `quoted` one is a string whose backslashes are not yet settled.
+     * In a `section` everything is text at first, so reading it as text is no repair, and `null`
+     * may be a word. A `quoted` one is a string whose backslashes are not yet settled.
      */
     readonly syntax: "json" | "yaml" | "section" | "quoted",
   ) {}
@@ -35,22 +35,25 @@ export function isRawObject(raw: Raw | undefined): raw is RawObject {
   );
 }
 
+/** Sets a key. If the object has it already, both values are kept as a `Repeated`. */
 export function addMember(object: RawObject, key: string, value: Raw): void {
-  if (!Object.hasOwn(object, key)) setOwn(object, key, value);
-  else {
-    const earlier = object[key] as Raw;
-    if (earlier instanceof Repeated) earlier.values.push(value);
-    else setOwn(object, key, new Repeated([earlier, value]));
-  }
+  const earlier = getOwn(object, key);
+  if (earlier === undefined) setOwn(object, key, value);
+  else if (earlier instanceof Repeated) earlier.values.push(value);
+  else setOwn(object, key, new Repeated([earlier, value]));
 }
 
-export const rawText = (raw: Raw | undefined): string | undefined =>
-  raw instanceof Bare ? raw.text : typeof raw === "string" ? raw : undefined;
+/** The text of a string or of an unquoted scalar. */
+export function rawText(raw: Raw | undefined): string | undefined {
+  if (raw instanceof Bare) return raw.text;
+  return typeof raw === "string" ? raw : undefined;
+}
 
 /** The items of a list, or the values of an object or of a repeated key. */
 export function rawMembers(raw: Raw): readonly Raw[] {
   if (raw instanceof Repeated) return raw.values;
-  return Array.isArray(raw) ? raw : isRawObject(raw) ? Object.values(raw) : [];
+  if (Array.isArray(raw)) return raw;
+  return isRawObject(raw) ? Object.values(raw) : [];
 }
 
 /** The keys of every object in a value. */
@@ -77,11 +80,19 @@ const LITERALS = new Map<string, Scalar>([
   ["null", null],
 ]);
 
+/** The literal that a word spells in a syntax: JSON also has Python's `None`, and YAML has `~`. */
+function parseLiteral(text: string, syntax: Bare["syntax"]): Scalar | undefined {
+  if (syntax === "section") return LITERALS.get(text);
+  if (text.length > "undefined".length) return undefined;
+  const word = text.toLowerCase();
+  if (syntax === "json" && (text === "None" || word === "undefined")) return null;
+  if (syntax === "yaml" && word === "~") return null;
+  return LITERALS.get(word);
+}
+
+/** Reads an unquoted scalar as a number, a literal or else text. */
 export function bare(text: string, syntax: Bare["syntax"]): Bare {
   if (JSON_NUMBER.test(text)) return new Bare(text, Number(text), syntax);
-  const word = text.length > 9 ? "" : text.toLowerCase();
-  const isNone =
-    syntax === "json" ? text === "None" || word === "undefined" : syntax === "yaml" && word === "~";
-  const literal = isNone ? null : LITERALS.get(syntax === "section" ? text : word);
+  const literal = parseLiteral(text, syntax);
   return new Bare(text, literal === undefined ? text : literal, syntax);
 }

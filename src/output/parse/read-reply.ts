@@ -1,11 +1,13 @@
-// From a reply's text to coerced data, in any format.
+// Reads a reply's text with its format, coerces what was read, and checks that nothing was lost.
+
 import { type Json, sameJson } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
 import type { Repair } from "../../core/model.js";
+import { AMBIGUOUS_BACKSLASHES, HOLDS_NO_ANSWER } from "../instructions/answer-issues.js";
 import type { Finding, Shape } from "../shape/shape.js";
 import { holdsStandardShape } from "../shape/validate.js";
-import type { KeepMode } from "./as-written.js";
-import { coerce, isTypeIssue } from "./coercion/coerce.js";
+
+import { coerce, isTypeIssue, type KeepMode } from "./coercion/coerce.js";
 import type { CoercionResult } from "./coercion/result.js";
 import { commonResult } from "./coercion/unions.js";
 import { likenessToForm } from "./echoed-form.js";
@@ -25,6 +27,7 @@ import { ReplyReader } from "./reading/reply-reader.js";
 import type { ReadEmbedded } from "./recognize.js";
 import { BARE_BACKSLASH, ECHO, REPEATED_ANSWER } from "./repairs.js";
 
+/** The shape of a reply that was asked for in no format. */
 export const TEXT_SHAPE: Shape = { kind: "string" };
 
 /** How to read a reply. Without a format it is plain text. */
@@ -49,19 +52,14 @@ export interface ReplyReading extends CoercedAnswer {
   readonly reasoning: string;
 }
 
-const NO_PAYLOAD: Fault = {
-  code: "no_payload",
-  message: "holds nothing in the form that was asked for",
-};
-const UNCLEAR_ESCAPES = malformed(
-  "has backslashes that can be read in two ways; double each one that is meant",
-);
+const NO_PAYLOAD: Fault = { code: "no_payload", message: HOLDS_NO_ANSWER };
 
 const accepted = (value: Json): CoercedAnswer => ({ value, repairs: [], issues: [] });
-const failed = (fault: Fault): CoercedAnswer => ({ ...accepted(null), readIssue: fault });
+const failed = (readIssue: Fault): CoercedAnswer => ({ ...accepted(null), readIssue });
 
-export function readReply(reply: string, expectation: ReadOptions): ReplyReading {
-  const { shape, format, limits, isFormless, isWhole, sources } = expectation;
+/** Reads and coerces a whole reply. The user's schemas and rules are not applied. */
+export function readReply(reply: string, options: ReadOptions): ReplyReading {
+  const { shape, format, limits, isFormless, isWhole, sources } = options;
   const context = { shape, limits, isFormless, isWhole, sources };
   const valid = format?.json.readExact(reply, context);
   if (format && valid) {
@@ -72,31 +70,39 @@ export function readReply(reply: string, expectation: ReadOptions): ReplyReading
   }
   const reader = new ReplyReader(format, context);
   const own = reader.end(reply);
-  const [text, reasoning] = [reader.answer, reader.thoughts.text.trim()];
+  const text = reader.answer;
+  const reasoning = reader.thoughts.text.trim();
   if (!format) return { ...accepted(text), text, reasoning };
-  const account = own.payloads.length > 0 ? own : (format.json.readInstead(text, context) ?? own);
-  return { ...coerceAnswer(account, text, format, context), text, reasoning };
+  const json = own.payloads.length === 0 ? format.json.readInstead(text, context) : undefined;
+  return { ...coerceAnswer(json ?? own, text, format, context), text, reasoning };
 }
 
+/** A reader for the JSON that a model put inside a string. */
 export function createEmbeddedReader({ shape, format, limits }: ReadOptions): ReadEmbedded {
   const context = { shape, limits };
   return (text) => format?.json.readEmbedded(text, context);
 }
 
+/** A broken limit comes first, and then the issue of the last payload. */
 function worstIssue(payloads: readonly Payload[]): Fault | undefined {
-  const faults = payloads.flatMap(({ fault }) => fault ?? []);
-  return faults.find(({ code }) => code === "limit-exceeded") ?? faults.at(-1);
+  const issues = payloads.flatMap((payload) => payload.fault ?? []);
+  return issues.find(({ code }) => code === "limit-exceeded") ?? issues.at(-1);
 }
 
-/** A payload of nothing but stand-ins counts only where there is no other. */
+/**
+ * A payload of only placeholder-like values may still be a real answer. It is used unless the reply
+ * has another payload.
+ */
 function withoutPlaceholderPayloads(
   payloads: readonly Payload[],
   shape: Shape,
 ): readonly Payload[] {
-  const real = payloads.length > 1 ? payloads.filter(({ raw }) => !likenessToForm(shape, raw)) : [];
+  if (payloads.length < 2) return payloads;
+  const real = payloads.filter(({ raw }) => !likenessToForm(shape, raw));
   return real.length > 0 ? real : payloads;
 }
 
+/** Coerces the payloads, which must all agree, and checks the text that is left over. */
 function coerceAnswer(
   { payloads, ledger }: Account,
   text: string,
@@ -104,14 +110,14 @@ function coerceAnswer(
   context: ReaderContext,
 ): CoercedAnswer {
   const { shape } = context;
-  const fault = worstIssue(payloads);
+  const readIssue = worstIssue(payloads);
   const real = withoutPlaceholderPayloads(payloads, shape);
-  if (fault || !real[0]) return failed(fault ?? NO_PAYLOAD);
+  if (readIssue || !real[0]) return failed(readIssue ?? NO_PAYLOAD);
   const readEmbedded = createEmbeddedReader({ ...context, format });
   const raws = real.map(({ raw, notes }) =>
     [...notes].includes(BARE_BACKSLASH) ? withEscapesSettled(raw) : raw,
   );
-  if (!raws.every((raw) => raw !== undefined)) return failed(UNCLEAR_ESCAPES);
+  if (!raws.every((raw) => raw !== undefined)) return failed(malformed(AMBIGUOUS_BACKSLASHES));
   const read = (keeps?: KeepMode): CoercionResult | undefined =>
     commonResult(raws.map((raw) => coerce(shape, raw, readEmbedded, { ...context, keeps })));
   const coerced = read();
@@ -125,39 +131,39 @@ function coerceAnswer(
   if (ledger.hasEcho || real.length < payloads.length) notes.add(ECHO);
   if (real.length > 1) notes.add(REPEATED_ANSWER);
   const ownText = leftovers.map((leftover) => withoutLegend(leftover, format, shape));
-  const judged = ({
-    value,
-    findings,
-    droppedKeys: drops,
-    repairs,
-  }: CoercionResult): CoercedAnswer => {
-    if (findings.length > 0) return { value, issues: findings, repairs };
+  const checkComplete = (result: CoercionResult): CoercedAnswer => {
+    const { value, droppedKeys, repairs } = result;
+    const issues = result.findings;
+    if (issues.length > 0) return { value, issues, repairs };
     const incomplete = findLostContent({
       answer: { shape, value },
       ledger,
       leftovers: ownText,
-      drops,
+      droppedKeys,
       readEmbedded,
     });
     if (incomplete) return failed(incomplete);
     return {
       value,
-      issues: findings,
+      issues,
       repairs: [...notes].map((message) => ({ path: "", message })).concat(repairs),
     };
   };
 
-  const answer = judged(coerced);
+  const answer = checkComplete(coerced);
   if (answer.readIssue || !holdsStandardShape(shape) || !coerced.findings.every(isTypeIssue))
     return answer;
-  const asWritten = readWithLessCoercion(coerced, read).map(judged);
+  const asWritten = readWithLessCoercion(coerced, read).map(checkComplete);
   return {
     ...answer,
     asWritten: asWritten.filter((one) => !one.readIssue && one.issues.length === 0),
   };
 }
 
-/** A copy of a line such as `- city: one of a, b` from the instructions gives no value for its field. */
+/**
+ * A copy of a line such as `- city: one of a, b` from the instructions gives no value for its
+ * field.
+ */
 function withoutLegend(leftover: Leftover, format: Format, shape: Shape): Leftover {
   if (!leftover.text.includes("- ")) return leftover;
   const legend = legendsOf(format)(shape);
@@ -172,7 +178,10 @@ const legendsOf = memoByIdentity((format: Format) =>
   }),
 );
 
-/** The value as the model wrote it; then with the conversions that there are, where some value has none. */
+/**
+ * The readings to offer a Standard Schema first: the value as the model wrote it, and, if some part
+ * cannot be coerced, the value with only that part left as written.
+ */
 function readWithLessCoercion(
   coerced: CoercionResult,
   read: (keeps: KeepMode) => CoercionResult | undefined,

@@ -1,4 +1,5 @@
-// Whether a value has anything of a shape, which tells a payload from other JSON in a reply.
+// Matches a raw value's keys against a shape's fields, which tells the answer from other JSON in a
+// reply.
 import { alternatives, fieldFor, type ObjectShape, type Shape } from "../shape/shape.js";
 import { isErrorKey } from "./coercion/wrappers.js";
 import { isRawObject, type Raw, type RawObject, rawMembers, rawText } from "./raw.js";
@@ -6,6 +7,7 @@ import { isRawObject, type Raw, type RawObject, rawMembers, rawText } from "./ra
 /** Reads the JSON that a model put inside a string. */
 export type ReadEmbedded = (text: string) => Raw | undefined;
 
+/** How many of an object's keys are fields, in the member of the shape that knows the most. */
 export function knownKeyCount(shape: Shape, object: RawObject): number {
   const keys = Object.keys(object);
   const counts = alternatives(shape).map((option) =>
@@ -30,7 +32,10 @@ export function holdsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded):
   );
 }
 
-/** The name under which a key is kept. A key in another spelling gives way to the exact one. */
+/**
+ * The key under which a written key appears in the result, or `undefined` if it is dropped. A
+ * respelt key such as `First Name` is dropped if the object also has `first_name`.
+ */
 export function resultKeyFor(
   shape: ObjectShape,
   object: RawObject,

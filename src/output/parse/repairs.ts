@@ -1,4 +1,5 @@
-// The repairs that every format shares, each with an example. A format's own slips are listed beside its reader.
+// The messages of the repairs that every format shares, each with an example. A format's own
+// syntax repairs are listed beside its reader.
 import { excerpt } from "../../core/json.js";
 
 /** `Here it is: {"a": 1} Done.` */

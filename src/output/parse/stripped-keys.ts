@@ -1,4 +1,5 @@
-// A schema library takes the first member of a union that fits, and strips the keys which that member does not know.
+// Detects a field that the user's schema lost. A schema library takes the first member of a union
+// that fits, and strips the keys which that member does not know.
 import { childPath, getOwn, isRecord, type Json } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
 import { alternatives, nodesOf, type Shape } from "../shape/shape.js";
@@ -12,7 +13,10 @@ const mayStrip = memoByIdentity((shape: Shape): boolean => {
   return nodes.some(({ check }) => check) && nodes.some((node) => objectsIn(node).length > 1);
 });
 
-/** A transform may drop a key on purpose. It is stripping only where exactly the keys of one member are left. */
+/**
+ * A transform may drop a key on purpose, so a key counts as stripped only where exactly the keys of
+ * one member are left.
+ */
 function findStrippedKey({ shape, value }: AnswerPart, checked: unknown): string | undefined {
   const members = objectsIn(shape);
   if (members.length < 2 || !isRecord(value) || !isRecord(checked)) return undefined;
@@ -42,7 +46,7 @@ function findStrippedPath(part: AnswerPart, checked: unknown, path: string): str
   return undefined;
 }
 
-/** The path of a field that the reply had, and that the user's schema lost in this way. */
+/** The path of a field that `coerced` has and that a union stripped from the schema's result. */
 export function findKeyStrippedByUnion(
   shape: Shape,
   coerced: Json,

@@ -1,11 +1,14 @@
-// The value that a reader builds, a step at a time.
+// Builds the raw value that a reader finds, one key or value at a time.
 import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
 import { memberShape } from "./member-shape.js";
 import { addMember, isRawObject, type Raw, type RawObject } from "./raw.js";
 import { knownKeyCount } from "./recognize.js";
 import type { LiveView } from "./streaming/live-view.js";
 
-/** A stream's reader only has to recognize the payload, so it keeps no second copy of a long list that is shown. */
+/**
+ * How many items of a streamed list are kept. The live view has them all, and a stream's reader
+ * needs only enough to recognize the payload.
+ */
 const ITEMS_KEPT = 16;
 
 interface Frame {
@@ -53,6 +56,7 @@ export class Tree {
     this.view?.value(raw);
   }
 
+  /** Adds a string, of which all but `rest` has already been sent to the view. */
   text(whole: string, rest: string): void {
     this.#attach(whole);
     this.view?.lastText(whole, rest);
@@ -73,20 +77,14 @@ export class Tree {
     while (this.#top) this.close();
   }
 
-  /** Whether nothing more could belong in what is still open: no list or map, and no field to come. */
+  /** Whether the open containers are complete: none is a list or a map, and no field is missing. */
   isFull(root: Shape): boolean {
     let shape: Shape | undefined = root;
     for (const { container, key } of this.frames) {
       if (!shape || Array.isArray(container)) return false;
       const full: Shape | undefined = findCompleteOption(shape, container);
-      const inner = container[key];
-      if (!full)
-        return (
-          this.frames.length === 1 &&
-          knownKeyCount(root, container) === 0 &&
-          isRawObject(inner) &&
-          findCompleteOption(root, inner) !== undefined
-        );
+
+      if (!full) return this.frames.length === 1 && wrapsCompleteObject(root, container, key);
       shape = memberShape(full, key);
     }
     return true;
@@ -101,8 +99,18 @@ export class Tree {
   }
 }
 
+/** `{"result": {"a": 1}`, where the shape has only `a`. */
+function wrapsCompleteObject(shape: Shape, wrapper: RawObject, key: string): boolean {
+  const inner = wrapper[key];
+  return (
+    knownKeyCount(shape, wrapper) === 0 &&
+    isRawObject(inner) &&
+    findCompleteOption(shape, inner) !== undefined
+  );
+}
+
 /** The shape's object, if `object` has all the fields of every one that it could be. */
-export function findCompleteOption(shape: Shape, object: RawObject): Shape | undefined {
+function findCompleteOption(shape: Shape, object: RawObject): Shape | undefined {
   const options = alternatives(shape).filter(
     ({ kind }) => kind === "object" || kind === "map" || kind === "any",
   );

@@ -1,15 +1,20 @@
-// A value as the reply that would give it, for worked examples.
+// Writes a value as the reply that a model should give, for worked examples.
 import { excerpt, getOwn, isRecord, type Json } from "../../core/json.js";
 import { type Contract, issueText, parseNow } from "./parser.js";
 import { readReply } from "./read-reply.js";
 import { KEPT_DIVIDER } from "./repairs.js";
 
-/** The reply's text, or why the value cannot be one, as a clause such as `n: must be a whole number, not "x"`. */
+/**
+ * The reply's text, or why the value cannot be one, as a clause such as
+ * `n: must be a whole number, not "x"`.
+ */
 export type WrittenReply =
   | { readonly text: string; readonly problem?: undefined }
   | { readonly text?: undefined; readonly problem: string };
 
-/** A null for an optional field reads back as no value, which is what it says. */
+/**
+ * Whether a value was read back unchanged. A null for an optional field may read back as absent.
+ */
 function readsBack(written: Json, read: Json | undefined): boolean {
   if (Array.isArray(written))
     return (
@@ -24,8 +29,8 @@ function readsBack(written: Json, read: Json | undefined): boolean {
 }
 
 /**
- * Writes a value only where it fits the shape and reads back equal, with no repair.
- * The user's `validate()` rules are not asked, since they may have side effects or depend on the request.
+ * Writes a value only where it fits the shape and reads back equal, with no repair. The user's
+ * `validate()` rules are not asked, since they may have side effects or depend on the request.
  */
 export function writeReply(
   value: Json,

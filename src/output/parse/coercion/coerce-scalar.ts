@@ -1,4 +1,4 @@
-// The readings of a single value: as a string, a number, a boolean, a choice or null.
+// Coerces a single value to a string, a number, a boolean, a choice or null.
 import type { Scalar } from "../../../core/json.js";
 import { booleanFrom, choiceFrom, numberFrom, undecorated } from "../../shape/scalars.js";
 import { allowsNull, alternatives, type Resolved, type Shape } from "../../shape/shape.js";
@@ -10,7 +10,10 @@ export interface ScalarReading {
   readonly isChanged: boolean;
 }
 
-/** Whether a value is plainly the result as it is. A larger number may have lost digits, which only its text can tell. */
+/**
+ * Whether a value is already the result. A number beyond the safe range is not, since it may have
+ * lost digits, which only its text can show.
+ */
 export function needsNoCoercion({ kind, description, ensure }: Shape, raw: Raw): boolean {
   if (typeof raw === "string")
     return (
@@ -26,52 +29,58 @@ export function needsNoCoercion({ kind, description, ensure }: Shape, raw: Raw):
     : kind === "number" && Math.abs(raw) <= Number.MAX_SAFE_INTEGER;
 }
 
-/** A scalar as the shape's type, or `undefined` where it has no such reading. */
+/** A scalar as the shape's type, or `undefined` if it cannot be converted. */
 export function coerceScalar(shape: Resolved, raw: Raw): ScalarReading | undefined {
   if (needsNoCoercion(shape, raw)) return { value: raw as Scalar, isChanged: false };
   if (typeof raw === "object" && raw !== null && !(raw instanceof Bare)) return undefined;
-  const natural = raw instanceof Bare ? raw.value : raw;
-  const written = raw instanceof Bare ? raw.text : String(raw);
-  const syntax = raw instanceof Bare ? raw.syntax : "json";
+  const {
+    value: natural,
+    text: written,
+    syntax,
+  } = raw instanceof Bare ? raw : new Bare(String(raw), raw, "json");
   const word = syntax === "section" ? undecorated(written) : written;
   const isNull = natural === null && syntax !== "section";
-  let value: Scalar | undefined;
-  switch (shape.kind) {
-    case "string":
-      value = isNull ? undefined : written;
-      break;
-    case "integer":
-    case "number":
-      value = numberFrom(word, shape.kind === "integer");
-      break;
-    case "boolean":
-      value = booleanFrom(word);
-      break;
-    case "enum":
-      if (shape.values.includes(natural)) value = natural;
-      else if (raw instanceof Bare && shape.values.includes(written)) value = written;
-      else if (raw !== null) value = choiceFrom(word, shape);
-      break;
-    default:
-      value = natural === null ? null : undefined;
-  }
+  const value = convert();
   if (value === undefined) return undefined;
-  return { value, isChanged: value !== natural && !(syntax !== "json" && value === written) };
+  // Outside JSON, text needs no quotes, so reading `3` as "3" is not a change.
+  const isUnquotedText = syntax !== "json" && value === written;
+  return { value, isChanged: value !== natural && !isUnquotedText };
+
+  function convert(): Scalar | undefined {
+    switch (shape.kind) {
+      case "string":
+        return isNull ? undefined : written;
+      case "integer":
+      case "number":
+        return numberFrom(word, shape.kind === "integer");
+      case "boolean":
+        return booleanFrom(word);
+      case "enum":
+        if (shape.values.includes(natural)) return natural;
+        if (raw instanceof Bare && shape.values.includes(written)) return written;
+        return raw === null ? undefined : choiceFrom(word, shape);
+      default:
+        return natural === null ? null : undefined;
+    }
+  }
 }
 
-/** Whether a value stands for null. The word counts too, where `orWord` is set and the type has no such string. */
-export function isNullFor(shape: Shape, raw: Raw, orWord = false): boolean {
+/**
+ * Whether a value means null. With `allowsQuoted`, the strings "null" and "None" do too, unless the
+ * shape takes them as text.
+ */
+export function isNullFor(shape: Shape, raw: Raw, allowsQuoted = false): boolean {
   if (raw === null) return true;
   const text = rawText(raw);
-  if (text === undefined || text.length > 9) return false;
+  if (text === undefined || text.length > "undefined".length) return false;
   const options = alternatives(shape);
-  if (
-    options.some((option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string")
-  )
-    return false;
+  const isChoice = options.some(
+    (option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string",
+  );
+  if (isChoice) return false;
   if (raw instanceof Bare && raw.value === null) return true;
   return (
-    orWord &&
+    allowsQuoted &&
     /^(?:null|None)$/.test(text) &&
     options.every(({ kind }) => kind !== "string" && kind !== "any")
   );
@@ -81,18 +90,22 @@ export function isNullFor(shape: Shape, raw: Raw, orWord = false): boolean {
 export const isNullForOptional = (field: Shape, raw: Raw): boolean =>
   !field.ensure && isNullFor(field, raw, true) && !allowsNull(field);
 
+/** Whether a value is null, blank text or an empty list, which `not_null` forbids. */
 export function isBlankValue(shape: Shape, raw: Raw): boolean {
   return Array.isArray(raw)
     ? raw.length === 0
     : isNullFor(shape, raw) || rawText(raw)?.trim() === "";
 }
 
-/** A value without quotes, for a field without a type. A number stays text where reading it would alter it. */
+/**
+ * A value without quotes, for a field without a type. A number stays text where reading it would
+ * alter it.
+ */
 export function untypedScalar({ text, value, syntax }: Bare): Scalar {
   if (typeof value !== "number" || !JSON_NUMBER.test(text)) return value;
   const isLongInteger = !Number.isSafeInteger(value) && /^-?\d+$/.test(text);
   const isOutOfRange = !Number.isFinite(value) || (value === 0 && /^[^eE]*[1-9]/.test(text));
   // Outside JSON nothing says that `3.10` is a number, and not a version.
-  const isSpeltOtherwise = syntax !== "json" && String(value) !== text;
-  return isLongInteger || isOutOfRange || isSpeltOtherwise ? text : value;
+  const wouldBeRespelt = syntax !== "json" && String(value) !== text;
+  return isLongInteger || isOutOfRange || wouldBeRespelt ? text : value;
 }

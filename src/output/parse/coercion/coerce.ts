@@ -1,12 +1,15 @@
-// Gives a reply's value the shape's types, wherever there is one reading and nothing is lost.
-import { excerpt, type Json, type JsonObject, setOwn } from "../../../core/json.js";
+// Converts a reply's raw value to the shape's types, such as `"3"` to 3, wherever that is
+// unambiguous and loses nothing. Everything else becomes an issue.
+import { type Json, type JsonObject, setOwn } from "../../../core/json.js";
 import type { Repair } from "../../../core/model.js";
+import * as messages from "../../instructions/value-issues.js";
 import {
   ANY,
   allowsNull,
   alternatives,
   type Finding,
   fieldFor,
+  isTextual,
   type ListShape,
   type ObjectShape,
   type Resolved,
@@ -14,7 +17,6 @@ import {
   type Shape,
 } from "../../shape/shape.js";
 import { isStandardShape } from "../../shape/validate.js";
-import { type KeepMode, shouldKeepAsWritten } from "../as-written.js";
 import { isLikelyEcho } from "../doubtful-echo.js";
 import { isEcho, isEchoedKey, mayBeEcho } from "../echo.js";
 import { Escaped } from "../escapes.js";
@@ -43,7 +45,6 @@ import {
   needsNoCoercion,
   untypedScalar,
 } from "./coerce-scalar.js";
-import { wrongType } from "./expectation.js";
 import { couldBeLoneItem } from "./listed-items.js";
 import { CoercionLog } from "./log.js";
 import { isNearName } from "./near-names.js";
@@ -53,8 +54,14 @@ import { findWrapped, type Wrapped } from "./wrappers.js";
 
 export { DROPPED_KEY } from "../repairs.js";
 
-/** Whether a repair left something out. Its path is that of the key. */
+/** Whether a repair dropped an unknown key. The repair's path is that of the key. */
 export const isDroppedKey = ({ message }: Repair): boolean => message === repairs.DROPPED_KEY;
+
+/**
+ * Which values a Standard Schema sees as the model wrote them, so that `z.preprocess` can read
+ * them: all values, or only those that cannot be coerced.
+ */
+export type KeepMode = "all" | "unreadable";
 
 interface CoerceOptions {
   /** Set where the model was shown no form, so that no value is an echo. */
@@ -64,34 +71,47 @@ interface CoerceOptions {
   readonly keeps?: KeepMode;
 }
 
+/** Coerces `raw` to `shape`, and lists the repairs, issues and dropped keys. It never throws. */
 export function coerce(
   shape: Shape,
   raw: Raw,
   readEmbedded: ReadEmbedded,
   options: CoerceOptions = {},
 ): CoercionResult {
-  return new Coercion(readEmbedded, options).trial(shape, raw);
+  return new Coercion(readEmbedded, options).tryCoerce(shape, raw);
 }
 
-const ECHOED = "repeats the instructions; give the value itself";
-const NEEDS_VALUE = "is empty, and needs a value";
-const REPEATED = "is given more than once";
-const NO_FIELDS = "has none of the fields";
-
 /**
- * Whether a user's schema may overrule a finding. No schema can tell an echo or a repeated key,
- * and one that requires no field would accept any object as `{}`.
+ * Whether an issue is only about types, so that a user's schema may overrule it. A schema cannot
+ * detect an echo or a repeated key, and one that requires no field would accept any object as `{}`.
  */
 export const isTypeIssue = ({ message }: Finding): boolean =>
-  ![ECHOED, NEEDS_VALUE, REPEATED, NO_FIELDS].some((start) => message.startsWith(start));
+  ![messages.ECHOED, messages.NEEDS_VALUE, messages.REPEATED, messages.NO_FIELDS].some((start) =>
+    message.startsWith(start),
+  );
 
+/** Whether a schema gets `raw` uncoerced. `coerced` is what coercion makes of it. */
+function shouldKeepAsWritten(
+  shape: Shape,
+  raw: Raw,
+  coerced: CoercionResult,
+  mode: KeepMode | undefined,
+): boolean {
+  if (coerced.findings.length > 0) return true;
+  const isScalar = rawText(raw) !== undefined || typeof raw !== "object";
+  if (mode !== "all" || !isScalar || coerced.repairs.length === 0) return false;
+  // The text `4.20` would lose a digit as a number, and `z.coerce.boolean()` makes true of "false".
+  return !(raw instanceof Bare && isTextual(shape)) && coerced.value !== false;
+}
+
+/** One walk over a raw value and its shape. Each `#…` method returns the coerced value. */
 class Coercion extends CoercionLog {
   readonly #readEmbedded: ReadEmbedded;
   readonly #options: CoerceOptions;
-  /** Without this, a recursive union would be tried an exponential number of times. */
-  #trials: Map<Shape, Map<object, CoercionResult>> | undefined;
+  /** Results by shape and value. Without it, a recursive union would take exponential time. */
+  #cache: Map<Shape, Map<object, CoercionResult>> | undefined;
   /** The value that is being tried as a list's only item, and must not be wrapped again. */
-  #lone: Raw | undefined;
+  #loneItem: Raw | undefined;
   /** Whether the value is inside a Standard Schema, and may stay as it was written. */
   #mayKeep = false;
 
@@ -101,26 +121,25 @@ class Coercion extends CoercionLog {
     this.#options = options;
   }
 
-  trial(shape: Shape, raw: Raw): CoercionResult {
-    const isNode = typeof raw === "object" && raw !== null && raw !== this.#lone;
-    const known = isNode ? this.#trials?.get(shape)?.get(raw) : undefined;
-    if (known) return known;
-    const trial = this.attempt(() => this.#value(shape, raw));
-    if (!isNode) return trial;
-    this.#trials ??= new Map();
-    this.#trials.set(
-      shape,
-      (this.#trials.get(shape) ?? new Map<object, CoercionResult>()).set(raw, trial),
-    );
-    return trial;
+  /** Coerces a value without committing its repairs and issues. */
+  tryCoerce(shape: Shape, raw: Raw): CoercionResult {
+    const isCacheable = typeof raw === "object" && raw !== null && raw !== this.#loneItem;
+    if (!isCacheable) return this.attempt(() => this.#value(shape, raw));
+    this.#cache ??= new Map();
+    const cache = this.#cache.get(shape) ?? new Map<object, CoercionResult>();
+    this.#cache.set(shape, cache);
+    const result = cache.get(raw) ?? this.attempt(() => this.#value(shape, raw));
+    cache.set(raw, result);
+    return result;
   }
 
   #value(declared: Shape, written: Raw): Json {
     const raw = written instanceof Escaped ? written.text : written;
     if (raw instanceof Repeated) return this.#repeated(declared, raw);
     if (declared.ensure === "not_null" && isBlankValue(declared, raw))
-      return this.addIssue(NEEDS_VALUE, true);
-    if (!this.#options.isFormless && this.#isEcho(declared, raw)) return this.addIssue(ECHOED);
+      return this.addIssue(messages.NEEDS_VALUE, true);
+    if (!this.#options.isFormless && this.#isEcho(declared, raw))
+      return this.addIssue(messages.ECHOED);
     const mayKeep =
       this.#mayKeep || (this.#options.keeps !== undefined && isStandardShape(declared));
     return mayKeep ? this.#forSchema(declared, raw) : this.#typed(declared, raw);
@@ -133,7 +152,10 @@ class Coercion extends CoercionLog {
     return isLikelyEcho(rawText(raw) ?? "", { shape, name, sources: this.#options.sources });
   }
 
-  /** Keys are read as ever, since a schema would strip a misspelt one in silence. */
+  /**
+   * Coerces a value inside a Standard Schema, or keeps it as written. Keys are still matched to
+   * fields, since the schema would silently strip a misspelt one.
+   */
   #forSchema(shape: Shape, raw: Raw): Json {
     const outer = this.#mayKeep;
     // Every member of a union would fit a value that is kept, so members are told apart strictly.
@@ -153,27 +175,32 @@ class Coercion extends CoercionLog {
       case "union":
         return this.#union(shape, raw);
       case "list": {
-        const items = this.#list(shape, this.#unquoted(raw));
+        const items = this.#list(shape, this.#parseEmbedded(raw));
         const isEmpty = Array.isArray(items) && items.length === 0;
-        return isEmpty && declared.ensure === "not_null" ? this.addIssue(NEEDS_VALUE, true) : items;
+        return isEmpty && declared.ensure === "not_null"
+          ? this.addIssue(messages.NEEDS_VALUE, true)
+          : items;
       }
       case "object":
       case "map":
-        return this.#keyed(shape, this.#unquoted(raw));
+        return this.#objectOrMap(shape, this.#parseEmbedded(raw));
       default:
         return this.#scalar(shape, raw);
     }
   }
 
+  /** A key that is written twice is accepted only if both values are the same. */
   #repeated(shape: Shape, { values }: Repeated): Json {
     // In a list, the repeat may be a further item that lost its dash or its brace.
-    if (this.steps.some((step) => typeof step === "number")) return this.addIssue(REPEATED);
-    const reading = commonResult(values.map((value) => this.trial(shape, value)));
-    if (!reading) return this.addIssue(`${REPEATED}, with different values`);
+    if (this.steps.some((step) => typeof step === "number"))
+      return this.addIssue(messages.REPEATED);
+    const reading = commonResult(values.map((value) => this.tryCoerce(shape, value)));
+    if (!reading) return this.addIssue(messages.REPEATED_DIFFERENTLY);
     this.addRepair(repairs.REPEATED_KEY);
     return this.commit(reading);
   }
 
+  /** A value for a field without a type, or one that is kept as written. */
   #untyped(raw: Raw): Json {
     if (typeof raw !== "object" || raw === null) return raw;
     if (raw instanceof Repeated) return this.#repeated(ANY, raw);
@@ -195,21 +222,21 @@ class Coercion extends CoercionLog {
     if (wrapped && ["value", this.steps.at(-1)].includes(wrapped.key))
       return this.#unwrap(shape, wrapped);
     const read = coerceScalar(shape, raw);
-    if (!read) return this.addIssue(wrongType(shape, raw));
+    if (!read) return this.addIssue(messages.wrongType(shape, raw));
     if (read.isChanged) this.addRepair(repairs.converted(toPlainJson(raw), read.value));
     return read.value;
   }
 
   #union(shape: Resolved, raw: Raw): Json {
-    if (allowsNull(shape) && isNullFor(shape, raw, true)) return this.#none(raw);
+    if (allowsNull(shape) && isNullFor(shape, raw, true)) return this.#null(raw);
     const options = alternatives(shape).filter((option) => option.kind !== "null");
     if (options.length === 1 && options[0]) return this.#value(options[0], raw);
-    const trials = options.map((option) => ({ ...this.trial(option, raw), option }));
-    return this.commit(chooseMember(shape, raw, trials, this.path()));
+    const members = options.map((option) => ({ ...this.tryCoerce(option, raw), option }));
+    return this.commit(chooseMember(shape, raw, members, this.path()));
   }
 
-  /** `None` and `"null"` stand for null only by a repair. */
-  #none(raw: Raw): null {
+  /** Reading `None` or `"null"` as null is recorded as a repair. */
+  #null(raw: Raw): null {
     const isPlainNull = raw === null || (raw instanceof Bare && ["null", "~"].includes(raw.text));
     if (!isPlainNull) this.addRepair(repairs.converted(rawText(raw), null));
     return null;
@@ -223,25 +250,26 @@ class Coercion extends CoercionLog {
     const holdsList =
       wrapped && [wrapped.inner, findWrapped(wrapped.inner)?.inner].some(Array.isArray);
     if (holdsList && !isKnownKey(shape.item, wrapped.key)) return this.#unwrap(shape, wrapped);
-    if (raw === this.#lone || !couldBeLoneItem(raw)) return this.addIssue(wrongType(shape, raw));
-    const outer = this.#lone;
-    this.#lone = raw;
+    if (raw === this.#loneItem || !couldBeLoneItem(raw))
+      return this.addIssue(messages.wrongType(shape, raw));
+    const outer = this.#loneItem;
+    this.#loneItem = raw;
     const item = this.attempt(() => this.#child(itemShape(0), raw, 0));
-    this.#lone = outer;
-    // The model wrote no list, so a complaint about its first item would mislead it.
+    this.#loneItem = outer;
+    // The model wrote no list, so an issue about its first item would mislead it.
     if (item.findings.length > 0)
-      return this.addIssue(wrongType(shape, raw), item.findings[0]?.missing);
+      return this.addIssue(messages.wrongType(shape, raw), item.findings[0]?.missing);
     this.addRepair(repairs.LONE_ITEM);
     return [this.commit(item)];
   }
 
-  #keyed(shape: ObjectShape | Extract<Shape, { kind: "map" }>, raw: Raw): Json {
+  #objectOrMap(shape: ObjectShape | Extract<Shape, { kind: "map" }>, raw: Raw): Json {
     if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
-    if (!isRawObject(raw)) return this.addIssue(wrongType(shape, raw));
+    if (!isRawObject(raw)) return this.addIssue(messages.wrongType(shape, raw));
     const takesAnyKey = shape.kind === "map" || shape.rest;
-    const echoed =
-      takesAnyKey && !this.#options.isFormless ? Object.keys(raw).find(isEchoedKey) : undefined;
-    if (echoed !== undefined) return this.at(echoed, () => this.addIssue(ECHOED));
+    const mayEcho = takesAnyKey && !this.#options.isFormless;
+    const echoed = mayEcho ? Object.keys(raw).find(isEchoedKey) : undefined;
+    if (echoed !== undefined) return this.at(echoed, () => this.addIssue(messages.ECHOED));
     const read = (): Json =>
       shape.kind === "map" ? this.#map(shape.value, raw) : this.#object(shape, raw);
     const wrapped = findWrapped(raw);
@@ -250,12 +278,15 @@ class Coercion extends CoercionLog {
     const direct = this.attempt(read);
     if (isLossless(direct) || !this.#mayWrap(shape, raw, wrapped)) return this.commit(direct);
     const inside = this.attempt(() => this.#unwrap(shape, wrapped));
-    const isSure =
+    const isSurelyWrapped =
       shape.kind === "object" && (knownKeyCount(shape, raw) === 0 || Object.keys(raw).length > 1);
-    return this.commit(isSure || isLossless(inside) ? inside : direct);
+    return this.commit(isSurelyWrapped || isLossless(inside) ? inside : direct);
   }
 
-  /** Below the top, a field's own name or a map's key is never taken for a wrapper. */
+  /**
+   * Whether an object may be a wrapper. Below the top level, a field's own name or a map's key is
+   * never taken for one.
+   */
   #mayWrap(shape: Resolved, raw: RawObject, { inner }: Wrapped): boolean {
     const isTop = this.steps.length === 0;
     if (shape.kind === "map") return isTop && isRawObject(inner);
@@ -273,8 +304,10 @@ class Coercion extends CoercionLog {
 
   #object(shape: ObjectShape, raw: RawObject): Json {
     const keys = Object.keys(raw);
-    const isForeign = keys.length > 0 && keys.every((key) => fieldFor(shape, key) === undefined);
-    if (isForeign && shape.fields.size > 0 && !shape.rest) return this.#foreign(shape, raw);
+    const hasOnlyUnknownKeys =
+      keys.length > 0 && keys.every((key) => fieldFor(shape, key) === undefined);
+    if (hasOnlyUnknownKeys && shape.fields.size > 0 && !shape.rest)
+      return this.#refuseUnknownKeys(shape, raw);
     const result: JsonObject = {};
     let previous: string | undefined;
     for (const key of keys) {
@@ -283,43 +316,41 @@ class Coercion extends CoercionLog {
       else this.dropKey(key, raw, result, previous);
       previous = name ?? previous;
     }
-    this.#require(shape, raw, result);
+    this.#checkRequired(shape, raw, result);
     return result;
   }
 
   #member(shape: ObjectShape, name: string, key: string, raw: Raw, result: JsonObject): void {
     const field = shape.fields.get(name);
-    if (Object.hasOwn(result, name)) this.at(name, () => this.addIssue(REPEATED));
+    if (Object.hasOwn(result, name)) this.at(name, () => this.addIssue(messages.REPEATED));
     else if (name !== key) this.at(name, () => this.addRepair(repairs.respelt(key)));
-    if (field && isNullForOptional(field, raw)) this.at(name, () => this.#none(raw));
+    if (field && isNullForOptional(field, raw)) this.at(name, () => this.#null(raw));
     else setOwn(result, name, this.#child(field ?? shape.rest ?? ANY, raw, name));
   }
 
-  #require(shape: ObjectShape, raw: RawObject, result: JsonObject): void {
+  #checkRequired(shape: ObjectShape, raw: RawObject, result: JsonObject): void {
     for (const [name, field] of shape.fields) {
       if (!field.ensure || Object.hasOwn(result, name)) continue;
       const near = Object.keys(raw).find(
         (key) => fieldFor(shape, key) === undefined && isNearName(key, name),
       );
       const message =
-        near === undefined ? "is missing" : `is missing, and ${excerpt(near)} is not its name`;
+        near === undefined ? messages.FIELD_MISSING : messages.missingBesideNearKey(near);
       this.at(name, () => this.addIssue(message, true));
     }
   }
 
-  /** An object with keys, but none of the shape's. */
-  #foreign(shape: ObjectShape, raw: RawObject): null {
-    const holder = Object.keys(raw).find((key) =>
+  /** Reports an object that has keys, but none of the shape's. */
+  #refuseUnknownKeys(shape: ObjectShape, raw: RawObject): null {
+    const wrapperKey = Object.keys(raw).find((key) =>
       holdsFields(shape, { [key]: raw[key] as Raw }, this.#readEmbedded),
     );
     const requiresSome = [...shape.fields.values()].some(({ ensure }) => ensure);
-    if (holder !== undefined) {
-      const problem = requiresSome ? "has its fields" : `${NO_FIELDS} itself, but has them`;
-      return this.addIssue(`${problem} inside ${excerpt(holder)}; give them alone, unwrapped`);
-    }
-    const fields = [...shape.fields.keys()].join(", ");
-    if (requiresSome) this.#require(shape, raw, {});
-    else this.addIssue(`${NO_FIELDS} ${fields}, but has ${excerpt(Object.keys(raw)[0])}`, true);
+    if (wrapperKey !== undefined)
+      return this.addIssue(messages.fieldsAreWrapped(wrapperKey, requiresSome));
+    if (requiresSome) this.#checkRequired(shape, raw, {});
+    else
+      this.addIssue(messages.onlyUnknownKeys([...shape.fields.keys()], Object.keys(raw)[0]), true);
     return null;
   }
 
@@ -334,7 +365,7 @@ class Coercion extends CoercionLog {
   }
 
   /** The JSON that a string holds, or else the value itself. */
-  #unquoted(raw: Raw): Raw {
+  #parseEmbedded(raw: Raw): Raw {
     const text = rawText(raw);
     const inner = text === undefined ? undefined : this.#readEmbedded(text);
     if (inner !== undefined) this.addRepair(repairs.JSON_IN_STRING);

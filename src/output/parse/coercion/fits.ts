@@ -1,21 +1,25 @@
-// The fast path for a clean reply: closures rather than generated code, so that it runs where eval is forbidden.
+// The fast path for a clean reply: checks that parsed JSON fits its shape with no coercion. It uses
+// closures rather than generated code, so that it runs where eval is forbidden.
 import { isRecord } from "../../../core/json.js";
 import { memoByIdentity } from "../../../core/memo.js";
 import { nodesOf, type ObjectShape, type Shape } from "../../shape/shape.js";
 import { createEchoTest, isEchoedKey, startsLikePlaceholder } from "../echo.js";
 import type { Raw } from "../raw.js";
 
-/** The number of object keys in a value that fits exactly, or NaN, which spreads through every sum. */
+/**
+ * Counts the object keys in a value that fits exactly. A value that does not fit gives NaN, which
+ * spreads through every sum.
+ */
 type Counter = (value: unknown, depthLeft: number) => number;
 
 const NO_FIT = Number.NaN;
 const fitsIf = (condition: boolean): number => (condition ? 0 : NO_FIT);
 
 /** A larger number may have lost digits, which only its text can tell. */
-const isWellWithinRange = (value: number): boolean => Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+const isInSafeRange = (value: number): boolean => Math.abs(value) <= Number.MAX_SAFE_INTEGER;
 
 const countAny: Counter = (value, depthLeft) => {
-  if (typeof value === "number") return fitsIf(isWellWithinRange(value));
+  if (typeof value === "number") return fitsIf(isInSafeRange(value));
   if (typeof value !== "object" || value === null) return 0;
   if (depthLeft === 0) return NO_FIT;
   const members = Array.isArray(value) ? value : Object.values(value);
@@ -34,13 +38,13 @@ export const keyCounter: (shape: Shape) => Counter = memoByIdentity((shape: Shap
   return (value, depthLeft) => (isBlank(value) ? NO_FIT : counter(value, depthLeft));
 });
 
+/** Wraps a counter so that a value which may echo the instructions takes the slow path. */
 function withoutEchoes(shape: Shape, counter: Counter): Counter {
   const isDescribed = shape.description !== undefined;
-  if (
+  const cannotEcho =
     ["integer", "number", "boolean", "object"].includes(shape.kind) ||
-    (shape.kind === "list" && !isDescribed)
-  )
-    return counter;
+    (shape.kind === "list" && !isDescribed);
+  if (cannotEcho) return counter;
   const isEcho = createEchoTest(shape);
   if (shape.kind === "string" && !isDescribed)
     return (value) =>
@@ -61,7 +65,7 @@ function counterOfType(shape: Shape): Counter {
     case "integer":
       return (value) => fitsIf(Number.isSafeInteger(value));
     case "number":
-      return (value) => fitsIf(typeof value === "number" && isWellWithinRange(value));
+      return (value) => fitsIf(typeof value === "number" && isInSafeRange(value));
     case "enum": {
       const values = new Set<unknown>(shape.values);
       return (value) => fitsIf(values.has(value));
@@ -69,7 +73,8 @@ function counterOfType(shape: Shape): Counter {
     case "ref":
       return (value, depthLeft) => keyCounter(shape.definition.target)(value, depthLeft);
     case "union": {
-      // Trying several recursive options in turn could take exponential time, so those take the slow path.
+      // Trying several recursive options in turn could take exponential time, so those take the
+      // slow path.
       if (shape.options.filter(reachesReference).length > 1) return () => NO_FIT;
       const options = shape.options.map(keyCounter);
       return (value, depthLeft) => {
@@ -81,13 +86,14 @@ function counterOfType(shape: Shape): Counter {
       };
     }
     case "list": {
-      const [item, prefix] = [keyCounter(shape.item), shape.prefix?.map(keyCounter)];
+      const item = keyCounter(shape.item);
+      const prefix = shape.prefix?.map(keyCounter);
       const type = prefix ? undefined : plainTypeOf(shape.item);
       return (value, depthLeft) => {
         if (!Array.isArray(value) || depthLeft === 0) return NO_FIT;
         let count = 0;
         for (let index = 0; index < value.length && count >= 0; index++)
-          if (!isPlainly(type, value[index]))
+          if (!fitsPlainType(type, value[index]))
             count += (prefix?.[index] ?? item)(value[index], depthLeft - 1);
         return count;
       };
@@ -103,12 +109,12 @@ const reachesReference = (shape: Shape): boolean =>
   [...nodesOf(shape)].some(({ kind }) => kind === "ref");
 
 /** The commonest types are tested in place, which saves a call for most values. */
-function isPlainly(type: Shape["kind"] | undefined, value: unknown): boolean {
+function fitsPlainType(type: Shape["kind"] | undefined, value: unknown): boolean {
   if (typeof value === "string") return type === "string" && !startsLikePlaceholder(value);
   if (typeof value === "boolean") return type === "boolean";
   if (typeof value !== "number") return false;
   return type === "number"
-    ? isWellWithinRange(value)
+    ? isInSafeRange(value)
     : type === "integer" && Number.isSafeInteger(value);
 }
 
@@ -129,8 +135,11 @@ function objectCounter(shape: ObjectShape): Counter {
   const rest = shape.rest && keyCounter(shape.rest);
   return (value, depthLeft) => {
     if (!isRecord(value) || depthLeft === 0) return NO_FIT;
-    let [count, required, position] = [0, 0, 0];
+    let count = 0;
+    let required = 0;
+    let position = 0;
     for (const key in value) {
+      // Keys usually come in the order of the shape, which saves a lookup.
       const expected = members[position++];
       const member = expected !== undefined && expected.name === key ? expected : byName.get(key);
       const item = value[key];
@@ -139,7 +148,7 @@ function objectCounter(shape: ObjectShape): Counter {
       else {
         required += member.weight;
         const type = member.plainType;
-        if (!isPlainly(type, item)) count += member.counter(item, depthLeft - 1);
+        if (!fitsPlainType(type, item)) count += member.counter(item, depthLeft - 1);
       }
     }
     return required === requiredCount ? count + position : NO_FIT;

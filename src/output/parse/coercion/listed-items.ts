@@ -12,7 +12,9 @@ export function wantsItems(shape: Shape): boolean {
   return kinds.includes("list") && !kinds.includes("string") && !kinds.includes("any");
 }
 
-/** The items of text that is nothing but bullet points, or nothing but `<item>` tags of one name. */
+/**
+ * The items of text that is nothing but bullet points, or nothing but `<item>` tags of one name.
+ */
 export function listedItems(text: string, syntax: Bare["syntax"]): Raw[] | undefined {
   const itemOf = (written: string): Raw => {
     const quoted = written.startsWith('"') ? tryJson(written) : undefined;
@@ -41,10 +43,10 @@ const NOT_AN_ITEM = /^[-*•#(<"'`]\D|^no\b|[.!。"\]}`]$|^:|:$/i;
 /** Whether a value that is no list could be the only item of one. */
 export function couldBeLoneItem(raw: Raw): boolean {
   // In YAML, `-5` and `-a: 1` may be items that lost their space.
-  if (isRawObject(raw))
-    return (
-      Object.keys(raw).some((key) => !isErrorKey(key)) && !/^-/.test(Object.keys(raw)[0] ?? "")
-    );
+  if (isRawObject(raw)) {
+    const keys = Object.keys(raw);
+    return keys.some((key) => !isErrorKey(key)) && !keys[0]?.startsWith("-");
+  }
   if (raw instanceof Bare && raw.syntax === "yaml" && raw.text.startsWith("-")) return false;
   const text = rawText(raw);
   if (text === undefined) return raw !== null;

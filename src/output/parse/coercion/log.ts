@@ -1,30 +1,33 @@
-// The bookkeeping of coercion: where in the value it is, and what it has repaired, dropped and found wrong.
+// The bookkeeping of coercion: the current path, and the repairs, issues and dropped keys so far.
 import { childPath, type Json, type JsonObject } from "../../../core/json.js";
 import type { Raw, RawObject } from "../raw.js";
 import { DROPPED_KEY } from "../repairs.js";
 import type { CoercionResult } from "./result.js";
 
 export class CoercionLog {
+  /** The keys and indexes that lead to the current value. */
   protected readonly steps: (string | number)[] = [];
-  #record: Omit<CoercionResult, "value"> = { repairs: [], findings: [], droppedKeys: [] };
+  #entries: Omit<CoercionResult, "value"> = { repairs: [], findings: [], droppedKeys: [] };
 
-  /** Reads a value without yet keeping what that took. */
+  /** Runs `read` and returns what it logged, without adding that to this log. */
   protected attempt(read: () => Json): CoercionResult {
-    const outer = this.#record;
-    this.#record = { repairs: [], findings: [], droppedKeys: [] };
+    const outer = this.#entries;
+    this.#entries = { repairs: [], findings: [], droppedKeys: [] };
     const value = read();
-    const { repairs, findings, droppedKeys: drops } = this.#record;
-    this.#record = outer;
-    return { value, repairs, findings, droppedKeys: drops };
+    const { repairs, findings, droppedKeys } = this.#entries;
+    this.#entries = outer;
+    return { value, repairs, findings, droppedKeys };
   }
 
-  protected commit(reading: CoercionResult): Json {
-    for (const repair of reading.repairs) this.#record.repairs.push(repair);
-    for (const finding of reading.findings) this.#record.findings.push(finding);
-    for (const drop of reading.droppedKeys) this.#record.droppedKeys.push(drop);
-    return reading.value;
+  /** Adds an attempt's entries to this log, and returns its value. */
+  protected commit(result: CoercionResult): Json {
+    for (const repair of result.repairs) this.#entries.repairs.push(repair);
+    for (const issue of result.findings) this.#entries.findings.push(issue);
+    for (const drop of result.droppedKeys) this.#entries.droppedKeys.push(drop);
+    return result.value;
   }
 
+  /** Runs `read` with `key` added to the current path. */
   protected at<T>(key: string | number, read: () => T): T {
     this.steps.push(key);
     const value = read();
@@ -37,11 +40,12 @@ export class CoercionLog {
   }
 
   protected addRepair(message: string): void {
-    this.#record.repairs.push({ path: this.path(), message });
+    this.#entries.repairs.push({ path: this.path(), message });
   }
 
+  /** Logs an issue at the current path, and returns null to stand for the value. */
   protected addIssue(message: string, missing = false): null {
-    this.#record.findings.push({ path: this.path(), message, missing });
+    this.#entries.findings.push({ path: this.path(), message, missing });
     return null;
   }
 
@@ -52,8 +56,8 @@ export class CoercionLog {
     previous: string | undefined,
   ): void {
     const path = childPath(this.path(), key);
-    this.#record.repairs.push({ path, message: DROPPED_KEY });
-    this.#record.droppedKeys.push({
+    this.#entries.repairs.push({ path, message: DROPPED_KEY });
+    this.#entries.droppedKeys.push({
       key,
       raw: written[key] as Raw,
       path,

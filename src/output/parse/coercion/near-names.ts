@@ -1,4 +1,4 @@
-// Whether a key or a heading is a field's name in other words.
+// Decides whether a key or a heading is a field's name, misspelt or reworded.
 import { nearest } from "../../../core/suggest.js";
 
 const LONGEST_NAME = 120;
@@ -10,7 +10,9 @@ const SHORTEST_MISSPELT = 5;
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{M}]+|[\p{L}\p{M}]+|\p{N}+/gu;
 
-/** The words of a name, in lower case and without plural endings: `nextSteps` has `next` and `step`. */
+/**
+ * The words of a name, in lower case and without plural endings: `nextSteps` has `next` and `step`.
+ */
 function stemsOf(name: string): string[] {
   const words = name.slice(0, LONGEST_NAME).match(WORD) ?? [];
   return words.map((word) => word.toLowerCase().replace(/(?<=..)(?:ies|y|e?s|e)$/, ""));
@@ -21,9 +23,13 @@ const isWithin = (part: readonly string[], whole: readonly string[]): boolean =>
   whole.length - part.length <= MOST_ADDED_WORDS &&
   part.every((word) => whole.includes(word));
 
-/** `Summary of the ticket` and `sumary` are near `summary`; `next_step` and `steps` are near `next_steps`. */
+/**
+ * `Summary of the ticket` and `sumary` are near `summary`; `next_step` and `steps` are near
+ * `next_steps`.
+ */
 export function isNearName(written: string, name: string): boolean {
-  const [own, wanted] = [stemsOf(written), stemsOf(name)];
+  const own = stemsOf(written);
+  const wanted = stemsOf(name);
   if (isWithin(wanted, own) || isWithin(own, wanted)) return true;
   if (own.length > 0 && own.join("") === wanted.join("")) return true;
   // `line_3` is another key than `line_2`, and no misspelling of it.
@@ -37,6 +43,4 @@ export function nearField(written: string, names: Iterable<string>): string | un
   return undefined;
 }
 
-/** What a model is told of such a key. */
-export const misnamed = (written: string, name: string): string =>
-  `has "${written}", which is not a field; name it "${name}" if it is that field, or else leave it out`;
+export { misnamed } from "../../instructions/answer-issues.js";

@@ -30,7 +30,7 @@ function mergeValues(first: Json, second: Json): Json | undefined {
   return result;
 }
 
-/** A reading that took the value for a wrapper is of something else than the other readings are. */
+/** Whether a result has the same top level as `raw`. One that unwrapped it cannot be merged. */
 function readsInPlace({ value }: CoercionResult, raw: Raw): boolean {
   if (!isRawObject(raw)) return Array.isArray(raw) && Array.isArray(value);
   const written = new Set(Object.keys(raw).map(looseName));
@@ -48,35 +48,35 @@ const uniqueBy = <T>(items: readonly T[], keyOf: (item: T) => string): T[] => [
   ...new Map(items.map((item) => [keyOf(item), item])).values(),
 ];
 
-/** One reading with all that `readings` keep of `raw`, unless they contradict each other. */
+/** One result with every key that any of `results` keeps, unless they contradict each other. */
 export function mergeResults(
-  readings: readonly CoercionResult[],
+  results: readonly CoercionResult[],
   raw: Raw,
 ): CoercionResult | undefined {
-  if (!readings.every((reading) => readsInPlace(reading, raw))) return undefined;
-  const values: (Json | undefined)[] = readings.map(({ value }) => value);
+  if (!results.every((result) => readsInPlace(result, raw))) return undefined;
+  const values: (Json | undefined)[] = results.map(({ value }) => value);
   const value = values.reduce((sum, next) =>
     sum === undefined ? undefined : mergeValues(sum, next as Json),
   );
   if (value === undefined) return undefined;
 
-  const droppedPaths = readings.map(
-    ({ droppedKeys: drops }) => new Set(drops.map(({ path }) => path)),
+  const droppedPaths = results.map(
+    ({ droppedKeys }) => new Set(droppedKeys.map(({ path }) => path)),
   );
   const isDroppedByAll = (drop: DroppedKey): boolean =>
     droppedPaths.every((dropped) => pathsTo(drop).some((path) => dropped.has(path)));
-  const drops = uniqueBy(
-    readings.flatMap((reading) => reading.droppedKeys).filter(isDroppedByAll),
+  const droppedKeys = uniqueBy(
+    results.flatMap((result) => result.droppedKeys).filter(isDroppedByAll),
     ({ path }) => path,
   );
-  const lost = new Set(drops.map(({ path }) => path));
-  const repairs = readings
-    .flatMap((reading) => reading.repairs)
+  const lost = new Set(droppedKeys.map(({ path }) => path));
+  const repairs = results
+    .flatMap((result) => result.repairs)
     .filter(({ path, message }) => message !== DROPPED_KEY || lost.has(path));
   return {
     value,
     findings: [],
-    droppedKeys: drops,
+    droppedKeys,
     repairs: uniqueBy(repairs, ({ path, message }) => `${path} ${message}`),
   };
 }

@@ -1,4 +1,4 @@
-// What coercion gives.
+// The result of coercing a value: the value, and what was repaired, dropped or found wrong.
 import type { Json, JsonObject } from "../../../core/json.js";
 import type { Repair } from "../../../core/model.js";
 import type { Finding } from "../../shape/shape.js";
@@ -11,9 +11,11 @@ export interface DroppedKey {
   readonly path: string;
   /** The object that has the key, as the model wrote it. */
   readonly written: RawObject;
-  /** The object that it was left out of, the way there, and the field that was written before it. */
+  /** The coerced object that the key was left out of. */
   readonly holder: JsonObject;
+  /** The keys and indexes that lead to that object. */
   readonly steps: readonly (string | number)[];
+  /** The field that was written just before the key. */
   readonly previous: string | undefined;
 }
 
@@ -24,13 +26,14 @@ export interface CoercionResult {
   readonly droppedKeys: DroppedKey[];
 }
 
-/** Whether a value fits with nothing left out. */
-export const isLossless = ({ findings, droppedKeys: drops }: CoercionResult): boolean =>
-  findings.length === 0 && drops.length === 0;
+/** Whether a value fits with no issue and no dropped key. */
+export const isLossless = ({ findings, droppedKeys }: CoercionResult): boolean =>
+  findings.length === 0 && droppedKeys.length === 0;
 
-export const failedCoercion = (finding: Finding): CoercionResult => ({
+/** A result with one issue and no value. */
+export const failedCoercion = (issue: Finding): CoercionResult => ({
   value: null,
   repairs: [],
-  findings: [finding],
+  findings: [issue],
   droppedKeys: [],
 });

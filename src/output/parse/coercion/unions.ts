@@ -1,6 +1,13 @@
-// Chooses among the readings of one value as each member of a union.
+// Chooses the member of a union that a value belongs to, after it was coerced to each of them.
 import { childPath, sameJson } from "../../../core/json.js";
 import { memoByIdentity } from "../../../core/memo.js";
+import {
+  FITS_SEVERAL_TYPES,
+  MIXES_UNION_MEMBERS,
+  missingTag,
+  unlessGiven,
+  wrongType,
+} from "../../instructions/value-issues.js";
 import {
   alternatives,
   fieldFor,
@@ -12,10 +19,10 @@ import {
 import { isRawObject, type Raw, type RawObject, rawMembers, toPlainJson } from "../raw.js";
 import { knownKeyCount } from "../recognize.js";
 import { coerceScalar } from "./coerce-scalar.js";
-import { describeType, wrongType } from "./expectation.js";
 import { mergeResults } from "./overlapping-members.js";
 import { type CoercionResult, failedCoercion } from "./result.js";
 
+/** The result of coercing a value to one member of a union. */
 export interface MemberResult extends CoercionResult {
   readonly option: Resolved;
 }
@@ -26,12 +33,14 @@ interface Tag {
   readonly choices: Shape;
 }
 
-/** The field in which every object of a union has choices of its own. */
+/** The tags of a union: the fields that are a choice in every one of its objects. */
 const tagsOf = memoByIdentity((union: Shape): Tag[] => {
   const objects = alternatives(union).filter((option) => option.kind === "object");
   const isChoice = (field: Shape | undefined): field is Shape =>
     field !== undefined && alternatives(field).every(({ kind }) => kind === "enum");
-  return [...(objects.length > 1 ? (objects[0]?.fields.keys() ?? []) : [])].flatMap((name) => {
+  const [first] = objects;
+  if (!first || objects.length < 2) return [];
+  return [...first.fields.keys()].flatMap((name) => {
     const options = objects.map(({ fields }) => fields.get(name));
     return options.every(isChoice) ? [{ name, choices: { kind: "union", options } }] : [];
   });
@@ -50,42 +59,51 @@ const isRuledOut = (union: Shape, { option }: MemberResult, raw: RawObject): boo
     ({ name }) => Object.hasOwn(raw, name) && !allowsChoice(option, name, raw[name] as Raw),
   );
 
-/** The one reading of several, if they are all the same. */
-export function commonResult(readings: readonly CoercionResult[]): CoercionResult | undefined {
-  const [first] = readings;
+/** The first of several results if they all have the same value, or else `undefined`. */
+export function commonResult(results: readonly CoercionResult[]): CoercionResult | undefined {
+  const [first] = results;
   const isSame = (other: CoercionResult): boolean =>
     other.findings.length === first?.findings.length && sameJson(other.value, first.value);
-  return readings.every(isSame) ? first : undefined;
+  return results.every(isSame) ? first : undefined;
 }
 
+/** The result of the member that fits best, or the most helpful issue if none fits. */
 export function chooseMember(
   union: Shape,
   raw: Raw,
-  trials: readonly MemberResult[],
+  members: readonly MemberResult[],
   path: string,
 ): CoercionResult {
-  const fitting = trials.filter(({ findings }) => findings.length === 0);
+  const fitting = members.filter(({ findings }) => findings.length === 0);
   if (fitting.length === 0)
     return (
-      refuseUnknownTag(union, raw, trials, path) ?? refuseAsNearestMember(union, raw, trials, path)
+      /**
+       * Refuses a missing or unknown tag. No member is then nearer than another, so the issue lists
+       * the choices of them all.
+       */
+      refuseUnknownTag(union, raw, members, path) ??
+      refuseAsNearestMember(union, raw, members, path)
     );
   const isScalar = rawMembers(raw).length === 0 && !isRawObject(raw) && !Array.isArray(raw);
   const asWritten = isScalar ? fitting.find(({ value }) => value === toPlainJson(raw)) : undefined;
   if (asWritten) return asWritten;
   const overlap = mergeOverlapping(union, raw, fitting);
   if (overlap) {
-    const unfitting = trials.filter(({ findings }) => findings.length > 0);
+    const unfitting = members.filter(({ findings }) => findings.length > 0);
     return refuseLostField(union, raw, overlap, unfitting) ?? overlap;
   }
-  const cost = ({ droppedKeys: drops, repairs }: MemberResult): number =>
-    drops.length * 2 ** 20 + repairs.length;
+  // The member that drops the fewest keys wins, and then the one with the fewest repairs.
+  const cost = ({ droppedKeys, repairs }: MemberResult): number =>
+    droppedKeys.length * 2 ** 20 + repairs.length;
   const least = Math.min(...fitting.map(cost));
-  const best = commonResult(fitting.filter((trial) => cost(trial) === least));
-  if (!best) return failedCoercion({ path, message: "fits more than one of its types" });
-  return refuseLostField(union, raw, best, trials) ?? best;
+  const best = commonResult(fitting.filter((member) => cost(member) === least));
+  if (!best) return failedCoercion({ path, message: FITS_SEVERAL_TYPES });
+  return refuseLostField(union, raw, best, members) ?? best;
 }
 
-/** The members' readings as one, where the union allows that and no single member keeps every key. */
+/**
+ * The members' results merged, where the union allows that and no single member keeps every key.
+ */
 function mergeOverlapping(
   union: Shape,
   raw: Raw,
@@ -94,27 +112,31 @@ function mergeOverlapping(
   const mayOverlap = union.kind === "union" && union.mayOverlap;
   const isNeeded =
     fitting.length > 1 &&
-    fitting.every(({ droppedKeys: drops }) => drops.some((drop) => toPlainJson(drop.raw) !== null));
+    fitting.every(({ droppedKeys }) => droppedKeys.some((drop) => toPlainJson(drop.raw) !== null));
   return mayOverlap && isNeeded ? mergeResults(fitting, raw) : undefined;
 }
 
-/** `{"name": "Ann", "age": "old"}` is no `{name}`, where the union also has `{name, age}`. */
+/**
+ * Refuses a result that drops a key which another member has. `{"name": "Ann", "age": "old"}` is
+ * not read as `{name}` where the union also has `{name, age}`.
+ */
 function refuseLostField(
   union: Shape,
   raw: Raw,
   best: CoercionResult,
-  trials: readonly MemberResult[],
+  members: readonly MemberResult[],
 ): CoercionResult | undefined {
   const lost = best.droppedKeys.filter((drop) => toPlainJson(drop.raw) !== null);
   if (lost.length === 0 || !isRawObject(raw)) return undefined;
-  for (const trial of trials) {
-    if (knownKeyCount(trial.option, raw) === 0 || isRuledOut(union, trial, raw)) continue;
-    const dropped = new Set(trial.droppedKeys.map(({ path }) => path));
+  for (const member of members) {
+    if (knownKeyCount(member.option, raw) === 0 || isRuledOut(union, member, raw)) continue;
+    const dropped = new Set(member.droppedKeys.map(({ path }) => path));
     const kept = lost.find(({ path }) => !dropped.has(path));
     if (!kept) continue;
-    const message =
-      "belongs to another form than the fields beside it; give the fields of one form";
-    return trial.findings.length > 0 ? trial : failedCoercion({ path: kept.path, message });
+
+    return member.findings.length > 0
+      ? member
+      : failedCoercion({ path: kept.path, message: MIXES_UNION_MEMBERS });
   }
   return undefined;
 }
@@ -123,20 +145,19 @@ function refuseLostField(
 function refuseUnknownTag(
   union: Shape,
   raw: Raw,
-  trials: readonly MemberResult[],
+  members: readonly MemberResult[],
   parent: string,
 ): CoercionResult | undefined {
   if (!isRawObject(raw)) return undefined;
-  const objects = trials.filter(({ option }) => option.kind === "object");
+  const objects = members.filter(({ option }) => option.kind === "object");
   for (const { name, choices } of tagsOf(union)) {
     const path = childPath(parent, name);
-    if (!objects.every(({ findings }) => findings.some((finding) => finding.path === path)))
-      continue;
+    if (!objects.every(({ findings }) => findings.some((issue) => issue.path === path))) continue;
     const key = Object.keys(raw).find((written) => written.toLowerCase() === name.toLowerCase());
     return key === undefined
       ? failedCoercion({
           path,
-          message: `is missing, and must be ${describeType(choices)}`,
+          message: missingTag(choices),
           missing: true,
         })
       : failedCoercion({ path, message: wrongType(choices, raw[key] as Raw) });
@@ -144,38 +165,41 @@ function refuseUnknownTag(
   return undefined;
 }
 
+/** The issues of the member that the value comes closest to. */
 function refuseAsNearestMember(
   union: Shape,
   raw: Raw,
-  trials: readonly MemberResult[],
+  members: readonly MemberResult[],
   path: string,
 ): CoercionResult {
-  const near = trials.filter(
+  const near = members.filter(
     ({ option, findings }) => isContainer(option) && findings[0]?.path !== path,
   );
-  const tagged = isRawObject(raw) ? near.filter((trial) => !isRuledOut(union, trial, raw)) : [];
+  const tagged = isRawObject(raw) ? near.filter((member) => !isRuledOut(union, member, raw)) : [];
   // A wrong value says more against a member than an absent one.
-  const distance = ({ findings, droppedKeys: drops }: MemberResult): number =>
-    findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), drops.length);
+  const distance = ({ findings, droppedKeys }: MemberResult): number =>
+    findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), droppedKeys.length);
   const [nearest, ...others] = (tagged.length > 0 ? tagged : near).sort(
     (a, b) => distance(a) - distance(b),
   );
   if (!nearest) return failedCoercion({ path, message: wrongType(union, raw) });
-  const equals = others.filter((trial) => distance(trial) === distance(nearest));
+  const equals = others.filter((member) => distance(member) === distance(nearest));
   return withAlternativeFields(nearest, equals);
 }
 
-/** Where other members lack as little, the model is told of their fields too. */
+/** Where other members are missing equally few fields, the issue names their fields too. */
 function withAlternativeFields(
   nearest: MemberResult,
   equals: readonly MemberResult[],
 ): CoercionResult {
-  const lackedBy = ({ findings }: MemberResult): string =>
+  const missingPaths = ({ findings }: MemberResult): string =>
     findings.every(({ missing }) => missing) ? findings.map(({ path }) => path).join(" and ") : "";
   const [first, ...further] = nearest.findings;
-  const lacked = lackedBy(nearest);
-  const ways = [...new Set(equals.map(lackedBy))].filter((way) => way !== "" && way !== lacked);
-  if (!first || lacked === "" || ways.length === 0) return nearest;
-  const message = `${first.message}, unless ${ways.join(" or ")} is given instead`;
+  const missingHere = missingPaths(nearest);
+  const fieldSets = [...new Set(equals.map(missingPaths))].filter(
+    (fields) => fields !== "" && fields !== missingHere,
+  );
+  if (!first || missingHere === "" || fieldSets.length === 0) return nearest;
+  const message = unlessGiven(first.message, fieldSets);
   return { ...nearest, findings: [{ ...first, message }, ...further] };
 }

@@ -1,4 +1,4 @@
-// The one rule for an object that only holds the real value.
+// Finds the real value inside a wrapper object, such as `{"result": {...}}` or a tool call.
 import { isRawObject, type Raw, type RawObject } from "../raw.js";
 
 export interface Wrapped {
@@ -7,8 +7,12 @@ export interface Wrapped {
 }
 
 interface Envelope {
+  /** The keys that may hold the value. */
   readonly holders: readonly string[];
-  /** The keys that may stand beside the holder. They describe the call or the schema, and are no data. */
+  /**
+   * The keys that may stand beside the holder. They describe the call or the schema, and are no
+   * data.
+   */
   readonly labels: readonly string[];
 }
 
@@ -21,7 +25,7 @@ const ENVELOPES: readonly Envelope[] = [
 
 const ERROR_WORD = /^(?:err|errors?|exceptions?|failures?|fault|refusal|错误|エラー)$/i;
 
-/** `error`, `errors` or `errorMessage`: what it holds is no answer, though it may fit the shape. */
+/** `error`, `errors` or `errorMessage`. Its value is not an answer, even if it fits the shape. */
 export function isErrorKey(key: string): boolean {
   const words = key.slice(0, 120).split(/[\s_.-]+|(?<=[a-z])(?=[A-Z])/);
   return words.some((word) => ERROR_WORD.test(word));
@@ -42,8 +46,8 @@ function findWrapperKey(object: RawObject): string | undefined {
 export function findWrapped(raw: Raw): Wrapped | undefined {
   if (!isRawObject(raw)) return undefined;
   const key = findWrapperKey(raw);
-  // A key with a mark in it is a field's name and a slip.
-  return key === undefined || isErrorKey(key) || /^-|[{}[\],:"]/.test(key)
-    ? undefined
-    : { key, inner: raw[key] as Raw };
+  if (key === undefined || isErrorKey(key)) return undefined;
+  // A key such as `-name` or `[name` is a field's name with a syntax error, not a wrapper.
+  const isDamaged = /^-|[{}[\],:"]/.test(key);
+  return isDamaged ? undefined : { key, inner: raw[key] as Raw };
 }

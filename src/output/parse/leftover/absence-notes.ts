@@ -42,11 +42,9 @@ function isPlaceholderValue(text: string): boolean {
   const unquoted = text.trim().replace(/^["[]+/, "");
   const [start = ""] = /^<[^<>]*>|^[^\s,;]*/.exec(unquoted) ?? [];
   const word = start.replace(/["`\]}]+$/, "");
-  if (/^(?:null|none|n\/a)\.?$/i.test(word) || isPlaceholder(word)) {
-    const startsSentence = /^\p{L}+ +(?!(?:or|if|because|since|as)\b)\p{L}/u.test(unquoted);
-    return word === "null" || !startsSentence;
-  }
-  return false;
+  if (word === "null") return true;
+  const startsSentence = /^\p{L}+ +(?!(?:or|if|because|since|as)\b)\p{L}/u.test(unquoted);
+  return !startsSentence && (/^(?:null|none|n\/a)\.?$/i.test(word) || isPlaceholder(word));
 }
 
 /** Whether `text`, which follows the name of the field `name`, says that the field has no value. */

@@ -1,10 +1,10 @@
-// Where each character of a reply went. A reader enters what it used, and all else counts as passed over,
-// so that no reader can lose text without the judgement seeing it.
+// Records which parts of a reply a reader used. Everything else is leftover text and is checked, so
+// no reader can lose text unnoticed.
 
-/** Reasoning never reaches a reader, and so needs no entry. */
+/** What a range of the reply was used as. Reasoning never reaches a reader, so it is not listed. */
 export type Use = "value" | "syntax" | "echo";
 
-/** Text that became nothing. */
+/** Text of the reply that is not part of the answer. */
 export interface Leftover {
   readonly text: string;
   /** Its place beside what was read. `inside` is a comment, or text between two fields. */
@@ -26,37 +26,47 @@ export class Ledger {
   readonly #inner: Leftover[] = [];
   /** Names that were written as keys, but were left in some text, as `### b` is in `one.### b`. */
   readonly strayKeys = new Set<string>();
+  /** Whether the reply repeats some of the instructions. */
   hasEcho = false;
+  /** Whether the last value is a list of bullet points. */
   endsInBullets = false;
 
-  /** `closingMark`, a global pattern, is what ends a value or the answer in this format, beside JSON's brackets. */
+  /**
+   * `closingMark`, a global pattern, is what ends a value or the answer in this format, beside
+   * JSON's brackets.
+   */
   constructor(readonly closingMark?: RegExp) {}
 
+  /** Records that the range from `from` up to `to` was used. */
   enter(use: Use, from: number, to: number): void {
     this.hasEcho ||= use === "echo";
     if (to > from) this.#entries.push({ use, from, to });
   }
 
-  /** Gives back a part of an entry, such as a comment in a value. */
+  /** Adds a leftover from inside a recorded range, such as a comment in a value. */
   passOver(leftover: Leftover): void {
     this.#inner.push(leftover);
   }
 
-  /** Takes over what the ledger of one field's section could not account for. */
+  /** Adds the leftovers of one field's section, which was read with a ledger of its own. */
   include(section: Ledger, text: string, field: string): void {
     this.hasEcho ||= section.hasEcho;
     for (const leftover of section.leftovers(text)) this.passOver({ ...leftover, field });
   }
 
-  /** All that is not blank and has no entry. `text` is what the entries' offsets refer to. */
+  /** All the text that is neither recorded nor blank. The recorded offsets refer to `text`. */
   leftovers(text: string): Leftover[] {
     const entries = this.#entries.toSorted((a, b) => a.from - b.from);
     const start = entries.find(({ use }) => use === "value")?.from ?? text.length;
     const end = entries.findLast(({ use }) => use === "value")?.to ?? text.length;
+    const placeOf = (from: number, to: number): Leftover["place"] => {
+      if (to <= start) return "before";
+      return from >= end ? "after" : "inside";
+    };
     const leftovers: Leftover[] = [];
     let at = 0;
     for (const { from, to } of [...entries, { from: text.length, to: text.length }]) {
-      const place = from <= start ? "before" : at >= end ? "after" : "inside";
+      const place = placeOf(at, from);
       if (from > at)
         leftovers.push({
           text: text.slice(at, from),

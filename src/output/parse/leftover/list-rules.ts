@@ -1,6 +1,8 @@
-// The signs that text which was passed over holds more items of one of the answer's lists.
+// The rules that find more items of one of the answer's lists in leftover text.
+
 import { isRecord, type Json } from "../../../core/json.js";
 import { memoByIdentity } from "../../../core/memo.js";
+import { CONTINUES_AFTER_LIST, ITEM_OUTSIDE_LIST } from "../../instructions/answer-issues.js";
 import { ANY, type Shape } from "../../shape/shape.js";
 import { coerce } from "../coercion/coerce.js";
 import { BULLET } from "../coercion/listed-items.js";
@@ -13,42 +15,45 @@ import { isKnownKey, knownKeyCount, type ReadEmbedded } from "../recognize.js";
 import type { LeftoverRule } from "./context.js";
 import { findBracedParts, JSON_VALUE, withoutFences } from "./prose.js";
 
-const OUTSIDE_LIST = "has an item outside its list";
-
+/** An item as text that does not depend on the order of its keys. */
 const fingerprint = (item: Json): string =>
   JSON.stringify(isRecord(item) ? Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)) : item);
 
-/** The items that the lists have, by the shape that a further one would have. */
+/** The fingerprints of the lists' items, grouped by the shape that a further item would have. */
 const existingItems = memoByIdentity((lists: readonly AnswerPart[]) => {
-  const held = new Map<Shape, Set<string>>();
+  const existing = new Map<Shape, Set<string>>();
   for (const { shape, value } of lists) {
     const items = value as Json[];
     const next = memberShape(shape, items.length) ?? ANY;
-    const known = held.get(next) ?? new Set();
+    const known = existing.get(next) ?? new Set();
     for (const item of items) known.add(fingerprint(item));
-    held.set(next, known);
+    existing.set(next, known);
   }
-  return held;
+  return existing;
 });
 
-/** Whether some `{...}` in prose is an item that a list lacks. Prose may quote one that it has, or the form of one. */
+/**
+ * Whether a `{...}` in prose is an item that the list does not have. Prose may also quote an
+ * existing item, or the form of one.
+ */
 function isFurtherItem(
   written: string,
   item: Shape,
-  held: ReadonlySet<string>,
+  existing: ReadonlySet<string>,
   readEmbedded: ReadEmbedded,
 ): boolean {
   const raw = readEmbedded(written);
   if (!isRawObject(raw)) return isKnownKey(item, /^\{\s*"([^"\n]*)"\s*:/.exec(written)?.[1] ?? "");
   if (knownKeyCount(item, raw) === 0 || likenessToForm(item, raw)) return false;
-  return !held.has(fingerprint(coerce(item, raw, readEmbedded).value));
+  return !existing.has(fingerprint(coerce(item, raw, readEmbedded).value));
 }
 
 /** `{"items": [{"n": 1}]}` and then `{"n": 2}`. */
 export const holdsFurtherObject: LeftoverRule = ({ text }, { lists, readEmbedded }) => {
-  for (const written of lists.length > 0 ? new Set(findBracedParts(text)) : [])
-    for (const [item, held] of existingItems(lists))
-      if (isFurtherItem(written, item, held, readEmbedded)) return OUTSIDE_LIST;
+  if (lists.length === 0) return undefined;
+  for (const written of new Set(findBracedParts(text)))
+    for (const [item, existing] of existingItems(lists))
+      if (isFurtherItem(written, item, existing, readEmbedded)) return ITEM_OUTSIDE_LIST;
   return undefined;
 };
 
@@ -62,20 +67,29 @@ export const goesOnWithValue: LeftoverRule = ({ text, place }, { lists }) => {
     place === "after" &&
     lists.length > 0 &&
     (ONLY_VALUES.test(start) || COMMA_AND_VALUE.test(start));
-  return goesOn ? "goes on after the end of its list" : undefined;
+  return goesOn ? CONTINUES_AFTER_LIST : undefined;
 };
 
 /** `- a`, `- b`, `Also:`, `- c`. Nothing but the end of the reply closes such a list. */
 export const holdsFurtherBullet: LeftoverRule = ({ text, followsBullets }) =>
   followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart()))
-    ? OUTSIDE_LIST
+    ? ITEM_OUTSIDE_LIST
     : undefined;
 
 /** `Also:`, `, and` or `More tags:`, whose subject is `tags`. */
 const LEADS_TO_MORE =
   /^[\s,]*(?:and\b|(?:[^\n:]{0,30}\s)?\W{0,3}(?:also|more|additional|others?|plus|forgot)\b([^\n:]{0,30}):\**)\s*/i;
 
-/** `["a"]` and then `- c`, or `Also: "c"`. A bullet point that explains, such as `- a: it is the first`, is prose. */
+/** The item in `- c`, or in `"c"` where that follows a lead-in such as `Also:`. */
+function itemIn(line: string, followsLeadIn: boolean): string | undefined {
+  if (BULLET.test(line)) return line.replace(BULLET, "").trim();
+  return followsLeadIn ? /^"([^"]*)"/.exec(line)?.[1] : undefined;
+}
+
+/** `a: it is the first`, or anything longer than three words. */
+const isExplanation = (item: string): boolean => item.split(" ").length > 3 || /[:：.]/.test(item);
+
+/** `["a"]` and then `- c`, or `Also: "c"`. */
 export const goesOnWithItem: LeftoverRule = ({ text, place }, { lists, listNames }) => {
   if (place === "before" || lists.length === 0) return undefined;
   const start = withoutFences(text.slice(0, 400)).trimStart();
@@ -86,12 +100,10 @@ export const goesOnWithItem: LeftoverRule = ({ text, place }, { lists, listNames
   if (namesOtherList && listNames.length > 0) return undefined;
   const rest = start.slice(lead.length);
   const [line = ""] = rest.split("\n", 1);
-  const item = BULLET.test(line)
-    ? line.replace(BULLET, "").trim()
-    : rest !== start && /^"([^"]*)"/.exec(line)?.[1];
-  if (!item || item.split(" ").length > 3 || /[:：.]/.test(item)) return undefined;
-  const isHeld = [...existingItems(lists).values()].some(
-    (held) => held.has(item) || held.has(JSON.stringify(item)),
+  const item = itemIn(line, lead !== "");
+  if (!item || isExplanation(item)) return undefined;
+  const isInList = [...existingItems(lists).values()].some(
+    (existing) => existing.has(item) || existing.has(JSON.stringify(item)),
   );
-  return isHeld ? undefined : OUTSIDE_LIST;
+  return isInList ? undefined : ITEM_OUTSIDE_LIST;
 };

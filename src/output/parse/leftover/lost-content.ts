@@ -1,18 +1,13 @@
-// The one judgement, for every format, of what a reading left out.
-import { childPath, isRecord } from "../../../core/json.js";
+// Checks, for every format, that nothing which was left out of an answer is part of that answer:
+// neither the text around it nor an unknown key.
+
+import { childPath } from "../../../core/json.js";
+import { MISPLACED_FIELD, misnamed, strayFieldMark } from "../../instructions/answer-issues.js";
 import { looseName } from "../../shape/shape.js";
-import { misnamed, nearField } from "../coercion/near-names.js";
+import { nearField } from "../coercion/near-names.js";
 import type { DroppedKey } from "../coercion/result.js";
 import { type Fault, malformed } from "../format.js";
-import {
-  type AnswerPart,
-  allParts,
-  lastParts,
-  membersOfPart,
-  missingFields,
-  partAt,
-  takesMoreKeys,
-} from "../missing-fields.js";
+import { type AnswerPart, allParts, lastParts, missingFields, partAt } from "../missing-fields.js";
 import {
   isRawObject,
   keysWithin,
@@ -21,30 +16,24 @@ import {
   rawMembers,
   toPlainJson,
 } from "../raw.js";
-import type { ReadEmbedded } from "../recognize.js";
 import { COMMENT, IGNORED_TEXT, SURPLUS_MARK } from "../repairs.js";
-import type { LeftoverContext } from "./context.js";
-import type { Ledger, Leftover } from "./ledger.js";
+import { createContext, type LeftoverCheck, type LeftoverContext } from "./context.js";
+import type { Leftover } from "./ledger.js";
 import { withoutFences } from "./prose.js";
 import { isSurplusMark, LEFTOVER_RULES } from "./rules.js";
 
-export interface LeftoverCheck {
-  readonly answer: AnswerPart;
-  readonly ledger: Ledger;
-  readonly leftovers: readonly Leftover[];
-  /** The keys that coercion left out. */
-  readonly drops: readonly DroppedKey[];
-  readonly readEmbedded: ReadEmbedded;
-}
-
-/** Why the answer may be incomplete, if it may. */
-export function findLostContent(one: LeftoverCheck): Fault | undefined {
+/** The first sign that the answer is incomplete, if there is one. */
+export function findLostContent(check: LeftoverCheck): Fault | undefined {
   return (
-    checkStrayKeys(one) ?? checkLeftovers(one) ?? checkRenamedKeys(one) ?? checkMisplacedFields(one)
+    /** `### a`, then `one.### b`: a missing field's heading was read as part of a text. */
+    checkStrayKeys(check) ??
+    checkLeftovers(check) ??
+    checkRenamedKeys(check) ??
+    checkMisplacedFields(check)
   );
 }
 
-/** What passing over a leftover is called in `repairs`. A fence is expected, and is no repair. */
+/** The repair that records ignoring a leftover. A code fence is expected, and needs none. */
 export function repairFor({ text, place }: Leftover): string | undefined {
   if (withoutFences(text).trim() === "") return undefined;
   if (isSurplusMark(text)) return SURPLUS_MARK;
@@ -54,83 +43,59 @@ export function repairFor({ text, place }: Leftover): string | undefined {
 /** `### a`, then `one.### b`: the mark of a field that the answer lacks was taken for text. */
 function checkStrayKeys({ answer, ledger }: LeftoverCheck): Fault | undefined {
   if (ledger.strayKeys.size === 0) return undefined;
-  const lacked = missingFields(allParts(answer));
-  const stray = [...ledger.strayKeys].find((name) => lacked.has(looseName(name)));
-  return stray === undefined
-    ? undefined
-    : malformed(`marks "${stray}" unlike its other fields, or inside one of them`);
+  const missing = missingFields(allParts(answer));
+  const stray = [...ledger.strayKeys].find((name) => missing.has(looseName(name)));
+  return stray === undefined ? undefined : malformed(strayFieldMark(stray));
 }
 
-function checkLeftovers(one: LeftoverCheck): Fault | undefined {
-  const known = new Map<string | undefined, LeftoverContext>();
-  for (const leftover of one.leftovers) {
+function checkLeftovers(check: LeftoverCheck): Fault | undefined {
+  const contexts = new Map<string | undefined, LeftoverContext>();
+  for (const leftover of check.leftovers) {
     const { field } = leftover;
-    const surroundings = known.get(field) ?? createContext(one, field);
-    known.set(field, surroundings);
-    for (const sign of LEFTOVER_RULES) {
-      const complaint = sign(leftover, surroundings);
-      if (complaint)
-        return malformed(complaint, field === undefined ? undefined : childPath("", field));
+    const context = contexts.get(field) ?? createContext(check, field);
+    contexts.set(field, context);
+    for (const rule of LEFTOVER_RULES) {
+      const message = rule(leftover, context);
+      if (message)
+        return malformed(message, field === undefined ? undefined : childPath("", field));
     }
   }
   return undefined;
 }
 
-const isList = ({ value }: AnswerPart): boolean => Array.isArray(value);
-
-function createContext(
-  { answer, ledger, readEmbedded }: LeftoverCheck,
-  field: string | undefined,
-): LeftoverContext {
-  const subject = (field === undefined ? undefined : partAt(answer, field)) ?? answer;
-  const ends = lastParts(subject);
-  const members = isRecord(subject.value) ? membersOfPart(subject) : [];
-  return {
-    subject,
-    endsInMap: ends.some(takesMoreKeys),
-    lists: [...ends, ...members.map(([, member]) => member)].filter(isList),
-    listNames:
-      field === undefined
-        ? members.filter(([, member]) => isList(member)).map(([key]) => `${key}`)
-        : [field],
-    missingAtTop: missingFields([answer, subject]),
-    missing: missingFields([answer, ...ends]),
-    closingMark: ledger.closingMark,
-    readEmbedded,
-  };
-}
-
-/** `{"pet": {"name": "Rex"}, "age": 3}`: an unknown key that is, or holds, a field which is lacked next to it. */
-function checkMisplacedFields({ answer, drops }: LeftoverCheck): Fault | undefined {
-  let lacked = missingFields([]);
+/**
+ * `{"pet": {"name": "Rex"}, "age": 3}`: an unknown key is, or holds, a field that is missing from
+ * an object next to it.
+ */
+function checkMisplacedFields({ answer, droppedKeys }: LeftoverCheck): Fault | undefined {
+  let missing = missingFields([]);
   let last: DroppedKey | undefined;
-  for (const drop of drops) {
-    const isSamePlace = last?.holder === drop.holder && last.previous === drop.previous;
-    if (!isSamePlace) lacked = missingFields(partsAround(answer, drop));
-    last = drop;
-    if (lacked.size === 0) continue;
-    const misplaced = [drop.key, ...keysWithin(drop.raw)]
+  for (const dropped of droppedKeys) {
+    const isSamePlace = last?.holder === dropped.holder && last.previous === dropped.previous;
+    if (!isSamePlace) missing = missingFields(partsAround(answer, dropped));
+    last = dropped;
+    if (missing.size === 0) continue;
+    const misplaced = [dropped.key, ...keysWithin(dropped.raw)]
       .flatMap(spellingsOf)
-      .find((name) => lacked.has(name));
-    if (misplaced !== undefined)
-      return malformed(
-        "is not a field here, but is or holds one that is missing; put that in its place",
-        drop.path,
-      );
+      .find((name) => missing.has(name));
+    if (misplaced !== undefined) return malformed(MISPLACED_FIELD, dropped.path);
   }
   return undefined;
 }
 
-/** `{"next_step": ["a"]}`, where `next_steps` is absent. A field that was given as null is not meant. */
-function checkRenamedKeys({ answer, drops }: LeftoverCheck): Fault | undefined {
+/**
+ * `{"next_step": ["a"]}`, where `next_steps` is absent. A field that was given as null is not
+ * meant.
+ */
+function checkRenamedKeys({ answer, droppedKeys }: LeftoverCheck): Fault | undefined {
   const unwritten = new Map<RawObject, string[]>();
-  for (const drop of drops) {
-    if (!hasContent(drop.raw)) continue;
-    const names = unwritten.get(drop.written) ?? unwrittenFields(answer, drop);
-    unwritten.set(drop.written, names);
-    const meant = nearField(drop.key, names);
+  for (const dropped of droppedKeys) {
+    if (!hasContent(dropped.raw)) continue;
+    const names = unwritten.get(dropped.written) ?? unwrittenFields(answer, dropped);
+    unwritten.set(dropped.written, names);
+    const meant = nearField(dropped.key, names);
     if (meant !== undefined)
-      return malformed(misnamed(drop.key, meant), drop.steps.reduce<string>(childPath, ""));
+      return malformed(misnamed(dropped.key, meant), dropped.steps.reduce<string>(childPath, ""));
   }
   return undefined;
 }
@@ -140,27 +105,29 @@ function hasContent(raw: Raw): boolean {
   return toPlainJson(raw) !== null && toPlainJson(raw) !== "";
 }
 
+/** The fields of a dropped key's object that the model did not write at all, not even as null. */
 function unwrittenFields(answer: AnswerPart, { steps, written }: DroppedKey): string[] {
   const keys = new Set(Object.keys(written).map(looseName));
-  const lacked = [...missingFields(holdersOf(answer, steps).slice(-1))];
-  return lacked.filter(([key]) => !keys.has(key)).map(([, { name }]) => name);
+  const missing = [...missingFields(ancestorsOf(answer, steps).slice(-1))];
+  return missing.filter(([key]) => !keys.has(key)).map(([, { name }]) => name);
 }
 
-function holdersOf(answer: AnswerPart, steps: DroppedKey["steps"]): AnswerPart[] {
-  const holders = [answer];
-  for (const step of steps) holders.push(partAt(holders.at(-1) as AnswerPart, step) ?? answer);
-  return holders;
+/** The answer, and each part of it along `steps`. */
+function ancestorsOf(answer: AnswerPart, steps: DroppedKey["steps"]): AnswerPart[] {
+  const ancestors = [answer];
+  for (const step of steps) ancestors.push(partAt(ancestors.at(-1) as AnswerPart, step) ?? answer);
+  return ancestors;
 }
 
 /** The objects that hold a dropped key, and those that ended just before it. */
 function partsAround(answer: AnswerPart, { steps, previous }: DroppedKey): AnswerPart[] {
-  const holders = holdersOf(answer, steps);
+  const ancestors = ancestorsOf(answer, steps);
   const before =
-    previous === undefined ? undefined : partAt(holders.at(-1) as AnswerPart, previous);
-  return [...holders, ...lastParts(before)];
+    previous === undefined ? undefined : partAt(ancestors.at(-1) as AnswerPart, previous);
+  return [...ancestors, ...lastParts(before)];
 }
 
-/** A slip leaves marks on a key, as in `[age`, or joins it to its value, as in `age 3`. */
+/** The names that a damaged key may stand for: `[age` and `age 3` may both be `age`. */
 function spellingsOf(key: string): string[] {
   const words = key.match(/[\p{L}\p{N}_]+/gu) ?? [];
   const isDamaged = /[^\p{L}\p{N}_ -]/u.test(key);

@@ -1,8 +1,11 @@
-// Finds the pieces of syntax in text that was passed over: keys, brackets and fences.
+// Finds pieces of syntax in leftover text: keys, brackets and code fences.
 
 export interface WrittenKey {
   readonly name: string;
-  /** `"b":` is quoted and `b:` is plain. `**B:**` and `B:` are labels, as prose has them, and `- b:` is a bullet. */
+  /**
+   * `"b":` is quoted and `b:` is plain. `**B:**` and `B:` are labels, as prose has them, and `- b:`
+   * is a bullet.
+   */
   readonly style: "quoted" | "plain" | "heading" | "label" | "bullet";
   /** The start of what follows it. */
   readonly value: string;
@@ -30,13 +33,16 @@ function styleOf(pattern: RegExp, written: string): WrittenKey["style"] {
   return /^\s*[*`\p{Lu}]/u.test(written) ? "label" : "plain";
 }
 
+/** Everything in a text that is written like a key with a value. */
 export function* keysIn(text: string): Generator<WrittenKey> {
   for (const pattern of [QUOTED_KEY, LEADING_KEY, BLOCK_KEY, HEADING, BOLD_LINE, TAG])
     for (const [written, name = "", value = ""] of text.matchAll(pattern))
       yield { name: name.trim(), style: styleOf(pattern, written), value };
 }
 
-/** `The text names none.` or `Hope this helps!`, but not `Jane Doe`, `Acme Ltd.` or `"It broke."`. */
+/**
+ * `The text names none.` or `Hope this helps!`, but not `Jane Doe`, `Acme Ltd.` or `"It broke."`.
+ */
 export function isSentence(text: string): boolean {
   if (/^["“[{]/.test(text)) return false;
   const hasVerb = /\s\p{Ll}\S*\s+\S/u.test(text);
@@ -46,12 +52,18 @@ export function isSentence(text: string): boolean {
 export const withoutFences = (text: string): string =>
   text.replace(/(?:`{3,20}|~{3,20})[\w-]{0,20}/g, "");
 
-/** How a JSON value ends. Before the `]` of a smiley or the `}` of some code, there is something else. */
+/**
+ * How a JSON value ends. This tells a closing bracket from the `]` of a smiley or the `}` of code.
+ */
 const END_OF_VALUE = /(?:["'”\d\]}]|true|false|null)[\s,]*$/;
 
-/** The index of the last closing bracket that nothing in the text opens and that follows a value, or -1. */
+/**
+ * The index of the last closing bracket that nothing in the text opens and that follows a value, or
+ * -1.
+ */
 export function findUnmatchedCloser(text: string): number {
-  let [depth, found] = [0, -1];
+  let depth = 0;
+  let found = -1;
   for (const { 0: bracket, index } of text.matchAll(/[[\]{}]/g)) {
     if (bracket === "[" || bracket === "{") depth++;
     else if (depth > 0) depth--;
@@ -63,7 +75,8 @@ export function findUnmatchedCloser(text: string): number {
 /** The outermost `{...}` parts of a text, of which the last may lack its end. */
 export function findBracedParts(text: string): string[] {
   const parts: string[] = [];
-  let [depth, start] = [0, 0];
+  let depth = 0;
+  let start = 0;
   for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
     if (brace === "{" && depth++ === 0) start = index;
     else if (brace === "}" && depth > 0 && --depth === 0) parts.push(text.slice(start, index + 1));

@@ -1,8 +1,15 @@
-// The signs by which text that was passed over could be more of the answer. Prose about the answer shows none.
+// The rules that find more of the answer in leftover text. Prose about the answer matches none.
+import {
+  CONTINUES_AFTER_END,
+  fieldOutsideAnswer,
+  misnamed,
+  SEVERAL_VALUES,
+  VALUE_BEFORE_START,
+} from "../../instructions/answer-issues.js";
 import { alternatives, choicesIn, isContainer, looseName, type Shape } from "../../shape/shape.js";
 import { coerceScalar } from "../coercion/coerce-scalar.js";
 import { BULLET } from "../coercion/listed-items.js";
-import { isNearName, misnamed } from "../coercion/near-names.js";
+import { isNearName } from "../coercion/near-names.js";
 import type { MissingField } from "../missing-fields.js";
 import { bare } from "../raw.js";
 import { saysAbsent } from "./absence-notes.js";
@@ -17,9 +24,13 @@ import { findUnmatchedCloser, JSON_VALUE, keysIn, withoutFences } from "./prose.
 
 const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
 
+/** Whether text is only punctuation, such as an extra `}`. */
 export const isSurplusMark = (text: string): boolean => MARKS_ONLY.test(withoutFences(text));
 
-/** Whether what follows a field's name could be its value. `age: omitted` and `age: <int>` are remarks. */
+/**
+ * Whether what follows a field's name could be its value. `age: omitted` and `age: <int>` are
+ * remarks.
+ */
 function couldBeValue({ name, shape }: MissingField, text: string): boolean {
   if (saysAbsent(text, name)) return false;
   const [word = ""] = /[\w.+-]*\w/.exec(text) ?? [];
@@ -41,36 +52,35 @@ const holdsMissingField: LeftoverRule = (
   for (const { name, style, value } of keysIn(leftover.text)) {
     const absent = style === "quoted" ? lacked : lackedAtTop;
     const exact = absent.get(looseName(name));
-    if (exact && couldBeValue(exact, value))
-      return `has "${name}" outside the answer; give it with the other fields`;
-    // Prose has labels of all kinds, such as `Here is the summary:`. Only a key or a heading can be a renamed field.
+    if (exact && couldBeValue(exact, value)) return fieldOutsideAnswer(name);
+    // Prose has labels of all kinds, such as `Here is the summary:`. Only a key or a heading can be
+    // a renamed field.
     const isProse = style === "bullet" || (style === "label" && leftover.field === undefined);
-    const near =
-      exact || isProse
-        ? undefined
-        : [...absent.values()].find((field) => isNearName(name, field.name));
+    if (exact || isProse) continue;
+    const near = [...absent.values()].find((field) => isNearName(name, field.name));
     if (near && couldBeValue(near, value)) return misnamed(name, near.name);
   }
   return undefined;
 };
 
-/** The same after a map, whose keys may be any. */
+/** `{"a": 1}` and then `"b": 2`, where the answer ends in a map, which takes any key. */
 const goesOnWithKey: LeftoverRule = ({ text, place }, { endsInMap }) => {
   const isKey =
     place === "after" &&
     endsInMap &&
     /^[\s,\]}]*"[^"\n]*"\s*:\s*(?:["[{\d-]|true|false)/.test(text.slice(0, 400));
-  return isKey ? "goes on after its closing mark" : undefined;
+  return isKey ? CONTINUES_AFTER_END : undefined;
 };
 
-/** `{"a": "x"} y"}`, or `</output>` and then `more.</field>`: what was read ended at a mark that came too early. */
+/**
+ * `{"a": "x"} y"}`, or `</output>` and then `more.</field>`: what was read ended at a mark that
+ * came too early.
+ */
 const wasClosedEarly: LeftoverRule = ({ text, place }, { closingMark }) => {
   if (place === "before") return undefined;
-  const ownMark = closingMark ? ([...text.matchAll(closingMark)].at(-1)?.index ?? -1) : -1;
-  const end = ownMark >= 0 ? ownMark : place === "after" ? findUnmatchedCloser(text) : -1;
-  return end >= 0 && !isSurplusMark(text.slice(0, end))
-    ? "goes on after its closing mark"
-    : undefined;
+  let end = closingMark ? ([...text.matchAll(closingMark)].at(-1)?.index ?? -1) : -1;
+  if (end < 0 && place === "after") end = findUnmatchedCloser(text);
+  return end >= 0 && !isSurplusMark(text.slice(0, end)) ? CONTINUES_AFTER_END : undefined;
 };
 
 /** `1, 2, ` or `"a": `, from the start of a line or a bracket. */
@@ -88,15 +98,19 @@ function endsInDamagedKey(text: string): boolean {
 
 /** `1, [2]]`: what was read is only a later part, since the opening mark was left out. */
 const wasOpenedLate: LeftoverRule = ({ text, place }) => {
-  const end = place === "before" ? text.slice(-400) : "";
+  if (place !== "before") return undefined;
+  const end = text.slice(-400);
   const isPart =
     ENDS_IN_VALUE.test(end) ||
     ENDS_IN_CONTAINER.test(end.replace(/"[^"\n]*"/g, '""')) ||
     endsInDamagedKey(end);
-  return isPart ? "has a value before its opening mark" : undefined;
+  return isPart ? VALUE_BEFORE_START : undefined;
 };
 
-/** A heading, or a title of the prompt such as `[INPUT]:`. What stands under it is about something else. */
+/**
+ * A heading, or a title of the prompt such as `[INPUT]:`. What stands under it is about something
+ * else.
+ */
 const OTHER_SUBJECT = /^(?:#|\[[A-Z ]{1,40}\]:)/m;
 const SECOND_THOUGHT = /\b(?:actually|correction|wait|rather)\b/i;
 const ANOTHER_SCALAR = /[\d{[]|\b(?:true|false|yes|no)\b/i;
@@ -114,20 +128,24 @@ const holdsSecondValue: LeftoverRule = ({ text, place, field }, { subject }) => 
   const namesAnother = choices.some(
     (choice) => choice !== subject.value && words.has(String(choice).toLowerCase()),
   );
-  const isSecond =
-    /^[ \t]*(?:[[{,]|```)/m.test(prose) ||
-    (!isClosed && (SECOND_THOUGHT.test(prose) || ANOTHER_SCALAR.test(prose) || namesAnother));
-  return isSecond ? "has more than one value" : undefined;
+  const startsValue = /^[ \t]*(?:[[{,]|```)/m.test(prose);
+  const revisesValue = SECOND_THOUGHT.test(prose) || ANOTHER_SCALAR.test(prose) || namesAnother;
+  return startsValue || (!isClosed && revisesValue) ? SEVERAL_VALUES : undefined;
 };
 
-/** A section's `3` or `- a`, and then another value in a fence. A lead-in, such as `3 tags:`, is prose. */
+/**
+ * A section's `3` or `- a`, and then another value in a fence. A lead-in, such as `3 tags:`, is
+ * prose.
+ */
 const holdsEarlierValue: LeftoverRule = ({ text, place, field }) => {
-  const prose = field !== undefined && place === "before" ? withoutFences(text).trim() : "";
+  if (field === undefined || place !== "before") return undefined;
+  const prose = withoutFences(text).trim();
   const isValue =
     BULLET.test(prose) || (/^(?:[[{"]|-?\d|true\b|false\b)/.test(prose) && !/[:：]$/.test(prose));
-  return isValue ? "has more than one value" : undefined;
+  return isValue ? SEVERAL_VALUES : undefined;
 };
 
+/** The first rule that matches gives the issue. */
 export const LEFTOVER_RULES: readonly LeftoverRule[] = [
   holdsMissingField,
   wasClosedEarly,

@@ -1,4 +1,4 @@
-// A reply that was asked for in no format.
+// The reader for a reply that was asked for in no format.
 import { GrowingText } from "../../../core/growing-text.js";
 import type { Account, Reader, ReaderContext } from "../format.js";
 import { Ledger } from "../leftover/ledger.js";

@@ -18,9 +18,10 @@ const TAG_START = new CharacterSet(/[<[◁]/);
 const UNFINISHED_TAG =
   /(?:<\/?[a-z_: ]{0,28}(?: [^<>\n]{0,60})?|<\|[a-z_|<>]{0,28}|[[◁]\/?[a-z]{0,5})$/i;
 const LONGEST_TAG = 96;
+/** How much text after a tag is needed to tell whether the tag is content. */
 const LOOKAHEAD = 48;
 
-/** Most brackets open a list, which the character after them shows. */
+/** A quick test for a tag. Most `[` open a list, which the next character shows. */
 function mayHoldTag(text: string): boolean {
   for (let at = TAG_START.indexIn(text, 0); at < text.length; at = TAG_START.indexIn(text, at + 1))
     if (text.charAt(at) !== "[" || "/tT".includes(text.charAt(at + 1))) return true;
@@ -31,6 +32,13 @@ const isClosing = (tag: string): boolean => /^.\/|end_|final/i.test(tag);
 const familyOf = (tag: string): string =>
   /think|thought|reason|reflect|scratch|channel|analysis/i.exec(tag)?.[0].toLowerCase() ?? "";
 
+/** "the `<think>` tag", or "use <think> here": the reply only talks about the tag. */
+function isMention(before: string, after: string): boolean {
+  const isQuoted = /[`'"(]/.test(before) && /^[`'")]/.test(after);
+  const isInSentence = before === " " && /^(?:[,.;]|$| [^\s{[<`#])/.test(after);
+  return isQuoted || isInSentence;
+}
+
 /** Whether the last thing in a reply is a tag that ends reasoning. */
 export function endsWithClosingTag(reply: string): boolean {
   const end = reply.trimEnd().slice(-LONGEST_TAG);
@@ -38,6 +46,7 @@ export function endsWithClosingTag(reply: string): boolean {
   return tag !== undefined && isClosing(tag) && end.endsWith(tag);
 }
 
+/** Receives the two parts of a reply from a `ReasoningFilter`. */
 export interface ReasoningSink {
   readonly reader: Pick<Reader, "isInValue" | "restartsAfter">;
   /** In plain text, an `<analysis>` may be the very thing that was asked for. */
@@ -51,6 +60,7 @@ export interface ReasoningSink {
 /** Separates tagged reasoning from the rest of a reply, wherever the chunks end. */
 export class ReasoningFilter {
   readonly #sink: ReasoningSink;
+  /** Text that is held back until the next chunk shows whether it is a tag. */
   #pending = "";
   /** The text that was passed on last. */
   #last = "\n";
@@ -82,45 +92,45 @@ export class ReasoningFilter {
       this.#pass(text.slice(at, match.index));
       at = match.index + match[0].length;
       const following = text.slice(at, at + LOOKAHEAD);
-      const isClear =
+      const isDecided =
         this.#block !== undefined ||
         (!isClosing(match[0]) && (this.#previous === "\n" || this.#sink.reader.isInValue()));
-      if (!isLast && !isClear && following.length < LOOKAHEAD) {
+      if (!isLast && !isDecided && following.length < LOOKAHEAD) {
         this.#pending = text.slice(match.index);
         return;
       }
       this.#tag(match[0], following);
     }
-    const held = isLast
-      ? 0
-      : (UNFINISHED_TAG.exec(text.slice(Math.max(at, text.length - LONGEST_TAG)))?.[0].length ?? 0);
+    const tail = text.slice(Math.max(at, text.length - LONGEST_TAG));
+    const held = isLast ? 0 : (UNFINISHED_TAG.exec(tail)?.[0].length ?? 0);
     this.#pass(text.slice(at, text.length - held));
     this.#pending = text.slice(text.length - held);
   }
 
   #tag(tag: string, following: string): void {
-    if (this.#block !== undefined) {
-      if (isClosing(tag) && familyOf(tag) === this.#block)
-        [this.#block, this.#last] = [undefined, "\n"];
-      else this.#pass(tag);
-      return;
-    }
-    const { reader } = this.#sink;
-    const isQuoted = /[`'"(]/.test(this.#previous) && /^[`'")]/.test(following);
-    const isInSentence =
-      isQuoted || (this.#previous === " " && /^(?:[,.;]|$| [^\s{[<`#])/.test(following));
-    if (this.#sink.isPlainText && familyOf(tag) === "analysis") this.#pass(tag);
-    else if (!isClosing(tag)) {
-      if (reader.isInValue() || isInSentence) {
-        this.#isMentioned = true;
-        this.#pass(tag);
-      } else this.#block = familyOf(tag);
-    } else if (
-      this.#isMentioned ||
-      (reader.isInValue()
-        ? !reader.restartsAfter(following, this.#previous === "\n")
-        : isInSentence && following !== "")
-    ) {
+    if (this.#block !== undefined) this.#tagInBlock(tag);
+    else if (this.#sink.isPlainText && familyOf(tag) === "analysis") this.#pass(tag);
+    else if (isClosing(tag)) this.#unmatchedClosingTag(tag, following);
+    else this.#openingTag(tag, following);
+  }
+
+  #tagInBlock(tag: string): void {
+    if (isClosing(tag) && familyOf(tag) === this.#block) {
+      this.#block = undefined;
+      this.#last = "\n";
+    } else this.#pass(tag);
+  }
+
+  #openingTag(tag: string, following: string): void {
+    if (this.#sink.reader.isInValue() || isMention(this.#previous, following)) {
+      this.#isMentioned = true;
+      this.#pass(tag);
+    } else this.#block = familyOf(tag);
+  }
+
+  /** Unless the tag is content, all the text before it was reasoning without an opening tag. */
+  #unmatchedClosingTag(tag: string, following: string): void {
+    if (this.#isClosingTagContent(following)) {
       this.#isMentioned = false;
       this.#pass(tag);
     } else {
@@ -129,6 +139,14 @@ export class ReasoningFilter {
     }
   }
 
+  #isClosingTagContent(following: string): boolean {
+    const { reader } = this.#sink;
+    if (this.#isMentioned) return true;
+    if (reader.isInValue()) return !reader.restartsAfter(following, this.#previous === "\n");
+    return following !== "" && isMention(this.#previous, following);
+  }
+
+  /** Sends text on, as reasoning inside a block and as the answer outside one. */
   #pass(text: string): void {
     if (text === "") return;
     if (this.#block !== undefined) this.#sink.reasoning(text);

@@ -1,9 +1,10 @@
-// A format's reader behind the filter that takes reasoning out.
+// Reads a reply: takes its reasoning out, and passes the rest to the format's reader.
 import { GrowingText } from "../../../core/growing-text.js";
 import type { Account, Format, Reader, ReaderContext } from "../format.js";
 import { PlainTextReader } from "./plain-text.js";
 import { ReasoningFilter, type ReasoningSink } from "./reasoning.js";
 
+/** Receives the text and the reasoning of a streamed reply. */
 export interface ReplyListener {
   text(text: string): void;
   reasoning(text: string): void;
@@ -19,7 +20,10 @@ export class ReplyReader implements ReasoningSink {
   readonly #context: ReaderContext;
   readonly #listener: ReplyListener | undefined;
   #answer = new GrowingText();
-  /** A reader that only feeds a live view has no use for the text, since the stream keeps the whole reply. */
+  /**
+   * A reader that only feeds a live view has no use for the text, since the stream keeps the whole
+   * reply.
+   */
   readonly #keepsAnswer: boolean;
   #hasBegun = false;
   #followsReasoning = false;
@@ -50,7 +54,7 @@ export class ReplyReader implements ReasoningSink {
   }
 
   text(piece: string): void {
-    const text = !this.#hasBegun ? this.#withoutLead(piece) : piece;
+    const text = this.#hasBegun ? piece : this.#withoutLead(piece);
     if (text === "") return;
     this.reader.push(text);
     this.#hasBegun = true;
@@ -58,7 +62,9 @@ export class ReplyReader implements ReasoningSink {
     this.#listener?.text(text);
   }
 
-  /** The answer starts after a byte order mark, and after the blank space that follows reasoning. */
+  /**
+   * The answer starts after a byte order mark, and after the blank space that follows reasoning.
+   */
   #withoutLead(piece: string): string {
     if (!this.#followsReasoning) return this.isPlainText ? piece : piece.replace(/^\uFEFF/, "");
     const text = piece.trimStart();
@@ -79,7 +85,9 @@ export class ReplyReader implements ReasoningSink {
       this.#context.view?.withdraw();
       this.#listener?.restart();
     }
-    [this.#answer, this.#gap, this.#hasBegun] = [new GrowingText(), "", false];
+    this.#answer = new GrowingText();
+    this.#gap = "";
+    this.#hasBegun = false;
     this.reasoning(draft);
   }
 }

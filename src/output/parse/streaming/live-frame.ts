@@ -1,4 +1,4 @@
-// An open list or object of a stream, and the shape of the value that comes next in it.
+// Tracks one open list or object of a stream, and the shape of the value that comes next in it.
 import { childPath, type Json, type JsonObject, setOwn } from "../../../core/json.js";
 import { memoByIdentity } from "../../../core/memo.js";
 import {
@@ -23,7 +23,9 @@ export function containersOf(shape: Shape, isList: boolean): readonly Resolved[]
   );
 }
 
-/** One shape for a member of several variants, if it is read alike whichever they turn out to be. */
+/**
+ * One shape for a member of several variants, if it is read alike whichever they turn out to be.
+ */
 function commonShape(members: readonly Shape[]): Shape | undefined {
   const [first] = members;
   const isAlike = (other: Shape): boolean =>
@@ -51,7 +53,9 @@ export class LiveFrame {
   key: string | number = 0;
   /** The shape of the value that comes next, if it is to be shown. */
   next: Shape | undefined;
-  /** Whether a member waits for the end, because its type depends on a variant that was not known. */
+  /**
+   * Whether a member waits for the end, because its type depends on a variant that was not known.
+   */
   isHolding = false;
   /** The members of the shape that the container may still be. */
   #variants: readonly Resolved[];
@@ -59,7 +63,9 @@ export class LiveFrame {
   /** What the current key adds to the path, where that is known beforehand. */
   #step: string | undefined;
 
-  /** There is no container for what is not shown, such as a wrapper or the value of an unknown key. */
+  /**
+   * There is no container for what is not shown, such as a wrapper or the value of an unknown key.
+   */
   constructor(
     readonly container: Json[] | JsonObject | undefined,
     readonly shape: Shape,
@@ -98,6 +104,7 @@ export class LiveFrame {
     else if (this.container) setOwn(this.container, this.key as string, value);
   }
 
+  /** Moves on to the next member, after a value is finished. */
   advance(): void {
     if (!Array.isArray(this.container)) this.next = undefined;
     else if (!this.isHolding) {

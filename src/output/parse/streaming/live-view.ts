@@ -1,4 +1,5 @@
-// What a stream shows before the reply ends. It is provisional: `settle` makes it agree with the real result.
+// The partial value and the field events of a stream. They are provisional until `settle` makes
+// them agree with the real result.
 import { GrowingText } from "../../../core/growing-text.js";
 import {
   childPath,
@@ -20,8 +21,17 @@ import { containersOf, LiveFrame } from "./live-frame.js";
 
 const isHighSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdbff;
 
-const shallowCopy = (value: Json): Json =>
-  Array.isArray(value) ? value.slice() : isRecord(value) ? { ...value } : value;
+function shallowCopy(value: Json): Json {
+  if (Array.isArray(value)) return value.slice();
+  return isRecord(value) ? { ...value } : value;
+}
+
+/** The partial value before anything has arrived. */
+function emptyValueOf(shape: Shape): Json | undefined {
+  const { kind } = resolved(shape);
+  if (kind === "list") return [];
+  return kind === "object" || kind === "map" ? {} : undefined;
+}
 
 export class LiveView {
   partial: Json | undefined;
@@ -33,10 +43,14 @@ export class LiveView {
   #hasShown = false;
   /** Whether a container of the shape has opened whose members wait for its end. */
   #isHolding = false;
-  /** A string was not what its start suggested. Showing all again at once could be quadratic, so `settle` does it. */
+  /**
+   * Set when a streamed string turned out to be something else. Only `settle` corrects the view,
+   * since showing everything again each time could take quadratic time.
+   */
   #isStale = false;
-  /** The string that is growing: its path (null where it is not shown), and what was shown of it. */
+  /** The path of the string that is being read, or null if that string is not shown. */
   #textPath: string | null | undefined;
+  /** What has been shown of that string. */
   #text: GrowingText | undefined;
   /** Half a surrogate pair, or a start that may be an echo of the instructions. */
   #held = "";
@@ -47,6 +61,7 @@ export class LiveView {
     this.withdraw();
   }
 
+  /** Returns the events since the last call. */
   takeEvents(): FieldEvent[] {
     const events = this.#events;
     this.#events = undefined;
@@ -70,7 +85,10 @@ export class LiveView {
     return root;
   }
 
-  /** Returns whether each member is shown as it comes, so that `close` will not need them again. */
+  /**
+   * Opens a list or an object. Returns true if each member is shown as it comes, so that `close`
+   * will not need the members again.
+   */
   open(isList: boolean): boolean {
     const top = this.#top;
     this.#isHolding ||= top?.isHolding ?? false;
@@ -107,7 +125,10 @@ export class LiveView {
     this.#emit({ type: "delta", path: this.#textPath, delta });
   }
 
-  /** As `value`, where the reader knows that all but `rest` went through `text`. That spares comparing the two. */
+  /**
+   * As `value`, where the reader knows that all but `rest` went through `text`. That spares
+   * comparing the two.
+   */
   lastText(whole: string, rest: string): void {
     const top = this.#top;
     const path = this.#textPath;
@@ -125,6 +146,7 @@ export class LiveView {
     top.advance();
   }
 
+  /** A finished value under the current key. */
   value(raw: Raw): void {
     const top = this.#top;
     const shape = top ? top.next : this.#shape;
@@ -162,26 +184,23 @@ export class LiveView {
     this.#top?.advance();
   }
 
+  /** Takes back everything that was shown, with a `reset` event. */
   withdraw(): void {
     if (this.#hasShown) this.#emit({ type: "reset" });
-    const { kind } = resolved(this.#shape);
-    if (this.#hasShown || this.#frames.length > 1 || this.partial === undefined) {
-      this.partial = kind === "list" ? [] : kind === "object" || kind === "map" ? {} : undefined;
-    }
-    [this.#frames, this.#top] = [[], undefined];
-    [this.#hasShown, this.#isHolding, this.#isStale] = [false, false, false];
+    if (this.#hasShown || this.#frames.length > 1 || this.partial === undefined)
+      this.partial = emptyValueOf(this.#shape);
+    this.#frames = [];
+    this.#top = undefined;
+    this.#hasShown = false;
+    this.#isHolding = false;
+    this.#isStale = false;
     this.#endText();
   }
 
   /** Ends the view on the real result: where it differs from what was shown, that is withdrawn. */
   settle(result: Json): void {
-    if (
-      !this.#isStale &&
-      this.#frames.length === 0 &&
-      !this.#text &&
-      sameJson(this.partial, result)
-    )
-      return;
+    const isComplete = !this.#isStale && this.#frames.length === 0 && !this.#text;
+    if (isComplete && sameJson(this.partial, result)) return;
     this.withdraw();
     const copy = structuredClone(result);
     if (isRecord(this.partial) && isRecord(copy))
@@ -190,7 +209,10 @@ export class LiveView {
     this.#emitValue(copy, "", 0);
   }
 
-  /** The caller may hold `partial` from before the first chunk, so it is kept where it is of the right kind. */
+  /**
+   * The caller may hold `partial` from before the first chunk, so it is kept where it is of the
+   * right kind.
+   */
   #root(isList: boolean): Json[] | JsonObject {
     const isKept = isList ? Array.isArray(this.partial) : isRecord(this.partial);
     if (!isKept) this.partial = isList ? [] : {};
@@ -204,21 +226,20 @@ export class LiveView {
     return this.#held === "" ? text : text.slice(0, -this.#held.length);
   }
 
-  /** The value as the result will have it. One that would be refused, such as an echo, is not shown. */
+  /**
+   * The value as the result will have it. One that would be refused, such as an echo, is not shown.
+   */
   #typed(shape: Shape, raw: Raw): Json | undefined {
     if (typeof this.#top?.key === "string" && isNullForOptional(shape, raw)) return undefined;
-    const { value, findings } = coerce(shape, raw, this.#readEmbedded);
-    return findings.length === 0 ? value : undefined;
+    const coerced = coerce(shape, raw, this.#readEmbedded);
+    return coerced.findings.length === 0 ? coerced.value : undefined;
   }
 
+  /** Shows the members that had to wait until the variant of their union was known. */
   #showHeld({ container = {}, shape, path }: LiveFrame, raw: Raw): void {
     const whole = this.#typed(shape, raw);
-    if (
-      typeof whole !== "object" ||
-      whole === null ||
-      Array.isArray(whole) !== Array.isArray(container)
-    )
-      return;
+    if (typeof whole !== "object" || whole === null) return;
+    if (Array.isArray(whole) !== Array.isArray(container)) return;
     for (const [key, member] of Array.isArray(whole) ? whole.entries() : Object.entries(whole)) {
       if (Object.hasOwn(container, key)) continue;
       setOwn(container as JsonObject, key as string, member);
@@ -226,6 +247,7 @@ export class LiveView {
     }
   }
 
+  /** Emits the events of a finished value and of all its members. */
   #emitValue(value: Json, path: string, alreadyShown: number): void {
     if (typeof value === "string") {
       if (value.length > alreadyShown)

@@ -1,4 +1,4 @@
-// Reading a reply as it arrives.
+// The public parsers of one request: for a whole reply, and for a reply as it arrives.
 import { fail } from "../../../core/errors.js";
 import { GatheredText } from "../../../core/growing-text.js";
 import { excerpt, type Json } from "../../../core/json.js";
@@ -22,7 +22,14 @@ export type Unfinished<T> = T extends readonly (infer Item)[]
     ? { [K in keyof T]?: Unfinished<T[K]> }
     : T;
 
-/** Reads a reply as it arrives. */
+/**
+ * Reads a reply as it arrives.
+ *
+ * @example
+ * const stream = execution.render().parser.createStreamParser();
+ * for await (const chunk of chunks) stream.push(chunk);
+ * const result = stream.end({ finishReason: "stop" });
+ */
 export interface StreamParser<T> {
   /** The value so far: not validated, and updated in place. */
   readonly partial: Unfinished<T> | undefined;
@@ -36,6 +43,7 @@ export interface StreamParser<T> {
 
 /** Reads a model's replies to one request. */
 export interface OutputParser<T> {
+  /** Parses a whole reply. A reply that is refused gives `{ ok: false, error }`. */
   parse(reply: string, options?: ParseOptions): ParseResult<T>;
   /** As `parse`, and waits for asynchronous rules. */
   parseAsync(reply: string, options?: ParseOptions): Promise<ParseResult<T>>;
@@ -51,7 +59,10 @@ export function outputParser<T>(contract: Contract): OutputParser<T> {
   };
 }
 
-/** The result comes from reading the whole text once more, so it cannot depend on where the chunks ended. */
+/**
+ * Shows a reply as it arrives. The final result comes from reading the whole text once more, so it
+ * cannot depend on where the chunks ended.
+ */
 export class ReplyStream<T> implements StreamParser<T> {
   readonly #reply = new GatheredText();
   readonly #contract: Contract;
