@@ -56,12 +56,6 @@ export class Tree {
     this.view?.value(raw);
   }
 
-  /** Adds a string, of which all but `rest` has already been sent to the view. */
-  text(whole: string, rest: string): void {
-    this.#attach(whole);
-    this.view?.lastText(whole, rest);
-  }
-
   /** Leaves an empty value under the current key, without showing it. */
   abandon(): void {
     this.#attach([]);

@@ -125,27 +125,6 @@ export class LiveView {
     this.#emit({ type: "delta", path: this.#textPath, delta });
   }
 
-  /**
-   * As `value`, where the reader knows that all but `rest` went through `text`. That spares
-   * comparing the two.
-   */
-  lastText(whole: string, rest: string): void {
-    const top = this.#top;
-    const path = this.#textPath;
-    const shape = top?.next;
-    const isFreeText =
-      shape?.kind === "string" && shape.description === undefined && shape.ensure !== "not_null";
-    if (!top || !isFreeText || !this.#text || this.#held !== "" || typeof path !== "string") {
-      this.value(whole);
-      return;
-    }
-    this.#endText();
-    top.put(whole);
-    if (rest !== "") this.#emit({ type: "delta", path, delta: rest });
-    this.#emit({ type: "field", path, value: whole });
-    top.advance();
-  }
-
   /** A finished value under the current key. */
   value(raw: Raw): void {
     const top = this.#top;
