@@ -153,7 +153,7 @@ test("a variable that a template now needs from its callers is a breaking change
   ];
   const rows: Row<string[]>[] = [
     adding("{{ b }}", ["b"]),
-    adding("{{ b }}", ["b"], SAMPLE),
+    adding("{{ b }}", ["b"], "\n.samples: { s: { input: Hi, args: { a: x, b: x, items: [] } } }"),
     adding("{{ b.c | upper }}", ["b.c"]),
     adding("{{ a ~ b }}", ["b"]),
     adding("{{ title }}", ["title"]),
@@ -168,10 +168,12 @@ test("a variable that a template now needs from its callers is a breaking change
     adding("{{ b }}", [], "\ninput: { b: 1 }"),
     adding('{{ b | default("") | upper }}{{ c or "none" }}{{ d if d else "" }}', []),
     adding("{% if b %}{{ b }}{{ c }}{% endif %}{% if d is defined %}{{ d }}{% endif %}", []),
-    adding(
-      "{% for j in more %}{{ j.x }}{{ loop.index }}{% endfor %}{% for n in range(2) %}{{ n }}{% endfor %}",
-      [],
-    ),
+    adding("{% for j in more %}{{ j.x }}{{ loop.index }}{% endfor %}", ["more"]),
+    adding("{% for j in more | sort %}{{ j }}{% endfor %}", ["more"]),
+    adding("{% for j in items %}{% for t in j.tags %}{% endfor %}{% endfor %}", ["items[*].tags"]),
+    adding("{% for j in more | default([]) %}{{ j.x }}{% endfor %}", []),
+    adding("{% if more %}{% for j in more %}{{ j.x }}{% endfor %}{% endif %}", []),
+    adding("{% for n in range(2) %}{{ n }}{% endfor %}", []),
     adding('{% set c = 1 %}{% include "part.md" %}', []),
     adding("{% macro m(y, w=1) %}{{ y }}{{ w }}{% endmacro %}{{ m(a, b) }}", []),
     ["a placeholder that became a variable", "instruct: Hi ${b}", template("Hello {{ b }}"), []],

@@ -1,5 +1,5 @@
-// Which variables a template needs. Printing an undefined variable is an error; testing one, or
-// looping over it, is not.
+// Which variables a template needs. Printing an undefined variable, or looping over one, is an
+// error. Testing one is not.
 import {
   childrenOf,
   type NamePattern,
@@ -184,6 +184,7 @@ class Walker<T extends Parsed> {
   #loop(node: SyntaxNode, scope: Scope): void {
     const items = nodeIn(node, "arr");
     this.#mention(items, scope);
+    this.#printed(items, scope);
     const inner = { ...branch(scope, items, true), locals: new Map(scope.locals) };
     const path = nodeIn(node, "name")?.typename === "Symbol" ? pathOf(items, scope) : undefined;
     this.#declare(nodesIn(node, "name"), inner, path && `${path}[*]`);
