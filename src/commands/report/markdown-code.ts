@@ -3,12 +3,17 @@
 import { visible, visibleLine } from "../../project/printable.js";
 import { fenceFor } from "../../value/lines.js";
 
-export function code(text: string): string {
-  const line = visibleLine(text);
-  const ticks = line.includes("`") ? fenceFor(line) : "`";
-  return line.includes("`") ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
+/** A code span. The caller has escaped the line's line breaks and invisible characters. */
+export function codeSpan(line: string): string {
+  if (!line.includes("`")) return `\`${line}\``;
+  const ticks = fenceFor(line);
+  return `${ticks} ${line} ${ticks}`;
 }
 
+/** Any text as a code span, with its line breaks and invisible characters escaped. */
+export const code = (text: string): string => codeSpan(visibleLine(text));
+
+/** A fenced code block, with its invisible characters escaped. */
 export function block(text: string, language: string): string {
   const shown = visible(text);
   return `${fenceFor(shown)}${language}\n${shown}\n${fenceFor(shown)}`;

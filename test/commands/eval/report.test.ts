@@ -115,6 +115,33 @@ describe("a case's text stays text", () => {
   });
 });
 
+describe.each(["text", "markdown", "html"])("as %s, joiners and selectors", (format) => {
+  const PERSIAN = "می\u200cروم";
+  const ORDINARY = `${PERSIAN} 👩\u200d💻 ❤\ufe0f\u200d🔥 1\ufe0f\u20e3 葛\u{e0100}`;
+  const reportOf = async (cases: Parameters<typeof evaluation>[0]) => {
+    const { stdout } = await evaluation(cases, { note: "Any", other: "str" })(`--format ${format}`);
+    return stdout.replace(/<script.*<\/script>/s, "");
+  };
+
+  test("stay in inputs, replies and values that differ in other ways", async () => {
+    const report = await reportOf([
+      { input: `in ${ORDINARY}`, expect: { note: "no" }, now: { note: `got ${ORDINARY}` } },
+      { input: "x", expect: { note: "no" }, now: `prose ${ORDINARY}` },
+    ]);
+    for (const word of ["in", "got", "prose"]) expect(report).toContain(`${word} ${ORDINARY}`);
+    expect(report).not.toMatch(/\\u(?:200[cd]|fe0f|\{e0100)/);
+  });
+
+  test("are escaped where values differ only by them, and where they join nothing", async () => {
+    const report = await reportOf([
+      { input: PERSIAN, expect: { note: "میروم" }, now: { note: PERSIAN } },
+      { input: "x", expect: { note: ["a", "👩💻"] }, now: { note: ["👩\u200d💻", "b"] } },
+      { input: "x\ufe00\ufe01", expect: { note: "a" }, now: { note: "b" } },
+    ]);
+    for (const text of [PERSIAN, "\\u200c", "\\u200d", "\\ufe01"]) expect(report).toContain(text);
+  });
+});
+
 test("the Markdown of long cases and many fields fits a comment, and says what it left out", async () => {
   const fields = Array.from({ length: 40 }, (_, n) => `field${n}`);
   const valuesOf = (text: string) =>

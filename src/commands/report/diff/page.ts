@@ -1,6 +1,6 @@
 // What a diff found, as a page: each changed request beside its old self.
 
-import { tokenNote } from "../../../project/printable.js";
+import { tokenNote, visible } from "../../../project/printable.js";
 import type { DefinitionChange, PromptChange, RequestChange } from "../../diff/change.js";
 import { filteredList, type ListItem } from "../html/filtered-list.js";
 import { type Content, html, type Markup } from "../html/markup.js";
@@ -32,11 +32,12 @@ function effectsOf({ breaking, requests }: PromptChange): string[] {
 
 function factsOf(request: RequestChange, { estimated }: Report): Content {
   const { sample, systemPrefixChanged, losses } = request;
-  const subject = sample === undefined ? "Tokens" : html`Sample <code>${sample}</code>: tokens`;
+  const subject =
+    sample === undefined ? "Tokens" : html`Sample <code>${visible(sample)}</code>: tokens`;
   const prefix = systemPrefixChanged && ", system prefix changed";
   return [
     html`<p class="note">${subject} ${tokenChange(request, estimated)}${prefix}</p>`,
-    losses.map((loss) => notice(loss, "warning")),
+    losses.map((loss) => notice(visible(loss), "warning")),
   ];
 }
 
@@ -44,7 +45,7 @@ const bothVersions = ({ before, after }: RequestChange["text"], { ref }: Report)
   sideBySide({ name: ref, text: before }, { name: "Working tree", text: after });
 
 const definitionOf = (definition: DefinitionChange, report: Report): Markup =>
-  html`<p class="note">${definitionTitle(definition)}</p>${bothVersions(definition.text, report)}`;
+  html`<p class="note">${visible(definitionTitle(definition))}</p>${bothVersions(definition.text, report)}`;
 
 /** Requests that one edit reaches, with the first of them shown in full. */
 function editOf(requests: readonly RequestChange[], report: Report): Content {
@@ -61,18 +62,18 @@ function editOf(requests: readonly RequestChange[], report: Report): Content {
 
 function headingOf(change: PromptChange): Markup {
   const { prompt, status, from } = change;
-  const earlier = from !== undefined && html`<bdi>${from}</bdi> → `;
+  const earlier = from !== undefined && html`<bdi>${visible(from)}</bdi> → `;
   const effects = effectsOf(change).map((effect) =>
     badge(effect, effect === "breaks callers" ? "bad" : "warning"),
   );
-  return html`<div class="heading"><h3>${earlier}<bdi>${prompt}</bdi></h3>${badge(STATUS_WORDS[status], "plain")}${effects}</div>`;
+  return html`<div class="heading"><h3>${earlier}<bdi>${visible(prompt)}</bdi></h3>${badge(STATUS_WORDS[status], "plain")}${effects}</div>`;
 }
 
 function itemOf(change: PromptChange, report: Report): ListItem {
   const { status, breaking, notes, definitions } = change;
   const markup = html`${headingOf(change)}${[
-    breaking.map((line) => notice(`Breaking: ${line}`, "bad")),
-    notes.map((note) => notice(note, "plain")),
+    breaking.map((line) => notice(`Breaking: ${visible(line)}`, "bad")),
+    notes.map((note) => notice(visible(note), "plain")),
     byEdit(change).map((group) => editOf(group, report)),
     definitions.map((definition) => definitionOf(definition, report)),
   ]}`;
@@ -95,11 +96,11 @@ export function htmlReport(report: Report): string {
   ];
   const problems = {
     title: "Prompts that do not load",
-    body: errors.map((error) => notice(error, "bad")),
+    body: errors.map((error) => notice(visible(error), "bad")),
   };
   return pageOf({
     title: "Prompt changes",
-    headline: differenceSentence(report, ref),
+    headline: differenceSentence(report, visible(ref)),
     tone: toneOf(report),
     introduction:
       changes.some(({ requests }) => requests.length > 0) &&

@@ -1,6 +1,8 @@
 // Which cases a report shows first, and what it shows of each.
-import { getOwn, isRecord, type Json } from "../../../core/json.js";
+import { getOwn, isRecord, type Json, type Scalar } from "../../../core/json.js";
+import { visible } from "../../../project/printable.js";
 import type { CaseResult, EvalReport } from "../../eval/types.js";
+import { differByJoiners } from "../joiners.js";
 
 /** One case in both versions. */
 export interface CasePair {
@@ -63,6 +65,12 @@ export function answerOf({ got, error, outcome }: CaseResult, fields: readonly s
   return error.reply === undefined
     ? `${reason}: ${error.message}`
     : `${reason}: ${JSON.stringify(error.reply)}`;
+}
+
+/** Gives a function that names each of a field's choices, so that no two look the same. */
+export function choiceNamer(choices: readonly Scalar[]): (choice: Scalar) => string {
+  const write = differByJoiners(choices.map(String)) ? visible : String;
+  return (choice) => (choice === null ? "(none)" : write(String(choice)));
 }
 
 export const plainText = (value: Json): string =>

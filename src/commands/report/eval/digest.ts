@@ -1,6 +1,7 @@
 // The part of a report that fits a terminal or a comment: a few cases, and the top of each table.
 import groupBy from "lodash-es/groupBy.js";
 import type { EvalReport } from "../../eval/types.js";
+import { distinguishable } from "../joiners.js";
 import { answerOf, casesByUrgency, excerpt, missedFields, plainText } from "./cases.js";
 import { whole } from "./figures.js";
 import { type Cell, confusionTables, fieldTables, type Table, totalsTable } from "./tables.js";
@@ -49,7 +50,8 @@ export function caseExcerpts(report: EvalReport): Excerpt[] {
       answerOf(result, fields),
     );
     const sent = given.map((key) => plainText(now[key] ?? ""));
-    const texts = [String(now.id), ...sent, excerpt(now.expected, fields), ...answers];
+    const compared = distinguishable([excerpt(now.expected, fields), ...answers]);
+    const texts = [String(now.id), ...sent, ...compared];
     return texts.map((text) => ({ quoted: clipped(text) }));
   });
   const head: Cell[] = [

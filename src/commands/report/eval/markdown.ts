@@ -1,8 +1,9 @@
 // The report as a pull request's comment. Whatever came from a prompt or a case stands inside code.
 
-import { printableLine, visible } from "../../../project/printable.js";
+import { printableLine } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
-import { code } from "../markdown-code.js";
+import { visibleExceptJoiners } from "../joiners.js";
+import { codeSpan } from "../markdown-code.js";
 import { caseExcerpts, clipped, type Excerpt, tableExcerpts } from "./digest.js";
 import { callsSentence, details, headline, warnings } from "./sentences.js";
 import type { Cell } from "./tables.js";
@@ -14,9 +15,9 @@ const LONGEST_QUOTE = 500;
 const CUT_SHORT = "The rest does not fit in a comment. It is in the HTML and JSON reports.";
 
 function quote(text: string): string {
-  const line = clipped(visible(printableLine(text)), LONGEST_QUOTE);
+  const line = clipped(visibleExceptJoiners(printableLine(text)), LONGEST_QUOTE);
   if (line.trim() === "") return "(empty)";
-  if (!line.includes("|")) return code(line);
+  if (!line.includes("|")) return codeSpan(line);
   // A bar ends a table's cell even between backticks, and parsers disagree on a backslash before it.
   return `<code>${line.replace(/[^\p{L}\p{N} ]/gu, (mark) => `&#${mark.codePointAt(0)};`)}</code>`;
 }

@@ -1,5 +1,6 @@
 // A report's tables as plain data, which text, Markdown and HTML each lay out in their own way.
 import type { Confusion, EvalReport, Measurement, Outcome } from "../../eval/types.js";
+import { choiceNamer } from "./cases.js";
 import { duration, percent, percentRange, points, whole, wholeCases } from "./figures.js";
 import { countedRows } from "./sentences.js";
 
@@ -44,11 +45,11 @@ export function fieldTables(report: EvalReport): Table[] {
   return [{ title: ["Fields"], head, rows, labels: 1 }];
 }
 
-const choiceCell = (choice: Confusion["choices"][number]): Cell =>
-  choice === null ? "(none)" : { quoted: String(choice) };
-
 function confusionTable({ field, choices, counts }: Confusion): Table {
-  const names = choices.map(choiceCell);
+  const nameOf = choiceNamer(choices);
+  const names = choices.map(
+    (choice): Cell => (choice === null ? nameOf(choice) : { quoted: nameOf(choice) }),
+  );
   const titled = (words: string): Cell[] =>
     field === "" ? [words] : [words, "for", { quoted: field }];
   if (choices.length <= MOST_CHOICES_IN_MATRIX) {

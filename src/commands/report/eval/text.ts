@@ -1,14 +1,15 @@
 // The report for a terminal.
 
-import { type Colors, printableLine, visible } from "../../../project/printable.js";
+import { type Colors, printableLine } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
+import { visibleExceptJoiners } from "../joiners.js";
 import { caseExcerpts, clipped, type Excerpt, tableExcerpts } from "./digest.js";
 import { callsSentence, details, headline, warnings } from "./sentences.js";
 import type { Cell } from "./tables.js";
 
 const LONGEST_LABEL = 24;
 
-const quote = (text: string): string => visible(printableLine(text));
+const quote = (text: string): string => visibleExceptJoiners(printableLine(text));
 
 const textOf = (cell: Cell): string => (typeof cell === "string" ? cell : quote(cell.quoted));
 

@@ -1,5 +1,5 @@
 // A list with filters and a search. Its items travel as data, and only a page of them is laid out at a time.
-import { visible } from "../../../project/printable.js";
+import { visibleExceptJoiners } from "../joiners.js";
 import { LIST_SCRIPT, PAGE_SIZE } from "./list-script.js";
 import { html, type Markup, Packer, unescaped } from "./markup.js";
 
@@ -24,7 +24,7 @@ export interface Filter {
 
 /** The address of the view that one option of a filter gives. */
 export const viewLink = (filter: string, value: string): string =>
-  `#${new URLSearchParams({ [filter]: visible(value) })}`;
+  `#${new URLSearchParams({ [filter]: visibleExceptJoiners(value) })}`;
 
 function selectFor({ name, label, options }: Filter, used: ReadonlySet<string>): Markup {
   const choices = options
@@ -54,7 +54,7 @@ export function filteredList(
   const data = items.map(({ markup, options }) => ({
     markup: packer.pack(entryOf(markup)),
     // As the options' values are written in the page.
-    options: filters.map(({ filter }) => options[filter.name]?.map(visible) ?? []),
+    options: filters.map(({ filter }) => options[filter.name]?.map(visibleExceptJoiners) ?? []),
   }));
 
   // Without "<", nothing in the data can end its element.

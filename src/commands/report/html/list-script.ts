@@ -30,7 +30,7 @@ function textOf(root) {
   return { text, nodes };
 }
 
-/** An invisible character as the page shows it, so that a word that has one is still found. */
+/** An invisible character as the page escapes it. */
 function escaped(character) {
   const digits = character.codePointAt(0).toString(16).padStart(4, "0");
   return "\\u" + (digits.length > 4 ? "{" + digits + "}" : digits);
@@ -39,10 +39,12 @@ function escaped(character) {
 /** One pattern for each word, which matches it in any letter case, composed or not. */
 function patternsOf(query) {
   const literal = (word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return (query.match(/\S+/g) ?? []).map((typed) => {
-    const word = typed.replace(${INVISIBLE}, escaped);
+  // The page has an invisible character either as it is or as an escape.
+  const eitherForm = (character) => "(?:" + character + "|" + literal(escaped(character)) + ")";
+  const patternOf = (word) => literal(word).replace(${INVISIBLE}, eitherForm);
+  return (query.match(/\S+/g) ?? []).map((word) => {
     const spellings = new Set([word, word.normalize("NFC"), word.normalize("NFD")]);
-    return new RegExp([...spellings].map(literal).join("|"), "giu");
+    return new RegExp([...spellings].map(patternOf).join("|"), "giu");
   });
 }
 

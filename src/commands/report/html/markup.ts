@@ -1,5 +1,5 @@
 // HTML in which every value is text, unless it was itself made here.
-import { visible } from "../../../project/printable.js";
+import { visibleExceptJoiners } from "../joiners.js";
 
 /** A template's fixed parts, and what stands between them. */
 export class Markup {
@@ -31,7 +31,7 @@ export function sourceOf(content: Content): string {
     return content.parts.map((part, at) => part + sourceOf(content.values[at])).join("");
   if (content === false || content === undefined) return "";
   if (typeof content === "object") return content.map(sourceOf).join("");
-  return visible(String(content)).replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
+  return visibleExceptJoiners(String(content)).replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
 }
 
 /** Escaped text, or a list. A list that opens with a number is that template, followed by its values. */

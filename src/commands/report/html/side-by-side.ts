@@ -1,7 +1,17 @@
 // Two texts beside each other, with the changed words marked. On a narrow screen they are interleaved.
+import { visible } from "../../../project/printable.js";
 import { passagesOf, wordDifferences } from "./differences.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { deleted, foldedText, inserted, opening, shown, widened } from "./text.js";
+import {
+  deleted,
+  foldedText,
+  inserted,
+  type Mark,
+  opening,
+  showExactly,
+  showReadably,
+  widened,
+} from "./text.js";
 
 const MOST_EDITS = 1000;
 /** The unchanged lines that stay in view on each side of a change. */
@@ -19,23 +29,29 @@ const pair = (left: Markup, right: Markup): Markup => html`<div class="pair">${l
 
 function changedRow(beforeLines: readonly string[], afterLines: readonly string[]): Markup {
   const [before, after] = [beforeLines.join("\n"), afterLines.join("\n")];
-  if (beforeLines.length === 0) return pair(cell("absent", ""), cell("after", inserted(after)));
-  if (afterLines.length === 0) return pair(cell("before", deleted(before)), cell("absent", ""));
+  if (beforeLines.length === 0)
+    return pair(cell("absent", ""), cell("after", inserted(after, showExactly)));
+  if (afterLines.length === 0)
+    return pair(cell("before", deleted(before, showExactly)), cell("absent", ""));
   const spans = wordDifferences(before, after, MOST_EDITS);
-  const side = (name: "before" | "after", text: string, mark: (text: string) => Markup): Markup =>
+  const side = (name: "before" | "after", text: string, mark: Mark): Markup =>
     cell(
       name,
       foldedText(text, {
         inView: widened([[0, 0], ...spans[name]], MARGIN),
         marked: spans[name],
         mark,
+        show: showExactly,
       }),
     );
   return pair(side("before", before, deleted), side("after", after, inserted));
 }
 
 function sameRow(lines: readonly string[]): Markup {
-  const text = lines.map((line, index) => [index > 0 && "\n", opening(line, LONGEST_LINE)]);
+  const text = lines.map((line, index) => [
+    index > 0 && "\n",
+    opening(line, LONGEST_LINE, showExactly),
+  ]);
   return pair(cell("same", text), cell("same repeated", text));
 }
 
@@ -58,8 +74,10 @@ export interface Version {
 }
 
 /** One text in the frame of a comparison, where there is nothing to compare it with. */
-export const alone = (text: string, kind: "same" | "before" | "after" = "same"): Markup =>
-  html`<div class="request">${cell(kind, shown(text.replace(/\n$/, "")))}</div>`;
+export function alone(text: string, kind: "same" | "before" | "after" = "same"): Markup {
+  const show = kind === "same" ? showReadably : showExactly;
+  return html`<div class="request">${cell(kind, show(text.replace(/\n$/, "")))}</div>`;
+}
 
 export function sideBySide(before: Version, after: Version): Markup {
   if (before.text === "") return alone(after.text, "after");
@@ -68,6 +86,6 @@ export function sideBySide(before: Version, after: Version): Markup {
   const rows = passagesOf(oldLines, newLines, MOST_EDITS).map((passage) =>
     "same" in passage ? sameRows(passage.same) : changedRow(passage.before, passage.after),
   );
-  const names = html`<div class="pair names legend"><div class="before">${before.name}</div><div class="after">${after.name}</div></div>`;
+  const names = html`<div class="pair names legend"><div class="before">${visible(before.name)}</div><div class="after">${visible(after.name)}</div></div>`;
   return html`<div class="request">${names}${rows}</div>`;
 }

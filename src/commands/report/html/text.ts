@@ -1,5 +1,6 @@
 // A user's text on a page: invisible characters shown, differences marked, long stretches folded.
-import { INVISIBLE } from "../../../project/printable.js";
+import { INVISIBLE, visible } from "../../../project/printable.js";
+import { JOINER_OR_INVISIBLE } from "../joiners.js";
 import { joined, type Span } from "./differences.js";
 import { type Content, html, type Markup } from "./markup.js";
 
@@ -8,28 +9,43 @@ const SHORTEST_FOLD = 120;
 /** How far a fold's edge moves so that it does not split a word. */
 const LONGEST_WORD = 20;
 
-const AROUND_INVISIBLE = new RegExp(`(${INVISIBLE.source})`, "u");
+const ANY_INVISIBLE = new RegExp(`(${INVISIBLE.source})`, "gu");
 
-/** The text, with each invisible character as a boxed escape, unlike one that was typed out. */
-export function shown(text: string): Content {
-  const parts = text.split(AROUND_INVISIBLE);
-  if (parts.length === 1) return text;
-  return parts.map((part, place) =>
-    place % 2 === 0 ? part : html`<bdi class="escape">${part}</bdi>`,
-  );
+/** A way to put a user's text on the page. */
+export type Show = (text: string) => Content;
+
+/** Escapes the characters that the pattern captures. A box tells such an escape from a typed one. */
+function boxEscapes(text: string, pattern: RegExp): Content {
+  const parts: Content[] = [];
+  let offset = 0;
+  for (const { 1: character, index } of text.matchAll(pattern)) {
+    if (character === undefined) continue;
+    parts.push(text.slice(offset, index), html`<bdi class="escape">${visible(character)}</bdi>`);
+    offset = index + character.length;
+  }
+  return parts.length === 0 ? text : [...parts, text.slice(offset)];
 }
+
+/** For a diff: every invisible character is escaped. */
+export const showExactly: Show = (text) => boxEscapes(text, ANY_INVISIBLE);
+
+/** For text that is only read: the joiners of emoji and words stay as they are. */
+export const showReadably: Show = (text) => boxEscapes(text, JOINER_OR_INVISIBLE);
 
 const BLANKS: Readonly<Record<string, string>> = { " ": "space", "\t": "tab", "\n": "newline" };
 
 /** Where only white space changed, each character gets a sign. */
-function changed(text: string): Content {
-  if (!/^[ \t\n]+$/.test(text)) return shown(text);
+function showChange(text: string, show: Show): Content {
+  if (!/^[ \t\n]+$/.test(text)) return show(text);
   return [...text].map((blank) => html`<bdi class="${BLANKS[blank]}">${blank}</bdi>`);
 }
 
-export const deleted = (text: string): Markup => html`<del>${changed(text)}</del>`;
+/** Highlights a changed piece of text. */
+export type Mark = (text: string, show: Show) => Markup;
 
-export const inserted = (text: string): Markup => html`<ins>${changed(text)}</ins>`;
+export const deleted: Mark = (text, show) => html`<del>${showChange(text, show)}</del>`;
+
+export const inserted: Mark = (text, show) => html`<ins>${showChange(text, show)}</ins>`;
 
 /** The nearest place before `offset` that splits no word or, failing that, no character. */
 function edgeNear(text: string, offset: number): number {
@@ -57,20 +73,23 @@ export interface Emphasis {
   /** The rest is folded, where it is long. */
   readonly inView: readonly Span[];
   readonly marked?: readonly Span[];
-  readonly mark?: (text: string) => Content;
+  readonly mark?: Mark;
+  readonly show: Show;
 }
 
 /** The whole text, of which a reader first sees the parts that matter. */
-export function foldedText(text: string, { inView, marked = [], mark = shown }: Emphasis): Content {
+export function foldedText(text: string, { inView, marked = [], mark, show }: Emphasis): Content {
   const marks = joined(marked).filter(([start, end]) => end > start);
-  let [offset, nextMark] = [0, 0];
+  let offset = 0;
+  let nextMark = 0;
   const readTo = (limit: number): Content => {
     const parts: Content[] = [];
     while (offset < limit) {
       const [start, end] = marks[nextMark] ?? [limit, limit];
       const isMarked = offset >= start;
       const stop = Math.min(isMarked ? end : start, limit);
-      parts.push((isMarked ? mark : shown)(text.slice(offset, stop)));
+      const piece = text.slice(offset, stop);
+      parts.push(isMarked && mark ? mark(piece, show) : show(piece));
       if (isMarked && stop === end) nextMark++;
       offset = stop;
     }
@@ -84,5 +103,5 @@ export function foldedText(text: string, { inView, marked = [], mark = shown }: 
 }
 
 /** A text of which only the opening is in view, if it is long. */
-export const opening = (text: string, length: number): Content =>
-  foldedText(text, { inView: [[0, length]] });
+export const opening = (text: string, length: number, show: Show = showReadably): Content =>
+  foldedText(text, { inView: [[0, length]], show });

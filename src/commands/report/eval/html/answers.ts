@@ -8,7 +8,7 @@ import type { CaseResult } from "../../../eval/types.js";
 import { type Content, html, type Markup } from "../../html/markup.js";
 import { fieldOf } from "../cases.js";
 import { comparedLists } from "./lists.js";
-import { type Answer, comparedValues, valueAlone } from "./values.js";
+import { type Answer, comparedValues, showForValues, valueAlone } from "./values.js";
 
 /** How one version did on a case. */
 export interface Side {
@@ -80,8 +80,9 @@ function rowsOf(results: readonly CaseResult[]): Row[] {
 }
 
 function contentsOf({ expected, expectation, answers }: Row): Content[] {
-  if (expectation?.items) return comparedLists(expectation.items, answers);
-  return comparedValues(expected, answers, expectation?.isLiteral ?? true);
+  const show = showForValues([expected, ...answers.map(({ got }) => got)]);
+  if (expectation?.items) return comparedLists(expectation.items, answers, show);
+  return comparedValues(expected, answers, expectation?.isLiteral ?? true, show);
 }
 
 const pathOf = (keys: readonly string[]): string => keys.reduce(childPath, "");

@@ -4,7 +4,7 @@ import { groupBy } from "../../../../project/collections.js";
 import type { CaseResult, Confusion, EvalReport } from "../../../eval/types.js";
 import { type Option, viewLink } from "../../html/filtered-list.js";
 import { type Content, html, type Markup } from "../../html/markup.js";
-import { fieldOf } from "../cases.js";
+import { choiceNamer, fieldOf } from "../cases.js";
 import { whole } from "../figures.js";
 import { countedRows } from "../sentences.js";
 import { MOST_CHOICES_IN_MATRIX } from "../tables.js";
@@ -28,11 +28,11 @@ interface ChoiceRow {
 
 export interface ChoiceField extends Pick<Confusion, "field" | "choices"> {
   readonly rows: readonly ChoiceRow[];
+  nameOf(choice: Scalar): string;
 }
 
-const nameOf = (choice: Scalar): string => (choice === null ? "(none)" : String(choice));
-
 function choiceField({ field, choices }: Confusion, counted: readonly CaseResult[]): ChoiceField {
+  const nameOf = choiceNamer(choices);
   const valueIn = (value: Json): Json | undefined => (field === "" ? value : fieldOf(value, field));
   const gotIn = ({ got }: CaseResult): Scalar => {
     const value = valueIn(got) ?? null;
@@ -52,7 +52,7 @@ function choiceField({ field, choices }: Confusion, counted: readonly CaseResult
     );
     return [{ expected, all: group(cases, expected), byGot: new Map(byGot) }];
   });
-  return { field, choices, rows };
+  return { field, choices, rows, nameOf };
 }
 
 export function choiceFields(report: EvalReport): ChoiceField[] {
@@ -67,7 +67,7 @@ const linkTo = ({ value, label }: CaseGroup, content: Content): Markup =>
   html`<a href="${viewLink(CHOICE_FILTER, value)}" title="${label}">${content}</a>`;
 
 /** A long label such as `card_payment_fee` breaks at its underscores. */
-function labelOf(choice: Scalar): Content {
+function labelOf(choice: Scalar, nameOf: ChoiceField["nameOf"]): Content {
   if (choice === null) return nameOf(choice);
   const words = nameOf(choice).split(/(?<=[_./])/);
   return html`<code>${words.map((word) => html`${word}<wbr>`)}</code>`;
@@ -77,7 +77,7 @@ function captionOf(title: string, field: string, hint: string): Markup {
   return html`${title}${field !== "" && html` for <code>${field}</code>`} <span class="note">In this version. ${hint}</span>`;
 }
 
-function matrix({ field, choices, rows }: ChoiceField): Markup {
+function matrix({ field, choices, rows, nameOf }: ChoiceField): Markup {
   const body = rows.map(({ expected, all, byGot }) => {
     const counts = choices.map((got) => {
       const group = byGot.get(got);
@@ -85,10 +85,10 @@ function matrix({ field, choices, rows }: ChoiceField): Markup {
       const link = linkTo(group, whole(group.cases.length));
       return html`<td class="number ${got === expected ? "good" : "bad"}" data-column="${nameOf(got)}">${link}</td>`;
     });
-    return html`<tr><th scope="row">${linkTo(all, labelOf(expected))}</th>${counts}</tr>`;
+    return html`<tr><th scope="row">${linkTo(all, labelOf(expected, nameOf))}</th>${counts}</tr>`;
   });
   const columns = choices.map(
-    (choice) => html`<th scope="col" class="number">${labelOf(choice)}</th>`,
+    (choice) => html`<th scope="col" class="number">${labelOf(choice, nameOf)}</th>`,
   );
   return tableCard({
     caption: captionOf("Choices", field, "An expected choice or a count leads to its cases."),
@@ -99,13 +99,15 @@ function matrix({ field, choices, rows }: ChoiceField): Markup {
   });
 }
 
-function mixUps({ field, rows }: ChoiceField): Markup[] {
+function mixUps({ field, rows, nameOf }: ChoiceField): Markup[] {
   const body = rows
     .flatMap(({ expected, byGot }) => [...byGot].map(([got, group]) => ({ expected, got, group })))
     .filter(({ expected, got }) => expected !== got)
     .sort((a, b) => b.group.cases.length - a.group.cases.length)
     .map(({ expected, got, group }) => {
-      const names = [expected, got].map((choice) => html`<th scope="row">${labelOf(choice)}</th>`);
+      const names = [expected, got].map(
+        (choice) => html`<th scope="row">${labelOf(choice, nameOf)}</th>`,
+      );
       return html`<tr>${names}<td class="number">${linkTo(group, whole(group.cases.length))}</td></tr>`;
     });
   const headings = html`<th scope="col">Expected</th><th scope="col">Got</th><th scope="col" class="number">Count</th>`;

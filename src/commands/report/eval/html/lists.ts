@@ -4,6 +4,7 @@ import type { Expectation } from "../../../eval/score/kinds.js";
 import { partnersOf } from "../../../eval/score/lists.js";
 import { type Content, html, type Markup } from "../../html/markup.js";
 import { badge } from "../../html/page.js";
+import type { Show } from "../../html/text.js";
 import { whole } from "../figures.js";
 import { type Answer, comparedValues, itemViewer, valueAlone } from "./values.js";
 
@@ -32,6 +33,7 @@ function faultLines(
   missing: readonly Expectation[],
   extra: readonly Json[],
   view: Viewer,
+  show: Show,
 ): Content {
   // With as many extra items as missing ones, each is likely a missing one with a slip in it.
   if (missing.length === extra.length)
@@ -40,6 +42,7 @@ function faultLines(
         value,
         [{ got: extra[place], isRight: false }],
         isLiteral,
+        show,
       );
       return [faultLine("missing", wanted), faultLine("extra", given)];
     });
@@ -49,7 +52,12 @@ function faultLines(
   ];
 }
 
-function wrongList(items: readonly Expectation[], got: readonly Json[], view: Viewer): Content {
+function wrongList(
+  items: readonly Expectation[],
+  got: readonly Json[],
+  view: Viewer,
+  show: Show,
+): Content {
   const partners = partnersOf(items, got);
   const met = new Set(partners);
   const missing = items.filter((item) => !met.has(item));
@@ -57,22 +65,21 @@ function wrongList(items: readonly Expectation[], got: readonly Json[], view: Vi
   // The list is wrong by its order, as a tuple can be, or was wrong in another run.
   if (missing.length + extra.length === 0) return itemLines(got, view);
   const right = got.filter((_, place) => partners[place]);
-  return [right.length > 0 && itemLines(right, view), faultLines(missing, extra, view)];
+  return [right.length > 0 && itemLines(right, view), faultLines(missing, extra, view, show)];
 }
 
 /** The expected list, then each answer. */
 export function comparedLists(
   items: readonly Expectation[],
   answers: readonly Answer[],
+  show: Show,
 ): Content[] {
   const expected = items.map(({ value }) => value);
-  const view = itemViewer([
-    ...expected,
-    ...answers.flatMap(({ got }) => (Array.isArray(got) ? got : [])),
-  ]);
+  const given = answers.flatMap(({ got }) => (Array.isArray(got) ? got : []));
+  const view = itemViewer([...expected, ...given], show);
   const cells = answers.map(({ got, isRight }) => {
-    if (!Array.isArray(got)) return valueAlone(got);
-    return isRight ? itemLines(got, view) : wrongList(items, got, view);
+    if (!Array.isArray(got)) return valueAlone(got, show);
+    return isRight ? itemLines(got, view) : wrongList(items, got, view, show);
   });
   return [itemLines(expected, view), ...cells];
 }

@@ -2,7 +2,16 @@
 import type { Json } from "../../../../core/json.js";
 import { type Span, wordDifferences } from "../../html/differences.js";
 import type { Content } from "../../html/markup.js";
-import { deleted, foldedText, inserted, widened } from "../../html/text.js";
+import {
+  deleted,
+  foldedText,
+  inserted,
+  type Show,
+  showExactly,
+  showReadably,
+  widened,
+} from "../../html/text.js";
+import { differByJoiners } from "../../joiners.js";
 import { valueText } from "../cases.js";
 
 /** A page may compare thousands of values, so each gets less time than a request does. */
@@ -23,6 +32,11 @@ export interface Answer {
 const textOf = (value: Json | undefined): string =>
   typeof value === "string" ? `"${value}"` : valueText(value);
 
+/** How to show values that are compared: with their joiners escaped, if they differ by these. */
+export function showForValues(values: readonly (Json | undefined)[]): Show {
+  return differByJoiners(values.map(valueText)) ? showExactly : showReadably;
+}
+
 const edgesOf = (spans: readonly Span[]): Span[] => spans.flat().map((edge) => [edge, edge]);
 
 /** Marks help only where a good part of the text is left unmarked. */
@@ -39,6 +53,7 @@ export function comparedValues(
   expected: Json | undefined,
   answers: readonly Answer[],
   canMark: boolean,
+  show: Show,
 ): Content[] {
   const cells = [{ got: expected, isRight: true }, ...answers].map(({ got, isRight }) => ({
     text: textOf(got),
@@ -60,7 +75,7 @@ export function comparedValues(
   return cells.map(({ text, edges, marked }, place) => {
     const inView: Span[] =
       edges.length > 0 ? widened([OPENING, ...edges], MARGIN) : [[0, LONGEST_IN_VIEW]];
-    return foldedText(text, { inView, marked, mark: place === 0 ? deleted : inserted });
+    return foldedText(text, { inView, marked, mark: place === 0 ? deleted : inserted, show });
   });
 }
 
@@ -68,7 +83,7 @@ export function comparedValues(
  * Shows any of a list's items. A long one keeps in view the place where it parts from the items
  * that begin most like it, which are its neighbours in sorted order.
  */
-export function itemViewer(items: readonly Json[]): (item: Json) => Content {
+export function itemViewer(items: readonly Json[], show: Show): (item: Json) => Content {
   const texts = [...new Set(items.map(textOf))]
     .filter(({ length }) => length > LONGEST_IN_VIEW)
     .sort();
@@ -83,8 +98,10 @@ export function itemViewer(items: readonly Json[]): (item: Json) => Content {
     const text = textOf(item);
     return foldedText(text, {
       inView: [[0, LONGEST_IN_VIEW], ...widened(partings.get(text) ?? [], MARGIN)],
+      show,
     });
   };
 }
 
-export const valueAlone = (value: Json | undefined): Content => comparedValues(value, [], false);
+export const valueAlone = (value: Json | undefined, show: Show = showReadably): Content =>
+  comparedValues(value, [], false, show);
