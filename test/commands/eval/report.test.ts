@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { slotwise } from "../../support/command.js";
+import { scratch } from "../../support/helpers.js";
 import { casesWith, evaluation } from "../../support/reports.js";
 
 const AGAINST = "--against HEAD";
@@ -140,6 +142,34 @@ describe.each(["text", "markdown", "html"])("as %s, joiners and selectors", (for
     ]);
     for (const text of [PERSIAN, "\\u200c", "\\u200d", "\\ufe01"]) expect(report).toContain(text);
   });
+});
+
+test("the page says on each case what the budget cut from its request", async () => {
+  const rows = [
+    { id: "long", input: "word ".repeat(900), args: { pages: [] } },
+    { id: "many", input: "x", args: { pages: ["a", "b ".repeat(900), "c ".repeat(900)] } },
+    { id: "short", input: "x", args: { pages: ["a"] } },
+  ];
+  const folder = scratch({
+    "p.yaml": JSON.stringify({
+      ".budget": { context_tokens: 400, trim: ["info.pages", { path: "input", cut: true }] },
+      info: { pages: "${pages}" },
+    }),
+    "c.jsonl": rows.map((row) => JSON.stringify({ ...row, expect: "ok" })).join("\n"),
+    "m.mjs": `export default { async *stream() {
+      yield { type: "text", text: "ok" };
+      yield { type: "finish", finishReason: "stop" };
+    } };`,
+  });
+  const line = "eval p.yaml --cases c.jsonl --model-file m.mjs --no-cache --format html";
+  const { stdout } = await slotwise(folder, line);
+  const cards = stdout.replace(/<script.*<\/script>/s, "").matchAll(/<h3>(\w+)<\/h3>(.*?)<\/li>/gs);
+  const notes = [...cards].map(([, id, card]) => [id, /the budget cut [^<]*/.exec(card!)?.[0]]);
+  expect(notes).toEqual([
+    ["long", "the budget cut input (cut short)."],
+    ["many", "the budget cut info.pages (2 left out)."],
+    ["short", undefined],
+  ]);
 });
 
 test("the Markdown of long cases and many fields fits a comment, and says what it left out", async () => {
