@@ -1,19 +1,25 @@
-// A pull request comment. Whatever came from a prompt stands inside code that it cannot close.
-
-import type { DefinitionChange, PromptChange, RequestChange } from "../../diff/change.js";
-import { readableHunks } from "../../diff/readable-hunks.js";
+// Renders a diff's report as a pull request's comment. Text from a prompt is always written as
+// code, so that it cannot become a link, an image or a mention.
+import type {
+  DefinitionChange,
+  DiffReport,
+  PromptChange,
+  RequestChange,
+} from "../../diff/change.js";
 import { block, code } from "../markdown-code.js";
+import { readableHunks } from "./readable-hunks.js";
 import {
-  byEdit,
-  editOf,
+  breakingFirst,
+  diffSummary,
+  editKey,
+  formatTokenChange,
+  groupByEdit,
+  isBreaking,
   isCompared,
-  type Report,
   STATUS_WORDS,
-  summaryOf,
-  tokenChange,
-} from "./text.js";
+} from "./summary.js";
 
-/** GitHub refuses a comment of more than 65,536 characters, and a workflow may add some of its own. */
+/** GitHub refuses a comment of more than 65,536 characters, and a workflow may add some text. */
 const LONGEST_COMMENT = 60_000;
 const LONGEST_DIFF = 20_000;
 const LONGEST_ERRORS = 10_000;
@@ -22,16 +28,18 @@ const MOST_BREAKS_IN_LINE = 3;
 const LONGEST_BREAK_IN_LINE = 200;
 const NOT_SHOWN =
   "### Not shown in full\n\nThese do not fit in a comment. Run `slotwise diff` to see them.";
-/** Room for that heading, and for the count of those that cannot even be named. */
+/** Room for that heading, and for the count of the prompts that cannot even be named. */
 const RESERVE = 300;
+const PARAGRAPH_BREAK = "\n\n";
 
-/** Ways to name a prompt whose section does not fit, from the fullest to the shortest. */
-const MENTIONS: readonly ((change: PromptChange) => string)[] = [
-  ({ prompt, status, breaking }) =>
-    `- ${code(prompt)} (${STATUS_WORDS[status]})${breaksInLine(breaking)}\n`,
-  ({ prompt, breaking }) =>
-    breaking.length > 0 ? `${code(prompt)} (**Breaking**) ` : `${code(prompt)} `,
-];
+/** Names a prompt whose section does not fit in the comment. */
+type Mention = (change: PromptChange) => string;
+
+const longMention: Mention = ({ prompt, status, breaking }) =>
+  `- ${code(prompt)} (${STATUS_WORDS[status]})${breaksInLine(breaking)}\n`;
+
+const shortMention: Mention = (change) =>
+  `${code(change.prompt)} ${isBreaking(change) ? "(**Breaking**) " : ""}`;
 
 function breaksInLine(breaking: readonly string[]): string {
   if (breaking.length === 0) return "";
@@ -42,102 +50,104 @@ function breaksInLine(breaking: readonly string[]): string {
   return ` **Breaking:** ${shown.join(", ")}${rest}`;
 }
 
-function shortened(text: string, longest: number): string {
-  if (text.length <= longest) return text;
-  const lastBreak = text.lastIndexOf("\n", longest);
-  return `${text.slice(0, lastBreak > 0 ? lastBreak : longest)}\n@@ cut short; run slotwise diff for the rest @@`;
-}
-
-/** Where there are too many errors, their places still name every file. */
-function errorsBlock(errors: readonly string[]): string {
-  const whole = errors.join("\n");
-  const text =
-    whole.length <= LONGEST_ERRORS
-      ? whole
-      : errors.map((error) => error.split(": ", 1)[0]).join("\n");
-  return block(shortened(text, LONGEST_COMMENT / 2), "text");
-}
-
-function brokenNames({ broken }: Report): string {
-  const names = broken.map(({ prompt }) => `${code(prompt)} `);
-  return asManyAsFit(names, LONGEST_BROKEN_NAMES);
-}
-
-function factsOf(request: RequestChange, change: PromptChange, estimated: boolean): string {
-  const subject =
-    request.sample === undefined ? "Tokens" : `Sample ${code(request.sample)}: tokens`;
-  const prefix = request.systemPrefixChanged
-    ? ", **system prefix changed**"
-    : ", system prefix unchanged";
-  const losses = request.losses.map((loss) => `\n  - **Budget:** ${code(loss)}`);
-  return `- ${subject} ${tokenChange(request, estimated)}${isCompared(change) ? prefix : ""}${losses.join("")}`;
-}
-
-/** `shownIn` has the prompt under which each edit already stands. */
-function sectionOf(
-  change: PromptChange,
-  estimated: boolean,
-  shownIn: ReadonlyMap<string, string>,
-): string {
-  const hunksOf = (edit: RequestChange | DefinitionChange): string => {
-    const earlier = shownIn.get(editOf(edit));
-    if (earlier) return `The same edit as in ${code(earlier)}.`;
-    return block(shortened(readableHunks(edit.diff), LONGEST_DIFF), "diff");
-  };
-  const edits = byEdit(change).flatMap((requests) => [
-    requests.map((request) => factsOf(request, change, estimated)).join("\n"),
-    hunksOf(requests[0] as RequestChange),
-  ]);
-  return [
-    `### ${code(change.prompt)} (${STATUS_WORDS[change.status]})`,
-    ...(change.from === undefined ? [] : [`It was ${code(change.from)}.`]),
-    ...change.breaking.map((line) => `**Breaking:** ${code(line)}`),
-    ...change.notes.map((note) => `Note: ${code(note)}`),
-    ...edits,
-    ...change.definitions.flatMap((definition) => [
-      `Definition of ${code(definition.name)}:`,
-      hunksOf(definition),
-    ]),
-  ].join("\n\n");
-}
-
-/** Every prompt's name has its room first, and sections take what is left, breaking changes before others. */
-export function markdownReport(report: Report): string {
-  const parts = ["## Prompt changes", summaryOf(report, code(report.ref))];
-  if (report.errors.length > 0)
-    parts.push(`**These prompts do not load:** ${brokenNames(report)}`, errorsBlock(report.errors));
-  const room = LONGEST_COMMENT - RESERVE - parts.join("\n\n").length;
-  const changes = report.changes.toSorted(
-    (a, b) => Math.sign(b.breaking.length) - Math.sign(a.breaking.length),
-  );
-  const roomFor = (mention: (change: PromptChange) => string): number =>
-    changes.map(mention).join("").length;
-  const mention =
-    MENTIONS.find((one) => roomFor(one) <= room) ?? (MENTIONS.at(-1) as (typeof MENTIONS)[number]);
-  let spare = room - roomFor(mention);
-  const shownIn = new Map<string, string>();
-  const mentions: string[] = [];
-  for (const change of changes) {
-    const section = sectionOf(change, report.estimated, shownIn);
-    const extra = section.length + 2 - mention(change).length;
-    if (extra > spare) {
-      mentions.push(mention(change));
-      continue;
-    }
-    spare -= extra;
-    parts.push(section);
-    for (const edit of [...change.requests, ...change.definitions].map(editOf))
-      if (!shownIn.has(edit)) shownIn.set(edit, change.prompt);
-  }
-  if (mentions.length > 0) parts.push(NOT_SHOWN, asManyAsFit(mentions, room));
-  return parts.join("\n\n");
-}
-
-function asManyAsFit(mentions: readonly string[], room: number): string {
+/** Joins as many of the mentions as fit, and counts the rest. */
+function joinWithin(mentions: readonly string[], room: number): string {
   let text = "";
   for (const [index, mention] of mentions.entries()) {
     if (text.length + mention.length > room) return `${text}and ${mentions.length - index} more.`;
     text += mention;
   }
   return text.trimEnd();
+}
+
+function truncateLines(text: string, longest: number): string {
+  if (text.length <= longest) return text;
+  const lastBreak = text.lastIndexOf("\n", longest);
+  const kept = text.slice(0, lastBreak > 0 ? lastBreak : longest);
+  return `${kept}\n@@ cut short; run slotwise diff for the rest @@`;
+}
+
+function errorParagraphs({ broken, errors }: DiffReport): string[] {
+  if (errors.length === 0) return [];
+  const names = broken.map(({ prompt }) => `${code(prompt)} `);
+  const messages = errors.join("\n");
+  // Where the messages are too long, their locations alone still name every file.
+  const locations = errors.map((error) => error.split(": ", 1)[0]).join("\n");
+  const text = messages.length <= LONGEST_ERRORS ? messages : locations;
+  return [
+    `**These prompts do not load:** ${joinWithin(names, LONGEST_BROKEN_NAMES)}`,
+    block(truncateLines(text, LONGEST_COMMENT / 2), "text"),
+  ];
+}
+
+function requestItem(request: RequestChange, change: PromptChange, estimated: boolean): string {
+  const { sample, systemPrefixChanged, losses } = request;
+  const subject = sample === undefined ? "Tokens" : `Sample ${code(sample)}: tokens`;
+  const prefix = systemPrefixChanged ? "**system prefix changed**" : "system prefix unchanged";
+  const tokens = `- ${subject} ${formatTokenChange(request, estimated)}`;
+  return [
+    isCompared(change) ? `${tokens}, ${prefix}` : tokens,
+    ...losses.map((loss) => `  - **Budget:** ${code(loss)}`),
+  ].join("\n");
+}
+
+/** `shownIn` maps each edit that the comment already shows to the prompt under which it stands. */
+function renderSection(
+  change: PromptChange,
+  estimated: boolean,
+  shownIn: ReadonlyMap<string, string>,
+): string {
+  const renderEdit = (edit: RequestChange | DefinitionChange): string => {
+    const earlier = shownIn.get(editKey(edit));
+    if (earlier) return `The same edit as in ${code(earlier)}.`;
+    return block(truncateLines(readableHunks(edit.diff), LONGEST_DIFF), "diff");
+  };
+  return [
+    `### ${code(change.prompt)} (${STATUS_WORDS[change.status]})`,
+    ...(change.from === undefined ? [] : [`It was ${code(change.from)}.`]),
+    ...change.breaking.map((line) => `**Breaking:** ${code(line)}`),
+    ...change.notes.map((note) => `Note: ${code(note)}`),
+    ...groupByEdit(change).flatMap((requests) => [
+      requests.map((request) => requestItem(request, change, estimated)).join("\n"),
+      renderEdit(requests[0]),
+    ]),
+    ...change.definitions.flatMap((definition) => [
+      `Definition of ${code(definition.name)}:`,
+      renderEdit(definition),
+    ]),
+  ].join(PARAGRAPH_BREAK);
+}
+
+/**
+ * Fits the changes into `room` characters. Room is first set aside to mention every prompt. Whole
+ * sections then take what is left, those with breaking changes first.
+ */
+function changeParagraphs(report: DiffReport, room: number): string[] {
+  const changes = breakingFirst(report.changes);
+  const roomFor = (mention: Mention): number => changes.map(mention).join("").length;
+  const mention = roomFor(longMention) <= room ? longMention : shortMention;
+  let spare = room - roomFor(mention);
+  const shownIn = new Map<string, string>();
+  const sections: string[] = [];
+  const mentions: string[] = [];
+  for (const change of changes) {
+    const section = renderSection(change, report.estimated, shownIn);
+    const extra = section.length + PARAGRAPH_BREAK.length - mention(change).length;
+    if (extra > spare) {
+      mentions.push(mention(change));
+      continue;
+    }
+    spare -= extra;
+    sections.push(section);
+    for (const key of [...change.requests, ...change.definitions].map(editKey))
+      if (!shownIn.has(key)) shownIn.set(key, change.prompt);
+  }
+  return mentions.length > 0 ? [...sections, NOT_SHOWN, joinWithin(mentions, room)] : sections;
+}
+
+export function renderDiffMarkdown(report: DiffReport): string {
+  const summary = diffSummary(report, code(report.ref));
+  const opening = ["## Prompt changes", summary, ...errorParagraphs(report)].join(PARAGRAPH_BREAK);
+  const room = LONGEST_COMMENT - RESERVE - opening.length;
+  return [opening, ...changeParagraphs(report, room)].join(PARAGRAPH_BREAK);
 }

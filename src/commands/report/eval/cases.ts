@@ -1,4 +1,4 @@
-// Which cases a report shows first, and what it shows of each.
+// Orders the cases of a report, and writes their values as text.
 import { getOwn, isRecord, type Json, type Scalar } from "../../../core/json.js";
 import { visible } from "../../../project/printable.js";
 import type { CaseResult, EvalReport } from "../../eval/types.js";
@@ -11,10 +11,11 @@ export interface CasePair {
   readonly change?: "better" | "worse";
 }
 
+/** How far the score fell. It is negative for a case that got better. */
 const lossOf = ({ now, other, change }: CasePair): number =>
   change ? (other?.score ?? 0) - (now.score ?? 0) : 0;
 
-/** Lower comes first. */
+/** The rank of a case: worse, then wrong or unreadable, without a reply, better, and passed. */
 function urgencyOf({ now, change }: CasePair): number {
   if (change === "worse") return 0;
   if (now.outcome === "failed") return 2;
@@ -24,7 +25,8 @@ function urgencyOf({ now, change }: CasePair): number {
 
 /** All cases, those that most need a look first: the greatest losses, then the lowest scores. */
 export function casesByUrgency({ rows, against }: EvalReport): CasePair[] {
-  const [better, worse] = [new Set(against?.better), new Set(against?.worse)];
+  const better = new Set(against?.better);
+  const worse = new Set(against?.worse);
   const changeOf = ({ id }: CaseResult): CasePair["change"] => {
     if (worse.has(id)) return "worse";
     return better.has(id) ? "better" : undefined;
@@ -52,7 +54,7 @@ export function fieldOf(value: Json, name: string): Json | undefined {
 export const valueText = (value: Json | undefined): string =>
   value === undefined ? "(absent)" : JSON.stringify(value);
 
-/** Only the named fields, so that a long value beside them does not hide the fault. All of it where none is named. */
+/** The named fields as text, so that other long fields hide no mistake. With no names, all of it. */
 export function excerpt(value: Json, fields: readonly string[]): string {
   if (fields.length === 0) return valueText(value);
   return fields.map((name) => `${name}: ${valueText(fieldOf(value, name))}`).join(", ");

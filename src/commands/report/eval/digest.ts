@@ -1,9 +1,17 @@
-// The part of a report that fits a terminal or a comment: a few cases, and the top of each table.
-import groupBy from "lodash-es/groupBy.js";
+// Picks the part of a report that fits a terminal or a comment: a few cases, and each table's top.
+import { groupBy } from "../../../project/collections.js";
 import type { EvalReport } from "../../eval/types.js";
 import { distinguishable } from "../joiners.js";
-import { answerOf, casesByUrgency, excerpt, missedFields, plainText } from "./cases.js";
+import {
+  answerOf,
+  type CasePair,
+  casesByUrgency,
+  excerpt,
+  missedFields,
+  plainText,
+} from "./cases.js";
 import { whole } from "./figures.js";
+import { THIS_VERSION } from "./sentences.js";
 import { type Cell, confusionTables, fieldTables, type Table, totalsTable } from "./tables.js";
 
 const MOST_CASES = 10;
@@ -16,6 +24,7 @@ export interface Excerpt extends Table {
   readonly omitted?: string;
 }
 
+/** Truncates a text with an ellipsis, without splitting a surrogate pair. */
 export function clipped(text: string, longest: number = LONGEST_VALUE): string {
   if (text.length <= longest) return text;
   const splitsCharacter = (text.codePointAt(longest - 1) ?? 0) > 0xffff;
@@ -31,53 +40,49 @@ const topOf = (table: Table): Excerpt => ({
   omitted: moreThan(MOST_ROWS, table.rows.length),
 });
 
+/** A table of cases. With `otherName`, it shows the other version's answers too. */
+function caseTable(title: string, pairs: readonly CasePair[], otherName?: string): Excerpt {
+  const shown = pairs.slice(0, MOST_CASES);
+  const inputKeys = (["input", "args"] as const).filter((key) =>
+    shown.some(({ now }) => now[key] !== undefined),
+  );
+  const rows = shown.map(({ now, other }): Cell[] => {
+    const fields = missedFields(now);
+    const results = otherName !== undefined && other ? [other, now] : [now];
+    const answers = results.map((result) => answerOf(result, fields));
+    const inputs = inputKeys.map((key) => plainText(now[key] ?? ""));
+    const compared = distinguishable([excerpt(now.expected, fields), ...answers]);
+    return [String(now.id), ...inputs, ...compared].map((text) => ({ quoted: clipped(text) }));
+  });
+  const head: Cell[] = [
+    "Case",
+    ...inputKeys.map((key) => (key === "input" ? "Input" : "Args")),
+    "Expected",
+    ...(otherName === undefined ? ["Got"] : [{ quoted: otherName }, THIS_VERSION]),
+  ];
+  return {
+    title: [`${title} (${whole(pairs.length)})`],
+    head,
+    rows,
+    labels: head.length,
+    omitted: moreThan(MOST_CASES, pairs.length),
+  };
+}
+
 /** The cases that got worse or, where none did, those that did not pass. */
 export function caseExcerpts(report: EvalReport): Excerpt[] {
   const all = casesByUrgency(report);
   const worse = all.filter(({ change }) => change === "worse");
+  if (worse.length > 0) return [caseTable("Cases that got worse", worse, report.against?.prompt)];
   const missed = all.filter(({ now }) => now.outcome === "wrong" || now.outcome === "unreadable");
-  const other = worse.length > 0 ? report.against : undefined;
-  const pairs = other ? worse : missed;
-  if (pairs.length === 0) return [];
-
-  const shown = pairs.slice(0, MOST_CASES);
-  const given = (["input", "args"] as const).filter((key) =>
-    shown.some(({ now }) => now[key] !== undefined),
-  );
-  const rows = shown.map(({ now, other: before }): Cell[] => {
-    const fields = missedFields(now);
-    const answers = (other && before ? [before, now] : [now]).map((result) =>
-      answerOf(result, fields),
-    );
-    const sent = given.map((key) => plainText(now[key] ?? ""));
-    const compared = distinguishable([excerpt(now.expected, fields), ...answers]);
-    const texts = [String(now.id), ...sent, ...compared];
-    return texts.map((text) => ({ quoted: clipped(text) }));
-  });
-  const head: Cell[] = [
-    "Case",
-    ...given.map((key) => (key === "input" ? "Input" : "Args")),
-    "Expected",
-  ];
-  if (other) head.push({ quoted: other.prompt }, "This version");
-  else head.push("Got");
-  const title = `Cases that ${other ? "got worse" : "did not pass"} (${whole(pairs.length)})`;
-  return [
-    {
-      title: [title],
-      head,
-      rows,
-      labels: head.length,
-      omitted: moreThan(MOST_CASES, pairs.length),
-    },
-  ];
+  return missed.length > 0 ? [caseTable("Cases that did not pass", missed)] : [];
 }
 
 /** Why cases got no reply, each reason once. */
 function failureTables({ rows, against }: EvalReport): Table[] {
   const failed = [...(against?.rows ?? []), ...rows].filter(({ outcome }) => outcome === "failed");
   if (failed.length === 0) return [];
-  const reasons = Object.entries(groupBy(failed, ({ error }) => error?.message ?? ""));
+  const reasons = [...groupBy(failed, ({ error }) => error?.message ?? "")];
   const lines = reasons
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([message, cases]) => [
@@ -88,6 +93,7 @@ function failureTables({ rows, against }: EvalReport): Table[] {
   return [{ title: ["No reply"], head: ["Count", "First case", "Reason"], rows: lines, labels: 3 }];
 }
 
+/** The first rows of each table: failures, fields, confusion and totals. */
 export function tableExcerpts(report: EvalReport): Excerpt[] {
   const confusion = confusionTables(report).slice(0, MOST_CONFUSION_TABLES);
   return [...failureTables(report), ...fieldTables(report), ...confusion, totalsTable(report)].map(

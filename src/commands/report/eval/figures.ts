@@ -1,10 +1,10 @@
-// How the reports write numbers. They do not depend on the locale, so a report is the same everywhere.
+// Formats the numbers of a report. The machine's locale is not used, so reports are alike anywhere.
 import type { Interval } from "../../eval/types.js";
 
-/** `0.8333` is `83.3%`. Only all is `100.0%`, and only none is `0.0%`. */
+/** `0.8333` is `83.3%`. A share is never rounded up to `100.0%` or down to `0.0%`. */
 export function percent(share: number): string {
-  const isBetween = share > 0 && share < 1;
-  return `${(isBetween ? Math.min(Math.max(share * 100, 0.1), 99.9) : share * 100).toFixed(1)}%`;
+  if (share <= 0 || share >= 1) return `${(share * 100).toFixed(1)}%`;
+  return `${Math.min(Math.max(share * 100, 0.1), 99.9).toFixed(1)}%`;
 }
 
 /** A difference of two scores, in percentage points: `-0.05` is `-5.0`. */
@@ -23,7 +23,7 @@ const SIGNIFICANT = 0.05;
 
 export function pValue(p: number): string {
   if (p < 0.001) return "p < 0.001";
-  // 0.0498 is below the line, and must not be shown on it.
+  // 0.0498 is significant, so it must not be rounded to 0.050.
   return `p = ${(p < SIGNIFICANT ? Math.min(p, 0.049) : p).toFixed(3)}`;
 }
 

@@ -1,4 +1,4 @@
-// An evaluation's report in the forms that people read. Each is a function of the report's data alone.
+// Renders an eval's report as text, Markdown or HTML. Each depends on the report's data alone.
 import picocolors from "picocolors";
 import type { Colors } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
@@ -8,13 +8,18 @@ import { textReport } from "./text.js";
 
 export { comparisonLine, verdictSentence } from "./sentences.js";
 
-export type ReportFormat = "text" | "markdown" | "html";
-
+/** Renders a report for people to read. `colors` applies to text only, and is off by default. */
 export function formatReport(
   report: EvalReport,
-  format: ReportFormat,
+  format: "text" | "markdown" | "html",
   colors: Colors = picocolors.createColors(false),
 ): string {
-  if (format === "html") return htmlReport(report);
-  return format === "markdown" ? markdownReport(report) : textReport(report, colors);
+  switch (format) {
+    case "text":
+      return textReport(report, colors);
+    case "markdown":
+      return markdownReport(report);
+    case "html":
+      return htmlReport(report);
+  }
 }

@@ -1,4 +1,5 @@
-// The report as a pull request's comment. Whatever came from a prompt or a case stands inside code.
+// Renders an eval's report as a pull request's comment. Text from a prompt or a case is always
+// written as code, so that it cannot become a link, an image or a mention.
 
 import { printableLine } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
@@ -10,6 +11,7 @@ import type { Cell } from "./tables.js";
 
 /** GitHub refuses a comment of more than 65,536 characters, and two reports should fit in one. */
 const LONGEST_COMMENT = 30_000;
+/** Room for the comment's last sentence. */
 const LONGEST_ENDING = 100;
 const LONGEST_QUOTE = 500;
 const CUT_SHORT = "The rest does not fit in a comment. It is in the HTML and JSON reports.";
@@ -18,7 +20,7 @@ function quote(text: string): string {
   const line = clipped(visibleExceptJoiners(printableLine(text)), LONGEST_QUOTE);
   if (line.trim() === "") return "(empty)";
   if (!line.includes("|")) return codeSpan(line);
-  // A bar ends a table's cell even between backticks, and parsers disagree on a backslash before it.
+  // A "|" ends a table cell even between backticks, and parsers disagree on what "\|" means.
   return `<code>${line.replace(/[^\p{L}\p{N} ]/gu, (mark) => `&#${mark.codePointAt(0)};`)}</code>`;
 }
 

@@ -1,4 +1,4 @@
-// What a report says in words: the verdict, and the figures that it rests on.
+// Writes the sentences of a report: the verdict, the figures that it rests on, and the warnings.
 
 import { counted, printableLine } from "../../../project/printable.js";
 import { FEWEST_TO_TELL } from "../../eval/statistics.js";
@@ -8,7 +8,10 @@ import { percent, percentRange, pointRange, points, pValue, whole, wholeCases } 
 /** Writes text that came from the user, so that it stays text in the report's format. */
 export type Quote = (text: string) => string;
 
-/** With fewer, the interval of a pass rate can be wider than 33 points. */
+/** What a report calls the evaluated version. */
+export const THIS_VERSION = "This version";
+
+/** With fewer cases, the interval of a pass rate can be wider than 33 points. */
 const FEW_CASES = 30;
 
 /** The number of cases that one version has a score for. */
@@ -22,12 +25,15 @@ export function countedRows(report: EvalReport, side: Measurement = report): Cas
   return side.rows.filter((_, index) => hasScore(index));
 }
 
-/** Explains a verdict that the pass rates' intervals seem to contradict, where they do overlap. */
+/** Explains a clear verdict where the pass rates' intervals overlap, and seem to contradict it. */
 export function overlapNote({ interval: [low, high], against }: EvalReport): string | undefined {
   if (!against || against.verdict === "unclear") return undefined;
   const [oldLow, oldHigh] = against.passInterval;
   if (low > oldHigh || oldLow > high) return undefined;
-  return "Both versions answer the same cases, so a change can be clear although the pass rates' intervals overlap.";
+  return (
+    "Both versions answer the same cases, " +
+    "so a change can be clear although the pass rates' intervals overlap."
+  );
 }
 
 function movement(difference: number): string {
@@ -40,51 +46,63 @@ const hasNoReply = ({ outcomes, rows }: Measurement): boolean => outcomes.failed
 
 /** Whether the evaluated version is better than the other, in one plain sentence. */
 export function verdictSentence(against: Comparison, quote: Quote = printableLine): string {
-  const { verdict, reason, compared, difference, distinct, untested, rows } = against;
   const other = quote(against.prompt);
-  const unclear = `It is unclear whether this version is better than ${other}: ${movement(difference)}`;
-  if (verdict !== "unclear")
-    return `This version is ${verdict} than ${other}: ${movement(difference)}, which is unlikely to be chance.`;
-  if (reason === "missing-scores")
-    return `${unclear}, but the ${wholeCases(rows.length - compared)} without a score could overturn that.`;
+  if (against.verdict === "unclear") return unclearSentence(against, other);
+  const verdict = `This version is ${against.verdict} than ${other}`;
+  return `${verdict}: ${movement(against.difference)}, which is unlikely to be chance.`;
+}
+
+/** Says why a comparison has no clear verdict. `other` is the other version's quoted name. */
+function unclearSentence(against: Comparison, other: string): string {
+  const { reason, compared, difference, distinct, untested, rows } = against;
+  const question = `whether this version is better than ${other}`;
+  const unclear = `It is unclear ${question}: ${movement(difference)}`;
+  if (reason === "missing-scores") {
+    const unscored = wholeCases(rows.length - compared);
+    return `${unclear}, but the ${unscored} without a score could overturn that.`;
+  }
   if (reason === "repeated-cases")
     return `${unclear}, but most different requests moved the other way.`;
   if (compared === 0)
     return `There is nothing to compare with ${other}: no case has a score on both sides.`;
 
-  const differing = distinct?.differing ?? against.better.length + against.worse.length;
+  const changedCases = against.better.length + against.worse.length;
+  const differing = distinct?.differing ?? changedCases;
   if (differing === 0 && hasNoReply(against))
     return `There is nothing to compare with ${other}: it got no reply.`;
-  if (differing === 0 && untested)
-    return `The comparison with ${other} leaves out a change, and finds no difference in the rest.`;
-  const isSame = against.better.length + against.worse.length === 0 && compared === rows.length;
+  if (differing === 0 && untested) {
+    const subject = `The comparison with ${other}`;
+    return `${subject} leaves out a change, and finds no difference in the rest.`;
+  }
+  const cases = wholeCases(compared);
+  const isSame = changedCases === 0 && compared === rows.length;
   if (isSame && (distinct?.requests ?? compared) >= FEW_CASES)
-    return `There is no difference from ${other}: each of the ${wholeCases(compared)} scores the same.`;
+    return `There is no difference from ${other}: each of the ${cases} scores the same.`;
   if (differing >= FEWEST_TO_TELL) return `${unclear}, which could be chance.`;
-  const evidence = distinct
-    ? counted(distinct.requests, "different request")
-    : wholeCases(compared);
-  return `Too few cases differ to tell whether this version is better than ${other}: the score differs on ${differing} of ${evidence}, and it takes at least ${FEWEST_TO_TELL}.`;
+  const evidence = distinct ? counted(distinct.requests, "different request") : cases;
+  return (
+    `Too few cases differ to tell ${question}: ` +
+    `the score differs on ${differing} of ${evidence}, and it takes at least ${FEWEST_TO_TELL}.`
+  );
 }
 
 /** The figures behind the verdict. */
-export function comparisonLine({
-  better,
-  worse,
-  compared,
-  difference,
-  interval,
-  p,
-}: Comparison): string {
-  const counts = `Of ${wholeCases(compared)}, ${whole(better.length)} got better and ${whole(worse.length)} worse.`;
-  return `${counts} The difference is ${points(difference)} points (95% interval ${pointRange(interval)}; ${pValue(p)}).`;
+export function comparisonLine(against: Comparison): string {
+  const { better, worse, compared, difference, interval, p } = against;
+  const counts = `${whole(better.length)} got better and ${whole(worse.length)} worse`;
+  const uncertainty = `95% interval ${pointRange(interval)}; ${pValue(p)}`;
+  return (
+    `Of ${wholeCases(compared)}, ${counts}. ` +
+    `The difference is ${points(difference)} points (${uncertainty}).`
+  );
 }
 
 function passSentence(report: EvalReport): string {
   const scored = scoredCases(report);
   if (scored === 0) return "No case has a score, since none got a reply.";
   if (hasNoReply(report)) return "No case got a reply.";
-  return `${whole(report.outcomes.passed)} of ${wholeCases(scored)} passed, and the score is ${percent(report.score)}.`;
+  const passed = `${whole(report.outcomes.passed)} of ${wholeCases(scored)}`;
+  return `${passed} passed, and the score is ${percent(report.score)}.`;
 }
 
 /** A report's first sentence. */
@@ -92,28 +110,32 @@ export function headline(report: EvalReport, quote: Quote): string {
   return report.against ? verdictSentence(report.against, quote) : passSentence(report);
 }
 
-/** What follows the headline. */
-export function details(report: EvalReport): string[] {
-  const { against } = report;
+function comparisonDetails(against: Comparison): string[] {
+  if (against.compared === 0) return [];
+  const sentences = [comparisonLine(against)];
+  if (against.distinct) {
+    const count = whole(against.distinct.requests);
+    sentences.push(`Cases with the same request count as one in the test, which leaves ${count}.`);
+  }
+  const [low, high] = against.interval;
+  const spansZero = low <= 0 && high >= 0;
+  if (!against.reason && spansZero !== (against.verdict === "unclear"))
+    sentences.push("The interval is approximate; the verdict comes from the test.");
+  return sentences;
+}
+
+function passRateDetails(report: EvalReport): string[] {
   const scored = scoredCases(report);
-  const sentences: string[] = [];
-  if (against && against.compared > 0) {
-    sentences.push(comparisonLine(against));
-    if (against.distinct)
-      sentences.push(
-        `Cases with the same request count as one in the test, which leaves ${whole(against.distinct.requests)}.`,
-      );
-    const [low, high] = against.interval;
-    const spansZero = low <= 0 && high >= 0;
-    if (!against.reason && spansZero !== (against.verdict === "unclear"))
-      sentences.push("The interval is approximate; the verdict comes from the test.");
-  }
-  if (!against && scored > 0) {
-    sentences.push(
-      `The pass rate is ${percent(report.passRate)} (95% interval ${percentRange(report.interval)}).`,
-    );
-    if (scored < FEW_CASES) sentences.push("These are too few cases to tell it more closely.");
-  }
+  if (scored === 0) return [];
+  const interval = percentRange(report.interval);
+  const sentences = [`The pass rate is ${percent(report.passRate)} (95% interval ${interval}).`];
+  if (scored < FEW_CASES) sentences.push("These are too few cases to tell it more closely.");
+  return sentences;
+}
+
+/** The sentences that follow the headline. */
+export function details(report: EvalReport): string[] {
+  const sentences = report.against ? comparisonDetails(report.against) : passRateDetails(report);
   if (report.repeat > 1)
     sentences.push(`Each case ran ${report.repeat} times, and passes only if every run does.`);
   return sentences;
@@ -125,9 +147,10 @@ function failureSentences({ rows }: Measurement): string[] {
   const noReply = (count: number): string =>
     `${whole(count)} of ${wholeCases(rows.length)} got no reply`;
   const sentences: string[] = [];
-  if (failed.length > unscored)
+  const permanent = failed.length - unscored;
+  if (permanent > 0)
     sentences.push(
-      `${noReply(failed.length - unscored)} for a reason that a retry will not cure, which scores 0.`,
+      `${noReply(permanent)} for a reason that a retry will not cure, which scores 0.`,
     );
   if (unscored > 0) sentences.push(`${noReply(unscored)}, and so no score.`);
   return sentences;
@@ -146,7 +169,8 @@ function comparisonWarnings(report: EvalReport, against: Comparison): string[] {
   );
   const unreadable = (side: Measurement): number =>
     countedRows(report, side).filter(({ outcome }) => outcome === "unreadable").length;
-  const [before, now] = [unreadable(against), unreadable(report)];
+  const before = unreadable(against);
+  const now = unreadable(report);
   if (now > before)
     sentences.push(`Unreadable replies rose from ${whole(before)} to ${whole(now)}.`);
   return sentences;
@@ -171,5 +195,6 @@ export function warnings(report: EvalReport, quote: Quote): string[] {
 }
 
 export function callsSentence({ calls }: EvalReport): string {
-  return `Requests: ${whole(calls.made)} sent to the model, ${whole(calls.cached)} answered from the cache.`;
+  const sent = `${whole(calls.made)} sent to the model`;
+  return `Requests: ${sent}, ${whole(calls.cached)} answered from the cache.`;
 }

@@ -1,8 +1,8 @@
-// A report's tables as plain data, which text, Markdown and HTML each lay out in their own way.
+// Makes a report's tables as plain data, which the text, Markdown and HTML then lay out.
 import type { Confusion, EvalReport, Measurement, Outcome } from "../../eval/types.js";
 import { choiceNamer } from "./cases.js";
 import { duration, percent, percentRange, points, whole, wholeCases } from "./figures.js";
-import { countedRows } from "./sentences.js";
+import { countedRows, THIS_VERSION } from "./sentences.js";
 
 /** A string is the report's own wording. What came from the user is `{ quoted }`. */
 export type Cell = string | { readonly quoted: string };
@@ -23,9 +23,9 @@ const sidesOf = (report: EvalReport): Measurement[] =>
   report.against ? [report.against, report] : [report];
 
 const sideNames = ({ against }: EvalReport): Cell[] =>
-  against ? [{ quoted: against.prompt }, "This version"] : ["This version"];
+  against ? [{ quoted: against.prompt }, THIS_VERSION] : [THIS_VERSION];
 
-/** Each field's score, the greatest loss or else the lowest score first. */
+/** Each field's score, if the output has fields. The greatest loss, then the lowest score, is first. */
 export function fieldTables(report: EvalReport): Table[] {
   const { against } = report;
   const otherScores = new Map(Object.entries(against?.fields ?? {}));
@@ -76,11 +76,9 @@ export function totalsTable(report: EvalReport): Table {
   const scored = countedRows(report).length;
   // Two columns cover the same cases, or an outage on one side would read as fewer mistakes.
   const isPartial = report.against !== undefined && scored < report.cases;
+  const rowsOf = (side: Measurement) => (isPartial ? countedRows(report, side) : side.rows);
   const count = (outcome: Outcome) => (side: Measurement) =>
-    whole(
-      (isPartial ? countedRows(report, side) : side.rows).filter((one) => one.outcome === outcome)
-        .length,
-    );
+    whole(rowsOf(side).filter((result) => result.outcome === outcome).length);
   const row = (label: string, figure: (side: Measurement) => string): Cell[] => [
     label,
     ...sides.map(figure),

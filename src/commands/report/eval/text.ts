@@ -1,4 +1,4 @@
-// The report for a terminal.
+// Renders an eval's report for a terminal.
 
 import { type Colors, printableLine } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
@@ -46,9 +46,8 @@ function section({ title, omitted }: Excerpt, lines: readonly string[], colors: 
 }
 
 export function textReport(report: EvalReport, colors: Colors): string {
-  const paint = { better: colors.green, worse: colors.red, unclear: String }[
-    report.against?.verdict ?? "unclear"
-  ];
+  const paints = { better: colors.green, worse: colors.red, unclear: String };
+  const paint = paints[report.against?.verdict ?? "unclear"];
   const opening = [
     colors.bold(paint(headline(report, quote))),
     ...details(report),

@@ -5,7 +5,7 @@ import { diffArrays } from "diff";
 export type Passage =
   { readonly same: string[] } | { readonly before: string[]; readonly after: string[] };
 
-/** A part of a text. It is empty at a place where only the other text has something. */
+/** A range of a text. It is empty at a place where only the other text has something. */
 export type Span = readonly [start: number, end: number];
 
 export interface Differences {
@@ -16,7 +16,8 @@ export interface Differences {
 /** All that lies between the common start and the common end, as one replacement. */
 function oneReplacement(before: string[], after: string[]): Passage[] {
   const shorter = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
   while (start < shorter && before[start] === after[start]) start++;
   while (start + end < shorter && before.at(-1 - end) === after.at(-1 - end)) end++;
   const passages = [
@@ -30,7 +31,7 @@ function oneReplacement(before: string[], after: string[]): Passage[] {
   return passages.filter(({ same }) => same?.length !== 0);
 }
 
-/** Finding the least edit takes quadratic time, so past `mostEdits` the change is one passage. */
+/** Finding the shortest edit takes quadratic time, so past `mostEdits` the change is one passage. */
 export function passagesOf(before: string[], after: string[], mostEdits: number): Passage[] {
   const changes = diffArrays(before, after, { maxEditLength: mostEdits });
   if (!changes) return oneReplacement(before, after);
@@ -52,7 +53,7 @@ let segmenter: Intl.Segmenter | undefined;
 /** Node 20 copies a segmenter's whole input for each word, so it is given short pieces. */
 const PIECE = /(?:[^\s\p{P}]|_){1,2000}|./gsu;
 
-/** By Unicode's rules, which also find the words of a script that has no spaces. */
+/** Splits a text by Unicode's word rules, which also work for scripts that have no spaces. */
 function wordsOf(text: string): string[] {
   return (text.match(PIECE) ?? []).flatMap((piece) => {
     const isOneWord = /^(?:\w+|.)$/s.test(piece);
@@ -81,7 +82,7 @@ export function wordDifferences(before: string, after: string, mostEdits: number
   return { before: spansOn("before", before), after: spansOn("after", after) };
 }
 
-/** In order, with those that overlap or touch joined. */
+/** Sorts the spans, and merges those that overlap or touch. */
 export function joined(spans: readonly Span[]): Span[] {
   const result: [number, number][] = [];
   for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {

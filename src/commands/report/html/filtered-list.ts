@@ -1,4 +1,5 @@
-// A list with filters and a search. Its items travel as data, and only a page of them is laid out at a time.
+// Renders a list with filters and a search. The items are embedded as JSON, and the browser lays
+// out one page of them at a time.
 import { visibleExceptJoiners } from "../joiners.js";
 import { LIST_SCRIPT, PAGE_SIZE } from "./list-script.js";
 import { html, type Markup, Packer, unescaped } from "./markup.js";
@@ -18,7 +19,7 @@ export interface Filter {
   /** Its key in the URL's fragment. */
   readonly name: string;
   readonly label: string;
-  /** A text is both value and label. Those that no item has are left out. */
+  /** A string is both value and label. An option that no item has is left out. */
   readonly options: readonly (string | Option)[];
 }
 
@@ -31,14 +32,15 @@ function selectFor({ name, label, options }: Filter, used: ReadonlySet<string>):
     .map((option) => (typeof option === "string" ? { value: option, label: option } : option))
     .filter(({ value }) => used.has(value))
     .map(({ value, label }) => html`<option value="${value}">${label}</option>`);
-  const select = html`<select id="filter-${name}" name="${name}" autocomplete="off"><option value="">any</option>${choices}</select>`;
+  const all = html`<option value="">any</option>${choices}`;
+  const select = html`<select id="filter-${name}" name="${name}" autocomplete="off">${all}</select>`;
   return html`<div><label for="filter-${name}">${label}</label>${select}</div>`;
 }
 
-/** It can take the focus, which goes to the first new entry when more are shown. */
+/** An entry can take the focus, which moves to the first new one after "Show more". */
 const entryOf = (markup: Markup): Markup => html`<li tabindex="-1">${markup}</li>`;
 
-/** A page holds one of these. `noun` is what an item is, such as "case". */
+/** A page can hold only one such list, since its ids are fixed. `noun` is "case", for example. */
 export function filteredList(
   noun: string,
   items: readonly ListItem[],
@@ -53,16 +55,14 @@ export function filteredList(
   const packer = new Packer();
   const data = items.map(({ markup, options }) => ({
     markup: packer.pack(entryOf(markup)),
-    // As the options' values are written in the page.
+    // These must equal the values of the `<option>` elements, which are escaped like any text.
     options: filters.map(({ filter }) => options[filter.name]?.map(visibleExceptJoiners) ?? []),
   }));
 
-  // Without "<", nothing in the data can end its element.
-  const json = JSON.stringify({ templates: packer.templates, items: data }).replaceAll(
-    "<",
-    "\\u003c",
-  );
-  // These show where scripts do not run, as in some previews.
+  // With "<" escaped, nothing in the data can close its script element.
+  const payload = { templates: packer.templates, items: data };
+  const json = JSON.stringify(payload).replaceAll("<", "\\u003c");
+  // The first page is also written as HTML, for where scripts do not run, as in some previews.
   const firstPage = items.slice(0, PAGE_SIZE).map(({ markup }) => entryOf(markup));
   return html`<div id="controls" role="search" hidden>
 ${filters.map(({ filter, used }) => selectFor(filter, used))}

@@ -53,12 +53,16 @@ function markMatches(entry, patterns) {
   const { text, nodes } = textOf(entry);
   const matched = new Uint8Array(text.length);
   for (const pattern of patterns)
-    for (const match of text.matchAll(pattern)) matched.fill(1, match.index, match.index + match[0].length);
+    for (const match of text.matchAll(pattern))
+      matched.fill(1, match.index, match.index + match[0].length);
   for (const { node, start } of nodes) {
     const flags = matched.subarray(start, start + node.length);
     if (!flags.includes(1)) continue;
-    for (let fold = node.parentElement.closest("details"); fold; fold = fold.parentElement.closest("details"))
+    let fold = node.parentElement.closest("details");
+    while (fold) {
       fold.open = true;
+      fold = fold.parentElement.closest("details");
+    }
     const pieces = new DocumentFragment();
     for (let from = 0, to; from < flags.length; from = to) {
       to = flags.indexOf(1 - flags[from], from);
@@ -72,13 +76,21 @@ function markMatches(entry, patterns) {
 
 const LIST = `
 const { templates, items } = JSON.parse(document.getElementById("items").textContent);
-const [controls, search, clear, list, status, empty, more] =
-  ["controls", "search", "clear", "list", "status", "empty", "more"].map((id) => document.getElementById(id));
+const controls = document.getElementById("controls");
+const search = document.getElementById("search");
+const clear = document.getElementById("clear");
+const list = document.getElementById("list");
+const status = document.getElementById("status");
+const empty = document.getElementById("empty");
+const more = document.getElementById("more");
 const filters = [...controls.querySelectorAll("select")];
 const fields = [...filters, search];
 let matches = items;
 let patterns = [];
 
+const formatCount = (count) => count.toLocaleString("en-US");
+
+/** Turns packed markup back into HTML. */
 function unpack(packed) {
   if (typeof packed === "string") return packed;
   const [template, ...values] = packed;
@@ -94,26 +106,30 @@ function entryOf(item) {
 
 function showMore() {
   const from = list.children.length;
-  for (const item of matches.slice(from, from + ${PAGE_SIZE})) markMatches(list.appendChild(entryOf(item)), patterns);
+  for (const item of matches.slice(from, from + ${PAGE_SIZE}))
+    markMatches(list.appendChild(entryOf(item)), patterns);
   const shown = list.children.length;
-  const ofAll = matches.length.toLocaleString("en-US") + " of " + items.length.toLocaleString("en-US");
+  const ofAll = formatCount(matches.length) + " of " + formatCount(items.length);
   status.textContent = shown < matches.length ? ofAll + ", the first " + shown + " shown" : ofAll;
   more.hidden = shown === matches.length;
   return list.children[from];
 }
 
-const passes = (item, filter, place) => filter.value === "" || item.options[place].includes(filter.value);
+const passes = (item, filter, place) =>
+  filter.value === "" || item.options[place].includes(filter.value);
 
 /** Each option says how many entries choosing it would show. */
 function countOptions(filter, place, found) {
   const counts = new Map();
   for (const item of found) {
     if (!filters.every((other, at) => other === filter || passes(item, other, at))) continue;
-    for (const value of ["", ...item.options[place]]) counts.set(value, (counts.get(value) ?? 0) + 1);
+    for (const value of ["", ...item.options[place]])
+      counts.set(value, (counts.get(value) ?? 0) + 1);
   }
   for (const option of filter.options) {
     option.dataset.name ??= option.textContent;
-    option.textContent = option.dataset.name + " (" + (counts.get(option.value) ?? 0).toLocaleString("en-US") + ")";
+    const count = formatCount(counts.get(option.value) ?? 0);
+    option.textContent = option.dataset.name + " (" + count + ")";
   }
 }
 
@@ -132,7 +148,8 @@ function showView() {
 }
 
 function writeFragment() {
-  const view = new URLSearchParams(fields.filter(({ value }) => value !== "").map(({ name, value }) => [name, value]));
+  const filled = fields.filter(({ value }) => value !== "");
+  const view = new URLSearchParams(filled.map(({ name, value }) => [name, value]));
   history.replaceState(null, "", location.href.split("#")[0] + (view.size > 0 ? "#" + view : ""));
 }
 
@@ -142,7 +159,8 @@ function readFragment() {
     const value = view.get(field.name) ?? "";
     field.value = value;
     // A link made from another run may name an option that no entry has here.
-    if (field !== search && field.selectedIndex < 0) field.add(new Option(value, value, false, true));
+    if (field !== search && field.selectedIndex < 0)
+      field.add(new Option(value, value, false, true));
   }
   showView();
   if (!clear.disabled) goTo(controls.closest("section"));

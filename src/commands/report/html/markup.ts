@@ -1,4 +1,4 @@
-// HTML in which every value is text, unless it was itself made here.
+// Builds HTML from templates. Every value is escaped as text, unless it is itself such a template.
 import { visibleExceptJoiners } from "../joiners.js";
 
 /** A template's fixed parts, and what stands between them. */
@@ -16,7 +16,7 @@ export type Content = Markup | string | number | false | undefined | readonly Co
 export const html = (parts: TemplateStringsArray, ...values: readonly Content[]): Markup =>
   new Markup(parts, values);
 
-/** For the page's own style, script and data. */
+/** Source that is not escaped. Use it only for the page's own style, script and data. */
 export const unescaped = (source: string): Markup => new Markup([source]);
 
 const ENTITIES: Readonly<Record<string, string>> = {
@@ -26,6 +26,7 @@ const ENTITIES: Readonly<Record<string, string>> = {
   '"': "&quot;",
 };
 
+/** The HTML source of some content. */
 export function sourceOf(content: Content): string {
   if (content instanceof Markup)
     return content.parts.map((part, at) => part + sourceOf(content.values[at])).join("");
@@ -34,10 +35,10 @@ export function sourceOf(content: Content): string {
   return visibleExceptJoiners(String(content)).replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
 }
 
-/** Escaped text, or a list. A list that opens with a number is that template, followed by its values. */
+/** Escaped text, or a list. A list that starts with a number is that template, then its values. */
 export type Packed = string | number | readonly Packed[];
 
-/** Writes markup as data in which each template occurs once. Thousands of cards are then a fraction of their HTML. */
+/** Writes markup as data that has each template once, which keeps a page of many cards small. */
 export class Packer {
   readonly #numbers = new Map<readonly string[], number>();
 

@@ -1,10 +1,11 @@
-// The frame of a report's page: one file, which may load nothing.
+// Renders the frame of a report's page. The page is one file, and its policy lets it load nothing.
 import { type Content, html, type Markup, sourceOf, unescaped } from "./markup.js";
 import { STYLE } from "./style.js";
 
 const POLICY =
   "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
+/** The CSS class that colours an element. */
 export type Tone = "good" | "bad" | "warning" | "plain";
 
 export interface Page {

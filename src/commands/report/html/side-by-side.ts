@@ -1,4 +1,5 @@
-// Two texts beside each other, with the changed words marked. On a narrow screen they are interleaved.
+// Renders two texts beside each other, with the changed words marked. On a narrow screen, their
+// lines are interleaved.
 import { visible } from "../../../project/printable.js";
 import { passagesOf, wordDifferences } from "./differences.js";
 import { type Content, html, type Markup } from "./markup.js";
@@ -28,22 +29,18 @@ const cell = (kind: string, content: Content): Markup =>
 const pair = (left: Markup, right: Markup): Markup => html`<div class="pair">${left}${right}</div>`;
 
 function changedRow(beforeLines: readonly string[], afterLines: readonly string[]): Markup {
-  const [before, after] = [beforeLines.join("\n"), afterLines.join("\n")];
+  const before = beforeLines.join("\n");
+  const after = afterLines.join("\n");
   if (beforeLines.length === 0)
     return pair(cell("absent", ""), cell("after", inserted(after, showExactly)));
   if (afterLines.length === 0)
     return pair(cell("before", deleted(before, showExactly)), cell("absent", ""));
   const spans = wordDifferences(before, after, MOST_EDITS);
-  const side = (name: "before" | "after", text: string, mark: Mark): Markup =>
-    cell(
-      name,
-      foldedText(text, {
-        inView: widened([[0, 0], ...spans[name]], MARGIN),
-        marked: spans[name],
-        mark,
-        show: showExactly,
-      }),
-    );
+  const side = (name: "before" | "after", text: string, mark: Mark): Markup => {
+    const marked = spans[name];
+    const inView = widened([[0, 0], ...marked], MARGIN);
+    return cell(name, foldedText(text, { inView, marked, mark, show: showExactly }));
+  };
   return pair(side("before", before, deleted), side("after", after, inserted));
 }
 
@@ -58,7 +55,8 @@ function sameRow(lines: readonly string[]): Markup {
 function sameRows(lines: readonly string[]): Content {
   const middle = lines.slice(CONTEXT, -CONTEXT);
   if (middle.length <= CONTEXT) return sameRow(lines);
-  const folded = html`<details><summary>${middle.length} unchanged lines</summary>${sameRow(middle)}</details>`;
+  const summary = html`<summary>${middle.length} unchanged lines</summary>`;
+  const folded = html`<details>${summary}${sameRow(middle)}</details>`;
   return [sameRow(lines.slice(0, CONTEXT)), folded, sameRow(lines.slice(-CONTEXT))];
 }
 
@@ -82,10 +80,14 @@ export function alone(text: string, kind: "same" | "before" | "after" = "same"):
 export function sideBySide(before: Version, after: Version): Markup {
   if (before.text === "") return alone(after.text, "after");
   if (after.text === "") return alone(before.text, "before");
-  const [oldLines, newLines] = [linesOf(before.text, after.text), linesOf(after.text, before.text)];
+  const oldLines = linesOf(before.text, after.text);
+  const newLines = linesOf(after.text, before.text);
   const rows = passagesOf(oldLines, newLines, MOST_EDITS).map((passage) =>
     "same" in passage ? sameRows(passage.same) : changedRow(passage.before, passage.after),
   );
-  const names = html`<div class="pair names legend"><div class="before">${visible(before.name)}</div><div class="after">${visible(after.name)}</div></div>`;
-  return html`<div class="request">${names}${rows}</div>`;
+  const names = [
+    html`<div class="before">${visible(before.name)}</div>`,
+    html`<div class="after">${visible(after.name)}</div>`,
+  ];
+  return html`<div class="request"><div class="pair names legend">${names}</div>${rows}</div>`;
 }

@@ -1,4 +1,4 @@
-// A user's text on a page: invisible characters shown, differences marked, long stretches folded.
+// Renders a user's text: it escapes invisible characters, marks differences and folds long parts.
 import { INVISIBLE, visible } from "../../../project/printable.js";
 import { JOINER_OR_INVISIBLE } from "../joiners.js";
 import { joined, type Span } from "./differences.js";
@@ -97,7 +97,8 @@ export function foldedText(text: string, { inView, marked = [], mark, show }: Em
   };
   const pieces = foldsOf(text, inView).map(([start, end]) => {
     const size = [...text.slice(start, end)].length.toLocaleString("en-US");
-    return html`${readTo(start)}<details class="gap"><summary dir="ltr"><span>${size} characters</span></summary>${readTo(end)}</details>`;
+    const summary = html`<summary dir="ltr"><span>${size} characters</span></summary>`;
+    return html`${readTo(start)}<details class="gap">${summary}${readTo(end)}</details>`;
   });
   return [...pieces, readTo(text.length)];
 }

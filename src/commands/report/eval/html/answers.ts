@@ -1,4 +1,4 @@
-// A case's table: a row for each field, with what was expected and what each version gave.
+// Renders a case's table: a row for each field, with the expected value and each version's answer.
 import { childPath, isRecord, type Json } from "../../../../core/json.js";
 import { ANY } from "../../../../output/shape/shape.js";
 import { groupBy } from "../../../../project/collections.js";
@@ -17,7 +17,7 @@ export interface Side {
 }
 
 interface Row {
-  /** The way to the field; empty for the whole result. */
+  /** The path to the field. It is empty for the whole result. */
   readonly keys: readonly string[];
   readonly expected: Json | undefined;
   readonly expectation: Expectation | undefined;
@@ -39,7 +39,7 @@ function untypedExpectation(expected: Json | undefined): Expectation | undefined
   }
 }
 
-/** A wrong object gets a row for each part, provided that the parts show why it is wrong. */
+/** Splits a wrong object's row into one for each field, if the fields show why it is wrong. */
 function withParts(row: Row): Row[] {
   const { keys, expectation, answers } = row;
   if (!expectation?.fields?.size || answers.every(({ isRight }) => isRight)) return [row];
@@ -109,7 +109,7 @@ function otherFieldsFold(sides: readonly Side[], rows: readonly Row[]): Content 
   );
 }
 
-/** A miss has a sign beside its colour. On a phone, each cell shows the name of its column. */
+/** CSS marks a wrong answer with a sign too. On a phone, a cell shows its `data-column`. */
 function tableRow(row: Row, sides: readonly Side[]): Markup {
   const [expected, ...contents] = contentsOf(row);
   const answered = sides.filter(({ result }) => !result.error);
@@ -120,13 +120,15 @@ function tableRow(row: Row, sides: readonly Side[]): Markup {
     const kind = row.answers[place]?.isRight ? "value" : "value bad";
     return html`<td class="${kind}" data-column="${side.name}">${contents[place]}</td>`;
   });
-  const name = html`<th scope="row" class="value">${row.keys.length > 0 ? pathOf(row.keys) : "result"}</th>`;
-  return html`<tr>${name}<td class="value expected" data-column="Expected">${expected}</td>${cells}</tr>`;
+  const name = row.keys.length > 0 ? pathOf(row.keys) : "result";
+  const expectedCell = html`<td class="value expected" data-column="Expected">${expected}</td>`;
+  return html`<tr><th scope="row" class="value">${name}</th>${expectedCell}${cells}</tr>`;
 }
 
 export function answersTable(sides: readonly Side[]): Markup {
   const rows = rowsOf(sides.map(({ result }) => result));
-  const head = html`<tr><th>Field</th><th>Expected</th>${sides.map(({ name }) => html`<th>${name}</th>`)}</tr>`;
-  const body = rows.map((row) => tableRow(row, sides));
-  return html`<table class="answers stacked"><thead>${head}</thead><tbody>${body}</tbody></table>${otherFieldsFold(sides, rows)}`;
+  const names = ["Field", "Expected", ...sides.map(({ name }) => name)];
+  const head = html`<thead><tr>${names.map((name) => html`<th>${name}</th>`)}</tr></thead>`;
+  const body = html`<tbody>${rows.map((row) => tableRow(row, sides))}</tbody>`;
+  return html`<table class="answers stacked">${head}${body}</table>${otherFieldsFold(sides, rows)}`;
 }

@@ -1,4 +1,5 @@
-// Every case as a card, with filters by outcome, change, field and choice.
+// Renders every case as a card, with filters by outcome, change, field and choice.
+import type { Json } from "../../../../core/json.js";
 import type { Trimmed } from "../../../../core/model.js";
 import { groupBy } from "../../../../project/collections.js";
 import type { CaseResult, EvalReport, Outcome } from "../../../eval/types.js";
@@ -8,9 +9,10 @@ import { badge, notice, type Tone } from "../../html/page.js";
 import { opening } from "../../html/text.js";
 import { type CasePair, casesByUrgency, missedFields, plainText } from "../cases.js";
 import { percent, whole } from "../figures.js";
+import { THIS_VERSION } from "../sentences.js";
 import { answersTable, type Side } from "./answers.js";
 import { CHOICE_FILTER, type ChoiceField, caseGroups } from "./confusion.js";
-import { THIS_VERSION, VERDICT_TONES } from "./plots.js";
+import { VERDICT_TONES } from "./plots.js";
 
 const OUTCOME_TONES: Readonly<Record<Outcome, Tone>> = {
   passed: "good",
@@ -18,7 +20,7 @@ const OUTCOME_TONES: Readonly<Record<Outcome, Tone>> = {
   unreadable: "warning",
   failed: "warning",
 };
-/** By an error's code. Its message would repeat the same advice in every case. */
+/** Why a reply was refused, by error code. The error's message would repeat its advice on each card. */
 const REFUSALS: Readonly<Record<string, string>> = {
   no_payload: "No answer in the requested format was found.",
   truncated: "The reply was cut off.",
@@ -31,6 +33,8 @@ const REFUSALS: Readonly<Record<string, string>> = {
   "tool-calls-pending": "The model called a tool instead of answering.",
   "tool-not-called": "The model did not call the required tool.",
 };
+const REPEAT_NOTE =
+  "Each case shows its worst run, and marks the fields that were wrong in any run.";
 const LONGEST_IN_VIEW = 500;
 
 function refusalOf({ code, message, issues = [] }: NonNullable<CaseResult["error"]>): string {
@@ -49,7 +53,11 @@ function errorOf({ name, result: { error, outcome } }: Side): Content {
   const reply =
     error.reply.trim() === "" ? html`<i>(no text)</i>` : opening(error.reply, LONGEST_IN_VIEW);
   const reason = outcome === "unreadable" ? refusalOf(error) : error.message;
-  return html`<div class="refusal warning"><p class="legend">${title} replied:</p><div class="value">${reply}</div><p>${opening(reason, LONGEST_IN_VIEW)}</p></div>`;
+  return html`<div class="refusal warning">${[
+    html`<p class="legend">${title} replied:</p>`,
+    html`<div class="value">${reply}</div>`,
+    html`<p>${opening(reason, LONGEST_IN_VIEW)}</p>`,
+  ]}</div>`;
 }
 
 function cutText({ path, dropped, cut }: Trimmed): string {
@@ -77,11 +85,12 @@ function cardOf({ now, other, change }: CasePair, otherName: string): Markup {
   ];
   const score =
     other && scoreOf(other) !== scoreOf(now) ? `${scoreOf(other)} → ${scoreOf(now)}` : scoreOf(now);
-  return html`<div class="heading"><h3>${now.id}</h3>${badges}<span class="note">${score}</span></div>${[
-    now.input !== undefined &&
-      html`<div class="input">${opening(plainText(now.input), LONGEST_IN_VIEW)}</div>`,
-    now.args !== undefined &&
-      html`<div class="value note">args: ${opening(plainText(now.args), LONGEST_IN_VIEW)}</div>`,
+  const heading = html`<h3>${now.id}</h3>${badges}<span class="note">${score}</span>`;
+  const show = (value: Json): Content => opening(plainText(value), LONGEST_IN_VIEW);
+  return html`${[
+    html`<div class="heading">${heading}</div>`,
+    now.input !== undefined && html`<div class="input">${show(now.input)}</div>`,
+    now.args !== undefined && html`<div class="value note">args: ${show(now.args)}</div>`,
     answersTable(sides),
     sides.map(errorOf),
     sides.map(cutsOf),
@@ -113,8 +122,7 @@ export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[
     return itemOf(pair, report.against?.prompt ?? "", choices);
   });
   return [
-    report.repeat > 1 &&
-      html`<p class="note">Each case shows its worst run, and marks the fields that were wrong in any run.</p>`,
+    report.repeat > 1 && html`<p class="note">${REPEAT_NOTE}</p>`,
     filteredList("case", items, [
       { name: "outcome", label: "Outcome", options: Object.keys(OUTCOME_TONES) },
       { name: "change", label: "Change", options: ["worse", "better", "the same"] },

@@ -1,4 +1,4 @@
-// The confusion tables, in which each row and each count is a link to its cases.
+// Renders the confusion tables, in which each row and each count is a link to its cases.
 import { isRecord, type Json, type Scalar } from "../../../../core/json.js";
 import { groupBy } from "../../../../project/collections.js";
 import type { CaseResult, Confusion, EvalReport } from "../../../eval/types.js";
@@ -8,24 +8,25 @@ import { choiceNamer, fieldOf } from "../cases.js";
 import { whole } from "../figures.js";
 import { countedRows } from "../sentences.js";
 import { MOST_CHOICES_IN_MATRIX } from "../tables.js";
-import { tableCard } from "./table-card.js";
+import { tableCard } from "./tables.js";
 
 /** The name of the filter that the links set. */
 export const CHOICE_FILTER = "choice";
 const MOST_CHOICES_IN_HALF_WIDTH = 4;
 
-/** An option of the filter, with the cases that it shows. A table's counts are their numbers. */
+/** An option of the choice filter, with the cases that it shows. A table cell counts them. */
 export interface CaseGroup extends Option {
   readonly cases: readonly CaseResult[];
 }
 
-/** The cases that expect one choice, all together and by what they got. */
+/** The cases that expect one choice: all of them, and grouped by the choice that they got. */
 interface ChoiceRow {
   readonly expected: Scalar;
   readonly all: CaseGroup;
   readonly byGot: ReadonlyMap<Scalar, CaseGroup>;
 }
 
+/** A field whose value is one of several choices, with a row for each expected choice. */
 export interface ChoiceField extends Pick<Confusion, "field" | "choices"> {
   readonly rows: readonly ChoiceRow[];
   nameOf(choice: Scalar): string;
@@ -74,7 +75,8 @@ function labelOf(choice: Scalar, nameOf: ChoiceField["nameOf"]): Content {
 }
 
 function captionOf(title: string, field: string, hint: string): Markup {
-  return html`${title}${field !== "" && html` for <code>${field}</code>`} <span class="note">In this version. ${hint}</span>`;
+  const subject = field !== "" && html` for <code>${field}</code>`;
+  return html`${title}${subject} <span class="note">In this version. ${hint}</span>`;
 }
 
 function matrix({ field, choices, rows, nameOf }: ChoiceField): Markup {
@@ -83,7 +85,8 @@ function matrix({ field, choices, rows, nameOf }: ChoiceField): Markup {
       const group = byGot.get(got);
       if (!group) return html`<td class="number none">0</td>`;
       const link = linkTo(group, whole(group.cases.length));
-      return html`<td class="number ${got === expected ? "good" : "bad"}" data-column="${nameOf(got)}">${link}</td>`;
+      const tone = got === expected ? "good" : "bad";
+      return html`<td class="number ${tone}" data-column="${nameOf(got)}">${link}</td>`;
     });
     return html`<tr><th scope="row">${linkTo(all, labelOf(expected, nameOf))}</th>${counts}</tr>`;
   });
@@ -99,6 +102,7 @@ function matrix({ field, choices, rows, nameOf }: ChoiceField): Markup {
   });
 }
 
+/** For a field with many choices: the pairs that were confused, the most frequent first. */
 function mixUps({ field, rows, nameOf }: ChoiceField): Markup[] {
   const body = rows
     .flatMap(({ expected, byGot }) => [...byGot].map(([got, group]) => ({ expected, got, group })))
@@ -108,9 +112,13 @@ function mixUps({ field, rows, nameOf }: ChoiceField): Markup[] {
       const names = [expected, got].map(
         (choice) => html`<th scope="row">${labelOf(choice, nameOf)}</th>`,
       );
-      return html`<tr>${names}<td class="number">${linkTo(group, whole(group.cases.length))}</td></tr>`;
+      const link = linkTo(group, whole(group.cases.length));
+      return html`<tr>${names}<td class="number">${link}</td></tr>`;
     });
-  const headings = html`<th scope="col">Expected</th><th scope="col">Got</th><th scope="col" class="number">Count</th>`;
+  const headings = [
+    html`<th scope="col">Expected</th><th scope="col">Got</th>`,
+    html`<th scope="col" class="number">Count</th>`,
+  ];
   const caption = captionOf("Mix-ups", field, "A row leads to its cases.");
   return body.length > 0 ? [tableCard({ caption, headings, body, kind: "mix-ups" })] : [];
 }

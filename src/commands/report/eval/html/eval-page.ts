@@ -1,50 +1,37 @@
-// The report as a page, for a reviewer who would rather look.
+// Renders an eval's report as an HTML page: the scores, the first request, and every case.
 
 import { banner } from "../../../../render/prompt-text.js";
 import type { EvalReport, Measurement } from "../../../eval/types.js";
 import { type Content, html, type Markup } from "../../html/markup.js";
 import { notice, pageOf } from "../../html/page.js";
 import { alone, sideBySide } from "../../html/side-by-side.js";
-import { callsSentence, details, headline, warnings } from "../sentences.js";
-import { type Cell, fieldTables, type Table, totalsTable } from "../tables.js";
+import { callsSentence, details, headline, THIS_VERSION, warnings } from "../sentences.js";
+import { fieldTables, totalsTable } from "../tables.js";
 import { caseList } from "./case-list.js";
 import { type ChoiceField, choiceFields, confusionTable } from "./confusion.js";
-import { largeFigures, plots, THIS_VERSION, VERDICT_TONES } from "./plots.js";
-import { tableCard } from "./table-card.js";
+import { largeFigures, plots, VERDICT_TONES } from "./plots.js";
+import { renderTable } from "./tables.js";
 
-const contentOf = (cell: Cell): Content =>
-  typeof cell === "string" ? cell : html`<code>${cell.quoted}</code>`;
+const cards = (tables: readonly Markup[]): Markup => html`<div class="cards">${tables}</div>`;
 
-function tableOf({ title, head, rows, labels }: Table): Markup {
-  const headings = head.map(
-    (cell, column) =>
-      html`<th scope="col" class="${column >= labels && "number"}">${contentOf(cell)}</th>`,
-  );
-  const body = rows.map((cells) => {
-    const names = cells
-      .slice(0, labels)
-      .map((cell) => html`<th scope="row">${contentOf(cell)}</th>`);
-    return html`<tr>${names}${cells.slice(labels).map((cell) => html`<td class="number">${contentOf(cell)}</td>`)}</tr>`;
-  });
-  return tableCard({ caption: title.map((cell) => [contentOf(cell), " "]), headings, body });
-}
-
-function tablesOf(report: EvalReport, choices: readonly ChoiceField[]): Markup {
-  const tables = [...fieldTables(report), totalsTable(report)].map(tableOf);
+function scoreTables(report: EvalReport, choices: readonly ChoiceField[]): Content {
   const confusion = choices.flatMap(confusionTable);
-  return html`<div class="cards">${tables}</div>${confusion.length > 0 && html`<div class="cards">${confusion}</div>`}<p class="note">${callsSentence(report)}</p>`;
+  return [
+    cards([...fieldTables(report), totalsTable(report)].map(renderTable)),
+    confusion.length > 0 && cards(confusion),
+    html`<p class="note">${callsSentence(report)}</p>`,
+  ];
 }
 
 function requestText({ request, settings }: Measurement): string {
-  const messages = request.map(({ role, content }) => `${banner(role)}\n${content}`);
-  const hasSettings = Object.keys(settings).length > 0;
-  const rest = hasSettings
-    ? [`${banner("settings")}\n${JSON.stringify(settings, undefined, 2)}`]
-    : [];
-  return [...messages, ...rest].join("\n\n");
+  const blocks = request.map(({ role, content }) => `${banner(role)}\n${content}`);
+  if (Object.keys(settings).length > 0)
+    blocks.push(`${banner("settings")}\n${JSON.stringify(settings, undefined, 2)}`);
+  return blocks.join("\n\n");
 }
 
-function requestsOf(report: EvalReport): Content {
+/** The first case's request, beside the other version's where the two differ. */
+function requestSection(report: EvalReport): Content {
   const { against } = report;
   const text = requestText(report);
   const note = (words: string): Markup =>
@@ -58,22 +45,23 @@ function requestsOf(report: EvalReport): Content {
   ];
 }
 
-export function htmlReport(report: EvalReport): string {
-  // The page escapes all that it is given.
+/** `refusal` replaces the headline, where `tune` measured a version but refused to write it. */
+export function htmlReport(report: EvalReport, refusal?: string): string {
+  // The page escapes all text itself, so the sentences need no quoting.
   const quote = String;
   const choices = choiceFields(report);
   return pageOf({
     title: `Eval of ${report.prompt}`,
-    headline: headline(report, quote),
-    tone: VERDICT_TONES[report.against?.verdict ?? "unclear"],
+    headline: refusal ?? headline(report, quote),
+    tone: refusal === undefined ? VERDICT_TONES[report.against?.verdict ?? "unclear"] : "bad",
     introduction: [
       largeFigures(report),
       html`<p>${details(report).join(" ")}</p>`,
       warnings(report, quote).map((sentence) => notice(sentence, "warning")),
     ],
     sections: [
-      { title: "Scores", body: [plots(report), tablesOf(report, choices)] },
-      { title: "Request", body: requestsOf(report) },
+      { title: "Scores", body: [plots(report), scoreTables(report, choices)] },
+      { title: "Request", body: requestSection(report) },
       { title: "Cases", body: caseList(report, choices) },
     ],
   });

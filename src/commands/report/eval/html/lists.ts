@@ -1,4 +1,4 @@
-// A list with one item to a line, and the missing and the extra ones marked.
+// Renders a list with one item on each line, and marks the missing and the extra items.
 import type { Json } from "../../../../core/json.js";
 import type { Expectation } from "../../../eval/score/kinds.js";
 import { partnersOf } from "../../../eval/score/lists.js";
@@ -8,13 +8,13 @@ import type { Show } from "../../html/text.js";
 import { whole } from "../figures.js";
 import { type Answer, comparedValues, itemViewer, valueAlone } from "./values.js";
 
-/** Of a longer list, the right items after these are folded. */
+/** How many right items stay in view. The rest of a long list is folded. */
 const MOST_RIGHT_ITEMS = 6;
 
 const itemLine = (content: Content): Markup => html`<div class="item">${content}</div>`;
 
-const faultLine = (fault: "missing" | "extra", content: Content): Markup =>
-  html`<div class="item ${fault}">${content} ${badge(fault, "bad")}</div>`;
+const faultLine = (kind: "missing" | "extra", content: Content): Markup =>
+  html`<div class="item ${kind}">${content} ${badge(kind, "bad")}</div>`;
 
 type Viewer = (item: Json) => Content;
 
@@ -35,7 +35,7 @@ function faultLines(
   view: Viewer,
   show: Show,
 ): Content {
-  // With as many extra items as missing ones, each is likely a missing one with a slip in it.
+  // With as many extra items as missing ones, each is probably a misspelling of a missing one.
   if (missing.length === extra.length)
     return missing.map(({ value, isLiteral }, place) => {
       const [wanted, given] = comparedValues(
@@ -68,7 +68,7 @@ function wrongList(
   return [right.length > 0 && itemLines(right, view), faultLines(missing, extra, view, show)];
 }
 
-/** The expected list, then each answer. */
+/** The cells of a row whose field is a list: the expected list, then each answer. */
 export function comparedLists(
   items: readonly Expectation[],
   answers: readonly Answer[],

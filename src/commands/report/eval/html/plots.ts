@@ -1,12 +1,11 @@
-// The scores with their intervals, drawn with boxes so that the labels keep their size on any screen.
+// Draws the scores with their intervals. The plots are made of HTML boxes, so that their labels
+// keep their size on any screen.
 
 import type { Comparison, EvalReport, Interval, Verdict } from "../../../eval/types.js";
 import { type Content, html, type Markup } from "../../html/markup.js";
 import type { Tone } from "../../html/page.js";
 import { percent, percentRange, pointRange, points } from "../figures.js";
-import { countedRows, overlapNote } from "../sentences.js";
-
-export const THIS_VERSION = "This version";
+import { countedRows, overlapNote, THIS_VERSION } from "../sentences.js";
 
 export const VERDICT_TONES: Readonly<Record<Verdict, Tone>> = {
   better: "good",
@@ -14,18 +13,23 @@ export const VERDICT_TONES: Readonly<Record<Verdict, Tone>> = {
   unclear: "plain",
 };
 
-/** A value and its interval, on an axis between these ends. */
+/** Draws a value and its interval on an axis that runs from `start` to `end`. */
 function marks(value: number, [low, high]: Interval, [start, end]: Interval): Markup {
   const share = (length: number): string => `${((100 * length) / (end - start)).toFixed(2)}%`;
-  const range = html`<span class="range" style="left: ${share(low - start)}; width: ${share(high - low)}"></span>`;
+  const position = `left: ${share(low - start)}; width: ${share(high - low)}`;
+  const range = html`<span class="range" style="${position}"></span>`;
   return html`${range}<span class="point" style="left: ${share(value - start)}"></span>`;
 }
 
-const caption = (name: string, value: string, range: string): Markup =>
-  html`<p class="estimate"><span>${name}</span><span><b>${value}</b> <span class="note">${range}</span></span></p>`;
+function caption(name: string, value: string, range: string): Markup {
+  const estimate = html`<b>${value}</b> <span class="note">${range}</span>`;
+  return html`<p class="estimate"><span>${name}</span><span>${estimate}</span></p>`;
+}
 
-const axis = (...labels: string[]): Markup =>
-  html`<div class="axis" aria-hidden="true">${labels.map((label) => html`<span>${label}</span>`)}</div>`;
+function axis(...labels: string[]): Markup {
+  const ticks = labels.map((label) => html`<span>${label}</span>`);
+  return html`<div class="axis" aria-hidden="true">${ticks}</div>`;
+}
 
 function passRate(name: string, rate: number, interval: Interval, tone: Tone | ""): Markup {
   const track = html`<div class="track ${tone}">${marks(rate, interval, [0, 1])}</div>`;
@@ -33,26 +37,33 @@ function passRate(name: string, rate: number, interval: Interval, tone: Tone | "
 }
 
 function differencePlot({ difference, interval, verdict, prompt }: Comparison): Markup {
-  // The next multiple of five points that leaves room at the ends.
+  // The axis ends at the next multiple of five points, so that there is room around the marks.
   const furthest = Math.max(...[difference, ...interval].map(Math.abs));
   const reach = Math.min(1, Math.floor(furthest * 20 + 1) / 20);
+  const estimate = marks(difference, interval, [-reach, reach]);
   return html`<figure><figcaption>Change in score, with its 95% interval</figcaption>
 ${caption(`From ${prompt}`, `${points(difference)} points`, pointRange(interval))}
-<div class="track ${VERDICT_TONES[verdict]}"><span class="zero"></span>${marks(difference, interval, [-reach, reach])}</div>
+<div class="track ${VERDICT_TONES[verdict]}"><span class="zero"></span>${estimate}</div>
 ${axis(`${points(-reach)} worse`, "0", `better ${points(reach)}`)}
 </figure>`;
 }
 
-export function plots(report: EvalReport): Content {
-  if (countedRows(report).length === 0) return [];
+function passRatePlot(report: EvalReport): Markup {
   const { against } = report;
   const note = overlapNote(report);
-  return html`<div class="cards">${against && differencePlot(against)}<figure><figcaption>Cases that pass, with the 95% interval</figcaption>
+  return html`<figure><figcaption>Cases that pass, with the 95% interval</figcaption>
 ${against && passRate(against.prompt, against.passRate, against.passInterval, "plain")}
 ${passRate(THIS_VERSION, report.passRate, report.interval, "")}
 ${axis("0%", "50%", "100%")}
 ${note !== undefined && html`<p class="note">${note}</p>`}
-</figure></div>`;
+</figure>`;
+}
+
+/** The plots of the change in score and of the pass rates. Without a score there are none. */
+export function plots(report: EvalReport): Content {
+  if (countedRows(report).length === 0) return [];
+  const difference = report.against && differencePlot(report.against);
+  return html`<div class="cards">${difference}${passRatePlot(report)}</div>`;
 }
 
 const largeFigure = (name: string, value: Content, kind = ""): Markup =>

@@ -1,4 +1,4 @@
-// An expected value beside the answers to it, each shown so that their differences stand out.
+// Renders an expected value and the answers to it, so that their differences stand out.
 import type { Json } from "../../../../core/json.js";
 import { type Span, wordDifferences } from "../../html/differences.js";
 import type { Content } from "../../html/markup.js";
@@ -14,7 +14,7 @@ import {
 import { differByJoiners } from "../../joiners.js";
 import { valueText } from "../cases.js";
 
-/** A page may compare thousands of values, so each gets less time than a request does. */
+/** A page may compare thousands of values, so the search for each one's differences is short. */
 const MOST_EDITS = 60;
 /** The characters that stay in view on each side of a difference. */
 const MARGIN = 60;
@@ -39,7 +39,7 @@ export function showForValues(values: readonly (Json | undefined)[]): Show {
 
 const edgesOf = (spans: readonly Span[]): Span[] => spans.flat().map((edge) => [edge, edge]);
 
-/** Marks help only where a good part of the text is left unmarked. */
+/** Highlights help only where at least a quarter of the text is left without them. */
 function isMostlyMarked(text: string, spans: readonly Span[]): boolean {
   const unmarked = spans.reduce((length, [start, end]) => length - (end - start), text.length);
   return unmarked - '""'.length < text.length / 4;
@@ -80,28 +80,29 @@ export function comparedValues(
 }
 
 /**
- * Shows any of a list's items. A long one keeps in view the place where it parts from the items
- * that begin most like it, which are its neighbours in sorted order.
+ * Gives a function that renders any of these items. A long item is folded, except where it first
+ * differs from the items that start most like it: its neighbours in sorted order.
  */
 export function itemViewer(items: readonly Json[], show: Show): (item: Json) => Content {
   const texts = [...new Set(items.map(textOf))]
     .filter(({ length }) => length > LONGEST_IN_VIEW)
     .sort();
-  const partings = new Map(texts.map((text): [string, Span[]] => [text, []]));
+  const firstDifferences = new Map(texts.map((text): [string, Span[]] => [text, []]));
   for (const [place, text] of texts.slice(1).entries()) {
     const previous = texts[place] as string;
     let at = 0;
     while (at < text.length && text[at] === previous[at]) at++;
-    for (const one of [previous, text]) partings.get(one)?.push([at, at]);
+    for (const one of [previous, text]) firstDifferences.get(one)?.push([at, at]);
   }
   return (item) => {
     const text = textOf(item);
     return foldedText(text, {
-      inView: [[0, LONGEST_IN_VIEW], ...widened(partings.get(text) ?? [], MARGIN)],
+      inView: [[0, LONGEST_IN_VIEW], ...widened(firstDifferences.get(text) ?? [], MARGIN)],
       show,
     });
   };
 }
 
+/** Renders a value that is compared with nothing. */
 export const valueAlone = (value: Json | undefined, show: Show = showReadably): Content =>
   comparedValues(value, [], false, show);

@@ -1,6 +1,6 @@
-// Unified hunks for a terminal or a comment, where no highlight points to the change in a line.
+// Makes hunks readable in a terminal or a comment, which cannot highlight a change inside a line.
 import { diffWordsWithSpace } from "diff";
-import { escaped, visible } from "../../project/printable.js";
+import { escaped, visible } from "../../../project/printable.js";
 
 /** Unchanged text is cut only in lines that are longer than this. */
 const LONGEST_WHOLE_LINE = 500;
@@ -12,8 +12,9 @@ function withoutMiddle(line: string): string {
   const characters = [...line];
   const leftOut = characters.length - 2 * KEPT;
   if (leftOut < KEPT) return line;
-  const [start, end] = [characters.slice(0, KEPT), characters.slice(-KEPT)];
-  return `${start.join("")}[… ${leftOut} unchanged characters …]${end.join("")}`;
+  const start = characters.slice(0, KEPT).join("");
+  const end = characters.slice(-KEPT).join("");
+  return `${start}[… ${leftOut} unchanged characters …]${end}`;
 }
 
 /** Cuts the long stretches that both sides share, so that one changed word is not lost in them. */
@@ -24,7 +25,8 @@ function cutAroundChanges(removed: string[], added: string[]): [string[], string
     maxEditLength: MOST_WORD_EDITS,
   });
   if (!changes) return [removed, added];
-  let [before, after] = ["", ""];
+  let before = "";
+  let after = "";
   for (const change of changes) {
     const isShared = !change.added && !change.removed;
     const text = isShared ? change.value.split("\n").map(withoutMiddle).join("\n") : change.value;
@@ -54,6 +56,7 @@ function spelledOut(lines: readonly string[], counterparts: readonly string[]): 
   });
 }
 
+/** Rewrites a run of removed and added lines. */
 function readableRun(run: readonly string[]): string[] {
   const side = (mark: string): string[] =>
     run.filter((line) => line.startsWith(mark)).map((line) => line.slice(1));
@@ -64,6 +67,7 @@ function readableRun(run: readonly string[]): string[] {
   ];
 }
 
+/** Shortens long unchanged text, and escapes the characters whose change would not show. */
 export function readableHunks(diff: string): string {
   const blocks: string[][] = [];
   let run: string[] = [];

@@ -1,0 +1,39 @@
+// Lays out the report's tables of figures, each in a card.
+import { type Content, html, type Markup } from "../../html/markup.js";
+import type { Cell, Table } from "../tables.js";
+
+interface TableCard {
+  readonly caption: Content;
+  readonly headings: Content;
+  readonly body: Content;
+  /** The table's CSS classes. */
+  readonly kind?: string;
+  /** Whether the table needs the whole width of the page. */
+  readonly isWide?: boolean;
+}
+
+/** A table in its frame. The frame may scroll, so the keyboard must be able to reach it. */
+export function tableCard({ caption, headings, body, kind, isWide }: TableCard): Markup {
+  const head = html`<caption>${caption}</caption><thead><tr>${headings}</tr></thead>`;
+  const table = html`<table class="${kind}">${head}<tbody>${body}</tbody></table>`;
+  return html`<div class="table ${isWide && "wide"}" tabindex="0">${table}</div>`;
+}
+
+const renderCell = (cell: Cell): Content =>
+  typeof cell === "string" ? cell : html`<code>${cell.quoted}</code>`;
+
+export function renderTable({ title, head, rows, labels }: Table): Markup {
+  const headings = head.map(
+    (cell, column) =>
+      html`<th scope="col" class="${column >= labels && "number"}">${renderCell(cell)}</th>`,
+  );
+  const bodyCell = (cell: Cell, column: number): Markup =>
+    column < labels
+      ? html`<th scope="row">${renderCell(cell)}</th>`
+      : html`<td class="number">${renderCell(cell)}</td>`;
+  return tableCard({
+    caption: title.map((cell) => [renderCell(cell), " "]),
+    headings,
+    body: rows.map((cells) => html`<tr>${cells.map(bodyCell)}</tr>`),
+  });
+}
