@@ -1,10 +1,14 @@
 // Runs `slotwise check`.
 
-import { checkPrompts } from "../../commands/check/index.js";
-import { ownCases } from "../../commands/eval/cases/index.js";
-import { checkCases } from "../../commands/eval/prepare.js";
-import { githubReport, jsonReport, summaryOf, textReport } from "../../commands/report/check.js";
+import { checkProject } from "../../commands/check/index.js";
+import {
+  checkJson,
+  checkSummary,
+  renderCheckAnnotations,
+  renderCheckText,
+} from "../../commands/report/check.js";
 import { fromRepositoryRoot } from "../../project/git/git.js";
+import { withFlags } from "../shared/flags.js";
 import type { ProjectFlags } from "../shared/project.js";
 import { openForSearch, saySkipped } from "../shared/search.js";
 import { colors, print, printJson, say } from "../shared/terminal.js";
@@ -15,21 +19,19 @@ interface CheckOptions extends ProjectFlags {
 }
 
 export async function check(paths: readonly string[], options: CheckOptions): Promise<void> {
-  const report = checkPrompts(await openForSearch(options), paths, (prompt, reportCase) => {
-    const { draft, project } = prompt;
-    const cases = ownCases(prompt, { draft, disk: project.disk }, reportCase);
-    checkCases(draft, cases, reportCase);
-  });
+  const found = checkProject(await openForSearch(options), paths);
+  const problems = found.problems.map((one) => ({ ...one, message: withFlags(one.message) }));
+  const report = { ...found, problems };
   process.exitCode = report.errors > 0 || (options.strict && report.warnings > 0) ? 1 : 0;
-  if (options.format === "json") return printJson(jsonReport(report));
+  if (options.format === "json") return printJson(checkJson(report));
   if (report.problems.length > 0) {
     print(
       options.format === "github"
-        ? githubReport(report, fromRepositoryRoot)
-        : textReport(report, colors),
+        ? renderCheckAnnotations(report, fromRepositoryRoot)
+        : renderCheckText(report, colors),
     );
     say("");
   }
-  say(summaryOf(report));
+  say(checkSummary(report));
   saySkipped(report.skipped);
 }

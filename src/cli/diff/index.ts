@@ -1,23 +1,16 @@
 // Runs `slotwise diff`.
 
-import { diffPrompts } from "../../commands/diff/index.js";
-import type { OpenTemplates } from "../../commands/diff/templates/reader.js";
-import { markdownReport } from "../../commands/report/diff/markdown.js";
-import { jsonReport, type Report, summaryOf, textReport } from "../../commands/report/diff/text.js";
+import { diffProject } from "../../commands/diff/index.js";
+import { diffJson, diffSummary, renderDiffReport } from "../../commands/report/diff/index.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
+import { formatDiagnostic } from "../../project/diagnostics.js";
 import { isRef } from "../../project/git/git.js";
 import { writeText } from "../../project/write.js";
-import { describeError } from "../shared/problems.js";
+import { withFlags } from "../shared/flags.js";
 import type { ProjectFlags } from "../shared/project.js";
-import {
-  checkOut,
-  colorsOf,
-  formatOf,
-  type ReportFormat,
-  type ReportOptions,
-} from "../shared/report-output.js";
-import { openBothSides, saySkipped } from "../shared/search.js";
-import { type Colors, jsonText, print, printableLine, say } from "../shared/terminal.js";
+import { checkOut, colorsOf, formatOf, type ReportOptions } from "../shared/report-output.js";
+import { openForSearch, saySkipped } from "../shared/search.js";
+import { jsonText, messageColors, print, printableLine, say } from "../shared/terminal.js";
 import { tokenCounter } from "../shared/tokenizer.js";
 
 interface DiffOptions extends ProjectFlags, ReportOptions {
@@ -37,29 +30,6 @@ function splitArguments(
     : { ref: first, paths: rest };
 }
 
-/** Text and Markdown are empty where there is nothing to say, so that a clean tree makes no comment. */
-async function written(report: Report, format: ReportFormat, paint: Colors): Promise<string> {
-  const { changes, broken, errors } = report;
-  switch (format) {
-    case "json":
-      return jsonText(jsonReport(report));
-    case "html":
-      return (await import("../../commands/report/diff/page.js")).htmlReport(report);
-    case "markdown":
-      return changes.length + errors.length > 0 ? markdownReport(report) : "";
-    case "text":
-      return changes.length + broken.length > 0
-        ? `${textReport(report, paint)}\n\n${summaryOf(report)}`
-        : "";
-  }
-}
-
-async function templateOpener(folder: string | undefined): Promise<OpenTemplates | undefined> {
-  if (folder === undefined) return undefined;
-  const { TemplateReader } = await import("../../commands/diff/templates/reader.js");
-  return (project, promptFiles) => new TemplateReader(project, folder, promptFiles);
-}
-
 export async function diff(
   first: string | undefined,
   rest: readonly string[],
@@ -68,23 +38,21 @@ export async function diff(
   const { ref, paths } = splitArguments(first, rest);
   const { out } = options;
   const countTokens = await tokenCounter(options.tokenizer);
-  const sides = await openBothSides(options, ref);
-  const openTemplates = await templateOpener(options.templates);
-  const { report, errors, skipped } = diffPrompts({
-    ref,
-    paths,
-    countTokens,
-    openTemplates,
-    ...sides,
-  });
-  checkOut(options, sides.now.filesRead);
+  const result = await diffProject(await openForSearch(options), { ref, paths, countTokens });
+  const report = { ...result.report, errors: result.report.errors.map(withFlags) };
+  checkOut(options, result.filesRead);
   const changesRequests = report.changes.some(({ isNotSent }) => !isNotSent);
-  process.exitCode = errors.length > 0 || (options.exitCode && changesRequests) ? 1 : 0;
-  const text = await written(report, formatOf(options), colorsOf(options));
+  process.exitCode = report.errors.length > 0 || (options.exitCode && changesRequests) ? 1 : 0;
+  const format = formatOf(options);
+  const text =
+    format === "json"
+      ? jsonText(diffJson(report))
+      : renderDiffReport(report, format, colorsOf(options));
   if (out !== undefined) {
     writeText(out, text && `${text.trimEnd()}\n`);
-    say(`${summaryOf(report)} The report is in ${printableLine(out)}.`);
+    say(`${diffSummary(report)} The report is in ${printableLine(out)}.`);
   } else if (text) print(text);
-  for (const error of errors) say(describeError(error));
-  saySkipped(skipped);
+  for (const diagnostic of result.diagnostics)
+    say(formatDiagnostic({ ...diagnostic, message: withFlags(diagnostic.message) }, messageColors));
+  saySkipped(result.skipped);
 }

@@ -12,20 +12,20 @@ interface Generated {
 }
 
 function textAt(path: string): string | undefined {
+  if (!localDisk.kindOf(path)) return undefined;
   const limits = { ...DEFAULT_LIMITS, promptFileBytes: Infinity };
-  return (
-    localDisk.kindOf(path) && readSource(localDisk.resolve(path), { disk: localDisk, limits }).text
-  );
+  return readSource(localDisk.resolve(path), { disk: localDisk, limits }).text;
 }
 
+/** Throws unless the file already has the generated text. */
 export function requireUpToDate(path: string, { text }: Generated): void {
   const current = textAt(path);
   if (current === text) return;
   const state = current === undefined ? "missing" : "out of date";
-  fail("invalid-value", `${path} is ${state}.`, "Run the same command without --check.");
+  fail("invalid-value", `${path} is ${state}.`, "Run the same command without `check`.");
 }
 
-/** Gives whether the file had to be written. */
+/** Writes the generated text unless the file already has it. Returns whether it was written. */
 export function update(path: string, { header, text }: Generated): boolean {
   const current = textAt(path);
   if (current === text) return false;
@@ -33,7 +33,7 @@ export function update(path: string, { header, text }: Generated): boolean {
     fail(
       "file-unwritable",
       `${path} was not written by this command, so it was left as it is.`,
-      "Give --out another file, or delete this one.",
+      "Give `out` another file, or delete this one.",
     );
   writeText(path, text);
   return true;

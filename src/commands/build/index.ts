@@ -1,4 +1,5 @@
-// A module with a typed constant for each prompt, which `agent.load()` takes without a disk.
+// The `build` command: generates a module with a typed constant for each prompt, which
+// `agent.load()` takes without reading a disk.
 import type { Json } from "../../core/json.js";
 import { defaultName } from "../../loader/load.js";
 import { printable } from "../../project/printable.js";
@@ -12,12 +13,11 @@ import { docComment, literal } from "./types/typescript.js";
 /** Only a type is imported, so the module suits `slotwise` and `slotwise/runtime` alike. */
 const IMPORTS = ['import type { BuiltPrompt } from "slotwise/runtime";'];
 
-/** What a constant may not be called, in a module of either kind. */
-const RESERVED =
-  `arguments await break case catch class const continue debugger default delete do else enum eval export
-  exports extends false finally for function if implements import in instanceof interface let module new null package
-  private protected public require return static super switch then this throw true try typeof undefined var void while
-  with yield`.split(/\s+/);
+/** The names that a constant may not have, in an ES module or in CommonJS. */
+const RESERVED = `arguments await break case catch class const continue debugger default delete do
+  else enum eval export exports extends false finally for function if implements import in
+  instanceof interface let module new null package private protected public require return static
+  super switch then this throw true try typeof undefined var void while with yield`.split(/\s+/);
 
 /** `Triage` gives `triage`, and `FAQReply` gives `faqReply`. */
 function constantName(typeName: string): string {
@@ -29,8 +29,9 @@ function constantName(typeName: string): string {
 
 const written = (json: Json): string => printable(JSON.stringify(json, undefined, 2));
 
+/** Generates the module for the prompts that the paths name. Nothing is written. */
 export function builtModule(project: Project, paths: readonly string[]): Module {
-  /** The constant of each parent, by its text, so that one shared by many prompts is written once. */
+  /** Each parent's constant, by its text, so that a shared parent is written only once. */
   const parents = new Map<string, string>();
 
   function declare(subject: Subject): string[] {
@@ -48,11 +49,10 @@ export function builtModule(project: Project, paths: readonly string[]): Module 
       .filter(([, { isRequired }]) => isRequired)
       .map(([key]) => literal(key));
     const type = `BuiltPrompt<${resultType}, ${argsType}, ${required.join(" | ") || "never"}>`;
-    const about = [stringOf(child(prompt.meta, "description")), `Built from ${found.name}.`].filter(
-      Boolean,
-    );
+    const description = stringOf(child(prompt.meta, "description"));
+    const comment = [description, `Built from ${found.name}.`].filter(Boolean).join("\n\n");
     const constant = [
-      `${docComment(about.join("\n\n"))}export const ${claim(constantName(name))}: ${type} = {`,
+      `${docComment(comment)}export const ${claim(constantName(name))}: ${type} = {`,
       "  v: 1,",
       `  name: ${literal(defaultName(found.file, found.key))},`,
       `  files: [${[...files.map((text) => parents.get(text)), own].join(", ")}],`,

@@ -1,4 +1,4 @@
-// Writes out all that a prompt takes from other files, so that it loads without a disk.
+// Inlines all that a prompt takes from other files, so that it loads without a disk.
 import { atOrigin, fail } from "../../core/errors.js";
 import type { Json } from "../../core/json.js";
 import { originAt, type Source, type Span } from "../../core/source.js";
@@ -31,11 +31,15 @@ import {
 
 /** No request needs these, and samples and cases hold answers that should not ship. */
 const LEFT_OUT = [".extends", ".samples", ".cases", ".omitted", "$schema"];
+/** A Nunjucks tag that reads another file. */
 const NAMES_TEMPLATE = /\{%-?\s*(?:include|extends|import|from)\b/;
 
 type Resolve = (node: Value, expected?: Expected) => Value;
 
-/** The prompt's parents and then itself, as data. The prompt has loaded, so each path in it is known to be good. */
+/**
+ * The prompt's parents and then the prompt itself, as data. The prompt has already loaded, so each
+ * path in it is known to be readable.
+ */
 export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt): Json[] {
   const { project } = prompt;
   const media = mediaByPlace(prompt);
@@ -137,21 +141,17 @@ function mediaByPlace({ assignments, draft }: OpenPrompt): Map<Span, Value> {
 /** A path, which may be written with `$join` or `$verbatim` like any text. */
 function textOf(node: Value): string {
   const parts = child(node, "$join") ?? child(node, "$verbatim");
-  return parts
-    ? itemsOf(parts).map(textOf).join("")
-    : node.kind === "data"
-      ? String(node.value)
-      : "";
+  if (parts) return itemsOf(parts).map(textOf).join("");
+  return node.kind === "data" ? String(node.value) : "";
 }
 
 function templateText(template: Value, sourceAt: (named: Value) => Source): Value {
   const path = child(template, "path");
   const source = path && sourceAt(path);
   const text = source?.text ?? stringOf(template) ?? "";
-  // A comment is blanked rather than removed, so that places stay right.
-  const tag = NAMES_TEMPLATE.exec(
-    text.replace(/\{#[^#]*#\}/g, (comment) => " ".repeat(comment.length)),
-  );
+  // Comments are replaced by spaces, so that an error still has the right line and column.
+  const code = text.replace(/\{#[^#]*#\}/g, (comment) => " ".repeat(comment.length));
+  const tag = NAMES_TEMPLATE.exec(code);
   if (tag)
     fail(
       "invalid-value",

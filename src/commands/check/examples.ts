@@ -1,4 +1,4 @@
-// Worked examples that the output would refuse, and that so teach the model a reply which fails.
+// Finds the examples that the output would refuse, since they teach the model a reply that fails.
 
 import { issueText } from "../../output/parse/parser.js";
 import { hasQuotes, inventedQuotes } from "../../output/shape/quotes.js";
@@ -12,7 +12,14 @@ import { Resolver } from "../../render/resolver.js";
 import { sendsTurns } from "../../slots/layer.js";
 import { itemsOf, toJson, type Value } from "../../value/value.js";
 
-export function mismatchedExamples(resolver: Resolver): Diagnostic[] {
+const NOT_TURNS =
+  "This example is sent as data and not as turns. Give it an input, an output and no other key.";
+
+function mismatch(message: string, { origin }: Value): Diagnostic[] {
+  return [diagnosticAt("warning", "example-mismatch", message, origin)];
+}
+
+export function checkExamples(resolver: Resolver): Diagnostic[] {
   const examples = itemsOf(resolver.slot("examples"));
   const plan = examples.length > 0 ? outputPlan(resolver) : undefined;
   const asTurns = sendsTurns(resolver.layers);
@@ -23,29 +30,19 @@ export function mismatchedExamples(resolver: Resolver): Diagnostic[] {
   function inventedQuote(example: Value, output: Value): string | undefined {
     if (!plan || !hasQuotes(plan.shape)) return undefined;
     const own = new Resolver(withValues(resolver, { input: halvesOf(example)?.input }));
-    const [finding] = inventedQuotes(plan.shape, toJson(output), quotableTexts(own));
-    return finding && issueText(finding);
+    const [issue] = inventedQuotes(plan.shape, toJson(output), quotableTexts(own));
+    return issue && issueText(issue);
   }
 
   return examples.flatMap((example) => {
-    const mismatch = (message: string, { origin } = example): Diagnostic[] => [
-      diagnosticAt("warning", "example-mismatch", message, origin),
-    ];
     const output = halvesOf(example)?.output;
-    const isOpen = placeholdersIn(output ?? example).some(({ kind }) => kind === "variable");
-    if (isOpen) return [];
-    if (!output)
-      return asTurns
-        ? mismatch(
-            "This example is sent as data and not as turns. Give it an input, an output and no other key.",
-          )
-        : [];
+    // An output with an unfilled placeholder cannot be judged yet.
+    if (placeholdersIn(output ?? example).some(({ kind }) => kind === "variable")) return [];
+    if (!output) return asTurns ? mismatch(NOT_TURNS, example) : [];
     const problem =
       replyFor(output, plan, resolver.settings).problem ?? inventedQuote(example, output);
     if (problem === undefined) return [];
-    return mismatch(
-      `This example's output is not a reply that the prompt would accept: ${problem}. Correct it, or the shape.`,
-      output,
-    );
+    const message = `This example's output is not a reply that the prompt would accept: ${problem}.`;
+    return mismatch(`${message} Correct it, or the shape.`, output);
   });
 }

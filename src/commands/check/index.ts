@@ -1,56 +1,53 @@
-// Finds every problem in the prompt files below some paths.
+// The `check` command: finds every problem in the prompt files below some paths.
+import type { PromptError } from "../../core/errors.js";
 import { compareText } from "../../project/collections.js";
 import { type Diagnostic, toDiagnostic } from "../../project/diagnostics.js";
 import type { Skipped } from "../../project/find-files.js";
 import { findPrompts, noPrompts } from "../../project/find-prompts.js";
 import type { Project } from "../../project/project.js";
-import type { CheckReport } from "../report/check.js";
-import { type CheckCases, inspect } from "./inspect.js";
+import { checkPrompt } from "./check-prompt.js";
 
-function byPlace({ at: a }: Diagnostic, { at: b }: Diagnostic): number {
-  if (!a || !b) return 0;
-  return compareText(a.file ?? "", b.file ?? "") || a.line - b.line || a.column - b.column;
+export interface CheckReport {
+  readonly files: number;
+  readonly prompts: number;
+  readonly errors: number;
+  readonly warnings: number;
+  /** Sorted by location. A problem that has none of its own is at the start of its file. */
+  readonly problems: readonly Diagnostic[];
+  readonly skipped: readonly Skipped[];
 }
 
-export function checkPrompts(
-  project: Project,
-  paths: readonly string[],
-  checkCases: CheckCases,
-): CheckReport {
-  const found: { problem: Diagnostic; path?: string }[] = [];
+/** A diagnostic, with the file that was being checked when it was found. */
+interface FileDiagnostic {
+  readonly diagnostic: Diagnostic;
+  /** The file's name as it is shown. */
+  readonly file: string;
+  /** The file's path on the disk, if it could be read. */
+  readonly path?: string;
+}
+
+/** Checks the prompts that the paths name: files, folders or globs. No model is called. */
+export function checkProject(project: Project, paths: readonly string[]): CheckReport {
+  const found: FileDiagnostic[] = [];
   const files = new Set<string>();
-  const add = (problem: Diagnostic, file: string, path?: string): void => {
-    files.add(file);
-    found.push({ problem: { ...problem, at: problem.at ?? { file, line: 1, column: 1 } }, path });
-  };
-  let prompts = 0;
   const skipped: Skipped[] = [];
+  const onUnreadable = (error: PromptError, file: string): void => {
+    files.add(file);
+    found.push({ diagnostic: toDiagnostic(error), file });
+  };
   const search = { skipped: (one: Skipped) => skipped.push(one) };
-  for (const prompt of findPrompts(
-    project,
-    paths,
-    (error, file) => add(toDiagnostic(error), file),
-    search,
-  )) {
+  let prompts = 0;
+  for (const prompt of findPrompts(project, paths, onUnreadable, search)) {
+    const { file, document } = prompt;
     prompts++;
-    files.add(prompt.file);
-    for (const problem of inspect(project, prompt, checkCases))
-      add(problem, prompt.file, prompt.document.path);
+    files.add(file);
+    for (const diagnostic of checkPrompt(project, prompt))
+      found.push({ diagnostic, file, path: document.path });
   }
   if (files.size === 0) noPrompts(paths, skipped);
-  // A parent may point at slots that its children fill, and each child reports the parent's own mistakes.
-  const relevant = found.filter(
-    ({ problem, path }) =>
-      !(
-        problem.code === "empty-pointer" &&
-        path &&
-        project.parents.has(project.disk.realPath(path))
-      ),
-  );
-  const distinct = new Map(
-    relevant.map(({ problem }) => [JSON.stringify([problem.at, problem.message]), problem]),
-  );
-  const problems = [...distinct.values()].sort(byPlace);
+
+  const relevant = found.filter((one) => !isParentsEmptyPointer(one, project));
+  const problems = withoutDuplicates(relevant.map(ensureLocation)).sort(compareLocations);
   const errors = problems.filter(({ severity }) => severity === "error").length;
   return {
     files: files.size,
@@ -60,4 +57,25 @@ export function checkPrompts(
     problems,
     skipped: project.unused(skipped),
   };
+}
+
+/** A parent may point at a slot that only its children fill, which is no mistake. */
+function isParentsEmptyPointer({ diagnostic, path }: FileDiagnostic, project: Project): boolean {
+  if (diagnostic.code !== "empty-pointer" || !path) return false;
+  return project.parents.has(project.disk.realPath(path));
+}
+
+function ensureLocation({ diagnostic, file }: FileDiagnostic): Diagnostic {
+  return { ...diagnostic, at: diagnostic.at ?? { file, line: 1, column: 1 } };
+}
+
+/** A mistake in a parent is found once for each of its children. */
+function withoutDuplicates(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const byKey = new Map(diagnostics.map((one) => [JSON.stringify([one.at, one.message]), one]));
+  return [...byKey.values()];
+}
+
+function compareLocations({ at: a }: Diagnostic, { at: b }: Diagnostic): number {
+  if (!a || !b) return 0;
+  return compareText(a.file ?? "", b.file ?? "") || a.line - b.line || a.column - b.column;
 }

@@ -1,4 +1,4 @@
-// Whether a sample's stored reply still fits the output.
+// Checks that a sample's stored reply still fits the output.
 import type { Sample } from "../../loader/load.js";
 import { DROPPED_KEY } from "../../output/parse/coercion/coerce.js";
 import { issueText, parseNow } from "../../output/parse/parser.js";
@@ -8,28 +8,23 @@ import type { Draft } from "../../render/draft.js";
 import { contractOf } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
 
-export function staleReply(draft: Draft, { name, reply }: Sample): Diagnostic[] {
-  const result = reply && parseNow(replyText(reply), contractOf(new Resolver(draft))).result;
+const MOST_ISSUES = 10;
+const FIX = "Update the reply, or the shape.";
+
+export function checkStoredReply(draft: Draft, { name, reply }: Sample): Diagnostic[] {
+  if (!reply) return [];
+  const { result } = parseNow(replyText(reply), contractOf(new Resolver(draft)));
   if (!result) return [];
+  const subject = `The reply of the sample "${name}"`;
   if (result.ok) {
-    return result.repairs
-      .filter(({ message }) => message === DROPPED_KEY)
-      .map(({ path }) =>
-        diagnosticAt(
-          "warning",
-          "unused-reply-key",
-          `The reply of the sample "${name}" has "${path}", which the output does not. Update the reply, or the shape.`,
-          reply?.origin,
-        ),
-      );
+    const droppedKeys = result.repairs.filter(({ message }) => message === DROPPED_KEY);
+    return droppedKeys.map(({ path }) => {
+      const message = `${subject} has "${path}", which the output does not. ${FIX}`;
+      return diagnosticAt("warning", "unused-reply-key", message, reply.origin);
+    });
   }
-  const reason = result.error.issues.slice(0, 10).map(issueText).join("; ") || result.error.summary;
-  return [
-    diagnosticAt(
-      "error",
-      "stale-reply",
-      `The reply of the sample "${name}" does not fit the output (${result.error.code}): ${reason}. Update the reply, or the shape.`,
-      reply?.origin,
-    ),
-  ];
+  const { code, issues, summary } = result.error;
+  const reason = issues.slice(0, MOST_ISSUES).map(issueText).join("; ") || summary;
+  const message = `${subject} does not fit the output (${code}): ${reason}. ${FIX}`;
+  return [diagnosticAt("error", "stale-reply", message, reply.origin)];
 }

@@ -13,7 +13,7 @@ import { Resolver } from "../../render/resolver.js";
 import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
 import { type Layer, type Layers, NO_LAYERS } from "../../slots/layer.js";
 import type { Templates } from "../../value/markers.js";
-import type { DefinitionChange, PromptChange, RequestChange } from "./change.js";
+import type { PromptChange, RequestChange } from "./change.js";
 import { changedParts, definitionChange, type PartChange, type Version } from "./definition.js";
 import { hunks } from "./hunks.js";
 import { greaterLosses, type Loss, lossesIn } from "./losses.js";
@@ -24,11 +24,12 @@ import { isShownBy } from "./shown.js";
 
 export const REMOVED = "callers that load this prompt will fail";
 
-/** Each slot costs a render to find out whether a request shows its change. Past this, all are listed. */
+/** It costs a render to see whether a request shows a slot's change. Past this, all are listed. */
 const MOST_SLOTS_TRACED = 30;
 
-/** One side's request. What only a changed one needs is computed late. */
+/** One side's request. The functions compute what is needed only where the request changed. */
 interface Snapshot {
+  /** Equal for two requests that are the same. */
   readonly identity: string;
   /** Absent where the result is text. */
   readonly shape?: Shape;
@@ -38,6 +39,7 @@ interface Snapshot {
   tokens(counter: TokenCounter): number;
 }
 
+/** One sample's request in both versions. */
 interface Pair {
   readonly sample?: string;
   /** What the new request was rendered from, or the old one where the prompt was removed. */
@@ -79,6 +81,7 @@ function snapshotOf(draft: Draft | undefined): Snapshot {
   }
 }
 
+/** Renders both drafts, and gives the pair if the requests differ. */
 function differing(before: Draft | undefined, after: Draft | undefined, sample?: string): Pair[] {
   const now = snapshotOf(after);
   const old = snapshotOf(before);
@@ -88,7 +91,7 @@ function differing(before: Draft | undefined, after: Draft | undefined, sample?:
   return isSame ? [] : [{ sample, draft: (after ?? before) as Draft, old, now }];
 }
 
-/** Without a sample a template has no variables. Its text is compared with the definition. */
+/** Without a sample a template has no variables, so only the definitions compare its text. */
 function withTemplatesUnrendered(draft: Draft): Draft {
   const templates: Templates = { compile: () => () => "<a template>" };
   return { ...draft, settings: { ...draft.settings, templates } };
@@ -118,8 +121,8 @@ function differingRequests(before: Version | undefined, after: Version | undefin
 }
 
 function shapeOf({ draft }: Version): Shape | undefined {
-  return outputPlan(new Resolver(draft.settings.templates ? withTemplatesUnrendered(draft) : draft))
-    ?.shape;
+  const renderable = draft.settings.templates ? withTemplatesUnrendered(draft) : draft;
+  return outputPlan(new Resolver(renderable))?.shape;
 }
 
 /** The draft with one slot as another version has it. */
@@ -134,7 +137,7 @@ function withSlotOf(draft: Draft, name: string, other: Layers): Draft {
   return { ...draft, layers: { agent: layerOf("agent"), execution: layerOf("execution") } };
 }
 
-/** Whether a request shows all of a slot's change, which is found by undoing that change alone. */
+/** Whether a request shows all of a slot's change. It is found out by undoing only that change. */
 function isShown(
   change: PartChange,
   pair: Pair,
@@ -172,7 +175,31 @@ function unshownChanges(
   );
 }
 
-/** What changed in one prompt, or `undefined` where nothing did. */
+function toRequestChange(pair: Pair, isCompared: boolean, counter: TokenCounter): RequestChange {
+  const { sample, old, now } = pair;
+  const text = { before: old.text(), after: now.text() };
+  return {
+    sample,
+    tokens: { before: old.tokens(counter), after: now.tokens(counter) },
+    systemPrefixChanged: isCompared && old.prefix() !== now.prefix(),
+    losses: isCompared ? greaterLosses(old.losses, now.losses) : [],
+    diff: hunks(text.before, text.after),
+    text,
+  };
+}
+
+/** The ways in which the new version breaks the old one's callers: by its result or arguments. */
+function findBreaks(pairs: readonly Pair[], before: Version, after: Version): string[] {
+  // The result can change although no request does, as when a rule is dropped that the
+  // instructions never mentioned.
+  const ofResult =
+    pairs.length > 0
+      ? pairs.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape))
+      : breakingChanges(shapeOf(before), shapeOf(after));
+  return [...new Set(ofResult), ...newlyRequired(before, after)];
+}
+
+/** What changed in one prompt, or `undefined` where nothing did. One version may be absent. */
 export function comparePrompt(
   prompt: string,
   before: Version | undefined,
@@ -181,43 +208,24 @@ export function comparePrompt(
 ): PromptChange | undefined {
   const pairs = differingRequests(before, after);
   const isCompared = before !== undefined && after !== undefined;
-  const requests = pairs.map(({ sample, old, now }): RequestChange => {
-    const text = { before: old.text(), after: now.text() };
-    return {
-      sample,
-      tokens: { before: old.tokens(counter), after: now.tokens(counter) },
-      systemPrefixChanged: isCompared && old.prefix() !== now.prefix(),
-      losses: isCompared ? greaterLosses(old.losses, now.losses) : [],
-      diff: hunks(text.before, text.after),
-      text,
-    };
-  });
+  const requests = pairs.map((pair) => toRequestChange(pair, isCompared, counter));
   const unshown = unshownChanges(pairs, before, after);
   if (!isCompared) {
-    const [status, breaking] = before
-      ? (["removed", [REMOVED]] as const)
-      : (["added", []] as const);
     return {
       prompt,
-      status,
-      breaking,
+      status: before ? "removed" : "added",
+      breaking: before ? [REMOVED] : [],
       notes: [],
       requests,
       definitions: unshown.map(definitionChange),
     };
   }
-  // A result can change where no request does, as when a rule that the instructions cannot tell is dropped.
-  const shapes =
-    pairs.length > 0
-      ? pairs
-      : [{ old: { shape: shapeOf(before) }, now: { shape: shapeOf(after) } }];
-  const ofResults = shapes.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape));
-  const breaking = [...new Set(ofResults), ...newlyRequired(before, after)];
-  const [budget, unsent] = [budgetNotes(before, after), unsentNotes(before, after)];
+
+  const breaking = findBreaks(pairs, before, after);
+  const budget = budgetNotes(before, after);
+  const unsent = unsentNotes(before, after);
   const isNoted = ({ name }: PartChange): boolean => name === BUDGET_SLOT && budget.length > 0;
-  const definitions: DefinitionChange[] = unshown
-    .filter((part) => !isNoted(part))
-    .map(definitionChange);
+  const definitions = unshown.filter((part) => !isNoted(part)).map(definitionChange);
   const notes = [...budget, ...unsent];
   const change: PromptChange = {
     prompt,

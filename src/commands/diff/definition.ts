@@ -55,6 +55,9 @@ const yamlOf = (value: Dict): string =>
     .map(({ text }) => `${text}\n`)
     .join("");
 
+const describeBytes = (base64: string): Value =>
+  data(`${byteCount(base64)} bytes, hash ${digest(base64)}`);
+
 /** Replaces the objects and templates that a value holds with what can be written as YAML. */
 class Expander {
   readonly templates: TemplateFile[] = [];
@@ -104,18 +107,13 @@ class Expander {
     return dictOf(
       properties.map(([name, member]) => {
         const isMediaData = name === "data" && "mediaType" in thing && typeof member === "string";
-        return [
-          name,
-          isMediaData
-            ? data(`${byteCount(member)} bytes, hash ${digest(member)}`)
-            : this.#object(member),
-        ];
+        return [name, isMediaData ? describeBytes(member) : this.#object(member)];
       }),
     );
   }
 }
 
-/** The order of options and arguments means nothing, unlike that of a section's or a shape's keys. */
+/** Sorts options and arguments, whose order means nothing. A section's or a shape's keys stay. */
 function inUsualOrder(name: string, value: Value): Value {
   const { hasEntries, isText, holds } = definitionOf(name);
   if (value.kind !== "dict" || !hasEntries || isText || holds) return value;
@@ -163,7 +161,8 @@ function slotPart(
   name: string,
   { draft, templates }: Version,
 ): { part: Part; templates: TemplateFile[] } {
-  const [agent, execution] = [draft.layers.agent.get(name), draft.layers.execution.get(name)];
+  const agent = draft.layers.agent.get(name);
+  const execution = draft.layers.execution.get(name);
   const writtenBy = (expander: Expander): Dict =>
     dictOf([
       ...entriesOf(`$${name}`, name, agent, expander),
@@ -220,19 +219,23 @@ function changedOrder(before: Version | undefined, after: Version | undefined): 
       .join("");
     return { text, identity: text };
   };
-  const [old, now] = [orderOf(before, after), orderOf(after, before)];
+  const old = orderOf(before, after);
+  const now = orderOf(after, before);
   return old.text === now.text
     ? []
     : [{ name: "the order of slots", before: old, after: now, mayBeShown: false }];
 }
 
+/** Every slot and template file that differs between the two versions. */
 export function changedParts(
   before: Version | undefined,
   after: Version | undefined,
 ): PartChange[] {
-  const [olds, nows] = [partsOf(before), partsOf(after)];
+  const olds = partsOf(before);
+  const nows = partsOf(after);
   const changes = [...new Set([...nows.keys(), ...olds.keys()])].flatMap((name): PartChange[] => {
-    const [old, now] = [olds.get(name), nows.get(name)];
+    const old = olds.get(name);
+    const now = nows.get(name);
     if (old?.identity === now?.identity) return [];
     const mayBeShown = [old, now].every((part) => !part || (part.slot && !part.isConditional));
     return [{ name, before: old, after: now, mayBeShown }];

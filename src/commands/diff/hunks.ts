@@ -1,8 +1,12 @@
-// Two texts as unified hunks.
+// Writes the difference of two texts as unified hunks.
 import { structuredPatch } from "diff";
 
 /** Past this, finding the shortest edit would take long, and nobody would read it. */
 export const MOST_EDITS = 2000;
+
+const SAME_TEXT =
+  "@@ the text reads the same; " +
+  "what changed is an attachment's bytes, the bounds of a message or what was trimmed @@";
 
 function marked(text: string, mark: string): string[] {
   const lines = text.split("\n").slice(0, -1);
@@ -15,23 +19,22 @@ export function hunks(
   after: string,
   placeOf?: (lines: readonly string[], index: number) => string,
 ): string {
-  if (before === after)
-    return "@@ the text reads the same; what changed is an attachment's bytes, the bounds of a message or what was trimmed @@";
+  if (before === after) return SAME_TEXT;
   const patch = structuredPatch("", "", before, after, "", "", {
     context: 2,
     maxEditLength: MOST_EDITS,
   });
   if (!patch) return ["@@ rewritten @@", ...marked(before, "-"), ...marked(after, "+")].join("\n");
-  const [oldSide, newSide] = [before.split("\n"), after.split("\n")];
+  const oldSide = before.split("\n");
+  const newSide = after.split("\n");
   return patch.hunks
     .flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => {
       const context = lines.findIndex((line) => !line.startsWith(" "));
-      const [side, start] = lines[context]?.startsWith("-")
-        ? [oldSide, oldStart]
-        : [newSide, newStart];
-      const place = placeOf?.(side, start - 1 + context) ?? "";
+      const place = lines[context]?.startsWith("-")
+        ? placeOf?.(oldSide, oldStart - 1 + context)
+        : placeOf?.(newSide, newStart - 1 + context);
       return [
-        `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${place}`.trimEnd(),
+        `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@ ${place ?? ""}`.trimEnd(),
         ...lines,
       ];
     })

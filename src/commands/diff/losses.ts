@@ -1,4 +1,4 @@
-// What a budget takes from a request beyond what it took before.
+// Finds what a token budget now trims from a request, beyond what it trimmed before.
 import { pathSteps } from "../../core/json.js";
 import type { Trimmed } from "../../core/model.js";
 import type { Rendering } from "../../render/request.js";
@@ -28,12 +28,13 @@ function moreDropped({ path, dropped }: Loss, old: Loss | undefined): string[] {
 
 function moreCut({ path, dropped, cut, kept = 0 }: Loss, old: Loss | undefined): string[] {
   if (!cut) return [];
-  // To cut an item that was dropped before is to lose less.
+  // An item that is now cut short, but was dropped before, is no greater loss.
   if (!old?.cut) return (old?.dropped ?? 0) > dropped ? [] : [`${path} is now cut short`];
   const fewer = (old.kept ?? 0) - kept;
   return fewer > 0 ? [`${path} is now cut shorter, by ${fewer} characters`] : [];
 }
 
+/** A sentence for each part of the request that loses more than it did. */
 export function greaterLosses(before: readonly Loss[], after: readonly Loss[]): string[] {
   return after.flatMap((loss) => {
     const old = before.find(({ path }) => path === loss.path);

@@ -1,4 +1,4 @@
-// The changes of a prompt that the text of its requests does not show.
+// Describes the changes of a prompt that the text of its requests does not show.
 import { attempt } from "../../core/errors.js";
 import { readBytes } from "../../loader/disk/read.js";
 import { keysOf } from "../../loader/whose.js";
@@ -45,7 +45,7 @@ function casesOf({ project, casesFile }: OpenPrompt): Uint8Array {
   return attempt(() => {}, read) ?? new Uint8Array();
 }
 
-/** Changes of what is never sent, but names the prompt in traces or decides its score. */
+/** Changes of `.meta`, the cases and the samples' expected values. None of these is ever sent. */
 export function unsentNotes(before: OpenPrompt, after: OpenPrompt): string[] {
   const [oldPath, newPath] = [before, after].map(
     ({ cases }) => cases && JSON.stringify(cases.path),

@@ -7,6 +7,7 @@ import type { FoundPrompt } from "../../project/find-prompts.js";
 import { child, stringOf, type Value } from "../../value/value.js";
 import type { PromptChange } from "./change.js";
 
+/** A prompt that only one side has. */
 export interface Unpaired {
   readonly found: FoundPrompt;
   /** The prompt's requests, shown as all removed or all added. */
@@ -16,29 +17,36 @@ export interface Unpaired {
 interface Candidate {
   readonly prompt: Unpaired;
   readonly requests: string;
+  /** Its `.meta.name`. */
   readonly givenName: string | undefined;
   /** Its name without the folder and the extension. */
   readonly stem: string;
   readonly words: ReadonlySet<string>;
 }
 
-/** The share of words that two prompts must have in common, and less for two of one name. */
+/** The share of words that two prompts must have in common. It is lower where their names match. */
 const ALIKE = 0.5;
 const ALIKE_FOR_NAMESAKES = 0.25;
 /** Words, and single characters in the scripts that have no spaces. */
 const WORD = /\p{Lo}|[\p{L}\p{N}_]+/gu;
 const BLOCK_OF_SLOTS = /^\.(?:agent|execution|request|turn)$/;
 
-/** The author's own words. Slots, the notation and the path of a parent are the same in unrelated prompts. */
+/**
+ * The author's own words. Slot names, `$` keys and a parent's path are left out, since unrelated
+ * prompts share them.
+ */
 function* ownTexts(node: Value, hasSlotKeys: boolean): Generator<string> {
-  if (node.kind === "list") for (const item of node.items) yield* ownTexts(item, false);
-  else if (node.kind !== "dict") yield stringOf(node) ?? "";
-  else
+  if (node.kind === "list") {
+    for (const item of node.items) yield* ownTexts(item, false);
+  } else if (node.kind === "dict") {
     for (const [key, { value }] of node.entries) {
       if (!hasSlotKeys && !key.startsWith("$")) yield key;
-      if (!key.startsWith(".") || BLOCK_OF_SLOTS.test(key))
-        yield* ownTexts(value, BLOCK_OF_SLOTS.test(key));
+      const holdsSlots = BLOCK_OF_SLOTS.test(key);
+      if (holdsSlots || !key.startsWith(".")) yield* ownTexts(value, holdsSlots);
     }
+  } else {
+    yield stringOf(node) ?? "";
+  }
 }
 
 function candidateOf(prompt: Unpaired): Candidate {
@@ -56,14 +64,21 @@ function candidateOf(prompt: Unpaired): Candidate {
   };
 }
 
+/** The Dice coefficient of the two prompts' words, from 0 to 1. */
 function likeness({ words: some }: Candidate, { words: others }: Candidate): number {
   let shared = 0;
   for (const word of some) if (others.has(word)) shared++;
   return (2 * shared) / (some.size + others.size || 1);
 }
 
-/** From the surest sign to the weakest. Prompts with an equal `key` are paired if they are at least so alike. */
-const SIGNS: readonly { key(candidate: Candidate): string | undefined; least: number }[] = [
+/** Pairs the prompts that have an equal `key`, and whose similarity is at least `least`. */
+interface PairingRule {
+  key(candidate: Candidate): string | undefined;
+  readonly least: number;
+}
+
+/** From the surest rule to the weakest. */
+const PAIRING_RULES: readonly PairingRule[] = [
   { key: ({ requests, stem }) => `${stem}\0${requests}`, least: 0 },
   { key: ({ requests }) => requests, least: 0 },
   { key: ({ givenName }) => givenName, least: 0 },
@@ -79,7 +94,7 @@ export function renames(
   const olds = new Set(removed.map(candidateOf));
   const nows = new Set(added.map(candidateOf));
   const pairs: [Unpaired, Unpaired][] = [];
-  for (const { key, least } of SIGNS) {
+  for (const { key, least } of PAIRING_RULES) {
     const oldsByKey = groupBy([...olds].filter(key), key);
     const matches = [...nows].filter(key).flatMap((now) => {
       const scored = (oldsByKey.get(key(now)) ?? []).map((old) => ({

@@ -1,4 +1,4 @@
-// The arguments that a caller of the old version may not pass, and that the new one needs.
+// Finds the arguments that the new version requires, and that old callers may not pass.
 
 import { type Argument, argumentsOf, requiredPaths } from "../../project/arguments.js";
 import { mergedValue } from "../../slots/layer.js";
@@ -44,6 +44,7 @@ function needsOf(version: Version): Needs {
   };
 }
 
+/** A sentence for each argument that has become required. */
 export function newlyRequired(before: Version, after: Version): string[] {
   const now = needsOf(after);
   if (now.needs.length === 0) return [];
@@ -58,11 +59,8 @@ export function newlyRequired(before: Version, after: Version): string[] {
       (was) =>
         isWithin(was.path, path) && was.conditions.every((name) => conditions.includes(name)),
     );
-  const added = [
-    ...new Set(
-      now.needs.filter((need) => isReachable(need) && !wasNeeded(need)).map(({ path }) => path),
-    ),
-  ];
+  const newNeeds = now.needs.filter((need) => isReachable(need) && !wasNeeded(need));
+  const added = [...new Set(newNeeds.map(({ path }) => path))];
   const isInnermost = (path: string): boolean =>
     !added.some((other) => other !== path && isWithin(other, path));
   return added.filter(isInnermost).map((path) => `the argument ${path} is now required`);

@@ -1,15 +1,14 @@
-// Whether a file, and the way to it, is the same on both sides of a diff.
+// Tells whether a file has the same bytes, and the same real path, on both sides of a diff.
+import { Buffer } from "node:buffer";
 import { attempt } from "../../core/errors.js";
 import type { Disk } from "../../loader/disk/disk.js";
 import { onDisk } from "../../loader/disk/read.js";
 
 export function isSameBytes(some: Uint8Array, others: Uint8Array): boolean {
-  if (some.length !== others.length) return false;
-  for (let index = 0; index < some.length; index++) if (some[index] !== others[index]) return false;
-  return true;
+  return Buffer.compare(some, others) === 0;
 }
 
-/** What cannot be read on either side counts as changed. */
+/** Runs a comparison. A file that cannot be read on either side counts as changed. */
 function holds(path: string, disk: Disk, test: () => boolean): boolean {
   const unreadable = (): void => {};
   return attempt(unreadable, () => onDisk(path, disk, test)) === true;

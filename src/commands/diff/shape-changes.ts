@@ -1,4 +1,4 @@
-// Which changes of an output would break the code that reads it.
+// Finds the changes of an output that would break the code that reads it.
 import { childPath } from "../../core/json.js";
 import { alternatives, type Resolved, type Shape } from "../../output/shape/shape.js";
 
@@ -28,39 +28,43 @@ const isQuoted = (options: readonly Resolved[]): boolean =>
 
 /** Whether code that handles `old` can handle any value of `now`, as far as this level goes. */
 function covers(old: Resolved, now: Resolved): boolean {
-  if (
-    old.kind === "any" ||
-    old.kind === now.kind ||
-    (old.kind === "number" && now.kind === "integer")
-  )
-    return true;
-  return (
-    now.kind === "enum" &&
-    now.values.every(
-      (value) => typeof value === old.kind || (old.kind === "integer" && Number.isInteger(value)),
-    )
+  if (old.kind === "any" || old.kind === now.kind) return true;
+  if (old.kind === "number" && now.kind === "integer") return true;
+  if (now.kind !== "enum") return false;
+  return now.values.every((value) =>
+    old.kind === "integer" ? Number.isInteger(value) : typeof value === old.kind,
   );
 }
 
-/** The changes of an output that would break code written against the old result. A new field breaks nothing. */
+/** A field that promises less than it did: it may now be absent, or empty. */
+function weakenedPromise(old: Shape, now: Shape, name: string): string[] {
+  if (old.ensure && !now.ensure) return [`${name} is now optional`];
+  if (old.ensure === "not_null" && now.ensure !== "not_null") return [`${name} may now be empty`];
+  return [];
+}
+
+/**
+ * The changes that would break code written for the old result, as sentences. A new field breaks
+ * nothing. A shape is absent where the result is text.
+ */
 export function breakingChanges(before: Shape | undefined, after: Shape | undefined): string[] {
-  if (!before || !after)
-    return before
-      ? ["the result was data, and is now text"]
-      : after
-        ? ["the result was text, and is now data"]
-        : [];
+  if (!before) return after ? ["the result was text, and is now data"] : [];
+  if (!after) return ["the result was data, and is now text"];
+  /** The pairs that were compared already, since a shape may contain itself. */
   const seen = new Map<Shape, Set<Shape>>();
 
   function compare(old: Shape, now: Shape, path: string): string[] {
-    const [olds, nows] = [alternatives(old), alternatives(now)];
+    const olds = alternatives(old);
+    const nows = alternatives(now);
     const name = path || "the result";
     if (!nows.every((option) => olds.some((known) => covers(known, option))))
       return [`${name} was ${typeName(old)}, and is now ${typeName(now)}`];
-    const [oldChoices, newChoices] = [choicesOf(olds), choicesOf(nows)];
+    const oldChoices = choicesOf(olds);
+    const newChoices = choicesOf(nows);
     const added =
       oldChoices.length > 0 ? newChoices.filter((choice) => !oldChoices.includes(choice)) : [];
     const removed = oldChoices.filter((choice) => !newChoices.includes(choice));
+    // Each new alternative is compared with the old one of its kind that it breaks least.
     const nested = nows.flatMap((option) => {
       const attempts = olds
         .filter(({ kind }) => kind === option.kind)
@@ -90,15 +94,10 @@ export function breakingChanges(before: Shape | undefined, after: Shape | undefi
     }
     if (old.kind !== "object" || now.kind !== "object") return [];
     return [...old.fields].flatMap(([key, field]) => {
-      const [kept, name] = [now.fields.get(key), childPath(path, key)];
+      const kept = now.fields.get(key);
+      const name = childPath(path, key);
       if (!kept) return [`${name} was removed`];
-      const weakened =
-        field.ensure && !kept.ensure
-          ? [`${name} is now optional`]
-          : field.ensure === "not_null" && kept.ensure !== "not_null"
-            ? [`${name} may now be empty`]
-            : [];
-      return [...weakened, ...compare(field, kept, name)];
+      return [...weakenedPromise(field, kept, name), ...compare(field, kept, name)];
     });
   }
 

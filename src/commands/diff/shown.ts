@@ -1,5 +1,5 @@
-// Whether the diff of a request already shows all of a slot's change. In doubt it does not, and the
-// reviewer sees the change twice rather than never.
+// Decides whether a request's diff already shows all of a slot's change. In doubt the answer is no,
+// so that the reviewer sees a change twice rather than never.
 import { diffArrays } from "diff";
 import { compileText } from "../../value/compile.js";
 import { isPlaceholder, isScalar, membersOf, type Value, written } from "../../value/value.js";
@@ -39,14 +39,14 @@ function difference<T>(
   before: T[],
   after: T[],
   identityOf: (item: T) => string,
-): [T[], T[]] | undefined {
-  if (before.length === 0 || after.length === 0) return [before, after];
+): { removed: T[]; added: T[] } | undefined {
+  if (before.length === 0 || after.length === 0) return { removed: before, added: after };
   const comparator = (some: T, other: T): boolean => identityOf(some) === identityOf(other);
   const changes = diffArrays(before, after, { comparator, maxEditLength: MOST_EDITS });
   if (!changes) return undefined;
   const side = (name: "removed" | "added"): T[] =>
     changes.flatMap((change) => (change[name] ? change.value : []));
-  return [side("removed"), side("added")];
+  return { removed: side("removed"), added: side("added") };
 }
 
 const placeholdersOf = (phrases: readonly Phrase[]): string =>
@@ -61,7 +61,7 @@ const placeholdersOf = (phrases: readonly Phrase[]): string =>
 const fixedPieces = ({ text }: Phrase): string[] =>
   compileText(text).parts.flatMap((part) => (isPlaceholder(part) ? [] : [part.text]));
 
-/** Each stretch of the lines accounts for one piece only. */
+/** Whether the lines contain the pieces in this order, without overlap. */
 function occurInOrder(pieces: readonly string[], lines: readonly string[]): boolean {
   const text = lines.join("\n");
   let from = 0;
@@ -79,22 +79,22 @@ export function isShownBy(
   oldRequest: string,
   newRequest: string,
 ): boolean {
-  const [oldKeys, newKeys] = [before, after].map((part) =>
+  const keysOf = (part: Part): string =>
     entriesOf(part)
       .map(([key]) => key)
-      .join(),
-  );
+      .join();
   // A request does not tell which scope a slot is in, but a caller that sets the slot can.
-  if (before && after && oldKeys !== newKeys) return false;
+  if (before && after && keysOf(before) !== keysOf(after)) return false;
   const phrases = difference(phrasesOf(before), phrasesOf(after), ({ identity }) => identity);
   const lines = difference(oldRequest.split("\n"), newRequest.split("\n"), (line) => line);
-  if (!phrases || !lines || oldRequest === newRequest || phrases.flat().length === 0) return false;
-  // A sample fills the placeholders. That hides nothing, as long as they are the same on both sides.
-  const keepsPlaceholders = placeholdersOf(phrases[0]) === placeholdersOf(phrases[1]);
+  if (!phrases || !lines || oldRequest === newRequest) return false;
+  if (phrases.removed.length + phrases.added.length === 0) return false;
+  // A sample fills the placeholders. That hides nothing if both sides have the same ones.
+  const keepsPlaceholders = placeholdersOf(phrases.removed) === placeholdersOf(phrases.added);
   const piecesOf = (phrase: Phrase): string[] =>
     keepsPlaceholders ? fixedPieces(phrase) : [phrase.text];
   return (
-    occurInOrder(phrases[0].flatMap(piecesOf), lines[0]) &&
-    occurInOrder(phrases[1].flatMap(piecesOf), lines[1])
+    occurInOrder(phrases.removed.flatMap(piecesOf), lines.removed) &&
+    occurInOrder(phrases.added.flatMap(piecesOf), lines.added)
   );
 }

@@ -1,18 +1,18 @@
 // Finds the prompts of both sides of a diff, so that the two lists can be compared.
-import type { PromptError } from "../../core/errors.js";
-import type { Document } from "../../loader/document.js";
+import { attempt, type PromptError } from "../../core/errors.js";
+import { type Document, PROMPT_FILE } from "../../loader/document.js";
 import { notFound, type Skipped } from "../../project/find-files.js";
 import { type FoundPrompt, findPrompts } from "../../project/find-prompts.js";
 import type { Project } from "../../project/project.js";
-import { withUsers } from "./users.js";
 
+/** The prompts of the ref, or those of the working tree. */
 export interface Side {
   readonly project: Project;
   readonly prompts: ReadonlyMap<string, FoundPrompt>;
   /** The files that cannot be read, each with the reason. */
   readonly broken: ReadonlyMap<string, PromptError>;
   readonly skipped: readonly Skipped[];
-  /** The paths that hold nothing. */
+  /** The given paths that do not exist on this side. */
   readonly absent: readonly string[];
 }
 
@@ -41,20 +41,40 @@ function search(
 const filesOf = ({ prompts }: Side): Map<string, Document> =>
   new Map([...prompts.values()].map(({ file, document }) => [file, document]));
 
-/** A file that holds a prompt on one side is read as one on the other, so that no edit passes for a removal. */
+/** Adds the prompt files that extend or include one of the files among the paths. */
+function withDependents(paths: readonly string[], project: Project): readonly string[] {
+  const { disk } = project;
+  const files = paths.filter((path) => disk.kindOf(disk.resolve(path)) === "file");
+  if (files.length === 0) return paths;
+  const textFiles = files.filter((file) => !PROMPT_FILE.test(file));
+  const promptPaths = paths.filter((path) => !textFiles.includes(path));
+  // Which files a template includes shows only when it runs, so any prompt may depend on a text.
+  if (textFiles.length > 0 && project.settings.templates) return [...promptPaths, "."];
+
+  const named = new Set(files.map((file) => disk.realPath(disk.resolve(file))));
+  const ignore = (): void => {};
+  const dependents = [...findPrompts(project, [], ignore)].filter(({ document, key }) => {
+    const prompt = attempt(ignore, () => project.load(document, key, ignore));
+    return prompt?.files.some((file) => named.has(file));
+  });
+  return dependents.length > 0 ? [...promptPaths, ...dependents.map(({ file }) => file)] : paths;
+}
+
+/**
+ * A file that holds a prompt on one side is read as a prompt on the other too. Otherwise an edit
+ * that makes it look like other data would be reported as a removal.
+ */
 export function findSides(
   old: Project,
   now: Project,
   named: readonly string[],
 ): [before: Side, after: Side] {
-  const paths = withUsers(named, now);
+  const paths = withDependents(named, now);
   const first = search(old, paths);
   const after = search(now, paths, filesOf(first));
   for (const path of after.absent) if (first.absent.includes(path)) notFound(path);
   const files = filesOf(after);
-  const wasOverlooked = first.skipped.some(({ file }) => files.has(file));
-  return [
-    wasOverlooked ? search(old, paths, new Map([...filesOf(first), ...files])) : first,
-    after,
-  ];
+  const wasPromptSkipped = first.skipped.some(({ file }) => files.has(file));
+  if (!wasPromptSkipped) return [first, after];
+  return [search(old, paths, new Map([...filesOf(first), ...files])), after];
 }

@@ -1,19 +1,10 @@
-// What a check found, and its forms for a terminal, for GitHub Actions and as JSON.
-
+// Renders a check's report for a terminal, for GitHub Actions and as JSON.
 import { type Diagnostic, formatDiagnostic } from "../../project/diagnostics.js";
-import type { Skipped } from "../../project/find-files.js";
 import { type Colors, counted, printable } from "../../project/printable.js";
+import type { CheckReport } from "../check/index.js";
 
-export interface CheckReport {
-  readonly files: number;
-  readonly prompts: number;
-  readonly errors: number;
-  readonly warnings: number;
-  readonly problems: readonly Diagnostic[];
-  readonly skipped: readonly Skipped[];
-}
-
-export function summaryOf({ files, prompts, errors, warnings, problems }: CheckReport): string {
+/** Such as "Checked 3 prompts in 2 files: no problems." */
+export function checkSummary({ files, prompts, errors, warnings, problems }: CheckReport): string {
   const outcome =
     problems.length === 0
       ? "no problems"
@@ -21,35 +12,35 @@ export function summaryOf({ files, prompts, errors, warnings, problems }: CheckR
   return `Checked ${counted(prompts, "prompt")} in ${counted(files, "file")}: ${outcome}.`;
 }
 
-export function textReport({ problems }: CheckReport, colors: Colors): string {
+export function renderCheckText({ problems }: CheckReport, colors: Colors): string {
   return problems.map((problem) => formatDiagnostic(problem, colors)).join("\n\n");
 }
 
-export function jsonReport({
-  files,
-  prompts,
-  errors,
-  warnings,
-  problems,
-  skipped,
-}: CheckReport): object {
-  const placed = problems.map(({ severity, code, message, at }) => ({
+/** The data of the JSON format, in which each problem has its location's keys and no source line. */
+export function checkJson(report: CheckReport): object {
+  const problems = report.problems.map(({ at, sourceLine: _sourceLine, ...problem }) => ({
     ...at,
-    severity,
-    code,
-    message,
+    ...problem,
   }));
-  return { files, prompts, errors, warnings, problems: placed, skipped };
+  return { ...report, problems };
 }
 
-/** `pathOf` gives a file's path from the root of the repository, which is where GitHub looks for it. */
-export function githubReport({ problems }: CheckReport, pathOf: (file: string) => string): string {
+/** `pathOf` gives a file's path from the repository's root, which is where GitHub looks for it. */
+export function renderCheckAnnotations(
+  { problems }: CheckReport,
+  pathOf: (file: string) => string,
+): string {
   return problems.map((problem) => annotation(problem, pathOf(problem.at?.file ?? ""))).join("\n");
 }
 
+const escapeProperty = (text: string): string =>
+  printable(text.replace(/[%\r\n:,]/g, encodeURIComponent));
+
+const escapeMessage = (text: string): string =>
+  printable(text.replace(/[%\r\n]/g, encodeURIComponent));
+
 /** A GitHub Actions workflow command, escaped so that a prompt's text cannot start another. */
 function annotation({ severity, code, message, at }: Diagnostic, file: string): string {
-  const escaped = (text: string, characters: RegExp): string =>
-    printable(text.replace(characters, encodeURIComponent));
-  return `::${severity} file=${escaped(file, /[%\r\n:,]/g)},line=${at?.line},col=${at?.column},title=${code}::${escaped(message, /[%\r\n]/g)}`;
+  const location = `file=${escapeProperty(file)},line=${at?.line},col=${at?.column}`;
+  return `::${severity} ${location},title=${code}::${escapeMessage(message)}`;
 }

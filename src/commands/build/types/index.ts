@@ -1,12 +1,12 @@
-// The TypeScript types of each prompt's result and arguments.
+// The `types` command: generates the TypeScript types of each prompt's result and arguments.
 
 import { type Arguments, argumentsOf } from "../../../project/arguments.js";
 import type { Project } from "../../../project/project.js";
 import { outputPlan } from "../../../render/output.js";
 import { Resolver } from "../../../render/resolver.js";
-import { argumentsType } from "./arguments.js";
+
 import { generateModule, type Module, type Subject } from "./module.js";
-import { docComment, resultDeclarations } from "./typescript.js";
+import { argumentsType, docComment, resultDeclarations } from "./typescript.js";
 
 export interface PromptTypes {
   readonly resultType: string;
@@ -21,10 +21,12 @@ export function typesOf({ found, prompt, name, claim }: Subject): PromptTypes {
   const ofResult = resultDeclarations(resultType, shape, `The result of ${found.name}.`, claim);
   const argsType = claim(`${name}Args`);
   const args = argumentsOf(prompt);
-  const ofArgs = `${docComment(`The arguments of ${found.name}.`)}export type ${argsType} = ${argumentsType(args)};`;
+  const comment = docComment(`The arguments of ${found.name}.`);
+  const ofArgs = `${comment}export type ${argsType} = ${argumentsType(args)};`;
   return { resultType, argsType, args, declarations: [...ofResult, ofArgs] };
 }
 
+/** Generates a module of types for the prompts that the paths name. Nothing is written. */
 export function typesModule(project: Project, paths: readonly string[]): Module {
   const declare = (subject: Subject): string[] => typesOf(subject).declarations;
   return generateModule(project, paths, { command: "types", imports: [], declare });

@@ -1,21 +1,47 @@
-// Writes shapes as TypeScript, in which no text of a prompt can become code.
+// Writes shapes and arguments as TypeScript, in which no text of a prompt can become code.
 import { type Definition, resolved, type Shape } from "../../../output/shape/shape.js";
+import type { Argument, Arguments } from "../../../project/arguments.js";
 import { printable } from "../../../project/printable.js";
 
 export const literal = (value: unknown): string => printable(JSON.stringify(value));
-export const propertyName = (name: string): string =>
+
+const propertyName = (name: string): string =>
   /^[\p{L}_$][\p{L}\p{Nd}_$]*$/u.test(name) ? name : literal(name);
 
-/** Text as a doc comment. It can neither end the comment nor act as a tag such as `@ts-ignore`. */
+/** Text as a doc comment. The text can neither end the comment nor act as a tag like `@internal`. */
 export function docComment(text: string | undefined, indent = ""): string {
   if (!text?.trim()) return "";
   const lines = printable(text.trim().replaceAll("\r\n", "\n"))
     .replaceAll("*/", "*\\/")
     .replace(/(?<!\w)@/g, "\\@")
     .split("\n");
-  return lines.length === 1
-    ? `${indent}/** ${lines[0]} */\n`
-    : `${indent}/**\n${lines.map((line) => `${indent} * ${line}`.trimEnd()).join("\n")}\n${indent} */\n`;
+  if (lines.length === 1) return `${indent}/** ${lines[0]} */\n`;
+  const body = lines.map((line) => `${indent} * ${line}`.trimEnd()).join("\n");
+  return `${indent}/**\n${body}\n${indent} */\n`;
+}
+
+function property(name: string, isRequired: boolean, type: string, indent: string): string {
+  return `${indent}${propertyName(name)}${isRequired ? "" : "?"}: ${type};\n`;
+}
+
+/** An argument's type: anything but `undefined`, which would leave the placeholder unfilled. */
+export const VALUE_TYPE = "type Value = string | number | boolean | object | null;";
+
+/** The type of a prompt's arguments. */
+export function argumentsType(root: Arguments): string {
+  if (root.members.size === 0 && !root.isOpen) return "Record<string, never>";
+  return argumentType(root, "", root.isOpen);
+}
+
+/** An open type also takes other keys, since a template may use any variable. */
+function argumentType({ members }: Argument, indent: string, isOpen: boolean): string {
+  if (members.size === 0 && !isOpen) return "Value";
+  const inner = `${indent}  `;
+  const lines = [...members].map(([name, member]) =>
+    property(name, member.isRequired, argumentType(member, inner, false), inner),
+  );
+  if (isOpen) lines.push(`${inner}[templateVariable: string]: unknown;\n`);
+  return `{\n${lines.join("")}${indent}}`;
 }
 
 const SIMPLE = {
@@ -27,7 +53,7 @@ const SIMPLE = {
   null: "null",
 };
 
-/** The declaration of a result's type, followed by those of the named types in it. `claim` makes a name unique. */
+/** Declares a result's type, and then the named types in it. `claim` makes a name unique. */
 export function resultDeclarations(
   name: string,
   root: Shape,
@@ -49,10 +75,10 @@ export function resultDeclarations(
       case "list": {
         const item = typeOf(shape.item, indent);
         const rest = /^\w+$/.test(item) ? `${item}[]` : `Array<${item}>`;
-        const isClosed = shape.constraints?.maxItems === shape.prefix?.length;
-        return shape.prefix
-          ? `[${[...shape.prefix.map((member) => typeOf(member, indent)), ...(isClosed ? [] : [`...${rest}`])].join(", ")}]`
-          : rest;
+        if (!shape.prefix) return rest;
+        const members = shape.prefix.map((member) => typeOf(member, indent));
+        const isClosed = shape.constraints?.maxItems === shape.prefix.length;
+        return `[${(isClosed ? members : [...members, `...${rest}`]).join(", ")}]`;
       }
       case "map":
         return `{ [key: string]: ${typeOf(shape.value, indent)} }`;
@@ -64,21 +90,24 @@ export function resultDeclarations(
         const inner = `${indent}  `;
         const members = [...shape.fields].map(
           ([key, field]) =>
-            `${docComment(field.description, inner)}${inner}${propertyName(key)}${field.ensure ? "" : "?"}: ${typeOf(field, inner)};\n`,
+            docComment(field.description, inner) +
+            property(key, Boolean(field.ensure), typeOf(field, inner), inner),
         );
-        return `{\n${members.join("")}${shape.rest ? `${inner}[key: string]: unknown;\n` : ""}${indent}}`;
+        if (shape.rest) members.push(`${inner}[key: string]: unknown;\n`);
+        return `{\n${members.join("")}${indent}}`;
       }
       default:
         return SIMPLE[shape.kind];
     }
   }
 
+  const declare = (alias: string, shape: Shape, description: string | undefined): string =>
+    `${docComment(description)}export type ${alias} = ${typeOf(shape, "")};`;
   const declarations = [
-    `${docComment([comment, root.description].filter(Boolean).join("\n"))}export type ${name} = ${typeOf(root, "")};`,
+    declare(name, root, [comment, root.description].filter(Boolean).join("\n")),
   ];
+  // Declaring a named type may add further ones to the map, which this loop then reaches too.
   for (const [{ target }, alias] of named)
-    declarations.push(
-      `${docComment(target.description)}export type ${alias} = ${typeOf(target, "")};`,
-    );
+    declarations.push(declare(alias, target, target.description));
   return declarations;
 }

@@ -1,4 +1,5 @@
-// Comments that look like the rest of a sentence. The loader refuses the certain cases, such as "Our #1".
+// Warns of a YAML comment that looks like the rest of a sentence. The loader itself refuses the
+// cases that are certain, such as "Our #1".
 import { excerpt } from "../../../core/json.js";
 import { originAt } from "../../../core/source.js";
 import { commentAfter, isName, QUOTE_OR_SPACE } from "../../../loader/cut-by-comment.js";
@@ -8,9 +9,10 @@ import { type Rule, warning } from "./rule.js";
 
 export const cutSentences: Rule = ({ root }) => warningsIn(root);
 
-/** "Start headings with # and a space.": the text stops in mid-sentence, and the comment ends it. */
+/** In "Start headings with # and a space.", the text stops early and the comment completes it. */
 function endsSentence(text: string, comment: string): boolean {
-  const isUnfinished = /^\p{Lu}|\s/u.test(text) && /[\p{L}\p{N},]$/u.test(text) && !isName(text);
+  const isProse = /^\p{Lu}|\s/u.test(text) && !isName(text);
+  const isUnfinished = isProse && /[\p{L}\p{N},]$/u.test(text);
   return isUnfinished && /^# [\p{Ll}\p{N}].*[.!?]\s*$/u.test(comment);
 }
 
@@ -21,6 +23,7 @@ function warningsIn(node: Value): Diagnostic[] {
   const isQuoted = /["'|>]/.test(span.source.text.charAt(span.start));
   const comment = isQuoted ? undefined : commentAfter(span);
   if (comment?.gap !== 1 || !endsSentence(text, comment.text)) return [];
-  const message = `YAML reads ${excerpt(comment.text)} as a comment, so it is not sent. ${QUOTE_OR_SPACE}`;
-  return [warning("cut-by-comment", message, originAt(span.source, comment.offset))];
+  const problem = `YAML reads ${excerpt(comment.text)} as a comment, so it is not sent.`;
+  const origin = originAt(span.source, comment.offset);
+  return [warning("cut-by-comment", `${problem} ${QUOTE_OR_SPACE}`, origin)];
 }

@@ -1,9 +1,9 @@
-// Keys that are old, or nearly a slot's name.
+// Warns of keys that have been renamed, and of custom slots that are nearly a standard slot's name.
 import { isCustomSlot, STANDARD_SLOTS } from "../../../slots/names.js";
 import { child } from "../../../value/value.js";
 import { near, type Rule, warning } from "./rule.js";
 
-/** Names that people reach for, and that are too far from the real one for an edit distance. */
+/** Names that people guess, and that are too far from the real one for an edit distance to find. */
 const SLOT_SYNONYMS = new Map([
   ["instruction", "instruct"],
   ["instructions", "instruct"],
@@ -15,12 +15,14 @@ const SLOT_SYNONYMS = new Map([
   ["samples", ".samples"],
 ]);
 
+/** `.request` and `.turn` still load, as `.execution`. */
 export const oldKeys: Rule = ({ root }) =>
   [".request", ".turn"].flatMap((name) => {
     const key = root.kind === "dict" ? root.entries.get(name)?.key : undefined;
     return key ? [warning("old-key", `${name} is an old name. Write .execution.`, key.origin)] : [];
   });
 
+/** `instuct:` or `instructions:` makes a custom slot, where `instruct:` was meant. */
 export const misspeltSlots: Rule = ({ assignments }) =>
   assignments.flatMap(({ name, value, origin }) => {
     if (!isCustomSlot(name)) return [];

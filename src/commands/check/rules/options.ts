@@ -1,4 +1,5 @@
-// Options that are misspelt.
+// Warns of a model option that is probably misspelt.
+import type { Origin } from "../../../core/source.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import { near, type Rule, warning } from "./rule.js";
 
@@ -36,7 +37,7 @@ const PROVIDER_OPTIONS = [
   "top_a",
   "provider_options",
 ];
-/** Options of some servers that are too near to ours, and too plain to suggest. */
+/** Real options of some servers. They look like misspellings of ours, but are never suggested. */
 const PLAIN_WORDS = ["mode", "models", "speed", "store", "top_n"];
 
 const ALL_OPTIONS = [...OWN_OPTIONS, ...PROVIDER_OPTIONS];
@@ -44,6 +45,7 @@ const SPELLINGS = new Set(ALL_OPTIONS.flatMap((name) => [camelCase(name), snakeC
 
 export const isOption = (name: string): boolean => SPELLINGS.has(name);
 
+/** The known option that `name` is probably a misspelling of. */
 export function optionNear(name: string): string | undefined {
   if (PLAIN_WORDS.includes(name)) return undefined;
   return near(name, ALL_OPTIONS) ?? near(camelCase(name), OWN_OPTIONS);
@@ -53,14 +55,15 @@ export function optionNear(name: string): string | undefined {
 export const misspeltOptions: Rule = ({ assignments }) =>
   assignments.flatMap(({ name, path, value, origin }) => {
     if (name !== "options") return [];
-    const entries = value.kind === "dict" && path.length === 0 ? [...value.entries] : [];
-    const keys = [
-      ...entries.map(([key, entry]) => [key, entry.key.origin] as const),
-      [path[0] ?? "", origin] as const,
-    ];
-    return keys.flatMap(([key, at]): Diagnostic[] => {
-      const meant = key === "" || isOption(key) ? undefined : optionNear(key);
-      const message = `"${key}" is passed to the model's server as it is. Did you mean "${meant}"?`;
-      return meant ? [warning("near-option", message, at)] : [];
-    });
+    // In `options.temprature: 0`, the option's name is in the path.
+    if (path[0] !== undefined) return checkOptionName(path[0], origin);
+    if (value.kind !== "dict") return [];
+    return [...value.entries].flatMap(([option, { key }]) => checkOptionName(option, key.origin));
   });
+
+function checkOptionName(name: string, origin: Origin | undefined): Diagnostic[] {
+  const meant = name === "" || isOption(name) ? undefined : optionNear(name);
+  if (!meant) return [];
+  const message = `"${name}" is passed to the model's server as it is. Did you mean "${meant}"?`;
+  return [warning("near-option", message, origin)];
+}

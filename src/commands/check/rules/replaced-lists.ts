@@ -1,4 +1,4 @@
-// A file's list takes the place of its parent's, where its author may expect the two to be joined.
+// Warns where a file's list replaces its parent's, since the author may expect the two to be joined.
 
 import { applyAll } from "../../../agent/write-slot.js";
 import { attempt } from "../../../core/errors.js";
@@ -12,16 +12,17 @@ import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, isNull, itemsOf, toJson, type Value } from "../../../value/value.js";
 import { type Rule, warning } from "./rule.js";
 
-interface Loss {
+interface LostList {
   readonly path: string;
   readonly list: Value;
+  /** How many of its items are no longer sent. */
   readonly items: number;
 }
 
-/** In these a list is a type or a setting, and not things that add up. */
+/** In these slots a list is a type or a setting, so nobody expects two lists to be joined. */
 const WHOLE_SLOTS = ["output", "options", "args", "metadata"];
 
-/** A child's tool of the same name is its own version of the parent's. */
+/** Tools are compared by name, since a child's tool of the same name overrides the parent's. */
 function identityOf(item: Value): string {
   if (item.kind !== "held") return JSON.stringify(toJson(item));
   return item.held instanceof Tool || item.held instanceof ToolGroup
@@ -30,8 +31,8 @@ function identityOf(item: Value): string {
 }
 
 /** The lists in `old`, at any depth of maps, that have items which `now` lacks. */
-function lostLists(old: Value | undefined, now: Value | undefined, path: string): Loss[] {
-  // Whoever writes null or an empty list means to be rid of it.
+function lostLists(old: Value | undefined, now: Value | undefined, path: string): LostList[] {
+  // Null or an empty list removes the parent's list on purpose.
   if (old === now || (now && now.kind !== "dict" && itemsOf(now).length === 0)) return [];
   if (old?.kind === "dict")
     return [...old.entries].flatMap(([key, { value }]) =>
@@ -43,30 +44,36 @@ function lostLists(old: Value | undefined, now: Value | undefined, path: string)
   return items > 0 ? [{ path, list: old, items }] : [];
 }
 
-function toDiagnostic({ path, list, items }: Loss, { origin, scope }: Assignment): Diagnostic[] {
+function suggestFix(path: string, scope: Assignment["scope"]): string {
+  if (path.includes("."))
+    return "Repeat them here, or set only your own entries, with dotted keys.";
+  const key = scope === "agent" ? `$${path}` : path;
+  return (
+    "To add to it, keep the parent's under .agent and this one under .execution. " +
+    `To replace it on purpose, write ${key}: null above .${scope}, and this one inside.`
+  );
+}
+
+function warnOfLostList({ path, list, items }: LostList, write: Assignment): Diagnostic[] {
   const at = locate(list.origin);
-  if (!at || list.origin?.span?.source === origin?.span?.source) return [];
-  const fix = path.includes(".")
-    ? "Repeat them here, or set only your own entries, with dotted keys."
-    : `To add to it, keep the parent's under .agent and this one under .execution. To replace it on purpose, write ${scope === "agent" ? "$" : ""}${path}: null above .${scope}, and this one inside.`;
-  const message = `This replaces the list ${path} of ${formatLocation(at)}, so ${counted(items, "item")} of it will not be sent. ${fix}`;
-  return [warning("replaced-list", message, origin)];
+  const isSameFile = list.origin?.span?.source === write.origin?.span?.source;
+  if (!at || isSameFile) return [];
+  const message =
+    `This replaces the list ${path} of ${formatLocation(at)}, ` +
+    `so ${counted(items, "item")} of it will not be sent. ${suggestFix(path, write.scope)}`;
+  return [warning("replaced-list", message, write.origin)];
 }
 
 export const replacedLists: Rule = ({ assignments, settings }) => {
   const slots = groupBy(assignments, ({ scope, name }) => `${scope} ${name}`);
   const rewritten = [...slots.values()].filter((writes) => writes.length > 1);
-  return rewritten.flatMap(
-    (writes) =>
-      attempt(
-        () => {},
-        () => lossesIn(writes, settings),
-      ) ?? [],
-  );
+  // A write that fails has already been reported by the loader.
+  const ignore = (): void => {};
+  return rewritten.flatMap((writes) => attempt(ignore, () => replayWrites(writes, settings)) ?? []);
 };
 
-/** `writes` are those of one slot in one scope. */
-function lossesIn(writes: readonly Assignment[], settings: Settings): Diagnostic[] {
+/** Applies the writes to one slot in one scope in turn, and warns of each list that is lost. */
+function replayWrites(writes: readonly Assignment[], settings: Settings): Diagnostic[] {
   let layers = NO_LAYERS;
   return writes.flatMap((write) => {
     const { scope, name, path, value } = write;
@@ -76,7 +83,7 @@ function lossesIn(writes: readonly Assignment[], settings: Settings): Diagnostic
     layers = applyAll({ settings, layers }, [write]);
     if (WHOLE_SLOTS.includes(name) || isNull(value)) return [];
     return lostLists(old, written(), [name, ...path].join(".")).flatMap((loss) =>
-      toDiagnostic(loss, write),
+      warnOfLostList(loss, write),
     );
   });
 }

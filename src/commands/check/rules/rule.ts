@@ -1,4 +1,4 @@
-// What the rules of `check` share. A rule finds warnings in a prompt as it is written, without rendering it.
+// The type of a lint rule, and the helpers that the rules share.
 
 import type { Origin } from "../../../core/source.js";
 import { nearest } from "../../../core/suggest.js";
@@ -21,7 +21,7 @@ export function warning(code: string, message: string, origin: Origin | undefine
   return diagnosticAt("warning", code, message, origin);
 }
 
-/** Stricter than an error's suggestion, since a warning about a name that was meant is a nuisance. */
+/** The name that was probably meant. It is stricter than an error's hint, to avoid false alarms. */
 export function near(name: string, candidates: readonly string[]): string | undefined {
   return nearest(name, candidates, name.length > 7 ? 2 : 1);
 }

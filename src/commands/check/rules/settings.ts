@@ -1,4 +1,4 @@
-// Settings that were written as slots, and so are sent to the model as text.
+// Warns of settings that were written as slots, and so are sent to the model as text.
 import { keysOf } from "../../../loader/whose.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Assignment } from "../../../slots/layer.js";
@@ -14,43 +14,51 @@ const isNumber = (value: Value): boolean =>
 /** A name such as `qwen3:8b`, where a section would have a sentence or a placeholder. */
 const isOneWord = (value: Value): boolean => !value.dynamic && /^\S+$/.test(stringOf(value) ?? "");
 
-/** Each sign is a test of a custom slot's name and value, with what to do about it. */
-const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: string): string }[] = [
+/** The settings of a client, which a prompt file cannot hold. */
+const CLIENT_SETTINGS = [
+  "provider",
+  "base_url",
+  "api_key",
+  "api_base",
+  "endpoint",
+  "max_retries",
+  "timeout",
+  "stream",
+];
+
+/** A way to recognize a setting by a custom slot's name and value, and what to do about it. */
+interface SettingPattern {
+  matches(name: string, value: Value): boolean;
+  fix(name: string): string;
+}
+
+const PATTERNS: readonly SettingPattern[] = [
   // `temperature: 0`, `model: qwen3`
   {
-    fits: (name, value) => isOption(name) && !(name === "model" && value.dynamic),
+    matches: (name, value) => isOption(name) && !(name === "model" && value.dynamic),
     fix: () => "Move it under options",
   },
   // `temprature: 0`
   {
-    fits: (name, value) => name.length > 5 && isNumber(value) && optionNear(name) !== undefined,
+    matches: (name, value) => name.length > 5 && isNumber(value) && optionNear(name) !== undefined,
     fix: (name) => `Write it as ${optionNear(name)}, under options`,
   },
   // `config: { temperature: 0 }`
   {
-    fits: (_name, value) =>
+    matches: (_name, value) =>
       keysOf(value).some((key) => isOption(key) && !["model", "stop"].includes(key)),
     fix: () => "Move its entries under options",
   },
   // `provider: openai`, `max_retries: 2`
   {
-    fits: (name, value) =>
-      [
-        "provider",
-        "base_url",
-        "api_key",
-        "api_base",
-        "endpoint",
-        "max_retries",
-        "timeout",
-        "stream",
-      ].includes(snakeCase(name)) &&
+    matches: (name, value) =>
+      CLIENT_SETTINGS.includes(snakeCase(name)) &&
       (value.kind === "data" || isOneWord(value) || /key/i.test(name)),
     fix: () => "Remove it, and set it where you make the model or the agent",
   },
   // `format: json`, `native: true`
   {
-    fits: (name, value) =>
+    matches: (name, value) =>
       ["format", "output_format", "native"].includes(snakeCase(name)) &&
       (value.kind === "data" ||
         ["json", "yaml", "xml", "auto", "hybrid"].includes(stringOf(value) ?? "")),
@@ -58,13 +66,13 @@ const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: str
   },
   // `name: triage`, `version: 2`
   {
-    fits: (name, value) =>
+    matches: (name, value) =>
       ["name", "version", "description"].includes(name) && isScalar(value) && !value.dynamic,
     fix: () => "Move it under .meta",
   },
   // `budget: { context_tokens: 8000 }`, `meta: { name: triage }`, `cases: tickets.csv`
   {
-    fits: (name, value) =>
+    matches: (name, value) =>
       (name === "budget" && hasAnyKey(value, ["context_tokens", "contextTokens", "trim"])) ||
       (name === "meta" && hasAnyKey(value, ["name", "version", "description"])) ||
       (name === "cases" && /\.(?:[ct]sv|jsonl?|ya?ml)$/.test(stringOf(value) ?? "")),
@@ -72,7 +80,7 @@ const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: str
   },
   // `tests: [{ input: a, expected: b }]`
   {
-    fits: (_name, value) =>
+    matches: (_name, value) =>
       value.kind === "list" &&
       value.items.some((item) => hasAnyKey(item, ["expect", "expected", "assert"])),
     fix: () => "Move its items to .samples or to a file of .cases",
@@ -80,19 +88,13 @@ const SIGNS: readonly { fits(name: string, value: Value): boolean; fix(name: str
 ];
 
 function settingIn({ name, path, value, origin }: Assignment): Diagnostic[] {
-  // A capital marks a title that was meant.
+  // A name that starts with a capital is meant as a section's title.
   if (!isCustomSlot(name) || path.length > 0 || !/^[a-z]/.test(name)) return [];
-  const sign = SIGNS.find(({ fits }) => fits(name, value));
-  const fix = `${sign?.fix(name)}; if it is meant as a section, start its name with a capital.`;
-  return sign
-    ? [
-        warning(
-          "setting-as-slot",
-          `"${name}" is sent to the model as a section of text. ${fix}`,
-          origin,
-        ),
-      ]
-    : [];
+  const pattern = PATTERNS.find(({ matches }) => matches(name, value));
+  if (!pattern) return [];
+  const problem = `"${name}" is sent to the model as a section of text.`;
+  const fix = `${pattern.fix(name)}; if it is meant as a section, start its name with a capital.`;
+  return [warning("setting-as-slot", `${problem} ${fix}`, origin)];
 }
 
 export const settingsAsSlots: Rule = ({ assignments }) => assignments.flatMap(settingIn);

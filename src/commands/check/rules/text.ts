@@ -1,9 +1,10 @@
-// Placeholders and template syntax in a prompt's text that will not do what they seem to.
+// Warns of placeholders and template syntax in a prompt's text that will not do what they seem to.
 import { advance } from "../../../core/source.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Part, Value } from "../../../value/value.js";
 import { near, type Rule, warning } from "./rule.js";
 
+/** `{{ name }}`, or a tag such as `{% if vip %}`. */
 const TEMPLATE_SYNTAX =
   /\{\{-? *[\p{L}_][^{}":\n]{0,80}\}\}|\{%-? *(?:if|for|include|set)\b[^%\n]{0,80}%\}/gu;
 const POINTERS = ["SYSTEM", "INFO", "INSTRUCT", "EXAMPLES", "INPUT", "OUTPUT"];
@@ -22,34 +23,37 @@ function partsIn(value: Value): Part[] {
 }
 
 function textWarnings(part: Part): Diagnostic[] {
-  if (part.kind === "variable" && part.name.startsWith("ENV.")) {
-    return [
-      warning(
-        "env-placeholder",
-        `${part.text} is not filled from the environment, which prompts never read. Pass the value in args or mappings.`,
-        part.origin,
-      ),
-    ];
+  switch (part.kind) {
+    case "variable":
+      return [...environmentVariable(part.name, part), ...misspeltPointer(part.name, part)];
+    case "literal":
+      return templateSyntax(part);
+    default:
+      return [];
   }
-  const head = part.kind === "variable" ? /^[A-Z]{4,}(?=$|[.[])/.exec(part.name)?.[0] : undefined;
+}
+
+/** `${ENV.API_KEY}` */
+function environmentVariable(name: string, { text, origin }: Part): Diagnostic[] {
+  if (!name.startsWith("ENV.")) return [];
+  const problem = `${text} is not filled from the environment, which prompts never read.`;
+  return [warning("env-placeholder", `${problem} Pass the value in args or mappings.`, origin)];
+}
+
+/** `${INPTU}` */
+function misspeltPointer(name: string, { text, origin }: Part): Diagnostic[] {
+  const head = /^[A-Z]{4,}(?=$|[.[])/.exec(name)?.[0];
   const pointer = head && !POINTERS.includes(head) ? near(head, POINTERS) : undefined;
-  if (pointer)
-    return [
-      warning(
-        "near-slot",
-        `${part.text} is an argument, not a pointer. Did you mean "${pointer}"?`,
-        part.origin,
-      ),
-    ];
-  return [
-    ...(part.kind === "literal" && part.text.includes("{")
-      ? part.text.matchAll(TEMPLATE_SYNTAX)
-      : []),
-  ].map(({ 0: text, index }) =>
-    warning(
-      "template-syntax",
-      `${text} is outside a template, so it is sent as written. Write \${name}, or put the text under $template.`,
-      advance(part.origin, index),
-    ),
-  );
+  if (!pointer) return [];
+  const message = `${text} is an argument, not a pointer. Did you mean "${pointer}"?`;
+  return [warning("near-slot", message, origin)];
+}
+
+/** `Hello {{ name }}` in text that is not under `$template`. */
+function templateSyntax({ text, origin }: Part): Diagnostic[] {
+  return [...text.matchAll(TEMPLATE_SYNTAX)].map(({ 0: syntax, index }) => {
+    const problem = `${syntax} is outside a template, so it is sent as written.`;
+    const fix = "Write ${name}, or put the text under $template.";
+    return warning("template-syntax", `${problem} ${fix}`, advance(origin, index));
+  });
 }

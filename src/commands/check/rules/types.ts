@@ -1,4 +1,5 @@
-// A bare string that is no type describes a field of any type, so a misspelt type is not enforced.
+// Warns of misspelt types in an output or a tool. A string that is no type is read as the field's
+// description, so the type that was meant is not enforced.
 import { isJsonSchema } from "../../../output/schema/bare-schema.js";
 import { directiveOf } from "../../../output/shape/notation.js";
 import { parseToken, TYPE_NAMES } from "../../../output/shape/tokens.js";
@@ -17,7 +18,7 @@ const SYNONYMS = new Map([
   ["decimal", "float"],
   ["enum", "Literal[a, b]"],
 ]);
-/** Words of descriptions that are one letter from a type. */
+/** Ordinary one-word descriptions that happen to be one letter away from a type. */
 const PLAIN_WORDS = [
   "hint",
   "cost",
@@ -51,21 +52,38 @@ function typeNear(word: string): string | undefined {
   return SYNONYMS.get(word.toLowerCase()) ?? near(word, TYPE_NAMES);
 }
 
+/** `list[str` */
+const UNCLOSED_BRACKET = /^(?:list|dict|Literal|Optional)\[[^\]]*$/;
+/** `Union[a, b]` or `Set<str>`: generic types that the notation does not have. */
+const FOREIGN_GENERIC = /^(?:union|tuple|set|sequence)[[<]/i;
+/** `List<String>`, `Literal(a)`, `str?` or `int[]`: correcting a word would not be enough. */
+const FOREIGN_PUNCTUATION = /[<(?]|\[\]/;
+
+function suggestType(word: string): string | undefined {
+  const type = typeNear(word);
+  return type && `Did you mean "${type}"?`;
+}
+
+/** How to correct a text that was probably meant as a type. A real description gets no fix. */
 function fixForText(text: string): string | undefined {
-  if (/^\w+$/.test(text)) return typeNear(text) && `Did you mean "${typeNear(text)}"?`;
+  if (/^\w+$/.test(text)) return suggestType(text);
   const type = TYPE_THEN_PROSE.exec(text)?.[1];
   if (type) return `Write $type: ${type}, with the rest under $desc.`;
   if (!TYPE_LIKE.test(text)) return undefined;
-  if (/^(?:list|dict|Literal|Optional)\[[^\]]*$/.test(text)) return "Close its bracket.";
-  const [head = "", ...others] = text.replace(/Literal\[.*/, "Literal").match(/\w+/g) ?? [];
-  const isGeneric = /^(?:union|tuple|set|sequence)[[<]/i.test(text);
-  const words = text.includes("|") ? [head, ...others] : [head];
-  if (!isGeneric && !words.some(typeNear)) return undefined;
-  const isType = (word: string): boolean =>
-    [word, word.toLowerCase()].some((one) => TYPE_NAMES.includes(one));
-  const unknown = [head, ...others].filter((word) => !TYPE_NAMES.includes(word) && typeNear(word));
-  const misspelt = unknown.find((word) => !isType(word)) ?? unknown[0];
-  return misspelt && !/[<(?]|\[\]/.test(text) ? `Did you mean "${typeNear(misspelt)}"?` : FORMS;
+  return UNCLOSED_BRACKET.test(text) ? "Close its bracket." : fixForExpression(text);
+}
+
+/** For a text with a type's punctuation, such as `lst[str]` or `strr | int`. */
+function fixForExpression(text: string): string | undefined {
+  // The choices of a Literal are not types.
+  const words = text.replace(/Literal\[.*/, "Literal").match(/\w+/g) ?? [];
+  const outerWords = text.includes("|") ? words : words.slice(0, 1);
+  if (!FOREIGN_GENERIC.test(text) && !outerWords.some(typeNear)) return undefined;
+  if (FOREIGN_PUNCTUATION.test(text)) return FORMS;
+  const unknown = words.filter((word) => !TYPE_NAMES.includes(word) && typeNear(word));
+  // A wrong letter matters more than a wrong capital.
+  const misspelt = unknown.find((word) => !TYPE_NAMES.includes(word.toLowerCase())) ?? unknown[0];
+  return misspelt ? suggestType(misspelt) : FORMS;
 }
 
 const SCHEMA_WORDS = ["desc", "description", "ensure", "required", "enum", "items", "properties"];
@@ -90,7 +108,8 @@ const MARKED_KEY = /^\w+(?:\?|\??\((?:array|object|enum)\b.*\))$/;
 function markedKeysIn(shape: Dict): Diagnostic[] {
   const marked = [...shape.entries].filter(([key]) => MARKED_KEY.test(key));
   const fix =
-    "A field is optional unless it has $ensure, and its type is its value, as in [str] or Literal[a, b].";
+    "A field is optional unless it has $ensure, " +
+    "and its type is its value, as in [str] or Literal[a, b].";
   return marked.map(([name, { key }]) =>
     warning("near-type", `All of "${name}" is the field's name. ${fix}`, key.origin),
   );
@@ -101,29 +120,36 @@ function settingsAsFields(shape: Value): Diagnostic[] {
   const format = child(shape, "format");
   if (stringOf(format) !== "json") return [];
   const message =
-    'This asks for a field named "format". Write $format, with the fields beside it and not under schema.';
+    'This asks for a field named "format". ' +
+    "Write $format, with the fields beside it and not under schema.";
   return [warning("near-type", message, format?.origin)];
 }
 
 function typesIn(shape: Value | undefined): Diagnostic[] {
   if (!shape) return [];
-  // The loader refuses a bare schema, and once is enough.
-  if (shape.kind === "dict" && isJsonSchema(shape)) return [];
   if (shape.kind === "list") return shape.items.flatMap(typesIn);
-  if (shape.kind === "dict") {
-    if (isFieldWithoutMarks(shape)) {
-      const message =
-        'This asks for an object with a key named "type". To describe a field, write $type and $desc, or put a JSON Schema under $json_schema.';
-      return [warning("near-type", message, shape.origin)];
-    }
-    const inFields = [...shape.entries.values()].flatMap((entry) => {
-      const directive = directiveOf(entry);
-      const holdsShape =
-        directive === undefined || (directive === "$type" && entry.value.kind !== "text");
-      return holdsShape ? typesIn(entry.value) : [];
-    });
-    return [...markedKeysIn(shape), ...inFields];
+  return shape.kind === "dict" ? typesInFields(shape) : typeInText(shape);
+}
+
+function typesInFields(shape: Dict): Diagnostic[] {
+  // The loader has already reported a JSON Schema that is not under `$json_schema`.
+  if (isJsonSchema(shape)) return [];
+  if (isFieldWithoutMarks(shape)) {
+    const message =
+      'This asks for an object with a key named "type". ' +
+      "To describe a field, write $type and $desc, or put a JSON Schema under $json_schema.";
+    return [warning("near-type", message, shape.origin)];
   }
+  const inFields = [...shape.entries.values()].flatMap((entry) => {
+    const directive = directiveOf(entry);
+    const holdsShape =
+      directive === undefined || (directive === "$type" && entry.value.kind !== "text");
+    return holdsShape ? typesIn(entry.value) : [];
+  });
+  return [...markedKeysIn(shape), ...inFields];
+}
+
+function typeInText(shape: Value): Diagnostic[] {
   const text = stringOf(shape)?.trim() ?? "";
   const fix = shape.dynamic || parseToken(text) ? undefined : fixForText(text);
   const message = `"${text}" is read as a description, so the field may have any type. ${fix}`;

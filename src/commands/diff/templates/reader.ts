@@ -7,17 +7,17 @@ import type { TemplateSource } from "../../../value/markers.js";
 import { identityOf, includedNames, type NamePattern, parse, type SyntaxNode } from "./syntax.js";
 import { type Variables, variablesOf } from "./variables.js";
 
+/** A template's text and syntax tree. An inline template has an empty name. */
 export interface TemplateFile {
   readonly name: string;
   readonly text: string;
   /** Equal for two texts that always render the same. */
   readonly identity: string;
+  /** Absent where the template has a syntax error. */
   readonly tree: SyntaxNode | undefined;
   /** The file that its includes are relative to. */
   readonly path: string | undefined;
 }
-
-export type OpenTemplates = (project: Project, promptFiles: ReadonlySet<string>) => TemplateReader;
 
 function templateOf(name: string, text: string, path: string | undefined): TemplateFile {
   const tree = parse(text);
@@ -66,11 +66,8 @@ export class TemplateReader {
     const path = confine(name, { disk, root: this.#root, from });
     let file = this.#files.get(path);
     if (!file) {
-      file = templateOf(
-        displayPath(path, disk),
-        readSource(path, { disk, limits: settings.limits }).text,
-        path,
-      );
+      const { text } = readSource(path, { disk, limits: settings.limits });
+      file = templateOf(displayPath(path, disk), text, path);
       this.#files.set(path, file);
     }
     return file;
@@ -82,10 +79,11 @@ export class TemplateReader {
     return names.flatMap((name) => attempt(ignore, () => this.#read(name, from)) ?? []);
   }
 
-  /** Where a variable picks the file, any that fits the fixed start and end of its name may be picked. */
+  /** The files that a computed name may pick: all that fit its fixed start and end. */
   #candidates(pattern: NamePattern, from: string | undefined): string[] {
     const { disk } = this.#project;
-    const [start = "", end = ""] = [pattern[0], pattern.at(-1)];
+    const start = pattern[0] ?? "";
+    const end = pattern.at(-1) ?? "";
     const folderEnd = start.lastIndexOf("/") + 1;
     const base = from === undefined ? this.#root : disk.folderOf(from);
     const named = disk.resolve(start.slice(0, folderEnd) || ".", base);
@@ -99,7 +97,7 @@ export class TemplateReader {
     return this.#filesBelow(folder, []).filter((path) => fits(path) && !isPrompt(path));
   }
 
-  /** `above` has the real paths of the folders on the way here, to which a link may lead back. */
+  /** `above` has the real paths of the enclosing folders, since a link may lead back to one. */
   #filesBelow(folder: string, above: readonly string[]): string[] {
     const { disk, ignores } = this.#project;
     const listed = (): string[] => {

@@ -1,4 +1,4 @@
-// A template's syntax tree, from Nunjucks' own parser.
+// Parses a template with Nunjucks' own parser, and reads its syntax tree.
 import nunjucks from "nunjucks";
 
 /** A node of `nunjucks/src/nodes.js`, which has no published types. */
@@ -37,7 +37,7 @@ export const childrenOf = (node: SyntaxNode): SyntaxNode[] =>
 /** Equal for templates that differ only in comments, or in the spaces inside a tag. */
 export function identityOf(node: SyntaxNode): string {
   const printed = node.typename === "Output" ? nodeIn(node, "children") : undefined;
-  // A comment splits the text around it in two, so text is written with nothing around it.
+  // A comment splits a text into two nodes. Text gets no delimiters, so the halves join up again.
   if (printed?.typename === "TemplateData") return JSON.stringify(printed.value).slice(1, -1);
   const parts = Object.keys(node)
     .filter((field) => field !== "lineno" && field !== "colno")
@@ -59,7 +59,7 @@ function joined(left: NamePattern, right: NamePattern): NamePattern {
   return [...left.slice(0, -1), `${left.at(-1)}${right[0]}`, ...right.slice(1)];
 }
 
-/** The names that an expression can have. */
+/** The file names that an expression can evaluate to. */
 export function namesOf(node: SyntaxNode | undefined): NamePattern[] {
   switch (node?.typename) {
     case undefined:

@@ -1,5 +1,5 @@
-// Which variables a template needs. Printing an undefined variable, or looping over one, is an
-// error. Testing one is not.
+// Finds the variables that a template needs. Printing an undefined variable, or looping over one,
+// is an error. Testing one is not.
 import {
   childrenOf,
   type NamePattern,
@@ -9,6 +9,7 @@ import {
   type SyntaxNode,
 } from "./syntax.js";
 
+/** A variable without which the template fails. */
 export interface Need {
   /** Such as `customer.name` or `items[*].price`. */
   readonly path: string;
@@ -18,6 +19,7 @@ export interface Need {
 
 export interface Variables {
   readonly needs: readonly Need[];
+  /** Every variable that the template uses, whether or not it is required. */
   readonly mentioned: ReadonlySet<string>;
 }
 
@@ -55,7 +57,8 @@ function pathOf(node: SyntaxNode | undefined, scope: Scope): string | undefined 
     return scope.locals.has(name) ? scope.locals.get(name) : name;
   }
   if (node?.typename !== "LookupVal") return undefined;
-  const [holder, key] = [pathOf(nodeIn(node, "target"), scope), nodeIn(node, "val")];
+  const holder = pathOf(nodeIn(node, "target"), scope);
+  const key = nodeIn(node, "val");
   if (holder === undefined || key?.typename !== "Literal" || key.value === "length") return holder;
   return typeof key.value === "number" ? `${holder}[*]` : `${holder}.${key.value}`;
 }
@@ -97,6 +100,7 @@ function branch(scope: Scope, condition: SyntaxNode | undefined, outcome: boolea
   return { ...scope, conditions: [...scope.conditions, ...impliedBy(condition, outcome, scope)] };
 }
 
+/** Visits every branch of a template, and of those that it includes, to collect its variables. */
 class Walker<T extends Parsed> {
   readonly needs: Need[] = [];
   readonly mentioned = new Set<string>();
@@ -221,18 +225,30 @@ class Walker<T extends Parsed> {
     if (!node) return;
     const part = (field: string): SyntaxNode | undefined => nodeIn(node, field);
     const path = pathOf(node, scope);
-    if (path !== undefined) this.#need(path, scope);
-    else if (ARITHMETIC.includes(node.typename) || node.typename === "Group")
-      for (const child of childrenOf(node)) this.#printed(child, scope);
-    else if (node.typename === "Filter" && !hasFallback(node))
-      this.#printed(firstArgument(node), scope);
-    else if (node.typename === "Capture") this.#statement(part("body"), scope);
-    else if (node.typename === "Or")
-      this.#printed(part("right"), branch(scope, part("left"), false));
-    else if (node.typename === "FunCall") this.#call(node, scope);
-    else if (node.typename === "InlineIf") {
-      this.#printed(part("body"), branch(scope, part("cond"), true));
-      this.#printed(part("else_"), branch(scope, part("cond"), false));
+    if (path !== undefined) {
+      this.#need(path, scope);
+      return;
+    }
+    switch (node.typename) {
+      case "Filter":
+        if (!hasFallback(node)) this.#printed(firstArgument(node), scope);
+        break;
+      case "Capture":
+        this.#statement(part("body"), scope);
+        break;
+      case "Or":
+        this.#printed(part("right"), branch(scope, part("left"), false));
+        break;
+      case "FunCall":
+        this.#call(node, scope);
+        break;
+      case "InlineIf":
+        this.#printed(part("body"), branch(scope, part("cond"), true));
+        this.#printed(part("else_"), branch(scope, part("cond"), false));
+        break;
+      default:
+        if (ARITHMETIC.includes(node.typename) || node.typename === "Group")
+          for (const child of childrenOf(node)) this.#printed(child, scope);
     }
   }
 

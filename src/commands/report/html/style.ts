@@ -2,7 +2,8 @@
 export const STYLE = `
 :root {
   color-scheme: light dark;
-  --page: #f7f7f5; --card: #fff; --ink: #1d2126; --quiet: #59626d; --line: #dcdfe3; --accent: #2456c4;
+  --page: #f7f7f5; --card: #fff; --ink: #1d2126; --quiet: #59626d; --line: #dcdfe3;
+  --accent: #2456c4;
   --good: #17692f; --good-wash: #e9f7ec; --good-mark: #b2e8bf;
   --bad: #b0232a; --bad-wash: #fdeeed; --bad-mark: #f9c2bf;
   --warning: #7d5400; --warning-wash: #fcf3d7;
@@ -11,7 +12,8 @@ export const STYLE = `
 }
 @media (prefers-color-scheme: dark) {
   :root {
-    --page: #121519; --card: #1b1f25; --ink: #e5e8ec; --quiet: #9ca6b2; --line: #343b44; --accent: #86aefc;
+    --page: #121519; --card: #1b1f25; --ink: #e5e8ec; --quiet: #9ca6b2; --line: #343b44;
+    --accent: #86aefc;
     --good: #6fd68c; --good-wash: #16291d; --good-mark: #1f5731;
     --bad: #ff948f; --bad-wash: #311b1d; --bad-mark: #72282b;
     --warning: #e8c062; --warning-wash: #302710;
@@ -27,11 +29,13 @@ export const STYLE = `
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 section:focus-visible { outline: none; }
 body {
-  max-width: 72rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; background: var(--page); color: var(--ink);
+  max-width: 72rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; background: var(--page);
+  color: var(--ink);
   font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: anywhere;
 }
 header, figure, .table, #list > li, #empty {
-  margin: 0; padding: 1rem; background: var(--card); border: 1px solid var(--line); border-radius: 8px;
+  margin: 0; padding: 1rem; background: var(--card); border: 1px solid var(--line);
+  border-radius: 8px;
 }
 header { padding: 1.25rem; border-left: 6px solid var(--tone); }
 header > :last-child { margin-bottom: 0; }
@@ -42,7 +46,9 @@ h3, figcaption, caption { margin: 0; font-size: 1rem; font-weight: 600; text-ali
 caption .note { display: block; margin-bottom: .35rem; font-weight: 400; }
 p, dd { margin: .5rem 0; }
 dl { margin: 0; }
-.title, .note, #status, label, dt, thead, .axis, summary { color: var(--quiet); font-size: .875rem; }
+.title, .note, #status, label, dt, thead, .axis, summary {
+  color: var(--quiet); font-size: .875rem;
+}
 .title { margin: 0; }
 .notice {
   padding: .5rem .75rem; border: 1px solid transparent; border-radius: 6px;
@@ -56,7 +62,8 @@ code { unicode-bidi: isolate; }
 .value, .input, .item, .same, .before, .after { unicode-bidi: plaintext; }
 summary { padding: .25rem 0; cursor: pointer; }
 .badge {
-  padding: 0 .5rem; border: 1px solid transparent; border-radius: 1rem; background: var(--wash); color: var(--tone);
+  padding: 0 .5rem; border: 1px solid transparent; border-radius: 1rem; background: var(--wash);
+  color: var(--tone);
   font-size: .8rem; font-weight: 600;
 }
 
@@ -73,8 +80,10 @@ mark { background: var(--found); color: #000; }
 .gap::details-content { display: none; }
 .gap[open]::details-content { display: contents; }
 .gap > summary {
-  display: inline-block; margin: 0 .25rem; padding: 0 .5rem; border: 1px solid var(--line); border-radius: 1rem;
-  background: var(--page); font: .75rem/1.5 system-ui, sans-serif; white-space: nowrap; user-select: none;
+  display: inline-block; margin: 0 .25rem; padding: 0 .5rem; border: 1px solid var(--line);
+  border-radius: 1rem;
+  background: var(--page); font: .75rem/1.5 system-ui, sans-serif; white-space: nowrap;
+  user-select: none;
 }
 .gap > summary::before { content: "… "; }
 .gap[open] > summary::before { content: "fold "; }
@@ -84,7 +93,9 @@ mark { background: var(--found); color: #000; }
 .cards + .cards { margin-top: 1rem; }
 .cards > .wide { flex-basis: 100%; }
 .table { max-height: 32rem; overflow: auto; }
-table { width: 100%; border-collapse: collapse; font-size: .925rem; font-variant-numeric: tabular-nums; }
+table {
+  width: 100%; border-collapse: collapse; font-size: .925rem; font-variant-numeric: tabular-nums;
+}
 th, td { padding: .3rem .5rem; font-weight: 400; text-align: left; vertical-align: top; }
 tbody tr { border-top: 1px solid var(--line); }
 tr > :first-child { padding-left: 0; }
@@ -103,12 +114,21 @@ td.number a { display: block; padding: 0; color: var(--tone, var(--accent)); fon
 
 .scores { display: flex; flex-wrap: wrap; gap: .5rem clamp(1rem, 4vw, 3rem); margin: 1rem 0; }
 .scores > div { display: grid; align-content: space-between; max-width: 100%; }
-.scores dd { margin: 0; font-size: clamp(1.5rem, 6.5vw, 2.5rem); font-weight: 650; line-height: 1.15; }
+.scores dd {
+  margin: 0; font-size: clamp(1.5rem, 6.5vw, 2.5rem); font-weight: 650; line-height: 1.15;
+}
 .scores .change dd { color: var(--tone); }
 .scores .note { font-weight: 400; }
-.estimate { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; margin: .75rem 0 0; }
-.track { position: relative; height: 1.5rem; background: linear-gradient(var(--line) 0 0) center / 100% 1px no-repeat; }
-.track > * { position: absolute; top: 50%; translate: 0 -50%; background: var(--tone, var(--accent)); }
+.estimate {
+  display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1rem; margin: .75rem 0 0;
+}
+.track {
+  position: relative; height: 1.5rem;
+  background: linear-gradient(var(--line) 0 0) center / 100% 1px no-repeat;
+}
+.track > * {
+  position: absolute; top: 50%; translate: 0 -50%; background: var(--tone, var(--accent));
+}
 .track > *, td, del, ins, mark { print-color-adjust: exact; }
 .range { min-width: 2px; height: .5rem; border-radius: .25rem; opacity: .45; }
 .point { width: .85rem; height: .85rem; margin-left: -.425rem; border-radius: 50%; }
@@ -120,7 +140,8 @@ td.number a { display: block; padding: 0; color: var(--tone, var(--accent)); fon
 #controls > div { display: grid; grid-template-columns: minmax(0, 1fr); flex: 1 1 9rem; }
 #controls > .wide { flex: 2 1 13rem; }
 select, input, button {
-  width: 100%; min-height: 2.75rem; padding: 0 .6rem; border: 1px solid var(--quiet); border-radius: 6px;
+  width: 100%; min-height: 2.75rem; padding: 0 .6rem; border: 1px solid var(--quiet);
+  border-radius: 6px;
   background: var(--card); color: inherit; font: inherit; text-overflow: ellipsis;
 }
 .set { border-color: var(--accent); box-shadow: inset 0 0 0 1px var(--accent); }
@@ -133,7 +154,10 @@ button:disabled { border-color: var(--line); color: var(--quiet); }
 #empty b { display: block; color: var(--ink); }
 /* The controls keep their place on the screen while the list shrinks. */
 section:has(.set, #search:focus) { min-height: 100vh; }
-#list { display: grid; grid-template-columns: minmax(0, 1fr); gap: .75rem; margin: 0; padding: 0; list-style: none; }
+#list {
+  display: grid; grid-template-columns: minmax(0, 1fr); gap: .75rem; margin: 0; padding: 0;
+  list-style: none;
+}
 #list > li > p:last-child { margin-bottom: 0; }
 .heading { display: flex; flex-wrap: wrap; align-items: baseline; gap: .25rem .5rem; }
 .heading .note { margin-left: auto; }
@@ -143,25 +167,38 @@ section:has(.set, #search:focus) { min-height: 100vh; }
 .answers thead th:first-child { width: 16%; }
 .answers td.bad { position: relative; }
 .answers td, .answers th + th { padding-left: 1.5rem; }
-.answers td.bad::after { content: "✗"; position: absolute; top: .3rem; left: .45rem; color: var(--bad); }
+.answers td.bad::after {
+  content: "✗"; position: absolute; top: .3rem; left: .45rem; color: var(--bad);
+}
 .answers td > .note { font-family: system-ui, sans-serif; }
 .answers summary { padding: 0; }
 .answers .gap > summary { padding: 0 .5rem; }
 .item { padding-left: 1em; text-indent: -1em; }
 .item * { text-indent: 0; }
-.item::before { content: "•"; display: inline-block; width: 1em; color: var(--quiet); text-indent: 0; }
+.item::before {
+  content: "•"; display: inline-block; width: 1em; color: var(--quiet); text-indent: 0;
+}
 .item.missing::before { content: "−"; color: var(--bad); }
 .item.extra::before { content: "+"; color: var(--bad); }
-.item .badge { padding: 0 .4rem; border-color: var(--tone); font: 600 .7rem system-ui, sans-serif; white-space: nowrap; }
-.refusal { margin-top: .5rem; padding: .5rem .75rem; border-left: 3px solid var(--tone); background: var(--wash); }
+.item .badge {
+  padding: 0 .4rem; border-color: var(--tone); font: 600 .7rem system-ui, sans-serif;
+  white-space: nowrap;
+}
+.refusal {
+  margin-top: .5rem; padding: .5rem .75rem; border-left: 3px solid var(--tone);
+  background: var(--wash);
+}
 .refusal p { margin: 0; color: var(--tone); font-size: .875rem; white-space: pre-wrap; }
 .refusal .value { margin: .25rem 0; }
 
-.request { overflow: hidden; border: 1px solid var(--line); border-radius: 6px; background: var(--card); }
+.request {
+  overflow: hidden; border: 1px solid var(--line); border-radius: 6px; background: var(--card);
+}
 .pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); }
 .pair > :first-child { border-right: 1px solid var(--line); }
 .same, .before, .after {
-  position: relative; padding: 0 .75rem 0 1.5rem; font: .85rem/1.55 var(--mono); white-space: pre-wrap; tab-size: 4;
+  position: relative; padding: 0 .75rem 0 1.5rem; font: .85rem/1.55 var(--mono);
+  white-space: pre-wrap; tab-size: 4;
 }
 .before { background: var(--bad-wash); }
 .after { background: var(--good-wash); }
@@ -170,8 +207,12 @@ section:has(.set, #search:focus) { min-height: 100vh; }
 .before::before { content: "−"; color: var(--bad); }
 .after::before { content: "+"; color: var(--good); }
 .names { border-bottom: 1px solid var(--line); }
-.names > div { padding-block: .35rem; background: var(--page); font-family: inherit; font-weight: 600; }
-.request > details > summary { padding-left: 1.5rem; background: var(--page); outline-offset: -2px; }
+.names > div {
+  padding-block: .35rem; background: var(--page); font-family: inherit; font-weight: 600;
+}
+.request > details > summary {
+  padding-left: 1.5rem; background: var(--page); outline-offset: -2px;
+}
 
 @media (max-width: 44rem) {
   body { padding: .75rem .5rem 3rem; }
@@ -187,12 +228,18 @@ section:has(.set, #search:focus) { min-height: 100vh; }
   .stacked thead, .stacked td.none { display: none; }
   .stacked tr { padding-bottom: .3rem; }
   .stacked th, .stacked th code { font-weight: 700; }
-  .stacked td::before { content: attr(data-column); color: var(--quiet); font: .8rem/1.5 system-ui, sans-serif; }
+  .stacked td::before {
+    content: attr(data-column); color: var(--quiet); font: .8rem/1.5 system-ui, sans-serif;
+  }
   .answers td { padding-block: .15rem; }
   .answers td::before { display: block; }
   .answers td.bad::after { top: .15rem; }
-  .matrix td.number:not(.none) { display: flex; justify-content: space-between; align-items: center; padding-block: 0; }
-  .matrix td.number::before { content: "got " attr(data-column); font-size: .875rem; text-align: left; white-space: normal; }
+  .matrix td.number:not(.none) {
+    display: flex; justify-content: space-between; align-items: center; padding-block: 0;
+  }
+  .matrix td.number::before {
+    content: "got " attr(data-column); font-size: .875rem; text-align: left; white-space: normal;
+  }
   td.number a { flex: none; min-width: 2.75rem; }
   .matrix td.number a { padding-block: .35rem; }
 }

@@ -1,0 +1,89 @@
+// Checks one prompt: loads it, renders its samples, reads its cases and runs the lint rules.
+import { attempt, type PromptError, type Report } from "../../core/errors.js";
+import { formatLocation } from "../../core/source.js";
+import { selectPrompt } from "../../loader/document.js";
+import type { Sample } from "../../loader/load.js";
+import { type Diagnostic, diagnosticAt, toDiagnostic } from "../../project/diagnostics.js";
+import type { FoundPrompt } from "../../project/find-prompts.js";
+import { type OpenPrompt, type Project, withValues } from "../../project/project.js";
+import { renderRequest } from "../../render/request.js";
+import { isSetting } from "../../slots/table.js";
+import { ownCases } from "../eval/cases/index.js";
+import { checkCases } from "../eval/prepare.js";
+import { checkExamples } from "./examples.js";
+import { checkPlaceholders } from "./placeholders.js";
+import { lint } from "./rules/index.js";
+import { checkStoredReply } from "./stored-reply.js";
+
+/** Errors that are expected without a sample, since code still has to give the input or variables. */
+const ERRORS_WITHOUT_SAMPLE = ["empty-prompt", "template-failed"];
+
+export function checkPrompt(project: Project, { document, key }: FoundPrompt): Diagnostic[] {
+  const errors: Diagnostic[] = [];
+  const report: Report = (error) => errors.push(toDiagnostic(error));
+  const prompt = attempt(report, () => project.load(document, key, report));
+  if (!prompt) return errors;
+  const isLoaded = errors.length === 0;
+
+  const samples = prompt.samples.length > 0 ? prompt.samples : [undefined];
+  const ofSamples = samples.flatMap((sample) => checkSample(prompt, sample, isLoaded));
+
+  const casesFile = attempt(report, prompt.casesFile);
+  const hasCases = casesFile !== undefined || prompt.samples.some(({ expect }) => expect);
+  if (isLoaded && hasCases) attempt(report, () => reportBadCases(prompt, report));
+
+  const warnings = lint({
+    root: selectPrompt(document, key),
+    assignments: prompt.assignments.filter(({ name }) => !isSetting(name)),
+    settings: prompt.draft.settings,
+  });
+  return [...firstErrorAtEachLocation([...errors, ...ofSamples]), ...warnings];
+}
+
+/** Reports each of the prompt's cases that `eval` could not score. */
+function reportBadCases(prompt: OpenPrompt, report: Report): void {
+  const { draft, project } = prompt;
+  checkCases(draft, ownCases(prompt, { draft, disk: project.disk }, report), report);
+}
+
+/**
+ * Renders the prompt with one sample, or with none. A prompt that had errors while loading is
+ * rendered only for its warnings, since further errors would follow from the first ones.
+ */
+function checkSample(
+  prompt: OpenPrompt,
+  sample: Sample | undefined,
+  isLoaded: boolean,
+): Diagnostic[] {
+  const errors: Diagnostic[] = [];
+  const report: Report = (error) => {
+    if (!isLoaded) return;
+    if (!sample && ERRORS_WITHOUT_SAMPLE.includes(error.code)) return;
+    const isSampleTooLong = sample && error.code === "over-budget";
+    errors.push(isSampleTooLong ? overBudget(sample, error) : toDiagnostic(error));
+  };
+  const draft = withValues(prompt.draft, sample);
+  const resolver = attempt(report, () => renderRequest(draft))?.resolver;
+  const warnings = resolver
+    ? [...checkPlaceholders(resolver, sample), ...checkExamples(resolver)]
+    : [];
+  const ofReply = sample && attempt(report, () => checkStoredReply(draft, sample));
+  return [...errors, ...warnings, ...(ofReply ?? [])];
+}
+
+function overBudget({ name, input, args }: Sample, { code, summary }: PromptError): Diagnostic {
+  const message = `The sample "${name}" does not fit. ${summary}`;
+  return diagnosticAt("error", code, message, (input ?? args)?.origin);
+}
+
+/** The schema and the loader may both report one value. Only the first error is kept. */
+function firstErrorAtEachLocation(problems: readonly Diagnostic[]): Diagnostic[] {
+  const places = new Set<string>();
+  return problems.filter(({ severity, at }) => {
+    if (severity !== "error" || !at) return true;
+    const place = formatLocation(at);
+    const isFirst = !places.has(place);
+    places.add(place);
+    return isFirst;
+  });
+}
