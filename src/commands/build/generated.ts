@@ -11,7 +11,7 @@ interface Generated {
   readonly text: string;
 }
 
-function textAt(path: string): string | undefined {
+function readIfExists(path: string): string | undefined {
   if (!localDisk.kindOf(path)) return undefined;
   const limits = { ...DEFAULT_LIMITS, promptFileBytes: Infinity };
   return readSource(localDisk.resolve(path), { disk: localDisk, limits }).text;
@@ -19,7 +19,7 @@ function textAt(path: string): string | undefined {
 
 /** Throws unless the file already has the generated text. */
 export function requireUpToDate(path: string, { text }: Generated): void {
-  const current = textAt(path);
+  const current = readIfExists(path);
   if (current === text) return;
   const state = current === undefined ? "missing" : "out of date";
   fail("invalid-value", `${path} is ${state}.`, "Run the same command without `check`.");
@@ -27,7 +27,7 @@ export function requireUpToDate(path: string, { text }: Generated): void {
 
 /** Writes the generated text unless the file already has it. Returns whether it was written. */
 export function update(path: string, { header, text }: Generated): boolean {
-  const current = textAt(path);
+  const current = readIfExists(path);
   if (current === text) return false;
   if (current?.trim() && !current.includes(header))
     fail(

@@ -5,10 +5,10 @@ import { defaultName } from "../../loader/load.js";
 import { printable } from "../../project/printable.js";
 import type { Project } from "../../project/project.js";
 import { child, stringOf } from "../../value/value.js";
-import { resolvedFiles } from "./resolve.js";
+import { inlineFiles } from "./inline.js";
 import { typesOf } from "./types/index.js";
-import { generateModule, type Module, type Subject } from "./types/module.js";
-import { docComment, literal } from "./types/typescript.js";
+import { generateModule, type Module, type PromptToDeclare } from "./types/module.js";
+import { docComment, toLiteral } from "./types/typescript.js";
 
 /** Only a type is imported, so the module suits `slotwise` and `slotwise/runtime` alike. */
 const IMPORTS = ['import type { BuiltPrompt } from "slotwise/runtime";'];
@@ -27,17 +27,17 @@ function constantName(typeName: string): string {
   return RESERVED.includes(name) ? `${name}Prompt` : name;
 }
 
-const written = (json: Json): string => printable(JSON.stringify(json, undefined, 2));
+const toSource = (json: Json): string => printable(JSON.stringify(json, undefined, 2));
 
 /** Generates the module for the prompts that the paths name. Nothing is written. */
 export function builtModule(project: Project, paths: readonly string[]): Module {
   /** Each parent's constant, by its text, so that a shared parent is written only once. */
   const parents = new Map<string, string>();
 
-  function declare(subject: Subject): string[] {
+  function declare(subject: PromptToDeclare): string[] {
     const { found, prompt, name, claim } = subject;
     const { resultType, argsType, args, declarations } = typesOf(subject);
-    const files = resolvedFiles(found, prompt).map(written);
+    const files = inlineFiles(found, prompt).map(toSource);
     const own = (files.pop() ?? "").replaceAll("\n", "\n  ");
     for (const text of files) {
       if (parents.has(text)) continue;
@@ -47,14 +47,14 @@ export function builtModule(project: Project, paths: readonly string[]): Module 
     }
     const required = [...args.members]
       .filter(([, { isRequired }]) => isRequired)
-      .map(([key]) => literal(key));
+      .map(([key]) => toLiteral(key));
     const type = `BuiltPrompt<${resultType}, ${argsType}, ${required.join(" | ") || "never"}>`;
     const description = stringOf(child(prompt.meta, "description"));
     const comment = [description, `Built from ${found.name}.`].filter(Boolean).join("\n\n");
     const constant = [
       `${docComment(comment)}export const ${claim(constantName(name))}: ${type} = {`,
       "  v: 1,",
-      `  name: ${literal(defaultName(found.file, found.key))},`,
+      `  name: ${toLiteral(defaultName(found.file, found.key))},`,
       `  files: [${[...files.map((text) => parents.get(text)), own].join(", ")}],`,
       "};",
     ];

@@ -13,16 +13,16 @@ import { Resolver } from "../../render/resolver.js";
 import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
 import { type Layer, type Layers, NO_LAYERS } from "../../slots/layer.js";
 import type { Templates } from "../../value/markers.js";
+import { greaterLosses, type Loss, lossesIn } from "./budget-losses.js";
 import type { PromptChange, RequestChange } from "./change.js";
-import { changedParts, definitionChange, type PartChange, type Version } from "./definition.js";
-import { hunks } from "./hunks.js";
-import { greaterLosses, type Loss, lossesIn } from "./losses.js";
+import { changedParts, definitionChange, type PartChange, type SidePrompt } from "./definition.js";
+import { toHunks } from "./hunks.js";
 import { budgetNotes, unsentNotes } from "./notes.js";
-import { newlyRequired } from "./required.js";
+import { newlyRequired } from "./required-arguments.js";
 import { breakingChanges } from "./shape-changes.js";
-import { isShownBy } from "./shown.js";
+import { isShownBy } from "./shown-in-request.js";
 
-export const REMOVED = "callers that load this prompt will fail";
+export const REMOVAL_BREAK = "callers that load this prompt will fail";
 
 /** It costs a render to see whether a request shows a slot's change. Past this, all are listed. */
 const MOST_SLOTS_TRACED = 30;
@@ -40,7 +40,7 @@ interface Snapshot {
 }
 
 /** One sample's request in both versions. */
-interface Pair {
+interface RequestPair {
   readonly sample?: string;
   /** What the new request was rendered from, or the old one where the prompt was removed. */
   readonly draft: Draft;
@@ -48,7 +48,7 @@ interface Pair {
   readonly now: Snapshot;
 }
 
-const NOTHING: Snapshot = {
+const NO_REQUEST: Snapshot = {
   identity: "",
   losses: [],
   prefix: () => "",
@@ -56,8 +56,8 @@ const NOTHING: Snapshot = {
   tokens: () => 0,
 };
 
-function snapshotOf(draft: Draft | undefined): Snapshot {
-  if (!draft) return NOTHING;
+function takeSnapshot(draft: Draft | undefined): Snapshot {
+  if (!draft) return NO_REQUEST;
   try {
     const rendering = renderRequest(draft);
     const { request, contract } = rendering;
@@ -76,15 +76,19 @@ function snapshotOf(draft: Draft | undefined): Snapshot {
     };
   } catch (error) {
     // A shared parent may hold nothing but options or an output's settings.
-    if (error instanceof PromptError && error.code === "empty-prompt") return NOTHING;
+    if (error instanceof PromptError && error.code === "empty-prompt") return NO_REQUEST;
     throw error;
   }
 }
 
 /** Renders both drafts, and gives the pair if the requests differ. */
-function differing(before: Draft | undefined, after: Draft | undefined, sample?: string): Pair[] {
-  const now = snapshotOf(after);
-  const old = snapshotOf(before);
+function pairIfDifferent(
+  before: Draft | undefined,
+  after: Draft | undefined,
+  sample?: string,
+): RequestPair[] {
+  const now = takeSnapshot(after);
+  const old = takeSnapshot(before);
   // A sample that grew may be trimmed back to the very same request.
   const isSame =
     old.identity === now.identity && greaterLosses(old.losses, now.losses).length === 0;
@@ -97,12 +101,15 @@ function withTemplatesUnrendered(draft: Draft): Draft {
   return { ...draft, settings: { ...draft.settings, templates } };
 }
 
-function differingRequests(before: Version | undefined, after: Version | undefined): Pair[] {
-  const { samples, draft } = (after ?? before) as Version;
+function differingRequests(
+  before: SidePrompt | undefined,
+  after: SidePrompt | undefined,
+): RequestPair[] {
+  const { samples, draft } = (after ?? before) as SidePrompt;
   const ofSamples = samples.flatMap((sample) => {
     // A new sample is run through the old prompt too, so that adding one is no change.
     const oldSample = before?.samples.find(({ name }) => name === sample.name) ?? sample;
-    return differing(
+    return pairIfDifferent(
       before && withValues(before.draft, oldSample),
       after && withValues(after.draft, sample),
       sample.name,
@@ -112,15 +119,15 @@ function differingRequests(before: Version | undefined, after: Version | undefin
   // A sample's own input or arguments may hide a change that other callers would get.
   const report: Report = (error) =>
     samples.length > 0 || error.code === "template-failed" ? undefined : raise(error);
-  const bare = attempt(report, () => differing(before?.draft, after?.draft)) ?? [];
+  const bare = attempt(report, () => pairIfDifferent(before?.draft, after?.draft)) ?? [];
   if (bare.length > 0 || samples.length > 0 || !draft.settings.templates) return bare;
-  return differing(
+  return pairIfDifferent(
     before && withTemplatesUnrendered(before.draft),
     after && withTemplatesUnrendered(after.draft),
   );
 }
 
-function shapeOf({ draft }: Version): Shape | undefined {
+function shapeOf({ draft }: SidePrompt): Shape | undefined {
   const renderable = draft.settings.templates ? withTemplatesUnrendered(draft) : draft;
   return outputPlan(new Resolver(renderable))?.shape;
 }
@@ -140,9 +147,9 @@ function withSlotOf(draft: Draft, name: string, other: Layers): Draft {
 /** Whether a request shows all of a slot's change. It is found out by undoing only that change. */
 function isShown(
   change: PartChange,
-  pair: Pair,
-  before: Version | undefined,
-  after: Version | undefined,
+  pair: RequestPair,
+  before: SidePrompt | undefined,
+  after: SidePrompt | undefined,
 ): boolean {
   const { name } = change;
   const own = (after ?? before)?.draft.layers;
@@ -155,7 +162,7 @@ function isShown(
   const undone = withSlotOf(pair.draft, name, before && after ? before.draft.layers : NO_LAYERS);
   const text = attempt(
     () => {},
-    () => snapshotOf(undone).text(),
+    () => takeSnapshot(undone).text(),
   );
   if (text === undefined) return false;
   return after
@@ -164,9 +171,9 @@ function isShown(
 }
 
 function unshownChanges(
-  pairs: readonly Pair[],
-  before: Version | undefined,
-  after: Version | undefined,
+  pairs: readonly RequestPair[],
+  before: SidePrompt | undefined,
+  after: SidePrompt | undefined,
 ): PartChange[] {
   const changes = changedParts(before, after);
   if (changes.length > MOST_SLOTS_TRACED) return changes;
@@ -175,7 +182,11 @@ function unshownChanges(
   );
 }
 
-function toRequestChange(pair: Pair, isCompared: boolean, counter: TokenCounter): RequestChange {
+function toRequestChange(
+  pair: RequestPair,
+  isCompared: boolean,
+  counter: TokenCounter,
+): RequestChange {
   const { sample, old, now } = pair;
   const text = { before: old.text(), after: now.text() };
   return {
@@ -183,13 +194,17 @@ function toRequestChange(pair: Pair, isCompared: boolean, counter: TokenCounter)
     tokens: { before: old.tokens(counter), after: now.tokens(counter) },
     systemPrefixChanged: isCompared && old.prefix() !== now.prefix(),
     losses: isCompared ? greaterLosses(old.losses, now.losses) : [],
-    diff: hunks(text.before, text.after),
+    diff: toHunks(text.before, text.after),
     text,
   };
 }
 
 /** The ways in which the new version breaks the old one's callers: by its result or arguments. */
-function findBreaks(pairs: readonly Pair[], before: Version, after: Version): string[] {
+function findBreaks(
+  pairs: readonly RequestPair[],
+  before: SidePrompt,
+  after: SidePrompt,
+): string[] {
   // The result can change although no request does, as when a rule is dropped that the
   // instructions never mentioned.
   const ofResult =
@@ -202,8 +217,8 @@ function findBreaks(pairs: readonly Pair[], before: Version, after: Version): st
 /** What changed in one prompt, or `undefined` where nothing did. One version may be absent. */
 export function comparePrompt(
   prompt: string,
-  before: Version | undefined,
-  after: Version | undefined,
+  before: SidePrompt | undefined,
+  after: SidePrompt | undefined,
   counter: TokenCounter,
 ): PromptChange | undefined {
   const pairs = differingRequests(before, after);
@@ -214,7 +229,7 @@ export function comparePrompt(
     return {
       prompt,
       status: before ? "removed" : "added",
-      breaking: before ? [REMOVED] : [],
+      breaking: before ? [REMOVAL_BREAK] : [],
       notes: [],
       requests,
       definitions: unshown.map(definitionChange),

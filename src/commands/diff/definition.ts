@@ -21,16 +21,16 @@ import { TemplateSource } from "../../value/markers.js";
 import { type Dict, data, dict, dictOf, type Entry, list, type Value } from "../../value/value.js";
 import { writeYaml } from "../../value/write-yaml.js";
 import type { DefinitionChange } from "./change.js";
-import { hunks } from "./hunks.js";
+import { toHunks } from "./hunks.js";
 import type { TemplateFile, TemplateReader } from "./templates/reader.js";
 
 /** A prompt on one side of the diff. */
-export interface Version extends OpenPrompt {
+export interface SidePrompt extends OpenPrompt {
   readonly templates?: TemplateReader;
 }
 
 /** A slot in both scopes, or a template file. */
-export interface Part {
+export interface DefinitionPart {
   readonly text: string;
   /** Equal for two texts that mean the same, such as templates that differ in a comment. */
   readonly identity: string;
@@ -42,8 +42,8 @@ export interface Part {
 
 export interface PartChange {
   readonly name: string;
-  readonly before?: Part;
-  readonly after?: Part;
+  readonly before?: DefinitionPart;
+  readonly after?: DefinitionPart;
   /** Whether one request could show all of the change. */
   readonly mayBeShown: boolean;
 }
@@ -114,7 +114,7 @@ class Expander {
 }
 
 /** Sorts options and arguments, whose order means nothing. A section's or a shape's keys stay. */
-function inUsualOrder(name: string, value: Value): Value {
+function sortUnordered(name: string, value: Value): Value {
   const { hasEntries, isText, holds } = definitionOf(name);
   if (value.kind !== "dict" || !hasEntries || isText || holds) return value;
   return dict(new Map([...value.entries].sort(([a], [b]) => compareText(a, b))));
@@ -131,7 +131,7 @@ function entriesOf(
   const { value, origin: _origin, ...flags } = slot;
   if (!value) return [[key, data(null)]];
   const written = toFileValue(
-    expander.expand(inUsualOrder(name, value)),
+    expander.expand(sortUnordered(name, value)),
     definitionOf(name).holds !== undefined,
   );
   const setFlags = Object.entries(flags).filter(([, flag]) => flag);
@@ -159,8 +159,8 @@ function compiledOutput(value: Value | undefined): string | undefined {
 
 function slotPart(
   name: string,
-  { draft, templates }: Version,
-): { part: Part; templates: TemplateFile[] } {
+  { draft, templates }: SidePrompt,
+): { part: DefinitionPart; templates: TemplateFile[] } {
   const agent = draft.layers.agent.get(name);
   const execution = draft.layers.execution.get(name);
   const writtenBy = (expander: Expander): Dict =>
@@ -181,7 +181,7 @@ function slotPart(
   return { part: { text, identity, slot, isConditional }, templates: expander.templates };
 }
 
-function slotNames(version: Version | undefined): string[] {
+function slotNames(version: SidePrompt | undefined): string[] {
   if (!version) return [];
   const { agent, execution } = version.draft.layers;
   const names = new Set([...agent.keys(), ...execution.keys()]);
@@ -190,13 +190,13 @@ function slotNames(version: Version | undefined): string[] {
 }
 
 /** The templates that a prompt's slots hold, without the files that those include. */
-export function templatesOf(version: Version): TemplateFile[] {
+export function templatesOf(version: SidePrompt): TemplateFile[] {
   return version.templates
     ? slotNames(version).flatMap((name) => slotPart(name, version).templates)
     : [];
 }
 
-function partsOf(version: Version | undefined): Map<string, Part> {
+function partsOf(version: SidePrompt | undefined): Map<string, DefinitionPart> {
   if (!version) return new Map();
   const slots = slotNames(version).map((name) => ({ name, ...slotPart(name, version) }));
   const included = version.templates?.includedBy(slots.flatMap(({ templates }) => templates)) ?? [];
@@ -210,8 +210,8 @@ function partsOf(version: Version | undefined): Map<string, Part> {
 }
 
 /** Custom slots are sent in the order in which they were set. */
-function changedOrder(before: Version | undefined, after: Version | undefined): PartChange[] {
-  const orderOf = (own: Version | undefined, other: Version | undefined): Part => {
+function changedOrder(before: SidePrompt | undefined, after: SidePrompt | undefined): PartChange[] {
+  const orderOf = (own: SidePrompt | undefined, other: SidePrompt | undefined): DefinitionPart => {
     const shared = new Set(slotNames(other).filter(isCustomSlot));
     const text = slotNames(own)
       .filter((name) => shared.has(name))
@@ -228,8 +228,8 @@ function changedOrder(before: Version | undefined, after: Version | undefined): 
 
 /** Every slot and template file that differs between the two versions. */
 export function changedParts(
-  before: Version | undefined,
-  after: Version | undefined,
+  before: SidePrompt | undefined,
+  after: SidePrompt | undefined,
 ): PartChange[] {
   const olds = partsOf(before);
   const nows = partsOf(after);
@@ -263,5 +263,9 @@ function enclosingLines(lines: readonly string[], index: number): string {
 export function definitionChange({ name, before, after }: PartChange): DefinitionChange {
   const text = { before: before?.text ?? "", after: after?.text ?? "" };
   const isYaml = (before ?? after)?.slot !== undefined;
-  return { name, diff: hunks(text.before, text.after, isYaml ? enclosingLines : undefined), text };
+  return {
+    name,
+    diff: toHunks(text.before, text.after, isYaml ? enclosingLines : undefined),
+    text,
+  };
 }

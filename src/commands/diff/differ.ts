@@ -8,11 +8,11 @@ import { type FoundPrompt, TOO_LARGE } from "../../project/find-prompts.js";
 import type { OpenPrompt, Project } from "../../project/project.js";
 import type { TokenCounter } from "../../render/budget/token-counter.js";
 import type { BrokenPrompt, PromptChange } from "./change.js";
-import { comparePrompt, REMOVED } from "./compare.js";
-import type { Version } from "./definition.js";
-import { renames, type Unpaired } from "./renames.js";
+import { comparePrompt, REMOVAL_BREAK } from "./compare.js";
+import type { SidePrompt } from "./definition.js";
+import { findRenames, type Unpaired } from "./renames.js";
 import { hasSameSize, isSameFile } from "./same-files.js";
-import type { Side } from "./sides.js";
+import type { DiffSide } from "./sides.js";
 import type { TemplateReader } from "./templates/reader.js";
 
 /** Makes the reader of one side's templates. The prompt files are never taken for templates. */
@@ -28,17 +28,22 @@ function rethrowGitError(error: PromptError): void {
 export class Differ {
   /** Why prompts of the working tree failed, as `changeOf` came across them. */
   readonly errors: PromptError[] = [];
-  readonly #before: Side;
-  readonly #after: Side;
+  readonly #before: DiffSide;
+  readonly #after: DiffSide;
   readonly #counter: TokenCounter;
-  readonly #templates: ReadonlyMap<Side, TemplateReader | undefined>;
+  readonly #templates: ReadonlyMap<DiffSide, TemplateReader | undefined>;
   /** The prompts whose file can be read, but which do not load or render. */
   readonly #failed: string[] = [];
   readonly #isSame = remembered((path) =>
     isSameFile(path, this.#before.project.disk, this.#after.project.disk),
   );
 
-  constructor(before: Side, after: Side, counter: TokenCounter, openTemplates?: OpenTemplates) {
+  constructor(
+    before: DiffSide,
+    after: DiffSide,
+    counter: TokenCounter,
+    openTemplates?: OpenTemplates,
+  ) {
     this.#before = before;
     this.#after = after;
     this.#counter = counter;
@@ -80,7 +85,7 @@ export class Differ {
 
   /** The changes, with each removed prompt joined to the added one that it became. */
   withRenames(changes: readonly PromptChange[]): PromptChange[] {
-    const unpaired = (status: PromptChange["status"], { prompts }: Side): Unpaired[] =>
+    const unpaired = (status: PromptChange["status"], { prompts }: DiffSide): Unpaired[] =>
       changes
         .filter(
           (change) =>
@@ -90,7 +95,7 @@ export class Differ {
     const removed = unpaired("removed", this.#before);
     const added = unpaired("added", this.#after);
     const result = new Set(changes);
-    for (const [old, now] of renames(removed, added)) {
+    for (const [old, now] of findRenames(removed, added)) {
       const joined = attempt(ignore, () => this.#rename(old, now));
       if (!joined) continue;
       result.delete(old.change);
@@ -155,7 +160,7 @@ export class Differ {
       return {
         prompt: name,
         status: "removed",
-        breaking: [REMOVED],
+        breaking: [REMOVAL_BREAK],
         notes: [],
         requests: [],
         definitions: [],
@@ -175,7 +180,7 @@ export class Differ {
     return comparePrompt(name, before, after, this.#counter);
   }
 
-  #load(side: Side, { document, key }: FoundPrompt): Version {
+  #load(side: DiffSide, { document, key }: FoundPrompt): SidePrompt {
     return { ...side.project.load(document, key), templates: this.#templates.get(side) };
   }
 

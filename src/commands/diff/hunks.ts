@@ -8,13 +8,13 @@ const SAME_TEXT =
   "@@ the text reads the same; " +
   "what changed is an attachment's bytes, the bounds of a message or what was trimmed @@";
 
-function marked(text: string, mark: string): string[] {
+function prefixLines(text: string, mark: string): string[] {
   const lines = text.split("\n").slice(0, -1);
   return lines.map((line) => mark + line);
 }
 
 /** `placeOf` names the place of a hunk, given the lines of one side and the first changed one. */
-export function hunks(
+export function toHunks(
   before: string,
   after: string,
   placeOf?: (lines: readonly string[], index: number) => string,
@@ -24,7 +24,8 @@ export function hunks(
     context: 2,
     maxEditLength: MOST_EDITS,
   });
-  if (!patch) return ["@@ rewritten @@", ...marked(before, "-"), ...marked(after, "+")].join("\n");
+  if (!patch)
+    return ["@@ rewritten @@", ...prefixLines(before, "-"), ...prefixLines(after, "+")].join("\n");
   const oldSide = before.split("\n");
   const newSide = after.split("\n");
   return patch.hunks

@@ -8,33 +8,37 @@ import { mergedValue } from "../../slots/layer.js";
 import { child, toJson, type Value } from "../../value/value.js";
 import { isSameBytes } from "./same-files.js";
 
-const shown = (value: Value | undefined): string | undefined =>
+const toJsonText = (value: Value | undefined): string | undefined =>
   value && JSON.stringify(toJson(value));
 
-function changeOf(name: string, before: string | undefined, after: string | undefined): string[] {
+function describeChange(
+  name: string,
+  before: string | undefined,
+  after: string | undefined,
+): string[] {
   return before === after
     ? []
     : [`${name} was ${before ?? "not set"}, and is now ${after ?? "not set"}`];
 }
 
-function changesOfEntries(
+function describeEntryChanges(
   name: string,
   before: Value | undefined,
   after: Value | undefined,
 ): string[] {
   const keys = new Set([before, after].flatMap((map) => (map ? keysOf(map) : [])));
   return [...keys].flatMap((key) =>
-    changeOf(`${name}.${key}`, shown(child(before, key)), shown(child(after, key))),
+    describeChange(`${name}.${key}`, toJsonText(child(before, key)), toJsonText(child(after, key))),
   );
 }
 
 /** A budget decides what long requests lose, even where every sample is too short to show it. */
 export function budgetNotes(before: OpenPrompt, after: OpenPrompt): string[] {
   const [old, now] = [before, after].map(({ draft }) => mergedValue(draft.layers, BUDGET_SLOT));
-  return changesOfEntries(".budget", old, now);
+  return describeEntryChanges(".budget", old, now);
 }
 
-function casesOf({ project, casesFile }: OpenPrompt): Uint8Array {
+function readCasesBytes({ project, casesFile }: OpenPrompt): Uint8Array {
   const read = (): Uint8Array | undefined => {
     const path = casesFile();
     return path === undefined
@@ -51,14 +55,16 @@ export function unsentNotes(before: OpenPrompt, after: OpenPrompt): string[] {
     ({ cases }) => cases && JSON.stringify(cases.path),
   );
   const hasOtherCases =
-    oldPath === newPath && newPath && !isSameBytes(casesOf(before), casesOf(after));
+    oldPath === newPath && newPath && !isSameBytes(readCasesBytes(before), readCasesBytes(after));
   const expectations = after.samples.flatMap(({ name, expect }) => {
     const old = before.samples.find((sample) => sample.name === name);
-    return old ? changeOf(`.samples.${name}.expect`, shown(old.expect), shown(expect)) : [];
+    return old
+      ? describeChange(`.samples.${name}.expect`, toJsonText(old.expect), toJsonText(expect))
+      : [];
   });
   return [
-    ...changesOfEntries(".meta", before.meta, after.meta),
-    ...changeOf(".cases", oldPath, newPath),
+    ...describeEntryChanges(".meta", before.meta, after.meta),
+    ...describeChange(".cases", oldPath, newPath),
     ...(hasOtherCases ? [`the cases in ${newPath} changed`] : []),
     ...expectations,
   ];

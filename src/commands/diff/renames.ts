@@ -25,8 +25,8 @@ interface Candidate {
 }
 
 /** The share of words that two prompts must have in common. It is lower where their names match. */
-const ALIKE = 0.5;
-const ALIKE_FOR_NAMESAKES = 0.25;
+const MIN_SIMILARITY = 0.5;
+const MIN_SIMILARITY_OF_SAME_NAME = 0.25;
 /** Words, and single characters in the scripts that have no spaces. */
 const WORD = /\p{Lo}|[\p{L}\p{N}_]+/gu;
 const BLOCK_OF_SLOTS = /^\.(?:agent|execution|request|turn)$/;
@@ -49,7 +49,7 @@ function* ownTexts(node: Value, hasSlotKeys: boolean): Generator<string> {
   }
 }
 
-function candidateOf(prompt: Unpaired): Candidate {
+function toCandidate(prompt: Unpaired): Candidate {
   const { document, file, key = "" } = prompt.found;
   const root = selectPrompt(document, key);
   const words = [...ownTexts(root, true)].join(" ").match(WORD) ?? [];
@@ -65,7 +65,7 @@ function candidateOf(prompt: Unpaired): Candidate {
 }
 
 /** The Dice coefficient of the two prompts' words, from 0 to 1. */
-function likeness({ words: some }: Candidate, { words: others }: Candidate): number {
+function similarity({ words: some }: Candidate, { words: others }: Candidate): number {
   let shared = 0;
   for (const word of some) if (others.has(word)) shared++;
   return (2 * shared) / (some.size + others.size || 1);
@@ -82,17 +82,17 @@ const PAIRING_RULES: readonly PairingRule[] = [
   { key: ({ requests, stem }) => `${stem}\0${requests}`, least: 0 },
   { key: ({ requests }) => requests, least: 0 },
   { key: ({ givenName }) => givenName, least: 0 },
-  { key: ({ stem }) => stem, least: ALIKE_FOR_NAMESAKES },
-  { key: () => "any", least: ALIKE },
+  { key: ({ stem }) => stem, least: MIN_SIMILARITY_OF_SAME_NAME },
+  { key: () => "any", least: MIN_SIMILARITY },
 ];
 
-export function renames(
+export function findRenames(
   removed: readonly Unpaired[],
   added: readonly Unpaired[],
 ): [old: Unpaired, now: Unpaired][] {
   if (removed.length === 0 || added.length === 0) return [];
-  const olds = new Set(removed.map(candidateOf));
-  const nows = new Set(added.map(candidateOf));
+  const olds = new Set(removed.map(toCandidate));
+  const nows = new Set(added.map(toCandidate));
   const pairs: [Unpaired, Unpaired][] = [];
   for (const { key, least } of PAIRING_RULES) {
     const oldsByKey = groupBy([...olds].filter(key), key);
@@ -100,7 +100,7 @@ export function renames(
       const scored = (oldsByKey.get(key(now)) ?? []).map((old) => ({
         old,
         now,
-        score: likeness(old, now),
+        score: similarity(old, now),
       }));
       return scored.filter(({ score }) => score >= least);
     });

@@ -9,17 +9,17 @@ export function isSameBytes(some: Uint8Array, others: Uint8Array): boolean {
 }
 
 /** Runs a comparison. A file that cannot be read on either side counts as changed. */
-function holds(path: string, disk: Disk, test: () => boolean): boolean {
+function compareSafely(path: string, disk: Disk, test: () => boolean): boolean {
   const unreadable = (): void => {};
   return attempt(unreadable, () => onDisk(path, disk, test)) === true;
 }
 
 export function hasSameSize(path: string, old: Disk, now: Disk): boolean {
-  return holds(path, now, () => old.size(path) === now.size(path));
+  return compareSafely(path, now, () => old.size(path) === now.size(path));
 }
 
 export function isSameFile(path: string, old: Disk, now: Disk): boolean {
-  return holds(path, now, () => {
+  return compareSafely(path, now, () => {
     const kind = now.kindOf(path);
     if (kind !== old.kindOf(path)) return false;
     if (kind === undefined) return true;

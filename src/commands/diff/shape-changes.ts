@@ -68,7 +68,7 @@ export function breakingChanges(before: Shape | undefined, after: Shape | undefi
     const nested = nows.flatMap((option) => {
       const attempts = olds
         .filter(({ kind }) => kind === option.kind)
-        .map((known) => inside(known, option, path));
+        .map((known) => compareMembers(known, option, path));
       return attempts.sort((a, b) => a.length - b.length)[0] ?? [];
     });
     return [
@@ -79,7 +79,7 @@ export function breakingChanges(before: Shape | undefined, after: Shape | undefi
     ];
   }
 
-  function inside(old: Resolved, now: Resolved, path: string): string[] {
+  function compareMembers(old: Resolved, now: Resolved, path: string): string[] {
     if (seen.get(old)?.has(now)) return [];
     seen.set(old, (seen.get(old) ?? new Set<Shape>()).add(now));
     if (old.kind === "map" && now.kind === "map")

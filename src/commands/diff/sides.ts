@@ -6,7 +6,7 @@ import { type FoundPrompt, findPrompts } from "../../project/find-prompts.js";
 import type { Project } from "../../project/project.js";
 
 /** The prompts of the ref, or those of the working tree. */
-export interface Side {
+export interface DiffSide {
   readonly project: Project;
   readonly prompts: ReadonlyMap<string, FoundPrompt>;
   /** The files that cannot be read, each with the reason. */
@@ -16,11 +16,11 @@ export interface Side {
   readonly absent: readonly string[];
 }
 
-function search(
+function searchSide(
   project: Project,
   paths: readonly string[],
   known?: ReadonlyMap<string, Document>,
-): Side {
+): DiffSide {
   const broken = new Map<string, PromptError>();
   const skipped: Skipped[] = [];
   const absent: string[] = [];
@@ -38,7 +38,7 @@ function search(
   };
 }
 
-const filesOf = ({ prompts }: Side): Map<string, Document> =>
+const documentsByFile = ({ prompts }: DiffSide): Map<string, Document> =>
   new Map([...prompts.values()].map(({ file, document }) => [file, document]));
 
 /** Adds the prompt files that extend or include one of the files among the paths. */
@@ -68,13 +68,13 @@ export function findSides(
   old: Project,
   now: Project,
   named: readonly string[],
-): [before: Side, after: Side] {
+): [before: DiffSide, after: DiffSide] {
   const paths = withDependents(named, now);
-  const first = search(old, paths);
-  const after = search(now, paths, filesOf(first));
+  const first = searchSide(old, paths);
+  const after = searchSide(now, paths, documentsByFile(first));
   for (const path of after.absent) if (first.absent.includes(path)) notFound(path);
-  const files = filesOf(after);
+  const files = documentsByFile(after);
   const wasPromptSkipped = first.skipped.some(({ file }) => files.has(file));
   if (!wasPromptSkipped) return [first, after];
-  return [search(old, paths, new Map([...filesOf(first), ...files])), after];
+  return [searchSide(old, paths, new Map([...documentsByFile(first), ...files])), after];
 }

@@ -11,10 +11,10 @@ export function codeSpan(line: string): string {
 }
 
 /** Any text as a code span, with its line breaks and invisible characters escaped. */
-export const code = (text: string): string => codeSpan(visibleLine(text));
+export const inlineCode = (text: string): string => codeSpan(visibleLine(text));
 
 /** A fenced code block, with its invisible characters escaped. */
-export function block(text: string, language: string): string {
+export function codeBlock(text: string, language: string): string {
   const shown = visible(text);
   return `${fenceFor(shown)}${language}\n${shown}\n${fenceFor(shown)}`;
 }

@@ -2,8 +2,8 @@
 import { type Colors, counted, printableLine, visible } from "../../project/printable.js";
 import type { TuneReport, TuneResult, WinnerChanges } from "../tune/result.js";
 import { comparisonLine, formatReport, verdictSentence } from "./eval/index.js";
-import { callsSentence, type Quote, warnings } from "./eval/sentences.js";
-import { block, code } from "./markdown-code.js";
+import { callsSentence, type Quote, warningSentences } from "./eval/sentences.js";
+import { codeBlock, inlineCode } from "./markdown-code.js";
 
 const NO_EXAMPLES =
   "No candidate had new examples. They take cases with inputs that differ and with every required field, from a label or a passing reply; room under --max-prompt-tokens and the prompt's budget; and a list of examples that no other prompt shares.";
@@ -27,9 +27,9 @@ export function renderTuneReport(
 
 function tuneMarkdown(result: TuneResult): string {
   const { prompt, diff } = result.report;
-  const [verdict, ...rest] = tuneSentences(result, code);
-  const paragraphs = [`## Tuning of ${code(prompt)}`, `**${verdict}**`, ...rest];
-  if (diff) paragraphs.push(block(diff.trimEnd(), "diff"));
+  const [verdict, ...rest] = tuneSentences(result, inlineCode);
+  const paragraphs = [`## Tuning of ${inlineCode(prompt)}`, `**${verdict}**`, ...rest];
+  if (diff) paragraphs.push(codeBlock(diff.trimEnd(), "diff"));
   return paragraphs.join("\n\n");
 }
 
@@ -60,7 +60,7 @@ function tuneSentences(result: TuneResult, quote: Quote): string[] {
     return [
       `Of ${counted(report.tried, "candidate")}, none did better than ${file} as it is.`,
       `${unseen}, it scores ${percent(score)}.`,
-      ...warnings({ ...evaluation, against: undefined }, quote),
+      ...warningSentences({ ...evaluation, against: undefined }, quote),
       ...hints,
       callsSentence(evaluation),
     ];
@@ -72,7 +72,7 @@ function tuneSentences(result: TuneResult, quote: Quote): string[] {
   return [
     regressionSentence(result, quote) ?? verdictSentence(test, quote),
     `${unseen}, the score goes from ${percent(test.score)} to ${percent(score)}. ${comparisonLine(test)}`,
-    ...warnings(evaluation, quote),
+    ...warningSentences(evaluation, quote),
     changeSentence(report, changes),
     ...hints,
     callsSentence(evaluation),

@@ -5,7 +5,7 @@ import type { Project } from "../../../project/project.js";
 import { outputPlan } from "../../../render/output.js";
 import { Resolver } from "../../../render/resolver.js";
 
-import { generateModule, type Module, type Subject } from "./module.js";
+import { generateModule, type Module, type PromptToDeclare } from "./module.js";
 import { argumentsType, docComment, resultDeclarations } from "./typescript.js";
 
 export interface PromptTypes {
@@ -15,7 +15,7 @@ export interface PromptTypes {
   readonly declarations: string[];
 }
 
-export function typesOf({ found, prompt, name, claim }: Subject): PromptTypes {
+export function typesOf({ found, prompt, name, claim }: PromptToDeclare): PromptTypes {
   const shape = outputPlan(new Resolver(prompt.draft))?.shape ?? { kind: "string" };
   const resultType = claim(`${name}Result`);
   const ofResult = resultDeclarations(resultType, shape, `The result of ${found.name}.`, claim);
@@ -28,6 +28,6 @@ export function typesOf({ found, prompt, name, claim }: Subject): PromptTypes {
 
 /** Generates a module of types for the prompts that the paths name. Nothing is written. */
 export function typesModule(project: Project, paths: readonly string[]): Module {
-  const declare = (subject: Subject): string[] => typesOf(subject).declarations;
+  const declare = (subject: PromptToDeclare): string[] => typesOf(subject).declarations;
   return generateModule(project, paths, { command: "types", imports: [], declare });
 }

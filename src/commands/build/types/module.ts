@@ -20,7 +20,7 @@ export interface Module {
 }
 
 /** A prompt whose declarations are to be generated. */
-export interface Subject {
+export interface PromptToDeclare {
   readonly found: FoundPrompt;
   readonly prompt: OpenPrompt;
   /** The start of its types' names, such as `Triage`. */
@@ -30,10 +30,10 @@ export interface Subject {
 }
 
 /** What `types` and `build` each put into their module. */
-export interface Generator {
+export interface ModuleGenerator {
   readonly command: string;
   readonly imports: readonly string[];
-  declare(subject: Subject): string[];
+  declare(subject: PromptToDeclare): string[];
 }
 
 function pascalCase(text: string): string {
@@ -49,7 +49,7 @@ const longName = ({ file, key = "" }: FoundPrompt): string =>
 const shortName = (prompt: FoundPrompt): string =>
   longName({ ...prompt, file: prompt.file.replace(/.*[\\/]/, "") });
 
-function nameClaimer(): Subject["claim"] {
+function nameClaimer(): PromptToDeclare["claim"] {
   const taken = new Set<string>();
   return (wanted) => {
     let name = wanted;
@@ -62,7 +62,7 @@ function nameClaimer(): Subject["claim"] {
 export function generateModule(
   project: Project,
   paths: readonly string[],
-  generator: Generator,
+  generator: ModuleGenerator,
 ): Module {
   const errors = new Map<string, PromptError>();
   const report = (error: PromptError): unknown => errors.set(error.message, error);

@@ -3,10 +3,10 @@ import { type Definition, resolved, type Shape } from "../../../output/shape/sha
 import type { Argument, Arguments } from "../../../project/arguments.js";
 import { printable } from "../../../project/printable.js";
 
-export const literal = (value: unknown): string => printable(JSON.stringify(value));
+export const toLiteral = (value: unknown): string => printable(JSON.stringify(value));
 
 const propertyName = (name: string): string =>
-  /^[\p{L}_$][\p{L}\p{Nd}_$]*$/u.test(name) ? name : literal(name);
+  /^[\p{L}_$][\p{L}\p{Nd}_$]*$/u.test(name) ? name : toLiteral(name);
 
 /** Text as a doc comment. The text can neither end the comment nor act as a tag like `@internal`. */
 export function docComment(text: string | undefined, indent = ""): string {
@@ -65,7 +65,7 @@ export function resultDeclarations(
   function typeOf(shape: Shape, indent: string): string {
     switch (shape.kind) {
       case "enum":
-        return shape.values.map(literal).join(" | ");
+        return shape.values.map(toLiteral).join(" | ");
       case "union": {
         const options = shape.options.filter(
           (option) => shape.ensure !== "not_null" || resolved(option).kind !== "null",

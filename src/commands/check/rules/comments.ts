@@ -5,9 +5,9 @@ import { originAt } from "../../../core/source.js";
 import { commentAfter, isName, QUOTE_OR_SPACE } from "../../../loader/cut-by-comment.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import { membersOf, stringOf, type Value } from "../../../value/value.js";
-import { type Rule, warning } from "./rule.js";
+import { type LintRule, warning } from "./rule.js";
 
-export const cutSentences: Rule = ({ root }) => warningsIn(root);
+export const cutSentences: LintRule = ({ root }) => warningsIn(root);
 
 /** In "Start headings with # and a space.", the text stops early and the comment completes it. */
 function endsSentence(text: string, comment: string): boolean {

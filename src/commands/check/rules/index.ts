@@ -4,12 +4,12 @@ import { cutSentences } from "./comments.js";
 import { misspeltSlots, oldKeys } from "./names.js";
 import { misspeltOptions } from "./options.js";
 import { replacedLists } from "./replaced-lists.js";
-import type { Rule, WrittenPrompt } from "./rule.js";
+import type { LintRule, WrittenPrompt } from "./rule.js";
 import { settingsAsSlots } from "./settings.js";
 import { misleadingText } from "./text.js";
 import { misspeltTypes } from "./types.js";
 
-const RULES: readonly Rule[] = [
+const RULES: readonly LintRule[] = [
   oldKeys,
   misspeltSlots,
   settingsAsSlots,

@@ -1,7 +1,7 @@
 // Warns of a model option that is probably misspelt.
 import type { Origin } from "../../../core/source.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
-import { near, type Rule, warning } from "./rule.js";
+import { type LintRule, likelyName, warning } from "./rule.js";
 
 export const snakeCase = (name: string): string =>
   name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
@@ -46,13 +46,13 @@ const SPELLINGS = new Set(ALL_OPTIONS.flatMap((name) => [camelCase(name), snakeC
 export const isOption = (name: string): boolean => SPELLINGS.has(name);
 
 /** The known option that `name` is probably a misspelling of. */
-export function optionNear(name: string): string | undefined {
+export function likelyOption(name: string): string | undefined {
   if (PLAIN_WORDS.includes(name)) return undefined;
-  return near(name, ALL_OPTIONS) ?? near(camelCase(name), OWN_OPTIONS);
+  return likelyName(name, ALL_OPTIONS) ?? likelyName(camelCase(name), OWN_OPTIONS);
 }
 
 /** `options: { temprature: 0 }` is passed on, and most servers ignore it. */
-export const misspeltOptions: Rule = ({ assignments }) =>
+export const misspeltOptions: LintRule = ({ assignments }) =>
   assignments.flatMap(({ name, path, value, origin }) => {
     if (name !== "options") return [];
     // In `options.temprature: 0`, the option's name is in the path.
@@ -62,7 +62,7 @@ export const misspeltOptions: Rule = ({ assignments }) =>
   });
 
 function checkOptionName(name: string, origin: Origin | undefined): Diagnostic[] {
-  const meant = name === "" || isOption(name) ? undefined : optionNear(name);
+  const meant = name === "" || isOption(name) ? undefined : likelyOption(name);
   if (!meant) return [];
   const message = `"${name}" is passed to the model's server as it is. Did you mean "${meant}"?`;
   return [warning("near-option", message, origin)];

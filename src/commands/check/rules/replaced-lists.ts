@@ -10,7 +10,7 @@ import type { Settings } from "../../../render/draft.js";
 import { type Assignment, NO_LAYERS } from "../../../slots/layer.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, isNull, itemsOf, toJson, type Value } from "../../../value/value.js";
-import { type Rule, warning } from "./rule.js";
+import { type LintRule, warning } from "./rule.js";
 
 interface LostList {
   readonly path: string;
@@ -64,7 +64,7 @@ function warnOfLostList({ path, list, items }: LostList, write: Assignment): Dia
   return [warning("replaced-list", message, write.origin)];
 }
 
-export const replacedLists: Rule = ({ assignments, settings }) => {
+export const replacedLists: LintRule = ({ assignments, settings }) => {
   const slots = groupBy(assignments, ({ scope, name }) => `${scope} ${name}`);
   const rewritten = [...slots.values()].filter((writes) => writes.length > 1);
   // A write that fails has already been reported by the loader.

@@ -15,13 +15,13 @@ export interface WrittenPrompt {
   readonly settings: Settings;
 }
 
-export type Rule = (prompt: WrittenPrompt) => Diagnostic[];
+export type LintRule = (prompt: WrittenPrompt) => Diagnostic[];
 
 export function warning(code: string, message: string, origin: Origin | undefined): Diagnostic {
   return diagnosticAt("warning", code, message, origin);
 }
 
 /** The name that was probably meant. It is stricter than an error's hint, to avoid false alarms. */
-export function near(name: string, candidates: readonly string[]): string | undefined {
+export function likelyName(name: string, candidates: readonly string[]): string | undefined {
   return nearest(name, candidates, name.length > 7 ? 2 : 1);
 }

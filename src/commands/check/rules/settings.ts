@@ -4,8 +4,8 @@ import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Assignment } from "../../../slots/layer.js";
 import { isCustomSlot } from "../../../slots/names.js";
 import { child, isScalar, stringOf, type Value } from "../../../value/value.js";
-import { isOption, optionNear, snakeCase } from "./options.js";
-import { type Rule, warning } from "./rule.js";
+import { isOption, likelyOption, snakeCase } from "./options.js";
+import { type LintRule, warning } from "./rule.js";
 
 const hasAnyKey = (value: Value, keys: readonly string[]): boolean =>
   keys.some((key) => child(value, key));
@@ -40,8 +40,9 @@ const PATTERNS: readonly SettingPattern[] = [
   },
   // `temprature: 0`
   {
-    matches: (name, value) => name.length > 5 && isNumber(value) && optionNear(name) !== undefined,
-    fix: (name) => `Write it as ${optionNear(name)}, under options`,
+    matches: (name, value) =>
+      name.length > 5 && isNumber(value) && likelyOption(name) !== undefined,
+    fix: (name) => `Write it as ${likelyOption(name)}, under options`,
   },
   // `config: { temperature: 0 }`
   {
@@ -97,4 +98,4 @@ function settingIn({ name, path, value, origin }: Assignment): Diagnostic[] {
   return [warning("setting-as-slot", `${problem} ${fix}`, origin)];
 }
 
-export const settingsAsSlots: Rule = ({ assignments }) => assignments.flatMap(settingIn);
+export const settingsAsSlots: LintRule = ({ assignments }) => assignments.flatMap(settingIn);

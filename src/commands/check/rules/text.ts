@@ -2,14 +2,14 @@
 import { advance } from "../../../core/source.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Part, Value } from "../../../value/value.js";
-import { near, type Rule, warning } from "./rule.js";
+import { type LintRule, likelyName, warning } from "./rule.js";
 
 /** `{{ name }}`, or a tag such as `{% if vip %}`. */
 const TEMPLATE_SYNTAX =
   /\{\{-? *[\p{L}_][^{}":\n]{0,80}\}\}|\{%-? *(?:if|for|include|set)\b[^%\n]{0,80}%\}/gu;
 const POINTERS = ["SYSTEM", "INFO", "INSTRUCT", "EXAMPLES", "INPUT", "OUTPUT"];
 
-export const misleadingText: Rule = ({ assignments }) =>
+export const misleadingText: LintRule = ({ assignments }) =>
   assignments.flatMap(({ value }) => partsIn(value).flatMap(textWarnings));
 
 function partsIn(value: Value): Part[] {
@@ -43,7 +43,7 @@ function environmentVariable(name: string, { text, origin }: Part): Diagnostic[]
 /** `${INPTU}` */
 function misspeltPointer(name: string, { text, origin }: Part): Diagnostic[] {
   const head = /^[A-Z]{4,}(?=$|[.[])/.exec(name)?.[0];
-  const pointer = head && !POINTERS.includes(head) ? near(head, POINTERS) : undefined;
+  const pointer = head && !POINTERS.includes(head) ? likelyName(head, POINTERS) : undefined;
   if (!pointer) return [];
   const message = `${text} is an argument, not a pointer. Did you mean "${pointer}"?`;
   return [warning("near-slot", message, origin)];

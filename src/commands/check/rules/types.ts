@@ -6,7 +6,7 @@ import { parseToken, TYPE_NAMES } from "../../../output/shape/tokens.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, type Dict, itemsOf, stringOf, type Value } from "../../../value/value.js";
-import { near, type Rule, warning } from "./rule.js";
+import { type LintRule, likelyName, warning } from "./rule.js";
 
 /** Types as other languages name them. */
 const SYNONYMS = new Map([
@@ -47,9 +47,9 @@ const TYPE_LIKE = /^\w+ ?(?:[[<(].*|\?|(?:\| ?[\w[\]]+ ?)+)$/;
 const TYPE_THEN_PROSE = /^(str|string|int|integer|float|number|bool|boolean)(?:,| -| \(|:) ?\S/;
 const FORMS = "Write it as list[T], dict[str, T], Optional[T], T | U or Literal[a, b].";
 
-function typeNear(word: string): string | undefined {
+function likelyType(word: string): string | undefined {
   if (PLAIN_WORDS.includes(word.toLowerCase())) return undefined;
-  return SYNONYMS.get(word.toLowerCase()) ?? near(word, TYPE_NAMES);
+  return SYNONYMS.get(word.toLowerCase()) ?? likelyName(word, TYPE_NAMES);
 }
 
 /** `list[str` */
@@ -60,7 +60,7 @@ const FOREIGN_GENERIC = /^(?:union|tuple|set|sequence)[[<]/i;
 const FOREIGN_PUNCTUATION = /[<(?]|\[\]/;
 
 function suggestType(word: string): string | undefined {
-  const type = typeNear(word);
+  const type = likelyType(word);
   return type && `Did you mean "${type}"?`;
 }
 
@@ -78,9 +78,9 @@ function fixForExpression(text: string): string | undefined {
   // The choices of a Literal are not types.
   const words = text.replace(/Literal\[.*/, "Literal").match(/\w+/g) ?? [];
   const outerWords = text.includes("|") ? words : words.slice(0, 1);
-  if (!FOREIGN_GENERIC.test(text) && !outerWords.some(typeNear)) return undefined;
+  if (!FOREIGN_GENERIC.test(text) && !outerWords.some(likelyType)) return undefined;
   if (FOREIGN_PUNCTUATION.test(text)) return FORMS;
-  const unknown = words.filter((word) => !TYPE_NAMES.includes(word) && typeNear(word));
+  const unknown = words.filter((word) => !TYPE_NAMES.includes(word) && likelyType(word));
   // A wrong letter matters more than a wrong capital.
   const misspelt = unknown.find((word) => !TYPE_NAMES.includes(word.toLowerCase())) ?? unknown[0];
   return misspelt ? suggestType(misspelt) : FORMS;
@@ -89,7 +89,7 @@ function fixForExpression(text: string): string | undefined {
 const SCHEMA_WORDS = ["desc", "description", "ensure", "required", "enum", "items", "properties"];
 
 /** `{ type: string, description: the name }` asks for an object with those two keys. */
-function isFieldWithoutMarks(shape: Dict): boolean {
+function isFieldWithoutDollars(shape: Dict): boolean {
   const type = stringOf(child(shape, "type"));
   const others = [...shape.entries].filter(([key]) => key !== "type");
   if (type === undefined || !(parseToken(type) || SYNONYMS.has(type)) || others.length === 0)
@@ -134,7 +134,7 @@ function typesIn(shape: Value | undefined): Diagnostic[] {
 function typesInFields(shape: Dict): Diagnostic[] {
   // The loader has already reported a JSON Schema that is not under `$json_schema`.
   if (isJsonSchema(shape)) return [];
-  if (isFieldWithoutMarks(shape)) {
+  if (isFieldWithoutDollars(shape)) {
     const message =
       'This asks for an object with a key named "type". ' +
       "To describe a field, write $type and $desc, or put a JSON Schema under $json_schema.";
@@ -161,7 +161,7 @@ function typesOfTools(entry: unknown): Diagnostic[] {
   return entry instanceof ToolGroup ? entry.tools.flatMap(typesOfTools) : [];
 }
 
-export const misspeltTypes: Rule = ({ assignments }) =>
+export const misspeltTypes: LintRule = ({ assignments }) =>
   assignments.flatMap(({ name, path, value }) => {
     if (name === "tools")
       return itemsOf(value).flatMap((item) =>

@@ -4,8 +4,14 @@ import { confine } from "../../../loader/disk/confine.js";
 import { displayPath, onDisk, readSource } from "../../../loader/disk/read.js";
 import type { Project } from "../../../project/project.js";
 import type { TemplateSource } from "../../../value/markers.js";
-import { identityOf, includedNames, type NamePattern, parse, type SyntaxNode } from "./syntax.js";
-import { type Variables, variablesOf } from "./variables.js";
+import {
+  includedNames,
+  type NamePattern,
+  parseTemplate,
+  type SyntaxNode,
+  templateIdentity,
+} from "./syntax.js";
+import { findVariables, type Variables } from "./variables.js";
 
 /** A template's text and syntax tree. An inline template has an empty name. */
 export interface TemplateFile {
@@ -19,9 +25,9 @@ export interface TemplateFile {
   readonly path: string | undefined;
 }
 
-function templateOf(name: string, text: string, path: string | undefined): TemplateFile {
-  const tree = parse(text);
-  return { name, text, identity: tree ? identityOf(tree) : text, tree, path };
+function toTemplateFile(name: string, text: string, path: string | undefined): TemplateFile {
+  const tree = parseTemplate(text);
+  return { name, text, identity: tree ? templateIdentity(tree) : text, tree, path };
 }
 
 const ignore = (): void => {};
@@ -39,7 +45,7 @@ export class TemplateReader {
   }
 
   open({ location, from, origin }: TemplateSource): TemplateFile {
-    if ("text" in location) return templateOf("", location.text, from);
+    if ("text" in location) return toTemplateFile("", location.text, from);
     return atOrigin(origin, () => this.#read(String(location.path), undefined));
   }
 
@@ -56,7 +62,7 @@ export class TemplateReader {
   }
 
   variablesOf(template: TemplateFile): Variables {
-    return variablesOf(template, (pattern, { path }) =>
+    return findVariables(template, (pattern, { path }) =>
       pattern.length === 1 ? this.#matching(pattern, path) : [],
     );
   }
@@ -67,7 +73,7 @@ export class TemplateReader {
     let file = this.#files.get(path);
     if (!file) {
       const { text } = readSource(path, { disk, limits: settings.limits });
-      file = templateOf(displayPath(path, disk), text, path);
+      file = toTemplateFile(displayPath(path, disk), text, path);
       this.#files.set(path, file);
     }
     return file;

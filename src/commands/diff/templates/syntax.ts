@@ -12,7 +12,7 @@ export interface SyntaxNode {
 const { parser } = nunjucks as unknown as { parser: { parse(text: string): SyntaxNode } };
 
 /** A template with a syntax error has no tree. Rendering it reports the error, with its line. */
-export function parse(text: string): SyntaxNode | undefined {
+export function parseTemplate(text: string): SyntaxNode | undefined {
   try {
     return parser.parse(text);
   } catch {
@@ -31,11 +31,11 @@ export const nodeIn = (node: SyntaxNode | undefined, field: string): SyntaxNode 
   nodesIn(node, field)[0];
 
 /** The `body` of `{% set %}…{% endset %}` is not among its `fields`. */
-export const childrenOf = (node: SyntaxNode): SyntaxNode[] =>
+export const childNodes = (node: SyntaxNode): SyntaxNode[] =>
   Object.keys(node).flatMap((field) => nodesIn(node, field));
 
 /** Equal for templates that differ only in comments, or in the spaces inside a tag. */
-export function identityOf(node: SyntaxNode): string {
+export function templateIdentity(node: SyntaxNode): string {
   const printed = node.typename === "Output" ? nodeIn(node, "children") : undefined;
   // A comment splits a text into two nodes. Text gets no delimiters, so the halves join up again.
   if (printed?.typename === "TemplateData") return JSON.stringify(printed.value).slice(1, -1);
@@ -44,7 +44,7 @@ export function identityOf(node: SyntaxNode): string {
     .map((field) => {
       const items = [node[field]].flat();
       return items
-        .map((item) => (isNode(item) ? identityOf(item) : `${typeof item} ${item}`))
+        .map((item) => (isNode(item) ? templateIdentity(item) : `${typeof item} ${item}`))
         .join("");
     });
   return `\0${node.typename}(${parts.join("\0,")}\0)`;
@@ -55,26 +55,26 @@ export type NamePattern = readonly string[];
 
 const ANY_NAME: NamePattern = ["", ""];
 
-function joined(left: NamePattern, right: NamePattern): NamePattern {
+function concatPatterns(left: NamePattern, right: NamePattern): NamePattern {
   return [...left.slice(0, -1), `${left.at(-1)}${right[0]}`, ...right.slice(1)];
 }
 
 /** The file names that an expression can evaluate to. */
-export function namesOf(node: SyntaxNode | undefined): NamePattern[] {
+export function possibleNames(node: SyntaxNode | undefined): NamePattern[] {
   switch (node?.typename) {
     case undefined:
       return [];
     case "Literal":
       return [[String(node?.value)]];
     case "Group":
-      return nodesIn(node, "children").flatMap(namesOf);
+      return nodesIn(node, "children").flatMap(possibleNames);
     case "InlineIf":
-      return [...namesOf(nodeIn(node, "body")), ...namesOf(nodeIn(node, "else_"))];
+      return [...possibleNames(nodeIn(node, "body")), ...possibleNames(nodeIn(node, "else_"))];
     case "Add":
     case "Concat": {
-      const rights = namesOf(nodeIn(node, "right"));
-      return namesOf(nodeIn(node, "left")).flatMap((left) =>
-        rights.map((right) => joined(left, right)),
+      const rights = possibleNames(nodeIn(node, "right"));
+      return possibleNames(nodeIn(node, "left")).flatMap((left) =>
+        rights.map((right) => concatPatterns(left, right)),
       );
     }
     default:
@@ -84,5 +84,5 @@ export function namesOf(node: SyntaxNode | undefined): NamePattern[] {
 
 /** What a template includes, extends or imports, in any of its branches. */
 export function includedNames(node: SyntaxNode): NamePattern[] {
-  return [...namesOf(nodeIn(node, "template")), ...childrenOf(node).flatMap(includedNames)];
+  return [...possibleNames(nodeIn(node, "template")), ...childNodes(node).flatMap(includedNames)];
 }

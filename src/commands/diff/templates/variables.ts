@@ -1,16 +1,16 @@
 // Finds the variables that a template needs. Printing an undefined variable, or looping over one,
 // is an error. Testing one is not.
 import {
-  childrenOf,
+  childNodes,
   type NamePattern,
-  namesOf,
   nodeIn,
   nodesIn,
+  possibleNames,
   type SyntaxNode,
 } from "./syntax.js";
 
 /** A variable without which the template fails. */
-export interface Need {
+export interface RequiredVariable {
   /** Such as `customer.name` or `items[*].price`. */
   readonly path: string;
   /** The variables that must have a value for the template to get there. */
@@ -18,7 +18,7 @@ export interface Need {
 }
 
 export interface Variables {
-  readonly needs: readonly Need[];
+  readonly needs: readonly RequiredVariable[];
   /** Every variable that the template uses, whether or not it is required. */
   readonly mentioned: ReadonlySet<string>;
 }
@@ -47,7 +47,7 @@ const hasFallback = (filter: SyntaxNode): boolean =>
 
 /** The names that a loop, a macro, a `set` or an import declares. */
 function declaredIn(node: SyntaxNode): string[] {
-  return node.typename === "Symbol" ? [String(node.value)] : childrenOf(node).flatMap(declaredIn);
+  return node.typename === "Symbol" ? [String(node.value)] : childNodes(node).flatMap(declaredIn);
 }
 
 /** The caller's variable that an expression names, if it names one. */
@@ -102,7 +102,7 @@ function branch(scope: Scope, condition: SyntaxNode | undefined, outcome: boolea
 
 /** Visits every branch of a template, and of those that it includes, to collect its variables. */
 class Walker<T extends Parsed> {
-  readonly needs: Need[] = [];
+  readonly needs: RequiredVariable[] = [];
   readonly mentioned = new Set<string>();
   readonly #include: Include<T>;
   /** The templates that are being walked, outermost first. */
@@ -129,9 +129,9 @@ class Walker<T extends Parsed> {
   #templatesNamedBy(node: SyntaxNode, scope: Scope): void {
     const name = nodeIn(node, "template");
     this.#mention(name, scope);
-    this.#printed(name, scope);
+    this.#requireValue(name, scope);
     const from = this.#chain.at(-1) as T;
-    for (const template of namesOf(name).flatMap((pattern) => this.#include(pattern, from)))
+    for (const template of possibleNames(name).flatMap((pattern) => this.#include(pattern, from)))
       this.template(template, { ...scope, locals: new Map(scope.locals) });
   }
 
@@ -141,7 +141,7 @@ class Walker<T extends Parsed> {
     switch (node.typename) {
       case "Output":
         this.#mention(node, scope);
-        this.#printed(part("children"), scope);
+        this.#requireValue(part("children"), scope);
         break;
       case "If":
         this.#mention(part("cond"), scope);
@@ -173,11 +173,11 @@ class Walker<T extends Parsed> {
       }
       case "Block":
         if (!this.#replaced.has(part("name")?.value)) this.#statement(part("body"), scope);
-        if (!childrenOf(node).flatMap(declaredIn).includes("super"))
+        if (!childNodes(node).flatMap(declaredIn).includes("super"))
           this.#replaced.add(part("name")?.value);
         break;
       default:
-        for (const child of childrenOf(node)) this.#statement(child, scope);
+        for (const child of childNodes(node)) this.#statement(child, scope);
     }
   }
 
@@ -188,7 +188,7 @@ class Walker<T extends Parsed> {
   #loop(node: SyntaxNode, scope: Scope): void {
     const items = nodeIn(node, "arr");
     this.#mention(items, scope);
-    this.#printed(items, scope);
+    this.#requireValue(items, scope);
     const inner = { ...branch(scope, items, true), locals: new Map(scope.locals) };
     const path = nodeIn(node, "name")?.typename === "Symbol" ? pathOf(items, scope) : undefined;
     this.#declare(nodesIn(node, "name"), inner, path && `${path}[*]`);
@@ -199,7 +199,7 @@ class Walker<T extends Parsed> {
   /** A method needs its object. A macro needs what its body prints, given these arguments. */
   #call(call: SyntaxNode, scope: Scope): void {
     const name = nodeIn(call, "name");
-    this.#printed(nodeIn(name, "target"), scope);
+    this.#requireValue(nodeIn(name, "target"), scope);
     const macro = this.#macros.get(name?.value);
     if (!macro) return;
     const inner = { ...scope, locals: new Map(scope.locals) };
@@ -217,11 +217,11 @@ class Walker<T extends Parsed> {
   #mention(node: SyntaxNode | undefined, scope: Scope): void {
     const path = pathOf(node, scope);
     if (path !== undefined) this.mentioned.add(path);
-    for (const child of node ? childrenOf(node) : []) this.#mention(child, scope);
+    for (const child of node ? childNodes(node) : []) this.#mention(child, scope);
   }
 
   /** Notes the variables without which an expression has no value. */
-  #printed(node: SyntaxNode | undefined, scope: Scope): void {
+  #requireValue(node: SyntaxNode | undefined, scope: Scope): void {
     if (!node) return;
     const part = (field: string): SyntaxNode | undefined => nodeIn(node, field);
     const path = pathOf(node, scope);
@@ -231,24 +231,24 @@ class Walker<T extends Parsed> {
     }
     switch (node.typename) {
       case "Filter":
-        if (!hasFallback(node)) this.#printed(firstArgument(node), scope);
+        if (!hasFallback(node)) this.#requireValue(firstArgument(node), scope);
         break;
       case "Capture":
         this.#statement(part("body"), scope);
         break;
       case "Or":
-        this.#printed(part("right"), branch(scope, part("left"), false));
+        this.#requireValue(part("right"), branch(scope, part("left"), false));
         break;
       case "FunCall":
         this.#call(node, scope);
         break;
       case "InlineIf":
-        this.#printed(part("body"), branch(scope, part("cond"), true));
-        this.#printed(part("else_"), branch(scope, part("cond"), false));
+        this.#requireValue(part("body"), branch(scope, part("cond"), true));
+        this.#requireValue(part("else_"), branch(scope, part("cond"), false));
         break;
       default:
         if (ARITHMETIC.includes(node.typename) || node.typename === "Group")
-          for (const child of childrenOf(node)) this.#printed(child, scope);
+          for (const child of childNodes(node)) this.#requireValue(child, scope);
     }
   }
 
@@ -260,7 +260,7 @@ class Walker<T extends Parsed> {
   }
 }
 
-export function variablesOf<T extends Parsed>(template: T, include: Include<T>): Variables {
+export function findVariables<T extends Parsed>(template: T, include: Include<T>): Variables {
   const walker = new Walker(include);
   walker.template(template, {
     locals: new Map(BUILT_IN.map((name) => [name, undefined])),

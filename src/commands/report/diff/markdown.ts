@@ -6,7 +6,7 @@ import type {
   PromptChange,
   RequestChange,
 } from "../../diff/change.js";
-import { block, code } from "../markdown-code.js";
+import { codeBlock, inlineCode } from "../markdown-code.js";
 import { readableHunks } from "./readable-hunks.js";
 import {
   breakingFirst,
@@ -36,16 +36,16 @@ const PARAGRAPH_BREAK = "\n\n";
 type Mention = (change: PromptChange) => string;
 
 const longMention: Mention = ({ prompt, status, breaking }) =>
-  `- ${code(prompt)} (${STATUS_WORDS[status]})${breaksInLine(breaking)}\n`;
+  `- ${inlineCode(prompt)} (${STATUS_WORDS[status]})${breaksInLine(breaking)}\n`;
 
 const shortMention: Mention = (change) =>
-  `${code(change.prompt)} ${isBreaking(change) ? "(**Breaking**) " : ""}`;
+  `${inlineCode(change.prompt)} ${isBreaking(change) ? "(**Breaking**) " : ""}`;
 
 function breaksInLine(breaking: readonly string[]): string {
   if (breaking.length === 0) return "";
   const shown = breaking
     .slice(0, MOST_BREAKS_IN_LINE)
-    .map((line) => code(line.slice(0, LONGEST_BREAK_IN_LINE)));
+    .map((line) => inlineCode(line.slice(0, LONGEST_BREAK_IN_LINE)));
   const rest = breaking.length > shown.length ? ` and ${breaking.length - shown.length} more` : "";
   return ` **Breaking:** ${shown.join(", ")}${rest}`;
 }
@@ -69,25 +69,25 @@ function truncateLines(text: string, longest: number): string {
 
 function errorParagraphs({ broken, errors }: DiffReport): string[] {
   if (errors.length === 0) return [];
-  const names = broken.map(({ prompt }) => `${code(prompt)} `);
+  const names = broken.map(({ prompt }) => `${inlineCode(prompt)} `);
   const messages = errors.join("\n");
   // Where the messages are too long, their locations alone still name every file.
   const locations = errors.map((error) => error.split(": ", 1)[0]).join("\n");
   const text = messages.length <= LONGEST_ERRORS ? messages : locations;
   return [
     `**These prompts do not load:** ${joinWithin(names, LONGEST_BROKEN_NAMES)}`,
-    block(truncateLines(text, LONGEST_COMMENT / 2), "text"),
+    codeBlock(truncateLines(text, LONGEST_COMMENT / 2), "text"),
   ];
 }
 
 function requestItem(request: RequestChange, change: PromptChange, estimated: boolean): string {
   const { sample, systemPrefixChanged, losses } = request;
-  const subject = sample === undefined ? "Tokens" : `Sample ${code(sample)}: tokens`;
+  const subject = sample === undefined ? "Tokens" : `Sample ${inlineCode(sample)}: tokens`;
   const prefix = systemPrefixChanged ? "**system prefix changed**" : "system prefix unchanged";
   const tokens = `- ${subject} ${formatTokenChange(request, estimated)}`;
   return [
     isCompared(change) ? `${tokens}, ${prefix}` : tokens,
-    ...losses.map((loss) => `  - **Budget:** ${code(loss)}`),
+    ...losses.map((loss) => `  - **Budget:** ${inlineCode(loss)}`),
   ].join("\n");
 }
 
@@ -99,20 +99,20 @@ function renderSection(
 ): string {
   const renderEdit = (edit: RequestChange | DefinitionChange): string => {
     const earlier = shownIn.get(editKey(edit));
-    if (earlier) return `The same edit as in ${code(earlier)}.`;
-    return block(truncateLines(readableHunks(edit.diff), LONGEST_DIFF), "diff");
+    if (earlier) return `The same edit as in ${inlineCode(earlier)}.`;
+    return codeBlock(truncateLines(readableHunks(edit.diff), LONGEST_DIFF), "diff");
   };
   return [
-    `### ${code(change.prompt)} (${STATUS_WORDS[change.status]})`,
-    ...(change.from === undefined ? [] : [`It was ${code(change.from)}.`]),
-    ...change.breaking.map((line) => `**Breaking:** ${code(line)}`),
-    ...change.notes.map((note) => `Note: ${code(note)}`),
+    `### ${inlineCode(change.prompt)} (${STATUS_WORDS[change.status]})`,
+    ...(change.from === undefined ? [] : [`It was ${inlineCode(change.from)}.`]),
+    ...change.breaking.map((line) => `**Breaking:** ${inlineCode(line)}`),
+    ...change.notes.map((note) => `Note: ${inlineCode(note)}`),
     ...groupByEdit(change).flatMap((requests) => [
       requests.map((request) => requestItem(request, change, estimated)).join("\n"),
       renderEdit(requests[0]),
     ]),
     ...change.definitions.flatMap((definition) => [
-      `Definition of ${code(definition.name)}:`,
+      `Definition of ${inlineCode(definition.name)}:`,
       renderEdit(definition),
     ]),
   ].join(PARAGRAPH_BREAK);
@@ -146,7 +146,7 @@ function changeParagraphs(report: DiffReport, room: number): string[] {
 }
 
 export function renderDiffMarkdown(report: DiffReport): string {
-  const summary = diffSummary(report, code(report.ref));
+  const summary = diffSummary(report, inlineCode(report.ref));
   const opening = ["## Prompt changes", summary, ...errorParagraphs(report)].join(PARAGRAPH_BREAK);
   const room = LONGEST_COMMENT - RESERVE - opening.length;
   return [opening, ...changeParagraphs(report, room)].join(PARAGRAPH_BREAK);

@@ -8,8 +8,8 @@ import type {
   RequestChange,
 } from "../../diff/change.js";
 import { filteredList, type ListItem } from "../html/filtered-list.js";
-import { type Content, html, type Markup } from "../html/markup.js";
-import { badge, notice, pageOf } from "../html/page.js";
+import { type HtmlContent, html, type Markup } from "../html/markup.js";
+import { badge, notice, renderPage } from "../html/page.js";
 import { sideBySide } from "../html/side-by-side.js";
 import {
   breakingFirst,
@@ -47,7 +47,7 @@ const INTRODUCTION =
 
 const effectsOf = (change: PromptChange) => EFFECTS.filter(({ applies }) => applies(change));
 
-function renderRequestNotes(request: RequestChange, { estimated }: DiffReport): Content {
+function renderRequestNotes(request: RequestChange, { estimated }: DiffReport): HtmlContent {
   const { sample, systemPrefixChanged, losses } = request;
   const subject =
     sample === undefined ? "Tokens" : html`Sample <code>${visible(sample)}</code>: tokens`;
@@ -64,7 +64,7 @@ const renderVersions = ({ before, after }: RequestChange["text"], { ref }: DiffR
 const renderDefinition = ({ name, text }: DefinitionChange, report: DiffReport): Markup =>
   html`<p class="note">Definition of ${visible(name)}</p>${renderVersions(text, report)}`;
 
-function renderEdit(requests: EditGroup, report: DiffReport): Content {
+function renderEdit(requests: EditGroup, report: DiffReport): HtmlContent {
   const [{ text, diff }] = requests;
   // Where the texts are equal, the diff is a sentence that says what else changed.
   const comparison =
@@ -99,7 +99,7 @@ function toListItem(change: PromptChange, report: DiffReport): ListItem {
 
 export function renderDiffPage(report: DiffReport): string {
   const { changes, errors, ref, estimated } = report;
-  const sections: { title: string; body: Content }[] = [];
+  const sections: { title: string; body: HtmlContent }[] = [];
   if (errors.length > 0) {
     const body = errors.map((error) => notice(visible(error), "bad"));
     sections.push({ title: "Prompts that do not load", body });
@@ -108,7 +108,7 @@ export function renderDiffPage(report: DiffReport): string {
     const items = breakingFirst(changes).map((change) => toListItem(change, report));
     sections.push({ title: "Changes", body: filteredList("change", items, FILTERS) });
   }
-  return pageOf({
+  return renderPage({
     title: "Prompt changes",
     headline: diffHeadline(report, visible(ref)),
     tone: errors.length > 0 || changes.some(isBreaking) ? "bad" : "plain",

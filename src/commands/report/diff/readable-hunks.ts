@@ -8,7 +8,7 @@ const LONGEST_WHOLE_LINE = 500;
 const KEPT = 80;
 const MOST_WORD_EDITS = 500;
 
-function withoutMiddle(line: string): string {
+function omitMiddle(line: string): string {
   const characters = [...line];
   const leftOut = characters.length - 2 * KEPT;
   if (leftOut < KEPT) return line;
@@ -29,7 +29,7 @@ function cutAroundChanges(removed: string[], added: string[]): [string[], string
   let after = "";
   for (const change of changes) {
     const isShared = !change.added && !change.removed;
-    const text = isShared ? change.value.split("\n").map(withoutMiddle).join("\n") : change.value;
+    const text = isShared ? change.value.split("\n").map(omitMiddle).join("\n") : change.value;
     if (!change.added) before += text;
     if (!change.removed) after += text;
   }
@@ -37,17 +37,17 @@ function cutAroundChanges(removed: string[], added: string[]): [string[], string
 }
 
 /** Equal for lines that can look the same: "é" as one character or two, or a tab and spaces. */
-const looksOf = (line: string): string =>
+const appearanceKey = (line: string): string =>
   line
     .normalize()
     .replace(/[ \t]+/g, " ")
     .trimEnd();
 
 /** Spells out the tabs, closing spaces and accents of a line whose counterpart looks like it. */
-function spelledOut(lines: readonly string[], counterparts: readonly string[]): string[] {
-  const byLooks = new Map(counterparts.map((line) => [looksOf(line), line]));
+function escapeLookalikes(lines: readonly string[], counterparts: readonly string[]): string[] {
+  const byLooks = new Map(counterparts.map((line) => [appearanceKey(line), line]));
   return lines.map((line) => {
-    const other = byLooks.get(looksOf(line)) ?? line;
+    const other = byLooks.get(appearanceKey(line)) ?? line;
     if (other === line) return line;
     const body = line.trimEnd();
     const isComposed = body === body.normalize();
@@ -62,8 +62,8 @@ function readableRun(run: readonly string[]): string[] {
     run.filter((line) => line.startsWith(mark)).map((line) => line.slice(1));
   const [removed, added] = cutAroundChanges(side("-"), side("+"));
   return [
-    ...spelledOut(removed, added).map((line) => `-${line}`),
-    ...spelledOut(added, removed).map((line) => `+${line}`),
+    ...escapeLookalikes(removed, added).map((line) => `-${line}`),
+    ...escapeLookalikes(added, removed).map((line) => `+${line}`),
   ];
 }
 
@@ -76,7 +76,7 @@ export function readableHunks(diff: string): string {
       run.push(line);
       continue;
     }
-    blocks.push(readableRun(run), [line.length > LONGEST_WHOLE_LINE ? withoutMiddle(line) : line]);
+    blocks.push(readableRun(run), [line.length > LONGEST_WHOLE_LINE ? omitMiddle(line) : line]);
     run = [];
   }
   return visible([...blocks.flat(), ...readableRun(run)].join("\n"));

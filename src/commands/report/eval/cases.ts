@@ -12,11 +12,11 @@ export interface CasePair {
 }
 
 /** How far the score fell. It is negative for a case that got better. */
-const lossOf = ({ now, other, change }: CasePair): number =>
+const scoreLoss = ({ now, other, change }: CasePair): number =>
   change ? (other?.score ?? 0) - (now.score ?? 0) : 0;
 
 /** The rank of a case: worse, then wrong or unreadable, without a reply, better, and passed. */
-function urgencyOf({ now, change }: CasePair): number {
+function urgencyRank({ now, change }: CasePair): number {
   if (change === "worse") return 0;
   if (now.outcome === "failed") return 2;
   if (now.outcome !== "passed") return 1;
@@ -35,8 +35,8 @@ export function casesByUrgency({ rows, against }: EvalReport): CasePair[] {
     .map((now, index) => ({ now, other: against?.rows[index], change: changeOf(now) }))
     .sort(
       (a, b) =>
-        urgencyOf(a) - urgencyOf(b) ||
-        lossOf(b) - lossOf(a) ||
+        urgencyRank(a) - urgencyRank(b) ||
+        scoreLoss(b) - scoreLoss(a) ||
         (a.now.score ?? 0) - (b.now.score ?? 0),
     );
 }
@@ -46,23 +46,26 @@ export const missedFields = ({ fields }: CaseResult): string[] =>
   Object.entries(fields).flatMap(([name, score]) => (score < 1 ? [name] : []));
 
 /** A field's value, or `undefined` where it is absent. */
-export function fieldOf(value: Json, name: string): Json | undefined {
+export function getField(value: Json, name: string): Json | undefined {
   return isRecord(value) ? getOwn(value, name) : undefined;
 }
 
 /** As JSON, so that `"1"` differs from `1`, and white space shows. */
-export const valueText = (value: Json | undefined): string =>
+export const formatValue = (value: Json | undefined): string =>
   value === undefined ? "(absent)" : JSON.stringify(value);
 
 /** The named fields as text, so that other long fields hide no mistake. With no names, all of it. */
-export function excerpt(value: Json, fields: readonly string[]): string {
-  if (fields.length === 0) return valueText(value);
-  return fields.map((name) => `${name}: ${valueText(fieldOf(value, name))}`).join(", ");
+export function formatFields(value: Json, fields: readonly string[]): string {
+  if (fields.length === 0) return formatValue(value);
+  return fields.map((name) => `${name}: ${formatValue(getField(value, name))}`).join(", ");
 }
 
 /** What a version answered: its data, or why there is none. */
-export function answerOf({ got, error, outcome }: CaseResult, fields: readonly string[]): string {
-  if (!error) return excerpt(got, fields);
+export function formatAnswer(
+  { got, error, outcome }: CaseResult,
+  fields: readonly string[],
+): string {
+  if (!error) return formatFields(got, fields);
   const reason = `${outcome} (${error.code})`;
   return error.reply === undefined
     ? `${reason}: ${error.message}`

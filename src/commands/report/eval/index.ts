@@ -2,9 +2,9 @@
 import picocolors from "picocolors";
 import type { Colors } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
-import { htmlReport } from "./html/eval-page.js";
-import { markdownReport } from "./markdown.js";
-import { textReport } from "./text.js";
+import { renderEvalPage } from "./html/eval-page.js";
+import { renderEvalMarkdown } from "./markdown.js";
+import { renderEvalText } from "./text.js";
 
 export { comparisonLine, verdictSentence } from "./sentences.js";
 
@@ -16,10 +16,10 @@ export function formatReport(
 ): string {
   switch (format) {
     case "text":
-      return textReport(report, colors);
+      return renderEvalText(report, colors);
     case "markdown":
-      return markdownReport(report);
+      return renderEvalMarkdown(report);
     case "html":
-      return htmlReport(report);
+      return renderEvalPage(report);
   }
 }

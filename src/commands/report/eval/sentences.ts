@@ -3,7 +3,15 @@
 import { counted, printableLine } from "../../../project/printable.js";
 import { FEWEST_TO_TELL } from "../../eval/statistics.js";
 import type { CaseResult, Comparison, EvalReport, Measurement } from "../../eval/types.js";
-import { percent, percentRange, pointRange, points, pValue, whole, wholeCases } from "./figures.js";
+import {
+  formatCaseCount,
+  formatCount,
+  formatPercent,
+  formatPercentRange,
+  formatPointRange,
+  formatPoints,
+  formatPValue,
+} from "./numbers.js";
 
 /** Writes text that came from the user, so that it stays text in the report's format. */
 export type Quote = (text: string) => string;
@@ -15,11 +23,11 @@ export const THIS_VERSION = "This version";
 const FEW_CASES = 30;
 
 /** The number of cases that one version has a score for. */
-export const scoredCases = ({ rows }: Measurement): number =>
+export const countScoredCases = ({ rows }: Measurement): number =>
   rows.filter(({ score }) => score !== null).length;
 
 /** The rows of one version that the report's figures cover: those with a score in every version. */
-export function countedRows(report: EvalReport, side: Measurement = report): CaseResult[] {
+export function comparableRows(report: EvalReport, side: Measurement = report): CaseResult[] {
   const hasScore = (index: number): boolean =>
     report.rows[index]?.score !== null && report.against?.rows[index]?.score !== null;
   return side.rows.filter((_, index) => hasScore(index));
@@ -36,7 +44,7 @@ export function overlapNote({ interval: [low, high], against }: EvalReport): str
   );
 }
 
-function movement(difference: number): string {
+function describeMovement(difference: number): string {
   const size = Math.abs(difference * 100).toFixed(1);
   if (Number(size) === 0) return "gains and losses cancel out";
   return `the score ${difference > 0 ? "rose" : "fell"} by ${size} points`;
@@ -49,16 +57,16 @@ export function verdictSentence(against: Comparison, quote: Quote = printableLin
   const other = quote(against.prompt);
   if (against.verdict === "unclear") return unclearSentence(against, other);
   const verdict = `This version is ${against.verdict} than ${other}`;
-  return `${verdict}: ${movement(against.difference)}, which is unlikely to be chance.`;
+  return `${verdict}: ${describeMovement(against.difference)}, which is unlikely to be chance.`;
 }
 
 /** Says why a comparison has no clear verdict. `other` is the other version's quoted name. */
 function unclearSentence(against: Comparison, other: string): string {
   const { reason, compared, difference, distinct, untested, rows } = against;
   const question = `whether this version is better than ${other}`;
-  const unclear = `It is unclear ${question}: ${movement(difference)}`;
+  const unclear = `It is unclear ${question}: ${describeMovement(difference)}`;
   if (reason === "missing-scores") {
-    const unscored = wholeCases(rows.length - compared);
+    const unscored = formatCaseCount(rows.length - compared);
     return `${unclear}, but the ${unscored} without a score could overturn that.`;
   }
   if (reason === "repeated-cases")
@@ -74,7 +82,7 @@ function unclearSentence(against: Comparison, other: string): string {
     const subject = `The comparison with ${other}`;
     return `${subject} leaves out a change, and finds no difference in the rest.`;
   }
-  const cases = wholeCases(compared);
+  const cases = formatCaseCount(compared);
   const isSame = changedCases === 0 && compared === rows.length;
   if (isSame && (distinct?.requests ?? compared) >= FEW_CASES)
     return `There is no difference from ${other}: each of the ${cases} scores the same.`;
@@ -89,20 +97,20 @@ function unclearSentence(against: Comparison, other: string): string {
 /** The figures behind the verdict. */
 export function comparisonLine(against: Comparison): string {
   const { better, worse, compared, difference, interval, p } = against;
-  const counts = `${whole(better.length)} got better and ${whole(worse.length)} worse`;
-  const uncertainty = `95% interval ${pointRange(interval)}; ${pValue(p)}`;
+  const counts = `${formatCount(better.length)} got better and ${formatCount(worse.length)} worse`;
+  const uncertainty = `95% interval ${formatPointRange(interval)}; ${formatPValue(p)}`;
   return (
-    `Of ${wholeCases(compared)}, ${counts}. ` +
-    `The difference is ${points(difference)} points (${uncertainty}).`
+    `Of ${formatCaseCount(compared)}, ${counts}. ` +
+    `The difference is ${formatPoints(difference)} points (${uncertainty}).`
   );
 }
 
 function passSentence(report: EvalReport): string {
-  const scored = scoredCases(report);
+  const scored = countScoredCases(report);
   if (scored === 0) return "No case has a score, since none got a reply.";
   if (hasNoReply(report)) return "No case got a reply.";
-  const passed = `${whole(report.outcomes.passed)} of ${wholeCases(scored)}`;
-  return `${passed} passed, and the score is ${percent(report.score)}.`;
+  const passed = `${formatCount(report.outcomes.passed)} of ${formatCaseCount(scored)}`;
+  return `${passed} passed, and the score is ${formatPercent(report.score)}.`;
 }
 
 /** A report's first sentence. */
@@ -114,7 +122,7 @@ function comparisonDetails(against: Comparison): string[] {
   if (against.compared === 0) return [];
   const sentences = [comparisonLine(against)];
   if (against.distinct) {
-    const count = whole(against.distinct.requests);
+    const count = formatCount(against.distinct.requests);
     sentences.push(`Cases with the same request count as one in the test, which leaves ${count}.`);
   }
   const [low, high] = against.interval;
@@ -125,16 +133,18 @@ function comparisonDetails(against: Comparison): string[] {
 }
 
 function passRateDetails(report: EvalReport): string[] {
-  const scored = scoredCases(report);
+  const scored = countScoredCases(report);
   if (scored === 0) return [];
-  const interval = percentRange(report.interval);
-  const sentences = [`The pass rate is ${percent(report.passRate)} (95% interval ${interval}).`];
+  const interval = formatPercentRange(report.interval);
+  const sentences = [
+    `The pass rate is ${formatPercent(report.passRate)} (95% interval ${interval}).`,
+  ];
   if (scored < FEW_CASES) sentences.push("These are too few cases to tell it more closely.");
   return sentences;
 }
 
 /** The sentences that follow the headline. */
-export function details(report: EvalReport): string[] {
+export function detailSentences(report: EvalReport): string[] {
   const sentences = report.against ? comparisonDetails(report.against) : passRateDetails(report);
   if (report.repeat > 1)
     sentences.push(`Each case ran ${report.repeat} times, and passes only if every run does.`);
@@ -145,7 +155,7 @@ function failureSentences({ rows }: Measurement): string[] {
   const failed = rows.filter(({ outcome }) => outcome === "failed");
   const unscored = failed.filter(({ score }) => score === null).length;
   const noReply = (count: number): string =>
-    `${whole(count)} of ${wholeCases(rows.length)} got no reply`;
+    `${formatCount(count)} of ${formatCaseCount(rows.length)} got no reply`;
   const sentences: string[] = [];
   const permanent = failed.length - unscored;
   if (permanent > 0)
@@ -158,7 +168,9 @@ function failureSentences({ rows }: Measurement): string[] {
 
 function budgetSentences({ trimmedCases, rows }: Measurement): string[] {
   return trimmedCases
-    ? [`${whole(trimmedCases)} of ${wholeCases(rows.length)} had the request cut by the budget.`]
+    ? [
+        `${formatCount(trimmedCases)} of ${formatCaseCount(rows.length)} had the request cut by the budget.`,
+      ]
     : [];
 }
 
@@ -168,16 +180,16 @@ function comparisonWarnings(report: EvalReport, against: Comparison): string[] {
       `The change to ${setting} was not tested: ${flag} replaces it in both versions.`,
   );
   const unreadable = (side: Measurement): number =>
-    countedRows(report, side).filter(({ outcome }) => outcome === "unreadable").length;
+    comparableRows(report, side).filter(({ outcome }) => outcome === "unreadable").length;
   const before = unreadable(against);
   const now = unreadable(report);
   if (now > before)
-    sentences.push(`Unreadable replies rose from ${whole(before)} to ${whole(now)}.`);
+    sentences.push(`Unreadable replies rose from ${formatCount(before)} to ${formatCount(now)}.`);
   return sentences;
 }
 
 /** What a reader must know before trusting the figures. */
-export function warnings(report: EvalReport, quote: Quote): string[] {
+export function warningSentences(report: EvalReport, quote: Quote): string[] {
   const { against, stopped, emptyCells } = report;
   const sentences = stopped === undefined ? [] : [quote(stopped)];
   if (against) sentences.push(...comparisonWarnings(report, against));
@@ -190,11 +202,11 @@ export function warnings(report: EvalReport, quote: Quote): string[] {
   }
   if (emptyCells === 1) sentences.push("1 expected cell was empty, and so not scored.");
   else if (emptyCells)
-    sentences.push(`${whole(emptyCells)} expected cells were empty, and so not scored.`);
+    sentences.push(`${formatCount(emptyCells)} expected cells were empty, and so not scored.`);
   return sentences;
 }
 
 export function callsSentence({ calls }: EvalReport): string {
-  const sent = `${whole(calls.made)} sent to the model`;
-  return `Requests: ${sent}, ${whole(calls.cached)} answered from the cache.`;
+  const sent = `${formatCount(calls.made)} sent to the model`;
+  return `Requests: ${sent}, ${formatCount(calls.cached)} answered from the cache.`;
 }

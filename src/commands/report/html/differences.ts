@@ -6,11 +6,11 @@ export type Passage =
   { readonly same: string[] } | { readonly before: string[]; readonly after: string[] };
 
 /** A range of a text. It is empty at a place where only the other text has something. */
-export type Span = readonly [start: number, end: number];
+export type TextRange = readonly [start: number, end: number];
 
 export interface Differences {
-  readonly before: readonly Span[];
-  readonly after: readonly Span[];
+  readonly before: readonly TextRange[];
+  readonly after: readonly TextRange[];
 }
 
 /** All that lies between the common start and the common end, as one replacement. */
@@ -32,7 +32,7 @@ function oneReplacement(before: string[], after: string[]): Passage[] {
 }
 
 /** Finding the shortest edit takes quadratic time, so past `mostEdits` the change is one passage. */
-export function passagesOf(before: string[], after: string[], mostEdits: number): Passage[] {
+export function diffPassages(before: string[], after: string[], mostEdits: number): Passage[] {
   const changes = diffArrays(before, after, { maxEditLength: mostEdits });
   if (!changes) return oneReplacement(before, after);
   const passages: Passage[] = [];
@@ -54,7 +54,7 @@ let segmenter: Intl.Segmenter | undefined;
 const PIECE = /(?:[^\s\p{P}]|_){1,2000}|./gsu;
 
 /** Splits a text by Unicode's word rules, which also work for scripts that have no spaces. */
-function wordsOf(text: string): string[] {
+function splitWords(text: string): string[] {
   return (text.match(PIECE) ?? []).flatMap((piece) => {
     const isOneWord = /^(?:\w+|.)$/s.test(piece);
     if (isOneWord) return piece;
@@ -65,9 +65,9 @@ function wordsOf(text: string): string[] {
 
 /** The words that differ. Two changes with only a space between them are one. */
 export function wordDifferences(before: string, after: string, mostEdits: number): Differences {
-  const passages = passagesOf(wordsOf(before), wordsOf(after), mostEdits);
-  const spansOn = (side: "before" | "after", text: string): Span[] => {
-    const spans: Span[] = [];
+  const passages = diffPassages(splitWords(before), splitWords(after), mostEdits);
+  const spansOn = (side: "before" | "after", text: string): TextRange[] => {
+    const spans: TextRange[] = [];
     let end = 0;
     for (const passage of passages) {
       const start = end;
@@ -83,7 +83,7 @@ export function wordDifferences(before: string, after: string, mostEdits: number
 }
 
 /** Sorts the spans, and merges those that overlap or touch. */
-export function joined(spans: readonly Span[]): Span[] {
+export function mergeRanges(spans: readonly TextRange[]): TextRange[] {
   const result: [number, number][] = [];
   for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
     const last = result.at(-1);

@@ -2,7 +2,7 @@
 // out one page of them at a time.
 import { visibleExceptJoiners } from "../joiners.js";
 import { LIST_SCRIPT, PAGE_SIZE } from "./list-script.js";
-import { html, type Markup, Packer, unescaped } from "./markup.js";
+import { html, type Markup, Packer, rawHtml } from "./markup.js";
 
 export interface ListItem {
   readonly markup: Markup;
@@ -10,7 +10,7 @@ export interface ListItem {
   readonly options: Readonly<Record<string, readonly string[]>>;
 }
 
-export interface Option {
+export interface FilterOption {
   readonly value: string;
   readonly label: string;
 }
@@ -20,14 +20,14 @@ export interface Filter {
   readonly name: string;
   readonly label: string;
   /** A string is both value and label. An option that no item has is left out. */
-  readonly options: readonly (string | Option)[];
+  readonly options: readonly (string | FilterOption)[];
 }
 
 /** The address of the view that one option of a filter gives. */
 export const viewLink = (filter: string, value: string): string =>
   `#${new URLSearchParams({ [filter]: visibleExceptJoiners(value) })}`;
 
-function selectFor({ name, label, options }: Filter, used: ReadonlySet<string>): Markup {
+function renderSelect({ name, label, options }: Filter, used: ReadonlySet<string>): Markup {
   const choices = options
     .map((option) => (typeof option === "string" ? { value: option, label: option } : option))
     .filter(({ value }) => used.has(value))
@@ -38,7 +38,7 @@ function selectFor({ name, label, options }: Filter, used: ReadonlySet<string>):
 }
 
 /** An entry can take the focus, which moves to the first new one after "Show more". */
-const entryOf = (markup: Markup): Markup => html`<li tabindex="-1">${markup}</li>`;
+const renderEntry = (markup: Markup): Markup => html`<li tabindex="-1">${markup}</li>`;
 
 /** A page can hold only one such list, since its ids are fixed. `noun` is "case", for example. */
 export function filteredList(
@@ -54,7 +54,7 @@ export function filteredList(
     .filter(({ used }) => used.size > 0);
   const packer = new Packer();
   const data = items.map(({ markup, options }) => ({
-    markup: packer.pack(entryOf(markup)),
+    markup: packer.pack(renderEntry(markup)),
     // These must equal the values of the `<option>` elements, which are escaped like any text.
     options: filters.map(({ filter }) => options[filter.name]?.map(visibleExceptJoiners) ?? []),
   }));
@@ -63,9 +63,9 @@ export function filteredList(
   const payload = { templates: packer.templates, items: data };
   const json = JSON.stringify(payload).replaceAll("<", "\\u003c");
   // The first page is also written as HTML, for where scripts do not run, as in some previews.
-  const firstPage = items.slice(0, PAGE_SIZE).map(({ markup }) => entryOf(markup));
+  const firstPage = items.slice(0, PAGE_SIZE).map(({ markup }) => renderEntry(markup));
   return html`<div id="controls" role="search" hidden>
-${filters.map(({ filter, used }) => selectFor(filter, used))}
+${filters.map(({ filter, used }) => renderSelect(filter, used))}
 <div class="wide"><label for="search">Search</label><input id="search" name="search" type="search" autocomplete="off"></div>
 <button id="clear" type="button">Clear</button>
 </div>
@@ -73,6 +73,6 @@ ${filters.map(({ filter, used }) => selectFor(filter, used))}
 <ol id="list">${firstPage}</ol>
 <p id="empty" hidden><b>No ${noun} matches.</b> Try fewer words, or clear the filters.</p>
 <button id="more" type="button" hidden>Show more</button>
-<script id="items" type="application/json">${unescaped(json)}</script>
-<script>${unescaped(LIST_SCRIPT)}</script>`;
+<script id="items" type="application/json">${rawHtml(json)}</script>
+<script>${rawHtml(LIST_SCRIPT)}</script>`;
 }

@@ -5,19 +5,19 @@ import { visibleExceptJoiners } from "../joiners.js";
 export class Markup {
   constructor(
     readonly parts: readonly string[],
-    readonly values: readonly Content[] = [],
+    readonly values: readonly HtmlContent[] = [],
   ) {}
 }
 
 /** `false` and `undefined` are nothing, so that a part can be left out in place. */
-export type Content = Markup | string | number | false | undefined | readonly Content[];
+export type HtmlContent = Markup | string | number | false | undefined | readonly HtmlContent[];
 
 /** A template tag whose values are escaped. Put attributes in double quotes. */
-export const html = (parts: TemplateStringsArray, ...values: readonly Content[]): Markup =>
+export const html = (parts: TemplateStringsArray, ...values: readonly HtmlContent[]): Markup =>
   new Markup(parts, values);
 
 /** Source that is not escaped. Use it only for the page's own style, script and data. */
-export const unescaped = (source: string): Markup => new Markup([source]);
+export const rawHtml = (source: string): Markup => new Markup([source]);
 
 const ENTITIES: Readonly<Record<string, string>> = {
   "&": "&amp;",
@@ -27,11 +27,11 @@ const ENTITIES: Readonly<Record<string, string>> = {
 };
 
 /** The HTML source of some content. */
-export function sourceOf(content: Content): string {
+export function toHtml(content: HtmlContent): string {
   if (content instanceof Markup)
-    return content.parts.map((part, at) => part + sourceOf(content.values[at])).join("");
+    return content.parts.map((part, at) => part + toHtml(content.values[at])).join("");
   if (content === false || content === undefined) return "";
-  if (typeof content === "object") return content.map(sourceOf).join("");
+  if (typeof content === "object") return content.map(toHtml).join("");
   return visibleExceptJoiners(String(content)).replace(/[&<>"]/g, (mark) => ENTITIES[mark] ?? mark);
 }
 
@@ -46,8 +46,8 @@ export class Packer {
     return [...this.#numbers.keys()];
   }
 
-  pack(content: Content): Packed {
-    if (typeof content !== "object") return sourceOf(content);
+  pack(content: HtmlContent): Packed {
+    if (typeof content !== "object") return toHtml(content);
     if (!(content instanceof Markup))
       return content.filter((item) => item !== false).map((item) => this.pack(item));
     // A tag gets the same array of parts from each call at one place in the code.

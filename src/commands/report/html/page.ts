@@ -1,5 +1,5 @@
 // Renders the frame of a report's page. The page is one file, and its policy lets it load nothing.
-import { type Content, html, type Markup, sourceOf, unescaped } from "./markup.js";
+import { type HtmlContent, html, type Markup, rawHtml, toHtml } from "./markup.js";
 import { STYLE } from "./style.js";
 
 const POLICY =
@@ -13,23 +13,23 @@ export interface Page {
   /** What the reviewer should know first. */
   readonly headline: string;
   readonly tone: Tone;
-  readonly introduction: Content;
-  readonly sections: readonly { readonly title: string; readonly body: Content }[];
+  readonly introduction: HtmlContent;
+  readonly sections: readonly { readonly title: string; readonly body: HtmlContent }[];
 }
 
 export const badge = (text: string, tone: Tone): Markup =>
   html`<span class="badge ${tone}">${text}</span>`;
 
-export const notice = (text: Content, tone: Tone): Markup =>
+export const notice = (text: HtmlContent, tone: Tone): Markup =>
   html`<p class="notice ${tone}">${text}</p>`;
 
-export function pageOf({ title, headline, tone, introduction, sections }: Page): string {
+export function renderPage({ title, headline, tone, introduction, sections }: Page): string {
   const links = sections.map(({ title }, index) => html`<a href="#part-${index}">${title}</a>`);
   const parts = sections.map(
     ({ title, body }, index) =>
       html`<section id="part-${index}" tabindex="-1"><h2>${title}</h2>${body}</section>`,
   );
-  return sourceOf(html`<!doctype html>
+  return toHtml(html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -37,7 +37,7 @@ export function pageOf({ title, headline, tone, introduction, sections }: Page):
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <link rel="icon" href="data:,">
 <title>${title}</title>
-<style>${unescaped(STYLE)}</style>
+<style>${rawHtml(STYLE)}</style>
 </head>
 <body>
 <header class="${tone}"><p class="title">${title}</p><h1>${headline}</h1>${introduction}</header>

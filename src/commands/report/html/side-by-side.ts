@@ -1,17 +1,17 @@
 // Renders two texts beside each other, with the changed words marked. On a narrow screen, their
 // lines are interleaved.
 import { visible } from "../../../project/printable.js";
-import { passagesOf, wordDifferences } from "./differences.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { diffPassages, wordDifferences } from "./differences.js";
+import { type HtmlContent, html, type Markup } from "./markup.js";
 import {
-  deleted,
-  foldedText,
-  inserted,
-  type Mark,
-  opening,
+  foldAfter,
+  type Highlight,
+  markDeleted,
+  markInserted,
+  renderFolded,
   showExactly,
   showReadably,
-  widened,
+  widenRanges,
 } from "./text.js";
 
 const MOST_EDITS = 1000;
@@ -23,7 +23,7 @@ const MARGIN = 200;
 const LONGEST_LINE = 400;
 
 /** The closing line break makes an empty last line take up room. */
-const cell = (kind: string, content: Content): Markup =>
+const cell = (kind: string, content: HtmlContent): Markup =>
   html`<div class="${kind}">${content}\n</div>`;
 
 const pair = (left: Markup, right: Markup): Markup => html`<div class="pair">${left}${right}</div>`;
@@ -32,27 +32,27 @@ function changedRow(beforeLines: readonly string[], afterLines: readonly string[
   const before = beforeLines.join("\n");
   const after = afterLines.join("\n");
   if (beforeLines.length === 0)
-    return pair(cell("absent", ""), cell("after", inserted(after, showExactly)));
+    return pair(cell("absent", ""), cell("after", markInserted(after, showExactly)));
   if (afterLines.length === 0)
-    return pair(cell("before", deleted(before, showExactly)), cell("absent", ""));
+    return pair(cell("before", markDeleted(before, showExactly)), cell("absent", ""));
   const spans = wordDifferences(before, after, MOST_EDITS);
-  const side = (name: "before" | "after", text: string, mark: Mark): Markup => {
+  const side = (name: "before" | "after", text: string, mark: Highlight): Markup => {
     const marked = spans[name];
-    const inView = widened([[0, 0], ...marked], MARGIN);
-    return cell(name, foldedText(text, { inView, marked, mark, show: showExactly }));
+    const inView = widenRanges([[0, 0], ...marked], MARGIN);
+    return cell(name, renderFolded(text, { inView, marked, mark, show: showExactly }));
   };
-  return pair(side("before", before, deleted), side("after", after, inserted));
+  return pair(side("before", before, markDeleted), side("after", after, markInserted));
 }
 
 function sameRow(lines: readonly string[]): Markup {
   const text = lines.map((line, index) => [
     index > 0 && "\n",
-    opening(line, LONGEST_LINE, showExactly),
+    foldAfter(line, LONGEST_LINE, showExactly),
   ]);
   return pair(cell("same", text), cell("same repeated", text));
 }
 
-function sameRows(lines: readonly string[]): Content {
+function sameRows(lines: readonly string[]): HtmlContent {
   const middle = lines.slice(CONTEXT, -CONTEXT);
   if (middle.length <= CONTEXT) return sameRow(lines);
   const summary = html`<summary>${middle.length} unchanged lines</summary>`;
@@ -61,28 +61,28 @@ function sameRows(lines: readonly string[]): Content {
 }
 
 /** A final line break makes no line of its own, unless only one of the texts has it. */
-function linesOf(text: string, other: string): string[] {
+function splitLines(text: string, other: string): string[] {
   const lines = text.split("\n");
   return text.endsWith("\n") && other.endsWith("\n") ? lines.slice(0, -1) : lines;
 }
 
-export interface Version {
+export interface NamedText {
   readonly name: string;
   readonly text: string;
 }
 
 /** One text in the frame of a comparison, where there is nothing to compare it with. */
-export function alone(text: string, kind: "same" | "before" | "after" = "same"): Markup {
+export function singleText(text: string, kind: "same" | "before" | "after" = "same"): Markup {
   const show = kind === "same" ? showReadably : showExactly;
   return html`<div class="request">${cell(kind, show(text.replace(/\n$/, "")))}</div>`;
 }
 
-export function sideBySide(before: Version, after: Version): Markup {
-  if (before.text === "") return alone(after.text, "after");
-  if (after.text === "") return alone(before.text, "before");
-  const oldLines = linesOf(before.text, after.text);
-  const newLines = linesOf(after.text, before.text);
-  const rows = passagesOf(oldLines, newLines, MOST_EDITS).map((passage) =>
+export function sideBySide(before: NamedText, after: NamedText): Markup {
+  if (before.text === "") return singleText(after.text, "after");
+  if (after.text === "") return singleText(before.text, "before");
+  const oldLines = splitLines(before.text, after.text);
+  const newLines = splitLines(after.text, before.text);
+  const rows = diffPassages(oldLines, newLines, MOST_EDITS).map((passage) =>
     "same" in passage ? sameRows(passage.same) : changedRow(passage.before, passage.after),
   );
   const names = [

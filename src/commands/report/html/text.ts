@@ -1,8 +1,8 @@
 // Renders a user's text: it escapes invisible characters, marks differences and folds long parts.
 import { INVISIBLE, visible } from "../../../project/printable.js";
 import { JOINER_OR_INVISIBLE } from "../joiners.js";
-import { joined, type Span } from "./differences.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { mergeRanges, type TextRange } from "./differences.js";
+import { type HtmlContent, html, type Markup } from "./markup.js";
 
 /** A shorter stretch is quicker to read than to unfold. */
 const SHORTEST_FOLD = 120;
@@ -12,11 +12,11 @@ const LONGEST_WORD = 20;
 const ANY_INVISIBLE = new RegExp(`(${INVISIBLE.source})`, "gu");
 
 /** A way to put a user's text on the page. */
-export type Show = (text: string) => Content;
+export type Show = (text: string) => HtmlContent;
 
 /** Escapes the characters that the pattern captures. A box tells such an escape from a typed one. */
-function boxEscapes(text: string, pattern: RegExp): Content {
-  const parts: Content[] = [];
+function boxEscapes(text: string, pattern: RegExp): HtmlContent {
+  const parts: HtmlContent[] = [];
   let offset = 0;
   for (const { 1: character, index } of text.matchAll(pattern)) {
     if (character === undefined) continue;
@@ -35,17 +35,17 @@ export const showReadably: Show = (text) => boxEscapes(text, JOINER_OR_INVISIBLE
 const BLANKS: Readonly<Record<string, string>> = { " ": "space", "\t": "tab", "\n": "newline" };
 
 /** Where only white space changed, each character gets a sign. */
-function showChange(text: string, show: Show): Content {
+function showChange(text: string, show: Show): HtmlContent {
   if (!/^[ \t\n]+$/.test(text)) return show(text);
   return [...text].map((blank) => html`<bdi class="${BLANKS[blank]}">${blank}</bdi>`);
 }
 
 /** Highlights a changed piece of text. */
-export type Mark = (text: string, show: Show) => Markup;
+export type Highlight = (text: string, show: Show) => Markup;
 
-export const deleted: Mark = (text, show) => html`<del>${showChange(text, show)}</del>`;
+export const markDeleted: Highlight = (text, show) => html`<del>${showChange(text, show)}</del>`;
 
-export const inserted: Mark = (text, show) => html`<ins>${showChange(text, show)}</ins>`;
+export const markInserted: Highlight = (text, show) => html`<ins>${showChange(text, show)}</ins>`;
 
 /** The nearest place before `offset` that splits no word or, failing that, no character. */
 function edgeNear(text: string, offset: number): number {
@@ -55,10 +55,10 @@ function edgeNear(text: string, offset: number): number {
 }
 
 /** The long stretches between the spans that stay in view. */
-function foldsOf(text: string, inView: readonly Span[]): Span[] {
-  const folds: Span[] = [];
+function findFolds(text: string, inView: readonly TextRange[]): TextRange[] {
+  const folds: TextRange[] = [];
   let from = 0;
-  for (const [start, end] of joined([...inView, [text.length, text.length]])) {
+  for (const [start, end] of mergeRanges([...inView, [text.length, text.length]])) {
     if (start - from >= SHORTEST_FOLD)
       folds.push([edgeNear(text, from), start === text.length ? start : edgeNear(text, start)]);
     from = end;
@@ -66,24 +66,27 @@ function foldsOf(text: string, inView: readonly Span[]): Span[] {
   return folds;
 }
 
-export const widened = (spans: readonly Span[], margin: number): Span[] =>
+export const widenRanges = (spans: readonly TextRange[], margin: number): TextRange[] =>
   spans.map(([start, end]) => [start - margin, end + margin]);
 
 export interface Emphasis {
   /** The rest is folded, where it is long. */
-  readonly inView: readonly Span[];
-  readonly marked?: readonly Span[];
-  readonly mark?: Mark;
+  readonly inView: readonly TextRange[];
+  readonly marked?: readonly TextRange[];
+  readonly mark?: Highlight;
   readonly show: Show;
 }
 
 /** The whole text, of which a reader first sees the parts that matter. */
-export function foldedText(text: string, { inView, marked = [], mark, show }: Emphasis): Content {
-  const marks = joined(marked).filter(([start, end]) => end > start);
+export function renderFolded(
+  text: string,
+  { inView, marked = [], mark, show }: Emphasis,
+): HtmlContent {
+  const marks = mergeRanges(marked).filter(([start, end]) => end > start);
   let offset = 0;
   let nextMark = 0;
-  const readTo = (limit: number): Content => {
-    const parts: Content[] = [];
+  const readTo = (limit: number): HtmlContent => {
+    const parts: HtmlContent[] = [];
     while (offset < limit) {
       const [start, end] = marks[nextMark] ?? [limit, limit];
       const isMarked = offset >= start;
@@ -95,7 +98,7 @@ export function foldedText(text: string, { inView, marked = [], mark, show }: Em
     }
     return parts;
   };
-  const pieces = foldsOf(text, inView).map(([start, end]) => {
+  const pieces = findFolds(text, inView).map(([start, end]) => {
     const size = [...text.slice(start, end)].length.toLocaleString("en-US");
     const summary = html`<summary dir="ltr"><span>${size} characters</span></summary>`;
     return html`${readTo(start)}<details class="gap">${summary}${readTo(end)}</details>`;
@@ -104,5 +107,5 @@ export function foldedText(text: string, { inView, marked = [], mark, show }: Em
 }
 
 /** A text of which only the opening is in view, if it is long. */
-export const opening = (text: string, length: number, show: Show = showReadably): Content =>
-  foldedText(text, { inView: [[0, length]], show });
+export const foldAfter = (text: string, length: number, show: Show = showReadably): HtmlContent =>
+  renderFolded(text, { inView: [[0, length]], show });

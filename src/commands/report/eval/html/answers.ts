@@ -5,13 +5,18 @@ import { groupBy } from "../../../../project/collections.js";
 import { expectationOf } from "../../../eval/score/expectation.js";
 import { type Expectation, Mismatch } from "../../../eval/score/kinds.js";
 import type { CaseResult } from "../../../eval/types.js";
-import { type Content, html, type Markup } from "../../html/markup.js";
-import { fieldOf } from "../cases.js";
-import { comparedLists } from "./lists.js";
-import { type Answer, comparedValues, showForValues, valueAlone } from "./values.js";
+import { type HtmlContent, html, type Markup } from "../../html/markup.js";
+import { getField } from "../cases.js";
+import { renderComparedLists } from "./lists.js";
+import {
+  renderComparedValues,
+  renderValueAlone,
+  type ScoredValue,
+  showForValues,
+} from "./values.js";
 
 /** How one version did on a case. */
-export interface Side {
+export interface VersionResult {
   readonly name: string;
   readonly result: CaseResult;
 }
@@ -22,7 +27,7 @@ interface Row {
   readonly expected: Json | undefined;
   readonly expectation: Expectation | undefined;
   /** One for each version that has data. */
-  readonly answers: readonly Answer[];
+  readonly answers: readonly ScoredValue[];
 }
 
 /**
@@ -40,18 +45,18 @@ function untypedExpectation(expected: Json | undefined): Expectation | undefined
 }
 
 /** Splits a wrong object's row into one for each field, if the fields show why it is wrong. */
-function withParts(row: Row): Row[] {
+function splitByField(row: Row): Row[] {
   const { keys, expectation, answers } = row;
   if (!expectation?.fields?.size || answers.every(({ isRight }) => isRight)) return [row];
-  const isExplained = ({ got, isRight }: Answer): boolean =>
+  const isExplained = ({ got, isRight }: ScoredValue): boolean =>
     isRight || (isRecord(got) && expectation.score(got) < 1);
   if (!answers.every(isExplained)) return [row];
   return [...expectation.fields].flatMap(([name, field]) => {
     const parts = answers.map(({ got, isRight }) => {
-      const part = fieldOf(got ?? null, name);
+      const part = getField(got ?? null, name);
       return { got: part, isRight: isRight || field.score(part) === 1 };
     });
-    return withParts({
+    return splitByField({
       keys: [...keys, name],
       expected: field.value,
       expectation: field,
@@ -60,11 +65,11 @@ function withParts(row: Row): Row[] {
   });
 }
 
-function rowsOf(results: readonly CaseResult[]): Row[] {
+function buildRows(results: readonly CaseResult[]): Row[] {
   const all = results.at(-1)?.expected ?? null;
   const answered = results.filter(({ error }) => !error);
-  const rowOf = (keys: string[], expected: Json | undefined, answers: Answer[]): Row[] =>
-    withParts({ keys, expected, expectation: untypedExpectation(expected), answers });
+  const rowOf = (keys: string[], expected: Json | undefined, answers: ScoredValue[]): Row[] =>
+    splitByField({ keys, expected, expectation: untypedExpectation(expected), answers });
   const names = new Set(results.flatMap(({ fields }) => Object.keys(fields)));
   if (names.size === 0) {
     const answers = answered.map(({ got, score }) => ({ got, isRight: score === 1 }));
@@ -72,17 +77,17 @@ function rowsOf(results: readonly CaseResult[]): Row[] {
   }
   return [...names].flatMap((name) => {
     const answers = answered.map(({ got, fields }) => ({
-      got: fieldOf(got, name),
+      got: getField(got, name),
       isRight: fields[name] === 1,
     }));
-    return rowOf([name], fieldOf(all, name), answers);
+    return rowOf([name], getField(all, name), answers);
   });
 }
 
-function contentsOf({ expected, expectation, answers }: Row): Content[] {
+function renderCells({ expected, expectation, answers }: Row): HtmlContent[] {
   const show = showForValues([expected, ...answers.map(({ got }) => got)]);
-  if (expectation?.items) return comparedLists(expectation.items, answers, show);
-  return comparedValues(expected, answers, expectation?.isLiteral ?? true, show);
+  if (expectation?.items) return renderComparedLists(expectation.items, answers, show);
+  return renderComparedValues(expected, answers, expectation?.isLiteral ?? true, show);
 }
 
 const pathOf = (keys: readonly string[]): string => keys.reduce(childPath, "");
@@ -91,14 +96,14 @@ const pathOf = (keys: readonly string[]): string => keys.reduce(childPath, "");
 function otherFields(got: Json, keys: readonly string[], rows: readonly Row[]): Markup[] {
   if (rows.some((row) => row.keys.length === keys.length)) return [];
   if (rows.length === 0)
-    return [html`<div class="value">${pathOf(keys)}: ${valueAlone(got)}</div>`];
+    return [html`<div class="value">${pathOf(keys)}: ${renderValueAlone(got)}</div>`];
   const rowsByKey = groupBy(rows, (row) => row.keys[keys.length]);
   return Object.entries(isRecord(got) ? got : {}).flatMap(([key, value]) =>
     otherFields(value, [...keys, key], rowsByKey.get(key) ?? []),
   );
 }
 
-function otherFieldsFold(sides: readonly Side[], rows: readonly Row[]): Content {
+function otherFieldsFold(sides: readonly VersionResult[], rows: readonly Row[]): HtmlContent {
   const entries = sides.flatMap(({ name, result }) => {
     const lines = otherFields(result.got, [], rows);
     return lines.length > 0 ? [html`<dt class="legend">${name}</dt><dd>${lines}</dd>`] : [];
@@ -110,8 +115,8 @@ function otherFieldsFold(sides: readonly Side[], rows: readonly Row[]): Content 
 }
 
 /** CSS marks a wrong answer with a sign too. On a phone, a cell shows its `data-column`. */
-function tableRow(row: Row, sides: readonly Side[]): Markup {
-  const [expected, ...contents] = contentsOf(row);
+function tableRow(row: Row, sides: readonly VersionResult[]): Markup {
+  const [expected, ...contents] = renderCells(row);
   const answered = sides.filter(({ result }) => !result.error);
   const cells = sides.map((side) => {
     const place = answered.indexOf(side);
@@ -125,8 +130,8 @@ function tableRow(row: Row, sides: readonly Side[]): Markup {
   return html`<tr><th scope="row" class="value">${name}</th>${expectedCell}${cells}</tr>`;
 }
 
-export function answersTable(sides: readonly Side[]): Markup {
-  const rows = rowsOf(sides.map(({ result }) => result));
+export function answersTable(sides: readonly VersionResult[]): Markup {
+  const rows = buildRows(sides.map(({ result }) => result));
   const names = ["Field", "Expected", ...sides.map(({ name }) => name)];
   const head = html`<thead><tr>${names.map((name) => html`<th>${name}</th>`)}</tr></thead>`;
   const body = html`<tbody>${rows.map((row) => tableRow(row, sides))}</tbody>`;

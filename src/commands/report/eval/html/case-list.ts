@@ -4,14 +4,14 @@ import type { Trimmed } from "../../../../core/model.js";
 import { groupBy } from "../../../../project/collections.js";
 import type { CaseResult, EvalReport, Outcome } from "../../../eval/types.js";
 import { filteredList, type ListItem } from "../../html/filtered-list.js";
-import { type Content, html, type Markup } from "../../html/markup.js";
+import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { badge, notice, type Tone } from "../../html/page.js";
-import { opening } from "../../html/text.js";
+import { foldAfter } from "../../html/text.js";
 import { type CasePair, casesByUrgency, missedFields, plainText } from "../cases.js";
-import { percent, whole } from "../figures.js";
+import { formatCount, formatPercent } from "../numbers.js";
 import { THIS_VERSION } from "../sentences.js";
-import { answersTable, type Side } from "./answers.js";
-import { CHOICE_FILTER, type ChoiceField, caseGroups } from "./confusion.js";
+import { answersTable, type VersionResult } from "./answers.js";
+import { CHOICE_FILTER, type ChoiceField, choiceOptions } from "./confusion.js";
 import { VERDICT_TONES } from "./plots.js";
 
 const OUTCOME_TONES: Readonly<Record<Outcome, Tone>> = {
@@ -37,7 +37,7 @@ const REPEAT_NOTE =
   "Each case shows its worst run, and marks the fields that were wrong in any run.";
 const LONGEST_IN_VIEW = 500;
 
-function refusalOf({ code, message, issues = [] }: NonNullable<CaseResult["error"]>): string {
+function describeRefusal({ code, message, issues = [] }: NonNullable<CaseResult["error"]>): string {
   const lines = issues.map((issue) =>
     issue.path === "" ? issue.message : `${issue.path}: ${issue.message}`,
   );
@@ -45,36 +45,39 @@ function refusalOf({ code, message, issues = [] }: NonNullable<CaseResult["error
 }
 
 /** A refused reply with what is wrong with it, or else why there is no reply. */
-function errorOf({ name, result: { error, outcome } }: Side): Content {
+function renderError({ name, result: { error, outcome } }: VersionResult): HtmlContent {
   if (!error) return [];
   const title = html`<b class="legend">${name}</b>`;
   if (error.reply === undefined)
     return html`<div class="refusal warning"><p>${title}: ${error.message}</p></div>`;
   const reply =
-    error.reply.trim() === "" ? html`<i>(no text)</i>` : opening(error.reply, LONGEST_IN_VIEW);
-  const reason = outcome === "unreadable" ? refusalOf(error) : error.message;
+    error.reply.trim() === "" ? html`<i>(no text)</i>` : foldAfter(error.reply, LONGEST_IN_VIEW);
+  const reason = outcome === "unreadable" ? describeRefusal(error) : error.message;
   return html`<div class="refusal warning">${[
     html`<p class="legend">${title} replied:</p>`,
     html`<div class="value">${reply}</div>`,
-    html`<p>${opening(reason, LONGEST_IN_VIEW)}</p>`,
+    html`<p>${foldAfter(reason, LONGEST_IN_VIEW)}</p>`,
   ]}</div>`;
 }
 
-function cutText({ path, dropped, cut }: Trimmed): string {
-  const losses = [dropped > 0 && `${whole(dropped)} left out`, cut && "cut short"].filter(Boolean);
+function describeCut({ path, dropped, cut }: Trimmed): string {
+  const losses = [dropped > 0 && `${formatCount(dropped)} left out`, cut && "cut short"].filter(
+    Boolean,
+  );
   return losses.length > 0 ? `${path} (${losses.join(", ")})` : path;
 }
 
-const cutsOf = ({ name, result: { trimmed } }: Side): Content =>
+const renderBudgetCuts = ({ name, result: { trimmed } }: VersionResult): HtmlContent =>
   trimmed &&
   notice(
-    html`<b class="legend">${name}</b>: the budget cut ${trimmed.map(cutText).join(", ")}.`,
+    html`<b class="legend">${name}</b>: the budget cut ${trimmed.map(describeCut).join(", ")}.`,
     "plain",
   );
 
-const scoreOf = ({ score }: CaseResult): string => (score === null ? "no score" : percent(score));
+const formatScore = ({ score }: CaseResult): string =>
+  score === null ? "no score" : formatPercent(score);
 
-function cardOf({ now, other, change }: CasePair, otherName: string): Markup {
+function renderCard({ now, other, change }: CasePair, otherName: string): Markup {
   const sides = [
     ...(other ? [{ name: otherName, result: other }] : []),
     { name: THIS_VERSION, result: now },
@@ -84,24 +87,26 @@ function cardOf({ now, other, change }: CasePair, otherName: string): Markup {
     change && badge(change, VERDICT_TONES[change]),
   ];
   const score =
-    other && scoreOf(other) !== scoreOf(now) ? `${scoreOf(other)} → ${scoreOf(now)}` : scoreOf(now);
+    other && formatScore(other) !== formatScore(now)
+      ? `${formatScore(other)} → ${formatScore(now)}`
+      : formatScore(now);
   const heading = html`<h3>${now.id}</h3>${badges}<span class="note">${score}</span>`;
-  const show = (value: Json): Content => opening(plainText(value), LONGEST_IN_VIEW);
+  const show = (value: Json): HtmlContent => foldAfter(plainText(value), LONGEST_IN_VIEW);
   return html`${[
     html`<div class="heading">${heading}</div>`,
     now.input !== undefined && html`<div class="input">${show(now.input)}</div>`,
     now.args !== undefined && html`<div class="value note">args: ${show(now.args)}</div>`,
     answersTable(sides),
-    sides.map(errorOf),
-    sides.map(cutsOf),
+    sides.map(renderError),
+    sides.map(renderBudgetCuts),
   ]}`;
 }
 
-function itemOf(pair: CasePair, otherName: string, choices: readonly string[]): ListItem {
+function toListItem(pair: CasePair, otherName: string, choices: readonly string[]): ListItem {
   const { now, other, change } = pair;
   const isCompared = other !== undefined && other.score !== null && now.score !== null;
   return {
-    markup: cardOf(pair, otherName),
+    markup: renderCard(pair, otherName),
     options: {
       outcome: [now.outcome],
       change: isCompared ? [change ?? "the same"] : [],
@@ -111,15 +116,15 @@ function itemOf(pair: CasePair, otherName: string, choices: readonly string[]): 
   };
 }
 
-export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[]): Content {
-  const groups = caseGroups(choiceFields);
+export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[]): HtmlContent {
+  const groups = choiceOptions(choiceFields);
   const memberships = groups.flatMap(({ cases, value }) =>
     cases.map((result) => ({ result, value })),
   );
   const byCase = groupBy(memberships, ({ result }) => result);
   const items = casesByUrgency(report).map((pair) => {
     const choices = byCase.get(pair.now)?.map(({ value }) => value) ?? [];
-    return itemOf(pair, report.against?.prompt ?? "", choices);
+    return toListItem(pair, report.against?.prompt ?? "", choices);
   });
   return [
     report.repeat > 1 && html`<p class="note">${REPEAT_NOTE}</p>`,

@@ -2,11 +2,11 @@
 import { isRecord, type Json, type Scalar } from "../../../../core/json.js";
 import { groupBy } from "../../../../project/collections.js";
 import type { CaseResult, Confusion, EvalReport } from "../../../eval/types.js";
-import { type Option, viewLink } from "../../html/filtered-list.js";
-import { type Content, html, type Markup } from "../../html/markup.js";
-import { choiceNamer, fieldOf } from "../cases.js";
-import { whole } from "../figures.js";
-import { countedRows } from "../sentences.js";
+import { type FilterOption, viewLink } from "../../html/filtered-list.js";
+import { type HtmlContent, html, type Markup } from "../../html/markup.js";
+import { choiceNamer, getField } from "../cases.js";
+import { formatCount } from "../numbers.js";
+import { comparableRows } from "../sentences.js";
 import { MOST_CHOICES_IN_MATRIX } from "../tables.js";
 import { tableCard } from "./tables.js";
 
@@ -15,15 +15,15 @@ export const CHOICE_FILTER = "choice";
 const MOST_CHOICES_IN_HALF_WIDTH = 4;
 
 /** An option of the choice filter, with the cases that it shows. A table cell counts them. */
-export interface CaseGroup extends Option {
+export interface ChoiceOption extends FilterOption {
   readonly cases: readonly CaseResult[];
 }
 
 /** The cases that expect one choice: all of them, and grouped by the choice that they got. */
 interface ChoiceRow {
   readonly expected: Scalar;
-  readonly all: CaseGroup;
-  readonly byGot: ReadonlyMap<Scalar, CaseGroup>;
+  readonly all: ChoiceOption;
+  readonly byGot: ReadonlyMap<Scalar, ChoiceOption>;
 }
 
 /** A field whose value is one of several choices, with a row for each expected choice. */
@@ -34,12 +34,17 @@ export interface ChoiceField extends Pick<Confusion, "field" | "choices"> {
 
 function choiceField({ field, choices }: Confusion, counted: readonly CaseResult[]): ChoiceField {
   const nameOf = choiceNamer(choices);
-  const valueIn = (value: Json): Json | undefined => (field === "" ? value : fieldOf(value, field));
+  const valueIn = (value: Json): Json | undefined =>
+    field === "" ? value : getField(value, field);
   const gotIn = ({ got }: CaseResult): Scalar => {
     const value = valueIn(got) ?? null;
     return isRecord(value) || Array.isArray(value) ? null : (value as Scalar);
   };
-  const group = (cases: readonly CaseResult[], expected: Scalar, ...got: Scalar[]): CaseGroup => ({
+  const group = (
+    cases: readonly CaseResult[],
+    expected: Scalar,
+    ...got: Scalar[]
+  ): ChoiceOption => ({
     value: JSON.stringify([field, expected, ...got]),
     label: `${field && `${field}: `}${nameOf(expected)} → ${got.map(nameOf)[0] ?? "anything"}`,
     cases,
@@ -57,24 +62,24 @@ function choiceField({ field, choices }: Confusion, counted: readonly CaseResult
 }
 
 export function choiceFields(report: EvalReport): ChoiceField[] {
-  const counted = countedRows(report);
+  const counted = comparableRows(report);
   return report.confusion.map((confusion) => choiceField(confusion, counted));
 }
 
-export const caseGroups = (fields: readonly ChoiceField[]): CaseGroup[] =>
+export const choiceOptions = (fields: readonly ChoiceField[]): ChoiceOption[] =>
   fields.flatMap(({ rows }) => rows.flatMap(({ all, byGot }) => [all, ...byGot.values()]));
 
-const linkTo = ({ value, label }: CaseGroup, content: Content): Markup =>
+const linkTo = ({ value, label }: ChoiceOption, content: HtmlContent): Markup =>
   html`<a href="${viewLink(CHOICE_FILTER, value)}" title="${label}">${content}</a>`;
 
 /** A long label such as `card_payment_fee` breaks at its underscores. */
-function labelOf(choice: Scalar, nameOf: ChoiceField["nameOf"]): Content {
+function renderChoice(choice: Scalar, nameOf: ChoiceField["nameOf"]): HtmlContent {
   if (choice === null) return nameOf(choice);
   const words = nameOf(choice).split(/(?<=[_./])/);
   return html`<code>${words.map((word) => html`${word}<wbr>`)}</code>`;
 }
 
-function captionOf(title: string, field: string, hint: string): Markup {
+function renderCaption(title: string, field: string, hint: string): Markup {
   const subject = field !== "" && html` for <code>${field}</code>`;
   return html`${title}${subject} <span class="note">In this version. ${hint}</span>`;
 }
@@ -84,17 +89,17 @@ function matrix({ field, choices, rows, nameOf }: ChoiceField): Markup {
     const counts = choices.map((got) => {
       const group = byGot.get(got);
       if (!group) return html`<td class="number none">0</td>`;
-      const link = linkTo(group, whole(group.cases.length));
+      const link = linkTo(group, formatCount(group.cases.length));
       const tone = got === expected ? "good" : "bad";
       return html`<td class="number ${tone}" data-column="${nameOf(got)}">${link}</td>`;
     });
-    return html`<tr><th scope="row">${linkTo(all, labelOf(expected, nameOf))}</th>${counts}</tr>`;
+    return html`<tr><th scope="row">${linkTo(all, renderChoice(expected, nameOf))}</th>${counts}</tr>`;
   });
   const columns = choices.map(
-    (choice) => html`<th scope="col" class="number">${labelOf(choice, nameOf)}</th>`,
+    (choice) => html`<th scope="col" class="number">${renderChoice(choice, nameOf)}</th>`,
   );
   return tableCard({
-    caption: captionOf("Choices", field, "An expected choice or a count leads to its cases."),
+    caption: renderCaption("Choices", field, "An expected choice or a count leads to its cases."),
     headings: [html`<th scope="col">Expected ↓ Got →</th>`, columns],
     body,
     kind: "matrix stacked",
@@ -110,16 +115,16 @@ function mixUps({ field, rows, nameOf }: ChoiceField): Markup[] {
     .sort((a, b) => b.group.cases.length - a.group.cases.length)
     .map(({ expected, got, group }) => {
       const names = [expected, got].map(
-        (choice) => html`<th scope="row">${labelOf(choice, nameOf)}</th>`,
+        (choice) => html`<th scope="row">${renderChoice(choice, nameOf)}</th>`,
       );
-      const link = linkTo(group, whole(group.cases.length));
+      const link = linkTo(group, formatCount(group.cases.length));
       return html`<tr>${names}<td class="number">${link}</td></tr>`;
     });
   const headings = [
     html`<th scope="col">Expected</th><th scope="col">Got</th>`,
     html`<th scope="col" class="number">Count</th>`,
   ];
-  const caption = captionOf("Mix-ups", field, "A row leads to its cases.");
+  const caption = renderCaption("Mix-ups", field, "A row leads to its cases.");
   return body.length > 0 ? [tableCard({ caption, headings, body, kind: "mix-ups" })] : [];
 }
 

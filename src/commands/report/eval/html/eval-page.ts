@@ -2,10 +2,16 @@
 
 import { banner } from "../../../../render/prompt-text.js";
 import type { EvalReport, Measurement } from "../../../eval/types.js";
-import { type Content, html, type Markup } from "../../html/markup.js";
-import { notice, pageOf } from "../../html/page.js";
-import { alone, sideBySide } from "../../html/side-by-side.js";
-import { callsSentence, details, headline, THIS_VERSION, warnings } from "../sentences.js";
+import { type HtmlContent, html, type Markup } from "../../html/markup.js";
+import { notice, renderPage } from "../../html/page.js";
+import { sideBySide, singleText } from "../../html/side-by-side.js";
+import {
+  callsSentence,
+  detailSentences,
+  headline,
+  THIS_VERSION,
+  warningSentences,
+} from "../sentences.js";
 import { fieldTables, totalsTable } from "../tables.js";
 import { caseList } from "./case-list.js";
 import { type ChoiceField, choiceFields, confusionTable } from "./confusion.js";
@@ -14,7 +20,7 @@ import { renderTable } from "./tables.js";
 
 const cards = (tables: readonly Markup[]): Markup => html`<div class="cards">${tables}</div>`;
 
-function scoreTables(report: EvalReport, choices: readonly ChoiceField[]): Content {
+function scoreTables(report: EvalReport, choices: readonly ChoiceField[]): HtmlContent {
   const confusion = choices.flatMap(confusionTable);
   return [
     cards([...fieldTables(report), totalsTable(report)].map(renderTable)),
@@ -31,14 +37,14 @@ function requestText({ request, settings }: Measurement): string {
 }
 
 /** The first case's request, beside the other version's where the two differ. */
-function requestSection(report: EvalReport): Content {
+function requestSection(report: EvalReport): HtmlContent {
   const { against } = report;
   const text = requestText(report);
   const note = (words: string): Markup =>
     html`<p class="note">As sent for the first case. ${words}</p>`;
-  if (!against) return [note(""), alone(text)];
+  if (!against) return [note(""), singleText(text)];
   const otherText = requestText(against);
-  if (otherText === text) return [note("It is the same in both versions."), alone(text)];
+  if (otherText === text) return [note("It is the same in both versions."), singleText(text)];
   return [
     note(""),
     sideBySide({ name: against.prompt, text: otherText }, { name: THIS_VERSION, text }),
@@ -46,18 +52,18 @@ function requestSection(report: EvalReport): Content {
 }
 
 /** `refusal` replaces the headline, where `tune` measured a version but refused to write it. */
-export function htmlReport(report: EvalReport, refusal?: string): string {
+export function renderEvalPage(report: EvalReport, refusal?: string): string {
   // The page escapes all text itself, so the sentences need no quoting.
   const quote = String;
   const choices = choiceFields(report);
-  return pageOf({
+  return renderPage({
     title: `Eval of ${report.prompt}`,
     headline: refusal ?? headline(report, quote),
     tone: refusal === undefined ? VERDICT_TONES[report.against?.verdict ?? "unclear"] : "bad",
     introduction: [
       largeFigures(report),
-      html`<p>${details(report).join(" ")}</p>`,
-      warnings(report, quote).map((sentence) => notice(sentence, "warning")),
+      html`<p>${detailSentences(report).join(" ")}</p>`,
+      warningSentences(report, quote).map((sentence) => notice(sentence, "warning")),
     ],
     sections: [
       { title: "Scores", body: [plots(report), scoreTables(report, choices)] },

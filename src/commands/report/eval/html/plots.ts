@@ -2,10 +2,10 @@
 // keep their size on any screen.
 
 import type { Comparison, EvalReport, Interval, Verdict } from "../../../eval/types.js";
-import { type Content, html, type Markup } from "../../html/markup.js";
+import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import type { Tone } from "../../html/page.js";
-import { percent, percentRange, pointRange, points } from "../figures.js";
-import { countedRows, overlapNote, THIS_VERSION } from "../sentences.js";
+import { formatPercent, formatPercentRange, formatPointRange, formatPoints } from "../numbers.js";
+import { comparableRows, overlapNote, THIS_VERSION } from "../sentences.js";
 
 export const VERDICT_TONES: Readonly<Record<Verdict, Tone>> = {
   better: "good",
@@ -33,7 +33,7 @@ function axis(...labels: string[]): Markup {
 
 function passRate(name: string, rate: number, interval: Interval, tone: Tone | ""): Markup {
   const track = html`<div class="track ${tone}">${marks(rate, interval, [0, 1])}</div>`;
-  return html`${caption(name, percent(rate), percentRange(interval))}${track}`;
+  return html`${caption(name, formatPercent(rate), formatPercentRange(interval))}${track}`;
 }
 
 function differencePlot({ difference, interval, verdict, prompt }: Comparison): Markup {
@@ -42,9 +42,9 @@ function differencePlot({ difference, interval, verdict, prompt }: Comparison): 
   const reach = Math.min(1, Math.floor(furthest * 20 + 1) / 20);
   const estimate = marks(difference, interval, [-reach, reach]);
   return html`<figure><figcaption>Change in score, with its 95% interval</figcaption>
-${caption(`From ${prompt}`, `${points(difference)} points`, pointRange(interval))}
+${caption(`From ${prompt}`, `${formatPoints(difference)} points`, formatPointRange(interval))}
 <div class="track ${VERDICT_TONES[verdict]}"><span class="zero"></span>${estimate}</div>
-${axis(`${points(-reach)} worse`, "0", `better ${points(reach)}`)}
+${axis(`${formatPoints(-reach)} worse`, "0", `better ${formatPoints(reach)}`)}
 </figure>`;
 }
 
@@ -60,29 +60,32 @@ ${note !== undefined && html`<p class="note">${note}</p>`}
 }
 
 /** The plots of the change in score and of the pass rates. Without a score there are none. */
-export function plots(report: EvalReport): Content {
-  if (countedRows(report).length === 0) return [];
+export function plots(report: EvalReport): HtmlContent {
+  if (comparableRows(report).length === 0) return [];
   const difference = report.against && differencePlot(report.against);
   return html`<div class="cards">${difference}${passRatePlot(report)}</div>`;
 }
 
-const largeFigure = (name: string, value: Content, kind = ""): Markup =>
+const largeFigure = (name: string, value: HtmlContent, kind = ""): Markup =>
   html`<div class="${kind}"><dt>${name}</dt><dd>${value}</dd></div>`;
 
 /** The figures that the headline is about. */
-export function largeFigures(report: EvalReport): Content {
-  if (countedRows(report).length === 0) return [];
+export function largeFigures(report: EvalReport): HtmlContent {
+  if (comparableRows(report).length === 0) return [];
   const { against, score } = report;
   const figures = against
     ? [
-        largeFigure(against.prompt, percent(against.score)),
-        largeFigure(THIS_VERSION, percent(score)),
+        largeFigure(against.prompt, formatPercent(against.score)),
+        largeFigure(THIS_VERSION, formatPercent(score)),
         largeFigure(
           "Change in score",
-          html`${points(against.difference)} <span class="note">points</span>`,
+          html`${formatPoints(against.difference)} <span class="note">points</span>`,
           `change ${VERDICT_TONES[against.verdict]}`,
         ),
       ]
-    : [largeFigure("Pass rate", percent(report.passRate)), largeFigure("Score", percent(score))];
+    : [
+        largeFigure("Pass rate", formatPercent(report.passRate)),
+        largeFigure("Score", formatPercent(score)),
+      ];
   return html`<dl class="scores">${figures}</dl>`;
 }

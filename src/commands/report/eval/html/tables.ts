@@ -1,11 +1,11 @@
 // Lays out the report's tables of figures, each in a card.
-import { type Content, html, type Markup } from "../../html/markup.js";
-import type { Cell, Table } from "../tables.js";
+import { type HtmlContent, html, type Markup } from "../../html/markup.js";
+import type { Cell, ReportTable } from "../tables.js";
 
 interface TableCard {
-  readonly caption: Content;
-  readonly headings: Content;
-  readonly body: Content;
+  readonly caption: HtmlContent;
+  readonly headings: HtmlContent;
+  readonly body: HtmlContent;
   /** The table's CSS classes. */
   readonly kind?: string;
   /** Whether the table needs the whole width of the page. */
@@ -19,10 +19,10 @@ export function tableCard({ caption, headings, body, kind, isWide }: TableCard):
   return html`<div class="table ${isWide && "wide"}" tabindex="0">${table}</div>`;
 }
 
-const renderCell = (cell: Cell): Content =>
+const renderCell = (cell: Cell): HtmlContent =>
   typeof cell === "string" ? cell : html`<code>${cell.quoted}</code>`;
 
-export function renderTable({ title, head, rows, labels }: Table): Markup {
+export function renderTable({ title, head, rows, labelColumns: labels }: ReportTable): Markup {
   const headings = head.map(
     (cell, column) =>
       html`<th scope="col" class="${column >= labels && "number"}">${renderCell(cell)}</th>`,

@@ -1,46 +1,47 @@
 // Renders an expected value and the answers to it, so that their differences stand out.
 import type { Json } from "../../../../core/json.js";
-import { type Span, wordDifferences } from "../../html/differences.js";
-import type { Content } from "../../html/markup.js";
+import { type TextRange, wordDifferences } from "../../html/differences.js";
+import type { HtmlContent } from "../../html/markup.js";
 import {
-  deleted,
-  foldedText,
-  inserted,
+  markDeleted,
+  markInserted,
+  renderFolded,
   type Show,
   showExactly,
   showReadably,
-  widened,
+  widenRanges,
 } from "../../html/text.js";
 import { differByJoiners } from "../../joiners.js";
-import { valueText } from "../cases.js";
+import { formatValue } from "../cases.js";
 
 /** A page may compare thousands of values, so the search for each one's differences is short. */
 const MOST_EDITS = 60;
 /** The characters that stay in view on each side of a difference. */
 const MARGIN = 60;
-const OPENING: Span = [0, 0];
+const OPENING: TextRange = [0, 0];
 /** How much of a value stays in view where it differs from no other. */
 const LONGEST_IN_VIEW = 200;
 
 /** One version's value, and whether it is right. */
-export interface Answer {
+export interface ScoredValue {
   readonly got: Json | undefined;
   readonly isRight: boolean;
 }
 
 /** Text keeps its own line breaks and quotes, and the outer quotes tell `"1"` from `1`. */
-const textOf = (value: Json | undefined): string =>
-  typeof value === "string" ? `"${value}"` : valueText(value);
+const displayText = (value: Json | undefined): string =>
+  typeof value === "string" ? `"${value}"` : formatValue(value);
 
 /** How to show values that are compared: with their joiners escaped, if they differ by these. */
 export function showForValues(values: readonly (Json | undefined)[]): Show {
-  return differByJoiners(values.map(valueText)) ? showExactly : showReadably;
+  return differByJoiners(values.map(formatValue)) ? showExactly : showReadably;
 }
 
-const edgesOf = (spans: readonly Span[]): Span[] => spans.flat().map((edge) => [edge, edge]);
+const spanEdges = (spans: readonly TextRange[]): TextRange[] =>
+  spans.flat().map((edge) => [edge, edge]);
 
 /** Highlights help only where at least a quarter of the text is left without them. */
-function isMostlyMarked(text: string, spans: readonly Span[]): boolean {
+function isMostlyMarked(text: string, spans: readonly TextRange[]): boolean {
   const unmarked = spans.reduce((length, [start, end]) => length - (end - start), text.length);
   return unmarked - '""'.length < text.length / 4;
 }
@@ -49,33 +50,38 @@ function isMostlyMarked(text: string, spans: readonly Span[]): boolean {
  * The expected value, then each answer. Every pair is compared, since two wrong answers must not
  * look the same either. `canMark` is false for a matcher, whose words an answer need not have.
  */
-export function comparedValues(
+export function renderComparedValues(
   expected: Json | undefined,
-  answers: readonly Answer[],
+  answers: readonly ScoredValue[],
   canMark: boolean,
   show: Show,
-): Content[] {
+): HtmlContent[] {
   const cells = [{ got: expected, isRight: true }, ...answers].map(({ got, isRight }) => ({
-    text: textOf(got),
+    text: displayText(got),
     isRight,
-    edges: [] as Span[],
-    marked: [] as Span[],
+    edges: [] as TextRange[],
+    marked: [] as TextRange[],
   }));
   for (const [place, first] of cells.entries())
     for (const second of cells.slice(place + 1)) {
       if ((first.isRight && second.isRight) || first.text === second.text) continue;
       const { before, after } = wordDifferences(first.text, second.text, MOST_EDITS);
-      first.edges.push(...edgesOf(before));
-      second.edges.push(...edgesOf(after));
+      first.edges.push(...spanEdges(before));
+      second.edges.push(...spanEdges(after));
       const areUnalike = isMostlyMarked(first.text, before) && isMostlyMarked(second.text, after);
       if (place > 0 || !canMark || areUnalike) continue;
       first.marked.push(...before);
       second.marked.push(...after);
     }
   return cells.map(({ text, edges, marked }, place) => {
-    const inView: Span[] =
-      edges.length > 0 ? widened([OPENING, ...edges], MARGIN) : [[0, LONGEST_IN_VIEW]];
-    return foldedText(text, { inView, marked, mark: place === 0 ? deleted : inserted, show });
+    const inView: TextRange[] =
+      edges.length > 0 ? widenRanges([OPENING, ...edges], MARGIN) : [[0, LONGEST_IN_VIEW]];
+    return renderFolded(text, {
+      inView,
+      marked,
+      mark: place === 0 ? markDeleted : markInserted,
+      show,
+    });
   });
 }
 
@@ -83,11 +89,11 @@ export function comparedValues(
  * Gives a function that renders any of these items. A long item is folded, except where it first
  * differs from the items that start most like it: its neighbours in sorted order.
  */
-export function itemViewer(items: readonly Json[], show: Show): (item: Json) => Content {
-  const texts = [...new Set(items.map(textOf))]
+export function itemRenderer(items: readonly Json[], show: Show): (item: Json) => HtmlContent {
+  const texts = [...new Set(items.map(displayText))]
     .filter(({ length }) => length > LONGEST_IN_VIEW)
     .sort();
-  const firstDifferences = new Map(texts.map((text): [string, Span[]] => [text, []]));
+  const firstDifferences = new Map(texts.map((text): [string, TextRange[]] => [text, []]));
   for (const [place, text] of texts.slice(1).entries()) {
     const previous = texts[place] as string;
     let at = 0;
@@ -95,14 +101,14 @@ export function itemViewer(items: readonly Json[], show: Show): (item: Json) => 
     for (const one of [previous, text]) firstDifferences.get(one)?.push([at, at]);
   }
   return (item) => {
-    const text = textOf(item);
-    return foldedText(text, {
-      inView: [[0, LONGEST_IN_VIEW], ...widened(firstDifferences.get(text) ?? [], MARGIN)],
+    const text = displayText(item);
+    return renderFolded(text, {
+      inView: [[0, LONGEST_IN_VIEW], ...widenRanges(firstDifferences.get(text) ?? [], MARGIN)],
       show,
     });
   };
 }
 
 /** Renders a value that is compared with nothing. */
-export const valueAlone = (value: Json | undefined, show: Show = showReadably): Content =>
-  comparedValues(value, [], false, show);
+export const renderValueAlone = (value: Json | undefined, show: Show = showReadably): HtmlContent =>
+  renderComparedValues(value, [], false, show);

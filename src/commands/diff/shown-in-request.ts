@@ -4,7 +4,7 @@ import { diffArrays } from "diff";
 import { compileText } from "../../value/compile.js";
 import { isPlaceholder, isScalar, membersOf, type Value, written } from "../../value/value.js";
 import { writeJson } from "../../value/write-json.js";
-import type { Part, PartChange } from "./definition.js";
+import type { DefinitionPart, PartChange } from "./definition.js";
 import { MOST_EDITS } from "./hunks.js";
 
 /** A key, or one line of a value. */
@@ -29,9 +29,9 @@ function phrasesIn(value: Value, nesting: string): Phrase[] {
   return lines.map((text) => ({ text, identity: `${nesting} ${type} ${text}` }));
 }
 
-const entriesOf = (part: Part | undefined) => [...(part?.slot?.entries ?? [])];
+const entriesOf = (part: DefinitionPart | undefined) => [...(part?.slot?.entries ?? [])];
 
-const phrasesOf = (part: Part | undefined): Phrase[] =>
+const phrasesOf = (part: DefinitionPart | undefined): Phrase[] =>
   entriesOf(part).flatMap(([key, { value }]) => phrasesIn(value, key));
 
 /** The items that only one side has, or `undefined` where there are too many to find. */
@@ -79,7 +79,7 @@ export function isShownBy(
   oldRequest: string,
   newRequest: string,
 ): boolean {
-  const keysOf = (part: Part): string =>
+  const keysOf = (part: DefinitionPart): string =>
     entriesOf(part)
       .map(([key]) => key)
       .join();

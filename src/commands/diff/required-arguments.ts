@@ -3,11 +3,11 @@
 import { type Argument, argumentsOf, requiredPaths } from "../../project/arguments.js";
 import { mergedValue } from "../../slots/layer.js";
 import { lookup } from "../../value/value.js";
-import { templatesOf, type Version } from "./definition.js";
-import type { Need } from "./templates/variables.js";
+import { type SidePrompt, templatesOf } from "./definition.js";
+import type { RequiredVariable } from "./templates/variables.js";
 
 interface Needs {
-  readonly needs: readonly Need[];
+  readonly needs: readonly RequiredVariable[];
   /** Every path that the prompt mentions, and that a caller may therefore pass. */
   readonly known: readonly string[];
 }
@@ -23,14 +23,14 @@ const pathsIn = ({ members }: Argument): string[] =>
   ]);
 
 /** A template's variables come from the arguments, and from an input that is a map. */
-function hasDefault({ draft }: Version, path: string): boolean {
+function hasDefault({ draft }: SidePrompt, path: string): boolean {
   const firstItem = path.replaceAll("[*]", "[0]");
   return ["args", "input"].some(
     (slot) => lookup(mergedValue(draft.layers, slot), firstItem) !== undefined,
   );
 }
 
-function needsOf(version: Version): Needs {
+function needsOf(version: SidePrompt): Needs {
   const placeholders = argumentsOf(version);
   const variables = templatesOf(version).flatMap(
     (file) => version.templates?.variablesOf(file) ?? [],
@@ -45,16 +45,16 @@ function needsOf(version: Version): Needs {
 }
 
 /** A sentence for each argument that has become required. */
-export function newlyRequired(before: Version, after: Version): string[] {
+export function newlyRequired(before: SidePrompt, after: SidePrompt): string[] {
   const now = needsOf(after);
   if (now.needs.length === 0) return [];
   const old = needsOf(before);
   // No caller of the old version enters a branch that a new variable opens.
-  const isReachable = ({ conditions }: Need): boolean =>
+  const isReachable = ({ conditions }: RequiredVariable): boolean =>
     conditions.every(
       (name) => hasDefault(after, name) || old.known.some((path) => isWithin(path, name)),
     );
-  const wasNeeded = ({ path, conditions }: Need): boolean =>
+  const wasNeeded = ({ path, conditions }: RequiredVariable): boolean =>
     old.needs.some(
       (was) =>
         isWithin(was.path, path) && was.conditions.every((name) => conditions.includes(name)),

@@ -40,9 +40,9 @@ type Resolve = (node: Value, expected?: Expected) => Value;
  * The prompt's parents and then the prompt itself, as data. The prompt has already loaded, so each
  * path in it is known to be readable.
  */
-export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt): Json[] {
+export function inlineFiles({ document, key }: FoundPrompt, prompt: OpenPrompt): Json[] {
   const { project } = prompt;
-  const media = mediaByPlace(prompt);
+  const media = mediaByLocation(prompt);
 
   function filesOf(file: Document, root: Value, isParent: boolean): Value[] {
     const entries = root.kind === "dict" ? [...root.entries] : [];
@@ -124,7 +124,7 @@ export function resolvedFiles({ document, key }: FoundPrompt, prompt: OpenPrompt
 }
 
 /** The attachments as the loader read them, by the place where each was named. */
-function mediaByPlace({ assignments, draft }: OpenPrompt): Map<Span, Value> {
+function mediaByLocation({ assignments, draft }: OpenPrompt): Map<Span, Value> {
   const items = assignments
     .filter(({ name }) => name === "attachment")
     .flatMap(({ value }) => itemsOf(value));
