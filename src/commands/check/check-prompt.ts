@@ -15,7 +15,7 @@ import { checkPlaceholders } from "./placeholders.js";
 import { lint } from "./rules/index.js";
 import { checkStoredReply } from "./stored-reply.js";
 
-/** Errors that are expected without a sample, since code still has to give the input or variables. */
+/** These errors are expected without a sample, since code gives the input and variables later. */
 const ERRORS_WITHOUT_SAMPLE = ["empty-prompt", "template-failed"];
 
 export function checkPrompt(project: Project, { document, key }: FoundPrompt): Diagnostic[] {

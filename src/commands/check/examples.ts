@@ -42,7 +42,9 @@ export function checkExamples(resolver: Resolver): Diagnostic[] {
     const problem =
       replyFor(output, plan, resolver.settings).problem ?? inventedQuote(example, output);
     if (problem === undefined) return [];
-    const message = `This example's output is not a reply that the prompt would accept: ${problem}.`;
-    return mismatch(`${message} Correct it, or the shape.`, output);
+    const message =
+      `This example's output is not a reply that the prompt would accept: ${problem}. ` +
+      "Correct it, or the shape.";
+    return mismatch(message, output);
   });
 }

@@ -94,7 +94,7 @@ class Expander {
     return { key, value: this.expand(value) };
   }
 
-  /** Any object is written by its own properties, so that a new kind or property is never missed. */
+  /** Writes any object by its own properties, so that a new kind or property is never missed. */
   #object(thing: unknown): Value {
     if (thing === null || typeof thing === "boolean" || typeof thing === "number")
       return data(thing);

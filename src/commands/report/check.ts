@@ -16,7 +16,7 @@ export function renderCheckText({ problems }: CheckReport, colors: Colors): stri
   return problems.map((problem) => formatDiagnostic(problem, colors)).join("\n\n");
 }
 
-/** The data of the JSON format, in which each problem has its location's keys and no source line. */
+/** The data of the JSON format. Each problem has its location's keys and no source line. */
 export function checkJson(report: CheckReport): object {
   const problems = report.problems.map(({ at, sourceLine: _sourceLine, ...problem }) => ({
     ...at,

@@ -8,7 +8,7 @@ export const toLiteral = (value: unknown): string => printable(JSON.stringify(va
 const propertyName = (name: string): string =>
   /^[\p{L}_$][\p{L}\p{Nd}_$]*$/u.test(name) ? name : toLiteral(name);
 
-/** Text as a doc comment. The text can neither end the comment nor act as a tag like `@internal`. */
+/** Text as a doc comment. The text can neither end the comment nor act as a JSDoc tag. */
 export function docComment(text: string | undefined, indent = ""): string {
   if (!text?.trim()) return "";
   const lines = printable(text.trim().replaceAll("\r\n", "\n"))

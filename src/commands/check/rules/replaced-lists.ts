@@ -1,4 +1,4 @@
-// Warns where a file's list replaces its parent's, since the author may expect the two to be joined.
+// Warns where a file's list replaces its parent's, which its author may have meant to add to.
 
 import { applyAll } from "../../../agent/write-slot.js";
 import { attempt } from "../../../core/errors.js";

@@ -41,7 +41,7 @@ const PLAIN_WORDS = [
   "member",
   "spring",
 ];
-/** `List<String>`, `str?`, `int[]`, `Literal(a, b)`: words with a type's punctuation, and no prose. */
+/** `List<String>`, `str?`, `int[]`, `Literal(a, b)`: a type's punctuation, and no prose. */
 const TYPE_LIKE = /^\w+ ?(?:[[<(].*|\?|(?:\| ?[\w[\]]+ ?)+)$/;
 /** `string, the customer's name`, as Dotprompt's schemas have it. */
 const TYPE_THEN_PROSE = /^(str|string|int|integer|float|number|bool|boolean)(?:,| -| \(|:) ?\S/;

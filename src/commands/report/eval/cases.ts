@@ -54,7 +54,7 @@ export function getField(value: Json, name: string): Json | undefined {
 export const formatValue = (value: Json | undefined): string =>
   value === undefined ? "(absent)" : JSON.stringify(value);
 
-/** The named fields as text, so that other long fields hide no mistake. With no names, all of it. */
+/** The named fields as text, so that other fields hide no mistake. With no names, all of it. */
 export function formatFields(value: Json, fields: readonly string[]): string {
   if (fields.length === 0) return formatValue(value);
   return fields.map((name) => `${name}: ${formatValue(getField(value, name))}`).join(", ");

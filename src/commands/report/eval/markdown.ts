@@ -30,7 +30,8 @@ const renderRow = (cells: readonly Cell[]): string => `| ${cells.map(cellText).j
 
 function tableLines({ title, head, rows, labelColumns: labels, omitted }: TableExcerpt): string[] {
   const rule = head.map((_, column) => (column < labels ? "---" : "--:"));
-  const opening = `\n### ${title.map(cellText).join(" ")}\n\n${renderRow(head)}\n${renderRow(rule)}`;
+  const heading = `### ${title.map(cellText).join(" ")}`;
+  const opening = `\n${heading}\n\n${renderRow(head)}\n${renderRow(rule)}`;
   return [opening, ...rows.map(renderRow), ...(omitted ? [`\n${omitted}`] : [])];
 }
 

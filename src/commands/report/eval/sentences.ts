@@ -167,11 +167,9 @@ function failureSentences({ rows }: Measurement): string[] {
 }
 
 function budgetSentences({ trimmedCases, rows }: Measurement): string[] {
-  return trimmedCases
-    ? [
-        `${formatCount(trimmedCases)} of ${formatCaseCount(rows.length)} had the request cut by the budget.`,
-      ]
-    : [];
+  if (!trimmedCases) return [];
+  const cases = `${formatCount(trimmedCases)} of ${formatCaseCount(rows.length)}`;
+  return [`${cases} had the request cut by the budget.`];
 }
 
 function comparisonWarnings(report: EvalReport, against: Comparison): string[] {

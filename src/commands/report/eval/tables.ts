@@ -32,7 +32,7 @@ const sidesOf = (report: EvalReport): Measurement[] =>
 const sideNames = ({ against }: EvalReport): Cell[] =>
   against ? [{ quoted: against.prompt }, THIS_VERSION] : [THIS_VERSION];
 
-/** Each field's score, if the output has fields. The greatest loss, then the lowest score, is first. */
+/** Each field's score, with the greatest loss first, and then the lowest score. */
 export function fieldTables(report: EvalReport): ReportTable[] {
   const { against } = report;
   const otherScores = new Map(Object.entries(against?.fields ?? {}));

@@ -31,7 +31,7 @@ function oneReplacement(before: string[], after: string[]): Passage[] {
   return passages.filter(({ same }) => same?.length !== 0);
 }
 
-/** Finding the shortest edit takes quadratic time, so past `mostEdits` the change is one passage. */
+/** The shortest edit takes quadratic time to find, so past `mostEdits` it gives one passage. */
 export function diffPassages(before: string[], after: string[], mostEdits: number): Passage[] {
   const changes = diffArrays(before, after, { maxEditLength: mostEdits });
   if (!changes) return oneReplacement(before, after);

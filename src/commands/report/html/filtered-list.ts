@@ -33,8 +33,9 @@ function renderSelect({ name, label, options }: Filter, used: ReadonlySet<string
     .filter(({ value }) => used.has(value))
     .map(({ value, label }) => html`<option value="${value}">${label}</option>`);
   const all = html`<option value="">any</option>${choices}`;
-  const select = html`<select id="filter-${name}" name="${name}" autocomplete="off">${all}</select>`;
-  return html`<div><label for="filter-${name}">${label}</label>${select}</div>`;
+  const id = `filter-${name}`;
+  const select = html`<select id="${id}" name="${name}" autocomplete="off">${all}</select>`;
+  return html`<div><label for="${id}">${label}</label>${select}</div>`;
 }
 
 /** An entry can take the focus, which moves to the first new one after "Show more". */
@@ -64,9 +65,10 @@ export function filteredList(
   const json = JSON.stringify(payload).replaceAll("<", "\\u003c");
   // The first page is also written as HTML, for where scripts do not run, as in some previews.
   const firstPage = items.slice(0, PAGE_SIZE).map(({ markup }) => renderEntry(markup));
+  const searchBox = html`<input id="search" name="search" type="search" autocomplete="off">`;
   return html`<div id="controls" role="search" hidden>
 ${filters.map(({ filter, used }) => renderSelect(filter, used))}
-<div class="wide"><label for="search">Search</label><input id="search" name="search" type="search" autocomplete="off"></div>
+<div class="wide"><label for="search">Search</label>${searchBox}</div>
 <button id="clear" type="button">Clear</button>
 </div>
 <p id="status" role="status">${firstPage.length} of ${items.length} shown</p>

@@ -14,7 +14,7 @@ const ANY_INVISIBLE = new RegExp(`(${INVISIBLE.source})`, "gu");
 /** A way to put a user's text on the page. */
 export type Show = (text: string) => HtmlContent;
 
-/** Escapes the characters that the pattern captures. A box tells such an escape from a typed one. */
+/** Escapes the characters that the pattern captures. A box tells each from a typed escape. */
 function boxEscapes(text: string, pattern: RegExp): HtmlContent {
   const parts: HtmlContent[] = [];
   let offset = 0;

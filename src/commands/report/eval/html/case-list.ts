@@ -20,7 +20,7 @@ const OUTCOME_TONES: Readonly<Record<Outcome, Tone>> = {
   unreadable: "warning",
   failed: "warning",
 };
-/** Why a reply was refused, by error code. The error's message would repeat its advice on each card. */
+/** Why a reply was refused, by error code. The message would repeat its advice on each card. */
 const REFUSALS: Readonly<Record<string, string>> = {
   no_payload: "No answer in the requested format was found.",
   truncated: "The reply was cut off.",

@@ -93,7 +93,8 @@ function matrix({ field, choices, rows, nameOf }: ChoiceField): Markup {
       const tone = got === expected ? "good" : "bad";
       return html`<td class="number ${tone}" data-column="${nameOf(got)}">${link}</td>`;
     });
-    return html`<tr><th scope="row">${linkTo(all, renderChoice(expected, nameOf))}</th>${counts}</tr>`;
+    const name = linkTo(all, renderChoice(expected, nameOf));
+    return html`<tr><th scope="row">${name}</th>${counts}</tr>`;
   });
   const columns = choices.map(
     (choice) => html`<th scope="col" class="number">${renderChoice(choice, nameOf)}</th>`,
