@@ -1,5 +1,5 @@
-// The members of a value that is being written, each with its shape.
-import type { Json, JsonObject } from "../../core/json.js";
+// Writes a value as JSON, and lists its members in the order that every format writes them in.
+import { isRecord, type Json, type JsonObject } from "../../core/json.js";
 import { memberShape } from "../parse/member-shape.js";
 import { ANY, alternatives, type Shape } from "../shape/shape.js";
 
@@ -23,3 +23,16 @@ export function membersOf(shape: Shape, object: JsonObject): Member[] {
 }
 
 export const itemShape = (list: Shape, index: number): Shape => memberShape(list, index) ?? ANY;
+
+/** A value as JSON on one line, spaced as models write it. */
+export function writeJson(shape: Shape, value: Json): string {
+  if (Array.isArray(value)) {
+    const items = value.map((item, index) => writeJson(itemShape(shape, index), item));
+    return `[${items.join(", ")}]`;
+  }
+  if (!isRecord(value)) return JSON.stringify(value);
+  const members = membersOf(shape, value).map(
+    (member) => `${JSON.stringify(member.name)}: ${writeJson(member.shape, member.value)}`,
+  );
+  return `{${members.join(", ")}}`;
+}

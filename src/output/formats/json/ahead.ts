@@ -1,4 +1,4 @@
-// What the reader looks for ahead of it, where the next character alone does not say what comes.
+// Peeks at the input for the JSON parser, where the next character alone does not say what comes.
 import { isPlaceholder } from "../../parse/echo.js";
 import { type Context, type Input, isComma, isOpener, type KeyAhead } from "./input.js";
 
@@ -18,16 +18,28 @@ export function takePlaceholder(input: Input): string | undefined {
 /** Whether the text stops inside what may be a fence, a placeholder or a string's prefix. */
 export function needsMore(input: Input, character: string): boolean {
   if (!input.mayGrow(input.at)) return false;
-  const rest = input.text.slice(input.at);
-  if (character === "<") return !/[>\n]/.test(rest);
-  return character === "`" || character === "~" ? rest.length < 3 : rest === "u" || rest === "f";
+  const unread = input.text.length - input.at;
+  switch (character) {
+    case "<":
+      return !/[>\n]/.test(input.text.slice(input.at));
+    case "`":
+    case "~":
+      return unread < 3;
+    case "u":
+    case "f":
+      return unread === 1;
+    default:
+      return false;
+  }
 }
 
 /** `u"text"` or `f"text"`. */
-export const isStringPrefix = ({ input: { text, at }, dialect }: Context): boolean =>
-  dialect === "json" && /^[uf]["']/.test(text.slice(at, at + 2));
+export function isStringPrefix({ input: { text, at }, dialect }: Context): boolean {
+  const isPrefix = text.charAt(at) === "u" || text.charAt(at) === "f";
+  return dialect === "json" && isPrefix && /["']/.test(text.charAt(at + 1));
+}
 
-/** `first name: ...`. Moves on to the colon. */
+/** Reads an unquoted key, as in `first name: ...`, and moves on to its colon. */
 export function takeBareKey(input: Input): string | undefined {
   BARE_KEY.lastIndex = input.at;
   const name = BARE_KEY.exec(input.text)?.[1];
@@ -43,7 +55,7 @@ export const mayBecomeKey = ({ text, at }: Input): boolean =>
 export const startsTuple = ({ input, dialect }: Context): boolean =>
   dialect === "json" && /^\(\s*[-\d"'([{)]/.test(input.text.slice(input.at, input.at + 20));
 
-/** The quote that opens a string, which may be Python's `"""`. It is `undefined` until enough has arrived to tell. */
+/** The quote that opens a string, which may be `"""`, or `undefined` if more text is needed. */
 export function openingQuote(
   { input, dialect }: Context,
   character: string,

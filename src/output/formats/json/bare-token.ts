@@ -1,4 +1,5 @@
-// Values without quotes.
+// Reads a JSON value that has no quotes, and decides where it ends.
+import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { CharacterSet } from "../../parse/character-set.js";
 import { bare, JSON_NUMBER, type Raw } from "../../parse/raw.js";
 import { type Context, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
@@ -7,14 +8,15 @@ import { SLIPS } from "./slips.js";
 const STOPS = new CharacterSet(/[\s,，、{}[\]()｛｝［］"]/);
 const WORD_LITERAL = /^(?:true|false|null|none)$/i;
 const ELISION = /^(?:\.\.\.|…|(?:etc|and so on|and more)\.*$)/;
-/** A quoted string with marks around it, such as `r"\d"`, `- "a"` or `**"a"**`, which are not part of its text. */
+/** A quoted string with marks around it, such as `r"\d"`, `- "a"` or `**"a"**`. */
 const DECORATED_STRING = /^(?:[rb]{1,2}|[-*\\ ]{1,3})(["']).*\1\**$|^&quot;/is;
 
 type Decision = "end" | "more" | "wait" | "broken";
 
-/** A value without quotes: a number, a literal, or words that run to the next key or closing bracket. */
+/** A number, a literal, or words that run to the next key or closing bracket. */
 export class BareToken {
-  readonly doubt = "has a value without quotes whose end is unclear";
+  /** What the model is told if `read` returns `broken`. */
+  readonly doubt = JSON_CORRECTIONS.ambiguousUnquotedValue;
   text = "";
   readonly #context: Context;
   #brackets = 0;
@@ -31,7 +33,7 @@ export class BareToken {
       text.charAt(at) === "0" && /^\d,$/.test(text.slice(Math.max(0, at - 2), at));
   }
 
-  /** Whether nothing more of it could follow. A number at the very end may have lost digits. */
+  /** Whether the value is surely complete. A number at the very end may have lost digits. */
   get isVisiblyEnded(): boolean {
     return WORD_LITERAL.test(this.text) || (this.#endsLine && this.#isLiteral());
   }
@@ -42,14 +44,9 @@ export class BareToken {
       const stop = input.find(STOPS);
       this.text += input.text.slice(input.at, stop);
       input.at = stop;
-      const decision =
-        stop === input.text.length
-          ? input.ended
-            ? "end"
-            : "wait"
-          : this.#decide(input.text.charAt(stop));
-      if (decision === "end")
-        return this.#quotes % 2 === 0 || stop === input.text.length ? "done" : "broken";
+      if (stop === input.text.length) return input.ended ? "done" : "wait";
+      const decision = this.#decide(input.text.charAt(stop));
+      if (decision === "end") return this.#quotes % 2 === 0 ? "done" : "broken";
       if (decision !== "more") return decision;
     }
   }
@@ -60,12 +57,12 @@ export class BareToken {
     const raw = bare(this.text, dialect);
     const { text, value } = raw;
     if (typeof value !== "string" && String(value) === text) return { raw: value };
-    if (ELISION.test(text)) return { raw, problem: "leaves something out with an ellipsis" };
+    if (ELISION.test(text)) return { raw, problem: JSON_CORRECTIONS.ellipsis };
     // `[12,000]` is one number or two.
     if (this.#context.isInList && this.#followsDigits && /^0\d\d(?:\.\d+)?$/.test(text))
-      return { raw, problem: "has a number with commas in a list; write it in plain digits" };
+      return { raw, problem: JSON_CORRECTIONS.numberWithCommas };
     if (dialect === "yaml" || typeof value === "number") return { raw };
-    if (DECORATED_STRING.test(text)) return { raw, problem: "has marks around a quoted string" };
+    if (DECORATED_STRING.test(text)) return { raw, problem: JSON_CORRECTIONS.decoratedString };
     this.#context.note(SLIPS.bareValue);
     return { raw };
   }
@@ -83,39 +80,48 @@ export class BareToken {
   }
 
   #decide(character: string): Decision {
+    const { input, isInList, isInTuple } = this.#context;
     if (isComma(character))
       return this.#brackets > 0 || this.#parentheses > 0 ? this.#take() : this.#atComma();
-    if (isOpener(character)) this.#brackets++;
-    else if (isCloser(character)) {
+    if (isOpener(character)) {
+      this.#brackets++;
+    } else if (isCloser(character)) {
       if (this.#brackets === 0) return "end";
       this.#brackets--;
-    } else if (character === "(") this.#parentheses += this.#context.isInList ? 1 : 0;
-    else if (character === ")") {
-      if (this.#parentheses === 0 && this.#context.isInTuple) return "end";
+    } else if (character === "(") {
+      if (isInList) this.#parentheses++;
+    } else if (character === ")") {
+      if (this.#parentheses === 0 && isInTuple) return "end";
       this.#parentheses = Math.max(0, this.#parentheses - 1);
     } else if (character === '"') {
-      if (this.#isLiteral() && this.#context.input.keyAt(this.#context.input.at)) return "end";
+      if (this.#isLiteral() && input.keyAt(input.at)) return "end";
       this.#quotes++;
-    } else return this.#atBlank();
+    } else {
+      return this.#atBlank();
+    }
     return this.#take();
   }
 
+  /** In an object, a comma may be part of the value, as in `1,234` or `red, green`. */
   #atComma(): Decision {
     const { input, isInList, dialect } = this.#context;
     const after = input.text.charAt(input.at + 1);
-    if (isInList || dialect === "yaml" || (after !== "" && !/\d/.test(after) && this.#isLiteral()))
-      return "end";
+    if (isInList || dialect === "yaml") return "end";
+    if (after !== "" && !/\d/.test(after) && this.#isLiteral()) return "end";
     const next = input.skipGap(input.at + 1, false);
     if (next >= input.text.length) return input.ended ? "end" : "wait";
     if (this.#endsAt(next) || isOpener(input.text.charAt(next))) return "end";
     const key = input.keyAt(next);
-    if (key)
-      return key.isQuoted || this.#context.isField(key.name) || !key.name.includes(" ")
-        ? "end"
-        : "broken";
+    if (key) {
+      // In `red, and note: x`, the words before the colon may be a key or more of the text.
+      const isSurelyKey =
+        key.isQuoted || this.#context.isField(key.name) || !key.name.includes(" ");
+      return isSurelyKey ? "end" : "broken";
+    }
     return input.mayGrow(next) && !/\d/.test(after) ? "wait" : this.#take();
   }
 
+  /** Whitespace ends the value if a comma, a closing bracket, or the next item or key follows. */
   #atBlank(): Decision {
     const context = this.#context;
     const { input } = context;

@@ -1,4 +1,4 @@
-// What a bracketed part of a reply is: the answer, an echo, other JSON, or only prose.
+// Classifies a bracketed part of a reply: the answer, an echo of the form, other JSON, or prose.
 import { likenessToForm } from "../../parse/echoed-form.js";
 import { CUT_OFF, type ReaderContext } from "../../parse/format.js";
 import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
@@ -9,7 +9,7 @@ import type { JsonReader } from "./reader.js";
 import type { Placed } from "./second-reading.js";
 
 export interface Candidate extends Placed {
-  /** An `answer` has something of the shape. `other` counts only where there is no answer. */
+  /** An `answer` matches some part of the shape. `other` is used only if there is no answer. */
   readonly kind: "answer" | "other" | "echo" | "prose";
   /** Whether it could be brackets in a sentence, and so counts only where it is set apart. */
   readonly mustStandAlone: boolean;
@@ -52,6 +52,7 @@ export function standsAlone(before: string, after: string): boolean {
   return startsLine && /^[ \t.。;*]*(?:$|[\r\n`<])/.test(after.slice(0, 40));
 }
 
+/** Classifies what a finished parser has read between `from` and `to`. */
 export function candidateOf(
   reader: JsonReader,
   from: number,

@@ -1,4 +1,5 @@
-// A reply that is valid JSON, bare or in one fence, is never repaired or searched for tags.
+// Reads a reply that is valid JSON, bare or in one code fence, with `JSON.parse`.
+// Such a reply is never repaired or searched for reasoning tags.
 import { type Json, tryJson } from "../../../core/json.js";
 import type { Limits } from "../../../core/limits.js";
 import { keyCounter } from "../../parse/coercion/fits.js";
@@ -8,7 +9,7 @@ import { unfenced } from "./embedded.js";
 
 export interface CleanJson {
   readonly value: Json;
-  /** Whether the value is the result as it is. Otherwise the tolerant reader must supply what `JSON.parse` loses. */
+  /** Whether this is the result. If not, the repairing parser recovers what `JSON.parse` loses. */
   readonly fits: boolean;
 }
 
@@ -17,13 +18,10 @@ const CLOSERS: Readonly<Record<string, string>> = { "{": "}", "[": "]" };
 export function readClean(reply: string, shape: Shape, limits: Limits): CleanJson | undefined {
   const text = unfenced(reply.trim());
   const closer = CLOSERS[text.charAt(0)];
-  // JSON.parse is slow and hungry on a flood of opening brackets.
-  if (
-    closer &&
-    (!text.endsWith(closer) ||
-      (text.length > limits.nesting && !/[^[]/.test(text.slice(0, limits.nesting + 1))))
-  )
-    return undefined;
+  if (closer && !text.endsWith(closer)) return undefined;
+  // `JSON.parse` takes much time and memory on a flood of opening brackets.
+  const isFlood = text.length > limits.nesting && !/[^[]/.test(text.slice(0, limits.nesting + 1));
+  if (isFlood) return undefined;
   const value = tryJson(text);
   if (value === undefined) return undefined;
   const keys = keyCounter(shape)(value, limits.nesting);
@@ -33,17 +31,23 @@ export function readClean(reply: string, shape: Shape, limits: Limits): CleanJso
   };
 }
 
-/** `JSON.parse` keeps only the last of a repeated key. A string that starts with a colon is a harmless false alarm. */
+const SPACE = 0x20;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+
+/**
+ * Detects a repeated key, of which `JSON.parse` keeps only the last, by counting each quote before
+ * a colon. A string that starts with a colon is a harmless false alarm.
+ */
 function hasMoreKeys(text: string, parsedKeys: number): boolean {
   let count = 0;
   for (let colon = text.indexOf(":"); colon >= 0; colon = text.indexOf(":", colon + 1)) {
     let before = colon - 1;
-    while (text.charCodeAt(before) <= 0x20) before--;
-    if (
-      text.charCodeAt(before) === 0x22 &&
-      (text.charCodeAt(before - 1) !== 0x5c || text.charCodeAt(before - 2) === 0x5c)
-    )
-      count++;
+    while (text.charCodeAt(before) <= SPACE) before--;
+    if (text.charCodeAt(before) !== QUOTE) continue;
+    const isEscaped =
+      text.charCodeAt(before - 1) === BACKSLASH && text.charCodeAt(before - 2) !== BACKSLASH;
+    if (!isEscaped) count++;
   }
   return count > parsedKeys;
 }

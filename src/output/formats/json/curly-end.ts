@@ -1,4 +1,5 @@
-// Whether a curly quote closes a string that a straight one opened. It does only where valid JSON could not go on so.
+// Decides whether a curly quote closes a string that a straight quote opened, as in `"a”`.
+// It does only where the text after it could not be valid JSON otherwise.
 import { type Context, type Input, WINDOW } from "./input.js";
 
 /** `”}` at the end of a line: a valid string holds no line break. */
@@ -7,13 +8,16 @@ const CLOSERS_END_LINE = /^\s*[}\]](?:[ ,}\]]*|[ }\]]*```[^"\n]*)\n/;
 const CLOSERS_END_REPLY = /^\s*[}\]][\s}\]]*(?:```[^"]*)?$/;
 /** `”, "next`: in valid JSON a letter never follows a closing quote. */
 const COMMA_AND_STRING = /^ ?[,，]\s*(?=["“][\p{L}_])/u;
+/** `“key”: "value` */
 const CURLY_KEY_AND_STRING = /^“[^"]*”[:：]\s*"[\p{L}\p{N}]/u;
+/** Text that may yet grow into one of the patterns above. */
 const START_OF_ANY = /^[\s}\],，]*(?:"[^"\n]*"?|`[^"\n]*)?$/;
 
 /** Whether the next chunk could still make the quote at `input.at` a closing one. */
 export const mayYetClose = (input: Input): boolean =>
   input.mayGrow(input.at) && START_OF_ANY.test(input.text.slice(input.at + 1));
 
+/** Whether the curly quote at `input.at` ends the string. */
 export function closesInPlaceOfStraight({ input, isInList, isWhole }: Context): boolean {
   const following = input.text.slice(input.at + 1, input.at + WINDOW);
   const isLast = isWhole && input.ended && input.at + WINDOW >= input.text.length;

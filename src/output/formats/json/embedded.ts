@@ -1,4 +1,4 @@
-// JSON that stands inside something else: a fence, a section or a string.
+// Reads JSON that is embedded in something else: a code fence, a section or a string.
 import { withEscapesSettled } from "../../parse/escapes.js";
 import type { ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
@@ -26,11 +26,11 @@ export function readLeading(
 /** The text inside a code fence that surrounds all of it; else the text itself. */
 export function unfenced(text: string): string {
   const [opening, fence = ""] = FENCE_OPENING.exec(text) ?? [];
-  return opening && text.length >= opening.length + fence.length && text.endsWith(fence)
-    ? text.slice(opening.length, -fence.length).trim()
-    : text;
+  if (!opening || text.length < opening.length + fence.length || !text.endsWith(fence)) return text;
+  return text.slice(opening.length, -fence.length).trim();
 }
 
+/** The object or list that is all of `source`, apart from a code fence around it. */
 export function readEmbedded(source: string, context: ReaderContext): Raw | undefined {
   if (!/^\s{0,20}[[{`]/.test(source)) return undefined;
   const text = unfenced(source.trim());
@@ -41,6 +41,7 @@ export function readEmbedded(source: string, context: ReaderContext): Raw | unde
   return isWhole ? withEscapesSettled(tree.root ?? null) : undefined;
 }
 
+/** `readEmbedded`, bound to one context. */
 export const embeddedIn =
   (context: ReaderContext): ReadEmbedded =>
   (text) =>

@@ -1,8 +1,8 @@
-// What stands between tokens.
+// Skips the whitespace and comments between JSON tokens.
 import { GrowingText } from "../../../core/growing-text.js";
 import { type Context, isBlank } from "./input.js";
 
-/** Passes over the blank space and comments between tokens. A comment may span chunks. */
+/** Keeps its state between calls, because a comment may span chunks. */
 export class Gaps {
   readonly #context: Context;
   #commentEnd: string | undefined;
@@ -31,28 +31,39 @@ export class Gaps {
     const { text } = input;
     while (input.at < text.length) {
       if (this.#commentEnd !== undefined) {
-        const end = text.indexOf(this.#commentEnd, input.at);
-        this.#comments?.add(text.slice(input.at, end < 0 ? undefined : end));
-        if (end < 0) {
-          input.at = text.length - (text.endsWith("*") && !input.ended ? 1 : 0);
-          return false;
-        }
-        input.at = end + this.#commentEnd.length;
-        this.#commentEnd = undefined;
+        if (!this.#readComment(this.#commentEnd)) return false;
         continue;
       }
       const character = text.charAt(input.at);
-      if (isBlank(character)) input.at++;
-      else if (character !== "/" && character !== "#") return true;
-      else if (input.at + 1 === text.length && !input.ended) return false;
-      else {
-        this.#commentEnd = character === "#" && !expectsValue ? "\n" : input.commentEndAt(input.at);
-        if (this.#commentEnd === undefined) return true;
-        this.#comments ??= new GrowingText();
-        this.#comments.add("\n// ");
-        input.at += character === "#" ? 1 : 2;
+      if (isBlank(character)) {
+        input.at++;
+        continue;
       }
+      if (character !== "/" && character !== "#") return true;
+      // The next character decides whether this one starts a comment.
+      if (input.at + 1 === text.length && !input.ended) return false;
+      this.#commentEnd = character === "#" && !expectsValue ? "\n" : input.commentEndAt(input.at);
+      if (this.#commentEnd === undefined) return true;
+      this.#comments ??= new GrowingText();
+      this.#comments.add("\n// ");
+      input.at += character === "#" ? 1 : 2;
     }
     return false;
+  }
+
+  /** Reads on in the open comment, and returns whether it has ended. */
+  #readComment(terminator: string): boolean {
+    const { input } = this.#context;
+    const { text } = input;
+    const end = text.indexOf(terminator, input.at);
+    this.#comments?.add(text.slice(input.at, end < 0 ? undefined : end));
+    if (end < 0) {
+      const mayStartTerminator = text.endsWith("*") && !input.ended;
+      input.at = text.length - (mayStartTerminator ? 1 : 0);
+      return false;
+    }
+    input.at = end + terminator.length;
+    this.#commentEnd = undefined;
+    return true;
   }
 }

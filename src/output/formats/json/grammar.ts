@@ -1,4 +1,5 @@
-// Strict JSON as a machine whose states can be kept and resumed, which `JSON.parse` does not allow.
+// Strict JSON as a state machine. Unlike `JSON.parse`, it can resume from any earlier state, which
+// the search for single edits needs.
 
 type Expected =
   "value" | "item" | "firstKey" | "key" | "colon" | "comma" | "inKey" | "inValue" | "nothing";
@@ -24,7 +25,7 @@ const afterValue = (open: Open | undefined): State => ({
   open,
 });
 
-/** The state after one of `{}[],:"`, or `undefined` where it cannot stand there. In a string only `"` counts. */
+/** The state after one of `{}[],:"`, or `undefined` where that mark is a syntax error. */
 export function afterMark(state: State, mark: string): State | undefined {
   const { expected, open } = state;
   if (expected === "inKey") return mark === '"' ? { expected: "colon", open } : state;
@@ -43,9 +44,8 @@ export function afterMark(state: State, mark: string): State | undefined {
     case ":":
       return expected === "colon" ? { expected: "value", open } : undefined;
     case ",":
-      return expected === "comma"
-        ? { expected: open?.closer === "]" ? "value" : "key", open }
-        : undefined;
+      if (expected !== "comma") return undefined;
+      return { expected: open?.closer === "]" ? "value" : "key", open };
     default: {
       const mayClose = expected === "comma" || expected === "item" || expected === "firstKey";
       return mayClose && open?.closer === mark ? afterValue(open.outer) : undefined;
@@ -57,7 +57,7 @@ export const MARKS = '{}[],:"';
 const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 const PLAIN_TEXT = /[^{}[\],:"\\\p{Cc}]+|[\u007F-\u009F]/uy;
-/** The last space before a token is a step of its own, since it may be the start of a string that lost its quote. */
+/** The last space before a token is its own step: a string that lost its quote may start there. */
 const BLANK = /[ \t\r\n]+(?= \S)|[ \t\r\n]+/y;
 
 function endOf(pattern: RegExp, text: string, at: number): number {
@@ -78,16 +78,18 @@ function step(text: string, { state, at }: Place): Place | undefined {
     const next = afterMark(state, character);
     return next && { state: next, at: at + 1 };
   }
-  const skipped = isInString(state)
-    ? endOf(character === "\\" ? ESCAPE : PLAIN_TEXT, text, at)
-    : endOf(BLANK, text, at);
+  const inString = character === "\\" ? ESCAPE : PLAIN_TEXT;
+  const skipped = endOf(isInString(state) ? inString : BLANK, text, at);
   if (skipped > at) return { state, at: skipped };
-  const end =
-    state.expected === "value" || state.expected === "item" ? endOf(LITERAL, text, at) : at;
+  if (state.expected !== "value" && state.expected !== "item") return undefined;
+  const end = endOf(LITERAL, text, at);
   return end > at ? { state: afterValue(state.open), at: end } : undefined;
 }
 
-/** Goes on until the value is complete or the text is no JSON, and gives that place. `visit` sees each on the way. */
+/**
+ * Scans until the value is complete or has a syntax error, and returns that position. `visit` is
+ * called with each position on the way.
+ */
 export function scan(text: string, from: Place, visit?: (place: Place) => void): Place {
   let place = from;
   for (;;) {

@@ -1,4 +1,4 @@
-// How JSON is taken where it was asked for, and where another format was.
+// How a format treats JSON: as what it asked for, or as a fallback when it asked for another form.
 import type { Account, JsonHandling, ReaderContext } from "../../parse/format.js";
 import { holdsFields } from "../../parse/recognize.js";
 import { readClean } from "./clean.js";
@@ -6,16 +6,18 @@ import { embeddedIn, readEmbedded } from "./embedded.js";
 import { readJson } from "./reply.js";
 import { SLIPS } from "./slips.js";
 
+/** For the `json` format. */
 export const JSON_AS_ASKED: JsonHandling = {
   readExact(reply, context) {
     const clean = readClean(reply, context.shape, context.limits);
-    return clean && (clean.fits ? { value: clean.value } : { account: readJson(reply, context) });
+    if (!clean) return undefined;
+    return clean.fits ? { value: clean.value } : { account: readJson(reply, context) };
   },
   readInstead: () => undefined,
   readEmbedded,
 };
 
-/** A heading, a tag or a marker: the model did try the format, and the JSON may be one field's value. */
+/** A heading, tag or marker shows that the model tried the format: the JSON may be one field. */
 const OTHER_MARKUP = /^[ \t]*(?:#|<<|<\/?(?:field|output))/im;
 
 function inPlaceOfFormat(text: string, context: ReaderContext): Account {
@@ -26,6 +28,7 @@ function inPlaceOfFormat(text: string, context: ReaderContext): Account {
   };
 }
 
+/** For the other formats, since models write JSON whatever was asked for. */
 export const JSON_IN_PLACE: JsonHandling = {
   readExact(reply, context) {
     const value = readClean(reply, context.shape, context.limits)?.value;
@@ -37,9 +40,9 @@ export const JSON_IN_PLACE: JsonHandling = {
     const isAnswer = payloads.some(
       ({ raw, fault }) => !fault && holdsFields(context.shape, raw, embeddedIn(context)),
     );
-    return isAnswer && !ledger.leftovers(answer).some(({ text }) => OTHER_MARKUP.test(text))
-      ? account
-      : undefined;
+    if (!isAnswer) return undefined;
+    const triedFormat = ledger.leftovers(answer).some(({ text }) => OTHER_MARKUP.test(text));
+    return triedFormat ? undefined : account;
   },
   readEmbedded,
 };

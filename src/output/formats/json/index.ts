@@ -1,10 +1,11 @@
-// The `json` format.
+// The `json` format. A valid reply is read by `valid-json.ts`. Any other goes to `reader.ts`, which
+// finds the JSON among the prose and repairs its syntax with `repairing-parser.ts`.
 
 import { describeJson, remindOfJson } from "../../instructions/json.js";
 import type { Format } from "../../parse/format.js";
+import { writeJson } from "../members.js";
 import { JSON_AS_ASKED } from "./handling.js";
 import { JsonReply } from "./reply.js";
-import { writeJson } from "./write.js";
 
 export const json: Format = {
   describe: describeJson,

@@ -1,7 +1,7 @@
-// The text that the JSON reader works on, and what it may ask about the characters ahead.
+// The JSON parser's input buffer, its classes of characters, and the types that its tokens share.
 import type { CharacterSet } from "../../parse/character-set.js";
 
-/** How far the reader looks past a doubtful character. The bound is what keeps it linear. */
+/** How far the parser looks past an ambiguous character. This bound keeps parsing linear. */
 export const WINDOW = 400;
 
 const QUOTED_KEY = /["'“”‘’＂]([^"“”＂\n]{0,120}?)["'“”‘’＂][ \t]{0,8}[:：]/y;
@@ -30,8 +30,9 @@ export interface KeyAhead {
 /** The unread part of a reply. What has been read is dropped as more arrives. */
 export class Input {
   text = "";
+  /** The index in `text` of the next character to read. */
   at = 0;
-  /** How much came before `text`. */
+  /** How many characters of the reply came before `text`. */
   base = 0;
   ended = false;
 
@@ -51,7 +52,7 @@ export class Input {
     return !this.ended && this.text.length - index < WINDOW;
   }
 
-  /** The index after any blank space, and comments if asked, but no further than the window. */
+  /** The index after any whitespace, and after comments if asked, but at most `WINDOW` further. */
   skipGap(from: number, skipsComments: boolean): number {
     const { text } = this;
     const limit = Math.min(text.length, from + WINDOW);
@@ -70,12 +71,14 @@ export class Input {
   /** What would end the comment that starts here, if one does. */
   commentEndAt(index: number): "\n" | "*/" | undefined {
     const character = this.text.charAt(index);
-    if (character !== "/")
-      return character === "#" && isBlank(this.text.charAt(index + 1)) ? "\n" : undefined;
+    if (character !== "/" && character !== "#") return undefined;
     const next = this.text.charAt(index + 1);
-    return next === "/" ? "\n" : next === "*" ? "*/" : undefined;
+    if (character === "#") return isBlank(next) ? "\n" : undefined;
+    if (next === "/") return "\n";
+    return next === "*" ? "*/" : undefined;
   }
 
+  /** The key that starts here, if a colon follows it. */
   keyAt(index: number): KeyAhead | undefined {
     QUOTED_KEY.lastIndex = BARE_KEY.lastIndex = index;
     const quoted = QUOTED_KEY.exec(this.text)?.[1];
@@ -92,7 +95,7 @@ export class Input {
   }
 }
 
-/** YAML's brackets are read by the same code, with fewer slips to allow for. */
+/** YAML's flow collections (`[a, b]`) are read by the same parser, with fewer repairs. */
 export type Dialect = "json" | "yaml";
 
 /** What a token needs to know of its surroundings. */
@@ -111,5 +114,8 @@ export interface Context {
   note(repair: string): void;
 }
 
-/** `broken` is text that has more than one reading. */
+/**
+ * How far a token has got. `wait` needs the next chunk, `cut` means that the reply ended inside the
+ * token, and `broken` that the text can be read in more than one way.
+ */
 export type Progress = "done" | "wait" | "cut" | "broken";

@@ -1,4 +1,5 @@
-// The ways to make text valid JSON by changing one mark. Each undoes a slip that the model may have made.
+// Finds every way to make a text valid JSON by adding, removing or replacing one punctuation mark.
+// Each such edit undoes a mistake that the model may have made.
 import { afterMark, isInString, MARKS, type Place, START, scan } from "./grammar.js";
 
 export interface Edit {
@@ -13,9 +14,12 @@ export interface Mend extends Edit {
   readonly end: number;
 }
 
-/** A slip shows close to where it was made, unless the brackets after it happen to pair up. */
+/**
+ * How many steps before the syntax error are tried. A mistake shows close to where it was made,
+ * unless the brackets after it happen to pair up.
+ */
 const MOST_PLACES = 2000;
-/** How many characters may be scanned in all, beside a few passes over the text. This keeps the search linear. */
+/** How many characters may be scanned, beyond a few passes over the text, to keep time linear. */
 const SCAN_ALLOWANCE = 200_000;
 
 const QUOTE: Edit = { removed: "", added: '"' };
@@ -41,13 +45,16 @@ const EDITS_OF_MARK = new Map(
 );
 
 function editsAt(text: string, { state, at }: Place, previous: Place | undefined): readonly Edit[] {
-  if (isInString(state))
-    return editsInString(text, at, previous !== undefined && !isInString(previous.state));
+  if (isInString(state)) {
+    const isAtStart = previous !== undefined && !isInString(previous.state);
+    return editsInString(text, at, isAtStart);
+  }
   const character = text.charAt(at);
   if (character === " " && text.charAt(at + 1) !== '"') return [QUOTE];
   return /[ \t\r\n]/.test(character) ? [] : (EDITS_OF_MARK.get(character) ?? INSERTIONS);
 }
 
+/** Where scanning goes on after an edit, if the edit changes anything and is allowed there. */
 function placeAfter({ state, at }: Place, { removed, added }: Edit): Place | undefined {
   const next = added.length === 1 ? afterMark(state, added) : state;
   return next && removed !== added ? { state: next, at: at + removed.length } : undefined;
@@ -62,7 +69,10 @@ function placesIn(text: string, start: number): Place[] {
   return places;
 }
 
-/** The mends of the value at `start` that reach at least to `end`, nearest to the first fault first. */
+/**
+ * The edits that make the value at `start` valid JSON which reaches at least to `end`. Those
+ * nearest to the first syntax error come first.
+ */
 export function* mendsOf(text: string, start: number, end: number): Generator<Mend> {
   const places = placesIn(text, start);
   let allowance = SCAN_ALLOWANCE + 4 * (end - start);

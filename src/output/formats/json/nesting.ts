@@ -1,4 +1,4 @@
-// The open brackets of the JSON that is being read, and what must come next.
+// Tracks the open brackets of the JSON that is being parsed, and what must come next.
 import type { ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
 import { Tree } from "../../parse/tree.js";
@@ -8,15 +8,15 @@ export type Opening = "{" | "[" | "(" | "{{";
 
 export class Nesting {
   readonly tree: Tree;
-  readonly notes = new Set<string>();
+  /** The open brackets, outermost first. */
   readonly marks: Opening[] = [];
   /** The innermost of the marks. */
   mark: Opening | undefined;
   expected: "value" | "key" | "colon" | "comma" | "end" = "value";
   followsComma = false;
-  /** Whether the first key or item was quoted, as prose in brackets seldom is. Unknown until there is one. */
+  /** Whether the first key or item was quoted, once there is one. Prose in brackets seldom is. */
   startsQuoted: boolean | undefined;
-  /** Whether nothing more of the last value could follow. A number at the very end may have lost digits. */
+  /** Whether the last value is surely complete. A number at the very end may have lost digits. */
   isVisiblyEnded = false;
   /** The last closing bracket, where it did not match its opening one. */
   wrongCloser: string | undefined;
@@ -77,7 +77,8 @@ export class Nesting {
   reopen(): void {
     this.tree.reopen();
     this.marks.push("{");
-    [this.mark, this.expected] = ["{", "comma"];
+    this.mark = "{";
+    this.expected = "comma";
   }
 
   #afterValue(expected: "comma" | "end", isVisiblyEnded: boolean): void {

@@ -1,4 +1,4 @@
-// From the bracketed parts of a whole reply to its payloads, and to the ledger of what they leave over.
+// Selects, among the bracketed parts of a whole reply, the payloads that could be the answer.
 import {
   type Account,
   CUT_OFF,
@@ -18,32 +18,31 @@ import { secondReading } from "./second-reading.js";
 import { isFieldOf } from "./shape-keys.js";
 import { SLIPS } from "./slips.js";
 
+/** What may separate successive items: commas, bullets, numbering and code fences. */
 const BETWEEN_ITEMS = /^(?:[\s,，;*-]|```(?:jsonl?)?|\d{1,6}[.)])*$/;
 const STARTS_AS_JSON = /^[[{\s,:]*"/;
 const BEFORE_MEMBER = /(?:: ?|[[{,"]\s*)$/;
-/** A reply with more answers than this repeats itself, and each second reading has a cost. */
+/** A reply with more answers than this repeats itself, and each cross-check has a cost. */
 const MOST_SECOND_READINGS = 8;
 
 const refusal = (fault: Fault): Account => ({ payloads: [faulty(fault)], ledger: new Ledger() });
+
+const isAnswer = ({ kind }: Candidate): boolean => kind === "answer";
 
 function isSetApart(text: string, { from, to }: Candidate): boolean {
   return standsAlone(text.slice(Math.max(0, from - 40), from), text.slice(to, to + 40));
 }
 
+/** The payloads of a scanned reply, with a record of the text that they cover. */
 export function accountOf(scanner: JsonScanner, text: string, context: ReaderContext): Account {
   if (scanner.fatal) return refusal(scanner.fatal);
   const usable = scanner.candidates.filter(({ kind }) => kind !== "echo");
-  const answers = usable.filter(({ kind }) => kind === "answer");
-  if (
-    scanner.hasDoubtfulList &&
-    answers.length > 0 &&
-    !answers.some((one) => isSetApart(text, one))
-  )
+  const answers = usable.filter(isAnswer);
+  const mayHaveTwoAnswers = scanner.hasDoubtfulList && answers.length > 0;
+  if (mayHaveTwoAnswers && !answers.some((one) => isSetApart(text, one)))
     return refusal(TWO_ANSWERS);
-  const sound = usable.filter(({ fault }) => !fault);
-  const others = sound.length > 0 ? sound : usable;
-  const found = answers.length > 0 ? (asItems(usable, text, context.shape) ?? answers) : others;
-  const payloads = checked(withWreck(found, usable, text, context.shape), text, context);
+  const best = bestCandidates(usable, text, context.shape);
+  const payloads = checked(withWreck(best, usable, text, context.shape), text, context);
   const ledger = new Ledger();
   for (const { kind, from, to } of scanner.candidates)
     if (kind === "echo") ledger.enter("echo", from, to);
@@ -54,7 +53,15 @@ export function accountOf(scanner: JsonScanner, text: string, context: ReaderCon
   return { payloads, ledger };
 }
 
-/** Gives each payload its second reading. One that is mended takes in the parts that were found inside it. */
+/** The answers if there are any; else other JSON without errors; else whatever there is. */
+function bestCandidates(usable: Candidate[], text: string, shape: Shape): Candidate[] {
+  const answers = usable.filter(isAnswer);
+  if (answers.length > 0) return asItems(usable, text, shape) ?? answers;
+  const valid = usable.filter(({ fault }) => !fault);
+  return valid.length > 0 ? valid : usable;
+}
+
+/** Cross-checks each payload. One that an edit repairs absorbs the parts found inside it. */
 function checked(found: readonly Candidate[], text: string, context: ReaderContext): Candidate[] {
   const payloads: Candidate[] = [];
   let mendedTo = 0;
@@ -68,7 +75,11 @@ function checked(found: readonly Candidate[], text: string, context: ReaderConte
   return payloads;
 }
 
-/** `{"x" 1, "pet": {"name": "Rex"}, "age": 3}`: what was found after broken JSON may be only a part of it. */
+/**
+ * What was found after broken JSON may be only a part of it, as `{"name": "Rex"}` is in
+ * `{"x" 1, "pet": {"name": "Rex"}, "age": 3}`. The broken JSON is then a payload too, so that the
+ * part is never taken for the answer.
+ */
 function withWreck(
   found: readonly Candidate[],
   usable: readonly Candidate[],
@@ -91,7 +102,7 @@ function withWreck(
     : [...found];
 }
 
-/** `{"n": 1}` and `{"n": 2}` in a row, as the one list that was asked for. */
+/** Joins `{"n": 1}` and `{"n": 2}` in a row into one list, where a list was asked for. */
 function asItems(
   usable: readonly Candidate[],
   text: string,
@@ -99,11 +110,11 @@ function asItems(
 ): Candidate[] | undefined {
   const shape = resolved(declared);
   if (shape.kind !== "list") return undefined;
-  const isAnswer = ({ kind }: Candidate): boolean => kind === "answer";
   const isItem = ({ raw }: Candidate): boolean =>
     isRawObject(raw) && knownKeyCount(shape.item, raw) > 0;
   const run = usable.slice(usable.findIndex(isAnswer), usable.findLastIndex(isAnswer) + 1);
-  const [first, last] = [run[0] as Candidate, usable.at(-1) as Candidate];
+  const first = run[0] as Candidate;
+  const last = usable.at(-1) as Candidate;
   if (last.fault === CUT_OFF && isItem(first)) return [last];
   if (!run.filter(isAnswer).every(isItem)) return undefined;
   if (text.slice(last.to).trim() === ",") return [{ ...last, fault: CUT_OFF }];

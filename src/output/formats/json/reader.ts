@@ -1,5 +1,7 @@
-// Reads one object or list, tolerantly, without recursion, and from any number of chunks.
-import { excerpt } from "../../../core/json.js";
+// Parses one JSON object or list, and repairs its syntax on the way: trailing and missing commas,
+// unquoted keys, other quotes, wrong brackets and the like. It takes the text in any number of
+// chunks and does not recurse. Strings and unquoted values are read by the two token classes.
+import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import {
   CUT_OFF,
   type Fault,
@@ -29,10 +31,16 @@ import { isFieldOf, keysOf } from "./shape-keys.js";
 import { SLIPS } from "./slips.js";
 import { opensString, StringToken } from "./string-token.js";
 
-/** Each step returns whether it got anywhere; `false` means that it needs more text or has finished. */
+const FULL_WIDTH_MARKS = "，、：｛｝［］";
+
+/**
+ * Append text to `input` and call `advance`; the value grows in `tree`. Each private step returns
+ * whether parsing can go on. `false` means that the parser needs more text or has finished.
+ */
 export class JsonReader implements Context {
   readonly tree: Tree;
-  readonly notes: Set<string>;
+  /** The repairs that were made. */
+  readonly notes = new Set<string>();
   readonly takesAnyKey: boolean;
   readonly isWhole: boolean;
   fault: Fault | undefined;
@@ -49,7 +57,7 @@ export class JsonReader implements Context {
   ) {
     this.#shape = context.shape;
     this.#nesting = new Nesting(context);
-    [this.tree, this.notes] = [this.#nesting.tree, this.#nesting.notes];
+    this.tree = this.#nesting.tree;
     this.takesAnyKey = keysOf(context.shape).takesAnyKey;
     this.isWhole = context.isWhole ?? false;
   }
@@ -74,11 +82,11 @@ export class JsonReader implements Context {
   get isInValue(): boolean {
     if (this.#token instanceof StringToken) return true;
     const unread = this.depth > 0 ? this.input.text.slice(this.input.at) : "";
-    const isAtValue = this.depth > 0 && this.#nesting.expected === "value";
-    if (isAtValue && !this.isInList && this.isField(this.tree.frames.at(-1)?.key ?? ""))
-      return true;
+    const isAfterColon = this.depth > 0 && !this.isInList && this.#nesting.expected === "value";
+    if (isAfterColon && this.isField(this.tree.frames.at(-1)?.key ?? "")) return true;
     const isInBareValue = this.#token !== undefined || /^[\w.-]/.test(unread);
-    return (isInBareValue && this.startsQuoted === true) || (!this.#token && /["'`]/.test(unread));
+    if (isInBareValue && this.startsQuoted) return true;
+    return !this.#token && /["'`]/.test(unread);
   }
 
   get comments(): string | undefined {
@@ -102,10 +110,12 @@ export class JsonReader implements Context {
   /** Reads as far as the input allows. */
   advance(): void {
     while (!this.isFinished) {
-      if (!(this.#token ? this.#readToken(this.#token) : this.#step())) return;
+      const canGoOn = this.#token ? this.#readToken(this.#token) : this.#step();
+      if (!canGoOn) return;
     }
   }
 
+  /** Reads the next punctuation mark, or starts the next token. */
   #step(): boolean {
     const { input } = this;
     const { expected } = this.#nesting;
@@ -113,7 +123,7 @@ export class JsonReader implements Context {
     if (!this.#gaps.skip(expected === "value")) return input.ended && this.#stop();
     const character = input.text.charAt(input.at);
     if (ahead.needsMore(input, character)) return false;
-    if ("，、：｛｝［］".includes(character)) this.note(SLIPS.fullWidth);
+    if (FULL_WIDTH_MARKS.includes(character)) this.note(SLIPS.fullWidth);
     if (input.isFenceAt(input.at)) return this.#stop();
     if (expected === "colon") return this.#colon(character);
     if (expected === "comma") return this.#afterValue(character);
@@ -126,18 +136,27 @@ export class JsonReader implements Context {
 
   #value(character: string): boolean {
     const { input } = this;
-    if (isOpener(character) || (character === "(" && ahead.startsTuple(this))) {
+    const opening = this.#openingFor(character);
+    if (opening) {
       input.at++;
-      return this.#open(character === "(" ? "(" : "[［".includes(character) ? "[" : "{");
+      return this.#open(opening);
     }
     if (this.#closes(character))
-      return this.isInList ? this.#close(character) : this.#refuse("has a key without a value");
-    if (isComma(character)) return this.#refuse("has a comma where a value belongs");
+      return this.isInList
+        ? this.#close(character)
+        : this.#refuse(JSON_CORRECTIONS.keyWithoutValue);
+    if (isComma(character)) return this.#refuse(JSON_CORRECTIONS.commaForValue);
     if (character === ":" && input.text.charAt(input.at - 1) === ":")
-      return this.#refuse("has a doubled colon");
+      return this.#refuse(JSON_CORRECTIONS.doubledColon);
     this.#nesting.startsQuoted ??= false;
     this.#token = new BareToken(this);
     return true;
+  }
+
+  #openingFor(character: string): Opening | undefined {
+    if (character === "(") return ahead.startsTuple(this) ? "(" : undefined;
+    if (!isOpener(character)) return undefined;
+    return character === "[" || character === "［" ? "[" : "{";
   }
 
   #key(character: string): boolean {
@@ -145,6 +164,7 @@ export class JsonReader implements Context {
     const nesting = this.#nesting;
     if (isCloser(character)) return this.#close(character);
     if (isComma(character)) return this.#skip(SLIPS.surplusComma);
+    // `[{"a": 1, {"a": 2}]`: the next item starts before this one was closed.
     if (character === "{" && nesting.followsComma && nesting.marks.at(-2) === "[")
       return this.#closeUnmarked();
     if (character === "{" && !nesting.followsComma && nesting.mark === "{") {
@@ -155,13 +175,13 @@ export class JsonReader implements Context {
     const name = ahead.takeBareKey(input);
     if (name === undefined && ahead.mayBecomeKey(input))
       return input.ended && this.#finish(CUT_OFF);
-    if (name === undefined) return this.#refuse("has text where a key belongs");
+    if (name === undefined) return this.#refuse(JSON_CORRECTIONS.textForKey);
     if (this.dialect === "json") this.note(SLIPS.bareKey);
     nesting.key(name);
     return true;
   }
 
-  /** In the place of a key, it stands for the value too unless a colon follows. */
+  /** A placeholder in the position of a key stands for the value too, unless a colon follows. */
   #placeholder(text: string): true {
     const isKey = this.#nesting.expected === "key";
     if (isKey) this.#nesting.key(text);
@@ -172,16 +192,17 @@ export class JsonReader implements Context {
 
   #colon(character: string): boolean {
     const { input } = this;
-    if (!":：=".includes(character)) return this.#refuse("has a key without a colon");
+    if (!":：=".includes(character)) return this.#refuse(JSON_CORRECTIONS.keyWithoutColon);
     if (character === "=") this.note(SLIPS.equalsSign);
     input.at += input.text.startsWith("=>", input.at) ? 2 : 1;
     this.#nesting.expected = "value";
     return true;
   }
 
+  /** Reads the comma or closing bracket after a value, and supplies a missing comma. */
   #afterValue(character: string): boolean {
     if (this.#closes(character)) return this.#close(character);
-    if (":：=+|)".includes(character)) return this.#refuse("has a stray mark after a value");
+    if (":：=+|)".includes(character)) return this.#refuse(JSON_CORRECTIONS.strayMark);
     this.#nesting.comma();
     if (character === ";") return this.#skip(SLIPS.semicolon);
     if (isComma(character)) this.input.at++;
@@ -245,6 +266,7 @@ export class JsonReader implements Context {
       if (input.text.charAt(second) === "}") input.at = second;
     }
     input.at++;
+    // `[1, 2,]`: a trailing comma is repaired by accepting the bracket after it.
     if (nesting.followsComma) this.note(SLIPS.trailingComma);
     const isWrong = character !== ")" && isListCloser(character) !== this.isInList;
     if (isWrong) this.note(SLIPS.wrongCloser);
@@ -253,6 +275,7 @@ export class JsonReader implements Context {
     return true;
   }
 
+  /** Closes a container whose closing bracket was left out. */
   #closeUnmarked(): boolean {
     this.note(SLIPS.missingCloser);
     this.#nesting.close();
@@ -265,13 +288,17 @@ export class JsonReader implements Context {
     const key = isRawObject(this.tree.root) ? ahead.keyAfterEnd(this.input) : undefined;
     if (key === "wait") return false;
     if (key === undefined) return this.#finish();
-    if (!memberShape(this.#shape, key.name)) return this.#refuse("goes on after its closing brace");
+    if (!memberShape(this.#shape, key.name))
+      return this.#refuse(JSON_CORRECTIONS.afterClosingBrace);
     this.note(SLIPS.earlyCloser);
     this.#nesting.reopen();
     return true;
   }
 
-  /** The text or its fence ends with containers still open. */
+  /**
+   * The text or its code fence ends with containers still open. They are closed only if nothing
+   * can be missing from them. Otherwise the reply counts as truncated.
+   */
   #stop(): boolean {
     const { expected, wrongCloser, isVisiblyEnded } = this.#nesting;
     if (expected !== "comma" || this.#gaps.isInBlockComment) return this.#finish(CUT_OFF);
@@ -288,16 +315,16 @@ export class JsonReader implements Context {
 
   #refuse(problem: string): boolean {
     const { text, at } = this.input;
-    return this.#finish(
-      malformed(`${problem}, near ${excerpt(text.slice(Math.max(0, at - 20), at + 20))}`),
-    );
+    const nearby = text.slice(Math.max(0, at - 20), at + 20);
+    return this.#finish(malformed(JSON_CORRECTIONS.near(problem, nearby)));
   }
 
   #finish(fault?: Fault): false {
     const { expected } = this.#nesting;
     // The key of a value that was never finished still shows what the text was meant to be.
-    if (fault && (expected === "value" || expected === "colon") && this.depth > 0 && !this.isInList)
-      this.tree.abandon();
+    const hasOpenKey =
+      this.depth > 0 && !this.isInList && (expected === "value" || expected === "colon");
+    if (fault && hasOpenKey) this.tree.abandon();
     this.fault = fault;
     this.isFinished = true;
     return false;

@@ -1,9 +1,11 @@
-// Reads a whole reply that should be JSON.
+// The reader of a whole reply that should be JSON. The scanner finds and parses its bracketed
+// parts as they arrive, and at the end the payloads are selected among them.
 import type { Account, Reader, ReaderContext } from "../../parse/format.js";
 import { accountOf } from "./payloads.js";
 import { JsonScanner } from "./scanner.js";
 import { readEscaped, readScalar } from "./unbracketed.js";
 
+/** A code fence, or an object with a quoted key. */
 const STARTS_PAYLOAD = /^\s*(?:```\w*\n|\[?\s*\{\s*"[\p{L}_])/u;
 
 export class JsonReply extends JsonScanner implements Reader {
@@ -25,6 +27,7 @@ export class JsonReply extends JsonScanner implements Reader {
   }
 }
 
+/** Reads a reply that has arrived in full. */
 export function readJson(text: string, context: ReaderContext): Account {
   const reader = new JsonReply(context);
   reader.push(text);

@@ -1,4 +1,5 @@
 // Finds the bracketed parts of a reply among its prose, as the reply arrives.
+import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { type Fault, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
 import { isKnownKey } from "../../parse/recognize.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
@@ -7,20 +8,22 @@ import { Input } from "./input.js";
 import { JsonReader } from "./reader.js";
 
 const OPENER = /\{(?!\{\{)|[[｛［]/g;
+/** `"name": ...` at the start of the reply, or of its code fence. */
 const BRACELESS_START = /\s*(?:```\w*\s*)?(?="([^"\n]{1,120})"\s*:)/y;
+/** `The answer is` or `Result:` */
 const LEADS_TO_ANSWER = /(?:\b(?:is|are|be)|[:=]) ?$/;
+/** How many brackets may turn out to be prose before the reply is refused. */
 const MOST_PASSED_OVER = 20_000;
-const ONLY_BRACKETS: Fault = {
-  code: "no_payload",
-  message: "is full of brackets that hold nothing of the shape",
-};
+const ONLY_BRACKETS: Fault = { code: "no_payload", message: JSON_CORRECTIONS.onlyBrackets };
+/** How many characters of prose are looked at on each side of a bracketed part. */
 const CONTEXT = 40;
 
 export class JsonScanner {
-  /** All but the prose, in the order of the reply. */
+  /** Every bracketed part that is not prose, in the order of the reply. */
   readonly candidates: Candidate[] = [];
-  /** Whether a sentence such as `The answer is [7], I think` held a list, which may be a citation or an answer. */
+  /** Whether a list may be a citation or an answer, as in `The answer is [7], I think`. */
   hasDoubtfulList = false;
+  /** An error that refuses the whole reply, and ends the scan. */
   fatal: Fault | undefined;
   readonly #context: ReaderContext;
   readonly #input = new Input();
@@ -58,14 +61,16 @@ export class JsonScanner {
       reader?.advance();
       if (!reader?.isFinished) return;
       this.#reader = undefined;
-      if (reader.fault === TOO_DEEP) this.fatal = TOO_DEEP;
-      else
-        this.#weigh(
-          candidateOf(reader, this.#start, this.#input.base + this.#input.at, this.#context),
-        );
+      if (reader.fault === TOO_DEEP) {
+        this.fatal = TOO_DEEP;
+        return;
+      }
+      const end = this.#input.base + this.#input.at;
+      this.#weigh(candidateOf(reader, this.#start, end, this.#context));
     }
   }
 
+  /** Skips the prose up to the next opening bracket, and starts a parser there. */
   #findStart(): JsonReader | undefined {
     const input = this.#input;
     const braceless = this.#bracelessStart();
@@ -107,13 +112,16 @@ export class JsonScanner {
     if (isProse || (kind === "other" && fault)) this.#lookInside(candidate);
   }
 
-  /** The view keeps the first sound answer, and one that was cut off. */
+  /** The live view keeps the first valid answer, or a truncated one. It withdraws anything else. */
   #keepOrWithdraw({ kind, fault }: Candidate, isInSentence: boolean): void {
     if (kind === "answer" && !isInSentence && !fault) this.#view = undefined;
     else if (kind !== "answer" || fault?.code !== "truncated") this.#view?.withdraw();
   }
 
-  /** A bracket in prose may have swallowed the real payload. The budget keeps rereading linear. */
+  /**
+   * A bracket in prose may have swallowed the real payload, so the scan goes back to just after it.
+   * The budget keeps the total of this rereading linear.
+   */
   #lookInside({ from, to }: Candidate): void {
     const input = this.#input;
     if (++this.#passedOver > MOST_PASSED_OVER) this.fatal = ONLY_BRACKETS;

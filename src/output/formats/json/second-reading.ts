@@ -1,5 +1,8 @@
-// Checks a repaired reading against the others that one changed mark would give. Where they differ, none is taken.
+// Cross-checks repaired JSON against the values that editing one punctuation mark would give.
+// If they differ, the reply is ambiguous and is refused.
+
 import { type Json, sameJson } from "../../../core/json.js";
+import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { coerce } from "../../parse/coercion/coerce.js";
 import { malformed, type Payload, type ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
@@ -14,63 +17,74 @@ export interface Placed extends Payload {
   readonly comments?: string;
 }
 
+/** A value that one edit of the text would give. */
 interface Rival {
   readonly mend: Mend;
   readonly raw: Raw;
   readonly value: Json;
 }
 
-const TWO_READINGS = malformed(
-  "is not valid JSON, and could be put right in two ways; check its quotes and brackets",
-);
+const TWO_READINGS = malformed(JSON_CORRECTIONS.ambiguous);
 const CLOSING_RUN = /(?:[\s,:"]{0,40}[\]}]){0,200}/y;
 
-/** The end of the closing brackets at `at`. A mend must account for them, to explain the slip. */
+/** The end of the closing brackets at `at`. An edit explains the mistake only if it uses them. */
 function endOfClosers(text: string, at: number): number {
   CLOSING_RUN.lastIndex = text.slice(0, at).trimEnd().length;
   return CLOSING_RUN.test(text) ? CLOSING_RUN.lastIndex : at;
 }
 
-/** The different values that fit the shape without any further repair. Two are enough to know. */
+/** The distinct values that fit the shape after one edit and no other repair. It stops at two. */
 export function rivalsOf(text: string, from: number, to: number, context: ReaderContext): Rival[] {
   const rivals: Rival[] = [];
   for (const mend of mendsOf(text, from, endOfClosers(text, to))) {
     const raw = readEmbedded(mend.json, context);
     if (raw === undefined) continue;
     const { value, findings, repairs } = coerce(context.shape, raw, embeddedIn(context));
-    const isNew =
-      findings.length + repairs.length === 0 &&
-      !rivals.some((rival) => sameJson(rival.value, value));
-    if (isNew && rivals.push({ mend, raw, value }) > 1) break;
+    const fitsShape = findings.length === 0 && repairs.length === 0;
+    if (!fitsShape || rivals.some((rival) => sameJson(rival.value, value))) continue;
+    rivals.push({ mend, raw, value });
+    if (rivals.length > 1) break;
   }
   return rivals;
 }
 
-/** Quotes and closing brackets say where a value ends, and `[1,, 2]` may have lost an item: those are not guessed. */
+/**
+ * Whether an edit is safe to apply. Quotes and closing brackets say where a value ends, and
+ * `[1,, 2]` may have lost an item, so those are never guessed.
+ */
 function isHarmless({ removed, added, at }: Mend, text: string): boolean {
   const isEmptyItem =
     removed === "," &&
     /,\s*$|^\s*,/.test(`${text.slice(at + 1, at + 40)}${text.slice(at - 1, at)}`);
-  return !/["\\\]}]/.test(added) && !(added === "" && (/[\]}]/.test(removed) || isEmptyItem));
+  const addsBoundary = /["\\\]}]/.test(added);
+  const dropsBoundary = added === "" && (/[\]}]/.test(removed) || isEmptyItem);
+  return !addsBoundary && !dropsBoundary;
 }
 
-/** Whether anything but the end of its fence follows a payload on its line, or a mark of JSON on a later one. */
+/** Whether text follows a payload on its own line, or JSON punctuation on a later line. */
 const goesOnInLine = (text: string, at: number): boolean =>
   /^[ \t`]*[^\s`]|^\s*[\]},"]/.test(text.slice(at, at + 200));
 
-/** The payload itself where it is the only reading; else a fault, or the one mend of a payload that had none. */
+/**
+ * Returns the payload unchanged unless a single edit gives another value. A payload that fits the
+ * shape is then refused as ambiguous. One that does not fit is replaced by the edited value, if
+ * there is only one and its edit is safe.
+ */
 export function secondReading(text: string, payload: Placed, context: ReaderContext): Placed {
+  if (!needsCrossCheck(text, payload)) return payload;
   const { fault, from, to } = payload;
-  const isInDoubt =
-    leavesDoubt(payload.notes) || Boolean(payload.comments) || goesOnInLine(text, to);
-  if (fault ? fault.code !== "invalid" : !isInDoubt) return payload;
   const [rival, another] = rivalsOf(text, from, to, context);
   if (!rival) return payload;
   const own = fault ? undefined : coerce(context.shape, payload.raw, embeddedIn(context));
-  if (own?.findings.length === 0)
-    return another || !sameJson(own.value, rival.value)
-      ? { ...payload, fault: TWO_READINGS }
-      : payload;
+  if (own?.findings.length === 0) {
+    const isAmbiguous = another !== undefined || !sameJson(own.value, rival.value);
+    return isAmbiguous ? { ...payload, fault: TWO_READINGS } : payload;
+  }
   if (another || !isHarmless(rival.mend, text)) return payload;
   return { raw: rival.raw, notes: [SLIPS.oneMark], from, to: rival.mend.end, comments: undefined };
+}
+
+function needsCrossCheck(text: string, { fault, notes, comments, to }: Placed): boolean {
+  if (fault) return fault.code === "invalid";
+  return leavesDoubt(notes) || Boolean(comments) || goesOnInLine(text, to);
 }

@@ -1,8 +1,7 @@
-// The names that a shape has for keys.
+// Collects a shape's field names at every depth, by which a parser tells a key from a word.
 import { memoByIdentity } from "../../../core/memo.js";
 import { looseName, nodesOf, type Shape } from "../../shape/shape.js";
 
-/** The keys that a shape has at any depth, by which a reader tells a key from a word. */
 export const keysOf = memoByIdentity((shape: Shape) => {
   const nodes = [...nodesOf(shape)];
   const fields = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
@@ -22,5 +21,6 @@ export function fieldsBeforeColons(shape: Shape, text: string): string[] {
   return [...keysOf(shape).interned.keys()].filter(isKey);
 }
 
+/** Whether the shape has a field of this name at any depth, ignoring case and separators. */
 export const isFieldOf = (shape: Shape, name: string): boolean =>
   keysOf(shape).names.has(looseName(name));

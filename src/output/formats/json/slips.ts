@@ -1,4 +1,5 @@
-// The slips of JSON's syntax that are repaired, each with an example.
+// The note that a result carries for each repair of JSON syntax, with an example of the mistake.
+// Most of these repairs are made in `repairing-parser.ts`.
 import { BARE_BACKSLASH, NO_CLOSING_MARK } from "../../parse/repairs.js";
 
 export const SLIPS = {
@@ -52,7 +53,7 @@ export const SLIPS = {
   otherFormat: "read JSON in place of the format that was asked for",
 } as const;
 
-/** After these, the strings or the nesting may be other than the model meant. The others leave both as they are. */
+/** These repairs may change where a string or a container ends. The others cannot. */
 const DOUBTFUL: ReadonlySet<string> = new Set([
   SLIPS.bareKey,
   SLIPS.bareValue,
@@ -69,5 +70,6 @@ const DOUBTFUL: ReadonlySet<string> = new Set([
   NO_CLOSING_MARK,
 ]);
 
+/** Whether one of these repairs may have misread the reply, so that it needs a cross-check. */
 export const leavesDoubt = (notes: Iterable<string>): boolean =>
   [...notes].some((note) => DOUBTFUL.has(note));

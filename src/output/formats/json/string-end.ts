@@ -1,8 +1,9 @@
-// Whether a quote ends a string or is part of it. In valid JSON it always ends it.
-// The rules are asked in turn, and the first that knows decides. In the examples, the quote in question is the last
-// one before the words that the rule is about.
+// Decides whether a quote ends a string, or is an unescaped quote inside it. In valid JSON it
+// always ends the string. The rules are tried in order, and the first that returns a role decides.
+// In each example, the quote in question is the last one before the text that the rule is about.
 import { type Context, isBlank, isCloser, isComma, isOpener, WINDOW } from "./input.js";
 
+/** `inner` is part of the text, `wait` needs the next chunk, and `broken` could be either. */
 export type QuoteRole = "close" | "inner" | "wait" | "broken";
 
 export interface StringSoFar {
@@ -22,7 +23,9 @@ export interface StringSoFar {
 interface Sight {
   readonly context: Context;
   readonly string: StringSoFar;
+  /** The index of the quote. */
   readonly at: number;
+  /** The index of `character`, the first one after the quote and any whitespace or comments. */
   readonly next: number;
   readonly character: string;
 }
@@ -32,12 +35,13 @@ type Rule = (sight: Sight) => QuoteRole | undefined;
 const VALUE_START = /["'“‘{[｛［\d-]|true|false|null/y;
 const QUOTE = /["'“‘＂]/;
 
+/** Whether nothing in the string so far suggests that this quote is an inner one. */
 const isPlain = ({ string }: Sight): boolean => !string.hasInnerQuotes && !string.couldOpen;
 const isSpaced = ({ at, next }: Sight): boolean => next > at + 1;
 const endsLine = ({ context, at, next }: Sight): boolean => context.input.breaksLine(at + 1, next);
 const closesIf = (condition: boolean): QuoteRole | undefined => (condition ? "close" : undefined);
 
-/** Nothing follows, or nothing within sight. */
+/** Nothing follows, or nothing within the window. */
 const nothingFollows: Rule = ({ context: { input }, string, at, next }) => {
   if (next - at > WINDOW) return string.isQuoting ? "inner" : "close";
   if (next < input.text.length) return undefined;
@@ -148,7 +152,10 @@ export function roleOfQuote(context: Context, at: number, string: StringSoFar): 
   return "inner";
 }
 
-/** In `"He said "yes", then left"` the sentence goes on after the comma; in `"a "b"", "n": 1` the JSON does. */
+/**
+ * Decides by what follows the comma. In `"He said "yes", then left"` the sentence goes on, and in
+ * `"a "b"", "n": 1` the JSON does.
+ */
 function afterComma({ context, string, next: comma }: Sight, isInDoubt: boolean): QuoteRole {
   const { input } = context;
   const next = input.skipGap(comma + 1, true);
@@ -162,9 +169,8 @@ function afterComma({ context, string, next: comma }: Sight, isInDoubt: boolean)
     ? beforeItem(context, next, string)
     : beforeKey(context, next, string);
   if (role) return role;
-  return input.mayGrow(comma) && (QUOTE.test(character) || input.text.length - next < 64)
-    ? "wait"
-    : "inner";
+  const mayBecomeKey = QUOTE.test(character) || input.text.length - next < 64;
+  return mayBecomeKey && input.mayGrow(comma) ? "wait" : "inner";
 }
 
 /** `["the "big", "red" dog"]` is one item or two. */
@@ -197,7 +203,9 @@ function afterClosers(
   { hasInnerQuotes, isQuoting }: StringSoFar,
 ): QuoteRole {
   const { input } = context;
-  let [end, next, closers] = [first, first, 0];
+  let end = first;
+  let next = first;
+  let closers = 0;
   while (next - first < WINDOW && (closers === 0 || isCloser(input.text.charAt(next)))) {
     closers++;
     end = next + 1;

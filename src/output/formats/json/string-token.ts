@@ -1,5 +1,7 @@
-// Quoted strings and keys.
+// Reads a quoted string or key, in any kind of quotes and with escapes that may be wrong.
+
 import { GrowingText } from "../../../core/growing-text.js";
+import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { CharacterSet } from "../../parse/character-set.js";
 import {
   asJsonEscapes,
@@ -34,6 +36,7 @@ const STOPS = new Map([
   ...stopsFor(["'''"], /['\\]/),
 ]);
 const LETTER = /[\p{L}\p{N}]/u;
+/** The characters after which a quote may open a quotation, as in `He said "`. */
 const BEFORE_OPENING = new CharacterSet(/[\s=([{:,：，]/);
 
 export const opensString = (character: string): boolean =>
@@ -41,7 +44,8 @@ export const opensString = (character: string): boolean =>
 
 /** A quoted string or key, read a piece at a time. */
 export class StringToken {
-  readonly doubt = "has a string whose quotes or backslashes can be read in two ways";
+  /** What the model is told if `read` returns `broken`. */
+  readonly doubt = JSON_CORRECTIONS.ambiguousString;
   hasInnerQuotes = false;
   readonly #context: Context;
   readonly #quote: string;
@@ -53,6 +57,7 @@ export class StringToken {
   #source: GrowingText | undefined;
   #hasBareBackslash = false;
   #hasEscapedApostrophe = false;
+  /** Whether an inner quote opened a quotation that has not ended. */
   #isQuoting = false;
   /** Whether the first inner quote stood where a closing one would. */
   #seemedToEnd = false;
@@ -61,8 +66,9 @@ export class StringToken {
   #isInCurly = false;
   /** The piece that was added last. Reading `text` itself would flatten it each time. */
   #last = "";
-  /** What was added since the brackets were last counted, if they ever were, and the end of the text before that. */
+  /** What was added since the brackets were last counted, if they ever were. */
   #uncounted: string | undefined;
+  /** The end of the text at the last count, and how many brackets were open in it. */
   #tail = "";
   #brackets = 0;
 
@@ -98,16 +104,16 @@ export class StringToken {
       if (stop > input.at) this.#add(input.text.slice(input.at, stop));
       input.at = stop;
       if (stop === input.text.length) return input.ended ? "cut" : "wait";
-      const character = input.text.charAt(stop);
-      const role =
-        character === "\\"
-          ? this.#escape()
-          : character === "\n" || character === "\t"
-            ? this.#control(character)
-            : this.#quoteMark(character);
+      const role = this.#readSpecial(input.text.charAt(stop));
       if (role === "close") return this.#finish();
       if (role !== "inner") return role === "wait" && input.ended ? "cut" : role;
     }
+  }
+
+  #readSpecial(character: string): QuoteRole {
+    if (character === "\\") return this.#escape();
+    if (character === "\n" || character === "\t") return this.#control(character);
+    return this.#quoteMark(character);
   }
 
   #add(text: string, written = text): void {
@@ -145,14 +151,10 @@ export class StringToken {
     this.#source ??= new GrowingText(this.text);
     this.#hasBareBackslash ||= text === undefined;
     if (sequence === "\\'" && !isOwnQuote) {
-      // In `it\'s` and `\'so\'` the backslash is needless. Away from any word, it may as well be meant.
+      // In `it\'s` and `\'so\'` the backslash is needless. Away from a word, it may be meant.
       if (ahead.length < 3) return "wait";
-      if (
-        !LETTER.test(this.#last.slice(-1)) &&
-        !LETTER.test(ahead.charAt(2)) &&
-        !this.#hasEscapedApostrophe
-      )
-        return "broken";
+      const touchesWord = LETTER.test(this.#last.slice(-1)) || LETTER.test(ahead.charAt(2));
+      if (!touchesWord && !this.#hasEscapedApostrophe) return "broken";
       this.#hasEscapedApostrophe = true;
       this.#context.note(SLIPS.needlessBackslash);
     }
@@ -172,26 +174,32 @@ export class StringToken {
   #quoteMark(character: string): QuoteRole {
     const { input, dialect } = this.#context;
     const after = input.text.charAt(input.at + 1);
-    if (this.#quote.length === 3) {
-      if (!input.text.startsWith(this.#quote, input.at))
-        return !input.ended && input.text.length - input.at < 3 ? "wait" : this.#take(character);
-      input.at += 3;
-      return "close";
-    }
+    if (this.#quote.length === 3) return this.#readInTripleQuotes(character);
     if (character === "'" || character === "’") {
       if (after === "" && !input.ended) return "wait";
-      if (dialect === "yaml" && after === "'") input.at++;
-      if (
-        (dialect === "yaml" && after === "'") ||
-        (LETTER.test(after) && LETTER.test(this.#last.slice(-1)))
-      )
-        return this.#take(character);
+      // YAML escapes a single quote by doubling it.
+      const isDoubled = dialect === "yaml" && after === "'";
+      if (isDoubled) input.at++;
+      const isApostrophe = LETTER.test(after) && LETTER.test(this.#last.slice(-1));
+      if (isDoubled || isApostrophe) return this.#take(character);
     }
     if ((this.#quote === '"' || this.#quote === "'") && character !== this.#quote)
       return this.#curly(character);
     const role = this.#isKey || dialect === "yaml" ? "close" : this.#judge(character);
     if (role === "close") input.at++;
-    if (role !== "inner") return role;
+    return role === "inner" ? this.#takeInnerQuote(character, after) : role;
+  }
+
+  #readInTripleQuotes(character: string): QuoteRole {
+    const { input } = this.#context;
+    if (input.text.startsWith(this.#quote, input.at)) {
+      input.at += 3;
+      return "close";
+    }
+    return !input.ended && input.text.length - input.at < 3 ? "wait" : this.#take(character);
+  }
+
+  #takeInnerQuote(character: string, after: string): "inner" {
     this.#context.note(SLIPS.innerQuote);
     this.#seemedToEnd ||=
       !this.hasInnerQuotes && this.#last !== "" && !this.#couldOpen() && !LETTER.test(after);
@@ -231,13 +239,7 @@ export class StringToken {
       return "close";
     if ("«「".includes(character)) return "inner";
     const countsBrackets = this.hasInnerQuotes || /[\p{L}_]/u.test(input.text.charAt(input.at + 1));
-    if (countsBrackets) {
-      const uncounted = this.#uncounted ?? this.text;
-      this.#tail = (this.#tail + uncounted.slice(-40)).slice(-40);
-      for (const [bracket] of uncounted.matchAll(/[[\]{}]/g))
-        this.#brackets = Math.max(0, this.#brackets + ("[{".includes(bracket) ? 1 : -1));
-      this.#uncounted = "";
-    }
+    if (countsBrackets) this.#countBrackets();
     return roleOfQuote(this.#context, input.at, {
       hasInnerQuotes: this.hasInnerQuotes,
       isQuoting: this.#isQuoting,
@@ -245,6 +247,14 @@ export class StringToken {
       isInBrackets: countsBrackets && this.#brackets > 0,
       followsBreak: countsBrackets && /[,，\n;]\s*$/.test(this.#tail),
     });
+  }
+
+  #countBrackets(): void {
+    const uncounted = this.#uncounted ?? this.text;
+    this.#tail = (this.#tail + uncounted.slice(-40)).slice(-40);
+    for (const [bracket] of uncounted.matchAll(/[[\]{}]/g))
+      this.#brackets = Math.max(0, this.#brackets + ("[{".includes(bracket) ? 1 : -1));
+    this.#uncounted = "";
   }
 
   #finish(): Progress {

@@ -1,4 +1,4 @@
-// The replies in which there are no brackets to find: a single value, and JSON that was escaped as if in a string.
+// Reads the JSON replies that have no brackets to parse: a single value, or escaped JSON.
 import { tryJson } from "../../../core/json.js";
 import { coerceScalar } from "../../parse/coercion/coerce-scalar.js";
 import {
@@ -23,7 +23,7 @@ function accountFor(payload: Payload, from: number, to: number): Account {
   return { payloads: [payload], ledger };
 }
 
-/** `"cut of` */
+/** Whether the text is a string that was truncated before its closing quote. */
 const isCutString = (text: string): boolean =>
   text.startsWith('"') && tryJson(`${text.replace(UNFINISHED_ESCAPE, "")}"`) !== undefined;
 

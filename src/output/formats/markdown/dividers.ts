@@ -1,5 +1,8 @@
-// No mark closes a text in Markdown, so what a model adds below a heading or a rule would join it.
+// Finds the rules (`---`) and unknown headings inside a section's text. Nothing closes a section in
+// Markdown, so a remark that a model adds below such a divider would become part of the value.
+
 import { childPath } from "../../../core/json.js";
+import { MARKDOWN_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { misnamed, nearField } from "../../parse/coercion/near-names.js";
 import { type Fault, malformed } from "../../parse/format.js";
 import { isSentence } from "../../parse/leftover/prose.js";
@@ -25,7 +28,7 @@ function labelOf(line: string, style: string): string | undefined {
   return line.startsWith(`${style} `) ? line.slice(style.length).trim() : undefined;
 }
 
-/** The dividers of a section's text, outside its code fences. `style` is that of the section's heading. */
+/** The dividers in a section's text, outside code fences. `style` is that of its heading. */
 export function dividersIn(text: string, style: string): Divider[] {
   const fences = new Fences();
   const dividers: Divider[] = [];
@@ -38,6 +41,7 @@ export function dividersIn(text: string, style: string): Divider[] {
   return dividers;
 }
 
+/** Where a section stands in the reply. */
 interface Place {
   readonly style: string;
   readonly isLast: boolean;
@@ -63,36 +67,19 @@ export function dividerFault(
   const [heading, ...otherHeadings] = dividers.filter(({ label }) => label !== undefined);
   const [rule, ...otherRules] = dividers.filter(({ label }) => label === undefined);
   const isBelowText = ({ from }: Divider): boolean => text.slice(0, from).trim() !== "";
-  if (
-    heading &&
-    otherHeadings.length === 0 &&
-    place.style.startsWith("#") &&
-    isBelowText(heading)
-  ) {
-    const fix = `leave out remarks, and mark a heading inside a text with ${place.style}#`;
-    return malformed(
-      `is followed by the heading "${heading.label}", which is not a field; ${fix}`,
-      path,
-    );
-  }
-  if (
-    place.isLast &&
-    rule &&
-    otherRules.length === 0 &&
-    isBelowText(rule) &&
-    isSignOff(text.slice(rule.to).trim())
-  )
-    return malformed(
-      "ends with a remark below a rule; leave out the remark, or else the rule",
-      path,
-    );
+  const hasLoneHeading = heading && otherHeadings.length === 0 && isBelowText(heading);
+  if (hasLoneHeading && place.style.startsWith("#"))
+    return malformed(MARKDOWN_CORRECTIONS.unknownHeading(heading.label ?? "", place.style), path);
+  const hasLoneRule = rule && otherRules.length === 0 && isBelowText(rule);
+  if (hasLoneRule && place.isLast && isSignOff(text.slice(rule.to).trim()))
+    return malformed(MARKDOWN_CORRECTIONS.remarkBelowRule, path);
   return undefined;
 }
 
 /** `Let me know if you would like any changes!` */
 const isSignOff = (text: string): boolean => text.length <= LONGEST_SIGN_OFF && isSentence(text);
 
-/** The length of a text without a rule at its very end, which only sets it apart from the next section. */
+/** The length of a text without a final rule, which only sets it apart from the next section. */
 export function lengthBeforeRule(text: string): number {
   const content = text.trimEnd();
   const rule = /\n[ \t\r]*\n-{3,80}$/.exec(content.slice(-100))?.[0];

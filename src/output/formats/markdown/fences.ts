@@ -1,10 +1,12 @@
-// The code fences of a Markdown reply, a line at a time. Headings inside one are content.
+// Tracks the code fences of a Markdown reply, line by line. A heading inside a fence is content.
 
 interface Fence {
+  /** The backticks or tildes that opened it. */
   readonly run: string;
   readonly from: number;
+  /** Whether it names no language. */
   readonly isBare: boolean;
-  /** Models put a fence with a language inside another of the same length, which CommonMark does not allow. */
+  /** How many fences are open in it. Models nest fences of one length, unlike CommonMark. */
   nested: number;
 }
 
@@ -35,9 +37,11 @@ export class Fences {
 
   #inside(open: Fence, run: string, info: string, offset: number): void {
     if (!run.startsWith(open.run)) return;
-    if (info !== "") open.nested++;
-    else if (open.nested > 0) open.nested--;
-    else {
+    if (info !== "") {
+      open.nested++;
+    } else if (open.nested > 0) {
+      open.nested--;
+    } else {
       this.closed.push({ from: open.from, to: offset });
       this.open = undefined;
     }

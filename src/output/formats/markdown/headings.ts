@@ -1,4 +1,4 @@
-// The headings that name a field, in the many ways that models write them.
+// Recognizes a heading that names a field, in the many ways that models write one.
 import { fieldFor, looseName, type ObjectShape } from "../../shape/shape.js";
 
 export const LONGEST_HEADING = 200;
@@ -28,7 +28,7 @@ function fieldNamed(shape: ObjectShape, label: string): string | undefined {
   const plain = exact.replace(NUMBER_OR_EMOJI, "").replace(REMARK, "").replace(DECORATION, "");
   const name = plain.replace(/^__(.+)__$/, "$1");
   const field = fieldFor(shape, exact) ?? (name === "" ? undefined : fieldFor(shape, name));
-  // In `### title]`, a mark that nothing opened is the start of the text, which lost its line break.
+  // In `### title]`, nothing opened the bracket: it starts the text, which lost its line break.
   const runsOn =
     field !== undefined &&
     exact.startsWith(field) &&
@@ -42,26 +42,45 @@ export function headingOf(line: string, shape: ObjectShape): Heading | undefined
   const marked = MARKED.exec(start);
   const style = marked ? (marked[1] ?? "**") : ":";
   const from = marked?.[0].length ?? 0;
+  const label = { start, style, from };
+  if (marked) return wholeLineHeading(line, label, shape) ?? headingBeforeColon(label, shape);
+  return /^\p{L}/u.test(start) ? headingBeforeColon(label, shape) : undefined;
+}
+
+/** The start of a line that may be a heading. Its words begin at `from`, after any marks. */
+interface Label {
+  readonly start: string;
+  readonly style: string;
+  readonly from: number;
+}
+
+/** `### title` or `**title**`. An HTML comment after it belongs to the section. */
+function wholeLineHeading(
+  line: string,
+  { start, style, from }: Label,
+  shape: ObjectShape,
+): Heading | undefined {
   const length = start.includes("<!--") ? start.indexOf("<!--") : line.length;
-  const whole =
-    marked && length <= LONGEST_HEADING ? fieldNamed(shape, line.slice(from, length)) : undefined;
-  if (whole !== undefined) {
-    const isExact = start.includes(whole);
-    const isSure = style !== "**" || isExact || Boolean(shape.fields.get(whole)?.ensure);
-    return { name: whole, style, length, isSure, isExact };
-  }
-  const colon = marked || /^\p{L}/u.test(start) ? /[:：](?:\*\*|__)?[ \t]*/.exec(start) : null;
-  const label = start.slice(from, colon?.index);
-  const name = colon ? fieldNamed(shape, label) : undefined;
-  if (!colon || name === undefined) return undefined;
-  const isExact = label.includes(name);
-  return {
-    name,
-    style,
-    length: colon.index + colon[0].length,
-    isSure: style.startsWith("#"),
-    isExact,
-  };
+  if (length > LONGEST_HEADING) return undefined;
+  const name = fieldNamed(shape, line.slice(from, length));
+  if (name === undefined) return undefined;
+  const isExact = start.includes(name);
+  const isSure = style !== "**" || isExact || Boolean(shape.fields.get(name)?.ensure);
+  return { name, style, length, isSure, isExact };
+}
+
+/** `title: Dune` or `**Title:** Dune`, where the text starts on the heading's line. */
+function headingBeforeColon(
+  { start, style, from }: Label,
+  shape: ObjectShape,
+): Heading | undefined {
+  const colon = /[:：](?:\*\*|__)?[ \t]*/.exec(start);
+  if (!colon) return undefined;
+  const words = start.slice(from, colon.index);
+  const name = fieldNamed(shape, words);
+  if (name === undefined) return undefined;
+  const length = colon.index + colon[0].length;
+  return { name, style, length, isSure: style.startsWith("#"), isExact: words.includes(name) };
 }
 
 /** The names whose heading lost a line break, as in `one.### action` and `### actionsearch`. */

@@ -1,10 +1,18 @@
 // The `flat_markdown` and `hybrid` formats, which differ only in whether JSON is fenced.
 
+import type { Json } from "../../../core/json.js";
 import { describeSections } from "../../instructions/markdown.js";
 import type { Format } from "../../parse/format.js";
+import type { Shape } from "../../shape/shape.js";
 import { JSON_IN_PLACE } from "../json/handling.js";
+import { type JsonStyle, sectionsOf } from "../sections/write.js";
 import { MarkdownReader } from "./reader.js";
-import { writeMarkdown } from "./write.js";
+
+function writeMarkdown(shape: Shape, value: Json, style: JsonStyle): string {
+  return sectionsOf(shape, value, style)
+    .map(({ name, text }) => `### ${name}\n${text}`)
+    .join("\n\n");
+}
 
 export const flatMarkdown: Format = {
   describe: (shape) => describeSections(shape),

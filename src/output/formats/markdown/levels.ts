@@ -1,15 +1,20 @@
-// Which of the headings that name a field are sections: those at the level that the reply's other sections use.
+// Decides which of the headings that name a field start a section. As a rule these are the headings
+// in the reply's main style, such as `###`; the others are part of a section's text.
 import { takesText } from "../../parse/member-shape.js";
 import type { ObjectShape } from "../../shape/shape.js";
 import type { Heading } from "./headings.js";
 
+/** A heading, with the offset of its line in the reply. */
 export interface Mark extends Heading {
   readonly offset: number;
 }
 
 const namesOf = (marks: readonly Mark[]): Set<string> => new Set(marks.map(({ name }) => name));
 
-/** `#` headings go before bold ones, and those before `name:`. Then the style that names most fields, as asked. */
+/**
+ * The reply's main style. `#` headings rank above bold ones, and those above `name:`. A tie goes to
+ * the style that names most fields, then to exact spellings, and then to `###`, as was asked for.
+ */
 function styleOf(marks: readonly Mark[]): string | undefined {
   const merits = [...new Set(marks.map(({ style }) => style))].map((style) => {
     const own = marks.filter((mark) => mark.style === style);
@@ -24,8 +29,9 @@ function styleOf(marks: readonly Mark[]): string | undefined {
 }
 
 /**
- * A heading at another level is a line of text, unless it cannot be one. After a number or a list there is no text for
- * it to be in. Elsewhere it must be the field's very name, and inside a text, one that the answer cannot do without.
+ * Whether a heading in another style starts a section all the same. It does after a number or a
+ * list, where there is no text that it could be part of. Elsewhere it must spell the field's name
+ * exactly. Inside a text, the field must also be required, and the texts have no other headings.
  */
 function isSlippedSection(
   mark: Mark,
@@ -35,14 +41,13 @@ function isSlippedSection(
 ): boolean {
   const holder = above && shape.fields.get(above.name);
   if (holder && !takesText(holder)) return true;
-  return (
-    mark.isExact && (!holder || (Boolean(shape.fields.get(mark.name)?.ensure) && !hasOwnHeadings))
-  );
+  if (!mark.isExact) return false;
+  return !holder || (Boolean(shape.fields.get(mark.name)?.ensure) && !hasOwnHeadings);
 }
 
 export interface Levels {
   readonly sections: Mark[];
-  /** The fields that have only a heading which is no section. */
+  /** The fields whose only heading was taken for a line of text. */
   readonly strays: string[];
 }
 
@@ -56,10 +61,13 @@ export function byLevel(marks: readonly Mark[], shape: ObjectShape, text: string
   const hasOwnHeadings = headingCount > marks.filter((mark) => mark.style.startsWith("#")).length;
   const levels: Levels = { sections: [], strays: [] };
   for (const mark of marks) {
-    if (mark.style === style || (mark.isSure && isRepeated)) levels.sections.push(mark);
-    else if (!mark.isSure || named.has(mark.name)) continue;
-    else if (isSlippedSection(mark, levels.sections.at(-1), shape, hasOwnHeadings))
+    if (mark.style === style || (mark.isSure && isRepeated)) {
       levels.sections.push(mark);
+      continue;
+    }
+    if (!mark.isSure || named.has(mark.name)) continue;
+    const above = levels.sections.at(-1);
+    if (isSlippedSection(mark, above, shape, hasOwnHeadings)) levels.sections.push(mark);
     else levels.strays.push(mark.name);
   }
   return levels;

@@ -1,10 +1,12 @@
-// Reads `### name` sections.
-
+// Reads a reply made of `### name` sections. Headings are collected as the lines arrive, and the
+// live view follows them. Which of them really start a section is decided at the end.
 import { objectOf } from "../../instructions/legend.js";
+import { MARKDOWN_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import {
   type Account,
   faulty,
   malformed,
+  type Payload,
   type Reader,
   type ReaderContext,
 } from "../../parse/format.js";
@@ -18,11 +20,13 @@ import { payloadOf } from "../sections/payload.js";
 import type { Section } from "../sections/section.js";
 import { dividerFault, dividersIn, lengthBeforeRule } from "./dividers.js";
 import { Fences, type Range } from "./fences.js";
-import { damagedHeadings, headingOf, LONGEST_HEADING } from "./headings.js";
+import { damagedHeadings, type Heading, headingOf, LONGEST_HEADING } from "./headings.js";
 import { byLevel, type Mark } from "./levels.js";
-import { SLIPS } from "./slips.js";
 
-const MAY_BE_MARKED = /^ {0,3}(?:[#*_`~]|$)/;
+/** The note of a repair: `## Title:` or `**title**` was read as `### title`. */
+const OTHER_HEADING = "read a heading that is written otherwise than asked";
+/** The start of a line that is, or may still become, a marked heading or a code fence. */ const MAY_BE_MARKED =
+  /^ {0,3}(?:[#*_`~]|$)/;
 const MOST_HEADINGS = 10_000;
 
 /** Whether all of a section became its field's text. */
@@ -83,13 +87,7 @@ export class MarkdownReader implements Reader {
     for (let at = 0; at < text.length; ) {
       const newline = text.indexOf("\n", at);
       const end = newline < 0 ? text.length : newline;
-      if (this.#line === undefined) this.#live.push(text.slice(at, end));
-      else {
-        this.#line += text.slice(at, end);
-        const isPlain = this.#hasMarkedHeadings && !MAY_BE_MARKED.test(this.#line);
-        if (newline >= 0 || isPlain || this.#line.length > LONGEST_HEADING)
-          this.#classify(this.#line);
-      }
+      this.#addToLine(text.slice(at, end), newline >= 0);
       if (newline < 0) return;
       this.#live.push("\n");
       at = newline + 1;
@@ -98,37 +96,60 @@ export class MarkdownReader implements Reader {
     }
   }
 
+  /** Holds back the start of a line until it is clear whether the line is a heading. */
+  #addToLine(piece: string, endsLine: boolean): void {
+    if (this.#line === undefined) {
+      this.#live.push(piece);
+      return;
+    }
+    this.#line += piece;
+    const isPlain = this.#hasMarkedHeadings && !MAY_BE_MARKED.test(this.#line);
+    if (endsLine || isPlain || this.#line.length > LONGEST_HEADING) this.#classify(this.#line);
+  }
+
   end(answer: string): Account {
     if (this.#line) this.#classify(this.#line);
     this.#live.close();
     const ledger = new Ledger();
     if (this.#marks.length >= MOST_HEADINGS)
-      return { payloads: [faulty(malformed("repeats its headings"))], ledger };
+      return { payloads: [faulty(malformed(MARKDOWN_CORRECTIONS.tooManyHeadings))], ledger };
     const marks = [...this.#marks, ...this.#fenced.filter(({ name }) => !this.#seen.has(name))];
     const { sections: headings, strays } = byLevel(marks, this.#shape, answer);
     if (headings.length === 0) return { payloads: [], ledger };
-    const sections = headings.map(({ name, offset, length }, index) => {
-      const whole = answer.slice(
-        offset + length,
-        headings[index + 1]?.offset ?? this.#endIn(answer),
-      );
-      const text = whole.slice(0, lengthBeforeRule(whole));
-      ledger.enter("syntax", offset, offset + length);
-      ledger.enter("value", offset + length, offset + length + text.length);
-      return { name, text };
-    });
+    const sections = this.#splitSections(answer, headings, ledger);
     const named = new Set(headings.map(({ name }) => name));
     const absent = [...this.#shape.fields.keys()].filter((name) => !named.has(name));
     for (const name of [...strays, ...this.#damaged(answer, headings, absent)])
       ledger.strayKeys.add(name);
     const payload = payloadOf(sections, { context: this.#context, ledger, hasClosingMark: false });
     if (!payload) return { payloads: [], ledger };
+    return { payloads: [this.#checkMarkup(payload, headings, sections, absent)], ledger };
+  }
 
+  /** Cuts the reply at its headings, and records in the ledger which text was used. */
+  #splitSections(answer: string, headings: readonly Mark[], ledger: Ledger): Section[] {
+    return headings.map(({ name, offset, length }, index) => {
+      const start = offset + length;
+      const whole = answer.slice(start, headings[index + 1]?.offset ?? this.#endIn(answer));
+      const text = whole.slice(0, lengthBeforeRule(whole));
+      ledger.enter("syntax", offset, start);
+      ledger.enter("value", start, start + text.length);
+      return { name, text };
+    });
+  }
+
+  /** Adds to a payload what its headings and the dividers in its texts call for. */
+  #checkMarkup(
+    payload: Payload,
+    headings: readonly Mark[],
+    sections: readonly Section[],
+    absent: readonly string[],
+  ): Payload {
     const isAsAsked = headings.every(({ style, isExact }) => style === "###" && isExact);
-    const notes: string[] = isAsAsked ? [...payload.notes] : [SLIPS.otherHeading, ...payload.notes];
+    const notes: string[] = isAsAsked ? [...payload.notes] : [OTHER_HEADING, ...payload.notes];
     let { fault } = payload;
     for (const [index, section] of sections.entries()) {
-      // What follows any other value is passed over, and judged with the rest of the ledger.
+      // Text after any other kind of value is leftover text, which is judged later.
       if (!isText(this.#shape, section, payload.raw)) continue;
       const { style } = headings[index] as Mark;
       const dividers = dividersIn(section.text, style);
@@ -136,7 +157,7 @@ export class MarkdownReader implements Reader {
       fault ??= dividerFault(section, dividers, { style, isLast, absent });
       if (isLast && dividers.length > 0) notes.push(KEPT_DIVIDER);
     }
-    return { payloads: [{ raw: payload.raw, notes, fault }], ledger };
+    return { raw: payload.raw, notes, fault };
   }
 
   /** The last section ends with the reply, or with the fence that wraps the reply. */
@@ -145,7 +166,7 @@ export class MarkdownReader implements Reader {
     return open?.isBare && isWrapped && this.#fenced.length === 0 ? open.from : answer.length;
   }
 
-  /** The fields without a section whose heading stands, damaged, in some text outside a fence. */
+  /** The absent fields that have a damaged heading somewhere outside the code fences. */
   #damaged(answer: string, headings: readonly Mark[], absent: readonly string[]): string[] {
     if (absent.length === 0) return [];
     // With one fence left open, which of the others pair up is a guess.
@@ -161,6 +182,7 @@ export class MarkdownReader implements Reader {
     return damagedHeadings(texts.join("\n"), absent);
   }
 
+  /** Decides whether a line is a fence, a heading or text, and passes it on to the live view. */
   #classify(line: string): void {
     this.#line = undefined;
     const isFence = this.#fences.read(
@@ -175,12 +197,7 @@ export class MarkdownReader implements Reader {
     const heading =
       mayBeHeading && marks.length < MOST_HEADINGS ? headingOf(line, this.#shape) : undefined;
     if (heading) marks.push({ ...heading, offset: this.#lineStart });
-    const isOtherStyle = heading?.style !== this.#style;
-    const isText =
-      heading &&
-      isOtherStyle &&
-      (this.#seen.has(heading.name) || (this.#style && !heading.isExact));
-    if (!heading || this.#fences.open || (isText && heading.style !== "###")) {
+    if (!heading || this.#fences.open || this.#isShownAsText(heading)) {
       this.#live.push(line);
       return;
     }
@@ -188,5 +205,11 @@ export class MarkdownReader implements Reader {
     this.#seen.add(heading.name);
     this.#live.begin(heading.name);
     this.#live.push(line.slice(heading.length));
+  }
+
+  /** A heading in another style is most likely text if it repeats a field or respells its name. */
+  #isShownAsText({ name, style, isExact }: Heading): boolean {
+    if (style === this.#style || style === "###") return false;
+    return this.#seen.has(name) || (this.#style !== undefined && !isExact);
   }
 }

@@ -11,9 +11,16 @@ import { JsonReader } from "../json/reader.js";
 import { contentOf, LONGEST_COMMENT } from "./section.js";
 import { readSection } from "./values.js";
 
-/** Each look at the start of a section reads all of it so far. */
+/** Each look at the start of a section rereads all of it so far, so the looks are limited. */
 const MOST_LOOKS = 64;
+/** Text that may still become one of these is held back. */
 const NULLS = ["null", "NULL", "`null`", "```json\nnull\n```", "```\nnull\n```"];
+
+/**
+ * How the current section is shown. `start` waits to see past whitespace and a leading HTML
+ * comment. `text` and `json` are shown as they arrive, and `whole` only once the section ends.
+ */
+type Stage = "start" | "text" | "json" | "whole";
 
 export class LiveSections {
   readonly #context: ReaderContext;
@@ -21,8 +28,7 @@ export class LiveSections {
   #isOpen = false;
   #name = "";
   #field: Shape | undefined;
-  /** `start` waits to see past blank space and an echoed comment; `whole` waits for the section's end. */
-  #stage: "start" | "text" | "json" | "whole" = "start";
+  #stage: Stage = "start";
   #section = new GrowingText();
   #looks = 0;
   #isInComment = false;
@@ -37,20 +43,21 @@ export class LiveSections {
     this.#view = context.view;
   }
 
+  /** Ends the current section, and starts that of the field `name`. */
   begin(name: string): void {
     if (!this.#view) return;
     this.finish();
     if (!this.#isOpen) this.#view?.open(false);
     this.#isOpen = true;
     this.#view?.key(name);
-    [this.#name, this.#field] = [name, objectOf(this.#context.shape).fields.get(name)];
-    [this.#stage, this.#section, this.#blank, this.#json] = [
-      "start",
-      new GrowingText(),
-      "",
-      undefined,
-    ];
-    [this.#looks, this.#isInComment] = [0, false];
+    this.#name = name;
+    this.#field = objectOf(this.#context.shape).fields.get(name);
+    this.#stage = "start";
+    this.#section = new GrowingText();
+    this.#blank = "";
+    this.#json = undefined;
+    this.#looks = 0;
+    this.#isInComment = false;
   }
 
   push(piece: string): void {
@@ -64,6 +71,7 @@ export class LiveSections {
     }
   }
 
+  /** Ends the current section, and shows its final value. */
   finish(): void {
     const field = this.#field;
     this.#field = undefined;
@@ -94,6 +102,7 @@ export class LiveSections {
     this.#view = undefined;
   }
 
+  /** Looks at the start of the section, and chooses its stage once there is enough to tell. */
   #start(field: Shape, piece: string): void {
     if (this.#isInComment ? !piece.includes(">") : piece.trim() === "") return;
     const section = this.#section.text;

@@ -1,20 +1,22 @@
-// From named sections to a payload, for the Markdown and XML formats alike.
+// Builds one payload from named sections, for the Markdown and XML formats alike.
+
 import { childPath } from "../../../core/json.js";
 import { objectOf } from "../../instructions/legend.js";
+import { SECTION_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { malformed, type Payload, type ReaderContext } from "../../parse/format.js";
 import type { Ledger } from "../../parse/leftover/ledger.js";
 import { addMember, type RawObject } from "../../parse/raw.js";
 import { contentOf, type Section } from "./section.js";
 import { readSection } from "./values.js";
 
-export interface Setting {
+interface Setting {
   readonly context: ReaderContext;
   readonly ledger: Ledger;
   /** Without a closing mark, the last section may have been cut off. */
   readonly hasClosingMark: boolean;
 }
 
-/** `<!-- 5 -->` or `<!-- your title -->`: a value in the form's marks, or a blank that was reworded. */
+/** `<!-- 5 -->` or `<!-- your title -->`, which may be a value or a placeholder. */
 const isOneComment = (text: string): boolean =>
   text.startsWith("<!--") && text.indexOf("-->") === text.length - "-->".length;
 
@@ -35,27 +37,21 @@ export function payloadOf(
   const echoed = new Set(
     contents.filter(({ hadEcho, text }) => hadEcho && text === "").map(({ name }) => name),
   );
-  // Where the whole form stands beside the answer, its empty sections say nothing about that answer.
+  // If the reply also repeats the whole blank form, those sections say nothing about the answer.
   const hasWholeForm = [...fields.keys()].every((name) => echoed.has(name));
   const raw: RawObject = {};
   const notes = new Set<string>();
   for (const [index, { name, text, hadEcho }] of contents.entries()) {
     const field = fields.get(name) ?? rest;
     const path = childPath("", name);
-    // A required field that holds only its echo is reported as missing.
-    if (text === "" && (filled.has(name) || (hadEcho && (hasWholeForm || field?.ensure)))) continue;
-    if (text === "" && hadEcho)
-      return {
-        raw,
-        notes,
-        fault: malformed("repeats the instructions; give the value itself, or leave it out", path),
-      };
+    if (text === "" && filled.has(name)) continue;
+    if (text === "" && hadEcho) {
+      // A required field that holds only its echo is reported as missing.
+      if (hasWholeForm || field?.ensure) continue;
+      return { raw, notes, fault: malformed(SECTION_CORRECTIONS.onlyEcho, path) };
+    }
     if (field && isOneComment(text))
-      return {
-        raw,
-        notes,
-        fault: malformed("is inside comment marks; give the value without them", path),
-      };
+      return { raw, notes, fault: malformed(SECTION_CORRECTIONS.insideComment, path) };
     const isOpenEnded = !hasClosingMark && index === contents.length - 1;
     const value = field
       ? readSection(text, { shape: field, limits, isWhole }, isOpenEnded)

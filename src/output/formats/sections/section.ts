@@ -1,4 +1,6 @@
-// A named part of a reply in Markdown or XML, and the echo of its instructions that it may start with.
+// A named section of a Markdown or XML reply, and the removal of instructions echoed in it.
+// The model is shown a legend (`- title: text or null`) and a form with `...` for each value.
+// A section may repeat the blank or its legend entry. Models also put the entry in an HTML comment.
 
 import { joinLines } from "../../../value/lines.js";
 import { commentLines, objectOf } from "../../instructions/legend.js";
@@ -17,6 +19,7 @@ export interface Section {
 
 export interface Content {
   readonly text: string;
+  /** Whether an echo of the instructions was removed from the text. */
   readonly hadEcho: boolean;
 }
 
@@ -24,33 +27,32 @@ export const LONGEST_COMMENT = 20_000;
 const LONGEST_UNMARKED = 400;
 /** The form's `...`, with some remark below it. */
 const BLANK_PARAGRAPH = /^(?:\.{3}|…)[ \t\r]*\n[ \t\r]*\n/;
-/** `(not specified)` after a copy of the comment says why the blank was not filled. */
+/** `(not specified)` after an echoed legend entry says why the blank was not filled. */
 const ASIDE = /^\([^()]*\)$/;
-/** The request ends with this line, right after the last comment of the form. */
+/** The request ends with this line, so an echo of the instructions may run on into it. */
 const CLOSING_TITLE = /^\s*\[OUTPUT\]:/;
 
-/** The words of a field's comment, as each of the formats gives it. */
+/** The words of a field's legend entry, in each wording that a format gives it. */
 function toldWords(root: Shape, field: Shape): string[] {
   return [undefined, "JSON", "fenced JSON"].map((word) =>
     wordsOf(joinLines(commentLines(root, field, word))).join(" "),
   );
 }
 
-/** `text`, where the instructions have `<!-- text -->`. For a field such as `format`, that may well be the answer. */
+/** `text`, where the legend says `- title: text`. For a field such as `format` it is an answer. */
 function isOwnTypeWord(root: Shape, name: string, field: Shape, text: string): boolean {
   if (!isTypeWord(text) || !takesText(field) || asksForType(name, field)) return false;
   return toldWords(root, field)[0]?.split(" ")[0] === text;
 }
 
-/** `text; optional` or `[text; optional]`: the field's comment, without its marks or in others. */
+/** `text or null` or `[text or null]`: the field's legend entry, outside an HTML comment. */
 function isUnmarkedComment(root: Shape, field: Shape, text: string): boolean {
   const words = text.length < LONGEST_UNMARKED ? wordsOf(text) : [];
-  return (
-    words.length > 1 && !text.startsWith("<!--") && toldWords(root, field).includes(words.join(" "))
-  );
+  if (words.length < 2 || text.startsWith("<!--")) return false;
+  return toldWords(root, field).includes(words.join(" "));
 }
 
-/** A section's text without the blank space around it, and without an echo of its comment or placeholder. */
+/** A section's text, trimmed, and without an echo of its legend entry or of the form's blank. */
 export function contentOf(root: Shape, { name, text }: Section): Content {
   const { fields, rest } = objectOf(root);
   const field = fields.get(name) ?? rest;

@@ -1,5 +1,7 @@
-// The value in one section's text. What stands around it is left to the ledger.
+// Reads the value in one section's text. Text around the value is recorded as leftover.
+
 import { tryJson } from "../../../core/json.js";
+import { SECTION_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
 import { CUT_OFF, type Fault, malformed, type ReaderContext } from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
@@ -27,7 +29,7 @@ interface Start {
 }
 
 const FENCE = /^[ \t]*(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]|$))?\s*/im;
-/** `null` as a paragraph of its own, bare or as code. The last section may have a closing remark below it. */
+/** `null` as its own paragraph, bare or as code. In the last section, a remark may follow it. */
 const NULL_ALONE = /^(?:null|NULL|`null`|```(?:json)?\s+null\s+```)(?=$|\r?\n\r?\n)/;
 /** `Here they are:` on a line of its own. */
 const LEAD_IN = /^\p{L}[\p{L} ',]{0,80}[:：][ \t]*\r?\n\s*/u;
@@ -39,33 +41,34 @@ const LEADING_COMMENTS = /^(?:\/\/[^\n]*\n\s*){1,20}/;
 const COMMENTED_LITERAL = /^([-\d.]{1,40}|true|false|null) +\/\/[^\n]*$/;
 /** A blank line that no bullet point follows. */
 const END_OF_BLOCK = /\n[ \t\r]*\n(?![\r\n]|(?:[-*+•]|\d{1,4}[.)])[ \t])/;
-/** `{"a": ...`, `["a", ...` or a fence that says json: never the start of plain text, unlike `[URGENT] Call me`. */
+/** `{"a": ...`, `["a", ...` or a `json` fence, but not text such as `[URGENT] Call me`. */
 const MEANT_AS_JSON = /^(?:`+\s*json\b|[[{]\s*["[{]|\[\s*-?\d[\d.]*\s*,)/;
 
-/** `context.shape` is the field's. `isOpenEnded` is set for the last section of a format without a closing mark. */
+/**
+ * `context.shape` is the shape of the section's field. `isOpenEnded` is set for the last section of
+ * a format without a closing mark, which may be truncated or be followed by a remark.
+ */
 export function readSection(
   text: string,
   context: ReaderContext,
   isOpenEnded: boolean,
 ): SectionValue {
   const field = context.shape;
-  const none =
-    takesText(field) && (allowsNull(field) || !field.ensure)
-      ? NULL_ALONE.exec(text)?.[0]
-      : undefined;
+  if (!takesText(field))
+    return text === "" ? {} : readValue(text, startIn(text), context, isOpenEnded);
+  const mayBeNull = allowsNull(field) || !field.ensure;
+  const none = mayBeNull ? NULL_ALONE.exec(text)?.[0] : undefined;
   if (none !== undefined && (none === text || isOpenEnded)) {
     const ledger = new Ledger();
     ledger.enter("value", 0, none.length);
     return { raw: null, ledger };
   }
-  if (!takesText(field))
-    return text === "" ? {} : readValue(text, startIn(text), context, isOpenEnded);
   const asText = { raw: new Bare(text, text === "null" ? null : text, "section") };
-  return isTextual(field) || text === ""
-    ? asText
-    : (readIfJson(text, context, isOpenEnded) ?? asText);
+  if (isTextual(field) || text === "") return asText;
+  return readIfJson(text, context, isOpenEnded) ?? asText;
 }
 
+/** Finds the start of a value, after any lead-in, opening fence and `//` comments. */
 function startIn(text: string): Start {
   const lead = LEAD_IN.exec(text)?.[0].length ?? 0;
   const rest = text.slice(lead);
@@ -76,7 +79,7 @@ function startIn(text: string): Start {
   return { at: at + (LEADING_COMMENTS.exec(text.slice(at))?.[0].length ?? 0), fence: fence[1] };
 }
 
-/** For a field that takes text and other types too. It gives nothing where the section is text. */
+/** For a field that takes text and other types too. Returns `undefined` if the section is text. */
 function readIfJson(
   text: string,
   context: ReaderContext,
@@ -86,19 +89,23 @@ function readIfJson(
   const isMeant = MEANT_AS_JSON.test(text);
   if (isFenced || /^[[{]/.test(text)) {
     const value = readValue(text, isFenced ? startIn(text) : { at: 0 }, context, isOpenEnded);
-    const isAll = value.ledger
-      ?.leftovers(text)
-      .every((leftover) => withoutFences(leftover.text).trim() === "");
-    const isSound = !value.fault && (isMeant || [...(value.notes ?? [])].length === 0);
-    if (value.fault?.code === "limit-exceeded" || (isSound && isAll) || (value.fault && isMeant))
+    if (value.fault) {
+      if (isMeant || value.fault.code === "limit-exceeded") return value;
+    } else if (coversAll(value, text) && (isMeant || [...(value.notes ?? [])].length === 0)) {
       return value;
+    }
   } else if (text.length < 400 && !text.startsWith('"')) {
     const word = bare(text, "section");
     if (typeof word.value !== "string") return { raw: word };
   }
   const isDamagedJson =
     /^`{1,2}\s*json\b/.test(text) || rivalsOf(text, 0, text.length, context).length > 0;
-  return isDamagedJson ? { fault: malformed("is neither plain text nor valid JSON") } : undefined;
+  return isDamagedJson ? { fault: malformed(SECTION_CORRECTIONS.neitherTextNorJson) } : undefined;
+}
+
+/** Whether a value leaves nothing of its section over but code fences. */
+function coversAll({ ledger }: SectionValue, text: string): boolean {
+  return ledger?.leftovers(text).every((one) => withoutFences(one.text).trim() === "") ?? false;
 }
 
 function readValue(
@@ -112,7 +119,7 @@ function readValue(
     ? readBracketed(text, start, context)
     : readUnbracketed(text, start, context, isOpenEnded);
   const isNeverClosed = value.fault === CUT_OFF && !isOpenEnded;
-  return isNeverClosed ? { fault: malformed("has a bracket that is never closed") } : value;
+  return isNeverClosed ? { fault: malformed(SECTION_CORRECTIONS.unclosedBracket) } : value;
 }
 
 function readBracketed(text: string, { at }: Start, context: ReaderContext): SectionValue {
@@ -144,13 +151,14 @@ function readUnbracketed(
   ledger.endsInBullets = items !== undefined;
   if (items) return { raw: items, notes: [LISTED_ITEMS], ledger };
   const hasMore = withoutFences(rest.slice(body.length)).trim() !== "";
-  if (hasMore && alternatives(shape).some(isContainer)) return { fault: malformed("is not JSON") };
+  if (hasMore && alternatives(shape).some(isContainer))
+    return { fault: malformed(SECTION_CORRECTIONS.notJson) };
   const quoted = body.startsWith('"') ? tryJson(body) : undefined;
   if (typeof quoted === "string") return { raw: quoted, ledger };
   const literal = COMMENTED_LITERAL.exec(body)?.[1];
   const raw = bare(literal ?? body, "section");
   if (start.fence && takesText(shape) && typeof raw.value === "string")
-    return { fault: malformed("is not JSON") };
+    return { fault: malformed(SECTION_CORRECTIONS.notJson) };
   return { raw, notes: literal ? [COMMENT] : [], ledger };
 }
 

@@ -1,9 +1,8 @@
-// The text of each section of a reply, for the Markdown and XML formats alike.
+// Writes the text of each section of a reply, for the Markdown and XML formats alike.
 import { isRecord, type Json } from "../../../core/json.js";
 import { JSON_NUMBER } from "../../parse/raw.js";
 import { isTextual, type Shape } from "../../shape/shape.js";
-import { writeJson } from "../json/write.js";
-import { type Member, membersOf } from "../members.js";
+import { type Member, membersOf, writeJson } from "../members.js";
 import type { Section } from "./section.js";
 
 /** How a value that is not text is written. */
@@ -22,6 +21,7 @@ function sectionText({ shape, value }: Member, style: JsonStyle): string {
   return style === "fenced" ? fenced(json) : json;
 }
 
+/** One section for each member of `value`, in the order of the instructions. */
 export function sectionsOf(shape: Shape, value: Json, style: JsonStyle): Section[] {
   const members = isRecord(value) ? membersOf(shape, value) : [];
   return members.map((member) => ({ name: member.name, text: sectionText(member, style) }));

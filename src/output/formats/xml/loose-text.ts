@@ -1,11 +1,11 @@
-// Text outside any field.
+// The text between the fields of an XML reply, and whether it is only a remark.
 import { GrowingText } from "../../../core/growing-text.js";
 
 const EDGE = 8;
 
-/** Its edges are kept apart, since each look into a growing string copies all of it. */
+/** Keeps its first and last characters apart, since each look into a growing string copies it. */
 export class LooseText extends GrowingText {
-  /** Its first characters after any blank space, and its last. */
+  /** The first characters after any whitespace. */
   start = "";
   end = "";
 
@@ -16,10 +16,18 @@ export class LooseText extends GrowingText {
   }
 }
 
-/** Nothing, a comma, `(from the header)`, a comment, a tag of the model's own, or a sentence on a line of its own. */
-const REMARKS = [/^\s*(?:,\s*)?$/, /^\s*\(.*\)\s*$/s, /^\s*<!--.*-->\s*$/s, /^\s*<\w.*[\w/]>\s*$/s];
-const SENTENCE = /^[ \t\r]*\n\s*[\p{Lu}\p{Lo}].{3,}[.!?:。]\s*$/su;
+const REMARKS = [
+  // Nothing, or a comma.
+  /^\s*(?:,\s*)?$/,
+  // `(from the header)`
+  /^\s*\(.*\)\s*$/s,
+  // `<!-- a comment -->`
+  /^\s*<!--.*-->\s*$/s,
+  // `<note>A tag of the model's own.</note>`
+  /^\s*<\w.*[\w/]>\s*$/s,
+  // A sentence on a line of its own.
+  /^[ \t\r]*\n\s*[\p{Lu}\p{Lo}].{3,}[.!?:。]\s*$/su,
+];
 
 /** Whether text between two fields is surely no part of the first. */
-export const isRemark = (text: string): boolean =>
-  [...REMARKS, SENTENCE].some((pattern) => pattern.test(text));
+export const isRemark = (text: string): boolean => REMARKS.some((pattern) => pattern.test(text));

@@ -1,18 +1,19 @@
-// A field whose closing tag has not come yet.
+// An XML field that is being read, and how its text ends if its closing tag is missing or damaged.
 import { GrowingText } from "../../../core/growing-text.js";
 import { fieldFor, type ObjectShape } from "../../shape/shape.js";
 import { LONGEST_TAG, type Tag } from "./tags.js";
 
 const LAST_TAG = /<\/?([\p{L}_][\p{L}\p{N}_.-]{0,120})\/?>?$/u;
-/** `/field>`, `<//field>` or `</field name`: what a slip leaves of a closing tag. */
+/** `/field>`, `<//field>` or `</field name`: a closing tag with a typo. */
 const REMAINS_OF_TAG = /[<>/]\W{0,3}field\W{0,4}$/i;
 
 export class OpenField {
   readonly content = new GrowingText();
-  /** Tags of the same name, and envelopes, that its own text has opened. */
+  /** How many tags of the field's own name are open inside its text. */
   depth = 0;
+  /** How many `<output>` tags are open inside its text. */
   envelopes = 0;
-  /** Where in the content a field that is still to come was opened, in case its own closing tag was left out. */
+  /** Where a later field opens in the text. This one ends there if it is never closed. */
   splitAt: number | undefined;
 
   constructor(
@@ -25,8 +26,9 @@ export class OpenField {
   }
 
   /**
-   * Its text where no closing tag ends it. A last `<field>`, or a `</name>` that closes nothing in the text, was meant
-   * as one. It is `undefined` where the text ends in something else that may be.
+   * The text of a field that was never closed. A final `<field>`, or a final `</name>` that closes
+   * nothing in the text, was meant as the closing tag and is dropped. The result is `undefined` if
+   * the text ends in something else that may be a damaged closing tag.
    */
   unclosedText(shape: ObjectShape, length = this.content.length): string | undefined {
     const text = this.content.text.slice(0, length).trimEnd();
@@ -38,12 +40,13 @@ export class OpenField {
   }
 }
 
-/** Whether text outside the fields ends in a damaged closing tag, so that the tag before it may have been text. */
+/** Whether leftover text ends in a damaged closing tag. The tag before it may then be text. */
 export function hasDamagedClosing(text: string): boolean {
   const end = text.trimEnd().slice(-LONGEST_TAG);
   return REMAINS_OF_TAG.test(end) && !/<\/field>$/i.test(end) && !/[.,`]$/.test(end);
 }
 
+/** The text inside a CDATA section that surrounds all of it; else the text itself. */
 export function withoutCdata(text: string): string {
   const content = text.trim();
   const isCdata =

@@ -1,6 +1,6 @@
 // Reads `<field>` tags, inside an `<output>` envelope or without one.
-
 import { objectOf } from "../../instructions/legend.js";
+import { XML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import {
   type Account,
   CUT_OFF,
@@ -21,7 +21,6 @@ import { payloadOf } from "../sections/payload.js";
 import type { Section } from "../sections/section.js";
 import { isRemark, LooseText } from "./loose-text.js";
 import { hasDamagedClosing, OpenField, withoutCdata } from "./open-field.js";
-import { SLIPS } from "./slips.js";
 import {
   damagedTags,
   fieldOf,
@@ -34,8 +33,21 @@ import {
   unfinishedTagIn,
 } from "./tags.js";
 
+/** The note that a result carries for each repair, with an example of the mistake. */
+const XML_REPAIRS = {
+  /** `<title>`, for `<field name="title">`. */
+  otherTag: "read a tag that is named after its field",
+  /** `<![CDATA[a < b]]>` */
+  cdata: "took the text out of its CDATA marks",
+  /** `Close it with </field> at the end.</field>` */
+  innerTag: "kept a closing tag in a text",
+} as const;
+
+/** How a group of fields ends: properly, without its `</output>`, or in mid-text. */
+type Ending = "closed" | "unclosed" | "truncated";
+
 const MOST_FIELDS = 20_000;
-const DAMAGED_TAG = malformed('has a tag that is neither <field name="..."> nor </field>');
+const DAMAGED_TAG = malformed(XML_CORRECTIONS.damagedTag);
 
 export class XmlReader implements Reader {
   readonly #context: ReaderContext;
@@ -43,13 +55,14 @@ export class XmlReader implements Reader {
   readonly #payloads: Payload[] = [];
   readonly #ledger = new Ledger(/<\/field>(?=[ \t\r]*$)/gim);
   #live: LiveSections;
-  /** The start of a tag, and where in the reply it stands. */
+  /** The start of a tag that the next chunk may complete. */
   #pending = "";
+  /** Where `#pending` starts in the reply. */
   #offset = 0;
   #sections: Section[] = [];
   #seen = new Set<string>();
   #field: OpenField | undefined;
-  /** The field that a further `</field>` would show to go on. */
+  /** The field that was closed last. A further `</field>` would show that it goes on. */
   #lastField: OpenField | undefined;
   #isInEnvelope = false;
   /** The text since the last tag outside any field. */
@@ -66,10 +79,9 @@ export class XmlReader implements Reader {
   }
 
   isInValue(): boolean {
+    if (this.#field) return true;
     const followsTag = this.#between.length < 200 && this.#between.start === "";
-    return (
-      this.#field !== undefined || (this.#isInEnvelope && (followsTag || !this.#isAtLineStart))
-    );
+    return this.#isInEnvelope && (followsTag || !this.#isAtLineStart);
   }
 
   restartsAfter(following: string): boolean {
@@ -85,16 +97,11 @@ export class XmlReader implements Reader {
   }
 
   end(answer: string): Account {
-    const isCutInTag = this.#pending !== "" && !/^<\/(?:[oa]|$)/i.test(this.#pending);
     this.#read(this.#pending, this.#offset);
-    while (this.#field && !this.#fault && this.#split(this.#field));
-    const rest = withoutFences(
-      this.#between.text.slice(0, this.#between.length - this.#pending.length),
-    ).trim();
-    const isEmptyEnvelope = this.#isInEnvelope && this.#sections.length === 0;
-    if (this.#field || (isEmptyEnvelope && rest === "")) this.#payloads.push(faulty(CUT_OFF));
-    else if (isCutInTag || (this.#isInEnvelope && rest !== "")) this.#closeEnvelope("cut");
-    else this.#closeEnvelope(this.#isInEnvelope ? "unmarked" : "marked");
+    while (this.#field && !this.#fault) {
+      if (!this.#split(this.#field)) break;
+    }
+    this.#closeAtEnd();
     const ledger = this.#ledger;
     for (const { text, place } of ledger.leftovers(answer)) {
       this.#noteDamagedTags(text);
@@ -103,16 +110,32 @@ export class XmlReader implements Reader {
     return { payloads: this.#fault ? [faulty(this.#fault)] : this.#payloads, ledger };
   }
 
+  /** Closes whatever is still open when the reply ends. */
+  #closeAtEnd(): void {
+    // The start of `</output>` or `</agently_output>` shows that nothing else was to come.
+    const isCutInTag = this.#pending !== "" && !/^<\/(?:[oa]|$)/i.test(this.#pending);
+    const trailing = this.#between.text.slice(0, this.#between.length - this.#pending.length);
+    const hasTrailingText = withoutFences(trailing).trim() !== "";
+    const isEmptyEnvelope = this.#isInEnvelope && this.#sections.length === 0;
+    if (this.#field || (isEmptyEnvelope && !hasTrailingText)) this.#payloads.push(faulty(CUT_OFF));
+    else if (isCutInTag || (this.#isInEnvelope && hasTrailingText))
+      this.#closeEnvelope("truncated");
+    else this.#closeEnvelope(this.#isInEnvelope ? "unclosed" : "closed");
+  }
+
   #read(text: string, offset: number): void {
     let at = 0;
     for (const tag of text.includes("<") ? tagsIn(text, offset) : []) {
       if (this.#fault) return;
       this.#content(text.slice(at, tag.from - offset));
       at = tag.to - offset;
-      if (this.#field ? this.#tagInField(this.#field, tag) : this.#tagOutside(tag)) {
+      const isSyntax = this.#field ? this.#tagInField(this.#field, tag) : this.#tagOutside(tag);
+      if (isSyntax) {
         this.#ledger.enter("syntax", tag.from, tag.to);
         this.#isAtLineStart = false;
-      } else this.#content(text.slice(tag.from - offset, at));
+      } else {
+        this.#content(text.slice(tag.from - offset, at));
+      }
     }
     this.#content(text.slice(at));
   }
@@ -120,23 +143,25 @@ export class XmlReader implements Reader {
   #content(text: string): void {
     if (text === "") return;
     this.#isAtLineStart = text.endsWith("\n");
-    if (!this.#field) this.#between.add(text);
-    else {
+    if (this.#field) {
       this.#field.content.add(text);
       this.#live.push(text);
+    } else {
+      this.#between.add(text);
     }
   }
 
-  /** Returns whether the tag is the format's own. */
+  /** Reads a tag outside any field. Returns whether it is the format's syntax, and not text. */
   #tagOutside(tag: Tag): boolean {
     if (isEnvelope(tag)) {
       if (tag.isClosing) this.#checkBetween();
-      this.#closeEnvelope(tag.isClosing || !this.#isInEnvelope ? "marked" : "unmarked");
+      this.#closeEnvelope(tag.isClosing || !this.#isInEnvelope ? "closed" : "unclosed");
       this.#isInEnvelope = !tag.isClosing;
-    } else if (
-      !(tag.isClosing ? isFieldTag(tag) && this.#extendLastField(tag) : this.#openField(tag))
-    )
+    } else if (tag.isClosing) {
+      if (!isFieldTag(tag) || !this.#extendLastField(tag)) return false;
+    } else if (!this.#openField(tag)) {
       return false;
+    }
     this.#between = new LooseText();
     return true;
   }
@@ -149,7 +174,8 @@ export class XmlReader implements Reader {
     this.#count();
     this.#checkBetween();
     if (name === "" || hasStrayText(tag)) this.#fault = DAMAGED_TAG;
-    if (/\svalue\s*=/i.test(tag.attributes)) this.#fault = malformed("has a value in an attribute");
+    if (/\svalue\s*=/i.test(tag.attributes))
+      this.#fault = malformed(XML_CORRECTIONS.valueInAttribute);
     this.#field = new OpenField(name, tag);
     this.#seen.add(name);
     this.#live.begin(name);
@@ -157,7 +183,7 @@ export class XmlReader implements Reader {
     return true;
   }
 
-  /** `Close it with </field> at the end.</field>`: a second closing tag shows that the first was part of the text. */
+  /** In `Use </field> to end.</field>`, the second tag shows that the first was part of the text. */
   #extendLastField(tag: Tag): boolean {
     const field = this.#lastField;
     const last = field && this.#sections.pop();
@@ -169,35 +195,50 @@ export class XmlReader implements Reader {
       isEmptyTag(field.tag);
     if (isDamaged) this.#fault = DAMAGED_TAG;
     this.#noteDamagedTags(`${more}</`);
-    this.#notes.add(SLIPS.innerTag);
+    this.#notes.add(XML_REPAIRS.innerTag);
     this.#sections.push({ name: last.name, text: last.text + more });
     this.#ledger.enter("value", tag.from - this.#between.length, tag.from);
     return true;
   }
 
+  /** Reads a tag inside a field. Returns whether it is the format's syntax, and not text. */
   #tagInField(field: OpenField, tag: Tag): boolean {
-    if (isEnvelope(tag)) {
-      // The envelope ends while a field is open: its closing tag was left out, or taken by a tag in its text.
-      const isLast =
-        tag.isClosing && field.envelopes === 0 && field.splitAt === undefined && this.#isInEnvelope;
-      if (isLast) this.#count();
-      if (isLast && this.#isAtLineStart) {
-        this.#closeUnmarked(field, field.content.length);
-        return this.#tagOutside(tag);
-      }
-      field.envelopes = Math.max(0, field.envelopes + (tag.isClosing ? -1 : 1));
-    } else if (field.isClosedBy(tag) && !isEmptyTag(tag)) {
-      if (tag.isClosing && field.depth === 0) {
-        this.#closeField(field, field.content.text, tag.from);
-        return true;
-      }
-      const name = tag.isClosing ? undefined : fieldOf(tag, this.#shape, this.#isInEnvelope);
-      const isToCome = name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name);
-      if (isToCome && field.envelopes === 0) field.splitAt ??= field.content.length;
-      if (tag.isClosing || name !== undefined || !isFieldTag(tag))
-        field.depth += tag.isClosing ? -1 : 1;
+    if (isEnvelope(tag)) return this.#envelopeInField(field, tag);
+    if (!field.isClosedBy(tag) || isEmptyTag(tag)) return false;
+    if (!tag.isClosing) {
+      this.#openingInField(field, tag);
+      return false;
     }
+    if (field.depth > 0) {
+      field.depth--;
+      return false;
+    }
+    this.#closeField(field, field.content.text, tag.from);
+    return true;
+  }
+
+  /**
+   * If the envelope ends while a field is open, the field's closing tag was left out, or was paired
+   * with a tag in its text.
+   */
+  #envelopeInField(field: OpenField, tag: Tag): boolean {
+    const endsReply =
+      tag.isClosing && field.envelopes === 0 && field.splitAt === undefined && this.#isInEnvelope;
+    if (endsReply) this.#count();
+    if (endsReply && this.#isAtLineStart) {
+      this.#closeUnmarked(field, field.content.length);
+      return this.#tagOutside(tag);
+    }
+    field.envelopes = Math.max(0, field.envelopes + (tag.isClosing ? -1 : 1));
     return false;
+  }
+
+  /** An opening tag inside a field is nested text, or the next field if this one is never closed. */
+  #openingInField(field: OpenField, tag: Tag): void {
+    const name = fieldOf(tag, this.#shape, this.#isInEnvelope);
+    const isToCome = name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name);
+    if (isToCome && field.envelopes === 0) field.splitAt ??= field.content.length;
+    if (name !== undefined || !isFieldTag(tag)) field.depth++;
   }
 
   /** Ends a field that was never closed where the next one opens, and reads on from there. */
@@ -223,15 +264,18 @@ export class XmlReader implements Reader {
 
   #closeField(field: OpenField, text: string, end: number): void {
     const content = withoutCdata(text);
-    if (content !== text) this.#notes.add(SLIPS.cdata);
-    if (!isFieldTag(field.tag)) this.#notes.add(SLIPS.otherTag);
+    if (content !== text) this.#notes.add(XML_REPAIRS.cdata);
+    if (!isFieldTag(field.tag)) this.#notes.add(XML_REPAIRS.otherTag);
     this.#sections.push({ name: field.name, text: content });
     this.#ledger.enter("value", field.tag.from, end);
-    [this.#field, this.#lastField, this.#between] = [undefined, field, new LooseText()];
+    this.#field = undefined;
+    this.#lastField = field;
+    this.#between = new LooseText();
     this.#live.finish();
   }
 
-  #closeEnvelope(ending: "marked" | "unmarked" | "cut"): void {
+  /** Makes one payload of the fields so far. A reply may have several, such as an echo first. */
+  #closeEnvelope(ending: Ending): void {
     if (this.#sections.length === 0) return;
     const payload = payloadOf(this.#sections, {
       context: this.#context,
@@ -241,25 +285,24 @@ export class XmlReader implements Reader {
     const isFull = [...this.#shape.fields.keys()].every((name) => this.#seen.has(name));
     if (payload) {
       this.#live.close();
-      const notes = [
-        ...this.#notes,
-        ...payload.notes,
-        ...(ending === "marked" ? [] : [NO_CLOSING_MARK]),
-      ];
-      const isWhole = ending === "marked" || (ending === "unmarked" && isFull);
+      const notes = [...this.#notes, ...payload.notes];
+      if (ending !== "closed") notes.push(NO_CLOSING_MARK);
+      const isWhole = ending === "closed" || (ending === "unclosed" && isFull);
       this.#payloads.push({ ...payload, notes, fault: isWhole ? payload.fault : CUT_OFF });
     } else if (this.#payloads.length === 0) {
       this.#context.view?.withdraw();
       this.#live = new LiveSections(this.#context);
     }
-    [this.#sections, this.#seen, this.#lastField] = [[], new Set(), undefined];
+    this.#sections = [];
+    this.#seen = new Set();
+    this.#lastField = undefined;
   }
 
-  /** In `a</field> b` and then the next field, the tag may be text, and the real closing one left out. */
+  /** In `a</field> b <field ...>`, the first tag may be text, and the real closing tag missing. */
   #checkBetween(): void {
     const last = this.#lastField && this.#shape.fields.get(this.#lastField.name);
     if (this.#isInEnvelope && last && takesText(last) && !isRemark(this.#between.text))
-      this.#fault ??= malformed("has text after a </field> that may be more of its value");
+      this.#fault ??= malformed(XML_CORRECTIONS.textAfterField);
   }
 
   #noteDamagedTags(text: string): void {
@@ -267,6 +310,6 @@ export class XmlReader implements Reader {
   }
 
   #count(): void {
-    if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed("repeats its tags");
+    if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed(XML_CORRECTIONS.tooManyTags);
   }
 }

@@ -1,4 +1,4 @@
-// The format's own tags. Values are raw text, so nothing here is an XML parser.
+// Finds the format's own tags. Values are raw text, so an XML parser could not read these replies.
 import { fieldFor, type ObjectShape } from "../../shape/shape.js";
 
 export interface Tag {
@@ -24,18 +24,13 @@ const ATTRIBUTE = /\s[\w:-]+\s*=\s*(?:["“”][^"“”]*["“”]|'[^']*'|[^\s
 export const hasStrayText = ({ attributes }: Tag): boolean =>
   !/^\s*$/.test(attributes.replace(ATTRIBUTE, "").replace(/\/$/, ""));
 
-/** `offset` is where `text` starts in the reply. */
+/** The tags in a piece of the reply that starts at `offset`. */
 export function* tagsIn(text: string, offset: number): Generator<Tag> {
-  for (const { 0: written, 1: slash, 2: name = "", 3: attributes = "", index } of text.matchAll(
-    TAG,
-  ))
-    yield {
-      name,
-      attributes,
-      isClosing: slash === "/",
-      from: offset + index,
-      to: offset + index + written.length,
-    };
+  for (const match of text.matchAll(TAG)) {
+    const [whole, slash, name = "", attributes = ""] = match;
+    const from = offset + match.index;
+    yield { name, attributes, isClosing: slash === "/", from, to: from + whole.length };
+  }
 }
 
 /** Where a tag starts that the next chunk may complete, or else the text's length. */
@@ -53,7 +48,7 @@ export function fieldOf(tag: Tag, shape: ObjectShape, isInEnvelope: boolean): st
   return fieldFor(shape, written) ?? written;
 }
 
-/** `field name="a">one</field>` and `<a>one</a>`: the names in what is left of tags that opened nothing. */
+/** The names in tags that opened no field, such as `field name="a">one</field>` or `<a>one</a>`. */
 export function damagedTags(text: string): string[] {
   const closed = text.slice(0, Math.max(0, text.lastIndexOf("</")));
   const matches = closed.matchAll(

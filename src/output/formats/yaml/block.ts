@@ -1,5 +1,7 @@
-// YAML's blocks of text, after `|` or `>`.
+// Reads YAML's block scalars: the indented text after `|` or `>`.
+
 import { loadYamlScalars } from "../../../core/lazy-packages.cjs";
+import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
 import { isOwnComment } from "../../parse/echo.js";
 import { malformed } from "../../parse/format.js";
@@ -7,11 +9,12 @@ import { dedented, indentOf } from "../../parse/indentation.js";
 import { bare } from "../../parse/raw.js";
 import { ECHO, LISTED_ITEMS } from "../../parse/repairs.js";
 import { allowsNull } from "../../shape/shape.js";
-import { SLIPS } from "./slips.js";
 import type { ValueReading, ValueText } from "./value-text.js";
+import { SLIPS } from "./value-text.js";
 
 export const BLOCK_HEADER = /^([|>](?:[1-9][+-]?|[+-][1-9]?)?)(?:[ \t]+#.*)?[ \t]*$/;
 
+/** The block's text, or `undefined` if its lines are not indented alike. */
 function resolveBlock(header: string, { lines, indent }: ValueText): string | undefined {
   const firstIndent =
     lines.find((line, index) => index > 0 && line.trim() !== "")?.search(/[^ ]/) ?? 0;
@@ -30,30 +33,28 @@ function resolveBlock(header: string, { lines, indent }: ValueText): string | un
     false,
     () => (isSound = false),
   );
-  // An indentation that the header gives is meant, and stays.
-  return !isSound
-    ? undefined
-    : /\d/.test(header)
-      ? value.replace(/^\n+/, "").trimEnd()
-      : dedented(`\n${value}`);
+  if (!isSound) return undefined;
+  // With an explicit indentation, as in `|2`, any further indentation is meant and stays.
+  if (/\d/.test(header)) return value.replace(/^\n+/, "").trimEnd();
+  return dedented(`\n${value}`);
 }
 
 export function readBlock(header: string, value: ValueText): ValueReading {
   const { shape } = value;
   const text = resolveBlock(header, value);
-  if (text === undefined)
-    return { fault: malformed("has a block of text whose lines are not indented alike") };
+  if (text === undefined) return { fault: malformed(YAML_CORRECTIONS.unevenBlock) };
   // The model is asked for blocks for all text, and for `null` where a field has no value.
   if (text === "null" && (allowsNull(shape) || !shape.ensure)) return { raw: bare(text, "yaml") };
   const items = wantsItems(shape) && text !== "" ? listedItems(text, "yaml") : undefined;
   if (items) return { raw: items, notes: [LISTED_ITEMS] };
+  // The block may start with a copy of the field's comment from the instructions.
   const [, comment, rest = ""] = /^# ([^\n]{1,2000})\n(.*)$/s.exec(text) ?? [];
   const isEcho =
     shape.description && comment?.includes(shape.description) && isOwnComment(shape, comment);
   return isEcho ? { raw: dedented(`\n${rest}`), notes: [ECHO] } : { raw: text };
 }
 
-/** Text that starts on the line of its mark, as in `| Hello` and `"""Hello`, and so lost its first indentation. */
+/** Reads a block whose text starts on its header's line, as in `| Hello` and `"""Hello`. */
 export function readLooseBlock(text: string, value: ValueText): ValueReading {
   const [first = "", ...rest] = text.split("\n");
   const indent = indentOf(rest.find((line) => line.trim() !== "") ?? "");

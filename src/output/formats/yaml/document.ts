@@ -1,5 +1,6 @@
-// Block maps and lists, a line at a time. The yaml package reads only whole documents, at many times their size in memory.
-import { excerpt } from "../../../core/json.js";
+// Parses the block maps and lists of one YAML document, a line at a time. The `yaml` package reads
+// only whole documents, and takes many times their size in memory.
+import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { wantsItems } from "../../parse/coercion/listed-items.js";
 import { type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
 import type { Ledger } from "../../parse/leftover/ledger.js";
@@ -9,17 +10,27 @@ import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
 import { fieldsBeforeColons, isFieldOf } from "../json/shape-keys.js";
 import { BLOCK_HEADER } from "./block.js";
 import { dashAt, type Key, keyOf } from "./keys.js";
-import { SLIPS } from "./slips.js";
 import type { ValueText } from "./value-text.js";
+import { SLIPS } from "./value-text.js";
 import { readValue } from "./values.js";
 
+/** A map or list that is open. */
 interface Level {
   readonly indent: number;
   readonly isList: boolean;
   readonly shape: Shape;
 }
 
-/** Where no list belongs, `- a"` and `- a": 1` are more likely text that lost its first quote. `rest` follows the dash. */
+/** A key or a dash, with the shape of its value. */
+interface Parent {
+  readonly indent: number;
+  readonly shape: Shape;
+}
+
+/**
+ * Where no list belongs, `- a"` and `- a": 1` are more likely text that lost its first quote.
+ * `rest` is what follows the dash.
+ */
 function mayBeText(rest: string, shape: Shape): boolean {
   if (alternatives(shape).some(({ kind }) => kind === "list" || kind === "any")) return false;
   const key = keyOf(rest)?.name ?? "";
@@ -35,8 +46,8 @@ export class YamlDocument {
   readonly #context: ReaderContext;
   readonly #ledger: Ledger;
   readonly #levels: Level[] = [];
-  /** A key or dash whose value has not begun. */
-  #awaited: { readonly indent: number; readonly shape: Shape } | undefined;
+  /** The key or dash whose value has not begun. */
+  #awaited: Parent | undefined;
 
   constructor(context: ReaderContext, ledger: Ledger) {
     this.#ledger = ledger;
@@ -45,11 +56,10 @@ export class YamlDocument {
     this.#awaited = { indent: -1, shape: context.shape };
   }
 
+  /** Whether the current value is a block scalar, which starts with `|` or `>`. */
   get isInBlock(): boolean {
-    return (
-      this.value !== undefined &&
-      BLOCK_HEADER.test(this.value.lines[0]?.slice(0, 200).trimEnd() ?? "")
-    );
+    const firstLine = this.value?.lines[0] ?? "";
+    return BLOCK_HEADER.test(firstLine.slice(0, 200).trimEnd());
   }
 
   get isEmpty(): boolean {
@@ -71,60 +81,74 @@ export class YamlDocument {
     const indent = line.search(/\S/);
     if (indent < 0 || indent > this.value.indent) return true;
     // A model may leave the rest of a quoted string or a bracket unindented.
-    return (
-      /^["'[{]/.test(this.value.lines[0] ?? "") &&
-      !/^\s*(?:- |#)/.test(line) &&
-      !keyOf(line.trimStart()) &&
-      !/["'\]}]\s*$/.test(this.value.lines.at(-1)?.slice(-20) ?? "")
-    );
+    const { lines } = this.value;
+    if (!/^["'[{]/.test(lines[0] ?? "")) return false;
+    const startsEntry = /^\s*(?:- |#)/.test(line) || keyOf(line.trimStart()) !== undefined;
+    const seemsClosed = /["'\]}]\s*$/.test(lines.at(-1)?.slice(-20) ?? "");
+    return !startsEntry && !seemsClosed;
   }
 
+  /** Reads the next line of the document. */
   line(line: string): void {
     if (this.fault) return;
-    if (
-      this.continues(line) ||
-      (this.value && /^[[{]/.test(this.value.lines[0] ?? "") && /^\s*[\]}]/.test(line))
-    ) {
+    if (this.continues(line) || this.#closesBracket(line)) {
       this.value?.lines.push(line);
       return;
     }
     this.#endValue();
-    let indent = line.search(/\S/);
-    if (line.charAt(indent) === "#") this.#ledger.passOver({ text: line, place: "inside" });
-    if (indent < 0 || line.charAt(indent) === "#") return;
-    for (let dash = dashAt(line, indent); dash > 0 && !this.fault; dash = dashAt(line, indent)) {
-      if (
-        this.#awaited &&
-        indent > this.#awaited.indent &&
-        mayBeText(line.slice(indent + dash), this.#awaited.shape)
-      )
-        this.fault = malformed(
-          `has a dash where no list belongs in ${excerpt(line)}; put such text in quotes`,
-        );
-      this.#enter(indent, true, line);
-      this.#awaited = { indent, shape: memberShape(this.#levels.at(-1)?.shape ?? ANY, 0) ?? ANY };
-      indent += dash;
+    const indent = line.search(/\S/);
+    if (indent < 0) return;
+    if (line.charAt(indent) === "#") {
+      this.#ledger.passOver({ text: line, place: "inside" });
+      return;
     }
-    if (!this.fault && !/^(?:#(?: |$)|$)/.test(line.slice(indent, indent + 2)))
-      this.#content(line, indent);
+    const start = this.#readDashes(line, indent);
+    const isEmptyItem = /^(?:#(?: |$)|$)/.test(line.slice(start, start + 2));
+    if (!this.fault && !isEmptyItem) this.#content(line, start);
   }
 
-  /** Ends the last value, and says whether more of it could have followed. */
+  /** The `]` or `}` of a value that spans lines may stand at the indentation of its key. */
+  #closesBracket(line: string): boolean {
+    return /^[[{]/.test(this.value?.lines[0] ?? "") && /^\s*[\]}]/.test(line);
+  }
+
+  /** Starts a list item for each dash, as in `- - a`, and returns the index after them. */
+  #readDashes(line: string, from: number): number {
+    let indent = from;
+    for (let dash = dashAt(line, indent); dash > 0 && !this.fault; dash = dashAt(line, indent)) {
+      const awaited = this.#awaitedAt(indent);
+      if (awaited && mayBeText(line.slice(indent + dash), awaited.shape))
+        this.fault = malformed(YAML_CORRECTIONS.strayDash(line));
+      this.#enter(indent, true, line);
+      this.#awaited = { indent, shape: this.#memberShape(0) };
+      indent += dash;
+    }
+    return indent;
+  }
+
+  /** The key or dash whose value would start at this indentation. */
+  #awaitedAt(indent: number): Parent | undefined {
+    return this.#awaited && indent > this.#awaited.indent ? this.#awaited : undefined;
+  }
+
+  #memberShape(key: string | number): Shape {
+    return memberShape(this.#levels.at(-1)?.shape ?? ANY, key) ?? ANY;
+  }
+
+  /** Ends the last value, and returns whether it is surely complete and not truncated. */
   endValues(endsLine: boolean): boolean {
     const { value } = this;
     const isClosed = this.#endValue();
     if (!value) return !this.#awaited;
+    if (isClosed) return true;
     const text = value.lines.join("\n").trim();
+    if (endsLine && /^'.*'$/.test(text)) return true;
+    // Unquoted text and blocks may always go on in the next line.
     const takesWords = alternatives(value.shape).some(
       ({ kind }) => kind === "string" || kind === "any",
     );
-    return (
-      isClosed ||
-      (!takesWords &&
-        !BLOCK_HEADER.test(value.lines[0] ?? "") &&
-        (endsLine || /^(?:true|false)$/.test(text))) ||
-      (endsLine && /^'.*'$/.test(text))
-    );
+    if (takesWords || BLOCK_HEADER.test(value.lines[0] ?? "")) return false;
+    return endsLine || /^(?:true|false)$/.test(text);
   }
 
   close(): void {
@@ -133,39 +157,42 @@ export class YamlDocument {
     this.tree.closeAll();
   }
 
+  /** Reads what follows a line's indentation and dashes: a key, or the start of a value. */
   #content(line: string, indent: number): void {
-    const awaited = this.#awaited && indent > this.#awaited.indent ? this.#awaited : undefined;
+    const awaited = this.#awaitedAt(indent);
     const key = awaited && isTextual(awaited.shape) ? undefined : this.#keyIn(line.slice(indent));
-    if (!key) {
-      // Below a list's key, `None` is no list, or an item that lost its dash.
-      const mayLackDash = awaited && wantsItems(awaited.shape) && line.trim() === "None";
-      if (awaited && !mayLackDash)
-        this.value = {
-          lines: [line.slice(indent)],
-          ...awaited,
-          isAmongFreeKeys: this.#takesAnyKey,
-        };
-      else this.fault = malformed(`has a line that is neither a key nor an item: ${excerpt(line)}`);
-      this.#awaited = undefined;
+    if (key) {
+      this.#readKey(key, line, indent);
       return;
     }
+    // Below a list's key, `None` is no list, or an item that lost its dash.
+    const mayLackDash = awaited && wantsItems(awaited.shape) && line.trim() === "None";
+    if (awaited && !mayLackDash) this.#startValue(line.slice(indent), awaited);
+    else this.fault = malformed(YAML_CORRECTIONS.strayLine(line));
+    this.#awaited = undefined;
+  }
+
+  #startValue(firstLine: string, parent: Parent): void {
+    this.value = { lines: [firstLine], ...parent, isAmongFreeKeys: this.#takesAnyKey };
+  }
+
+  #readKey(key: Key, line: string, indent: number): void {
     this.#enter(indent, false, line);
     if (this.fault) return;
     this.tree.key(key.name);
     // `- 12  pet:`: the spaces are the indentation of a key that lost its line break.
     if (key.name.includes("  "))
       this.#ledger.strayKeys.add(key.name.slice(key.name.lastIndexOf("  ") + 2));
-    const shape = memberShape(this.#levels.at(-1)?.shape ?? ANY, key.name) ?? ANY;
+    const shape = this.#memberShape(key.name);
     const rest = line.slice(indent + key.length);
     const isBlank = rest === "" || (isTextual(shape) ? /^#(?: |$)/ : /^#/).test(rest);
     // `tags:  - a`: the spaces are the indentation of a line that lost its break.
     const isJoined =
       /: {2,}$/.test(line.slice(0, indent + key.length)) && (dashAt(rest, 0) > 0 || keyOf(rest));
-    if (isJoined && !isTextual(shape))
-      this.fault = malformed(`has two lines in one: ${excerpt(line)}`);
+    if (isJoined && !isTextual(shape)) this.fault = malformed(YAML_CORRECTIONS.joinedLines(line));
     if (isBlank && rest !== "") this.#ledger.passOver({ text: rest, place: "inside" });
     if (isBlank) this.#awaited = { indent, shape };
-    else this.value = { lines: [rest], indent, shape, isAmongFreeKeys: this.#takesAnyKey };
+    else this.#startValue(rest, { indent, shape });
   }
 
   /** A field's name is a key even with a full-width colon, or no space after it. */
@@ -183,26 +210,19 @@ export class YamlDocument {
     const awaited = this.#awaited;
     this.#awaited = undefined;
     // A list may stand at the indentation of its key.
-    if (
-      awaited &&
-      (indent > awaited.indent ||
-        (isList && indent === awaited.indent && !this.#levels.at(-1)?.isList))
-    ) {
+    const isListUnderKey = isList && indent === awaited?.indent && !this.#levels.at(-1)?.isList;
+    if (awaited && (indent > awaited.indent || isListUnderKey)) {
       if (this.#levels.length >= this.#context.limits.nesting) this.fault = TOO_DEEP;
       this.#levels.push({ indent, isList, shape: awaited.shape });
       this.tree.open(isList);
       return;
     }
     if (awaited) this.tree.value(null);
-    for (
-      let level = this.#levels.at(-1);
-      level?.indent !== indent || level.isList !== isList;
-      level = this.#levels.at(-1)
-    ) {
+    for (;;) {
+      const level = this.#levels.at(-1);
+      if (level?.indent === indent && level.isList === isList) return;
       if (!level || level.indent < indent || this.#levels.length === 1) {
-        this.fault = malformed(
-          `has a line that is not indented like any above it: ${excerpt(line)}`,
-        );
+        this.fault = malformed(YAML_CORRECTIONS.badIndent(line));
         return;
       }
       this.#levels.pop();
@@ -210,6 +230,7 @@ export class YamlDocument {
     }
   }
 
+  /** Reads the gathered value into the tree. Returns whether it had a closing quote or bracket. */
   #endValue(): boolean {
     if (!this.value) return false;
     const limits = {

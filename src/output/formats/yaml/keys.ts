@@ -1,4 +1,4 @@
-// The start of a YAML line: its dashes and its key.
+// Reads the start of a YAML line: its dashes and its key.
 import { rawText } from "../../parse/raw.js";
 import { hasLoneOuterQuote, needsQuotes } from "./plain.js";
 import { closingQuote, unquoted } from "./quoted.js";
@@ -14,25 +14,24 @@ export interface Key {
 function quotedKey(start: string): Key | undefined {
   const end = closingQuote(start) + 1;
   const colon = end > 0 ? /^ *:(?:[ \t]+|$)/.exec(start.slice(end)) : null;
-  return colon
-    ? { name: rawText(unquoted(start.slice(0, end))) ?? "", length: end + colon[0].length }
-    : undefined;
+  if (!colon) return undefined;
+  return { name: rawText(unquoted(start.slice(0, end))) ?? "", length: end + colon[0].length };
 }
 
 /** The key with which a line's content starts. */
 export function keyOf(content: string): Key | undefined {
   const start = content.slice(0, LONGEST_KEY);
   if (/^["']/.test(start)) return quotedKey(start);
-  const colon = /^[[{#|>]/.test(start) ? null : /:(?:[ \t]+|$)/.exec(start);
-  const name = start.slice(0, colon?.index).trimEnd();
-  if (!colon || name.includes(" #") || (needsQuotes(name) && hasLoneOuterQuote(name)))
-    return undefined;
+  if (/^[[{#|>]/.test(start)) return undefined;
+  const colon = /:(?:[ \t]+|$)/.exec(start);
+  if (!colon) return undefined;
+  const name = start.slice(0, colon.index).trimEnd();
+  if (name.includes(" #") || (needsQuotes(name) && hasLoneOuterQuote(name))) return undefined;
   return { name, length: colon.index + colon[0].length };
 }
 
 /** The length of the dash and blank space at `index`, or 0. */
 export function dashAt(line: string, index: number): number {
-  return line.charAt(index) === "-"
-    ? (/^-(?: +|$)/.exec(line.slice(index, index + 40))?.[0].length ?? 0)
-    : 0;
+  if (line.charAt(index) !== "-") return 0;
+  return /^-(?: +|$)/.exec(line.slice(index, index + 40))?.[0].length ?? 0;
 }

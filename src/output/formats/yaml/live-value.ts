@@ -1,14 +1,20 @@
-// The live view of one YAML value.
+// Shows one YAML string in the live view while its lines arrive.
 import type { LiveView } from "../../parse/streaming/live-view.js";
 import { isTextual } from "../../shape/shape.js";
 import { BLOCK_HEADER } from "./block.js";
 import type { ValueText } from "./value-text.js";
 
-/** Shows a string value while its lines arrive, for as long as they can be shown as they are written. */
+/** The first character that would need decoding, after the given opening quote or none. */
+function stopAfter(quote: string): RegExp {
+  if (quote === '"') return /["\\\n]/;
+  return quote === "'" ? /['\n]/ : /[#\n]/;
+}
+
+/** Shows text only while it needs no decoding. The rest is shown once the value is complete. */
 export class LiveValue {
   readonly value: ValueText;
   readonly #view: LiveView;
-  /** What ends the part that needs no decoding; absent in a literal block, where all of it is such. */
+  /** What ends the part that needs no decoding. A literal block needs none at all. */
   readonly #stop: RegExp | undefined;
   #isStopped: boolean;
   #isFirstLine = true;
@@ -24,16 +30,9 @@ export class LiveValue {
     const [first = ""] = value.lines;
     const isBlock = BLOCK_HEADER.test(first.trimEnd());
     const quote = /^["']/.exec(first)?.[0] ?? "";
-    this.#stop = isBlock
-      ? undefined
-      : quote === '"'
-        ? /["\\\n]/
-        : quote === "'"
-          ? /['\n]/
-          : /[#\n]/;
-    this.#isStopped =
-      !isTextual(value.shape) ||
-      (isBlock ? !/^\|[+-]?(?![\d+-])/.test(first) : /^[[{&*!|>]/.test(first));
+    this.#stop = isBlock ? undefined : stopAfter(quote);
+    const isVerbatim = isBlock ? /^\|[+-]?(?![\d+-])/.test(first) : !/^[[{&*!|>]/.test(first);
+    this.#isStopped = !isTextual(value.shape) || !isVerbatim;
     if (!isBlock) this.push(first.slice(quote.length));
   }
 
@@ -47,9 +46,11 @@ export class LiveValue {
       // On a line of nothing but spaces, those past the block's indentation are text.
       const spaces = Math.max(0, (this.#column ?? 0) - (this.#blockIndent ?? 0));
       this.#held += this.#hasShown ? `${" ".repeat(spaces)}\n` : "";
-      [this.#isFirstLine, this.#column] = [false, 0];
-    } else if (!this.#isFirstLine)
+      this.#isFirstLine = false;
+      this.#column = 0;
+    } else if (!this.#isFirstLine) {
       this.#show(this.#column === undefined ? piece : this.#withoutIndent(piece, this.#column));
+    }
   }
 
   #withoutIndent(piece: string, column: number): string {
@@ -64,15 +65,14 @@ export class LiveValue {
 
   #show(piece: string): void {
     const solid = piece.trimEnd();
-    // A short start may yet turn out to be `null`.
-    if (
-      solid === "" ||
-      (!this.#hasShown && this.#stop && /^(?:~|n|nu|nul|null)$/i.test(this.#held + solid))
-    ) {
+    const mayBeNull =
+      !this.#hasShown && this.#stop && /^(?:~|n|nu|nul|null)$/i.test(this.#held + solid);
+    if (solid === "" || mayBeNull) {
       this.#held += piece;
       return;
     }
     this.#view.text(this.#held + solid);
-    [this.#held, this.#hasShown] = [piece.slice(solid.length), true];
+    this.#held = piece.slice(solid.length);
+    this.#hasShown = true;
   }
 }

@@ -1,4 +1,4 @@
-// YAML's quoted strings. The yaml package folds their lines; their backslashes are read as in JSON.
+// Reads YAML's quoted strings. The `yaml` package folds their lines; escapes are read as in JSON.
 import { loadYamlScalars } from "../../../core/lazy-packages.cjs";
 import { asJsonEscapes, type Escaped, escapedString, looksLikePath } from "../../parse/escapes.js";
 
@@ -7,8 +7,8 @@ export function closingQuote(source: string): number {
   const quote = source.charAt(0);
   for (let index = 1; index < source.length; index++) {
     const character = source.charAt(index);
-    if (quote === '"' ? character === "\\" : character === "'" && source.charAt(index + 1) === "'")
-      index++;
+    const isEscape = quote === '"' ? character === "\\" : source.startsWith("''", index);
+    if (isEscape) index++;
     else if (character === quote) return index;
   }
   return -1;
@@ -23,7 +23,7 @@ function folded(source: string): string {
   ).value;
 }
 
-/** Escapes each escape, so that folding leaves it as written. Those at the edge of a line are folding's own. */
+/** Escapes each escape, so that folding keeps it. One at the edge of a line belongs to folding. */
 function shielded(source: string): string {
   return source.replace(
     /\n[ \t]*\\ |\\ (?=\\n|\n)|\\(.)/gs,
@@ -34,7 +34,7 @@ function shielded(source: string): string {
   );
 }
 
-/** The text between the quotes. YAML's rare escapes, such as `\a` and `\P`, are far more often part of a path. */
+/** The text between the quotes. YAML's rare escapes (`\a`, `\P`) are more often part of a path. */
 export function unquoted(source: string): string | Escaped {
   if (!source.startsWith('"') || !source.includes("\\")) return folded(source);
   const written = folded(shielded(source));

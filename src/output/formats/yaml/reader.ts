@@ -1,4 +1,5 @@
-// Finds the YAML in a reply: between the markers, or else in a fence or on its own.
+// Finds the YAML documents in a reply, line by line: between the `<<<BEGIN YAML>>>` and
+// `<<<END YAML>>>` markers, or else in a code fence or on their own. `document.ts` parses each.
 import { likenessToForm } from "../../parse/echoed-form.js";
 import {
   type Account,
@@ -16,11 +17,12 @@ import type { LiveView } from "../../parse/streaming/live-view.js";
 import { YamlDocument } from "./document.js";
 import { keyOf } from "./keys.js";
 import { LiveValue } from "./live-value.js";
-import { SLIPS } from "./slips.js";
+import { SLIPS } from "./value-text.js";
 
 const BEGIN = /<{2,3} ?BEGIN[ _](?:AGENTLY_)?YAML ?>{2,3}[`*]{0,3}\s*/i;
 const END = /<{2,3} ?END[ _](?:AGENTLY_)?YAML ?>{2,3}/i;
 const FENCE = /^(?:```|~~~)/;
+/** `title: Du`: an unfinished line that surely has a key and the start of a value. */
 const STARTED_VALUE = /^[ -]*[^\s#"'[{<`~-][^#]*?: +[^\s|>#]./;
 const MOST_DOCUMENTS = 10_000;
 
@@ -30,8 +32,22 @@ interface Found extends Payload {
   readonly to: number;
 }
 
+/** What started a document. With `none`, it was a line with one of the shape's keys. */
+type Opening = "marker" | "fence" | "none";
+
+/** How the text of a document ends. */
+interface Ending {
+  /** Whether the document has a proper end. If not, it may be truncated. */
+  readonly isClosed: boolean;
+  /** Whether its last line lacks a line break. */
+  readonly isInLine?: boolean;
+  /** Whether that last line is only indentation, so that more was to come. */
+  readonly isInIndent?: boolean;
+}
+
 export class YamlReader implements Reader {
   readonly #context: ReaderContext;
+  /** The documents between markers. The others count only if there is none of these. */
   readonly #marked: Found[] = [];
   readonly #unmarked: Found[] = [];
   readonly #ledger = new Ledger(new RegExp(String.raw`${END.source}(?=[ \t\r]*$)`, "gim"));
@@ -39,11 +55,11 @@ export class YamlReader implements Reader {
   #documentStart = 0;
   #view: LiveView | undefined;
   #document: YamlDocument | undefined;
-  #opening: "marker" | "fence" | "none" = "none";
+  #opening: Opening = "none";
   #isInFence = false;
   #followsBlank = false;
   #line = "";
-  /** Where the line's value starts, once the document has its key, so that the value can be shown as it grows. */
+  /** Where the value starts in the line, if the live view got it before the line was complete. */
   #valueStart: number | undefined;
   #live: LiveValue | undefined;
 
@@ -81,32 +97,29 @@ export class YamlReader implements Reader {
     const last = this.#line;
     const isCutInMarker = /^<[<A-Z_ >]*$|^`{1,2}$/.test(last.slice(0, 40)) && !END.test(last);
     if (last !== "" && !isCutInMarker) this.#endLine();
-    this.#finish(
-      this.#opening === "none",
-      last === "" || isCutInMarker,
-      last !== "" && last.trim() === "",
-    );
+    this.#finish({
+      isClosed: this.#opening === "none",
+      isInLine: last !== "" && !isCutInMarker,
+      isInIndent: last !== "" && last.trim() === "",
+    });
     const payloads = this.#marked.length > 0 ? this.#marked : this.#unmarked;
     for (const { from, to } of payloads) this.#ledger.enter("value", from, to);
     return { payloads, ledger: this.#ledger };
   }
 
+  /** Hands an unfinished `key: value` line to the document, so that its value can be shown. */
   #preview(piece: string, endsLine: boolean): void {
     const document = this.#document;
     this.#live?.push(piece);
-    if (
-      !document ||
-      endsLine ||
-      this.#valueStart !== undefined ||
-      this.#line.length > 200 + piece.length
-    )
-      return;
+    if (!document || endsLine || this.#valueStart !== undefined) return;
+    if (this.#line.length > 200 + piece.length) return;
     if (document.continues(this.#line) || !STARTED_VALUE.test(this.#line.slice(0, 200))) return;
     document.line(this.#line);
     this.#valueStart = this.#line.length - (document.value?.lines[0]?.length ?? 0);
     this.#follow(document);
   }
 
+  /** Points the live view at the value that the document is reading. */
   #follow({ value, tree }: YamlDocument): void {
     if (value !== this.#live?.value)
       this.#live = value && tree.view && new LiveValue(value, tree.view);
@@ -120,63 +133,66 @@ export class YamlReader implements Reader {
     else if (this.#marked.length + this.#unmarked.length < MOST_DOCUMENTS) this.#read(line);
     this.#followsBlank = line.trim() === "";
     this.#lineStart += this.#line.length + 1;
-    [this.#line, this.#valueStart] = ["", undefined];
+    this.#line = "";
+    this.#valueStart = undefined;
   }
 
   #read(line: string): void {
     const document = this.#document;
     const isInQuotes = /^\s/.test(line) && /^["']/.test(document?.value?.lines[0] ?? "");
-    if (document?.continues(line) && (document.isInBlock || isInQuotes)) document.line(line);
-    else if (this.#readBeginMarker(line) || this.#readEndMarker(line)) return;
-    // A fence with a language opens code in the block, and has lost its indentation.
-    else if (document?.isInBlock && /^(?:```|~~~)\w/.test(line)) document.line(line);
-    else if (FENCE.test(line)) {
+    if (document?.continues(line) && (document.isInBlock || isInQuotes)) {
+      document.line(line);
+      return;
+    }
+    if (this.#readBeginMarker(line) || this.#readEndMarker(line)) return;
+    if (document?.isInBlock && /^(?:```|~~~)\w/.test(line)) {
+      // A fence with a language opens code in the block, and has lost its indentation.
+      document.line(line);
+    } else if (FENCE.test(line)) {
       this.#isInFence = !this.#isInFence;
-      if (this.#opening !== "marker") this.#finish(true);
-    } else if (!/^(?:---|\.\.\.)\s*$/.test(line)) this.#content(line);
+      if (this.#opening !== "marker") this.#finish({ isClosed: true });
+    } else if (!/^(?:---|\.\.\.)\s*$/.test(line)) {
+      this.#content(line);
+    }
   }
 
-  /** The marker ends its line, or the first key follows it. In a value it is text. */
+  /** Returns whether the line has a begin marker, either at its end or before the first key. */
   #readBeginMarker(line: string): boolean {
     const marker = line.includes("<<") ? BEGIN.exec(line) : null;
-    const rest = marker ? line.slice(marker.index + marker[0].length) : "";
-    const isInDocument =
-      this.#document !== undefined && (this.#opening === "marker" || /^[\s-]/.test(line));
-    const isInValue = isInDocument && (keyOf(line.trimStart()) || /^\s*- /.test(line));
-    const isFirstValue =
-      marker && marker.index > 0 && this.#startsDocument(line.slice(0, marker.index));
-    // `a <<<BEGIN YAML>>>` after the real marker is a line of the document that lost its colon.
-    const isInLine =
-      marker && this.#opening === "marker" && /[^\s`*]/.test(line.slice(0, marker.index));
-    if (
-      !marker ||
-      isInValue ||
-      isFirstValue ||
-      isInLine ||
-      (rest !== "" && !this.#startsDocument(rest))
-    )
-      return false;
-    this.#finish(this.#opening === "none", true);
+    if (!marker || this.#isMarkerText(line, marker.index)) return false;
+    const rest = line.slice(marker.index + marker[0].length);
+    if (rest !== "" && !this.#startsDocument(rest)) return false;
+    this.#finish({ isClosed: this.#opening === "none" });
     this.#start("marker");
     this.#documentStart += marker.index;
     if (rest !== "") this.#content(rest);
     return true;
   }
 
+  /** Whether the begin marker at `index` is part of a value, as in `note: <<<BEGIN YAML>>>`. */
+  #isMarkerText(line: string, index: number): boolean {
+    const before = line.slice(0, index);
+    const isInDocument =
+      this.#document !== undefined && (this.#opening === "marker" || /^[\s-]/.test(line));
+    if (isInDocument && (keyOf(line.trimStart()) || /^\s*- /.test(line))) return true;
+    if (index > 0 && this.#startsDocument(before)) return true;
+    // `a <<<BEGIN YAML>>>` after the real marker is a line of the document that lost its colon.
+    return this.#opening === "marker" && /[^\s`*]/.test(before);
+  }
+
   #readEndMarker(line: string): boolean {
     const document = this.#document;
     const marker = document && END.exec(line);
     if (!marker) return false;
-    const [before, after] = [
-      line.slice(0, marker.index),
-      line.slice(marker.index + marker[0].length),
-    ];
+    const before = line.slice(0, marker.index);
+    const after = line.slice(marker.index + marker[0].length);
     const isAlone = before.trim() === "";
     if (!isAlone && !/^>*\s*$/.test(after)) return false;
     document.line(before);
-    this.#finish(true);
+    this.#finish({ isClosed: true });
     this.#ledger.endsInBullets = false;
-    // After a value, the marker may be that value's text. It is left over, so that a second marker shows it.
+    // A marker after a value may be that value's text. It stays leftover text, so that a second
+    // marker can show this.
     const end = this.#lineStart + marker.index + (isAlone ? marker[0].length : 0);
     this.#ledger.enter("syntax", this.#lineStart, end);
     return true;
@@ -190,7 +206,7 @@ export class YamlReader implements Reader {
   #content(line: string): void {
     const isProse =
       this.#opening === "none" && this.#followsBlank && /^[^\s#-]/.test(line) && !keyOf(line);
-    if (isProse) this.#finish(true);
+    if (isProse) this.#finish({ isClosed: true });
     if (!this.#document && this.#startsDocument(line))
       this.#start(this.#isInFence ? "fence" : "none");
     if (!this.#document) return;
@@ -198,7 +214,7 @@ export class YamlReader implements Reader {
     this.#follow(this.#document);
   }
 
-  #start(opening: "marker" | "fence" | "none"): void {
+  #start(opening: Opening): void {
     if (opening === "marker" && this.#marked.length === 0) {
       this.#view = this.#context.view;
       this.#view?.withdraw();
@@ -208,41 +224,50 @@ export class YamlReader implements Reader {
     this.#document = new YamlDocument({ ...this.#context, view: this.#view }, this.#ledger);
   }
 
-  #finish(isMarked: boolean, endsLine = true, isInIndent = false): void {
+  /** Ends the open document, if there is one. */
+  #finish(ending: Ending): void {
     const document = this.#document;
     if (!document) return;
-    const { shape } = this.#context;
-    const { tree, notes } = document;
     const wasEmpty = document.isEmpty;
-    if (this.#opening !== "marker") notes.add(SLIPS.noMarkers);
+    if (this.#opening !== "marker") document.notes.add(SLIPS.noMarkers);
     this.#ledger.endsInBullets = this.#opening === "none" && document.endsInList;
-    const isForgiven =
-      document.endValues(endsLine) &&
-      !isInIndent &&
-      !isMarked &&
-      !document.fault &&
-      tree.root !== undefined &&
-      tree.isFull(shape);
-    if (isMarked || isForgiven) document.close();
-    const raw = tree.root ?? null;
-    const fault = isMarked || isForgiven || document.fault === TOO_DEEP ? document.fault : CUT_OFF;
-    const isEcho = likenessToForm(shape, raw) === "form";
-    const isNothing = isMarked && !document.fault && !isRawObject(raw) && !Array.isArray(raw);
-    const [from, to] = [this.#documentStart, this.#lineStart];
-    const payload = {
-      raw,
-      notes: isForgiven ? [...notes, NO_CLOSING_MARK] : notes,
-      fault,
-      from,
-      to,
-    };
+    const payload = this.#close(document, ending);
+    const { raw, from, to } = payload;
+    const isEcho = likenessToForm(this.#context.shape, raw) === "form";
+    const isNothing =
+      ending.isClosed && !document.fault && !isRawObject(raw) && !Array.isArray(raw);
     if (isEcho) this.#ledger.enter("echo", from, to);
-    if (isEcho || isNothing) this.#view?.withdraw();
-    else {
+    if (isEcho || isNothing) {
+      this.#view?.withdraw();
+    } else {
       // An opening marker with nothing after it counts only if no other payload turns up.
-      (this.#opening === "marker" && !wasEmpty ? this.#marked : this.#unmarked).push(payload);
+      const found = this.#opening === "marker" && !wasEmpty ? this.#marked : this.#unmarked;
+      found.push(payload);
       if (!wasEmpty) this.#view = undefined;
     }
-    [this.#document, this.#live, this.#opening] = [undefined, undefined, "none"];
+    this.#document = undefined;
+    this.#live = undefined;
+    this.#opening = "none";
+  }
+
+  /** A document without a proper end is truncated, unless nothing can be missing from it. */
+  #close(document: YamlDocument, { isClosed, isInLine, isInIndent }: Ending): Found {
+    const { tree, notes } = document;
+    const isLastValueComplete = document.endValues(!isInLine) && !isInIndent;
+    const lacksOnlyMarker =
+      !isClosed &&
+      isLastValueComplete &&
+      !document.fault &&
+      tree.root !== undefined &&
+      tree.isFull(this.#context.shape);
+    const isComplete = isClosed || lacksOnlyMarker;
+    if (isComplete) document.close();
+    return {
+      raw: tree.root ?? null,
+      notes: lacksOnlyMarker ? [...notes, NO_CLOSING_MARK] : notes,
+      fault: isComplete || document.fault === TOO_DEEP ? document.fault : CUT_OFF,
+      from: this.#documentStart,
+      to: this.#lineStart,
+    };
   }
 }

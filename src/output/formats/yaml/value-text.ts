@@ -1,15 +1,28 @@
-// One value of a YAML document, before and after it is read.
+// What the YAML value readers share: their input, their result and the notes of their repairs.
 import type { Fault } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
 import type { Shape } from "../../shape/shape.js";
 
+/** The note that a result carries for each repair, with an example of the mistake. */
+export const SLIPS = {
+  /** `subject: Reminder: return the ladder` */
+  neededQuotes: "read text that needed quotes",
+  /** `name:Ada` or `name：Ada` */
+  tightColon: "read a colon that YAML would not",
+  /** `text: | Hello`, or Python's `"""`. */
+  looseBlock: "read a block that starts on its key's line",
+  /** YAML in a fence, or on its own. */
+  noMarkers: "read YAML without its markers",
+} as const;
+
+/** The text of one value, before it is read. */
 export interface ValueText {
   /** The rest of the line on which the value starts, then its further lines, whole. */
   readonly lines: string[];
   /** The indentation of its key or dash. */
   readonly indent: number;
   readonly shape: Shape;
-  /** Whether the map around it takes any key, so that a word before a colon in it may be the next one. */
+  /** Whether its map takes any key. A word before a colon in it may then be the next key. */
   readonly isAmongFreeKeys: boolean;
 }
 

@@ -1,5 +1,5 @@
-// Reads the text of one YAML value, by the way in which it starts.
-import { excerpt } from "../../../core/json.js";
+// Reads one YAML value. How it starts decides between a block, quotes, brackets and plain text.
+import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
 import { Escaped, hasBareBackslash } from "../../parse/escapes.js";
 import { malformed, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
@@ -15,7 +15,7 @@ import type { ValueReading, ValueText } from "./value-text.js";
 
 /** `| Hello`. A table's row has more bars than this one. */
 const BLOCK_ON_ONE_LINE = /^\|-? (?:[^|\n]+$|[^|\n]*\n| )/;
-/** `|-    a` or `12  - |-`, with more lines below: the spaces are the indentation of a line that lost its break. */
+/** `|-    a` or `12  - |-`, with more lines below: a line lost the break before its indentation. */
 const JOINED_TO_BLOCK = /^(?:\|-? {2}[^\n]*|[^\n]* {2}- \|[\d+-]{0,2})\n/;
 /** `||`, or the `-` of `|-`. */
 const DAMAGED_HEADER = /^(?!\d+$)[-+|>\d]{1,4}$/;
@@ -32,7 +32,7 @@ export function readValue(value: ValueText, context: ReaderContext): ValueReadin
   if (header) return readBlock(header, value);
   const source = value.lines.join("\n").trim();
   if (JOINED_TO_BLOCK.test(source))
-    return { fault: malformed(`has two lines in one: ${excerpt(first)}`) };
+    return { fault: malformed(YAML_CORRECTIONS.joinedLines(first)) };
   const tripled = /^"""(.*)"""$/s.exec(source)?.[1];
   if (tripled !== undefined) return readLooseBlock(tripled, value);
   if (BLOCK_ON_ONE_LINE.test(source) && !hasLoneOuterQuote(source))
@@ -40,35 +40,26 @@ export function readValue(value: ValueText, context: ReaderContext): ValueReadin
   if (/^["']/.test(first)) return readQuoted(source) ?? readPlain(value);
   const bracketed = /^[[{]/.test(first) ? readBracketed(source, value, context) : undefined;
   if (bracketed) return bracketed;
-  if (ANCHOR_OR_TAG.test(source))
-    return {
-      fault: malformed(`uses an anchor, alias or tag at ${excerpt(first)}; write the value itself`),
-    };
+  if (ANCHOR_OR_TAG.test(source)) return { fault: malformed(YAML_CORRECTIONS.anchorOrTag(first)) };
   return value.lines.length > 1 || wantsItems(value.shape)
     ? readLines(value, source, context)
     : readPlain(value);
 }
 
-/** It gives nothing for text that only starts with a bracket, such as `[URGENT] Server down`. */
+/** Returns `undefined` for text that only starts with a bracket, such as `[URGENT] Call me`. */
 function readBracketed(
   source: string,
   { shape }: ValueText,
   { limits }: ReaderContext,
 ): ValueReading | undefined {
-  const {
-    fault,
-    notes,
-    input,
-    tree,
-    comments = "",
-  } = readLeading(source, { shape, limits }, "yaml");
+  const { fault, notes, input, tree, comments } = readLeading(source, { shape, limits }, "yaml");
   const rest = source.slice(input.at);
   // A trailing comma is YAML's own syntax.
   notes.delete(JSON_SLIPS.trailingComma);
   if (!fault && isComment(rest) && !notes.has(NO_CLOSING_MARK))
-    return { raw: tree.root, notes, comment: comments + rest, isClosed: true };
+    return { raw: tree.root, notes, comment: (comments ?? "") + rest, isClosed: true };
   if (fault !== TOO_DEEP && isTextual(shape)) return undefined;
-  return { fault: fault ?? malformed("has a bracket that is never closed, or text after it") };
+  return { fault: fault ?? malformed(YAML_CORRECTIONS.unclosedBracket) };
 }
 
 /** YAML would fold these lines into one string, which is wrong where they are items or fields. */
@@ -80,44 +71,39 @@ function readLines(value: ValueText, source: string, { shape }: ReaderContext): 
   if (wantsItems(value.shape)) {
     const raw = lines.length > 0 ? listedItems(lines.join("\n"), "yaml") : undefined;
     if (raw) return { raw, notes: [LISTED_ITEMS] };
-    if (lines.length > 1) return { fault: malformed('has items that do not start with "- "') };
+    if (lines.length > 1) return { fault: malformed(YAML_CORRECTIONS.itemsWithoutDashes) };
   }
-  if (source.includes("\n") && DAMAGED_HEADER.test(lines[0] ?? ""))
-    return {
-      fault: malformed(`has ${excerpt(lines[0])} where a block of text should start with |`),
-    };
+  const [first = ""] = lines;
+  if (source.includes("\n") && DAMAGED_HEADER.test(first))
+    return { fault: malformed(YAML_CORRECTIONS.damagedBlockHeader(first)) };
   const stray = lines.slice(1).find((line) => {
     const name = /^([^\s:]{1,120}):(?: |$)/.exec(line)?.[1];
     return ITEM_LINE.test(line) || (name !== undefined && isFieldOf(shape, name));
   });
   if (stray === undefined) return readPlain(value);
-  return {
-    fault: malformed(`has a field or an item indented into the text above it: ${excerpt(stray)}`),
-  };
+  return { fault: malformed(YAML_CORRECTIONS.indentedIntoText(stray)) };
 }
 
-/** It gives nothing for text that only starts with a quotation, such as `"Dune" is a book`. */
+/** Returns `undefined` for text that only starts with a quotation, such as `"Dune" is a book`. */
 function readQuoted(source: string): ValueReading | undefined {
   const end = closingQuote(source);
-  if (end < 0) return { fault: malformed("has a quote that is never closed") };
+  if (end < 0) return { fault: malformed(YAML_CORRECTIONS.unclosedQuote) };
   const rest = source.slice(end + 1);
   const hasComma = rest === ",";
   if (hasComma || (isComment(rest) && !rest.startsWith("#"))) {
     const raw = unquoted(source.slice(0, end + 1));
     const isBare = raw instanceof Escaped && hasBareBackslash(raw.source);
-    const notes = [
-      ...(hasComma ? [JSON_SLIPS.trailingComma] : []),
-      ...(isBare ? [BARE_BACKSLASH] : []),
-    ];
+    const notes: string[] = [];
+    if (hasComma) notes.push(JSON_SLIPS.trailingComma);
+    if (isBare) notes.push(BARE_BACKSLASH);
     return { raw, notes, comment: hasComma ? "" : rest, isClosed: source.startsWith('"') };
   }
-  // `"a"- "b"`, `"a":` and `"a \" b" c"` are a quoted string and a slip, and no text.
+  // `"a"- "b"`, `"a":` and `"a \" b" c"` are a quoted string with a typo, not plain text.
   if (/^[^\s\p{L}\p{N},.;!?|]|^\s*\n|^ {2}/u.test(rest) || source.includes("\\"))
-    return { fault: malformed(`has ${excerpt(rest)} after a closing quote`) };
+    return { fault: malformed(YAML_CORRECTIONS.textAfterQuote(rest)) };
   if (!source.endsWith(source.charAt(0))) return undefined;
   // In `"He said "no""` the outer quotes are YAML's. In `"Dune" and "Emma"` they are the text's own.
   const isWrapped = /^[\p{L}\p{N}]/u.test(rest) && end > 1 && !/:\s|\n/.test(rest);
-  return isWrapped
-    ? { raw: source.slice(1, -1), notes: [JSON_SLIPS.innerQuote], isLenient: true }
-    : undefined;
+  if (!isWrapped) return undefined;
+  return { raw: source.slice(1, -1), notes: [JSON_SLIPS.innerQuote], isLenient: true };
 }

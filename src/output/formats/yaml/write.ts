@@ -1,4 +1,4 @@
-// A value as block YAML between the markers. It keeps to the few forms that the instructions ask for.
+// Writes a value as block YAML between the markers, in the few forms that the instructions ask for.
 import { isRecord, type Json } from "../../../core/json.js";
 import { isTypeWord } from "../../parse/echo.js";
 import type { Shape } from "../../shape/shape.js";
@@ -7,7 +7,7 @@ import { itemShape, membersOf } from "../members.js";
 const INDENT = "  ";
 const PLAIN_WORDS = /^\p{L}[\p{L}\p{N}\p{M} _.,;!?'()/-]*$/u;
 const LITERAL = /^(?:true|false|null|yes|no|on|off)$/i;
-/** Control characters, and blank space that a block would lose or that looks like its indentation. */
+/** Control characters, and whitespace that a block would lose or take for its indentation. */
 const UNFIT_FOR_BLOCK = /[^\P{C}\n]|[\u2028\u2029]|^\s|\s$|[^\S\n]\n/u;
 
 const isPlain = (text: string): boolean =>
@@ -26,6 +26,7 @@ function scalarLines(value: Json): string[] {
   return fitsBlock ? ["|", ...value.split("\n")] : [JSON.stringify(value)];
 }
 
+/** Puts the first line after a key or dash, and indents the others. */
 function after(lead: string, [first, ...others]: string[]): string[] {
   return [`${lead} ${first}`, ...others.map(indented)];
 }
