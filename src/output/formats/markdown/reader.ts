@@ -25,8 +25,8 @@ import { byLevel, type Mark } from "./levels.js";
 
 /** The note of a repair: `## Title:` or `**title**` was read as `### title`. */
 const OTHER_HEADING = "read a heading that is written otherwise than asked";
-/** The start of a line that is, or may still become, a marked heading or a code fence. */ const MAY_BE_MARKED =
-  /^ {0,3}(?:[#*_`~]|$)/;
+/** The start of a line that is, or may still become, a marked heading or a code fence. */
+const MAY_BE_MARKED = /^ {0,3}(?:[#*_`~]|$)/;
 const MOST_HEADINGS = 10_000;
 
 /** Whether all of a section became its field's text. */
