@@ -2,8 +2,15 @@
 import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { CharacterSet } from "../../parse/character-set.js";
 import { bare, JSON_NUMBER, type Raw } from "../../parse/raw.js";
-import { type Context, isCloser, isComma, isOpener, type Progress, WINDOW } from "./input.js";
-import { SLIPS } from "./slips.js";
+import {
+  isCloser,
+  isComma,
+  isOpener,
+  type TokenContext,
+  type TokenStatus,
+  WINDOW,
+} from "./input.js";
+import { JSON_REPAIRS } from "./repair-notes.js";
 
 const STOPS = new CharacterSet(/[\s,，、{}[\]()｛｝［］"]/);
 const WORD_LITERAL = /^(?:true|false|null|none)$/i;
@@ -16,9 +23,9 @@ type Decision = "end" | "more" | "wait" | "broken";
 /** A number, a literal, or words that run to the next key or closing bracket. */
 export class BareToken {
   /** What the model is told if `read` returns `broken`. */
-  readonly doubt = JSON_CORRECTIONS.ambiguousUnquotedValue;
+  readonly problem = JSON_CORRECTIONS.ambiguousUnquotedValue;
   text = "";
-  readonly #context: Context;
+  readonly #context: TokenContext;
   #brackets = 0;
   #parentheses = 0;
   #quotes = 0;
@@ -26,7 +33,7 @@ export class BareToken {
   /** Whether a digit and a comma stand right before it. */
   readonly #followsDigits: boolean;
 
-  constructor(context: Context) {
+  constructor(context: TokenContext) {
     const { text, at } = context.input;
     this.#context = context;
     this.#followsDigits =
@@ -34,11 +41,11 @@ export class BareToken {
   }
 
   /** Whether the value is surely complete. A number at the very end may have lost digits. */
-  get isVisiblyEnded(): boolean {
+  get isSurelyComplete(): boolean {
     return WORD_LITERAL.test(this.text) || (this.#endsLine && this.#isLiteral());
   }
 
-  read(): Progress {
+  read(): TokenStatus {
     const { input } = this.#context;
     for (;;) {
       const stop = input.find(STOPS);
@@ -52,7 +59,7 @@ export class BareToken {
   }
 
   /** The finished value, and why it cannot be accepted, if so. */
-  reading(): { raw: Raw; problem?: string } {
+  result(): { raw: Raw; problem?: string } {
     const { dialect } = this.#context;
     const raw = bare(this.text, dialect);
     const { text, value } = raw;
@@ -63,7 +70,7 @@ export class BareToken {
       return { raw, problem: JSON_CORRECTIONS.numberWithCommas };
     if (dialect === "yaml" || typeof value === "number") return { raw };
     if (DECORATED_STRING.test(text)) return { raw, problem: JSON_CORRECTIONS.decoratedString };
-    this.#context.note(SLIPS.bareValue);
+    this.#context.note(JSON_REPAIRS.bareValue);
     return { raw };
   }
 

@@ -4,11 +4,11 @@ import { CUT_OFF, type ReaderContext } from "../../parse/format.js";
 import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
 import { holdsFields, knownKeyCount, type ReadEmbedded } from "../../parse/recognize.js";
 import { alternatives, resolved, type Shape } from "../../shape/shape.js";
-import { embeddedIn } from "./embedded.js";
-import type { JsonReader } from "./reader.js";
-import type { Placed } from "./second-reading.js";
+import type { LocatedPayload } from "./cross-check.js";
+import { bindReadEmbedded } from "./embedded.js";
+import type { RepairingParser } from "./repairing-parser.js";
 
-export interface Candidate extends Placed {
+export interface JsonCandidate extends LocatedPayload {
   /** An `answer` matches some part of the shape. `other` is used only if there is no answer. */
   readonly kind: "answer" | "other" | "echo" | "prose";
   /** Whether it could be brackets in a sentence, and so counts only where it is set apart. */
@@ -53,13 +53,13 @@ export function standsAlone(before: string, after: string): boolean {
 }
 
 /** Classifies what a finished parser has read between `from` and `to`. */
-export function candidateOf(
-  reader: JsonReader,
+export function classifyCandidate(
+  parser: RepairingParser,
   from: number,
   to: number,
   context: ReaderContext,
-): Candidate {
-  const { tree, fault, notes, startsQuoted, comments } = reader;
+): JsonCandidate {
+  const { tree, fault, notes, startsQuoted, comments } = parser;
   const { shape } = context;
   const raw = tree.root ?? null;
   const likeness = context.isFormless ? undefined : likenessToForm(shape, raw);
@@ -71,7 +71,7 @@ export function candidateOf(
   const isAnswer =
     !mayBeForm &&
     !(isBrokenProse && !Array.isArray(raw)) &&
-    isRelevant(shape, raw, embeddedIn(context));
+    isRelevant(shape, raw, bindReadEmbedded(context));
   // `{result: {name: Rex}}`
   const wrapsFields =
     isAnswer && isRawObject(raw) && !["any", "map"].includes(resolved(shape).kind);

@@ -1,15 +1,15 @@
 // How a format treats JSON: as what it asked for, or as a fallback when it asked for another form.
 import type { Account, JsonHandling, ReaderContext } from "../../parse/format.js";
 import { holdsFields } from "../../parse/recognize.js";
-import { readClean } from "./clean.js";
-import { embeddedIn, readEmbedded } from "./embedded.js";
-import { readJson } from "./reply.js";
-import { SLIPS } from "./slips.js";
+import { bindReadEmbedded, readEmbedded } from "./embedded.js";
+import { readJson } from "./reader.js";
+import { JSON_REPAIRS } from "./repair-notes.js";
+import { readValidJson } from "./valid-json.js";
 
 /** For the `json` format. */
 export const JSON_AS_ASKED: JsonHandling = {
   readExact(reply, context) {
-    const clean = readClean(reply, context.shape, context.limits);
+    const clean = readValidJson(reply, context.shape, context.limits);
     if (!clean) return undefined;
     return clean.fits ? { value: clean.value } : { account: readJson(reply, context) };
   },
@@ -20,25 +20,25 @@ export const JSON_AS_ASKED: JsonHandling = {
 /** A heading, tag or marker shows that the model tried the format: the JSON may be one field. */
 const OTHER_MARKUP = /^[ \t]*(?:#|<<|<\/?(?:field|output))/im;
 
-function inPlaceOfFormat(text: string, context: ReaderContext): Account {
+function readAsFallback(text: string, context: ReaderContext): Account {
   const { payloads, ledger } = readJson(text, context);
   return {
-    payloads: payloads.map((one) => ({ ...one, notes: [...one.notes, SLIPS.otherFormat] })),
+    payloads: payloads.map((one) => ({ ...one, notes: [...one.notes, JSON_REPAIRS.otherFormat] })),
     ledger,
   };
 }
 
 /** For the other formats, since models write JSON whatever was asked for. */
-export const JSON_IN_PLACE: JsonHandling = {
+export const JSON_AS_FALLBACK: JsonHandling = {
   readExact(reply, context) {
-    const value = readClean(reply, context.shape, context.limits)?.value;
-    return typeof value === "object" ? { account: inPlaceOfFormat(reply, context) } : undefined;
+    const value = readValidJson(reply, context.shape, context.limits)?.value;
+    return typeof value === "object" ? { account: readAsFallback(reply, context) } : undefined;
   },
   readInstead(answer, context) {
-    const account = inPlaceOfFormat(answer, context);
+    const account = readAsFallback(answer, context);
     const { payloads, ledger } = account;
     const isAnswer = payloads.some(
-      ({ raw, fault }) => !fault && holdsFields(context.shape, raw, embeddedIn(context)),
+      ({ raw, fault }) => !fault && holdsFields(context.shape, raw, bindReadEmbedded(context)),
     );
     if (!isAnswer) return undefined;
     const triedFormat = ledger.leftovers(answer).some(({ text }) => OTHER_MARKUP.test(text));

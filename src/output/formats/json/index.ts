@@ -3,14 +3,14 @@
 
 import { describeJson, remindOfJson } from "../../instructions/json.js";
 import type { Format } from "../../parse/format.js";
-import { writeJson } from "../members.js";
+import { writeJsonReply } from "../write-value.js";
 import { JSON_AS_ASKED } from "./handling.js";
-import { JsonReply } from "./reply.js";
+import { JsonReader } from "./reader.js";
 
 export const json: Format = {
   describe: describeJson,
   remind: remindOfJson,
-  write: writeJson,
-  reader: (context) => new JsonReply(context),
+  write: writeJsonReply,
+  reader: (context) => new JsonReader(context),
   json: JSON_AS_ASKED,
 };

@@ -7,7 +7,7 @@ export const WINDOW = 400;
 const QUOTED_KEY = /["'“”‘’＂]([^"“”＂\n]{0,120}?)["'“”‘’＂][ \t]{0,8}[:：]/y;
 const BARE_KEY = /([\p{L}_$][\p{L}\p{N}\p{M}_$ -]{0,60}?)[ \t]?[:：](?!\/\/|\\)/uy;
 
-export function isBlank(character: string): boolean {
+export function isWhitespace(character: string): boolean {
   if (character === "") return false;
   const code = character.charCodeAt(0);
   return (
@@ -28,7 +28,7 @@ export interface KeyAhead {
 }
 
 /** The unread part of a reply. What has been read is dropped as more arrives. */
-export class Input {
+export class InputBuffer {
   text = "";
   /** The index in `text` of the next character to read. */
   at = 0;
@@ -62,7 +62,7 @@ export class Input {
       if (end !== undefined) {
         const length = text.slice(index + 1, limit).indexOf(end);
         index = length < 0 ? limit : index + 1 + length + end.length;
-      } else if (isBlank(text.charAt(index))) index++;
+      } else if (isWhitespace(text.charAt(index))) index++;
       else break;
     }
     return index;
@@ -73,7 +73,7 @@ export class Input {
     const character = this.text.charAt(index);
     if (character !== "/" && character !== "#") return undefined;
     const next = this.text.charAt(index + 1);
-    if (character === "#") return isBlank(next) ? "\n" : undefined;
+    if (character === "#") return isWhitespace(next) ? "\n" : undefined;
     if (next === "/") return "\n";
     return next === "*" ? "*/" : undefined;
   }
@@ -99,8 +99,8 @@ export class Input {
 export type Dialect = "json" | "yaml";
 
 /** What a token needs to know of its surroundings. */
-export interface Context {
-  readonly input: Input;
+export interface TokenContext {
+  readonly input: InputBuffer;
   readonly dialect: Dialect;
   /** How many containers are open. */
   readonly depth: number;
@@ -118,4 +118,4 @@ export interface Context {
  * How far a token has got. `wait` needs the next chunk, `cut` means that the reply ended inside the
  * token, and `broken` that the text can be read in more than one way.
  */
-export type Progress = "done" | "wait" | "cut" | "broken";
+export type TokenStatus = "done" | "wait" | "cut" | "broken";

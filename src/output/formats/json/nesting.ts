@@ -2,7 +2,7 @@
 import type { ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
 import { Tree } from "../../parse/tree.js";
-import { keysOf } from "./shape-keys.js";
+import { fieldNamesOf } from "./field-names.js";
 
 export type Opening = "{" | "[" | "(" | "{{";
 
@@ -17,7 +17,7 @@ export class Nesting {
   /** Whether the first key or item was quoted, once there is one. Prose in brackets seldom is. */
   startsQuoted: boolean | undefined;
   /** Whether the last value is surely complete. A number at the very end may have lost digits. */
-  isVisiblyEnded = false;
+  isSurelyComplete = false;
   /** The last closing bracket, where it did not match its opening one. */
   wrongCloser: string | undefined;
   readonly #limit: number;
@@ -26,7 +26,7 @@ export class Nesting {
   constructor({ shape, limits, view }: ReaderContext) {
     this.tree = new Tree(view);
     this.#limit = limits.nesting;
-    this.#interned = keysOf(shape).interned;
+    this.#interned = fieldNamesOf(shape).interned;
   }
 
   get isInList(): boolean {
@@ -56,9 +56,9 @@ export class Nesting {
     this.expected = "colon";
   }
 
-  value(raw: Raw, isVisiblyEnded = true): void {
+  value(raw: Raw, isSurelyComplete = true): void {
     this.tree.value(raw);
-    this.#afterValue("comma", isVisiblyEnded);
+    this.#afterValue("comma", isSurelyComplete);
   }
 
   comma(): void {
@@ -81,9 +81,9 @@ export class Nesting {
     this.expected = "comma";
   }
 
-  #afterValue(expected: "comma" | "end", isVisiblyEnded: boolean): void {
+  #afterValue(expected: "comma" | "end", isSurelyComplete: boolean): void {
     this.expected = expected;
-    this.isVisiblyEnded = isVisiblyEnded;
+    this.isSurelyComplete = isSurelyComplete;
     this.followsComma = false;
     this.wrongCloser = undefined;
   }

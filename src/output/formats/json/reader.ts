@@ -1,332 +1,36 @@
-// Parses one JSON object or list, and repairs its syntax on the way: trailing and missing commas,
-// unquoted keys, other quotes, wrong brackets and the like. It takes the text in any number of
-// chunks and does not recurse. Strings and unquoted values are read by the two token classes.
-import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import {
-  CUT_OFF,
-  type Fault,
-  malformed,
-  type ReaderContext,
-  TOO_DEEP,
-} from "../../parse/format.js";
-import { memberShape } from "../../parse/member-shape.js";
-import { bare, isRawObject } from "../../parse/raw.js";
-import { NO_CLOSING_MARK } from "../../parse/repairs.js";
-import type { Tree } from "../../parse/tree.js";
-import type { Shape } from "../../shape/shape.js";
-import * as ahead from "./ahead.js";
-import { BareToken } from "./bare-token.js";
-import { Gaps } from "./gaps.js";
-import {
-  type Context,
-  type Dialect,
-  type Input,
-  isCloser,
-  isComma,
-  isListCloser,
-  isOpener,
-} from "./input.js";
-import { Nesting, type Opening } from "./nesting.js";
-import { isFieldOf, keysOf } from "./shape-keys.js";
-import { SLIPS } from "./slips.js";
-import { opensString, StringToken } from "./string-token.js";
+// The reader of a whole reply that should be JSON. The scanner finds and parses its bracketed
+// parts as they arrive, and at the end the payloads are selected among them.
+import type { Account, Reader, ReaderContext } from "../../parse/format.js";
+import { JsonScanner } from "./scanner.js";
+import { selectPayloads } from "./select-payloads.js";
+import { readEscaped, readScalar } from "./unbracketed.js";
 
-const FULL_WIDTH_MARKS = "，、：｛｝［］";
+/** A code fence, or an object with a quoted key. */
+const STARTS_PAYLOAD = /^\s*(?:```\w*\n|\[?\s*\{\s*"[\p{L}_])/u;
 
-/**
- * Append text to `input` and call `advance`; the value grows in `tree`. Each private step returns
- * whether parsing can go on. `false` means that the parser needs more text or has finished.
- */
-export class JsonReader implements Context {
-  readonly tree: Tree;
-  /** The repairs that were made. */
-  readonly notes = new Set<string>();
-  readonly takesAnyKey: boolean;
-  readonly isWhole: boolean;
-  fault: Fault | undefined;
-  isFinished = false;
-  readonly #shape: Shape;
-  readonly #nesting: Nesting;
-  readonly #gaps = new Gaps(this);
-  #token: StringToken | BareToken | undefined;
+export class JsonReader extends JsonScanner implements Reader {
+  readonly #context: ReaderContext;
 
-  constructor(
-    readonly input: Input,
-    context: ReaderContext,
-    readonly dialect: Dialect = "json",
-  ) {
-    this.#shape = context.shape;
-    this.#nesting = new Nesting(context);
-    this.tree = this.#nesting.tree;
-    this.takesAnyKey = keysOf(context.shape).takesAnyKey;
-    this.isWhole = context.isWhole ?? false;
+  constructor(context: ReaderContext) {
+    super(context);
+    this.#context = context;
   }
 
-  get depth(): number {
-    return this.#nesting.marks.length;
+  restartsAfter(following: string, isAtLineStart: boolean): boolean {
+    return STARTS_PAYLOAD.test(following) || (isAtLineStart && /^\s*\n[[{]/.test(following));
   }
 
-  get isInList(): boolean {
-    return this.#nesting.isInList;
+  end(answer: string): Account {
+    this.finish();
+    const account =
+      readScalar(answer, this.#context) ?? selectPayloads(this, answer, this.#context);
+    return account.payloads.length > 0 ? account : (readEscaped(answer, this.#context) ?? account);
   }
+}
 
-  get isInTuple(): boolean {
-    return this.#nesting.mark === "(";
-  }
-
-  get startsQuoted(): boolean | undefined {
-    return this.#nesting.startsQuoted;
-  }
-
-  /** Whether the text so far stops inside a value, or at a quote that may start one. */
-  get isInValue(): boolean {
-    if (this.#token instanceof StringToken) return true;
-    const unread = this.depth > 0 ? this.input.text.slice(this.input.at) : "";
-    const isAfterColon = this.depth > 0 && !this.isInList && this.#nesting.expected === "value";
-    if (isAfterColon && this.isField(this.tree.frames.at(-1)?.key ?? "")) return true;
-    const isInBareValue = this.#token !== undefined || /^[\w.-]/.test(unread);
-    if (isInBareValue && this.startsQuoted) return true;
-    return !this.#token && /["'`]/.test(unread);
-  }
-
-  get comments(): string | undefined {
-    return this.#gaps.comments;
-  }
-
-  isField(name: string): boolean {
-    return isFieldOf(this.#shape, name);
-  }
-
-  note(repair: string): void {
-    this.notes.add(repair);
-  }
-
-  /** Starts inside an object whose opening brace was left out. */
-  assumeBrace(): void {
-    this.note(SLIPS.missingOpener);
-    this.#open("{");
-  }
-
-  /** Reads as far as the input allows. */
-  advance(): void {
-    while (!this.isFinished) {
-      const canGoOn = this.#token ? this.#readToken(this.#token) : this.#step();
-      if (!canGoOn) return;
-    }
-  }
-
-  /** Reads the next punctuation mark, or starts the next token. */
-  #step(): boolean {
-    const { input } = this;
-    const { expected } = this.#nesting;
-    if (expected === "end") return this.#afterRoot();
-    if (!this.#gaps.skip(expected === "value")) return input.ended && this.#stop();
-    const character = input.text.charAt(input.at);
-    if (ahead.needsMore(input, character)) return false;
-    if (FULL_WIDTH_MARKS.includes(character)) this.note(SLIPS.fullWidth);
-    if (input.isFenceAt(input.at)) return this.#stop();
-    if (expected === "colon") return this.#colon(character);
-    if (expected === "comma") return this.#afterValue(character);
-    if (ahead.isStringPrefix(this)) return this.#skip(SLIPS.stringPrefix);
-    const placeholder = character === "<" ? ahead.takePlaceholder(input) : undefined;
-    if (placeholder !== undefined) return this.#placeholder(placeholder);
-    if (opensString(character)) return this.#startString(character, expected === "key");
-    return expected === "key" ? this.#key(character) : this.#value(character);
-  }
-
-  #value(character: string): boolean {
-    const { input } = this;
-    const opening = this.#openingFor(character);
-    if (opening) {
-      input.at++;
-      return this.#open(opening);
-    }
-    if (this.#closes(character))
-      return this.isInList
-        ? this.#close(character)
-        : this.#refuse(JSON_CORRECTIONS.keyWithoutValue);
-    if (isComma(character)) return this.#refuse(JSON_CORRECTIONS.commaForValue);
-    if (character === ":" && input.text.charAt(input.at - 1) === ":")
-      return this.#refuse(JSON_CORRECTIONS.doubledColon);
-    this.#nesting.startsQuoted ??= false;
-    this.#token = new BareToken(this);
-    return true;
-  }
-
-  #openingFor(character: string): Opening | undefined {
-    if (character === "(") return ahead.startsTuple(this) ? "(" : undefined;
-    if (!isOpener(character)) return undefined;
-    return character === "[" || character === "［" ? "[" : "{";
-  }
-
-  #key(character: string): boolean {
-    const { input } = this;
-    const nesting = this.#nesting;
-    if (isCloser(character)) return this.#close(character);
-    if (isComma(character)) return this.#skip(SLIPS.surplusComma);
-    // `[{"a": 1, {"a": 2}]`: the next item starts before this one was closed.
-    if (character === "{" && nesting.followsComma && nesting.marks.at(-2) === "[")
-      return this.#closeUnmarked();
-    if (character === "{" && !nesting.followsComma && nesting.mark === "{") {
-      nesting.doubleBrace();
-      return this.#skip(SLIPS.doubledBraces);
-    }
-    nesting.startsQuoted ??= false;
-    const name = ahead.takeBareKey(input);
-    if (name === undefined && ahead.mayBecomeKey(input))
-      return input.ended && this.#finish(CUT_OFF);
-    if (name === undefined) return this.#refuse(JSON_CORRECTIONS.textForKey);
-    if (this.dialect === "json") this.note(SLIPS.bareKey);
-    nesting.key(name);
-    return true;
-  }
-
-  /** A placeholder in the position of a key stands for the value too, unless a colon follows. */
-  #placeholder(text: string): true {
-    const isKey = this.#nesting.expected === "key";
-    if (isKey) this.#nesting.key(text);
-    if (!isKey || this.input.text.charAt(this.input.at) !== ":")
-      this.#nesting.value(bare(text, "json"));
-    return true;
-  }
-
-  #colon(character: string): boolean {
-    const { input } = this;
-    if (!":：=".includes(character)) return this.#refuse(JSON_CORRECTIONS.keyWithoutColon);
-    if (character === "=") this.note(SLIPS.equalsSign);
-    input.at += input.text.startsWith("=>", input.at) ? 2 : 1;
-    this.#nesting.expected = "value";
-    return true;
-  }
-
-  /** Reads the comma or closing bracket after a value, and supplies a missing comma. */
-  #afterValue(character: string): boolean {
-    if (this.#closes(character)) return this.#close(character);
-    if (":：=+|)".includes(character)) return this.#refuse(JSON_CORRECTIONS.strayMark);
-    this.#nesting.comma();
-    if (character === ";") return this.#skip(SLIPS.semicolon);
-    if (isComma(character)) this.input.at++;
-    else this.note(SLIPS.missingComma);
-    return true;
-  }
-
-  #skip(repair: string): true {
-    this.note(repair);
-    this.input.at++;
-    return true;
-  }
-
-  #startString(character: string, isKey: boolean): boolean {
-    const nesting = this.#nesting;
-    const quote = ahead.openingQuote(this, character, isKey);
-    if (quote === undefined) return false;
-    const mayLackCloser =
-      !isKey && nesting.followsComma && this.isInList && nesting.marks.at(-2) === "{";
-    if (mayLackCloser && ahead.isFieldAhead(this)) return this.#closeUnmarked();
-    if (quote !== '"' && this.dialect === "json") this.note(SLIPS.otherQuotes);
-    nesting.startsQuoted ??= true;
-    this.input.at += quote.length;
-    this.#token = new StringToken(this, quote, isKey, isKey ? undefined : this.tree.view);
-    return true;
-  }
-
-  #readToken(token: StringToken | BareToken): boolean {
-    const progress = token.read();
-    if (progress === "wait") return false;
-    if (progress === "cut") return this.#finish(CUT_OFF);
-    if (progress === "broken") return this.#refuse(token.doubt);
-    this.#token = undefined;
-    if (token instanceof BareToken) {
-      const { raw, problem } = token.reading();
-      this.#nesting.value(raw, token.isVisiblyEnded);
-      return problem === undefined || this.#refuse(problem);
-    }
-    if (this.#nesting.expected === "key") this.#nesting.key(token.text);
-    else this.#nesting.value(token.value, token.isVisiblyEnded);
-    return true;
-  }
-
-  #open(mark: Opening): boolean {
-    if (!this.#nesting.hasRoom) return this.#finish(TOO_DEEP);
-    if (mark === "(") this.note(SLIPS.tuple);
-    this.#nesting.open(mark);
-    return true;
-  }
-
-  #closes(character: string): boolean {
-    return isCloser(character) || (character === ")" && this.isInTuple);
-  }
-
-  #close(character: string): boolean {
-    const { input } = this;
-    const nesting = this.#nesting;
-    if (nesting.mark === "{{") {
-      const second = input.skipGap(input.at + 1, false);
-      if (second === input.text.length && !input.ended) return false;
-      if (input.text.charAt(second) === "}") input.at = second;
-    }
-    input.at++;
-    // `[1, 2,]`: a trailing comma is repaired by accepting the bracket after it.
-    if (nesting.followsComma) this.note(SLIPS.trailingComma);
-    const isWrong = character !== ")" && isListCloser(character) !== this.isInList;
-    if (isWrong) this.note(SLIPS.wrongCloser);
-    nesting.close();
-    nesting.wrongCloser = isWrong ? character : undefined;
-    return true;
-  }
-
-  /** Closes a container whose closing bracket was left out. */
-  #closeUnmarked(): boolean {
-    this.note(SLIPS.missingCloser);
-    this.#nesting.close();
-    this.#nesting.expected = this.isInList ? "value" : "key";
-    return true;
-  }
-
-  /** More fields after the last brace mean that it came too early. */
-  #afterRoot(): boolean {
-    const key = isRawObject(this.tree.root) ? ahead.keyAfterEnd(this.input) : undefined;
-    if (key === "wait") return false;
-    if (key === undefined) return this.#finish();
-    if (!memberShape(this.#shape, key.name))
-      return this.#refuse(JSON_CORRECTIONS.afterClosingBrace);
-    this.note(SLIPS.earlyCloser);
-    this.#nesting.reopen();
-    return true;
-  }
-
-  /**
-   * The text or its code fence ends with containers still open. They are closed only if nothing
-   * can be missing from them. Otherwise the reply counts as truncated.
-   */
-  #stop(): boolean {
-    const { expected, wrongCloser, isVisiblyEnded } = this.#nesting;
-    if (expected !== "comma" || this.#gaps.isInBlockComment) return this.#finish(CUT_OFF);
-    const isAtFence = this.input.at < this.input.text.length;
-    // `{"tags": ["a"}`: the root's own bracket was taken for the inner one's.
-    const endsOnRootCloser =
-      this.depth === 1 && wrongCloser && isListCloser(wrongCloser) === this.isInList;
-    const isComplete = (isVisiblyEnded || isAtFence) && this.tree.isFull(this.#shape);
-    if (!endsOnRootCloser && !isComplete) return this.#finish(CUT_OFF);
-    this.note(NO_CLOSING_MARK);
-    this.tree.closeAll();
-    return this.#finish();
-  }
-
-  #refuse(problem: string): boolean {
-    const { text, at } = this.input;
-    const nearby = text.slice(Math.max(0, at - 20), at + 20);
-    return this.#finish(malformed(JSON_CORRECTIONS.near(problem, nearby)));
-  }
-
-  #finish(fault?: Fault): false {
-    const { expected } = this.#nesting;
-    // The key of a value that was never finished still shows what the text was meant to be.
-    const hasOpenKey =
-      this.depth > 0 && !this.isInList && (expected === "value" || expected === "colon");
-    if (fault && hasOpenKey) this.tree.abandon();
-    this.fault = fault;
-    this.isFinished = true;
-    return false;
-  }
+/** Reads a reply that has arrived in full. */
+export function readJson(text: string, context: ReaderContext): Account {
+  const reader = new JsonReader(context);
+  reader.push(text);
+  return reader.end(text);
 }

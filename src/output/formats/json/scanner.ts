@@ -3,9 +3,9 @@ import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { type Fault, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
 import { isKnownKey } from "../../parse/recognize.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
-import { type Candidate, candidateOf, standsAlone } from "./candidate.js";
-import { Input } from "./input.js";
-import { JsonReader } from "./reader.js";
+import { classifyCandidate, type JsonCandidate, standsAlone } from "./candidate.js";
+import { InputBuffer } from "./input.js";
+import { RepairingParser } from "./repairing-parser.js";
 
 const OPENER = /\{(?!\{\{)|[[｛［]/g;
 /** `"name": ...` at the start of the reply, or of its code fence. */
@@ -13,25 +13,25 @@ const BRACELESS_START = /\s*(?:```\w*\s*)?(?="([^"\n]{1,120})"\s*:)/y;
 /** `The answer is` or `Result:` */
 const LEADS_TO_ANSWER = /(?:\b(?:is|are|be)|[:=]) ?$/;
 /** How many brackets may turn out to be prose before the reply is refused. */
-const MOST_PASSED_OVER = 20_000;
+const MAX_SKIPPED = 20_000;
 const ONLY_BRACKETS: Fault = { code: "no_payload", message: JSON_CORRECTIONS.onlyBrackets };
 /** How many characters of prose are looked at on each side of a bracketed part. */
 const CONTEXT = 40;
 
 export class JsonScanner {
   /** Every bracketed part that is not prose, in the order of the reply. */
-  readonly candidates: Candidate[] = [];
+  readonly candidates: JsonCandidate[] = [];
   /** Whether a list may be a citation or an answer, as in `The answer is [7], I think`. */
-  hasDoubtfulList = false;
+  hasAmbiguousList = false;
   /** An error that refuses the whole reply, and ends the scan. */
   fatal: Fault | undefined;
   readonly #context: ReaderContext;
-  readonly #input = new Input();
+  readonly #input = new InputBuffer();
   #view: LiveView | undefined;
-  #reader: JsonReader | undefined;
+  #parser: RepairingParser | undefined;
   #start = 0;
   #recentProse = "";
-  #passedOver = 0;
+  #skipped = 0;
   #reread = 0;
 
   constructor(context: ReaderContext) {
@@ -40,7 +40,7 @@ export class JsonScanner {
   }
 
   isInValue(): boolean {
-    return this.#reader?.isInValue ?? false;
+    return this.#parser?.isInValue ?? false;
   }
 
   push(text: string): void {
@@ -56,22 +56,22 @@ export class JsonScanner {
 
   #scan(): void {
     while (!this.fatal) {
-      this.#reader ??= this.#findStart();
-      const reader = this.#reader;
-      reader?.advance();
-      if (!reader?.isFinished) return;
-      this.#reader = undefined;
-      if (reader.fault === TOO_DEEP) {
+      this.#parser ??= this.#findStart();
+      const parser = this.#parser;
+      parser?.advance();
+      if (!parser?.isFinished) return;
+      this.#parser = undefined;
+      if (parser.fault === TOO_DEEP) {
         this.fatal = TOO_DEEP;
         return;
       }
       const end = this.#input.base + this.#input.at;
-      this.#weigh(candidateOf(reader, this.#start, end, this.#context));
+      this.#addCandidate(classifyCandidate(parser, this.#start, end, this.#context));
     }
   }
 
   /** Skips the prose up to the next opening bracket, and starts a parser there. */
-  #findStart(): JsonReader | undefined {
+  #findStart(): RepairingParser | undefined {
     const input = this.#input;
     const braceless = this.#bracelessStart();
     OPENER.lastIndex = input.at;
@@ -81,9 +81,9 @@ export class JsonScanner {
     input.at = start;
     if (start === input.text.length) return undefined;
     this.#start = input.base + start;
-    const reader = new JsonReader(input, { ...this.#context, view: this.#view });
-    if (braceless !== undefined) reader.assumeBrace();
-    return reader;
+    const parser = new RepairingParser(input, { ...this.#context, view: this.#view });
+    if (braceless !== undefined) parser.assumeBrace();
+    return parser;
   }
 
   /** `"name": "Rex"}`: the reply starts with a field, as if its brace had been written for it. */
@@ -96,24 +96,24 @@ export class JsonScanner {
       : undefined;
   }
 
-  #weigh(candidate: Candidate): void {
+  #addCandidate(candidate: JsonCandidate): void {
     const { kind, fault, mustStandAlone } = candidate;
     const { text, at } = this.#input;
     const isInSentence =
       kind !== "echo" &&
       mustStandAlone &&
       !standsAlone(this.#recentProse, text.slice(at, at + CONTEXT));
-    this.hasDoubtfulList ||=
+    this.hasAmbiguousList ||=
       isInSentence && kind === "answer" && LEADS_TO_ANSWER.test(this.#recentProse);
     this.#recentProse = "…";
     this.#keepOrWithdraw(candidate, isInSentence);
     const isProse = kind === "prose" || isInSentence;
     if (!isProse) this.candidates.push(candidate);
-    if (isProse || (kind === "other" && fault)) this.#lookInside(candidate);
+    if (isProse || (kind === "other" && fault)) this.#rescanInside(candidate);
   }
 
   /** The live view keeps the first valid answer, or a truncated one. It withdraws anything else. */
-  #keepOrWithdraw({ kind, fault }: Candidate, isInSentence: boolean): void {
+  #keepOrWithdraw({ kind, fault }: JsonCandidate, isInSentence: boolean): void {
     if (kind === "answer" && !isInSentence && !fault) this.#view = undefined;
     else if (kind !== "answer" || fault?.code !== "truncated") this.#view?.withdraw();
   }
@@ -122,9 +122,9 @@ export class JsonScanner {
    * A bracket in prose may have swallowed the real payload, so the scan goes back to just after it.
    * The budget keeps the total of this rereading linear.
    */
-  #lookInside({ from, to }: Candidate): void {
+  #rescanInside({ from, to }: JsonCandidate): void {
     const input = this.#input;
-    if (++this.#passedOver > MOST_PASSED_OVER) this.fatal = ONLY_BRACKETS;
+    if (++this.#skipped > MAX_SKIPPED) this.fatal = ONLY_BRACKETS;
     const budget = 4 * (input.base + input.text.length) + 10_000;
     if (from < input.base || this.#reread + to - from > budget) return;
     this.#reread += to - from;

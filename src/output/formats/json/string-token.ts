@@ -13,10 +13,10 @@ import {
 } from "../../parse/escapes.js";
 import { BARE_BACKSLASH } from "../../parse/repairs.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
-import { closesInPlaceOfStraight, mayYetClose } from "./curly-end.js";
-import type { Context, Progress } from "./input.js";
-import { SLIPS } from "./slips.js";
-import { type QuoteRole, roleOfQuote } from "./string-end.js";
+import { closesInPlaceOfStraight, mayYetClose } from "./closing-curly-quote.js";
+import { type QuoteRole, roleOfQuote } from "./closing-quote.js";
+import type { TokenContext, TokenStatus } from "./input.js";
+import { JSON_REPAIRS } from "./repair-notes.js";
 
 const stopsFor = (quotes: Iterable<string>, members: RegExp): [string, CharacterSet][] => {
   const stops = new CharacterSet(members);
@@ -45,9 +45,9 @@ export const opensString = (character: string): boolean =>
 /** A quoted string or key, read a piece at a time. */
 export class StringToken {
   /** What the model is told if `read` returns `broken`. */
-  readonly doubt = JSON_CORRECTIONS.ambiguousString;
+  readonly problem = JSON_CORRECTIONS.ambiguousString;
   hasInnerQuotes = false;
-  readonly #context: Context;
+  readonly #context: TokenContext;
   readonly #quote: string;
   readonly #isKey: boolean;
   readonly #view: LiveView | undefined;
@@ -72,7 +72,7 @@ export class StringToken {
   #tail = "";
   #brackets = 0;
 
-  constructor(context: Context, quote: string, isKey: boolean, view?: LiveView) {
+  constructor(context: TokenContext, quote: string, isKey: boolean, view?: LiveView) {
     this.#context = context;
     this.#quote = quote;
     this.#isKey = isKey;
@@ -88,16 +88,16 @@ export class StringToken {
     if (!this.#source) return this.text;
     if (!this.#hasBareBackslash) return new Escaped(this.text, this.#source.text);
     const source = asJsonEscapes(this.#source.text, this.#quote.startsWith("'"));
-    this.#context.note(hasBareBackslash(source) ? BARE_BACKSLASH : SLIPS.otherEscapes);
+    this.#context.note(hasBareBackslash(source) ? BARE_BACKSLASH : JSON_REPAIRS.otherEscapes);
     return escapedString(source);
   }
 
   /** Whether the last quote can only have been the closing one. */
-  get isVisiblyEnded(): boolean {
+  get isSurelyComplete(): boolean {
     return !this.hasInnerQuotes && !this.#couldOpen();
   }
 
-  read(): Progress {
+  read(): TokenStatus {
     const { input } = this.#context;
     for (;;) {
       const stop = input.find(this.#stops);
@@ -132,7 +132,7 @@ export class StringToken {
 
   #control(character: string): QuoteRole {
     if (this.#isKey) return "broken";
-    this.#context.note(SLIPS.rawControl);
+    this.#context.note(JSON_REPAIRS.rawControl);
     return this.#take(character);
   }
 
@@ -156,7 +156,7 @@ export class StringToken {
       const touchesWord = LETTER.test(this.#last.slice(-1)) || LETTER.test(ahead.charAt(2));
       if (!touchesWord && !this.#hasEscapedApostrophe) return "broken";
       this.#hasEscapedApostrophe = true;
-      this.#context.note(SLIPS.needlessBackslash);
+      this.#context.note(JSON_REPAIRS.needlessBackslash);
     }
     this.#add(text ?? sequence, sequence);
     input.at += sequence.length;
@@ -185,7 +185,7 @@ export class StringToken {
     }
     if ((this.#quote === '"' || this.#quote === "'") && character !== this.#quote)
       return this.#curly(character);
-    const role = this.#isKey || dialect === "yaml" ? "close" : this.#judge(character);
+    const role = this.#isKey || dialect === "yaml" ? "close" : this.#roleOf(character);
     if (role === "close") input.at++;
     return role === "inner" ? this.#takeInnerQuote(character, after) : role;
   }
@@ -200,7 +200,7 @@ export class StringToken {
   }
 
   #takeInnerQuote(character: string, after: string): "inner" {
-    this.#context.note(SLIPS.innerQuote);
+    this.#context.note(JSON_REPAIRS.innerQuote);
     this.#seemedToEnd ||=
       !this.hasInnerQuotes && this.#last !== "" && !this.#couldOpen() && !LETTER.test(after);
     this.#endsInLoneQuote = !this.#isQuoting;
@@ -221,7 +221,7 @@ export class StringToken {
       context.isField(this.text);
     if (!mayClose || !(this.#isKey ? endsKey() : closesInPlaceOfStraight(context)))
       return this.#take(character);
-    context.note(SLIPS.curlyEnd);
+    context.note(JSON_REPAIRS.curlyEnd);
     context.input.at++;
     return "close";
   }
@@ -232,7 +232,7 @@ export class StringToken {
     return last !== "" && BEFORE_OPENING.indexIn(last, last.length - 1) < last.length;
   }
 
-  #judge(character: string): QuoteRole {
+  #roleOf(character: string): QuoteRole {
     const { input } = this.#context;
     const couldOpen = this.#couldOpen();
     if (!this.hasInnerQuotes && !couldOpen && input.text.charAt(input.at + 1) === ",")
@@ -257,7 +257,7 @@ export class StringToken {
     this.#uncounted = "";
   }
 
-  #finish(): Progress {
+  #finish(): TokenStatus {
     if (!this.hasInnerQuotes || (this.#quote !== '"' && this.#quote !== "'")) return "done";
     // `"cat" or "dog"` is two strings, not one with its quotes the wrong way round.
     const isTwoStrings = this.#seemedToEnd && this.#isQuoting;

@@ -12,12 +12,12 @@ import { Ledger } from "../../parse/leftover/ledger.js";
 import { bare } from "../../parse/raw.js";
 import { JSON_IN_STRING } from "../../parse/repairs.js";
 import { alternatives, isContainer, type Shape } from "../../shape/shape.js";
-import { readEmbedded, unfenced } from "./embedded.js";
+import { readEmbedded, stripFence } from "./embedded.js";
 
 const ESCAPED_START = /\[? ?\{(?:\\n| ){0,20}\\"|\[\\"/;
 const UNFINISHED_ESCAPE = /\\(?:u[\da-f]{0,3})?$/i;
 
-function accountFor(payload: Payload, from: number, to: number): Account {
+function singlePayload(payload: Payload, from: number, to: number): Account {
   const ledger = new Ledger();
   ledger.enter("value", from, to);
   return { payloads: [payload], ledger };
@@ -27,7 +27,7 @@ function accountFor(payload: Payload, from: number, to: number): Account {
 const isCutString = (text: string): boolean =>
   text.startsWith('"') && tryJson(`${text.replace(UNFINISHED_ESCAPE, "")}"`) !== undefined;
 
-function scalarIn(text: string, shape: Shape): Payload | undefined {
+function parseScalar(text: string, shape: Shape): Payload | undefined {
   const options = alternatives(shape).filter((option) => !isContainer(option));
   if (options.length === 0 || text === "" || /^[[{]/.test(text)) return undefined;
   const value = tryJson(text);
@@ -47,8 +47,8 @@ function scalarIn(text: string, shape: Shape): Payload | undefined {
 
 /** `42`, `"text"` or `high`, where the shape allows such a value. */
 export function readScalar(answer: string, { shape }: ReaderContext): Account | undefined {
-  const payload = scalarIn(unfenced(answer.trim()), shape);
-  return payload && accountFor(payload, 0, answer.length);
+  const payload = parseScalar(stripFence(answer.trim()), shape);
+  return payload && singlePayload(payload, 0, answer.length);
 }
 
 /** `{\"a\": 1}`, with or without the quotes that would explain the backslashes. */
@@ -57,5 +57,5 @@ export function readEscaped(answer: string, context: ReaderContext): Account | u
   const to = Math.max(answer.lastIndexOf("}"), answer.lastIndexOf("]")) + 1;
   const inner = from < 0 ? undefined : tryJson(`"${answer.slice(from, to)}"`);
   const raw = typeof inner === "string" ? readEmbedded(inner, context) : undefined;
-  return raw === undefined ? undefined : accountFor({ raw, notes: [JSON_IN_STRING] }, from, to);
+  return raw === undefined ? undefined : singlePayload({ raw, notes: [JSON_IN_STRING] }, from, to);
 }

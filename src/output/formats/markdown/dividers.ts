@@ -6,9 +6,9 @@ import { MARKDOWN_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { misnamed, nearField } from "../../parse/coercion/near-names.js";
 import { type Fault, malformed } from "../../parse/format.js";
 import { isSentence } from "../../parse/leftover/prose.js";
-import type { Section } from "../sections/section.js";
+import type { ReplySection } from "../sections/section.js";
 import { Fences } from "./fences.js";
-import { LONGEST_HEADING } from "./headings.js";
+import { MAX_HEADING_LENGTH } from "./headings.js";
 
 /** A rule, or a heading that is marked as the reply's sections are and names no field. */
 export interface Divider {
@@ -20,7 +20,7 @@ export interface Divider {
 }
 
 const RULE = /^ {0,3}(?:-{3,}|\*{3,}|_{3,})\s*$/;
-const LONGEST_SIGN_OFF = 400;
+const MAX_SIGN_OFF_LENGTH = 400;
 
 function labelOf(line: string, style: string): string | undefined {
   if (style === ":") return /^(\p{L}[\p{L}\p{N}_ -]*):/u.exec(line)?.[1];
@@ -29,11 +29,11 @@ function labelOf(line: string, style: string): string | undefined {
 }
 
 /** The dividers in a section's text, outside code fences. `style` is that of its heading. */
-export function dividersIn(text: string, style: string): Divider[] {
+export function findDividers(text: string, style: string): Divider[] {
   const fences = new Fences();
   const dividers: Divider[] = [];
   for (const { 0: whole, index: from } of text.matchAll(/(?<=\n)[^\n]+/g)) {
-    const line = whole.slice(0, LONGEST_HEADING);
+    const line = whole.slice(0, MAX_HEADING_LENGTH);
     if (fences.read(line, from, true) || fences.open) continue;
     const label = labelOf(line, style);
     if (label || RULE.test(line)) dividers.push({ label, from, to: from + whole.length });
@@ -42,7 +42,7 @@ export function dividersIn(text: string, style: string): Divider[] {
 }
 
 /** Where a section stands in the reply. */
-interface Place {
+interface SectionPosition {
   readonly style: string;
   readonly isLast: boolean;
   /** The fields that have no section. */
@@ -53,10 +53,10 @@ interface Place {
  * Refuses a text that more likely ends at a divider than goes on below it. A text that starts with
  * a heading, or has several headings or rules, is taken for a document that is divided in that way.
  */
-export function dividerFault(
-  { name, text }: Section,
+export function checkDividers(
+  { name, text }: ReplySection,
   dividers: readonly Divider[],
-  place: Place,
+  place: SectionPosition,
 ): Fault | undefined {
   const labels = dividers.flatMap(({ label }) => label ?? []);
   for (const label of labels) {
@@ -77,7 +77,7 @@ export function dividerFault(
 }
 
 /** `Let me know if you would like any changes!` */
-const isSignOff = (text: string): boolean => text.length <= LONGEST_SIGN_OFF && isSentence(text);
+const isSignOff = (text: string): boolean => text.length <= MAX_SIGN_OFF_LENGTH && isSentence(text);
 
 /** The length of a text without a final rule, which only sets it apart from the next section. */
 export function lengthBeforeRule(text: string): number {

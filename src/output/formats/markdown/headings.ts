@@ -1,7 +1,7 @@
 // Recognizes a heading that names a field, in the many ways that models write one.
 import { fieldFor, looseName, type ObjectShape } from "../../shape/shape.js";
 
-export const LONGEST_HEADING = 200;
+export const MAX_HEADING_LENGTH = 200;
 
 export interface Heading {
   readonly name: string;
@@ -10,7 +10,7 @@ export interface Heading {
   /** Where the section's text starts in the line. */
   readonly length: number;
   /** Whether it looks like a heading even among others of another style. `Title: Dr` does not. */
-  readonly isSure: boolean;
+  readonly isUnmistakable: boolean;
   /** Whether it spells the name as the instructions do. */
   readonly isExact: boolean;
 }
@@ -37,8 +37,8 @@ function fieldNamed(shape: ObjectShape, label: string): string | undefined {
 }
 
 /** The heading that a line is or starts with, if it names a field. */
-export function headingOf(line: string, shape: ObjectShape): Heading | undefined {
-  const start = line.slice(0, LONGEST_HEADING);
+export function parseHeading(line: string, shape: ObjectShape): Heading | undefined {
+  const start = line.slice(0, MAX_HEADING_LENGTH);
   const marked = MARKED.exec(start);
   const style = marked ? (marked[1] ?? "**") : ":";
   const from = marked?.[0].length ?? 0;
@@ -61,12 +61,12 @@ function wholeLineHeading(
   shape: ObjectShape,
 ): Heading | undefined {
   const length = start.includes("<!--") ? start.indexOf("<!--") : line.length;
-  if (length > LONGEST_HEADING) return undefined;
+  if (length > MAX_HEADING_LENGTH) return undefined;
   const name = fieldNamed(shape, line.slice(from, length));
   if (name === undefined) return undefined;
   const isExact = start.includes(name);
-  const isSure = style !== "**" || isExact || Boolean(shape.fields.get(name)?.ensure);
-  return { name, style, length, isSure, isExact };
+  const isUnmistakable = style !== "**" || isExact || Boolean(shape.fields.get(name)?.ensure);
+  return { name, style, length, isUnmistakable, isExact };
 }
 
 /** `title: Dune` or `**Title:** Dune`, where the text starts on the heading's line. */
@@ -80,11 +80,17 @@ function headingBeforeColon(
   const name = fieldNamed(shape, words);
   if (name === undefined) return undefined;
   const length = colon.index + colon[0].length;
-  return { name, style, length, isSure: style.startsWith("#"), isExact: words.includes(name) };
+  return {
+    name,
+    style,
+    length,
+    isUnmistakable: style.startsWith("#"),
+    isExact: words.includes(name),
+  };
 }
 
 /** The names whose heading lost a line break, as in `one.### action` and `### actionsearch`. */
-export function damagedHeadings(text: string, names: readonly string[]): string[] {
+export function findDamagedHeadings(text: string, names: readonly string[]): string[] {
   const found = new Set<string>();
   for (const [, label = ""] of text.matchAll(/(?:##[ \t]{0,8}|# )(?=([^\s#][^\n]{0,120}))/g)) {
     const loose = looseName(label.replace(DECORATION, ""));

@@ -4,12 +4,12 @@ import type { Json } from "../../../core/json.js";
 import { describeSections } from "../../instructions/markdown.js";
 import type { Format } from "../../parse/format.js";
 import type { Shape } from "../../shape/shape.js";
-import { JSON_IN_PLACE } from "../json/handling.js";
-import { type JsonStyle, sectionsOf } from "../sections/write.js";
+import { JSON_AS_FALLBACK } from "../json/handling.js";
+import { type JsonStyle, writeSections } from "../sections/write.js";
 import { MarkdownReader } from "./reader.js";
 
 function writeMarkdown(shape: Shape, value: Json, style: JsonStyle): string {
-  return sectionsOf(shape, value, style)
+  return writeSections(shape, value, style)
     .map(({ name, text }) => `### ${name}\n${text}`)
     .join("\n\n");
 }
@@ -18,12 +18,12 @@ export const flatMarkdown: Format = {
   describe: (shape) => describeSections(shape),
   write: (shape, value) => writeMarkdown(shape, value, "bare"),
   reader: (context) => new MarkdownReader(context),
-  json: JSON_IN_PLACE,
+  json: JSON_AS_FALLBACK,
 };
 
 export const hybrid: Format = {
   describe: (shape) => describeSections(shape, "fenced JSON"),
   write: (shape, value) => writeMarkdown(shape, value, "fenced"),
   reader: (context) => new MarkdownReader(context),
-  json: JSON_IN_PLACE,
+  json: JSON_AS_FALLBACK,
 };

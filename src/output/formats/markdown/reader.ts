@@ -16,21 +16,21 @@ import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
 import { KEPT_DIVIDER } from "../../parse/repairs.js";
 import type { ObjectShape } from "../../shape/shape.js";
 import { LiveSections } from "../sections/live-sections.js";
-import { payloadOf } from "../sections/payload.js";
-import type { Section } from "../sections/section.js";
-import { dividerFault, dividersIn, lengthBeforeRule } from "./dividers.js";
+import { buildPayload } from "../sections/payload.js";
+import type { ReplySection } from "../sections/section.js";
+import { chooseSections, type LocatedHeading } from "./choose-sections.js";
+import { checkDividers, findDividers, lengthBeforeRule } from "./dividers.js";
 import { Fences, type Range } from "./fences.js";
-import { damagedHeadings, type Heading, headingOf, LONGEST_HEADING } from "./headings.js";
-import { byLevel, type Mark } from "./levels.js";
+import { findDamagedHeadings, type Heading, MAX_HEADING_LENGTH, parseHeading } from "./headings.js";
 
 /** The note of a repair: `## Title:` or `**title**` was read as `### title`. */
 const OTHER_HEADING = "read a heading that is written otherwise than asked";
 /** The start of a line that is, or may still become, a marked heading or a code fence. */
 const MAY_BE_MARKED = /^ {0,3}(?:[#*_`~]|$)/;
-const MOST_HEADINGS = 10_000;
+const MAX_HEADINGS = 10_000;
 
 /** Whether all of a section became its field's text. */
-function isText({ fields }: ObjectShape, { name }: Section, payload: Raw): boolean {
+function isText({ fields }: ObjectShape, { name }: ReplySection, payload: Raw): boolean {
   const field = fields.get(name);
   const value = isRawObject(payload) ? payload[name] : undefined;
   return (
@@ -46,9 +46,9 @@ export class MarkdownReader implements Reader {
   readonly #shape: ObjectShape;
   readonly #live: LiveSections;
   readonly #fences = new Fences();
-  readonly #marks: Mark[] = [];
+  readonly #headings: LocatedHeading[] = [];
   /** Headings inside the open fence, which count only if it is never closed. */
-  #fenced: Mark[] = [];
+  #fenced: LocatedHeading[] = [];
   readonly #seen = new Set<string>();
   #length = 0;
   #lineStart = 0;
@@ -69,13 +69,13 @@ export class MarkdownReader implements Reader {
 
   isInValue(): boolean {
     if (this.#hasMarkedHeadings || (this.#style !== undefined && this.#line !== "")) return true;
-    return this.#line !== undefined && headingOf(this.#line, this.#shape) !== undefined;
+    return this.#line !== undefined && parseHeading(this.#line, this.#shape) !== undefined;
   }
 
   restartsAfter(following: string, isAtLineStart: boolean): boolean {
     if (this.#fences.open) return false;
-    const heading = headingOf(following.trimStart().split("\n")[0] ?? "", this.#shape);
-    const followsProse = (this.#marks[0]?.offset ?? 0) > 20;
+    const heading = parseHeading(following.trimStart().split("\n")[0] ?? "", this.#shape);
+    const followsProse = (this.#headings[0]?.offset ?? 0) > 20;
     const startsAgain =
       heading !== undefined && (this.#seen.has(heading.name) || !this.#hasMarkedHeadings);
     return startsAgain || (isAtLineStart && followsProse);
@@ -104,30 +104,38 @@ export class MarkdownReader implements Reader {
     }
     this.#line += piece;
     const isPlain = this.#hasMarkedHeadings && !MAY_BE_MARKED.test(this.#line);
-    if (endsLine || isPlain || this.#line.length > LONGEST_HEADING) this.#classify(this.#line);
+    if (endsLine || isPlain || this.#line.length > MAX_HEADING_LENGTH) this.#classify(this.#line);
   }
 
   end(answer: string): Account {
     if (this.#line) this.#classify(this.#line);
     this.#live.close();
     const ledger = new Ledger();
-    if (this.#marks.length >= MOST_HEADINGS)
+    if (this.#headings.length >= MAX_HEADINGS)
       return { payloads: [faulty(malformed(MARKDOWN_CORRECTIONS.tooManyHeadings))], ledger };
-    const marks = [...this.#marks, ...this.#fenced.filter(({ name }) => !this.#seen.has(name))];
-    const { sections: headings, strays } = byLevel(marks, this.#shape, answer);
+    const marks = [...this.#headings, ...this.#fenced.filter(({ name }) => !this.#seen.has(name))];
+    const { sections: headings, strays } = chooseSections(marks, this.#shape, answer);
     if (headings.length === 0) return { payloads: [], ledger };
     const sections = this.#splitSections(answer, headings, ledger);
     const named = new Set(headings.map(({ name }) => name));
     const absent = [...this.#shape.fields.keys()].filter((name) => !named.has(name));
-    for (const name of [...strays, ...this.#damaged(answer, headings, absent)])
+    for (const name of [...strays, ...this.#findDamaged(answer, headings, absent)])
       ledger.strayKeys.add(name);
-    const payload = payloadOf(sections, { context: this.#context, ledger, hasClosingMark: false });
+    const payload = buildPayload(sections, {
+      context: this.#context,
+      ledger,
+      hasClosingMark: false,
+    });
     if (!payload) return { payloads: [], ledger };
     return { payloads: [this.#checkMarkup(payload, headings, sections, absent)], ledger };
   }
 
   /** Cuts the reply at its headings, and records in the ledger which text was used. */
-  #splitSections(answer: string, headings: readonly Mark[], ledger: Ledger): Section[] {
+  #splitSections(
+    answer: string,
+    headings: readonly LocatedHeading[],
+    ledger: Ledger,
+  ): ReplySection[] {
     return headings.map(({ name, offset, length }, index) => {
       const start = offset + length;
       const whole = answer.slice(start, headings[index + 1]?.offset ?? this.#endIn(answer));
@@ -141,8 +149,8 @@ export class MarkdownReader implements Reader {
   /** Adds to a payload what its headings and the dividers in its texts call for. */
   #checkMarkup(
     payload: Payload,
-    headings: readonly Mark[],
-    sections: readonly Section[],
+    headings: readonly LocatedHeading[],
+    sections: readonly ReplySection[],
     absent: readonly string[],
   ): Payload {
     const isAsAsked = headings.every(({ style, isExact }) => style === "###" && isExact);
@@ -151,10 +159,10 @@ export class MarkdownReader implements Reader {
     for (const [index, section] of sections.entries()) {
       // Text after any other kind of value is leftover text, which is judged later.
       if (!isText(this.#shape, section, payload.raw)) continue;
-      const { style } = headings[index] as Mark;
-      const dividers = dividersIn(section.text, style);
+      const { style } = headings[index] as LocatedHeading;
+      const dividers = findDividers(section.text, style);
       const isLast = index === sections.length - 1;
-      fault ??= dividerFault(section, dividers, { style, isLast, absent });
+      fault ??= checkDividers(section, dividers, { style, isLast, absent });
       if (isLast && dividers.length > 0) notes.push(KEPT_DIVIDER);
     }
     return { raw: payload.raw, notes, fault };
@@ -167,7 +175,11 @@ export class MarkdownReader implements Reader {
   }
 
   /** The absent fields that have a damaged heading somewhere outside the code fences. */
-  #damaged(answer: string, headings: readonly Mark[], absent: readonly string[]): string[] {
+  #findDamaged(
+    answer: string,
+    headings: readonly LocatedHeading[],
+    absent: readonly string[],
+  ): string[] {
     if (absent.length === 0) return [];
     // With one fence left open, which of the others pair up is a guess.
     const isOdd = this.#fences.open && this.#endIn(answer) === answer.length;
@@ -179,23 +191,23 @@ export class MarkdownReader implements Reader {
     const texts = [...ranges, { from: answer.length }].map(({ from }, at) =>
       answer.slice(ranges[at - 1]?.to ?? 0, from),
     );
-    return damagedHeadings(texts.join("\n"), absent);
+    return findDamagedHeadings(texts.join("\n"), absent);
   }
 
   /** Decides whether a line is a fence, a heading or text, and passes it on to the live view. */
   #classify(line: string): void {
     this.#line = undefined;
     const isFence = this.#fences.read(
-      line.slice(0, LONGEST_HEADING),
+      line.slice(0, MAX_HEADING_LENGTH),
       this.#lineStart,
       this.#style !== undefined,
     );
     if (isFence && !this.#fences.open) this.#fenced = [];
-    const marks = this.#fences.open ? this.#fenced : this.#marks;
+    const marks = this.#fences.open ? this.#fenced : this.#headings;
     const mayBeHeading =
       !isFence && line !== "" && (!this.#hasMarkedHeadings || MAY_BE_MARKED.test(line));
     const heading =
-      mayBeHeading && marks.length < MOST_HEADINGS ? headingOf(line, this.#shape) : undefined;
+      mayBeHeading && marks.length < MAX_HEADINGS ? parseHeading(line, this.#shape) : undefined;
     if (heading) marks.push({ ...heading, offset: this.#lineStart });
     if (!heading || this.#fences.open || this.#isShownAsText(heading)) {
       this.#live.push(line);

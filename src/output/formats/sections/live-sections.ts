@@ -6,13 +6,13 @@ import { indentOf } from "../../parse/indentation.js";
 import { takesText } from "../../parse/member-shape.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
 import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
-import { Input } from "../json/input.js";
-import { JsonReader } from "../json/reader.js";
-import { contentOf, LONGEST_COMMENT } from "./section.js";
-import { readSection } from "./values.js";
+import { InputBuffer } from "../json/input.js";
+import { RepairingParser } from "../json/repairing-parser.js";
+import { readSection } from "./read-value.js";
+import { MAX_COMMENT_LENGTH, stripEcho } from "./section.js";
 
 /** Each look at the start of a section rereads all of it so far, so the looks are limited. */
-const MOST_LOOKS = 64;
+const MAX_LOOKS = 64;
 /** Text that may still become one of these is held back. */
 const NULLS = ["null", "NULL", "`null`", "```json\nnull\n```", "```\nnull\n```"];
 
@@ -36,7 +36,7 @@ export class LiveSections {
   #blank = "";
   /** The indentation of the first line, which the others are taken to share. */
   #indent = "";
-  #json: JsonReader | undefined;
+  #json: RepairingParser | undefined;
 
   constructor(context: ReaderContext) {
     this.#context = context;
@@ -83,7 +83,7 @@ export class LiveSections {
       if (this.#json.fault) this.#view = undefined;
       return;
     }
-    const { text, hadEcho } = contentOf(this.#context.shape, {
+    const { text, hadEcho } = stripEcho(this.#context.shape, {
       name: this.#name,
       text: this.#section.text,
     });
@@ -107,10 +107,10 @@ export class LiveSections {
     if (this.#isInComment ? !piece.includes(">") : piece.trim() === "") return;
     const section = this.#section.text;
     const start = section.trimStart();
-    if (start.length > LONGEST_COMMENT || ++this.#looks > MOST_LOOKS) this.#stage = "whole";
+    if (start.length > MAX_COMMENT_LENGTH || ++this.#looks > MAX_LOOKS) this.#stage = "whole";
     this.#isInComment = start.startsWith("<!--") && !start.includes("-->");
     if (this.#isInComment || "<!--".startsWith(start)) return;
-    const { text, hadEcho } = contentOf(this.#context.shape, { name: this.#name, text: section });
+    const { text, hadEcho } = stripEcho(this.#context.shape, { name: this.#name, text: section });
     if (NULLS.some((spelling) => spelling.startsWith(text))) return;
     const own = hadEcho ? section.slice(section.indexOf("-->") + "-->".length) : section;
     if (isTextual(field) && takesText(field)) this.#startText(own);
@@ -133,9 +133,9 @@ export class LiveSections {
     if (lead === text) return;
     this.#stage = /[[{]/.test(text.charAt(lead.length)) ? "json" : "whole";
     if (this.#stage !== "json") return;
-    const input = new Input();
+    const input = new InputBuffer();
     input.append(text.slice(lead.length));
-    this.#json = new JsonReader(input, { ...this.#context, shape: field });
+    this.#json = new RepairingParser(input, { ...this.#context, shape: field });
     this.#json.advance();
   }
 

@@ -6,10 +6,10 @@ import { SECTION_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { malformed, type Payload, type ReaderContext } from "../../parse/format.js";
 import type { Ledger } from "../../parse/leftover/ledger.js";
 import { addMember, type RawObject } from "../../parse/raw.js";
-import { contentOf, type Section } from "./section.js";
-import { readSection } from "./values.js";
+import { readSection } from "./read-value.js";
+import { type ReplySection, stripEcho } from "./section.js";
 
-interface Setting {
+interface PayloadOptions {
   readonly context: ReaderContext;
   readonly ledger: Ledger;
   /** Without a closing mark, the last section may have been cut off. */
@@ -21,15 +21,15 @@ const isOneComment = (text: string): boolean =>
   text.startsWith("<!--") && text.indexOf("-->") === text.length - "-->".length;
 
 /** The sections as one object, or `undefined` where they only echo the instructions. */
-export function payloadOf(
-  sections: readonly Section[],
-  { context, ledger, hasClosingMark }: Setting,
+export function buildPayload(
+  sections: readonly ReplySection[],
+  { context, ledger, hasClosingMark }: PayloadOptions,
 ): Payload | undefined {
   const { limits, isWhole } = context;
   const { fields, rest } = objectOf(context.shape);
   const contents = sections.map((section) => ({
     name: section.name,
-    ...contentOf(context.shape, section),
+    ...stripEcho(context.shape, section),
   }));
   ledger.hasEcho ||= contents.some(({ hadEcho }) => hadEcho);
   if (contents.every(({ text, hadEcho }) => hadEcho && text === "")) return undefined;

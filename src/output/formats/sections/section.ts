@@ -11,20 +11,20 @@ import { takesText } from "../../parse/member-shape.js";
 import { Bare } from "../../parse/raw.js";
 import type { Shape } from "../../shape/shape.js";
 
-export interface Section {
+export interface ReplySection {
   /** A field's name, or an unknown one as it was written. */
   readonly name: string;
   readonly text: string;
 }
 
-export interface Content {
+export interface SectionContent {
   readonly text: string;
   /** Whether an echo of the instructions was removed from the text. */
   readonly hadEcho: boolean;
 }
 
-export const LONGEST_COMMENT = 20_000;
-const LONGEST_UNMARKED = 400;
+export const MAX_COMMENT_LENGTH = 20_000;
+const MAX_ENTRY_LENGTH = 400;
 /** The form's `...`, with some remark below it. */
 const BLANK_PARAGRAPH = /^(?:\.{3}|…)[ \t\r]*\n[ \t\r]*\n/;
 /** `(not specified)` after an echoed legend entry says why the blank was not filled. */
@@ -33,7 +33,7 @@ const ASIDE = /^\([^()]*\)$/;
 const CLOSING_TITLE = /^\s*\[OUTPUT\]:/;
 
 /** The words of a field's legend entry, in each wording that a format gives it. */
-function toldWords(root: Shape, field: Shape): string[] {
+function legendWords(root: Shape, field: Shape): string[] {
   return [undefined, "JSON", "fenced JSON"].map((word) =>
     wordsOf(joinLines(commentLines(root, field, word))).join(" "),
   );
@@ -42,32 +42,32 @@ function toldWords(root: Shape, field: Shape): string[] {
 /** `text`, where the legend says `- title: text`. For a field such as `format` it is an answer. */
 function isOwnTypeWord(root: Shape, name: string, field: Shape, text: string): boolean {
   if (!isTypeWord(text) || !takesText(field) || asksForType(name, field)) return false;
-  return toldWords(root, field)[0]?.split(" ")[0] === text;
+  return legendWords(root, field)[0]?.split(" ")[0] === text;
 }
 
 /** `text or null` or `[text or null]`: the field's legend entry, outside an HTML comment. */
-function isUnmarkedComment(root: Shape, field: Shape, text: string): boolean {
-  const words = text.length < LONGEST_UNMARKED ? wordsOf(text) : [];
+function isLegendEntry(root: Shape, field: Shape, text: string): boolean {
+  const words = text.length < MAX_ENTRY_LENGTH ? wordsOf(text) : [];
   if (words.length < 2 || text.startsWith("<!--")) return false;
-  return toldWords(root, field).includes(words.join(" "));
+  return legendWords(root, field).includes(words.join(" "));
 }
 
 /** A section's text, trimmed, and without an echo of its legend entry or of the form's blank. */
-export function contentOf(root: Shape, { name, text }: Section): Content {
+export function stripEcho(root: Shape, { name, text }: ReplySection): SectionContent {
   const { fields, rest } = objectOf(root);
   const field = fields.get(name) ?? rest;
   const whole = dedented(text);
   if (!field) return { text: whole, hadEcho: false };
   const isBlank =
     isOwnTypeWord(root, name, field, whole) ||
-    (takesText(field) && isUnmarkedComment(root, field, whole));
+    (takesText(field) && isLegendEntry(root, field, whole));
   if (isBlank || BLANK_PARAGRAPH.test(whole) || isEcho(field, new Bare(whole, whole, "section")))
     return { text: "", hadEcho: true };
-  const end = whole.startsWith("<!--") ? whole.slice(0, LONGEST_COMMENT).indexOf("-->") : -1;
+  const end = whole.startsWith("<!--") ? whole.slice(0, MAX_COMMENT_LENGTH).indexOf("-->") : -1;
   if (end < 0) return { text: whole, hadEcho: false };
   const comment = whole.slice("<!--".length, end);
   const hadEcho =
-    isOwnComment(field, comment) || toldWords(root, field).includes(wordsOf(comment).join(" "));
+    isOwnComment(field, comment) || legendWords(root, field).includes(wordsOf(comment).join(" "));
   if (!hadEcho) return { text: whole, hadEcho };
   const afterComment = text.slice(text.indexOf("-->") + "-->".length);
   const value = dedented(afterComment.replace(CLOSING_TITLE, ""));

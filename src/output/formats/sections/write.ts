@@ -2,8 +2,8 @@
 import { isRecord, type Json } from "../../../core/json.js";
 import { JSON_NUMBER } from "../../parse/raw.js";
 import { isTextual, type Shape } from "../../shape/shape.js";
-import { type Member, membersOf, writeJson } from "../members.js";
-import type { Section } from "./section.js";
+import { type OrderedMember, orderedMembers, writeJsonReply } from "../write-value.js";
+import type { ReplySection } from "./section.js";
 
 /** How a value that is not text is written. */
 export type JsonStyle = "bare" | "fenced";
@@ -14,15 +14,15 @@ const fenced = (json: string): string => `\`\`\`json\n${json}\n\`\`\``;
 const looksLikeJson = (text: string): boolean =>
   JSON_NUMBER.test(text) || /^[[{`~]|^(?:true|false|null|)$/.test(text);
 
-function sectionText({ shape, value }: Member, style: JsonStyle): string {
-  const json = writeJson(shape, value);
+function sectionText({ shape, value }: OrderedMember, style: JsonStyle): string {
+  const json = writeJsonReply(shape, value);
   if (isTextual(shape)) return typeof value === "string" ? value : json;
   if (typeof value === "string") return looksLikeJson(value) ? fenced(json) : value;
   return style === "fenced" ? fenced(json) : json;
 }
 
 /** One section for each member of `value`, in the order of the instructions. */
-export function sectionsOf(shape: Shape, value: Json, style: JsonStyle): Section[] {
-  const members = isRecord(value) ? membersOf(shape, value) : [];
+export function writeSections(shape: Shape, value: Json, style: JsonStyle): ReplySection[] {
+  const members = isRecord(value) ? orderedMembers(shape, value) : [];
   return members.map((member) => ({ name: member.name, text: sectionText(member, style) }));
 }

@@ -4,12 +4,12 @@ import type { Json } from "../../../core/json.js";
 import { describeXml } from "../../instructions/xml.js";
 import type { Format } from "../../parse/format.js";
 import type { Shape } from "../../shape/shape.js";
-import { JSON_IN_PLACE } from "../json/handling.js";
-import { sectionsOf } from "../sections/write.js";
+import { JSON_AS_FALLBACK } from "../json/handling.js";
+import { writeSections } from "../sections/write.js";
 import { XmlReader } from "./reader.js";
 
 function writeXml(shape: Shape, value: Json): string {
-  const fields = sectionsOf(shape, value, "bare").map(
+  const fields = writeSections(shape, value, "bare").map(
     ({ name, text }) => `<field name="${name}">${text}</field>`,
   );
   return ["<output>", ...fields, "</output>"].join("\n");
@@ -19,5 +19,5 @@ export const xmlField: Format = {
   describe: describeXml,
   write: writeXml,
   reader: (context) => new XmlReader(context),
-  json: JSON_IN_PLACE,
+  json: JSON_AS_FALLBACK,
 };

@@ -1,7 +1,7 @@
 // An XML field that is being read, and how its text ends if its closing tag is missing or damaged.
 import { GrowingText } from "../../../core/growing-text.js";
 import { fieldFor, type ObjectShape } from "../../shape/shape.js";
-import { LONGEST_TAG, type Tag } from "./tags.js";
+import { MAX_TAG_LENGTH, type Tag } from "./tags.js";
 
 const LAST_TAG = /<\/?([\p{L}_][\p{L}\p{N}_.-]{0,120})\/?>?$/u;
 /** `/field>`, `<//field>` or `</field name`: a closing tag with a typo. */
@@ -32,17 +32,17 @@ export class OpenField {
    */
   unclosedText(shape: ObjectShape, length = this.content.length): string | undefined {
     const text = this.content.text.slice(0, length).trimEnd();
-    const [tag = "", name = ""] = LAST_TAG.exec(text.slice(-LONGEST_TAG)) ?? [];
+    const [tag = "", name = ""] = LAST_TAG.exec(text.slice(-MAX_TAG_LENGTH)) ?? [];
     const isOwnName =
       tag.startsWith("</") && fieldFor(shape, name) === this.name && !text.includes(`<${name}`);
     if (isOwnName || name.toLowerCase() === "field") return text.slice(0, -tag.length);
-    return REMAINS_OF_TAG.test(text.slice(-LONGEST_TAG)) ? undefined : text;
+    return REMAINS_OF_TAG.test(text.slice(-MAX_TAG_LENGTH)) ? undefined : text;
   }
 }
 
 /** Whether leftover text ends in a damaged closing tag. The tag before it may then be text. */
 export function hasDamagedClosing(text: string): boolean {
-  const end = text.trimEnd().slice(-LONGEST_TAG);
+  const end = text.trimEnd().slice(-MAX_TAG_LENGTH);
   return REMAINS_OF_TAG.test(end) && !/<\/field>$/i.test(end) && !/[.,`]$/.test(end);
 }
 

@@ -17,19 +17,19 @@ import { takesText } from "../../parse/member-shape.js";
 import { NO_CLOSING_MARK } from "../../parse/repairs.js";
 import type { ObjectShape } from "../../shape/shape.js";
 import { LiveSections } from "../sections/live-sections.js";
-import { payloadOf } from "../sections/payload.js";
-import type { Section } from "../sections/section.js";
+import { buildPayload } from "../sections/payload.js";
+import type { ReplySection } from "../sections/section.js";
 import { isRemark, LooseText } from "./loose-text.js";
 import { hasDamagedClosing, OpenField, withoutCdata } from "./open-field.js";
 import {
-  damagedTags,
-  fieldOf,
+  fieldOpenedBy,
+  findDamagedTags,
+  findTags,
   hasStrayText,
   isEmptyTag,
   isEnvelope,
   isFieldTag,
   type Tag,
-  tagsIn,
   unfinishedTagIn,
 } from "./tags.js";
 
@@ -46,7 +46,7 @@ const XML_REPAIRS = {
 /** How a group of fields ends: properly, without its `</output>`, or in mid-text. */
 type Ending = "closed" | "unclosed" | "truncated";
 
-const MOST_FIELDS = 20_000;
+const MAX_FIELDS = 20_000;
 const DAMAGED_TAG = malformed(XML_CORRECTIONS.damagedTag);
 
 export class XmlReader implements Reader {
@@ -59,7 +59,7 @@ export class XmlReader implements Reader {
   #pending = "";
   /** Where `#pending` starts in the reply. */
   #offset = 0;
-  #sections: Section[] = [];
+  #sections: ReplySection[] = [];
   #seen = new Set<string>();
   #field: OpenField | undefined;
   /** The field that was closed last. A further `</field>` would show that it goes on. */
@@ -125,22 +125,22 @@ export class XmlReader implements Reader {
 
   #read(text: string, offset: number): void {
     let at = 0;
-    for (const tag of text.includes("<") ? tagsIn(text, offset) : []) {
+    for (const tag of text.includes("<") ? findTags(text, offset) : []) {
       if (this.#fault) return;
-      this.#content(text.slice(at, tag.from - offset));
+      this.#addText(text.slice(at, tag.from - offset));
       at = tag.to - offset;
       const isSyntax = this.#field ? this.#tagInField(this.#field, tag) : this.#tagOutside(tag);
       if (isSyntax) {
         this.#ledger.enter("syntax", tag.from, tag.to);
         this.#isAtLineStart = false;
       } else {
-        this.#content(text.slice(tag.from - offset, at));
+        this.#addText(text.slice(tag.from - offset, at));
       }
     }
-    this.#content(text.slice(at));
+    this.#addText(text.slice(at));
   }
 
-  #content(text: string): void {
+  #addText(text: string): void {
     if (text === "") return;
     this.#isAtLineStart = text.endsWith("\n");
     if (this.#field) {
@@ -167,11 +167,11 @@ export class XmlReader implements Reader {
   }
 
   #openField(tag: Tag): boolean {
-    const name = fieldOf(tag, this.#shape, this.#isInEnvelope);
+    const name = fieldOpenedBy(tag, this.#shape, this.#isInEnvelope);
     const isInSentence =
       !this.#isInEnvelope && this.#sections.length === 0 && /[^\s>:] $|`$/.test(this.#between.end);
     if (name === undefined || isInSentence) return false;
-    this.#count();
+    this.#countField();
     this.#checkBetween();
     if (name === "" || hasStrayText(tag)) this.#fault = DAMAGED_TAG;
     if (/\svalue\s*=/i.test(tag.attributes))
@@ -224,7 +224,7 @@ export class XmlReader implements Reader {
   #envelopeInField(field: OpenField, tag: Tag): boolean {
     const endsReply =
       tag.isClosing && field.envelopes === 0 && field.splitAt === undefined && this.#isInEnvelope;
-    if (endsReply) this.#count();
+    if (endsReply) this.#countField();
     if (endsReply && this.#isAtLineStart) {
       this.#closeUnmarked(field, field.content.length);
       return this.#tagOutside(tag);
@@ -235,7 +235,7 @@ export class XmlReader implements Reader {
 
   /** An opening tag inside a field is nested text, or the next field if this one is never closed. */
   #openingInField(field: OpenField, tag: Tag): void {
-    const name = fieldOf(tag, this.#shape, this.#isInEnvelope);
+    const name = fieldOpenedBy(tag, this.#shape, this.#isInEnvelope);
     const isToCome = name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name);
     if (isToCome && field.envelopes === 0) field.splitAt ??= field.content.length;
     if (name !== undefined || !isFieldTag(tag)) field.depth++;
@@ -277,7 +277,7 @@ export class XmlReader implements Reader {
   /** Makes one payload of the fields so far. A reply may have several, such as an echo first. */
   #closeEnvelope(ending: Ending): void {
     if (this.#sections.length === 0) return;
-    const payload = payloadOf(this.#sections, {
+    const payload = buildPayload(this.#sections, {
       context: this.#context,
       ledger: this.#ledger,
       hasClosingMark: true,
@@ -306,10 +306,10 @@ export class XmlReader implements Reader {
   }
 
   #noteDamagedTags(text: string): void {
-    for (const name of damagedTags(text)) this.#ledger.strayKeys.add(name);
+    for (const name of findDamagedTags(text)) this.#ledger.strayKeys.add(name);
   }
 
-  #count(): void {
-    if (++this.#fieldCount > MOST_FIELDS) this.#fault = malformed(XML_CORRECTIONS.tooManyTags);
+  #countField(): void {
+    if (++this.#fieldCount > MAX_FIELDS) this.#fault = malformed(XML_CORRECTIONS.tooManyTags);
   }
 }

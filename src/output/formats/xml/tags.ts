@@ -11,7 +11,7 @@ export interface Tag {
 }
 
 const TAG = /<(\/?)([\p{L}_][\p{L}\p{N}_.-]{0,120})(\s[^<>]{0,300}|\/)?>/gu;
-export const LONGEST_TAG = 430;
+export const MAX_TAG_LENGTH = 430;
 const NAME = /\b(?:name|id|key)\s*=\s*(?:["“”]([^"“”]*)["“”]|'([^']*)'|([^\s/]+))/i;
 
 export const isEnvelope = ({ name }: Tag): boolean => /^(?:agently_)?output$/i.test(name);
@@ -25,7 +25,7 @@ export const hasStrayText = ({ attributes }: Tag): boolean =>
   !/^\s*$/.test(attributes.replace(ATTRIBUTE, "").replace(/\/$/, ""));
 
 /** The tags in a piece of the reply that starts at `offset`. */
-export function* tagsIn(text: string, offset: number): Generator<Tag> {
+export function* findTags(text: string, offset: number): Generator<Tag> {
   for (const match of text.matchAll(TAG)) {
     const [whole, slash, name = "", attributes = ""] = match;
     const from = offset + match.index;
@@ -36,12 +36,16 @@ export function* tagsIn(text: string, offset: number): Generator<Tag> {
 /** Where a tag starts that the next chunk may complete, or else the text's length. */
 export function unfinishedTagIn(text: string): number {
   const start = text.lastIndexOf("<");
-  const isNear = start >= 0 && text.length - start < LONGEST_TAG;
+  const isNear = start >= 0 && text.length - start < MAX_TAG_LENGTH;
   return isNear && /^<\/?(?:[\p{L}_][^<>]*)?$/u.test(text.slice(start)) ? start : text.length;
 }
 
 /** The field that `<field name="a">` opens. Inside the envelope, `<a>` does so too. */
-export function fieldOf(tag: Tag, shape: ObjectShape, isInEnvelope: boolean): string | undefined {
+export function fieldOpenedBy(
+  tag: Tag,
+  shape: ObjectShape,
+  isInEnvelope: boolean,
+): string | undefined {
   const match = isFieldTag(tag) ? NAME.exec(tag.attributes) : null;
   if (!match) return isInEnvelope ? fieldFor(shape, tag.name) : undefined;
   const written = match[1] ?? match[2] ?? match[3] ?? "";
@@ -49,7 +53,7 @@ export function fieldOf(tag: Tag, shape: ObjectShape, isInEnvelope: boolean): st
 }
 
 /** The names in tags that opened no field, such as `field name="a">one</field>` or `<a>one</a>`. */
-export function damagedTags(text: string): string[] {
+export function findDamagedTags(text: string): string[] {
   const closed = text.slice(0, Math.max(0, text.lastIndexOf("</")));
   const matches = closed.matchAll(
     /field\W{0,4}name\W{1,6}([^"'<>\n]{1,120})|<([\p{L}\p{N}_]{1,120})>/giu,

@@ -10,7 +10,7 @@ import { bare } from "../../parse/raw.js";
 import { ECHO, LISTED_ITEMS } from "../../parse/repairs.js";
 import { allowsNull } from "../../shape/shape.js";
 import type { ValueReading, ValueText } from "./value-text.js";
-import { SLIPS } from "./value-text.js";
+import { YAML_REPAIRS } from "./value-text.js";
 
 export const BLOCK_HEADER = /^([|>](?:[1-9][+-]?|[+-][1-9]?)?)(?:[ \t]+#.*)?[ \t]*$/;
 
@@ -60,5 +60,5 @@ export function readLooseBlock(text: string, value: ValueText): ValueReading {
   const indent = indentOf(rest.find((line) => line.trim() !== "") ?? "");
   const lines = ["", ` ${indent}${first.trimStart()}`, ...rest.map((line) => ` ${line}`)];
   const reading = readBlock("|", { ...value, lines, indent: -1 });
-  return { ...reading, notes: [SLIPS.looseBlock, ...(reading.notes ?? [])] };
+  return { ...reading, notes: [YAML_REPAIRS.looseBlock, ...(reading.notes ?? [])] };
 }

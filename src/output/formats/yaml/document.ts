@@ -7,12 +7,12 @@ import type { Ledger } from "../../parse/leftover/ledger.js";
 import { memberShape, takesText } from "../../parse/member-shape.js";
 import { Tree } from "../../parse/tree.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
-import { fieldsBeforeColons, isFieldOf } from "../json/shape-keys.js";
+import { fieldsBeforeColons, isFieldOf } from "../json/field-names.js";
 import { BLOCK_HEADER } from "./block.js";
-import { dashAt, type Key, keyOf } from "./keys.js";
+import { dashAt, type Key, parseKey } from "./keys.js";
+import { readValue } from "./read-value.js";
 import type { ValueText } from "./value-text.js";
-import { SLIPS } from "./value-text.js";
-import { readValue } from "./values.js";
+import { YAML_REPAIRS } from "./value-text.js";
 
 /** A map or list that is open. */
 interface Level {
@@ -33,7 +33,7 @@ interface Parent {
  */
 function mayBeText(rest: string, shape: Shape): boolean {
   if (alternatives(shape).some(({ kind }) => kind === "list" || kind === "any")) return false;
-  const key = keyOf(rest)?.name ?? "";
+  const key = parseKey(rest)?.name ?? "";
   return /["']$/.test(key) || takesText(shape);
 }
 
@@ -83,13 +83,13 @@ export class YamlDocument {
     // A model may leave the rest of a quoted string or a bracket unindented.
     const { lines } = this.value;
     if (!/^["'[{]/.test(lines[0] ?? "")) return false;
-    const startsEntry = /^\s*(?:- |#)/.test(line) || keyOf(line.trimStart()) !== undefined;
+    const startsEntry = /^\s*(?:- |#)/.test(line) || parseKey(line.trimStart()) !== undefined;
     const seemsClosed = /["'\]}]\s*$/.test(lines.at(-1)?.slice(-20) ?? "");
     return !startsEntry && !seemsClosed;
   }
 
   /** Reads the next line of the document. */
-  line(line: string): void {
+  readLine(line: string): void {
     if (this.fault) return;
     if (this.continues(line) || this.#closesBracket(line)) {
       this.value?.lines.push(line);
@@ -104,7 +104,7 @@ export class YamlDocument {
     }
     const start = this.#readDashes(line, indent);
     const isEmptyItem = /^(?:#(?: |$)|$)/.test(line.slice(start, start + 2));
-    if (!this.fault && !isEmptyItem) this.#content(line, start);
+    if (!this.fault && !isEmptyItem) this.#readContent(line, start);
   }
 
   /** The `]` or `}` of a value that spans lines may stand at the indentation of its key. */
@@ -158,7 +158,7 @@ export class YamlDocument {
   }
 
   /** Reads what follows a line's indentation and dashes: a key, or the start of a value. */
-  #content(line: string, indent: number): void {
+  #readContent(line: string, indent: number): void {
     const awaited = this.#awaitedAt(indent);
     const key = awaited && isTextual(awaited.shape) ? undefined : this.#keyIn(line.slice(indent));
     if (key) {
@@ -188,7 +188,7 @@ export class YamlDocument {
     const isBlank = rest === "" || (isTextual(shape) ? /^#(?: |$)/ : /^#/).test(rest);
     // `tags:  - a`: the spaces are the indentation of a line that lost its break.
     const isJoined =
-      /: {2,}$/.test(line.slice(0, indent + key.length)) && (dashAt(rest, 0) > 0 || keyOf(rest));
+      /: {2,}$/.test(line.slice(0, indent + key.length)) && (dashAt(rest, 0) > 0 || parseKey(rest));
     if (isJoined && !isTextual(shape)) this.fault = malformed(YAML_CORRECTIONS.joinedLines(line));
     if (isBlank && rest !== "") this.#ledger.passOver({ text: rest, place: "inside" });
     if (isBlank) this.#awaited = { indent, shape };
@@ -198,10 +198,10 @@ export class YamlDocument {
   /** A field's name is a key even with a full-width colon, or no space after it. */
   #keyIn(content: string): Key | undefined {
     const [tight, name = ""] = /^([^\s:：]{1,120})(?:：[ \t]*|:(?![\s/:]|$))/.exec(content) ?? [];
-    if (!tight || !isFieldOf(this.#context.shape, name)) return keyOf(content);
+    if (!tight || !isFieldOf(this.#context.shape, name)) return parseKey(content);
     const holder = this.#awaited?.shape ?? this.#levels.at(-1)?.shape ?? ANY;
-    if (!alternatives(holder).every(({ kind }) => kind === "object")) return keyOf(content);
-    this.notes.add(SLIPS.tightColon);
+    if (!alternatives(holder).every(({ kind }) => kind === "object")) return parseKey(content);
+    this.notes.add(YAML_REPAIRS.tightColon);
     return { name, length: tight.length };
   }
 

@@ -2,13 +2,13 @@
 
 import { describeYaml } from "../../instructions/yaml.js";
 import type { Format } from "../../parse/format.js";
-import { JSON_IN_PLACE } from "../json/handling.js";
+import { JSON_AS_FALLBACK } from "../json/handling.js";
 import { YamlReader } from "./reader.js";
-import { writeYaml } from "./write.js";
+import { writeYamlReply } from "./write.js";
 
 export const yamlLiteral: Format = {
   describe: describeYaml,
-  write: writeYaml,
+  write: writeYamlReply,
   reader: (context) => new YamlReader(context),
-  json: JSON_IN_PLACE,
+  json: JSON_AS_FALLBACK,
 };

@@ -1,9 +1,9 @@
 // Reads the start of a YAML line: its dashes and its key.
 import { rawText } from "../../parse/raw.js";
 import { hasLoneOuterQuote, needsQuotes } from "./plain.js";
-import { closingQuote, unquoted } from "./quoted.js";
+import { findClosingQuote, unquote } from "./quoted.js";
 
-const LONGEST_KEY = 1100;
+const MAX_KEY_LENGTH = 1100;
 
 export interface Key {
   readonly name: string;
@@ -12,15 +12,15 @@ export interface Key {
 }
 
 function quotedKey(start: string): Key | undefined {
-  const end = closingQuote(start) + 1;
+  const end = findClosingQuote(start) + 1;
   const colon = end > 0 ? /^ *:(?:[ \t]+|$)/.exec(start.slice(end)) : null;
   if (!colon) return undefined;
-  return { name: rawText(unquoted(start.slice(0, end))) ?? "", length: end + colon[0].length };
+  return { name: rawText(unquote(start.slice(0, end))) ?? "", length: end + colon[0].length };
 }
 
 /** The key with which a line's content starts. */
-export function keyOf(content: string): Key | undefined {
-  const start = content.slice(0, LONGEST_KEY);
+export function parseKey(content: string): Key | undefined {
+  const start = content.slice(0, MAX_KEY_LENGTH);
   if (/^["']/.test(start)) return quotedKey(start);
   if (/^[[{#|>]/.test(start)) return undefined;
   const colon = /:(?:[ \t]+|$)/.exec(start);

@@ -6,7 +6,7 @@ import { takesText } from "../../parse/member-shape.js";
 import { bare } from "../../parse/raw.js";
 import { isTextual, type Shape } from "../../shape/shape.js";
 import type { ValueReading, ValueText } from "./value-text.js";
-import { SLIPS } from "./value-text.js";
+import { YAML_REPAIRS } from "./value-text.js";
 
 /** `#42` and `#fff` are text to whoever wrote them, though YAML would drop them as comments. */
 const COMMENT_IN_TEXT = /(?:^|[ \t])#(?=[ \t](?!\d)|$)/;
@@ -78,5 +78,5 @@ export function readPlain(value: ValueText): ValueReading {
   const raw = text === "" ? null : bare(text, "yaml");
   if (!needsQuotes(text)) return { raw, comment: comments };
   if (mayBeDamaged(text, value)) return { fault: malformed(YAML_CORRECTIONS.ambiguousText(text)) };
-  return { raw, notes: [SLIPS.neededQuotes], comment: comments, isLenient: true };
+  return { raw, notes: [YAML_REPAIRS.neededQuotes], comment: comments, isLenient: true };
 }

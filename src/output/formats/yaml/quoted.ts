@@ -3,7 +3,7 @@ import { loadYamlScalars } from "../../../core/lazy-packages.cjs";
 import { asJsonEscapes, type Escaped, escapedString, looksLikePath } from "../../parse/escapes.js";
 
 /** The index of the quote that closes the string with which `source` starts, or -1. */
-export function closingQuote(source: string): number {
+export function findClosingQuote(source: string): number {
   const quote = source.charAt(0);
   for (let index = 1; index < source.length; index++) {
     const character = source.charAt(index);
@@ -14,7 +14,7 @@ export function closingQuote(source: string): number {
   return -1;
 }
 
-function folded(source: string): string {
+function foldLines(source: string): string {
   const type = source.startsWith('"') ? "double-quoted-scalar" : "single-quoted-scalar";
   return loadYamlScalars().CST.resolveAsScalar(
     { type, offset: 0, indent: 0, source },
@@ -24,7 +24,7 @@ function folded(source: string): string {
 }
 
 /** Escapes each escape, so that folding keeps it. One at the edge of a line belongs to folding. */
-function shielded(source: string): string {
+function protectEscapes(source: string): string {
   return source.replace(
     /\n[ \t]*\\ |\\ (?=\\n|\n)|\\(.)/gs,
     (sequence, character: string | undefined) => {
@@ -35,8 +35,8 @@ function shielded(source: string): string {
 }
 
 /** The text between the quotes. YAML's rare escapes (`\a`, `\P`) are more often part of a path. */
-export function unquoted(source: string): string | Escaped {
-  if (!source.startsWith('"') || !source.includes("\\")) return folded(source);
-  const written = folded(shielded(source));
+export function unquote(source: string): string | Escaped {
+  if (!source.startsWith('"') || !source.includes("\\")) return foldLines(source);
+  const written = foldLines(protectEscapes(source));
   return escapedString(asJsonEscapes(written, !looksLikePath(written)));
 }

@@ -15,19 +15,19 @@ import { isKnownKey } from "../../parse/recognize.js";
 import { NO_CLOSING_MARK } from "../../parse/repairs.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
 import { YamlDocument } from "./document.js";
-import { keyOf } from "./keys.js";
+import { parseKey } from "./keys.js";
 import { LiveValue } from "./live-value.js";
-import { SLIPS } from "./value-text.js";
+import { YAML_REPAIRS } from "./value-text.js";
 
 const BEGIN = /<{2,3} ?BEGIN[ _](?:AGENTLY_)?YAML ?>{2,3}[`*]{0,3}\s*/i;
 const END = /<{2,3} ?END[ _](?:AGENTLY_)?YAML ?>{2,3}/i;
 const FENCE = /^(?:```|~~~)/;
 /** `title: Du`: an unfinished line that surely has a key and the start of a value. */
 const STARTED_VALUE = /^[ -]*[^\s#"'[{<`~-][^#]*?: +[^\s|>#]./;
-const MOST_DOCUMENTS = 10_000;
+const MAX_DOCUMENTS = 10_000;
 
 /** A document, with the lines of the reply that it takes up. */
-interface Found extends Payload {
+interface FoundDocument extends Payload {
   readonly from: number;
   readonly to: number;
 }
@@ -48,8 +48,8 @@ interface Ending {
 export class YamlReader implements Reader {
   readonly #context: ReaderContext;
   /** The documents between markers. The others count only if there is none of these. */
-  readonly #marked: Found[] = [];
-  readonly #unmarked: Found[] = [];
+  readonly #marked: FoundDocument[] = [];
+  readonly #unmarked: FoundDocument[] = [];
   readonly #ledger = new Ledger(new RegExp(String.raw`${END.source}(?=[ \t\r]*$)`, "gim"));
   #lineStart = 0;
   #documentStart = 0;
@@ -114,7 +114,7 @@ export class YamlReader implements Reader {
     if (!document || endsLine || this.#valueStart !== undefined) return;
     if (this.#line.length > 200 + piece.length) return;
     if (document.continues(this.#line) || !STARTED_VALUE.test(this.#line.slice(0, 200))) return;
-    document.line(this.#line);
+    document.readLine(this.#line);
     this.#valueStart = this.#line.length - (document.value?.lines[0]?.length ?? 0);
     this.#follow(document);
   }
@@ -130,7 +130,7 @@ export class YamlReader implements Reader {
     const document = this.#document;
     if (this.#valueStart !== undefined && document?.value)
       document.value.lines[0] = line.slice(this.#valueStart);
-    else if (this.#marked.length + this.#unmarked.length < MOST_DOCUMENTS) this.#read(line);
+    else if (this.#marked.length + this.#unmarked.length < MAX_DOCUMENTS) this.#read(line);
     this.#followsBlank = line.trim() === "";
     this.#lineStart += this.#line.length + 1;
     this.#line = "";
@@ -141,18 +141,18 @@ export class YamlReader implements Reader {
     const document = this.#document;
     const isInQuotes = /^\s/.test(line) && /^["']/.test(document?.value?.lines[0] ?? "");
     if (document?.continues(line) && (document.isInBlock || isInQuotes)) {
-      document.line(line);
+      document.readLine(line);
       return;
     }
     if (this.#readBeginMarker(line) || this.#readEndMarker(line)) return;
     if (document?.isInBlock && /^(?:```|~~~)\w/.test(line)) {
       // A fence with a language opens code in the block, and has lost its indentation.
-      document.line(line);
+      document.readLine(line);
     } else if (FENCE.test(line)) {
       this.#isInFence = !this.#isInFence;
       if (this.#opening !== "marker") this.#finish({ isClosed: true });
     } else if (!/^(?:---|\.\.\.)\s*$/.test(line)) {
-      this.#content(line);
+      this.#readContent(line);
     }
   }
 
@@ -165,7 +165,7 @@ export class YamlReader implements Reader {
     this.#finish({ isClosed: this.#opening === "none" });
     this.#start("marker");
     this.#documentStart += marker.index;
-    if (rest !== "") this.#content(rest);
+    if (rest !== "") this.#readContent(rest);
     return true;
   }
 
@@ -174,7 +174,7 @@ export class YamlReader implements Reader {
     const before = line.slice(0, index);
     const isInDocument =
       this.#document !== undefined && (this.#opening === "marker" || /^[\s-]/.test(line));
-    if (isInDocument && (keyOf(line.trimStart()) || /^\s*- /.test(line))) return true;
+    if (isInDocument && (parseKey(line.trimStart()) || /^\s*- /.test(line))) return true;
     if (index > 0 && this.#startsDocument(before)) return true;
     // `a <<<BEGIN YAML>>>` after the real marker is a line of the document that lost its colon.
     return this.#opening === "marker" && /[^\s`*]/.test(before);
@@ -188,7 +188,7 @@ export class YamlReader implements Reader {
     const after = line.slice(marker.index + marker[0].length);
     const isAlone = before.trim() === "";
     if (!isAlone && !/^>*\s*$/.test(after)) return false;
-    document.line(before);
+    document.readLine(before);
     this.#finish({ isClosed: true });
     this.#ledger.endsInBullets = false;
     // A marker after a value may be that value's text. It stays leftover text, so that a second
@@ -199,18 +199,18 @@ export class YamlReader implements Reader {
   }
 
   #startsDocument(line: string): boolean {
-    const key = /^\s/.test(line) ? undefined : keyOf(line);
+    const key = /^\s/.test(line) ? undefined : parseKey(line);
     return key !== undefined && isKnownKey(this.#context.shape, key.name);
   }
 
-  #content(line: string): void {
+  #readContent(line: string): void {
     const isProse =
-      this.#opening === "none" && this.#followsBlank && /^[^\s#-]/.test(line) && !keyOf(line);
+      this.#opening === "none" && this.#followsBlank && /^[^\s#-]/.test(line) && !parseKey(line);
     if (isProse) this.#finish({ isClosed: true });
     if (!this.#document && this.#startsDocument(line))
       this.#start(this.#isInFence ? "fence" : "none");
     if (!this.#document) return;
-    this.#document.line(line);
+    this.#document.readLine(line);
     this.#follow(this.#document);
   }
 
@@ -229,7 +229,7 @@ export class YamlReader implements Reader {
     const document = this.#document;
     if (!document) return;
     const wasEmpty = document.isEmpty;
-    if (this.#opening !== "marker") document.notes.add(SLIPS.noMarkers);
+    if (this.#opening !== "marker") document.notes.add(YAML_REPAIRS.noMarkers);
     this.#ledger.endsInBullets = this.#opening === "none" && document.endsInList;
     const payload = this.#close(document, ending);
     const { raw, from, to } = payload;
@@ -251,7 +251,7 @@ export class YamlReader implements Reader {
   }
 
   /** A document without a proper end is truncated, unless nothing can be missing from it. */
-  #close(document: YamlDocument, { isClosed, isInLine, isInIndent }: Ending): Found {
+  #close(document: YamlDocument, { isClosed, isInLine, isInIndent }: Ending): FoundDocument {
     const { tree, notes } = document;
     const isLastValueComplete = document.endValues(!isInLine) && !isInIndent;
     const lacksOnlyMarker =

@@ -4,7 +4,7 @@ import type { Raw } from "../../parse/raw.js";
 import type { Shape } from "../../shape/shape.js";
 
 /** The note that a result carries for each repair, with an example of the mistake. */
-export const SLIPS = {
+export const YAML_REPAIRS = {
   /** `subject: Reminder: return the ladder` */
   neededQuotes: "read text that needed quotes",
   /** `name:Ada` or `name：Ada` */

@@ -2,7 +2,7 @@
 import { isRecord, type Json } from "../../../core/json.js";
 import { isTypeWord } from "../../parse/echo.js";
 import type { Shape } from "../../shape/shape.js";
-import { itemShape, membersOf } from "../members.js";
+import { itemShape, orderedMembers } from "../write-value.js";
 
 const INDENT = "  ";
 const PLAIN_WORDS = /^\p{L}[\p{L}\p{N}\p{M} _.,;!?'()/-]*$/u;
@@ -35,13 +35,13 @@ function linesOf(shape: Shape, value: Json): string[] {
   if (!hasMembers(value)) return scalarLines(value);
   if (Array.isArray(value))
     return value.flatMap((item, index) => after("-", linesOf(itemShape(shape, index), item)));
-  return membersOf(shape, isRecord(value) ? value : {}).flatMap((member) => {
+  return orderedMembers(shape, isRecord(value) ? value : {}).flatMap((member) => {
     const key = `${isPlain(member.name) ? member.name : JSON.stringify(member.name)}:`;
     const lines = linesOf(member.shape, member.value);
     return hasMembers(member.value) ? [key, ...lines.map(indented)] : after(key, lines);
   });
 }
 
-export function writeYaml(shape: Shape, value: Json): string {
+export function writeYamlReply(shape: Shape, value: Json): string {
   return ["<<<BEGIN YAML>>>", ...linesOf(shape, value), "<<<END YAML>>>"].join("\n");
 }

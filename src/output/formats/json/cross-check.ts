@@ -6,25 +6,25 @@ import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { coerce } from "../../parse/coercion/coerce.js";
 import { malformed, type Payload, type ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
-import { embeddedIn, readEmbedded } from "./embedded.js";
-import { type Mend, mendsOf } from "./mends.js";
-import { leavesDoubt, SLIPS } from "./slips.js";
+import { bindReadEmbedded, readEmbedded } from "./embedded.js";
+import { hasRiskyRepair, JSON_REPAIRS } from "./repair-notes.js";
+import { type SingleEdit, singleEdits } from "./single-edits.js";
 
 /** A payload with its place in the text. */
-export interface Placed extends Payload {
+export interface LocatedPayload extends Payload {
   readonly from: number;
   readonly to: number;
   readonly comments?: string;
 }
 
 /** A value that one edit of the text would give. */
-interface Rival {
-  readonly mend: Mend;
+interface Alternative {
+  readonly edit: SingleEdit;
   readonly raw: Raw;
   readonly value: Json;
 }
 
-const TWO_READINGS = malformed(JSON_CORRECTIONS.ambiguous);
+const AMBIGUOUS = malformed(JSON_CORRECTIONS.ambiguous);
 const CLOSING_RUN = /(?:[\s,:"]{0,40}[\]}]){0,200}/y;
 
 /** The end of the closing brackets at `at`. An edit explains the mistake only if it uses them. */
@@ -34,25 +34,30 @@ function endOfClosers(text: string, at: number): number {
 }
 
 /** The distinct values that fit the shape after one edit and no other repair. It stops at two. */
-export function rivalsOf(text: string, from: number, to: number, context: ReaderContext): Rival[] {
-  const rivals: Rival[] = [];
-  for (const mend of mendsOf(text, from, endOfClosers(text, to))) {
-    const raw = readEmbedded(mend.json, context);
+export function findAlternatives(
+  text: string,
+  from: number,
+  to: number,
+  context: ReaderContext,
+): Alternative[] {
+  const alternatives: Alternative[] = [];
+  for (const edit of singleEdits(text, from, endOfClosers(text, to))) {
+    const raw = readEmbedded(edit.json, context);
     if (raw === undefined) continue;
-    const { value, findings, repairs } = coerce(context.shape, raw, embeddedIn(context));
+    const { value, findings, repairs } = coerce(context.shape, raw, bindReadEmbedded(context));
     const fitsShape = findings.length === 0 && repairs.length === 0;
-    if (!fitsShape || rivals.some((rival) => sameJson(rival.value, value))) continue;
-    rivals.push({ mend, raw, value });
-    if (rivals.length > 1) break;
+    if (!fitsShape || alternatives.some((other) => sameJson(other.value, value))) continue;
+    alternatives.push({ edit, raw, value });
+    if (alternatives.length > 1) break;
   }
-  return rivals;
+  return alternatives;
 }
 
 /**
  * Whether an edit is safe to apply. Quotes and closing brackets say where a value ends, and
  * `[1,, 2]` may have lost an item, so those are never guessed.
  */
-function isHarmless({ removed, added, at }: Mend, text: string): boolean {
+function isSafeEdit({ removed, added, at }: SingleEdit, text: string): boolean {
   const isEmptyItem =
     removed === "," &&
     /,\s*$|^\s*,/.test(`${text.slice(at + 1, at + 40)}${text.slice(at - 1, at)}`);
@@ -70,21 +75,31 @@ const goesOnInLine = (text: string, at: number): boolean =>
  * shape is then refused as ambiguous. One that does not fit is replaced by the edited value, if
  * there is only one and its edit is safe.
  */
-export function secondReading(text: string, payload: Placed, context: ReaderContext): Placed {
+export function crossCheck(
+  text: string,
+  payload: LocatedPayload,
+  context: ReaderContext,
+): LocatedPayload {
   if (!needsCrossCheck(text, payload)) return payload;
   const { fault, from, to } = payload;
-  const [rival, another] = rivalsOf(text, from, to, context);
-  if (!rival) return payload;
-  const own = fault ? undefined : coerce(context.shape, payload.raw, embeddedIn(context));
+  const [alternative, another] = findAlternatives(text, from, to, context);
+  if (!alternative) return payload;
+  const own = fault ? undefined : coerce(context.shape, payload.raw, bindReadEmbedded(context));
   if (own?.findings.length === 0) {
-    const isAmbiguous = another !== undefined || !sameJson(own.value, rival.value);
-    return isAmbiguous ? { ...payload, fault: TWO_READINGS } : payload;
+    const isAmbiguous = another !== undefined || !sameJson(own.value, alternative.value);
+    return isAmbiguous ? { ...payload, fault: AMBIGUOUS } : payload;
   }
-  if (another || !isHarmless(rival.mend, text)) return payload;
-  return { raw: rival.raw, notes: [SLIPS.oneMark], from, to: rival.mend.end, comments: undefined };
+  if (another || !isSafeEdit(alternative.edit, text)) return payload;
+  return {
+    raw: alternative.raw,
+    notes: [JSON_REPAIRS.oneMark],
+    from,
+    to: alternative.edit.end,
+    comments: undefined,
+  };
 }
 
-function needsCrossCheck(text: string, { fault, notes, comments, to }: Placed): boolean {
+function needsCrossCheck(text: string, { fault, notes, comments, to }: LocatedPayload): boolean {
   if (fault) return fault.code === "invalid";
-  return leavesDoubt(notes) || Boolean(comments) || goesOnInLine(text, to);
+  return hasRiskyRepair(notes) || Boolean(comments) || goesOnInLine(text, to);
 }

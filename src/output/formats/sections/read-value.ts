@@ -10,8 +10,8 @@ import { takesText } from "../../parse/member-shape.js";
 import { Bare, bare, type Raw } from "../../parse/raw.js";
 import { COMMENT, LISTED_ITEMS } from "../../parse/repairs.js";
 import { allowsNull, alternatives, isContainer, isTextual } from "../../shape/shape.js";
-import { readLeading } from "../json/embedded.js";
-import { rivalsOf, secondReading } from "../json/second-reading.js";
+import { crossCheck, findAlternatives } from "../json/cross-check.js";
+import { parseLeading } from "../json/embedded.js";
 
 export interface SectionValue {
   /** Absent for an empty section of a field that takes no text. */
@@ -55,7 +55,7 @@ export function readSection(
 ): SectionValue {
   const field = context.shape;
   if (!takesText(field))
-    return text === "" ? {} : readValue(text, startIn(text), context, isOpenEnded);
+    return text === "" ? {} : readValue(text, findStart(text), context, isOpenEnded);
   const mayBeNull = allowsNull(field) || !field.ensure;
   const none = mayBeNull ? NULL_ALONE.exec(text)?.[0] : undefined;
   if (none !== undefined && (none === text || isOpenEnded)) {
@@ -69,7 +69,7 @@ export function readSection(
 }
 
 /** Finds the start of a value, after any lead-in, opening fence and `//` comments. */
-function startIn(text: string): Start {
+function findStart(text: string): Start {
   const lead = LEAD_IN.exec(text)?.[0].length ?? 0;
   const rest = text.slice(lead);
   if (INLINE_CODE.test(rest)) return { at: lead + 1 };
@@ -88,7 +88,7 @@ function readIfJson(
   const isFenced = /^(?:```|~~~)[ \t]*json/i.test(text);
   const isMeant = MEANT_AS_JSON.test(text);
   if (isFenced || /^[[{]/.test(text)) {
-    const value = readValue(text, isFenced ? startIn(text) : { at: 0 }, context, isOpenEnded);
+    const value = readValue(text, isFenced ? findStart(text) : { at: 0 }, context, isOpenEnded);
     if (value.fault) {
       if (isMeant || value.fault.code === "limit-exceeded") return value;
     } else if (coversAll(value, text) && (isMeant || [...(value.notes ?? [])].length === 0)) {
@@ -99,7 +99,7 @@ function readIfJson(
     if (typeof word.value !== "string") return { raw: word };
   }
   const isDamagedJson =
-    /^`{1,2}\s*json\b/.test(text) || rivalsOf(text, 0, text.length, context).length > 0;
+    /^`{1,2}\s*json\b/.test(text) || findAlternatives(text, 0, text.length, context).length > 0;
   return isDamagedJson ? { fault: malformed(SECTION_CORRECTIONS.neitherTextNorJson) } : undefined;
 }
 
@@ -124,9 +124,9 @@ function readValue(
 
 function readBracketed(text: string, { at }: Start, context: ReaderContext): SectionValue {
   const body = text.slice(at);
-  const { tree, notes, fault, input, comments } = readLeading(body, context);
+  const { tree, notes, fault, input, comments } = parseLeading(body, context);
   const first = { raw: tree.root ?? null, notes, fault, comments, from: 0, to: input.at };
-  const payload = secondReading(body, first, context);
+  const payload = crossCheck(body, first, context);
   const ledger = new Ledger();
   ledger.enter("value", at, at + payload.to);
   if (payload.comments) ledger.passOver({ text: payload.comments, place: "inside" });

@@ -2,7 +2,7 @@
 // Most of these repairs are made in `repairing-parser.ts`.
 import { BARE_BACKSLASH, NO_CLOSING_MARK } from "../../parse/repairs.js";
 
-export const SLIPS = {
+export const JSON_REPAIRS = {
   /** `{"a"：1，"b"：2}` */
   fullWidth: "read full-width punctuation",
   /** `{'a': “x”}` */
@@ -54,22 +54,22 @@ export const SLIPS = {
 } as const;
 
 /** These repairs may change where a string or a container ends. The others cannot. */
-const DOUBTFUL: ReadonlySet<string> = new Set([
-  SLIPS.bareKey,
-  SLIPS.bareValue,
-  SLIPS.missingComma,
-  SLIPS.doubledBraces,
-  SLIPS.missingOpener,
-  SLIPS.wrongCloser,
-  SLIPS.missingCloser,
-  SLIPS.earlyCloser,
-  SLIPS.successiveItems,
-  SLIPS.innerQuote,
-  SLIPS.rawControl,
+const RISKY_REPAIRS: ReadonlySet<string> = new Set([
+  JSON_REPAIRS.bareKey,
+  JSON_REPAIRS.bareValue,
+  JSON_REPAIRS.missingComma,
+  JSON_REPAIRS.doubledBraces,
+  JSON_REPAIRS.missingOpener,
+  JSON_REPAIRS.wrongCloser,
+  JSON_REPAIRS.missingCloser,
+  JSON_REPAIRS.earlyCloser,
+  JSON_REPAIRS.successiveItems,
+  JSON_REPAIRS.innerQuote,
+  JSON_REPAIRS.rawControl,
   BARE_BACKSLASH,
   NO_CLOSING_MARK,
 ]);
 
 /** Whether one of these repairs may have misread the reply, so that it needs a cross-check. */
-export const leavesDoubt = (notes: Iterable<string>): boolean =>
-  [...notes].some((note) => DOUBTFUL.has(note));
+export const hasRiskyRepair = (notes: Iterable<string>): boolean =>
+  [...notes].some((note) => RISKY_REPAIRS.has(note));

@@ -1,13 +1,13 @@
 // Peeks at the input for the JSON parser, where the next character alone does not say what comes.
 import { isPlaceholder } from "../../parse/echo.js";
-import { type Context, type Input, isComma, isOpener, type KeyAhead } from "./input.js";
+import { type InputBuffer, isComma, isOpener, type KeyAhead, type TokenContext } from "./input.js";
 
 const BARE_KEY = /([^\s"'“”:：=,，{}[\]][^\n"“”:：=,，{}[\]]{0,120})"?[ \t]*(?=[:：=])/y;
 
 const PLACEHOLDER = /<[^<>\n]{1,4000}>(?=[\s,:\]}]|$)/y;
 
 /** `<more items, if any>`, from the instructions, is one token in spite of its comma. */
-export function takePlaceholder(input: Input): string | undefined {
+export function takePlaceholder(input: InputBuffer): string | undefined {
   PLACEHOLDER.lastIndex = input.at;
   const text = PLACEHOLDER.exec(input.text)?.[0];
   if (text === undefined || !/[,:]/.test(text) || !isPlaceholder(text)) return undefined;
@@ -16,7 +16,7 @@ export function takePlaceholder(input: Input): string | undefined {
 }
 
 /** Whether the text stops inside what may be a fence, a placeholder or a string's prefix. */
-export function needsMore(input: Input, character: string): boolean {
+export function needsMore(input: InputBuffer, character: string): boolean {
   if (!input.mayGrow(input.at)) return false;
   const unread = input.text.length - input.at;
   switch (character) {
@@ -34,13 +34,13 @@ export function needsMore(input: Input, character: string): boolean {
 }
 
 /** `u"text"` or `f"text"`. */
-export function isStringPrefix({ input: { text, at }, dialect }: Context): boolean {
+export function isStringPrefix({ input: { text, at }, dialect }: TokenContext): boolean {
   const isPrefix = text.charAt(at) === "u" || text.charAt(at) === "f";
   return dialect === "json" && isPrefix && /["']/.test(text.charAt(at + 1));
 }
 
 /** Reads an unquoted key, as in `first name: ...`, and moves on to its colon. */
-export function takeBareKey(input: Input): string | undefined {
+export function takeBareKey(input: InputBuffer): string | undefined {
   BARE_KEY.lastIndex = input.at;
   const name = BARE_KEY.exec(input.text)?.[1];
   if (name !== undefined) input.at = BARE_KEY.lastIndex;
@@ -48,16 +48,16 @@ export function takeBareKey(input: Input): string | undefined {
 }
 
 /** Whether the text stops where a key's colon may still come. */
-export const mayBecomeKey = ({ text, at }: Input): boolean =>
+export const mayBecomeKey = ({ text, at }: InputBuffer): boolean =>
   /^[^\n,{}[\]]{0,120}$/.test(text.slice(at, at + 122));
 
 /** `("a", "b")`, but not `(see above)`. */
-export const startsTuple = ({ input, dialect }: Context): boolean =>
+export const startsTuple = ({ input, dialect }: TokenContext): boolean =>
   dialect === "json" && /^\(\s*[-\d"'([{)]/.test(input.text.slice(input.at, input.at + 20));
 
 /** The quote that opens a string, which may be `"""`, or `undefined` if more text is needed. */
 export function openingQuote(
-  { input, dialect }: Context,
+  { input, dialect }: TokenContext,
   character: string,
   isKey: boolean,
 ): string | undefined {
@@ -70,7 +70,7 @@ export function openingQuote(
 }
 
 /** `["a", "n": 1`: a field's name and a colon show that a list's closing bracket was left out. */
-export function isFieldAhead(context: Context): boolean {
+export function isFieldAhead(context: TokenContext): boolean {
   const { text, at } = context.input;
   const end = text.charAt(at) === '"' ? text.indexOf('"', at + 1) : -1;
   if (end < 0 || !":： \t".includes(text.charAt(end + 1) || '"')) return false;
@@ -79,7 +79,7 @@ export function isFieldAhead(context: Context): boolean {
 }
 
 /** `}, "n": 1`: the quoted key after an object's last brace, if there is one. */
-export function keyAfterEnd(input: Input): KeyAhead | "wait" | undefined {
+export function keyAfterEnd(input: InputBuffer): KeyAhead | "wait" | undefined {
   const comma = input.skipGap(input.at, false);
   const isUnseen = comma === input.text.length;
   if (!isUnseen && !isComma(input.text.charAt(comma))) return undefined;

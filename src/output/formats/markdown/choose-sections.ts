@@ -5,27 +5,28 @@ import type { ObjectShape } from "../../shape/shape.js";
 import type { Heading } from "./headings.js";
 
 /** A heading, with the offset of its line in the reply. */
-export interface Mark extends Heading {
+export interface LocatedHeading extends Heading {
   readonly offset: number;
 }
 
-const namesOf = (marks: readonly Mark[]): Set<string> => new Set(marks.map(({ name }) => name));
+const namesOf = (headings: readonly LocatedHeading[]): Set<string> =>
+  new Set(headings.map(({ name }) => name));
 
 /**
  * The reply's main style. `#` headings rank above bold ones, and those above `name:`. A tie goes to
  * the style that names most fields, then to exact spellings, and then to `###`, as was asked for.
  */
-function styleOf(marks: readonly Mark[]): string | undefined {
-  const merits = [...new Set(marks.map(({ style }) => style))].map((style) => {
-    const own = marks.filter((mark) => mark.style === style);
+function mainStyle(headings: readonly LocatedHeading[]): string | undefined {
+  const ranks = [...new Set(headings.map(({ style }) => style))].map((style) => {
+    const own = headings.filter((heading) => heading.style === style);
     const kind = style.startsWith("#") ? 2 : Number(style === "**");
     const exact = namesOf(own.filter(({ isExact }) => isExact)).size;
     return { style, kind, count: namesOf(own).size, exact, isAsked: Number(style === "###") };
   });
-  merits.sort(
+  ranks.sort(
     (a, b) => b.kind - a.kind || b.count - a.count || b.exact - a.exact || b.isAsked - a.isAsked,
   );
-  return merits[0]?.style;
+  return ranks[0]?.style;
 }
 
 /**
@@ -33,42 +34,49 @@ function styleOf(marks: readonly Mark[]): string | undefined {
  * list, where there is no text that it could be part of. Elsewhere it must spell the field's name
  * exactly. Inside a text, the field must also be required, and the texts have no other headings.
  */
-function isSlippedSection(
-  mark: Mark,
-  above: Mark | undefined,
+function startsSectionAnyway(
+  heading: LocatedHeading,
+  above: LocatedHeading | undefined,
   shape: ObjectShape,
   hasOwnHeadings: boolean,
 ): boolean {
   const holder = above && shape.fields.get(above.name);
   if (holder && !takesText(holder)) return true;
-  if (!mark.isExact) return false;
-  return !holder || (Boolean(shape.fields.get(mark.name)?.ensure) && !hasOwnHeadings);
+  if (!heading.isExact) return false;
+  return !holder || (Boolean(shape.fields.get(heading.name)?.ensure) && !hasOwnHeadings);
 }
 
-export interface Levels {
-  readonly sections: Mark[];
+export interface SectionChoice {
+  readonly sections: LocatedHeading[];
   /** The fields whose only heading was taken for a line of text. */
   readonly strays: string[];
 }
 
-export function byLevel(marks: readonly Mark[], shape: ObjectShape, text: string): Levels {
-  const style = styleOf(marks);
-  const named = namesOf(marks.filter((mark) => mark.style === style));
-  const others = namesOf(marks.filter((mark) => mark.isSure && mark.style !== style));
+export function chooseSections(
+  headings: readonly LocatedHeading[],
+  shape: ObjectShape,
+  text: string,
+): SectionChoice {
+  const style = mainStyle(headings);
+  const named = namesOf(headings.filter((heading) => heading.style === style));
+  const others = namesOf(
+    headings.filter((heading) => heading.isUnmistakable && heading.style !== style),
+  );
   // Every heading again, at another level, is a second answer.
   const isRepeated = named.size > 1 && [...named].every((name) => others.has(name));
   const headingCount = (text.match(/^#{1,6} /gm) ?? []).length;
-  const hasOwnHeadings = headingCount > marks.filter((mark) => mark.style.startsWith("#")).length;
-  const levels: Levels = { sections: [], strays: [] };
-  for (const mark of marks) {
-    if (mark.style === style || (mark.isSure && isRepeated)) {
-      levels.sections.push(mark);
+  const hasOwnHeadings =
+    headingCount > headings.filter((heading) => heading.style.startsWith("#")).length;
+  const choice: SectionChoice = { sections: [], strays: [] };
+  for (const heading of headings) {
+    if (heading.style === style || (heading.isUnmistakable && isRepeated)) {
+      choice.sections.push(heading);
       continue;
     }
-    if (!mark.isSure || named.has(mark.name)) continue;
-    const above = levels.sections.at(-1);
-    if (isSlippedSection(mark, above, shape, hasOwnHeadings)) levels.sections.push(mark);
-    else levels.strays.push(mark.name);
+    if (!heading.isUnmistakable || named.has(heading.name)) continue;
+    const above = choice.sections.at(-1);
+    if (startsSectionAnyway(heading, above, shape, hasOwnHeadings)) choice.sections.push(heading);
+    else choice.strays.push(heading.name);
   }
-  return levels;
+  return choice;
 }

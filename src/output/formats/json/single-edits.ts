@@ -1,13 +1,13 @@
 // Finds every way to make a text valid JSON by adding, removing or replacing one punctuation mark.
 // Each such edit undoes a mistake that the model may have made.
-import { afterMark, isInString, MARKS, type Place, START, scan } from "./grammar.js";
+import { afterMark, isInString, MARKS, type ScanPosition, START, scan } from "./strict-grammar.js";
 
 export interface Edit {
   readonly removed: string;
   readonly added: string;
 }
 
-export interface Mend extends Edit {
+export interface SingleEdit extends Edit {
   readonly at: number;
   /** The valid JSON, and where it ends in the text as it was written. */
   readonly json: string;
@@ -18,9 +18,9 @@ export interface Mend extends Edit {
  * How many steps before the syntax error are tried. A mistake shows close to where it was made,
  * unless the brackets after it happen to pair up.
  */
-const MOST_PLACES = 2000;
+const MAX_POSITIONS = 2000;
 /** How many characters may be scanned, beyond a few passes over the text, to keep time linear. */
-const SCAN_ALLOWANCE = 200_000;
+const SCAN_BUDGET = 200_000;
 
 const QUOTE: Edit = { removed: "", added: '"' };
 
@@ -44,7 +44,11 @@ const EDITS_OF_MARK = new Map(
   ]),
 );
 
-function editsAt(text: string, { state, at }: Place, previous: Place | undefined): readonly Edit[] {
+function editsAt(
+  text: string,
+  { state, at }: ScanPosition,
+  previous: ScanPosition | undefined,
+): readonly Edit[] {
   if (isInString(state)) {
     const isAtStart = previous !== undefined && !isInString(previous.state);
     return editsInString(text, at, isAtStart);
@@ -55,40 +59,43 @@ function editsAt(text: string, { state, at }: Place, previous: Place | undefined
 }
 
 /** Where scanning goes on after an edit, if the edit changes anything and is allowed there. */
-function placeAfter({ state, at }: Place, { removed, added }: Edit): Place | undefined {
+function positionAfter(
+  { state, at }: ScanPosition,
+  { removed, added }: Edit,
+): ScanPosition | undefined {
   const next = added.length === 1 ? afterMark(state, added) : state;
   return next && removed !== added ? { state: next, at: at + removed.length } : undefined;
 }
 
-/** The last places that strict JSON passes through, up to the one where it stops. */
-function placesIn(text: string, start: number): Place[] {
-  let places: Place[] = [];
-  scan(text, { state: START, at: start }, (place) => {
-    if (places.push(place) > 2 * MOST_PLACES) places = places.slice(MOST_PLACES);
+/** The last positions that strict JSON passes through, up to the one where it stops. */
+function lastPositions(text: string, start: number): ScanPosition[] {
+  let positions: ScanPosition[] = [];
+  scan(text, { state: START, at: start }, (position) => {
+    if (positions.push(position) > 2 * MAX_POSITIONS) positions = positions.slice(MAX_POSITIONS);
   });
-  return places;
+  return positions;
 }
 
 /**
  * The edits that make the value at `start` valid JSON which reaches at least to `end`. Those
  * nearest to the first syntax error come first.
  */
-export function* mendsOf(text: string, start: number, end: number): Generator<Mend> {
-  const places = placesIn(text, start);
-  let allowance = SCAN_ALLOWANCE + 4 * (end - start);
-  for (let index = places.length - 1; index >= 0; index--) {
-    const place = places[index] as Place;
-    for (const edit of editsAt(text, place, places[index - 1])) {
-      const from = placeAfter(place, edit);
+export function* singleEdits(text: string, start: number, end: number): Generator<SingleEdit> {
+  const positions = lastPositions(text, start);
+  let budget = SCAN_BUDGET + 4 * (end - start);
+  for (let index = positions.length - 1; index >= 0; index--) {
+    const position = positions[index] as ScanPosition;
+    for (const edit of editsAt(text, position, positions[index - 1])) {
+      const from = positionAfter(position, edit);
       if (!from) continue;
       const stop = scan(text, from);
-      allowance -= stop.at - from.at;
+      budget -= stop.at - from.at;
       if (stop.state.expected === "nothing" && stop.at >= end) {
-        const json = text.slice(start, place.at) + edit.added + text.slice(from.at, stop.at);
-        allowance -= json.length;
-        yield { ...edit, at: place.at, json, end: stop.at };
+        const json = text.slice(start, position.at) + edit.added + text.slice(from.at, stop.at);
+        budget -= json.length;
+        yield { ...edit, at: position.at, json, end: stop.at };
       }
-      if (allowance < 0) return;
+      if (budget < 0) return;
     }
   }
 }

@@ -9,24 +9,24 @@ interface Open {
   readonly outer: Open | undefined;
 }
 
-export interface State {
+export interface GrammarState {
   /** `item` and `firstKey` also allow the closing bracket. */
   readonly expected: Expected;
   readonly open: Open | undefined;
 }
 
-export const START: State = { expected: "value", open: undefined };
+export const START: GrammarState = { expected: "value", open: undefined };
 
-export const isInString = ({ expected }: State): boolean =>
+export const isInString = ({ expected }: GrammarState): boolean =>
   expected === "inKey" || expected === "inValue";
 
-const afterValue = (open: Open | undefined): State => ({
+const afterValue = (open: Open | undefined): GrammarState => ({
   expected: open ? "comma" : "nothing",
   open,
 });
 
 /** The state after one of `{}[],:"`, or `undefined` where that mark is a syntax error. */
-export function afterMark(state: State, mark: string): State | undefined {
+export function afterMark(state: GrammarState, mark: string): GrammarState | undefined {
   const { expected, open } = state;
   if (expected === "inKey") return mark === '"' ? { expected: "colon", open } : state;
   if (expected === "inValue") return mark === '"' ? afterValue(open) : state;
@@ -65,13 +65,13 @@ function endOf(pattern: RegExp, text: string, at: number): number {
   return pattern.test(text) ? pattern.lastIndex : at;
 }
 
-export interface Place {
-  readonly state: State;
+export interface ScanPosition {
+  readonly state: GrammarState;
   readonly at: number;
 }
 
 /** Reads one mark, literal, escape, or run of text or blank space. */
-function step(text: string, { state, at }: Place): Place | undefined {
+function step(text: string, { state, at }: ScanPosition): ScanPosition | undefined {
   if (at >= text.length) return undefined;
   const character = text.charAt(at);
   if (MARKS.includes(character)) {
@@ -90,12 +90,16 @@ function step(text: string, { state, at }: Place): Place | undefined {
  * Scans until the value is complete or has a syntax error, and returns that position. `visit` is
  * called with each position on the way.
  */
-export function scan(text: string, from: Place, visit?: (place: Place) => void): Place {
-  let place = from;
+export function scan(
+  text: string,
+  from: ScanPosition,
+  visit?: (position: ScanPosition) => void,
+): ScanPosition {
+  let position = from;
   for (;;) {
-    visit?.(place);
-    const next = place.state.expected === "nothing" ? undefined : step(text, place);
-    if (!next) return place;
-    place = next;
+    visit?.(position);
+    const next = position.state.expected === "nothing" ? undefined : step(text, position);
+    if (!next) return position;
+    position = next;
   }
 }

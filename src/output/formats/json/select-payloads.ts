@@ -12,37 +12,45 @@ import { keysIn } from "../../parse/leftover/prose.js";
 import { isRawObject } from "../../parse/raw.js";
 import { knownKeyCount } from "../../parse/recognize.js";
 import { resolved, type Shape } from "../../shape/shape.js";
-import { type Candidate, standsAlone } from "./candidate.js";
+import { type JsonCandidate, standsAlone } from "./candidate.js";
+import { crossCheck } from "./cross-check.js";
+import { isFieldOf } from "./field-names.js";
+import { JSON_REPAIRS } from "./repair-notes.js";
 import type { JsonScanner } from "./scanner.js";
-import { secondReading } from "./second-reading.js";
-import { isFieldOf } from "./shape-keys.js";
-import { SLIPS } from "./slips.js";
 
 /** What may separate successive items: commas, bullets, numbering and code fences. */
 const BETWEEN_ITEMS = /^(?:[\s,，;*-]|```(?:jsonl?)?|\d{1,6}[.)])*$/;
 const STARTS_AS_JSON = /^[[{\s,:]*"/;
 const BEFORE_MEMBER = /(?:: ?|[[{,"]\s*)$/;
 /** A reply with more answers than this repeats itself, and each cross-check has a cost. */
-const MOST_SECOND_READINGS = 8;
+const MAX_CROSS_CHECKS = 8;
 
 const refusal = (fault: Fault): Account => ({ payloads: [faulty(fault)], ledger: new Ledger() });
 
-const isAnswer = ({ kind }: Candidate): boolean => kind === "answer";
+const isAnswer = ({ kind }: JsonCandidate): boolean => kind === "answer";
 
-function isSetApart(text: string, { from, to }: Candidate): boolean {
+function isSetApart(text: string, { from, to }: JsonCandidate): boolean {
   return standsAlone(text.slice(Math.max(0, from - 40), from), text.slice(to, to + 40));
 }
 
 /** The payloads of a scanned reply, with a record of the text that they cover. */
-export function accountOf(scanner: JsonScanner, text: string, context: ReaderContext): Account {
+export function selectPayloads(
+  scanner: JsonScanner,
+  text: string,
+  context: ReaderContext,
+): Account {
   if (scanner.fatal) return refusal(scanner.fatal);
   const usable = scanner.candidates.filter(({ kind }) => kind !== "echo");
   const answers = usable.filter(isAnswer);
-  const mayHaveTwoAnswers = scanner.hasDoubtfulList && answers.length > 0;
+  const mayHaveTwoAnswers = scanner.hasAmbiguousList && answers.length > 0;
   if (mayHaveTwoAnswers && !answers.some((one) => isSetApart(text, one)))
     return refusal(TWO_ANSWERS);
   const best = bestCandidates(usable, text, context.shape);
-  const payloads = checked(withWreck(best, usable, text, context.shape), text, context);
+  const payloads = crossCheckAll(
+    withBrokenPrefix(best, usable, text, context.shape),
+    text,
+    context,
+  );
   const ledger = new Ledger();
   for (const { kind, from, to } of scanner.candidates)
     if (kind === "echo") ledger.enter("echo", from, to);
@@ -54,22 +62,25 @@ export function accountOf(scanner: JsonScanner, text: string, context: ReaderCon
 }
 
 /** The answers if there are any; else other JSON without errors; else whatever there is. */
-function bestCandidates(usable: Candidate[], text: string, shape: Shape): Candidate[] {
+function bestCandidates(usable: JsonCandidate[], text: string, shape: Shape): JsonCandidate[] {
   const answers = usable.filter(isAnswer);
-  if (answers.length > 0) return asItems(usable, text, shape) ?? answers;
+  if (answers.length > 0) return joinItems(usable, text, shape) ?? answers;
   const valid = usable.filter(({ fault }) => !fault);
   return valid.length > 0 ? valid : usable;
 }
 
 /** Cross-checks each payload. One that an edit repairs absorbs the parts found inside it. */
-function checked(found: readonly Candidate[], text: string, context: ReaderContext): Candidate[] {
-  const payloads: Candidate[] = [];
-  let mendedTo = 0;
+function crossCheckAll(
+  found: readonly JsonCandidate[],
+  text: string,
+  context: ReaderContext,
+): JsonCandidate[] {
+  const payloads: JsonCandidate[] = [];
+  let repairedTo = 0;
   for (const one of found) {
-    if (one.from < mendedTo) continue;
-    const reading =
-      payloads.length < MOST_SECOND_READINGS ? secondReading(text, one, context) : one;
-    if (reading !== one && !reading.fault) mendedTo = reading.to;
+    if (one.from < repairedTo) continue;
+    const reading = payloads.length < MAX_CROSS_CHECKS ? crossCheck(text, one, context) : one;
+    if (reading !== one && !reading.fault) repairedTo = reading.to;
     payloads.push({ ...one, fault: undefined, ...reading });
   }
   return payloads;
@@ -80,16 +91,18 @@ function checked(found: readonly Candidate[], text: string, context: ReaderConte
  * `{"x" 1, "pet": {"name": "Rex"}, "age": 3}`. The broken JSON is then a payload too, so that the
  * part is never taken for the answer.
  */
-function withWreck(
-  found: readonly Candidate[],
-  usable: readonly Candidate[],
+function withBrokenPrefix(
+  found: readonly JsonCandidate[],
+  usable: readonly JsonCandidate[],
   text: string,
   shape: Shape,
-): Candidate[] {
-  const wreck = usable.find(({ kind, fault }) => kind === "other" && fault);
-  const later = found.filter(({ from }) => wreck && from > wreck.from);
-  if (!wreck || later.length === 0 || found.includes(wreck)) return [...found];
-  const gaps = later.map(({ from }, index) => text.slice(later[index - 1]?.to ?? wreck.from, from));
+): JsonCandidate[] {
+  const broken = usable.find(({ kind, fault }) => kind === "other" && fault);
+  const later = found.filter(({ from }) => broken && from > broken.from);
+  if (!broken || later.length === 0 || found.includes(broken)) return [...found];
+  const gaps = later.map(({ from }, index) =>
+    text.slice(later[index - 1]?.to ?? broken.from, from),
+  );
   const keys = [...keysIn([...gaps, text.slice(later.at(-1)?.to)].join("[]"))];
   const leavesFieldOutside = keys.some(
     ({ name, style }) => style === "quoted" && isFieldOf(shape, name),
@@ -98,33 +111,33 @@ function withWreck(
   const standsAsMember =
     STARTS_AS_JSON.test(lead.slice(0, 400)) && BEFORE_MEMBER.test(lead.slice(-400));
   return leavesFieldOutside || standsAsMember
-    ? [wreck, ...found].sort((a, b) => a.from - b.from)
+    ? [broken, ...found].sort((a, b) => a.from - b.from)
     : [...found];
 }
 
 /** Joins `{"n": 1}` and `{"n": 2}` in a row into one list, where a list was asked for. */
-function asItems(
-  usable: readonly Candidate[],
+function joinItems(
+  usable: readonly JsonCandidate[],
   text: string,
   declared: Shape,
-): Candidate[] | undefined {
+): JsonCandidate[] | undefined {
   const shape = resolved(declared);
   if (shape.kind !== "list") return undefined;
-  const isItem = ({ raw }: Candidate): boolean =>
+  const isItem = ({ raw }: JsonCandidate): boolean =>
     isRawObject(raw) && knownKeyCount(shape.item, raw) > 0;
   const run = usable.slice(usable.findIndex(isAnswer), usable.findLastIndex(isAnswer) + 1);
-  const first = run[0] as Candidate;
-  const last = usable.at(-1) as Candidate;
+  const first = run[0] as JsonCandidate;
+  const last = usable.at(-1) as JsonCandidate;
   if (last.fault === CUT_OFF && isItem(first)) return [last];
   if (!run.filter(isAnswer).every(isItem)) return undefined;
   if (text.slice(last.to).trim() === ",") return [{ ...last, fault: CUT_OFF }];
   const gaps = run.slice(1).map(({ from }, index) => text.slice(run[index]?.to, from));
   if (run.length < 2 || !gaps.every((gap) => gap.length < 200 && BETWEEN_ITEMS.test(gap)))
     return undefined;
-  const joined: Candidate = {
+  const joined: JsonCandidate = {
     ...first,
     raw: run.map(({ raw }) => raw),
-    notes: new Set([SLIPS.successiveItems, ...run.flatMap(({ notes }) => [...notes])]),
+    notes: new Set([JSON_REPAIRS.successiveItems, ...run.flatMap(({ notes }) => [...notes])]),
     fault: run.find(({ fault }) => fault)?.fault,
     comments: run.map(({ comments }) => comments ?? "").join(""),
     to: run.at(-1)?.to ?? first.to,

@@ -1,6 +1,6 @@
 // Decides whether a curly quote closes a string that a straight quote opened, as in `"a”`.
 // It does only where the text after it could not be valid JSON otherwise.
-import { type Context, type Input, WINDOW } from "./input.js";
+import { type InputBuffer, type TokenContext, WINDOW } from "./input.js";
 
 /** `”}` at the end of a line: a valid string holds no line break. */
 const CLOSERS_END_LINE = /^\s*[}\]](?:[ ,}\]]*|[ }\]]*```[^"\n]*)\n/;
@@ -14,11 +14,11 @@ const CURLY_KEY_AND_STRING = /^“[^"]*”[:：]\s*"[\p{L}\p{N}]/u;
 const START_OF_ANY = /^[\s}\],，]*(?:"[^"\n]*"?|`[^"\n]*)?$/;
 
 /** Whether the next chunk could still make the quote at `input.at` a closing one. */
-export const mayYetClose = (input: Input): boolean =>
+export const mayYetClose = (input: InputBuffer): boolean =>
   input.mayGrow(input.at) && START_OF_ANY.test(input.text.slice(input.at + 1));
 
 /** Whether the curly quote at `input.at` ends the string. */
-export function closesInPlaceOfStraight({ input, isInList, isWhole }: Context): boolean {
+export function closesInPlaceOfStraight({ input, isInList, isWhole }: TokenContext): boolean {
   const following = input.text.slice(input.at + 1, input.at + WINDOW);
   const isLast = isWhole && input.ended && input.at + WINDOW >= input.text.length;
   if (CLOSERS_END_LINE.test(following) || (isLast && CLOSERS_END_REPLY.test(following)))

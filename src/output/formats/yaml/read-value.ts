@@ -5,12 +5,12 @@ import { Escaped, hasBareBackslash } from "../../parse/escapes.js";
 import { malformed, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
 import { BARE_BACKSLASH, LISTED_ITEMS, NO_CLOSING_MARK } from "../../parse/repairs.js";
 import { isTextual } from "../../shape/shape.js";
-import { readLeading } from "../json/embedded.js";
-import { isFieldOf } from "../json/shape-keys.js";
-import { SLIPS as JSON_SLIPS } from "../json/slips.js";
+import { parseLeading } from "../json/embedded.js";
+import { isFieldOf } from "../json/field-names.js";
+import { JSON_REPAIRS } from "../json/repair-notes.js";
 import { BLOCK_HEADER, readBlock, readLooseBlock } from "./block.js";
 import { hasLoneOuterQuote, readPlain } from "./plain.js";
-import { closingQuote, unquoted } from "./quoted.js";
+import { findClosingQuote, unquote } from "./quoted.js";
 import type { ValueReading, ValueText } from "./value-text.js";
 
 /** `| Hello`. A table's row has more bars than this one. */
@@ -52,10 +52,10 @@ function readBracketed(
   { shape }: ValueText,
   { limits }: ReaderContext,
 ): ValueReading | undefined {
-  const { fault, notes, input, tree, comments } = readLeading(source, { shape, limits }, "yaml");
+  const { fault, notes, input, tree, comments } = parseLeading(source, { shape, limits }, "yaml");
   const rest = source.slice(input.at);
   // A trailing comma is YAML's own syntax.
-  notes.delete(JSON_SLIPS.trailingComma);
+  notes.delete(JSON_REPAIRS.trailingComma);
   if (!fault && isComment(rest) && !notes.has(NO_CLOSING_MARK))
     return { raw: tree.root, notes, comment: (comments ?? "") + rest, isClosed: true };
   if (fault !== TOO_DEEP && isTextual(shape)) return undefined;
@@ -86,15 +86,15 @@ function readLines(value: ValueText, source: string, { shape }: ReaderContext): 
 
 /** Returns `undefined` for text that only starts with a quotation, such as `"Dune" is a book`. */
 function readQuoted(source: string): ValueReading | undefined {
-  const end = closingQuote(source);
+  const end = findClosingQuote(source);
   if (end < 0) return { fault: malformed(YAML_CORRECTIONS.unclosedQuote) };
   const rest = source.slice(end + 1);
   const hasComma = rest === ",";
   if (hasComma || (isComment(rest) && !rest.startsWith("#"))) {
-    const raw = unquoted(source.slice(0, end + 1));
+    const raw = unquote(source.slice(0, end + 1));
     const isBare = raw instanceof Escaped && hasBareBackslash(raw.source);
     const notes: string[] = [];
-    if (hasComma) notes.push(JSON_SLIPS.trailingComma);
+    if (hasComma) notes.push(JSON_REPAIRS.trailingComma);
     if (isBare) notes.push(BARE_BACKSLASH);
     return { raw, notes, comment: hasComma ? "" : rest, isClosed: source.startsWith('"') };
   }
@@ -105,5 +105,5 @@ function readQuoted(source: string): ValueReading | undefined {
   // In `"He said "no""` the outer quotes are YAML's. In `"Dune" and "Emma"` they are the text's own.
   const isWrapped = /^[\p{L}\p{N}]/u.test(rest) && end > 1 && !/:\s|\n/.test(rest);
   if (!isWrapped) return undefined;
-  return { raw: source.slice(1, -1), notes: [JSON_SLIPS.innerQuote], isLenient: true };
+  return { raw: source.slice(1, -1), notes: [JSON_REPAIRS.innerQuote], isLenient: true };
 }

@@ -1,14 +1,14 @@
 // Skips the whitespace and comments between JSON tokens.
 import { GrowingText } from "../../../core/growing-text.js";
-import { type Context, isBlank } from "./input.js";
+import { isWhitespace, type TokenContext } from "./input.js";
 
 /** Keeps its state between calls, because a comment may span chunks. */
-export class Gaps {
-  readonly #context: Context;
+export class CommentSkipper {
+  readonly #context: TokenContext;
   #commentEnd: string | undefined;
   #comments: GrowingText | undefined;
 
-  constructor(context: Context) {
+  constructor(context: TokenContext) {
     this.#context = context;
   }
 
@@ -35,7 +35,7 @@ export class Gaps {
         continue;
       }
       const character = text.charAt(input.at);
-      if (isBlank(character)) {
+      if (isWhitespace(character)) {
         input.at++;
         continue;
       }

@@ -5,9 +5,9 @@ import type { Limits } from "../../../core/limits.js";
 import { keyCounter } from "../../parse/coercion/fits.js";
 import { likenessToForm } from "../../parse/echoed-form.js";
 import type { Shape } from "../../shape/shape.js";
-import { unfenced } from "./embedded.js";
+import { stripFence } from "./embedded.js";
 
-export interface CleanJson {
+export interface ParsedJson {
   readonly value: Json;
   /** Whether this is the result. If not, the repairing parser recovers what `JSON.parse` loses. */
   readonly fits: boolean;
@@ -15,8 +15,8 @@ export interface CleanJson {
 
 const CLOSERS: Readonly<Record<string, string>> = { "{": "}", "[": "]" };
 
-export function readClean(reply: string, shape: Shape, limits: Limits): CleanJson | undefined {
-  const text = unfenced(reply.trim());
+export function readValidJson(reply: string, shape: Shape, limits: Limits): ParsedJson | undefined {
+  const text = stripFence(reply.trim());
   const closer = CLOSERS[text.charAt(0)];
   if (closer && !text.endsWith(closer)) return undefined;
   // `JSON.parse` takes much time and memory on a flood of opening brackets.

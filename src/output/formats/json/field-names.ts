@@ -2,7 +2,7 @@
 import { memoByIdentity } from "../../../core/memo.js";
 import { looseName, nodesOf, type Shape } from "../../shape/shape.js";
 
-export const keysOf = memoByIdentity((shape: Shape) => {
+export const fieldNamesOf = memoByIdentity((shape: Shape) => {
   const nodes = [...nodesOf(shape)];
   const fields = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
   return {
@@ -18,9 +18,9 @@ export const keysOf = memoByIdentity((shape: Shape) => {
 /** The fields that are followed by a colon somewhere in a text, as `n` is in `onen: 1`. */
 export function fieldsBeforeColons(shape: Shape, text: string): string[] {
   const isKey = (name: string): boolean => text.includes(`${name}:`) || text.includes(`${name}":`);
-  return [...keysOf(shape).interned.keys()].filter(isKey);
+  return [...fieldNamesOf(shape).interned.keys()].filter(isKey);
 }
 
 /** Whether the shape has a field of this name at any depth, ignoring case and separators. */
 export const isFieldOf = (shape: Shape, name: string): boolean =>
-  keysOf(shape).names.has(looseName(name));
+  fieldNamesOf(shape).names.has(looseName(name));

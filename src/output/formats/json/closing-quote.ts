@@ -1,7 +1,7 @@
 // Decides whether a quote ends a string, or is an unescaped quote inside it. In valid JSON it
 // always ends the string. The rules are tried in order, and the first that returns a role decides.
 // In each example, the quote in question is the last one before the text that the rule is about.
-import { type Context, isBlank, isCloser, isComma, isOpener, WINDOW } from "./input.js";
+import { isCloser, isComma, isOpener, isWhitespace, type TokenContext, WINDOW } from "./input.js";
 
 /** `inner` is part of the text, `wait` needs the next chunk, and `broken` could be either. */
 export type QuoteRole = "close" | "inner" | "wait" | "broken";
@@ -20,8 +20,8 @@ export interface StringSoFar {
 }
 
 /** A quote, and the first thing after it that is not blank. */
-interface Sight {
-  readonly context: Context;
+interface Lookahead {
+  readonly context: TokenContext;
   readonly string: StringSoFar;
   /** The index of the quote. */
   readonly at: number;
@@ -30,100 +30,107 @@ interface Sight {
   readonly character: string;
 }
 
-type Rule = (sight: Sight) => QuoteRole | undefined;
+type QuoteRule = (lookahead: Lookahead) => QuoteRole | undefined;
 
 const VALUE_START = /["'“‘{[｛［\d-]|true|false|null/y;
 const QUOTE = /["'“‘＂]/;
 
 /** Whether nothing in the string so far suggests that this quote is an inner one. */
-const isPlain = ({ string }: Sight): boolean => !string.hasInnerQuotes && !string.couldOpen;
-const isSpaced = ({ at, next }: Sight): boolean => next > at + 1;
-const endsLine = ({ context, at, next }: Sight): boolean => context.input.breaksLine(at + 1, next);
+const isPlain = ({ string }: Lookahead): boolean => !string.hasInnerQuotes && !string.couldOpen;
+const isSpaced = ({ at, next }: Lookahead): boolean => next > at + 1;
+const endsLine = ({ context, at, next }: Lookahead): boolean =>
+  context.input.breaksLine(at + 1, next);
 const closesIf = (condition: boolean): QuoteRole | undefined => (condition ? "close" : undefined);
 
 /** Nothing follows, or nothing within the window. */
-const nothingFollows: Rule = ({ context: { input }, string, at, next }) => {
+const nothingFollows: QuoteRule = ({ context: { input }, string, at, next }) => {
   if (next - at > WINDOW) return string.isQuoting ? "inner" : "close";
   if (next < input.text.length) return undefined;
   return input.ended ? "close" : "wait";
 };
 
 /** `"use {"a": "b", "c": "d"} here"` */
-const standsInBrackets: Rule = ({ string }) => (string.isInBrackets ? "inner" : undefined);
+const standsInBrackets: QuoteRule = ({ string }) => (string.isInBrackets ? "inner" : undefined);
 
 /** `"a", ...` */
-const commaFollows: Rule = (sight) => {
-  if (!isComma(sight.character)) return undefined;
-  return isPlain(sight) ? "close" : afterComma(sight, sight.string.hasInnerQuotes);
+const commaFollows: QuoteRule = (lookahead) => {
+  if (!isComma(lookahead.character)) return undefined;
+  return isPlain(lookahead) ? "close" : afterComma(lookahead, lookahead.string.hasInnerQuotes);
 };
 
 /** `"a"; "b": 1`, but not `"say "a"; then go"`. */
-const semicolonFollows: Rule = (sight) =>
-  sight.character === ";" && isPlain(sight) ? afterComma(sight, true) : undefined;
+const semicolonFollows: QuoteRule = (lookahead) =>
+  lookahead.character === ";" && isPlain(lookahead) ? afterComma(lookahead, true) : undefined;
 
 /** `"a"]` */
-const closerFollows: Rule = ({ context, string, next, character }) =>
+const closerFollows: QuoteRule = ({ context, string, next, character }) =>
   isCloser(character) || (character === ")" && context.isInTuple)
     ? afterClosers(context, next, string)
     : undefined;
 
 /** `["a" "b"]`, or an item on each line. */
-const itemFollows: Rule = (sight) => {
-  const { context, string, character } = sight;
+const itemFollows: QuoteRule = (lookahead) => {
+  const { context, string, character } = lookahead;
   if (!context.isInList || string.isQuoting || string.couldOpen) return undefined;
-  const startsItem = isSpaced(sight) && QUOTE.test(character);
-  return closesIf(startsItem || (isPlain(sight) && (character === ":" || endsLine(sight))));
+  const startsItem = isSpaced(lookahead) && QUOTE.test(character);
+  return closesIf(startsItem || (isPlain(lookahead) && (character === ":" || endsLine(lookahead))));
 };
 
 /** `["a""b"]` is two items, or one whose quote is doubled as in CSV. */
-const quoteTouches: Rule = (sight) => {
-  const { context, at, character } = sight;
-  if (!context.isInList || !isPlain(sight) || character !== context.input.text.charAt(at))
+const quoteTouches: QuoteRule = (lookahead) => {
+  const { context, at, character } = lookahead;
+  if (!context.isInList || !isPlain(lookahead) || character !== context.input.text.charAt(at))
     return undefined;
   return /[\p{L}\p{N}]/u.test(context.input.text.charAt(at + 2)) ? "broken" : undefined;
 };
 
 /** `"a" "n": 1`, or `"a" n: 1` where `n` is a field. */
-const keyFollows: Rule = (sight) => {
-  const { context, string, next } = sight;
+const keyFollows: QuoteRule = (lookahead) => {
+  const { context, string, next } = lookahead;
   const key = context.isInList ? undefined : context.input.keyAt(next);
   if (!key) return undefined;
-  const isApart = isSpaced(sight) && !string.isQuoting;
+  const isApart = isSpaced(lookahead) && !string.isQuoting;
   if (key.isQuoted) return closesIf(isApart || context.isField(key.name));
-  return closesIf(isApart && context.isField(key.name) && (isPlain(sight) || endsLine(sight)));
+  return closesIf(
+    isApart && context.isField(key.name) && (isPlain(lookahead) || endsLine(lookahead)),
+  );
 };
 
 /** The fence closes, and the brace before it was left out. */
-const fenceFollows: Rule = (sight) => {
-  const { context, string, next } = sight;
+const fenceFollows: QuoteRule = (lookahead) => {
+  const { context, string, next } = lookahead;
   return closesIf(
-    !string.isQuoting && context.input.isFenceAt(next) && (isPlain(sight) || endsLine(sight)),
+    !string.isQuoting &&
+      context.input.isFenceAt(next) &&
+      (isPlain(lookahead) || endsLine(lookahead)),
   );
 };
 
 /** The next chunk may still complete a key, a comment or a fence. */
-const moreMayFollow: Rule = (sight) => {
-  const mayStartOne = isSpaced(sight) || /["'/#+`]/.test(sight.character);
-  return mayStartOne && !sight.string.isQuoting && sight.context.input.mayGrow(sight.at + 1)
+const moreMayFollow: QuoteRule = (lookahead) => {
+  const mayStartOne = isSpaced(lookahead) || /["'/#+`]/.test(lookahead.character);
+  return mayStartOne &&
+    !lookahead.string.isQuoting &&
+    lookahead.context.input.mayGrow(lookahead.at + 1)
     ? "wait"
     : undefined;
 };
 
 /** `"a" + "b"` */
-const isConcatenated: Rule = ({ context: { input }, string, next, character }) => {
+const isConcatenated: QuoteRule = ({ context: { input }, string, next, character }) => {
   if (character !== "+" || string.isQuoting) return undefined;
   return QUOTE.test(input.text.charAt(input.skipGap(next + 1, false))) ? "broken" : undefined;
 };
 
 /** `"Rex, "age": 3`: the next key starts here, so the string's own closing quote was left out. */
-const opensNextKey: Rule = ({ context, string, at }) => {
+const opensNextKey: QuoteRule = ({ context, string, at }) => {
   const key = string.isQuoting || context.isInList ? undefined : context.input.keyAt(at);
   return key && (string.followsBreak || (string.hasInnerQuotes && context.isField(key.name)))
     ? "broken"
     : undefined;
 };
 
-const RULES: readonly Rule[] = [
+const RULES: readonly QuoteRule[] = [
   nothingFollows,
   standsInBrackets,
   commaFollows,
@@ -139,14 +146,14 @@ const RULES: readonly Rule[] = [
 ];
 
 /** `at` is the index of the quote. */
-export function roleOfQuote(context: Context, at: number, string: StringSoFar): QuoteRole {
+export function roleOfQuote(context: TokenContext, at: number, string: StringSoFar): QuoteRole {
   const { input } = context;
   // In `href="#top"` and `src="//cdn"`, no comment follows the quote.
-  const startsQuotation = string.couldOpen && !isBlank(input.text.charAt(at + 1));
+  const startsQuotation = string.couldOpen && !isWhitespace(input.text.charAt(at + 1));
   const next = input.skipGap(at + 1, !string.isQuoting && !startsQuotation);
-  const sight = { context, string, at, next, character: input.text.charAt(next) };
+  const lookahead = { context, string, at, next, character: input.text.charAt(next) };
   for (const rule of RULES) {
-    const role = rule(sight);
+    const role = rule(lookahead);
     if (role) return role;
   }
   return "inner";
@@ -156,7 +163,7 @@ export function roleOfQuote(context: Context, at: number, string: StringSoFar): 
  * Decides by what follows the comma. In `"He said "yes", then left"` the sentence goes on, and in
  * `"a "b"", "n": 1` the JSON does.
  */
-function afterComma({ context, string, next: comma }: Sight, isInDoubt: boolean): QuoteRole {
+function afterComma({ context, string, next: comma }: Lookahead, isInDoubt: boolean): QuoteRole {
   const { input } = context;
   const next = input.skipGap(comma + 1, true);
   if (next - comma > WINDOW) return "close";
@@ -175,7 +182,7 @@ function afterComma({ context, string, next: comma }: Sight, isInDoubt: boolean)
 
 /** `["the "big", "red" dog"]` is one item or two. */
 function beforeItem(
-  { input }: Context,
+  { input }: TokenContext,
   at: number,
   { isQuoting }: StringSoFar,
 ): QuoteRole | undefined {
@@ -186,7 +193,7 @@ function beforeItem(
 
 /** A field's name ends the string. Another quoted key does so only outside a quotation. */
 function beforeKey(
-  context: Context,
+  context: TokenContext,
   at: number,
   { isQuoting }: StringSoFar,
 ): QuoteRole | undefined {
@@ -198,7 +205,7 @@ function beforeKey(
 
 /** In `"use "}" to close"` the text goes on after the bracket; in `"a"}, ...` the JSON does. */
 function afterClosers(
-  context: Context,
+  context: TokenContext,
   first: number,
   { hasInnerQuotes, isQuoting }: StringSoFar,
 ): QuoteRole {

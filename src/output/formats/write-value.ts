@@ -3,14 +3,14 @@ import { isRecord, type Json, type JsonObject } from "../../core/json.js";
 import { memberShape } from "../parse/member-shape.js";
 import { ANY, alternatives, type Shape } from "../shape/shape.js";
 
-export interface Member {
+export interface OrderedMember {
   readonly name: string;
   readonly shape: Shape;
   readonly value: Json;
 }
 
 /** An object's members in the order in which the instructions list them; other keys follow. */
-export function membersOf(shape: Shape, object: JsonObject): Member[] {
+export function orderedMembers(shape: Shape, object: JsonObject): OrderedMember[] {
   const keys = Object.keys(object);
   const objects = alternatives(shape).filter((option) => option.kind === "object");
   const variant = objects.find(({ fields }) => keys.every((key) => fields.has(key))) ?? objects[0];
@@ -25,14 +25,14 @@ export function membersOf(shape: Shape, object: JsonObject): Member[] {
 export const itemShape = (list: Shape, index: number): Shape => memberShape(list, index) ?? ANY;
 
 /** A value as JSON on one line, spaced as models write it. */
-export function writeJson(shape: Shape, value: Json): string {
+export function writeJsonReply(shape: Shape, value: Json): string {
   if (Array.isArray(value)) {
-    const items = value.map((item, index) => writeJson(itemShape(shape, index), item));
+    const items = value.map((item, index) => writeJsonReply(itemShape(shape, index), item));
     return `[${items.join(", ")}]`;
   }
   if (!isRecord(value)) return JSON.stringify(value);
-  const members = membersOf(shape, value).map(
-    (member) => `${JSON.stringify(member.name)}: ${writeJson(member.shape, member.value)}`,
+  const members = orderedMembers(shape, value).map(
+    (member) => `${JSON.stringify(member.name)}: ${writeJsonReply(member.shape, member.value)}`,
   );
   return `{${members.join(", ")}}`;
 }
