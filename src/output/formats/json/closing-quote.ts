@@ -163,15 +163,15 @@ export function roleOfQuote(context: TokenContext, at: number, string: StringSoF
  * Decides by what follows the comma. In `"He said "yes", then left"` the sentence goes on, and in
  * `"a "b"", "n": 1` the JSON does.
  */
-function afterComma({ context, string, next: comma }: Lookahead, isInDoubt: boolean): QuoteRole {
+function afterComma({ context, string, next: comma }: Lookahead, mayBeInner: boolean): QuoteRole {
   const { input } = context;
   const next = input.skipGap(comma + 1, true);
   if (next - comma > WINDOW) return "close";
   if (next >= input.text.length) return input.ended ? "close" : "wait";
   const character = input.text.charAt(next);
   if (isCloser(character))
-    return afterClosers(context, next, { ...string, hasInnerQuotes: isInDoubt });
-  if (!isInDoubt && character === '"') return "close";
+    return afterClosers(context, next, { ...string, hasInnerQuotes: mayBeInner });
+  if (!mayBeInner && character === '"') return "close";
   const role = context.isInList
     ? beforeItem(context, next, string)
     : beforeKey(context, next, string);

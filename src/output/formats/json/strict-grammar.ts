@@ -70,7 +70,7 @@ export interface ScanPosition {
   readonly at: number;
 }
 
-/** Reads one mark, literal, escape, or run of text or blank space. */
+/** Reads one mark, literal, escape, or run of text or whitespace. */
 function step(text: string, { state, at }: ScanPosition): ScanPosition | undefined {
   if (at >= text.length) return undefined;
   const character = text.charAt(at);

@@ -32,7 +32,7 @@ export class LiveSections {
   #section = new GrowingText();
   #looks = 0;
   #isInComment = false;
-  /** Blank space, which is shown only once more text follows it. */
+  /** Whitespace, which is shown only once more text follows it. */
   #blank = "";
   /** The indentation of the first line, which the others are taken to share. */
   #indent = "";

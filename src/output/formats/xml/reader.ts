@@ -183,7 +183,7 @@ export class XmlReader implements Reader {
     return true;
   }
 
-  /** In `Use </field> to end.</field>`, the second tag shows that the first was part of the text. */
+  /** In `Use </field> to end.</field>`, the second tag shows that the first was text. */
   #extendLastField(tag: Tag): boolean {
     const field = this.#lastField;
     const last = field && this.#sections.pop();
@@ -233,7 +233,7 @@ export class XmlReader implements Reader {
     return false;
   }
 
-  /** An opening tag inside a field is nested text, or the next field if this one is never closed. */
+  /** An opening tag inside a field is text, or the next field if this one is never closed. */
   #openingInField(field: OpenField, tag: Tag): void {
     const name = fieldOpenedBy(tag, this.#shape, this.#isInEnvelope);
     const isToCome = name !== undefined && this.#shape.fields.has(name) && !this.#seen.has(name);

@@ -21,7 +21,7 @@ function resolveBlock(header: string, { lines, indent }: ValueText): string | un
   const body = lines
     .slice(1)
     .map((line) => (line.trim() === "" && line.length <= firstIndent ? "" : line));
-  let isSound = true;
+  let isValid = true;
   const { value } = loadYamlScalars().CST.resolveAsScalar(
     {
       type: "block-scalar",
@@ -31,9 +31,9 @@ function resolveBlock(header: string, { lines, indent }: ValueText): string | un
       source: `${body.join("\n")}\n`,
     },
     false,
-    () => (isSound = false),
+    () => (isValid = false),
   );
-  if (!isSound) return undefined;
+  if (!isValid) return undefined;
   // With an explicit indentation, as in `|2`, any further indentation is meant and stays.
   if (/\d/.test(header)) return value.replace(/^\n+/, "").trimEnd();
   return dedented(`\n${value}`);

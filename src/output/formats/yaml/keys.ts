@@ -30,7 +30,7 @@ export function parseKey(content: string): Key | undefined {
   return { name, length: colon.index + colon[0].length };
 }
 
-/** The length of the dash and blank space at `index`, or 0. */
+/** The length of the dash and whitespace at `index`, or 0. */
 export function dashAt(line: string, index: number): number {
   if (line.charAt(index) !== "-") return 0;
   return /^-(?: +|$)/.exec(line.slice(index, index + 40))?.[0].length ?? 0;

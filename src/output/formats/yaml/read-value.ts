@@ -102,7 +102,7 @@ function readQuoted(source: string): ValueReading | undefined {
   if (/^[^\s\p{L}\p{N},.;!?|]|^\s*\n|^ {2}/u.test(rest) || source.includes("\\"))
     return { fault: malformed(YAML_CORRECTIONS.textAfterQuote(rest)) };
   if (!source.endsWith(source.charAt(0))) return undefined;
-  // In `"He said "no""` the outer quotes are YAML's. In `"Dune" and "Emma"` they are the text's own.
+  // In `"He said "no""` the outer quotes are YAML's. In `"Dune" and "Emma"` they are text.
   const isWrapped = /^[\p{L}\p{N}]/u.test(rest) && end > 1 && !/:\s|\n/.test(rest);
   if (!isWrapped) return undefined;
   return { raw: source.slice(1, -1), notes: [JSON_REPAIRS.innerQuote], isLenient: true };
