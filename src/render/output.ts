@@ -31,26 +31,25 @@ export const withCue: (instructions: Body) => Body = memoByIdentity((instruction
 const planned = new WeakMap<Value, Planned>();
 
 export function outputPlan(resolver: Resolver): OutputPlan | undefined {
-  const [supplied, keys] = [resolver.slot("output"), resolver.slot("ensure_keys")];
+  const [supplied, given] = [resolver.slot("output"), resolver.slot("ensure_keys")];
   if (!supplied)
     return (
-      keys &&
+      given &&
       fail(
         "invalid-value",
         "ensureKeys needs an output to look for its paths in.",
         "Call output(shape) too.",
-        keys.origin,
+        given.origin,
       )
     );
   const source = resolver.finished(supplied, "output", "point");
+  const keys = given && resolver.finished(given, "ensure_keys", "leave");
   const [all, fallback] = [resolver.slot("ensure_all_keys"), resolver.settings.defaultOutputFormat];
   const known = planned.get(source);
   if (known && known.keys === keys && known.all === all && known.fallback === fallback)
     return known.plan;
   const output = readOutput(source, resolver.settings.host.compileSchema);
-  const paths = itemsOf(keys && resolver.finished(keys, "ensure_keys", "leave")).map(
-    (item) => stringOf(item) ?? "",
-  );
+  const paths = itemsOf(keys).map((item) => stringOf(item) ?? "");
   const ensuresAll =
     output.ensuresAll === undefined && !all?.dynamic && readFlag(all, "$ensure_all_keys");
   const shape = paths.reduce(ensurePath, ensuresAll ? ensureAll(output.shape) : output.shape);

@@ -1,4 +1,4 @@
-import { createAgent, createMemory, Prompt, template, tool, toolGroup } from "slotwise";
+import { authored, createAgent, createMemory, Prompt, template, tool, toolGroup } from "slotwise";
 import { nunjucksTemplates } from "slotwise/nunjucks";
 import { expect, test } from "vitest";
 
@@ -64,4 +64,13 @@ test("a prepared draft reads its memory anew for each input", () => {
   expect(draft.input("one").getMessages()).toHaveLength(1);
   store.append("c", [{ role: "user", content: "earlier" }]);
   expect(draft.input("two").getMessages()).toHaveLength(2);
+});
+
+test("an unfilled placeholder in ensureKeys is reported at every render", () => {
+  const draft = createAgent()
+    .createExecution()
+    .output({ a: "dict" })
+    .ensureKeys(authored(["a.${field}"]) as any)
+    .instruct("x");
+  expect([draft.render().unfilled, draft.render().unfilled]).toEqual([["field"], ["field"]]);
 });
