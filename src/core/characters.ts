@@ -1,4 +1,5 @@
-// Shortens text between characters as a reader counts them, so that no emoji or accent is torn apart.
+// Shortens text between characters as a reader counts them, so that no emoji or accent is torn
+// apart.
 
 let segmenter: Intl.Segmenter | undefined;
 

@@ -7,7 +7,9 @@ const PRIME_LOW = 0x1b3;
 
 const hex = (half: number): string => half.toString(16).padStart(8, "0");
 
-/** 64-bit FNV-1a of the text's UTF-8. It tells versions apart, and is no defence against forgery. */
+/**
+ * 64-bit FNV-1a of the text's UTF-8. It tells versions apart, and is no defence against forgery.
+ */
 export function digest(text: string): string {
   let { high, low } = OFFSET_BASIS;
   for (const byte of new TextEncoder().encode(text)) {

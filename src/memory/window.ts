@@ -20,7 +20,9 @@ export type MessageCost = (message: Message, room: number) => number;
 /** Providers refuse a history that starts with a reply, or with a tool result without its call. */
 const startsTurn = ({ role }: Message): boolean => role !== "assistant" && role !== "tool";
 
-/** Finds the newest whole turns that fit in `room`: the index where they start, and their tokens. */
+/**
+ * Finds the newest whole turns that fit in `room`: the index where they start, and their tokens.
+ */
 export function findNewestTurns(
   messages: readonly Message[],
   room: number,

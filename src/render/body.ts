@@ -1,7 +1,9 @@
-// The text of one section. Data in it is never altered; where it could pose as a section, it is fenced.
+// The text of one section. Data in it is never altered; where it could pose as a section, it is
+// fenced.
 import { fenceFor, joinLines, type Line, partsIn, splitIntoLines } from "../value/lines.js";
-import type { Part, Value } from "../value/value.js";
+import { isScalar, type Part, type Value } from "../value/value.js";
 import { writeYaml } from "../value/write-yaml.js";
+import { RenderCache } from "./cache.js";
 import type { Titles } from "./titles.js";
 
 export interface Body {
@@ -9,29 +11,24 @@ export interface Body {
   lines(): readonly Line[];
 }
 
-/** Below this, checking a string again is cheaper than remembering it. */
-const WORTH_KEEPING = 4000;
-
-const rendered = new WeakMap<Value, { readonly titles: Titles; readonly body: Body }>();
+const bodies = new RenderCache<Body>();
 
 export function bodyOfLines(lines: readonly Line[]): Body {
   return { text: joinLines(lines), lines: () => lines };
 }
 
+/** Writes a value as text: a scalar as it is, and a list or a map as YAML. */
 export function bodyOf(value: Value, titles: Titles): Body {
-  if (value.kind === "data") {
-    const text = String(value.value);
-    if (!text.includes("]")) return { text, lines: () => splitIntoLines(partsIn(value)) };
-    if (text.length < WORTH_KEEPING) return bodyOfParts(partsIn(value), titles);
-  }
-  const known = rendered.get(value);
-  if (known?.titles === titles) return known.body;
-  const body =
-    value.kind === "list" || value.kind === "dict"
-      ? bodyOfLines(writeYaml(value, (text) => titles.findTitles(text).length > 0))
-      : bodyOfParts(value.kind === "data" || value.kind === "text" ? partsIn(value) : [], titles);
-  rendered.set(value, { titles, body });
-  return body;
+  // Most inputs are new, and too plain to hold a title, so caching them would only cost time.
+  if (value.kind === "data" && !String(value.value).includes("]"))
+    return { text: String(value.value), lines: () => splitIntoLines(partsIn(value)) };
+  return bodies.get(value, [titles], () => writeBody(value, titles));
+}
+
+function writeBody(value: Value, titles: Titles): Body {
+  if (value.kind === "list" || value.kind === "dict")
+    return bodyOfLines(writeYaml(value, (text) => titles.findTitles(text).length > 0));
+  return bodyOfParts(isScalar(value) ? partsIn(value) : [], titles);
 }
 
 function textOfParts(parts: readonly Part[]): string {

@@ -1,62 +1,60 @@
-// Fills a value again only when an answer to one of its placeholders has changed.
+// Caches what is rendered from values that did not change, so that a new input costs little.
+//
+// Values are immutable, so a result can be kept by a value's identity, for as long as the value
+// lives. `createCachedFill` keeps that identity stable for a value that has placeholders.
 import type { Limits } from "../core/limits.js";
 import { type Filler, fill } from "../value/fill.js";
 import { metered } from "../value/meter.js";
-import {
-  eachDynamic,
-  isPlaceholder,
-  type Placeholder,
-  type Value,
-  written,
-} from "../value/value.js";
+import { eachDynamic, isPlaceholder, type Value } from "../value/value.js";
 
-interface Memory {
-  /** Absent where the value holds a template, whose result cannot be foreseen. */
-  readonly placeholders?: readonly (readonly [Placeholder, isWhole: boolean])[];
-  answers?: readonly (Value | undefined)[];
-  result?: Value;
+/**
+ * Holds the latest result for each key, together with the other inputs that it was computed from.
+ */
+export class RenderCache<Result> {
+  readonly #entries = new WeakMap<object, { inputs: readonly unknown[]; result: Result }>();
+
+  /** The cached result if every input is identical to last time's, and otherwise a new one. */
+  get(key: object, inputs: readonly unknown[], compute: () => Result): Result {
+    const entry = this.#entries.get(key);
+    if (entry?.inputs.every((input, index) => input === inputs[index])) return entry.result;
+    const result = compute();
+    this.#entries.set(key, { inputs, result });
+    return result;
+  }
 }
 
-function memoryOf(value: Value): Memory {
-  const placeholders: [Placeholder, boolean][] = [];
+/** Makes a `fill` that returns the same object again while each placeholder gets the same value. */
+export function createCachedFill(): (value: Value, filler: Filler, limits: Limits) => Value {
+  const cache = new RenderCache<Value>();
+  return (value, filler, limits) => {
+    const fillNow = (): Value => fill(value, metered(filler, limits));
+    const replacements = lookUpPlaceholders(value, filler);
+    if (!replacements) return fillNow();
+    if (!replacements.some(Boolean)) return value;
+    return cache.get(value, replacements.map(comparable), fillNow);
+  };
+}
+
+/** What each placeholder would get. `undefined` if there is a template, whose result is unknown. */
+function lookUpPlaceholders(value: Value, filler: Filler): (Value | undefined)[] | undefined {
+  const replacements: (Value | undefined)[] = [];
   let hasTemplate = false;
   eachDynamic(value, (leaf) => {
-    if (leaf.kind === "template") hasTemplate = true;
-    else
-      for (const part of leaf.parts) if (isPlaceholder(part)) placeholders.push([part, leaf.whole]);
+    hasTemplate ||= leaf.kind === "template";
+    if (leaf.kind !== "text") return;
+    for (const part of leaf.parts)
+      if (isPlaceholder(part)) replacements.push(filler.placeholder(part, leaf.whole));
   });
-  return hasTemplate ? {} : { placeholders };
+  return hasTemplate ? undefined : replacements;
 }
 
-function isSame(a: Value | undefined, b: Value | undefined): boolean {
-  if (a === b) return true;
-  if (a?.kind === "data") return b?.kind === "data" && a.value === b.value;
-  const isPointer = (value: Value | undefined): boolean =>
-    value?.kind === "text" && value.parts.length === 1 && value.parts[0]?.kind === "literal";
-  return (
-    a?.kind === "text" &&
-    b?.kind === "text" &&
-    isPointer(a) &&
-    isPointer(b) &&
-    written(a) === written(b)
-  );
-}
-
-/** A `fill` that returns its last result while every placeholder gets the same answer, so that what was made from it is reused too. */
-export function reusingFill(): (value: Value, filler: Filler, limits: Limits) => Value {
-  const memories = new WeakMap<Value, Memory>();
-  return (value, filler, limits) => {
-    const memory = memories.get(value) ?? memoryOf(value);
-    memories.set(value, memory);
-    if (!memory.placeholders) return fill(value, metered(filler, limits));
-    const answers = memory.placeholders.map(([part, isWhole]) => filler.placeholder(part, isWhole));
-    if (
-      !memory.result ||
-      !answers.every((answer, index) => isSame(answer, memory.answers?.[index]))
-    ) {
-      memory.result = answers.some(Boolean) ? fill(value, metered(filler, limits)) : value;
-      memory.answers = answers;
-    }
-    return memory.result;
-  };
+/**
+ * Scalars and pointers such as `[INFO]` are made anew for each render, so they compare by content.
+ */
+function comparable(value: Value | undefined): unknown {
+  // The prefixes keep data apart from authored text that has the same characters.
+  if (value?.kind === "data")
+    return typeof value.value === "string" ? `data:${value.value}` : value.value;
+  const onlyPart = value?.kind === "text" && value.parts.length === 1 ? value.parts[0] : undefined;
+  return onlyPart?.kind === "literal" ? `literal:${onlyPart.text}` : value;
 }

@@ -21,7 +21,8 @@ export function compose(resolver: Resolver): Plan {
   const [agentInfo, executionInfo] = resolver.scopes("info");
   const tools = activeEntries(resolver);
   const output = outputPlan(resolver);
-  // With examples as turns, the task is told once, before them, and each user turn holds only its input.
+  // With examples as turns, the task is told once, before them, and each user turn holds only its
+  // input.
   const asTurns = sendsTurns(resolver.layers);
 
   sections.add("system", "role", resolver.slot("role"));
@@ -70,7 +71,10 @@ export function compose(resolver: Resolver): Plan {
   };
 }
 
-/** Adds the instructions and the examples. Gives the examples one by one, where some are written as replies. */
+/**
+ * Adds the instructions and the examples. Gives the examples one by one, where some are written as
+ * replies.
+ */
 function addTask(
   sections: Sections,
   resolver: Resolver,

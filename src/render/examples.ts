@@ -1,12 +1,15 @@
-// Writes worked examples as the replies that they stand for, so that a model which copies one is understood.
-import { memoByIdentity } from "../core/memo.js";
+// Writes worked examples as the replies that they stand for, so that a model which copies one is
+// understood.
+
 import type { Origin } from "../core/source.js";
 import { FORMATS } from "../output/formats/choose.js";
+import { EXAMPLE_LABELS } from "../output/instructions/labels.js";
 import { TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { type WrittenReply, writeReply } from "../output/parse/write-reply.js";
 import { type Line, partsIn, splitIntoLines } from "../value/lines.js";
 import { child, data, itemsOf, list, toJson, type Value } from "../value/value.js";
 import { type Body, bodyOf, bodyOfLines } from "./body.js";
+import { RenderCache } from "./cache.js";
 import type { Settings } from "./draft.js";
 import type { OutputPlan, PlanExample, Turn } from "./plan.js";
 
@@ -18,13 +21,7 @@ export interface ExampleForm {
   readonly titlesInput: boolean;
 }
 
-const INPUT_LABEL = "Input:";
-const REPLY_LABEL = "Reply:";
-
-const known = new WeakMap<
-  Value,
-  ExampleForm & { readonly examples: readonly PlanExample[] | undefined }
->();
+const cache = new RenderCache<readonly PlanExample[] | undefined>();
 
 /** The two halves of a worked example, which is a map of just these. */
 export function halvesOf(
@@ -51,34 +48,26 @@ export function replyFor(
   });
 }
 
-/** Each example in its form, or `undefined` where none is written as a reply, and the slot is data like any other. */
+/**
+ * Each example in its form, or `undefined` where none is written as a reply, and the slot is data
+ * like any other.
+ */
 export function workedExamples(
   value: Value,
   form: ExampleForm,
 ): readonly PlanExample[] | undefined {
-  if (!form.output && !form.asTurns) return undefined;
-  const earlier = known.get(value);
-  if (earlier && isSameForm(earlier, form)) return earlier.examples;
-  const items = itemsOf(value);
-  const worked = items.map((item) => asReply(item, form));
-  const asData = (item: Value): PlanExample => ({
-    value: item,
-    body: bodyOf(list([item]), form.settings.titles),
+  const { output, settings, asTurns, titlesInput } = form;
+  if (!output && !asTurns) return undefined;
+  return cache.get(value, [output, settings, asTurns, titlesInput], () => {
+    const items = itemsOf(value);
+    const worked = items.map((item) => asReply(item, form));
+    if (!worked.some(Boolean)) return undefined;
+    const asData = (item: Value): PlanExample => ({
+      value: item,
+      body: bodyOf(list([item]), settings.titles),
+    });
+    return items.map((item, index) => worked[index] ?? asData(item));
   });
-  const examples = worked.some(Boolean)
-    ? items.map((item, index) => worked[index] ?? asData(item))
-    : undefined;
-  known.set(value, { ...form, examples });
-  return examples;
-}
-
-function isSameForm(a: ExampleForm, b: ExampleForm): boolean {
-  return (
-    a.output === b.output &&
-    a.settings === b.settings &&
-    a.asTurns === b.asTurns &&
-    a.titlesInput === b.titlesInput
-  );
 }
 
 function asReply(
@@ -94,9 +83,9 @@ function asReply(
   const label = (name: string, { origin }: Value): Line => ({ text: name, origin });
   if (!asTurns) {
     const lines = [
-      label(INPUT_LABEL, halves.input),
+      label(EXAMPLE_LABELS.input, halves.input),
       ...withoutLastBreak(input),
-      label(REPLY_LABEL, halves.output),
+      label(EXAMPLE_LABELS.reply, halves.output),
       ...withoutLastBreak(bodyOf(reply, titles)),
     ];
     return { value: example, body: bodyOfLines(lines) };
@@ -122,9 +111,9 @@ function withoutLastBreak(body: Body): readonly Line[] {
 }
 
 /** The section of the examples that are not sent as turns, with a blank line between them. */
-export const examplesBody = memoByIdentity((examples: readonly PlanExample[]): Body => {
+export function examplesBody(examples: readonly PlanExample[]): Body {
   const blocks = examples.flatMap(({ body, value }) =>
     body ? [{ text: "", origin: value.origin }, ...body.lines()] : [],
   );
   return bodyOfLines(blocks.slice(1));
-});
+}

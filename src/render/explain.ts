@@ -13,7 +13,9 @@ import type { ComposedMessage, Turn } from "./plan.js";
 import { describeExtras, describeSettings, firstText } from "./prompt-text.js";
 import { type Rendering, renderRequest } from "./request.js";
 
-/** One rendered line, and where it came from. `file` and `line` are absent for what was set in code. */
+/**
+ * One rendered line, and where it came from. `file` and `line` are absent for what was set in code.
+ */
 export interface ExplainedLine {
   readonly text: string;
   readonly scope: Scope;
@@ -24,7 +26,10 @@ export interface ExplainedLine {
 /** What one slot adds to the request. */
 export interface ExplainedSection {
   readonly slot: string;
-  /** Its message's index in `getMessages()`, and role. Both are absent for tools, the response format and options. */
+  /**
+   * Its message's index in `getMessages()`, and role. Both are absent for tools, the response
+   * format and options.
+   */
   readonly message?: number;
   readonly role?: Role;
   readonly tokens: number;
@@ -36,7 +41,9 @@ export interface Explanation {
   readonly sections: ExplainedSection[];
   /** The tokens of the text, without media or the provider's own framing. */
   readonly tokens: number;
-  /** Whether the counts are estimates, as they are without a `countTokens` here or in the budget. */
+  /**
+   * Whether the counts are estimates, as they are without a `countTokens` here or in the budget.
+   */
   readonly estimated: boolean;
   /** What the budget took out. */
   readonly trimmed: Trimmed[];

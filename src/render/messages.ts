@@ -1,4 +1,5 @@
-// From a plan to messages. This is the one place where text is joined, for previews and requests alike.
+// From a plan to messages. This is the one place where text is joined, for previews and requests
+// alike.
 import { fail } from "../core/errors.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
 import type { Piece, Plan, PlanSection, SectionRole, Turn } from "./plan.js";
@@ -49,20 +50,12 @@ function addTurns(pieces: Piece[], turns: readonly Turn[]): void {
   }
 }
 
-const NO_MEDIA: readonly never[] = [];
-
-/** All that comes before the user message. */
-export function openingOf(plan: Plan): Piece[] {
+/** Everything that is sent, in order, before neighbours of the same role are joined. */
+export function piecesOf(plan: Plan): Piece[] {
   const pieces: Piece[] = [];
   addComposed(pieces, plan, "system", plan.systemMedia);
-  addComposed(pieces, plan, "developer", NO_MEDIA);
+  addComposed(pieces, plan, "developer", []);
   addTurns(pieces, plan.turns);
-  return pieces;
-}
-
-/** All that is sent, in order. */
-export function piecesOf(plan: Plan): Piece[] {
-  const pieces = plan.opening?.slice() ?? openingOf(plan);
   addComposed(pieces, plan, "user", plan.attachments);
   addTurns(pieces, plan.followUp);
   return pieces;
@@ -94,7 +87,9 @@ function joinMessages(earlier: Message, later: Message): Message {
   return { ...later, content: second === "" ? first : first + separatorAfter(first) + second };
 }
 
-/** Callers may change the messages that they get, and the originals are shared with other requests. */
+/**
+ * Callers may change the messages that they get, and the originals are shared with other requests.
+ */
 const copyOf = (message: Message): Message =>
   typeof message.content === "string"
     ? { ...message }

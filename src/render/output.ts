@@ -1,74 +1,72 @@
-// What the output slot asks of a reply: the words that tell the model, and the contract that checks it.
+// What the output slot asks of a reply: the words that tell the model, and the contract that checks
+// it.
 import { fail } from "../core/errors.js";
-import type { OutputFormat } from "../core/format-names.js";
 import { deepFreeze } from "../core/json.js";
-import { memoByIdentity } from "../core/memo.js";
 import { chooseFormat, FORMATS } from "../output/formats/choose.js";
+import { alsoRequired, OUTPUT_CUE } from "../output/instructions/labels.js";
 import type { Contract } from "../output/parse/parser.js";
 import { TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { toJsonSchema } from "../output/schema/to-json-schema.js";
 import { ensureAll, ensurePath, isDescribed } from "../output/shape/ensure.js";
 import { readFlag, readOutput } from "../output/shape/output.js";
 import { rulesIn } from "../slots/definitions/output.js";
+import type { Line } from "../value/lines.js";
 import { itemsOf, stringOf, type Value } from "../value/value.js";
 import { type Body, bodyOfLines } from "./body.js";
+import { RenderCache } from "./cache.js";
+import type { Settings } from "./draft.js";
 import type { OutputPlan } from "./plan.js";
 import { quotableTexts } from "./quotable.js";
 import type { Resolver } from "./resolver.js";
 
-interface Planned {
-  readonly keys: Value | undefined;
-  readonly all: Value | undefined;
-  readonly fallback: OutputFormat;
-  readonly plan: OutputPlan;
+const cache = new RenderCache<OutputPlan>();
+
+/** What the `output` slot asks for, or `undefined` if the reply is free text. */
+export function outputPlan(resolver: Resolver): OutputPlan | undefined {
+  const output = resolver.slot("output");
+  const ensureKeys = resolver.slot("ensure_keys");
+  if (!output) {
+    if (!ensureKeys) return undefined;
+    const problem = "ensureKeys needs an output to look for its paths in.";
+    return fail("invalid-value", problem, "Call output(shape) too.", ensureKeys.origin);
+  }
+  const source = resolver.finished(output, "output", "point");
+  const keys = ensureKeys && resolver.finished(ensureKeys, "ensure_keys", "leave");
+  const allKeys = resolver.slot("ensure_all_keys");
+  const { settings } = resolver;
+  return cache.get(source, [keys, allKeys, settings], () =>
+    planOutput(source, keys, allKeys, settings),
+  );
 }
 
-/** Without it, a small model goes on with the prompt, where it should begin its answer. */
-export const withCue: (instructions: Body) => Body = memoByIdentity((instructions: Body) =>
-  bodyOfLines([...instructions.lines(), { text: "" }, { text: "[OUTPUT]:" }]),
-);
-
-const planned = new WeakMap<Value, Planned>();
-
-export function outputPlan(resolver: Resolver): OutputPlan | undefined {
-  const [supplied, given] = [resolver.slot("output"), resolver.slot("ensure_keys")];
-  if (!supplied)
-    return (
-      given &&
-      fail(
-        "invalid-value",
-        "ensureKeys needs an output to look for its paths in.",
-        "Call output(shape) too.",
-        given.origin,
-      )
-    );
-  const source = resolver.finished(supplied, "output", "point");
-  const keys = given && resolver.finished(given, "ensure_keys", "leave");
-  const [all, fallback] = [resolver.slot("ensure_all_keys"), resolver.settings.defaultOutputFormat];
-  const known = planned.get(source);
-  if (known && known.keys === keys && known.all === all && known.fallback === fallback)
-    return known.plan;
-  const output = readOutput(source, resolver.settings.host.compileSchema);
+function planOutput(
+  source: Value,
+  keys: Value | undefined,
+  allKeys: Value | undefined,
+  settings: Settings,
+): OutputPlan {
+  const output = readOutput(source, settings.host.compileSchema);
   const paths = itemsOf(keys).map((item) => stringOf(item) ?? "");
+  // The output's own `$ensure_all_keys` wins over the slot of that name.
   const ensuresAll =
-    output.ensuresAll === undefined && !all?.dynamic && readFlag(all, "$ensure_all_keys");
+    output.ensuresAll === undefined && !allKeys?.dynamic && readFlag(allKeys, "$ensure_all_keys");
   const shape = paths.reduce(ensurePath, ensuresAll ? ensureAll(output.shape) : output.shape);
-  const format = output.native ? "json" : chooseFormat(output.format ?? fallback, shape);
-  const untold = paths.filter((path) => !isDescribed(shape, path));
-  const lines = [
-    ...FORMATS[format].describe(shape),
-    ...(untold.length > 0
-      ? [{ text: `Also required: ${untold.map((path) => JSON.stringify(path)).join(", ")}` }]
-      : []),
-  ];
-  // The reminder names the shape's keys as the only ones.
-  const reminder = untold.length === 0 ? FORMATS[format].remind?.(shape) : undefined;
-  const plan: OutputPlan = {
+  const format = output.native
+    ? "json"
+    : chooseFormat(output.format ?? settings.defaultOutputFormat, shape);
+
+  const lines: Line[] = [...FORMATS[format].describe(shape)];
+  const extraPaths = paths.filter((path) => !isDescribed(shape, path));
+  if (extraPaths.length > 0) lines.push({ text: alsoRequired(extraPaths) });
+  // The reminder says that the shape's keys are the only ones, which extra paths would contradict.
+  const reminder = extraPaths.length === 0 ? FORMATS[format].remind?.(shape) : undefined;
+  return {
     shape,
     format,
     paths,
     instructions: bodyOfLines(lines),
-    reminder: reminder && bodyOfLines(reminder),
+    instructionsWithCue: withCue(lines),
+    reminderWithCue: reminder && withCue(reminder),
     responseFormat: output.native
       ? deepFreeze({
           type: "json_schema",
@@ -78,8 +76,10 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
         })
       : undefined,
   };
-  planned.set(source, { keys, all, fallback, plan });
-  return plan;
+}
+
+function withCue(lines: readonly Line[]): Body {
+  return bodyOfLines([...lines, { text: "" }, { text: OUTPUT_CUE }]);
 }
 
 /** What a reply to this draft must meet. `sources` gives the texts that it may quote. */

@@ -1,4 +1,5 @@
-// A request before it is text. A budget trims this; the messages and `explain` are both read off it.
+// A request before it is text. A budget trims this; the messages and `explain` are both read off
+// it.
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
 import type { ResponseFormat } from "../core/model.js";
 import type { Origin, Scope } from "../core/source.js";
@@ -10,7 +11,9 @@ import type { Body } from "./body.js";
 
 export type SectionRole = "system" | "developer" | "user";
 
-/** What one slot adds to the system, developer or user message. One with an empty body is left out. */
+/**
+ * What one slot adds to the system, developer or user message. One with an empty body is left out.
+ */
 export interface PlanSection {
   readonly slot: string;
   readonly role: SectionRole;
@@ -33,7 +36,9 @@ export interface Turn {
   /** Its text with origins, where it was authored. */
   readonly body?: Body;
   readonly origin?: Origin;
-  /** Whether it is sent exactly as it is, and so is never joined to a neighbour of the same role. */
+  /**
+   * Whether it is sent exactly as it is, and so is never joined to a neighbour of the same role.
+   */
   readonly isVerbatim?: boolean;
 }
 
@@ -60,8 +65,10 @@ export interface OutputPlan {
   readonly format: ConcreteFormat;
   readonly paths: readonly string[];
   readonly instructions: Body;
-  /** Where there is one, it takes the place of the instructions, which then stand before the input. */
-  readonly reminder?: Body;
+  /** The instructions and the output cue, to end the user message. */
+  readonly instructionsWithCue: Body;
+  /** A short reminder and the cue. If it ends the message, the instructions go before the input. */
+  readonly reminderWithCue?: Body;
   readonly responseFormat?: ResponseFormat;
 }
 
@@ -76,8 +83,6 @@ export interface Plan {
   readonly followUp: readonly Turn[];
   readonly output: OutputPlan | undefined;
   readonly tools: readonly ToolEntry[];
-  /** What comes before the user message, in a plan that is kept for many inputs. Trimming must leave this behind. */
-  readonly opening?: readonly Piece[];
   /** What the user asked, whole, as a conversation keeps it. */
   readonly question: Value | Turn | undefined;
 }

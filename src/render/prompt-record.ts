@@ -1,4 +1,5 @@
-// Which prompt a run used: its name, its version, and a hash that is the same for all of its requests.
+// Which prompt a run used: its name, its version, and a hash that is the same for all of its
+// requests.
 import { digest } from "../core/digest.js";
 import { attempt } from "../core/errors.js";
 import type { Json } from "../core/json.js";
@@ -20,6 +21,7 @@ import {
   type Value,
   written,
 } from "../value/value.js";
+import { RenderCache } from "./cache.js";
 import type { Draft, Settings } from "./draft.js";
 
 /** Whether a leaf is the request's data, which the hash leaves out. */
@@ -79,30 +81,23 @@ function outline(value: Value, isRequestData: IsRequestData, settings: Settings)
   return members.length > 0 || isRequestData === NOTHING ? { [value.kind]: members } : undefined;
 }
 
-const slotDigests = new WeakMap<Slot, string>();
-
-/** Empty for a slot that has nothing of the prompt's own. */
-function slotDigest(name: string, slot: Slot, scope: Scope, settings: Settings): string {
-  if (definitionOf(name).hashed === "never") return "";
-  let known = slotDigests.get(slot);
-  if (known === undefined) {
-    const content = slot.value && outline(slot.value, requestDataIn(name, scope), settings);
-    // Only for info does the scope decide where it is sent.
-    const key =
-      name === "info"
-        ? `${scope} info`
-        : slot.label
-          ? written(slot.label.unmapped ?? slot.label)
-          : name;
-    known =
-      content === undefined ? "" : digest(JSON.stringify([key, content, slot.asTurns === true]));
-    slotDigests.set(slot, known);
-  }
-  return known;
+/** What identifies a slot in the hash. Only for info does the scope decide where it is sent. */
+function slotKey(name: string, { label }: Slot, scope: Scope): string {
+  if (name === "info") return `${scope} info`;
+  return label ? written(label.unmapped ?? label) : name;
 }
 
-/** A draft that is run for one input after another asks for the same hash each time. */
-let latest = { parts: "", hash: digest("") };
+const slotDigests = new RenderCache<string>();
+
+/** The digest of one slot. It is empty if the slot holds nothing but the request's data. */
+function slotDigest(name: string, slot: Slot, scope: Scope, settings: Settings): string {
+  if (definitionOf(name).hashed === "never") return "";
+  return slotDigests.get(slot, [], () => {
+    const content = slot.value && outline(slot.value, requestDataIn(name, scope), settings);
+    if (content === undefined) return "";
+    return digest(JSON.stringify([slotKey(name, slot, scope), content, slot.asTurns === true]));
+  });
+}
 
 function hashOf({ layers, settings }: Draft): string {
   const digests: string[] = [];
@@ -112,9 +107,7 @@ function hashOf({ layers, settings }: Draft): string {
       if (!isHidden) digests.push(slotDigest(name, slot, scope, settings));
     }
   }
-  const parts = digests.sort().join("") + settings.defaultOutputFormat;
-  if (parts !== latest.parts) latest = { parts, hash: digest(parts) };
-  return latest.hash;
+  return digest(digests.sort().join("") + settings.defaultOutputFormat);
 }
 
 /** It reads no store and fills no placeholder, so it cannot fail. */

@@ -27,7 +27,10 @@ function wholeValues(resolver: Resolver): (Value | undefined)[] {
   ];
 }
 
-/** With a plan's sections, only what its budget kept. A model may quote a value, or the lines that it was written as. */
+/**
+ * With a plan's sections, only what its budget kept. A model may quote a value, or the lines that
+ * it was written as.
+ */
 export function quotableTexts(resolver: Resolver, sections?: readonly PlanSection[]): string[] {
   const values = (sections ? sentValues(sections) : wholeValues(resolver)).filter(
     (value) => value !== undefined,

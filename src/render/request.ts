@@ -11,8 +11,8 @@ import { withCallableTools } from "../tools/native-with-tools.js";
 import { child, type Placeholder } from "../value/value.js";
 import { type Fitted, fit } from "./budget/fit.js";
 import { readTokenBudget, type TokenBudget } from "./budget/token-budget.js";
+import { compose } from "./compose.js";
 import type { Draft } from "./draft.js";
-import { planOf } from "./kept-plan.js";
 import { messagesOf, requireMessages } from "./messages.js";
 import { mapSlot, type OfferedTool, offeredTools, toolChoiceOf } from "./offered-tools.js";
 import { contractOf } from "./output.js";
@@ -78,10 +78,13 @@ function readOptions(resolver: Resolver): ModelOptions {
 export function renderMessages(draft: Draft): Message[] {
   // A budget counts the tools too. Without one, the messages need nothing else.
   if (mergedValue(draft.layers, BUDGET_SLOT)) return renderRequest(draft).request.messages;
-  return requireMessages(messagesOf(planOf(new Resolver(draft))));
+  return requireMessages(messagesOf(compose(new Resolver(draft))));
 }
 
-/** A draft's plan, whole and within its budget, with the parts of the request that the budget counts. */
+/**
+ * A draft's plan, whole and within its budget, with the parts of the request that the budget
+ * counts.
+ */
 export interface Planned extends Fitted {
   readonly whole: Plan;
   readonly tools: ReadonlyMap<string, OfferedTool>;
@@ -93,7 +96,7 @@ const definitionsOf = (tools: Planned["tools"]): ToolDefinition[] =>
   [...tools.values()].map((tool) => tool.definition);
 
 export function planRequest(resolver: Resolver): Planned {
-  const whole = planOf(resolver);
+  const whole = compose(resolver);
   const tools = offeredTools(resolver, whole.tools);
   const options = readOptions(resolver);
   const budget = readTokenBudget(resolver, options);

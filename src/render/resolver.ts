@@ -1,4 +1,6 @@
-// Fills the slots of one render, in two steps: first from `args`, then what refers to other slots.
+// Decides what each placeholder of one render is filled with, in two steps. First `${name}` and
+// `{name}` take their values from `args`. Then what is left may refer to another slot, as
+// `{info.plan}` and `${INPUT}` do. The text itself is replaced by `fill`, in the `value` folder.
 import { fail } from "../core/errors.js";
 import { pathSteps } from "../core/json.js";
 import { agentValue, type Layers, mergedValue } from "../slots/layer.js";
@@ -15,29 +17,33 @@ import {
   type Value,
   written,
 } from "../value/value.js";
-import { reusingFill } from "./cache.js";
+import { createCachedFill } from "./cache.js";
 import type { Draft, Settings } from "./draft.js";
 import { hasTitle } from "./titles.js";
 
 /**
- * How `{slot}` reads: `copy` puts a scalar in; `point` never does, which keeps the system message and descriptions
- * the same from request to request; in a Prompt it is left alone.
+ * What a reference such as `{info.plan}` becomes.
+ * - `copy`: the value itself if it is a scalar, and otherwise a pointer to its section.
+ * - `point`: always a pointer, such as `[INFO > plan]`. This keeps the system message and
+ *   descriptions the same from one request to the next.
+ * - `leave`: it stays as it was written, as in a `Prompt`.
  */
 export type References = "copy" | "point" | "leave";
 
-const fillFromArgs = reusingFill();
-const fillFromSlots = reusingFill();
+const fillFromArgs = createCachedFill();
+const fillFromSlots = createCachedFill();
 
+/** Reads a draft's slots for one render, and records what it could not fill. */
 export class Resolver {
   readonly settings: Settings;
   readonly layers: Layers;
-  /** The variables that nothing filled, and the pointers that were made, each with its slot. */
+  /** The variables that nothing has filled so far. */
   readonly unfilled: Placeholder[] = [];
+  /** The placeholders that have become pointers so far, each with the slot that it points to. */
   readonly pointers: [slot: string, part: Placeholder][] = [];
-  /** Whether anything has read what may differ at the next render: the input, a store, or a template's result. */
-  hasReadRequest = false;
   #argsFiller: Filler | undefined;
   #customSlots: Map<string, string> | undefined;
+  #referenceRoots: Map<string, (Value | undefined)[]> | undefined;
 
   constructor({ settings, layers }: Draft) {
     this.settings = settings;
@@ -48,33 +54,29 @@ export class Resolver {
     return mergedValue(this.layers, "args");
   }
 
-  /** A value with `args` filled in and its templates rendered. A slot that is filled with null is gone. */
+  /** Step one: fills in `args` and renders templates. A value that becomes null is removed. */
   readonly supplied = (value: Value): Value | undefined => {
     if (!value.dynamic) return value;
     const filled = fillFromArgs(value, this.#fromArgs(), this.settings.limits);
     return isNull(filled) ? undefined : filled;
   };
 
-  /** A slot across both scopes, with `args` filled in. */
+  /** Step two: fills in what refers to other slots. `owner` is the slot that holds the value. */
+  finished(value: Value, owner: string, references: References): Value {
+    if (!value.dynamic) return value;
+    return fillFromSlots(value, this.#fromSlots(owner, references), this.settings.limits);
+  }
+
+  /** A slot merged across both scopes, with `args` filled in. */
   slot(name: string): Value | undefined {
-    if (name === "input") this.hasReadRequest = true;
     return mergedValue(this.layers, name, this.supplied);
   }
 
-  /** A slot of each scope on its own, with `args` filled in. */
+  /** Each scope's own value of a slot, with `args` filled in. */
   scopes(name: string): [agent: Value | undefined, execution: Value | undefined] {
-    const [agent, execution] = [
-      agentValue(this.layers, name),
-      this.layers.execution.get(name)?.value,
-    ];
+    const agent = agentValue(this.layers, name);
+    const execution = this.layers.execution.get(name)?.value;
     return [agent && this.supplied(agent), execution && this.supplied(execution)];
-  }
-
-  /** The value with its pointers and references resolved. `owner` is the slot that it is in. */
-  finished(value: Value, owner: string, references: References): Value {
-    return value.dynamic
-      ? fillFromSlots(value, this.#fromSlots(owner, references), this.settings.limits)
-      : value;
   }
 
   /** Whether any text so far has pointed to the slot's section, which then needs its title. */
@@ -82,7 +84,7 @@ export class Resolver {
     return this.pointers.some(([target]) => target === slot);
   }
 
-  /** A custom slot's name, once `args` have filled it. */
+  /** The name of a custom slot whose key has placeholders, with `args` filled in. */
   nameOf(label: Text): string {
     const key = fillKey(label, this.#fromArgs());
     if (key.kind === "text")
@@ -99,39 +101,32 @@ export class Resolver {
   }
 
   #fromArgs(): Filler {
-    if (this.#argsFiller) return this.#argsFiller;
-    const { placeholder, template } = fromArgs(
-      this.args,
-      this.settings,
-      mergedValue(this.layers, "input"),
-    );
-    this.#argsFiller = {
-      placeholder,
-      template: (node) => {
-        this.hasReadRequest = true;
-        return template(node);
-      },
-    };
+    this.#argsFiller ??= fromArgs(this.args, this.settings, mergedValue(this.layers, "input"));
     return this.#argsFiller;
   }
 
   #fromSlots(owner: string, references: References): Filler {
     return {
       template: (node) => node,
-      placeholder: (part, isWhole) => {
-        const [, head = "", path = ""] = /^([^.[]*)\.?(.*)$/.exec(part.name) ?? [];
-        if (part.kind === "reference")
-          return references === "leave"
-            ? undefined
-            : this.#reference(part, head, path, owner, references);
-        const slot = isWhole && head !== head.toUpperCase() ? undefined : this.#titledSlot(head);
-        if (slot !== undefined) return this.#pointer(slot, path, part);
-        this.unfilled.push(part);
-        return undefined;
-      },
+      placeholder: (part, isWhole) =>
+        part.kind === "variable"
+          ? this.#variable(part, isWhole)
+          : this.#reference(part, owner, references),
     };
   }
 
+  /** A variable that no argument filled points to the section of that name, if there is one. */
+  #variable(part: Placeholder, isWhole: boolean): Value | undefined {
+    const { head, path } = splitName(part.name);
+    // As a whole value, `${input}` is a missing argument, and only `${INPUT}` is a pointer.
+    const mayPoint = !isWhole || head === head.toUpperCase();
+    const slot = mayPoint ? this.#titledSlot(head) : undefined;
+    if (slot !== undefined) return this.#pointer(slot, path, part);
+    this.unfilled.push(part);
+    return undefined;
+  }
+
+  /** The slot with a titled section that has this name, in any letter case. */
   #titledSlot(name: string): string | undefined {
     const wanted = name.toLowerCase();
     if (hasTitle(wanted)) return wanted;
@@ -143,37 +138,56 @@ export class Resolver {
     return this.#customSlots.get(wanted);
   }
 
-  #reference(
-    part: Placeholder,
-    slot: string,
-    path: string,
-    owner: string,
-    references: References,
-  ): Value | undefined {
-    if (!(isTextSlot(slot) || slot === "output") || (slot === owner && path === ""))
-      return undefined;
-    const sides = slot === "info" ? this.scopes(slot) : [];
-    const candidates = [this.slot(slot), ...sides.toReversed()];
-    const find = (root: Value | undefined): Value | undefined =>
-      path === "" ? root : slot === "output" ? fieldAt(root, path) : lookup(root, path);
-    const target = candidates.map(find).find(Boolean);
+  #reference(part: Placeholder, owner: string, references: References): Value | undefined {
+    if (references === "leave") return undefined;
+    const { head: slot, path } = splitName(part.name);
+    const isSelfReference = slot === owner && path === "";
+    const target = isSelfReference ? undefined : this.#findTarget(slot, path);
     if (!target) return undefined;
     if (references === "copy" && slot !== "output" && isScalar(target))
       return fill(target, this.#fromSlots(slot, "point"));
-    return slot === "developer"
-      ? undefined
-      : this.#pointer(slot === "role" ? "system" : slot, path, part);
+    // The developer message has no title to point to, and the role is part of the system message.
+    if (slot === "developer") return undefined;
+    return this.#pointer(slot === "role" ? "system" : slot, path, part);
+  }
+
+  #findTarget(slot: string, path: string): Value | undefined {
+    if (!isTextSlot(slot) && slot !== "output") return undefined;
+    const find = slot === "output" ? fieldAt : lookup;
+    return this.#rootsOf(slot)
+      .map((root) => (path === "" ? root : find(root, path)))
+      .find(Boolean);
+  }
+
+  /** Where references to a slot are looked up. A slot is merged once, however many refer to it. */
+  #rootsOf(slot: string): (Value | undefined)[] {
+    this.#referenceRoots ??= new Map();
+    let roots = this.#referenceRoots.get(slot);
+    if (!roots) {
+      // Each scope's info is sent, even where the two cannot be merged.
+      roots = [this.slot(slot), ...(slot === "info" ? this.scopes(slot).toReversed() : [])];
+      this.#referenceRoots.set(slot, roots);
+    }
+    return roots;
   }
 
   #pointer(slot: string, path: string, part: Placeholder): Value {
+    const { origin } = part;
     this.pointers.push([slot, part]);
     return text(
-      [{ kind: "literal", text: this.settings.titles.pointer(slot, path), origin: part.origin }],
-      part.origin,
+      [{ kind: "literal", text: this.settings.titles.pointer(slot, path), origin }],
+      origin,
     );
   }
 }
 
+/** Splits `info.prices[0]` into `info` and `prices[0]`. */
+function splitName(name: string): { head: string; path: string } {
+  const [, head = "", path = ""] = /^([^.[]*)\.?(.*)$/.exec(name) ?? [];
+  return { head, path };
+}
+
+/** The field of an output shape at a path. Fields may be nested under `$type`. */
 function fieldAt(shape: Value | undefined, path: string): Value | undefined {
   return pathSteps(path).reduce(
     (node, step) => child(node, step) ?? child(child(node, "$type"), step),

@@ -1,23 +1,20 @@
 // Gathers the sections of one request from its slots.
 
-import { memoByIdentity } from "../core/memo.js";
 import { type MediaPart, partsOf } from "../core/messages.js";
 import type { Scope } from "../core/source.js";
-import { type Layer, mergedValue } from "../slots/layer.js";
+import type { Layer } from "../slots/layer.js";
 import { isCustomSlot } from "../slots/names.js";
-import { data, stringOf, type Value } from "../value/value.js";
+import { childCount, data, stringOf, type Value } from "../value/value.js";
 import { type Body, bodyOf } from "./body.js";
-import { withCue } from "./output.js";
 import type { OutputPlan, PlanSection, SectionRole, Turn } from "./plan.js";
 import type { References, Resolver } from "./resolver.js";
 
-/** The system message points to other slots and never copies them, which keeps it the same for every input. */
+/**
+ * The system message points to other slots and never copies them, which keeps it the same for every
+ * input.
+ */
 export const referencesIn = (role: SectionRole): References =>
   role === "system" ? "point" : "copy";
-
-const customSlotsOfAgent = memoByIdentity((layer: Layer): string[] =>
-  [...layer.keys()].filter(isCustomSlot),
-);
 
 export class Sections {
   readonly all: PlanSection[] = [];
@@ -53,12 +50,15 @@ export class Sections {
     this.all.push({ slot, role, heading: this.#resolver.settings.titles.heading(slot), body });
   }
 
-  /** Closes the user message, once its input is added. A form that has a reminder joins the instructions. */
-  addOutput({ instructions, reminder }: OutputPlan): void {
+  /**
+   * Closes the user message, once its input is added. A form that has a reminder joins the
+   * instructions.
+   */
+  addOutput({ instructions, instructionsWithCue, reminderWithCue }: OutputPlan): void {
     const inputAt = this.all.findIndex(({ slot }) => slot === "input");
     // Text that points to the output's section must find the form there.
-    if (!reminder || inputAt < 0 || this.#resolver.pointsTo("output")) {
-      this.addBody("user", "output", withCue(instructions));
+    if (!reminderWithCue || inputAt < 0 || this.#resolver.pointsTo("output")) {
+      this.addBody("user", "output", instructionsWithCue);
       return;
     }
     const formAt = this.all[inputAt - 1]?.slot === "examples" ? inputAt - 1 : inputAt;
@@ -70,7 +70,7 @@ export class Sections {
       body: instructions,
       continuesInstructions: true,
     });
-    this.addBody("user", "output", withCue(reminder));
+    this.addBody("user", "output", reminderWithCue);
   }
 
   /** A Prompt's message that becomes part of one of ours. Gives its media. */
@@ -91,8 +91,8 @@ export class Sections {
   addCustomSlots(): void {
     const resolver = this.#resolver;
     const { agent, execution } = resolver.layers;
-    for (const name of customSlotsOfAgent(agent))
-      if (resolver.scopes(name)[0]) this.#addCustom(name, agent);
+    for (const name of agent.keys())
+      if (isCustomSlot(name) && resolver.scopes(name)[0]) this.#addCustom(name, agent);
     for (const name of execution.keys())
       if (isCustomSlot(name) && !resolver.scopes(name)[0]) this.#addCustom(name, execution);
   }
@@ -103,41 +103,32 @@ export class Sections {
     this.add("user", name, value, value && label ? this.#resolver.nameOf(label) : name);
   }
 
+  /** Adds the input's section, and returns the filled input. */
   addInput(hasExampleTurns: boolean): Value | undefined {
     const resolver = this.#resolver;
-    const supplied = mergedValue(resolver.layers, "input", resolver.supplied);
-    const value = supplied && resolver.finished(supplied, "input", "copy");
-    if (value) this.all.push(inputSection(resolver, value, hasExampleTurns));
+    const input = resolver.slot("input");
+    if (!input) return undefined;
+    const value = resolver.finished(input, "input", "copy");
+    const { titles } = resolver.settings;
+    // Text needs no title if it is the whole message. After examples as turns, nor does other data.
+    const isClearAlone = hasExampleTurns || stringOf(value) !== undefined;
+    this.all.push({
+      slot: "input",
+      role: "user",
+      heading: titles.heading("input"),
+      body: bodyOf(value, titles),
+      value,
+      omitsHeadingAlone: isClearAlone && !resolver.pointsTo("input"),
+    });
     return value;
   }
-}
-
-/** Text needs no title where it is all of its message. Beside examples as turns, nor does data. */
-export function inputSection(
-  resolver: Resolver,
-  value: Value,
-  hasExampleTurns: boolean,
-): PlanSection {
-  const { titles } = resolver.settings;
-  const mayBeBare =
-    (hasExampleTurns || stringOf(value) !== undefined) && !resolver.pointsTo("input");
-  return {
-    slot: "input",
-    role: "user",
-    heading: titles.heading("input"),
-    body: bodyOf(value, titles),
-    value,
-    omitsHeadingAlone: mayBeBare,
-  };
 }
 
 const NO_BODY: Body = { text: "", lines: () => [] };
 
 /** An empty list of results is something to say; an empty list of instructions is not. */
 export function sectionBody(slot: string, value: Value, { settings }: Resolver): Body {
-  const size =
-    value.kind === "dict" ? value.entries.size : value.kind === "list" ? value.items.length : 1;
-  return size === 0 && slot !== "input" && !isCustomSlot(slot)
-    ? NO_BODY
-    : bodyOf(value, settings.titles);
+  const isEmpty = (value.kind === "list" || value.kind === "dict") && childCount(value) === 0;
+  if (isEmpty && slot !== "input" && !isCustomSlot(slot)) return NO_BODY;
+  return bodyOf(value, settings.titles);
 }

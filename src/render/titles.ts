@@ -1,6 +1,8 @@
 // The titles of sections, and the guard that tells when data would pass for one.
+
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
+import { sectionHeading, sectionPointer } from "../output/instructions/labels.js";
 import { checkSlotName } from "../slots/names.js";
 import { DEFINITIONS } from "../slots/table.js";
 
@@ -10,7 +12,10 @@ const STANDARD = new Map(
 
 const BREAK = String.raw`\n\r\v\f\u001C-\u001E\u0085\u2028\u2029`;
 
-/** All that leaves no mark: spaces, controls, format characters, lone marks, fillers and the blank Braille cell. */
+/**
+ * All that leaves no mark: spaces, controls, format characters, lone marks, fillers and the blank
+ * Braille cell.
+ */
 const INVISIBLE = String.raw`[\p{Zs}\p{Cc}\p{Cf}\p{M}\p{Default_Ignorable_Code_Point}\u2800\uFFFC\u{1D159}]`;
 const BLANK = `(?:(?![${BREAK}])${INVISIBLE})*`;
 const ALL_INVISIBLE = new RegExp(INVISIBLE, "gu");
@@ -29,7 +34,6 @@ export const hasTitle = (slot: string): boolean => STANDARD.has(slot);
 /** The names of an agent's sections, and how to tell a line that would pass for one. */
 export class Titles {
   readonly #names = new Map(STANDARD);
-  readonly #headings = new Map<string, string>();
   readonly #known: Set<string>;
 
   constructor(overrides: Readonly<Record<string, string | undefined>> = {}) {
@@ -43,21 +47,21 @@ export class Titles {
         );
       this.#names.set(slot, checkSlotName(title.replace(/^\[(.*)\]:?$/, "$1")));
     }
-    for (const [slot, name] of this.#names) this.#headings.set(slot, `[${name}]:`);
     this.#known = new Set([...STANDARD.values(), ...this.#names.values()].map(normalizeTitle));
   }
 
   heading(slot: string): string {
-    return this.#headings.get(slot) ?? `[${slot.toUpperCase()}]:`;
+    return sectionHeading(this.#titleOf(slot));
   }
 
   pointer(slot: string, path: string): string {
-    return `[${this.#names.get(slot) ?? slot.toUpperCase()}${path && ` > ${path}`}]`;
+    return sectionPointer(this.#titleOf(slot), path);
   }
 
   /**
-   * Each range of the text that starts a line with a title. Any name in capitals, or alone on its line, counts:
-   * it may be a custom slot's, and a model cannot tell an invented title from a real one.
+   * Each range of the text that starts a line with a title. Any name in capitals, or alone on its
+   * line, counts: it may be a custom slot's, and a model cannot tell an invented title from a real
+   * one.
    */
   findTitles(text: string): [start: number, end: number][] {
     if (!text.includes("]")) return [];
@@ -69,6 +73,10 @@ export class Titles {
       if (this.#isTitle(name) || LINE_END.test(text)) ranges.push([index, end]);
     }
     return ranges;
+  }
+
+  #titleOf(slot: string): string {
+    return this.#names.get(slot) ?? slot.toUpperCase();
   }
 
   #isTitle(name: string): boolean {

@@ -22,12 +22,13 @@ import {
 } from "../value/value.js";
 import { bodyOf } from "./body.js";
 import { messageText, TokenCounter } from "./budget/token-counter.js";
+import { RenderCache } from "./cache.js";
 import type { Settings } from "./draft.js";
 import type { Turn } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 
 const NONE: readonly never[] = [];
-const read = new WeakMap<Value, { readonly settings: Settings; readonly turns: readonly Turn[] }>();
+const cache = new RenderCache<readonly Turn[]>();
 
 export function promptSlot(resolver: Resolver): Value | undefined {
   const value = resolver.slot("prompt");
@@ -46,29 +47,31 @@ export function turnsOf(
   if (!supplied) return NONE;
   const value = resolver.finished(supplied, slot, slot === "prompt" ? "leave" : "copy");
   const { settings } = resolver;
-  const known = read.get(value);
-  if (known?.settings === settings && known.turns[0]?.slot === slot) return known.turns;
-  const turns = itemsOf(value)
-    .flatMap((item) => (item.kind === "text" && item.whole ? [] : itemsOf(item)))
-    .map((item): Turn => {
-      const message = messageOf(item, slot, settings.limits);
-      const content = child(item, "content");
-      // A history's own messages may be earlier requests, titles and all. Text that was put together here is guarded.
-      const isComposed =
-        content && isScalar(content) && (content.kind === "text" || slot === "prompt");
-      const body = isComposed ? bodyOf(content, settings.titles) : undefined;
-      return {
-        slot,
-        isVerbatim: slot !== "prompt",
-        message: body ? { ...message, content: body.text } : message,
-        body,
-        origin: item.origin ?? value.origin,
-      };
-    });
-  read.set(value, { settings, turns });
-  return turns;
+  return cache.get(value, [settings, slot], () => readTurns(value, slot, settings));
 }
 
+function readTurns(value: Value, slot: string, { limits, titles }: Settings): Turn[] {
+  const isUnfilled = (item: Value): boolean => item.kind === "text" && item.whole;
+  const items = itemsOf(value).flatMap((item) => (isUnfilled(item) ? [] : itemsOf(item)));
+  return items.map((item): Turn => {
+    const message = messageOf(item, slot, limits);
+    const content = child(item, "content");
+    // A history's messages may be earlier requests, with real titles, so they are sent unchanged.
+    // Only text that was put together here is guarded against data that looks like a title.
+    const isComposed =
+      content && isScalar(content) && (content.kind === "text" || slot === "prompt");
+    const body = isComposed ? bodyOf(content, titles) : undefined;
+    return {
+      slot,
+      isVerbatim: slot !== "prompt",
+      message: body ? { ...message, content: body.text } : message,
+      body,
+      origin: item.origin ?? value.origin,
+    };
+  });
+}
+
+/** The conversation that `memory()` set, if any. */
 export function conversationOf({ layers }: Pick<Resolver, "layers">): Conversation | undefined {
   return heldInstance(layers.execution.get(MEMORY_SLOT)?.value, Conversation);
 }
@@ -88,7 +91,6 @@ export function rememberedTurns(resolver: Resolver): readonly Turn[] {
   const window = conversation.window(limits, (message, room) =>
     counter.upTo(messageText(message), room),
   );
-  resolver.hasReadRequest = true;
   // A stored input was data when it was sent, and still is.
   const guarded = (message: Message): Message =>
     message.role === "user" && typeof message.content === "string"
@@ -96,7 +98,8 @@ export function rememberedTurns(resolver: Resolver): readonly Turn[] {
       : message;
   return window.flatMap((message, index): Turn[] => {
     if (isBlankReply(message)) return [];
-    // A run records a reply after each question, so a question without one was stored by the app, as it wants it sent.
+    // A run records a reply after each question, so a question without one was stored by the app,
+    // as it wants it sent.
     const next = window[index + 1];
     const isGiven = message.role === "user" && (next === undefined || next.role === "user");
     return [{ slot: "memory", message: guarded(message), isVerbatim: isGiven }];

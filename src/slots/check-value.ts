@@ -1,4 +1,5 @@
-// Checks a slot's value and brings it to the form that a layer stores, for setters and prompt files alike.
+// Checks a slot's value and brings it to the form that a layer stores, for setters and prompt files
+// alike.
 import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
 import { limitError } from "../core/limits.js";
 import { requireTemplates } from "../value/markers.js";

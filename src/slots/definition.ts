@@ -1,4 +1,5 @@
-// What there is to say about a slot. Setters, the loader, the exporter, the hash and the editor's schema all ask this.
+// What there is to say about a slot. Setters, the loader, the exporter, the hash and the editor's
+// schema all ask this.
 
 import type { Report } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
@@ -13,7 +14,10 @@ import type { Templates } from "../value/markers.js";
 import type { Value } from "../value/value.js";
 
 export interface SlotDefinition {
-  /** Its key in a file. A name with a leading dot is a setting of the whole prompt, and has no other spelling. */
+  /**
+   * Its key in a file. A name with a leading dot is a setting of the whole prompt, and has no other
+   * spelling.
+   */
   readonly name: string;
   /** What an editor shows and checks. A slot without it cannot be written in a file. */
   readonly schema?: JsonObject;
@@ -25,18 +29,22 @@ export interface SlotDefinition {
   readonly isAuthored?: boolean;
   /** Whether a dotted key can set one entry of it. That goes without saying for text slots. */
   readonly hasEntries?: boolean;
-  /** What it holds in place of text. An export leaves its `$` keys as they are, and `$include` gives it data. */
+  /**
+   * What it holds in place of text. An export leaves its `$` keys as they are, and `$include` gives
+   * it data.
+   */
   readonly holds?: "shape" | "tools";
   /** Whether a placeholder cannot stand for all of it, so that `check` gets that too. */
   readonly isReadAtOnce?: boolean;
   /**
-   * By default a later value replaces the same scope's, and the two scopes merge. `accumulate` adds to the earlier
-   * value, `by-name` does so without blending entries, and `never` takes the latest value alone.
+   * By default a later value replaces the same scope's, and the two scopes merge. `accumulate` adds
+   * to the earlier value, `by-name` does so without blending entries, and `never` takes the latest
+   * value alone.
    */
   readonly merge?: "accumulate" | "by-name" | "never";
   /**
-   * What the prompt's hash covers of it. By default, all but the data that code gives to an execution;
-   * with `text`, none of an execution's data.
+   * What the prompt's hash covers of it. By default, all but the data that code gives to an
+   * execution; with `text`, none of an execution's data.
    */
   readonly hashed?: "whole" | "text" | "never";
   /** What its setter takes beside `always` and `mode`. */

@@ -52,13 +52,17 @@ export interface Assignment extends SlotKey {
   readonly isRegistered?: boolean;
 }
 
-/** The maps that a series of assignments has made and nothing else has seen. Copying them again each time would be quadratic. */
+/**
+ * The maps that a series of assignments has made and nothing else has seen. Copying them again each
+ * time would be quadratic.
+ */
 export type Unshared = Set<ReadonlyMap<string, unknown>>;
 
 function writable<T>(map: ReadonlyMap<string, T>, unshared: Unshared | undefined): Map<string, T> {
   if (unshared?.has(map)) return map as Map<string, T>;
   const copy = new Map<string, T>();
-  // Every setter comes through here, and this is quicker than both the constructor and a loop over entries.
+  // Every setter comes through here, and this is quicker than both the constructor and a loop over
+  // entries.
   map.forEach((kept, key) => {
     copy.set(key, kept);
   });
@@ -174,7 +178,10 @@ export function agentValue(layers: Layers, name: string): Value | undefined {
   return value && layers.execution.get(name)?.hidesAgent ? undefined : value;
 }
 
-/** A slot's value across both scopes. `prepare` fills each side first, since a placeholder may turn into a map or list. */
+/**
+ * A slot's value across both scopes. `prepare` fills each side first, since a placeholder may turn
+ * into a map or list.
+ */
 export function mergedValue(
   layers: Layers,
   name: string,

@@ -1,5 +1,4 @@
 // How two values of one slot become one.
-import { memoByIdentity } from "../core/memo.js";
 import { type Dict, dict, itemsOf, list, type Value } from "../value/value.js";
 
 /** Two maps merge by key, deeply; in any other clash the later value wins. */
@@ -15,26 +14,14 @@ export function joinItems(earlier: Value | undefined, later: Value): Value {
   return list([...itemsOf(earlier), ...itemsOf(later)], later.origin);
 }
 
-/** Remembered by pair, so that every execution of one draft gets the same node, and so the same rendered text. */
-function memoByPair<A extends Value, B extends Value>(
-  compute: (a: A, b: B) => Value,
-): (a: A, b: B) => Value {
-  const forFirst = memoByIdentity((a: A) => memoByIdentity((b: B) => compute(a, b)));
-  return (a, b) => forFirst(a)(b);
-}
-
-const mergeCollections = memoByPair((agent, execution) =>
-  execution.kind === "list" ? joinItems(agent, execution) : mergeMaps(agent, execution),
-);
-
+/** Two lists are joined and two maps are merged. In any other case the execution's value wins. */
 export function mergeScopes(
   agent: Value | undefined,
   execution: Value | undefined,
 ): Value | undefined {
   if (!agent || !execution) return execution ?? agent;
-  const isMergeable =
-    agent.kind === execution.kind && (agent.kind === "list" || agent.kind === "dict");
-  return isMergeable ? mergeCollections(agent, execution) : execution;
+  if (agent.kind === "list" && execution.kind === "list") return joinItems(agent, execution);
+  return mergeMaps(agent, execution);
 }
 
 function subtract(kept: Dict, overrides: Dict): Dict {
@@ -50,8 +37,6 @@ function subtract(kept: Dict, overrides: Dict): Dict {
   return dict(entries, kept.origin);
 }
 
-const subtractOnce = memoByPair(subtract);
-
 /** The agent's info, less every entry that the execution's overrides. */
 export function withoutOverridden(
   agent: Value | undefined,
@@ -59,6 +44,6 @@ export function withoutOverridden(
 ): Value | undefined {
   if (agent?.kind !== "dict" || execution?.kind !== "dict") return agent;
   for (const name of execution.entries.keys())
-    if (agent.entries.has(name)) return subtractOnce(agent, execution);
+    if (agent.entries.has(name)) return subtract(agent, execution);
   return agent;
 }

@@ -24,5 +24,8 @@ const BY_NAME = new Map(DEFINITIONS.map((definition) => [definition.name, defini
 
 export const definitionOf = (name: string): SlotDefinition => BY_NAME.get(name) ?? CUSTOM_SLOT;
 
-/** Whether a slot is a setting of the whole prompt, which a file has at its top and in neither scope. */
+/**
+ * Whether a slot is a setting of the whole prompt, which a file has at its top and in neither
+ * scope.
+ */
 export const isSetting = (name: string): boolean => name.startsWith(".");

@@ -10,7 +10,10 @@ const PLACEHOLDER = new RegExp(
   "gu",
 );
 
-/** Splits authored text into literals and placeholders. `count` is called for each placeholder, and may refuse it. */
+/**
+ * Splits authored text into literals and placeholders. `count` is called for each placeholder, and
+ * may refuse it.
+ */
 export function compileText(
   source: string,
   origin?: Origin,

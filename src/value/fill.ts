@@ -109,7 +109,10 @@ export function fromMappings(mappings: Dict): Filler {
   };
 }
 
-/** Fills both placeholder forms from `args`, and renders templates. `input` supplies the first template variables. */
+/**
+ * Fills both placeholder forms from `args`, and renders templates. `input` supplies the first
+ * template variables.
+ */
 export function fromArgs(
   args: Value | undefined,
   { templates, limits }: { templates?: Templates; limits?: Limits },
@@ -133,7 +136,8 @@ export function fromArgs(
           ),
         );
       const rendered = render(variables());
-      // Only text with a bracket can pose as a section's title, and only then does it matter whose it is.
+      // Only text with a bracket can pose as a section's title, and only then does it matter whose
+      // it is.
       const mayPose = rendered.includes("]") && /[:：]/.test(rendered);
       const parts = mayPose ? templates?.partsOf?.(node.source, variables(), rendered) : undefined;
       if (!parts) return data(rendered, node.origin);
@@ -145,7 +149,10 @@ export function fromArgs(
   };
 }
 
-/** What looks like a placeholder in a template's own text becomes data, so that an export keeps it as text. */
+/**
+ * What looks like a placeholder in a template's own text becomes data, so that an export keeps it
+ * as text.
+ */
 function fixedParts(part: RenderedPart, origin: Origin | undefined): FixedPart[] {
   const pieces: readonly Part[] = part.kind === "data" ? [part] : compileText(part.text).parts;
   return pieces

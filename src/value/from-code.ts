@@ -30,7 +30,10 @@ class Copier {
   readonly #options: CopyOptions;
   readonly #ancestors: object[] = [];
   readonly #keys: (string | number)[] = [];
-  /** An object that is referred to many times is written out each time, so a small value can stand for a huge one. */
+  /**
+   * An object that is referred to many times is written out each time, so a small value can stand
+   * for a huge one.
+   */
   #nodes = 0;
 
   constructor(options: CopyOptions) {

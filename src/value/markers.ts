@@ -23,7 +23,9 @@ export function verbatim<T>(value: T): Marked<T> {
   return new Marked("data", value);
 }
 
-/** Marks a value as your own text, so that its placeholders are filled. Never wrap a user's text. */
+/**
+ * Marks a value as your own text, so that its placeholders are filled. Never wrap a user's text.
+ */
 export function authored<T>(value: T): Marked<T> {
   return new Marked("authored", value);
 }
@@ -47,7 +49,10 @@ export class TemplateSource {
   }
 }
 
-/** A Nunjucks template, for an agent created with `templates`. A template is code: never build one from a user's text. */
+/**
+ * A Nunjucks template, for an agent created with `templates`. A template is code: never build one
+ * from a user's text.
+ */
 export function template(source: string | { readonly path: string | URL }): TemplateSource {
   if (typeof source === "string") return new TemplateSource({ text: source });
   if (source?.path === undefined)
@@ -71,7 +76,10 @@ export interface Templates {
   compile(source: TemplateSource, limits?: Limits): (variables: JsonObject) => string;
   /** @internal The template as it is written, with the files that it includes. */
   sourceOf?(source: TemplateSource): string;
-  /** @internal Splits `text`, which the template rendered from these variables, into its own text and values. */
+  /**
+   * @internal Splits `text`, which the template rendered from these variables, into its own text
+   * and values.
+   */
   partsOf?(source: TemplateSource, variables: JsonObject, text: string): RenderedPart[] | undefined;
 }
 
@@ -81,7 +89,7 @@ export function requireTemplates(templates: Templates | undefined, origin?: Orig
     fail(
       "templates-disabled",
       "Templates are off, because a template can run code.",
-      'Use createAgent({ templates: nunjucksTemplates({ root }) }) from "slotwise/nunjucks", or --templates DIR on the command line.',
+      'Turn them on with `templates`; in code, use createAgent({ templates: nunjucksTemplates({ root }) }) from "slotwise/nunjucks".',
       origin,
     )
   );

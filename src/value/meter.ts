@@ -11,7 +11,10 @@ const sizeOf: (value: Value) => number = memoByIdentity((value: Value): number =
   return entries.reduce((sum, [name, entry]) => sum + name.length + sizeOf(entry.value), 1);
 });
 
-/** A placeholder that is repeated multiplies its value as an alias does, so each repeat counts against `expandedBytes`. */
+/**
+ * A placeholder that is repeated multiplies its value as an alias does, so each repeat counts
+ * against `expandedBytes`.
+ */
 export function metered(filler: Filler, limits: Limits): Filler {
   const seen = new Set<string>();
   let spent = 0;

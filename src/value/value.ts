@@ -1,4 +1,5 @@
-// The one model behind builder calls and prompt files: an immutable tree that knows which text is authored.
+// The one model behind builder calls and prompt files: an immutable tree that knows which text is
+// authored.
 import { type Json, type JsonObject, pathSteps, type Scalar, setOwn } from "../core/json.js";
 import type { Origin } from "../core/source.js";
 import type { TemplateSource } from "./markers.js";
@@ -10,7 +11,9 @@ export interface FixedPart {
   readonly origin?: Origin;
 }
 
-/** A `variable` is `${name}` or `$<name>`; a `reference` is `{name}`. `text` is how it was written. */
+/**
+ * A `variable` is `${name}` or `$<name>`; a `reference` is `{name}`. `text` is how it was written.
+ */
 export interface Placeholder {
   readonly kind: "variable" | "reference";
   readonly name: string;
@@ -128,6 +131,10 @@ export function lookup(value: Value | undefined, path: string): Value | undefine
 export function itemsOf(value: Value | undefined): readonly Value[] {
   if (value === undefined || isNull(value)) return [];
   return value.kind === "list" ? value.items : [value];
+}
+
+export function childCount(value: List | Dict): number {
+  return value.kind === "list" ? value.items.length : value.entries.size;
 }
 
 /** A list's items, or a map's values. */

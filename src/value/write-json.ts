@@ -1,7 +1,10 @@
 // A value tree as JSON text.
 import { toJson, type Value } from "./value.js";
 
-/** JSON in the author's key order, which `JSON.stringify` would change for keys that look like integers. */
+/**
+ * JSON in the author's key order, which `JSON.stringify` would change for keys that look like
+ * integers.
+ */
 export function writeJson(value: Value, step = "", indent = ""): string {
   const inner = indent + step;
   const wrap = (open: string, members: string[], close: string): string =>

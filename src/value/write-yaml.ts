@@ -22,7 +22,10 @@ export function yamlString(value: string): string {
   );
 }
 
-/** A map or list as YAML lines, unfolded. Text for which `keepOnOneLine` is true is quoted, so it starts no line. */
+/**
+ * A map or list as YAML lines, unfolded. Text for which `keepOnOneLine` is true is quoted, so it
+ * starts no line.
+ */
 export function writeYaml(
   value: List | Dict,
   keepOnOneLine: (text: string) => boolean = () => false,

@@ -1,9 +1,11 @@
 // Cuts a text short, with a mark that tells the model and the reader so.
 import { firstCharacters, wholeCharactersBefore } from "../../core/characters.js";
+import { CUT_MARK } from "../../output/instructions/labels.js";
 
-const CUT_MARK = "… [cut]";
-
-/** The shortest form of a text that has its first `keep` characters. A mark that is no shorter is not worth it. */
+/**
+ * The shortest form of a text that has its first `keep` characters. A mark that is no shorter is
+ * not worth it.
+ */
 export function shortestCut(text: string, keep: number): string {
   const cut = firstCharacters(text, keep) + CUT_MARK;
   return cut.length < text.length ? cut : text;

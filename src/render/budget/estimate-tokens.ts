@@ -1,6 +1,10 @@
-// A count of tokens without a tokenizer. It errs high, since a prompt that is too long fails and a short one does not.
+// A count of tokens without a tokenizer. It errs high, since a prompt that is too long fails and a
+// short one does not.
 
-/** Tokens for each character, by the first code point of a block. The rates are a little above o200k's. */
+/**
+ * Tokens for each character, by the first code point of a block. The rates are a little above
+ * o200k's.
+ */
 const BLOCK_RATES: readonly (readonly [start: number, rate: number])[] = [
   [0x0080, 1.2], // signs, such as those of currencies
   [0x0250, 1.6], // phonetic letters and combining accents
@@ -66,7 +70,10 @@ const LATINATE_ENDING =
 const ACCENTED = String.raw`\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u0259\u1EA0-\u1EF9`;
 const WORD = `[A-Z]{0,99}[a-z${ACCENTED}]{1,99}|[A-Z]{1,99}`;
 
-/** Splits much as a tokenizer does first: a word, digits, marks, white space, or a run of other characters. */
+/**
+ * Splits much as a tokenizer does first: a word, digits, marks, white space, or a run of other
+ * characters.
+ */
 const PIECES = new RegExp(
   String.raw`(${WORD})|(\d+)|([!-/:-@[-\x60{-~]+)|([ \t\r\n]+)|[^ -~\t\r\n]+`,
   "g",

@@ -1,4 +1,5 @@
-// Trims a plan to its budget. Parts are chosen by their items' tokens, and each choice is checked by counting the request.
+// Trims a plan to its budget. Parts are chosen by their items' tokens, and each choice is checked
+// by counting the request.
 import type { Trimmed } from "../../core/model.js";
 import { messagesOf } from "../messages.js";
 import type { Plan } from "../plan.js";
@@ -20,7 +21,10 @@ interface Counted {
 
 type Count = (plan: Plan) => Counted;
 
-/** Less room than this, left over by a part that lost items, is not handed back to those that gave way before it. */
+/**
+ * Less room than this, left over by a part that lost items, is not handed back to those that gave
+ * way before it.
+ */
 const WORTH_HANDING_BACK = 200;
 
 export function fit(
@@ -34,13 +38,12 @@ export function fit(
   if (requestTokens(messagesOf(whole), extras, counter, limit) <= limit)
     return { plan: whole, trimmed: [] };
 
-  const trimmable: Plan = { ...whole, opening: undefined };
   const count: Count = (plan) => ({
     plan,
     tokens: requestTokens(messagesOf(plan), extras, counter),
   });
   const leastOf = (parts: readonly (readonly Trimmable[])[]): Counted =>
-    count(parts.flat().reduce((plan, part) => part.select(NO_ROOM).apply(plan), trimmable));
+    count(parts.flat().reduce((plan, part) => part.select(NO_ROOM).apply(plan), whole));
   let named = trims.map((trim) => findTrimmables(trim, whole, { resolver, counter }));
   let current = leastOf(named);
   if (current.tokens > budget.limit) {
@@ -84,13 +87,15 @@ function mostOf(part: Trimmable, base: Counted, limit: number, count: Count): [S
   };
   let [choice, counted] = tried(limit - base.tokens);
 
-  // Items counted one by one may come to more than they do together, and then there is room for another.
+  // Items counted one by one may come to more than they do together, and then there is room for
+  // another.
   const overcount = base.tokens + choice.tokens - counted.tokens;
   if (counted.tokens <= limit && overcount > 0 && (choice.dropped > 0 || choice.cut)) {
     const [fuller, fullerCounted] = tried(limit - base.tokens + overcount);
     if (fullerCounted.tokens <= limit) return [fuller, fullerCounted];
   }
-  // Or to less, as where the first item brings a title. The steps grow, so this soon ends, at worst with the least.
+  // Or to less, as where the first item brings a title. The steps grow, so this soon ends, at worst
+  // with the least.
   for (let step = 1; counted.tokens > limit; step *= 2) {
     const room = choice.tokens - Math.max(counted.tokens - limit, step);
     [choice, counted] = room > 0 ? tried(room) : [part.select(NO_ROOM), base];

@@ -1,4 +1,5 @@
-// The tokens of a request as it is sent: its text, its tools and its schema, and the framing of each message.
+// The tokens of a request as it is sent: its text, its tools and its schema, and the framing of
+// each message.
 
 import { type Message, partsOf } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";

@@ -110,7 +110,10 @@ export function overBudgetError(
   });
 }
 
-/** The error for a later request of a run, with its corrections or tool rounds, if it is past the run's budget. */
+/**
+ * The error for a later request of a run, with its corrections or tool rounds, if it is past the
+ * run's budget.
+ */
 export function overBudget(
   { budget }: { readonly budget?: TokenBudget },
   request: Pick<ModelRequest, "messages" | "tools" | "responseFormat">,

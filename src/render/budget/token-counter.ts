@@ -7,7 +7,9 @@ import { estimateTokens } from "./estimate-tokens.js";
 
 export type CountTokens = (text: string) => number;
 
-/** The first guess at how much text fills a room. English has four to five characters to a token. */
+/**
+ * The first guess at how much text fills a room. English has four to five characters to a token.
+ */
 const CHARACTERS_PER_TOKEN = 5;
 
 /** A text that is cut inside a word may have a few tokens more than its share. */

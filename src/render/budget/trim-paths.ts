@@ -36,7 +36,9 @@ function checkSlot(trim: Trim, { agent, execution }: Layers): void {
   );
 }
 
-/** A mistake in `trim` is an error for every request, and not only for the first that is too long. */
+/**
+ * A mistake in `trim` is an error for every request, and not only for the first that is too long.
+ */
 export function checkTrims(trims: readonly Trim[], layers: Layers): void {
   const seen: Trim[] = [];
   for (const trim of trims) {
@@ -65,7 +67,9 @@ function valuesAt(
   });
 }
 
-/** The parts that one entry names, the first to give way first. What this request lacks gives none. */
+/**
+ * The parts that one entry names, the first to give way first. What this request lacks gives none.
+ */
 export function findTrimmables(trim: Trim, plan: Plan, context: FitContext): Trimmable[] {
   if (isConversation(trim)) return [trimmableHistory(plan, trim, context.counter)];
   const [slot, ...steps] = stepsOf(trim);

@@ -1,4 +1,5 @@
-// Chooses from a ranked list. An item that does not fit is passed by, so that smaller ones after it stay.
+// Chooses from a ranked list. An item that does not fit is passed by, so that smaller ones after it
+// stay.
 import type { Trim } from "../../slots/definitions/budget.js";
 import type { Plan } from "../plan.js";
 import type { Selection, Trimmable } from "./trimmable.js";
@@ -51,8 +52,8 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
   }
 
   /**
-   * Makes a test for a room that never grows. Where items may be cut, one that is no smaller than an
-   * earlier miss is not counted, so that a long list costs few calls of the tokenizer.
+   * Makes a test for a room that never grows. Where items may be cut, one that is no smaller than
+   * an earlier miss is not counted, so that a long list costs few calls of the tokenizer.
    */
   function fitTest(): (item: Item, room: number) => boolean {
     let smallestMiss = Infinity;

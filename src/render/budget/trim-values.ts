@@ -13,7 +13,10 @@ import type { TokenCounter } from "./token-counter.js";
 import { type RankedList, trimmableRanking } from "./trim-ranking.js";
 import type { Trimmable } from "./trimmable.js";
 
-/** Where a trimmed value is: its section's place in the plan, and the steps into that section's value. */
+/**
+ * Where a trimmed value is: its section's place in the plan, and the steps into that section's
+ * value.
+ */
 export interface ValueLocation {
   readonly section: number;
   readonly steps: readonly string[];
@@ -50,7 +53,10 @@ function withValue(
   return { ...plan, sections: plan.sections.with(index, { ...section, value, body }) };
 }
 
-/** The longest text in a value, and the steps to it. In a document with a title and a body, that is the body. */
+/**
+ * The longest text in a value, and the steps to it. In a document with a title and a body, that is
+ * the body.
+ */
 function longestTextIn(value: Value): { readonly text: string; readonly steps: readonly string[] } {
   let longest = { text: stringOf(value) ?? "", steps: [] as readonly string[] };
   const keys =
@@ -84,7 +90,10 @@ function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedLis
   };
 }
 
-/** Counts a value as the lines that it takes at its depth. The exact count of the whole request comes after. */
+/**
+ * Counts a value as the lines that it takes at its depth. The exact count of the whole request
+ * comes after.
+ */
 function costAt(
   depth: number,
   asLines: (item: Value) => Value,

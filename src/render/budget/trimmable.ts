@@ -17,7 +17,10 @@ export interface Selection {
 export interface Trimmable {
   /** The most that adds about `room` tokens to the part's least. Below zero, that least. */
   select(room: number): Selection;
-  /** The same part, keeping its shortest items rather than its first, where `keep` leaves that choice. */
+  /**
+   * The same part, keeping its shortest items rather than its first, where `keep` leaves that
+   * choice.
+   */
   readonly keepingShortest?: () => Trimmable;
 }
 

@@ -16,7 +16,10 @@ import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/val
 import type { FileContext, SlotDefinition } from "../definition.js";
 import { checkEach, described, heldAsData, holdEach } from "./parts.js";
 
-/** Reads an attachment that names a file. One with a placeholder is left alone: a request's data never picks a file. */
+/**
+ * Reads an attachment that names a file. One with a placeholder is left alone: a request's data
+ * never picks a file.
+ */
 function withFileRead(item: Value, file: FileContext): Value {
   const json = toJson(item);
   if (!isRecord(json) || item.dynamic) return item;

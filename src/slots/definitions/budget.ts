@@ -28,11 +28,17 @@ export interface TrimEntry {
 
 /** What `budget()` takes. */
 export interface BudgetOptions {
-  /** The model's context, of which `options.maxTokens` is kept for the reply. Needed unless an earlier budget gave it. */
+  /**
+   * The model's context, of which `options.maxTokens` is kept for the reply. Needed unless an
+   * earlier budget gave it.
+   */
   readonly contextTokens?: number;
   /** What may give way, the first named first. Nothing else is touched. */
   readonly trim?: readonly (string | TrimEntry)[];
-  /** Tokens that trimming leaves free, for the corrections and tool rounds of a run. The default is 0. */
+  /**
+   * Tokens that trimming leaves free, for the corrections and tool rounds of a run. The default is
+   * 0.
+   */
   readonly headroomTokens?: number;
   /** The model's tokenizer. The default is an estimate that errs high. */
   readonly countTokens?: (text: string) => number;

@@ -1,6 +1,8 @@
 // The slots that say what a reply must be.
+
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
+import { SECTION_TITLES } from "../../output/instructions/labels.js";
 import { shapeFromCode } from "../../output/shape/builders.js";
 import { CHECK_KEY } from "../../output/shape/notation.js";
 import { readFlag, readOutput, withRootKeys } from "../../output/shape/output.js";
@@ -35,7 +37,7 @@ function writeOutput(value: Value, exporter: ExportContext): Value | undefined {
 const output: SlotDefinition = {
   name: "output",
   schema: described("The shape of the reply: fields, a list of one item, or a type.", "shape"),
-  title: "OUTPUT REQUIREMENT",
+  title: SECTION_TITLES.output,
   hasEntries: true,
   holds: "shape",
   merge: "never",

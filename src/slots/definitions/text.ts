@@ -1,5 +1,7 @@
 // The slots that become sections.
+
 import { fail } from "../../core/errors.js";
+import { SECTION_TITLES } from "../../output/instructions/labels.js";
 import { child, isNull, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition, Written } from "../definition.js";
 import { described } from "./parts.js";
@@ -26,7 +28,7 @@ export const TEXT_SLOTS: readonly SlotDefinition[] = [
   {
     name: "system",
     schema: described("Standing rules, in the system message after the role.", "value"),
-    title: "SYSTEM",
+    title: SECTION_TITLES.system,
     isText: true,
     isAuthored: true,
   },
@@ -42,13 +44,13 @@ export const TEXT_SLOTS: readonly SlotDefinition[] = [
       "Background facts. The agent's go in the system message, the execution's in the user message.",
       "value",
     ),
-    title: "INFO",
+    title: SECTION_TITLES.info,
     isText: true,
   },
   {
     name: "instruct",
     schema: described("What the model is to do: text, a list of steps or a map.", "value"),
-    title: "INSTRUCT",
+    title: SECTION_TITLES.instruct,
     isText: true,
     isAuthored: true,
   },
@@ -58,7 +60,7 @@ export const TEXT_SLOTS: readonly SlotDefinition[] = [
       "Examples. A map of input and output is written as the reply that it stands for.",
       "examples",
     ),
-    title: "EXAMPLES",
+    title: SECTION_TITLES.examples,
     isText: true,
     hashed: "whole",
     options: ["as"],
@@ -67,7 +69,7 @@ export const TEXT_SLOTS: readonly SlotDefinition[] = [
   {
     name: "input",
     schema: described("The question or payload.", "value"),
-    title: "INPUT",
+    title: SECTION_TITLES.input,
     isText: true,
     hashed: "text",
   },
