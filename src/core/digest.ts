@@ -1,4 +1,4 @@
-// A short fingerprint of text. The platforms' own hashes are either Node's alone or asynchronous.
+// Computes a short hash of a text. The built-in hashes are either Node-only or asynchronous.
 
 const OFFSET_BASIS = { high: 0xcbf29ce4, low: 0x84222325 };
 

@@ -1,13 +1,15 @@
-// The text of one section. Data in it is never altered; where it could pose as a section, it is
-// fenced.
+// Writes the text of one section. Data is never altered, but data that looks like a section title
+// is put in a code fence, so that a model cannot take it for one.
 import { fenceFor, joinLines, type Line, partsIn, splitIntoLines } from "../value/lines.js";
 import { isScalar, type Part, type Value } from "../value/value.js";
 import { writeYaml } from "../value/write-yaml.js";
 import { RenderCache } from "./cache.js";
 import type { Titles } from "./titles.js";
 
+/** A section's text, without its heading. */
 export interface Body {
   readonly text: string;
+  /** The same text line by line, with origins. */
   lines(): readonly Line[];
 }
 
@@ -37,42 +39,47 @@ function textOfParts(parts: readonly Part[]): string {
   return text;
 }
 
-function bodyOfParts(written: readonly Part[], titles: Titles): Body {
-  const posing = findTitleLookalikes(written, titles);
-  let parts = written;
-  if (posing) {
-    parts = fenceParts(written, posing);
-    // A fence starts a new line, where the next value may now pose too.
-    const remaining = findTitleLookalikes(
-      parts.map((part) => (posing.has(part) ? { kind: "literal", text: "fenced" } : part)),
-      titles,
-    );
-    if (remaining)
-      parts = fenceParts(written, new Set(written.filter(({ kind }) => kind === "data")));
-  }
-  return { text: textOfParts(parts), lines: () => splitIntoLines(parts) };
+function bodyOfParts(parts: readonly Part[], titles: Titles): Body {
+  const guarded = fenceTitleLookalikes(parts, titles);
+  return { text: textOfParts(guarded), lines: () => splitIntoLines(guarded) };
 }
 
-/** The data that makes up a title at the start of a line, alone or with its neighbours. */
+function fenceTitleLookalikes(parts: readonly Part[], titles: Titles): readonly Part[] {
+  const lookalikes = findTitleLookalikes(parts, titles);
+  if (!lookalikes) return parts;
+  const fenced = fenceParts(parts, lookalikes);
+  // A fence starts a new line, where the next value may now look like a title too.
+  const outsideFences = fenced.map(
+    (part): Part => (lookalikes.has(part) ? { kind: "literal", text: "fenced" } : part),
+  );
+  if (!findTitleLookalikes(outsideFences, titles)) return fenced;
+  return fenceParts(parts, new Set(parts.filter(({ kind }) => kind === "data")));
+}
+
+/** The data parts that form a title at the start of a line, alone or with their neighbours. */
 function findTitleLookalikes(parts: readonly Part[], titles: Titles): Set<Part> | undefined {
   const ranges = titles.findTitles(textOfParts(parts));
   if (ranges.length === 0) return undefined;
-  const posing = new Set<Part>();
-  let [start, next] = [0, 0];
+  const lookalikes = new Set<Part>();
+  let start = 0;
+  let next = 0;
   for (const part of parts) {
     const end = start + part.text.length;
+    // Skip the titles that end before this part, and see whether the next one overlaps it.
     while ((ranges[next]?.[1] ?? Infinity) <= start) next++;
     if (part.kind === "data" && end > start && (ranges[next]?.[0] ?? Infinity) < end)
-      posing.add(part);
+      lookalikes.add(part);
     start = end;
   }
-  return posing.size > 0 ? posing : undefined;
+  return lookalikes.size > 0 ? lookalikes : undefined;
 }
 
+/** Puts each chosen part in a code fence, on lines of its own. */
 function fenceParts(parts: readonly Part[], chosen: ReadonlySet<Part>): Part[] {
   return parts.flatMap((part, index): Part[] => {
     if (!chosen.has(part)) return [part];
-    const [before, after] = [parts[index - 1], parts[index + 1]];
+    const before = parts[index - 1];
+    const after = parts[index + 1];
     const fence = fenceFor(part.text);
     const startsLine = !before || chosen.has(before) || before.text.endsWith("\n");
     const endsLine = !after || (!chosen.has(after) && after.text.startsWith("\n"));

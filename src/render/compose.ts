@@ -1,18 +1,18 @@
-// From slots to a plan: which slot goes into which message, and in what order.
-import type { MediaPart } from "../core/messages.js";
+// Composes a plan from slots: decides which slot goes into which message, and in what order.
 import { sendsTurns } from "../slots/layer.js";
 import { withoutOverridden } from "../slots/merge.js";
 import { ToolGroup } from "../tools/tools.js";
 import { examplesBody, workedExamples } from "./examples.js";
 import { activeEntries } from "./offered-tools.js";
 import { outputPlan } from "./output.js";
-import type { OutputPlan, Plan, PlanExample, SectionRole } from "./plan.js";
+import type { OutputPlan, Plan, PlanExample, SectionRole, Turn } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 import { referencesIn, Sections } from "./sections.js";
 import { attachmentsOf, rememberedTurns, turnsOf } from "./turns.js";
 
-const NONE: readonly never[] = [];
+const isSystemTurn = ({ message }: Turn): boolean => message.role === "system";
 
+/** The order of the calls is the order of the request. */
 export function compose(resolver: Resolver): Plan {
   const sections = new Sections(resolver);
   const prompt = turnsOf(resolver, "prompt");
@@ -21,16 +21,15 @@ export function compose(resolver: Resolver): Plan {
   const [agentInfo, executionInfo] = resolver.scopes("info");
   const tools = activeEntries(resolver);
   const output = outputPlan(resolver);
-  // With examples as turns, the task is told once, before them, and each user turn holds only its
-  // input.
+  // With examples as turns, the task is stated once in the system message, and each user turn holds
+  // only its input.
   const asTurns = sendsTurns(resolver.layers);
 
   sections.add("system", "role", resolver.slot("role"));
   sections.add("system", "system", resolver.slot("system"));
-  let systemMedia: readonly MediaPart[] = NONE;
-  for (const turn of prompt)
-    if (turn.message.role === "system")
-      systemMedia = [...systemMedia, ...sections.addTurn("system", turn)];
+  const systemMedia = prompt
+    .filter(isSystemTurn)
+    .flatMap((turn) => sections.addTurn("system", turn));
   sections.add("system", "info", withoutOverridden(agentInfo, executionInfo), "info", "agent");
   for (const entry of tools)
     if (entry instanceof ToolGroup && entry.system)
@@ -40,23 +39,22 @@ export function compose(resolver: Resolver): Plan {
 
   sections.add("developer", "developer", resolver.slot("developer"));
 
-  const turns = inOrder([
-    asTurns && examples ? examples.flatMap((example) => example.turns ?? []) : NONE,
-    prompt.length > 0
-      ? prompt.filter((turn) => turn.message.role !== "system" && turn !== question)
-      : NONE,
-    rememberedTurns(resolver),
-    turnsOf(resolver, "chat_history"),
-  ]);
+  const turns = (examples ?? [])
+    .flatMap((example) => example.turns ?? [])
+    .concat(
+      prompt.filter((turn) => !isSystemTurn(turn) && turn !== question),
+      rememberedTurns(resolver),
+      turnsOf(resolver, "chat_history"),
+    );
 
-  const questionMedia = question ? sections.addTurn("user", question) : NONE;
+  const questionMedia = question ? sections.addTurn("user", question) : [];
   sections.add("user", "info", executionInfo, "info");
   sections.addCustomSlots();
   if (!asTurns) examples = addTask(sections, resolver, "user", output);
   const followUp = turnsOf(resolver, "follow_up");
   const input = sections.addInput(asTurns);
   if (!asTurns && output) sections.addOutput(output);
-  const attachments = inOrder([questionMedia, attachmentsOf(resolver)]);
+  const attachments = [...questionMedia, ...attachmentsOf(resolver)];
 
   return {
     sections: sections.all,
@@ -71,10 +69,7 @@ export function compose(resolver: Resolver): Plan {
   };
 }
 
-/**
- * Adds the instructions and the examples. Gives the examples one by one, where some are written as
- * replies.
- */
+/** Adds the instructions and the examples. Returns the examples if any is written as a reply. */
 function addTask(
   sections: Sections,
   resolver: Resolver,
@@ -94,11 +89,4 @@ function addTask(
   if (examples) sections.addBody(role, "examples", examplesBody(examples));
   else sections.add(role, "examples", supplied, "examples");
   return examples;
-}
-
-/** Most of the lists are empty, and then nothing is copied. */
-function inOrder<T>(lists: readonly (readonly T[])[]): readonly T[] {
-  let all: readonly T[] = NONE;
-  for (const items of lists) if (items.length > 0) all = all.length > 0 ? all.concat(items) : items;
-  return all;
 }

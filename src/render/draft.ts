@@ -1,5 +1,4 @@
-// What a request is rendered from: an agent's settings, and the slots of both scopes.
-
+// The types of what a request is rendered from: an agent's settings, and the slots of both scopes.
 import type { OutputFormat } from "../core/format-names.js";
 import type { Hooks } from "../core/hooks.js";
 import type { Limits } from "../core/limits.js";

@@ -1,6 +1,5 @@
-// Writes worked examples as the replies that they stand for, so that a model which copies one is
-// understood.
-
+// Writes each worked example in the format that the reply must have, so that a model which copies
+// an example gives a reply that can be parsed.
 import type { Origin } from "../core/source.js";
 import { FORMATS } from "../output/formats/choose.js";
 import { EXAMPLE_LABELS } from "../output/instructions/labels.js";
@@ -13,6 +12,7 @@ import { RenderCache } from "./cache.js";
 import type { Settings } from "./draft.js";
 import type { OutputPlan, PlanExample, Turn } from "./plan.js";
 
+/** What decides how examples are written. */
 export interface ExampleForm {
   readonly output: OutputPlan | undefined;
   readonly settings: Settings;
@@ -23,7 +23,7 @@ export interface ExampleForm {
 
 const cache = new RenderCache<readonly PlanExample[] | undefined>();
 
-/** The two halves of a worked example, which is a map of just these. */
+/** Splits a worked example, which is a map of exactly `input` and `output`. */
 export function halvesOf(
   example: Value,
 ): { readonly input: Value; readonly output: Value } | undefined {
@@ -49,8 +49,8 @@ export function replyFor(
 }
 
 /**
- * Each example in its form, or `undefined` where none is written as a reply, and the slot is data
- * like any other.
+ * Writes each example. Returns `undefined` if none can be written as a reply; the slot is then
+ * rendered like any other data.
  */
 export function workedExamples(
   value: Value,

@@ -1,5 +1,4 @@
-// A request line by line, each with its slot, scope and place.
-
+// Explains a request line by line: the slot, scope, file and line that each came from.
 import { withoutUndefined } from "../core/json.js";
 import type { Role } from "../core/messages.js";
 import type { Trimmed } from "../core/model.js";
@@ -56,9 +55,12 @@ interface Block {
   readonly isCounted: boolean;
   readonly scope?: Scope;
   readonly origin?: Origin;
+  /** The index and role of its message, if it is in one. */
+  readonly message?: number;
+  readonly role?: Role;
 }
 
-const split = (texts: readonly string[]): Line[] =>
+const plainLines = (texts: readonly string[]): Line[] =>
   texts.flatMap((text) => (text === "" ? [] : text.split("\n").map((line) => ({ text: line }))));
 
 function composedBlocks({ message, sections }: ComposedMessage): Block[] {
@@ -77,40 +79,53 @@ function composedBlocks({ message, sections }: ComposedMessage): Block[] {
   });
   return [
     ...blocks,
-    { slot: "attachment", lines: split(describeExtras(message)), isCounted: false },
+    { slot: "attachment", lines: plainLines(describeExtras(message)), isCounted: false },
   ];
 }
 
 function turnBlock({ slot, message, body, origin }: Turn): Block {
-  const lead = body?.lines() ?? split([firstText(message)]);
-  return { slot, origin, isCounted: true, lines: [...lead, ...split(describeExtras(message))] };
+  const lead = body?.lines() ?? plainLines([firstText(message)]);
+  return {
+    slot,
+    origin,
+    isCounted: true,
+    lines: [...lead, ...plainLines(describeExtras(message))],
+  };
 }
 
-/** A line without a place of its own has that of its slot's key. */
+/**
+ * Finds each line's scope and place. A line with no place of its own has that of its slot's key.
+ */
 function locateLines({ slot, lines, scope, origin }: Block, layers: Layers): ExplainedLine[] {
-  const slotScope =
-    scope ?? (layers.agent.has(slot) && !layers.execution.has(slot) ? "agent" : "execution");
-  const key = layers[slotScope].get(slot)?.origin;
-  return lines.map(({ text, origin: own = origin ?? key }) => {
+  const isAgentsOnly = layers.agent.has(slot) && !layers.execution.has(slot);
+  const slotScope = scope ?? (isAgentsOnly ? "agent" : "execution");
+  const keyOrigin = layers[slotScope].get(slot)?.origin;
+  return lines.map((line) => {
+    const own = line.origin ?? origin ?? keyOrigin;
     const lineScope = own?.scope ?? slotScope;
-    const at = locate(own?.span ? own : lineScope === slotScope ? key : undefined);
-    return withoutUndefined({ text, scope: lineScope, file: at?.file, line: at?.line });
+    const fallback = lineScope === slotScope ? keyOrigin : undefined;
+    const at = locate(own?.span ? own : fallback);
+    return withoutUndefined({ text: line.text, scope: lineScope, file: at?.file, line: at?.line });
   });
 }
 
-/** Each block that has lines, with its message's index and role where it is in one. */
-function blocksOf({ request, plan }: Rendering): [block: Block, message?: number, role?: Role][] {
-  const placed: [Block, number?, Role?][] = [];
+/** All blocks of the request that have lines, in order. */
+function blocksOf({ request, plan }: Rendering): Block[] {
+  const blocks: Block[] = [];
   const pieces = piecesOf(plan);
   let message = -1;
   for (const [index, piece] of pieces.entries()) {
     if (!joinsEarlier(piece, pieces[index - 1])) message++;
-    const blocks = "sections" in piece ? composedBlocks(piece) : [turnBlock(piece)];
-    for (const block of blocks) placed.push([block, message, piece.message.role]);
+    const own = "sections" in piece ? composedBlocks(piece) : [turnBlock(piece)];
+    for (const block of own) blocks.push({ ...block, message, role: piece.message.role });
   }
-  for (const [slot, , text] of describeSettings(request))
-    placed.push([{ slot, lines: split([text]), isCounted: slot === "tools" || slot === "output" }]);
-  return placed.filter(([block]) => block.lines.length > 0);
+  for (const { slot, text } of describeSettings(request))
+    blocks.push({
+      slot,
+      lines: plainLines([text]),
+      isCounted: slot === "tools" || slot === "output",
+    });
+  return blocks.filter(({ lines }) => lines.length > 0);
 }
 
 function tokensIn({ isCounted, lines }: Block, counter: TokenCounter): number {
@@ -119,18 +134,20 @@ function tokensIn({ isCounted, lines }: Block, counter: TokenCounter): number {
 
 /** The total that `explain` gives, without the work of placing each line. */
 export function tokensOf(rendering: Rendering, counter: TokenCounter): number {
-  return blocksOf(rendering).reduce((sum, [block]) => sum + tokensIn(block, counter), 0);
+  return blocksOf(rendering).reduce((sum, block) => sum + tokensIn(block, counter), 0);
 }
 
+/** Renders a draft and explains it. `countTokens` wins over the budget's tokenizer. */
 export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
   const rendering = renderRequest(draft);
-  const counter = (!countTokens && rendering.budget?.counter) || new TokenCounter(countTokens);
-  const sections = blocksOf(rendering).map(([block, message, role]): ExplainedSection => {
+  const budgetCounter = countTokens ? undefined : rendering.budget?.counter;
+  const counter = budgetCounter ?? new TokenCounter(countTokens);
+  const sections = blocksOf(rendering).map((block): ExplainedSection => {
     const lines = locateLines(block, draft.layers);
     return withoutUndefined({
       slot: block.slot,
-      message,
-      role,
+      message: block.message,
+      role: block.role,
       tokens: tokensIn(block, counter),
       lines,
     });

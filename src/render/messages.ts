@@ -1,15 +1,13 @@
-// From a plan to messages. This is the one place where text is joined, for previews and requests
-// alike.
+// Turns a plan into messages. This is the one place where sections are joined, for previews and
+// requests alike.
 import { fail } from "../core/errors.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
 import type { Piece, Plan, PlanSection, SectionRole, Turn } from "./plan.js";
 
-const LINE_FEED = 10;
-
 /** One blank line goes between sections, whether or not the first ends in a line break. */
-export const separatorAfter = (text: string): string =>
-  text.charCodeAt(text.length - 1) === LINE_FEED ? "\n" : "\n\n";
+export const separatorAfter = (text: string): string => (text.endsWith("\n") ? "\n" : "\n\n");
 
+/** A section's heading, unless it is left out among these sections of its message. */
 export function visibleHeading(
   section: PlanSection,
   among: readonly PlanSection[],
@@ -19,6 +17,7 @@ export function visibleHeading(
   return section.omitsHeadingAlone && among.length === 1 ? undefined : section.heading;
 }
 
+/** Adds the message that the sections of one role make up, unless it would be empty. */
 function addComposed(
   pieces: Piece[],
   plan: Plan,
@@ -43,6 +42,7 @@ function addComposed(
   });
 }
 
+/** Adds the turns that have content. An empty tool result still answers its call. */
 function addTurns(pieces: Piece[], turns: readonly Turn[]): void {
   for (const turn of turns) {
     const { content, role, toolCalls } = turn.message;
@@ -61,7 +61,10 @@ export function piecesOf(plan: Plan): Piece[] {
   return pieces;
 }
 
-/** With examples as turns and no input, a model would be asked to go on from an example's reply. */
+/**
+ * Fails if the request ends with an example's reply, as it does with examples as turns and no
+ * input.
+ */
 export function requireQuestion(plan: Plan): void {
   if (!plan.examples?.some(({ turns }) => turns)) return;
   const last = piecesOf(plan).at(-1);
@@ -73,7 +76,10 @@ export function requireQuestion(plan: Plan): void {
     );
 }
 
-/** The chat templates of Mistral and Gemma refuse two user or two assistant messages in a row. */
+/**
+ * Whether a piece is joined to the one before it. The chat templates of Mistral and Gemma refuse
+ * two user or two assistant messages in a row.
+ */
 export function joinsEarlier(piece: Piece, earlier: Piece | undefined): boolean {
   if (!earlier || earlier.isVerbatim || piece.isVerbatim) return false;
   const { role, toolCalls } = earlier.message;
@@ -97,6 +103,7 @@ const copyOf = (message: Message): Message =>
 
 export const messagesOf = (plan: Plan): Message[] => joinPieces(piecesOf(plan));
 
+/** Makes messages of pieces, joining neighbours of the same role. */
 export function joinPieces(pieces: readonly Piece[]): Message[] {
   const messages: Message[] = [];
   let earlier: Piece | undefined;

@@ -1,5 +1,4 @@
-// Which tools a request offers.
-
+// Decides which tools a request offers, and checks its tool choice.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, type Json, type JsonObject, sameJson } from "../core/json.js";
 import { type Message, textOf } from "../core/messages.js";
@@ -19,39 +18,41 @@ export interface OfferedTool {
   readonly shape: Shape;
 }
 
+/** The `options` or `metadata` slot as JSON. It is empty while it is one unfilled placeholder. */
 export function mapSlot(resolver: Resolver, name: "options" | "metadata"): JsonObject {
   const value = resolver.slot(name);
   const finished = value && resolver.finished(value, name, "leave");
   if (!finished || (finished.kind === "text" && finished.whole)) return {};
   const json = toJson(finished);
-  return isRecord(json)
-    ? json
-    : fail(
-        "invalid-value",
-        `${name} was filled with ${excerpt(json)}.`,
-        "Pass a map.",
-        finished.origin,
-      );
+  if (isRecord(json)) return json;
+  const problem = `${name} was filled with ${excerpt(json)}.`;
+  return fail("invalid-value", problem, "Pass a map.", finished.origin);
 }
 
+/** All values in the input, without its keys, for matching a group's `when`. */
 const wordsIn = (json: Json): string =>
   typeof json === "object" && json !== null
     ? Object.values(json).map(wordsIn).join("\n")
     : String(json ?? "");
 
+/** The input as text, or without one the last user message of the `prompt` slot. */
+function questionText(resolver: Resolver): string {
+  const input = resolver.slot("input");
+  if (input) return wordsIn(toJson(input));
+  const question = turnsOf(resolver, "prompt").findLast(({ message }) => message.role === "user");
+  return textOf(question?.message.content ?? "");
+}
+
 /** The tools and the groups that match this request's input, in order. */
 export function activeEntries(resolver: Resolver): readonly (Tool | ToolGroup)[] {
   const entries = toolEntriesIn(resolver.slot("tools"));
   if (entries.every((entry) => entry instanceof Tool)) return entries;
-  const input = resolver.slot("input");
-  const question = input
-    ? undefined
-    : turnsOf(resolver, "prompt").findLast(({ message }) => message.role === "user");
-  const text = input ? wordsIn(toJson(input)) : textOf(question?.message.content ?? "");
+  const text = questionText(resolver);
   const metadata = mapSlot(resolver, "metadata");
   return entries.filter((entry) => entry instanceof Tool || entry.matches(text, metadata));
 }
 
+/** The tools by name, with their placeholders filled. The same tool may be listed twice. */
 export function offeredTools(
   resolver: Resolver,
   entries: readonly (Tool | ToolGroup)[],
@@ -79,6 +80,7 @@ export function offeredTools(
 export const afterFirstRound = (choice: ToolChoice | undefined): ToolChoice | undefined =>
   choice === undefined || choice === "none" ? choice : "auto";
 
+/** The tool choice to send, checked against the tools that are offered. */
 export function toolChoiceOf(
   resolver: Resolver,
   offered: ReadonlyMap<string, OfferedTool>,
@@ -96,14 +98,10 @@ export function toolChoiceOf(
       value.origin,
     );
   }
-  if (offered.size === 0)
-    return choice === "required"
-      ? fail(
-          "invalid-value",
-          "A tool call is required, but no tool is offered.",
-          "Add tools, or remove the tool choice.",
-          value.origin,
-        )
-      : undefined;
+  if (offered.size === 0) {
+    if (choice !== "required") return undefined;
+    const problem = "A tool call is required, but no tool is offered.";
+    return fail("invalid-value", problem, "Add tools, or remove the tool choice.", value.origin);
+  }
   return followUp.some(({ role }) => role === "tool") ? afterFirstRound(choice) : choice;
 }

@@ -1,5 +1,4 @@
-// What the output slot asks of a reply: the words that tell the model, and the contract that checks
-// it.
+// Reads the `output` slot into the instructions for the model and the contract for its reply.
 import { fail } from "../core/errors.js";
 import { deepFreeze } from "../core/json.js";
 import { chooseFormat, FORMATS } from "../output/formats/choose.js";

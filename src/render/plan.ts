@@ -1,5 +1,5 @@
-// A request before it is text. A budget trims this; the messages and `explain` are both read off
-// it.
+// The types of a plan: a request before it is joined into messages. A budget trims the plan, and
+// both the messages and `explain` are made from it.
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
 import type { ResponseFormat } from "../core/model.js";
 import type { Origin, Scope } from "../core/source.js";
@@ -21,11 +21,11 @@ export interface PlanSection {
   readonly body: Body;
   /** The filled value that the body was written from. */
   readonly value?: Value;
-  /** Where it is not the scope of the slot's last value. */
+  /** Set only if it differs from the scope of the slot's last value. */
   readonly scope?: Scope;
-  /** Whether the heading is left out where the message has no other section. */
+  /** Whether the heading is left out if the message has no other section. */
   readonly omitsHeadingAlone?: boolean;
-  /** Whether the heading is left out where the section follows the instructions. */
+  /** Whether the heading is left out if the section follows the instructions. */
   readonly continuesInstructions?: boolean;
 }
 
@@ -63,6 +63,7 @@ export interface PlanExample {
 export interface OutputPlan {
   readonly shape: Shape;
   readonly format: ConcreteFormat;
+  /** The paths that `ensureKeys` requires. */
   readonly paths: readonly string[];
   readonly instructions: Body;
   /** The instructions and the output cue, to end the user message. */
@@ -76,13 +77,14 @@ export interface Plan {
   readonly sections: readonly PlanSection[];
   /** The messages between the developer message and the user message. */
   readonly turns: readonly Turn[];
-  /** The examples one by one, where some are written as replies. */
+  /** The single examples, if any is written as a reply. */
   readonly examples: readonly PlanExample[] | undefined;
   readonly systemMedia: readonly MediaPart[];
   readonly attachments: readonly (TextPart | MediaPart)[];
+  /** The messages after the user message. */
   readonly followUp: readonly Turn[];
   readonly output: OutputPlan | undefined;
   readonly tools: readonly ToolEntry[];
-  /** What the user asked, whole, as a conversation keeps it. */
+  /** What the user asked, before any trimming. This is what a conversation records. */
   readonly question: Value | Turn | undefined;
 }

@@ -1,5 +1,5 @@
-// Which prompt a run used: its name, its version, and a hash that is the same for all of its
-// requests.
+// Identifies the prompt that a run used: its name, its version, and a hash that is the same for all
+// of its requests.
 import { digest } from "../core/digest.js";
 import { attempt } from "../core/errors.js";
 import type { Json } from "../core/json.js";
@@ -14,8 +14,10 @@ import { Tool, ToolGroup } from "../tools/tools.js";
 import {
   child,
   type Data,
+  type Dict,
   type Held,
   isScalar,
+  type List,
   stringOf,
   type Template,
   type Value,
@@ -27,11 +29,11 @@ import type { Draft, Settings } from "./draft.js";
 /** Whether a leaf is the request's data, which the hash leaves out. */
 type IsRequestData = (leaf: Data | Held) => boolean;
 
-const NOTHING: IsRequestData = () => false;
+const NO_REQUEST_DATA: IsRequestData = () => false;
 
 function requestDataIn(name: string, scope: Scope): IsRequestData {
   const { hashed, isAuthored } = definitionOf(name);
-  if (hashed === "whole" || scope === "agent") return NOTHING;
+  if (hashed === "whole" || scope === "agent") return NO_REQUEST_DATA;
   if (hashed === "text") return () => true;
   // Among authored text, only a string that is marked as data is the request's.
   if (isAuthored)
@@ -40,7 +42,7 @@ function requestDataIn(name: string, scope: Scope): IsRequestData {
 }
 
 function heldOutline(thing: unknown, settings: Settings): Json | undefined {
-  const whole = (value: Value): Json | undefined => outline(value, NOTHING, settings);
+  const whole = (value: Value): Json | undefined => outline(value, NO_REQUEST_DATA, settings);
   if (thing instanceof Tool) return whole(thing.declaration);
   if (thing instanceof ToolGroup) {
     const declarations = thing.tools.map(({ declaration }) => declaration);
@@ -51,7 +53,9 @@ function heldOutline(thing: unknown, settings: Settings): Json | undefined {
   return thing.messages && !thing.fetchedWith ? whole(thing.messages) : thing.name;
 }
 
-/** A template that cannot be read fails the render, which says more than the hash could. */
+/**
+ * A template's source. If it cannot be read, its path is used, and the render reports the error.
+ */
 function templateText({ source }: Template, { templates }: Settings): string {
   const { location } = source;
   const read = attempt(
@@ -61,24 +65,43 @@ function templateText({ source }: Template, { templates }: Settings): string {
   return read ?? ("text" in location ? location.text : String(location.path));
 }
 
-/** The value as it was written, or `undefined` where all of it is the request's data. */
+/**
+ * What the hash covers of a value: its form as written, without the request's data. It is
+ * `undefined` if nothing is left.
+ */
 function outline(value: Value, isRequestData: IsRequestData, settings: Settings): Json | undefined {
   if (value.unmapped) return written(value.unmapped);
-  if (value.kind === "text") return written(value);
-  if (value.kind === "data") return isRequestData(value) ? undefined : value.value;
-  if (value.kind === "held")
-    return isRequestData(value) ? undefined : heldOutline(value.held, settings);
-  if (value.kind === "template") return { template: templateText(value, settings) };
-  const members: Json[] = [];
-  for (const item of value.kind === "list" ? value.items : []) {
-    const kept = outline(item, isRequestData, settings);
-    if (kept !== undefined) members.push(kept);
+  switch (value.kind) {
+    case "text":
+      return written(value);
+    case "data":
+      return isRequestData(value) ? undefined : value.value;
+    case "held":
+      return isRequestData(value) ? undefined : heldOutline(value.held, settings);
+    case "template":
+      return { template: templateText(value, settings) };
+    default: {
+      const members = outlineMembers(value, isRequestData, settings);
+      return members.length > 0 || isRequestData === NO_REQUEST_DATA
+        ? { [value.kind]: members }
+        : undefined;
+    }
   }
-  for (const { key, value: item } of value.kind === "dict" ? value.entries.values() : []) {
+}
+
+function outlineMembers(
+  value: List | Dict,
+  isRequestData: IsRequestData,
+  settings: Settings,
+): Json[] {
+  if (value.kind === "list")
+    return value.items
+      .map((item) => outline(item, isRequestData, settings))
+      .filter((kept) => kept !== undefined);
+  return [...value.entries.values()].flatMap(({ key, value: item }): Json[] => {
     const kept = outline(item, isRequestData, settings);
-    if (kept !== undefined) members.push([written(key.unmapped ?? key), kept]);
-  }
-  return members.length > 0 || isRequestData === NOTHING ? { [value.kind]: members } : undefined;
+    return kept === undefined ? [] : [[written(key.unmapped ?? key), kept]];
+  });
 }
 
 /** What identifies a slot in the hash. Only for info does the scope decide where it is sent. */
@@ -110,7 +133,10 @@ function hashOf({ layers, settings }: Draft): string {
   return digest(digests.sort().join("") + settings.defaultOutputFormat);
 }
 
-/** It reads no store and fills no placeholder, so it cannot fail. */
+/**
+ * A draft's name, version and hash. This reads no store and fills no placeholder, so it cannot
+ * fail.
+ */
 export function promptRecordOf(draft: Draft): PromptRecord {
   const meta = mergedValue(draft.layers, META_SLOT);
   const name = stringOf(child(meta, "name") ?? mergedValue(draft.layers, FILE_NAME_SLOT));

@@ -1,14 +1,14 @@
-// A whole request as text for people to read.
+// Writes a whole request as text for people to read.
 import { argumentText, type Message, partsOf } from "../core/messages.js";
-import type { ModelRequest } from "../core/model.js";
+import type { ModelRequest, ToolDefinition } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
 
 export const banner = (label: string): string => `=== ${label} ===`;
 
-export const labelOf = ({ role, toolCallId }: Message): string =>
+const labelOf = ({ role, toolCallId }: Message): string =>
   toolCallId === undefined ? role : `${role} ${toolCallId}`;
 
-/** What a message holds beside its first text. */
+/** Describes what a message holds besides its opening text: other parts, and tool calls. */
 export function describeExtras({ content, toolCalls = [] }: Message): string[] {
   const parts = partsOf(content).slice(partsOf(content)[0]?.type === "text" ? 1 : 0);
   return [
@@ -17,44 +17,41 @@ export function describeExtras({ content, toolCalls = [] }: Message): string[] {
   ];
 }
 
+/** The text that a message opens with, if any. */
 export function firstText({ content }: Message): string {
   const [first] = partsOf(content);
   return first?.type === "text" ? first.text : "";
 }
 
-/** The parts of a request that are not messages, as text, by slot. */
-export function describeSettings({
-  tools,
-  toolChoice,
-  responseFormat,
-  options,
-}: ModelRequest): [slot: string, label: string, text: string][] {
-  const pretty = (value: unknown): string => JSON.stringify(value, undefined, 2);
-  const all: [string, string, string | false | undefined][] = [
-    [
-      "tools",
-      "tools",
-      tools.length > 0 &&
-        tools
-          .map(
-            ({ name, description, parameters }) =>
-              `${name}${description ? `: ${description}` : ""}\n  ${JSON.stringify(parameters)}`,
-          )
-          .join("\n"),
-    ],
-    ["tool_choice", "tool choice", typeof toolChoice === "object" ? toolChoice.name : toolChoice],
-    ["output", "response format", responseFormat && pretty(responseFormat.schema)],
-    [
-      "options",
-      "options",
-      Object.entries(options)
-        .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
-        .join("\n"),
-    ],
-  ];
-  return all.flatMap(([slot, label, text]) => (text ? [[slot, label, text]] : []));
+/** A part of a request that is not a message, as text. */
+interface DescribedSetting {
+  readonly slot: string;
+  readonly label: string;
+  readonly text: string;
 }
 
+function describeTool({ name, description, parameters }: ToolDefinition): string {
+  const summary = description ? `${name}: ${description}` : name;
+  return `${summary}\n  ${JSON.stringify(parameters)}`;
+}
+
+/** The tools, tool choice, response format and options, as far as the request has them. */
+export function describeSettings(request: ModelRequest): DescribedSetting[] {
+  const { tools, toolChoice, responseFormat } = request;
+  const choice = typeof toolChoice === "object" ? toolChoice.name : toolChoice;
+  const schema = responseFormat && JSON.stringify(responseFormat.schema, undefined, 2);
+  const options = Object.entries(request.options).map(
+    ([name, value]) => `${name}: ${JSON.stringify(value)}`,
+  );
+  return [
+    { slot: "tools", label: "tools", text: tools.map(describeTool).join("\n") },
+    { slot: "tool_choice", label: "tool choice", text: choice ?? "" },
+    { slot: "output", label: "response format", text: schema ?? "" },
+    { slot: "options", label: "options", text: options.join("\n") },
+  ].filter(({ text }) => text !== "");
+}
+
+/** The request with a banner above each message and each setting. */
 export function promptText(request: ModelRequest): string {
   const messages = request.messages.map((message) =>
     [banner(labelOf(message)), firstText(message), ...describeExtras(message)]
@@ -63,6 +60,6 @@ export function promptText(request: ModelRequest): string {
   );
   return [
     ...messages,
-    ...describeSettings(request).map(([, label, text]) => `${banner(label)}\n${text}`),
+    ...describeSettings(request).map(({ label, text }) => `${banner(label)}\n${text}`),
   ].join("\n\n");
 }

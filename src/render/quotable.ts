@@ -1,4 +1,4 @@
-// The texts that a quotation in a reply may come from: the request's input and info.
+// Collects the texts that a quotation in a reply may come from: the request's input and info.
 import { textOf } from "../core/messages.js";
 import { isScalar, membersOf, type Value, written } from "../value/value.js";
 import { bodyOf } from "./body.js";
@@ -19,17 +19,17 @@ function sentValues(sections: readonly PlanSection[]): (Value | undefined)[] {
 }
 
 function wholeValues(resolver: Resolver): (Value | undefined)[] {
-  const finished = (slot: string, value: Value | undefined) =>
+  const fillSlot = (slot: string, value: Value | undefined) =>
     value && resolver.finished(value, slot, "copy");
   return [
-    finished("input", resolver.slot("input")),
-    ...resolver.scopes("info").map((info) => finished("info", info)),
+    fillSlot("input", resolver.slot("input")),
+    ...resolver.scopes("info").map((info) => fillSlot("info", info)),
   ];
 }
 
 /**
- * With a plan's sections, only what its budget kept. A model may quote a value, or the lines that
- * it was written as.
+ * Given a plan's `sections`, this returns only what the budget kept. A list or a map gives both its
+ * single texts and its YAML, since a model may quote either.
  */
 export function quotableTexts(resolver: Resolver, sections?: readonly PlanSection[]): string[] {
   const values = (sections ? sentValues(sections) : wholeValues(resolver)).filter(

@@ -1,4 +1,5 @@
-// The one renderer: previews, explanations and requests all come from here.
+// Renders a draft into a request: composes a plan, fits it to the budget and joins its messages.
+// Previews, explanations and runs all use this one renderer.
 import { fail } from "../core/errors.js";
 import { excerpt, type Json, withoutUndefined } from "../core/json.js";
 import type { Message } from "../core/messages.js";
@@ -20,6 +21,7 @@ import type { Plan } from "./plan.js";
 import { quotableTexts } from "./quotable.js";
 import { Resolver } from "./resolver.js";
 
+/** A request, with everything that was worked out on the way to it. */
 export interface Rendering {
   readonly request: ModelRequest;
   readonly contract: Contract;
@@ -31,7 +33,10 @@ export interface Rendering {
   readonly budget: TokenBudget | undefined;
 }
 
-/** Options that would replace a part of the request behind the preview's back. */
+/**
+ * Options that would change the request without the preview showing it, each with what to use
+ * instead.
+ */
 const RESERVED_OPTIONS = new Map([
   ["messages", "chatHistory()"],
   ["tools", "tools()"],
@@ -44,14 +49,11 @@ const RESERVED_OPTIONS = new Map([
 const NUMERIC_OPTION =
   /^(?:temperature|top_?[pk]|max_?tokens|seed|(?:presence|frequency)_?penalty)$/i;
 
-/** `--set` and quoted YAML give a number as text, which providers refuse. */
+/** Converts a numeric option that was given as text, as by quoted YAML. Providers refuse text. */
 function optionValue(name: string, value: Json, resolver: Resolver): Json {
-  if (
-    typeof value === "number" ||
-    !NUMERIC_OPTION.test(name) ||
-    resolver.unfilled.some(({ text }) => text === value)
-  )
-    return value;
+  if (typeof value === "number" || !NUMERIC_OPTION.test(name)) return value;
+  const isUnfilled = resolver.unfilled.some(({ text }) => text === value);
+  if (isUnfilled) return value;
   if (typeof value === "string" && JSON_NUMBER.test(value)) return Number(value);
   return fail(
     "invalid-value",
@@ -75,6 +77,7 @@ function readOptions(resolver: Resolver): ModelOptions {
   );
 }
 
+/** Renders only the messages of a request. */
 export function renderMessages(draft: Draft): Message[] {
   // A budget counts the tools too. Without one, the messages need nothing else.
   if (mergedValue(draft.layers, BUDGET_SLOT)) return renderRequest(draft).request.messages;
@@ -95,6 +98,7 @@ export interface Planned extends Fitted {
 const definitionsOf = (tools: Planned["tools"]): ToolDefinition[] =>
   [...tools.values()].map((tool) => tool.definition);
 
+/** Composes the plan, and trims it if there is a budget. */
 export function planRequest(resolver: Resolver): Planned {
   const whole = compose(resolver);
   const tools = offeredTools(resolver, whole.tools);
@@ -129,6 +133,7 @@ export function renderRequest(draft: Draft): Rendering {
   };
 }
 
+/** The names of the placeholders, each once. */
 export function namesOf(placeholders: readonly Placeholder[]): string[] {
   return [...new Set(placeholders.map(({ name }) => name))];
 }

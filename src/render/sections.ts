@@ -1,5 +1,4 @@
-// Gathers the sections of one request from its slots.
-
+// Collects the sections of one request from its slots.
 import { type MediaPart, partsOf } from "../core/messages.js";
 import type { Scope } from "../core/source.js";
 import type { Layer } from "../slots/layer.js";
@@ -16,6 +15,7 @@ import type { References, Resolver } from "./resolver.js";
 export const referencesIn = (role: SectionRole): References =>
   role === "system" ? "point" : "copy";
 
+/** The sections of a request, in the order in which they are added. */
 export class Sections {
   readonly all: PlanSection[] = [];
   readonly #resolver: Resolver;
@@ -24,7 +24,9 @@ export class Sections {
     this.#resolver = resolver;
   }
 
-  /** A slot's value under the title of `titledAs`, or without a title. */
+  /**
+   * Adds a value that has its `args` filled in, under the title of the slot `titledAs`, if given.
+   */
   add(
     role: SectionRole,
     slot: string,
@@ -51,19 +53,19 @@ export class Sections {
   }
 
   /**
-   * Closes the user message, once its input is added. A form that has a reminder joins the
-   * instructions.
+   * Ends the user message, after the input. If the format has a reminder, the full output
+   * instructions go before the examples and the input, and only the reminder comes last.
    */
   addOutput({ instructions, instructionsWithCue, reminderWithCue }: OutputPlan): void {
     const inputAt = this.all.findIndex(({ slot }) => slot === "input");
-    // Text that points to the output's section must find the form there.
+    // Text that points to the output's section must find the full instructions there.
     if (!reminderWithCue || inputAt < 0 || this.#resolver.pointsTo("output")) {
       this.addBody("user", "output", instructionsWithCue);
       return;
     }
-    const formAt = this.all[inputAt - 1]?.slot === "examples" ? inputAt - 1 : inputAt;
+    const instructionsAt = this.all[inputAt - 1]?.slot === "examples" ? inputAt - 1 : inputAt;
     const heading = this.#resolver.settings.titles.heading("instruct");
-    this.all.splice(formAt, 0, {
+    this.all.splice(instructionsAt, 0, {
       slot: "output",
       role: "user",
       heading,
@@ -73,13 +75,17 @@ export class Sections {
     this.addBody("user", "output", reminderWithCue);
   }
 
-  /** A Prompt's message that becomes part of one of ours. Gives its media. */
+  /** Adds the text of a `Prompt`'s message as sections without titles, and returns its media. */
   addTurn(role: SectionRole, { message, body, origin }: Turn): MediaPart[] {
-    const addText = (text: Body): number =>
+    const addText = (text: Body): void => {
       this.all.push({ slot: "prompt", role, heading: undefined, body: text });
+    };
+    if (body) {
+      addText(body);
+      return [];
+    }
     const media: MediaPart[] = [];
-    if (body) addText(body);
-    for (const part of body ? [] : partsOf(message.content)) {
+    for (const part of partsOf(message.content)) {
       if (part.type === "text")
         addText(bodyOf(data(part.text, origin), this.#resolver.settings.titles));
       else media.push(part);
@@ -87,7 +93,9 @@ export class Sections {
     return media;
   }
 
-  /** The agent's first, in the order in which they were set. */
+  /**
+   * Adds the agent's custom slots and then the execution's, in the order in which they were set.
+   */
   addCustomSlots(): void {
     const resolver = this.#resolver;
     const { agent, execution } = resolver.layers;
@@ -126,7 +134,10 @@ export class Sections {
 
 const NO_BODY: Body = { text: "", lines: () => [] };
 
-/** An empty list of results is something to say; an empty list of instructions is not. */
+/**
+ * Writes a section. An empty list or map is left out, except as the input or a custom slot, where
+ * it tells the model something, such as that a search found nothing.
+ */
 export function sectionBody(slot: string, value: Value, { settings }: Resolver): Body {
   const isEmpty = (value.kind === "list" || value.kind === "dict") && childCount(value) === 0;
   if (isEmpty && slot !== "input" && !isCustomSlot(slot)) return NO_BODY;

@@ -1,5 +1,4 @@
-// The titles of sections, and the guard that tells when data would pass for one.
-
+// Gives sections their titles, and finds text that a model could mistake for one.
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import { sectionHeading, sectionPointer } from "../output/instructions/labels.js";
@@ -13,13 +12,14 @@ const STANDARD = new Map(
 const BREAK = String.raw`\n\r\v\f\u001C-\u001E\u0085\u2028\u2029`;
 
 /**
- * All that leaves no mark: spaces, controls, format characters, lone marks, fillers and the blank
- * Braille cell.
+ * Characters that cannot be seen: spaces, controls, format characters, lone marks, fillers and the
+ * blank Braille cell.
  */
 const INVISIBLE = String.raw`[\p{Zs}\p{Cc}\p{Cf}\p{M}\p{Default_Ignorable_Code_Point}\u2800\uFFFC\u{1D159}]`;
 const BLANK = `(?:(?![${BREAK}])${INVISIBLE})*`;
 const ALL_INVISIBLE = new RegExp(INVISIBLE, "gu");
 const LINE_END = new RegExp(`${BLANK}(?:[${BREAK}]|$)`, "uy");
+/** `[name]:` at the start of a line, with any invisible characters around the brackets. */
 const BRACKETED = new RegExp(
   String.raw`(?<![^${BREAK}])${BLANK}\[([^[\]${BREAK}]+)\]${BLANK}[:：]`,
   "gu",
@@ -31,7 +31,7 @@ const normalizeTitle = (name: string): string => name.replace(ALL_INVISIBLE, "")
 
 export const hasTitle = (slot: string): boolean => STANDARD.has(slot);
 
-/** The names of an agent's sections, and how to tell a line that would pass for one. */
+/** An agent's section titles: the standard ones, with its overrides. */
 export class Titles {
   readonly #names = new Map(STANDARD);
   readonly #known: Set<string>;
@@ -50,18 +50,19 @@ export class Titles {
     this.#known = new Set([...STANDARD.values(), ...this.#names.values()].map(normalizeTitle));
   }
 
+  /** The line that starts a slot's section. */
   heading(slot: string): string {
     return sectionHeading(this.#titleOf(slot));
   }
 
+  /** The text that points to a slot's section, or to a path in it. */
   pointer(slot: string, path: string): string {
     return sectionPointer(this.#titleOf(slot), path);
   }
 
   /**
-   * Each range of the text that starts a line with a title. Any name in capitals, or alone on its
-   * line, counts: it may be a custom slot's, and a model cannot tell an invented title from a real
-   * one.
+   * Finds each title that starts a line. Any bracketed name in capitals, or alone on its line,
+   * counts: it may be a custom slot's, and a model cannot tell an invented title from a real one.
    */
   findTitles(text: string): [start: number, end: number][] {
     if (!text.includes("]")) return [];

@@ -1,14 +1,13 @@
-// The slots that hold whole messages or media.
-
+// Reads the slots that hold whole messages or media: the prompt, histories and attachments.
 import { atOrigin } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
-import { needsResolve } from "../core/needs-resolve.js";
 import { Download } from "../media/download.js";
 import { readPart } from "../media/media.js";
 import { Conversation } from "../memory/memory.js";
 import { messageOf } from "../prompts/prompt.js";
 import { NamedPrompt } from "../prompts/registry.js";
+import { needsResolve } from "../slots/definitions/parts.js";
 import { MEMORY_SLOT } from "../slots/names.js";
 import {
   child,
@@ -27,9 +26,9 @@ import type { Settings } from "./draft.js";
 import type { Turn } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 
-const NONE: readonly never[] = [];
 const cache = new RenderCache<readonly Turn[]>();
 
+/** The messages of the `prompt` slot, with a registered prompt looked up by its name. */
 export function promptSlot(resolver: Resolver): Value | undefined {
   const value = resolver.slot("prompt");
   if (!(value?.kind === "held" && value.held instanceof NamedPrompt)) return value;
@@ -39,12 +38,13 @@ export function promptSlot(resolver: Resolver): Value | undefined {
   );
 }
 
+/** The messages of a slot, with their placeholders filled. */
 export function turnsOf(
   resolver: Resolver,
   slot: "prompt" | "chat_history" | "follow_up",
 ): readonly Turn[] {
   const supplied = slot === "prompt" ? promptSlot(resolver) : resolver.slot(slot);
-  if (!supplied) return NONE;
+  if (!supplied) return [];
   const value = resolver.finished(supplied, slot, slot === "prompt" ? "leave" : "copy");
   const { settings } = resolver;
   return cache.get(value, [settings, slot], () => readTurns(value, slot, settings));
@@ -57,7 +57,7 @@ function readTurns(value: Value, slot: string, { limits, titles }: Settings): Tu
     const message = messageOf(item, slot, limits);
     const content = child(item, "content");
     // A history's messages may be earlier requests, with real titles, so they are sent unchanged.
-    // Only text that was put together here is guarded against data that looks like a title.
+    // Only text that was put together here is guardTitles against data that looks like a title.
     const isComposed =
       content && isScalar(content) && (content.kind === "text" || slot === "prompt");
     const body = isComposed ? bodyOf(content, titles) : undefined;
@@ -82,36 +82,38 @@ const isBlankReply = (message: Message | undefined): boolean =>
   typeof message.content === "string" &&
   !message.content.trim();
 
+/** The messages of the memory window, without blank replies. */
 export function rememberedTurns(resolver: Resolver): readonly Turn[] {
   const { limits, titles } = resolver.settings;
   const conversation = conversationOf(resolver);
-  if (!conversation) return NONE;
+  if (!conversation) return [];
   const { maxTokens, countTokens } = conversation.options;
   const counter = new TokenCounter(maxTokens === undefined ? undefined : countTokens);
   const window = conversation.window(limits, (message, room) =>
     counter.upTo(messageText(message), room),
   );
-  // A stored input was data when it was sent, and still is.
-  const guarded = (message: Message): Message =>
+  // A stored input is still data, so anything in it that looks like a title is fenced.
+  const guardTitles = (message: Message): Message =>
     message.role === "user" && typeof message.content === "string"
       ? { ...message, content: bodyOf(data(message.content), titles).text }
       : message;
   return window.flatMap((message, index): Turn[] => {
     if (isBlankReply(message)) return [];
-    // A run records a reply after each question, so a question without one was stored by the app,
-    // as it wants it sent.
+    // A run records a reply after each question. So a question without one was stored by the app
+    // itself, and is sent as a message of its own.
     const next = window[index + 1];
     const isGiven = message.role === "user" && (next === undefined || next.role === "user");
-    return [{ slot: "memory", message: guarded(message), isVerbatim: isGiven }];
+    return [{ slot: "memory", message: guardTitles(message), isVerbatim: isGiven }];
   });
 }
 
 const isPart = (thing: unknown): thing is TextPart | MediaPart =>
   isRecord(thing) && "type" in thing;
 
+/** The parts that the `attachment` slot adds to the user message. */
 export function attachmentsOf(resolver: Resolver): readonly (TextPart | MediaPart)[] {
   const value = resolver.slot("attachment");
-  if (!value) return NONE;
+  if (!value) return [];
   return itemsOf(resolver.finished(value, "attachment", "leave")).flatMap((item) => {
     if (heldInstance(item, Download)) needsResolve("An attachment is to be downloaded");
     if (item.kind === "held") return heldItems(item, isPart);

@@ -8,6 +8,7 @@ import type { SlotContext } from "./definition.js";
 import type { SlotKey } from "./names.js";
 import { definitionOf } from "./table.js";
 
+/** Compiles each template now, so that its mistakes are reported when the slot is set. */
 function compileTemplates(value: Value, { templates, limits }: SlotContext, report: Report): void {
   eachDynamic(value, (leaf) => {
     if (leaf.kind === "template")
@@ -17,6 +18,7 @@ function compileTemplates(value: Value, { templates, limits }: SlotContext, repo
   });
 }
 
+/** Returns the value to store. Mistakes in single items go to `report`, and others are thrown. */
 export function checkValue(
   { name, path }: SlotKey,
   value: Value,
@@ -31,6 +33,7 @@ export function checkValue(
     const problem = `"${name}" has no entries that a dotted key could set.`;
     fail("invalid-value", problem, `Set "${name}" as a whole.`, value.origin);
   }
+  // A value that is one placeholder, such as `options: ${options}`, is checked once it is filled.
   const isFilledLater = value.kind === "text" && value.whole && !isReadAtOnce;
   if (!check || path.length > 0 || isNull(value) || isFilledLater) return value;
   return atOrigin(value.origin, () => check(value, context, report));

@@ -1,6 +1,5 @@
-// What there is to say about a slot. Setters, the loader, the exporter, the hash and the editor's
-// schema all ask this.
-
+// Describes how a slot behaves. Setters, the loader, the exporter, the prompt's hash and the
+// editor's schema all read these definitions.
 import type { Report } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import type { JsonObject } from "../core/json.js";
@@ -21,45 +20,42 @@ export interface SlotDefinition {
   readonly name: string;
   /** What an editor shows and checks. A slot without it cannot be written in a file. */
   readonly schema?: JsonObject;
-  /** The name of its section, where pointers can name it. */
+  /** The default title of its section. Only a slot with a title can be pointed to. */
   readonly title?: string;
-  /** Whether it is any text or data, which becomes a section. */
+  /** Whether it takes any text or data, and becomes a section. */
   readonly isText?: boolean;
-  /** Whether text that is given in code has placeholders. In a file, all text has. */
+  /** Whether text given in code may have placeholders. Text in a file always may. */
   readonly isAuthored?: boolean;
-  /** Whether a dotted key can set one entry of it. That goes without saying for text slots. */
+  /** Whether a dotted key can set one of its entries. Text slots always allow that. */
   readonly hasEntries?: boolean;
-  /**
-   * What it holds in place of text. An export leaves its `$` keys as they are, and `$include` gives
-   * it data.
-   */
+  /** What it holds, if not text. An export keeps its `$` keys, and `$include` reads data for it. */
   readonly holds?: "shape" | "tools";
-  /** Whether a placeholder cannot stand for all of it, so that `check` gets that too. */
+  /** Whether `check` also runs on a value that is one placeholder, which is otherwise put off. */
   readonly isReadAtOnce?: boolean;
   /**
-   * By default a later value replaces the same scope's, and the two scopes merge. `accumulate` adds
-   * to the earlier value, `by-name` does so without blending entries, and `never` takes the latest
-   * value alone.
+   * How a later value combines with an earlier one. By default it replaces the value in the same
+   * scope, and the two scopes are merged. `accumulate` adds to the earlier value. `by-name` adds
+   * too, but replaces an entry of the same name whole. `never` uses only the latest value.
    */
   readonly merge?: "accumulate" | "by-name" | "never";
   /**
-   * What the prompt's hash covers of it. By default, all but the data that code gives to an
-   * execution; with `text`, none of an execution's data.
+   * How much of it the prompt's hash covers. The default leaves out data that code gives to an
+   * execution. `text` leaves out all of an execution's data, from files too.
    */
   readonly hashed?: "whole" | "text" | "never";
   /** What its setter takes beside `always` and `mode`. */
   readonly options?: readonly (keyof SlotOptions)[];
-  /** A setter's argument as a value. By default it is copied, as authored text or as data. */
+  /** Converts a setter's argument. By default it is copied, as authored text or as data. */
   fromCode?(input: unknown, context: CodeContext): Value;
-  /** A file's value as it is meant. By default that is `file.authored(node)`. */
+  /** Converts a file's value. The default is `file.authored(node)`. */
   fromFile?(node: Value, file: FileContext): Written;
   /** Checks a value from either source, and gives it the form that a layer stores. */
   check?(value: Value, context: SlotContext, report: Report): Value;
-  /** What an export holds of it, if anything. By default that is `exporter.filled(value)`. */
+  /** What to export for it, if anything. The default is `exporter.filled(value)`. */
   write?(value: Value, exporter: ExportContext): Value | undefined;
 }
 
-/** The options that some setters have for themselves. */
+/** The options that only some setters take. */
 export interface SlotOptions {
   readonly format?: OutputFormat;
   readonly ensureAllKeys?: boolean;
@@ -68,6 +64,7 @@ export interface SlotOptions {
   readonly as?: "section" | "turns";
 }
 
+/** A slot's value as it was read from a file. */
 export interface Written {
   readonly value: Value;
   /** Whether examples are sent as user and assistant turns. */
@@ -107,6 +104,6 @@ export interface ExportContext {
   slot(name: string): Value | undefined;
   /** Whether a group is offered to this request. */
   matches(group: ToolGroup): boolean;
-  /** Notes what a file cannot hold. */
+  /** Records something that the export leaves out because a file cannot hold it. */
   omit(note: string): void;
 }

@@ -1,4 +1,4 @@
-// The slots of the two scopes, and what one write does to them.
+// Stores slots in two layers, the agent's and the execution's, and applies assignments to them.
 import { fail } from "../core/errors.js";
 import type { Origin, Scope } from "../core/source.js";
 import {
@@ -14,16 +14,17 @@ import { joinItems, mergeMaps, mergeScopes } from "./merge.js";
 import type { SlotKey } from "./names.js";
 import { definitionOf } from "./table.js";
 
+/** One slot's state in one layer. */
 export interface Slot {
-  /** Absent where the slot was removed with `null`. */
+  /** Absent if the slot was removed with `null`. */
   readonly value?: Value;
   /** Whether the agent's value of this slot is left out. */
   readonly hidesAgent: boolean;
-  /** A custom slot's name, where it has placeholders. */
+  /** A custom slot's name, if it has placeholders. */
   readonly label?: Text;
   readonly origin?: Origin;
   readonly asTurns?: boolean;
-  /** What the slot would be without the registered prompt file that wrote to it. */
+  /** What the slot would be if `prompt(name)` had not applied a registered file to it. */
   readonly withoutRegistered?: { readonly slot: Slot | undefined };
 }
 
@@ -33,7 +34,7 @@ export type Layers = Readonly<Record<Scope, Layer>>;
 
 export const NO_LAYERS: Layers = { agent: new Map(), execution: new Map() };
 
-/** The origin of all that code sets, by which it can be told from what a file holds. */
+/** The origins of values that were set in code. They tell such values from those of a file. */
 export const CODE_ORIGINS: Readonly<Record<Scope, Origin>> = {
   agent: { scope: "agent" },
   execution: { scope: "execution" },
@@ -48,28 +49,27 @@ export interface Assignment extends SlotKey {
   /** Where its key is. */
   readonly origin?: Origin;
   readonly asTurns?: boolean;
-  /** Whether it comes from `prompt(name)`, so that the next such call takes it back. */
+  /** Whether it comes from `prompt(name)`, so that the next such call undoes it. */
   readonly isRegistered?: boolean;
 }
 
 /**
- * The maps that a series of assignments has made and nothing else has seen. Copying them again each
- * time would be quadratic.
+ * The maps that a series of assignments has created and nothing else has seen yet. They are changed
+ * in place, because copying them for each assignment would take quadratic time.
  */
 export type Unshared = Set<ReadonlyMap<string, unknown>>;
 
 function writable<T>(map: ReadonlyMap<string, T>, unshared: Unshared | undefined): Map<string, T> {
   if (unshared?.has(map)) return map as Map<string, T>;
-  const copy = new Map<string, T>();
-  // Every setter comes through here, and this is quicker than both the constructor and a loop over
-  // entries.
-  map.forEach((kept, key) => {
-    copy.set(key, kept);
-  });
+  const copy = new Map(map);
   unshared?.add(copy);
   return copy;
 }
 
+/**
+ * Returns the layers after one assignment. The given layers are not changed, unless `unshared`
+ * holds them.
+ */
 export function assign(layers: Layers, assignment: Assignment, unshared?: Unshared): Layers {
   const { scope, name } = assignment;
   const slot = slotAfter(layers[scope].get(name), assignment, unshared);
@@ -79,34 +79,49 @@ export function assign(layers: Layers, assignment: Assignment, unshared?: Unshar
     : { agent: layers.agent, execution: layer };
 }
 
-function slotAfter(earlier: Slot | undefined, assignment: Assignment, unshared?: Unshared): Slot {
-  const { name, path, value, mode, label, origin, asTurns, isRegistered } = assignment;
+/** What an assignment does to the slot's earlier value in the same scope. */
+function effectOf({ name, path, value, mode }: Assignment): "remove" | "set" | "add" {
+  if (path.length > 0) return "add";
+  if (isNull(value)) return "remove";
+  if (mode !== undefined) return mode === "merge" ? "add" : "set";
   const { merge } = definitionOf(name);
-  const accumulates = mode === undefined && (merge === "accumulate" || merge === "by-name");
-  const isRemoval = path.length === 0 && isNull(value);
-  const isAdding = !isRemoval && (path.length > 0 || mode === "merge" || accumulates);
+  return merge === "accumulate" || merge === "by-name" ? "add" : "set";
+}
+
+function slotAfter(earlier: Slot | undefined, assignment: Assignment, unshared?: Unshared): Slot {
+  const { value, mode, label, origin, asTurns } = assignment;
+  const withoutRegistered = unregisteredAfter(earlier, assignment);
+  switch (effectOf(assignment)) {
+    case "remove":
+      return { hidesAgent: true, label, origin, asTurns, withoutRegistered };
+    case "set":
+      return { value, hidesAgent: mode === "replace", label, origin, asTurns, withoutRegistered };
+    case "add":
+      return {
+        value: addToValue(earlier?.value, assignment, unshared),
+        hidesAgent: mode === "replace" || earlier?.hidesAgent === true,
+        label,
+        origin,
+        asTurns: asTurns ?? earlier?.asTurns,
+        withoutRegistered,
+      };
+  }
+}
+
+/** Keeps a slot's `withoutRegistered` up to date, so that undoing a file keeps later additions. */
+function unregisteredAfter(
+  earlier: Slot | undefined,
+  assignment: Assignment,
+): Slot["withoutRegistered"] {
   const unregistered = earlier?.withoutRegistered;
-  return {
-    value: isRemoval
-      ? undefined
-      : isAdding
-        ? addToValue(earlier?.value, assignment, unshared)
-        : value,
-    hidesAgent: isRemoval || mode === "replace" || (isAdding && earlier?.hidesAgent === true),
-    label,
-    origin,
-    asTurns: asTurns ?? (isAdding ? earlier?.asTurns : undefined),
-    withoutRegistered: isRegistered
-      ? (unregistered ?? { slot: earlier })
-      : unregistered && isAdding
-        ? { slot: slotAfter(unregistered.slot, assignment) }
-        : undefined,
-  };
+  if (assignment.isRegistered) return unregistered ?? { slot: earlier };
+  if (!unregistered || effectOf(assignment) !== "add") return undefined;
+  return { slot: slotAfter(unregistered.slot, assignment) };
 }
 
 /** The layers as they would be had `prompt(name)` never applied a file to them. */
 export function withoutRegistered(layers: Layers): Layers {
-  const restored = (layer: Layer): Layer => {
+  const restore = (layer: Layer): Layer => {
     const slots = new Map<string, Slot>();
     for (const [name, current] of layer) {
       const slot = current.withoutRegistered ? current.withoutRegistered.slot : current;
@@ -114,7 +129,7 @@ export function withoutRegistered(layers: Layers): Layers {
     }
     return slots;
   };
-  return { agent: restored(layers.agent), execution: restored(layers.execution) };
+  return { agent: restore(layers.agent), execution: restore(layers.execution) };
 }
 
 function addToValue(
@@ -122,14 +137,11 @@ function addToValue(
   { name, path, value, mode }: Assignment,
   unshared?: Unshared,
 ): Value {
-  if (path.length > 0)
-    return withEntry(
-      earlier,
-      path,
-      name,
-      (old) => (mode === "merge" ? combine(old, value) : value),
-      unshared,
-    );
+  if (path.length > 0) {
+    const update = (old: Value | undefined): Value =>
+      mode === "merge" ? combine(old, value) : value;
+    return withEntry(earlier, path, name, update, unshared);
+  }
   const { merge } = definitionOf(name);
   if (merge === "never") return value;
   if (merge === "by-name" && earlier?.kind === "dict" && value.kind === "dict")
@@ -137,6 +149,7 @@ function addToValue(
   return combine(earlier, value);
 }
 
+/** Two maps are merged, and anything else is joined into a list. */
 function combine(earlier: Value | undefined, later: Value): Value {
   if (!earlier) return later;
   return earlier.kind === "dict" && later.kind === "dict"
@@ -144,6 +157,7 @@ function combine(earlier: Value | undefined, later: Value): Value {
     : joinItems(earlier, later);
 }
 
+/** A map with the entry at a dotted path updated. `where` names `holder` in errors. */
 function withEntry(
   holder: Value | undefined,
   [step = "", ...rest]: readonly string[],
@@ -167,6 +181,7 @@ function withEntry(
     value,
   });
   const origin = map.origin ?? value.origin;
+  // `dict` looks at every entry, which is only needed when a placeholder may have been removed.
   return old?.dynamic && !value.dynamic
     ? dict(entries, origin)
     : { kind: "dict", entries, dynamic: map.dynamic || value.dynamic, origin };
@@ -185,18 +200,16 @@ export function agentValue(layers: Layers, name: string): Value | undefined {
 export function mergedValue(
   layers: Layers,
   name: string,
-  prepare?: (value: Value) => Value | undefined,
+  prepare: (value: Value) => Value | undefined = (value) => value,
 ): Value | undefined {
-  const own = layers.execution.get(name);
-  let agent = own?.hidesAgent ? undefined : layers.agent.get(name)?.value;
-  let execution = own?.value;
-  if (prepare) execution &&= prepare(execution);
+  const own = layers.execution.get(name)?.value;
+  const execution = own && prepare(own);
+  const agent = agentValue(layers, name);
   if (!agent || (execution && definitionOf(name).merge === "never")) return execution;
-  if (prepare) agent = prepare(agent);
-  return mergeScopes(agent, execution);
+  return mergeScopes(prepare(agent), execution);
 }
 
-/** Whether the examples are sent as turns. The execution's word counts first. */
+/** Whether the examples are sent as turns. The execution's choice wins over the agent's. */
 export function sendsTurns({ agent, execution }: Layers): boolean {
   const own = execution.get("examples");
   return own?.asTurns ?? (!own?.hidesAgent && agent.get("examples")?.asTurns === true);

@@ -1,7 +1,7 @@
-// How two values of one slot become one.
+// Merges two values of one slot into one.
 import { type Dict, dict, itemsOf, list, type Value } from "../value/value.js";
 
-/** Two maps merge by key, deeply; in any other clash the later value wins. */
+/** Merges two maps by key, deeply. If either value is not a map, the later one wins. */
 export function mergeMaps(earlier: Value | undefined, later: Value): Value {
   if (earlier?.kind !== "dict" || later.kind !== "dict") return later;
   const entries = new Map(earlier.entries);
@@ -24,6 +24,7 @@ export function mergeScopes(
   return mergeMaps(agent, execution);
 }
 
+/** Removes the entries that `overrides` has, deeply, and any map that this leaves empty. */
 function subtract(kept: Dict, overrides: Dict): Dict {
   const entries = new Map(kept.entries);
   for (const [name, { key, value }] of kept.entries) {
@@ -37,7 +38,7 @@ function subtract(kept: Dict, overrides: Dict): Dict {
   return dict(entries, kept.origin);
 }
 
-/** The agent's info, less every entry that the execution's overrides. */
+/** The agent's info without the entries that the execution's info overrides. */
 export function withoutOverridden(
   agent: Value | undefined,
   execution: Value | undefined,

@@ -1,4 +1,4 @@
-// How slots are spelt in keys, and which names a custom slot may have.
+// Parses the keys that name slots, and checks the names of custom slots.
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Origin } from "../core/source.js";
@@ -19,6 +19,7 @@ for (const name of STANDARD_SLOTS) SPELLINGS.set(name, name).set(camelCase(name)
 
 export const isCustomSlot = (name: string): boolean => !SPELLINGS.has(name) && !isSetting(name);
 
+/** Whether a slot becomes a section of a message, as every custom slot does. */
 export const isTextSlot = (name: string): boolean => definitionOf(name).isText === true;
 
 /** The standard name for either spelling of a slot, such as `chat_history` for `chatHistory`. */
@@ -30,6 +31,7 @@ export interface SlotKey {
   readonly path: readonly string[];
 }
 
+/** Parses a key such as `info.prices` into the slot and the path inside it. */
 export function parseSlotKey(key: string, origin?: Origin): SlotKey {
   const [name = "", ...path] = typeof key === "string" ? key.split(".") : [];
   if (path.includes(""))

@@ -1,4 +1,4 @@
-// Every slot's definition, by name.
+// Lists the definitions of all standard slots, and looks them up by name.
 import type { SlotDefinition } from "./definition.js";
 import { ATTACHMENT } from "./definitions/attachment.js";
 import { BUDGET } from "./definitions/budget.js";
@@ -22,10 +22,11 @@ export const DEFINITIONS: readonly SlotDefinition[] = [
 
 const BY_NAME = new Map(DEFINITIONS.map((definition) => [definition.name, definition]));
 
+/** Any name that is not in the table is a custom slot. */
 export const definitionOf = (name: string): SlotDefinition => BY_NAME.get(name) ?? CUSTOM_SLOT;
 
 /**
- * Whether a slot is a setting of the whole prompt, which a file has at its top and in neither
- * scope.
+ * Whether a slot is a setting of the whole prompt, such as `.budget`. A file has those at its top
+ * level, outside both scopes.
  */
 export const isSetting = (name: string): boolean => name.startsWith(".");

@@ -1,23 +1,23 @@
-// Finds the placeholders in authored text.
+// Parses authored text into literals and placeholders: `${name}`, `$<name>` and `{name}`.
 import { advance, type Origin } from "../core/source.js";
 import { type Part, type Text, text } from "./value.js";
 
-// The bound keeps a failed match short, so that compiling is linear in the text.
-const REST = String.raw`[\p{L}\p{N}\p{M}_.\-[\] ]{0,200}`;
-const VARIABLE = String.raw`[ \t]{0,20}([\p{L}_]${REST})`;
+// A name has at most 200 characters, so a failed match is short and parsing takes linear time.
+const NAME_REST = String.raw`[\p{L}\p{N}\p{M}_.\-[\] ]{0,200}`;
+const VARIABLE = String.raw`[ \t]{0,20}([\p{L}_]${NAME_REST})`;
 const PLACEHOLDER = new RegExp(
-  String.raw`\$\{${VARIABLE}\}|\$<${VARIABLE}>|\{([\p{L}\p{N}_]${REST})(?<! )\}`,
+  String.raw`\$\{${VARIABLE}\}|\$<${VARIABLE}>|\{([\p{L}\p{N}_]${NAME_REST})(?<! )\}`,
   "gu",
 );
 
 /**
- * Splits authored text into literals and placeholders. `count` is called for each placeholder, and
- * may refuse it.
+ * Splits text into its parts. `onPlaceholder` is called for each one found, and may throw to
+ * enforce a limit.
  */
 export function compileText(
   source: string,
   origin?: Origin,
-  count?: (origin?: Origin) => void,
+  onPlaceholder?: (origin?: Origin) => void,
 ): Text {
   const parts: Part[] = [];
   let end = 0;
@@ -25,13 +25,14 @@ export function compileText(
     if (until > end)
       parts.push({ kind: "literal", text: source.slice(end, until), origin: advance(origin, end) });
   };
-  // Most texts and nearly all keys have none, and matchAll copies its pattern for each call.
+  // Most texts have no placeholder, and matchAll copies its pattern for each call.
   const matches = source.includes("{") || source.includes("$<") ? source.matchAll(PLACEHOLDER) : [];
   for (const { 0: match, 1: dollar, 2: angle, 3: braced, index } of matches) {
+    // `{{name}}` is some other template language's, and stays text.
     const isDoubled =
       braced !== undefined && source[index - 1] === "{" && source[index + match.length] === "}";
     if (isDoubled) continue;
-    count?.(origin);
+    onPlaceholder?.(origin);
     addLiteral(index);
     const name = (dollar ?? angle ?? braced ?? "").trimEnd();
     parts.push({
@@ -43,5 +44,6 @@ export function compileText(
     end = index + match.length;
   }
   addLiteral(source.length);
-  return text(parts, origin, parts.length === 1 && parts[0]?.kind === "variable");
+  const isWholeVariable = parts.length === 1 && parts[0]?.kind === "variable";
+  return text(parts, origin, isWholeVariable);
 }

@@ -1,4 +1,6 @@
-// Puts values in the place of placeholders.
+// Fills placeholders: replaces each `${name}` and `{name}` in a value with what a `Filler` gives. A
+// load fills in its mappings. A render fills in `args`, and then references to other slots, which
+// render/resolver.ts looks up.
 import { fail } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
@@ -26,15 +28,19 @@ import {
 } from "./value.js";
 import { writeJson } from "./write-json.js";
 
+/** Supplies the values for one pass of filling. */
 export interface Filler {
-  /** The placeholder's value, or `undefined` to leave it as written. */
+  /**
+   * The value to put in, or `undefined` to leave the placeholder as it was written. `isWhole` is
+   * true if the text is this one variable and nothing else.
+   */
   placeholder(part: Placeholder, isWhole: boolean): Value | undefined;
   template(node: Template): Value;
-  /** Whether what is filled remembers how it was written. */
+  /** Whether a filled text keeps its original form in `unmapped`. */
   readonly keepsOriginal?: boolean;
 }
 
-/** Fills placeholders. What is put in is never compiled, so it is never read again. */
+/** Fills the placeholders of a value. What is put in is never searched for more placeholders. */
 export function fill(value: Value, filler: Filler): Value {
   if (!value.dynamic) return value;
   switch (value.kind) {
@@ -61,15 +67,22 @@ function fillText(value: Text, filler: Filler): Value {
   let isChanged = false;
   for (const part of value.parts) {
     const found = isPlaceholder(part) ? filler.placeholder(part, value.whole) : undefined;
-    isChanged ||= found !== undefined;
-    if (found && value.whole) return { ...found, origin: value.origin };
-    if (!found) parts.push(part);
-    else if (found.kind === "text")
-      for (const inner of found.parts)
-        parts.push({ ...inner, origin: inner.origin?.span ? inner.origin : part.origin });
-    else parts.push({ kind: "data", text: inline(found), origin: part.origin });
+    if (!found) {
+      parts.push(part);
+      continue;
+    }
+    // `count: ${n}` keeps the type of its value, which may be a number, a list or a map.
+    if (value.whole) return { ...found, origin: value.origin };
+    for (const inserted of partsToInsert(found, part.origin)) parts.push(inserted);
+    isChanged = true;
   }
   return isChanged ? text(parts, value.origin) : value;
+}
+
+/** A value as parts of a text. A part with no place in a file takes the placeholder's origin. */
+function partsToInsert(value: Value, origin: Origin | undefined): Part[] {
+  if (value.kind !== "text") return [{ kind: "data", text: inline(value), origin }];
+  return value.parts.map((part) => (part.origin?.span ? part : { ...part, origin }));
 }
 
 function fillDict(value: Dict, filler: Filler): Dict {
@@ -90,17 +103,18 @@ function fillDict(value: Dict, filler: Filler): Dict {
   return dict(entries, value.origin);
 }
 
+/** Fills the key of a map entry, which stays text whatever is put in. */
 export function fillKey(key: Entry["key"], filler: Filler): Entry["key"] {
   const filled = fill(key, filler);
   return filled.kind === "text" ? filled : data(inline(filled), key.origin);
 }
 
-/** A value as it reads inside text. */
+/** A value as it appears inside text: a scalar as it is, and a list or a map as JSON. */
 export function inline(value: Value): string {
   return isScalar(value) ? written(value) : writeJson(value);
 }
 
-/** Fills `${name}` at load. Templates keep the mappings for when they are rendered. */
+/** Fills `${name}` from the mappings of a load. A template keeps them until it is rendered. */
 export function fromMappings(mappings: Dict): Filler {
   return {
     placeholder: (part) => (part.kind === "variable" ? lookup(mappings, part.name) : undefined),
@@ -110,8 +124,8 @@ export function fromMappings(mappings: Dict): Filler {
 }
 
 /**
- * Fills both placeholder forms from `args`, and renders templates. `input` supplies the first
- * template variables.
+ * Fills both forms of placeholder from `args`, and renders templates. A template's variables are
+ * the entries of `input`, then the mappings, then `args`; later ones win.
  */
 export function fromArgs(
   args: Value | undefined,
@@ -136,10 +150,12 @@ export function fromArgs(
           ),
         );
       const rendered = render(variables());
-      // Only text with a bracket can pose as a section's title, and only then does it matter whose
-      // it is.
-      const mayPose = rendered.includes("]") && /[:：]/.test(rendered);
-      const parts = mayPose ? templates?.partsOf?.(node.source, variables(), rendered) : undefined;
+      // Telling the template's own text from its values is only needed where a value could look
+      // like a section title, such as `[INFO]:`.
+      const mayHoldTitle = rendered.includes("]") && /[:：]/.test(rendered);
+      const parts = mayHoldTitle
+        ? templates?.partsOf?.(node.source, variables(), rendered)
+        : undefined;
       if (!parts) return data(rendered, node.origin);
       return text(
         parts.flatMap((part) => fixedParts(part, node.origin)),
@@ -150,8 +166,8 @@ export function fromArgs(
 }
 
 /**
- * What looks like a placeholder in a template's own text becomes data, so that an export keeps it
- * as text.
+ * Turns anything like a placeholder in a template's own text into data, so that it stays text when
+ * an export is loaded again.
  */
 function fixedParts(part: RenderedPart, origin: Origin | undefined): FixedPart[] {
   const pieces: readonly Part[] = part.kind === "data" ? [part] : compileText(part.text).parts;

@@ -1,4 +1,4 @@
-// From a caller's JavaScript value to a value tree.
+// Copies a caller's JavaScript value into a value tree, and refuses what JSON cannot hold.
 import { fail } from "../core/errors.js";
 import { childPath } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";
@@ -8,13 +8,16 @@ import { Marked, TemplateSource } from "./markers.js";
 import { data, dict, type Entry, list, type Value } from "./value.js";
 
 export interface CopyOptions {
-  /** What messages call the value, such as `info`. */
+  /** What error messages call the value, such as `info`. */
   readonly name: string;
-  /** `sealed` is data that no marker inside can turn into authored text. */
+  /**
+   * Only `authored` text has placeholders. `data` may hold parts marked with `authored()`; in
+   * `sealed` data such marks are ignored.
+   */
   readonly as: "data" | "authored" | "sealed";
   readonly limits: Limits;
   readonly origin?: Origin;
-  /** Takes over objects that have a meaning of their own, such as a schema in a shape. */
+  /** Converts objects with a meaning of their own, such as a schema in a shape. */
   readonly convert?: (value: object, key: string | number | undefined) => Value | undefined;
 }
 
@@ -26,13 +29,16 @@ export function fromCode(input: unknown, options: CopyOptions): Value {
 
 type Mode = CopyOptions["as"];
 
+/** What each node counts against the `expandedBytes` limit. */
+const BYTES_PER_NODE = 8;
+
 class Copier {
   readonly #options: CopyOptions;
   readonly #ancestors: object[] = [];
   readonly #keys: (string | number)[] = [];
   /**
-   * An object that is referred to many times is written out each time, so a small value can stand
-   * for a huge one.
+   * The nodes copied so far. An object is copied once for each reference to it, so a small value
+   * can expand to a huge one.
    */
   #nodes = 0;
 
@@ -42,7 +48,8 @@ class Copier {
 
   copy(value: unknown, mode: Mode): Value {
     const { origin, limits, name } = this.#options;
-    if (++this.#nodes * 8 > limits.expandedBytes) throw limitError("expandedBytes", limits, name);
+    if (++this.#nodes * BYTES_PER_NODE > limits.expandedBytes)
+      throw limitError("expandedBytes", limits, name);
     if (typeof value === "string")
       return mode === "authored" ? compileText(value, origin) : data(value, origin);
     if (value === null || typeof value === "boolean") return data(value, origin);
@@ -61,36 +68,38 @@ class Copier {
   }
 
   #object(value: object, mode: Mode): Value {
-    const { limits, name, origin } = this.#options;
+    const { limits, name } = this.#options;
     const type = Object.prototype.toString.call(value).slice(8, -1);
     if (value instanceof Date && Number.isNaN(value.getTime())) this.#refuse("an invalid Date");
     if (this.#ancestors.includes(value)) this.#refuse("a circular reference");
-    const writesItself =
+    const hasToJson =
       "toJSON" in value && typeof value.toJSON === "function" && !ArrayBuffer.isView(value);
-    if (!writesItself && type !== "Object" && type !== "Array") this.#refuse(`a ${type}`);
+    if (!hasToJson && type !== "Object" && type !== "Array") this.#refuse(`a ${type}`);
     if (this.#ancestors.length >= limits.nesting) throw limitError("nesting", limits, name);
     this.#ancestors.push(value);
-    let result: Value;
-    if (writesItself) result = this.copy((value as { toJSON(): unknown }).toJSON(), mode);
-    else if (Array.isArray(value))
-      result = list(
-        Array.from(value, (item, index) => this.#child(item, index, mode)),
-        origin,
-      );
-    else {
-      const entries = new Map<string, Entry>();
-      for (const [key, item] of Object.entries(value)) {
-        if (item === undefined) continue;
-        const compiled = mode === "authored" ? compileText(key, origin) : undefined;
-        entries.set(key, {
-          key: compiled?.dynamic ? compiled : data(key, origin),
-          value: this.#child(item, key, mode),
-        });
-      }
-      result = dict(entries, origin);
-    }
+    const result = hasToJson
+      ? this.copy((value as { toJSON(): unknown }).toJSON(), mode)
+      : this.#collection(value, mode);
     this.#ancestors.pop();
     return result;
+  }
+
+  #collection(value: object, mode: Mode): Value {
+    const { origin } = this.#options;
+    if (Array.isArray(value)) {
+      const items = Array.from(value, (item, index) => this.#child(item, index, mode));
+      return list(items, origin);
+    }
+    const entries = new Map<string, Entry>();
+    for (const [key, item] of Object.entries(value)) {
+      if (item === undefined) continue;
+      const compiled = mode === "authored" ? compileText(key, origin) : undefined;
+      entries.set(key, {
+        key: compiled?.dynamic ? compiled : data(key, origin),
+        value: this.#child(item, key, mode),
+      });
+    }
+    return dict(entries, origin);
   }
 
   #child(item: unknown, key: string | number, mode: Mode): Value {

@@ -1,4 +1,4 @@
-// Rendered text as lines that know where they came from.
+// Splits rendered text into lines that know where they came from, for `explain`.
 import { advance, type Origin } from "../core/source.js";
 import type { Data, Part, Text } from "./value.js";
 
@@ -8,12 +8,14 @@ export interface Line {
   readonly origin?: Origin;
 }
 
+/** A scalar's parts. Data is a single part. */
 export function partsIn(value: Data | Text): readonly Part[] {
   return value.kind === "text"
     ? value.parts
     : [{ kind: "data", text: String(value.value), origin: value.origin }];
 }
 
+/** Joins the parts and splits them at line breaks. A line has the origin of its first character. */
 export function splitIntoLines(parts: readonly Part[]): Line[] {
   const lines: Line[] = [];
   let current: Line = { text: "" };
@@ -24,6 +26,7 @@ export function splitIntoLines(parts: readonly Part[]): Line[] {
         lines.push(current);
         current = { text: "" };
       }
+      // Only authored text maps to positions in its file. Data has the place of its placeholder.
       const origin =
         part.kind === "data"
           ? part.origin
@@ -42,7 +45,7 @@ export function joinLines(lines: readonly Line[]): string {
   return lines.map((line) => line.text).join("\n");
 }
 
-/** A code fence that nothing in `content` can close. */
+/** A Markdown code fence that is longer than any run of backticks in `content`. */
 export function fenceFor(content: string): string {
   let longest = 2;
   for (const [run] of content.matchAll(/`+/g)) longest = Math.max(longest, run.length);

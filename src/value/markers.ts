@@ -1,4 +1,4 @@
-// The wrappers by which code says that a value is data, authored text or a template.
+// The wrappers with which code marks a value as data, as authored text or as a template.
 import { fail } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
@@ -11,7 +11,7 @@ export class Marked<T = unknown> {
 
   /** @internal */
   constructor(as: "data" | "authored", value: T) {
-    // The innermost mark decides, so the others need not pile up.
+    // The innermost mark decides, so nested marks collapse to it.
     const inner = value instanceof Marked ? (value as Marked<T>) : { as, value };
     this.as = inner.as;
     this.value = inner.value;
@@ -32,7 +32,7 @@ export function authored<T>(value: T): Marked<T> {
 
 /** A template's text, or its file. */
 export class TemplateSource {
-  /** Without a member in its declaration, every object would count as one. */
+  /** Without a member in its type declaration, TypeScript would accept any object as one. */
   declare private readonly brand: never;
   /** @internal */
   readonly location: { readonly text: string } | { readonly path: string | URL };
@@ -64,7 +64,7 @@ export function template(source: string | { readonly path: string | URL }): Temp
   return new TemplateSource({ path: source.path });
 }
 
-/** @internal */
+/** @internal A piece of a template's result: its own text, or a value that was put in. */
 export interface RenderedPart {
   readonly kind: "literal" | "data";
   readonly text: string;
@@ -83,6 +83,7 @@ export interface Templates {
   partsOf?(source: TemplateSource, variables: JsonObject, text: string): RenderedPart[] | undefined;
 }
 
+/** Returns the agent's template engine, or fails if it has none. */
 export function requireTemplates(templates: Templates | undefined, origin?: Origin): Templates {
   return (
     templates ??

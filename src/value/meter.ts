@@ -1,9 +1,12 @@
-// Counts what repeated placeholders add to a text.
+// Limits how much repeated placeholders can expand a value.
 import { type Limits, limitError } from "../core/limits.js";
 import { memoByIdentity } from "../core/memo.js";
 import type { Filler } from "./fill.js";
 import { isScalar, type Value, written } from "./value.js";
 
+/**
+ * A value's approximate size as text. It is cached because one value is measured at each repeat.
+ */
 const sizeOf: (value: Value) => number = memoByIdentity((value: Value): number => {
   if (isScalar(value)) return written(value).length + 1;
   if (value.kind === "list") return value.items.reduce((sum, item) => sum + sizeOf(item), 1);
@@ -12,8 +15,8 @@ const sizeOf: (value: Value) => number = memoByIdentity((value: Value): number =
 });
 
 /**
- * A placeholder that is repeated multiplies its value as an alias does, so each repeat counts
- * against `expandedBytes`.
+ * Wraps a filler so that each repeat of a placeholder counts against `expandedBytes`. Like a YAML
+ * alias, a repeated placeholder lets a small file expand to a huge text.
  */
 export function metered(filler: Filler, limits: Limits): Filler {
   const seen = new Set<string>();

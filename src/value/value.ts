@@ -1,10 +1,10 @@
-// The one model behind builder calls and prompt files: an immutable tree that knows which text is
-// authored.
+// The immutable tree that both builder calls and prompt files produce. Each node knows where it
+// came from, and whether it is authored text, which has placeholders, or data, which never does.
 import { type Json, type JsonObject, pathSteps, type Scalar, setOwn } from "../core/json.js";
 import type { Origin } from "../core/source.js";
 import type { TemplateSource } from "./markers.js";
 
-/** `literal` is the author's; `data` was put into a placeholder. */
+/** Finished text. A `literal` is the author's own; `data` was put in place of a placeholder. */
 export interface FixedPart {
   readonly kind: "literal" | "data";
   readonly text: string;
@@ -27,19 +27,21 @@ interface Node {
   /** Whether a placeholder or template is somewhere inside. */
   readonly dynamic: boolean;
   readonly origin?: Origin;
-  /** The text as it was written, where mappings were filled in at load. */
+  /** The text as it was written, if mappings were filled into it at load. */
   readonly unmapped?: Text;
 }
 
+/** A scalar that is never searched for placeholders. */
 export interface Data extends Node {
   readonly kind: "data";
   readonly value: Scalar;
 }
 
+/** Authored text, split into literals and placeholders. */
 export interface Text extends Node {
   readonly kind: "text";
   readonly parts: readonly Part[];
-  /** Whether the text is one variable and nothing else, which keeps its value's type. */
+  /** Whether the text is one variable and nothing else. Filling it keeps the value's type. */
   readonly whole: boolean;
 }
 
@@ -58,13 +60,14 @@ export interface Dict extends Node {
   readonly entries: ReadonlyMap<string, Entry>;
 }
 
+/** A template that is still to be rendered, with the mappings of the load that read it. */
 export interface Template extends Node {
   readonly kind: "template";
   readonly source: TemplateSource;
   readonly mappings?: Dict;
 }
 
-/** Something from code that is not text, such as a function, a store or a checked message. */
+/** An object from code that is held as it is, such as a function, a store or a checked message. */
 export interface Held extends Node {
   readonly kind: "held";
   readonly held: unknown;
@@ -116,18 +119,19 @@ export function dictOf(
 
 export const EMPTY_DICT: Dict = dictOf([]);
 
+/** A map's entry by key, or a list's item by index. */
 export function child(value: Value | undefined, key: string): Value | undefined {
   if (value?.kind === "list") return /^\d+$/.test(key) ? value.items[Number(key)] : undefined;
   return value?.kind === "dict" ? value.entries.get(key)?.value : undefined;
 }
 
-/** The value at `a.b[0]`. A key that is spelt exactly so wins over the path. */
+/** The value at a path such as `a.b[0]`. A key with exactly that spelling wins over the path. */
 export function lookup(value: Value | undefined, path: string): Value | undefined {
-  return (
-    child(value, path) ?? (/[.[]/.test(path) ? pathSteps(path).reduce(child, value) : undefined)
-  );
+  const isPath = /[.[]/.test(path);
+  return child(value, path) ?? (isPath ? pathSteps(path).reduce(child, value) : undefined);
 }
 
+/** A value as a list: a list's items, none for null, and otherwise the value alone. */
 export function itemsOf(value: Value | undefined): readonly Value[] {
   if (value === undefined || isNull(value)) return [];
   return value.kind === "list" ? value.items : [value];
@@ -143,7 +147,7 @@ export function membersOf(value: Value): readonly Value[] {
   return value.kind === "dict" ? Array.from(value.entries.values(), (entry) => entry.value) : [];
 }
 
-/** The things of one type that a value holds, alone or in a list. */
+/** The held objects of one type in a value, which may be a single item or a list. */
 export function heldItems<T>(
   value: Value | undefined,
   isWanted: (thing: unknown) => thing is T,
@@ -173,6 +177,7 @@ export function stringOf(value: Value | undefined): string | undefined {
   return value?.kind === "data" && typeof value.value === "string" ? value.value : undefined;
 }
 
+/** A scalar as text, with any placeholders as they were written. */
 export function written(value: Data | Text): string {
   if (value.kind === "data") return String(value.value);
   let result = "";
@@ -180,6 +185,7 @@ export function written(value: Data | Text): string {
   return result;
 }
 
+/** A value as JSON. Templates and held objects become null. */
 export function toJson(value: Value): Json {
   switch (value.kind) {
     case "data":

@@ -1,26 +1,26 @@
-// A value tree as JSON text.
+// Writes a value tree as JSON text.
 import { toJson, type Value } from "./value.js";
 
 /**
- * JSON in the author's key order, which `JSON.stringify` would change for keys that look like
- * integers.
+ * Writes JSON with keys in the author's order. `JSON.stringify` would move keys that look like
+ * integers to the front. `step` is one level of indentation; without it the JSON is compact.
  */
 export function writeJson(value: Value, step = "", indent = ""): string {
   const inner = indent + step;
-  const wrap = (open: string, members: string[], close: string): string =>
-    step === "" || members.length === 0
-      ? open + members.join(",") + close
-      : `${open}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${close}`;
-  if (value.kind === "list")
-    return wrap(
-      "[",
-      value.items.map((item) => writeJson(item, step, inner)),
-      "]",
+  const enclose = (open: string, members: string[], close: string): string => {
+    if (step === "" || members.length === 0) return open + members.join(",") + close;
+    return `${open}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${close}`;
+  };
+  if (value.kind === "list") {
+    const items = value.items.map((item) => writeJson(item, step, inner));
+    return enclose("[", items, "]");
+  }
+  if (value.kind === "dict") {
+    const colon = step === "" ? ":" : ": ";
+    const entries = [...value.entries].map(
+      ([name, entry]) => JSON.stringify(name) + colon + writeJson(entry.value, step, inner),
     );
-  if (value.kind !== "dict") return JSON.stringify(toJson(value));
-  const members = [...value.entries].map(
-    ([name, entry]) =>
-      `${JSON.stringify(name)}:${step && " "}${writeJson(entry.value, step, inner)}`,
-  );
-  return wrap("{", members, "}");
+    return enclose("{", entries, "}");
+  }
+  return JSON.stringify(toJson(value));
 }

@@ -1,5 +1,5 @@
-// A count of tokens without a tokenizer. It errs high, since a prompt that is too long fails and a
-// short one does not.
+// Estimates tokens without a tokenizer. The estimate errs high, because a prompt that is too long
+// fails and one that is a little short does not.
 
 /**
  * Tokens for each character, by the first code point of a block. The rates are a little above
@@ -84,7 +84,8 @@ const isAlphanumeric = (character: string): boolean => /[A-Za-z\d]/.test(charact
 
 /** Consonants past the second in a row, which mark a rare word or an id. */
 function clusteredConsonants(word: string): number {
-  let [count, run] = [0, 0];
+  let count = 0;
+  let run = 0;
   for (const letter of word) {
     run = isVowel(letter) ? 0 : run + 1;
     if (run > 2) count++;
@@ -123,21 +124,24 @@ function otherScriptTokens(run: string): number {
 }
 
 function blankTokens(blanks: string, next: string): number {
-  // A single space becomes part of the word after it, but not of a number.
-  const isAlone = next >= "0" && next <= "9";
-  if (blanks === " ") return isAlone ? 1 : rateOf(next.codePointAt(0) ?? 0) > 1 ? 0.8 : 0;
+  // A space becomes part of the word after it, but not of a number, and seldom of a rare character.
+  const isBeforeNumber = next >= "0" && next <= "9";
+  if (blanks === " ") {
+    if (isBeforeNumber) return 1;
+    return rateOf(next.codePointAt(0) ?? 0) > 1 ? 0.8 : 0;
+  }
+  let tokens = Math.ceil(blanks.length / 16);
   const hasIndent = blanks.includes("\n") && !blanks.endsWith("\n");
-  return (
-    Math.ceil(blanks.length / 16) + (hasIndent ? 1 : 0) + (isAlone && blanks.endsWith(" ") ? 1 : 0)
-  );
+  if (hasIndent) tokens++;
+  if (isBeforeNumber && blanks.endsWith(" ")) tokens++;
+  return tokens;
 }
 
 export function estimateTokens(text: string): number {
   let tokens = 0;
   let englishLeft = 0;
-  for (const { 0: piece, 1: word, 2: digits, 3: marks, 4: blanks, index } of text.matchAll(
-    PIECES,
-  )) {
+  for (const match of text.matchAll(PIECES)) {
+    const { 0: piece, 1: word, 2: digits, 3: marks, 4: blanks, index } = match;
     const next = text.charAt(index + piece.length);
     if (word) {
       englishLeft = ENGLISH.has(word.toLowerCase()) ? ENGLISH_REACH : englishLeft - 1;

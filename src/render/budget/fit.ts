@@ -1,5 +1,6 @@
-// Trims a plan to its budget. Parts are chosen by their items' tokens, and each choice is checked
-// by counting the request.
+// Trims a plan to its token budget. Every part that `trim` names is first cut to its minimum, and
+// then given back as much room as is left. Parts count their items one by one, so each selection is
+// checked by counting the whole request.
 import type { Trimmed } from "../../core/model.js";
 import { messagesOf } from "../messages.js";
 import type { Plan } from "../plan.js";
@@ -14,19 +15,26 @@ export interface Fitted {
   readonly trimmed: Trimmed[];
 }
 
+/** A plan, with the tokens of its whole request. */
 interface Counted {
   readonly plan: Plan;
   readonly tokens: number;
 }
 
+/** A selection for one part, and the plan that results from it. */
+interface Attempt extends Counted {
+  readonly selection: Selection;
+}
+
 type Count = (plan: Plan) => Counted;
 
 /**
- * Less room than this, left over by a part that lost items, is not handed back to those that gave
- * way before it.
+ * Once a part has lost items, the parts that are trimmed before it only get leftover room of at
+ * least this many tokens.
  */
-const WORTH_HANDING_BACK = 200;
+const MIN_LEFTOVER_TOKENS = 200;
 
+/** Returns the plan within its budget and what was taken out, or throws an `over-budget` error. */
 export function fit(
   whole: Plan,
   extras: ToolsAndSchema,
@@ -34,71 +42,86 @@ export function fit(
   resolver: Resolver,
 ): Fitted {
   const { counter, trims } = budget;
-  const limit = budget.limit - budget.headroom;
-  if (requestTokens(messagesOf(whole), extras, counter, limit) <= limit)
+  const target = budget.limit - budget.headroom;
+  if (requestTokens(messagesOf(whole), extras, counter, target) <= target)
     return { plan: whole, trimmed: [] };
 
   const count: Count = (plan) => ({
     plan,
     tokens: requestTokens(messagesOf(plan), extras, counter),
   });
-  const leastOf = (parts: readonly (readonly Trimmable[])[]): Counted =>
-    count(parts.flat().reduce((plan, part) => part.select(NO_ROOM).apply(plan), whole));
-  let named = trims.map((trim) => findTrimmables(trim, whole, { resolver, counter }));
-  let current = leastOf(named);
-  if (current.tokens > budget.limit) {
-    named = named.map((parts) => parts.map((part) => part.keepingShortest?.() ?? part));
-    current = leastOf(named);
-  }
-  if (current.tokens > budget.limit)
-    throw overBudgetError(current.plan, current.tokens, extras, budget);
+  const countMinimum = (parts: readonly Trimmable[]): Counted =>
+    count(parts.reduce((plan, part) => part.select(NO_ROOM).apply(plan), whole));
 
-  // The last named gives way last, so it is the first to be given room.
-  const allRoom = limit - current.tokens;
-  const choices = new Map<Trimmable, Selection>();
-  let isFull = false;
-  for (const part of named.flat().toReversed()) {
-    const getsRoom: boolean = limit - current.tokens >= (isFull ? WORTH_HANDING_BACK : 0);
-    const [choice, counted]: [Selection, Counted] = getsRoom
-      ? mostOf(part, current, limit, count)
-      : [part.select(NO_ROOM), current];
-    choices.set(part, choice);
-    current = counted;
-    // An item that could never have fitted is no reason for the other parts to go.
-    isFull ||= choice.wouldUse(allRoom);
+  let partsByTrim = trims.map((trim) => findTrimmables(trim, whole, { resolver, counter }));
+  let minimum = countMinimum(partsByTrim.flat());
+  if (minimum.tokens > budget.limit) {
+    partsByTrim = partsByTrim.map((parts) => parts.map((part) => part.keepingShortest?.() ?? part));
+    minimum = countMinimum(partsByTrim.flat());
   }
+  if (minimum.tokens > budget.limit)
+    throw overBudgetError(minimum.plan, minimum.tokens, extras, budget);
 
+  const { plan, selections } = shareRoom(partsByTrim.flat(), minimum, target, count);
   const trimmed = trims.map(({ path }, index): Trimmed => {
-    const made = (named[index] ?? []).flatMap((part) => choices.get(part) ?? []);
+    const made = (partsByTrim[index] ?? []).flatMap((part) => selections.get(part) ?? []);
     return {
       path,
       dropped: made.reduce((sum, { dropped }) => sum + dropped, 0),
       cut: made.some(({ cut }) => cut),
     };
   });
-  return { plan: current.plan, trimmed: trimmed.filter(({ dropped, cut }) => dropped > 0 || cut) };
+  return { plan, trimmed: trimmed.filter(({ dropped, cut }) => dropped > 0 || cut) };
 }
 
-/** The most of a part that fits beside the rest. `base` has the part at its least, and fits. */
-function mostOf(part: Trimmable, base: Counted, limit: number, count: Count): [Selection, Counted] {
-  const tried = (room: number): [Selection, Counted] => {
-    const choice = part.select(room);
-    return [choice, count(choice.apply(base.plan))];
-  };
-  let [choice, counted] = tried(limit - base.tokens);
+/** Hands out the room above the minimum. The part that is trimmed last is served first. */
+function shareRoom(
+  parts: readonly Trimmable[],
+  minimum: Counted,
+  limit: number,
+  count: Count,
+): { plan: Plan; selections: Map<Trimmable, Selection> } {
+  const allRoom = limit - minimum.tokens;
+  const selections = new Map<Trimmable, Selection>();
+  let current = minimum;
+  let neededRoom = 0;
+  for (const part of parts.toReversed()) {
+    const hasRoom = limit - current.tokens >= neededRoom;
+    const attempt = hasRoom
+      ? selectMost(part, current, limit, count)
+      : selectMinimum(part, current);
+    selections.set(part, attempt.selection);
+    current = attempt;
+    // An item that could never have fitted is no reason to keep room from the other parts.
+    if (neededRoom === 0 && attempt.selection.wouldUse(allRoom)) neededRoom = MIN_LEFTOVER_TOKENS;
+  }
+  return { plan: current.plan, selections };
+}
 
-  // Items counted one by one may come to more than they do together, and then there is room for
-  // another.
-  const overcount = base.tokens + choice.tokens - counted.tokens;
-  if (counted.tokens <= limit && overcount > 0 && (choice.dropped > 0 || choice.cut)) {
-    const [fuller, fullerCounted] = tried(limit - base.tokens + overcount);
-    if (fullerCounted.tokens <= limit) return [fuller, fullerCounted];
+function selectMinimum(part: Trimmable, base: Counted): Attempt {
+  return { ...base, selection: part.select(NO_ROOM) };
+}
+
+/** Selects the most of a part that fits. `base` has the part at its minimum, and fits. */
+function selectMost(part: Trimmable, base: Counted, limit: number, count: Count): Attempt {
+  const tryRoom = (room: number): Attempt => {
+    const selection = part.select(room);
+    return { ...count(selection.apply(base.plan)), selection };
+  };
+  let attempt = tryRoom(limit - base.tokens);
+
+  // Items counted one by one may add up to more than they have together, which leaves more room.
+  const { tokens, dropped, cut } = attempt.selection;
+  const overcount = base.tokens + tokens - attempt.tokens;
+  if (attempt.tokens <= limit && overcount > 0 && (dropped > 0 || cut)) {
+    const fuller = tryRoom(limit - base.tokens + overcount);
+    if (fuller.tokens <= limit) return fuller;
   }
-  // Or to less, as where the first item brings a title. The steps grow, so this soon ends, at worst
-  // with the least.
-  for (let step = 1; counted.tokens > limit; step *= 2) {
-    const room = choice.tokens - Math.max(counted.tokens - limit, step);
-    [choice, counted] = room > 0 ? tried(room) : [part.select(NO_ROOM), base];
+  // They may also add up to less, as when the first item brings a heading with it. The steps
+  // double, so this soon ends, at worst with the minimum.
+  for (let step = 1; attempt.tokens > limit; step *= 2) {
+    const room = attempt.selection.tokens - Math.max(attempt.tokens - limit, step);
+    attempt = room > 0 ? tryRoom(room) : selectMinimum(part, base);
   }
-  return [choice, counted];
+  return attempt;
 }

@@ -1,10 +1,11 @@
-// The slots as a budget left them, for an export that cannot carry the budget's tokenizer.
+// Writes a trimmed plan back into slots, for an export that cannot hold the budget's tokenizer.
 import type { Scope } from "../../core/source.js";
 import { agentValue, type Layers, type Slot } from "../../slots/layer.js";
 import { isTextSlot } from "../../slots/names.js";
 import { list, type Value } from "../../value/value.js";
 import type { Plan } from "../plan.js";
 
+/** The layers with each text slot as `fitted` has it. `whole` is the plan before trimming. */
 export function fittedLayers(layers: Layers, whole: Plan, fitted: Plan): Layers {
   const changed: Record<Scope, Map<string, Slot>> = {
     agent: new Map(layers.agent),

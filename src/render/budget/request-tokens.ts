@@ -1,6 +1,5 @@
-// The tokens of a request as it is sent: its text, its tools and its schema, and the framing of
-// each message.
-
+// Counts the tokens of a request as it is sent: its text, tools and schema, and the chat template's
+// markers around each message.
 import { type Message, partsOf } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
 import { textIn } from "../../media/media-types.js";
@@ -14,7 +13,7 @@ const PER_REQUEST = 3;
 
 export type ToolsAndSchema = Pick<ModelRequest, "tools" | "responseFormat">;
 
-/** A message's tokens, or any number past `room` where it has more. */
+/** A message's tokens. Counting may stop early, with any number above `room`. */
 export function messageTokens(message: Message, counter: TokenCounter, room = Infinity): number {
   const { content, toolCalls = [], toolCallId = "" } = message;
   let tokens = PER_MESSAGE + counter.upTo(messageText(message), room) + counter.count(toolCallId);
@@ -24,7 +23,7 @@ export function messageTokens(message: Message, counter: TokenCounter, room = In
   return tokens;
 }
 
-/** Templates write a tool much as Chat Completions does. */
+/** Counts the tools as Chat Completions writes them, which is close to what chat templates do. */
 export function toolTokens({ tools }: ToolsAndSchema, counter: TokenCounter): number {
   if (tools.length === 0) return 0;
   return counter.count(JSON.stringify(tools.map((tool) => ({ type: "function", function: tool }))));
@@ -34,7 +33,7 @@ export function schemaTokens({ responseFormat }: ToolsAndSchema, counter: TokenC
   return responseFormat ? counter.count(JSON.stringify(responseFormat.schema)) : 0;
 }
 
-/** The request's tokens, or any number past `limit` where it has more. */
+/** A request's tokens. Counting may stop early, with any number above `limit`. */
 export function requestTokens(
   messages: readonly Message[],
   extras: ToolsAndSchema,

@@ -1,5 +1,4 @@
-// How many tokens a request may have, and the error for one that has more.
-
+// Reads how many tokens a request may have, and makes the errors for a request that has more.
 import { PromptError } from "../../core/errors.js";
 import type { ModelOptions, ModelRequest } from "../../core/model.js";
 import type { Origin } from "../../core/source.js";
@@ -26,19 +25,19 @@ import { checkTrims, hintFor } from "./trim-paths.js";
 
 export interface TokenBudget {
   readonly contextTokens: number;
-  /** The context, less what is kept for the reply. */
+  /** The context minus the tokens reserved for the reply. */
   readonly limit: number;
-  /** What the first request of a run leaves free of the limit, as far as trimming can. */
+  /** How far below the limit a run's first request is trimmed, if trimming can get that far. */
   readonly headroom: number;
   readonly trims: readonly Trim[];
   readonly counter: TokenCounter;
   readonly origin?: Origin;
 }
 
-/** slotwise's own name, and those that are passed on to providers as they are. */
+/** The options that limit a reply's length: slotwise's own name, and those of providers. */
 const REPLY_LIMITS = ["maxTokens", "max_tokens", "max_completion_tokens", "maxOutputTokens"];
 
-/** There is none while a placeholder in the budget is unfilled, which `unfilled` then names. */
+/** Returns `undefined` without a budget, and while a placeholder in it is unfilled. */
 export function readTokenBudget(
   resolver: Resolver,
   options: ModelOptions,
@@ -62,11 +61,13 @@ export function readTokenBudget(
 }
 
 function describeExcess(tokens: number, { contextTokens, limit, counter }: TokenBudget): string {
-  const kept =
-    limit < contextTokens ? ` (${contextTokens}, less ${contextTokens - limit} for the reply)` : "";
-  return `${counter.isEstimate ? "an estimated " : ""}${Math.ceil(tokens)} tokens, and the budget is ${limit}${kept}`;
+  const count = `${counter.isEstimate ? "an estimated " : ""}${Math.ceil(tokens)} tokens`;
+  const forReply = contextTokens - limit;
+  const reason = forReply > 0 ? ` (${contextTokens}, less ${forReply} for the reply)` : "";
+  return `${count}, and the budget is ${limit}${reason}`;
 }
 
+/** The tokens of each slot, the largest first. */
 function tokensBySlot(
   plan: Plan,
   extras: ToolsAndSchema,
@@ -88,7 +89,7 @@ function tokensBySlot(
   return [...bySlot].sort(([, a], [, b]) => b - a);
 }
 
-/** For a plan that is too long even with all that `trim` names taken out. */
+/** The error for a plan that is still too long after everything in `trim` was taken out. */
 export function overBudgetError(
   least: Plan,
   tokens: number,
@@ -111,8 +112,7 @@ export function overBudgetError(
 }
 
 /**
- * The error for a later request of a run, with its corrections or tool rounds, if it is past the
- * run's budget.
+ * The error for a later request of a run, if corrections or tool rounds took it over the budget.
  */
 export function overBudget(
   { budget }: { readonly budget?: TokenBudget },

@@ -1,4 +1,4 @@
-// Counts tokens for a budget or a memory window, reading no more of a long text than it must.
+// Counts tokens for a budget or a memory window, and reads no more of a long text than it must.
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { argumentText, type Message, textOf } from "../../core/messages.js";
@@ -7,14 +7,13 @@ import { estimateTokens } from "./estimate-tokens.js";
 
 export type CountTokens = (text: string) => number;
 
-/**
- * The first guess at how much text fills a room. English has four to five characters to a token.
- */
+/** For a first guess at how much text fits. English has four to five characters to a token. */
 const CHARACTERS_PER_TOKEN = 5;
 
 /** A text that is cut inside a word may have a few tokens more than its share. */
 const CUT_WORD_TOKENS = 4;
 
+/** Counts with the user's tokenizer, or else with the estimate. Each text is counted only once. */
 export class TokenCounter {
   readonly isEstimate: boolean;
   readonly #countTokens: CountTokens;
@@ -35,7 +34,7 @@ export class TokenCounter {
     return tokens;
   }
 
-  /** The text's tokens; but where its start alone is past `room`, only the tokens of that start. */
+  /** The text's tokens. If its start alone has more than `room`, only that start is counted. */
   upTo(text: string, room: number): number {
     let length = Math.ceil((Math.max(room, 0) + 2 * CUT_WORD_TOKENS) * CHARACTERS_PER_TOKEN);
     for (; length * 1.5 < text.length && !this.#known.has(text); length *= 2) {
@@ -74,7 +73,7 @@ function describeCount(tokens: unknown): string {
     : excerpt(tokens);
 }
 
-/** What a message says: its text, and its tool calls. */
+/** A message's text, followed by its tool calls. */
 export function messageText({ content, toolCalls }: Message): string {
   const text = textOf(content);
   return toolCalls ? text + toolCalls.map((call) => call.name + argumentText(call)).join("") : text;

@@ -1,4 +1,4 @@
-// Finds in a plan the parts that the entries of `trim` name.
+// Checks the paths in `trim`, and finds the parts of a plan that they name.
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { nearest, suggest } from "../../core/suggest.js";
@@ -27,17 +27,17 @@ function checkSlot(trim: Trim, { agent, execution }: Layers): void {
   const customSlots = [...agent.keys(), ...execution.keys()].filter(isCustomSlot);
   const names = [...STANDARD_SLOTS.filter(isTextSlot), ...customSlots];
   if (isConversation(trim) || names.includes(slot)) return;
-  const isWhole = standardName(slot) !== undefined || slot === CONVERSATION;
+  const isKnownSlot = standardName(slot) !== undefined || slot === CONVERSATION;
   fail(
     "invalid-value",
-    `trim names ${excerpt(trim.path)}, which ${isWhole ? "a budget cannot trim" : "is in no slot of this prompt"}.`,
+    `trim names ${excerpt(trim.path)}, which ${isKnownSlot ? "a budget cannot trim" : "is in no slot of this prompt"}.`,
     suggest(slot, [CONVERSATION, ...names]),
     trim.origin,
   );
 }
 
 /**
- * A mistake in `trim` is an error for every request, and not only for the first that is too long.
+ * Checks `trim` at every render, so that a mistake shows before the first request that is too long.
  */
 export function checkTrims(trims: readonly Trim[], layers: Layers): void {
   const seen: Trim[] = [];
@@ -68,7 +68,7 @@ function valuesAt(
 }
 
 /**
- * The parts that one entry names, the first to give way first. What this request lacks gives none.
+ * The parts that one entry names, in trimming order. There are none if this request lacks the path.
  */
 export function findTrimmables(trim: Trim, plan: Plan, context: FitContext): Trimmable[] {
   if (isConversation(trim)) return [trimmableHistory(plan, trim, context.counter)];
@@ -85,7 +85,7 @@ export function findTrimmables(trim: Trim, plan: Plan, context: FitContext): Tri
     });
 }
 
-/** Why an entry gave less room than its author may have meant, if there is a reason. */
+/** For an over-budget error: why an entry freed less room than its author may have expected. */
 export function hintFor(trim: Trim, plan: Plan): string | undefined {
   const { path } = trim;
   const steps = stepsOf(trim);

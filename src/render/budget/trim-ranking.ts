@@ -1,14 +1,14 @@
-// Chooses from a ranked list. An item that does not fit is passed by, so that smaller ones after it
-// stay.
+// Trims a list whose items are ranked best first. An item that does not fit is skipped, so that
+// smaller ones after it can stay.
 import type { Trim } from "../../slots/definitions/budget.js";
 import type { Plan } from "../plan.js";
 import type { Selection, Trimmable } from "./trimmable.js";
 
 export interface RankedList<Item> {
   readonly items: readonly Item[];
-  /** An item's tokens, or any number past `room` where it has more. */
+  /** An item's tokens. Counting may stop early, with any number above `room`. */
   costOf(item: Item, room: number): number;
-  /** Where `trim` lets items be cut. */
+  /** Present if `trim` lets items be cut short. */
   readonly cutter?: {
     shortest(item: Item): Item;
     longest(item: Item, room: number): Item | undefined;
@@ -18,6 +18,7 @@ export interface RankedList<Item> {
   withItems(plan: Plan, kept: readonly Item[]): Plan;
 }
 
+/** Makes a ranked list trimmable. Its first `keep` items are required. */
 export function trimmableRanking<Item>(
   list: RankedList<Item>,
   { keep }: Pick<Trim, "keep">,
@@ -25,35 +26,40 @@ export function trimmableRanking<Item>(
   const ranks = [...list.items.keys()];
   const part = partKeeping(list, ranks.slice(0, keep));
   if (keep === 0 || keep >= ranks.length) return part;
-  const tighter = (): Trimmable => {
+  const keepingShortest = (): Trimmable => {
     const costs = list.items.map((item) =>
       list.costOf(list.cutter?.shortest(item) ?? item, Infinity),
     );
     const byCost = ranks.toSorted((a, b) => (costs[a] ?? 0) - (costs[b] ?? 0));
     return partKeeping(list, byCost.slice(0, keep));
   };
-  return { ...part, keepingShortest: tighter };
+  return { ...part, keepingShortest };
 }
 
 function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly number[]): Trimmable {
   const { items, costOf, cutter } = list;
   const required = new Set(requiredRanks);
-  const leastForms = items.map((item, rank) =>
+  const minimums = items.map((item, rank) =>
     required.has(rank) ? (cutter?.shortest(item) ?? item) : undefined,
   );
 
-  /** The item whole, else cut, else in its least form, which may be none. */
-  function formWithin(item: Item, least: Item | undefined, room: number): Item | undefined {
-    if (room <= 0 || item === least) return least;
-    const available = room + (least === undefined ? 0 : costOf(least, Infinity));
-    return costOf(item, available) <= available
-      ? item
-      : (cutter?.longest(item, available) ?? least);
+  const costOfMinimum = (minimum: Item | undefined): number =>
+    minimum === undefined ? 0 : costOf(minimum, Infinity);
+
+  /**
+   * The whole item if it fits, else a cut one, else its minimum, which only required items have.
+   */
+  function formWithin(item: Item, minimum: Item | undefined, room: number): Item | undefined {
+    if (room <= 0 || item === minimum) return minimum;
+    const available = room + costOfMinimum(minimum);
+    if (costOf(item, available) <= available) return item;
+    return cutter?.longest(item, available) ?? minimum;
   }
 
   /**
-   * Makes a test for a room that never grows. Where items may be cut, one that is no smaller than
-   * an earlier miss is not counted, so that a long list costs few calls of the tokenizer.
+   * Makes a test of whether an item fits, for a room that only shrinks. If items may be cut, one
+   * that is at least as large as an earlier miss is not counted, which saves calls of the
+   * tokenizer.
    */
   function fitTest(): (item: Item, room: number) => boolean {
     let smallestMiss = Infinity;
@@ -66,39 +72,38 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
     };
   }
 
-  function within(room: number): Selection {
+  function select(room: number): Selection {
     const fits = fitTest();
     const kept: Item[] = [];
-    const lost: Item[] = [];
+    const dropped: Item[] = [];
     let tokens = 0;
     let cut = false;
     for (const [rank, item] of items.entries()) {
-      const least = leastForms[rank];
-      // A cut item has taken the room; a scrap of the next would help nobody.
+      const minimum = minimums[rank];
+      // A cut item has used up the room, so no scrap of the next one is added.
       const left: number = cut ? 0 : room - tokens;
-      const isHopeless =
-        cutter && left > 0 && least === undefined && !fits(cutter.shortest(item), left);
-      const form = isHopeless ? undefined : formWithin(item, least, left);
+      const isTooLarge =
+        cutter && left > 0 && minimum === undefined && !fits(cutter.shortest(item), left);
+      const form = isTooLarge ? undefined : formWithin(item, minimum, left);
       if (form === undefined) {
-        lost.push(item);
+        dropped.push(item);
         continue;
       }
       kept.push(form);
       cut ||= form !== item;
-      if (form !== least)
-        tokens += costOf(form, Infinity) - (least === undefined ? 0 : costOf(least, Infinity));
+      if (form !== minimum) tokens += costOf(form, Infinity) - costOfMinimum(minimum);
     }
     return {
-      dropped: lost.length,
+      dropped: dropped.length,
       cut,
       tokens,
       apply: (plan) => list.withItems(plan, kept),
       wouldUse(more) {
         const fitsMore = fitTest();
-        return cut || lost.some((item) => fitsMore(item, more));
+        return cut || dropped.some((item) => fitsMore(item, more));
       },
     };
   }
 
-  return { select: within };
+  return { select };
 }

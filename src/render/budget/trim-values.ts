@@ -1,9 +1,17 @@
-// A list or a text inside one section, as a part that may give way.
-
+// Trims a list or a text inside one section.
 import { utf8Length } from "../../core/limits.js";
 import type { Trim } from "../../slots/definitions/budget.js";
 import { inline } from "../../value/fill.js";
-import { child, data, dict, type List, list, stringOf, type Value } from "../../value/value.js";
+import {
+  child,
+  data,
+  dict,
+  type Entry,
+  type List,
+  list,
+  stringOf,
+  type Value,
+} from "../../value/value.js";
 import { bodyOf } from "../body.js";
 import type { Plan, PlanSection } from "../plan.js";
 import type { Resolver } from "../resolver.js";
@@ -30,15 +38,16 @@ export interface FitContext {
 /** An item that is cut keeps this many characters, since fewer would say nothing. */
 const SHORTEST_ITEM = 80;
 
+/** A copy of `holder` with the value at the path replaced. */
 function replaceAt(holder: Value, [step, ...rest]: readonly string[], replacement: Value): Value {
   if (step === undefined) return replacement;
   const old = child(holder, step);
-  const value = old && replaceAt(old, rest, replacement);
-  if (value && holder.kind === "list")
-    return list(holder.items.with(Number(step), value), holder.origin);
-  const entry = holder.kind === "dict" ? holder.entries.get(step) : undefined;
-  if (!value || !entry || holder.kind !== "dict") return holder;
-  return dict(new Map(holder.entries).set(step, { key: entry.key, value }), holder.origin);
+  if (!old) return holder;
+  const value = replaceAt(old, rest, replacement);
+  if (holder.kind === "list") return list(holder.items.with(Number(step), value), holder.origin);
+  if (holder.kind !== "dict") return holder;
+  const { key } = holder.entries.get(step) as Entry;
+  return dict(new Map(holder.entries).set(step, { key, value }), holder.origin);
 }
 
 function withValue(
@@ -59,8 +68,8 @@ function withValue(
  */
 function longestTextIn(value: Value): { readonly text: string; readonly steps: readonly string[] } {
   let longest = { text: stringOf(value) ?? "", steps: [] as readonly string[] };
-  const keys =
-    value.kind === "dict" ? value.entries.keys() : value.kind === "list" ? value.items.keys() : [];
+  if (value.kind !== "dict" && value.kind !== "list") return longest;
+  const keys = value.kind === "dict" ? value.entries.keys() : value.items.keys();
   for (const key of keys) {
     const inner = longestTextIn(child(value, String(key)) as Value);
     if (inner.text.length > longest.text.length)
@@ -69,6 +78,7 @@ function longestTextIn(value: Value): { readonly text: string; readonly steps: r
   return longest;
 }
 
+/** Cuts an item by shortening its longest text, to no fewer than `keep` characters. */
 function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedList<Value>["cutter"] {
   const withText = (item: Value, steps: readonly string[], text: string): Value =>
     replaceAt(item, steps, data(text, steps.reduce<Value | undefined>(child, item)?.origin));
@@ -90,16 +100,14 @@ function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedLis
   };
 }
 
-/**
- * Counts a value as the lines that it takes at its depth. The exact count of the whole request
- * comes after.
- */
+/** Counts an item as the indented lines that it takes at its depth in the section. */
 function costAt(
   depth: number,
   asLines: (item: Value) => Value,
   context: FitContext,
 ): RankedList<Value>["costOf"] {
   const newLine = `\n${"  ".repeat(depth)}`;
+  // An item is counted at each attempt of one fit, but written as YAML only once.
   const texts = new WeakMap<Value, string>();
   return (item, room) => {
     let text = texts.get(item);
@@ -128,7 +136,7 @@ export function trimmableList(
   return trimmableRanking(ranked, trim);
 }
 
-/** A text is a list of one item, which is always kept, and may be cut. */
+/** A text is trimmed as a list of one required item that may be cut. */
 export function trimmableText(
   whole: Value,
   place: ValueLocation,

@@ -1,27 +1,29 @@
-// What a budget asks of each part of a plan that may give way.
+// The interface between the fit and each part of a plan that a budget may trim.
+//
+// A part's minimum is what `keep` says must stay. Room is always counted on top of that minimum.
 import type { Plan } from "../plan.js";
 
 /** How much of one part is kept. */
 export interface Selection {
-  /** Items or messages. */
+  /** How many items or messages are left out. */
   readonly dropped: number;
+  /** Whether a text was cut short. */
   readonly cut: boolean;
-  /** About how many tokens it has beyond the part's least. */
+  /** About how many tokens it has beyond the part's minimum. */
   readonly tokens: number;
-  /** The plan with this part as chosen, whatever was chosen for it before. */
+  /** Returns the plan with this selection in place of any earlier one for the same part. */
   apply(plan: Plan): Plan;
-  /** Whether something that it lost would have fitted in so much room. */
+  /** Whether something that was left out would have fitted in this much room. */
   wouldUse(room: number): boolean;
 }
 
+/** A history, a list or a text that an entry of `trim` names. */
 export interface Trimmable {
-  /** The most that adds about `room` tokens to the part's least. Below zero, that least. */
+  /** Selects as much as fits in about `room` more tokens. */
   select(room: number): Selection;
-  /**
-   * The same part, keeping its shortest items rather than its first, where `keep` leaves that
-   * choice.
-   */
+  /** The same part, with its shortest items as its minimum instead of its first ones. */
   readonly keepingShortest?: () => Trimmable;
 }
 
+/** The room for which a part selects only its minimum. */
 export const NO_ROOM = -1;

@@ -1,5 +1,4 @@
-// The conversation and the worked examples, as parts that may give way.
-
+// Trims the conversation history and the worked examples.
 import { withoutBoundReasoning } from "../../core/provider-data.js";
 import { findNewestTurns } from "../../memory/window.js";
 import type { Trim } from "../../slots/definitions/budget.js";
@@ -12,26 +11,29 @@ import type { Selection, Trimmable } from "./trimmable.js";
 
 export const isHistory = ({ slot }: Turn): boolean => slot === "memory" || slot === "chat_history";
 
-/** A system message in a history is no turn, and stays. */
+/** System and developer messages in a history are not part of a turn, and are never dropped. */
 const isDialogue = ({ message }: Turn): boolean =>
   message.role !== "system" && message.role !== "developer";
 
-/** History loses its oldest turns, whole. */
+/** A history loses its oldest turns, whole. At least the last `keep` messages stay. */
 export function trimmableHistory(
   { turns }: Plan,
   { keep }: Trim,
   counter: TokenCounter,
 ): Trimmable {
   const history = turns.filter(isHistory);
-  const spoken = history.filter(isDialogue);
-  const messages = spoken.map(({ message }) => message);
+  const dialogue = history.filter(isDialogue);
+  const messages = dialogue.map(({ message }) => message);
   const lastQuestionBefore = (end: number): number =>
     messages.findLastIndex(({ role }, index) => role === "user" && index < end);
-  const required =
+  const firstRequired =
     keep === 0 ? messages.length : Math.max(0, lastQuestionBefore(messages.length - keep + 1));
-  const optional = messages.slice(0, required);
+  const optional = messages.slice(0, firstRequired);
 
-  /** A given history may open on a reply. While nothing is dropped, it is sent as given. */
+  /**
+   * A history from the caller may start with a reply. Its first message counts as the start of a
+   * turn, so that it is sent as given while nothing is dropped.
+   */
   const optionalWithin = (end: number, room: number): { start: number; tokens: number } => {
     const opening = optional
       .slice(0, end)
@@ -39,9 +41,9 @@ export function trimmableHistory(
     return findNewestTurns(opening, room, (message, left) => messageTokens(message, counter, left));
   };
 
-  function within(room: number): Selection {
-    const { start, tokens } = optionalWithin(required, room);
-    const dropped = new Set(spoken.slice(0, start));
+  function select(room: number): Selection {
+    const { start, tokens } = optionalWithin(firstRequired, room);
+    const dropped = new Set(dialogue.slice(0, start));
     const left = history.filter((turn) => !dropped.has(turn));
     // Signed reasoning covers every earlier message, so it is refused once one of them is gone.
     const kept =
@@ -60,7 +62,7 @@ export function trimmableHistory(
     };
   }
 
-  return { select: within };
+  return { select };
 }
 
 function withExamples(plan: Plan, examples: readonly PlanExample[]): Plan {

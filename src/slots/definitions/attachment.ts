@@ -1,8 +1,7 @@
-// The slot that holds the user message's media.
+// Defines the `attachment` slot, which holds the user message's media.
 import { atOrigin } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import { MEDIA_KINDS } from "../../core/messages.js";
-import { needsResolve } from "../../core/needs-resolve.js";
 import { Download } from "../../media/download.js";
 import {
   expandPart,
@@ -14,13 +13,13 @@ import {
 import { isTextType, mediaTypeOf } from "../../media/media-types.js";
 import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition } from "../definition.js";
-import { checkEach, described, heldAsData, holdEach } from "./parts.js";
+import { checkEach, described, heldAsData, holdEach, needsResolve } from "./parts.js";
 
 /**
- * Reads an attachment that names a file. One with a placeholder is left alone: a request's data
- * never picks a file.
+ * Reads an attachment that names a file. One with a placeholder is left alone, because a request's
+ * data must never choose which file is read.
  */
-function withFileRead(item: Value, file: FileContext): Value {
+function readAttachedFile(item: Value, file: FileContext): Value {
   const json = toJson(item);
   if (!isRecord(json) || item.dynamic) return item;
   const { type, path, mediaType, filename } = expandPart(json);
@@ -29,7 +28,7 @@ function withFileRead(item: Value, file: FileContext): Value {
   const options = { mediaType, filename: filename ?? fileNameOf(path) } as MediaOptions;
   return atOrigin(item.origin, () => {
     const bytes = file.attached(path);
-    // Like git, this takes a file with a NUL byte for binary, which leaves UTF-16 as it is.
+    // Like git, this treats a file with a NUL byte as binary, so UTF-16 is left unchanged.
     const isText = isTextType(mediaTypeOf(kind, bytes, options)) && !bytes.includes(0);
     return held(
       fromBytes(kind, isText ? withUnixLineEnds(bytes) : bytes, options, file.limits),
@@ -38,9 +37,10 @@ function withFileRead(item: Value, file: FileContext): Value {
   });
 }
 
-const [CR, LF] = [13, 10];
+const CR = 13;
+const LF = 10;
 
-/** As for a prompt file's own text, so that the request is the same on every checkout. */
+/** Turns CRLF into LF, as for prompt files, so that the request is the same on every checkout. */
 const withUnixLineEnds = (bytes: Uint8Array): Uint8Array =>
   bytes.includes(CR)
     ? bytes.filter((byte, index) => byte !== CR || bytes[index + 1] !== LF)
@@ -60,7 +60,7 @@ export const ATTACHMENT: SlotDefinition = {
   fromFile(node, file) {
     const value = file.authored(node);
     if (isNull(value) || value.kind === "text") return { value };
-    const items = itemsOf(value).map((item) => withFileRead(item, file));
+    const items = itemsOf(value).map((item) => readAttachedFile(item, file));
     return { value: list(items, value.origin) };
   },
   check: (value, { limits }, report) =>

@@ -1,4 +1,4 @@
-// The token budget, and what may give way to it.
+// Defines the `.budget` setting: how many tokens a request may have, and what may be trimmed.
 import { fail } from "../../core/errors.js";
 import { excerpt, isRecord, pathSteps } from "../../core/json.js";
 import { checkOptions } from "../../core/options.js";
@@ -17,7 +17,7 @@ import {
 import type { CodeContext, SlotDefinition } from "../definition.js";
 import { checkMap } from "./parts.js";
 
-/** A part of the prompt that may give way, such as `examples`, `memory` or `info.documents`. */
+/** A part of the prompt that may be trimmed, such as `examples`, `memory` or `info.documents`. */
 export interface TrimEntry {
   readonly path: string;
   /** Whether a text may be cut short, with a visible mark. */
@@ -33,7 +33,7 @@ export interface BudgetOptions {
    * earlier budget gave it.
    */
   readonly contextTokens?: number;
-  /** What may give way, the first named first. Nothing else is touched. */
+  /** What may be trimmed, in the order in which it is trimmed. Nothing else is touched. */
   readonly trim?: readonly (string | TrimEntry)[];
   /**
    * Tokens that trimming leaves free, for the corrections and tool rounds of a run. The default is
@@ -44,8 +44,9 @@ export interface BudgetOptions {
   readonly countTokens?: (text: string) => number;
 }
 
+/** A checked entry of `trim`, with its defaults. */
 export interface Trim extends Required<TrimEntry> {
-  /** The path's steps: a slot's name, then the way into its value. */
+  /** The path's steps: a slot's name, then the keys inside its value. */
   readonly steps: readonly string[];
   readonly origin?: Origin;
 }
@@ -58,6 +59,7 @@ type Tokenizer = NonNullable<BudgetOptions["countTokens"]>;
 
 const isCounter = (thing: unknown): thing is Tokenizer => typeof thing === "function";
 
+/** The budget's own `countTokens`, if it has one. */
 export const counterIn = (budget: Value | undefined): Tokenizer | undefined =>
   heldItems(child(budget, COUNTER_KEY), isCounter)[0];
 
@@ -114,7 +116,8 @@ function readTrim(entry: Value): Trim {
     const fix = 'Write a path such as "info.documents", or { path, cut, keep }.';
     fail("invalid-value", `trim holds ${excerpt(toJson(entry))}.`, fix, origin);
   }
-  const [cut, keep] = [child(entry, "cut"), child(entry, "keep")];
+  const cut = child(entry, "cut");
+  const keep = child(entry, "keep");
   const isCut = cut ? toJson(cut) : false;
   if (typeof isCut !== "boolean")
     fail(
@@ -137,8 +140,10 @@ export const readTrims = (budget: Value): Trim[] => itemsOf(child(budget, "trim"
 function budgetFromCode(input: unknown, { limits, origin }: CodeContext): Value {
   checkOptions(input, ["contextTokens", "headroomTokens", "trim", "countTokens"], "budget()");
   const { contextTokens, headroomTokens, trim, countTokens } = input as BudgetOptions;
-  const isGiven = "contextTokens" in (input as object) || Object.keys(input as object).length === 0;
-  if (isGiven && !Number.isSafeInteger(contextTokens))
+  // A call may omit contextTokens to add to an earlier budget, but must then set something else.
+  const needsContextTokens =
+    "contextTokens" in (input as object) || Object.keys(input as object).length === 0;
+  if (needsContextTokens && !Number.isSafeInteger(contextTokens))
     refuseCount("contextTokens", contextTokens, 1);
   if (countTokens !== undefined) checkCounter(countTokens);
   if (trim !== undefined && !Array.isArray(trim))
@@ -149,13 +154,13 @@ function budgetFromCode(input: unknown, { limits, origin }: CodeContext): Value 
     );
   for (const entry of trim ?? [])
     if (isRecord(entry)) checkOptions(entry, ["path", "cut", "keep"], "an entry of trim");
-  const copied = (value: unknown, name: string): Value | undefined =>
+  const copy = (value: unknown, name: string): Value | undefined =>
     value === undefined ? undefined : fromCode(value, { name, as: "sealed", limits, origin });
   return dictOf(
     [
-      ["context_tokens", copied(contextTokens, "contextTokens")],
-      ["headroom_tokens", copied(headroomTokens, "headroomTokens")],
-      ["trim", copied(trim, "trim")],
+      ["context_tokens", copy(contextTokens, "contextTokens")],
+      ["headroom_tokens", copy(headroomTokens, "headroomTokens")],
+      ["trim", copy(trim, "trim")],
       [COUNTER_KEY, countTokens && held(countTokens)],
     ],
     origin,

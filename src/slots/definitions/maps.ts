@@ -1,4 +1,4 @@
-// The slots that are maps of settings or data, and make no text of their own.
+// Defines `options`, `args` and `metadata`: maps of settings or data that add no text themselves.
 import { fromCode } from "../../value/from-code.js";
 import type { SlotDefinition } from "../definition.js";
 import { checkMap, described } from "./parts.js";

@@ -1,4 +1,4 @@
-// The slots that hold whole messages.
+// Defines the slots that hold whole messages: `prompt`, `chat_history`, `follow_up` and memory.
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { readMessage } from "../../prompts/messages.js";
@@ -18,9 +18,10 @@ import {
 import type { SlotContext, SlotDefinition } from "../definition.js";
 import { checkEach, described, heldAsData, holdEach } from "./parts.js";
 
-/** Memory has a name that no key can spell, so `memory` stays free for a custom slot. */
+/** The leading dot keeps the name `memory` free for a custom slot. */
 export const MEMORY_SLOT = ".memory";
 
+/** Looks up a prompt in the registry. If a source may supply it, only its name is held for now. */
 function namedPrompt(name: string, { origin }: Value, { prompts }: SlotContext): Value {
   if (!prompts)
     fail(

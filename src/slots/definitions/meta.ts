@@ -1,4 +1,4 @@
-// What a prompt is called. None of it is sent.
+// Defines the settings that name and version a prompt. They are never sent to a model.
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { checkOptions } from "../../core/options.js";
@@ -17,12 +17,13 @@ export interface PromptMeta {
 
 export const META_SLOT = ".meta";
 
-/** The name of the file that was loaded last, which stands in for a name of the prompt's own. */
+/** The name of the file that was loaded last. It is the default name of the prompt. */
 export const FILE_NAME_SLOT = ".file";
 
 function checkField(name: string, value: Value): Value {
   const json = toJson(value);
   if (name === "version" && typeof json === "number") {
+    // YAML reads `version: 1.10` as the number 1.1, which is another version.
     const span = value.origin?.span;
     const spelt = span?.source.text.slice(span.start, span.end).trim();
     if (spelt && spelt !== String(json) && Number(spelt) === json)

@@ -1,5 +1,4 @@
-// The slots that say what a reply must be.
-
+// Defines the slots that say what a reply must be: its shape, required keys and rules.
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { SECTION_TITLES } from "../../output/instructions/labels.js";

@@ -1,4 +1,4 @@
-// What several definitions share.
+// Helpers that several slot definitions share.
 import { atOrigin, attempt, fail, type Report } from "../../core/errors.js";
 import { excerpt, type JsonObject } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
@@ -6,12 +6,12 @@ import type { Origin } from "../../core/source.js";
 import { fromCode } from "../../value/from-code.js";
 import { held, itemsOf, list, toJson, type Value } from "../../value/value.js";
 
-/** A slot's schema, by the name of one of the forms in `files/schema`. */
+/** A slot's editor schema: a description, and a reference to one of the schema's definitions. */
 export function described(description: string, form: string): JsonObject {
   return { description, allOf: [{ $ref: `#/definitions/${form}` }] };
 }
 
-/** One thing or several from code, each checked and held. */
+/** Reads one item or an array of them from code, and makes a list that holds the results. */
 export function holdEach(input: unknown, origin: Origin, read: (item: unknown) => unknown): Value {
   const items: unknown[] = Array.isArray(input) ? input : [input];
   return list(
@@ -20,13 +20,24 @@ export function holdEach(input: unknown, origin: Origin, read: (item: unknown) =
   );
 }
 
-/** Checks each item that code has not checked already. A faulty one is reported and left out. */
+/**
+ * Checks each item that is not held, and so checked, already. A bad one is reported and left out.
+ */
 export function checkEach(value: Value, report: Report, check: (item: Value) => Value): Value {
   const checked = (item: Value): Value =>
     item.kind === "held" ? item : atOrigin(item.origin, () => check(item));
   return list(
     itemsOf(value).flatMap((item) => attempt(report, () => checked(item)) ?? []),
     value.origin,
+  );
+}
+
+/** Fails a preview that needs something asynchronous, which `resolve()` would fetch first. */
+export function needsResolve(reason: string): never {
+  return fail(
+    "needs-resolve",
+    `${reason}, so it is not here yet.`,
+    "Call await execution.resolve(), and use the execution that it returns.",
   );
 }
 
@@ -39,7 +50,7 @@ export function checkMap(name: string, value: Value): Value {
   );
 }
 
-/** A list whose held messages and media are written out as data. */
+/** Converts the held messages and media of a list to data, for an export. */
 export function heldAsData(value: Value | undefined, limits: Limits): Value | undefined {
   if (value?.kind !== "list") return value;
   const asData = (item: Value): Value =>

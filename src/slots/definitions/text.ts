@@ -1,11 +1,11 @@
-// The slots that become sections.
-
+// Defines the slots that take text or data, and become sections of a message.
 import { fail } from "../../core/errors.js";
 import { SECTION_TITLES } from "../../output/instructions/labels.js";
 import { child, isNull, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition, Written } from "../definition.js";
 import { described } from "./parts.js";
 
+/** In a file, `examples: { $turns: [...] }` sends the examples as user and assistant turns. */
 export const TURNS_KEY = "$turns";
 
 function examplesFromFile(node: Value, file: FileContext): Written {

@@ -1,4 +1,4 @@
-// The slots that offer tools.
+// Defines the `tools` and `tool_choice` slots.
 import { fail } from "../../core/errors.js";
 import { groupDeclaration, readToolChoice, readToolEntry } from "../../tools/tool-declarations.js";
 import { Tool, ToolGroup } from "../../tools/tools.js";
@@ -22,6 +22,10 @@ function writeTool(tool: Tool, exporter: ExportContext): Value {
   return exporter.filled(tool.declaration) ?? tool.declaration;
 }
 
+/**
+ * A file cannot hold a condition that is a function, so such a group is exported only if it
+ * matches.
+ */
 function writeGroup(group: ToolGroup, exporter: ExportContext): Value[] {
   if (typeof group.when === "function") {
     if (!exporter.matches(group)) {
