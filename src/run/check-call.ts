@@ -1,3 +1,4 @@
+// Reads and checks a model's calls to tools, before any is run.
 import type { Limits } from "../core/limits.js";
 import { argumentText, type Message, type ToolCall } from "../core/messages.js";
 import { FORMATS } from "../output/formats/choose.js";

@@ -13,7 +13,7 @@ import { applyRules, type Requirements, type Steps, validate } from "../shape/va
 import { type Fault, LEFT_OPEN } from "./format.js";
 import {
   type CoercedAnswer,
-  type ReadOptions,
+  type ReadReplyOptions,
   type ReplyReading,
   readReply,
 } from "./read-reply.js";
@@ -34,8 +34,8 @@ export type ParseResult<T> =
   | { readonly ok: false; readonly error: PromptError };
 
 /** Everything that is needed to parse the replies to one request. */
-export interface Contract extends ReadOptions, Requirements {
-  readonly shape: ReadOptions["shape"];
+export interface Contract extends ReadReplyOptions, Requirements {
+  readonly shape: ReadReplyOptions["shape"];
   readonly sources?: Requirements["sources"];
 }
 

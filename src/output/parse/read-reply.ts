@@ -31,7 +31,7 @@ import { BARE_BACKSLASH, ECHO, REPEATED_ANSWER } from "./repairs.js";
 export const TEXT_SHAPE: Shape = { kind: "string" };
 
 /** How to read a reply. Without a format it is plain text. */
-export interface ReadOptions extends Omit<ReaderContext, "view"> {
+export interface ReadReplyOptions extends Omit<ReaderContext, "view"> {
   readonly format?: Format;
 }
 
@@ -58,7 +58,7 @@ const accepted = (value: Json): CoercedAnswer => ({ value, repairs: [], issues: 
 const failed = (readIssue: Fault): CoercedAnswer => ({ ...accepted(null), readIssue });
 
 /** Reads and coerces a whole reply. The user's schemas and rules are not applied. */
-export function readReply(reply: string, options: ReadOptions): ReplyReading {
+export function readReply(reply: string, options: ReadReplyOptions): ReplyReading {
   const { shape, format, limits, isFormless, isWhole, sources } = options;
   const context = { shape, limits, isFormless, isWhole, sources };
   const valid = format?.json.readExact(reply, context);
@@ -78,7 +78,7 @@ export function readReply(reply: string, options: ReadOptions): ReplyReading {
 }
 
 /** A reader for the JSON that a model put inside a string. */
-export function createEmbeddedReader({ shape, format, limits }: ReadOptions): ReadEmbedded {
+export function createEmbeddedReader({ shape, format, limits }: ReadReplyOptions): ReadEmbedded {
   const context = { shape, limits };
   return (text) => format?.json.readEmbedded(text, context);
 }
