@@ -1,4 +1,4 @@
-// The arguments that a prompt takes, and which of them it cannot do without.
+// Finds the arguments that a prompt takes, and which of them are required.
 import { pathSteps } from "../core/json.js";
 import type { Draft } from "../render/draft.js";
 import { Resolver } from "../render/resolver.js";
@@ -8,73 +8,88 @@ import { eachDynamic, itemsOf, type Placeholder, type Value } from "../value/val
 import { placeholdersIn } from "./placeholders.js";
 import type { OpenPrompt } from "./project.js";
 
+/** One argument. With `${customer.name}`, `name` is a member of the argument `customer`. */
 export interface Argument {
   isRequired: boolean;
   readonly members: Map<string, Argument>;
 }
 
+/** All arguments of a prompt, as members. */
 export interface Arguments extends Argument {
-  /** Whether it may take any others, as a template or a registry's prompt does. */
+  /** Whether the prompt may take other arguments too, for a template or a registry's prompt. */
   readonly isOpen: boolean;
 }
 
-function declarationsIn(entry: unknown): Value[] {
+/** The texts of a tool or a group of tools, in which placeholders may appear. */
+function toolValues(entry: unknown): Value[] {
   if (entry instanceof Tool) return [entry.declaration];
-  return entry instanceof ToolGroup
-    ? [...(entry.system ? [entry.system] : []), ...entry.tools.flatMap(declarationsIn)]
-    : [];
+  if (!(entry instanceof ToolGroup)) return [];
+  const declarations = entry.tools.flatMap(toolValues);
+  return entry.system ? [entry.system, ...declarations] : declarations;
 }
 
-/** Every value of the draft by slot, including those of tool groups that no input has matched. */
-function valuesOf({ layers }: Draft): [slot: string, value: Value][] {
-  return [...layers.agent, ...layers.execution].flatMap(([slot, { value, label }]) => {
+/** Every value of the draft with its slot, including tool groups that no input has matched. */
+function* slotValues({ layers }: Draft): Generator<[slot: string, value: Value]> {
+  for (const [slot, { value, label }] of [...layers.agent, ...layers.execution]) {
     const values =
       slot === "tools"
-        ? itemsOf(value).flatMap((item) => (item.kind === "held" ? declarationsIn(item.held) : []))
+        ? itemsOf(value).flatMap((item) => (item.kind === "held" ? toolValues(item.held) : []))
         : [value, label];
-    return values.flatMap((one): [string, Value][] => (one ? [[slot, one]] : []));
-  });
+    for (const slotValue of values) if (slotValue) yield [slot, slotValue];
+  }
 }
 
-/** Each `${name}` is required unless the file has a default, and `{name}` only in a Prompt. */
+/** Adds a path such as `customer.name`. An index ends it, so `items[0].id` adds `items`. */
+function addArgument(root: Argument, path: string, isRequired: boolean): void {
+  let parent = root;
+  for (const step of pathSteps(path.replace(/(?:\[|\.\d).*/, ""))) {
+    const member = parent.members.get(step) ?? { isRequired: false, members: new Map() };
+    member.isRequired ||= isRequired;
+    parent.members.set(step, member);
+    parent = member;
+  }
+}
+
+/** Whether a placeholder such as `{input}` refers to a slot, and so is no argument. */
+function refersToSlot({ name }: Placeholder, resolver: Resolver): boolean {
+  const [slot = ""] = pathSteps(name);
+  if (slot === "input") return true;
+  return (isTextSlot(slot) || slot === "output") && resolver.slot(slot) !== undefined;
+}
+
+/**
+ * The arguments of a prompt. `${name}` is required unless the file has a default for it, and
+ * `{name}` is required only in the `prompt` slot. Names that only defaults or samples have are
+ * optional.
+ */
 export function argumentsOf({ draft, samples, usesRegistry }: OpenPrompt): Arguments {
   const root: Argument = { isRequired: true, members: new Map() };
-  const add = (name: string, isRequired: boolean): void => {
-    let holder = root;
-    for (const step of pathSteps(name.replace(/(?:\[|\.\d).*/, ""))) {
-      const member = holder.members.get(step) ?? { isRequired: false, members: new Map() };
-      member.isRequired ||= isRequired;
-      holder.members.set(step, member);
-      holder = member;
-    }
-  };
-  const resolver = new Resolver({
-    ...draft,
-    settings: { ...draft.settings, templates: { compile: () => () => "" } },
-  });
+  // Templates can run code, so here they render as empty text.
+  const templates = { compile: () => () => "" };
+  const resolver = new Resolver({ ...draft, settings: { ...draft.settings, templates } });
   let hasTemplate = false;
-  const isSlot = ({ name }: Placeholder): boolean => {
-    const [head = ""] = pathSteps(name);
-    return (
-      head === "input" ||
-      ((isTextSlot(head) || head === "output") && resolver.slot(head) !== undefined)
-    );
-  };
-  for (const [slot, value] of valuesOf(draft)) {
+
+  for (const [slot, value] of slotValues(draft)) {
     eachDynamic(value, (leaf) => (hasTemplate ||= leaf.kind === "template"));
-    const open = resolver.supplied(value);
-    if (open) resolver.finished(open, slot, "leave");
-    for (const part of placeholdersIn(open))
-      if (part.kind === "reference" && (slot === "prompt" || !isSlot(part)))
-        add(part.name, slot === "prompt");
+    const withDefaults = resolver.supplied(value);
+    // This records each `${name}` without a value in `resolver.unfilled`.
+    if (withDefaults) resolver.finished(withDefaults, slot, "leave");
+    for (const placeholder of placeholdersIn(withDefaults)) {
+      if (placeholder.kind !== "reference") continue;
+      if (slot === "prompt") addArgument(root, placeholder.name, true);
+      else if (!refersToSlot(placeholder, resolver)) addArgument(root, placeholder.name, false);
+    }
   }
-  for (const { name } of resolver.unfilled) add(name, true);
-  for (const given of [resolver.args, ...samples.map(({ args }) => args)])
-    for (const name of given?.kind === "dict" ? given.entries.keys() : []) add(name, false);
+  for (const { name } of resolver.unfilled) addArgument(root, name, true);
+
+  for (const given of [resolver.args, ...samples.map(({ args }) => args)]) {
+    if (given?.kind !== "dict") continue;
+    for (const name of given.entries.keys()) addArgument(root, name, false);
+  }
   return { ...root, isOpen: hasTemplate || usesRegistry };
 }
 
-/** Such as `customer` and `customer.name`. */
+/** The paths of the required arguments, such as `customer` and `customer.name`. */
 export function requiredPaths({ members }: Argument): string[] {
   const required = [...members].filter(([, member]) => member.isRequired);
   return required.flatMap(([name, member]) => [

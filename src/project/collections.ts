@@ -1,6 +1,6 @@
-// Grouping and ordering. Those of lodash would cost each command a hundred modules to import.
+// Groups and sorts items. Importing these from lodash would load a hundred modules in each command.
 
-/** The items by key, both in the order in which they come. */
+/** Groups the items by key. Groups and items keep their order. */
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
   for (const item of items) {
@@ -12,5 +12,8 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
   return groups;
 }
 
-/** By code unit, so that the order is the same in every locale. */
-export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+/** Compares by code unit, so that the order is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}

@@ -1,4 +1,4 @@
-// The files that a command's paths stand for, and those that the search leaves out.
+// Expands files, folders and globs into the files that may be prompts, and reports what it skips.
 import picomatch from "picomatch";
 import { fail } from "../core/errors.js";
 import { toolNamed } from "../loader/disk/foreign.js";
@@ -14,7 +14,7 @@ export interface Skipped {
 }
 
 export interface FileSearch {
-  /** Gets the paths that hold nothing. */
+  /** Receives each path that does not exist. By default that is an error. */
   missing?(path: string): void;
   skipped?(skipped: Skipped): void;
 }
@@ -22,9 +22,10 @@ export interface FileSearch {
 export const IGNORED = "ignored by git";
 export const UNREADABLE = "unreadable";
 
-/** Nobody keeps prompts in these, so they are not worth a mention. */
-const MACHINERY = /(?:^|\/)(?:\.git|\.slotwise|node_modules)$/;
+/** Nobody keeps prompts in these folders, so they are skipped silently. */
+const TOOL_FOLDER = /(?:^|\/)(?:\.git|\.slotwise|node_modules)$/;
 
+/** Throws the error for a path that does not exist. */
 export function notFound(path: string): never {
   return fail(
     "file-not-found",
@@ -33,7 +34,7 @@ export function notFound(path: string): never {
   );
 }
 
-/** The absolute path of each file below the paths, and whether it was named itself. */
+/** Maps the absolute path of each file found to whether `paths` names the file itself. */
 export function findFiles(
   project: Project,
   paths: readonly string[],
@@ -45,13 +46,19 @@ export function findFiles(
   for (const path of paths.length > 0 ? paths : ["."]) {
     const absolute = disk.resolve(path);
     const kind = disk.kindOf(absolute);
-    const { base, glob } = kind ? { base: path, glob: "" } : picomatch.scan(path);
+    if (kind === "file") {
+      files.set(absolute, true);
+      continue;
+    }
+    // A folder that exists is no glob, even if its name has brackets or a star.
+    const { base, glob } = kind === "folder" ? { base: path, glob: "" } : picomatch.scan(path);
     const folder = disk.resolve(base);
-    if (kind === "file") files.set(absolute, true);
-    else if (disk.kindOf(folder) !== "folder") missing(path);
-    else
-      for (const { path: file } of filesIn(folder, glob, project, search))
-        files.set(file, files.get(file) ?? false);
+    if (disk.kindOf(folder) !== "folder") {
+      missing(path);
+      continue;
+    }
+    for (const found of filesIn(folder, glob, project, search))
+      if (!files.has(found.path)) files.set(found.path, false);
   }
   return files;
 }
@@ -64,17 +71,25 @@ function filesIn(
 ): WalkedFile[] {
   const matches = glob ? picomatch(glob, { dot: true }) : () => true;
   const entersFolders = glob === "" || /\/|\*\*/.test(glob);
-  // Whoever names an ignored folder wants what is in it.
-  const heedsIgnores = !ignores(folder, true);
+  // A user who names an ignored folder wants the files in it.
+  const respectsIgnores = !ignores(folder, true);
 
   function reasonToSkip(
     { name, path }: WalkedFile,
     kind: "file" | "folder" | undefined,
   ): string | undefined {
-    if (heedsIgnores && ignores(path, kind === "folder")) return IGNORED;
+    if (respectsIgnores && ignores(path, kind === "folder")) return IGNORED;
     if (isHidden(name)) return "hidden";
     if (kind === undefined) return "a broken link";
     return kind === "file" ? toolNamed(name)?.what : undefined;
+  }
+
+  /** Whether the user could expect this entry to be searched. Others are skipped silently. */
+  function isCandidate({ name }: WalkedFile, kind: "file" | "folder" | undefined): boolean {
+    if (kind === "folder") return entersFolders && !TOOL_FOLDER.test(name);
+    const isBrokenLink = kind === undefined;
+    const mayBePrompt = isBrokenLink || PROMPT_FILE.test(name) || toolNamed(name) !== undefined;
+    return mayBePrompt && matches(name);
   }
 
   function skip(path: string, isFolder: boolean, reason: string): void {
@@ -83,15 +98,9 @@ function filesIn(
 
   return walk(folder, disk, {
     wants(entry, kind) {
-      const { name, path } = entry;
-      const mayBePrompt =
-        kind === undefined || PROMPT_FILE.test(name) || toolNamed(name) !== undefined;
-      if (
-        kind === "folder" ? !entersFolders || MACHINERY.test(name) : !(mayBePrompt && matches(name))
-      )
-        return false;
+      if (!isCandidate(entry, kind)) return false;
       const reason = reasonToSkip(entry, kind);
-      if (reason) skip(path, kind === "folder", reason);
+      if (reason) skip(entry.path, kind === "folder", reason);
       return !reason;
     },
     unreadable: ({ path }, error) => skip(path, true, `${UNREADABLE}: ${error.summary}`),

@@ -1,21 +1,19 @@
-// The prompts in the files that a command's paths stand for.
-
+// Finds the prompts in files, folders and globs, and tells them from other YAML and JSON.
 import { attempt, fail, type PromptError } from "../core/errors.js";
 import { isPromptKey, promptKeyPaths, SCHEMA_FILE } from "../loader/discover.js";
 import { toolWithKeys } from "../loader/disk/foreign.js";
 import { displayPath, onDisk } from "../loader/disk/read.js";
 import type { Document } from "../loader/document.js";
 import { otherToolOf, plainMessages } from "../loader/whose.js";
-import { groupBy } from "./collections.js";
 import { type FileSearch, findFiles, type Skipped } from "./find-files.js";
-import { keysIn, outlineOf, roughText } from "./outline.js";
-import { printableLine } from "./printable.js";
+import { scanKeys, parseOutline, decodeLeniently } from "./outline.js";
+import { describeSkipped } from "./skipped.js";
 import type { Project } from "./project.js";
 
+/** The comment that gives an editor the prompt schema. It marks a file as a prompt. */
 const MODELINE = /^#.*prompt\.schema\.json/m;
 const NO_PROMPT = "no prompt found";
 export const TOO_LARGE = "too large for a prompt";
-const MOST_NAMED = 8;
 
 export interface FoundPrompt {
   /** The file, then `#` and the key path in a file of several. */
@@ -25,17 +23,17 @@ export interface FoundPrompt {
   readonly document: Document;
 }
 
-interface Search extends FileSearch {
-  /** Files that are prompts whatever they look like now, as they were read elsewhere. */
+interface PromptSearch extends FileSearch {
+  /** Files that held prompts in another version. They are read as prompts whatever they hold. */
   readonly known?: ReadonlyMap<string, Document>;
 }
 
-/** A file's document, or why it is skipped. */
-type Reading = Document | string;
+type SkipReason = string;
 
+/** Throws the error for a search that found no prompt. */
 export function noPrompts(paths: readonly string[], skipped: readonly Skipped[]): never {
   const place = paths.filter((path) => path !== ".").join(", ") || "this folder";
-  const notes = skipNotes(skipped).map((note) => ` ${note}`);
+  const notes = describeSkipped(skipped).map((note) => ` ${note}`);
   return fail(
     "file-not-found",
     `There is no prompt file in ${place}.${notes.join("")}`,
@@ -43,50 +41,48 @@ export function noPrompts(paths: readonly string[], skipped: readonly Skipped[])
   );
 }
 
-/** One sentence for each reason to skip, with the first few names. */
-export function skipNotes(skipped: readonly Skipped[]): string[] {
-  return [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => {
-    const files = [...new Set(group.map(({ file }) => file))].sort();
-    const rest = files.length > MOST_NAMED ? ` and ${files.length - MOST_NAMED} more` : "";
-    return printableLine(
-      `Passed over (${reason}): ${files.slice(0, MOST_NAMED).join(", ")}${rest}.`,
-    );
-  });
-}
-
-/** The prompts below the paths, a file at a time. In a folder, files that are plainly not prompts are skipped. */
+/**
+ * Finds the prompts below the paths, one file at a time. A file that is named is always read.
+ * In a folder, files that are plainly not prompts are skipped.
+ */
 export function* findPrompts(
   project: Project,
   paths: readonly string[],
   report: (error: PromptError, file: string) => void,
-  search: Search = {},
+  search: PromptSearch = {},
 ): Generator<FoundPrompt> {
-  for (const [path, isGiven] of findFiles(project, paths, search)) {
+  for (const [path, isNamed] of findFiles(project, paths, search)) {
     const file = displayPath(path, project.disk);
     const earlier = search.known?.get(file);
     const reading = attempt(
       (error) => report(error, file),
-      () => (isGiven || earlier ? project.readAgain(path, earlier) : readIfPrompt(path, project)),
+      () => (isNamed || earlier ? project.readAgain(path, earlier) : readIfPrompt(path, project)),
     );
     if (typeof reading === "string") search.skipped?.({ file, reason: reading });
-    if (typeof reading !== "object") continue;
-    const keys = new Set(promptKeyPaths(reading.root));
-    for (const key of keys.size > 0 ? keys : [undefined])
-      yield { name: key === undefined ? file : `${file}#${key}`, file, key, document: reading };
+    else if (reading) yield* promptsIn(reading, file);
   }
 }
 
-function readIfPrompt(path: string, project: Project): Reading {
+function promptsIn(document: Document, file: string): FoundPrompt[] {
+  const keys = [...new Set(promptKeyPaths(document.root))];
+  if (keys.length === 0) return [{ name: file, file, key: undefined, document }];
+  return keys.map((key) => {
+    const name = key === undefined ? file : `${file}#${key}`;
+    return { name, file, key, document };
+  });
+}
+
+function readIfPrompt(path: string, project: Project): Document | SkipReason {
   const { disk, settings } = project;
   const isHuge = onDisk(path, disk, () => disk.size(path)) > 4 * settings.limits.promptFileBytes;
   if (isHuge) return TOO_LARGE;
-  const text = roughText(onDisk(path, disk, () => disk.read(path)));
+  const text = decodeLeniently(onDisk(path, disk, () => disk.read(path)));
   if (MODELINE.test(text)) return project.read(path);
-  if (!text.includes(SCHEMA_FILE) && !hasPromptKey(text)) return toolIn(text) ?? NO_PROMPT;
+  if (!text.includes(SCHEMA_FILE) && !hasPromptKey(text)) return findOtherTool(text) ?? NO_PROMPT;
   const document = attempt(
     (error) => {
-      // The mistake matters only in a file that was meant as a prompt.
-      if (error.code !== "foreign-file" && promptKeyPaths(outlineOf(text)).length > 0) throw error;
+      // A syntax error matters only in a file that was meant as a prompt.
+      if (error.code !== "foreign-file" && promptKeyPaths(parseOutline(text)).length > 0) throw error;
     },
     () => project.read(path),
   );
@@ -99,11 +95,12 @@ function readIfPrompt(path: string, project: Project): Reading {
 }
 
 function hasPromptKey(text: string): boolean {
-  for (const key of keysIn(text)) if (isPromptKey(key)) return true;
+  for (const key of scanKeys(text)) if (isPromptKey(key)) return true;
   return false;
 }
 
-function toolIn(text: string): string | undefined {
-  const keys = new Set(keysIn(text));
+/** Names the other tool whose file this is, judging by its keys. */
+function findOtherTool(text: string): string | undefined {
+  const keys = new Set(scanKeys(text));
   return toolWithKeys((key) => keys.has(key))?.what;
 }

@@ -1,6 +1,6 @@
 // Opens one prompt for a request, with its sample and arguments.
 import { fail } from "../core/errors.js";
-import { nearest } from "../core/suggest.js";
+import { nearest, suggest } from "../core/suggest.js";
 import { promptKeyPaths } from "../loader/discover.js";
 import type { Document } from "../loader/document.js";
 import type { Sample } from "../loader/load.js";
@@ -8,10 +8,11 @@ import type { Draft } from "../render/draft.js";
 import { data, type Value } from "../value/value.js";
 import { argumentsOf } from "./arguments.js";
 import { type OpenPrompt, type Project, withValues } from "./project.js";
-import { findSample, withTextArguments } from "./request-values.js";
+import { writeSlot } from "../agent/write-slot.js";
+import { parseSlotKey } from "../slots/names.js";
 
 /** The values of a request. `set` and `input` override `args`, which overrides the sample. */
-export interface RequestValues {
+export interface GivenValues {
   readonly input?: string;
   /** The path of a YAML or JSON file of arguments. It is never read from a git ref. */
   readonly args?: string;
@@ -19,7 +20,7 @@ export interface RequestValues {
   readonly set?: readonly string[];
 }
 
-export interface OpenPromptOptions extends RequestValues {
+export interface OpenPromptOptions extends GivenValues {
   /** The key path of the prompt, in a file of several. */
   readonly key?: string;
   /** The name of one of the file's samples. */
@@ -48,8 +49,8 @@ export function openPrompt(
 
   const keys = key === undefined ? promptKeyPaths(document.root).filter(Boolean) : [];
   if (keys.length > 0) {
-    const problem = `${file} seems to hold several prompts (${keys.join(", ")}), and is read as one.`;
-    note?.(`${problem} Choose with \`key\`.`);
+    const problem = `${file} seems to hold several prompts (${keys.join(", ")})`;
+    note?.(`${problem}, and is read as one. Choose with \`key\`.`);
   }
   for (const { name, meant } of misspeltArguments(set, prompt))
     note?.(`\`set\` ${name} fills nothing in ${file}. Did you mean "${meant}"?`);
@@ -61,10 +62,29 @@ export function openPrompt(
 }
 
 /** The draft with these values, which override those that it has. */
-export function withGivenValues(draft: Draft, values: RequestValues, project: Project): Draft {
+export function withGivenValues(draft: Draft, values: GivenValues, project: Project): Draft {
   const args = values.args === undefined ? undefined : readArguments(values.args, project);
   const input = values.input === undefined ? undefined : data(values.input);
   return withTextArguments(withValues(draft, { args, input }), values.set ?? []);
+}
+
+function findSample(name: string, samples: readonly Sample[], file: string): Sample {
+  const sample = samples.find((candidate) => candidate.name === name);
+  if (sample) return sample;
+  const names = samples.map((candidate) => candidate.name);
+  const fix = names.length > 0 ? suggest(name, names) : "Add one under .samples.";
+  return fail("unknown-key", `${file} has no sample named "${name}".`, fix);
+}
+
+/** The draft with arguments that are written as `name=text`, such as `customer.name=Ada`. */
+function withTextArguments(draft: Draft, pairs: readonly string[]): Draft {
+  let { layers } = draft;
+  for (const pair of pairs) {
+    const equals = pair.indexOf("=");
+    const key = parseSlotKey(`args.${pair.slice(0, equals)}`);
+    layers = writeSlot({ ...draft, layers }, "execution", key, pair.slice(equals + 1));
+  }
+  return { ...draft, layers };
 }
 
 function readArguments(file: string, project: Project): Value {

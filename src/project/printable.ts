@@ -1,7 +1,7 @@
 // Makes a prompt's text safe to show in a terminal or a report.
 import type picocolors from "picocolors";
 
-/** The colours of a report. Where they are off, each gives its text back. */
+/** The colours of a report. If colours are off, each function returns its text unchanged. */
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
 /** Each character as an escape, such as `\u200b` or `\u{e0100}`. */
@@ -12,7 +12,7 @@ export function escaped(text: string): string {
   });
 }
 
-/** Shows the characters that could move the cursor or reorder the text as escapes, which are valid in JSON too. */
+/** Escapes the characters that could move the cursor or reorder text. JSON stays valid. */
 export function printable(text: string): string {
   return text.replace(/[^\n\t\P{Cc}]|[\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu, escaped);
 }
@@ -28,11 +28,15 @@ export const INVISIBLE: RegExp =
 /** Shows every invisible character as an escape, so that no edit can hide from a reviewer. */
 export const visible = (text: string): string => text.replace(INVISIBLE, escaped);
 
+/** Like `visible()`, and escapes line breaks too. */
 export const visibleLine = (text: string): string => visible(text).replaceAll("\n", "\\n");
 
+/** Like `printable()`, and escapes line breaks too. */
 export const printableLine = (text: string): string => printable(text).replaceAll("\n", "\\n");
 
+/** A number with its noun, such as "1 prompt" or "2 prompts". */
 export const counted = (count: number, noun: string): string =>
   `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Says how tokens were counted. */
 export const tokenNote = (isEstimated: boolean): string => (isEstimated ? "estimated" : "o200k");

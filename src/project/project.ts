@@ -17,7 +17,7 @@ import { type Assignment, NO_LAYERS } from "../slots/layer.js";
 import { type Templates, verbatim } from "../value/markers.js";
 import { type Entry, isScalar, type Value, written } from "../value/value.js";
 import { writeJson } from "../value/write-json.js";
-import { cachedDisk } from "./cached-disk.js";
+import { cachedDisk } from "./disks.js";
 import { diskAtRef, workingDisk } from "./git/disk.js";
 import { gitIgnores, type Ignores } from "./git/ignored.js";
 
@@ -41,6 +41,8 @@ export interface ProjectOptions {
 interface ProjectSetup extends ProjectOptions {
   readonly disk: Disk;
   readonly ignores: Ignores;
+  /** Shared by all versions: where only an included file changed, both load the same document. */
+  readonly slotsRead: WeakMap<Entry["key"], SlotRead>;
   /** The project of today's files, where this one is another version of it. */
   readonly current?: Project;
 }
@@ -59,7 +61,8 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     const folder = disk.resolve(templates);
     onDisk(folder, disk, () => disk.realPath(folder));
   }
-  return createProject({ ...options, disk, ignores: gitIgnores() });
+  const ignores = gitIgnores(disk.resolve("."));
+  return createProject({ ...options, disk, ignores, slotsRead: new WeakMap() });
 }
 
 async function createProject(setup: ProjectSetup): Promise<Project> {
@@ -69,10 +72,14 @@ async function createProject(setup: ProjectSetup): Promise<Project> {
   return new Project({ ...setup, disk }, new NunjucksEngine(disk.resolve(setup.templates), disk));
 }
 
+/** A prompt that a project has loaded. */
 export interface OpenPrompt extends LoadedPrompt {
   readonly draft: Draft;
   readonly project: Project;
-  /** Each file and folder that the load depended on, before any link is followed. `casesFile()` adds its own. */
+  /**
+   * Each file and folder that the load depended on, before any link is followed.
+   * Calling `casesFile()` adds the path of the cases.
+   */
   readonly paths: ReadonlySet<string>;
   /** Whether it names a registry's prompt, whose text no command can see. */
   readonly usesRegistry: boolean;
@@ -80,8 +87,8 @@ export interface OpenPrompt extends LoadedPrompt {
   casesFile(): string | undefined;
 }
 
-/** A registry is filled by the app's code, which no command runs. Reviews show such a prompt by its name. */
-class StandInRegistry extends Registry {
+/** The app's code fills a registry, and no command runs it. So a review shows only the name. */
+class NameOnlyRegistry extends Registry {
   lookups = 0;
 
   override find(name: string): Prompt {
@@ -90,9 +97,7 @@ class StandInRegistry extends Registry {
   }
 }
 
-/** Shared, since the two sides of a diff load one document where only a file that it includes has changed. */
-const SLOTS_READ = new WeakMap<Entry["key"], SlotRead>();
-
+/** One version of a project's files. It reads and loads prompts, and records which files they use. */
 export class Project {
   readonly disk: Disk;
   readonly settings: Settings;
@@ -102,13 +107,13 @@ export class Project {
   readonly templatesFolder: string | undefined;
   /** The project of today's files: this one, unless it is at a git ref. */
   readonly current: Project;
-  /** The files that some prompt extends. */
+  /** The files that some loaded prompt extends, by real path. */
   readonly parents = new Map<string, Document>();
 
   readonly #setup: ProjectSetup;
   readonly #includes = new Map<string, Included>();
-  readonly #registry = new StandInRegistry(() => []);
-  /** The real paths of the files that some prompt names. */
+  readonly #registry = new NameOnlyRegistry(() => []);
+  /** The real paths of the files that some loaded prompt refers to. */
   readonly #used = new Set<string>();
   readonly #loaded = new Set<string | undefined>();
 
@@ -130,7 +135,7 @@ export class Project {
 
   /** This project as it was at a git ref. The checkout is not touched. */
   async atRef(ref: string): Promise<Project> {
-    const disk = diskAtRef(ref, this.ignores);
+    const disk = diskAtRef(ref, this.disk, this.ignores);
     return createProject({ ...this.#setup, disk, current: this.current });
   }
 
@@ -143,21 +148,22 @@ export class Project {
     return createProject({ ...current.#setup, disk: workingDisk(current.disk, this.ignores) });
   }
 
-  /** The prompts that were loaded, and the files that they name. */
+  /** The prompt files that were loaded, and the files that they refer to. */
   get filesRead(): string[] {
     return [...this.#loaded, ...this.#used].filter((file) => file !== undefined);
   }
 
+  /** Parses a YAML or JSON file. */
   read(file: string): Document {
     return readDocument(this.disk.resolve(file), { disk: this.disk, limits: this.settings.limits });
   }
 
-  /** Like `read()`, but gives `earlier` back without parsing where the file's text is the same. */
+  /** Like `read()`, but returns `earlier` without parsing if the file's text is the same. */
   readAgain(path: string, earlier?: Document): Document {
     const { disk, settings } = this;
-    const isSame =
-      earlier && earlier.source.text === readSource(path, { disk, limits: settings.limits }).text;
-    return isSame ? earlier : this.read(path);
+    if (!earlier) return this.read(path);
+    const { text } = readSource(path, { disk, limits: settings.limits });
+    return text === earlier.source.text ? earlier : this.read(path);
   }
 
   /** Whether a prompt that was loaded extends or includes this file, or has its cases in it. */
@@ -166,21 +172,23 @@ export class Project {
     return this.disk.kindOf(path) === "file" && this.#used.has(this.disk.realPath(path));
   }
 
-  /** A file that a prompt uses has been read after all. */
+  /** Removes the files that a loaded prompt uses from a list of skipped files. */
   unused<T extends { readonly file: string }>(skipped: readonly T[]): T[] {
     return skipped.filter(({ file }) => !this.hasUsed(file));
   }
 
+  /** Loads the prompt of a document. By default the first problem is thrown. */
   load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
     const { settings } = this;
     this.#loaded.add(document.path);
+    // The loader asks for the real path of every file that it depends on.
     const paths = new Set<string>();
     const realPath = (path: string): string => {
       paths.add(path);
       return this.disk.realPath(path);
     };
     const disk = { ...this.disk, realPath };
-    const { lookups } = this.#registry;
+    const earlierLookups = this.#registry.lookups;
     const loaded = loadPrompt(document, {
       ...settings,
       disk,
@@ -189,7 +197,7 @@ export class Project {
       report,
       documents: this.parents,
       includes: this.#includes,
-      slotsRead: SLOTS_READ,
+      slotsRead: this.#setup.slotsRead,
     });
     for (const file of loaded.files) this.#used.add(file);
     const draft = {
@@ -204,17 +212,19 @@ export class Project {
       draft,
       project: this,
       paths,
-      usesRegistry: this.#registry.lookups > lookups,
+      usesRegistry: this.#registry.lookups > earlierLookups,
       casesFile,
     };
   }
 
-  /** The real path of a file that `from` names, in the load of the prompt file `first`. It must be inside the root. */
+  /**
+   * Resolves a path that is written in `from`, while the prompt file `first` is loaded.
+   * It returns the real path, and throws if that is outside the root.
+   */
   pathNamed(named: string, from: Document, first: Document, disk: Disk = this.disk): string {
+    const given = this.#setup.root;
     const root =
-      this.#setup.root === undefined
-        ? first.path && defaultRoot(first.path, disk)
-        : disk.resolve(this.#setup.root);
+      given === undefined ? first.path && defaultRoot(first.path, disk) : disk.resolve(given);
     const path = confine(named, { disk, root, from: from.path });
     this.#used.add(path);
     return path;
@@ -226,16 +236,15 @@ export function withValues(
   draft: Draft,
   { input, args }: Pick<Sample, "input" | "args"> = {},
 ): Draft {
-  const given = [
-    ["input", input],
-    ["args", args?.kind === "dict" ? args : undefined],
-  ] as const;
-  const assignments = given.flatMap(([name, value]): Assignment[] =>
-    value ? [{ scope: "execution", name, path: [], value, origin: value.origin }] : [],
-  );
+  const assignments: Assignment[] = [];
+  const assign = (name: string, value: Value): void => {
+    assignments.push({ scope: "execution", name, path: [], value, origin: value.origin });
+  };
+  if (input) assign("input", input);
+  if (args?.kind === "dict") assign("args", args);
   return { ...draft, layers: applyAll(draft, assignments) };
 }
 
-/** A stored reply as a model would send it. A map or list stands for its JSON. */
+/** A stored reply as a model would send it. A map or list is written as JSON. */
 export const replyText = (reply: Value): string =>
   isScalar(reply) ? written(reply) : writeJson(reply);

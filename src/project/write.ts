@@ -25,7 +25,7 @@ export function writeText(path: string, text: string, flag: "w" | "wx" = "w"): v
   });
 }
 
-/** Writes new files. If anything is at one of their paths, even a broken link, none is written. */
+/** Writes new files. If one of the paths is taken, even by a broken link, nothing is written. */
 export function createAll(files: ReadonlyMap<string, string>, fix: string): void {
   const taken = [...files.keys()].find((path) =>
     writing(path, () => lstatSync(path, { throwIfNoEntry: false })),

@@ -127,7 +127,7 @@ test("a repository inside an ignored folder of another keeps its own rules", asy
   });
 });
 
-test("check says what it passed over and why, but not what a prompt uses", async () => {
+test("check says what it skipped and why, but not what a prompt uses", async () => {
   const folder = scratch({
     "a.yaml": `.extends: base.yaml\n${PROMPT}`,
     "base.yaml": "options: { seed: 1 }",
@@ -139,14 +139,14 @@ test("check says what it passed over and why, but not what a prompt uses", async
     "node_modules/x/f.yaml": PROMPT,
   });
   const { status, stderr } = await slotwise(folder, "check --strict");
-  expect([status, stderr.match(/^Passed over .*/gm)?.sort()]).toEqual([
+  expect([status, stderr.match(/^Skipped .*/gm)?.sort()]).toEqual([
     0,
     [
-      "Passed over (a GitHub Models prompt): c.prompt.yml.",
-      "Passed over (a LangChain prompt): d.yaml.",
-      "Passed over (a Prompty file): b.prompty.",
-      "Passed over (hidden): .drafts/.",
-      "Passed over (only a list of messages): chat.json.",
+      "Skipped (a GitHub Models prompt): c.prompt.yml.",
+      "Skipped (a LangChain prompt): d.yaml.",
+      "Skipped (a Prompty file): b.prompty.",
+      "Skipped (hidden): .drafts/.",
+      "Skipped (only a list of messages): chat.json.",
     ],
   ]);
   for (const line of ["check d.yaml", "preview b.prompty", "build c.prompt.yml"]) {

@@ -1,7 +1,7 @@
 // The projects of the commands that search folders for prompts.
 
 import type { Skipped } from "../../project/find-files.js";
-import { skipNotes } from "../../project/find-prompts.js";
+import { describeSkipped } from "../../project/skipped.js";
 import type { Project } from "../../project/project.js";
 import { type ProjectFlags, projectFor } from "./project.js";
 import { say } from "./terminal.js";
@@ -20,6 +20,6 @@ export async function openBothSides(
 }
 
 export function saySkipped(skipped: readonly Skipped[]): void {
-  for (const note of skipNotes(skipped)) say(note);
+  for (const note of describeSkipped(skipped)) say(note);
   if (skipped.length > 0) say("A file or folder that you name is read all the same.");
 }

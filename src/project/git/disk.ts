@@ -1,33 +1,32 @@
-// The two sides of a diff as disks, so that the same loader reads both and the checkout is never touched.
+// A git ref and the working tree as disks, so that one loader reads both without a checkout.
 import { basename, dirname, join, resolve } from "node:path";
 import type { Disk } from "../../loader/disk/disk.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
-import { repositoryRoot, treeOf } from "./git.js";
-import { gitIgnores, type Ignores } from "./ignored.js";
+import { requireRepositoryRoot, requireTree } from "./git.js";
+import type { Ignores } from "./ignored.js";
 import { GitTree, unwatchedFiles } from "./tree.js";
 
-const MOST_LINKS = 40;
+const MAX_LINKS = 40;
 
-/** The repository of the working directory, as it was at a ref. */
-export function diskAtRef(
-  ref: string,
-  ignores: Ignores = gitIgnores(),
-  root = repositoryRoot(),
-): Disk {
-  const tree = new GitTree(root, treeOf(ref));
+/** The repository of a disk's working directory, as it was at a ref. */
+export function diskAtRef(ref: string, { resolve: resolvePath }: Disk, ignores: Ignores): Disk {
+  const cwd = resolvePath(".");
+  const root = requireRepositoryRoot(cwd);
+  const tree = new GitTree(root, requireTree(ref, cwd));
   const realPaths = new Map<string, string | undefined>();
 
-  /** What is outside the repository, or ignored by it, has no history. It is the same on both sides. */
+  /** A path outside the repository, or ignored by it, has no history. Today's file is used. */
   function withoutHistory(path: string, links: number): string | undefined {
     const kind = localDisk.kindOf(path);
-    if (!kind || (localDisk.stepsFrom(root, path) && !ignores(path, kind === "folder")))
-      return undefined;
+    if (!kind) return undefined;
+    const couldBeCommitted = localDisk.stepsFrom(root, path) && !ignores(path, kind === "folder");
+    if (couldBeCommitted) return undefined;
     // A package in node_modules may be a link back into the repository.
     const real = localDisk.realPath(path);
     return real === path ? path : follow(real, links + 1);
   }
 
-  function step(path: string, links: number): string | undefined {
+  function followLastStep(path: string, links: number): string | undefined {
     if (dirname(path) === path) return path;
     const parent = follow(dirname(path), links);
     if (parent === undefined) return undefined;
@@ -38,9 +37,10 @@ export function diskAtRef(
     return file || tree.isFolder(direct) ? direct : withoutHistory(direct, links);
   }
 
+  /** The real path at the ref, or `undefined` if nothing was there. */
   function follow(path: string, links = 0): string | undefined {
-    if (links > MOST_LINKS) return undefined;
-    if (!realPaths.has(path)) realPaths.set(path, step(path, links));
+    if (links > MAX_LINKS) return undefined;
+    if (!realPaths.has(path)) realPaths.set(path, followLastStep(path, links));
     return realPaths.get(path);
   }
 
@@ -51,8 +51,8 @@ export function diskAtRef(
     return real;
   }
 
-  /** The file's bytes, unless the working tree has them. */
-  function stored(real: string): Buffer | undefined {
+  /** The file's bytes from git, or `undefined` if the working tree has the same bytes. */
+  function readFromGit(real: string): Buffer | undefined {
     if (tree.isFolder(real)) throw new Error("it is a folder");
     const file = tree.file(real);
     return file && !file.isCheckedOut ? file.content() : undefined;
@@ -60,6 +60,7 @@ export function diskAtRef(
 
   return {
     ...localDisk,
+    resolve: resolvePath,
     realPath,
     kindOf(path) {
       const real = follow(path);
@@ -67,8 +68,8 @@ export function diskAtRef(
       if (tree.isFolder(real)) return "folder";
       return tree.file(real) ? "file" : localDisk.kindOf(real);
     },
-    size: (path) => stored(realPath(path))?.length ?? localDisk.size(realPath(path)),
-    read: (path) => stored(realPath(path)) ?? localDisk.read(realPath(path)),
+    size: (path) => readFromGit(realPath(path))?.length ?? localDisk.size(realPath(path)),
+    read: (path) => readFromGit(realPath(path)) ?? localDisk.read(realPath(path)),
     entries(folder) {
       const real = realPath(folder);
       return tree.isFolder(real) ? tree.entries(real) : localDisk.entries(real);
@@ -76,19 +77,24 @@ export function diskAtRef(
   };
 }
 
-/** The working tree. What a sparse checkout leaves out is not deleted, so it is taken from HEAD. */
-export function workingDisk(disk: Disk, ignores: Ignores): Disk {
-  const root = repositoryRoot();
+/** The files and folders of a repository that a sparse checkout leaves out. */
+function findLeftOut(root: string, disk: Disk): Set<string> {
   const leftOut = new Set<string>();
-  for (const name of unwatchedFiles(root))
-    for (
-      let path = join(root, name);
-      !leftOut.has(path) && !disk.kindOf(path);
-      path = dirname(path)
-    )
+  for (const name of unwatchedFiles(root)) {
+    let path = join(root, name);
+    while (!leftOut.has(path) && !disk.kindOf(path)) {
       leftOut.add(path);
+      path = dirname(path);
+    }
+  }
+  return leftOut;
+}
+
+/** The working tree. What a sparse checkout leaves out is not deleted, so it is read from HEAD. */
+export function workingDisk(disk: Disk, ignores: Ignores): Disk {
+  const leftOut = findLeftOut(requireRepositoryRoot(disk.resolve(".")), disk);
   if (leftOut.size === 0) return disk;
-  const head = diskAtRef("HEAD", ignores, root);
+  const head = diskAtRef("HEAD", disk, ignores);
   const diskFor = (path: string): Disk => (leftOut.has(path) ? head : disk);
   return {
     ...disk,

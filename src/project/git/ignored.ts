@@ -1,10 +1,10 @@
-// Which paths git ignores.
+// Tells which paths git ignores, inside a repository or without one.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import ignore from "ignore";
 import { localDisk } from "../../loader/disk/local-disk.js";
 import { onDisk } from "../../loader/disk/read.js";
-import { recordsOf, repositoryAround, tryGit } from "./git.js";
+import { splitRecords, findRepositoryRoot, tryGit } from "./git.js";
 
 /** Whether an absolute path, or a folder above it, is ignored. */
 export type Ignores = (path: string, isFolder: boolean) => boolean;
@@ -16,21 +16,21 @@ interface Rules {
 
 const NO_RULES: Rules = { isRepository: false, ignores: () => false };
 
-/** In a repository only git knows: a tracked file is never ignored, and rules come from its configuration too. */
-function rulesOfRepository(root: string): Rules | undefined {
+/** Asks git, because a tracked file is never ignored, and git's configuration has rules too. */
+function repositoryRules(root: string): Rules | undefined {
   const { output } = tryGit(
     ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"],
     root,
   );
   if (!output) return undefined;
-  const paths = new Set(recordsOf(output).map((name) => resolve(root, name)));
+  const paths = new Set(splitRecords(output).map((name) => resolve(root, name)));
   const ignores = (path: string): boolean =>
     paths.has(path) || (path !== root && ignores(dirname(path)));
   return { isRepository: true, ignores };
 }
 
-/** Without one, as in an unpacked archive or an image, each .gitignore overrides those above it. */
-function rulesOfFile(folder: string, outer: Rules): Rules {
+/** Without a repository, as in an unpacked archive, each .gitignore overrides those above it. */
+function gitignoreRules(folder: string, outer: Rules): Rules {
   const file = join(folder, ".gitignore");
   if (outer.isRepository || localDisk.kindOf(file) !== "file") return outer;
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
@@ -44,21 +44,22 @@ function rulesOfFile(folder: string, outer: Rules): Rules {
   return { isRepository: false, ignores };
 }
 
-export function gitIgnores(): Ignores {
-  const known = new Map<string, Rules>();
-  const top = repositoryAround(process.cwd()) ?? process.cwd();
+/** The ignore rules as seen from a working directory. Each folder's rules are read on first use. */
+export function gitIgnores(cwd: string): Ignores {
+  const cache = new Map<string, Rules>();
+  const top = findRepositoryRoot(cwd) ?? cwd;
 
   function rulesIn(folder: string): Rules {
-    const rules = known.get(folder) ?? read(folder);
-    known.set(folder, rules);
+    const rules = cache.get(folder) ?? readRules(folder);
+    cache.set(folder, rules);
     return rules;
   }
 
-  function read(folder: string): Rules {
-    const own = existsSync(join(folder, ".git")) ? rulesOfRepository(folder) : undefined;
+  function readRules(folder: string): Rules {
+    const own = existsSync(join(folder, ".git")) ? repositoryRules(folder) : undefined;
     const isOutermost = folder === top || dirname(folder) === folder;
-    if (!own) return rulesOfFile(folder, isOutermost ? NO_RULES : rulesIn(dirname(folder)));
-    // A repository may itself lie in an ignored folder of ours, as a cloned package does.
+    if (!own) return gitignoreRules(folder, isOutermost ? NO_RULES : rulesIn(dirname(folder)));
+    // A nested repository, such as a cloned package, may itself be in an ignored folder.
     const isInIgnored =
       !isOutermost &&
       localDisk.stepsFrom(top, folder) &&

@@ -135,7 +135,7 @@ test("a partial clone fetches only what the prompts read", async () => {
   ).toHaveLength(20);
 });
 
-test("a changed file that was passed over is named, and an unchanged one is not", async () => {
+test("a changed file that was skipped is named, and an unchanged one is not", async () => {
   const folder = repository({
     "a.yaml": "instruct: One.",
     "b.yaml": "task: One.",
@@ -143,5 +143,5 @@ test("a changed file that was passed over is named, and an unchanged one is not"
   });
   writeFiles(folder, { "b.yaml": "task: Two." });
   const { stdout, stderr } = await slotwise(folder, "diff");
-  expect([stdout, stderr.split("\n")[0]]).toEqual(["", "Passed over (no prompt found): b.yaml."]);
+  expect([stdout, stderr.split("\n")[0]]).toEqual(["", "Skipped (no prompt found): b.yaml."]);
 });
