@@ -4,16 +4,16 @@ import type { CaseRun } from "../commands/eval/run/run-case.js";
 import type { Forecast, PromptVersion } from "../commands/eval/run/session.js";
 import { mean } from "../commands/eval/statistics.js";
 import { type EvalReport, MODEL_SETTING } from "../commands/eval/types.js";
+import { type CaseOptions, targetOptions, withCaseOptions } from "./shared/case-options.js";
 import {
   nativeOption,
   numberUpTo,
   rethrowAsUsageError,
   wholeNumber,
   withModelOptions,
-} from "./run/model-options.js";
-import type { Progress } from "./run/progress.js";
-import { type CaseOptions, targetOptions, withCaseOptions } from "./shared/case-options.js";
+} from "./shared/model-options.js";
 import { count, promptCommand } from "./shared/options.js";
+import type { Progress } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
 import { colorsOf, deliver, formatOf } from "./shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
@@ -58,7 +58,7 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
     command.error("error: --fail-on-worse needs --against");
   const options = targetOptions(flags, command);
   const { evaluateProject } = await import("../commands/eval/evaluate-project.js");
-  const { Progress } = await import("./run/progress.js");
+  const { Progress } = await import("./shared/progress.js");
 
   const display = new RunningScore(new Progress());
   const report = await evaluateProject(await projectFor(flags, "request"), file, {

@@ -3,20 +3,20 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { PromptError } from "../core/errors.js";
-import { buildCommand } from "./build/command.js";
+import { buildCommand } from "./build.js";
 import { checkCommand } from "./check/command.js";
 import { diffCommand } from "./diff/command.js";
 import { evalCommand } from "./eval.js";
-import { initCommand } from "./init/command.js";
-import { parseCommand } from "./parse/command.js";
-import { previewCommand } from "./preview/command.js";
-import { runCommand } from "./run/command.js";
+import { initCommand } from "./init.js";
+import { parseCommand } from "./parse.js";
+import { previewCommand } from "./preview.js";
+import { runCommand } from "./run.js";
 import { describeError } from "./shared/problems.js";
 import { say } from "./shared/terminal.js";
 import { tuneCommand } from "./tune.js";
-import { typesCommand } from "./types/command.js";
+import { typesCommand } from "./types.js";
 
-/** Each imports its work only when it runs, so that none pays for the libraries of another. */
+/** Each command imports its work only when it runs, so that `--help` stays quick. */
 const COMMANDS = [
   initCommand,
   previewCommand,
@@ -30,38 +30,47 @@ const COMMANDS = [
   typesCommand,
 ];
 
-const { version } = JSON.parse(
-  readFileSync(new URL("../package.json", import.meta.url), "utf8"),
-) as {
-  version: string;
-};
+const EXIT_FAILURE = 1;
+const EXIT_WRONG_USAGE = 2;
+
+const HELP_FOOTER = `
+Example:
+  slotwise preview prompts/triage.yaml --input 'Logins fail.'
+
+Exit status: 0 for success, ${EXIT_FAILURE} for a failure, ${EXIT_WRONG_USAGE} for wrong usage.`;
+
+const packageJson = readFileSync(new URL("../package.json", import.meta.url), "utf8");
+const { version } = JSON.parse(packageJson) as { version: string };
 
 const program = new Command("slotwise")
   .description("Preview, run and review prompt files.")
   .version(version)
   .exitOverride()
   .showHelpAfterError("(add --help for the usage and an example)")
-  .addHelpText(
-    "after",
-    "\nExample:\n  slotwise preview prompts/triage.yaml --input 'Logins fail.'\n\nExit status: 0 for success, 1 for a failure, 2 for wrong usage.",
-  );
+  .addHelpText("after", HELP_FOOTER);
 
 for (const command of COMMANDS) program.addCommand(command.copyInheritedSettings(program));
 
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: NodeJS.ErrnoException) => {
-    // The reader has all that it wanted, as with `| head`.
+    // The reader closed the pipe, as `| head` does. That is no failure.
     if (error.code === "EPIPE") process.exit();
     if (stream === process.stdout)
       say(`error: standard output cannot be written: ${error.message}`);
-    process.exit(1);
+    process.exit(EXIT_FAILURE);
   });
 }
 
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError || error instanceof PromptError)) throw error;
-  if (error instanceof PromptError) say(describeError(error));
-  process.exitCode = error instanceof PromptError ? 1 : error.exitCode === 0 ? 0 : 2;
+  if (error instanceof PromptError) {
+    say(describeError(error));
+    process.exitCode = EXIT_FAILURE;
+  } else if (error instanceof CommanderError) {
+    // Commander has printed its message. It also throws after --help and --version, with status 0.
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_WRONG_USAGE;
+  } else {
+    throw error;
+  }
 }

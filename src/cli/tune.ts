@@ -2,10 +2,10 @@
 import type { Command } from "commander";
 import type { TuneResult } from "../commands/tune/result.js";
 import type { TunePlan } from "../commands/tune/tune.js";
-import { rethrowAsUsageError, wholeNumber, withModelOptions } from "./run/model-options.js";
-import type { Progress } from "./run/progress.js";
 import { type CaseOptions, targetOptions, withCaseOptions } from "./shared/case-options.js";
+import { rethrowAsUsageError, wholeNumber, withModelOptions } from "./shared/model-options.js";
 import { promptCommand } from "./shared/options.js";
+import type { Progress } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
 import { colorsOf, deliver, formatOf } from "./shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
@@ -45,7 +45,7 @@ async function runTune(file: string, flags: TuneFlags, command: Command): Promis
   const options = targetOptions(flags, command);
   const { tuneProject } = await import("../commands/tune/tune-project.js");
   const { regressionSentence, renderTuneReport } = await import("../commands/report/tune.js");
-  const { Progress } = await import("./run/progress.js");
+  const { Progress } = await import("./shared/progress.js");
 
   const progress = new SearchProgress(new Progress());
   const result = await tuneProject(await projectFor(flags, "request"), file, {

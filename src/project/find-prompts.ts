@@ -6,9 +6,9 @@ import { displayPath, onDisk } from "../loader/disk/read.js";
 import type { Document } from "../loader/document.js";
 import { otherToolOf, plainMessages } from "../loader/whose.js";
 import { type FileSearch, findFiles, type Skipped } from "./find-files.js";
-import { scanKeys, parseOutline, decodeLeniently } from "./outline.js";
-import { describeSkipped } from "./skipped.js";
+import { decodeLeniently, parseOutline, scanKeys } from "./outline.js";
 import type { Project } from "./project.js";
+import { describeSkipped } from "./skipped.js";
 
 /** The comment that gives an editor the prompt schema. It marks a file as a prompt. */
 const MODELINE = /^#.*prompt\.schema\.json/m;
@@ -82,7 +82,8 @@ function readIfPrompt(path: string, project: Project): Document | SkipReason {
   const document = attempt(
     (error) => {
       // A syntax error matters only in a file that was meant as a prompt.
-      if (error.code !== "foreign-file" && promptKeyPaths(parseOutline(text)).length > 0) throw error;
+      if (error.code !== "foreign-file" && promptKeyPaths(parseOutline(text)).length > 0)
+        throw error;
     },
     () => project.read(path),
   );

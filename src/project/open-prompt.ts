@@ -1,15 +1,16 @@
 // Opens one prompt for a request, with its sample and arguments.
+
+import { writeSlot } from "../agent/write-slot.js";
 import { fail } from "../core/errors.js";
 import { nearest, suggest } from "../core/suggest.js";
 import { promptKeyPaths } from "../loader/discover.js";
 import type { Document } from "../loader/document.js";
 import type { Sample } from "../loader/load.js";
 import type { Draft } from "../render/draft.js";
+import { parseSlotKey } from "../slots/names.js";
 import { data, type Value } from "../value/value.js";
 import { argumentsOf } from "./arguments.js";
 import { type OpenPrompt, type Project, withValues } from "./project.js";
-import { writeSlot } from "../agent/write-slot.js";
-import { parseSlotKey } from "../slots/names.js";
 
 /** The values of a request. `set` and `input` override `args`, which overrides the sample. */
 export interface GivenValues {

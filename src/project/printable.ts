@@ -1,5 +1,6 @@
 // Makes a prompt's text safe to show in a terminal or a report.
 import type picocolors from "picocolors";
+import type { Trimmed } from "../core/model.js";
 
 /** The colours of a report. If colours are off, each function returns its text unchanged. */
 export type Colors = ReturnType<typeof picocolors.createColors>;
@@ -40,3 +41,14 @@ export const counted = (count: number, noun: string): string =>
 
 /** Says how tokens were counted. */
 export const tokenNote = (isEstimated: boolean): string => (isEstimated ? "estimated" : "o200k");
+
+/** Indented JSON that is safe to print. */
+export const jsonText = (value: unknown): string => printable(JSON.stringify(value, undefined, 2));
+
+/** What the budget left out of one part, such as "info.pages: 3 dropped, cut short". */
+export function describeTrimmed({ path, dropped, cut }: Trimmed): string {
+  const losses: string[] = [];
+  if (dropped > 0) losses.push(`${dropped} dropped`);
+  if (cut) losses.push("cut short");
+  return `${printableLine(path)}: ${losses.join(", ")}`;
+}

@@ -9,13 +9,13 @@ import { localDisk } from "../loader/disk/local-disk.js";
 import { onDisk, readSource } from "../loader/disk/read.js";
 import { type Document, readDocument } from "../loader/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../loader/load.js";
-import type { Included, SlotRead } from "../loader/loader.js";
+import type { Included } from "../loader/loader.js";
 import { Prompt } from "../prompts/prompt.js";
 import { Registry } from "../prompts/registry.js";
 import type { Draft, Settings } from "../render/draft.js";
 import { type Assignment, NO_LAYERS } from "../slots/layer.js";
 import { type Templates, verbatim } from "../value/markers.js";
-import { type Entry, isScalar, type Value, written } from "../value/value.js";
+import { isScalar, type Value, written } from "../value/value.js";
 import { writeJson } from "../value/write-json.js";
 import { cachedDisk } from "./disks.js";
 import { diskAtRef, workingDisk } from "./git/disk.js";
@@ -41,8 +41,6 @@ export interface ProjectOptions {
 interface ProjectSetup extends ProjectOptions {
   readonly disk: Disk;
   readonly ignores: Ignores;
-  /** Shared by all versions: where only an included file changed, both load the same document. */
-  readonly slotsRead: WeakMap<Entry["key"], SlotRead>;
   /** The project of today's files, where this one is another version of it. */
   readonly current?: Project;
 }
@@ -62,7 +60,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
     onDisk(folder, disk, () => disk.realPath(folder));
   }
   const ignores = gitIgnores(disk.resolve("."));
-  return createProject({ ...options, disk, ignores, slotsRead: new WeakMap() });
+  return createProject({ ...options, disk, ignores });
 }
 
 async function createProject(setup: ProjectSetup): Promise<Project> {
@@ -197,7 +195,6 @@ export class Project {
       report,
       documents: this.parents,
       includes: this.#includes,
-      slotsRead: this.#setup.slotsRead,
     });
     for (const file of loaded.files) this.#used.add(file);
     const draft = {

@@ -1,6 +1,7 @@
 // The arguments of `slotwise diff`.
 import type { Command } from "commander";
-import { promptCommand, tokenizerOption, withReportOptions } from "../shared/options.js";
+import { promptCommand, withReportOptions } from "../shared/options.js";
+import { tokenizerOption } from "../shared/tokenizer.js";
 
 const described = promptCommand(
   "diff",

@@ -3,14 +3,14 @@
 import type { Command } from "commander";
 import type { TargetOptions } from "../../commands/eval/open-target.js";
 import { fail, type PromptError } from "../../core/errors.js";
-import { columnOption, type ModelOptions } from "../run/model-options.js";
+import { columnOption, type ModelOptions } from "./model-options.js";
 import { addPair, count, keyOption, withReportOptions } from "./options.js";
 import { describeError, sayNote } from "./problems.js";
+import type { RequestFlags } from "./project.js";
 import { checkOut, type ReportOptions } from "./report-output.js";
-import type { RequestOptions } from "./request-options.js";
 import { counted, say } from "./terminal.js";
 
-export interface CaseOptions extends RequestOptions, ModelOptions, ReportOptions {
+export interface CaseOptions extends RequestFlags, ModelOptions, ReportOptions {
   readonly cases?: string;
   readonly column?: readonly string[];
   /** `false` with `--no-cache`. */

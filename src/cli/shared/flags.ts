@@ -1,7 +1,8 @@
 // Turns the options that a library message names into the flags that set them.
 //
 // The library knows no flags. Its messages name an option in backticks, as in "Raise `maxCalls`.",
-// and a user of the command line reads "Raise --max-calls."
+// and a user of the command line reads "Raise --max-calls." An option may have a value:
+// `promptKeyPath: a.b` becomes `--key a.b`.
 
 const FLAG_BY_OPTION: ReadonlyMap<string, string> = new Map([
   ["against", "--against"],
@@ -28,17 +29,18 @@ const FLAG_BY_OPTION: ReadonlyMap<string, string> = new Map([
   ["root", "--root"],
   ["set", "--set"],
   ["temperature", "--temperature"],
-  ["templates", "--templates"],
+  ["templates", "--templates DIR"],
   ["write", "--write"],
 ]);
 
 /** Text in double quotes is the user's own, so it is matched only to be skipped. */
-const QUOTED_TEXT_OR_OPTION = /"[^"\n]*"|`(\w+)`/g;
+const QUOTED_TEXT_OR_OPTION = /"[^"\n]*"|`(\w+)(?:: ([^`\n]+))?`/g;
 
 /** The message with a flag in place of each option. */
 export function withFlags(message: string): string {
-  return message.replace(
-    QUOTED_TEXT_OR_OPTION,
-    (match, option = "") => FLAG_BY_OPTION.get(option) ?? match,
-  );
+  return message.replace(QUOTED_TEXT_OR_OPTION, (match, option = "", value?: string) => {
+    const flag = FLAG_BY_OPTION.get(option);
+    if (flag === undefined) return match;
+    return value === undefined ? flag : `${flag} ${value}`;
+  });
 }

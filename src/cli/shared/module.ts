@@ -1,27 +1,43 @@
-// Prints, writes or verifies a generated module, for `types` and `build`.
-import { requireUpToDate, update } from "../../commands/build/generated.js";
+// The flags and the output of the two commands that generate a module, `build` and `types`.
+import type { Command } from "commander";
 import type { Module } from "../../commands/build/types/module.js";
-import { describeError } from "./problems.js";
+import { describeError, saySkipped } from "./problems.js";
 import type { ProjectFlags } from "./project.js";
-import { saySkipped } from "./search.js";
 import { print, printableLine, say } from "./terminal.js";
 
-export interface ModuleOptions extends ProjectFlags {
+export interface ModuleFlags extends ProjectFlags {
   readonly out?: string;
   readonly check?: boolean;
 }
 
-/** `contents` completes the sentence "FILE was written, with ...". */
-export function deliver(module: Module, { out, check }: ModuleOptions, contents: string): void {
+export function withModuleOptions(command: Command): Command {
+  return command
+    .argument("[paths...]")
+    .option("--out <file>", "write to this file instead of standard output")
+    .option("--check", "only check that the --out file is up to date")
+    .hook("preAction", () => {
+      const { check, out } = command.opts<ModuleFlags>();
+      if (check && out === undefined)
+        command.error("error: --check needs --out, the file to check");
+    });
+}
+
+/** Prints, writes or checks the module. `contents` completes "FILE was written, with ...". */
+export async function outputModule(
+  module: Module,
+  { out, check }: ModuleFlags,
+  contents: string,
+): Promise<void> {
   saySkipped(module.skipped);
   if (module.errors.length > 0) {
     for (const error of module.errors) say(describeError(error));
     process.exitCode = 1;
-  } else if (out === undefined) {
-    print(module.text);
-  } else {
-    if (check) requireUpToDate(out, module);
-    const isWritten = !check && update(out, module);
-    say(`${printableLine(out)} ${isWritten ? "was written" : "is up to date"}, with ${contents}.`);
+    return;
   }
+  if (out === undefined) return print(module.text);
+
+  const { requireUpToDate, update } = await import("../../commands/build/generated.js");
+  if (check) requireUpToDate(out, module);
+  const isWritten = !check && update(out, module);
+  say(`${printableLine(out)} ${isWritten ? "was written" : "is up to date"}, with ${contents}.`);
 }

@@ -1,7 +1,7 @@
-// The options that several commands have, and the readers of their values.
+// The options that several commands have, and the parsers of their values.
 import { Command, InvalidArgumentError, Option } from "commander";
 
-/** A command with its examples in the help, and the options that say how prompt files are opened. */
+/** A command that opens prompt files. Its help ends with the examples. */
 export function promptCommand(name: string, description: string, ...examples: string[]): Command {
   return new Command(name)
     .description(description)
@@ -26,6 +26,7 @@ export function addPair(pair: string, earlier: string[] = []): string[] {
   return [...earlier, pair];
 }
 
+/** Parses a small positive number, such as how many requests run at once. */
 export function count(text: string): number {
   if (!/^[1-9]\d{0,3}$/.test(text))
     throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
@@ -40,19 +41,6 @@ export function withRequestOptions(command: Command): Command {
     .option("--args <file>", "a YAML or JSON file of placeholder values")
     .option("--sample <name>", "take the input and values from one of the file's .samples")
     .addOption(keyOption());
-}
-
-/** Adds the arguments of a command that writes a module for the prompts below some paths. */
-export function withModuleOptions(command: Command): Command {
-  return command
-    .argument("[paths...]")
-    .option("--out <file>", "write to this file instead of standard output")
-    .option("--check", "only check that the --out file is up to date")
-    .hook("preAction", () => {
-      const { check, out } = command.opts();
-      if (check && out === undefined)
-        command.error("error: --check needs --out, the file to check");
-    });
 }
 
 export function withReportOptions(command: Command): Command {
@@ -71,8 +59,3 @@ export const keyOption = (): Option =>
 /** The first name is the default. */
 export const formatOption = (...names: string[]): Option =>
   new Option("--format <name>", "how to print the result").choices(names).default(names[0]);
-
-export const tokenizerOption = (): Option =>
-  new Option("--tokenizer <name>", "count tokens exactly, with the gpt-tokenizer package").choices([
-    "o200k",
-  ]);

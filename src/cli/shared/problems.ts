@@ -1,13 +1,30 @@
-// An error as the terminal shows it.
+// Shows what the library has to say: errors, notes, skipped files and the budget's cuts.
 import type { PromptError } from "../../core/errors.js";
+import type { Trimmed } from "../../core/model.js";
 import { formatDiagnostic, toDiagnostic } from "../../project/diagnostics.js";
+import type { Skipped } from "../../project/find-files.js";
+import { describeTrimmed } from "../../project/printable.js";
+import { describeSkipped } from "../../project/skipped.js";
 import { withFlags } from "./flags.js";
 import { messageColors, printableLine, say } from "./terminal.js";
 
+/** An error as the terminal shows it, with its line and with flags in place of options. */
 export function describeError(error: PromptError): string {
   const diagnostic = toDiagnostic(error);
   return formatDiagnostic({ ...diagnostic, message: withFlags(diagnostic.message) }, messageColors);
 }
 
-/** Writes a note from the library to standard error. */
-export const sayNote = (message: string): void => say(printableLine(withFlags(message)));
+/** Writes a note from the library to standard error, with flags in place of options. */
+export function sayNote(message: string): void {
+  say(printableLine(withFlags(message)));
+}
+
+export function saySkipped(skipped: readonly Skipped[]): void {
+  if (skipped.length === 0) return;
+  for (const sentence of describeSkipped(skipped)) say(sentence);
+  say("A file or folder that you name is read all the same.");
+}
+
+export function sayTrimmed(trimmed: readonly Trimmed[]): void {
+  if (trimmed.length > 0) say(`Trimmed to the budget: ${trimmed.map(describeTrimmed).join("; ")}.`);
+}

@@ -1,4 +1,4 @@
-// Where a report goes, and in which format.
+// Decides a report's format, and writes the report to standard output or to the --out file.
 import { extname } from "node:path";
 import { fail } from "../../core/errors.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
@@ -24,29 +24,25 @@ export function formatOf({ format, out = "" }: ReportOptions): ReportFormat {
 
 export const colorsOf = ({ out }: ReportOptions): Colors => (out === undefined ? colors : noColors);
 
-/** Refuses an `--out` that is a folder, or would replace a YAML file or one of the files that are read. */
-export function checkOut({ out }: ReportOptions, read: Iterable<string | undefined>): void {
-  const kind = out === undefined ? undefined : localDisk.kindOf(out);
-  if (out === undefined || !kind) return;
+/** Refuses an `--out` that is a folder, or that would replace a prompt or a file that is read. */
+export function checkOut({ out }: ReportOptions, filesRead: Iterable<string | undefined>): void {
+  if (out === undefined) return;
+  const kind = localDisk.kindOf(out);
+  if (!kind) return;
   if (kind === "folder")
     fail("file-unwritable", `${out} is a folder.`, "Give --out the name of a file.");
+
   const real = localDisk.realPath(out);
-  if (
-    [...read].some(
-      (file) => file !== undefined && localDisk.kindOf(file) && localDisk.realPath(file) === real,
-    )
-  )
+  const isOut = (file: string | undefined): boolean =>
+    file !== undefined && localDisk.kindOf(file) !== undefined && localDisk.realPath(file) === real;
+  const refuse = (reason: string): never =>
     fail(
       "invalid-value",
-      `The report would replace ${out}, which this command reads.`,
+      `The report would replace ${out}, ${reason}.`,
       "Give --out another file.",
     );
-  if (/\.(?:ya?ml|json5)$/i.test(real))
-    fail(
-      "invalid-value",
-      `The report would replace ${out}, which may be a prompt.`,
-      "Give --out another file.",
-    );
+  if ([...filesRead].some(isOut)) refuse("which this command reads");
+  if (/\.(?:ya?ml|json5)$/i.test(real)) refuse("which may be a prompt");
 }
 
 export function deliver(text: string, { out }: ReportOptions): void {

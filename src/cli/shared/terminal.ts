@@ -1,27 +1,31 @@
-// Standard output for results, and standard error for messages.
+// Writes results to standard output and messages to standard error, in colour where that is wanted.
 import picocolors from "picocolors";
-import { type Colors, printable } from "../../project/printable.js";
+import { jsonText } from "../../project/printable.js";
 
-export { type Colors, counted, printable, printableLine } from "../../project/printable.js";
+export {
+  type Colors,
+  counted,
+  jsonText,
+  printable,
+  printableLine,
+} from "../../project/printable.js";
 
-function colorsFor(stream: NodeJS.WriteStream): Colors {
+/** By itself, picocolors colours a pipe wherever CI is set, and so a pull request's comment. */
+function wantsColors(stream: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  // picocolors would also colour a pipe wherever CI is set, and so a pull request's comment.
-  return picocolors.createColors(
-    !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== "0" : stream.isTTY === true && TERM !== "dumb"),
-  );
+  if (NO_COLOR) return false;
+  if (FORCE_COLOR) return FORCE_COLOR !== "0";
+  return stream.isTTY === true && TERM !== "dumb";
 }
 
-export const colors = colorsFor(process.stdout);
+export const colors = picocolors.createColors(wantsColors(process.stdout));
 export const noColors = picocolors.createColors(false);
-export const messageColors = colorsFor(process.stderr);
+export const messageColors = picocolors.createColors(wantsColors(process.stderr));
 
 /** Writes a result. Whatever came from a prompt must have been through `printable`. */
 export function print(text: string): void {
   process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
 }
-
-export const jsonText = (value: unknown): string => printable(JSON.stringify(value, undefined, 2));
 
 export function printJson(value: unknown): void {
   print(jsonText(value));

@@ -1,7 +1,12 @@
-// The counter that --tokenizer names.
+// The --tokenizer flag, and the token counter that it names.
+import { Option } from "commander";
 import { fail } from "../../core/errors.js";
+import type { CountTokens } from "../../render/budget/token-counter.js";
 
-export type CountTokens = (text: string) => number;
+export function tokenizerOption(): Option {
+  const description = "count tokens exactly, with the gpt-tokenizer package";
+  return new Option("--tokenizer <name>", description).choices(["o200k"]);
+}
 
 /** An exact counter, or `undefined` for the estimate. */
 export async function tokenCounter(name: string | undefined): Promise<CountTokens | undefined> {
@@ -16,5 +21,3 @@ export async function tokenCounter(name: string | undefined): Promise<CountToken
   // A prompt may mention a special token, which is then plain text.
   return (text) => countTokens(text, { disallowedSpecial: new Set() });
 }
-
-export { tokenNote } from "../../project/printable.js";

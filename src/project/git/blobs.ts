@@ -76,7 +76,9 @@ function* readLikely(
 function withoutRewritten(blobs: readonly Blob[], root: string): Blob[] {
   const names = blobs.map(({ name }) => `${name}\0`).join("");
   // Each answer is three records: the path, the attribute and its value.
-  const records = splitRecords(git(["check-attr", "-z", "--stdin", ...REWRITING_ATTRIBUTES], root, names));
+  const records = splitRecords(
+    git(["check-attr", "-z", "--stdin", ...REWRITING_ATTRIBUTES], root, names),
+  );
   const isSet = (value: string | undefined): boolean =>
     value !== "unspecified" && value !== "unset";
   const rewritten = new Set(

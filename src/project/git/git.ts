@@ -37,11 +37,7 @@ export function git(args: readonly string[], cwd: string, input?: string): Buffe
   const { output, reason } = tryGit(args, cwd, input);
   return (
     output ??
-    fail(
-      "git-failed",
-      `git ${args[0]} failed: ${reason}.`,
-      "Check the repository with git status.",
-    )
+    fail("git-failed", `git ${args[0]} failed: ${reason}.`, "Check the repository with git status.")
   );
 }
 

@@ -4,7 +4,7 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import ignore from "ignore";
 import { localDisk } from "../../loader/disk/local-disk.js";
 import { onDisk } from "../../loader/disk/read.js";
-import { splitRecords, findRepositoryRoot, tryGit } from "./git.js";
+import { findRepositoryRoot, splitRecords, tryGit } from "./git.js";
 
 /** Whether an absolute path, or a folder above it, is ignored. */
 export type Ignores = (path: string, isFolder: boolean) => boolean;

@@ -1,21 +1,30 @@
-// Runs `slotwise init`.
+// `slotwise init`: writes a first prompt, and says what to try next.
 import { join, relative } from "node:path";
-import { STARTER_PROMPT, starterFiles } from "../../commands/init.js";
-import { createAll } from "../../project/write.js";
-import { print, printable } from "../shared/terminal.js";
+import { Command } from "commander";
+import { exampleText } from "./shared/options.js";
+import { print, printable } from "./shared/terminal.js";
 
 const SCHEMA = "node_modules/slotwise/schemas/prompt.schema.json";
 
-const forShell = (path: string): string =>
-  /^[\w./\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+export const initCommand: Command = new Command("init")
+  .description("Write a first prompt, with samples and cases. No file is overwritten.")
+  .argument("[folder]", "where to put it", "prompts")
+  .addHelpText("after", exampleText("init"))
+  .action(init);
 
-export function init(folder: string): void {
+function quoteForShell(path: string): string {
+  return /^[\w./\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}
+
+async function init(folder: string): Promise<void> {
+  const { STARTER_PROMPT, starterFiles } = await import("../commands/init.js");
+  const { createAll } = await import("../project/write.js");
   const schema = encodeURI(relative(folder, SCHEMA).replaceAll("\\", "/"));
   const files = new Map(
     Object.entries(starterFiles(schema)).map(([name, text]) => [join(folder, name), text]),
   );
   createAll(files, "Name another folder, as in: slotwise init prompts/first");
-  const prompt = forShell(join(folder, STARTER_PROMPT));
+  const prompt = quoteForShell(join(folder, STARTER_PROMPT));
   const lines = [
     `Wrote ${[...files.keys()].join(" and ")}.`,
     "",

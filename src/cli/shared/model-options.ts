@@ -1,8 +1,8 @@
 // The options with which `run`, `eval` and `tune` choose a model and how it is asked.
 
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { withFlags } from "../shared/flags.js";
-import { addPair } from "../shared/options.js";
+import { withFlags } from "./flags.js";
+import { addPair } from "./options.js";
 
 export interface ModelOptions {
   readonly baseUrl?: string;
@@ -15,19 +15,19 @@ export interface ModelOptions {
   readonly native?: boolean;
 }
 
-/** Makes the reader of an option that takes a whole number. */
-export function wholeNumber(least: number): (text: string) => number {
+/** Makes the parser of an option that takes a whole number. */
+export function wholeNumber(min: number): (text: string) => number {
   return (text) => {
-    if (/^\d{1,15}$/.test(text) && Number(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number of at least ${least}.`);
+    if (/^\d{1,15}$/.test(text) && Number(text) >= min) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number of at least ${min}.`);
   };
 }
 
-/** Makes the reader of an option that takes a number from 0 to `most`. */
-export function numberUpTo(most: number, example: string): (text: string) => number {
+/** Makes the parser of an option that takes a number from 0 to `max`. */
+export function numberUpTo(max: number, example: string): (text: string) => number {
   return (text) => {
-    if (/^\d*\.?\d+$/.test(text) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a number from 0 to ${most}, such as ${example}.`);
+    if (/^\d*\.?\d+$/.test(text) && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a number from 0 to ${max}, such as ${example}.`);
   };
 }
 
