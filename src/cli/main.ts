@@ -4,14 +4,14 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { PromptError } from "../core/errors.js";
 import { buildCommand } from "./build.js";
-import { checkCommand } from "./check/command.js";
-import { diffCommand } from "./diff/command.js";
+import { checkCommand } from "./check.js";
+import { diffCommand } from "./diff.js";
 import { evalCommand } from "./eval.js";
 import { initCommand } from "./init.js";
 import { parseCommand } from "./parse.js";
 import { previewCommand } from "./preview.js";
 import { runCommand } from "./run.js";
-import { describeError } from "./shared/problems.js";
+import { sayError } from "./shared/problems.js";
 import { say } from "./shared/terminal.js";
 import { tuneCommand } from "./tune.js";
 import { typesCommand } from "./types.js";
@@ -65,7 +65,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof PromptError) {
-    say(describeError(error));
+    sayError(error);
     process.exitCode = EXIT_FAILURE;
   } else if (error instanceof CommanderError) {
     // Commander has printed its message. It also throws after --help and --version, with status 0.

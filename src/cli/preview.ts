@@ -5,7 +5,7 @@ import { PromptError } from "../core/errors.js";
 import type { Disk } from "../loader/disk/disk.js";
 import { tokenNote } from "../project/printable.js";
 import { formatOption, promptCommand, withRequestOptions } from "./shared/options.js";
-import { describeError, sayNote, sayTrimmed } from "./shared/problems.js";
+import { sayError, sayNote, sayTrimmed } from "./shared/problems.js";
 import { projectFor, type RequestFlags, withInputRead } from "./shared/project.js";
 import { colors, print, printableLine, say } from "./shared/terminal.js";
 import { tokenCounter, tokenizerOption } from "./shared/tokenizer.js";
@@ -72,7 +72,7 @@ async function watch(file: string, flags: PreviewFlags): Promise<void> {
       await show(file, flags, disk);
     } catch (error) {
       if (!(error instanceof PromptError)) throw error;
-      say(describeError(error));
+      sayError(error);
     }
     say("Watching for changes. Press Ctrl-C to stop.");
   }

@@ -5,10 +5,10 @@ import type { TargetOptions } from "../../commands/eval/open-target.js";
 import { fail, type PromptError } from "../../core/errors.js";
 import { columnOption, type ModelOptions } from "./model-options.js";
 import { addPair, count, keyOption, withReportOptions } from "./options.js";
-import { describeError, sayNote } from "./problems.js";
+import { sayError, sayNote } from "./problems.js";
 import type { RequestFlags } from "./project.js";
 import { checkOut, type ReportOptions } from "./report-output.js";
-import { counted, say } from "./terminal.js";
+import { counted } from "./terminal.js";
 
 export interface CaseOptions extends RequestFlags, ModelOptions, ReportOptions {
   readonly cases?: string;
@@ -56,7 +56,7 @@ const MAX_ERRORS_SHOWN = 20;
 
 function reportCaseErrors(errors: readonly PromptError[]): never {
   const byLine = errors.toSorted((a, b) => (a.at?.line ?? 0) - (b.at?.line ?? 0));
-  for (const error of byLine.slice(0, MAX_ERRORS_SHOWN)) say(describeError(error));
+  for (const error of byLine.slice(0, MAX_ERRORS_SHOWN)) sayError(error);
   const shown =
     errors.length > MAX_ERRORS_SHOWN ? `, of which the first ${MAX_ERRORS_SHOWN} are above` : "";
   return fail(

@@ -1,7 +1,7 @@
 // The flags and the output of the two commands that generate a module, `build` and `types`.
 import type { Command } from "commander";
 import type { Module } from "../../commands/build/types/module.js";
-import { describeError, saySkipped } from "./problems.js";
+import { sayDiagnostic, saySkipped } from "./problems.js";
 import type { ProjectFlags } from "./project.js";
 import { print, printableLine, say } from "./terminal.js";
 
@@ -29,8 +29,8 @@ export async function outputModule(
   contents: string,
 ): Promise<void> {
   saySkipped(module.skipped);
-  if (module.errors.length > 0) {
-    for (const error of module.errors) say(describeError(error));
+  if (module.diagnostics.length > 0) {
+    for (const diagnostic of module.diagnostics) sayDiagnostic(diagnostic);
     process.exitCode = 1;
     return;
   }

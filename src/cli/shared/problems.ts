@@ -1,17 +1,24 @@
 // Shows what the library has to say: errors, notes, skipped files and the budget's cuts.
 import type { PromptError } from "../../core/errors.js";
 import type { Trimmed } from "../../core/model.js";
-import { formatDiagnostic, toDiagnostic } from "../../project/diagnostics.js";
+import { type Diagnostic, formatDiagnostic, toDiagnostic } from "../../project/diagnostics.js";
 import type { Skipped } from "../../project/find-files.js";
 import { describeTrimmed } from "../../project/printable.js";
 import { describeSkipped } from "../../project/skipped.js";
 import { withFlags } from "./flags.js";
 import { messageColors, printableLine, say } from "./terminal.js";
 
-/** An error as the terminal shows it, with its line and with flags in place of options. */
-export function describeError(error: PromptError): string {
-  const diagnostic = toDiagnostic(error);
-  return formatDiagnostic({ ...diagnostic, message: withFlags(diagnostic.message) }, messageColors);
+export function withFlagsInMessage(diagnostic: Diagnostic): Diagnostic {
+  return { ...diagnostic, message: withFlags(diagnostic.message) };
+}
+
+/** Writes a diagnostic to standard error, with its line and with flags in place of options. */
+export function sayDiagnostic(diagnostic: Diagnostic): void {
+  say(formatDiagnostic(withFlagsInMessage(diagnostic), messageColors));
+}
+
+export function sayError(error: PromptError): void {
+  sayDiagnostic(toDiagnostic(error));
 }
 
 /** Writes a note from the library to standard error, with flags in place of options. */

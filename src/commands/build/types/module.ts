@@ -15,7 +15,6 @@ export interface Module {
   readonly prompts: number;
   /** With any of these, the text is incomplete. */
   readonly diagnostics: readonly Diagnostic[];
-  readonly errors: readonly PromptError[];
   readonly skipped: readonly Skipped[];
 }
 
@@ -98,7 +97,6 @@ export function generateModule(
     text,
     prompts: prompts.length,
     diagnostics: [...errors.values()].map(toDiagnostic),
-    errors: [...errors.values()],
     skipped: project.unused(skipped),
   };
 }

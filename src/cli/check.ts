@@ -1,0 +1,41 @@
+// `slotwise check`: prints the problems in prompt files, and fails if there are errors.
+import type { Command } from "commander";
+import { formatOption, promptCommand } from "./shared/options.js";
+import { saySkipped, withFlagsInMessage } from "./shared/problems.js";
+import { type ProjectFlags, projectFor } from "./shared/project.js";
+import { colors, print, printJson, say } from "./shared/terminal.js";
+
+interface CheckFlags extends ProjectFlags {
+  readonly format: "text" | "json" | "github";
+  readonly strict?: boolean;
+}
+
+export const checkCommand: Command = promptCommand(
+  "check",
+  "Report every problem in the prompt files below these paths.",
+  "check prompts --strict",
+)
+  .argument("[paths...]")
+  .addOption(formatOption("text", "json", "github"))
+  .option("--strict", "fail on warnings too")
+  .action(check);
+
+async function check(paths: readonly string[], flags: CheckFlags): Promise<void> {
+  const { checkProject } = await import("../commands/check/index.js");
+  const { checkJson, checkSummary, renderCheckAnnotations, renderCheckText } = await import(
+    "../commands/report/check.js"
+  );
+  const { fromRepositoryRoot } = await import("../project/git/git.js");
+  const found = checkProject(await projectFor(flags, "review"), paths);
+  const report = { ...found, problems: found.problems.map(withFlagsInMessage) };
+  if (report.errors > 0 || (flags.strict && report.warnings > 0)) process.exitCode = 1;
+
+  if (flags.format === "json") return printJson(checkJson(report));
+  if (report.problems.length > 0) {
+    if (flags.format === "github") print(renderCheckAnnotations(report, fromRepositoryRoot));
+    else print(renderCheckText(report, colors));
+    say("");
+  }
+  say(checkSummary(report));
+  saySkipped(report.skipped);
+}
