@@ -2,8 +2,7 @@
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
-import { loadBuilt } from "../loader/assignments.js";
-import { type BuiltPrompt, isBuiltPrompt } from "../loader/built.js";
+import { type BuiltPrompt, isBuiltPrompt, loadBuilt } from "../loader/built.js";
 import type { PromptFileSource, Syntax } from "../loader/document.js";
 import type { LoadSettings } from "../loader/loader.js";
 import type { Settings } from "../render/draft.js";

@@ -1,10 +1,14 @@
-// The form in which `slotwise build` stores a prompt, and the way back from it to documents.
+// Writes and loads the form in which `slotwise build` stores a prompt. This needs no parser.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, type Json, type JsonObject } from "../core/json.js";
+import type { Assignment } from "../slots/layer.js";
 import { data, dictOf, list, type Value, written } from "../value/value.js";
-import type { Document } from "./document.js";
+import { type LoadSettings, SlotReader } from "./loader.js";
 
-/** A prompt as `slotwise build` writes it, for `agent.load()`. `Required` names the arguments that have no default. */
+/**
+ * A prompt as `slotwise build` writes it, for `agent.load()`. `Required` names the arguments that
+ * have no default.
+ */
 export interface BuiltPrompt<Result = unknown, Args = object, Required extends string = never> {
   /** The version of this form. */
   readonly v: 1;
@@ -16,7 +20,7 @@ export interface BuiltPrompt<Result = unknown, Args = object, Required extends s
   readonly "~types"?: { readonly result: Result; readonly args: Args; readonly required: Required };
 }
 
-/** Stands for a map that an object literal would not keep as it is. */
+/** The key of a map that is stored as `[key, value]` pairs, since an object would change it. */
 const PAIRS = "$pairs";
 
 /** JavaScript moves whole numbers to the front, and takes `__proto__` for the prototype. */
@@ -47,17 +51,21 @@ function fromBuiltData(json: Json): Value {
   return dictOf(pairs.map(([key, value]) => [key, fromBuiltData(value)]));
 }
 
-/** The documents to read, in order. They have no path, and name no other file. */
-export function documentsOf({ v, name, files }: BuiltPrompt<unknown, unknown, string>): Document[] {
+/** Reads the stored files in order, parents first. */
+export function loadBuilt(
+  { v, name, files }: BuiltPrompt<unknown, unknown, string>,
+  settings: LoadSettings,
+): readonly Assignment[] {
   if (v !== 1 || !Array.isArray(files) || !files.every(isRecord))
     fail(
       "invalid-value",
       `The built prompt ${excerpt(name)} is not in a form that this version of slotwise reads.`,
       "Run slotwise build again, with the version that the app uses.",
     );
-  return files.map((file) => ({
-    root: fromBuiltData(file as JsonObject),
-    source: { text: "" },
-    bytes: 0,
-  }));
+  const reader = new SlotReader(settings);
+  for (const file of files) {
+    const root = fromBuiltData(file as JsonObject);
+    reader.read({ root, source: { text: "" }, bytes: 0 }, root);
+  }
+  return reader.finish(name);
 }

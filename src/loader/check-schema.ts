@@ -15,67 +15,61 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
   boolean: "true or false",
 };
 
-/** A parent is checked for each of its children, and `diff` loads one document twice. */
-const passed = new WeakSet<Value>();
-
-/** Checks a prompt against `schemas/prompt.schema.json`. Shapes are left to their own reader, which says more. */
+/**
+ * Checks a prompt against `schemas/prompt.schema.json`. Shapes are left to their own parser, whose
+ * errors say more.
+ */
 export function checkSchema(prompt: Value, report: Report): void {
-  if (passed.has(prompt)) return;
   const validate = loadPromptValidator();
-  if (validate(toJson(prompt))) passed.add(prompt);
+  if (validate(toJson(prompt))) return;
+  // An `if` error only repeats that its `then` or `else` failed.
   for (const error of validate.errors ?? [])
-    if (error.keyword !== "if") report(explain(error, prompt));
+    if (error.keyword !== "if") report(toPromptError(error, prompt));
 }
 
-function explain(
-  { instancePath, keyword, params, message, parentSchema }: ErrorObject,
-  prompt: Value,
-): PromptError {
-  const steps = instancePath
+function toPromptError(error: ErrorObject, prompt: Value): PromptError {
+  const steps = error.instancePath
     .split("/")
     .slice(1)
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
   const node = steps.reduce<Value | undefined>(child, prompt);
-  const where =
-    steps.reduce<string>(
-      (path, step) =>
-        /^\d+$/.test(step) ? childPath(path, Number(step)) : [path, step].filter(Boolean).join("."),
-      "",
-    ) || "a prompt file";
+  const where = steps.reduce(appendStep, "") || "a prompt file";
   const origin = node?.origin;
-  if (keyword === "additionalProperties") {
-    const name = String(params.additionalProperty);
-    const known = Object.keys(parentSchema?.properties ?? {}).filter(
-      (key) => key.startsWith(".") === name.startsWith("."),
-    );
-    const key = node?.kind === "dict" ? node.entries.get(name)?.key : undefined;
-    return new PromptError({
-      code: "unknown-key",
-      problem: `"${name}" is not a key of ${where}.`,
-      fix: suggest(name, known),
-      origin: key?.origin ?? origin,
-    });
+  switch (error.keyword) {
+    case "additionalProperties": {
+      const name = String(error.params.additionalProperty);
+      const known = Object.keys(error.parentSchema?.properties ?? {}).filter(
+        (key) => key.startsWith(".") === name.startsWith("."),
+      );
+      const key = node?.kind === "dict" ? node.entries.get(name)?.key : undefined;
+      return new PromptError({
+        code: "unknown-key",
+        problem: `"${name}" is not a key of ${where}.`,
+        fix: suggest(name, known),
+        origin: key?.origin ?? origin,
+      });
+    }
+    case "required": {
+      const problem = `${where} has no "${error.params.missingProperty}".`;
+      return new PromptError({ code: "invalid-value", problem, fix: "Add it.", origin });
+    }
+    default: {
+      const found = node && toJson(node);
+      const problem = `${where} cannot be ${excerpt(found)}.`;
+      return new PromptError({ code: "invalid-value", problem, fix: fixFor(error, found), origin });
+    }
   }
-  if (keyword === "required")
-    return new PromptError({
-      code: "invalid-value",
-      problem: `${where} has no "${params.missingProperty}".`,
-      fix: "Add it.",
-      origin,
-    });
-  const found = node && toJson(node);
+}
+
+/** Builds a path such as `tools[0].name`. */
+function appendStep(path: string, step: string): string {
+  if (/^\d+$/.test(step)) return childPath(path, Number(step));
+  return [path, step].filter(Boolean).join(".");
+}
+
+function fixFor({ keyword, params, message }: ErrorObject, found: unknown): string {
+  if (keyword === "enum") return suggest(String(found), params.allowedValues);
   const types =
     keyword === "type" ? [params.type].flat().flatMap((type) => TYPE_WORDS[type] ?? []) : [];
-  const fix =
-    keyword === "enum"
-      ? suggest(String(found), params.allowedValues)
-      : types.length > 0
-        ? `Write ${types.join(" or ")}.`
-        : `It ${message}.`;
-  return new PromptError({
-    code: "invalid-value",
-    problem: `${where} cannot be ${excerpt(found)}.`,
-    fix,
-    origin,
-  });
+  return types.length > 0 ? `Write ${types.join(" or ")}.` : `It ${message}.`;
 }

@@ -4,6 +4,7 @@ import { excerpt } from "../core/json.js";
 import { originAt, type Source, type Span } from "../core/source.js";
 import { parseToken } from "../output/shape/tokens.js";
 
+/** The fix for text that a comment cuts short. */
 export const QUOTE_OR_SPACE =
   'To keep it, put the whole text in quotes. For a comment, write two spaces, "#" and a space.';
 
@@ -29,7 +30,10 @@ export function isName(value: string): boolean {
   return isIdentifier || parseToken(value) !== undefined;
 }
 
-/** "Our #1 rule" and "Join #general" are text. A comment has a space after its "#", or is set off. */
+/**
+ * "Our #1 rule" and "Join #general" are text. A real comment has a space after its "#", or more
+ * than one before it.
+ */
 function isPartOfText(value: string, { gap, text }: TrailingComment): boolean {
   if (/^#\d/.test(text)) return true;
   return /^#\S/.test(text) && gap <= 1 && !isName(value);
@@ -39,17 +43,18 @@ const columnOf = (text: string, offset: number): number =>
   offset - text.lastIndexOf("\n", offset - 1) - 1;
 
 /** Text that is wrapped just before "#1" has its next line indented under its key or dash. */
-function wrappedLine({ source, end }: Span, holderStart: number): TrailingComment | undefined {
+function wrappedLine({ source, end }: Span, collectionStart: number): TrailingComment | undefined {
   const pattern = /([ \t]*\n( +))(#\d.*)/y;
   pattern.lastIndex = end;
   const [, before = "", indent = "", text] = pattern.exec(source.text) ?? [];
-  if (text === undefined || indent.length <= columnOf(source.text, holderStart)) return undefined;
+  if (text === undefined || indent.length <= columnOf(source.text, collectionStart))
+    return undefined;
   return { gap: 1, offset: end + before.length, text };
 }
 
-/** Checks unquoted text, which may be empty. `holderStart` is where its map or list starts. */
-export function refuseCutText(value: string, span: Span, holderStart: number): void {
-  const comment = commentAfter(span) ?? wrappedLine(span, holderStart);
+/** Checks unquoted text, which may be empty. `collectionStart` is where its map or list starts. */
+export function refuseCutText(value: string, span: Span, collectionStart: number): void {
+  const comment = commentAfter(span) ?? wrappedLine(span, collectionStart);
   if (comment && isPartOfText(value, comment)) refuse(comment, span.source);
 }
 

@@ -1,4 +1,5 @@
-// From a document's data to authored text, following the directives that may stand for any value.
+// Turns a file's data into authored values: compiles the placeholders in its text, and expands the
+// directives (`$include`, `$join` and so on), which may take the place of any value.
 import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
 import type { Origin, Scope, Source } from "../core/source.js";
 import { nearest } from "../core/suggest.js";
@@ -33,11 +34,14 @@ import {
 
 const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
 
+/** The directives that are also expanded in data, such as a sample's input. */
 const DATA_DIRECTIVES = ["$verbatim", "$join", "$include"];
 
-/** The directive that a key is or nearly is. Such a key cannot be written as it stands. */
+/** The directive that a key spells or misspells. A file cannot have such a key as plain data. */
 export function nearestDirective(name: string): string | undefined {
-  return /^\$[a-z_]+$/i.test(name) ? nearest(name, DIRECTIVES, name.length > 6 ? 2 : 1) : undefined;
+  if (!/^\$[a-z_]+$/i.test(name)) return undefined;
+  const maxEdits = name.length > 6 ? 2 : 1;
+  return nearest(name, DIRECTIVES, maxEdits);
 }
 
 export interface ExpansionContext {
@@ -47,14 +51,16 @@ export interface ExpansionContext {
   /** The absolute path of the file that is being read. */
   readonly from: string | undefined;
   readonly countPlaceholder: (origin?: Origin) => void;
+  /** The real path of a file, which must be inside the root. */
   confine(path: string): string;
-  include(path: string): Source;
-  /** Gives `read` the data of a YAML or JSON file, with an author whose paths are relative to that file. */
-  includeData(path: string, read: (root: Value, author: DirectiveExpander) => Value): Value;
+  includeText(path: string): Source;
+  /** Calls `read` with a YAML or JSON file's data, and an expander for the paths in that file. */
+  includeData(path: string, read: (root: Value, expander: DirectiveExpander) => Value): Value;
   /** Checks included tools as the prompt file's own are checked. */
   checkTools(tools: Value): void;
 }
 
+/** Expands the values of one file, for one scope. */
 export class DirectiveExpander {
   readonly #context: ExpansionContext;
 
@@ -62,41 +68,39 @@ export class DirectiveExpander {
     this.#context = context;
   }
 
-  /** The value with its text compiled and the mappings filled in. */
-  value(node: Value, expected: Expected = "text"): Value {
+  /** The value with its directives expanded, its text compiled and the mappings filled in. */
+  expand(node: Value, expected: Expected = "text"): Value {
     return fill(this.#convert(node, expected), this.#context.mappings);
   }
 
-  /** The value as data. Only a directive that is spelt exactly, and stands alone, is followed. */
-  data(node: Value): Value {
-    if (node.kind === "list")
-      return list(
-        node.items.map((item) => this.data(item)),
-        node.origin,
-      );
-    if (node.kind !== "dict") return node;
-    const isDirective =
-      node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name));
-    if (!isDirective) {
-      const entries = [...node.entries].map(
-        ([name, { key, value }]) => [name, { key, value: this.data(value) }] as const,
-      );
-      return dict(new Map(entries), node.origin);
+  /** The value as data. A directive is expanded only if it is spelt exactly and stands alone. */
+  expandData(node: Value): Value {
+    if (node.kind === "list") {
+      const items = node.items.map((item) => this.expandData(item));
+      return list(items, node.origin);
     }
-    const followed = child(node, "$verbatim") ?? this.#convert(node);
-    return followed.kind === "text" ? data(written(followed), followed.origin) : followed;
+    if (node.kind !== "dict") return node;
+    if (node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name))) {
+      const expanded = child(node, "$verbatim") ?? this.#convert(node);
+      return expanded.kind === "text" ? data(written(expanded), expanded.origin) : expanded;
+    }
+    const entries = new Map<string, Entry>();
+    for (const [name, { key, value }] of node.entries)
+      entries.set(name, { key, value: this.expandData(value) });
+    return dict(entries, node.origin);
   }
 
-  key(key: Entry["key"]): Entry["key"] {
-    return fillKey(this.#key(key), this.#context.mappings);
+  expandKey(key: Entry["key"]): Entry["key"] {
+    return fillKey(this.#convertKey(key), this.#context.mappings);
   }
 
-  /** A path, which may hold mappings but no request's data. */
-  path(node: Value | undefined, owner: string): string {
-    const path = node && this.value(node);
-    const written = stringOf(path);
-    if (written && !(path?.kind === "text" && path.parts.some(({ kind }) => kind === "variable")))
-      return written;
+  /** A path, which may use mappings but no arguments of a request. `owner` is for the error. */
+  expandPath(node: Value | undefined, owner: string): string {
+    const expanded = node && this.expand(node);
+    const path = stringOf(expanded);
+    const needsArguments =
+      expanded?.kind === "text" && expanded.parts.some(({ kind }) => kind === "variable");
+    if (path && !needsArguments) return path;
     return fail(
       "invalid-value",
       `${owner} needs a path that is known when the file is loaded.`,
@@ -105,7 +109,7 @@ export class DirectiveExpander {
     );
   }
 
-  #origin({ origin }: Value): Origin {
+  #originOf({ origin }: Value): Origin {
     return { scope: this.#context.scope, span: origin?.span };
   }
 
@@ -113,124 +117,142 @@ export class DirectiveExpander {
     return compileText(source, origin, this.#context.countPlaceholder);
   }
 
-  #key(key: Entry["key"]): Entry["key"] {
-    const compiled = this.#compile(written(key), this.#origin(key));
+  #convertKey(key: Entry["key"]): Entry["key"] {
+    const compiled = this.#compile(written(key), this.#originOf(key));
     return compiled.dynamic ? compiled : data(written(key), compiled.origin);
   }
 
   #convert(node: Value, expected: Expected = "text"): Value {
-    const origin = this.#origin(node);
-    if (node.kind === "data")
-      return typeof node.value === "string"
-        ? this.#compile(node.value, origin)
-        : data(node.value, origin);
-    if (node.kind === "list")
-      return list(
-        flattenIncludedTools(
-          node.items.map((item) => this.#convert(item, expected)),
-          expected,
-        ),
-        origin,
+    const origin = this.#originOf(node);
+    switch (node.kind) {
+      case "data":
+        if (typeof node.value === "string") return this.#compile(node.value, origin);
+        return data(node.value, origin);
+      case "list": {
+        const items = node.items.map((item) => this.#convert(item, expected));
+        return list(flattenIncludedTools(items, expected), origin);
+      }
+      case "dict":
+        return this.#convertMap(node, expected, origin);
+      default:
+        return node;
+    }
+  }
+
+  #convertMap(node: Dict, expected: Expected, origin: Origin): Value {
+    const directive = [...node.entries].find(([name]) => nearestDirective(name));
+    if (directive) {
+      const [name, { key, value }] = directive;
+      const expanded = attempt(this.#context.report, () =>
+        atOrigin(origin, () => {
+          checkDirectiveKey(name, key.origin, node, expected);
+          return this.#expandDirective(name, value, expected);
+        }),
       );
-    if (node.kind !== "dict") return node;
-    if ([...node.entries.keys()].some(nearestDirective)) {
-      const followed = attempt(this.#context.report, () =>
-        atOrigin(origin, () => this.#directive(node, expected)),
-      );
-      return followed ?? emptyValueFor(expected, origin);
+      return expanded ?? emptyValueFor(expected, origin);
     }
     const entries = new Map<string, Entry>();
     for (const [name, { key, value }] of node.entries)
       entries.set(name, {
-        key: this.#key(key),
+        key: this.#convertKey(key),
         value: this.#convert(value, expectedUnder(expected, name)),
       });
     return dict(entries, origin);
   }
 
-  #directive(node: Dict, expected: Expected): Value {
-    const [name, { key, value }] = [...node.entries].find(([candidate]) =>
-      nearestDirective(candidate),
-    ) as [string, Entry];
-    const origin = this.#origin(value);
-    if (!DIRECTIVES.includes(name))
-      fail(
-        "unknown-key",
-        `"${name}" is not a directive.`,
-        `Did you mean "${nearestDirective(name)}"?`,
-        key.origin,
-      );
-    if (node.entries.size > 1)
-      fail(
-        "invalid-value",
-        `${name} stands for a whole value, so it cannot have other keys beside it.`,
-        expected === "shape" ? "Put it under $type or $desc." : "Put it under a key of its own.",
-        key.origin,
-      );
-    if (name === "$verbatim") return { ...value, origin };
-    if (name === "$include")
-      return atOrigin(origin, () => this.#include(this.path(value, name), expected, origin));
-    if (name === "$template") {
-      const source = stringOf(value);
-      const location =
-        source === undefined
-          ? {
-              path: atOrigin(origin, () =>
-                this.#context.confine(
-                  this.path(child(value, "path"), "$template, unless it is text,"),
-                ),
-              ),
-            }
-          : { text: source };
-      return {
-        kind: "template",
-        source: new TemplateSource(location, this.#context.from, origin),
-        dynamic: true,
-        origin,
-      };
+  #expandDirective(name: string, argument: Value, expected: Expected): Value {
+    const origin = this.#originOf(argument);
+    switch (name) {
+      case "$verbatim":
+        return { ...argument, origin };
+      case "$include":
+        return atOrigin(origin, () =>
+          this.#include(this.expandPath(argument, name), expected, origin),
+        );
+      case "$template":
+        return this.#template(argument, origin);
+      case "$join":
+        return this.#join(argument, origin);
+      default:
+        return this.#entries(argument, expected, origin);
     }
-    if (value.kind !== "list")
-      fail(
-        "invalid-value",
-        `${name} needs a list.`,
-        name === "$join" ? "List the parts of the text." : "List [key, value] pairs.",
-        origin,
-      );
-    if (name === "$join")
-      return text(value.items.map((item) => this.#convert(item)).flatMap(partsToJoin), origin);
-    return dict(
-      new Map(value.items.map((pair) => entryOfPair(this.#pair(pair, expected)))),
-      origin,
-    );
-  }
-
-  #pair(pair: Value, holder: Expected): Value {
-    if (pair.kind !== "list") return this.#convert(pair);
-    const items = pair.items.map((item, index) =>
-      this.#convert(item, expectedInPair(holder, pair, index)),
-    );
-    return list(items, this.#origin(pair));
   }
 
   #include(path: string, expected: Expected, origin: Origin): Value {
     if (givesData(expected, path))
-      return this.#context.includeData(path, (root, author) => {
+      return this.#context.includeData(path, (root, expander) => {
         const included = includedData(expected, path, root);
         if (expected === "tools") this.#context.checkTools(root);
-        return author.#convert(included, expected);
+        return expander.#convert(included, expected);
       });
-    const source = this.#context.include(path);
+    const source = this.#context.includeText(path);
     checkIncludedText(expected, path, source.text);
     return { ...this.#compile(source.text, { ...origin, ...wholeOrigin(source) }), whole: false };
   }
+
+  #template(argument: Value, origin: Origin): Value {
+    const location = atOrigin(origin, () => this.#templateLocation(argument));
+    const source = new TemplateSource(location, this.#context.from, origin);
+    return { kind: "template", source, dynamic: true, origin };
+  }
+
+  #templateLocation(argument: Value): { text: string } | { path: string } {
+    const inlineText = stringOf(argument);
+    if (inlineText !== undefined) return { text: inlineText };
+    const path = this.expandPath(child(argument, "path"), "$template, unless it is text,");
+    return { path: this.#context.confine(path) };
+  }
+
+  #join(parts: Value, origin: Origin): Value {
+    if (parts.kind !== "list")
+      fail("invalid-value", "$join needs a list.", "List the parts of the text.", origin);
+    return text(parts.items.map((item) => this.#convert(item)).flatMap(partsToJoin), origin);
+  }
+
+  #entries(pairs: Value, expected: Expected, origin: Origin): Value {
+    if (pairs.kind !== "list")
+      fail("invalid-value", "$entries needs a list.", "List [key, value] pairs.", origin);
+    const entries = pairs.items.map((pair) => entryOfPair(this.#convertPair(pair, expected)));
+    return dict(new Map(entries), origin);
+  }
+
+  #convertPair(pair: Value, expected: Expected): Value {
+    if (pair.kind !== "list") return this.#convert(pair);
+    const items = pair.items.map((item, index) =>
+      this.#convert(item, expectedInPair(expected, pair, index)),
+    );
+    return list(items, this.#originOf(pair));
+  }
 }
 
-/** Takes the place of a directive whose error was reported, and causes no second error. */
+/** A directive must be spelt exactly, and be the only key of its map. */
+function checkDirectiveKey(
+  name: string,
+  origin: Origin | undefined,
+  map: Dict,
+  expected: Expected,
+): void {
+  if (!DIRECTIVES.includes(name))
+    fail(
+      "unknown-key",
+      `"${name}" is not a directive.`,
+      `Did you mean "${nearestDirective(name)}"?`,
+      origin,
+    );
+  if (map.entries.size > 1)
+    fail(
+      "invalid-value",
+      `${name} stands for a whole value, so it cannot have other keys beside it.`,
+      expected === "shape" ? "Put it under $type or $desc." : "Put it under a key of its own.",
+      origin,
+    );
+}
+
+/** Replaces a directive whose error was reported, so that it causes no second error. */
 function emptyValueFor(expected: Expected, origin: Origin): Value {
   if (expected === "tools") return list([], origin);
-  return expected === "schema" || expected === "schemas"
-    ? dict(new Map(), origin)
-    : text([], origin);
+  if (expected === "schema" || expected === "schemas") return dict(new Map(), origin);
+  return text([], origin);
 }
 
 function partsToJoin(item: Value): readonly Part[] {

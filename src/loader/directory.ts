@@ -21,7 +21,10 @@ import { plainMessages, toSlotMap } from "./whose.js";
 const OPTIONS = { disk, limits: DEFAULT_LIMITS };
 const MARKDOWN_FILE = /\.(?:md|markdown)$/i;
 
-/** The prompts in a folder. Files that are plainly not prompts are passed over, and another tool's give their error. */
+/**
+ * The prompts in a folder, by name. Files that are plainly not prompts are skipped, and a file in
+ * another tool's format is listed with its error.
+ */
 export function readDirectory(
   named: string | URL,
   host: Host,
@@ -31,9 +34,9 @@ export function readDirectory(
     const entry = entryFor(file, folder, host);
     return entry ? [[file.name.replace(/\.\w+$/, ""), entry]] : [];
   });
-  const refusals = entries.flatMap(([, entry]) => (entry instanceof PromptError ? [entry] : []));
-  if (entries.length > refusals.length) return entries;
-  if (refusals[0]) throw refusals[0];
+  const errors = entries.flatMap(([, entry]) => (entry instanceof PromptError ? [entry] : []));
+  if (entries.length > errors.length) return entries;
+  if (errors[0]) throw errors[0];
   return fail(
     "file-not-found",
     `${displayPath(folder, disk)} holds no prompt.`,
@@ -52,24 +55,27 @@ function entryFor(
   folder: string,
   host: Host,
 ): RegistryEntry | PromptError | undefined {
-  const tool = toolNamed(name);
-  if (tool) return foreignError(tool, originAt({ file: displayPath(walked, disk), text: "" }, 0));
+  const format = toolNamed(name);
+  if (format)
+    return foreignError(format, originAt({ file: displayPath(walked, disk), text: "" }, 0));
   if (!(MARKDOWN_FILE.test(name) || PROMPT_FILE.test(name))) return undefined;
-  let refusal: PromptError | undefined;
-  // A stranger in the folder must not keep an app from starting; whoever asks for it gets the error.
-  const keep = (error: PromptError): void => {
+  let deferredError: PromptError | undefined;
+  // A foreign or linked file must not keep an app from starting. Its error is thrown when the
+  // prompt is asked for.
+  const deferError = (error: PromptError): void => {
     if (error.code !== "foreign-file" && !isBehindLink) throw error;
-    refusal = error;
+    deferredError = error;
   };
-  const entry = attempt(keep, () => {
+  const entry = attempt(deferError, () => {
     const path = confine(name, { disk, root: folder });
+    // The root that any file directly in the folder would get.
     const root = defaultRoot(disk.resolve("any", folder), disk);
     const prompt = MARKDOWN_FILE.test(name)
       ? promptFromFile(path, "user")
       : promptIn(readDocument(path, OPTIONS), root, host);
     return prompt && { prompt, from: displayPath(path, disk) };
   });
-  return entry ?? refusal;
+  return entry ?? deferredError;
 }
 
 /** A file of nothing but text or messages is a `Prompt`; one with slots is loaded when it is used. */
@@ -88,6 +94,7 @@ function promptIn(
   return new Prompt(assignment?.value as List);
 }
 
+/** The text of a file that is one string, or whose `messages` is one. */
 function plainText(top: Value): Value | undefined {
   const text = top.kind === "dict" ? child(top, "messages") : top;
   return stringOf(text) !== undefined && !isPromptLike(top) ? text : undefined;

@@ -1,10 +1,12 @@
-// Tells prompts from the other YAML and JSON in a repository, and finds each prompt of a file that has several.
+// Tells prompt files from the other YAML and JSON in a repository, and finds the prompts in a file
+// that has several.
 import { nearest } from "../core/suggest.js";
 import { parseToken } from "../output/shape/tokens.js";
 import { child, itemsOf, stringOf, type Value } from "../value/value.js";
-import { findMisplacedKey } from "./entries.js";
+import { findMisplacedKey, isShapeKey } from "./misplaced-keys.js";
 import { BLOCK_KEYS, keysOf, otherToolOf, SLOTWISE_KEYS } from "./whose.js";
 
+/** Few other tools use these names, so one of them suggests a prompt. */
 const DISTINCTIVE_SLOTS = [
   "system",
   "developer",
@@ -16,7 +18,10 @@ const DISTINCTIVE_SLOTS = [
 /** Other tools use these names too, so one alone says little. */
 const COMMON_SLOTS = ["role", "info", "input", "output", "examples"];
 const SLOTS = [...DISTINCTIVE_SLOTS, ...COMMON_SLOTS];
-/** A prompt may have a custom slot of such a name, so they only outweigh weak signs. */
+/**
+ * Keys of well-known configuration files. A prompt may have a custom slot of such a name, so they
+ * only outweigh weak evidence.
+ */
 const CONFIGURATION_KEYS = [
   "openapi",
   "swagger",
@@ -32,20 +37,20 @@ const CONFIGURATION_KEYS = [
 
 export const SCHEMA_FILE = "prompt.schema.json";
 
-/** The keys of a JSON Schema and of a shape are not slots. */
+/** An agent's slot such as `$role`, but not a key of a JSON Schema or of a shape. */
 const AGENT_SLOT = /^\$(?!(?:comment|ref|id|schema|type|desc|include)$)\w/;
-/** Unlike a path, such as "./agent" among a package's exports. */
+/** A possibly misspelt block such as `.agnet`, but not a path such as `./agent`. */
 const DOTTED_WORD = /^\.[a-z]{5,}$/i;
-/** Below this, only keys of our own mark a prompt. */
+/** Deeper than this, only the keys of `hasPromptOnlyKey` mark a prompt. */
 const MAX_GUESS_DEPTH = 4;
 
 /** The slot that a key names, or misspells. */
 function slotOf(key: string): string | undefined {
   const name = key.replace(/^\$/, "");
   if (SLOTS.includes(name)) return name;
-  return name.length > 4 && name.length < 14 && !name.endsWith("s")
-    ? nearest(name, SLOTS, 1)
-    : undefined;
+  // A short word or a plural, such as "rule" or "inputs", is more likely meant than misspelt.
+  const mayBeTypo = name.length > 4 && name.length < 14 && !name.endsWith("s");
+  return mayBeTypo ? nearest(name, SLOTS, 1) : undefined;
 }
 
 function isBlock(key: string): boolean {
@@ -56,14 +61,16 @@ function isBlock(key: string): boolean {
   );
 }
 
-/** Each sign below needs such a key, so a file without any need not be parsed. */
+/** Every rule below needs such a key, so a file without one need not be parsed. */
 export const isPromptKey = (key: string): boolean =>
   isBlock(key) || AGENT_SLOT.test(key) || slotOf(key) !== undefined;
 
 const hasBlocks = (node: Value): boolean => keysOf(node).some(isBlock);
 const hasSlot = (node: Value): boolean => keysOf(node).some((key) => SLOTS.includes(key));
 
-/** A sentence or a placeholder, as other tools' settings seldom hold. */
+/**
+ * Three words, a placeholder or four letters of a script without spaces, as settings rarely are.
+ */
 function isProse(value: Value | undefined): boolean {
   return /\S\s+\S+\s+\S|\$[{<][a-z]|\p{Lo}{4}/u.test(stringOf(value) ?? "");
 }
@@ -83,7 +90,7 @@ function hasPromptOnlyKey(node: Value): boolean {
   if (child(instruct, "$include") || itemsOf(instruct).some((item) => stringOf(item))) return true;
   const output = child(node, "output") ?? child(node, "$output");
   if (child(output, "$include") || child(child(output, "$json_schema"), "$include")) return true;
-  return output !== undefined && /type|desc/.test(findMisplacedKey(output) ?? "");
+  return output !== undefined && isShapeKey(findMisplacedKey(output) ?? "");
 }
 
 /** `role: You sort the mail.` */
@@ -99,7 +106,7 @@ function hasProseInSlot(node: Value): boolean {
 const messageContents = (value: Value | undefined): Value[] =>
   itemsOf(value).map((item) => child(item, "content") ?? item);
 
-/** `system: x`, or `input: a` with `output: b`: the names of slots, and nothing that speaks against them. */
+/** `system: x`, or `input: a` with `output: b`: mostly slots, whose values are not file names. */
 function hasSlotNames(node: Value): boolean {
   const keys = keysOf(node);
   if (keys.some((key) => DISTINCTIVE_SLOTS.includes(slotOf(key) ?? ""))) return true;
@@ -127,14 +134,16 @@ function isField(node: Value, key: string): boolean {
 const hasConfigurationKey = (node: Value): boolean =>
   CONFIGURATION_KEYS.some((key) => child(node, key));
 
+/** Whether a map is a prompt. The rules go from the strongest evidence to the weakest. */
 export function isPromptLike(node: Value): boolean {
   if (hasPromptOnlyKey(node)) return true;
   if (hasOtherSchema(node) || otherToolOf(node)) return false;
-  if (keysOf(node).some((key) => isField(node, key)) && !hasProseInSlot(node)) return false;
-  return hasProseInSlot(node) || (!hasConfigurationKey(node) && hasSlotNames(node));
+  if (hasProseInSlot(node)) return true;
+  if (keysOf(node).some((key) => isField(node, key))) return false;
+  return !hasConfigurationKey(node) && hasSlotNames(node);
 }
 
-/** Below the top, a bare `input` and `output` are more often a step of a pipeline, or a test's data. */
+/** In a nested map, a bare `input` and `output` are more often a pipeline's step or test data. */
 function isNestedPrompt(node: Value): boolean {
   const saysMore = (key: string): boolean =>
     !COMMON_SLOTS.includes(key) || isProse(child(node, key));
@@ -143,19 +152,27 @@ function isNestedPrompt(node: Value): boolean {
   );
 }
 
-/** The key path of each prompt in a file: `undefined` for the file itself, and nothing for a file without prompts. */
+/**
+ * The key path of each prompt in a file. It is `[undefined]` for a file that is one prompt, and
+ * empty for a file without prompts.
+ */
 export function promptKeyPaths(root: Value): (string | undefined)[] {
   return pathsIn(root, [], true);
 }
 
+function isPromptAt(node: Value, depth: number, mayGuess: boolean): boolean {
+  if (depth === 0) return isPromptLike(node);
+  return mayGuess ? isNestedPrompt(node) : hasPromptOnlyKey(node);
+}
+
+/** `mayGuess` is false deep in a file, and inside the configuration of another tool. */
 function pathsIn(node: Value, steps: readonly string[], mayGuess: boolean): (string | undefined)[] {
   if (node.kind !== "dict") return [];
   const here = steps.length > 0 ? steps.join(".") : undefined;
   const groups = [...node.entries].filter(([key]) => !/^[$.]/.test(key));
   // A prompt in a group may be named like a slot, as in `system: { .agent: ... }`.
   const holdsPrompts = !hasBlocks(node) && groups.some(([, { value }]) => hasBlocks(value));
-  const isPrompt = here === undefined ? isPromptLike : mayGuess ? isNestedPrompt : hasPromptOnlyKey;
-  if (!holdsPrompts && isPrompt(node)) return [here];
+  if (!holdsPrompts && isPromptAt(node, steps.length, mayGuess)) return [here];
   const isOtherKind =
     hasOtherSchema(node) || hasConfigurationKey(node) || otherToolOf(node) !== undefined;
   const mayGuessBelow = mayGuess && !isOtherKind && steps.length < MAX_GUESS_DEPTH;
@@ -167,7 +184,8 @@ function pathsIn(node: Value, steps: readonly string[], mayGuess: boolean): (str
   if (found.every(({ paths }) => paths.length === 0)) return [];
   return found.flatMap(({ key, value, paths }) => {
     if (paths.length > 0) return paths;
-    // Beside a prompt, a map with any slot is one too, and a slot's text belongs to none.
+    // A sibling of a prompt is a prompt too if it has any slot. A slot beside the prompts belongs
+    // to none of them, so the map that holds it is listed, and loading that reports the mistake.
     if (hasSlot(value) && !otherToolOf(value)) return [[...steps, key].join(".")];
     return holdsPrompts && SLOTS.includes(key) ? [here] : [];
   });

@@ -19,7 +19,7 @@ export type PromptFileSource =
 
 export type Syntax = "yaml" | "json";
 
-/** A parsed file: all data so far, with the place of every value. */
+/** A parsed file. Its values are still plain data, and each knows its place in the text. */
 export interface Document {
   readonly root: Value;
   readonly source: Source;
@@ -32,7 +32,7 @@ export interface Document {
 export const PROMPT_FILE = /\.(?:ya?ml|json5?)$/i;
 
 function parse(source: Source, syntax: Syntax, { limits }: ReadOptions, path?: string): Document {
-  const budget = new Budget(limits);
+  const loadLimits = new Budget(limits);
   const nul = source.text.indexOf("\0");
   if (nul >= 0)
     fail(
@@ -41,17 +41,17 @@ function parse(source: Source, syntax: Syntax, { limits }: ReadOptions, path?: s
       "Save the file as UTF-8.",
       originAt(source, nul),
     );
-  if (hasFrontMatter(source)) throw foreignError(frontMatterFormat(source), originAt(source, 0));
-  // A file that is named as another tool's may still be one of ours, and only its keys can show that.
-  const tool = toolNamed(source.file);
-  const refuse: Report = (error) =>
-    raise(tool && error.code === "syntax-error" ? foreignError(tool, originAt(source, 0)) : error);
-  const root = attempt(refuse, () =>
-    (syntax === "json" ? parseJson : parseYaml)(source, budget),
-  ) as Value;
-  if (tool && (root.kind !== "dict" || root.entries.has("user")))
-    throw foreignError(tool, originAt(source, 0));
-  return { root, source, path, bytes: budget.spent };
+  const start = originAt(source, 0);
+  if (hasFrontMatter(source)) throw foreignError(frontMatterFormat(source), start);
+  // A `.prompt` or `.prompty` file may still be a slotwise prompt, which only its keys can show.
+  const format = toolNamed(source.file);
+  const report: Report = (error) =>
+    raise(format && error.code === "syntax-error" ? foreignError(format, start) : error);
+  const parseText = syntax === "json" ? parseJson : parseYaml;
+  const root = attempt(report, () => parseText(source, loadLimits)) as Value;
+  if (format && (root.kind !== "dict" || root.entries.has("user")))
+    throw foreignError(format, start);
+  return { root, source, path, bytes: loadLimits.bytes };
 }
 
 /** A key with its value beside or below it. Prompty's `system:` has its text at the margin. */
@@ -67,28 +67,37 @@ function hasFrontMatter(source: Source): boolean {
   return !isNamedAsData || (body !== "" && !OPENS_MAP.test(body));
 }
 
+function syntaxOf(path: string): Syntax | undefined {
+  if (/\.json5?$/i.test(path)) return "json";
+  return /\.ya?ml$/i.test(path) ? "yaml" : undefined;
+}
+
+/** Reads and parses a file. `syntax` applies only where the extension does not tell. */
 export function readDocument(
   path: string,
   options: ReadOptions,
   syntax: Syntax = "yaml",
 ): Document {
-  const named = /\.json5?$/i.test(path) ? "json" : /\.ya?ml$/i.test(path) ? "yaml" : syntax;
-  return parse(readSource(path, options), named, options, path);
+  return parse(readSource(path, options), syntaxOf(path) ?? syntax, options, path);
 }
 
+/** "triage.yaml" is a path, but "input: see triage.yaml" is the text of a prompt. */
+const looksLikePath = (input: string): boolean =>
+  PROMPT_FILE.test(input.slice(-6)) && !/[\n\r]|: /.test(input);
+
+function toTextOrPath(input: PromptFileSource): { text?: unknown; path?: string | URL } {
+  if (input instanceof URL || (typeof input === "string" && looksLikePath(input)))
+    return { path: input };
+  return isRecord(input) ? input : { text: input };
+}
+
+/** Parses what a user gave to a loading method: text, a path or a file URL. */
 export function openDocument(
   input: PromptFileSource,
   syntax: Syntax,
   options: ReadOptions,
 ): Document {
-  const isPath =
-    input instanceof URL ||
-    (typeof input === "string" && PROMPT_FILE.test(input.slice(-6)) && !/[\n\r]|: /.test(input));
-  const { text, path } = isPath
-    ? { path: input, text: undefined }
-    : isRecord(input)
-      ? (input as { text?: unknown; path?: string | URL })
-      : { text: input, path: undefined };
+  const { text, path } = toTextOrPath(input);
   if (path instanceof URL && path.protocol !== "file:")
     fail("invalid-value", `${path} is not a file URL.`, "Fetch it yourself, and pass { text }.");
   if (path !== undefined) return readDocument(options.disk.resolve(path), options, syntax);
@@ -106,22 +115,32 @@ export function openDocument(
 /** The prompt at a path such as `support.triage`. A key may itself hold dots. */
 export function selectPrompt({ root, source }: Document, keyPath: string | undefined): Value {
   let node = root;
-  for (let steps = keyPath ? String(keyPath).split(".") : []; steps.length > 0; ) {
-    const holder = node;
-    const count =
-      steps.findLastIndex((_, index) => child(holder, steps.slice(0, index + 1).join("."))) + 1;
-    const next = count > 0 ? child(holder, steps.slice(0, count).join(".")) : undefined;
-    node =
-      next ??
+  let steps = keyPath ? String(keyPath).split(".") : [];
+  while (steps.length > 0) {
+    const match = findLongestKey(node, steps);
+    if (!match)
       fail(
         "key-path-not-found",
         `The key path "${keyPath}" has no "${steps[0]}" here.`,
-        suggestKeyPath(String(keyPath), root) ?? suggest(steps[0] ?? "", keysOf(holder)),
-        holder.origin ?? originAt(source, 0),
+        suggestKeyPath(String(keyPath), root) ?? suggest(steps[0] ?? "", keysOf(node)),
+        node.origin ?? originAt(source, 0),
       );
-    steps = steps.slice(count);
+    node = match.value;
+    steps = match.remainingSteps;
   }
   return toSlotMap(node);
+}
+
+/** For the steps a, b and c, tries the keys "a.b.c", "a.b" and "a". */
+function findLongestKey(
+  node: Value,
+  steps: readonly string[],
+): { value: Value; remainingSteps: string[] } | undefined {
+  for (let count = steps.length; count > 0; count--) {
+    const value = child(node, steps.slice(0, count).join("."));
+    if (value) return { value, remainingSteps: steps.slice(count) };
+  }
+  return undefined;
 }
 
 /** The whole path of the prompt that was probably meant, whether steps are misspelt or left out. */
@@ -131,7 +150,7 @@ function suggestKeyPath(typed: string, root: Value): string | undefined {
     return isPromptLike(root) ? "This file is one prompt, so give no key path." : undefined;
   const lastStep = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
   const name = nearest(lastStep(typed), paths.map(lastStep));
-  const namesakes = paths.filter((path) => lastStep(path) === name);
-  const candidates = namesakes.length > 0 ? namesakes : paths;
-  return namesakes.length === 1 ? `Did you mean "${namesakes[0]}"?` : suggest(typed, candidates);
+  const matches = paths.filter((path) => lastStep(path) === name);
+  const candidates = matches.length > 0 ? matches : paths;
+  return matches.length === 1 ? `Did you mean "${matches[0]}"?` : suggest(typed, candidates);
 }

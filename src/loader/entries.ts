@@ -1,4 +1,4 @@
-// Which slot, in which scope, each key of a prompt writes.
+// Works out which slots each top-level key of a prompt sets, and in which scope.
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Scope } from "../core/source.js";
@@ -6,7 +6,6 @@ import { nearest, suggest } from "../core/suggest.js";
 import { STANDARD_SLOTS, standardName } from "../slots/names.js";
 import {
   child,
-  type Dict,
   data,
   type Entry,
   isNull,
@@ -27,6 +26,12 @@ export const EXECUTION_BLOCKS = [".execution", ".request", ".turn"];
 
 const ENSURE_ALL = "$ensure_all_keys";
 
+/** The directives that give one value, unlike `$entries`, which can give a block of slots. */
+const VALUE_DIRECTIVES = ["$verbatim", "$join", "$include", "$template"];
+
+const OUTPUT_KEYS = ["$format", "$output_format", "$native"];
+
+/** The methods that `.alias` may call with a key and a value. */
 const SCOPE_SETTERS = new Map<string, Scope>([
   ["set_agent_prompt", "agent"],
   ["set_execution_prompt", "execution"],
@@ -34,6 +39,7 @@ const SCOPE_SETTERS = new Map<string, Scope>([
   ["set_turn_prompt", "execution"],
 ]);
 
+/** Whether a key starts with a placeholder, as `${name}` and `$<name>` do. */
 export const isPlaceholderKey = (name: string): boolean => /^\$[{<]/.test(name);
 
 /** The slots that one top-level key sets. Keys that set none, such as `.samples`, give nothing. */
@@ -44,14 +50,22 @@ export function slotEntriesOf({ key, value }: Entry): SlotEntry[] {
   if (name === ".alias")
     return value.kind === "dict" ? [...value.entries.values()].map(aliasEntry) : [];
   if (name.startsWith(".") || name === "$schema") return [];
-  if (/^\$(?:format|output_format|native)$/.test(name))
+  checkTopLevelKey(name, key);
+  const isAgentSlot = name.startsWith("$") && !isPlaceholderKey(name);
+  if (isAgentSlot) return [{ scope: "agent", key: data(name.slice(1), key.origin), value }];
+  return [{ scope: "execution", key, value }];
+}
+
+/** Refuses the `$` keys that would otherwise become custom slots of the agent. */
+function checkTopLevelKey(name: string, key: Entry["key"]): void {
+  if (OUTPUT_KEYS.includes(name))
     fail(
       "unknown-key",
       `"${name}" belongs to the output.`,
       "Move it to the top of the output's shape.",
       key.origin,
     );
-  if (/^\$(?:verbatim|join|include|template)$/.test(name))
+  if (VALUE_DIRECTIVES.includes(name))
     fail(
       "unknown-key",
       `${name} stands for a value, not for a whole prompt.`,
@@ -65,30 +79,21 @@ export function slotEntriesOf({ key, value }: Entry): SlotEntry[] {
       `Did you mean "${ENSURE_ALL}"?`,
       key.origin,
     );
-  const isAgents = name.startsWith("$") && !isPlaceholderKey(name);
-  return [
-    {
-      scope: isAgents ? "agent" : "execution",
-      key: isAgents ? data(name.slice(1), key.origin) : key,
-      value,
-    },
-  ];
 }
 
+/** The slots of `.agent` or `.execution`. A block that is not a map of slots sets `textSlot`. */
 function blockEntries(
   scope: Scope,
-  bareSlot: string,
+  textSlot: string,
   key: Entry["key"],
   block: Value,
 ): SlotEntry[] {
   if (isNull(block)) return [];
-  const isText =
-    block.kind !== "dict" ||
-    ["$verbatim", "$join", "$include", "$template"].some((name) => block.entries.has(name));
-  if (isText) return [{ scope, key: data(bareSlot, key.origin), value: block }];
+  if (block.kind !== "dict" || VALUE_DIRECTIVES.some((name) => block.entries.has(name)))
+    return [{ scope, key: data(textSlot, key.origin), value: block }];
   const pairs = child(block, "$entries");
   if (pairs) return itemsOf(pairs).map((pair) => pairEntry(scope, pair));
-  return [...(block as Dict).entries].map(([name, entry]) => ({
+  return [...block.entries].map(([name, entry]) => ({
     scope,
     key: name === ENSURE_ALL ? data(name.slice(1), entry.key.origin) : entry.key,
     value: entry.value,
@@ -97,8 +102,8 @@ function blockEntries(
 
 function pairEntry(scope: Scope, pair: Value): SlotEntry {
   const [key, value, extra] = pair.kind === "list" ? pair.items : [];
-  const sealed = child(key, "$verbatim");
-  const name = stringOf(sealed ?? key);
+  const verbatimKey = child(key, "$verbatim");
+  const name = stringOf(verbatimKey ?? key);
   if (name === undefined || !value || extra)
     fail(
       "invalid-value",
@@ -106,9 +111,10 @@ function pairEntry(scope: Scope, pair: Value): SlotEntry {
       "Write [key, value].",
       pair.origin,
     );
-  return { scope, key: data(name, key?.origin), value, isVerbatim: sealed !== undefined };
+  return { scope, key: data(name, key?.origin), value, isVerbatim: verbatimKey !== undefined };
 }
 
+/** One call under `.alias`, such as `set_agent_prompt: { .args: [role, "..."] }`. */
 function aliasEntry({ key, value: call }: Entry): SlotEntry {
   const method = written(key).replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   const args = child(call, ".args");
@@ -130,24 +136,4 @@ function aliasEntry({ key, value: call }: Entry): SlotEntry {
     key: data(method, key.origin),
     value,
   };
-}
-
-/** The first key of a shape or of a whole prompt inside a custom slot, where it shows a mistake. */
-export function findMisplacedKey(value: Value): string | undefined {
-  const members =
-    value.kind === "list"
-      ? value.items.map((item) => ["", item] as const)
-      : value.kind === "dict"
-        ? [...value.entries].map(([name, entry]) => [name, entry.value] as const)
-        : [];
-  for (const [name, member] of members) {
-    const stray =
-      name === "$verbatim"
-        ? undefined
-        : /^(?:[$.](?:type|desc)|\.(?:agent|execution|request|turn))$/.test(name)
-          ? name
-          : findMisplacedKey(member);
-    if (stray) return stray;
-  }
-  return undefined;
 }

@@ -1,4 +1,4 @@
-// What each place in a prompt holds, which decides whether `$include` gives a file's text or its data.
+// What each place in a prompt expects. This decides whether `$include` gives text or data there.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, tryJson } from "../core/json.js";
 import { isJsonSchema } from "../output/schema/bare-schema.js";
@@ -14,18 +14,19 @@ const SCHEMA_MAPS = ["properties", "patternProperties", "dependentSchemas", "$de
 const SUBSCHEMAS = `items prefixItems contains additionalProperties propertyNames
   allOf anyOf oneOf not if then else`.split(/\s+/);
 
-const WANTED: Readonly<Record<Exclude<Expected, "text">, string>> = {
+const DESCRIPTIONS: Readonly<Record<Exclude<Expected, "text">, string>> = {
   shape: "a shape or a JSON Schema",
   schema: "a JSON Schema",
   schemas: "a map of JSON Schemas",
   tools: "a tool or a list of tools",
 };
 
-/** What the value under `key` holds, in a map that holds `holder`. A list's items hold what it does. */
-export function expectedUnder(holder: Expected, key: string): Expected {
-  switch (holder) {
+/** What a map expects under `key`, where the map itself is a `parent`. */
+export function expectedUnder(parent: Expected, key: string): Expected {
+  switch (parent) {
     case "shape":
       if (/^[$.]json_schema$/.test(key)) return "schema";
+      // Directives such as `$desc` hold text. Fields, `$type` and placeholder keys hold a shape.
       return /^[$.](?!type$|[{<])/.test(key) ? "text" : "shape";
     case "schema":
       if (SCHEMA_MAPS.includes(key)) return "schemas";
@@ -40,12 +41,11 @@ export function expectedUnder(holder: Expected, key: string): Expected {
   }
 }
 
-/** The same for an item of one `[key, value]` pair of `$entries`. */
-export function expectedInPair(holder: Expected, pair: Value, index: number): Expected {
+/** The same for the item at `index` of one `[key, value]` pair of `$entries`. */
+export function expectedInPair(parent: Expected, pair: Value, index: number): Expected {
+  if (index !== 1) return "text";
   const key = child(pair, "0");
-  return index === 1
-    ? expectedUnder(holder, stringOf(child(key, "$verbatim") ?? key) ?? "")
-    : "text";
+  return expectedUnder(parent, stringOf(child(key, "$verbatim") ?? key) ?? "");
 }
 
 export const givesData = (expected: Expected, path: string): boolean =>
@@ -57,17 +57,20 @@ export const flattenIncludedTools = (
   expected: Expected,
 ): readonly Value[] => (expected === "tools" ? items.flatMap(itemsOf) : items);
 
-/** In a shape, text is a description. A schema in a file with another ending would enforce nothing. */
+/**
+ * Refuses text where data is needed. In a shape, text is a description, so a JSON Schema in a
+ * `.txt` file would be accepted and enforce nothing.
+ */
 export function checkIncludedText(expected: Expected, path: string, text: string): void {
   if (expected === "text" || (expected === "shape" && !isRecord(tryJson(text)))) return;
   fail(
     "invalid-value",
-    `${excerpt(path)} is included as text, where ${WANTED[expected]} is needed.`,
+    `${excerpt(path)} is included as text, where ${DESCRIPTIONS[expected]} is needed.`,
     "Include a file whose name ends in .json or .yaml.",
   );
 }
 
-/** A file's data as it stands in place of its `$include`. A JSON Schema for a shape is read as a schema. */
+/** The value that replaces an `$include` of data. In a shape, a JSON Schema gets `$json_schema`. */
 export function includedData(expected: Expected, path: string, root: Value): Value {
   const isSchemaForShape = expected === "shape" && root.kind === "dict" && isJsonSchema(root);
   if (isSchemaForShape) return dictOf([["$json_schema", root]], root.origin);
@@ -76,7 +79,7 @@ export function includedData(expected: Expected, path: string, root: Value): Val
   if (expected === "text" || root.kind === "dict" || isList || isType) return root;
   return fail(
     "invalid-value",
-    `${excerpt(path)} holds ${excerpt(toJson(root))}, where ${WANTED[expected]} is needed.`,
+    `${excerpt(path)} holds ${excerpt(toJson(root))}, where ${DESCRIPTIONS[expected]} is needed.`,
     "Correct that file, or include another.",
   );
 }

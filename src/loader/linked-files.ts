@@ -1,4 +1,5 @@
-// The other files that a prompt names: its parents, its includes, its attachments and its templates.
+// Reads the files that a prompt names (parents, includes, attachments and templates), within its
+// root and without cycles. All of the loader's caches are here.
 import { fail, type Report } from "../core/errors.js";
 import { limitError, utf8Length } from "../core/limits.js";
 import type { Value } from "../value/value.js";
@@ -11,9 +12,9 @@ import type { Included, PromptFiles } from "./loader.js";
 
 export interface FileOptions extends ReadOptions {
   readonly root?: string | URL;
-  /** Parsed files by path, for a caller that loads many prompts with the same parents. */
+  /** A cache of parents by real path, for a caller that loads many prompts. */
   readonly documents?: Map<string, Document>;
-  /** The same for included files. */
+  /** A cache of included texts by real path, for the same caller. */
   readonly includes?: Map<string, Included>;
 }
 
@@ -24,8 +25,9 @@ export class LinkedFiles implements PromptFiles {
   readonly #root: string | undefined;
   /** The real paths of the files that are being read, outermost first. */
   readonly #chain: string[];
-  readonly #included = new Map<string, Included>();
-  readonly #data = new Map<string, Document>();
+  // Within one load, a file is read once, however often it is included.
+  readonly #includedTexts = new Map<string, Included>();
+  readonly #includedData = new Map<string, Document>();
 
   constructor({ path }: Document, options: FileOptions) {
     const { disk, root } = options;
@@ -34,7 +36,7 @@ export class LinkedFiles implements PromptFiles {
     this.#chain = path ? [disk.realPath(path)] : [];
   }
 
-  check(prompt: Value, report: Report): void {
+  checkSchema(prompt: Value, report: Report): void {
     checkSchema(prompt, report);
   }
 
@@ -57,21 +59,22 @@ export class LinkedFiles implements PromptFiles {
     this.#whileReading(path, () => read(parent, selectPrompt(parent, undefined)));
   }
 
-  withData<T>(named: string, from: Document, read: (included: Document) => T): T {
+  withIncludedData<T>(named: string, from: Document, read: (included: Document) => T): T {
     const path = this.#nextInChain(named, from, this.#chain.length - 1, "include");
-    const included = this.#data.get(path) ?? readDocument(path, this.#options);
-    this.#data.set(path, included);
+    const included = this.#includedData.get(path) ?? readDocument(path, this.#options);
+    this.#includedData.set(path, included);
     return this.#whileReading(path, () => read(included));
   }
 
+  /** The real path of the next file to read, unless it makes a cycle or the chain too long. */
   #nextInChain(named: string, from: Document, depth: number, verb: "extend" | "include"): string {
     const path = this.confine(named, from);
     const { disk, limits } = this.#options;
     if (this.#chain.includes(path)) {
-      const circle = [...this.#chain, path].map((file) => displayPath(file, disk)).join(" -> ");
+      const cycle = [...this.#chain, path].map((file) => displayPath(file, disk)).join(" -> ");
       fail(
         "include-cycle",
-        `These files ${verb} each other in a circle: ${circle}.`,
+        `These files ${verb} each other in a circle: ${cycle}.`,
         "Remove one of the links.",
       );
     }
@@ -89,27 +92,27 @@ export class LinkedFiles implements PromptFiles {
     }
   }
 
-  include(named: string, from: Document): Included {
+  includeText(named: string, from: Document): Included {
     const key = `${from.path}\0${named}`;
-    let file = this.#included.get(key);
+    let file = this.#includedTexts.get(key);
     if (!file) {
       file = this.#readIncluded(this.confine(named, from));
-      this.#included.set(key, file);
+      this.#includedTexts.set(key, file);
     }
     return file;
   }
 
   #readIncluded(path: string): Included {
     const { includes } = this.#options;
-    const known = includes?.get(path);
-    if (known) return known;
+    const cached = includes?.get(path);
+    if (cached) return cached;
     const source = ownText(readSource(path, this.#options));
     const file = { source, bytes: utf8Length(source.text) };
     includes?.set(path, file);
     return file;
   }
 
-  attached(path: string, from: Document): Uint8Array {
+  readAttachment(path: string, from: Document): Uint8Array {
     return readBytes(this.confine(path, from), "attachmentBytes", this.#options);
   }
 }

@@ -1,18 +1,20 @@
-// Loads one prompt of a document: its assignments, and what it holds beside them.
+// Loads one prompt of a parsed file: its assignments to slots, its samples and its metadata.
+
 import { fail } from "../core/errors.js";
 import { type Origin, originAt } from "../core/source.js";
+import { fileNameOf } from "../media/media.js";
 import { META_SLOT } from "../slots/definitions/meta.js";
 import type { Assignment } from "../slots/layer.js";
 import { child, stringOf, type Value } from "../value/value.js";
-import { assignmentsOf } from "./assignments.js";
 import { promptKeyPaths } from "./discover.js";
 import { type Document, selectPrompt } from "./document.js";
-import { findMisplacedKey } from "./entries.js";
 import { type FileOptions, LinkedFiles } from "./linked-files.js";
 import { type LoadSettings, SlotReader } from "./loader.js";
+import { findMisplacedKey } from "./misplaced-keys.js";
 
 export interface LoadContext extends LoadSettings, FileOptions {}
 
+/** One entry of `.samples`. */
 export interface Sample {
   readonly name: string;
   readonly args?: Value;
@@ -24,22 +26,23 @@ export interface Sample {
 export interface LoadedPrompt {
   readonly assignments: readonly Assignment[];
   readonly samples: readonly Sample[];
-  /** The prompt's own `.meta`; a parent's is not handed down. */
+  /** The prompt's own `.meta`. A parent's is not inherited. */
   readonly meta?: Value;
-  /** The prompt's own `.cases`, as written: a path relative to its file, which loading never opens. */
+  /** The prompt's own `.cases`, a path relative to its file. Loading does not open it. */
   readonly cases?: { readonly path: string; readonly origin?: Origin };
   /** The real paths of the other files that it names, at any depth. */
   readonly files: readonly string[];
 }
 
-/** Reads one prompt of a document, with everything that it extends and includes. Nothing is changed. */
+/** Reads one prompt of a document, with everything that it extends and includes. */
 export function loadPrompt(document: Document, context: LoadContext): LoadedPrompt {
-  const prompt = selectPrompt(document, context.promptKeyPath);
-  refuseSeveral(prompt, context.promptKeyPath);
+  const { promptKeyPath } = context;
+  const prompt = selectPrompt(document, promptKeyPath);
+  refuseGroupOfPrompts(prompt, promptKeyPath);
   const files = new LinkedFiles(document, context);
-  const loader = new SlotReader(context, files);
-  loader.read(document, prompt);
-  if (loader.assignments.every(({ name }) => name === META_SLOT) && !loader.hasFailed) {
+  const reader = new SlotReader(context, files);
+  reader.read(document, prompt);
+  if (reader.isEmpty && !reader.hasFailed) {
     const origin = prompt.origin ?? originAt(document.source, 0);
     fail(
       "empty-prompt",
@@ -48,14 +51,11 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
       origin,
     );
   }
-  const samples = samplesOf(prompt, (node) => loader.data(node, document));
+  const samples = readSamples(prompt, (node) => reader.readData(node, document));
   const cases = child(prompt, ".cases");
   const casesPath = stringOf(cases);
   return {
-    assignments: assignmentsOf(
-      loader,
-      document.path && defaultName(document.path, context.promptKeyPath),
-    ),
+    assignments: reader.finish(document.path && defaultName(document.path, promptKeyPath)),
     meta: child(prompt, META_SLOT),
     cases: casesPath === undefined ? undefined : { path: casesPath, origin: cases?.origin },
     files: [...files.paths],
@@ -63,38 +63,36 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
   };
 }
 
-const MOST_NAMED = 8;
+const MAX_PATHS_SHOWN = 8;
 
 /** Loaded whole, a group of prompts would be sent as custom slots. */
-function refuseSeveral(node: Value, promptKeyPath: string | undefined): void {
+function refuseGroupOfPrompts(node: Value, promptKeyPath: string | undefined): void {
   const below = promptKeyPaths(node);
   const isGroup = below.length > 1 || (below.length === 1 && findMisplacedKey(node) !== undefined);
   if (!isGroup || below.includes(undefined)) return;
   const paths = below.map((path) => (promptKeyPath ? `${promptKeyPath}.${path}` : path));
-  const named = paths.slice(0, MOST_NAMED).map((path) => `"${path}"`);
-  const rest = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "";
+  const named = paths.slice(0, MAX_PATHS_SHOWN).map((path) => `"${path}"`);
+  const rest = paths.length > MAX_PATHS_SHOWN ? ` and ${paths.length - MAX_PATHS_SHOWN} more` : "";
   fail(
     "key-path-not-found",
     `This file has its prompts under keys: ${named.join(", ")}${rest}.`,
-    `Choose one with promptKeyPath, or with --key ${paths[0]} on the command line. If these are custom slots, put them under .execution.`,
+    `Use \`promptKeyPath: ${paths[0]}\` to choose one. If these are custom slots, put them under .execution.`,
     node.origin,
   );
 }
 
-/** The file's name without its ending, and the key path of a prompt among several: `support.triage`. */
+/** The file's name without its extension, then any key path, as in `support.triage`. */
 export function defaultName(path: string, promptKeyPath?: string): string {
-  const name = path
-    .slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1)
-    .replace(/\.\w+$/, "");
+  const name = fileNameOf(path).replace(/\.\w+$/, "");
   return promptKeyPath ? `${name}.${promptKeyPath}` : name;
 }
 
-function samplesOf(prompt: Value, asData: (node: Value) => Value): Sample[] {
+function readSamples(prompt: Value, readData: (node: Value) => Value): Sample[] {
   const samples = child(prompt, ".samples");
   return [...(samples?.kind === "dict" ? samples.entries : [])].map(([name, { value }]) => {
     const part = (key: string): Value | undefined => {
       const node = child(value, key);
-      return node && asData(node);
+      return node && readData(node);
     };
     return {
       name,

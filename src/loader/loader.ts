@@ -1,10 +1,12 @@
-// Reads the keys of a prompt and of its parents into assignments.
+// Reads the keys of a prompt, and of the prompts that it extends, into assignments to slots.
+
 import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
-import { originAt, type Scope, type Source } from "../core/source.js";
+import { type Origin, originAt, type Scope, type Source } from "../core/source.js";
+import { withRootKeys } from "../output/shape/output.js";
 import { checkValue } from "../slots/check-value.js";
-import type { FileContext, SlotContext, Written } from "../slots/definition.js";
-import { META_SLOT } from "../slots/definitions/meta.js";
+import type { FileContext, SlotContext } from "../slots/definition.js";
+import { FILE_NAME_SLOT, META_SLOT } from "../slots/definitions/meta.js";
 import type { Assignment } from "../slots/layer.js";
 import { isCustomSlot, parseSlotKey } from "../slots/names.js";
 import { definitionOf, isSetting } from "../slots/table.js";
@@ -13,6 +15,7 @@ import { metered } from "../value/meter.js";
 import {
   child,
   type Dict,
+  data,
   dictOf,
   EMPTY_DICT,
   type Entry,
@@ -25,277 +28,245 @@ import {
 import { fromAgentlyExport } from "./agently/slots.js";
 import { DirectiveExpander } from "./directives.js";
 import type { Document } from "./document.js";
-import { findMisplacedKey, isPlaceholderKey, type SlotEntry, slotEntriesOf } from "./entries.js";
+import { isPlaceholderKey, type SlotEntry, slotEntriesOf } from "./entries.js";
 import { Budget, VALUE_BYTES } from "./load-limits.js";
+import { refuseMisplacedKey } from "./misplaced-keys.js";
 
 export interface LoadSettings extends SlotContext {
+  /** Values for the placeholders that are filled as the file is loaded. */
   readonly mappings?: Dict;
+  /** Gets each error, so that a caller can collect them all. By default the first is thrown. */
   readonly report?: Report;
   readonly promptKeyPath?: string;
-  /** What slots were read as, by their key, for a caller that loads a document again with the same settings. */
-  readonly slotsRead?: WeakMap<Entry["key"], SlotRead>;
 }
 
-export interface SlotRead {
-  readonly assignment: Assignment;
-  readonly bytes: number;
-}
-
+/** The text of a file that `$include` names, and its size. */
 export interface Included {
   readonly source: Source;
   readonly bytes: number;
 }
 
-/** What only a prompt on disk needs. A built prompt was checked when it was built, and names no other file. */
+/**
+ * What only a prompt file needs: its schema check, and the files that it names. `from` is always
+ * the document that names the path.
+ */
 export interface PromptFiles {
-  check(prompt: Value, report: Report): void;
-  /** The real path of a file that `from` names, which must be inside the root. */
+  checkSchema(prompt: Value, report: Report): void;
+  /** The real path of a file, which must be inside the root. */
   confine(path: string, from: Document): string;
+  /** Calls `read` with the prompt that `.extends` names. */
   withParent(
     path: string,
     from: Document,
     depth: number,
     read: (parent: Document, prompt: Value) => void,
   ): void;
-  include(path: string, from: Document): Included;
-  withData<T>(path: string, from: Document, read: (included: Document) => T): T;
-  attached(path: string, from: Document): Uint8Array;
+  includeText(path: string, from: Document): Included;
+  /** Calls `read` with the YAML or JSON file that `$include` names. */
+  withIncludedData<T>(path: string, from: Document, read: (included: Document) => T): T;
+  readAttachment(path: string, from: Document): Uint8Array;
 }
 
-/** Stands for the work of reading a file, so that a wide tree of tiny files is refused quickly too. */
+/** The size that each further file adds, so that a wide tree of tiny files is refused quickly. */
 const FILE_BYTES = 64 * VALUE_BYTES;
 
-const noFile = (path: string): never =>
-  fail(
+function refuseFile(path: string): never {
+  return fail(
     "invalid-value",
     `A built prompt cannot name the file ${excerpt(path)}.`,
     "Run slotwise build again.",
   );
+}
 
+/** A built prompt was checked when it was built, and names no other file. */
 const NO_FILES: PromptFiles = {
-  check() {},
-  confine: noFile,
-  withParent: noFile,
-  include: noFile,
-  withData: noFile,
-  attached: noFile,
+  checkSchema() {},
+  confine: refuseFile,
+  withParent: refuseFile,
+  includeText: refuseFile,
+  withIncludedData: refuseFile,
+  readAttachment: refuseFile,
 };
 
-function refuseStrayKeys(slot: string, node: Value, promptKeyPath: string | undefined): void {
-  const stray = findMisplacedKey(node);
-  if (stray && /type|desc/.test(stray))
-    fail(
-      "unknown-key",
-      `The slot "${slot}" holds ${stray}, as only an output does.`,
-      'Did you mean "output"? If this is one of several prompts in the file, choose it with promptKeyPath.',
-    );
-  if (!stray) return;
-  const path = [
-    ...(promptKeyPath ? [promptKeyPath] : []),
-    slot,
-    ...(stepsToHolder(stray, node) ?? []),
-  ].join(".");
-  fail(
-    "key-path-not-found",
-    `"${path}" holds a prompt of its own, so this file has several.`,
-    `Choose one with promptKeyPath, or with --key ${path} on the command line.`,
-  );
-}
-
-/** The keys that lead to the first map that has `key`. */
-function stepsToHolder(key: string, node: Value): string[] | undefined {
-  if (node.kind !== "dict") return undefined;
-  if (node.entries.has(key)) return [];
-  for (const [name, { value }] of node.entries) {
-    const steps = stepsToHolder(key, value);
-    if (steps) return [name, ...steps];
-  }
-  return undefined;
-}
-
+/** Collects the assignments of one load. It changes no agent; the caller applies them. */
 export class SlotReader {
-  readonly assignments: Assignment[] = [];
+  /** Whether an error was reported, in which case some slots may be missing. */
   hasFailed = false;
-  #filesNamed = 0;
-  readonly #context: LoadSettings;
+  readonly #assignments: Assignment[] = [];
+  readonly #settings: LoadSettings;
   readonly #files: PromptFiles;
-  readonly #budget: Budget;
+  readonly #loadLimits: Budget;
   readonly #report: Report = (error) => {
     this.hasFailed = true;
-    (this.#context.report ?? raise)(error);
+    (this.#settings.report ?? raise)(error);
   };
 
   constructor(settings: LoadSettings, files = NO_FILES) {
-    this.#context = settings;
+    this.#settings = settings;
     this.#files = files;
-    this.#budget = new Budget(settings.limits);
+    this.#loadLimits = new Budget(settings.limits);
   }
 
+  /** Whether nothing but `.meta` was set. */
+  get isEmpty(): boolean {
+    return this.#assignments.every(({ name }) => name === META_SLOT);
+  }
+
+  /** Reads the prompt's parents, and then its own keys. `depth` counts the `.extends` above it. */
   read(document: Document, prompt: Value, depth = 0): void {
+    const isParent = depth > 0;
     const origin = prompt.origin ?? originAt(document.source, 0);
-    this.#budget.spend(document.bytes + (depth > 0 ? FILE_BYTES : 0), origin);
-    if (isNull(prompt))
-      fail(
-        "empty-prompt",
-        "The prompt file is empty.",
-        "Add a slot, such as instruct: or input:.",
-        origin,
-      );
-    if (prompt.kind !== "dict") {
-      const hint =
-        document.path === undefined && prompt.kind === "data"
-          ? " If this is a path, pass { path }."
-          : "";
-      fail(
-        "invalid-value",
-        `A prompt file is a map of slots, not ${excerpt(toJson(prompt))}.`,
-        `Put the text under a slot, such as input:.${hint}`,
-        origin,
-      );
-    }
-    this.#files.check(prompt, this.#report);
-    const authors = {
-      agent: this.#author("agent", document),
-      execution: this.#author("execution", document),
+    this.#loadLimits.addBytes(document.bytes + (isParent ? FILE_BYTES : 0), origin);
+    if (prompt.kind !== "dict") refuseNonMap(prompt, document, origin);
+    this.#files.checkSchema(prompt, this.#report);
+
+    const expanders = {
+      agent: this.#expander("agent", document),
+      execution: this.#expander("execution", document),
     };
     for (const parent of itemsOf(child(prompt, ".extends"))) {
-      attempt(this.#report, () =>
-        atOrigin(parent.origin, () =>
-          this.#extend(authors.agent.path(parent, ".extends"), document, depth),
-        ),
-      );
+      this.#attemptAt(parent.origin, () => {
+        const path = expanders.agent.expandPath(parent, ".extends");
+        this.#files.withParent(path, document, depth, (parentDocument, parentPrompt) =>
+          this.read(parentDocument, parentPrompt, depth + 1),
+        );
+      });
     }
     for (const [name, entry] of fromAgentlyExport(prompt).entries) {
-      if (isSetting(name))
-        attempt(this.#report, () =>
-          this.#assignSetting(entry, authors.execution, document, depth > 0),
+      // A parent's `.meta` is about the parent. Its other settings are inherited.
+      if (isSetting(name) && !(isParent && name === META_SLOT))
+        attempt(this.#report, () => this.#readSetting(entry, expanders.execution, document));
+      for (const slot of attempt(this.#report, () => slotEntriesOf(entry)) ?? [])
+        this.#attemptAt(slot.key.origin, () =>
+          this.#readSlot(slot, expanders[slot.scope], document),
         );
-      for (const slot of attempt(this.#report, () => slotEntriesOf(entry)) ?? []) {
-        attempt(this.#report, () =>
-          atOrigin(slot.key.origin, () => this.#assignOnce(slot, authors[slot.scope], document)),
-        );
-      }
     }
   }
 
-  #extend(named: string, from: Document, depth: number): void {
-    this.#files.withParent(named, from, depth, (parent, prompt) =>
-      this.read(parent, prompt, depth + 1),
-    );
+  /** A part of the prompt that is data, such as a sample's input, with its directives expanded. */
+  readData(node: Value, document: Document): Value {
+    return this.#expander("execution", document).expandData(node);
   }
 
-  #assignOnce(slot: SlotEntry, author: DirectiveExpander, document: Document): void {
-    const { slotsRead } = this.#context;
-    const known = slotsRead?.get(slot.key);
-    if (known?.assignment.scope === slot.scope) {
-      this.#budget.spend(known.bytes);
-      this.assignments.push(known.assignment);
-      return;
-    }
-    const [spent, filesNamed] = [this.#budget.spent, this.#filesNamed];
-    this.#assign(slot, author, document);
-    const assignment = this.assignments.at(-1) as Assignment;
-    // Another file, or the registry behind a prompt's name, may answer differently the next time.
-    const standsAlone = this.#filesNamed === filesNamed && assignment.name !== "prompt";
-    if (standsAlone && !this.hasFailed)
-      slotsRead?.set(slot.key, { assignment, bytes: this.#budget.spent - spent });
+  /** All that was read. `defaultName` names the prompt unless its `.meta` does. */
+  finish(defaultName: string | undefined): readonly Assignment[] {
+    const assignments = moveEnsureAllIntoOutputs(this.#assignments);
+    if (!defaultName) return assignments;
+    return [
+      ...assignments,
+      { scope: "execution", name: FILE_NAME_SLOT, path: [], value: data(defaultName) },
+    ];
+  }
+
+  #attemptAt(origin: Origin | undefined, step: () => void): void {
+    attempt(this.#report, () => atOrigin(origin, step));
+  }
+
+  #readSlot(slot: SlotEntry, expander: DirectiveExpander, document: Document): void {
+    const key = slot.isVerbatim ? slot.key : expander.expandKey(slot.key);
+    const keyText = written(key);
+    if (/^[$.]/.test(keyText) && !isPlaceholderKey(keyText))
+      fail(
+        "unknown-key",
+        `"${keyText}" is not a slot.`,
+        'Inside .agent and .execution, write slots without "$" or "."; other keys belong at the top of the file.',
+      );
+    const { name, path } = key.dynamic ? { name: keyText, path: [] } : parseSlotKey(keyText);
+    if (isCustomSlot(name)) refuseMisplacedKey(name, slot.value, this.#settings.promptKeyPath);
+    const label = key.kind === "text" && key.dynamic ? key : undefined;
+    const target = { scope: slot.scope, name, path, label, origin: key.origin };
+    this.#assign(target, slot.value, expander, document);
+  }
+
+  #readSetting({ key, value }: Entry, expander: DirectiveExpander, document: Document): void {
+    const name = written(key);
+    // The schema check has already reported a setting of any other form.
+    const isWellFormed = definitionOf(name).schema && (value.kind === "dict" || isNull(value));
+    if (!isWellFormed) return;
+    const origin = { scope: "execution", span: key.origin?.span } as const;
+    const mode = name === META_SLOT ? "replace" : undefined;
+    this.#assign({ scope: "execution", name, path: [], origin, mode }, value, expander, document);
   }
 
   #assign(
-    { scope, key: writtenKey, value: node, isVerbatim }: SlotEntry,
-    author: DirectiveExpander,
-    document: Document,
-  ): void {
-    const key: Entry["key"] = isVerbatim ? writtenKey : author.key(writtenKey);
-    const spelt = written(key);
-    if (/^[$.]/.test(spelt) && !isPlaceholderKey(spelt))
-      fail(
-        "unknown-key",
-        `"${spelt}" is not a slot.`,
-        'Inside .agent and .execution, write slots without "$" or "."; other keys belong at the top of the file.',
-      );
-    const { name, path } = key.dynamic ? { name: spelt, path: [] } : parseSlotKey(spelt);
-    if (isCustomSlot(name)) refuseStrayKeys(name, node, this.#context.promptKeyPath);
-    const label = key.kind === "text" && key.dynamic ? key : undefined;
-    this.#add({ scope, name, path, label, origin: key.origin }, node, author, document);
-  }
-
-  /** A parent's `.meta` is about the parent; its other settings are handed down. */
-  #assignSetting(
-    { key, value }: Entry,
-    author: DirectiveExpander,
-    document: Document,
-    isParent: boolean,
-  ): void {
-    const name = written(key);
-    if (
-      !definitionOf(name).schema ||
-      (isParent && name === META_SLOT) ||
-      !(value.kind === "dict" || isNull(value))
-    )
-      return;
-    const origin = { scope: "execution", span: key.origin?.span } as const;
-    const mode = name === META_SLOT ? "replace" : undefined;
-    this.#add({ scope: "execution", name, path: [], origin, mode }, value, author, document);
-  }
-
-  #add(
     target: Omit<Assignment, "value">,
     node: Value,
-    author: DirectiveExpander,
+    expander: DirectiveExpander,
     document: Document,
   ): void {
     const { fromFile, isText, holds } = definitionOf(target.name);
-    // One entry of a text slot is text like any other.
-    const read = isText && target.path.length > 0 ? undefined : fromFile;
-    const { value, asTurns }: Written = read
-      ? read(node, this.#fileContext(author, document))
-      : { value: author.value(node, holds) };
-    this.assignments.push({
-      ...target,
-      asTurns,
-      value: checkValue(target, value, this.#context, this.#report),
-    });
+    // One entry of a text slot, such as `examples.tone`, is read as ordinary text.
+    const isTextEntry = isText && target.path.length > 0;
+    const { value, asTurns } =
+      fromFile && !isTextEntry
+        ? fromFile(node, this.#fileContext(expander, document))
+        : { value: expander.expand(node, holds), asTurns: undefined };
+    const checked = checkValue(target, value, this.#settings, this.#report);
+    this.#assignments.push({ ...target, asTurns, value: checked });
   }
 
-  #linked(): PromptFiles {
-    this.#filesNamed++;
-    return this.#files;
-  }
-
-  #fileContext(author: DirectiveExpander, document: Document): FileContext {
+  #fileContext(expander: DirectiveExpander, document: Document): FileContext {
     return {
-      limits: this.#context.limits,
-      authored: (node) => author.value(node),
-      data: (node) => author.data(node),
-      attached: (path) => this.#linked().attached(path, document),
+      limits: this.#settings.limits,
+      authored: (node) => expander.expand(node),
+      data: (node) => expander.expandData(node),
+      attached: (path) => this.#files.readAttachment(path, document),
     };
   }
 
-  /** A part of the prompt that is data, such as a sample's input, with its directives followed. */
-  data(node: Value, document: Document): Value {
-    return this.#author("execution", document).data(node);
-  }
-
-  #author(scope: Scope, document: Document): DirectiveExpander {
+  #expander(scope: Scope, document: Document): DirectiveExpander {
+    const { mappings = EMPTY_DICT, limits } = this.#settings;
     return new DirectiveExpander({
       scope,
-      mappings: metered(fromMappings(this.#context.mappings ?? EMPTY_DICT), this.#context.limits),
+      mappings: metered(fromMappings(mappings), limits),
       report: this.#report,
       from: document.path,
-      countPlaceholder: this.#budget.countPlaceholder,
-      confine: (path) => this.#linked().confine(path, document),
-      include: (path) => {
-        const { source, bytes } = this.#linked().include(path, document);
-        this.#budget.spend(bytes);
+      countPlaceholder: this.#loadLimits.countPlaceholder,
+      confine: (path) => this.#files.confine(path, document),
+      includeText: (path) => {
+        const { source, bytes } = this.#files.includeText(path, document);
+        this.#loadLimits.addBytes(bytes);
         return source;
       },
       includeData: (path, read) =>
-        this.#linked().withData(path, document, (included) => {
-          this.#budget.spend(included.bytes + FILE_BYTES);
-          return read(included.root, this.#author(scope, included));
+        this.#files.withIncludedData(path, document, (included) => {
+          this.#loadLimits.addBytes(included.bytes + FILE_BYTES);
+          return read(included.root, this.#expander(scope, included));
         }),
-      checkTools: (tools) => this.#files.check(dictOf([["tools", tools]]), this.#report),
+      checkTools: (tools) => this.#files.checkSchema(dictOf([["tools", tools]]), this.#report),
     });
   }
+}
+
+function refuseNonMap(prompt: Value, document: Document, origin: Origin): never {
+  if (isNull(prompt))
+    fail(
+      "empty-prompt",
+      "The prompt file is empty.",
+      "Add a slot, such as instruct: or input:.",
+      origin,
+    );
+  const mayBePath = document.path === undefined && prompt.kind === "data";
+  const hint = mayBePath ? " If this is a path, pass { path }." : "";
+  return fail(
+    "invalid-value",
+    `A prompt file is a map of slots, not ${excerpt(toJson(prompt))}.`,
+    `Put the text under a slot, such as input:.${hint}`,
+    origin,
+  );
+}
+
+/**
+ * `$ensure_all_keys` applies to the file's own output, so it moves into that shape. Only in a file
+ * without an output does it stay a slot, which applies to the outputs that are set later.
+ */
+function moveEnsureAllIntoOutputs(assignments: readonly Assignment[]): readonly Assignment[] {
+  const flag = assignments.findLast(({ name }) => name === "ensure_all_keys")?.value;
+  const isOutput = ({ name, path, value }: Assignment): boolean =>
+    name === "output" && path.length === 0 && !isNull(value);
+  if (flag?.kind !== "data" || !assignments.some(isOutput)) return assignments;
+  const keys = flag.value === true ? { $ensure_all_keys: true } : {};
+  return assignments
+    .filter(({ name }) => name !== "ensure_all_keys")
+    .map((one) => (isOutput(one) ? { ...one, value: withRootKeys(one.value, keys) } : one));
 }

@@ -7,17 +7,21 @@ import { data, dict, type Entry, list, type Value } from "../value/value.js";
 import { type Budget, VALUE_BYTES } from "./load-limits.js";
 import { addEntry, numberValue, stringValue } from "./parsed-values.js";
 
-/** A string, a comment, or a mark outside them. An unclosed one runs to the end, so that nothing is read twice. */
+/**
+ * A string, a comment, or a mark that starts a value. An unclosed string or comment runs to the end
+ * of the text, which keeps the scan linear.
+ */
 const TOKEN =
   /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[[{,:]/gs;
 
-function syntaxTree(source: Source, budget: Budget): ValueNode {
-  const count = budget.tokenCounter(source);
+function syntaxTree(source: Source, loadLimits: Budget): ValueNode {
+  const count = loadLimits.tokenCounter(source);
   for (const token of source.text.matchAll(TOKEN)) count(token[0], token.index);
   try {
     return loadMomoa().parse(source.text, { mode: "json5" }).body;
   } catch (error) {
-    if (error instanceof RangeError) budget.checkDepth(Infinity, originAt(source, 0));
+    // The parser is recursive, so a file that is too deep overflows its stack.
+    if (error instanceof RangeError) loadLimits.checkDepth(Infinity, originAt(source, 0));
     const { message, offset = 0 } = error as Error & { offset?: number };
     const origin = originAt(source, Math.min(offset, source.text.trimEnd().length));
     return fail(
@@ -30,7 +34,7 @@ function syntaxTree(source: Source, budget: Budget): ValueNode {
 }
 
 /** Reads JSON5, with the place of each value and the keys in their written order. */
-export function parseJson(source: Source, budget: Budget): Value {
+export function parseJson(source: Source, loadLimits: Budget): Value {
   if (source.text.trim() === "") return data(null);
   const originOf = ({ loc }: AnyNode): Origin => ({
     span: { source, start: loc.start.offset, end: loc.end.offset },
@@ -38,8 +42,8 @@ export function parseJson(source: Source, budget: Budget): Value {
 
   function convert(node: ValueNode, depth: number): Value {
     const origin = originOf(node);
-    budget.spend(VALUE_BYTES, origin);
-    if (node.type === "Array" || node.type === "Object") budget.checkDepth(depth + 1, origin);
+    loadLimits.addBytes(VALUE_BYTES, origin);
+    if (node.type === "Array" || node.type === "Object") loadLimits.checkDepth(depth + 1, origin);
     switch (node.type) {
       case "Array":
         return list(
@@ -51,14 +55,18 @@ export function parseJson(source: Source, budget: Budget): Value {
         for (const { name, value } of node.members) {
           addEntry(
             entries,
-            stringValue(name.type === "String" ? name.value : name.name, originOf(name), budget),
+            stringValue(
+              name.type === "String" ? name.value : name.name,
+              originOf(name),
+              loadLimits,
+            ),
             convert(value, depth + 1),
           );
         }
         return dict(entries, origin);
       }
       case "String":
-        return stringValue(node.value, origin, budget);
+        return stringValue(node.value, origin, loadLimits);
       case "Boolean":
         return data(node.value, origin);
       case "Null":
@@ -72,5 +80,5 @@ export function parseJson(source: Source, budget: Budget): Value {
     }
   }
 
-  return convert(syntaxTree(source, budget), 0);
+  return convert(syntaxTree(source, loadLimits), 0);
 }

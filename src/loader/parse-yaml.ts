@@ -1,5 +1,5 @@
 // Reads a YAML file into values that know their places, within the limits.
-import type { Composer, CST, Document, ParsedNode, Scalar, YAMLMap, YAMLSeq } from "yaml";
+import type { Alias, Composer, CST, Document, ParsedNode, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import { fail } from "../core/errors.js";
 import { loadYaml } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
@@ -17,7 +17,10 @@ const FIXES: Readonly<Record<string, string>> = {
 const GENERAL_FIX =
   "Check the indentation and quotes here; text that starts with a mark such as { or [ needs quotes.";
 
-/** Text pasted from a web page has these where YAML needs a plain space: in the indentation, or after a key's colon. */
+/**
+ * A no-break or full-width space in the indentation or after a key's colon, as text that was pasted
+ * from a web page has.
+ */
 const ODD_SPACE = /^ {0,200}(?:[\w$.]{1,200}:|-)?[\u00A0\u3000]/m;
 
 function refuseOddSpace(origin: Origin): never {
@@ -29,11 +32,14 @@ function refuseOddSpace(origin: Origin): never {
   );
 }
 
-/** Feeds the parser a token at a time, to refuse a file that is too deep or too big before it is built. */
-function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
+/**
+ * Feeds the parser one token at a time, to refuse a file that is too deep or too big before its
+ * syntax tree is built.
+ */
+function* tokensOf(source: Source, loadLimits: Budget): Generator<CST.Token> {
   const { Lexer, Parser } = loadYaml();
   const parser = new Parser();
-  const count = budget.tokenCounter(source);
+  const count = loadLimits.tokenCounter(source);
   for (const lexeme of new Lexer().lex(source.text)) {
     for (const token of parser.next(lexeme)) {
       if (token.type === "error")
@@ -45,15 +51,18 @@ function* tokensOf(source: Source, budget: Budget): Generator<CST.Token> {
         );
       yield token;
     }
-    if (parser.stack.length - 2 > budget.limits.nesting)
-      budget.checkDepth(Infinity, originAt(source, parser.offset));
+    if (parser.stack.length - 2 > loadLimits.limits.nesting)
+      loadLimits.checkDepth(Infinity, originAt(source, parser.offset));
     count(lexeme, parser.offset);
   }
   yield* parser.end();
 }
 
-/** The package records every fault with a stack trace, so a file of faults would fill the heap. It has no option for this. */
-function keepFirstFaults(composer: Composer): void {
+/**
+ * The yaml package records every error with a stack trace, so a file full of errors would fill the
+ * heap. The package has no option to stop this.
+ */
+function recordOnlyFirstErrors(composer: Composer): void {
   const hooks = composer as unknown as {
     onError(at: unknown, code: string, text: string, isWarning?: boolean): void;
   };
@@ -78,6 +87,36 @@ function refuseMoreDocuments(documents: Iterable<Document.Parsed>, source: Sourc
       );
 }
 
+/** The file's only YAML document. A syntax error is thrown. */
+function composeDocument(source: Source, loadLimits: Budget): Document.Parsed | undefined {
+  // The package's check for duplicate keys is quadratic, so `addEntry` does it instead.
+  const composer = new (loadYaml().Composer)({ uniqueKeys: false });
+  recordOnlyFirstErrors(composer);
+  const documents = composer.compose(tokensOf(source, loadLimits), true, source.text.length);
+  const document = documents.next().value ?? undefined;
+  const error =
+    document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
+  if (error) {
+    const oddSpace = ODD_SPACE.exec(source.text);
+    if (oddSpace) refuseOddSpace(originAt(source, oddSpace.index + oddSpace[0].length - 1));
+    fail(
+      "syntax-error",
+      `This is not valid YAML: ${error.message.replace(/\.$/, "")}.`,
+      FIXES[error.code] ?? GENERAL_FIX,
+      originAt(source, error.pos[0]),
+    );
+  }
+  refuseMoreDocuments(documents, source);
+  return document;
+}
+
+/** Parses YAML, with the place of each value and the keys in their written order. */
+export function parseYaml(source: Source, loadLimits: Budget): Value {
+  const document = composeDocument(source, loadLimits);
+  return new YamlConverter(source, loadLimits).convert(document?.contents, 0);
+}
+
+/** An anchored value, with the size and the nesting that each alias of it adds. */
 interface Anchor {
   /** Absent while the anchored value is still being read. */
   readonly value?: Value;
@@ -85,150 +124,176 @@ interface Anchor {
   readonly height: number;
 }
 
-export function parseYaml(source: Source, budget: Budget): Value {
-  const { Composer, isAlias, isMap, isPair, isScalar, isSeq } = loadYaml();
-  const oddSpace = ODD_SPACE.exec(source.text);
-  // The package's own key check and alias lookup are quadratic, so both are done below.
-  const composer = new Composer({ uniqueKeys: false });
-  keepFirstFaults(composer);
-  const documents = composer.compose(tokensOf(source, budget), true, source.text.length);
-  const document = documents.next().value ?? undefined;
-  const problem =
-    document?.errors[0] ?? document?.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
-  if (problem && oddSpace)
-    refuseOddSpace(originAt(source, oddSpace.index + oddSpace[0].length - 1));
-  if (problem)
-    fail(
-      "syntax-error",
-      `This is not valid YAML: ${problem.message.replace(/\.$/, "")}.`,
-      FIXES[problem.code] ?? GENERAL_FIX,
-      originAt(source, problem.pos[0]),
-    );
-  refuseMoreDocuments(documents, source);
-  const anchors = new Map<string, Anchor>();
-  let deepest = 0;
+/** Converts a syntax tree to values. It resolves aliases itself: the package's way is quadratic. */
+class YamlConverter {
+  readonly #yaml = loadYaml();
+  readonly #source: Source;
+  readonly #loadLimits: Budget;
+  readonly #anchors = new Map<string, Anchor>();
+  /** The greatest depth so far, within the anchor that is being read. */
+  #deepest = 0;
 
-  function convert(node: ParsedNode | null | undefined, depth: number): Value {
+  constructor(source: Source, loadLimits: Budget) {
+    this.#source = source;
+    this.#loadLimits = loadLimits;
+  }
+
+  convert(node: ParsedNode | null | undefined, depth: number): Value {
     if (!node) return data(null);
-    const origin: Origin = { span: { source, start: node.range[0], end: node.range[1] } };
-    if (isAlias(node)) {
-      const anchor =
-        anchors.get(node.source) ??
-        fail(
-          "syntax-error",
-          `The alias *${node.source} has no anchor before it.`,
-          'Define it with "&", or put text that starts with "*" in quotes.',
-          origin,
-        );
-      if (!anchor.value)
-        fail(
-          "syntax-error",
-          `The alias *${node.source} is inside its own anchor, so it never ends.`,
-          "Remove the circular reference.",
-          origin,
-        );
-      budget.spend(anchor.bytes, origin);
-      reach(depth + anchor.height, origin);
-      return anchor.value;
-    }
-    if (!node.anchor) return convertPlain(node, depth, origin);
-    const [spentBefore, deepestBefore] = [budget.spent, deepest];
-    anchors.set(node.anchor, { bytes: 0, height: 0 });
-    deepest = depth;
-    const value = convertPlain(node, depth, origin);
-    anchors.set(node.anchor, { value, bytes: budget.spent - spentBefore, height: deepest - depth });
-    deepest = Math.max(deepest, deepestBefore);
+    if (this.#yaml.isAlias(node)) return this.#resolveAlias(node, depth);
+    if (node.anchor) return this.#convertAnchored(node, node.anchor, depth);
+    return this.#convertContent(node, depth);
+  }
+
+  #originOf({ range }: ParsedNode): Origin {
+    return { span: { source: this.#source, start: range[0], end: range[1] } };
+  }
+
+  #reachDepth(depth: number, origin: Origin): void {
+    this.#deepest = Math.max(this.#deepest, depth);
+    this.#loadLimits.checkDepth(depth, origin);
+  }
+
+  #resolveAlias(alias: Alias.Parsed, depth: number): Value {
+    const origin = this.#originOf(alias);
+    const anchor = this.#anchors.get(alias.source);
+    if (!anchor)
+      fail(
+        "syntax-error",
+        `The alias *${alias.source} has no anchor before it.`,
+        'Define it with "&", or put text that starts with "*" in quotes.',
+        origin,
+      );
+    if (!anchor.value)
+      fail(
+        "syntax-error",
+        `The alias *${alias.source} is inside its own anchor, so it never ends.`,
+        "Remove the circular reference.",
+        origin,
+      );
+    this.#loadLimits.addBytes(anchor.bytes, origin);
+    this.#reachDepth(depth + anchor.height, origin);
+    return anchor.value;
+  }
+
+  #convertAnchored(node: ParsedNode, name: string, depth: number): Value {
+    const bytesBefore = this.#loadLimits.bytes;
+    const deepestBefore = this.#deepest;
+    this.#anchors.set(name, { bytes: 0, height: 0 });
+    this.#deepest = depth;
+    const value = this.#convertContent(node, depth);
+    const bytes = this.#loadLimits.bytes - bytesBefore;
+    this.#anchors.set(name, { value, bytes, height: this.#deepest - depth });
+    this.#deepest = Math.max(this.#deepest, deepestBefore);
     return value;
   }
 
-  function reach(depth: number, origin: Origin): void {
-    deepest = Math.max(deepest, depth);
-    budget.checkDepth(depth, origin);
+  #convertContent(node: ParsedNode, depth: number): Value {
+    const { isMap, isScalar, isSeq } = this.#yaml;
+    const origin = this.#originOf(node);
+    this.#loadLimits.addBytes(VALUE_BYTES, origin);
+    if (isScalar(node)) return this.#convertScalar(node, origin);
+    this.#reachDepth(depth + 1, origin);
+    if (isMap(node)) return this.#convertMap(node as YAMLMap.Parsed, depth + 1, origin);
+    if (isSeq(node)) return this.#convertList(node as YAMLSeq.Parsed, depth + 1, origin);
+    return data(null);
   }
 
-  function convertPlain(node: ParsedNode, depth: number, origin: Origin): Value {
-    budget.spend(VALUE_BYTES, origin);
-    if (isScalar(node)) return convertScalar(node, origin);
-    reach(depth + 1, origin);
-    if (isSeq(node) || isMap(node)) checkComments(node as YAMLMap.Parsed | YAMLSeq.Parsed);
-    if (isSeq(node))
-      return list(
-        node.items.map((item) => convert(item as ParsedNode, depth + 1)),
-        origin,
-      );
-    return isMap(node) ? convertMap(node as YAMLMap.Parsed, depth + 1, origin) : data(null);
-  }
-
-  function checkComments({ items, range: [holderStart] }: YAMLMap.Parsed | YAMLSeq.Parsed): void {
-    for (const item of items) {
-      const node = isPair(item) ? item.value : item;
-      if (!isScalar(node) || node.type !== "PLAIN" || !node.range) continue;
-      const [start, end] = node.range;
-      const isText = typeof node.value === "string" || start === end;
-      if (isText) refuseCutText(node.source ?? "", { source, start, end }, holderStart);
-    }
-  }
-
-  function convertScalar({ value, source: written = "" }: Scalar, origin: Origin): Value {
-    if (typeof value === "number") return numberValue(value, written, origin);
+  #convertScalar({ value, source: asWritten = "" }: Scalar, origin: Origin): Value {
+    if (typeof value === "number") return numberValue(value, asWritten, origin);
     if (value === null || typeof value === "boolean") return data(value, origin);
-    return stringValue(typeof value === "string" ? value : written, origin, budget);
+    return stringValue(typeof value === "string" ? value : asWritten, origin, this.#loadLimits);
   }
 
-  function convertMap(node: YAMLMap.Parsed, depth: number, origin: Origin): Value {
+  #convertList(node: YAMLSeq.Parsed, depth: number, origin: Origin): Value {
+    this.#checkComments(node);
+    const items = node.items.map((item) => this.convert(item, depth));
+    return list(items, origin);
+  }
+
+  #convertMap(node: YAMLMap.Parsed, depth: number, origin: Origin): Value {
+    const { isAlias, isScalar } = this.#yaml;
+    this.#checkComments(node);
     const entries = new Map<string, Entry>();
-    const merged = new Set<string>();
+    // The keys that came from a merge key, which the map's own keys may override.
+    const inherited = new Set<string>();
     for (const { key, value } of node.items) {
-      const isUnquotedText =
-        !(isScalar(key) || isAlias(key)) ||
-        (node.flow && node.items.length === 1 && value === null);
-      if (isUnquotedText)
+      // Unquoted, `{name}` is a map with one key, and `{{name}}` is a map whose key is a map.
+      const isLoneKey = node.flow && node.items.length === 1 && value === null;
+      if (isLoneKey || !(isScalar(key) || isAlias(key)))
         fail(
           "syntax-error",
           "YAML reads these braces as a map, not as text.",
           "Put the whole value in quotes.",
           origin,
         );
-      const keyOrigin: Origin = { span: { source, start: key.range[0], end: key.range[1] } };
-      const isPlain = isScalar(key) && key.type === "PLAIN";
-      const label = isAlias(key) ? convert(key, depth) : undefined;
-      const name = isScalar(key)
-        ? (key.source ?? String(key.value))
-        : String(label?.kind === "data" ? label.value : "");
-      if (isPlain && ODD_SPACE.test(name)) refuseOddSpace(keyOrigin);
-      if (isPlain && node.flow && /^\/[/*]/.test(name))
-        fail(
-          "syntax-error",
-          "YAML has no // or /* comments.",
-          "Use #, or load JSON with loadJsonPrompt().",
-          keyOrigin,
-        );
-      if (!(isPlain && name === "<<")) {
-        if (merged.delete(name))
-          entries.set(name, {
-            key: stringValue(name, keyOrigin, budget),
-            value: convert(value, depth),
-          });
-        else addEntry(entries, stringValue(name, keyOrigin, budget), convert(value, depth));
+      const name = this.#keyName(key, depth);
+      const keyOrigin = this.#originOf(key);
+      const isUnquoted = isScalar(key) && key.type === "PLAIN";
+      if (isUnquoted) checkUnquotedKey(name, node, keyOrigin);
+      if (isUnquoted && name === "<<") {
+        mergeInto(entries, inherited, this.convert(value, depth - 1), keyOrigin);
         continue;
       }
-      for (const base of itemsOf(convert(value, depth - 1))) {
-        if (base.kind !== "dict")
-          fail(
-            "syntax-error",
-            "The merge key << needs a map, or a list of maps.",
-            "Point it at an anchored map.",
-            keyOrigin,
-          );
-        for (const [inherited, entry] of base.entries) {
-          if (entries.has(inherited)) continue;
-          entries.set(inherited, entry);
-          merged.add(inherited);
-        }
-      }
+      const keyValue = stringValue(name, keyOrigin, this.#loadLimits);
+      const converted = this.convert(value, depth);
+      if (inherited.delete(name)) entries.set(name, { key: keyValue, value: converted });
+      else addEntry(entries, keyValue, converted);
     }
     return dict(entries, origin);
   }
 
-  return convert(document?.contents, 0);
+  /** A key keeps its spelling, so `1.0` and `true` are names and not values. */
+  #keyName(key: ParsedNode, depth: number): string {
+    if (this.#yaml.isScalar(key)) return key.source ?? String(key.value);
+    const aliased = this.convert(key, depth);
+    return aliased.kind === "data" ? String(aliased.value) : "";
+  }
+
+  /** Refuses a member whose unquoted text is cut short by a "#". */
+  #checkComments({ items, range: [collectionStart] }: YAMLMap.Parsed | YAMLSeq.Parsed): void {
+    const { isPair, isScalar } = this.#yaml;
+    for (const item of items) {
+      const node = isPair(item) ? item.value : item;
+      if (!isScalar(node) || node.type !== "PLAIN" || !node.range) continue;
+      const [start, end] = node.range;
+      const isText = typeof node.value === "string" || start === end;
+      if (isText)
+        refuseCutText(node.source ?? "", { source: this.#source, start, end }, collectionStart);
+    }
+  }
+}
+
+function checkUnquotedKey(name: string, map: YAMLMap.Parsed, origin: Origin): void {
+  if (ODD_SPACE.test(name)) refuseOddSpace(origin);
+  if (map.flow && /^\/[/*]/.test(name))
+    fail(
+      "syntax-error",
+      "YAML has no // or /* comments.",
+      "Use #, or load JSON with loadJsonPrompt().",
+      origin,
+    );
+}
+
+/** Applies a merge key: adds the entries of `bases` that the map lacks, and notes their names. */
+function mergeInto(
+  entries: Map<string, Entry>,
+  inherited: Set<string>,
+  bases: Value,
+  origin: Origin,
+): void {
+  for (const base of itemsOf(bases)) {
+    if (base.kind !== "dict")
+      fail(
+        "syntax-error",
+        "The merge key << needs a map, or a list of maps.",
+        "Point it at an anchored map.",
+        origin,
+      );
+    for (const [name, entry] of base.entries) {
+      if (entries.has(name)) continue;
+      entries.set(name, entry);
+      inherited.add(name);
+    }
+  }
 }

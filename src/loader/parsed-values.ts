@@ -6,14 +6,16 @@ import type { Origin } from "../core/source.js";
 import { type Data, data, type Entry, type Value, written } from "../value/value.js";
 import type { Budget } from "./load-limits.js";
 
-export function stringValue(text: string, { span }: Origin, budget: Budget): Data {
+/** A string that counts against the limits. Its origin also keeps the decoded text. */
+export function stringValue(text: string, { span }: Origin, loadLimits: Budget): Data {
   const origin = span && {
     span: { source: span.source, start: span.start, end: span.end, decoded: text },
   };
-  budget.spend(/[^\0-\x7F]/.test(text) ? utf8Length(text) : text.length, origin);
+  loadLimits.addBytes(/[^\0-\x7F]/.test(text) ? utf8Length(text) : text.length, origin);
   return data(text, origin);
 }
 
+/** A number, where `source` is its spelling in the file. */
 export function numberValue(value: number, source: string, origin: Origin): Data {
   if (!Number.isFinite(value))
     fail(
@@ -28,6 +30,7 @@ export function numberValue(value: number, source: string, origin: Origin): Data
   return data(isRounded ? source : value, origin);
 }
 
+/** Adds an entry to a map, and refuses a key that the map already has. */
 export function addEntry(entries: Map<string, Entry>, key: Data, value: Value): void {
   const name = written(key);
   if (entries.has(name))

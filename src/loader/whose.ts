@@ -1,8 +1,8 @@
-// Whose prompt a parsed file is: ours by its keys, a plain list of messages, or another tool's.
-
+// Detects a parsed file's format: a slotwise prompt, a plain list of messages, or another tool's.
 import { child, dictOf, type Value } from "../value/value.js";
 import { type ForeignFormat, foreignError, toolWithKeys } from "./disk/foreign.js";
 
+/** The keys that give a prompt file its structure. */
 export const BLOCK_KEYS = [
   ".agent",
   ".execution",
@@ -13,7 +13,7 @@ export const BLOCK_KEYS = [
   ".extends",
   "$ensure_all_keys",
 ];
-/** No other tool has these, whatever else the file holds. */
+/** A file with one of these keys is a slotwise prompt, whatever else it holds. */
 export const SLOTWISE_KEYS = [
   ...BLOCK_KEYS,
   ".meta",
@@ -26,7 +26,7 @@ export const SLOTWISE_KEYS = [
   "$info",
 ];
 
-/** These say what a list of messages is, and would change no request. */
+/** Keys that only describe a list of messages, so that ignoring them changes no request. */
 const DESCRIPTIVE_KEYS = [
   "$schema",
   "id",
@@ -38,13 +38,13 @@ const DESCRIPTIVE_KEYS = [
   "authors",
   "tags",
 ];
-/** Beside only these, `messages` is a custom slot, such as a conversation to sum up. */
+/** If `messages` has only these keys beside it, it is a custom slot, such as a chat to sum up. */
 const SECTION_KEYS = ["role", "info", "input", "output", "examples"];
 
 export const keysOf = (node: Value): string[] =>
   node.kind === "dict" ? [...node.entries.keys()] : [];
 
-const hasOwnKey = (node: Value): boolean => SLOTWISE_KEYS.some((key) => child(node, key));
+const hasSlotwiseKey = (node: Value): boolean => SLOTWISE_KEYS.some((key) => child(node, key));
 
 const isMessageList = (node: Value | undefined): boolean =>
   node?.kind === "list" && child(node.items[0], "role") !== undefined;
@@ -58,10 +58,11 @@ export function plainMessages(node: Value): Value | undefined {
   return isMessageList(messages) && keysBesideMessages(node).length === 0 ? messages : undefined;
 }
 
+/** The other tool's format that a map's keys show, if any. */
 export function otherToolOf(node: Value): ForeignFormat | undefined {
-  if (node.kind !== "dict" || hasOwnKey(node)) return undefined;
-  const tool = toolWithKeys((key) => node.entries.has(key));
-  if (tool || !isMessageList(child(node, "messages"))) return tool;
+  if (node.kind !== "dict" || hasSlotwiseKey(node)) return undefined;
+  const format = toolWithKeys((key) => node.entries.has(key));
+  if (format || !isMessageList(child(node, "messages"))) return format;
   const setting = keysBesideMessages(node).find((key) => !SECTION_KEYS.includes(key));
   if (setting === undefined) return undefined;
   return {
@@ -70,10 +71,10 @@ export function otherToolOf(node: Value): ForeignFormat | undefined {
   };
 }
 
-/** A prompt as a map of slots. Another tool's is refused. */
+/** A prompt as a map of slots. Plain messages become the `prompt` slot; a foreign format throws. */
 export function toSlotMap(node: Value): Value {
-  const tool = otherToolOf(node);
-  if (tool) throw foreignError(tool, node.origin);
+  const format = otherToolOf(node);
+  if (format) throw foreignError(format, node.origin);
   const messages = plainMessages(node);
   return messages ? dictOf([["prompt", messages]], node.origin) : node;
 }

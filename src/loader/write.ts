@@ -1,6 +1,8 @@
-// The reverse of `Author`: a value as the plain data that loads back to it.
+// The reverse of `DirectiveExpander`: writes a value as the file data that loads back to it.
+
 import { compileText } from "../value/compile.js";
 import {
+  type Dict,
   data,
   dictOf,
   isPlaceholder,
@@ -12,30 +14,35 @@ import {
   written,
 } from "../value/value.js";
 import { nearestDirective } from "./directives.js";
+import { isReservedKey } from "./misplaced-keys.js";
 
 const directive = (name: string, value: Value): Value => dictOf([[name, value]]);
 
-/** Whether data would be read differently as authored text: as a placeholder, or as a title that needs no fence. */
-const couldMislead = (text: string): boolean =>
+/**
+ * Whether data would change its meaning if it were read as authored text: `${name}` would be a
+ * placeholder, and `[INPUT]:` would no longer be fenced.
+ */
+const needsVerbatim = (text: string): boolean =>
   compileText(text).dynamic || /\]\s*[:：]/.test(text);
 
-const isSpecialKey = (name: string): boolean =>
-  nearestDirective(name) !== undefined ||
-  /^(?:[$.](?:type|desc)|\$(?:turns|quote)|\.(?:agent|execution|request|turn))$/.test(name);
+/** Whether the loader would take a key for more than data. In a shape, `$type` is meant so. */
+function isSpecialKey(name: string, isShape: boolean): boolean {
+  if (compileText(name).dynamic || nearestDirective(name) !== undefined) return true;
+  return !isShape && (isReservedKey(name) || name === "$turns" || name === "$quote");
+}
 
 /** Whether a tree renders the same as data, so that one `$verbatim` can cover it. */
 function isAllData(value: Value): boolean {
   if (value.kind === "list") return value.items.every(isAllData);
-  return value.kind === "dict"
-    ? !value.dynamic && [...value.entries.values()].every((entry) => isAllData(entry.value))
-    : value.kind === "data";
+  if (value.kind !== "dict") return value.kind === "data";
+  return !value.dynamic && [...value.entries.values()].every((entry) => isAllData(entry.value));
 }
 
-/** In a shape, keys such as `$type` are meant. Elsewhere they can only have come from data. */
+/** The value as a file holds it. `isShape` leaves keys such as `$type` unescaped. */
 export function toFileValue(value: Value, isShape = false): Value {
   switch (value.kind) {
     case "data":
-      return typeof value.value === "string" && couldMislead(value.value)
+      return typeof value.value === "string" && needsVerbatim(value.value)
         ? directive("$verbatim", value)
         : value;
     case "text":
@@ -44,54 +51,45 @@ export function toFileValue(value: Value, isShape = false): Value {
       return templateValue(value);
     case "list":
       return list(value.items.map((item) => toFileValue(item, isShape)));
-    case "dict": {
-      const entries = [...value.entries].filter(([, entry]) => entry.value.kind !== "held");
-      const keys = entries.map(([name, { key }]) =>
-        key.dynamic ? textValue(key as Text) : data(name),
-      );
-      const isUnsafe = ([name, { key }]: (typeof entries)[number], index: number): boolean =>
-        key.dynamic
-          ? keys[index]?.kind !== "data"
-          : compileText(name).dynamic ||
-            (isShape ? nearestDirective(name) !== undefined : isSpecialKey(name));
-      if (!entries.some(isUnsafe))
-        return dictOf(entries.map(([name, entry]) => [name, toFileValue(entry.value, isShape)]));
-      if (isAllData(value)) return directive("$verbatim", value);
-      return directive(
-        "$entries",
-        list(
-          entries.map(([name, entry], index) =>
-            list([
-              entry.key.dynamic ? (keys[index] as Value) : toFileValue(data(name)),
-              toFileValue(entry.value, isShape),
-            ]),
-          ),
-        ),
-      );
-    }
+    case "dict":
+      return mapValue(value, isShape);
     default:
       return data(null);
   }
 }
 
+/** A map as it is or, if a key cannot be written plainly, inside `$verbatim` or as `$entries`. */
+function mapValue(map: Dict, isShape: boolean): Value {
+  const entries = [...map.entries].filter(([, { value }]) => value.kind !== "held");
+  const hasPlainKeys = entries.every(([name, { key }]) =>
+    key.dynamic ? textValue(key as Text).kind === "data" : !isSpecialKey(name, isShape),
+  );
+  if (hasPlainKeys)
+    return dictOf(entries.map(([name, { value }]) => [name, toFileValue(value, isShape)]));
+  if (isAllData(map)) return directive("$verbatim", map);
+  const pairs = entries.map(([name, { key, value }]) =>
+    list([toFileValue(key.dynamic ? key : data(name)), toFileValue(value, isShape)]),
+  );
+  return directive("$entries", list(pairs));
+}
+
+/** Text as one string where that loads back the same, and else as a `$join` of its parts. */
 function textValue(value: Text): Value {
   const flat = written(value);
-  const reread = compileText(flat);
+  if (loadsBackFrom(flat, value)) return data(flat);
+  const parts = value.parts.map(({ kind, text }) =>
+    kind === "data" ? directive("$verbatim", data(text)) : data(text),
+  );
+  return directive("$join", list(parts));
+}
+
+function loadsBackFrom(flat: string, value: Text): boolean {
+  const hasData = value.parts.some(({ kind }) => kind === "data");
+  if (hasData) return !value.dynamic && !needsVerbatim(flat);
   const placeholders = (parts: readonly Part[]): string =>
     JSON.stringify(parts.filter(isPlaceholder).map(({ text }) => text));
-  const hasData = value.parts.some(({ kind }) => kind === "data");
-  const isSafe = hasData
-    ? !value.dynamic && !couldMislead(flat)
-    : reread.whole === value.whole && placeholders(reread.parts) === placeholders(value.parts);
-  if (isSafe) return data(flat);
-  return directive(
-    "$join",
-    list(
-      value.parts.map(({ kind, text }) =>
-        kind === "data" ? directive("$verbatim", data(text)) : data(text),
-      ),
-    ),
-  );
+  const reread = compileText(flat);
+  return reread.whole === value.whole && placeholders(reread.parts) === placeholders(value.parts);
 }
 
 function templateValue({ source: { location } }: Template): Value {

@@ -36,19 +36,22 @@ const STRING_FORMATS = new Map([
 /** A `Literal[…]` is matched whole, so that its values stay as they are. */
 const TYPE_WORD = /Literal\[[^\]]{0,1000}\]|(?:typing\.)?(\w+)/g;
 
-/** `isExport` says that the file has an export's layout. Only then is `[int, the age]` read as a field. */
+/**
+ * `isExport` says that the file is laid out as Agently's exports are. Only then is a tuple such as
+ * `[int, the age]` read as a field.
+ */
 export function fromAgentlyShape(node: Value, isExport: boolean): Value {
   return new ShapeConverter(isExport).shape(node, false);
 }
 
-/** The type in our spelling, or `undefined` where the text is not a type. */
+/** A Python type in slotwise's notation, or `undefined` where the text is not a type. */
 function convertTypeName(python: string): string | undefined {
-  const spelt = python
+  const converted = python
     .replace(/\btuple\[([^[\],]{1,100}), Ellipsis\]/g, "list[$1]")
     .replace(TYPE_WORD, (match, word?: string) =>
       word ? (PYTHON_NAMES.get(word) ?? word) : match,
     );
-  return parseToken(spelt) ? spelt : undefined;
+  return parseToken(converted) ? converted : undefined;
 }
 
 /** A list of a Pydantic model is exported as Python source: `list[{'id': ('int', 'the id')}]`. */
@@ -83,6 +86,7 @@ function isModel({ entries }: Dict): boolean {
   );
 }
 
+/** In its methods, `isInModel` says that the node is part of an exported Pydantic model. */
 class ShapeConverter {
   readonly #isExport: boolean;
 
@@ -100,8 +104,8 @@ class ShapeConverter {
   #type(node: Value, isInModel: boolean): Value {
     const python = stringOf(node);
     if (python === undefined) return this.shape(node, isInModel);
-    const spelt = convertTypeName(python);
-    if (spelt !== undefined) return spelt === python ? node : data(spelt, node.origin);
+    const converted = convertTypeName(python);
+    if (converted !== undefined) return converted === python ? node : data(converted, node.origin);
     if (!this.#isExport) return node;
     const asValue = (json: Json): Value =>
       fromCode(json, { name: "output", as: "sealed", limits: DEFAULT_LIMITS, origin: node.origin });

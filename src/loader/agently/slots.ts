@@ -1,4 +1,4 @@
-// Reads the slots of a file that Agently exported as Agently means them.
+// Converts the slots of a file that Agently exported, so that they mean what they do in Agently.
 import { fail } from "../../core/errors.js";
 import { FORMAT_NAMES } from "../../core/format-names.js";
 import { withRootKeys } from "../../output/shape/output.js";
@@ -13,7 +13,7 @@ export const FORMAT_KEY = "output_format";
 /** With these, Agently ignores the output's shape. */
 const UNSTRUCTURED_FORMATS = ["text", "markdown"];
 
-/** A prompt that has none of Agently's habits keeps its meaning. */
+/** The prompt in slotwise's notation. One that uses nothing of Agently's keeps its meaning. */
 export function fromAgentlyExport(prompt: Dict): Dict {
   const blocks = EXECUTION_BLOCKS.filter((name) => prompt.entries.has(name));
   const isExport = prompt.entries.has(".agent") && blocks.length > 0;
@@ -60,14 +60,14 @@ function convertOutput(slots: Dict, isExport: boolean): Dict {
     );
   if (!FORMAT_NAMES.some((name) => name === format)) return withEntry(slots, "output", shape);
   const root = isDirective(shape) ? dictOf([["$type", shape]], shape.origin) : shape;
-  return withEntry(
-    withEntry(slots, FORMAT_KEY, undefined),
-    "output",
-    withRootKeys(root, { $format: format }),
-  );
+  const withoutFormat = withEntry(slots, FORMAT_KEY, undefined);
+  return withEntry(withoutFormat, "output", withRootKeys(root, { $format: format }));
 }
 
-/** What an execution's value adds to the agent's: nothing if it is a copy, and the rest of a longer list. */
+/**
+ * What an execution's value adds to the agent's: nothing if it is a copy, and the further items if
+ * it is a longer list.
+ */
 export function withoutInherited(agent: Value | undefined, execution: Value): Value | undefined {
   if (agent?.kind !== execution.kind || (agent.kind === "data" && agent.value === null))
     return execution;
@@ -80,7 +80,7 @@ export function withoutInherited(agent: Value | undefined, execution: Value): Va
   return startsWithCopy ? list(execution.items.slice(count), execution.origin) : execution;
 }
 
-/** Agently's execution starts as a copy of its agent's slots, and each is still sent once. */
+/** In Agently, an execution starts as a copy of its agent's slots, yet each is sent only once. */
 function withoutRepeats(execution: Dict, agent: Value | undefined): Dict {
   if (agent?.kind !== "dict" || isDirective(execution)) return execution;
   const entries = [...execution.entries].flatMap(([name, { key, value }]) => {

@@ -3,7 +3,10 @@ import { fail } from "../../core/errors.js";
 import type { Disk } from "./disk.js";
 import { onDisk } from "./read.js";
 
-/** The root for a file loaded without one: the working directory where it holds the file, else the file's folder. */
+/**
+ * The root for a file that was loaded without one: the working directory if the file is inside it,
+ * and else the file's folder.
+ */
 export function defaultRoot(file: string, disk: Disk): string {
   const working = disk.resolve(".");
   return disk.stepsFrom(working, file) ? working : disk.folderOf(file);
@@ -16,7 +19,10 @@ export interface Confinement {
   readonly from?: string;
 }
 
-/** The real path of a file that another names, once it is known to be inside the root and no dotfile. */
+/**
+ * The real path of a file that another file names. It must be inside the root and not a dotfile,
+ * both as it is named and once links are followed.
+ */
 export function confine(path: string, { disk, root, from }: Confinement): string {
   if (root === undefined) {
     fail(
@@ -27,18 +33,19 @@ export function confine(path: string, { disk, root, from }: Confinement): string
   }
   const realRoot = onDisk(root, disk, () => disk.realPath(root));
   const base = from === undefined ? realRoot : disk.realPath(disk.folderOf(from));
-  // The author chose the naming file's own folder, so a dot in that is no reason to refuse its neighbours.
-  const home = disk.stepsFrom(realRoot, base) ?? [];
+  // A prompt may itself be in a dot folder, such as `.github/prompts`, and name its neighbours.
+  // So only the steps after a path leaves the prompt's own folder are checked for dots.
+  const ownSteps = disk.stepsFrom(realRoot, base) ?? [];
   const check = (candidate: string, how: string): void => {
     const steps = disk.stepsFrom(realRoot, candidate) ?? disk.stepsFrom(root, candidate);
     if (!steps)
       fail(
         "outside-root",
         `"${path}" ${how} outside the root ${root}.`,
-        "Move the file inside, or give a wider root ({ root } in code, --root on the command line).",
+        "Move the file inside, or give a wider `root`.",
       );
-    const fork = steps.findIndex((step, index) => step !== home[index]);
-    if (fork >= 0 && steps.slice(fork).some((step) => step.startsWith("."))) {
+    const firstDifference = steps.findIndex((step, index) => step !== ownSteps[index]);
+    if (firstDifference >= 0 && steps.slice(firstDifference).some((step) => step.startsWith("."))) {
       fail(
         "outside-root",
         `"${path}" ${how} a dotfile or inside a dot folder, where secrets are often kept.`,

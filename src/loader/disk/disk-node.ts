@@ -26,8 +26,10 @@ export const disk: Disk = {
     return steps[0] === ".." || isAbsolute(route) ? undefined : steps;
   },
   realPath: (path) => realpathSync.native(path),
-  kindOf: (path) =>
-    existsSync(path) ? (statSync(path).isDirectory() ? "folder" : "file") : undefined,
+  kindOf(path) {
+    if (!existsSync(path)) return undefined;
+    return statSync(path).isDirectory() ? "folder" : "file";
+  },
   size(path) {
     const stats = statSync(path);
     // Reading a pipe or a device could block or never end.

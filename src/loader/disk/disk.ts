@@ -1,3 +1,5 @@
+// The interface through which all files are read, so that a git ref can take the place of a disk.
+
 export interface FolderEntry {
   readonly name: string;
   readonly kind: "file" | "folder" | "link";
@@ -5,7 +7,7 @@ export interface FolderEntry {
 
 /** The file system as loaders see it. Paths are absolute unless a method says otherwise. */
 export interface Disk {
-  /** An absolute path, from a file URL or from a path relative to `base` (by default the working directory). */
+  /** An absolute path, from a file URL or a path relative to `base` or the working directory. */
   resolve(path: string | URL, base?: string): string;
   folderOf(path: string): string;
   /** The steps from `folder` down to `path`, or `undefined` where it is not inside. */

@@ -1,4 +1,5 @@
-// Recognises the prompt files of other tools. Read as ours, their settings and test answers would reach the model.
+// Recognises the prompt files of other tools. If they were loaded as slotwise prompts, their
+// settings and test answers would be sent to the model.
 import { PromptError } from "../../core/errors.js";
 import { isRecord, tryJson } from "../../core/json.js";
 import { type Origin, originAt, type Source } from "../../core/source.js";
@@ -28,7 +29,7 @@ const FRONT_MATTER: ForeignFormat = {
   fix: "Keep the text in a file without front matter, and the settings under options: in a YAML prompt file.",
 };
 
-/** A file is a tool's if it has, at its top, one of its `keys` together with one of `beside`. */
+/** A file has a format if its top level has one of the `keys` and one of the keys in `beside`. */
 const KEY_SIGNATURES: readonly (ForeignFormat & {
   readonly keys: readonly string[];
   readonly beside: readonly string[];
@@ -76,7 +77,10 @@ export function foreignError(
   });
 }
 
-/** A text that opens with a rule and prose has no front matter: that needs a key first, and a closing line. */
+/**
+ * The first line of front matter in YAML, TOML or JSON. Text that only opens with a horizontal rule
+ * and prose does not match.
+ */
 const SETTING =
   /^ *["']?[\p{L}_$.][\p{L}\p{N}_$.-]*["']? *(?::|=)(?:\s|$)|^\[[\w.]+\]\s*$|^\{\s*(?:"|$)/u;
 
@@ -90,7 +94,7 @@ export function afterFrontMatter(text: string): string | undefined {
   return first !== undefined && SETTING.test(first) ? lines.slice(end + 1).join("\n") : undefined;
 }
 
-/** The tool that a file's name tells of. */
+/** The format that a file's extension suggests. */
 export function toolNamed(file = ""): ForeignFormat | undefined {
   if (!FOREIGN_EXTENSION.test(file)) return undefined;
   return /y$/i.test(file) ? PROMPTY : DOTPROMPT;
@@ -108,12 +112,12 @@ function formatOfText(source: Source, isTemplate: boolean): ForeignFormat | unde
   const { file = "", text } = source;
   if (/\.prompt\.ya?ml$/i.test(file) && /^messages:/m.test(text) && /^model:/m.test(text))
     return GITHUB_MODELS;
-  // In YAML, "---" only parts the documents.
+  // In YAML, "---" only separates documents.
   if (/\.ya?ml$/i.test(file))
     return toolWithKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
   if (/\.json$/i.test(file)) return formatOfJson(tryJson(text));
   const named = toolNamed(file);
-  // Their own files often have a licence above the front matter.
+  // Dotprompt and Prompty files often have a licence comment above the front matter.
   if (afterFrontMatter(named ? text.replace(/^(?:#.*\n)+/, "") : text) !== undefined)
     return frontMatterFormat(source);
   // Many people give plain text the extension .prompt, and that is read whole.
@@ -121,9 +125,9 @@ function formatOfText(source: Source, isTemplate: boolean): ForeignFormat | unde
   return isPlain ? undefined : named;
 }
 
-/** Gives back a file that is about to be sent as text, or run as a template, unless it is another tool's. */
+/** Returns a file that is to be sent as text or run as a template. A foreign format throws. */
 export function ownText(source: Source, use: "text" | "template" = "text"): Source {
-  const tool = formatOfText(source, use === "template");
-  if (tool) throw foreignError(tool, originAt(source, 0));
+  const format = formatOfText(source, use === "template");
+  if (format) throw foreignError(format, originAt(source, 0));
   return source;
 }

@@ -1,4 +1,4 @@
-// Apart from `read.ts`, so that importing `slotwise/runtime` loads none of Node's modules.
+// The machine's own disk. package.json maps `#disk` to `disk-node.ts` or to `disk-browser.ts`.
 import { disk } from "#disk";
 import type { Disk } from "./disk.js";
 

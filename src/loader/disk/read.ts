@@ -40,6 +40,7 @@ export function onDisk<T>(path: string, disk: Disk, operation: () => T): T {
   }
 }
 
+/** Reads a file, unless its size is over the named limit. */
 export function readBytes(
   path: string,
   limit: "promptFileBytes" | "attachmentBytes",
@@ -51,16 +52,17 @@ export function readBytes(
   });
 }
 
-/** Line ends are made uniform, so that a prompt is the same on every checkout. */
+/** Drops a BOM and normalises line ends, so that a prompt is the same on every checkout. */
 export function sourceOf(text: string, file?: string): Source {
   return { file, text: text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") };
 }
 
-/** The origin of text that is all of its file. */
+/** An origin that spans the whole file. */
 export function wholeOrigin(source: Source): Origin {
   return { span: { source, start: 0, end: source.text.length, decoded: source.text } };
 }
 
+/** Reads and decodes a text file. */
 export function readSource(path: string, options: ReadOptions): Source {
   const name = displayPath(path, options.disk);
   return sourceOf(

@@ -1,4 +1,4 @@
-// Lists the files below a folder, through links too, and says what it leaves out.
+// Lists the files below a folder, following links.
 import { attempt, type PromptError, raise } from "../../core/errors.js";
 import type { Disk } from "./disk.js";
 import { onDisk } from "./read.js";
@@ -20,7 +20,10 @@ export interface WalkRules {
 
 export const isHidden = (name: string): boolean => /(?:^|\/)(?:\.[^/]*|node_modules)$/.test(name);
 
-/** The files in order of name. A folder is entered once, and by its own name in preference to a link's. */
+/**
+ * The files in order of name. Each folder is entered once. Links are followed last, so that a
+ * folder goes by its own name and not by that of a link to it.
+ */
 export function walk(
   top: string,
   disk: Disk,
@@ -55,6 +58,7 @@ export function walk(
     attempt(report, () => onDisk(folder.path, disk, () => enter(folder)));
   }
 
+  // `enter` appends the links that it finds to `starts`.
   for (const start of starts) tryToEnter(start);
   return files.sort((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -1,10 +1,13 @@
-// The forms that slots' schemas refer to by name. The shape notation has a file of its own.
+// The `definitions` of the prompt file's schema, to which the slots' schemas refer by name.
 import type { JsonObject } from "../../core/json.js";
 import { described } from "../../slots/definitions/parts.js";
 
 export const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 
-/** `if` and `then` give one error at the right place, where `anyOf` gives one for each branch. */
+/**
+ * Applies `schema` to values of one type. This gives one error at the right place, where `anyOf`
+ * would give one for each branch.
+ */
 export function ifType(
   type: "object" | "array",
   schema: JsonObject,

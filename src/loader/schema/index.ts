@@ -1,4 +1,5 @@
-// The editor's schema of a prompt file, from the slots' definitions. `scripts/write-schema.mjs` saves it.
+// Builds the JSON Schema of a prompt file from the slots' definitions, for editors and for
+// `checkSchema`. `scripts/write-schema.mjs` saves it.
 import type { JsonObject } from "../../core/json.js";
 import { described } from "../../slots/definitions/parts.js";
 import { camelCase } from "../../slots/names.js";
@@ -71,11 +72,16 @@ const FILE_KEYS: JsonObject = {
 };
 
 export function promptSchema(): JsonObject {
-  const [settings, slots, agentSlots]: [JsonObject, JsonObject, JsonObject] = [{}, {}, {}];
+  const settings: JsonObject = {};
+  const slots: JsonObject = {};
+  const agentSlots: JsonObject = {};
   for (const { name, schema } of DEFINITIONS) {
     if (!schema) continue;
-    if (isSetting(name)) settings[name] = schema;
-    for (const spelling of isSetting(name) ? [] : new Set([name, camelCase(name)])) {
+    if (isSetting(name)) {
+      settings[name] = schema;
+      continue;
+    }
+    for (const spelling of new Set([name, camelCase(name)])) {
       slots[spelling] =
         spelling === name ? schema : { ...schema, description: `The same as ${name}.` };
       agentSlots[`$${spelling}`] = { ...schema, description: `The agent's ${spelling} slot.` };

@@ -1,4 +1,4 @@
-// The shape notation, for editors. The loader's own reader checks shapes.
+// The shape notation as a JSON Schema, for editors. When a file is loaded, `readShape` checks it.
 import { FORMAT_NAMES } from "../../core/format-names.js";
 import type { Json, JsonObject } from "../../core/json.js";
 import { ref } from "./definitions.js";
