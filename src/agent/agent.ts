@@ -1,4 +1,4 @@
-// The holder of the slots that last, from which each request's Execution is made.
+// The Agent, which holds the slots that last and makes an Execution for each request.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import type { RunResult } from "../core/model.js";
@@ -13,7 +13,7 @@ import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import { isSetting } from "../slots/table.js";
 import { Builder } from "./builder.js";
 import type { ArgsInput, BuilderTypes, ResultAfterSet } from "./builder-types.js";
-import { warnOfReplacedOutput } from "./common-mistakes.js";
+import { replacedOutputWarning } from "./common-mistakes.js";
 import { Execution } from "./execution.js";
 import {
   type AnyPromptSource,
@@ -26,14 +26,15 @@ import { type AgentOptions, settingsOf } from "./settings.js";
 import { type AnyOptions, applyAll, type SetOptions, writeSlot } from "./write-slot.js";
 
 interface AgentTypes extends BuilderTypes {
-  readonly lasting: Agent<this["data"], this["args"]>;
-  readonly once: Execution<this["data"], this["args"]>;
+  readonly afterAlways: Agent<this["data"], this["args"]>;
+  readonly afterSet: Execution<this["data"], this["args"]>;
 }
 
-/** Holds the slots that last, and spawns an Execution for each request. `T` is the result's type. */
+/** Holds the slots that last, and makes an Execution for each request. `T` is the result's type. */
 export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Args, never> {
   #draft: Draft;
-  #hasSpawned = false;
+  #hasMadeExecution = false;
+  #hasWarned = false;
 
   constructor(options?: AgentOptions);
   /** @internal */
@@ -50,20 +51,31 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
 
   /** @internal */
   protected write(key: SlotKey, value: unknown, options?: AnyOptions): unknown {
-    if (options?.always) return this.#become(writeSlot(this.#draft, "agent", key, value, options));
-    return this.#spawn(writeSlot(this.#draft, "execution", key, value, options));
+    if (options?.always) return this.#update(writeSlot(this.#draft, "agent", key, value, options));
+    return this.#newExecution(writeSlot(this.#draft, "execution", key, value, options));
   }
 
-  /** Sets any slot of the agent by name. `info.policy` sets one entry, and an unknown name makes a custom slot. */
+  /**
+   * Sets any slot of the agent by name. A dotted name sets one entry, and an unknown name makes a
+   * custom slot.
+   *
+   * @example
+   * agent.setAgentPrompt("info.policy", "No refunds after 30 days.");
+   */
   setAgentPrompt<Key extends string, const V>(
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
   ): Agent<ResultAfterSet<T, Key, V>, Args> {
-    return this.#become(writeSlot(this.#draft, "agent", parseSlotKey(key), value, options));
+    return this.#update(writeSlot(this.#draft, "agent", parseSlotKey(key), value, options));
   }
 
-  /** Sets several of the agent's slots: all of them, or on an error none. */
+  /**
+   * Sets several of the agent's slots: all of them, or on an error none.
+   *
+   * @example
+   * agent.define({ role: "You triage tickets.", output: { urgent: "bool" } });
+   */
   define<const Slots extends object>(
     slots: Slots,
   ): Agent<Slots extends { readonly output: infer S } ? ResultAfterSet<T, "output", S> : T, Args> {
@@ -74,33 +86,48 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
         'Pass an object, such as { role: "..." }.',
       );
     const { settings } = this.#draft;
-    const given = Object.entries(slots).filter(([, value]) => value !== undefined);
-    return this.#become(
-      given.reduce(
-        (layers, [key, value]) =>
-          writeSlot({ settings, layers }, "agent", parseSlotKey(key), value),
-        this.#draft.layers,
-      ),
-    );
+    let { layers } = this.#draft;
+    for (const [key, value] of Object.entries(slots))
+      if (value !== undefined)
+        layers = writeSlot({ settings, layers }, "agent", parseSlotKey(key), value);
+    return this.#update(layers);
   }
 
-  /** An Execution with a prompt that `slotwise build` wrote, and its types. The agent does not change. */
+  /**
+   * An Execution with a prompt that `slotwise build` wrote, and its types. The agent does not
+   * change.
+   *
+   * @example
+   * await agent.load(triage).args({ product: "bell" }).input(ticket).start();
+   */
   load<Result, Values, Required extends string, Given extends keyof Values = never>(
     built: BuiltPrompt<Result, Values, Required>,
     options?: { readonly mappings?: ArgsInput<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
   ): Execution<Result, Partial<Values>, Exclude<Required, Given>>;
-  /** An Execution with a whole YAML or JSON prompt file, by its path or file URL. The agent does not change. */
+  /**
+   * An Execution with a whole YAML or JSON prompt file, by its path or file URL. The agent does not
+   * change.
+   *
+   * @example
+   * await agent.load("prompts/triage.yaml").input(ticket).start();
+   */
   load<Data = unknown, Values = object>(
     source: PromptFileSource,
     options?: LoadOptions<NoInfer<Values>>,
   ): Execution<Data, Values>;
   load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
-    return this.#spawn(
+    return this.#newExecution(
       applyAll(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
     );
   }
 
-  /** Loads a YAML prompt file into the agent itself. Its execution slots become the starting draft of every execution. */
+  /**
+   * Loads a YAML prompt file into the agent itself. Its execution slots become the starting draft
+   * of every execution.
+   *
+   * @example
+   * agent.loadYamlPrompt("prompts/support.yaml", { promptKeyPath: "triage" });
+   */
   loadYamlPrompt<Data = unknown, Values = object>(
     source: PromptFileSource,
     options: LoadOptions<NoInfer<Values>> = {},
@@ -108,7 +135,10 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
     return this.#load(source, "yaml", options);
   }
 
-  /** Loads a JSON or JSON5 prompt file into the agent itself. Its execution slots become the starting draft of every execution. */
+  /**
+   * Loads a JSON or JSON5 prompt file into the agent itself. Its execution slots become the
+   * starting draft of every execution.
+   */
   loadJsonPrompt<Data = unknown, Values = object>(
     source: PromptFileSource,
     options: LoadOptions<NoInfer<Values>> = {},
@@ -118,10 +148,16 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
 
   /** An Execution from a snapshot of the agent, which later changes to the agent do not reach. */
   createExecution(): Execution<T, Args> {
-    return this.#spawn(this.#draft.layers);
+    return this.#newExecution(this.#draft.layers);
   }
 
-  /** An Execution that continues one conversation. Memory is never the agent's, so that users cannot share it. */
+  /**
+   * An Execution that continues one conversation. An agent never holds memory, so that users cannot
+   * share a conversation by accident.
+   *
+   * @example
+   * await agent.memory(store, { id: user.id }).input(message).start();
+   */
   memory(store: MemoryStore, options: MemoryOptions): Execution<T, Args> {
     return this.createExecution().memory(store, options);
   }
@@ -147,28 +183,39 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
     options: LoadOptions<unknown>,
   ): Agent<Data, Values> {
     const assignments = loadFile(source, syntax, options, this.#draft.settings);
-    const shared = assignments.find(({ scope, name }) => scope === "execution" && !isSetting(name));
-    if (shared && this.#hasSpawned && Object.keys(options.mappings ?? {}).length > 0) {
+    // Mappings in a slot of the execution are usually one request's data, which must not reach the
+    // requests of other users.
+    const requestSlot = assignments.find(
+      ({ scope, name }) => scope === "execution" && !isSetting(name),
+    );
+    if (requestSlot && this.#hasMadeExecution && Object.keys(options.mappings ?? {}).length > 0) {
       fail(
         "mappings-after-spawn",
         "An execution has been made from this agent already, and these mappings would stay in the agent for all to come.",
         "Load the file first and pass each request's values to args(), or use load() or createExecution().loadYamlPrompt().",
-        shared.origin,
+        requestSlot.origin,
       );
     }
     const layers = applyAll(this.#draft, assignments);
-    warnOfReplacedOutput(this.#draft.layers, assignments, this.#draft.settings);
-    return this.#become(layers);
+    this.#warnOnce(replacedOutputWarning(this.#draft.layers, assignments));
+    return this.#update(layers);
   }
 
-  /** The same agent, under the type that its new slots give it. */
-  #become<Data, Values>(layers: Layers): Agent<Data, Values> {
+  /** Once for each agent, since a file may be loaded for every request. */
+  #warnOnce(warning: string | undefined): void {
+    if (warning === undefined || this.#hasWarned) return;
+    this.#hasWarned = true;
+    console.warn(`slotwise: ${warning}`);
+  }
+
+  /** Changes this agent, and returns it with the type that its new slots give it. */
+  #update<Data, Values>(layers: Layers): Agent<Data, Values> {
     this.#draft = { settings: this.#draft.settings, layers };
     return this as unknown as Agent<Data, Values>;
   }
 
-  #spawn(layers: Layers): Execution<T, Args> {
-    this.#hasSpawned = true;
+  #newExecution(layers: Layers): Execution<T, Args> {
+    this.#hasMadeExecution = true;
     return new Execution({ settings: this.#draft.settings, layers });
   }
 }

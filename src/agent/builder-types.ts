@@ -1,23 +1,36 @@
-// The types that a builder call returns. Agent and Execution fill them in, so that their base need not import them.
+// The types that a setter takes and returns. Agent and Execution each supply their own, so that
+// their base class need not import them.
 import type { Infer } from "../output/shape/infer.js";
 
-/** A function of types: given the first three members, the last two are the types of the next builder. */
+/**
+ * A function on types. `Next` fills in `data`, `args` and `missing`, and then reads `afterAlways`
+ * or `afterSet`, which a subclass defines in terms of `this["data"]` and so on.
+ */
 export interface BuilderTypes {
   readonly data: unknown;
   readonly args: unknown;
-  /** The required arguments that are still to be given. */
+  /** The names of the required arguments that have not been given yet. */
   readonly missing: unknown;
-  /** After a call with `{ always: true }`. */
-  readonly lasting: unknown;
-  readonly once: unknown;
+  /** What a setter returns with `{ always: true }`. */
+  readonly afterAlways: unknown;
+  /** What a setter returns otherwise. */
+  readonly afterSet: unknown;
+  /** A further type that options with `always: true` must have. `unknown` allows them. */
+  readonly alwaysRequires: unknown;
 }
 
-/** An agent's setter returns the agent with `{ always: true }`; every other call returns an Execution. */
-export type Next<Self extends BuilderTypes, Options, T, Args, Missing> = Options extends {
+interface Always {
   readonly always: true;
 }
-  ? (Self & { readonly data: T; readonly args: Args; readonly missing: Missing })["lasting"]
-  : (Self & { readonly data: T; readonly args: Args; readonly missing: Missing })["once"];
+
+/** A setter's options. On an Execution, `{ always: true }` does not compile. */
+export type OptionsFor<Self extends BuilderTypes, Options> = Options &
+  (Options extends Always ? Self["alwaysRequires"] : unknown);
+
+/** What a setter returns: the agent after `{ always: true }`, and otherwise an Execution. */
+export type Next<Self extends BuilderTypes, Options, T, Args, Missing> = Options extends Always
+  ? (Self & { readonly data: T; readonly args: Args; readonly missing: Missing })["afterAlways"]
+  : (Self & { readonly data: T; readonly args: Args; readonly missing: Missing })["afterSet"];
 
 /** The result's type for a shape. */
 export type Result<S, Options> = S extends null
@@ -39,7 +52,10 @@ export type ArgsInput<Args, Missing, Given extends PropertyKey> = [Missing] exte
   ? Args
   : Args & { readonly [Name in Given]?: unknown } & { readonly [Name in Given & Missing]: Defined };
 
-/** What `start()`, `run()` and `stream()` must be called on. The compiler's error then names what is missing. */
+/**
+ * The `this` of `start()`, `run()` and `stream()`. While arguments are missing, no Execution has
+ * this type, and the error of the compiler names them.
+ */
 export type Ready<Missing> = [Missing] extends [never]
   ? unknown
   : { readonly "needs args() for": Missing };

@@ -23,13 +23,14 @@ import {
 import { type AnyOptions, applyAll, writeSlot } from "./write-slot.js";
 
 interface ExecutionTypes extends BuilderTypes {
-  readonly lasting: Execution<this["data"], this["args"], this["missing"]>;
-  readonly once: Execution<this["data"], this["args"], this["missing"]>;
+  readonly alwaysRequires: { readonly "always: true is only for an Agent": never };
+  readonly afterAlways: Execution<this["data"], this["args"], this["missing"]>;
+  readonly afterSet: Execution<this["data"], this["args"], this["missing"]>;
 }
 
 /**
- * An immutable draft of one request: each call returns a new Execution. `T` is the result's type, and `Missing` names
- * the arguments that a built prompt still needs.
+ * An immutable draft of one request: each call returns a new Execution. `T` is the result's type,
+ * and `Missing` names the arguments that a built prompt still needs.
  */
 export class Execution<T = string, Args = object, Missing = never> extends Builder<
   ExecutionTypes,
@@ -58,7 +59,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
         "{ always: true } was given to an Execution, which cannot change its agent.",
         "Make that call on the agent, before any call without it.",
       );
-    return this.#with(writeSlot(this.#draft, "execution", key, value, options));
+    return this.#withLayers(writeSlot(this.#draft, "execution", key, value, options));
   }
 
   /** Applies a prompt that `slotwise build` wrote, with its types, to this execution alone. */
@@ -72,7 +73,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     options?: LoadOptions<NoInfer<Values>>,
   ): Execution<Data, Values>;
   load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
-    return this.#with(
+    return this.#withLayers(
       applyAll(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
     );
   }
@@ -93,9 +94,14 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     return this.#load(source, "json", options);
   }
 
-  /** Sends a conversation's recent messages with the request, and appends the turn once it succeeds. */
+  /**
+   * Sends a conversation's recent messages with the request, and appends the turn once it succeeds.
+   *
+   * @example
+   * await execution.memory(store, { id: user.id }).input(message).start();
+   */
   memory(store: MemoryStore, options: MemoryOptions): Execution<T, Args, Missing> {
-    return this.#with(
+    return this.#withLayers(
       assign(this.#draft.layers, {
         scope: "execution",
         name: MEMORY_SLOT,
@@ -105,7 +111,12 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     );
   }
 
-  /** This execution with its asynchronous parts filled in, so that it can be previewed. */
+  /**
+   * This execution with its asynchronous parts filled in, so that it can be previewed.
+   *
+   * @example
+   * const messages = (await agent.memory(store, { id }).input("Hi").resolve()).getMessages();
+   */
   async resolve({ signal }: Pick<RunOptions, "signal"> = {}): Promise<Execution<T, Args, Missing>> {
     return new Execution(await resolveDraft(this.#draft, signal));
   }
@@ -115,24 +126,23 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
   async start(options?: RunOptions): Promise<T> {
     const result = await (this as unknown as Execution<T>).run(options);
     if (result.status === "done") return result.data;
-    const problem = `The model called ${result.toolCalls.map(({ name }) => `"${name}"`).join(", ")}, which has no run function.`;
-    throw Object.assign(
-      new PromptError({
-        code: "tool-calls-pending",
-        problem,
-        fix: "Give the tool a run function, or use run() and answer through followUp().",
-      }),
-      {
-        result,
-        prompt: result.prompt,
-        usage: result.usage,
-        calls: result.calls,
-        trimmed: result.trimmed,
-      },
-    );
+    const names = result.toolCalls.map(({ name }) => `"${name}"`).join(", ");
+    const error = new PromptError({
+      code: "tool-calls-pending",
+      problem: `The model called ${names}, which has no run function.`,
+      fix: "Give the tool a run function, or use run() and answer through followUp().",
+    });
+    const { prompt, usage, calls, trimmed } = result;
+    throw Object.assign(error, { result, prompt, usage, calls, trimmed });
   }
 
-  /** Sends the request, and gives the result with its usage, repairs and messages. */
+  /**
+   * Sends the request, and gives the result with its usage, repairs and messages.
+   *
+   * @example
+   * const result = await execution.run();
+   * if (result.status === "done") console.log(result.data, result.usage);
+   */
   run(this: Ready<Missing>, options?: RunOptions): Promise<RunResult<T>>;
   async run(options: RunOptions = {}): Promise<RunResult<T>> {
     let result: unknown;
@@ -141,7 +151,13 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     return result as RunResult<T>;
   }
 
-  /** Sends the request, and yields its text and fields as they arrive. */
+  /**
+   * Sends the request, and yields its text and fields as they arrive.
+   *
+   * @example
+   * for await (const event of execution.stream())
+   *   if (event.type === "done") console.log(event.result);
+   */
   stream(this: Ready<Missing>, options?: RunOptions): RunStream<T>;
   stream(options: RunOptions = {}): RunStream<T> {
     const run = new Run(this.#draft, true, options);
@@ -157,12 +173,12 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     syntax: Syntax,
     options: LoadOptions<unknown>,
   ): Execution<Data, Values> {
-    return this.#with(
+    return this.#withLayers(
       applyAll(this.#draft, loadFile(source, syntax, options, this.#draft.settings)),
     );
   }
 
-  #with<Data, Values, Needed = never>(layers: Layers): Execution<Data, Values, Needed> {
+  #withLayers<Data, Values, Needed = never>(layers: Layers): Execution<Data, Values, Needed> {
     return new Execution({ settings: this.#draft.settings, layers });
   }
 }

@@ -1,4 +1,4 @@
-// A draft as a prompt file that loads back to the same request.
+// Exports a draft as a prompt file that loads back to the same request.
 import { PromptError } from "../core/errors.js";
 import type { Scope } from "../core/source.js";
 import { FORMAT_KEY, withoutInherited } from "../loader/agently/slots.js";
@@ -25,7 +25,8 @@ import { fill, fromArgs } from "../value/fill.js";
 import { child, type Dict, data, dictOf, held, itemsOf, list, type Value } from "../value/value.js";
 
 export function exportDraft(draft: Draft): Dict {
-  // With another tokenizer the file would be trimmed differently, so it holds what this one kept.
+  // A file cannot hold the budget's token counter, and would be trimmed differently without it.
+  // So where there is a counter, the file holds only what the budget kept.
   if (!counterIn(mergedValue(draft.layers, BUDGET_SLOT))) return new Exporter(draft).file();
   const { whole, plan } = planRequest(new Resolver(draft));
   if (plan === whole) return new Exporter(draft).file();
@@ -33,8 +34,11 @@ export function exportDraft(draft: Draft): Dict {
   return new Exporter({ ...draft, layers }, plan.turns.filter(isHistory)).file();
 }
 
-/** Under `.execution`, a copy of the agent's value is read once. At the top of the file, both count. */
-function withRepeatsOutside(
+/**
+ * The `.agent` and `.execution` blocks. The loader drops a slot of `.execution` that repeats the
+ * agent's value, as Agently's exports need. So such a slot goes to the top level, where it is kept.
+ */
+function layOutBlocks(
   agent: Dict | undefined,
   execution: Dict | undefined,
 ): [string, Value | undefined][] {
@@ -79,14 +83,18 @@ class Exporter {
       this.#omitted.add("titles: an option of createAgent()");
     const settings = DEFINITIONS.filter(({ name }) => isSetting(name)).map(({ name }) => {
       const value = mergedValue(this.#resolver.layers, name);
-      return [name, value && this.#written(name, value)] as const;
+      return [name, value && this.#exported(name, value)] as const;
     });
-    const blocks = withRepeatsOutside(this.#block("agent"), this.#block("execution"));
+    const blocks = layOutBlocks(this.#block("agent"), this.#block("execution"));
     const omitted =
       this.#omitted.size > 0 ? list([...this.#omitted].map((note) => data(note))) : undefined;
     return dictOf([...settings, ...blocks, [".omitted", omitted]]);
   }
 
+  /**
+   * The slots of one scope. If a name would be read as a placeholder, all are written as
+   * `$entries`.
+   */
   #block(scope: Scope): Dict | undefined {
     const resolver = this.#resolver;
     const { layers } = resolver;
@@ -95,7 +103,8 @@ class Exporter {
     const literalNames = new Set<string>();
     for (const [name, { value: own, label }] of layers[scope]) {
       const value = scope === "agent" ? agentValue(layers, name) : own;
-      // A budget may name a custom slot that this request has emptied, and would refuse one that it does not know.
+      // A budget refuses to trim a slot that it does not know, so an emptied custom slot is
+      // written as null.
       if (hasBudget && isCustomSlot(name) && !label && !resolver.slot(name)) {
         slots.set(name, data(null));
         continue;
@@ -115,7 +124,10 @@ class Exporter {
     return dictOf([["$entries", list(pairs)]]);
   }
 
-  /** The store cannot travel, but its window can. It comes before the history of both scopes. */
+  /**
+   * A file cannot hold the store, so it holds the remembered messages and then both scopes'
+   * history.
+   */
   #conversation(): Value | undefined {
     const turns = joinPieces(this.#fittedHistory ?? rememberedTurns(this.#resolver));
     const given = this.#fittedHistory ? [] : itemsOf(this.#resolver.slot("chat_history"));
@@ -129,21 +141,21 @@ class Exporter {
     const { layers } = this.#resolver;
     if (name === "prompt" && scope === "agent" && layers.execution.has(name)) return undefined;
     const isFromSource = name === "prompt" && value.kind === "held";
-    const written = isFromSource ? promptSlot(this.#resolver) : this.#written(name, value);
+    const exported = isFromSource ? promptSlot(this.#resolver) : this.#exported(name, value);
     // Beside an output, the name of a format would be read as that output's.
-    if (name === FORMAT_KEY && written?.kind === "data") return dictOf([["$verbatim", written]]);
-    const inFile = written && toFileValue(written, definitionOf(name).holds !== undefined);
+    if (name === FORMAT_KEY && exported?.kind === "data") return dictOf([["$verbatim", exported]]);
+    const inFile = exported && toFileValue(exported, definitionOf(name).holds !== undefined);
     return inFile && name === "examples" && sendsTurns(layers)
       ? dictOf([[TURNS_KEY, inFile]])
       : inFile;
   }
 
-  #written(name: string, value: Value): Value | undefined {
+  #exported(name: string, value: Value): Value | undefined {
     const { write } = definitionOf(name);
     return write ? write(value, this.#context) : this.#filled(value);
   }
 
-  /** A template that cannot be rendered yet travels as a template. */
+  /** The value with `args` filled in. A template that cannot be rendered yet stays a template. */
   #filled(value: Value): Value | undefined {
     try {
       return this.#resolver.supplied(value);

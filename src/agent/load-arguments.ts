@@ -1,4 +1,5 @@
-// From the arguments of `load()` and its kin to a prompt's assignments.
+// Checks the arguments of `load()`, `loadYamlPrompt()` and `loadJsonPrompt()`, and passes them to
+// the loader.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
@@ -33,6 +34,7 @@ function loadSettings(
   return { host, mappings, limits, templates, prompts };
 }
 
+/** The assignments of a prompt file, which the agent's host reads. */
 export function loadFile(
   source: PromptFileSource,
   syntax: Syntax,
@@ -52,7 +54,10 @@ const isFileSource = (source: unknown): boolean =>
   source instanceof URL ||
   (isRecord(source) && ("path" in source || "text" in source));
 
-/** A string is a path, whatever it ends in, unless it has a line break or a key as a prompt's text does. */
+/**
+ * The assignments for `load()`. A string is a path, whatever its extension, unless it has a line
+ * break, a brace or a key, as the text of a prompt does.
+ */
 export function loadFileOrBuilt(
   source: AnyPromptSource,
   options: LoadOptions<unknown>,

@@ -1,4 +1,4 @@
-// All that an Agent or an Execution can tell without a model. None of it changes anything.
+// The methods of an Agent or an Execution that need no model: previews, exports and parsers.
 import type { Message } from "../core/messages.js";
 import type { ModelRequest, Trimmed } from "../core/model.js";
 import {
@@ -35,7 +35,10 @@ export interface RenderedRequest<T = unknown> extends ModelRequest {
   readonly parser: OutputParser<T>;
 }
 
-/** A quotation must come from what the budget kept. No other check needs the request to be rendered. */
+/**
+ * What a reply must meet. A quotation must come from the text that the budget kept, so only a shape
+ * with quotations needs the whole request to be rendered.
+ */
 function replyContract(draft: Draft): Contract {
   const contract = contractOf(new Resolver(draft));
   const mayLoseSources =
@@ -68,12 +71,23 @@ export abstract class Previews<T> {
     return `${writeJson(exportDraft(this.draft), "  ")}\n`;
   }
 
-  /** Each rendered line with its scope, file and line, and the tokens of each section. */
+  /**
+   * Each rendered line with its scope, file and line, and the tokens of each section.
+   *
+   * @example
+   * const { sections } = execution.explain({ countTokens: (text) => encode(text).length });
+   */
   explain(options: { readonly countTokens?: (text: string) => number } = {}): Explanation {
     return explain(this.draft, options.countTokens);
   }
 
-  /** The request, for making the call yourself. */
+  /**
+   * The request, for making the call yourself.
+   *
+   * @example
+   * const { messages, parser } = execution.render();
+   * const result = parser.parse(await callMyModel(messages));
+   */
   render(): RenderedRequest<T> {
     const { request, contract, resolver, trimmed } = renderRequest(this.draft);
     return {
@@ -84,12 +98,26 @@ export abstract class Previews<T> {
     };
   }
 
-  /** Reads a whole reply. It returns the data or the reason why there is none, and throws only for a faulty prompt. */
+  /**
+   * Reads a whole reply. It returns the data or the reason why there is none, and throws only for a
+   * faulty prompt.
+   *
+   * @example
+   * const result = agent.output({ age: "int" }).parse('{"age": 36}');
+   * if (result.ok) console.log(result.data.age);
+   */
   parse(reply: string, options?: ParseOptions): ParseResult<T> {
     return parseNow(reply, replyContract(this.draft), options).result as ParseResult<T>;
   }
 
-  /** A parser for a reply that arrives in chunks. */
+  /**
+   * A parser for a reply that arrives in chunks.
+   *
+   * @example
+   * const parser = execution.createStreamParser();
+   * for await (const chunk of chunks) parser.push(chunk);
+   * const result = parser.end();
+   */
   createStreamParser(): StreamParser<T> {
     return new ReplyStream(replyContract(this.draft));
   }

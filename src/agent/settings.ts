@@ -31,21 +31,19 @@ export interface AgentOptions {
   readonly hooks?: readonly Hooks[];
 }
 
+const OPTION_NAMES = [
+  "model",
+  "maxRetries",
+  "defaultOutputFormat",
+  "titles",
+  "prompts",
+  "templates",
+  "limits",
+  "hooks",
+];
+
 export function settingsOf(options: AgentOptions, host: Host): Settings {
-  checkOptions(
-    options,
-    [
-      "model",
-      "maxRetries",
-      "defaultOutputFormat",
-      "titles",
-      "prompts",
-      "templates",
-      "limits",
-      "hooks",
-    ],
-    "createAgent()",
-  );
+  checkOptions(options, OPTION_NAMES, "createAgent()");
   const {
     model,
     maxRetries = 3,

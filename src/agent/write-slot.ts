@@ -1,5 +1,4 @@
-// From a setter's arguments to new layers.
-
+// Applies a setter's arguments, or a file's assignments, to a draft's layers.
 import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { excerpt } from "../core/json.js";
@@ -71,6 +70,7 @@ function checkSetOptions(name: string, options: AnyOptions): void {
     );
 }
 
+/** The layers after one setter's call. The draft is not changed. */
 export function writeSlot(
   draft: Draft,
   scope: Scope,
@@ -111,7 +111,7 @@ function valueFromCode(name: string, input: unknown, context: CodeContext): Valu
   return fromCode(input, { name, as: definition.isAuthored ? "authored" : "data", limits, origin });
 }
 
-/** A registered file takes the place of the prompt that was chosen before it. */
+/** Loads a prompt file of the registry, in place of the prompt that was chosen before it. */
 function applyRegistered(
   { settings, layers }: Draft,
   scope: Scope,
@@ -124,10 +124,10 @@ function applyRegistered(
       isRegistered: true,
     }),
   );
-  return applyAll({ settings, layers: without(layers, scope, "prompt") }, assignments);
+  return applyAll({ settings, layers: withoutSlot(layers, scope, "prompt") }, assignments);
 }
 
-function without(layers: Layers, scope: Scope, name: string): Layers {
+function withoutSlot(layers: Layers, scope: Scope, name: string): Layers {
   const layer = new Map(layers[scope]);
   return layer.delete(name) ? { ...layers, [scope]: layer } : layers;
 }
@@ -136,23 +136,24 @@ function without(layers: Layers, scope: Scope, name: string): Layers {
 function withoutEarlierFileMeta(layers: Layers, assignments: readonly Assignment[]): Layers {
   const isFromFile = layers.execution.get(META_SLOT)?.origin !== undefined;
   const isNewFile = isFromFile && assignments.some(({ name }) => name === FILE_NAME_SLOT);
-  return isNewFile ? without(layers, "execution", META_SLOT) : layers;
+  return isNewFile ? withoutSlot(layers, "execution", META_SLOT) : layers;
 }
 
 const setsOneField = ({ name, path }: Assignment): boolean => name === "output" && path.length > 0;
 
+/** The layers after all the assignments, in order. The draft is not changed. */
 export function applyAll(
   { settings, layers }: Draft,
   assignments: readonly Assignment[],
   report: Report = raise,
 ): Layers {
   const unshared: Unshared = new Set();
-  const applied = assignments.reduce(
-    (current, one) =>
-      attempt(report, () => atOrigin(one.origin, () => assign(current, one, unshared))) ?? current,
-    withoutEarlierFileMeta(layers, assignments),
-  );
-  // An output that was put together from dotted keys is a shape only now.
+  let applied = withoutEarlierFileMeta(layers, assignments);
+  for (const assignment of assignments) {
+    const apply = (): Layers => assign(applied, assignment, unshared);
+    applied = attempt(report, () => atOrigin(assignment.origin, apply)) ?? applied;
+  }
+  // An output that was set field by field can be checked as a whole only now.
   for (const scope of new Set(assignments.filter(setsOneField).map((one) => one.scope))) {
     const output = applied[scope].get("output")?.value;
     if (output) readOutput(output, settings.host.compileSchema, report);

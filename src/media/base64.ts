@@ -1,5 +1,7 @@
-// Bytes as base64 and back, with what a browser has too.
-
+// Encodes and decodes base64, using only what browsers have too.
+/**
+ * Few enough bytes to pass as arguments. A multiple of 3, so that only the last slice is padded.
+ */
 const BASE64_SLICE = 3 * 8192;
 
 export function encodeBase64(bytes: Uint8Array): string {
@@ -12,8 +14,10 @@ export function encodeBase64(bytes: Uint8Array): string {
   return slices.join("");
 }
 
-const paddingOf = (base64: string): number =>
-  base64.endsWith("==") ? 2 : base64.endsWith("=") ? 1 : 0;
+function paddingOf(base64: string): number {
+  if (base64.endsWith("==")) return 2;
+  return base64.endsWith("=") ? 1 : 0;
+}
 
 export const byteCount = (base64: string): number =>
   Math.floor((base64.length * 3) / 4) - paddingOf(base64);

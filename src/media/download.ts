@@ -1,4 +1,4 @@
-// Fetches an attachment from a listed host.
+// Downloads an attachment, from the hosts that the caller has listed.
 import { throwIfAborted } from "../core/abort.js";
 import { Deadline } from "../core/deadline.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
@@ -10,7 +10,10 @@ import { declaredType, mediaTypeOf } from "./media-types.js";
 
 /** Fetches an attachment's URL, for a model that takes only base64. */
 export interface DownloadOptions {
-  /** The only hosts to contact, redirects included: `cdn.example.com`, `host:8080` or `*.example.com`. */
+  /**
+   * The only hosts to contact, redirects included, such as `cdn.example.com`, `host:8080` or
+   * `*.example.com`.
+   */
   readonly hosts: readonly string[];
   /** For the whole download. The default is 30 seconds. */
   readonly timeoutMs?: number;
@@ -73,33 +76,41 @@ export class Download {
     }
   }
 
+  #isAllowed(url: URL): boolean {
+    const matches = (host: string): boolean =>
+      host === url.hostname ||
+      host === url.host ||
+      (host.startsWith("*.") && url.hostname.endsWith(host.slice(1)));
+    return /^https?:$/.test(url.protocol) && this.#hosts.some(matches);
+  }
+
+  /** Follows redirects by hand, to check each host before it is contacted. */
   async #follow(first: URL, signal: AbortSignal): Promise<Response> {
     let url = first;
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-      const isListed = (host: string): boolean =>
-        host === url.hostname ||
-        host === url.host ||
-        (host.startsWith("*.") && url.hostname.endsWith(host.slice(1)));
-      if (!/^https?:$/.test(url.protocol) || !this.#hosts.some(isListed)) {
+      if (!this.#isAllowed(url)) {
+        const subject =
+          hop === 0
+            ? displayUrl(url)
+            : `${displayUrl(first)} redirects to ${displayUrl(url)}, which`;
         fail(
           "download-failed",
-          `${hop === 0 ? displayUrl(url) : `${displayUrl(first)} redirects to ${displayUrl(url)}, which`} is not on a listed host.`,
+          `${subject} is not on a listed host.`,
           `Add "${url.host}" to download.hosts if you trust it.`,
         );
       }
       const response = await fetch(url, { redirect: "manual", signal });
-      const next =
-        response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
-      if (next === null)
-        return response.ok
-          ? response
-          : fail(
-              "download-failed",
-              `${displayUrl(url)} answered with status ${response.status}.`,
-              "Check the URL.",
-            );
+      if (response.ok) return response;
+      const isRedirect = response.status >= 300 && response.status < 400;
+      const location = isRedirect ? response.headers.get("location") : null;
+      if (location === null)
+        fail(
+          "download-failed",
+          `${displayUrl(url)} answered with status ${response.status}.`,
+          "Check the URL.",
+        );
       await response.body?.cancel();
-      url = new URL(next, url);
+      url = new URL(location, url);
     }
     return fail(
       "download-failed",

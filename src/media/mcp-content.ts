@@ -1,4 +1,4 @@
-// The content blocks of MCP, as the content of a message.
+// Converts MCP's content blocks to the content of a message.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { kindOf } from "./media-types.js";
@@ -8,6 +8,7 @@ export interface McpPromptResult {
   readonly messages: readonly { readonly role: string; readonly content: unknown }[];
 }
 
+/** One block as text, or as a list of one media part that is still to be checked. */
 export function contentOf(block: unknown): unknown {
   const { type, text, data, mimeType, uri, resource } = isRecord(block)
     ? block
@@ -20,7 +21,8 @@ export function contentOf(block: unknown): unknown {
     return resource.text ?? [{ type: kindOf(mediaType), mediaType, data: resource.blob, filename }];
   }
   if (type === "resource_link") {
-    // Only the MCP server can open its own schemes, and a web page is no document: the model gets the reference.
+    // A provider can fetch only media and PDFs, and only over http(s). Any other link is sent as
+    // text.
     const isMedia = kindOf(mimeType) !== "file" || mimeType === "application/pdf";
     return isMedia && /^https?:/i.test(String(uri))
       ? [{ type: kindOf(mimeType), mediaType: mimeType, url: uri }]
@@ -33,7 +35,7 @@ export function contentOf(block: unknown): unknown {
   );
 }
 
-/** A link as text, such as "Sales: file:///q3.csv (text/csv)", with its description on the next line. */
+/** A link as text, such as "Sales: file:///q3.csv (text/csv)", and then its description. */
 export function describeLink({
   uri,
   name,

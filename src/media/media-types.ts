@@ -1,5 +1,4 @@
-// Tells a media type from what was declared, the bytes and the name, any of which may mislead.
-
+// Detects a media type from the declared type, the bytes and the file name. Each may be wrong.
 import { decodeText } from "../core/decode-text.js";
 import { loadExtensionTypes, loadSignatureTypes } from "../core/lazy-packages.cjs";
 import { MEDIA_KINDS, type MediaPart } from "../core/messages.js";
@@ -15,11 +14,11 @@ interface Hints {
 }
 
 const SNIFFED_BYTES = 600;
-/** These say only that the sender did not know. */
+/** Types that only say that the sender did not know. */
 const UNSPECIFIC = ["", "application/octet-stream", "binary/octet-stream", "application/binary"];
-/** Providers check these against the bytes. */
+/** Providers check these types against the bytes, so a wrong one is corrected. */
 const WEB_IMAGES = ["image/jpeg", "image/jpg", "image/png", "image/gif", "image/webp"];
-/** One container serves both sound and film, so its bytes and its name do not say which. */
+/** Containers for both audio and video, whose signature and extension do not say which. */
 const SHARED_CONTAINERS = ["ogg", "webm", "mp4", "x-matroska"];
 
 export const kindOf = (mediaType: unknown): Kind =>
@@ -28,13 +27,16 @@ export const kindOf = (mediaType: unknown): Kind =>
 export const isTextType = (mediaType = ""): boolean =>
   /^text\/|[/+](?:json|xml|yaml)$/.test(mediaType);
 
+/** `video/webm` becomes `audio/webm` if it is attached as audio, and the other way round. */
 function forKind(kind: Kind, mediaType: string): string {
   const container = mediaType.slice(mediaType.indexOf("/") + 1);
-  const isTimed = kind === "audio" || kind === "video";
-  return isTimed && SHARED_CONTAINERS.includes(container) ? `${kind}/${container}` : mediaType;
+  const isAudioOrVideo = kind === "audio" || kind === "video";
+  return isAudioOrVideo && SHARED_CONTAINERS.includes(container)
+    ? `${kind}/${container}`
+    : mediaType;
 }
 
-/** A type as a header or a browser gives it, such as `audio/webm;codecs=opus`, without its parameters. */
+/** A header's or a browser's type, such as `audio/webm;codecs=opus`, without its parameters. */
 export function declaredType(kind: Kind, declared: string | null | undefined): string | undefined {
   const bare = String(declared ?? "")
     .split(";", 1)
@@ -52,7 +54,10 @@ function utf16Of([first, second]: Uint8Array): string | undefined {
   return first === 0xfe && second === 0xff ? "utf-16be" : undefined;
 }
 
-/** Text holds no control characters but white space and a terminal's escapes. A PDF may start out as text. */
+/**
+ * Text has no control characters but white space and a terminal's escapes. A PDF may start with
+ * plain text, and is not text.
+ */
 function looksLikeText(bytes: Uint8Array): boolean {
   const decoder = new TextDecoder(utf16Of(bytes));
   const start = decoder.decode(bytes.subarray(0, SNIFFED_BYTES), { stream: true });
@@ -60,7 +65,10 @@ function looksLikeText(bytes: Uint8Array): boolean {
   return start !== "" && !/^%PDF-|[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]/.test(start);
 }
 
-/** Formats share signatures, as `.docx` does with every ZIP file, so the name chooses among those that match. */
+/**
+ * The type that the first bytes show. Formats share signatures, as `.docx` does with every ZIP
+ * file, so the name chooses among those that match.
+ */
 function typeBySignature(kind: Kind, bytes: Uint8Array, filename = ""): string | undefined {
   const start = bytes.subarray(0, SNIFFED_BYTES);
   const matches = loadSignatureTypes()
@@ -80,11 +88,14 @@ function typeBySignature(kind: Kind, bytes: Uint8Array, filename = ""): string |
   return webm ?? types.find((type) => kindOf(type) === kind) ?? types[0];
 }
 
-/** A declared type holds, unless the bytes plainly belie it. A name counts only where the bytes do not tell. */
+/**
+ * The declared type is used unless the bytes plainly contradict it. The name counts only where the
+ * bytes do not tell.
+ */
 export function mediaTypeOf(kind: Kind, bytes: Uint8Array, hints: Hints): string | undefined {
   const declared = declaredType(kind, hints.mediaType);
   if (kind === "file" && looksLikeText(bytes)) {
-    // By its name, TypeScript is a video stream.
+    // The extension .ts, for one, would make TypeScript source a video stream.
     const claimed = declared ?? hints.expected ?? typeByName(kind, hints.filename);
     const isPlausible =
       isTextType(claimed) || (declared !== undefined && kindOf(declared) === "file");
@@ -94,10 +105,12 @@ export function mediaTypeOf(kind: Kind, bytes: Uint8Array, hints: Hints): string
   const found = typeBySignature(kind, bytes, hints.filename);
   if (declared) return found && !looksLikeText(bytes) ? found : declared;
   const assumed = hints.expected ?? typeByName(kind, hints.filename) ?? hints.mediaType;
-  // Text in another encoding can start like a short signature: "BM" is a bitmap, and "G" a video stream.
-  const isWeak =
+  // Text in another encoding can start like a short signature: "BM" is a bitmap, and "G" a video
+  // stream.
+  const isWeakSignature =
     isTextType(found) || (isTextType(assumed) && !bytes.subarray(0, SNIFFED_BYTES).includes(0));
-  return (isWeak && found !== "application/pdf" ? assumed : found) ?? found ?? assumed;
+  if (isWeakSignature && found !== "application/pdf") return assumed ?? found;
+  return found ?? assumed;
 }
 
 /** The text of an attached file, if it holds text. */

@@ -1,4 +1,4 @@
-// Attachments: from a URL, bytes or a file to a checked part of a message.
+// Turns a URL, bytes or a file into a checked media part of a message.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, withoutUndefined } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";
@@ -48,6 +48,11 @@ export class Media {
   }
 }
 
+function isMediaTypeFor(type: MediaPart["type"], mediaType: string): boolean {
+  const isWellFormed = /^[\w.+-]+\/[\w.+*-]+$/.test(mediaType);
+  return isWellFormed && (type === "file" || mediaType.startsWith(`${type}/`));
+}
+
 function checkPart(part: MediaPart, limits: Limits): MediaPart {
   const { type, mediaType, data } = part;
   if (data !== undefined && byteCount(data) > limits.attachmentBytes)
@@ -59,11 +64,7 @@ function checkPart(part: MediaPart, limits: Limits): MediaPart {
       `The media type of the ${type} cannot be told.`,
       'Give it, as in { mediaType: "image/png" }.',
     );
-  if (
-    mediaType !== undefined &&
-    (!/^[\w.+-]+\/[\w.+*-]+$/.test(mediaType) ||
-      (type !== "file" && !mediaType.startsWith(`${type}/`)))
-  ) {
+  if (mediaType !== undefined && !isMediaTypeFor(type, mediaType)) {
     fail(
       "invalid-value",
       `${excerpt(mediaType)} is not a media type for ${type === "image" ? "an image" : type}.`,
@@ -105,21 +106,20 @@ function fromBase64(
   return checkPart({ type, mediaType, data, filename: options.filename }, limits);
 }
 
+/** A parameter may hold a comma, as in the `codecs=vp8,opus` of a browser's recording. */
+const DATA_URL_HEADER = /^data:([^;,]*)(?:;[^;]{1,100}?){0,5};base64,/i;
+
 function fromUrl(
   type: MediaPart["type"],
   source: string,
   options: MediaOptions,
   limits: Limits,
 ): MediaPart {
-  const [header, declared] = /^data:([^;,]*)(?:;[^;]{1,100}?){0,5};base64,/i.exec(source) ?? [];
-  // A parameter may hold a comma, as in the `codecs=vp8,opus` of a browser's recording.
-  if (header)
-    return fromBase64(
-      type,
-      source.slice(header.length),
-      { ...options, mediaType: options.mediaType ?? (declared || undefined) },
-      limits,
-    );
+  const [header, declared] = DATA_URL_HEADER.exec(source) ?? [];
+  if (header) {
+    const mediaType = options.mediaType ?? (declared || undefined);
+    return fromBase64(type, source.slice(header.length), { ...options, mediaType }, limits);
+  }
   if (!/^https?:\/\//i.test(source) || !URL.canParse(source)) {
     fail(
       "invalid-value",
@@ -138,13 +138,9 @@ export const fileNameOf = (path: string): string => path.split(/[\\/]/).at(-1) ?
 function fromMedia({ type, source, options, readAttachment }: Media, limits: Limits): MediaPart {
   if (typeof source === "string" || source instanceof URL)
     return fromUrl(type, String(source), options, limits);
-  if (source instanceof Uint8Array || source instanceof ArrayBuffer)
-    return fromBytes(
-      type,
-      source instanceof Uint8Array ? source : new Uint8Array(source),
-      options,
-      limits,
-    );
+  if (source instanceof Uint8Array) return fromBytes(type, source, options, limits);
+  if (source instanceof ArrayBuffer)
+    return fromBytes(type, new Uint8Array(source), options, limits);
   if (source?.path === undefined)
     fail(
       "invalid-value",
@@ -155,7 +151,10 @@ function fromMedia({ type, source, options, readAttachment }: Media, limits: Lim
   return fromBytes(type, bytes, { filename, ...options }, limits);
 }
 
-/** `{ image: source }` is short for `{ type: "image", url: source }`, or for `path` where the source is no URL. */
+/**
+ * Expands the short forms of a part. `{ image: source }` becomes `{ type: "image", url: source }`,
+ * or has `path` if the source is not a URL. OpenAI's `image_url` is accepted too.
+ */
 export function expandPart(part: Record<string, unknown>): Record<string, unknown> {
   const { media_type, ...keys } = part;
   const kind = MEDIA_KINDS.find((name) => name in part && part.type === undefined);
@@ -164,15 +163,18 @@ export function expandPart(part: Record<string, unknown>): Record<string, unknow
     return { type: "image", url: part.image_url.url };
   if (!kind) return { ...keys, mediaType };
   const { [kind]: source, ...rest } = keys;
-  const place = isRecord(source)
-    ? source
-    : /^(?:https?|data):/i.test(String(source).slice(0, 6))
-      ? { url: source }
-      : { path: source };
-  return { type: kind, ...place, ...rest, mediaType };
+  return { type: kind, ...expandSource(source), ...rest, mediaType };
 }
 
-/** Checks one part of a message. Plain data never names a file: only `image({ path })` and prompt files can. */
+function expandSource(source: unknown): Record<string, unknown> {
+  if (isRecord(source)) return source;
+  return /^(?:https?|data):/i.test(String(source).slice(0, 6)) ? { url: source } : { path: source };
+}
+
+/**
+ * Checks one part of a message. Plain data may come from a user, so it can never name a file. Only
+ * `image({ path })` and its like, and prompt files, can.
+ */
 export function readPart(input: unknown, limits: Limits): TextPart | MediaPart {
   if (input instanceof Media) return fromMedia(input, limits);
   if (!isRecord(input))

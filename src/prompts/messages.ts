@@ -28,16 +28,8 @@ export interface MessageInput extends Omit<Message, "content"> {
   readonly content?: Json | readonly (string | Media | TextPart | MediaPart)[];
 }
 
-const KEYS = new Set([
-  "role",
-  "content",
-  "toolCalls",
-  "toolCallId",
-  "providerData",
-  "tool_calls",
-  "tool_call_id",
-  "provider_data",
-]);
+const KEYS = ["role", "content", "toolCalls", "toolCallId", "providerData"];
+const ACCEPTED_KEYS = new Set([...KEYS, "tool_calls", "tool_call_id", "provider_data"]);
 
 export function copyJson(value: unknown, name: string, limits: Limits): Json {
   return toJson(fromCode(value, { name, as: "sealed", limits }));
@@ -52,12 +44,8 @@ export function readMessage(input: unknown, name: string, limits: Limits): Messa
       'Write { role: "user", content: "..." }.',
     );
   for (const key in input)
-    if (!KEYS.has(key))
-      fail(
-        "unknown-key",
-        `"${key}" is not a key of a message in ${name}.`,
-        suggest(key, [...KEYS].slice(0, 5)),
-      );
+    if (!ACCEPTED_KEYS.has(key))
+      fail("unknown-key", `"${key}" is not a key of a message in ${name}.`, suggest(key, KEYS));
   const role = input.role as Role;
   if (!ROLES.includes(role))
     fail(
@@ -78,7 +66,7 @@ export function readMessage(input: unknown, name: string, limits: Limits): Messa
         "Give a list, on an assistant message.",
       );
     if (calls.length > 0)
-      message.toolCalls = deepFreeze(calls.map((call) => readCall(call, name, limits)));
+      message.toolCalls = deepFreeze(calls.map((call) => readToolCall(call, name, limits)));
   }
   const id = input.toolCallId ?? input.tool_call_id ?? undefined;
   if (id !== undefined) {
@@ -98,6 +86,15 @@ export function readMessage(input: unknown, name: string, limits: Limits): Messa
   return message;
 }
 
+/** A tool's result may be any data, so there a list holds parts only if each item says so. */
+function isPartList(content: unknown, role: Role): content is unknown[] {
+  if (!Array.isArray(content)) return false;
+  if (role !== "tool") return true;
+  const isPart = (item: unknown): boolean =>
+    isRecord(item) && /^(?:text|image|audio|video)$/.test(String(item.type));
+  return content.length > 0 && content.every(isPart);
+}
+
 function readContent(
   content: unknown,
   role: Role,
@@ -107,49 +104,39 @@ function readContent(
   if (typeof content === "string") return content;
   if (content === undefined)
     fail("invalid-value", `A ${role} message in ${name} has no content.`, "Give it text.");
-  const isParts =
-    Array.isArray(content) &&
-    (role !== "tool" ||
-      (content.length > 0 &&
-        content.every(
-          (part) => isRecord(part) && /^(?:text|image|audio|video)$/.test(String(part.type)),
-        )));
-  if (!isParts) return JSON.stringify(copyJson(content, `${name}.content`, limits));
+  if (!isPartList(content, role))
+    return JSON.stringify(copyJson(content, `${name}.content`, limits));
   const parts = content.map((part) =>
     readPart(typeof part === "string" ? { type: "text", text: part } : part, limits),
   );
   return parts.every(({ type }) => type === "text") ? textOf(parts) : Object.freeze(parts);
 }
 
-function readCall(call: unknown, where: string, limits: Limits): ToolCall {
-  const {
-    id,
-    name,
-    input,
-    arguments: written,
-  } = isRecord(call) ? { ...call, ...(call.function as object) } : ({} as Record<string, unknown>);
+function readToolCall(call: unknown, where: string, limits: Limits): ToolCall {
+  // Chat Completions has the name and the arguments under `function`.
+  const fields: Record<string, unknown> = isRecord(call)
+    ? { ...call, ...(call.function as object) }
+    : {};
+  const { id, name } = fields;
   if (typeof id !== "string" || typeof name !== "string")
     fail(
       "invalid-value",
       `${where} has a tool call without an id or a name.`,
       "Write { id, name, input }.",
     );
-  const given = input ?? written ?? {};
-  return {
-    id,
-    name,
-    input:
-      typeof given === "string"
-        ? (tryJson(given) ?? given)
-        : copyJson(given, `${where}.toolCalls`, limits),
-  };
+  const input = fields.input ?? fields.arguments ?? {};
+  if (typeof input === "string") return { id, name, input: tryJson(input) ?? input };
+  return { id, name, input: copyJson(input, `${where}.toolCalls`, limits) };
 }
 
-/** Providers refuse a call without its result and a result without its call, often without saying which. */
+/**
+ * Checks that each tool call has its result, and each result its call. Providers refuse both
+ * mistakes, often without saying where.
+ */
 export function checkToolPairs(messages: readonly Message[]): void {
-  const waiting = new Set<string>();
+  const unanswered = new Set<string>();
   const checkAnswered = (): void => {
-    for (const id of waiting)
+    for (const id of unanswered)
       fail(
         "unpaired-tool-call",
         `The tool call "${id}" has no result after it.`,
@@ -158,21 +145,22 @@ export function checkToolPairs(messages: readonly Message[]): void {
   };
   for (const { role, toolCalls, toolCallId } of messages) {
     if (role !== "tool") checkAnswered();
-    else if (!waiting.delete(toolCallId ?? "")) {
+    else if (!unanswered.delete(toolCallId ?? "")) {
+      const result = toolCallId === undefined ? "without a toolCallId" : `"${toolCallId}"`;
       fail(
         "unpaired-tool-call",
-        `The tool result ${toolCallId === undefined ? "without a toolCallId" : `"${toolCallId}"`} answers no open call.`,
+        `The tool result ${result} answers no open call.`,
         "Put it, once, right after the assistant message that made the call.",
       );
     }
     for (const { id } of toolCalls ?? []) {
-      if (waiting.has(id))
+      if (unanswered.has(id))
         fail(
           "unpaired-tool-call",
           `Two tool calls in one message have the id "${id}".`,
           "Give each its own.",
         );
-      waiting.add(id);
+      unanswered.add(id);
     }
   }
   checkAnswered();

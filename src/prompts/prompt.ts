@@ -83,7 +83,15 @@ export class Prompt {
     return Prompt.from(text);
   }
 
-  /** Several messages, which stay separate turns. */
+  /**
+   * Several messages, which stay separate turns.
+   *
+   * @example
+   * Prompt.fromMessages([
+   *   { role: "system", content: "You review {product}." },
+   *   { role: "user", content: "{review}" },
+   * ]);
+   */
   static fromMessages(messages: readonly PromptMessage[]): Prompt {
     if (!Array.isArray(messages))
       fail(
@@ -91,34 +99,15 @@ export class Prompt {
         `Prompt.fromMessages() was given ${excerpt(messages)}.`,
         "Pass a list of { role, content }.",
       );
-    const withData = (message: PromptMessage): unknown => {
-      if (!isRecord(message)) return message;
-      const { content, providerData } = message;
-      const parts = Array.isArray(content)
-        ? content.map((part) =>
-            part instanceof Media ? verbatim(readPart(part, DEFAULT_LIMITS)) : part,
-          )
-        : content;
-      return withoutUndefined({
-        ...message,
-        content: parts,
-        providerData: providerData && verbatim(providerData),
-      });
-    };
-    return new Prompt(
-      list(
-        itemsOf(
-          fromCode(messages.map(withData), {
-            name: "messages",
-            as: "authored",
-            limits: DEFAULT_LIMITS,
-          }),
-        ),
-      ),
-    );
+    return promptOfMessages(messages.map(markDataVerbatim), "authored");
   }
 
-  /** One message from text or a text file, or the messages of an MCP result, which are data. */
+  /**
+   * One message from text or a text file, or the messages of an MCP result, which are data.
+   *
+   * @example
+   * Prompt.from({ path: "prompts/rules.md" }, { role: "system" });
+   */
   static from(
     source:
       | string
@@ -140,6 +129,7 @@ export class Prompt {
         singleMessage(role, fromCode(source, { name: "the prompt", as: "authored", limits })),
       );
     }
+    // The `Prompt` of "slotwise" reads the file before it gets here.
     if (isRecord(source) && "path" in source)
       fail(
         "file-unreadable",
@@ -152,17 +142,7 @@ export class Prompt {
         `Prompt.from() was given ${excerpt(source)}.`,
         "Pass text, { path } or the result of an MCP getPrompt().",
       );
-    return new Prompt(
-      list(
-        itemsOf(
-          fromCode(fromMcpMessages(source as McpPromptResult), {
-            name: "messages",
-            as: "sealed",
-            limits,
-          }),
-        ),
-      ),
-    );
+    return promptOfMessages(fromMcpMessages(source as McpPromptResult), "sealed");
   }
 
   /** The messages with their placeholders filled. A name that is not given stays as written. */
@@ -174,13 +154,36 @@ export class Prompt {
     );
   }
 
-  /** The text of a single message; for several, each as `role: text` on a new line. */
+  /**
+   * The text of a single message; for several, each as `role: text` on a new line.
+   *
+   * @example
+   * Prompt.fromText("Hi {who}").formatText({ who: "Ada" }); // "Hi Ada"
+   */
   formatText(args: object = {}, options?: FormatOptions): string {
     const messages = this.formatMessages(args, options);
     return messages
       .map(({ role, content }) => (messages.length === 1 ? "" : `${role}: `) + textOf(content))
       .join("\n");
   }
+}
+
+function promptOfMessages(messages: readonly unknown[], as: "authored" | "sealed"): Prompt {
+  const value = fromCode(messages, { name: "messages", as, limits: DEFAULT_LIMITS });
+  return new Prompt(list(itemsOf(value)));
+}
+
+/** Only a message's text has placeholders. Its media and provider data are verbatim. */
+function markDataVerbatim(message: PromptMessage): unknown {
+  if (!isRecord(message)) return message;
+  const { content, providerData } = message;
+  const markMedia = (part: unknown): unknown =>
+    part instanceof Media ? verbatim(readPart(part, DEFAULT_LIMITS)) : part;
+  return withoutUndefined({
+    ...message,
+    content: Array.isArray(content) ? content.map(markMedia) : content,
+    providerData: providerData && verbatim(providerData),
+  });
 }
 
 /** A message's content stays text, whatever the type of a value that fills all of it. */

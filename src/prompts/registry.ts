@@ -19,10 +19,11 @@ export interface RegisteredFile {
 
 export interface RegistryEntry {
   readonly prompt: Prompt | RegisteredFile;
-  /** Where it came from, for the message about a clash. */
+  /** Where it came from, for the error about a duplicate name. */
   readonly from: string;
 }
 
+/** Lists the prompts of a folder by name. A file that cannot be used is listed with its error. */
 export type ReadDirectory = (
   folder: string | URL,
 ) => [name: string, entry: RegistryEntry | PromptError][];
@@ -39,7 +40,7 @@ function failDuplicate(name: string, first: string, second: string): never {
 export class Registry {
   readonly #entries = new Map<string, RegistryEntry>();
   /** Files that cannot be used, each with the reason. They are not listed. */
-  readonly #refused = new Map<string, PromptError>();
+  readonly #errors = new Map<string, PromptError>();
   readonly #sources: PromptSource[] = [];
   readonly #readDirectory: ReadDirectory;
   /** The sources' names as last listed. */
@@ -54,15 +55,21 @@ export class Registry {
   add(name: string, prompt: Prompt | string): this {
     if (typeof name !== "string" || name === "")
       fail("invalid-value", `${excerpt(name)} cannot name a prompt.`, "Give a non-empty string.");
-    return this.#addAll([
-      [
-        name,
-        { prompt: prompt instanceof Prompt ? prompt : Prompt.fromText(prompt), from: "add()" },
-      ],
-    ]);
+    const entry = {
+      prompt: prompt instanceof Prompt ? prompt : Prompt.fromText(prompt),
+      from: "add()",
+    };
+    return this.#addAll([[name, entry]]);
   }
 
-  /** Adds each YAML, JSON and Markdown file below a folder, named by its path there without the extension. */
+  /**
+   * Adds each YAML, JSON and Markdown file below a folder, named by its path there without the
+   * extension.
+   *
+   * @example
+   * const prompts = createRegistry().addDirectory("prompts");
+   * createAgent({ prompts }).prompt("support/triage");
+   */
   addDirectory(folder: string | URL): this {
     return this.#addAll(this.#readDirectory(folder));
   }
@@ -91,10 +98,11 @@ export class Registry {
   /** @internal What the name stands for, or `undefined` where only a source can tell. */
   find(name: string): RegistryEntry["prompt"] | undefined {
     const entry = this.#entries.get(name);
-    return entry || this.hasSources ? entry?.prompt : this.#unknown(name);
+    if (entry) return entry.prompt;
+    return this.hasSources ? undefined : this.#failUnknown(name);
   }
 
-  /** @internal Asks the sources. Gives `undefined` for a name of the registry's own that none of them claims. */
+  /** @internal Asks the sources. Gives `undefined` for a name that only the registry itself has. */
   async fetch(name: string, args: JsonObject, signal?: AbortSignal): Promise<Prompt | undefined> {
     if (this.#entries.has(name)) {
       // A source that is down must not take the local prompts with it.
@@ -103,21 +111,22 @@ export class Registry {
       return undefined;
     }
     const source = this.#listed?.get(name) ?? (await this.#listSources(signal)).get(name);
-    return source ? source.get(name, args, { signal }) : this.#unknown(name);
+    return source ? source.get(name, args, { signal }) : this.#failUnknown(name);
   }
 
+  /** Adds all the entries or, if a name is taken, none. */
   #addAll(added: readonly (readonly [string, RegistryEntry | PromptError])[]): this {
-    const fresh = new Map<string, RegistryEntry>();
+    const accepted = new Map<string, RegistryEntry>();
     for (const [name, entry] of added) {
       if (entry instanceof PromptError) {
-        this.#refused.set(name, entry);
+        this.#errors.set(name, entry);
         continue;
       }
-      const earlier = this.#entries.get(name) ?? fresh.get(name);
+      const earlier = this.#entries.get(name) ?? accepted.get(name);
       if (earlier) failDuplicate(name, earlier.from, entry.from);
-      fresh.set(name, entry);
+      accepted.set(name, entry);
     }
-    for (const [name, entry] of fresh) this.#entries.set(name, entry);
+    for (const [name, entry] of accepted) this.#entries.set(name, entry);
     return this;
   }
 
@@ -141,8 +150,8 @@ export class Registry {
     if (own && this.#listed?.has(name)) failDuplicate(name, own.from, "a source");
   }
 
-  #unknown(name: string): never {
-    if (this.#refused.has(name)) throw this.#refused.get(name);
+  #failUnknown(name: string): never {
+    if (this.#errors.has(name)) throw this.#errors.get(name);
     return fail(
       "unknown-prompt",
       `There is no prompt named ${excerpt(name)}.`,
@@ -151,7 +160,10 @@ export class Registry {
   }
 }
 
-/** The `prompt` slot, where a registry's sources have yet to be asked, or were asked with `args`. */
+/**
+ * The `prompt` slot for a name that a registry's source may hold. Until the sources are asked,
+ * `messages` is the registry's own prompt of that name, if any.
+ */
 export class NamedPrompt {
   constructor(
     readonly name: string,
@@ -159,6 +171,7 @@ export class NamedPrompt {
     readonly fetchedWith?: { readonly args: Value | undefined },
   ) {}
 
+  /** The messages, unless a source gave them for other arguments. */
   messagesFor(args: Value | undefined): Value | undefined {
     return !this.fetchedWith || this.fetchedWith.args === args ? this.messages : undefined;
   }

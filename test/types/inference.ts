@@ -16,6 +16,7 @@ import {
   jsonSchema,
   oneOf,
   Prompt,
+  type SetOptions,
   tool,
 } from "slotwise";
 import { toAiSdk } from "slotwise/ai-sdk";
@@ -174,3 +175,15 @@ export const startAny = <T, Args>(draft: Execution<T, Args>): Promise<T> =>
 export const withArgs = <T, Args>(draft: Execution<T, Args>, values: Args): Promise<T> =>
   draft.args(values).start();
 expectTypeOf(loaded.render().parser).toEqualTypeOf(loaded.createExecution().render().parser);
+
+// Only an agent takes { always: true }.
+declare const setOptions: SetOptions;
+expectTypeOf(createAgent().role("x", { always: true })).toEqualTypeOf<Agent>();
+agent.input("x").role("x", { always: false, mode: "replace" });
+agent.input("x").role("x", setOptions);
+// @ts-expect-error An execution cannot change its agent.
+agent.input("x").role("x", { always: true });
+// @ts-expect-error Nor can it beside another option.
+agent.createExecution().output({ a: "str" }, { always: true, format: "json" });
+// @ts-expect-error Nor can the execution that load() gives.
+agent.load(built).args({ plan: "a" }, { always: true });
