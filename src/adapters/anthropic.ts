@@ -1,14 +1,15 @@
-// A request as the parameters of Anthropic's Messages API.
+// Converts a request to the parameters of Anthropic's Messages API.
 import { fail } from "../core/errors.js";
 import { type JsonObject, withoutUndefined } from "../core/json.js";
 import type { Message } from "../core/messages.js";
-import type { ModelRequest } from "../core/model.js";
+import type { ModelRequest, ToolChoice } from "../core/model.js";
 import { checkOptions } from "../core/options.js";
 import { checkToolPairs } from "../prompts/messages.js";
 import {
   type Block,
   type Cacheable,
   cacheControlOf,
+  isThinking,
   MESSAGES_API,
   type TextBlock,
   textBlocks,
@@ -17,9 +18,11 @@ import {
 import { checkClaudeSchema, claudeSchema } from "./claude-schema.js";
 import { onlyText, renameOptions, withoutAiSdkSettings } from "./shared.js";
 
-const SAMPLING = ["temperature", "top_p", "top_k"];
+const SAMPLING_OPTIONS = ["temperature", "top_p", "top_k"];
 
-/** The parameters of a Messages call, but for `model`, and for `max_tokens` unless `maxTokens` is set. */
+/**
+ * The parameters of a Messages call. They lack `model`, and `max_tokens` unless `maxTokens` is set.
+ */
 export interface AnthropicParams {
   system?: string | TextBlock[];
   messages: { role: "user" | "assistant"; content: Block[] }[];
@@ -43,7 +46,12 @@ export interface AnthropicOptions {
   readonly sampling?: boolean;
 }
 
-/** A request as the parameters of `client.messages.create({ model, max_tokens, ...toAnthropic(request) })`. */
+/**
+ * A request as the parameters of a Messages call.
+ *
+ * @example
+ * await client.messages.create({ model, max_tokens: 1024, ...toAnthropic(request) });
+ */
 export function toAnthropic(
   request: ModelRequest,
   settings: AnthropicOptions = {},
@@ -52,8 +60,8 @@ export function toAnthropic(
   const { cache = false, sampling = false } = settings;
   const { toolChoice, responseFormat } = request;
   checkToolPairs(request.messages);
-  const options = wireOptions(request.options, sampling);
-  const { system, messages, endOfHistory } = conversationOf(request.messages);
+  const options = convertOptions(request.options, sampling);
+  const { system, messages, endOfHistory } = convertMessages(request.messages);
   const tools = request.tools.map(({ name, description, parameters }) =>
     withoutUndefined({
       name,
@@ -61,23 +69,19 @@ export function toAnthropic(
       input_schema: { ...parameters, type: "object" as const },
     }),
   );
-  for (const block of cache ? [tools.at(-1), system[0], endOfHistory] : [])
-    if (block) Object.assign(block, { cache_control: cacheControlOf(cache) });
+  if (cache) {
+    for (const block of [tools.at(-1), system[0], endOfHistory])
+      if (block) Object.assign(block, { cache_control: cacheControlOf(cache) });
+  }
+  // Only blocks can carry a cache mark.
+  const systemParam = cache ? system : system.map(({ text }) => text).join("\n\n");
   return {
     ...options,
     ...withoutUndefined<AnthropicParams>({
-      system:
-        system.length === 0
-          ? undefined
-          : cache
-            ? system
-            : system.map(({ text }) => text).join("\n\n"),
+      system: system.length > 0 ? systemParam : undefined,
       messages,
       tools: tools.length > 0 ? tools : undefined,
-      tool_choice:
-        typeof toolChoice === "object"
-          ? { type: "tool", name: toolChoice.name }
-          : toolChoice && { type: toolChoice === "required" ? "any" : toolChoice },
+      tool_choice: toolChoice && convertToolChoice(toolChoice),
       output_config: responseFormat && {
         ...(options.output_config as object),
         format: {
@@ -89,7 +93,15 @@ export function toAnthropic(
   };
 }
 
-function wireOptions(given: ModelRequest["options"], sampling: boolean): Record<string, unknown> {
+function convertToolChoice(choice: ToolChoice): AnthropicParams["tool_choice"] {
+  if (typeof choice === "object") return { type: "tool", name: choice.name };
+  return { type: choice === "required" ? "any" : choice };
+}
+
+function convertOptions(
+  given: ModelRequest["options"],
+  sampling: boolean,
+): Record<string, unknown> {
   const options = renameOptions(withoutAiSdkSettings(given ?? {}), {
     maxTokens: "max_tokens",
     topP: "top_p",
@@ -105,7 +117,7 @@ function wireOptions(given: ModelRequest["options"], sampling: boolean): Record<
       );
   }
   return Object.fromEntries(
-    Object.entries(options).filter(([name]) => sampling || !SAMPLING.includes(name)),
+    Object.entries(options).filter(([name]) => sampling || !SAMPLING_OPTIONS.includes(name)),
   );
 }
 
@@ -116,25 +128,24 @@ interface Conversation {
   readonly endOfHistory?: Block;
 }
 
-function conversationOf(given: readonly Message[]): Conversation {
+/** Moves system messages apart, and merges neighbouring messages of the same role. */
+function convertMessages(given: readonly Message[]): Conversation {
   const system: TextBlock[] = [];
   const messages: AnthropicParams["messages"] = [];
-  const question = given.findLastIndex(({ role }) => role === "user");
+  const questionIndex = given.findLastIndex(({ role }) => role === "user");
   let endOfHistory: Block | undefined;
   for (const [index, message] of given.entries()) {
     if (message.role === "system" || message.role === "developer") {
       system.push(...textBlocks(onlyText(message, MESSAGES_API)));
       continue;
     }
-    const [role, content] = [
-      message.role === "assistant" ? message.role : ("user" as const),
-      toClaudeBlocks(message),
-    ];
+    const role = message.role === "assistant" ? "assistant" : "user";
+    const content = toClaudeBlocks(message);
     const last = messages.at(-1);
     if (last?.role === role) last.content.push(...content);
     else if (content.length > 0) messages.push({ role, content });
-    if (index < question)
-      endOfHistory = content.findLast(({ type }) => !type.includes("thinking")) ?? endOfHistory;
+    if (index < questionIndex)
+      endOfHistory = content.findLast((block) => !isThinking(block)) ?? endOfHistory;
   }
   if (messages.length === 0)
     fail("empty-prompt", `${MESSAGES_API} needs a user message.`, "Set input() or instruct().");

@@ -1,4 +1,4 @@
-// One message as the blocks of Anthropic's Messages API.
+// Converts one message to the content blocks of Anthropic's Messages API.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, type Json } from "../core/json.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
@@ -6,6 +6,7 @@ import { textIn } from "../media/media-types.js";
 import { type KeptPart, keptParts } from "./ai-sdk/kept-turn.js";
 import { byContent, cannotCarry, DOWNLOAD_FIX, onlyText } from "./shared.js";
 
+/** The provider's name in error messages. */
 export const MESSAGES_API = "Anthropic's Messages API";
 const IMAGE_TYPES = ["image/jpeg", "image/png", "image/gif", "image/webp"] as const;
 
@@ -52,16 +53,13 @@ export const textBlocks = (text: string): TextBlock[] =>
 const safeId = (id: string): string =>
   id.replace(/[^\w-]/g, (character) => `_${character.charCodeAt(0).toString(16)}`);
 
+export const isThinking = ({ type }: Block): boolean =>
+  type === "thinking" || type === "redacted_thinking";
+
+/** The blocks of a user's, an assistant's or a tool's message. */
 export function toClaudeBlocks(message: Message): Block[] {
-  const { role, content, toolCallId = "", providerData } = message;
-  if (role === "assistant") {
-    const ownThinking = (providerData?.anthropic as { thinking?: ThinkingBlock[] } | undefined)
-      ?.thinking;
-    const written = keptParts(message, onlyText(message, MESSAGES_API)).flatMap(assistantBlocks);
-    return ownThinking
-      ? [...ownThinking, ...written.filter(({ type }) => !type.includes("thinking"))]
-      : written;
-  }
+  const { role, content, toolCallId = "" } = message;
+  if (role === "assistant") return assistantTurn(message);
   const blocks = partsOf(content).flatMap(contentBlocks);
   if (role !== "tool") return blocks;
   return [
@@ -71,6 +69,14 @@ export function toClaudeBlocks(message: Message): Block[] {
       ...(blocks.length > 0 && { content: typeof content === "string" ? content : blocks }),
     },
   ];
+}
+
+/** Thinking blocks that the message keeps in this API's own form replace any others. */
+function assistantTurn(message: Message): Block[] {
+  const stored = message.providerData?.anthropic as { thinking?: ThinkingBlock[] } | undefined;
+  const blocks = keptParts(message, onlyText(message, MESSAGES_API)).flatMap(assistantBlocks);
+  if (!stored?.thinking) return blocks;
+  return [...stored.thinking, ...blocks.filter((block) => !isThinking(block))];
 }
 
 function assistantBlocks(part: KeptPart): Block[] {
@@ -100,29 +106,36 @@ function contentBlocks(given: TextPart | MediaPart): ContentBlock[] {
   if (text !== undefined)
     return [{ type: "document", source: { type: "text", media_type: "text/plain", data: text } }];
   const part = byContent(given);
-  if (part.type === "text") return textBlocks(part.text);
-  const { url, data = "", mediaType } = part;
-  if (part.type === "image") {
-    if (url) return [{ type: "image", source: { type: "url", url } }];
-    const media_type =
-      IMAGE_TYPES.find((type) => type === mediaType) ??
-      cannotCarry(MESSAGES_API, part, "Convert it to JPEG, PNG, GIF or WebP.");
-    return [{ type: "image", source: { type: "base64", media_type, data } }];
+  switch (part.type) {
+    case "text":
+      return textBlocks(part.text);
+    case "image":
+      return [imageBlock(part)];
+    case "file":
+      return [pdfBlock(part)];
+    default:
+      return cannotCarry(
+        MESSAGES_API,
+        part,
+        "It takes images, PDF and text files; transcribe this first.",
+      );
   }
-  if (part.type !== "file")
-    return cannotCarry(
-      MESSAGES_API,
-      part,
-      "It takes images, PDF and text files; transcribe this first.",
-    );
-  if (mediaType === "application/pdf" || mediaType === undefined)
-    return [
-      {
-        type: "document",
-        source: url
-          ? { type: "url", url }
-          : { type: "base64", media_type: "application/pdf", data },
-      },
-    ];
-  return cannotCarry(MESSAGES_API, part, url ? DOWNLOAD_FIX : "Convert it to PDF or text.");
+}
+
+function imageBlock(part: MediaPart): ContentBlock {
+  const { url, data = "", mediaType } = part;
+  if (url) return { type: "image", source: { type: "url", url } };
+  const media_type =
+    IMAGE_TYPES.find((type) => type === mediaType) ??
+    cannotCarry(MESSAGES_API, part, "Convert it to JPEG, PNG, GIF or WebP.");
+  return { type: "image", source: { type: "base64", media_type, data } };
+}
+
+/** A file of unknown type is taken for a PDF. */
+function pdfBlock(part: MediaPart): ContentBlock {
+  const { url, data = "", mediaType = "application/pdf" } = part;
+  if (mediaType !== "application/pdf")
+    return cannotCarry(MESSAGES_API, part, url ? DOWNLOAD_FIX : "Convert it to PDF or text.");
+  if (url) return { type: "document", source: { type: "url", url } };
+  return { type: "document", source: { type: "base64", media_type: mediaType, data } };
 }

@@ -1,4 +1,4 @@
-// Requests to an MCP server, through version 1 or 2 of its SDK.
+// Sends requests to an MCP server, through version 1 or 2 of its SDK.
 import { throwIfAborted } from "../core/abort.js";
 import { LONGEST_TIMER_MS, TimeUp, withDeadline } from "../core/deadline.js";
 import { fail, PromptError, reasonOf } from "../core/errors.js";
@@ -6,7 +6,7 @@ import { excerpt } from "../core/json.js";
 
 export type McpRequestOptions = { signal?: AbortSignal; timeout?: number };
 
-function fixFor(cause: unknown): string {
+function suggestFix(cause: unknown): string {
   if (cause instanceof TimeUp)
     return "It may still carry the request out; raise timeoutMs to wait longer.";
   const isUnreachable = /not connected|connection closed|fetch failed/i.test(reasonOf(cause));
@@ -15,25 +15,25 @@ function fixFor(cause: unknown): string {
     : "See this error's cause.";
 }
 
-/** `task` goes on from "failed to". */
+/** Sends one request with a deadline. `task` completes "The MCP server failed to ...". */
 export async function sendRequest<T>(
   task: string,
   timeoutMs: number,
-  outer: AbortSignal | undefined,
+  runSignal: AbortSignal | undefined,
   work: (options: McpRequestOptions) => Promise<T>,
 ): Promise<T> {
   // The SDK's own timeout, a minute by default, must not come first.
   const timeout = Math.min(2 * timeoutMs, LONGEST_TIMER_MS);
   try {
-    return await withDeadline(timeoutMs, outer, (signal) => work({ signal, timeout }));
+    return await withDeadline(timeoutMs, runSignal, (signal) => work({ signal, timeout }));
   } catch (cause) {
-    throwIfAborted(outer);
+    throwIfAborted(runSignal);
     const problem = `The MCP server failed to ${task}: ${reasonOf(cause)}`;
-    throw new PromptError({ code: "mcp-failed", problem, fix: fixFor(cause), cause });
+    throw new PromptError({ code: "mcp-failed", problem, fix: suggestFix(cause), cause });
   }
 }
 
-/** Version 1 gives one page at a time, and version 2 all at once. */
+/** Every page of a list. Version 1 of the SDK gives one at a time, and version 2 all at once. */
 export async function listAllPages<Page extends { readonly nextCursor?: string }>(
   what: "prompts" | "tools",
   timeoutMs: number,

@@ -1,4 +1,4 @@
-// The tools of an MCP server.
+// Offers the tools of an MCP server as slotwise tools.
 
 import { fail, PromptError } from "../core/errors.js";
 import { excerpt, isRecord, sameJson, tryJson } from "../core/json.js";
@@ -9,6 +9,7 @@ import { suggest } from "../core/suggest.js";
 import { contentOf, describeLink } from "../media/mcp-content.js";
 import { describeMedia } from "../media/media.js";
 import { textIn } from "../media/media-types.js";
+import { describeMcpFailure, describeOmittedMedia } from "../output/instructions/tool-text.js";
 import { jsonSchemaCheck } from "../output/schema/ajv-check.js";
 import { Tool, type ToolContext } from "../tools/tools.js";
 import { fromCode } from "../value/from-code.js";
@@ -45,9 +46,14 @@ export interface McpToolsOptions {
   readonly timeoutMs?: number;
 }
 
-const LONGEST_NAME = 64;
+const MAX_NAME_LENGTH = 64;
 
-/** The tools of a connected MCP client, for `tools([...])`. Their arguments are checked before the server sees them. */
+/**
+ * The tools of a connected MCP client. Their arguments are checked before the server sees them.
+ *
+ * @example
+ * agent.tools(await mcpTools(client, { only: ["search"], prefix: "docs_" }));
+ */
 export async function mcpTools(
   client: McpToolClient,
   options: McpToolsOptions = {},
@@ -64,24 +70,24 @@ export async function mcpTools(
   const callable = pages
     .flatMap(({ tools }) => tools)
     .filter(({ execution }) => execution?.taskSupport !== "required");
-  const listed = only === undefined ? callable : chosen(callable, only);
+  const listed = only === undefined ? callable : selectTools(callable, only);
   const names = portableNames(listed.map(({ name }) => prefix + name));
-  return listed.map((one, index) =>
-    toolOf(one, names[index] as string, async (input, { signal }) => {
-      const params = { name: one.name, arguments: input };
+  return listed.map((tool, index) =>
+    wrapTool(tool, names[index] as string, async (input, { signal }) => {
+      const params = { name: tool.name, arguments: input };
       const call = (request: McpRequestOptions): Promise<object> =>
         callTool(client, params, request);
       return resultText(
-        await sendRequest(`answer the call to "${one.name}"`, timeoutMs, signal, call),
+        await sendRequest(`answer the call to "${tool.name}"`, timeoutMs, signal, call),
       );
     }),
   );
 }
 
-function chosen(tools: readonly ListedTool[], only: readonly string[]): ListedTool[] {
+function selectTools(tools: readonly ListedTool[], only: readonly string[]): ListedTool[] {
   if (!Array.isArray(only))
     fail("invalid-value", `only is ${excerpt(only)}.`, "Give a list of the tools' names.");
-  const byName = new Map(tools.map((one) => [one.name, one]));
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const unknown = (name: string): never =>
     fail(
       "invalid-value",
@@ -91,15 +97,15 @@ function chosen(tools: readonly ListedTool[], only: readonly string[]): ListedTo
   return [...new Set(only)].map((name) => byName.get(name) ?? unknown(name));
 }
 
-/** MCP allows dots and longer names than providers do. A name that is fit as it is never changes. */
+/** MCP allows dots and longer names than providers do. A name that is already valid is kept. */
 function portableNames(names: readonly string[]): string[] {
   const taken = new Set(names);
   return names.map((name) => {
-    const plain = name.replace(/[^\w-]/g, "_").slice(0, LONGEST_NAME);
+    const plain = name.replace(/[^\w-]/g, "_").slice(0, MAX_NAME_LENGTH);
     if (plain === name) return name;
     let free = plain;
     for (let number = 2; taken.has(free); number++)
-      free = `${plain.slice(0, LONGEST_NAME - `_${number}`.length)}_${number}`;
+      free = `${plain.slice(0, MAX_NAME_LENGTH - `_${number}`.length)}_${number}`;
     taken.add(free);
     return free;
   });
@@ -108,7 +114,7 @@ function portableNames(names: readonly string[]): string[] {
 type Run = (input: Record<string, unknown>, context: ToolContext) => Promise<string>;
 
 /** The server's words are data: a `${HOME}` in a description is no placeholder. */
-function toolOf(
+function wrapTool(
   { name: ownName, description, inputSchema }: ListedTool,
   name: string,
   run: Run,
@@ -146,22 +152,23 @@ function callTool(
   return Reflect.apply(client.callTool, client, [params, ...rest]);
 }
 
-/** A failure that the tool reports is for the model to read, and does not end the run. */
+/** A tool's result as the text that the model reads. */
 function resultText(result: object): string {
   const { content, structuredContent, isError } = result as Record<string, unknown>;
   const blocks: unknown[] = Array.isArray(content) ? content : [];
   const texts = blocks.map(blockText);
-  // Servers are meant to repeat their structured result as text, but may write a summary there instead.
+  // Servers should repeat their structured result as text, but may write only a summary there.
   const isRepeated = texts.some((text) => sameJson(tryJson(text), structuredContent));
   if (structuredContent && !isRepeated) texts.push(JSON.stringify(structuredContent));
-  return `${isError ? "Error: " : ""}${texts.join("\n\n")}`;
+  const text = texts.join("\n\n");
+  return isError ? describeMcpFailure(text) : text;
 }
 
-/** Providers take only text as a tool's result, so the model is told of media that it cannot be shown. */
 function blockText(block: unknown): string {
   if (isRecord(block) && block.type === "resource_link") return describeLink(block);
   const content = contentOf(block);
   if (!Array.isArray(content)) return String(content);
   const [part] = content as [MediaPart];
-  return (part.type === "file" ? textIn(part) : undefined) ?? `${describeMedia(part)} (not shown)`;
+  const text = part.type === "file" ? textIn(part) : undefined;
+  return text ?? describeOmittedMedia(describeMedia(part));
 }

@@ -1,6 +1,6 @@
-// The prompts of an MCP server, and the entry point for its tools.
+// The entry point `slotwise/mcp`: an MCP server's prompts as a prompt source, and its tools.
 import { fail } from "../core/errors.js";
-import { excerpt, getOwn } from "../core/json.js";
+import { excerpt, getOwn, setOwn } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
 import { suggest } from "../core/suggest.js";
 import type { McpPromptResult } from "../media/mcp-content.js";
@@ -27,7 +27,12 @@ export interface McpClient {
   ): Promise<McpPromptResult>;
 }
 
-/** The prompts of a connected MCP client, for `registry.addSource()`. `timeoutMs` is for each call, by default 10 seconds. */
+/**
+ * The prompts of a connected MCP client. `timeoutMs` is for each call, by default 10 seconds.
+ *
+ * @example
+ * registry.addSource(mcpPrompts(client));
+ */
 export function mcpPrompts(
   client: McpClient,
   options: { readonly timeoutMs?: number } = {},
@@ -58,30 +63,33 @@ export function mcpPrompts(
           `The MCP server has no prompt named ${excerpt(name)}.`,
           suggest(name, listed.keys()),
         );
-      // Only what the prompt declares is sent: other args may be none of the server's business.
-      const given = (declared.arguments ?? []).map((argument) => ({
-        ...argument,
-        value: getOwn(args, argument.name) ?? undefined,
-      }));
-      const missing = given
-        .filter(({ required, value }) => required && value === undefined)
-        .map((argument) => `"${argument.name}"`);
-      if (missing.length > 0)
-        fail(
-          "missing-argument",
-          `The MCP prompt "${name}" needs ${missing.join(" and ")}.`,
-          "Pass it in args().",
-        );
-      const strings = given.flatMap(({ name: key, value }) =>
-        value === undefined
-          ? []
-          : [[key, typeof value === "string" ? value : JSON.stringify(value)]],
+      const params = { name, arguments: pickArguments(declared, args) };
+      const result = await sendRequest(`give the prompt "${name}"`, timeoutMs, signal, (request) =>
+        client.getPrompt(params, request),
       );
-      return Prompt.from(
-        await sendRequest(`give the prompt "${name}"`, timeoutMs, signal, (request) =>
-          client.getPrompt({ name, arguments: Object.fromEntries(strings) }, request),
-        ),
-      );
+      return Prompt.from(result);
     },
   };
+}
+
+/** The arguments that the prompt declares, as text. Others may be private, and are not sent. */
+function pickArguments(
+  prompt: ListedPrompt,
+  args: Readonly<Record<string, unknown>>,
+): Record<string, string> {
+  const picked: Record<string, string> = {};
+  const missing: string[] = [];
+  for (const { name, required } of prompt.arguments ?? []) {
+    const value = getOwn(args, name) ?? undefined;
+    if (value !== undefined)
+      setOwn(picked, name, typeof value === "string" ? value : JSON.stringify(value));
+    else if (required) missing.push(`"${name}"`);
+  }
+  if (missing.length > 0)
+    fail(
+      "missing-argument",
+      `The MCP prompt "${prompt.name}" needs ${missing.join(" and ")}.`,
+      "Pass it in args().",
+    );
+  return picked;
 }

@@ -1,7 +1,8 @@
-// The references and combinations at a schema's root, as one object with all their properties.
+// Flattens the references and combinations at a schema's root into one object that has all their
+// properties.
 import { type Json, type JsonObject, sameJson } from "../core/json.js";
 import { requireRefTarget } from "../output/schema/refs.js";
-import { asList, asObject } from "../output/schema/schema-parts.js";
+import { asList, asObject, filterKeywords } from "../output/schema/schema-parts.js";
 
 export interface FlatSchema {
   readonly properties: ReadonlyMap<string, Json>;
@@ -13,54 +14,58 @@ export interface FlatSchema {
 }
 
 /** The keywords of each group make one rule together. */
-const RULES = [["not"], ["enum"], ["const"], ["if", "then", "else"]];
-const UNIONS = ["anyOf", "oneOf"];
-const CLOSERS = ["additionalProperties", "unevaluatedProperties"];
+const RULE_KEYWORDS = [["not"], ["enum"], ["const"], ["if", "then", "else"]];
+const UNION_KEYWORDS = ["anyOf", "oneOf"];
+const CLOSING_KEYWORDS = ["additionalProperties", "unevaluatedProperties"];
 const NOT_COPIED = [
   ...["type", "properties", "required", "$ref", "allOf", "anyOf", "oneOf", "discriminator"],
   ...["$defs", "definitions", "$id", "$anchor", "components"],
-  ...RULES.flat(),
+  ...RULE_KEYWORDS.flat(),
 ];
-/** Rules repeat their members, so definitions that each use the next one twice would double at every step. */
-const MOST_EXPANSIONS = 500;
-
-const pick = (schema: JsonObject, isKept: (keyword: string) => boolean): JsonObject =>
-  Object.fromEntries(Object.entries(schema).filter(([keyword]) => isKept(keyword)));
+/**
+ * Rules repeat their members, so a chain of definitions that each use the next one twice would
+ * double at every step. Past this many, a reference stays a reference.
+ */
+const MAX_EXPANSIONS = 500;
 
 const distinct = (values: readonly Json[]): Json[] => [
   ...new Map(values.map((value) => [JSON.stringify(value), value])).values(),
 ];
 
+/** The properties themselves are left as they are; only the root is flattened. */
 export function flattenSchema(root: JsonObject): FlatSchema {
   let expansions = 0;
   function follow($ref: string): FlatSchema {
-    if (++expansions > MOST_EXPANSIONS) return { ...ownPart({}), rules: [{ $ref }] };
+    if (++expansions > MAX_EXPANSIONS) return { ...ownPart({}), rules: [{ $ref }] };
     return visit(requireRefTarget(root, $ref));
   }
   function visit(given: Json): FlatSchema {
     const schema = asObject(given);
     const parts = [ownPart(schema), ...asList(schema.allOf).map(visit)];
     if (typeof schema.$ref === "string") parts.push(follow(schema.$ref));
-    const unions = UNIONS.filter((keyword) => asList(schema[keyword]).length > 0).map((keyword) =>
-      union(keyword, asList(schema[keyword]).map(visit), intersection(parts)),
+    const unions = UNION_KEYWORDS.filter((keyword) => asList(schema[keyword]).length > 0).map(
+      (keyword) => union(keyword, asList(schema[keyword]).map(visit), intersection(parts)),
     );
     return intersection([...parts, ...unions]);
   }
   return visit(root);
 }
 
+/** What a schema says apart from its references and combinations. */
 function ownPart(schema: JsonObject): FlatSchema {
-  const rules = RULES.map((group) => pick(schema, (keyword) => group.includes(keyword)));
+  const rules = RULE_KEYWORDS.map((group) =>
+    filterKeywords(schema, (keyword) => group.includes(keyword)),
+  );
   return {
     properties: new Map(Object.entries(asObject(schema.properties))),
     required: asList(schema.required),
-    keywords: pick(schema, (keyword) => !NOT_COPIED.includes(keyword)),
+    keywords: filterKeywords(schema, (keyword) => !NOT_COPIED.includes(keyword)),
     rules: rules.filter((rule) => Object.keys(rule).length > 0),
   };
 }
 
 /** Each property of any part, with the schemas that the parts give it combined. */
-function mergedProperties(
+function mergeProperties(
   parts: readonly FlatSchema[],
   combine: (schemas: Json[]) => Json,
 ): Map<string, Json> {
@@ -76,8 +81,11 @@ function mergedProperties(
   return merged;
 }
 
-/** Local servers read a property's own keywords only, so those that do not clash go side by side. */
-function allOf(schemas: Json[]): Json {
+/**
+ * A schema that asks for all of these. Local servers ignore a property's `allOf`, so keywords that
+ * do not clash are put side by side.
+ */
+function mergeSchemas(schemas: Json[]): Json {
   const merged: JsonObject = Object.fromEntries(
     schemas.flatMap((schema) => Object.entries(asObject(schema))),
   );
@@ -91,7 +99,7 @@ function allOf(schemas: Json[]): Json {
 
 function intersection(parts: readonly FlatSchema[]): FlatSchema {
   return {
-    properties: mergedProperties(parts, allOf),
+    properties: mergeProperties(parts, mergeSchemas),
     required: distinct(parts.flatMap(({ required }) => required)),
     // The outer description wins over that of a part.
     keywords: Object.fromEntries(
@@ -105,23 +113,25 @@ function intersection(parts: readonly FlatSchema[]): FlatSchema {
 function union(keyword: string, members: readonly FlatSchema[], base: FlatSchema): FlatSchema {
   const [first, ...others] = members as [FlatSchema, ...FlatSchema[]];
   if (others.length === 0) return first;
-  const properties = mergedProperties(members, (schemas) => ({ anyOf: schemas }));
+  const properties = mergeProperties(members, (schemas) => ({ anyOf: schemas }));
   // What one member says of a property of the base does not hold for the others.
   for (const name of base.properties.keys()) properties.delete(name);
-  const isClosedBy = (closer: string): boolean =>
-    members.every(({ keywords }) => keywords[closer] === false && !keywords.patternProperties);
+  const isClosedBy = (closing: string): boolean =>
+    members.every(({ keywords }) => keywords[closing] === false && !keywords.patternProperties);
   return {
     properties,
     required: first.required.filter((name) =>
       others.every(({ required }) => required.includes(name)),
     ),
-    keywords: Object.fromEntries(CLOSERS.filter(isClosedBy).map((closer) => [closer, false])),
-    rules: [{ [keyword]: members.map((member) => outlineOf(member, properties)) }],
+    keywords: Object.fromEntries(
+      CLOSING_KEYWORDS.filter(isClosedBy).map((closing) => [closing, false]),
+    ),
+    rules: [{ [keyword]: members.map((member) => memberRule(member, properties)) }],
   };
 }
 
 /** A union's member, with `{}` for each property whose schema the root already gives. */
-function outlineOf(member: FlatSchema, given: ReadonlyMap<string, Json>): JsonObject {
+function memberRule(member: FlatSchema, given: ReadonlyMap<string, Json>): JsonObject {
   const { keywords, required, rules } = member;
   const properties = [...member.properties].map(([name, schema]) => [
     name,

@@ -1,35 +1,39 @@
-// A tool's JSON Schema in a form that every provider takes. Calls are checked against the original.
+// Rewrites a tool's JSON Schema in a form that every provider takes. Calls are still checked
+// against the original.
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
-import { mapSubschemas, modernize } from "../output/schema/dialects.js";
+import { modernize } from "../output/schema/dialects.js";
 import { withDiscriminatorTags } from "../output/schema/discriminators.js";
+import { findPointerTarget } from "../output/schema/refs.js";
 import { asObject } from "../output/schema/schema-parts.js";
+import { allSubschemas, mapSubschemas } from "../output/schema/subschemas.js";
 import { type FlatSchema, flattenSchema } from "./flatten-schema.js";
-import { allSubschemas, targetOf } from "./subschemas.js";
 
 export interface PortableSchema {
-  /** It has `type: "object"` and `properties` at its root, and no reference or combination there. */
+  /** Its root has `type: "object"` and `properties`, and no reference or combination. */
   readonly parameters: JsonObject;
-  /** What such a root cannot say, as a sentence for the tool's description. */
-  readonly rules?: string;
+  /** What such a root cannot say. These schemas go in the tool's description. */
+  readonly rules: readonly JsonObject[];
 }
 
 const REFUSED_AT_ROOT = ["$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const"];
-const DEFINITIONS = ["$defs", "definitions"];
+const DEFINITION_KEYWORDS = ["$defs", "definitions"];
 
 export function toPortableSchema(given: JsonObject): PortableSchema {
   const { $schema: _version, ...schema } = withPortableLists(modernize(given));
-  if (!REFUSED_AT_ROOT.some((keyword) => keyword in schema))
-    return { parameters: { ...schema, type: "object", properties: asObject(schema.properties) } };
+  if (!REFUSED_AT_ROOT.some((keyword) => keyword in schema)) {
+    const parameters = { ...schema, type: "object", properties: asObject(schema.properties) };
+    return { parameters, rules: [] };
+  }
   const root = withRootAsDefinition(withDiscriminatorTags(schema));
   const flat = flattenSchema(root);
-  const parameters = objectSchemaOf(flat);
+  const parameters = toObjectSchema(flat);
   return {
     parameters: { ...parameters, ...definitionsUsedBy([parameters, ...flat.rules], root) },
-    rules: sentenceOf(flat.rules),
+    rules: flat.rules,
   };
 }
 
-/** OpenAI refuses a list without `items`. It and Claude also refuse draft-07's way to write a tuple. */
+/** OpenAI refuses a list without `items`. It and Claude also refuse draft-07's tuples. */
 function withPortableLists(schema: JsonObject): JsonObject {
   const node = mapSubschemas(schema, withPortableLists);
   if (typeof node.$ref === "string")
@@ -43,7 +47,7 @@ function withPortableLists(schema: JsonObject): JsonObject {
   return isList && node.items === undefined ? { ...node, items: {} } : node;
 }
 
-/** The root is about to change, so a reference such as `#` or `#/anyOf/0` gets a copy to point at. */
+/** The root is about to change, so a reference such as `#` or `#/anyOf/0` gets a copy of it. */
 function withRootAsDefinition(root: JsonObject): JsonObject {
   let name = "Arguments";
   while (name in asObject(root.$defs)) name += "_";
@@ -59,7 +63,7 @@ function withRootAsDefinition(root: JsonObject): JsonObject {
   return { ...redirected, $defs: { ...asObject($defs), [name]: copy } };
 }
 
-function objectSchemaOf({ keywords, properties, required }: FlatSchema): JsonObject {
+function toObjectSchema({ keywords, properties, required }: FlatSchema): JsonObject {
   return {
     ...keywords,
     type: "object",
@@ -68,29 +72,25 @@ function objectSchemaOf({ keywords, properties, required }: FlatSchema): JsonObj
   };
 }
 
-/** A definition that was only the root's target would be sent twice. */
+/** Drops unused definitions. One that was only the root's target would be sent twice. */
 function definitionsUsedBy(schemas: readonly JsonObject[], root: JsonObject): JsonObject {
   const used = new Set<Json>(schemas);
-  const all = DEFINITIONS.flatMap((keyword) => Object.values(asObject(root[keyword])));
+  const all = DEFINITION_KEYWORDS.flatMap((keyword) => Object.values(asObject(root[keyword])));
   for (const schema of used) {
     for (const { $ref } of allSubschemas(asObject(schema))) {
       if (typeof $ref !== "string") continue;
       // An anchor or an id may be in any of them.
-      const holders = $ref.startsWith("#/") ? [targetOf(root, $ref.split("/", 3).join("/"))] : all;
+      const holders = $ref.startsWith("#/")
+        ? [findPointerTarget(root, $ref.split("/", 3).join("/"))]
+        : all;
       for (const holder of holders.filter(isRecord)) used.add(holder as JsonObject);
     }
   }
-  const kept = DEFINITIONS.flatMap((keyword) => {
+  const kept = DEFINITION_KEYWORDS.flatMap((keyword) => {
     const entries = Object.entries(asObject(root[keyword])).filter(
       ([, schema]) => !isRecord(schema) || used.has(schema),
     );
     return entries.length > 0 ? [[keyword, Object.fromEntries(entries)]] : [];
   });
   return Object.fromEntries(kept);
-}
-
-function sentenceOf(rules: readonly JsonObject[]): string | undefined {
-  if (rules.length === 0) return undefined;
-  const schema = rules.length === 1 ? rules[0] : { allOf: rules };
-  return `The arguments must also match this JSON Schema: ${JSON.stringify(schema)}`;
 }

@@ -1,4 +1,4 @@
-// Tools, groups and the tool choice as prompt files write them.
+// Reads and writes tools, groups and the tool choice as prompt files have them.
 
 import { atOrigin, fail, type Report, reasonOf } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
@@ -16,6 +16,7 @@ import {
 } from "../value/value.js";
 import { Tool, ToolGroup } from "./tools.js";
 
+/** One entry of `tools`. It is a group if it has any key that only a group has. */
 export function readToolEntry(
   node: Value,
   compileSchema: SchemaCompiler,
@@ -56,19 +57,20 @@ export function groupDeclaration(
   system: Value | undefined,
   tools: readonly Value[],
 ): Value {
-  const pattern =
-    when instanceof RegExp
-      ? dictOf([
-          ["regex", data(when.source)],
-          ["flags", data(when.flags)],
-        ])
-      : undefined;
-  const condition = Array.isArray(when) ? list(when.map((word) => data(word))) : pattern;
   return dictOf([
     ["name", data(name)],
-    ["when", condition],
+    ["when", conditionDeclaration(when)],
     ["system", system],
     ["tools", list(tools)],
+  ]);
+}
+
+function conditionDeclaration(when: ToolGroup["when"]): Value | undefined {
+  if (Array.isArray(when)) return list(when.map((word) => data(word)));
+  if (!(when instanceof RegExp)) return undefined;
+  return dictOf([
+    ["regex", data(when.source)],
+    ["flags", data(when.flags)],
   ]);
 }
 
@@ -77,12 +79,11 @@ export function readToolChoice(value: Value): ToolChoice {
   const mode = stringOf(value);
   if (mode === "auto" || mode === "none" || mode === "required") return mode;
   const name = mode ?? stringOf(child(value, "name"));
-  return name
-    ? { name }
-    : fail(
-        "invalid-value",
-        `The tool choice is ${excerpt(toJson(value))}.`,
-        'Give "auto", "none", "required" or { name }.',
-        value.origin,
-      );
+  if (name) return { name };
+  return fail(
+    "invalid-value",
+    `The tool choice is ${excerpt(toJson(value))}.`,
+    'Give "auto", "none", "required" or { name }.',
+    value.origin,
+  );
 }

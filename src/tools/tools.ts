@@ -1,9 +1,12 @@
+// Tools and groups of tools, and their compilation to what a model sees.
+
 import { atOrigin, fail, type Report, raise } from "../core/errors.js";
 import { deepFreeze, excerpt, type JsonObject, withoutUndefined } from "../core/json.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import { memoByIdentity } from "../core/memo.js";
 import type { ToolDefinition } from "../core/model.js";
 import { checkOptions } from "../core/options.js";
+import { describeTool } from "../output/instructions/tool-text.js";
 import { toJsonSchema } from "../output/schema/to-json-schema.js";
 import { shapeFromCode } from "../output/shape/builders.js";
 import type { Infer } from "../output/shape/infer.js";
@@ -40,7 +43,10 @@ export interface ToolGroupOptions {
   readonly tools?: readonly Tool[];
   /** Added to the system message while the group matches. */
   readonly system?: string | Marked<string> | TemplateSource;
-  /** Keywords (any one, in any letter case), a pattern or a function. Without it, the group always matches. */
+  /**
+   * Keywords (any one, in any letter case), a pattern or a function. Without it, the group always
+   * matches.
+   */
   readonly when?: string | Condition;
 }
 
@@ -79,7 +85,7 @@ export class Tool {
     this.declaration = declaration;
     this.run = run;
     this.compile = memoByIdentity((filled: Value) => compileTool(filled, compileSchema));
-    inputShape(declaration, compileSchema, report);
+    readInputShape(declaration, compileSchema, report);
   }
 }
 
@@ -102,29 +108,10 @@ export class ToolGroup {
         `The group "${name}" holds something that is not a tool.`,
         "Give a list of tools made with tool().",
       );
-    const condition = typeof when === "string" ? [when] : when;
-    const isKeywords =
-      Array.isArray(condition) &&
-      condition.length > 0 &&
-      condition.every((word) => typeof word === "string" && word !== "");
-    if (
-      !(
-        condition === undefined ||
-        isKeywords ||
-        condition instanceof RegExp ||
-        typeof condition === "function"
-      )
-    ) {
-      fail(
-        "invalid-value",
-        `The condition of the group "${name}" is ${excerpt(when)}.`,
-        "Give keywords, a RegExp or a function, or leave it out.",
-      );
-    }
     this.name = name;
     this.tools = Object.freeze([...tools]);
     this.system = system;
-    this.when = isKeywords ? [...condition] : (condition as Condition | undefined);
+    this.when = parseCondition(when, name);
   }
 
   /** @internal */
@@ -147,6 +134,19 @@ export class ToolGroup {
   }
 }
 
+function parseCondition(when: unknown, groupName: string): Condition | undefined {
+  if (when === undefined || when instanceof RegExp) return when;
+  if (typeof when === "function") return when as Condition;
+  const keywords: unknown[] = Array.isArray(when) ? [...when] : [when];
+  const isKeyword = (word: unknown): word is string => typeof word === "string" && word !== "";
+  if (keywords.length > 0 && keywords.every(isKeyword)) return keywords;
+  return fail(
+    "invalid-value",
+    `The condition of the group "${groupName}" is ${excerpt(when)}.`,
+    "Give keywords, a RegExp or a function, or leave it out.",
+  );
+}
+
 /** `tool()`, given the schema compiler of its entry point. */
 export function createTool<S>(options: ToolOptions<S>, compileSchema: SchemaCompiler): Tool {
   checkOptions(options, ["name", "description", "input", "run"], "tool()");
@@ -166,7 +166,13 @@ export function createTool<S>(options: ToolOptions<S>, compileSchema: SchemaComp
   );
 }
 
-/** A group of tools for `tools([...])`. Every group that matches adds its tools and its system text, in order. */
+/**
+ * A group of tools for `tools([...])`. Every group that matches the input adds its tools and its
+ * system text, in order.
+ *
+ * @example
+ * agent.tools([toolGroup({ name: "billing", when: ["refund", "invoice"], tools: [refund] })]);
+ */
 export function toolGroup(options: ToolGroupOptions): ToolGroup {
   checkOptions(options, ["name", "tools", "system", "when"], "toolGroup()");
   const { name, tools = [], system, when } = options;
@@ -180,7 +186,7 @@ export function toolGroup(options: ToolGroupOptions): ToolGroup {
   );
 }
 
-function inputShape(
+function readInputShape(
   declaration: Value,
   compileSchema: SchemaCompiler,
   report: Report = raise,
@@ -209,13 +215,11 @@ interface CompiledTool {
 }
 
 function compileTool(declaration: Value, compileSchema: SchemaCompiler): CompiledTool {
-  const shape = inputShape(declaration, compileSchema);
-  const own = child(child(declaration, "input"), "$json_schema");
-  const { parameters, rules } = toPortableSchema(
-    own ? (toJson(own) as JsonObject) : toJsonSchema(shape),
-  );
+  const shape = readInputShape(declaration, compileSchema);
+  const ownSchema = child(child(declaration, "input"), "$json_schema");
+  const schema = ownSchema ? (toJson(ownSchema) as JsonObject) : toJsonSchema(shape);
+  const { parameters, rules } = toPortableSchema(schema);
   const name = stringOf(child(declaration, "name")) ?? "";
-  const written = stringOf(child(declaration, "description"));
-  const description = written && rules ? `${written}\n\n${rules}` : (rules ?? written);
+  const description = describeTool(stringOf(child(declaration, "description")), rules);
   return { definition: deepFreeze(withoutUndefined({ name, description, parameters })), shape };
 }

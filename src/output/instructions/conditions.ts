@@ -1,135 +1,177 @@
 // The keywords of JSON Schema that no type can show, such as `not` and `if`, in words.
 import { isRecord, type Json, type JsonObject } from "../../core/json.js";
 import { requireRefTarget } from "../schema/refs.js";
-import { asList, asObject, choicesOf, isJsonScalar } from "../schema/schema-parts.js";
+import { asList, asObject, choicesOf, isJsonScalar, listParts } from "../schema/schema-parts.js";
 import { describeConstraints, describePattern } from "./constraints.js";
 
-const quoted = (value: Json): string => JSON.stringify(value);
+/** For a schema that no value fits: `false`, or `{ not: {} }`. */
+export const MUST_BE_LEFT_OUT = "must be left out";
+const ANYTHING = "anything";
+
+/** References are written out only this deep, or a web of them would grow without bound. */
+const MAX_REF_DEPTH = 2;
+
+/** Where MCP and OpenAPI generators say what each value of an `enum` means. */
+const ENUM_MEANING_KEYWORDS = [
+  "enumNames",
+  "enumDescriptions",
+  "x-enum-descriptions",
+  "x-enumDescriptions",
+];
+
+const quote = (value: Json): string => JSON.stringify(value);
 const entriesOf = (value: Json | undefined): [string, Json][] => Object.entries(asObject(value));
 
-/** Tells parts of one schema. */
-export class ConditionWords {
+/** Puts the parts of one root schema into words. */
+export class ConditionWriter {
   readonly #root: JsonObject;
-  /** The references that are being told, since one may hold itself. */
-  readonly #open = new Set<string>();
+  /** The references that are being written out, since one may hold itself. */
+  readonly #openRefs = new Set<string>();
 
   constructor(root: JsonObject) {
     this.#root = root;
   }
 
-  /** What a schema asks beyond its type, its fields and its constraints. */
-  conditions(node: JsonObject): string[] {
+  /** All that there is to say of a schema beyond its type, its fields and its constraints. */
+  describe(node: JsonObject): string[] {
+    return [...enumMeanings(node), ...this.#conditions(node), ...exclusivity(node)];
+  }
+
+  #conditions(node: JsonObject): string[] {
     return [
-      ...this.#fixedValues(node),
-      ...this.#keys(node),
+      ...fixedValues(node),
+      ...this.#keyRules(node),
       ...this.#dependencies(node),
-      ...this.#items(node),
-      ...this.#branches(node),
+      ...this.#itemRules(node),
+      ...this.#negation(node),
+      ...this.#ifThenElse(node),
     ];
   }
 
-  /** All that a schema asks, as one phrase. */
-  phrase(node: Json | undefined): string {
-    if (!isRecord(node)) return node === false ? "nothing" : "anything";
+  /** All that a schema inside a condition asks, as one phrase, such as `(integer, at least 1)`. */
+  #phrase(node: Json | undefined): string {
+    if (!isRecord(node)) return node === false ? "nothing" : ANYTHING;
     const parts = [
-      ...this.#structure(node),
+      ...typeAndChoices(node),
+      ...this.#fields(node),
+      ...this.#items(node),
+      ...this.#combinations(node),
       ...describeConstraints(node),
-      ...this.conditions(node),
-    ];
-    return parts.length > 1 ? `(${parts.join(", ")})` : (parts[0] ?? "anything");
+      ...this.#conditions(node),
+    ].filter(Boolean);
+    return parts.length > 1 ? `(${parts.join(", ")})` : (parts[0] ?? ANYTHING);
   }
 
-  #structure(node: JsonObject): string[] {
-    const choices = choicesOf(node);
-    const either = (options: Json[]): string =>
-      options.map((option) => this.phrase(option)).join(" or ");
-    const positions = asList(node.prefixItems ?? node.items);
-    const items = Array.isArray(node.items) ? node.additionalItems : node.items;
-    return [
-      choices.length > 0 && choices.every(isJsonScalar) ? choices.map(quoted).join(" or ") : "",
-      node.type === undefined ? "" : [node.type].flat().join(" or "),
-      ...asList(node.required).map((name) => `${quoted(name)} is given`),
-      ...entriesOf(node.properties).map(
-        ([name, item]) => `${quoted(name)} is ${this.phrase(item)}`,
-      ),
-      node.additionalProperties === undefined
-        ? ""
-        : `other keys hold ${this.phrase(node.additionalProperties)}`,
-      ...positions.map((item, index) => `item ${index + 1} is ${this.phrase(item)}`),
-      items === undefined ? "" : `each item is ${this.phrase(items)}`,
-      ...asList(node.allOf).map((part) => this.phrase(part)),
-      either(asList(node.anyOf)),
-      node.oneOf ? `either ${either(asList(node.oneOf))}` : "",
-      typeof node.$ref === "string" ? this.#reference(node.$ref) : "",
-    ].filter(Boolean);
+  *#fields({ required, properties, additionalProperties }: JsonObject): Generator<string> {
+    for (const name of asList(required)) yield `${quote(name)} is given`;
+    for (const [name, item] of entriesOf(properties))
+      yield `${quote(name)} is ${this.#phrase(item)}`;
+    if (additionalProperties !== undefined)
+      yield `other keys hold ${this.#phrase(additionalProperties)}`;
+  }
+
+  *#items(node: JsonObject): Generator<string> {
+    const { positions, others } = listParts(node);
+    for (const [index, item] of positions.entries())
+      yield `item ${index + 1} is ${this.#phrase(item)}`;
+    if (others !== undefined) yield `each item is ${this.#phrase(others)}`;
+  }
+
+  *#combinations({ allOf, anyOf, oneOf, $ref }: JsonObject): Generator<string> {
+    const phrases = (schemas: Json | undefined): string[] =>
+      asList(schemas).map((schema) => this.#phrase(schema));
+    yield* phrases(allOf);
+    if (anyOf) yield phrases(anyOf).join(" or ");
+    if (oneOf) yield `either ${phrases(oneOf).join(" or ")}`;
+    if (typeof $ref === "string") yield this.#reference($ref);
   }
 
   #reference(pointer: string): string {
-    // Each reference is written out at most twice deep, or a web of them would grow without bound.
-    if (this.#open.has(pointer) || this.#open.size >= 2)
+    if (this.#openRefs.has(pointer) || this.#openRefs.size >= MAX_REF_DEPTH)
       return `of the type ${pointer.split("/").at(-1)}`;
-    this.#open.add(pointer);
-    const words = this.phrase(requireRefTarget(this.#root, pointer));
-    this.#open.delete(pointer);
-    return words;
+    this.#openRefs.add(pointer);
+    const phrase = this.#phrase(requireRefTarget(this.#root, pointer));
+    this.#openRefs.delete(pointer);
+    return phrase;
   }
 
-  #fixedValues(node: JsonObject): string[] {
-    const choices = choicesOf(node);
-    return choices.every(isJsonScalar) ? [] : [`exactly ${choices.map(quoted).join(" or ")}`];
-  }
-
-  #keys({
-    propertyNames,
-    patternProperties,
-    additionalProperties,
-    unevaluatedProperties,
-  }: JsonObject): string[] {
-    const { type: _alwaysString, ...names } = asObject(propertyNames);
+  *#keyRules(node: JsonObject): Generator<string> {
+    const { propertyNames, patternProperties, additionalProperties, unevaluatedProperties } = node;
+    const { type: _alwaysString, ...nameRules } = asObject(propertyNames);
+    if (Object.keys(nameRules).length > 0) yield `each key is ${this.#phrase(nameRules)}`;
+    if (propertyNames === false) yield "no keys";
     const patterns = entriesOf(patternProperties);
-    return [
-      Object.keys(names).length > 0 ? `each key is ${this.phrase(names)}` : "",
-      propertyNames === false ? "no keys" : "",
-      ...patterns.map(
-        ([pattern, value]) => `keys ${describePattern(pattern)} hold ${this.phrase(value)}`,
-      ),
-      (patterns.length > 0 && additionalProperties === false) || unevaluatedProperties === false
-        ? "no other keys"
-        : "",
-      isRecord(unevaluatedProperties)
-        ? `other keys hold ${this.phrase(unevaluatedProperties)}`
-        : "",
-    ].filter(Boolean);
+    for (const [pattern, value] of patterns)
+      yield `keys ${describePattern(pattern)} hold ${this.#phrase(value)}`;
+    if ((patterns.length > 0 && additionalProperties === false) || unevaluatedProperties === false)
+      yield "no other keys";
+    if (isRecord(unevaluatedProperties))
+      yield `other keys hold ${this.#phrase(unevaluatedProperties)}`;
   }
 
-  #dependencies(node: JsonObject): string[] {
-    return [node.dependentRequired, node.dependentSchemas, node.dependencies]
-      .flatMap(entriesOf)
-      .map(([name, need]) => {
-        const words = Array.isArray(need)
-          ? `also give ${need.map(quoted).join(", ")}`
-          : this.phrase(need);
-        return `if ${quoted(name)} is given, then ${words}`;
-      });
+  *#dependencies(node: JsonObject): Generator<string> {
+    const keywords = [node.dependentRequired, node.dependentSchemas, node.dependencies];
+    for (const [name, needed] of keywords.flatMap(entriesOf)) {
+      const consequence = Array.isArray(needed)
+        ? `also give ${needed.map(quote).join(", ")}`
+        : this.#phrase(needed);
+      yield `if ${quote(name)} is given, then ${consequence}`;
+    }
   }
 
-  #items({ contains, minContains = 1, maxContains, unevaluatedItems }: JsonObject): string[] {
+  *#itemRules(node: JsonObject): Generator<string> {
+    const { contains, minContains = 1, maxContains, unevaluatedItems } = node;
     const count =
       maxContains === undefined ? `at least ${minContains}` : `${minContains} to ${maxContains}`;
-    return [
-      contains === undefined ? "" : `${count} of the items must be ${this.phrase(contains)}`,
-      unevaluatedItems === undefined ? "" : `further items are ${this.phrase(unevaluatedItems)}`,
-    ].filter(Boolean);
+    if (contains !== undefined) yield `${count} of the items must be ${this.#phrase(contains)}`;
+    if (unevaluatedItems !== undefined) yield `further items are ${this.#phrase(unevaluatedItems)}`;
   }
 
-  #branches(node: JsonObject): string[] {
-    const negated = node.not === undefined ? undefined : this.phrase(node.not);
-    const otherwise = node.else === undefined ? "" : `, otherwise ${this.phrase(node.else)}`;
-    return [
-      negated === undefined ? "" : negated === "anything" ? "must be left out" : `not ${negated}`,
-      node.if === undefined
-        ? ""
-        : `if ${this.phrase(node.if)}, then ${this.phrase(node.then)}${otherwise}`,
-    ].filter(Boolean);
+  #negation(node: JsonObject): string[] {
+    if (node.not === undefined) return [];
+    const negated = this.#phrase(node.not);
+    return [negated === ANYTHING ? MUST_BE_LEFT_OUT : `not ${negated}`];
   }
+
+  #ifThenElse(node: JsonObject): string[] {
+    if (node.if === undefined) return [];
+    const otherwise = node.else === undefined ? "" : `, otherwise ${this.#phrase(node.else)}`;
+    return [`if ${this.#phrase(node.if)}, then ${this.#phrase(node.then)}${otherwise}`];
+  }
+}
+
+function* typeAndChoices(node: JsonObject): Generator<string> {
+  const choices = choicesOf(node);
+  if (choices.length > 0 && choices.every(isJsonScalar)) yield choices.map(quote).join(" or ");
+  if (node.type !== undefined) yield [node.type].flat().join(" or ");
+}
+
+/** Choices that are lists or objects, which a shape's enum cannot hold. */
+function fixedValues(node: JsonObject): string[] {
+  const choices = choicesOf(node);
+  return choices.every(isJsonScalar) ? [] : [`exactly ${choices.map(quote).join(" or ")}`];
+}
+
+function enumMeanings(node: JsonObject): string[] {
+  const meanings = ENUM_MEANING_KEYWORDS.map((key) => node[key]).find(Boolean);
+  return asList(node.enum).flatMap((value, index) => {
+    const meaning = Array.isArray(meanings) ? meanings[index] : asObject(meanings)[String(value)];
+    return typeof meaning === "string" ? [`${quote(value)}: ${meaning}`] : [];
+  });
+}
+
+/**
+ * `oneOf` refuses a value that fits two members. That is worth saying only where a value easily
+ * could: a member adds nothing but rules, or two members are numbers.
+ */
+function exclusivity({ oneOf }: JsonObject): string[] {
+  const members = asList(oneOf);
+  const areAllChoices = members.every((member) => choicesOf(asObject(member)).length > 0);
+  if (areAllChoices) return [];
+  const hasOnlyRules = (member: Json): boolean =>
+    isRecord(member) && ["type", "const", "enum", "$ref"].every((key) => member[key] === undefined);
+  const types = members.flatMap((member) => asObject(member).type ?? []);
+  const numberTypes = types.filter((type) => type === "number" || type === "integer");
+  const mayOverlap = numberTypes.length > 1 || members.some(hasOnlyRules);
+  return mayOverlap ? ["must fit exactly one of its forms"] : [];
 }

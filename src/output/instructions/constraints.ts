@@ -1,6 +1,8 @@
 // The bounds, patterns and formats of one value, in words.
-import type { Json, JsonObject } from "../../core/json.js";
+
+import { getOwn, type Json, type JsonObject } from "../../core/json.js";
 import { compilePattern } from "../schema/patterns.js";
+import { LIST_BOUNDS } from "./lists.js";
 
 const BOUNDS: Readonly<Record<string, (value: Json) => string>> = {
   // Zod gives every integer the bounds of a safe integer, which say nothing.
@@ -11,9 +13,7 @@ const BOUNDS: Readonly<Record<string, (value: Json) => string>> = {
   multipleOf: (value) => `a multiple of ${value}`,
   minLength: (value) => `length at least ${value}`,
   maxLength: (value) => `length at most ${value}`,
-  minItems: (value) => `${value} or more items`,
-  maxItems: (value) => `${value} or fewer items`,
-  uniqueItems: (value) => (value ? "no repeats" : ""),
+  ...LIST_BOUNDS,
   minProperties: (value) => `${value} or more keys`,
   maxProperties: (value) => `${value} or fewer keys`,
   formatMinimum: (value) => `not before ${value}`,
@@ -22,10 +22,10 @@ const BOUNDS: Readonly<Record<string, (value: Json) => string>> = {
   formatExclusiveMaximum: (value) => `before ${value}`,
 };
 
-/** The keywords that `constraintWords` tells. */
+/** The keywords that `describeConstraints` puts into words. */
 export const CONSTRAINT_KEYWORDS: readonly string[] = [...Object.keys(BOUNDS), "pattern", "format"];
 
-/** One way to write a format: its words, and values that a pattern must take for the words to be true. */
+/** One way to write a format. Its words are true of a pattern that matches all its samples. */
 type Spelling = readonly [words: string, ...samples: string[]];
 
 const DAYS = ["2025-03-01", "1999-12-31"];
@@ -63,15 +63,18 @@ const FORMATS: Readonly<Record<string, readonly Spelling[]>> = {
   ipv6: [["an IPv6 address", "2001:db8::1", "::1"]],
 };
 
-/** Zod writes out each format as a pattern too, and those are long. A short one is the author's own. */
-const SHORTEST_FORMAT_PATTERN = 80;
+/**
+ * Zod writes out each format as a pattern too. Those are long and add nothing to the words, so they
+ * are left out. A shorter pattern is the author's own.
+ */
+const MIN_GENERATED_PATTERN_LENGTH = 80;
 
-function takesAll(pattern: string, samples: readonly string[]): boolean {
+function matchesAll(pattern: string, samples: readonly string[]): boolean {
   try {
     const expression = compilePattern(pattern);
     return samples.every((sample) => expression.test(sample));
   } catch {
-    // Only a Standard Schema's pattern gets here uncompiled. It is told as it stands.
+    // Only a Standard Schema's pattern can fail to compile here. It is shown as it stands.
     return false;
   }
 }
@@ -82,6 +85,7 @@ const AFFIXES = [
   ["ending with", new RegExp(String.raw`^(?:\.\*)?${LITERAL}\$$`)],
 ] as const;
 
+/** `^ab` is `starting with "ab"`. A pattern that is more than a prefix or suffix is shown. */
 export function describePattern(pattern: string): string {
   for (const [words, expression] of AFFIXES) {
     const literal = expression.exec(pattern)?.[1];
@@ -93,22 +97,44 @@ export function describePattern(pattern: string): string {
 /** Zod's names for what its pattern says too. */
 const PATTERN_FORMATS = new Set(["starts_with", "ends_with", "includes", "regex"]);
 
-function textWords(stated: string | undefined, pattern: string | undefined): string[] {
-  const format = PATTERN_FORMATS.has(stated ?? "") ? undefined : stated;
-  const spellings =
-    format !== undefined && Object.hasOwn(FORMATS, format) ? FORMATS[format] : undefined;
-  const named = spellings?.[0]?.[0] ?? (format && `${format} format`);
-  if (pattern === undefined) return named ? [named] : [];
-  const spelling = spellings?.find(([, ...samples]) => takesAll(pattern, samples));
-  if (spelling && pattern.length >= SHORTEST_FORMAT_PATTERN) return [spelling[0]];
-  return [spelling?.[0] ?? (format ? `${format} format` : ""), describePattern(pattern)];
+function describeFormat(format: string | undefined, pattern: string | undefined): string[] {
+  if (!format || PATTERN_FORMATS.has(format))
+    return pattern === undefined ? [] : [describePattern(pattern)];
+  const spellings = getOwn(FORMATS, format) ?? [];
+  const bareName = `${format} format`;
+  if (pattern === undefined) return [spellings[0]?.[0] ?? bareName];
+  const [words] = spellings.find(([, ...samples]) => matchesAll(pattern, samples)) ?? [];
+  if (words && pattern.length >= MIN_GENERATED_PATTERN_LENGTH) return [words];
+  return [words ?? bareName, describePattern(pattern)];
 }
 
+/** One phrase for each constraint, such as `an email address` and `length at most 80`. */
 export function describeConstraints(constraints: JsonObject = {}): string[] {
   const { format, pattern } = constraints as { format?: string; pattern?: string };
-  const bounds = Object.entries(BOUNDS).map(([key, words]) => {
+  const bounds = Object.entries(BOUNDS).map(([key, describe]) => {
     const value = constraints[key];
-    return value === undefined ? "" : words(value);
+    return value === undefined ? "" : describe(value);
   });
-  return [...textWords(format, pattern), ...bounds].filter(Boolean);
+  return [...describeFormat(format, pattern), ...bounds].filter(Boolean);
+}
+
+/** What a Zod schema asks of the parts of a URL. JSON Schema has no keywords for this. */
+export interface UrlRules {
+  readonly protocol?: RegExp;
+  readonly hostname?: RegExp;
+}
+
+/** Zod's own pattern for a domain name is longer than this, and says only that it is one. */
+const MAX_HOST_PATTERN_LENGTH = 60;
+
+/** For example `with a scheme matching ^https?$ and a domain name`. */
+export function describeUrlRules(rules: readonly UrlRules[]): string | undefined {
+  const phrases = new Set<string>();
+  for (const { protocol, hostname } of rules) {
+    if (protocol) phrases.add(`a scheme matching ${protocol.source}`);
+    if (!hostname) continue;
+    const isZodsOwn = hostname.source.length > MAX_HOST_PATTERN_LENGTH;
+    phrases.add(isZodsOwn ? "a domain name" : `a host matching ${hostname.source}`);
+  }
+  return phrases.size > 0 ? `with ${[...phrases].join(" and ")}` : undefined;
 }

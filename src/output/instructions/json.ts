@@ -1,30 +1,26 @@
-// What a model is told of a JSON reply. Measure a change of words with `npm run bench:model`.
-
+// What a model is told of a JSON reply. The figures are from docs/figures.md; measure a change of
+// words with `npm run bench:model`.
 import type { Line } from "../../value/lines.js";
-import {
-  alternatives,
-  choicesIn,
-  nodesOf,
-  type ObjectShape,
-  resolved,
-  type Shape,
-} from "../shape/shape.js";
+import { alternatives, choicesIn, type ObjectShape, resolved, type Shape } from "../shape/shape.js";
 import { Form } from "./form.js";
-import { joinRemarks, shapeOutline, toJsonLiteral } from "./outline.js";
+import { asItemSentence, askForAllItems } from "./lists.js";
+import { aboutWholeReply, joinRemarks, shapeOutline, toJsonLiteral } from "./outline.js";
 
 const IN_THIS_FORM = { text: "Reply with JSON only, in this form:" };
 
+/** The output instructions of the `json` format. */
 export function describeJson(shape: Shape): Line[] {
   const form = new Form(shape, "//");
-  return [
-    ...(asScalar(shape, form) ?? asOneField(shape, form) ?? asForm(shape, form)),
-    ...form.definitions(),
-  ];
+  const request =
+    askForScalar(shape, form) ?? askForOneField(shape, form) ?? askForForm(shape, form);
+  return [...request, ...form.definitionLines()];
 }
 
 /**
- * Shown choices after the input, a small model takes the first one whatever the input says.
- * So the form of a classification stands before the input, and only this after it.
+ * For a classification, the line that stands after the input while the form stands before it.
+ *
+ * Shown the choices after the input, SmolLM2-360M mostly takes the first one, and scores 16 on the
+ * banking task instead of 47. SmolLM2-1.7B gains nothing (72 against 78, within the noise).
  */
 export function remindOfJson(shape: Shape): Line[] | undefined {
   const root = resolved(shape);
@@ -36,62 +32,52 @@ export function remindOfJson(shape: Shape): Line[] | undefined {
 }
 
 /** A flat object of known keys, one of which is a choice. */
-function isClassification({ fields, rest }: ObjectShape, whole: Shape): boolean {
-  const isFlat = [...fields.values()].every(
-    (field) => shapeOutline(whole).inline(field) !== undefined,
-  );
-  return !rest && isFlat && [...fields.values()].some(isChoice);
+function isClassification(object: ObjectShape, root: Shape): boolean {
+  const fields = [...object.fields.values()];
+  const isFlat = fields.every((field) => shapeOutline(root).isInline(field));
+  return !object.rest && isFlat && fields.some(isChoice);
 }
 
 function isChoice(field: Shape): boolean {
   return choicesIn(alternatives(field)).length > 1;
 }
 
-/** A placeholder that stands alone is echoed, so one value is asked for in a sentence. */
-function asScalar(shape: Shape, form: Form): Line[] | undefined {
-  const words = form.words(shape, "sentence");
-  if (words === undefined) return undefined;
-  const told = joinRemarks([words, shapeOutline(shape).remarks(shape)]);
-  return [{ text: `Reply with the value only, as JSON: ${told}`, origin: shape.origin }];
+/** Models echo a placeholder that stands alone, so a single value is asked for in a sentence. */
+function askForScalar(shape: Shape, form: Form): Line[] | undefined {
+  const type = form.typeWords(shape, "sentence");
+  if (type === undefined) return undefined;
+  const meaning = joinRemarks([type, shapeOutline(shape).remarks(shape)]);
+  return [{ text: `Reply with the value only, as JSON: ${meaning}`, origin: shape.origin }];
 }
 
-/** Shown one field on a line of its own, small models go on to invent more. */
-function asOneField(shape: Shape, form: Form): Line[] | undefined {
+/**
+ * Shown one field on a line of its own, small models go on to invent more. So an object of one
+ * scalar field has its form on one line, and the field is explained beside it.
+ */
+function askForOneField(shape: Shape, form: Form): Line[] | undefined {
   const root = resolved(shape);
-  const [only, second] = root.kind === "object" && !root.rest ? root.fields : [];
-  const words = only && !second ? form.words(only[1], "sentence") : undefined;
-  if (!only || words === undefined) return undefined;
+  if (root.kind !== "object" || root.rest) return undefined;
+  const [only, second] = root.fields;
+  if (!only || second) return undefined;
   const [name, field] = only;
-  const told = joinRemarks([words, shapeOutline(shape).remarks(field, !field.ensure)]);
-  const meaning = { text: `- ${toJsonLiteral(name)}: ${told}`, origin: field.origin };
-  const blank = [IN_THIS_FORM, { text: `{${toJsonLiteral(name)}: ...}`, origin: field.origin }];
-  // Choices are kept better where they stand last, next to the input.
-  return [
-    ...(isChoice(field) ? [...blank, meaning] : [meaning, ...blank]),
-    ...aboutTheWhole(shape),
-  ];
+  const type = form.typeWords(field, "sentence");
+  if (type === undefined) return undefined;
+
+  const key = toJsonLiteral(name);
+  const meaning = joinRemarks([type, shapeOutline(shape).remarks(field, !field.ensure)]);
+  const legend = { text: `- ${key}: ${meaning}`, origin: field.origin };
+  const blankForm = [IN_THIS_FORM, { text: `{${key}: ...}`, origin: field.origin }];
+  // Models keep to the choices better where those stand last, next to the input.
+  const lines = isChoice(field) ? [...blankForm, legend] : [legend, ...blankForm];
+  return [...lines, ...rootRemarks(shape)];
 }
 
-function asForm(shape: Shape, form: Form): Line[] {
-  return [IN_THIS_FORM, ...form.spread(shape), ...aboutTheWhole(shape), ...aboutLists(shape)];
+function askForForm(shape: Shape, form: Form): Line[] {
+  return [IN_THIS_FORM, ...form.replyLines(), ...rootRemarks(shape), ...askForAllItems(shape)];
 }
 
-function aboutTheWhole(shape: Shape): Line[] {
+function rootRemarks(shape: Shape): Line[] {
   const remarks = shapeOutline(shape).remarks(shape);
   if (remarks === "") return [];
-  const text = remarks.startsWith("each: ")
-    ? remarks.replace("each", "Each item")
-    : `About the whole reply: ${remarks}`;
-  return [{ text, origin: shape.origin }];
-}
-
-/** The form shows one item, and without this small models often stop there. */
-function aboutLists(shape: Shape): Line[] {
-  const listsObjects = (node: Shape): boolean =>
-    node.kind === "list" &&
-    !node.prefix &&
-    alternatives(node.item).some(({ kind }) => kind === "object");
-  return [...nodesOf(shape)].some(listsObjects)
-    ? [{ text: "A list can have several items. Give all of them." }]
-    : [];
+  return [{ text: asItemSentence(remarks) ?? aboutWholeReply(remarks), origin: shape.origin }];
 }

@@ -1,37 +1,15 @@
-// What every format says of a shape: which types get a name, and each value's rules and description.
+// What every format says of a shape: which types get a name, each type in a few words, and the
+// remarks beside it. A value's "remarks" are its rules and its description, on one line.
 import type { Json } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
 import { mergeRemarks } from "../shape/intersect.js";
-import {
-  childShapes,
-  type Definition,
-  type ListShape,
-  nodesOf,
-  resolved,
-  type Shape,
-} from "../shape/shape.js";
+import { childShapes, type Definition, nodesOf, resolved, type Shape } from "../shape/shape.js";
 import { describeConstraints } from "./constraints.js";
+import { inlineListType, itemLabel, shownItems } from "./lists.js";
 
 const LINE_BREAKS = /[\n\r\v\f\u0085\u2028\u2029]/;
 
-/** A line break would let a description out of its comment. */
-const onOneLine = (text: string): string =>
-  text
-    .split(LINE_BREAKS)
-    .map((line) => line.trim())
-    .filter(Boolean)
-    .join(" ");
-
-export const toJsonLiteral = (value: Json): string =>
-  JSON.stringify(value).replace(
-    /[\u0085\u2028\u2029]/g,
-    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-
-export const joinRemarks = (remarks: readonly (string | false | undefined)[]): string =>
-  onOneLine(remarks.filter(Boolean).join("; "));
-
-const TYPE_WORDS = {
+const SHORT_TYPE_NAMES = {
   any: "any",
   string: "string",
   integer: "int",
@@ -40,35 +18,38 @@ const TYPE_WORDS = {
   null: "null",
 };
 
-/** Whether a list has items beyond the positions that it lists. */
-function hasFurtherItems({ prefix = [], constraints }: ListShape): boolean {
-  return Number(constraints?.maxItems ?? Infinity) > prefix.length;
+/** A value as JSON on one line. `JSON.stringify` alone leaves three Unicode line breaks in it. */
+export const toJsonLiteral = (value: Json): string =>
+  JSON.stringify(value).replace(
+    /[\u0085\u2028\u2029]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+
+/** Joins remarks on one line, since a line break would let a description out of its comment. */
+export function joinRemarks(remarks: readonly (string | false | undefined)[]): string {
+  const lines = remarks.filter(Boolean).join("; ").split(LINE_BREAKS);
+  return lines
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(" ");
 }
+
+/** The remarks on the root of a shape, as a sentence of their own. */
+export const aboutWholeReply = (remarks: string): string => `About the whole reply: ${remarks}`;
 
 /** The members of a list, map or union that the instructions show. */
 export function shownMembers(shape: Shape): readonly Shape[] {
-  if (shape.kind !== "list" || !shape.prefix) return shape.kind === "ref" ? [] : childShapes(shape);
-  const { item } = shape;
-  const saysSomething =
-    item.kind !== "any" || item.constraints || item.conditions || item.description;
-  return hasFurtherItems(shape) && saysSomething ? [...shape.prefix, item] : shape.prefix;
+  if (shape.kind === "ref") return [];
+  return shape.kind === "list" ? shownItems(shape) : childShapes(shape);
 }
 
+/** Describes the parts of one root shape. Get it from `shapeOutline`. */
 export class ShapeOutline {
-  /** Definitions that are used more than once get a name; the others are written where they are used. */
+  /** The definitions that are shown once, under a name. Others are written where they are used. */
   readonly named: ReadonlySet<Definition>;
 
   constructor(root: Shape) {
-    const uses = new Map<Definition, number>();
-    for (const node of nodesOf(root)) {
-      if (node.kind === "ref") uses.set(node.definition, (uses.get(node.definition) ?? 0) + 1);
-    }
-    const isRecursive = ({ target }: Definition): boolean =>
-      [...nodesOf(target)].some((node) => node.kind === "ref" && node.definition.target === target);
-    const needsName = (definition: Definition): boolean =>
-      childShapes(resolved(definition.target)).length > 0 &&
-      (uses.get(definition) !== 1 || isRecursive(definition));
-    this.named = new Set([...uses.keys()].filter(needsName));
+    this.named = findNamedDefinitions(root);
   }
 
   /** The shape with an unnamed reference replaced by its target. */
@@ -78,22 +59,37 @@ export class ShapeOutline {
     return { ...target, ...mergeRemarks(target, shape), ensure: shape.ensure };
   }
 
-  /** The type in few words, or `undefined` where it has fields to list. */
-  inline(declared: Shape): string | undefined {
-    const shape = this.expand(declared);
-    if (shape.kind === "ref") return shape.definition.name;
-    if (shape.kind === "enum") return shape.values.map(toJsonLiteral).join("|");
-    if (shape.kind === "object") return shape.fields.size === 0 && !shape.rest ? "{}" : undefined;
-    if (shape.kind !== "list" && shape.kind !== "map" && shape.kind !== "union")
-      return TYPE_WORDS[shape.kind];
-    const members = shownMembers(shape).map((member) => this.inline(member));
-    if (members.includes(undefined)) return undefined;
-    if (shape.kind === "union") return members.join("|");
-    if (shape.kind === "map") return `{string: ${members[0]}}`;
-    return `[${members.join(", ")}${shape.prefix && members.length > shape.prefix.length ? ", ..." : ""}]`;
+  /** Whether the type fits on one line, because it has no fields to list at any depth. */
+  isInline(shape: Shape): boolean {
+    return this.inlineType(shape) !== undefined;
   }
 
-  /** What there is to say beside the type. Where that is on one line, this covers its members too. */
+  /** The type in a few words, such as `[int|null]`, or `undefined` if it has fields to list. */
+  inlineType(declared: Shape): string | undefined {
+    const shape = this.expand(declared);
+    switch (shape.kind) {
+      case "ref":
+        return shape.definition.name;
+      case "enum":
+        return shape.values.map(toJsonLiteral).join("|");
+      case "object":
+        return shape.fields.size === 0 && !shape.rest ? "{}" : undefined;
+      case "union":
+        return this.#memberTypes(shape)?.join("|");
+      case "map": {
+        const types = this.#memberTypes(shape);
+        return types && `{string: ${types[0]}}`;
+      }
+      case "list": {
+        const types = this.#memberTypes(shape);
+        return types && inlineListType(shape, types);
+      }
+      default:
+        return SHORT_TYPE_NAMES[shape.kind];
+    }
+  }
+
+  /** What there is to say beside the type. For an inline type, this covers its members too. */
   remarks(declared: Shape, isOptional = false): string {
     const shape = this.expand(declared);
     const rules = [
@@ -101,13 +97,18 @@ export class ShapeOutline {
       shape.isQuote && "copied word for word from the input or info",
       ...describeConstraints(shape.constraints),
     ];
-    const inner = this.inline(shape) === undefined ? [] : this.#memberRemarks(shape);
     return joinRemarks([
       rules.filter(Boolean).join(", "),
       shape.description,
       ...(shape.conditions ?? []),
-      ...inner,
+      ...(this.isInline(shape) ? this.#memberRemarks(shape) : []),
     ]);
+  }
+
+  /** The inline type of each member, or `undefined` if one of them has none. */
+  #memberTypes(shape: Shape): string[] | undefined {
+    const types = shownMembers(shape).map((member) => this.inlineType(member));
+    return types.every((type) => type !== undefined) ? types : undefined;
   }
 
   #memberRemarks(shape: Shape): string[] {
@@ -121,14 +122,27 @@ export class ShapeOutline {
   /** Says which of several members a remark is about. */
   #memberLabel(shape: Shape, members: readonly Shape[], index: number): string {
     if (shape.kind === "map") return "each value: ";
-    if (shape.kind === "list" && !shape.prefix) return "each: ";
-    if (shape.kind === "list")
-      return index < (shape.prefix?.length ?? 0) ? `item ${index + 1}: ` : "further items: ";
+    if (shape.kind === "list") return itemLabel(shape, index);
     const isOnlyType = members.every((member, other) => other === index || member.kind === "null");
-    return isOnlyType ? "" : `${this.inline(members[index] as Shape)}: `;
+    return isOnlyType ? "" : `${this.inlineType(members[index] as Shape)}: `;
   }
 }
 
+/** A definition gets a name if it has members, and is recursive or used more than once. */
+function findNamedDefinitions(root: Shape): Set<Definition> {
+  const uses = new Map<Definition, number>();
+  for (const node of nodesOf(root)) {
+    if (node.kind === "ref") uses.set(node.definition, (uses.get(node.definition) ?? 0) + 1);
+  }
+  const isRecursive = ({ target }: Definition): boolean =>
+    [...nodesOf(target)].some((node) => node.kind === "ref" && node.definition.target === target);
+  const needsName = (definition: Definition): boolean =>
+    childShapes(resolved(definition.target)).length > 0 &&
+    (uses.get(definition) !== 1 || isRecursive(definition));
+  return new Set([...uses.keys()].filter(needsName));
+}
+
+/** The outline of a root shape, which is computed once. */
 export const shapeOutline: (root: Shape) => ShapeOutline = memoByIdentity(
   (root: Shape) => new ShapeOutline(root),
 );

@@ -1,50 +1,56 @@
+// What a model is told of a YAML reply: a form between two markers, with remarks as comments.
 import type { Line } from "../../value/lines.js";
 import { resolved, type Shape } from "../shape/shape.js";
-import { Form } from "./form.js";
+import { Form, OTHER_KEYS } from "./form.js";
 import { nullRule } from "./legend.js";
 import { joinRemarks, type ShapeOutline, shapeOutline, toJsonLiteral } from "./outline.js";
 
 /** Without "only", SmolLM3-3B adds a note after the YAML in 7 of 8 replies; with it, in 1. */
 const IN_THIS_FORM = "Reply with YAML only, in this form, with | blocks for long text.";
 
-const keyText = (name: string): string =>
-  /^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u.test(name) ? name : toJsonLiteral(name);
-
+/** The output instructions of the `yaml_literal` format. */
 export function describeYaml(shape: Shape): Line[] {
-  const [outline, form] = [shapeOutline(shape), new Form(shape, "#")];
+  const outline = shapeOutline(shape);
+  const form = new Form(shape, "#");
   const remarks = outline.remarks(shape);
   return [
     { text: [IN_THIS_FORM, ...nullRule(shape)].join(" ") },
     { text: "<<<BEGIN YAML>>>" },
     ...(remarks ? [{ text: `# ${remarks}`, origin: shape.origin }] : []),
-    ...fieldLines(resolved(shape), outline, form),
+    ...objectLines(resolved(shape), outline, form),
     { text: "<<<END YAML>>>" },
-    ...form.definitions(),
+    ...form.definitionLines(),
   ];
 }
 
-function fieldLines(object: Shape, outline: ShapeOutline, form: Form): Line[] {
-  if (object.kind !== "object") return [];
-  const listed = [...object.fields].flatMap(([name, field]) => {
-    const shape = outline.expand(field);
-    const item = shape.kind === "list" && !shape.prefix ? outline.expand(shape.item) : undefined;
-    const nested =
-      (item ?? shape).kind === "object" ? fieldLines(item ?? shape, outline, form) : [];
-    if (nested.length === 0)
-      return indented(form.fieldLines(field, `${keyText(name)}: `), "", "  ");
-    const remarks = joinRemarks([
-      outline.remarks(field, !field.ensure),
-      item && outline.remarks(item),
-    ]);
-    const head = { text: form.commented(`${keyText(name)}:`, remarks), origin: field.origin };
-    return [head, ...(item ? indented(nested, "  - ", "    ") : indented(nested, "  ", "  "))];
-  });
-  return object.rest
-    ? [...listed, ...indented(form.lines(object.rest, "<other keys, if any>: "), "", "  ")]
-    : listed;
+/** The fields of an object. Any other shape has no lines. */
+function objectLines(shape: Shape, outline: ShapeOutline, form: Form): Line[] {
+  if (shape.kind !== "object") return [];
+  const fields = [...shape.fields].flatMap(([name, field]) =>
+    fieldLines(yamlKey(name), field, outline, form),
+  );
+  if (!shape.rest) return fields;
+  return [...fields, ...indentLines(form.valueLines(shape.rest, OTHER_KEYS), "", "  ")];
 }
 
-function indented(lines: readonly Line[], first: string, others: string): Line[] {
+/** An object or a list of objects is drawn in YAML's block style, and anything else as in JSON. */
+function fieldLines(key: string, field: Shape, outline: ShapeOutline, form: Form): Line[] {
+  const shape = outline.expand(field);
+  const item = shape.kind === "list" && !shape.prefix ? outline.expand(shape.item) : undefined;
+  const nested = objectLines(item ?? shape, outline, form);
+  if (nested.length === 0) return indentLines(form.fieldLines(field, `${key}: `), "", "  ");
+  const remarks = joinRemarks([
+    outline.remarks(field, !field.ensure),
+    item && outline.remarks(item),
+  ]);
+  const head = { text: form.withComment(`${key}:`, remarks), origin: field.origin };
+  return [head, ...(item ? indentLines(nested, "  - ", "    ") : indentLines(nested, "  ", "  "))];
+}
+
+const yamlKey = (name: string): string =>
+  /^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u.test(name) ? name : toJsonLiteral(name);
+
+function indentLines(lines: readonly Line[], first: string, others: string): Line[] {
   return lines.map(({ text, origin }, index) => ({
     text: (index === 0 ? first : others) + text,
     origin,

@@ -1,12 +1,14 @@
+// Checks a value against a JSON Schema with ajv, which is loaded on first use.
 import type { ErrorObject, ValidateFunction } from "ajv";
 import type Ajv from "ajv/dist/core.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
-import { childPath, excerpt, type Json, type JsonObject } from "../../core/json.js";
+import { childPath, type Json, type JsonObject } from "../../core/json.js";
 import { loadAjv, loadAjv2020, loadAjvFormats } from "../../core/lazy-parsers.cjs";
-import { describeConstraints } from "../instructions/constraints.js";
+import { describeAjvError, IS_MISSING } from "../instructions/validation-messages.js";
 import type { Check, Finding } from "../shape/shape.js";
 import { compileWithCachedRefs, EQUALITY_KEYWORDS, needsCachedRefs } from "./ajv-keywords.js";
 import { compilePattern } from "./patterns.js";
+import { unescapePointerStep } from "./refs.js";
 
 type Draft = "07" | "2020-12";
 
@@ -15,7 +17,7 @@ interface Compiler {
   readonly compiled: Map<string, ValidateFunction>;
 }
 
-/** ajv keeps a little of every schema that it has compiled, so an instance is dropped after this many. */
+/** ajv keeps a little of every schema that it compiles, so it is replaced after this many. */
 const SCHEMAS_PER_COMPILER = 200;
 
 const compilers = new Map<Draft, Compiler>();
@@ -51,7 +53,8 @@ function compilerFor(draft: Draft): Compiler {
   return compiler;
 }
 
-function draftOf({ $schema }: JsonObject, text: string): Draft {
+/** `text` is the schema as JSON. Without a version, a tuple in the old style means draft-07. */
+function detectDraft({ $schema }: JsonObject, text: string): Draft {
   const isUnversioned =
     $schema === undefined || /2019-09|json-schema\.org\/schema|openapis\.org/.test(String($schema));
   if (isUnversioned) return /"(?:items":\[|additionalItems":)/.test(text) ? "07" : "2020-12";
@@ -66,17 +69,16 @@ function draftOf({ $schema }: JsonObject, text: string): Draft {
 
 function compile(schema: JsonObject): ValidateFunction {
   const text = JSON.stringify(schema);
-  const draft = draftOf(schema, text);
-  const known = compilers.get(draft)?.compiled.get(text);
-  if (known) return known;
+  const draft = detectDraft(schema, text);
+  const cached = compilers.get(draft)?.compiled.get(text);
+  if (cached) return cached;
   const { ajv, compiled } = compilerFor(draft);
   // ajv's own `$async` would make the check return a promise, which always looks like a pass.
   const { $schema: _version, $async: _async, ...body } = schema;
   try {
-    const usual = ajv.compile(body);
-    const validate = needsCachedRefs(text)
-      ? compileWithCachedRefs(createAjv(draft, false), body)
-      : usual;
+    // This also checks the schema itself, which the second compilation leaves out.
+    let validate = ajv.compile(body);
+    if (needsCachedRefs(text)) validate = compileWithCachedRefs(createAjv(draft, false), body);
     compiled.set(text, validate);
     return validate;
   } catch (cause) {
@@ -97,34 +99,25 @@ function compile(schema: JsonObject): ValidateFunction {
   }
 }
 
-function findingOf(error: ErrorObject, root: Json, rootPath: string): Finding {
-  let [node, path] = [root as unknown, rootPath];
+function toIssue(error: ErrorObject, root: Json, rootPath: string): Finding {
+  let node: unknown = root;
+  let path = rootPath;
   for (const step of error.instancePath.split("/").slice(1)) {
-    const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    const key = unescapePointerStep(step);
     path = childPath(path, Array.isArray(node) ? Number(key) : key);
     node = (node as Record<string, unknown>)[key];
   }
   const { missingProperty } = error.params;
   if (typeof missingProperty === "string")
-    return { path: childPath(path, missingProperty), message: "is missing", missing: true };
-  return { path, message: messageOf(error) };
+    return { path: childPath(path, missingProperty), message: IS_MISSING, missing: true };
+  return { path, message: describeAjvError(error) };
 }
 
-/** ajv's own messages leave out which key is meant, and what a format looks like. */
-function messageOf({ keyword, params, message, propertyName }: ErrorObject): string {
-  const surplus: unknown =
-    params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
-  if (surplus !== undefined) return `must not have the key ${excerpt(surplus)}`;
-  if (keyword === "false schema") return "must be left out";
-  const words =
-    keyword === "format" ? `must be ${describeConstraints({ format: params.format })}` : message;
-  return `${propertyName === undefined ? "" : "has a key that "}${words ?? `fails "${keyword}"`}`;
-}
-
+/** Compiles a schema to a check. It throws if the schema is not valid. */
 export function jsonSchemaCheck(schema: JsonObject): Check {
   const validate = compile(schema);
   return (value, path) =>
     validate(value)
       ? { value }
-      : { findings: [...new Set(validate.errors)].map((error) => findingOf(error, value, path)) };
+      : { findings: [...new Set(validate.errors)].map((error) => toIssue(error, value, path)) };
 }

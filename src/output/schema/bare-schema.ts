@@ -19,38 +19,12 @@ const COMBINATORS = ["anyOf", "oneOf", "allOf"];
 const CORE_KEYWORDS = ["$schema", "$id", "$ref", "$defs"];
 const KEYWORDS = new Set([
   ...COMBINATORS,
-  ...[
-    "type",
-    "enum",
-    "const",
-    "not",
-    "if",
-    "then",
-    "else",
-    "definitions",
-    "discriminator",
-    "nullable",
-  ],
-  ...[
-    "title",
-    "description",
-    "default",
-    "example",
-    "examples",
-    "deprecated",
-    "readOnly",
-    "writeOnly",
-  ],
+  ...["type", "enum", "const", "nullable", "not", "if", "then", "else"],
+  ...["definitions", "discriminator", "title", "description", "default", "example", "examples"],
+  ...["deprecated", "readOnly", "writeOnly"],
   ...["properties", "required", "additionalProperties", "patternProperties", "propertyNames"],
-  ...[
-    "minProperties",
-    "maxProperties",
-    "items",
-    "prefixItems",
-    "minItems",
-    "maxItems",
-    "uniqueItems",
-  ],
+  ...["minProperties", "maxProperties"],
+  ...["items", "prefixItems", "minItems", "maxItems", "uniqueItems"],
   ...["format", "pattern", "minLength", "maxLength", "contentEncoding", "contentMediaType"],
   ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
 ]);
@@ -106,7 +80,10 @@ function usesKeyword(map: Dict): boolean {
   return COMBINATORS.some((key) => membersAt(map, key).some(isSubschema));
 }
 
-/** `{ type: "string" }` alone is not taken for a schema: it is also a sound field named "type". */
+/**
+ * Whether a map in the shape notation is really a JSON Schema. `{ type: "string" }` alone is not
+ * taken for one, since it is also a valid field named "type".
+ */
 export function isJsonSchema(map: Dict): boolean {
   if (CORE_KEYWORDS.some((key) => map.entries.has(key)) || describesContainer(map)) return true;
   return hasOnlyKeywords(map) && usesKeyword(map);

@@ -1,34 +1,23 @@
-// OpenAPI 3.0, draft-04 and many MCP servers write keywords that today's JSON Schema spells otherwise.
+// Rewrites the keywords of OpenAPI 3.0, draft-04 and many MCP servers as current JSON Schema.
 import { isRecord, type Json, type JsonObject } from "../../core/json.js";
+import { asList, asObject, filterKeywords } from "./schema-parts.js";
+import { mapSubschemas } from "./subschemas.js";
 
-const HOLDS_SCHEMAS = new Set([
-  ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
-  ...["additionalProperties", "unevaluatedProperties", "propertyNames"],
-  ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else"],
-  "components",
-]);
-const HOLDS_NAMED_SCHEMAS = new Set([
-  ...["properties", "patternProperties", "dependentSchemas", "dependencies"],
-  ...["$defs", "definitions", "schemas"],
-]);
-const COMBINERS = ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else"];
+export { mapSubschemas };
 
-const entriesWhere = (
-  node: JsonObject,
-  isKept: (key: string, value: Json) => boolean,
-): JsonObject =>
-  Object.fromEntries(Object.entries(node).filter(([key, value]) => isKept(key, value)));
+/** Keywords that refuse null whatever `type` and `enum` say. */
+const COMBINERS = ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "const"];
 
-const mapValues = (node: JsonObject, change: (value: Json, key: string) => Json): JsonObject =>
-  Object.fromEntries(Object.entries(node).map(([key, value]) => [key, change(value, key)]));
-
-/** `"description": null`, as serialisers write what is unset; draft-04's `id`; named `examples`. */
+/**
+ * Drops `"description": null` (a serialiser's unset value), draft-04's `id` and OpenAPI's named
+ * `examples`.
+ */
 function withoutNoise(node: JsonObject): JsonObject {
   const isNoise = (key: string, value: Json): boolean =>
     (value === null && key !== "const" && key !== "default" && key !== "type") ||
     key === "id" ||
     (key === "examples" && !Array.isArray(value));
-  return entriesWhere(node, (key, value) => !isNoise(key, value));
+  return filterKeywords(node, (key, value) => !isNoise(key, value));
 }
 
 /** `{ minimum: 0, exclusiveMinimum: true }` is `{ exclusiveMinimum: 0 }`. */
@@ -42,23 +31,23 @@ function withNumericBound(node: JsonObject, bound: string, exclusive: string): J
 /** `required: true` on a property belongs in its object's list. */
 function withRequiredList(node: JsonObject): JsonObject {
   const { required, ...others } = node;
-  const properties = Object.entries(isRecord(node.properties) ? node.properties : {});
+  const properties = Object.entries(asObject(node.properties));
   const flagged = properties
     .filter(([, item]) => isRecord(item) && item.required === true)
     .map(([name]) => name);
   if (flagged.length === 0) return typeof required === "boolean" ? others : node;
   return {
     ...others,
-    required: [...new Set([...(Array.isArray(required) ? required : []), ...flagged])],
+    required: [...new Set([...asList(required), ...flagged])],
   };
 }
 
-/** `nullable: true` lets null past the type, the choices and whatever the schema is combined from. */
+/** `nullable: true` allows null despite the type, the choices and any combined schemas. */
 function withNullAsType(node: JsonObject): JsonObject {
   const { nullable, ...stated } = node;
   if (nullable !== true) return stated;
-  const own = entriesWhere(stated, (key) => !COMBINERS.includes(key) && key !== "const");
-  const combined = entriesWhere(stated, (key) => COMBINERS.includes(key) || key === "const");
+  const own = filterKeywords(stated, (key) => !COMBINERS.includes(key));
+  const combined = filterKeywords(stated, (key) => COMBINERS.includes(key));
   if (own.type !== undefined) own.type = [...new Set([own.type, "null"].flat())];
   if (Array.isArray(own.enum)) own.enum = [...new Set([...own.enum, null])];
   if (Object.keys(combined).length === 0) return own;
@@ -69,26 +58,11 @@ function withNullAsType(node: JsonObject): JsonObject {
   };
 }
 
-/** The schema with each schema that it holds directly changed. */
-export function mapSubschemas(
-  schema: JsonObject,
-  change: (inner: JsonObject) => JsonObject,
-): JsonObject {
-  const one = (item: Json): Json => (isRecord(item) ? change(item) : item);
-  return mapValues(schema, (value, key) => {
-    if (HOLDS_NAMED_SCHEMAS.has(key) && isRecord(value)) return mapValues(value, one);
-    if (!HOLDS_SCHEMAS.has(key)) return value;
-    return Array.isArray(value) ? value.map(one) : one(value);
-  });
-}
-
 /** The same schema, in keywords that draft-07 and 2020-12 know. */
 export function modernize(schema: JsonObject): JsonObject {
-  const below = mapSubschemas(withRequiredList(withoutNoise(schema)), modernize);
-  const bounded = withNumericBound(
-    withNumericBound(below, "minimum", "exclusiveMinimum"),
-    "maximum",
-    "exclusiveMaximum",
-  );
-  return withNullAsType(bounded);
+  let node = withRequiredList(withoutNoise(schema));
+  node = mapSubschemas(node, modernize);
+  node = withNumericBound(node, "minimum", "exclusiveMinimum");
+  node = withNumericBound(node, "maximum", "exclusiveMaximum");
+  return withNullAsType(node);
 }

@@ -1,47 +1,50 @@
-// A JSON Schema as a shape, for instructions and coercion. The schema's own check enforces it.
+// Converts a JSON Schema to a shape, for instructions and coercion. The shape enforces nothing; the
+// schema's own check does that.
 import { fail } from "../../core/errors.js";
 import { isRecord, type Json, type JsonObject, type Scalar } from "../../core/json.js";
-import { ConditionWords } from "../instructions/conditions.js";
+import { ConditionWriter, MUST_BE_LEFT_OUT } from "../instructions/conditions.js";
 import { CONSTRAINT_KEYWORDS } from "../instructions/constraints.js";
 import {
   intersect,
   mergeDescriptions,
   mergeRemarks,
-  UNSTATED,
+  type Remarks,
+  UNSTATED_REST,
   unionOf,
 } from "../shape/intersect.js";
 import { ANY, type Definition, findScalarTarget, type Shape } from "../shape/shape.js";
+import { requireTag } from "./discriminators.js";
 import { requireRefTarget } from "./refs.js";
-import { asList, asObject, choicesOf, isJsonScalar } from "./schema-parts.js";
-import { requireTag } from "./union-tags.js";
+import { asList, asObject, choicesOf, isJsonScalar, listParts } from "./schema-parts.js";
 
-/** Keywords that may speak of keys outside `properties`, which must then be kept for the check. */
-const OPENERS = [
+/** With these, keys outside `properties` can matter, so they are kept for the check. */
+const KEYWORDS_ABOUT_OTHER_KEYS = [
   "if",
   "dependentSchemas",
   "dependentRequired",
   "dependencies",
   "unevaluatedProperties",
 ];
-/** Where MCP and OpenAPI generators say what each value of an `enum` means. */
-const MEANINGS = ["enumNames", "enumDescriptions", "x-enum-descriptions", "x-enumDescriptions"];
 
-/** `allowsOverlap` says whether the check keeps a value that has the fields of several members of an `anyOf`. */
+/**
+ * The shape of a schema. `allowsOverlap` says whether the schema's check keeps a value that has the
+ * fields of several members of an `anyOf`.
+ */
 export function fromJsonSchema(root: JsonObject, allowsOverlap: boolean): Shape {
-  return new Converter(root, allowsOverlap).shape();
+  return new SchemaConverter(root, allowsOverlap).shape();
 }
 
-class Converter {
+class SchemaConverter {
   readonly #root: JsonObject;
   readonly #allowsOverlap: boolean;
-  readonly #words: ConditionWords;
+  readonly #conditions: ConditionWriter;
   readonly #definitions = new Map<Json, Definition>();
   readonly #unions: [JsonObject, Shape][] = [];
 
   constructor(root: JsonObject, allowsOverlap: boolean) {
     this.#allowsOverlap = allowsOverlap;
     this.#root = root;
-    this.#words = new ConditionWords(root);
+    this.#conditions = new ConditionWriter(root);
   }
 
   shape(): Shape {
@@ -50,10 +53,13 @@ class Converter {
     return target;
   }
 
-  /** `unguarded` holds the definitions entered since the last list or object: meeting one again would never end. */
-  #definition(pointer: string, unguarded: readonly Json[]): Definition {
+  /**
+   * `refChain` holds the targets of the references followed since the last list or object. Meeting
+   * one of them again would never end.
+   */
+  #definition(pointer: string, refChain: readonly Json[]): Definition {
     const target = requireRefTarget(this.#root, pointer);
-    if (unguarded.includes(target))
+    if (refChain.includes(target))
       fail(
         "invalid-shape",
         `The $ref "${pointer}" leads back to itself.`,
@@ -62,56 +68,57 @@ class Converter {
     const known = this.#definitions.get(target);
     if (known) return known;
     const definition = {
-      name: target === this.#root ? "Root" : this.#freeName(pointer),
+      name: target === this.#root ? "Root" : this.#unusedName(pointer),
       target: ANY,
     };
     this.#definitions.set(target, definition);
-    definition.target = this.#convert(target, [...unguarded, target]);
+    definition.target = this.#convert(target, [...refChain, target]);
     return definition;
   }
 
-  #freeName(pointer: string): string {
+  #unusedName(pointer: string): string {
     const wanted = (pointer.split(/[/#]/).at(-1) ?? "").replace(/[^\p{L}\p{N}_]/gu, "") || "Type";
     const isTaken = [...this.#definitions.values()].some(({ name }) => name === wanted);
     return isTaken ? `${wanted}${this.#definitions.size}` : wanted;
   }
 
-  #convert(node: Json | undefined, unguarded: readonly Json[] = []): Shape {
-    if (!isRecord(node))
-      return node === false ? { kind: "any", conditions: ["must be left out"] } : ANY;
-    const facets = [
-      this.#ownType(node),
-      ...asList(node.allOf).map((part) => this.#convert(part, unguarded)),
-    ];
-    if (typeof node.$ref === "string")
-      facets.push({ kind: "ref", definition: this.#definition(node.$ref, unguarded) });
-    for (const members of [asList(node.anyOf), asList(node.oneOf)]) {
-      if (members.length > 0)
-        facets.push(unionOf(members.map((member) => this.#member(member, unguarded))));
-    }
-    const shape = facets.reduce(intersect);
+  #convert(node: Json | undefined, refChain: readonly Json[] = []): Shape {
+    if (node === false) return { kind: "any", conditions: [MUST_BE_LEFT_OUT] };
+    if (!isRecord(node)) return ANY;
+    const shape = this.#combinedType(node, refChain);
     if (node.oneOf || node.discriminator) this.#unions.push([node, shape]);
-    const stated = CONSTRAINT_KEYWORDS.flatMap((key) =>
-      node[key] === undefined ? [] : [[key, node[key]] as const],
-    );
-    const own = {
-      description: typeof node.description === "string" ? node.description : undefined,
-      constraints: Object.fromEntries(stated),
-      conditions: [
-        ...meaningsOf(node),
-        ...this.#words.conditions(withoutListedKeys(node)),
-        ...exclusivity(node),
-      ],
-    };
-    const remarks = mergeRemarks(shape, own);
+    const remarks = mergeRemarks(shape, this.#ownRemarks(node));
     if (shape.kind === "union") return { ...shape, ...remarks, mayOverlap: this.#mayOverlap(node) };
-    // A scalar is written where it is used, so its own description is told there too.
+    // A scalar is written where it is used, so its own description is shown there too.
     const scalar =
       shape.kind === "ref" && remarks.description ? findScalarTarget(shape) : undefined;
+    const description = mergeDescriptions(scalar?.description, remarks.description);
+    return { ...shape, ...remarks, description };
+  }
+
+  /** What the schema's own type, `allOf`, `$ref`, `anyOf` and `oneOf` ask together. */
+  #combinedType(node: JsonObject, refChain: readonly Json[]): Shape {
+    const parts = [
+      this.#ownType(node),
+      ...asList(node.allOf).map((part) => this.#convert(part, refChain)),
+    ];
+    if (typeof node.$ref === "string")
+      parts.push({ kind: "ref", definition: this.#definition(node.$ref, refChain) });
+    for (const members of [asList(node.anyOf), asList(node.oneOf)]) {
+      if (members.length > 0)
+        parts.push(unionOf(members.map((member) => this.#member(member, refChain))));
+    }
+    return parts.reduce(intersect);
+  }
+
+  #ownRemarks(node: JsonObject): Remarks {
+    const constraints = CONSTRAINT_KEYWORDS.flatMap((key) =>
+      node[key] === undefined ? [] : [[key, node[key]] as const],
+    );
     return {
-      ...shape,
-      ...remarks,
-      description: mergeDescriptions(scalar?.description, remarks.description),
+      description: typeof node.description === "string" ? node.description : undefined,
+      constraints: Object.fromEntries(constraints),
+      conditions: this.#conditions.describe(withoutRedundantKeyNames(node)),
     };
   }
 
@@ -123,8 +130,8 @@ class Converter {
   }
 
   /** The title of a single choice is its meaning. Other titles only repeat a name. */
-  #member(node: Json, unguarded: readonly Json[]): Shape {
-    const shape = this.#convert(node, unguarded);
+  #member(node: Json, refChain: readonly Json[]): Shape {
+    const shape = this.#convert(node, refChain);
     const { title } = asObject(node);
     if (typeof title !== "string" || shape.kind !== "enum" || shape.values.length > 1) return shape;
     return { ...shape, description: [title, shape.description].filter(Boolean).join(", ") };
@@ -134,20 +141,20 @@ class Converter {
     const values = choicesOf(node);
     if (values.length > 0 && values.every(isJsonScalar))
       return { kind: "enum", values: values.filter(isOfType(node)) };
-    const isObject = node.properties || node.required || isRecord(node.additionalProperties);
-    const implied = isObject ? "object" : node.items || node.prefixItems ? "array" : "any";
-    const typeNamed = (type: Json): Shape =>
-      type === "object"
-        ? this.#object(node)
-        : type === "array"
-          ? this.#list(node)
-          : { kind: type as "string" };
-    return unionOf([node.type ?? implied].flat().map(typeNamed));
+    const types = [node.type ?? impliedType(node)].flat();
+    return unionOf(types.map((type) => this.#shapeOfType(type, node)));
+  }
+
+  #shapeOfType(type: Json, node: JsonObject): Shape {
+    if (type === "object") return this.#object(node);
+    if (type === "array") return this.#list(node);
+    // The scalar types have the same names in a schema and in a shape.
+    return { kind: type as "string" };
   }
 
   #list(node: JsonObject): Shape {
-    const prefix = asList(node.prefixItems ?? node.items).map((item) => this.#convert(item));
-    const others = Array.isArray(node.items) ? node.additionalItems : node.items;
+    const { positions, others } = listParts(node);
+    const prefix = positions.map((item) => this.#convert(item));
     const constraints = others === false ? { maxItems: prefix.length } : undefined;
     const item = others === false ? ANY : this.#convert(others);
     return prefix.length > 0
@@ -165,7 +172,7 @@ class Converter {
       listsEveryKey(node) || (node.additionalProperties === false && !node.patternProperties);
     if (isClosed) return { kind: "object", fields };
     if (fields.size === 0) return { kind: "map", value: rest ?? ANY };
-    return { kind: "object", fields, rest: rest ?? (node.properties ? undefined : UNSTATED) };
+    return { kind: "object", fields, rest: rest ?? (node.properties ? undefined : UNSTATED_REST) };
   }
 
   /** The type of the keys that `properties` does not list, where they are kept. */
@@ -178,9 +185,16 @@ class Converter {
     }
     if (others) return this.#convert(others);
     const isOpen =
-      OPENERS.some((key) => node[key]) || Number(node.minProperties) > listedKeys(node).size;
+      KEYWORDS_ABOUT_OTHER_KEYS.some((key) => node[key]) ||
+      Number(node.minProperties) > listedKeys(node).size;
     return isOpen && node.unevaluatedProperties !== false ? ANY : undefined;
   }
+}
+
+/** The type of a schema that has no `type`, going by its other keywords. */
+function impliedType(node: JsonObject): string {
+  if (node.properties || node.required || isRecord(node.additionalProperties)) return "object";
+  return node.items || node.prefixItems ? "array" : "any";
 }
 
 const listedKeys = (node: JsonObject): Set<Json> =>
@@ -188,7 +202,8 @@ const listedKeys = (node: JsonObject): Set<Json> =>
 
 /** `z.record(z.enum(...))` names its keys twice, and allows no others. */
 function listsEveryKey(node: JsonObject): boolean {
-  const [allowed, listed] = [choicesOf(asObject(node.propertyNames)), listedKeys(node)];
+  const allowed = choicesOf(asObject(node.propertyNames));
+  const listed = listedKeys(node);
   return (
     allowed.length > 0 &&
     allowed.length === listed.size &&
@@ -196,7 +211,7 @@ function listsEveryKey(node: JsonObject): boolean {
   );
 }
 
-function withoutListedKeys(node: JsonObject): JsonObject {
+function withoutRedundantKeyNames(node: JsonObject): JsonObject {
   const { propertyNames: _listed, ...others } = node;
   return listsEveryKey(node) ? others : node;
 }
@@ -209,24 +224,4 @@ function isOfType({ type }: JsonObject): (value: Scalar) => boolean {
     types.length === 0 ||
     types.includes(typeOf(value)) ||
     (types.includes("integer") && Number.isInteger(value));
-}
-
-function meaningsOf(node: JsonObject): string[] {
-  const meanings = MEANINGS.map((key) => node[key]).find(Boolean);
-  return asList(node.enum).flatMap((value, index) => {
-    const meaning = Array.isArray(meanings) ? meanings[index] : asObject(meanings)[String(value)];
-    return typeof meaning === "string" ? [`${JSON.stringify(value)}: ${meaning}`] : [];
-  });
-}
-
-/** `oneOf` refuses a value that fits two members. That is worth words only where members add nothing but rules. */
-function exclusivity({ oneOf }: JsonObject): string[] {
-  const isOnlyRules = (member: Json): boolean =>
-    isRecord(member) && ["type", "const", "enum", "$ref"].every((key) => member[key] === undefined);
-  const types = asList(oneOf).flatMap((member) => asObject(member).type ?? []);
-  const overlaps = types.filter((type) => type === "number" || type === "integer").length > 1;
-  const isTagged = asList(oneOf).every((member) => choicesOf(asObject(member)).length > 0);
-  return !isTagged && (overlaps || asList(oneOf).some(isOnlyRules))
-    ? ["must fit exactly one of its forms"]
-    : [];
 }

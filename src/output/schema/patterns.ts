@@ -1,4 +1,5 @@
-// Schemas from Python, Go and Rust hold patterns that JavaScript's strict syntax refuses.
+// Compiles a schema's patterns. Those from Python, Go and Rust often use syntax that JavaScript's
+// Unicode mode refuses, which is translated.
 
 const ANCHORS: Readonly<Record<string, string>> = { A: "(?<![^])", Z: "(?![^])", z: "(?![^])" };
 const POSIX_CLASSES: Readonly<Record<string, string>> = {
@@ -14,6 +15,7 @@ const POSIX_CLASSES: Readonly<Record<string, string>> = {
 
 const ESCAPE = String.raw`\\[pPu]\{[^}]*\}|\\[^]`;
 const CHARACTER_CLASS = String.raw`\[\^?\]?(?:\[:\w+:\]|\\[^]|[^\]\\])*\]`;
+/** The pieces that may need translating: escapes, classes, named groups and braces. */
 const TOKENS = new RegExp(
   String.raw`${ESCAPE}|${CHARACTER_CLASS}|\(\?P<|\(\?P=\w+\)|\{\d*,?\d*\}|[{}\]]`,
   "gu",
@@ -33,7 +35,7 @@ function translateInClass(token: string): string {
   return /\\[wds]/i.test(token) ? token.replaceAll("-", "\\-") : translateEscape(token);
 }
 
-function translate(token: string): string {
+function translateToken(token: string): string {
   if (token.startsWith("\\")) return ANCHORS[token.slice(1)] ?? translateEscape(token);
   if (token.startsWith("["))
     return `${token.slice(0, -1).replace(CLASS_TOKENS, translateInClass)}]`;
@@ -49,6 +51,9 @@ export function compilePattern(pattern: string): RegExp {
     return new RegExp(pattern, "u");
   } catch {
     const [inlineFlags = "", flags = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
-    return new RegExp(pattern.slice(inlineFlags.length).replace(TOKENS, translate), `u${flags}`);
+    return new RegExp(
+      pattern.slice(inlineFlags.length).replace(TOKENS, translateToken),
+      `u${flags}`,
+    );
   }
 }

@@ -1,8 +1,10 @@
+// Takes a Standard Schema (Zod, Valibot, ArkType) as a JSON Schema and a check.
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import { childPath } from "../../core/json.js";
+import { describeZodIssue } from "../instructions/validation-messages.js";
 import type { Check, Verdict } from "../shape/shape.js";
-import { messageOfIssue, ZOD_OPTIONS } from "./zod-rules.js";
+import { ZOD_OPTIONS } from "./zod-rules.js";
 import { withStrictUnions } from "./zod-unions.js";
 
 export const isStandardSchema = (value: object): value is StandardSchemaV1 => "~standard" in value;
@@ -35,24 +37,30 @@ export function jsonSchemaOf(schema: StandardSchemaV1): unknown {
   }
 }
 
+/** The library's own validation as a check, whose result has been through any transforms. */
 export function standardCheck(declared: StandardSchemaV1): Check {
-  const schema = withStrictUnions(declared);
+  const standard = withStrictUnions(declared)["~standard"];
+  function convert(result: StandardSchemaV1.Result<unknown>, rootPath: string): Verdict {
+    if (!result.issues) return { value: result.value };
+    const findings = Array.from(result.issues, (issue) => ({
+      path: issuePath(issue, rootPath),
+      message: standard.vendor === "zod" ? describeZodIssue(issue) : issue.message,
+    }));
+    return { findings };
+  }
   const check: Check = (value, path) => {
-    const verdictOf = (result: StandardSchemaV1.Result<unknown>): Verdict => {
-      if (!result.issues) return { value: result.value };
-      const findings = Array.from(result.issues, (issue) => ({
-        path: Array.from(issue.path ?? [], (step) =>
-          typeof step === "object" ? step.key : step,
-        ).reduce<string>(
-          (parent, key) => childPath(parent, typeof key === "number" ? key : String(key)),
-          path,
-        ),
-        message: schema["~standard"].vendor === "zod" ? messageOfIssue(issue) : issue.message,
-      }));
-      return { findings };
-    };
-    const result = schema["~standard"].validate(value);
-    return result instanceof Promise ? result.then(verdictOf) : verdictOf(result);
+    const result = standard.validate(value);
+    if (result instanceof Promise) return result.then((settled) => convert(settled, path));
+    return convert(result, path);
   };
   return Object.assign(check, { isStandard: true });
+}
+
+function issuePath(issue: StandardSchemaV1.Issue, rootPath: string): string {
+  let path = rootPath;
+  for (const step of issue.path ?? []) {
+    const key = typeof step === "object" ? step.key : step;
+    path = childPath(path, typeof key === "number" ? key : String(key));
+  }
+  return path;
 }

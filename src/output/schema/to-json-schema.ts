@@ -1,3 +1,6 @@
+// Converts a shape to a JSON Schema: a plain one for a tool's parameters, or a strict one for a
+// provider's native structured output.
+
 import { fail } from "../../core/errors.js";
 import { childPath, type JsonObject, setOwn, withoutUndefined } from "../../core/json.js";
 import { mergeDescriptions, mergeRemarks } from "../shape/intersect.js";
@@ -7,13 +10,16 @@ import {
   type Definition,
   type EnumShape,
   findScalarTarget,
+  type ListShape,
   nodesOf,
+  type ObjectShape,
   resolved,
   type Shape,
 } from "../shape/shape.js";
 import { isPortable } from "./portable.js";
+import { filterKeywords } from "./schema-parts.js";
 
-// The limits and keywords of OpenAI's strict mode.
+// The limits, formats and keywords of OpenAI's strict mode.
 const STRICT = { levels: 10, properties: 5000, enumValues: 1000, characters: 120_000 };
 const STRICT_FORMATS = [
   "date-time",
@@ -27,7 +33,7 @@ const STRICT_FORMATS = [
   "uuid",
 ];
 
-const NOT_STRICT = /^(?:uniqueItems|m..Properties|format\w+)$/;
+const NOT_STRICT = /^(?:uniqueItems|minProperties|maxProperties|format\w+)$/;
 
 function isNativeKeyword(key: string, constraints: JsonObject): boolean {
   const value = constraints[key] ?? null;
@@ -37,7 +43,10 @@ function isNativeKeyword(key: string, constraints: JsonObject): boolean {
 
 const optionalFields = new WeakSet<object>();
 
-/** Whether this node of a strict schema stands for an optional field, for providers that have those. */
+/**
+ * Whether this node of a strict schema stands for an optional field, for providers that have those.
+ * Its JSON cannot say so: a required field that may be null looks the same.
+ */
 export const isOptionalField = (node: object): boolean => optionalFields.has(node);
 
 function orNull(schema: JsonObject): JsonObject {
@@ -55,108 +64,132 @@ function refuse(problem: string, shape: Shape): never {
   );
 }
 
-/** A shape as JSON Schema. A `strict` one has closed objects, and writes an optional field as one that may be null. */
+/** A `strict` schema has closed objects, and writes an optional field as one that may be null. */
 export function toJsonSchema(root: Shape, strict = false): JsonObject {
-  const definitions = new Map<Definition, string>();
-  const written: JsonObject = {};
+  if (strict) checkStrictRoot(root);
+  return new SchemaWriter(strict).writeRoot(root);
+}
 
-  function reference(definition: Definition, path: string): JsonObject {
-    let name = definitions.get(definition);
-    if (name === undefined) {
-      name = definition.name.replace(/\W/g, "_");
-      if (Object.hasOwn(written, name)) name += definitions.size;
-      definitions.set(definition, name);
-      setOwn(written, name, {});
-      setOwn(written, name, convert(definition.target, path, 0));
-    }
-    return { $ref: `#/$defs/${name}` };
+/** Where a shape stands in the output, for error messages and the limit on depth. */
+interface Position {
+  readonly path: string;
+  readonly depth: number;
+}
+
+const inField = ({ path, depth }: Position, name: string): Position => ({
+  path: childPath(path, name),
+  depth: depth + 1,
+});
+
+const inItems = ({ path, depth }: Position): Position => ({ path: `${path}[*]`, depth: depth + 1 });
+
+class SchemaWriter {
+  readonly #strict: boolean;
+  readonly #names = new Map<Definition, string>();
+  readonly #defs: JsonObject = {};
+
+  constructor(strict: boolean) {
+    this.#strict = strict;
   }
 
-  function convert(shape: Shape, path: string, level: number): JsonObject {
-    const inlined = strict && inlinedReference(shape);
-    if (inlined) return convert(inlined, path, level);
-    const type = typeOf(shape, path, level);
-    const stated = shape.constraints ?? {};
-    const constraints = Object.entries(stated).filter(
-      ([key]) => !strict || isNativeKeyword(key, stated),
-    );
-    // A native schema comes with the instructions, which tell the conditions. A tool has only this.
-    const told = [shape.description, ...(strict ? [] : (shape.conditions ?? []))].filter(Boolean);
+  writeRoot(root: Shape): JsonObject {
+    const target = resolved(root);
+    const description = mergeDescriptions(target.description, root.description);
+    const schema = this.#write({ ...target, description }, { path: "", depth: 0 });
+    return this.#names.size > 0 ? { ...schema, $defs: this.#defs } : schema;
+  }
+
+  #write(shape: Shape, at: Position): JsonObject {
+    return this.#strict ? this.#writeStrict(shape, at) : this.#writePlain(shape, at);
+  }
+
+  /** A tool has no instructions, so its conditions go in the description. */
+  #writePlain(shape: Shape, at: Position): JsonObject {
+    const remarks = [shape.description, ...(shape.conditions ?? [])];
+    const description = remarks.filter(Boolean).join("; ");
+    return annotate(this.#type(shape, at), shape.constraints, description);
+  }
+
+  /** A native schema is sent with the instructions, which have the conditions. */
+  #writeStrict(shape: Shape, at: Position): JsonObject {
+    const inlined = inlineDescribedScalar(shape);
+    if (inlined) return this.#writeStrict(inlined, at);
+    checkStrictNode(shape, at);
+    const type = this.#type(shape, at);
     // Strict mode allows no keyword beside a reference.
-    if (strict && shape.kind === "ref") return type;
-    return withoutUndefined({
-      ...type,
-      ...Object.fromEntries(constraints),
-      description: told.join("; ") || undefined,
-    }) as JsonObject;
+    if (shape.kind === "ref") return type;
+    const { constraints = {} } = shape;
+    const supported = filterKeywords(constraints, (key) => isNativeKeyword(key, constraints));
+    return annotate(type, supported, shape.description);
   }
 
-  function typeOf(shape: Shape, path: string, level: number): JsonObject {
-    const where = path === "" ? "the root" : `"${path}"`;
-    if (strict && level >= STRICT.levels && (shape.kind === "object" || shape.kind === "list"))
-      refuse(`${where} is more than ${STRICT.levels} levels deep`, shape);
-    const below = (item: Shape, key: string): JsonObject =>
-      convert(item, key === "*" ? `${path}[*]` : childPath(path, key), level + 1);
+  #type(shape: Shape, at: Position): JsonObject {
     switch (shape.kind) {
       case "any":
-        return strict ? refuse(`${where} has no type`, shape) : {};
+        return {};
       case "ref":
-        return reference(shape.definition, path);
+        return this.#reference(shape.definition, at);
       case "enum":
         return enumSchema(shape);
       case "union":
-        return { anyOf: shape.options.map((option) => convert(option, path, level)) };
-      case "map":
-        return strict
-          ? refuse(`${where} is a map with free keys`, shape)
-          : {
-              type: "object",
-              additionalProperties: shape.value.kind === "any" || below(shape.value, "*"),
-            };
-      case "list": {
-        if (strict && shape.prefix) refuse(`${where} is a tuple`, shape);
-        const prefix: JsonObject = shape.prefix
-          ? { prefixItems: shape.prefix.map((item) => below(item, "*")) }
-          : {};
-        return { type: "array", ...prefix, items: below(shape.item, "*") };
+        return { anyOf: shape.options.map((option) => this.#write(option, at)) };
+      case "map": {
+        const values = shape.value.kind === "any" || this.#write(shape.value, inItems(at));
+        return { type: "object", additionalProperties: values };
       }
-      case "object": {
-        if (strict && shape.rest) refuse(`${where} allows other keys`, shape);
-        const fields = [...shape.fields];
-        const properties = fields.map(([name, item]) => {
-          const schema = below(item, name);
-          return [name, strict && !item.ensure && !allowsNull(item) ? orNull(schema) : schema];
-        });
-        const required = fields.filter(([, item]) => strict || item.ensure).map(([name]) => name);
-        return {
-          type: "object",
-          properties: Object.fromEntries(properties),
-          required,
-          additionalProperties: shape.rest ? below(shape.rest, "*") : false,
-        };
-      }
+      case "list":
+        return this.#list(shape, at);
+      case "object":
+        return this.#object(shape, at);
       default:
         return { type: shape.kind };
     }
   }
 
-  if (strict) checkStrictRoot(root);
-  const target = resolved(root);
-  const schema = convert(
-    { ...target, description: mergeDescriptions(target.description, root.description) },
-    "",
-    0,
-  );
-  return definitions.size > 0 ? { ...schema, $defs: written } : schema;
+  #reference(definition: Definition, { path }: Position): JsonObject {
+    let name = this.#names.get(definition);
+    if (name === undefined) {
+      name = definition.name.replace(/\W/g, "_");
+      if (Object.hasOwn(this.#defs, name)) name += this.#names.size;
+      this.#names.set(definition, name);
+      // The name is reserved first, since the target may define others.
+      setOwn(this.#defs, name, {});
+      setOwn(this.#defs, name, this.#write(definition.target, { path, depth: 0 }));
+    }
+    return { $ref: `#/$defs/${name}` };
+  }
+
+  #list({ prefix, item }: ListShape, at: Position): JsonObject {
+    const write = (shape: Shape): JsonObject => this.#write(shape, inItems(at));
+    return { type: "array", ...(prefix && { prefixItems: prefix.map(write) }), items: write(item) };
+  }
+
+  #object({ fields, rest }: ObjectShape, at: Position): JsonObject {
+    const properties: JsonObject = {};
+    const required: string[] = [];
+    for (const [name, field] of fields) {
+      const schema = this.#write(field, inField(at, name));
+      const needsNull = this.#strict && !field.ensure && !allowsNull(field);
+      setOwn(properties, name, needsNull ? orNull(schema) : schema);
+      if (this.#strict || field.ensure) required.push(name);
+    }
+    const additionalProperties = rest ? this.#write(rest, inItems(at)) : false;
+    return { type: "object", properties, required, additionalProperties };
+  }
 }
 
-/** Each copy of a choice counts against the limit on enum values, so a long one stays a reference. */
-const MOST_INLINED_CHOICES = 20;
+function annotate(type: JsonObject, constraints?: JsonObject, description?: string): JsonObject {
+  const schema = { ...type, ...constraints, description: description || undefined };
+  return withoutUndefined(schema) as JsonObject;
+}
+
+/** Each copy of a choice counts against the limit on enum values, so long ones stay references. */
+const MAX_INLINED_CHOICES = 20;
 
 /** A described reference to a scalar, as that scalar: strict mode would lose the description. */
-function inlinedReference(shape: Shape): Shape | undefined {
+function inlineDescribedScalar(shape: Shape): Shape | undefined {
   const scalar = shape.kind === "ref" && shape.description ? findScalarTarget(shape) : undefined;
-  if (!scalar || choicesIn([scalar]).length > MOST_INLINED_CHOICES) return undefined;
+  if (!scalar || choicesIn([scalar]).length > MAX_INLINED_CHOICES) return undefined;
   return { ...scalar, ...mergeRemarks(scalar, shape) };
 }
 
@@ -165,12 +198,22 @@ function enumSchema({ values }: EnumShape): JsonObject {
   return { type: types.length === 1 ? (types[0] as string) : types, enum: [...values] };
 }
 
+function checkStrictNode(shape: Shape, { path, depth }: Position): void {
+  const where = path === "" ? "the root" : `"${path}"`;
+  if (depth >= STRICT.levels && (shape.kind === "object" || shape.kind === "list"))
+    refuse(`${where} is more than ${STRICT.levels} levels deep`, shape);
+  if (shape.kind === "any") refuse(`${where} has no type`, shape);
+  if (shape.kind === "map") refuse(`${where} is a map with free keys`, shape);
+  if (shape.kind === "list" && shape.prefix) refuse(`${where} is a tuple`, shape);
+  if (shape.kind === "object" && shape.rest) refuse(`${where} allows other keys`, shape);
+}
+
 function checkStrictRoot(root: Shape): void {
-  if (resolved(root).kind !== "object")
-    refuse(
-      `its root is ${root.kind === "any" ? "untyped" : `a ${resolved(root).kind}`}, and must be an object with fields`,
-      root,
-    );
+  const { kind } = resolved(root);
+  if (kind !== "object") {
+    const actual = root.kind === "any" ? "untyped" : `a ${kind}`;
+    refuse(`its root is ${actual}, and must be an object with fields`, root);
+  }
   const nodes = [...nodesOf(root)];
   const names = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
   const values = choicesIn(nodes);

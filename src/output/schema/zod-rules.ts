@@ -1,12 +1,15 @@
-// The rules that Zod enforces but leaves out of its JSON Schema, and out of its messages.
-import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+// Adds the rules that Zod enforces but leaves out of its JSON Schema, so a model hears of them.
+import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
 import type { JsonObject } from "../../core/json.js";
-import { CONSTRAINT_KEYWORDS } from "../instructions/constraints.js";
+import {
+  CONSTRAINT_KEYWORDS,
+  describeUrlRules,
+  type UrlRules,
+} from "../instructions/constraints.js";
+import { filterKeywords } from "./schema-parts.js";
 
-interface Definition {
+interface ZodDefinition extends UrlRules {
   readonly type?: string;
-  readonly protocol?: RegExp;
-  readonly hostname?: RegExp;
   readonly checks?: readonly Zod[];
   readonly in?: Zod;
   readonly out?: Zod & StandardJSONSchemaV1;
@@ -14,70 +17,33 @@ interface Definition {
 }
 
 interface Zod {
-  readonly _zod: { readonly def: Definition };
+  readonly _zod: { readonly def: ZodDefinition };
 }
 
-/** Zod's own test of a host name is long, and says only that it is one. */
-const LONGEST_HOST_PATTERN = 60;
+const PIPED_KEYWORDS = [...CONSTRAINT_KEYWORDS, "allOf", "description"];
 
-function urlRules({ protocol, hostname }: Definition): string[] {
-  const host =
-    hostname &&
-    (hostname.source.length > LONGEST_HOST_PATTERN
-      ? "a domain name"
-      : `a host matching ${hostname.source}`);
-  return [...(protocol ? [`a scheme matching ${protocol.source}`] : []), ...(host ? [host] : [])];
-}
-
-/** In `z.string().pipe(z.email())` the second schema sees the reply's own value. After a transform it does not. */
-function pipedRules({ type, in: first, out, transform }: Definition): JsonObject {
+/**
+ * In `z.string().pipe(z.email())` the second schema sees the reply's own value, so its rules apply
+ * to the reply. After a transform they do not.
+ */
+function pipedRules({ type, in: first, out, transform }: ZodDefinition): JsonObject {
+  if (type !== "pipe" || transform || !out) return {};
   const kind = first?._zod.def.type;
-  if (
-    type !== "pipe" ||
-    transform ||
-    !out ||
-    kind !== out._zod.def.type ||
-    (kind !== "string" && kind !== "number")
-  )
-    return {};
-  const schema =
-    out["~standard"].jsonSchema?.input({ target: "draft-2020-12", libraryOptions: ZOD_OPTIONS }) ??
-    {};
-  const told = [...CONSTRAINT_KEYWORDS, "allOf", "description"];
-  return Object.fromEntries(
-    Object.entries(schema).filter(([key]) => told.includes(key)),
-  ) as JsonObject;
+  const keepsValue = (kind === "string" || kind === "number") && kind === out._zod.def.type;
+  if (!keepsValue) return {};
+  const options = { target: "draft-2020-12", libraryOptions: ZOD_OPTIONS };
+  const schema = (out["~standard"].jsonSchema?.input(options) ?? {}) as JsonObject;
+  return filterKeywords(schema, (keyword) => PIPED_KEYWORDS.includes(keyword));
 }
 
+/** Zod calls this for each schema that it converts, and takes the changes to `jsonSchema`. */
 function addRules({ zodSchema, jsonSchema }: { zodSchema: Zod; jsonSchema: JsonObject }): void {
   const { def } = zodSchema._zod;
-  const ofUrl = [def, ...(def.checks ?? []).map((check) => check._zod.def)].flatMap(urlRules);
-  const rules = {
-    ...pipedRules(def),
-    ...(ofUrl.length > 0 ? { description: `with ${[...new Set(ofUrl)].join(" and ")}` } : {}),
-  };
+  const rules = pipedRules(def);
+  const url = describeUrlRules([def, ...(def.checks ?? []).map((check) => check._zod.def)]);
+  if (url) rules.description = url;
   if (Object.keys(rules).length > 0) jsonSchema.allOf = [jsonSchema.allOf ?? [], rules].flat();
 }
 
-/** For Zod's conversion to JSON Schema. */
+/** The options for Zod's conversion to JSON Schema. */
 export const ZOD_OPTIONS: Record<string, unknown> = { override: addRules };
-
-interface ZodIssue extends StandardSchemaV1.Issue {
-  readonly note?: string;
-  readonly pattern?: string;
-  /** The issues of each member of a union. */
-  readonly errors?: readonly (readonly ZodIssue[])[];
-}
-
-/** "Invalid URL" and a union's "Invalid input" do not say what would do. */
-export function messageOfIssue({ message, note, pattern, errors }: ZodIssue): string {
-  if (note && pattern) return `${message} (${note}: must match ${pattern})`;
-  const placed = ({ path = [], message: own }: ZodIssue): string =>
-    [path.join("."), own].filter(Boolean).join(": ");
-  const ways = [
-    ...new Set(
-      Array.isArray(errors) ? errors.flatMap(([first]) => (first ? placed(first) : [])) : [],
-    ),
-  ];
-  return ways.length > 0 ? `${message}; put one of these right: ${ways.join(" | ")}` : message;
-}

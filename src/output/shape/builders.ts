@@ -1,3 +1,4 @@
+// The functions with which code writes a shape, and the step from code to the file notation.
 import { fail } from "../../core/errors.js";
 import type { Scalar } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
@@ -11,7 +12,13 @@ import type { Field, JsonSchemaShape, OneOf, ShapeInput } from "./infer.js";
 import { CHECK_KEY } from "./notation.js";
 import type { Ensure } from "./shape.js";
 
-/** A field with a description and a rule: `true` requires the key, and `"not_null"` also a value that is not blank. */
+/**
+ * A field with a description and a rule: `true` requires the key, and `"not_null"` also a value
+ * that is not blank.
+ *
+ * @example
+ * agent.output({ city: field("str", "where the user is", true) });
+ */
 export function field<const T extends ShapeInput, const E extends Ensure = false>(
   type: T,
   description?: string | Marked<string> | TemplateSource,
@@ -26,7 +33,12 @@ export function field<const T extends ShapeInput, const E extends Ensure = false
   return { $type: type, $desc: description, $ensure: ensure as E };
 }
 
-/** A text that must occur in the request's input or info, apart from letter case and white space. */
+/**
+ * A text that must occur in the request's input or info, apart from letter case and white space.
+ *
+ * @example
+ * agent.output({ answer: "str", evidence: quote("the sentence that says so", true) });
+ */
 export function quote<const E extends Ensure = false>(
   description?: string | Marked<string> | TemplateSource,
   ensure?: E,
@@ -34,12 +46,23 @@ export function quote<const E extends Ensure = false>(
   return { ...field("str", description, ensure), $quote: true };
 }
 
-/** One of the given values. */
+/**
+ * One of the given values.
+ *
+ * @example
+ * agent.output({ priority: oneOf(["low", "high"]) });
+ */
 export function oneOf<const V extends Scalar>(values: readonly V[]): OneOf<V> {
   return { $one_of: values };
 }
 
-/** A JSON Schema (draft-07 or 2020-12) as a shape, with its constraints enforced. `T` is the type of its values. */
+/**
+ * A JSON Schema (draft-07 or 2020-12) as a shape, with its constraints enforced. `T` is the type of
+ * its values.
+ *
+ * @example
+ * agent.output({ age: jsonSchema<number>({ type: "integer", minimum: 0 }) });
+ */
 export function jsonSchema<T = unknown>(schema: object): JsonSchemaShape<T> {
   return { $json_schema: schema };
 }

@@ -1,6 +1,9 @@
+// Required keys: marks them in a shape, and finds those that the data lacks.
+
 import { fail } from "../../core/errors.js";
 import { childPath, getOwn, isRecord, type Json, pathSteps } from "../../core/json.js";
 import { suggest } from "../../core/suggest.js";
+import { IS_MISSING } from "../instructions/validation-messages.js";
 import { type Definition, type Finding, resolved, type Shape } from "./shape.js";
 
 /** The shape with every field required, at any depth. */
@@ -40,30 +43,27 @@ export function ensureAll(root: Shape): Shape {
   return convert(root);
 }
 
-/** Marks a path as required, as far as the shape has fields for it, so that the instructions say so too. */
+/** Marks a path as required, as far as the shape has fields for it, so the instructions say so. */
 export function ensurePath(root: Shape, path: string): Shape {
   function mark(node: Shape, [step, ...rest]: readonly string[]): Shape {
-    const shape =
-      step === undefined || node.kind !== "ref"
-        ? node
-        : { ...node, ...resolved(node), check: node.check };
     const ensure = node.ensure || true;
-    if (step === undefined || ["any", "map", "union"].includes(shape.kind))
-      return { ...shape, ensure };
+    if (step === undefined) return { ...node, ensure };
+    // A reference is replaced by a copy of its target, so that its other uses stay as they are.
+    const shape = node.kind === "ref" ? { ...node, ...resolved(node), check: node.check } : node;
+    if (["any", "map", "union"].includes(shape.kind)) return { ...shape, ensure };
     if (shape.kind === "list" && /^(?:\*|\d+)$/.test(step)) {
+      // This checks the rest of the path, even for one index, which the shape cannot mark.
       const item = mark(shape.item, rest);
       return { ...shape, ensure, item: step === "*" ? item : shape.item };
     }
-    const fields = shape.kind === "object" ? shape.fields : new Map<string, Shape>();
-    const item = fields.get(step);
-    if (shape.kind === "object" && (item || shape.rest)) {
-      return {
-        ...shape,
-        ensure,
-        fields: item ? new Map(fields).set(step, mark(item, rest)) : fields,
-      };
+    if (shape.kind === "object") {
+      const field = shape.fields.get(step);
+      if (field)
+        return { ...shape, ensure, fields: new Map(shape.fields).set(step, mark(field, rest)) };
+      if (shape.rest) return { ...shape, ensure };
     }
-    const fix = shape.kind === "list" ? "Step into a list with [*]." : suggest(step, fields.keys());
+    const names = shape.kind === "object" ? shape.fields.keys() : [];
+    const fix = shape.kind === "list" ? "Step into a list with [*]." : suggest(step, names);
     return fail(
       "unknown-key",
       `ensureKeys names "${path}", but the output has no "${step}" there.`,
@@ -73,10 +73,10 @@ export function ensurePath(root: Shape, path: string): Shape {
   return mark(root, pathSteps(path));
 }
 
-/** Where the data lacks a path. This reaches into maps and untyped values, which have no fields to mark. */
+/** Where the data lacks a path. This reaches into maps and untyped values, which have no fields. */
 export function missingAt(data: Json, path: string): Finding[] {
   function visit(node: unknown, [step, ...rest]: readonly string[], at: string): Finding[] {
-    if (node === undefined) return [{ path: at, message: "is missing", missing: true }];
+    if (node === undefined) return [{ path: at, message: IS_MISSING, missing: true }];
     if (step === undefined) return [];
     if (Array.isArray(node)) {
       const indexes = step === "*" ? [...node.keys()] : [Number(step)];
@@ -92,15 +92,16 @@ export function missingAt(data: Json, path: string): Finding[] {
   return visit(data, pathSteps(path), "");
 }
 
-/** Whether the instructions for a shape name the whole path. Those into a map, an untyped value or one item do not. */
+/**
+ * Whether the instructions for a shape name the whole path. They do not name a path into a map, an
+ * untyped value or one item of a list.
+ */
 export function isDescribed(root: Shape, path: string): boolean {
-  const step = (shape: Shape | undefined, name: string): Shape | undefined => {
-    const holder = shape && resolved(shape);
-    return holder?.kind === "object"
-      ? holder.fields.get(name)
-      : holder?.kind === "list" && name === "*"
-        ? holder.item
-        : undefined;
-  };
-  return pathSteps(path).reduce(step, root) !== undefined;
+  return pathSteps(path).reduce<Shape | undefined>(stepInto, root) !== undefined;
+}
+
+function stepInto(shape: Shape | undefined, step: string): Shape | undefined {
+  const parent = shape && resolved(shape);
+  if (parent?.kind === "object") return parent.fields.get(step);
+  return parent?.kind === "list" && step === "*" ? parent.item : undefined;
 }

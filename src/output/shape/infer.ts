@@ -1,4 +1,4 @@
-// The shape notation again, for the compiler.
+// Infers the TypeScript type of the data from a shape. It mirrors `notation.ts` in types.
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { Scalar } from "../../core/json.js";
 import type { Marked, TemplateSource } from "../../value/markers.js";
@@ -48,15 +48,17 @@ type Trim<S extends string> = TrimEnd<TrimStart<S>>;
 type TrimStart<S extends string> = S extends ` ${infer Rest}` ? TrimStart<Rest> : S;
 type TrimEnd<S extends string> = S extends `${infer Rest} ` ? TrimEnd<Rest> : S;
 
-type Count<
+type CountOccurrences<
   S extends string,
   C extends string,
   Seen extends 1[] = [],
-> = S extends `${string}${C}${infer Rest}` ? Count<Rest, C, [...Seen, 1]> : Seen["length"];
+> = S extends `${string}${C}${infer Rest}`
+  ? CountOccurrences<Rest, C, [...Seen, 1]>
+  : Seen["length"];
 
 /** The members of `A | B`, split only outside brackets. */
 type Members<S extends string, Head extends string = ""> = S extends `${infer Left}|${infer Right}`
-  ? Count<`${Head}${Left}`, "["> extends Count<`${Head}${Left}`, "]">
+  ? CountOccurrences<`${Head}${Left}`, "["> extends CountOccurrences<`${Head}${Left}`, "]">
     ? Trim<`${Head}${Left}`> | Members<Right>
     : Members<Right, `${Head}${Left}|`>
   : Trim<`${Head}${S}`>;
@@ -69,6 +71,7 @@ type LiteralValue<S extends string> = S extends `"${infer Text}"` | `'${infer Te
       : Value
     : S;
 
+/** The values of `Literal[a, "b, c"]`, given the text between its brackets. */
 type Literals<S extends string> =
   Trim<S> extends `"${infer Text}",${infer Rest}`
     ? Text | Literals<Rest>
@@ -90,11 +93,12 @@ type Member<S extends string> = S extends keyof SimpleTokens
           ? Literals<Values>
           : unknown;
 
+/** The type of a token such as `list[int | None]`. Any other text is a description: `unknown`. */
 type Token<S extends string> = Member<Members<S>>;
 
 type TypeKey = "$type" | ".type";
 type FieldNames<S> = Exclude<keyof S, `$${string}` | `.${string}` | symbol>;
-type Rule<S> = S[keyof S & ("$ensure" | ".ensure")];
+type EnsureRule<S> = S[keyof S & ("$ensure" | ".ensure")];
 
 /** Whether the key is required: by its own rule, or by one somewhere below it. */
 type IsEnsured<S> = unknown extends S
@@ -104,9 +108,9 @@ type IsEnsured<S> = unknown extends S
     : S extends readonly (infer Item)[]
       ? IsEnsured<Item>
       :
-          | ([Rule<S>] extends [never]
+          | ([EnsureRule<S>] extends [never]
               ? false
-              : [Rule<S>] extends [true | "not_null"]
+              : [EnsureRule<S>] extends [true | "not_null"]
                 ? true
                 : false)
           | { [K in FieldNames<S> | (keyof S & TypeKey)]: IsEnsured<S[K]> }[
@@ -119,6 +123,7 @@ type RequiredNames<S, All> = All extends true
 
 type Flatten<T> = { [K in keyof T]: T[K] } & {};
 
+/** An object with its required and its optional fields. */
 type Fields<S, All> = Flatten<
   { -readonly [K in keyof S as K extends RequiredNames<S, All> ? K : never]: Infer<S[K], All> } & {
     -readonly [K in keyof S as K extends Exclude<FieldNames<S>, RequiredNames<S, All>>
@@ -127,6 +132,7 @@ type Fields<S, All> = Flatten<
   }
 >;
 
+/** The type of a map: a choice, a schema, a field with `$type`, or an object of fields. */
 type FromMap<S, All> = S extends { readonly $one_of: readonly (infer V)[] }
   ? V
   : S extends JsonSchemaShape<infer T>
@@ -139,7 +145,7 @@ type FromMap<S, All> = S extends { readonly $one_of: readonly (infer V)[] }
         : Fields<S, All>
       : Infer<S[keyof S & TypeKey], All>;
 
-type Present<T, R> = [R] extends [never] ? T : [R] extends ["not_null"] ? Exclude<T, null> : T;
+type ApplyNotNull<T, R> = [R] extends [never] ? T : [R] extends ["not_null"] ? Exclude<T, null> : T;
 
 /** The type of the data that a shape gives. `All` is `ensureAllKeys`. */
 export type Infer<S, All = false> = unknown extends S
@@ -152,7 +158,7 @@ export type Infer<S, All = false> = unknown extends S
         ? unknown
         : S extends readonly (infer Item)[]
           ? ([Item] extends [never] ? unknown : Infer<Item, All>)[]
-          : Present<
+          : ApplyNotNull<
               FromMap<S, S extends { readonly $ensure_all_keys: true } ? true : All>,
-              Rule<S>
+              EnsureRule<S>
             >;

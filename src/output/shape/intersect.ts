@@ -1,15 +1,21 @@
-// Two shapes at once, as `allOf` asks, and as keywords beside `$ref` or `anyOf` do.
+// Combines two shapes into one that asks for both, as `allOf` does, and as keywords beside `$ref`
+// or `anyOf` do.
 import { type JsonObject, sameJson } from "../../core/json.js";
 import { describeConstraints } from "../instructions/constraints.js";
-import { type ListShape, type ObjectShape, resolved, type Shape } from "./shape.js";
+import { type ListShape, type ObjectShape, type Resolved, resolved, type Shape } from "./shape.js";
 
-/** Other keys of an object that lists no properties: kept, unless another facet lists them. */
-export const UNSTATED: Shape = { kind: "any" };
+/**
+ * The `rest` of an object that lists no properties. Its other keys are kept, unless it is
+ * intersected with an object that does list some.
+ */
+export const UNSTATED_REST: Shape = { kind: "any" };
 
+/** A union of the options, or the only option itself. */
 export const unionOf = (options: Shape[]): Shape =>
   options.length === 1 && options[0] ? options[0] : { kind: "union", options };
 
-type Remarks = Pick<Shape, "description" | "constraints" | "conditions">;
+/** What the instructions say of a value beside its type. */
+export type Remarks = Pick<Shape, "description" | "constraints" | "conditions">;
 
 /** Both descriptions: first what this use of a type is for, and then what the type means. */
 export function mergeDescriptions(
@@ -17,11 +23,13 @@ export function mergeDescriptions(
   specific: string | undefined,
 ): string | undefined {
   if (!general || !specific) return specific || general;
-  const isToldAlready = `; ${specific}; `.includes(`; ${general}; `);
-  return isToldAlready ? specific : `${specific}; ${general}`;
+  const isIncluded = `; ${specific}; `.includes(`; ${general}; `);
+  return isIncluded ? specific : `${specific}; ${general}`;
 }
 
-/** Where both state a keyword, such as two patterns, the second is told as a condition. */
+/**
+ * The remarks of both. If both have a keyword, such as `pattern`, the second becomes a condition.
+ */
 export function mergeRemarks(first: Remarks, second: Remarks): Remarks {
   const stated = first.constraints ?? {};
   const clashes = Object.entries(second.constraints ?? {}).filter(
@@ -40,64 +48,80 @@ export function mergeRemarks(first: Remarks, second: Remarks): Remarks {
   };
 }
 
+/** The shape of the values that fit both shapes. */
 export function intersect(first: Shape, second: Shape): Shape {
   if (first.kind === "any") return { ...second, ...mergeRemarks(first, second) };
   if (second.kind === "any") return { ...first, ...mergeRemarks(first, second) };
-  const [a, b] = [resolved(first), resolved(second)];
-  const [left, right] = [mergeRemarks(a, first), mergeRemarks(b, second)];
-  if (a.kind === "union") return { ...distribute(a.options, second), ...left };
-  if (b.kind === "union")
-    return { ...unionOf(fitting(b.options, a).map((one) => intersect(first, one))), ...right };
-  const remarks = mergeRemarks(left, right);
-  if (a.kind === "object" && b.kind === "object") return { ...bothObjects(a, b), ...remarks };
-  if (a.kind === "list" && b.kind === "list") return { ...bothLists(a, b), ...remarks };
-  if (a.kind === "map" && b.kind === "map")
-    return { kind: "map", value: below(a.value, b.value), ...remarks };
-  if (a.kind === "object" && b.kind === "map") return { ...withRest(a, b.value), ...remarks };
-  if (a.kind === "map" && b.kind === "object") return { ...withRest(b, a.value), ...remarks };
-  if (a.kind === "enum" && b.kind === "enum") {
-    const values = b.values.filter((value) => a.values.includes(value));
-    return { kind: "enum", values: values.length > 0 ? values : b.values, ...remarks };
+  const a = resolved(first);
+  const b = resolved(second);
+  const firstRemarks = mergeRemarks(a, first);
+  const secondRemarks = mergeRemarks(b, second);
+  if (a.kind === "union") {
+    const options = compatibleOptions(a.options, b).map((option) => intersect(option, second));
+    return { ...unionOf(options), ...firstRemarks };
   }
-  const isNarrower = a.kind !== "enum" && ["enum", "integer", "null"].includes(b.kind);
-  return { ...(isNarrower ? second : first), ...remarks };
+  if (b.kind === "union") {
+    const options = compatibleOptions(b.options, a).map((option) => intersect(first, option));
+    return { ...unionOf(options), ...secondRemarks };
+  }
+  const isSecondNarrower = a.kind !== "enum" && ["enum", "integer", "null"].includes(b.kind);
+  const type = intersectMembers(a, b) ?? (isSecondNarrower ? second : first);
+  return { ...type, ...mergeRemarks(firstRemarks, secondRemarks) };
 }
 
-const distribute = (options: readonly Shape[], other: Shape): Shape =>
-  unionOf(fitting(options, other).map((option) => intersect(option, other)));
+/** For two containers or two choices. Of any other pair, one is simply the narrower. */
+function intersectMembers(a: Resolved, b: Resolved): Shape | undefined {
+  if (a.kind === "object" && b.kind === "object") return intersectObjects(a, b);
+  if (a.kind === "list" && b.kind === "list") return intersectLists(a, b);
+  if (a.kind === "map" && b.kind === "map")
+    return { kind: "map", value: intersectChild(a.value, b.value) };
+  if (a.kind === "object" && b.kind === "map") return withRest(a, b.value);
+  if (a.kind === "map" && b.kind === "object") return withRest(b, a.value);
+  if (a.kind === "enum" && b.kind === "enum") {
+    const values = b.values.filter((value) => a.values.includes(value));
+    return { kind: "enum", values: values.length > 0 ? values : b.values };
+  }
+  return undefined;
+}
 
-/** Null cannot also be an object, so `["object", "null"]` beside a list of objects offers null only if that does. */
-function fitting(options: readonly Shape[], other: Shape): readonly Shape[] {
-  const { kind } = resolved(other);
+/** Null cannot also be an object, so of `["object", "null"]` beside an object, null is dropped. */
+function compatibleOptions(options: readonly Shape[], { kind }: Resolved): readonly Shape[] {
   if (kind === "union" || kind === "enum") return options;
   const kept = options.filter((option) => (resolved(option).kind === "null") === (kind === "null"));
   return kept.length > 0 ? kept : options;
 }
 
-/** A reference may be recursive, so it is not entered from below. */
-const below = (first: Shape, second: Shape): Shape =>
+/** A reference inside a container may be recursive, so it is not followed. */
+const intersectChild = (first: Shape, second: Shape): Shape =>
   first.kind === "ref" ? { ...first, ...mergeRemarks(first, second) } : intersect(first, second);
 
 const withRest = (object: ObjectShape, rest: Shape): Shape =>
   rest.kind === "any" ? object : { ...object, rest };
 
-function bothLists(a: ListShape, b: ListShape): Shape {
+function intersectLists(a: ListShape, b: ListShape): Shape {
   const longer = (a.prefix?.length ?? 0) >= (b.prefix?.length ?? 0) ? a.prefix : b.prefix;
   const prefix = longer?.map((_, index) =>
-    below(a.prefix?.[index] ?? a.item, b.prefix?.[index] ?? b.item),
+    intersectChild(a.prefix?.[index] ?? a.item, b.prefix?.[index] ?? b.item),
   );
-  return { kind: "list", item: below(a.item, b.item), prefix };
+  return { kind: "list", item: intersectChild(a.item, b.item), prefix };
 }
 
-function bothObjects(a: ObjectShape, b: ObjectShape): Shape {
+function intersectObjects(a: ObjectShape, b: ObjectShape): Shape {
   const fields = new Map(a.fields);
   for (const [name, shape] of b.fields) {
     const earlier = fields.get(name);
     fields.set(
       name,
-      earlier ? { ...below(earlier, shape), ensure: earlier.ensure || shape.ensure } : shape,
+      earlier
+        ? { ...intersectChild(earlier, shape), ensure: earlier.ensure || shape.ensure }
+        : shape,
     );
   }
-  const rest = a.rest === UNSTATED ? b.rest : b.rest === UNSTATED ? a.rest : (a.rest ?? b.rest);
-  return { kind: "object", fields, rest };
+  return { kind: "object", fields, rest: intersectRest(a.rest, b.rest) };
+}
+
+function intersectRest(a: Shape | undefined, b: Shape | undefined): Shape | undefined {
+  if (a === UNSTATED_REST) return b;
+  if (b === UNSTATED_REST) return a;
+  return a ?? b;
 }

@@ -1,3 +1,5 @@
+// Compiles the shape notation, as a prompt file has it, to a shape. Keys that start with `$` or `.`
+// are directives, and all other keys are fields.
 import { atOrigin, attempt, fail, type Report, raise } from "../../core/errors.js";
 import { excerpt, isRecord, type JsonObject } from "../../core/json.js";
 import { suggest } from "../../core/suggest.js";
@@ -30,7 +32,9 @@ import { findUnknownWord, parseToken, TYPE_NAMES } from "./tokens.js";
 export const CHECK_KEY = "$check";
 
 const FIELD_KEYS = ["$type", "$desc", "$ensure", "$one_of", "$json_schema", "$quote"];
-export const ROOT_KEYS = ["$format", "$output_format", "$native", "$ensure_all_keys"];
+/** Each of these gives a field's type, so a field has at most one. */
+const TYPE_KEYS = ["$type", "$one_of", "$json_schema"];
+const ROOT_KEYS = ["$format", "$output_format", "$native", "$ensure_all_keys"];
 
 /** A directive in its `$` spelling, or `undefined` for a field's name. */
 export function directiveOf({ key }: Entry): string | undefined {
@@ -38,44 +42,53 @@ export function directiveOf({ key }: Entry): string | undefined {
   return /^[$.]/.test(name) && !/^\$[{<]/.test(name) ? `$${name.slice(1)}` : undefined;
 }
 
-/** Compiles the shape notation. Whatever still holds a placeholder stays open until it is filled. */
+/** Compiles the shape notation. A part that still holds a placeholder is untyped for now. */
 export function readShape(
   source: Value,
   compileSchema: SchemaCompiler,
   report: Report = raise,
   isRoot = true,
 ): Shape {
-  return (
-    attempt(report, () =>
-      atOrigin(source.origin, () => ({
-        ...readNode(source, compileSchema, report, isRoot),
-        origin: source.origin,
-      })),
-    ) ?? ANY
-  );
+  return readNode(source, { compileSchema, report }, isRoot);
 }
 
-function readNode(
-  source: Value,
-  compileSchema: SchemaCompiler,
-  report: Report,
-  isRoot: boolean,
-): Shape {
-  if (source.kind === "dict") return readMap(source, compileSchema, report, isRoot);
-  if (source.kind === "list") {
-    const [item, extra] = source.items;
-    if (extra) {
-      fail(
-        "invalid-shape",
-        `A list in a shape holds one item, the type of its elements, but this one has ${source.items.length}.`,
-        "For a field, write field(type, description, ensure), or $type, $desc and $ensure in a file; for a choice, oneOf([...]).",
-      );
-    }
-    return ensuredFromBelow({
-      kind: "list",
-      item: item ? readShape(item, compileSchema, report, false) : ANY,
-    });
+interface Context {
+  readonly compileSchema: SchemaCompiler;
+  readonly report: Report;
+}
+
+/** The two kinds of key in a map. */
+interface MapEntries {
+  readonly fields: ReadonlyMap<string, Shape>;
+  readonly directives: ReadonlyMap<string, Value>;
+}
+
+/** A part with a mistake is reported and left untyped, so that the other parts are still read. */
+function readNode(source: Value, context: Context, isRoot = false): Shape {
+  const { origin } = source;
+  const read = (): Shape => {
+    if (source.kind === "dict") return readMap(source, context, isRoot);
+    if (source.kind === "list") return readList(source.items, context);
+    return readText(source);
+  };
+  const shape = attempt(context.report, () => atOrigin(origin, read));
+  return shape ? { ...shape, origin } : ANY;
+}
+
+function readList(items: readonly Value[], context: Context): Shape {
+  const [item, extra] = items;
+  if (extra) {
+    fail(
+      "invalid-shape",
+      `A list in a shape holds one item, the type of its elements, but this one has ${items.length}.`,
+      "For a field, write field(type, description, ensure), or $type, $desc and $ensure in a file; for a choice, oneOf([...]).",
+    );
   }
+  return inheritEnsure({ kind: "list", item: item ? readNode(item, context) : ANY });
+}
+
+/** A text is a type token, or else the description of an untyped value. */
+function readText(source: Value): Shape {
   if (source.kind === "template" || isNull(source)) return ANY;
   const text = stringOf(source);
   if (text === undefined)
@@ -84,56 +97,58 @@ function readNode(
       `${excerpt(toJson(source))} is not a shape.`,
       'Write a type such as "int", a description, a map or a list of one item.',
     );
-  return (source.dynamic ? undefined : parseToken(text)) ?? { kind: "any", description: text };
+  const type = source.dynamic ? undefined : parseToken(text);
+  return type ?? { kind: "any", description: text };
 }
 
-function readMap(
-  source: Dict,
-  compileSchema: SchemaCompiler,
-  report: Report,
-  isRoot: boolean,
-): Shape {
+function readMap(source: Dict, context: Context, isRoot: boolean): Shape {
   if (isJsonSchema(source)) refuseBareSchema();
-  const directives = new Map<string, Value>();
-  const fields = new Map<string, Shape>();
-  for (const [name, entry] of source.entries) {
-    const directive = directiveOf(entry);
-    if (directive === undefined)
-      fields.set(name, {
-        ...readShape(entry.value, compileSchema, report, false),
-        origin: entry.key.origin ?? entry.value.origin,
-      });
-    else if (FIELD_KEYS.includes(directive) || entry.value.kind === "held")
-      directives.set(directive, entry.value);
-    else if (!isRoot || !ROOT_KEYS.includes(directive))
-      attempt(report, () => refuseDirective(name, directive, entry, isRoot));
-  }
-  const types = ["$type", "$one_of", "$json_schema"].filter((key) => directives.has(key));
-  const [firstField] = fields.keys();
-  const rival = types[1] ?? (types[0] && firstField);
-  if (rival) {
-    fail(
-      "invalid-shape",
-      `"${rival}" stands beside ${types[0]}, which already gives this field's type.`,
-      `Move it under $type, or remove one. ${suggestDirective(rival)}`.trim(),
-      source.entries.get(rival)?.key.origin,
-    );
+  const { fields, directives } = readEntries(source, context, isRoot);
+  checkSingleType(source, { fields, directives });
+  function readDirective<T>(key: string, read: (value: Value) => T): T | undefined {
+    const value = directives.get(key);
+    return value && attempt(context.report, () => read(value));
   }
   const declared =
     fields.size > 0
-      ? ensuredFromBelow({ kind: "object", fields })
-      : (attempt(report, () => readType(directives, compileSchema, report)) ?? ANY);
-  const quote = directives.get("$quote");
-  const type =
-    (quote && attempt(report, () => atOrigin(quote.origin, () => readQuote(quote, declared)))) ??
-    declared;
-  const [description, ensure] = [directives.get("$desc"), directives.get("$ensure")];
+      ? inheritEnsure({ kind: "object", fields })
+      : (attempt(context.report, () => readType(directives, context)) ?? ANY);
+  const type = readDirective("$quote", (quote) => readQuote(quote, declared)) ?? declared;
   return {
     ...type,
-    description:
-      (description && attempt(report, () => readDescription(description))) || type.description,
-    ensure: (ensure && attempt(report, () => readEnsure(ensure))) || type.ensure,
+    description: readDirective("$desc", readDescription) || type.description,
+    ensure: readDirective("$ensure", readEnsure) || type.ensure,
   };
+}
+
+function readEntries(source: Dict, context: Context, isRoot: boolean): MapEntries {
+  const fields = new Map<string, Shape>();
+  const directives = new Map<string, Value>();
+  for (const [name, entry] of source.entries) {
+    const { key, value } = entry;
+    const directive = directiveOf(entry);
+    if (directive === undefined)
+      fields.set(name, { ...readNode(value, context), origin: key.origin ?? value.origin });
+    else if (FIELD_KEYS.includes(directive) || value.kind === "held")
+      directives.set(directive, value);
+    else if (!isRoot || !ROOT_KEYS.includes(directive))
+      attempt(context.report, () => refuseDirective(name, directive, entry, isRoot));
+  }
+  return { fields, directives };
+}
+
+/** A map gets its type from one directive, or from its fields, but not from two of these. */
+function checkSingleType(source: Dict, { fields, directives }: MapEntries): void {
+  const [typeKey, secondTypeKey] = TYPE_KEYS.filter((key) => directives.has(key));
+  const [firstField] = fields.keys();
+  const extraKey = secondTypeKey ?? firstField;
+  if (!typeKey || !extraKey) return;
+  fail(
+    "invalid-shape",
+    `"${extraKey}" stands beside ${typeKey}, which already gives this field's type.`,
+    `Move it under $type, or remove one. ${suggestDirective(extraKey)}`.trim(),
+    source.entries.get(extraKey)?.key.origin,
+  );
 }
 
 function refuseBareSchema(): never {
@@ -171,29 +186,28 @@ function refuseDirective(name: string, directive: string, { key }: Entry, isRoot
   );
 }
 
-function readType(
-  directives: ReadonlyMap<string, Value>,
-  compileSchema: SchemaCompiler,
-  report: Report,
-): Shape {
-  const [type, choices, schema, check] = ["$type", "$one_of", "$json_schema", CHECK_KEY].map(
-    (key) => directives.get(key),
-  );
-  const given = type ?? choices ?? schema;
+function readType(directives: MapEntries["directives"], context: Context): Shape {
+  const key = TYPE_KEYS.find((name) => directives.has(name));
+  const given = key && directives.get(key);
   if (!given) return directives.size === 0 ? { kind: "map", value: ANY } : ANY;
   if (given.kind === "text" && given.parts.some((part) => part.kind === "variable")) return ANY;
-  if (choices) return readChoices(choices);
-  if (schema) return atOrigin(schema.origin, () => readSchema(schema, check, compileSchema));
+  if (key === "$one_of") return readChoices(given);
+  if (key === "$json_schema") {
+    const ownCheck = directives.get(CHECK_KEY);
+    return atOrigin(given.origin, () => readSchema(given, ownCheck, context.compileSchema));
+  }
   const token = stringOf(given);
-  if (token === undefined) return readShape(given, compileSchema, report, false);
+  if (token === undefined) return readNode(given, context);
+  return parseToken(token) ?? refuseToken(token, given);
+}
+
+function refuseToken(token: string, { origin }: Value): never {
   const word = findUnknownWord(token);
   const fix =
     word === token && token.includes("[")
       ? "Write it as list[T], dict[str, T], Optional[T] or Literal[a, b]."
       : suggest(word, TYPE_NAMES);
-  return (
-    parseToken(token) ?? fail("unknown-type", `${excerpt(token)} is not a type.`, fix, given.origin)
-  );
+  return fail("unknown-type", `${excerpt(token)} is not a type.`, fix, origin);
 }
 
 function readChoices(choices: Value): Shape {
@@ -235,9 +249,10 @@ function readSchema(
 function readQuote(value: Value, shape: Shape): Shape {
   const flag = toJson(value);
   if (value.dynamic || flag === null || flag === false) return shape;
-  return flag === true
-    ? asQuote(shape)
-    : fail("invalid-shape", `$quote is ${excerpt(flag)}.`, "Write true or false.");
+  return atOrigin(value.origin, () => {
+    if (flag !== true) fail("invalid-shape", `$quote is ${excerpt(flag)}.`, "Write true or false.");
+    return asQuote(shape);
+  });
 }
 
 function readDescription(value: Value): string | undefined {
@@ -264,6 +279,6 @@ function readEnsure(value: Value): Ensure {
 }
 
 /** A required key also requires the objects and lists above it. */
-function ensuredFromBelow(shape: Shape): Shape {
+function inheritEnsure(shape: Shape): Shape {
   return childShapes(shape).some((item) => item.ensure) ? { ...shape, ensure: true } : shape;
 }

@@ -1,7 +1,8 @@
+// Compiles the `output` slot: its shape, and the options such as `$format` at the shape's root.
 import { attempt, fail, type Report, raise } from "../../core/errors.js";
 import { formatNamed, type OutputFormat } from "../../core/format-names.js";
 import { excerpt, type Scalar } from "../../core/json.js";
-import { data, dict, dictOf, stringOf, toJson, type Value } from "../../value/value.js";
+import { type Dict, data, dict, dictOf, stringOf, toJson, type Value } from "../../value/value.js";
 import { toJsonSchema } from "../schema/to-json-schema.js";
 import { ensureAll } from "./ensure.js";
 import { directiveOf, readShape } from "./notation.js";
@@ -17,14 +18,17 @@ export interface Output {
   readonly ensuresAll?: boolean;
 }
 
-const compiled = new WeakMap<Value, Output>();
+/** An output with a mistake is not cached, so that each reading reports the mistake. */
+const cache = new WeakMap<Value, Output>();
 
-function rootValue(source: Value, ...names: string[]): Value | undefined {
+/** The last value given under any of these names, unless it still holds a placeholder. */
+function rootOption(source: Value, ...names: string[]): Value | undefined {
   const entries = source.kind === "dict" ? [...source.entries.values()] : [];
   const value = entries.findLast((entry) => names.includes(directiveOf(entry) ?? ""))?.value;
   return value?.dynamic ? undefined : value;
 }
 
+/** A value that must be `true` or `false`, if it is given. `name` is for the error. */
 export function readFlag(value: Value | undefined, name: string): boolean | undefined {
   const flag = value && toJson(value);
   if (flag === undefined || typeof flag === "boolean") return flag;
@@ -36,42 +40,48 @@ export function readFlag(value: Value | undefined, name: string): boolean | unde
   );
 }
 
+/** Compiles an output. Each mistake goes to `report`, which throws by default. */
 export function readOutput(
   source: Value,
   compileSchema: SchemaCompiler,
   report: Report = raise,
 ): Output {
-  const known = compiled.get(source);
-  if (known) return known;
-  let isSound = true;
-  const note: Report = (error) => {
-    isSound = false;
+  const cached = cache.get(source);
+  if (cached) return cached;
+  let isValid = true;
+  const onError: Report = (error) => {
+    isValid = false;
     report(error);
   };
   const flag = (name: string): boolean | undefined =>
-    attempt(note, () => readFlag(rootValue(source, name), name));
-  const formatValue = rootValue(source, "$format", "$output_format");
+    attempt(onError, () => readFlag(rootOption(source, name), name));
+  const formatValue = rootOption(source, "$format", "$output_format");
   const format =
-    formatValue && attempt(note, () => formatNamed(toJson(formatValue), formatValue.origin));
-  const [native = false, ensuresAll] = [flag("$native"), flag("$ensure_all_keys")];
-  const declared = readShape(source, compileSchema, note);
+    formatValue && attempt(onError, () => formatNamed(toJson(formatValue), formatValue.origin));
+  const native = flag("$native") ?? false;
+  const ensuresAll = flag("$ensure_all_keys");
+  const declared = readShape(source, compileSchema, onError);
   const shape = ensuresAll ? ensureAll(declared) : declared;
-  if (native && isSound) {
-    attempt(note, () => {
-      if (format && format !== "json" && format !== "auto") {
-        fail(
-          "native-unsupported",
-          `A native schema makes the model write JSON, not ${format}.`,
-          'Use the "json" format, or turn native off.',
-          formatValue?.origin,
-        );
-      }
+  if (native && isValid) {
+    attempt(onError, () => {
+      checkNativeFormat(format, formatValue);
+      // This throws for a shape that a native schema cannot express.
       if (!source.dynamic) toJsonSchema(shape, true);
     });
   }
   const output = { shape, format, native, ensuresAll };
-  if (isSound) compiled.set(source, output);
+  if (isValid) cache.set(source, output);
   return output;
+}
+
+function checkNativeFormat(format: OutputFormat | undefined, source: Value | undefined): void {
+  if (!format || format === "json" || format === "auto") return;
+  fail(
+    "native-unsupported",
+    `A native schema makes the model write JSON, not ${format}.`,
+    'Use the "json" format, or turn native off.',
+    source?.origin,
+  );
 }
 
 /** Writes options such as `$format` into a shape's root, where a prompt file has them. */
@@ -86,18 +96,20 @@ export function withRootKeys(
     ]),
   );
   if (added.entries.size === 0) return source;
-  const text = stringOf(source);
-  const isDescription =
-    text !== undefined && !(source.kind === "text" && source.whole) && !parseToken(text);
-  const root =
-    source.kind === "dict" && source.entries.size > 0
-      ? source
-      : dictOf([[isDescription ? "$desc" : "$type", source]]);
   const replaced = [...added.entries.keys()].flatMap((name) =>
     name === "$format" ? [name, "$output_format"] : [name],
   );
-  const kept = [...root.entries].filter(
+  const kept = [...asFieldMap(source).entries].filter(
     ([, entry]) => !replaced.includes(directiveOf(entry) ?? ""),
   );
   return dict(new Map([...added.entries, ...kept]), source.origin);
+}
+
+/** The shape as a map that can take more keys: `"int"` becomes `{ $type: "int" }`. */
+function asFieldMap(source: Value): Dict {
+  if (source.kind === "dict" && source.entries.size > 0) return source;
+  const text = stringOf(source);
+  const isWholePlaceholder = source.kind === "text" && source.whole;
+  const isDescription = text !== undefined && !isWholePlaceholder && !parseToken(text);
+  return dictOf([[isDescription ? "$desc" : "$type", source]]);
 }

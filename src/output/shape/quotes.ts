@@ -1,11 +1,14 @@
-// Fields that must be copied from the request, which a model otherwise makes up with ease.
+// Quotations: fields that must be copied from the request. Models easily invent them, so each one
+// is looked up.
+
 import { fail } from "../../core/errors.js";
-import { childPath, excerpt, getOwn, isRecord, type Json } from "../../core/json.js";
+import { childPath, getOwn, isRecord, type Json } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
+import { describeInventedQuote, NOTHING_TO_QUOTE } from "../instructions/validation-messages.js";
 import { alternatives, type Finding, nodesOf, type Shape } from "./shape.js";
 
-/** Each miss searches every source, so a reply of thousands of them is refused for its first. */
-const MOST_MISSES = 50;
+/** Each invented quotation costs a search of every source, so only this many are reported. */
+const MAX_INVENTED_QUOTES = 50;
 
 /** The shape with each of its texts marked as a quotation. */
 export function asQuote(shape: Shape): Shape {
@@ -29,8 +32,11 @@ export const hasQuotes: (shape: Shape) => boolean = memoByIdentity((shape: Shape
   [...nodesOf(shape)].some((node) => node.isQuote),
 );
 
-/** Through upper case, so that ß meets SS, and a final sigma meets a medial one. İ keeps its dot in lower case. */
-const comparable = (text: string): string =>
+/**
+ * Drops white space and letter case. It ends in upper case, so that ß equals SS and a final sigma
+ * equals a medial one. İ gains a combining dot in lower case, which is removed.
+ */
+const normalize = (text: string): string =>
   text.replace(/\s+/g, "").toLowerCase().replaceAll("i\u0307", "i").toUpperCase().normalize("NFC");
 
 function* quotesIn(
@@ -51,20 +57,14 @@ function* quotesIn(
 
 /** Each quotation in `value` that none of `sources` holds. */
 export function inventedQuotes(shape: Shape, value: Json, sources: readonly string[]): Finding[] {
-  // A line break cannot be in a comparable text, so no quotation spans two sources.
-  const searched = sources.map(comparable).filter(Boolean).join("\n");
+  // A normalized text has no line break, so no quotation spans two sources.
+  const searched = sources.map(normalize).filter(Boolean).join("\n");
   const findings: Finding[] = [];
   for (const [path, text] of quotesIn(shape, value, "")) {
-    if (searched === "")
-      return [
-        { path, message: "is a quotation, but the request has no input or info to quote from" },
-      ];
-    if (searched.includes(comparable(text))) continue;
-    findings.push({
-      path,
-      message: `must be copied word for word from the input or info, and ${excerpt(text)} is not there`,
-    });
-    if (findings.length === MOST_MISSES) break;
+    if (searched === "") return [{ path, message: NOTHING_TO_QUOTE }];
+    if (searched.includes(normalize(text))) continue;
+    findings.push({ path, message: describeInventedQuote(text) });
+    if (findings.length === MAX_INVENTED_QUOTES) break;
   }
   return findings;
 }

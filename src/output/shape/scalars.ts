@@ -1,46 +1,51 @@
-// Each function gives the one reading of a text, or `undefined` where it has none or several.
+// Reads a number, a boolean or a choice from loosely written text. Each function gives the one
+// reading of a text, or `undefined` where it has none or several.
 import type { Scalar } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
 import type { EnumShape } from "./shape.js";
 
-const LONGEST_NUMBER = 400;
+const MAX_SCALAR_LENGTH = 400;
 const DECIMAL = /^[-+]?(\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i;
 
+/** `1,234` is 1234 or 1.234, unless a fraction is ruled out. */
+const AMBIGUOUS_COMMA = /^[-+]?[1-9]\d{0,2},\d{3}$/;
+/** `1,234,567.89`, `1_000` or `1'000`. */
+const GROUPED_WITH_POINT = /^[-+]?[1-9]\d{0,2}([,_'\u00A0\u202F])\d{3}(?:\1\d{3})*(?:\.\d+)?$/;
+/** `1.234,56`. */
+const GROUPED_WITH_COMMA = /^[-+]?[1-9]\d{0,2}(?:\.\d{3})+,\d+$/;
+
 function withoutGrouping(text: string, wantsInteger: boolean): string {
-  // `1,234` is 1234 or 1.234, unless a fraction is ruled out.
-  if (/^[-+]?[1-9]\d{0,2},\d{3}$/.test(text) && !wantsInteger) return text;
-  if (/^[-+]?[1-9]\d{0,2}([,_'\u00A0\u202F])\d{3}(?:\1\d{3})*(?:\.\d+)?$/.test(text))
-    return text.replace(/[^-+\d.]/g, "");
-  if (/^[-+]?[1-9]\d{0,2}(?:\.\d{3})+,\d+$/.test(text))
-    return text.replaceAll(".", "").replace(",", ".");
+  if (AMBIGUOUS_COMMA.test(text) && !wantsInteger) return text;
+  if (GROUPED_WITH_POINT.test(text)) return text.replace(/[^-+\d.]/g, "");
+  if (GROUPED_WITH_COMMA.test(text)) return text.replaceAll(".", "").replace(",", ".");
   return text;
 }
 
+/** Replaces the minus sign and full-width digits and signs. */
+const toAscii = (text: string): string =>
+  text.replace("−", "-").replace(/[＋-９]/g, (wide) => wide.normalize("NFKC"));
+
+/** Reads `42`, `1,234.5` or `1e3`. It refuses a number that would be rounded to another integer. */
 export function numberFrom(source: string, wantsInteger: boolean): number | undefined {
-  if (source.length > LONGEST_NUMBER) return undefined;
-  const ascii = source
-    .trim()
-    .replace("−", "-")
-    .replace(/[＋-９]/g, (wide) => wide.normalize("NFKC"));
-  const text = withoutGrouping(ascii, wantsInteger);
+  if (source.length > MAX_SCALAR_LENGTH) return undefined;
+  const text = withoutGrouping(toAscii(source.trim()), wantsInteger);
   const [, whole = "", fraction = "", exponent] = DECIMAL.exec(text) ?? [];
+  const digits = whole + fraction;
   const value = Number(text);
-  if (
-    whole + fraction === "" ||
-    !Number.isFinite(value) ||
-    (value === 0 && /[1-9]/.test(whole + fraction))
-  )
-    return undefined;
+  const underflows = value === 0 && /[1-9]/.test(digits);
+  if (digits === "" || !Number.isFinite(value) || underflows) return undefined;
   if (wantsInteger) {
-    const decimals = (whole + fraction).slice(Math.max(0, whole.length + Number(exponent ?? 0)));
+    const decimals = digits.slice(Math.max(0, whole.length + Number(exponent ?? 0)));
     return Number.isSafeInteger(value) && !/[1-9]/.test(decimals) ? value : undefined;
   }
-  const isLongInteger = fraction === "" && exponent === undefined && !Number.isSafeInteger(value);
-  return isLongInteger &&
-    String(Math.abs(value)) !== whole &&
-    BigInt(Math.abs(value)) !== BigInt(whole)
-    ? undefined
-    : value;
+  const isWrittenAsInteger = fraction === "" && exponent === undefined;
+  return isWrittenAsInteger && losesDigits(whole, Math.abs(value)) ? undefined : value;
+}
+
+/** `9007199254740993` would become `9007199254740992`. */
+function losesDigits(digits: string, value: number): boolean {
+  if (Number.isSafeInteger(value)) return false;
+  return String(value) !== digits && BigInt(value) !== BigInt(digits);
 }
 
 const BOOLEANS = new Map([
@@ -55,7 +60,7 @@ export function booleanFrom(text: string): boolean | undefined {
 }
 
 /** Only separators between two letters are loose: `A-` is not `A`, and `1-2` is not `1 2`. */
-const loosely = (value: Scalar): string =>
+const looseSpelling = (value: Scalar): string =>
   String(value)
     .trim()
     .toLowerCase()
@@ -63,21 +68,22 @@ const loosely = (value: Scalar): string =>
     .replace(/\p{Zs}/gu, " ")
     .replace(/(?<=\p{L})[\s_-](?=\p{L})/gu, "_");
 
-const spellings = memoByIdentity((values: EnumShape["values"]) => {
+const choicesBySpelling = memoByIdentity((values: EnumShape["values"]) => {
   const known = new Map<string, Scalar[]>();
   for (const value of new Set(values))
-    known.set(loosely(value), [...(known.get(loosely(value)) ?? []), value]);
+    known.set(looseSpelling(value), [...(known.get(looseSpelling(value)) ?? []), value]);
   return known;
 });
 
+/** The only choice that the text spells, apart from letter case and separators. */
 export function choiceFrom(text: string, { values }: EnumShape): Scalar | undefined {
-  const matches = spellings(values).get(loosely(text)) ?? [];
+  const matches = choicesBySpelling(values).get(looseSpelling(text)) ?? [];
   return matches.length === 1 ? matches[0] : undefined;
 }
 
-/** A lone word of a text section, without the quotes, backticks or bold marks around it, or a full stop after it. */
+/** Removes the quotes, backticks or bold marks around a lone word, and a full stop after it. */
 export function undecorated(text: string): string {
-  return text.length > LONGEST_NUMBER
+  return text.length > MAX_SCALAR_LENGTH
     ? text
     : text.replace(/(?<=\p{L})[.。]$/u, "").replace(/^(\*\*|["'`])(.+)\1$/, "$2");
 }

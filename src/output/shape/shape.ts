@@ -1,17 +1,19 @@
-// What every notation compiles to, and what instructions, coercion and schemas are made from.
+// The shape: the type of a wanted value, and small queries on it. Every notation compiles to a
+// shape, and instructions, coercion and schemas are made from one.
+import type { Issue } from "../../core/errors.js";
 import type { Json, JsonObject, Scalar } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
 import type { Origin } from "../../core/source.js";
 
+/** `true` requires the key, and `"not_null"` also a value that is not null or blank. */
 export type Ensure = boolean | "not_null";
 
-/** Something wrong with a value. `missing` decides the error's code. */
-export interface Finding {
-  readonly path: string;
-  readonly message: string;
+/** A problem in a value. `missing` decides the error's code. */
+export interface Finding extends Issue {
   readonly missing?: boolean;
 }
 
+/** The accepted value, which a schema may have transformed, or the problems in it. */
 export type Verdict =
   | { readonly value: unknown; readonly findings?: undefined }
   | { readonly findings: readonly Finding[] };
@@ -22,7 +24,8 @@ export type Check = (value: Json, path: string) => Verdict | Promise<Verdict>;
 /** Compiles a JSON Schema. It is passed in, so that `slotwise/runtime` can leave ajv out. */
 export type SchemaCompiler = (schema: JsonObject) => Check;
 
-interface Notes {
+/** What a shape of any kind may have. */
+interface Annotations {
   readonly description?: string;
   readonly ensure?: Ensure;
   /** JSON Schema keywords such as `minimum`, which a `check` above enforces. */
@@ -35,51 +38,53 @@ interface Notes {
   readonly origin?: Origin;
 }
 
-export interface ObjectShape extends Notes {
+export interface ObjectShape extends Annotations {
   readonly kind: "object";
   readonly fields: ReadonlyMap<string, Shape>;
   /** The type of other keys, where they are kept. */
   readonly rest?: Shape;
 }
 
-export interface ListShape extends Notes {
+export interface ListShape extends Annotations {
   readonly kind: "list";
   readonly item: Shape;
   /** The first items of a tuple. */
   readonly prefix?: readonly Shape[];
 }
 
-export interface UnionShape extends Notes {
+export interface UnionShape extends Annotations {
   readonly kind: "union";
   readonly options: readonly Shape[];
   /** A value may have the fields of several options at once, as `anyOf` allows. */
   readonly mayOverlap?: boolean;
 }
 
-export interface EnumShape extends Notes {
+export interface EnumShape extends Annotations {
   readonly kind: "enum";
   readonly values: readonly Scalar[];
 }
 
-/** A named type of a JSON Schema. The target is read late, since it may hold the reference itself. */
+/** A named type of a JSON Schema. `target` is set later, since it may refer to the definition. */
 export interface Definition {
   readonly name: string;
   target: Shape;
 }
 
 export type Shape =
-  | (Notes & { readonly kind: "any" | "string" | "integer" | "number" | "boolean" | "null" })
-  | (Notes & { readonly kind: "map"; readonly value: Shape })
-  | (Notes & { readonly kind: "ref"; readonly definition: Definition })
+  | (Annotations & { readonly kind: "any" | "string" | "integer" | "number" | "boolean" | "null" })
+  | (Annotations & { readonly kind: "map"; readonly value: Shape })
+  | (Annotations & { readonly kind: "ref"; readonly definition: Definition })
   | EnumShape
   | ListShape
   | ObjectShape
   | UnionShape;
 
+/** A shape that is not a reference. */
 export type Resolved = Exclude<Shape, { kind: "ref" }>;
 
 export const ANY: Shape = { kind: "any" };
 
+/** Follows references to the shape that they stand for. */
 export function resolved(shape: Shape): Resolved {
   return shape.kind === "ref" ? resolved(shape.definition.target) : shape;
 }
@@ -124,6 +129,7 @@ export function findScalarTarget(shape: Shape): Resolved | undefined {
   return target.kind === "union" || isContainer(target) ? undefined : target;
 }
 
+/** The shapes directly inside a shape. A reference's only child is its target. */
 export function childShapes(shape: Shape): readonly Shape[] {
   switch (shape.kind) {
     case "object":
@@ -148,16 +154,21 @@ export function nodesOf(root: Shape): Set<Shape> {
   return nodes;
 }
 
+/** A name without letter case and separators, so that `First name` equals `first_name`. */
 export const looseName = (name: string): string => name.toLowerCase().replace(/[\s_\\-]/g, "");
 
-const looseNames = memoByIdentity((fields: ObjectShape["fields"]) => {
+/** A loose name that two fields share maps to `undefined`. */
+const fieldsByLooseName = memoByIdentity((fields: ObjectShape["fields"]) => {
   const names = new Map<string, string | undefined>();
   for (const name of fields.keys())
     names.set(looseName(name), names.has(looseName(name)) ? undefined : name);
   return names;
 });
 
-/** The field that a reply's key stands for: itself, or the only one that differs in case, spaces or dashes. */
+/**
+ * The field that a reply's key stands for: the one of that name, or else the only one that differs
+ * from it in letter case or separators.
+ */
 export function fieldFor(shape: ObjectShape, key: string): string | undefined {
-  return shape.fields.has(key) ? key : looseNames(shape.fields).get(looseName(key));
+  return shape.fields.has(key) ? key : fieldsByLooseName(shape.fields).get(looseName(key));
 }

@@ -1,7 +1,8 @@
+// Parses the type tokens of the shape notation, such as `str` or `list[int | None]`.
 import { type Scalar, tryJson } from "../../core/json.js";
 import { ANY, type Shape } from "./shape.js";
 
-const SIMPLE = new Map<string, Shape>([
+const SIMPLE_TYPES = new Map<string, Shape>([
   ["str", { kind: "string" }],
   ["string", { kind: "string" }],
   ["int", { kind: "integer" }],
@@ -17,44 +18,50 @@ const SIMPLE = new Map<string, Shape>([
   ["None", { kind: "null" }],
 ]);
 
-const GENERIC = ["list", "dict", "Literal", "Optional"];
-const DEEPEST = 32;
+const GENERIC_TYPES = ["list", "dict", "Literal", "Optional"];
+const MAX_DEPTH = 32;
 
-export const TYPE_NAMES: readonly string[] = [...new Set([...SIMPLE.keys(), ...GENERIC])];
+/** Every word that a token can use. */
+export const TYPE_NAMES: readonly string[] = [
+  ...new Set([...SIMPLE_TYPES.keys(), ...GENERIC_TYPES]),
+];
 
 /** The shape of a token such as `list[int | str]`, or `undefined` for any other text. */
 export function parseToken(source: string, depth = 0): Shape | undefined {
   const token = source.trim();
-  const simple = SIMPLE.get(token);
-  if (simple || depth > DEEPEST) return simple;
+  const simple = SIMPLE_TYPES.get(token);
+  if (simple || depth > MAX_DEPTH) return simple;
   const parse = (inner: string): Shape | undefined => parseToken(inner, depth + 1);
-  const choices = splitOutside(token, "|");
-  if (choices.length > 1) {
-    const options = choices.map(parse);
+  const members = splitTopLevel(token, "|");
+  if (members.length > 1) {
+    const options = members.map(parse);
     return options.every((option) => option !== undefined) ? { kind: "union", options } : undefined;
   }
   const [, name, inner = ""] = /^(list|dict|Literal|Optional)\[(.*)\]$/s.exec(token) ?? [];
-  if (name === undefined) return undefined;
-  const parts = splitOutside(inner, ",").map((part) => part.trim());
-  if (name === "Literal")
-    return parts.includes("") ? undefined : { kind: "enum", values: parts.map(literalValue) };
-  if (name === "dict") {
-    const value =
-      parts.length === 2 && parse(parts[0] ?? "")?.kind === "string"
-        ? parse(parts[1] ?? "")
-        : undefined;
-    return value && { kind: "map", value };
+  const parts = splitTopLevel(inner, ",").map((part) => part.trim());
+  switch (name) {
+    case "Literal":
+      return parts.includes("") ? undefined : { kind: "enum", values: parts.map(literalValue) };
+    case "dict": {
+      const [key = "", valueType = ""] = parts;
+      if (parts.length !== 2 || parse(key)?.kind !== "string") return undefined;
+      const value = parse(valueType);
+      return value && { kind: "map", value };
+    }
+    case "list": {
+      const item = parse(inner);
+      return item && { kind: "list", item };
+    }
+    case "Optional": {
+      const type = parse(inner);
+      return type && { kind: "union", options: [type, { kind: "null" }] };
+    }
+    default:
+      return undefined;
   }
-  const item = parse(inner);
-  return (
-    item &&
-    (name === "list"
-      ? { kind: "list", item }
-      : { kind: "union", options: [item, { kind: "null" }] })
-  );
 }
 
-/** The word that keeps a token from being read. */
+/** The first word of a token that is no type name, or else the whole token. */
 export function findUnknownWord(token: string): string {
   const words = token
     .replace(/Literal\[[^\]]{0,1000}\]/g, "")
@@ -71,9 +78,15 @@ function literalValue(word: string): Scalar {
   return typeof value !== "object" && value !== undefined && String(value) === word ? value : word;
 }
 
-function splitOutside(text: string, separator: string): string[] {
+/**
+ * Splits outside brackets and quotes. A quote opens only at a value's start, so `it's` is a word.
+ */
+function splitTopLevel(text: string, separator: string): string[] {
   const pieces: string[] = [];
-  let [start, depth, quote, previous] = [0, 0, "", ","];
+  let start = 0;
+  let depth = 0;
+  let quote = "";
+  let previous = ",";
   for (let index = 0; index < text.length; index++) {
     const character = text.charAt(index);
     if (quote) {

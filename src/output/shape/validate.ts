@@ -1,5 +1,9 @@
+// Validates a value that already has the right types: required paths, quotations, the user's
+// schemas and the user's rules.
+
 import { childPath, getOwn, isRecord, type Json, setOwn } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
+import { REFUSED_BY_RULE } from "../instructions/validation-messages.js";
 import { missingAt } from "./ensure.js";
 import { hasQuotes, inventedQuotes } from "./quotes.js";
 import { childShapes, type Finding, nodesOf, type Shape, type Verdict } from "./shape.js";
@@ -7,6 +11,7 @@ import { childShapes, type Finding, nodesOf, type Shape, type Verdict } from "./
 /** A rule from `validate()`: it returns `true`, or the reason why the data is not acceptable. */
 export type Rule<T> = (data: T) => boolean | string | Promise<boolean | string>;
 
+/** All that a reply must meet. `paths` are those of `ensureKeys`. */
 export interface Requirements {
   readonly shape?: Shape;
   readonly paths: readonly string[];
@@ -15,7 +20,10 @@ export interface Requirements {
   readonly sources?: () => readonly string[];
 }
 
-/** Steps that may each be asynchronous. Whoever runs them awaits what is yielded, if it can. */
+/**
+ * Steps that may each be asynchronous. The caller awaits each yielded value and passes it back, so
+ * the same code serves synchronous and asynchronous parsing.
+ */
 export type Steps<T> = Generator<unknown, T, unknown>;
 
 // A check is never below a reference, so this ends on recursive shapes.
@@ -24,7 +32,7 @@ const hasChecks: (shape: Shape) => boolean = memoByIdentity(
     shape.check !== undefined || (shape.kind !== "ref" && childShapes(shape).some(hasChecks)),
 );
 
-/** A Standard Schema may accept more than it describes, as with `z.preprocess`. A JSON Schema never does. */
+/** A Standard Schema may accept more than it describes (`z.preprocess`); a JSON Schema cannot. */
 export const isStandardShape = ({ check }: Shape): boolean =>
   check !== undefined && "isStandard" in check;
 
@@ -32,6 +40,7 @@ export const holdsStandardShape = memoByIdentity((shape: Shape) =>
   [...nodesOf(shape)].some(isStandardShape),
 );
 
+/** Runs each check in the shape, adds to `findings`, and returns the transformed value. */
 function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]): Steps<unknown> {
   if (shape.check) {
     const verdict = (yield shape.check(value, path)) as Verdict;
@@ -64,16 +73,13 @@ export function* validate(coerced: Json, { shape, paths, sources }: Requirements
   return findings.length > 0 ? { findings } : { value };
 }
 
-/** Rules are written against the result's type, so they are given only data that `validate` accepted. */
+/** Rules are written against the result's type, so give them only data that `validate` accepted. */
 export function* applyRules(data: unknown, rules: Requirements["rules"]): Steps<Finding[]> {
   const findings: Finding[] = [];
   for (const rule of rules) {
     const answer = yield rule(data);
     if (answer === true) continue;
-    const message =
-      typeof answer === "string" && answer !== ""
-        ? answer
-        : "was not accepted by a validation rule";
+    const message = typeof answer === "string" && answer !== "" ? answer : REFUSED_BY_RULE;
     findings.push({ path: "", message });
   }
   return findings;
