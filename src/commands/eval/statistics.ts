@@ -24,6 +24,17 @@ export function wilsonInterval(passed: number, total: number): Interval {
 }
 
 /**
+ * Wilson's interval of a pass rate, where the cases in one group share a request and so are not
+ * independent. It uses Kish's effective sample size: 100 copies of one case count as one case.
+ */
+export function passRateInterval(passed: number, groupSizes: readonly number[]): Interval {
+  const total = sum(groupSizes);
+  if (total === 0) return [0, 1];
+  const weight = total / sum(groupSizes.map((size) => size ** 2));
+  return wilsonInterval(passed * weight, total * weight);
+}
+
+/**
  * Bonett and Price's 95% interval of a mean paired difference: Wald's, with one more case of +1 and
  * one of -1. The differences in one group are not independent, so their deviations add up first.
  */

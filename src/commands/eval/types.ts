@@ -140,7 +140,7 @@ export interface EvalReport extends Measurement {
   readonly repeat: number;
   /** The number of a spreadsheet's expected cells that were empty, and so not scored, if any. */
   readonly emptyCells?: number;
-  /** Of the pass rate, by Wilson. */
+  /** Of the pass rate, by Wilson. Copies of a case do not narrow it. */
   readonly interval: Interval;
   /** Of both versions together. */
   readonly calls: CallCounts;

@@ -143,6 +143,29 @@ describe("cases with the same request", () => {
     expect((await comparison("wr rr*20", 5)).against?.interval[0]).toBeLessThan(0);
   });
 
+  test.each(["rr*6 ww*4", "rr*10", "ww*10", "rr"])(
+    "do not narrow the interval of a pass rate: %s",
+    async (script) => {
+      const replies = script
+        .split(" ")
+        .flatMap((part) => Array(Number(part.slice(3) || 1)).fill(REPLIES[part[0]!]));
+      const version = versionOf((n) => replies[n]);
+      const cases = casesOf(replies.length);
+      const copies = [0, 1, 2, 3, 4].flatMap(() => cases.map(({ id: _, ...rest }) => rest));
+      const { interval } = await evaluate(version, cases);
+      const same = interval.map((end) => expect.closeTo(end, 12));
+      expect(await evaluate(version, copies, { against: version })).toMatchObject({
+        interval: same,
+        against: { passInterval: same },
+      });
+    },
+  );
+
+  test("leave a pass rate in doubt where most cases are copies of one", async () => {
+    const { passRate, interval } = await comparison("rr ww*4", 95);
+    expect([passRate, interval[0] < 0.25, interval[1] > passRate]).toEqual([0.96, true, true]);
+  });
+
   test("count separately where one version tells them apart", async () => {
     const cases = casesOf(8).map(({ input, expect }) => ({
       input: "Which?",

@@ -1,4 +1,5 @@
 // Sums up one version's runs: its score, pass rate, tokens and time.
+import countBy from "lodash-es/countBy.js";
 import { getOwn, type Json, withoutUndefined } from "../../../core/json.js";
 import { partsOf } from "../../../core/messages.js";
 import type { ModelRequest, Trimmed, Usage } from "../../../core/model.js";
@@ -7,7 +8,7 @@ import { toJson } from "../../../value/value.js";
 import type { CheckedCase } from "../prepare.js";
 import { asJson, type CaseRun, type ModelCallRecord, type ScoredResult } from "../run/run-case.js";
 import type { DryRun, PromptVersion } from "../run/session.js";
-import { mean, sum, wilsonInterval } from "../statistics.js";
+import { mean, passRateInterval, sum } from "../statistics.js";
 import type { CaseResult, Interval, Measurement, Outcome } from "../types.js";
 import { confusionMatrices } from "./confusion.js";
 
@@ -78,6 +79,8 @@ export function measure(
 
   const counted = filterByCase(versions, hasScore, rows);
   const passed = counted.filter(({ outcome }) => outcome === "passed").length;
+  const requestKeys = cases.map((_, index) => requestKeyAt(index, own));
+  const casesPerRequest = Object.values(countBy(filterByCase(versions, hasScore, requestKeys)));
   // A version that came wholly from the cache has no time, so only the other's is shown.
   const timedTest = versions.every((one) => one.runs.some(isTimed)) ? isTimed : isAnswered;
   const record = promptRecordOf(version.draft);
@@ -89,7 +92,7 @@ export function measure(
     trimmedCases: rows.filter(({ trimmed }) => trimmed).length || undefined,
     score: mean(counted.map(({ score }) => score ?? 0)),
     passRate: counted.length === 0 ? 0 : passed / counted.length,
-    passInterval: wilsonInterval(passed, counted.length),
+    passInterval: passRateInterval(passed, casesPerRequest),
     fields: meansByField(counted),
     confusion: confusionMatrices(filterByCase(versions, hasScore, cases), counted),
     usage: totalUsage(callsOf(other ? filterByCase(versions, isAnswered, runs) : runs)),
