@@ -1,14 +1,19 @@
 // The report of a tuning: its diff, its verdict, and what became of the file.
 import { type Colors, counted, printableLine, visible } from "../../project/printable.js";
 import type { TuneReport, TuneResult, WinnerChanges } from "../tune/result.js";
-import { comparisonLine, formatReport, verdictSentence } from "./eval/index.js";
-import { callsSentence, type Quote, warningSentences } from "./eval/sentences.js";
+import { renderEvalPage } from "./eval/html/eval-page.js";
+import { formatPercent } from "./eval/numbers.js";
+import {
+  callsSentence,
+  comparisonLine,
+  type Quote,
+  verdictSentence,
+  warningSentences,
+} from "./eval/sentences.js";
 import { codeBlock, inlineCode } from "./markdown-code.js";
 
 const NO_EXAMPLES =
   "No candidate had new examples. They take cases with inputs that differ and with every required field, from a label or a passing reply; room under --max-prompt-tokens and the prompt's budget; and a list of examples that no other prompt shares.";
-
-const percent = (score: number): string => `${(100 * score).toFixed(1)}%`;
 
 export function renderTuneReport(
   result: TuneResult,
@@ -17,7 +22,7 @@ export function renderTuneReport(
 ): string {
   switch (format) {
     case "html":
-      return formatReport(result.evaluation, format);
+      return renderEvalPage(result.evaluation, regressionSentence(result, String));
     case "markdown":
       return tuneMarkdown(result);
     case "text":
@@ -59,7 +64,7 @@ function tuneSentences(result: TuneResult, quote: Quote): string[] {
   if (!changes)
     return [
       `Of ${counted(report.tried, "candidate")}, none did better than ${file} as it is.`,
-      `${unseen}, it scores ${percent(score)}.`,
+      `${unseen}, it scores ${formatPercent(score)}.`,
       ...warningSentences({ ...evaluation, against: undefined }, quote),
       ...hints,
       callsSentence(evaluation),
@@ -71,7 +76,7 @@ function tuneSentences(result: TuneResult, quote: Quote): string[] {
   }
   return [
     regressionSentence(result, quote) ?? verdictSentence(test, quote),
-    `${unseen}, the score goes from ${percent(test.score)} to ${percent(score)}. ${comparisonLine(test)}`,
+    `${unseen}, the score goes from ${formatPercent(test.score)} to ${formatPercent(score)}. ${comparisonLine(test)}`,
     ...warningSentences(evaluation, quote),
     changeSentence(report, changes),
     ...hints,

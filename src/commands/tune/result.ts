@@ -1,6 +1,6 @@
 // What a tuning found, as plain data.
 import { structuredPatch } from "diff";
-import type { CallCounts, Comparison, EvalReport } from "../eval/types.js";
+import type { CallCounts, Comparison, EvalReport, Verdict } from "../eval/types.js";
 import { ownExamples } from "./candidates.js";
 import { missingExampleFields } from "./examples.js";
 import type { Regression } from "./regressions.js";
@@ -23,6 +23,8 @@ export interface TuneReport {
   /** The winner's, on the test cases. `test.score` is that of the file as it was. */
   readonly score: number;
   readonly test: Comparison;
+  /** The test's verdict, or `refused` where the winner has regressions, whatever it scores. */
+  readonly verdict: Verdict | "refused";
   /** The cases that fail only with the winner, which is then not written. */
   readonly regressions: Ids;
   readonly written: boolean;
@@ -84,7 +86,8 @@ function winnerChanges({ current, winner }: Tuning): WinnerChanges {
 const idsOf = (groups: readonly CaseGroup[]): Ids => groups.flat().map(({ id }) => id);
 
 function tuneReport(tuning: Tuning, written: boolean): TuneReport {
-  const { current, winner, tried, split, report } = tuning;
+  const { current, winner, tried, split, report, regressions } = tuning;
+  const test = report.against as Comparison;
   return {
     v: 1,
     prompt: current.name,
@@ -99,8 +102,9 @@ function tuneReport(tuning: Tuning, written: boolean): TuneReport {
     tokens: { before: current.tokens, after: winner.tokens },
     diff: unifiedDiff(tuning),
     score: report.score,
-    test: report.against as Comparison,
-    regressions: tuning.regressions.map(({ id }) => id),
+    test,
+    verdict: regressions.length > 0 ? "refused" : test.verdict,
+    regressions: regressions.map(({ id }) => id),
     written,
   };
 }

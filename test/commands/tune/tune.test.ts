@@ -21,6 +21,7 @@ test("it shows a diff and the test, writes only with --write, and a rerun is fre
     calls: { made: 0, cached: calls },
     score: 1,
     test: { verdict: "better" },
+    verdict: "better",
     written: true,
   });
   expect(read()).toContain(`${PROMPT}examples:\n`);

@@ -6,8 +6,6 @@ import { renderEvalPage } from "./html/eval-page.js";
 import { renderEvalMarkdown } from "./markdown.js";
 import { renderEvalText } from "./text.js";
 
-export { comparisonLine, verdictSentence } from "./sentences.js";
-
 /** Renders a report for people to read. `colors` applies to text only, and is off by default. */
 export function formatReport(
   report: EvalReport,
