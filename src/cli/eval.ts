@@ -68,7 +68,7 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
     limit,
     onStart(forecast) {
       say(forecastSentence(forecast));
-      display.start(forecast.cached + forecast.toAsk + forecast.repeated);
+      display.start(forecast.cached + forecast.toRequest + forecast.repeated);
     },
     onRun: (run, version) => display.add(run, version),
   })
@@ -89,7 +89,7 @@ async function reportText(report: EvalReport, flags: EvalFlags): Promise<string>
   return formatReport(report, format, colorsOf(flags));
 }
 
-function forecastSentence({ cached, toAsk, repeated }: Forecast): string {
+function forecastSentence({ cached, toRequest: toAsk, repeated }: Forecast): string {
   const shared = repeated > 0 ? `, which also answer ${counted(repeated, "equal request")}` : "";
   return `${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}${shared}.`;
 }

@@ -6,7 +6,7 @@ import type { Trimmed } from "../../core/model.js";
 import { type Project, withValues } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import type { FileRow, Row } from "../eval/cases/row.js";
-import { waitingOutRateLimits } from "../eval/run/rate-limit.js";
+import { withRateLimitRetry } from "../eval/run/rate-limit.js";
 import { requireModel } from "../eval/run/run-case.js";
 import { WorkerPool } from "../eval/run/worker-pool.js";
 import { type PrepareRunOptions, prepareRun } from "../models/prepare-run.js";
@@ -53,7 +53,7 @@ export async function runBatch(
 ): Promise<BatchSummary> {
   const { inputs, out, concurrency, retryFailed = false, onProgress } = options;
   const prepared = await prepareRun(project, file, options);
-  const draft = withRateLimitRetries(prepared.draft);
+  const draft = retryRateLimits(prepared.draft);
   const setup = hashSetup(draft, prepared.modelName);
   const rows = await openRows(inputs, draft, options);
   const { total, lastRow } = await countRows(rows, inputs);
@@ -91,8 +91,8 @@ export async function runBatch(
   return { ...counts(), trimmed: results.trimmed, firstFailure, hasExpectations };
 }
 
-function withRateLimitRetries(draft: Draft): Draft {
-  const model = waitingOutRateLimits(requireModel(draft));
+function retryRateLimits(draft: Draft): Draft {
+  const model = withRateLimitRetry(requireModel(draft));
   return { ...draft, settings: { ...draft.settings, model } };
 }
 

@@ -1,7 +1,7 @@
 // The rows of a batch. JSON Lines are streamed, so that a file of any size takes little memory.
 import { localDisk } from "../../loader/disk/local-disk.js";
 import type { Draft } from "../../render/draft.js";
-import { detectRowFormat, readRows, refuseColumns } from "../eval/cases/file.js";
+import { detectRowFormat, readRows, rejectColumnMappings } from "../eval/cases/file.js";
 import { type FileRow, lineRow } from "../eval/cases/row.js";
 import { readLines } from "./lines.js";
 
@@ -25,7 +25,7 @@ export async function openRows(
       yield* rows;
     };
   }
-  refuseColumns(path, options);
+  rejectColumnMappings(path, options);
   return async function* () {
     for await (const { number, bytes } of readLines(path))
       yield lineRow(number, bytes, { file: path, kind: "row", limits: draft.settings.limits });

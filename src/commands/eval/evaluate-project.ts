@@ -58,7 +58,7 @@ export async function evaluateProject(
   return { ...report, against: { ...report.against, untested } };
 }
 
-function requireAllCached({ cached, toAsk }: Forecast): void {
+function requireAllCached({ cached, toRequest: toAsk }: Forecast): void {
   if (toAsk === 0) return;
   fail(
     "cache-miss",

@@ -29,7 +29,8 @@ export interface PromptStyle {
   readonly native: boolean;
 }
 
-export interface Candidate extends PromptVersion {
+/** One edited version of the file. */
+export interface PromptCandidate extends PromptVersion {
   readonly style: PromptStyle;
   readonly examples: readonly WorkedExample[];
   readonly document: Document;
@@ -54,20 +55,22 @@ export interface TunedFile {
  */
 const DEFAULT_GROWTH = 1700;
 
+/** The examples that a prompt has, whether its own or inherited. */
 export function ownExamples({ layers }: Draft): readonly Value[] {
   return itemsOf(mergedValue(layers, "examples"));
 }
 
+/** Makes the candidates for one file, within a cap on the tokens of a request. */
 export class Candidates {
   /** The file as it is. */
-  readonly current: Candidate;
+  readonly current: PromptCandidate;
   readonly maxTokens: number;
   readonly #file: TunedFile;
   readonly #edited: EditedFile;
   readonly #longest: CheckedCase;
   readonly #counter = new TokenCounter(undefined);
   /** Two texts that send the same request are one candidate. */
-  readonly #byRequest = new Map<string, Candidate>();
+  readonly #byRequest = new Map<string, PromptCandidate>();
 
   constructor(file: TunedFile, longest: CheckedCase, maxTokens: number | undefined) {
     const { name, document, key, disk, draft } = file;
@@ -101,7 +104,7 @@ export class Candidates {
    * Makes a candidate with as many of the first examples as the cap allows, or returns `undefined`
    * if it cannot be made.
    */
-  make(style: PromptStyle, offered: readonly WorkedExample[]): Candidate | undefined {
+  make(style: PromptStyle, offered: readonly WorkedExample[]): PromptCandidate | undefined {
     const bare = this.#build({ ...style, asTurns: false }, []);
     const ranked = offered.flatMap((example) => (bare && adaptToFormat(bare.draft, example)) ?? []);
     const whole = this.#build(style, ranked);
@@ -110,7 +113,7 @@ export class Candidates {
     // prompt's own budget, and so may also fit with fewer.
     let fits = -1;
     let exceeds = ranked.length;
-    let best: Candidate | undefined;
+    let best: PromptCandidate | undefined;
     while (exceeds - fits > 1) {
       const count = Math.floor((fits + exceeds) / 2);
       const candidate = this.#build(style, ranked.slice(0, count));
@@ -124,7 +127,7 @@ export class Candidates {
     return best;
   }
 
-  #build(style: PromptStyle, examples: readonly WorkedExample[]): Candidate | undefined {
+  #build(style: PromptStyle, examples: readonly WorkedExample[]): PromptCandidate | undefined {
     // A style that this prompt cannot have, such as a native schema of an open map, is skipped.
     return attempt(
       () => {},
@@ -169,7 +172,7 @@ export class Candidates {
     return { output, examples: { keepsListed, added, asTurns } };
   }
 
-  #register(candidate: Omit<Candidate, "tokens">): Candidate {
+  #register(candidate: Omit<PromptCandidate, "tokens">): PromptCandidate {
     const { request } = renderCase(withValues(candidate.draft, this.#longest), this.#longest);
     const key = JSON.stringify(request);
     const known = this.#byRequest.get(key) ?? {

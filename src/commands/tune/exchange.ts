@@ -21,7 +21,7 @@ type Wanted = Map<string, number>;
 export class Exchanger {
   readonly #offered: readonly WorkedExample[];
   readonly #mistakes: ReadonlySet<CheckedCase>;
-  /** How often each case has come or gone, so that an exchange that failed is not proposed again. */
+  /** How often each case was added or removed, so that a failed exchange is not proposed again. */
   readonly #moves = new Map<CheckedCase, number>();
 
   constructor(offered: readonly WorkedExample[], mistakes: ReadonlySet<CheckedCase>) {

@@ -4,7 +4,7 @@ import type { CheckedCase } from "../eval/prepare.js";
 import type { ScoredResult } from "../eval/run/run-case.js";
 import type { EvalSession } from "../eval/run/session.js";
 import type { CaseResult, EvalReport } from "../eval/types.js";
-import type { Candidate } from "./candidates.js";
+import type { PromptCandidate } from "./candidates.js";
 
 export type Regression = Pick<CaseResult, "id" | "error">;
 
@@ -29,7 +29,7 @@ export function findRegressions({ rows, against }: EvalReport): Regression[] {
 /** Runs one case from outside the test. The unchanged file is run only if the winner fails. */
 export async function checkForRegression(
   one: CheckedCase,
-  { current, winner }: Record<"current" | "winner", Candidate>,
+  { current, winner }: Record<"current" | "winner", PromptCandidate>,
   session: EvalSession,
 ): Promise<Regression[]> {
   const after = (await session.run(winner, [one]))[0]?.[0];

@@ -4,7 +4,7 @@ import type { CallCounts, Comparison, EvalReport, Verdict } from "../eval/types.
 import { ownExamples } from "./candidates.js";
 import { missingExampleFields } from "./examples.js";
 import type { Regression } from "./regressions.js";
-import type { CaseGroup } from "./split.js";
+import type { InputGroup } from "./split.js";
 import type { Tuning } from "./tune.js";
 
 type Ids = readonly (string | number)[];
@@ -83,7 +83,7 @@ function winnerChanges({ current, winner }: Tuning): WinnerChanges {
   };
 }
 
-const idsOf = (groups: readonly CaseGroup[]): Ids => groups.flat().map(({ id }) => id);
+const idsOf = (groups: readonly InputGroup[]): Ids => groups.flat().map(({ id }) => id);
 
 function tuneReport(tuning: Tuning, written: boolean): TuneReport {
   const { current, winner, tried, split, report, regressions } = tuning;

@@ -1,7 +1,12 @@
 // The search: first a style, with a few examples; then more examples; then a better mix of them.
 import { type ConcreteFormat, FORMATS } from "../../output/formats/choose.js";
 import type { CheckedCase } from "../eval/prepare.js";
-import { type Candidate, type Candidates, ownExamples, type PromptStyle } from "./candidates.js";
+import {
+  type Candidates,
+  ownExamples,
+  type PromptCandidate,
+  type PromptStyle,
+} from "./candidates.js";
 import { featureDeficits, makeExample, type WorkedExample } from "./examples.js";
 import { Exchanger } from "./exchange.js";
 import { type PickOptions, pickExamples } from "./pick.js";
@@ -31,7 +36,7 @@ const MIN_RUNS_PER_STYLE = 7;
 const PROBE_STEP = 16;
 
 /** The best candidate on the choosing cases, which may be the file as it is. */
-export function search(setup: SearchSetup): Promise<Candidate> {
+export function search(setup: SearchSetup): Promise<PromptCandidate> {
   return new Search(setup).run();
 }
 
@@ -45,7 +50,7 @@ class Search {
       this.#addExample(makeExample(one, setup.candidates.current.draft));
   }
 
-  async run(): Promise<Candidate> {
+  async run(): Promise<PromptCandidate> {
     const { candidates, trials, choose, onStage } = this.#setup;
     const { current } = candidates;
     const runs = trials.runsLeft;
@@ -80,10 +85,10 @@ class Search {
    * makes no mistakes.
    */
   async #resize(
-    leader: Candidate,
-    parent: Candidate,
-    runnerUp: Candidate | undefined,
-  ): Promise<Candidate> {
+    leader: PromptCandidate,
+    parent: PromptCandidate,
+    runnerUp: PromptCandidate | undefined,
+  ): Promise<PromptCandidate> {
     const { candidates, trials, choose, onStage } = this.#setup;
     const mistakes = await this.#findMistakes(parent);
     const kept = parent.examples;
@@ -92,9 +97,9 @@ class Search {
     const withExamples = (
       inStyle: PromptStyle | undefined,
       picking: PickOptions,
-    ): Candidate | undefined =>
+    ): PromptCandidate | undefined =>
       inStyle && candidates.make(inStyle, pickExamples([...this.#examples.values()], picking));
-    const race = (others: readonly (Candidate | undefined)[]): Promise<Candidate[]> =>
+    const race = (others: readonly (PromptCandidate | undefined)[]): Promise<PromptCandidate[]> =>
       trials.race(
         this.#entrants([leader, ...others]),
         choose,
@@ -132,10 +137,10 @@ class Search {
    * Turns on the native schema if the model made up labels and the server enforces schemas. With
    * more examples the model still makes them up, but too seldom for a race to show it.
    */
-  #withSchemaIfNeeded({ style, examples }: Candidate): PromptStyle {
+  #withSchemaIfNeeded({ style, examples }: PromptCandidate): PromptStyle {
     const { trials } = this.#setup;
     if (style.format !== "json" || examples.every(({ label }) => label === undefined)) return style;
-    const isReadable = (one: Candidate): boolean =>
+    const isReadable = (one: PromptCandidate): boolean =>
       [...trials.runsOf(one).values()].every(({ outcome }) => outcome !== "unreadable");
     const inJson = trials.tried.filter(
       (one) => one.style.format === "json" && !trials.isRefused(one),
@@ -146,7 +151,7 @@ class Search {
   }
 
   /** Exchanges a few examples at a time, and keeps each exchange that does better. */
-  async #refine(start: Candidate): Promise<Candidate> {
+  async #refine(start: PromptCandidate): Promise<PromptCandidate> {
     const { candidates, trials, choose, onStage } = this.#setup;
     await trials.run(start, choose);
     const mistakes = await this.#findMistakes(start);
@@ -207,7 +212,7 @@ class Search {
    * Runs a candidate on cases of the pool that it neither shows nor has run. Returns all of its
    * mistakes so far.
    */
-  async #findMistakes(candidate: Candidate): Promise<Set<CheckedCase>> {
+  async #findMistakes(candidate: PromptCandidate): Promise<Set<CheckedCase>> {
     const { trials, pool, onStage } = this.#setup;
     onStage("finding more mistakes");
     const shown = new Set(candidate.examples.map(({ source }) => source));
@@ -221,7 +226,7 @@ class Search {
     return this.#mistakesOf(candidate);
   }
 
-  async #learnFrom(candidate: Candidate, cases: readonly CheckedCase[]): Promise<void> {
+  async #learnFrom(candidate: PromptCandidate, cases: readonly CheckedCase[]): Promise<void> {
     const { trials, candidates } = this.#setup;
     await trials.run(candidate, cases);
     for (const one of cases) {
@@ -237,7 +242,7 @@ class Search {
   }
 
   /** The candidate's mistakes among the given cases, or else among all that it has run. */
-  #mistakesOf(candidate: Candidate, cases?: readonly CheckedCase[]): Set<CheckedCase> {
+  #mistakesOf(candidate: PromptCandidate, cases?: readonly CheckedCase[]): Set<CheckedCase> {
     const runs = this.#setup.trials.runsOf(candidate);
     // A case that got no reply is no mistake that an example could fix.
     const isMistake = (one: CheckedCase): boolean =>
@@ -246,10 +251,10 @@ class Search {
   }
 
   /** The distinct candidates that could be made and fit the cap on tokens. */
-  #entrants(made: readonly (Candidate | undefined)[]): Candidate[] {
+  #entrants(made: readonly (PromptCandidate | undefined)[]): PromptCandidate[] {
     const { maxTokens } = this.#setup.candidates;
     return [...new Set(made)].filter(
-      (one): one is Candidate => one !== undefined && one.tokens <= maxTokens,
+      (one): one is PromptCandidate => one !== undefined && one.tokens <= maxTokens,
     );
   }
 }

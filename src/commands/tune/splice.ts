@@ -36,7 +36,7 @@ export function locateEntry(map: Dict, name: string): EntryPosition {
   const places = own.map(([one, { key, value }]) => ({
     name: one,
     start: spanOf(key).start,
-    ...valuePlace(key, value),
+    ...locateValue(key, value),
   }));
   const last = places.toSorted((a, b) => a.start - b.start).at(-1);
   const from = last?.start ?? start;
@@ -57,7 +57,7 @@ export function locateEntry(map: Dict, name: string): EntryPosition {
  * Where an entry's value is written. An alias has the location of its anchor, so the alias itself
  * is looked for after the key.
  */
-function valuePlace(key: Value, value: Value): { valueStart: number; end: number } {
+function locateValue(key: Value, value: Value): { valueStart: number; end: number } {
   const { source, end: keyEnd } = spanOf(key);
   const span = value.origin?.span;
   if (span && span.start >= keyEnd) return { valueStart: span.start, end: span.end };

@@ -9,12 +9,16 @@ import type { CheckedCase } from "../eval/prepare.js";
  * Cases with the same input. Only the first is run, since the others would count the same evidence
  * again.
  */
-export type CaseGroup = readonly [CheckedCase, ...CheckedCase[]];
+export type InputGroup = readonly [CheckedCase, ...CheckedCase[]];
 
+/** Three parts of the cases, which share no input. */
 export interface Split {
-  readonly examples: readonly CaseGroup[];
-  readonly choose: readonly CaseGroup[];
-  readonly test: readonly CaseGroup[];
+  /** The cases that may become examples. */
+  readonly examples: readonly InputGroup[];
+  /** The cases on which the search compares candidates. */
+  readonly choose: readonly InputGroup[];
+  /** The cases that are held out until the winner is tested. */
+  readonly test: readonly InputGroup[];
   /** How many runs the search may make. */
   readonly searchRuns: number;
 }
@@ -52,7 +56,7 @@ function keyOf(value: Value | undefined): string {
 export const inputsVary = (cases: readonly CheckedCase[]): boolean =>
   new Set(cases.map(({ input }) => keyOf(input))).size > 1;
 
-function groupByInput(cases: readonly CheckedCase[]): Map<string, CaseGroup> {
+function groupByInput(cases: readonly CheckedCase[]): Map<string, InputGroup> {
   const inputVaries = inputsVary(cases);
   const groups = new Map<string, [CheckedCase, ...CheckedCase[]]>();
   for (const one of cases) {
@@ -64,6 +68,7 @@ function groupByInput(cases: readonly CheckedCase[]): Map<string, CaseGroup> {
   return groups;
 }
 
+/** Splits the cases by the seed. Throws if there are too few cases or calls for a fair test. */
 export function splitCases(cases: readonly CheckedCase[], options: SplitOptions): Split {
   const { seed, maxCalls, callsPerRun } = options;
   const shownKeys = new Set(options.exampleInputs.map(keyOf));

@@ -3,7 +3,7 @@ import type { CheckedCase } from "../eval/prepare.js";
 import type { CaseRun } from "../eval/run/run-case.js";
 import type { EvalSession } from "../eval/run/session.js";
 import { sum } from "../eval/statistics.js";
-import type { Candidate } from "./candidates.js";
+import type { PromptCandidate } from "./candidates.js";
 
 /** A candidate that gets no reply to this many first cases is one that the server refuses. */
 const FIRST_CASES = 4;
@@ -28,7 +28,7 @@ export class Trials {
   /** Cached runs count too, so that a rerun makes the same choices. */
   runsLeft: number;
   readonly #session: EvalSession;
-  readonly #runs = new Map<Candidate, Map<CheckedCase, CaseRun>>();
+  readonly #runs = new Map<PromptCandidate, Map<CheckedCase, CaseRun>>();
 
   constructor(session: EvalSession, runBudget: number) {
     this.#session = session;
@@ -36,22 +36,22 @@ export class Trials {
   }
 
   /** The candidates that have been run. */
-  get tried(): Candidate[] {
+  get tried(): PromptCandidate[] {
     return [...this.#runs.keys()];
   }
 
-  runsOf(candidate: Candidate): ReadonlyMap<CheckedCase, CaseRun> {
+  runsOf(candidate: PromptCandidate): ReadonlyMap<CheckedCase, CaseRun> {
     return this.#runs.get(candidate) ?? new Map();
   }
 
   /** Whether every run of the candidate has failed, as when the server rejects its schema. */
-  isRefused(candidate: Candidate): boolean {
+  isRefused(candidate: PromptCandidate): boolean {
     const runs = [...this.runsOf(candidate).values()];
     return runs.length > 0 && runs.every(({ outcome }) => outcome === "failed");
   }
 
   /** Runs the cases that the candidate has not run yet, as far as the budget allows. */
-  async run(candidate: Candidate, cases: readonly CheckedCase[]): Promise<void> {
+  async run(candidate: PromptCandidate, cases: readonly CheckedCase[]): Promise<void> {
     if (!this.#runs.has(candidate)) await this.#runNew(candidate, cases.slice(0, FIRST_CASES));
     if (!this.isRefused(candidate)) await this.#runNew(candidate, cases);
   }
@@ -62,13 +62,13 @@ export class Trials {
    * candidate with fewer tokens wins.
    */
   async race(
-    entrants: readonly Candidate[],
+    entrants: readonly PromptCandidate[],
     cases: readonly CheckedCase[],
     runBudget: number,
-  ): Promise<Candidate[]> {
+  ): Promise<PromptCandidate[]> {
     const reserved = Math.max(0, this.runsLeft - runBudget);
     let remaining = [...entrants];
-    const dropped: Candidate[] = [];
+    const dropped: PromptCandidate[] = [];
     while (remaining.length > 1) {
       const roundsLeft = roundsFor(remaining.length);
       const roundCases = this.#affordable(
@@ -81,7 +81,7 @@ export class Trials {
         remaining.map((candidate) => [candidate, this.#points(candidate, roundCases)]),
       );
       const isDecisive = roundsLeft === 1 || roundCases.length === cases.length;
-      const tieBreak = (a: Candidate, b: Candidate): number =>
+      const tieBreak = (a: PromptCandidate, b: PromptCandidate): number =>
         isDecisive ? a.tokens - b.tokens : entrants.indexOf(a) - entrants.indexOf(b);
       remaining.sort((a, b) => (points.get(b) ?? 0) - (points.get(a) ?? 0) || tieBreak(a, b));
       const survivors = roundsLeft === 1 ? 1 : Math.ceil(remaining.length / 2);
@@ -96,8 +96,8 @@ export class Trials {
    * incumbent's worst cases, and stops as soon as it cannot win.
    */
   async beats(
-    challenger: Candidate,
-    incumbent: Candidate,
+    challenger: PromptCandidate,
+    incumbent: PromptCandidate,
     cases: readonly CheckedCase[],
   ): Promise<boolean> {
     const toBeat = this.#points(incumbent, cases) - Number(challenger.tokens < incumbent.tokens);
@@ -117,7 +117,7 @@ export class Trials {
   }
 
   /** In millionths, so that equal scores are equal whatever their order. */
-  #points(candidate: Candidate, cases: readonly CheckedCase[]): number {
+  #points(candidate: PromptCandidate, cases: readonly CheckedCase[]): number {
     if (this.isRefused(candidate)) return Number.MIN_SAFE_INTEGER;
     const runs = this.runsOf(candidate);
     return Math.round(FULL_POINTS * sum(cases.map((one) => pointsFor(runs.get(one)))));
@@ -125,7 +125,7 @@ export class Trials {
 
   /** The first cases, as many as all of the remaining candidates can run within the budget. */
   #affordable(
-    remaining: readonly Candidate[],
+    remaining: readonly PromptCandidate[],
     cases: readonly CheckedCase[],
     runBudget: number,
   ): readonly CheckedCase[] {
@@ -137,7 +137,7 @@ export class Trials {
     return end < 0 ? cases : cases.slice(0, end);
   }
 
-  async #runNew(candidate: Candidate, cases: readonly CheckedCase[]): Promise<void> {
+  async #runNew(candidate: PromptCandidate, cases: readonly CheckedCase[]): Promise<void> {
     const known = this.#runs.get(candidate) ?? new Map<CheckedCase, CaseRun>();
     const fresh = cases.filter((one) => !known.has(one)).slice(0, this.runsLeft);
     if (fresh.length === 0) return;

@@ -8,7 +8,7 @@ import { buildReport } from "../eval/pipeline.js";
 import { type CheckedCase, checkCases } from "../eval/prepare.js";
 import { EvalSession } from "../eval/run/session.js";
 import type { EvalReport } from "../eval/types.js";
-import { type Candidate, Candidates, exampleInputs, type TunedFile } from "./candidates.js";
+import { Candidates, exampleInputs, type PromptCandidate, type TunedFile } from "./candidates.js";
 import {
   caseSize,
   checkForRegression,
@@ -17,7 +17,7 @@ import {
   type Regression,
 } from "./regressions.js";
 import { search } from "./search.js";
-import { type CaseGroup, inputsVary, type Split, splitCases, testRunsFor } from "./split.js";
+import { type InputGroup, inputsVary, type Split, splitCases, testRunsFor } from "./split.js";
 import { Trials } from "./trials.js";
 
 /** How many cases each part of the split has, and the most calls that tuning can make. */
@@ -43,11 +43,11 @@ export interface TuneOptions {
 }
 
 export interface Tuning {
-  readonly current: Candidate;
+  readonly current: PromptCandidate;
   /** `current` itself, where nothing did better in the search. */
-  readonly winner: Candidate;
+  readonly winner: PromptCandidate;
   /** The candidates that were run, the file as it is included. */
-  readonly tried: readonly Candidate[];
+  readonly tried: readonly PromptCandidate[];
   readonly split: Split;
   /** The winner against the unchanged file, on the test cases. `calls` covers all of the tuning. */
   readonly report: EvalReport;
@@ -59,7 +59,8 @@ export interface Tuning {
 export const isImprovement = ({ report, regressions }: Tuning): boolean =>
   report.against?.verdict === "better" && regressions.length === 0;
 
-const firstOfEach = (groups: readonly CaseGroup[]): CheckedCase[] => groups.map(([first]) => first);
+const firstOfEach = (groups: readonly InputGroup[]): CheckedCase[] =>
+  groups.map(([first]) => first);
 
 export async function tune(
   file: TunedFile,
@@ -101,7 +102,7 @@ export async function tune(
   });
   const candidates = new Candidates(file, longestCase(cases), maxPromptTokens);
   const { current } = candidates;
-  refuseLowCap(candidates);
+  checkTokenCap(candidates);
   options.onStart?.({
     examples: split.examples.flat().length,
     choose: split.choose.flat().length,
@@ -151,7 +152,7 @@ async function testWinner(
   const onLongest = needsCheck
     ? await checkForRegression(longest, { current, winner }, session)
     : [];
-  const runTest = async (version: Candidate): Promise<VersionRun> => ({
+  const runTest = async (version: PromptCandidate): Promise<VersionRun> => ({
     version,
     // A request that cannot be made fails its case when it is run.
     dryRun: await session.dryRun(version, test, () => {}),
@@ -166,7 +167,7 @@ async function testWinner(
 }
 
 /** Throws if the prompt exceeds the cap on tokens even without its own examples. */
-function refuseLowCap(candidates: Candidates): void {
+function checkTokenCap(candidates: Candidates): void {
   const { current, maxTokens } = candidates;
   if (current.tokens <= maxTokens || candidates.make({ ...current.style, keepsOwn: false }, []))
     return;

@@ -6,13 +6,13 @@ import type { Value } from "../../../value/value.js";
 import type { Sheet } from "../score/kinds.js";
 
 /** What a case, or a row of a batch, adds to the request. */
-export interface RequestValues {
+export interface RowValues {
   readonly input?: Value;
   readonly args?: Value;
 }
 
 /** A case as it was read, before it is checked against a prompt. */
-export interface ParsedCase extends RequestValues {
+export interface ParsedCase extends RowValues {
   readonly id: string | number;
   readonly expect?: Json;
   readonly at?: SourceLocation;

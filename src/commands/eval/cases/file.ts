@@ -74,7 +74,7 @@ export function readRows(named: string, options: RowFileOptions): FileRow[] {
     Buffer.from(lines.find((line) => !isBlankLine(line)) ?? "", "latin1"),
   );
   if (format === "sheet") return sheetRows(sourceOf(sheetText(bytes, lines, file), file), options);
-  refuseColumns(file, options);
+  rejectColumnMappings(file, options);
   if (format === "list") return listRows(path, file, options);
   return lines.flatMap((line, index) =>
     isBlankLine(line)
@@ -83,7 +83,8 @@ export function readRows(named: string, options: RowFileOptions): FileRow[] {
   );
 }
 
-export function refuseColumns(file: string, { columns = [] }: ColumnOptions): void {
+/** Throws if column mappings were given for a file that has no columns. */
+export function rejectColumnMappings(file: string, { columns = [] }: ColumnOptions): void {
   if (columns.length > 0)
     fail(
       "invalid-value",

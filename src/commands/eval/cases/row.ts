@@ -9,10 +9,10 @@ import { Budget } from "../../../loader/load-limits.js";
 import { parseJson } from "../../../loader/parse-json.js";
 import { child, isNull, toJson, type Value } from "../../../value/value.js";
 import type { Sheet } from "../score/kinds.js";
-import type { RequestValues } from "./case.js";
+import type { RowValues } from "./case.js";
 import { checkKeys, type RowKind } from "./keys.js";
 
-export interface Row extends RequestValues {
+export interface Row extends RowValues {
   readonly id?: Json;
   readonly expect?: Json;
   readonly sheet?: Sheet;

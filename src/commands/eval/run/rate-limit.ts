@@ -9,7 +9,7 @@ const MAX_WAIT_MS = 60_000;
 const MAX_RETRIES = 3;
 
 /** A model that sends a request again after the wait that its error asks for. */
-export function waitingOutRateLimits(model: Model): Model {
+export function withRateLimitRetry(model: Model): Model {
   return {
     ...modelProperties(model),
     async *stream(request, options) {

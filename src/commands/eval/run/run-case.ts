@@ -10,7 +10,7 @@ import type { CacheStreamOptions } from "../cache/recorder.js";
 import { type CheckedCase, ScorerError } from "../prepare.js";
 import type { CaseResult } from "../types.js";
 import { isPermanent } from "./permanent-failure.js";
-import { waitingOutRateLimits } from "./rate-limit.js";
+import { withRateLimitRetry } from "./rate-limit.js";
 
 /** One request of a run. */
 export interface ModelCallRecord {
@@ -76,7 +76,7 @@ export async function runCase(
   const calls: ModelCallRecord[] = [];
   const settings = {
     ...draft.settings,
-    model: withCallRecords(waitingOutRateLimits(requireModel(draft)), calls, context),
+    model: withCallRecords(withRateLimitRetry(requireModel(draft)), calls, context),
   };
   let data: unknown;
   try {

@@ -36,7 +36,7 @@ export interface SessionOptions {
 /** How many first requests an evaluation will make. Corrections and tool rounds are extra. */
 export interface Forecast {
   cached: number;
-  toAsk: number;
+  toRequest: number;
   /** Requests that are equal to one in `toAsk`, and so will share its reply. */
   repeated: number;
 }
@@ -63,7 +63,7 @@ function hashRequest({ metadata: _, ...sent }: ModelRequest): string {
 
 /** The runs of one evaluation or tuning. They share the call counts and stop together. */
 export class EvalSession {
-  readonly forecast: Forecast = { cached: 0, toAsk: 0, repeated: 0 };
+  readonly forecast: Forecast = { cached: 0, toRequest: 0, repeated: 0 };
   readonly #options: SessionOptions;
   readonly #runner: WorkerPool;
   readonly #calls = { made: 0, cached: 0 };
@@ -148,12 +148,12 @@ export class EvalSession {
   #addToForecast(cache: CacheLookup | undefined, request: ModelRequest): void {
     for (let repeat = 0; repeat < this.#options.repeat; repeat++) {
       const key = cache?.keyOf(request, repeat);
-      if (key === undefined) this.forecast.toAsk++;
+      if (key === undefined) this.forecast.toRequest++;
       else if (this.#keysToAsk.has(key)) this.forecast.repeated++;
       else if (cache?.has(request, repeat)) this.forecast.cached++;
       else {
         this.#keysToAsk.add(key);
-        this.forecast.toAsk++;
+        this.forecast.toRequest++;
       }
     }
   }

@@ -2,7 +2,7 @@
 import type { Json } from "../../../core/json.js";
 import { booleanFrom } from "../../../output/shape/scalars.js";
 import { type Expectation, foldText } from "./kinds.js";
-import { toNumber } from "./untyped.js";
+import { toNumber } from "./scalars.js";
 
 /**
  * The F1 of the items. `isPlain` says that they are scalars of one type with no matcher, which

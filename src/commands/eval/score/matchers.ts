@@ -4,7 +4,7 @@ import { excerpt, type Json, type JsonObject, sameJson } from "../../../core/jso
 import { suggest } from "../../../core/suggest.js";
 import { alternatives, type Shape } from "../../../output/shape/shape.js";
 import { type Expectation, type ExpectLocation, foldText, isNullish, Mismatch } from "./kinds.js";
-import { toNumber } from "./untyped.js";
+import { toNumber } from "./scalars.js";
 
 type Compile = (shape: Shape, value: Json, place: ExpectLocation) => Expectation;
 

@@ -1,11 +1,10 @@
-// Expected text, numbers, booleans and choices.
+// Expected text, numbers, booleans and choices, and values of fields without a type.
 import { excerpt, type Json, type Scalar } from "../../../core/json.js";
 import { suggest } from "../../../core/suggest.js";
-import { choiceFrom, numberFrom } from "../../../output/shape/scalars.js";
+import { booleanFrom, choiceFrom, numberFrom } from "../../../output/shape/scalars.js";
 import type { EnumShape, Resolved } from "../../../output/shape/shape.js";
 import { parseBooleanCell, withDecimalPoint } from "./cells.js";
 import { type Expectation, type ExpectLocation, foldText, isNullish, Mismatch } from "./kinds.js";
-import { expectUntyped } from "./untyped.js";
 
 const BOOLEANS = [true, false];
 
@@ -15,6 +14,7 @@ const equalTo = (value: Scalar): Expectation => ({
   score: (got) => Number(got === value),
 });
 
+/** Compiles an expected single value, or throws if the shape cannot hold it. */
 export function expectScalar(shape: Resolved, value: Json, place: ExpectLocation): Expectation {
   const refuse = (type: string, fix: string): never => {
     throw new Mismatch(place, `is ${excerpt(value)}, but the output has ${type} there`, fix);
@@ -105,4 +105,31 @@ function checkBounds(
         "Correct the case, or widen the shape.",
       );
   }
+}
+
+/** The number that a value is or spells. Text with a leading zero, such as "007", is a code. */
+export function toNumber(value: Json | undefined): number | undefined {
+  if (typeof value === "number") return value;
+  if (typeof value !== "string" || /^\s*0\d/.test(value)) return undefined;
+  return numberFrom(value, false) ?? numberFrom(value, true);
+}
+
+/**
+ * For a field without a type, where a model may write 12.5 or "12.50", and true or "yes". Two texts
+ * are compared as text, so version "1.10" is not "1.1".
+ */
+function expectUntyped(value: Scalar, place: ExpectLocation): Expectation {
+  const text = foldText(String(value));
+  const flag = parseBooleanCell(text, place);
+  const isCell = typeof value === "string" && place.sheet !== undefined;
+  const number = toNumber(isCell ? withDecimalPoint(text, text.includes(","), place) : value);
+  const matches = (got: Json | undefined): boolean => {
+    if (typeof got === "number") return got === number;
+    if (typeof got === "boolean") return got === flag;
+    if (typeof got !== "string") return false;
+    if (typeof value === "number") return toNumber(got) === value;
+    if (typeof value === "boolean") return booleanFrom(got) === value;
+    return foldText(got) === text;
+  };
+  return { value, isLiteral: true, score: (got) => Number(matches(got)) };
 }
