@@ -13,6 +13,7 @@ import {
   withModelOptions,
 } from "./shared/model-options.js";
 import { count, promptCommand } from "./shared/options.js";
+import { sayNote } from "./shared/problems.js";
 import type { Progress } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
 import { colorsOf, deliver, formatOf } from "./shared/report-output.js";
@@ -77,7 +78,7 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
 
   deliver(await reportText(report, flags), flags);
   for (const reason of reasonsToFail(report, flags)) {
-    say(printableLine(reason));
+    sayNote(reason);
     process.exitCode = 1;
   }
 }

@@ -166,8 +166,7 @@ async function runRows(
   }).finally(() => progress.clear());
 
   const { total, finished, failed, earlier, trimmed, firstFailure } = summary;
-  if (firstFailure)
-    say(`Row ${firstFailure.row} failed: ${printableLine(firstFailure.error?.message ?? "")}`);
+  if (firstFailure) sayNote(`Row ${firstFailure.row} failed: ${firstFailure.error?.message ?? ""}`);
   const rows = counted(total, "row") + (earlier > 0 ? ` (${earlier} from an earlier run)` : "");
   const outcome = `${finished - failed} succeeded, ${failed} failed`;
   say(`${rows}: ${outcome}. The results are in ${printableLine(options.out)}.`);

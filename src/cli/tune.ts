@@ -3,8 +3,10 @@ import type { Command } from "commander";
 import type { TuneResult } from "../commands/tune/result.js";
 import type { TunePlan } from "../commands/tune/tune.js";
 import { type CaseOptions, targetOptions, withCaseOptions } from "./shared/case-options.js";
+import { withFlags } from "./shared/flags.js";
 import { rethrowAsUsageError, wholeNumber, withModelOptions } from "./shared/model-options.js";
 import { promptCommand } from "./shared/options.js";
+import { sayNote } from "./shared/problems.js";
 import type { Progress } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
 import { colorsOf, deliver, formatOf } from "./shared/report-output.js";
@@ -65,7 +67,9 @@ async function runTune(file: string, flags: TuneFlags, command: Command): Promis
 
   const format = formatOf(flags);
   const text =
-    format === "json" ? jsonText(result.report) : renderTuneReport(result, format, colorsOf(flags));
+    format === "json"
+      ? jsonText(result.report)
+      : renderTuneReport(result, format, colorsOf(flags), withFlags);
   deliver(text, flags);
   if (result.write === "written" && (format === "html" || flags.out !== undefined))
     say(`The change is written to ${printableLine(file)}.`);
@@ -78,7 +82,7 @@ async function runTune(file: string, flags: TuneFlags, command: Command): Promis
 }
 
 function sayFailure(message: string): void {
-  say(printableLine(message));
+  sayNote(message);
   process.exitCode = 1;
 }
 

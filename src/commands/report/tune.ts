@@ -13,34 +13,38 @@ import {
 import { codeBlock, inlineCode } from "./markdown-code.js";
 
 const NO_EXAMPLES =
-  "No candidate had new examples. They take cases with inputs that differ and with every required field, from a label or a passing reply; room under --max-prompt-tokens and the prompt's budget; and a list of examples that no other prompt shares.";
+  "No candidate had new examples. They take cases with inputs that differ and with every required field, from a label or a passing reply; room under `maxPromptTokens` and the prompt's budget; and a list of examples that no other prompt shares.";
+
+/** Rewrites a sentence that names an option in backticks, as the command line does with flags. */
+type NameOptions = (sentence: string) => string;
 
 export function renderTuneReport(
   result: TuneResult,
   format: "text" | "markdown" | "html",
   colors: Colors,
+  nameOptions: NameOptions,
 ): string {
   switch (format) {
     case "html":
       return renderEvalPage(result.evaluation, regressionSentence(result, String));
     case "markdown":
-      return tuneMarkdown(result);
+      return tuneMarkdown(result, nameOptions);
     case "text":
-      return tuneText(result, colors);
+      return tuneText(result, colors, nameOptions);
   }
 }
 
-function tuneMarkdown(result: TuneResult): string {
+function tuneMarkdown(result: TuneResult, nameOptions: NameOptions): string {
   const { prompt, diff } = result.report;
-  const [verdict, ...rest] = tuneSentences(result, inlineCode);
+  const [verdict, ...rest] = tuneSentences(result, inlineCode, nameOptions);
   const paragraphs = [`## Tuning of ${inlineCode(prompt)}`, `**${verdict}**`, ...rest];
   if (diff) paragraphs.push(codeBlock(diff.trimEnd(), "diff"));
   return paragraphs.join("\n\n");
 }
 
-function tuneText(result: TuneResult, colors: Colors): string {
+function tuneText(result: TuneResult, colors: Colors, nameOptions: NameOptions): string {
   const { diff } = result.report;
-  const [verdict = "", ...rest] = tuneSentences(result, printableLine);
+  const [verdict = "", ...rest] = tuneSentences(result, printableLine, nameOptions);
   const diffLines = diff ? [...colorDiff(diff.trimEnd(), colors), ""] : [];
   return [...diffLines, colors.bold(verdict), ...rest].join("\n");
 }
@@ -55,12 +59,12 @@ function colorDiff(diff: string, { green, red, cyan }: Colors): string[] {
 }
 
 /** The first sentence is the verdict. */
-function tuneSentences(result: TuneResult, quote: Quote): string[] {
+function tuneSentences(result: TuneResult, quote: Quote, nameOptions: NameOptions): string[] {
   const { report, evaluation, changes } = result;
   const { test, score } = report;
   const file = quote(report.prompt);
   const unseen = `On ${counted(test.compared, "case")} that the search never saw`;
-  const hints = result.triedExamples ? [] : [NO_EXAMPLES];
+  const hints = result.triedExamples ? [] : [nameOptions(NO_EXAMPLES)];
   if (!changes)
     return [
       `Of ${counted(report.tried, "candidate")}, none did better than ${file} as it is.`,
@@ -81,7 +85,7 @@ function tuneSentences(result: TuneResult, quote: Quote): string[] {
     changeSentence(report, changes),
     ...hints,
     callsSentence(evaluation),
-    writeSentence(result, file),
+    writeSentence(result, file, nameOptions),
   ];
 }
 
@@ -104,7 +108,8 @@ function changeSentence({ examples, tried, tokens }: TuneReport, changes: Winner
   return `The best of ${counted(tried, "candidate")} ${listed}. The prompt goes from about ${tokens.before} to ${tokens.after} tokens.`;
 }
 
-function writeSentence({ write }: TuneResult, file: string): string {
+function writeSentence({ write }: TuneResult, file: string, nameOptions: NameOptions): string {
   if (write === "written") return `The change is written to ${file}.`;
-  return write === "not-asked" ? "Add --write to apply the change." : `${file} stays as it is.`;
+  if (write === "not-asked") return nameOptions("Add `write` to apply the change.");
+  return `${file} stays as it is.`;
 }
