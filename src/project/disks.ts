@@ -1,4 +1,4 @@
-// Disks that wrap another: one that caches its answers, and one that shows an editor's unsaved text.
+// Disks that wrap another: one caches its answers, and one shows an editor's unsaved text.
 import { basename, dirname, join } from "node:path";
 import { remembered } from "../core/remembered.js";
 import type { Disk, FolderEntry } from "../loader/disk/disk.js";

@@ -95,7 +95,7 @@ class NameOnlyRegistry extends Registry {
   }
 }
 
-/** One version of a project's files. It reads and loads prompts, and records which files they use. */
+/** One version of a project's files. It loads prompts, and records which files they use. */
 export class Project {
   readonly disk: Disk;
   readonly settings: Settings;
