@@ -6,8 +6,6 @@ import { excerpt, type Json } from "../../core/json.js";
 import { MUST_BE_LEFT_OUT } from "./conditions.js";
 import { describeConstraints } from "./constraints.js";
 
-export const IS_MISSING = "is missing";
-
 /** For a `validate()` rule that refuses the data and gives no reason. */
 export const REFUSED_BY_RULE = "was not accepted by a validation rule";
 

@@ -1,10 +1,12 @@
 // Checks a value against a JSON Schema with ajv, which is loaded on first use.
+
 import type { ErrorObject, ValidateFunction } from "ajv";
 import type Ajv from "ajv/dist/core.js";
 import { fail, PromptError, reasonOf } from "../../core/errors.js";
 import { childPath, type Json, type JsonObject } from "../../core/json.js";
 import { loadAjv, loadAjv2020, loadAjvFormats } from "../../core/lazy-parsers.cjs";
-import { describeAjvError, IS_MISSING } from "../instructions/validation-messages.js";
+import { describeAjvError } from "../instructions/validation-messages.js";
+import { FIELD_MISSING } from "../instructions/value-issues.js";
 import type { Check, Finding } from "../shape/shape.js";
 import { compileWithCachedRefs, EQUALITY_KEYWORDS, needsCachedRefs } from "./ajv-keywords.js";
 import { compilePattern } from "./patterns.js";
@@ -109,7 +111,7 @@ function toIssue(error: ErrorObject, root: Json, rootPath: string): Finding {
   }
   const { missingProperty } = error.params;
   if (typeof missingProperty === "string")
-    return { path: childPath(path, missingProperty), message: IS_MISSING, missing: true };
+    return { path: childPath(path, missingProperty), message: FIELD_MISSING, missing: true };
   return { path, message: describeAjvError(error) };
 }
 

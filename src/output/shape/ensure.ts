@@ -3,7 +3,7 @@
 import { fail } from "../../core/errors.js";
 import { childPath, getOwn, isRecord, type Json, pathSteps } from "../../core/json.js";
 import { suggest } from "../../core/suggest.js";
-import { IS_MISSING } from "../instructions/validation-messages.js";
+import { FIELD_MISSING } from "../instructions/value-issues.js";
 import { type Definition, type Finding, resolved, type Shape } from "./shape.js";
 
 /** The shape with every field required, at any depth. */
@@ -76,7 +76,7 @@ export function ensurePath(root: Shape, path: string): Shape {
 /** Where the data lacks a path. This reaches into maps and untyped values, which have no fields. */
 export function missingAt(data: Json, path: string): Finding[] {
   function visit(node: unknown, [step, ...rest]: readonly string[], at: string): Finding[] {
-    if (node === undefined) return [{ path: at, message: IS_MISSING, missing: true }];
+    if (node === undefined) return [{ path: at, message: FIELD_MISSING, missing: true }];
     if (step === undefined) return [];
     if (Array.isArray(node)) {
       const indexes = step === "*" ? [...node.keys()] : [Number(step)];
