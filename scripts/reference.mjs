@@ -136,14 +136,14 @@ function exportsOf(file) {
     .sort((a, b) => a.name.localeCompare(b.name, "en"));
 }
 
-/** The exports that an earlier chapter describes, by their ids. */
+/** The exports that an earlier chapter describes, by name: `slotwise/runtime` has its own `Agent`. */
 const described = new Map();
 
 /** Names those that a chapter has in common with earlier ones or, where that is nearly all, the rest. */
 function sharedSentence(all) {
-  const ids = new Set(all.map(({ id }) => id));
-  const shared = [...described.values()].filter(({ id }) => ids.has(id));
-  const rest = [...described.values()].filter(({ id }) => !ids.has(id));
+  const exported = new Set(all.map(({ name }) => name));
+  const shared = [...described.values()].filter(({ name }) => exported.has(name));
+  const rest = [...described.values()].filter(({ name }) => !exported.has(name));
   const names = (symbols) => symbols.map(({ name }) => code(name)).join(", ");
   if (shared.length === 0) return [];
   return [
@@ -156,8 +156,8 @@ function sharedSentence(all) {
 function chapterOf({ name, file }) {
   const all = exportsOf(file);
   const opening = [`## ${name}`, ...sharedSentence(all)];
-  const own = all.filter(({ id }) => !described.has(id));
-  for (const symbol of own) described.set(symbol.id, symbol);
+  const own = all.filter(({ name }) => !described.has(name));
+  for (const symbol of own) described.set(symbol.name, symbol);
 
   const those = (isKind) => own.filter((symbol) => isKind(nodeOf(symbol)));
   const isType = (node) =>

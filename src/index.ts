@@ -42,7 +42,7 @@ export class Prompt extends RuntimePrompt {
  *
  * @example
  * const agent = createAgent({ model }).role("You triage tickets.", { always: true });
- * const { urgent } = await agent.input(ticket).output({ urgent: field("bool", "", true) }).start();
+ * const { urgent } = await agent.input(ticket).output({ urgent: "bool" }).start();
  */
 export function createAgent(options?: AgentOptions): Agent {
   return new Agent(options);

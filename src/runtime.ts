@@ -8,6 +8,7 @@ import { Registry } from "./prompts/registry.js";
 import { createTool, type Tool, type ToolOptions } from "./tools/tools.js";
 
 export { Agent } from "./agent/agent.js";
+export type { SlotInput } from "./agent/builder.js";
 export { Execution } from "./agent/execution.js";
 export type { LoadOptions } from "./agent/load-arguments.js";
 export type { RenderedRequest } from "./agent/previews.js";
@@ -18,7 +19,13 @@ export type {
   OutputOptions,
   SetOptions,
 } from "./agent/write-slot.js";
-export { type ErrorCode, type FailedAttempt, type Issue, PromptError } from "./core/errors.js";
+export {
+  type ErrorCode,
+  type ErrorDetails,
+  type FailedAttempt,
+  type Issue,
+  PromptError,
+} from "./core/errors.js";
 export type { OutputFormat } from "./core/format-names.js";
 export type {
   CallContext,
@@ -28,7 +35,7 @@ export type {
   RunOutcome,
   ToolHookCall,
 } from "./core/hooks.js";
-export type { Json, JsonObject } from "./core/json.js";
+export type { Json, JsonObject, Scalar } from "./core/json.js";
 export type { Limits } from "./core/limits.js";
 export type { MediaPart, Message, Role, TextPart, ToolCall } from "./core/messages.js";
 export type {
@@ -50,27 +57,45 @@ export type {
   Trimmed,
   Usage,
 } from "./core/model.js";
-export type { SourceLocation } from "./core/source.js";
+export type { Scope, SourceLocation } from "./core/source.js";
 export type { BuiltPrompt } from "./loader/built.js";
-export type { Media, MediaSource } from "./media/media.js";
-export { createMemory, type MemoryOptions, type MemoryStore } from "./memory/memory.js";
-export type { ParseResult } from "./output/parse/parser.js";
+export type { PromptFileSource } from "./loader/document.js";
+export type { DownloadOptions } from "./media/download.js";
+export type { McpPromptResult } from "./media/mcp-content.js";
+export type { Media, MediaOptions, MediaSource } from "./media/media.js";
+export {
+  createMemory,
+  type InProcessMemory,
+  type MemoryOptions,
+  type MemoryStore,
+} from "./memory/memory.js";
+export type { WindowOptions } from "./memory/window.js";
+export type { ParseOptions, ParseResult } from "./output/parse/parser.js";
 export type {
   OutputParser,
   StreamParser,
   Unfinished,
 } from "./output/parse/streaming/stream-parser.js";
 export { field, oneOf, quote } from "./output/shape/builders.js";
-export type { Field, Infer, JsonSchemaShape, OneOf } from "./output/shape/infer.js";
+export type { Field, Infer, JsonSchemaShape, OneOf, ShapeInput } from "./output/shape/infer.js";
+export type { Ensure } from "./output/shape/shape.js";
+export type { Rule } from "./output/shape/validate.js";
 export type { MessageInput } from "./prompts/messages.js";
-export { Prompt, type PromptMessage } from "./prompts/prompt.js";
+export { type FormatOptions, Prompt, type PromptMessage } from "./prompts/prompt.js";
 export type { PromptSource, Registry } from "./prompts/registry.js";
 export type { ExplainedLine, ExplainedSection, Explanation } from "./render/explain.js";
 export type { RunOptions, RunStream, StreamEvent } from "./run/events.js";
 export { fallback } from "./run/fallback.js";
 export type { BudgetOptions, TrimEntry } from "./slots/definitions/budget.js";
 export type { PromptMeta } from "./slots/definitions/meta.js";
-export { type Tool, type ToolContext, type ToolGroup, toolGroup } from "./tools/tools.js";
+export {
+  type Tool,
+  type ToolContext,
+  type ToolGroup,
+  type ToolGroupOptions,
+  type ToolOptions,
+  toolGroup,
+} from "./tools/tools.js";
 export {
   authored,
   type Marked,
@@ -85,7 +110,7 @@ export {
  *
  * @example
  * const agent = createAgent({ model }).role("You triage tickets.", { always: true });
- * const { urgent } = await agent.input(ticket).output({ urgent: field("bool", "", true) }).start();
+ * const { urgent } = await agent.input(ticket).output({ urgent: "bool" }).start();
  */
 export function createAgent(options?: AgentOptions): Agent {
   return new Agent(options);

@@ -19,6 +19,8 @@ export interface BuilderTypes {
   readonly alwaysRequires: unknown;
 }
 
+export type OneOrMany<T> = T | readonly T[] | null;
+
 interface Always {
   readonly always: true;
 }

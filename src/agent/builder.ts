@@ -14,6 +14,7 @@ import type {
   ArgsInput,
   BuilderTypes,
   Next,
+  OneOrMany,
   OptionsFor,
   Result,
   ResultAfterSet,
@@ -29,8 +30,6 @@ import type {
 
 /** Text, or anything that JSON can hold. `null` removes the slot. */
 export type SlotInput = string | number | boolean | object | null;
-
-type OneOrMany<T> = T | readonly T[] | null;
 
 const NO_PATH: readonly string[] = [];
 

@@ -9,7 +9,7 @@ import { definitionOf } from "../slots/table.js";
 /** A name with an extension, or a relative path: "rules.md", "./rules" or "../rules". */
 const FILE_PATH = /\.[a-z]\w{0,9}$|^\.\.?[\\/]/i;
 
-/** The key of `{ $include }`, or of a `{ path }` that names a file, which other libraries would read. */
+/** The key of `{ $include }`, or of a `{ path }` that names a file. Other libraries read both. */
 function fileKeyOf(input: unknown): string | undefined {
   if (!isRecord(input)) return undefined;
   if (Object.hasOwn(input, "$include")) return "$include";

@@ -31,7 +31,10 @@ import { loadFile } from "./load-arguments.js";
 export interface SetOptions {
   /** On an agent: write its own scope, for every execution to come, and return the agent. */
   readonly always?: boolean;
-  /** `replace` also hides the agent's value; `merge` adds to this scope's value instead of replacing it. */
+  /**
+   * `replace` also hides the agent's value; `merge` adds to this scope's value instead of replacing
+   * it.
+   */
   readonly mode?: "replace" | "merge";
 }
 
@@ -51,7 +54,9 @@ export interface AttachmentOptions extends SetOptions {
 
 /** What `examples()` takes. */
 export interface ExamplesOptions extends SetOptions {
-  /** `turns` sends each worked example as a user and an assistant message. The default is `section`. */
+  /**
+   * `turns` sends each worked example as a user and an assistant message. The default is `section`.
+   */
   readonly as?: "section" | "turns";
 }
 

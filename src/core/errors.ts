@@ -75,10 +75,12 @@ export interface FailedAttempt {
   readonly issues: readonly Issue[];
 }
 
+/** What `new PromptError()` takes. */
 export interface ErrorDetails {
   readonly code: ErrorCode;
   readonly problem: string;
   readonly fix: string;
+  /** @internal */
   readonly origin?: Origin;
   readonly at?: SourceLocation;
   readonly issues?: readonly Issue[];

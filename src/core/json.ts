@@ -1,5 +1,6 @@
 // JSON values, and the paths and excerpts by which messages name them.
 
+/** A JSON value that is not a list or an object. */
 export type Scalar = string | number | boolean | null;
 
 /** Any value that JSON can hold. */

@@ -20,6 +20,7 @@ export interface Span {
   readonly decoded?: string;
 }
 
+/** Whose slot a value is in. */
 export type Scope = "agent" | "execution";
 
 /** Where a value came from. `index` is an offset into the span's decoded string. */

@@ -78,7 +78,7 @@ function entryFor(
   return entry ?? deferredError;
 }
 
-/** A file of nothing but text or messages is a `Prompt`; one with slots is loaded when it is used. */
+/** A file of only text or messages is a `Prompt`. A file with slots is loaded when it is used. */
 function promptIn(
   document: Document,
   root: string,

@@ -83,7 +83,10 @@ function namesFiles(value: Value | undefined): boolean {
   return /^[\w./*-]{1,200}(?:\.[a-z]\w{0,4}|\/[\w*-]*)$/.test(stringOf(value) ?? "");
 }
 
-/** `.agent:`, `instruct: Be brief.` or `output: { a: { $type: str } }`: nothing but a prompt has it. */
+/**
+ * Whether a map has what only a prompt has: `.agent:`, `instruct: Be brief.` or `output: { a: {
+ * $type: str } }`.
+ */
 function hasPromptOnlyKey(node: Value): boolean {
   if (hasBlocks(node) || stringOf(child(node, "$schema"))?.includes(SCHEMA_FILE)) return true;
   const instruct = child(node, "instruct");
@@ -123,7 +126,7 @@ function hasOtherSchema(node: Value): boolean {
   return stringOf(child(node, "type")) === "object" && child(node, "properties") !== undefined;
 }
 
-/** `role: str` or `prompt: { $type: str }`: a field of a shape, which only has the name of a slot. */
+/** `role: str` or `prompt: { $type: str }`: a shape's field that is named like a slot. */
 function isField(node: Value, key: string): boolean {
   const [value] = itemsOf(child(node, key));
   const isTyped =

@@ -39,7 +39,10 @@ export class Budget {
       throw limitError("expandedBytes", this.limits, subject, origin);
   }
 
-  /** Makes a counter for one file's tokens, which refuses the file before its syntax tree fills the heap. */
+  /**
+   * Makes a counter for one file's tokens, which refuses the file before its syntax tree fills the
+   * heap.
+   */
   tokenCounter(source: Source): (token: string, offset: number) => void {
     let bytes = 0;
     return (token, offset) => {

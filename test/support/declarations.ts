@@ -34,11 +34,13 @@ function findDeclaration(
   const own = new RegExp(String.raw`${start}(.*)\{\n([\s\S]*?)^\}`, "m").exec(text);
   if (own) return { path, head: own[1]!, body: own[2]! };
   const links = [...text.matchAll(/^(?:import|export) (?:type )?\{([^}]+)\} from "(\..+)";/gm)];
+  // In `import { Agent as RuntimeAgent }`, the other file knows it by the first name.
+  const original = new RegExp(String.raw`\b(\w+) as ${name}\b`).exec(text)?.[1] ?? name;
   const sources = links
     .filter(([, list]) => namesIn(list!).includes(name))
     .map(([, , from]) => pathOf(path, from!));
   return [...sources, ...reexportedFiles(path)]
-    .map((source) => findDeclaration(source, name))
+    .map((source) => findDeclaration(source, original))
     .find(Boolean);
 }
 

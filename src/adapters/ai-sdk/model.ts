@@ -26,7 +26,8 @@ import { withCacheMarks } from "./cache-marks.js";
 import { type AiSdkParams, paramsFor } from "./params.js";
 import { TurnReader } from "./turn-reader.js";
 
-type SdkModel = Exclude<LanguageModel, string>;
+/** A model object of the AI SDK, as opposed to a model's id. */
+export type SdkModel = Exclude<LanguageModel, string>;
 
 /** Claude pauses a long turn of its own tools, and goes on when the turn is sent back. */
 const PAUSED = "pause_turn";

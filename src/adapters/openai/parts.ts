@@ -2,6 +2,7 @@
 import { type MediaPart, type Message, type TextPart, textOf } from "../../core/messages.js";
 import { byContent, cannotCarry, DOWNLOAD_FIX } from "../shared.js";
 
+/** One part of a user message's content. */
 export type OpenAIPart =
   | { type: "text"; text: string }
   | { type: "image_url"; image_url: { url: string } }

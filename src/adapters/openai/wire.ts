@@ -8,7 +8,8 @@ import { onlyText, renameOptions, withoutAiSdkSettings, withoutDeveloperRole } f
 import { CHAT_COMPLETIONS, type OpenAIPart, userContent } from "./parts.js";
 import { plainSchema } from "./plain-schema.js";
 
-type OpenAIMessage =
+/** One message of Chat Completions. */
+export type OpenAIMessage =
   | { role: "system"; content: string }
   | { role: "developer"; content: string }
   | { role: "user"; content: string | OpenAIPart[] }
