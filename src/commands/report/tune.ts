@@ -22,7 +22,7 @@ export function renderTuneReport(
   result: TuneResult,
   format: "text" | "markdown" | "html",
   colors: Colors,
-  nameOptions: NameOptions,
+  nameOptions: NameOptions = (sentence) => sentence,
 ): string {
   switch (format) {
     case "html":
