@@ -69,10 +69,7 @@ const FIXES: readonly (readonly [applies: (failure: ProviderFailure) => boolean,
   ],
   [isRefusedSchema, "Simplify the shape, or turn native off; the reply is checked either way."],
   [isTooLong, "Shorten the prompt, or let budget() trim it."],
-  [
-    hasStatus(401, 403),
-    "Check the key (`apiKey`); none is sent to a base URL unless it is given.",
-  ],
+  [hasStatus(401, 403), "Check the key (`apiKey`); none is sent to a base URL unless it is given."],
   [hasStatus(404), "Check the model's name, and that baseURL ends in the API's root, often /v1."],
   [
     hasStatus(301, 302, 303, 307, 308),

@@ -1,9 +1,9 @@
 // A tool's schema for servers that read less of JSON Schema than OpenAI does.
 import type { JsonObject } from "../../core/json.js";
 import { memoByIdentity } from "../../core/memo.js";
-import { mapSubschemas } from "../../output/schema/dialects.js";
 import { isPortable } from "../../output/schema/portable.js";
-import { allSubschemas, targetOf } from "../../tools/subschemas.js";
+import { findPointerTarget } from "../../output/schema/refs.js";
+import { allSubschemas, mapSubschemas } from "../../output/schema/subschemas.js";
 
 /** Definitions that each use the next one twice would otherwise double the schema at every step. */
 const MOST_EXPANSIONS = 500;
@@ -15,7 +15,7 @@ function withoutReferences(root: JsonObject): JsonObject {
     const { $ref, $defs: _defs, definitions: _definitions, ...own } = schema;
     const expanded = mapSubschemas(own, (inner) => expand(inner, open));
     if ($ref === undefined) return expanded;
-    const target = targetOf(root, $ref);
+    const target = findPointerTarget(root, $ref);
     if (!target || open.includes(target) || ++expansions > MOST_EXPANSIONS)
       return { $ref, ...expanded };
     return mergeWithTarget(expand(target, [...open, target]), expanded);

@@ -3,8 +3,6 @@ import { isRecord, type Json, type JsonObject } from "../../core/json.js";
 import { asList, asObject, filterKeywords } from "./schema-parts.js";
 import { mapSubschemas } from "./subschemas.js";
 
-export { mapSubschemas };
-
 /** Keywords that refuse null whatever `type` and `enum` say. */
 const COMBINERS = ["$ref", "allOf", "anyOf", "oneOf", "not", "if", "then", "else", "const"];
 
