@@ -8,15 +8,15 @@ import { checkToolPairs } from "../prompts/messages.js";
 import {
   type Block,
   type Cacheable,
-  cacheControlOf,
   isThinking,
   MESSAGES_API,
+  parseCacheOption,
   type TextBlock,
   textBlocks,
   toClaudeBlocks,
 } from "./claude-blocks.js";
-import { checkClaudeSchema, claudeSchema } from "./claude-schema.js";
-import { onlyText, renameOptions, withoutAiSdkSettings } from "./shared.js";
+import { checkClaudeSchema, toClaudeSchema } from "./claude-schema.js";
+import { renameOptions, requireText, withoutAiSdkSettings } from "./shared.js";
 
 const SAMPLING_OPTIONS = ["temperature", "top_p", "top_k"];
 
@@ -71,7 +71,7 @@ export function toAnthropic(
   );
   if (cache) {
     for (const block of [tools.at(-1), system[0], endOfHistory])
-      if (block) Object.assign(block, { cache_control: cacheControlOf(cache) });
+      if (block) Object.assign(block, { cache_control: parseCacheOption(cache) });
   }
   // Only blocks can carry a cache mark.
   const systemParam = cache ? system : system.map(({ text }) => text).join("\n\n");
@@ -86,7 +86,7 @@ export function toAnthropic(
         ...(options.output_config as object),
         format: {
           type: "json_schema",
-          schema: checkClaudeSchema(claudeSchema(responseFormat.schema)),
+          schema: checkClaudeSchema(toClaudeSchema(responseFormat.schema)),
         },
       },
     }),
@@ -136,7 +136,7 @@ function convertMessages(given: readonly Message[]): Conversation {
   let endOfHistory: Block | undefined;
   for (const [index, message] of given.entries()) {
     if (message.role === "system" || message.role === "developer") {
-      system.push(...textBlocks(onlyText(message, MESSAGES_API)));
+      system.push(...textBlocks(requireText(message, MESSAGES_API)));
       continue;
     }
     const role = message.role === "assistant" ? "assistant" : "user";

@@ -2,9 +2,9 @@
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, type Json } from "../core/json.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
-import { textIn } from "../media/media-types.js";
-import { type KeptPart, keptParts } from "./ai-sdk/kept-turn.js";
-import { byContent, cannotCarry, DOWNLOAD_FIX, onlyText } from "./shared.js";
+import { attachedText } from "../media/media-types.js";
+import { type AssistantPart, assistantParts } from "./ai-sdk/kept-turn.js";
+import { DOWNLOAD_FIX, failUnsupportedMedia, normalizeFilePart, requireText } from "./shared.js";
 
 /** The provider's name in error messages. */
 export const MESSAGES_API = "Anthropic's Messages API";
@@ -38,7 +38,7 @@ export type Block =
   | { type: "tool_result"; tool_use_id: string; content?: string | ContentBlock[] };
 
 /** The mark that the option `cache` asks for. */
-export function cacheControlOf(cache: unknown = false): CacheControl | undefined {
+export function parseCacheOption(cache: unknown = false): CacheControl | undefined {
   if (cache === false) return undefined;
   if (cache === true) return { type: "ephemeral" };
   if (cache === "5m" || cache === "1h") return { type: "ephemeral", ttl: cache };
@@ -74,12 +74,14 @@ export function toClaudeBlocks(message: Message): Block[] {
 /** Thinking blocks that the message keeps in this API's own form replace any others. */
 function assistantTurn(message: Message): Block[] {
   const stored = message.providerData?.anthropic as { thinking?: ThinkingBlock[] } | undefined;
-  const blocks = keptParts(message, onlyText(message, MESSAGES_API)).flatMap(assistantBlocks);
+  const blocks = assistantParts(message, requireText(message, MESSAGES_API)).flatMap(
+    assistantBlocks,
+  );
   if (!stored?.thinking) return blocks;
   return [...stored.thinking, ...blocks.filter((block) => !isThinking(block))];
 }
 
-function assistantBlocks(part: KeptPart): Block[] {
+function assistantBlocks(part: AssistantPart): Block[] {
   if (part.type === "text") return textBlocks(part.text);
   if (part.type === "tool-result") return [];
   if (part.type === "tool-call") {
@@ -102,10 +104,10 @@ function assistantBlocks(part: KeptPart): Block[] {
 }
 
 function contentBlocks(given: TextPart | MediaPart): ContentBlock[] {
-  const text = given.type === "file" ? textIn(given) : undefined;
+  const text = given.type === "file" ? attachedText(given) : undefined;
   if (text !== undefined)
     return [{ type: "document", source: { type: "text", media_type: "text/plain", data: text } }];
-  const part = byContent(given);
+  const part = normalizeFilePart(given);
   switch (part.type) {
     case "text":
       return textBlocks(part.text);
@@ -114,7 +116,7 @@ function contentBlocks(given: TextPart | MediaPart): ContentBlock[] {
     case "file":
       return [pdfBlock(part)];
     default:
-      return cannotCarry(
+      return failUnsupportedMedia(
         MESSAGES_API,
         part,
         "It takes images, PDF and text files; transcribe this first.",
@@ -127,7 +129,7 @@ function imageBlock(part: MediaPart): ContentBlock {
   if (url) return { type: "image", source: { type: "url", url } };
   const media_type =
     IMAGE_TYPES.find((type) => type === mediaType) ??
-    cannotCarry(MESSAGES_API, part, "Convert it to JPEG, PNG, GIF or WebP.");
+    failUnsupportedMedia(MESSAGES_API, part, "Convert it to JPEG, PNG, GIF or WebP.");
   return { type: "image", source: { type: "base64", media_type, data } };
 }
 
@@ -135,7 +137,11 @@ function imageBlock(part: MediaPart): ContentBlock {
 function pdfBlock(part: MediaPart): ContentBlock {
   const { url, data = "", mediaType = "application/pdf" } = part;
   if (mediaType !== "application/pdf")
-    return cannotCarry(MESSAGES_API, part, url ? DOWNLOAD_FIX : "Convert it to PDF or text.");
+    return failUnsupportedMedia(
+      MESSAGES_API,
+      part,
+      url ? DOWNLOAD_FIX : "Convert it to PDF or text.",
+    );
   if (url) return { type: "document", source: { type: "url", url } };
   return { type: "document", source: { type: "base64", media_type: mediaType, data } };
 }

@@ -2,7 +2,7 @@
 // instructions, and is still checked.
 import { fail } from "../core/errors.js";
 import type { Json, JsonObject } from "../core/json.js";
-import { memoByIdentity } from "../core/memo.js";
+import { memoizeByIdentity } from "../core/memo.js";
 import { findPointerTarget } from "../output/schema/refs.js";
 import { asList, asObject, filterKeywords } from "../output/schema/schema-parts.js";
 import { allSubschemas, mapSubschemas } from "../output/schema/subschemas.js";
@@ -58,7 +58,7 @@ function withFewerUnions(root: JsonObject, excess: number): JsonObject {
 const countUnions = (schema: JsonObject): number => allSubschemas(schema).filter(isUnion).length;
 
 /** The schema without the keywords that Claude refuses, and with fewer unions if need be. */
-export const claudeSchema = memoByIdentity((schema: JsonObject): JsonObject => {
+export const toClaudeSchema = memoizeByIdentity((schema: JsonObject): JsonObject => {
   const excess = countUnions(dropUnsupported(schema)) - MAX_UNIONS;
   return dropUnsupported(excess > 0 ? withFewerUnions(schema, excess) : schema);
 });

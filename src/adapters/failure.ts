@@ -1,6 +1,6 @@
 // Reads a provider's failure from a response or a network error, and picks the advice for it.
-import { PromptError, reasonOf } from "../core/errors.js";
-import { isRecord, tryJson } from "../core/json.js";
+import { describeCause, PromptError } from "../core/errors.js";
+import { isRecord, tryParseJson } from "../core/json.js";
 
 /** A failed request, as far as it is understood. */
 export interface ProviderFailure {
@@ -99,7 +99,7 @@ export function requestError(
     retryAfterMs === undefined ? "" : ` It asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s.`;
   return new PromptError({
     code: isFetchTimeout(failure) ? "timeout" : "model-failed",
-    problem: `The request to ${server} failed: ${reasonOf(status ? `${status} ${reason}` : reason)}${wait}`,
+    problem: `The request to ${server} failed: ${describeCause(status ? `${status} ${reason}` : reason)}${wait}`,
     fix:
       FIXES.find(([applies]) => applies(failure))?.[1] ??
       "Try again; the server's log may say more.",
@@ -124,7 +124,7 @@ const isErrorStatus = (status: number): boolean => status >= 400 && status < 600
 
 /** Reads `{ error }`, a list of those, `{ message }`, `{ detail }` or plain text. */
 export function readErrorBody(body: unknown): ProviderFailure {
-  const parsed = typeof body === "string" ? (tryJson(body.trim()) ?? body) : body;
+  const parsed = typeof body === "string" ? (tryParseJson(body.trim()) ?? body) : body;
   const outer = Array.isArray(parsed) ? parsed[0] : parsed;
   const error = isRecord(outer) && isRecord(outer.error) ? outer.error : outer;
   if (!isRecord(error)) return { reason: String(error ?? "").trim() || "no reason was given" };
@@ -153,7 +153,7 @@ export function readNetworkError(thrown: unknown): ProviderFailure {
     if (link instanceof Error && link.cause instanceof Error) chain.add(link.cause);
   const codes = [...chain].map((link) => Object(link).code);
   return {
-    reason: reasonOf([...chain].at(-1)),
+    reason: describeCause([...chain].at(-1)),
     networkCode: codes.findLast((code) => typeof code === "string"),
   };
 }

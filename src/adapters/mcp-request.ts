@@ -1,15 +1,15 @@
 // Sends requests to an MCP server, through version 1 or 2 of its SDK.
 import { throwIfAborted } from "../core/abort.js";
-import { LONGEST_TIMER_MS, TimeUp, withDeadline } from "../core/deadline.js";
-import { fail, PromptError, reasonOf } from "../core/errors.js";
+import { DeadlineError, LONGEST_TIMER_MS, withDeadline } from "../core/deadline.js";
+import { describeCause, fail, PromptError } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 
 export type McpRequestOptions = { signal?: AbortSignal; timeout?: number };
 
 function suggestFix(cause: unknown): string {
-  if (cause instanceof TimeUp)
+  if (cause instanceof DeadlineError)
     return "It may still carry the request out; raise timeoutMs to wait longer.";
-  const isUnreachable = /not connected|connection closed|fetch failed/i.test(reasonOf(cause));
+  const isUnreachable = /not connected|connection closed|fetch failed/i.test(describeCause(cause));
   return isUnreachable
     ? "Check that it is running and that the client is connected."
     : "See this error's cause.";
@@ -28,7 +28,7 @@ export async function sendRequest<T>(
     return await withDeadline(timeoutMs, runSignal, (signal) => work({ signal, timeout }));
   } catch (cause) {
     throwIfAborted(runSignal);
-    const problem = `The MCP server failed to ${task}: ${reasonOf(cause)}`;
+    const problem = `The MCP server failed to ${task}: ${describeCause(cause)}`;
     throw new PromptError({ code: "mcp-failed", problem, fix: suggestFix(cause), cause });
   }
 }

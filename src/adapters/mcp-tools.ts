@@ -1,14 +1,14 @@
 // Offers the tools of an MCP server as slotwise tools.
 
 import { fail, PromptError } from "../core/errors.js";
-import { excerpt, isRecord, sameJson, tryJson } from "../core/json.js";
+import { excerpt, isRecord, isSameJson, tryParseJson } from "../core/json.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import type { MediaPart } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
-import { suggest } from "../core/suggest.js";
-import { contentOf, describeLink } from "../media/mcp-content.js";
+import { suggestName } from "../core/suggest.js";
+import { describeLink, fromMcpContent } from "../media/mcp-content.js";
 import { describeMedia } from "../media/media.js";
-import { textIn } from "../media/media-types.js";
+import { attachedText } from "../media/media-types.js";
 import { describeMcpFailure, describeOmittedMedia } from "../output/instructions/tool-text.js";
 import { jsonSchemaCheck } from "../output/schema/ajv-check.js";
 import { Tool, type ToolContext } from "../tools/tools.js";
@@ -92,7 +92,7 @@ function selectTools(tools: readonly ListedTool[], only: readonly string[]): Lis
     fail(
       "invalid-value",
       `The MCP server has no tool named ${excerpt(name)}.`,
-      suggest(String(name), byName.keys()),
+      suggestName(String(name), byName.keys()),
     );
   return [...new Set(only)].map((name) => byName.get(name) ?? unknown(name));
 }
@@ -158,7 +158,7 @@ function resultText(result: object): string {
   const blocks: unknown[] = Array.isArray(content) ? content : [];
   const texts = blocks.map(blockText);
   // Servers should repeat their structured result as text, but may write only a summary there.
-  const isRepeated = texts.some((text) => sameJson(tryJson(text), structuredContent));
+  const isRepeated = texts.some((text) => isSameJson(tryParseJson(text), structuredContent));
   if (structuredContent && !isRepeated) texts.push(JSON.stringify(structuredContent));
   const text = texts.join("\n\n");
   return isError ? describeMcpFailure(text) : text;
@@ -166,9 +166,9 @@ function resultText(result: object): string {
 
 function blockText(block: unknown): string {
   if (isRecord(block) && block.type === "resource_link") return describeLink(block);
-  const content = contentOf(block);
+  const content = fromMcpContent(block);
   if (!Array.isArray(content)) return String(content);
   const [part] = content as [MediaPart];
-  const text = part.type === "file" ? textIn(part) : undefined;
+  const text = part.type === "file" ? attachedText(part) : undefined;
   return text ?? describeOmittedMedia(describeMedia(part));
 }

@@ -2,7 +2,7 @@
 import { fail } from "../core/errors.js";
 import { excerpt, getOwn, setOwn } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
-import { suggest } from "../core/suggest.js";
+import { suggestName } from "../core/suggest.js";
 import type { McpPromptResult } from "../media/mcp-content.js";
 import { Prompt } from "../prompts/prompt.js";
 import type { PromptSource } from "../prompts/registry.js";
@@ -61,7 +61,7 @@ export function mcpPrompts(
         fail(
           "unknown-prompt",
           `The MCP server has no prompt named ${excerpt(name)}.`,
-          suggest(name, listed.keys()),
+          suggestName(name, listed.keys()),
         );
       const params = { name, arguments: pickArguments(declared, args) };
       const result = await sendRequest(`give the prompt "${name}"`, timeoutMs, signal, (request) =>

@@ -2,7 +2,7 @@
 // generative AI are still in development, and its package lacks several of them.
 import type { Attributes } from "@opentelemetry/api";
 import type { CallContext, CallOutcome, RunContext, ToolHookCall } from "../core/hooks.js";
-import { tryJson } from "../core/json.js";
+import { tryParseJson } from "../core/json.js";
 import { type Message, partsOf, type ToolCall, textOf } from "../core/messages.js";
 import type { FinishReason, ModelRequest, Usage } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
@@ -91,7 +91,7 @@ const callPart = ({ id, name, input }: ToolCall): object => ({
   type: "tool_call",
   id,
   name,
-  arguments: typeof input === "string" ? (tryJson(input) ?? input) : input,
+  arguments: typeof input === "string" ? (tryParseJson(input) ?? input) : input,
 });
 
 /** Media is only described: its bytes are too large, and the query of its URL may be a signature. */

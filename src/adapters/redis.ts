@@ -1,7 +1,7 @@
 // Conversations in Redis.
 import { withDeadline } from "../core/deadline.js";
 import { fail } from "../core/errors.js";
-import { excerpt, isRecord, tryJson } from "../core/json.js";
+import { excerpt, isRecord, tryParseJson } from "../core/json.js";
 import type { Message } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
 import type { MemoryStore } from "../memory/memory.js";
@@ -64,7 +64,7 @@ export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {
   }
 
   function decode(item: unknown, id: string): Message {
-    const stored = tryJson(String(item));
+    const stored = tryParseJson(String(item));
     if (isRecord(stored) && stored.v === FORMAT_VERSION && isRecord(stored.message))
       return stored.message as unknown as Message;
     const key = excerpt(prefix + id);

@@ -4,7 +4,7 @@ import { fail } from "../core/errors.js";
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
 import type { ModelOptions } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
-import { kindOf, textIn } from "../media/media-types.js";
+import { attachedText, kindOf } from "../media/media-types.js";
 import { describeTextFile } from "../output/instructions/text-files.js";
 
 const OTHER_SPELLINGS = new Map([
@@ -47,7 +47,7 @@ export function renameOptions(
   return Object.fromEntries(renamed);
 }
 
-export function cannotCarry(provider: string, part: MediaPart, fix: string): never {
+export function failUnsupportedMedia(provider: string, part: MediaPart, fix: string): never {
   return fail("unsupported-media", `${provider} cannot carry ${describeMedia(part)}.`, fix);
 }
 
@@ -55,22 +55,26 @@ export const DOWNLOAD_FIX =
   "Attach its bytes, or fetch it with attachment(..., { download: { hosts } }).";
 
 /** The text of a message in a role that takes no media. */
-export function onlyText({ role, content }: Message, provider: string): string {
+export function requireText({ role, content }: Message, provider: string): string {
   if (typeof content === "string") return content;
   return content
-    .map(byContent)
+    .map(normalizeFilePart)
     .map((part) =>
       part.type === "text"
         ? part.text
-        : cannotCarry(provider, part, `Move it from the ${role} message to a user message.`),
+        : failUnsupportedMedia(
+            provider,
+            part,
+            `Move it from the ${role} message to a user message.`,
+          ),
     )
     .join("\n\n");
 }
 
 /** Turns a text file into a text part, which every server takes, and a picture into an image. */
-export function byContent(part: TextPart | MediaPart): TextPart | MediaPart {
+export function normalizeFilePart(part: TextPart | MediaPart): TextPart | MediaPart {
   if (part.type !== "file") return part;
-  const text = textIn(part);
+  const text = attachedText(part);
   if (text === undefined) return { ...part, type: kindOf(part.mediaType) };
   return { type: "text", text: describeTextFile(text, part.filename) };
 }
@@ -87,7 +91,7 @@ export function withoutDeveloperRole(messages: readonly Message[], provider: str
     else if (result.length === 1 && first?.role === "system")
       result[0] = {
         role: "system",
-        content: `${onlyText(first, provider)}\n\n${onlyText(message, provider)}`,
+        content: `${requireText(first, provider)}\n\n${requireText(message, provider)}`,
       };
     else result.push({ ...message, role: "system" });
   }

@@ -22,8 +22,8 @@ import {
   loadFileOrBuilt,
 } from "./load-arguments.js";
 import { RUNTIME_HOST } from "./runtime-host.js";
-import { type AgentOptions, settingsOf } from "./settings.js";
-import { type AnyOptions, applyAll, type SetOptions, writeSlot } from "./write-slot.js";
+import { type AgentOptions, resolveSettings } from "./settings.js";
+import { type AnyOptions, applyAssignments, type SetOptions, writeSlot } from "./write-slot.js";
 
 interface AgentTypes extends BuilderTypes {
   readonly afterAlways: Agent<this["data"], this["args"]>;
@@ -41,7 +41,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
   constructor(options: AgentOptions | undefined, host: Host);
   constructor(options: AgentOptions = {}, host: Host = RUNTIME_HOST) {
     super();
-    this.#draft = { settings: settingsOf(options, host), layers: NO_LAYERS };
+    this.#draft = { settings: resolveSettings(options, host), layers: NO_LAYERS };
   }
 
   /** @internal */
@@ -117,7 +117,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
   ): Execution<Data, Values>;
   load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
     return this.#newExecution(
-      applyAll(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
+      applyAssignments(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
     );
   }
 
@@ -196,7 +196,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
         requestSlot.origin,
       );
     }
-    const layers = applyAll(this.#draft, assignments);
+    const layers = applyAssignments(this.#draft, assignments);
     this.#warnOnce(replacedOutputWarning(this.#draft.layers, assignments));
     return this.#update(layers);
   }

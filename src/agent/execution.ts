@@ -20,7 +20,7 @@ import {
   loadFile,
   loadFileOrBuilt,
 } from "./load-arguments.js";
-import { type AnyOptions, applyAll, writeSlot } from "./write-slot.js";
+import { type AnyOptions, applyAssignments, writeSlot } from "./write-slot.js";
 
 interface ExecutionTypes extends BuilderTypes {
   readonly alwaysRequires: { readonly "always: true is only for an Agent": never };
@@ -74,7 +74,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
   ): Execution<Data, Values>;
   load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
     return this.#withLayers(
-      applyAll(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
+      applyAssignments(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
     );
   }
 
@@ -174,7 +174,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     options: LoadOptions<unknown>,
   ): Execution<Data, Values> {
     return this.#withLayers(
-      applyAll(this.#draft, loadFile(source, syntax, options, this.#draft.settings)),
+      applyAssignments(this.#draft, loadFile(source, syntax, options, this.#draft.settings)),
     );
   }
 

@@ -12,12 +12,12 @@ import type { Turn } from "../render/plan.js";
 import { planRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
 import { STANDARD_TITLES } from "../render/titles.js";
-import { conversationOf, promptSlot, rememberedTurns } from "../render/turns.js";
+import { conversationOf, memoryTurns, promptSlot } from "../render/turns.js";
 import type { ExportContext } from "../slots/definition.js";
 import { BUDGET_SLOT, counterIn } from "../slots/definitions/budget.js";
 import { heldAsData } from "../slots/definitions/parts.js";
 import { TURNS_KEY } from "../slots/definitions/text.js";
-import { agentValue, mergedValue, sendsTurns } from "../slots/layer.js";
+import { agentValue, mergedValue, sendsExamplesAsTurns } from "../slots/layer.js";
 import { isCustomSlot } from "../slots/names.js";
 import { DEFINITIONS, definitionOf, isSetting } from "../slots/table.js";
 import { compileText } from "../value/compile.js";
@@ -110,7 +110,7 @@ class Exporter {
         continue;
       }
       if (!value || isSetting(name) || name === "args") continue;
-      const key = label ? resolver.nameOf(label) : name;
+      const key = label ? resolver.customSlotName(label) : name;
       if (compileText(key).dynamic && !(label && key === name)) literalNames.add(key);
       slots.set(key, this.#slot(name, value, scope));
     }
@@ -129,7 +129,7 @@ class Exporter {
    * history.
    */
   #conversation(): Value | undefined {
-    const turns = joinPieces(this.#fittedHistory ?? rememberedTurns(this.#resolver));
+    const turns = joinPieces(this.#fittedHistory ?? memoryTurns(this.#resolver));
     const given = this.#fittedHistory ? [] : itemsOf(this.#resolver.slot("chat_history"));
     const messages = [...turns.map((message) => held(message)), ...given];
     const history =
@@ -145,7 +145,7 @@ class Exporter {
     // Beside an output, the name of a format would be read as that output's.
     if (name === FORMAT_KEY && exported?.kind === "data") return dictOf([["$verbatim", exported]]);
     const inFile = exported && toFileValue(exported, definitionOf(name).holds !== undefined);
-    return inFile && name === "examples" && sendsTurns(layers)
+    return inFile && name === "examples" && sendsExamplesAsTurns(layers)
       ? dictOf([[TURNS_KEY, inFile]])
       : inFile;
   }
@@ -158,7 +158,7 @@ class Exporter {
   /** The value with `args` filled in. A template that cannot be rendered yet stays a template. */
   #filled(value: Value): Value | undefined {
     try {
-      return this.#resolver.supplied(value);
+      return this.#resolver.fillArgs(value);
     } catch (error) {
       if (!(error instanceof PromptError && error.code === "template-failed")) throw error;
       return fill(value, { ...fromArgs(this.#resolver.args, {}), template: (node) => node });

@@ -5,11 +5,11 @@ import {
   type Contract,
   type ParseOptions,
   type ParseResult,
-  parseNow,
+  parseReply,
 } from "../output/parse/parser.js";
 import {
+  createOutputParser,
   type OutputParser,
-  outputParser,
   ReplyStream,
   type StreamParser,
 } from "../output/parse/streaming/stream-parser.js";
@@ -18,13 +18,13 @@ import type { Draft } from "../render/draft.js";
 import { type Explanation, explain } from "../render/explain.js";
 import { contractOf } from "../render/output.js";
 import { promptText } from "../render/prompt-text.js";
-import { namesOf, renderMessages, renderRequest } from "../render/request.js";
+import { placeholderNames, renderMessages, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
 import { BUDGET_SLOT } from "../slots/definitions/budget.js";
 import { mergedValue } from "../slots/layer.js";
 import { joinLines } from "../value/lines.js";
-import { writeJson } from "../value/write-json.js";
-import { writeYaml } from "../value/write-yaml.js";
+import { valueToJsonText } from "../value/write-json.js";
+import { valueToYamlLines } from "../value/write-yaml.js";
 import { exportDraft } from "./export.js";
 
 /** A request, with the names of its unfilled placeholders and the parser for its reply. */
@@ -63,12 +63,12 @@ export abstract class Previews<T> {
 
   /** A YAML prompt file that loads back to the same request. */
   getYamlPrompt(): string {
-    return `${joinLines(writeYaml(exportDraft(this.draft)))}\n`;
+    return `${joinLines(valueToYamlLines(exportDraft(this.draft)))}\n`;
   }
 
   /** A JSON prompt file that loads back to the same request. */
   getJsonPrompt(): string {
-    return `${writeJson(exportDraft(this.draft), "  ")}\n`;
+    return `${valueToJsonText(exportDraft(this.draft), "  ")}\n`;
   }
 
   /**
@@ -92,9 +92,9 @@ export abstract class Previews<T> {
     const { request, contract, resolver, trimmed } = renderRequest(this.draft);
     return {
       ...request,
-      unfilled: namesOf(resolver.unfilled),
+      unfilled: placeholderNames(resolver.unfilled),
       trimmed,
-      parser: outputParser(contract),
+      parser: createOutputParser(contract),
     };
   }
 
@@ -107,7 +107,7 @@ export abstract class Previews<T> {
    * if (result.ok) console.log(result.data.age);
    */
   parse(reply: string, options?: ParseOptions): ParseResult<T> {
-    return parseNow(reply, replyContract(this.draft), options).result as ParseResult<T>;
+    return parseReply(reply, replyContract(this.draft), options).result as ParseResult<T>;
   }
 
   /**

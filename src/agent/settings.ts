@@ -1,7 +1,7 @@
 // Checks the options of `createAgent()`, and gives them their defaults.
 
 import { fail } from "../core/errors.js";
-import { formatNamed, type OutputFormat } from "../core/format-names.js";
+import { type OutputFormat, parseFormatName } from "../core/format-names.js";
 import { type Hooks, readHooks } from "../core/hooks.js";
 import { type Limits, resolveLimits } from "../core/limits.js";
 import type { Model } from "../core/model.js";
@@ -42,7 +42,7 @@ const OPTION_NAMES = [
   "hooks",
 ];
 
-export function settingsOf(options: AgentOptions, host: Host): Settings {
+export function resolveSettings(options: AgentOptions, host: Host): Settings {
   checkOptions(options, OPTION_NAMES, "createAgent()");
   const {
     model,
@@ -69,7 +69,7 @@ export function settingsOf(options: AgentOptions, host: Host): Settings {
     maxRetries,
     prompts,
     templates,
-    defaultOutputFormat: formatNamed(defaultOutputFormat),
+    defaultOutputFormat: parseFormatName(defaultOutputFormat),
     titles: titles ? new Titles(titles) : STANDARD_TITLES,
     limits: resolveLimits(limits),
     hooks: readHooks(options.hooks),

@@ -1,5 +1,11 @@
 // Applies a setter's arguments, or a file's assignments, to a draft's layers.
-import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
+import {
+  type ErrorHandler,
+  fail,
+  throwError,
+  tryOrReport,
+  withErrorOrigin,
+} from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import { excerpt } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
@@ -17,7 +23,7 @@ import {
   assign,
   CODE_ORIGINS,
   type Layers,
-  type Unshared,
+  type OwnedMaps,
   withoutRegistered,
 } from "../slots/layer.js";
 import { camelCase, type SlotKey } from "../slots/names.js";
@@ -100,11 +106,11 @@ export function writeSlot(
     origin: CODE_ORIGINS[scope],
     options,
   });
-  const value = checkValue(key, given, settings, raise);
+  const value = checkValue(key, given, settings, throwError);
   const asTurns = options?.as === undefined ? undefined : options.as === "turns";
   const assignment = { scope, name, path, value, mode: options?.mode, asTurns };
   return setsOneField(assignment)
-    ? applyAll({ settings, layers }, [assignment])
+    ? applyAssignments({ settings, layers }, [assignment])
     : assign(layers, assignment);
 }
 
@@ -129,7 +135,7 @@ function applyRegistered(
       isRegistered: true,
     }),
   );
-  return applyAll({ settings, layers: withoutSlot(layers, scope, "prompt") }, assignments);
+  return applyAssignments({ settings, layers: withoutSlot(layers, scope, "prompt") }, assignments);
 }
 
 function withoutSlot(layers: Layers, scope: Scope, name: string): Layers {
@@ -147,16 +153,16 @@ function withoutEarlierFileMeta(layers: Layers, assignments: readonly Assignment
 const setsOneField = ({ name, path }: Assignment): boolean => name === "output" && path.length > 0;
 
 /** The layers after all the assignments, in order. The draft is not changed. */
-export function applyAll(
+export function applyAssignments(
   { settings, layers }: Draft,
   assignments: readonly Assignment[],
-  report: Report = raise,
+  report: ErrorHandler = throwError,
 ): Layers {
-  const unshared: Unshared = new Set();
+  const unshared: OwnedMaps = new Set();
   let applied = withoutEarlierFileMeta(layers, assignments);
   for (const assignment of assignments) {
     const apply = (): Layers => assign(applied, assignment, unshared);
-    applied = attempt(report, () => atOrigin(assignment.origin, apply)) ?? applied;
+    applied = tryOrReport(report, () => withErrorOrigin(assignment.origin, apply)) ?? applied;
   }
   // An output that was set field by field can be checked as a whole only now.
   for (const scope of new Set(assignments.filter(setsOneField).map((one) => one.scope))) {

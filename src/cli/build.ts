@@ -19,7 +19,7 @@ export const buildCommand: Command = withModuleOptions(command).action(build);
 async function build(paths: readonly string[], flags: ModuleFlags): Promise<void> {
   if (flags.out !== undefined && !TYPESCRIPT_FILE.test(flags.out))
     command.error("error: the module is TypeScript, so --out needs a name such as src/prompts.ts");
-  const { builtModule } = await import("../commands/build/index.js");
+  const { buildProject: builtModule } = await import("../commands/build/index.js");
   const module = builtModule(await projectFor(flags, "review"), paths);
   await outputModule(module, flags, counted(module.prompts, "prompt"));
 }

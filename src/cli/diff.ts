@@ -6,11 +6,16 @@ import { withFlags } from "./shared/flags.js";
 import { promptCommand, withReportOptions } from "./shared/options.js";
 import { sayDiagnostic, saySkipped } from "./shared/problems.js";
 import { type ProjectFlags, projectFor } from "./shared/project.js";
-import { checkOut, colorsOf, formatOf, type ReportOptions } from "./shared/report-output.js";
+import {
+  checkOut,
+  chooseReportFormat,
+  colorsOf,
+  type ReportFlags,
+} from "./shared/report-output.js";
 import { jsonText, print, printableLine, say } from "./shared/terminal.js";
 import { tokenCounter, tokenizerOption } from "./shared/tokenizer.js";
 
-interface DiffFlags extends ProjectFlags, ReportOptions {
+interface DiffFlags extends ProjectFlags, ReportFlags {
   readonly tokenizer?: string;
   readonly exitCode?: boolean;
 }
@@ -58,7 +63,7 @@ async function diff(
   const changesRequests = report.changes.some(({ isNotSent }) => !isNotSent);
   if (report.errors.length > 0 || (flags.exitCode && changesRequests)) process.exitCode = 1;
 
-  const format = formatOf(flags);
+  const format = chooseReportFormat(flags);
   const text =
     format === "json"
       ? jsonText(diffJson(report))

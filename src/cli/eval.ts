@@ -4,7 +4,7 @@ import type { CaseRun } from "../commands/eval/run/run-case.js";
 import type { Forecast, PromptVersion } from "../commands/eval/run/session.js";
 import { mean } from "../commands/eval/statistics.js";
 import { type EvalReport, MODEL_SETTING } from "../commands/eval/types.js";
-import { type CaseOptions, targetOptions, withCaseOptions } from "./shared/case-options.js";
+import { type CaseFlags, targetOptions, withCaseOptions } from "./shared/case-options.js";
 import {
   nativeOption,
   numberUpTo,
@@ -12,14 +12,14 @@ import {
   wholeNumber,
   withModelOptions,
 } from "./shared/model-options.js";
-import { count, promptCommand } from "./shared/options.js";
+import { parseCount, promptCommand } from "./shared/options.js";
 import { sayNote } from "./shared/problems.js";
-import type { Progress } from "./shared/progress.js";
+import type { ProgressBar } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
-import { colorsOf, deliver, formatOf } from "./shared/report-output.js";
+import { chooseReportFormat, colorsOf, outputReport } from "./shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
 
-interface EvalFlags extends CaseOptions {
+interface EvalFlags extends CaseFlags {
   readonly against?: string;
   readonly repeat: number;
   readonly limit?: number;
@@ -43,7 +43,7 @@ export const evalCommand: Command = withCaseOptions(withModelOptions(command, 3)
     "--against <ref-or-file>",
     "compare with the file at a git ref, with another file, or with REF:FILE",
   )
-  .option("--repeat <n>", "run each case this often, and average", count, 1)
+  .option("--repeat <n>", "run each case this often, and average", parseCount, 1)
   .option("--limit <n>", "run only the first cases", wholeNumber(1))
   .option(
     "--min-score <x>",
@@ -59,9 +59,9 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
     command.error("error: --fail-on-worse needs --against");
   const options = targetOptions(flags, command);
   const { evaluateProject } = await import("../commands/eval/evaluate-project.js");
-  const { Progress } = await import("./shared/progress.js");
+  const { ProgressBar } = await import("./shared/progress.js");
 
-  const display = new RunningScore(new Progress());
+  const display = new RunningScore(new ProgressBar());
   const report = await evaluateProject(await projectFor(flags, "request"), file, {
     ...options,
     against,
@@ -76,7 +76,7 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
     .finally(() => display.clear())
     .catch((error) => rethrowAsUsageError(error, command));
 
-  deliver(await reportText(report, flags), flags);
+  outputReport(await reportText(report, flags), flags);
   for (const reason of reasonsToFail(report, flags)) {
     sayNote(reason);
     process.exitCode = 1;
@@ -84,9 +84,9 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
 }
 
 async function reportText(report: EvalReport, flags: EvalFlags): Promise<string> {
-  const format = formatOf(flags);
+  const format = chooseReportFormat(flags);
   if (format === "json") return jsonText(report);
-  const { formatReport } = await import("../commands/report/eval/index.js");
+  const { renderReport: formatReport } = await import("../commands/report/eval/index.js");
   return formatReport(report, format, colorsOf(flags));
 }
 
@@ -124,12 +124,12 @@ function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalFl
 
 /** The progress bar, with the score so far of the version that is being run. */
 class RunningScore {
-  readonly #progress: Progress;
+  readonly #progress: ProgressBar;
   #total = 0;
   #done = 0;
   #tally?: { version: PromptVersion; points: number; scored: number };
 
-  constructor(progress: Progress) {
+  constructor(progress: ProgressBar) {
     this.#progress = progress;
   }
 

@@ -19,7 +19,7 @@ export const parseCommand: Command = promptCommand(
 
 async function parse(file: string, flags: ParseFlags): Promise<void> {
   const { Execution } = await import("../agent/execution.js");
-  const { issueText } = await import("../output/parse/parser.js");
+  const { formatIssue: issueText } = await import("../output/parse/parser.js");
   const project = await projectFor(flags, "review");
   const { draft } = project.load(project.read(file), flags.key);
   if (process.stdin.isTTY) say("Paste the reply, then press Ctrl-D.");

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { RequestFormat } from "../commands/report/preview.js";
 import { PromptError } from "../core/errors.js";
 import type { Disk } from "../loader/disk/disk.js";
-import { tokenNote } from "../project/printable.js";
+import { describeTokenizer } from "../project/printable.js";
 import { formatOption, promptCommand, withRequestOptions } from "./shared/options.js";
 import { sayError, sayNote, sayTrimmed } from "./shared/problems.js";
 import { projectFor, type RequestFlags, withInputRead } from "./shared/project.js";
@@ -53,7 +53,7 @@ async function show(file: string, flags: PreviewFlags, disk?: Disk): Promise<voi
   if (flags.explain && explanation) print(renderExplanation(explanation, colors));
   else {
     print(renderRequestAs(flags.format, result));
-    if (explanation) say(`${explanation.tokens} tokens (${tokenNote(false)})`);
+    if (explanation) say(`${explanation.tokens} tokens (${describeTokenizer(false)})`);
     sayTrimmed(trimmed);
   }
   if (unfilled.length > 0) {

@@ -7,12 +7,12 @@ import type { Project } from "../project/project.js";
 import type { Draft } from "../render/draft.js";
 import {
   columnOption,
-  type ModelOptions,
+  type ModelFlags,
   nativeOption,
   rethrowAsUsageError,
   withModelOptions,
 } from "./shared/model-options.js";
-import { count, promptCommand, withRequestOptions } from "./shared/options.js";
+import { parseCount, promptCommand, withRequestOptions } from "./shared/options.js";
 import { sayNote, sayTrimmed } from "./shared/problems.js";
 import { projectFor, type RequestFlags, withInputRead } from "./shared/project.js";
 import {
@@ -25,7 +25,7 @@ import {
   say,
 } from "./shared/terminal.js";
 
-interface RunFlags extends RequestFlags, ModelOptions {
+interface RunFlags extends RequestFlags, ModelFlags {
   readonly replay?: boolean;
   readonly inputs?: string;
   readonly column?: readonly string[];
@@ -66,7 +66,7 @@ export const runCommand: Command = withModelOptions(withRequestOptions(command),
     "--out <results.jsonl>",
     "where a batch's results go; rows that are already there are not run again",
   )
-  .option("--concurrency <n>", "how many rows run at once (default: 4)", count)
+  .option("--concurrency <n>", "how many rows run at once (default: 4)", parseCount)
   .option("--retry-failed", "run the rows that failed again")
   .option("--allow-mixed", "resume even though the prompt or the model has changed")
   .action(run);
@@ -115,7 +115,7 @@ async function runOne(project: Project, file: string, flags: RunFlags): Promise<
 /** Runs the prompt. On a terminal, it says why each refused reply is sent back. */
 async function askModel(draft: Draft): Promise<RunResult<unknown>> {
   const { Execution } = await import("../agent/execution.js");
-  const { issueText } = await import("../output/parse/parser.js");
+  const { formatIssue: issueText } = await import("../output/parse/parser.js");
   const attempts = draft.settings.maxRetries + 1;
   let result: RunResult<unknown> | undefined;
   for await (const event of new Execution<unknown>(draft).stream()) {
@@ -156,8 +156,8 @@ async function runRows(
 ): Promise<void> {
   const { runBatch } = await import("../commands/batch/index.js");
   const { MAX_CONSECUTIVE_FAILURES } = await import("../commands/eval/run/worker-pool.js");
-  const { Progress } = await import("./shared/progress.js");
-  const progress = new Progress();
+  const { ProgressBar } = await import("./shared/progress.js");
+  const progress = new ProgressBar();
   const summary = await runBatch(project, file, {
     ...options,
     note: sayNote,

@@ -2,17 +2,17 @@
 import type { Command } from "commander";
 import type { TuneResult } from "../commands/tune/result.js";
 import type { TunePlan } from "../commands/tune/tune.js";
-import { type CaseOptions, targetOptions, withCaseOptions } from "./shared/case-options.js";
+import { type CaseFlags, targetOptions, withCaseOptions } from "./shared/case-options.js";
 import { withFlags } from "./shared/flags.js";
 import { rethrowAsUsageError, wholeNumber, withModelOptions } from "./shared/model-options.js";
 import { promptCommand } from "./shared/options.js";
 import { sayNote } from "./shared/problems.js";
-import type { Progress } from "./shared/progress.js";
+import type { ProgressBar } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
-import { colorsOf, deliver, formatOf } from "./shared/report-output.js";
+import { chooseReportFormat, colorsOf, outputReport } from "./shared/report-output.js";
 import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
 
-interface TuneFlags extends CaseOptions {
+interface TuneFlags extends CaseFlags {
   readonly maxCalls: number;
   readonly maxPromptTokens?: number;
   readonly seed: number;
@@ -47,9 +47,9 @@ async function runTune(file: string, flags: TuneFlags, command: Command): Promis
   const options = targetOptions(flags, command);
   const { tuneProject } = await import("../commands/tune/tune-project.js");
   const { regressionSentence, renderTuneReport } = await import("../commands/report/tune.js");
-  const { Progress } = await import("./shared/progress.js");
+  const { ProgressBar } = await import("./shared/progress.js");
 
-  const progress = new SearchProgress(new Progress());
+  const progress = new SearchProgress(new ProgressBar());
   const result = await tuneProject(await projectFor(flags, "request"), file, {
     ...options,
     seed,
@@ -65,12 +65,12 @@ async function runTune(file: string, flags: TuneFlags, command: Command): Promis
     .finally(() => progress.clear())
     .catch((error) => rethrowAsUsageError(error, command));
 
-  const format = formatOf(flags);
+  const format = chooseReportFormat(flags);
   const text =
     format === "json"
       ? jsonText(result.report)
       : renderTuneReport(result, format, colorsOf(flags), withFlags);
-  deliver(text, flags);
+  outputReport(text, flags);
   if (result.write === "written" && (format === "html" || flags.out !== undefined))
     say(`The change is written to ${printableLine(file)}.`);
   if (result.write === "file-changed")
@@ -103,11 +103,11 @@ const CALLS_BETWEEN_LINES = 100;
 
 /** A bar on a terminal, and lines in a log, since a search can take an hour. */
 class SearchProgress {
-  readonly #bar: Progress;
+  readonly #bar: ProgressBar;
   #maxCalls = 0;
   #logged = { calls: 0, stage: "" };
 
-  constructor(bar: Progress) {
+  constructor(bar: ProgressBar) {
     this.#bar = bar;
   }
 

@@ -14,7 +14,7 @@ const command = promptCommand(
 export const typesCommand: Command = withModuleOptions(command).action(types);
 
 async function types(paths: readonly string[], flags: ModuleFlags): Promise<void> {
-  const { typesModule } = await import("../commands/build/types/index.js");
+  const { generateTypes: typesModule } = await import("../commands/build/types/index.js");
   const module = typesModule(await projectFor(flags, "review"), paths);
   await outputModule(module, flags, `the types of ${counted(module.prompts, "prompt")}`);
 }

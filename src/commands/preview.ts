@@ -5,7 +5,7 @@ import { type OpenPromptOptions, openPrompt } from "../project/open-prompt.js";
 import type { Project } from "../project/project.js";
 import type { CountTokens } from "../render/budget/token-counter.js";
 import { type Explanation, explain } from "../render/explain.js";
-import { namesOf, renderRequest } from "../render/request.js";
+import { placeholderNames, renderRequest } from "../render/request.js";
 
 export interface PreviewOptions extends OpenPromptOptions {
   /** Whether to find each line's source and count tokens. */
@@ -28,5 +28,5 @@ export function previewPrompt(project: Project, file: string, options: PreviewOp
   const { draft } = openPrompt(project, file, options);
   const { request, resolver, trimmed } = renderRequest(draft);
   const explanation = options.explain ? explain(draft, options.countTokens) : undefined;
-  return { request, explanation, trimmed, unfilled: namesOf(resolver.unfilled) };
+  return { request, explanation, trimmed, unfilled: placeholderNames(resolver.unfilled) };
 }

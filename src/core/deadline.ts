@@ -28,7 +28,7 @@ export class Deadline {
 }
 
 /** What `withDeadline` throws. Its message can follow a lead such as "The store failed:". */
-export class TimeUp extends Error {}
+export class DeadlineError extends Error {}
 
 /** Runs `work`, and rejects when the time is up, even if `work` ignores its signal. */
 export async function withDeadline<T>(
@@ -40,7 +40,9 @@ export async function withDeadline<T>(
   try {
     return await abortable(work(deadline.signal), deadline.signal);
   } catch (error) {
-    throw deadline.hasPassed ? new TimeUp(`it did not answer within ${milliseconds} ms`) : error;
+    throw deadline.hasPassed
+      ? new DeadlineError(`it did not answer within ${milliseconds} ms`)
+      : error;
   } finally {
     deadline.end();
   }

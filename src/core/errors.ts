@@ -164,7 +164,7 @@ export class PromptError extends Error {
   }
 
   /** @internal */
-  movedTo(at: SourceLocation): PromptError {
+  withLocation(at: SourceLocation): PromptError {
     return errorFrom({ ...this.#details, at, origin: undefined });
   }
 
@@ -189,7 +189,7 @@ export function fail(code: ErrorCode, problem: string, fix: string, origin?: Ori
 }
 
 /** Runs `work`, and gives a place to any error that has none. */
-export function atOrigin<T>(origin: Origin | undefined, work: () => T): T {
+export function withErrorOrigin<T>(origin: Origin | undefined, work: () => T): T {
   try {
     return work();
   } catch (error) {
@@ -198,14 +198,14 @@ export function atOrigin<T>(origin: Origin | undefined, work: () => T): T {
 }
 
 /** Handles an error that need not stop the work. A load throws it, and `check` collects it. */
-export type Report = (error: PromptError) => void;
+export type ErrorHandler = (error: PromptError) => void;
 
-export const raise: Report = (error) => {
+export const throwError: ErrorHandler = (error) => {
   throw error;
 };
 
 /** Runs `work`. If it throws a `PromptError`, reports that error and returns `undefined`. */
-export function attempt<T>(report: Report, work: () => T): T | undefined {
+export function tryOrReport<T>(report: ErrorHandler, work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
@@ -216,7 +216,7 @@ export function attempt<T>(report: Report, work: () => T): T | undefined {
 }
 
 /** What another library threw, as one sentence. */
-export function reasonOf(error: unknown): string {
+export function describeCause(error: unknown): string {
   const message =
     typeof error === "object" && error !== null && "message" in error ? error.message : error;
   const code = error instanceof Error && "code" in error ? error.code : undefined;

@@ -24,17 +24,17 @@ const MEANINGS = new Map(
 );
 
 /** Gemini adds the cause after a colon, as in `content_filter: RECITATION`. */
-export function meaningOf(reason: unknown): FinishReason | undefined {
+export function parseFinishReason(reason: unknown): FinishReason | undefined {
   if (typeof reason !== "string") return undefined;
   return MEANINGS.get(reason) ?? MEANINGS.get(reason.split(":", 1).join().trim().toLowerCase());
 }
 
 /** `length` or `refusal`, where a provider's finish reason means one of them. */
-export function unfinishedBy(reason: string | null | undefined): FinishReason | undefined {
-  const meaning = meaningOf(reason);
+export function asUnfinishedReason(reason: string | null | undefined): FinishReason | undefined {
+  const meaning = parseFinishReason(reason);
   return meaning === "length" || meaning === "refusal" ? meaning : undefined;
 }
 
 /** Whether the provider gave a reason that is not known, so that the reply may be incomplete. */
-export const isFailure = (reason: string | null | undefined): boolean =>
-  Boolean(reason) && !meaningOf(reason);
+export const isUnknownFinishReason = (reason: string | null | undefined): boolean =>
+  Boolean(reason) && !parseFinishReason(reason);

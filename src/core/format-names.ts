@@ -2,7 +2,7 @@
 import { fail } from "./errors.js";
 import { excerpt } from "./json.js";
 import type { Origin } from "./source.js";
-import { suggest } from "./suggest.js";
+import { suggestName } from "./suggest.js";
 
 export const FORMAT_NAMES = [
   "json",
@@ -16,14 +16,14 @@ export const FORMAT_NAMES = [
 /** How the model is asked to write its reply. */
 export type OutputFormat = (typeof FORMAT_NAMES)[number];
 
-export function formatNamed(name: unknown, origin?: Origin): OutputFormat {
+export function parseFormatName(name: unknown, origin?: Origin): OutputFormat {
   const known = FORMAT_NAMES.find((format) => format === name);
   return (
     known ??
     fail(
       "unknown-format",
       `${excerpt(name)} is not an output format.`,
-      suggest(String(name), FORMAT_NAMES),
+      suggestName(String(name), FORMAT_NAMES),
       origin,
     )
   );

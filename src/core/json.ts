@@ -30,20 +30,22 @@ export function getOwn<T>(source: Readonly<Record<string, T>>, key: string): T |
 }
 
 /** Deep equality. lodash's `isEqual` would double the import time, and misreads `constructor` keys. */
-export function sameJson(a: unknown, b: unknown): boolean {
+export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((item, i) => sameJson(item, b[i]));
+    return (
+      Array.isArray(b) && a.length === b.length && a.every((item, i) => isSameJson(item, b[i]))
+    );
   if (!isRecord(a) || !isRecord(b)) return false;
   const keys = Object.keys(a);
   return (
     keys.length === Object.keys(b).length &&
-    keys.every((key) => Object.hasOwn(b, key) && sameJson(a[key], b[key]))
+    keys.every((key) => Object.hasOwn(b, key) && isSameJson(a[key], b[key]))
   );
 }
 
 /** The value of valid JSON text, else `undefined`. */
-export function tryJson(text: string): Json | undefined {
+export function tryParseJson(text: string): Json | undefined {
   // A failed parse is slow, so text whose first character cannot start JSON is not parsed.
   if (/^[^\s[{"\dtfn-]/.test(text)) return undefined;
   try {

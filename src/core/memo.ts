@@ -1,7 +1,7 @@
 // Caches of pure functions.
 
 /** Caches a function of a frozen object. A result is kept for as long as its argument lives. */
-export function memoByIdentity<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+export function memoizeByIdentity<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();
   return (key) => {
     let value = known.get(key);

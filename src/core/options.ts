@@ -2,7 +2,7 @@
 import { fail } from "./errors.js";
 import { excerpt, isRecord } from "./json.js";
 import type { Model } from "./model.js";
-import { suggest } from "./suggest.js";
+import { suggestName } from "./suggest.js";
 
 /** A misspelt option would otherwise be ignored in silence. */
 export function checkOptions(options: unknown, known: readonly string[], owner: string): void {
@@ -15,7 +15,7 @@ export function checkOptions(options: unknown, known: readonly string[], owner: 
   }
   for (const key of Object.keys(options)) {
     if (!known.includes(key))
-      fail("unknown-key", `"${key}" is not an option of ${owner}.`, suggest(key, known));
+      fail("unknown-key", `"${key}" is not an option of ${owner}.`, suggestName(key, known));
   }
 }
 

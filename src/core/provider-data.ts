@@ -29,7 +29,7 @@ const isEmpty = (value: Json): boolean =>
  * every earlier message, and OpenAI's reasoning items expire. Either would be refused in a
  * conversation that was rebuilt, for example from memory.
  */
-export function withoutBoundReasoning(message: Message): Message {
+export function withoutSignedReasoning(message: Message): Message {
   if (!message.providerData) return message;
   const { providerData, ...bare } = message;
   const { anthropic: _thinking, ...kept } = providerData;

@@ -1,5 +1,5 @@
 /** A function of text that computes each answer once. It keeps them all, so it is for work that ends. */
-export function remembered<T>(
+export function memoizeByText<T>(
   ask: (key: string) => T,
   isWorthKeeping: (answer: T) => boolean = () => true,
 ): (key: string) => T {

@@ -38,7 +38,7 @@ export function originAt(source: Source, offset: number): Origin {
 }
 
 /** The origin of the text that starts `characters` further into the same string. */
-export function advance(origin: Origin | undefined, characters: number): Origin | undefined {
+export function advanceOrigin(origin: Origin | undefined, characters: number): Origin | undefined {
   // Each placeholder holds one of these, and V8 would make a spread copy several times as large.
   return origin?.span
     ? { scope: origin.scope, span: origin.span, index: (origin.index ?? 0) + characters }

@@ -4,7 +4,7 @@ import { loadLevenshtein } from "./lazy-packages.cjs";
 const LONGEST_NAME = 200;
 
 /** The candidate that `name` is most likely a misspelling of. */
-export function nearest(
+export function nearestName(
   name: string,
   candidates: Iterable<string>,
   within = Math.ceil(name.length / 3),
@@ -30,9 +30,9 @@ export function nearest(
 }
 
 /** The fix for an unknown name: the nearest one, or else the choices. */
-export function suggest(name: string, candidates: Iterable<string>): string {
+export function suggestName(name: string, candidates: Iterable<string>): string {
   const names = [...candidates];
-  const match = nearest(name, names);
+  const match = nearestName(name, names);
   if (match !== undefined) return `Did you mean "${match}"?`;
   if (names.length === 0) return "There is none to choose from.";
   return `Use one of: ${names.slice(0, 20).join(", ")}${names.length > 20 ? ", ..." : "."}`;

@@ -2,7 +2,7 @@
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, type Json, type JsonObject } from "../core/json.js";
 import type { Assignment } from "../slots/layer.js";
-import { data, dictOf, list, type Value, written } from "../value/value.js";
+import { data, dictOf, list, scalarText, type Value } from "../value/value.js";
 import { type LoadSettings, SlotReader } from "./loader.js";
 
 /**
@@ -36,7 +36,7 @@ export function toBuiltData(node: Value): Json {
   if (node.kind === "list") return node.items.map(toBuiltData);
   if (node.kind !== "dict") return node.kind === "data" ? node.value : null;
   const pairs = [...node.entries.values()].map(({ key, value }): [string, Json] => [
-    written(key),
+    scalarText(key),
     toBuiltData(value),
   ]);
   return pairs.some(([key]) => needsPairs(key)) ? { [PAIRS]: pairs } : Object.fromEntries(pairs);

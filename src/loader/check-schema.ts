@@ -1,9 +1,9 @@
 // Checks a prompt file against the editor's schema, and says in words what is wrong.
 import type { ErrorObject } from "ajv";
-import { PromptError, type Report } from "../core/errors.js";
+import { type ErrorHandler, PromptError } from "../core/errors.js";
 import { childPath, excerpt } from "../core/json.js";
 import { loadPromptValidator } from "../core/lazy-parsers.cjs";
-import { suggest } from "../core/suggest.js";
+import { suggestName } from "../core/suggest.js";
 import { child, toJson, type Value } from "../value/value.js";
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
@@ -19,7 +19,7 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
  * Checks a prompt against `schemas/prompt.schema.json`. Shapes are left to their own parser, whose
  * errors say more.
  */
-export function checkSchema(prompt: Value, report: Report): void {
+export function checkSchema(prompt: Value, report: ErrorHandler): void {
   const validate = loadPromptValidator();
   if (validate(toJson(prompt))) return;
   // An `if` error only repeats that its `then` or `else` failed.
@@ -45,7 +45,7 @@ function toPromptError(error: ErrorObject, prompt: Value): PromptError {
       return new PromptError({
         code: "unknown-key",
         problem: `"${name}" is not a key of ${where}.`,
-        fix: suggest(name, known),
+        fix: suggestName(name, known),
         origin: key?.origin ?? origin,
       });
     }
@@ -68,7 +68,7 @@ function appendStep(path: string, step: string): string {
 }
 
 function fixFor({ keyword, params, message }: ErrorObject, found: unknown): string {
-  if (keyword === "enum") return suggest(String(found), params.allowedValues);
+  if (keyword === "enum") return suggestName(String(found), params.allowedValues);
   const types =
     keyword === "type" ? [params.type].flat().flatMap((type) => TYPE_WORDS[type] ?? []) : [];
   return types.length > 0 ? `Write ${types.join(" or ")}.` : `It ${message}.`;

@@ -1,10 +1,10 @@
 // Turns a file's data into authored values: compiles the placeholders in its text, and expands the
 // directives (`$include`, `$join` and so on), which may take the place of any value.
-import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
+import { type ErrorHandler, fail, tryOrReport, withErrorOrigin } from "../core/errors.js";
 import type { Origin, Scope, Source } from "../core/source.js";
-import { nearest } from "../core/suggest.js";
+import { nearestName } from "../core/suggest.js";
 import { compileText } from "../value/compile.js";
-import { type Filler, fill, fillKey, inline } from "../value/fill.js";
+import { type Filler, fill, fillKey, toInlineText } from "../value/fill.js";
 import { TemplateSource } from "../value/markers.js";
 import {
   child,
@@ -15,11 +15,11 @@ import {
   isScalar,
   list,
   type Part,
+  scalarText,
   stringOf,
   type Text,
   text,
   type Value,
-  written,
 } from "../value/value.js";
 import { wholeOrigin } from "./disk/read.js";
 import {
@@ -28,8 +28,8 @@ import {
   expectedInPair,
   expectedUnder,
   flattenIncludedTools,
-  givesData,
   includedData,
+  isIncludedAsData,
 } from "./expected.js";
 
 const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
@@ -41,13 +41,13 @@ const DATA_DIRECTIVES = ["$verbatim", "$join", "$include"];
 export function nearestDirective(name: string): string | undefined {
   if (!/^\$[a-z_]+$/i.test(name)) return undefined;
   const maxEdits = name.length > 6 ? 2 : 1;
-  return nearest(name, DIRECTIVES, maxEdits);
+  return nearestName(name, DIRECTIVES, maxEdits);
 }
 
 export interface ExpansionContext {
   readonly scope: Scope;
   readonly mappings: Filler;
-  readonly report: Report;
+  readonly report: ErrorHandler;
   /** The absolute path of the file that is being read. */
   readonly from: string | undefined;
   readonly countPlaceholder: (origin?: Origin) => void;
@@ -82,7 +82,7 @@ export class DirectiveExpander {
     if (node.kind !== "dict") return node;
     if (node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name))) {
       const expanded = child(node, "$verbatim") ?? this.#convert(node);
-      return expanded.kind === "text" ? data(written(expanded), expanded.origin) : expanded;
+      return expanded.kind === "text" ? data(scalarText(expanded), expanded.origin) : expanded;
     }
     const entries = new Map<string, Entry>();
     for (const [name, { key, value }] of node.entries)
@@ -118,8 +118,8 @@ export class DirectiveExpander {
   }
 
   #convertKey(key: Entry["key"]): Entry["key"] {
-    const compiled = this.#compile(written(key), this.#originOf(key));
-    return compiled.dynamic ? compiled : data(written(key), compiled.origin);
+    const compiled = this.#compile(scalarText(key), this.#originOf(key));
+    return compiled.dynamic ? compiled : data(scalarText(key), compiled.origin);
   }
 
   #convert(node: Value, expected: Expected = "text"): Value {
@@ -143,8 +143,8 @@ export class DirectiveExpander {
     const directive = [...node.entries].find(([name]) => nearestDirective(name));
     if (directive) {
       const [name, { key, value }] = directive;
-      const expanded = attempt(this.#context.report, () =>
-        atOrigin(origin, () => {
+      const expanded = tryOrReport(this.#context.report, () =>
+        withErrorOrigin(origin, () => {
           checkDirectiveKey(name, key.origin, node, expected);
           return this.#expandDirective(name, value, expected);
         }),
@@ -166,7 +166,7 @@ export class DirectiveExpander {
       case "$verbatim":
         return { ...argument, origin };
       case "$include":
-        return atOrigin(origin, () =>
+        return withErrorOrigin(origin, () =>
           this.#include(this.expandPath(argument, name), expected, origin),
         );
       case "$template":
@@ -179,7 +179,7 @@ export class DirectiveExpander {
   }
 
   #include(path: string, expected: Expected, origin: Origin): Value {
-    if (givesData(expected, path))
+    if (isIncludedAsData(expected, path))
       return this.#context.includeData(path, (root, expander) => {
         const included = includedData(expected, path, root);
         if (expected === "tools") this.#context.checkTools(root);
@@ -191,7 +191,7 @@ export class DirectiveExpander {
   }
 
   #template(argument: Value, origin: Origin): Value {
-    const location = atOrigin(origin, () => this.#templateLocation(argument));
+    const location = withErrorOrigin(origin, () => this.#templateLocation(argument));
     const source = new TemplateSource(location, this.#context.from, origin);
     return { kind: "template", source, dynamic: true, origin };
   }
@@ -264,12 +264,12 @@ function partsToJoin(item: Value): readonly Part[] {
       "Join only text; inside a template, use its own include.",
       item.origin,
     );
-  return [{ kind: "data", text: inline(item), origin: item.origin }];
+  return [{ kind: "data", text: toInlineText(item), origin: item.origin }];
 }
 
 function entryOfPair(pair: Value): [string, Entry] {
   const [key, value, extra] = pair.kind === "list" ? pair.items : [];
   if (!key || !isScalar(key) || !value || extra)
     fail("invalid-value", "An item of $entries is not a pair.", "Write [key, value].", pair.origin);
-  return [written(key), { key, value }];
+  return [scalarText(key), { key, value }];
 }

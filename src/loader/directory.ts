@@ -1,6 +1,6 @@
 // Reads a folder of prompts for a registry.
 
-import { attempt, fail, PromptError, raise } from "../core/errors.js";
+import { fail, PromptError, throwError, tryOrReport } from "../core/errors.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import { originAt } from "../core/source.js";
 import { Prompt, singleMessage } from "../prompts/prompt.js";
@@ -9,7 +9,7 @@ import { compileText } from "../value/compile.js";
 import { child, dictOf, type List, stringOf, type Value } from "../value/value.js";
 import { isPromptLike } from "./discover.js";
 import { confine, defaultRoot } from "./disk/confine.js";
-import { foreignError, ownText, toolNamed } from "./disk/foreign.js";
+import { foreignError, formatByExtension, refuseForeignText } from "./disk/foreign.js";
 import { localDisk as disk } from "./disk/local-disk.js";
 import { displayPath, readSource, wholeOrigin } from "./disk/read.js";
 import { type WalkedFile, walk } from "./disk/walk.js";
@@ -46,7 +46,7 @@ export function readDirectory(
 
 /** A text file as a prompt of one message. */
 export function promptFromFile(path: string | URL, role: string): Prompt {
-  const source = ownText(readSource(disk.resolve(path), OPTIONS));
+  const source = refuseForeignText(readSource(disk.resolve(path), OPTIONS));
   return new Prompt(singleMessage(role, compileText(source.text, wholeOrigin(source))));
 }
 
@@ -55,7 +55,7 @@ function entryFor(
   folder: string,
   host: Host,
 ): RegistryEntry | PromptError | undefined {
-  const format = toolNamed(name);
+  const format = formatByExtension(name);
   if (format)
     return foreignError(format, originAt({ file: displayPath(walked, disk), text: "" }, 0));
   if (!(MARKDOWN_FILE.test(name) || PROMPT_FILE.test(name))) return undefined;
@@ -66,7 +66,7 @@ function entryFor(
     if (error.code !== "foreign-file" && !isBehindLink) throw error;
     deferredError = error;
   };
-  const entry = attempt(deferError, () => {
+  const entry = tryOrReport(deferError, () => {
     const path = confine(name, { disk, root: folder });
     // The root that any file directly in the folder would get.
     const root = defaultRoot(disk.resolve("any", folder), disk);
@@ -89,7 +89,7 @@ function promptIn(
   if (!messages) return isPromptLike(toSlotMap(top)) ? { path, root } : undefined;
   const [assignment] = loadPrompt(
     { ...document, root: dictOf([["prompt", messages]], top.origin) },
-    { ...OPTIONS, host, root, report: raise },
+    { ...OPTIONS, host, root, report: throwError },
   ).assignments;
   return new Prompt(assignment?.value as List);
 }

@@ -1,10 +1,10 @@
 // Tells prompt files from the other YAML and JSON in a repository, and finds the prompts in a file
 // that has several.
-import { nearest } from "../core/suggest.js";
+import { nearestName } from "../core/suggest.js";
 import { parseToken } from "../output/shape/tokens.js";
 import { child, itemsOf, stringOf, type Value } from "../value/value.js";
 import { findMisplacedKey, isShapeKey } from "./misplaced-keys.js";
-import { BLOCK_KEYS, keysOf, otherToolOf, SLOTWISE_KEYS } from "./whose.js";
+import { BLOCK_KEYS, detectForeignFormat, mapKeys, SLOTWISE_KEYS } from "./whose.js";
 
 /** Few other tools use these names, so one of them suggests a prompt. */
 const DISTINCTIVE_SLOTS = [
@@ -50,14 +50,14 @@ function slotOf(key: string): string | undefined {
   if (SLOTS.includes(name)) return name;
   // A short word or a plural, such as "rule" or "inputs", is more likely meant than misspelt.
   const mayBeTypo = name.length > 4 && name.length < 14 && !name.endsWith("s");
-  return mayBeTypo ? nearest(name, SLOTS, 1) : undefined;
+  return mayBeTypo ? nearestName(name, SLOTS, 1) : undefined;
 }
 
 function isBlock(key: string): boolean {
   if (!/^[.$]/.test(key)) return false;
   return (
     SLOTWISE_KEYS.includes(key) ||
-    (DOTTED_WORD.test(key) && nearest(key, BLOCK_KEYS, 2) !== undefined)
+    (DOTTED_WORD.test(key) && nearestName(key, BLOCK_KEYS, 2) !== undefined)
   );
 }
 
@@ -65,8 +65,8 @@ function isBlock(key: string): boolean {
 export const isPromptKey = (key: string): boolean =>
   isBlock(key) || AGENT_SLOT.test(key) || slotOf(key) !== undefined;
 
-const hasBlocks = (node: Value): boolean => keysOf(node).some(isBlock);
-const hasSlot = (node: Value): boolean => keysOf(node).some((key) => SLOTS.includes(key));
+const hasBlocks = (node: Value): boolean => mapKeys(node).some(isBlock);
+const hasSlot = (node: Value): boolean => mapKeys(node).some((key) => SLOTS.includes(key));
 
 /**
  * Three words, a placeholder or four letters of a script without spaces, as settings rarely are.
@@ -98,7 +98,7 @@ function hasPromptOnlyKey(node: Value): boolean {
 
 /** `role: You sort the mail.` */
 function hasProseInSlot(node: Value): boolean {
-  return keysOf(node).some((key) => {
+  return mapKeys(node).some((key) => {
     const slot = slotOf(key);
     if (slot && DISTINCTIVE_SLOTS.includes(slot))
       return messageContents(child(node, key)).some(isProse);
@@ -111,7 +111,7 @@ const messageContents = (value: Value | undefined): Value[] =>
 
 /** `system: x`, or `input: a` with `output: b`: mostly slots, whose values are not file names. */
 function hasSlotNames(node: Value): boolean {
-  const keys = keysOf(node);
+  const keys = mapKeys(node);
   if (keys.some((key) => DISTINCTIVE_SLOTS.includes(slotOf(key) ?? ""))) return true;
   const common = keys.filter((key) => slotOf(key) !== undefined);
   const isMostlySlots =
@@ -140,9 +140,9 @@ const hasConfigurationKey = (node: Value): boolean =>
 /** Whether a map is a prompt. The rules go from the strongest evidence to the weakest. */
 export function isPromptLike(node: Value): boolean {
   if (hasPromptOnlyKey(node)) return true;
-  if (hasOtherSchema(node) || otherToolOf(node)) return false;
+  if (hasOtherSchema(node) || detectForeignFormat(node)) return false;
   if (hasProseInSlot(node)) return true;
-  if (keysOf(node).some((key) => isField(node, key))) return false;
+  if (mapKeys(node).some((key) => isField(node, key))) return false;
   return !hasConfigurationKey(node) && hasSlotNames(node);
 }
 
@@ -151,7 +151,7 @@ function isNestedPrompt(node: Value): boolean {
   const saysMore = (key: string): boolean =>
     !COMMON_SLOTS.includes(key) || isProse(child(node, key));
   return (
-    (findMisplacedKey(node) !== undefined || keysOf(node).some(saysMore)) && isPromptLike(node)
+    (findMisplacedKey(node) !== undefined || mapKeys(node).some(saysMore)) && isPromptLike(node)
   );
 }
 
@@ -177,7 +177,7 @@ function pathsIn(node: Value, steps: readonly string[], mayGuess: boolean): (str
   const holdsPrompts = !hasBlocks(node) && groups.some(([, { value }]) => hasBlocks(value));
   if (!holdsPrompts && isPromptAt(node, steps.length, mayGuess)) return [here];
   const isOtherKind =
-    hasOtherSchema(node) || hasConfigurationKey(node) || otherToolOf(node) !== undefined;
+    hasOtherSchema(node) || hasConfigurationKey(node) || detectForeignFormat(node) !== undefined;
   const mayGuessBelow = mayGuess && !isOtherKind && steps.length < MAX_GUESS_DEPTH;
   const found = groups.map(([key, { value }]) => ({
     key,
@@ -189,7 +189,7 @@ function pathsIn(node: Value, steps: readonly string[], mayGuess: boolean): (str
     if (paths.length > 0) return paths;
     // A sibling of a prompt is a prompt too if it has any slot. A slot beside the prompts belongs
     // to none of them, so the map that holds it is listed, and loading that reports the mistake.
-    if (hasSlot(value) && !otherToolOf(value)) return [[...steps, key].join(".")];
+    if (hasSlot(value) && !detectForeignFormat(value)) return [[...steps, key].join(".")];
     return holdsPrompts && SLOTS.includes(key) ? [here] : [];
   });
 }

@@ -1,17 +1,22 @@
 // Opens a prompt file or its text as a document, and selects one prompt of it.
-import { attempt, fail, type Report, raise } from "../core/errors.js";
+import { type ErrorHandler, fail, throwError, tryOrReport } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { exceedsBytes, limitError } from "../core/limits.js";
 import { originAt, type Source } from "../core/source.js";
-import { nearest, suggest } from "../core/suggest.js";
+import { nearestName, suggestName } from "../core/suggest.js";
 import { child, type Value } from "../value/value.js";
 import { isPromptLike, promptKeyPaths } from "./discover.js";
-import { afterFrontMatter, foreignError, frontMatterFormat, toolNamed } from "./disk/foreign.js";
-import { type ReadOptions, readSource, sourceOf } from "./disk/read.js";
-import { Budget } from "./load-limits.js";
+import {
+  afterFrontMatter,
+  foreignError,
+  formatByExtension,
+  frontMatterFormat,
+} from "./disk/foreign.js";
+import { createSource, type ReadOptions, readSource } from "./disk/read.js";
+import { LoadLimits } from "./load-limits.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
-import { keysOf, toSlotMap } from "./whose.js";
+import { mapKeys, toSlotMap } from "./whose.js";
 
 /** A prompt file's text, its path or its file URL. */
 export type PromptFileSource =
@@ -32,7 +37,7 @@ export interface Document {
 export const PROMPT_FILE = /\.(?:ya?ml|json5?)$/i;
 
 function parse(source: Source, syntax: Syntax, { limits }: ReadOptions, path?: string): Document {
-  const loadLimits = new Budget(limits);
+  const loadLimits = new LoadLimits(limits);
   const nul = source.text.indexOf("\0");
   if (nul >= 0)
     fail(
@@ -44,11 +49,11 @@ function parse(source: Source, syntax: Syntax, { limits }: ReadOptions, path?: s
   const start = originAt(source, 0);
   if (hasFrontMatter(source)) throw foreignError(frontMatterFormat(source), start);
   // A `.prompt` or `.prompty` file may still be a slotwise prompt, which only its keys can show.
-  const format = toolNamed(source.file);
-  const report: Report = (error) =>
-    raise(format && error.code === "syntax-error" ? foreignError(format, start) : error);
+  const format = formatByExtension(source.file);
+  const report: ErrorHandler = (error) =>
+    throwError(format && error.code === "syntax-error" ? foreignError(format, start) : error);
   const parseText = syntax === "json" ? parseJson : parseYaml;
-  const root = attempt(report, () => parseText(source, loadLimits)) as Value;
+  const root = tryOrReport(report, () => parseText(source, loadLimits)) as Value;
   if (format && (root.kind !== "dict" || root.entries.has("user")))
     throw foreignError(format, start);
   return { root, source, path, bytes: loadLimits.bytes };
@@ -109,7 +114,7 @@ export function openDocument(
     );
   if (exceedsBytes(text, options.limits.promptFileBytes))
     throw limitError("promptFileBytes", options.limits, "The prompt's text");
-  return parse(sourceOf(text), syntax, options);
+  return parse(createSource(text), syntax, options);
 }
 
 /** The prompt at a path such as `support.triage`. A key may itself hold dots. */
@@ -122,7 +127,7 @@ export function selectPrompt({ root, source }: Document, keyPath: string | undef
       fail(
         "key-path-not-found",
         `The key path "${keyPath}" has no "${steps[0]}" here.`,
-        suggestKeyPath(String(keyPath), root) ?? suggest(steps[0] ?? "", keysOf(node)),
+        suggestKeyPath(String(keyPath), root) ?? suggestName(steps[0] ?? "", mapKeys(node)),
         node.origin ?? originAt(source, 0),
       );
     node = match.value;
@@ -149,8 +154,8 @@ function suggestKeyPath(typed: string, root: Value): string | undefined {
   if (paths.length === 0)
     return isPromptLike(root) ? "This file is one prompt, so give no key path." : undefined;
   const lastStep = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
-  const name = nearest(lastStep(typed), paths.map(lastStep));
+  const name = nearestName(lastStep(typed), paths.map(lastStep));
   const matches = paths.filter((path) => lastStep(path) === name);
   const candidates = matches.length > 0 ? matches : paths;
-  return matches.length === 1 ? `Did you mean "${matches[0]}"?` : suggest(typed, candidates);
+  return matches.length === 1 ? `Did you mean "${matches[0]}"?` : suggestName(typed, candidates);
 }

@@ -2,7 +2,7 @@
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Scope } from "../core/source.js";
-import { nearest, suggest } from "../core/suggest.js";
+import { nearestName, suggestName } from "../core/suggest.js";
 import { STANDARD_SLOTS, standardName } from "../slots/names.js";
 import {
   child,
@@ -10,10 +10,10 @@ import {
   type Entry,
   isNull,
   itemsOf,
+  scalarText,
   stringOf,
   toJson,
   type Value,
-  written,
 } from "../value/value.js";
 
 export interface SlotEntry extends Entry {
@@ -44,7 +44,7 @@ export const isPlaceholderKey = (name: string): boolean => /^\$[{<]/.test(name);
 
 /** The slots that one top-level key sets. Keys that set none, such as `.samples`, give nothing. */
 export function slotEntriesOf({ key, value }: Entry): SlotEntry[] {
-  const name = written(key);
+  const name = scalarText(key);
   if (name === ".agent") return blockEntries("agent", "system", key, value);
   if (EXECUTION_BLOCKS.includes(name)) return blockEntries("execution", "input", key, value);
   if (name === ".alias")
@@ -72,7 +72,7 @@ function checkTopLevelKey(name: string, key: Entry["key"]): void {
       "Put it under a slot; to share slots, use .extends.",
       key.origin,
     );
-  if (name.startsWith("$") && !standardName(name.slice(1)) && nearest(name, [ENSURE_ALL], 5))
+  if (name.startsWith("$") && !standardName(name.slice(1)) && nearestName(name, [ENSURE_ALL], 5))
     fail(
       "unknown-key",
       `"${name}" is not a key of a prompt file.`,
@@ -116,15 +116,15 @@ function pairEntry(scope: Scope, pair: Value): SlotEntry {
 
 /** One call under `.alias`, such as `set_agent_prompt: { .args: [role, "..."] }`. */
 function aliasEntry({ key, value: call }: Entry): SlotEntry {
-  const method = written(key).replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+  const method = scalarText(key).replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
   const args = child(call, ".args");
   const scope = SCOPE_SETTERS.get(method);
   if (scope) return pairEntry(scope, args ?? call);
   if (!standardName(method))
     fail(
       "unknown-key",
-      `${excerpt(written(key))} is not a slot setter, and .alias calls nothing else.`,
-      suggest(method, [...SCOPE_SETTERS.keys(), ...STANDARD_SLOTS]),
+      `${excerpt(scalarText(key))} is not a slot setter, and .alias calls nothing else.`,
+      suggestName(method, [...SCOPE_SETTERS.keys(), ...STANDARD_SLOTS]),
       key.origin,
     );
   const [value, extra] = args?.kind === "list" ? args.items : [];

@@ -1,6 +1,6 @@
 // What each place in a prompt expects. This decides whether `$include` gives text or data there.
 import { fail } from "../core/errors.js";
-import { excerpt, isRecord, tryJson } from "../core/json.js";
+import { excerpt, isRecord, tryParseJson } from "../core/json.js";
 import { isJsonSchema } from "../output/schema/bare-schema.js";
 import { parseToken } from "../output/shape/tokens.js";
 import { child, dictOf, itemsOf, stringOf, toJson, type Value } from "../value/value.js";
@@ -48,7 +48,7 @@ export function expectedInPair(parent: Expected, pair: Value, index: number): Ex
   return expectedUnder(parent, stringOf(child(key, "$verbatim") ?? key) ?? "");
 }
 
-export const givesData = (expected: Expected, path: string): boolean =>
+export const isIncludedAsData = (expected: Expected, path: string): boolean =>
   expected !== "text" && DATA_FILE.test(path);
 
 /** An included list of tools takes the place of one item of a list. */
@@ -62,7 +62,7 @@ export const flattenIncludedTools = (
  * `.txt` file would be accepted and enforce nothing.
  */
 export function checkIncludedText(expected: Expected, path: string, text: string): void {
-  if (expected === "text" || (expected === "shape" && !isRecord(tryJson(text)))) return;
+  if (expected === "text" || (expected === "shape" && !isRecord(tryParseJson(text)))) return;
   fail(
     "invalid-value",
     `${excerpt(path)} is included as text, where ${DESCRIPTIONS[expected]} is needed.`,

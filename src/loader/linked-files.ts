@@ -1,21 +1,21 @@
 // Reads the files that a prompt names (parents, includes, attachments and templates), within its
 // root and without cycles. All of the loader's caches are here.
-import { fail, type Report } from "../core/errors.js";
+import { type ErrorHandler, fail } from "../core/errors.js";
 import { limitError, utf8Length } from "../core/limits.js";
 import type { Value } from "../value/value.js";
 import { checkSchema } from "./check-schema.js";
 import { confine, defaultRoot } from "./disk/confine.js";
-import { ownText } from "./disk/foreign.js";
+import { refuseForeignText } from "./disk/foreign.js";
 import { displayPath, type ReadOptions, readBytes, readSource } from "./disk/read.js";
 import { type Document, readDocument, selectPrompt } from "./document.js";
-import type { Included, PromptFiles } from "./loader.js";
+import type { IncludedText, PromptFiles } from "./loader.js";
 
 export interface FileOptions extends ReadOptions {
   readonly root?: string | URL;
   /** A cache of parents by real path, for a caller that loads many prompts. */
   readonly documents?: Map<string, Document>;
   /** A cache of included texts by real path, for the same caller. */
-  readonly includes?: Map<string, Included>;
+  readonly includes?: Map<string, IncludedText>;
 }
 
 export class LinkedFiles implements PromptFiles {
@@ -26,7 +26,7 @@ export class LinkedFiles implements PromptFiles {
   /** The real paths of the files that are being read, outermost first. */
   readonly #chain: string[];
   // Within one load, a file is read once, however often it is included.
-  readonly #includedTexts = new Map<string, Included>();
+  readonly #includedTexts = new Map<string, IncludedText>();
   readonly #includedData = new Map<string, Document>();
 
   constructor({ path }: Document, options: FileOptions) {
@@ -36,7 +36,7 @@ export class LinkedFiles implements PromptFiles {
     this.#chain = path ? [disk.realPath(path)] : [];
   }
 
-  checkSchema(prompt: Value, report: Report): void {
+  checkSchema(prompt: Value, report: ErrorHandler): void {
     checkSchema(prompt, report);
   }
 
@@ -92,7 +92,7 @@ export class LinkedFiles implements PromptFiles {
     }
   }
 
-  includeText(named: string, from: Document): Included {
+  includeText(named: string, from: Document): IncludedText {
     const key = `${from.path}\0${named}`;
     let file = this.#includedTexts.get(key);
     if (!file) {
@@ -102,11 +102,11 @@ export class LinkedFiles implements PromptFiles {
     return file;
   }
 
-  #readIncluded(path: string): Included {
+  #readIncluded(path: string): IncludedText {
     const { includes } = this.#options;
     const cached = includes?.get(path);
     if (cached) return cached;
-    const source = ownText(readSource(path, this.#options));
+    const source = refuseForeignText(readSource(path, this.#options));
     const file = { source, bytes: utf8Length(source.text) };
     includes?.set(path, file);
     return file;

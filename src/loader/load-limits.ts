@@ -20,7 +20,7 @@ const TOKEN_BYTES = 4;
 const PLACEHOLDER_BYTES = 15;
 
 /** Counts one load against `expandedBytes`, as if every alias and include were written out. */
-export class Budget {
+export class LoadLimits {
   bytes = 0;
   readonly limits: Limits;
 

@@ -1,6 +1,12 @@
 // Reads the keys of a prompt, and of the prompts that it extends, into assignments to slots.
 
-import { atOrigin, attempt, fail, type Report, raise } from "../core/errors.js";
+import {
+  type ErrorHandler,
+  fail,
+  throwError,
+  tryOrReport,
+  withErrorOrigin,
+} from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import { type Origin, originAt, type Scope, type Source } from "../core/source.js";
 import { withRootKeys } from "../output/shape/output.js";
@@ -11,7 +17,7 @@ import type { Assignment } from "../slots/layer.js";
 import { isCustomSlot, parseSlotKey } from "../slots/names.js";
 import { definitionOf, isSetting } from "../slots/table.js";
 import { fromMappings } from "../value/fill.js";
-import { metered } from "../value/meter.js";
+import { withExpansionLimit } from "../value/meter.js";
 import {
   child,
   type Dict,
@@ -21,27 +27,27 @@ import {
   type Entry,
   isNull,
   itemsOf,
+  scalarText,
   toJson,
   type Value,
-  written,
 } from "../value/value.js";
 import { fromAgentlyExport } from "./agently/slots.js";
 import { DirectiveExpander } from "./directives.js";
 import type { Document } from "./document.js";
 import { isPlaceholderKey, type SlotEntry, slotEntriesOf } from "./entries.js";
-import { Budget, VALUE_BYTES } from "./load-limits.js";
+import { LoadLimits, VALUE_BYTES } from "./load-limits.js";
 import { refuseMisplacedKey } from "./misplaced-keys.js";
 
 export interface LoadSettings extends SlotContext {
   /** Values for the placeholders that are filled as the file is loaded. */
   readonly mappings?: Dict;
   /** Gets each error, so that a caller can collect them all. By default the first is thrown. */
-  readonly report?: Report;
+  readonly report?: ErrorHandler;
   readonly promptKeyPath?: string;
 }
 
 /** The text of a file that `$include` names, and its size. */
-export interface Included {
+export interface IncludedText {
   readonly source: Source;
   readonly bytes: number;
 }
@@ -51,7 +57,7 @@ export interface Included {
  * the document that names the path.
  */
 export interface PromptFiles {
-  checkSchema(prompt: Value, report: Report): void;
+  checkSchema(prompt: Value, report: ErrorHandler): void;
   /** The real path of a file, which must be inside the root. */
   confine(path: string, from: Document): string;
   /** Calls `read` with the prompt that `.extends` names. */
@@ -61,7 +67,7 @@ export interface PromptFiles {
     depth: number,
     read: (parent: Document, prompt: Value) => void,
   ): void;
-  includeText(path: string, from: Document): Included;
+  includeText(path: string, from: Document): IncludedText;
   /** Calls `read` with the YAML or JSON file that `$include` names. */
   withIncludedData<T>(path: string, from: Document, read: (included: Document) => T): T;
   readAttachment(path: string, from: Document): Uint8Array;
@@ -95,16 +101,16 @@ export class SlotReader {
   readonly #assignments: Assignment[] = [];
   readonly #settings: LoadSettings;
   readonly #files: PromptFiles;
-  readonly #loadLimits: Budget;
-  readonly #report: Report = (error) => {
+  readonly #loadLimits: LoadLimits;
+  readonly #report: ErrorHandler = (error) => {
     this.hasFailed = true;
-    (this.#settings.report ?? raise)(error);
+    (this.#settings.report ?? throwError)(error);
   };
 
   constructor(settings: LoadSettings, files = NO_FILES) {
     this.#settings = settings;
     this.#files = files;
-    this.#loadLimits = new Budget(settings.limits);
+    this.#loadLimits = new LoadLimits(settings.limits);
   }
 
   /** Whether nothing but `.meta` was set. */
@@ -135,8 +141,8 @@ export class SlotReader {
     for (const [name, entry] of fromAgentlyExport(prompt).entries) {
       // A parent's `.meta` is about the parent. Its other settings are inherited.
       if (isSetting(name) && !(isParent && name === META_SLOT))
-        attempt(this.#report, () => this.#readSetting(entry, expanders.execution, document));
-      for (const slot of attempt(this.#report, () => slotEntriesOf(entry)) ?? [])
+        tryOrReport(this.#report, () => this.#readSetting(entry, expanders.execution, document));
+      for (const slot of tryOrReport(this.#report, () => slotEntriesOf(entry)) ?? [])
         this.#attemptAt(slot.key.origin, () =>
           this.#readSlot(slot, expanders[slot.scope], document),
         );
@@ -159,12 +165,12 @@ export class SlotReader {
   }
 
   #attemptAt(origin: Origin | undefined, step: () => void): void {
-    attempt(this.#report, () => atOrigin(origin, step));
+    tryOrReport(this.#report, () => withErrorOrigin(origin, step));
   }
 
   #readSlot(slot: SlotEntry, expander: DirectiveExpander, document: Document): void {
     const key = slot.isVerbatim ? slot.key : expander.expandKey(slot.key);
-    const keyText = written(key);
+    const keyText = scalarText(key);
     if (/^[$.]/.test(keyText) && !isPlaceholderKey(keyText))
       fail(
         "unknown-key",
@@ -179,7 +185,7 @@ export class SlotReader {
   }
 
   #readSetting({ key, value }: Entry, expander: DirectiveExpander, document: Document): void {
-    const name = written(key);
+    const name = scalarText(key);
     // The schema check has already reported a setting of any other form.
     const isWellFormed = definitionOf(name).schema && (value.kind === "dict" || isNull(value));
     if (!isWellFormed) return;
@@ -218,7 +224,7 @@ export class SlotReader {
     const { mappings = EMPTY_DICT, limits } = this.#settings;
     return new DirectiveExpander({
       scope,
-      mappings: metered(fromMappings(mappings), limits),
+      mappings: withExpansionLimit(fromMappings(mappings), limits),
       report: this.#report,
       from: document.path,
       countPlaceholder: this.#loadLimits.countPlaceholder,

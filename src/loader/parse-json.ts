@@ -4,7 +4,7 @@ import { fail } from "../core/errors.js";
 import { loadMomoa } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, list, type Value } from "../value/value.js";
-import { type Budget, VALUE_BYTES } from "./load-limits.js";
+import { type LoadLimits, VALUE_BYTES } from "./load-limits.js";
 import { addEntry, numberValue, stringValue } from "./parsed-values.js";
 
 /**
@@ -14,7 +14,7 @@ import { addEntry, numberValue, stringValue } from "./parsed-values.js";
 const TOKEN =
   /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|[[{,:]/gs;
 
-function syntaxTree(source: Source, loadLimits: Budget): ValueNode {
+function syntaxTree(source: Source, loadLimits: LoadLimits): ValueNode {
   const count = loadLimits.tokenCounter(source);
   for (const token of source.text.matchAll(TOKEN)) count(token[0], token.index);
   try {
@@ -34,7 +34,7 @@ function syntaxTree(source: Source, loadLimits: Budget): ValueNode {
 }
 
 /** Reads JSON5, with the place of each value and the keys in their written order. */
-export function parseJson(source: Source, loadLimits: Budget): Value {
+export function parseJson(source: Source, loadLimits: LoadLimits): Value {
   if (source.text.trim() === "") return data(null);
   const originOf = ({ loc }: AnyNode): Origin => ({
     span: { source, start: loc.start.offset, end: loc.end.offset },

@@ -5,7 +5,7 @@ import { loadYaml } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, itemsOf, list, type Value } from "../value/value.js";
 import { refuseCutText } from "./cut-by-comment.js";
-import { type Budget, VALUE_BYTES } from "./load-limits.js";
+import { type LoadLimits, VALUE_BYTES } from "./load-limits.js";
 import { addEntry, numberValue, stringValue } from "./parsed-values.js";
 
 const FIXES: Readonly<Record<string, string>> = {
@@ -36,7 +36,7 @@ function refuseOddSpace(origin: Origin): never {
  * Feeds the parser one token at a time, to refuse a file that is too deep or too big before its
  * syntax tree is built.
  */
-function* tokensOf(source: Source, loadLimits: Budget): Generator<CST.Token> {
+function* tokensOf(source: Source, loadLimits: LoadLimits): Generator<CST.Token> {
   const { Lexer, Parser } = loadYaml();
   const parser = new Parser();
   const count = loadLimits.tokenCounter(source);
@@ -88,7 +88,7 @@ function refuseMoreDocuments(documents: Iterable<Document.Parsed>, source: Sourc
 }
 
 /** The file's only YAML document. A syntax error is thrown. */
-function composeDocument(source: Source, loadLimits: Budget): Document.Parsed | undefined {
+function composeDocument(source: Source, loadLimits: LoadLimits): Document.Parsed | undefined {
   // The package's check for duplicate keys is quadratic, so `addEntry` does it instead.
   const composer = new (loadYaml().Composer)({ uniqueKeys: false });
   recordOnlyFirstErrors(composer);
@@ -111,7 +111,7 @@ function composeDocument(source: Source, loadLimits: Budget): Document.Parsed | 
 }
 
 /** Parses YAML, with the place of each value and the keys in their written order. */
-export function parseYaml(source: Source, loadLimits: Budget): Value {
+export function parseYaml(source: Source, loadLimits: LoadLimits): Value {
   const document = composeDocument(source, loadLimits);
   return new YamlConverter(source, loadLimits).convert(document?.contents, 0);
 }
@@ -128,12 +128,12 @@ interface Anchor {
 class YamlConverter {
   readonly #yaml = loadYaml();
   readonly #source: Source;
-  readonly #loadLimits: Budget;
+  readonly #loadLimits: LoadLimits;
   readonly #anchors = new Map<string, Anchor>();
   /** The greatest depth so far, within the anchor that is being read. */
   #deepest = 0;
 
-  constructor(source: Source, loadLimits: Budget) {
+  constructor(source: Source, loadLimits: LoadLimits) {
     this.#source = source;
     this.#loadLimits = loadLimits;
   }

@@ -3,11 +3,11 @@ import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import { utf8Length } from "../core/limits.js";
 import type { Origin } from "../core/source.js";
-import { type Data, data, type Entry, type Value, written } from "../value/value.js";
-import type { Budget } from "./load-limits.js";
+import { type Data, data, type Entry, scalarText, type Value } from "../value/value.js";
+import type { LoadLimits } from "./load-limits.js";
 
 /** A string that counts against the limits. Its origin also keeps the decoded text. */
-export function stringValue(text: string, { span }: Origin, loadLimits: Budget): Data {
+export function stringValue(text: string, { span }: Origin, loadLimits: LoadLimits): Data {
   const origin = span && {
     span: { source: span.source, start: span.start, end: span.end, decoded: text },
   };
@@ -32,7 +32,7 @@ export function numberValue(value: number, source: string, origin: Origin): Data
 
 /** Adds an entry to a map, and refuses a key that the map already has. */
 export function addEntry(entries: Map<string, Entry>, key: Data, value: Value): void {
-  const name = written(key);
+  const name = scalarText(key);
   if (entries.has(name))
     fail(
       "syntax-error",

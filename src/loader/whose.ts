@@ -1,6 +1,6 @@
 // Detects a parsed file's format: a slotwise prompt, a plain list of messages, or another tool's.
 import { child, dictOf, type Value } from "../value/value.js";
-import { type ForeignFormat, foreignError, toolWithKeys } from "./disk/foreign.js";
+import { type ForeignFormat, foreignError, formatByKeys } from "./disk/foreign.js";
 
 /** The keys that give a prompt file its structure. */
 export const BLOCK_KEYS = [
@@ -41,7 +41,7 @@ const DESCRIPTIVE_KEYS = [
 /** If `messages` has only these keys beside it, it is a custom slot, such as a chat to sum up. */
 const SECTION_KEYS = ["role", "info", "input", "output", "examples"];
 
-export const keysOf = (node: Value): string[] =>
+export const mapKeys = (node: Value): string[] =>
   node.kind === "dict" ? [...node.entries.keys()] : [];
 
 const hasSlotwiseKey = (node: Value): boolean => SLOTWISE_KEYS.some((key) => child(node, key));
@@ -50,7 +50,7 @@ const isMessageList = (node: Value | undefined): boolean =>
   node?.kind === "list" && child(node.items[0], "role") !== undefined;
 
 const keysBesideMessages = (node: Value): string[] =>
-  keysOf(node).filter((key) => key !== "messages" && !DESCRIPTIVE_KEYS.includes(key));
+  mapKeys(node).filter((key) => key !== "messages" && !DESCRIPTIVE_KEYS.includes(key));
 
 /** The messages of a file that holds nothing else: a list, or `messages:`. */
 export function plainMessages(node: Value): Value | undefined {
@@ -59,9 +59,9 @@ export function plainMessages(node: Value): Value | undefined {
 }
 
 /** The other tool's format that a map's keys show, if any. */
-export function otherToolOf(node: Value): ForeignFormat | undefined {
+export function detectForeignFormat(node: Value): ForeignFormat | undefined {
   if (node.kind !== "dict" || hasSlotwiseKey(node)) return undefined;
-  const format = toolWithKeys((key) => node.entries.has(key));
+  const format = formatByKeys((key) => node.entries.has(key));
   if (format || !isMessageList(child(node, "messages"))) return format;
   const setting = keysBesideMessages(node).find((key) => !SECTION_KEYS.includes(key));
   if (setting === undefined) return undefined;
@@ -73,7 +73,7 @@ export function otherToolOf(node: Value): ForeignFormat | undefined {
 
 /** A prompt as a map of slots. Plain messages become the `prompt` slot; a foreign format throws. */
 export function toSlotMap(node: Value): Value {
-  const format = otherToolOf(node);
+  const format = detectForeignFormat(node);
   if (format) throw foreignError(format, node.origin);
   const messages = plainMessages(node);
   return messages ? dictOf([["prompt", messages]], node.origin) : node;

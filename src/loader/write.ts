@@ -8,10 +8,10 @@ import {
   isPlaceholder,
   list,
   type Part,
+  scalarText,
   type Template,
   type Text,
   type Value,
-  written,
 } from "../value/value.js";
 import { nearestDirective } from "./directives.js";
 import { isReservedKey } from "./misplaced-keys.js";
@@ -75,7 +75,7 @@ function mapValue(map: Dict, isShape: boolean): Value {
 
 /** Text as one string where that loads back the same, and else as a `$join` of its parts. */
 function textValue(value: Text): Value {
-  const flat = written(value);
+  const flat = scalarText(value);
   if (loadsBackFrom(flat, value)) return data(flat);
   const parts = value.parts.map(({ kind, text }) =>
     kind === "data" ? directive("$verbatim", data(text)) : data(text),

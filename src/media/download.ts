@@ -1,12 +1,12 @@
 // Downloads an attachment, from the hosts that the caller has listed.
 import { throwIfAborted } from "../core/abort.js";
 import { Deadline } from "../core/deadline.js";
-import { fail, PromptError, reasonOf } from "../core/errors.js";
+import { describeCause, fail, PromptError } from "../core/errors.js";
 import { type Limits, limitError } from "../core/limits.js";
 import type { MediaPart } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
 import { fromBytes } from "./media.js";
-import { declaredType, mediaTypeOf } from "./media-types.js";
+import { declaredType, detectMediaType } from "./media-types.js";
 
 /** Fetches an attachment's URL, for a model that takes only base64. */
 export interface DownloadOptions {
@@ -50,7 +50,7 @@ export class Download {
       const { type, filename, mediaType: expected } = this.part;
       const bytes = await readBody(response, limits, displayUrl(url));
       const served = declaredType(type, response.headers.get("content-type"));
-      const mediaType = mediaTypeOf(type, bytes, {
+      const mediaType = detectMediaType(type, bytes, {
         mediaType: served,
         filename: filename ?? url.pathname,
         expected,
@@ -67,7 +67,7 @@ export class Download {
         );
       throw new PromptError({
         code: "download-failed",
-        problem: `${displayUrl(url)} could not be fetched: ${reasonOf((cause as Error).cause ?? cause)}`,
+        problem: `${displayUrl(url)} could not be fetched: ${describeCause((cause as Error).cause ?? cause)}`,
         fix: "Check the URL.",
         cause,
       });

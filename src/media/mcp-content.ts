@@ -9,7 +9,7 @@ export interface McpPromptResult {
 }
 
 /** One block as text, or as a list of one media part that is still to be checked. */
-export function contentOf(block: unknown): unknown {
+export function fromMcpContent(block: unknown): unknown {
   const { type, text, data, mimeType, uri, resource } = isRecord(block)
     ? block
     : ({} as Record<string, unknown>);
@@ -50,5 +50,5 @@ export function describeLink({
 }
 
 export function fromMcpMessages({ messages }: McpPromptResult): unknown[] {
-  return messages.map(({ role, content }) => ({ role, content: contentOf(content) }));
+  return messages.map(({ role, content }) => ({ role, content: fromMcpContent(content) }));
 }

@@ -92,7 +92,7 @@ function typeBySignature(kind: Kind, bytes: Uint8Array, filename = ""): string |
  * The declared type is used unless the bytes plainly contradict it. The name counts only where the
  * bytes do not tell.
  */
-export function mediaTypeOf(kind: Kind, bytes: Uint8Array, hints: Hints): string | undefined {
+export function detectMediaType(kind: Kind, bytes: Uint8Array, hints: Hints): string | undefined {
   const declared = declaredType(kind, hints.mediaType);
   if (kind === "file" && looksLikeText(bytes)) {
     // The extension .ts, for one, would make TypeScript source a video stream.
@@ -114,7 +114,7 @@ export function mediaTypeOf(kind: Kind, bytes: Uint8Array, hints: Hints): string
 }
 
 /** The text of an attached file, if it holds text. */
-export function textIn({ data, mediaType, filename }: MediaPart): string | undefined {
+export function attachedText({ data, mediaType, filename }: MediaPart): string | undefined {
   if (data === undefined || mediaType === "application/pdf") return undefined;
   if (!isTextType(mediaType) && !looksLikeText(decodeBase64Start(data))) return undefined;
   const bytes = decodeBase64(data);

@@ -4,9 +4,9 @@ import { excerpt, isRecord, withoutUndefined } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";
 import { MEDIA_KINDS, type MediaPart, type TextPart } from "../core/messages.js";
 import { checkOptions } from "../core/options.js";
-import { suggest } from "../core/suggest.js";
+import { suggestName } from "../core/suggest.js";
 import { byteCount, decodeBase64Start, encodeBase64, isBase64 } from "./base64.js";
-import { declaredType, mediaTypeOf, typeByName } from "./media-types.js";
+import { declaredType, detectMediaType, typeByName } from "./media-types.js";
 
 /** An http(s) or data URL, bytes, or a file. */
 export type MediaSource = string | URL | Uint8Array | ArrayBuffer | { readonly path: string | URL };
@@ -82,7 +82,7 @@ export function fromBytes(
 ): MediaPart {
   if (bytes.length > limits.attachmentBytes)
     throw limitError("attachmentBytes", limits, `The ${type}`);
-  const mediaType = mediaTypeOf(type, bytes, options);
+  const mediaType = detectMediaType(type, bytes, options);
   return checkPart(
     { type, mediaType, data: encodeBase64(bytes), filename: options.filename },
     limits,
@@ -102,7 +102,7 @@ function fromBase64(
       "Encode it as base64 without line breaks, or pass bytes.",
     );
   }
-  const mediaType = mediaTypeOf(type, decodeBase64Start(data), options);
+  const mediaType = detectMediaType(type, decodeBase64Start(data), options);
   return checkPart({ type, mediaType, data, filename: options.filename }, limits);
 }
 
@@ -191,7 +191,7 @@ export function readPart(input: unknown, limits: Limits): TextPart | MediaPart {
     fail(
       "invalid-value",
       `${excerpt(part.type)} is not a kind of media.`,
-      suggest(String(part.type), MEDIA_KINDS),
+      suggestName(String(part.type), MEDIA_KINDS),
     );
   if (part.path !== undefined)
     fail(

@@ -1,10 +1,10 @@
 // Reads a conversation from a memory store, and defines the store that lives in this process.
-import { fail, PromptError, reasonOf } from "../core/errors.js";
+import { describeCause, fail, PromptError } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Message } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
-import { withoutBoundReasoning } from "../core/provider-data.js";
+import { withoutSignedReasoning } from "../core/provider-data.js";
 import { readMessage } from "../prompts/messages.js";
 import { type MessageCost, selectWindow, truncateMessage, type WindowOptions } from "./window.js";
 
@@ -94,7 +94,7 @@ export class Conversation {
   }
 
   /** Waits for the store, and returns a copy that holds the messages and needs no more reads. */
-  async resolved(limits: Limits): Promise<Conversation> {
+  async resolve(limits: Limits): Promise<Conversation> {
     if (this.#recent) return this;
     const stored = await Promise.resolve(this.#read()).catch((cause) => this.#readFailed(cause));
     return new Conversation(this.store, this.options, this.#prepare(stored, limits));
@@ -125,7 +125,7 @@ export class Conversation {
     if (cause instanceof PromptError) throw cause;
     throw new PromptError({
       code: "memory-failed",
-      problem: `The conversation ${excerpt(this.options.id)} could not be read: ${reasonOf(cause)}`,
+      problem: `The conversation ${excerpt(this.options.id)} could not be read: ${describeCause(cause)}`,
       fix: "See this error's cause. The model was not called.",
       cause,
     });
@@ -137,6 +137,6 @@ export class Conversation {
     return stored
       .slice(Math.max(0, stored.length - (maxMessages ?? DEFAULT_MAX_MESSAGES)))
       .map((message) => readMessage(message, "the stored conversation", limits))
-      .map((message) => truncateMessage(withoutBoundReasoning(message), truncate));
+      .map((message) => truncateMessage(withoutSignedReasoning(message), truncate));
   }
 }

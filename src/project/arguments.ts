@@ -6,7 +6,7 @@ import { isTextSlot } from "../slots/names.js";
 import { Tool, ToolGroup } from "../tools/tools.js";
 import { eachDynamic, itemsOf, type Placeholder, type Value } from "../value/value.js";
 import { placeholdersIn } from "./placeholders.js";
-import type { OpenPrompt } from "./project.js";
+import type { ProjectPrompt } from "./project.js";
 
 /** One argument. With `${customer.name}`, `name` is a member of the argument `customer`. */
 export interface Argument {
@@ -62,7 +62,7 @@ function refersToSlot({ name }: Placeholder, resolver: Resolver): boolean {
  * `{name}` is required only in the `prompt` slot. Names that only defaults or samples have are
  * optional.
  */
-export function argumentsOf({ draft, samples, usesRegistry }: OpenPrompt): Arguments {
+export function argumentsOf({ draft, samples, usesRegistry }: ProjectPrompt): Arguments {
   const root: Argument = { isRequired: true, members: new Map() };
   // Templates can run code, so here they render as empty text.
   const templates = { compile: () => () => "" };
@@ -71,9 +71,9 @@ export function argumentsOf({ draft, samples, usesRegistry }: OpenPrompt): Argum
 
   for (const [slot, value] of slotValues(draft)) {
     eachDynamic(value, (leaf) => (hasTemplate ||= leaf.kind === "template"));
-    const withDefaults = resolver.supplied(value);
+    const withDefaults = resolver.fillArgs(value);
     // This records each `${name}` without a value in `resolver.unfilled`.
-    if (withDefaults) resolver.finished(withDefaults, slot, "leave");
+    if (withDefaults) resolver.fillReferences(withDefaults, slot, "leave");
     for (const placeholder of placeholdersIn(withDefaults)) {
       if (placeholder.kind !== "reference") continue;
       if (slot === "prompt") addArgument(root, placeholder.name, true);

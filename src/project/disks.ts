@@ -1,6 +1,6 @@
 // Disks that wrap another: one caches its answers, and one shows an editor's unsaved text.
 import { basename, dirname, join } from "node:path";
-import { remembered } from "../core/remembered.js";
+import { memoizeByText } from "../core/remembered.js";
 import type { Disk, FolderEntry } from "../loader/disk/disk.js";
 
 /** Larger files are not cached, so that a search does not hold every data file of a repository. */
@@ -8,14 +8,16 @@ const MAX_CACHED_BYTES = 64 * 1024;
 
 /** A disk that asks once about each path, since many prompts often share the same parents. */
 export function cachedDisk(disk: Disk): Disk {
-  const stepsBelow = remembered((folder) => remembered((path) => disk.stepsFrom(folder, path)));
+  const stepsBelow = memoizeByText((folder) =>
+    memoizeByText((path) => disk.stepsFrom(folder, path)),
+  );
   return {
     ...disk,
     stepsFrom: (folder, path) => stepsBelow(folder)(path),
-    realPath: remembered(disk.realPath),
-    kindOf: remembered(disk.kindOf),
-    size: remembered(disk.size),
-    read: remembered(disk.read, (bytes) => bytes.length <= MAX_CACHED_BYTES),
+    realPath: memoizeByText(disk.realPath),
+    kindOf: memoizeByText(disk.kindOf),
+    size: memoizeByText(disk.size),
+    read: memoizeByText(disk.read, (bytes) => bytes.length <= MAX_CACHED_BYTES),
   };
 }
 

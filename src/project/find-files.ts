@@ -1,7 +1,7 @@
 // Expands files, folders and globs into the files that may be prompts, and reports what it skips.
 import picomatch from "picomatch";
 import { fail } from "../core/errors.js";
-import { toolNamed } from "../loader/disk/foreign.js";
+import { formatByExtension } from "../loader/disk/foreign.js";
 import { displayPath } from "../loader/disk/read.js";
 import { isHidden, type WalkedFile, walk } from "../loader/disk/walk.js";
 import { PROMPT_FILE } from "../loader/document.js";
@@ -26,7 +26,7 @@ export const UNREADABLE = "unreadable";
 const TOOL_FOLDER = /(?:^|\/)(?:\.git|\.slotwise|node_modules)$/;
 
 /** Throws the error for a path that does not exist. */
-export function notFound(path: string): never {
+export function failNotFound(path: string): never {
   return fail(
     "file-not-found",
     `${path} was not found.`,
@@ -41,7 +41,7 @@ export function findFiles(
   search: FileSearch,
 ): Map<string, boolean> {
   const { disk } = project;
-  const { missing = notFound } = search;
+  const { missing = failNotFound } = search;
   const files = new Map<string, boolean>();
   for (const path of paths.length > 0 ? paths : ["."]) {
     const absolute = disk.resolve(path);
@@ -81,14 +81,15 @@ function filesIn(
     if (respectsIgnores && ignores(path, kind === "folder")) return IGNORED;
     if (isHidden(name)) return "hidden";
     if (kind === undefined) return "a broken link";
-    return kind === "file" ? toolNamed(name)?.what : undefined;
+    return kind === "file" ? formatByExtension(name)?.what : undefined;
   }
 
   /** Whether the user could expect this entry to be searched. Others are skipped silently. */
   function isCandidate({ name }: WalkedFile, kind: "file" | "folder" | undefined): boolean {
     if (kind === "folder") return entersFolders && !TOOL_FOLDER.test(name);
     const isBrokenLink = kind === undefined;
-    const mayBePrompt = isBrokenLink || PROMPT_FILE.test(name) || toolNamed(name) !== undefined;
+    const mayBePrompt =
+      isBrokenLink || PROMPT_FILE.test(name) || formatByExtension(name) !== undefined;
     return mayBePrompt && matches(name);
   }
 

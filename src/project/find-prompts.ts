@@ -1,10 +1,10 @@
 // Finds the prompts in files, folders and globs, and tells them from other YAML and JSON.
-import { attempt, fail, type PromptError } from "../core/errors.js";
+import { fail, type PromptError, tryOrReport } from "../core/errors.js";
 import { isPromptKey, promptKeyPaths, SCHEMA_FILE } from "../loader/discover.js";
-import { toolWithKeys } from "../loader/disk/foreign.js";
-import { displayPath, onDisk } from "../loader/disk/read.js";
+import { formatByKeys } from "../loader/disk/foreign.js";
+import { displayPath, withFileErrors } from "../loader/disk/read.js";
 import type { Document } from "../loader/document.js";
-import { otherToolOf, plainMessages } from "../loader/whose.js";
+import { detectForeignFormat, plainMessages } from "../loader/whose.js";
 import { type FileSearch, findFiles, type Skipped } from "./find-files.js";
 import { decodeLeniently, parseOutline, scanKeys } from "./outline.js";
 import type { Project } from "./project.js";
@@ -31,7 +31,7 @@ interface PromptSearch extends FileSearch {
 type SkipReason = string;
 
 /** Throws the error for a search that found no prompt. */
-export function noPrompts(paths: readonly string[], skipped: readonly Skipped[]): never {
+export function failNoPrompts(paths: readonly string[], skipped: readonly Skipped[]): never {
   const place = paths.filter((path) => path !== ".").join(", ") || "this folder";
   const notes = describeSkipped(skipped).map((note) => ` ${note}`);
   return fail(
@@ -54,7 +54,7 @@ export function* findPrompts(
   for (const [path, isNamed] of findFiles(project, paths, search)) {
     const file = displayPath(path, project.disk);
     const earlier = search.known?.get(file);
-    const reading = attempt(
+    const reading = tryOrReport(
       (error) => report(error, file),
       () => (isNamed || earlier ? project.readAgain(path, earlier) : readIfPrompt(path, project)),
     );
@@ -74,12 +74,13 @@ function promptsIn(document: Document, file: string): FoundPrompt[] {
 
 function readIfPrompt(path: string, project: Project): Document | SkipReason {
   const { disk, settings } = project;
-  const isHuge = onDisk(path, disk, () => disk.size(path)) > 4 * settings.limits.promptFileBytes;
+  const isHuge =
+    withFileErrors(path, disk, () => disk.size(path)) > 4 * settings.limits.promptFileBytes;
   if (isHuge) return TOO_LARGE;
-  const text = decodeLeniently(onDisk(path, disk, () => disk.read(path)));
+  const text = decodeLeniently(withFileErrors(path, disk, () => disk.read(path)));
   if (MODELINE.test(text)) return project.read(path);
   if (!text.includes(SCHEMA_FILE) && !hasPromptKey(text)) return findOtherTool(text) ?? NO_PROMPT;
-  const document = attempt(
+  const document = tryOrReport(
     (error) => {
       // A syntax error matters only in a file that was meant as a prompt.
       if (error.code !== "foreign-file" && promptKeyPaths(parseOutline(text)).length > 0)
@@ -90,7 +91,7 @@ function readIfPrompt(path: string, project: Project): Document | SkipReason {
   if (!document) return "not readable as YAML or JSON";
   if (promptKeyPaths(document.root).length > 0) return document;
   return (
-    otherToolOf(document.root)?.what ??
+    detectForeignFormat(document.root)?.what ??
     (plainMessages(document.root) ? "only a list of messages" : NO_PROMPT)
   );
 }
@@ -103,5 +104,5 @@ function hasPromptKey(text: string): boolean {
 /** Names the other tool whose file this is, judging by its keys. */
 function findOtherTool(text: string): string | undefined {
   const keys = new Set(scanKeys(text));
-  return toolWithKeys((key) => keys.has(key))?.what;
+  return formatByKeys((key) => keys.has(key))?.what;
 }

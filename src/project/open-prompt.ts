@@ -2,7 +2,7 @@
 
 import { writeSlot } from "../agent/write-slot.js";
 import { fail } from "../core/errors.js";
-import { nearest, suggest } from "../core/suggest.js";
+import { nearestName, suggestName } from "../core/suggest.js";
 import { promptKeyPaths } from "../loader/discover.js";
 import type { Document } from "../loader/document.js";
 import type { Sample } from "../loader/load.js";
@@ -10,7 +10,7 @@ import type { Draft } from "../render/draft.js";
 import { parseSlotKey } from "../slots/names.js";
 import { data, type Value } from "../value/value.js";
 import { argumentsOf } from "./arguments.js";
-import { type OpenPrompt, type Project, withValues } from "./project.js";
+import { type Project, type ProjectPrompt, withValues } from "./project.js";
 
 /** The values of a request. `set` and `input` override `args`, which overrides the sample. */
 export interface GivenValues {
@@ -34,7 +34,7 @@ export interface DraftedPrompt {
   /** The prompt with the sample and the given values. */
   readonly draft: Draft;
   readonly sample?: Sample;
-  readonly prompt: OpenPrompt;
+  readonly prompt: ProjectPrompt;
   readonly document: Document;
 }
 
@@ -73,7 +73,7 @@ function findSample(name: string, samples: readonly Sample[], file: string): Sam
   const sample = samples.find((candidate) => candidate.name === name);
   if (sample) return sample;
   const names = samples.map((candidate) => candidate.name);
-  const fix = names.length > 0 ? suggest(name, names) : "Add one under .samples.";
+  const fix = names.length > 0 ? suggestName(name, names) : "Add one under .samples.";
   return fail("unknown-key", `${file} has no sample named "${name}".`, fix);
 }
 
@@ -102,14 +102,14 @@ function readArguments(file: string, project: Project): Value {
 /** A misspelt name would silently leave its placeholder at the default. */
 function* misspeltArguments(
   pairs: readonly string[],
-  prompt: OpenPrompt,
+  prompt: ProjectPrompt,
 ): Generator<{ name: string; meant: string }> {
   if (pairs.length === 0) return;
   const { members, isOpen } = argumentsOf(prompt);
   if (isOpen) return;
   for (const pair of pairs) {
     const [name = ""] = pair.split(/[=.[]/);
-    const meant = members.has(name) ? undefined : nearest(name, members.keys());
+    const meant = members.has(name) ? undefined : nearestName(name, members.keys());
     if (meant) yield { name, meant };
   }
 }

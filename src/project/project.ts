@@ -1,22 +1,22 @@
 // A project: the prompt files on a disk or at a git ref, and what is needed to load them.
 import { FULL_HOST } from "../agent/full-host.js";
-import { settingsOf } from "../agent/settings.js";
-import { applyAll } from "../agent/write-slot.js";
-import { atOrigin, type Report, raise } from "../core/errors.js";
+import { resolveSettings } from "../agent/settings.js";
+import { applyAssignments } from "../agent/write-slot.js";
+import { type ErrorHandler, throwError, withErrorOrigin } from "../core/errors.js";
 import { confine, defaultRoot } from "../loader/disk/confine.js";
 import type { Disk } from "../loader/disk/disk.js";
 import { localDisk } from "../loader/disk/local-disk.js";
-import { onDisk, readSource } from "../loader/disk/read.js";
+import { readSource, withFileErrors } from "../loader/disk/read.js";
 import { type Document, readDocument } from "../loader/document.js";
 import { type LoadedPrompt, loadPrompt, type Sample } from "../loader/load.js";
-import type { Included } from "../loader/loader.js";
+import type { IncludedText } from "../loader/loader.js";
 import { Prompt } from "../prompts/prompt.js";
 import { Registry } from "../prompts/registry.js";
 import type { Draft, Settings } from "../render/draft.js";
 import { type Assignment, NO_LAYERS } from "../slots/layer.js";
 import { type Templates, verbatim } from "../value/markers.js";
-import { isScalar, type Value, written } from "../value/value.js";
-import { writeJson } from "../value/write-json.js";
+import { isScalar, scalarText, type Value } from "../value/value.js";
+import { valueToJsonText } from "../value/write-json.js";
 import { cachedDisk } from "./disks.js";
 import { diskAtRef, workingDisk } from "./git/disk.js";
 import { gitIgnores, type Ignores } from "./git/ignored.js";
@@ -57,7 +57,7 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   // Only today's folder must exist: an older ref may have had no templates.
   if (templates !== undefined) {
     const folder = disk.resolve(templates);
-    onDisk(folder, disk, () => disk.realPath(folder));
+    withFileErrors(folder, disk, () => disk.realPath(folder));
   }
   const ignores = gitIgnores(disk.resolve("."));
   return createProject({ ...options, disk, ignores });
@@ -71,7 +71,7 @@ async function createProject(setup: ProjectSetup): Promise<Project> {
 }
 
 /** A prompt that a project has loaded. */
-export interface OpenPrompt extends LoadedPrompt {
+export interface ProjectPrompt extends LoadedPrompt {
   readonly draft: Draft;
   readonly project: Project;
   /**
@@ -109,7 +109,7 @@ export class Project {
   readonly parents = new Map<string, Document>();
 
   readonly #setup: ProjectSetup;
-  readonly #includes = new Map<string, Included>();
+  readonly #includes = new Map<string, IncludedText>();
   readonly #registry = new NameOnlyRegistry(() => []);
   /** The real paths of the files that some loaded prompt refers to. */
   readonly #used = new Set<string>();
@@ -122,7 +122,7 @@ export class Project {
     this.ignores = setup.ignores;
     this.templatesFolder = setup.templates;
     this.current = setup.current ?? this;
-    this.settings = settingsOf(
+    this.settings = resolveSettings(
       {
         templates,
         prompts: setup.purpose === "review" ? this.#registry : undefined,
@@ -171,12 +171,16 @@ export class Project {
   }
 
   /** Removes the files that a loaded prompt uses from a list of skipped files. */
-  unused<T extends { readonly file: string }>(skipped: readonly T[]): T[] {
+  withoutUsedFiles<T extends { readonly file: string }>(skipped: readonly T[]): T[] {
     return skipped.filter(({ file }) => !this.hasUsed(file));
   }
 
   /** Loads the prompt of a document. By default the first problem is thrown. */
-  load(document: Document, promptKeyPath: string | undefined, report: Report = raise): OpenPrompt {
+  load(
+    document: Document,
+    promptKeyPath: string | undefined,
+    report: ErrorHandler = throwError,
+  ): ProjectPrompt {
     const { settings } = this;
     this.#loaded.add(document.path);
     // The loader asks for the real path of every file that it depends on.
@@ -199,11 +203,12 @@ export class Project {
     for (const file of loaded.files) this.#used.add(file);
     const draft = {
       settings,
-      layers: applyAll({ settings, layers: NO_LAYERS }, loaded.assignments, report),
+      layers: applyAssignments({ settings, layers: NO_LAYERS }, loaded.assignments, report),
     };
     const { cases } = loaded;
     const casesFile = (): string | undefined =>
-      cases && atOrigin(cases.origin, () => this.pathNamed(cases.path, document, document, disk));
+      cases &&
+      withErrorOrigin(cases.origin, () => this.resolvePath(cases.path, document, document, disk));
     return {
       ...loaded,
       draft,
@@ -218,7 +223,7 @@ export class Project {
    * Resolves a path that is written in `from`, while the prompt file `first` is loaded.
    * It returns the real path, and throws if that is outside the root.
    */
-  pathNamed(named: string, from: Document, first: Document, disk: Disk = this.disk): string {
+  resolvePath(named: string, from: Document, first: Document, disk: Disk = this.disk): string {
     const given = this.#setup.root;
     const root =
       given === undefined ? first.path && defaultRoot(first.path, disk) : disk.resolve(given);
@@ -239,9 +244,9 @@ export function withValues(
   };
   if (input) assign("input", input);
   if (args?.kind === "dict") assign("args", args);
-  return { ...draft, layers: applyAll(draft, assignments) };
+  return { ...draft, layers: applyAssignments(draft, assignments) };
 }
 
 /** A stored reply as a model would send it. A map or list is written as JSON. */
 export const replyText = (reply: Value): string =>
-  isScalar(reply) ? written(reply) : writeJson(reply);
+  isScalar(reply) ? scalarText(reply) : valueToJsonText(reply);

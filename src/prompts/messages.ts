@@ -6,7 +6,7 @@ import {
   isRecord,
   type Json,
   type JsonObject,
-  tryJson,
+  tryParseJson,
 } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import {
@@ -18,7 +18,7 @@ import {
   type ToolCall,
   textOf,
 } from "../core/messages.js";
-import { suggest } from "../core/suggest.js";
+import { suggestName } from "../core/suggest.js";
 import { type Media, readPart } from "../media/media.js";
 import { fromCode } from "../value/from-code.js";
 import { toJson } from "../value/value.js";
@@ -45,13 +45,13 @@ export function readMessage(input: unknown, name: string, limits: Limits): Messa
     );
   for (const key in input)
     if (!ACCEPTED_KEYS.has(key))
-      fail("unknown-key", `"${key}" is not a key of a message in ${name}.`, suggest(key, KEYS));
+      fail("unknown-key", `"${key}" is not a key of a message in ${name}.`, suggestName(key, KEYS));
   const role = input.role as Role;
   if (!ROLES.includes(role))
     fail(
       "invalid-value",
       `${excerpt(role)} is not a role, in ${name}.`,
-      suggest(String(role), ROLES),
+      suggestName(String(role), ROLES),
     );
   const calls = input.toolCalls ?? input.tool_calls ?? undefined;
   const message: Message = {
@@ -125,7 +125,7 @@ function readToolCall(call: unknown, where: string, limits: Limits): ToolCall {
       "Write { id, name, input }.",
     );
   const input = fields.input ?? fields.arguments ?? {};
-  if (typeof input === "string") return { id, name, input: tryJson(input) ?? input };
+  if (typeof input === "string") return { id, name, input: tryParseJson(input) ?? input };
   return { id, name, input: copyJson(input, `${where}.toolCalls`, limits) };
 }
 

@@ -1,5 +1,5 @@
 // Message templates, which can be formatted on their own or placed in a request.
-import { atOrigin, fail } from "../core/errors.js";
+import { fail, withErrorOrigin } from "../core/errors.js";
 import { excerpt, isRecord, type JsonObject, withoutUndefined } from "../core/json.js";
 import { DEFAULT_LIMITS, type Limits } from "../core/limits.js";
 import {
@@ -15,7 +15,7 @@ import { Media, readPart } from "../media/media.js";
 import { fill, fromArgs } from "../value/fill.js";
 import { fromCode } from "../value/from-code.js";
 import { Marked, TemplateSource, type Templates, verbatim } from "../value/markers.js";
-import { metered } from "../value/meter.js";
+import { withExpansionLimit } from "../value/meter.js";
 import {
   child,
   data,
@@ -45,11 +45,11 @@ export interface FormatOptions {
 const isMessage = (thing: unknown): thing is Message => isRecord(thing) && "role" in thing;
 
 /** A message of the `prompt` or `chat_history` slot, checked, with its text as it stands. */
-export function messageOf(node: Value, slot: string, limits: Limits): Message {
+export function toMessage(node: Value, slot: string, limits: Limits): Message {
   if (node.kind === "held" && isMessage(node.held)) return node.held;
   const json = toJson(node);
   const isTemplate = child(node, "content")?.kind === "template";
-  return atOrigin(node.origin, () =>
+  return withErrorOrigin(node.origin, () =>
     readMessage(isTemplate ? { ...(json as JsonObject), content: "" } : json, slot, limits),
   );
 }
@@ -72,7 +72,7 @@ export class Prompt {
 
   /** @internal */
   constructor(messages: List) {
-    for (const message of messages.items) messageOf(message, "the prompt", DEFAULT_LIMITS);
+    for (const message of messages.items) toMessage(message, "the prompt", DEFAULT_LIMITS);
     if (messages.items.length === 0)
       fail("empty-prompt", "A prompt has no messages.", "Give it at least one.");
     this.messages = list(messages.items.map(withTextContent), messages.origin);
@@ -148,9 +148,9 @@ export class Prompt {
   /** The messages with their placeholders filled. A name that is not given stays as written. */
   formatMessages(args: object = {}, { templates }: FormatOptions = {}): Message[] {
     const values = fromCode(args, { name: "args", as: "sealed", limits: DEFAULT_LIMITS });
-    const filler = metered(fromArgs(values, { templates }), DEFAULT_LIMITS);
+    const filler = withExpansionLimit(fromArgs(values, { templates }), DEFAULT_LIMITS);
     return this.messages.items.map((message) =>
-      messageOf(fill(message, filler), "the prompt", DEFAULT_LIMITS),
+      toMessage(fill(message, filler), "the prompt", DEFAULT_LIMITS),
     );
   }
 

@@ -1,7 +1,7 @@
 // Prompts by name: those that were added, those of a folder, and those of a source.
 import { fail, PromptError } from "../core/errors.js";
 import { excerpt, type JsonObject } from "../core/json.js";
-import { suggest } from "../core/suggest.js";
+import { suggestName } from "../core/suggest.js";
 import type { Value } from "../value/value.js";
 import { Prompt } from "./prompt.js";
 
@@ -155,7 +155,7 @@ export class Registry {
     return fail(
       "unknown-prompt",
       `There is no prompt named ${excerpt(name)}.`,
-      suggest(name, [...this.#entries.keys(), ...(this.#listed?.keys() ?? [])]),
+      suggestName(name, [...this.#entries.keys(), ...(this.#listed?.keys() ?? [])]),
     );
   }
 }

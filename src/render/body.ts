@@ -2,7 +2,7 @@
 // is put in a code fence, so that a model cannot take it for one.
 import { fenceFor, joinLines, type Line, partsIn, splitIntoLines } from "../value/lines.js";
 import { isScalar, type Part, type Value } from "../value/value.js";
-import { writeYaml } from "../value/write-yaml.js";
+import { valueToYamlLines } from "../value/write-yaml.js";
 import { RenderCache } from "./cache.js";
 import type { Titles } from "./titles.js";
 
@@ -29,7 +29,7 @@ export function bodyOf(value: Value, titles: Titles): Body {
 
 function writeBody(value: Value, titles: Titles): Body {
   if (value.kind === "list" || value.kind === "dict")
-    return bodyOfLines(writeYaml(value, (text) => titles.findTitles(text).length > 0));
+    return bodyOfLines(valueToYamlLines(value, (text) => titles.findTitles(text).length > 0));
   return bodyOfParts(isScalar(value) ? partsIn(value) : [], titles);
 }
 

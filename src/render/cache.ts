@@ -4,7 +4,7 @@
 // lives. `createCachedFill` keeps that identity stable for a value that has placeholders.
 import type { Limits } from "../core/limits.js";
 import { type Filler, fill } from "../value/fill.js";
-import { metered } from "../value/meter.js";
+import { withExpansionLimit } from "../value/meter.js";
 import { eachDynamic, isPlaceholder, type Value } from "../value/value.js";
 
 /**
@@ -27,7 +27,7 @@ export class RenderCache<Result> {
 export function createCachedFill(): (value: Value, filler: Filler, limits: Limits) => Value {
   const cache = new RenderCache<Value>();
   return (value, filler, limits) => {
-    const fillNow = (): Value => fill(value, metered(filler, limits));
+    const fillNow = (): Value => fill(value, withExpansionLimit(filler, limits));
     const replacements = lookUpPlaceholders(value, filler);
     if (!replacements) return fillNow();
     if (!replacements.some(Boolean)) return value;

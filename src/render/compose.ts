@@ -1,5 +1,5 @@
 // Composes a plan from slots: decides which slot goes into which message, and in what order.
-import { sendsTurns } from "../slots/layer.js";
+import { sendsExamplesAsTurns } from "../slots/layer.js";
 import { withoutOverridden } from "../slots/merge.js";
 import { ToolGroup } from "../tools/tools.js";
 import { examplesBody, workedExamples } from "./examples.js";
@@ -8,7 +8,7 @@ import { outputPlan } from "./output.js";
 import type { OutputPlan, Plan, PlanExample, SectionRole, Turn } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 import { referencesIn, Sections } from "./sections.js";
-import { attachmentsOf, rememberedTurns, turnsOf } from "./turns.js";
+import { attachmentsOf, memoryTurns, turnsOf } from "./turns.js";
 
 const isSystemTurn = ({ message }: Turn): boolean => message.role === "system";
 
@@ -23,7 +23,7 @@ export function compose(resolver: Resolver): Plan {
   const output = outputPlan(resolver);
   // With examples as turns, the task is stated once in the system message, and each user turn holds
   // only its input.
-  const asTurns = sendsTurns(resolver.layers);
+  const asTurns = sendsExamplesAsTurns(resolver.layers);
 
   sections.add("system", "role", resolver.slot("role"));
   sections.add("system", "system", resolver.slot("system"));
@@ -33,7 +33,7 @@ export function compose(resolver: Resolver): Plan {
   sections.add("system", "info", withoutOverridden(agentInfo, executionInfo), "info", "agent");
   for (const entry of tools)
     if (entry instanceof ToolGroup && entry.system)
-      sections.add("system", "tools", resolver.supplied(entry.system));
+      sections.add("system", "tools", resolver.fillArgs(entry.system));
   let examples = asTurns ? addTask(sections, resolver, "system", output) : undefined;
   if (asTurns && output) sections.addBody("system", "output", output.instructions);
 
@@ -43,7 +43,7 @@ export function compose(resolver: Resolver): Plan {
     .flatMap((example) => example.turns ?? [])
     .concat(
       prompt.filter((turn) => !isSystemTurn(turn) && turn !== question),
-      rememberedTurns(resolver),
+      memoryTurns(resolver),
       turnsOf(resolver, "chat_history"),
     );
 
@@ -79,7 +79,7 @@ function addTask(
   sections.add(role, "instruct", resolver.slot("instruct"), "instruct");
   const supplied = resolver.slot("examples");
   if (!supplied) return undefined;
-  const value = resolver.finished(supplied, "examples", referencesIn(role));
+  const value = resolver.fillReferences(supplied, "examples", referencesIn(role));
   const examples = workedExamples(value, {
     output,
     settings: resolver.settings,

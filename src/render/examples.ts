@@ -24,7 +24,7 @@ export interface ExampleForm {
 const cache = new RenderCache<readonly PlanExample[] | undefined>();
 
 /** Splits a worked example, which is a map of exactly `input` and `output`. */
-export function halvesOf(
+export function splitExample(
   example: Value,
 ): { readonly input: Value; readonly output: Value } | undefined {
   const [input, output] = [child(example, "input"), child(example, "output")];
@@ -34,7 +34,7 @@ export function halvesOf(
 }
 
 /** An example's output as a reply, or why it cannot be one. */
-export function replyFor(
+export function writeExampleReply(
   value: Value,
   output: OutputPlan | undefined,
   { limits }: Settings,
@@ -74,8 +74,8 @@ function asReply(
   example: Value,
   { output, settings, asTurns, titlesInput }: ExampleForm,
 ): PlanExample | undefined {
-  const halves = halvesOf(example);
-  const text = halves && replyFor(halves.output, output, settings).text;
+  const halves = splitExample(example);
+  const text = halves && writeExampleReply(halves.output, output, settings).text;
   if (!halves || text === undefined) return undefined;
   const { titles } = settings;
   const input = bodyOf(halves.input, titles);

@@ -133,7 +133,7 @@ function tokensIn({ isCounted, lines }: Block, counter: TokenCounter): number {
 }
 
 /** The total that `explain` gives, without the work of placing each line. */
-export function tokensOf(rendering: Rendering, counter: TokenCounter): number {
+export function countRenderedTokens(rendering: Rendering, counter: TokenCounter): number {
   return blocksOf(rendering).reduce((sum, block) => sum + tokensIn(block, counter), 0);
 }
 

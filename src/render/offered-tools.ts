@@ -1,9 +1,9 @@
 // Decides which tools a request offers, and checks its tool choice.
 import { fail } from "../core/errors.js";
-import { excerpt, isRecord, type Json, type JsonObject, sameJson } from "../core/json.js";
+import { excerpt, isRecord, isSameJson, type Json, type JsonObject } from "../core/json.js";
 import { type Message, textOf } from "../core/messages.js";
 import type { ToolChoice, ToolDefinition } from "../core/model.js";
-import { suggest } from "../core/suggest.js";
+import { suggestName } from "../core/suggest.js";
 import type { Shape } from "../output/shape/shape.js";
 import { toolEntriesIn } from "../slots/definitions/tools.js";
 import { readToolChoice } from "../tools/tool-declarations.js";
@@ -21,7 +21,7 @@ export interface OfferedTool {
 /** The `options` or `metadata` slot as JSON. It is empty while it is one unfilled placeholder. */
 export function mapSlot(resolver: Resolver, name: "options" | "metadata"): JsonObject {
   const value = resolver.slot(name);
-  const finished = value && resolver.finished(value, name, "leave");
+  const finished = value && resolver.fillReferences(value, name, "leave");
   if (!finished || (finished.kind === "text" && finished.whole)) return {};
   const json = toJson(finished);
   if (isRecord(json)) return json;
@@ -60,11 +60,18 @@ export function offeredTools(
   const offered = new Map<string, OfferedTool>();
   for (const tool of entries.flatMap((entry) => (entry instanceof Tool ? entry : entry.tools))) {
     const compiled = tool.compile(
-      resolver.finished(resolver.supplied(tool.declaration) ?? tool.declaration, "tools", "point"),
+      resolver.fillReferences(
+        resolver.fillArgs(tool.declaration) ?? tool.declaration,
+        "tools",
+        "point",
+      ),
     );
     const earlier = offered.get(tool.name);
     if (!earlier) offered.set(tool.name, { tool, ...compiled });
-    else if (earlier.tool.run !== tool.run || !sameJson(earlier.definition, compiled.definition)) {
+    else if (
+      earlier.tool.run !== tool.run ||
+      !isSameJson(earlier.definition, compiled.definition)
+    ) {
       fail(
         "duplicate-name",
         `Two different tools are named "${tool.name}".`,
@@ -87,14 +94,14 @@ export function toolChoiceOf(
   followUp: readonly Message[],
 ): ToolChoice | undefined {
   const supplied = resolver.slot("tool_choice");
-  const value = supplied && resolver.finished(supplied, "tool_choice", "leave");
+  const value = supplied && resolver.fillReferences(supplied, "tool_choice", "leave");
   if (!value || value.dynamic) return undefined;
   const choice = readToolChoice(value);
   if (typeof choice === "object" && !offered.has(choice.name)) {
     fail(
       "invalid-value",
       `The tool choice names ${excerpt(choice.name)}, which is not offered.`,
-      suggest(choice.name, [...offered.keys(), "auto", "none", "required"]),
+      suggestName(choice.name, [...offered.keys(), "auto", "none", "required"]),
       value.origin,
     );
   }

@@ -6,7 +6,7 @@ import { alsoRequired, OUTPUT_CUE } from "../output/instructions/labels.js";
 import type { Contract } from "../output/parse/parser.js";
 import { TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { toJsonSchema } from "../output/schema/to-json-schema.js";
-import { ensureAll, ensurePath, isDescribed } from "../output/shape/ensure.js";
+import { ensureAll, ensurePath, isPathDescribed } from "../output/shape/ensure.js";
 import { readFlag, readOutput } from "../output/shape/output.js";
 import { rulesIn } from "../slots/definitions/output.js";
 import type { Line } from "../value/lines.js";
@@ -29,8 +29,8 @@ export function outputPlan(resolver: Resolver): OutputPlan | undefined {
     const problem = "ensureKeys needs an output to look for its paths in.";
     return fail("invalid-value", problem, "Call output(shape) too.", ensureKeys.origin);
   }
-  const source = resolver.finished(output, "output", "point");
-  const keys = ensureKeys && resolver.finished(ensureKeys, "ensure_keys", "leave");
+  const source = resolver.fillReferences(output, "output", "point");
+  const keys = ensureKeys && resolver.fillReferences(ensureKeys, "ensure_keys", "leave");
   const allKeys = resolver.slot("ensure_all_keys");
   const { settings } = resolver;
   return cache.get(source, [keys, allKeys, settings], () =>
@@ -55,7 +55,7 @@ function planOutput(
     : chooseFormat(output.format ?? settings.defaultOutputFormat, shape);
 
   const lines: Line[] = [...FORMATS[format].describe(shape)];
-  const extraPaths = paths.filter((path) => !isDescribed(shape, path));
+  const extraPaths = paths.filter((path) => !isPathDescribed(shape, path));
   if (extraPaths.length > 0) lines.push({ text: alsoRequired(extraPaths) });
   // The reminder says that the shape's keys are the only ones, which extra paths would contradict.
   const reminder = extraPaths.length === 0 ? FORMATS[format].remind?.(shape) : undefined;

@@ -1,7 +1,7 @@
 // Identifies the prompt that a run used: its name, its version, and a hash that is the same for all
 // of its requests.
 import { digest } from "../core/digest.js";
-import { attempt } from "../core/errors.js";
+import { tryOrReport } from "../core/errors.js";
 import type { Json } from "../core/json.js";
 import type { PromptRecord } from "../core/model.js";
 import type { Scope } from "../core/source.js";
@@ -18,10 +18,10 @@ import {
   type Held,
   isScalar,
   type List,
+  scalarText,
   stringOf,
   type Template,
   type Value,
-  written,
 } from "../value/value.js";
 import { RenderCache } from "./cache.js";
 import type { Draft, Settings } from "./draft.js";
@@ -58,7 +58,7 @@ function heldOutline(thing: unknown, settings: Settings): Json | undefined {
  */
 function templateText({ source }: Template, { templates }: Settings): string {
   const { location } = source;
-  const read = attempt(
+  const read = tryOrReport(
     () => {},
     () => templates?.sourceOf?.(source),
   );
@@ -70,10 +70,10 @@ function templateText({ source }: Template, { templates }: Settings): string {
  * `undefined` if nothing is left.
  */
 function outline(value: Value, isRequestData: IsRequestData, settings: Settings): Json | undefined {
-  if (value.unmapped) return written(value.unmapped);
+  if (value.unmapped) return scalarText(value.unmapped);
   switch (value.kind) {
     case "text":
-      return written(value);
+      return scalarText(value);
     case "data":
       return isRequestData(value) ? undefined : value.value;
     case "held":
@@ -100,14 +100,14 @@ function outlineMembers(
       .filter((kept) => kept !== undefined);
   return [...value.entries.values()].flatMap(({ key, value: item }): Json[] => {
     const kept = outline(item, isRequestData, settings);
-    return kept === undefined ? [] : [[written(key.unmapped ?? key), kept]];
+    return kept === undefined ? [] : [[scalarText(key.unmapped ?? key), kept]];
   });
 }
 
 /** What identifies a slot in the hash. Only for info does the scope decide where it is sent. */
 function slotKey(name: string, { label }: Slot, scope: Scope): string {
   if (name === "info") return `${scope} info`;
-  return label ? written(label.unmapped ?? label) : name;
+  return label ? scalarText(label.unmapped ?? label) : name;
 }
 
 const slotDigests = new RenderCache<string>();
@@ -143,7 +143,7 @@ export function promptRecordOf(draft: Draft): PromptRecord {
   const version = child(meta, "version");
   return {
     ...(name !== undefined && { name }),
-    ...(version && isScalar(version) && { version: written(version) }),
+    ...(version && isScalar(version) && { version: scalarText(version) }),
     hash: hashOf(draft),
   };
 }

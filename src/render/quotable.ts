@@ -1,15 +1,15 @@
 // Collects the texts that a quotation in a reply may come from: the request's input and info.
 import { textOf } from "../core/messages.js";
-import { isScalar, membersOf, type Value, written } from "../value/value.js";
+import { childValues, isScalar, scalarText, type Value } from "../value/value.js";
 import { bodyOf } from "./body.js";
 import type { PlanSection } from "./plan.js";
 import type { Resolver } from "./resolver.js";
 import { turnsOf } from "./turns.js";
 
 function textsIn(value: Value): string[] {
-  if (isScalar(value)) return [written(value)];
+  if (isScalar(value)) return [scalarText(value)];
   const keys = value.kind === "dict" ? [...value.entries.keys()] : [];
-  return [...keys, ...membersOf(value).flatMap(textsIn)];
+  return [...keys, ...childValues(value).flatMap(textsIn)];
 }
 
 function sentValues(sections: readonly PlanSection[]): (Value | undefined)[] {
@@ -20,7 +20,7 @@ function sentValues(sections: readonly PlanSection[]): (Value | undefined)[] {
 
 function wholeValues(resolver: Resolver): (Value | undefined)[] {
   const fillSlot = (slot: string, value: Value | undefined) =>
-    value && resolver.finished(value, slot, "copy");
+    value && resolver.fillReferences(value, slot, "copy");
   return [
     fillSlot("input", resolver.slot("input")),
     ...resolver.scopes("info").map((info) => fillSlot("info", info)),
@@ -37,7 +37,7 @@ export function quotableTexts(resolver: Resolver, sections?: readonly PlanSectio
   );
   const texts = values.flatMap((value) =>
     isScalar(value)
-      ? written(value)
+      ? scalarText(value)
       : [...textsIn(value), bodyOf(value, resolver.settings.titles).text],
   );
   const question = resolver.slot("input") ? undefined : turnsOf(resolver, "prompt").at(-1)?.message;

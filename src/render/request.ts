@@ -134,6 +134,6 @@ export function renderRequest(draft: Draft): Rendering {
 }
 
 /** The names of the placeholders, each once. */
-export function namesOf(placeholders: readonly Placeholder[]): string[] {
+export function placeholderNames(placeholders: readonly Placeholder[]): string[] {
   return [...new Set(placeholders.map(({ name }) => name))];
 }

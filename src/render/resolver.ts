@@ -12,10 +12,10 @@ import {
   isScalar,
   lookup,
   type Placeholder,
+  scalarText,
   type Text,
   text,
   type Value,
-  written,
 } from "../value/value.js";
 import { createCachedFill } from "./cache.js";
 import type { Draft, Settings } from "./draft.js";
@@ -55,28 +55,28 @@ export class Resolver {
   }
 
   /** Step one: fills in `args` and renders templates. A value that becomes null is removed. */
-  readonly supplied = (value: Value): Value | undefined => {
+  readonly fillArgs = (value: Value): Value | undefined => {
     if (!value.dynamic) return value;
     const filled = fillFromArgs(value, this.#fromArgs(), this.settings.limits);
     return isNull(filled) ? undefined : filled;
   };
 
   /** Step two: fills in what refers to other slots. `owner` is the slot that holds the value. */
-  finished(value: Value, owner: string, references: References): Value {
+  fillReferences(value: Value, owner: string, references: References): Value {
     if (!value.dynamic) return value;
     return fillFromSlots(value, this.#fromSlots(owner, references), this.settings.limits);
   }
 
   /** A slot merged across both scopes, with `args` filled in. */
   slot(name: string): Value | undefined {
-    return mergedValue(this.layers, name, this.supplied);
+    return mergedValue(this.layers, name, this.fillArgs);
   }
 
   /** Each scope's own value of a slot, with `args` filled in. */
   scopes(name: string): [agent: Value | undefined, execution: Value | undefined] {
     const agent = agentValue(this.layers, name);
     const execution = this.layers.execution.get(name)?.value;
-    return [agent && this.supplied(agent), execution && this.supplied(execution)];
+    return [agent && this.fillArgs(agent), execution && this.fillArgs(execution)];
   }
 
   /** Whether any text so far has pointed to the slot's section, which then needs its title. */
@@ -85,15 +85,15 @@ export class Resolver {
   }
 
   /** The name of a custom slot whose key has placeholders, with `args` filled in. */
-  nameOf(label: Text): string {
+  customSlotName(label: Text): string {
     const key = fillKey(label, this.#fromArgs());
     if (key.kind === "text")
       for (const part of key.parts) if (part.kind === "variable") this.unfilled.push(part);
-    const name = written(key);
+    const name = scalarText(key);
     if (standardName(name))
       fail(
         "invalid-value",
-        `The slot name ${written(label)} was filled with "${name}", which is a standard slot.`,
+        `The slot name ${scalarText(label)} was filled with "${name}", which is a standard slot.`,
         "Pass another value.",
         label.origin,
       );

@@ -36,7 +36,7 @@ export class Sections {
   ): void {
     if (!supplied) return;
     const { titles } = this.#resolver.settings;
-    const value = this.#resolver.finished(supplied, slot, referencesIn(role));
+    const value = this.#resolver.fillReferences(supplied, slot, referencesIn(role));
     const heading = titledAs && titles.heading(titledAs);
     this.all.push({
       slot,
@@ -108,7 +108,7 @@ export class Sections {
   #addCustom(name: string, layer: Layer): void {
     const label = layer.get(name)?.label;
     const value = this.#resolver.slot(name);
-    this.add("user", name, value, value && label ? this.#resolver.nameOf(label) : name);
+    this.add("user", name, value, value && label ? this.#resolver.customSlotName(label) : name);
   }
 
   /** Adds the input's section, and returns the filled input. */
@@ -116,7 +116,7 @@ export class Sections {
     const resolver = this.#resolver;
     const input = resolver.slot("input");
     if (!input) return undefined;
-    const value = resolver.finished(input, "input", "copy");
+    const value = resolver.fillReferences(input, "input", "copy");
     const { titles } = resolver.settings;
     // Text needs no title if it is the whole message. After examples as turns, nor does other data.
     const isClearAlone = hasExampleTurns || stringOf(value) !== undefined;

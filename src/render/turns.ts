@@ -1,11 +1,11 @@
 // Reads the slots that hold whole messages or media: the prompt, histories and attachments.
-import { atOrigin } from "../core/errors.js";
+import { withErrorOrigin } from "../core/errors.js";
 import { isRecord } from "../core/json.js";
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
 import { Download } from "../media/download.js";
 import { readPart } from "../media/media.js";
 import { Conversation } from "../memory/memory.js";
-import { messageOf } from "../prompts/prompt.js";
+import { toMessage } from "../prompts/prompt.js";
 import { NamedPrompt } from "../prompts/registry.js";
 import { needsResolve } from "../slots/definitions/parts.js";
 import { MEMORY_SLOT } from "../slots/names.js";
@@ -32,7 +32,7 @@ const cache = new RenderCache<readonly Turn[]>();
 export function promptSlot(resolver: Resolver): Value | undefined {
   const value = resolver.slot("prompt");
   if (!(value?.kind === "held" && value.held instanceof NamedPrompt)) return value;
-  return resolver.supplied(
+  return resolver.fillArgs(
     value.held.messagesFor(resolver.args) ??
       needsResolve(`The prompt "${value.held.name}" comes from an asynchronous source`),
   );
@@ -45,7 +45,7 @@ export function turnsOf(
 ): readonly Turn[] {
   const supplied = slot === "prompt" ? promptSlot(resolver) : resolver.slot(slot);
   if (!supplied) return [];
-  const value = resolver.finished(supplied, slot, slot === "prompt" ? "leave" : "copy");
+  const value = resolver.fillReferences(supplied, slot, slot === "prompt" ? "leave" : "copy");
   const { settings } = resolver;
   return cache.get(value, [settings, slot], () => readTurns(value, slot, settings));
 }
@@ -54,7 +54,7 @@ function readTurns(value: Value, slot: string, { limits, titles }: Settings): Tu
   const isUnfilled = (item: Value): boolean => item.kind === "text" && item.whole;
   const items = itemsOf(value).flatMap((item) => (isUnfilled(item) ? [] : itemsOf(item)));
   return items.map((item): Turn => {
-    const message = messageOf(item, slot, limits);
+    const message = toMessage(item, slot, limits);
     const content = child(item, "content");
     // A history's messages may be earlier requests, with real titles, so they are sent unchanged.
     // Only text that was put together here is guardTitles against data that looks like a title.
@@ -83,7 +83,7 @@ const isBlankReply = (message: Message | undefined): boolean =>
   !message.content.trim();
 
 /** The messages of the memory window, without blank replies. */
-export function rememberedTurns(resolver: Resolver): readonly Turn[] {
+export function memoryTurns(resolver: Resolver): readonly Turn[] {
   const { limits, titles } = resolver.settings;
   const conversation = conversationOf(resolver);
   if (!conversation) return [];
@@ -114,13 +114,13 @@ const isPart = (thing: unknown): thing is TextPart | MediaPart =>
 export function attachmentsOf(resolver: Resolver): readonly (TextPart | MediaPart)[] {
   const value = resolver.slot("attachment");
   if (!value) return [];
-  return itemsOf(resolver.finished(value, "attachment", "leave")).flatMap((item) => {
+  return itemsOf(resolver.fillReferences(value, "attachment", "leave")).flatMap((item) => {
     if (heldInstance(item, Download)) needsResolve("An attachment is to be downloaded");
     if (item.kind === "held") return heldItems(item, isPart);
     // With an unfilled placeholder there is no media to show; `unfilled` names it.
     if (item.dynamic && resolver.unfilled.length > 0) return [];
     return itemsOf(item).map((one) =>
-      atOrigin(item.origin, () => readPart(toJson(one), resolver.settings.limits)),
+      withErrorOrigin(item.origin, () => readPart(toJson(one), resolver.settings.limits)),
     );
   });
 }

@@ -9,7 +9,7 @@ import { totalUsage } from "../core/usage.js";
 import { parseReplyAsync } from "../output/parse/parser.js";
 import { readReply, TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { ReplyStream } from "../output/parse/streaming/stream-parser.js";
-import { overBudget } from "../render/budget/token-budget.js";
+import { findOverBudgetError } from "../render/budget/token-budget.js";
 import type { Rendering } from "../render/request.js";
 import type { StreamEvent } from "./events.js";
 import type { ModelCall, Signals } from "./model-call.js";
@@ -142,7 +142,7 @@ export class Exchange {
     for (;;) {
       const messages = this.#transcript.messages.map((message) => ({ ...message }));
       const request = { ...rendering.request, messages, ...(choice && { toolChoice: choice }) };
-      const excess = this.#caller.calls.length > 0 && overBudget(rendering, request);
+      const excess = this.#caller.calls.length > 0 && findOverBudgetError(rendering, request);
       if (!excess) return request;
       if (this.#transcript.dropOldestAttempt()) continue;
       const refused = messages.at(-1)?.role === "user" ? this.#failures.at(-1) : undefined;

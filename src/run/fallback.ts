@@ -12,11 +12,11 @@ interface FallbackModel extends Model {
 }
 
 /** The models that a fallback tries. A wrapper or a copy of one has none, since it may differ. */
-export function membersOf(model: FallbackModel): readonly Model[] | undefined {
+export function fallbackModels(model: FallbackModel): readonly Model[] | undefined {
   return Object.hasOwn(model, "models") ? model.models : undefined;
 }
 
-export const isFallback = (model: Model): boolean => membersOf(model) !== undefined;
+export const isFallback = (model: Model): boolean => fallbackModels(model) !== undefined;
 
 /** Removes `options.model`. That name was meant for one server, and another would not know it. */
 export function withoutModelName(request: ModelRequest): ModelRequest {

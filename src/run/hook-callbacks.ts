@@ -1,11 +1,11 @@
 // Calls the `run` and `call` hooks, and later the callbacks that they return.
 import { abortable, throwIfAborted } from "../core/abort.js";
-import { PromptError, reasonOf } from "../core/errors.js";
+import { describeCause, PromptError } from "../core/errors.js";
 import type { Hooks } from "../core/hooks.js";
 import { isRecord } from "../core/json.js";
 
 export function hookError(kind: keyof Hooks, cause: unknown): PromptError {
-  const problem = `A ${kind} hook threw: ${reasonOf(cause)}`;
+  const problem = `A ${kind} hook threw: ${describeCause(cause)}`;
   const fix = "Catch it in the hook if the run should go on.";
   return new PromptError({ code: "hook-failed", problem, fix, cause });
 }

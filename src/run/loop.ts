@@ -1,7 +1,7 @@
 // One run from start to end: calls its hooks, resolves and renders the prompt, runs the exchange
 // with the model, and saves the turn to memory.
 import { linkedController, throwIfAborted } from "../core/abort.js";
-import { fail, PromptError, reasonOf } from "../core/errors.js";
+import { describeCause, fail, PromptError } from "../core/errors.js";
 import type { RunContext, RunOutcome } from "../core/hooks.js";
 import type { Model, PromptRecord } from "../core/model.js";
 import { checkModel, checkOptions } from "../core/options.js";
@@ -13,7 +13,7 @@ import type { Draft } from "../render/draft.js";
 import { requireQuestion } from "../render/messages.js";
 import { mapSlot } from "../render/offered-tools.js";
 import { promptRecordOf } from "../render/prompt-record.js";
-import { namesOf, type Rendering, renderRequest } from "../render/request.js";
+import { placeholderNames, type Rendering, renderRequest } from "../render/request.js";
 import { Resolver } from "../render/resolver.js";
 import { conversationOf } from "../render/turns.js";
 import { EndListeners } from "./end-listeners.js";
@@ -130,7 +130,7 @@ const missingModel = (): never =>
 const wrapUserError = (cause: unknown): PromptError =>
   new PromptError({
     code: "rule-failed",
-    problem: `The run threw: ${reasonOf(cause)}`,
+    problem: `The run threw: ${describeCause(cause)}`,
     fix: "See this error's cause.",
     cause,
   });
@@ -159,7 +159,7 @@ function createRunContext(
  */
 function checkSendable(rendering: Rendering): Rendering {
   const { unfilled } = rendering.resolver;
-  const names = namesOf(unfilled);
+  const names = placeholderNames(unfilled);
   if (names.length > 0) {
     const hint = names.some((name) => name.startsWith("ENV."))
       ? " The environment is never read."

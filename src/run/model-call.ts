@@ -1,7 +1,7 @@
 // One request to the model: its events as they arrive, and the record of how it went.
 import { abortError, onAbort, throwIfAborted } from "../core/abort.js";
-import { fail, PromptError, reasonOf } from "../core/errors.js";
-import { meaningOf } from "../core/finish-reasons.js";
+import { describeCause, fail, PromptError } from "../core/errors.js";
+import { parseFinishReason } from "../core/finish-reasons.js";
 import { GrowingText } from "../core/growing-text.js";
 import { excerpt, type JsonObject } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";
@@ -139,7 +139,7 @@ export class ModelCall {
     this.providerData = event.providerData;
     this.rejectedCall = event.rejectedCall;
     this.finishReason =
-      meaningOf(event.finishReason ?? "stop") ??
+      parseFinishReason(event.finishReason ?? "stop") ??
       fail(
         "model-failed",
         `The model gave the finish reason ${excerpt(event.finishReason)}, so the reply may be incomplete.`,
@@ -168,7 +168,7 @@ export const missingFinishError = (): PromptError =>
 
 export function toModelError(cause: unknown): PromptError {
   if (cause instanceof PromptError) return cause;
-  const problem = `The model failed: ${reasonOf(cause)}`;
+  const problem = `The model failed: ${describeCause(cause)}`;
   return new PromptError({
     code: "model-failed",
     problem,

@@ -1,6 +1,6 @@
 // Detects a finished reply that is no answer, whatever the output is: an empty one, only reasoning,
 // or a tool call that cannot be run.
-import { meaningOf } from "../core/finish-reasons.js";
+import { parseFinishReason } from "../core/finish-reasons.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import type { FinishReason, ModelEvent, ModelRequest } from "../core/model.js";
 import { readReply, TEXT_SHAPE } from "../output/parse/read-reply.js";
@@ -53,7 +53,9 @@ export function detectNoAnswer(
 
 /** Whether a model's events, up to `finish`, are a reply that a run refuses as no answer. */
 export function isNoAnswer(request: ModelRequest, events: readonly ModelEvent[]): boolean {
-  const finishReason = meaningOf(events.find((event) => event.type === "finish")?.finishReason);
+  const finishReason = parseFinishReason(
+    events.find((event) => event.type === "finish")?.finishReason,
+  );
   if (finishReason === "length" || finishReason === "refusal") return false;
   if (events.some(({ type }) => type === "tool-call")) return false;
   const joined = (type: "text" | "reasoning"): string =>

@@ -24,9 +24,7 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
   );
   if (conversation)
     work.push(
-      conversation
-        .resolved(settings.limits)
-        .then((resolved) => fetched.set(conversation, resolved)),
+      conversation.resolve(settings.limits).then((resolved) => fetched.set(conversation, resolved)),
     );
   const named =
     prompt?.kind === "held" && prompt.held instanceof NamedPrompt ? prompt.held : undefined;

@@ -1,6 +1,6 @@
 // The errors that a user gets when a reply is no answer, or when retrying does not help.
 
-import { type FailedAttempt, PromptError, reasonOf } from "../core/errors.js";
+import { describeCause, type FailedAttempt, PromptError } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import {
   CALL_WAS_LOST,
@@ -10,7 +10,7 @@ import {
   REPLY_IS_EMPTY,
   REPLY_IS_ONLY_REASONING,
 } from "../output/instructions/corrections.js";
-import { issueText } from "../output/parse/parser.js";
+import { formatIssue } from "../output/parse/parser.js";
 import type { NoAnswer } from "./no-answer.js";
 
 interface Wording {
@@ -44,7 +44,7 @@ function wordingOf(noAnswer: NoAnswer): Wording {
     case "rejected-call":
       return {
         issue: callWasRejected(noAnswer.reason),
-        problem: `The server rejected the tool call: ${reasonOf(noAnswer.reason)}`,
+        problem: `The server rejected the tool call: ${describeCause(noAnswer.reason)}`,
         fix: "Describe the tool's arguments more clearly, or use a stronger model.",
       };
     case "text-call":
@@ -78,7 +78,7 @@ export function noAnswerError(noAnswer: NoAnswer): PromptError {
  * long.
  */
 export function noRoomToCorrectError(excess: PromptError, { issues }: FailedAttempt): PromptError {
-  const cause = issues.slice(0, 3).map(issueText).join("; ");
+  const cause = issues.slice(0, 3).map(formatIssue).join("; ");
   return excess.withFix(
     `The reply was refused (${cause}), and its correction was not sent. Give the budget headroomTokens, or raise it.`,
   );

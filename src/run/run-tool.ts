@@ -1,6 +1,6 @@
 // Runs a checked call, inside the `tool` hooks.
 import { abortable, linkedController, throwIfAborted } from "../core/abort.js";
-import { PromptError, reasonOf } from "../core/errors.js";
+import { describeCause, PromptError } from "../core/errors.js";
 import type { Hooks, RunContext } from "../core/hooks.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
@@ -118,7 +118,7 @@ function throughHooks(
 const toolError = ({ name, id }: ToolCall, cause: unknown): PromptError =>
   new PromptError({
     code: "tool-failed",
-    problem: `The tool "${name}" (call ${id}) failed: ${reasonOf(cause)}`,
+    problem: `The tool "${name}" (call ${id}) failed: ${describeCause(cause)}`,
     fix: "To let the model carry on after such a failure, catch it in the tool and return its description.",
     cause,
   });

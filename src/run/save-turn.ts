@@ -1,21 +1,22 @@
 // Saves a finished run to its conversation in memory.
-import { PromptError, reasonOf } from "../core/errors.js";
+import { describeCause, PromptError } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { Message } from "../core/messages.js";
 import type { RunResult } from "../core/model.js";
-import { withoutBoundReasoning } from "../core/provider-data.js";
+import { withoutSignedReasoning } from "../core/provider-data.js";
 import type { Conversation } from "../memory/memory.js";
 import type { Plan } from "../render/plan.js";
 import type { Rendering } from "../render/request.js";
 import { joinLines } from "../value/lines.js";
-import { isScalar, written } from "../value/value.js";
-import { writeYaml } from "../value/write-yaml.js";
+import { isScalar, scalarText } from "../value/value.js";
+import { valueToYamlLines } from "../value/write-yaml.js";
 import { deepCopy } from "./hook-callbacks.js";
 
 function questionOf({ question }: Plan): Message["content"] {
   if (!question || "message" in question) return question?.message.content ?? "";
-  if (question.kind === "list" || question.kind === "dict") return joinLines(writeYaml(question));
-  return isScalar(question) ? written(question) : "";
+  if (question.kind === "list" || question.kind === "dict")
+    return joinLines(valueToYamlLines(question));
+  return isScalar(question) ? scalarText(question) : "";
 }
 
 /**
@@ -31,7 +32,7 @@ export function buildTurn({ plan, request }: Rendering, result: RunResult<unknow
     ...result.followUp.filter(({ role, toolCalls }) => role === "tool" || toolCalls),
     { role: "assistant", content: result.text, ...(providerData && { providerData }) },
   ];
-  return deepCopy(messages.map(withoutBoundReasoning));
+  return deepCopy(messages.map(withoutSignedReasoning));
 }
 
 /**
@@ -46,7 +47,7 @@ export async function saveTurn(
   try {
     await store.append(options.id, turn);
   } catch (cause) {
-    const problem = `The run succeeded, but the conversation ${excerpt(options.id)} may or may not have its turn: ${reasonOf(cause)}`;
+    const problem = `The run succeeded, but the conversation ${excerpt(options.id)} may or may not have its turn: ${describeCause(cause)}`;
     const fix =
       "The finished result is in this error's result; read the conversation before you add the turn again.";
     throw Object.assign(new PromptError({ code: "memory-failed", problem, fix, cause }), {

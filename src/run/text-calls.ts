@@ -2,7 +2,7 @@
 // model's syntax. Such a call is only ever refused, never run, so its arguments are not read.
 import type { ToolDefinition } from "../core/model.js";
 import { asObject } from "../output/schema/schema-parts.js";
-import { fieldFor, looseName, nodesOf, type Shape } from "../output/shape/shape.js";
+import { findFieldName, looseName, nodesOf, type Shape } from "../output/shape/shape.js";
 
 /** The offered tool that a word names, if any. */
 type FindTool = (word: string | undefined) => ToolDefinition | undefined;
@@ -103,7 +103,7 @@ function* objectsIn(text: string): Generator<Map<string, string | undefined>> {
 function asksFor(shape: Shape | undefined, keys: readonly string[]): boolean {
   const nodes = shape ? [...nodesOf(shape)] : [];
   return nodes.some(
-    (node) => node.kind === "object" && keys.every((key) => fieldFor(node, key) !== undefined),
+    (node) => node.kind === "object" && keys.every((key) => findFieldName(node, key) !== undefined),
   );
 }
 

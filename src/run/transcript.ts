@@ -1,7 +1,7 @@
 // The messages of a run: the first request's, and what tool rounds and corrections add.
 import type { PromptError } from "../core/errors.js";
 import { type Message, partsOf } from "../core/messages.js";
-import { withoutBoundReasoning } from "../core/provider-data.js";
+import { withoutSignedReasoning } from "../core/provider-data.js";
 import {
   correctionMessage,
   EMPTY_REPLY_TEXT,
@@ -61,7 +61,7 @@ export class Transcript {
     this.#settled.push(message);
     // `followUp` leaves out corrections, so reasoning that was signed after one would not hold
     // there.
-    this.followUp.push(this.#refusedTexts.size > 0 ? withoutBoundReasoning(message) : message);
+    this.followUp.push(this.#refusedTexts.size > 0 ? withoutSignedReasoning(message) : message);
   }
 
   /** Adds a refused reply and its correction, which ends with the output's `instructions`. */
@@ -77,7 +77,7 @@ export class Transcript {
   dropOldestAttempt(): boolean {
     if (this.#attempts.length < 2) return false;
     const unbound = ({ reply, note }: Attempt): Attempt => ({
-      reply: reply && withoutBoundReasoning(reply),
+      reply: reply && withoutSignedReasoning(reply),
       note,
     });
     this.#attempts = this.#attempts.slice(1).map(unbound);
@@ -92,7 +92,7 @@ export class Transcript {
     const needsReply = reply !== undefined && !this.#endsInQuestion(this.#settled);
     this.#attempts = [
       {
-        reply: needsReply ? withoutBoundReasoning(reply) : undefined,
+        reply: needsReply ? withoutSignedReasoning(reply) : undefined,
         note: reminderMessage(error.issues),
       },
     ];

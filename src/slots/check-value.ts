@@ -1,6 +1,6 @@
 // Checks a slot's value and brings it to the form that a layer stores, for setters and prompt files
 // alike.
-import { atOrigin, attempt, fail, type Report } from "../core/errors.js";
+import { type ErrorHandler, fail, tryOrReport, withErrorOrigin } from "../core/errors.js";
 import { limitError } from "../core/limits.js";
 import { requireTemplates } from "../value/markers.js";
 import { eachDynamic, isNull, type Value } from "../value/value.js";
@@ -9,11 +9,17 @@ import type { SlotKey } from "./names.js";
 import { definitionOf } from "./table.js";
 
 /** Compiles each template now, so that its mistakes are reported when the slot is set. */
-function compileTemplates(value: Value, { templates, limits }: SlotContext, report: Report): void {
+function compileTemplates(
+  value: Value,
+  { templates, limits }: SlotContext,
+  report: ErrorHandler,
+): void {
   eachDynamic(value, (leaf) => {
     if (leaf.kind === "template")
-      attempt(report, () =>
-        atOrigin(leaf.origin, () => requireTemplates(templates).compile(leaf.source, limits)),
+      tryOrReport(report, () =>
+        withErrorOrigin(leaf.origin, () =>
+          requireTemplates(templates).compile(leaf.source, limits),
+        ),
       );
   });
 }
@@ -23,7 +29,7 @@ export function checkValue(
   { name, path }: SlotKey,
   value: Value,
   context: SlotContext,
-  report: Report,
+  report: ErrorHandler,
 ): Value {
   if (path.length > context.limits.nesting)
     throw limitError("nesting", context.limits, `A dotted key of ${name}`);
@@ -36,5 +42,5 @@ export function checkValue(
   // A value that is one placeholder, such as `options: ${options}`, is checked once it is filled.
   const isFilledLater = value.kind === "text" && value.whole && !isReadAtOnce;
   if (!check || path.length > 0 || isNull(value) || isFilledLater) return value;
-  return atOrigin(value.origin, () => check(value, context, report));
+  return withErrorOrigin(value.origin, () => check(value, context, report));
 }

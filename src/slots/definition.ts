@@ -1,6 +1,6 @@
 // Describes how a slot behaves. Setters, the loader, the exporter, the prompt's hash and the
 // editor's schema all read these definitions.
-import type { Report } from "../core/errors.js";
+import type { ErrorHandler } from "../core/errors.js";
 import type { OutputFormat } from "../core/format-names.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
@@ -48,9 +48,9 @@ export interface SlotDefinition {
   /** Converts a setter's argument. By default it is copied, as authored text or as data. */
   fromCode?(input: unknown, context: CodeContext): Value;
   /** Converts a file's value. The default is `file.authored(node)`. */
-  fromFile?(node: Value, file: FileContext): Written;
+  fromFile?(node: Value, file: FileContext): FileValue;
   /** Checks a value from either source, and gives it the form that a layer stores. */
-  check?(value: Value, context: SlotContext, report: Report): Value;
+  check?(value: Value, context: SlotContext, report: ErrorHandler): Value;
   /** What to export for it, if anything. The default is `exporter.filled(value)`. */
   write?(value: Value, exporter: ExportContext): Value | undefined;
 }
@@ -65,7 +65,7 @@ export interface SlotOptions {
 }
 
 /** A slot's value as it was read from a file. */
-export interface Written {
+export interface FileValue {
   readonly value: Value;
   /** Whether examples are sent as user and assistant turns. */
   readonly asTurns?: boolean;

@@ -57,9 +57,9 @@ export interface Assignment extends SlotKey {
  * The maps that a series of assignments has created and nothing else has seen yet. They are changed
  * in place, because copying them for each assignment would take quadratic time.
  */
-export type Unshared = Set<ReadonlyMap<string, unknown>>;
+export type OwnedMaps = Set<ReadonlyMap<string, unknown>>;
 
-function writable<T>(map: ReadonlyMap<string, T>, unshared: Unshared | undefined): Map<string, T> {
+function writable<T>(map: ReadonlyMap<string, T>, unshared: OwnedMaps | undefined): Map<string, T> {
   if (unshared?.has(map)) return map as Map<string, T>;
   const copy = new Map(map);
   unshared?.add(copy);
@@ -70,7 +70,7 @@ function writable<T>(map: ReadonlyMap<string, T>, unshared: Unshared | undefined
  * Returns the layers after one assignment. The given layers are not changed, unless `unshared`
  * holds them.
  */
-export function assign(layers: Layers, assignment: Assignment, unshared?: Unshared): Layers {
+export function assign(layers: Layers, assignment: Assignment, unshared?: OwnedMaps): Layers {
   const { scope, name } = assignment;
   const slot = slotAfter(layers[scope].get(name), assignment, unshared);
   const layer = writable(layers[scope], unshared).set(name, slot);
@@ -88,7 +88,7 @@ function effectOf({ name, path, value, mode }: Assignment): "remove" | "set" | "
   return merge === "accumulate" || merge === "by-name" ? "add" : "set";
 }
 
-function slotAfter(earlier: Slot | undefined, assignment: Assignment, unshared?: Unshared): Slot {
+function slotAfter(earlier: Slot | undefined, assignment: Assignment, unshared?: OwnedMaps): Slot {
   const { value, mode, label, origin, asTurns } = assignment;
   const withoutRegistered = unregisteredAfter(earlier, assignment);
   switch (effectOf(assignment)) {
@@ -135,7 +135,7 @@ export function withoutRegistered(layers: Layers): Layers {
 function addToValue(
   earlier: Value | undefined,
   { name, path, value, mode }: Assignment,
-  unshared?: Unshared,
+  unshared?: OwnedMaps,
 ): Value {
   if (path.length > 0) {
     const update = (old: Value | undefined): Value =>
@@ -163,7 +163,7 @@ function withEntry(
   [step = "", ...rest]: readonly string[],
   where: string,
   update: (old: Value | undefined) => Value,
-  unshared?: Unshared,
+  unshared?: OwnedMaps,
 ): Dict {
   const map = holder ?? EMPTY_DICT;
   if (map.kind !== "dict") {
@@ -210,7 +210,7 @@ export function mergedValue(
 }
 
 /** Whether the examples are sent as turns. The execution's choice wins over the agent's. */
-export function sendsTurns({ agent, execution }: Layers): boolean {
+export function sendsExamplesAsTurns({ agent, execution }: Layers): boolean {
   const own = execution.get("examples");
   return own?.asTurns ?? (!own?.hidesAgent && agent.get("examples")?.asTurns === true);
 }

@@ -1,6 +1,6 @@
 // Flattens the references and combinations at a schema's root into one object that has all their
 // properties.
-import { type Json, type JsonObject, sameJson } from "../core/json.js";
+import { isSameJson, type Json, type JsonObject } from "../core/json.js";
 import { requireRefTarget } from "../output/schema/refs.js";
 import { asList, asObject, filterKeywords } from "../output/schema/schema-parts.js";
 
@@ -92,7 +92,7 @@ function mergeSchemas(schemas: Json[]): Json {
   const agrees = (schema: Json): boolean =>
     schema !== false &&
     Object.entries(asObject(schema)).every(
-      ([key, value]) => key === "description" || sameJson(merged[key], value),
+      ([key, value]) => key === "description" || isSameJson(merged[key], value),
     );
   return schemas.every(agrees) ? merged : { ...asObject(schemas[0]), allOf: schemas.slice(1) };
 }
@@ -135,7 +135,7 @@ function memberRule(member: FlatSchema, given: ReadonlyMap<string, Json>): JsonO
   const { keywords, required, rules } = member;
   const properties = [...member.properties].map(([name, schema]) => [
     name,
-    sameJson(schema, given.get(name)) ? {} : schema,
+    isSameJson(schema, given.get(name)) ? {} : schema,
   ]);
   return {
     ...keywords,

@@ -1,6 +1,6 @@
 // Reads and writes tools, groups and the tool choice as prompt files have them.
 
-import { atOrigin, fail, type Report, reasonOf } from "../core/errors.js";
+import { describeCause, type ErrorHandler, fail, withErrorOrigin } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import type { ToolChoice } from "../core/model.js";
 import type { SchemaCompiler } from "../output/shape/shape.js";
@@ -20,7 +20,7 @@ import { Tool, ToolGroup } from "./tools.js";
 export function readToolEntry(
   node: Value,
   compileSchema: SchemaCompiler,
-  report: Report,
+  report: ErrorHandler,
 ): Tool | ToolGroup {
   if (node.kind !== "dict")
     fail(
@@ -31,7 +31,7 @@ export function readToolEntry(
   if (!["tools", "system", "when"].some((key) => node.entries.has(key)))
     return new Tool(node, undefined, compileSchema, report);
   const tools = itemsOf(child(node, "tools")).map((item) =>
-    atOrigin(item.origin, () => readToolEntry(item, compileSchema, report)),
+    withErrorOrigin(item.origin, () => readToolEntry(item, compileSchema, report)),
   );
   return new ToolGroup(
     stringOf(child(node, "name")),
@@ -47,7 +47,7 @@ function readCondition(when: Value | undefined): unknown {
   try {
     return new RegExp(pattern, stringOf(child(when, "flags")));
   } catch (error) {
-    return fail("invalid-value", reasonOf(error), "Correct the pattern.", when?.origin);
+    return fail("invalid-value", describeCause(error), "Correct the pattern.", when?.origin);
   }
 }
 

@@ -1,9 +1,9 @@
 // Tools and groups of tools, and their compilation to what a model sees.
 
-import { atOrigin, fail, type Report, raise } from "../core/errors.js";
+import { type ErrorHandler, fail, throwError, withErrorOrigin } from "../core/errors.js";
 import { deepFreeze, excerpt, type JsonObject, withoutUndefined } from "../core/json.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
-import { memoByIdentity } from "../core/memo.js";
+import { memoizeByIdentity } from "../core/memo.js";
 import type { ToolDefinition } from "../core/model.js";
 import { checkOptions } from "../core/options.js";
 import { describeTool } from "../output/instructions/tool-text.js";
@@ -65,7 +65,7 @@ export class Tool {
     declaration: Value,
     run: Tool["run"],
     compileSchema: SchemaCompiler,
-    report: Report = raise,
+    report: ErrorHandler = throwError,
   ) {
     const name = child(declaration, "name");
     this.name = stringOf(name) ?? "";
@@ -84,7 +84,7 @@ export class Tool {
       );
     this.declaration = declaration;
     this.run = run;
-    this.compile = memoByIdentity((filled: Value) => compileTool(filled, compileSchema));
+    this.compile = memoizeByIdentity((filled: Value) => compileTool(filled, compileSchema));
     readInputShape(declaration, compileSchema, report);
   }
 }
@@ -189,7 +189,7 @@ export function toolGroup(options: ToolGroupOptions): ToolGroup {
 function readInputShape(
   declaration: Value,
   compileSchema: SchemaCompiler,
-  report: Report = raise,
+  report: ErrorHandler = throwError,
 ): Shape {
   const input = child(declaration, "input");
   if (!input || (input.kind === "dict" && input.entries.size === 0))
@@ -199,7 +199,7 @@ function readInputShape(
     return shape;
   // Some MCP servers give `{}` as the schema of a tool without arguments.
   if (shape.kind === "any" && shape.check) return { ...shape, kind: "map", value: ANY };
-  return atOrigin(input.origin, () =>
+  return withErrorOrigin(input.origin, () =>
     fail(
       "invalid-shape",
       `The input of the tool "${stringOf(child(declaration, "name"))}" is not an object.`,

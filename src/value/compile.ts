@@ -1,5 +1,5 @@
 // Parses authored text into literals and placeholders: `${name}`, `$<name>` and `{name}`.
-import { advance, type Origin } from "../core/source.js";
+import { advanceOrigin, type Origin } from "../core/source.js";
 import { type Part, type Text, text } from "./value.js";
 
 // A name has at most 200 characters, so a failed match is short and parsing takes linear time.
@@ -23,7 +23,11 @@ export function compileText(
   let end = 0;
   const addLiteral = (until: number): void => {
     if (until > end)
-      parts.push({ kind: "literal", text: source.slice(end, until), origin: advance(origin, end) });
+      parts.push({
+        kind: "literal",
+        text: source.slice(end, until),
+        origin: advanceOrigin(origin, end),
+      });
   };
   // Most texts have no placeholder, and matchAll copies its pattern for each call.
   const matches = source.includes("{") || source.includes("$<") ? source.matchAll(PLACEHOLDER) : [];
@@ -39,7 +43,7 @@ export function compileText(
       kind: braced === undefined ? "variable" : "reference",
       name,
       text: match,
-      origin: advance(origin, index),
+      origin: advanceOrigin(origin, index),
     });
     end = index + match.length;
   }

@@ -19,14 +19,14 @@ import {
   lookup,
   type Part,
   type Placeholder,
+  scalarText,
   type Template,
   type Text,
   text,
   toJson,
   type Value,
-  written,
 } from "./value.js";
-import { writeJson } from "./write-json.js";
+import { valueToJsonText } from "./write-json.js";
 
 /** Supplies the values for one pass of filling. */
 export interface Filler {
@@ -81,7 +81,7 @@ function fillText(value: Text, filler: Filler): Value {
 
 /** A value as parts of a text. A part with no place in a file takes the placeholder's origin. */
 function partsToInsert(value: Value, origin: Origin | undefined): Part[] {
-  if (value.kind !== "text") return [{ kind: "data", text: inline(value), origin }];
+  if (value.kind !== "text") return [{ kind: "data", text: toInlineText(value), origin }];
   return value.parts.map((part) => (part.origin?.span ? part : { ...part, origin }));
 }
 
@@ -89,7 +89,7 @@ function fillDict(value: Dict, filler: Filler): Dict {
   const entries = new Map<string, Entry>();
   for (const entry of value.entries.values()) {
     const key = fillKey(entry.key, filler);
-    const name = written(key);
+    const name = scalarText(key);
     if (entries.has(name)) {
       fail(
         "duplicate-name",
@@ -106,12 +106,12 @@ function fillDict(value: Dict, filler: Filler): Dict {
 /** Fills the key of a map entry, which stays text whatever is put in. */
 export function fillKey(key: Entry["key"], filler: Filler): Entry["key"] {
   const filled = fill(key, filler);
-  return filled.kind === "text" ? filled : data(inline(filled), key.origin);
+  return filled.kind === "text" ? filled : data(toInlineText(filled), key.origin);
 }
 
 /** A value as it appears inside text: a scalar as it is, and a list or a map as JSON. */
-export function inline(value: Value): string {
-  return isScalar(value) ? written(value) : writeJson(value);
+export function toInlineText(value: Value): string {
+  return isScalar(value) ? scalarText(value) : valueToJsonText(value);
 }
 
 /** Fills `${name}` from the mappings of a load. A template keeps them until it is rendered. */

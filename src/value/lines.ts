@@ -1,5 +1,5 @@
 // Splits rendered text into lines that know where they came from, for `explain`.
-import { advance, type Origin } from "../core/source.js";
+import { advanceOrigin, type Origin } from "../core/source.js";
 import type { Data, Part, Text } from "./value.js";
 
 /** One rendered line, and where its first character came from. */
@@ -30,7 +30,7 @@ export function splitIntoLines(parts: readonly Part[]): Line[] {
       const origin =
         part.kind === "data"
           ? part.origin
-          : advance(part.origin, Math.min(offset, part.text.length - 1));
+          : advanceOrigin(part.origin, Math.min(offset, part.text.length - 1));
       current = {
         text: current.text + piece,
         origin: current.text === "" ? origin : current.origin,

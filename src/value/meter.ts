@@ -1,14 +1,14 @@
 // Limits how much repeated placeholders can expand a value.
 import { type Limits, limitError } from "../core/limits.js";
-import { memoByIdentity } from "../core/memo.js";
+import { memoizeByIdentity } from "../core/memo.js";
 import type { Filler } from "./fill.js";
-import { isScalar, type Value, written } from "./value.js";
+import { isScalar, scalarText, type Value } from "./value.js";
 
 /**
  * A value's approximate size as text. It is cached because one value is measured at each repeat.
  */
-const sizeOf: (value: Value) => number = memoByIdentity((value: Value): number => {
-  if (isScalar(value)) return written(value).length + 1;
+const sizeOf: (value: Value) => number = memoizeByIdentity((value: Value): number => {
+  if (isScalar(value)) return scalarText(value).length + 1;
   if (value.kind === "list") return value.items.reduce((sum, item) => sum + sizeOf(item), 1);
   const entries = value.kind === "dict" ? [...value.entries] : [];
   return entries.reduce((sum, [name, entry]) => sum + name.length + sizeOf(entry.value), 1);
@@ -18,7 +18,7 @@ const sizeOf: (value: Value) => number = memoByIdentity((value: Value): number =
  * Wraps a filler so that each repeat of a placeholder counts against `expandedBytes`. Like a YAML
  * alias, a repeated placeholder lets a small file expand to a huge text.
  */
-export function metered(filler: Filler, limits: Limits): Filler {
+export function withExpansionLimit(filler: Filler, limits: Limits): Filler {
   const seen = new Set<string>();
   let spent = 0;
   return {

@@ -142,7 +142,7 @@ export function childCount(value: List | Dict): number {
 }
 
 /** A list's items, or a map's values. */
-export function membersOf(value: Value): readonly Value[] {
+export function childValues(value: Value): readonly Value[] {
   if (value.kind === "list") return value.items;
   return value.kind === "dict" ? Array.from(value.entries.values(), (entry) => entry.value) : [];
 }
@@ -173,12 +173,12 @@ export const isScalar = (value: Value): value is Data | Text =>
 
 /** The string that a value holds, with any placeholders as written. */
 export function stringOf(value: Value | undefined): string | undefined {
-  if (value?.kind === "text") return written(value);
+  if (value?.kind === "text") return scalarText(value);
   return value?.kind === "data" && typeof value.value === "string" ? value.value : undefined;
 }
 
 /** A scalar as text, with any placeholders as they were written. */
-export function written(value: Data | Text): string {
+export function scalarText(value: Data | Text): string {
   if (value.kind === "data") return String(value.value);
   let result = "";
   for (const part of value.parts) result += part.text;
@@ -191,7 +191,7 @@ export function toJson(value: Value): Json {
     case "data":
       return value.value;
     case "text":
-      return written(value);
+      return scalarText(value);
     case "list":
       return value.items.map(toJson);
     case "dict": {

@@ -58,7 +58,7 @@ function fitsBlock(content: string): boolean {
  * Writes a map or a list, without folding long lines. Text for which `keepOnOneLine` is true is
  * quoted instead of written as a block, so that no part of it starts a line.
  */
-export function writeYaml(
+export function valueToYamlLines(
   value: List | Dict,
   keepOnOneLine: (text: string) => boolean = () => false,
 ): Line[] {

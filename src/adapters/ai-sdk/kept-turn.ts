@@ -29,7 +29,7 @@ interface ResultPart {
 
 export type TextOrReasoningPart =
   ({ type: "text" } & TextWithOptions) | ({ type: "reasoning" } & TextWithOptions);
-export type KeptPart = TextOrReasoningPart | CallPart | ResultPart;
+export type AssistantPart = TextOrReasoningPart | CallPart | ResultPart;
 
 /** Marks where one of the message's `toolCalls` stood. Its id or arguments may have been repaired. */
 interface CallMarker {
@@ -39,7 +39,7 @@ interface CallMarker {
   providerOptions?: ProviderOptions;
 }
 
-export type StoredPart = KeptPart | CallMarker;
+export type StoredPart = AssistantPart | CallMarker;
 
 interface StoredTurn {
   /** In the order of the reply. */
@@ -70,7 +70,10 @@ function withText(parts: readonly StoredPart[], text: string): readonly StoredPa
 }
 
 /** The parts of an assistant message with this text. */
-export function keptParts({ toolCalls = [], providerData }: Message, text: string): KeptPart[] {
+export function assistantParts(
+  { toolCalls = [], providerData }: Message,
+  text: string,
+): AssistantPart[] {
   const kept = (providerData?.aiSdk ?? {}) as StoredTurn;
   const stored =
     kept.parts ?? (kept.reasoning ?? []).map((part) => ({ type: "reasoning" as const, ...part }));
@@ -84,7 +87,7 @@ export function keptParts({ toolCalls = [], providerData }: Message, text: strin
       providerOptions,
     });
   });
-  const placed = withText(stored, text).flatMap((part): KeptPart[] => {
+  const placed = withText(stored, text).flatMap((part): AssistantPart[] => {
     if (isCallMarker(part)) return calls.splice(0, 1).map((call) => Object.assign(call, part));
     // Anthropic refuses blank text.
     return part.type === "text" && part.text.trim() === "" ? [] : [part];

@@ -1,15 +1,15 @@
 // Wraps a language model of the AI SDK as a slotwise `Model`.
 import { type LanguageModel, streamText } from "ai";
 import { abortError, linkedController } from "../../core/abort.js";
-import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { describeCause, fail, PromptError } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
 import type { Message } from "../../core/messages.js";
 import type { Model, ModelEvent, ModelRequest, StreamOptions } from "../../core/model.js";
 import { checkOptions } from "../../core/options.js";
 
 import { withCallableTools } from "../../tools/native-with-tools.js";
-import { cacheControlOf } from "../claude-blocks.js";
-import { claudeSchema } from "../claude-schema.js";
+import { parseCacheOption } from "../claude-blocks.js";
+import { toClaudeSchema } from "../claude-schema.js";
 import {
   describeUnfinishedReply,
   isRejectedCall,
@@ -42,7 +42,7 @@ export function fromAiSdk(
   settings: { readonly cache?: boolean | "5m" | "1h" } = {},
 ): Model {
   checkOptions(settings, ["cache"], "fromAiSdk()");
-  const cacheControl = cacheControlOf(settings.cache);
+  const cacheControl = parseCacheOption(settings.cache);
   // The SDK would send a model given by name, and the prompt with it, to Vercel's gateway.
   if (typeof model?.doStream !== "function")
     fail(
@@ -162,7 +162,7 @@ function forClaude(request: ModelRequest): ModelRequest {
     messages: messages.filter((message) => !isBlank(message) || message === messages.at(-1)),
     responseFormat: responseFormat && {
       ...responseFormat,
-      schema: claudeSchema(responseFormat.schema),
+      schema: toClaudeSchema(responseFormat.schema),
     },
   };
 }
@@ -174,7 +174,7 @@ function errorFor(cause: unknown, provider: string): PromptError {
   if (cause instanceof PromptError) return cause;
   const last = lastErrorOf(cause);
   const { name = "", functionality = "" } = Object(last);
-  const problem = `The request to ${provider} failed: ${reasonOf(last)}`;
+  const problem = `The request to ${provider} failed: ${describeCause(last)}`;
   if (name.includes("ToolChoiceViolation"))
     return new PromptError({
       code: "tool-not-called",

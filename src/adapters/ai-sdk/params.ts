@@ -6,13 +6,13 @@ import { type Message, partsOf, textOf } from "../../core/messages.js";
 import type { ModelRequest, ToolDefinition } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
 import {
-  byContent,
-  cannotCarry,
-  onlyText,
+  failUnsupportedMedia,
+  normalizeFilePart,
   renameOptions,
+  requireText,
   withoutDeveloperRole,
 } from "../shared.js";
-import { keptParts } from "./kept-turn.js";
+import { assistantParts } from "./kept-turn.js";
 
 /** The parameters of `generateText` and `streamText`, but for `model`. */
 export interface AiSdkParams {
@@ -109,7 +109,7 @@ function modelMessage(message: Message, toolNames: Map<string | undefined, strin
   const { role, content, toolCalls = [], toolCallId = "", providerData } = message;
   if (role === "user")
     return { role, content: typeof content === "string" ? content : userParts(content) };
-  const text = onlyText(message, PROVIDER);
+  const text = requireText(message, PROVIDER);
   if (role === "tool")
     return {
       role,
@@ -125,11 +125,11 @@ function modelMessage(message: Message, toolNames: Map<string | undefined, strin
   if (role !== "assistant") return { role: "system", content: text };
   if (!providerData?.aiSdk && toolCalls.length === 0) return { role, content: text };
   for (const { id, name } of toolCalls) toolNames.set(id, name);
-  return { role, content: keptParts(message, text) };
+  return { role, content: assistantParts(message, text) };
 }
 
 function userParts(content: Message["content"]): UserContent {
-  const parts = partsOf(content).map(byContent);
+  const parts = partsOf(content).map(normalizeFilePart);
   if (parts.every(({ type }) => type === "text")) return textOf(parts);
   // Anthropic refuses a blank part.
   return parts
@@ -138,7 +138,9 @@ function userParts(content: Message["content"]): UserContent {
       if (part.type === "text") return { ...part };
       const mediaType =
         part.mediaType ??
-        (part.type === "image" ? "image/*" : cannotCarry(PROVIDER, part, "Give its mediaType."));
+        (part.type === "image"
+          ? "image/*"
+          : failUnsupportedMedia(PROVIDER, part, "Give its mediaType."));
       return withoutUndefined({
         type: "file" as const,
         data: part.data ?? new URL(part.url ?? ""),

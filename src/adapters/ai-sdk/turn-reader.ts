@@ -1,7 +1,7 @@
 // Turns the AI SDK's stream into events, and collects what must go back to the provider later.
 import type { LanguageModelUsage, TextStreamPart, ToolSet } from "ai";
 import { fail } from "../../core/errors.js";
-import { meaningOf } from "../../core/finish-reasons.js";
+import { parseFinishReason } from "../../core/finish-reasons.js";
 import { type Json, type JsonObject, withoutUndefined } from "../../core/json.js";
 import type { FinishReason, ModelEvent, ResponseDetails, Usage } from "../../core/model.js";
 import { totalUsage } from "../../core/usage.js";
@@ -41,8 +41,8 @@ export class TurnReader {
 
   /** `undefined` unless the turn is known to be whole, cut off at the token limit, or refused. */
   get finishReason(): FinishReason | undefined {
-    const own = meaningOf(this.rawReason);
-    const mapped = meaningOf(this.#sdkReason);
+    const own = parseFinishReason(this.rawReason);
+    const mapped = parseFinishReason(this.#sdkReason);
     if (mapped === "length" || mapped === "refusal") return mapped;
     if (!mapped) return this.#sdkReason === "other" ? own : undefined;
     if (own === "length" || own === "refusal") return own;

@@ -1,11 +1,11 @@
 // Loads, caches and renders Nunjucks templates, within a root folder and the limits.
 import type nunjucks from "nunjucks";
-import { atOrigin, attempt, fail, PromptError } from "../../core/errors.js";
+import { fail, PromptError, tryOrReport, withErrorOrigin } from "../../core/errors.js";
 import { getOwn, type JsonObject } from "../../core/json.js";
 import { DEFAULT_LIMITS, type Limits, limitError } from "../../core/limits.js";
 import { confine } from "../../loader/disk/confine.js";
 import type { Disk } from "../../loader/disk/disk.js";
-import { ownText } from "../../loader/disk/foreign.js";
+import { refuseForeignText } from "../../loader/disk/foreign.js";
 import { displayPath, readSource, wholeOrigin } from "../../loader/disk/read.js";
 import type { RenderedPart, TemplateSource, Templates } from "../../value/markers.js";
 import type { Placeholder } from "../../value/value.js";
@@ -81,7 +81,7 @@ export class NunjucksEngine implements Templates {
   ): (variables: JsonObject) => string {
     this.#limits = limits;
     const template =
-      this.#bySource.get(source) ?? atOrigin(source.origin, () => this.#load(source));
+      this.#bySource.get(source) ?? withErrorOrigin(source.origin, () => this.#load(source));
     this.#bySource.set(source, template);
     return (variables) => {
       this.#limits = limits;
@@ -104,7 +104,7 @@ export class NunjucksEngine implements Templates {
     this.#marksData = true;
     try {
       const ignoreError = (): void => {};
-      const marked = attempt(ignoreError, () => this.compile(source, this.#limits)(variables));
+      const marked = tryOrReport(ignoreError, () => this.compile(source, this.#limits)(variables));
       return marked === undefined ? undefined : splitAtDataMarks(marked, text);
     } finally {
       this.#marksData = false;
@@ -172,7 +172,7 @@ export class NunjucksEngine implements Templates {
 
   #readFile(path: string): CompiledTemplate {
     const source = readSource(path, { disk: this.#disk, limits: this.#limits });
-    const { text } = ownText(source, "template");
+    const { text } = refuseForeignText(source, "template");
     return this.#build({ text, origin: wholeOrigin(source), from: path, path });
   }
 

@@ -1,8 +1,8 @@
 // The errors of templates, each placed at its line in the template's text.
-import { PromptError, reasonOf } from "../../core/errors.js";
+import { describeCause, PromptError } from "../../core/errors.js";
 import { type Limits, limitError } from "../../core/limits.js";
-import { advance, type Origin } from "../../core/source.js";
-import { suggest } from "../../core/suggest.js";
+import { advanceOrigin, type Origin } from "../../core/source.js";
+import { suggestName } from "../../core/suggest.js";
 
 /** The text of one template, inline or from a file. */
 export interface TemplateText {
@@ -36,7 +36,7 @@ export function offsetAt({ text }: TemplateText, line: number, column: number): 
 
 /** Where a name first occurs. This is for errors to which Nunjucks gives no line. */
 export function originOfName(name: string, template: TemplateText | undefined): Origin | undefined {
-  return template && advance(template.origin, Math.max(0, template.text.indexOf(name)));
+  return template && advanceOrigin(template.origin, Math.max(0, template.text.indexOf(name)));
 }
 
 /** Wraps an error of Nunjucks. Its lines count from 1 in a syntax error, and from 0 otherwise. */
@@ -46,10 +46,11 @@ export function nunjucksError(
   firstLine = 0,
 ): PromptError {
   const { lineno = firstLine, colno = firstLine } = cause as { lineno?: number; colno?: number };
-  const lastLine = reasonOf(cause).split("\n").at(-1) ?? "";
+  const lastLine = describeCause(cause).split("\n").at(-1) ?? "";
   const problem = `The template failed: ${lastLine.trim().replace(/^Error: /, "")}`;
   const origin =
-    template && advance(template.origin, offsetAt(template, lineno - firstLine, colno - firstLine));
+    template &&
+    advanceOrigin(template.origin, offsetAt(template, lineno - firstLine, colno - firstLine));
   return templateError(problem, "Correct the template.", origin, cause);
 }
 
@@ -59,7 +60,7 @@ export function undefinedValueError(
   offset: number,
 ): PromptError {
   const fix = 'Pass it in args(), or give a default, as in {{ name | default("") }}.';
-  return templateError(problem, fix, advance(template.origin, offset));
+  return templateError(problem, fix, advanceOrigin(template.origin, offset));
 }
 
 /** A compiled loop does not know its line, so its tag is searched for, innermost template first. */
@@ -70,7 +71,7 @@ export function undefinedLoopError(name: string | undefined, stack: IncludeStack
     .flatMap(({ text, origin }) =>
       [...text.matchAll(LOOP_TAG)]
         .filter(([, items = ""]) => items.split(/[^\p{L}\p{N}_$]+/u).includes(variable))
-        .map(({ index }) => advance(origin, index)),
+        .map(({ index }) => advanceOrigin(origin, index)),
     );
   const subject = name === undefined ? "a value" : `"${name}"`;
   return templateError(
@@ -88,7 +89,7 @@ export function unknownFilterError(
   const fix =
     name === "random"
       ? "Choose in your code, so that the preview is the request."
-      : suggest(name, known);
+      : suggestName(name, known);
   return templateError(
     `There is no filter named "${name}".`,
     fix,

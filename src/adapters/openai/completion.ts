@@ -1,5 +1,5 @@
 // Turns the chunks of one streamed completion into events.
-import { meaningOf } from "../../core/finish-reasons.js";
+import { parseFinishReason } from "../../core/finish-reasons.js";
 import { GrowingText } from "../../core/growing-text.js";
 import { type JsonObject, withoutUndefined } from "../../core/json.js";
 import type { FinishReason, ModelEvent, ResponseDetails } from "../../core/model.js";
@@ -39,14 +39,14 @@ export class Completion {
     if (chunk.error || chunk.object === "error") throw ServerFailure.fromBody(chunk);
     if (choice?.error) throw ServerFailure.fromBody(choice);
     // A later "stop" must not hide that the reply was cut off, refused or failed.
-    const soFar = meaningOf(this.#finishReason ?? "stop");
+    const soFar = parseFinishReason(this.#finishReason ?? "stop");
     const isWholeSoFar = soFar === "stop" || soFar === "tool-calls";
     if (choice?.finish_reason && isWholeSoFar) this.#finishReason = choice.finish_reason;
   }
 
   /** Adds the last events. `host` marks the data that only this server can take back. */
   end(host: string): void {
-    const meaning = meaningOf(this.#finishReason);
+    const meaning = parseFinishReason(this.#finishReason);
     if (!meaning)
       throw new ServerFailure({
         reason: describeUnfinishedReply(this.#finishReason),

@@ -1,6 +1,6 @@
 // Joins the fragments in which a completion streams its tool calls and its signed reasoning.
 import { GrowingText } from "../../core/growing-text.js";
-import { type Json, type JsonObject, tryJson } from "../../core/json.js";
+import { type Json, type JsonObject, tryParseJson } from "../../core/json.js";
 import type { CallDelta } from "./chunk.js";
 
 export interface StreamedCall {
@@ -22,7 +22,7 @@ interface Fragment {
 }
 
 const hasWholeInput = (call: StreamedCall): boolean =>
-  call.endsInBrace && tryJson(call.input.text) !== undefined;
+  call.endsInBrace && tryParseJson(call.input.text) !== undefined;
 
 export class CallFragments {
   readonly #toolNames: readonly string[];

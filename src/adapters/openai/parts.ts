@@ -1,6 +1,6 @@
 // A user message's text and media, as Chat Completions takes them.
 import { type MediaPart, type Message, type TextPart, textOf } from "../../core/messages.js";
-import { byContent, cannotCarry, DOWNLOAD_FIX } from "../shared.js";
+import { DOWNLOAD_FIX, failUnsupportedMedia, normalizeFilePart } from "../shared.js";
 
 /** One part of a user message's content. */
 export type OpenAIPart =
@@ -25,7 +25,7 @@ export function userContent(
   takesVideo = false,
 ): string | OpenAIPart[] {
   if (typeof content === "string") return content;
-  const parts = content.map(byContent);
+  const parts = content.map(normalizeFilePart);
   // A text-only server may refuse a list of parts.
   return parts.every(({ type }) => type === "text")
     ? textOf(parts)
@@ -38,17 +38,21 @@ function toOpenAIPart(part: TextPart | MediaPart, takesVideo: boolean): OpenAIPa
   if (part.type === "image") return { type: "image_url", image_url: { url } };
   if (part.type === "video") {
     if (!takesVideo)
-      cannotCarry(CHAT_COMPLETIONS, part, "Pass { video: true } if the server knows video_url.");
+      failUnsupportedMedia(
+        CHAT_COMPLETIONS,
+        part,
+        "Pass { video: true } if the server knows video_url.",
+      );
     return { type: "video_url", video_url: { url } } as never;
   }
-  if (part.data === undefined) cannotCarry(CHAT_COMPLETIONS, part, DOWNLOAD_FIX);
+  if (part.data === undefined) failUnsupportedMedia(CHAT_COMPLETIONS, part, DOWNLOAD_FIX);
   if (part.type === "file") {
     if (part.mediaType !== "application/pdf")
-      cannotCarry(CHAT_COMPLETIONS, part, "Convert it to PDF or text.");
+      failUnsupportedMedia(CHAT_COMPLETIONS, part, "Convert it to PDF or text.");
     return { type: "file", file: { file_data: url, filename: part.filename ?? "file.pdf" } };
   }
   const format =
     AUDIO_FORMATS.get(part.mediaType) ??
-    cannotCarry(CHAT_COMPLETIONS, part, "Convert it to WAV or MP3.");
+    failUnsupportedMedia(CHAT_COMPLETIONS, part, "Convert it to WAV or MP3.");
   return { type: "input_audio", input_audio: { data: part.data, format } };
 }

@@ -1,7 +1,7 @@
 // A tool's schema for servers that read less of JSON Schema than OpenAI does.
 import type { JsonObject } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
-import { isPortable } from "../../output/schema/portable.js";
+import { memoizeByIdentity } from "../../core/memo.js";
+import { fitsGrammar } from "../../output/schema/portable.js";
 import { findPointerTarget } from "../../output/schema/refs.js";
 import { allSubschemas, mapSubschemas } from "../../output/schema/subschemas.js";
 
@@ -40,7 +40,7 @@ const mergeWithTarget = (target: JsonObject, beside: JsonObject): JsonObject =>
 function withCompilableRules(schema: JsonObject): JsonObject {
   const entries = Object.entries(mapSubschemas(schema, withCompilableRules));
   const kept = Object.fromEntries(
-    entries.filter(([keyword, value]) => isPortable(keyword, value, schema)),
+    entries.filter(([keyword, value]) => fitsGrammar(keyword, value, schema)),
   );
   const movedRules = entries
     .filter(([keyword]) => !Object.hasOwn(kept, keyword) && !(keyword === "pattern" && kept.format))
@@ -50,6 +50,6 @@ function withCompilableRules(schema: JsonObject): JsonObject {
     : { ...kept, description: [kept.description ?? [], movedRules].flat().join(" ") };
 }
 
-export const plainSchema = memoByIdentity((schema: JsonObject) =>
+export const plainSchema = memoizeByIdentity((schema: JsonObject) =>
   withCompilableRules(withoutReferences(schema)),
 );

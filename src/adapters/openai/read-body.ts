@@ -2,7 +2,7 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { onAbort } from "../../core/abort.js";
 import { withDeadline } from "../../core/deadline.js";
-import { excerpt, isRecord, tryJson } from "../../core/json.js";
+import { excerpt, isRecord, tryParseJson } from "../../core/json.js";
 import type { ModelEvent } from "../../core/model.js";
 import { readNetworkError } from "../failure.js";
 import { failReplyTooLarge } from "../reply-size.js";
@@ -111,7 +111,7 @@ function throwBrokenStream(thrown: unknown): never {
 function readEvent({ event, data }: EventSourceMessage, completion: Completion): void {
   if (event === "error") throw ServerFailure.fromBody(data);
   if (data.trim() === "" || event === "ping") return;
-  const chunk = tryJson(data);
+  const chunk = tryParseJson(data);
   if (Array.isArray(chunk)) throw ServerFailure.fromBody(chunk);
   if (!isRecord(chunk))
     throw new ServerFailure({ reason: `its stream holds ${excerpt(data)}, which is no chunk` });
@@ -119,7 +119,7 @@ function readEvent({ event, data }: EventSourceMessage, completion: Completion):
 }
 
 function notAStreamFailure({ headers }: Response, start: string): ServerFailure {
-  const body = tryJson(start.trim());
+  const body = tryParseJson(start.trim());
   const isErrorBody =
     Array.isArray(body) || (isRecord(body) && (body.error || body.message || body.detail));
   if (isErrorBody) return ServerFailure.fromBody(body);

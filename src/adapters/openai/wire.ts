@@ -4,7 +4,12 @@ import { argumentText, type Message } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
 import { withCallableTools } from "../../tools/native-with-tools.js";
-import { onlyText, renameOptions, withoutAiSdkSettings, withoutDeveloperRole } from "../shared.js";
+import {
+  renameOptions,
+  requireText,
+  withoutAiSdkSettings,
+  withoutDeveloperRole,
+} from "../shared.js";
 import { CHAT_COMPLETIONS, type OpenAIPart, userContent } from "./parts.js";
 import { plainSchema } from "./plain-schema.js";
 
@@ -133,7 +138,7 @@ function toOpenAIMessage(
 ): OpenAIMessage {
   const { role, content, toolCalls, toolCallId = "", providerData } = message;
   if (role === "user") return { role, content: userContent(content, dialect.video) };
-  const text = onlyText(message, CHAT_COMPLETIONS);
+  const text = requireText(message, CHAT_COMPLETIONS);
   if (role === "tool") return { role, content: text, tool_call_id: toolCallId };
   if (role !== "assistant") return { role, content: text };
   const { tool_calls: extras, ...reasoning } = isRecord(providerData?.openai)

@@ -3,14 +3,14 @@
 import type { Command } from "commander";
 import type { TargetOptions } from "../../commands/eval/open-target.js";
 import { fail, type PromptError } from "../../core/errors.js";
-import { columnOption, type ModelOptions } from "./model-options.js";
-import { addPair, count, keyOption, withReportOptions } from "./options.js";
+import { columnOption, type ModelFlags } from "./model-options.js";
+import { addPair, keyOption, parseCount, withReportOptions } from "./options.js";
 import { sayError, sayNote } from "./problems.js";
 import type { RequestFlags } from "./project.js";
-import { checkOut, type ReportOptions } from "./report-output.js";
+import { checkOut, type ReportFlags } from "./report-output.js";
 import { counted } from "./terminal.js";
 
-export interface CaseOptions extends RequestFlags, ModelOptions, ReportOptions {
+export interface CaseFlags extends RequestFlags, ModelFlags, ReportFlags {
   readonly cases?: string;
   readonly column?: readonly string[];
   /** `false` with `--no-cache`. */
@@ -36,12 +36,12 @@ export function withCaseOptions(command: Command): Command {
     .option("--cache <dir>", "where replies are kept (default: .slotwise/cache)")
     .option("--no-cache", "neither read nor keep replies")
     .option("--offline", "ask no model: a reply that is not in the cache is an error")
-    .option("--concurrency <n>", "how many requests are in flight at once", count, 4);
+    .option("--concurrency <n>", "how many requests are in flight at once", parseCount, 4);
   return withReportOptions(withCases);
 }
 
 /** The command's options for these flags, with warnings and errors going to the terminal. */
-export function targetOptions(flags: CaseOptions, command: Command): TargetOptions {
+export function targetOptions(flags: CaseFlags, command: Command): TargetOptions {
   if (flags.offline && flags.cache === false) command.error("error: --offline needs the cache");
   return {
     ...flags,

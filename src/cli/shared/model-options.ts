@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { withFlags } from "./flags.js";
 import { addPair } from "./options.js";
 
-export interface ModelOptions {
+export interface ModelFlags {
   readonly baseUrl?: string;
   readonly model?: string;
   readonly apiKeyEnv?: string;

@@ -1,6 +1,6 @@
 // The flags and the output of the two commands that generate a module, `build` and `types`.
 import type { Command } from "commander";
-import type { Module } from "../../commands/build/types/module.js";
+import type { GeneratedModule } from "../../commands/build/types/module.js";
 import { sayDiagnostic, saySkipped } from "./problems.js";
 import type { ProjectFlags } from "./project.js";
 import { print, printableLine, say } from "./terminal.js";
@@ -24,7 +24,7 @@ export function withModuleOptions(command: Command): Command {
 
 /** Prints, writes or checks the module. `contents` completes "FILE was written, with ...". */
 export async function outputModule(
-  module: Module,
+  module: GeneratedModule,
   { out, check }: ModuleFlags,
   contents: string,
 ): Promise<void> {
@@ -36,7 +36,9 @@ export async function outputModule(
   }
   if (out === undefined) return print(module.text);
 
-  const { requireUpToDate, update } = await import("../../commands/build/generated.js");
+  const { requireUpToDate, writeGenerated: update } = await import(
+    "../../commands/build/generated.js"
+  );
   if (check) requireUpToDate(out, module);
   const isWritten = !check && update(out, module);
   say(`${printableLine(out)} ${isWritten ? "was written" : "is up to date"}, with ${contents}.`);

@@ -27,7 +27,7 @@ export function addPair(pair: string, earlier: string[] = []): string[] {
 }
 
 /** Parses a small positive number, such as how many requests run at once. */
-export function count(text: string): number {
+export function parseCount(text: string): number {
   if (!/^[1-9]\d{0,3}$/.test(text))
     throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
   return Number(text);

@@ -1,7 +1,7 @@
 // The progress bar of `run --inputs`, `eval` and `tune`. It draws only on a terminal.
 import { SingleBar } from "cli-progress";
 
-export class Progress {
+export class ProgressBar {
   readonly #bar = new SingleBar({
     format: "{bar} {value}/{total} {status}, {eta_formatted} left",
     barsize: 30,

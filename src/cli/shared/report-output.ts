@@ -7,7 +7,7 @@ import { type Colors, colors, noColors, print, printableLine, say } from "./term
 
 export type ReportFormat = "text" | "markdown" | "json" | "html";
 
-export interface ReportOptions {
+export interface ReportFlags {
   readonly format?: ReportFormat;
   readonly out?: string;
 }
@@ -18,14 +18,14 @@ const FORMAT_BY_EXTENSION = new Map<string, ReportFormat>([
   [".html", "html"],
 ]);
 
-export function formatOf({ format, out = "" }: ReportOptions): ReportFormat {
+export function chooseReportFormat({ format, out = "" }: ReportFlags): ReportFormat {
   return format ?? FORMAT_BY_EXTENSION.get(extname(out).toLowerCase()) ?? "text";
 }
 
-export const colorsOf = ({ out }: ReportOptions): Colors => (out === undefined ? colors : noColors);
+export const colorsOf = ({ out }: ReportFlags): Colors => (out === undefined ? colors : noColors);
 
 /** Refuses an `--out` that is a folder, or that would replace a prompt or a file that is read. */
-export function checkOut({ out }: ReportOptions, filesRead: Iterable<string | undefined>): void {
+export function checkOut({ out }: ReportFlags, filesRead: Iterable<string | undefined>): void {
   if (out === undefined) return;
   const kind = localDisk.kindOf(out);
   if (!kind) return;
@@ -45,7 +45,7 @@ export function checkOut({ out }: ReportOptions, filesRead: Iterable<string | un
   if (/\.(?:ya?ml|json5)$/i.test(real)) refuse("which may be a prompt");
 }
 
-export function deliver(text: string, { out }: ReportOptions): void {
+export function outputReport(text: string, { out }: ReportFlags): void {
   if (out === undefined) print(text);
   else {
     writeText(out, text.endsWith("\n") ? text : `${text}\n`);

@@ -4,8 +4,8 @@ import { jsonText } from "../../project/printable.js";
 
 export {
   type Colors,
-  counted,
   jsonText,
+  pluralize as counted,
   printable,
   printableLine,
 } from "../../project/printable.js";

@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { localDisk } from "../../loader/disk/local-disk.js";
-import { onDisk } from "../../loader/disk/read.js";
+import { withFileErrors } from "../../loader/disk/read.js";
 import { isBlankLine } from "../eval/cases/file.js";
 
 export interface FileLine {
@@ -13,7 +13,7 @@ export interface FileLine {
 
 /** The lines that are not blank, as bytes, so that one in the wrong encoding fails alone. */
 export async function* readLines(path: string): AsyncGenerator<FileLine> {
-  onDisk(path, localDisk, () => localDisk.size(path));
+  withFileErrors(path, localDisk, () => localDisk.size(path));
   const input = createReadStream(path, "latin1");
   let number = 0;
   try {

@@ -13,9 +13,9 @@ import {
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { fail } from "../../core/errors.js";
-import { isRecord, tryJson } from "../../core/json.js";
+import { isRecord, tryParseJson } from "../../core/json.js";
 import type { Trimmed } from "../../core/model.js";
-import { writing } from "../../project/write.js";
+import { explainWriteFailure } from "../../project/write.js";
 import { readLines } from "./lines.js";
 import type { BatchSetup } from "./setup.js";
 
@@ -63,7 +63,7 @@ export class ResultsFile {
       // Only the last line can have been cut short.
       if (results.#tornBytes > 0) throwNotAResult(path, number - 1);
       const text = bytes.toString().replace(/^\uFEFF/, "");
-      const record = tryJson(text);
+      const record = tryParseJson(text);
       if (isRowResult(record)) results.#count(record);
       else if (record === undefined && startsLikeResult(text) && !endsInNewline(path))
         results.#tornBytes = bytes.length;
@@ -80,7 +80,7 @@ export class ResultsFile {
   /** Makes the file ready for more results. */
   async open(dropsFailed: boolean): Promise<void> {
     const path = this.#path;
-    writing(path, () => {
+    explainWriteFailure(path, () => {
       mkdirSync(dirname(path), { recursive: true });
       appendFileSync(path, "");
       if (this.#tornBytes > 0) truncateSync(path, statSync(path).size - this.#tornBytes);
@@ -102,7 +102,7 @@ export class ResultsFile {
         `Another process is writing to ${this.#path}.`,
         "Let it finish, or give `out` another file.",
       );
-    writing(this.#path, () => appendFileSync(file, line));
+    explainWriteFailure(this.#path, () => appendFileSync(file, line));
     this.#size += line.length;
     this.#count(result);
   }
@@ -127,7 +127,7 @@ export class ResultsFile {
       if (ok) kept.push(bytes, NEWLINE);
       else this.#fingerprints[row] = 0;
     }
-    writing(this.#path, () => writeFileAtomic.sync(this.#path, Buffer.concat(kept)));
+    explainWriteFailure(this.#path, () => writeFileAtomic.sync(this.#path, Buffer.concat(kept)));
     this.finished -= this.failed;
     this.failed = 0;
   }

@@ -4,7 +4,7 @@ import { exportDraft } from "../../agent/export.js";
 import type { Draft } from "../../render/draft.js";
 import type { TemplateSource } from "../../value/markers.js";
 import { eachDynamic } from "../../value/value.js";
-import { writeJson } from "../../value/write-json.js";
+import { valueToJsonText } from "../../value/write-json.js";
 import { cacheIdsOf } from "../eval/cache/cached-model.js";
 import type { FileRow } from "../eval/cases/row.js";
 
@@ -34,7 +34,7 @@ export function hashSetup(draft: Draft, modelName: string): BatchSetup {
     });
   }
   return {
-    setup: shortHash(modelName + writeJson(exportDraft(draft))),
+    setup: shortHash(modelName + valueToJsonText(exportDraft(draft))),
     model: settings.model && shortHash(JSON.stringify(cacheIdsOf(settings.model))),
     templates: texts.length > 0 ? shortHash(JSON.stringify(texts)) : undefined,
   };

@@ -26,7 +26,7 @@ export function requireUpToDate(path: string, { text }: Generated): void {
 }
 
 /** Writes the generated text unless the file already has it. Returns whether it was written. */
-export function update(path: string, { header, text }: Generated): boolean {
+export function writeGenerated(path: string, { header, text }: Generated): boolean {
   const current = readIfExists(path);
   if (current === text) return false;
   if (current?.trim() && !current.includes(header))

@@ -7,7 +7,7 @@ import type { Project } from "../../project/project.js";
 import { child, stringOf } from "../../value/value.js";
 import { inlineFiles } from "./inline.js";
 import { typesOf } from "./types/index.js";
-import { generateModule, type Module, type PromptToDeclare } from "./types/module.js";
+import { type GeneratedModule, generateModule, type PromptToDeclare } from "./types/module.js";
 import { docComment, toLiteral } from "./types/typescript.js";
 
 /** Only a type is imported, so the module suits `slotwise` and `slotwise/runtime` alike. */
@@ -30,7 +30,7 @@ function constantName(typeName: string): string {
 const toSource = (json: Json): string => printable(JSON.stringify(json, undefined, 2));
 
 /** Generates the module for the prompts that the paths name. Nothing is written. */
-export function builtModule(project: Project, paths: readonly string[]): Module {
+export function buildProject(project: Project, paths: readonly string[]): GeneratedModule {
   /** Each parent's constant, by its text, so that a shared parent is written only once. */
   const parents = new Map<string, string>();
 

@@ -1,5 +1,5 @@
 // Inlines all that a prompt takes from other files, so that it loads without a disk.
-import { atOrigin, fail } from "../../core/errors.js";
+import { fail, withErrorOrigin } from "../../core/errors.js";
 import type { Json } from "../../core/json.js";
 import { originAt, type Source, type Span } from "../../core/source.js";
 import { toBuiltData } from "../../loader/built.js";
@@ -10,11 +10,11 @@ import {
   type Expected,
   expectedInPair,
   expectedUnder,
-  givesData,
   includedData,
+  isIncludedAsData,
 } from "../../loader/expected.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
-import type { OpenPrompt } from "../../project/project.js";
+import type { ProjectPrompt } from "../../project/project.js";
 import { definitionOf } from "../../slots/table.js";
 import { fromCode } from "../../value/from-code.js";
 import {
@@ -24,9 +24,9 @@ import {
   dictOf,
   itemsOf,
   list,
+  scalarText,
   stringOf,
   type Value,
-  written,
 } from "../../value/value.js";
 
 /** No request needs these, and samples and cases hold answers that should not ship. */
@@ -40,7 +40,7 @@ type Resolve = (node: Value, expected?: Expected) => Value;
  * The prompt's parents and then the prompt itself, as data. The prompt has already loaded, so each
  * path in it is known to be readable.
  */
-export function inlineFiles({ document, key }: FoundPrompt, prompt: OpenPrompt): Json[] {
+export function inlineFiles({ document, key }: FoundPrompt, prompt: ProjectPrompt): Json[] {
   const { project } = prompt;
   const media = mediaByLocation(prompt);
 
@@ -51,7 +51,7 @@ export function inlineFiles({ document, key }: FoundPrompt, prompt: OpenPrompt):
       entries.flatMap(([, entry]) => slotEntriesOf(entry)),
     );
     const parents = itemsOf(child(root, ".extends")).flatMap((named) => {
-      const path = project.pathNamed(textOf(resolve(named)), file, document);
+      const path = project.resolvePath(textOf(resolve(named)), file, document);
       const parent = project.parents.get(path) ?? project.read(path);
       return filesOf(parent, selectPrompt(parent, undefined), true);
     });
@@ -66,22 +66,24 @@ export function inlineFiles({ document, key }: FoundPrompt, prompt: OpenPrompt):
   /** `slots` are those of the file, which say where a shape or tools are expected. */
   function resolverFor(file: Document, slots: readonly SlotEntry[] = []): Resolve {
     const holders = slots.flatMap((slot) => {
-      const { holds } = definitionOf(written(slot.key).split(".")[0] ?? "");
+      const { holds } = definitionOf(scalarText(slot.key).split(".")[0] ?? "");
       return holds ? [{ ...slot, holds }] : [];
     });
     const heldBy = (value: Value, key?: Value): Expected | undefined =>
       holders.find((slot) => slot.value === value && (!key || slot.key.origin === key.origin))
         ?.holds;
     const pathOf = (named: Value): string =>
-      atOrigin(named.origin, () => project.pathNamed(textOf(resolve(named)), file, document));
+      withErrorOrigin(named.origin, () =>
+        project.resolvePath(textOf(resolve(named)), file, document),
+      );
     const sourceAt = (named: Value): Source =>
-      atOrigin(named.origin, () =>
+      withErrorOrigin(named.origin, () =>
         readSource(pathOf(named), { disk: project.disk, limits: project.settings.limits }),
       );
 
     function include(named: Value, expected: Expected): Value {
       const path = textOf(resolve(named));
-      if (givesData(expected, path)) {
+      if (isIncludedAsData(expected, path)) {
         const included = project.read(pathOf(named));
         return resolverFor(included)(includedData(expected, path, included.root), expected);
       }
@@ -124,7 +126,7 @@ export function inlineFiles({ document, key }: FoundPrompt, prompt: OpenPrompt):
 }
 
 /** The attachments as the loader read them, by the place where each was named. */
-function mediaByLocation({ assignments, draft }: OpenPrompt): Map<Span, Value> {
+function mediaByLocation({ assignments, draft }: ProjectPrompt): Map<Span, Value> {
   const items = assignments
     .filter(({ name }) => name === "attachment")
     .flatMap(({ value }) => itemsOf(value));

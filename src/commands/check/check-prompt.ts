@@ -1,14 +1,14 @@
 // Checks one prompt: loads it, renders its samples, reads its cases and runs the lint rules.
-import { attempt, type PromptError, type Report } from "../../core/errors.js";
+import { type ErrorHandler, type PromptError, tryOrReport } from "../../core/errors.js";
 import { formatLocation } from "../../core/source.js";
 import { selectPrompt } from "../../loader/document.js";
 import type { Sample } from "../../loader/load.js";
 import { type Diagnostic, diagnosticAt, toDiagnostic } from "../../project/diagnostics.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
-import { type OpenPrompt, type Project, withValues } from "../../project/project.js";
+import { type Project, type ProjectPrompt, withValues } from "../../project/project.js";
 import { renderRequest } from "../../render/request.js";
 import { isSetting } from "../../slots/table.js";
-import { ownCases } from "../eval/cases/index.js";
+import { readPromptCases } from "../eval/cases/index.js";
 import { checkCases } from "../eval/prepare.js";
 import { checkExamples } from "./examples.js";
 import { checkPlaceholders } from "./placeholders.js";
@@ -20,17 +20,17 @@ const ERRORS_WITHOUT_SAMPLE = ["empty-prompt", "template-failed"];
 
 export function checkPrompt(project: Project, { document, key }: FoundPrompt): Diagnostic[] {
   const errors: Diagnostic[] = [];
-  const report: Report = (error) => errors.push(toDiagnostic(error));
-  const prompt = attempt(report, () => project.load(document, key, report));
+  const report: ErrorHandler = (error) => errors.push(toDiagnostic(error));
+  const prompt = tryOrReport(report, () => project.load(document, key, report));
   if (!prompt) return errors;
   const isLoaded = errors.length === 0;
 
   const samples = prompt.samples.length > 0 ? prompt.samples : [undefined];
   const ofSamples = samples.flatMap((sample) => checkSample(prompt, sample, isLoaded));
 
-  const casesFile = attempt(report, prompt.casesFile);
+  const casesFile = tryOrReport(report, prompt.casesFile);
   const hasCases = casesFile !== undefined || prompt.samples.some(({ expect }) => expect);
-  if (isLoaded && hasCases) attempt(report, () => reportBadCases(prompt, report));
+  if (isLoaded && hasCases) tryOrReport(report, () => reportBadCases(prompt, report));
 
   const warnings = lint({
     root: selectPrompt(document, key),
@@ -41,9 +41,9 @@ export function checkPrompt(project: Project, { document, key }: FoundPrompt): D
 }
 
 /** Reports each of the prompt's cases that `eval` could not score. */
-function reportBadCases(prompt: OpenPrompt, report: Report): void {
+function reportBadCases(prompt: ProjectPrompt, report: ErrorHandler): void {
   const { draft, project } = prompt;
-  checkCases(draft, ownCases(prompt, { draft, disk: project.disk }, report), report);
+  checkCases(draft, readPromptCases(prompt, { draft, disk: project.disk }, report), report);
 }
 
 /**
@@ -51,23 +51,23 @@ function reportBadCases(prompt: OpenPrompt, report: Report): void {
  * rendered only for its warnings, since further errors would follow from the first ones.
  */
 function checkSample(
-  prompt: OpenPrompt,
+  prompt: ProjectPrompt,
   sample: Sample | undefined,
   isLoaded: boolean,
 ): Diagnostic[] {
   const errors: Diagnostic[] = [];
-  const report: Report = (error) => {
+  const report: ErrorHandler = (error) => {
     if (!isLoaded) return;
     if (!sample && ERRORS_WITHOUT_SAMPLE.includes(error.code)) return;
     const isSampleTooLong = sample && error.code === "over-budget";
     errors.push(isSampleTooLong ? overBudget(sample, error) : toDiagnostic(error));
   };
   const draft = withValues(prompt.draft, sample);
-  const resolver = attempt(report, () => renderRequest(draft))?.resolver;
+  const resolver = tryOrReport(report, () => renderRequest(draft))?.resolver;
   const warnings = resolver
     ? [...checkPlaceholders(resolver, sample), ...checkExamples(resolver)]
     : [];
-  const ofReply = sample && attempt(report, () => checkStoredReply(draft, sample));
+  const ofReply = sample && tryOrReport(report, () => checkStoredReply(draft, sample));
   return [...errors, ...warnings, ...(ofReply ?? [])];
 }
 

@@ -1,15 +1,15 @@
 // Finds the examples that the output would refuse, since they teach the model a reply that fails.
 
-import { issueText } from "../../output/parse/parser.js";
-import { hasQuotes, inventedQuotes } from "../../output/shape/quotes.js";
+import { formatIssue } from "../../output/parse/parser.js";
+import { findInventedQuotes, hasQuotes } from "../../output/shape/quotes.js";
 import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";
 import { placeholdersIn } from "../../project/placeholders.js";
 import { withValues } from "../../project/project.js";
-import { halvesOf, replyFor } from "../../render/examples.js";
+import { splitExample, writeExampleReply } from "../../render/examples.js";
 import { outputPlan } from "../../render/output.js";
 import { quotableTexts } from "../../render/quotable.js";
 import { Resolver } from "../../render/resolver.js";
-import { sendsTurns } from "../../slots/layer.js";
+import { sendsExamplesAsTurns } from "../../slots/layer.js";
 import { itemsOf, toJson, type Value } from "../../value/value.js";
 
 const NOT_TURNS =
@@ -22,25 +22,25 @@ function mismatch(message: string, { origin }: Value): Diagnostic[] {
 export function checkExamples(resolver: Resolver): Diagnostic[] {
   const examples = itemsOf(resolver.slot("examples"));
   const plan = examples.length > 0 ? outputPlan(resolver) : undefined;
-  const asTurns = sendsTurns(resolver.layers);
+  const asTurns = sendsExamplesAsTurns(resolver.layers);
   // Without an output, examples are data like any other.
   if (!plan && !asTurns) return [];
 
   /** An example may quote its own input, and the prompt's info. */
   function inventedQuote(example: Value, output: Value): string | undefined {
     if (!plan || !hasQuotes(plan.shape)) return undefined;
-    const own = new Resolver(withValues(resolver, { input: halvesOf(example)?.input }));
-    const [issue] = inventedQuotes(plan.shape, toJson(output), quotableTexts(own));
-    return issue && issueText(issue);
+    const own = new Resolver(withValues(resolver, { input: splitExample(example)?.input }));
+    const [issue] = findInventedQuotes(plan.shape, toJson(output), quotableTexts(own));
+    return issue && formatIssue(issue);
   }
 
   return examples.flatMap((example) => {
-    const output = halvesOf(example)?.output;
+    const output = splitExample(example)?.output;
     // An output with an unfilled placeholder cannot be judged yet.
     if (placeholdersIn(output ?? example).some(({ kind }) => kind === "variable")) return [];
     if (!output) return asTurns ? mismatch(NOT_TURNS, example) : [];
     const problem =
-      replyFor(output, plan, resolver.settings).problem ?? inventedQuote(example, output);
+      writeExampleReply(output, plan, resolver.settings).problem ?? inventedQuote(example, output);
     if (problem === undefined) return [];
     const message =
       `This example's output is not a reply that the prompt would accept: ${problem}. ` +

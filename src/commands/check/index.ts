@@ -3,7 +3,7 @@ import type { PromptError } from "../../core/errors.js";
 import { compareText } from "../../project/collections.js";
 import { type Diagnostic, toDiagnostic } from "../../project/diagnostics.js";
 import type { Skipped } from "../../project/find-files.js";
-import { findPrompts, noPrompts } from "../../project/find-prompts.js";
+import { failNoPrompts, findPrompts } from "../../project/find-prompts.js";
 import type { Project } from "../../project/project.js";
 import { checkPrompt } from "./check-prompt.js";
 
@@ -44,7 +44,7 @@ export function checkProject(project: Project, paths: readonly string[]): CheckR
     for (const diagnostic of checkPrompt(project, prompt))
       found.push({ diagnostic, file, path: document.path });
   }
-  if (files.size === 0) noPrompts(paths, skipped);
+  if (files.size === 0) failNoPrompts(paths, skipped);
 
   const relevant = found.filter((one) => !isParentsEmptyPointer(one, project));
   const problems = withoutDuplicates(relevant.map(ensureLocation)).sort(compareLocations);
@@ -55,7 +55,7 @@ export function checkProject(project: Project, paths: readonly string[]): CheckR
     errors,
     warnings: problems.length - errors,
     problems,
-    skipped: project.unused(skipped),
+    skipped: project.withoutUsedFiles(skipped),
   };
 }
 

@@ -1,7 +1,7 @@
 // Checks that a sample's stored reply still fits the output.
 import type { Sample } from "../../loader/load.js";
 import { DROPPED_KEY } from "../../output/parse/coercion/coerce.js";
-import { issueText, parseNow } from "../../output/parse/parser.js";
+import { formatIssue, parseReply } from "../../output/parse/parser.js";
 import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";
 import { replyText } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
@@ -13,7 +13,7 @@ const FIX = "Update the reply, or the shape.";
 
 export function checkStoredReply(draft: Draft, { name, reply }: Sample): Diagnostic[] {
   if (!reply) return [];
-  const { result } = parseNow(replyText(reply), contractOf(new Resolver(draft)));
+  const { result } = parseReply(replyText(reply), contractOf(new Resolver(draft)));
   if (!result) return [];
   const subject = `The reply of the sample "${name}"`;
   if (result.ok) {
@@ -24,7 +24,7 @@ export function checkStoredReply(draft: Draft, { name, reply }: Sample): Diagnos
     });
   }
   const { code, issues, summary } = result.error;
-  const reason = issues.slice(0, MOST_ISSUES).map(issueText).join("; ") || summary;
+  const reason = issues.slice(0, MOST_ISSUES).map(formatIssue).join("; ") || summary;
   const message = `${subject} does not fit the output (${code}): ${reason}. ${FIX}`;
   return [diagnosticAt("error", "stale-reply", message, reply.origin)];
 }

@@ -1,11 +1,11 @@
 // Compares two versions of one prompt: their requests, and what the requests do not show.
 
-import { attempt, PromptError, type Report, raise } from "../../core/errors.js";
+import { type ErrorHandler, PromptError, throwError, tryOrReport } from "../../core/errors.js";
 import type { Shape } from "../../output/shape/shape.js";
 import { withValues } from "../../project/project.js";
 import type { TokenCounter } from "../../render/budget/token-counter.js";
 import type { Draft } from "../../render/draft.js";
-import { tokensOf } from "../../render/explain.js";
+import { countRenderedTokens } from "../../render/explain.js";
 import { outputPlan } from "../../render/output.js";
 import { promptText } from "../../render/prompt-text.js";
 import { renderRequest } from "../../render/request.js";
@@ -72,7 +72,7 @@ function takeSnapshot(draft: Draft | undefined): Snapshot {
       prefix: () =>
         JSON.stringify([request.tools, request.messages.filter(({ role }) => role === "system")]),
       text: () => `${promptText(request)}\n`,
-      tokens: (counter) => tokensOf(rendering, counter),
+      tokens: (counter) => countRenderedTokens(rendering, counter),
     };
   } catch (error) {
     // A shared parent may hold nothing but options or an output's settings.
@@ -117,9 +117,9 @@ function differingRequests(
   });
   if (ofSamples.length > 0) return ofSamples;
   // A sample's own input or arguments may hide a change that other callers would get.
-  const report: Report = (error) =>
-    samples.length > 0 || error.code === "template-failed" ? undefined : raise(error);
-  const bare = attempt(report, () => pairIfDifferent(before?.draft, after?.draft)) ?? [];
+  const report: ErrorHandler = (error) =>
+    samples.length > 0 || error.code === "template-failed" ? undefined : throwError(error);
+  const bare = tryOrReport(report, () => pairIfDifferent(before?.draft, after?.draft)) ?? [];
   if (bare.length > 0 || samples.length > 0 || !draft.settings.templates) return bare;
   return pairIfDifferent(
     before && withTemplatesUnrendered(before.draft),
@@ -160,7 +160,7 @@ function isShown(
   // The slot's change may be cancelled by another, as when text moves from one slot to the next.
   if (!isShownBy(change, pair.old.text(), pair.now.text())) return false;
   const undone = withSlotOf(pair.draft, name, before && after ? before.draft.layers : NO_LAYERS);
-  const text = attempt(
+  const text = tryOrReport(
     () => {},
     () => takeSnapshot(undone).text(),
   );

@@ -11,7 +11,7 @@ import { jsonSchemaCheck } from "../../output/schema/ajv-check.js";
 import { readOutput } from "../../output/shape/output.js";
 import { nodesOf } from "../../output/shape/shape.js";
 import { compareText } from "../../project/collections.js";
-import type { OpenPrompt } from "../../project/project.js";
+import type { ProjectPrompt } from "../../project/project.js";
 import { META_SLOTS } from "../../slots/definitions/meta.js";
 import type { Slot } from "../../slots/layer.js";
 import { isCustomSlot } from "../../slots/names.js";
@@ -19,13 +19,13 @@ import { definitionOf } from "../../slots/table.js";
 import { Tool, ToolGroup } from "../../tools/tools.js";
 import { TemplateSource } from "../../value/markers.js";
 import { type Dict, data, dict, dictOf, type Entry, list, type Value } from "../../value/value.js";
-import { writeYaml } from "../../value/write-yaml.js";
+import { valueToYamlLines } from "../../value/write-yaml.js";
 import type { DefinitionChange } from "./change.js";
 import { toHunks } from "./hunks.js";
 import type { TemplateFile, TemplateReader } from "./templates/reader.js";
 
 /** A prompt on one side of the diff. */
-export interface SidePrompt extends OpenPrompt {
+export interface SidePrompt extends ProjectPrompt {
   readonly templates?: TemplateReader;
 }
 
@@ -51,7 +51,7 @@ export interface PartChange {
 const isValue = (thing: object): thing is Value => "kind" in thing && "dynamic" in thing;
 
 const yamlOf = (value: Dict): string =>
-  writeYaml(value)
+  valueToYamlLines(value)
     .map(({ text }) => `${text}\n`)
     .join("");
 

@@ -1,11 +1,11 @@
 // Compares the two sides of a diff prompt by prompt, and keeps track of those that do not load.
 
-import { attempt, type PromptError, raise } from "../../core/errors.js";
-import { remembered } from "../../core/remembered.js";
+import { type PromptError, throwError, tryOrReport } from "../../core/errors.js";
+import { memoizeByText } from "../../core/remembered.js";
 import { compareText, groupBy } from "../../project/collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../../project/find-files.js";
 import { type FoundPrompt, TOO_LARGE } from "../../project/find-prompts.js";
-import type { OpenPrompt, Project } from "../../project/project.js";
+import type { Project, ProjectPrompt } from "../../project/project.js";
 import type { TokenCounter } from "../../render/budget/token-counter.js";
 import type { BrokenPrompt, PromptChange } from "./change.js";
 import { comparePrompt, REMOVAL_BREAK } from "./compare.js";
@@ -22,7 +22,7 @@ const ignore = (): void => {};
 
 /** An error of git says nothing about the prompt, so it must not be taken for a broken one. */
 function rethrowGitError(error: PromptError): void {
-  if (error.code === "git-failed") raise(error);
+  if (error.code === "git-failed") throwError(error);
 }
 
 export class Differ {
@@ -34,7 +34,7 @@ export class Differ {
   readonly #templates: ReadonlyMap<DiffSide, TemplateReader | undefined>;
   /** The prompts whose file can be read, but which do not load or render. */
   readonly #failed: string[] = [];
-  readonly #isSame = remembered((path) =>
+  readonly #isSame = memoizeByText((path) =>
     isSameFile(path, this.#before.project.disk, this.#after.project.disk),
   );
 
@@ -65,7 +65,9 @@ export class Differ {
       // That git cannot give a file says nothing about the prompt.
       if (error.code !== "git-failed") this.#failed.push(name);
     };
-    return attempt(note, () => this.#compareOrShow(name, was, is, this.#before.broken.get(file)));
+    return tryOrReport(note, () =>
+      this.#compareOrShow(name, was, is, this.#before.broken.get(file)),
+    );
   }
 
   /** An unreadable file counts as each prompt that it held at the ref, or else as one prompt. */
@@ -80,7 +82,7 @@ export class Differ {
 
   #loadedBefore(name: string): boolean {
     const was = this.#before.prompts.get(name);
-    return attempt(ignore, () => was && this.#compare(name, was, undefined)) !== undefined;
+    return tryOrReport(ignore, () => was && this.#compare(name, was, undefined)) !== undefined;
   }
 
   /** The changes, with each removed prompt joined to the added one that it became. */
@@ -96,7 +98,7 @@ export class Differ {
     const added = unpaired("added", this.#after);
     const result = new Set(changes);
     for (const [old, now] of findRenames(removed, added)) {
-      const joined = attempt(ignore, () => this.#rename(old, now));
+      const joined = tryOrReport(ignore, () => this.#rename(old, now));
       if (!joined) continue;
       result.delete(old.change);
       result.delete(now.change);
@@ -153,7 +155,9 @@ export class Differ {
     if (oldError) {
       rethrowGitError(oldError);
     } else {
-      const compared = attempt(rethrowGitError, () => ({ change: this.#compare(name, was, is) }));
+      const compared = tryOrReport(rethrowGitError, () => ({
+        change: this.#compare(name, was, is),
+      }));
       if (compared) return compared.change;
     }
     if (!is)
@@ -185,9 +189,9 @@ export class Differ {
   }
 
   /** Whether every file that a prompt reads is unchanged. With templates, that cannot be known. */
-  #readsTheSame({ paths, casesFile, draft }: OpenPrompt): boolean {
+  #readsTheSame({ paths, casesFile, draft }: ProjectPrompt): boolean {
     // This adds the file of cases to `paths`.
-    attempt(ignore, casesFile);
+    tryOrReport(ignore, casesFile);
     return !draft.settings.templates && [...paths].every(this.#isSame);
   }
 

@@ -3,7 +3,7 @@
 import { compareText } from "../../project/collections.js";
 import { type Diagnostic, toDiagnostic } from "../../project/diagnostics.js";
 import type { Skipped } from "../../project/find-files.js";
-import { noPrompts } from "../../project/find-prompts.js";
+import { failNoPrompts } from "../../project/find-prompts.js";
 import type { Project } from "../../project/project.js";
 import { type CountTokens, TokenCounter } from "../../render/budget/token-counter.js";
 import type { DiffReport } from "./change.js";
@@ -38,7 +38,7 @@ export async function diffProject(
   const now = await project.workingTree();
   const [before, after] = findSides(old, now, paths);
   const names = [...new Set([...before.prompts.keys(), ...after.prompts.keys()])];
-  if (names.length + after.broken.size === 0) noPrompts(paths, after.skipped);
+  if (names.length + after.broken.size === 0) failNoPrompts(paths, after.skipped);
 
   // All prompts share one counter, since those with one parent have most sections in common.
   const counter = new TokenCounter(countTokens);

@@ -1,8 +1,8 @@
 // Describes the changes of a prompt that the text of its requests does not show.
-import { attempt } from "../../core/errors.js";
+import { tryOrReport } from "../../core/errors.js";
 import { readBytes } from "../../loader/disk/read.js";
-import { keysOf } from "../../loader/whose.js";
-import type { OpenPrompt } from "../../project/project.js";
+import { mapKeys } from "../../loader/whose.js";
+import type { ProjectPrompt } from "../../project/project.js";
 import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
 import { mergedValue } from "../../slots/layer.js";
 import { child, toJson, type Value } from "../../value/value.js";
@@ -26,19 +26,19 @@ function describeEntryChanges(
   before: Value | undefined,
   after: Value | undefined,
 ): string[] {
-  const keys = new Set([before, after].flatMap((map) => (map ? keysOf(map) : [])));
+  const keys = new Set([before, after].flatMap((map) => (map ? mapKeys(map) : [])));
   return [...keys].flatMap((key) =>
     describeChange(`${name}.${key}`, toJsonText(child(before, key)), toJsonText(child(after, key))),
   );
 }
 
 /** A budget decides what long requests lose, even where every sample is too short to show it. */
-export function budgetNotes(before: OpenPrompt, after: OpenPrompt): string[] {
+export function budgetNotes(before: ProjectPrompt, after: ProjectPrompt): string[] {
   const [old, now] = [before, after].map(({ draft }) => mergedValue(draft.layers, BUDGET_SLOT));
   return describeEntryChanges(".budget", old, now);
 }
 
-function readCasesBytes({ project, casesFile }: OpenPrompt): Uint8Array {
+function readCasesBytes({ project, casesFile }: ProjectPrompt): Uint8Array {
   const read = (): Uint8Array | undefined => {
     const path = casesFile();
     return path === undefined
@@ -46,11 +46,11 @@ function readCasesBytes({ project, casesFile }: OpenPrompt): Uint8Array {
       : readBytes(path, "attachmentBytes", { ...project.settings, disk: project.disk });
   };
   // A file of cases that cannot be read is for check to report.
-  return attempt(() => {}, read) ?? new Uint8Array();
+  return tryOrReport(() => {}, read) ?? new Uint8Array();
 }
 
 /** Changes of `.meta`, the cases and the samples' expected values. None of these is ever sent. */
-export function unsentNotes(before: OpenPrompt, after: OpenPrompt): string[] {
+export function unsentNotes(before: ProjectPrompt, after: ProjectPrompt): string[] {
   const [oldPath, newPath] = [before, after].map(
     ({ cases }) => cases && JSON.stringify(cases.path),
   );

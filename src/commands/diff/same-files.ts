@@ -1,8 +1,8 @@
 // Tells whether a file has the same bytes, and the same real path, on both sides of a diff.
 import { Buffer } from "node:buffer";
-import { attempt } from "../../core/errors.js";
+import { tryOrReport } from "../../core/errors.js";
 import type { Disk } from "../../loader/disk/disk.js";
-import { onDisk } from "../../loader/disk/read.js";
+import { withFileErrors } from "../../loader/disk/read.js";
 
 export function isSameBytes(some: Uint8Array, others: Uint8Array): boolean {
   return Buffer.compare(some, others) === 0;
@@ -11,7 +11,7 @@ export function isSameBytes(some: Uint8Array, others: Uint8Array): boolean {
 /** Runs a comparison. A file that cannot be read on either side counts as changed. */
 function compareSafely(path: string, disk: Disk, test: () => boolean): boolean {
   const unreadable = (): void => {};
-  return attempt(unreadable, () => onDisk(path, disk, test)) === true;
+  return tryOrReport(unreadable, () => withFileErrors(path, disk, test)) === true;
 }
 
 export function hasSameSize(path: string, old: Disk, now: Disk): boolean {

@@ -1,6 +1,6 @@
 // Finds the changes of an output that would break the code that reads it.
 import { childPath } from "../../core/json.js";
-import { alternatives, type Resolved, type Shape } from "../../output/shape/shape.js";
+import { alternatives, type DereferencedShape, type Shape } from "../../output/shape/shape.js";
 
 const TYPE_NAMES = {
   any: "any",
@@ -18,16 +18,16 @@ const TYPE_NAMES = {
 
 const typeName = (shape: Shape): string =>
   [...new Set(alternatives(shape).map(({ kind }) => TYPE_NAMES[kind]))].join(" | ");
-const choicesOf = (options: readonly Resolved[]): string[] =>
+const choicesOf = (options: readonly DereferencedShape[]): string[] =>
   options.flatMap((option) =>
     option.kind === "enum" ? option.values.map((value) => JSON.stringify(value)) : [],
   );
 
-const isQuoted = (options: readonly Resolved[]): boolean =>
+const isQuoted = (options: readonly DereferencedShape[]): boolean =>
   options.some((option) => option.kind === "string" && option.isQuote);
 
 /** Whether code that handles `old` can handle any value of `now`, as far as this level goes. */
-function covers(old: Resolved, now: Resolved): boolean {
+function covers(old: DereferencedShape, now: DereferencedShape): boolean {
   if (old.kind === "any" || old.kind === now.kind) return true;
   if (old.kind === "number" && now.kind === "integer") return true;
   if (now.kind !== "enum") return false;
@@ -79,7 +79,7 @@ export function breakingChanges(before: Shape | undefined, after: Shape | undefi
     ];
   }
 
-  function compareMembers(old: Resolved, now: Resolved, path: string): string[] {
+  function compareMembers(old: DereferencedShape, now: DereferencedShape, path: string): string[] {
     if (seen.get(old)?.has(now)) return [];
     seen.set(old, (seen.get(old) ?? new Set<Shape>()).add(now));
     if (old.kind === "map" && now.kind === "map")

@@ -2,8 +2,8 @@
 // so that the reviewer sees a change twice rather than never.
 import { diffArrays } from "diff";
 import { compileText } from "../../value/compile.js";
-import { isPlaceholder, isScalar, membersOf, type Value, written } from "../../value/value.js";
-import { writeJson } from "../../value/write-json.js";
+import { childValues, isPlaceholder, isScalar, scalarText, type Value } from "../../value/value.js";
+import { valueToJsonText } from "../../value/write-json.js";
 import type { DefinitionPart, PartChange } from "./definition.js";
 import { MOST_EDITS } from "./hunks.js";
 
@@ -15,8 +15,8 @@ interface Phrase {
 }
 
 function phrasesIn(value: Value, nesting: string): Phrase[] {
-  if (!isScalar(value) && membersOf(value).length === 0)
-    return [{ text: writeJson(value), identity: `${nesting} empty ${value.kind}` }];
+  if (!isScalar(value) && childValues(value).length === 0)
+    return [{ text: valueToJsonText(value), identity: `${nesting} empty ${value.kind}` }];
   if (value.kind === "list") return value.items.flatMap((item) => phrasesIn(item, `${nesting}-`));
   if (value.kind === "dict") {
     return [...value.entries].flatMap(([key, entry]) => [
@@ -25,7 +25,7 @@ function phrasesIn(value: Value, nesting: string): Phrase[] {
     ]);
   }
   const type = value.kind === "data" ? typeof value.value : value.kind;
-  const lines = isScalar(value) ? written(value).split("\n") : [];
+  const lines = isScalar(value) ? scalarText(value).split("\n") : [];
   return lines.map((text) => ({ text, identity: `${nesting} ${type} ${text}` }));
 }
 

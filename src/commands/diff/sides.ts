@@ -1,7 +1,7 @@
 // Finds the prompts of both sides of a diff, so that the two lists can be compared.
-import { attempt, type PromptError } from "../../core/errors.js";
+import { type PromptError, tryOrReport } from "../../core/errors.js";
 import { type Document, PROMPT_FILE } from "../../loader/document.js";
-import { notFound, type Skipped } from "../../project/find-files.js";
+import { failNotFound, type Skipped } from "../../project/find-files.js";
 import { type FoundPrompt, findPrompts } from "../../project/find-prompts.js";
 import type { Project } from "../../project/project.js";
 
@@ -54,7 +54,7 @@ function withDependents(paths: readonly string[], project: Project): readonly st
   const named = new Set(files.map((file) => disk.realPath(disk.resolve(file))));
   const ignore = (): void => {};
   const dependents = [...findPrompts(project, [], ignore)].filter(({ document, key }) => {
-    const prompt = attempt(ignore, () => project.load(document, key, ignore));
+    const prompt = tryOrReport(ignore, () => project.load(document, key, ignore));
     return prompt?.files.some((file) => named.has(file));
   });
   return dependents.length > 0 ? [...promptPaths, ...dependents.map(({ file }) => file)] : paths;
@@ -72,7 +72,7 @@ export function findSides(
   const paths = withDependents(named, now);
   const first = searchSide(old, paths);
   const after = searchSide(now, paths, documentsByFile(first));
-  for (const path of after.absent) if (first.absent.includes(path)) notFound(path);
+  for (const path of after.absent) if (first.absent.includes(path)) failNotFound(path);
   const files = documentsByFile(after);
   const wasPromptSkipped = first.skipped.some(({ file }) => files.has(file));
   if (!wasPromptSkipped) return [first, after];

@@ -1,6 +1,6 @@
 // `evaluate()`, whose prompt and cases come from code. For files, see evaluate-project.ts.
 import type { Execution } from "../../agent/execution.js";
-import { attempt, fail, type PromptError } from "../../core/errors.js";
+import { fail, type PromptError, tryOrReport } from "../../core/errors.js";
 import { excerpt, isRecord } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { Model } from "../../core/model.js";
@@ -72,7 +72,7 @@ export async function evaluate<T, Args, Missing, C extends Case>(
   const { limits } = version.draft.settings;
   const parsedCases = [...cases].flatMap((one, index) => {
     const scoreCase = score && ((data: unknown) => score(data as T, one));
-    return attempt(report, () => caseFromCode(one, index + 1, limits, scoreCase)) ?? [];
+    return tryOrReport(report, () => caseFromCode(one, index + 1, limits, scoreCase)) ?? [];
   });
   return runEvaluation(version, parsedCases, {
     against: other,

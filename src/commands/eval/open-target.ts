@@ -14,7 +14,7 @@ import type { CacheLookup } from "./cache/cached-model.js";
 import { openCached } from "./cache/connection.js";
 import { DEFAULT_CACHE_DIR } from "./cache/reply-store.js";
 import type { ParsedCase } from "./cases/case.js";
-import { ownCases, readCases } from "./cases/index.js";
+import { readCases, readPromptCases } from "./cases/index.js";
 import { throwCaseErrors } from "./prepare.js";
 import type { PromptVersion } from "./run/session.js";
 
@@ -63,7 +63,7 @@ export async function openTarget(
   const reading = { disk: project.disk, draft, columns: options.columns, note: options.note };
   const cases =
     options.cases === undefined
-      ? ownCases(prompt, reading, report)
+      ? readPromptCases(prompt, reading, report)
       : readCases(options.cases, reading, report);
   if (cases.length + readErrors.length === 0)
     fail(

@@ -1,16 +1,16 @@
 // Checks every case against the prompt before anything is sent.
-import { attempt, PromptError, type Report } from "../../core/errors.js";
+import { type ErrorHandler, PromptError, tryOrReport } from "../../core/errors.js";
 import { isRecord, type Json } from "../../core/json.js";
 import { allowsNull, alternatives, type Shape } from "../../output/shape/shape.js";
 import { withValues } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import { requireQuestion } from "../../render/messages.js";
 import { contractOf } from "../../render/output.js";
-import { namesOf, type Rendering, renderRequest } from "../../render/request.js";
+import { placeholderNames, type Rendering, renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
 import { caseError, type ParsedCase } from "./cases/case.js";
-import { expectationOf } from "./score/expectation.js";
-import { type Expectation, Mismatch } from "./score/kinds.js";
+import { compileExpectation } from "./score/expectation.js";
+import { type Expectation, ExpectationError } from "./score/kinds.js";
 
 /** Scores a result's data, from 0 to 1. */
 export type Scorer = (data: unknown) => Promise<number>;
@@ -31,7 +31,7 @@ export interface CheckedCase extends ParsedCase {
 export function checkCases(
   draft: Draft,
   cases: readonly CheckedCase[],
-  report: Report,
+  report: ErrorHandler,
 ): CheckedCase[] {
   const seen = new Map<string, ParsedCase>();
   const check = (one: CheckedCase): CheckedCase => {
@@ -45,7 +45,7 @@ export function checkCases(
     const { shape } = withCaseContext(one, () => contractOf(new Resolver(withValues(draft, one))));
     return { ...one, expectation: expectationFor(shape, one) };
   };
-  return cases.flatMap((one) => attempt(report, () => check(one)) ?? []);
+  return cases.flatMap((one) => tryOrReport(report, () => check(one)) ?? []);
 }
 
 function expectsNothing(shape: Shape, expect: Json): boolean {
@@ -64,9 +64,9 @@ function expectationFor(shape: Shape, one: ParsedCase): Expectation {
         : "Give it an expect, or remove it.",
     );
   try {
-    return expectationOf(shape, one.expect, { path: "expect", sheet: one.sheet });
+    return compileExpectation(shape, one.expect, { path: "expect", sheet: one.sheet });
   } catch (error) {
-    throw error instanceof Mismatch ? caseError(one, error.message, error.fix) : error;
+    throw error instanceof ExpectationError ? caseError(one, error.message, error.fix) : error;
   }
 }
 
@@ -78,7 +78,7 @@ export function renderCase(draft: Draft, one: ParsedCase, version?: string): Ren
   const rendering = withCaseContext(one, () => renderRequest(draft));
   const { resolver, plan } = rendering;
   withCaseContext(one, () => requireQuestion(plan));
-  const unfilled = namesOf(resolver.unfilled);
+  const unfilled = placeholderNames(resolver.unfilled);
   if (unfilled.length === 0) return rendering;
   throw caseError(
     one,

@@ -5,7 +5,7 @@ const Z_95 = 1.959963984540054;
 const SIGNIFICANCE = 0.05;
 
 /** The fewest differing cases that can give a verdict: six wins and no loss give p = 1/32. */
-export const FEWEST_TO_TELL = 6;
+export const MIN_DIFFERING_CASES = 6;
 
 export const sum = (values: readonly number[]): number =>
   values.reduce((total, value) => total + value, 0);

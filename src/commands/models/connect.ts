@@ -1,11 +1,11 @@
 // Finds the model that a command is to call: one on a server, or the export of a module.
 import { createHash } from "node:crypto";
 import { pathToFileURL } from "node:url";
-import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { describeCause, fail, PromptError } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import { isModel } from "../../core/options.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
-import { onDisk } from "../../loader/disk/read.js";
+import { withFileErrors } from "../../loader/disk/read.js";
 import type { Draft } from "../../render/draft.js";
 import { Resolver } from "../../render/resolver.js";
 import { child, stringOf } from "../../value/value.js";
@@ -81,7 +81,7 @@ async function openServerModel(model: string, { baseUrl, apiKeyEnv }: ModelChoic
 
 function fileConnection(file: string): Connection {
   const path = localDisk.resolve(file);
-  const bytes = onDisk(path, localDisk, () => localDisk.read(path));
+  const bytes = withFileErrors(path, localDisk, () => localDisk.read(path));
   const name = `file ${createHash("sha256").update(bytes).digest("hex")}`;
   return { name, id: name, isFile: true, open: () => importModel(path, file) };
 }
@@ -90,7 +90,7 @@ async function importModel(path: string, file: string): Promise<Model> {
   const { default: exported } = await import(pathToFileURL(path).href).catch((cause) => {
     throw new PromptError({
       code: "missing-model",
-      problem: `${file} cannot be imported: ${reasonOf(cause)}`,
+      problem: `${file} cannot be imported: ${describeCause(cause)}`,
       fix: "Give a JavaScript module that runs with node.",
       cause,
     });

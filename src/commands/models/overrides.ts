@@ -1,5 +1,5 @@
 // Changes how a loaded prompt is sent, without touching its file.
-import { applyAll } from "../../agent/write-slot.js";
+import { applyAssignments } from "../../agent/write-slot.js";
 import { fail } from "../../core/errors.js";
 import type { Scalar } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
@@ -57,7 +57,7 @@ function withOptions(draft: Draft, options: Readonly<Record<string, Scalar | und
       }),
     );
   });
-  return { ...draft, layers: applyAll(draft, assignments) };
+  return { ...draft, layers: applyAssignments(draft, assignments) };
 }
 
 /** Sets keys such as `$native` on the output, in the scope that it has. */
@@ -71,5 +71,8 @@ function withOutputKeys(draft: Draft, keys: Readonly<Record<string, Scalar>>): D
       "Add one, or leave out `native`.",
     );
   const value = withRootKeys(output, keys);
-  return { ...draft, layers: applyAll(draft, [{ scope, name: "output", path: [], value }]) };
+  return {
+    ...draft,
+    layers: applyAssignments(draft, [{ scope, name: "output", path: [], value }]),
+  };
 }

@@ -1,6 +1,6 @@
 // Renders a check's report for a terminal, for GitHub Actions and as JSON.
 import { type Diagnostic, formatDiagnostic } from "../../project/diagnostics.js";
-import { type Colors, counted, printable } from "../../project/printable.js";
+import { type Colors, pluralize, printable } from "../../project/printable.js";
 import type { CheckReport } from "../check/index.js";
 
 /** Such as "Checked 3 prompts in 2 files: no problems." */
@@ -8,8 +8,8 @@ export function checkSummary({ files, prompts, errors, warnings, problems }: Che
   const outcome =
     problems.length === 0
       ? "no problems"
-      : `${counted(errors, "error")}, ${counted(warnings, "warning")}`;
-  return `Checked ${counted(prompts, "prompt")} in ${counted(files, "file")}: ${outcome}.`;
+      : `${pluralize(errors, "error")}, ${pluralize(warnings, "warning")}`;
+  return `Checked ${pluralize(prompts, "prompt")} in ${pluralize(files, "file")}: ${outcome}.`;
 }
 
 export function renderCheckText({ problems }: CheckReport, colors: Colors): string {

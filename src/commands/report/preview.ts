@@ -3,11 +3,11 @@ import { toAnthropic } from "../../adapters/anthropic.js";
 import { toOpenAI } from "../../adapters/openai/wire.js";
 import {
   type Colors,
+  describeTokenizer,
   describeTrimmed,
   jsonText,
   printable,
   printableLine,
-  tokenNote,
 } from "../../project/printable.js";
 import type { ExplainedLine, Explanation } from "../../render/explain.js";
 import { banner, promptText } from "../../render/prompt-text.js";
@@ -84,7 +84,7 @@ function tokenRows({ sections, tokens: total, estimated }: Explanation, colors: 
       return `${amount(tokens)}  ${printableLine(slot)}${roleNote}`;
     });
   return [
-    colors.bold(`Tokens (${tokenNote(estimated)})`),
+    colors.bold(`Tokens (${describeTokenizer(estimated)})`),
     ...rows,
     colors.bold(`${amount(total)}  total`),
   ];

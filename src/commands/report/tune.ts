@@ -1,5 +1,5 @@
 // The report of a tuning: its diff, its verdict, and what became of the file.
-import { type Colors, counted, printableLine, visible } from "../../project/printable.js";
+import { type Colors, pluralize, printableLine, visible } from "../../project/printable.js";
 import type { TuneReport, TuneResult, WinnerChanges } from "../tune/result.js";
 import { renderEvalPage } from "./eval/html/eval-page.js";
 import { formatPercent } from "./eval/numbers.js";
@@ -63,11 +63,11 @@ function tuneSentences(result: TuneResult, quote: Quote, nameOptions: NameOption
   const { report, evaluation, changes } = result;
   const { test, score } = report;
   const file = quote(report.prompt);
-  const unseen = `On ${counted(test.compared, "case")} that the search never saw`;
+  const unseen = `On ${pluralize(test.compared, "case")} that the search never saw`;
   const hints = result.triedExamples ? [] : [nameOptions(NO_EXAMPLES)];
   if (!changes)
     return [
-      `Of ${counted(report.tried, "candidate")}, none did better than ${file} as it is.`,
+      `Of ${pluralize(report.tried, "candidate")}, none did better than ${file} as it is.`,
       `${unseen}, it scores ${formatPercent(score)}.`,
       ...warningSentences({ ...evaluation, against: undefined }, quote),
       ...hints,
@@ -94,18 +94,18 @@ export function regressionSentence({ regressions }: TuneResult, quote: Quote): s
   const [first] = regressions;
   if (!first) return undefined;
   const example = quote(`${first.id}: ${first.error?.message}`);
-  return `The best candidate is not used, since it gets no reply to ${counted(regressions.length, "case")} that the file answers, such as ${example}`;
+  return `The best candidate is not used, since it gets no reply to ${pluralize(regressions.length, "case")} that the file answers, such as ${example}`;
 }
 
 function changeSentence({ examples, tried, tokens }: TuneReport, changes: WinnerChanges): string {
   const phrases: string[] = [];
   if (changes.dropsOwnExamples) phrases.push("drops the prompt's own examples");
-  if (examples.length > 0) phrases.push(`adds ${counted(examples.length, "example")}`);
+  if (examples.length > 0) phrases.push(`adds ${pluralize(examples.length, "example")}`);
   if (changes.sendsExamplesAsTurns) phrases.push("sends the examples as turns");
   if (changes.format) phrases.push(`asks for ${changes.format}`);
   if (changes.native !== undefined) phrases.push(`turns native ${changes.native ? "on" : "off"}`);
   const listed = new Intl.ListFormat("en").format(phrases);
-  return `The best of ${counted(tried, "candidate")} ${listed}. The prompt goes from about ${tokens.before} to ${tokens.after} tokens.`;
+  return `The best of ${pluralize(tried, "candidate")} ${listed}. The prompt goes from about ${tokens.before} to ${tokens.after} tokens.`;
 }
 
 function writeSentence({ write }: TuneResult, file: string, nameOptions: NameOptions): string {

@@ -1,6 +1,6 @@
 // Makes the candidates. Each is an edited text of the file, loaded as any file is, so that what is
 // tested is what is written.
-import { attempt } from "../../core/errors.js";
+import { tryOrReport } from "../../core/errors.js";
 import type { Disk } from "../../loader/disk/disk.js";
 import { type Document, openDocument } from "../../loader/document.js";
 import { toFileValue } from "../../loader/write.js";
@@ -129,7 +129,7 @@ export class Candidates {
 
   #build(style: PromptStyle, examples: readonly WorkedExample[]): PromptCandidate | undefined {
     // A style that this prompt cannot have, such as a native schema of an open map, is skipped.
-    return attempt(
+    return tryOrReport(
       () => {},
       () => {
         const document = editPrompt(this.#edited, this.#changes(style, examples));

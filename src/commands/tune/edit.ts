@@ -1,12 +1,12 @@
 // Makes a candidate's changes in the text of a prompt file.
 import type { Node, Scalar, YAMLMap } from "yaml";
-import { attempt } from "../../core/errors.js";
-import { isRecord, type Json, type JsonObject, sameJson, setOwn } from "../../core/json.js";
+import { tryOrReport } from "../../core/errors.js";
+import { isRecord, isSameJson, type Json, type JsonObject, setOwn } from "../../core/json.js";
 import { loadYaml } from "../../core/lazy-parsers.cjs";
 import { type Document, selectPrompt } from "../../loader/document.js";
 import { EXECUTION_BLOCKS } from "../../loader/entries.js";
 import { child, type Dict, itemsOf, toJson, type Value } from "../../value/value.js";
-import { writeJson } from "../../value/write-json.js";
+import { valueToJsonText } from "../../value/write-json.js";
 import {
   commentsIn,
   type EntryPosition,
@@ -114,7 +114,10 @@ function flowExamples(
   { added, asTurns }: ExamplesChange,
 ): string {
   const keptItems = kept.map((item) => sourceTextOf(position, item));
-  const list = flowList([...keptItems, ...added.map((item) => writeJson(item))], position.indent);
+  const list = flowList(
+    [...keptItems, ...added.map((item) => valueToJsonText(item))],
+    position.indent,
+  );
   return asTurns ? `{ "${TURNS}": ${list} }` : list;
 }
 
@@ -173,7 +176,7 @@ function toOrderedData(value: Value): unknown {
 }
 
 function fitsOnALine(value: Value | undefined): boolean {
-  const text = value ? writeJson(value) : "";
+  const text = value ? valueToJsonText(value) : "";
   return text.length <= MAX_FLOW_OUTPUT_LENGTH && !text.includes("\\");
 }
 
@@ -233,11 +236,11 @@ function parseIfOnlyChange(
     wanted,
   );
   setOwn(parent as JsonObject, key, value);
-  const edited = attempt(
+  const edited = tryOrReport(
     () => {},
     () => file.parse(text),
   );
-  return edited && sameJson(toJson(edited.root), wanted) ? edited : undefined;
+  return edited && isSameJson(toJson(edited.root), wanted) ? edited : undefined;
 }
 
 function pathsTo(target: Value, node: Value): string[][] {

@@ -1,6 +1,6 @@
 // Turns cases into worked examples, and lists the features of each one's output.
 import { getOwn, isRecord, type Json, type JsonObject, setOwn } from "../../core/json.js";
-import { type Contract, parseNow } from "../../output/parse/parser.js";
+import { type Contract, parseReply } from "../../output/parse/parser.js";
 import { writeReply } from "../../output/parse/write-reply.js";
 import { alternatives, type Shape } from "../../output/shape/shape.js";
 import { withValues } from "../../project/project.js";
@@ -11,7 +11,7 @@ import type { Value } from "../../value/value.js";
 import type { CheckedCase } from "../eval/prepare.js";
 import type { ScoredResult } from "../eval/run/run-case.js";
 import type { Expectation } from "../eval/score/kinds.js";
-import { partnersOf } from "../eval/score/lists.js";
+import { matchItems } from "../eval/score/lists.js";
 
 export interface WorkedExample {
   /** The case that it was made from. */
@@ -95,7 +95,7 @@ function completeFromReply({ value, isLiteral, fields, items }: Expectation, rep
     return merged;
   }
   if (items?.some((item) => typeof item.value === "object") && Array.isArray(reply)) {
-    const partners = new Map(partnersOf(items, reply).map((item, index) => [item, reply[index]]));
+    const partners = new Map(matchItems(items, reply).map((item, index) => [item, reply[index]]));
     return items.map((item) => completeFromReply(item, partners.get(item) ?? null));
   }
   return isLiteral ? value : reply;
@@ -108,7 +108,7 @@ function completeFromReply({ value, isLiteral, fields, items }: Expectation, rep
 function asReply(value: Json, contract: Contract): Json | undefined {
   const ordered = inShapeOrder(contract.shape, value);
   if (writeReply(ordered, contract).problem === undefined) return ordered;
-  const { coerced } = parseNow(JSON.stringify(ordered), contract);
+  const { coerced } = parseReply(JSON.stringify(ordered), contract);
   if (!contract.format || coerced === undefined) return undefined;
   return writeReply(coerced, contract).problem === undefined ? coerced : undefined;
 }

@@ -1,5 +1,5 @@
 // Picks the examples that teach the most, and puts them in the order in which they are sent.
-import { writeJson } from "../../value/write-json.js";
+import { valueToJsonText } from "../../value/write-json.js";
 import type { CheckedCase } from "../eval/prepare.js";
 import { sum } from "../eval/statistics.js";
 import { addToCounts, type WorkedExample } from "./examples.js";
@@ -16,7 +16,7 @@ export interface PickOptions {
   readonly prefersLong?: boolean;
 }
 
-const lengthOf = ({ input }: WorkedExample): number => writeJson(input).length;
+const lengthOf = ({ input }: WorkedExample): number => valueToJsonText(input).length;
 
 /**
  * Picks greedily, best first: examples with a feature that is not yet shown, then the prompt's

@@ -1,5 +1,5 @@
 // Finds the cases that the file answers and the winner does not. One is enough to keep the file.
-import { writeJson } from "../../value/write-json.js";
+import { valueToJsonText } from "../../value/write-json.js";
 import type { CheckedCase } from "../eval/prepare.js";
 import type { ScoredResult } from "../eval/run/run-case.js";
 import type { EvalSession } from "../eval/run/session.js";
@@ -9,7 +9,7 @@ import type { PromptCandidate } from "./candidates.js";
 export type Regression = Pick<CaseResult, "id" | "error">;
 
 export const caseSize = ({ input, args }: CheckedCase): number =>
-  [input, args].map((value) => value && writeJson(value)).join().length;
+  [input, args].map((value) => value && valueToJsonText(value)).join().length;
 
 export function longestCase(cases: readonly CheckedCase[]): CheckedCase {
   const sized = cases.map((one) => ({ one, size: caseSize(one) }));

@@ -2,7 +2,7 @@
 import { diffArrays } from "diff";
 import type { Span } from "../../core/source.js";
 import type { Dict, Value } from "../../value/value.js";
-import { writeJson } from "../../value/write-json.js";
+import { valueToJsonText } from "../../value/write-json.js";
 
 /** Where an entry is, or would be added. */
 export interface EntryPosition {
@@ -106,7 +106,7 @@ export function sourceTextOf({ text, entry }: EntryPosition, value: Value): stri
     span.source.text === text &&
     span.start >= entry.start &&
     span.end <= entry.end;
-  return isInEntry ? text.slice(span.start, span.end) : writeJson(value);
+  return isInEntry ? text.slice(span.start, span.end) : valueToJsonText(value);
 }
 
 /** A list in brackets, with an item on each line. */

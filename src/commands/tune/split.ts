@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { fail } from "../../core/errors.js";
 import type { Value } from "../../value/value.js";
-import { writeJson } from "../../value/write-json.js";
+import { valueToJsonText } from "../../value/write-json.js";
 import type { CheckedCase } from "../eval/prepare.js";
 
 /**
@@ -48,7 +48,7 @@ export const testRunsFor = (testSize: number): number => 2 * (testSize + 1);
 /** Inputs that differ only in letter case or spaces are the same input. */
 function keyOf(value: Value | undefined): string {
   if (!value) return "";
-  const text = writeJson(value).normalize().toLowerCase();
+  const text = valueToJsonText(value).normalize().toLowerCase();
   return text.replace(/\s|\\[nrt]/g, "");
 }
 

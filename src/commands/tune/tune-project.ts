@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import { localDisk } from "../../loader/disk/local-disk.js";
-import { sourceOf } from "../../loader/disk/read.js";
+import { createSource } from "../../loader/disk/read.js";
 import type { Document } from "../../loader/document.js";
 import { withGivenValues } from "../../project/open-prompt.js";
 import type { Project } from "../../project/project.js";
-import { writing } from "../../project/write.js";
+import { explainWriteFailure } from "../../project/write.js";
 import type { Draft } from "../../render/draft.js";
 import { openTarget, type TargetOptions } from "../eval/open-target.js";
 import { withOverrides } from "../models/overrides.js";
@@ -53,10 +53,10 @@ function readAll(files: Iterable<string>): (Uint8Array | undefined)[] {
 
 /** Writes the winner, unless the file was edited during the tuning. Returns whether it did. */
 function writeUnlessChanged(file: string, { current, winner }: Tuning): boolean {
-  return writing(file, () => {
+  return explainWriteFailure(file, () => {
     if (!localDisk.kindOf(file)) return false;
     const original = readFileSync(file, "utf8");
-    if (sourceOf(original).text !== current.document.source.text) return false;
+    if (createSource(original).text !== current.document.source.text) return false;
     writeFileAtomic.sync(file, withLineEndsOf(original, winner.document.source.text));
     return true;
   });

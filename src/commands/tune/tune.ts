@@ -1,7 +1,7 @@
 // The steps of tuning: split the cases, search for a better candidate on some of them, and compare
 // the winner with the unchanged file on cases that the search never saw.
 import { fail, type PromptError } from "../../core/errors.js";
-import { writeJson } from "../../value/write-json.js";
+import { valueToJsonText } from "../../value/write-json.js";
 import type { ParsedCase } from "../eval/cases/case.js";
 import { fillMissingRuns, type VersionRun } from "../eval/metrics/measure.js";
 import { buildReport } from "../eval/pipeline.js";
@@ -136,8 +136,10 @@ function examplePool(
 ): CheckedCase[] {
   // An example shows no arguments, so examples with the same input would contradict each other.
   if (!inputsVary(cases)) return [];
-  const shown = new Set(exampleInputs(draft).map((input) => writeJson(input)));
-  return firstOfEach(split.examples).filter(({ input }) => !input || !shown.has(writeJson(input)));
+  const shown = new Set(exampleInputs(draft).map((input) => valueToJsonText(input)));
+  return firstOfEach(split.examples).filter(
+    ({ input }) => !input || !shown.has(valueToJsonText(input)),
+  );
 }
 
 /** Runs the winner and the unchanged file on the test cases. */

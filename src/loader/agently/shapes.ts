@@ -1,5 +1,5 @@
 // Turns the Python types and tuples of Agently's exports into the shape notation.
-import { type Json, tryJson } from "../../core/json.js";
+import { type Json, tryParseJson } from "../../core/json.js";
 import { DEFAULT_LIMITS } from "../../core/limits.js";
 import { parseToken } from "../../output/shape/tokens.js";
 import { fromCode } from "../../value/from-code.js";
@@ -65,7 +65,7 @@ function modelInList(python: string): Json | undefined {
       return match === "(" ? "[" : "]";
     },
   );
-  return json === undefined ? undefined : tryJson(json);
+  return json === undefined ? undefined : tryParseJson(json);
 }
 
 /** `[int, the age]` or `[int, the age, true]`. No list in a shape has a second item. */

@@ -3,7 +3,7 @@ import { fail } from "../../core/errors.js";
 import { FORMAT_NAMES } from "../../core/format-names.js";
 import { withRootKeys } from "../../output/shape/output.js";
 import { child, type Dict, dict, dictOf, list, stringOf, type Value } from "../../value/value.js";
-import { writeJson } from "../../value/write-json.js";
+import { valueToJsonText } from "../../value/write-json.js";
 import { nearestDirective } from "../directives.js";
 import { EXECUTION_BLOCKS } from "../entries.js";
 import { fromAgentlyShape } from "./shapes.js";
@@ -71,12 +71,12 @@ function convertOutput(slots: Dict, isExport: boolean): Dict {
 export function withoutInherited(agent: Value | undefined, execution: Value): Value | undefined {
   if (agent?.kind !== execution.kind || (agent.kind === "data" && agent.value === null))
     return execution;
-  const inherited = writeJson(agent);
-  if (inherited === writeJson(execution)) return undefined;
+  const inherited = valueToJsonText(agent);
+  if (inherited === valueToJsonText(execution)) return undefined;
   if (agent.kind !== "list" || execution.kind !== "list" || agent.items.length === 0)
     return execution;
   const count = agent.items.length;
-  const startsWithCopy = inherited === writeJson(list(execution.items.slice(0, count)));
+  const startsWithCopy = inherited === valueToJsonText(list(execution.items.slice(0, count)));
   return startsWithCopy ? list(execution.items.slice(count), execution.origin) : execution;
 }
 

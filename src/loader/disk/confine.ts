@@ -1,7 +1,7 @@
 // Keeps the paths that a prompt file names inside its root.
 import { fail } from "../../core/errors.js";
 import type { Disk } from "./disk.js";
-import { onDisk } from "./read.js";
+import { withFileErrors } from "./read.js";
 
 /**
  * The root for a file that was loaded without one: the working directory if the file is inside it,
@@ -31,7 +31,7 @@ export function confine(path: string, { disk, root, from }: Confinement): string
       "Pass { root }, or load the prompt from a file.",
     );
   }
-  const realRoot = onDisk(root, disk, () => disk.realPath(root));
+  const realRoot = withFileErrors(root, disk, () => disk.realPath(root));
   const base = from === undefined ? realRoot : disk.realPath(disk.folderOf(from));
   // A prompt may itself be in a dot folder, such as `.github/prompts`, and name its neighbours.
   // So only the steps after a path leaves the prompt's own folder are checked for dots.
@@ -53,9 +53,9 @@ export function confine(path: string, { disk, root, from }: Confinement): string
       );
     }
   };
-  const named = onDisk(path, disk, () => disk.resolve(path, base));
+  const named = withFileErrors(path, disk, () => disk.resolve(path, base));
   check(named, "is");
-  const real = onDisk(named, disk, () => disk.realPath(named));
+  const real = withFileErrors(named, disk, () => disk.realPath(named));
   check(real, "links to a file that is");
   return real;
 }

@@ -1,7 +1,7 @@
 // Recognises the prompt files of other tools. If they were loaded as slotwise prompts, their
 // settings and test answers would be sent to the model.
 import { PromptError } from "../../core/errors.js";
-import { isRecord, tryJson } from "../../core/json.js";
+import { isRecord, tryParseJson } from "../../core/json.js";
 import { type Origin, originAt, type Source } from "../../core/source.js";
 
 export interface ForeignFormat {
@@ -61,7 +61,7 @@ const KEY_SIGNATURES: readonly (ForeignFormat & {
   },
 ];
 
-export function toolWithKeys(has: (key: string) => boolean): ForeignFormat | undefined {
+export function formatByKeys(has: (key: string) => boolean): ForeignFormat | undefined {
   return KEY_SIGNATURES.find(({ keys, beside }) => keys.some(has) && beside.some(has));
 }
 
@@ -95,18 +95,18 @@ export function afterFrontMatter(text: string): string | undefined {
 }
 
 /** The format that a file's extension suggests. */
-export function toolNamed(file = ""): ForeignFormat | undefined {
+export function formatByExtension(file = ""): ForeignFormat | undefined {
   if (!FOREIGN_EXTENSION.test(file)) return undefined;
   return /y$/i.test(file) ? PROMPTY : DOTPROMPT;
 }
 
 export const frontMatterFormat = ({ file }: Source): ForeignFormat =>
-  toolNamed(file) ?? FRONT_MATTER;
+  formatByExtension(file) ?? FRONT_MATTER;
 
 const HANDLEBARS = /\{\{~?[#>]?\s*[\p{L}@_]/u;
 
 const formatOfJson = (json: unknown): ForeignFormat | undefined =>
-  toolWithKeys((key) => isRecord(json) && key in json);
+  formatByKeys((key) => isRecord(json) && key in json);
 
 function formatOfText(source: Source, isTemplate: boolean): ForeignFormat | undefined {
   const { file = "", text } = source;
@@ -114,9 +114,9 @@ function formatOfText(source: Source, isTemplate: boolean): ForeignFormat | unde
     return GITHUB_MODELS;
   // In YAML, "---" only separates documents.
   if (/\.ya?ml$/i.test(file))
-    return toolWithKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
-  if (/\.json$/i.test(file)) return formatOfJson(tryJson(text));
-  const named = toolNamed(file);
+    return formatByKeys((key) => text.startsWith(`${key}:`) || text.includes(`\n${key}:`));
+  if (/\.json$/i.test(file)) return formatOfJson(tryParseJson(text));
+  const named = formatByExtension(file);
   // Dotprompt and Prompty files often have a licence comment above the front matter.
   if (afterFrontMatter(named ? text.replace(/^(?:#.*\n)+/, "") : text) !== undefined)
     return frontMatterFormat(source);
@@ -126,7 +126,7 @@ function formatOfText(source: Source, isTemplate: boolean): ForeignFormat | unde
 }
 
 /** Returns a file that is to be sent as text or run as a template. A foreign format throws. */
-export function ownText(source: Source, use: "text" | "template" = "text"): Source {
+export function refuseForeignText(source: Source, use: "text" | "template" = "text"): Source {
   const format = formatOfText(source, use === "template");
   if (format) throw foreignError(format, originAt(source, 0));
   return source;

@@ -1,6 +1,6 @@
 // Reads files as text within the limits, and explains a failure.
 import { decodeText } from "../../core/decode-text.js";
-import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { describeCause, fail, PromptError } from "../../core/errors.js";
 import { type Limits, limitError } from "../../core/limits.js";
 import type { Origin, Source } from "../../core/source.js";
 import type { Disk } from "./disk.js";
@@ -17,7 +17,7 @@ export function displayPath(path: string, disk: Disk): string {
 }
 
 /** Runs a file operation, and explains its failure. */
-export function onDisk<T>(path: string, disk: Disk, operation: () => T): T {
+export function withFileErrors<T>(path: string, disk: Disk, operation: () => T): T {
   try {
     return operation();
   } catch (cause) {
@@ -30,7 +30,7 @@ export function onDisk<T>(path: string, disk: Disk, operation: () => T): T {
         `Check the path; it was looked for at ${path}.`,
       );
     }
-    const problem = `${name} cannot be read: ${reasonOf(cause)}`;
+    const problem = `${name} cannot be read: ${describeCause(cause)}`;
     throw new PromptError({
       code: "file-unreadable",
       problem,
@@ -46,14 +46,14 @@ export function readBytes(
   limit: "promptFileBytes" | "attachmentBytes",
   { disk, limits }: ReadOptions,
 ): Uint8Array {
-  return onDisk(path, disk, () => {
+  return withFileErrors(path, disk, () => {
     if (disk.size(path) > limits[limit]) throw limitError(limit, limits, displayPath(path, disk));
     return disk.read(path);
   });
 }
 
 /** Drops a BOM and normalises line ends, so that a prompt is the same on every checkout. */
-export function sourceOf(text: string, file?: string): Source {
+export function createSource(text: string, file?: string): Source {
   return { file, text: text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") };
 }
 
@@ -65,7 +65,7 @@ export function wholeOrigin(source: Source): Origin {
 /** Reads and decodes a text file. */
 export function readSource(path: string, options: ReadOptions): Source {
   const name = displayPath(path, options.disk);
-  return sourceOf(
+  return createSource(
     decodeText(readBytes(path, "promptFileBytes", options), name, options.encoding),
     name,
   );

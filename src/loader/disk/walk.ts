@@ -1,7 +1,7 @@
 // Lists the files below a folder, following links.
-import { attempt, type PromptError, raise } from "../../core/errors.js";
+import { type PromptError, throwError, tryOrReport } from "../../core/errors.js";
 import type { Disk } from "./disk.js";
-import { onDisk } from "./read.js";
+import { withFileErrors } from "./read.js";
 
 export interface WalkedFile {
   /** The route from the folder, with forward slashes. */
@@ -54,8 +54,8 @@ export function walk(
 
   function tryToEnter(folder: WalkedFile): void {
     const report = (error: PromptError): void =>
-      unreadable && folder.name ? unreadable(folder, error) : raise(error);
-    attempt(report, () => onDisk(folder.path, disk, () => enter(folder)));
+      unreadable && folder.name ? unreadable(folder, error) : throwError(error);
+    tryOrReport(report, () => withFileErrors(folder.path, disk, () => enter(folder)));
   }
 
   // `enter` appends the links that it finds to `starts`.

@@ -1,6 +1,6 @@
 // The `definitions` of the prompt file's schema, to which the slots' schemas refer by name.
 import type { JsonObject } from "../../core/json.js";
-import { described } from "../../slots/definitions/parts.js";
+import { schemaRef } from "../../slots/definitions/parts.js";
 
 export const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 
@@ -123,12 +123,12 @@ export const SCHEMA_DEFINITIONS: Readonly<Record<string, JsonObject>> = {
           "A tool's name (1 to 64 letters, digits, underscores or dashes), or a group's.",
       },
       description: { description: "What the tool does, for the model to read." },
-      input: described("The tool's arguments.", "shape"),
+      input: schemaRef("The tool's arguments.", "shape"),
       tools: {
         description: "A group's tools.",
         ...unlessDirective({ type: "array", items: ref("tool") }),
       },
-      system: described("Text that a group adds to the system message while it matches.", "value"),
+      system: schemaRef("Text that a group adds to the system message while it matches.", "value"),
       when: {
         description:
           "Keywords, any of which in the input makes the group match, or { regex, flags }. Without it, the group always matches.",

@@ -1,7 +1,7 @@
 // Builds the JSON Schema of a prompt file from the slots' definitions, for editors and for
 // `checkSchema`. `scripts/write-schema.mjs` saves it.
 import type { JsonObject } from "../../core/json.js";
-import { described } from "../../slots/definitions/parts.js";
+import { schemaRef } from "../../slots/definitions/parts.js";
 import { camelCase } from "../../slots/names.js";
 import { DEFINITIONS, isSetting } from "../../slots/table.js";
 import { ifType, SCHEMA_DEFINITIONS } from "./definitions.js";
@@ -10,13 +10,13 @@ import { SHAPE_DEFINITION } from "./shape-definition.js";
 /** The keys of a file that set no slot of their own. */
 const FILE_KEYS: JsonObject = {
   $schema: { description: "The address of this schema, for editors. It is ignored." },
-  ".agent": described("Slots that last for every request. Text alone is the system slot.", "block"),
-  ".execution": described(
+  ".agent": schemaRef("Slots that last for every request. Text alone is the system slot.", "block"),
+  ".execution": schemaRef(
     "The slots that each request starts from. Text alone is the input slot.",
     "block",
   ),
-  ".request": described("An old name for .execution.", "block"),
-  ".turn": described("An old name for .execution.", "block"),
+  ".request": schemaRef("An old name for .execution.", "block"),
+  ".turn": schemaRef("An old name for .execution.", "block"),
   ".extends": {
     description:
       "A prompt file, or a list of them, to load first. Paths are relative to this file.",

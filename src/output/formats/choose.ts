@@ -1,7 +1,7 @@
 // The table of output formats, and the choice of one for a shape.
 import type { OutputFormat } from "../../core/format-names.js";
 import type { Format } from "../parse/format.js";
-import { resolved, type Shape } from "../shape/shape.js";
+import { dereference, type Shape } from "../shape/shape.js";
 import { json } from "./json/index.js";
 import { flatMarkdown, hybrid } from "./markdown/index.js";
 import { xmlField } from "./xml/index.js";
@@ -22,6 +22,6 @@ export const FORMATS: Readonly<Record<ConcreteFormat, Format>> = {
  * So is any shape but an object with fields, because the other formats need fields to name.
  */
 export function chooseFormat(name: OutputFormat, shape: Shape): ConcreteFormat {
-  const root = resolved(shape);
+  const root = dereference(shape);
   return name === "auto" || root.kind !== "object" || root.fields.size === 0 ? "json" : name;
 }

@@ -1,6 +1,6 @@
 // What a model is told after a reply that was refused. Measure a change with `npm run bench:model`.
 import type { Issue } from "../../core/errors.js";
-import { issueText } from "../parse/parser.js";
+import { formatIssue } from "../parse/parser.js";
 
 /** A long list with an issue in every item would otherwise fill the context. */
 export const MAX_ISSUES_SENT = 20;
@@ -14,7 +14,7 @@ export const EMPTY_REPLY_TEXT = "(no reply)";
 function issueLines(issues: readonly Issue[]): string[] {
   const lines = issues
     .slice(0, MAX_ISSUES_SENT)
-    .map((issue) => `- ${issueText(issue).replace(/[\n\r]+/g, " ")}`);
+    .map((issue) => `- ${formatIssue(issue).replace(/[\n\r]+/g, " ")}`);
   const omitted = issues.length - lines.length;
   return omitted > 0 ? [...lines, `- and ${omitted} more`] : lines;
 }

@@ -1,7 +1,13 @@
 // What a model is told of a JSON reply. The figures are from docs/figures.md; measure a change of
 // words with `npm run bench:model`.
 import type { Line } from "../../value/lines.js";
-import { alternatives, choicesIn, type ObjectShape, resolved, type Shape } from "../shape/shape.js";
+import {
+  alternatives,
+  choicesIn,
+  dereference,
+  type ObjectShape,
+  type Shape,
+} from "../shape/shape.js";
 import { Form } from "./form.js";
 import { asItemSentence, askForAllItems } from "./lists.js";
 import { aboutWholeReply, joinRemarks, shapeOutline, toJsonLiteral } from "./outline.js";
@@ -22,8 +28,8 @@ export function describeJson(shape: Shape): Line[] {
  * Shown the choices after the input, SmolLM2-360M mostly takes the first one, and scores 16 on the
  * banking task instead of 47. SmolLM2-1.7B gains nothing (72 against 78, within the noise).
  */
-export function remindOfJson(shape: Shape): Line[] | undefined {
-  const root = resolved(shape);
+export function jsonReminder(shape: Shape): Line[] | undefined {
+  const root = dereference(shape);
   if (root.kind !== "object" || !isClassification(root, shape)) return undefined;
   const keys = [...root.fields.keys()].map(toJsonLiteral);
   const last = keys.pop();
@@ -55,7 +61,7 @@ function askForScalar(shape: Shape, form: Form): Line[] | undefined {
  * scalar field has its form on one line, and the field is explained beside it.
  */
 function askForOneField(shape: Shape, form: Form): Line[] | undefined {
-  const root = resolved(shape);
+  const root = dereference(shape);
   if (root.kind !== "object" || root.rest) return undefined;
   const [only, second] = root.fields;
   if (!only || second) return undefined;

@@ -9,11 +9,11 @@ import type { Line } from "../../value/lines.js";
 import {
   allowsNull,
   alternatives,
+  dereference,
   isContainer,
   isTextual,
   nodesOf,
   type ObjectShape,
-  resolved,
   type Shape,
 } from "../shape/shape.js";
 import { Form } from "./form.js";
@@ -25,7 +25,7 @@ export const BLANK = "...";
 const MAX_SECTION_NAME_LENGTH = 120;
 
 /** The root of a shape for which a format with sections was chosen. It is always an object. */
-export const objectOf = (shape: Shape): ObjectShape => resolved(shape) as ObjectShape;
+export const objectOf = (shape: Shape): ObjectShape => dereference(shape) as ObjectShape;
 
 /** The whole legend. `jsonWord` is given where every value but a string is to be JSON. */
 export function legendLines(root: Shape, jsonWord?: string): Line[] {
@@ -33,7 +33,7 @@ export function legendLines(root: Shape, jsonWord?: string): Line[] {
   const { fields, rest } = objectOf(root);
   const form = new Form(root, "//");
   const entries = [...fields].flatMap(([name, field]) =>
-    commentLines(root, field, jsonWord).map(({ text, origin }, index) => ({
+    legendEntry(root, field, jsonWord).map(({ text, origin }, index) => ({
       text: index === 0 ? `- ${name}: ${text}` : `  ${text}`,
       origin,
     })),
@@ -49,7 +49,7 @@ export function legendLines(root: Shape, jsonWord?: string): Line[] {
 }
 
 /** A field's entry in the legend: its type and remarks, and then the form of any nested fields. */
-export function commentLines(root: Shape, field: Shape, jsonWord?: string): Line[] {
+export function legendEntry(root: Shape, field: Shape, jsonWord?: string): Line[] {
   const outline = shapeOutline(root);
   const text = joinRemarks([describeType(root, field, jsonWord), outline.remarks(field)]);
   const nested = outline.isInline(field) ? [] : new Form(root, "//").valueLines(field, "", "");

@@ -1,9 +1,9 @@
 // What every format says of a shape: which types get a name, each type in a few words, and the
 // remarks beside it. A value's "remarks" are its rules and its description, on one line.
 import type { Json } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import { mergeRemarks } from "../shape/intersect.js";
-import { childShapes, type Definition, nodesOf, resolved, type Shape } from "../shape/shape.js";
+import { childShapes, type Definition, dereference, nodesOf, type Shape } from "../shape/shape.js";
 import { describeConstraints } from "./constraints.js";
 import { inlineListType, itemLabel, shownItems } from "./lists.js";
 
@@ -137,12 +137,12 @@ function findNamedDefinitions(root: Shape): Set<Definition> {
   const isRecursive = ({ target }: Definition): boolean =>
     [...nodesOf(target)].some((node) => node.kind === "ref" && node.definition.target === target);
   const needsName = (definition: Definition): boolean =>
-    childShapes(resolved(definition.target)).length > 0 &&
+    childShapes(dereference(definition.target)).length > 0 &&
     (uses.get(definition) !== 1 || isRecursive(definition));
   return new Set([...uses.keys()].filter(needsName));
 }
 
 /** The outline of a root shape, which is computed once. */
-export const shapeOutline: (root: Shape) => ShapeOutline = memoByIdentity(
+export const shapeOutline: (root: Shape) => ShapeOutline = memoizeByIdentity(
   (root: Shape) => new ShapeOutline(root),
 );

@@ -1,7 +1,7 @@
 // What a model is told when a value in its reply does not fit the shape. Each message follows
 // the value's path, as in `age: is missing`.
 import { excerpt } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import { isRawObject, type Raw, rawText } from "../parse/raw.js";
 import { alternatives, choicesIn, type Shape } from "../shape/shape.js";
 
@@ -29,7 +29,7 @@ const TYPE_NAMES = {
 };
 
 /** A type in words. Every choice is listed, since a model picks from the ones that it is shown. */
-const describeType = memoByIdentity((shape: Shape): string => {
+const describeType = memoizeByIdentity((shape: Shape): string => {
   const options = alternatives(shape);
   const choices = [...new Set(choicesIn(options))].map((choice) => JSON.stringify(choice));
   const names = options.map(({ kind }) =>

@@ -1,6 +1,6 @@
 // What a model is told of a YAML reply: a form between two markers, with remarks as comments.
 import type { Line } from "../../value/lines.js";
-import { resolved, type Shape } from "../shape/shape.js";
+import { dereference, type Shape } from "../shape/shape.js";
 import { Form, OTHER_KEYS } from "./form.js";
 import { nullRule } from "./legend.js";
 import { joinRemarks, type ShapeOutline, shapeOutline, toJsonLiteral } from "./outline.js";
@@ -17,7 +17,7 @@ export function describeYaml(shape: Shape): Line[] {
     { text: [IN_THIS_FORM, ...nullRule(shape)].join(" ") },
     { text: "<<<BEGIN YAML>>>" },
     ...(remarks ? [{ text: `# ${remarks}`, origin: shape.origin }] : []),
-    ...objectLines(resolved(shape), outline, form),
+    ...objectLines(dereference(shape), outline, form),
     { text: "<<<END YAML>>>" },
     ...form.definitionLines(),
   ];

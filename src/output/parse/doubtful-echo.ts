@@ -1,6 +1,6 @@
 // Decides whether an ambiguous value, such as `USD` for a field described as "USD", is an echo of
 // the instructions or the answer.
-import { memoByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import type { Shape } from "../shape/shape.js";
 import { isNearName } from "./coercion/near-names.js";
 import { isBracketedWords, isTypeWord } from "./echo.js";
@@ -24,7 +24,7 @@ export const asksForType = (name: string, { description }: Shape): boolean =>
   /type|format|kind/i.test(`${name} ${description}`);
 
 /** Many items of a list may hold the same text, and the request's data is searched once for it. */
-const searchCacheFor = memoByIdentity(
+const searchCacheFor = memoizeByIdentity(
   (_sources: () => readonly string[]) => new Map<string, boolean>(),
 );
 

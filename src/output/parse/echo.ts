@@ -1,11 +1,17 @@
 // Detects an echo: a value that only repeats what the instructions say of its field, such as
 // `<string>` or the description.
-import { memoByIdentity } from "../../core/memo.js";
-import { alternatives, choicesIn, nodesOf, type Resolved, type Shape } from "../shape/shape.js";
+import { memoizeByIdentity } from "../../core/memo.js";
+import {
+  alternatives,
+  choicesIn,
+  type DereferencedShape,
+  nodesOf,
+  type Shape,
+} from "../shape/shape.js";
 import { takesText } from "./member-shape.js";
 import { Bare, type Raw, rawText } from "./raw.js";
 
-const WORDS_BY_KIND: Readonly<Record<Resolved["kind"], readonly string[]>> = {
+const WORDS_BY_KIND: Readonly<Record<DereferencedShape["kind"], readonly string[]>> = {
   any: ["any"],
   string: ["string", "str"],
   integer: ["int", "integer"],
@@ -72,7 +78,7 @@ function isMadeOf(text: string, isKnown: (word: string) => boolean): boolean {
 export const isTypeWord = (text: string): boolean => isMadeOf(text, (word) => TYPE_WORDS.has(word));
 
 /** Whether text is a type, `<anything>` or `...`, whichever field it is meant for. */
-export const isPlaceholder = (text: string): boolean =>
+export const isFormPlaceholder = (text: string): boolean =>
   isTypeWord(text) || isInAngleBrackets(text) || isEllipsis(text);
 
 /** What the instructions say of one field. */
@@ -185,7 +191,7 @@ class FieldInstructions {
   }
 }
 
-const instructionsFor = memoByIdentity((shape: Shape) => new FieldInstructions(shape));
+const instructionsFor = memoizeByIdentity((shape: Shape) => new FieldInstructions(shape));
 
 /** Whether a value is certainly an echo. */
 export const isEcho = (shape: Shape, raw: Raw): boolean => instructionsFor(shape).isEcho(raw);

@@ -1,9 +1,9 @@
 // Detects a payload that is the blank form from the instructions, or its JSON Schema. Models often
 // repeat the form before or after they fill it in.
 import { isRecord } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
-import { ANY, nodesOf, resolved, type Shape } from "../shape/shape.js";
-import { isEcho, isPlaceholder, isShortDescription, isTypeWord } from "./echo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
+import { ANY, dereference, nodesOf, type Shape } from "../shape/shape.js";
+import { isEcho, isFormPlaceholder, isShortDescription, isTypeWord } from "./echo.js";
 import { memberShape, takesText } from "./member-shape.js";
 import {
   Bare,
@@ -32,7 +32,7 @@ const SCHEMA_WORDS =
 const LONGEST_PLACEHOLDER = 2000;
 
 /** The words that a shape's instructions use. */
-const vocabularyOf = memoByIdentity((shape: Shape) => {
+const vocabularyOf = memoizeByIdentity((shape: Shape) => {
   const nodes = [...nodesOf(shape)];
   const fieldNames = nodes.flatMap((node) =>
     node.kind === "object" ? [...node.fields.keys()] : [],
@@ -66,8 +66,8 @@ type Vocabulary = ReturnType<typeof vocabularyOf>;
 export type FormMatch = "form" | "stand-ins" | undefined;
 
 /** How closely a payload matches the form, or `undefined` if it has any real value. */
-export function likenessToForm(shape: Shape, raw: Raw): FormMatch {
-  if (resolved(shape).kind === "any") return undefined;
+export function matchEchoedForm(shape: Shape, raw: Raw): FormMatch {
+  if (dereference(shape).kind === "any") return undefined;
   const words = vocabularyOf(shape);
   if (isSchema(raw, words)) return "form";
   const found = { echoes: 0, descriptions: 0, placeholders: 0 };
@@ -82,7 +82,7 @@ export function likenessToForm(shape: Shape, raw: Raw): FormMatch {
     const text = rawText(node)?.trim();
     if (text === undefined || text.length > LONGEST_PLACEHOLDER) return false;
     if (words.choices.has(text)) return words.constants.has(text);
-    const isPlaceholderLike = isPlaceholder(text) || listsTypes(text, words);
+    const isPlaceholderLike = isFormPlaceholder(text) || listsTypes(text, words);
     if (isEcho(field, node) || (isPlaceholderLike && !takesText(field))) found.echoes++;
     else if (isShortDescription(field, text)) found.descriptions++;
     else if (isPlaceholderLike) found.placeholders++;

@@ -22,14 +22,14 @@ const LATEX_COMMAND =
 /**
  * What an escape such as `\n` or `\u00e9` stands for, or `undefined` where JSON has no such escape.
  */
-export function unescaped(sequence: string): string | undefined {
+export function decodeEscape(sequence: string): string | undefined {
   return sequence.length === 6
     ? String.fromCharCode(Number.parseInt(sequence.slice(2), 16))
     : ESCAPES[sequence.charAt(1)];
 }
 
 /** Rewrites `\U0001F600`, and where `readsBytes` is set `\xe9`, as the escapes that JSON has. */
-export function asJsonEscapes(source: string, readsBytes: boolean): string {
+export function toJsonEscapes(source: string, readsBytes: boolean): string {
   return source.replace(/\\(?:U000[01][\da-fA-F]{4}|x[\da-fA-F]{2}|.)/gs, (sequence) => {
     if (sequence.length === 2 || (sequence.length === 4 && !readsBytes)) return sequence;
     const character = String.fromCodePoint(Number.parseInt(sequence.slice(2), 16));
@@ -57,8 +57,8 @@ export class Escaped extends Bare {
 }
 
 /** Decodes the text between quotes, and keeps its source for when the whole reply is known. */
-export function escapedString(source: string): Escaped {
-  const text = source.replace(ESCAPE, (sequence) => unescaped(sequence) ?? sequence);
+export function parseEscapedString(source: string): Escaped {
+  const text = source.replace(ESCAPE, (sequence) => decodeEscape(sequence) ?? sequence);
   return new Escaped(text, source);
 }
 
@@ -91,7 +91,7 @@ function analyzeBackslashes(source: string): BackslashUsage {
   };
   for (const { 0: sequence, index } of source.matchAll(ESCAPE)) {
     const word = source.slice(index + 1, index + 16);
-    if (unescaped(sequence) === undefined) {
+    if (decodeEscape(sequence) === undefined) {
       usage.bare++;
       usage.hasWords ||= /^\p{L}\p{L}/u.test(word);
     } else if (/^[bf]/.test(word)) usage.unlikely++;
@@ -139,7 +139,7 @@ function withBareBackslashes(
     const endsRow = reply.isHabitual && /\s/.test(source.charAt(index + 2));
     const isPair = letter === "\\" && (endsRow || (index === 0 && isNetworkPath(source)));
     const isLiteral = isPair || "bf".includes(letter) || (keepsWords && "nrt".includes(letter));
-    return isLiteral ? sequence : (unescaped(sequence) ?? sequence);
+    return isLiteral ? sequence : (decodeEscape(sequence) ?? sequence);
   });
 }
 
@@ -165,7 +165,7 @@ export const hasBareBackslash = (source: string): boolean => analyzeBackslashes(
  * Decodes the strings of a reply again, if one has a backslash that escapes nothing. Returns
  * `undefined` if a string is ambiguous.
  */
-export function withEscapesSettled(raw: Raw): Raw | undefined {
+export function resolveBackslashes(raw: Raw): Raw | undefined {
   const strings = findEscapedStrings(raw).map((string) => ({
     string,
     usage: analyzeBackslashes(string.source),

@@ -28,7 +28,7 @@ export interface JsonHandling {
   /** Reads a reply that is valid JSON as it stands. Returns `undefined` for any other reply. */
   readExact(reply: string, context: ReaderContext): ValidJson | undefined;
   /** Reads a reply in which the format's own reader found nothing. */
-  readInstead(answer: string, context: ReaderContext): Account | undefined;
+  readInstead(answer: string, context: ReaderContext): ReadResult | undefined;
   /** The object or list that is all of `text`. */
   readEmbedded(text: string, context: ReaderContext): Raw | undefined;
 }
@@ -38,7 +38,7 @@ export interface JsonHandling {
  * if that needs no coercion, and otherwise what was read.
  */
 export type ValidJson =
-  { readonly value: Json; readonly account?: undefined } | { readonly account: Account };
+  { readonly value: Json; readonly account?: undefined } | { readonly account: ReadResult };
 
 export interface ReaderContext {
   readonly shape: Shape;
@@ -49,7 +49,7 @@ export interface ReaderContext {
    */
   readonly isFormless?: boolean;
   /** Set where the finish reason says that the model ended the reply itself. */
-  readonly isWhole?: boolean;
+  readonly isFinished?: boolean;
   /** The request's input and info, which tell a value from a copy of the instructions. */
   readonly sources?: () => readonly string[];
   /** Receives each value as it is read, when the reply is streamed. */
@@ -63,7 +63,7 @@ export interface Reader {
    * Finishes reading. `answer` is all the text that was pushed, so a reader need not keep it. It
    * may be empty when there is a view.
    */
-  end(answer: string): Account;
+  end(answer: string): ReadResult;
   /** Whether the text so far stops inside a value, where a reasoning tag is most likely content. */
   isInValue(): boolean;
   /**
@@ -74,14 +74,14 @@ export interface Reader {
 }
 
 /** What a reader made of a reply. */
-export interface Account {
+export interface ReadResult {
   /** Everything that could be the answer. Prose and echoed instructions are left out. */
   readonly payloads: readonly Payload[];
   readonly ledger: Ledger;
 }
 
 /** Why a reply could not be read. Without a path, it is about the whole reply. */
-export interface Fault {
+export interface ReadIssue {
   readonly code: "truncated" | "invalid" | "no_payload" | "limit-exceeded";
   readonly message: string;
   readonly path?: string;
@@ -92,24 +92,28 @@ export interface Payload {
   readonly raw: Raw;
   /** The syntax repairs that reading it needed. */
   readonly notes: Iterable<string>;
-  readonly fault?: Fault;
+  readonly issue?: ReadIssue;
 }
 
-export const CUT_OFF: Fault = { code: "truncated", message: "stops before its end" };
-export const LEFT_OPEN: Fault = {
+export const CUT_OFF: ReadIssue = { code: "truncated", message: "stops before its end" };
+export const LEFT_OPEN: ReadIssue = {
   code: "invalid",
   message: LACKS_CLOSING_MARK,
 };
-export const TOO_DEEP: Fault = { code: "limit-exceeded", message: "is nested too deeply" };
+export const TOO_DEEP: ReadIssue = { code: "limit-exceeded", message: "is nested too deeply" };
 
 /** An issue that the model can correct. */
-export const malformed = (message: string, path?: string): Fault => ({
+export const invalidReply = (message: string, path?: string): ReadIssue => ({
   code: "invalid",
   message,
   path,
 });
 
-export const TWO_ANSWERS = malformed(HOLDS_SEVERAL_ANSWERS);
+export const TWO_ANSWERS = invalidReply(HOLDS_SEVERAL_ANSWERS);
 
 /** A payload that could not be read. */
-export const faulty = (fault: Fault): Payload => ({ raw: null, notes: [], fault });
+export const failedPayload = (fault: ReadIssue): Payload => ({
+  raw: null,
+  notes: [],
+  issue: fault,
+});

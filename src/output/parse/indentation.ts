@@ -9,7 +9,7 @@ function commonPrefix(a: string, b: string): string {
 }
 
 /** Drops blank lines at both ends, and the indentation that all lines share. */
-export function dedented(text: string): string {
+export function dedent(text: string): string {
   const start = text.search(/\S/);
   if (start < 0) return "";
   const lineStart = text.lastIndexOf("\n", start) + 1;

@@ -1,5 +1,5 @@
 // Looks up the part of a shape that a key or an index leads to.
-import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
+import { alternatives, findFieldName, type Shape } from "../shape/shape.js";
 
 /** The shape of an object's member or a list's item, by the first alternative that has one. */
 export function memberShape(shape: Shape, key: string | number): Shape | undefined {
@@ -12,7 +12,7 @@ export function memberShape(shape: Shape, key: string | number): Shape | undefin
       if (option.kind === "list") return option.prefix?.[key] ?? option.item;
     } else if (option.kind === "map") return option.value;
     else if (option.kind === "object") {
-      const member = option.fields.get(fieldFor(option, key) ?? key) ?? option.rest;
+      const member = option.fields.get(findFieldName(option, key) ?? key) ?? option.rest;
       if (member) return member;
     }
   }

@@ -1,16 +1,20 @@
 // Turns a reply into a result. It checks the limits and the finish reason, reads and coerces the
 // reply, and then applies the user's schemas and rules.
 
-import { fail, type Issue, PromptError, reasonOf } from "../../core/errors.js";
-import { isFailure, meaningOf, unfinishedBy } from "../../core/finish-reasons.js";
+import { describeCause, fail, type Issue, PromptError } from "../../core/errors.js";
+import {
+  asUnfinishedReason,
+  isUnknownFinishReason,
+  parseFinishReason,
+} from "../../core/finish-reasons.js";
 import { excerpt, type Json } from "../../core/json.js";
 import { exceedsBytes, limitError } from "../../core/limits.js";
 import type { FinishReason, Repair } from "../../core/model.js";
 import { aboutWholeReply } from "../instructions/answer-issues.js";
-import { missingAt } from "../shape/ensure.js";
-import type { Finding, Verdict } from "../shape/shape.js";
+import { findMissingKeys } from "../shape/ensure.js";
+import type { ValidationIssue, ValidationResult } from "../shape/shape.js";
 import { applyRules, type Requirements, type Steps, validate } from "../shape/validate.js";
-import { type Fault, LEFT_OPEN } from "./format.js";
+import { LEFT_OPEN, type ReadIssue } from "./format.js";
 import {
   type CoercedAnswer,
   type ReadReplyOptions,
@@ -59,21 +63,21 @@ const FIXES = {
 const ISSUES_IN_MESSAGE = 10;
 
 /** An issue as one line, such as `age: is missing`. */
-export const issueText = ({ path, message }: Issue): string =>
+export const formatIssue = ({ path, message }: Issue): string =>
   path === "" ? message : `${path}: ${message}`;
 
 const failure = (error: PromptError): ParseOutcome => ({ result: { ok: false, error } });
 
-function refusal(code: keyof typeof FIXES, found: readonly Finding[]): ParseOutcome {
+function refusal(code: keyof typeof FIXES, found: readonly ValidationIssue[]): ParseOutcome {
   const issues = found.map(({ path, message }) => ({ path, message }));
-  const listed = issues.slice(0, ISSUES_IN_MESSAGE).map(issueText).join("; ").replace(/\.$/, "");
+  const listed = issues.slice(0, ISSUES_IN_MESSAGE).map(formatIssue).join("; ").replace(/\.$/, "");
   const omitted = issues.length - ISSUES_IN_MESSAGE;
   const more = omitted > 0 ? `; and ${omitted} more` : "";
   const problem = `The reply was not accepted: ${listed}${more}.`;
   return failure(new PromptError({ code, problem, fix: FIXES[code], issues }));
 }
 
-const refusalFor = (issues: readonly Finding[]): ParseOutcome =>
+const refusalFor = (issues: readonly ValidationIssue[]): ParseOutcome =>
   refusal(issues.some(({ missing }) => missing) ? "missing" : "invalid", issues);
 
 /**
@@ -90,14 +94,14 @@ function* parseSteps(
     fail("invalid-value", `The reply to parse is ${excerpt(reply)}.`, "Pass the model's text.");
   if (exceedsBytes(reply, limits.replyBytes))
     return failure(limitError("replyBytes", limits, "The reply"));
-  const unfinished = unfinishedBy(finishReason);
+  const unfinished = asUnfinishedReason(finishReason);
   if (unfinished === "refusal") return declined(reply);
-  if (unfinished || isFailure(finishReason)) {
+  if (unfinished || isUnknownFinishReason(finishReason)) {
     const message = `the reply was cut off ${unfinished ? "at the token limit" : "by the server"}`;
     return refusal("truncated", [{ path: "", message }]);
   }
-  const isWhole = meaningOf(finishReason) !== undefined;
-  const reading = readReply(reply, { ...contract, isWhole });
+  const isWhole = parseFinishReason(finishReason) !== undefined;
+  const reading = readReply(reply, { ...contract, isFinished: isWhole });
   const { readIssue } = reading;
   if (readIssue?.code === "limit-exceeded")
     return failure(limitError("nesting", limits, "The reply"));
@@ -119,7 +123,7 @@ function withSubject({
   path = "",
   message,
   missing,
-}: Pick<Fault, "path" | "message"> & { missing?: boolean }): Finding {
+}: Pick<ReadIssue, "path" | "message"> & { missing?: boolean }): ValidationIssue {
   return { path, message: path === "" ? aboutWholeReply(message) : message, missing };
 }
 
@@ -141,14 +145,14 @@ function* validateReply(reading: ReplyReading, contract: Contract): Steps<ParseO
 function* findAcceptedAsWritten(
   { asWritten = [], issues }: ReplyReading,
   contract: Contract,
-): Steps<{ answer: CoercedAnswer; verdict: Verdict } | undefined> {
+): Steps<{ answer: CoercedAnswer; verdict: ValidationResult } | undefined> {
   for (const answer of asWritten) {
     const verdict = yield* validate(answer.value, contract);
     if (verdict.findings) continue;
     if (findKeyStrippedByUnion(contract.shape, answer.value, verdict.value) !== undefined) continue;
     // `ensureKeys` can require a field that the schema does not.
-    const isMissing = ({ path, missing }: Finding) =>
-      missing && missingAt(verdict.value as Json, path).length > 0;
+    const isMissing = ({ path, missing }: ValidationIssue) =>
+      missing && findMissingKeys(verdict.value as Json, path).length > 0;
     if (!issues.some(isMissing)) return { answer, verdict };
   }
   return undefined;
@@ -167,7 +171,7 @@ function unionFailure(path: string): ParseOutcome {
 }
 
 function ruleFailure(cause: unknown): ParseOutcome {
-  const problem = `A rule or a schema's transform threw on this reply: ${reasonOf(cause)}`;
+  const problem = `A rule or a schema's transform threw on this reply: ${describeCause(cause)}`;
   const fix = "To have the model correct its reply, return the reason instead of throwing.";
   return failure(new PromptError({ code: "rule-failed", problem, fix, cause }));
 }
@@ -180,7 +184,7 @@ function asyncRuleFailure(): ParseOutcome {
 }
 
 /** Parses a reply synchronously. A rule that returns a promise makes it fail. */
-export function parseNow(
+export function parseReply(
   reply: string,
   contract: Contract,
   options: ParseOptions = {},

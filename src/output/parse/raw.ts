@@ -91,7 +91,7 @@ function parseLiteral(text: string, syntax: Bare["syntax"]): Scalar | undefined 
 }
 
 /** Reads an unquoted scalar as a number, a literal or else text. */
-export function bare(text: string, syntax: Bare["syntax"]): Bare {
+export function parseBare(text: string, syntax: Bare["syntax"]): Bare {
   if (JSON_NUMBER.test(text)) return new Bare(text, Number(text), syntax);
   const literal = parseLiteral(text, syntax);
   return new Bare(text, literal === undefined ? text : literal, syntax);

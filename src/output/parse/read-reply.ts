@@ -1,24 +1,24 @@
 // Reads a reply's text with its format, coerces what was read, and checks that nothing was lost.
 
-import { type Json, sameJson } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
+import { isSameJson, type Json } from "../../core/json.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import type { Repair } from "../../core/model.js";
 import { AMBIGUOUS_BACKSLASHES, HOLDS_NO_ANSWER } from "../instructions/answer-issues.js";
-import type { Finding, Shape } from "../shape/shape.js";
+import type { Shape, ValidationIssue } from "../shape/shape.js";
 import { holdsStandardShape } from "../shape/validate.js";
 
 import { coerce, isTypeIssue, type KeepMode } from "./coercion/coerce.js";
 import type { CoercionResult } from "./coercion/result.js";
 import { commonResult } from "./coercion/unions.js";
-import { likenessToForm } from "./echoed-form.js";
-import { withEscapesSettled } from "./escapes.js";
+import { matchEchoedForm } from "./echoed-form.js";
+import { resolveBackslashes } from "./escapes.js";
 import {
-  type Account,
-  type Fault,
   type Format,
-  malformed,
+  invalidReply,
   type Payload,
   type ReaderContext,
+  type ReadIssue,
+  type ReadResult,
   TWO_ANSWERS,
 } from "./format.js";
 import type { Leftover } from "./leftover/ledger.js";
@@ -39,9 +39,9 @@ export interface CoercedAnswer {
   readonly value: Json;
   readonly repairs: Repair[];
   /** What is wrong with the value. */
-  readonly issues: Finding[];
+  readonly issues: ValidationIssue[];
   /** What is wrong with the reply as a whole. */
-  readonly readIssue?: Fault;
+  readonly readIssue?: ReadIssue;
   /** Readings with less coercion, which a Standard Schema is offered first, in this order. */
   readonly asWritten?: readonly CoercedAnswer[];
 }
@@ -52,14 +52,14 @@ export interface ReplyReading extends CoercedAnswer {
   readonly reasoning: string;
 }
 
-const NO_PAYLOAD: Fault = { code: "no_payload", message: HOLDS_NO_ANSWER };
+const NO_PAYLOAD: ReadIssue = { code: "no_payload", message: HOLDS_NO_ANSWER };
 
 const accepted = (value: Json): CoercedAnswer => ({ value, repairs: [], issues: [] });
-const failed = (readIssue: Fault): CoercedAnswer => ({ ...accepted(null), readIssue });
+const failed = (readIssue: ReadIssue): CoercedAnswer => ({ ...accepted(null), readIssue });
 
 /** Reads and coerces a whole reply. The user's schemas and rules are not applied. */
 export function readReply(reply: string, options: ReadReplyOptions): ReplyReading {
-  const { shape, format, limits, isFormless, isWhole, sources } = options;
+  const { shape, format, limits, isFormless, isFinished: isWhole, sources } = options;
   const context = { shape, limits, isFormless, isWhole, sources };
   const valid = format?.json.readExact(reply, context);
   if (format && valid) {
@@ -84,8 +84,8 @@ export function createEmbeddedReader({ shape, format, limits }: ReadReplyOptions
 }
 
 /** A broken limit comes first, and then the issue of the last payload. */
-function worstIssue(payloads: readonly Payload[]): Fault | undefined {
-  const issues = payloads.flatMap((payload) => payload.fault ?? []);
+function worstIssue(payloads: readonly Payload[]): ReadIssue | undefined {
+  const issues = payloads.flatMap((payload) => payload.issue ?? []);
   return issues.find(({ code }) => code === "limit-exceeded") ?? issues.at(-1);
 }
 
@@ -98,13 +98,13 @@ function withoutPlaceholderPayloads(
   shape: Shape,
 ): readonly Payload[] {
   if (payloads.length < 2) return payloads;
-  const real = payloads.filter(({ raw }) => !likenessToForm(shape, raw));
+  const real = payloads.filter(({ raw }) => !matchEchoedForm(shape, raw));
   return real.length > 0 ? real : payloads;
 }
 
 /** Coerces the payloads, which must all agree, and checks the text that is left over. */
 function coerceAnswer(
-  { payloads, ledger }: Account,
+  { payloads, ledger }: ReadResult,
   text: string,
   format: Format,
   context: ReaderContext,
@@ -115,9 +115,9 @@ function coerceAnswer(
   if (readIssue || !real[0]) return failed(readIssue ?? NO_PAYLOAD);
   const readEmbedded = createEmbeddedReader({ ...context, format });
   const raws = real.map(({ raw, notes }) =>
-    [...notes].includes(BARE_BACKSLASH) ? withEscapesSettled(raw) : raw,
+    [...notes].includes(BARE_BACKSLASH) ? resolveBackslashes(raw) : raw,
   );
-  if (!raws.every((raw) => raw !== undefined)) return failed(malformed(AMBIGUOUS_BACKSLASHES));
+  if (!raws.every((raw) => raw !== undefined)) return failed(invalidReply(AMBIGUOUS_BACKSLASHES));
   const read = (keeps?: KeepMode): CoercionResult | undefined =>
     commonResult(raws.map((raw) => coerce(shape, raw, readEmbedded, { ...context, keeps })));
   const coerced = read();
@@ -133,7 +133,7 @@ function coerceAnswer(
   const ownText = leftovers.map((leftover) => withoutLegend(leftover, format, shape));
   const checkComplete = (result: CoercionResult): CoercedAnswer => {
     const { value, droppedKeys, repairs } = result;
-    const issues = result.findings;
+    const issues = result.issues;
     if (issues.length > 0) return { value, issues, repairs };
     const incomplete = findLostContent({
       answer: { shape, value },
@@ -151,7 +151,7 @@ function coerceAnswer(
   };
 
   const answer = checkComplete(coerced);
-  if (answer.readIssue || !holdsStandardShape(shape) || !coerced.findings.every(isTypeIssue))
+  if (answer.readIssue || !holdsStandardShape(shape) || !coerced.issues.every(isTypeIssue))
     return answer;
   const asWritten = readWithLessCoercion(coerced, read).map(checkComplete);
   return {
@@ -171,8 +171,8 @@ function withoutLegend(leftover: Leftover, format: Format, shape: Shape): Leftov
   return { ...leftover, text: lines.join("\n") };
 }
 
-const legendsOf = memoByIdentity((format: Format) =>
-  memoByIdentity((shape: Shape) => {
+const legendsOf = memoizeByIdentity((format: Format) =>
+  memoizeByIdentity((shape: Shape) => {
     const lines = format.describe(shape).map(({ text }) => text);
     return new Set(lines.filter((line) => line.startsWith("- ")));
   }),
@@ -186,8 +186,8 @@ function readWithLessCoercion(
   coerced: CoercionResult,
   read: (keeps: KeepMode) => CoercionResult | undefined,
 ): CoercionResult[] {
-  if (coerced.findings.length > 0)
+  if (coerced.issues.length > 0)
     return [read("all"), read("unreadable")].filter((one) => one !== undefined);
   const written = coerced.repairs.length > 0 ? read("all") : undefined;
-  return written && !sameJson(written.value, coerced.value) ? [written] : [];
+  return written && !isSameJson(written.value, coerced.value) ? [written] : [];
 }

@@ -1,6 +1,6 @@
 // Matches a raw value's keys against a shape's fields, which tells the answer from other JSON in a
 // reply.
-import { alternatives, fieldFor, type ObjectShape, type Shape } from "../shape/shape.js";
+import { alternatives, findFieldName, type ObjectShape, type Shape } from "../shape/shape.js";
 import { isErrorKey } from "./coercion/wrappers.js";
 import { isRawObject, type Raw, type RawObject, rawMembers, rawText } from "./raw.js";
 
@@ -11,14 +11,16 @@ export type ReadEmbedded = (text: string) => Raw | undefined;
 export function knownKeyCount(shape: Shape, object: RawObject): number {
   const keys = Object.keys(object);
   const counts = alternatives(shape).map((option) =>
-    option.kind === "object" ? keys.filter((key) => fieldFor(option, key) !== undefined).length : 0,
+    option.kind === "object"
+      ? keys.filter((key) => findFieldName(option, key) !== undefined).length
+      : 0,
   );
   return Math.max(...counts);
 }
 
 export const isKnownKey = (shape: Shape, key: string): boolean =>
   alternatives(shape).some(
-    (option) => option.kind === "object" && fieldFor(option, key) !== undefined,
+    (option) => option.kind === "object" && findFieldName(option, key) !== undefined,
   );
 
 /** Whether a value is, or holds at any depth, an object with a key of the shape. */
@@ -42,6 +44,6 @@ export function resultKeyFor(
   key: string,
 ): string | undefined {
   if (shape.rest || shape.fields.has(key)) return key;
-  const near = fieldFor(shape, key);
+  const near = findFieldName(shape, key);
   return near !== undefined && !Object.hasOwn(object, near) ? near : undefined;
 }

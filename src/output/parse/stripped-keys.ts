@@ -1,14 +1,14 @@
 // Detects a field that the user's schema lost. A schema library takes the first member of a union
 // that fits, and strips the keys which that member does not know.
 import { childPath, getOwn, isRecord, type Json } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import { alternatives, nodesOf, type Shape } from "../shape/shape.js";
 import { type AnswerPart, membersOfPart } from "./missing-fields.js";
 
 const objectsIn = (shape: Shape) =>
   alternatives(shape).filter((option) => option.kind === "object");
 
-const mayStrip = memoByIdentity((shape: Shape): boolean => {
+const mayStrip = memoizeByIdentity((shape: Shape): boolean => {
   const nodes = [...nodesOf(shape)];
   return nodes.some(({ check }) => check) && nodes.some((node) => objectsIn(node).length > 1);
 });

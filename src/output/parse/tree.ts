@@ -1,5 +1,5 @@
 // Builds the raw value that a reader finds, one key or value at a time.
-import { alternatives, fieldFor, type Shape } from "../shape/shape.js";
+import { alternatives, findFieldName, type Shape } from "../shape/shape.js";
 import { memberShape } from "./member-shape.js";
 import { addMember, isRawObject, type Raw, type RawObject } from "./raw.js";
 import { knownKeyCount } from "./recognize.js";
@@ -19,7 +19,7 @@ interface Frame {
 }
 
 /** Builds a raw value from a reader's steps, and passes them on to the live view. */
-export class Tree {
+export class RawBuilder {
   root: Raw | undefined;
   readonly frames: Frame[] = [];
   #top: Frame | undefined;
@@ -110,7 +110,7 @@ function findCompleteOption(shape: Shape, object: RawObject): Shape | undefined 
   );
   const isFull = (option: Shape): boolean => {
     if (option.kind !== "object" || option.rest) return false;
-    const given = new Set(Object.keys(object).map((key) => fieldFor(option, key)));
+    const given = new Set(Object.keys(object).map((key) => findFieldName(option, key)));
     return [...option.fields.keys()].every((name) => given.has(name));
   };
   return options.every(isFull) ? options[0] : undefined;

@@ -1,6 +1,6 @@
 // Writes a value as the reply that a model should give, for worked examples.
 import { excerpt, getOwn, isRecord, type Json } from "../../core/json.js";
-import { type Contract, issueText, parseNow } from "./parser.js";
+import { type Contract, formatIssue, parseReply } from "./parser.js";
 import { readReply } from "./read-reply.js";
 import { KEPT_DIVIDER } from "./repairs.js";
 
@@ -42,15 +42,15 @@ export function writeReply(
       : { problem: `it is ${excerpt(value)}, not text` };
   const contract = { shape, format, limits, paths, rules: [] };
   const text = format.write(shape, value);
-  const { result } = parseNow(text, contract);
+  const { result } = parseReply(text, contract);
   // A schema that answers with a promise cannot be waited for here, so the types alone decide.
   if (!result.ok && result.error.code !== "async-rule")
     return {
-      problem: result.error.issues.slice(0, 3).map(issueText).join("; ") || result.error.summary,
+      problem: result.error.issues.slice(0, 3).map(formatIssue).join("; ") || result.error.summary,
     };
   const reading = readReply(text, contract);
   const repair = reading.repairs.find(({ message }) => message !== KEPT_DIVIDER);
-  if (repair) return { problem: `it needs a repair (${issueText(repair)})` };
+  if (repair) return { problem: `it needs a repair (${formatIssue(repair)})` };
   return readsBack(value, reading.value)
     ? { text }
     : { problem: `it reads back as ${excerpt(reading.value)}` };

@@ -2,12 +2,12 @@
 
 import type { ErrorObject, ValidateFunction } from "ajv";
 import type Ajv from "ajv/dist/core.js";
-import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { describeCause, fail, PromptError } from "../../core/errors.js";
 import { childPath, type Json, type JsonObject } from "../../core/json.js";
 import { loadAjv, loadAjv2020, loadAjvFormats } from "../../core/lazy-parsers.cjs";
 import { describeAjvError } from "../instructions/validation-messages.js";
 import { FIELD_MISSING } from "../instructions/value-issues.js";
-import type { Check, Finding } from "../shape/shape.js";
+import type { Check, ValidationIssue } from "../shape/shape.js";
 import { compileWithCachedRefs, EQUALITY_KEYWORDS, needsCachedRefs } from "./ajv-keywords.js";
 import { compilePattern } from "./patterns.js";
 import { unescapePointerStep } from "./refs.js";
@@ -91,7 +91,7 @@ function compile(schema: JsonObject): ValidateFunction {
         : "Correct the schema.";
     throw new PromptError({
       code: "invalid-shape",
-      problem: `The JSON Schema cannot be compiled: ${reasonOf(cause)}`,
+      problem: `The JSON Schema cannot be compiled: ${describeCause(cause)}`,
       fix,
       cause,
     });
@@ -101,7 +101,7 @@ function compile(schema: JsonObject): ValidateFunction {
   }
 }
 
-function toIssue(error: ErrorObject, root: Json, rootPath: string): Finding {
+function toIssue(error: ErrorObject, root: Json, rootPath: string): ValidationIssue {
   let node: unknown = root;
   let path = rootPath;
   for (const step of error.instancePath.split("/").slice(1)) {

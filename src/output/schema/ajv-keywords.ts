@@ -3,7 +3,7 @@
 import type { ErrorObject, FuncKeywordDefinition, ValidateFunction } from "ajv";
 import type Ajv from "ajv/dist/core.js";
 import type { DataValidateFunction } from "ajv/dist/types/index.js";
-import { isRecord, type Json, type JsonObject, sameJson } from "../../core/json.js";
+import { isRecord, isSameJson, type Json, type JsonObject } from "../../core/json.js";
 import { EQUALITY_MESSAGES } from "../instructions/validation-messages.js";
 
 /** JSON with sorted keys, so that equal values give equal text. */
@@ -19,13 +19,13 @@ export const EQUALITY_KEYWORDS: readonly (FuncKeywordDefinition & { keyword: str
   {
     keyword: "const",
     errors: false,
-    validate: (expected: Json, value: Json) => sameJson(expected, value),
+    validate: (expected: Json, value: Json) => isSameJson(expected, value),
     error: { message: ({ schema }) => EQUALITY_MESSAGES.const(schema) },
   },
   {
     keyword: "enum",
     errors: false,
-    validate: (choices: Json[], value: Json) => choices.some((choice) => sameJson(choice, value)),
+    validate: (choices: Json[], value: Json) => choices.some((choice) => isSameJson(choice, value)),
     error: { message: ({ schema }) => EQUALITY_MESSAGES.enum(schema) },
   },
   {

@@ -2,13 +2,13 @@
 // such as "type" and "properties", and would enforce nothing.
 import {
   child,
+  childValues,
   type Dict,
   isNull,
   isScalar,
-  membersOf,
+  scalarText,
   stringOf,
   type Value,
-  written,
 } from "../../value/value.js";
 import { parseToken } from "../shape/tokens.js";
 
@@ -40,13 +40,13 @@ const hasOnlyKeywords = (map: Dict): boolean =>
 
 const membersAt = (map: Dict, key: string): readonly Value[] => {
   const value = child(map, key);
-  return value ? membersOf(value) : [];
+  return value ? childValues(value) : [];
 };
 
 /** `"the city"`, `3` or `["a"]`, where a field would have a type such as `"str"` or `["int"]`. */
 function isLiteral(value: Value): boolean {
   if (value.kind === "list") return value.items.some(isLiteral);
-  return isScalar(value) && !isNull(value) && !parseToken(written(value));
+  return isScalar(value) && !isNull(value) && !parseToken(scalarText(value));
 }
 
 /** Under `properties` or `anyOf`, even `{ type: "string" }` is a schema. */

@@ -25,7 +25,7 @@ function isCompilablePattern(pattern: string): boolean {
  * Whether common servers can compile this keyword of `schema`. A keyword that is left out is still
  * described to the model, and still checked.
  */
-export function isPortable(keyword: string, value: Json, schema: JsonObject): boolean {
+export function fitsGrammar(keyword: string, value: Json, schema: JsonObject): boolean {
   if (keyword === "pattern")
     return schema.format === undefined && isCompilablePattern(String(value));
   return !BOUNDS.includes(keyword) || Number(value) <= MAX_REPETITIONS;

@@ -1,9 +1,9 @@
 // Takes a Standard Schema (Zod, Valibot, ArkType) as a JSON Schema and a check.
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
-import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { describeCause, fail, PromptError } from "../../core/errors.js";
 import { childPath } from "../../core/json.js";
 import { describeZodIssue } from "../instructions/validation-messages.js";
-import type { Check, Verdict } from "../shape/shape.js";
+import type { Check, ValidationResult } from "../shape/shape.js";
 import { ZOD_OPTIONS } from "./zod-rules.js";
 import { withStrictUnions } from "./zod-unions.js";
 
@@ -30,7 +30,7 @@ export function jsonSchemaOf(schema: StandardSchemaV1): unknown {
   } catch (cause) {
     throw new PromptError({
       code: "invalid-shape",
-      problem: `This ${vendor} schema has no JSON form: ${reasonOf(cause)}`,
+      problem: `This ${vendor} schema has no JSON form: ${describeCause(cause)}`,
       fix: "Ask for a JSON type, such as an ISO string for a date, and transform it.",
       cause,
     });
@@ -40,7 +40,7 @@ export function jsonSchemaOf(schema: StandardSchemaV1): unknown {
 /** The library's own validation as a check, whose result has been through any transforms. */
 export function standardCheck(declared: StandardSchemaV1): Check {
   const standard = withStrictUnions(declared)["~standard"];
-  function convert(result: StandardSchemaV1.Result<unknown>, rootPath: string): Verdict {
+  function convert(result: StandardSchemaV1.Result<unknown>, rootPath: string): ValidationResult {
     if (!result.issues) return { value: result.value };
     const findings = Array.from(result.issues, (issue) => ({
       path: issuePath(issue, rootPath),

@@ -8,15 +8,15 @@ import {
   allowsNull,
   choicesIn,
   type Definition,
+  dereference,
   type EnumShape,
   findScalarTarget,
   type ListShape,
   nodesOf,
   type ObjectShape,
-  resolved,
   type Shape,
 } from "../shape/shape.js";
-import { isPortable } from "./portable.js";
+import { fitsGrammar } from "./portable.js";
 import { filterKeywords } from "./schema-parts.js";
 
 // The limits, formats and keywords of OpenAI's strict mode.
@@ -38,7 +38,7 @@ const NOT_STRICT = /^(?:uniqueItems|minProperties|maxProperties|format\w+)$/;
 function isNativeKeyword(key: string, constraints: JsonObject): boolean {
   const value = constraints[key] ?? null;
   if (key === "format") return STRICT_FORMATS.includes(String(value));
-  return !NOT_STRICT.test(key) && isPortable(key, value, constraints);
+  return !NOT_STRICT.test(key) && fitsGrammar(key, value, constraints);
 }
 
 const optionalFields = new WeakSet<object>();
@@ -93,7 +93,7 @@ class SchemaWriter {
   }
 
   writeRoot(root: Shape): JsonObject {
-    const target = resolved(root);
+    const target = dereference(root);
     const description = mergeDescriptions(target.description, root.description);
     const schema = this.#write({ ...target, description }, { path: "", depth: 0 });
     return this.#names.size > 0 ? { ...schema, $defs: this.#defs } : schema;
@@ -209,7 +209,7 @@ function checkStrictNode(shape: Shape, { path, depth }: Position): void {
 }
 
 function checkStrictRoot(root: Shape): void {
-  const { kind } = resolved(root);
+  const { kind } = dereference(root);
   if (kind !== "object") {
     const actual = root.kind === "any" ? "untyped" : `a ${kind}`;
     refuse(`its root is ${actual}, and must be an object with fields`, root);

@@ -2,9 +2,9 @@
 
 import { fail } from "../../core/errors.js";
 import { childPath, getOwn, isRecord, type Json, pathSteps } from "../../core/json.js";
-import { suggest } from "../../core/suggest.js";
+import { suggestName } from "../../core/suggest.js";
 import { FIELD_MISSING } from "../instructions/value-issues.js";
-import { type Definition, type Finding, resolved, type Shape } from "./shape.js";
+import { type Definition, dereference, type Shape, type ValidationIssue } from "./shape.js";
 
 /** The shape with every field required, at any depth. */
 export function ensureAll(root: Shape): Shape {
@@ -49,7 +49,7 @@ export function ensurePath(root: Shape, path: string): Shape {
     const ensure = node.ensure || true;
     if (step === undefined) return { ...node, ensure };
     // A reference is replaced by a copy of its target, so that its other uses stay as they are.
-    const shape = node.kind === "ref" ? { ...node, ...resolved(node), check: node.check } : node;
+    const shape = node.kind === "ref" ? { ...node, ...dereference(node), check: node.check } : node;
     if (["any", "map", "union"].includes(shape.kind)) return { ...shape, ensure };
     if (shape.kind === "list" && /^(?:\*|\d+)$/.test(step)) {
       // This checks the rest of the path, even for one index, which the shape cannot mark.
@@ -63,7 +63,7 @@ export function ensurePath(root: Shape, path: string): Shape {
       if (shape.rest) return { ...shape, ensure };
     }
     const names = shape.kind === "object" ? shape.fields.keys() : [];
-    const fix = shape.kind === "list" ? "Step into a list with [*]." : suggest(step, names);
+    const fix = shape.kind === "list" ? "Step into a list with [*]." : suggestName(step, names);
     return fail(
       "unknown-key",
       `ensureKeys names "${path}", but the output has no "${step}" there.`,
@@ -74,8 +74,8 @@ export function ensurePath(root: Shape, path: string): Shape {
 }
 
 /** Where the data lacks a path. This reaches into maps and untyped values, which have no fields. */
-export function missingAt(data: Json, path: string): Finding[] {
-  function visit(node: unknown, [step, ...rest]: readonly string[], at: string): Finding[] {
+export function findMissingKeys(data: Json, path: string): ValidationIssue[] {
+  function visit(node: unknown, [step, ...rest]: readonly string[], at: string): ValidationIssue[] {
     if (node === undefined) return [{ path: at, message: FIELD_MISSING, missing: true }];
     if (step === undefined) return [];
     if (Array.isArray(node)) {
@@ -96,12 +96,12 @@ export function missingAt(data: Json, path: string): Finding[] {
  * Whether the instructions for a shape name the whole path. They do not name a path into a map, an
  * untyped value or one item of a list.
  */
-export function isDescribed(root: Shape, path: string): boolean {
+export function isPathDescribed(root: Shape, path: string): boolean {
   return pathSteps(path).reduce<Shape | undefined>(stepInto, root) !== undefined;
 }
 
 function stepInto(shape: Shape | undefined, step: string): Shape | undefined {
-  const parent = shape && resolved(shape);
+  const parent = shape && dereference(shape);
   if (parent?.kind === "object") return parent.fields.get(step);
   return parent?.kind === "list" && step === "*" ? parent.item : undefined;
 }

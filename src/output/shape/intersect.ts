@@ -1,8 +1,14 @@
 // Combines two shapes into one that asks for both, as `allOf` does, and as keywords beside `$ref`
 // or `anyOf` do.
-import { type JsonObject, sameJson } from "../../core/json.js";
+import { isSameJson, type JsonObject } from "../../core/json.js";
 import { describeConstraints } from "../instructions/constraints.js";
-import { type ListShape, type ObjectShape, type Resolved, resolved, type Shape } from "./shape.js";
+import {
+  type DereferencedShape,
+  dereference,
+  type ListShape,
+  type ObjectShape,
+  type Shape,
+} from "./shape.js";
 
 /**
  * The `rest` of an object that lists no properties. Its other keys are kept, unless it is
@@ -33,7 +39,7 @@ export function mergeDescriptions(
 export function mergeRemarks(first: Remarks, second: Remarks): Remarks {
   const stated = first.constraints ?? {};
   const clashes = Object.entries(second.constraints ?? {}).filter(
-    ([key, value]) => key in stated && !sameJson(stated[key], value),
+    ([key, value]) => key in stated && !isSameJson(stated[key], value),
   );
   const constraints: JsonObject = { ...second.constraints, ...stated };
   const conditions = new Set([
@@ -52,8 +58,8 @@ export function mergeRemarks(first: Remarks, second: Remarks): Remarks {
 export function intersect(first: Shape, second: Shape): Shape {
   if (first.kind === "any") return { ...second, ...mergeRemarks(first, second) };
   if (second.kind === "any") return { ...first, ...mergeRemarks(first, second) };
-  const a = resolved(first);
-  const b = resolved(second);
+  const a = dereference(first);
+  const b = dereference(second);
   const firstRemarks = mergeRemarks(a, first);
   const secondRemarks = mergeRemarks(b, second);
   if (a.kind === "union") {
@@ -70,7 +76,7 @@ export function intersect(first: Shape, second: Shape): Shape {
 }
 
 /** For two containers or two choices. Of any other pair, one is simply the narrower. */
-function intersectMembers(a: Resolved, b: Resolved): Shape | undefined {
+function intersectMembers(a: DereferencedShape, b: DereferencedShape): Shape | undefined {
   if (a.kind === "object" && b.kind === "object") return intersectObjects(a, b);
   if (a.kind === "list" && b.kind === "list") return intersectLists(a, b);
   if (a.kind === "map" && b.kind === "map")
@@ -85,9 +91,14 @@ function intersectMembers(a: Resolved, b: Resolved): Shape | undefined {
 }
 
 /** Null cannot also be an object, so of `["object", "null"]` beside an object, null is dropped. */
-function compatibleOptions(options: readonly Shape[], { kind }: Resolved): readonly Shape[] {
+function compatibleOptions(
+  options: readonly Shape[],
+  { kind }: DereferencedShape,
+): readonly Shape[] {
   if (kind === "union" || kind === "enum") return options;
-  const kept = options.filter((option) => (resolved(option).kind === "null") === (kind === "null"));
+  const kept = options.filter(
+    (option) => (dereference(option).kind === "null") === (kind === "null"),
+  );
   return kept.length > 0 ? kept : options;
 }
 

@@ -1,17 +1,23 @@
 // Compiles the shape notation, as a prompt file has it, to a shape. Keys that start with `$` or `.`
 // are directives, and all other keys are fields.
-import { atOrigin, attempt, fail, type Report, raise } from "../../core/errors.js";
+import {
+  type ErrorHandler,
+  fail,
+  throwError,
+  tryOrReport,
+  withErrorOrigin,
+} from "../../core/errors.js";
 import { excerpt, isRecord, type JsonObject } from "../../core/json.js";
-import { suggest } from "../../core/suggest.js";
+import { suggestName } from "../../core/suggest.js";
 import {
   type Dict,
   type Entry,
   isNull,
   isScalar,
+  scalarText,
   stringOf,
   toJson,
   type Value,
-  written,
 } from "../../value/value.js";
 import { isJsonSchema } from "../schema/bare-schema.js";
 import { modernize } from "../schema/dialects.js";
@@ -38,7 +44,7 @@ const ROOT_KEYS = ["$format", "$output_format", "$native", "$ensure_all_keys"];
 
 /** A directive in its `$` spelling, or `undefined` for a field's name. */
 export function directiveOf({ key }: Entry): string | undefined {
-  const name = written(key);
+  const name = scalarText(key);
   return /^[$.]/.test(name) && !/^\$[{<]/.test(name) ? `$${name.slice(1)}` : undefined;
 }
 
@@ -46,7 +52,7 @@ export function directiveOf({ key }: Entry): string | undefined {
 export function readShape(
   source: Value,
   compileSchema: SchemaCompiler,
-  report: Report = raise,
+  report: ErrorHandler = throwError,
   isRoot = true,
 ): Shape {
   return readNode(source, { compileSchema, report }, isRoot);
@@ -54,7 +60,7 @@ export function readShape(
 
 interface Context {
   readonly compileSchema: SchemaCompiler;
-  readonly report: Report;
+  readonly report: ErrorHandler;
 }
 
 /** The two kinds of key in a map. */
@@ -71,7 +77,7 @@ function readNode(source: Value, context: Context, isRoot = false): Shape {
     if (source.kind === "list") return readList(source.items, context);
     return readText(source);
   };
-  const shape = attempt(context.report, () => atOrigin(origin, read));
+  const shape = tryOrReport(context.report, () => withErrorOrigin(origin, read));
   return shape ? { ...shape, origin } : ANY;
 }
 
@@ -107,12 +113,12 @@ function readMap(source: Dict, context: Context, isRoot: boolean): Shape {
   checkSingleType(source, { fields, directives });
   function readDirective<T>(key: string, read: (value: Value) => T): T | undefined {
     const value = directives.get(key);
-    return value && attempt(context.report, () => read(value));
+    return value && tryOrReport(context.report, () => read(value));
   }
   const declared =
     fields.size > 0
       ? inheritEnsure({ kind: "object", fields })
-      : (attempt(context.report, () => readType(directives, context)) ?? ANY);
+      : (tryOrReport(context.report, () => readType(directives, context)) ?? ANY);
   const type = readDirective("$quote", (quote) => readQuote(quote, declared)) ?? declared;
   return {
     ...type,
@@ -132,7 +138,7 @@ function readEntries(source: Dict, context: Context, isRoot: boolean): MapEntrie
     else if (FIELD_KEYS.includes(directive) || value.kind === "held")
       directives.set(directive, value);
     else if (!isRoot || !ROOT_KEYS.includes(directive))
-      attempt(context.report, () => refuseDirective(name, directive, entry, isRoot));
+      tryOrReport(context.report, () => refuseDirective(name, directive, entry, isRoot));
   }
   return { fields, directives };
 }
@@ -181,7 +187,7 @@ function refuseDirective(name: string, directive: string, { key }: Entry, isRoot
   return fail(
     "unknown-key",
     `"${name}" is not a key of a field.`,
-    suggest(directive, isRoot ? [...FIELD_KEYS, ...ROOT_KEYS] : FIELD_KEYS),
+    suggestName(directive, isRoot ? [...FIELD_KEYS, ...ROOT_KEYS] : FIELD_KEYS),
     key.origin,
   );
 }
@@ -194,7 +200,7 @@ function readType(directives: MapEntries["directives"], context: Context): Shape
   if (key === "$one_of") return readChoices(given);
   if (key === "$json_schema") {
     const ownCheck = directives.get(CHECK_KEY);
-    return atOrigin(given.origin, () => readSchema(given, ownCheck, context.compileSchema));
+    return withErrorOrigin(given.origin, () => readSchema(given, ownCheck, context.compileSchema));
   }
   const token = stringOf(given);
   if (token === undefined) return readNode(given, context);
@@ -206,7 +212,7 @@ function refuseToken(token: string, { origin }: Value): never {
   const fix =
     word === token && token.includes("[")
       ? "Write it as list[T], dict[str, T], Optional[T] or Literal[a, b]."
-      : suggest(word, TYPE_NAMES);
+      : suggestName(word, TYPE_NAMES);
   return fail("unknown-type", `${excerpt(token)} is not a type.`, fix, origin);
 }
 
@@ -222,7 +228,7 @@ function readChoices(choices: Value): Shape {
   }
   return {
     kind: "enum",
-    values: items.map((item) => (item.kind === "data" ? item.value : written(item))),
+    values: items.map((item) => (item.kind === "data" ? item.value : scalarText(item))),
   };
 }
 
@@ -249,7 +255,7 @@ function readSchema(
 function readQuote(value: Value, shape: Shape): Shape {
   const flag = toJson(value);
   if (value.dynamic || flag === null || flag === false) return shape;
-  return atOrigin(value.origin, () => {
+  return withErrorOrigin(value.origin, () => {
     if (flag !== true) fail("invalid-shape", `$quote is ${excerpt(flag)}.`, "Write true or false.");
     return asQuote(shape);
   });
@@ -257,7 +263,7 @@ function readQuote(value: Value, shape: Shape): Shape {
 
 function readDescription(value: Value): string | undefined {
   if (value.kind === "template" || isNull(value)) return undefined;
-  if (isScalar(value)) return written(value);
+  if (isScalar(value)) return scalarText(value);
   return fail(
     "invalid-shape",
     "A description must be text, not a map or list.",
@@ -273,7 +279,7 @@ function readEnsure(value: Value): Ensure {
   return fail(
     "invalid-shape",
     `${excerpt(rule)} is not an $ensure rule.`,
-    suggest(String(rule), ["true", "false", "not_null"]),
+    suggestName(String(rule), ["true", "false", "not_null"]),
     value.origin,
   );
 }

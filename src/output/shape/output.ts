@@ -1,6 +1,6 @@
 // Compiles the `output` slot: its shape, and the options such as `$format` at the shape's root.
-import { attempt, fail, type Report, raise } from "../../core/errors.js";
-import { formatNamed, type OutputFormat } from "../../core/format-names.js";
+import { type ErrorHandler, fail, throwError, tryOrReport } from "../../core/errors.js";
+import { type OutputFormat, parseFormatName } from "../../core/format-names.js";
 import { excerpt, type Scalar } from "../../core/json.js";
 import { type Dict, data, dict, dictOf, stringOf, toJson, type Value } from "../../value/value.js";
 import { toJsonSchema } from "../schema/to-json-schema.js";
@@ -44,26 +44,27 @@ export function readFlag(value: Value | undefined, name: string): boolean | unde
 export function readOutput(
   source: Value,
   compileSchema: SchemaCompiler,
-  report: Report = raise,
+  report: ErrorHandler = throwError,
 ): Output {
   const cached = cache.get(source);
   if (cached) return cached;
   let isValid = true;
-  const onError: Report = (error) => {
+  const onError: ErrorHandler = (error) => {
     isValid = false;
     report(error);
   };
   const flag = (name: string): boolean | undefined =>
-    attempt(onError, () => readFlag(rootOption(source, name), name));
+    tryOrReport(onError, () => readFlag(rootOption(source, name), name));
   const formatValue = rootOption(source, "$format", "$output_format");
   const format =
-    formatValue && attempt(onError, () => formatNamed(toJson(formatValue), formatValue.origin));
+    formatValue &&
+    tryOrReport(onError, () => parseFormatName(toJson(formatValue), formatValue.origin));
   const native = flag("$native") ?? false;
   const ensuresAll = flag("$ensure_all_keys");
   const declared = readShape(source, compileSchema, onError);
   const shape = ensuresAll ? ensureAll(declared) : declared;
   if (native && isValid) {
-    attempt(onError, () => {
+    tryOrReport(onError, () => {
       checkNativeFormat(format, formatValue);
       // This throws for a shape that a native schema cannot express.
       if (!source.dynamic) toJsonSchema(shape, true);

@@ -3,9 +3,9 @@
 
 import { fail } from "../../core/errors.js";
 import { childPath, getOwn, isRecord, type Json } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import { describeInventedQuote, NOTHING_TO_QUOTE } from "../instructions/validation-messages.js";
-import { alternatives, type Finding, nodesOf, type Shape } from "./shape.js";
+import { alternatives, nodesOf, type Shape, type ValidationIssue } from "./shape.js";
 
 /** Each invented quotation costs a search of every source, so only this many are reported. */
 const MAX_INVENTED_QUOTES = 50;
@@ -28,7 +28,7 @@ export function asQuote(shape: Shape): Shape {
   );
 }
 
-export const hasQuotes: (shape: Shape) => boolean = memoByIdentity((shape: Shape) =>
+export const hasQuotes: (shape: Shape) => boolean = memoizeByIdentity((shape: Shape) =>
   [...nodesOf(shape)].some((node) => node.isQuote),
 );
 
@@ -56,10 +56,14 @@ function* quotesIn(
 }
 
 /** Each quotation in `value` that none of `sources` holds. */
-export function inventedQuotes(shape: Shape, value: Json, sources: readonly string[]): Finding[] {
+export function findInventedQuotes(
+  shape: Shape,
+  value: Json,
+  sources: readonly string[],
+): ValidationIssue[] {
   // A normalized text has no line break, so no quotation spans two sources.
   const searched = sources.map(normalize).filter(Boolean).join("\n");
-  const findings: Finding[] = [];
+  const findings: ValidationIssue[] = [];
   for (const [path, text] of quotesIn(shape, value, "")) {
     if (searched === "") return [{ path, message: NOTHING_TO_QUOTE }];
     if (searched.includes(normalize(text))) continue;

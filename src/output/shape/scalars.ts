@@ -1,7 +1,7 @@
 // Reads a number, a boolean or a choice from loosely written text. Each function gives the one
 // reading of a text, or `undefined` where it has none or several.
 import type { Scalar } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import type { EnumShape } from "./shape.js";
 
 const MAX_SCALAR_LENGTH = 400;
@@ -26,7 +26,7 @@ const toAscii = (text: string): string =>
   text.replace("−", "-").replace(/[＋-９]/g, (wide) => wide.normalize("NFKC"));
 
 /** Reads `42`, `1,234.5` or `1e3`. It refuses a number that would be rounded to another integer. */
-export function numberFrom(source: string, wantsInteger: boolean): number | undefined {
+export function parseLooseNumber(source: string, wantsInteger: boolean): number | undefined {
   if (source.length > MAX_SCALAR_LENGTH) return undefined;
   const text = withoutGrouping(toAscii(source.trim()), wantsInteger);
   const [, whole = "", fraction = "", exponent] = DECIMAL.exec(text) ?? [];
@@ -55,7 +55,7 @@ const BOOLEANS = new Map([
   ["no", false],
 ]);
 
-export function booleanFrom(text: string): boolean | undefined {
+export function parseLooseBoolean(text: string): boolean | undefined {
   return BOOLEANS.get(text.trim().toLowerCase());
 }
 
@@ -68,7 +68,7 @@ const looseSpelling = (value: Scalar): string =>
     .replace(/\p{Zs}/gu, " ")
     .replace(/(?<=\p{L})[\s_-](?=\p{L})/gu, "_");
 
-const choicesBySpelling = memoByIdentity((values: EnumShape["values"]) => {
+const choicesBySpelling = memoizeByIdentity((values: EnumShape["values"]) => {
   const known = new Map<string, Scalar[]>();
   for (const value of new Set(values))
     known.set(looseSpelling(value), [...(known.get(looseSpelling(value)) ?? []), value]);
@@ -76,13 +76,13 @@ const choicesBySpelling = memoByIdentity((values: EnumShape["values"]) => {
 });
 
 /** The only choice that the text spells, apart from letter case and separators. */
-export function choiceFrom(text: string, { values }: EnumShape): Scalar | undefined {
+export function matchChoice(text: string, { values }: EnumShape): Scalar | undefined {
   const matches = choicesBySpelling(values).get(looseSpelling(text)) ?? [];
   return matches.length === 1 ? matches[0] : undefined;
 }
 
 /** Removes the quotes, backticks or bold marks around a lone word, and a full stop after it. */
-export function undecorated(text: string): string {
+export function stripDecoration(text: string): string {
   return text.length > MAX_SCALAR_LENGTH
     ? text
     : text.replace(/(?<=\p{L})[.。]$/u, "").replace(/^(\*\*|["'`])(.+)\1$/, "$2");

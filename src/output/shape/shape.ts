@@ -2,24 +2,24 @@
 // shape, and instructions, coercion and schemas are made from one.
 import type { Issue } from "../../core/errors.js";
 import type { Json, JsonObject, Scalar } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import type { Origin } from "../../core/source.js";
 
 /** `true` requires the key, and `"not_null"` also a value that is not null or blank. */
 export type Ensure = boolean | "not_null";
 
 /** A problem in a value. `missing` decides the error's code. */
-export interface Finding extends Issue {
+export interface ValidationIssue extends Issue {
   readonly missing?: boolean;
 }
 
 /** The accepted value, which a schema may have transformed, or the problems in it. */
-export type Verdict =
+export type ValidationResult =
   | { readonly value: unknown; readonly findings?: undefined }
-  | { readonly findings: readonly Finding[] };
+  | { readonly findings: readonly ValidationIssue[] };
 
 /** A user's own schema, run on the value at `path` once it has the right types. */
-export type Check = (value: Json, path: string) => Verdict | Promise<Verdict>;
+export type Check = (value: Json, path: string) => ValidationResult | Promise<ValidationResult>;
 
 /** Compiles a JSON Schema. It is passed in, so that `slotwise/runtime` can leave ajv out. */
 export type SchemaCompiler = (schema: JsonObject) => Check;
@@ -80,19 +80,19 @@ export type Shape =
   | UnionShape;
 
 /** A shape that is not a reference. */
-export type Resolved = Exclude<Shape, { kind: "ref" }>;
+export type DereferencedShape = Exclude<Shape, { kind: "ref" }>;
 
 export const ANY: Shape = { kind: "any" };
 
 /** Follows references to the shape that they stand for. */
-export function resolved(shape: Shape): Resolved {
-  return shape.kind === "ref" ? resolved(shape.definition.target) : shape;
+export function dereference(shape: Shape): DereferencedShape {
+  return shape.kind === "ref" ? dereference(shape.definition.target) : shape;
 }
 
 /** The types that a value may have: the options of a union, or else the shape itself. */
-export const alternatives: (shape: Shape) => readonly Resolved[] = memoByIdentity(
+export const alternatives: (shape: Shape) => readonly DereferencedShape[] = memoizeByIdentity(
   (shape: Shape) => {
-    const target = resolved(shape);
+    const target = dereference(shape);
     return target.kind === "union" ? [...new Set(target.options.flatMap(alternatives))] : [target];
   },
 );
@@ -113,19 +113,19 @@ export function allowsNull(shape: Shape): boolean {
 /** Whether every value but null is a string. */
 export function isTextual(shape: Shape): boolean {
   const options = alternatives(shape).filter((option) => option.kind !== "null");
-  const holdsText = (option: Resolved): boolean =>
+  const holdsText = (option: DereferencedShape): boolean =>
     option.kind === "string" ||
     (option.kind === "enum" &&
       option.values.every((value) => value === null || typeof value === "string"));
   return options.length > 0 && options.every(holdsText);
 }
 
-export const isContainer = ({ kind }: Resolved): boolean =>
+export const isContainer = ({ kind }: DereferencedShape): boolean =>
   kind === "object" || kind === "list" || kind === "map";
 
 /** What a shape refers to, unless that is a union, a list, an object or a map. */
-export function findScalarTarget(shape: Shape): Resolved | undefined {
-  const target = resolved(shape);
+export function findScalarTarget(shape: Shape): DereferencedShape | undefined {
+  const target = dereference(shape);
   return target.kind === "union" || isContainer(target) ? undefined : target;
 }
 
@@ -158,7 +158,7 @@ export function nodesOf(root: Shape): Set<Shape> {
 export const looseName = (name: string): string => name.toLowerCase().replace(/[\s_\\-]/g, "");
 
 /** A loose name that two fields share maps to `undefined`. */
-const fieldsByLooseName = memoByIdentity((fields: ObjectShape["fields"]) => {
+const fieldsByLooseName = memoizeByIdentity((fields: ObjectShape["fields"]) => {
   const names = new Map<string, string | undefined>();
   for (const name of fields.keys())
     names.set(looseName(name), names.has(looseName(name)) ? undefined : name);
@@ -169,6 +169,6 @@ const fieldsByLooseName = memoByIdentity((fields: ObjectShape["fields"]) => {
  * The field that a reply's key stands for: the one of that name, or else the only one that differs
  * from it in letter case or separators.
  */
-export function fieldFor(shape: ObjectShape, key: string): string | undefined {
+export function findFieldName(shape: ObjectShape, key: string): string | undefined {
   return shape.fields.has(key) ? key : fieldsByLooseName(shape.fields).get(looseName(key));
 }

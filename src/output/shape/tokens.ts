@@ -1,5 +1,5 @@
 // Parses the type tokens of the shape notation, such as `str` or `list[int | None]`.
-import { type Scalar, tryJson } from "../../core/json.js";
+import { type Scalar, tryParseJson } from "../../core/json.js";
 import { ANY, type Shape } from "./shape.js";
 
 const SIMPLE_TYPES = new Map<string, Shape>([
@@ -72,7 +72,7 @@ export function findUnknownWord(token: string): string {
 
 function literalValue(word: string): Scalar {
   if (/^'.*'$/s.test(word)) return word.slice(1, -1);
-  const value = tryJson(word);
+  const value = tryParseJson(word);
   if (typeof value === "string") return value;
   // `1.10` stays text, since the number would be written back as `1.1`.
   return typeof value !== "object" && value !== undefined && String(value) === word ? value : word;

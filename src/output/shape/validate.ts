@@ -2,11 +2,17 @@
 // schemas and the user's rules.
 
 import { childPath, getOwn, isRecord, type Json, setOwn } from "../../core/json.js";
-import { memoByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../core/memo.js";
 import { REFUSED_BY_RULE } from "../instructions/validation-messages.js";
-import { missingAt } from "./ensure.js";
-import { hasQuotes, inventedQuotes } from "./quotes.js";
-import { childShapes, type Finding, nodesOf, type Shape, type Verdict } from "./shape.js";
+import { findMissingKeys } from "./ensure.js";
+import { findInventedQuotes, hasQuotes } from "./quotes.js";
+import {
+  childShapes,
+  nodesOf,
+  type Shape,
+  type ValidationIssue,
+  type ValidationResult,
+} from "./shape.js";
 
 /** A rule from `validate()`: it returns `true`, or the reason why the data is not acceptable. */
 export type Rule<T> = (data: T) => boolean | string | Promise<boolean | string>;
@@ -27,7 +33,7 @@ export interface Requirements {
 export type Steps<T> = Generator<unknown, T, unknown>;
 
 // A check is never below a reference, so this ends on recursive shapes.
-const hasChecks: (shape: Shape) => boolean = memoByIdentity(
+const hasChecks: (shape: Shape) => boolean = memoizeByIdentity(
   (shape: Shape) =>
     shape.check !== undefined || (shape.kind !== "ref" && childShapes(shape).some(hasChecks)),
 );
@@ -36,14 +42,19 @@ const hasChecks: (shape: Shape) => boolean = memoByIdentity(
 export const isStandardShape = ({ check }: Shape): boolean =>
   check !== undefined && "isStandard" in check;
 
-export const holdsStandardShape = memoByIdentity((shape: Shape) =>
+export const holdsStandardShape = memoizeByIdentity((shape: Shape) =>
   [...nodesOf(shape)].some(isStandardShape),
 );
 
 /** Runs each check in the shape, adds to `findings`, and returns the transformed value. */
-function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]): Steps<unknown> {
+function* runChecks(
+  shape: Shape,
+  value: Json,
+  path: string,
+  findings: ValidationIssue[],
+): Steps<unknown> {
   if (shape.check) {
-    const verdict = (yield shape.check(value, path)) as Verdict;
+    const verdict = (yield shape.check(value, path)) as ValidationResult;
     for (const finding of verdict.findings ?? []) findings.push(finding);
     return verdict.findings ? value : verdict.value;
   }
@@ -65,17 +76,20 @@ function* runChecks(shape: Shape, value: Json, path: string, findings: Finding[]
 }
 
 /** What follows coercion in every format: required paths, quotations and the user's schemas. */
-export function* validate(coerced: Json, { shape, paths, sources }: Requirements): Steps<Verdict> {
-  const findings = paths.flatMap((path) => missingAt(coerced, path));
+export function* validate(
+  coerced: Json,
+  { shape, paths, sources }: Requirements,
+): Steps<ValidationResult> {
+  const findings = paths.flatMap((path) => findMissingKeys(coerced, path));
   if (shape && sources && hasQuotes(shape))
-    findings.push(...inventedQuotes(shape, coerced, sources()));
+    findings.push(...findInventedQuotes(shape, coerced, sources()));
   const value = shape ? yield* runChecks(shape, coerced, "", findings) : coerced;
   return findings.length > 0 ? { findings } : { value };
 }
 
 /** Rules are written against the result's type, so give them only data that `validate` accepted. */
-export function* applyRules(data: unknown, rules: Requirements["rules"]): Steps<Finding[]> {
-  const findings: Finding[] = [];
+export function* applyRules(data: unknown, rules: Requirements["rules"]): Steps<ValidationIssue[]> {
+  const findings: ValidationIssue[] = [];
   for (const rule of rules) {
     const answer = yield rule(data);
     if (answer === true) continue;

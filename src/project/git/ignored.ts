@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import ignore from "ignore";
 import { localDisk } from "../../loader/disk/local-disk.js";
-import { onDisk } from "../../loader/disk/read.js";
+import { withFileErrors } from "../../loader/disk/read.js";
 import { findRepositoryRoot, splitRecords, tryGit } from "./git.js";
 
 /** Whether an absolute path, or a folder above it, is ignored. */
@@ -34,7 +34,7 @@ function gitignoreRules(folder: string, outer: Rules): Rules {
   const file = join(folder, ".gitignore");
   if (outer.isRepository || localDisk.kindOf(file) !== "file") return outer;
   const patterns = ignore({ ignorecase: false, allowRelativePaths: true });
-  patterns.add(onDisk(file, localDisk, () => readFileSync(file, "utf8")));
+  patterns.add(withFileErrors(file, localDisk, () => readFileSync(file, "utf8")));
   const ignores: Ignores = (path, isFolder) => {
     const { ignored, unignored } = patterns.test(
       relative(folder, path).replaceAll(sep, "/") + (isFolder ? "/" : ""),

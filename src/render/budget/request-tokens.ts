@@ -2,7 +2,7 @@
 // markers around each message.
 import { type Message, partsOf } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
-import { textIn } from "../../media/media-types.js";
+import { attachedText } from "../../media/media-types.js";
 import { messageText, type TokenCounter } from "./token-counter.js";
 
 /** A chat template's marks around a message, with its role. */
@@ -19,7 +19,7 @@ export function messageTokens(message: Message, counter: TokenCounter, room = In
   let tokens = PER_MESSAGE + counter.upTo(messageText(message), room) + counter.count(toolCallId);
   for (const { id } of toolCalls) tokens += PER_MESSAGE + counter.count(id);
   for (const part of typeof content === "string" ? [] : partsOf(content))
-    if (part.type !== "text") tokens += counter.upTo(textIn(part) ?? "", room);
+    if (part.type !== "text") tokens += counter.upTo(attachedText(part) ?? "", room);
   return tokens;
 }
 

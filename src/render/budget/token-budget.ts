@@ -43,7 +43,7 @@ export function readTokenBudget(
   options: ModelOptions,
 ): TokenBudget | undefined {
   const supplied = resolver.slot(BUDGET_SLOT);
-  const slot = supplied && resolver.finished(supplied, BUDGET_SLOT, "leave");
+  const slot = supplied && resolver.fillReferences(supplied, BUDGET_SLOT, "leave");
   if (!slot || (slot.dynamic && resolver.unfilled.length > 0)) return undefined;
   const contextTokens = readContextTokens(slot);
   const trims = readTrims(slot);
@@ -114,7 +114,7 @@ export function overBudgetError(
 /**
  * The error for a later request of a run, if corrections or tool rounds took it over the budget.
  */
-export function overBudget(
+export function findOverBudgetError(
   { budget }: { readonly budget?: TokenBudget },
   request: Pick<ModelRequest, "messages" | "tools" | "responseFormat">,
 ): PromptError | undefined {

@@ -1,5 +1,5 @@
 // Counts tokens for a budget or a memory window, and reads no more of a long text than it must.
-import { fail, PromptError, reasonOf } from "../../core/errors.js";
+import { describeCause, fail, PromptError } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { argumentText, type Message, textOf } from "../../core/messages.js";
 import { checkCounter } from "../../slots/definitions/budget.js";
@@ -49,7 +49,7 @@ export class TokenCounter {
     try {
       tokens = this.#countTokens(text);
     } catch (cause) {
-      const problem = `countTokens failed for ${excerpt(text)}: ${reasonOf(cause)}`;
+      const problem = `countTokens failed for ${excerpt(text)}: ${describeCause(cause)}`;
       throw new PromptError({
         code: "invalid-value",
         problem,

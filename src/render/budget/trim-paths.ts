@@ -1,7 +1,7 @@
 // Checks the paths in `trim`, and finds the parts of a plan that they name.
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
-import { nearest, suggest } from "../../core/suggest.js";
+import { nearestName, suggestName } from "../../core/suggest.js";
 import type { Trim } from "../../slots/definitions/budget.js";
 import type { Layers } from "../../slots/layer.js";
 import { isCustomSlot, isTextSlot, STANDARD_SLOTS, standardName } from "../../slots/names.js";
@@ -31,7 +31,7 @@ function checkSlot(trim: Trim, { agent, execution }: Layers): void {
   fail(
     "invalid-value",
     `trim names ${excerpt(trim.path)}, which ${isKnownSlot ? "a budget cannot trim" : "is in no slot of this prompt"}.`,
-    suggest(slot, [CONVERSATION, ...names]),
+    suggestName(slot, [CONVERSATION, ...names]),
     trim.origin,
   );
 }
@@ -97,6 +97,6 @@ export function hintFor(trim: Trim, plan: Plan): string | undefined {
   if (trim.keep > 0) return `${path} has keep: ${trim.keep}.`;
   const holder = value ? undefined : valuesAt(plan, steps.slice(0, -1)).at(-1)?.[1];
   if (holder?.kind !== "dict") return undefined;
-  const meant = nearest(steps.at(-1) ?? "", [...holder.entries.keys()], 2);
+  const meant = nearestName(steps.at(-1) ?? "", [...holder.entries.keys()], 2);
   return `This request has no ${path}${meant ? `; did you mean "${meant}"?` : "."}`;
 }

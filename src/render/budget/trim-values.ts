@@ -1,7 +1,7 @@
 // Trims a list or a text inside one section.
 import { utf8Length } from "../../core/limits.js";
 import type { Trim } from "../../slots/definitions/budget.js";
-import { inline } from "../../value/fill.js";
+import { toInlineText } from "../../value/fill.js";
 import {
   child,
   data,
@@ -96,7 +96,7 @@ function cutterFor(costOf: RankedList<Value>["costOf"], keep: number): RankedLis
       const cut = longestCut(text, fits);
       return withText(item, steps, cut.length > shortest.length ? cut : shortest);
     },
-    sizeOf: (item) => utf8Length(inline(item)),
+    sizeOf: (item) => utf8Length(toInlineText(item)),
   };
 }
 

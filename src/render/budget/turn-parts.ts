@@ -1,5 +1,5 @@
 // Trims the conversation history and the worked examples.
-import { withoutBoundReasoning } from "../../core/provider-data.js";
+import { withoutSignedReasoning } from "../../core/provider-data.js";
 import { findNewestTurns } from "../../memory/window.js";
 import type { Trim } from "../../slots/definitions/budget.js";
 import { examplesBody } from "../examples.js";
@@ -49,7 +49,7 @@ export function trimmableHistory(
     const kept =
       start === 0
         ? left
-        : left.map((turn) => ({ ...turn, message: withoutBoundReasoning(turn.message) }));
+        : left.map((turn) => ({ ...turn, message: withoutSignedReasoning(turn.message) }));
     return {
       dropped: start,
       cut: false,

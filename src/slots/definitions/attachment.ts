@@ -1,5 +1,5 @@
 // Defines the `attachment` slot, which holds the user message's media.
-import { atOrigin } from "../../core/errors.js";
+import { withErrorOrigin } from "../../core/errors.js";
 import { isRecord } from "../../core/json.js";
 import { MEDIA_KINDS } from "../../core/messages.js";
 import { Download } from "../../media/download.js";
@@ -10,10 +10,10 @@ import {
   type MediaOptions,
   readPart,
 } from "../../media/media.js";
-import { isTextType, mediaTypeOf } from "../../media/media-types.js";
+import { detectMediaType, isTextType } from "../../media/media-types.js";
 import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition } from "../definition.js";
-import { checkEach, described, heldAsData, holdEach, needsResolve } from "./parts.js";
+import { checkEach, heldAsData, holdEach, needsResolve, schemaRef } from "./parts.js";
 
 /**
  * Reads an attachment that names a file. One with a placeholder is left alone, because a request's
@@ -26,10 +26,10 @@ function readAttachedFile(item: Value, file: FileContext): Value {
   const kind = MEDIA_KINDS.find((one) => one === type);
   if (!kind || typeof path !== "string") return item;
   const options = { mediaType, filename: filename ?? fileNameOf(path) } as MediaOptions;
-  return atOrigin(item.origin, () => {
+  return withErrorOrigin(item.origin, () => {
     const bytes = file.attached(path);
     // Like git, this treats a file with a NUL byte as binary, so UTF-16 is left unchanged.
-    const isText = isTextType(mediaTypeOf(kind, bytes, options)) && !bytes.includes(0);
+    const isText = isTextType(detectMediaType(kind, bytes, options)) && !bytes.includes(0);
     return held(
       fromBytes(kind, isText ? withUnixLineEnds(bytes) : bytes, options, file.limits),
       item.origin,
@@ -48,7 +48,7 @@ const withUnixLineEnds = (bytes: Uint8Array): Uint8Array =>
 
 export const ATTACHMENT: SlotDefinition = {
   name: "attachment",
-  schema: described("Images, audio, video and files for the user message.", "attachments"),
+  schema: schemaRef("Images, audio, video and files for the user message.", "attachments"),
   options: ["download"],
   fromCode: (input, { limits, origin, options }) =>
     holdEach(input, origin, (item) => {

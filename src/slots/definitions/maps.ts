@@ -1,12 +1,12 @@
 // Defines `options`, `args` and `metadata`: maps of settings or data that add no text themselves.
 import { fromCode } from "../../value/from-code.js";
 import type { SlotDefinition } from "../definition.js";
-import { checkMap, described } from "./parts.js";
+import { checkMap, schemaRef } from "./parts.js";
 
 export const MAP_SLOTS: readonly SlotDefinition[] = [
   {
     name: "options",
-    schema: described("Sampling settings. Other keys go to the provider as they are.", "options"),
+    schema: schemaRef("Sampling settings. Other keys go to the provider as they are.", "options"),
     hasEntries: true,
     merge: "accumulate",
     hashed: "whole",

@@ -2,7 +2,7 @@
 import { fail } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
 import { readMessage } from "../../prompts/messages.js";
-import { messageOf, Prompt, singleMessage, withTextContent } from "../../prompts/prompt.js";
+import { Prompt, singleMessage, toMessage, withTextContent } from "../../prompts/prompt.js";
 import { NamedPrompt } from "../../prompts/registry.js";
 import { fromCode } from "../../value/from-code.js";
 import {
@@ -16,7 +16,7 @@ import {
   type Value,
 } from "../../value/value.js";
 import type { SlotContext, SlotDefinition } from "../definition.js";
-import { checkEach, described, heldAsData, holdEach } from "./parts.js";
+import { checkEach, heldAsData, holdEach, schemaRef } from "./parts.js";
 
 /** The leading dot keeps the name `memory` free for a custom slot. */
 export const MEMORY_SLOT = ".memory";
@@ -43,7 +43,7 @@ function namedPrompt(name: string, { origin }: Value, { prompts }: SlotContext):
 
 const prompt: SlotDefinition = {
   name: "prompt",
-  schema: described(
+  schema: schemaRef(
     "Text, a list of messages, or { name } for a prompt in the agent's registry.",
     "prompt",
   ),
@@ -69,12 +69,12 @@ const prompt: SlotDefinition = {
 function messageList(name: string, description: string): SlotDefinition {
   return {
     name,
-    schema: described(description, "messages"),
+    schema: schemaRef(description, "messages"),
     fromCode: (input, { limits, origin }) =>
       holdEach(input, origin, (item) => readMessage(item, name, limits)),
     check: (value, { limits }, report) =>
       checkEach(value, report, (item) => {
-        if (!item.dynamic) messageOf(item, name, limits);
+        if (!item.dynamic) toMessage(item, name, limits);
         return withTextContent(item);
       }),
     write: (value, exporter) => heldAsData(exporter.filled(value), exporter.limits),

@@ -6,9 +6,9 @@ import { shapeFromCode } from "../../output/shape/builders.js";
 import { CHECK_KEY } from "../../output/shape/notation.js";
 import { readFlag, readOutput, withRootKeys } from "../../output/shape/output.js";
 import type { Rule } from "../../output/shape/validate.js";
-import { child, heldItems, membersOf, stringOf, toJson, type Value } from "../../value/value.js";
+import { child, childValues, heldItems, stringOf, toJson, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
-import { checkEach, described, holdEach } from "./parts.js";
+import { checkEach, holdEach, schemaRef } from "./parts.js";
 
 const isRule = (thing: unknown): thing is Rule<unknown> => typeof thing === "function";
 
@@ -16,7 +16,7 @@ export const rulesIn = (value: Value | undefined): Rule<unknown>[] => heldItems(
 
 /** Whether a shape has a schema's refinements or transforms, which are functions. */
 export function holdsCheck(shape: Value): boolean {
-  return child(shape, CHECK_KEY)?.kind === "held" || membersOf(shape).some(holdsCheck);
+  return child(shape, CHECK_KEY)?.kind === "held" || childValues(shape).some(holdsCheck);
 }
 
 /** The shape, with the settings that apply to it from elsewhere written at its root. */
@@ -35,7 +35,7 @@ function writeOutput(value: Value, exporter: ExportContext): Value | undefined {
 
 const output: SlotDefinition = {
   name: "output",
-  schema: described("The shape of the reply: fields, a list of one item, or a type.", "shape"),
+  schema: schemaRef("The shape of the reply: fields, a list of one item, or a type.", "shape"),
   title: SECTION_TITLES.output,
   hasEntries: true,
   holds: "shape",

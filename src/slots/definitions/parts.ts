@@ -1,5 +1,5 @@
 // Helpers that several slot definitions share.
-import { atOrigin, attempt, fail, type Report } from "../../core/errors.js";
+import { type ErrorHandler, fail, tryOrReport, withErrorOrigin } from "../../core/errors.js";
 import { excerpt, type JsonObject } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { Origin } from "../../core/source.js";
@@ -7,7 +7,7 @@ import { fromCode } from "../../value/from-code.js";
 import { held, itemsOf, list, toJson, type Value } from "../../value/value.js";
 
 /** A slot's editor schema: a description, and a reference to one of the schema's definitions. */
-export function described(description: string, form: string): JsonObject {
+export function schemaRef(description: string, form: string): JsonObject {
   return { description, allOf: [{ $ref: `#/definitions/${form}` }] };
 }
 
@@ -23,11 +23,15 @@ export function holdEach(input: unknown, origin: Origin, read: (item: unknown) =
 /**
  * Checks each item that is not held, and so checked, already. A bad one is reported and left out.
  */
-export function checkEach(value: Value, report: Report, check: (item: Value) => Value): Value {
+export function checkEach(
+  value: Value,
+  report: ErrorHandler,
+  check: (item: Value) => Value,
+): Value {
   const checked = (item: Value): Value =>
-    item.kind === "held" ? item : atOrigin(item.origin, () => check(item));
+    item.kind === "held" ? item : withErrorOrigin(item.origin, () => check(item));
   return list(
-    itemsOf(value).flatMap((item) => attempt(report, () => checked(item)) ?? []),
+    itemsOf(value).flatMap((item) => tryOrReport(report, () => checked(item)) ?? []),
     value.origin,
   );
 }

@@ -2,13 +2,13 @@
 import { fail } from "../../core/errors.js";
 import { SECTION_TITLES } from "../../output/instructions/labels.js";
 import { child, isNull, type Value } from "../../value/value.js";
-import type { FileContext, SlotDefinition, Written } from "../definition.js";
-import { described } from "./parts.js";
+import type { FileContext, FileValue, SlotDefinition } from "../definition.js";
+import { schemaRef } from "./parts.js";
 
 /** In a file, `examples: { $turns: [...] }` sends the examples as user and assistant turns. */
 export const TURNS_KEY = "$turns";
 
-function examplesFromFile(node: Value, file: FileContext): Written {
+function examplesFromFile(node: Value, file: FileContext): FileValue {
   const turns = child(node, TURNS_KEY);
   if (!turns) return { value: file.authored(node) };
   if (node.kind === "dict" && node.entries.size > 1) {
@@ -21,26 +21,26 @@ function examplesFromFile(node: Value, file: FileContext): Written {
 export const TEXT_SLOTS: readonly SlotDefinition[] = [
   {
     name: "role",
-    schema: described("Who the model is. It opens the system message.", "value"),
+    schema: schemaRef("Who the model is. It opens the system message.", "value"),
     isText: true,
     isAuthored: true,
   },
   {
     name: "system",
-    schema: described("Standing rules, in the system message after the role.", "value"),
+    schema: schemaRef("Standing rules, in the system message after the role.", "value"),
     title: SECTION_TITLES.system,
     isText: true,
     isAuthored: true,
   },
   {
     name: "developer",
-    schema: described("A developer message, sent after the system message.", "value"),
+    schema: schemaRef("A developer message, sent after the system message.", "value"),
     isText: true,
     isAuthored: true,
   },
   {
     name: "info",
-    schema: described(
+    schema: schemaRef(
       "Background facts. The agent's go in the system message, the execution's in the user message.",
       "value",
     ),
@@ -49,14 +49,14 @@ export const TEXT_SLOTS: readonly SlotDefinition[] = [
   },
   {
     name: "instruct",
-    schema: described("What the model is to do: text, a list of steps or a map.", "value"),
+    schema: schemaRef("What the model is to do: text, a list of steps or a map.", "value"),
     title: SECTION_TITLES.instruct,
     isText: true,
     isAuthored: true,
   },
   {
     name: "examples",
-    schema: described(
+    schema: schemaRef(
       "Examples. A map of input and output is written as the reply that it stands for.",
       "examples",
     ),
@@ -68,7 +68,7 @@ export const TEXT_SLOTS: readonly SlotDefinition[] = [
   },
   {
     name: "input",
-    schema: described("The question or payload.", "value"),
+    schema: schemaRef("The question or payload.", "value"),
     title: SECTION_TITLES.input,
     isText: true,
     hashed: "text",

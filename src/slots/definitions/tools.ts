@@ -5,7 +5,7 @@ import { Tool, ToolGroup } from "../../tools/tools.js";
 import { held, heldItems, list, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
 import { holdsCheck } from "./output.js";
-import { checkEach, described, holdEach } from "./parts.js";
+import { checkEach, holdEach, schemaRef } from "./parts.js";
 
 export type ToolEntry = Tool | ToolGroup;
 
@@ -41,7 +41,7 @@ function writeGroup(group: ToolGroup, exporter: ExportContext): Value[] {
 
 const tools: SlotDefinition = {
   name: "tools",
-  schema: described(
+  schema: schemaRef(
     "Tools and tool groups, or { $include } of a YAML or JSON file of them. They have no functions, so a call ends the run for the caller to answer.",
     "tools",
   ),
@@ -68,7 +68,7 @@ const tools: SlotDefinition = {
 
 const toolChoice: SlotDefinition = {
   name: "tool_choice",
-  schema: described(
+  schema: schemaRef(
     "auto, none, required, or a tool's name. It holds for the first round.",
     "toolChoice",
   ),

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createAgent, oneOf } from "slotwise";
 import { type Case, type EvaluateOptions, evaluate } from "slotwise/eval";
 import { describe, expect, test } from "vitest";
-import { formatReport } from "../../../src/commands/report/eval/index.js";
+import { renderReport } from "../../../src/commands/report/eval/index.js";
 import { rejectionOf } from "../../support/helpers.js";
 import { modelOf, numbered, numberIn, randomFrom } from "./support.js";
 
@@ -120,7 +120,7 @@ test("figures side by side cover the same cases", async () => {
   expect(report).toMatchObject({ ...figures, against: { ...figures, compared: 4, difference: 0 } });
   expect(report.against?.passInterval).toEqual(report.interval);
   expect(report.confusion[0]?.counts[0]).toEqual([3, 1]);
-  expect(formatReport(report, "text")).toMatch(
+  expect(renderReport(report, "text")).toMatch(
     /Totals of the 4 cases .*Passed +3 +3\n +Wrong +1 +0\n/s,
   );
 });
@@ -221,7 +221,7 @@ test.each<[script: string, copies: number, words: string]>([
 ])("the report of %s with %d copies says why", async (script, copies, words) => {
   const report = await comparison(script, copies);
   for (const format of ["text", "markdown"] as const)
-    expect(formatReport(report, format).slice(0, 700)).toContain(words);
+    expect(renderReport(report, format).slice(0, 700)).toContain(words);
 });
 
 describe("a simulation with failures and repeated cases", () => {
@@ -312,6 +312,6 @@ describe("a stored report from before these keys were added", () => {
   });
 
   test.each(["text", "markdown", "html"] as const)("is shown as %s", (format) => {
-    expect(formatReport(stored, format)).toContain("Of 9 cases, 7 got better and 1 worse.");
+    expect(renderReport(stored, format)).toContain("Of 9 cases, 7 got better and 1 worse.");
   });
 });

@@ -5,7 +5,7 @@ import type { Project } from "../../../project/project.js";
 import { outputPlan } from "../../../render/output.js";
 import { Resolver } from "../../../render/resolver.js";
 
-import { generateModule, type Module, type PromptToDeclare } from "./module.js";
+import { type GeneratedModule, generateModule, type PromptToDeclare } from "./module.js";
 import { argumentsType, docComment, resultDeclarations } from "./typescript.js";
 
 export interface PromptTypes {
@@ -27,7 +27,7 @@ export function typesOf({ found, prompt, name, claim }: PromptToDeclare): Prompt
 }
 
 /** Generates a module of types for the prompts that the paths name. Nothing is written. */
-export function typesModule(project: Project, paths: readonly string[]): Module {
+export function generateTypes(project: Project, paths: readonly string[]): GeneratedModule {
   const declare = (subject: PromptToDeclare): string[] => typesOf(subject).declarations;
   return generateModule(project, paths, { command: "types", imports: [], declare });
 }

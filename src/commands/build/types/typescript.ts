@@ -1,5 +1,5 @@
 // Writes shapes and arguments as TypeScript, in which no text of a prompt can become code.
-import { type Definition, resolved, type Shape } from "../../../output/shape/shape.js";
+import { type Definition, dereference, type Shape } from "../../../output/shape/shape.js";
 import type { Argument, Arguments } from "../../../project/arguments.js";
 import { printable } from "../../../project/printable.js";
 
@@ -68,7 +68,7 @@ export function resultDeclarations(
         return shape.values.map(toLiteral).join(" | ");
       case "union": {
         const options = shape.options.filter(
-          (option) => shape.ensure !== "not_null" || resolved(option).kind !== "null",
+          (option) => shape.ensure !== "not_null" || dereference(option).kind !== "null",
         );
         return [...new Set(options.map((option) => typeOf(option, indent)))].join(" | ") || "never";
       }

@@ -4,7 +4,7 @@ import { excerpt } from "../../../core/json.js";
 import { originAt } from "../../../core/source.js";
 import { commentAfter, isName, QUOTE_OR_SPACE } from "../../../loader/cut-by-comment.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
-import { membersOf, stringOf, type Value } from "../../../value/value.js";
+import { childValues, stringOf, type Value } from "../../../value/value.js";
 import { type LintRule, warning } from "./rule.js";
 
 export const cutSentences: LintRule = ({ root }) => warningsIn(root);
@@ -19,7 +19,7 @@ function endsSentence(text: string, comment: string): boolean {
 function warningsIn(node: Value): Diagnostic[] {
   const text = stringOf(node);
   const span = node.origin?.span;
-  if (text === undefined || !span) return membersOf(node).flatMap(warningsIn);
+  if (text === undefined || !span) return childValues(node).flatMap(warningsIn);
   const isQuoted = /["'|>]/.test(span.source.text.charAt(span.start));
   const comment = isQuoted ? undefined : commentAfter(span);
   if (comment?.gap !== 1 || !endsSentence(text, comment.text)) return [];

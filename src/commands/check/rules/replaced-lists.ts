@@ -1,11 +1,11 @@
 // Warns where a file's list replaces its parent's, which its author may have meant to add to.
 
-import { applyAll } from "../../../agent/write-slot.js";
-import { attempt } from "../../../core/errors.js";
+import { applyAssignments } from "../../../agent/write-slot.js";
+import { tryOrReport } from "../../../core/errors.js";
 import { formatLocation, locate } from "../../../core/source.js";
 import { groupBy } from "../../../project/collections.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
-import { counted } from "../../../project/printable.js";
+import { pluralize } from "../../../project/printable.js";
 import type { Settings } from "../../../render/draft.js";
 import { type Assignment, NO_LAYERS } from "../../../slots/layer.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
@@ -60,7 +60,7 @@ function warnOfLostList({ path, list, items }: LostList, write: Assignment): Dia
   if (!at || isSameFile) return [];
   const message =
     `This replaces the list ${path} of ${formatLocation(at)}, ` +
-    `so ${counted(items, "item")} of it will not be sent. ${suggestFix(path, write.scope)}`;
+    `so ${pluralize(items, "item")} of it will not be sent. ${suggestFix(path, write.scope)}`;
   return [warning("replaced-list", message, write.origin)];
 }
 
@@ -69,7 +69,9 @@ export const replacedLists: LintRule = ({ assignments, settings }) => {
   const rewritten = [...slots.values()].filter((writes) => writes.length > 1);
   // A write that fails has already been reported by the loader.
   const ignore = (): void => {};
-  return rewritten.flatMap((writes) => attempt(ignore, () => replayWrites(writes, settings)) ?? []);
+  return rewritten.flatMap(
+    (writes) => tryOrReport(ignore, () => replayWrites(writes, settings)) ?? [],
+  );
 };
 
 /** Applies the writes to one slot in one scope in turn, and warns of each list that is lost. */
@@ -80,7 +82,7 @@ function replayWrites(writes: readonly Assignment[], settings: Settings): Diagno
     const written = (): Value | undefined =>
       path.reduce<Value | undefined>(child, layers[scope].get(name)?.value);
     const old = written();
-    layers = applyAll({ settings, layers }, [write]);
+    layers = applyAssignments({ settings, layers }, [write]);
     if (WHOLE_SLOTS.includes(name) || isNull(value)) return [];
     return lostLists(old, written(), [name, ...path].join(".")).flatMap((loss) =>
       warnOfLostList(loss, write),

@@ -1,7 +1,7 @@
 // The type of a lint rule, and the helpers that the rules share.
 
 import type { Origin } from "../../../core/source.js";
-import { nearest } from "../../../core/suggest.js";
+import { nearestName } from "../../../core/suggest.js";
 import { type Diagnostic, diagnosticAt } from "../../../project/diagnostics.js";
 import type { Settings } from "../../../render/draft.js";
 import type { Assignment } from "../../../slots/layer.js";
@@ -23,5 +23,5 @@ export function warning(code: string, message: string, origin: Origin | undefine
 
 /** The name that was probably meant. It is stricter than an error's hint, to avoid false alarms. */
 export function likelyName(name: string, candidates: readonly string[]): string | undefined {
-  return nearest(name, candidates, name.length > 7 ? 2 : 1);
+  return nearestName(name, candidates, name.length > 7 ? 2 : 1);
 }

@@ -1,5 +1,5 @@
 // Warns of settings that were written as slots, and so are sent to the model as text.
-import { keysOf } from "../../../loader/whose.js";
+import { mapKeys } from "../../../loader/whose.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Assignment } from "../../../slots/layer.js";
 import { isCustomSlot } from "../../../slots/names.js";
@@ -47,7 +47,7 @@ const PATTERNS: readonly SettingPattern[] = [
   // `config: { temperature: 0 }`
   {
     matches: (_name, value) =>
-      keysOf(value).some((key) => isOption(key) && !["model", "stop"].includes(key)),
+      mapKeys(value).some((key) => isOption(key) && !["model", "stop"].includes(key)),
     fix: () => "Move its entries under options",
   },
   // `provider: openai`, `max_retries: 2`

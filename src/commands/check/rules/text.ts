@@ -1,5 +1,5 @@
 // Warns of placeholders and template syntax in a prompt's text that will not do what they seem to.
-import { advance } from "../../../core/source.js";
+import { advanceOrigin } from "../../../core/source.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Part, Value } from "../../../value/value.js";
 import { type LintRule, likelyName, warning } from "./rule.js";
@@ -54,6 +54,6 @@ function templateSyntax({ text, origin }: Part): Diagnostic[] {
   return [...text.matchAll(TEMPLATE_SYNTAX)].map(({ 0: syntax, index }) => {
     const problem = `${syntax} is outside a template, so it is sent as written.`;
     const fix = "Write ${name}, or put the text under $template.";
-    return warning("template-syntax", `${problem} ${fix}`, advance(origin, index));
+    return warning("template-syntax", `${problem} ${fix}`, advanceOrigin(origin, index));
   });
 }

@@ -1,7 +1,7 @@
 // Reads the templates of one side of a diff without running them, so that every branch is seen.
-import { atOrigin, attempt } from "../../../core/errors.js";
+import { tryOrReport, withErrorOrigin } from "../../../core/errors.js";
 import { confine } from "../../../loader/disk/confine.js";
-import { displayPath, onDisk, readSource } from "../../../loader/disk/read.js";
+import { displayPath, readSource, withFileErrors } from "../../../loader/disk/read.js";
 import type { Project } from "../../../project/project.js";
 import type { TemplateSource } from "../../../value/markers.js";
 import {
@@ -46,7 +46,7 @@ export class TemplateReader {
 
   open({ location, from, origin }: TemplateSource): TemplateFile {
     if ("text" in location) return toTemplateFile("", location.text, from);
-    return atOrigin(origin, () => this.#read(String(location.path), undefined));
+    return withErrorOrigin(origin, () => this.#read(String(location.path), undefined));
   }
 
   /** Every file that these templates can include, at any depth. */
@@ -82,7 +82,7 @@ export class TemplateReader {
   /** A file that cannot be read is left out, so that its loss shows as a removal. */
   #matching(pattern: NamePattern, from: string | undefined): TemplateFile[] {
     const names = pattern.length === 1 ? pattern : this.#candidates(pattern, from);
-    return names.flatMap((name) => attempt(ignore, () => this.#read(name, from)) ?? []);
+    return names.flatMap((name) => tryOrReport(ignore, () => this.#read(name, from)) ?? []);
   }
 
   /** The files that a computed name may pick: all that fit its fixed start and end. */
@@ -116,6 +116,6 @@ export class TemplateReader {
         return isFolder ? this.#filesBelow(path, [...above, real]) : [path];
       });
     };
-    return attempt(ignore, () => onDisk(folder, disk, listed)) ?? [];
+    return tryOrReport(ignore, () => withFileErrors(folder, disk, listed)) ?? [];
   }
 }

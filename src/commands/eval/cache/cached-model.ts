@@ -5,7 +5,7 @@ import { excerpt } from "../../../core/json.js";
 import { textOf } from "../../../core/messages.js";
 import type { Model, ModelEvent, ModelRequest } from "../../../core/model.js";
 import { checkOptions } from "../../../core/options.js";
-import { fallback, membersOf, withoutModelName } from "../../../run/fallback.js";
+import { fallback, fallbackModels, withoutModelName } from "../../../run/fallback.js";
 import { type CacheStreamOptions, Recorder } from "./recorder.js";
 import { DEFAULT_CACHE_DIR, hashJson, ReplyStore } from "./reply-store.js";
 
@@ -78,7 +78,7 @@ export function cachedModel(model: Model, options: CacheOptions = {}): Model {
  */
 export function cacheIdsOf(model: Model, scope = ""): CacheIds {
   const own = hashJson([scope, model.provider, model.id, model.identity]);
-  const members = membersOf(model);
+  const members = fallbackModels(model);
   if (!members) return own;
   return members.map((member, index) => {
     // A model without a name is known only by its place in the fallback.
@@ -103,7 +103,7 @@ function withCurrentCache(model: Model, setup: CacheSetup): ModelWithCache {
   }
 
   // Each of a fallback's models has its own replies, so the first is asked again once it is back.
-  const members = membersOf(model) ?? [];
+  const members = fallbackModels(model) ?? [];
   const chain = ids.map((memberIds, index) =>
     withCurrentCache(members[index] ?? model, { ...setup, ids: memberIds }),
   );

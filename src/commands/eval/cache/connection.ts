@@ -2,10 +2,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { fail, reasonOf } from "../../../core/errors.js";
-import { isRecord, tryJson } from "../../../core/json.js";
+import { describeCause, fail } from "../../../core/errors.js";
+import { isRecord, tryParseJson } from "../../../core/json.js";
 import type { Model } from "../../../core/model.js";
-import { writing } from "../../../project/write.js";
+import { explainWriteFailure } from "../../../project/write.js";
 import type { Connection } from "../../models/connect.js";
 import { type CacheIds, cacheIdsOf, type ModelWithCache, withCache } from "./cached-model.js";
 import { hashJson } from "./reply-store.js";
@@ -39,7 +39,7 @@ export async function openCached(
   } catch (error) {
     if (!offline) throw error;
     const ids = recordedIds(dir, id, error);
-    note?.(`${reasonOf(error)} Using the replies that were recorded with this file.`);
+    note?.(`${describeCause(error)} Using the replies that were recorded with this file.`);
     return withCache(UNOPENED, { dir, offline, ids, legacyId: id });
   }
   const ids = cacheIdsOf(model, id);
@@ -59,7 +59,7 @@ function recordIds(dir: string, fileId: string, ids: CacheIds): void {
   const path = join(dir, `${prefixOf(fileId)}${hashJson(ids)}.json`);
   if (existsSync(path)) return;
   const text = `${JSON.stringify({ v: FORMAT_VERSION, ids })}\n`;
-  writing(path, () => writeFileAtomic.sync(path, text, { fsync: false }));
+  explainWriteFailure(path, () => writeFileAtomic.sync(path, text, { fsync: false }));
 }
 
 /**
@@ -70,11 +70,11 @@ function recordedIds(dir: string, fileId: string, importError: unknown): CacheId
   const names = existsSync(dir) ? readdirSync(dir) : [];
   const recorded = names
     .filter((name) => name.startsWith(prefixOf(fileId)) && name.endsWith(".json"))
-    .map((name) => tryJson(readFileSync(join(dir, name), "utf8")));
+    .map((name) => tryParseJson(readFileSync(join(dir, name), "utf8")));
   if (recorded.length > 1)
     fail(
       "missing-model",
-      `The cache has replies of ${recorded.length} models from this model file, and the file cannot say which is meant. ${reasonOf(importError)}`,
+      `The cache has replies of ${recorded.length} models from this model file, and the file cannot say which is meant. ${describeCause(importError)}`,
       "Set the variables that it needs; offline, any text will do for a key.",
     );
 

@@ -10,8 +10,8 @@ import {
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { PromptError, reasonOf } from "../../../core/errors.js";
-import { isRecord, tryJson } from "../../../core/json.js";
+import { describeCause, PromptError } from "../../../core/errors.js";
+import { isRecord, tryParseJson } from "../../../core/json.js";
 import type { ModelEvent, ModelRequest } from "../../../core/model.js";
 
 export const DEFAULT_CACHE_DIR = ".slotwise/cache";
@@ -56,7 +56,7 @@ export class ReplyStore {
   read(key: string): ModelEvent[] | undefined {
     let entry: unknown;
     try {
-      entry = tryJson(readFileSync(this.#pathOf(key), "utf8"));
+      entry = tryParseJson(readFileSync(this.#pathOf(key), "utf8"));
     } catch {
       return undefined;
     }
@@ -103,7 +103,7 @@ export class ReplyStore {
     } catch (cause) {
       throw new PromptError({
         code: "file-unwritable",
-        problem: `The cache in ${this.dir} cannot be written: ${reasonOf(cause)}`,
+        problem: `The cache in ${this.dir} cannot be written: ${describeCause(cause)}`,
         fix: "Check the path, its permissions and the free space, or choose another folder.",
         cause,
       });

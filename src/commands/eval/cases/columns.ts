@@ -1,8 +1,8 @@
 // What each column of a spreadsheet is for.
 
-import { attempt, fail } from "../../../core/errors.js";
+import { fail, tryOrReport } from "../../../core/errors.js";
 import { pathSteps } from "../../../core/json.js";
-import { suggest } from "../../../core/suggest.js";
+import { suggestName } from "../../../core/suggest.js";
 import { alternatives, looseName } from "../../../output/shape/shape.js";
 import type { Draft } from "../../../render/draft.js";
 import { contractOf } from "../../../render/output.js";
@@ -33,7 +33,7 @@ export class Columns {
     this.#resolver = new Resolver(draft);
     this.#kind = kind;
     // A shape with placeholders may be no shape until a case fills them.
-    const shape = attempt(
+    const shape = tryOrReport(
       () => {},
       () => contractOf(this.#resolver).shape,
     );
@@ -58,7 +58,7 @@ export class Columns {
         fail(
           "invalid-case",
           `There is no column "${name}".`,
-          suggest(name, header.filter(Boolean)),
+          suggestName(name, header.filter(Boolean)),
         );
     const isTaken = (target: ColumnTarget): boolean =>
       this.#mappings.some((named) => overlap(named.target, target));

@@ -3,11 +3,11 @@ import { isUtf8 } from "node:buffer";
 import { fail, PromptError } from "../../../core/errors.js";
 import { locate } from "../../../core/source.js";
 import type { Disk } from "../../../loader/disk/disk.js";
-import { displayPath, onDisk, sourceOf } from "../../../loader/disk/read.js";
+import { createSource, displayPath, withFileErrors } from "../../../loader/disk/read.js";
 import { readDocument } from "../../../loader/document.js";
 import type { Draft } from "../../../render/draft.js";
 import { isNull, type Value } from "../../../value/value.js";
-import { writeJson } from "../../../value/write-json.js";
+import { valueToJsonText } from "../../../value/write-json.js";
 import type { ColumnOptions } from "./columns.js";
 import { atRow, type FileRow, lineRow, parseRow } from "./row.js";
 import { sheetRows } from "./sheet.js";
@@ -64,16 +64,17 @@ export function readRows(named: string, options: RowFileOptions): FileRow[] {
   const { limits } = draft.settings;
   const path = disk.resolve(named);
   const file = displayPath(path, disk);
-  if (onDisk(path, disk, () => disk.size(path)) > MAX_MEGABYTES * 1024 * 1024)
+  if (withFileErrors(path, disk, () => disk.size(path)) > MAX_MEGABYTES * 1024 * 1024)
     fail("limit-exceeded", `${file} is larger than ${MAX_MEGABYTES} MB.`, "Split it.");
-  const bytes = Buffer.from(onDisk(path, disk, () => disk.read(path)));
+  const bytes = Buffer.from(withFileErrors(path, disk, () => disk.read(path)));
   // As single bytes, so that a line in the wrong encoding can be named.
   const lines = bytes.toString("latin1").split(/\r\n?|\n/);
   const format = detectRowFormat(
     file,
     Buffer.from(lines.find((line) => !isBlankLine(line)) ?? "", "latin1"),
   );
-  if (format === "sheet") return sheetRows(sourceOf(sheetText(bytes, lines, file), file), options);
+  if (format === "sheet")
+    return sheetRows(createSource(sheetText(bytes, lines, file), file), options);
   rejectColumnMappings(file, options);
   if (format === "list") return listRows(path, file, options);
   return lines.flatMap((line, index) =>
@@ -136,7 +137,7 @@ function listRows(path: string, file: string, { disk, draft, kind }: RowFileOpti
     return {
       number: index + 1,
       at,
-      content: () => writeJson(item),
+      content: () => valueToJsonText(item),
       read: () => atRow(at, () => parseRow(item, kind)),
     };
   });

@@ -1,9 +1,9 @@
 // Reads cases from a file, or from a prompt's own `.cases` and `.samples`.
-import { atOrigin, attempt, fail, type Report } from "../../../core/errors.js";
+import { type ErrorHandler, fail, tryOrReport, withErrorOrigin } from "../../../core/errors.js";
 import { excerpt } from "../../../core/json.js";
 import { locate } from "../../../core/source.js";
 import { displayPath } from "../../../loader/disk/read.js";
-import type { OpenPrompt } from "../../../project/project.js";
+import type { ProjectPrompt } from "../../../project/project.js";
 import { toJson } from "../../../value/value.js";
 import { caseError, type ParsedCase } from "./case.js";
 import { type RowFileOptions, readRows } from "./file.js";
@@ -13,7 +13,11 @@ import type { FileRow } from "./row.js";
 export type ReadCasesOptions = Omit<RowFileOptions, "kind">;
 
 /** Reads a file of cases. An invalid row is reported and left out; an unreadable file throws. */
-export function readCases(path: string, options: ReadCasesOptions, report: Report): ParsedCase[] {
+export function readCases(
+  path: string,
+  options: ReadCasesOptions,
+  report: ErrorHandler,
+): ParsedCase[] {
   const rows = readRows(path, { ...options, kind: "case" });
   if (rows.length === 0)
     fail(
@@ -21,7 +25,7 @@ export function readCases(path: string, options: ReadCasesOptions, report: Repor
       `${displayPath(options.disk.resolve(path), options.disk)} has no cases.`,
       "Add some, each with an input and what is expected.",
     );
-  return rows.flatMap((row, index) => attempt(report, () => parseCase(row, index + 1)) ?? []);
+  return rows.flatMap((row, index) => tryOrReport(report, () => parseCase(row, index + 1)) ?? []);
 }
 
 function parseCase({ at, read }: FileRow, position: number): ParsedCase {
@@ -34,18 +38,18 @@ function parseCase({ at, read }: FileRow, position: number): ParsedCase {
 }
 
 /** The samples that have `expect`, then the cases of the file that `.cases` names. */
-export function ownCases(
-  prompt: OpenPrompt,
+export function readPromptCases(
+  prompt: ProjectPrompt,
   options: ReadCasesOptions,
-  report: Report,
+  report: ErrorHandler,
 ): ParsedCase[] {
   const samples = prompt.samples.flatMap(({ name, input, args, expect }) =>
     expect ? [{ id: name, input, args, expect: toJson(expect), at: locate(expect.origin) }] : [],
   );
-  const path = attempt(report, () => prompt.casesFile());
+  const path = tryOrReport(report, () => prompt.casesFile());
   if (path === undefined) return samples;
-  const inFile = attempt(report, () =>
-    atOrigin(prompt.cases?.origin, () => readCases(path, options, report)),
+  const inFile = tryOrReport(report, () =>
+    withErrorOrigin(prompt.cases?.origin, () => readCases(path, options, report)),
   );
   return [...samples, ...(inFile ?? [])];
 }

@@ -1,6 +1,6 @@
 // Catches a misspelt key of a case or of a batch's row. Other keys, such as notes, are allowed.
 import { fail } from "../../../core/errors.js";
-import { nearest } from "../../../core/suggest.js";
+import { nearestName } from "../../../core/suggest.js";
 import { caseError } from "./case.js";
 
 /** A row of a batch has no `expect`. */
@@ -27,7 +27,7 @@ export function checkKeys(keys: readonly string[], kind: RowKind, id?: string | 
   const known = KNOWN_KEYS[kind];
   const absent = known.filter((key) => !keys.includes(key));
   for (const key of keys.filter((name) => !known.includes(name))) {
-    const meant = SYNONYMS.get(key) ?? nearest(key, absent, 1);
+    const meant = SYNONYMS.get(key) ?? nearestName(key, absent, 1);
     if (!meant || !absent.includes(meant)) continue;
     const problem = `"${key}" is not a key of a ${kind}.`;
     const fix = `Did you mean "${meant}"?`;

@@ -5,7 +5,7 @@ import { fail, PromptError } from "../../../core/errors.js";
 import type { Json } from "../../../core/json.js";
 import type { Limits } from "../../../core/limits.js";
 import type { SourceLocation } from "../../../core/source.js";
-import { Budget } from "../../../loader/load-limits.js";
+import { LoadLimits } from "../../../loader/load-limits.js";
 import { parseJson } from "../../../loader/parse-json.js";
 import { child, isNull, toJson, type Value } from "../../../value/value.js";
 import type { Sheet } from "../score/kinds.js";
@@ -64,7 +64,7 @@ export function atRow(at: SourceLocation, read: () => Row): Row {
     return read();
   } catch (error) {
     if (!(error instanceof PromptError)) throw error;
-    throw error.movedTo({ ...at, column: error.at?.column ?? at.column });
+    throw error.withLocation({ ...at, column: error.at?.column ?? at.column });
   }
 }
 
@@ -81,7 +81,7 @@ export function lineRow(
     content: () => bytes.toString().trim(),
     read: () =>
       atRow(at, () =>
-        parseRow(parseJson({ text: decodeText(bytes, "This row") }, new Budget(limits)), kind),
+        parseRow(parseJson({ text: decodeText(bytes, "This row") }, new LoadLimits(limits)), kind),
       ),
   };
 }

@@ -98,7 +98,7 @@ function readHeader(
     return targets;
   } catch (error) {
     throw error instanceof PromptError
-      ? error.movedTo({ file, line: table.header.line, column: 1 })
+      ? error.withLocation({ file, line: table.header.line, column: 1 })
       : error;
   }
 }

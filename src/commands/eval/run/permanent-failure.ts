@@ -1,5 +1,5 @@
 // Distinguishes a failure that the request itself causes from one that a retry might cure.
-import { type ErrorCode, type PromptError, reasonOf } from "../../../core/errors.js";
+import { describeCause, type ErrorCode, type PromptError } from "../../../core/errors.js";
 
 /** The request could not be made, and never will be. */
 const UNSENDABLE: readonly ErrorCode[] = ["over-budget", "unsupported-media", "native-unsupported"];
@@ -24,7 +24,7 @@ function statusOf({ status, cause }: PromptError): number | undefined {
     status,
     thrown.status,
     thrown.statusCode,
-    Number(/^[45]\d\d\b/.exec(reasonOf(cause))?.[0]),
+    Number(/^[45]\d\d\b/.exec(describeCause(cause))?.[0]),
   ];
   return candidates.find(Number.isInteger);
 }

@@ -1,7 +1,7 @@
 // Runs one case once, and scores what comes back.
 import { Execution } from "../../../agent/execution.js";
 import { throwIfAborted } from "../../../core/abort.js";
-import { type ErrorCode, fail, PromptError, reasonOf } from "../../../core/errors.js";
+import { describeCause, type ErrorCode, fail, PromptError } from "../../../core/errors.js";
 import { getOwn, isRecord, type Json, withoutUndefined } from "../../../core/json.js";
 import type { Model, Usage } from "../../../core/model.js";
 import type { Draft } from "../../../render/draft.js";
@@ -163,7 +163,7 @@ function scorerFailure(data: unknown, thrown: unknown): ScoredResult {
     FATAL_CODES.includes(thrown.code)
   )
     throw thrown;
-  const error = { code: "score-failed", message: `score() threw: ${reasonOf(thrown)}` };
+  const error = { code: "score-failed", message: `score() threw: ${describeCause(thrown)}` };
   return { outcome: "failed", score: null, got: asJson(data), fields: {}, error };
 }
 

@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { throwIfAborted } from "../../../core/abort.js";
-import { attempt, type Report } from "../../../core/errors.js";
+import { type ErrorHandler, tryOrReport } from "../../../core/errors.js";
 import type { ModelRequest, Trimmed } from "../../../core/model.js";
 import { withValues } from "../../../project/project.js";
 import type { Draft } from "../../../render/draft.js";
@@ -92,7 +92,7 @@ export class EvalSession {
   async dryRun(
     { draft, cache }: PromptVersion,
     cases: readonly CheckedCase[],
-    report: Report,
+    report: ErrorHandler,
     versionName?: string,
   ): Promise<DryRun> {
     let firstRequest: ModelRequest | undefined;
@@ -100,7 +100,7 @@ export class EvalSession {
     for (const one of cases) {
       throwIfAborted(this.#options.signal);
       const resolved = await resolveDraft(withValues(draft, one), this.#options.signal);
-      const rendering = attempt(report, () => renderCase(resolved, one, versionName));
+      const rendering = tryOrReport(report, () => renderCase(resolved, one, versionName));
       if (rendering) this.#addToForecast(cache, rendering.request);
       firstRequest ??= rendering?.request;
       rendered.push(

@@ -1,6 +1,6 @@
 // Reads a spreadsheet's cell, which is always text, as the type that the output has there.
-import { excerpt, isRecord, type Json, tryJson } from "../../../core/json.js";
-import { booleanFrom, choiceFrom } from "../../../output/shape/scalars.js";
+import { excerpt, isRecord, type Json, tryParseJson } from "../../../core/json.js";
+import { matchChoice, parseLooseBoolean } from "../../../output/shape/scalars.js";
 import {
   allowsNull,
   alternatives,
@@ -8,7 +8,7 @@ import {
   type ListShape,
   type Shape,
 } from "../../../output/shape/shape.js";
-import { type ExpectLocation, Mismatch } from "./kinds.js";
+import { ExpectationError, type ExpectLocation } from "./kinds.js";
 
 const ITEM_SEPARATOR = /[,;|\n]/;
 
@@ -19,17 +19,17 @@ export function readCell(shape: Shape, cell: string, place: ExpectLocation): Jso
   const text = cell.trim();
   const options = alternatives(shape).filter(({ kind }) => kind !== "null");
   const isChoice = options.some(
-    (option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string",
+    (option) => option.kind === "enum" && typeof matchChoice(text, option) === "string",
   );
   if (isChoice) return cell;
   if (text.toLowerCase() === "null" && (!shape.ensure || allowsNull(shape))) return null;
-  const json = tryJson(text);
+  const json = tryParseJson(text);
   if (isRecord(json) && Object.keys(json).some((key) => key.startsWith("$"))) return json;
   const mayBeContainer = options.some((option) => isContainer(option) || option.kind === "any");
   if (mayBeContainer && typeof json === "object") return json;
   const looksLikeMatcher = /^\{\s*"?\$[a-z_]+"?\s*:/.test(text);
   if (looksLikeMatcher || (options.every(isContainer) && /^[[{]/.test(text)))
-    throw new Mismatch(
+    throw new ExpectationError(
       place,
       `is ${excerpt(text)}, which is not valid JSON`,
       "Put keys and text in double quotes.",
@@ -50,7 +50,7 @@ function readListCell(list: ListShape, cell: string): Json {
 /** In a spreadsheet, 1 and 0 are booleans too. */
 export function parseBooleanCell(written: string, { sheet }: ExpectLocation): boolean | undefined {
   const text = written.trim();
-  return sheet && (text === "1" || text === "0") ? text === "1" : booleanFrom(text);
+  return sheet && (text === "1" || text === "0") ? text === "1" : parseLooseBoolean(text);
 }
 
 /** Rewrites `3,5` as `3.5`. Throws for a number such as `1,500` if it could be read two ways. */
@@ -58,7 +58,7 @@ export function withDecimalPoint(cell: string, isWhole: boolean, place: ExpectLo
   const text = cell.trim();
   const [, mark] = /^[-+]?[1-9]\d{0,2}([.,])\d{3}$/.exec(text) ?? [];
   if (mark && isAmbiguousMark(mark, isWhole, place))
-    throw new Mismatch(
+    throw new ExpectationError(
       place,
       `is ${excerpt(text)}, where "${mark}" may be a decimal ${mark === "," ? "comma" : "point"} or may group thousands`,
       `Write ${text.replace(/[.,]/, "")} or ${text.replace(",", ".")}0.`,

@@ -7,23 +7,23 @@ import {
   type JsonObject,
   setOwn,
 } from "../../../core/json.js";
-import { suggest } from "../../../core/suggest.js";
+import { suggestName } from "../../../core/suggest.js";
 import {
   ANY,
   allowsNull,
   alternatives,
-  fieldFor,
+  type DereferencedShape,
+  findFieldName,
   type ListShape,
-  type Resolved,
   type Shape,
 } from "../../../output/shape/shape.js";
 import { mean } from "../statistics.js";
 import { readCell } from "./cells.js";
 import {
   type Expectation,
+  ExpectationError,
   type ExpectLocation,
   isNullish,
-  Mismatch,
   normalizeText,
 } from "./kinds.js";
 import { listScore } from "./lists.js";
@@ -31,7 +31,7 @@ import { compileMatcher } from "./matchers.js";
 import { expectScalar } from "./scalars.js";
 
 /** A null where the output requires a value. */
-class RequiredValueError extends Mismatch {}
+class RequiredValueError extends ExpectationError {}
 
 const mayBeAbsent = (shape: Shape): boolean =>
   shape.ensure !== "not_null" && (!shape.ensure || allowsNull(shape));
@@ -43,21 +43,25 @@ const hasOnlyNulls = (value: Json): boolean =>
  * Compiles an expected value. In a union, a result gets its best score over the options that can
  * hold the value. Throws if none can.
  */
-export function expectationOf(shape: Shape, written: Json, place: ExpectLocation): Expectation {
+export function compileExpectation(
+  shape: Shape,
+  written: Json,
+  place: ExpectLocation,
+): Expectation {
   const value =
     place.sheet && typeof written === "string" ? readCell(shape, written, place) : written;
   // The values inside a cell that holds JSON are plain JSON, and are not read as cells again.
   const inner = value === written ? place : { path: place.path };
   if (value === null) return expectAbsence(shape, place);
-  const matcher = isRecord(value) && compileMatcher(shape, value, inner, expectationOf);
+  const matcher = isRecord(value) && compileMatcher(shape, value, inner, compileExpectation);
   if (matcher) return matcher;
   const compiled: Expectation[] = [];
-  const errors: Mismatch[] = [];
+  const errors: ExpectationError[] = [];
   for (const option of alternatives(shape).filter(({ kind }) => kind !== "null")) {
     try {
       compiled.push(expectOption(option, value, inner));
     } catch (error) {
-      if (!(error instanceof Mismatch)) throw error;
+      if (!(error instanceof ExpectationError)) throw error;
       errors.push(error);
     }
   }
@@ -68,7 +72,8 @@ export function expectationOf(shape: Shape, written: Json, place: ExpectLocation
     if (hasRequiredPart && mayBeAbsent(shape) && hasOnlyNulls(value))
       return expectAbsence(shape, place);
     throw (
-      errors[0] ?? new Mismatch(place, `is ${excerpt(value)}, but can only be null`, "Expect null.")
+      errors[0] ??
+      new ExpectationError(place, `is ${excerpt(value)}, but can only be null`, "Expect null.")
     );
   }
   if (compiled.length === 1) return first;
@@ -85,7 +90,7 @@ function expectAbsence(shape: Shape, place: ExpectLocation): Expectation {
   return { value: null, isLiteral: true, score: (got) => Number(isNullish(got)) };
 }
 
-function expectOption(shape: Resolved, value: Json, place: ExpectLocation): Expectation {
+function expectOption(shape: DereferencedShape, value: Json, place: ExpectLocation): Expectation {
   if (Array.isArray(value) && shape.kind === "any")
     return expectList({ kind: "list", item: ANY }, value, place);
   if (Array.isArray(value) && shape.kind === "list") return expectList(shape, value, place);
@@ -96,7 +101,7 @@ function expectOption(shape: Resolved, value: Json, place: ExpectLocation): Expe
 
 function expectList(shape: ListShape, values: readonly Json[], place: ExpectLocation): Expectation {
   const items = values.map((value, index) =>
-    expectationOf(shape.prefix?.[index] ?? shape.item, value, {
+    compileExpectation(shape.prefix?.[index] ?? shape.item, value, {
       path: childPath(place.path, index),
     }),
   );
@@ -118,14 +123,18 @@ function expectList(shape: ListShape, values: readonly Json[], place: ExpectLoca
   };
 }
 
-function expectFields(shape: Resolved, values: JsonObject, place: ExpectLocation): Expectation {
+function expectFields(
+  shape: DereferencedShape,
+  values: JsonObject,
+  place: ExpectLocation,
+): Expectation {
   const fields = new Map<string, Expectation>();
   const value: JsonObject = {};
   for (const [key, written] of Object.entries(values)) {
     const [name, field] = findField(shape, key, place);
     const inner = { ...place, path: childPath(place.path, name) };
-    if (fields.has(name)) throw new Mismatch(inner, "is given twice", "Keep one.");
-    const expectation = expectationOf(field, written, inner);
+    if (fields.has(name)) throw new ExpectationError(inner, "is given twice", "Keep one.");
+    const expectation = compileExpectation(field, written, inner);
     fields.set(name, expectation);
     setOwn(value, name, expectation.value);
   }
@@ -146,7 +155,7 @@ function expectFields(shape: Resolved, values: JsonObject, place: ExpectLocation
 }
 
 /** An object's fields may be there as null. In a map, a key is content in itself. */
-function isEmpty(shape: Resolved, got: JsonObject): boolean {
+function isEmpty(shape: DereferencedShape, got: JsonObject): boolean {
   return shape.kind === "object"
     ? Object.values(got).every(isNullish)
     : Object.keys(got).length === 0;
@@ -165,17 +174,17 @@ function entryReader(got: JsonObject): (key: string) => Json | undefined {
 }
 
 function findField(
-  shape: Resolved,
+  shape: DereferencedShape,
   key: string,
   place: ExpectLocation,
 ): [name: string, field: Shape] {
   if (shape.kind !== "object") return [key, shape.kind === "map" ? shape.value : ANY];
-  const name = fieldFor(shape, key) ?? key;
+  const name = findFieldName(shape, key) ?? key;
   const field = shape.fields.get(name) ?? shape.rest ?? (shape.fields.size === 0 ? ANY : undefined);
   if (field) return [name, field];
-  throw new Mismatch(
+  throw new ExpectationError(
     place,
     `has ${excerpt(key)}, which is not a field of the output`,
-    suggest(key, shape.fields.keys()),
+    suggestName(key, shape.fields.keys()),
   );
 }

@@ -33,7 +33,7 @@ export interface ExpectLocation {
  * An expected value that no result could have. The caller turns it into a `PromptError` that names
  * the case.
  */
-export class Mismatch extends Error {
+export class ExpectationError extends Error {
   readonly fix: string;
 
   constructor({ path }: ExpectLocation, problem: string, fix: string) {

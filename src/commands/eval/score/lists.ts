@@ -1,6 +1,6 @@
 // The F1 of a list's items, in any order.
 import type { Json } from "../../../core/json.js";
-import { booleanFrom } from "../../../output/shape/scalars.js";
+import { parseLooseBoolean } from "../../../output/shape/scalars.js";
 import { type Expectation, foldText } from "./kinds.js";
 import { toNumber } from "./scalars.js";
 
@@ -16,7 +16,7 @@ export function listScore(
   if (expected.length + got.length === 0) return 1;
   const pairs = isPlain
     ? countEqualPairs(expected, got)
-    : partnersOf(expected, got).filter(Boolean).length;
+    : matchItems(expected, got).filter(Boolean).length;
   return (2 * pairs) / (expected.length + got.length);
 }
 
@@ -24,7 +24,7 @@ export function listScore(
 function bucketKey(value: Json): string {
   if (typeof value === "object") return "";
   const text = foldText(String(value));
-  return String(toNumber(text) ?? booleanFrom(text) ?? text);
+  return String(toNumber(text) ?? parseLooseBoolean(text) ?? text);
 }
 
 /** Compares each item only with those in its bucket, which keeps a long list fast. */
@@ -50,7 +50,7 @@ function countEqualPairs(expected: readonly Expectation[], got: readonly Json[])
  * once. A matcher may fit several items, so this is a maximum bipartite matching: an earlier pair
  * is moved where that makes room for another.
  */
-export function partnersOf(
+export function matchItems(
   expected: readonly Expectation[],
   got: readonly Json[],
 ): (Expectation | undefined)[] {

@@ -1,9 +1,15 @@
 // `$contains`, `$regex`, `$exact`, `$any_of` and `$near`, which can stand for any expected value.
-import { reasonOf } from "../../../core/errors.js";
-import { excerpt, type Json, type JsonObject, sameJson } from "../../../core/json.js";
-import { suggest } from "../../../core/suggest.js";
+import { describeCause } from "../../../core/errors.js";
+import { excerpt, isSameJson, type Json, type JsonObject } from "../../../core/json.js";
+import { suggestName } from "../../../core/suggest.js";
 import { alternatives, type Shape } from "../../../output/shape/shape.js";
-import { type Expectation, type ExpectLocation, foldText, isNullish, Mismatch } from "./kinds.js";
+import {
+  type Expectation,
+  ExpectationError,
+  type ExpectLocation,
+  foldText,
+  isNullish,
+} from "./kinds.js";
 import { toNumber } from "./scalars.js";
 
 type Compile = (shape: Shape, value: Json, place: ExpectLocation) => Expectation;
@@ -50,7 +56,7 @@ function regex({ shape, operand, refuse }: MatcherContext): Score {
     return (got) => Number(!isNullish(got) && typeof got !== "object" && pattern.test(String(got)));
   } catch (error) {
     return refuse(
-      `cannot be read: ${reasonOf(error).slice(0, -1)}`,
+      `cannot be read: ${describeCause(error).slice(0, -1)}`,
       "Write it as JavaScript does, without slashes.",
     );
   }
@@ -59,7 +65,7 @@ function regex({ shape, operand, refuse }: MatcherContext): Score {
 /** `{ $exact: "OK" }`: with its letter case, spaces and order, and nothing more. */
 function exact({ shape, operand, place, compile }: MatcherContext): Score {
   const { value } = compile(shape, operand, place);
-  return (got) => Number(sameJson(got ?? null, value));
+  return (got) => Number(isSameJson(got ?? null, value));
 }
 
 /** `{ $any_of: [bug, outage] }`: the best of several. */
@@ -108,14 +114,14 @@ export function compileMatcher(
   if (!name || !make) {
     const [unknown] = dollarKeys;
     if (unknown === undefined || mayBe(shape, "map")) return undefined;
-    throw new Mismatch(
+    throw new ExpectationError(
       place,
       `has ${excerpt(unknown)}, which is not a matcher`,
-      suggest(unknown, MATCHERS.keys()),
+      suggestName(unknown, MATCHERS.keys()),
     );
   }
   const refuse = (problem: string, fix: string): never => {
-    throw new Mismatch(place, `has a ${name} that ${problem}`, fix);
+    throw new ExpectationError(place, `has a ${name} that ${problem}`, fix);
   };
   const stray = keys.find((key) => key !== name && !(name === "$near" && key === "$within"));
   if (stray !== undefined)

@@ -1,10 +1,16 @@
 // Expected text, numbers, booleans and choices, and values of fields without a type.
 import { excerpt, type Json, type Scalar } from "../../../core/json.js";
-import { suggest } from "../../../core/suggest.js";
-import { booleanFrom, choiceFrom, numberFrom } from "../../../output/shape/scalars.js";
-import type { EnumShape, Resolved } from "../../../output/shape/shape.js";
+import { suggestName } from "../../../core/suggest.js";
+import { matchChoice, parseLooseBoolean, parseLooseNumber } from "../../../output/shape/scalars.js";
+import type { DereferencedShape, EnumShape } from "../../../output/shape/shape.js";
 import { parseBooleanCell, withDecimalPoint } from "./cells.js";
-import { type Expectation, type ExpectLocation, foldText, isNullish, Mismatch } from "./kinds.js";
+import {
+  type Expectation,
+  ExpectationError,
+  type ExpectLocation,
+  foldText,
+  isNullish,
+} from "./kinds.js";
 
 const BOOLEANS = [true, false];
 
@@ -15,9 +21,17 @@ const equalTo = (value: Scalar): Expectation => ({
 });
 
 /** Compiles an expected single value, or throws if the shape cannot hold it. */
-export function expectScalar(shape: Resolved, value: Json, place: ExpectLocation): Expectation {
+export function expectScalar(
+  shape: DereferencedShape,
+  value: Json,
+  place: ExpectLocation,
+): Expectation {
   const refuse = (type: string, fix: string): never => {
-    throw new Mismatch(place, `is ${excerpt(value)}, but the output has ${type} there`, fix);
+    throw new ExpectationError(
+      place,
+      `is ${excerpt(value)}, but the output has ${type} there`,
+      fix,
+    );
   };
   switch (shape.kind) {
     case "string":
@@ -30,7 +44,7 @@ export function expectScalar(shape: Resolved, value: Json, place: ExpectLocation
       const text =
         typeof value === "string" ? withDecimalPoint(value, isWhole, place) : excerpt(value);
       const number =
-        numberFrom(text, isWhole) ??
+        parseLooseNumber(text, isWhole) ??
         refuse(isWhole ? "a whole number" : "a number", "Write its digits.");
       checkBounds(shape, number, NUMBER_BOUNDS, place);
       return equalTo(number);
@@ -69,13 +83,13 @@ function expectText(value: string): Expectation {
 function choiceOf(shape: EnumShape, value: Json, place: ExpectLocation): Scalar {
   const { values } = shape;
   if (typeof value !== "object") {
-    const choice = values.includes(value) ? value : choiceFrom(String(value), shape);
+    const choice = values.includes(value) ? value : matchChoice(String(value), shape);
     if (choice !== undefined) return choice;
   }
-  throw new Mismatch(
+  throw new ExpectationError(
     place,
     `is ${excerpt(value)}, which is not one of the output's choices`,
-    suggest(String(value), values.map(String)),
+    suggestName(String(value), values.map(String)),
   );
 }
 
@@ -91,7 +105,7 @@ const NUMBER_BOUNDS: Bounds = {
 const LENGTH_BOUNDS: Bounds = { maxLength: (size, bound) => size <= bound };
 
 function checkBounds(
-  { constraints = {} }: Resolved,
+  { constraints = {} }: DereferencedShape,
   size: number,
   bounds: Bounds,
   place: ExpectLocation,
@@ -99,7 +113,7 @@ function checkBounds(
   for (const [keyword, isWithin] of Object.entries(bounds)) {
     const bound = constraints[keyword];
     if (typeof bound === "number" && !isWithin(size, bound))
-      throw new Mismatch(
+      throw new ExpectationError(
         place,
         `is past the output's ${keyword} of ${bound}`,
         "Correct the case, or widen the shape.",
@@ -111,7 +125,7 @@ function checkBounds(
 export function toNumber(value: Json | undefined): number | undefined {
   if (typeof value === "number") return value;
   if (typeof value !== "string" || /^\s*0\d/.test(value)) return undefined;
-  return numberFrom(value, false) ?? numberFrom(value, true);
+  return parseLooseNumber(value, false) ?? parseLooseNumber(value, true);
 }
 
 /**
@@ -128,7 +142,7 @@ function expectUntyped(value: Scalar, place: ExpectLocation): Expectation {
     if (typeof got === "boolean") return got === flag;
     if (typeof got !== "string") return false;
     if (typeof value === "number") return toNumber(got) === value;
-    if (typeof value === "boolean") return booleanFrom(got) === value;
+    if (typeof value === "boolean") return parseLooseBoolean(got) === value;
     return foldText(got) === text;
   };
   return { value, isLiteral: true, score: (got) => Number(matches(got)) };

@@ -1,6 +1,6 @@
 // Renders a diff's report as an HTML page, with each changed request beside its old version.
 // The page escapes text but keeps its joiners, so each user's text here goes through `visible`.
-import { tokenNote, visible } from "../../../project/printable.js";
+import { describeTokenizer, visible } from "../../../project/printable.js";
 import type {
   DefinitionChange,
   DiffReport,
@@ -113,7 +113,8 @@ export function renderDiffPage(report: DiffReport): string {
     headline: diffHeadline(report, visible(ref)),
     tone: errors.length > 0 || changes.some(isBreaking) ? "bad" : "plain",
     introduction:
-      hasTokenCounts(report) && html`<p>${INTRODUCTION} Token counts: ${tokenNote(estimated)}.</p>`,
+      hasTokenCounts(report) &&
+      html`<p>${INTRODUCTION} Token counts: ${describeTokenizer(estimated)}.</p>`,
     sections,
   });
 }

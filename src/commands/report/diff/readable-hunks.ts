@@ -1,6 +1,6 @@
 // Makes hunks readable in a terminal or a comment, which cannot highlight a change inside a line.
 import { diffWordsWithSpace } from "diff";
-import { escaped, visible } from "../../../project/printable.js";
+import { escapeCharacters, visible } from "../../../project/printable.js";
 
 /** Unchanged text is cut only in lines that are longer than this. */
 const LONGEST_WHOLE_LINE = 500;
@@ -51,8 +51,8 @@ function escapeLookalikes(lines: readonly string[], counterparts: readonly strin
     if (other === line) return line;
     const body = line.trimEnd();
     const isComposed = body === body.normalize();
-    const spelled = isComposed ? body : body.replace(/[\p{M}\u1160-\u11FF]/gu, escaped);
-    return spelled.replaceAll("\t", "\\t") + escaped(line.slice(body.length));
+    const spelled = isComposed ? body : body.replace(/[\p{M}\u1160-\u11FF]/gu, escapeCharacters);
+    return spelled.replaceAll("\t", "\\t") + escapeCharacters(line.slice(body.length));
   });
 }
 

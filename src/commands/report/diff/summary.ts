@@ -1,6 +1,6 @@
 // The sentences and groupings that every format of a diff's report shares.
 import { groupBy } from "../../../project/collections.js";
-import { counted, tokenNote, visibleLine } from "../../../project/printable.js";
+import { describeTokenizer, pluralize, visibleLine } from "../../../project/printable.js";
 import type {
   BrokenPrompt,
   DefinitionChange,
@@ -35,9 +35,9 @@ function brokenSentences(broken: readonly BrokenPrompt[]): string[] {
   const others = broken.length - newly;
   const sentences: string[] = [];
   if (newly > 0)
-    sentences.push(`${counted(newly, "prompt")} no longer ${newly === 1 ? "loads" : "load"}.`);
+    sentences.push(`${pluralize(newly, "prompt")} no longer ${newly === 1 ? "loads" : "load"}.`);
   if (others > 0) {
-    const subject = counted(others, newly > 0 ? "more prompt" : "prompt");
+    const subject = pluralize(others, newly > 0 ? "more prompt" : "prompt");
     sentences.push(`${subject} ${others === 1 ? "does" : "do"} not load.`);
   }
   return sentences;
@@ -51,7 +51,7 @@ export function diffHeadline({ prompts, changes, broken }: DiffReport, quotedRef
   const sentences = brokenSentences(broken);
   const compared = prompts - broken.length;
   if (compared > 0 || broken.length === 0) {
-    const all = counted(compared, broken.length > 0 ? "other prompt" : "prompt");
+    const all = pluralize(compared, broken.length > 0 ? "other prompt" : "prompt");
     const verb = changes.length === 1 ? "differs" : "differ";
     const breaking = changes.filter(isBreaking).length;
     const ending = breaking > 0 ? `, ${breaking} with a breaking change` : "";
@@ -64,7 +64,7 @@ export function diffHeadline({ prompts, changes, broken }: DiffReport, quotedRef
 export function diffSummary(report: DiffReport, quotedRef = visibleLine(report.ref)): string {
   const headline = diffHeadline(report, quotedRef);
   if (!hasTokenCounts(report)) return headline;
-  return `${headline} Token counts: ${tokenNote(report.estimated)}.`;
+  return `${headline} Token counts: ${describeTokenizer(report.estimated)}.`;
 }
 
 /** Such as `~120 → ~134 (+14)`. */

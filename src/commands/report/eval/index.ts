@@ -7,7 +7,7 @@ import { renderEvalMarkdown } from "./markdown.js";
 import { renderEvalText } from "./text.js";
 
 /** Renders a report for people to read. `colors` applies to text only, and is off by default. */
-export function formatReport(
+export function renderReport(
   report: EvalReport,
   format: "text" | "markdown" | "html",
   colors: Colors = picocolors.createColors(false),

@@ -1,7 +1,7 @@
 // Writes the sentences of a report: the verdict, the figures that it rests on, and the warnings.
 
-import { counted, printableLine } from "../../../project/printable.js";
-import { FEWEST_TO_TELL } from "../../eval/statistics.js";
+import { pluralize, printableLine } from "../../../project/printable.js";
+import { MIN_DIFFERING_CASES } from "../../eval/statistics.js";
 import type { CaseResult, Comparison, EvalReport, Measurement } from "../../eval/types.js";
 import {
   formatCaseCount,
@@ -86,11 +86,11 @@ function unclearSentence(against: Comparison, other: string): string {
   const isSame = changedCases === 0 && compared === rows.length;
   if (isSame && (distinct?.requests ?? compared) >= FEW_CASES)
     return `There is no difference from ${other}: each of the ${cases} scores the same.`;
-  if (differing >= FEWEST_TO_TELL) return `${unclear}, which could be chance.`;
-  const evidence = distinct ? counted(distinct.requests, "different request") : cases;
+  if (differing >= MIN_DIFFERING_CASES) return `${unclear}, which could be chance.`;
+  const evidence = distinct ? pluralize(distinct.requests, "different request") : cases;
   return (
     `Too few cases differ to tell ${question}: ` +
-    `the score differs on ${differing} of ${evidence}, and it takes at least ${FEWEST_TO_TELL}.`
+    `the score differs on ${differing} of ${evidence}, and it takes at least ${MIN_DIFFERING_CASES}.`
   );
 }
 

@@ -1,7 +1,7 @@
 // Reads a JSON value that has no quotes, and decides where it ends.
 import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { CharacterSet } from "../../parse/character-set.js";
-import { bare, JSON_NUMBER, type Raw } from "../../parse/raw.js";
+import { JSON_NUMBER, parseBare, type Raw } from "../../parse/raw.js";
 import {
   isCloser,
   isComma,
@@ -61,7 +61,7 @@ export class BareToken {
   /** The finished value, and why it cannot be accepted, if so. */
   result(): { raw: Raw; problem?: string } {
     const { dialect } = this.#context;
-    const raw = bare(this.text, dialect);
+    const raw = parseBare(this.text, dialect);
     const { text, value } = raw;
     if (typeof value !== "string" && String(value) === text) return { raw: value };
     if (ELISION.test(text)) return { raw, problem: JSON_CORRECTIONS.ellipsis };

@@ -1,9 +1,9 @@
 // Classifies a bracketed part of a reply: the answer, an echo of the form, other JSON, or prose.
-import { likenessToForm } from "../../parse/echoed-form.js";
+import { matchEchoedForm } from "../../parse/echoed-form.js";
 import { CUT_OFF, type ReaderContext } from "../../parse/format.js";
 import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
 import { holdsFields, knownKeyCount, type ReadEmbedded } from "../../parse/recognize.js";
-import { alternatives, resolved, type Shape } from "../../shape/shape.js";
+import { alternatives, dereference, type Shape } from "../../shape/shape.js";
 import type { LocatedPayload } from "./cross-check.js";
 import { bindReadEmbedded } from "./embedded.js";
 import type { RepairingParser } from "./repairing-parser.js";
@@ -62,7 +62,7 @@ export function classifyCandidate(
   const { tree, fault, notes, startsQuoted, comments } = parser;
   const { shape } = context;
   const raw = tree.root ?? null;
-  const likeness = context.isFormless ? undefined : likenessToForm(shape, raw);
+  const likeness = context.isFormless ? undefined : matchEchoedForm(shape, raw);
   const isProseLike = couldBeProse(shape, raw, startsQuoted);
   // `{ that's never closed`: words in a bracket, which did not even read to its end.
   const isBrokenProse = fault !== undefined && isProseLike && startsQuoted === false;
@@ -74,7 +74,7 @@ export function classifyCandidate(
     isRelevant(shape, raw, bindReadEmbedded(context));
   // `{result: {name: Rex}}`
   const wrapsFields =
-    isAnswer && isRawObject(raw) && !["any", "map"].includes(resolved(shape).kind);
+    isAnswer && isRawObject(raw) && !["any", "map"].includes(dereference(shape).kind);
   const found = {
     raw,
     notes,

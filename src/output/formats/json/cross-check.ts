@@ -1,10 +1,10 @@
 // Cross-checks repaired JSON against the values that editing one punctuation mark would give.
 // If they differ, the reply is ambiguous and is refused.
 
-import { type Json, sameJson } from "../../../core/json.js";
+import { isSameJson, type Json } from "../../../core/json.js";
 import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { coerce } from "../../parse/coercion/coerce.js";
-import { malformed, type Payload, type ReaderContext } from "../../parse/format.js";
+import { invalidReply, type Payload, type ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
 import { bindReadEmbedded, readEmbedded } from "./embedded.js";
 import { hasRiskyRepair, JSON_REPAIRS } from "./repair-notes.js";
@@ -24,7 +24,7 @@ interface Alternative {
   readonly value: Json;
 }
 
-const AMBIGUOUS = malformed(JSON_CORRECTIONS.ambiguous);
+const AMBIGUOUS = invalidReply(JSON_CORRECTIONS.ambiguous);
 const CLOSING_RUN = /(?:[\s,:"]{0,40}[\]}]){0,200}/y;
 
 /** The end of the closing brackets at `at`. An edit explains the mistake only if it uses them. */
@@ -44,9 +44,13 @@ export function findAlternatives(
   for (const edit of singleEdits(text, from, endOfClosers(text, to))) {
     const raw = readEmbedded(edit.json, context);
     if (raw === undefined) continue;
-    const { value, findings, repairs } = coerce(context.shape, raw, bindReadEmbedded(context));
+    const {
+      value,
+      issues: findings,
+      repairs,
+    } = coerce(context.shape, raw, bindReadEmbedded(context));
     const fitsShape = findings.length === 0 && repairs.length === 0;
-    if (!fitsShape || alternatives.some((other) => sameJson(other.value, value))) continue;
+    if (!fitsShape || alternatives.some((other) => isSameJson(other.value, value))) continue;
     alternatives.push({ edit, raw, value });
     if (alternatives.length > 1) break;
   }
@@ -81,13 +85,13 @@ export function crossCheck(
   context: ReaderContext,
 ): LocatedPayload {
   if (!needsCrossCheck(text, payload)) return payload;
-  const { fault, from, to } = payload;
+  const { issue: fault, from, to } = payload;
   const [alternative, another] = findAlternatives(text, from, to, context);
   if (!alternative) return payload;
   const own = fault ? undefined : coerce(context.shape, payload.raw, bindReadEmbedded(context));
-  if (own?.findings.length === 0) {
-    const isAmbiguous = another !== undefined || !sameJson(own.value, alternative.value);
-    return isAmbiguous ? { ...payload, fault: AMBIGUOUS } : payload;
+  if (own?.issues.length === 0) {
+    const isAmbiguous = another !== undefined || !isSameJson(own.value, alternative.value);
+    return isAmbiguous ? { ...payload, issue: AMBIGUOUS } : payload;
   }
   if (another || !isSafeEdit(alternative.edit, text)) return payload;
   return {
@@ -99,7 +103,10 @@ export function crossCheck(
   };
 }
 
-function needsCrossCheck(text: string, { fault, notes, comments, to }: LocatedPayload): boolean {
+function needsCrossCheck(
+  text: string,
+  { issue: fault, notes, comments, to }: LocatedPayload,
+): boolean {
   if (fault) return fault.code === "invalid";
   return hasRiskyRepair(notes) || Boolean(comments) || goesOnInLine(text, to);
 }

@@ -1,5 +1,5 @@
 // Reads JSON that is embedded in something else: a code fence, a section or a string.
-import { withEscapesSettled } from "../../parse/escapes.js";
+import { resolveBackslashes } from "../../parse/escapes.js";
 import type { ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
 import type { ReadEmbedded } from "../../parse/recognize.js";
@@ -12,13 +12,13 @@ const FENCE_OPENING = /^(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]))?/i
 /** Reads the object or list that `text` starts with. It ends at `input.at`. */
 export function parseLeading(
   text: string,
-  { shape, limits, isWhole }: ReaderContext,
+  { shape, limits, isFinished: isWhole }: ReaderContext,
   dialect?: Dialect,
 ): RepairingParser {
   const input = new InputBuffer();
   input.append(text);
   input.ended = true;
-  const reader = new RepairingParser(input, { shape, limits, isWhole }, dialect);
+  const reader = new RepairingParser(input, { shape, limits, isFinished: isWhole }, dialect);
   reader.advance();
   return reader;
 }
@@ -38,7 +38,7 @@ export function readEmbedded(source: string, context: ReaderContext): Raw | unde
   const { fault, input, notes, tree } = parseLeading(text, context);
   // With unescaped quotes, each string could hold another nearly as long, without end.
   const isWhole = !fault && input.at === text.length && !notes.has(JSON_REPAIRS.innerQuote);
-  return isWhole ? withEscapesSettled(tree.root ?? null) : undefined;
+  return isWhole ? resolveBackslashes(tree.root ?? null) : undefined;
 }
 
 /** `readEmbedded`, bound to one context. */

@@ -1,8 +1,8 @@
 // Collects a shape's field names at every depth, by which a parser tells a key from a word.
-import { memoByIdentity } from "../../../core/memo.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
 import { looseName, nodesOf, type Shape } from "../../shape/shape.js";
 
-export const fieldNamesOf = memoByIdentity((shape: Shape) => {
+export const fieldNamesOf = memoizeByIdentity((shape: Shape) => {
   const nodes = [...nodesOf(shape)];
   const fields = nodes.flatMap((node) => (node.kind === "object" ? [...node.fields.keys()] : []));
   return {

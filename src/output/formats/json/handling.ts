@@ -1,5 +1,5 @@
 // How a format treats JSON: as what it asked for, or as a fallback when it asked for another form.
-import type { Account, JsonHandling, ReaderContext } from "../../parse/format.js";
+import type { JsonHandling, ReaderContext, ReadResult } from "../../parse/format.js";
 import { holdsFields } from "../../parse/recognize.js";
 import { bindReadEmbedded, readEmbedded } from "./embedded.js";
 import { readJson } from "./reader.js";
@@ -20,7 +20,7 @@ export const JSON_AS_ASKED: JsonHandling = {
 /** A heading, tag or marker shows that the model tried the format: the JSON may be one field. */
 const OTHER_MARKUP = /^[ \t]*(?:#|<<|<\/?(?:field|output))/im;
 
-function readAsFallback(text: string, context: ReaderContext): Account {
+function readAsFallback(text: string, context: ReaderContext): ReadResult {
   const { payloads, ledger } = readJson(text, context);
   return {
     payloads: payloads.map((one) => ({ ...one, notes: [...one.notes, JSON_REPAIRS.otherFormat] })),
@@ -38,7 +38,8 @@ export const JSON_AS_FALLBACK: JsonHandling = {
     const account = readAsFallback(answer, context);
     const { payloads, ledger } = account;
     const isAnswer = payloads.some(
-      ({ raw, fault }) => !fault && holdsFields(context.shape, raw, bindReadEmbedded(context)),
+      ({ raw, issue: fault }) =>
+        !fault && holdsFields(context.shape, raw, bindReadEmbedded(context)),
     );
     if (!isAnswer) return undefined;
     const triedFormat = ledger.leftovers(answer).some(({ text }) => OTHER_MARKUP.test(text));

@@ -1,13 +1,13 @@
 // Tracks the open brackets of the JSON that is being parsed, and what must come next.
 import type { ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
-import { Tree } from "../../parse/tree.js";
+import { RawBuilder } from "../../parse/tree.js";
 import { fieldNamesOf } from "./field-names.js";
 
 export type Opening = "{" | "[" | "(" | "{{";
 
 export class Nesting {
-  readonly tree: Tree;
+  readonly tree: RawBuilder;
   /** The open brackets, outermost first. */
   readonly marks: Opening[] = [];
   /** The innermost of the marks. */
@@ -24,7 +24,7 @@ export class Nesting {
   readonly #interned: ReadonlyMap<string, string>;
 
   constructor({ shape, limits, view }: ReaderContext) {
-    this.tree = new Tree(view);
+    this.tree = new RawBuilder(view);
     this.#limit = limits.nesting;
     this.#interned = fieldNamesOf(shape).interned;
   }

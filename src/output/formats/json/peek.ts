@@ -1,5 +1,5 @@
 // Peeks at the input for the JSON parser, where the next character alone does not say what comes.
-import { isPlaceholder } from "../../parse/echo.js";
+import { isFormPlaceholder } from "../../parse/echo.js";
 import { type InputBuffer, isComma, isOpener, type KeyAhead, type TokenContext } from "./input.js";
 
 const BARE_KEY = /([^\s"'“”:：=,，{}[\]][^\n"“”:：=,，{}[\]]{0,120})"?[ \t]*(?=[:：=])/y;
@@ -10,7 +10,7 @@ const PLACEHOLDER = /<[^<>\n]{1,4000}>(?=[\s,:\]}]|$)/y;
 export function takePlaceholder(input: InputBuffer): string | undefined {
   PLACEHOLDER.lastIndex = input.at;
   const text = PLACEHOLDER.exec(input.text)?.[0];
-  if (text === undefined || !/[,:]/.test(text) || !isPlaceholder(text)) return undefined;
+  if (text === undefined || !/[,:]/.test(text) || !isFormPlaceholder(text)) return undefined;
   input.at += text.length;
   return text;
 }

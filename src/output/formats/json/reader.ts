@@ -1,6 +1,6 @@
 // The reader of a whole reply that should be JSON. The scanner finds and parses its bracketed
 // parts as they arrive, and at the end the payloads are selected among them.
-import type { Account, Reader, ReaderContext } from "../../parse/format.js";
+import type { Reader, ReaderContext, ReadResult } from "../../parse/format.js";
 import { JsonScanner } from "./scanner.js";
 import { selectPayloads } from "./select-payloads.js";
 import { readEscaped, readScalar } from "./unbracketed.js";
@@ -20,7 +20,7 @@ export class JsonReader extends JsonScanner implements Reader {
     return STARTS_PAYLOAD.test(following) || (isAtLineStart && /^\s*\n[[{]/.test(following));
   }
 
-  end(answer: string): Account {
+  end(answer: string): ReadResult {
     this.finish();
     const account =
       readScalar(answer, this.#context) ?? selectPayloads(this, answer, this.#context);
@@ -29,7 +29,7 @@ export class JsonReader extends JsonScanner implements Reader {
 }
 
 /** Reads a reply that has arrived in full. */
-export function readJson(text: string, context: ReaderContext): Account {
+export function readJson(text: string, context: ReaderContext): ReadResult {
   const reader = new JsonReader(context);
   reader.push(text);
   return reader.end(text);

@@ -4,15 +4,15 @@
 import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import {
   CUT_OFF,
-  type Fault,
-  malformed,
+  invalidReply,
   type ReaderContext,
+  type ReadIssue,
   TOO_DEEP,
 } from "../../parse/format.js";
 import { memberShape } from "../../parse/member-shape.js";
-import { bare, isRawObject } from "../../parse/raw.js";
+import { isRawObject, parseBare } from "../../parse/raw.js";
 import { NO_CLOSING_MARK } from "../../parse/repairs.js";
-import type { Tree } from "../../parse/tree.js";
+import type { RawBuilder } from "../../parse/tree.js";
 import type { Shape } from "../../shape/shape.js";
 import { BareToken } from "./bare-token.js";
 import { CommentSkipper } from "./comments.js";
@@ -38,12 +38,12 @@ const FULL_WIDTH_MARKS = "，、：｛｝［］";
  * whether parsing can go on. `false` means that the parser needs more text or has finished.
  */
 export class RepairingParser implements TokenContext {
-  readonly tree: Tree;
+  readonly tree: RawBuilder;
   /** The repairs that were made. */
   readonly notes = new Set<string>();
   readonly takesAnyKey: boolean;
   readonly isWhole: boolean;
-  fault: Fault | undefined;
+  fault: ReadIssue | undefined;
   isFinished = false;
   readonly #shape: Shape;
   readonly #nesting: Nesting;
@@ -59,7 +59,7 @@ export class RepairingParser implements TokenContext {
     this.#nesting = new Nesting(context);
     this.tree = this.#nesting.tree;
     this.takesAnyKey = fieldNamesOf(context.shape).takesAnyKey;
-    this.isWhole = context.isWhole ?? false;
+    this.isWhole = context.isFinished ?? false;
   }
 
   get depth(): number {
@@ -183,7 +183,7 @@ export class RepairingParser implements TokenContext {
     const isKey = this.#nesting.expected === "key";
     if (isKey) this.#nesting.key(text);
     if (!isKey || this.input.text.charAt(this.input.at) !== ":")
-      this.#nesting.value(bare(text, "json"));
+      this.#nesting.value(parseBare(text, "json"));
     return true;
   }
 
@@ -312,10 +312,10 @@ export class RepairingParser implements TokenContext {
   #fail(problem: string): boolean {
     const { text, at } = this.input;
     const nearby = text.slice(Math.max(0, at - 20), at + 20);
-    return this.#finish(malformed(JSON_CORRECTIONS.near(problem, nearby)));
+    return this.#finish(invalidReply(JSON_CORRECTIONS.near(problem, nearby)));
   }
 
-  #finish(fault?: Fault): false {
+  #finish(fault?: ReadIssue): false {
     const { expected } = this.#nesting;
     // The key of a value that was never finished still shows what the text was meant to be.
     const hasOpenKey =

@@ -1,6 +1,6 @@
 // Finds the bracketed parts of a reply among its prose, as the reply arrives.
 import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { type Fault, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
+import { type ReaderContext, type ReadIssue, TOO_DEEP } from "../../parse/format.js";
 import { isKnownKey } from "../../parse/recognize.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
 import { classifyCandidate, type JsonCandidate, standsAlone } from "./candidate.js";
@@ -14,7 +14,7 @@ const BRACELESS_START = /\s*(?:```\w*\s*)?(?="([^"\n]{1,120})"\s*:)/y;
 const LEADS_TO_ANSWER = /(?:\b(?:is|are|be)|[:=]) ?$/;
 /** How many brackets may turn out to be prose before the reply is refused. */
 const MAX_SKIPPED = 20_000;
-const ONLY_BRACKETS: Fault = { code: "no_payload", message: JSON_CORRECTIONS.onlyBrackets };
+const ONLY_BRACKETS: ReadIssue = { code: "no_payload", message: JSON_CORRECTIONS.onlyBrackets };
 /** How many characters of prose are looked at on each side of a bracketed part. */
 const CONTEXT = 40;
 
@@ -24,7 +24,7 @@ export class JsonScanner {
   /** Whether a list may be a citation or an answer, as in `The answer is [7], I think`. */
   hasAmbiguousList = false;
   /** An error that refuses the whole reply, and ends the scan. */
-  fatal: Fault | undefined;
+  fatal: ReadIssue | undefined;
   readonly #context: ReaderContext;
   readonly #input = new InputBuffer();
   #view: LiveView | undefined;
@@ -97,7 +97,7 @@ export class JsonScanner {
   }
 
   #addCandidate(candidate: JsonCandidate): void {
-    const { kind, fault, mustStandAlone } = candidate;
+    const { kind, issue: fault, mustStandAlone } = candidate;
     const { text, at } = this.#input;
     const isInSentence =
       kind !== "echo" &&
@@ -113,9 +113,9 @@ export class JsonScanner {
   }
 
   /** The live view keeps the first valid answer, or a truncated one. It withdraws anything else. */
-  #keepOrWithdraw({ kind, fault }: JsonCandidate, isInSentence: boolean): void {
+  #keepOrWithdraw({ kind, issue: fault }: JsonCandidate, isInSentence: boolean): void {
     if (kind === "answer" && !isInSentence && !fault) this.#view = undefined;
-    else if (kind !== "answer" || fault?.code !== "truncated") this.#view?.withdraw();
+    else if (kind !== "answer" || fault?.code !== "truncated") this.#view?.reset();
   }
 
   /**

@@ -1,17 +1,17 @@
 // Selects, among the bracketed parts of a whole reply, the payloads that could be the answer.
 import {
-  type Account,
   CUT_OFF,
-  type Fault,
-  faulty,
+  failedPayload,
   type ReaderContext,
+  type ReadIssue,
+  type ReadResult,
   TWO_ANSWERS,
 } from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
-import { keysIn } from "../../parse/leftover/prose.js";
+import { findWrittenKeys } from "../../parse/leftover/prose.js";
 import { isRawObject } from "../../parse/raw.js";
 import { knownKeyCount } from "../../parse/recognize.js";
-import { resolved, type Shape } from "../../shape/shape.js";
+import { dereference, type Shape } from "../../shape/shape.js";
 import { type JsonCandidate, standsAlone } from "./candidate.js";
 import { crossCheck } from "./cross-check.js";
 import { isFieldOf } from "./field-names.js";
@@ -25,7 +25,10 @@ const BEFORE_MEMBER = /(?:: ?|[[{,"]\s*)$/;
 /** A reply with more answers than this repeats itself, and each cross-check has a cost. */
 const MAX_CROSS_CHECKS = 8;
 
-const refusal = (fault: Fault): Account => ({ payloads: [faulty(fault)], ledger: new Ledger() });
+const refusal = (fault: ReadIssue): ReadResult => ({
+  payloads: [failedPayload(fault)],
+  ledger: new Ledger(),
+});
 
 const isAnswer = ({ kind }: JsonCandidate): boolean => kind === "answer";
 
@@ -38,7 +41,7 @@ export function selectPayloads(
   scanner: JsonScanner,
   text: string,
   context: ReaderContext,
-): Account {
+): ReadResult {
   if (scanner.fatal) return refusal(scanner.fatal);
   const usable = scanner.candidates.filter(({ kind }) => kind !== "echo");
   const answers = usable.filter(isAnswer);
@@ -53,10 +56,10 @@ export function selectPayloads(
   );
   const ledger = new Ledger();
   for (const { kind, from, to } of scanner.candidates)
-    if (kind === "echo") ledger.enter("echo", from, to);
+    if (kind === "echo") ledger.record("echo", from, to);
   for (const { from, to, comments } of payloads) {
-    ledger.enter("value", from, to);
-    if (comments) ledger.passOver({ text: comments, place: "inside" });
+    ledger.record("value", from, to);
+    if (comments) ledger.addLeftover({ text: comments, place: "inside" });
   }
   return { payloads, ledger };
 }
@@ -65,7 +68,7 @@ export function selectPayloads(
 function bestCandidates(usable: JsonCandidate[], text: string, shape: Shape): JsonCandidate[] {
   const answers = usable.filter(isAnswer);
   if (answers.length > 0) return joinItems(usable, text, shape) ?? answers;
-  const valid = usable.filter(({ fault }) => !fault);
+  const valid = usable.filter(({ issue: fault }) => !fault);
   return valid.length > 0 ? valid : usable;
 }
 
@@ -80,8 +83,8 @@ function crossCheckAll(
   for (const one of found) {
     if (one.from < repairedTo) continue;
     const reading = payloads.length < MAX_CROSS_CHECKS ? crossCheck(text, one, context) : one;
-    if (reading !== one && !reading.fault) repairedTo = reading.to;
-    payloads.push({ ...one, fault: undefined, ...reading });
+    if (reading !== one && !reading.issue) repairedTo = reading.to;
+    payloads.push({ ...one, issue: undefined, ...reading });
   }
   return payloads;
 }
@@ -97,13 +100,13 @@ function withBrokenPrefix(
   text: string,
   shape: Shape,
 ): JsonCandidate[] {
-  const broken = usable.find(({ kind, fault }) => kind === "other" && fault);
+  const broken = usable.find(({ kind, issue: fault }) => kind === "other" && fault);
   const later = found.filter(({ from }) => broken && from > broken.from);
   if (!broken || later.length === 0 || found.includes(broken)) return [...found];
   const gaps = later.map(({ from }, index) =>
     text.slice(later[index - 1]?.to ?? broken.from, from),
   );
-  const keys = [...keysIn([...gaps, text.slice(later.at(-1)?.to)].join("[]"))];
+  const keys = [...findWrittenKeys([...gaps, text.slice(later.at(-1)?.to)].join("[]"))];
   const leavesFieldOutside = keys.some(
     ({ name, style }) => style === "quoted" && isFieldOf(shape, name),
   );
@@ -121,16 +124,16 @@ function joinItems(
   text: string,
   declared: Shape,
 ): JsonCandidate[] | undefined {
-  const shape = resolved(declared);
+  const shape = dereference(declared);
   if (shape.kind !== "list") return undefined;
   const isItem = ({ raw }: JsonCandidate): boolean =>
     isRawObject(raw) && knownKeyCount(shape.item, raw) > 0;
   const run = usable.slice(usable.findIndex(isAnswer), usable.findLastIndex(isAnswer) + 1);
   const first = run[0] as JsonCandidate;
   const last = usable.at(-1) as JsonCandidate;
-  if (last.fault === CUT_OFF && isItem(first)) return [last];
+  if (last.issue === CUT_OFF && isItem(first)) return [last];
   if (!run.filter(isAnswer).every(isItem)) return undefined;
-  if (text.slice(last.to).trim() === ",") return [{ ...last, fault: CUT_OFF }];
+  if (text.slice(last.to).trim() === ",") return [{ ...last, issue: CUT_OFF }];
   const gaps = run.slice(1).map(({ from }, index) => text.slice(run[index]?.to, from));
   if (run.length < 2 || !gaps.every((gap) => gap.length < 200 && BETWEEN_ITEMS.test(gap)))
     return undefined;
@@ -138,7 +141,7 @@ function joinItems(
     ...first,
     raw: run.map(({ raw }) => raw),
     notes: new Set([JSON_REPAIRS.successiveItems, ...run.flatMap(({ notes }) => [...notes])]),
-    fault: run.find(({ fault }) => fault)?.fault,
+    issue: run.find(({ issue: fault }) => fault)?.issue,
     comments: run.map(({ comments }) => comments ?? "").join(""),
     to: run.at(-1)?.to ?? first.to,
   };

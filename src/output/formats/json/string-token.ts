@@ -4,12 +4,12 @@ import { GrowingText } from "../../../core/growing-text.js";
 import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { CharacterSet } from "../../parse/character-set.js";
 import {
-  asJsonEscapes,
+  decodeEscape,
   Escaped,
-  escapedString,
   hasBareBackslash,
   looksLikePath,
-  unescaped,
+  parseEscapedString,
+  toJsonEscapes,
 } from "../../parse/escapes.js";
 import { BARE_BACKSLASH } from "../../parse/repairs.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
@@ -87,9 +87,9 @@ export class StringToken {
   get value(): string | Escaped {
     if (!this.#source) return this.text;
     if (!this.#hasBareBackslash) return new Escaped(this.text, this.#source.text);
-    const source = asJsonEscapes(this.#source.text, this.#quote.startsWith("'"));
+    const source = toJsonEscapes(this.#source.text, this.#quote.startsWith("'"));
     this.#context.note(hasBareBackslash(source) ? BARE_BACKSLASH : JSON_REPAIRS.otherEscapes);
-    return escapedString(source);
+    return parseEscapedString(source);
   }
 
   /** Whether the last quote can only have been the closing one. */
@@ -142,7 +142,7 @@ export class StringToken {
     if (/^\\(?:u[\da-fA-F]{0,3})?$/.test(ahead)) return "wait";
     const sequence = /^\\u[\da-fA-F]{4}/.test(ahead) ? ahead : ahead.slice(0, 2);
     const isOwnQuote = sequence.charAt(1) === this.#quote;
-    const text = isOwnQuote ? this.#quote : unescaped(sequence);
+    const text = isOwnQuote ? this.#quote : decodeEscape(sequence);
     if (isOwnQuote && this.#endsFolder()) {
       this.#add("\\", "\\\\");
       input.at += 2;

@@ -1,9 +1,9 @@
 // Reads a reply that is valid JSON, bare or in one code fence, with `JSON.parse`.
 // Such a reply is never repaired or searched for reasoning tags.
-import { type Json, tryJson } from "../../../core/json.js";
+import { type Json, tryParseJson } from "../../../core/json.js";
 import type { Limits } from "../../../core/limits.js";
 import { keyCounter } from "../../parse/coercion/fits.js";
-import { likenessToForm } from "../../parse/echoed-form.js";
+import { matchEchoedForm } from "../../parse/echoed-form.js";
 import type { Shape } from "../../shape/shape.js";
 import { stripFence } from "./embedded.js";
 
@@ -22,12 +22,12 @@ export function readValidJson(reply: string, shape: Shape, limits: Limits): Pars
   // `JSON.parse` takes much time and memory on a flood of opening brackets.
   const isFlood = text.length > limits.nesting && !/[^[]/.test(text.slice(0, limits.nesting + 1));
   if (isFlood) return undefined;
-  const value = tryJson(text);
+  const value = tryParseJson(text);
   if (value === undefined) return undefined;
   const keys = keyCounter(shape)(value, limits.nesting);
   return {
     value,
-    fits: keys >= 0 && !hasMoreKeys(text, keys) && likenessToForm(shape, value) !== "form",
+    fits: keys >= 0 && !hasMoreKeys(text, keys) && matchEchoedForm(shape, value) !== "form",
   };
 }
 

@@ -3,8 +3,8 @@
 
 import { childPath } from "../../../core/json.js";
 import { MARKDOWN_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { misnamed, nearField } from "../../parse/coercion/near-names.js";
-import { type Fault, malformed } from "../../parse/format.js";
+import { findNearField, misnamed } from "../../parse/coercion/near-names.js";
+import { invalidReply, type ReadIssue } from "../../parse/format.js";
 import { isSentence } from "../../parse/leftover/prose.js";
 import type { ReplySection } from "../sections/section.js";
 import { Fences } from "./fences.js";
@@ -57,11 +57,11 @@ export function checkDividers(
   { name, text }: ReplySection,
   dividers: readonly Divider[],
   place: SectionPosition,
-): Fault | undefined {
+): ReadIssue | undefined {
   const labels = dividers.flatMap(({ label }) => label ?? []);
   for (const label of labels) {
-    const meant = nearField(label, place.absent);
-    if (meant !== undefined) return malformed(misnamed(label, meant));
+    const meant = findNearField(label, place.absent);
+    if (meant !== undefined) return invalidReply(misnamed(label, meant));
   }
   const path = childPath("", name);
   const [heading, ...otherHeadings] = dividers.filter(({ label }) => label !== undefined);
@@ -69,10 +69,13 @@ export function checkDividers(
   const isBelowText = ({ from }: Divider): boolean => text.slice(0, from).trim() !== "";
   const hasLoneHeading = heading && otherHeadings.length === 0 && isBelowText(heading);
   if (hasLoneHeading && place.style.startsWith("#"))
-    return malformed(MARKDOWN_CORRECTIONS.unknownHeading(heading.label ?? "", place.style), path);
+    return invalidReply(
+      MARKDOWN_CORRECTIONS.unknownHeading(heading.label ?? "", place.style),
+      path,
+    );
   const hasLoneRule = rule && otherRules.length === 0 && isBelowText(rule);
   if (hasLoneRule && place.isLast && isSignOff(text.slice(rule.to).trim()))
-    return malformed(MARKDOWN_CORRECTIONS.remarkBelowRule, path);
+    return invalidReply(MARKDOWN_CORRECTIONS.remarkBelowRule, path);
   return undefined;
 }
 

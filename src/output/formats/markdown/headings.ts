@@ -1,5 +1,5 @@
 // Recognizes a heading that names a field, in the many ways that models write one.
-import { fieldFor, looseName, type ObjectShape } from "../../shape/shape.js";
+import { findFieldName, looseName, type ObjectShape } from "../../shape/shape.js";
 
 export const MAX_HEADING_LENGTH = 200;
 
@@ -27,7 +27,8 @@ function fieldNamed(shape: ObjectShape, label: string): string | undefined {
   const exact = label.trim();
   const plain = exact.replace(NUMBER_OR_EMOJI, "").replace(REMARK, "").replace(DECORATION, "");
   const name = plain.replace(/^__(.+)__$/, "$1");
-  const field = fieldFor(shape, exact) ?? (name === "" ? undefined : fieldFor(shape, name));
+  const field =
+    findFieldName(shape, exact) ?? (name === "" ? undefined : findFieldName(shape, name));
   // In `### title]`, nothing opened the bracket: it starts the text, which lost its line break.
   const runsOn =
     field !== undefined &&

@@ -3,12 +3,12 @@
 import { objectOf } from "../../instructions/legend.js";
 import { MARKDOWN_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import {
-  type Account,
-  faulty,
-  malformed,
+  failedPayload,
+  invalidReply,
   type Payload,
   type Reader,
   type ReaderContext,
+  type ReadResult,
 } from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
 import { takesText } from "../../parse/member-shape.js";
@@ -107,12 +107,15 @@ export class MarkdownReader implements Reader {
     if (endsLine || isPlain || this.#line.length > MAX_HEADING_LENGTH) this.#classify(this.#line);
   }
 
-  end(answer: string): Account {
+  end(answer: string): ReadResult {
     if (this.#line) this.#classify(this.#line);
     this.#live.close();
     const ledger = new Ledger();
     if (this.#headings.length >= MAX_HEADINGS)
-      return { payloads: [faulty(malformed(MARKDOWN_CORRECTIONS.tooManyHeadings))], ledger };
+      return {
+        payloads: [failedPayload(invalidReply(MARKDOWN_CORRECTIONS.tooManyHeadings))],
+        ledger,
+      };
     const marks = [...this.#headings, ...this.#fenced.filter(({ name }) => !this.#seen.has(name))];
     const { sections: headings, strays } = chooseSections(marks, this.#shape, answer);
     if (headings.length === 0) return { payloads: [], ledger };
@@ -140,8 +143,8 @@ export class MarkdownReader implements Reader {
       const start = offset + length;
       const whole = answer.slice(start, headings[index + 1]?.offset ?? this.#endIn(answer));
       const text = whole.slice(0, lengthBeforeRule(whole));
-      ledger.enter("syntax", offset, start);
-      ledger.enter("value", start, start + text.length);
+      ledger.record("syntax", offset, start);
+      ledger.record("value", start, start + text.length);
       return { name, text };
     });
   }
@@ -155,7 +158,7 @@ export class MarkdownReader implements Reader {
   ): Payload {
     const isAsAsked = headings.every(({ style, isExact }) => style === "###" && isExact);
     const notes: string[] = isAsAsked ? [...payload.notes] : [OTHER_HEADING, ...payload.notes];
-    let { fault } = payload;
+    let { issue: fault } = payload;
     for (const [index, section] of sections.entries()) {
       // Text after any other kind of value is leftover text, which is judged later.
       if (!isText(this.#shape, section, payload.raw)) continue;
@@ -165,7 +168,7 @@ export class MarkdownReader implements Reader {
       fault ??= checkDividers(section, dividers, { style, isLast, absent });
       if (isLast && dividers.length > 0) notes.push(KEPT_DIVIDER);
     }
-    return { raw: payload.raw, notes, fault };
+    return { raw: payload.raw, notes, issue: fault };
   }
 
   /** The last section ends with the reply, or with the fence that wraps the reply. */

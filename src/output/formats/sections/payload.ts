@@ -3,7 +3,7 @@
 import { childPath } from "../../../core/json.js";
 import { objectOf } from "../../instructions/legend.js";
 import { SECTION_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { malformed, type Payload, type ReaderContext } from "../../parse/format.js";
+import { invalidReply, type Payload, type ReaderContext } from "../../parse/format.js";
 import type { Ledger } from "../../parse/leftover/ledger.js";
 import { addMember, type RawObject } from "../../parse/raw.js";
 import { readSection } from "./read-value.js";
@@ -25,7 +25,7 @@ export function buildPayload(
   sections: readonly ReplySection[],
   { context, ledger, hasClosingMark }: PayloadOptions,
 ): Payload | undefined {
-  const { limits, isWhole } = context;
+  const { limits, isFinished: isWhole } = context;
   const { fields, rest } = objectOf(context.shape);
   const contents = sections.map((section) => ({
     name: section.name,
@@ -48,15 +48,15 @@ export function buildPayload(
     if (text === "" && hadEcho) {
       // A required field that holds only its echo is reported as missing.
       if (hasWholeForm || field?.ensure) continue;
-      return { raw, notes, fault: malformed(SECTION_CORRECTIONS.onlyEcho, path) };
+      return { raw, notes, issue: invalidReply(SECTION_CORRECTIONS.onlyEcho, path) };
     }
     if (field && isOneComment(text))
-      return { raw, notes, fault: malformed(SECTION_CORRECTIONS.insideComment, path) };
+      return { raw, notes, issue: invalidReply(SECTION_CORRECTIONS.insideComment, path) };
     const isOpenEnded = !hasClosingMark && index === contents.length - 1;
     const value = field
-      ? readSection(text, { shape: field, limits, isWhole }, isOpenEnded)
+      ? readSection(text, { shape: field, limits, isFinished: isWhole }, isOpenEnded)
       : { raw: text };
-    if (value.fault) return { raw, notes, fault: { ...value.fault, path } };
+    if (value.fault) return { raw, notes, issue: { ...value.fault, path } };
     for (const note of value.notes ?? []) notes.add(note);
     if (value.ledger) ledger.include(value.ledger, text, name);
     if (value.raw !== undefined) addMember(raw, name, value.raw);

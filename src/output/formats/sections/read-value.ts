@@ -1,13 +1,13 @@
 // Reads the value in one section's text. Text around the value is recorded as leftover.
 
-import { tryJson } from "../../../core/json.js";
+import { tryParseJson } from "../../../core/json.js";
 import { SECTION_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
-import { CUT_OFF, type Fault, malformed, type ReaderContext } from "../../parse/format.js";
+import { CUT_OFF, invalidReply, type ReaderContext, type ReadIssue } from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
 import { withoutFences } from "../../parse/leftover/prose.js";
 import { takesText } from "../../parse/member-shape.js";
-import { Bare, bare, type Raw } from "../../parse/raw.js";
+import { Bare, parseBare, type Raw } from "../../parse/raw.js";
 import { COMMENT, LISTED_ITEMS } from "../../parse/repairs.js";
 import { allowsNull, alternatives, isContainer, isTextual } from "../../shape/shape.js";
 import { crossCheck, findAlternatives } from "../json/cross-check.js";
@@ -16,7 +16,7 @@ import { parseLeading } from "../json/embedded.js";
 export interface SectionValue {
   /** Absent for an empty section of a field that takes no text. */
   readonly raw?: Raw;
-  readonly fault?: Fault;
+  readonly fault?: ReadIssue;
   readonly notes?: Iterable<string>;
   /** Absent where all of the text is the value. */
   readonly ledger?: Ledger;
@@ -60,7 +60,7 @@ export function readSection(
   const none = mayBeNull ? NULL_ALONE.exec(text)?.[0] : undefined;
   if (none !== undefined && (none === text || isOpenEnded)) {
     const ledger = new Ledger();
-    ledger.enter("value", 0, none.length);
+    ledger.record("value", 0, none.length);
     return { raw: null, ledger };
   }
   const asText = { raw: new Bare(text, text === "null" ? null : text, "section") };
@@ -95,12 +95,14 @@ function readIfJson(
       return value;
     }
   } else if (text.length < 400 && !text.startsWith('"')) {
-    const word = bare(text, "section");
+    const word = parseBare(text, "section");
     if (typeof word.value !== "string") return { raw: word };
   }
   const isDamagedJson =
     /^`{1,2}\s*json\b/.test(text) || findAlternatives(text, 0, text.length, context).length > 0;
-  return isDamagedJson ? { fault: malformed(SECTION_CORRECTIONS.neitherTextNorJson) } : undefined;
+  return isDamagedJson
+    ? { fault: invalidReply(SECTION_CORRECTIONS.neitherTextNorJson) }
+    : undefined;
 }
 
 /** Whether a value leaves nothing of its section over but code fences. */
@@ -119,7 +121,7 @@ function readValue(
     ? readBracketed(text, start, context)
     : readUnbracketed(text, start, context, isOpenEnded);
   const isNeverClosed = value.fault === CUT_OFF && !isOpenEnded;
-  return isNeverClosed ? { fault: malformed(SECTION_CORRECTIONS.unclosedBracket) } : value;
+  return isNeverClosed ? { fault: invalidReply(SECTION_CORRECTIONS.unclosedBracket) } : value;
 }
 
 function readBracketed(text: string, { at }: Start, context: ReaderContext): SectionValue {
@@ -128,8 +130,8 @@ function readBracketed(text: string, { at }: Start, context: ReaderContext): Sec
   const first = { raw: tree.root ?? null, notes, fault, comments, from: 0, to: input.at };
   const payload = crossCheck(body, first, context);
   const ledger = new Ledger();
-  ledger.enter("value", at, at + payload.to);
-  if (payload.comments) ledger.passOver({ text: payload.comments, place: "inside" });
+  ledger.record("value", at, at + payload.to);
+  if (payload.comments) ledger.addLeftover({ text: payload.comments, place: "inside" });
   return { ...payload, ledger };
 }
 
@@ -146,24 +148,27 @@ function readUnbracketed(
   if (start.fence && end < 0 && isOpenEnded && !/^(?:true|false|null|".*")$/.test(body))
     return { fault: CUT_OFF };
   const ledger = new Ledger();
-  ledger.enter("value", start.at, start.at + body.length);
+  ledger.record("value", start.at, start.at + body.length);
   const items = wantsItems(shape) && body !== "" ? listedItems(body, "section") : undefined;
   ledger.endsInBullets = items !== undefined;
   if (items) return { raw: items, notes: [LISTED_ITEMS], ledger };
   const hasMore = withoutFences(rest.slice(body.length)).trim() !== "";
   if (hasMore && alternatives(shape).some(isContainer))
-    return { fault: malformed(SECTION_CORRECTIONS.notJson) };
-  const quoted = body.startsWith('"') ? tryJson(body) : undefined;
+    return { fault: invalidReply(SECTION_CORRECTIONS.notJson) };
+  const quoted = body.startsWith('"') ? tryParseJson(body) : undefined;
   if (typeof quoted === "string") return { raw: quoted, ledger };
   const literal = COMMENTED_LITERAL.exec(body)?.[1];
-  const raw = bare(literal ?? body, "section");
+  const raw = parseBare(literal ?? body, "section");
   if (start.fence && takesText(shape) && typeof raw.value === "string")
-    return { fault: malformed(SECTION_CORRECTIONS.notJson) };
+    return { fault: invalidReply(SECTION_CORRECTIONS.notJson) };
   return { raw, notes: literal ? [COMMENT] : [], ledger };
 }
 
 /** A quoted string may hold a fence of its own. */
 function closingFenceIn(text: string, fence: string): number {
   const [line = ""] = text.split("\n", 1);
-  return text.indexOf(fence, line.startsWith('"') && tryJson(line) !== undefined ? line.length : 0);
+  return text.indexOf(
+    fence,
+    line.startsWith('"') && tryParseJson(line) !== undefined ? line.length : 0,
+  );
 }

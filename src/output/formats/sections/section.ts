@@ -3,10 +3,10 @@
 // A section may repeat the blank or its legend entry. Models also put the entry in an HTML comment.
 
 import { joinLines } from "../../../value/lines.js";
-import { commentLines, objectOf } from "../../instructions/legend.js";
+import { legendEntry, objectOf } from "../../instructions/legend.js";
 import { asksForType } from "../../parse/doubtful-echo.js";
 import { isEcho, isOwnComment, isTypeWord, wordsOf } from "../../parse/echo.js";
-import { dedented } from "../../parse/indentation.js";
+import { dedent } from "../../parse/indentation.js";
 import { takesText } from "../../parse/member-shape.js";
 import { Bare } from "../../parse/raw.js";
 import type { Shape } from "../../shape/shape.js";
@@ -35,7 +35,7 @@ const CLOSING_TITLE = /^\s*\[OUTPUT\]:/;
 /** The words of a field's legend entry, in each wording that a format gives it. */
 function legendWords(root: Shape, field: Shape): string[] {
   return [undefined, "JSON", "fenced JSON"].map((word) =>
-    wordsOf(joinLines(commentLines(root, field, word))).join(" "),
+    wordsOf(joinLines(legendEntry(root, field, word))).join(" "),
   );
 }
 
@@ -56,7 +56,7 @@ function isLegendEntry(root: Shape, field: Shape, text: string): boolean {
 export function stripEcho(root: Shape, { name, text }: ReplySection): SectionContent {
   const { fields, rest } = objectOf(root);
   const field = fields.get(name) ?? rest;
-  const whole = dedented(text);
+  const whole = dedent(text);
   if (!field) return { text: whole, hadEcho: false };
   const isBlank =
     isOwnTypeWord(root, name, field, whole) ||
@@ -70,6 +70,6 @@ export function stripEcho(root: Shape, { name, text }: ReplySection): SectionCon
     isOwnComment(field, comment) || legendWords(root, field).includes(wordsOf(comment).join(" "));
   if (!hadEcho) return { text: whole, hadEcho };
   const afterComment = text.slice(text.indexOf("-->") + "-->".length);
-  const value = dedented(afterComment.replace(CLOSING_TITLE, ""));
+  const value = dedent(afterComment.replace(CLOSING_TITLE, ""));
   return { text: ASIDE.test(value) ? "" : value, hadEcho };
 }

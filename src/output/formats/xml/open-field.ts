@@ -1,6 +1,6 @@
 // An XML field that is being read, and how its text ends if its closing tag is missing or damaged.
 import { GrowingText } from "../../../core/growing-text.js";
-import { fieldFor, type ObjectShape } from "../../shape/shape.js";
+import { findFieldName, type ObjectShape } from "../../shape/shape.js";
 import { MAX_TAG_LENGTH, type Tag } from "./tags.js";
 
 const LAST_TAG = /<\/?([\p{L}_][\p{L}\p{N}_.-]{0,120})\/?>?$/u;
@@ -34,7 +34,9 @@ export class OpenField {
     const text = this.content.text.slice(0, length).trimEnd();
     const [tag = "", name = ""] = LAST_TAG.exec(text.slice(-MAX_TAG_LENGTH)) ?? [];
     const isOwnName =
-      tag.startsWith("</") && fieldFor(shape, name) === this.name && !text.includes(`<${name}`);
+      tag.startsWith("</") &&
+      findFieldName(shape, name) === this.name &&
+      !text.includes(`<${name}`);
     if (isOwnName || name.toLowerCase() === "field") return text.slice(0, -tag.length);
     return REMAINS_OF_TAG.test(text.slice(-MAX_TAG_LENGTH)) ? undefined : text;
   }

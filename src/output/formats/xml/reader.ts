@@ -2,14 +2,14 @@
 import { objectOf } from "../../instructions/legend.js";
 import { XML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import {
-  type Account,
   CUT_OFF,
-  type Fault,
-  faulty,
-  malformed,
+  failedPayload,
+  invalidReply,
   type Payload,
   type Reader,
   type ReaderContext,
+  type ReadIssue,
+  type ReadResult,
 } from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
 import { withoutFences } from "../../parse/leftover/prose.js";
@@ -47,7 +47,7 @@ const XML_REPAIRS = {
 type Ending = "closed" | "unclosed" | "truncated";
 
 const MAX_FIELDS = 20_000;
-const DAMAGED_TAG = malformed(XML_CORRECTIONS.damagedTag);
+const DAMAGED_TAG = invalidReply(XML_CORRECTIONS.damagedTag);
 
 export class XmlReader implements Reader {
   readonly #context: ReaderContext;
@@ -70,7 +70,7 @@ export class XmlReader implements Reader {
   #isAtLineStart = true;
   #fieldCount = 0;
   readonly #notes = new Set<string>();
-  #fault: Fault | undefined;
+  #fault: ReadIssue | undefined;
 
   constructor(context: ReaderContext) {
     this.#context = context;
@@ -96,7 +96,7 @@ export class XmlReader implements Reader {
     this.#offset += end;
   }
 
-  end(answer: string): Account {
+  end(answer: string): ReadResult {
     this.#read(this.#pending, this.#offset);
     while (this.#field && !this.#fault) {
       if (!this.#split(this.#field)) break;
@@ -107,7 +107,7 @@ export class XmlReader implements Reader {
       this.#noteDamagedTags(text);
       if (place !== "before" && hasDamagedClosing(text)) this.#fault ??= DAMAGED_TAG;
     }
-    return { payloads: this.#fault ? [faulty(this.#fault)] : this.#payloads, ledger };
+    return { payloads: this.#fault ? [failedPayload(this.#fault)] : this.#payloads, ledger };
   }
 
   /** Closes whatever is still open when the reply ends. */
@@ -117,7 +117,8 @@ export class XmlReader implements Reader {
     const trailing = this.#between.text.slice(0, this.#between.length - this.#pending.length);
     const hasTrailingText = withoutFences(trailing).trim() !== "";
     const isEmptyEnvelope = this.#isInEnvelope && this.#sections.length === 0;
-    if (this.#field || (isEmptyEnvelope && !hasTrailingText)) this.#payloads.push(faulty(CUT_OFF));
+    if (this.#field || (isEmptyEnvelope && !hasTrailingText))
+      this.#payloads.push(failedPayload(CUT_OFF));
     else if (isCutInTag || (this.#isInEnvelope && hasTrailingText))
       this.#closeEnvelope("truncated");
     else this.#closeEnvelope(this.#isInEnvelope ? "unclosed" : "closed");
@@ -131,7 +132,7 @@ export class XmlReader implements Reader {
       at = tag.to - offset;
       const isSyntax = this.#field ? this.#tagInField(this.#field, tag) : this.#tagOutside(tag);
       if (isSyntax) {
-        this.#ledger.enter("syntax", tag.from, tag.to);
+        this.#ledger.record("syntax", tag.from, tag.to);
         this.#isAtLineStart = false;
       } else {
         this.#addText(text.slice(tag.from - offset, at));
@@ -175,7 +176,7 @@ export class XmlReader implements Reader {
     this.#checkBetween();
     if (name === "" || hasStrayText(tag)) this.#fault = DAMAGED_TAG;
     if (/\svalue\s*=/i.test(tag.attributes))
-      this.#fault = malformed(XML_CORRECTIONS.valueInAttribute);
+      this.#fault = invalidReply(XML_CORRECTIONS.valueInAttribute);
     this.#field = new OpenField(name, tag);
     this.#seen.add(name);
     this.#live.begin(name);
@@ -197,7 +198,7 @@ export class XmlReader implements Reader {
     this.#noteDamagedTags(`${more}</`);
     this.#notes.add(XML_REPAIRS.innerTag);
     this.#sections.push({ name: last.name, text: last.text + more });
-    this.#ledger.enter("value", tag.from - this.#between.length, tag.from);
+    this.#ledger.record("value", tag.from - this.#between.length, tag.from);
     return true;
   }
 
@@ -267,7 +268,7 @@ export class XmlReader implements Reader {
     if (content !== text) this.#notes.add(XML_REPAIRS.cdata);
     if (!isFieldTag(field.tag)) this.#notes.add(XML_REPAIRS.otherTag);
     this.#sections.push({ name: field.name, text: content });
-    this.#ledger.enter("value", field.tag.from, end);
+    this.#ledger.record("value", field.tag.from, end);
     this.#field = undefined;
     this.#lastField = field;
     this.#between = new LooseText();
@@ -288,9 +289,9 @@ export class XmlReader implements Reader {
       const notes = [...this.#notes, ...payload.notes];
       if (ending !== "closed") notes.push(NO_CLOSING_MARK);
       const isWhole = ending === "closed" || (ending === "unclosed" && isFull);
-      this.#payloads.push({ ...payload, notes, fault: isWhole ? payload.fault : CUT_OFF });
+      this.#payloads.push({ ...payload, notes, issue: isWhole ? payload.issue : CUT_OFF });
     } else if (this.#payloads.length === 0) {
-      this.#context.view?.withdraw();
+      this.#context.view?.reset();
       this.#live = new LiveSections(this.#context);
     }
     this.#sections = [];
@@ -302,7 +303,7 @@ export class XmlReader implements Reader {
   #checkBetween(): void {
     const last = this.#lastField && this.#shape.fields.get(this.#lastField.name);
     if (this.#isInEnvelope && last && takesText(last) && !isRemark(this.#between.text))
-      this.#fault ??= malformed(XML_CORRECTIONS.textAfterField);
+      this.#fault ??= invalidReply(XML_CORRECTIONS.textAfterField);
   }
 
   #noteDamagedTags(text: string): void {
@@ -310,6 +311,6 @@ export class XmlReader implements Reader {
   }
 
   #countField(): void {
-    if (++this.#fieldCount > MAX_FIELDS) this.#fault = malformed(XML_CORRECTIONS.tooManyTags);
+    if (++this.#fieldCount > MAX_FIELDS) this.#fault = invalidReply(XML_CORRECTIONS.tooManyTags);
   }
 }

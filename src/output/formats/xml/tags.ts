@@ -1,5 +1,5 @@
 // Finds the format's own tags. Values are raw text, so an XML parser could not read these replies.
-import { fieldFor, type ObjectShape } from "../../shape/shape.js";
+import { findFieldName, type ObjectShape } from "../../shape/shape.js";
 
 export interface Tag {
   readonly name: string;
@@ -47,9 +47,9 @@ export function fieldOpenedBy(
   isInEnvelope: boolean,
 ): string | undefined {
   const match = isFieldTag(tag) ? NAME.exec(tag.attributes) : null;
-  if (!match) return isInEnvelope ? fieldFor(shape, tag.name) : undefined;
+  if (!match) return isInEnvelope ? findFieldName(shape, tag.name) : undefined;
   const written = match[1] ?? match[2] ?? match[3] ?? "";
-  return fieldFor(shape, written) ?? written;
+  return findFieldName(shape, written) ?? written;
 }
 
 /** The names in tags that opened no field, such as `field name="a">one</field>` or `<a>one</a>`. */

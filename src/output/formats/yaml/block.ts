@@ -4,9 +4,9 @@ import { loadYamlScalars } from "../../../core/lazy-packages.cjs";
 import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
 import { isOwnComment } from "../../parse/echo.js";
-import { malformed } from "../../parse/format.js";
-import { dedented, indentOf } from "../../parse/indentation.js";
-import { bare } from "../../parse/raw.js";
+import { invalidReply } from "../../parse/format.js";
+import { dedent, indentOf } from "../../parse/indentation.js";
+import { parseBare } from "../../parse/raw.js";
 import { ECHO, LISTED_ITEMS } from "../../parse/repairs.js";
 import { allowsNull } from "../../shape/shape.js";
 import type { ValueReading, ValueText } from "./value-text.js";
@@ -36,22 +36,23 @@ function resolveBlock(header: string, { lines, indent }: ValueText): string | un
   if (!isValid) return undefined;
   // With an explicit indentation, as in `|2`, any further indentation is meant and stays.
   if (/\d/.test(header)) return value.replace(/^\n+/, "").trimEnd();
-  return dedented(`\n${value}`);
+  return dedent(`\n${value}`);
 }
 
 export function readBlock(header: string, value: ValueText): ValueReading {
   const { shape } = value;
   const text = resolveBlock(header, value);
-  if (text === undefined) return { fault: malformed(YAML_CORRECTIONS.unevenBlock) };
+  if (text === undefined) return { fault: invalidReply(YAML_CORRECTIONS.unevenBlock) };
   // The model is asked for blocks for all text, and for `null` where a field has no value.
-  if (text === "null" && (allowsNull(shape) || !shape.ensure)) return { raw: bare(text, "yaml") };
+  if (text === "null" && (allowsNull(shape) || !shape.ensure))
+    return { raw: parseBare(text, "yaml") };
   const items = wantsItems(shape) && text !== "" ? listedItems(text, "yaml") : undefined;
   if (items) return { raw: items, notes: [LISTED_ITEMS] };
   // The block may start with a copy of the field's comment from the instructions.
   const [, comment, rest = ""] = /^# ([^\n]{1,2000})\n(.*)$/s.exec(text) ?? [];
   const isEcho =
     shape.description && comment?.includes(shape.description) && isOwnComment(shape, comment);
-  return isEcho ? { raw: dedented(`\n${rest}`), notes: [ECHO] } : { raw: text };
+  return isEcho ? { raw: dedent(`\n${rest}`), notes: [ECHO] } : { raw: text };
 }
 
 /** Reads a block whose text starts on its header's line, as in `| Hello` and `"""Hello`. */

@@ -2,10 +2,10 @@
 // only whole documents, and takes many times their size in memory.
 import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { wantsItems } from "../../parse/coercion/listed-items.js";
-import { type Fault, malformed, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
+import { invalidReply, type ReaderContext, type ReadIssue, TOO_DEEP } from "../../parse/format.js";
 import type { Ledger } from "../../parse/leftover/ledger.js";
 import { memberShape, takesText } from "../../parse/member-shape.js";
-import { Tree } from "../../parse/tree.js";
+import { RawBuilder } from "../../parse/tree.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
 import { fieldsBeforeColons, isFieldOf } from "../json/field-names.js";
 import { BLOCK_HEADER } from "./block.js";
@@ -38,9 +38,9 @@ function mayBeText(rest: string, shape: Shape): boolean {
 }
 
 export class YamlDocument {
-  readonly tree: Tree;
+  readonly tree: RawBuilder;
   readonly notes = new Set<string>();
-  fault: Fault | undefined;
+  fault: ReadIssue | undefined;
   /** The value whose lines are being gathered. */
   value: ValueText | undefined;
   readonly #context: ReaderContext;
@@ -52,7 +52,7 @@ export class YamlDocument {
   constructor(context: ReaderContext, ledger: Ledger) {
     this.#ledger = ledger;
     this.#context = context;
-    this.tree = new Tree(context.view);
+    this.tree = new RawBuilder(context.view);
     this.#awaited = { indent: -1, shape: context.shape };
   }
 
@@ -99,7 +99,7 @@ export class YamlDocument {
     const indent = line.search(/\S/);
     if (indent < 0) return;
     if (line.charAt(indent) === "#") {
-      this.#ledger.passOver({ text: line, place: "inside" });
+      this.#ledger.addLeftover({ text: line, place: "inside" });
       return;
     }
     const start = this.#readDashes(line, indent);
@@ -118,7 +118,7 @@ export class YamlDocument {
     for (let dash = dashAt(line, indent); dash > 0 && !this.fault; dash = dashAt(line, indent)) {
       const awaited = this.#awaitedAt(indent);
       if (awaited && mayBeText(line.slice(indent + dash), awaited.shape))
-        this.fault = malformed(YAML_CORRECTIONS.strayDash(line));
+        this.fault = invalidReply(YAML_CORRECTIONS.strayDash(line));
       this.#enter(indent, true, line);
       this.#awaited = { indent, shape: this.#memberShape(0) };
       indent += dash;
@@ -168,7 +168,7 @@ export class YamlDocument {
     // Below a list's key, `None` is no list, or an item that lost its dash.
     const mayLackDash = awaited && wantsItems(awaited.shape) && line.trim() === "None";
     if (awaited && !mayLackDash) this.#startValue(line.slice(indent), awaited);
-    else this.fault = malformed(YAML_CORRECTIONS.strayLine(line));
+    else this.fault = invalidReply(YAML_CORRECTIONS.strayLine(line));
     this.#awaited = undefined;
   }
 
@@ -189,8 +189,9 @@ export class YamlDocument {
     // `tags:  - a`: the spaces are the indentation of a line that lost its break.
     const isJoined =
       /: {2,}$/.test(line.slice(0, indent + key.length)) && (dashAt(rest, 0) > 0 || parseKey(rest));
-    if (isJoined && !isTextual(shape)) this.fault = malformed(YAML_CORRECTIONS.joinedLines(line));
-    if (isBlank && rest !== "") this.#ledger.passOver({ text: rest, place: "inside" });
+    if (isJoined && !isTextual(shape))
+      this.fault = invalidReply(YAML_CORRECTIONS.joinedLines(line));
+    if (isBlank && rest !== "") this.#ledger.addLeftover({ text: rest, place: "inside" });
     if (isBlank) this.#awaited = { indent, shape };
     else this.#startValue(rest, { indent, shape });
   }
@@ -222,7 +223,7 @@ export class YamlDocument {
       const level = this.#levels.at(-1);
       if (level?.indent === indent && level.isList === isList) return;
       if (!level || level.indent < indent || this.#levels.length === 1) {
-        this.fault = malformed(YAML_CORRECTIONS.badIndent(line));
+        this.fault = invalidReply(YAML_CORRECTIONS.badIndent(line));
         return;
       }
       this.#levels.pop();
@@ -243,7 +244,7 @@ export class YamlDocument {
     if (suspect)
       for (const name of fieldsBeforeColons(this.#context.shape, suspect))
         this.#ledger.strayKeys.add(name);
-    if (comment) this.#ledger.passOver({ text: comment, place: "inside" });
+    if (comment) this.#ledger.addLeftover({ text: comment, place: "inside" });
     for (const note of notes) this.notes.add(note);
     this.value = undefined;
     this.fault ??= fault;

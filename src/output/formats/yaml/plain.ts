@@ -1,9 +1,9 @@
 // Reads YAML's plain scalars (text without quotes), and decides whether a `#` starts a comment.
 import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { isOwnComment } from "../../parse/echo.js";
-import { malformed } from "../../parse/format.js";
+import { invalidReply } from "../../parse/format.js";
 import { takesText } from "../../parse/member-shape.js";
-import { bare } from "../../parse/raw.js";
+import { parseBare } from "../../parse/raw.js";
 import { isTextual, type Shape } from "../../shape/shape.js";
 import type { ValueReading, ValueText } from "./value-text.js";
 import { YAML_REPAIRS } from "./value-text.js";
@@ -64,7 +64,7 @@ export function readPlain(value: ValueText): ValueReading {
     if (start >= 0) {
       const comment = line.slice(line.indexOf("#", start) + 1).trim();
       if (content !== "" && !isSurelyComment(content, line.slice(0, start + 1), comment, shape))
-        return { fault: malformed(YAML_CORRECTIONS.ambiguousHash(line)) };
+        return { fault: invalidReply(YAML_CORRECTIONS.ambiguousHash(line)) };
       comments += `\n# ${comment}`;
     }
     if (content !== "") {
@@ -75,8 +75,9 @@ export function readPlain(value: ValueText): ValueReading {
       blankLines += "\n";
     }
   }
-  const raw = text === "" ? null : bare(text, "yaml");
+  const raw = text === "" ? null : parseBare(text, "yaml");
   if (!needsQuotes(text)) return { raw, comment: comments };
-  if (mayBeDamaged(text, value)) return { fault: malformed(YAML_CORRECTIONS.ambiguousText(text)) };
+  if (mayBeDamaged(text, value))
+    return { fault: invalidReply(YAML_CORRECTIONS.ambiguousText(text)) };
   return { raw, notes: [YAML_REPAIRS.neededQuotes], comment: comments, isLenient: true };
 }

@@ -1,6 +1,11 @@
 // Reads YAML's quoted strings. The `yaml` package folds their lines; escapes are read as in JSON.
 import { loadYamlScalars } from "../../../core/lazy-packages.cjs";
-import { asJsonEscapes, type Escaped, escapedString, looksLikePath } from "../../parse/escapes.js";
+import {
+  type Escaped,
+  looksLikePath,
+  parseEscapedString,
+  toJsonEscapes,
+} from "../../parse/escapes.js";
 
 /** The index of the quote that closes the string with which `source` starts, or -1. */
 export function findClosingQuote(source: string): number {
@@ -38,5 +43,5 @@ function protectEscapes(source: string): string {
 export function unquote(source: string): string | Escaped {
   if (!source.startsWith('"') || !source.includes("\\")) return foldLines(source);
   const written = foldLines(protectEscapes(source));
-  return escapedString(asJsonEscapes(written, !looksLikePath(written)));
+  return parseEscapedString(toJsonEscapes(written, !looksLikePath(written)));
 }

@@ -1,12 +1,12 @@
 // Finds the YAML documents in a reply, line by line: between the `<<<BEGIN YAML>>>` and
 // `<<<END YAML>>>` markers, or else in a code fence or on their own. `document.ts` parses each.
-import { likenessToForm } from "../../parse/echoed-form.js";
+import { matchEchoedForm } from "../../parse/echoed-form.js";
 import {
-  type Account,
   CUT_OFF,
   type Payload,
   type Reader,
   type ReaderContext,
+  type ReadResult,
   TOO_DEEP,
 } from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
@@ -93,7 +93,7 @@ export class YamlReader implements Reader {
     }
   }
 
-  end(): Account {
+  end(): ReadResult {
     const last = this.#line;
     const isCutInMarker = /^<[<A-Z_ >]*$|^`{1,2}$/.test(last.slice(0, 40)) && !END.test(last);
     if (last !== "" && !isCutInMarker) this.#endLine();
@@ -103,7 +103,7 @@ export class YamlReader implements Reader {
       isInIndent: last !== "" && last.trim() === "",
     });
     const payloads = this.#marked.length > 0 ? this.#marked : this.#unmarked;
-    for (const { from, to } of payloads) this.#ledger.enter("value", from, to);
+    for (const { from, to } of payloads) this.#ledger.record("value", from, to);
     return { payloads, ledger: this.#ledger };
   }
 
@@ -194,7 +194,7 @@ export class YamlReader implements Reader {
     // A marker after a value may be that value's text. It stays leftover text, so that a second
     // marker can show this.
     const end = this.#lineStart + marker.index + (isAlone ? marker[0].length : 0);
-    this.#ledger.enter("syntax", this.#lineStart, end);
+    this.#ledger.record("syntax", this.#lineStart, end);
     return true;
   }
 
@@ -217,7 +217,7 @@ export class YamlReader implements Reader {
   #start(opening: Opening): void {
     if (opening === "marker" && this.#marked.length === 0) {
       this.#view = this.#context.view;
-      this.#view?.withdraw();
+      this.#view?.reset();
     }
     this.#opening = opening;
     this.#documentStart = this.#lineStart;
@@ -233,12 +233,12 @@ export class YamlReader implements Reader {
     this.#ledger.endsInBullets = this.#opening === "none" && document.endsInList;
     const payload = this.#close(document, ending);
     const { raw, from, to } = payload;
-    const isEcho = likenessToForm(this.#context.shape, raw) === "form";
+    const isEcho = matchEchoedForm(this.#context.shape, raw) === "form";
     const isNothing =
       ending.isClosed && !document.fault && !isRawObject(raw) && !Array.isArray(raw);
-    if (isEcho) this.#ledger.enter("echo", from, to);
+    if (isEcho) this.#ledger.record("echo", from, to);
     if (isEcho || isNothing) {
-      this.#view?.withdraw();
+      this.#view?.reset();
     } else {
       // An opening marker with nothing after it counts only if no other payload turns up.
       const found = this.#opening === "marker" && !wasEmpty ? this.#marked : this.#unmarked;
@@ -265,7 +265,7 @@ export class YamlReader implements Reader {
     return {
       raw: tree.root ?? null,
       notes: lacksOnlyMarker ? [...notes, NO_CLOSING_MARK] : notes,
-      fault: isComplete || document.fault === TOO_DEEP ? document.fault : CUT_OFF,
+      issue: isComplete || document.fault === TOO_DEEP ? document.fault : CUT_OFF,
       from: this.#documentStart,
       to: this.#lineStart,
     };

@@ -1,5 +1,5 @@
 // What the YAML value readers share: their input, their result and the notes of their repairs.
-import type { Fault } from "../../parse/format.js";
+import type { ReadIssue } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
 import type { Shape } from "../../shape/shape.js";
 
@@ -28,7 +28,7 @@ export interface ValueText {
 
 export interface ValueReading {
   readonly raw?: Raw;
-  readonly fault?: Fault;
+  readonly fault?: ReadIssue;
   readonly notes?: Iterable<string>;
   readonly comment?: string;
   /** Whether it ends in its own closing quote or bracket. */

@@ -1,7 +1,12 @@
 // Coerces a single value to a string, a number, a boolean, a choice or null.
 import type { Scalar } from "../../../core/json.js";
-import { booleanFrom, choiceFrom, numberFrom, undecorated } from "../../shape/scalars.js";
-import { allowsNull, alternatives, type Resolved, type Shape } from "../../shape/shape.js";
+import {
+  matchChoice,
+  parseLooseBoolean,
+  parseLooseNumber,
+  stripDecoration,
+} from "../../shape/scalars.js";
+import { allowsNull, alternatives, type DereferencedShape, type Shape } from "../../shape/shape.js";
 import { startsLikePlaceholder } from "../echo.js";
 import { Bare, JSON_NUMBER, type Raw, rawText } from "../raw.js";
 
@@ -30,7 +35,7 @@ export function needsNoCoercion({ kind, description, ensure }: Shape, raw: Raw):
 }
 
 /** A scalar as the shape's type, or `undefined` if it cannot be converted. */
-export function coerceScalar(shape: Resolved, raw: Raw): ScalarReading | undefined {
+export function coerceScalar(shape: DereferencedShape, raw: Raw): ScalarReading | undefined {
   if (needsNoCoercion(shape, raw)) return { value: raw as Scalar, isChanged: false };
   if (typeof raw === "object" && raw !== null && !(raw instanceof Bare)) return undefined;
   const {
@@ -38,7 +43,7 @@ export function coerceScalar(shape: Resolved, raw: Raw): ScalarReading | undefin
     text: written,
     syntax,
   } = raw instanceof Bare ? raw : new Bare(String(raw), raw, "json");
-  const word = syntax === "section" ? undecorated(written) : written;
+  const word = syntax === "section" ? stripDecoration(written) : written;
   const isNull = natural === null && syntax !== "section";
   const value = convert();
   if (value === undefined) return undefined;
@@ -52,13 +57,13 @@ export function coerceScalar(shape: Resolved, raw: Raw): ScalarReading | undefin
         return isNull ? undefined : written;
       case "integer":
       case "number":
-        return numberFrom(word, shape.kind === "integer");
+        return parseLooseNumber(word, shape.kind === "integer");
       case "boolean":
-        return booleanFrom(word);
+        return parseLooseBoolean(word);
       case "enum":
         if (shape.values.includes(natural)) return natural;
         if (raw instanceof Bare && shape.values.includes(written)) return written;
-        return raw === null ? undefined : choiceFrom(word, shape);
+        return raw === null ? undefined : matchChoice(word, shape);
       default:
         return natural === null ? null : undefined;
     }
@@ -75,7 +80,7 @@ export function isNullFor(shape: Shape, raw: Raw, allowsQuoted = false): boolean
   if (text === undefined || text.length > "undefined".length) return false;
   const options = alternatives(shape);
   const isChoice = options.some(
-    (option) => option.kind === "enum" && typeof choiceFrom(text, option) === "string",
+    (option) => option.kind === "enum" && typeof matchChoice(text, option) === "string",
   );
   if (isChoice) return false;
   if (raw instanceof Bare && raw.value === null) return true;

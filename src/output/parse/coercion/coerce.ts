@@ -7,14 +7,14 @@ import {
   ANY,
   allowsNull,
   alternatives,
-  type Finding,
-  fieldFor,
+  type DereferencedShape,
+  dereference,
+  findFieldName,
   isTextual,
   type ListShape,
   type ObjectShape,
-  type Resolved,
-  resolved,
   type Shape,
+  type ValidationIssue,
 } from "../../shape/shape.js";
 import { isStandardShape } from "../../shape/validate.js";
 import { isLikelyEcho } from "../doubtful-echo.js";
@@ -85,7 +85,7 @@ export function coerce(
  * Whether an issue is only about types, so that a user's schema may overrule it. A schema cannot
  * detect an echo or a repeated key, and one that requires no field would accept any object as `{}`.
  */
-export const isTypeIssue = ({ message }: Finding): boolean =>
+export const isTypeIssue = ({ message }: ValidationIssue): boolean =>
   ![messages.ECHOED, messages.NEEDS_VALUE, messages.REPEATED, messages.NO_FIELDS].some((start) =>
     message.startsWith(start),
   );
@@ -97,7 +97,7 @@ function shouldKeepAsWritten(
   coerced: CoercionResult,
   mode: KeepMode | undefined,
 ): boolean {
-  if (coerced.findings.length > 0) return true;
+  if (coerced.issues.length > 0) return true;
   const isScalar = rawText(raw) !== undefined || typeof raw !== "object";
   if (mode !== "all" || !isScalar || coerced.repairs.length === 0) return false;
   // The text `4.20` would lose a digit as a number, and `z.coerce.boolean()` makes true of "false".
@@ -168,7 +168,7 @@ class Coercion extends CoercionLog {
   }
 
   #typed(declared: Shape, raw: Raw): Json {
-    const shape = resolved(declared);
+    const shape = dereference(declared);
     switch (shape.kind) {
       case "any":
         return this.#untyped(raw);
@@ -215,7 +215,7 @@ class Coercion extends CoercionLog {
     return Object.fromEntries(Object.entries(raw).map(([key, item]) => [key, member(key, item)]));
   }
 
-  #scalar(shape: Resolved, raw: Raw): Json {
+  #scalar(shape: DereferencedShape, raw: Raw): Json {
     if (Array.isArray(raw) && raw.length === 1) return this.#onlyItem(shape, raw);
     // Any other key may say what the value means, as in `{"not": true}`.
     const wrapped = findWrapped(raw);
@@ -227,7 +227,7 @@ class Coercion extends CoercionLog {
     return read.value;
   }
 
-  #union(shape: Resolved, raw: Raw): Json {
+  #union(shape: DereferencedShape, raw: Raw): Json {
     if (allowsNull(shape) && isNullFor(shape, raw, true)) return this.#null(raw);
     const options = alternatives(shape).filter((option) => option.kind !== "null");
     if (options.length === 1 && options[0]) return this.#value(options[0], raw);
@@ -257,8 +257,8 @@ class Coercion extends CoercionLog {
     const item = this.attempt(() => this.#child(itemShape(0), raw, 0));
     this.#loneItem = outer;
     // The model wrote no list, so an issue about its first item would mislead it.
-    if (item.findings.length > 0)
-      return this.addIssue(messages.wrongType(shape, raw), item.findings[0]?.missing);
+    if (item.issues.length > 0)
+      return this.addIssue(messages.wrongType(shape, raw), item.issues[0]?.missing);
     this.addRepair(repairs.LONE_ITEM);
     return [this.commit(item)];
   }
@@ -287,7 +287,7 @@ class Coercion extends CoercionLog {
    * Whether an object may be a wrapper. Below the top level, a field's own name or a map's key is
    * never taken for one.
    */
-  #mayWrap(shape: Resolved, raw: RawObject, { inner }: Wrapped): boolean {
+  #mayWrap(shape: DereferencedShape, raw: RawObject, { inner }: Wrapped): boolean {
     const isTop = this.steps.length === 0;
     if (shape.kind === "map") return isTop && isRawObject(inner);
     return (
@@ -305,7 +305,7 @@ class Coercion extends CoercionLog {
   #object(shape: ObjectShape, raw: RawObject): Json {
     const keys = Object.keys(raw);
     const hasOnlyUnknownKeys =
-      keys.length > 0 && keys.every((key) => fieldFor(shape, key) === undefined);
+      keys.length > 0 && keys.every((key) => findFieldName(shape, key) === undefined);
     if (hasOnlyUnknownKeys && shape.fields.size > 0 && !shape.rest)
       return this.#refuseUnknownKeys(shape, raw);
     const result: JsonObject = {};
@@ -332,7 +332,7 @@ class Coercion extends CoercionLog {
     for (const [name, field] of shape.fields) {
       if (!field.ensure || Object.hasOwn(result, name)) continue;
       const near = Object.keys(raw).find(
-        (key) => fieldFor(shape, key) === undefined && isNearName(key, name),
+        (key) => findFieldName(shape, key) === undefined && isNearName(key, name),
       );
       const message =
         near === undefined ? messages.FIELD_MISSING : messages.missingBesideNearKey(near);

@@ -1,7 +1,7 @@
 // The fast path for a clean reply: checks that parsed JSON fits its shape with no coercion. It uses
 // closures rather than generated code, so that it runs where eval is forbidden.
 import { isRecord } from "../../../core/json.js";
-import { memoByIdentity } from "../../../core/memo.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
 import { nodesOf, type ObjectShape, type Shape } from "../../shape/shape.js";
 import { createEchoTest, isEchoedKey, startsLikePlaceholder } from "../echo.js";
 import type { Raw } from "../raw.js";
@@ -29,7 +29,7 @@ const countAny: Counter = (value, depthLeft) => {
 };
 
 /** Counts the keys of parsed JSON that needs no coercion at all; NaN otherwise. */
-export const keyCounter: (shape: Shape) => Counter = memoByIdentity((shape: Shape): Counter => {
+export const keyCounter: (shape: Shape) => Counter = memoizeByIdentity((shape: Shape): Counter => {
   const counter = withoutEchoes(shape, counterOfType(shape));
   if (shape.ensure !== "not_null") return counter;
   const isBlank = (value: unknown): boolean =>

@@ -1,7 +1,7 @@
 // Lists that a model wrote as it would for a person, instead of in the format's own syntax.
-import { tryJson } from "../../../core/json.js";
+import { tryParseJson } from "../../../core/json.js";
 import { alternatives, type Shape } from "../../shape/shape.js";
-import { Bare, bare, isRawObject, type Raw, rawText, toPlainJson } from "../raw.js";
+import { Bare, isRawObject, parseBare, type Raw, rawText, toPlainJson } from "../raw.js";
 import { isErrorKey } from "./wrappers.js";
 
 export const BULLET = /^(?:[-*+•]|\d{1,4}[.)])[ \t]+/;
@@ -17,8 +17,8 @@ export function wantsItems(shape: Shape): boolean {
  */
 export function listedItems(text: string, syntax: Bare["syntax"]): Raw[] | undefined {
   const itemOf = (written: string): Raw => {
-    const quoted = written.startsWith('"') ? tryJson(written) : undefined;
-    return typeof quoted === "string" ? quoted : bare(written, syntax);
+    const quoted = written.startsWith('"') ? tryParseJson(written) : undefined;
+    return typeof quoted === "string" ? quoted : parseBare(written, syntax);
   };
   const tag = /^<(\w{1,40})>/.exec(text)?.[1];
   if (tag !== undefined) {

@@ -7,22 +7,22 @@ import type { CoercionResult } from "./result.js";
 export class CoercionLog {
   /** The keys and indexes that lead to the current value. */
   protected readonly steps: (string | number)[] = [];
-  #entries: Omit<CoercionResult, "value"> = { repairs: [], findings: [], droppedKeys: [] };
+  #entries: Omit<CoercionResult, "value"> = { repairs: [], issues: [], droppedKeys: [] };
 
   /** Runs `read` and returns what it logged, without adding that to this log. */
   protected attempt(read: () => Json): CoercionResult {
     const outer = this.#entries;
-    this.#entries = { repairs: [], findings: [], droppedKeys: [] };
+    this.#entries = { repairs: [], issues: [], droppedKeys: [] };
     const value = read();
-    const { repairs, findings, droppedKeys } = this.#entries;
+    const { repairs, issues: findings, droppedKeys } = this.#entries;
     this.#entries = outer;
-    return { value, repairs, findings, droppedKeys };
+    return { value, repairs, issues: findings, droppedKeys };
   }
 
   /** Adds an attempt's entries to this log, and returns its value. */
   protected commit(result: CoercionResult): Json {
     for (const repair of result.repairs) this.#entries.repairs.push(repair);
-    for (const issue of result.findings) this.#entries.findings.push(issue);
+    for (const issue of result.issues) this.#entries.issues.push(issue);
     for (const drop of result.droppedKeys) this.#entries.droppedKeys.push(drop);
     return result.value;
   }
@@ -45,7 +45,7 @@ export class CoercionLog {
 
   /** Logs an issue at the current path, and returns null to stand for the value. */
   protected addIssue(message: string, missing = false): null {
-    this.#entries.findings.push({ path: this.path(), message, missing });
+    this.#entries.issues.push({ path: this.path(), message, missing });
     return null;
   }
 

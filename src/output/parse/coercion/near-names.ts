@@ -1,5 +1,5 @@
 // Decides whether a key or a heading is a field's name, misspelt or reworded.
-import { nearest } from "../../../core/suggest.js";
+import { nearestName } from "../../../core/suggest.js";
 
 const LONGEST_NAME = 120;
 /** A longer heading is a sentence that mentions the field. */
@@ -34,11 +34,11 @@ export function isNearName(written: string, name: string): boolean {
   if (own.length > 0 && own.join("") === wanted.join("")) return true;
   // `line_3` is another key than `line_2`, and no misspelling of it.
   const couldBeMisspelt = name.length >= SHORTEST_MISSPELT && !/\d/.test(name);
-  return couldBeMisspelt && nearest(written, [name], 1) !== undefined;
+  return couldBeMisspelt && nearestName(written, [name], 1) !== undefined;
 }
 
 /** The first of the fields that a key or a heading may have been meant as. */
-export function nearField(written: string, names: Iterable<string>): string | undefined {
+export function findNearField(written: string, names: Iterable<string>): string | undefined {
   for (const name of names) if (isNearName(written, name)) return name;
   return undefined;
 }

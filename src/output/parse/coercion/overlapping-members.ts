@@ -75,7 +75,7 @@ export function mergeResults(
     .filter(({ path, message }) => message !== DROPPED_KEY || lost.has(path));
   return {
     value,
-    findings: [],
+    issues: [],
     droppedKeys,
     repairs: uniqueBy(repairs, ({ path, message }) => `${path} ${message}`),
   };

@@ -1,7 +1,7 @@
 // The result of coercing a value: the value, and what was repaired, dropped or found wrong.
 import type { Json, JsonObject } from "../../../core/json.js";
 import type { Repair } from "../../../core/model.js";
-import type { Finding } from "../../shape/shape.js";
+import type { ValidationIssue } from "../../shape/shape.js";
 import type { Raw, RawObject } from "../raw.js";
 
 /** A key that the shape does not have. */
@@ -22,18 +22,18 @@ export interface DroppedKey {
 export interface CoercionResult {
   readonly value: Json;
   readonly repairs: Repair[];
-  readonly findings: Finding[];
+  readonly issues: ValidationIssue[];
   readonly droppedKeys: DroppedKey[];
 }
 
 /** Whether a value fits with no issue and no dropped key. */
-export const isLossless = ({ findings, droppedKeys }: CoercionResult): boolean =>
+export const isLossless = ({ issues: findings, droppedKeys }: CoercionResult): boolean =>
   findings.length === 0 && droppedKeys.length === 0;
 
 /** A result with one issue and no value. */
-export const failedCoercion = (issue: Finding): CoercionResult => ({
+export const failedCoercion = (issue: ValidationIssue): CoercionResult => ({
   value: null,
   repairs: [],
-  findings: [issue],
+  issues: [issue],
   droppedKeys: [],
 });

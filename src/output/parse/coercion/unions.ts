@@ -1,6 +1,6 @@
 // Chooses the member of a union that a value belongs to, after it was coerced to each of them.
-import { childPath, sameJson } from "../../../core/json.js";
-import { memoByIdentity } from "../../../core/memo.js";
+import { childPath, isSameJson } from "../../../core/json.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
 import {
   FITS_SEVERAL_TYPES,
   MIXES_UNION_MEMBERS,
@@ -10,10 +10,10 @@ import {
 } from "../../instructions/value-issues.js";
 import {
   alternatives,
-  fieldFor,
+  type DereferencedShape,
+  dereference,
+  findFieldName,
   isContainer,
-  type Resolved,
-  resolved,
   type Shape,
 } from "../../shape/shape.js";
 import { isRawObject, type Raw, type RawObject, rawMembers, toPlainJson } from "../raw.js";
@@ -24,7 +24,7 @@ import { type CoercionResult, failedCoercion } from "./result.js";
 
 /** The result of coercing a value to one member of a union. */
 export interface MemberResult extends CoercionResult {
-  readonly option: Resolved;
+  readonly option: DereferencedShape;
 }
 
 interface Tag {
@@ -34,7 +34,7 @@ interface Tag {
 }
 
 /** The tags of a union: the fields that are a choice in every one of its objects. */
-const tagsOf = memoByIdentity((union: Shape): Tag[] => {
+const tagsOf = memoizeByIdentity((union: Shape): Tag[] => {
   const objects = alternatives(union).filter((option) => option.kind === "object");
   const isChoice = (field: Shape | undefined): field is Shape =>
     field !== undefined && alternatives(field).every(({ kind }) => kind === "enum");
@@ -47,10 +47,10 @@ const tagsOf = memoByIdentity((union: Shape): Tag[] => {
 });
 
 /** Whether a member takes this value for the key, as far as its choices go. */
-export function allowsChoice(option: Resolved, key: string, raw: Raw): boolean {
+export function allowsChoice(option: DereferencedShape, key: string, raw: Raw): boolean {
   const declared =
-    option.kind === "object" ? option.fields.get(fieldFor(option, key) ?? key) : undefined;
-  const field = declared && resolved(declared);
+    option.kind === "object" ? option.fields.get(findFieldName(option, key) ?? key) : undefined;
+  const field = declared && dereference(declared);
   return field?.kind !== "enum" || coerceScalar(field, raw) !== undefined;
 }
 
@@ -63,7 +63,7 @@ const isRuledOut = (union: Shape, { option }: MemberResult, raw: RawObject): boo
 export function commonResult(results: readonly CoercionResult[]): CoercionResult | undefined {
   const [first] = results;
   const isSame = (other: CoercionResult): boolean =>
-    other.findings.length === first?.findings.length && sameJson(other.value, first.value);
+    other.issues.length === first?.issues.length && isSameJson(other.value, first.value);
   return results.every(isSame) ? first : undefined;
 }
 
@@ -74,7 +74,7 @@ export function chooseMember(
   members: readonly MemberResult[],
   path: string,
 ): CoercionResult {
-  const fitting = members.filter(({ findings }) => findings.length === 0);
+  const fitting = members.filter(({ issues: findings }) => findings.length === 0);
   if (fitting.length === 0)
     return (
       /**
@@ -89,7 +89,7 @@ export function chooseMember(
   if (asWritten) return asWritten;
   const overlap = mergeOverlapping(union, raw, fitting);
   if (overlap) {
-    const unfitting = members.filter(({ findings }) => findings.length > 0);
+    const unfitting = members.filter(({ issues: findings }) => findings.length > 0);
     return refuseLostField(union, raw, overlap, unfitting) ?? overlap;
   }
   // The member that drops the fewest keys wins, and then the one with the fewest repairs.
@@ -134,7 +134,7 @@ function refuseLostField(
     const kept = lost.find(({ path }) => !dropped.has(path));
     if (!kept) continue;
 
-    return member.findings.length > 0
+    return member.issues.length > 0
       ? member
       : failedCoercion({ path: kept.path, message: MIXES_UNION_MEMBERS });
   }
@@ -152,7 +152,8 @@ function refuseUnknownTag(
   const objects = members.filter(({ option }) => option.kind === "object");
   for (const { name, choices } of tagsOf(union)) {
     const path = childPath(parent, name);
-    if (!objects.every(({ findings }) => findings.some((issue) => issue.path === path))) continue;
+    if (!objects.every(({ issues: findings }) => findings.some((issue) => issue.path === path)))
+      continue;
     const key = Object.keys(raw).find((written) => written.toLowerCase() === name.toLowerCase());
     return key === undefined
       ? failedCoercion({
@@ -173,11 +174,11 @@ function refuseAsNearestMember(
   path: string,
 ): CoercionResult {
   const near = members.filter(
-    ({ option, findings }) => isContainer(option) && findings[0]?.path !== path,
+    ({ option, issues: findings }) => isContainer(option) && findings[0]?.path !== path,
   );
   const tagged = isRawObject(raw) ? near.filter((member) => !isRuledOut(union, member, raw)) : [];
   // A wrong value says more against a member than an absent one.
-  const distance = ({ findings, droppedKeys }: MemberResult): number =>
+  const distance = ({ issues: findings, droppedKeys }: MemberResult): number =>
     findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), droppedKeys.length);
   const [nearest, ...others] = (tagged.length > 0 ? tagged : near).sort(
     (a, b) => distance(a) - distance(b),
@@ -192,14 +193,14 @@ function withAlternativeFields(
   nearest: MemberResult,
   equals: readonly MemberResult[],
 ): CoercionResult {
-  const missingPaths = ({ findings }: MemberResult): string =>
+  const missingPaths = ({ issues: findings }: MemberResult): string =>
     findings.every(({ missing }) => missing) ? findings.map(({ path }) => path).join(" and ") : "";
-  const [first, ...further] = nearest.findings;
+  const [first, ...further] = nearest.issues;
   const missingHere = missingPaths(nearest);
   const fieldSets = [...new Set(equals.map(missingPaths))].filter(
     (fields) => fields !== "" && fields !== missingHere,
   );
   if (!first || missingHere === "" || fieldSets.length === 0) return nearest;
   const message = unlessGiven(first.message, fieldSets);
-  return { ...nearest, findings: [{ ...first, message }, ...further] };
+  return { ...nearest, issues: [{ ...first, message }, ...further] };
 }

@@ -2,7 +2,7 @@
 // The rules are narrow on purpose. A note that is taken for a value costs one correction, while
 // a value that is taken for a note is lost. "Nobody can log in." and "I cannot log in." are values.
 import { looseName } from "../../shape/shape.js";
-import { isPlaceholder } from "../echo.js";
+import { isFormPlaceholder } from "../echo.js";
 
 /** What the model calls the text that it was given. */
 const SOURCE = String.raw`(?:the|this|your) (?:\w+ )?(?:text|input|source|document|passage|context|article|ticket|message|e-?mail|review)`;
@@ -44,7 +44,7 @@ function isPlaceholderValue(text: string): boolean {
   const word = start.replace(/["`\]}]+$/, "");
   if (word === "null") return true;
   const startsSentence = /^\p{L}+ +(?!(?:or|if|because|since|as)\b)\p{L}/u.test(unquoted);
-  return !startsSentence && (/^(?:null|none|n\/a)\.?$/i.test(word) || isPlaceholder(word));
+  return !startsSentence && (/^(?:null|none|n\/a)\.?$/i.test(word) || isFormPlaceholder(word));
 }
 
 /** Whether `text`, which follows the name of the field `name`, says that the field has no value. */

@@ -38,20 +38,20 @@ export class Ledger {
   constructor(readonly closingMark?: RegExp) {}
 
   /** Records that the range from `from` up to `to` was used. */
-  enter(use: Use, from: number, to: number): void {
+  record(use: Use, from: number, to: number): void {
     this.hasEcho ||= use === "echo";
     if (to > from) this.#entries.push({ use, from, to });
   }
 
   /** Adds a leftover from inside a recorded range, such as a comment in a value. */
-  passOver(leftover: Leftover): void {
+  addLeftover(leftover: Leftover): void {
     this.#inner.push(leftover);
   }
 
   /** Adds the leftovers of one field's section, which was read with a ledger of its own. */
   include(section: Ledger, text: string, field: string): void {
     this.hasEcho ||= section.hasEcho;
-    for (const leftover of section.leftovers(text)) this.passOver({ ...leftover, field });
+    for (const leftover of section.leftovers(text)) this.addLeftover({ ...leftover, field });
   }
 
   /** All the text that is neither recorded nor blank. The recorded offsets refer to `text`. */

@@ -1,13 +1,13 @@
 // The rules that find more items of one of the answer's lists in leftover text.
 
 import { isRecord, type Json } from "../../../core/json.js";
-import { memoByIdentity } from "../../../core/memo.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
 import { CONTINUES_AFTER_LIST, ITEM_OUTSIDE_LIST } from "../../instructions/answer-issues.js";
 import { ANY, type Shape } from "../../shape/shape.js";
 import { coerce } from "../coercion/coerce.js";
 import { BULLET } from "../coercion/listed-items.js";
-import { nearField } from "../coercion/near-names.js";
-import { likenessToForm } from "../echoed-form.js";
+import { findNearField } from "../coercion/near-names.js";
+import { matchEchoedForm } from "../echoed-form.js";
 import { memberShape } from "../member-shape.js";
 import type { AnswerPart } from "../missing-fields.js";
 import { isRawObject } from "../raw.js";
@@ -20,7 +20,7 @@ const fingerprint = (item: Json): string =>
   JSON.stringify(isRecord(item) ? Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1)) : item);
 
 /** The fingerprints of the lists' items, grouped by the shape that a further item would have. */
-const existingItems = memoByIdentity((lists: readonly AnswerPart[]) => {
+const existingItems = memoizeByIdentity((lists: readonly AnswerPart[]) => {
   const existing = new Map<Shape, Set<string>>();
   for (const { shape, value } of lists) {
     const items = value as Json[];
@@ -44,7 +44,7 @@ function isFurtherItem(
 ): boolean {
   const raw = readEmbedded(written);
   if (!isRawObject(raw)) return isKnownKey(item, /^\{\s*"([^"\n]*)"\s*:/.exec(written)?.[1] ?? "");
-  if (knownKeyCount(item, raw) === 0 || likenessToForm(item, raw)) return false;
+  if (knownKeyCount(item, raw) === 0 || matchEchoedForm(item, raw)) return false;
   return !existing.has(fingerprint(coerce(item, raw, readEmbedded).value));
 }
 
@@ -96,7 +96,7 @@ export const goesOnWithItem: LeftoverRule = ({ text, place }, { lists, listNames
   const [lead = "", subject = ""] = LEADS_TO_MORE.exec(start) ?? [];
   // `Additional notes:` leads to a list of something else.
   const namesOtherList =
-    /\p{L}/u.test(subject) && nearField(subject, [...listNames, "items"]) === undefined;
+    /\p{L}/u.test(subject) && findNearField(subject, [...listNames, "items"]) === undefined;
   if (namesOtherList && listNames.length > 0) return undefined;
   const rest = start.slice(lead.length);
   const [line = ""] = rest.split("\n", 1);

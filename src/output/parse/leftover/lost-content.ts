@@ -4,9 +4,9 @@
 import { childPath } from "../../../core/json.js";
 import { MISPLACED_FIELD, misnamed, strayFieldMark } from "../../instructions/answer-issues.js";
 import { looseName } from "../../shape/shape.js";
-import { nearField } from "../coercion/near-names.js";
+import { findNearField } from "../coercion/near-names.js";
 import type { DroppedKey } from "../coercion/result.js";
-import { type Fault, malformed } from "../format.js";
+import { invalidReply, type ReadIssue } from "../format.js";
 import { type AnswerPart, allParts, lastParts, missingFields, partAt } from "../missing-fields.js";
 import {
   isRawObject,
@@ -23,7 +23,7 @@ import { withoutFences } from "./prose.js";
 import { isSurplusMark, LEFTOVER_RULES } from "./rules.js";
 
 /** The first sign that the answer is incomplete, if there is one. */
-export function findLostContent(check: LeftoverCheck): Fault | undefined {
+export function findLostContent(check: LeftoverCheck): ReadIssue | undefined {
   return (
     /** `### a`, then `one.### b`: a missing field's heading was read as part of a text. */
     checkStrayKeys(check) ??
@@ -41,14 +41,14 @@ export function repairFor({ text, place }: Leftover): string | undefined {
 }
 
 /** `### a`, then `one.### b`: the mark of a field that the answer lacks was taken for text. */
-function checkStrayKeys({ answer, ledger }: LeftoverCheck): Fault | undefined {
+function checkStrayKeys({ answer, ledger }: LeftoverCheck): ReadIssue | undefined {
   if (ledger.strayKeys.size === 0) return undefined;
   const missing = missingFields(allParts(answer));
   const stray = [...ledger.strayKeys].find((name) => missing.has(looseName(name)));
-  return stray === undefined ? undefined : malformed(strayFieldMark(stray));
+  return stray === undefined ? undefined : invalidReply(strayFieldMark(stray));
 }
 
-function checkLeftovers(check: LeftoverCheck): Fault | undefined {
+function checkLeftovers(check: LeftoverCheck): ReadIssue | undefined {
   const contexts = new Map<string | undefined, LeftoverContext>();
   for (const leftover of check.leftovers) {
     const { field } = leftover;
@@ -57,7 +57,7 @@ function checkLeftovers(check: LeftoverCheck): Fault | undefined {
     for (const rule of LEFTOVER_RULES) {
       const message = rule(leftover, context);
       if (message)
-        return malformed(message, field === undefined ? undefined : childPath("", field));
+        return invalidReply(message, field === undefined ? undefined : childPath("", field));
     }
   }
   return undefined;
@@ -67,7 +67,7 @@ function checkLeftovers(check: LeftoverCheck): Fault | undefined {
  * `{"pet": {"name": "Rex"}, "age": 3}`: an unknown key is, or holds, a field that is missing from
  * an object next to it.
  */
-function checkMisplacedFields({ answer, droppedKeys }: LeftoverCheck): Fault | undefined {
+function checkMisplacedFields({ answer, droppedKeys }: LeftoverCheck): ReadIssue | undefined {
   let missing = missingFields([]);
   let last: DroppedKey | undefined;
   for (const dropped of droppedKeys) {
@@ -78,7 +78,7 @@ function checkMisplacedFields({ answer, droppedKeys }: LeftoverCheck): Fault | u
     const misplaced = [dropped.key, ...keysWithin(dropped.raw)]
       .flatMap(spellingsOf)
       .find((name) => missing.has(name));
-    if (misplaced !== undefined) return malformed(MISPLACED_FIELD, dropped.path);
+    if (misplaced !== undefined) return invalidReply(MISPLACED_FIELD, dropped.path);
   }
   return undefined;
 }
@@ -87,15 +87,18 @@ function checkMisplacedFields({ answer, droppedKeys }: LeftoverCheck): Fault | u
  * `{"next_step": ["a"]}`, where `next_steps` is absent. A field that was given as null is not
  * meant.
  */
-function checkRenamedKeys({ answer, droppedKeys }: LeftoverCheck): Fault | undefined {
+function checkRenamedKeys({ answer, droppedKeys }: LeftoverCheck): ReadIssue | undefined {
   const unwritten = new Map<RawObject, string[]>();
   for (const dropped of droppedKeys) {
     if (!hasContent(dropped.raw)) continue;
     const names = unwritten.get(dropped.written) ?? unwrittenFields(answer, dropped);
     unwritten.set(dropped.written, names);
-    const meant = nearField(dropped.key, names);
+    const meant = findNearField(dropped.key, names);
     if (meant !== undefined)
-      return malformed(misnamed(dropped.key, meant), dropped.steps.reduce<string>(childPath, ""));
+      return invalidReply(
+        misnamed(dropped.key, meant),
+        dropped.steps.reduce<string>(childPath, ""),
+      );
   }
   return undefined;
 }

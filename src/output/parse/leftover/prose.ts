@@ -34,7 +34,7 @@ function styleOf(pattern: RegExp, written: string): WrittenKey["style"] {
 }
 
 /** Everything in a text that is written like a key with a value. */
-export function* keysIn(text: string): Generator<WrittenKey> {
+export function* findWrittenKeys(text: string): Generator<WrittenKey> {
   for (const pattern of [QUOTED_KEY, LEADING_KEY, BLOCK_KEY, HEADING, BOLD_LINE, TAG])
     for (const [written, name = "", value = ""] of text.matchAll(pattern))
       yield { name: name.trim(), style: styleOf(pattern, written), value };

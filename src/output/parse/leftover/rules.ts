@@ -11,7 +11,7 @@ import { coerceScalar } from "../coercion/coerce-scalar.js";
 import { BULLET } from "../coercion/listed-items.js";
 import { isNearName } from "../coercion/near-names.js";
 import type { MissingField } from "../missing-fields.js";
-import { bare } from "../raw.js";
+import { parseBare } from "../raw.js";
 import { saysAbsent } from "./absence-notes.js";
 import type { LeftoverRule } from "./context.js";
 import {
@@ -20,7 +20,7 @@ import {
   holdsFurtherBullet,
   holdsFurtherObject,
 } from "./list-rules.js";
-import { findUnmatchedCloser, JSON_VALUE, keysIn, withoutFences } from "./prose.js";
+import { findUnmatchedCloser, findWrittenKeys, JSON_VALUE, withoutFences } from "./prose.js";
 
 const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
 
@@ -39,7 +39,7 @@ function couldBeValue({ name, shape }: MissingField, text: string): boolean {
   const options = alternatives(shape).filter(({ kind }) => kind !== "null");
   return options.some(
     (option) =>
-      !isOneWord(option) || /\d/.test(word) || coerceScalar(option, bare(word, "section")),
+      !isOneWord(option) || /\d/.test(word) || coerceScalar(option, parseBare(word, "section")),
   );
 }
 
@@ -49,7 +49,7 @@ const holdsMissingField: LeftoverRule = (
   { missing: lacked, missingAtTop: lackedAtTop },
 ) => {
   if (lacked.size === 0) return undefined;
-  for (const { name, style, value } of keysIn(leftover.text)) {
+  for (const { name, style, value } of findWrittenKeys(leftover.text)) {
     const absent = style === "quoted" ? lacked : lackedAtTop;
     const exact = absent.get(looseName(name));
     if (exact && couldBeValue(exact, value)) return fieldOutsideAnswer(name);

@@ -1,6 +1,6 @@
 // The reader for a reply that was asked for in no format.
 import { GrowingText } from "../../../core/growing-text.js";
-import type { Account, Reader, ReaderContext } from "../format.js";
+import type { Reader, ReaderContext, ReadResult } from "../format.js";
 import { Ledger } from "../leftover/ledger.js";
 
 /** Reads a reply that has no `output`: all of it is the value. */
@@ -21,9 +21,9 @@ export class PlainTextReader implements Reader {
     this.#context.view?.text(text);
   }
 
-  end(answer: string): Account {
+  end(answer: string): ReadResult {
     const ledger = new Ledger();
-    ledger.enter("value", 0, answer.length);
+    ledger.record("value", 0, answer.length);
     this.#context.view?.value(answer);
     return { payloads: [{ raw: answer, notes: [] }], ledger };
   }

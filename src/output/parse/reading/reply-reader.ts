@@ -1,6 +1,6 @@
 // Reads a reply: takes its reasoning out, and passes the rest to the format's reader.
 import { GrowingText } from "../../../core/growing-text.js";
-import type { Account, Format, Reader, ReaderContext } from "../format.js";
+import type { Format, Reader, ReaderContext, ReadResult } from "../format.js";
 import { PlainTextReader } from "./plain-text.js";
 import { ReasoningFilter, type ReasoningSink } from "./reasoning.js";
 
@@ -48,7 +48,7 @@ export class ReplyReader implements ReasoningSink {
     this.#filter.push(chunk);
   }
 
-  end(last = ""): Account {
+  end(last = ""): ReadResult {
     this.#filter.push(last, true);
     return this.reader.end(this.answer);
   }
@@ -82,7 +82,7 @@ export class ReplyReader implements ReasoningSink {
     const draft = this.#gap + this.answer;
     if (this.#hasBegun) {
       this.reader = this.#create();
-      this.#context.view?.withdraw();
+      this.#context.view?.reset();
       this.#listener?.restart();
     }
     this.#answer = new GrowingText();

@@ -1,11 +1,11 @@
 // Tracks one open list or object of a stream, and the shape of the value that comes next in it.
 import { childPath, type Json, type JsonObject, setOwn } from "../../../core/json.js";
-import { memoByIdentity } from "../../../core/memo.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
 import {
   alternatives,
-  fieldFor,
+  type DereferencedShape,
+  findFieldName,
   type ObjectShape,
-  type Resolved,
   type Shape,
 } from "../../shape/shape.js";
 import { allowsChoice } from "../coercion/unions.js";
@@ -15,8 +15,8 @@ import type { Raw } from "../raw.js";
 const SIMPLE_KINDS = ["string", "integer", "number", "boolean"];
 
 /** The members of a shape that a list, or else an object, could be. */
-export function containersOf(shape: Shape, isList: boolean): readonly Resolved[] {
-  if (shape.kind === (isList ? "list" : "object")) return [shape as Resolved];
+export function containersOf(shape: Shape, isList: boolean): readonly DereferencedShape[] {
+  if (shape.kind === (isList ? "list" : "object")) return [shape as DereferencedShape];
   return alternatives(shape).filter(
     ({ kind }) =>
       kind === "any" || (isList ? kind === "list" : kind === "object" || kind === "map"),
@@ -41,7 +41,7 @@ interface Field {
   readonly step: string;
 }
 
-const fieldsOf = memoByIdentity(({ fields }: ObjectShape) => {
+const fieldsOf = memoizeByIdentity(({ fields }: ObjectShape) => {
   const field = (name: string, shape: Shape): Field => ({
     shape,
     step: childPath("_", name).slice(1),
@@ -58,7 +58,7 @@ export class LiveFrame {
    */
   isHolding = false;
   /** The members of the shape that the container may still be. */
-  #variants: readonly Resolved[];
+  #variants: readonly DereferencedShape[];
   readonly #fields: ReadonlyMap<string, Field> | undefined;
   /** What the current key adds to the path, where that is known beforehand. */
   #step: string | undefined;
@@ -70,7 +70,7 @@ export class LiveFrame {
     readonly container: Json[] | JsonObject | undefined,
     readonly shape: Shape,
     readonly path: string,
-    variants: readonly Resolved[],
+    variants: readonly DereferencedShape[],
   ) {
     this.#variants = variants;
     const first = variants[0];
@@ -115,7 +115,7 @@ export class LiveFrame {
 
   #fieldName(name: string): string {
     const names = this.#variants.map((one) =>
-      one.kind === "object" && !one.rest ? fieldFor(one, name) : undefined,
+      one.kind === "object" && !one.rest ? findFieldName(one, name) : undefined,
     );
     return names.find((found) => found !== undefined) ?? name;
   }

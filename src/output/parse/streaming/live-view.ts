@@ -4,13 +4,13 @@ import { GrowingText } from "../../../core/growing-text.js";
 import {
   childPath,
   isRecord,
+  isSameJson,
   type Json,
   type JsonObject,
-  sameJson,
   setOwn,
 } from "../../../core/json.js";
 import type { FieldEvent } from "../../../core/model.js";
-import { ANY, resolved, type Shape } from "../../shape/shape.js";
+import { ANY, dereference, type Shape } from "../../shape/shape.js";
 import { coerce } from "../coercion/coerce.js";
 import { isNullForOptional, needsNoCoercion } from "../coercion/coerce-scalar.js";
 import { couldBecomeEcho } from "../echo.js";
@@ -28,7 +28,7 @@ function shallowCopy(value: Json): Json {
 
 /** The partial value before anything has arrived. */
 function emptyValueOf(shape: Shape): Json | undefined {
-  const { kind } = resolved(shape);
+  const { kind } = dereference(shape);
   if (kind === "list") return [];
   return kind === "object" || kind === "map" ? {} : undefined;
 }
@@ -58,7 +58,7 @@ export class LiveView {
   constructor(shape: Shape, readEmbedded: ReadEmbedded) {
     this.#shape = shape;
     this.#readEmbedded = readEmbedded;
-    this.withdraw();
+    this.reset();
   }
 
   /** Returns the events since the last call. */
@@ -164,7 +164,7 @@ export class LiveView {
   }
 
   /** Takes back everything that was shown, with a `reset` event. */
-  withdraw(): void {
+  reset(): void {
     if (this.#hasShown) this.#emit({ type: "reset" });
     if (this.#hasShown || this.#frames.length > 1 || this.partial === undefined)
       this.partial = emptyValueOf(this.#shape);
@@ -179,8 +179,8 @@ export class LiveView {
   /** Ends the view on the real result: where it differs from what was shown, that is withdrawn. */
   settle(result: Json): void {
     const isComplete = !this.#isStale && this.#frames.length === 0 && !this.#text;
-    if (isComplete && sameJson(this.partial, result)) return;
-    this.withdraw();
+    if (isComplete && isSameJson(this.partial, result)) return;
+    this.reset();
     const copy = structuredClone(result);
     if (isRecord(this.partial) && isRecord(copy))
       for (const key of Object.keys(copy)) setOwn(this.partial, key, copy[key] as Json);
@@ -211,7 +211,7 @@ export class LiveView {
   #typed(shape: Shape, raw: Raw): Json | undefined {
     if (typeof this.#top?.key === "string" && isNullForOptional(shape, raw)) return undefined;
     const coerced = coerce(shape, raw, this.#readEmbedded);
-    return coerced.findings.length === 0 ? coerced.value : undefined;
+    return coerced.issues.length === 0 ? coerced.value : undefined;
   }
 
   /** Shows the members that had to wait until the variant of their union was known. */

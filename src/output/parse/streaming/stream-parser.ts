@@ -8,7 +8,7 @@ import {
   type ParseOptions,
   type ParseOutcome,
   type ParseResult,
-  parseNow,
+  parseReply,
   parseReplyAsync,
 } from "../parser.js";
 import { createEmbeddedReader } from "../read-reply.js";
@@ -50,9 +50,9 @@ export interface OutputParser<T> {
   createStreamParser(): StreamParser<T>;
 }
 
-export function outputParser<T>(contract: Contract): OutputParser<T> {
+export function createOutputParser<T>(contract: Contract): OutputParser<T> {
   return {
-    parse: (reply, options) => parseNow(reply, contract, options).result as ParseResult<T>,
+    parse: (reply, options) => parseReply(reply, contract, options).result as ParseResult<T>,
     parseAsync: async (reply, options) =>
       (await parseReplyAsync(reply, contract, options)).result as ParseResult<T>,
     createStreamParser: () => new ReplyStream<T>(contract),
@@ -104,7 +104,7 @@ export class ReplyStream<T> implements StreamParser<T> {
   }
 
   end(options?: ParseOptions): ParseResult<T> & { readonly events: FieldEvent[] } {
-    const outcome = parseNow(this.#reply.text, this.#contract, options);
+    const outcome = parseReply(this.#reply.text, this.#contract, options);
     return { ...(outcome.result as ParseResult<T>), events: this.settle(outcome) };
   }
 
@@ -122,7 +122,7 @@ export class ReplyStream<T> implements StreamParser<T> {
   discard(): FieldEvent[] {
     this.#flush();
     this.#view.takeEvents();
-    this.#view.withdraw();
+    this.#view.reset();
     return this.#view.takeEvents();
   }
 

@@ -2,8 +2,8 @@
 import { childPath, isRecord, type Json } from "../../../../core/json.js";
 import { ANY } from "../../../../output/shape/shape.js";
 import { groupBy } from "../../../../project/collections.js";
-import { expectationOf } from "../../../eval/score/expectation.js";
-import { type Expectation, Mismatch } from "../../../eval/score/kinds.js";
+import { compileExpectation } from "../../../eval/score/expectation.js";
+import { type Expectation, ExpectationError } from "../../../eval/score/kinds.js";
 import type { CaseResult } from "../../../eval/types.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { getField } from "../cases.js";
@@ -37,9 +37,9 @@ interface Row {
 function untypedExpectation(expected: Json | undefined): Expectation | undefined {
   if (typeof expected !== "object") return undefined;
   try {
-    return expectationOf(ANY, expected, { path: "" });
+    return compileExpectation(ANY, expected, { path: "" });
   } catch (error) {
-    if (error instanceof Mismatch) return undefined;
+    if (error instanceof ExpectationError) return undefined;
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 // Renders a list with one item on each line, and marks the missing and the extra items.
 import type { Json } from "../../../../core/json.js";
 import type { Expectation } from "../../../eval/score/kinds.js";
-import { partnersOf } from "../../../eval/score/lists.js";
+import { matchItems } from "../../../eval/score/lists.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { badge } from "../../html/page.js";
 import type { Show } from "../../html/text.js";
@@ -63,7 +63,7 @@ function wrongList(
   view: RenderItem,
   show: Show,
 ): HtmlContent {
-  const partners = partnersOf(items, got);
+  const partners = matchItems(items, got);
   const met = new Set(partners);
   const missing = items.filter((item) => !met.has(item));
   const extra = got.filter((_, place) => !partners[place]);
