@@ -6,7 +6,7 @@ import { tryParseJson } from "../core/json.js";
 import { type Message, partsOf, type ToolCall, textOf } from "../core/messages.js";
 import type { FinishReason, ModelRequest, Usage } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
-import { renameOptions } from "./shared.js";
+import { renameOptions } from "./options.js";
 
 /** The conventions' name for each provider. A pattern matches the AI SDK's name, or a host. */
 const PROVIDERS: readonly (readonly [name: string, pattern: RegExp])[] = [

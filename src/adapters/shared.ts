@@ -1,51 +1,9 @@
-// What the provider adapters have in common.
-
+// Converts the content and the roles of messages in the ways that several providers need.
 import { fail } from "../core/errors.js";
 import type { MediaPart, Message, TextPart } from "../core/messages.js";
-import type { ModelOptions } from "../core/model.js";
 import { describeMedia } from "../media/media.js";
 import { attachedText, kindOf } from "../media/media-types.js";
 import { describeTextFile } from "../output/instructions/text-files.js";
-
-const OTHER_SPELLINGS = new Map([
-  ["top_p", "topP"],
-  ["top_k", "topK"],
-  ["max_tokens", "maxTokens"],
-  ["presence_penalty", "presencePenalty"],
-  ["frequency_penalty", "frequencyPenalty"],
-  ["maxOutputTokens", "maxTokens"],
-  ["stopSequences", "stop"],
-]);
-
-const AI_SDK_SETTINGS = ["providerOptions", "headers", "maxRetries"];
-
-/**
- * Removes the AI SDK's own settings, which a fallback hands to every model. No API takes them as
- * parameters, and `headers` may hold a key.
- */
-export function withoutAiSdkSettings(options: ModelOptions): ModelOptions {
-  return Object.fromEntries(
-    Object.entries(options).filter(([name]) => !AI_SDK_SETTINGS.includes(name)),
-  );
-}
-
-/**
- * Renames the options for a provider. A standard option may also be spelt in snake case, or as the
- * AI SDK spells it. `stop` always becomes a list.
- */
-export function renameOptions(
-  options: ModelOptions,
-  names: Readonly<Record<string, string>>,
-): Record<string, unknown> {
-  const renamed = Object.entries(options).map(([written, value]) => {
-    const name = OTHER_SPELLINGS.get(written) ?? written;
-    return [
-      Object.hasOwn(names, name) ? names[name] : name,
-      name === "stop" ? [value].flat() : value,
-    ];
-  });
-  return Object.fromEntries(renamed);
-}
 
 export function failUnsupportedMedia(provider: string, part: MediaPart, fix: string): never {
   return fail("unsupported-media", `${provider} cannot carry ${describeMedia(part)}.`, fix);

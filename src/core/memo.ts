@@ -12,3 +12,17 @@ export function memoizeByIdentity<K extends object, V>(compute: (key: K) => V): 
     return value;
   };
 }
+
+/** Caches a function of a string. Nothing is ever evicted, so use it only within one command. */
+export function memoizeByText<T>(
+  compute: (key: string) => T,
+  shouldCache: (result: T) => boolean = () => true,
+): (key: string) => T {
+  const results = new Map<string, T>();
+  return (key) => {
+    if (results.has(key)) return results.get(key) as T;
+    const result = compute(key);
+    if (shouldCache(result)) results.set(key, result);
+    return result;
+  };
+}

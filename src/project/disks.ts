@@ -1,6 +1,6 @@
 // Disks that wrap another: one caches its answers, and one shows an editor's unsaved text.
 import { basename, dirname, join } from "node:path";
-import { memoizeByText } from "../core/remembered.js";
+import { memoizeByText } from "../core/memo.js";
 import type { Disk, FolderEntry } from "../loader/disk/disk.js";
 
 /** Larger files are not cached, so that a search does not hold every data file of a repository. */

@@ -5,10 +5,10 @@ import { withoutUndefined } from "../../core/json.js";
 import { type Message, partsOf, textOf } from "../../core/messages.js";
 import type { ModelRequest, ToolDefinition } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
+import { renameOptions } from "../options.js";
 import {
   failUnsupportedMedia,
   normalizeFilePart,
-  renameOptions,
   requireText,
   withoutDeveloperRole,
 } from "../shared.js";

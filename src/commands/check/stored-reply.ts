@@ -1,7 +1,7 @@
 // Checks that a sample's stored reply still fits the output.
 import type { Sample } from "../../loader/load.js";
-import { DROPPED_KEY } from "../../output/parse/coercion/coerce.js";
 import { formatIssue, parseReply } from "../../output/parse/parser.js";
+import { DROPPED_KEY } from "../../output/parse/repairs.js";
 import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";
 import { replyText } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";

@@ -1,7 +1,7 @@
 // Compares the two sides of a diff prompt by prompt, and keeps track of those that do not load.
 
 import { type PromptError, throwError, tryOrReport } from "../../core/errors.js";
-import { memoizeByText } from "../../core/remembered.js";
+import { memoizeByText } from "../../core/memo.js";
 import { compareText, groupBy } from "../../project/collections.js";
 import { IGNORED, type Skipped, UNREADABLE } from "../../project/find-files.js";
 import { type FoundPrompt, TOO_LARGE } from "../../project/find-prompts.js";

@@ -2,8 +2,9 @@
 // Markdown, so a remark that a model adds below such a divider would become part of the value.
 
 import { childPath } from "../../../core/json.js";
+import { misnamed } from "../../instructions/answer-issues.js";
 import { MARKDOWN_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { findNearField, misnamed } from "../../parse/coercion/near-names.js";
+import { findNearField } from "../../parse/coercion/near-names.js";
 import { invalidReply, type ReadIssue } from "../../parse/format.js";
 import { isSentence } from "../../parse/leftover/prose.js";
 import type { ReplySection } from "../sections/section.js";

@@ -52,8 +52,6 @@ import { type CoercionResult, isLossless } from "./result.js";
 import { chooseMember, commonResult } from "./unions.js";
 import { findWrapped, type Wrapped } from "./wrappers.js";
 
-export { DROPPED_KEY } from "../repairs.js";
-
 /** Whether a repair dropped an unknown key. The repair's path is that of the key. */
 export const isDroppedKey = ({ message }: Repair): boolean => message === repairs.DROPPED_KEY;
 

@@ -42,5 +42,3 @@ export function findNearField(written: string, names: Iterable<string>): string 
   for (const name of names) if (isNearName(written, name)) return name;
   return undefined;
 }
-
-export { misnamed } from "../../instructions/answer-issues.js";
