@@ -16,8 +16,8 @@ import {
   toClaudeBlocks,
 } from "./claude-blocks.js";
 import { checkClaudeSchema, toClaudeSchema } from "./claude-schema.js";
+import { requireText } from "./messages.js";
 import { renameOptions, withoutAiSdkSettings } from "./options.js";
-import { requireText } from "./shared.js";
 
 const SAMPLING_OPTIONS = ["temperature", "top_p", "top_k"];
 

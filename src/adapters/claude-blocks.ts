@@ -3,8 +3,8 @@ import { fail } from "../core/errors.js";
 import { excerpt, isRecord, type Json } from "../core/json.js";
 import { type MediaPart, type Message, partsOf, type TextPart } from "../core/messages.js";
 import { attachedText } from "../media/media-types.js";
-import { type AssistantPart, assistantParts } from "./ai-sdk/kept-turn.js";
-import { DOWNLOAD_FIX, failUnsupportedMedia, normalizeFilePart, requireText } from "./shared.js";
+import { type AssistantPart, assistantParts } from "./ai-sdk/stored-turn.js";
+import { DOWNLOAD_FIX, failUnsupportedMedia, normalizeFilePart, requireText } from "./messages.js";
 
 /** The provider's name in error messages. */
 export const MESSAGES_API = "Anthropic's Messages API";

@@ -3,8 +3,8 @@
 import { fail } from "../core/errors.js";
 import type { Json, JsonObject } from "../core/json.js";
 import { memoizeByIdentity } from "../core/memo.js";
+import { asList, asObject, filterKeywords } from "../output/schema/keywords.js";
 import { findPointerTarget } from "../output/schema/refs.js";
-import { asList, asObject, filterKeywords } from "../output/schema/schema-parts.js";
 import { allSubschemas, mapSubschemas } from "../output/schema/subschemas.js";
 import { isOptionalField } from "../output/schema/to-json-schema.js";
 

@@ -7,8 +7,8 @@ import { Conversation, type MemoryOptions, type MemoryStore } from "../memory/me
 import type { Unfinished } from "../output/parse/streaming/stream-parser.js";
 import type { Draft } from "../render/draft.js";
 import type { RunOptions, RunStream, StreamEvent } from "../run/events.js";
-import { Run } from "../run/loop.js";
 import { resolveDraft } from "../run/resolve.js";
+import { Run } from "../run/run.js";
 import { assign, type Layers } from "../slots/layer.js";
 import { MEMORY_SLOT, type SlotKey } from "../slots/names.js";
 import { held } from "../value/value.js";

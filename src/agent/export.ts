@@ -4,7 +4,7 @@ import type { Scope } from "../core/source.js";
 import { FORMAT_KEY, withoutInherited } from "../loader/agently/slots.js";
 import { toFileValue } from "../loader/write.js";
 import { fittedLayers } from "../render/budget/fitted-layers.js";
-import { isHistory } from "../render/budget/turn-parts.js";
+import { isHistory } from "../render/budget/trim-turns.js";
 import type { Draft } from "../render/draft.js";
 import { joinPieces } from "../render/messages.js";
 import { activeEntries } from "../render/offered-tools.js";
@@ -15,13 +15,13 @@ import { STANDARD_TITLES } from "../render/titles.js";
 import { conversationOf, memoryTurns, promptSlot } from "../render/turns.js";
 import type { ExportContext } from "../slots/definition.js";
 import { BUDGET_SLOT, counterIn } from "../slots/definitions/budget.js";
-import { heldAsData } from "../slots/definitions/parts.js";
+import { heldAsData } from "../slots/definitions/shared.js";
 import { TURNS_KEY } from "../slots/definitions/text.js";
 import { agentValue, mergedValue, sendsExamplesAsTurns } from "../slots/layer.js";
 import { isCustomSlot } from "../slots/names.js";
 import { DEFINITIONS, definitionOf, isSetting } from "../slots/table.js";
-import { compileText } from "../value/compile.js";
-import { fill, fromArgs } from "../value/fill.js";
+import { fill, fromArgs } from "../value/fill-placeholders.js";
+import { compileText } from "../value/parse-placeholders.js";
 import { child, type Dict, data, dictOf, held, itemsOf, list, type Value } from "../value/value.js";
 
 export function exportDraft(draft: Draft): Dict {

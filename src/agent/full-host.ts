@@ -4,7 +4,7 @@ import { localDisk as disk } from "../loader/disk/local-disk.js";
 import { readBytes } from "../loader/disk/read.js";
 import { openDocument } from "../loader/document.js";
 import type { Host } from "../loader/host.js";
-import { loadPrompt } from "../loader/load.js";
+import { loadPrompt } from "../loader/load-prompt.js";
 import { fileNameOf } from "../media/media.js";
 import { jsonSchemaCheck } from "../output/schema/ajv-check.js";
 

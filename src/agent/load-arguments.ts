@@ -5,7 +5,7 @@ import { excerpt, isRecord } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
 import { type BuiltPrompt, isBuiltPrompt, loadBuilt } from "../loader/built.js";
 import type { PromptFileSource, Syntax } from "../loader/document.js";
-import type { LoadSettings } from "../loader/loader.js";
+import type { LoadSettings } from "../loader/slot-reader.js";
 import type { Settings } from "../render/draft.js";
 import type { Assignment } from "../slots/layer.js";
 import { fromCode } from "../value/from-code.js";

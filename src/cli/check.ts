@@ -1,7 +1,7 @@
 // `slotwise check`: prints the problems in prompt files, and fails if there are errors.
 import type { Command } from "commander";
+import { saySkipped, withFlagsInMessage } from "./shared/messages.js";
 import { formatOption, promptCommand } from "./shared/options.js";
-import { saySkipped, withFlagsInMessage } from "./shared/problems.js";
 import { type ProjectFlags, projectFor } from "./shared/project.js";
 import { colors, print, printJson, say } from "./shared/terminal.js";
 

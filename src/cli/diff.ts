@@ -3,8 +3,8 @@ import type { Command } from "commander";
 import { localDisk } from "../loader/disk/local-disk.js";
 import { writeText } from "../project/write.js";
 import { withFlags } from "./shared/flags.js";
+import { sayDiagnostic, saySkipped } from "./shared/messages.js";
 import { promptCommand, withReportOptions } from "./shared/options.js";
-import { sayDiagnostic, saySkipped } from "./shared/problems.js";
 import { type ProjectFlags, projectFor } from "./shared/project.js";
 import {
   checkOut,

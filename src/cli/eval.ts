@@ -2,9 +2,10 @@
 import type { Command } from "commander";
 import type { CaseRun } from "../commands/eval/run/run-case.js";
 import type { Forecast, PromptVersion } from "../commands/eval/run/session.js";
-import { mean } from "../commands/eval/statistics.js";
 import { type EvalReport, MODEL_SETTING } from "../commands/eval/types.js";
+import { mean } from "../commands/eval/verdict/statistics.js";
 import { type CaseFlags, targetOptions, withCaseOptions } from "./shared/case-options.js";
+import { sayNote } from "./shared/messages.js";
 import {
   nativeOption,
   numberUpTo,
@@ -13,7 +14,6 @@ import {
   withModelOptions,
 } from "./shared/model-options.js";
 import { parseCount, promptCommand } from "./shared/options.js";
-import { sayNote } from "./shared/problems.js";
 import type { ProgressBar } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
 import { chooseReportFormat, colorsOf, outputReport } from "./shared/report-output.js";

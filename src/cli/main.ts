@@ -11,7 +11,7 @@ import { initCommand } from "./init.js";
 import { parseCommand } from "./parse.js";
 import { previewCommand } from "./preview.js";
 import { runCommand } from "./run.js";
-import { sayError } from "./shared/problems.js";
+import { sayError } from "./shared/messages.js";
 import { say } from "./shared/terminal.js";
 import { tuneCommand } from "./tune.js";
 import { typesCommand } from "./types.js";

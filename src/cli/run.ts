@@ -5,6 +5,7 @@ import { PromptError } from "../core/errors.js";
 import type { RunResult } from "../core/model.js";
 import type { Project } from "../project/project.js";
 import type { Draft } from "../render/draft.js";
+import { sayNote, sayTrimmed } from "./shared/messages.js";
 import {
   columnOption,
   type ModelFlags,
@@ -13,7 +14,6 @@ import {
   withModelOptions,
 } from "./shared/model-options.js";
 import { parseCount, promptCommand, withRequestOptions } from "./shared/options.js";
-import { sayNote, sayTrimmed } from "./shared/problems.js";
 import { projectFor, type RequestFlags, withInputRead } from "./shared/project.js";
 import {
   counted,

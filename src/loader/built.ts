@@ -3,7 +3,7 @@ import { fail } from "../core/errors.js";
 import { excerpt, isRecord, type Json, type JsonObject } from "../core/json.js";
 import type { Assignment } from "../slots/layer.js";
 import { data, dictOf, list, scalarText, type Value } from "../value/value.js";
-import { type LoadSettings, SlotReader } from "./loader.js";
+import { type LoadSettings, SlotReader } from "./slot-reader.js";
 
 /**
  * A prompt as `slotwise build` writes it, for `agent.load()`. `Required` names the arguments that

@@ -3,9 +3,9 @@
 import { type ErrorHandler, fail, tryOrReport, withErrorOrigin } from "../core/errors.js";
 import type { Origin, Scope, Source } from "../core/source.js";
 import { nearestName } from "../core/suggest.js";
-import { compileText } from "../value/compile.js";
-import { type Filler, fill, fillKey, toInlineText } from "../value/fill.js";
+import { type Filler, fill, fillKey, toInlineText } from "../value/fill-placeholders.js";
 import { TemplateSource } from "../value/markers.js";
+import { compileText } from "../value/parse-placeholders.js";
 import {
   child,
   type Dict,
@@ -30,7 +30,7 @@ import {
   flattenIncludedTools,
   includedData,
   isIncludedAsData,
-} from "./expected.js";
+} from "./expected-content.js";
 
 const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
 

@@ -1,10 +1,10 @@
 // Tells prompt files from the other YAML and JSON in a repository, and finds the prompts in a file
 // that has several.
 import { nearestName } from "../core/suggest.js";
-import { parseToken } from "../output/shape/tokens.js";
+import { parseToken } from "../output/shape/type-tokens.js";
 import { child, itemsOf, stringOf, type Value } from "../value/value.js";
+import { BLOCK_KEYS, detectForeignFormat, mapKeys, SLOTWISE_KEYS } from "./detect-format.js";
 import { findMisplacedKey, isShapeKey } from "./misplaced-keys.js";
-import { BLOCK_KEYS, detectForeignFormat, mapKeys, SLOTWISE_KEYS } from "./whose.js";
 
 /** Few other tools use these names, so one of them suggests a prompt. */
 const DISTINCTIVE_SLOTS = [

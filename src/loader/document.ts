@@ -5,18 +5,18 @@ import { exceedsBytes, limitError } from "../core/limits.js";
 import { originAt, type Source } from "../core/source.js";
 import { nearestName, suggestName } from "../core/suggest.js";
 import { child, type Value } from "../value/value.js";
+import { mapKeys, toSlotMap } from "./detect-format.js";
 import { isPromptLike, promptKeyPaths } from "./discover.js";
+import { createSource, type ReadOptions, readSource } from "./disk/read.js";
 import {
   afterFrontMatter,
   foreignError,
   formatByExtension,
   frontMatterFormat,
-} from "./disk/foreign.js";
-import { createSource, type ReadOptions, readSource } from "./disk/read.js";
+} from "./foreign-formats.js";
 import { LoadLimits } from "./load-limits.js";
 import { parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
-import { mapKeys, toSlotMap } from "./whose.js";
 
 /** A prompt file's text, its path or its file URL. */
 export type PromptFileSource =

@@ -4,7 +4,7 @@ import type { SchemaCompiler } from "../output/shape/shape.js";
 import type { ReadDirectory } from "../prompts/registry.js";
 import type { Assignment } from "../slots/layer.js";
 import type { PromptFileSource, Syntax } from "./document.js";
-import type { LoadContext } from "./load.js";
+import type { LoadContext } from "./load-prompt.js";
 
 /**
  * The operations that need the disk, a parser for prompt files, or ajv. An entry point passes its

@@ -5,10 +5,10 @@ import { limitError, utf8Length } from "../core/limits.js";
 import type { Value } from "../value/value.js";
 import { checkSchema } from "./check-schema.js";
 import { confine, defaultRoot } from "./disk/confine.js";
-import { refuseForeignText } from "./disk/foreign.js";
 import { displayPath, type ReadOptions, readBytes, readSource } from "./disk/read.js";
 import { type Document, readDocument, selectPrompt } from "./document.js";
-import type { IncludedText, PromptFiles } from "./loader.js";
+import { refuseForeignText } from "./foreign-formats.js";
+import type { IncludedText, PromptFiles } from "./slot-reader.js";
 
 export interface FileOptions extends ReadOptions {
   readonly root?: string | URL;

@@ -4,9 +4,9 @@ import { fail } from "../core/errors.js";
 import { loadYaml } from "../core/lazy-parsers.cjs";
 import { type Origin, originAt, type Source } from "../core/source.js";
 import { data, dict, type Entry, itemsOf, list, type Value } from "../value/value.js";
-import { refuseCutText } from "./cut-by-comment.js";
 import { type LoadLimits, VALUE_BYTES } from "./load-limits.js";
 import { addEntry, numberValue, stringValue } from "./parsed-values.js";
+import { refuseCutText } from "./yaml-comments.js";
 
 const FIXES: Readonly<Record<string, string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Put text that holds ": " in quotes, and check the indentation.',

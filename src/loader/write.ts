@@ -1,6 +1,6 @@
 // The reverse of `DirectiveExpander`: writes a value as the file data that loads back to it.
 
-import { compileText } from "../value/compile.js";
+import { compileText } from "../value/parse-placeholders.js";
 import {
   type Dict,
   data,

@@ -1,10 +1,10 @@
 // Expands files, folders and globs into the files that may be prompts, and reports what it skips.
 import picomatch from "picomatch";
 import { fail } from "../core/errors.js";
-import { formatByExtension } from "../loader/disk/foreign.js";
 import { displayPath } from "../loader/disk/read.js";
 import { isHidden, type WalkedFile, walk } from "../loader/disk/walk.js";
 import { PROMPT_FILE } from "../loader/document.js";
+import { formatByExtension } from "../loader/foreign-formats.js";
 import type { Project } from "./project.js";
 
 /** A file or folder that a search left out. A folder's name ends in a slash. */

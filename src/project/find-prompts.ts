@@ -1,10 +1,10 @@
 // Finds the prompts in files, folders and globs, and tells them from other YAML and JSON.
 import { fail, type PromptError, tryOrReport } from "../core/errors.js";
+import { detectForeignFormat, plainMessages } from "../loader/detect-format.js";
 import { isPromptKey, promptKeyPaths, SCHEMA_FILE } from "../loader/discover.js";
-import { formatByKeys } from "../loader/disk/foreign.js";
 import { displayPath, withFileErrors } from "../loader/disk/read.js";
 import type { Document } from "../loader/document.js";
-import { detectForeignFormat, plainMessages } from "../loader/whose.js";
+import { formatByKeys } from "../loader/foreign-formats.js";
 import { type FileSearch, findFiles, type Skipped } from "./find-files.js";
 import { decodeLeniently, parseOutline, scanKeys } from "./outline.js";
 import type { Project } from "./project.js";

@@ -5,7 +5,7 @@ import { fail } from "../core/errors.js";
 import { nearestName, suggestName } from "../core/suggest.js";
 import { promptKeyPaths } from "../loader/discover.js";
 import type { Document } from "../loader/document.js";
-import type { Sample } from "../loader/load.js";
+import type { Sample } from "../loader/load-prompt.js";
 import type { Draft } from "../render/draft.js";
 import { parseSlotKey } from "../slots/names.js";
 import { data, type Value } from "../value/value.js";

@@ -12,10 +12,10 @@ import {
 import { checkOptions } from "../core/options.js";
 import { fromMcpMessages, type McpPromptResult } from "../media/mcp-content.js";
 import { Media, readPart } from "../media/media.js";
-import { fill, fromArgs } from "../value/fill.js";
+import { withExpansionLimit } from "../value/expansion-limit.js";
+import { fill, fromArgs } from "../value/fill-placeholders.js";
 import { fromCode } from "../value/from-code.js";
 import { Marked, TemplateSource, type Templates, verbatim } from "../value/markers.js";
-import { withExpansionLimit } from "../value/meter.js";
 import {
   child,
   data,

@@ -3,8 +3,8 @@
 // Values are immutable, so a result can be kept by a value's identity, for as long as the value
 // lives. `createCachedFill` keeps that identity stable for a value that has placeholders.
 import type { Limits } from "../core/limits.js";
-import { type Filler, fill } from "../value/fill.js";
-import { withExpansionLimit } from "../value/meter.js";
+import { withExpansionLimit } from "../value/expansion-limit.js";
+import { type Filler, fill } from "../value/fill-placeholders.js";
 import { eachDynamic, isPlaceholder, type Value } from "../value/value.js";
 
 /**

@@ -5,7 +5,7 @@ import { fail } from "../core/errors.js";
 import { pathSteps } from "../core/json.js";
 import { agentValue, type Layers, mergedValue } from "../slots/layer.js";
 import { checkSlotName, isCustomSlot, isTextSlot, standardName } from "../slots/names.js";
-import { type Filler, fill, fillKey, fromArgs } from "../value/fill.js";
+import { type Filler, fill, fillKey, fromArgs } from "../value/fill-placeholders.js";
 import {
   child,
   isNull,

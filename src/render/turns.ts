@@ -7,7 +7,7 @@ import { readPart } from "../media/media.js";
 import { Conversation } from "../memory/memory.js";
 import { toMessage } from "../prompts/prompt.js";
 import { NamedPrompt } from "../prompts/registry.js";
-import { needsResolve } from "../slots/definitions/parts.js";
+import { needsResolve } from "../slots/definitions/shared.js";
 import { MEMORY_SLOT } from "../slots/names.js";
 import {
   child,

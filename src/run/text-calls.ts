@@ -1,7 +1,7 @@
 // Finds a tool call that a model wrote as text, as happens where a server has no parser for the
 // model's syntax. Such a call is only ever refused, never run, so its arguments are not read.
 import type { ToolDefinition } from "../core/model.js";
-import { asObject } from "../output/schema/schema-parts.js";
+import { asObject } from "../output/schema/keywords.js";
 import { findFieldName, looseName, nodesOf, type Shape } from "../output/shape/shape.js";
 
 /** The offered tool that a word names, if any. */

@@ -1,8 +1,8 @@
 // Flattens the references and combinations at a schema's root into one object that has all their
 // properties.
 import { isSameJson, type Json, type JsonObject } from "../core/json.js";
+import { asList, asObject, filterKeywords } from "../output/schema/keywords.js";
 import { requireRefTarget } from "../output/schema/refs.js";
-import { asList, asObject, filterKeywords } from "../output/schema/schema-parts.js";
 
 export interface FlatSchema {
   readonly properties: ReadonlyMap<string, Json>;

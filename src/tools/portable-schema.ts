@@ -3,8 +3,8 @@
 import { isRecord, type Json, type JsonObject } from "../core/json.js";
 import { modernize } from "../output/schema/dialects.js";
 import { withDiscriminatorTags } from "../output/schema/discriminators.js";
+import { asObject } from "../output/schema/keywords.js";
 import { findPointerTarget } from "../output/schema/refs.js";
-import { asObject } from "../output/schema/schema-parts.js";
 import { allSubschemas, mapSubschemas } from "../output/schema/subschemas.js";
 import { type FlatSchema, flattenSchema } from "./flatten-schema.js";
 

@@ -3,8 +3,8 @@ import { fail } from "../core/errors.js";
 import { childPath } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";
 import type { Origin } from "../core/source.js";
-import { compileText } from "./compile.js";
 import { Marked, TemplateSource } from "./markers.js";
+import { compileText } from "./parse-placeholders.js";
 import { data, dict, type Entry, list, type Value } from "./value.js";
 
 export interface CopyOptions {

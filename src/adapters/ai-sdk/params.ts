@@ -5,14 +5,14 @@ import { withoutUndefined } from "../../core/json.js";
 import { type Message, partsOf, textOf } from "../../core/messages.js";
 import type { ModelRequest, ToolDefinition } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
-import { renameOptions } from "../options.js";
 import {
   failUnsupportedMedia,
   normalizeFilePart,
   requireText,
   withoutDeveloperRole,
-} from "../shared.js";
-import { assistantParts } from "./kept-turn.js";
+} from "../messages.js";
+import { renameOptions } from "../options.js";
+import { assistantParts } from "./stored-turn.js";
 
 /** The parameters of `generateText` and `streamText`, but for `model`. */
 export interface AiSdkParams {

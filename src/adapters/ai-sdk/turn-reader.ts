@@ -11,7 +11,7 @@ import {
   type ProviderOptions,
   type StoredPart,
   type TextOrReasoningPart,
-} from "./kept-turn.js";
+} from "./stored-turn.js";
 
 type Part = TextStreamPart<ToolSet>;
 type PartOf<Type> = Extract<Part, { type: Type }>;

@@ -2,7 +2,7 @@
 import { PromptError } from "../../core/errors.js";
 import { getOwn, type JsonObject, pathSteps } from "../../core/json.js";
 import type { Origin } from "../../core/source.js";
-import { compileText } from "../../value/compile.js";
+import { compileText } from "../../value/parse-placeholders.js";
 import type { Placeholder } from "../../value/value.js";
 
 /** Comments, raw blocks, tags and expressions. One that is not closed runs to the end. */

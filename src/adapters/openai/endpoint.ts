@@ -2,7 +2,7 @@
 import { fail } from "../../core/errors.js";
 import { excerpt, withoutUndefined } from "../../core/json.js";
 import { checkCount, checkOptions } from "../../core/options.js";
-import type { OpenAIDialect } from "./wire.js";
+import type { OpenAIDialect } from "./params.js";
 
 /** What `openaiCompatible()` takes. */
 export interface OpenAICompatibleOptions extends OpenAIDialect {

@@ -23,12 +23,12 @@ import { modelIdentity } from "../identity.js";
 import { replySizeCounter } from "../reply-size.js";
 import { Completion } from "./completion.js";
 import { type Endpoint, type OpenAICompatibleOptions, resolveEndpoint } from "./endpoint.js";
+import { toOpenAI } from "./params.js";
 import { post } from "./post.js";
 import { streamEvents } from "./read-body.js";
 import { withRetries } from "./retry.js";
 import { ServerFailure } from "./server-failure.js";
 import { checkPromptNotTruncated } from "./truncated-prompt.js";
-import { toOpenAI } from "./wire.js";
 import { type RequestBody, Workarounds } from "./workarounds.js";
 
 /** A reply that has begun. Once its first event is handed on, the request cannot be sent again. */

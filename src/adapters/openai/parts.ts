@@ -1,6 +1,6 @@
 // A user message's text and media, as Chat Completions takes them.
 import { type MediaPart, type Message, type TextPart, textOf } from "../../core/messages.js";
-import { DOWNLOAD_FIX, failUnsupportedMedia, normalizeFilePart } from "../shared.js";
+import { DOWNLOAD_FIX, failUnsupportedMedia, normalizeFilePart } from "../messages.js";
 
 /** One part of a user message's content. */
 export type OpenAIPart =

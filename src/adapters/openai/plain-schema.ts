@@ -1,7 +1,7 @@
 // A tool's schema for servers that read less of JSON Schema than OpenAI does.
 import type { JsonObject } from "../../core/json.js";
 import { memoizeByIdentity } from "../../core/memo.js";
-import { fitsGrammar } from "../../output/schema/portable.js";
+import { fitsGrammar } from "../../output/schema/grammar-limits.js";
 import { findPointerTarget } from "../../output/schema/refs.js";
 import { allSubschemas, mapSubschemas } from "../../output/schema/subschemas.js";
 

@@ -2,10 +2,10 @@
 // A server can be behind any address, so only its refusal tells which way it needs.
 import type { Message } from "../../core/messages.js";
 import type { ProviderFailure } from "../failure.js";
-import { withoutDeveloperRole } from "../shared.js";
+import { withoutDeveloperRole } from "../messages.js";
+import { type OpenAIParams, withReasoningContent } from "./params.js";
 import { CHAT_COMPLETIONS } from "./parts.js";
 import { ServerFailure } from "./server-failure.js";
-import { type OpenAIParams, withReasoningContent } from "./wire.js";
 
 export type RequestBody = OpenAIParams & {
   readonly model: string;

@@ -3,9 +3,9 @@
 import type { Command } from "commander";
 import type { TargetOptions } from "../../commands/eval/open-target.js";
 import { fail, type PromptError } from "../../core/errors.js";
+import { sayError, sayNote } from "./messages.js";
 import { columnOption, type ModelFlags } from "./model-options.js";
 import { addPair, keyOption, parseCount, withReportOptions } from "./options.js";
-import { sayError, sayNote } from "./problems.js";
 import type { RequestFlags } from "./project.js";
 import { checkOut, type ReportFlags } from "./report-output.js";
 import { counted } from "./terminal.js";

@@ -1,7 +1,7 @@
 // The flags and the output of the two commands that generate a module, `build` and `types`.
 import type { Command } from "commander";
 import type { GeneratedModule } from "../../commands/build/types/module.js";
-import { sayDiagnostic, saySkipped } from "./problems.js";
+import { sayDiagnostic, saySkipped } from "./messages.js";
 import type { ProjectFlags } from "./project.js";
 import { print, printableLine, say } from "./terminal.js";
 

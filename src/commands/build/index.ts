@@ -1,7 +1,7 @@
 // The `build` command: generates a module with a typed constant for each prompt, which
 // `agent.load()` takes without reading a disk.
 import type { Json } from "../../core/json.js";
-import { defaultName } from "../../loader/load.js";
+import { defaultName } from "../../loader/load-prompt.js";
 import { printable } from "../../project/printable.js";
 import type { Project } from "../../project/project.js";
 import { child, stringOf } from "../../value/value.js";

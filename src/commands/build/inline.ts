@@ -12,7 +12,7 @@ import {
   expectedUnder,
   includedData,
   isIncludedAsData,
-} from "../../loader/expected.js";
+} from "../../loader/expected-content.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
 import type { ProjectPrompt } from "../../project/project.js";
 import { definitionOf } from "../../slots/table.js";

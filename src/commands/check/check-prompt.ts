@@ -2,14 +2,14 @@
 import { type ErrorHandler, type PromptError, tryOrReport } from "../../core/errors.js";
 import { formatLocation } from "../../core/source.js";
 import { selectPrompt } from "../../loader/document.js";
-import type { Sample } from "../../loader/load.js";
+import type { Sample } from "../../loader/load-prompt.js";
 import { type Diagnostic, diagnosticAt, toDiagnostic } from "../../project/diagnostics.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
 import { type Project, type ProjectPrompt, withValues } from "../../project/project.js";
 import { renderRequest } from "../../render/request.js";
 import { isSetting } from "../../slots/table.js";
+import { checkCases } from "../eval/cases/check.js";
 import { readPromptCases } from "../eval/cases/index.js";
-import { checkCases } from "../eval/prepare.js";
 import { checkExamples } from "./examples.js";
 import { checkPlaceholders } from "./placeholders.js";
 import { lint } from "./rules/index.js";

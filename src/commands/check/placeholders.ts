@@ -1,6 +1,6 @@
 // Finds the placeholders that a rendering left unfilled, that point at nothing, or that repeat
 // the input.
-import type { Sample } from "../../loader/load.js";
+import type { Sample } from "../../loader/load-prompt.js";
 import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";
 import { placeholdersIn } from "../../project/placeholders.js";
 import type { Resolver } from "../../render/resolver.js";

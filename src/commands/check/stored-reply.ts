@@ -1,5 +1,5 @@
 // Checks that a sample's stored reply still fits the output.
-import type { Sample } from "../../loader/load.js";
+import type { Sample } from "../../loader/load-prompt.js";
 import { formatIssue, parseReply } from "../../output/parse/parser.js";
 import { DROPPED_KEY } from "../../output/parse/repairs.js";
 import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";

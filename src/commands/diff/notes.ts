@@ -1,7 +1,7 @@
 // Describes the changes of a prompt that the text of its requests does not show.
 import { tryOrReport } from "../../core/errors.js";
+import { mapKeys } from "../../loader/detect-format.js";
 import { readBytes } from "../../loader/disk/read.js";
-import { mapKeys } from "../../loader/whose.js";
 import type { ProjectPrompt } from "../../project/project.js";
 import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
 import { mergedValue } from "../../slots/layer.js";

@@ -1,7 +1,7 @@
 // Pairs each removed prompt with the added one that it most likely became.
 
 import { selectPrompt } from "../../loader/document.js";
-import { TYPE_NAMES } from "../../output/shape/tokens.js";
+import { TYPE_NAMES } from "../../output/shape/type-tokens.js";
 import { groupBy } from "../../project/collections.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
 import { child, stringOf, type Value } from "../../value/value.js";

@@ -1,7 +1,7 @@
 // Decides whether a request's diff already shows all of a slot's change. In doubt the answer is no,
 // so that the reviewer sees a change twice rather than never.
 import { diffArrays } from "diff";
-import { compileText } from "../../value/compile.js";
+import { compileText } from "../../value/parse-placeholders.js";
 import { childValues, isPlaceholder, isScalar, scalarText, type Value } from "../../value/value.js";
 import { valueToJsonText } from "../../value/write-json.js";
 import type { DefinitionPart, PartChange } from "./definition.js";

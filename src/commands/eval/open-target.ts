@@ -14,8 +14,8 @@ import type { CacheLookup } from "./cache/cached-model.js";
 import { openCached } from "./cache/connection.js";
 import { DEFAULT_CACHE_DIR } from "./cache/reply-store.js";
 import type { ParsedCase } from "./cases/case.js";
+import { throwCaseErrors } from "./cases/check.js";
 import { readCases, readPromptCases } from "./cases/index.js";
-import { throwCaseErrors } from "./prepare.js";
 import type { PromptVersion } from "./run/session.js";
 
 /** The options that `eval` and `tune` share. */

@@ -3,8 +3,8 @@
 // (verdict/compare.ts).
 import { fail, type PromptError } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
+import { type CheckedCase, checkCases, throwCaseErrors } from "./cases/check.js";
 import { fillMissingRuns, measure, type VersionRun } from "./metrics/measure.js";
-import { type CheckedCase, checkCases, throwCaseErrors } from "./prepare.js";
 import {
   type DryRun,
   EvalSession,
@@ -12,9 +12,9 @@ import {
   type PromptVersion,
   type SessionOptions,
 } from "./run/session.js";
-import { sum } from "./statistics.js";
 import type { EvalReport } from "./types.js";
 import { compareVersions } from "./verdict/compare.js";
+import { sum } from "./verdict/statistics.js";
 
 export interface EvaluationOptions extends SessionOptions {
   readonly against?: PromptVersion;

@@ -2,7 +2,7 @@
 import { scriptedModel } from "../../adapters/testing.js";
 import { fail } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
-import type { Sample } from "../../loader/load.js";
+import type { Sample } from "../../loader/load-prompt.js";
 import { type OpenPromptOptions, openPrompt } from "../../project/open-prompt.js";
 import { type Project, replyText } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";

@@ -1,6 +1,6 @@
 // Writes a preview as text: the request in one of its forms, or each line with its source.
 import { toAnthropic } from "../../adapters/anthropic.js";
-import { toOpenAI } from "../../adapters/openai/wire.js";
+import { toOpenAI } from "../../adapters/openai/params.js";
 import {
   type Colors,
   describeTokenizer,

@@ -14,7 +14,7 @@ import { Resolver } from "../../render/resolver.js";
 import { mergedValue } from "../../slots/layer.js";
 import { fromCode } from "../../value/from-code.js";
 import { child, dictOf, itemsOf, toJson, type Value } from "../../value/value.js";
-import { type CheckedCase, renderCase } from "../eval/prepare.js";
+import { type CheckedCase, renderCase } from "../eval/cases/check.js";
 import type { PromptVersion } from "../eval/run/session.js";
 import { type EditedFile, editPrompt, listedExamples, type PromptChanges } from "./edit.js";
 import { adaptToFormat, type WorkedExample } from "./examples.js";

@@ -8,9 +8,9 @@ import type { Draft } from "../../render/draft.js";
 import { contractOf } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
 import type { Value } from "../../value/value.js";
-import type { CheckedCase } from "../eval/prepare.js";
+import type { CheckedCase } from "../eval/cases/check.js";
 import type { ScoredResult } from "../eval/run/run-case.js";
-import type { Expectation } from "../eval/score/kinds.js";
+import type { Expectation } from "../eval/score/common.js";
 import { matchItems } from "../eval/score/lists.js";
 
 export interface WorkedExample {

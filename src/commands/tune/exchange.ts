@@ -1,8 +1,8 @@
 // Proposes a better mix of examples. A model gives an answer more often when more examples show it.
 // So a few examples are exchanged for others, which show more of what the replies lacked and less
 // of what they had too often.
-import type { CheckedCase } from "../eval/prepare.js";
-import { sum } from "../eval/statistics.js";
+import type { CheckedCase } from "../eval/cases/check.js";
+import { sum } from "../eval/verdict/statistics.js";
 import { addToCounts, type WorkedExample } from "./examples.js";
 
 const EXCHANGED_SHARE = 1 / 8;

@@ -1,7 +1,7 @@
 // Picks the examples that teach the most, and puts them in the order in which they are sent.
 import { valueToJsonText } from "../../value/write-json.js";
-import type { CheckedCase } from "../eval/prepare.js";
-import { sum } from "../eval/statistics.js";
+import type { CheckedCase } from "../eval/cases/check.js";
+import { sum } from "../eval/verdict/statistics.js";
 import { addToCounts, type WorkedExample } from "./examples.js";
 
 export interface PickOptions {

@@ -1,6 +1,6 @@
 // Finds the cases that the file answers and the winner does not. One is enough to keep the file.
 import { valueToJsonText } from "../../value/write-json.js";
-import type { CheckedCase } from "../eval/prepare.js";
+import type { CheckedCase } from "../eval/cases/check.js";
 import type { ScoredResult } from "../eval/run/run-case.js";
 import type { EvalSession } from "../eval/run/session.js";
 import type { CaseResult, EvalReport } from "../eval/types.js";

@@ -1,6 +1,6 @@
 // The search: first a style, with a few examples; then more examples; then a better mix of them.
 import { type ConcreteFormat, FORMATS } from "../../output/formats/choose.js";
-import type { CheckedCase } from "../eval/prepare.js";
+import type { CheckedCase } from "../eval/cases/check.js";
 import {
   type Candidates,
   ownExamples,

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { fail } from "../../core/errors.js";
 import type { Value } from "../../value/value.js";
 import { valueToJsonText } from "../../value/write-json.js";
-import type { CheckedCase } from "../eval/prepare.js";
+import type { CheckedCase } from "../eval/cases/check.js";
 
 /**
  * Cases with the same input. Only the first is run, since the others would count the same evidence

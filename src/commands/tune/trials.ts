@@ -1,8 +1,8 @@
 // Runs candidates on cases within a budget of runs, and races them against each other.
-import type { CheckedCase } from "../eval/prepare.js";
+import type { CheckedCase } from "../eval/cases/check.js";
 import type { CaseRun } from "../eval/run/run-case.js";
 import type { EvalSession } from "../eval/run/session.js";
-import { sum } from "../eval/statistics.js";
+import { sum } from "../eval/verdict/statistics.js";
 import type { PromptCandidate } from "./candidates.js";
 
 /** A candidate that gets no reply to this many first cases is one that the server refuses. */

@@ -3,9 +3,9 @@
 import { fail, type PromptError } from "../../core/errors.js";
 import { valueToJsonText } from "../../value/write-json.js";
 import type { ParsedCase } from "../eval/cases/case.js";
+import { type CheckedCase, checkCases } from "../eval/cases/check.js";
 import { fillMissingRuns, type VersionRun } from "../eval/metrics/measure.js";
 import { buildReport } from "../eval/pipeline.js";
-import { type CheckedCase, checkCases } from "../eval/prepare.js";
 import { EvalSession } from "../eval/run/session.js";
 import type { EvalReport } from "../eval/types.js";
 import { Candidates, exampleInputs, type PromptCandidate, type TunedFile } from "./candidates.js";

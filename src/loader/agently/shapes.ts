@@ -1,7 +1,7 @@
 // Turns the Python types and tuples of Agently's exports into the shape notation.
 import { type Json, tryParseJson } from "../../core/json.js";
 import { DEFAULT_LIMITS } from "../../core/limits.js";
-import { parseToken } from "../../output/shape/tokens.js";
+import { parseToken } from "../../output/shape/type-tokens.js";
 import { fromCode } from "../../value/from-code.js";
 import {
   type Dict,
@@ -13,7 +13,7 @@ import {
   stringOf,
   type Value,
 } from "../../value/value.js";
-import { expectedUnder } from "../expected.js";
+import { expectedUnder } from "../expected-content.js";
 
 const PYTHON_NAMES = new Map([
   ["NoneType", "None"],

@@ -1,6 +1,6 @@
 // The `definitions` of the prompt file's schema, to which the slots' schemas refer by name.
 import type { JsonObject } from "../../core/json.js";
-import { schemaRef } from "../../slots/definitions/parts.js";
+import { schemaRef } from "../../slots/definitions/shared.js";
 
 export const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 

@@ -1,7 +1,7 @@
 // Builds the JSON Schema of a prompt file from the slots' definitions, for editors and for
 // `checkSchema`. `scripts/write-schema.mjs` saves it.
 import type { JsonObject } from "../../core/json.js";
-import { schemaRef } from "../../slots/definitions/parts.js";
+import { schemaRef } from "../../slots/definitions/shared.js";
 import { camelCase } from "../../slots/names.js";
 import { DEFINITIONS, isSetting } from "../../slots/table.js";
 import { ifType, SCHEMA_DEFINITIONS } from "./definitions.js";

@@ -1,7 +1,7 @@
 // The keywords of JSON Schema that no type can show, such as `not` and `if`, in words.
 import { isRecord, type Json, type JsonObject } from "../../core/json.js";
+import { asList, asObject, choicesOf, isJsonScalar, listParts } from "../schema/keywords.js";
 import { requireRefTarget } from "../schema/refs.js";
-import { asList, asObject, choicesOf, isJsonScalar, listParts } from "../schema/schema-parts.js";
 import { describeConstraints, describePattern } from "./constraints.js";
 
 /** For a schema that no value fits: `false`, or `{ not: {} }`. */

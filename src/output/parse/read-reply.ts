@@ -10,8 +10,7 @@ import { holdsStandardShape } from "../shape/validate.js";
 import { coerce, isTypeIssue, type KeepMode } from "./coercion/coerce.js";
 import type { CoercionResult } from "./coercion/result.js";
 import { commonResult } from "./coercion/unions.js";
-import { matchEchoedForm } from "./echoed-form.js";
-import { resolveBackslashes } from "./escapes.js";
+import { matchEchoedForm } from "./echo/echoed-form.js";
 import {
   type Format,
   invalidReply,
@@ -23,6 +22,7 @@ import {
 } from "./format.js";
 import type { Leftover } from "./leftover/ledger.js";
 import { findLostContent, repairFor } from "./leftover/lost-content.js";
+import { resolveBackslashes } from "./reading/escapes.js";
 import { ReplyReader } from "./reading/reply-reader.js";
 import type { ReadEmbedded } from "./recognize.js";
 import { BARE_BACKSLASH, ECHO, REPEATED_ANSWER } from "./repairs.js";

@@ -1,6 +1,6 @@
 // Rewrites the keywords of OpenAPI 3.0, draft-04 and many MCP servers as current JSON Schema.
 import { isRecord, type Json, type JsonObject } from "../../core/json.js";
-import { asList, asObject, filterKeywords } from "./schema-parts.js";
+import { asList, asObject, filterKeywords } from "./keywords.js";
 import { mapSubschemas } from "./subschemas.js";
 
 /** Keywords that refuse null whatever `type` and `enum` say. */

@@ -1,8 +1,8 @@
 // Tagged unions, whose members are told apart by one property: the tag.
 import { getOwn, isRecord, type Json, type JsonObject } from "../../core/json.js";
 import { alternatives, type Shape } from "../shape/shape.js";
+import { asObject } from "./keywords.js";
 import { requireRefTarget } from "./refs.js";
-import { asObject } from "./schema-parts.js";
 import { mapSubschemas } from "./subschemas.js";
 
 /**

@@ -14,8 +14,8 @@ import {
 } from "../shape/intersect.js";
 import { ANY, type Definition, findScalarTarget, type Shape } from "../shape/shape.js";
 import { requireTag } from "./discriminators.js";
+import { asList, asObject, choicesOf, isJsonScalar, listParts } from "./keywords.js";
 import { requireRefTarget } from "./refs.js";
-import { asList, asObject, choicesOf, isJsonScalar, listParts } from "./schema-parts.js";
 
 /** With these, keys outside `properties` can matter, so they are kept for the check. */
 const KEYWORDS_ABOUT_OTHER_KEYS = [

@@ -16,8 +16,8 @@ import {
   type ObjectShape,
   type Shape,
 } from "../shape/shape.js";
-import { fitsGrammar } from "./portable.js";
-import { filterKeywords } from "./schema-parts.js";
+import { fitsGrammar } from "./grammar-limits.js";
+import { filterKeywords } from "./keywords.js";
 
 // The limits, formats and keywords of OpenAI's strict mode.
 const STRICT = { levels: 10, properties: 5000, enumValues: 1000, characters: 120_000 };

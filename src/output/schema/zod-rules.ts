@@ -6,7 +6,7 @@ import {
   describeUrlRules,
   type UrlRules,
 } from "../instructions/constraints.js";
-import { filterKeywords } from "./schema-parts.js";
+import { filterKeywords } from "./keywords.js";
 
 interface ZodDefinition extends UrlRules {
   readonly type?: string;

@@ -19,10 +19,10 @@ import {
   toJson,
   type Value,
 } from "../../value/value.js";
-import { isJsonSchema } from "../schema/bare-schema.js";
 import { modernize } from "../schema/dialects.js";
 import { withDiscriminatorTags } from "../schema/discriminators.js";
 import { fromJsonSchema } from "../schema/from-json-schema.js";
+import { isJsonSchema } from "./detect-json-schema.js";
 import { asQuote } from "./quotes.js";
 import {
   ANY,
@@ -32,7 +32,7 @@ import {
   type SchemaCompiler,
   type Shape,
 } from "./shape.js";
-import { findUnknownWord, parseToken, TYPE_NAMES } from "./tokens.js";
+import { findUnknownWord, parseToken, TYPE_NAMES } from "./type-tokens.js";
 
 /** Holds a Standard Schema's own check beside its `$json_schema`. It has no file form. */
 export const CHECK_KEY = "$check";

@@ -7,7 +7,7 @@ import { toJsonSchema } from "../schema/to-json-schema.js";
 import { ensureAll } from "./ensure.js";
 import { directiveOf, readShape } from "./notation.js";
 import type { SchemaCompiler, Shape } from "./shape.js";
-import { parseToken } from "./tokens.js";
+import { parseToken } from "./type-tokens.js";
 
 /** The `output` slot, compiled. */
 export interface Output {

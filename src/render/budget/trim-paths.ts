@@ -7,9 +7,9 @@ import type { Layers } from "../../slots/layer.js";
 import { isCustomSlot, isTextSlot, STANDARD_SLOTS, standardName } from "../../slots/names.js";
 import { child, stringOf, type Value } from "../../value/value.js";
 import type { Plan } from "../plan.js";
+import { trimmableExamples, trimmableHistory } from "./trim-turns.js";
 import { type FitContext, trimmableList, trimmableText } from "./trim-values.js";
 import type { Trimmable } from "./trimmable.js";
-import { trimmableExamples, trimmableHistory } from "./turn-parts.js";
 
 const CONVERSATION = "memory";
 

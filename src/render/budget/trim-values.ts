@@ -1,7 +1,7 @@
 // Trims a list or a text inside one section.
 import { utf8Length } from "../../core/limits.js";
 import type { Trim } from "../../slots/definitions/budget.js";
-import { toInlineText } from "../../value/fill.js";
+import { toInlineText } from "../../value/fill-placeholders.js";
 import {
   child,
   data,

@@ -13,7 +13,7 @@ import {
 import { detectMediaType, isTextType } from "../../media/media-types.js";
 import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition } from "../definition.js";
-import { checkEach, heldAsData, holdEach, needsResolve, schemaRef } from "./parts.js";
+import { checkEach, heldAsData, holdEach, needsResolve, schemaRef } from "./shared.js";
 
 /**
  * Reads an attachment that names a file. One with a placeholder is left alone, because a request's

@@ -15,7 +15,7 @@ import {
   type Value,
 } from "../../value/value.js";
 import type { CodeContext, SlotDefinition } from "../definition.js";
-import { checkMap } from "./parts.js";
+import { checkMap } from "./shared.js";
 
 /** A part of the prompt that may be trimmed, such as `examples`, `memory` or `info.documents`. */
 export interface TrimEntry {

@@ -1,7 +1,7 @@
 // Defines `options`, `args` and `metadata`: maps of settings or data that add no text themselves.
 import { fromCode } from "../../value/from-code.js";
 import type { SlotDefinition } from "../definition.js";
-import { checkMap, schemaRef } from "./parts.js";
+import { checkMap, schemaRef } from "./shared.js";
 
 export const MAP_SLOTS: readonly SlotDefinition[] = [
   {

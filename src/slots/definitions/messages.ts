@@ -16,7 +16,7 @@ import {
   type Value,
 } from "../../value/value.js";
 import type { SlotContext, SlotDefinition } from "../definition.js";
-import { checkEach, heldAsData, holdEach, schemaRef } from "./parts.js";
+import { checkEach, heldAsData, holdEach, schemaRef } from "./shared.js";
 
 /** The leading dot keeps the name `memory` free for a custom slot. */
 export const MEMORY_SLOT = ".memory";

@@ -8,7 +8,7 @@ import { readFlag, readOutput, withRootKeys } from "../../output/shape/output.js
 import type { Rule } from "../../output/shape/validate.js";
 import { child, childValues, heldItems, stringOf, toJson, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
-import { checkEach, holdEach, schemaRef } from "./parts.js";
+import { checkEach, holdEach, schemaRef } from "./shared.js";
 
 const isRule = (thing: unknown): thing is Rule<unknown> => typeof thing === "function";
 

@@ -3,7 +3,7 @@ import { fail } from "../../core/errors.js";
 import { SECTION_TITLES } from "../../output/instructions/labels.js";
 import { child, isNull, type Value } from "../../value/value.js";
 import type { FileContext, FileValue, SlotDefinition } from "../definition.js";
-import { schemaRef } from "./parts.js";
+import { schemaRef } from "./shared.js";
 
 /** In a file, `examples: { $turns: [...] }` sends the examples as user and assistant turns. */
 export const TURNS_KEY = "$turns";

@@ -5,7 +5,7 @@ import { Tool, ToolGroup } from "../../tools/tools.js";
 import { held, heldItems, list, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
 import { holdsCheck } from "./output.js";
-import { checkEach, holdEach, schemaRef } from "./parts.js";
+import { checkEach, holdEach, schemaRef } from "./shared.js";
 
 export type ToolEntry = Tool | ToolGroup;
 

@@ -6,7 +6,7 @@ import {
   differenceInterval,
   signFlipTest,
   wilsonInterval,
-} from "../../../src/commands/eval/statistics.js";
+} from "../../../src/commands/eval/verdict/statistics.js";
 import { modelOf, numbered, randomFrom } from "./support.js";
 
 const changes = (wins: number, losses: number, ties = 0) => [

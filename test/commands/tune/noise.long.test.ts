@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { throwCaseErrors } from "../../../src/commands/eval/prepare.js";
+import { throwCaseErrors } from "../../../src/commands/eval/cases/check.js";
 import { tune } from "../../../src/commands/tune/tune.js";
 import { localDisk } from "../../../src/loader/disk/local-disk.js";
 import type { Document } from "../../../src/loader/document.js";

@@ -2,7 +2,7 @@
 // cases that are certain, such as "Our #1".
 import { excerpt } from "../../../core/json.js";
 import { originAt } from "../../../core/source.js";
-import { commentAfter, isName, QUOTE_OR_SPACE } from "../../../loader/cut-by-comment.js";
+import { commentAfter, isName, QUOTE_OR_SPACE } from "../../../loader/yaml-comments.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import { childValues, stringOf, type Value } from "../../../value/value.js";
 import { type LintRule, warning } from "./rule.js";

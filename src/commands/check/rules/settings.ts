@@ -1,5 +1,5 @@
 // Warns of settings that were written as slots, and so are sent to the model as text.
-import { mapKeys } from "../../../loader/whose.js";
+import { mapKeys } from "../../../loader/detect-format.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import type { Assignment } from "../../../slots/layer.js";
 import { isCustomSlot } from "../../../slots/names.js";

@@ -1,8 +1,8 @@
 // Warns of misspelt types in an output or a tool. A string that is no type is read as the field's
 // description, so the type that was meant is not enforced.
-import { isJsonSchema } from "../../../output/schema/bare-schema.js";
+import { isJsonSchema } from "../../../output/shape/detect-json-schema.js";
 import { directiveOf } from "../../../output/shape/notation.js";
-import { parseToken, TYPE_NAMES } from "../../../output/shape/tokens.js";
+import { parseToken, TYPE_NAMES } from "../../../output/shape/type-tokens.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
 import { child, type Dict, itemsOf, stringOf, type Value } from "../../../value/value.js";

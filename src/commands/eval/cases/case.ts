@@ -3,7 +3,7 @@ import { PromptError } from "../../../core/errors.js";
 import type { Json } from "../../../core/json.js";
 import type { SourceLocation } from "../../../core/source.js";
 import type { Value } from "../../../value/value.js";
-import type { Sheet } from "../score/kinds.js";
+import type { Sheet } from "../score/common.js";
 
 /** What a case, or a row of a batch, adds to the request. */
 export interface RowValues {

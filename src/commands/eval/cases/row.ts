@@ -8,7 +8,7 @@ import type { SourceLocation } from "../../../core/source.js";
 import { LoadLimits } from "../../../loader/load-limits.js";
 import { parseJson } from "../../../loader/parse-json.js";
 import { child, isNull, toJson, type Value } from "../../../value/value.js";
-import type { Sheet } from "../score/kinds.js";
+import type { Sheet } from "../score/common.js";
 import type { RowValues } from "./case.js";
 import { checkKeys, type RowKind } from "./keys.js";
 

@@ -1,7 +1,7 @@
 // Confusion matrices: for each field that is a choice, what was given where what was expected.
 import { getOwn, isRecord, type Json, type Scalar } from "../../../core/json.js";
-import type { CheckedCase } from "../prepare.js";
-import type { Expectation } from "../score/kinds.js";
+import type { CheckedCase } from "../cases/check.js";
+import type { Expectation } from "../score/common.js";
 import type { CaseResult, Confusion } from "../types.js";
 
 interface Tally {

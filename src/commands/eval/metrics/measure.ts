@@ -5,11 +5,11 @@ import { partsOf } from "../../../core/messages.js";
 import type { ModelRequest, Trimmed, Usage } from "../../../core/model.js";
 import { promptRecordOf } from "../../../render/prompt-record.js";
 import { toJson } from "../../../value/value.js";
-import type { CheckedCase } from "../prepare.js";
+import type { CheckedCase } from "../cases/check.js";
 import { asJson, type CaseRun, type ModelCallRecord, type ScoredResult } from "../run/run-case.js";
 import type { DryRun, PromptVersion } from "../run/session.js";
-import { mean, passRateInterval, sum } from "../statistics.js";
 import type { CaseResult, Interval, Measurement, Outcome } from "../types.js";
+import { mean, passRateInterval, sum } from "../verdict/statistics.js";
 import { confusionMatrices } from "./confusion.js";
 
 const WORST_FIRST: readonly Outcome[] = ["failed", "unreadable", "wrong", "passed"];

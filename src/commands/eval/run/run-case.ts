@@ -7,7 +7,7 @@ import type { Model, Usage } from "../../../core/model.js";
 import type { Draft } from "../../../render/draft.js";
 import { modelProperties } from "../cache/cached-model.js";
 import type { CacheStreamOptions } from "../cache/recorder.js";
-import { type CheckedCase, ScorerError } from "../prepare.js";
+import { type CheckedCase, ScorerError } from "../cases/check.js";
 import type { CaseResult } from "../types.js";
 import { isPermanent } from "./permanent-failure.js";
 import { withRateLimitRetry } from "./rate-limit.js";

@@ -8,7 +8,7 @@ import { withValues } from "../../../project/project.js";
 import type { Draft } from "../../../render/draft.js";
 import { resolveDraft } from "../../../run/resolve.js";
 import type { CacheLookup } from "../cache/cached-model.js";
-import { type CheckedCase, renderCase } from "../prepare.js";
+import { type CheckedCase, renderCase } from "../cases/check.js";
 import type { CallCounts } from "../types.js";
 import { type CaseRun, runCase } from "./run-case.js";
 import { MAX_CONSECUTIVE_FAILURES, WorkerPool } from "./worker-pool.js";

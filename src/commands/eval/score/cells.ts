@@ -1,6 +1,6 @@
 // Reads a spreadsheet's cell, which is always text, as the type that the output has there.
 import { excerpt, isRecord, type Json, tryParseJson } from "../../../core/json.js";
-import { matchChoice, parseLooseBoolean } from "../../../output/shape/scalars.js";
+import { matchChoice, parseLooseBoolean } from "../../../output/parse/coercion/loose-scalars.js";
 import {
   allowsNull,
   alternatives,
@@ -8,7 +8,7 @@ import {
   type ListShape,
   type Shape,
 } from "../../../output/shape/shape.js";
-import { ExpectationError, type ExpectLocation } from "./kinds.js";
+import { ExpectationError, type ExpectLocation } from "./common.js";
 
 const ITEM_SEPARATOR = /[,;|\n]/;
 

@@ -17,7 +17,7 @@ import {
   type ListShape,
   type Shape,
 } from "../../../output/shape/shape.js";
-import { mean } from "../statistics.js";
+import { mean } from "../verdict/statistics.js";
 import { readCell } from "./cells.js";
 import {
   type Expectation,
@@ -25,7 +25,7 @@ import {
   type ExpectLocation,
   isNullish,
   normalizeText,
-} from "./kinds.js";
+} from "./common.js";
 import { listScore } from "./lists.js";
 import { compileMatcher } from "./matchers.js";
 import { expectScalar } from "./scalars.js";

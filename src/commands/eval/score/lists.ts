@@ -1,7 +1,7 @@
 // The F1 of a list's items, in any order.
 import type { Json } from "../../../core/json.js";
-import { parseLooseBoolean } from "../../../output/shape/scalars.js";
-import { type Expectation, foldText } from "./kinds.js";
+import { parseLooseBoolean } from "../../../output/parse/coercion/loose-scalars.js";
+import { type Expectation, foldText } from "./common.js";
 import { toNumber } from "./scalars.js";
 
 /**

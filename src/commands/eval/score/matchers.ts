@@ -9,7 +9,7 @@ import {
   type ExpectLocation,
   foldText,
   isNullish,
-} from "./kinds.js";
+} from "./common.js";
 import { toNumber } from "./scalars.js";
 
 type Compile = (shape: Shape, value: Json, place: ExpectLocation) => Expectation;

@@ -1,7 +1,11 @@
 // Expected text, numbers, booleans and choices, and values of fields without a type.
 import { excerpt, type Json, type Scalar } from "../../../core/json.js";
 import { suggestName } from "../../../core/suggest.js";
-import { matchChoice, parseLooseBoolean, parseLooseNumber } from "../../../output/shape/scalars.js";
+import {
+  matchChoice,
+  parseLooseBoolean,
+  parseLooseNumber,
+} from "../../../output/parse/coercion/loose-scalars.js";
 import type { DereferencedShape, EnumShape } from "../../../output/shape/shape.js";
 import { parseBooleanCell, withDecimalPoint } from "./cells.js";
 import {
@@ -10,7 +14,7 @@ import {
   type ExpectLocation,
   foldText,
   isNullish,
-} from "./kinds.js";
+} from "./common.js";
 
 const BOOLEANS = [true, false];
 

@@ -4,11 +4,11 @@
 // it holds whatever the cases without a score would have scored.
 import groupBy from "lodash-es/groupBy.js";
 import { withoutUndefined } from "../../../core/json.js";
+import type { CheckedCase } from "../cases/check.js";
 import { requestKeyAt, type VersionRun } from "../metrics/measure.js";
-import type { CheckedCase } from "../prepare.js";
 import type { ScoredResult } from "../run/run-case.js";
-import { differenceInterval, mean, signFlipTest, sum, verdictOf } from "../statistics.js";
 import type { Comparison, Measurement } from "../types.js";
+import { differenceInterval, mean, signFlipTest, sum, verdictOf } from "./statistics.js";
 
 /** Means of the same scores in another order can differ in their last digits. */
 const ROUNDING = 1e-12;

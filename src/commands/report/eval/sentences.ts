@@ -1,8 +1,8 @@
 // Writes the sentences of a report: the verdict, the figures that it rests on, and the warnings.
 
 import { pluralize, printableLine } from "../../../project/printable.js";
-import { MIN_DIFFERING_CASES } from "../../eval/statistics.js";
 import type { CaseResult, Comparison, EvalReport, Measurement } from "../../eval/types.js";
+import { MIN_DIFFERING_CASES } from "../../eval/verdict/statistics.js";
 import {
   formatCaseCount,
   formatCount,

@@ -1,7 +1,7 @@
 // Reads a JSON value that has no quotes, and decides where it ends.
 import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { CharacterSet } from "../../parse/character-set.js";
 import { JSON_NUMBER, parseBare, type Raw } from "../../parse/raw.js";
+import { CharacterSet } from "../../parse/reading/character-set.js";
 import {
   isCloser,
   isComma,

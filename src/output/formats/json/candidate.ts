@@ -1,5 +1,5 @@
 // Classifies a bracketed part of a reply: the answer, an echo of the form, other JSON, or prose.
-import { matchEchoedForm } from "../../parse/echoed-form.js";
+import { matchEchoedForm } from "../../parse/echo/echoed-form.js";
 import { CUT_OFF, type ReaderContext } from "../../parse/format.js";
 import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
 import { holdsFields, knownKeyCount, type ReadEmbedded } from "../../parse/recognize.js";

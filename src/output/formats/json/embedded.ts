@@ -1,7 +1,8 @@
 // Reads JSON that is embedded in something else: a code fence, a section or a string.
-import { resolveBackslashes } from "../../parse/escapes.js";
+
 import type { ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
+import { resolveBackslashes } from "../../parse/reading/escapes.js";
 import type { ReadEmbedded } from "../../parse/recognize.js";
 import { type Dialect, InputBuffer } from "./input.js";
 import { JSON_REPAIRS } from "./repair-notes.js";

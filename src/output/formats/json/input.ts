@@ -1,5 +1,5 @@
 // The JSON parser's input buffer, its classes of characters, and the types that its tokens share.
-import type { CharacterSet } from "../../parse/character-set.js";
+import type { CharacterSet } from "../../parse/reading/character-set.js";
 
 /** How far the parser looks past an ambiguous character. This bound keeps parsing linear. */
 export const WINDOW = 400;

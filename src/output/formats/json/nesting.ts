@@ -1,7 +1,7 @@
 // Tracks the open brackets of the JSON that is being parsed, and what must come next.
 import type { ReaderContext } from "../../parse/format.js";
 import type { Raw } from "../../parse/raw.js";
-import { RawBuilder } from "../../parse/tree.js";
+import { RawBuilder } from "../../parse/reading/raw-builder.js";
 import { fieldNamesOf } from "./field-names.js";
 
 export type Opening = "{" | "[" | "(" | "{{";

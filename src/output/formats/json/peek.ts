@@ -1,5 +1,5 @@
 // Peeks at the input for the JSON parser, where the next character alone does not say what comes.
-import { isFormPlaceholder } from "../../parse/echo.js";
+import { isFormPlaceholder } from "../../parse/echo/echoed-value.js";
 import { type InputBuffer, isComma, isOpener, type KeyAhead, type TokenContext } from "./input.js";
 
 const BARE_KEY = /([^\s"'“”:：=,，{}[\]][^\n"“”:：=,，{}[\]]{0,120})"?[ \t]*(?=[:：=])/y;

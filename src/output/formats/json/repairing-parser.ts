@@ -11,8 +11,8 @@ import {
 } from "../../parse/format.js";
 import { memberShape } from "../../parse/member-shape.js";
 import { isRawObject, parseBare } from "../../parse/raw.js";
+import type { RawBuilder } from "../../parse/reading/raw-builder.js";
 import { NO_CLOSING_MARK } from "../../parse/repairs.js";
-import type { RawBuilder } from "../../parse/tree.js";
 import type { Shape } from "../../shape/shape.js";
 import { BareToken } from "./bare-token.js";
 import { CommentSkipper } from "./comments.js";

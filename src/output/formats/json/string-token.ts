@@ -2,7 +2,7 @@
 
 import { GrowingText } from "../../../core/growing-text.js";
 import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { CharacterSet } from "../../parse/character-set.js";
+import { CharacterSet } from "../../parse/reading/character-set.js";
 import {
   decodeEscape,
   Escaped,
@@ -10,7 +10,7 @@ import {
   looksLikePath,
   parseEscapedString,
   toJsonEscapes,
-} from "../../parse/escapes.js";
+} from "../../parse/reading/escapes.js";
 import { BARE_BACKSLASH } from "../../parse/repairs.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
 import { closesInPlaceOfStraight, mayYetClose } from "./closing-curly-quote.js";

@@ -2,8 +2,8 @@
 // Such a reply is never repaired or searched for reasoning tags.
 import { type Json, tryParseJson } from "../../../core/json.js";
 import type { Limits } from "../../../core/limits.js";
-import { keyCounter } from "../../parse/coercion/fits.js";
-import { matchEchoedForm } from "../../parse/echoed-form.js";
+import { matchEchoedForm } from "../../parse/echo/echoed-form.js";
+import { keyCounter } from "../../parse/fast-path.js";
 import type { Shape } from "../../shape/shape.js";
 import { stripFence } from "./embedded.js";
 

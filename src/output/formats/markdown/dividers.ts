@@ -4,9 +4,9 @@
 import { childPath } from "../../../core/json.js";
 import { misnamed } from "../../instructions/answer-issues.js";
 import { MARKDOWN_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { findNearField } from "../../parse/coercion/near-names.js";
 import { invalidReply, type ReadIssue } from "../../parse/format.js";
 import { isSentence } from "../../parse/leftover/prose.js";
+import { findNearField } from "../../parse/near-names.js";
 import type { ReplySection } from "../sections/section.js";
 import { Fences } from "./fences.js";
 import { MAX_HEADING_LENGTH } from "./headings.js";

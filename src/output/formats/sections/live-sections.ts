@@ -2,8 +2,8 @@
 import { GrowingText } from "../../../core/growing-text.js";
 import { objectOf } from "../../instructions/legend.js";
 import type { ReaderContext } from "../../parse/format.js";
-import { indentOf } from "../../parse/indentation.js";
 import { takesText } from "../../parse/member-shape.js";
+import { indentOf } from "../../parse/reading/indentation.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
 import { alternatives, isContainer, isTextual, type Shape } from "../../shape/shape.js";
 import { InputBuffer } from "../json/input.js";

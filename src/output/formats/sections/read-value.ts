@@ -2,12 +2,12 @@
 
 import { tryParseJson } from "../../../core/json.js";
 import { SECTION_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
 import { CUT_OFF, invalidReply, type ReaderContext, type ReadIssue } from "../../parse/format.js";
 import { Ledger } from "../../parse/leftover/ledger.js";
 import { withoutFences } from "../../parse/leftover/prose.js";
 import { takesText } from "../../parse/member-shape.js";
 import { Bare, parseBare, type Raw } from "../../parse/raw.js";
+import { listedItems, wantsItems } from "../../parse/reading/listed-items.js";
 import { COMMENT, LISTED_ITEMS } from "../../parse/repairs.js";
 import { allowsNull, alternatives, isContainer, isTextual } from "../../shape/shape.js";
 import { crossCheck, findAlternatives } from "../json/cross-check.js";

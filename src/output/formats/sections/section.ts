@@ -4,11 +4,11 @@
 
 import { joinLines } from "../../../value/lines.js";
 import { legendEntry, objectOf } from "../../instructions/legend.js";
-import { asksForType } from "../../parse/doubtful-echo.js";
-import { isEcho, isOwnComment, isTypeWord, wordsOf } from "../../parse/echo.js";
-import { dedent } from "../../parse/indentation.js";
+import { asksForType } from "../../parse/echo/ambiguous-value.js";
+import { isEcho, isOwnComment, isTypeWord, wordsOf } from "../../parse/echo/echoed-value.js";
 import { takesText } from "../../parse/member-shape.js";
 import { Bare } from "../../parse/raw.js";
+import { dedent } from "../../parse/reading/indentation.js";
 import type { Shape } from "../../shape/shape.js";
 
 export interface ReplySection {

@@ -2,11 +2,11 @@
 
 import { loadYamlScalars } from "../../../core/lazy-packages.cjs";
 import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
-import { isOwnComment } from "../../parse/echo.js";
+import { isOwnComment } from "../../parse/echo/echoed-value.js";
 import { invalidReply } from "../../parse/format.js";
-import { dedent, indentOf } from "../../parse/indentation.js";
 import { parseBare } from "../../parse/raw.js";
+import { dedent, indentOf } from "../../parse/reading/indentation.js";
+import { listedItems, wantsItems } from "../../parse/reading/listed-items.js";
 import { ECHO, LISTED_ITEMS } from "../../parse/repairs.js";
 import { allowsNull } from "../../shape/shape.js";
 import type { ValueReading, ValueText } from "./value-text.js";

@@ -1,11 +1,11 @@
 // Parses the block maps and lists of one YAML document, a line at a time. The `yaml` package reads
 // only whole documents, and takes many times their size in memory.
 import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { wantsItems } from "../../parse/coercion/listed-items.js";
 import { invalidReply, type ReaderContext, type ReadIssue, TOO_DEEP } from "../../parse/format.js";
 import type { Ledger } from "../../parse/leftover/ledger.js";
 import { memberShape, takesText } from "../../parse/member-shape.js";
-import { RawBuilder } from "../../parse/tree.js";
+import { wantsItems } from "../../parse/reading/listed-items.js";
+import { RawBuilder } from "../../parse/reading/raw-builder.js";
 import { ANY, alternatives, isTextual, type Shape } from "../../shape/shape.js";
 import { fieldsBeforeColons, isFieldOf } from "../json/field-names.js";
 import { BLOCK_HEADER } from "./block.js";

@@ -1,6 +1,6 @@
 // Reads YAML's plain scalars (text without quotes), and decides whether a `#` starts a comment.
 import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { isOwnComment } from "../../parse/echo.js";
+import { isOwnComment } from "../../parse/echo/echoed-value.js";
 import { invalidReply } from "../../parse/format.js";
 import { takesText } from "../../parse/member-shape.js";
 import { parseBare } from "../../parse/raw.js";

@@ -5,7 +5,7 @@ import {
   looksLikePath,
   parseEscapedString,
   toJsonEscapes,
-} from "../../parse/escapes.js";
+} from "../../parse/reading/escapes.js";
 
 /** The index of the quote that closes the string with which `source` starts, or -1. */
 export function findClosingQuote(source: string): number {

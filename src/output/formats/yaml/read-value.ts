@@ -1,8 +1,8 @@
 // Reads one YAML value. How it starts decides between a block, quotes, brackets and plain text.
 import { YAML_CORRECTIONS } from "../../instructions/syntax-corrections.js";
-import { listedItems, wantsItems } from "../../parse/coercion/listed-items.js";
-import { Escaped, hasBareBackslash } from "../../parse/escapes.js";
 import { invalidReply, type ReaderContext, TOO_DEEP } from "../../parse/format.js";
+import { Escaped, hasBareBackslash } from "../../parse/reading/escapes.js";
+import { listedItems, wantsItems } from "../../parse/reading/listed-items.js";
 import { BARE_BACKSLASH, LISTED_ITEMS, NO_CLOSING_MARK } from "../../parse/repairs.js";
 import { isTextual } from "../../shape/shape.js";
 import { parseLeading } from "../json/embedded.js";

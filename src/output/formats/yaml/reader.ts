@@ -1,6 +1,6 @@
 // Finds the YAML documents in a reply, line by line: between the `<<<BEGIN YAML>>>` and
 // `<<<END YAML>>>` markers, or else in a code fence or on their own. `document.ts` parses each.
-import { matchEchoedForm } from "../../parse/echoed-form.js";
+import { matchEchoedForm } from "../../parse/echo/echoed-form.js";
 import {
   CUT_OFF,
   type Payload,

@@ -1,6 +1,6 @@
 // Writes a value as block YAML between the markers, in the few forms that the instructions ask for.
 import { isRecord, type Json } from "../../../core/json.js";
-import { isTypeWord } from "../../parse/echo.js";
+import { isTypeWord } from "../../parse/echo/echoed-value.js";
 import type { Shape } from "../../shape/shape.js";
 import { itemShape, orderedMembers } from "../write-value.js";
 

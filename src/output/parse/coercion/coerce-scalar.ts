@@ -1,14 +1,14 @@
 // Coerces a single value to a string, a number, a boolean, a choice or null.
 import type { Scalar } from "../../../core/json.js";
+import { allowsNull, alternatives, type DereferencedShape, type Shape } from "../../shape/shape.js";
+import { startsLikePlaceholder } from "../echo/echoed-value.js";
+import { Bare, JSON_NUMBER, type Raw, rawText } from "../raw.js";
 import {
   matchChoice,
   parseLooseBoolean,
   parseLooseNumber,
   stripDecoration,
-} from "../../shape/scalars.js";
-import { allowsNull, alternatives, type DereferencedShape, type Shape } from "../../shape/shape.js";
-import { startsLikePlaceholder } from "../echo.js";
-import { Bare, JSON_NUMBER, type Raw, rawText } from "../raw.js";
+} from "./loose-scalars.js";
 
 export interface ScalarReading {
   readonly value: Scalar;

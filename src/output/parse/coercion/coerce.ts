@@ -17,9 +17,9 @@ import {
   type ValidationIssue,
 } from "../../shape/shape.js";
 import { isStandardShape } from "../../shape/validate.js";
-import { isLikelyEcho } from "../doubtful-echo.js";
-import { isEcho, isEchoedKey, mayBeEcho } from "../echo.js";
-import { Escaped } from "../escapes.js";
+import { isLikelyEcho } from "../echo/ambiguous-value.js";
+import { isEcho, isEchoedKey, mayBeEcho } from "../echo/echoed-value.js";
+import { isNearName } from "../near-names.js";
 import {
   Bare,
   isRawObject,
@@ -29,6 +29,8 @@ import {
   rawText,
   toPlainJson,
 } from "../raw.js";
+import { Escaped } from "../reading/escapes.js";
+import { couldBeLoneItem } from "../reading/listed-items.js";
 import {
   holdsFields,
   isKnownKey,
@@ -45,9 +47,7 @@ import {
   needsNoCoercion,
   untypedScalar,
 } from "./coerce-scalar.js";
-import { couldBeLoneItem } from "./listed-items.js";
 import { CoercionLog } from "./log.js";
-import { isNearName } from "./near-names.js";
 import { type CoercionResult, isLossless } from "./result.js";
 import { chooseMember, commonResult } from "./unions.js";
 import { findWrapped, type Wrapped } from "./wrappers.js";

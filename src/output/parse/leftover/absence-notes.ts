@@ -2,7 +2,7 @@
 // The rules are narrow on purpose. A note that is taken for a value costs one correction, while
 // a value that is taken for a note is lost. "Nobody can log in." and "I cannot log in." are values.
 import { looseName } from "../../shape/shape.js";
-import { isFormPlaceholder } from "../echo.js";
+import { isFormPlaceholder } from "../echo/echoed-value.js";
 
 /** What the model calls the text that it was given. */
 const SOURCE = String.raw`(?:the|this|your) (?:\w+ )?(?:text|input|source|document|passage|context|article|ticket|message|e-?mail|review)`;

@@ -4,10 +4,10 @@
 import { childPath } from "../../../core/json.js";
 import { MISPLACED_FIELD, misnamed, strayFieldMark } from "../../instructions/answer-issues.js";
 import { looseName } from "../../shape/shape.js";
-import { findNearField } from "../coercion/near-names.js";
 import type { DroppedKey } from "../coercion/result.js";
 import { invalidReply, type ReadIssue } from "../format.js";
 import { type AnswerPart, allParts, lastParts, missingFields, partAt } from "../missing-fields.js";
+import { findNearField } from "../near-names.js";
 import {
   isRawObject,
   keysWithin,

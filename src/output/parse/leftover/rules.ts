@@ -8,10 +8,10 @@ import {
 } from "../../instructions/answer-issues.js";
 import { alternatives, choicesIn, isContainer, looseName, type Shape } from "../../shape/shape.js";
 import { coerceScalar } from "../coercion/coerce-scalar.js";
-import { BULLET } from "../coercion/listed-items.js";
-import { isNearName } from "../coercion/near-names.js";
 import type { MissingField } from "../missing-fields.js";
+import { isNearName } from "../near-names.js";
 import { parseBare } from "../raw.js";
+import { BULLET } from "../reading/listed-items.js";
 import { saysAbsent } from "./absence-notes.js";
 import type { LeftoverRule } from "./context.js";
 import {

@@ -1,6 +1,7 @@
 // Takes tagged reasoning out of a reply, before any reader sees it.
-import { CharacterSet } from "../character-set.js";
+
 import type { Reader } from "../format.js";
+import { CharacterSet } from "./character-set.js";
 
 const NAMES =
   "(?:[a-z]{1,10}:)?(?:think|thinking|thoughts?|thought_process|reasoning|reflection|scratchpad|analysis)";

@@ -13,7 +13,7 @@ import type { FieldEvent } from "../../../core/model.js";
 import { ANY, dereference, type Shape } from "../../shape/shape.js";
 import { coerce } from "../coercion/coerce.js";
 import { isNullForOptional, needsNoCoercion } from "../coercion/coerce-scalar.js";
-import { couldBecomeEcho } from "../echo.js";
+import { couldBecomeEcho } from "../echo/echoed-value.js";
 import { takesText } from "../member-shape.js";
 import type { Raw } from "../raw.js";
 import type { ReadEmbedded } from "../recognize.js";

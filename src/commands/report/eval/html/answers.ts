@@ -2,8 +2,8 @@
 import { childPath, isRecord, type Json } from "../../../../core/json.js";
 import { ANY } from "../../../../output/shape/shape.js";
 import { groupBy } from "../../../../project/collections.js";
+import { type Expectation, ExpectationError } from "../../../eval/score/common.js";
 import { compileExpectation } from "../../../eval/score/expectation.js";
-import { type Expectation, ExpectationError } from "../../../eval/score/kinds.js";
 import type { CaseResult } from "../../../eval/types.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { getField } from "../cases.js";

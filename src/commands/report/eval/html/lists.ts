@@ -1,6 +1,6 @@
 // Renders a list with one item on each line, and marks the missing and the extra items.
 import type { Json } from "../../../../core/json.js";
-import type { Expectation } from "../../../eval/score/kinds.js";
+import type { Expectation } from "../../../eval/score/common.js";
 import { matchItems } from "../../../eval/score/lists.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { badge } from "../../html/page.js";

@@ -1,10 +1,10 @@
 // The fast path for a clean reply: checks that parsed JSON fits its shape with no coercion. It uses
 // closures rather than generated code, so that it runs where eval is forbidden.
-import { isRecord } from "../../../core/json.js";
-import { memoizeByIdentity } from "../../../core/memo.js";
-import { nodesOf, type ObjectShape, type Shape } from "../../shape/shape.js";
-import { createEchoTest, isEchoedKey, startsLikePlaceholder } from "../echo.js";
-import type { Raw } from "../raw.js";
+import { isRecord } from "../../core/json.js";
+import { memoizeByIdentity } from "../../core/memo.js";
+import { nodesOf, type ObjectShape, type Shape } from "../shape/shape.js";
+import { createEchoTest, isEchoedKey, startsLikePlaceholder } from "./echo/echoed-value.js";
+import type { Raw } from "./raw.js";
 
 /**
  * Counts the object keys in a value that fits exactly. A value that does not fit gives NaN, which

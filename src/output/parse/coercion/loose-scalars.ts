@@ -1,8 +1,8 @@
 // Reads a number, a boolean or a choice from loosely written text. Each function gives the one
 // reading of a text, or `undefined` where it has none or several.
-import type { Scalar } from "../../core/json.js";
-import { memoizeByIdentity } from "../../core/memo.js";
-import type { EnumShape } from "./shape.js";
+import type { Scalar } from "../../../core/json.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
+import type { EnumShape } from "../../shape/shape.js";
 
 const MAX_SCALAR_LENGTH = 400;
 const DECIMAL = /^[-+]?(\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i;

@@ -16,8 +16,8 @@ import { FILE_NAME_SLOT, META_SLOT } from "../slots/definitions/meta.js";
 import type { Assignment } from "../slots/layer.js";
 import { isCustomSlot, parseSlotKey } from "../slots/names.js";
 import { definitionOf, isSetting } from "../slots/table.js";
-import { fromMappings } from "../value/fill.js";
-import { withExpansionLimit } from "../value/meter.js";
+import { withExpansionLimit } from "../value/expansion-limit.js";
+import { fromMappings } from "../value/fill-placeholders.js";
 import {
   child,
   type Dict,

@@ -1,8 +1,8 @@
 // What each place in a prompt expects. This decides whether `$include` gives text or data there.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, tryParseJson } from "../core/json.js";
-import { isJsonSchema } from "../output/schema/bare-schema.js";
-import { parseToken } from "../output/shape/tokens.js";
+import { isJsonSchema } from "../output/shape/detect-json-schema.js";
+import { parseToken } from "../output/shape/type-tokens.js";
 import { child, dictOf, itemsOf, stringOf, toJson, type Value } from "../value/value.js";
 
 /** `schemas` is a map of names to schemas, such as a schema's `properties`. */

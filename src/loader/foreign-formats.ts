@@ -1,8 +1,8 @@
 // Recognises the prompt files of other tools. If they were loaded as slotwise prompts, their
 // settings and test answers would be sent to the model.
-import { PromptError } from "../../core/errors.js";
-import { isRecord, tryParseJson } from "../../core/json.js";
-import { type Origin, originAt, type Source } from "../../core/source.js";
+import { PromptError } from "../core/errors.js";
+import { isRecord, tryParseJson } from "../core/json.js";
+import { type Origin, originAt, type Source } from "../core/source.js";
 
 export interface ForeignFormat {
   /** Completes "This is ...". */

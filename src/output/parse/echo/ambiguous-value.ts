@@ -1,9 +1,9 @@
 // Decides whether an ambiguous value, such as `USD` for a field described as "USD", is an echo of
 // the instructions or the answer.
-import { memoizeByIdentity } from "../../core/memo.js";
-import type { Shape } from "../shape/shape.js";
-import { isNearName } from "./coercion/near-names.js";
-import { isBracketedWords, isTypeWord } from "./echo.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
+import type { Shape } from "../../shape/shape.js";
+import { isNearName } from "../near-names.js";
+import { isBracketedWords, isTypeWord } from "./echoed-value.js";
 
 interface FieldContext {
   readonly shape: Shape;

@@ -4,8 +4,8 @@ import { argumentText, type Message } from "../../core/messages.js";
 import type { ModelRequest } from "../../core/model.js";
 import { checkToolPairs } from "../../prompts/messages.js";
 import { withCallableTools } from "../../tools/native-with-tools.js";
+import { requireText, withoutDeveloperRole } from "../messages.js";
 import { renameOptions, withoutAiSdkSettings } from "../options.js";
-import { requireText, withoutDeveloperRole } from "../shared.js";
 import { CHAT_COMPLETIONS, type OpenAIPart, userContent } from "./parts.js";
 import { plainSchema } from "./plain-schema.js";
 

@@ -2,7 +2,7 @@
 import { fail } from "../core/errors.js";
 import { excerpt } from "../core/json.js";
 import { originAt, type Source, type Span } from "../core/source.js";
-import { parseToken } from "../output/shape/tokens.js";
+import { parseToken } from "../output/shape/type-tokens.js";
 
 /** The fix for text that a comment cuts short. */
 export const QUOTE_OR_SPACE =

@@ -1,8 +1,8 @@
 // Lists that a model wrote as it would for a person, instead of in the format's own syntax.
 import { tryParseJson } from "../../../core/json.js";
 import { alternatives, type Shape } from "../../shape/shape.js";
+import { isErrorKey } from "../coercion/wrappers.js";
 import { Bare, isRawObject, parseBare, type Raw, rawText, toPlainJson } from "../raw.js";
-import { isErrorKey } from "./wrappers.js";
 
 export const BULLET = /^(?:[-*+•]|\d{1,4}[.)])[ \t]+/;
 

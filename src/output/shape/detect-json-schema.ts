@@ -10,7 +10,7 @@ import {
   stringOf,
   type Value,
 } from "../../value/value.js";
-import { parseToken } from "../shape/tokens.js";
+import { parseToken } from "./type-tokens.js";
 
 const SCALAR_TYPES = ["string", "integer", "number", "boolean", "null"];
 const CONTAINER_TYPES = ["object", "array"];

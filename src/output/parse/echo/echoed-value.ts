@@ -1,15 +1,15 @@
 // Detects an echo: a value that only repeats what the instructions say of its field, such as
 // `<string>` or the description.
-import { memoizeByIdentity } from "../../core/memo.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
 import {
   alternatives,
   choicesIn,
   type DereferencedShape,
   nodesOf,
   type Shape,
-} from "../shape/shape.js";
-import { takesText } from "./member-shape.js";
-import { Bare, type Raw, rawText } from "./raw.js";
+} from "../../shape/shape.js";
+import { takesText } from "../member-shape.js";
+import { Bare, type Raw, rawText } from "../raw.js";
 
 const WORDS_BY_KIND: Readonly<Record<DereferencedShape["kind"], readonly string[]>> = {
   any: ["any"],

@@ -1,5 +1,5 @@
 // Decides whether a key or a heading is a field's name, misspelt or reworded.
-import { nearestName } from "../../../core/suggest.js";
+import { nearestName } from "../../core/suggest.js";
 
 const LONGEST_NAME = 120;
 /** A longer heading is a sentence that mentions the field. */

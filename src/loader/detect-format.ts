@@ -1,6 +1,6 @@
 // Detects a parsed file's format: a slotwise prompt, a plain list of messages, or another tool's.
 import { child, dictOf, type Value } from "../value/value.js";
-import { type ForeignFormat, foreignError, formatByKeys } from "./disk/foreign.js";
+import { type ForeignFormat, foreignError, formatByKeys } from "./foreign-formats.js";
 
 /** The keys that give a prompt file its structure. */
 export const BLOCK_KEYS = [

@@ -1,10 +1,9 @@
 // Detects a payload that is the blank form from the instructions, or its JSON Schema. Models often
 // repeat the form before or after they fill it in.
-import { isRecord } from "../../core/json.js";
-import { memoizeByIdentity } from "../../core/memo.js";
-import { ANY, dereference, nodesOf, type Shape } from "../shape/shape.js";
-import { isEcho, isFormPlaceholder, isShortDescription, isTypeWord } from "./echo.js";
-import { memberShape, takesText } from "./member-shape.js";
+import { isRecord } from "../../../core/json.js";
+import { memoizeByIdentity } from "../../../core/memo.js";
+import { ANY, dereference, nodesOf, type Shape } from "../../shape/shape.js";
+import { memberShape, takesText } from "../member-shape.js";
 import {
   Bare,
   isRawObject,
@@ -13,7 +12,8 @@ import {
   Repeated,
   rawMembers,
   rawText,
-} from "./raw.js";
+} from "../raw.js";
+import { isEcho, isFormPlaceholder, isShortDescription, isTypeWord } from "./echoed-value.js";
 
 const SCHEMA_KEYS = [
   "type",

@@ -5,8 +5,8 @@ import { fail } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Origin } from "../core/source.js";
-import { compileText } from "./compile.js";
 import { type RenderedPart, requireTemplates, type Templates } from "./markers.js";
+import { compileText } from "./parse-placeholders.js";
 import {
   type Dict,
   data,

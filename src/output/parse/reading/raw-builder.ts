@@ -1,9 +1,9 @@
 // Builds the raw value that a reader finds, one key or value at a time.
-import { alternatives, findFieldName, type Shape } from "../shape/shape.js";
-import { memberShape } from "./member-shape.js";
-import { addMember, isRawObject, type Raw, type RawObject } from "./raw.js";
-import { knownKeyCount } from "./recognize.js";
-import type { LiveView } from "./streaming/live-view.js";
+import { alternatives, findFieldName, type Shape } from "../../shape/shape.js";
+import { memberShape } from "../member-shape.js";
+import { addMember, isRawObject, type Raw, type RawObject } from "../raw.js";
+import { knownKeyCount } from "../recognize.js";
+import type { LiveView } from "../streaming/live-view.js";
 
 /**
  * How many items of a streamed list are kept. The live view has them all, and a stream's reader

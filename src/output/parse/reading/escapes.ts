@@ -1,7 +1,7 @@
 // Decides what the backslashes in quoted strings mean. A backslash that escapes nothing, as in
 // `"\d+"`, shows that the model did not escape, so the decision is made once for all the strings of
 // a reply.
-import { Bare, isRawObject, type Raw, Repeated, rawMembers } from "./raw.js";
+import { Bare, isRawObject, type Raw, Repeated, rawMembers } from "../raw.js";
 
 const ESCAPES: Readonly<Record<string, string>> = {
   '"': '"',

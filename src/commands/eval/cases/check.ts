@@ -1,16 +1,16 @@
 // Checks every case against the prompt before anything is sent.
-import { type ErrorHandler, PromptError, tryOrReport } from "../../core/errors.js";
-import { isRecord, type Json } from "../../core/json.js";
-import { allowsNull, alternatives, type Shape } from "../../output/shape/shape.js";
-import { withValues } from "../../project/project.js";
-import type { Draft } from "../../render/draft.js";
-import { requireQuestion } from "../../render/messages.js";
-import { contractOf } from "../../render/output.js";
-import { placeholderNames, type Rendering, renderRequest } from "../../render/request.js";
-import { Resolver } from "../../render/resolver.js";
-import { caseError, type ParsedCase } from "./cases/case.js";
-import { compileExpectation } from "./score/expectation.js";
-import { type Expectation, ExpectationError } from "./score/kinds.js";
+import { type ErrorHandler, PromptError, tryOrReport } from "../../../core/errors.js";
+import { isRecord, type Json } from "../../../core/json.js";
+import { allowsNull, alternatives, type Shape } from "../../../output/shape/shape.js";
+import { withValues } from "../../../project/project.js";
+import type { Draft } from "../../../render/draft.js";
+import { requireQuestion } from "../../../render/messages.js";
+import { contractOf } from "../../../render/output.js";
+import { placeholderNames, type Rendering, renderRequest } from "../../../render/request.js";
+import { Resolver } from "../../../render/resolver.js";
+import { type Expectation, ExpectationError } from "../score/common.js";
+import { compileExpectation } from "../score/expectation.js";
+import { caseError, type ParsedCase } from "./case.js";
 
 /** Scores a result's data, from 0 to 1. */
 export type Scorer = (data: unknown) => Promise<number>;

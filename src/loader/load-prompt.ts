@@ -9,8 +9,8 @@ import { child, stringOf, type Value } from "../value/value.js";
 import { promptKeyPaths } from "./discover.js";
 import { type Document, selectPrompt } from "./document.js";
 import { type FileOptions, LinkedFiles } from "./linked-files.js";
-import { type LoadSettings, SlotReader } from "./loader.js";
 import { findMisplacedKey } from "./misplaced-keys.js";
+import { type LoadSettings, SlotReader } from "./slot-reader.js";
 
 export interface LoadContext extends LoadSettings, FileOptions {}
 

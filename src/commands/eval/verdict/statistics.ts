@@ -1,5 +1,5 @@
 // Intervals and the paired test behind a verdict.
-import type { Interval, Verdict } from "./types.js";
+import type { Interval, Verdict } from "../types.js";
 
 const Z_95 = 1.959963984540054;
 const SIGNIFICANCE = 0.05;

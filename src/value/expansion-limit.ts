@@ -1,7 +1,7 @@
 // Limits how much repeated placeholders can expand a value.
 import { type Limits, limitError } from "../core/limits.js";
 import { memoizeByIdentity } from "../core/memo.js";
-import type { Filler } from "./fill.js";
+import type { Filler } from "./fill-placeholders.js";
 import { isScalar, scalarText, type Value } from "./value.js";
 
 /**
