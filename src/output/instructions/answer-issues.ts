@@ -3,7 +3,7 @@
 // a field's path or "the reply".
 
 /** The message of an issue without a path. */
-export const aboutWholeReply = (message: string): string => `the reply ${message}`;
+export const wholeReplyIssue = (message: string): string => `the reply ${message}`;
 
 export const HOLDS_NO_ANSWER = "holds nothing in the form that was asked for";
 export const HOLDS_SEVERAL_ANSWERS = "holds more than one answer; give only the final one";

@@ -10,7 +10,7 @@ import {
 import { excerpt, type Json } from "../../core/json.js";
 import { exceedsBytes, limitError } from "../../core/limits.js";
 import type { FinishReason, Repair } from "../../core/model.js";
-import { aboutWholeReply } from "../instructions/answer-issues.js";
+import { wholeReplyIssue } from "../instructions/answer-issues.js";
 import { findMissingKeys } from "../shape/ensure.js";
 import type { ValidationIssue, ValidationResult } from "../shape/shape.js";
 import { applyRules, type Requirements, type Steps, validate } from "../shape/validate.js";
@@ -124,7 +124,7 @@ function withSubject({
   message,
   missing,
 }: Pick<ReadIssue, "path" | "message"> & { missing?: boolean }): ValidationIssue {
-  return { path, message: path === "" ? aboutWholeReply(message) : message, missing };
+  return { path, message: path === "" ? wholeReplyIssue(message) : message, missing };
 }
 
 function* validateReply(reading: ReplyReading, contract: Contract): Steps<ParseOutcome> {
