@@ -8,6 +8,7 @@ import type { MessageInput } from "../prompts/messages.js";
 import type { Prompt } from "../prompts/prompt.js";
 import { BUDGET_SLOT, type BudgetOptions } from "../slots/definitions/budget.js";
 import { META_SLOT, type PromptMeta } from "../slots/definitions/meta.js";
+import { TYPES_SLOT } from "../slots/definitions/types.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import type { Tool, ToolGroup } from "../tools/tools.js";
 import type {
@@ -243,6 +244,23 @@ export abstract class Builder<Self extends BuilderTypes, T, Args, Missing> exten
     options?: OptionsFor<Self, O>,
   ): Next<Self, O, T, Args, Exclude<Missing, Given>> {
     return this.#set("args", values, options);
+  }
+
+  /**
+   * Declares the input and the arguments that the prompt takes, in the notation of `output`. A
+   * wrong or missing value is an error before anything is sent. Declarations accumulate.
+   *
+   * @example
+   * agent.types({ input: "str", args: { count: "int", city: "Optional[str]" } });
+   */
+  types<const O extends SetOptions>(
+    types: {
+      readonly input?: ShapeInput | null;
+      readonly args?: { readonly [name: string]: ShapeInput } | null;
+    } | null,
+    options?: OptionsFor<Self, O>,
+  ): Next<Self, O, T, Args, Missing> {
+    return this.#set(TYPES_SLOT, types, options);
   }
 
   /**

@@ -83,7 +83,9 @@ class Exporter {
       this.#omitted.add("titles: an option of createAgent()");
     const settings = DEFINITIONS.filter(({ name }) => isSetting(name)).map(({ name }) => {
       const value = mergedValue(this.#resolver.layers, name);
-      return [name, value && this.#exported(name, value)] as const;
+      const exported = value && this.#exported(name, value);
+      const holdsShapes = definitionOf(name).holds === "shape";
+      return [name, exported && holdsShapes ? toFileValue(exported, true) : exported] as const;
     });
     const blocks = layOutBlocks(this.#block("agent"), this.#block("execution"));
     const omitted =
