@@ -7,23 +7,23 @@ const LONGEST_NAME = 200;
 export function nearestName(
   name: string,
   candidates: Iterable<string>,
-  within = Math.ceil(name.length / 3),
+  maxTypos = Math.ceil(name.length / 3),
 ): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
   const { distance } = loadLevenshtein();
   const typed = name.toLowerCase();
   let best: string | undefined;
-  let least = within + 0.5;
+  let fewestTypos = maxTypos + 0.5;
   for (const candidate of candidates) {
     const known = candidate.toLowerCase();
-    if (Math.abs(known.length - typed.length) > least) continue;
+    if (Math.abs(known.length - typed.length) > fewestTypos) continue;
     const edits = distance(typed, known);
     // Two swapped letters are one typo, although they are two edits.
     const isSwap = edits === 2 && [...known].sort().join() === [...typed].sort().join();
     const typos = isSwap ? 1 : edits;
-    if (typos < least) {
+    if (typos < fewestTypos) {
       best = candidate;
-      least = typos;
+      fewestTypos = typos;
     }
   }
   return best;

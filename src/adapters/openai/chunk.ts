@@ -53,19 +53,20 @@ export interface Chunk {
   }[];
 }
 
-export function usageOf(usage: WireUsage): Usage {
+export function toUsage(usage: WireUsage): Usage {
   const inputTokens = usage.prompt_tokens ?? 0;
   const completionTokens = usage.completion_tokens ?? 0;
   // Gemini counts its thinking only in the total.
-  const unlisted = usage.prompt_tokens
+  const unlistedReasoning = usage.prompt_tokens
     ? Math.max(0, (usage.total_tokens ?? 0) - inputTokens - completionTokens)
     : 0;
   return withoutUndefined({
     inputTokens,
-    outputTokens: completionTokens + unlisted,
+    outputTokens: completionTokens + unlistedReasoning,
     cachedTokens:
       usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? undefined,
     cacheWriteTokens: usage.prompt_tokens_details?.cache_write_tokens ?? undefined,
-    reasoningTokens: usage.completion_tokens_details?.reasoning_tokens ?? (unlisted || undefined),
+    reasoningTokens:
+      usage.completion_tokens_details?.reasoning_tokens ?? (unlistedReasoning || undefined),
   });
 }

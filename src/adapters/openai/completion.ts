@@ -5,7 +5,7 @@ import { type JsonObject, withoutUndefined } from "../../core/json.js";
 import type { FinishReason, ModelEvent, ResponseDetails } from "../../core/model.js";
 import { describeUnfinishedReply } from "../failure.js";
 import type { CountCharacters } from "../reply-size.js";
-import { type Chunk, type ContentChunk, type Delta, usageOf } from "./chunk.js";
+import { type Chunk, type ContentChunk, type Delta, toUsage } from "./chunk.js";
 import { CallFragments, ReasoningFragments } from "./fragments.js";
 import { ServerFailure } from "./server-failure.js";
 
@@ -32,7 +32,7 @@ export class Completion {
   read(chunk: Chunk): void {
     if (chunk.id) this.details.responseId ??= chunk.id;
     if (chunk.model) this.details.model = chunk.model;
-    if (chunk.usage) this.details.usage = usageOf(chunk.usage);
+    if (chunk.usage) this.details.usage = toUsage(chunk.usage);
     this.fingerprint ??= chunk.system_fingerprint ?? undefined;
     const choice = chunk.choices?.[0];
     if (choice?.delta) this.#readDelta(choice.delta);

@@ -5,7 +5,7 @@ import { memoizeByIdentity } from "../../core/memo.js";
 import type { Repair } from "../../core/model.js";
 import { AMBIGUOUS_BACKSLASHES, HOLDS_NO_ANSWER } from "../instructions/answer-issues.js";
 import type { Shape, ValidationIssue } from "../shape/shape.js";
-import { holdsStandardShape } from "../shape/validate.js";
+import { containsStandardShape } from "../shape/validate.js";
 
 import { coerce, isTypeIssue, type KeepMode } from "./coercion/coerce.js";
 import type { CoercionResult } from "./coercion/result.js";
@@ -151,7 +151,7 @@ function coerceAnswer(
   };
 
   const answer = checkComplete(coerced);
-  if (answer.readIssue || !holdsStandardShape(shape) || !coerced.issues.every(isTypeIssue))
+  if (answer.readIssue || !containsStandardShape(shape) || !coerced.issues.every(isTypeIssue))
     return answer;
   const asWritten = readWithLessCoercion(coerced, read).map(checkComplete);
   return {

@@ -24,10 +24,10 @@ export const isKnownKey = (shape: Shape, key: string): boolean =>
   );
 
 /** Whether a value is, or holds at any depth, an object with a key of the shape. */
-export function holdsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean {
+export function containsFields(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean {
   const text = rawText(raw);
   const value = text === undefined ? raw : (readEmbedded(text) ?? null);
-  const holds = (member: Raw): boolean => holdsFields(shape, member, readEmbedded);
+  const holds = (member: Raw): boolean => containsFields(shape, member, readEmbedded);
   if (!isRawObject(value)) return rawMembers(value).some(holds);
   return Object.entries(value).some(
     ([key, member]) => isKnownKey(shape, key) || (!isErrorKey(key) && holds(member)),

@@ -10,13 +10,13 @@ import { filterKeywords } from "./keywords.js";
 
 interface ZodDefinition extends UrlRules {
   readonly type?: string;
-  readonly checks?: readonly Zod[];
-  readonly in?: Zod;
-  readonly out?: Zod & StandardJSONSchemaV1;
+  readonly checks?: readonly ZodSchema[];
+  readonly in?: ZodSchema;
+  readonly out?: ZodSchema & StandardJSONSchemaV1;
   readonly transform?: unknown;
 }
 
-interface Zod {
+interface ZodSchema {
   readonly _zod: { readonly def: ZodDefinition };
 }
 
@@ -37,11 +37,20 @@ function pipedRules({ type, in: first, out, transform }: ZodDefinition): JsonObj
 }
 
 /** Zod calls this for each schema that it converts, and takes the changes to `jsonSchema`. */
-function addRules({ zodSchema, jsonSchema }: { zodSchema: Zod; jsonSchema: JsonObject }): void {
+function addRules({
+  zodSchema,
+  jsonSchema,
+}: {
+  zodSchema: ZodSchema;
+  jsonSchema: JsonObject;
+}): void {
   const { def } = zodSchema._zod;
   const rules = pipedRules(def);
-  const url = describeUrlRules([def, ...(def.checks ?? []).map((check) => check._zod.def)]);
-  if (url) rules.description = url;
+  const urlDescription = describeUrlRules([
+    def,
+    ...(def.checks ?? []).map((check) => check._zod.def),
+  ]);
+  if (urlDescription) rules.description = urlDescription;
   if (Object.keys(rules).length > 0) jsonSchema.allOf = [jsonSchema.allOf ?? [], rules].flat();
 }
 

@@ -42,7 +42,7 @@ const hasChecks: (shape: Shape) => boolean = memoizeByIdentity(
 export const isStandardShape = ({ check }: Shape): boolean =>
   check !== undefined && "isStandard" in check;
 
-export const holdsStandardShape = memoizeByIdentity((shape: Shape) =>
+export const containsStandardShape = memoizeByIdentity((shape: Shape) =>
   [...nodesOf(shape)].some(isStandardShape),
 );
 

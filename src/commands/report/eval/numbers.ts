@@ -20,12 +20,12 @@ export const formatPercentRange = ([low, high]: Interval): string =>
 export const formatPointRange = ([low, high]: Interval): string =>
   `${formatPoints(low)} to ${formatPoints(high)}`;
 
-const SIGNIFICANT = 0.05;
+const SIGNIFICANCE_LEVEL = 0.05;
 
 export function formatPValue(p: number): string {
   if (p < 0.001) return "p < 0.001";
   // 0.0498 is significant, so it must not be rounded to 0.050.
-  return `p = ${(p < SIGNIFICANT ? Math.min(p, 0.049) : p).toFixed(3)}`;
+  return `p = ${(p < SIGNIFICANCE_LEVEL ? Math.min(p, 0.049) : p).toFixed(3)}`;
 }
 
 export const formatCount = (count: number): string => Math.round(count).toLocaleString("en-US");

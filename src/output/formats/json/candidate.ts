@@ -2,7 +2,7 @@
 import { matchEchoedForm } from "../../parse/echo/echoed-form.js";
 import { CUT_OFF, type ReaderContext } from "../../parse/format.js";
 import { Bare, isRawObject, type Raw } from "../../parse/raw.js";
-import { holdsFields, knownKeyCount, type ReadEmbedded } from "../../parse/recognize.js";
+import { containsFields, knownKeyCount, type ReadEmbedded } from "../../parse/recognize.js";
 import { alternatives, dereference, type Shape } from "../../shape/shape.js";
 import type { LocatedPayload } from "./cross-check.js";
 import { bindReadEmbedded } from "./embedded.js";
@@ -24,9 +24,9 @@ function isRelevant(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean
     if (option.kind === "any") return true;
     if (option.kind === "list") {
       const isListOfValues = Array.isArray(raw) && (raw.length === 0 || !hasFields(option.item));
-      return isListOfValues || holdsFields(option.item, raw, readEmbedded);
+      return isListOfValues || containsFields(option.item, raw, readEmbedded);
     }
-    if (hasFields(option)) return holdsFields(option, raw, readEmbedded);
+    if (hasFields(option)) return containsFields(option, raw, readEmbedded);
     return (
       (option.kind === "map" || option.kind === "object") &&
       isRawObject(raw) &&
@@ -47,7 +47,7 @@ function couldBeProse(shape: Shape, raw: Raw, startsQuoted: boolean | undefined)
 }
 
 /** Whether a value is set apart from the sentences around it. */
-export function standsAlone(before: string, after: string): boolean {
+export function isOnItsOwn(before: string, after: string): boolean {
   const startsLine = /(?:^|[\n:：=>]|```\w*)[ \t*`]*$/.test(before.slice(-40));
   return startsLine && /^[ \t.。;*]*(?:$|[\r\n`<])/.test(after.slice(0, 40));
 }

@@ -50,7 +50,7 @@ const nothingFollows: QuoteRule = ({ context: { input }, string, at, next }) => 
 };
 
 /** `"use {"a": "b", "c": "d"} here"` */
-const standsInBrackets: QuoteRule = ({ string }) => (string.isInBrackets ? "inner" : undefined);
+const insideBrackets: QuoteRule = ({ string }) => (string.isInBrackets ? "inner" : undefined);
 
 /** `"a", ...` */
 const commaFollows: QuoteRule = (lookahead) => {
@@ -132,7 +132,7 @@ const opensNextKey: QuoteRule = ({ context, string, at }) => {
 
 const RULES: readonly QuoteRule[] = [
   nothingFollows,
-  standsInBrackets,
+  insideBrackets,
   commaFollows,
   semicolonFollows,
   closerFollows,

@@ -71,7 +71,7 @@ function isSafeEdit({ removed, added, at }: SingleEdit, text: string): boolean {
 }
 
 /** Whether text follows a payload on its own line, or JSON punctuation on a later line. */
-const goesOnInLine = (text: string, at: number): boolean =>
+const continuesInLine = (text: string, at: number): boolean =>
   /^[ \t`]*[^\s`]|^\s*[\]},"]/.test(text.slice(at, at + 200));
 
 /**
@@ -108,5 +108,5 @@ function needsCrossCheck(
   { issue: fault, notes, comments, to }: LocatedPayload,
 ): boolean {
   if (fault) return fault.code === "invalid";
-  return hasRiskyRepair(notes) || Boolean(comments) || goesOnInLine(text, to);
+  return hasRiskyRepair(notes) || Boolean(comments) || continuesInLine(text, to);
 }

@@ -1,6 +1,6 @@
 // How a format treats JSON: as what it asked for, or as a fallback when it asked for another form.
 import type { JsonHandling, ReaderContext, ReadResult } from "../../parse/format.js";
-import { holdsFields } from "../../parse/recognize.js";
+import { containsFields } from "../../parse/recognize.js";
 import { bindReadEmbedded, readEmbedded } from "./embedded.js";
 import { readJson } from "./reader.js";
 import { JSON_REPAIRS } from "./repair-notes.js";
@@ -39,7 +39,7 @@ export const JSON_AS_FALLBACK: JsonHandling = {
     const { payloads, ledger } = account;
     const isAnswer = payloads.some(
       ({ raw, issue: fault }) =>
-        !fault && holdsFields(context.shape, raw, bindReadEmbedded(context)),
+        !fault && containsFields(context.shape, raw, bindReadEmbedded(context)),
     );
     if (!isAnswer) return undefined;
     const triedFormat = ledger.leftovers(answer).some(({ text }) => OTHER_MARKUP.test(text));

@@ -3,7 +3,7 @@ import { JSON_CORRECTIONS } from "../../instructions/syntax-corrections.js";
 import { type ReaderContext, type ReadIssue, TOO_DEEP } from "../../parse/format.js";
 import { isKnownKey } from "../../parse/recognize.js";
 import type { LiveView } from "../../parse/streaming/live-view.js";
-import { classifyCandidate, type JsonCandidate, standsAlone } from "./candidate.js";
+import { classifyCandidate, isOnItsOwn, type JsonCandidate } from "./candidate.js";
 import { InputBuffer } from "./input.js";
 import { RepairingParser } from "./repairing-parser.js";
 
@@ -102,7 +102,7 @@ export class JsonScanner {
     const isInSentence =
       kind !== "echo" &&
       mustStandAlone &&
-      !standsAlone(this.#recentProse, text.slice(at, at + CONTEXT));
+      !isOnItsOwn(this.#recentProse, text.slice(at, at + CONTEXT));
     this.hasAmbiguousList ||=
       isInSentence && kind === "answer" && LEADS_TO_ANSWER.test(this.#recentProse);
     this.#recentProse = "…";

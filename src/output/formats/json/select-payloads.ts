@@ -12,7 +12,7 @@ import { findWrittenKeys } from "../../parse/leftover/prose.js";
 import { isRawObject } from "../../parse/raw.js";
 import { knownKeyCount } from "../../parse/recognize.js";
 import { dereference, type Shape } from "../../shape/shape.js";
-import { type JsonCandidate, standsAlone } from "./candidate.js";
+import { isOnItsOwn, type JsonCandidate } from "./candidate.js";
 import { crossCheck } from "./cross-check.js";
 import { isFieldOf } from "./field-names.js";
 import { JSON_REPAIRS } from "./repair-notes.js";
@@ -33,7 +33,7 @@ const refusal = (fault: ReadIssue): ReadResult => ({
 const isAnswer = ({ kind }: JsonCandidate): boolean => kind === "answer";
 
 function isSetApart(text: string, { from, to }: JsonCandidate): boolean {
-  return standsAlone(text.slice(Math.max(0, from - 40), from), text.slice(to, to + 40));
+  return isOnItsOwn(text.slice(Math.max(0, from - 40), from), text.slice(to, to + 40));
 }
 
 /** The payloads of a scanned reply, with a record of the text that they cover. */
@@ -111,9 +111,8 @@ function withBrokenPrefix(
     ({ name, style }) => style === "quoted" && isFieldOf(shape, name),
   );
   const [lead = ""] = gaps;
-  const standsAsMember =
-    STARTS_AS_JSON.test(lead.slice(0, 400)) && BEFORE_MEMBER.test(lead.slice(-400));
-  return leavesFieldOutside || standsAsMember
+  const isMember = STARTS_AS_JSON.test(lead.slice(0, 400)) && BEFORE_MEMBER.test(lead.slice(-400));
+  return leavesFieldOutside || isMember
     ? [broken, ...found].sort((a, b) => a.from - b.from)
     : [...found];
 }

@@ -32,7 +32,7 @@ import {
 import { Escaped } from "../reading/escapes.js";
 import { couldBeLoneItem } from "../reading/listed-items.js";
 import {
-  holdsFields,
+  containsFields,
   isKnownKey,
   knownKeyCount,
   type ReadEmbedded,
@@ -289,7 +289,7 @@ class Coercion extends CoercionLog {
     const isTop = this.steps.length === 0;
     if (shape.kind === "map") return isTop && isRawObject(inner);
     return (
-      (isTop || knownKeyCount(shape, raw) === 0) && holdsFields(shape, inner, this.#readEmbedded)
+      (isTop || knownKeyCount(shape, raw) === 0) && containsFields(shape, inner, this.#readEmbedded)
     );
   }
 
@@ -341,7 +341,7 @@ class Coercion extends CoercionLog {
   /** Reports an object that has keys, but none of the shape's. */
   #refuseUnknownKeys(shape: ObjectShape, raw: RawObject): null {
     const wrapperKey = Object.keys(raw).find((key) =>
-      holdsFields(shape, { [key]: raw[key] as Raw }, this.#readEmbedded),
+      containsFields(shape, { [key]: raw[key] as Raw }, this.#readEmbedded),
     );
     const requiresSome = [...shape.fields.values()].some(({ ensure }) => ensure);
     if (wrapperKey !== undefined)

@@ -126,13 +126,13 @@ function isDefinition(node: unknown): boolean {
   );
 }
 
-const holdsDefinitions = (node: unknown): boolean =>
+const isMapOfSchemas = (node: unknown): boolean =>
   isRecord(node) && Object.keys(node).length > 0 && Object.values(node).every(isDefinition);
 
 /** Whether a value is a JSON Schema, or a map of them, where the shape does not ask for one. */
 function isSchema(raw: Raw, { fieldNames, takesFreeValues }: Vocabulary): boolean {
   if (!isRawObject(raw) || fieldNames.size === 0) return false;
   const root: RawObject = raw.type === "array" && isRawObject(raw.items) ? raw.items : raw;
-  if (!fieldNames.has("properties") && holdsDefinitions(root.properties)) return true;
-  return !takesFreeValues && !fieldNames.has("type") && holdsDefinitions(raw);
+  if (!fieldNames.has("properties") && isMapOfSchemas(root.properties)) return true;
+  return !takesFreeValues && !fieldNames.has("type") && isMapOfSchemas(raw);
 }

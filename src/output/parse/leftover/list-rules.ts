@@ -49,7 +49,7 @@ function isFurtherItem(
 }
 
 /** `{"items": [{"n": 1}]}` and then `{"n": 2}`. */
-export const holdsFurtherObject: LeftoverRule = ({ text }, { lists, readEmbedded }) => {
+export const findExtraObject: LeftoverRule = ({ text }, { lists, readEmbedded }) => {
   if (lists.length === 0) return undefined;
   for (const written of new Set(findBracedParts(text)))
     for (const [item, existing] of existingItems(lists))
@@ -61,17 +61,17 @@ const ONLY_VALUES = new RegExp(String.raw`^[\s,;\]}]*(?:${JSON_VALUE}[ \t]*(?:$|
 const COMMA_AND_VALUE = /^[\s\]}]*,\s*[[{]/;
 
 /** `["a"], "b"`, or `["a"]` and then `"b"` on a line of its own. */
-export const goesOnWithValue: LeftoverRule = ({ text, place }, { lists }) => {
+export const findExtraValue: LeftoverRule = ({ text, place }, { lists }) => {
   const start = withoutFences(text).slice(0, 400);
-  const goesOn =
+  const continues =
     place === "after" &&
     lists.length > 0 &&
     (ONLY_VALUES.test(start) || COMMA_AND_VALUE.test(start));
-  return goesOn ? CONTINUES_AFTER_LIST : undefined;
+  return continues ? CONTINUES_AFTER_LIST : undefined;
 };
 
 /** `- a`, `- b`, `Also:`, `- c`. Nothing but the end of the reply closes such a list. */
-export const holdsFurtherBullet: LeftoverRule = ({ text, followsBullets }) =>
+export const findExtraBullet: LeftoverRule = ({ text, followsBullets }) =>
   followsBullets && text.split("\n").some((line) => BULLET.test(line.trimStart()))
     ? ITEM_OUTSIDE_LIST
     : undefined;
@@ -90,7 +90,7 @@ function itemIn(line: string, followsLeadIn: boolean): string | undefined {
 const isExplanation = (item: string): boolean => item.split(" ").length > 3 || /[:：.]/.test(item);
 
 /** `["a"]` and then `- c`, or `Also: "c"`. */
-export const goesOnWithItem: LeftoverRule = ({ text, place }, { lists, listNames }) => {
+export const findExtraItem: LeftoverRule = ({ text, place }, { lists, listNames }) => {
   if (place === "before" || lists.length === 0) return undefined;
   const start = withoutFences(text.slice(0, 400)).trimStart();
   const [lead = "", subject = ""] = LEADS_TO_MORE.exec(start) ?? [];

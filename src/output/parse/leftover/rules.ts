@@ -14,12 +14,7 @@ import { parseBare } from "../raw.js";
 import { BULLET } from "../reading/listed-items.js";
 import { saysAbsent } from "./absence-notes.js";
 import type { LeftoverRule } from "./context.js";
-import {
-  goesOnWithItem,
-  goesOnWithValue,
-  holdsFurtherBullet,
-  holdsFurtherObject,
-} from "./list-rules.js";
+import { findExtraBullet, findExtraItem, findExtraObject, findExtraValue } from "./list-rules.js";
 import { findUnmatchedCloser, findWrittenKeys, JSON_VALUE, withoutFences } from "./prose.js";
 
 const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
@@ -44,7 +39,7 @@ function couldBeValue({ name, shape }: MissingField, text: string): boolean {
 }
 
 /** `{"a": 1}` and then `"b": 2`, or a heading such as `### The b` with a value below it. */
-const holdsMissingField: LeftoverRule = (
+const findMissingField: LeftoverRule = (
   leftover,
   { missing: lacked, missingAtTop: lackedAtTop },
 ) => {
@@ -64,7 +59,7 @@ const holdsMissingField: LeftoverRule = (
 };
 
 /** `{"a": 1}` and then `"b": 2`, where the answer ends in a map, which takes any key. */
-const goesOnWithKey: LeftoverRule = ({ text, place }, { endsInMap }) => {
+const findExtraKey: LeftoverRule = ({ text, place }, { endsInMap }) => {
   const isKey =
     place === "after" &&
     endsInMap &&
@@ -76,7 +71,7 @@ const goesOnWithKey: LeftoverRule = ({ text, place }, { endsInMap }) => {
  * `{"a": "x"} y"}`, or `</output>` and then `more.</field>`: what was read ended at a mark that
  * came too early.
  */
-const wasClosedEarly: LeftoverRule = ({ text, place }, { closingMark }) => {
+const findEarlyClose: LeftoverRule = ({ text, place }, { closingMark }) => {
   if (place === "before") return undefined;
   let end = closingMark ? ([...text.matchAll(closingMark)].at(-1)?.index ?? -1) : -1;
   if (end < 0 && place === "after") end = findUnmatchedCloser(text);
@@ -97,7 +92,7 @@ function endsInDamagedKey(text: string): boolean {
 }
 
 /** `1, [2]]`: what was read is only a later part, since the opening mark was left out. */
-const wasOpenedLate: LeftoverRule = ({ text, place }) => {
+const findLateOpening: LeftoverRule = ({ text, place }) => {
   if (place !== "before") return undefined;
   const end = text.slice(-400);
   const isPart =
@@ -111,15 +106,15 @@ const wasOpenedLate: LeftoverRule = ({ text, place }) => {
  * A heading, or a title of the prompt such as `[INPUT]:`. What stands under it is about something
  * else.
  */
-const OTHER_SUBJECT = /^(?:#|\[[A-Z ]{1,40}\]:)/m;
+const NEXT_HEADING = /^(?:#|\[[A-Z ]{1,40}\]:)/m;
 const SECOND_THOUGHT = /\b(?:actually|correction|wait|rather)\b/i;
 const ANOTHER_SCALAR = /[\d{[]|\b(?:true|false|yes|no)\b/i;
 
 /** A section's `3` and then `Actually 4`, or its list and then another. */
-const holdsSecondValue: LeftoverRule = ({ text, place, field }, { subject }) => {
+const findSecondValue: LeftoverRule = ({ text, place, field }, { subject }) => {
   const isFenceClosed = /^\s*(?:```|~~~)/.test(text);
   if (field === undefined || place !== "after") return undefined;
-  const [prose = ""] = text.replace(/^\s*(?:`{3,}|~{3,})/, "").split(OTHER_SUBJECT, 1);
+  const [prose = ""] = text.replace(/^\s*(?:`{3,}|~{3,})/, "").split(NEXT_HEADING, 1);
   const options = alternatives(subject.shape);
   const isClosed =
     isFenceClosed || (options.some(isContainer) && typeof subject.value === "object");
@@ -137,7 +132,7 @@ const holdsSecondValue: LeftoverRule = ({ text, place, field }, { subject }) => 
  * A section's `3` or `- a`, and then another value in a fence. A lead-in, such as `3 tags:`, is
  * prose.
  */
-const holdsEarlierValue: LeftoverRule = ({ text, place, field }) => {
+const findEarlierValue: LeftoverRule = ({ text, place, field }) => {
   if (field === undefined || place !== "before") return undefined;
   const prose = withoutFences(text).trim();
   const isValue =
@@ -147,14 +142,14 @@ const holdsEarlierValue: LeftoverRule = ({ text, place, field }) => {
 
 /** The first rule that matches gives the issue. */
 export const LEFTOVER_RULES: readonly LeftoverRule[] = [
-  holdsMissingField,
-  wasClosedEarly,
-  wasOpenedLate,
-  goesOnWithValue,
-  goesOnWithKey,
-  holdsFurtherBullet,
-  goesOnWithItem,
-  holdsFurtherObject,
-  holdsSecondValue,
-  holdsEarlierValue,
+  findMissingField,
+  findEarlyClose,
+  findLateOpening,
+  findExtraValue,
+  findExtraKey,
+  findExtraBullet,
+  findExtraItem,
+  findExtraObject,
+  findSecondValue,
+  findEarlierValue,
 ];
