@@ -22,7 +22,7 @@ export async function sendRequest<T>(
   runSignal: AbortSignal | undefined,
   work: (options: McpRequestOptions) => Promise<T>,
 ): Promise<T> {
-  // The SDK's own timeout, a minute by default, must not come first.
+  // The SDK's own timeout, a minute by default, must not fire before this deadline.
   const timeout = Math.min(2 * timeoutMs, LONGEST_TIMER_MS);
   try {
     return await withDeadline(timeoutMs, runSignal, (signal) => work({ signal, timeout }));
@@ -42,7 +42,8 @@ export async function listAllPages<Page extends { readonly nextCursor?: string }
 ): Promise<Page[]> {
   const pages: Page[] = [];
   const seen = new Set<string>();
-  for (let cursor: string | undefined; ; ) {
+  let cursor: string | undefined;
+  while (true) {
     const params = cursor === undefined ? undefined : { cursor };
     const page: Page = await sendRequest(`list its ${what}`, timeoutMs, signal, (options) =>
       list(params, options),

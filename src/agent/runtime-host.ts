@@ -1,4 +1,4 @@
-// The host of `slotwise/runtime`, which refuses each operation and says how to do without it.
+// The host of `slotwise/runtime`, which throws on file access and on compiling a JSON Schema.
 import { type ErrorCode, fail } from "../core/errors.js";
 import type { Host } from "../loader/host.js";
 

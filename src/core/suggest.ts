@@ -13,6 +13,7 @@ export function nearestName(
   const { distance } = loadLevenshtein();
   const typed = name.toLowerCase();
   let best: string | undefined;
+  // The half makes the limit inclusive, while a tie keeps the first candidate.
   let fewestTypos = maxTypos + 0.5;
   for (const candidate of candidates) {
     const known = candidate.toLowerCase();

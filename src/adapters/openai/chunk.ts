@@ -6,7 +6,7 @@ export interface CallDelta {
   readonly index?: number | null;
   readonly id?: string | null;
   readonly function?: { readonly name?: string | null; readonly arguments?: Json } | null;
-  /** Gemini's signature. */
+  /** Gemini's thought signature for this tool call. */
   readonly extra_content?: Json;
 }
 

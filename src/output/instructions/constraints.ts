@@ -85,7 +85,10 @@ const AFFIXES = [
   ["ending with", new RegExp(String.raw`^(?:\.\*)?${LITERAL}\$$`)],
 ] as const;
 
-/** `^ab` is `starting with "ab"`. A pattern that is more than a prefix or suffix is shown. */
+/**
+ * Describes a simple pattern in words: `^ab` is `starting with "ab"`. A pattern that is more than
+ * a prefix or suffix is shown.
+ */
 export function describePattern(pattern: string): string {
   for (const [words, expression] of AFFIXES) {
     const literal = expression.exec(pattern)?.[1];

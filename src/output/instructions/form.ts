@@ -243,7 +243,7 @@ export class Form {
     return options.map((option) => ({ ...option, ...mergeRemarks(shape, option) }));
   }
 
-  /** `{ ... } or { ... } or null`: each option goes on from the last line of the one before. */
+  /** Draws `{ ... } or { ... } or null`. Each option continues the last line of the one before. */
   #drawUnion(declared: readonly Shape[], position: Position): Line[] {
     const options = declared.flatMap((option) => this.#flattenUnion(option));
     const lines: Line[] = [];

@@ -43,7 +43,7 @@ function describeValue(raw: Raw): string {
   return isRawObject(raw) ? "an object" : excerpt(rawText(raw) ?? raw);
 }
 
-/** `must be true or false, not "maybe"` */
+/** Describes a value of the wrong type, as in `must be true or false, not "maybe"`. */
 export const wrongType = (shape: Shape, raw: Raw): string =>
   `must be ${describeType(shape)}, not ${describeValue(raw)}`;
 

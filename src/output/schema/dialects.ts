@@ -18,7 +18,7 @@ function withoutNoise(node: JsonObject): JsonObject {
   return filterKeywords(node, (key, value) => !isNoise(key, value));
 }
 
-/** `{ minimum: 0, exclusiveMinimum: true }` is `{ exclusiveMinimum: 0 }`. */
+/** Rewrites `{ minimum: 0, exclusiveMinimum: true }` as `{ exclusiveMinimum: 0 }`. */
 function withNumericBound(node: JsonObject, bound: string, exclusive: string): JsonObject {
   const { [exclusive]: flag, ...others } = node;
   if (typeof flag !== "boolean") return node;
@@ -26,7 +26,7 @@ function withNumericBound(node: JsonObject, bound: string, exclusive: string): J
   return flag && limit !== undefined ? { ...unbounded, [exclusive]: limit } : others;
 }
 
-/** `required: true` on a property belongs in its object's list. */
+/** Moves `required: true` from a property to its object's `required` list. */
 function withRequiredList(node: JsonObject): JsonObject {
   const { required, ...others } = node;
   const properties = Object.entries(asObject(node.properties));

@@ -1,5 +1,5 @@
-// Walks the schemas inside a JSON Schema. It goes by keyword, since a key of `properties` may be
-// spelt like a keyword, and a `default` may look like a schema.
+// Walks the schemas inside a JSON Schema. It descends only into keywords that are known to hold
+// schemas, since a property may be named like a keyword, and a `default` may look like a schema.
 import { isRecord, type Json, type JsonObject } from "../../core/json.js";
 
 /** Keywords whose value is a schema, or a list of schemas. */
@@ -7,6 +7,7 @@ const HOLDS_SCHEMAS = new Set([
   ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
   ...["additionalProperties", "unevaluatedProperties", "propertyNames"],
   ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else"],
+  // OpenAPI keeps its definitions in `components.schemas`.
   "components",
 ]);
 
@@ -39,6 +40,7 @@ export function allSubschemas(root: JsonObject): JsonObject[] {
     all.push(inner);
     return inner;
   };
+  // `all` is also the work queue, and the mapped copies are discarded.
   for (const schema of all) mapSubschemas(schema, collect);
   return all;
 }

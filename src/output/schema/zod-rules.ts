@@ -1,4 +1,4 @@
-// Adds the rules that Zod enforces but leaves out of its JSON Schema, so a model hears of them.
+// Adds the rules that Zod enforces but leaves out of its JSON Schema, so the prompt can tell them.
 import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
 import type { JsonObject } from "../../core/json.js";
 import {
@@ -36,7 +36,7 @@ function pipedRules({ type, in: first, out, transform }: ZodDefinition): JsonObj
   return filterKeywords(schema, (keyword) => PIPED_KEYWORDS.includes(keyword));
 }
 
-/** Zod calls this for each schema that it converts, and takes the changes to `jsonSchema`. */
+/** Zod calls this for each schema that it converts. It changes `jsonSchema` in place. */
 function addRules({
   zodSchema,
   jsonSchema,
@@ -51,7 +51,9 @@ function addRules({
     ...(def.checks ?? []).map((check) => check._zod.def),
   ]);
   if (urlDescription) rules.description = urlDescription;
-  if (Object.keys(rules).length > 0) jsonSchema.allOf = [jsonSchema.allOf ?? [], rules].flat();
+  if (Object.keys(rules).length === 0) return;
+  const existing = Array.isArray(jsonSchema.allOf) ? jsonSchema.allOf : [];
+  jsonSchema.allOf = [...existing, rules];
 }
 
 /** The options for Zod's conversion to JSON Schema. */

@@ -43,7 +43,10 @@ const membersAt = (map: Dict, key: string): readonly Value[] => {
   return value ? childValues(value) : [];
 };
 
-/** `"the city"`, `3` or `["a"]`, where a field would have a type such as `"str"` or `["int"]`. */
+/**
+ * Whether a value is a literal such as `"the city"`, `3` or `["a"]`, where a field would have a
+ * type such as `"str"` or `["int"]`.
+ */
 function isLiteral(value: Value): boolean {
   if (value.kind === "list") return value.items.some(isLiteral);
   return isScalar(value) && !isNull(value) && !parseToken(scalarText(value));
@@ -55,7 +58,9 @@ function isSubschema(value: Value): boolean {
   return (hasOnlyKeywords(value) && isTypeName(child(value, "type"))) || isJsonSchema(value);
 }
 
-/** `{ type: "object", properties }` or `{ type: "array", items }`, whatever stands beside them. */
+/**
+ * Whether a map has `{ type: "object", properties }` or `{ type: "array", items }` among its keys.
+ */
 function describesContainer(map: Dict): boolean {
   const type = typeName(child(map, "type"));
   if (type === "object") return child(map, "properties")?.kind === "dict";

@@ -35,7 +35,7 @@ function isRelevant(shape: Shape, raw: Raw, readEmbedded: ReadEmbedded): boolean
   });
 }
 
-/** `[2]`, `[the atlas]`, `{}` or `{name}`. */
+/** Whether brackets could be part of a sentence, as in `[2]`, `[the atlas]`, `{}` or `{name}`. */
 function couldBeProse(shape: Shape, raw: Raw, startsQuoted: boolean | undefined): boolean {
   if (startsQuoted) return false;
   if (!Array.isArray(raw)) return !isRawObject(raw) || knownKeyCount(shape, raw) === 0;
@@ -67,7 +67,7 @@ export function classifyCandidate(
   // `{ that's never closed`: words in a bracket, which did not even read to its end.
   const isBrokenProse = fault !== undefined && isProseLike && startsQuoted === false;
   // `["string", "tw`: the real values may have been still to come.
-  const mayBeForm = likeness === "form" || (likeness === "stand-ins" && !fault);
+  const mayBeForm = likeness === "form" || (likeness === "placeholders" && !fault);
   const isAnswer =
     !mayBeForm &&
     !(isBrokenProse && !Array.isArray(raw)) &&

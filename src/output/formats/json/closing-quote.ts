@@ -49,10 +49,10 @@ const nothingFollows: QuoteRule = ({ context: { input }, string, at, next }) => 
   return input.ended ? "close" : "wait";
 };
 
-/** `"use {"a": "b", "c": "d"} here"` */
+/** A quote between brackets inside the string is text, as in `"use {"a": "b", "c": "d"} here"`. */
 const insideBrackets: QuoteRule = ({ string }) => (string.isInBrackets ? "inner" : undefined);
 
-/** `"a", ...` */
+/** Decides on a quote that a comma follows, as in `"a", ...`. */
 const commaFollows: QuoteRule = (lookahead) => {
   if (!isComma(lookahead.character)) return undefined;
   return isPlain(lookahead) ? "close" : afterComma(lookahead, lookahead.string.hasInnerQuotes);
@@ -68,7 +68,10 @@ const closerFollows: QuoteRule = ({ context, string, next, character }) =>
     ? afterClosers(context, next, string)
     : undefined;
 
-/** `["a" "b"]`, or an item on each line. */
+/**
+ * Decides on a quote that a list item follows without a comma: `["a" "b"]`, or an item on each
+ * line.
+ */
 const itemFollows: QuoteRule = (lookahead) => {
   const { context, string, character } = lookahead;
   if (!context.isInList || string.isQuoting || string.couldOpen) return undefined;
@@ -84,7 +87,10 @@ const quoteTouches: QuoteRule = (lookahead) => {
   return /[\p{L}\p{N}]/u.test(context.input.text.charAt(at + 2)) ? "broken" : undefined;
 };
 
-/** `"a" "n": 1`, or `"a" n: 1` where `n` is a field. */
+/**
+ * Decides on a quote that a key follows without a comma: `"a" "n": 1`, or `"a" n: 1` where `n` is
+ * a field.
+ */
 const keyFollows: QuoteRule = (lookahead) => {
   const { context, string, next } = lookahead;
   const key = context.isInList ? undefined : context.input.keyAt(next);
@@ -116,7 +122,7 @@ const moreMayFollow: QuoteRule = (lookahead) => {
     : undefined;
 };
 
-/** `"a" + "b"` */
+/** Detects strings that are joined as in code: `"a" + "b"`. */
 const isConcatenated: QuoteRule = ({ context: { input }, string, next, character }) => {
   if (character !== "+" || string.isQuoting) return undefined;
   return QUOTE.test(input.text.charAt(input.skipGap(next + 1, false))) ? "broken" : undefined;
@@ -145,7 +151,7 @@ const RULES: readonly QuoteRule[] = [
   opensNextKey,
 ];
 
-/** `at` is the index of the quote. */
+/** Decides whether the quote at index `at` closes the string or is part of its text. */
 export function roleOfQuote(context: TokenContext, at: number, string: StringSoFar): QuoteRole {
   const { input } = context;
   // In `href="#top"` and `src="//cdn"`, no comment follows the quote.
@@ -160,7 +166,7 @@ export function roleOfQuote(context: TokenContext, at: number, string: StringSoF
 }
 
 /**
- * Decides by what follows the comma. In `"He said "yes", then left"` the sentence goes on, and in
+ * Decides by what follows the comma. In `"He said "yes", then left"` the sentence continues, and in
  * `"a "b"", "n": 1` the JSON does.
  */
 function afterComma({ context, string, next: comma }: Lookahead, mayBeInner: boolean): QuoteRole {
@@ -203,7 +209,7 @@ function beforeKey(
   return isQuoting ? "broken" : "close";
 }
 
-/** In `"use "}" to close"` the text goes on after the bracket; in `"a"}, ...` the JSON does. */
+/** In `"use "}" to close"` the text continues after the bracket; in `"a"}, ...` the JSON does. */
 function afterClosers(
   context: TokenContext,
   first: number,

@@ -33,7 +33,7 @@ export function needsMore(input: InputBuffer, character: string): boolean {
   }
 }
 
-/** `u"text"` or `f"text"`. */
+/** Whether one of Python's string prefixes is next, as in `u"text"` or `f"text"`. */
 export function isStringPrefix({ input: { text, at }, dialect }: TokenContext): boolean {
   const isPrefix = text.charAt(at) === "u" || text.charAt(at) === "f";
   return dialect === "json" && isPrefix && /["']/.test(text.charAt(at + 1));
@@ -51,7 +51,7 @@ export function takeBareKey(input: InputBuffer): string | undefined {
 export const mayBecomeKey = ({ text, at }: InputBuffer): boolean =>
   /^[^\n,{}[\]]{0,120}$/.test(text.slice(at, at + 122));
 
-/** `("a", "b")`, but not `(see above)`. */
+/** Whether a tuple is next: `("a", "b")`, but not `(see above)`. */
 export const startsTuple = ({ input, dialect }: TokenContext): boolean =>
   dialect === "json" && /^\(\s*[-\d"'([{)]/.test(input.text.slice(input.at, input.at + 20));
 
@@ -78,7 +78,7 @@ export function isFieldAhead(context: TokenContext): boolean {
   return context.input.keyAt(at)?.name === name && context.isField(name);
 }
 
-/** `}, "n": 1`: the quoted key after an object's last brace, if there is one. */
+/** Finds a quoted key after an object's last brace, as in `}, "n": 1`. */
 export function keyAfterEnd(input: InputBuffer): KeyAhead | "wait" | undefined {
   const comma = input.skipGap(input.at, false);
   const isUnseen = comma === input.text.length;

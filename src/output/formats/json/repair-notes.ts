@@ -41,7 +41,7 @@ export const JSON_REPAIRS = {
   innerQuote: "kept an unescaped quote in a string",
   /** `"a”` */
   curlyEnd: "read a curly quote as the end of a string",
-  /** A string that goes on in the next line. */
+  /** A string that continues in the next line. */
   rawControl: "kept a raw line break or tab in a string",
   /** `'caf\xe9'` */
   otherEscapes: "read Python's escapes",

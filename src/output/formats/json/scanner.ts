@@ -8,7 +8,7 @@ import { InputBuffer } from "./input.js";
 import { RepairingParser } from "./repairing-parser.js";
 
 const OPENER = /\{(?!\{\{)|[[｛［]/g;
-/** `"name": ...` at the start of the reply, or of its code fence. */
+/** Finds the start of a reply that lacks its opening brace, such as `"name": "Rex"}`. */
 const BRACELESS_START = /\s*(?:```\w*\s*)?(?="([^"\n]{1,120})"\s*:)/y;
 /** `The answer is` or `Result:` */
 const LEADS_TO_ANSWER = /(?:\b(?:is|are|be)|[:=]) ?$/;

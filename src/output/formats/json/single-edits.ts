@@ -58,7 +58,7 @@ function editsAt(
   return /[ \t\r\n]/.test(character) ? [] : (EDITS_OF_MARK.get(character) ?? INSERTIONS);
 }
 
-/** Where scanning goes on after an edit, if the edit changes anything and is allowed there. */
+/** Where scanning continues after an edit, if the edit changes anything and is allowed there. */
 function positionAfter(
   { state, at }: ScanPosition,
   { removed, added }: Edit,

@@ -163,7 +163,7 @@ export class StringToken {
     return "inner";
   }
 
-  /** `"C:\Data\", ...`: the backslash ends a path, and does not escape the quote. */
+  /** Whether the backslash ends a path and does not escape the quote, as in `"C:\Data\", ...`. */
   #endsFolder(): boolean {
     const { text, at } = this.#context.input;
     const isAtEnd =

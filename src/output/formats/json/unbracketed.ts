@@ -45,13 +45,19 @@ function parseScalar(text: string, shape: Shape): Payload | undefined {
     : undefined;
 }
 
-/** `42`, `"text"` or `high`, where the shape allows such a value. */
+/**
+ * Reads a reply that is one scalar, such as `42`, `"text"` or `high`, where the shape allows such
+ * a value.
+ */
 export function readScalar(answer: string, { shape }: ReaderContext): ReadResult | undefined {
   const payload = parseScalar(stripFence(answer.trim()), shape);
   return payload && singlePayload(payload, 0, answer.length);
 }
 
-/** `{\"a\": 1}`, with or without the quotes that would explain the backslashes. */
+/**
+ * Reads JSON whose quotes are escaped, such as `{\"a\": 1}`, with or without the quotes that would
+ * explain the backslashes.
+ */
 export function readEscaped(answer: string, context: ReaderContext): ReadResult | undefined {
   const from = answer.search(ESCAPED_START);
   const to = Math.max(answer.lastIndexOf("}"), answer.lastIndexOf("]")) + 1;

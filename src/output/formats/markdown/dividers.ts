@@ -51,7 +51,7 @@ interface SectionPosition {
 }
 
 /**
- * Refuses a text that more likely ends at a divider than goes on below it. A text that starts with
+ * Refuses a text that more likely ends at a divider than continues below it. A text that starts with
  * a heading, or has several headings or rules, is taken for a document that is divided in that way.
  */
 export function checkDividers(
@@ -80,7 +80,7 @@ export function checkDividers(
   return undefined;
 }
 
-/** `Let me know if you would like any changes!` */
+/** Whether text is one closing sentence, such as `Let me know if you would like any changes!`. */
 const isSignOff = (text: string): boolean => text.length <= MAX_SIGN_OFF_LENGTH && isSentence(text);
 
 /** The length of a text without a final rule, which only sets it apart from the next section. */

@@ -55,7 +55,10 @@ interface Label {
   readonly from: number;
 }
 
-/** `### title` or `**title**`. An HTML comment after it belongs to the section. */
+/**
+ * Reads a heading that fills its line, such as `### title` or `**title**`. An HTML comment after
+ * it belongs to the section.
+ */
 function wholeLineHeading(
   line: string,
   { start, style, from }: Label,
@@ -70,7 +73,10 @@ function wholeLineHeading(
   return { name, style, length, isUnmistakable, isExact };
 }
 
-/** `title: Dune` or `**Title:** Dune`, where the text starts on the heading's line. */
+/**
+ * Reads a heading such as `title: Dune` or `**Title:** Dune`, where the text starts on the
+ * heading's line.
+ */
 function headingBeforeColon(
   { start, style, from }: Label,
   shape: ObjectShape,

@@ -16,7 +16,10 @@ interface PayloadOptions {
   readonly hasClosingMark: boolean;
 }
 
-/** `<!-- 5 -->` or `<!-- your title -->`, which may be a value or a placeholder. */
+/**
+ * Whether text is one comment, such as `<!-- 5 -->` or `<!-- your title -->`, which may be a value
+ * or a placeholder.
+ */
 const isOneComment = (text: string): boolean =>
   text.startsWith("<!--") && text.indexOf("-->") === text.length - "-->".length;
 

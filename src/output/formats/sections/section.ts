@@ -39,13 +39,16 @@ function legendWords(root: Shape, field: Shape): string[] {
   );
 }
 
-/** `text`, where the legend says `- title: text`. For a field such as `format` it is an answer. */
+/**
+ * Whether a section only repeats its type: `text`, where the legend says `- title: text`. For a
+ * field such as `format` it is an answer.
+ */
 function isOwnTypeWord(root: Shape, name: string, field: Shape, text: string): boolean {
   if (!isTypeWord(text) || !takesText(field) || asksForType(name, field)) return false;
   return legendWords(root, field)[0]?.split(" ")[0] === text;
 }
 
-/** `text or null` or `[text or null]`: the field's legend entry, outside an HTML comment. */
+/** Whether a section only repeats the field's legend entry, such as `text or null`. */
 function isLegendEntry(root: Shape, field: Shape, text: string): boolean {
   const words = text.length < MAX_ENTRY_LENGTH ? wordsOf(text) : [];
   if (words.length < 2 || text.startsWith("<!--")) return false;

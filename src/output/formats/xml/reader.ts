@@ -62,7 +62,7 @@ export class XmlReader implements Reader {
   #sections: ReplySection[] = [];
   #seen = new Set<string>();
   #field: OpenField | undefined;
-  /** The field that was closed last. A further `</field>` would show that it goes on. */
+  /** The field that was closed last. A further `</field>` would show that it continues. */
   #lastField: OpenField | undefined;
   #isInEnvelope = false;
   /** The text since the last tag outside any field. */

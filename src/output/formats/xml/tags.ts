@@ -20,7 +20,7 @@ export const isEmptyTag = ({ attributes }: Tag): boolean => attributes.endsWith(
 
 const ATTRIBUTE = /\s[\w:-]+\s*=\s*(?:["“”][^"“”]*["“”]|'[^']*'|[^\s/]+)/g;
 
-/** `<field name="a"one>`: the tag lost its `>`, and took the start of its text in. */
+/** Whether a tag lost its `>` and swallowed the start of its text, as in `<field name="a"one>`. */
 export const hasStrayText = ({ attributes }: Tag): boolean =>
   !/^\s*$/.test(attributes.replace(ATTRIBUTE, "").replace(/\/$/, ""));
 

@@ -252,7 +252,9 @@ export class YamlDocument {
     return isClosed;
   }
 
-  /** `Two.pet:`: a block's last line may end in a key that lost its line break. */
+  /**
+   * Returns the last line of a block if it may end in a key that lost its line break: `Two.pet:`.
+   */
   #lastLineIfKeyLike(): string | undefined {
     const last = this.isInBlock
       ? this.value?.lines.findLast((line) => line.trim() !== "")?.trimEnd()

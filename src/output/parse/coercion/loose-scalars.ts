@@ -42,7 +42,9 @@ export function parseLooseNumber(source: string, wantsInteger: boolean): number 
   return isWrittenAsInteger && losesDigits(whole, Math.abs(value)) ? undefined : value;
 }
 
-/** `9007199254740993` would become `9007199254740992`. */
+/**
+ * Whether reading the number would change it: `9007199254740993` would become `9007199254740992`.
+ */
 function losesDigits(digits: string, value: number): boolean {
   if (Number.isSafeInteger(value)) return false;
   return String(value) !== digits && BigInt(value) !== BigInt(digits);

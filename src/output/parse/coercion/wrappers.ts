@@ -25,7 +25,10 @@ const ENVELOPES: readonly Envelope[] = [
 
 const ERROR_WORD = /^(?:err|errors?|exceptions?|failures?|fault|refusal|错误|エラー)$/i;
 
-/** `error`, `errors` or `errorMessage`. Its value is not an answer, even if it fits the shape. */
+/**
+ * Whether a key is like `error`, `errors` or `errorMessage`. Its value is not an answer, even if
+ * it fits the shape.
+ */
 export function isErrorKey(key: string): boolean {
   const words = key.slice(0, 120).split(/[\s_.-]+|(?<=[a-z])(?=[A-Z])/);
   return words.some((word) => ERROR_WORD.test(word));

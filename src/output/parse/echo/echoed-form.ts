@@ -60,10 +60,10 @@ const vocabularyOf = memoizeByIdentity((shape: Shape) => {
 type Vocabulary = ReturnType<typeof vocabularyOf>;
 
 /**
- * `form`: the payload is a copy of the instructions. `stand-ins`: it has only placeholder-like
+ * `form`: the payload is a copy of the instructions. `placeholders`: it has only placeholder-like
  * values, and may still be a real answer.
  */
-export type FormMatch = "form" | "stand-ins" | undefined;
+export type FormMatch = "form" | "placeholders" | undefined;
 
 /** How closely a payload matches the form, or `undefined` if it has any real value. */
 export function matchEchoedForm(shape: Shape, raw: Raw): FormMatch {
@@ -93,10 +93,10 @@ export function matchEchoedForm(shape: Shape, raw: Raw): FormMatch {
     return undefined;
   // One value that equals its description may be right, but hardly all of several.
   const isForm = found.echoes > 0 || found.descriptions > 1 || saysStringThroughout(raw, words);
-  return isForm ? "form" : "stand-ins";
+  return isForm ? "form" : "placeholders";
 }
 
-/** `"a"|"b"`, or `Address|null`. */
+/** Whether text lists types or choices, as in `"a"|"b"`, or `Address|null`. */
 function listsTypes(text: string, { typeNames, choices }: Vocabulary): boolean {
   const options = text.split("|").map((option) => option.trim().replace(/^["[<]+|["\]>]+$/g, ""));
   const isOption = (option: string): boolean =>
@@ -106,7 +106,7 @@ function listsTypes(text: string, { typeNames, choices }: Vocabulary): boolean {
   );
 }
 
-/** `{"title": "string", "body": "string"}`, where no field is about types. */
+/** Whether every value is the word "string", and no field is about types. */
 function saysStringThroughout(raw: Raw, { isAboutTypes }: Vocabulary): boolean {
   const values = isRawObject(raw) ? rawMembers(raw) : [];
   const saysString = (value: Raw): boolean =>

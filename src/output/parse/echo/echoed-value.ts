@@ -48,17 +48,19 @@ const SHORT_DESCRIPTION = /^\S{1,40}(?: \S{1,40}){0,2}$/;
 export const wordsOf = (text: string): string[] =>
   text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** `...`, or `<more items, if any>`. */
+/** Whether text stands for omitted items: `...`, or `<more items, if any>`. */
 const isEllipsis = (text: string): boolean =>
   /^(?:\.\.\.|…|<(?:more|other) \w+, if any>)$/.test(text);
 const isInAngleBrackets = (text: string): boolean =>
   /^<(?!\/)(?:[^<>="]+|one of: [^\n]+)>$/.test(text);
 
-/** `[Your Title Here]` or `<title>`: a placeholder that the model made up. */
+/**
+ * Whether text is a placeholder that the model made up, such as `[Your Title Here]` or `<title>`.
+ */
 export const isBracketedWords = (text: string): boolean =>
   /^(?:\[[\p{L}_' -]{1,60}\]|<[\p{L}_' -]{1,60}>)$/u.test(text);
 
-/** `<key>` or `<other keys, if any>`, in the place of a map's key. */
+/** Whether a key is `<key>` or `<other keys, if any>`, in the place of a map's key. */
 export const isEchoedKey = (key: string): boolean =>
   key.startsWith("<") && (key === "<key>" || isEllipsis(key));
 
@@ -141,7 +143,10 @@ class FieldInstructions {
     );
   }
 
-  /** `one sentence`, `<one sentence>` or `string; one sentence`. */
+  /**
+   * Whether text repeats the field's description, as in `one sentence`, `<one sentence>` or
+   * `string; one sentence`.
+   */
   isDescription(text: string): boolean {
     if (text.length > this.#maxEchoLength || this.#choices.has(text)) return false;
     // Most values lack the longest word, which is much quicker to see.
@@ -168,7 +173,10 @@ class FieldInstructions {
     return this.isDescription(text) && !this.isShortDescription(text);
   }
 
-  /** `...`, `<string>`, `<string or null>` or `<one of: a, b>`. */
+  /**
+   * Whether text is this field's placeholder: `...`, `<string>`, `<string or null>` or `<one of:
+   * a, b>`.
+   */
   #isOwnPlaceholder(text: string): boolean {
     if (isEllipsis(text)) return !this.#choices.has(text);
     if (!isInAngleBrackets(text)) return false;
@@ -183,7 +191,10 @@ class FieldInstructions {
     );
   }
 
-  /** `string` or `string|null` without quotes, and in JSON any `<words>`. */
+  /**
+   * Whether a value is an unquoted type: `string` or `string|null` without quotes, and in JSON any
+   * `<words>`.
+   */
   #isUnquotedPlaceholder({ text, syntax }: Bare): boolean {
     const isOwnType =
       text === text.toLowerCase() && isMadeOf(text, (word) => this.#types.has(word));

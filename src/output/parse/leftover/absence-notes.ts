@@ -37,7 +37,10 @@ const ABSENCE_NOTES: readonly RegExp[] = [
   /\bI(?: have|['’]ve)? (?:left (?:it|this(?: field)?) (?:out|blank|empty)|omitted (?:it|this))\b/i,
 ];
 
-/** `null`, `<int>`, `string` or `...`, but not "Text is garbled", which only starts like a type. */
+/**
+ * Whether text is a placeholder: `null`, `<int>`, `string` or `...`, but not "Text is garbled",
+ * which only starts like a type.
+ */
 function isPlaceholderValue(text: string): boolean {
   const unquoted = text.trim().replace(/^["[]+/, "");
   const [start = ""] = /^<[^<>]*>|^[^\s,;]*/.exec(unquoted) ?? [];

@@ -48,7 +48,7 @@ function isFurtherItem(
   return !existing.has(fingerprint(coerce(item, raw, readEmbedded).value));
 }
 
-/** `{"items": [{"n": 1}]}` and then `{"n": 2}`. */
+/** Finds one more item after a list of objects: `{"items": [{"n": 1}]}` and then `{"n": 2}`. */
 export const findExtraObject: LeftoverRule = ({ text }, { lists, readEmbedded }) => {
   if (lists.length === 0) return undefined;
   for (const written of new Set(findBracedParts(text)))
@@ -60,7 +60,10 @@ export const findExtraObject: LeftoverRule = ({ text }, { lists, readEmbedded })
 const ONLY_VALUES = new RegExp(String.raw`^[\s,;\]}]*(?:${JSON_VALUE}[ \t]*(?:$|[\r\n,\]}]))`);
 const COMMA_AND_VALUE = /^[\s\]}]*,\s*[[{]/;
 
-/** `["a"], "b"`, or `["a"]` and then `"b"` on a line of its own. */
+/**
+ * Finds a JSON value that continues a list: `["a"], "b"`, or `["a"]` and then `"b"` on a line of
+ * its own.
+ */
 export const findExtraValue: LeftoverRule = ({ text, place }, { lists }) => {
   const start = withoutFences(text).slice(0, 400);
   const continues =
@@ -86,10 +89,13 @@ function itemIn(line: string, followsLeadIn: boolean): string | undefined {
   return followsLeadIn ? /^"([^"]*)"/.exec(line)?.[1] : undefined;
 }
 
-/** `a: it is the first`, or anything longer than three words. */
+/**
+ * Whether an item reads as an explanation: `a: it is the first`, or anything longer than three
+ * words.
+ */
 const isExplanation = (item: string): boolean => item.split(" ").length > 3 || /[:：.]/.test(item);
 
-/** `["a"]` and then `- c`, or `Also: "c"`. */
+/** Finds one more item written as prose: `["a"]` and then `- c`, or `Also: "c"`. */
 export const findExtraItem: LeftoverRule = ({ text, place }, { lists, listNames }) => {
   if (place === "before" || lists.length === 0) return undefined;
   const start = withoutFences(text.slice(0, 400)).trimStart();

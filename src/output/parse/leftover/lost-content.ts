@@ -25,7 +25,7 @@ import { isSurplusMark, LEFTOVER_RULES } from "./rules.js";
 /** The first sign that the answer is incomplete, if there is one. */
 export function findLostContent(check: LeftoverCheck): ReadIssue | undefined {
   return (
-    /** `### a`, then `one.### b`: a missing field's heading was read as part of a text. */
+    /** Finds a missing field's heading or key that was read as text, as in `one.### b`. */
     checkStrayKeys(check) ??
     checkLeftovers(check) ??
     checkRenamedKeys(check) ??

@@ -1,4 +1,4 @@
-// The rules that find more of the answer in leftover text. Prose about the answer matches none.
+// The rules that find more of the answer in leftover text. Ordinary commentary triggers none.
 import {
   CONTINUES_AFTER_END,
   fieldOutsideAnswer,
@@ -17,6 +17,9 @@ import type { LeftoverRule } from "./context.js";
 import { findExtraBullet, findExtraItem, findExtraObject, findExtraValue } from "./list-rules.js";
 import { findUnmatchedCloser, findWrittenKeys, JSON_VALUE, withoutFences } from "./prose.js";
 
+/** How much text next to the answer is searched for a continuation of it. */
+const SCAN_LENGTH = 400;
+const STARTS_WITH_JSON_KEY = /^[\s,\]}]*"[^"\n]*"\s*:\s*(?:["[{\d-]|true|false)/;
 const MARKS_ONLY = /^[\s,;:{}[\]"`]*$/;
 
 /** Whether text is only punctuation, such as an extra `}`. */
@@ -38,38 +41,32 @@ function couldBeValue({ name, shape }: MissingField, text: string): boolean {
   );
 }
 
-/** `{"a": 1}` and then `"b": 2`, or a heading such as `### The b` with a value below it. */
-const findMissingField: LeftoverRule = (
-  leftover,
-  { missing: lacked, missingAtTop: lackedAtTop },
-) => {
-  if (lacked.size === 0) return undefined;
+/** Finds a missing field that is written outside the answer, as a key or under a heading. */
+const findMissingField: LeftoverRule = (leftover, { missing, missingAtTop }) => {
+  if (missing.size === 0) return undefined;
   for (const { name, style, value } of findWrittenKeys(leftover.text)) {
-    const absent = style === "quoted" ? lacked : lackedAtTop;
-    const exact = absent.get(looseName(name));
+    const candidates = style === "quoted" ? missing : missingAtTop;
+    const exact = candidates.get(looseName(name));
     if (exact && couldBeValue(exact, value)) return fieldOutsideAnswer(name);
     // Prose has labels of all kinds, such as `Here is the summary:`. Only a key or a heading can be
     // a renamed field.
     const isProse = style === "bullet" || (style === "label" && leftover.field === undefined);
     if (exact || isProse) continue;
-    const near = [...absent.values()].find((field) => isNearName(name, field.name));
+    const near = [...candidates.values()].find((field) => isNearName(name, field.name));
     if (near && couldBeValue(near, value)) return misnamed(name, near.name);
   }
   return undefined;
 };
 
-/** `{"a": 1}` and then `"b": 2`, where the answer ends in a map, which takes any key. */
+/** Finds a key after an answer that ends in a map: `{"a": 1}` and then `"b": 2`. */
 const findExtraKey: LeftoverRule = ({ text, place }, { endsInMap }) => {
-  const isKey =
-    place === "after" &&
-    endsInMap &&
-    /^[\s,\]}]*"[^"\n]*"\s*:\s*(?:["[{\d-]|true|false)/.test(text.slice(0, 400));
-  return isKey ? CONTINUES_AFTER_END : undefined;
+  if (place !== "after" || !endsInMap) return undefined;
+  return STARTS_WITH_JSON_KEY.test(text.slice(0, SCAN_LENGTH)) ? CONTINUES_AFTER_END : undefined;
 };
 
 /**
- * `{"a": "x"} y"}`, or `</output>` and then `more.</field>`: what was read ended at a mark that
- * came too early.
+ * Finds text after a closing delimiter that came too early: `{"a": "x"} y"}`, or `</output>` and
+ * then `more.</field>`.
  */
 const findEarlyClose: LeftoverRule = ({ text, place }, { closingMark }) => {
   if (place === "before") return undefined;
@@ -85,16 +82,17 @@ const ENDS_IN_VALUE = new RegExp(
 /** `[1], ` or `"a"}, `, but not `see [1], `. */
 const ENDS_IN_CONTAINER = /(?:(?:^|\n)[^\p{L}\n]*|"|true|false|null)[\]}]{1,20},\s*$/u;
 
-/** `name": `, without the quote that would make it a quotation. */
+/** Whether text ends in a key that has no opening quote: `name": `. */
 function endsInDamagedKey(text: string): boolean {
   const line = text.trimEnd().split("\n").at(-1) ?? "";
-  return /" ?:$/.test(line) && line.split('"').length % 2 === 0;
+  const quoteCount = line.split('"').length - 1;
+  return /" ?:$/.test(line) && quoteCount % 2 === 1;
 }
 
-/** `1, [2]]`: what was read is only a later part, since the opening mark was left out. */
+/** Finds values before an answer whose opening bracket was left out, as in `1, [2]]`. */
 const findLateOpening: LeftoverRule = ({ text, place }) => {
   if (place !== "before") return undefined;
-  const end = text.slice(-400);
+  const end = text.slice(-SCAN_LENGTH);
   const isPart =
     ENDS_IN_VALUE.test(end) ||
     ENDS_IN_CONTAINER.test(end.replace(/"[^"\n]*"/g, '""')) ||
@@ -107,30 +105,36 @@ const findLateOpening: LeftoverRule = ({ text, place }) => {
  * else.
  */
 const NEXT_HEADING = /^(?:#|\[[A-Z ]{1,40}\]:)/m;
+const CLOSING_FENCE = /^\s*(?:`{3,}|~{3,})/;
+const LINE_STARTS_VALUE = /^[ \t]*(?:[[{,]|```)/m;
 const SECOND_THOUGHT = /\b(?:actually|correction|wait|rather)\b/i;
 const ANOTHER_SCALAR = /[\d{[]|\b(?:true|false|yes|no)\b/i;
 
-/** A section's `3` and then `Actually 4`, or its list and then another. */
+/** Finds a second value after a section's value, such as `3` and then `Actually 4`. */
 const findSecondValue: LeftoverRule = ({ text, place, field }, { subject }) => {
-  const isFenceClosed = /^\s*(?:```|~~~)/.test(text);
   if (field === undefined || place !== "after") return undefined;
-  const [prose = ""] = text.replace(/^\s*(?:`{3,}|~{3,})/, "").split(NEXT_HEADING, 1);
+  const [prose = ""] = text.replace(CLOSING_FENCE, "").split(NEXT_HEADING, 1);
+  if (LINE_STARTS_VALUE.test(prose)) return SEVERAL_VALUES;
+  // After a closing fence or bracket, a number or a choice in prose is only commentary.
   const options = alternatives(subject.shape);
-  const isClosed =
-    isFenceClosed || (options.some(isContainer) && typeof subject.value === "object");
-  const choices = choicesIn(options);
-  const words = new Set(choices.length > 0 ? prose.toLowerCase().split(/[\s.,;:!?]+/) : []);
-  const namesAnother = choices.some(
-    (choice) => choice !== subject.value && words.has(String(choice).toLowerCase()),
-  );
-  const startsValue = /^[ \t]*(?:[[{,]|```)/m.test(prose);
-  const revisesValue = SECOND_THOUGHT.test(prose) || ANOTHER_SCALAR.test(prose) || namesAnother;
-  return startsValue || (!isClosed && revisesValue) ? SEVERAL_VALUES : undefined;
+  const isBracketed = options.some(isContainer) && typeof subject.value === "object";
+  if (isBracketed || CLOSING_FENCE.test(text)) return undefined;
+  const isRevised =
+    SECOND_THOUGHT.test(prose) ||
+    ANOTHER_SCALAR.test(prose) ||
+    namesAnotherChoice(prose, choicesIn(options), subject.value);
+  return isRevised ? SEVERAL_VALUES : undefined;
 };
 
+function namesAnotherChoice(prose: string, choices: readonly unknown[], given: unknown): boolean {
+  if (choices.length === 0) return false;
+  const words = new Set(prose.toLowerCase().split(/[\s.,;:!?]+/));
+  return choices.some((choice) => choice !== given && words.has(String(choice).toLowerCase()));
+}
+
 /**
- * A section's `3` or `- a`, and then another value in a fence. A lead-in, such as `3 tags:`, is
- * prose.
+ * Finds a value such as `3` or `- a` before a section's fenced value. A lead-in such as `3 tags:`
+ * does not count.
  */
 const findEarlierValue: LeftoverRule = ({ text, place, field }) => {
   if (field === undefined || place !== "before") return undefined;

@@ -93,7 +93,10 @@ export class RawBuilder {
   }
 }
 
-/** `{"result": {"a": 1}`, where the shape has only `a`. */
+/**
+ * Whether an open wrapper has a complete answer inside: `{"result": {"a": 1}`, where the shape has
+ * only `a`.
+ */
 function wrapsCompleteObject(shape: Shape, wrapper: RawObject, key: string): boolean {
   const inner = wrapper[key];
   return (
