@@ -1,6 +1,6 @@
 // Loads one prompt of a parsed file: its assignments to slots, its samples and its metadata.
 
-import { fail } from "../core/errors.js";
+import { fail, throwError, tryOrReport } from "../core/errors.js";
 import { type Origin, originAt } from "../core/source.js";
 import { fileNameOf } from "../media/media.js";
 import { META_SLOT } from "../slots/definitions/meta.js";
@@ -10,15 +10,20 @@ import { promptKeyPaths } from "./discover.js";
 import { type Document, selectPrompt } from "./document.js";
 import { type FileOptions, LinkedFiles } from "./linked-files.js";
 import { findMisplacedKey } from "./misplaced-keys.js";
+import { type DataReader, type RequestValues, readRequestValues } from "./request-values.js";
 import { type LoadSettings, SlotReader } from "./slot-reader.js";
 
-export interface LoadContext extends LoadSettings, FileOptions {}
+export interface LoadContext extends LoadSettings, FileOptions {
+  /** Only commands read samples, so that an app does not need the files that samples name. */
+  readonly readsSamples?: boolean;
+}
 
 /** One entry of `.samples`. */
-export interface Sample {
+export interface Sample extends RequestValues {
   readonly name: string;
-  readonly args?: Value;
-  readonly input?: Value;
+  /** Where its name is written. */
+  readonly origin?: Origin;
+  readonly id?: Value;
   readonly reply?: Value;
   readonly expect?: Value;
 }
@@ -51,7 +56,9 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
       origin,
     );
   }
-  const samples = readSamples(prompt, (node) => reader.readData(node, document));
+  const samples = context.readsSamples
+    ? readSamples(prompt, reader.dataReader(document), context)
+    : [];
   const cases = child(prompt, ".cases");
   const casesPath = stringOf(cases);
   return {
@@ -87,19 +94,24 @@ export function defaultName(path: string, promptKeyPath?: string): string {
   return promptKeyPath ? `${name}.${promptKeyPath}` : name;
 }
 
-function readSamples(prompt: Value, readData: (node: Value) => Value): Sample[] {
+/** A sample with a mistake is reported and left out. */
+function readSamples(prompt: Value, file: DataReader, context: LoadContext): Sample[] {
   const samples = child(prompt, ".samples");
-  return [...(samples?.kind === "dict" ? samples.entries : [])].map(([name, { value }]) => {
-    const part = (key: string): Value | undefined => {
-      const node = child(value, key);
-      return node && readData(node);
-    };
-    return {
-      name,
-      args: part("args"),
-      input: part("input"),
-      reply: part("reply"),
-      expect: child(value, "expect"),
-    };
-  });
+  return [...(samples?.kind === "dict" ? samples.entries : [])].flatMap(
+    ([name, { key, value }]) => {
+      const part = (partName: string): Value | undefined => {
+        const node = child(value, partName);
+        return node && file.data(node);
+      };
+      const read = (): Sample => ({
+        ...readRequestValues(value, file, context),
+        name,
+        origin: key.origin,
+        id: part("id"),
+        reply: part("reply"),
+        expect: part("expect"),
+      });
+      return tryOrReport(context.report ?? throwError, read) ?? [];
+    },
+  );
 }

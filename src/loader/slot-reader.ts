@@ -37,6 +37,7 @@ import type { Document } from "./document.js";
 import { isPlaceholderKey, type SlotEntry, slotEntriesOf } from "./entries.js";
 import { LoadLimits, VALUE_BYTES } from "./load-limits.js";
 import { refuseMisplacedKey } from "./misplaced-keys.js";
+import type { DataReader } from "./request-values.js";
 
 export interface LoadSettings extends SlotContext {
   /** Values for the placeholders that are filled as the file is loaded. */
@@ -149,9 +150,9 @@ export class SlotReader {
     }
   }
 
-  /** A part of the prompt that is data, such as a sample's input, with its directives expanded. */
-  readData(node: Value, document: Document): Value {
-    return this.#expander("execution", document).expandData(node);
+  /** Reads the parts of a file that are data, such as a sample's input. */
+  dataReader(document: Document): DataReader {
+    return this.#fileContext(this.#expander("execution", document), document);
   }
 
   /** All that was read. `defaultName` names the prompt unless its `.meta` does. */

@@ -11,6 +11,7 @@ import { parseSlotKey } from "../slots/names.js";
 import { data, type Value } from "../value/value.js";
 import { argumentsOf } from "./arguments.js";
 import { type Project, type ProjectPrompt, withValues } from "./project.js";
+import { requireAnsweredTools } from "./tool-results.js";
 
 /** The values of a request. `set` and `input` override `args`, which overrides the sample. */
 export interface GivenValues {
@@ -58,6 +59,7 @@ export function openPrompt(
 
   const sample =
     options.sample === undefined ? undefined : findSample(options.sample, prompt.samples, file);
+  requireAnsweredTools(prompt.draft, sample?.toolResults);
   const draft = withGivenValues(withValues(prompt.draft, sample), options, project);
   return { draft, sample, prompt, document };
 }

@@ -8,7 +8,8 @@ import type { Disk } from "../loader/disk/disk.js";
 import { localDisk } from "../loader/disk/local-disk.js";
 import { readSource, withFileErrors } from "../loader/disk/read.js";
 import { type Document, readDocument } from "../loader/document.js";
-import { type LoadedPrompt, loadPrompt, type Sample } from "../loader/load-prompt.js";
+import { type LoadedPrompt, loadPrompt } from "../loader/load-prompt.js";
+import type { RequestValues } from "../loader/request-values.js";
 import type { IncludedText } from "../loader/slot-reader.js";
 import { Prompt } from "../prompts/prompt.js";
 import { Registry } from "../prompts/registry.js";
@@ -20,6 +21,7 @@ import { valueToJsonText } from "../value/write-json.js";
 import { cachedDisk } from "./disks.js";
 import { diskAtRef, workingDisk } from "./git/disk.js";
 import { gitIgnores, type Ignores } from "./git/ignored.js";
+import { withToolResults } from "./tool-results.js";
 
 /**
  * What a project is opened for. A `request` goes to a model, so it needs the text of every prompt.
@@ -197,6 +199,7 @@ export class Project {
       root: this.#setup.root,
       promptKeyPath,
       report,
+      readsSamples: true,
       documents: this.parents,
       includes: this.#includes,
     });
@@ -233,18 +236,21 @@ export class Project {
   }
 }
 
-/** The draft with one request's input and arguments, both as data. */
-export function withValues(
-  draft: Draft,
-  { input, args }: Pick<Sample, "input" | "args"> = {},
-): Draft {
+/** The draft with one request's values, each as if it were passed to its setter. */
+export function withValues(draft: Draft, values: RequestValues = {}): Draft {
+  const { input, args, info, chatHistory, attachment, toolResults } = values;
   const assignments: Assignment[] = [];
-  const assign = (name: string, value: Value): void => {
-    assignments.push({ scope: "execution", name, path: [], value, origin: value.origin });
+  const assign = (name: string, value: Value | undefined): void => {
+    if (value)
+      assignments.push({ scope: "execution", name, path: [], value, origin: value.origin });
   };
-  if (input) assign("input", input);
+  assign("input", input);
   if (args?.kind === "dict") assign("args", args);
-  return { ...draft, layers: applyAssignments(draft, assignments) };
+  assign("info", info);
+  assign("chat_history", chatHistory);
+  assign("attachment", attachment);
+  const assigned = { ...draft, layers: applyAssignments(draft, assignments) };
+  return toolResults ? { ...assigned, layers: withToolResults(assigned, toolResults) } : assigned;
 }
 
 /** A stored reply as a model would send it. A map or list is written as JSON. */

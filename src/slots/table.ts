@@ -2,6 +2,7 @@
 import type { SlotDefinition } from "./definition.js";
 import { ATTACHMENT } from "./definitions/attachment.js";
 import { BUDGET } from "./definitions/budget.js";
+import { EXPECT } from "./definitions/expect.js";
 import { MAP_SLOTS } from "./definitions/maps.js";
 import { MESSAGE_SLOTS } from "./definitions/messages.js";
 import { META_SLOTS } from "./definitions/meta.js";
@@ -20,6 +21,7 @@ export const DEFINITIONS: readonly SlotDefinition[] = [
   ...META_SLOTS,
   TYPES,
   BUDGET,
+  EXPECT,
 ];
 
 const BY_NAME = new Map(DEFINITIONS.map((definition) => [definition.name, definition]));

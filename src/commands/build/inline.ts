@@ -29,8 +29,8 @@ import {
   type Value,
 } from "../../value/value.js";
 
-/** No request needs these, and samples and cases hold answers that should not ship. */
-const LEFT_OUT = [".extends", ".samples", ".cases", ".omitted", "$schema"];
+/** No request needs these, and samples, cases and `.expect` hold answers that should not ship. */
+const LEFT_OUT = [".extends", ".samples", ".cases", ".expect", ".omitted", "$schema"];
 /** A Nunjucks tag that reads another file. */
 const NAMES_TEMPLATE = /\{%-?\s*(?:include|extends|import|from)\b/;
 

@@ -6,6 +6,7 @@ import type { Sample } from "../../loader/load-prompt.js";
 import { type Diagnostic, diagnosticAt, toDiagnostic } from "../../project/diagnostics.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
 import { type Project, type ProjectPrompt, withValues } from "../../project/project.js";
+import { requireAnsweredTools } from "../../project/tool-results.js";
 import { renderRequest } from "../../render/request.js";
 import { isSetting } from "../../slots/table.js";
 import { checkCases } from "../eval/cases/check.js";
@@ -62,6 +63,7 @@ function checkSample(
     const isSampleTooLong = sample && error.code === "over-budget";
     errors.push(isSampleTooLong ? overBudget(sample, error) : toDiagnostic(error));
   };
+  tryOrReport(report, () => requireAnsweredTools(prompt.draft, sample?.toolResults));
   const draft = withValues(prompt.draft, sample);
   const resolver = tryOrReport(report, () => renderRequest(draft))?.resolver;
   const warnings = resolver
@@ -71,9 +73,12 @@ function checkSample(
   return [...errors, ...warnings, ...(ofReply ?? [])];
 }
 
-function overBudget({ name, input, args }: Sample, { code, summary }: PromptError): Diagnostic {
+function overBudget(
+  { name, input, args, origin }: Sample,
+  { code, summary }: PromptError,
+): Diagnostic {
   const message = `The sample "${name}" does not fit. ${summary}`;
-  return diagnosticAt("error", code, message, (input ?? args)?.origin);
+  return diagnosticAt("error", code, message, (input ?? args)?.origin ?? origin);
 }
 
 /** The schema and the loader may both report one value. Only the first error is kept. */

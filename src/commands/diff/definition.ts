@@ -12,6 +12,7 @@ import { readOutput } from "../../output/shape/output.js";
 import { nodesOf } from "../../output/shape/shape.js";
 import { compareText } from "../../project/collections.js";
 import type { ProjectPrompt } from "../../project/project.js";
+import { EXPECT } from "../../slots/definitions/expect.js";
 import { META_SLOTS } from "../../slots/definitions/meta.js";
 import type { Slot } from "../../slots/layer.js";
 import { isCustomSlot } from "../../slots/names.js";
@@ -185,7 +186,7 @@ function slotNames(version: SidePrompt | undefined): string[] {
   if (!version) return [];
   const { agent, execution } = version.draft.layers;
   const names = new Set([...agent.keys(), ...execution.keys()]);
-  for (const { name } of META_SLOTS) names.delete(name);
+  for (const { name } of [...META_SLOTS, EXPECT]) names.delete(name);
   return [...names];
 }
 

@@ -4,6 +4,7 @@ import { mapKeys } from "../../loader/detect-format.js";
 import { readBytes } from "../../loader/disk/read.js";
 import type { ProjectPrompt } from "../../project/project.js";
 import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
+import { EXPECT_SLOT } from "../../slots/definitions/expect.js";
 import { mergedValue } from "../../slots/layer.js";
 import { child, toJson, type Value } from "../../value/value.js";
 import { isSameBytes } from "./same-files.js";
@@ -49,23 +50,31 @@ function readCasesBytes({ project, casesFile }: ProjectPrompt): Uint8Array {
   return tryOrReport(() => {}, read) ?? new Uint8Array();
 }
 
-/** Changes of `.meta`, the cases and the samples' expected values. None of these is ever sent. */
+/** Changes of `.meta`, the cases and what is expected. None of these is ever sent. */
 export function unsentNotes(before: ProjectPrompt, after: ProjectPrompt): string[] {
   const [oldPath, newPath] = [before, after].map(
     ({ cases }) => cases && JSON.stringify(cases.path),
   );
   const hasOtherCases =
     oldPath === newPath && newPath && !isSameBytes(readCasesBytes(before), readCasesBytes(after));
-  const expectations = after.samples.flatMap(({ name, expect }) => {
+  const expectations = after.samples.flatMap(({ name, expect, toolResults }) => {
     const old = before.samples.find((sample) => sample.name === name);
-    return old
-      ? describeChange(`.samples.${name}.expect`, toJsonText(old.expect), toJsonText(expect))
-      : [];
+    if (!old) return [];
+    const describe = (key: string, was: Value | undefined, now: Value | undefined): string[] =>
+      describeChange(`.samples.${name}.${key}`, toJsonText(was), toJsonText(now));
+    return [
+      ...describe("expect", old.expect, expect),
+      ...describe("tool_results", old.toolResults, toolResults),
+    ];
   });
+  const [oldExpect, newExpect] = [before, after].map(({ draft }) =>
+    toJsonText(mergedValue(draft.layers, EXPECT_SLOT)),
+  );
   return [
     ...describeEntryChanges(".meta", before.meta, after.meta),
     ...describeChange(".cases", oldPath, newPath),
     ...(hasOtherCases ? [`the cases in ${newPath} changed`] : []),
+    ...describeChange(EXPECT_SLOT, oldExpect, newExpect),
     ...expectations,
   ];
 }

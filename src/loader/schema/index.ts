@@ -29,8 +29,19 @@ const FILE_KEYS: JsonObject = {
     additionalProperties: {
       type: ["object", "null"],
       properties: {
+        id: {
+          description: "What reports call it as a case. By default, the sample's name.",
+          type: ["string", "number"],
+        },
         args: { description: "Values for the prompt's placeholders.", type: "object" },
         input: { description: "The request's input, as data." },
+        info: { description: "The request's info, as data. It replaces the execution's own." },
+        chat_history: schemaRef("Earlier messages, as data.", "messages"),
+        attachment: schemaRef("Media for the request, by a path or a URL.", "attachments"),
+        tool_results: {
+          description: "By a tool's name, what it answers to each call.",
+          type: "object",
+        },
         reply: {
           description:
             "A model's reply, which check reads against the output. A map or list stands for its JSON.",

@@ -5,7 +5,7 @@ import { locate } from "../../../core/source.js";
 import { displayPath } from "../../../loader/disk/read.js";
 import type { ProjectPrompt } from "../../../project/project.js";
 import { toJson } from "../../../value/value.js";
-import { caseError, type ParsedCase } from "./case.js";
+import { caseError, commonExpectOf, type ParsedCase } from "./case.js";
 import { type RowFileOptions, readRows } from "./file.js";
 
 import type { FileRow } from "./row.js";
@@ -25,7 +25,11 @@ export function readCases(
       `${displayPath(options.disk.resolve(path), options.disk)} has no cases.`,
       "Add some, each with an input and what is expected.",
     );
-  return rows.flatMap((row, index) => tryOrReport(report, () => parseCase(row, index + 1)) ?? []);
+  const commonExpect = commonExpectOf(options.draft);
+  return rows.flatMap(
+    (row, index) =>
+      tryOrReport(report, () => ({ ...parseCase(row, index + 1), commonExpect })) ?? [],
+  );
 }
 
 function parseCase({ at, read }: FileRow, position: number): ParsedCase {
@@ -43,9 +47,12 @@ export function readPromptCases(
   options: ReadCasesOptions,
   report: ErrorHandler,
 ): ParsedCase[] {
-  const samples = prompt.samples.flatMap(({ name, input, args, expect }) =>
-    expect ? [{ id: name, input, args, expect: toJson(expect), at: locate(expect.origin) }] : [],
-  );
+  const commonExpect = commonExpectOf(options.draft);
+  const samples = prompt.samples.flatMap(({ name, origin, id, reply: _, expect, ...values }) => {
+    if (!expect && !commonExpect) return [];
+    const at = locate(expect?.origin ?? origin);
+    return { ...values, id: name, expect: expect && toJson(expect), commonExpect, at };
+  });
   const path = tryOrReport(report, () => prompt.casesFile());
   if (path === undefined) return samples;
   const inFile = tryOrReport(report, () =>

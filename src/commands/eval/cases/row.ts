@@ -7,12 +7,12 @@ import type { Limits } from "../../../core/limits.js";
 import type { SourceLocation } from "../../../core/source.js";
 import { LoadLimits } from "../../../loader/load-limits.js";
 import { parseJson } from "../../../loader/parse-json.js";
+import type { RequestValues } from "../../../loader/request-values.js";
 import { child, isNull, toJson, type Value } from "../../../value/value.js";
 import type { Sheet } from "../score/common.js";
-import type { RowValues } from "./case.js";
 import { checkKeys, type RowKind } from "./keys.js";
 
-export interface Row extends RowValues {
+export interface Row extends RequestValues {
   readonly id?: Json;
   readonly expect?: Json;
   readonly sheet?: Sheet;
