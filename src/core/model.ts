@@ -96,6 +96,15 @@ export interface StreamOptions {
    * uses it to keep only the replies of runs that succeed. It is absent outside a run.
    */
   readonly onRunEnd?: (listener: (error?: Error & { readonly code: string }) => void) => void;
+  /**
+   * A model that is about to retry awaits this in place of its own delay. The commands use it to
+   * pace retries too, and to hold back their other requests after a 429.
+   */
+  readonly waitToRetry?: (retry: {
+    readonly status?: number;
+    readonly delayMs: number;
+    readonly signal: AbortSignal;
+  }) => Promise<void>;
 }
 
 /** Anything that answers a request. A model does its own retries of failed connections. */

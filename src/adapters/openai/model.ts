@@ -79,7 +79,7 @@ async function* streamReply(
     return { completion, first: await events.next(), rest: events };
   }
   const send = (body: RequestBody): Promise<Reply> =>
-    withRetries(endpoint, signal, () => sendOnce(body));
+    withRetries(endpoint, signal, () => sendOnce(body), options.waitToRetry);
 
   let lastEvents: readonly ModelEvent[];
   try {

@@ -1,6 +1,7 @@
 // When a failed request is sent again, and after how long.
 import pRetry from "p-retry";
 import { sleep } from "../../core/deadline.js";
+import type { StreamOptions } from "../../core/model.js";
 import type { Endpoint } from "./endpoint.js";
 import { ServerFailure } from "./server-failure.js";
 
@@ -13,6 +14,7 @@ export function withRetries<T>(
   endpoint: Endpoint,
   signal: AbortSignal,
   attempt: () => Promise<T>,
+  waitToRetry: StreamOptions["waitToRetry"] = ({ delayMs }) => sleep(delayMs, signal),
 ): Promise<T> {
   return pRetry(attempt, {
     retries: endpoint.maxRetries,
@@ -21,7 +23,7 @@ export function withRetries<T>(
       if (signal.aborted || !(error instanceof ServerFailure && error.isTransient)) return false;
       const delay = delayOf(error, attemptNumber, endpoint);
       if (delay === undefined) return false;
-      await sleep(delay, signal);
+      await waitToRetry({ status: error.failure.status, delayMs: delay, signal });
       return true;
     },
   });

@@ -3,16 +3,18 @@ import { fail } from "../../core/errors.js";
 import { type Project, withValues } from "../../project/project.js";
 import { openBaseline } from "./open-baseline.js";
 import { openTarget, type TargetOptions } from "./open-target.js";
-import { type EvaluationOptions, runEvaluation } from "./pipeline.js";
+import { type EvaluationOptions, type PreparedEvaluation, prepareEvaluation } from "./pipeline.js";
 import type { Forecast } from "./run/session.js";
 import type { EvalReport } from "./types.js";
 import { untestedChanges } from "./verdict/untested.js";
 
 export interface EvaluateProjectOptions
   extends TargetOptions,
-    Pick<EvaluationOptions, "repeat" | "limit" | "signal" | "onStart" | "onRun"> {
+    Pick<EvaluationOptions, "repeat" | "limit" | "signal" | "onRun"> {
   /** What to compare with: a git ref, another file, or `REF:FILE`. */
   readonly against?: string;
+  /** Called once the cases are known to be valid, before the first request. */
+  onStart?(forecast: Forecast): void;
 }
 
 /**
@@ -28,6 +30,17 @@ export async function evaluateProject(
   file: string,
   options: EvaluateProjectOptions,
 ): Promise<EvalReport> {
+  const prepared = await prepareFile(project, file, options);
+  options.onStart?.(prepared.forecast);
+  return prepared.run();
+}
+
+/** Does all that can be done without calling a model, so that many prompts can be checked first. */
+export async function prepareFile(
+  project: Project,
+  file: string,
+  options: EvaluateProjectOptions,
+): Promise<PreparedEvaluation> {
   const { against, repeat, limit, concurrency, signal, onRun } = options;
   const { version, cases, refuse } = await openTarget(project, file, options);
   const baseline =
@@ -41,21 +54,23 @@ export async function evaluateProject(
       options,
     );
 
-  const report = await runEvaluation(version, cases, {
+  const prepared = await prepareEvaluation(version, cases, {
     against: baseline,
     repeat,
     limit,
     concurrency,
     signal,
     refuse,
-    onStart(forecast) {
-      if (options.offline) requireAllCached(forecast);
-      options.onStart?.(forecast);
-    },
     onRun,
   });
-  if (!untested || !report.against) return report;
-  return { ...report, against: { ...report.against, untested } };
+  if (options.offline) requireAllCached(prepared.forecast);
+
+  async function run(): Promise<EvalReport> {
+    const report = await prepared.run();
+    if (!untested || !report.against) return report;
+    return { ...report, against: { ...report.against, untested } };
+  }
+  return { forecast: prepared.forecast, run };
 }
 
 function requireAllCached({ cached, toRequest: toAsk }: Forecast): void {

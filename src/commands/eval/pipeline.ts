@@ -22,8 +22,12 @@ export interface EvaluationOptions extends SessionOptions {
   readonly limit?: number;
   /** Called with every problem in the cases, even if there are none. It throws to stop the run. */
   refuse?(problems: readonly PromptError[]): void;
-  /** Called once the cases are known to be valid, before the first request. */
-  onStart?(forecast: Forecast): void;
+}
+
+/** An evaluation whose cases are valid, and which has called no model yet. */
+export interface PreparedEvaluation {
+  readonly forecast: Forecast;
+  run(): Promise<EvalReport>;
 }
 
 /** Evaluates one version, or compares two. Nothing is sent until every case is valid. */
@@ -32,6 +36,16 @@ export async function runEvaluation(
   parsedCases: readonly CheckedCase[],
   options: EvaluationOptions,
 ): Promise<EvalReport> {
+  const prepared = await prepareEvaluation(version, parsedCases, options);
+  return prepared.run();
+}
+
+/** Checks the cases, and renders their requests. */
+export async function prepareEvaluation(
+  version: PromptVersion,
+  parsedCases: readonly CheckedCase[],
+  options: EvaluationOptions,
+): Promise<PreparedEvaluation> {
   const { against, repeat, refuse = throwCaseErrors } = options;
   const session = new EvalSession({ ...options, isComparison: against !== undefined });
   const problems: PromptError[] = [];
@@ -47,16 +61,18 @@ export async function runEvaluation(
   refuse(problems);
   if (cases.length === 0)
     fail("invalid-case", "There are no cases.", "Give at least one, with an input and an expect.");
-  options.onStart?.(session.forecast);
 
   const runVersion = async (version: PromptVersion, dryRun: DryRun): Promise<VersionRun> => ({
     version,
     dryRun,
     runs: fillMissingRuns(await session.run(version, cases), repeat),
   });
-  const evaluated = await runVersion(version, dryRun);
-  const old = against && oldDryRun && (await runVersion(against, oldDryRun));
-  return buildReport({ cases, evaluated, old, repeat }, session);
+  async function run(): Promise<EvalReport> {
+    const evaluated = await runVersion(version, dryRun);
+    const old = against && oldDryRun && (await runVersion(against, oldDryRun));
+    return buildReport({ cases, evaluated, old, repeat }, session);
+  }
+  return { forecast: session.forecast, run };
 }
 
 interface Results {

@@ -2,7 +2,7 @@
 import type { Interval, Verdict } from "../types.js";
 
 const Z_95 = 1.959963984540054;
-const SIGNIFICANCE = 0.05;
+export const SIGNIFICANCE = 0.05;
 
 /** The fewest differing cases that can give a verdict: six wins and no loss give p = 1/32. */
 export const MIN_DIFFERING_CASES = 6;
@@ -80,6 +80,21 @@ export function signFlipTest(differences: readonly number[]): number {
 export function verdictOf(difference: number, p: number): Verdict {
   if (p >= SIGNIFICANCE) return "unclear";
   return difference > 0 ? "better" : "worse";
+}
+
+/**
+ * Holm's adjusted p-values, in the given order. If only those below 0.05 are trusted, the chance of
+ * trusting even one false result is at most 5%, however many there are.
+ */
+export function holmAdjusted(pValues: readonly number[]): number[] {
+  const ascending = [...pValues.entries()].sort(([, a], [, b]) => a - b);
+  const adjusted = [...pValues];
+  let floor = 0;
+  for (const [rank, [index, p]] of ascending.entries()) {
+    floor = Math.max(floor, Math.min(1, p * (pValues.length - rank)));
+    adjusted[index] = floor;
+  }
+  return adjusted;
 }
 
 function toIntegerSteps(changes: readonly number[], grid: number): number[] {
