@@ -74,8 +74,6 @@ export const runCommand: Command = withModelOptions(withRequestOptions(command),
 function findUsageProblem(flags: RunFlags): string | undefined {
   if (flags.replay && flags.sample === undefined)
     return "--replay needs --sample, whose stored reply it uses";
-  if (!flags.replay && !flags.baseUrl && flags.modelFile === undefined)
-    return "run needs --base-url and --model, or --model-file, or --sample with --replay";
   const isBatch = flags.inputs !== undefined;
   if (isBatch && flags.out === undefined) return "--inputs needs --out, the file for the results";
   const hasBatchFlag =

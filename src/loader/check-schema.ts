@@ -22,18 +22,35 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
 export function checkSchema(prompt: Value, report: ErrorHandler): void {
   const validate = loadPromptValidator();
   if (validate(toJson(prompt))) return;
-  // An `if` error only repeats that its `then` or `else` failed.
-  for (const error of validate.errors ?? [])
-    if (error.keyword !== "if") report(toPromptError(error, prompt));
+  reportSchemaErrors(validate.errors ?? [], { root: prompt, name: "a prompt file" }, report);
 }
 
-function toPromptError(error: ErrorObject, prompt: Value): PromptError {
+/** The file that was validated. */
+interface Subject {
+  readonly root: Value;
+  /** What a message calls the whole of it. */
+  readonly name: string;
+  /** If so, no message quotes a value. */
+  readonly mayHoldSecrets?: boolean;
+}
+
+/** Reports each error of a verbose Ajv validator, in words and with its place. */
+export function reportSchemaErrors(
+  errors: readonly ErrorObject[],
+  subject: Subject,
+  report: ErrorHandler,
+): void {
+  // An `if` error only repeats that its `then` or `else` failed.
+  for (const error of errors) if (error.keyword !== "if") report(toPromptError(error, subject));
+}
+
+function toPromptError(error: ErrorObject, subject: Subject): PromptError {
   const steps = error.instancePath
     .split("/")
     .slice(1)
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const node = steps.reduce<Value | undefined>(child, prompt);
-  const where = steps.reduce(appendStep, "") || "a prompt file";
+  const node = steps.reduce<Value | undefined>(child, subject.root);
+  const where = steps.reduce(appendStep, "") || subject.name;
   const origin = node?.origin;
   switch (error.keyword) {
     case "additionalProperties": {
@@ -55,7 +72,8 @@ function toPromptError(error: ErrorObject, prompt: Value): PromptError {
     }
     default: {
       const found = node && toJson(node);
-      const problem = `${where} cannot be ${excerpt(found)}.`;
+      const shown = subject.mayHoldSecrets ? "this value" : excerpt(found);
+      const problem = `${where} cannot be ${shown}.`;
       return new PromptError({ code: "invalid-value", problem, fix: fixFor(error, found), origin });
     }
   }

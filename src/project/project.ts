@@ -18,6 +18,8 @@ import { type Assignment, NO_LAYERS } from "../slots/layer.js";
 import { type Templates, verbatim } from "../value/markers.js";
 import { isScalar, scalarText, type Value } from "../value/value.js";
 import { valueToJsonText } from "../value/write-json.js";
+import type { ProjectConfig } from "./config/config.js";
+import { findConfig } from "./config/read.js";
 import { cachedDisk } from "./disks.js";
 import { diskAtRef, workingDisk } from "./git/disk.js";
 import { gitIgnores, type Ignores } from "./git/ignored.js";
@@ -30,11 +32,14 @@ import { withToolResults } from "./tool-results.js";
 export type Purpose = "request" | "review";
 
 export interface ProjectOptions {
-  /** The folder that paths in prompt files may not leave. The default is the working directory. */
+  /**
+   * The folder that paths in prompt files may not leave. The default is the folder of the config,
+   * or else the working directory.
+   */
   readonly root?: string;
   /** Where files are read. The default is the local disk. */
   readonly disk?: Disk;
-  /** The folder of Nunjucks templates. Without it, templates are turned off. */
+  /** The folder of Nunjucks templates. Without it, here or in the config, they are off. */
   readonly templates?: string;
   /** The default is `request`. */
   readonly purpose?: Purpose;
@@ -43,6 +48,7 @@ export interface ProjectOptions {
 interface ProjectSetup extends ProjectOptions {
   readonly disk: Disk;
   readonly ignores: Ignores;
+  readonly config?: ProjectConfig;
   /** The project of today's files, where this one is another version of it. */
   readonly current?: Project;
 }
@@ -55,14 +61,16 @@ interface ProjectSetup extends ProjectOptions {
  * const { draft } = openPrompt(project, "prompts/triage.yaml", { sample: "outage" });
  */
 export async function openProject(options: ProjectOptions = {}): Promise<Project> {
-  const { disk = localDisk, templates } = options;
+  const { disk = localDisk } = options;
+  const config = await findConfig(disk.resolve("."), disk);
+  const templates = options.templates ?? config?.templates;
   // Only today's folder must exist: an older ref may have had no templates.
   if (templates !== undefined) {
     const folder = disk.resolve(templates);
     withFileErrors(folder, disk, () => disk.realPath(folder));
   }
   const ignores = gitIgnores(disk.resolve("."));
-  return createProject({ ...options, disk, ignores });
+  return createProject({ ...options, templates, disk, ignores, config });
 }
 
 async function createProject(setup: ProjectSetup): Promise<Project> {
@@ -101,6 +109,8 @@ class NameOnlyRegistry extends Registry {
 export class Project {
   readonly disk: Disk;
   readonly settings: Settings;
+  /** The `slotwise.yaml` of the working tree, also where this project is at a git ref. */
+  readonly config: ProjectConfig | undefined;
   /** Whether git ignores a path, so that a search skips it. */
   readonly ignores: Ignores;
   /** The folder of Nunjucks templates, if they are turned on. */
@@ -121,6 +131,7 @@ export class Project {
   constructor(setup: ProjectSetup, templates?: Templates) {
     this.#setup = setup;
     this.disk = setup.disk;
+    this.config = setup.config;
     this.ignores = setup.ignores;
     this.templatesFolder = setup.templates;
     this.current = setup.current ?? this;
@@ -196,7 +207,7 @@ export class Project {
     const loaded = loadPrompt(document, {
       ...settings,
       disk,
-      root: this.#setup.root,
+      root: this.#rootFor(document),
       promptKeyPath,
       report,
       readsSamples: true,
@@ -227,12 +238,19 @@ export class Project {
    * It returns the real path, and throws if that is outside the root.
    */
   resolvePath(named: string, from: Document, first: Document, disk: Disk = this.disk): string {
-    const given = this.#setup.root;
+    const given = this.#rootFor(first);
     const root =
       given === undefined ? first.path && defaultRoot(first.path, disk) : disk.resolve(given);
     const path = confine(named, { disk, root, from: from.path });
     this.#used.add(path);
     return path;
+  }
+
+  /** Without a root, the loader chooses one by the file's place. */
+  #rootFor({ path }: Document): string | undefined {
+    const folder = this.config?.folder;
+    const isInProject = folder && path && this.disk.stepsFrom(folder, path);
+    return this.#setup.root ?? (isInProject ? folder : undefined);
   }
 }
 

@@ -13,6 +13,8 @@ import type { Titles } from "./titles.js";
 export interface Settings {
   readonly host: Host;
   readonly model?: Model;
+  /** The models that `.model` can name. */
+  readonly models?: ReadonlyMap<string, Model>;
   readonly maxRetries: number;
   readonly defaultOutputFormat: OutputFormat;
   readonly titles: Titles;

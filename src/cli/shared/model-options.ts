@@ -38,7 +38,10 @@ export function withModelOptions(command: Command, defaultRetries: number): Comm
   );
   return command
     .option("--base-url <url>", "the server, such as http://localhost:11434/v1")
-    .option("--model <name>", "the model's name, where the file has no options.model")
+    .option(
+      "--model <name>",
+      "a model of slotwise.yaml, or with --base-url its name on that server",
+    )
     .option(
       "--api-key-env <variable>",
       "the environment variable that holds the key; without it, none is sent",
@@ -68,7 +71,7 @@ export const columnOption = (): Option =>
 
 /** Rethrows an error. If the flags chose no model, that is wrong usage, which exits with 2. */
 export async function rethrowAsUsageError(error: unknown, command: Command): Promise<never> {
-  const { NoModelError } = await import("../../commands/models/connect.js");
+  const { NoModelError } = await import("../../commands/models/choose.js");
   if (!(error instanceof NoModelError)) throw error;
   const replay = command.name() === "run" ? ", or --sample with --replay" : "";
   return command.error(`error: ${command.name()} needs ${withFlags(error.needs)}${replay}`);

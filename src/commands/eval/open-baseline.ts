@@ -3,7 +3,7 @@ import { fail, PromptError } from "../../core/errors.js";
 import { PROMPT_FILE } from "../../loader/document.js";
 import { openPrompt } from "../../project/open-prompt.js";
 import type { Project } from "../../project/project.js";
-import { NoModelError } from "../models/connect.js";
+import { NoModelError } from "../models/choose.js";
 import { connectVersion, type FileVersion, type TargetOptions } from "./open-target.js";
 
 interface BaselineLocation {
@@ -22,7 +22,7 @@ export async function openBaseline(
   const open = async (source: Project, label: string): Promise<FileVersion> => {
     const { draft, prompt } = openPrompt(source, file, options);
     options.onFilesRead?.([file, ...prompt.files]);
-    return { ...(await connectVersion(draft, label, options)), name: against };
+    return { ...(await connectVersion(project, draft, label, options)), name: against };
   };
   if (ref === undefined) return open(project, file);
 

@@ -8,11 +8,12 @@ import {
 } from "../../project/open-prompt.js";
 import type { Project } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
-import { connectionFor, type ModelChoice } from "../models/connect.js";
+import { connectionFor, type ModelChoice } from "../models/choose.js";
+import type { Connection } from "../models/connect.js";
 import { type Overrides, withOverrides } from "../models/overrides.js";
 import type { CacheLookup } from "./cache/cached-model.js";
 import { openCached } from "./cache/connection.js";
-import { DEFAULT_CACHE_DIR } from "./cache/reply-store.js";
+import { defaultCacheDir } from "./cache/reply-store.js";
 import type { ParsedCase } from "./cases/case.js";
 import { throwCaseErrors } from "./cases/check.js";
 import { readCases, readPromptCases } from "./cases/index.js";
@@ -39,6 +40,7 @@ export interface TargetOptions extends OpenPromptOptions, ModelChoice, Overrides
 /** A version of a prompt that comes from a file. */
 export interface FileVersion extends PromptVersion {
   readonly model: Model;
+  readonly connection: Connection;
   /** `draft` without the overrides. */
   readonly asWritten: Draft;
 }
@@ -56,7 +58,7 @@ export async function openTarget(
   options: TargetOptions,
 ): Promise<Target> {
   const { draft, prompt, document } = openPrompt(project, file, options);
-  const version = await connectVersion(draft, file, options);
+  const version = await connectVersion(project, draft, file, options);
 
   const readErrors: PromptError[] = [];
   const report = (error: PromptError): void => void readErrors.push(error);
@@ -73,7 +75,14 @@ export async function openTarget(
     );
 
   const casesFile = cases.at(-1)?.at?.file;
-  const files = [file, options.args, options.modelFile, ...prompt.files, casesFile];
+  const files = [
+    file,
+    options.args,
+    version.connection.file,
+    project.config?.file,
+    ...prompt.files,
+    casesFile,
+  ];
   options.onFilesRead?.(files.filter((one) => one !== undefined));
 
   function refuse(checkErrors: readonly PromptError[]): void {
@@ -86,21 +95,23 @@ export async function openTarget(
 
 /** Gives a loaded prompt its model and the overrides. `name` is what messages call it. */
 export async function connectVersion(
+  { config }: Project,
   asWritten: Draft,
   name: string,
   options: TargetOptions,
 ): Promise<FileVersion> {
-  const { cache: dir = DEFAULT_CACHE_DIR, offline = false, note } = options;
+  const { cache: dir = defaultCacheDir(config), offline = false, note } = options;
   if (offline && dir === false)
     fail(
       "invalid-value",
       "`offline` needs the cache.",
       "Turn the cache on, or leave out `offline`.",
     );
-  const connection = connectionFor(asWritten, name, options);
+  const connection = connectionFor(config, asWritten, name, options);
   const { model, cache }: { model: Model; cache?: CacheLookup } =
     dir === false
       ? { model: await connection.open() }
       : await openCached(connection, { dir, offline, note });
-  return { name, draft: withOverrides(asWritten, model, options), asWritten, model, cache };
+  const draft = withOverrides(asWritten, model, options, connection);
+  return { name, draft, asWritten, model, connection, cache };
 }

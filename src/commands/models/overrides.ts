@@ -5,10 +5,12 @@ import type { Scalar } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
 import { withRootKeys } from "../../output/shape/output.js";
 import { looseName } from "../../output/shape/shape.js";
+import { withModel } from "../../render/chosen-model.js";
 import type { Draft } from "../../render/draft.js";
 import { Resolver } from "../../render/resolver.js";
 import type { Assignment } from "../../slots/layer.js";
 import { data } from "../../value/value.js";
+import type { Connection } from "./connect.js";
 
 /** Settings that replace the prompt file's own. */
 export interface Overrides {
@@ -17,21 +19,24 @@ export interface Overrides {
   readonly maxRetries?: number;
   /** Whether the server is to enforce the output's schema. */
   readonly native?: boolean;
-  /** A model file is the whole choice of model, so the prompt's `options.model` is removed. */
-  readonly modelFile?: string;
 }
 
 /** The draft as it is sent: to `model`, and with the overrides in place of the file's settings. */
-export function withOverrides(draft: Draft, model: Model, overrides: Overrides): Draft {
-  const { temperature, maxTokens, native, modelFile } = overrides;
+export function withOverrides(
+  draft: Draft,
+  model: Model,
+  overrides: Overrides,
+  connection?: Connection,
+): Draft {
+  const { temperature, maxTokens, native } = overrides;
   const maxRetries = overrides.maxRetries ?? draft.settings.maxRetries;
   const changed = withOptions(draft, {
     temperature,
     maxTokens,
-    model: modelFile === undefined ? undefined : null,
+    model: connection?.replacesModelOption ? null : undefined,
   });
   const { layers } = native ? withOutputKeys(changed, { $format: "json", $native: true }) : changed;
-  return { layers, settings: { ...draft.settings, maxRetries, model } };
+  return withModel({ layers, settings: { ...draft.settings, maxRetries } }, model);
 }
 
 /**

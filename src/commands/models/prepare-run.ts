@@ -6,7 +6,8 @@ import type { Sample } from "../../loader/load-prompt.js";
 import { type OpenPromptOptions, openPrompt } from "../../project/open-prompt.js";
 import { type Project, replyText } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
-import { connectionFor, type ModelChoice } from "./connect.js";
+import { connectionFor, type ModelChoice } from "./choose.js";
+import type { Connection } from "./connect.js";
 import { type Overrides, withOverrides } from "./overrides.js";
 
 export interface PrepareRunOptions extends OpenPromptOptions, ModelChoice, Overrides {
@@ -19,6 +20,8 @@ export interface PreparedRun {
   readonly draft: Draft;
   /** Batch results store a hash of this name, so its form must not change. */
   readonly modelName: string;
+  /** Absent where a stored reply is replayed. */
+  readonly connection?: Connection;
 }
 
 export async function prepareRun(
@@ -34,10 +37,11 @@ export async function prepareRun(
       modelName: options.model ?? `--replay ${sample.name}`,
     };
   }
-  const connection = connectionFor(draft, file, options);
+  const connection = connectionFor(project.config, draft, file, options);
   return {
-    draft: withOverrides(draft, await connection.open(), options),
+    draft: withOverrides(draft, await connection.open(), options, connection),
     modelName: options.model ?? connection.name,
+    connection,
   };
 }
 

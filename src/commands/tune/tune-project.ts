@@ -31,7 +31,7 @@ export async function tuneProject(
   const { version, prompt, document, cases, refuse } = await openTarget(project, file, options);
   const load = (edited: Document): Draft => {
     const draft = withGivenValues(project.load(edited, key).draft, options, project);
-    return withOverrides(draft, version.model, options);
+    return withOverrides(draft, version.model, options, version.connection);
   };
   const linkedBefore = readAll(prompt.files);
   const tunedFile = { name: file, document, key, draft: version.draft, load, disk: project.disk };

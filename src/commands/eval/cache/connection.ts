@@ -28,8 +28,8 @@ export async function openCached(
   connection: Connection,
   { dir, offline, note }: OpenCachedOptions,
 ): Promise<ModelWithCache> {
-  const { id, isFile } = connection;
-  if (!isFile)
+  const { id, file } = connection;
+  if (file === undefined)
     return withCache(offline ? UNOPENED : await connection.open(), { dir, offline, ids: id });
 
   // One file can export different models, such as one that a variable names.

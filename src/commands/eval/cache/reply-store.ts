@@ -8,13 +8,19 @@ import {
   mkdirSync,
   readFileSync,
 } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { describeCause, PromptError } from "../../../core/errors.js";
 import { isRecord, tryParseJson } from "../../../core/json.js";
 import type { ModelEvent, ModelRequest } from "../../../core/model.js";
+import type { ProjectConfig } from "../../../project/config/config.js";
 
 export const DEFAULT_CACHE_DIR = ".slotwise/cache";
+
+/** A project has one cache, beside its config, in whichever folder a command runs. */
+export function defaultCacheDir(config: ProjectConfig | undefined): string {
+  return relative(".", resolve(config?.folder ?? ".", DEFAULT_CACHE_DIR));
+}
 
 const FORMAT_VERSION = 1;
 
@@ -71,7 +77,7 @@ export class ReplyStore {
    */
   keepOutOfGit(): void {
     if (this.#isOutOfGit) return;
-    if (resolve(this.dir) === resolve(DEFAULT_CACHE_DIR))
+    if (resolve(this.dir) === resolve(this.dir, "../..", DEFAULT_CACHE_DIR))
       this.#writing(() => ignoreInGit(this.dir));
     this.#isOutOfGit = true;
   }

@@ -5,6 +5,7 @@ import type { Draft } from "../../../render/draft.js";
 import { mapSlot } from "../../../render/offered-tools.js";
 import { outputPlan } from "../../../render/output.js";
 import { Resolver } from "../../../render/resolver.js";
+import type { ModelChoice } from "../../models/choose.js";
 import type { Overrides } from "../../models/overrides.js";
 import { type Comparison, MODEL_SETTING } from "../types.js";
 
@@ -46,7 +47,7 @@ const OVERRIDES = [
 export function untestedChanges(
   evaluated: Draft,
   old: Draft,
-  overrides: Overrides,
+  overrides: Overrides & ModelChoice,
 ): Comparison["untested"] {
   const hidden = OVERRIDES.filter(
     ({ key, read }) =>

@@ -1,0 +1,18 @@
+// Reads the `.env` beside a project's config, for the commands that call a model.
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { DEFAULT_LIMITS } from "../../core/limits.js";
+import { localDisk } from "../../loader/disk/local-disk.js";
+import { readSource } from "../../loader/disk/read.js";
+import type { ProjectConfig } from "../../project/config/config.js";
+
+/** Sets each variable of `.env` that the environment does not have yet. */
+export function loadEnvFile(config: ProjectConfig | undefined): void {
+  if (!config) return;
+  const path = join(config.folder, ".env");
+  // A folder of this name is usually a Python environment.
+  if (localDisk.kindOf(path) !== "file") return;
+  // `process.loadEnvFile()` has the same parser, but takes a BOM for a part of the first name.
+  const { text } = readSource(path, { disk: localDisk, limits: DEFAULT_LIMITS });
+  for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ??= value;
+}
