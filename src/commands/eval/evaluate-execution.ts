@@ -13,22 +13,26 @@ import { mergedValue } from "../../slots/layer.js";
 import { fromCode } from "../../value/from-code.js";
 import { toJson } from "../../value/value.js";
 import { caseError } from "./cases/case.js";
-import { type CheckedCase, type Scorer, ScorerError, throwCaseErrors } from "./cases/check.js";
+import { throwCaseErrors, type UncheckedCase } from "./cases/check.js";
 import { checkKeys } from "./cases/keys.js";
 import { runEvaluation } from "./pipeline.js";
 import { asJson, requireModel } from "./run/run-case.js";
 import type { PromptVersion } from "./run/session.js";
+import { functionScorer } from "./score/function-scorer.js";
 import type { Case, EvalReport } from "./types.js";
+
+type ScoreResult =
+  number | boolean | { readonly score: number | boolean; readonly reason?: string };
 
 /** What `evaluate()` takes. */
 export interface EvaluateOptions<T = unknown, C extends Case = Case> {
   /** Another version of the prompt, or the same one on another model, to compare with. */
   readonly against?: Execution<unknown, object, unknown>;
   /**
-   * Replaces the built-in scoring. It gives a number from 0 to 1, or whether the case passed.
-   * If it throws, that case has `failed`, and the others go on.
+   * Replaces the built-in scoring. It gives a number from 0 to 1, or whether the case passed,
+   * alone or with a reason. If it throws, that case has `failed`, and the others go on.
    */
-  readonly score?: (data: T, testCase: C) => number | boolean | Promise<number | boolean>;
+  readonly score?: (data: T, testCase: C) => ScoreResult | Promise<ScoreResult>;
   /** How often each case is run. The default is 1. */
   readonly repeat?: number;
   /** How many requests are in flight at once. The default is 4. */
@@ -124,7 +128,7 @@ function caseFromCode(
   position: number,
   limits: Limits,
   score?: (data: unknown) => unknown,
-): CheckedCase {
+): UncheckedCase {
   if (!isRecord(one as unknown))
     throw caseError(
       { id: position },
@@ -142,25 +146,6 @@ function caseFromCode(
     input: input == null ? undefined : copy(input, "input"),
     args: args == null ? undefined : copy(args, "args"),
   };
-  if (score) return { ...values, expect: asJson(expect), scorer: checkedScorer(score, id) };
+  if (score) return { ...values, scorer: functionScorer(score, id, asJson(expect)) };
   return { ...values, expect: expect === undefined ? undefined : toJson(copy(expect, "expect")) };
-}
-
-/** Wraps the user's `score()`, so that it gives a number from 0 to 1 or throws a clear error. */
-function checkedScorer(score: (data: unknown) => unknown, id: string | number): Scorer {
-  return async (data) => {
-    let answer: unknown;
-    try {
-      answer = await score(data);
-    } catch (cause) {
-      throw new ScorerError("score() threw.", { cause });
-    }
-    if (typeof answer === "boolean") return Number(answer);
-    if (typeof answer === "number" && answer >= 0 && answer <= 1) return answer;
-    return fail(
-      "invalid-value",
-      `score() gave ${typeof answer === "number" ? answer : excerpt(answer)} for case ${JSON.stringify(id)}.`,
-      "Return a number from 0 to 1, or a boolean.",
-    );
-  };
 }

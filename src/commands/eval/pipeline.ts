@@ -3,7 +3,12 @@
 // (verdict/compare.ts).
 import { fail, type PromptError } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
-import { type CheckedCase, checkCases, throwCaseErrors } from "./cases/check.js";
+import {
+  type CheckedCase,
+  checkCases,
+  throwCaseErrors,
+  type UncheckedCase,
+} from "./cases/check.js";
 import { fillMissingRuns, measure, type VersionRun } from "./metrics/measure.js";
 import {
   type DryRun,
@@ -33,7 +38,7 @@ export interface PreparedEvaluation {
 /** Evaluates one version, or compares two. Nothing is sent until every case is valid. */
 export async function runEvaluation(
   version: PromptVersion,
-  parsedCases: readonly CheckedCase[],
+  parsedCases: readonly UncheckedCase[],
   options: EvaluationOptions,
 ): Promise<EvalReport> {
   const prepared = await prepareEvaluation(version, parsedCases, options);
@@ -43,7 +48,7 @@ export async function runEvaluation(
 /** Checks the cases, and renders their requests. */
 export async function prepareEvaluation(
   version: PromptVersion,
-  parsedCases: readonly CheckedCase[],
+  parsedCases: readonly UncheckedCase[],
   options: EvaluationOptions,
 ): Promise<PreparedEvaluation> {
   const { against, repeat, refuse = throwCaseErrors } = options;

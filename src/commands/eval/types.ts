@@ -14,8 +14,9 @@ export interface Case {
 }
 
 /**
- * `unreadable` is a refused reply, which scores 0. `failed` is no reply, or a `score()` that threw.
- * It scores 0 where a retry would fail too, as when the request is too long, and else has no score.
+ * `unreadable` is a refused reply, which scores 0. `failed` is no reply, a judge that could not
+ * answer, or a `score()` that threw. It scores 0 where a retry would fail too, as when the request
+ * is too long, and else has no score.
  */
 export type Outcome = "passed" | "wrong" | "unreadable" | "failed";
 
@@ -24,6 +25,29 @@ export type Verdict = "better" | "worse" | "unclear";
 
 /** The two ends of a 95% interval. */
 export type Interval = readonly [low: number, high: number];
+
+/** How one check of a case went. */
+export interface CheckResult {
+  /** The path of the field that it is about; empty for the whole result and for tool calls. */
+  readonly field: string;
+  /** What a matcher asks for, such as `has at most 80 words`. A plain value has none. */
+  readonly criterion?: string;
+  /** From 0 to 1. It passed where this is 1. */
+  readonly score: number;
+  /** Why it failed. A judge also says why it passed. */
+  readonly reason?: string;
+}
+
+/** How the cases did on one criterion. */
+export interface CriterionScore {
+  /** As in a case's `checks`. */
+  readonly field: string;
+  readonly criterion: string;
+  /** The mean of its scores. */
+  readonly score: number;
+  /** How many cases have it. */
+  readonly cases: number;
+}
 
 /** How one case went. With repeats, the scores are means and the rest is the worst repeat's. */
 export interface CaseResult {
@@ -38,6 +62,12 @@ export interface CaseResult {
   readonly got: Json;
   /** The score of each field that the case expects. Empty without an object output. */
   readonly fields: Readonly<Record<string, number>>;
+  /** Each criterion, and each plain value that was not met. Absent where there are none. */
+  readonly checks?: readonly CheckResult[];
+  /** The reason that `score()` gave, if any. */
+  readonly reason?: string;
+  /** The tool calls that the run made, if any. */
+  readonly toolCalls?: readonly { readonly name: string; readonly input: Json }[];
   /** Why it is `unreadable` or `failed`, with any last reply and what was wrong with it. */
   readonly error?: {
     readonly code: string;
@@ -83,6 +113,8 @@ export interface Measurement {
   readonly score: number;
   readonly passRate: number;
   readonly fields: Readonly<Record<string, number>>;
+  /** Absent where no case has a matcher. */
+  readonly criteria?: readonly CriterionScore[];
   readonly confusion: readonly Confusion[];
   /**
    * Includes cached replies. In a comparison, it covers the cases that failed in neither version.

@@ -5,23 +5,27 @@ import { allowsNull, alternatives, type Shape } from "../../../output/shape/shap
 import { withValues } from "../../../project/project.js";
 import type { Draft } from "../../../render/draft.js";
 import { requireQuestion } from "../../../render/messages.js";
+import { activeEntries, offeredTools } from "../../../render/offered-tools.js";
 import { contractOf } from "../../../render/output.js";
 import { placeholderNames, type Rendering, renderRequest } from "../../../render/request.js";
 import { Resolver } from "../../../render/resolver.js";
-import { type Expectation, ExpectationError } from "../score/common.js";
+import { toolEntriesIn } from "../../../slots/definitions/tools.js";
+import { type Expectation, ExpectationError, type ExpectLocation } from "../score/common.js";
 import { compileExpectation } from "../score/expectation.js";
-import { caseError, type ParsedCase } from "./case.js";
+import { expectationScorer } from "../score/expectation-scorer.js";
+import type { Scorer } from "../score/scorer.js";
+import { type CommonExpect, caseError, type ParsedCase } from "./case.js";
 
-/** Scores a result's data, from 0 to 1. */
-export type Scorer = (data: unknown) => Promise<number>;
-
-/** Wraps what the user's `score()` threw, which fails only that case. */
-export class ScorerError extends Error {}
-
-/** A case that is ready to be run: it has an expectation, or a scorer of the user's. */
-export interface CheckedCase extends ParsedCase {
-  readonly expectation?: Expectation;
+/** A case that is yet to be checked. One from code may bring its own scorer. */
+export interface UncheckedCase extends ParsedCase {
   readonly scorer?: Scorer;
+}
+
+/** A case that is ready to be run. */
+export interface CheckedCase extends ParsedCase {
+  readonly scorer: Scorer;
+  /** The case's own `expect`, compiled. Absent with `score()`, or where only `.expect` applies. */
+  readonly expectation?: Expectation;
 }
 
 /**
@@ -30,32 +34,72 @@ export interface CheckedCase extends ParsedCase {
  */
 export function checkCases(
   draft: Draft,
-  cases: readonly CheckedCase[],
+  cases: readonly UncheckedCase[],
   report: ErrorHandler,
 ): CheckedCase[] {
   const seen = new Map<string, ParsedCase>();
-  const check = (one: CheckedCase): CheckedCase => {
+  const check = (one: UncheckedCase): CheckedCase => {
     const duplicate = seen.get(String(one.id));
     if (duplicate) {
       const other = duplicate.at ? `The case on line ${duplicate.at.line}` : "An earlier case";
       throw caseError(one, `${other} has the same id.`, "Give each case its own.");
     }
     seen.set(String(one.id), one);
-    if (one.scorer) return one;
-    const { shape } = withCaseContext(one, () => contractOf(new Resolver(withValues(draft, one))));
-    return { ...one, expectation: expectationFor(shape, one) };
+    if (one.scorer) return { ...one, scorer: one.scorer };
+    const resolver = new Resolver(withValues(draft, one));
+    const { shape } = withCaseContext(one, () => contractOf(resolver));
+    const tools = (): Map<string, Shape> => withCaseContext(one, () => toolShapes(resolver));
+    const common = one.commonExpect && compileCommonExpect(shape, one.commonExpect, tools);
+    const expectation =
+      common && isBlank(shape, one.expect) ? undefined : expectationFor(shape, one, tools);
+    return { ...one, expectation, scorer: expectationScorer(one, expectation, common) };
   };
-  return cases.flatMap((one) => tryOrReport(report, () => check(one)) ?? []);
+  // A mistake in `.expect` is the same for every case, and is reported once.
+  const reported = new Set<string>();
+  const reportOnce: ErrorHandler = (error) => {
+    if (!reported.has(error.message)) report(error);
+    reported.add(error.message);
+  };
+  return cases.flatMap((one) => tryOrReport(reportOnce, () => check(one)) ?? []);
 }
 
-function expectsNothing(shape: Shape, expect: Json): boolean {
+/** The arguments of every tool, also of one whose group does not match this case. */
+function toolShapes(resolver: Resolver): Map<string, Shape> {
+  const entries = [...toolEntriesIn(resolver.slot("tools")), ...activeEntries(resolver)];
+  const tools = entries.flatMap((entry) => [...offeredTools(resolver, [entry])]);
+  return new Map(tools.map(([name, { shape }]) => [name, shape]));
+}
+
+/** Compiles a prompt's `.expect`, and throws at its own line if it is invalid. */
+function compileCommonExpect(
+  shape: Shape,
+  { value, at }: CommonExpect,
+  tools: ExpectLocation["tools"],
+): Expectation {
+  const place = { path: ".expect", tools };
+  try {
+    if (isBlank(shape, value))
+      throw new ExpectationError(place, "expects nothing", "Give it a check, or remove it.");
+    return compileExpectation(shape, value, place);
+  } catch (error) {
+    if (!(error instanceof ExpectationError)) throw error;
+    throw new PromptError({ code: "invalid-case", problem: error.message, fix: error.fix, at });
+  }
+}
+
+function isBlank(shape: Shape, expect: Json | undefined): boolean {
+  if (expect === undefined) return true;
   if (expect === null) return !allowsNull(shape);
   const mayBeMap = alternatives(shape).some(({ kind }) => kind === "map");
   return isRecord(expect) && Object.keys(expect).length === 0 && !mayBeMap;
 }
 
-function expectationFor(shape: Shape, one: ParsedCase): Expectation {
-  if (one.expect === undefined || expectsNothing(shape, one.expect))
+function expectationFor(
+  shape: Shape,
+  one: ParsedCase,
+  tools: ExpectLocation["tools"],
+): Expectation {
+  if (one.expect === undefined || isBlank(shape, one.expect))
     throw caseError(
       one,
       "It expects nothing.",
@@ -64,7 +108,7 @@ function expectationFor(shape: Shape, one: ParsedCase): Expectation {
         : "Give it an expect, or remove it.",
     );
   try {
-    return compileExpectation(shape, one.expect, { path: "expect", sheet: one.sheet });
+    return compileExpectation(shape, one.expect, { path: "expect", sheet: one.sheet, tools });
   } catch (error) {
     throw error instanceof ExpectationError ? caseError(one, error.message, error.fix) : error;
   }

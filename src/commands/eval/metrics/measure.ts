@@ -11,6 +11,7 @@ import type { DryRun, PromptVersion } from "../run/session.js";
 import type { CaseResult, Interval, Measurement, Outcome } from "../types.js";
 import { mean, passRateInterval, sum } from "../verdict/statistics.js";
 import { confusionMatrices } from "./confusion.js";
+import { checksOfRepeats, criterionScores } from "./criteria.js";
 
 const WORST_FIRST: readonly Outcome[] = ["failed", "unreadable", "wrong", "passed"];
 
@@ -94,6 +95,7 @@ export function measure(
     passRate: counted.length === 0 ? 0 : passed / counted.length,
     passInterval: passRateInterval(passed, casesPerRequest),
     fields: meansByField(counted),
+    criteria: criterionScores(counted),
     confusion: confusionMatrices(filterByCase(versions, hasScore, cases), counted),
     usage: totalUsage(callsOf(other ? filterByCase(versions, isAnswered, runs) : runs)),
     time: latency(callsOf(other ? filterByCase(versions, timedTest, runs) : runs)),
@@ -111,7 +113,7 @@ function summarizeCase(
   repeats: readonly CaseRun[],
   trimmed: readonly Trimmed[] = [],
 ): CaseResult {
-  const { id, input, args, expect, expectation } = one;
+  const { id, input, args, scorer } = one;
   const rank = ({ outcome }: ScoredResult): number => WORST_FIRST.indexOf(outcome);
   const [worst = NOT_RUN] = repeats.toSorted(
     (a, b) => rank(a) - rank(b) || (a.score ?? -1) - (b.score ?? -1),
@@ -123,9 +125,12 @@ function summarizeCase(
     score: isScored ? mean(repeats.map(({ score }) => score ?? 0)) : null,
     input: input && toJson(input),
     args: args && toJson(args),
-    expected: expectation ? expectation.value : (expect ?? null),
+    expected: scorer.expected,
     got: worst.got,
     fields: isScored ? meansByField(repeats) : {},
+    checks: isScored ? checksOfRepeats(worst, repeats) : undefined,
+    reason: worst.reason,
+    toolCalls: worst.toolCalls,
     error: worst.error,
     trimmed: trimmed.length > 0 ? trimmed : undefined,
   });

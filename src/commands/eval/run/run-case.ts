@@ -1,16 +1,18 @@
 // Runs one case once, and scores what comes back.
-import { Execution } from "../../../agent/execution.js";
 import { throwIfAborted } from "../../../core/abort.js";
-import { describeCause, type ErrorCode, fail, PromptError } from "../../../core/errors.js";
-import { getOwn, isRecord, type Json, withoutUndefined } from "../../../core/json.js";
+import { type ErrorCode, fail, PromptError } from "../../../core/errors.js";
+import { type Json, withoutUndefined } from "../../../core/json.js";
 import type { Model, Usage } from "../../../core/model.js";
 import type { Draft } from "../../../render/draft.js";
 import { modelProperties } from "../cache/cached-model.js";
 import type { CacheStreamOptions } from "../cache/recorder.js";
-import { type CheckedCase, ScorerError } from "../cases/check.js";
+import type { CheckedCase } from "../cases/check.js";
+import { describeCall } from "../score/calls.js";
+import { type Judge, ScorerError } from "../score/scorer.js";
 import type { CaseResult } from "../types.js";
 import { isPermanent } from "./permanent-failure.js";
 import { withRateLimitRetry } from "./rate-limit.js";
+import { type FinishedRun, runWithToolCalls } from "./tool-calls.js";
 
 /** One request of a run. */
 export interface ModelCallRecord {
@@ -21,7 +23,10 @@ export interface ModelCallRecord {
 }
 
 /** The outcome and scores of one run of a case. */
-export type ScoredResult = Pick<CaseResult, "outcome" | "score" | "got" | "fields" | "error">;
+export type ScoredResult = Pick<
+  CaseResult,
+  "outcome" | "score" | "got" | "fields" | "checks" | "reason" | "toolCalls" | "error"
+>;
 
 export interface CaseRun extends ScoredResult {
   readonly calls: readonly ModelCallRecord[];
@@ -31,6 +36,8 @@ export interface CaseRunOptions {
   /** Counts from 0. */
   readonly repeat: number;
   readonly signal?: AbortSignal;
+  /** Answers the case's `$judge` checks. */
+  readonly judge?: Judge;
   /** Called before each request. It may throw to stop the request. */
   beforeCall?(): void;
 }
@@ -44,7 +51,6 @@ const REFUSED_REPLY_CODES: readonly ErrorCode[] = [
   "refused",
   "rule-failed",
   "limit-exceeded",
-  "tool-calls-pending",
   "tool-not-called",
 ];
 
@@ -78,20 +84,15 @@ export async function runCase(
     ...draft.settings,
     model: withCallRecords(withRateLimitRetry(requireModel(draft)), calls, context),
   };
-  let data: unknown;
+  let run: FinishedRun;
   try {
-    data = await new Execution<unknown>({ ...draft, settings }).start({ signal: context.signal });
+    run = await runWithToolCalls({ ...draft, settings }, context.signal);
   } catch (error) {
     if (!(error instanceof PromptError) || FATAL_CODES.includes(error.code)) throw error;
     return { ...runFailure(error, testCase), calls };
   }
-  try {
-    return { ...(await scoreData(data, testCase)), calls };
-  } catch (error) {
-    if (!(error instanceof ScorerError)) throw error;
-    throwIfAborted(context.signal);
-    return { ...scorerFailure(data, error.cause), calls };
-  }
+  const toolCalls = run.toolCalls.length > 0 ? { toolCalls: run.toolCalls } : {};
+  return { ...(await scoreRun(run, testCase, context)), ...toolCalls, calls };
 }
 
 /** Wraps a model so that each request's usage, time and cache hit are appended to `calls`. */
@@ -137,34 +138,34 @@ export function asJson(value: unknown): Json {
   return text === undefined ? null : (JSON.parse(text) as Json);
 }
 
-async function scoreData(
-  data: unknown,
-  { expectation, scorer }: CheckedCase,
+async function scoreRun(
+  { result, toolCalls }: FinishedRun,
+  { scorer }: CheckedCase,
+  { judge, signal }: CaseRunOptions,
 ): Promise<ScoredResult> {
-  const got = asJson(data);
-  const score = scorer ? await scorer(data) : (expectation?.score(got) ?? 0);
-  const fields = [...(expectation?.fields ?? [])].map(([name, field]) => [
-    name,
-    isRecord(got) ? field.score(getOwn(got, name)) : 0,
-  ]);
-  return {
-    outcome: score === 1 ? "passed" : "wrong",
-    score,
-    got,
-    fields: Object.fromEntries(fields),
-  };
+  const endedAtCalls = result.status === "tool-calls";
+  if (endedAtCalls && !scorer.checksCalls) {
+    const called = result.toolCalls.map(describeCall).join(", ");
+    const message = `The model called ${called}, and nothing answers that. To score the call, expect it with $calls; to score the reply, give the case tool_results.`;
+    const error = { code: "tool-calls-pending", message };
+    return { outcome: "unreadable", ...scorer.zero(), got: null, error };
+  }
+  const got = asJson(result.data);
+  try {
+    const score = await scorer.score({ data: result.data, got, toolCalls, endedAtCalls }, judge);
+    return { outcome: score.score === 1 ? "passed" : "wrong", ...score, got };
+  } catch (error) {
+    if (!(error instanceof ScorerError)) throw error;
+    throwIfAborted(signal);
+    return scorerFailure(got, error);
+  }
 }
 
-/** The user's `score()` threw. It may have asked a judge, whose cache can fail like any other. */
-function scorerFailure(data: unknown, thrown: unknown): ScoredResult {
-  if (
-    thrown instanceof PromptError &&
-    thrown.code !== "aborted" &&
-    FATAL_CODES.includes(thrown.code)
-  )
-    throw thrown;
-  const error = { code: "score-failed", message: `score() threw: ${describeCause(thrown)}` };
-  return { outcome: "failed", score: null, got: asJson(data), fields: {}, error };
+/** A judge or `score()` threw. Its cache can fail like any other, which ends the evaluation. */
+function scorerFailure(got: Json, { code, message, cause }: ScorerError): ScoredResult {
+  if (cause instanceof PromptError && cause.code !== "aborted" && FATAL_CODES.includes(cause.code))
+    throw cause;
+  return { outcome: "failed", score: null, got, fields: {}, error: { code, message } };
 }
 
 function isUnreadable(error: unknown): boolean {
@@ -174,7 +175,7 @@ function isUnreadable(error: unknown): boolean {
 }
 
 /** The result of a run that threw. It scores 0, unless a retry might succeed. */
-function runFailure(failure: PromptError, { expectation }: CheckedCase): ScoredResult {
+function runFailure(failure: PromptError, { scorer }: CheckedCase): ScoredResult {
   const { code, message, attempts } = failure;
   const { text: reply, issues: found = [] } = attempts?.at(-1) ?? {};
   const issues =
@@ -185,6 +186,5 @@ function runFailure(failure: PromptError, { expectation }: CheckedCase): ScoredR
   const outcome = isUnreadable(failure) ? "unreadable" : "failed";
   if (outcome === "failed" && !isPermanent(failure))
     return { outcome, score: null, got: null, fields: {}, error };
-  const fields = [...(expectation?.fields?.keys() ?? [])].map((name) => [name, 0]);
-  return { outcome, score: 0, got: null, fields: Object.fromEntries(fields), error };
+  return { outcome, ...scorer.zero(), got: null, error };
 }

@@ -9,6 +9,7 @@ import type { Draft } from "../../../render/draft.js";
 import { resolveDraft } from "../../../run/resolve.js";
 import type { CacheLookup } from "../cache/cached-model.js";
 import { type CheckedCase, renderCase } from "../cases/check.js";
+import type { Judge } from "../score/scorer.js";
 import type { CallCounts } from "../types.js";
 import { type CaseRun, runCase } from "./run-case.js";
 import { MAX_CONSECUTIVE_FAILURES, WorkerPool } from "./worker-pool.js";
@@ -25,6 +26,8 @@ export interface SessionOptions {
   readonly concurrency: number;
   readonly repeat: number;
   readonly signal?: AbortSignal;
+  /** Answers the cases' `$judge` checks. */
+  readonly judge?: Judge;
   /** Whether it runs several versions, of which the server may refuse one and answer another. */
   readonly isComparison?: boolean;
   /** Called before each request. It may throw to stop the request. */
@@ -112,7 +115,7 @@ export class EvalSession {
 
   /** The runs of each case. Once the session has stopped, some are missing. */
   async run(version: PromptVersion, cases: readonly CheckedCase[]): Promise<CaseRun[][]> {
-    const { repeat: repeats, signal, beforeCall, onRun } = this.#options;
+    const { repeat: repeats, signal, judge, beforeCall, onRun } = this.#options;
     const runs = cases.map((): CaseRun[] => []);
     function* jobs(): Generator<{ one: CheckedCase; index: number; repeat: number }> {
       for (const [index, one] of cases.entries())
@@ -122,6 +125,7 @@ export class EvalSession {
       const run = await runCase(withValues(version.draft, one), one, {
         repeat,
         signal,
+        judge,
         beforeCall,
       });
       (runs[index] as CaseRun[])[repeat] = run;

@@ -20,13 +20,17 @@ import {
 import { mean } from "../verdict/statistics.js";
 import { readCell } from "./cells.js";
 import {
+  describeValue,
+  type Evidence,
   type Expectation,
   ExpectationError,
   type ExpectLocation,
   isNullish,
+  judgedIn,
+  listSome,
   normalizeText,
 } from "./common.js";
-import { listScore } from "./lists.js";
+import { listScore, unmatchedItems } from "./lists.js";
 import { compileMatcher } from "./matchers.js";
 import { expectScalar } from "./scalars.js";
 
@@ -51,7 +55,7 @@ export function compileExpectation(
   const value =
     place.sheet && typeof written === "string" ? readCell(shape, written, place) : written;
   // The values inside a cell that holds JSON are plain JSON, and are not read as cells again.
-  const inner = value === written ? place : { path: place.path };
+  const inner = value === written ? place : { ...place, sheet: undefined };
   if (value === null) return expectAbsence(shape, place);
   const matcher = isRecord(value) && compileMatcher(shape, value, inner, compileExpectation);
   if (matcher) return matcher;
@@ -59,7 +63,7 @@ export function compileExpectation(
   const errors: ExpectationError[] = [];
   for (const option of alternatives(shape).filter(({ kind }) => kind !== "null")) {
     try {
-      compiled.push(expectOption(option, value, inner));
+      compiled.push(expectOption(option, value, { ...inner, tools: undefined }));
     } catch (error) {
       if (!(error instanceof ExpectationError)) throw error;
       errors.push(error);
@@ -77,14 +81,17 @@ export function compileExpectation(
     );
   }
   if (compiled.length === 1) return first;
-  return { ...first, score: (got) => Math.max(...compiled.map((option) => option.score(got))) };
+  return {
+    ...first,
+    score: (got, evidence) => Math.max(...compiled.map((option) => option.score(got, evidence))),
+  };
 }
 
 function expectAbsence(shape: Shape, place: ExpectLocation): Expectation {
   if (!mayBeAbsent(shape))
     throw new RequiredValueError(
       place,
-      "is null, but the output requires a value there",
+      `is null, but ${place.owner ?? "the output"} requires a value there`,
       "Give the value, or leave it out.",
     );
   return { value: null, isLiteral: true, score: (got) => Number(isNullish(got)) };
@@ -103,23 +110,38 @@ function expectList(shape: ListShape, values: readonly Json[], place: ExpectLoca
   const items = values.map((value, index) =>
     compileExpectation(shape.prefix?.[index] ?? shape.item, value, {
       path: childPath(place.path, index),
+      owner: place.owner,
     }),
   );
   const isPlain =
     alternatives(shape.item).length === 1 &&
     items.every(({ isLiteral, value }) => isLiteral && typeof value !== "object");
-  const scoreItems = (got: readonly Json[]): number => {
-    if (!shape.prefix || items.length === 0) return listScore(items, got, isPlain);
+  const scoreItems = (got: readonly Json[], evidence: Evidence): number => {
+    if (!shape.prefix || items.length === 0) return listScore(items, got, isPlain, evidence);
     // A tuple's positions have meanings of their own.
-    const score = mean(items.map((item, index) => item.score(got[index])));
+    const score = mean(items.map((item, index) => item.score(got[index], evidence)));
     return (score * items.length) / Math.max(items.length, got.length);
   };
+  const value = items.map((item) => item.value);
+  const isLiteral = items.every((item) => item.isLiteral);
   return {
-    value: items.map((item) => item.value),
+    value,
     items,
-    isLiteral: items.every((item) => item.isLiteral),
-    score: (got) =>
-      Array.isArray(got) ? scoreItems(got) : Number(isNullish(got) && items.length === 0),
+    isLiteral,
+    judged: judgedIn(items),
+    criterion: isLiteral ? undefined : "has the expected items",
+    score: (got, evidence) =>
+      Array.isArray(got) ? scoreItems(got, evidence) : Number(isNullish(got) && items.length === 0),
+    explain(got, evidence) {
+      if (shape.prefix || !Array.isArray(got))
+        return `Expected ${describeValue(value)}, but got ${describeValue(got)}.`;
+      const { missing, extra } = unmatchedItems(items, got, evidence, isPlain);
+      const sentences = [
+        missing.length > 0 && `It lacks ${listSome(missing, excerpt)}.`,
+        extra.length > 0 && `It should not have ${listSome(extra, excerpt)}.`,
+      ];
+      return sentences.filter(Boolean).join(" ");
+    },
   };
 }
 
@@ -138,18 +160,19 @@ function expectFields(
     fields.set(name, expectation);
     setOwn(value, name, expectation.value);
   }
-  const score = (got: Json | undefined): number => {
+  const score = (got: Json | undefined, evidence: Evidence): number => {
     // The parts of an absent object are absent too.
     const entries = got ?? {};
     if (!isRecord(entries)) return 0;
     if (fields.size === 0) return Number(isEmpty(shape, entries));
     const read = entryReader(entries);
-    return mean([...fields].map(([name, field]) => field.score(read(name))));
+    return mean([...fields].map(([name, field]) => field.score(read(name), evidence)));
   };
   return {
     value,
     fields,
     isLiteral: [...fields.values()].every((field) => field.isLiteral),
+    judged: judgedIn(fields.values()),
     score,
   };
 }
@@ -184,7 +207,7 @@ function findField(
   if (field) return [name, field];
   throw new ExpectationError(
     place,
-    `has ${excerpt(key)}, which is not a field of the output`,
+    `has ${excerpt(key)}, which is not a field of ${place.owner ?? "the output"}`,
     suggestName(key, shape.fields.keys()),
   );
 }

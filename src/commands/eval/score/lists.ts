@@ -1,7 +1,8 @@
 // The F1 of a list's items, in any order.
 import type { Json } from "../../../core/json.js";
 import { parseLooseBoolean } from "../../../output/parse/coercion/loose-scalars.js";
-import { type Expectation, foldText } from "./common.js";
+import { groupBy } from "../../../project/collections.js";
+import { type Evidence, type Expectation, foldText, NO_EVIDENCE } from "./common.js";
 import { toNumber } from "./scalars.js";
 
 /**
@@ -12,11 +13,11 @@ export function listScore(
   expected: readonly Expectation[],
   got: readonly Json[],
   isPlain: boolean,
+  evidence: Evidence,
 ): number {
   if (expected.length + got.length === 0) return 1;
-  const pairs = isPlain
-    ? countEqualPairs(expected, got)
-    : matchItems(expected, got).filter(Boolean).length;
+  const partners = isPlain ? matchEqualItems(expected, got) : matchItems(expected, got, evidence);
+  const pairs = partners.filter(Boolean).length;
   return (2 * pairs) / (expected.length + got.length);
 }
 
@@ -27,22 +28,32 @@ function bucketKey(value: Json): string {
   return String(toNumber(text) ?? parseLooseBoolean(text) ?? text);
 }
 
-/** Compares each item only with those in its bucket, which keeps a long list fast. */
-function countEqualPairs(expected: readonly Expectation[], got: readonly Json[]): number {
-  const buckets = new Map<string, Json[]>();
-  for (const item of got) {
-    const text = bucketKey(item);
-    const bucket = buckets.get(text);
-    if (bucket) bucket.push(item);
-    else buckets.set(text, [item]);
-  }
-  let pairs = 0;
-  for (const wanted of expected) {
-    const alike = buckets.get(bucketKey(wanted.value)) ?? [];
-    const place = alike.findLastIndex((item) => wanted.score(item) === 1);
-    if (place >= 0) pairs += alike.splice(place, 1).length;
-  }
-  return pairs;
+/** Like `matchItems`, but compares an item only with those in its bucket, which is fast. */
+function matchEqualItems(
+  expected: readonly Expectation[],
+  got: readonly Json[],
+): (Expectation | undefined)[] {
+  const buckets = groupBy(expected, ({ value }) => bucketKey(value));
+  return got.map((item) => {
+    const alike = buckets.get(bucketKey(item)) ?? [];
+    const place = alike.findLastIndex((wanted) => wanted.score(item, NO_EVIDENCE) === 1);
+    return place >= 0 ? alike.splice(place, 1)[0] : undefined;
+  });
+}
+
+/** The expected values that no item satisfies, and the items that satisfy none. */
+export function unmatchedItems(
+  expected: readonly Expectation[],
+  got: readonly Json[],
+  evidence: Evidence,
+  isPlain = false,
+): { missing: Json[]; extra: Json[] } {
+  const partners = isPlain ? matchEqualItems(expected, got) : matchItems(expected, got, evidence);
+  const met = new Set(partners);
+  return {
+    missing: expected.filter((item) => !met.has(item)).map(({ value }) => value),
+    extra: got.filter((_, index) => !partners[index]),
+  };
 }
 
 /**
@@ -53,10 +64,11 @@ function countEqualPairs(expected: readonly Expectation[], got: readonly Json[])
 export function matchItems(
   expected: readonly Expectation[],
   got: readonly Json[],
+  evidence: Evidence = NO_EVIDENCE,
 ): (Expectation | undefined)[] {
   const holders: (Expectation | undefined)[] = got.map(() => undefined);
   const pair = (wanted: Expectation, tried: Set<number>): boolean => {
-    const fits = (index: number): boolean => wanted.score(got[index]) === 1;
+    const fits = (index: number): boolean => wanted.score(got[index], evidence) === 1;
     const canBeFreed = (holder: Expectation | undefined, index: number): boolean =>
       holder !== undefined && !tried.has(index) && fits(index) && pair(holder, tried.add(index));
     const free = holders.findIndex((holder, index) => !holder && fits(index));

@@ -1,39 +1,53 @@
-// `$contains`, `$regex`, `$exact`, `$any_of` and `$near`, which can stand for any expected value.
+// Compiles a matcher, which can stand for any expected value, and defines those that compare one.
 import { describeCause } from "../../../core/errors.js";
 import { excerpt, isSameJson, type Json, type JsonObject } from "../../../core/json.js";
 import { suggestName } from "../../../core/suggest.js";
 import { alternatives, type Shape } from "../../../output/shape/shape.js";
+import { callsMatcher } from "./calls.js";
+import { allOfMatcher, anyOfMatcher, notMatcher } from "./combinators.js";
 import {
+  type Compile,
+  criterionOf,
+  describeValue,
   type Expectation,
   ExpectationError,
   type ExpectLocation,
   foldText,
   isNullish,
+  judgedIn,
+  type Matcher,
+  type MatcherContext,
+  mayBe,
+  normalizeText,
 } from "./common.js";
+import { judgeMatcher, wordsMatcher } from "./prose.js";
 import { toNumber } from "./scalars.js";
 
-type Compile = (shape: Shape, value: Json, place: ExpectLocation) => Expectation;
+/** The characters that a reason quotes on each side of a match. */
+const MATCH_MARGIN = 25;
 
-interface MatcherContext {
-  readonly shape: Shape;
-  readonly operand: Json;
-  readonly matcher: JsonObject;
-  readonly place: ExpectLocation;
-  readonly compile: Compile;
-  refuse(problem: string, fix: string): never;
+/** Quotes a match with the words around it. */
+function explainMatch(text: string, start: number, length: number): string {
+  const from = Math.max(0, start - MATCH_MARGIN);
+  const to = start + Math.min(length, 4 * MATCH_MARGIN) + MATCH_MARGIN;
+  // A cut must not leave half of a surrogate pair.
+  const around = text.slice(from, to).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
+  const quoted = `${from > 0 ? "..." : ""}${around}${to < text.length ? "..." : ""}`;
+  return `Found in ${JSON.stringify(quoted)}.`;
 }
 
-type Score = Expectation["score"];
-
-const mayBe = (shape: Shape, ...kinds: string[]): boolean =>
-  alternatives(shape).some(({ kind }) => kind === "any" || kinds.includes(kind));
-
 /** `{ $contains: refund }`: a part of a text, or an item of a list. */
-function contains({ shape, operand, place, compile, refuse }: MatcherContext): Score {
+function contains({ shape, operand, place, compile, refuse }: MatcherContext): Matcher {
   const list = alternatives(shape).find((option) => option.kind === "list");
   if (list) {
     const item = compile(list.item, operand, place);
-    return (got) => Number(Array.isArray(got) && got.some((one) => item.score(one) === 1));
+    return {
+      criterion: `has an item that ${criterionOf(item)}`,
+      negatedCriterion: `has no item that ${criterionOf(item)}`,
+      score: (got, evidence) =>
+        Number(Array.isArray(got) && got.some((one) => item.score(one, evidence) === 1)),
+      explain: (got) => `There is no such item in ${describeValue(got)}.`,
+    };
   }
   if (!mayBe(shape, "string", "enum"))
     refuse("is for a text or a list", "Expect the value itself.");
@@ -41,11 +55,21 @@ function contains({ shape, operand, place, compile, refuse }: MatcherContext): S
     return refuse("has no text", "Give the text, in quotes.");
   const holds = (got: Json | undefined): boolean =>
     typeof got === "string" && foldText(got).includes(foldText(operand));
-  return (got) => Number(Array.isArray(got) ? got.some(holds) : holds(got));
+  return {
+    criterion: `contains ${JSON.stringify(operand)}`,
+    negatedCriterion: `does not contain ${JSON.stringify(operand)}`,
+    score: (got) => Number(Array.isArray(got) ? got.some(holds) : holds(got)),
+    explain: () => `${excerpt(operand)} is not in it.`,
+    explainPass(got) {
+      const text = String(Array.isArray(got) ? got.find(holds) : got).trim();
+      const start = foldText(text).indexOf(foldText(operand));
+      return explainMatch(normalizeText(text), start, operand.length);
+    },
+  };
 }
 
 /** `{ $regex: "^INV-\\d+$" }`: found anywhere in the value, with its letter case. */
-function regex({ shape, operand, refuse }: MatcherContext): Score {
+function regex({ shape, operand, refuse }: MatcherContext): Matcher {
   if (!mayBe(shape, "string", "enum", "integer", "number", "boolean"))
     refuse("is for a single value", "Put it on a field or an item.");
   if (typeof operand !== "string") return refuse("has no pattern", "Give the pattern, in quotes.");
@@ -53,7 +77,17 @@ function regex({ shape, operand, refuse }: MatcherContext): Score {
   const flags = /\\[pPu]\{/.test(operand) ? "u" : "";
   try {
     const pattern = new RegExp(operand, flags);
-    return (got) => Number(!isNullish(got) && typeof got !== "object" && pattern.test(String(got)));
+    return {
+      criterion: `matches /${operand}/`,
+      negatedCriterion: `does not match /${operand}/`,
+      score: (got) =>
+        Number(!isNullish(got) && typeof got !== "object" && pattern.test(String(got))),
+      explain: (got) => `The pattern is not found in ${describeValue(got)}.`,
+      explainPass(got) {
+        const match = pattern.exec(String(got));
+        return explainMatch(String(got), match?.index ?? 0, match?.[0].length ?? 0);
+      },
+    };
   } catch (error) {
     return refuse(
       `cannot be read: ${describeCause(error).slice(0, -1)}`,
@@ -63,30 +97,31 @@ function regex({ shape, operand, refuse }: MatcherContext): Score {
 }
 
 /** `{ $exact: "OK" }`: with its letter case, spaces and order, and nothing more. */
-function exact({ shape, operand, place, compile }: MatcherContext): Score {
-  const { value } = compile(shape, operand, place);
-  return (got) => Number(isSameJson(got ?? null, value));
-}
-
-/** `{ $any_of: [bug, outage] }`: the best of several. */
-function anyOf({ shape, operand, place, compile, refuse }: MatcherContext): Score {
-  if (!Array.isArray(operand) || operand.length === 0)
-    return refuse("has no list", "List the values that are right.");
-  const options = operand.map((option) => compile(shape, option, place));
-  return (got) => options.reduce((best, option) => Math.max(best, option.score(got)), 0);
+function exact({ shape, operand, place, compile, refuse }: MatcherContext): Matcher {
+  const { value, isLiteral } = compile(shape, operand, place);
+  if (!isLiteral) refuse("holds a matcher", "Give the value itself, or leave out $exact.");
+  return {
+    criterion: `is exactly ${JSON.stringify(value)}`,
+    score: (got) => Number(isSameJson(got ?? null, value)),
+    explain: (got) => `It is ${describeValue(got)}.`,
+  };
 }
 
 /** `{ $near: 9.5, $within: 0.1 }`: both ends count. */
-function near({ shape, operand, matcher: { $within: within }, refuse }: MatcherContext): Score {
+function near({ shape, operand, matcher: { $within: within }, refuse }: MatcherContext): Matcher {
   if (!mayBe(shape, "integer", "number", "enum"))
     refuse("is for a number", "Expect the value itself.");
   if (typeof operand !== "number" || typeof within !== "number" || within < 0)
     return refuse("needs a number, and $within a distance", "Write { $near: 9.5, $within: 0.1 }.");
   // In binary, 1.1 - 1 is a little more than 0.1.
   const rounding = 4 * Number.EPSILON * (Math.abs(operand) + within);
-  return (got) => {
-    const number = toNumber(got);
-    return Number(number !== undefined && Math.abs(number - operand) <= within + rounding);
+  return {
+    criterion: `is within ${within} of ${operand}`,
+    score(got) {
+      const number = toNumber(got);
+      return Number(number !== undefined && Math.abs(number - operand) <= within + rounding);
+    },
+    explain: (got) => `It is ${describeValue(got)}.`,
   };
 }
 
@@ -94,8 +129,13 @@ const MATCHERS = new Map([
   ["$contains", contains],
   ["$regex", regex],
   ["$exact", exact],
-  ["$any_of", anyOf],
   ["$near", near],
+  ["$words", wordsMatcher],
+  ["$judge", judgeMatcher],
+  ["$calls", callsMatcher],
+  ["$all_of", allOfMatcher],
+  ["$any_of", anyOfMatcher],
+  ["$not", notMatcher],
 ]);
 
 /** Compiles an object such as `{ $contains: refund }`. Returns `undefined` if it is no matcher. */
@@ -125,7 +165,18 @@ export function compileMatcher(
   };
   const stray = keys.find((key) => key !== name && !(name === "$near" && key === "$within"));
   if (stray !== undefined)
-    refuse(`has ${excerpt(stray)} beside it`, "A matcher stands alone for a whole value.");
-  const score = make({ shape, operand: matcher[name] ?? null, matcher, place, compile, refuse });
-  return { value: matcher, isLiteral: false, score };
+    refuse(
+      `has ${excerpt(stray)} beside it`,
+      "A matcher stands alone for a whole value. To combine several checks, list them under $all_of.",
+    );
+  const inner: Expectation[] = [];
+  const compileInner: Compile = (innerShape, value, innerPlace) => {
+    const tools = name === "$all_of" ? innerPlace.tools : undefined;
+    const expectation = compile(innerShape, value, { ...innerPlace, tools });
+    inner.push(expectation);
+    return expectation;
+  };
+  const operand = matcher[name] ?? null;
+  const made = make({ shape, operand, matcher, place, compile: compileInner, refuse });
+  return { ...made, value: matcher, isLiteral: false, judged: judgedIn([made, ...inner]) };
 }

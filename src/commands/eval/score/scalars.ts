@@ -33,7 +33,7 @@ export function expectScalar(
   const refuse = (type: string, fix: string): never => {
     throw new ExpectationError(
       place,
-      `is ${excerpt(value)}, but the output has ${type} there`,
+      `is ${excerpt(value)}, but ${place.owner ?? "the output"} has ${type} there`,
       fix,
     );
   };
@@ -92,7 +92,7 @@ function choiceOf(shape: EnumShape, value: Json, place: ExpectLocation): Scalar 
   }
   throw new ExpectationError(
     place,
-    `is ${excerpt(value)}, which is not one of the output's choices`,
+    `is ${excerpt(value)}, which is not one of ${place.owner ?? "the output"}'s choices`,
     suggestName(String(value), values.map(String)),
   );
 }
@@ -119,7 +119,7 @@ function checkBounds(
     if (typeof bound === "number" && !isWithin(size, bound))
       throw new ExpectationError(
         place,
-        `is past the output's ${keyword} of ${bound}`,
+        `is past ${place.owner ?? "the output"}'s ${keyword} of ${bound}`,
         "Correct the case, or widen the shape.",
       );
   }

@@ -2,7 +2,7 @@
 import { childPath, isRecord, type Json } from "../../../../core/json.js";
 import { ANY } from "../../../../output/shape/shape.js";
 import { groupBy } from "../../../../project/collections.js";
-import { type Expectation, ExpectationError } from "../../../eval/score/common.js";
+import { type Expectation, ExpectationError, NO_EVIDENCE } from "../../../eval/score/common.js";
 import { compileExpectation } from "../../../eval/score/expectation.js";
 import type { CaseResult } from "../../../eval/types.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
@@ -49,12 +49,12 @@ function splitByField(row: Row): Row[] {
   const { keys, expectation, answers } = row;
   if (!expectation?.fields?.size || answers.every(({ isRight }) => isRight)) return [row];
   const isExplained = ({ got, isRight }: ScoredValue): boolean =>
-    isRight || (isRecord(got) && expectation.score(got) < 1);
+    isRight || (isRecord(got) && expectation.score(got, NO_EVIDENCE) < 1);
   if (!answers.every(isExplained)) return [row];
   return [...expectation.fields].flatMap(([name, field]) => {
     const parts = answers.map(({ got, isRight }) => {
       const part = getField(got ?? null, name);
-      return { got: part, isRight: isRight || field.score(part) === 1 };
+      return { got: part, isRight: isRight || field.score(part, NO_EVIDENCE) === 1 };
     });
     return splitByField({
       keys: [...keys, name],
