@@ -1,10 +1,12 @@
 // Checks a prompt file against the editor's schema, and says in words what is wrong.
+
 import type { ErrorObject } from "ajv";
 import { type ErrorHandler, PromptError } from "../core/errors.js";
 import { childPath, excerpt } from "../core/json.js";
 import { loadPromptValidator } from "../core/lazy-parsers.cjs";
 import { suggestName } from "../core/suggest.js";
 import { child, toJson, type Value } from "../value/value.js";
+import { acceptedKeys } from "./schema/spellings.js";
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
   object: "a map",
@@ -55,7 +57,7 @@ function toPromptError(error: ErrorObject, subject: Subject): PromptError {
   switch (error.keyword) {
     case "additionalProperties": {
       const name = String(error.params.additionalProperty);
-      const known = Object.keys(error.parentSchema?.properties ?? {}).filter(
+      const known = acceptedKeys(error.parentSchema ?? {}).filter(
         (key) => key.startsWith(".") === name.startsWith("."),
       );
       const key = node?.kind === "dict" ? node.entries.get(name)?.key : undefined;

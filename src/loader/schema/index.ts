@@ -1,11 +1,13 @@
 // Builds the JSON Schema of a prompt file from the slots' definitions, for editors and for
 // `checkSchema`. `scripts/write-schema.mjs` saves it.
+
 import type { JsonObject } from "../../core/json.js";
 import { schemaRef } from "../../slots/definitions/shared.js";
 import { camelCase } from "../../slots/names.js";
 import { DEFINITIONS, isSetting } from "../../slots/table.js";
 import { ifType, SCHEMA_DEFINITIONS } from "./definitions.js";
 import { SHAPE_DEFINITION } from "./shape-definition.js";
+import { unofferedKeys } from "./spellings.js";
 
 /** The keys of a file that set no slot of their own. */
 const FILE_KEYS: JsonObject = {
@@ -15,8 +17,6 @@ const FILE_KEYS: JsonObject = {
     "The slots that each request starts from. Text alone is the input slot.",
     "block",
   ),
-  ".request": schemaRef("An old name for .execution.", "block"),
-  ".turn": schemaRef("An old name for .execution.", "block"),
   ".extends": {
     description:
       "A prompt file, or a list of them, to load first. Paths are relative to this file.",
@@ -58,6 +58,12 @@ const FILE_KEYS: JsonObject = {
     type: "string",
     pattern: ".",
   },
+};
+
+/** These load too, but a new file has no need of them. */
+const UNOFFERED_FILE_KEYS: JsonObject = {
+  ".request": schemaRef("An old name for .execution.", "block"),
+  ".turn": schemaRef("An old name for .execution.", "block"),
   ".alias": {
     description: "Slot setters to call, such as set_request_prompt.",
     type: "object",
@@ -77,14 +83,18 @@ const FILE_KEYS: JsonObject = {
   },
   ".omitted": { description: "What an export could not write, such as functions. It is ignored." },
   $ensure_all_keys: {
-    description: "Requires every field of the output, whatever its $ensure.",
+    description: "The same as $ensure_all_keys at the top of the output.",
     type: "boolean",
   },
 };
 
+/** Any key without a leading dot may name a custom slot. */
+const CUSTOM_KEY = "^(?!\\.)";
+
 export function promptSchema(): JsonObject {
   const settings: JsonObject = {};
   const slots: JsonObject = {};
+  const camelSlots: JsonObject = {};
   const agentSlots: JsonObject = {};
   for (const { name, schema } of DEFINITIONS) {
     if (!schema) continue;
@@ -92,11 +102,11 @@ export function promptSchema(): JsonObject {
       settings[name] = schema;
       continue;
     }
-    for (const spelling of new Set([name, camelCase(name)])) {
-      slots[spelling] =
-        spelling === name ? schema : { ...schema, description: `The same as ${name}.` };
-      agentSlots[`$${spelling}`] = { ...schema, description: `The agent's ${spelling} slot.` };
-    }
+    slots[name] = schema;
+    const camel = camelCase(name);
+    if (camel !== name) camelSlots[camel] = { ...schema, description: `The same as ${name}.` };
+    for (const spelling of [name, camel])
+      agentSlots[`$${spelling}`] = { ...schema, description: `The same as ${name} under .agent.` };
   }
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
@@ -104,11 +114,14 @@ export function promptSchema(): JsonObject {
     description:
       "Slots for an agent and its executions. A key that is not listed makes a custom slot, or names one prompt in a file of several.",
     type: "object",
-    properties: { ...FILE_KEYS, ...settings, ...slots, ...agentSlots },
-    patternProperties: { "^(?!\\.)": {} },
+    properties: { ...FILE_KEYS, ...settings, ...slots },
+    patternProperties: {
+      ...unofferedKeys({ ...UNOFFERED_FILE_KEYS, ...camelSlots, ...agentSlots }),
+      [CUSTOM_KEY]: {},
+    },
     additionalProperties: false,
     definitions: {
-      block: ifType("object", { properties: slots }),
+      block: ifType("object", { properties: slots, patternProperties: unofferedKeys(camelSlots) }),
       ...SCHEMA_DEFINITIONS,
       shape: SHAPE_DEFINITION,
     },
