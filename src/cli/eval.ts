@@ -1,11 +1,11 @@
 // `slotwise eval`: its flags, its progress, and its exit status.
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { CaseRun } from "../commands/eval/run/run-case.js";
 import type { Forecast, PromptVersion } from "../commands/eval/run/session.js";
 import { type EvalReport, MODEL_SETTING } from "../commands/eval/types.js";
 import { mean } from "../commands/eval/verdict/statistics.js";
 import { type CaseFlags, targetOptions, withCaseOptions } from "./shared/case-options.js";
-import { sayNote } from "./shared/messages.js";
+import { sayEstimate, sayNote } from "./shared/messages.js";
 import {
   nativeOption,
   numberUpTo,
@@ -21,6 +21,7 @@ import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
 
 interface EvalFlags extends CaseFlags {
   readonly against?: string;
+  readonly againstModel?: string;
   readonly repeat: number;
   readonly limit?: number;
   readonly minScore?: number;
@@ -43,6 +44,12 @@ export const evalCommand: Command = withCaseOptions(withModelOptions(command, 3)
     "--against <ref-or-file>",
     "compare with the file at a git ref, with another file, or with REF:FILE",
   )
+  .addOption(
+    new Option(
+      "--against-model <name>",
+      "compare with the same version on a model of the config, or of --base-url",
+    ).conflicts("against"),
+  )
   .option("--repeat <n>", "run each case this often, and average", parseCount, 1)
   .option("--limit <n>", "run only the first cases", wholeNumber(1))
   .option(
@@ -54,9 +61,9 @@ export const evalCommand: Command = withCaseOptions(withModelOptions(command, 3)
   .action(runEval);
 
 async function runEval(file: string, flags: EvalFlags, command: Command): Promise<void> {
-  const { against, repeat, limit } = flags;
-  if (flags.failOnWorse && against === undefined)
-    command.error("error: --fail-on-worse needs --against");
+  const { against, againstModel, repeat, limit } = flags;
+  if (flags.failOnWorse && (against ?? againstModel) === undefined)
+    command.error("error: --fail-on-worse needs --against or --against-model");
   const options = targetOptions(flags, command);
   const { evaluateProject } = await import("../commands/eval/evaluate-project.js");
   const { ProgressBar } = await import("./shared/progress.js");
@@ -65,10 +72,12 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
   const report = await evaluateProject(await projectFor(flags, "request"), file, {
     ...options,
     against,
+    againstModel,
     repeat,
     limit,
     onStart(forecast) {
       say(forecastSentence(forecast));
+      sayEstimate(forecast.cost);
       display.start(forecast.cached + forecast.toRequest + forecast.repeated);
     },
     onRun: (run, version) => display.add(run, version),

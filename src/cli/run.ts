@@ -1,11 +1,12 @@
 // `slotwise run`: sends one request, or a batch of them, and prints the result.
 import { type Command, Option } from "commander";
 import type { BatchOptions } from "../commands/batch/index.js";
+import { formatCost } from "../commands/report/cost.js";
 import { PromptError } from "../core/errors.js";
 import type { RunResult } from "../core/model.js";
 import type { Project } from "../project/project.js";
 import type { Draft } from "../render/draft.js";
-import { sayNote, sayTrimmed } from "./shared/messages.js";
+import { sayEstimate, sayNote, sayTrimmed } from "./shared/messages.js";
 import {
   columnOption,
   type ModelFlags,
@@ -159,6 +160,7 @@ async function runRows(
   const summary = await runBatch(project, file, {
     ...options,
     note: sayNote,
+    onEstimate: sayEstimate,
     onProgress: ({ finished, total, failed }) =>
       progress.show(finished, total, `rows, ${failed} failed`),
   }).finally(() => progress.clear());
@@ -168,6 +170,7 @@ async function runRows(
   const rows = counted(total, "row") + (earlier > 0 ? ` (${earlier} from an earlier run)` : "");
   const outcome = `${finished - failed} succeeded, ${failed} failed`;
   say(`${rows}: ${outcome}. The results are in ${printableLine(options.out)}.`);
+  if (summary.spent !== null) say(`This run cost ${formatCost(summary.spent)}.`);
   if (trimmed > 0) {
     const cut = `The budget cut the request of ${counted(trimmed, "row")}`;
     say(`${cut}; "trimmed" in each result says what was left out.`);

@@ -4,7 +4,7 @@ import type { TuneResult } from "../commands/tune/result.js";
 import type { TunePlan } from "../commands/tune/tune.js";
 import { type CaseFlags, targetOptions, withCaseOptions } from "./shared/case-options.js";
 import { withFlags } from "./shared/flags.js";
-import { sayNote } from "./shared/messages.js";
+import { sayEstimate, sayNote } from "./shared/messages.js";
 import { rethrowAsUsageError, wholeNumber, withModelOptions } from "./shared/model-options.js";
 import { promptCommand } from "./shared/options.js";
 import type { ProgressBar } from "./shared/progress.js";
@@ -59,6 +59,7 @@ async function runTune(file: string, flags: TuneFlags, command: Command): Promis
     onStart(plan) {
       progress.start(plan.maxCalls);
       say(planSentence(plan));
+      sayEstimate(plan.cost, "up to about");
     },
     onProgress: (calls, stage) => progress.show(calls, stage),
   })

@@ -6,6 +6,7 @@
 
 const FLAG_BY_OPTION: ReadonlyMap<string, string> = new Map([
   ["against", "--against"],
+  ["againstModel", "--against-model"],
   ["allowMixed", "--allow-mixed"],
   ["apiKey", "--api-key-env"],
   ["apiKeyEnv", "--api-key-env"],

@@ -1,4 +1,6 @@
 // Shows what the library has to say: errors, notes, skipped files and the budget's cuts.
+import type { CostEstimate } from "../../commands/models/cost.js";
+import { estimateSentence } from "../../commands/report/cost.js";
 import type { PromptError } from "../../core/errors.js";
 import type { Trimmed } from "../../core/model.js";
 import { type Diagnostic, formatDiagnostic, toDiagnostic } from "../../project/diagnostics.js";
@@ -30,6 +32,12 @@ export function saySkipped(skipped: readonly Skipped[]): void {
   if (skipped.length === 0) return;
   for (const sentence of describeSkipped(skipped)) say(sentence);
   say("A file or folder that you name is read all the same.");
+}
+
+/** Says what a command expects to spend, where a price is known. */
+export function sayEstimate(estimate: CostEstimate, bound?: string): void {
+  const sentence = estimateSentence(estimate, bound);
+  if (sentence) say(sentence);
 }
 
 export function sayTrimmed(trimmed: readonly Trimmed[]): void {

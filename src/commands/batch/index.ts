@@ -2,14 +2,17 @@
 
 import { Execution } from "../../agent/execution.js";
 import { fail, PromptError } from "../../core/errors.js";
-import type { Trimmed } from "../../core/model.js";
+import type { Trimmed, Usage } from "../../core/model.js";
 import { type Project, withValues } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import type { FileRow, Row } from "../eval/cases/row.js";
 import { withRateLimitRetry } from "../eval/run/rate-limit.js";
 import { requireModel } from "../eval/run/run-case.js";
 import { WorkerPool } from "../eval/run/worker-pool.js";
+import { type CostEstimate, costOf, totalCost } from "../models/cost.js";
+import { Pacers } from "../models/pacing.js";
 import { type PrepareRunOptions, prepareRun } from "../models/prepare-run.js";
+import { estimateRows } from "./estimate.js";
 import { ResultsFile, type RowResult } from "./results.js";
 import { openRows, type RowOptions, type RowSource } from "./rows.js";
 import { fingerprintOf, hashSetup, isSameSetup } from "./setup.js";
@@ -24,6 +27,8 @@ export interface BatchOptions extends PrepareRunOptions, RowOptions {
   readonly retryFailed?: boolean;
   /** Whether `out` may hold results of another prompt or model. */
   readonly allowMixed?: boolean;
+  /** Called before the first row, where the model has a price. */
+  onEstimate?(cost: CostEstimate): void;
   /** Called before the first row, and after each. */
   onProgress?(counts: BatchCounts): void;
 }
@@ -43,6 +48,8 @@ export interface BatchSummary extends BatchCounts {
   readonly trimmed: number;
   /** Whether a row said what it expects, which a batch does not check. */
   readonly hasExpectations: boolean;
+  /** What this run's rows cost; `null` where that is not known. */
+  readonly spent: number | null;
 }
 
 /** Runs a prompt file on each row that has no result yet. */
@@ -52,7 +59,8 @@ export async function runBatch(
   options: BatchOptions,
 ): Promise<BatchSummary> {
   const { inputs, out, concurrency, retryFailed = false, onProgress } = options;
-  const prepared = await prepareRun(project, file, options);
+  const prepared = await prepareRun(project, file, { pacers: new Pacers(), ...options });
+  const price = prepared.connection?.price;
   const draft = retryRateLimits(prepared.draft);
   const setup = hashSetup(draft, prepared.modelName);
   const rows = await openRows(inputs, draft, options);
@@ -74,21 +82,29 @@ export async function runBatch(
     finished: results.finished,
     failed: results.failed,
   });
+  const isPending = ({ number }: FileRow): boolean => results.fingerprintAt(number) === undefined;
+  if (price)
+    options.onEstimate?.(
+      await estimateRows(draft, { rows, count: total - earlier, isPending }, price),
+    );
   onProgress?.(counts());
 
+  let spent = price ? 0 : null;
   let firstFailure: RowResult | undefined;
   let hasExpectations = false;
   await new WorkerPool({ concurrency, sendsFirstAlone: false }).run(rows(), async (found) => {
-    if (results.fingerprintAt(found.number) !== undefined) return undefined;
-    const { result, row } = await runRow(draft, found);
-    results.add({ ...result, ...setup });
+    if (!isPending(found)) return undefined;
+    const { result, row, usage } = await runRow(draft, found);
+    const cost = price && usage && costOf(usage, price);
+    if (cost !== undefined) spent = totalCost([spent, cost]);
+    results.add({ ...result, cost, ...setup });
     if (!result.ok) firstFailure ??= result;
     hasExpectations ||= row?.keys.some((key) => key === "expect" || key === "expected") ?? false;
     onProgress?.(counts());
     return { calledModel: true, failure: isOutage(result) ? result.error?.message : undefined };
   });
   results.close();
-  return { ...counts(), trimmed: results.trimmed, firstFailure, hasExpectations };
+  return { ...counts(), trimmed: results.trimmed, firstFailure, hasExpectations, spent };
 }
 
 function retryRateLimits(draft: Draft): Draft {
@@ -144,8 +160,16 @@ async function checkSameRows(
   );
 }
 
-/** Runs one row. `row` is absent if the row could not be parsed. */
-async function runRow(draft: Draft, found: FileRow): Promise<{ result: RowResult; row?: Row }> {
+interface RowRun {
+  readonly result: RowResult;
+  /** Absent if the row could not be parsed. */
+  readonly row?: Row;
+  /** Absent if the model never replied. */
+  readonly usage?: Usage;
+}
+
+async function runRow(draft: Draft, found: FileRow): Promise<RowRun> {
+  let used: Usage | undefined;
   let row: Row | undefined;
   let details: { ok: boolean; [detail: string]: unknown };
   let cuts: readonly Trimmed[] | undefined;
@@ -155,11 +179,13 @@ async function runRow(draft: Draft, found: FileRow): Promise<{ result: RowResult
     const { status, data, toolCalls, attempts, usage, trimmed } = await execution.run();
     details = { ok: true, ...(status === "done" ? { data } : { toolCalls }), attempts, usage };
     cuts = trimmed;
+    used = usage;
   } catch (error) {
     if (!(error instanceof PromptError)) throw error;
     const { code, status, message, attempts } = error;
     details = { ok: false, error: { code, status, message, reply: attempts?.at(-1)?.text } };
     cuts = error.trimmed;
+    if (attempts?.length || error.usage?.inputTokens) used = error.usage;
   }
   const result = {
     row: found.number,
@@ -168,5 +194,5 @@ async function runRow(draft: Draft, found: FileRow): Promise<{ result: RowResult
     trimmed: cuts?.length ? cuts : undefined,
     fingerprint: fingerprintOf(found),
   };
-  return { result, row };
+  return { result, row, usage: used };
 }

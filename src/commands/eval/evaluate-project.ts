@@ -1,8 +1,9 @@
 // The `eval` command: from a project's prompt file to a report.
 import { fail } from "../../core/errors.js";
 import { type Project, withValues } from "../../project/project.js";
-import { openBaseline } from "./open-baseline.js";
-import { openTarget, type TargetOptions } from "./open-target.js";
+import { Pacers } from "../models/pacing.js";
+import { type Baseline, locateBaseline, openBaseline, openOnModel } from "./open-baseline.js";
+import { type FileVersion, openTarget, type TargetOptions } from "./open-target.js";
 import { type EvaluationOptions, type PreparedEvaluation, prepareEvaluation } from "./pipeline.js";
 import type { Forecast } from "./run/session.js";
 import type { EvalReport } from "./types.js";
@@ -12,7 +13,9 @@ export interface EvaluateProjectOptions
   extends TargetOptions,
     Pick<EvaluationOptions, "repeat" | "limit" | "signal" | "onRun"> {
   /** What to compare with: a git ref, another file, or `REF:FILE`. */
-  readonly against?: string;
+  readonly against?: string | Baseline;
+  /** In place of `against`: the model on which the same version is run, to compare with. */
+  readonly againstModel?: string;
   /** Called once the cases are known to be valid, before the first request. */
   onStart?(forecast: Forecast): void;
 }
@@ -30,7 +33,7 @@ export async function evaluateProject(
   file: string,
   options: EvaluateProjectOptions,
 ): Promise<EvalReport> {
-  const prepared = await prepareFile(project, file, options);
+  const prepared = await prepareFile(project, file, { pacers: new Pacers(), ...options });
   options.onStart?.(prepared.forecast);
   return prepared.run();
 }
@@ -41,10 +44,9 @@ export async function prepareFile(
   file: string,
   options: EvaluateProjectOptions,
 ): Promise<PreparedEvaluation> {
-  const { against, repeat, limit, concurrency, signal, onRun } = options;
+  const { repeat, limit, concurrency, signal, onRun } = options;
   const { version, cases, refuse } = await openTarget(project, file, options);
-  const baseline =
-    against === undefined ? undefined : await openBaseline(project, against, file, options);
+  const baseline = await openOtherSide(project, file, version, options);
   const [firstCase] = cases;
   const untested =
     baseline &&
@@ -71,6 +73,18 @@ export async function prepareFile(
     return { ...report, against: { ...report.against, untested } };
   }
   return { forecast: prepared.forecast, run };
+}
+
+async function openOtherSide(
+  project: Project,
+  file: string,
+  version: FileVersion,
+  options: EvaluateProjectOptions,
+): Promise<FileVersion | undefined> {
+  const { against, againstModel, key } = options;
+  if (againstModel !== undefined) return openOnModel(project, version, againstModel, options);
+  if (typeof against !== "string") return against && openBaseline(against, options);
+  return openBaseline(await locateBaseline(project, against, { file, key }), options);
 }
 
 function requireAllCached({ cached, toRequest: toAsk }: Forecast): void {

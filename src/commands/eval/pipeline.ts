@@ -90,7 +90,7 @@ interface Results {
 /** The report of the evaluated version, with its comparison to `old` if there is one. */
 export function buildReport(
   { cases, evaluated, old, repeat }: Results,
-  { calls, stopped }: EvalSession,
+  { calls, spent, stopped }: EvalSession,
 ): EvalReport {
   const { prompt, rows, passInterval, ...figures } = measure(cases, evaluated, old);
   return withoutUndefined({
@@ -102,6 +102,7 @@ export function buildReport(
     ...figures,
     interval: passInterval,
     calls,
+    spent,
     stopped,
     rows,
     against: old && {

@@ -105,6 +105,8 @@ export interface Measurement {
   /** The `version` and `hash` that a run's result has under `prompt`. */
   readonly version?: PromptRecord["version"];
   readonly hash?: string;
+  /** Where a command chose the model: its name in the config or on its server, or its file. */
+  readonly model?: string;
   /** Of all cases. */
   readonly outcomes: Readonly<Record<Outcome, number>>;
   /** The number of cases whose request the prompt's budget cut. Absent where there are none. */
@@ -120,6 +122,10 @@ export interface Measurement {
    * Includes cached replies. In a comparison, it covers the cases that failed in neither version.
    */
   readonly usage: Usage;
+  /** What the tokens of `usage` cost. It is `null` where the price or the tokens are not known. */
+  readonly cost: number | null;
+  /** What 1,000 cases like those that got a reply would cost, each run once. */
+  readonly costPer1000Cases: number | null;
   /** The time of one request. Cached ones do not count, so it is `null` where all were cached. */
   readonly time: { readonly medianMs: number; readonly p95Ms: number } | null;
   /** The first case's request, as text. */
@@ -154,12 +160,17 @@ export interface Comparison extends Measurement {
   readonly passInterval: Interval;
   /** Of a two-sided sign-flip test. It cannot be below 0.05 unless six or more cases differ. */
   readonly p: number;
+  /** Of a clear verdict where cases have no score: `p` if they had all gone against it. */
+  readonly worstCaseP?: number;
+  /** Where several prompts were compared in one run: their number, and `p` by Holm's method. */
+  readonly corrected?: { readonly comparisons: number; readonly p: number };
   readonly verdict: Verdict;
   /**
    * Why the verdict is `unclear` although `p` is below 0.05. `missing-scores`: the cases without a
    * score could overturn it. `repeated-cases`: counting every copy of a case reverses the change.
+   * `many-comparisons`: the corrected p is not below 0.05.
    */
-  readonly reason?: "missing-scores" | "repeated-cases";
+  readonly reason?: "missing-scores" | "repeated-cases" | "many-comparisons";
   /** Settings that differ between the two files, but that a flag replaced in both. */
   readonly untested?: readonly { readonly setting: string; readonly flag: string }[];
 }
@@ -176,6 +187,8 @@ export interface EvalReport extends Measurement {
   readonly interval: Interval;
   /** Of both versions together. */
   readonly calls: CallCounts;
+  /** What the requests in `calls.made` cost; `null` where that is not known. */
+  readonly spent: number | null;
   /** Why the run ended early, if it did. The cases that were left are `failed`. */
   readonly stopped?: string;
   readonly against?: Comparison;

@@ -11,6 +11,7 @@ import type { Draft } from "../../render/draft.js";
 import { Resolver } from "../../render/resolver.js";
 import { child, stringOf } from "../../value/value.js";
 import { type Connection, configConnection, fileConnection, serverConnection } from "./connect.js";
+import type { Pacers } from "./pacing.js";
 
 /** The options that choose a model. They win over the prompt's `.model` and over the config. */
 export interface ModelChoice {
@@ -21,6 +22,10 @@ export interface ModelChoice {
   readonly apiKeyEnv?: string;
   /** A module whose default export is a slotwise or AI SDK model. */
   readonly modelFile?: string;
+  /** Whether `model` wins over a prompt's `options.model` even without a config. */
+  readonly forcesModel?: boolean;
+  /** Paces the requests to the chosen model together with the command's other requests to it. */
+  readonly pacers?: Pacers;
   /** Receives warnings, such as that a model's name is not used. */
   note?(message: string): void;
 }
@@ -57,7 +62,7 @@ export function connectionFor(
   };
   const connection = choose(config, own, choice);
   for (const note of unusedNames(config, connection, own, choice)) choice.note?.(`${file} ${note}`);
-  return connection;
+  return choice.pacers?.pace(connection) ?? connection;
 }
 
 function choose(
@@ -81,10 +86,10 @@ function choose(
 function onGivenServer(
   config: ProjectConfig | undefined,
   own: PromptChoice,
-  { baseUrl, model: given, apiKeyEnv }: ModelChoice & { readonly baseUrl: string },
+  { baseUrl, model: given, apiKeyEnv, forcesModel }: ModelChoice & { readonly baseUrl: string },
 ): Connection {
   // Without a config, `model` is only the default for prompts that have no `options.model`.
-  const forced = config && given;
+  const forced = (config || forcesModel) && given;
   const model = forced || own.option || given || modelInConfig(config, own)?.server?.model;
   if (!model) throw new NoModelError("`baseUrl` and `model`, or `modelFile`");
   const connection = serverConnection(config, { baseURL: baseUrl, model, apiKeyEnv });

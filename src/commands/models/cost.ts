@@ -1,19 +1,13 @@
 // What requests cost, and what they are expected to cost. An unknown cost is `null`, never zero.
 import type { ModelRequest, Usage } from "../../core/model.js";
+import type { Price } from "../../project/config/config.js";
 import { requestTokens } from "../../render/budget/request-tokens.js";
 import { TokenCounter } from "../../render/budget/token-counter.js";
-
-/** What a million tokens cost. Without `cached`, cached input costs as much as other input. */
-export interface Price {
-  readonly input: number;
-  readonly output: number;
-  readonly cached?: number;
-}
 
 const TOKENS_PER_PRICE = 1_000_000;
 
 /** A reply's length cannot be known in advance, so an estimate assumes this one, and says so. */
-export const ASSUMED_REPLY_TOKENS = 100;
+const ASSUMED_REPLY_TOKENS = 100;
 
 /** The cost of one reply. No request has zero tokens, so such a count means that none was given. */
 export function costOf(usage: Usage | undefined, price: Price | undefined): number | null {
@@ -37,15 +31,22 @@ export function totalCost(costs: Iterable<number | null>): number | null {
 /** What some requests are expected to cost. Corrections and rounds of tool calls are extra. */
 export interface CostEstimate {
   readonly input: number;
-  /** For replies of `ASSUMED_REPLY_TOKENS`. */
   readonly output: number;
+  /** The length of a reply that `output` assumes. */
+  readonly replyTokens: number;
   /** The number of requests that the two costs cover. */
   readonly priced: number;
   /** The number of requests to models without a price. */
   readonly unpriced: number;
 }
 
-export const NO_REQUESTS: CostEstimate = { input: 0, output: 0, priced: 0, unpriced: 0 };
+export const NO_REQUESTS: CostEstimate = {
+  input: 0,
+  output: 0,
+  replyTokens: ASSUMED_REPLY_TOKENS,
+  priced: 0,
+  unpriced: 0,
+};
 
 /** The estimated tokens of a request. */
 export const inputTokensOf = (request: ModelRequest): number =>
@@ -59,15 +60,16 @@ export function estimateCost(
 ): CostEstimate {
   if (!price) return { ...NO_REQUESTS, unpriced: count };
   return {
+    ...NO_REQUESTS,
     input: (count * tokensOfOne() * price.input) / TOKENS_PER_PRICE,
     output: (count * ASSUMED_REPLY_TOKENS * price.output) / TOKENS_PER_PRICE,
     priced: count,
-    unpriced: 0,
   };
 }
 
 export function addEstimates(a: CostEstimate, b: CostEstimate): CostEstimate {
   return {
+    ...a,
     input: a.input + b.input,
     output: a.output + b.output,
     priced: a.priced + b.priced,

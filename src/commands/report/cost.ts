@@ -1,6 +1,6 @@
 // Writes costs. They have no symbol, since the currency is whichever the config's prices are in.
 import { pluralize } from "../../project/printable.js";
-import { ASSUMED_REPLY_TOKENS, type CostEstimate } from "../models/cost.js";
+import type { CostEstimate } from "../models/cost.js";
 
 /** Two decimals, or two significant digits of a cost that they would round away: `0.00042`. */
 export function formatCost(cost: number): string {
@@ -12,12 +12,12 @@ export function formatCost(cost: number): string {
 }
 
 /** What a command says before it calls a model. Without any price, it has nothing to say. */
-export function estimateSentence(estimate: CostEstimate): string | undefined {
-  const { input, output, priced, unpriced } = estimate;
+export function estimateSentence(estimate: CostEstimate, bound = "about"): string | undefined {
+  const { input, output, replyTokens, priced, unpriced } = estimate;
   if (priced === 0) return undefined;
-  const replies = `${formatCost(output)} for replies of ${ASSUMED_REPLY_TOKENS} tokens each`;
+  const replies = `${formatCost(output)} for replies of ${replyTokens} tokens each`;
   const parts = `${formatCost(input)} for ${pluralize(priced, "request")}, and ${replies}`;
-  const sentence = `Expect a cost of about ${formatCost(input + output)}: ${parts}.`;
+  const sentence = `Expect a cost of ${bound} ${formatCost(input + output)}: ${parts}.`;
   if (unpriced === 0) return sentence;
   return `${sentence} This leaves out ${pluralize(unpriced, "request")} without a price.`;
 }

@@ -16,6 +16,7 @@ import { fromCode } from "../../value/from-code.js";
 import { child, dictOf, itemsOf, toJson, type Value } from "../../value/value.js";
 import { type CheckedCase, renderCase } from "../eval/cases/check.js";
 import type { PromptVersion } from "../eval/run/session.js";
+import type { Connection } from "../models/connect.js";
 import { type EditedFile, editPrompt, listedExamples, type PromptChanges } from "./edit.js";
 import { adaptToFormat, type WorkedExample } from "./examples.js";
 import { inSendingOrder } from "./pick.js";
@@ -43,6 +44,7 @@ export interface TunedFile {
   readonly document: Document;
   readonly key: string | undefined;
   readonly disk: Disk;
+  readonly connection?: Connection;
   /** The file as it is. */
   readonly draft: Draft;
   /** Loads another text of the file as `draft` was loaded. */
@@ -177,6 +179,7 @@ export class Candidates {
     const key = JSON.stringify(request);
     const known = this.#byRequest.get(key) ?? {
       ...candidate,
+      connection: this.#file.connection,
       tokens: requestTokens(request.messages, request, this.#counter),
     };
     this.#byRequest.set(key, known);

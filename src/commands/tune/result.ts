@@ -15,6 +15,11 @@ export interface TuneReport {
   readonly prompt: string;
   readonly tried: number;
   readonly calls: CallCounts;
+  /** What the requests in `calls.made` cost; `null` where that is not known. */
+  readonly spent: number | null;
+  /** The winner's, on the test cases, as in an eval's report. */
+  readonly cost: number | null;
+  readonly costPer1000Cases: number | null;
   readonly split: { readonly examples: Ids; readonly choose: Ids; readonly test: Ids };
   /** The cases that became examples. */
   readonly examples: Ids;
@@ -93,6 +98,9 @@ function tuneReport(tuning: Tuning, written: boolean): TuneReport {
     prompt: current.name,
     tried: tried.length,
     calls: report.calls,
+    spent: report.spent,
+    cost: report.cost,
+    costPer1000Cases: report.costPer1000Cases,
     split: {
       examples: idsOf(split.examples),
       choose: idsOf(split.choose),

@@ -11,6 +11,7 @@ import { explainWriteFailure } from "../../project/write.js";
 import type { Draft } from "../../render/draft.js";
 import { openTarget, type TargetOptions } from "../eval/open-target.js";
 import { withOverrides } from "../models/overrides.js";
+import { Pacers } from "../models/pacing.js";
 import { summarizeTuning, type TuneResult } from "./result.js";
 import { withLineEndsOf } from "./splice.js";
 import { isImprovement, type TuneOptions, type Tuning, tune } from "./tune.js";
@@ -26,7 +27,7 @@ export async function tuneProject(
   file: string,
   given: TuneProjectOptions,
 ): Promise<TuneResult> {
-  const options = { ...given, maxRetries: given.maxRetries ?? 0 };
+  const options = { pacers: new Pacers(), ...given, maxRetries: given.maxRetries ?? 0 };
   const { key } = options;
   const { version, prompt, document, cases, refuse } = await openTarget(project, file, options);
   const load = (edited: Document): Draft => {
@@ -34,7 +35,8 @@ export async function tuneProject(
     return withOverrides(draft, version.model, options, version.connection);
   };
   const linkedBefore = readAll(prompt.files);
-  const tunedFile = { name: file, document, key, draft: version.draft, load, disk: project.disk };
+  const { draft, connection } = version;
+  const tunedFile = { name: file, document, key, draft, connection, load, disk: project.disk };
   const tuning = await tune(tunedFile, cases, { ...options, refuse });
 
   if (!isImprovement(tuning)) return summarizeTuning(tuning, "no-gain");

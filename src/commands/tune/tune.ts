@@ -8,6 +8,7 @@ import { fillMissingRuns, type VersionRun } from "../eval/metrics/measure.js";
 import { buildReport } from "../eval/pipeline.js";
 import { EvalSession } from "../eval/run/session.js";
 import type { EvalReport } from "../eval/types.js";
+import { type CostEstimate, estimateCost } from "../models/cost.js";
 import { Candidates, exampleInputs, type PromptCandidate, type TunedFile } from "./candidates.js";
 import {
   caseSize,
@@ -26,6 +27,8 @@ export interface TunePlan {
   readonly choose: number;
   readonly test: number;
   readonly maxCalls: number;
+  /** Of all those calls, if none is cached and each request is as long as a candidate may be. */
+  readonly cost: CostEstimate;
 }
 
 export interface TuneOptions {
@@ -103,11 +106,13 @@ export async function tune(
   const candidates = new Candidates(file, longestCase(cases), maxPromptTokens);
   const { current } = candidates;
   checkTokenCap(candidates);
+  const mostCalls = (split.searchRuns + testRunsFor(split.test.length)) * callsPerRun;
   options.onStart?.({
     examples: split.examples.flat().length,
     choose: split.choose.flat().length,
     test: split.test.flat().length,
-    maxCalls: (split.searchRuns + testRunsFor(split.test.length)) * callsPerRun,
+    maxCalls: mostCalls,
+    cost: estimateCost(file.connection?.price, () => candidates.maxTokens, mostCalls),
   });
 
   const trials = new Trials(session, split.searchRuns);

@@ -1,10 +1,13 @@
 // Sums up one version's runs: its score, pass rate, tokens and time.
+import { basename } from "node:path";
 import countBy from "lodash-es/countBy.js";
 import { getOwn, type Json, withoutUndefined } from "../../../core/json.js";
 import { partsOf } from "../../../core/messages.js";
 import type { ModelRequest, Trimmed, Usage } from "../../../core/model.js";
 import { promptRecordOf } from "../../../render/prompt-record.js";
 import { toJson } from "../../../value/value.js";
+import type { Connection } from "../../models/connect.js";
+import { totalCost } from "../../models/cost.js";
 import type { CheckedCase } from "../cases/check.js";
 import { asJson, type CaseRun, type ModelCallRecord, type ScoredResult } from "../run/run-case.js";
 import type { DryRun, PromptVersion } from "../run/session.js";
@@ -85,10 +88,14 @@ export function measure(
   // A version that came wholly from the cache has no time, so only the other's is shown.
   const timedTest = versions.every((one) => one.runs.some(isTimed)) ? isTimed : isAnswered;
   const record = promptRecordOf(version.draft);
+  const answered = filterByCase(versions, isAnswered, runs);
+  const billed = other ? answered : runs;
+  const costOfAnswered = costOfRuns(answered);
   return withoutUndefined({
     prompt: version.name,
     version: record.version,
     hash: record.hash,
+    model: version.connection && modelLabel(version.connection),
     outcomes,
     trimmedCases: rows.filter(({ trimmed }) => trimmed).length || undefined,
     score: mean(counted.map(({ score }) => score ?? 0)),
@@ -97,7 +104,9 @@ export function measure(
     fields: meansByField(counted),
     criteria: criterionScores(counted),
     confusion: confusionMatrices(filterByCase(versions, hasScore, cases), counted),
-    usage: totalUsage(callsOf(other ? filterByCase(versions, isAnswered, runs) : runs)),
+    usage: totalUsage(callsOf(billed)),
+    cost: costOfRuns(billed),
+    costPer1000Cases: costOfAnswered && (1000 * costOfAnswered) / answered.flat().length,
     time: latency(callsOf(other ? filterByCase(versions, timedTest, runs) : runs)),
     ...describeRequest(dryRun.firstRequest),
     rows,
@@ -152,6 +161,17 @@ function totalUsage(calls: readonly ModelCallRecord[]): Usage {
   ] as (keyof Usage)[]);
   const totals = [...kinds].map((kind) => [kind, sum(usages.map((usage) => usage[kind] ?? 0))]);
   return Object.fromEntries(totals) as Usage;
+}
+
+/** Without a single reply, nothing is known of the cost. */
+function costOfRuns(runs: VersionRun["runs"]): number | null {
+  const costs = callsOf(runs).flatMap(({ cost }) => (cost === undefined ? [] : [cost]));
+  return costs.length === 0 ? null : totalCost(costs);
+}
+
+/** What a report calls a model. It never has the address, which may hold a secret. */
+function modelLabel({ configName, file, name }: Connection): string {
+  return configName ?? (file === undefined ? name : basename(file));
 }
 
 function latency(calls: readonly ModelCallRecord[]): Measurement["time"] {

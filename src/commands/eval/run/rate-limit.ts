@@ -2,9 +2,9 @@
 import { sleep } from "../../../core/deadline.js";
 import { PromptError } from "../../../core/errors.js";
 import type { Model } from "../../../core/model.js";
+import { LONGEST_PAUSE_MS } from "../../models/pacing.js";
 import { modelProperties } from "../cache/cached-model.js";
 
-const MAX_WAIT_MS = 60_000;
 /** Rows run side by side, so one may find the next window used up by the others. */
 const MAX_RETRIES = 3;
 
@@ -24,7 +24,7 @@ export function withRateLimitRetry(model: Model): Model {
           return;
         } catch (error) {
           const waitMs = error instanceof PromptError ? error.retryAfterMs : undefined;
-          const isShortWait = waitMs !== undefined && waitMs <= MAX_WAIT_MS;
+          const isShortWait = waitMs !== undefined && waitMs <= LONGEST_PAUSE_MS;
           if (hasBegun || !isShortWait || waits === MAX_RETRIES) throw error;
           await sleep(waitMs, signal);
         }

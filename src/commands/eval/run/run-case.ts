@@ -3,7 +3,10 @@ import { throwIfAborted } from "../../../core/abort.js";
 import { type ErrorCode, fail, PromptError } from "../../../core/errors.js";
 import { type Json, withoutUndefined } from "../../../core/json.js";
 import type { Model, Usage } from "../../../core/model.js";
+import type { Price } from "../../../project/config/config.js";
 import type { Draft } from "../../../render/draft.js";
+import { costOf } from "../../models/cost.js";
+import type { PacedStreamOptions } from "../../models/pacing.js";
 import { modelProperties } from "../cache/cached-model.js";
 import type { CacheStreamOptions } from "../cache/recorder.js";
 import type { CheckedCase } from "../cases/check.js";
@@ -18,6 +21,8 @@ import { type FinishedRun, runWithToolCalls } from "./tool-calls.js";
 export interface ModelCallRecord {
   isCached: boolean;
   usage?: Usage;
+  /** Absent where it failed, and `null` where the price or the tokens are not known. */
+  cost?: number | null;
   /** Absent where it failed. */
   durationMs?: number;
 }
@@ -38,6 +43,7 @@ export interface CaseRunOptions {
   readonly signal?: AbortSignal;
   /** Answers the case's `$judge` checks. */
   readonly judge?: Judge;
+  readonly price?: Price;
   /** Called before each request. It may throw to stop the request. */
   beforeCall?(): void;
 }
@@ -99,7 +105,7 @@ export async function runCase(
 function withCallRecords(
   model: Model,
   calls: ModelCallRecord[],
-  { repeat, beforeCall }: CaseRunOptions,
+  { repeat, price, beforeCall }: CaseRunOptions,
 ): Model {
   return {
     ...modelProperties(model),
@@ -107,10 +113,13 @@ function withCallRecords(
       beforeCall?.();
       const call: ModelCallRecord = { isCached: false };
       calls.push(call);
-      const start = performance.now();
-      const cacheOptions: CacheStreamOptions = {
+      let start = performance.now();
+      const cacheOptions: CacheStreamOptions & PacedStreamOptions = {
         ...options,
         repeat,
+        onTurn: () => {
+          start = performance.now();
+        },
         onReplay: () => {
           call.isCached = true;
         },
@@ -122,6 +131,7 @@ function withCallRecords(
       for await (const event of model.stream(request, cacheOptions)) {
         if (event.type === "finish") {
           call.usage = event.usage;
+          call.cost = costOf(event.usage, price);
           call.durationMs = performance.now() - start;
         }
         yield event;

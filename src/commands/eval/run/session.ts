@@ -7,11 +7,20 @@ import type { ModelRequest, Trimmed } from "../../../core/model.js";
 import { withValues } from "../../../project/project.js";
 import type { Draft } from "../../../render/draft.js";
 import { resolveDraft } from "../../../run/resolve.js";
+import type { Connection } from "../../models/connect.js";
+import {
+  addEstimates,
+  type CostEstimate,
+  estimateCost,
+  inputTokensOf,
+  NO_REQUESTS,
+  totalCost,
+} from "../../models/cost.js";
 import type { CacheLookup } from "../cache/cached-model.js";
 import { type CheckedCase, renderCase } from "../cases/check.js";
 import type { Judge } from "../score/scorer.js";
 import type { CallCounts } from "../types.js";
-import { type CaseRun, runCase } from "./run-case.js";
+import { type CaseRun, type ModelCallRecord, runCase } from "./run-case.js";
 import { MAX_CONSECUTIVE_FAILURES, WorkerPool } from "./worker-pool.js";
 
 /** One version of a prompt. */
@@ -20,6 +29,8 @@ export interface PromptVersion {
   readonly draft: Draft;
   /** The cache behind the draft's model, if it is known. Only the forecast reads it. */
   readonly cache?: CacheLookup;
+  /** Where the draft's model comes from, if a command chose it. It has the model's price. */
+  readonly connection?: Connection;
 }
 
 export interface SessionOptions {
@@ -40,8 +51,10 @@ export interface SessionOptions {
 export interface Forecast {
   cached: number;
   toRequest: number;
-  /** Requests that are equal to one in `toAsk`, and so will share its reply. */
+  /** Requests that are equal to one in `toRequest`, and so will share its reply. */
   repeated: number;
+  /** Of the requests in `toRequest`. */
+  cost: CostEstimate;
 }
 
 /** What is kept of one case's rendered request. */
@@ -66,12 +79,14 @@ function hashRequest({ metadata: _, ...sent }: ModelRequest): string {
 
 /** The runs of one evaluation or tuning. They share the call counts and stop together. */
 export class EvalSession {
-  readonly forecast: Forecast = { cached: 0, toRequest: 0, repeated: 0 };
+  readonly forecast: Forecast = { cached: 0, toRequest: 0, repeated: 0, cost: NO_REQUESTS };
   readonly #options: SessionOptions;
   readonly #runner: WorkerPool;
   readonly #calls = { made: 0, cached: 0 };
   readonly #keysToAsk = new Set<string>();
   #hasReply = false;
+  #hasPrice = false;
+  #spent: number | null = 0;
 
   constructor(options: SessionOptions) {
     this.#options = options;
@@ -80,6 +95,11 @@ export class EvalSession {
 
   get calls(): CallCounts {
     return { ...this.#calls };
+  }
+
+  /** What the requests that went to the model have cost, if that is known. */
+  get spent(): number | null {
+    return this.#hasPrice ? this.#spent : null;
   }
 
   /** Why the session stopped early, if it did. */
@@ -93,7 +113,7 @@ export class EvalSession {
 
   /** Renders each case's request, and reports those that cannot be sent. No model is asked. */
   async dryRun(
-    { draft, cache }: PromptVersion,
+    version: PromptVersion,
     cases: readonly CheckedCase[],
     report: ErrorHandler,
     versionName?: string,
@@ -102,9 +122,9 @@ export class EvalSession {
     const rendered: (RenderedCase | undefined)[] = [];
     for (const one of cases) {
       throwIfAborted(this.#options.signal);
-      const resolved = await resolveDraft(withValues(draft, one), this.#options.signal);
+      const resolved = await resolveDraft(withValues(version.draft, one), this.#options.signal);
       const rendering = tryOrReport(report, () => renderCase(resolved, one, versionName));
-      if (rendering) this.#addToForecast(cache, rendering.request);
+      if (rendering) this.#addToForecast(version, rendering.request);
       firstRequest ??= rendering?.request;
       rendered.push(
         rendering && { key: hashRequest(rendering.request), trimmed: rendering.trimmed },
@@ -116,6 +136,8 @@ export class EvalSession {
   /** The runs of each case. Once the session has stopped, some are missing. */
   async run(version: PromptVersion, cases: readonly CheckedCase[]): Promise<CaseRun[][]> {
     const { repeat: repeats, signal, judge, beforeCall, onRun } = this.#options;
+    const price = version.connection?.price;
+    this.#hasPrice ||= price !== undefined;
     const runs = cases.map((): CaseRun[] => []);
     function* jobs(): Generator<{ one: CheckedCase; index: number; repeat: number }> {
       for (const [index, one] of cases.entries())
@@ -126,10 +148,11 @@ export class EvalSession {
         repeat,
         signal,
         judge,
+        price,
         beforeCall,
       });
       (runs[index] as CaseRun[])[repeat] = run;
-      for (const { isCached } of run.calls) this.#calls[isCached ? "cached" : "made"]++;
+      for (const call of run.calls) this.#count(call);
       onRun?.(run, version);
       this.#hasReply ||= run.outcome !== "failed";
       return {
@@ -138,6 +161,11 @@ export class EvalSession {
       };
     });
     return runs;
+  }
+
+  #count({ isCached, cost }: ModelCallRecord): void {
+    this.#calls[isCached ? "cached" : "made"]++;
+    if (!isCached && cost !== undefined) this.#spent = totalCost([this.#spent, cost]);
   }
 
   /**
@@ -149,7 +177,8 @@ export class EvalSession {
     return score === null || !(this.#hasReply || this.#options.isComparison);
   }
 
-  #addToForecast(cache: CacheLookup | undefined, request: ModelRequest): void {
+  #addToForecast({ cache, connection }: PromptVersion, request: ModelRequest): void {
+    const earlier = this.forecast.toRequest;
     for (let repeat = 0; repeat < this.#options.repeat; repeat++) {
       const key = cache?.keyOf(request, repeat);
       if (key === undefined) this.forecast.toRequest++;
@@ -160,5 +189,9 @@ export class EvalSession {
         this.forecast.toRequest++;
       }
     }
+    const added = this.forecast.toRequest - earlier;
+    if (added === 0) return;
+    const cost = estimateCost(connection?.price, () => inputTokensOf(request), added);
+    this.forecast.cost = addEstimates(this.forecast.cost, cost);
   }
 }

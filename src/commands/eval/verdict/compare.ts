@@ -74,7 +74,7 @@ function decideVerdict(
   scored: number[][],
   p: number,
   all: readonly ScoreChange[],
-): Pick<TestResult, "verdict" | "reason"> {
+): Pick<TestResult, "verdict" | "reason" | "worstCaseP"> {
   const verdict = verdictOf(sum(groupMeans(scored)), p);
   if (verdict === "unclear") return { verdict };
 
@@ -87,10 +87,10 @@ function decideVerdict(
   // A one-sided p only falls as a difference grows, so the least favourable end decides for all.
   const leastFavourable = groupByRequest(all, verdict === "better" ? "least" : "most");
   const differences = groupMeans(leastFavourable);
-  const holds =
-    verdictOf(sum(differences), signFlipTest(differences)) === verdict &&
-    scoreAgrees(leastFavourable);
-  return holds ? { verdict } : { verdict: "unclear", reason: "missing-scores" };
+  const worstCaseP = signFlipTest(differences);
+  const holds = verdictOf(sum(differences), worstCaseP) === verdict && scoreAgrees(leastFavourable);
+  if (!holds) return { verdict: "unclear", reason: "missing-scores" };
+  return all.every(({ isScored }) => isScored) ? { verdict } : { verdict, worstCaseP };
 }
 
 const dropRoundingError = (change: number): number => (Math.abs(change) < ROUNDING ? 0 : change);

@@ -3,6 +3,7 @@
 import { pluralize, printableLine } from "../../../project/printable.js";
 import type { CaseResult, Comparison, EvalReport, Measurement } from "../../eval/types.js";
 import { MIN_DIFFERING_CASES } from "../../eval/verdict/statistics.js";
+import { formatCost } from "../cost.js";
 import {
   formatCaseCount,
   formatCount,
@@ -71,6 +72,8 @@ function unclearSentence(against: Comparison, other: string): string {
   }
   if (reason === "repeated-cases")
     return `${unclear}, but most different requests moved the other way.`;
+  if (reason === "many-comparisons")
+    return `${unclear}, which could be chance among ${against.corrected?.comparisons} comparisons.`;
   if (compared === 0)
     return `There is nothing to compare with ${other}: no case has a score on both sides.`;
 
@@ -115,7 +118,12 @@ function passSentence(report: EvalReport): string {
 
 /** A report's first sentence. */
 export function headline(report: EvalReport, quote: Quote): string {
-  return report.against ? verdictSentence(report.against, quote) : passSentence(report);
+  const { against, model } = report;
+  if (!against) return passSentence(report);
+  const sentence = verdictSentence(against, quote);
+  if (!model || !against.model || model === against.model) return sentence;
+  const other = against.prompt === against.model ? "" : `, the other on ${quote(against.model)}`;
+  return `${sentence} This version ran on ${quote(model)}${other}.`;
 }
 
 function comparisonDetails(against: Comparison): string[] {
@@ -124,6 +132,10 @@ function comparisonDetails(against: Comparison): string[] {
   if (against.distinct) {
     const count = formatCount(against.distinct.requests);
     sentences.push(`Cases with the same request count as one in the test, which leaves ${count}.`);
+  }
+  if (against.corrected) {
+    const { comparisons, p } = against.corrected;
+    sentences.push(`Corrected for ${comparisons} comparisons, ${formatPValue(p)}.`);
   }
   const [low, high] = against.interval;
   const spansZero = low <= 0 && high >= 0;
@@ -204,7 +216,8 @@ export function warningSentences(report: EvalReport, quote: Quote): string[] {
   return sentences;
 }
 
-export function callsSentence({ calls }: EvalReport): string {
-  const sent = `${formatCount(calls.made)} sent to the model`;
+export function callsSentence({ calls, spent }: Pick<EvalReport, "calls" | "spent">): string {
+  const cost = spent == null || calls.made === 0 ? "" : ` at a cost of ${formatCost(spent)}`;
+  const sent = `${formatCount(calls.made)} sent to the model${cost}`;
   return `Requests: ${sent}, ${formatCount(calls.cached)} answered from the cache.`;
 }
