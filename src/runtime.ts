@@ -103,6 +103,8 @@ export {
   type Templates,
   template,
   verbatim,
+  type When,
+  when,
 } from "./value/markers.js";
 
 /**

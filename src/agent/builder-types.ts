@@ -1,6 +1,7 @@
 // The types that a setter takes and returns. Agent and Execution each supply their own, so that
 // their base class need not import them.
 import type { Infer } from "../output/shape/infer.js";
+import type { Conditionally, When } from "../value/markers.js";
 
 /**
  * A function on types. `Next` fills in `data`, `args` and `missing`, and then reads `afterAlways`
@@ -19,7 +20,7 @@ export interface BuilderTypes {
   readonly alwaysRequires: unknown;
 }
 
-export type OneOrMany<T> = T | readonly T[] | null;
+export type OneOrMany<T> = Conditionally<T> | readonly Conditionally<T>[] | null;
 
 interface Always {
   readonly always: true;
@@ -37,7 +38,11 @@ export type Next<Self extends BuilderTypes, Options, T, Args, Missing> = Options
 /** The result's type for a shape. */
 export type Result<S, Options> = S extends null
   ? string
-  : Infer<S, Options extends { readonly ensureAllKeys: true } ? true : false>;
+  : S extends When<infer Then, infer Otherwise>
+    ?
+        | Result<Exclude<Then | Otherwise, undefined>, Options>
+        | (undefined extends Then | Otherwise ? string : never)
+    : Infer<S, Options extends { readonly ensureAllKeys: true } ? true : false>;
 
 /** The result's type once the slot `Key` is set to `V`. */
 export type ResultAfterSet<T, Key, V> = Key extends "output"

@@ -20,6 +20,7 @@ import { TURNS_KEY } from "../slots/definitions/text.js";
 import { agentValue, mergedValue, sendsExamplesAsTurns } from "../slots/layer.js";
 import { isCustomSlot } from "../slots/names.js";
 import { DEFINITIONS, definitionOf, isSetting } from "../slots/table.js";
+import { branchesOf } from "../value/conditions.js";
 import { fill, fromArgs } from "../value/fill-placeholders.js";
 import { compileText } from "../value/parse-placeholders.js";
 import { child, type Dict, data, dictOf, held, itemsOf, list, type Value } from "../value/value.js";
@@ -59,6 +60,8 @@ function layOutBlocks(
 
 class Exporter {
   readonly #resolver: Resolver;
+  /** Keeps the conditions whose arguments have no values yet. */
+  readonly #partialResolver: Resolver;
   readonly #omitted = new Set<string>();
   readonly #context: ExportContext;
   readonly #fittedHistory: readonly Turn[] | undefined;
@@ -67,6 +70,7 @@ class Exporter {
     this.#fittedHistory = fittedHistory;
     const resolver = new Resolver(draft);
     this.#resolver = resolver;
+    this.#partialResolver = new Resolver(draft, (_name, hasValue) => !hasValue);
     this.#context = {
       compileSchema: draft.settings.host.compileSchema,
       limits: draft.settings.limits,
@@ -107,7 +111,12 @@ class Exporter {
       const value = scope === "agent" ? agentValue(layers, name) : own;
       // A budget refuses to trim a slot that it does not know, so an emptied custom slot is
       // written as null.
-      if (hasBudget && isCustomSlot(name) && !label && !resolver.slot(name)) {
+      if (
+        hasBudget &&
+        isCustomSlot(name) &&
+        !label &&
+        !mergedValue(layers, name, this.#context.filled)
+      ) {
         slots.set(name, data(null));
         continue;
       }
@@ -141,8 +150,11 @@ class Exporter {
 
   #slot(name: string, value: Value, scope: Scope): Value | undefined {
     const { layers } = this.#resolver;
-    if (name === "prompt" && scope === "agent" && layers.execution.has(name)) return undefined;
-    const isFromSource = name === "prompt" && value.kind === "held";
+    const own = layers.execution.get(name);
+    const isReplaced = own !== undefined && !branchesOf(own.value).includes(undefined);
+    if (name === "prompt" && scope === "agent" && isReplaced) return undefined;
+    const isFromSource =
+      name === "prompt" && branchesOf(value).some((branch) => branch?.kind === "held");
     const exported = isFromSource ? promptSlot(this.#resolver) : this.#exported(name, value);
     // Beside an output, the name of a format would be read as that output's.
     if (name === FORMAT_KEY && exported?.kind === "data") return dictOf([["$verbatim", exported]]);
@@ -159,11 +171,13 @@ class Exporter {
 
   /** The value with `args` filled in. A template that cannot be rendered yet stays a template. */
   #filled(value: Value): Value | undefined {
+    const resolver = this.#partialResolver;
     try {
-      return this.#resolver.fillArgs(value);
+      return resolver.fillArgs(value);
     } catch (error) {
       if (!(error instanceof PromptError && error.code === "template-failed")) throw error;
-      return fill(value, { ...fromArgs(this.#resolver.args, {}), template: (node) => node });
+      const chosen = resolver.conditions.choose(value);
+      return chosen && fill(chosen, { ...fromArgs(resolver.args, {}), template: (node) => node });
     }
   }
 }

@@ -3,6 +3,7 @@
 import { type ErrorHandler, fail, tryOrReport, withErrorOrigin } from "../core/errors.js";
 import type { Origin, Scope, Source } from "../core/source.js";
 import { nearestName } from "../core/suggest.js";
+import { joinPiecesOfText, mapBranches } from "../value/conditions.js";
 import { type Filler, fill, fillKey, toInlineText } from "../value/fill-placeholders.js";
 import { TemplateSource } from "../value/markers.js";
 import { compileText } from "../value/parse-placeholders.js";
@@ -14,7 +15,6 @@ import {
   type Entry,
   isScalar,
   list,
-  type Part,
   scalarText,
   stringOf,
   type Text,
@@ -31,6 +31,7 @@ import {
   includedData,
   isIncludedAsData,
 } from "./expected-content.js";
+import { CONDITION_KEYS, readConditional } from "./read-conditional.js";
 
 const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
 
@@ -40,6 +41,8 @@ const DATA_DIRECTIVES = ["$verbatim", "$join", "$include"];
 /** The directive that a key spells or misspells. A file cannot have such a key as plain data. */
 export function nearestDirective(name: string): string | undefined {
   if (!/^\$[a-z_]+$/i.test(name)) return undefined;
+  // These count only as spelt, since JSON Schema's `$id` is one letter away from `$if`.
+  if (CONDITION_KEYS.includes(name)) return name;
   const maxEdits = name.length > 6 ? 2 : 1;
   return nearestName(name, DIRECTIVES, maxEdits);
 }
@@ -82,6 +85,13 @@ export class DirectiveExpander {
     if (node.kind !== "dict") return node;
     if (node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name))) {
       const expanded = child(node, "$verbatim") ?? this.#convert(node);
+      if (expanded.kind === "join")
+        fail(
+          "invalid-value",
+          "This is data, so it cannot hold a condition.",
+          "Move the condition to the slot that uses this value.",
+          expanded.origin,
+        );
       return expanded.kind === "text" ? data(scalarText(expanded), expanded.origin) : expanded;
     }
     const entries = new Map<string, Entry>();
@@ -145,6 +155,8 @@ export class DirectiveExpander {
       const [name, { key, value }] = directive;
       const expanded = tryOrReport(this.#context.report, () =>
         withErrorOrigin(origin, () => {
+          if (CONDITION_KEYS.some((conditionKey) => node.entries.has(conditionKey)))
+            return readConditional(node, origin, (branch) => this.#convert(branch, expected));
           checkDirectiveKey(name, key.origin, node, expected);
           return this.#expandDirective(name, value, expected);
         }),
@@ -206,7 +218,8 @@ export class DirectiveExpander {
   #join(parts: Value, origin: Origin): Value {
     if (parts.kind !== "list")
       fail("invalid-value", "$join needs a list.", "List the parts of the text.", origin);
-    return text(parts.items.map((item) => this.#convert(item)).flatMap(partsToJoin), origin);
+    const pieces = parts.items.map((item) => mapBranches(this.#convert(item), pieceToJoin));
+    return joinPiecesOfText(pieces, origin);
   }
 
   #entries(pairs: Value, expected: Expected, origin: Origin): Value {
@@ -255,8 +268,9 @@ function emptyValueFor(expected: Expected, origin: Origin): Value {
   return text([], origin);
 }
 
-function partsToJoin(item: Value): readonly Part[] {
-  if (item.kind === "text") return item.parts;
+function pieceToJoin(item: Value): Value {
+  if (item.kind === "join") return item;
+  if (item.kind === "text") return text(item.parts, item.origin);
   if (item.dynamic)
     fail(
       "invalid-value",
@@ -264,7 +278,7 @@ function partsToJoin(item: Value): readonly Part[] {
       "Join only text; inside a template, use its own include.",
       item.origin,
     );
-  return [{ kind: "data", text: toInlineText(item), origin: item.origin }];
+  return text([{ kind: "data", text: toInlineText(item), origin: item.origin }], item.origin);
 }
 
 function entryOfPair(pair: Value): [string, Entry] {

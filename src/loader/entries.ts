@@ -15,6 +15,7 @@ import {
   toJson,
   type Value,
 } from "../value/value.js";
+import { CONDITION_KEYS } from "./read-conditional.js";
 
 export interface SlotEntry extends Entry {
   readonly scope: Scope;
@@ -65,7 +66,7 @@ function checkTopLevelKey(name: string, key: Entry["key"]): void {
       "Move it to the top of the output's shape.",
       key.origin,
     );
-  if (VALUE_DIRECTIVES.includes(name))
+  if (VALUE_DIRECTIVES.includes(name) || CONDITION_KEYS.includes(name))
     fail(
       "unknown-key",
       `${name} stands for a value, not for a whole prompt.`,

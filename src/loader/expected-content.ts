@@ -23,6 +23,8 @@ const DESCRIPTIONS: Readonly<Record<Exclude<Expected, "text">, string>> = {
 
 /** What a map expects under `key`, where the map itself is a `parent`. */
 export function expectedUnder(parent: Expected, key: string): Expected {
+  if (key === "$then" || key === "$else") return parent;
+  if (key === "$if") return "text";
   switch (parent) {
     case "shape":
       if (/^[$.]json_schema$/.test(key)) return "schema";

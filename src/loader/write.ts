@@ -1,10 +1,13 @@
 // The reverse of `DirectiveExpander`: writes a value as the file data that loads back to it.
 
+import { testsAsData } from "../value/conditions.js";
 import { compileText } from "../value/parse-placeholders.js";
 import {
+  type Conditional,
   type Dict,
   data,
   dictOf,
+  isNull,
   isPlaceholder,
   list,
   type Part,
@@ -53,6 +56,10 @@ export function toFileValue(value: Value, isShape = false): Value {
       return list(value.items.map((item) => toFileValue(item, isShape)));
     case "dict":
       return mapValue(value, isShape);
+    case "conditional":
+      return conditionalValue(value, (branch) => toFileValue(branch, isShape));
+    case "join":
+      return directive("$join", list(value.pieces.flatMap(joinedValues)));
     default:
       return data(null);
   }
@@ -77,10 +84,37 @@ function mapValue(map: Dict, isShape: boolean): Value {
 function textValue(value: Text): Value {
   const flat = scalarText(value);
   if (loadsBackFrom(flat, value)) return data(flat);
-  const parts = value.parts.map(({ kind, text }) =>
-    kind === "data" ? directive("$verbatim", data(text)) : data(text),
-  );
-  return directive("$join", list(parts));
+  return directive("$join", list(value.parts.map(partValue)));
+}
+
+const partValue = ({ kind, text }: Part): Value =>
+  kind === "data" ? directive("$verbatim", data(text)) : data(text);
+
+/** A piece of a join. Its data stays marked, since it could form a title with its neighbours. */
+function joinedValues(piece: Value): Value[] {
+  if (piece.kind === "conditional") return [conditionalValue(piece, joinedBranch)];
+  if (piece.kind !== "text") return [toFileValue(piece)];
+  const flat = scalarText(piece);
+  const isPlain =
+    piece.parts.every(({ kind }) => kind !== "data") &&
+    loadsBackFrom(flat, { ...piece, whole: compileText(flat).whole });
+  return isPlain ? [data(flat)] : piece.parts.map(partValue);
+}
+
+function joinedBranch(branch: Value): Value {
+  const values = joinedValues(branch);
+  return values.length === 1 ? (values[0] as Value) : directive("$join", list(values));
+}
+
+function conditionalValue(node: Conditional, write: (branch: Value) => Value): Value {
+  // A plain null would load as a missing branch.
+  const branchValue = (branch: Value): Value =>
+    isNull(branch) ? directive("$verbatim", branch) : write(branch);
+  return dictOf([
+    ["$if", testsAsData(node.tests)],
+    ["$then", node.whenTrue && branchValue(node.whenTrue)],
+    ["$else", node.whenFalse && branchValue(node.whenFalse)],
+  ]);
 }
 
 function loadsBackFrom(flat: string, value: Text): boolean {

@@ -12,10 +12,19 @@ import {
 import { checkOptions } from "../core/options.js";
 import { fromMcpMessages, type McpPromptResult } from "../media/mcp-content.js";
 import { Media, readPart } from "../media/media.js";
+import { chooseBranches, passesTest } from "../value/choose-branches.js";
+import { mapBranches, possibleItems, spreadItem, testsIn } from "../value/conditions.js";
 import { withExpansionLimit } from "../value/expansion-limit.js";
 import { fill, fromArgs } from "../value/fill-placeholders.js";
 import { fromCode } from "../value/from-code.js";
-import { Marked, TemplateSource, type Templates, verbatim } from "../value/markers.js";
+import {
+  type Conditionally,
+  Marked,
+  TemplateSource,
+  type Templates,
+  verbatim,
+  When,
+} from "../value/markers.js";
 import {
   child,
   data,
@@ -23,6 +32,7 @@ import {
   itemsOf,
   type List,
   list,
+  lookup,
   toJson,
   type Value,
 } from "../value/value.js";
@@ -34,7 +44,8 @@ export interface PromptMessage extends Omit<Message, "content"> {
     | string
     | Marked<string>
     | TemplateSource
-    | readonly (string | Media | TextPart | MediaPart)[];
+    | When
+    | readonly (string | Media | TextPart | MediaPart | When)[];
 }
 
 /** What `formatText` and `formatMessages` need where the prompt holds a `template()`. */
@@ -48,11 +59,15 @@ const isMessage = (thing: unknown): thing is Message => isRecord(thing) && "role
 export function toMessage(node: Value, slot: string, limits: Limits): Message {
   if (node.kind === "held" && isMessage(node.held)) return node.held;
   const json = toJson(node);
-  const isTemplate = child(node, "content")?.kind === "template";
+  const content = child(node, "content");
+  const isDeferred = content?.kind === "template" || testsIn(content).length > 0;
   return withErrorOrigin(node.origin, () =>
-    readMessage(isTemplate ? { ...(json as JsonObject), content: "" } : json, slot, limits),
+    readMessage(isDeferred ? { ...(json as JsonObject), content: "" } : json, slot, limits),
   );
 }
+
+const hasConditionOutsideContent = (message: Value): boolean =>
+  message.kind === "dict" && testsIn(message).length > testsIn(child(message, "content")).length;
 
 export const singleMessage = (role: string, content: Value): List =>
   list([
@@ -72,10 +87,16 @@ export class Prompt {
 
   /** @internal */
   constructor(messages: List) {
-    for (const message of messages.items) toMessage(message, "the prompt", DEFAULT_LIMITS);
+    for (const message of possibleItems(messages)) {
+      // Until its conditions are decided, a message may have no role or call to check.
+      if (!hasConditionOutsideContent(message)) toMessage(message, "the prompt", DEFAULT_LIMITS);
+    }
     if (messages.items.length === 0)
       fail("empty-prompt", "A prompt has no messages.", "Give it at least one.");
-    this.messages = list(messages.items.map(withTextContent), messages.origin);
+    this.messages = list(
+      messages.items.flatMap(spreadItem).map((item) => mapBranches(item, withTextContent)),
+      messages.origin,
+    );
   }
 
   /** One user message. */
@@ -92,7 +113,7 @@ export class Prompt {
    *   { role: "user", content: "{review}" },
    * ]);
    */
-  static fromMessages(messages: readonly PromptMessage[]): Prompt {
+  static fromMessages(messages: readonly Conditionally<PromptMessage>[]): Prompt {
     if (!Array.isArray(messages))
       fail(
         "invalid-value",
@@ -149,7 +170,11 @@ export class Prompt {
   formatMessages(args: object = {}, { templates }: FormatOptions = {}): Message[] {
     const values = fromCode(args, { name: "args", as: "sealed", limits: DEFAULT_LIMITS });
     const filler = withExpansionLimit(fromArgs(values, { templates }), DEFAULT_LIMITS);
-    return this.messages.items.map((message) =>
+    const chosen = chooseBranches(this.messages, {
+      passes: (test) => passesTest(test, lookup(values, test.name)),
+      omits: () => false,
+    });
+    return itemsOf(chosen).map((message) =>
       toMessage(fill(message, filler), "the prompt", DEFAULT_LIMITS),
     );
   }
@@ -174,26 +199,39 @@ function promptOfMessages(messages: readonly unknown[], as: "authored" | "sealed
 }
 
 /** Only a message's text has placeholders. Its media and provider data are verbatim. */
-function markDataVerbatim(message: PromptMessage): unknown {
+function markDataVerbatim(message: unknown): unknown {
+  if (message instanceof When) return withEachBranch(message, markDataVerbatim);
   if (!isRecord(message)) return message;
   const { content, providerData } = message;
-  const markMedia = (part: unknown): unknown =>
-    part instanceof Media ? verbatim(readPart(part, DEFAULT_LIMITS)) : part;
   return withoutUndefined({
     ...message,
-    content: Array.isArray(content) ? content.map(markMedia) : content,
+    content: markMedia(content),
     providerData: providerData && verbatim(providerData),
   });
+}
+
+function markMedia(content: unknown): unknown {
+  if (content instanceof When) return withEachBranch(content, markMedia);
+  if (Array.isArray(content)) return content.map(markMedia);
+  return content instanceof Media ? verbatim(readPart(content, DEFAULT_LIMITS)) : content;
+}
+
+function withEachBranch(given: When, convert: (branch: unknown) => unknown): When {
+  const convertAll = (branch: unknown): unknown =>
+    Array.isArray(branch) ? branch.map(convert) : convert(branch);
+  return new When(given.condition, convertAll(given.whenTrue), convertAll(given.whenFalse));
 }
 
 /** A message's content stays text, whatever the type of a value that fills all of it. */
 export function withTextContent(message: Value): Value {
   const content = child(message, "content");
-  if (message.kind !== "dict" || content?.kind !== "text" || !content.whole) return message;
+  if (message.kind !== "dict" || !content?.dynamic) return message;
+  const asText = (branch: Value): Value =>
+    branch.kind === "text" ? { ...branch, whole: false } : branch;
   return dictOf(
     [...message.entries].map(([name, { value }]) => [
       name,
-      name === "content" ? { ...content, whole: false } : value,
+      name === "content" ? mapBranches(content, asText) : value,
     ]),
     message.origin,
   );

@@ -11,6 +11,7 @@ import { CODE_ORIGINS, mergedValue, type Slot } from "../slots/layer.js";
 import { definitionOf } from "../slots/table.js";
 import { groupDeclaration } from "../tools/tool-declarations.js";
 import { Tool, ToolGroup } from "../tools/tools.js";
+import { testsAsData } from "../value/conditions.js";
 import {
   child,
   type Data,
@@ -21,6 +22,7 @@ import {
   scalarText,
   stringOf,
   type Template,
+  toJson,
   type Value,
 } from "../value/value.js";
 import { RenderCache } from "./cache.js";
@@ -80,6 +82,14 @@ function outline(value: Value, isRequestData: IsRequestData, settings: Settings)
       return isRequestData(value) ? undefined : heldOutline(value.held, settings);
     case "template":
       return { template: templateText(value, settings) };
+    case "conditional": {
+      const branches = [value.whenTrue, value.whenFalse].map((branch) =>
+        branch ? [outline(branch, isRequestData, settings) ?? null] : [],
+      );
+      return { condition: toJson(testsAsData(value.tests)), branches };
+    }
+    case "join":
+      return { join: value.pieces.map((piece) => outline(piece, isRequestData, settings) ?? null) };
     default: {
       const members = outlineMembers(value, isRequestData, settings);
       return members.length > 0 || isRequestData === NO_REQUEST_DATA

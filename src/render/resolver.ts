@@ -18,6 +18,7 @@ import {
   type Value,
 } from "../value/value.js";
 import { createCachedFill } from "./cache.js";
+import { Conditions, type IsOpen } from "./conditions.js";
 import type { Draft, Settings } from "./draft.js";
 import { hasTitle } from "./titles.js";
 
@@ -41,11 +42,14 @@ export class Resolver {
   readonly unfilled: Placeholder[] = [];
   /** The placeholders that have become pointers so far, each with the slot that it points to. */
   readonly pointers: [slot: string, part: Placeholder][] = [];
+  readonly conditions: Conditions;
   #argsFiller: Filler | undefined;
   #customSlots: Map<string, string> | undefined;
   #referenceRoots: Map<string, (Value | undefined)[]> | undefined;
 
-  constructor({ settings, layers }: Draft) {
+  /** Without `isOpen`, every condition is decided, as for a request. */
+  constructor({ settings, layers }: Draft, isOpen?: IsOpen) {
+    this.conditions = new Conditions(layers, isOpen);
     this.settings = settings;
     this.layers = layers;
   }
@@ -54,10 +58,15 @@ export class Resolver {
     return mergedValue(this.layers, "args");
   }
 
-  /** Step one: fills in `args` and renders templates. A value that becomes null is removed. */
+  /**
+   * Step one: decides conditions, fills in `args` and renders templates. A value that becomes null
+   * is removed.
+   */
   readonly fillArgs = (value: Value): Value | undefined => {
     if (!value.dynamic) return value;
-    const filled = fillFromArgs(value, this.#fromArgs(), this.settings.limits);
+    const chosen = this.conditions.choose(value);
+    if (!chosen) return undefined;
+    const filled = fillFromArgs(chosen, this.#fromArgs(), this.settings.limits);
     return isNull(filled) ? undefined : filled;
   };
 
@@ -101,17 +110,30 @@ export class Resolver {
   }
 
   #fromArgs(): Filler {
-    this.#argsFiller ??= fromArgs(this.args, this.settings, mergedValue(this.layers, "input"));
+    if (this.#argsFiller) return this.#argsFiller;
+    const input = mergedValue(this.layers, "input", this.conditions.choose);
+    const { template, placeholder } = fromArgs(this.args, this.settings, input);
+    this.#argsFiller = {
+      template,
+      // An optional argument that is null stays unfilled, rather than being sent as "null".
+      placeholder: (part, isWhole) =>
+        this.conditions.lacksOptional(part.name) ? undefined : placeholder(part, isWhole),
+    };
     return this.#argsFiller;
   }
 
   #fromSlots(owner: string, references: References): Filler {
     return {
       template: (node) => node,
-      placeholder: (part, isWhole) =>
-        part.kind === "variable"
+      placeholder: (part, isWhole) => {
+        if (this.conditions.lacksOptional(part.name)) {
+          this.unfilled.push(part);
+          return undefined;
+        }
+        return part.kind === "variable"
           ? this.#variable(part, isWhole)
-          : this.#reference(part, owner, references),
+          : this.#reference(part, owner, references);
+      },
     };
   }
 

@@ -3,20 +3,23 @@ import { abortable } from "../core/abort.js";
 import type { JsonObject } from "../core/json.js";
 import { Download } from "../media/download.js";
 import { NamedPrompt } from "../prompts/registry.js";
+import { Conditions } from "../render/conditions.js";
 import type { Draft } from "../render/draft.js";
 import { conversationOf } from "../render/turns.js";
 import { type Layer, mergedValue } from "../slots/layer.js";
 import { MEMORY_SLOT } from "../slots/names.js";
-import { held, itemsOf, list, toJson, type Value } from "../value/value.js";
+import { mapItems } from "../value/conditions.js";
+import { held, itemsOf, toJson, type Value } from "../value/value.js";
 
 /** The draft with its conversation, its named prompt and its downloads fetched. */
 export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<Draft> {
   const { layers, settings } = draft;
   const fetched = new Map<unknown, unknown>();
   const conversation = conversationOf(draft);
-  const prompt = mergedValue(layers, "prompt");
+  const { choose } = new Conditions(layers);
+  const prompt = mergedValue(layers, "prompt", choose);
   const args = mergedValue(layers, "args");
-  const downloads = itemsOf(mergedValue(layers, "attachment")).flatMap((item) =>
+  const downloads = itemsOf(mergedValue(layers, "attachment", choose)).flatMap((item) =>
     item.kind === "held" && item.held instanceof Download ? [item.held] : [],
   );
   const work = downloads.map(async (download) =>
@@ -49,7 +52,6 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
 /** The draft with each pending value replaced by what was fetched for it. */
 function withFetched({ layers, settings }: Draft, fetched: ReadonlyMap<unknown, unknown>): Draft {
   const replace = (value: Value): Value => {
-    if (value.kind === "list") return list(value.items.map(replace), value.origin);
     return value.kind === "held" && fetched.has(value.held)
       ? held(fetched.get(value.held), value.origin)
       : value;
@@ -59,7 +61,7 @@ function withFetched({ layers, settings }: Draft, fetched: ReadonlyMap<unknown, 
       [...layer].map(([name, slot]) => [
         name,
         slot.value && [MEMORY_SLOT, "prompt", "attachment"].includes(name)
-          ? { ...slot, value: replace(slot.value) }
+          ? { ...slot, value: mapItems(slot.value, replace) }
           : slot,
       ]),
     );

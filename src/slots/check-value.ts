@@ -2,6 +2,7 @@
 // alike.
 import { type ErrorHandler, fail, tryOrReport, withErrorOrigin } from "../core/errors.js";
 import { limitError } from "../core/limits.js";
+import { mapBranches } from "../value/conditions.js";
 import { requireTemplates } from "../value/markers.js";
 import { eachDynamic, isNull, type Value } from "../value/value.js";
 import type { SlotContext } from "./definition.js";
@@ -40,7 +41,11 @@ export function checkValue(
     fail("invalid-value", problem, `Set "${name}" as a whole.`, value.origin);
   }
   // A value that is one placeholder, such as `options: ${options}`, is checked once it is filled.
-  const isFilledLater = value.kind === "text" && value.whole && !isReadAtOnce;
-  if (!check || path.length > 0 || isNull(value) || isFilledLater) return value;
-  return withErrorOrigin(value.origin, () => check(value, context, report));
+  const isFilledLater = (branch: Value): boolean =>
+    branch.kind === "text" && branch.whole && !isReadAtOnce;
+  if (!check || path.length > 0) return value;
+  return mapBranches(value, (branch) => {
+    if (isNull(branch) || isFilledLater(branch)) return branch;
+    return withErrorOrigin(branch.origin, () => check(branch, context, report));
+  });
 }

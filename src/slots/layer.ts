@@ -10,7 +10,7 @@ import {
   type Text,
   type Value,
 } from "../value/value.js";
-import { joinItems, mergeMaps, mergeScopes } from "./merge.js";
+import { asMap, joinItems, mergeMaps, mergeScopes } from "./merge.js";
 import type { SlotKey } from "./names.js";
 import { definitionOf } from "./table.js";
 
@@ -152,9 +152,7 @@ function addToValue(
 /** Two maps are merged, and anything else is joined into a list. */
 function combine(earlier: Value | undefined, later: Value): Value {
   if (!earlier) return later;
-  return earlier.kind === "dict" && later.kind === "dict"
-    ? mergeMaps(earlier, later)
-    : joinItems(earlier, later);
+  return asMap(earlier) && asMap(later) ? mergeMaps(earlier, later) : joinItems(earlier, later);
 }
 
 /** A map with the entry at a dotted path updated. `where` names `holder` in errors. */
@@ -165,8 +163,8 @@ function withEntry(
   update: (old: Value | undefined) => Value,
   unshared?: OwnedMaps,
 ): Dict {
-  const map = holder ?? EMPTY_DICT;
-  if (map.kind !== "dict") {
+  const map = asMap(holder ?? EMPTY_DICT);
+  if (!map) {
     fail(
       "invalid-value",
       `"${where}.${step}" cannot be set, because "${where}" is not a map.`,

@@ -1,17 +1,52 @@
 // Merges two values of one slot into one.
-import { type Dict, dict, itemsOf, list, type Value } from "../value/value.js";
+
+import { spreadConditional, withBranches } from "../value/conditions.js";
+import {
+  child,
+  type Dict,
+  dict,
+  EMPTY_DICT,
+  type Entry,
+  list,
+  type Value,
+} from "../value/value.js";
 
 /** Merges two maps by key, deeply. If either value is not a map, the later one wins. */
 export function mergeMaps(earlier: Value | undefined, later: Value): Value {
-  if (earlier?.kind !== "dict" || later.kind !== "dict") return later;
-  const entries = new Map(earlier.entries);
-  for (const [name, { key, value }] of later.entries)
+  if (!earlier) return later;
+  const earlierMap = asMap(earlier);
+  const laterMap = earlierMap && asMap(later);
+  if (!earlierMap || !laterMap) return withFallback(later, earlier);
+  const entries = new Map(earlierMap.entries);
+  for (const [name, { key, value }] of laterMap.entries)
     entries.set(name, { key, value: mergeMaps(entries.get(name)?.value, value) });
   return dict(entries, later.origin);
 }
 
+/** A value as a map, where a condition around maps becomes the same condition around each entry. */
+export function asMap(value: Value): Dict | undefined {
+  if (value.kind !== "conditional") return value.kind === "dict" ? value : undefined;
+  const ifTrue = asMap(value.whenTrue ?? EMPTY_DICT);
+  const ifFalse = asMap(value.whenFalse ?? EMPTY_DICT);
+  if (!ifTrue || !ifFalse) return undefined;
+  const entries = new Map<string, Entry>();
+  for (const [name, { key }] of [...ifTrue.entries, ...ifFalse.entries])
+    entries.set(name, {
+      key,
+      value: withBranches(value, child(ifTrue, name), child(ifFalse, name)),
+    });
+  return dict(entries, value.origin);
+}
+
+/** Where a condition has no branch, the earlier value stays. */
+function withFallback(later: Value | undefined, earlier: Value): Value {
+  if (later?.kind !== "conditional") return later ?? earlier;
+  const { whenTrue, whenFalse } = later;
+  return withBranches(later, withFallback(whenTrue, earlier), withFallback(whenFalse, earlier));
+}
+
 export function joinItems(earlier: Value | undefined, later: Value): Value {
-  return list([...itemsOf(earlier), ...itemsOf(later)], later.origin);
+  return list([...spreadConditional(earlier), ...spreadConditional(later)], later.origin);
 }
 
 /** Two lists are joined and two maps are merged. In any other case the execution's value wins. */

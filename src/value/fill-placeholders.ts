@@ -8,6 +8,7 @@ import type { Origin } from "../core/source.js";
 import { type RenderedPart, requireTemplates, type Templates } from "./markers.js";
 import { compileText } from "./parse-placeholders.js";
 import {
+  type Conditional,
   type Dict,
   data,
   dict,
@@ -36,6 +37,8 @@ export interface Filler {
    */
   placeholder(part: Placeholder, isWhole: boolean): Value | undefined;
   template(node: Template): Value;
+  /** The value that a condition is to test in place of the argument of this name, if any. */
+  mapped?(name: string): Value | undefined;
   /** Whether a filled text keeps its original form in `unmapped`. */
   readonly keepsOriginal?: boolean;
 }
@@ -57,9 +60,24 @@ export function fill(value: Value, filler: Filler): Value {
       );
     case "dict":
       return fillDict(value, filler);
+    case "conditional":
+      return fillConditional(value, filler);
+    case "join":
+      return { ...value, pieces: value.pieces.map((piece) => fill(piece, filler)) };
     default:
       return value;
   }
+}
+
+/** Fills both branches of a condition that is not decided yet. */
+function fillConditional(value: Conditional, filler: Filler): Conditional {
+  const tests = value.tests.map((test) => {
+    const mapped = filler.mapped?.(test.name);
+    return mapped ? { ...test, mapped } : test;
+  });
+  const whenTrue = value.whenTrue && fill(value.whenTrue, filler);
+  const whenFalse = value.whenFalse && fill(value.whenFalse, filler);
+  return { ...value, tests, whenTrue, whenFalse };
 }
 
 function fillText(value: Text, filler: Filler): Value {
@@ -119,6 +137,7 @@ export function fromMappings(mappings: Dict): Filler {
   return {
     placeholder: (part) => (part.kind === "variable" ? lookup(mappings, part.name) : undefined),
     template: (node) => ({ ...node, mappings }),
+    mapped: (name) => lookup(mappings, name),
     keepsOriginal: true,
   };
 }

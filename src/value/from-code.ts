@@ -1,9 +1,10 @@
 // Copies a caller's JavaScript value into a value tree, and refuses what JSON cannot hold.
 import { fail } from "../core/errors.js";
-import { childPath } from "../core/json.js";
+import { childPath, isRecord } from "../core/json.js";
 import { type Limits, limitError } from "../core/limits.js";
 import type { Origin } from "../core/source.js";
-import { Marked, TemplateSource } from "./markers.js";
+import { conditional, readTests } from "./conditions.js";
+import { Marked, TemplateSource, When } from "./markers.js";
 import { compileText } from "./parse-placeholders.js";
 import { data, dict, type Entry, list, type Value } from "./value.js";
 
@@ -25,6 +26,25 @@ export interface CopyOptions {
 export function fromCode(input: unknown, options: CopyOptions): Value {
   if (typeof input === "string" && options.as !== "authored") return data(input, options.origin);
   return new Copier(options).copy(input, options.as);
+}
+
+/** Reads what `when()` returned. `convert` copies one branch. */
+export function conditionalFromCode(
+  { condition, whenTrue, whenFalse }: When,
+  { limits, origin }: Pick<CopyOptions, "limits" | "origin">,
+  convert: (branch: unknown) => Value,
+): Value {
+  const name = "The condition of when()";
+  // The copy would leave such a test out, and so widen the condition.
+  if (isRecord(condition) && Object.values<unknown>(condition).includes(undefined))
+    fail("invalid-value", `${name} compares with undefined.`, "Write null for no value.");
+  const tests = readTests(fromCode(condition, { name, as: "sealed", limits, origin }));
+  const [ifTrue, ifFalse] = [whenTrue, whenFalse].map((branch) =>
+    branch === undefined || branch === null ? undefined : convert(branch),
+  );
+  if (!ifTrue && !ifFalse)
+    fail("invalid-value", "when() has no value to choose.", "Pass one after the condition.");
+  return conditional(tests, ifTrue, ifFalse, origin);
 }
 
 type Mode = CopyOptions["as"];
@@ -64,7 +84,19 @@ class Copier {
         ? this.#refuse("a template")
         : { kind: "template", source: value, dynamic: true, origin };
     }
+    if (value instanceof When) return this.#conditional(value, mode);
     return this.#options.convert?.(value, this.#keys.at(-1)) ?? this.#object(value, mode);
+  }
+
+  /** The branches are data or authored text, like the value that the condition stands in for. */
+  #conditional(value: When, mode: Mode): Value {
+    const { limits, name } = this.#options;
+    if (mode === "sealed") this.#refuse("a condition");
+    if (this.#ancestors.length >= limits.nesting) throw limitError("nesting", limits, name);
+    this.#ancestors.push(value);
+    const result = conditionalFromCode(value, this.#options, (branch) => this.copy(branch, mode));
+    this.#ancestors.pop();
+    return result;
   }
 
   #object(value: object, mode: Mode): Value {

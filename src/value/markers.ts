@@ -1,6 +1,6 @@
-// The wrappers with which code marks a value as data, as authored text or as a template.
+// The wrappers with which code marks a value as data, authored text, a template or a condition.
 import { fail } from "../core/errors.js";
-import type { JsonObject } from "../core/json.js";
+import type { JsonObject, Scalar } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
 import type { Origin } from "../core/source.js";
 
@@ -28,6 +28,48 @@ export function verbatim<T>(value: T): Marked<T> {
  */
 export function authored<T>(value: T): Marked<T> {
   return new Marked("authored", value);
+}
+
+/** An argument's name, or a map of names to the value or values that each must equal. */
+export type WhenCondition = string | Readonly<Record<string, Scalar | readonly Scalar[]>>;
+
+/** What `when()` returns. */
+export class When<Then = unknown, Otherwise = unknown> {
+  /** Without a private member, TypeScript would accept any object with these keys as one. */
+  declare private readonly brand: never;
+  readonly condition: WhenCondition;
+  readonly whenTrue: Then;
+  readonly whenFalse: Otherwise;
+
+  /** @internal */
+  constructor(condition: WhenCondition, whenTrue: Then, whenFalse: Otherwise) {
+    this.condition = condition;
+    this.whenTrue = whenTrue;
+    this.whenFalse = whenFalse;
+  }
+}
+
+type Branch<T> = Conditionally<T> | readonly Conditionally<T>[] | null | undefined;
+
+/** A `T`, or a `when()` that chooses one or a list of them. */
+export type Conditionally<T> = T | When<Branch<T>, Branch<T>>;
+
+/**
+ * A value that depends on the arguments, as `$if` does in a file. A branch that is null or left out
+ * removes the item, entry or slot.
+ *
+ * @example
+ * agent.instruct([
+ *   when("city", "Prefer shops in ${city}."),
+ *   when({ mode: "thorough" }, "Write about 800 words.", "Write one paragraph."),
+ * ]);
+ */
+export function when<const Then, const Otherwise = undefined>(
+  condition: WhenCondition,
+  then: Then,
+  otherwise?: Otherwise,
+): When<Then, NoInfer<Otherwise>> {
+  return new When(condition, then, otherwise as Otherwise);
 }
 
 /** A template's text, or its file. */

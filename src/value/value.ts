@@ -24,7 +24,7 @@ export interface Placeholder {
 export type Part = FixedPart | Placeholder;
 
 interface Node {
-  /** Whether a placeholder or template is somewhere inside. */
+  /** Whether a placeholder, template or condition is somewhere inside. */
   readonly dynamic: boolean;
   readonly origin?: Origin;
   /** The text as it was written, if mappings were filled into it at load. */
@@ -73,7 +73,32 @@ export interface Held extends Node {
   readonly held: unknown;
 }
 
-export type Value = Data | Text | List | Dict | Template | Held;
+/** One test of a condition. Without `choices`, it asks whether the argument has a value. */
+export interface ArgumentTest {
+  readonly name: string;
+  /** The values of which the argument must equal one. */
+  readonly choices?: readonly Scalar[];
+  /** The argument's value, if the mappings of a load gave it. */
+  readonly mapped?: Value;
+  readonly origin?: Origin;
+}
+
+/** A value that depends on the arguments. A missing branch removes the item, entry or slot. */
+export interface Conditional extends Node {
+  readonly kind: "conditional";
+  /** All of them must pass. */
+  readonly tests: readonly ArgumentTest[];
+  readonly whenTrue: Value | undefined;
+  readonly whenFalse: Value | undefined;
+}
+
+/** A text with conditions in it. Each piece is a text, a join, or a conditional of those. */
+export interface Join extends Node {
+  readonly kind: "join";
+  readonly pieces: readonly Value[];
+}
+
+export type Value = Data | Text | List | Dict | Template | Held | Conditional | Join;
 
 export const isPlaceholder = (part: Part): part is Placeholder =>
   part.kind === "variable" || part.kind === "reference";
@@ -141,9 +166,12 @@ export function childCount(value: List | Dict): number {
   return value.kind === "list" ? value.items.length : value.entries.size;
 }
 
-/** A list's items, or a map's values. */
+/** A list's items, a map's values, a condition's branches or a join's pieces. */
 export function childValues(value: Value): readonly Value[] {
   if (value.kind === "list") return value.items;
+  if (value.kind === "join") return value.pieces;
+  if (value.kind === "conditional")
+    return [value.whenTrue, value.whenFalse].filter((branch) => branch !== undefined);
   return value.kind === "dict" ? Array.from(value.entries.values(), (entry) => entry.value) : [];
 }
 
@@ -185,7 +213,7 @@ export function scalarText(value: Data | Text): string {
   return result;
 }
 
-/** A value as JSON. Templates and held objects become null. */
+/** A value as JSON. Templates, conditions and held objects become null. */
 export function toJson(value: Value): Json {
   switch (value.kind) {
     case "data":
@@ -204,15 +232,21 @@ export function toJson(value: Value): Json {
   }
 }
 
-/** Calls `visit` for each text and template that is still to be filled, keys included. */
-export function eachDynamic(value: Value, visit: (leaf: Text | Template) => void): void {
+/** Calls `visit` for each unfilled text, template and condition, in keys and all branches too. */
+export function eachDynamic(
+  value: Value,
+  visit: (node: Text | Template | Conditional) => void,
+): void {
   if (!value.dynamic) return;
-  if (value.kind === "text" || value.kind === "template") visit(value);
-  else if (value.kind === "list") for (const item of value.items) eachDynamic(item, visit);
-  else if (value.kind === "dict") {
+  if (value.kind === "text" || value.kind === "template") {
+    visit(value);
+  } else if (value.kind === "dict") {
     for (const entry of value.entries.values()) {
       eachDynamic(entry.key, visit);
       eachDynamic(entry.value, visit);
     }
+  } else {
+    if (value.kind === "conditional") visit(value);
+    for (const member of childValues(value)) eachDynamic(member, visit);
   }
 }

@@ -18,6 +18,7 @@ import type { Slot } from "../../slots/layer.js";
 import { isCustomSlot } from "../../slots/names.js";
 import { definitionOf } from "../../slots/table.js";
 import { Tool, ToolGroup } from "../../tools/tools.js";
+import { mapBranches } from "../../value/conditions.js";
 import { TemplateSource } from "../../value/markers.js";
 import { type Dict, data, dict, dictOf, type Entry, list, type Value } from "../../value/value.js";
 import { valueToYamlLines } from "../../value/write-yaml.js";
@@ -37,7 +38,7 @@ export interface DefinitionPart {
   readonly identity: string;
   /** A slot as a prompt file would have it: under `$name` for the agent, and `name` otherwise. */
   readonly slot?: Dict;
-  /** Whether some requests get only some of it, as of a template or a tool group. */
+  /** Whether some requests get only some of it, as of a template, `$if` or tool group. */
   readonly isConditional?: boolean;
 }
 
@@ -62,7 +63,8 @@ const describeBytes = (base64: string): Value =>
 /** Replaces the objects and templates that a value holds with what can be written as YAML. */
 class Expander {
   readonly templates: TemplateFile[] = [];
-  hasToolGroup = false;
+  /** Whether an `$if` or a tool group was found. */
+  hasCondition = false;
   readonly #reader: TemplateReader | undefined;
   readonly #templateAs: "text" | "identity";
 
@@ -75,6 +77,12 @@ class Expander {
     switch (value.kind) {
       case "data":
       case "text":
+        return value;
+      case "conditional":
+        this.hasCondition = true;
+        return mapBranches(value, (branch) => this.expand(branch));
+      case "join":
+        this.hasCondition = true;
         return value;
       case "list":
         return list(value.items.map((item) => this.expand(item)));
@@ -103,7 +111,7 @@ class Expander {
     if (Array.isArray(thing)) return list(thing.map((item) => this.#object(item)));
     if (thing instanceof Tool) return this.expand(thing.declaration);
     if (isValue(thing)) return this.expand(thing);
-    this.hasToolGroup ||= thing instanceof ToolGroup;
+    this.hasCondition ||= thing instanceof ToolGroup;
     const properties = Object.entries(thing).filter(([, member]) => member !== undefined);
     return dictOf(
       properties.map(([name, member]) => {
@@ -178,7 +186,7 @@ function slotPart(
     const compiled = compiledOutput((agent ?? execution)?.value);
     if (compiled) identity = `${[...slot.entries.keys()]} ${compiled}`;
   }
-  const isConditional = hasTemplate || expander.hasToolGroup;
+  const isConditional = hasTemplate || expander.hasCondition;
   return { part: { text, identity, slot, isConditional }, templates: expander.templates };
 }
 

@@ -4,7 +4,6 @@ import type { Scalar } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { Origin } from "../../core/source.js";
 import { fromCode } from "../../value/from-code.js";
-import type { Marked, TemplateSource } from "../../value/markers.js";
 import { compileText } from "../../value/parse-placeholders.js";
 import { dictOf, held, list, stringOf, type Value } from "../../value/value.js";
 import { isStandardSchema, jsonSchemaOf, standardCheck } from "../schema/standard-schema.js";
@@ -21,7 +20,7 @@ import type { Ensure } from "./shape.js";
  */
 export function field<const T extends ShapeInput, const E extends Ensure = false>(
   type: T,
-  description?: string | Marked<string> | TemplateSource,
+  description?: Field<T, E>["$desc"],
   ensure?: E,
 ): Field<T, NoInfer<E>> {
   if (type === undefined)
@@ -40,7 +39,7 @@ export function field<const T extends ShapeInput, const E extends Ensure = false
  * agent.output({ answer: "str", evidence: quote("the sentence that says so", true) });
  */
 export function quote<const E extends Ensure = false>(
-  description?: string | Marked<string> | TemplateSource,
+  description?: Field<"str", E>["$desc"],
   ensure?: E,
 ): Field<"str", NoInfer<E>> {
   return { ...field("str", description, ensure), $quote: true };
@@ -92,7 +91,7 @@ export function shapeFromCode(
         );
       }
       if (key === "$json_schema") return schemaTree(value);
-      return key === "$one_of" ? copy(value) : undefined;
+      return key === "$one_of" ? fromCode(value, { name, as: "data", limits, origin }) : undefined;
     },
   });
 }

@@ -1,7 +1,7 @@
 // Infers the TypeScript type of the data from a shape. It mirrors `notation.ts` in types.
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { Scalar } from "../../core/json.js";
-import type { Marked, TemplateSource } from "../../value/markers.js";
+import type { Marked, TemplateSource, When } from "../../value/markers.js";
 import type { Ensure } from "./shape.js";
 
 /** A shape in any notation: a type token, a description, a map, a list of one item, or a schema. */
@@ -10,7 +10,7 @@ export type ShapeInput = string | object;
 /** What `field()` and `quote()` return: the same keys as in a prompt file. */
 export interface Field<T, E extends Ensure> {
   readonly $type: T;
-  readonly $desc?: string | Marked<string> | TemplateSource;
+  readonly $desc?: string | Marked<string> | TemplateSource | When;
   readonly $ensure: E;
   readonly $quote?: boolean;
 }
@@ -103,7 +103,7 @@ type EnsureRule<S> = S[keyof S & ("$ensure" | ".ensure")];
 /** Whether the key is required: by its own rule, or by one somewhere below it. */
 type IsEnsured<S> = unknown extends S
   ? false
-  : S extends string | StandardSchemaV1 | Marked | TemplateSource
+  : S extends string | StandardSchemaV1 | Marked | TemplateSource | When
     ? false
     : S extends readonly (infer Item)[]
       ? IsEnsured<Item>
@@ -118,7 +118,7 @@ type IsEnsured<S> = unknown extends S
               | (keyof S & TypeKey)];
 
 type RequiredNames<S, All> = All extends true
-  ? FieldNames<S>
+  ? { [K in FieldNames<S>]: S[K] extends When ? never : K }[FieldNames<S>]
   : { [K in FieldNames<S>]: true extends IsEnsured<S[K]> ? K : never }[FieldNames<S>];
 
 type Flatten<T> = { [K in keyof T]: T[K] } & {};
@@ -154,11 +154,13 @@ export type Infer<S, All = false> = unknown extends S
     ? StandardSchemaV1.InferOutput<S>
     : S extends string
       ? Token<S>
-      : S extends Marked | TemplateSource
-        ? unknown
-        : S extends readonly (infer Item)[]
-          ? ([Item] extends [never] ? unknown : Infer<Item, All>)[]
-          : ApplyNotNull<
-              FromMap<S, S extends { readonly $ensure_all_keys: true } ? true : All>,
-              EnsureRule<S>
-            >;
+      : S extends When<infer Then, infer Otherwise>
+        ? Infer<NonNullable<Then | Otherwise>, All>
+        : S extends Marked | TemplateSource
+          ? unknown
+          : S extends readonly (infer Item)[]
+            ? ([Item] extends [never] ? unknown : Infer<Item, All>)[]
+            : ApplyNotNull<
+                FromMap<S, S extends { readonly $ensure_all_keys: true } ? true : All>,
+                EnsureRule<S>
+              >;

@@ -9,7 +9,9 @@ import {
 } from "../../core/errors.js";
 import { excerpt, isRecord, type JsonObject } from "../../core/json.js";
 import { suggestName } from "../../core/suggest.js";
+import { branchesOf, possibleItems, testsIn } from "../../value/conditions.js";
 import {
+  childValues,
   type Dict,
   type Entry,
   isNull,
@@ -73,12 +75,22 @@ interface MapEntries {
 function readNode(source: Value, context: Context, isRoot = false): Shape {
   const { origin } = source;
   const read = (): Shape => {
+    if (source.kind === "conditional") return readBranches(source, context, isRoot);
     if (source.kind === "dict") return readMap(source, context, isRoot);
     if (source.kind === "list") return readList(source.items, context);
     return readText(source);
   };
   const shape = tryOrReport(context.report, () => withErrorOrigin(origin, read));
   return shape ? { ...shape, origin } : ANY;
+}
+
+/** A condition that is not decided yet may be any of its branches. */
+function readBranches(source: Value, context: Context, isRoot: boolean): Shape {
+  const branches = branchesOf(source);
+  const options = branches.flatMap((branch) => (branch ? readNode(branch, context, isRoot) : []));
+  const mayBeRemoved = options.length < branches.length;
+  const ensure = !mayBeRemoved && options.every((option) => option.ensure);
+  return { kind: "union", options, ensure, mayBeRemoved };
 }
 
 function readList(items: readonly Value[], context: Context): Shape {
@@ -95,7 +107,7 @@ function readList(items: readonly Value[], context: Context): Shape {
 
 /** A text is a type token, or else the description of an untyped value. */
 function readText(source: Value): Shape {
-  if (source.kind === "template" || isNull(source)) return ANY;
+  if (source.kind === "template" || source.kind === "join" || isNull(source)) return ANY;
   const text = stringOf(source);
   if (text === undefined)
     fail(
@@ -122,6 +134,8 @@ function readMap(source: Dict, context: Context, isRoot: boolean): Shape {
   const type = readDirective("$quote", (quote) => readQuote(quote, declared)) ?? declared;
   return {
     ...type,
+    // Without its `$type`, a field stays, and may have any type.
+    ...(type.mayBeRemoved && { ...ANY, mayBeRemoved: false }),
     description: readDirective("$desc", readDescription) || type.description,
     ensure: readDirective("$ensure", readEnsure) || type.ensure,
   };
@@ -199,6 +213,7 @@ function readType(directives: MapEntries["directives"], context: Context): Shape
   if (given.kind === "text" && given.parts.some((part) => part.kind === "variable")) return ANY;
   if (key === "$one_of") return readChoices(given);
   if (key === "$json_schema") {
+    if (testsIn(given).length > 0) return ANY;
     const ownCheck = directives.get(CHECK_KEY);
     return withErrorOrigin(given.origin, () => readSchema(given, ownCheck, context.compileSchema));
   }
@@ -217,7 +232,10 @@ function refuseToken(token: string, { origin }: Value): never {
 }
 
 function readChoices(choices: Value): Shape {
-  const items = choices.kind === "list" ? choices.items : [];
+  const hasItems = choices.kind === "list" || choices.kind === "conditional";
+  const items = hasItems ? possibleItems(choices) : [];
+  const isUnfilled = (item: Value): boolean => item.dynamic && testsIn(choices).length > 0;
+  if (items.some(isUnfilled)) return ANY;
   if (items.length === 0 || !items.every(isScalar)) {
     fail(
       "invalid-shape",
@@ -262,8 +280,12 @@ function readQuote(value: Value, shape: Shape): Shape {
 }
 
 function readDescription(value: Value): string | undefined {
-  if (value.kind === "template" || isNull(value)) return undefined;
+  if (value.kind === "template" || value.kind === "join" || isNull(value)) return undefined;
   if (isScalar(value)) return scalarText(value);
+  if (value.kind === "conditional") {
+    for (const branch of childValues(value)) readDescription(branch);
+    return undefined;
+  }
   return fail(
     "invalid-shape",
     "A description must be text, not a map or list.",

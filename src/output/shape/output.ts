@@ -2,6 +2,7 @@
 import { type ErrorHandler, fail, throwError, tryOrReport } from "../../core/errors.js";
 import { type OutputFormat, parseFormatName } from "../../core/format-names.js";
 import { excerpt, type Scalar } from "../../core/json.js";
+import { mapBranches } from "../../value/conditions.js";
 import { type Dict, data, dict, dictOf, stringOf, toJson, type Value } from "../../value/value.js";
 import { toJsonSchema } from "../schema/to-json-schema.js";
 import { ensureAll } from "./ensure.js";
@@ -97,6 +98,8 @@ export function withRootKeys(
     ]),
   );
   if (added.entries.size === 0) return source;
+  if (source.kind === "conditional")
+    return mapBranches(source, (branch) => withRootKeys(branch, keys));
   const replaced = [...added.entries.keys()].flatMap((name) =>
     name === "$format" ? [name, "$output_format"] : [name],
   );
@@ -111,6 +114,7 @@ function asFieldMap(source: Value): Dict {
   if (source.kind === "dict" && source.entries.size > 0) return source;
   const text = stringOf(source);
   const isWholePlaceholder = source.kind === "text" && source.whole;
-  const isDescription = text !== undefined && !isWholePlaceholder && !parseToken(text);
+  const isDescription =
+    source.kind === "join" || (text !== undefined && !isWholePlaceholder && !parseToken(text));
   return dictOf([[isDescription ? "$desc" : "$type", source]]);
 }

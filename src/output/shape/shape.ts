@@ -34,6 +34,8 @@ interface Annotations {
   readonly conditions?: readonly string[];
   /** The text must occur in the request's input or info. */
   readonly isQuote?: boolean;
+  /** A condition that is not decided yet may remove this field. */
+  readonly mayBeRemoved?: boolean;
   readonly check?: Check;
   readonly origin?: Origin;
 }

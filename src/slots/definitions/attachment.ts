@@ -11,7 +11,8 @@ import {
   readPart,
 } from "../../media/media.js";
 import { detectMediaType, isTextType } from "../../media/media-types.js";
-import { held, isNull, itemsOf, list, toJson, type Value } from "../../value/value.js";
+import { mapItems, possibleItems } from "../../value/conditions.js";
+import { held, isNull, toJson, type Value } from "../../value/value.js";
 import type { FileContext, SlotDefinition } from "../definition.js";
 import { checkEach, heldAsData, holdEach, needsResolve, schemaRef } from "./shared.js";
 
@@ -60,15 +61,14 @@ export const ATTACHMENT: SlotDefinition = {
   fromFile(node, file) {
     const value = file.authored(node);
     if (isNull(value) || value.kind === "text") return { value };
-    const items = itemsOf(value).map((item) => readAttachedFile(item, file));
-    return { value: list(items, value.origin) };
+    return { value: mapItems(value, (item) => readAttachedFile(item, file)) };
   },
   check: (value, { limits }, report) =>
     checkEach(value, report, (item) =>
       item.dynamic ? item : held(readPart(toJson(item), limits), item.origin),
     ),
   write(value, exporter) {
-    for (const item of itemsOf(value))
+    for (const item of possibleItems(exporter.filled(value)))
       if (item.kind === "held" && item.held instanceof Download)
         needsResolve("An attachment is to be downloaded");
     return heldAsData(exporter.filled(value), exporter.limits);

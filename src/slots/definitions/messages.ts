@@ -4,7 +4,8 @@ import { excerpt } from "../../core/json.js";
 import { readMessage } from "../../prompts/messages.js";
 import { Prompt, singleMessage, toMessage, withTextContent } from "../../prompts/prompt.js";
 import { NamedPrompt } from "../../prompts/registry.js";
-import { fromCode } from "../../value/from-code.js";
+import { conditionalFromCode, fromCode } from "../../value/from-code.js";
+import { When } from "../../value/markers.js";
 import {
   child,
   data,
@@ -15,7 +16,7 @@ import {
   stringOf,
   type Value,
 } from "../../value/value.js";
-import type { SlotContext, SlotDefinition } from "../definition.js";
+import type { CodeContext, SlotContext, SlotDefinition } from "../definition.js";
 import { checkEach, heldAsData, holdEach, schemaRef } from "./shared.js";
 
 /** The leading dot keeps the name `memory` free for a custom slot. */
@@ -41,6 +42,15 @@ function namedPrompt(name: string, { origin }: Value, { prompts }: SlotContext):
     : held(new NamedPrompt(name, found?.messages), origin);
 }
 
+function promptFromCode(input: unknown, context: CodeContext): Value {
+  const { limits, origin } = context;
+  if (input instanceof When)
+    return conditionalFromCode(input, context, (branch) => promptFromCode(branch, context));
+  if (input instanceof Prompt) return { ...input.messages, origin };
+  if (typeof input === "string") return dictOf([["name", data(input)]], origin);
+  return fromCode(input, { name: "prompt", as: "authored", limits, origin });
+}
+
 const prompt: SlotDefinition = {
   name: "prompt",
   schema: schemaRef(
@@ -50,11 +60,7 @@ const prompt: SlotDefinition = {
   isReadAtOnce: true,
   merge: "never",
   hashed: "whole",
-  fromCode(input, { limits, origin }) {
-    if (input instanceof Prompt) return { ...input.messages, origin };
-    if (typeof input === "string") return dictOf([["name", data(input)]], origin);
-    return fromCode(input, { name: "prompt", as: "authored", limits, origin });
-  },
+  fromCode: promptFromCode,
   check(value, context) {
     const name = stringOf(child(value, "name"));
     if (name !== undefined) return namedPrompt(name, value, context);

@@ -6,6 +6,7 @@ import { shapeFromCode } from "../../output/shape/builders.js";
 import { CHECK_KEY } from "../../output/shape/notation.js";
 import { readFlag, readOutput, withRootKeys } from "../../output/shape/output.js";
 import type { Rule } from "../../output/shape/validate.js";
+import { mapBranches } from "../../value/conditions.js";
 import { child, childValues, heldItems, stringOf, toJson, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
 import { checkEach, holdEach, schemaRef } from "./shared.js";
@@ -20,9 +21,7 @@ export function holdsCheck(shape: Value): boolean {
 }
 
 /** The shape, with the settings that apply to it from elsewhere written at its root. */
-function writeOutput(value: Value, exporter: ExportContext): Value | undefined {
-  const shape = exporter.filled(value);
-  if (!shape) return undefined;
+function writeShape(shape: Value, exporter: ExportContext): Value {
   if (holdsCheck(shape)) exporter.omit("output: the refinements and transforms of its schema");
   const { format, native, ensuresAll } = readOutput(shape, exporter.compileSchema);
   const all = ensuresAll === undefined ? exporter.slot("ensure_all_keys") : undefined;
@@ -52,7 +51,10 @@ const output: SlotDefinition = {
     readOutput(value, host.compileSchema, report);
     return value;
   },
-  write: writeOutput,
+  write(value, exporter) {
+    const filled = exporter.filled(value);
+    return filled && mapBranches(filled, (shape) => writeShape(shape, exporter));
+  },
 };
 
 const ensureKeys: SlotDefinition = {

@@ -1,9 +1,11 @@
 // Helpers that several slot definitions share.
 import { type ErrorHandler, fail, tryOrReport, withErrorOrigin } from "../../core/errors.js";
 import { excerpt, type JsonObject } from "../../core/json.js";
-import type { Limits } from "../../core/limits.js";
+import { DEFAULT_LIMITS, type Limits } from "../../core/limits.js";
 import type { Origin } from "../../core/source.js";
-import { fromCode } from "../../value/from-code.js";
+import { mapBranches, mapItems, spreadItem } from "../../value/conditions.js";
+import { conditionalFromCode, fromCode } from "../../value/from-code.js";
+import { When } from "../../value/markers.js";
 import { held, itemsOf, list, toJson, type Value } from "../../value/value.js";
 
 /** A slot's editor schema: a description, and a reference to one of the schema's definitions. */
@@ -13,11 +15,13 @@ export function schemaRef(description: string, form: string): JsonObject {
 
 /** Reads one item or an array of them from code, and makes a list that holds the results. */
 export function holdEach(input: unknown, origin: Origin, read: (item: unknown) => unknown): Value {
+  function hold(item: unknown): Value {
+    if (!(item instanceof When)) return held(read(item), origin);
+    const context = { limits: DEFAULT_LIMITS, origin };
+    return conditionalFromCode(item, context, (branch) => holdEach(branch, origin, read));
+  }
   const items: unknown[] = Array.isArray(input) ? input : [input];
-  return list(
-    items.map((item) => held(read(item), origin)),
-    origin,
-  );
+  return list(items.map(hold), origin);
 }
 
 /**
@@ -30,10 +34,10 @@ export function checkEach(
 ): Value {
   const checked = (item: Value): Value =>
     item.kind === "held" ? item : withErrorOrigin(item.origin, () => check(item));
-  return list(
-    itemsOf(value).flatMap((item) => tryOrReport(report, () => checked(item)) ?? []),
-    value.origin,
-  );
+  const items = itemsOf(value)
+    .flatMap(spreadItem)
+    .flatMap((item) => tryOrReport(report, () => mapBranches(item, checked)) ?? []);
+  return list(items, value.origin);
 }
 
 /** Fails a preview that needs something asynchronous, which `resolve()` would fetch first. */
@@ -56,10 +60,9 @@ export function checkMap(name: string, value: Value): Value {
 
 /** Converts the held messages and media of a list to data, for an export. */
 export function heldAsData(value: Value | undefined, limits: Limits): Value | undefined {
-  if (value?.kind !== "list") return value;
   const asData = (item: Value): Value =>
     item.kind === "held"
       ? fromCode(item.held, { name: "the message", as: "sealed", limits })
       : item;
-  return list(value.items.map(asData));
+  return value && mapItems(value, asData);
 }

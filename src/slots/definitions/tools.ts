@@ -2,6 +2,7 @@
 import { fail } from "../../core/errors.js";
 import { groupDeclaration, readToolChoice, readToolEntry } from "../../tools/tool-declarations.js";
 import { Tool, ToolGroup } from "../../tools/tools.js";
+import { withBranches } from "../../value/conditions.js";
 import { held, heldItems, list, type Value } from "../../value/value.js";
 import type { ExportContext, SlotDefinition } from "../definition.js";
 import { holdsCheck } from "./output.js";
@@ -26,17 +27,31 @@ function writeTool(tool: Tool, exporter: ExportContext): Value {
  * A file cannot hold a condition that is a function, so such a group is exported only if it
  * matches.
  */
-function writeGroup(group: ToolGroup, exporter: ExportContext): Value[] {
+function writeGroup(group: ToolGroup, exporter: ExportContext): Value | undefined {
   if (typeof group.when === "function") {
     if (!exporter.matches(group)) {
       exporter.omit(`tools: the group ${group.name}, whose condition did not match`);
-      return [];
+      return undefined;
     }
     exporter.omit(`tools: the condition of the group ${group.name}, which matched`);
   }
   const system = group.system && exporter.filled(group.system);
   const declarations = group.tools.map((tool) => writeTool(tool, exporter));
-  return [groupDeclaration(group, system, declarations)];
+  return groupDeclaration(group, system, declarations);
+}
+
+/** Writes a list of tools and groups, or one of them, with any conditions that are still open. */
+function writeEntries(value: Value | undefined, exporter: ExportContext): Value | undefined {
+  if (value?.kind === "list")
+    return list(value.items.flatMap((item) => writeEntries(item, exporter) ?? []));
+  if (value?.kind === "conditional") {
+    const whenTrue = writeEntries(value.whenTrue, exporter);
+    const whenFalse = writeEntries(value.whenFalse, exporter);
+    return (whenTrue ?? whenFalse) && withBranches(value, whenTrue, whenFalse);
+  }
+  const [entry] = toolEntriesIn(value);
+  if (!entry) return undefined;
+  return entry instanceof Tool ? writeTool(entry, exporter) : writeGroup(entry, exporter);
 }
 
 const tools: SlotDefinition = {
@@ -58,12 +73,7 @@ const tools: SlotDefinition = {
     checkEach(value, report, (item) =>
       held(readToolEntry(item, host.compileSchema, report), item.origin),
     ),
-  write: (value, exporter) =>
-    list(
-      toolEntriesIn(value).flatMap((entry) =>
-        entry instanceof Tool ? writeTool(entry, exporter) : writeGroup(entry, exporter),
-      ),
-    ),
+  write: (value, exporter) => writeEntries(exporter.filled(value), exporter),
 };
 
 const toolChoice: SlotDefinition = {
