@@ -1,5 +1,6 @@
 // Checks the arguments of `load()`, `loadYamlPrompt()` and `loadJsonPrompt()`, and passes them to
 // the loader.
+
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord } from "../core/json.js";
 import { checkOptions } from "../core/options.js";
@@ -7,13 +8,18 @@ import { type BuiltPrompt, isBuiltPrompt, loadBuilt } from "../loader/built.js";
 import type { PromptFileSource, Syntax } from "../loader/document.js";
 import type { LoadSettings } from "../loader/slot-reader.js";
 import type { Settings } from "../render/draft.js";
+import { MAPPINGS_SLOT } from "../slots/definitions/types.js";
 import type { Assignment } from "../slots/layer.js";
 import { fromCode } from "../value/from-code.js";
+import { bindTools, type ToolFunctions } from "./bind-tools.js";
+import type { ArgsInput } from "./builder-types.js";
 
 /** What `load()`, `loadYamlPrompt()` and `loadJsonPrompt()` take. */
-export interface LoadOptions<Args = object> {
+export interface LoadOptions<Args = object, Tools = unknown> {
   /** Values for `${name}` that never change. For a request's own, use `args()`. */
   readonly mappings?: Args;
+  /** The `run` of each tool that the file declares, by the tool's name. */
+  readonly tools?: ToolFunctions<Tools>;
   /** Which prompt to load from a file of several, such as `support.triage`. */
   readonly promptKeyPath?: string;
   /** The files' encoding, as `TextDecoder` names it. The default is UTF-8. */
@@ -22,10 +28,19 @@ export interface LoadOptions<Args = object> {
   readonly root?: string | URL;
 }
 
+/** What `load()` takes for a built prompt. The compiler infers `Given`, the mappings' names. */
+export interface BuiltOptions<Args, Required, Given extends PropertyKey, Tools> {
+  readonly mappings?: ArgsInput<Partial<NoInfer<Args>>, NoInfer<Required>, Given>;
+  readonly tools?: ToolFunctions<NoInfer<Tools>>;
+}
+
+/** The options as they are before they have been checked. */
+export type AnyLoadOptions = Omit<LoadOptions<unknown>, "tools"> & { readonly tools?: unknown };
+
 export type AnyPromptSource = PromptFileSource | BuiltPrompt<unknown, unknown, string>;
 
 function loadSettings(
-  { mappings: given }: LoadOptions<unknown>,
+  { mappings: given }: AnyLoadOptions,
   { host, limits, templates, prompts }: Settings,
 ): LoadSettings {
   const mappings = fromCode(given ?? {}, { name: "mappings", as: "sealed", limits });
@@ -34,19 +49,29 @@ function loadSettings(
   return { host, mappings, limits, templates, prompts };
 }
 
+/** Adds a record of the mappings, so that they can be checked against the prompt's types. */
+function withMappings(
+  assignments: readonly Assignment[],
+  { mappings }: LoadSettings,
+): readonly Assignment[] {
+  if (!mappings?.entries.size) return assignments;
+  return [...assignments, { scope: "execution", name: MAPPINGS_SLOT, path: [], value: mappings }];
+}
+
 /** The assignments of a prompt file, which the agent's host reads. */
 export function loadFile(
   source: PromptFileSource,
   syntax: Syntax,
-  options: LoadOptions<unknown>,
+  options: AnyLoadOptions,
   settings: Settings,
 ): readonly Assignment[] {
-  checkOptions(options, ["mappings", "promptKeyPath", "encoding", "root"], "the loader");
+  checkOptions(options, ["mappings", "tools", "promptKeyPath", "encoding", "root"], "the loader");
   if (isBuiltPrompt(source))
     fail("invalid-value", "This is a built prompt, not a file.", "Pass it to load().");
   const { promptKeyPath, encoding, root } = options;
   const context = { promptKeyPath, encoding, root, ...loadSettings(options, settings) };
-  return settings.host.loadPromptFile(source, syntax, context);
+  const assignments = settings.host.loadPromptFile(source, syntax, context);
+  return bindTools(withMappings(assignments, context), options.tools);
 }
 
 const isFileSource = (source: unknown): boolean =>
@@ -60,12 +85,13 @@ const isFileSource = (source: unknown): boolean =>
  */
 export function loadFileOrBuilt(
   source: AnyPromptSource,
-  options: LoadOptions<unknown>,
+  options: AnyLoadOptions,
   settings: Settings,
 ): readonly Assignment[] {
   if (isBuiltPrompt(source)) {
-    checkOptions(options, ["mappings"], "load() for a built prompt");
-    return loadBuilt(source, loadSettings(options, settings));
+    checkOptions(options, ["mappings", "tools"], "load() for a built prompt");
+    const context = loadSettings(options, settings);
+    return bindTools(withMappings(loadBuilt(source, context), context), options.tools);
   }
   if (!isFileSource(source))
     fail(

@@ -1,4 +1,5 @@
 // The methods of an Agent or an Execution that need no model: previews, exports and parsers.
+
 import type { Message } from "../core/messages.js";
 import type { ModelRequest, Trimmed } from "../core/model.js";
 import {
@@ -14,6 +15,7 @@ import {
   type StreamParser,
 } from "../output/parse/streaming/stream-parser.js";
 import { hasQuotes } from "../output/shape/quotes.js";
+import { checkTypes } from "../render/check-types.js";
 import type { Draft } from "../render/draft.js";
 import { type Explanation, explain } from "../render/explain.js";
 import { contractOf } from "../render/output.js";
@@ -53,12 +55,12 @@ export abstract class Previews<T> {
 
   /** The messages that the model will be sent. */
   getMessages(): Message[] {
-    return renderMessages(this.draft);
+    return renderMessages(checkTypes(this.draft));
   }
 
   /** The whole request as readable text. */
   getPromptText(): string {
-    return promptText(renderRequest(this.draft).request);
+    return promptText(renderRequest(checkTypes(this.draft)).request);
   }
 
   /** A YAML prompt file that loads back to the same request. */
@@ -78,7 +80,7 @@ export abstract class Previews<T> {
    * const { sections } = execution.explain({ countTokens: (text) => encode(text).length });
    */
   explain(options: { readonly countTokens?: (text: string) => number } = {}): Explanation {
-    return explain(this.draft, options.countTokens);
+    return explain(checkTypes(this.draft), options.countTokens);
   }
 
   /**
@@ -89,7 +91,7 @@ export abstract class Previews<T> {
    * const result = parser.parse(await callMyModel(messages));
    */
   render(): RenderedRequest<T> {
-    const { request, contract, resolver, trimmed } = renderRequest(this.draft);
+    const { request, contract, resolver, trimmed } = renderRequest(checkTypes(this.draft));
     return {
       ...request,
       unfilled: placeholderNames(resolver.unfilled),

@@ -60,7 +60,8 @@ export type ErrorCode =
   | "unknown-prompt"
   | "unknown-type"
   | "unpaired-tool-call"
-  | "unsupported-media";
+  | "unsupported-media"
+  | "wrong-type";
 
 /** One problem in a reply. `path` is like `items[0].name`, or empty for the whole reply. */
 export interface Issue {

@@ -1,10 +1,15 @@
 // Finds the arguments that a prompt takes, and which of them are required.
+
 import { pathSteps } from "../core/json.js";
+import type { DeclaredType } from "../output/shape/declared-type.js";
+import type { Shape } from "../output/shape/shape.js";
 import type { Draft } from "../render/draft.js";
 import { Resolver } from "../render/resolver.js";
+import { declaredTypes } from "../slots/declared-types.js";
+import { mergedValue } from "../slots/layer.js";
 import { isTextSlot } from "../slots/names.js";
 import { Tool, ToolGroup } from "../tools/tools.js";
-import { eachDynamic, itemsOf, type Placeholder, type Value } from "../value/value.js";
+import { child, eachDynamic, itemsOf, type Placeholder, type Value } from "../value/value.js";
 import { placeholdersIn } from "./placeholders.js";
 import type { ProjectPrompt } from "./project.js";
 
@@ -12,6 +17,8 @@ import type { ProjectPrompt } from "./project.js";
 export interface Argument {
   isRequired: boolean;
   readonly members: Map<string, Argument>;
+  /** Its type, if `.types` declares one. */
+  readonly type?: DeclaredType;
 }
 
 /** All arguments of a prompt, as members. */
@@ -57,6 +64,25 @@ function refersToSlot({ name }: Placeholder, resolver: Resolver): boolean {
   return (isTextSlot(slot) || slot === "output") && resolver.slot(slot) !== undefined;
 }
 
+/** The fields of a declared object, as members. */
+function fieldsOf(shape: Shape): Map<string, Argument> {
+  const members = new Map<string, Argument>();
+  for (const [name, field] of shape.kind === "object" ? shape.fields : [])
+    members.set(name, { isRequired: Boolean(field.ensure), members: fieldsOf(field) });
+  return members;
+}
+
+/** A declaration decides whether an argument is required, wherever the prompt uses it. */
+function addDeclaredArguments(root: Argument, { layers }: Draft): void {
+  const defaults = mergedValue(layers, "args");
+  for (const [name, type] of declaredTypes(layers).args ?? []) {
+    const isRequired = !type.isOptional && !child(defaults, name);
+    const fields = fieldsOf(type.shape);
+    const members = fields.size > 0 ? fields : (root.members.get(name)?.members ?? fields);
+    root.members.set(name, { isRequired, members, type });
+  }
+}
+
 /**
  * The arguments of a prompt. `${name}` is required unless the file has a default for it, and
  * `{name}` is required only in the `prompt` slot. Names that only defaults or samples have are
@@ -86,6 +112,7 @@ export function argumentsOf({ draft, samples, usesRegistry }: ProjectPrompt): Ar
     if (given?.kind !== "dict") continue;
     for (const name of given.entries.keys()) addArgument(root, name, false);
   }
+  addDeclaredArguments(root, draft);
   return { ...root, isOpen: hasTemplate || usesRegistry };
 }
 
@@ -96,4 +123,26 @@ export function requiredPaths({ members }: Argument): string[] {
     name,
     ...requiredPaths(member).map((path) => `${name}.${path}`),
   ]);
+}
+
+/** Whether the prompt declares an input that a caller must give. */
+export function needsInput({ layers }: Draft): boolean {
+  const { input } = declaredTypes(layers);
+  return input !== undefined && !input.isOptional && !mergedValue(layers, "input");
+}
+
+/** Every placeholder that only an argument can fill, whether or not it has a default. */
+export function argumentPlaceholders(draft: Draft): Placeholder[] {
+  const resolver = new Resolver(draft);
+  const ofPrompt: Placeholder[] = [];
+  for (const [slot, value] of slotValues(draft)) {
+    // This records each `${name}` that points to no section in `resolver.unfilled`.
+    eachDynamic(
+      value,
+      (leaf) => leaf.kind === "text" && resolver.fillReferences(leaf, slot, "leave"),
+    );
+    if (slot === "prompt")
+      ofPrompt.push(...placeholdersIn(value).filter(({ kind }) => kind === "reference"));
+  }
+  return [...resolver.unfilled, ...ofPrompt];
 }

@@ -1,5 +1,6 @@
 // One run from start to end: calls its hooks, resolves and renders the prompt, runs the exchange
 // with the model, and saves the turn to memory.
+
 import { linkedController, throwIfAborted } from "../core/abort.js";
 import { describeCause, fail, PromptError } from "../core/errors.js";
 import type { RunContext, RunOutcome } from "../core/hooks.js";
@@ -9,6 +10,7 @@ import { totalUsage } from "../core/usage.js";
 import type { ReplyStream } from "../output/parse/streaming/stream-parser.js";
 import { hasQuotes } from "../output/shape/quotes.js";
 import { checkToolPairs } from "../prompts/messages.js";
+import { checkTypes } from "../render/check-types.js";
 import type { Draft } from "../render/draft.js";
 import { requireQuestion } from "../render/messages.js";
 import { mapSlot } from "../render/offered-tools.js";
@@ -65,7 +67,7 @@ export class Run {
           : undefined;
       if (hooked) await callbacks.begin(hooks, (set) => set.run?.(hooked.run));
 
-      const draft = await resolveDraft(this.#draft, signal);
+      const draft = await resolveDraft(checkTypes(this.#draft), signal);
       const rendered = checkSendable(renderRequest(draft));
       const rendering = ignoresModelOption
         ? { ...rendered, request: withoutModelName(rendered.request) }

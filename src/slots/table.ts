@@ -9,7 +9,7 @@ import { META_SLOTS } from "./definitions/meta.js";
 import { OUTPUT_SLOTS } from "./definitions/output.js";
 import { CUSTOM_SLOT, TEXT_SLOTS } from "./definitions/text.js";
 import { TOOL_SLOTS } from "./definitions/tools.js";
-import { TYPES } from "./definitions/types.js";
+import { TYPE_SLOTS } from "./definitions/types.js";
 
 export const DEFINITIONS: readonly SlotDefinition[] = [
   ...TEXT_SLOTS,
@@ -19,7 +19,7 @@ export const DEFINITIONS: readonly SlotDefinition[] = [
   ...TOOL_SLOTS,
   ...MAP_SLOTS,
   ...META_SLOTS,
-  TYPES,
+  ...TYPE_SLOTS,
   BUDGET,
   EXPECT,
 ];

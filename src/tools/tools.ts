@@ -59,6 +59,7 @@ export class Tool {
   readonly run: ((input: never, context: ToolContext) => unknown) | undefined;
   /** @internal Compiles the declaration once its placeholders are filled. */
   readonly compile: (declaration: Value) => CompiledTool;
+  readonly #compileSchema: SchemaCompiler;
 
   /** @internal */
   constructor(
@@ -85,7 +86,13 @@ export class Tool {
     this.declaration = declaration;
     this.run = run;
     this.compile = memoizeByIdentity((filled: Value) => compileTool(filled, compileSchema));
+    this.#compileSchema = compileSchema;
     readInputShape(declaration, compileSchema, report);
+  }
+
+  /** @internal The same tool with this function. */
+  withRun(run: Tool["run"]): Tool {
+    return new Tool(this.declaration, run, this.#compileSchema);
   }
 }
 

@@ -1,6 +1,6 @@
-// Parses the type tokens of the shape notation, such as `str` or `list[int | None]`.
+// Parses and writes the type tokens of the shape notation, such as `str` or `list[int | None]`.
 import { type Scalar, tryParseJson } from "../../core/json.js";
-import { ANY, type Shape } from "./shape.js";
+import { ANY, alternatives, type Shape } from "./shape.js";
 
 const SIMPLE_TYPES = new Map<string, Shape>([
   ["str", { kind: "string" }],
@@ -59,6 +59,29 @@ export function parseToken(source: string, depth = 0): Shape | undefined {
     default:
       return undefined;
   }
+}
+
+const KIND_TOKENS = {
+  any: "any",
+  string: "str",
+  integer: "int",
+  number: "float",
+  boolean: "bool",
+  null: "null",
+  list: "list",
+  map: "dict",
+  object: "object",
+  union: "union",
+};
+
+/** A shape's type for a message, such as `int | null`, without the types of its members. */
+export function writeToken(shape: Shape): string {
+  const tokens = alternatives(shape).map((option) =>
+    option.kind === "enum"
+      ? `Literal[${option.values.map((value) => JSON.stringify(value)).join(", ")}]`
+      : KIND_TOKENS[option.kind],
+  );
+  return [...new Set(tokens)].join(" | ");
 }
 
 /** The first word of a token that is no type name, or else the whole token. */

@@ -21,6 +21,9 @@ import { checkMap, schemaRef } from "./shared.js";
 
 export const TYPES_SLOT = ".types";
 
+/** The mappings that files were loaded with. They count as values of the declared arguments. */
+export const MAPPINGS_SLOT = ".mappings";
+
 /** Holds a type, so that a later one of the same name replaces it and is not merged into it. */
 function holdType({ key, value }: Entry, { host }: SlotContext, report: ErrorHandler): Value {
   const shape = readShape(value, host.compileSchema, report, false);
@@ -85,10 +88,11 @@ function writeTypes(value: Value, exporter: ExportContext): Value | undefined {
     return source;
   }
   const given = exporter.slot("args");
+  const mappings = exporter.slot(MAPPINGS_SLOT);
   const declared = child(value, "args");
   const args = new Map<string, Value | undefined>();
   for (const [name, { value: type }] of declared?.kind === "dict" ? declared.entries : []) {
-    const argument = child(given, name);
+    const argument = child(mappings, name) ?? child(given, name);
     const isFilled =
       argument && !(isNull(argument) && heldInstance(type, DeclaredType)?.isOptional);
     if (!isFilled) args.set(name, sourceOf(type));
@@ -100,7 +104,7 @@ function writeTypes(value: Value, exporter: ExportContext): Value | undefined {
   return types.entries.size > 0 ? types : undefined;
 }
 
-export const TYPES: SlotDefinition = {
+const types: SlotDefinition = {
   name: TYPES_SLOT,
   schema: {
     description: "What the prompt takes, in the notation of output. It is checked, and never sent.",
@@ -127,3 +131,12 @@ export const TYPES: SlotDefinition = {
   check: checkTypes,
   write: writeTypes,
 };
+
+const mappings: SlotDefinition = {
+  name: MAPPINGS_SLOT,
+  merge: "by-name",
+  hashed: "never",
+  write: () => undefined,
+};
+
+export const TYPE_SLOTS: readonly SlotDefinition[] = [types, mappings];
