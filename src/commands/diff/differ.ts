@@ -26,14 +26,12 @@ function rethrowGitError(error: PromptError): void {
 }
 
 export class Differ {
-  /** Why prompts of the working tree failed, as `changeOf` came across them. */
-  readonly errors: PromptError[] = [];
+  /** The prompts whose file can be read, but which `changeOf` could not compare, and why. */
+  readonly failures = new Map<string, PromptError>();
   readonly #before: DiffSide;
   readonly #after: DiffSide;
   readonly #counter: TokenCounter;
   readonly #templates: ReadonlyMap<DiffSide, TemplateReader | undefined>;
-  /** The prompts whose file can be read, but which do not load or render. */
-  readonly #failed: string[] = [];
   readonly #isSame = memoizeByText((path) =>
     isSameFile(path, this.#before.project.disk, this.#after.project.disk),
   );
@@ -61,9 +59,7 @@ export class Differ {
     const { file } = is ?? (was as FoundPrompt);
     if (this.#after.broken.has(file) || (!was && this.#isUnknownBefore(file))) return undefined;
     const note = (error: PromptError): void => {
-      this.errors.push(error);
-      // That git cannot give a file says nothing about the prompt.
-      if (error.code !== "git-failed") this.#failed.push(name);
+      this.failures.set(name, error);
     };
     return tryOrReport(note, () =>
       this.#compareOrShow(name, was, is, this.#before.broken.get(file)),
@@ -76,7 +72,11 @@ export class Differ {
     const unreadable = [...this.#after.broken.keys()].flatMap(
       (file) => oldByFile.get(file)?.map(({ name }) => name) ?? [file],
     );
-    const names = [...this.#failed, ...unreadable].sort(compareText);
+    // That git cannot give a file says nothing about the prompt.
+    const failed = [...this.failures].flatMap(([name, { code }]) =>
+      code === "git-failed" ? [] : name,
+    );
+    const names = [...failed, ...unreadable].sort(compareText);
     return names.map((prompt) => ({ prompt, loadedBefore: this.#loadedBefore(prompt) }));
   }
 

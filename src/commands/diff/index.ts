@@ -1,5 +1,6 @@
 // The `diff` command: compares a project's prompts with those at a git ref.
 
+import type { PromptError } from "../../core/errors.js";
 import { compareText } from "../../project/collections.js";
 import { type Diagnostic, toDiagnostic } from "../../project/diagnostics.js";
 import type { Skipped } from "../../project/find-files.js";
@@ -8,7 +9,7 @@ import type { Project } from "../../project/project.js";
 import { type CountTokens, TokenCounter } from "../../render/budget/token-counter.js";
 import type { DiffReport } from "./change.js";
 import { Differ, type OpenTemplates } from "./differ.js";
-import { findSides } from "./sides.js";
+import { type DiffSide, findSides } from "./sides.js";
 
 export interface DiffRequest {
   /** The git ref to compare the working tree with. */
@@ -27,6 +28,11 @@ export interface DiffResult {
   readonly skipped: readonly Skipped[];
   /** The working tree's files that were read, which a written report must not replace. */
   readonly filesRead: readonly string[];
+  /** All prompts of the ref and of the working tree, changed or not. */
+  readonly before: DiffSide;
+  readonly after: DiffSide;
+  /** Why each of those prompts that could not be compared failed. */
+  readonly failures: ReadonlyMap<string, PromptError>;
 }
 
 /** Finds every change that can alter a request. No model is called. */
@@ -47,7 +53,7 @@ export async function diffProject(
   const broken = differ.broken();
   // Each child of a broken parent has the parent's error, which is reported once.
   const errorsByMessage = new Map(
-    [...after.broken.values(), ...differ.errors].map((error) => [error.message, error]),
+    [...after.broken.values(), ...differ.failures.values()].map((error) => [error.message, error]),
   );
   const allNames = new Set([...names, ...broken.map(({ prompt }) => prompt)]);
   const renamed = changes.filter(({ status }) => status === "renamed").length;
@@ -63,6 +69,9 @@ export async function diffProject(
     diagnostics: [...errorsByMessage.values()].map(toDiagnostic),
     skipped: differ.skipped(),
     filesRead: now.filesRead,
+    before,
+    after,
+    failures: differ.failures,
   };
 }
 
