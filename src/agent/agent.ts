@@ -12,11 +12,20 @@ import { type Layers, NO_LAYERS } from "../slots/layer.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import { isSetting } from "../slots/table.js";
 import { Builder } from "./builder.js";
-import type { ArgsInput, BuilderTypes, ResultAfterSet } from "./builder-types.js";
+import type {
+  ArgsInSlot,
+  BuilderTypes,
+  HeldAfter,
+  MissingInput,
+  NotHeld,
+  ResultAfterSet,
+} from "./builder-types.js";
 import { replacedOutputWarning } from "./common-mistakes.js";
 import { Execution } from "./execution.js";
 import {
+  type AnyLoadOptions,
   type AnyPromptSource,
+  type BuiltOptions,
   type LoadOptions,
   loadFile,
   loadFileOrBuilt,
@@ -25,13 +34,21 @@ import { RUNTIME_HOST } from "./runtime-host.js";
 import { type AgentOptions, resolveSettings } from "./settings.js";
 import { type AnyOptions, applyAssignments, type SetOptions, writeSlot } from "./write-slot.js";
 
-interface AgentTypes extends BuilderTypes {
-  readonly afterAlways: Agent<this["data"], this["args"]>;
+interface AgentTypes<Held> extends BuilderTypes {
+  readonly afterAlways: Agent<this["data"], this["args"], HeldAfter<Held, this["given"]>>;
   readonly afterSet: Execution<this["data"], this["args"]>;
 }
 
-/** Holds the slots that last, and makes an Execution for each request. `T` is the result's type. */
-export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Args, never> {
+/**
+ * Holds the slots that last, and makes an Execution for each request. `T` is the result's type, and
+ * `Held` is the type of the arguments that it holds.
+ */
+export class Agent<T = string, Args = object, Held = unknown> extends Builder<
+  AgentTypes<Held>,
+  T,
+  Args,
+  never
+> {
   #draft: Draft;
   #hasMadeExecution = false;
   #hasWarned = false;
@@ -66,7 +83,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Agent<ResultAfterSet<T, Key, V>, Args> {
+  ): Agent<ResultAfterSet<T, Key, V>, Args, HeldAfter<Held, ArgsInSlot<Key, V>>> {
     return this.#update(writeSlot(this.#draft, "agent", parseSlotKey(key), value, options));
   }
 
@@ -78,7 +95,11 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
    */
   define<const Slots extends object>(
     slots: Slots,
-  ): Agent<Slots extends { readonly output: infer S } ? ResultAfterSet<T, "output", S> : T, Args> {
+  ): Agent<
+    Slots extends { readonly output: infer S } ? ResultAfterSet<T, "output", S> : T,
+    Args,
+    Slots extends { readonly args: infer Given extends object } ? HeldAfter<Held, Given> : Held
+  > {
     if (!isRecord(slots))
       fail(
         "invalid-value",
@@ -100,10 +121,15 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
    * @example
    * await agent.load(triage).args({ product: "bell" }).input(ticket).start();
    */
-  load<Result, Values, Required extends string, Given extends keyof Values = never>(
-    built: BuiltPrompt<Result, Values, Required>,
-    options?: { readonly mappings?: ArgsInput<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
-  ): Execution<Result, Partial<Values>, Exclude<Required, Given>>;
+  load<Result, Values, Required extends string, Input, Tools, Given extends keyof Values = never>(
+    built: BuiltPrompt<Result, Values, Required, Input, Tools>,
+    options?: BuiltOptions<Values, Required, Given, Tools>,
+  ): Execution<
+    Result,
+    Partial<Values>,
+    Exclude<NotHeld<Required, Held, Values>, Given> | MissingInput<Input>,
+    Input
+  >;
   /**
    * An Execution with a whole YAML or JSON prompt file, by its path or file URL. The agent does not
    * change.
@@ -111,11 +137,11 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
    * @example
    * await agent.load("prompts/triage.yaml").input(ticket).start();
    */
-  load<Data = unknown, Values = object>(
+  load<Data = unknown, Values = object, Input = unknown, Tools = unknown>(
     source: PromptFileSource,
-    options?: LoadOptions<NoInfer<Values>>,
-  ): Execution<Data, Values>;
-  load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
+    options?: LoadOptions<NoInfer<Values>, NoInfer<Tools>>,
+  ): Execution<Data, Values, MissingInput<NoInfer<Input>>, NoInfer<Input>>;
+  load(source: AnyPromptSource, options: AnyLoadOptions = {}): unknown {
     return this.#newExecution(
       applyAssignments(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
     );
@@ -131,7 +157,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
   loadYamlPrompt<Data = unknown, Values = object>(
     source: PromptFileSource,
     options: LoadOptions<NoInfer<Values>> = {},
-  ): Agent<Data, Values> {
+  ): Agent<Data, Values, Held> {
     return this.#load(source, "yaml", options);
   }
 
@@ -142,7 +168,7 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
   loadJsonPrompt<Data = unknown, Values = object>(
     source: PromptFileSource,
     options: LoadOptions<NoInfer<Values>> = {},
-  ): Agent<Data, Values> {
+  ): Agent<Data, Values, Held> {
     return this.#load(source, "json", options);
   }
 
@@ -180,8 +206,8 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
   #load<Data, Values>(
     source: PromptFileSource,
     syntax: Syntax,
-    options: LoadOptions<unknown>,
-  ): Agent<Data, Values> {
+    options: AnyLoadOptions,
+  ): Agent<Data, Values, Held> {
     const assignments = loadFile(source, syntax, options, this.#draft.settings);
     // Mappings in a slot of the execution are usually one request's data, which must not reach the
     // requests of other users.
@@ -209,9 +235,9 @@ export class Agent<T = string, Args = object> extends Builder<AgentTypes, T, Arg
   }
 
   /** Changes this agent, and returns it with the type that its new slots give it. */
-  #update<Data, Values>(layers: Layers): Agent<Data, Values> {
+  #update<Data, Values, Holds>(layers: Layers): Agent<Data, Values, Holds> {
     this.#draft = { settings: this.#draft.settings, layers };
-    return this as unknown as Agent<Data, Values>;
+    return this as unknown as Agent<Data, Values, Holds>;
   }
 
   #newExecution(layers: Layers): Execution<T, Args> {

@@ -14,6 +14,10 @@ import type { Tool, ToolGroup } from "../tools/tools.js";
 import type {
   ArgsInput,
   BuilderTypes,
+  InferredArgs,
+  InputOf,
+  MissingAfterSet,
+  NeedsInput,
   Next,
   OneOrMany,
   OptionsFor,
@@ -121,9 +125,9 @@ export abstract class Builder<Self extends BuilderTypes, T, Args, Missing> exten
 
   /** The question or payload, as data. */
   input<const O extends SetOptions>(
-    value: SlotInput,
+    value: InputOf<Self["input"]>,
     options?: OptionsFor<Self, O>,
-  ): Next<Self, O, T, Args, Missing> {
+  ): Next<Self, O, T, Args, Exclude<Missing, NeedsInput>> {
     return this.#set("input", value, options);
   }
 
@@ -239,10 +243,10 @@ export abstract class Builder<Self extends BuilderTypes, T, Args, Missing> exten
    * @example
    * agent.instruct("Greet ${name}.").args({ name: user.name });
    */
-  args<const O extends SetOptions, Given extends keyof Args = never>(
-    values: ArgsInput<Args, Missing, Given> | null,
+  args<const O extends SetOptions, Given extends keyof Args = never, const Values = unknown>(
+    values: (ArgsInput<Args, Missing, Given> & InferredArgs<Args, Values>) | null,
     options?: OptionsFor<Self, O>,
-  ): Next<Self, O, T, Args, Exclude<Missing, Given>> {
+  ): Next<Self, O, T, Args, Exclude<Missing, Given>, Values> {
     return this.#set("args", values, options);
   }
 
@@ -339,7 +343,7 @@ export abstract class Builder<Self extends BuilderTypes, T, Args, Missing> exten
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, Missing> {
+  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, MissingAfterSet<Missing, Key>> {
     return this.#setKey(parseSlotKey(key), value, options);
   }
 
@@ -348,7 +352,7 @@ export abstract class Builder<Self extends BuilderTypes, T, Args, Missing> exten
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, Missing> {
+  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, MissingAfterSet<Missing, Key>> {
     return this.setExecutionPrompt(key, value, options);
   }
 
@@ -357,7 +361,7 @@ export abstract class Builder<Self extends BuilderTypes, T, Args, Missing> exten
     key: Key,
     value: V,
     options?: Pick<SetOptions, "mode">,
-  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, Missing> {
+  ): Next<Self, object, ResultAfterSet<T, Key, V>, Args, MissingAfterSet<Missing, Key>> {
     return this.setExecutionPrompt(key, value, options);
   }
 }

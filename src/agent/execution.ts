@@ -13,27 +13,30 @@ import { assign, type Layers } from "../slots/layer.js";
 import { MEMORY_SLOT, type SlotKey } from "../slots/names.js";
 import { held } from "../value/value.js";
 import { Builder } from "./builder.js";
-import type { ArgsInput, BuilderTypes, Ready } from "./builder-types.js";
+import type { BuilderTypes, MissingInput, Ready } from "./builder-types.js";
 import {
+  type AnyLoadOptions,
   type AnyPromptSource,
+  type BuiltOptions,
   type LoadOptions,
   loadFile,
   loadFileOrBuilt,
 } from "./load-arguments.js";
 import { type AnyOptions, applyAssignments, writeSlot } from "./write-slot.js";
 
-interface ExecutionTypes extends BuilderTypes {
+interface ExecutionTypes<Input> extends BuilderTypes {
+  readonly input: Input;
   readonly alwaysRequires: { readonly "always: true is only for an Agent": never };
-  readonly afterAlways: Execution<this["data"], this["args"], this["missing"]>;
-  readonly afterSet: Execution<this["data"], this["args"], this["missing"]>;
+  readonly afterAlways: Execution<this["data"], this["args"], this["missing"], Input>;
+  readonly afterSet: Execution<this["data"], this["args"], this["missing"], Input>;
 }
 
 /**
  * An immutable draft of one request: each call returns a new Execution. `T` is the result's type,
- * and `Missing` names the arguments that a built prompt still needs.
+ * `Missing` names the values that a built prompt still needs, and `Input` is its input's type.
  */
-export class Execution<T = string, Args = object, Missing = never> extends Builder<
-  ExecutionTypes,
+export class Execution<T = string, Args = object, Missing = never, Input = unknown> extends Builder<
+  ExecutionTypes<Input>,
   T,
   Args,
   Missing
@@ -52,7 +55,11 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
   }
 
   /** @internal */
-  protected write(key: SlotKey, value: unknown, options?: AnyOptions): Execution<T, Args, Missing> {
+  protected write(
+    key: SlotKey,
+    value: unknown,
+    options?: AnyOptions,
+  ): Execution<T, Args, Missing, Input> {
     if (options?.always)
       fail(
         "invalid-value",
@@ -63,16 +70,16 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
   }
 
   /** Applies a prompt that `slotwise build` wrote, with its types, to this execution alone. */
-  load<Result, Values, Required extends string, Given extends keyof Values = never>(
-    built: BuiltPrompt<Result, Values, Required>,
-    options?: { readonly mappings?: ArgsInput<Partial<NoInfer<Values>>, NoInfer<Required>, Given> },
-  ): Execution<Result, Partial<Values>, Exclude<Required, Given>>;
+  load<Result, Values, Required extends string, Input, Tools, Given extends keyof Values = never>(
+    built: BuiltPrompt<Result, Values, Required, Input, Tools>,
+    options?: BuiltOptions<Values, Required, Given, Tools>,
+  ): Execution<Result, Partial<Values>, Exclude<Required, Given> | MissingInput<Input>, Input>;
   /** Applies a whole YAML or JSON prompt file, by its path or file URL, to this execution alone. */
-  load<Data = unknown, Values = object>(
+  load<Data = unknown, Values = object, Input = unknown, Tools = unknown>(
     source: PromptFileSource,
-    options?: LoadOptions<NoInfer<Values>>,
-  ): Execution<Data, Values>;
-  load(source: AnyPromptSource, options: LoadOptions<unknown> = {}): unknown {
+    options?: LoadOptions<NoInfer<Values>, NoInfer<Tools>>,
+  ): Execution<Data, Values, MissingInput<NoInfer<Input>>, NoInfer<Input>>;
+  load(source: AnyPromptSource, options: AnyLoadOptions = {}): unknown {
     return this.#withLayers(
       applyAssignments(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
     );
@@ -100,7 +107,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
    * @example
    * await execution.memory(store, { id: user.id }).input(message).start();
    */
-  memory(store: MemoryStore, options: MemoryOptions): Execution<T, Args, Missing> {
+  memory(store: MemoryStore, options: MemoryOptions): Execution<T, Args, Missing, Input> {
     return this.#withLayers(
       assign(this.#draft.layers, {
         scope: "execution",
@@ -117,7 +124,9 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
    * @example
    * const messages = (await agent.memory(store, { id }).input("Hi").resolve()).getMessages();
    */
-  async resolve({ signal }: Pick<RunOptions, "signal"> = {}): Promise<Execution<T, Args, Missing>> {
+  async resolve({
+    signal,
+  }: Pick<RunOptions, "signal"> = {}): Promise<Execution<T, Args, Missing, Input>> {
     return new Execution(await resolveDraft(this.#draft, signal));
   }
 
@@ -130,7 +139,7 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
     const error = new PromptError({
       code: "tool-calls-pending",
       problem: `The model called ${names}, which has no run function.`,
-      fix: "Give the tool a run function, or use run() and answer through followUp().",
+      fix: "Give the tool a run function, in tool() or in the tools option of load(), or use run() and answer through followUp().",
     });
     const { prompt, usage, calls, trimmed } = result;
     throw Object.assign(error, { result, prompt, usage, calls, trimmed });
@@ -171,14 +180,16 @@ export class Execution<T = string, Args = object, Missing = never> extends Build
   #load<Data, Values>(
     source: PromptFileSource,
     syntax: Syntax,
-    options: LoadOptions<unknown>,
+    options: AnyLoadOptions,
   ): Execution<Data, Values> {
     return this.#withLayers(
       applyAssignments(this.#draft, loadFile(source, syntax, options, this.#draft.settings)),
     );
   }
 
-  #withLayers<Data, Values, Needed = never>(layers: Layers): Execution<Data, Values, Needed> {
+  #withLayers<Data, Values, Needed = never, Taken = unknown>(
+    layers: Layers,
+  ): Execution<Data, Values, Needed, Taken> {
     return new Execution({ settings: this.#draft.settings, layers });
   }
 }

@@ -7,17 +7,30 @@ import { type LoadSettings, SlotReader } from "./slot-reader.js";
 
 /**
  * A prompt as `slotwise build` writes it, for `agent.load()`. `Required` names the arguments that
- * have no default.
+ * have no default. `Input` includes `undefined` if the input may be left out, and `Tools` maps each
+ * tool's name to its input.
  */
-export interface BuiltPrompt<Result = unknown, Args = object, Required extends string = never> {
-  /** The version of this form. */
-  readonly v: 1;
+export interface BuiltPrompt<
+  Result = unknown,
+  Args = object,
+  Required extends string = never,
+  Input = unknown,
+  Tools = unknown,
+> {
+  /** The version of this form. Version 2 may have keys that a reader of version 1 would ignore. */
+  readonly v: 1 | 2;
   /** The prompt's name, unless its `.meta` gives another. */
   readonly name: string;
   /** Its parents and then the prompt itself, as data, with all that they include written out. */
   readonly files: readonly object[];
   /** Never set: it carries the types. */
-  readonly "~types"?: { readonly result: Result; readonly args: Args; readonly required: Required };
+  readonly "~types"?: {
+    readonly result: Result;
+    readonly args: Args;
+    readonly required: Required;
+    readonly input: Input;
+    readonly tools: Tools;
+  };
 }
 
 /** The key of a map that is stored as `[key, value]` pairs, since an object would change it. */
@@ -56,7 +69,7 @@ export function loadBuilt(
   { v, name, files }: BuiltPrompt<unknown, unknown, string>,
   settings: LoadSettings,
 ): readonly Assignment[] {
-  if (v !== 1 || !Array.isArray(files) || !files.every(isRecord))
+  if ((v !== 1 && v !== 2) || !Array.isArray(files) || !files.every(isRecord))
     fail(
       "invalid-value",
       `The built prompt ${excerpt(name)} is not in a form that this version of slotwise reads.`,

@@ -8,10 +8,11 @@ import type { Document } from "../loader/document.js";
 import type { Sample } from "../loader/load-prompt.js";
 import type { Draft } from "../render/draft.js";
 import { parseSlotKey } from "../slots/names.js";
-import { data, type Value } from "../value/value.js";
+import { data, toJson, type Value } from "../value/value.js";
 import { argumentsOf } from "./arguments.js";
 import { type Project, type ProjectPrompt, withValues } from "./project.js";
 import { requireAnsweredTools } from "./tool-results.js";
+import { readAsDeclared } from "./typed-text.js";
 
 /** The values of a request. `set` and `input` override `args`, which overrides the sample. */
 export interface GivenValues {
@@ -67,7 +68,7 @@ export function openPrompt(
 /** The draft with these values, which override those that it has. */
 export function withGivenValues(draft: Draft, values: GivenValues, project: Project): Draft {
   const args = values.args === undefined ? undefined : readArguments(values.args, project);
-  const input = values.input === undefined ? undefined : data(values.input);
+  const input = values.input === undefined ? undefined : textValue(draft, ["input"], values.input);
   return withTextArguments(withValues(draft, { args, input }), values.set ?? []);
 }
 
@@ -79,13 +80,19 @@ function findSample(name: string, samples: readonly Sample[], file: string): Sam
   return fail("unknown-key", `${file} has no sample named "${name}".`, fix);
 }
 
+/** Text stays text, unless the prompt declares another type for it. */
+function textValue(draft: Draft, path: readonly string[], text: string): Value {
+  return readAsDeclared(draft, path, text) ?? data(text);
+}
+
 /** The draft with arguments that are written as `name=text`, such as `customer.name=Ada`. */
 function withTextArguments(draft: Draft, pairs: readonly string[]): Draft {
   let { layers } = draft;
   for (const pair of pairs) {
     const equals = pair.indexOf("=");
     const key = parseSlotKey(`args.${pair.slice(0, equals)}`);
-    layers = writeSlot({ ...draft, layers }, "execution", key, pair.slice(equals + 1));
+    const value = textValue(draft, [key.name, ...key.path], pair.slice(equals + 1));
+    layers = writeSlot({ ...draft, layers }, "execution", key, toJson(value));
   }
   return { ...draft, layers };
 }

@@ -1,14 +1,18 @@
 // Lists the tools in the `tools` slot, and gives them functions by name.
+
 import { Tool, ToolGroup } from "../tools/tools.js";
-import { list, type Value } from "../value/value.js";
+import { mapItems, possibleItems } from "../value/conditions.js";
+import type { Value } from "../value/value.js";
 import { toolEntriesIn } from "./definitions/tools.js";
 
 /** The `run` of each tool, by the tool's name. */
 export type ToolRuns = ReadonlyMap<string, Tool["run"]>;
 
-/** Every tool, those in groups included. */
+/** Every tool, in any group and in any branch of a condition. */
 export function toolsIn(value: Value | undefined): Tool[] {
-  return toolEntriesIn(value).flatMap((entry) => (entry instanceof Tool ? entry : entry.tools));
+  return possibleItems(value)
+    .flatMap(toolEntriesIn)
+    .flatMap((entry) => (entry instanceof Tool ? entry : entry.tools));
 }
 
 /** The slot's value, where each tool that `runs` names has that function in place of its own. */
@@ -23,5 +27,5 @@ export function withToolRuns(value: Value, runs: ToolRuns): Value {
     const group = new ToolGroup(entry.name, entry.tools.map(bind), entry.system, entry.when);
     return { ...item, held: group };
   }
-  return value.kind === "list" ? list(value.items.map(bindItem), value.origin) : value;
+  return mapItems(value, bindItem);
 }

@@ -36,7 +36,7 @@ export function buildProject(project: Project, paths: readonly string[]): Genera
 
   function declare(subject: PromptToDeclare): string[] {
     const { found, prompt, name, claim } = subject;
-    const { resultType, argsType, args, declarations } = typesOf(subject);
+    const { resultType, argsType, inputType, toolsType, args, declarations } = typesOf(subject);
     const files = inlineFiles(found, prompt).map(toSource);
     const own = (files.pop() ?? "").replaceAll("\n", "\n  ");
     for (const text of files) {
@@ -48,12 +48,19 @@ export function buildProject(project: Project, paths: readonly string[]): Genera
     const required = [...args.members]
       .filter(([, { isRequired }]) => isRequired)
       .map(([key]) => toLiteral(key));
-    const type = `BuiltPrompt<${resultType}, ${argsType}, ${required.join(" | ") || "never"}>`;
+    const parameters = [
+      resultType,
+      argsType,
+      required.join(" | ") || "never",
+      inputType ?? "unknown",
+      toolsType ?? "object",
+    ];
+    const type = `BuiltPrompt<${parameters.join(", ")}>`;
     const description = stringOf(child(prompt.meta, "description"));
     const comment = [description, `Built from ${found.name}.`].filter(Boolean).join("\n\n");
     const constant = [
       `${docComment(comment)}export const ${claim(constantName(name))}: ${type} = {`,
-      "  v: 1,",
+      "  v: 2,",
       `  name: ${toLiteral(defaultName(found.file, found.key))},`,
       `  files: [${[...files.map((text) => parents.get(text)), own].join(", ")}],`,
       "};",

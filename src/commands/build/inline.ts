@@ -1,11 +1,12 @@
 // Inlines all that a prompt takes from other files, so that it loads without a disk.
+
 import { fail, withErrorOrigin } from "../../core/errors.js";
 import type { Json } from "../../core/json.js";
 import { originAt, type Source, type Span } from "../../core/source.js";
 import { toBuiltData } from "../../loader/built.js";
 import { readSource } from "../../loader/disk/read.js";
 import { type Document, selectPrompt } from "../../loader/document.js";
-import { type SlotEntry, slotEntriesOf } from "../../loader/entries.js";
+import { slotEntriesOf } from "../../loader/entries.js";
 import {
   type Expected,
   expectedInPair,
@@ -15,6 +16,7 @@ import {
 } from "../../loader/expected-content.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
 import type { ProjectPrompt } from "../../project/project.js";
+import { TYPES_SLOT } from "../../slots/definitions/types.js";
 import { definitionOf } from "../../slots/table.js";
 import { fromCode } from "../../value/from-code.js";
 import {
@@ -22,6 +24,7 @@ import {
   data,
   dict,
   dictOf,
+  type Entry,
   itemsOf,
   list,
   scalarText,
@@ -48,7 +51,7 @@ export function inlineFiles({ document, key }: FoundPrompt, prompt: ProjectPromp
     const entries = root.kind === "dict" ? [...root.entries] : [];
     const resolve = resolverFor(
       file,
-      entries.flatMap(([, entry]) => slotEntriesOf(entry)),
+      entries.flatMap(([name, entry]) => (name === TYPES_SLOT ? entry : slotEntriesOf(entry))),
     );
     const parents = itemsOf(child(root, ".extends")).flatMap((named) => {
       const path = project.resolvePath(textOf(resolve(named)), file, document);
@@ -64,9 +67,10 @@ export function inlineFiles({ document, key }: FoundPrompt, prompt: ProjectPromp
   }
 
   /** `slots` are those of the file, which say where a shape or tools are expected. */
-  function resolverFor(file: Document, slots: readonly SlotEntry[] = []): Resolve {
+  function resolverFor(file: Document, slots: readonly Entry[] = []): Resolve {
     const holders = slots.flatMap((slot) => {
-      const { holds } = definitionOf(scalarText(slot.key).split(".")[0] ?? "");
+      // A dotted key such as `output.id` is in the slot `output`. A setting starts with a dot.
+      const { holds } = definitionOf(scalarText(slot.key).split(/(?!^)\./)[0] ?? "");
       return holds ? [{ ...slot, holds }] : [];
     });
     const heldBy = (value: Value, key?: Value): Expected | undefined =>

@@ -8,6 +8,7 @@ import { isRecord } from "../../core/json.js";
 import { toFileValue } from "../../loader/write.js";
 import { byteCount } from "../../media/base64.js";
 import { jsonSchemaCheck } from "../../output/schema/ajv-check.js";
+import { DeclaredType } from "../../output/shape/declared-type.js";
 import { readOutput } from "../../output/shape/output.js";
 import { nodesOf } from "../../output/shape/shape.js";
 import { compareText } from "../../project/collections.js";
@@ -110,6 +111,7 @@ class Expander {
     if (typeof thing !== "object" || thing instanceof RegExp) return data(String(thing));
     if (Array.isArray(thing)) return list(thing.map((item) => this.#object(item)));
     if (thing instanceof Tool) return this.expand(thing.declaration);
+    if (thing instanceof DeclaredType) return this.expand(thing.source);
     if (isValue(thing)) return this.expand(thing);
     this.hasCondition ||= thing instanceof ToolGroup;
     const properties = Object.entries(thing).filter(([, member]) => member !== undefined);

@@ -57,7 +57,7 @@ function writeEntries(value: Value | undefined, exporter: ExportContext): Value 
 const tools: SlotDefinition = {
   name: "tools",
   schema: schemaRef(
-    "Tools and tool groups, or { $include } of a YAML or JSON file of them. They have no functions, so a call ends the run for the caller to answer.",
+    "Tools and tool groups, or { $include } of a YAML or JSON file of them. load() gives them their functions.",
     "tools",
   ),
   holds: "tools",

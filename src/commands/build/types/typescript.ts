@@ -28,17 +28,25 @@ function property(name: string, isRequired: boolean, type: string, indent: strin
 export const VALUE_TYPE = "type Value = string | number | boolean | object | null;";
 
 /** The type of a prompt's arguments. */
-export function argumentsType(root: Arguments): string {
+export function argumentsType(root: Arguments, writer: TypeWriter): string {
   if (root.members.size === 0 && !root.isOpen) return "Record<string, never>";
-  return argumentType(root, "", root.isOpen);
+  return argumentType(root, writer, "", root.isOpen);
 }
 
 /** An open type also takes other keys, since a template may use any variable. */
-function argumentType({ members }: Argument, indent: string, isOpen: boolean): string {
+function argumentType(
+  { members, type }: Argument,
+  writer: TypeWriter,
+  indent: string,
+  isOpen: boolean,
+): string {
+  if (type && type.shape.kind !== "any") return writer.typeOf(type.shape, indent);
   if (members.size === 0 && !isOpen) return "Value";
   const inner = `${indent}  `;
-  const lines = [...members].map(([name, member]) =>
-    property(name, member.isRequired, argumentType(member, inner, false), inner),
+  const lines = [...members].map(
+    ([name, member]) =>
+      docComment(member.type?.shape.description, inner) +
+      property(name, member.isRequired, argumentType(member, writer, inner, false), inner),
   );
   if (isOpen) lines.push(`${inner}[templateVariable: string]: unknown;\n`);
   return `{\n${lines.join("")}${indent}}`;
@@ -53,13 +61,27 @@ const SIMPLE = {
   null: "null",
 };
 
-/** Declares a result's type, and then the named types in it. `claim` makes a name unique. */
-export function resultDeclarations(
+export function typeAlias(name: string, type: string, ...comment: (string | undefined)[]): string {
+  return `${docComment(comment.filter(Boolean).join("\n"))}export type ${name} = ${type};`;
+}
+
+export interface TypeWriter {
+  typeOf(shape: Shape, indent: string): string;
+  /** Declares the named types of the schemas that have been written so far. */
+  namedTypes(): string[];
+}
+
+/**
+ * Writes the shapes of the type `name`. `claim` makes a name unique. What a caller passes has
+ * `readonly` lists, which accept both kinds of array.
+ */
+export function createTypeWriter(
   name: string,
-  root: Shape,
-  comment: string,
   claim: (name: string) => string,
-): string[] {
+  lists: "mutable" | "readonly" = "mutable",
+): TypeWriter {
+  const modifier = lists === "readonly" ? "readonly " : "";
+  const arrayType = lists === "readonly" ? "ReadonlyArray" : "Array";
   const named = new Map<Definition, string>();
 
   function typeOf(shape: Shape, indent: string): string {
@@ -74,11 +96,11 @@ export function resultDeclarations(
       }
       case "list": {
         const item = typeOf(shape.item, indent);
-        const rest = /^\w+$/.test(item) ? `${item}[]` : `Array<${item}>`;
+        const rest = /^\w+$/.test(item) ? `${modifier}${item}[]` : `${arrayType}<${item}>`;
         if (!shape.prefix) return rest;
         const members = shape.prefix.map((member) => typeOf(member, indent));
         const isClosed = shape.constraints?.maxItems === shape.prefix.length;
-        return `[${(isClosed ? members : [...members, `...${rest}`]).join(", ")}]`;
+        return `${modifier}[${(isClosed ? members : [...members, `...${rest}`]).join(", ")}]`;
       }
       case "map":
         return `{ [key: string]: ${typeOf(shape.value, indent)} }`;
@@ -101,13 +123,25 @@ export function resultDeclarations(
     }
   }
 
-  const declare = (alias: string, shape: Shape, description: string | undefined): string =>
-    `${docComment(description)}export type ${alias} = ${typeOf(shape, "")};`;
-  const declarations = [
-    declare(name, root, [comment, root.description].filter(Boolean).join("\n")),
-  ];
-  // Declaring a named type may add further ones to the map, which this loop then reaches too.
-  for (const [{ target }, alias] of named)
-    declarations.push(declare(alias, target, target.description));
-  return declarations;
+  function namedTypes(): string[] {
+    const declarations: string[] = [];
+    // Declaring a named type may add further ones to the map, which this loop then reaches too.
+    for (const [{ target }, alias] of named)
+      declarations.push(typeAlias(alias, typeOf(target, ""), target.description));
+    return declarations;
+  }
+
+  return { typeOf, namedTypes };
+}
+
+/** A type that maps each tool's name to its input. Tools of several groups may share a name. */
+export function toolsType(
+  inputs: ReadonlyMap<string, readonly Shape[]>,
+  writer: TypeWriter,
+): string {
+  const lines = [...inputs].map(([name, shapes]) => {
+    const types = new Set(shapes.map((shape) => writer.typeOf(shape, "  ")));
+    return property(name, true, [...types].join(" | "), "  ");
+  });
+  return `{\n${lines.join("")}}`;
 }

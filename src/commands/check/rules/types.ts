@@ -1,11 +1,21 @@
-// Warns of misspelt types in an output or a tool. A string that is no type is read as the field's
-// description, so the type that was meant is not enforced.
+// Warns of misspelt types in an output, a tool or `.types`. A string that is no type is read as the
+// field's description, so the type that was meant is not enforced.
+import { DeclaredType } from "../../../output/shape/declared-type.js";
 import { isJsonSchema } from "../../../output/shape/detect-json-schema.js";
 import { directiveOf } from "../../../output/shape/notation.js";
 import { parseToken, TYPE_NAMES } from "../../../output/shape/type-tokens.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
+import { TYPES_SLOT } from "../../../slots/definitions/types.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
-import { child, type Dict, itemsOf, stringOf, type Value } from "../../../value/value.js";
+import {
+  child,
+  childValues,
+  type Dict,
+  heldInstance,
+  itemsOf,
+  stringOf,
+  type Value,
+} from "../../../value/value.js";
 import { type LintRule, likelyName, warning } from "./rule.js";
 
 /** Types as other languages name them. */
@@ -161,8 +171,14 @@ function typesOfTools(entry: unknown): Diagnostic[] {
   return entry instanceof ToolGroup ? entry.tools.flatMap(typesOfTools) : [];
 }
 
+function typesOfDeclarations(types: Value): Diagnostic[] {
+  const declared = heldInstance(types, DeclaredType);
+  return declared ? typesIn(declared.source) : childValues(types).flatMap(typesOfDeclarations);
+}
+
 export const misspeltTypes: LintRule = ({ assignments }) =>
   assignments.flatMap(({ name, path, value }) => {
+    if (name === TYPES_SLOT) return typesOfDeclarations(value);
     if (name === "tools")
       return itemsOf(value).flatMap((item) =>
         item.kind === "held" ? typesOfTools(item.held) : [],

@@ -1,8 +1,10 @@
 // Checks every case against the prompt before anything is sent.
+
 import { type ErrorHandler, PromptError, tryOrReport } from "../../../core/errors.js";
 import { isRecord, type Json } from "../../../core/json.js";
 import { allowsNull, alternatives, type Shape } from "../../../output/shape/shape.js";
 import { withValues } from "../../../project/project.js";
+import { checkTypes } from "../../../render/check-types.js";
 import type { Draft } from "../../../render/draft.js";
 import { requireQuestion } from "../../../render/messages.js";
 import { activeEntries, offeredTools } from "../../../render/offered-tools.js";
@@ -119,7 +121,7 @@ function expectationFor(
  * names the prompt in the error, where two are compared.
  */
 export function renderCase(draft: Draft, one: ParsedCase, version?: string): Rendering {
-  const rendering = withCaseContext(one, () => renderRequest(draft));
+  const rendering = withCaseContext(one, () => renderRequest(checkTypes(draft)));
   const { resolver, plan } = rendering;
   withCaseContext(one, () => requireQuestion(plan));
   const unfilled = placeholderNames(resolver.unfilled);
