@@ -9,6 +9,7 @@ const alias = [
   { find: /^slotwise\/(openai|ai-sdk|nunjucks)$/, replacement: source("adapters/$1/index.ts") },
   { find: /^slotwise\/(anthropic|mcp|otel|redis|testing)$/, replacement: source("adapters/$1.ts") },
   { find: /^slotwise\/eval$/, replacement: source("commands/eval/index.ts") },
+  { find: /^slotwise\/project$/, replacement: source("project/index.ts") },
   { find: /^slotwise\/runtime$/, replacement: source("runtime.ts") },
   { find: "#disk", replacement: source("loader/disk/disk-node.ts") },
 ];

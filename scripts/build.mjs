@@ -17,6 +17,7 @@ const ENTRY_POINTS = {
   testing: "src/adapters/testing.ts",
   otel: "src/adapters/otel.ts",
   eval: "src/commands/eval/index.ts",
+  project: "src/project/index.ts",
   runtime: "src/runtime.ts",
   cli: "src/cli/main.ts",
   "disk-node": "src/loader/disk/disk-node.ts",

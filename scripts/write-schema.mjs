@@ -1,14 +1,17 @@
-// Writes schemas/prompt.schema.json from the slots' definitions. With --print, it prints the schema instead.
+// Writes the JSON Schemas of prompt files and of slotwise.yaml from their definitions in the source.
+// With --print, it prints them instead, by their paths.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const PATH = "schemas/prompt.schema.json";
-
 const { outputFiles } = await build({
   stdin: {
     contents: `import { promptSchema } from "./src/loader/schema/index.ts";
-      console.log(JSON.stringify(promptSchema(), undefined, 2));`,
+      import { CONFIG_SCHEMA } from "./src/project/config/schema.ts";
+      console.log(JSON.stringify({
+        "schemas/prompt.schema.json": promptSchema(),
+        "schemas/config.schema.json": CONFIG_SCHEMA,
+      }));`,
     resolveDir: ".",
   },
   bundle: true,
@@ -17,9 +20,11 @@ const { outputFiles } = await build({
   packages: "external",
   alias: { "#disk": "./src/loader/disk/disk-browser.ts" },
 });
-const schema = execFileSync(process.execPath, ["--input-type=commonjs"], {
+const schemas = execFileSync(process.execPath, ["--input-type=commonjs"], {
   input: outputFiles[0].text,
 });
 
-if (process.argv.includes("--print")) process.stdout.write(schema);
-else writeFileSync(PATH, schema);
+if (process.argv.includes("--print")) process.stdout.write(schemas);
+else
+  for (const [path, schema] of Object.entries(JSON.parse(schemas)))
+    writeFileSync(path, `${JSON.stringify(schema, undefined, 2)}\n`);

@@ -8,6 +8,7 @@ import type { MessageInput } from "../prompts/messages.js";
 import type { Prompt } from "../prompts/prompt.js";
 import { BUDGET_SLOT, type BudgetOptions } from "../slots/definitions/budget.js";
 import { META_SLOT, type PromptMeta } from "../slots/definitions/meta.js";
+import { MODEL_SLOT } from "../slots/definitions/model.js";
 import { TYPES_SLOT } from "../slots/definitions/types.js";
 import { parseSlotKey, type SlotKey } from "../slots/names.js";
 import type { Tool, ToolGroup } from "../tools/tools.js";
@@ -291,6 +292,19 @@ export abstract class Builder<Self extends BuilderTypes, T, Args, Missing> exten
     options?: OptionsFor<Self, O>,
   ): Next<Self, O, T, Args, Missing> {
     return this.#set(BUDGET_SLOT, budget, options);
+  }
+
+  /**
+   * Chooses one of the agent's `models` by its name, which is never sent.
+   *
+   * @example
+   * createAgent({ model: small, models: { smart } }).model("smart");
+   */
+  model<const O extends SetOptions>(
+    name: string | null,
+    options?: OptionsFor<Self, O>,
+  ): Next<Self, O, T, Args, Missing> {
+    return this.#set(MODEL_SLOT, name, options);
   }
 
   /**

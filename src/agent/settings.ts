@@ -3,9 +3,10 @@
 import { fail } from "../core/errors.js";
 import { type OutputFormat, parseFormatName } from "../core/format-names.js";
 import { type Hooks, readHooks } from "../core/hooks.js";
+import { isRecord } from "../core/json.js";
 import { type Limits, resolveLimits } from "../core/limits.js";
 import type { Model } from "../core/model.js";
-import { checkCount, checkModel, checkOptions } from "../core/options.js";
+import { checkCount, checkModel, checkOptions, isModel } from "../core/options.js";
 import type { Host } from "../loader/host.js";
 import { Registry } from "../prompts/registry.js";
 import type { Settings } from "../render/draft.js";
@@ -16,6 +17,8 @@ import type { Templates } from "../value/markers.js";
 export interface AgentOptions {
   /** Needed only to run; previews and parsing work without it. */
   readonly model?: Model;
+  /** The models that `.model` and `model()` can name. Without them, `model` answers every prompt. */
+  readonly models?: Readonly<Record<string, Model>>;
   /** How often a reply that fails is sent back for correction. The default is 3. */
   readonly maxRetries?: number;
   /** The default is `json`. */
@@ -33,6 +36,7 @@ export interface AgentOptions {
 
 const OPTION_NAMES = [
   "model",
+  "models",
   "maxRetries",
   "defaultOutputFormat",
   "titles",
@@ -66,6 +70,7 @@ export function resolveSettings(options: AgentOptions, host: Host): Settings {
   return {
     host,
     model,
+    models: readModels(options.models),
     maxRetries,
     prompts,
     templates,
@@ -74,4 +79,15 @@ export function resolveSettings(options: AgentOptions, host: Host): Settings {
     limits: resolveLimits(limits),
     hooks: readHooks(options.hooks),
   };
+}
+
+function readModels(models: AgentOptions["models"]): Settings["models"] {
+  if (models === undefined) return undefined;
+  const fix = "Pass an object with a model for each name, as in { smart: fromAiSdk(model) }.";
+  if (!isRecord(models) || models instanceof Map)
+    fail("invalid-value", "models is not a plain object.", fix);
+  const byName = new Map(Object.entries(models));
+  for (const [name, model] of byName)
+    if (!isModel(model)) fail("missing-model", `"${name}" of models is not a model.`, fix);
+  return byName;
 }

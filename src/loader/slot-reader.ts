@@ -13,6 +13,7 @@ import { withRootKeys } from "../output/shape/output.js";
 import { checkValue } from "../slots/check-value.js";
 import type { FileContext, SlotContext } from "../slots/definition.js";
 import { FILE_NAME_SLOT, META_SLOT } from "../slots/definitions/meta.js";
+import { MODEL_SLOT } from "../slots/definitions/model.js";
 import type { Assignment } from "../slots/layer.js";
 import { isCustomSlot, parseSlotKey } from "../slots/names.js";
 import { definitionOf, isSetting } from "../slots/table.js";
@@ -28,6 +29,7 @@ import {
   isNull,
   itemsOf,
   scalarText,
+  stringOf,
   toJson,
   type Value,
 } from "../value/value.js";
@@ -188,8 +190,8 @@ export class SlotReader {
   #readSetting({ key, value }: Entry, expander: DirectiveExpander, document: Document): void {
     const name = scalarText(key);
     // The schema check has already reported a setting of any other form.
-    const isWellFormed = definitionOf(name).schema && (value.kind === "dict" || isNull(value));
-    if (!isWellFormed) return;
+    const hasItsForm = name === MODEL_SLOT ? stringOf(value) !== undefined : value.kind === "dict";
+    if (!definitionOf(name).schema || !(hasItsForm || isNull(value))) return;
     const origin = { scope: "execution", span: key.origin?.span } as const;
     const mode = name === META_SLOT ? "replace" : undefined;
     this.#assign({ scope: "execution", name, path: [], origin, mode }, value, expander, document);

@@ -1,10 +1,14 @@
 // Expands files, folders and globs into the files that may be prompts, and reports what it skips.
+
+import { basename } from "node:path";
 import picomatch from "picomatch";
-import { fail } from "../core/errors.js";
+import { PromptError } from "../core/errors.js";
 import { displayPath } from "../loader/disk/read.js";
 import { isHidden, type WalkedFile, walk } from "../loader/disk/walk.js";
 import { PROMPT_FILE } from "../loader/document.js";
 import { formatByExtension } from "../loader/foreign-formats.js";
+import { CONFIG_FILE } from "./config/config.js";
+import { configuredPaths } from "./config/paths.js";
 import type { Project } from "./project.js";
 
 /** A file or folder that a search left out. A folder's name ends in a slash. */
@@ -26,12 +30,18 @@ export const UNREADABLE = "unreadable";
 const TOOL_FOLDER = /(?:^|\/)(?:\.git|\.slotwise|node_modules)$/;
 
 /** Throws the error for a path that does not exist. */
-export function failNotFound(path: string): never {
-  return fail(
-    "file-not-found",
-    `${path} was not found.`,
-    "Give a prompt file, a folder or a glob.",
-  );
+export function failNotFound(path: string, { config, disk }: Project): never {
+  throw new PromptError({
+    code: "file-not-found",
+    problem: `${path} was not found.`,
+    fix: "Give a prompt file, a folder or a glob.",
+    at: configuredPaths(config, disk).find(({ pattern }) => pattern === path)?.at,
+  });
+}
+
+/** The paths that stand for the whole project: its config's `prompts`, or else its folder. */
+export function projectPaths({ config, disk }: Project): string[] {
+  return configuredPaths(config, disk).map(({ pattern }) => pattern);
 }
 
 /** Maps the absolute path of each file found to whether `paths` names the file itself. */
@@ -41,11 +51,12 @@ export function findFiles(
   search: FileSearch,
 ): Map<string, boolean> {
   const { disk } = project;
-  const { missing = failNotFound } = search;
+  const { missing = (path) => failNotFound(path, project) } = search;
   const files = new Map<string, boolean>();
-  for (const path of paths.length > 0 ? paths : ["."]) {
+  for (const path of paths.length > 0 ? paths : projectPaths(project)) {
     const absolute = disk.resolve(path);
     const kind = disk.kindOf(absolute);
+    if (paths.length === 0 && project.isExcluded(absolute)) continue;
     if (kind === "file") {
       files.set(absolute, true);
       continue;
@@ -66,13 +77,14 @@ export function findFiles(
 function filesIn(
   folder: string,
   glob: string,
-  { disk, ignores }: Project,
+  { disk, ignores, isExcluded }: Project,
   { skipped }: FileSearch,
 ): WalkedFile[] {
   const matches = glob ? picomatch(glob, { dot: true }) : () => true;
   const entersFolders = glob === "" || /\/|\*\*/.test(glob);
-  // A user who names an ignored folder wants the files in it.
+  // A user who names an ignored or excluded folder wants the files in it.
   const respectsIgnores = !ignores(folder, true);
+  const respectsExclude = !isExcluded(folder);
 
   function reasonToSkip(
     { name, path }: WalkedFile,
@@ -85,7 +97,8 @@ function filesIn(
   }
 
   /** Whether the user could expect this entry to be searched. Others are skipped silently. */
-  function isCandidate({ name }: WalkedFile, kind: "file" | "folder" | undefined): boolean {
+  function isCandidate({ name, path }: WalkedFile, kind: "file" | "folder" | undefined): boolean {
+    if (basename(path) === CONFIG_FILE || (respectsExclude && isExcluded(path))) return false;
     if (kind === "folder") return entersFolders && !TOOL_FOLDER.test(name);
     const isBrokenLink = kind === undefined;
     const mayBePrompt =

@@ -43,7 +43,8 @@ export function failNoPrompts(paths: readonly string[], skipped: readonly Skippe
 
 /**
  * Finds the prompts below the paths, one file at a time. A file that is named is always read.
- * In a folder, files that are plainly not prompts are skipped.
+ * So is every file that the config's `prompts` cover. In other folders, files that are plainly not
+ * prompts are skipped. With no paths, the whole project is searched.
  */
 export function* findPrompts(
   project: Project,
@@ -54,9 +55,10 @@ export function* findPrompts(
   for (const [path, isNamed] of findFiles(project, paths, search)) {
     const file = displayPath(path, project.disk);
     const earlier = search.known?.get(file);
+    const isPrompt = isNamed || earlier !== undefined || project.isListedAsPrompt(path);
     const reading = tryOrReport(
       (error) => report(error, file),
-      () => (isNamed || earlier ? project.readAgain(path, earlier) : readIfPrompt(path, project)),
+      () => (isPrompt ? project.readAgain(path, earlier) : readIfPrompt(path, project)),
     );
     if (typeof reading === "string") search.skipped?.({ file, reason: reading });
     else if (reading) yield* promptsIn(reading, file);

@@ -34,8 +34,8 @@ function readKey(variable: string, configName: string | undefined): string {
   const name = looksLikeVariable(variable) ? variable : "that its apiKeyEnv names";
   return fail(
     "missing-model",
-    `The model "${configName}" needs a key, but the environment variable ${name} is not set.`,
-    "Set it to the key. Commands also read it from .env, beside slotwise.yaml.",
+    `The environment variable ${name} is not set.`,
+    `Set it to the key of the model "${configName}". Commands also read .env, beside slotwise.yaml.`,
   );
 }
 

@@ -19,6 +19,7 @@ import { type Templates, verbatim } from "../value/markers.js";
 import { isScalar, scalarText, type Value } from "../value/value.js";
 import { valueToJsonText } from "../value/write-json.js";
 import type { ProjectConfig } from "./config/config.js";
+import { pathMatcher, withProjectNames } from "./config/paths.js";
 import { findConfig } from "./config/read.js";
 import { cachedDisk } from "./disks.js";
 import { diskAtRef, workingDisk } from "./git/disk.js";
@@ -74,7 +75,8 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
 }
 
 async function createProject(setup: ProjectSetup): Promise<Project> {
-  const disk = setup.purpose === "review" ? cachedDisk(setup.disk) : setup.disk;
+  const named = withProjectNames(setup.disk, setup.config);
+  const disk = setup.purpose === "review" ? cachedDisk(named) : named;
   if (setup.templates === undefined) return new Project({ ...setup, disk });
   const { NunjucksEngine } = await import("../adapters/nunjucks/engine.js");
   return new Project({ ...setup, disk }, new NunjucksEngine(disk.resolve(setup.templates), disk));
@@ -111,6 +113,10 @@ export class Project {
   readonly settings: Settings;
   /** The `slotwise.yaml` of the working tree, also where this project is at a git ref. */
   readonly config: ProjectConfig | undefined;
+  /** Whether the config's `prompts` cover a path, so that it is read as a prompt without a guess. */
+  readonly isListedAsPrompt: (path: string) => boolean;
+  /** Whether the config's `exclude` covers a path. */
+  readonly isExcluded: (path: string) => boolean;
   /** Whether git ignores a path, so that a search skips it. */
   readonly ignores: Ignores;
   /** The folder of Nunjucks templates, if they are turned on. */
@@ -132,6 +138,9 @@ export class Project {
     this.#setup = setup;
     this.disk = setup.disk;
     this.config = setup.config;
+    const isListed = pathMatcher(setup.config, "prompts");
+    this.isExcluded = pathMatcher(setup.config, "exclude");
+    this.isListedAsPrompt = (path) => isListed(path) && !this.isExcluded(path);
     this.ignores = setup.ignores;
     this.templatesFolder = setup.templates;
     this.current = setup.current ?? this;

@@ -12,6 +12,7 @@ import { withCallableTools } from "../tools/native-with-tools.js";
 import { child, type Placeholder } from "../value/value.js";
 import { type Fitted, fit } from "./budget/fit.js";
 import { readTokenBudget, type TokenBudget } from "./budget/token-budget.js";
+import { findModel } from "./chosen-model.js";
 import { compose } from "./compose.js";
 import type { Draft } from "./draft.js";
 import { messagesOf, requireMessages } from "./messages.js";
@@ -123,7 +124,7 @@ export function renderRequest(draft: Draft): Rendering {
   });
   const contract = contractOf(resolver, plan.output, () => quotableTexts(resolver, plan.sections));
   return {
-    request: withCallableTools(request, draft.settings.model),
+    request: withCallableTools(request, findModel(draft)),
     contract,
     tools,
     plan,

@@ -6,6 +6,7 @@ import { EXPECT } from "./definitions/expect.js";
 import { MAP_SLOTS } from "./definitions/maps.js";
 import { MESSAGE_SLOTS } from "./definitions/messages.js";
 import { META_SLOTS } from "./definitions/meta.js";
+import { MODEL } from "./definitions/model.js";
 import { OUTPUT_SLOTS } from "./definitions/output.js";
 import { CUSTOM_SLOT, TEXT_SLOTS } from "./definitions/text.js";
 import { TOOL_SLOTS } from "./definitions/tools.js";
@@ -21,6 +22,7 @@ export const DEFINITIONS: readonly SlotDefinition[] = [
   ...META_SLOTS,
   ...TYPE_SLOTS,
   BUDGET,
+  MODEL,
   EXPECT,
 ];
 

@@ -4,13 +4,12 @@ import { Ajv } from "ajv";
 import { createAgent } from "slotwise";
 import { expect, test } from "vitest";
 
-test("the committed schema is the one that the slots' definitions give; `npm run schema` writes it", () => {
+test("the committed schemas are those that the source defines; `npm run schema` writes them", () => {
   const generated = execFileSync(process.execPath, ["scripts/write-schema.mjs", "--print"], {
     encoding: "utf8",
   });
-  expect(JSON.parse(readFileSync("schemas/prompt.schema.json", "utf8"))).toEqual(
-    JSON.parse(generated),
-  );
+  for (const path of ["schemas/prompt.schema.json", "schemas/config.schema.json"])
+    expect(JSON.parse(readFileSync(path, "utf8"))).toEqual(JSON.parse(generated)[path]);
 });
 
 const schema = JSON.parse(readFileSync("schemas/prompt.schema.json", "utf8"));

@@ -47,6 +47,7 @@ test.each([
   const subpaths = [
     "runtime",
     "eval",
+    "project",
     "openai",
     "anthropic",
     "nunjucks",

@@ -13,6 +13,7 @@ import { checkCases } from "../eval/cases/check.js";
 import { readPromptCases } from "../eval/cases/index.js";
 import { checkExamples } from "./examples.js";
 import { checkPlaceholders } from "./placeholders.js";
+import { checkModelName } from "./project-rules.js";
 import { lint } from "./rules/index.js";
 import { checkStoredReply } from "./stored-reply.js";
 
@@ -25,6 +26,7 @@ export function checkPrompt(project: Project, { document, key }: FoundPrompt): D
   const prompt = tryOrReport(report, () => project.load(document, key, report));
   if (!prompt) return errors;
   const isLoaded = errors.length === 0;
+  checkModelName(prompt, report);
 
   const samples = prompt.samples.length > 0 ? prompt.samples : [undefined];
   const ofSamples = samples.flatMap((sample) => checkSample(prompt, sample, isLoaded));

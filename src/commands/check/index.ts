@@ -6,6 +6,7 @@ import type { Skipped } from "../../project/find-files.js";
 import { failNoPrompts, findPrompts } from "../../project/find-prompts.js";
 import type { Project } from "../../project/project.js";
 import { checkPrompt } from "./check-prompt.js";
+import { dataReadAsPrompt } from "./project-rules.js";
 
 export interface CheckReport {
   readonly files: number;
@@ -45,6 +46,8 @@ export function checkProject(project: Project, paths: readonly string[]): CheckR
       found.push({ diagnostic, file, path: document.path });
   }
   if (files.size === 0) failNoPrompts(paths, skipped);
+  for (const file of files)
+    for (const diagnostic of dataReadAsPrompt(project, file)) found.push({ diagnostic, file });
 
   const relevant = found.filter((one) => !isParentsEmptyPointer(one, project));
   const problems = withoutDuplicates(relevant.map(ensureLocation)).sort(compareLocations);

@@ -11,13 +11,14 @@ import { promptText } from "../../render/prompt-text.js";
 import { renderRequest } from "../../render/request.js";
 import { Resolver } from "../../render/resolver.js";
 import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
+import { MODEL_SLOT } from "../../slots/definitions/model.js";
 import { type Layer, type Layers, NO_LAYERS } from "../../slots/layer.js";
 import type { Templates } from "../../value/markers.js";
 import { greaterLosses, type Loss, lossesIn } from "./budget-losses.js";
 import type { PromptChange, RequestChange } from "./change.js";
 import { changedParts, definitionChange, type PartChange, type SidePrompt } from "./definition.js";
 import { toHunks } from "./hunks.js";
-import { budgetNotes, unsentNotes } from "./notes.js";
+import { budgetNotes, modelNotes, unsentNotes } from "./notes.js";
 import { newlyRequired } from "./required-arguments.js";
 import { breakingChanges } from "./shape-changes.js";
 import { isShownBy } from "./shown-in-request.js";
@@ -238,10 +239,12 @@ export function comparePrompt(
 
   const breaking = findBreaks(pairs, before, after);
   const budget = budgetNotes(before, after);
+  const settings = [...modelNotes(before, after), ...budget];
   const unsent = unsentNotes(before, after);
-  const isNoted = ({ name }: PartChange): boolean => name === BUDGET_SLOT && budget.length > 0;
+  const isNoted = ({ name }: PartChange): boolean =>
+    name === MODEL_SLOT || (name === BUDGET_SLOT && budget.length > 0);
   const definitions = unshown.filter((part) => !isNoted(part)).map(definitionChange);
-  const notes = [...budget, ...unsent];
+  const notes = [...settings, ...unsent];
   const change: PromptChange = {
     prompt,
     status: "changed",
@@ -250,6 +253,6 @@ export function comparePrompt(
     requests,
     definitions,
   };
-  if (requests.length + definitions.length + breaking.length + budget.length > 0) return change;
+  if (requests.length + definitions.length + breaking.length + settings.length > 0) return change;
   return unsent.length > 0 ? { ...change, isNotSent: true } : undefined;
 }

@@ -5,6 +5,7 @@ import { readBytes } from "../../loader/disk/read.js";
 import type { ProjectPrompt } from "../../project/project.js";
 import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
 import { EXPECT_SLOT } from "../../slots/definitions/expect.js";
+import { MODEL_SLOT } from "../../slots/definitions/model.js";
 import { mergedValue } from "../../slots/layer.js";
 import { child, toJson, type Value } from "../../value/value.js";
 import { isSameBytes } from "./same-files.js";
@@ -37,6 +38,12 @@ function describeEntryChanges(
 export function budgetNotes(before: ProjectPrompt, after: ProjectPrompt): string[] {
   const [old, now] = [before, after].map(({ draft }) => mergedValue(draft.layers, BUDGET_SLOT));
   return describeEntryChanges(".budget", old, now);
+}
+
+/** The same request gets another answer from another model. */
+export function modelNotes(before: ProjectPrompt, after: ProjectPrompt): string[] {
+  const [old, now] = [before, after].map(({ draft }) => mergedValue(draft.layers, MODEL_SLOT));
+  return describeChange(MODEL_SLOT, toJsonText(old), toJsonText(now));
 }
 
 function readCasesBytes({ project, casesFile }: ProjectPrompt): Uint8Array {

@@ -1,7 +1,7 @@
 // Finds the prompts of both sides of a diff, so that the two lists can be compared.
 import { type PromptError, tryOrReport } from "../../core/errors.js";
 import { type Document, PROMPT_FILE } from "../../loader/document.js";
-import { failNotFound, type Skipped } from "../../project/find-files.js";
+import { failNotFound, projectPaths, type Skipped } from "../../project/find-files.js";
 import { type FoundPrompt, findPrompts } from "../../project/find-prompts.js";
 import type { Project } from "../../project/project.js";
 
@@ -49,7 +49,8 @@ function withDependents(paths: readonly string[], project: Project): readonly st
   const textFiles = files.filter((file) => !PROMPT_FILE.test(file));
   const promptPaths = paths.filter((path) => !textFiles.includes(path));
   // Which files a template includes shows only when it runs, so any prompt may depend on a text.
-  if (textFiles.length > 0 && project.settings.templates) return [...promptPaths, "."];
+  if (textFiles.length > 0 && project.settings.templates)
+    return [...promptPaths, ...projectPaths(project)];
 
   const named = new Set(files.map((file) => disk.realPath(disk.resolve(file))));
   const ignore = (): void => {};
@@ -72,7 +73,7 @@ export function findSides(
   const paths = withDependents(named, now);
   const first = searchSide(old, paths);
   const after = searchSide(now, paths, documentsByFile(first));
-  for (const path of after.absent) if (first.absent.includes(path)) failNotFound(path);
+  for (const path of after.absent) if (first.absent.includes(path)) failNotFound(path, now);
   const files = documentsByFile(after);
   const wasPromptSkipped = first.skipped.some(({ file }) => files.has(file));
   if (!wasPromptSkipped) return [first, after];

@@ -5,6 +5,7 @@ import { excerpt, isRecord } from "../../core/json.js";
 import type { Limits } from "../../core/limits.js";
 import type { Model } from "../../core/model.js";
 import { checkCount, checkOptions } from "../../core/options.js";
+import { chosenModel, withModel } from "../../render/chosen-model.js";
 import type { Draft } from "../../render/draft.js";
 import { promptRecordOf } from "../../render/prompt-record.js";
 import { conversationOf } from "../../render/turns.js";
@@ -100,13 +101,7 @@ async function toVersion(
       `The ${role} to evaluate is not an Execution.`,
       "Pass one, such as agent.load(file).",
     );
-  const draft = {
-    ...given,
-    settings: {
-      ...given.settings,
-      model: given.settings.model ?? defaultModel ?? requireModel(given),
-    },
-  };
+  const draft = withModel(given, chosenModel(given) ?? defaultModel ?? requireModel(given));
   const conversation = conversationOf(draft);
   if (conversation && conversation.options.record !== false)
     fail(

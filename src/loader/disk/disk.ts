@@ -20,4 +20,6 @@ export interface Disk {
   read(path: string): Uint8Array;
   /** What is directly in a folder. */
   entries(folder: string): FolderEntry[];
+  /** What messages call a path outside the working directory. The default is the path itself. */
+  nameOutside?(path: string): string;
 }

@@ -13,7 +13,7 @@ export interface ReadOptions {
 
 /** A path as messages show it: relative to the working directory where it is inside. */
 export function displayPath(path: string, disk: Disk): string {
-  return disk.stepsFrom(disk.resolve("."), path)?.join("/") || path;
+  return disk.stepsFrom(disk.resolve("."), path)?.join("/") || (disk.nameOutside?.(path) ?? path);
 }
 
 /** Runs a file operation, and explains its failure. */

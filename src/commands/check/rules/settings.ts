@@ -36,7 +36,10 @@ const PATTERNS: readonly SettingPattern[] = [
   // `temperature: 0`, `model: qwen3`
   {
     matches: (name, value) => isOption(name) && !(name === "model" && value.dynamic),
-    fix: () => "Move it under options",
+    fix: (name) =>
+      name === "model"
+        ? "Move it under options, or write .model for a model of slotwise.yaml"
+        : "Move it under options",
   },
   // `temprature: 0`
   {
