@@ -82,7 +82,7 @@ describe("preview", () => {
     const folder = scratch({ "p.yaml": "input: { $template: '{{ 6 * 7 }}' }" });
     expect(await slotwise(folder, "preview p.yaml")).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining("with --templates;"),
+      stderr: expect.stringContaining("with --templates DIR;"),
     });
     expect((await slotwise(folder, "preview p.yaml --templates .")).stdout).toContain("42");
   });

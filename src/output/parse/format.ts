@@ -38,7 +38,7 @@ export interface JsonHandling {
  * if that needs no coercion, and otherwise what was read.
  */
 export type ValidJson =
-  { readonly value: Json; readonly account?: undefined } | { readonly account: ReadResult };
+  { readonly value: Json; readonly result?: undefined } | { readonly result: ReadResult };
 
 export interface ReaderContext {
   readonly shape: Shape;
@@ -112,8 +112,8 @@ export const invalidReply = (message: string, path?: string): ReadIssue => ({
 export const TWO_ANSWERS = invalidReply(HOLDS_SEVERAL_ANSWERS);
 
 /** A payload that could not be read. */
-export const failedPayload = (fault: ReadIssue): Payload => ({
+export const failedPayload = (issue: ReadIssue): Payload => ({
   raw: null,
   notes: [],
-  issue: fault,
+  issue,
 });

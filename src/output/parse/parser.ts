@@ -100,12 +100,12 @@ function* parseSteps(
     const message = `the reply was cut off ${unfinished ? "at the token limit" : "by the server"}`;
     return refusal("truncated", [{ path: "", message }]);
   }
-  const isWhole = parseFinishReason(finishReason) !== undefined;
-  const reading = readReply(reply, { ...contract, isFinished: isWhole });
+  const isFinished = parseFinishReason(finishReason) !== undefined;
+  const reading = readReply(reply, { ...contract, isFinished });
   const { readIssue } = reading;
   if (readIssue?.code === "limit-exceeded")
     return failure(limitError("nesting", limits, "The reply"));
-  if (readIssue?.code === "truncated" && isWhole)
+  if (readIssue?.code === "truncated" && isFinished)
     return {
       ...refusal("invalid", [withSubject({ ...LEFT_OPEN, path: readIssue.path })]),
       isLeftOpen: true,
@@ -132,7 +132,7 @@ function* validateReply(reading: ReplyReading, contract: Contract): Steps<ParseO
   const { value, repairs, issues } = asWritten?.answer ?? reading;
   if (issues.length > 0) return refusalFor(issues.map(withSubject));
   const verdict = asWritten?.verdict ?? (yield* validate(value, contract));
-  if (verdict.findings) return refusalFor(verdict.findings);
+  if (verdict.issues) return refusalFor(verdict.issues);
   const broken = yield* applyRules(verdict.value, contract.rules);
   if (broken.length > 0) return refusalFor(broken);
   const lost = findKeyStrippedByUnion(contract.shape, value, verdict.value);
@@ -148,7 +148,7 @@ function* findAcceptedAsWritten(
 ): Steps<{ answer: CoercedAnswer; verdict: ValidationResult } | undefined> {
   for (const answer of asWritten) {
     const verdict = yield* validate(answer.value, contract);
-    if (verdict.findings) continue;
+    if (verdict.issues) continue;
     if (findKeyStrippedByUnion(contract.shape, answer.value, verdict.value) !== undefined) continue;
     // `ensureKeys` can require a field that the schema does not.
     const isMissing = ({ path, missing }: ValidationIssue) =>

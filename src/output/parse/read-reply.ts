@@ -59,12 +59,12 @@ const failed = (readIssue: ReadIssue): CoercedAnswer => ({ ...accepted(null), re
 
 /** Reads and coerces a whole reply. The user's schemas and rules are not applied. */
 export function readReply(reply: string, options: ReadReplyOptions): ReplyReading {
-  const { shape, format, limits, isFormless, isFinished: isWhole, sources } = options;
-  const context = { shape, limits, isFormless, isWhole, sources };
+  const { shape, format, limits, isFormless, isFinished, sources } = options;
+  const context = { shape, limits, isFormless, isFinished, sources };
   const valid = format?.json.readExact(reply, context);
   if (format && valid) {
-    const answer = valid.account
-      ? coerceAnswer(valid.account, reply, format, context)
+    const answer = valid.result
+      ? coerceAnswer(valid.result, reply, format, context)
       : accepted(valid.value);
     return { ...answer, text: reply, reasoning: "" };
   }

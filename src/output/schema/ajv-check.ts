@@ -121,5 +121,5 @@ export function jsonSchemaCheck(schema: JsonObject): Check {
   return (value, path) =>
     validate(value)
       ? { value }
-      : { findings: [...new Set(validate.errors)].map((error) => toIssue(error, value, path)) };
+      : { issues: [...new Set(validate.errors)].map((error) => toIssue(error, value, path)) };
 }

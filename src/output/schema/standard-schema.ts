@@ -42,11 +42,11 @@ export function standardCheck(declared: StandardSchemaV1): Check {
   const standard = withStrictUnions(declared)["~standard"];
   function convert(result: StandardSchemaV1.Result<unknown>, rootPath: string): ValidationResult {
     if (!result.issues) return { value: result.value };
-    const findings = Array.from(result.issues, (issue) => ({
+    const issues = Array.from(result.issues, (issue) => ({
       path: issuePath(issue, rootPath),
       message: standard.vendor === "zod" ? describeZodIssue(issue) : issue.message,
     }));
-    return { findings };
+    return { issues };
   }
   const check: Check = (value, path) => {
     const result = standard.validate(value);

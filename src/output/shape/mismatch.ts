@@ -107,8 +107,8 @@ function runSchema(check: Check, value: Value, path: string): Mismatch | undefin
     const problem = `The type of ${path} has an asynchronous rule.`;
     fail("async-rule", problem, "Check that rule yourself, before you pass the value.");
   }
-  const [finding] = verdict.findings ?? [];
-  if (!finding) return undefined;
-  const problem = `${finding.path} does not fit its schema: ${finding.message.replace(/\.$/, "")}.`;
-  return { path: finding.path, problem, isMissing: finding.missing, origin: value.origin };
+  const [issue] = verdict.issues ?? [];
+  if (!issue) return undefined;
+  const problem = `${issue.path} does not fit its schema: ${issue.message.replace(/\.$/, "")}.`;
+  return { path: issue.path, problem, isMissing: issue.missing, origin: value.origin };
 }

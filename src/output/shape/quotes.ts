@@ -63,12 +63,12 @@ export function findInventedQuotes(
 ): ValidationIssue[] {
   // A normalized text has no line break, so no quotation spans two sources.
   const searched = sources.map(normalize).filter(Boolean).join("\n");
-  const findings: ValidationIssue[] = [];
+  const issues: ValidationIssue[] = [];
   for (const [path, text] of quotesIn(shape, value, "")) {
     if (searched === "") return [{ path, message: NOTHING_TO_QUOTE }];
     if (searched.includes(normalize(text))) continue;
-    findings.push({ path, message: describeInventedQuote(text) });
-    if (findings.length === MAX_INVENTED_QUOTES) break;
+    issues.push({ path, message: describeInventedQuote(text) });
+    if (issues.length === MAX_INVENTED_QUOTES) break;
   }
-  return findings;
+  return issues;
 }

@@ -15,8 +15,8 @@ export interface ValidationIssue extends Issue {
 
 /** The accepted value, which a schema may have transformed, or the problems in it. */
 export type ValidationResult =
-  | { readonly value: unknown; readonly findings?: undefined }
-  | { readonly findings: readonly ValidationIssue[] };
+  | { readonly value: unknown; readonly issues?: undefined }
+  | { readonly issues: readonly ValidationIssue[] };
 
 /** A user's own schema, run on the value at `path` once it has the right types. */
 export type Check = (value: Json, path: string) => ValidationResult | Promise<ValidationResult>;

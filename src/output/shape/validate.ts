@@ -46,23 +46,23 @@ export const containsStandardShape = memoizeByIdentity((shape: Shape) =>
   [...nodesOf(shape)].some(isStandardShape),
 );
 
-/** Runs each check in the shape, adds to `findings`, and returns the transformed value. */
+/** Runs each check in the shape, adds to `issues`, and returns the transformed value. */
 function* runChecks(
   shape: Shape,
   value: Json,
   path: string,
-  findings: ValidationIssue[],
+  issues: ValidationIssue[],
 ): Steps<unknown> {
   if (shape.check) {
     const verdict = (yield shape.check(value, path)) as ValidationResult;
-    for (const finding of verdict.findings ?? []) findings.push(finding);
-    return verdict.findings ? value : verdict.value;
+    for (const issue of verdict.issues ?? []) issues.push(issue);
+    return verdict.issues ? value : verdict.value;
   }
   if (!hasChecks(shape)) return value;
   if (shape.kind === "list" && Array.isArray(value)) {
     const items: unknown[] = [];
     for (const [index, item] of value.entries())
-      items.push(yield* runChecks(shape.item, item, childPath(path, index), findings));
+      items.push(yield* runChecks(shape.item, item, childPath(path, index), issues));
     return items;
   }
   if (shape.kind !== "object" || !isRecord(value)) return value;
@@ -70,7 +70,7 @@ function* runChecks(
   for (const [name, field] of shape.fields) {
     const item = getOwn(value, name);
     if (item !== undefined)
-      setOwn(object, name, yield* runChecks(field, item, childPath(path, name), findings));
+      setOwn(object, name, yield* runChecks(field, item, childPath(path, name), issues));
   }
   return object;
 }
@@ -80,21 +80,21 @@ export function* validate(
   coerced: Json,
   { shape, paths, sources }: Requirements,
 ): Steps<ValidationResult> {
-  const findings = paths.flatMap((path) => findMissingKeys(coerced, path));
+  const issues = paths.flatMap((path) => findMissingKeys(coerced, path));
   if (shape && sources && hasQuotes(shape))
-    findings.push(...findInventedQuotes(shape, coerced, sources()));
-  const value = shape ? yield* runChecks(shape, coerced, "", findings) : coerced;
-  return findings.length > 0 ? { findings } : { value };
+    issues.push(...findInventedQuotes(shape, coerced, sources()));
+  const value = shape ? yield* runChecks(shape, coerced, "", issues) : coerced;
+  return issues.length > 0 ? { issues } : { value };
 }
 
 /** Rules are written against the result's type, so give them only data that `validate` accepted. */
 export function* applyRules(data: unknown, rules: Requirements["rules"]): Steps<ValidationIssue[]> {
-  const findings: ValidationIssue[] = [];
+  const issues: ValidationIssue[] = [];
   for (const rule of rules) {
     const answer = yield rule(data);
     if (answer === true) continue;
     const message = typeof answer === "string" && answer !== "" ? answer : REFUSED_BY_RULE;
-    findings.push({ path: "", message });
+    issues.push({ path: "", message });
   }
-  return findings;
+  return issues;
 }

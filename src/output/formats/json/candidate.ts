@@ -59,15 +59,15 @@ export function classifyCandidate(
   to: number,
   context: ReaderContext,
 ): JsonCandidate {
-  const { tree, fault, notes, startsQuoted, comments } = parser;
+  const { tree, issue, notes, startsQuoted, comments } = parser;
   const { shape } = context;
   const raw = tree.root ?? null;
   const likeness = context.isFormless ? undefined : matchEchoedForm(shape, raw);
   const isProseLike = couldBeProse(shape, raw, startsQuoted);
   // `{ that's never closed`: words in a bracket, which did not even read to its end.
-  const isBrokenProse = fault !== undefined && isProseLike && startsQuoted === false;
+  const isBrokenProse = issue !== undefined && isProseLike && startsQuoted === false;
   // `["string", "tw`: the real values may have been still to come.
-  const mayBeForm = likeness === "form" || (likeness === "placeholders" && !fault);
+  const mayBeForm = likeness === "form" || (likeness === "placeholders" && !issue);
   const isAnswer =
     !mayBeForm &&
     !(isBrokenProse && !Array.isArray(raw)) &&
@@ -78,14 +78,14 @@ export function classifyCandidate(
   const found = {
     raw,
     notes,
-    fault,
+    issue,
     from,
     to,
     comments,
     mustStandAlone: isProseLike && !wrapsFields,
   };
   if (likeness === "form") return { ...found, kind: "echo" };
-  if (isAnswer && (!isBrokenProse || fault === CUT_OFF)) return { ...found, kind: "answer" };
+  if (isAnswer && (!isBrokenProse || issue === CUT_OFF)) return { ...found, kind: "answer" };
   // `[the atlas]`, or a title such as `[INPUT]:`, where no list of words was asked for.
   const isBracketedWords = isProseLike && Array.isArray(raw) && startsQuoted === false;
   return { ...found, kind: isBrokenProse || isBracketedWords ? "prose" : "other" };

@@ -18,9 +18,13 @@ export const mayYetClose = (input: InputBuffer): boolean =>
   input.mayGrow(input.at) && START_OF_ANY.test(input.text.slice(input.at + 1));
 
 /** Whether the curly quote at `input.at` ends the string. */
-export function closesInPlaceOfStraight({ input, isInList, isWhole }: TokenContext): boolean {
+export function closesInPlaceOfStraight({
+  input,
+  isInList,
+  isReplyFinished,
+}: TokenContext): boolean {
   const following = input.text.slice(input.at + 1, input.at + WINDOW);
-  const isLast = isWhole && input.ended && input.at + WINDOW >= input.text.length;
+  const isLast = isReplyFinished && input.ended && input.at + WINDOW >= input.text.length;
   if (CLOSERS_END_LINE.test(following) || (isLast && CLOSERS_END_REPLY.test(following)))
     return true;
   const comma = COMMA_AND_STRING.exec(following)?.[0];

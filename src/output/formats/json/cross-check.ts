@@ -44,12 +44,8 @@ export function findAlternatives(
   for (const edit of singleEdits(text, from, endOfClosers(text, to))) {
     const raw = readEmbedded(edit.json, context);
     if (raw === undefined) continue;
-    const {
-      value,
-      issues: findings,
-      repairs,
-    } = coerce(context.shape, raw, bindReadEmbedded(context));
-    const fitsShape = findings.length === 0 && repairs.length === 0;
+    const { value, issues, repairs } = coerce(context.shape, raw, bindReadEmbedded(context));
+    const fitsShape = issues.length === 0 && repairs.length === 0;
     if (!fitsShape || alternatives.some((other) => isSameJson(other.value, value))) continue;
     alternatives.push({ edit, raw, value });
     if (alternatives.length > 1) break;
@@ -85,10 +81,10 @@ export function crossCheck(
   context: ReaderContext,
 ): LocatedPayload {
   if (!needsCrossCheck(text, payload)) return payload;
-  const { issue: fault, from, to } = payload;
+  const { issue, from, to } = payload;
   const [alternative, another] = findAlternatives(text, from, to, context);
   if (!alternative) return payload;
-  const own = fault ? undefined : coerce(context.shape, payload.raw, bindReadEmbedded(context));
+  const own = issue ? undefined : coerce(context.shape, payload.raw, bindReadEmbedded(context));
   if (own?.issues.length === 0) {
     const isAmbiguous = another !== undefined || !isSameJson(own.value, alternative.value);
     return isAmbiguous ? { ...payload, issue: AMBIGUOUS } : payload;
@@ -103,10 +99,7 @@ export function crossCheck(
   };
 }
 
-function needsCrossCheck(
-  text: string,
-  { issue: fault, notes, comments, to }: LocatedPayload,
-): boolean {
-  if (fault) return fault.code === "invalid";
+function needsCrossCheck(text: string, { issue, notes, comments, to }: LocatedPayload): boolean {
+  if (issue) return issue.code === "invalid";
   return hasRiskyRepair(notes) || Boolean(comments) || continuesInLine(text, to);
 }

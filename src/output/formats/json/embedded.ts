@@ -13,13 +13,13 @@ const FENCE_OPENING = /^(`{3,20}|~{3,20})[ \t]*(?:[a-z][\w-]{0,20}(?=[\s{[]))?/i
 /** Reads the object or list that `text` starts with. It ends at `input.at`. */
 export function parseLeading(
   text: string,
-  { shape, limits, isFinished: isWhole }: ReaderContext,
+  { shape, limits, isFinished }: ReaderContext,
   dialect?: Dialect,
 ): RepairingParser {
   const input = new InputBuffer();
   input.append(text);
   input.ended = true;
-  const reader = new RepairingParser(input, { shape, limits, isFinished: isWhole }, dialect);
+  const reader = new RepairingParser(input, { shape, limits, isFinished }, dialect);
   reader.advance();
   return reader;
 }
@@ -36,9 +36,9 @@ export function readEmbedded(source: string, context: ReaderContext): Raw | unde
   if (!/^\s{0,20}[[{`]/.test(source)) return undefined;
   const text = stripFence(source.trim());
   if (!/^[[{]/.test(text) || !/[\]}]$/.test(text)) return undefined;
-  const { fault, input, notes, tree } = parseLeading(text, context);
+  const { issue, input, notes, tree } = parseLeading(text, context);
   // With unescaped quotes, each string could hold another nearly as long, without end.
-  const isWhole = !fault && input.at === text.length && !notes.has(JSON_REPAIRS.innerQuote);
+  const isWhole = !issue && input.at === text.length && !notes.has(JSON_REPAIRS.innerQuote);
   return isWhole ? resolveBackslashes(tree.root ?? null) : undefined;
 }
 

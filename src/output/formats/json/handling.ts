@@ -11,7 +11,7 @@ export const JSON_AS_ASKED: JsonHandling = {
   readExact(reply, context) {
     const clean = readValidJson(reply, context.shape, context.limits);
     if (!clean) return undefined;
-    return clean.fits ? { value: clean.value } : { account: readJson(reply, context) };
+    return clean.fits ? { value: clean.value } : { result: readJson(reply, context) };
   },
   readInstead: () => undefined,
   readEmbedded,
@@ -32,18 +32,17 @@ function readAsFallback(text: string, context: ReaderContext): ReadResult {
 export const JSON_AS_FALLBACK: JsonHandling = {
   readExact(reply, context) {
     const value = readValidJson(reply, context.shape, context.limits)?.value;
-    return typeof value === "object" ? { account: readAsFallback(reply, context) } : undefined;
+    return typeof value === "object" ? { result: readAsFallback(reply, context) } : undefined;
   },
   readInstead(answer, context) {
-    const account = readAsFallback(answer, context);
-    const { payloads, ledger } = account;
+    const result = readAsFallback(answer, context);
+    const { payloads, ledger } = result;
     const isAnswer = payloads.some(
-      ({ raw, issue: fault }) =>
-        !fault && containsFields(context.shape, raw, bindReadEmbedded(context)),
+      ({ raw, issue }) => !issue && containsFields(context.shape, raw, bindReadEmbedded(context)),
     );
     if (!isAnswer) return undefined;
     const triedFormat = ledger.leftovers(answer).some(({ text }) => OTHER_MARKUP.test(text));
-    return triedFormat ? undefined : account;
+    return triedFormat ? undefined : result;
   },
   readEmbedded,
 };

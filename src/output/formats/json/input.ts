@@ -109,7 +109,7 @@ export interface TokenContext {
   /** Whether the shape has a map, whose keys cannot be told from words. */
   readonly takesAnyKey: boolean;
   /** Whether the reply is known not to have been cut off. */
-  readonly isWhole: boolean;
+  readonly isReplyFinished: boolean;
   isField(name: string): boolean;
   note(repair: string): void;
 }

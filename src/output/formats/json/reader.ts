@@ -22,9 +22,8 @@ export class JsonReader extends JsonScanner implements Reader {
 
   end(answer: string): ReadResult {
     this.finish();
-    const account =
-      readScalar(answer, this.#context) ?? selectPayloads(this, answer, this.#context);
-    return account.payloads.length > 0 ? account : (readEscaped(answer, this.#context) ?? account);
+    const result = readScalar(answer, this.#context) ?? selectPayloads(this, answer, this.#context);
+    return result.payloads.length > 0 ? result : (readEscaped(answer, this.#context) ?? result);
   }
 }
 

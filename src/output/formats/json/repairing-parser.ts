@@ -42,8 +42,8 @@ export class RepairingParser implements TokenContext {
   /** The repairs that were made. */
   readonly notes = new Set<string>();
   readonly takesAnyKey: boolean;
-  readonly isWhole: boolean;
-  fault: ReadIssue | undefined;
+  readonly isReplyFinished: boolean;
+  issue: ReadIssue | undefined;
   isFinished = false;
   readonly #shape: Shape;
   readonly #nesting: Nesting;
@@ -59,7 +59,7 @@ export class RepairingParser implements TokenContext {
     this.#nesting = new Nesting(context);
     this.tree = this.#nesting.tree;
     this.takesAnyKey = fieldNamesOf(context.shape).takesAnyKey;
-    this.isWhole = context.isFinished ?? false;
+    this.isReplyFinished = context.isFinished ?? false;
   }
 
   get depth(): number {
@@ -315,13 +315,13 @@ export class RepairingParser implements TokenContext {
     return this.#finish(invalidReply(JSON_CORRECTIONS.near(problem, nearby)));
   }
 
-  #finish(fault?: ReadIssue): false {
+  #finish(issue?: ReadIssue): false {
     const { expected } = this.#nesting;
     // The key of a value that was never finished still shows what the text was meant to be.
     const hasOpenKey =
       this.depth > 0 && !this.isInList && (expected === "value" || expected === "colon");
-    if (fault && hasOpenKey) this.tree.abandon();
-    this.fault = fault;
+    if (issue && hasOpenKey) this.tree.abandon();
+    this.issue = issue;
     this.isFinished = true;
     return false;
   }

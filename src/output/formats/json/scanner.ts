@@ -61,7 +61,7 @@ export class JsonScanner {
       parser?.advance();
       if (!parser?.isFinished) return;
       this.#parser = undefined;
-      if (parser.fault === TOO_DEEP) {
+      if (parser.issue === TOO_DEEP) {
         this.fatal = TOO_DEEP;
         return;
       }
@@ -97,7 +97,7 @@ export class JsonScanner {
   }
 
   #addCandidate(candidate: JsonCandidate): void {
-    const { kind, issue: fault, mustStandAlone } = candidate;
+    const { kind, issue, mustStandAlone } = candidate;
     const { text, at } = this.#input;
     const isInSentence =
       kind !== "echo" &&
@@ -109,13 +109,13 @@ export class JsonScanner {
     this.#keepOrWithdraw(candidate, isInSentence);
     const isProse = kind === "prose" || isInSentence;
     if (!isProse) this.candidates.push(candidate);
-    if (isProse || (kind === "other" && fault)) this.#rescanInside(candidate);
+    if (isProse || (kind === "other" && issue)) this.#rescanInside(candidate);
   }
 
   /** The live view keeps the first valid answer, or a truncated one. It withdraws anything else. */
-  #keepOrWithdraw({ kind, issue: fault }: JsonCandidate, isInSentence: boolean): void {
-    if (kind === "answer" && !isInSentence && !fault) this.#view = undefined;
-    else if (kind !== "answer" || fault?.code !== "truncated") this.#view?.reset();
+  #keepOrWithdraw({ kind, issue }: JsonCandidate, isInSentence: boolean): void {
+    if (kind === "answer" && !isInSentence && !issue) this.#view = undefined;
+    else if (kind !== "answer" || issue?.code !== "truncated") this.#view?.reset();
   }
 
   /**

@@ -25,8 +25,8 @@ const BEFORE_MEMBER = /(?:: ?|[[{,"]\s*)$/;
 /** A reply with more answers than this repeats itself, and each cross-check has a cost. */
 const MAX_CROSS_CHECKS = 8;
 
-const refusal = (fault: ReadIssue): ReadResult => ({
-  payloads: [failedPayload(fault)],
+const refusal = (issue: ReadIssue): ReadResult => ({
+  payloads: [failedPayload(issue)],
   ledger: new Ledger(),
 });
 
@@ -68,7 +68,7 @@ export function selectPayloads(
 function bestCandidates(usable: JsonCandidate[], text: string, shape: Shape): JsonCandidate[] {
   const answers = usable.filter(isAnswer);
   if (answers.length > 0) return joinItems(usable, text, shape) ?? answers;
-  const valid = usable.filter(({ issue: fault }) => !fault);
+  const valid = usable.filter(({ issue }) => !issue);
   return valid.length > 0 ? valid : usable;
 }
 
@@ -100,7 +100,7 @@ function withBrokenPrefix(
   text: string,
   shape: Shape,
 ): JsonCandidate[] {
-  const broken = usable.find(({ kind, issue: fault }) => kind === "other" && fault);
+  const broken = usable.find(({ kind, issue }) => kind === "other" && issue);
   const later = found.filter(({ from }) => broken && from > broken.from);
   if (!broken || later.length === 0 || found.includes(broken)) return [...found];
   const gaps = later.map(({ from }, index) =>
@@ -140,7 +140,7 @@ function joinItems(
     ...first,
     raw: run.map(({ raw }) => raw),
     notes: new Set([JSON_REPAIRS.successiveItems, ...run.flatMap(({ notes }) => [...notes])]),
-    issue: run.find(({ issue: fault }) => fault)?.issue,
+    issue: run.find(({ issue }) => issue)?.issue,
     comments: run.map(({ comments }) => comments ?? "").join(""),
     to: run.at(-1)?.to ?? first.to,
   };

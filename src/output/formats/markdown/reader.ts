@@ -158,17 +158,17 @@ export class MarkdownReader implements Reader {
   ): Payload {
     const isAsAsked = headings.every(({ style, isExact }) => style === "###" && isExact);
     const notes: string[] = isAsAsked ? [...payload.notes] : [OTHER_HEADING, ...payload.notes];
-    let { issue: fault } = payload;
+    let { issue } = payload;
     for (const [index, section] of sections.entries()) {
       // Text after any other kind of value is leftover text, which is judged later.
       if (!isText(this.#shape, section, payload.raw)) continue;
       const { style } = headings[index] as LocatedHeading;
       const dividers = findDividers(section.text, style);
       const isLast = index === sections.length - 1;
-      fault ??= checkDividers(section, dividers, { style, isLast, absent });
+      issue ??= checkDividers(section, dividers, { style, isLast, absent });
       if (isLast && dividers.length > 0) notes.push(KEPT_DIVIDER);
     }
-    return { raw: payload.raw, notes, issue: fault };
+    return { raw: payload.raw, notes, issue };
   }
 
   /** The last section ends with the reply, or with the fence that wraps the reply. */

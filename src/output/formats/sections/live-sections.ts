@@ -80,7 +80,7 @@ export class LiveSections {
       this.#json.input.ended = true;
       this.#json.advance();
       // The view is now inside a value that never ended, and must wait for the result.
-      if (this.#json.fault) this.#view = undefined;
+      if (this.#json.issue) this.#view = undefined;
       return;
     }
     const { text, hadEcho } = stripEcho(this.#context.shape, {
@@ -91,7 +91,7 @@ export class LiveSections {
       hadEcho && text === ""
         ? {}
         : readSection(text, { shape: field, limits: this.#context.limits }, false);
-    if (value.raw !== undefined && !value.fault) this.#view.value(value.raw);
+    if (value.raw !== undefined && !value.issue) this.#view.value(value.raw);
     else this.#view.skip();
   }
 

@@ -28,7 +28,7 @@ export function buildPayload(
   sections: readonly ReplySection[],
   { context, ledger, hasClosingMark }: PayloadOptions,
 ): Payload | undefined {
-  const { limits, isFinished: isWhole } = context;
+  const { limits, isFinished } = context;
   const { fields, rest } = objectOf(context.shape);
   const contents = sections.map((section) => ({
     name: section.name,
@@ -57,9 +57,9 @@ export function buildPayload(
       return { raw, notes, issue: invalidReply(SECTION_CORRECTIONS.insideComment, path) };
     const isOpenEnded = !hasClosingMark && index === contents.length - 1;
     const value = field
-      ? readSection(text, { shape: field, limits, isFinished: isWhole }, isOpenEnded)
+      ? readSection(text, { shape: field, limits, isFinished }, isOpenEnded)
       : { raw: text };
-    if (value.fault) return { raw, notes, issue: { ...value.fault, path } };
+    if (value.issue) return { raw, notes, issue: { ...value.issue, path } };
     for (const note of value.notes ?? []) notes.add(note);
     if (value.ledger) ledger.include(value.ledger, text, name);
     if (value.raw !== undefined) addMember(raw, name, value.raw);

@@ -16,7 +16,7 @@ import { parseLeading } from "../json/embedded.js";
 export interface SectionValue {
   /** Absent for an empty section of a field that takes no text. */
   readonly raw?: Raw;
-  readonly fault?: ReadIssue;
+  readonly issue?: ReadIssue;
   readonly notes?: Iterable<string>;
   /** Absent where all of the text is the value. */
   readonly ledger?: Ledger;
@@ -89,8 +89,8 @@ function readIfJson(
   const isMeant = MEANT_AS_JSON.test(text);
   if (isFenced || /^[[{]/.test(text)) {
     const value = readValue(text, isFenced ? findStart(text) : { at: 0 }, context, isOpenEnded);
-    if (value.fault) {
-      if (isMeant || value.fault.code === "limit-exceeded") return value;
+    if (value.issue) {
+      if (isMeant || value.issue.code === "limit-exceeded") return value;
     } else if (coversAll(value, text) && (isMeant || [...(value.notes ?? [])].length === 0)) {
       return value;
     }
@@ -101,7 +101,7 @@ function readIfJson(
   const isDamagedJson =
     /^`{1,2}\s*json\b/.test(text) || findAlternatives(text, 0, text.length, context).length > 0;
   return isDamagedJson
-    ? { fault: invalidReply(SECTION_CORRECTIONS.neitherTextNorJson) }
+    ? { issue: invalidReply(SECTION_CORRECTIONS.neitherTextNorJson) }
     : undefined;
 }
 
@@ -120,14 +120,14 @@ function readValue(
   const value = isBracketed
     ? readBracketed(text, start, context)
     : readUnbracketed(text, start, context, isOpenEnded);
-  const isNeverClosed = value.fault === CUT_OFF && !isOpenEnded;
-  return isNeverClosed ? { fault: invalidReply(SECTION_CORRECTIONS.unclosedBracket) } : value;
+  const isNeverClosed = value.issue === CUT_OFF && !isOpenEnded;
+  return isNeverClosed ? { issue: invalidReply(SECTION_CORRECTIONS.unclosedBracket) } : value;
 }
 
 function readBracketed(text: string, { at }: Start, context: ReaderContext): SectionValue {
   const body = text.slice(at);
-  const { tree, notes, fault, input, comments } = parseLeading(body, context);
-  const first = { raw: tree.root ?? null, notes, fault, comments, from: 0, to: input.at };
+  const { tree, notes, issue, input, comments } = parseLeading(body, context);
+  const first = { raw: tree.root ?? null, notes, issue, comments, from: 0, to: input.at };
   const payload = crossCheck(body, first, context);
   const ledger = new Ledger();
   ledger.record("value", at, at + payload.to);
@@ -146,7 +146,7 @@ function readUnbracketed(
   const end = start.fence ? closingFenceIn(rest, start.fence) : rest.search(END_OF_BLOCK);
   const body = (end < 0 ? rest : rest.slice(0, end)).trimEnd();
   if (start.fence && end < 0 && isOpenEnded && !/^(?:true|false|null|".*")$/.test(body))
-    return { fault: CUT_OFF };
+    return { issue: CUT_OFF };
   const ledger = new Ledger();
   ledger.record("value", start.at, start.at + body.length);
   const items = wantsItems(shape) && body !== "" ? listedItems(body, "section") : undefined;
@@ -154,13 +154,13 @@ function readUnbracketed(
   if (items) return { raw: items, notes: [LISTED_ITEMS], ledger };
   const hasMore = withoutFences(rest.slice(body.length)).trim() !== "";
   if (hasMore && alternatives(shape).some(isContainer))
-    return { fault: invalidReply(SECTION_CORRECTIONS.notJson) };
+    return { issue: invalidReply(SECTION_CORRECTIONS.notJson) };
   const quoted = body.startsWith('"') ? tryParseJson(body) : undefined;
   if (typeof quoted === "string") return { raw: quoted, ledger };
   const literal = COMMENTED_LITERAL.exec(body)?.[1];
   const raw = parseBare(literal ?? body, "section");
   if (start.fence && takesText(shape) && typeof raw.value === "string")
-    return { fault: invalidReply(SECTION_CORRECTIONS.notJson) };
+    return { issue: invalidReply(SECTION_CORRECTIONS.notJson) };
   return { raw, notes: literal ? [COMMENT] : [], ledger };
 }
 

@@ -70,7 +70,7 @@ export class XmlReader implements Reader {
   #isAtLineStart = true;
   #fieldCount = 0;
   readonly #notes = new Set<string>();
-  #fault: ReadIssue | undefined;
+  #issue: ReadIssue | undefined;
 
   constructor(context: ReaderContext) {
     this.#context = context;
@@ -98,16 +98,16 @@ export class XmlReader implements Reader {
 
   end(answer: string): ReadResult {
     this.#read(this.#pending, this.#offset);
-    while (this.#field && !this.#fault) {
+    while (this.#field && !this.#issue) {
       if (!this.#split(this.#field)) break;
     }
     this.#closeAtEnd();
     const ledger = this.#ledger;
     for (const { text, place } of ledger.leftovers(answer)) {
       this.#noteDamagedTags(text);
-      if (place !== "before" && hasDamagedClosing(text)) this.#fault ??= DAMAGED_TAG;
+      if (place !== "before" && hasDamagedClosing(text)) this.#issue ??= DAMAGED_TAG;
     }
-    return { payloads: this.#fault ? [failedPayload(this.#fault)] : this.#payloads, ledger };
+    return { payloads: this.#issue ? [failedPayload(this.#issue)] : this.#payloads, ledger };
   }
 
   /** Closes whatever is still open when the reply ends. */
@@ -127,7 +127,7 @@ export class XmlReader implements Reader {
   #read(text: string, offset: number): void {
     let at = 0;
     for (const tag of text.includes("<") ? findTags(text, offset) : []) {
-      if (this.#fault) return;
+      if (this.#issue) return;
       this.#addText(text.slice(at, tag.from - offset));
       at = tag.to - offset;
       const isSyntax = this.#field ? this.#tagInField(this.#field, tag) : this.#tagOutside(tag);
@@ -174,9 +174,9 @@ export class XmlReader implements Reader {
     if (name === undefined || isInSentence) return false;
     this.#countField();
     this.#checkBetween();
-    if (name === "" || hasStrayText(tag)) this.#fault = DAMAGED_TAG;
+    if (name === "" || hasStrayText(tag)) this.#issue = DAMAGED_TAG;
     if (/\svalue\s*=/i.test(tag.attributes))
-      this.#fault = invalidReply(XML_CORRECTIONS.valueInAttribute);
+      this.#issue = invalidReply(XML_CORRECTIONS.valueInAttribute);
     this.#field = new OpenField(name, tag);
     this.#seen.add(name);
     this.#live.begin(name);
@@ -194,7 +194,7 @@ export class XmlReader implements Reader {
       /^<\W?field/i.test(this.#between.start) ||
       tag.attributes.trim() !== "" ||
       isEmptyTag(field.tag);
-    if (isDamaged) this.#fault = DAMAGED_TAG;
+    if (isDamaged) this.#issue = DAMAGED_TAG;
     this.#noteDamagedTags(`${more}</`);
     this.#notes.add(XML_REPAIRS.innerTag);
     this.#sections.push({ name: last.name, text: last.text + more });
@@ -249,7 +249,7 @@ export class XmlReader implements Reader {
     if (splitAt === undefined || !/<\/(?:agently_)?output>/i.test(rest)) return false;
     // In `Open with <field name="b"> first.`, the tag is as likely part of the sentence.
     if (/\S[ `]$/.test(content.text.slice(Math.max(0, splitAt - 2), splitAt)))
-      this.#fault = DAMAGED_TAG;
+      this.#issue = DAMAGED_TAG;
     this.#closeUnmarked(field, splitAt);
     this.#read(rest, field.tag.to + splitAt);
     return true;
@@ -257,7 +257,7 @@ export class XmlReader implements Reader {
 
   #closeUnmarked(field: OpenField, length: number): void {
     const text = field.unclosedText(this.#shape, length);
-    if (text === undefined) this.#fault = DAMAGED_TAG;
+    if (text === undefined) this.#issue = DAMAGED_TAG;
     this.#noteDamagedTags(field.content.text.slice(0, length));
     this.#notes.add(NO_CLOSING_MARK);
     this.#closeField(field, text ?? "", field.tag.to + length);
@@ -303,7 +303,7 @@ export class XmlReader implements Reader {
   #checkBetween(): void {
     const last = this.#lastField && this.#shape.fields.get(this.#lastField.name);
     if (this.#isInEnvelope && last && takesText(last) && !isRemark(this.#between.text))
-      this.#fault ??= invalidReply(XML_CORRECTIONS.textAfterField);
+      this.#issue ??= invalidReply(XML_CORRECTIONS.textAfterField);
   }
 
   #noteDamagedTags(text: string): void {
@@ -311,6 +311,6 @@ export class XmlReader implements Reader {
   }
 
   #countField(): void {
-    if (++this.#fieldCount > MAX_FIELDS) this.#fault = invalidReply(XML_CORRECTIONS.tooManyTags);
+    if (++this.#fieldCount > MAX_FIELDS) this.#issue = invalidReply(XML_CORRECTIONS.tooManyTags);
   }
 }

@@ -42,7 +42,7 @@ function resolveBlock(header: string, { lines, indent }: ValueText): string | un
 export function readBlock(header: string, value: ValueText): ValueReading {
   const { shape } = value;
   const text = resolveBlock(header, value);
-  if (text === undefined) return { fault: invalidReply(YAML_CORRECTIONS.unevenBlock) };
+  if (text === undefined) return { issue: invalidReply(YAML_CORRECTIONS.unevenBlock) };
   // The model is asked for blocks for all text, and for `null` where a field has no value.
   if (text === "null" && (allowsNull(shape) || !shape.ensure))
     return { raw: parseBare(text, "yaml") };

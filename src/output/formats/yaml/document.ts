@@ -40,7 +40,7 @@ function mayBeText(rest: string, shape: Shape): boolean {
 export class YamlDocument {
   readonly tree: RawBuilder;
   readonly notes = new Set<string>();
-  fault: ReadIssue | undefined;
+  issue: ReadIssue | undefined;
   /** The value whose lines are being gathered. */
   value: ValueText | undefined;
   readonly #context: ReaderContext;
@@ -90,7 +90,7 @@ export class YamlDocument {
 
   /** Reads the next line of the document. */
   readLine(line: string): void {
-    if (this.fault) return;
+    if (this.issue) return;
     if (this.continues(line) || this.#closesBracket(line)) {
       this.value?.lines.push(line);
       return;
@@ -104,7 +104,7 @@ export class YamlDocument {
     }
     const start = this.#readDashes(line, indent);
     const isEmptyItem = /^(?:#(?: |$)|$)/.test(line.slice(start, start + 2));
-    if (!this.fault && !isEmptyItem) this.#readContent(line, start);
+    if (!this.issue && !isEmptyItem) this.#readContent(line, start);
   }
 
   /** The `]` or `}` of a value that spans lines may stand at the indentation of its key. */
@@ -115,10 +115,10 @@ export class YamlDocument {
   /** Starts a list item for each dash, as in `- - a`, and returns the index after them. */
   #readDashes(line: string, from: number): number {
     let indent = from;
-    for (let dash = dashAt(line, indent); dash > 0 && !this.fault; dash = dashAt(line, indent)) {
+    for (let dash = dashAt(line, indent); dash > 0 && !this.issue; dash = dashAt(line, indent)) {
       const awaited = this.#awaitedAt(indent);
       if (awaited && mayBeText(line.slice(indent + dash), awaited.shape))
-        this.fault = invalidReply(YAML_CORRECTIONS.strayDash(line));
+        this.issue = invalidReply(YAML_CORRECTIONS.strayDash(line));
       this.#enter(indent, true, line);
       this.#awaited = { indent, shape: this.#memberShape(0) };
       indent += dash;
@@ -168,7 +168,7 @@ export class YamlDocument {
     // Below a list's key, `None` is no list, or an item that lost its dash.
     const mayLackDash = awaited && wantsItems(awaited.shape) && line.trim() === "None";
     if (awaited && !mayLackDash) this.#startValue(line.slice(indent), awaited);
-    else this.fault = invalidReply(YAML_CORRECTIONS.strayLine(line));
+    else this.issue = invalidReply(YAML_CORRECTIONS.strayLine(line));
     this.#awaited = undefined;
   }
 
@@ -178,7 +178,7 @@ export class YamlDocument {
 
   #readKey(key: Key, line: string, indent: number): void {
     this.#enter(indent, false, line);
-    if (this.fault) return;
+    if (this.issue) return;
     this.tree.key(key.name);
     // `- 12  pet:`: the spaces are the indentation of a key that lost its line break.
     if (key.name.includes("  "))
@@ -190,7 +190,7 @@ export class YamlDocument {
     const isJoined =
       /: {2,}$/.test(line.slice(0, indent + key.length)) && (dashAt(rest, 0) > 0 || parseKey(rest));
     if (isJoined && !isTextual(shape))
-      this.fault = invalidReply(YAML_CORRECTIONS.joinedLines(line));
+      this.issue = invalidReply(YAML_CORRECTIONS.joinedLines(line));
     if (isBlank && rest !== "") this.#ledger.addLeftover({ text: rest, place: "inside" });
     if (isBlank) this.#awaited = { indent, shape };
     else this.#startValue(rest, { indent, shape });
@@ -213,7 +213,7 @@ export class YamlDocument {
     // A list may stand at the indentation of its key.
     const isListUnderKey = isList && indent === awaited?.indent && !this.#levels.at(-1)?.isList;
     if (awaited && (indent > awaited.indent || isListUnderKey)) {
-      if (this.#levels.length >= this.#context.limits.nesting) this.fault = TOO_DEEP;
+      if (this.#levels.length >= this.#context.limits.nesting) this.issue = TOO_DEEP;
       this.#levels.push({ indent, isList, shape: awaited.shape });
       this.tree.open(isList);
       return;
@@ -223,7 +223,7 @@ export class YamlDocument {
       const level = this.#levels.at(-1);
       if (level?.indent === indent && level.isList === isList) return;
       if (!level || level.indent < indent || this.#levels.length === 1) {
-        this.fault = invalidReply(YAML_CORRECTIONS.badIndent(line));
+        this.issue = invalidReply(YAML_CORRECTIONS.badIndent(line));
         return;
       }
       this.#levels.pop();
@@ -239,7 +239,7 @@ export class YamlDocument {
       nesting: this.#context.limits.nesting - this.#levels.length,
     };
     const reading = readValue(this.value, { ...this.#context, limits });
-    const { raw = null, fault, notes = [], comment, isClosed = false } = reading;
+    const { raw = null, issue, notes = [], comment, isClosed = false } = reading;
     const suspect = reading.isLenient ? this.value.lines.join("\n") : this.#lastLineIfKeyLike();
     if (suspect)
       for (const name of fieldsBeforeColons(this.#context.shape, suspect))
@@ -247,8 +247,8 @@ export class YamlDocument {
     if (comment) this.#ledger.addLeftover({ text: comment, place: "inside" });
     for (const note of notes) this.notes.add(note);
     this.value = undefined;
-    this.fault ??= fault;
-    if (!fault) this.tree.value(raw);
+    this.issue ??= issue;
+    if (!issue) this.tree.value(raw);
     return isClosed;
   }
 

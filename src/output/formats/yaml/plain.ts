@@ -64,7 +64,7 @@ export function readPlain(value: ValueText): ValueReading {
     if (start >= 0) {
       const comment = line.slice(line.indexOf("#", start) + 1).trim();
       if (content !== "" && !isSurelyComment(content, line.slice(0, start + 1), comment, shape))
-        return { fault: invalidReply(YAML_CORRECTIONS.ambiguousHash(line)) };
+        return { issue: invalidReply(YAML_CORRECTIONS.ambiguousHash(line)) };
       comments += `\n# ${comment}`;
     }
     if (content !== "") {
@@ -78,6 +78,6 @@ export function readPlain(value: ValueText): ValueReading {
   const raw = text === "" ? null : parseBare(text, "yaml");
   if (!needsQuotes(text)) return { raw, comment: comments };
   if (mayBeDamaged(text, value))
-    return { fault: invalidReply(YAML_CORRECTIONS.ambiguousText(text)) };
+    return { issue: invalidReply(YAML_CORRECTIONS.ambiguousText(text)) };
   return { raw, notes: [YAML_REPAIRS.neededQuotes], comment: comments, isLenient: true };
 }

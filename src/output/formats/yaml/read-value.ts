@@ -32,7 +32,7 @@ export function readValue(value: ValueText, context: ReaderContext): ValueReadin
   if (header) return readBlock(header, value);
   const source = value.lines.join("\n").trim();
   if (JOINED_TO_BLOCK.test(source))
-    return { fault: invalidReply(YAML_CORRECTIONS.joinedLines(first)) };
+    return { issue: invalidReply(YAML_CORRECTIONS.joinedLines(first)) };
   const tripled = /^"""(.*)"""$/s.exec(source)?.[1];
   if (tripled !== undefined) return readLooseBlock(tripled, value);
   if (BLOCK_ON_ONE_LINE.test(source) && !hasLoneOuterQuote(source))
@@ -41,7 +41,7 @@ export function readValue(value: ValueText, context: ReaderContext): ValueReadin
   const bracketed = /^[[{]/.test(first) ? readBracketed(source, value, context) : undefined;
   if (bracketed) return bracketed;
   if (ANCHOR_OR_TAG.test(source))
-    return { fault: invalidReply(YAML_CORRECTIONS.anchorOrTag(first)) };
+    return { issue: invalidReply(YAML_CORRECTIONS.anchorOrTag(first)) };
   return value.lines.length > 1 || wantsItems(value.shape)
     ? readLines(value, source, context)
     : readPlain(value);
@@ -53,14 +53,14 @@ function readBracketed(
   { shape }: ValueText,
   { limits }: ReaderContext,
 ): ValueReading | undefined {
-  const { fault, notes, input, tree, comments } = parseLeading(source, { shape, limits }, "yaml");
+  const { issue, notes, input, tree, comments } = parseLeading(source, { shape, limits }, "yaml");
   const rest = source.slice(input.at);
   // A trailing comma is YAML's own syntax.
   notes.delete(JSON_REPAIRS.trailingComma);
-  if (!fault && isComment(rest) && !notes.has(NO_CLOSING_MARK))
+  if (!issue && isComment(rest) && !notes.has(NO_CLOSING_MARK))
     return { raw: tree.root, notes, comment: (comments ?? "") + rest, isClosed: true };
-  if (fault !== TOO_DEEP && isTextual(shape)) return undefined;
-  return { fault: fault ?? invalidReply(YAML_CORRECTIONS.unclosedBracket) };
+  if (issue !== TOO_DEEP && isTextual(shape)) return undefined;
+  return { issue: issue ?? invalidReply(YAML_CORRECTIONS.unclosedBracket) };
 }
 
 /** YAML would fold these lines into one string, which is wrong where they are items or fields. */
@@ -72,23 +72,23 @@ function readLines(value: ValueText, source: string, { shape }: ReaderContext): 
   if (wantsItems(value.shape)) {
     const raw = lines.length > 0 ? listedItems(lines.join("\n"), "yaml") : undefined;
     if (raw) return { raw, notes: [LISTED_ITEMS] };
-    if (lines.length > 1) return { fault: invalidReply(YAML_CORRECTIONS.itemsWithoutDashes) };
+    if (lines.length > 1) return { issue: invalidReply(YAML_CORRECTIONS.itemsWithoutDashes) };
   }
   const [first = ""] = lines;
   if (source.includes("\n") && DAMAGED_HEADER.test(first))
-    return { fault: invalidReply(YAML_CORRECTIONS.damagedBlockHeader(first)) };
+    return { issue: invalidReply(YAML_CORRECTIONS.damagedBlockHeader(first)) };
   const stray = lines.slice(1).find((line) => {
     const name = /^([^\s:]{1,120}):(?: |$)/.exec(line)?.[1];
     return ITEM_LINE.test(line) || (name !== undefined && isFieldOf(shape, name));
   });
   if (stray === undefined) return readPlain(value);
-  return { fault: invalidReply(YAML_CORRECTIONS.indentedIntoText(stray)) };
+  return { issue: invalidReply(YAML_CORRECTIONS.indentedIntoText(stray)) };
 }
 
 /** Returns `undefined` for text that only starts with a quotation, such as `"Dune" is a book`. */
 function readQuoted(source: string): ValueReading | undefined {
   const end = findClosingQuote(source);
-  if (end < 0) return { fault: invalidReply(YAML_CORRECTIONS.unclosedQuote) };
+  if (end < 0) return { issue: invalidReply(YAML_CORRECTIONS.unclosedQuote) };
   const rest = source.slice(end + 1);
   const hasComma = rest === ",";
   if (hasComma || (isComment(rest) && !rest.startsWith("#"))) {
@@ -101,7 +101,7 @@ function readQuoted(source: string): ValueReading | undefined {
   }
   // `"a"- "b"`, `"a":` and `"a \" b" c"` are a quoted string with a typo, not plain text.
   if (/^[^\s\p{L}\p{N},.;!?|]|^\s*\n|^ {2}/u.test(rest) || source.includes("\\"))
-    return { fault: invalidReply(YAML_CORRECTIONS.textAfterQuote(rest)) };
+    return { issue: invalidReply(YAML_CORRECTIONS.textAfterQuote(rest)) };
   if (!source.endsWith(source.charAt(0))) return undefined;
   // In `"He said "no""` the outer quotes are YAML's. In `"Dune" and "Emma"` they are text.
   const isWrapped = /^[\p{L}\p{N}]/u.test(rest) && end > 1 && !/:\s|\n/.test(rest);

@@ -235,7 +235,7 @@ export class YamlReader implements Reader {
     const { raw, from, to } = payload;
     const isEcho = matchEchoedForm(this.#context.shape, raw) === "form";
     const isNothing =
-      ending.isClosed && !document.fault && !isRawObject(raw) && !Array.isArray(raw);
+      ending.isClosed && !document.issue && !isRawObject(raw) && !Array.isArray(raw);
     if (isEcho) this.#ledger.record("echo", from, to);
     if (isEcho || isNothing) {
       this.#view?.reset();
@@ -257,7 +257,7 @@ export class YamlReader implements Reader {
     const lacksOnlyMarker =
       !isClosed &&
       isLastValueComplete &&
-      !document.fault &&
+      !document.issue &&
       tree.root !== undefined &&
       tree.isFull(this.#context.shape);
     const isComplete = isClosed || lacksOnlyMarker;
@@ -265,7 +265,7 @@ export class YamlReader implements Reader {
     return {
       raw: tree.root ?? null,
       notes: lacksOnlyMarker ? [...notes, NO_CLOSING_MARK] : notes,
-      issue: isComplete || document.fault === TOO_DEEP ? document.fault : CUT_OFF,
+      issue: isComplete || document.issue === TOO_DEEP ? document.issue : CUT_OFF,
       from: this.#documentStart,
       to: this.#lineStart,
     };

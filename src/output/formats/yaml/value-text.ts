@@ -28,7 +28,7 @@ export interface ValueText {
 
 export interface ValueReading {
   readonly raw?: Raw;
-  readonly fault?: ReadIssue;
+  readonly issue?: ReadIssue;
   readonly notes?: Iterable<string>;
   readonly comment?: string;
   /** Whether it ends in its own closing quote or bracket. */

@@ -14,9 +14,9 @@ export class CoercionLog {
     const outer = this.#entries;
     this.#entries = { repairs: [], issues: [], droppedKeys: [] };
     const value = read();
-    const { repairs, issues: findings, droppedKeys } = this.#entries;
+    const { repairs, issues, droppedKeys } = this.#entries;
     this.#entries = outer;
-    return { value, repairs, issues: findings, droppedKeys };
+    return { value, repairs, issues, droppedKeys };
   }
 
   /** Adds an attempt's entries to this log, and returns its value. */

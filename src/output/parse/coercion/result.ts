@@ -27,8 +27,8 @@ export interface CoercionResult {
 }
 
 /** Whether a value fits with no issue and no dropped key. */
-export const isLossless = ({ issues: findings, droppedKeys }: CoercionResult): boolean =>
-  findings.length === 0 && droppedKeys.length === 0;
+export const isLossless = ({ issues, droppedKeys }: CoercionResult): boolean =>
+  issues.length === 0 && droppedKeys.length === 0;
 
 /** A result with one issue and no value. */
 export const failedCoercion = (issue: ValidationIssue): CoercionResult => ({

@@ -74,7 +74,7 @@ export function chooseMember(
   members: readonly MemberResult[],
   path: string,
 ): CoercionResult {
-  const fitting = members.filter(({ issues: findings }) => findings.length === 0);
+  const fitting = members.filter(({ issues }) => issues.length === 0);
   if (fitting.length === 0)
     return (
       /**
@@ -89,7 +89,7 @@ export function chooseMember(
   if (asWritten) return asWritten;
   const overlap = mergeOverlapping(union, raw, fitting);
   if (overlap) {
-    const unfitting = members.filter(({ issues: findings }) => findings.length > 0);
+    const unfitting = members.filter(({ issues }) => issues.length > 0);
     return refuseLostField(union, raw, overlap, unfitting) ?? overlap;
   }
   // The member that drops the fewest keys wins, and then the one with the fewest repairs.
@@ -152,8 +152,7 @@ function refuseUnknownTag(
   const objects = members.filter(({ option }) => option.kind === "object");
   for (const { name, choices } of tagsOf(union)) {
     const path = childPath(parent, name);
-    if (!objects.every(({ issues: findings }) => findings.some((issue) => issue.path === path)))
-      continue;
+    if (!objects.every(({ issues }) => issues.some((issue) => issue.path === path))) continue;
     const key = Object.keys(raw).find((written) => written.toLowerCase() === name.toLowerCase());
     return key === undefined
       ? failedCoercion({
@@ -174,12 +173,12 @@ function refuseAsNearestMember(
   path: string,
 ): CoercionResult {
   const near = members.filter(
-    ({ option, issues: findings }) => isContainer(option) && findings[0]?.path !== path,
+    ({ option, issues }) => isContainer(option) && issues[0]?.path !== path,
   );
   const tagged = isRawObject(raw) ? near.filter((member) => !isRuledOut(union, member, raw)) : [];
   // A wrong value says more against a member than an absent one.
-  const distance = ({ issues: findings, droppedKeys }: MemberResult): number =>
-    findings.reduce((sum, { missing }) => sum + (missing ? 1 : 100), droppedKeys.length);
+  const distance = ({ issues, droppedKeys }: MemberResult): number =>
+    issues.reduce((sum, { missing }) => sum + (missing ? 1 : 100), droppedKeys.length);
   const [nearest, ...others] = (tagged.length > 0 ? tagged : near).sort(
     (a, b) => distance(a) - distance(b),
   );
@@ -193,8 +192,8 @@ function withAlternativeFields(
   nearest: MemberResult,
   equals: readonly MemberResult[],
 ): CoercionResult {
-  const missingPaths = ({ issues: findings }: MemberResult): string =>
-    findings.every(({ missing }) => missing) ? findings.map(({ path }) => path).join(" and ") : "";
+  const missingPaths = ({ issues }: MemberResult): string =>
+    issues.every(({ missing }) => missing) ? issues.map(({ path }) => path).join(" and ") : "";
   const [first, ...further] = nearest.issues;
   const missingHere = missingPaths(nearest);
   const fieldSets = [...new Set(equals.map(missingPaths))].filter(
