@@ -1,12 +1,14 @@
 // `slotwise build`: writes the prompts as a TypeScript module that loads without a disk.
 import type { Command } from "commander";
-import { type ModuleFlags, outputModule, withModuleOptions } from "./shared/module.js";
+import {
+  type ModuleFlags,
+  outputModule,
+  requireFileToCheck,
+  withModuleOptions,
+} from "./shared/module.js";
 import { promptCommand } from "./shared/options.js";
 import { projectFor } from "./shared/project.js";
 import { counted } from "./shared/terminal.js";
-
-/** A `.d.ts` file is refused, since it could not hold the constants. */
-const TYPESCRIPT_FILE = /(?<!\.d)\.[cm]?ts$/;
 
 const command = promptCommand(
   "build",
@@ -16,10 +18,19 @@ const command = promptCommand(
 
 export const buildCommand: Command = withModuleOptions(command).action(build);
 
-async function build(paths: readonly string[], flags: ModuleFlags): Promise<void> {
-  if (flags.out !== undefined && !TYPESCRIPT_FILE.test(flags.out))
+async function build(paths: readonly string[], given: ModuleFlags): Promise<void> {
+  const { buildProject } = await import("../commands/build/index.js");
+  const { displayPath } = await import("../loader/disk/read.js");
+  const { isTypeScriptModule } = await import("../project/config/read.js");
+  if (given.out !== undefined && !isTypeScriptModule(given.out))
     command.error("error: the module is TypeScript, so --out needs a name such as src/prompts.ts");
-  const { buildProject: builtModule } = await import("../commands/build/index.js");
-  const module = builtModule(await projectFor(flags, "review"), paths);
+  const project = await projectFor(given, "review");
+  const configured = project.config?.build;
+  const flags = {
+    ...given,
+    out: given.out ?? (configured && displayPath(configured, project.disk)),
+  };
+  requireFileToCheck(flags, command);
+  const module = buildProject(project, paths);
   await outputModule(module, flags, counted(module.prompts, "prompt"));
 }

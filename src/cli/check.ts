@@ -12,7 +12,7 @@ interface CheckFlags extends ProjectFlags {
 
 export const checkCommand: Command = promptCommand(
   "check",
-  "Report every problem in the prompt files below these paths.",
+  "Report every problem in the prompt files below these paths, or in the whole project.",
   "check prompts --strict",
 )
   .argument("[paths...]")

@@ -1,14 +1,14 @@
-// `slotwise init`: writes a first prompt, and says what to try next.
-import { join, relative } from "node:path";
+// `slotwise init`: writes a first prompt and a config, and says what to try next.
+import { join } from "node:path";
 import { Command } from "commander";
 import { exampleText } from "./shared/options.js";
 import { print, printable } from "./shared/terminal.js";
 
-const SCHEMA = "node_modules/slotwise/schemas/prompt.schema.json";
+const SCHEMAS = "node_modules/slotwise/schemas";
 
 export const initCommand: Command = new Command("init")
-  .description("Write a first prompt, with samples and cases. No file is overwritten.")
-  .argument("[folder]", "where to put it", "prompts")
+  .description("Write slotwise.yaml and a first prompt, with cases. No file is overwritten.")
+  .argument("[folder]", "where to put the prompt", "prompts")
   .addHelpText("after", exampleText("init"))
   .action(init);
 
@@ -17,23 +17,31 @@ function quoteForShell(path: string): string {
 }
 
 async function init(folder: string): Promise<void> {
-  const { STARTER_PROMPT, starterFiles } = await import("../commands/init.js");
+  const { STARTER_PROMPT, starterConfig, starterFiles } = await import("../commands/init.js");
   const { createAll } = await import("../project/write.js");
-  const schema = encodeURI(relative(folder, SCHEMA).replaceAll("\\", "/"));
+  const { localDisk } = await import("../loader/disk/local-disk.js");
+  const { CONFIG_FILE } = await import("../project/config/config.js");
+  const { relativePath } = await import("../project/config/paths.js");
+  const { findConfigFile } = await import("../project/config/read.js");
+  const schema = encodeURI(relativePath(folder, `${SCHEMAS}/prompt.schema.json`));
   const files = new Map(
     Object.entries(starterFiles(schema)).map(([name, text]) => [join(folder, name), text]),
   );
+  if (findConfigFile(process.cwd(), localDisk) === undefined) {
+    const config = starterConfig(`${SCHEMAS}/config.schema.json`, relativePath(".", folder));
+    files.set(CONFIG_FILE, config);
+  }
   createAll(files, "Name another folder, as in: slotwise init prompts/first");
   const prompt = quoteForShell(join(folder, STARTER_PROMPT));
   const lines = [
-    `Wrote ${[...files.keys()].join(" and ")}.`,
+    `Wrote ${new Intl.ListFormat("en-GB").format(files.keys())}.`,
     "",
     "See the request, and read a stored reply, without a model:",
     `  npx slotwise preview ${prompt} --sample crash`,
     `  npx slotwise run ${prompt} --sample crash --replay`,
     "",
-    "Score it on its cases, with any server that speaks Chat Completions:",
-    `  npx slotwise eval ${prompt} --base-url http://localhost:11434/v1 --model NAME`,
+    `Name your model in ${CONFIG_FILE}, and score the prompt on its cases:`,
+    `  npx slotwise eval ${prompt}`,
   ];
   print(printable(lines.join("\n")));
 }

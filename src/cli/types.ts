@@ -1,6 +1,11 @@
 // `slotwise types`: writes the TypeScript types of each prompt's result and arguments.
 import type { Command } from "commander";
-import { type ModuleFlags, outputModule, withModuleOptions } from "./shared/module.js";
+import {
+  type ModuleFlags,
+  outputModule,
+  requireFileToCheck,
+  withModuleOptions,
+} from "./shared/module.js";
 import { promptCommand } from "./shared/options.js";
 import { projectFor } from "./shared/project.js";
 import { counted } from "./shared/terminal.js";
@@ -14,6 +19,7 @@ const command = promptCommand(
 export const typesCommand: Command = withModuleOptions(command).action(types);
 
 async function types(paths: readonly string[], flags: ModuleFlags): Promise<void> {
+  requireFileToCheck(flags, command);
   const { generateTypes: typesModule } = await import("../commands/build/types/index.js");
   const module = typesModule(await projectFor(flags, "review"), paths);
   await outputModule(module, flags, `the types of ${counted(module.prompts, "prompt")}`);

@@ -1,4 +1,4 @@
-// The first prompt that `slotwise init` writes, and its cases.
+// The first prompt that `slotwise init` writes, its cases, and the config.
 
 export const STARTER_PROMPT = "triage.yaml";
 const STARTER_CASES = "triage.cases.csv";
@@ -83,4 +83,31 @@ const CASES = `id,input,kind,urgent
 /** The files by name. `schema` is the path from their folder to the editor's schema. */
 export function starterFiles(schema: string): Record<string, string> {
   return { [STARTER_PROMPT]: promptText(schema), [STARTER_CASES]: CASES };
+}
+
+/** `folder` holds the prompts, and is relative to the config. */
+export function starterConfig(schema: string, folder: string): string {
+  // The whole project also has files such as package.json, so there each file is judged by its keys.
+  const prompts =
+    folder === ""
+      ? ""
+      : `# Every YAML and JSON file in here is a prompt, except the parents, schemas and cases of exclude.
+prompts: [${JSON.stringify(folder)}]
+exclude: [${JSON.stringify(`${folder}/shared`)}, "**/*.cases.*", "**/*.schema.json"]
+`;
+  return `# yaml-language-server: $schema=${schema}
+${prompts}build: src/prompts.ts
+
+defaultModel: local
+models:
+  # Ollama's address. Any server that speaks Chat Completions will do.
+  local:
+    baseURL: http://localhost:11434/v1
+    model: qwen3:8b
+  # hosted:
+  #   baseURL: https://models.example.com/v1
+  #   model: some-model
+  #   apiKeyEnv: MODEL_KEY # from the environment, or from .env beside this file
+  #   price: { input: 0.3, output: 1.2 } # for a million tokens
+`;
 }

@@ -14,12 +14,11 @@ export function withModuleOptions(command: Command): Command {
   return command
     .argument("[paths...]")
     .option("--out <file>", "write to this file instead of standard output")
-    .option("--check", "only check that the --out file is up to date")
-    .hook("preAction", () => {
-      const { check, out } = command.opts<ModuleFlags>();
-      if (check && out === undefined)
-        command.error("error: --check needs --out, the file to check");
-    });
+    .option("--check", "only check that the --out file is up to date");
+}
+
+export function requireFileToCheck({ check, out }: ModuleFlags, command: Command): void {
+  if (check && out === undefined) command.error("error: --check needs --out, the file to check");
 }
 
 /** Prints, writes or checks the module. `contents` completes "FILE was written, with ...". */

@@ -7,7 +7,7 @@ export function promptCommand(name: string, description: string, ...examples: st
     .description(description)
     .option(
       "--root <dir>",
-      "the folder that paths in prompt files may not leave (default: the working directory)",
+      "the folder that paths in prompt files may not leave (default: that of slotwise.yaml, else the working directory)",
     )
     .option(
       "--templates <dir>",

@@ -2,6 +2,7 @@
 
 import { type PromptError, tryOrReport } from "../../../core/errors.js";
 import { compareText, groupBy } from "../../../project/collections.js";
+import { relativePath } from "../../../project/config/paths.js";
 import { type Diagnostic, toDiagnostic } from "../../../project/diagnostics.js";
 import type { Skipped } from "../../../project/find-files.js";
 import { type FoundPrompt, failNoPrompts, findPrompts } from "../../../project/find-prompts.js";
@@ -58,6 +59,13 @@ function nameClaimer(): PromptToDeclare["claim"] {
   };
 }
 
+/** The module must be the same in whichever folder of the project the command runs. */
+function namedFromConfig(found: FoundPrompt, { config, disk }: Project): FoundPrompt {
+  if (!config) return found;
+  const file = relativePath(config.folder, disk.resolve(found.file));
+  return { ...found, file, name: file + found.name.slice(found.file.length) };
+}
+
 export function generateModule(
   project: Project,
   paths: readonly string[],
@@ -66,7 +74,8 @@ export function generateModule(
   const errors = new Map<string, PromptError>();
   const report = (error: PromptError): unknown => errors.set(error.message, error);
   const skipped: Skipped[] = [];
-  const prompts = [...findPrompts(project, paths, report, { skipped: (one) => skipped.push(one) })];
+  const search = findPrompts(project, paths, report, { skipped: (one) => skipped.push(one) });
+  const prompts = [...search].map((found) => namedFromConfig(found, project));
   prompts.sort((a, b) => compareText(a.name, b.name));
   if (prompts.length + errors.size === 0) failNoPrompts(paths, skipped);
   const namesakes = groupBy(prompts, shortName);
