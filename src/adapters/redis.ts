@@ -10,6 +10,7 @@ import type { MemoryStore } from "../memory/memory.js";
 export interface RedisClient {
   readonly isReady?: boolean;
   lRange(key: string, start: number, stop: number): Promise<unknown[]>;
+  lLen(key: string): Promise<unknown>;
   del(key: string): Promise<unknown>;
   eval(script: string, options: { keys: string[]; arguments: string[] }): Promise<unknown>;
 }
@@ -29,6 +30,7 @@ export interface RedisMemory extends MemoryStore {
   read(id: string, limit?: number): Promise<Message[]>;
   append(id: string, messages: readonly Message[]): Promise<void>;
   clear(id: string): Promise<void>;
+  count(id: string): Promise<number>;
 }
 
 const FORMAT_VERSION = 1;
@@ -99,6 +101,9 @@ export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {
     },
     async clear(id) {
       await send(id, (key) => client.del(key));
+    },
+    async count(id) {
+      return Number(await send(id, (key) => client.lLen(key)));
     },
   };
 }

@@ -14,7 +14,7 @@ import { Resolver } from "../render/resolver.js";
 import { STANDARD_TITLES } from "../render/titles.js";
 import { conversationOf, memoryTurns, promptSlot } from "../render/turns.js";
 import type { ExportContext } from "../slots/definition.js";
-import { BUDGET_SLOT, counterIn } from "../slots/definitions/budget.js";
+import { BUDGET_SLOT, counterIn, historyStepIn } from "../slots/definitions/budget.js";
 import { heldAsData } from "../slots/definitions/shared.js";
 import { TURNS_KEY } from "../slots/definitions/text.js";
 import { agentValue, mergedValue, sendsExamplesAsTurns } from "../slots/layer.js";
@@ -27,9 +27,13 @@ import { child, type Dict, data, dictOf, held, itemsOf, list, type Value } from 
 
 export function exportDraft(draft: Draft): Dict {
   // A file cannot hold the budget's token counter, and would be trimmed differently without it.
-  // So where there is a counter, the file holds only what the budget kept.
-  if (!counterIn(mergedValue(draft.layers, BUDGET_SLOT))) return new Exporter(draft).file();
-  const { whole, plan } = planRequest(new Resolver(draft));
+  // Nor can it hold where in a stored conversation the budget's steps fall. In both cases, the file
+  // holds only what the budget kept.
+  const resolver = new Resolver(draft);
+  const hasStoredSteps = conversationOf(draft) && historyStepIn(resolver.slot(BUDGET_SLOT)) > 1;
+  const hasCounter = counterIn(mergedValue(draft.layers, BUDGET_SLOT));
+  if (!hasCounter && !hasStoredSteps) return new Exporter(draft).file();
+  const { whole, plan } = planRequest(resolver);
   if (plan === whole) return new Exporter(draft).file();
   const layers = fittedLayers(draft.layers, whole, plan);
   return new Exporter({ ...draft, layers }, plan.turns.filter(isHistory)).file();

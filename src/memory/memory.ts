@@ -6,7 +6,13 @@ import type { Message } from "../core/messages.js";
 import { checkCount, checkOptions } from "../core/options.js";
 import { withoutSignedReasoning } from "../core/provider-data.js";
 import { readMessage } from "../prompts/messages.js";
-import { type MessageCost, selectWindow, truncateMessage, type WindowOptions } from "./window.js";
+import {
+  type MessageCost,
+  type PlacedMessage,
+  selectWindow,
+  truncateMessage,
+  type WindowOptions,
+} from "./window.js";
 
 /** Where conversations are kept. Each method may be synchronous or not. */
 export interface MemoryStore {
@@ -15,6 +21,8 @@ export interface MemoryStore {
   /** Adds the messages in one step, so that another writer's cannot come between them. */
   append(id: string, messages: readonly Message[]): void | Promise<void>;
   clear(id: string): void | Promise<void>;
+  /** How many messages there are. Without it, `step` has to read the whole conversation. */
+  count?(id: string): number | Promise<number>;
 }
 
 /** Which conversation to use, and how much of it. */
@@ -31,6 +39,7 @@ export interface InProcessMemory extends MemoryStore {
   read(id: string, limit?: number): Message[];
   append(id: string, messages: readonly Message[]): void;
   clear(id: string): void;
+  count(id: string): number;
 }
 
 /** A store that lives in this process, and answers at once. */
@@ -49,19 +58,24 @@ export function createMemory(): InProcessMemory {
     clear(id) {
       conversations.delete(id);
     },
+    count: (id) => conversations.get(id)?.length ?? 0,
   };
 }
 
 const DEFAULT_MAX_MESSAGES = 100;
+
+type Count = number | Promise<number>;
+
+const isPending = (answer: unknown): answer is Promise<unknown> => "then" in Object(answer);
 
 /** One conversation in a store. */
 export class Conversation {
   readonly store: MemoryStore;
   readonly options: MemoryOptions;
   /** The last messages, once they have been read ahead of rendering. */
-  readonly #recent: readonly Message[] | undefined;
+  readonly #recent: readonly PlacedMessage[] | undefined;
 
-  constructor(store: MemoryStore, options: MemoryOptions, recent?: readonly Message[]) {
+  constructor(store: MemoryStore, options: MemoryOptions, recent?: readonly PlacedMessage[]) {
     if (typeof store?.read !== "function" || typeof store.append !== "function")
       fail(
         "invalid-value",
@@ -70,17 +84,24 @@ export class Conversation {
       );
     checkOptions(
       options,
-      ["id", "maxMessages", "maxTokens", "countTokens", "truncate", "record"],
+      ["id", "maxMessages", "maxTokens", "step", "countTokens", "truncate", "record"],
       "memory()",
     );
-    const { id, maxMessages, maxTokens, truncate } = options;
+    const { id, maxMessages = DEFAULT_MAX_MESSAGES, maxTokens, step = 1, truncate } = options;
     if (typeof id !== "string" || id === "")
       fail(
         "invalid-value",
         `The conversation's id is ${excerpt(id)}.`,
         "Give a non-empty string; conversations that share an id share their history.",
       );
-    checkCount(maxMessages ?? 0, "maxMessages");
+    checkCount(maxMessages, "maxMessages");
+    checkCount(step, "step", 1);
+    if (step === Infinity || (step > maxMessages && maxMessages > 0))
+      fail(
+        "invalid-value",
+        `step is ${step}, which does not fit in the ${maxMessages} messages of maxMessages.`,
+        "Give a smaller step, such as half of maxMessages.",
+      );
     checkCount(maxTokens ?? 0, "maxTokens");
     if (typeof truncate !== "function") checkCount(truncate ?? 1, "truncate", 1);
     this.store = store;
@@ -89,22 +110,26 @@ export class Conversation {
   }
 
   /** The messages to send. `costOf` counts their tokens for `maxTokens`. */
-  window(limits: Limits, costOf: MessageCost): readonly Message[] {
-    return selectWindow(this.#recent ?? this.#readNow(limits), this.options.maxTokens, costOf);
+  window(limits: Limits, costOf: MessageCost, budgetStep = 1): readonly PlacedMessage[] {
+    const { maxTokens, step = budgetStep } = this.options;
+    const recent = this.#recent ?? this.#readNow(limits, budgetStep);
+    return selectWindow(recent, { maxTokens, step }, costOf);
   }
 
   /** Waits for the store, and returns a copy that holds the messages and needs no more reads. */
-  async resolve(limits: Limits): Promise<Conversation> {
+  async resolve(limits: Limits, budgetStep = 1): Promise<Conversation> {
     if (this.#recent) return this;
-    const stored = await Promise.resolve(this.#read()).catch((cause) => this.#readFailed(cause));
-    return new Conversation(this.store, this.options, this.#prepare(stored, limits));
+    const [stored, total] = await Promise.all(this.#read(budgetStep)).catch((cause) =>
+      this.#readFailed(cause),
+    );
+    return new Conversation(this.store, this.options, this.#prepare(stored ?? [], total, limits));
   }
 
-  #readNow(limits: Limits): Message[] {
-    const stored = this.#read();
-    if (!("then" in stored)) return this.#prepare(stored, limits);
+  #readNow(limits: Limits, budgetStep: number): PlacedMessage[] {
+    const [stored, total] = this.#read(budgetStep);
+    if (!isPending(stored) && !isPending(total)) return this.#prepare(stored ?? [], total, limits);
     // Nobody awaits this read, so its failure must not become an unhandled rejection.
-    stored.catch(() => {});
+    Promise.all([stored, total]).catch(() => {});
     return fail(
       "needs-resolve",
       "The memory store answers asynchronously, so the history is not here yet.",
@@ -112,10 +137,18 @@ export class Conversation {
     );
   }
 
-  #read(): ReturnType<MemoryStore["read"]> {
-    const { id, maxMessages = DEFAULT_MAX_MESSAGES } = this.options;
+  /** Asks for the last messages, and for the conversation's length if steps are counted in it. */
+  #read(budgetStep: number): [stored: ReturnType<MemoryStore["read"]>, total?: Count] {
+    const { store } = this;
+    const { id, maxMessages = DEFAULT_MAX_MESSAGES, step = 1 } = this.options;
     try {
-      return maxMessages === 0 ? [] : (this.store.read(id, maxMessages) ?? []);
+      if (maxMessages === 0) return [[]];
+      if (step === 1 && budgetStep === 1) return [store.read(id, maxMessages)];
+      if (!store.count) return [store.read(id)];
+      const total = store.count(id);
+      // If `read` throws, nobody awaits the count.
+      Promise.resolve(total).catch(() => {});
+      return [store.read(id, maxMessages), total];
     } catch (cause) {
       return this.#readFailed(cause);
     }
@@ -132,11 +165,15 @@ export class Conversation {
   }
 
   /** Checks and truncates the last `maxMessages` messages. A store may return more than that. */
-  #prepare(stored: readonly Message[], limits: Limits): Message[] {
-    const { maxMessages, truncate } = this.options;
-    return stored
-      .slice(Math.max(0, stored.length - (maxMessages ?? DEFAULT_MAX_MESSAGES)))
-      .map((message) => readMessage(message, "the stored conversation", limits))
-      .map((message) => truncateMessage(withoutSignedReasoning(message), truncate));
+  #prepare(stored: readonly Message[], total: number | undefined, limits: Limits): PlacedMessage[] {
+    const { maxMessages = DEFAULT_MAX_MESSAGES, truncate } = this.options;
+    checkCount(total ?? 0, "The store's count()");
+    const recent = stored.slice(Math.max(0, stored.length - maxMessages));
+    // Another writer may have appended between the count and the read.
+    const first = Math.max(total ?? 0, stored.length) - recent.length;
+    return recent.map((item, index) => {
+      const message = withoutSignedReasoning(readMessage(item, "the stored conversation", limits));
+      return { message: truncateMessage(message, truncate), position: first + index };
+    });
   }
 }

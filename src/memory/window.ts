@@ -8,10 +8,21 @@ import type { Message } from "../core/messages.js";
 export interface WindowOptions {
   /** Drops the oldest turns until the text of the rest is within this many tokens. */
   readonly maxTokens?: number;
+  /**
+   * Drops old messages this many at a time, so that the requests between two drops start alike and
+   * a provider can cache them. The default is 1, or the `step` that a budget gives `memory`.
+   */
+  readonly step?: number;
   /** The default is an estimate that errs high. */
   readonly countTokens?: (text: string) => number;
   /** The most characters to keep of each message, or a function that shortens its text. */
   readonly truncate?: number | ((text: string, message: Message) => string);
+}
+
+/** A message, with the number of messages that precede it in the whole conversation. */
+export interface PlacedMessage {
+  readonly message: Message;
+  readonly position: number;
 }
 
 /** Counts a message's tokens. It may stop early, and return any number above `room`. */
@@ -39,6 +50,26 @@ export function findNewestTurns(
   return window;
 }
 
+/**
+ * Moves the start of a history forward from `earliest`, to the first turn of a step. Steps count
+ * from the start of the conversation, so the result stays the same while new messages arrive.
+ * Returns `earliest` if no step begins after it, since the alternative is to send no history.
+ */
+export function alignToStep(
+  history: readonly PlacedMessage[],
+  earliest: number,
+  step: number,
+): number {
+  const stepAt = (position: number): number => Math.floor(position / step);
+  let previousStep = stepAt((history[0]?.position ?? 0) - 1);
+  for (const [index, { message, position }] of history.entries()) {
+    if (!startsTurn(message)) continue;
+    if (index >= earliest && stepAt(position) > previousStep) return index;
+    previousStep = stepAt(position);
+  }
+  return earliest;
+}
+
 /** Applies the `truncate` option to each text in a message. */
 export function truncateMessage(message: Message, truncate: WindowOptions["truncate"]): Message {
   const { content } = message;
@@ -62,19 +93,19 @@ export function truncateMessage(message: Message, truncate: WindowOptions["trunc
 
 /** The newest whole turns within `maxTokens`. Without that limit, nothing is counted. */
 export function selectWindow(
-  messages: readonly Message[],
-  maxTokens: number | undefined,
+  recent: readonly PlacedMessage[],
+  { maxTokens, step = 1 }: WindowOptions,
   costOf: MessageCost,
-): Message[] {
+): PlacedMessage[] {
   const { start } = findNewestTurns(
-    messages,
+    recent.map(({ message }) => message),
     maxTokens ?? 0,
     maxTokens === undefined ? () => 0 : costOf,
   );
-  const window = messages.slice(start);
+  const window = recent.slice(alignToStep(recent, start, step));
   // The window may start with a stored system message. Replies still need a question before them.
-  const firstQuestion = window.findIndex(({ role }) => role === "user");
+  const firstQuestion = window.findIndex(({ message }) => message.role === "user");
   return window.filter(
-    (message, index) => startsTurn(message) || (firstQuestion >= 0 && index > firstQuestion),
+    ({ message }, index) => startsTurn(message) || (firstQuestion >= 0 && index > firstQuestion),
   );
 }

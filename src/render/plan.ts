@@ -40,6 +40,8 @@ export interface Turn {
    * Whether it is sent exactly as it is, and so is never joined to a neighbour of the same role.
    */
   readonly isVerbatim?: boolean;
+  /** For a message from memory, how many messages precede it in the store. */
+  readonly position?: number;
 }
 
 /** A message that is made of sections. */

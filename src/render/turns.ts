@@ -7,6 +7,7 @@ import { readPart } from "../media/media.js";
 import { Conversation } from "../memory/memory.js";
 import { toMessage } from "../prompts/prompt.js";
 import { NamedPrompt } from "../prompts/registry.js";
+import { BUDGET_SLOT, historyStepIn } from "../slots/definitions/budget.js";
 import { needsResolve } from "../slots/definitions/shared.js";
 import { MEMORY_SLOT } from "../slots/names.js";
 import {
@@ -89,21 +90,23 @@ export function memoryTurns(resolver: Resolver): readonly Turn[] {
   if (!conversation) return [];
   const { maxTokens, countTokens } = conversation.options;
   const counter = new TokenCounter(maxTokens === undefined ? undefined : countTokens);
-  const window = conversation.window(limits, (message, room) =>
-    counter.upTo(messageText(message), room),
+  const window = conversation.window(
+    limits,
+    (message, room) => counter.upTo(messageText(message), room),
+    historyStepIn(resolver.slot(BUDGET_SLOT)),
   );
   // A stored input is still data, so anything in it that looks like a title is fenced.
   const guardTitles = (message: Message): Message =>
     message.role === "user" && typeof message.content === "string"
       ? { ...message, content: bodyOf(data(message.content), titles).text }
       : message;
-  return window.flatMap((message, index): Turn[] => {
+  return window.flatMap(({ message, position }, index): Turn[] => {
     if (isBlankReply(message)) return [];
     // A run records a reply after each question. So a question without one was stored by the app
     // itself, and is sent as a message of its own.
-    const next = window[index + 1];
+    const next = window[index + 1]?.message;
     const isGiven = message.role === "user" && (next === undefined || next.role === "user");
-    return [{ slot: "memory", message: guardTitles(message), isVerbatim: isGiven }];
+    return [{ slot: "memory", message: guardTitles(message), isVerbatim: isGiven, position }];
   });
 }
 

@@ -5,7 +5,9 @@ import { Download } from "../media/download.js";
 import { NamedPrompt } from "../prompts/registry.js";
 import { Conditions } from "../render/conditions.js";
 import type { Draft } from "../render/draft.js";
+import { Resolver } from "../render/resolver.js";
 import { conversationOf } from "../render/turns.js";
+import { BUDGET_SLOT, historyStepIn } from "../slots/definitions/budget.js";
 import { type Layer, mergedValue } from "../slots/layer.js";
 import { MEMORY_SLOT } from "../slots/names.js";
 import { mapItems } from "../value/conditions.js";
@@ -25,10 +27,11 @@ export async function resolveDraft(draft: Draft, signal?: AbortSignal): Promise<
   const work = downloads.map(async (download) =>
     fetched.set(download, await download.fetch(settings.limits, signal)),
   );
-  if (conversation)
-    work.push(
-      conversation.resolve(settings.limits).then((resolved) => fetched.set(conversation, resolved)),
-    );
+  if (conversation) {
+    const budgetStep = historyStepIn(new Resolver(draft).slot(BUDGET_SLOT));
+    const reading = conversation.resolve(settings.limits, budgetStep);
+    work.push(reading.then((resolved) => fetched.set(conversation, resolved)));
+  }
   const named =
     prompt?.kind === "held" && prompt.held instanceof NamedPrompt ? prompt.held : undefined;
   if (named && settings.prompts && !(named.fetchedWith && named.messagesFor(args))) {

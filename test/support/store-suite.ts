@@ -1,13 +1,49 @@
 import { randomUUID } from "node:crypto";
-import { createAgent, type MemoryStore, type Message, tool } from "slotwise";
+import { isDeepStrictEqual } from "node:util";
+import { createAgent, type Execution, type MemoryStore, type Message, tool } from "slotwise";
 import { scriptedModel } from "slotwise/testing";
 import { expect, test } from "vitest";
 import { contents, rejectionOf } from "./helpers.js";
 
 const said = (...texts: string[]): Message[] => texts.map((content) => ({ role: "user", content }));
 
+/** A question and its answer. Every third has a tool call between them. */
+export function turnOf(number: number): Message[] {
+  const id = `c${number}`;
+  const toolRound: Message[] = [
+    { role: "assistant", content: "", toolCalls: [{ id, name: "t", input: {} }] },
+    { role: "tool", toolCallId: id, content: "found" },
+  ];
+  return [
+    ...said(`Question ${number}`),
+    ...(number % 3 === 0 ? toolRound : []),
+    { role: "assistant", content: `Answer ${number}` },
+  ];
+}
+
+/** Of 100 requests with a full window, the share that start with the previous one's history. */
+export async function sharedPrefixRate(store: MemoryStore, id: string, chat: Execution) {
+  let previous: Message[] = [];
+  let shared = 0;
+  for (let turn = -50; turn < 100; turn++) {
+    await store.append(id, turnOf(turn + 50));
+    const history = (await chat.input("Next").resolve()).getMessages().slice(0, -1);
+    expect(history[0]?.role).toBe("user");
+    if (turn >= 0 && isDeepStrictEqual(history.slice(0, previous.length), previous)) shared++;
+    previous = history;
+  }
+  return shared / 100;
+}
+
 /** What every store must do. */
 export function testStore(open: () => MemoryStore): void {
+  test("a window moves in steps, and the store keeps everything", async () => {
+    const [store, id] = [open(), randomUUID()];
+    const chat = createAgent().memory(store, { id, maxMessages: 40, step: 20 });
+    expect(await sharedPrefixRate(store, id, chat)).toBeGreaterThanOrEqual(0.8);
+    expect(await store.read(id)).toEqual(Array.from({ length: 150 }, (_, n) => turnOf(n)).flat());
+  });
+
   test("reads the last messages, oldest first, and keeps conversations apart", async () => {
     const [store, id] = [open(), randomUUID()];
     await store.append(id, said("a", "b"));

@@ -92,6 +92,7 @@ function shareRoom(
       : selectMinimum(part, current);
     selections.set(part, attempt.selection);
     current = attempt;
+    if (attempt.selection.reservesRoom) neededRoom = Infinity;
     // An item that could never have fitted is no reason to keep room from the other parts.
     if (neededRoom === 0 && attempt.selection.wouldUse(allRoom)) neededRoom = MIN_LEFTOVER_TOKENS;
   }

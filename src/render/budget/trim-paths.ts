@@ -43,6 +43,10 @@ export function checkTrims(trims: readonly Trim[], layers: Layers): void {
   const seen: Trim[] = [];
   for (const trim of trims) {
     checkSlot(trim, layers);
+    if (trim.step > 1 && !isConversation(trim)) {
+      const problem = `trim gives ${excerpt(trim.path)} a step, which only memory can have.`;
+      fail("invalid-value", problem, "Remove the step.", trim.origin);
+    }
     const steps = stepsOf(trim);
     const overlaps = (other: Trim): boolean =>
       stepsOf(other).every((step, index) => index >= steps.length || step === steps[index]);

@@ -1,6 +1,6 @@
 // Trims the conversation history and the worked examples.
 import { withoutSignedReasoning } from "../../core/provider-data.js";
-import { findNewestTurns } from "../../memory/window.js";
+import { alignToStep, findNewestTurns, type PlacedMessage } from "../../memory/window.js";
 import type { Trim } from "../../slots/definitions/budget.js";
 import { examplesBody } from "../examples.js";
 import type { Plan, PlanExample, Turn } from "../plan.js";
@@ -15,10 +15,19 @@ export const isHistory = ({ slot }: Turn): boolean => slot === "memory" || slot 
 const isDialogue = ({ message }: Turn): boolean =>
   message.role !== "system" && message.role !== "developer";
 
+/** Messages that are not from a store are numbered on from the one before them. */
+function withPositions(turns: readonly Turn[]): PlacedMessage[] {
+  let previous = -1;
+  return turns.map(({ message, position = previous + 1 }) => {
+    previous = position;
+    return { message, position };
+  });
+}
+
 /** A history loses its oldest turns, whole. At least the last `keep` messages stay. */
 export function trimmableHistory(
   { turns }: Plan,
-  { keep }: Trim,
+  { keep, step }: Trim,
   counter: TokenCounter,
 ): Trimmable {
   const history = turns.filter(isHistory);
@@ -41,8 +50,18 @@ export function trimmableHistory(
     return findNewestTurns(opening, room, (message, left) => messageTokens(message, counter, left));
   };
 
+  /** As `optionalWithin`, but once anything is dropped, the rest starts where a step does. */
+  function stepsWithin(room: number): { start: number; tokens: number } {
+    const fitting = optionalWithin(firstRequired, room);
+    if (step === 1 || fitting.start === 0) return fitting;
+    const candidates = withPositions(dialogue.slice(0, firstRequired + 1));
+    const start = alignToStep(candidates, fitting.start, step);
+    const costs = optional.slice(start).map((message) => messageTokens(message, counter));
+    return { start, tokens: costs.reduce((sum, cost) => sum + cost, 0) };
+  }
+
   function select(room: number): Selection {
-    const { start, tokens } = optionalWithin(firstRequired, room);
+    const { start, tokens } = stepsWithin(room);
     const dropped = new Set(dialogue.slice(0, start));
     const left = history.filter((turn) => !dropped.has(turn));
     // Signed reasoning covers every earlier message, so it is refused once one of them is gone.
@@ -54,6 +73,7 @@ export function trimmableHistory(
       dropped: start,
       cut: false,
       tokens,
+      reservesRoom: step > 1 && start > 0,
       apply: (plan) => ({
         ...plan,
         turns: [...plan.turns.filter((turn) => !isHistory(turn)), ...kept],

@@ -11,6 +11,11 @@ export interface Selection {
   readonly cut: boolean;
   /** About how many tokens it has beyond the part's minimum. */
   readonly tokens: number;
+  /**
+   * Whether the room that it leaves is for its own growth in later requests. Parts that filled that
+   * room would change with every request, and so could not be cached.
+   */
+  readonly reservesRoom?: boolean;
   /** Returns the plan with this selection in place of any earlier one for the same part. */
   apply(plan: Plan): Plan;
   /** Whether something that was left out would have fitted in this much room. */

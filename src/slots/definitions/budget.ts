@@ -24,6 +24,8 @@ export interface TrimEntry {
   readonly cut?: boolean;
   /** The fewest items of a list, messages of `memory` or characters of a text to keep. */
   readonly keep?: number;
+  /** Drops the messages of `memory` this many at a time, so that a provider can cache the rest. */
+  readonly step?: number;
 }
 
 /** What `budget()` takes. */
@@ -118,6 +120,7 @@ function readTrim(entry: Value): Trim {
   }
   const cut = child(entry, "cut");
   const keep = child(entry, "keep");
+  const step = child(entry, "step");
   const isCut = cut ? toJson(cut) : false;
   if (typeof isCut !== "boolean")
     fail(
@@ -132,10 +135,18 @@ function readTrim(entry: Value): Trim {
     origin,
     cut: isCut,
     keep: keep ? readCount(`keep for ${excerpt(path)}`, keep, 0) : 0,
+    step: step ? readCount(`step for ${excerpt(path)}`, step, 1) : 1,
   };
 }
 
 export const readTrims = (budget: Value): Trim[] => itemsOf(child(budget, "trim")).map(readTrim);
+
+/** How many messages of the conversation a budget drops at a time. */
+export function historyStepIn(budget: Value | undefined): number {
+  const steps = itemsOf(child(budget, "trim")).flatMap((entry) => child(entry, "step") ?? []);
+  const step = steps.find(({ dynamic }) => !dynamic);
+  return step ? readCount("step", step, 1) : 1;
+}
 
 function budgetFromCode(input: unknown, { limits, origin }: CodeContext): Value {
   checkOptions(input, ["contextTokens", "headroomTokens", "trim", "countTokens"], "budget()");
@@ -153,7 +164,7 @@ function budgetFromCode(input: unknown, { limits, origin }: CodeContext): Value 
       'Give a list, such as ["examples", "memory"].',
     );
   for (const entry of trim ?? [])
-    if (isRecord(entry)) checkOptions(entry, ["path", "cut", "keep"], "an entry of trim");
+    if (isRecord(entry)) checkOptions(entry, ["path", "cut", "keep", "step"], "an entry of trim");
   const copy = (value: unknown, name: string): Value | undefined =>
     value === undefined ? undefined : fromCode(value, { name, as: "sealed", limits, origin });
   return dictOf(
@@ -185,7 +196,7 @@ export const BUDGET: SlotDefinition = {
       },
       trim: {
         description:
-          "What may give way, the first named first: examples, memory, or a path such as info.documents.",
+          "What may be trimmed, the first named first: examples, memory, or a path such as info.documents.",
         type: "array",
         items: {
           type: ["string", "object"],
@@ -197,6 +208,11 @@ export const BUDGET: SlotDefinition = {
             },
             keep: {
               description: "The fewest items, messages or characters to keep.",
+              type: ["integer", "string"],
+            },
+            step: {
+              description:
+                "For memory: how many messages to drop at a time, so that a provider can cache the rest.",
               type: ["integer", "string"],
             },
           },
