@@ -71,7 +71,10 @@ export function toAnthropic(
     }),
   );
   if (cache) {
-    for (const block of [tools.at(-1), system[0], endOfHistory])
+    // The next round of a tool loop repeats this whole request.
+    const lastBlock = messages.at(-1)?.content.at(-1);
+    const lastResult = lastBlock?.type === "tool_result" ? lastBlock : undefined;
+    for (const block of [tools.at(-1), system[0], endOfHistory, lastResult])
       if (block) Object.assign(block, { cache_control: parseCacheOption(cache) });
   }
   // Only blocks can carry a cache mark.

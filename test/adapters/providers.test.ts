@@ -197,14 +197,19 @@ describe("toAnthropic", () => {
     expect(requests[0]!.body).toEqual({ model: "m", ...params });
   });
 
-  test("cache marks the tools, the system message and the end of the history", () => {
+  test("cache marks the tools, the system message, the history and the last result", () => {
     const { tools, system, messages } = toAnthropic(inLoop.render(), { cache: true });
     const marked = [
       ...tools!,
       ...(system as any[]),
       ...messages.flatMap(({ content }) => content),
     ].filter((block) => block.cache_control);
-    expect(marked.map((block) => block.name ?? block.text)).toEqual(["add", "Rules.", "Reply."]);
+    expect(marked.map((block) => block.name ?? block.text ?? block.type)).toEqual([
+      "add",
+      "Rules.",
+      "Reply.",
+      "tool_result",
+    ]);
   });
 
   test("a native schema loses the bounds that the API refuses, and cannot recur", () => {

@@ -4,7 +4,10 @@
 import type { CacheControl } from "../claude-blocks.js";
 import type { AiSdkParams } from "./params.js";
 
-/** The marks go on the last tool, the system message and the end of the history. */
+/**
+ * The marks go on the last tool, the system message, the end of the history, and a tool result that
+ * ends the request, since the next round repeats all of it. Anthropic allows four.
+ */
 export function withCacheMarks(params: AiSdkParams, cacheControl: CacheControl): AiSdkParams {
   const marked = <Part extends object>(part: Part): Part => ({
     ...part,
@@ -13,6 +16,10 @@ export function withCacheMarks(params: AiSdkParams, cacheControl: CacheControl):
   const endOfHistory = params.messages.findLastIndex(({ role }) => role === "user") - 1;
   const messages = params.messages.map((message, index) => {
     const isSystem = index === 0 && message.role === "system";
+    const isLast = index === params.messages.length - 1;
+    // The SDK merges neighbouring tool messages, so their marks go on the result itself.
+    if (message.role === "tool" && (isLast || index === endOfHistory))
+      return { ...message, content: message.content.map(marked) };
     return isSystem || index === endOfHistory ? marked(message) : message;
   });
   const [name, lastTool] = Object.entries(params.tools ?? {}).at(-1) ?? [];
