@@ -71,10 +71,22 @@ export interface ResponseDetails {
   readonly usage?: Usage;
 }
 
+/**
+ * A piece of the arguments of a call, as text that has not been checked. The whole call follows as
+ * `tool-call`, unless the reply is refused.
+ */
+export interface ToolDelta {
+  readonly type: "tool-delta";
+  readonly id: string;
+  readonly name: string;
+  readonly delta: string;
+}
+
 /** What a model streams. A tool call's `input` is JSON text or data. `finish` comes last. */
 export type ModelEvent =
   | { readonly type: "text"; readonly text: string }
   | { readonly type: "reasoning"; readonly text: string }
+  | ToolDelta
   | ({ readonly type: "tool-call" } & ToolCall)
   | ({
       readonly type: "finish";
@@ -89,6 +101,11 @@ export interface StreamOptions {
   readonly signal?: AbortSignal;
   /** The size limit of a reply. A model that buffers tool arguments stops when they exceed it. */
   readonly replyBytes?: number;
+  /**
+   * Whether `tool-delta` events are wanted. A model that sends none can still retry a request that
+   * breaks off in the middle of a call.
+   */
+  readonly toolDeltas?: boolean;
   /** A model calls this when output arrives that it buffers, such as the start of a tool call. */
   readonly onOutput?: () => void;
   /**

@@ -38,3 +38,15 @@ export function withoutSignedReasoning(message: Message): Message {
   const { host: _host, ...data } = kept;
   return isEmpty(data) ? bare : { ...bare, providerData: kept };
 }
+
+/** Whether the message has reasoning that its provider refuses once an earlier message changes. */
+export function hasSignedReasoning({ providerData = {} }: Message): boolean {
+  const { anthropic, aiSdk, openai } = providerData;
+  const isSigned = (part: Json): boolean =>
+    isRecord(part) && (part.type ?? "reasoning") === "reasoning" && !isReusablePart(part);
+  return (
+    anthropic !== undefined ||
+    (isRecord(openai) && openai.reasoning_details !== undefined) ||
+    (isRecord(aiSdk) && Object.values(aiSdk).flat().some(isSigned))
+  );
+}

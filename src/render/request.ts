@@ -28,6 +28,8 @@ export interface Rendering {
   readonly contract: Contract;
   readonly tools: ReadonlyMap<string, OfferedTool>;
   readonly plan: Plan;
+  /** The plan before the budget trimmed it. */
+  readonly whole: Plan;
   readonly resolver: Resolver;
   readonly trimmed: Trimmed[];
   /** The budget, which the later requests of a run are held to. */
@@ -112,7 +114,7 @@ export function planRequest(resolver: Resolver): Planned {
 
 export function renderRequest(draft: Draft): Rendering {
   const resolver = new Resolver(draft);
-  const { plan, trimmed, tools, options, budget } = planRequest(resolver);
+  const { whole, plan, trimmed, tools, options, budget } = planRequest(resolver);
   const followUp = plan.followUp.map(({ message }) => message);
   const request = withoutUndefined({
     messages: requireMessages(messagesOf(plan)),
@@ -128,6 +130,7 @@ export function renderRequest(draft: Draft): Rendering {
     contract,
     tools,
     plan,
+    whole,
     resolver,
     trimmed,
     budget,

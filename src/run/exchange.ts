@@ -10,12 +10,18 @@ import { parseReplyAsync } from "../output/parse/parser.js";
 import { readReply, TEXT_SHAPE } from "../output/parse/read-reply.js";
 import { ReplyStream } from "../output/parse/streaming/stream-parser.js";
 import { findOverBudgetError } from "../render/budget/token-budget.js";
+import { refit } from "../render/refit.js";
 import type { Rendering } from "../render/request.js";
-import type { StreamEvent } from "./events.js";
+import type { ReplyKind, StreamEvent } from "./events.js";
 import type { ModelCall, Signals } from "./model-call.js";
 import { ModelCaller } from "./model-caller.js";
 import { detectNoAnswer, type NoAnswer } from "./no-answer.js";
-import { noAnswerError, noRoomToCorrectError, retriesExhaustedError } from "./retry-errors.js";
+import {
+  noAnswerError,
+  noRoomToCorrectError,
+  retriesExhaustedError,
+  signedPromptError,
+} from "./retry-errors.js";
 import type { RunHooks } from "./run-tool.js";
 import { ToolRounds } from "./tool-rounds.js";
 import { Transcript } from "./transcript.js";
@@ -43,6 +49,8 @@ export class Exchange {
   /** Reads the current reply, when the run is streamed. */
   live: ReplyStream<unknown> | undefined;
   readonly #setup: ExchangeSetup;
+  /** Replaced when the prompt is trimmed again. */
+  #rendering: Rendering;
   readonly #caller: ModelCaller;
   readonly #transcript: Transcript;
   readonly #tools: ToolRounds;
@@ -57,9 +65,16 @@ export class Exchange {
     const { model, rendering, hooked, signals } = setup;
     const followUp = rendering.plan.followUp.map(({ message }) => ({ ...message }));
     this.#setup = setup;
+    this.#rendering = rendering;
     this.#caller = new ModelCaller(model, rendering.contract.limits, hooked, signals);
     this.#transcript = new Transcript(rendering.request.messages, followUp);
     this.#tools = new ToolRounds(rendering, this.#transcript, hooked);
+  }
+
+  get replyKind(): ReplyKind {
+    const { format, rules } = this.#rendering.contract;
+    if (format) return "data";
+    return rules.length > 0 ? "checked-text" : "text";
   }
 
   async *events(): AsyncGenerator<Event, Result> {
@@ -89,14 +104,16 @@ export class Exchange {
   #detectNoAnswer(request: ModelRequest, call: ModelCall): NoAnswer | undefined {
     const { text, reasoning, finishReason, rejectedCall } = call;
     const reply = { text: text.text, reasoning: reasoning.text, finishReason, rejectedCall };
-    return detectNoAnswer(request, reply, this.#setup.rendering.plan.output?.shape);
+    return detectNoAnswer(request, reply, this.#rendering.plan.output?.shape);
   }
 
   /** Returns the run's result if the reply is accepted, and otherwise prepares a correction. */
   async *#parse(call: ModelCall): AsyncGenerator<Event, Result | undefined> {
-    const { rendering, signals } = this.#setup;
+    const { signals } = this.#setup;
     const outcome = await abortable(
-      parseReplyAsync(call.text.text, rendering.contract, { finishReason: call.finishReason }),
+      parseReplyAsync(call.text.text, this.#rendering.contract, {
+        finishReason: call.finishReason,
+      }),
       signals.caller,
     );
     if (this.live) yield* this.#drain(this.live.settle(outcome));
@@ -128,33 +145,48 @@ export class Exchange {
       ),
       usage: totalUsage(calls.map(({ usage }) => usage)),
       calls,
-      trimmed: this.#setup.rendering.trimmed,
+      trimmed: this.#rendering.trimmed,
     };
   }
 
   /**
    * The first request was fitted when it was rendered. A later one makes room by dropping failed
-   * attempts.
+   * attempts, or after tool results by trimming the prompt again.
    */
   #nextRequest(): ModelRequest {
-    const { rendering } = this.#setup;
     const { choice } = this.#tools;
+    let isRefitted = false;
     for (;;) {
+      const rendering = this.#rendering;
       const messages = this.#transcript.messages.map((message) => ({ ...message }));
       const request = { ...rendering.request, messages, ...(choice && { toolChoice: choice }) };
       const excess = this.#caller.calls.length > 0 && findOverBudgetError(rendering, request);
       if (!excess) return request;
       if (this.#transcript.dropOldestAttempt()) continue;
+      if (messages.at(-1)?.role === "tool" && !isRefitted) {
+        this.#trimAgain(messages, excess);
+        isRefitted = true;
+        continue;
+      }
       const refused = messages.at(-1)?.role === "user" ? this.#failures.at(-1) : undefined;
       throw refused ? noRoomToCorrectError(excess, refused) : excess;
     }
+  }
+
+  /** Makes room for tool results, or throws `excess` if there is no way to. */
+  #trimAgain(messages: readonly Message[], excess: PromptError): void {
+    const shorter = refit(this.#rendering, messages);
+    if (!shorter) throw excess;
+    if (this.#transcript.isSigned) throw signedPromptError(excess);
+    this.#rendering = shorter;
+    this.#transcript.replaceOpening(shorter.request.messages);
   }
 
   /** In a streamed run, starts a live reader and returns the function that feeds it. */
   #startStreaming(): ((text: string) => Event[]) | undefined {
     if (!this.#setup.isStreamed) return undefined;
     const pending = this.#pendingEvents;
-    const live = new ReplyStream(this.#setup.rendering.contract, {
+    const live = new ReplyStream(this.#rendering.contract, {
       text: (text) => pending.push({ type: "text", text }),
       reasoning: (text) => pending.push({ type: "reasoning", text }),
       restart: () => pending.push({ type: "reset" }),
@@ -167,19 +199,17 @@ export class Exchange {
    * Takes the pending events. Field events follow them, except for plain text, which has no fields.
    */
   #drain(fieldEvents: readonly Event[]): Event[] {
-    return this.#pendingEvents
-      .splice(0)
-      .concat(this.#setup.rendering.contract.format ? fieldEvents : []);
+    return this.#pendingEvents.splice(0).concat(this.#rendering.contract.format ? fieldEvents : []);
   }
 
   /** Runs the reply's tool calls. Returns a result if some are left for the caller to answer. */
   async *#toolRound(call: ModelCall): AsyncGenerator<Event, Result | undefined> {
-    const { rendering, signals } = this.#setup;
+    const { signals } = this.#setup;
     if (this.live) yield* this.#drain(this.live.discard());
     const { text, reasoning } =
       call.text.length === 0
         ? NO_TEXT
-        : readReply(call.text.text, { shape: TEXT_SHAPE, limits: rendering.contract.limits });
+        : readReply(call.text.text, { shape: TEXT_SHAPE, limits: this.#rendering.contract.limits });
     this.#reasoning.push(reasoning);
     const waiting = yield* this.#tools.run(
       assistantMessage(call, text),
@@ -192,7 +222,7 @@ export class Exchange {
 
   /** Adds a correction for the next request, or throws if the error cannot be retried. */
   *#correct(call: ModelCall, error: PromptError, noAnswer?: NoAnswer): Generator<Event> {
-    const { resolver, plan } = this.#setup.rendering;
+    const { resolver, plan } = this.#rendering;
     if (!CORRECTABLE.includes(error.code)) throw this.#recordFailure(call, error);
     const attempts = this.#failures.length + 1;
     if (attempts > resolver.settings.maxRetries) {
@@ -241,7 +271,7 @@ export class Exchange {
       prompt: this.#setup.prompt,
       usage: totalUsage(calls.map(({ usage }) => usage)),
       calls,
-      trimmed: this.#setup.rendering.trimmed,
+      trimmed: this.#rendering.trimmed,
       attempts: this.#failures.length + 1,
       messages: this.#messagesEndingIn(this.#finalReply),
       followUp: this.#transcript.followUp,

@@ -14,6 +14,7 @@ import type {
   ModelRequest,
   ResponseDetails,
   StreamOptions,
+  ToolDelta,
 } from "../core/model.js";
 
 /**
@@ -47,18 +48,22 @@ export class ModelCall {
   #interrupt: ((error: PromptError) => void) | undefined;
   #firstTokenMs: number | undefined;
   #size = 0;
+  /** Counted apart, because each call repeats its deltas. */
+  #deltaSize = 0;
 
   constructor(
     model: Model,
     request: ModelRequest,
     limits: Limits,
     { run, caller, onRunEnd }: Signals,
+    toolDeltas: boolean,
   ) {
     const options = {
       signal: run,
       replyBytes: limits.replyBytes,
       onOutput: () => this.#noteOutput(),
       onRunEnd,
+      ...(toolDeltas && { toolDeltas }),
     };
     this.#open = () => model.stream(request, options);
     this.#limits = limits;
@@ -67,10 +72,10 @@ export class ModelCall {
   }
 
   /**
-   * The next piece of text or reasoning, or nothing once the reply has finished. Every failure is a
-   * `PromptError`.
+   * The next piece of text, reasoning or arguments, or nothing once the reply has finished. Every
+   * failure is a `PromptError`.
    */
-  async next(): Promise<TextEvent | undefined> {
+  async next(): Promise<TextEvent | ToolDelta | undefined> {
     try {
       for (;;) {
         const { done, value: event } = await this.#step();
@@ -78,6 +83,7 @@ export class ModelCall {
         if (event.type === "finish") return this.#finish(event);
         this.#noteOutput();
         if (event.type === "text" || event.type === "reasoning") return this.#write(event);
+        if (event.type === "tool-delta") return this.#readDelta(event);
         if (event.type !== "tool-call") continue;
         this.#count(typeof event.input === "string" ? event.input.length + 1 : 1);
         this.toolCalls.push({ id: event.id, name: event.name, input: event.input });
@@ -132,6 +138,19 @@ export class ModelCall {
     this.#count(text.length);
     (type === "text" ? this.text : this.reasoning).add(text);
     return event;
+  }
+
+  #readDelta({ type, id, name, delta }: ToolDelta): ToolDelta {
+    if ([id, name, delta].some((field) => typeof field !== "string"))
+      fail(
+        "model-failed",
+        "The model sent a tool-delta event without an id, a name or a delta.",
+        'Send { type: "tool-delta", id, name, delta }, each as text.',
+      );
+    this.#deltaSize += delta.length;
+    if (this.#deltaSize > this.#limits.replyBytes)
+      throw limitError("replyBytes", this.#limits, "The reply");
+    return { type, id, name, delta };
   }
 
   #finish(event: Extract<ModelEvent, { type: "finish" }>): undefined {

@@ -65,7 +65,13 @@ export class ModelCaller {
         await callbacks?.begin(hooked.hooks, (set) =>
           set.call?.({ request: deepCopy(request), model, provider }, hooked.run),
         );
-      call = new ModelCall(this.#model, request, this.#limits, this.#signals);
+      call = new ModelCall(
+        this.#model,
+        request,
+        this.#limits,
+        this.#signals,
+        toEvents !== undefined,
+      );
       for (let event = await call.next(); event; event = await call.next()) {
         if (toEvents) yield* event.type === "text" ? toEvents(event.text) : [event];
       }

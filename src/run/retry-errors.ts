@@ -109,3 +109,10 @@ export function retriesExhaustedError(
   ];
   return error.withFix(`${asked} What could help: ${remedies.filter(Boolean).join("; ")}.`);
 }
+
+/** The error for tool results that would fit, if only the prompt could be trimmed again. */
+export function signedPromptError(excess: PromptError): PromptError {
+  return excess.withFix(
+    "The prompt cannot be trimmed again, because the model's signed reasoning is bound to it. Give the budget headroomTokens for tool results, or raise it.",
+  );
+}

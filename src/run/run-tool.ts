@@ -2,9 +2,9 @@
 import { abortable, linkedController, throwIfAborted } from "../core/abort.js";
 import { describeCause, PromptError } from "../core/errors.js";
 import type { Hooks, RunContext } from "../core/hooks.js";
-import type { JsonObject } from "../core/json.js";
+import { type JsonObject, tryParseJson } from "../core/json.js";
 import type { Limits } from "../core/limits.js";
-import type { ToolCall } from "../core/messages.js";
+import type { Message, ToolCall } from "../core/messages.js";
 import { copyJson } from "../prompts/messages.js";
 import type { ToolContext } from "../tools/tools.js";
 import type { CheckedCall } from "./check-call.js";
@@ -19,6 +19,7 @@ export interface RunHooks {
 interface ToolCallSetup {
   readonly hooked: RunHooks | undefined;
   readonly metadata: JsonObject;
+  readonly messages: readonly Message[];
   readonly limits: Limits;
   readonly signal: AbortSignal;
 }
@@ -28,12 +29,14 @@ export interface ToolAnswer {
   readonly content: string | undefined;
   /** Whether the tool itself ran, which a hook may prevent. */
   readonly hasRun: boolean;
+  /** Whether the result was text that could be mistaken for data, such as `"42"`. */
+  readonly looksLikeData?: boolean;
 }
 
 /** Runs the tool and returns its result as text. A refused call gets its error message instead. */
 export async function answerCall(checked: CheckedCall, setup: ToolCallSetup): Promise<ToolAnswer> {
   const { call, tool, input, errorMessage } = checked;
-  const { hooked, metadata, limits, signal } = setup;
+  const { hooked, limits, signal } = setup;
   const run = tool?.run?.bind(tool);
   if (!run) return { content: errorMessage, hasRun: false };
   // A hook may replace the result or the error. These show whether the tool or a hook is to blame.
@@ -45,7 +48,7 @@ export async function answerCall(checked: CheckedCall, setup: ToolCallSetup): Pr
     throwIfAborted(signal);
     hasRun = true;
     try {
-      const result = await run?.(input as never, createToolContext(call, metadata, signal));
+      const result = await run?.(input as never, createToolContext(call, setup));
       returnedByTool.add(result);
       return result;
     } catch (cause) {
@@ -65,12 +68,10 @@ export async function answerCall(checked: CheckedCall, setup: ToolCallSetup): Pr
     throwIfAborted(signal);
     throw thrownByTool.has(cause) ? toolError(call, cause) : hookError("tool", cause);
   }
+  if (typeof result === "string")
+    return { content: result, hasRun, looksLikeData: tryParseJson(result) !== undefined };
   try {
-    const content =
-      typeof result === "string"
-        ? result
-        : JSON.stringify(copyJson(result ?? null, "its result", limits));
-    return { content, hasRun };
+    return { content: JSON.stringify(copyJson(result ?? null, "its result", limits)), hasRun };
   } catch (cause) {
     throw returnedByTool.has(result) ? toolError(call, cause) : hookError("tool", cause);
   }
@@ -82,8 +83,7 @@ export async function answerCall(checked: CheckedCall, setup: ToolCallSetup): Pr
  */
 function createToolContext(
   { id }: ToolCall,
-  metadata: JsonObject,
-  runSignal: AbortSignal,
+  { metadata, messages, signal: runSignal }: ToolCallSetup,
 ): ToolContext {
   let own: AbortSignal | undefined;
   return {
@@ -93,6 +93,7 @@ function createToolContext(
     },
     metadata,
     toolCallId: id,
+    messages,
   };
 }
 

@@ -50,7 +50,8 @@ export class ToolRounds {
     if (++this.#rounds > limits.toolRounds)
       throw limitError("toolRounds", limits, "The number of tool rounds");
     const offered = this.choice === "none" ? new Map() : tools;
-    const unique = withUniqueIds(calls, this.#transcript.messages);
+    const { messages } = this.#transcript;
+    const unique = withUniqueIds(calls, messages);
     const checked = await Promise.all(unique.map((call) => checkCall(call, offered, limits)));
     const forced = typeof this.choice === "object" ? this.choice.name : undefined;
     const satisfiesChoice = checked.some(
@@ -61,11 +62,11 @@ export class ToolRounds {
     const toolCalls = checked.map(({ call }) => call);
     this.#transcript.addToolMessage({ ...reply, toolCalls });
     for (const call of toolCalls) yield { type: "tool-call", ...call };
-    const setup = { hooked: this.#hooked, metadata: request.metadata, limits, signal };
+    const setup = { hooked: this.#hooked, metadata: request.metadata, messages, limits, signal };
     const answered = await Promise.all(
       checked.map(async (one) => ({ ...one, ...(await answerCall(one, setup)) })),
     );
-    for (const { call, errorMessage, content, hasRun } of answered) {
+    for (const { call, errorMessage, content, hasRun, looksLikeData } of answered) {
       if (content === undefined) continue;
       if (hasRun) this.ran.push(call);
       this.#transcript.addToolMessage({ role: "tool", toolCallId: call.id, content });
@@ -75,6 +76,7 @@ export class ToolRounds {
         name: call.name,
         content,
         isError: errorMessage !== undefined,
+        ...(looksLikeData && { isText: true }),
       };
     }
     return answered.filter(({ content }) => content === undefined).map(({ call }) => call);

@@ -1,7 +1,7 @@
 // The messages of a run: the first request's, and what tool rounds and corrections add.
 import type { PromptError } from "../core/errors.js";
 import { type Message, partsOf } from "../core/messages.js";
-import { withoutSignedReasoning } from "../core/provider-data.js";
+import { hasSignedReasoning, withoutSignedReasoning } from "../core/provider-data.js";
 import {
   correctionMessage,
   EMPTY_REPLY_TEXT,
@@ -28,16 +28,21 @@ export class Transcript {
   /** The tool calls and results so far, with those that the caller gave. */
   readonly followUp: Message[];
   /**
-   * The messages up to the last tool result. They never change, since signed reasoning is bound to
-   * them.
+   * The messages up to the last tool result. Signed reasoning is bound to them, so only
+   * `replaceOpening` changes them.
    */
   #settled: Message[];
+  /** How many of them are the first request's, which is the opening. */
+  #openingLength: number;
+  /** The corrections that were appended to the opening's question before the first tool call. */
+  readonly #questionNotes: string[] = [];
   /** The failed attempts since then. */
   #attempts: Attempt[] = [];
   readonly #refusedTexts = new Set<string>();
 
   constructor(messages: Message[], followUp: Message[]) {
     this.#settled = messages;
+    this.#openingLength = messages.length;
     this.followUp = followUp;
   }
 
@@ -55,6 +60,10 @@ export class Transcript {
   /** Adds an assistant's tool calls, or a tool's result. */
   addToolMessage(message: Message): void {
     if (this.#attempts.length > 0) {
+      for (const { reply, note } of this.#attempts) {
+        if (reply || !this.#endsInQuestion(this.#settled)) break;
+        this.#questionNotes.push(note);
+      }
       this.#settled = this.messages;
       this.#attempts = [];
     }
@@ -62,6 +71,20 @@ export class Transcript {
     // `followUp` leaves out corrections, so reasoning that was signed after one would not hold
     // there.
     this.followUp.push(this.#refusedTexts.size > 0 ? withoutSignedReasoning(message) : message);
+  }
+
+  /** Whether signed reasoning that follows the question forbids changing the opening. */
+  get isSigned(): boolean {
+    const added = this.messages.slice(this.#openingLength);
+    return [...this.followUp, ...added].some(hasSignedReasoning);
+  }
+
+  /** Puts a shorter form of the first request's messages in their place. */
+  replaceOpening(opening: readonly Message[]): void {
+    const question = this.#questionNotes.reduce(appendText, opening.at(-1) as Message);
+    const added = this.#settled.slice(this.#openingLength);
+    this.#settled = [...opening.slice(0, -1), question, ...added];
+    this.#openingLength = opening.length;
   }
 
   /** Adds a refused reply and its correction, which ends with the output's `instructions`. */

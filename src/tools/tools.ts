@@ -4,6 +4,7 @@ import { type ErrorHandler, fail, throwError, withErrorOrigin } from "../core/er
 import { deepFreeze, excerpt, type JsonObject, withoutUndefined } from "../core/json.js";
 import { DEFAULT_LIMITS } from "../core/limits.js";
 import { memoizeByIdentity } from "../core/memo.js";
+import type { Message } from "../core/messages.js";
 import type { ToolDefinition } from "../core/model.js";
 import { checkOptions } from "../core/options.js";
 import { describeTool } from "../output/instructions/tool-text.js";
@@ -23,6 +24,8 @@ export interface ToolContext {
   readonly signal: AbortSignal;
   readonly metadata: JsonObject;
   readonly toolCallId: string;
+  /** @internal The messages that the model answered with this call. */
+  readonly messages: readonly Message[];
 }
 
 /** What `tool()` takes. */

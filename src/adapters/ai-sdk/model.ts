@@ -83,7 +83,7 @@ async function* streamReply(
 ): AsyncGenerator<ModelEvent> {
   const { signal } = options;
   const { controller, release } = linkedController(signal);
-  const turn = new TurnReader(replySizeCounter(options));
+  const turn = new TurnReader(replySizeCounter(options), options.toolDeltas === true);
   try {
     yield* streamTurn(client, request, turn, controller.signal);
     yield finishEvent(turn, client.model.provider);

@@ -33,9 +33,13 @@ export class TurnReader {
   readonly #open = new Map<string, TextOrReasoningPart>();
   /** The arguments as written, since parsing them rounds long numbers. */
   readonly #inputs = new Map<string, string>();
+  /** The names of the calls whose arguments are streamed as events, by their ids. */
+  readonly #streamedCalls = new Map<string, string>();
+  readonly #sendsDeltas: boolean;
   text = "";
 
-  constructor(count: CountCharacters) {
+  constructor(count: CountCharacters, sendsDeltas: boolean) {
+    this.#sendsDeltas = sendsDeltas;
     this.#count = count;
   }
 
@@ -83,10 +87,12 @@ export class TurnReader {
       case "reasoning-delta":
       case "reasoning-end":
         return this.#readText("reasoning", part);
-      case "tool-input-delta":
-        this.#count(part.delta.length);
-        this.#inputs.set(part.id, (this.#inputs.get(part.id) ?? "") + part.delta);
+      case "tool-input-start":
+        if (this.#sendsDeltas && !part.providerExecuted)
+          this.#streamedCalls.set(part.id, part.toolName);
         return undefined;
+      case "tool-input-delta":
+        return this.#readInput(part);
       case "tool-call":
         return this.#readCall(part);
       case "tool-result":
@@ -116,6 +122,13 @@ export class TurnReader {
     this.#open.set(key, part);
     this.#parts.push(part);
     return part;
+  }
+
+  #readInput({ id, delta }: PartOf<"tool-input-delta">): ModelEvent | undefined {
+    this.#count(delta.length);
+    this.#inputs.set(id, (this.#inputs.get(id) ?? "") + delta);
+    const name = this.#streamedCalls.get(id);
+    return id && name && delta ? { type: "tool-delta", id, name, delta } : undefined;
   }
 
   #readCall(part: PartOf<"tool-call">): ModelEvent | undefined {

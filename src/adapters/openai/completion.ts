@@ -24,9 +24,11 @@ export class Completion {
   #finishReason: string | undefined;
   #isRefusal = false;
 
-  constructor(count: CountCharacters, toolNames: readonly string[] = []) {
+  constructor(count: CountCharacters, toolNames: readonly string[] = [], sendsDeltas = false) {
     this.#count = count;
-    this.#calls = new CallFragments(toolNames);
+    this.#calls = new CallFragments(toolNames, (delta) => {
+      if (sendsDeltas) this.events.push(delta);
+    });
   }
 
   read(chunk: Chunk): void {

@@ -1,6 +1,7 @@
 // Joins the fragments in which a completion streams its tool calls and its signed reasoning.
 import { GrowingText } from "../../core/growing-text.js";
 import { type Json, type JsonObject, tryParseJson } from "../../core/json.js";
+import type { ToolDelta } from "../../core/model.js";
 import type { CallDelta } from "./chunk.js";
 
 export interface StreamedCall {
@@ -29,8 +30,12 @@ export class CallFragments {
   readonly #calls: StreamedCall[] = [];
   readonly #byIndex = new Map<number | undefined, StreamedCall>();
   readonly #byId = new Map<string, StreamedCall>();
+  /** The call that each id's deltas are about. A later call with that id is given another. */
+  readonly #streamed = new Map<string, StreamedCall>();
+  readonly #onDelta: (delta: ToolDelta) => void;
 
-  constructor(toolNames: readonly string[]) {
+  constructor(toolNames: readonly string[], onDelta: (delta: ToolDelta) => void) {
+    this.#onDelta = onDelta;
     this.#toolNames = toolNames;
   }
 
@@ -67,7 +72,17 @@ export class CallFragments {
     call.extra = delta.extra_content ?? call.extra;
     this.#byIndex.set(index, call);
     if (call.id !== "") this.#byId.set(call.id, call);
+    if (input !== "") this.#report(call, input);
     return (isNew ? 1 + id.length : 0) + newName.length + input.length;
+  }
+
+  /** A call's first delta waits for its id and name, and has all of its arguments so far. */
+  #report(call: StreamedCall, piece: string): void {
+    const { id, name } = call;
+    const owner = this.#streamed.get(id);
+    if (id === "" || name === "" || (owner && owner !== call)) return;
+    this.#streamed.set(id, call);
+    this.#onDelta({ type: "tool-delta", id, name, delta: owner ? piece : call.input.text });
   }
 
   #begin(index: number): StreamedCall {

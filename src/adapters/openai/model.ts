@@ -73,7 +73,7 @@ async function* streamReply(
   async function sendOnce(body: RequestBody): Promise<Reply> {
     const response = await post(endpoint, JSON.stringify(body), signal);
     const toolNames = body.tools?.map((tool) => tool.function.name);
-    const completion = new Completion(replySizeCounter(options), toolNames);
+    const completion = new Completion(replySizeCounter(options), toolNames, options.toolDeltas);
     details = completion.details;
     const events = streamEvents({ response, completion, replyBytes, signal });
     return { completion, first: await events.next(), rest: events };

@@ -21,3 +21,11 @@ export const describeMcpFailure = (text: string): string => `Error: ${text}`;
 
 /** Providers take only text as a tool's result, so media in a result is named but not sent. */
 export const describeOmittedMedia = (name: string): string => `${name} (not shown)`;
+
+/** The result of a call whose run failed. The cause is left out, since a browser shows this too. */
+export const UNFINISHED_CALL_TEXT = "The call did not finish.";
+
+/** The result of a call that the user did not approve. */
+export function describeDeniedCall(reason: unknown): string {
+  return typeof reason === "string" ? `The call was denied: ${reason}` : "The call was denied.";
+}

@@ -105,6 +105,8 @@ export class Recorder {
 
 /** Appends an event, and joins consecutive chunks of text so that a stored file is readable. */
 function addEvent(events: ModelEvent[], event: ModelEvent): void {
+  // The call that follows has the whole arguments.
+  if (event.type === "tool-delta") return;
   const last = events.at(-1);
   if ((event.type === "text" || event.type === "reasoning") && last?.type === event.type)
     events[events.length - 1] = { ...event, text: last.text + event.text };
