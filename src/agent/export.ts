@@ -1,10 +1,12 @@
 // Exports a draft as a prompt file that loads back to the same request.
+
 import { PromptError } from "../core/errors.js";
 import type { Scope } from "../core/source.js";
 import { FORMAT_KEY, withoutInherited } from "../loader/agently/slots.js";
 import { toFileValue } from "../loader/write.js";
 import { fittedLayers } from "../render/budget/fitted-layers.js";
 import { isHistory } from "../render/budget/trim-turns.js";
+import { findTypeProblems, refuseMismatches } from "../render/check-types.js";
 import type { Draft } from "../render/draft.js";
 import { joinPieces } from "../render/messages.js";
 import { activeEntries } from "../render/offered-tools.js";
@@ -26,6 +28,8 @@ import { compileText } from "../value/parse-placeholders.js";
 import { child, type Dict, data, dictOf, held, itemsOf, list, type Value } from "../value/value.js";
 
 export function exportDraft(draft: Draft): Dict {
+  // Once an argument is filled in, nothing could tell that it was wrong.
+  refuseMismatches(findTypeProblems(draft).wrong);
   // A file cannot hold the budget's token counter, and would be trimmed differently without it.
   // Nor can it hold where in a stored conversation the budget's steps fall. In both cases, the file
   // holds only what the budget kept.

@@ -20,6 +20,7 @@ export const SLOTWISE_KEYS = [
   ".cases",
   ".expect",
   ".budget",
+  ".types",
   ".model",
   "instruct",
   "$instruct",

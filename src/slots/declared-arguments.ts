@@ -14,7 +14,7 @@ import {
 import type { ArgumentTest } from "../value/value.js";
 import type { DeclaredTypes } from "./declared-types.js";
 
-type Declarations = NonNullable<DeclaredTypes["args"]>;
+export type Declarations = NonNullable<DeclaredTypes["args"]>;
 
 /** What the declarations say of one path. */
 interface DeclaredPath {
@@ -52,7 +52,7 @@ function isOptionalMember(holder: DereferencedShape, step: string): boolean {
 const fieldNames = (holder: DereferencedShape): string[] =>
   holder.kind === "object" ? [...holder.fields.keys()] : [];
 
-function declaredPath(path: string, declarations: Declarations): DeclaredPath {
+export function declaredPath(path: string, declarations: Declarations): DeclaredPath {
   const steps = declarations.has(path) ? [path] : pathSteps(path);
   const [root = "", ...members] = steps;
   const argument = declarations.get(root);

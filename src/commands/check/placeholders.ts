@@ -1,9 +1,11 @@
 // Finds the placeholders that a rendering left unfilled, that point at nothing, or that repeat
 // the input.
+
 import type { Sample } from "../../loader/load-prompt.js";
 import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";
 import { placeholdersIn } from "../../project/placeholders.js";
 import type { Resolver } from "../../render/resolver.js";
+import { declaredTypes } from "../../slots/declared-types.js";
 import { isScalar } from "../../value/value.js";
 
 export function checkPlaceholders(resolver: Resolver, sample: Sample | undefined): Diagnostic[] {
@@ -20,8 +22,10 @@ const referencesIn = (resolver: Resolver, slot: string) =>
 
 function unfilledPlaceholders(resolver: Resolver, sample: Sample): Diagnostic[] {
   const unfilled = [...resolver.unfilled, ...referencesIn(resolver, "prompt")];
-  // A lint rule already warns of `${ENV.NAME}`.
+  const hasTypes = declaredTypes(resolver.layers).args !== undefined;
+  // A lint rule already warns of `${ENV.NAME}`, and the check of the types of a whole argument.
   return unfilled
+    .filter(({ name }) => !hasTypes || /[.[]/.test(name))
     .filter(({ name }) => !name.startsWith("ENV."))
     .map(({ text, origin }) => {
       const problem = `The sample "${sample.name}" leaves ${text} unfilled.`;

@@ -18,6 +18,7 @@ import { greaterLosses, type Loss, lossesIn } from "./budget-losses.js";
 import type { PromptChange, RequestChange } from "./change.js";
 import { changedParts, definitionChange, type PartChange, type SidePrompt } from "./definition.js";
 import { toHunks } from "./hunks.js";
+import { narrowedTypes } from "./narrowed-types.js";
 import { budgetNotes, modelNotes, unsentNotes } from "./notes.js";
 import { newlyRequired } from "./required-arguments.js";
 import { breakingChanges } from "./shape-changes.js";
@@ -212,7 +213,9 @@ function findBreaks(
     pairs.length > 0
       ? pairs.flatMap(({ old, now }) => breakingChanges(old.shape, now.shape))
       : breakingChanges(shapeOf(before), shapeOf(after));
-  return [...new Set(ofResult), ...newlyRequired(before, after)];
+  return [
+    ...new Set([...ofResult, ...newlyRequired(before, after), ...narrowedTypes(before, after)]),
+  ];
 }
 
 /** What changed in one prompt, or `undefined` where nothing did. One version may be absent. */
