@@ -24,6 +24,7 @@ interface EvalFlags extends CaseFlags {
   readonly againstModel?: string;
   readonly repeat: number;
   readonly limit?: number;
+  readonly seed?: number;
   readonly minScore?: number;
   readonly failOnWorse?: boolean;
 }
@@ -52,6 +53,7 @@ export const evalCommand: Command = withCaseOptions(withModelOptions(command, 3)
   )
   .option("--repeat <n>", "run each case this often, and average", parseCount, 1)
   .option("--limit <n>", "run only the first cases", wholeNumber(1))
+  .option("--seed <n>", "shuffle the cases, so that --limit draws a random sample", wholeNumber(0))
   .option(
     "--min-score <x>",
     "exit with 1 where the score is below this, from 0 to 1",
@@ -61,7 +63,7 @@ export const evalCommand: Command = withCaseOptions(withModelOptions(command, 3)
   .action(runEval);
 
 async function runEval(file: string, flags: EvalFlags, command: Command): Promise<void> {
-  const { against, againstModel, repeat, limit } = flags;
+  const { against, againstModel, repeat, limit, seed } = flags;
   if (flags.failOnWorse && (against ?? againstModel) === undefined)
     command.error("error: --fail-on-worse needs --against or --against-model");
   const options = targetOptions(flags, command);
@@ -75,6 +77,7 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
     againstModel,
     repeat,
     limit,
+    seed,
     onStart(forecast) {
       say(forecastSentence(forecast));
       sayEstimate(forecast.cost);

@@ -6,9 +6,9 @@ import { PromptError } from "../core/errors.js";
 import type { RunResult } from "../core/model.js";
 import type { Project } from "../project/project.js";
 import type { Draft } from "../render/draft.js";
+import { type LayoutFlags, withLayoutOptions } from "./shared/layout-options.js";
 import { sayEstimate, sayNote, sayTrimmed } from "./shared/messages.js";
 import {
-  columnOption,
   type ModelFlags,
   nativeOption,
   rethrowAsUsageError,
@@ -26,10 +26,9 @@ import {
   say,
 } from "./shared/terminal.js";
 
-interface RunFlags extends RequestFlags, ModelFlags {
+interface RunFlags extends RequestFlags, ModelFlags, LayoutFlags {
   readonly replay?: boolean;
   readonly inputs?: string;
-  readonly column?: readonly string[];
   readonly out?: string;
   readonly concurrency?: number;
   readonly retryFailed?: boolean;
@@ -45,7 +44,9 @@ const command = promptCommand(
   "run prompts/triage.yaml --inputs rows.jsonl --out results.jsonl --base-url http://localhost:11434/v1 --model qwen3:8b",
 );
 
-export const runCommand: Command = withModelOptions(withRequestOptions(command), 3)
+export const runCommand: Command = withLayoutOptions(
+  withModelOptions(withRequestOptions(command), 3),
+)
   .argument("<file>")
   .addOption(nativeOption())
   .addOption(
@@ -62,7 +63,6 @@ export const runCommand: Command = withModelOptions(withRequestOptions(command),
       "run once for each row of JSON Lines, JSON, YAML, CSV or TSV",
     ).conflicts("input"),
   )
-  .addOption(columnOption())
   .option(
     "--out <results.jsonl>",
     "where a batch's results go; rows that are already there are not run again",
@@ -81,6 +81,8 @@ function findUsageProblem(flags: RunFlags): string | undefined {
     flags.out !== undefined || flags.concurrency || flags.retryFailed || flags.column;
   if (!isBatch && hasBatchFlag)
     return "--out, --column, --concurrency and --retry-failed go with --inputs";
+  if (!isBatch && (flags.header || flags.quoting || flags.listKey))
+    return "--header, --quoting and --list-key go with --inputs";
   return undefined;
 }
 

@@ -15,6 +15,7 @@ import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
 interface TuneFlags extends CaseFlags {
   readonly maxCalls: number;
   readonly maxPromptTokens?: number;
+  readonly limit?: number;
   readonly seed: number;
   readonly write?: boolean;
 }
@@ -38,7 +39,8 @@ export const tuneCommand: Command = withCaseOptions(withModelOptions(command, 0)
     "the most tokens in a request (default: 1400 more than it has)",
     wholeNumber(1),
   )
-  .option("--seed <n>", "decides how the cases are split", wholeNumber(0), 1)
+  .option("--limit <n>", "use only this many cases, drawn at random", wholeNumber(1))
+  .option("--seed <n>", "decides how the cases are drawn and split", wholeNumber(0), 1)
   .option("--write", "apply the change, if the test shows it to be better")
   .action(runTune);
 

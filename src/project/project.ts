@@ -216,7 +216,7 @@ export class Project {
     const loaded = loadPrompt(document, {
       ...settings,
       disk,
-      root: this.#rootFor(document),
+      root: this.rootFor(document),
       promptKeyPath,
       report,
       readsSamples: true,
@@ -247,7 +247,7 @@ export class Project {
    * It returns the real path, and throws if that is outside the root.
    */
   resolvePath(named: string, from: Document, first: Document, disk: Disk = this.disk): string {
-    const given = this.#rootFor(first);
+    const given = this.rootFor(first);
     const root =
       given === undefined ? first.path && defaultRoot(first.path, disk) : disk.resolve(given);
     const path = confine(named, { disk, root, from: from.path });
@@ -255,8 +255,8 @@ export class Project {
     return path;
   }
 
-  /** Without a root, the loader chooses one by the file's place. */
-  #rootFor({ path }: Document): string | undefined {
+  /** The folder that a file's paths may not leave. Without one, the loader goes by its place. */
+  rootFor({ path }: Document): string | undefined {
     const folder = this.config?.folder;
     const isInProject = folder && path && this.disk.stepsFrom(folder, path);
     return this.#setup.root ?? (isInProject ? folder : undefined);

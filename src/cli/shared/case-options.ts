@@ -3,16 +3,16 @@
 import type { Command } from "commander";
 import type { TargetOptions } from "../../commands/eval/open-target.js";
 import { fail, type PromptError } from "../../core/errors.js";
+import { type LayoutFlags, withLayoutOptions } from "./layout-options.js";
 import { sayError, sayNote } from "./messages.js";
-import { columnOption, type ModelFlags } from "./model-options.js";
+import type { ModelFlags } from "./model-options.js";
 import { addPair, keyOption, parseCount, withReportOptions } from "./options.js";
 import type { RequestFlags } from "./project.js";
 import { checkOut, type ReportFlags } from "./report-output.js";
 import { counted } from "./terminal.js";
 
-export interface CaseFlags extends RequestFlags, ModelFlags, ReportFlags {
+export interface CaseFlags extends RequestFlags, ModelFlags, LayoutFlags, ReportFlags {
   readonly cases?: string;
-  readonly column?: readonly string[];
   /** `false` with `--no-cache`. */
   readonly cache?: string | false;
   readonly offline?: boolean;
@@ -20,12 +20,11 @@ export interface CaseFlags extends RequestFlags, ModelFlags, ReportFlags {
 }
 
 export function withCaseOptions(command: Command): Command {
-  const withCases = command
-    .option(
-      "--cases <file>",
-      "JSON Lines, JSON, YAML, CSV or TSV (default: the file's .cases and .samples)",
-    )
-    .addOption(columnOption())
+  const withCases = command.option(
+    "--cases <file>",
+    "JSON Lines, JSON, YAML, CSV or TSV (default: the file's .cases and .samples)",
+  );
+  withLayoutOptions(withCases)
     .option(
       "--set <name=value>",
       "a placeholder's value for all cases, as text (repeatable)",

@@ -2,7 +2,6 @@
 
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { withFlags } from "./flags.js";
-import { addPair } from "./options.js";
 
 export interface ModelFlags {
   readonly baseUrl?: string;
@@ -62,12 +61,6 @@ export function withModelOptions(command: Command, defaultRetries: number): Comm
 
 export const nativeOption = (): Option =>
   new Option("--native", "have the server enforce the output's schema");
-
-export const columnOption = (): Option =>
-  new Option(
-    "--column <part=name>",
-    "what a CSV or TSV column holds, as in input=text (repeatable)",
-  ).argParser(addPair);
 
 /** Rethrows an error. If the flags chose no model, that is wrong usage, which exits with 2. */
 export async function rethrowAsUsageError(error: unknown, command: Command): Promise<never> {

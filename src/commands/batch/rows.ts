@@ -1,14 +1,12 @@
 // The rows of a batch. JSON Lines are streamed, so that a file of any size takes little memory.
 import { localDisk } from "../../loader/disk/local-disk.js";
 import type { Draft } from "../../render/draft.js";
-import { detectRowFormat, readRows, rejectColumnMappings } from "../eval/cases/file.js";
-import { type FileRow, lineRow } from "../eval/cases/row.js";
+import { checkLayout, detectRowFormat, readRows } from "../eval/cases/file.js";
+import { ObjectRows } from "../eval/cases/object-rows.js";
+import type { FileRow, LayoutOptions } from "../eval/cases/row.js";
 import { readLines } from "./lines.js";
 
-export interface RowOptions {
-  readonly columns?: readonly string[];
-  note?(message: string): void;
-}
+export type RowOptions = LayoutOptions;
 
 /** Each call starts again from the first row. */
 export type RowSource = () => AsyncGenerator<FileRow>;
@@ -16,23 +14,25 @@ export type RowSource = () => AsyncGenerator<FileRow>;
 export async function openRows(
   path: string,
   draft: Draft,
-  { columns, note }: RowOptions,
+  { columns, header, quoting, listKey, note }: RowOptions,
 ): Promise<RowSource> {
-  const options = { columns, note, draft, disk: localDisk, kind: "row" } as const;
-  if (detectRowFormat(path, await firstLineOf(path)) !== "lines") {
+  const layout = { columns, header, quoting, listKey, note };
+  const options = { ...layout, draft, disk: localDisk, kind: "row" } as const;
+  if (detectRowFormat(path, await firstTwoLines(path)) !== "lines") {
     const rows = readRows(path, options);
     return async function* () {
       yield* rows;
     };
   }
-  rejectColumnMappings(path, options);
+  checkLayout(path, "lines", layout);
+  const rows = new ObjectRows(path, path, options);
   return async function* () {
-    for await (const { number, bytes } of readLines(path))
-      yield lineRow(number, bytes, { file: path, kind: "row", limits: draft.settings.limits });
+    for await (const { number, bytes } of readLines(path)) yield rows.lineRow(number, bytes);
   };
 }
 
-async function firstLineOf(path: string): Promise<Buffer> {
-  for await (const { bytes } of readLines(path)) return bytes;
-  return Buffer.alloc(0);
+async function firstTwoLines(path: string): Promise<Buffer[]> {
+  const lines: Buffer[] = [];
+  for await (const { bytes } of readLines(path)) if (lines.push(bytes) === 2) break;
+  return lines;
 }

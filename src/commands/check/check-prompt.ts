@@ -1,7 +1,7 @@
 // Checks one prompt: loads it, renders its samples, reads its cases and runs the lint rules.
 import { type ErrorHandler, type PromptError, tryOrReport } from "../../core/errors.js";
 import { formatLocation } from "../../core/source.js";
-import { selectPrompt } from "../../loader/document.js";
+import { type Document, selectPrompt } from "../../loader/document.js";
 import type { Sample } from "../../loader/load-prompt.js";
 import { type Diagnostic, diagnosticAt, toDiagnostic } from "../../project/diagnostics.js";
 import type { FoundPrompt } from "../../project/find-prompts.js";
@@ -9,8 +9,10 @@ import { type Project, type ProjectPrompt, withValues } from "../../project/proj
 import { requireAnsweredTools } from "../../project/tool-results.js";
 import { renderRequest } from "../../render/request.js";
 import { isSetting } from "../../slots/table.js";
+import { commonExpectOf } from "../eval/cases/case.js";
 import { checkCases } from "../eval/cases/check.js";
 import { readPromptCases } from "../eval/cases/index.js";
+import { selectCases } from "../eval/cases/select.js";
 import { checkExamples } from "./examples.js";
 import { checkPlaceholders } from "./placeholders.js";
 import { checkModelName } from "./project-rules.js";
@@ -31,9 +33,8 @@ export function checkPrompt(project: Project, { document, key }: FoundPrompt): D
   const samples = prompt.samples.length > 0 ? prompt.samples : [undefined];
   const ofSamples = samples.flatMap((sample) => checkSample(prompt, sample, isLoaded));
 
-  const casesFile = tryOrReport(report, prompt.casesFile);
-  const hasCases = casesFile !== undefined || prompt.samples.some(({ expect }) => expect);
-  if (isLoaded && hasCases) tryOrReport(report, () => reportBadCases(prompt, report));
+  tryOrReport(report, prompt.casesFile);
+  if (isLoaded) tryOrReport(report, () => reportBadCases(prompt, document, report));
 
   const warnings = lint({
     root: selectPrompt(document, key),
@@ -44,9 +45,23 @@ export function checkPrompt(project: Project, { document, key }: FoundPrompt): D
 }
 
 /** Reports each of the prompt's cases that `eval` could not score. */
-function reportBadCases(prompt: ProjectPrompt, report: ErrorHandler): void {
+function reportBadCases(prompt: ProjectPrompt, document: Document, report: ErrorHandler): void {
   const { draft, project } = prompt;
-  checkCases(draft, readPromptCases(prompt, { draft, disk: project.disk }, report), report);
+  const options = { draft, disk: project.disk, root: project.rootFor(document) };
+  const { total, errors } = selectCases(
+    draft,
+    (onError) => readPromptCases(prompt, options, onError),
+    { limit: 0 },
+  );
+  for (const error of errors) report(error);
+
+  // `.expect` is checked with each case, so a prompt without cases gets an empty one. Other errors
+  // would only say that this case has no arguments.
+  const commonExpect = commonExpectOf(draft);
+  if (total > 0 || !commonExpect) return;
+  checkCases(draft, [{ id: 1, commonExpect }], (error) => {
+    if (error.code === "invalid-case") report(error);
+  });
 }
 
 /**

@@ -1,8 +1,7 @@
 // `evaluate()`, whose prompt and cases come from code. For files, see evaluate-project.ts.
 import type { Execution } from "../../agent/execution.js";
 import { fail, type PromptError, tryOrReport } from "../../core/errors.js";
-import { excerpt, isRecord } from "../../core/json.js";
-import type { Limits } from "../../core/limits.js";
+import { excerpt } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
 import { checkCount, checkOptions } from "../../core/options.js";
 import { chosenModel, withModel } from "../../render/chosen-model.js";
@@ -13,13 +12,12 @@ import { resolveDraft } from "../../run/resolve.js";
 import { mergedValue } from "../../slots/layer.js";
 import { fromCode } from "../../value/from-code.js";
 import { toJson } from "../../value/value.js";
-import { caseError } from "./cases/case.js";
-import { throwCaseErrors, type UncheckedCase } from "./cases/check.js";
-import { checkKeys } from "./cases/keys.js";
+import { commonExpectOf } from "./cases/case.js";
+import { throwCaseErrors } from "./cases/check.js";
+import { caseFromCode } from "./cases/from-code.js";
 import { runEvaluation } from "./pipeline.js";
-import { asJson, requireModel } from "./run/run-case.js";
+import { requireModel } from "./run/run-case.js";
 import type { PromptVersion } from "./run/session.js";
-import { functionScorer } from "./score/function-scorer.js";
 import type { Case, EvalReport } from "./types.js";
 
 type ScoreResult =
@@ -29,6 +27,8 @@ type ScoreResult =
 export interface EvaluateOptions<T = unknown, C extends Case = Case> {
   /** Another version of the prompt, or the same one on another model, to compare with. */
   readonly against?: Execution<unknown, object, unknown>;
+  /** What is expected of every case, besides its own `expect`. The default is a file's `.expect`. */
+  readonly expect?: unknown;
   /**
    * Replaces the built-in scoring. It gives a number from 0 to 1, or whether the case passed,
    * alone or with a reason. If it throws, that case has `failed`, and the others go on.
@@ -50,7 +50,11 @@ export async function evaluate<T, Args, Missing, C extends Case>(
   cases: Iterable<C>,
   options: EvaluateOptions<T, C> = {},
 ): Promise<EvalReport> {
-  checkOptions(options, ["against", "score", "repeat", "concurrency", "signal"], "evaluate()");
+  checkOptions(
+    options,
+    ["against", "expect", "score", "repeat", "concurrency", "signal"],
+    "evaluate()",
+  );
   const { against, score, repeat = 1, concurrency = 4, signal } = options;
   checkCount(repeat, "repeat", 1);
   checkCount(concurrency, "concurrency", 1);
@@ -61,6 +65,12 @@ export async function evaluate<T, Args, Missing, C extends Case>(
       "invalid-value",
       `score is ${excerpt(score)}.`,
       "Pass a function of the data and the case.",
+    );
+  if (score && options.expect !== undefined)
+    fail(
+      "invalid-value",
+      "score replaces all built-in scoring, so expect would have no effect.",
+      "Leave out one of them.",
     );
   if (typeof cases === "string" || typeof cases?.[Symbol.iterator] !== "function")
     fail(
@@ -74,18 +84,33 @@ export async function evaluate<T, Args, Missing, C extends Case>(
     against && (await toVersion(against, "against", version.draft.settings.model, signal));
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
-  const { limits } = version.draft.settings;
+  const { draft } = version;
+  const commonExpect =
+    options.expect === undefined
+      ? commonExpectOf(draft)
+      : {
+          value: toJson(
+            fromCode(options.expect, {
+              name: "expect",
+              as: "sealed",
+              limits: draft.settings.limits,
+            }),
+          ),
+        };
+  const unusedKeys = new Set<string>();
   const parsedCases = [...cases].flatMap((one, index) => {
     const scoreCase = score && ((data: unknown) => score(data as T, one));
-    return tryOrReport(report, () => caseFromCode(one, index + 1, limits, scoreCase)) ?? [];
+    const context = { draft, commonExpect, score: scoreCase, unusedKeys };
+    return tryOrReport(report, () => caseFromCode(one, index + 1, context)) ?? [];
   });
-  return runEvaluation(version, parsedCases, {
+  const result = await runEvaluation(version, parsedCases, {
     against: other,
     repeat,
     concurrency: Math.min(concurrency, parsedCases.length * repeat),
     signal,
     refuse: (more) => throwCaseErrors([...problems, ...more]),
   });
+  return { ...result, ...(unusedKeys.size > 0 && { unusedKeys: [...unusedKeys] }) };
 }
 
 async function toVersion(
@@ -116,31 +141,4 @@ async function toVersion(
     name,
     draft: mergedValue(draft.layers, "prompt") ? draft : await resolveDraft(draft, signal),
   };
-}
-
-function caseFromCode(
-  one: Case,
-  position: number,
-  limits: Limits,
-  score?: (data: unknown) => unknown,
-): UncheckedCase {
-  if (!isRecord(one as unknown))
-    throw caseError(
-      { id: position },
-      `It is ${excerpt(one)}.`,
-      "Pass { id, input, args, expect }.",
-    );
-  const { id = position, input, args, expect } = one;
-  if (!score) checkKeys(Object.keys(one), "case", id);
-  if (args != null && !isRecord(args))
-    throw caseError({ id }, "Its args are not an object.", "Pass { name: value }.");
-  const copy = (value: unknown, name: string): ReturnType<typeof fromCode> =>
-    fromCode(value, { name: `The ${name} of case ${JSON.stringify(id)}`, as: "sealed", limits });
-  const values = {
-    id,
-    input: input == null ? undefined : copy(input, "input"),
-    args: args == null ? undefined : copy(args, "args"),
-  };
-  if (score) return { ...values, scorer: functionScorer(score, id, asJson(expect)) };
-  return { ...values, expect: expect === undefined ? undefined : toJson(copy(expect, "expect")) };
 }

@@ -1,5 +1,6 @@
 // The `eval` command: from a project's prompt file to a report.
 import { fail } from "../../core/errors.js";
+import { withoutUndefined } from "../../core/json.js";
 import { type Project, withValues } from "../../project/project.js";
 import { Pacers } from "../models/pacing.js";
 import { type Baseline, locateBaseline, openBaseline, openOnModel } from "./open-baseline.js";
@@ -11,7 +12,7 @@ import { untestedChanges } from "./verdict/untested.js";
 
 export interface EvaluateProjectOptions
   extends TargetOptions,
-    Pick<EvaluationOptions, "repeat" | "limit" | "signal" | "onRun"> {
+    Pick<EvaluationOptions, "repeat" | "signal" | "onRun"> {
   /** What to compare with: a git ref, another file, or `REF:FILE`. */
   readonly against?: string | Baseline;
   /** In place of `against`: the model on which the same version is run, to compare with. */
@@ -44,8 +45,8 @@ export async function prepareFile(
   file: string,
   options: EvaluateProjectOptions,
 ): Promise<PreparedEvaluation> {
-  const { repeat, limit, concurrency, signal, onRun } = options;
-  const { version, cases, refuse } = await openTarget(project, file, options);
+  const { repeat, seed, concurrency, signal, onRun } = options;
+  const { version, cases, total, refuse } = await openTarget(project, file, options);
   const baseline = await openOtherSide(project, file, version, options);
   const [firstCase] = cases;
   const untested =
@@ -59,7 +60,6 @@ export async function prepareFile(
   const prepared = await prepareEvaluation(version, cases, {
     against: baseline,
     repeat,
-    limit,
     concurrency,
     signal,
     refuse,
@@ -68,7 +68,8 @@ export async function prepareFile(
   if (options.offline) requireAllCached(prepared.forecast);
 
   async function run(): Promise<EvalReport> {
-    const report = await prepared.run();
+    const part = cases.length < total ? { part: withoutUndefined({ of: total, seed }) } : {};
+    const report = { ...(await prepared.run()), ...part };
     if (!untested || !report.against) return report;
     return { ...report, against: { ...report.against, untested } };
   }

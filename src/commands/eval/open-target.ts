@@ -1,5 +1,5 @@
 // Opens what `eval` and `tune` work on: a prompt file, its cases, and its model behind the cache.
-import { fail, type PromptError } from "../../core/errors.js";
+import { type ErrorHandler, fail, type PromptError, tryOrReport } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import {
   type DraftedPrompt,
@@ -17,14 +17,19 @@ import { defaultCacheDir } from "./cache/reply-store.js";
 import type { ParsedCase } from "./cases/case.js";
 import { throwCaseErrors } from "./cases/check.js";
 import { readCases, readPromptCases } from "./cases/index.js";
+import type { LayoutOptions } from "./cases/row.js";
+import { type SelectionOptions, selectCases } from "./cases/select.js";
 import type { PromptVersion } from "./run/session.js";
 
 /** The options that `eval` and `tune` share. */
-export interface TargetOptions extends OpenPromptOptions, ModelChoice, Overrides {
+export interface TargetOptions
+  extends OpenPromptOptions,
+    LayoutOptions,
+    SelectionOptions,
+    ModelChoice,
+    Overrides {
   /** A file of cases. The default is the prompt's own `.cases` and `.samples`. */
   readonly cases?: string;
-  /** What a spreadsheet's columns hold, as in `input=text`. */
-  readonly columns?: readonly string[];
   /** The folder for replies, or `false` for no cache. The default is `.slotwise/cache`. */
   readonly cache?: string | false;
   /** Never call the model: a reply that is not in the cache is an error. */
@@ -47,7 +52,10 @@ export interface FileVersion extends PromptVersion {
 
 export interface Target extends Pick<DraftedPrompt, "prompt" | "document"> {
   readonly version: FileVersion;
+  /** The cases to run. */
   readonly cases: readonly ParsedCase[];
+  /** How many cases there are, with those that `limit` leaves out. */
+  readonly total: number;
   /** Throws if there are errors: these, or those that were found in reading the cases. */
   refuse(errors: readonly PromptError[]): void;
 }
@@ -60,13 +68,14 @@ export async function openTarget(
   const { draft, prompt, document } = openPrompt(project, file, options);
   const version = await connectVersion(project, draft, file, options);
 
-  const readErrors: PromptError[] = [];
-  const report = (error: PromptError): void => void readErrors.push(error);
-  const reading = { disk: project.disk, draft, columns: options.columns, note: options.note };
-  const cases =
+  const { columns, header, quoting, listKey, note } = options;
+  const layout = { columns, header, quoting, listKey, note };
+  const reading = { ...layout, draft, disk: project.disk, root: project.rootFor(document) };
+  const read = (report: ErrorHandler): Iterable<ParsedCase> =>
     options.cases === undefined
       ? readPromptCases(prompt, reading, report)
       : readCases(options.cases, reading, report);
+  const { cases, total, errors: readErrors } = selectCases(draft, read, options);
   if (cases.length + readErrors.length === 0)
     fail(
       "invalid-case",
@@ -74,7 +83,7 @@ export async function openTarget(
       "Give `cases` FILE, or add .cases or samples with expect to it.",
     );
 
-  const casesFile = cases.at(-1)?.at?.file;
+  const casesFile = options.cases ?? tryOrReport(() => {}, prompt.casesFile);
   const files = [
     file,
     options.args,
@@ -85,12 +94,14 @@ export async function openTarget(
   ];
   options.onFilesRead?.(files.filter((one) => one !== undefined));
 
+  const known = new Set(readErrors.map(({ message }) => message));
   function refuse(checkErrors: readonly PromptError[]): void {
-    const errors = [...readErrors, ...checkErrors];
+    const isNew = ({ message }: PromptError): boolean => !known.has(message);
+    const errors = [...readErrors, ...checkErrors.filter(isNew)];
     if (errors.length > 0) options.onCaseErrors?.(errors);
     throwCaseErrors(errors);
   }
-  return { version, prompt, document, cases, refuse };
+  return { version, prompt, document, cases, total, refuse };
 }
 
 /** Gives a loaded prompt its model and the overrides. `name` is what messages call it. */

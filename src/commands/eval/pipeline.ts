@@ -23,8 +23,6 @@ import { sum } from "./verdict/statistics.js";
 
 export interface EvaluationOptions extends SessionOptions {
   readonly against?: PromptVersion;
-  /** Only the first cases are run, though all are checked. */
-  readonly limit?: number;
   /** Called with every problem in the cases, even if there are none. It throws to stop the run. */
   refuse?(problems: readonly PromptError[]): void;
 }
@@ -57,7 +55,7 @@ export async function prepareEvaluation(
   const report = (problem: PromptError): void => void problems.push(problem);
   // Both versions are scored against the evaluated version's output. If the other version lacks a
   // choice that a case expects, it gets that case wrong.
-  const cases = checkCases(version.draft, parsedCases, report).slice(0, options.limit);
+  const cases = checkCases(version.draft, parsedCases, report);
   const dryRun = await session.dryRun(version, cases, report);
   const oldDryRun =
     against && problems.length === 0

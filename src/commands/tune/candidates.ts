@@ -96,7 +96,7 @@ export class Candidates {
   }
 
   /** Whether an example is short enough to leave room for another. */
-  hasRoomFor({ input, output }: WorkedExample): boolean {
+  hasRoomFor({ input, output }: Pick<WorkedExample, "input" | "output">): boolean {
     const room =
       this.maxTokens - (ownExamples(this.#file.draft).length > 0 ? 0 : this.current.tokens);
     return this.#counter.count(JSON.stringify([toJson(input), output])) <= room / 2;

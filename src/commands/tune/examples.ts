@@ -34,14 +34,17 @@ const contractFor = (draft: Draft, one: CheckedCase): Contract =>
  */
 export function makeExample(
   one: CheckedCase,
+  input: Value,
   draft: Draft,
   passing?: ScoredResult,
 ): WorkedExample | undefined {
-  const { input, expectation } = one;
-  if (!input || !expectation) return undefined;
+  const { expectation } = one;
+  // An example cannot show the calls that led to a reply.
+  if (passing?.toolCalls?.length) return undefined;
   const contract = contractFor(draft, one);
-  const labels = expectation.isLiteral ? expectation.value : undefined;
-  const output = passing ? completeFromReply(expectation, passing.got) : labels;
+  const labels = expectation?.isLiteral ? expectation.value : undefined;
+  const completed = passing && expectation && completeFromReply(expectation, passing.got);
+  const output = passing ? (completed ?? passing.got) : labels;
   const fitting = output === undefined ? undefined : asReply(output, contract);
   if (fitting === undefined) return undefined;
   const { shape } = contract;

@@ -8,8 +8,10 @@ import type { PromptCandidate } from "./candidates.js";
 
 export type Regression = Pick<CaseResult, "id" | "error">;
 
-export const caseSize = ({ input, args }: CheckedCase): number =>
-  [input, args].map((value) => value && valueToJsonText(value)).join().length;
+export function caseSize({ input, args, info, chatHistory }: CheckedCase): number {
+  return [input, args, info, chatHistory].map((value) => value && valueToJsonText(value)).join()
+    .length;
+}
 
 export function longestCase(cases: readonly CheckedCase[]): CheckedCase {
   const sized = cases.map((one) => ({ one, size: caseSize(one) }));

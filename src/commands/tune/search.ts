@@ -1,12 +1,14 @@
 // The search: first a style, with a few examples; then more examples; then a better mix of them.
 import { type ConcreteFormat, FORMATS } from "../../output/formats/choose.js";
 import type { CheckedCase } from "../eval/cases/check.js";
+import type { ScoredResult } from "../eval/run/run-case.js";
 import {
   type Candidates,
   ownExamples,
   type PromptCandidate,
   type PromptStyle,
 } from "./candidates.js";
+import type { CaseInputs } from "./case-inputs.js";
 import { featureDeficits, makeExample, type WorkedExample } from "./examples.js";
 import { Exchanger } from "./exchange.js";
 import { type PickOptions, pickExamples } from "./pick.js";
@@ -15,8 +17,8 @@ import type { Trials } from "./trials.js";
 export interface SearchSetup {
   readonly candidates: Candidates;
   readonly trials: Trials;
-  /** The cases that may become examples. */
-  readonly pool: readonly CheckedCase[];
+  /** The cases that may become examples, each with the input that it would show. */
+  readonly pool: CaseInputs;
   /** The cases on which candidates are compared. */
   readonly choose: readonly CheckedCase[];
   onStage(stage: string): void;
@@ -40,14 +42,31 @@ export function search(setup: SearchSetup): Promise<PromptCandidate> {
   return new Search(setup).run();
 }
 
+/**
+ * The styles to try, the likeliest first. Earlier ones win ties, and are kept if there are too
+ * few runs for all.
+ */
+export function stylesFor(current: PromptCandidate): PromptStyle[] {
+  const turns: PromptStyle = { ...current.style, asTurns: true };
+  const formats = Object.keys(FORMATS) as ConcreteFormat[];
+  const inFormats = formats.map((format) => ({ ...turns, format, native: false }));
+  return [
+    turns,
+    ...(ownExamples(current.draft).length > 0 ? [{ ...turns, keepsOwn: false }] : []),
+    current.style,
+    ...(turns.format
+      ? [{ ...turns, format: "json", native: !turns.native } as const, ...inFormats]
+      : []),
+  ];
+}
+
 class Search {
   readonly #setup: SearchSetup;
   readonly #examples = new Map<CheckedCase, WorkedExample>();
 
   constructor(setup: SearchSetup) {
     this.#setup = setup;
-    for (const one of setup.pool)
-      this.#addExample(makeExample(one, setup.candidates.current.draft));
+    for (const one of setup.pool.keys()) this.#addExample(one);
   }
 
   async run(): Promise<PromptCandidate> {
@@ -67,7 +86,7 @@ class Search {
     const runBudget = first.length === 0 ? trials.runsLeft : Math.floor(runs * SHARES.styles);
     const entrants = this.#entrants([
       current,
-      ...this.#styles().map((style) => candidates.make(style, first)),
+      ...stylesFor(current).map((style) => candidates.make(style, first)),
     ]);
     const affordable = entrants.slice(0, Math.max(2, Math.floor(runBudget / MIN_RUNS_PER_STYLE)));
     const ranking = await trials.race(affordable, choose, runBudget);
@@ -176,7 +195,7 @@ class Search {
    */
   async #probe(runs: number): Promise<void> {
     const { candidates, trials, pool } = this.#setup;
-    const usable = pool.filter(({ input }) => input);
+    const usable = [...pool.keys()];
     let size = Math.ceil(Math.min(runs * SHARES.probe, 2 * PROBE_STEP));
     do {
       await this.#learnFrom(candidates.current, usable.slice(0, size));
@@ -190,25 +209,6 @@ class Search {
   }
 
   /**
-   * The styles to try, the likeliest first. Earlier ones win ties, and are kept if there are too
-   * few runs for all.
-   */
-  #styles(): PromptStyle[] {
-    const { current } = this.#setup.candidates;
-    const turns: PromptStyle = { ...current.style, asTurns: true };
-    const formats = Object.keys(FORMATS) as ConcreteFormat[];
-    const inFormats = formats.map((format) => ({ ...turns, format, native: false }));
-    return [
-      turns,
-      ...(ownExamples(current.draft).length > 0 ? [{ ...turns, keepsOwn: false }] : []),
-      current.style,
-      ...(turns.format
-        ? [{ ...turns, format: "json", native: !turns.native } as const, ...inFormats]
-        : []),
-    ];
-  }
-
-  /**
    * Runs a candidate on cases of the pool that it neither shows nor has run. Returns all of its
    * mistakes so far.
    */
@@ -216,8 +216,8 @@ class Search {
     const { trials, pool, onStage } = this.#setup;
     onStage("finding more mistakes");
     const shown = new Set(candidate.examples.map(({ source }) => source));
-    const unseen = pool.filter(
-      (one) => one.input && !shown.has(one) && !trials.runsOf(candidate).has(one),
+    const unseen = [...pool.keys()].filter(
+      (one) => !shown.has(one) && !trials.runsOf(candidate).has(one),
     );
     await this.#learnFrom(
       candidate,
@@ -227,18 +227,19 @@ class Search {
   }
 
   async #learnFrom(candidate: PromptCandidate, cases: readonly CheckedCase[]): Promise<void> {
-    const { trials, candidates } = this.#setup;
+    const { trials } = this.#setup;
     await trials.run(candidate, cases);
     for (const one of cases) {
       const run = trials.runsOf(candidate).get(one);
-      if (run?.outcome === "passed")
-        this.#addExample(makeExample(one, candidates.current.draft, run));
+      if (run?.outcome === "passed") this.#addExample(one, run);
     }
   }
 
-  #addExample(example: WorkedExample | undefined): void {
-    if (example && this.#setup.candidates.hasRoomFor(example))
-      this.#examples.set(example.source, example);
+  #addExample(one: CheckedCase, passing?: ScoredResult): void {
+    const { candidates, pool } = this.#setup;
+    const input = pool.get(one);
+    const example = input && makeExample(one, input, candidates.current.draft, passing);
+    if (example && candidates.hasRoomFor(example)) this.#examples.set(one, example);
   }
 
   /** The candidate's mistakes among the given cases, or else among all that it has run. */

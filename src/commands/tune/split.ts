@@ -2,11 +2,11 @@
 import { createHash } from "node:crypto";
 import { fail } from "../../core/errors.js";
 import type { Value } from "../../value/value.js";
-import { valueToJsonText } from "../../value/write-json.js";
 import type { CheckedCase } from "../eval/cases/check.js";
+import { type CaseInputs, contextOf, inputKey } from "./case-inputs.js";
 
 /**
- * Cases with the same input. Only the first is run, since the others would count the same evidence
+ * Cases with the same input and context. Only the first is run, since the others would count the same evidence
  * again.
  */
 export type InputGroup = readonly [CheckedCase, ...CheckedCase[]];
@@ -25,6 +25,7 @@ export interface Split {
 
 export interface SplitOptions {
   readonly seed: number;
+  readonly inputs: CaseInputs;
   readonly maxCalls: number;
   /** The most calls that one run can make. */
   readonly callsPerRun: number;
@@ -45,22 +46,11 @@ const FULL_PASSES = { fewest: 6, most: 14 };
 /** The file and the winner each run the test's cases, and may also run the longest case. */
 export const testRunsFor = (testSize: number): number => 2 * (testSize + 1);
 
-/** Inputs that differ only in letter case or spaces are the same input. */
-function keyOf(value: Value | undefined): string {
-  if (!value) return "";
-  const text = valueToJsonText(value).normalize().toLowerCase();
-  return text.replace(/\s|\\[nrt]/g, "");
-}
-
 /** Where the input is the same throughout, the arguments are what a case is about. */
-export const inputsVary = (cases: readonly CheckedCase[]): boolean =>
-  new Set(cases.map(({ input }) => keyOf(input))).size > 1;
-
-function groupByInput(cases: readonly CheckedCase[]): Map<string, InputGroup> {
-  const inputVaries = inputsVary(cases);
+function groupByInput(cases: readonly CheckedCase[], inputs: CaseInputs): Map<string, InputGroup> {
   const groups = new Map<string, [CheckedCase, ...CheckedCase[]]>();
   for (const one of cases) {
-    const key = keyOf(inputVaries ? (one.input ?? one.args) : one.args);
+    const key = inputKey(inputs.get(one) ?? one.args) + contextOf(one);
     const group = groups.get(key);
     if (group) group.push(one);
     else groups.set(key, [one]);
@@ -71,9 +61,9 @@ function groupByInput(cases: readonly CheckedCase[]): Map<string, InputGroup> {
 /** Splits the cases by the seed. Throws if there are too few cases or calls for a fair test. */
 export function splitCases(cases: readonly CheckedCase[], options: SplitOptions): Split {
   const { seed, maxCalls, callsPerRun } = options;
-  const shownKeys = new Set(options.exampleInputs.map(keyOf));
+  const shownKeys = new Set(options.exampleInputs.map(inputKey));
   // Ordered by a hash, so that the order of the file does not matter.
-  const shuffled = [...groupByInput(cases)]
+  const shuffled = [...groupByInput(cases, options.inputs)]
     .map(([key, group]) => ({
       key,
       group,

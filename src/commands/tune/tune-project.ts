@@ -16,7 +16,9 @@ import { summarizeTuning, type TuneResult } from "./result.js";
 import { withLineEndsOf } from "./splice.js";
 import { isImprovement, type TuneOptions, type Tuning, tune } from "./tune.js";
 
-export interface TuneProjectOptions extends TargetOptions, Omit<TuneOptions, "refuse"> {
+export interface TuneProjectOptions
+  extends Omit<TargetOptions, "seed">,
+    Omit<TuneOptions, "refuse"> {
   /** Whether to replace the file with the winner, if the test shows the winner to be better. */
   readonly write?: boolean;
 }

@@ -1,6 +1,7 @@
 // The steps of tuning: split the cases, search for a better candidate on some of them, and compare
 // the winner with the unchanged file on cases that the search never saw.
 import { fail, type PromptError } from "../../core/errors.js";
+import type { Value } from "../../value/value.js";
 import { valueToJsonText } from "../../value/write-json.js";
 import type { ParsedCase } from "../eval/cases/case.js";
 import { type CheckedCase, checkCases } from "../eval/cases/check.js";
@@ -9,7 +10,14 @@ import { buildReport } from "../eval/pipeline.js";
 import { EvalSession } from "../eval/run/session.js";
 import type { EvalReport } from "../eval/types.js";
 import { type CostEstimate, estimateCost } from "../models/cost.js";
-import { Candidates, exampleInputs, type PromptCandidate, type TunedFile } from "./candidates.js";
+import {
+  Candidates,
+  exampleInputs,
+  type PromptCandidate,
+  type PromptStyle,
+  type TunedFile,
+} from "./candidates.js";
+import { type CaseInputs, canBeExample, inputsOf } from "./case-inputs.js";
 import {
   caseSize,
   checkForRegression,
@@ -17,8 +25,8 @@ import {
   longestCase,
   type Regression,
 } from "./regressions.js";
-import { search } from "./search.js";
-import { type InputGroup, inputsVary, type Split, splitCases, testRunsFor } from "./split.js";
+import { search, stylesFor } from "./search.js";
+import { type InputGroup, type Split, splitCases, testRunsFor } from "./split.js";
 import { Trials } from "./trials.js";
 
 /** How many cases each part of the split has, and the most calls that tuning can make. */
@@ -39,6 +47,8 @@ export interface TuneOptions {
   readonly concurrency: number;
   /** Called with every problem in the cases, even if there are none. It throws to stop the run. */
   refuse(problems: readonly PromptError[]): void;
+  /** Receives a warning, such as that no case can become an example. */
+  note?(message: string): void;
   /** Called before the first request. */
   onStart?(plan: TunePlan): void;
   /** Called after each run of a case. */
@@ -97,8 +107,10 @@ export async function tune(
   options.refuse(problems);
 
   const callsPerRun = file.draft.settings.maxRetries + 1;
+  const inputs = inputsOf(file.draft, cases);
   const split = splitCases(cases, {
     seed,
+    inputs,
     maxCalls,
     callsPerRun,
     exampleInputs: exampleInputs(file.draft),
@@ -106,6 +118,8 @@ export async function tune(
   const candidates = new Candidates(file, longestCase(cases), maxPromptTokens);
   const { current } = candidates;
   checkTokenCap(candidates);
+  const pool = examplePool(candidates, inputs, split);
+  if (pool.size === 0) explainNoExamples(whyNoExamples(inputs, split), candidates, options);
   const mostCalls = (split.searchRuns + testRunsFor(split.test.length)) * callsPerRun;
   options.onStart?.({
     examples: split.examples.flat().length,
@@ -122,7 +136,7 @@ export async function tune(
   const winner = await search({
     candidates,
     trials,
-    pool: examplePool(file, cases, split),
+    pool,
     choose: firstOfEach(split.choose),
     onStage,
   });
@@ -134,17 +148,39 @@ export async function tune(
 }
 
 /** The cases that may become examples, without those that the prompt already shows. */
-function examplePool(
-  { draft }: TunedFile,
-  cases: readonly CheckedCase[],
-  split: Split,
-): CheckedCase[] {
-  // An example shows no arguments, so examples with the same input would contradict each other.
-  if (!inputsVary(cases)) return [];
-  const shown = new Set(exampleInputs(draft).map((input) => valueToJsonText(input)));
-  return firstOfEach(split.examples).filter(
-    ({ input }) => !input || !shown.has(valueToJsonText(input)),
+function examplePool(candidates: Candidates, inputs: CaseInputs, split: Split): CaseInputs {
+  const shown = new Set(
+    exampleInputs(candidates.current.draft).map((input) => valueToJsonText(input)),
   );
+  const pool = new Map<CheckedCase, Value>();
+  for (const one of firstOfEach(split.examples)) {
+    const input = inputs.get(one);
+    if (!input || !canBeExample(one) || shown.has(valueToJsonText(input))) continue;
+    if (candidates.hasRoomFor({ input, output: "" })) pool.set(one, input);
+  }
+  return pool;
+}
+
+function whyNoExamples(inputs: CaseInputs, split: Split): string {
+  if (!firstOfEach(split.examples).some(canBeExample))
+    return "An example shows only an input and a reply, and each case also has a history, info, an attachment or tool calls.";
+  if (inputs.size === 0)
+    return "An example shows only an input and a reply, and the cases differ in args that the prompt's input does not hold.";
+  return "Each input is too long for an example under `maxPromptTokens`.";
+}
+
+/** Warns that only the format can be tuned, or throws if not even that can. */
+function explainNoExamples(reason: string, candidates: Candidates, { note }: TuneOptions): void {
+  const { current } = candidates;
+  const isOther = (style: PromptStyle): boolean =>
+    (candidates.make(style, []) ?? current) !== current;
+  if (!stylesFor(current).some(isOther))
+    fail(
+      "invalid-case",
+      `There is nothing to try, since no case can become an example and the output has no format to choose. ${reason}`,
+      "No model was called. Edit the prompt by hand, and compare the versions with eval.",
+    );
+  note?.(`No case can become an example, so none is added. ${reason}`);
 }
 
 /** Runs the winner and the unchanged file on the test cases. */

@@ -45,3 +45,9 @@ export function caseError(
     at,
   });
 }
+
+/** `earlierLine` is the line of the case that has the same id, if that comes from a file. */
+export function repeatedIdError(one: ParsedCase, earlierLine: number | undefined): PromptError {
+  const other = earlierLine === undefined ? "An earlier case" : `The case on line ${earlierLine}`;
+  return caseError(one, `${other} has the same id.`, "Give each case its own.");
+}

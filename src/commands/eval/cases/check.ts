@@ -16,7 +16,7 @@ import { type Expectation, ExpectationError, type ExpectLocation } from "../scor
 import { compileExpectation } from "../score/expectation.js";
 import { expectationScorer } from "../score/expectation-scorer.js";
 import type { Scorer } from "../score/scorer.js";
-import { type CommonExpect, caseError, type ParsedCase } from "./case.js";
+import { type CommonExpect, caseError, type ParsedCase, repeatedIdError } from "./case.js";
 
 /** A case that is yet to be checked. One from code may bring its own scorer. */
 export interface UncheckedCase extends ParsedCase {
@@ -42,10 +42,7 @@ export function checkCases(
   const seen = new Map<string, ParsedCase>();
   const check = (one: UncheckedCase): CheckedCase => {
     const duplicate = seen.get(String(one.id));
-    if (duplicate) {
-      const other = duplicate.at ? `The case on line ${duplicate.at.line}` : "An earlier case";
-      throw caseError(one, `${other} has the same id.`, "Give each case its own.");
-    }
+    if (duplicate) throw repeatedIdError(one, duplicate.at?.line);
     seen.set(String(one.id), one);
     if (one.scorer) return { ...one, scorer: one.scorer };
     const resolver = new Resolver(withValues(draft, one));

@@ -1,14 +1,18 @@
-// What each column of a spreadsheet is for.
+// What each column of a spreadsheet, or each key of a flat row, is for.
 
 import { fail, tryOrReport } from "../../../core/errors.js";
 import { pathSteps } from "../../../core/json.js";
 import { suggestName } from "../../../core/suggest.js";
-import { alternatives, looseName } from "../../../output/shape/shape.js";
+import { REQUEST_KEYS } from "../../../loader/request-values.js";
+import { allowsNull, alternatives, looseName, type Shape } from "../../../output/shape/shape.js";
+import { declaredShapeAt } from "../../../project/typed-text.js";
 import type { Draft } from "../../../render/draft.js";
 import { contractOf } from "../../../render/output.js";
 import { Resolver } from "../../../render/resolver.js";
+import { declaredTypes } from "../../../slots/declared-types.js";
 import { standardName } from "../../../slots/names.js";
 import { eachDynamic, isPlaceholder, lookup, type Placeholder } from "../../../value/value.js";
+import type { ExpectedShapes } from "./hints.js";
 import type { RowKind } from "./keys.js";
 
 export interface ColumnOptions {
@@ -20,14 +24,21 @@ export interface ColumnOptions {
 /** Where a column's cells go: `["input"]`, `["args", "plan"]`, `["expect", "customer", "name"]`. */
 export type ColumnTarget = readonly string[];
 
+export const isRequestPart = (part: string | undefined): boolean =>
+  REQUEST_KEYS.some((key) => key === part);
+
+/** The parts that only a case has. A placeholder or a field of the same name comes first. */
+const CONTEXT_PARTS = ["info", "chat_history", "attachment", "tool_results"];
+
 /** Matches the names in a header with a prompt's input, placeholders and output fields. */
 export class Columns {
-  readonly fields: readonly string[];
+  readonly expectedShapes: ExpectedShapes;
+  /** The column mappings that were given. */
+  readonly mappings: readonly { header: string; target: ColumnTarget }[];
+  readonly #fields: readonly string[];
   readonly #placeholders: readonly string[];
   readonly #resolver: Resolver;
   readonly #kind: RowKind;
-  /** The column mappings that were given. */
-  readonly #mappings: readonly { header: string; target: ColumnTarget }[];
 
   constructor(draft: Draft, { columns = [], kind }: ColumnOptions) {
     this.#resolver = new Resolver(draft);
@@ -38,39 +49,49 @@ export class Columns {
       () => contractOf(this.#resolver).shape,
     );
     const objects = shape ? alternatives(shape).filter((option) => option.kind === "object") : [];
-    this.fields = objects.flatMap(({ fields }) => [...fields.keys()]);
-    this.#placeholders = placeholderNames(draft);
-    this.#mappings = columns.map((pair) => this.#parseMapping(pair));
+    const fields = objects.flatMap((object) => [...object.fields]);
+    this.#fields = fields.map(([name]) => name);
+    const ofFields = fields.map(([name, field]): [string, Shape] => [`expect.${name}`, field]);
+    this.expectedShapes = new Map(fields.length === 0 && shape ? [["expect", shape]] : ofFields);
+    const declared = declaredTypes(draft.layers).args?.keys() ?? [];
+    this.#placeholders = [...placeholderNames(draft), ...declared];
+    this.mappings = columns.map((pair) => this.#parseMapping(pair));
   }
 
   /** Whether a cell could be a name in the header. */
   isKnownName(cell: string): boolean {
     return (
-      this.#mappings.some(({ header }) => isSameName(header, cell)) ||
+      this.mappings.some(({ header }) => isSameName(header, cell)) ||
       this.#possibleTargets(cell).length > 0
     );
   }
 
   /** For each name of the header, its targets. An unused column has none. */
   targetsOf(header: readonly string[]): ColumnTarget[][] {
-    for (const { header: name } of this.#mappings)
+    for (const { header: name } of this.mappings)
       if (!header.some((cell) => isSameName(name, cell)))
         fail(
           "invalid-case",
           `There is no column "${name}".`,
           suggestName(name, header.filter(Boolean)),
         );
-    const isTaken = (target: ColumnTarget): boolean =>
-      this.#mappings.some((named) => overlap(named.target, target));
     const targets = header.map((cell) => {
-      const named = this.#mappings
+      const named = this.mappings
         .filter(({ header: name }) => isSameName(name, cell))
         .map(({ target }) => target);
       const own = named.length > 0 ? undefined : this.#ownTarget(cell);
-      return own && !isTaken(own) ? [own] : named;
+      return own && !this.#isMapped(own) ? [own] : named;
     });
     refuseOverlaps(header, targets);
     return targets;
+  }
+
+  /** The target of a key of a JSON row that no mapping names, among the parts that the row lacks. */
+  targetOfKey(key: string, isFree: (part: string) => boolean): ColumnTarget | undefined {
+    const possible = this.#possibleTargets(key).filter(
+      (target) => isFree(target[0] ?? "") && !this.#isMapped(target),
+    );
+    return this.#onlyTarget(key, possible);
   }
 
   /**
@@ -87,9 +108,25 @@ export class Columns {
     return targets.flat().some((other) => overlap(other, target)) ? undefined : { index, target };
   }
 
-  /** Whether the prompt has a value of its own for an argument. */
-  hasDefault([, ...path]: ColumnTarget): boolean {
-    return lookup(this.#resolver.args, path.join(".")) !== undefined;
+  /** Whether the prompt has a value of its own for an argument, or declares it as optional. */
+  isOptional(target: ColumnTarget): boolean {
+    const declared = declaredShapeAt(this.#resolver, target);
+    if (declared && allowsNull(declared)) return true;
+    return lookup(this.#resolver.args, target.slice(1).join(".")) !== undefined;
+  }
+
+  /** Whether the prompt reaches into an argument, or has a list or a map as its default. */
+  needsContainer([, ...steps]: ColumnTarget): boolean {
+    const path = steps.join(".");
+    const byDefault = lookup(this.#resolver.args, path);
+    if (byDefault?.kind === "list" || byDefault?.kind === "dict") return true;
+    return this.#placeholders.some(
+      (name) => name.startsWith(`${path}.`) || name.startsWith(`${path}[`),
+    );
+  }
+
+  #isMapped(target: ColumnTarget): boolean {
+    return this.mappings.some((named) => overlap(named.target, target));
   }
 
   #parseMapping(pair: string): { header: string; target: ColumnTarget } {
@@ -99,7 +136,7 @@ export class Columns {
       fail(
         "invalid-value",
         `\`columns\` ${pair}: "${name}" is not a part of a case.`,
-        "Write id, input, input.NAME, args.NAME, expect or expect.NAME, then = and the column's name.",
+        "Write a part, such as id, input, input.NAME, args.NAME, expect or expect.NAME, then = and the column's name.",
       );
     return { header: pair.slice(name.length + 1), target };
   }
@@ -112,11 +149,14 @@ export class Columns {
   }
 
   get #hasMappedIds(): boolean {
-    return this.#mappings.some(({ target }) => target[0] === "id");
+    return this.mappings.some(({ target }) => target[0] === "id");
   }
 
   #targetOf(name: string): ColumnTarget | undefined {
-    const [first, second] = this.#possibleTargets(name);
+    return this.#onlyTarget(name, this.#possibleTargets(name));
+  }
+
+  #onlyTarget(name: string, [first, second]: ColumnTarget[]): ColumnTarget | undefined {
     if (first && second && this.#kind === "case")
       fail(
         "invalid-case",
@@ -138,6 +178,8 @@ export class Columns {
     if (part === "input") return [[part, ...rest]];
     const placeholder = part === "args" ? undefined : this.#findPlaceholder(name);
     const field = this.#findField(steps);
+    const context = this.#kind === "case" ? findSpelling(head, CONTEXT_PARTS) : undefined;
+    if (context && !placeholder && !field) return [[context, ...rest]];
     return [
       ...(placeholder ? [["args", ...placeholder]] : []),
       ...(field ? [["expect", ...field]] : []),
@@ -145,13 +187,15 @@ export class Columns {
   }
 
   #findPlaceholder(name: string): string[] | undefined {
-    const found = findSpelling(name, this.#placeholders);
+    // `${customer.name}` may be filled from a column "customer" too.
+    const heads = this.#placeholders.map((placeholder) => pathSteps(placeholder)[0] ?? "");
+    const found = findSpelling(name, this.#placeholders) ?? findSpelling(name, heads);
     return found === undefined ? undefined : pathSteps(found);
   }
 
   #findField(steps: readonly string[]): string[] | undefined {
-    const whole = findSpelling(steps.join("."), this.fields);
-    const head = findSpelling(steps[0] ?? "", this.fields);
+    const whole = findSpelling(steps.join("."), this.#fields);
+    const head = findSpelling(steps[0] ?? "", this.#fields);
     if (whole !== undefined) return [whole];
     return head === undefined ? undefined : [head, ...steps.slice(1)];
   }
@@ -160,7 +204,7 @@ export class Columns {
 const isSameName = (a: string, b: string): boolean =>
   looseName(a.normalize()) === looseName(b.normalize());
 
-const findSpelling = (name: string, known: readonly string[]): string | undefined =>
+export const findSpelling = (name: string, known: readonly string[]): string | undefined =>
   known.includes(name) ? name : known.find((one) => isSameName(one, name));
 
 /** Whether one target is the other or lies inside it, as `expect.name` does in `expect`. */

@@ -1,16 +1,40 @@
 // One row of a file of cases or inputs, in any format.
-
-import { decodeText } from "../../../core/decode-text.js";
 import { fail, PromptError } from "../../../core/errors.js";
 import type { Json } from "../../../core/json.js";
-import type { Limits } from "../../../core/limits.js";
 import type { SourceLocation } from "../../../core/source.js";
-import { LoadLimits } from "../../../loader/load-limits.js";
-import { parseJson } from "../../../loader/parse-json.js";
-import type { RequestValues } from "../../../loader/request-values.js";
-import { child, isNull, toJson, type Value } from "../../../value/value.js";
+import type { Disk } from "../../../loader/disk/disk.js";
+import { LinkedFiles } from "../../../loader/linked-files.js";
+import { type RequestValues, readRequestValues } from "../../../loader/request-values.js";
+import { SlotReader } from "../../../loader/slot-reader.js";
+import { requireAnsweredTools } from "../../../project/tool-results.js";
+import type { Draft } from "../../../render/draft.js";
+import {
+  child,
+  type Dict,
+  data,
+  dictOf,
+  isNull,
+  toJson,
+  type Value,
+} from "../../../value/value.js";
 import type { Sheet } from "../score/common.js";
-import { checkKeys, type RowKind } from "./keys.js";
+import type { ColumnOptions, ColumnTarget } from "./columns.js";
+import type { TableOptions } from "./csv.js";
+
+/** How a user says that a file is laid out, where the file does not tell. */
+export interface LayoutOptions extends Pick<ColumnOptions, "columns">, TableOptions {
+  /** The key path of the list, in a JSON or YAML file that has several. */
+  readonly listKey?: string;
+}
+
+export interface RowFileOptions extends LayoutOptions, ColumnOptions {
+  readonly disk: Disk;
+  readonly draft: Draft;
+  /** The folder that a case's paths may not leave. The default is as for a prompt file. */
+  readonly root?: string;
+  /** Further keys of a JSON row, which the caller reads from `own`. Such a row needs no `expect`. */
+  readonly ownKeys?: readonly string[];
+}
 
 export interface Row extends RequestValues {
   readonly id?: Json;
@@ -19,6 +43,8 @@ export interface Row extends RequestValues {
   readonly emptyCells?: number;
   /** All of its keys, where it was written as an object. */
   readonly keys: readonly string[];
+  /** The values of `ownKeys`. */
+  readonly own?: Dict;
 }
 
 /** A row that has been found but not yet parsed, so that an invalid row fails alone. */
@@ -31,31 +57,60 @@ export interface FileRow {
   read(): Row;
 }
 
-export function parseRow(value: Value, kind: RowKind): Row {
-  const keys = value.kind === "dict" ? [...value.entries.keys()] : [];
-  checkKeys(keys, kind);
-  const input = nonNullChild(value, "input");
-  const args = nonNullChild(value, "args");
-  if (!input && !args)
-    fail(
-      "invalid-value",
-      "This row has neither input nor args.",
-      'Write each row as {"input": ..., "args": {...}}.',
-    );
-  if (args && args.kind !== "dict")
+/** Reads a map that has only the keys of a case, or of a batch's row. */
+export type RowParser = (parts: Value) => Row;
+
+/** The parser for the rows of the file at `path`, to which their own paths are relative. */
+export function rowParser(path: string, { disk, draft, root, kind }: RowFileOptions): RowParser {
+  // A batch's rows may come from anyone, so they never name a file.
+  if (kind === "row")
+    return (parts) =>
+      toRow(parts, { input: nonNullChild(parts, "input"), args: nonNullChild(parts, "args") });
+
+  const { settings } = draft;
+  const document = { root: data(null), source: { text: "" }, path, bytes: 0 };
+  const files = new LinkedFiles(document, { disk, root, limits: settings.limits });
+  return (parts) => {
+    // Each case has its own reader, so that the limit on included text holds for one case.
+    const file = new SlotReader(settings, files).dataReader(document);
+    const values = readRequestValues(parts, file, settings);
+    requireAnsweredTools(draft, values.toolResults);
+    const expect = child(parts, "expect");
+    return { ...toRow(parts, values), expect: expect && toJson(file.data(expect)) };
+  };
+}
+
+function toRow(parts: Value, values: RequestValues): Row {
+  if (values.args && values.args.kind !== "dict")
     fail(
       "invalid-value",
       "The args of this row are not an object.",
       'Write "args": {"name": "value"}.',
     );
-  const id = child(value, "id");
-  const expect = child(value, "expect");
-  return { id: id && toJson(id), input, args, expect: expect && toJson(expect), keys };
+  const id = child(parts, "id");
+  const keys = parts.kind === "dict" ? [...parts.entries.keys()] : [];
+  return { ...values, id: id && toJson(id), keys };
 }
 
-function nonNullChild(value: Value, key: string): Value | undefined {
+export function nonNullChild(value: Value, key: string): Value | undefined {
   const found = child(value, key);
   return found && isNull(found) ? undefined : found;
+}
+
+/** A value, and the part of a case that it is. */
+export interface PlacedValue {
+  readonly target: ColumnTarget;
+  readonly value: Value;
+}
+
+/** The values as nested maps, by the steps of their targets from `depth` on. */
+export function nestValues(placed: readonly PlacedValue[], depth = 0): Value {
+  const [first] = placed;
+  if (first && first.target.length === depth) return first.value;
+  const names = new Set(placed.map(({ target }) => target[depth] ?? ""));
+  const below = (name: string): PlacedValue[] =>
+    placed.filter(({ target }) => target[depth] === name);
+  return dictOf([...names].map((name) => [name, nestValues(below(name), depth + 1)]));
 }
 
 /** Runs `read`, and gives any error the row's location. */
@@ -66,22 +121,4 @@ export function atRow(at: SourceLocation, read: () => Row): Row {
     if (!(error instanceof PromptError)) throw error;
     throw error.withLocation({ ...at, column: error.at?.column ?? at.column });
   }
-}
-
-/** A line of JSON Lines. The loader's reader keeps the order of keys and the digits of long ids. */
-export function lineRow(
-  number: number,
-  bytes: Buffer,
-  { file, kind, limits }: { file: string; kind: RowKind; limits: Limits },
-): FileRow {
-  const at = { file, line: number, column: 1 };
-  return {
-    number,
-    at,
-    content: () => bytes.toString().trim(),
-    read: () =>
-      atRow(at, () =>
-        parseRow(parseJson({ text: decodeText(bytes, "This row") }, new LoadLimits(limits)), kind),
-      ),
-  };
 }

@@ -9,6 +9,10 @@ import {
   type Shape,
 } from "../../../output/shape/shape.js";
 import { ExpectationError, type ExpectLocation } from "./common.js";
+import { parsePythonLiteral } from "./python-literal.js";
+
+/** How pandas and Python write a missing value. In a field of text, these are text. */
+const MISSING_VALUE = /^(?:nan|none|<na>)$/i;
 
 const ITEM_SEPARATOR = /[,;|\n]/;
 
@@ -22,11 +26,15 @@ export function readCell(shape: Shape, cell: string, place: ExpectLocation): Jso
     (option) => option.kind === "enum" && typeof matchChoice(text, option) === "string",
   );
   if (isChoice) return cell;
-  if (text.toLowerCase() === "null" && (!shape.ensure || allowsNull(shape))) return null;
+  const mayBeText = options.some(({ kind }) => kind === "string" || kind === "any");
+  const isNull = text.toLowerCase() === "null" || (!mayBeText && MISSING_VALUE.test(text));
+  if (isNull && (!shape.ensure || allowsNull(shape))) return null;
   const json = tryParseJson(text);
   if (isRecord(json) && Object.keys(json).some((key) => key.startsWith("$"))) return json;
   const mayBeContainer = options.some((option) => isContainer(option) || option.kind === "any");
   if (mayBeContainer && typeof json === "object") return json;
+  const fromPython = options.some(isContainer) ? parsePythonLiteral(text) : undefined;
+  if (fromPython !== undefined) return fromPython;
   const looksLikeMatcher = /^\{\s*"?\$[a-z_]+"?\s*:/.test(text);
   if (looksLikeMatcher || (options.every(isContainer) && /^[[{]/.test(text)))
     throw new ExpectationError(
@@ -47,10 +55,10 @@ function readListCell(list: ListShape, cell: string): Json {
   return areChoices ? text.split(ITEM_SEPARATOR).filter((item) => item.trim() !== "") : cell;
 }
 
-/** In a spreadsheet, 1 and 0 are booleans too. */
-export function parseBooleanCell(written: string, { sheet }: ExpectLocation): boolean | undefined {
-  const text = written.trim();
-  return sheet && (text === "1" || text === "0") ? text === "1" : parseLooseBoolean(text);
+/** In a label, 1 and 0 are booleans too. pandas writes them as 1.0 and 0.0 if a label is missing. */
+export function parseBooleanLabel(written: string): boolean | undefined {
+  const [, digit] = /^([01])(?:[.,]0)?$/.exec(written.trim()) ?? [];
+  return digit ? digit === "1" : parseLooseBoolean(written);
 }
 
 /** Rewrites `3,5` as `3.5`. Throws for a number such as `1,500` if it could be read two ways. */

@@ -7,7 +7,7 @@ import {
   parseLooseNumber,
 } from "../../../output/parse/coercion/loose-scalars.js";
 import type { DereferencedShape, EnumShape } from "../../../output/shape/shape.js";
-import { parseBooleanCell, withDecimalPoint } from "./cells.js";
+import { parseBooleanLabel, withDecimalPoint } from "./cells.js";
 import {
   type Expectation,
   ExpectationError,
@@ -39,6 +39,8 @@ export function expectScalar(
   };
   switch (shape.kind) {
     case "string":
+      // A whole number has one spelling. `1.10` has lost its own by now.
+      if (Number.isSafeInteger(value)) return expectScalar(shape, String(value), place);
       if (typeof value !== "string") return refuse("text", "Write it as text, in quotes.");
       checkBounds(shape, [...value.trim()].length, LENGTH_BOUNDS, place);
       return expectText(value);
@@ -54,7 +56,7 @@ export function expectScalar(
       return equalTo(number);
     }
     case "boolean": {
-      const flag = typeof value === "object" ? undefined : parseBooleanCell(String(value), place);
+      const flag = typeof value === "object" ? undefined : parseBooleanLabel(String(value));
       return {
         ...equalTo(flag ?? refuse("true or false", "Write one of those.")),
         choices: BOOLEANS,
@@ -89,6 +91,9 @@ function choiceOf(shape: EnumShape, value: Json, place: ExpectLocation): Scalar 
   if (typeof value !== "object") {
     const choice = values.includes(value) ? value : matchChoice(String(value), shape);
     if (choice !== undefined) return choice;
+    // pandas writes the label 2 as 2.0 if another label is missing.
+    const whole = matchChoice(String(value).replace(/(?<=^\s*-?\d+)[.,]0\s*$/, ""), shape);
+    if (whole !== undefined) return whole;
   }
   throw new ExpectationError(
     place,
@@ -138,7 +143,7 @@ export function toNumber(value: Json | undefined): number | undefined {
  */
 function expectUntyped(value: Scalar, place: ExpectLocation): Expectation {
   const text = foldText(String(value));
-  const flag = parseBooleanCell(text, place);
+  const flag = place.sheet ? parseBooleanLabel(text) : parseLooseBoolean(text);
   const isCell = typeof value === "string" && place.sheet !== undefined;
   const number = toNumber(isCell ? withDecimalPoint(text, text.includes(","), place) : value);
   const matches = (got: Json | undefined): boolean => {
