@@ -65,7 +65,9 @@ test.each(blocks.filter(({ language }) => language === "yaml"))(
     const cwd = insidePackage(filesOf(page));
     if (path!.startsWith(".github/"))
       return expect(parse(code)).toHaveProperty("jobs.review.steps");
-    const { status, stdout } = await slotwise(cwd, ["check", path!, "--strict"]);
+    // Every command reads the config, so it is tested by a check of the prompts that it names.
+    const paths = path === "slotwise.yaml" ? [] : [path!];
+    const { status, stdout } = await slotwise(cwd, ["check", ...paths, "--strict"]);
     expect(status, stdout).toBe(path!.startsWith("broken/") ? 1 : 0);
   },
 );

@@ -1,5 +1,5 @@
 // The manual's first page, followed from the tarball in an empty folder.
-import { mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch, writeFiles } from "../support/helpers.js";
@@ -27,6 +27,10 @@ test("each step of docs/start.md works as it is written", async () => {
     const code = written.replaceAll(OLLAMA, baseURL);
     if (path) writeFiles(cwd, { [path]: code });
     if (language === "sh") printed.push(await run(cwd, "env", ...AUTHOR, "bash", "-ec", code));
+    // The reader's part: the config that `init` wrote gets their own server.
+    const config = join(cwd, "slotwise.yaml");
+    if (existsSync(config))
+      writeFiles(cwd, { "slotwise.yaml": readFileSync(config, "utf8").replace(OLLAMA, baseURL) });
     if (language === "json") expect(printed.at(-1)).toBe(code);
     if (language === "diff") {
       const [before, after] = code.split("\n").map((line) => line.slice(1));
