@@ -83,7 +83,12 @@ export type { Rule } from "./output/shape/validate.js";
 export type { MessageInput } from "./prompts/messages.js";
 export { type FormatOptions, Prompt, type PromptMessage } from "./prompts/prompt.js";
 export type { PromptSource, Registry } from "./prompts/registry.js";
-export type { ExplainedLine, ExplainedSection, Explanation } from "./render/explain.js";
+export type {
+  ExplainedCondition,
+  ExplainedLine,
+  ExplainedSection,
+  Explanation,
+} from "./render/explain.js";
 export type { RunOptions, RunStream, StreamEvent } from "./run/events.js";
 export { fallback } from "./run/fallback.js";
 export type { BudgetOptions, TrimEntry } from "./slots/definitions/budget.js";

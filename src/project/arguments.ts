@@ -9,7 +9,9 @@ import { declaredTypes } from "../slots/declared-types.js";
 import { mergedValue } from "../slots/layer.js";
 import { isTextSlot } from "../slots/names.js";
 import { Tool, ToolGroup } from "../tools/tools.js";
-import { child, eachDynamic, itemsOf, type Placeholder, type Value } from "../value/value.js";
+import { mapItems, testsIn } from "../value/conditions.js";
+import { child, eachDynamic, list, type Placeholder, type Value } from "../value/value.js";
+import { alwaysUsedNames } from "./guarded-placeholders.js";
 import { placeholdersIn } from "./placeholders.js";
 import type { ProjectPrompt } from "./project.js";
 
@@ -35,14 +37,13 @@ function toolValues(entry: unknown): Value[] {
   return entry.system ? [entry.system, ...declarations] : declarations;
 }
 
+const textsOfTool = (item: Value): Value => list(item.kind === "held" ? toolValues(item.held) : []);
+
 /** Every value of the draft with its slot, including tool groups that no input has matched. */
-function* slotValues({ layers }: Draft): Generator<[slot: string, value: Value]> {
+export function* slotValues({ layers }: Draft): Generator<[slot: string, value: Value]> {
   for (const [slot, { value, label }] of [...layers.agent, ...layers.execution]) {
-    const values =
-      slot === "tools"
-        ? itemsOf(value).flatMap((item) => (item.kind === "held" ? toolValues(item.held) : []))
-        : [value, label];
-    for (const slotValue of values) if (slotValue) yield [slot, slotValue];
+    if (value) yield [slot, slot === "tools" ? mapItems(value, textsOfTool) : value];
+    if (label) yield [slot, label];
   }
 }
 
@@ -86,27 +87,32 @@ function addDeclaredArguments(root: Argument, { layers }: Draft): void {
 /**
  * The arguments of a prompt. `${name}` is required unless the file has a default for it, and
  * `{name}` is required only in the `prompt` slot. Names that only defaults or samples have are
- * optional.
+ * optional, and so are those that a condition tests or that only some of its branches use.
  */
 export function argumentsOf({ draft, samples, usesRegistry }: ProjectPrompt): Arguments {
   const root: Argument = { isRequired: true, members: new Map() };
   // Templates can run code, so here they render as empty text.
   const templates = { compile: () => () => "" };
-  const resolver = new Resolver({ ...draft, settings: { ...draft.settings, templates } });
+  const settings = { ...draft.settings, templates };
+  // A caller can replace any default, so no condition is decided.
+  const resolver = new Resolver({ ...draft, settings }, () => true);
+  const alwaysUsed = new Set<string>();
   let hasTemplate = false;
 
   for (const [slot, value] of slotValues(draft)) {
     eachDynamic(value, (leaf) => (hasTemplate ||= leaf.kind === "template"));
     const withDefaults = resolver.fillArgs(value);
+    for (const { name } of testsIn(withDefaults)) addArgument(root, name, false);
+    for (const name of alwaysUsedNames(withDefaults)) alwaysUsed.add(name);
     // This records each `${name}` without a value in `resolver.unfilled`.
     if (withDefaults) resolver.fillReferences(withDefaults, slot, "leave");
     for (const placeholder of placeholdersIn(withDefaults)) {
       if (placeholder.kind !== "reference") continue;
-      if (slot === "prompt") addArgument(root, placeholder.name, true);
+      if (slot === "prompt") addArgument(root, placeholder.name, alwaysUsed.has(placeholder.name));
       else if (!refersToSlot(placeholder, resolver)) addArgument(root, placeholder.name, false);
     }
   }
-  for (const { name } of resolver.unfilled) addArgument(root, name, true);
+  for (const { name } of resolver.unfilled) addArgument(root, name, alwaysUsed.has(name));
 
   for (const given of [resolver.args, ...samples.map(({ args }) => args)]) {
     if (given?.kind !== "dict") continue;

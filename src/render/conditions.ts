@@ -74,7 +74,7 @@ export class Conditions {
     if (this.#declared) for (const test of tests) this.#check(test);
     const results = [omissions.length, ...omissions, ...tests.map((test) => this.#passes(test))];
     const chosen = cache.get(value, results, () => this.#chooseNow(value));
-    for (const decision of chosen.decisions) this.decisions.set(decision.node.tests, decision);
+    for (const decision of chosen.decisions) this.#record(decision);
     return chosen.value;
   };
 
@@ -83,6 +83,13 @@ export class Conditions {
     if (!this.#declared) return false;
     const value = lookup(this.#args, name);
     return (!value || isNull(value)) && optionalPartOf(name, this.#declared) !== undefined;
+  }
+
+  /** A condition around a list may be repeated on each item. One that gave a value is kept. */
+  #record(decision: Decision): void {
+    const { node, isTrue } = decision;
+    const gaveValue = (isTrue ? node.whenTrue : node.whenFalse) !== undefined;
+    if (gaveValue || !this.decisions.has(node.tests)) this.decisions.set(node.tests, decision);
   }
 
   #chooseNow(value: Value): Chosen {

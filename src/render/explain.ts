@@ -4,8 +4,10 @@ import type { Role } from "../core/messages.js";
 import type { Trimmed } from "../core/model.js";
 import { locate, type Origin, type Scope } from "../core/source.js";
 import type { Layers } from "../slots/layer.js";
+import { describeTests } from "../value/conditions.js";
 import { joinLines, type Line } from "../value/lines.js";
 import { TokenCounter } from "./budget/token-counter.js";
+import type { Decision } from "./conditions.js";
 import type { Draft } from "./draft.js";
 import { joinsEarlier, piecesOf, separatorAfter, visibleHeading } from "./messages.js";
 import type { ComposedMessage, Turn } from "./plan.js";
@@ -35,6 +37,17 @@ export interface ExplainedSection {
   readonly lines: ExplainedLine[];
 }
 
+/** A condition that the request reached. `file` and `line` are absent for one set in code. */
+export interface ExplainedCondition {
+  /** What it tests, such as `city` or `mode is "thorough"`. */
+  readonly condition: string;
+  /** The branch that was taken. With `none`, that branch has no value, and nothing is sent. */
+  readonly branch: "then" | "else" | "none";
+  readonly isTrue: boolean;
+  readonly file?: string;
+  readonly line?: number;
+}
+
 /** A request, line by line. */
 export interface Explanation {
   readonly sections: ExplainedSection[];
@@ -46,6 +59,8 @@ export interface Explanation {
   readonly estimated: boolean;
   /** What the budget took out. */
   readonly trimmed: Trimmed[];
+  /** Each condition that was reached, and the branch that it took. */
+  readonly conditions: ExplainedCondition[];
 }
 
 /** A section's lines, before they are placed and counted. */
@@ -137,6 +152,23 @@ export function countRenderedTokens(rendering: Rendering, counter: TokenCounter)
   return blocksOf(rendering).reduce((sum, block) => sum + tokensIn(block, counter), 0);
 }
 
+function branchTaken({ node, isTrue }: Decision): ExplainedCondition["branch"] {
+  if (isTrue) return node.whenTrue ? "then" : "none";
+  return node.whenFalse ? "else" : "none";
+}
+
+function explainDecision(decision: Decision): ExplainedCondition {
+  const { node, isTrue } = decision;
+  const at = locate(node.origin);
+  return withoutUndefined({
+    condition: describeTests(node.tests),
+    isTrue,
+    branch: branchTaken(decision),
+    file: at?.file,
+    line: at?.line,
+  });
+}
+
 /** Renders a draft and explains it. `countTokens` wins over the budget's tokenizer. */
 export function explain(draft: Draft, countTokens?: (text: string) => number): Explanation {
   const rendering = renderRequest(draft);
@@ -153,5 +185,7 @@ export function explain(draft: Draft, countTokens?: (text: string) => number): E
     });
   });
   const tokens = sections.reduce((sum, section) => sum + section.tokens, 0);
-  return { sections, tokens, estimated: counter.isEstimate, trimmed: rendering.trimmed };
+  const { trimmed, resolver } = rendering;
+  const conditions = Array.from(resolver.conditions.decisions.values(), explainDecision);
+  return { sections, tokens, estimated: counter.isEstimate, trimmed, conditions };
 }

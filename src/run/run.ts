@@ -160,7 +160,15 @@ function createRunContext(
  * placeholder.
  */
 function checkSendable(rendering: Rendering): Rendering {
-  const { unfilled } = rendering.resolver;
+  const { unfilled, conditions } = rendering.resolver;
+  const optional = unfilled.find(({ name }) => conditions.lacksOptional(name));
+  if (optional)
+    fail(
+      "unfilled-placeholder",
+      `${optional.text} is optional and has no value, so the text around it cannot be filled.`,
+      `Put the text under { $if: ${optional.name}, $then: ... }, or in code under when().`,
+      optional.origin,
+    );
   const names = placeholderNames(unfilled);
   if (names.length > 0) {
     const hint = names.some((name) => name.startsWith("ENV."))

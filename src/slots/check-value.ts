@@ -7,7 +7,7 @@ import { requireTemplates } from "../value/markers.js";
 import { eachDynamic, isNull, type Value } from "../value/value.js";
 import type { SlotContext } from "./definition.js";
 import type { SlotKey } from "./names.js";
-import { definitionOf } from "./table.js";
+import { definitionOf, isSetting } from "./table.js";
 
 /** Compiles each template now, so that its mistakes are reported when the slot is set. */
 function compileTemplates(
@@ -44,6 +44,8 @@ export function checkValue(
   const isFilledLater = (branch: Value): boolean =>
     branch.kind === "text" && branch.whole && !isReadAtOnce;
   if (!check || path.length > 0) return value;
+  if (value.kind === "conditional" && isSetting(name))
+    fail("invalid-value", `${name} cannot be a condition.`, "Give its value.", value.origin);
   return mapBranches(value, (branch) => {
     if (isNull(branch) || isFilledLater(branch)) return branch;
     return withErrorOrigin(branch.origin, () => check(branch, context, report));

@@ -4,6 +4,7 @@ import { describeCause, type ErrorHandler, fail, withErrorOrigin } from "../core
 import { excerpt } from "../core/json.js";
 import type { ToolChoice } from "../core/model.js";
 import type { SchemaCompiler } from "../output/shape/shape.js";
+import { testsIn } from "../value/conditions.js";
 import {
   child,
   data,
@@ -28,6 +29,7 @@ export function readToolEntry(
       `${excerpt(toJson(node))} is not a tool.`,
       "Use tool() or toolGroup(); in a file, a map with name, description and input.",
     );
+  refuseConditions(node);
   if (!["tools", "system", "when"].some((key) => node.entries.has(key)))
     return new Tool(node, undefined, compileSchema, report);
   const tools = itemsOf(child(node, "tools")).map((item) =>
@@ -39,6 +41,19 @@ export function readToolEntry(
     child(node, "system"),
     readCondition(child(node, "when")),
   );
+}
+
+/** A tool's name, and a group's members and keywords, are read before any request is rendered. */
+function refuseConditions(entry: Value): void {
+  const members = itemsOf(child(entry, "tools")).filter(({ kind }) => kind === "conditional");
+  const [test] = [child(entry, "name"), child(entry, "when"), ...members].flatMap(testsIn);
+  if (test)
+    fail(
+      "invalid-value",
+      "A condition cannot choose a tool's name, or a group's name, tools or keywords.",
+      "Put the condition around the whole entry of tools.",
+      test.origin,
+    );
 }
 
 function readCondition(when: Value | undefined): unknown {

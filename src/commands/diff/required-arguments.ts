@@ -3,6 +3,7 @@
 import { type Argument, argumentsOf, requiredPaths } from "../../project/arguments.js";
 import { mergedValue } from "../../slots/layer.js";
 import { lookup } from "../../value/value.js";
+import { newlyRequiredInBranches } from "./conditional-arguments.js";
 import { type SidePrompt, templatesOf } from "./definition.js";
 import type { RequiredVariable } from "./templates/variables.js";
 
@@ -47,7 +48,7 @@ function needsOf(version: SidePrompt): Needs {
 /** A sentence for each argument that has become required. */
 export function newlyRequired(before: SidePrompt, after: SidePrompt): string[] {
   const now = needsOf(after);
-  if (now.needs.length === 0) return [];
+  if (now.known.length + now.needs.length === 0) return [];
   const old = needsOf(before);
   // No caller of the old version enters a branch that a new variable opens.
   const isReachable = ({ conditions }: RequiredVariable): boolean =>
@@ -63,5 +64,11 @@ export function newlyRequired(before: SidePrompt, after: SidePrompt): string[] {
   const added = [...new Set(newNeeds.map(({ path }) => path))];
   const isInnermost = (path: string): boolean =>
     !added.some((other) => other !== path && isWithin(other, path));
-  return added.filter(isInnermost).map((path) => `the argument ${path} is now required`);
+  const alwaysRequired = [...old.needs, ...now.needs]
+    .filter(({ conditions }) => conditions.length === 0)
+    .map(({ path }) => path);
+  return [
+    ...added.filter(isInnermost).map((path) => `the argument ${path} is now required`),
+    ...newlyRequiredInBranches(before.draft, after.draft, old.known, alwaysRequired),
+  ];
 }

@@ -9,7 +9,7 @@ import {
   printable,
   printableLine,
 } from "../../project/printable.js";
-import type { ExplainedLine, Explanation } from "../../render/explain.js";
+import type { ExplainedCondition, ExplainedLine, Explanation } from "../../render/explain.js";
 import { banner, promptText } from "../../render/prompt-text.js";
 import type { Preview } from "../preview.js";
 
@@ -33,9 +33,11 @@ export function renderRequestAs(format: RequestFormat, { request }: Preview): st
   }
 }
 
-/** Each line beside its scope and source, then the tokens of each section and the budget's cuts. */
+/** Each line beside its scope and source, then the tokens, the conditions and the budget's cuts. */
 export function renderExplanation(explanation: Explanation, colors: Colors): string {
   const blocks = [sourceRows(explanation.sections, colors), tokenRows(explanation, colors)];
+  if (explanation.conditions.length > 0)
+    blocks.push([colors.bold("Conditions"), ...explanation.conditions.map(conditionRow)]);
   if (explanation.trimmed.length > 0) {
     const cuts = explanation.trimmed.map((cut) => `  ${describeTrimmed(cut)}`);
     blocks.push([colors.bold("Trimmed to the budget"), ...cuts]);
@@ -67,7 +69,13 @@ function sourceRows(sections: readonly Section[], colors: Colors): string[] {
   return rows;
 }
 
-function sourceName({ file, line }: ExplainedLine): string {
+function conditionRow(explained: ExplainedCondition): string {
+  const { condition, isTrue, branch } = explained;
+  const outcome = branch === "none" ? "nothing is sent" : `$${branch} is sent`;
+  return `  ${sourceName(explained)}  ${printableLine(condition)}: ${isTrue}, so ${outcome}`;
+}
+
+function sourceName({ file, line }: ExplainedLine | ExplainedCondition): string {
   return line === undefined ? "(command line)" : printableLine(`${file}:${line}`);
 }
 

@@ -1,6 +1,7 @@
 // The `definitions` of the prompt file's schema, to which the slots' schemas refer by name.
 import type { JsonObject } from "../../core/json.js";
 import { schemaRef } from "../../slots/definitions/shared.js";
+import { CONDITION_PROPERTIES } from "./conditions.js";
 
 export const ref = (name: string): JsonObject => ({ $ref: `#/definitions/${name}` });
 
@@ -35,6 +36,7 @@ const numeric = (description: string): JsonObject => ({
 });
 
 const DIRECTIVES: JsonObject = {
+  ...CONDITION_PROPERTIES,
   $verbatim: { description: "A value that is data: nothing in it is read as a placeholder." },
   $join: { description: "Text joined from these parts.", type: "array" },
   $include: {

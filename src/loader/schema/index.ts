@@ -2,10 +2,12 @@
 // `checkSchema`. `scripts/write-schema.mjs` saves it.
 
 import type { JsonObject } from "../../core/json.js";
+import { BUDGET_SLOT } from "../../slots/definitions/budget.js";
 import { schemaRef } from "../../slots/definitions/shared.js";
 import { camelCase } from "../../slots/names.js";
 import { DEFINITIONS, isSetting } from "../../slots/table.js";
-import { ifType, SCHEMA_DEFINITIONS } from "./definitions.js";
+import { allowConditions, CONDITION_DEFINITION, orCondition } from "./conditions.js";
+import { ifType, ref, SCHEMA_DEFINITIONS } from "./definitions.js";
 import { SHAPE_DEFINITION } from "./shape-definition.js";
 import { unofferedKeys } from "./spellings.js";
 
@@ -91,13 +93,29 @@ const UNOFFERED_FILE_KEYS: JsonObject = {
 /** Any key without a leading dot may name a custom slot. */
 const CUSTOM_KEY = "^(?!\\.)";
 
+/** For each definition that would refuse a condition, the definition of its branches. */
+const BRANCH_DEFINITIONS: Readonly<Record<string, string>> = {
+  message: "messages",
+  attachment: "attachments",
+  tool: "tools",
+  options: "options",
+};
+
+function definitionsWithConditions(): JsonObject {
+  const definitions: JsonObject = { ...SCHEMA_DEFINITIONS };
+  for (const [name, branch] of Object.entries(BRANCH_DEFINITIONS))
+    definitions[name] = orCondition(allowConditions(definitions[name] as JsonObject), ref(branch));
+  return definitions;
+}
+
 export function promptSchema(): JsonObject {
   const settings: JsonObject = {};
   const slots: JsonObject = {};
   const camelSlots: JsonObject = {};
   const agentSlots: JsonObject = {};
-  for (const { name, schema } of DEFINITIONS) {
-    if (!schema) continue;
+  for (const { name, schema: plain } of DEFINITIONS) {
+    if (!plain) continue;
+    const schema = isSetting(name) && name !== BUDGET_SLOT ? plain : allowConditions(plain);
     if (isSetting(name)) {
       settings[name] = schema;
       continue;
@@ -122,7 +140,8 @@ export function promptSchema(): JsonObject {
     additionalProperties: false,
     definitions: {
       block: ifType("object", { properties: slots, patternProperties: unofferedKeys(camelSlots) }),
-      ...SCHEMA_DEFINITIONS,
+      condition: CONDITION_DEFINITION,
+      ...definitionsWithConditions(),
       shape: SHAPE_DEFINITION,
     },
   };

@@ -2,11 +2,12 @@
 
 import { FORMAT_NAMES } from "../../core/format-names.js";
 import type { Json, JsonObject } from "../../core/json.js";
+import { allowConditions, conditionProperties } from "./conditions.js";
 import { ref } from "./definitions.js";
 import { unofferedKeys } from "./spellings.js";
 
 const enumOrPlaceholder = (values: readonly Json[]): JsonObject => ({
-  anyOf: [{ enum: [...values] }, ref("placeholder")],
+  anyOf: [{ enum: [...values] }, ref("placeholder"), ref("condition")],
 });
 
 /** A field's name starts with neither `$` nor a dot, unless it starts with a placeholder. */
@@ -53,6 +54,7 @@ const FIELD_KEYS: JsonObject = {
 };
 
 const DIRECTIVE_KEYS: JsonObject = {
+  ...conditionProperties(ref("shape")),
   $verbatim: { description: "A shape that is data: nothing in it is read as a placeholder." },
   $join: { description: "A description joined from these parts." },
   $include: {
@@ -77,7 +79,7 @@ export const SHAPE_DEFINITION: JsonObject = {
     { type: "array", maxItems: 1, items: ref("shape") },
     {
       type: "object",
-      properties: { ...FIELD_KEYS, ...DIRECTIVE_KEYS },
+      ...allowConditions({ properties: { ...FIELD_KEYS, ...DIRECTIVE_KEYS } }),
       patternProperties: { ...unofferedKeys(OTHER_SPELLINGS), [FIELD_NAME]: ref("shape") },
       additionalProperties: false,
     },

@@ -5,6 +5,7 @@ import { checkOptions } from "../../core/options.js";
 import { shapeFromCode } from "../../output/shape/builders.js";
 import { DeclaredType } from "../../output/shape/declared-type.js";
 import { readShape } from "../../output/shape/notation.js";
+import { testsIn } from "../../value/conditions.js";
 import {
   child,
   dictOf,
@@ -68,6 +69,14 @@ function holdArguments(args: Value, context: SlotContext, report: ErrorHandler):
 
 function checkTypes(value: Value, context: SlotContext, report: ErrorHandler): Value {
   checkMap(TYPES_SLOT, value);
+  const [test] = testsIn(value);
+  if (test)
+    fail(
+      "invalid-shape",
+      "A type cannot depend on a condition, since the types are checked before it is decided.",
+      "Write a union such as str | int, or Optional[str].",
+      test.origin,
+    );
   checkOptions(toJson(value), ["input", "args"], TYPES_SLOT);
   const input = value.kind === "dict" ? value.entries.get("input") : undefined;
   const args = child(value, "args");

@@ -1,7 +1,7 @@
 // Warns of placeholders and template syntax in a prompt's text that will not do what they seem to.
 import { advanceOrigin } from "../../../core/source.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
-import type { Part, Value } from "../../../value/value.js";
+import { childValues, type Part, type Value } from "../../../value/value.js";
 import { type LintRule, likelyName, warning } from "./rule.js";
 
 /** `{{ name }}`, or a tag such as `{% if vip %}`. */
@@ -13,13 +13,12 @@ export const misleadingText: LintRule = ({ assignments }) =>
   assignments.flatMap(({ value }) => partsIn(value).flatMap(textWarnings));
 
 function partsIn(value: Value): Part[] {
-  if (value.kind === "list") return value.items.flatMap(partsIn);
   if (value.kind === "dict")
     return [...value.entries.values()].flatMap((entry) => [
       ...partsIn(entry.key),
       ...partsIn(entry.value),
     ]);
-  return value.kind === "text" ? [...value.parts] : [];
+  return value.kind === "text" ? [...value.parts] : childValues(value).flatMap(partsIn);
 }
 
 function textWarnings(part: Part): Diagnostic[] {

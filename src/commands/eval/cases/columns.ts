@@ -241,6 +241,7 @@ function placeholderNames({ layers }: Draft): string[] {
     if (slot === "args" && value?.kind === "dict") names.push(...value.entries.keys());
     for (const one of [value, label].filter((part) => part !== undefined))
       eachDynamic(one, (leaf) => {
+        if (leaf.kind === "conditional") names.push(...leaf.tests.map(({ name }) => name));
         for (const part of leaf.kind === "text" ? leaf.parts : [])
           if (isPlaceholder(part) && !isSlotReference(part)) names.push(part.name);
       });
