@@ -1,4 +1,5 @@
 // Checks one prompt: loads it, renders its samples, reads its cases and runs the lint rules.
+
 import { type ErrorHandler, type PromptError, tryOrReport } from "../../core/errors.js";
 import { formatLocation } from "../../core/source.js";
 import { type Document, selectPrompt } from "../../loader/document.js";
@@ -8,11 +9,13 @@ import type { FoundPrompt } from "../../project/find-prompts.js";
 import { type Project, type ProjectPrompt, withValues } from "../../project/project.js";
 import { requireAnsweredTools } from "../../project/tool-results.js";
 import { renderRequest } from "../../render/request.js";
+import { TYPES_SLOT } from "../../slots/definitions/types.js";
 import { isSetting } from "../../slots/table.js";
 import { commonExpectOf } from "../eval/cases/case.js";
 import { checkCases } from "../eval/cases/check.js";
 import { readPromptCases } from "../eval/cases/index.js";
 import { selectCases } from "../eval/cases/select.js";
+import { checkCaseTypes, checkDeclaredTypes } from "./declared-types.js";
 import { checkExamples } from "./examples.js";
 import { checkPlaceholders } from "./placeholders.js";
 import { checkModelName } from "./project-rules.js";
@@ -34,23 +37,29 @@ export function checkPrompt(project: Project, { document, key }: FoundPrompt): D
   const ofSamples = samples.flatMap((sample) => checkSample(prompt, sample, isLoaded));
 
   tryOrReport(report, prompt.casesFile);
-  if (isLoaded) tryOrReport(report, () => reportBadCases(prompt, document, report));
+  const ofTypes = isLoaded ? checkDeclaredTypes(prompt) : [];
+  if (isLoaded) tryOrReport(report, () => reportBadCases(prompt, document, report, ofTypes));
 
   const warnings = lint({
     root: selectPrompt(document, key),
-    assignments: prompt.assignments.filter(({ name }) => !isSetting(name)),
+    assignments: prompt.assignments.filter(({ name }) => !isSetting(name) || name === TYPES_SLOT),
     settings: prompt.draft.settings,
   });
-  return [...firstErrorAtEachLocation([...errors, ...ofSamples]), ...warnings];
+  return [...firstErrorAtEachLocation([...errors, ...ofTypes, ...ofSamples]), ...warnings];
 }
 
-/** Reports each of the prompt's cases that `eval` could not score. */
-function reportBadCases(prompt: ProjectPrompt, document: Document, report: ErrorHandler): void {
+/** Reports each of the prompt's cases that `eval` could not score. Wrong types go to `ofTypes`. */
+function reportBadCases(
+  prompt: ProjectPrompt,
+  document: Document,
+  report: ErrorHandler,
+  ofTypes: Diagnostic[],
+): void {
   const { draft, project } = prompt;
   const options = { draft, disk: project.disk, root: project.rootFor(document) };
   const { total, errors } = selectCases(
     draft,
-    (onError) => readPromptCases(prompt, options, onError),
+    (onError) => checkCaseTypes(prompt, readPromptCases(prompt, options, onError), ofTypes),
     { limit: 0 },
   );
   for (const error of errors) report(error);

@@ -13,7 +13,7 @@ import type { Draft } from "../../render/draft.js";
 import { type Declarations, declaredPath } from "../../slots/declared-arguments.js";
 import { declaredTypes } from "../../slots/declared-types.js";
 import { mergedValue } from "../../slots/layer.js";
-import { child, type Placeholder } from "../../value/value.js";
+import { child, type Placeholder, toJson } from "../../value/value.js";
 import { caseError, type ParsedCase } from "../eval/cases/case.js";
 
 const WRONG_TYPE_FIX = "Correct the value or its type.";
@@ -40,31 +40,34 @@ function checkValues(draft: Draft, sample?: Sample): Diagnostic[] {
   return [...ofValues, diagnosticAt("error", "missing-argument", message, sample.origin)];
 }
 
+/** So many are enough to show what is wrong with a file of any size. */
+const MAX_CASE_PROBLEMS = 1000;
+
 /**
- * Checks the cases that are not samples. A value that is missing is only a warning, given once,
- * because `eval` can supply one for all cases.
+ * Passes the cases on as they are read, and adds to `problems` for those that are not samples. A
+ * missing value is only a warning, given once, because `eval` can supply one for all cases.
  */
-export function checkCaseTypes(
+export function* checkCaseTypes(
   { draft, samples }: ProjectPrompt,
-  cases: readonly ParsedCase[],
-): Diagnostic[] {
-  const known = new Set(findTypeProblemsOf(draft).wrong.map(({ problem }) => problem));
+  cases: Iterable<ParsedCase>,
+  problems: Diagnostic[],
+): Generator<ParsedCase> {
+  const sampleIds = new Set(samples.map(({ name, id }) => (id ? toJson(id) : name)));
+  const ofDefaults = new Set(findTypeProblemsOf(draft).wrong.map(({ problem }) => problem));
   const lacked = new Set<string>();
-  const diagnostics: Diagnostic[] = [];
   for (const one of cases) {
-    if (samples.some(({ name }) => name === one.id)) continue;
+    yield one;
+    if (sampleIds.has(one.id) || problems.length >= MAX_CASE_PROBLEMS) continue;
     const { wrong, absent } = findTypeProblemsOf(draft, one);
-    const problems = wrong.map(({ problem }) => problem).filter((problem) => !known.has(problem));
-    if (problems.length > 0)
-      diagnostics.push(toDiagnostic(caseError(one, problems.join(" "), WRONG_TYPE_FIX)));
+    const own = wrong.map(({ problem }) => problem).filter((problem) => !ofDefaults.has(problem));
+    if (own.length > 0) problems.push(toDiagnostic(caseError(one, own.join(" "), WRONG_TYPE_FIX)));
     for (const { path, problem } of absent) {
       if (lacked.has(path)) continue;
       lacked.add(path);
       const error = caseError(one, problem, "Add it to each case, or give eval one for all cases.");
-      diagnostics.push({ ...toDiagnostic(error), severity: "warning" });
+      problems.push({ ...toDiagnostic(error), severity: "warning" });
     }
   }
-  return diagnostics;
 }
 
 function fixForUndeclared(name: string, declared: Iterable<string>): string {

@@ -78,6 +78,7 @@ const PATTERNS: readonly SettingPattern[] = [
   {
     matches: (name, value) =>
       (name === "budget" && hasAnyKey(value, ["context_tokens", "contextTokens", "trim"])) ||
+      (name === "types" && hasAnyKey(value, ["input", "args"])) ||
       (name === "meta" && hasAnyKey(value, ["name", "version", "description"])) ||
       (name === "cases" && /\.(?:[ct]sv|jsonl?|ya?ml)$/.test(stringOf(value) ?? "")),
     fix: (name) => `Write .${name}`,
