@@ -4,7 +4,10 @@ import { authored, createAgent, tool, verbatim, when } from "slotwise";
 import { trickyText, trickyValue } from "./values.js";
 
 const TYPES = {
+  input: "str",
   args: {
+    count: { $type: "int", $desc: "How many." },
+    pages: [{ id: "str", note: "Optional[str]" }],
     mode: "Optional[Literal[fast, slow, deep]]",
     city: "Optional[str]",
     vip: "Optional[bool]",
@@ -16,11 +19,22 @@ const orAbsent = <T>(values: fc.Arbitrary<T>) =>
   fc.oneof({ weight: 3, arbitrary: values }, fc.constantFrom(null, undefined));
 
 export const someArgs = fc.record({
+  count: fc.integer(),
+  pages: fc.array(fc.record({ id: trickyText, note: orAbsent(trickyText) }), { maxLength: 2 }),
   mode: orAbsent(fc.constantFrom("fast", "slow", "deep")),
   city: orAbsent(trickyText),
   vip: orAbsent(fc.boolean()),
   tags: orAbsent(fc.array(trickyText, { maxLength: 2 })),
 });
+
+/** One argument that breaks its declaration, and the path that the error names. */
+export const wrongArgument = fc.constantFrom<[object, string]>(
+  [{ count: "3" }, "args.count"],
+  [{ count: undefined }, "args.count"],
+  [{ pages: [{ id: "a" }, { note: "b" }] }, "args.pages[1].id"],
+  [{ mode: "Fast" }, "args.mode"],
+  [{ tags: ["a", 1] }, "args.tags[1]"],
+);
 
 const condition = fc.constantFrom<unknown>(
   "city",
@@ -52,7 +66,7 @@ const anyValue = (hasJoins: boolean) =>
     value: fc.oneof(
       { maxDepth: 3 },
       text,
-      fc.constantFrom("${city}", "${tags}", "${vip}", 0, false),
+      fc.constantFrom("${city}", "${tags}", "${vip}", "${pages}", "Name ${count}.", 0, false),
       data.map((value) => ({ $verbatim: value })),
       conditionalOf(tie("value")),
       fc.array(tie("value"), { maxLength: 3 }),
