@@ -37,6 +37,8 @@ const MAX_KEYS_LISTED = 30;
 interface Arranged {
   readonly parts: Dict;
   readonly unused: readonly string[];
+  /** The keys that a mapping names and the row lacks. */
+  readonly missing: readonly string[];
 }
 
 /** Reads the objects of one file. */
@@ -46,7 +48,7 @@ export class ObjectRows {
   readonly #columns: Columns;
   readonly #parse: RowParser;
   readonly #needsExpect: boolean;
-  /** The unused keys that have been listed. */
+  /** The unused and missing keys that have been listed. */
   readonly #listed = new Set<string>();
 
   /** `file` is what messages call the file at `path`. */
@@ -86,11 +88,12 @@ export class ObjectRows {
   read(value: Value): Row {
     const { kind, ownKeys } = this.#options;
     const object = value.kind === "dict" ? value : EMPTY_DICT;
-    const { parts, unused } = this.#arrange(object);
+    const { parts, unused, missing } = this.#arrange(object);
     checkKeys([...parts.entries.keys(), ...unused], kind);
     if (!hasRequestPart(parts)) this.#refuseWithoutInput(object, unused);
     if (this.#needsExpect && !parts.entries.has("expect")) this.#hintAtExpect(object, unused);
     this.#listUnused(unused);
+    this.#listMissing(missing);
     return {
       ...this.#parse(parts),
       keys: [...object.entries.keys()],
@@ -102,11 +105,13 @@ export class ObjectRows {
     const { kind, ownKeys = [] } = this.#options;
     const keys = [...object.entries.keys()].filter((key) => !ownKeys.includes(key));
     const placed: PlacedValue[] = [];
+    const missing: string[] = [];
     const mappedKeys = new Set<string>();
     for (const { header, target } of this.#columns.mappings) {
       const path = findSpelling(header, keys) ?? header;
       const value = lookup(object, path);
       if (value) placed.push({ target, value });
+      else missing.push(header);
       mappedKeys.add(keys.includes(path) ? path : path.replace(/[.[].*/, ""));
     }
 
@@ -125,7 +130,7 @@ export class ObjectRows {
       else if (!isNull(value) || target[0] === "expect") placed.push({ target, value });
     }
     const parts = placed.length > 0 ? mergeMaps(dictOf(known), nestValues(placed)) : dictOf(known);
-    return { parts: parts as Dict, unused };
+    return { parts: parts as Dict, unused, missing };
   }
 
   /** A key such as a field's name gives a part only in a row that does not spell that part out. */
@@ -163,12 +168,19 @@ export class ObjectRows {
     );
   }
 
+  #listMissing(keys: readonly string[]): void {
+    for (const key of keys.filter((one) => !this.#listed.has(one))) {
+      this.#listed.add(key);
+      this.#options.note?.(`${this.#file}: a row has no key "${key}", which \`columns\` names.`);
+    }
+  }
+
   #listUnused(keys: readonly string[]): void {
     const { kind, note } = this.#options;
     // A batch says itself that it does not check what a row expects.
     const isNew = (key: string): boolean =>
       !this.#listed.has(key) && (kind === "case" || !["expect", "expected"].includes(key));
-    const fresh = keys.filter(isNew).slice(0, MAX_KEYS_LISTED - this.#listed.size);
+    const fresh = keys.filter(isNew).slice(0, Math.max(0, MAX_KEYS_LISTED - this.#listed.size));
     for (const key of fresh) this.#listed.add(key);
     if (fresh.length > 0) note?.(`${this.#file}: unused keys: ${quoteAll(fresh)}.`);
   }
