@@ -11,6 +11,7 @@ import type { ReplyStream } from "../output/parse/streaming/stream-parser.js";
 import { hasQuotes } from "../output/shape/quotes.js";
 import { checkToolPairs } from "../prompts/messages.js";
 import { checkTypes } from "../render/check-types.js";
+import { chosenModel } from "../render/chosen-model.js";
 import type { Draft } from "../render/draft.js";
 import { requireQuestion } from "../render/messages.js";
 import { mapSlot } from "../render/offered-tools.js";
@@ -59,7 +60,7 @@ export class Run {
     let failure: PromptError | undefined;
     try {
       throwIfAborted(signal);
-      const model = this.#options.model ?? this.#draft.settings.model ?? missingModel();
+      const model = this.#options.model ?? chosenModel(this.#draft) ?? missingModel();
       const ignoresModelOption = this.#options.model !== undefined || isFallback(model);
       const hooked =
         hooks.length > 0
