@@ -1,4 +1,5 @@
 // The entry point `slotwise/eval`. To follow an evaluation, start at pipeline.ts.
+export { renderReport } from "../report/eval/index.js";
 export { type CacheOptions, cachedModel } from "./cache/cached-model.js";
 export { type EvaluateOptions, evaluate } from "./evaluate-execution.js";
 export type {
@@ -6,6 +7,7 @@ export type {
   Case,
   CaseResult,
   CheckResult,
+  ChoiceScore,
   Comparison,
   Confusion,
   CriterionScore,

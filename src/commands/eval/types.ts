@@ -79,6 +79,18 @@ export interface CaseResult {
   readonly trimmed?: readonly Trimmed[];
 }
 
+/** How well one choice was told from the others. */
+export interface ChoiceScore {
+  readonly choice: string | number | boolean;
+  /** How many cases expect it. */
+  readonly cases: number;
+  /** The share of the cases that got it which expect it; `null` where none got it. */
+  readonly precision: number | null;
+  /** The share of the cases that expect it which got it; `null` where none expects it. */
+  readonly recall: number | null;
+  readonly f1: number;
+}
+
 /** Which choices were given where each was expected. */
 export interface Confusion {
   /** The field's name; empty where the whole output is a choice. */
@@ -87,6 +99,8 @@ export interface Confusion {
   readonly choices: readonly (string | number | boolean | null)[];
   /** `counts[expected][got]`, by the places in `choices`. */
   readonly counts: readonly (readonly number[])[];
+  /** One for each of `choices` but `null`. A stored report may lack it. */
+  readonly scores?: readonly ChoiceScore[];
 }
 
 /** Requests that went to the model, and those that the cache answered. */

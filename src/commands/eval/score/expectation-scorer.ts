@@ -24,6 +24,7 @@ export function expectationScorer(
     endedAtCalls && ownParts.some(isCalls) ? [...ownParts, ...commonParts.filter(isCalls)] : parts;
   return {
     expected: expectedValue(own, common),
+    parts,
     judged: judgedIn(parts),
     checksCalls: parts.some(isCalls),
     score: (answer, judge = missingJudge) =>

@@ -10,6 +10,7 @@ export function functionScorer(
 ): Scorer {
   return {
     expected,
+    parts: [],
     judged: [],
     checksCalls: false,
     zero: () => ({ score: 0, fields: {} }),

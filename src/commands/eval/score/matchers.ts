@@ -178,5 +178,6 @@ export function compileMatcher(
   };
   const operand = matcher[name] ?? null;
   const made = make({ shape, operand, matcher, place, compile: compileInner, refuse });
-  return { ...made, value: matcher, isLiteral: false, judged: judgedIn([made, ...inner]) };
+  const value = made.parts ? { [name]: made.parts.map((part) => part.value) } : matcher;
+  return { ...made, value, isLiteral: false, judged: judgedIn([made, ...inner]) };
 }

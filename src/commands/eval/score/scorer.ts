@@ -2,7 +2,7 @@
 import type { Json } from "../../../core/json.js";
 import type { ParsedCase } from "../cases/case.js";
 import type { CaseResult } from "../types.js";
-import type { Judgement, MadeCall } from "./common.js";
+import type { Expectation, Judgement, MadeCall } from "./common.js";
 
 /** Says whether a value meets a criterion. It rejects if it cannot tell, which fails the case. */
 export type Judge = (criterion: string, value: Json, testCase: ParsedCase) => Promise<Judgement>;
@@ -27,6 +27,8 @@ export interface Score extends Pick<CaseResult, "fields" | "checks" | "reason"> 
 export interface Scorer {
   /** All that the case expects, as a report shows it. */
   readonly expected: Json;
+  /** The same compiled, with any `$all_of` flattened. Empty for `score()`. */
+  readonly parts: readonly Expectation[];
   /** The criteria that it asks a judge about. */
   readonly judged: readonly string[];
   /** Whether it checks the tool calls, and so can score a run that ends at them. */

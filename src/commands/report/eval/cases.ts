@@ -3,6 +3,9 @@ import { getOwn, isRecord, type Json, type Scalar } from "../../../core/json.js"
 import { visible } from "../../../project/printable.js";
 import type { CaseResult, EvalReport } from "../../eval/types.js";
 import { differByJoiners } from "../joiners.js";
+import { formatCount } from "./numbers.js";
+
+const LONGEST_VALUE = 200;
 
 /** One case in both versions. */
 export interface CasePair {
@@ -80,3 +83,13 @@ export function choiceNamer(choices: readonly Scalar[]): (choice: Scalar) => str
 
 export const plainText = (value: Json): string =>
   typeof value === "string" ? value : JSON.stringify(value);
+
+/** Truncates a text with an ellipsis, without splitting a surrogate pair. */
+export function truncateText(text: string, longest: number = LONGEST_VALUE): string {
+  if (text.length <= longest) return text;
+  const splitsCharacter = (text.codePointAt(longest - 1) ?? 0) > 0xffff;
+  return `${text.slice(0, splitsCharacter ? longest - 1 : longest)}…`;
+}
+
+export const omittedNote = (shown: number, all: number): string | undefined =>
+  all > shown ? `${formatCount(all - shown)} more are in the HTML and JSON reports.` : undefined;

@@ -2,15 +2,20 @@
 import { groupBy } from "../../../project/collections.js";
 import type { EvalReport } from "../../eval/types.js";
 import { distinguishable } from "../joiners.js";
+import { type CaseDetails, caseDetails } from "./case-details.js";
 import {
   type CasePair,
   casesByUrgency,
   formatAnswer,
   formatFields,
   missedFields,
+  omittedNote,
   plainText,
+  truncateText,
 } from "./cases.js";
+import { needsReasons } from "./findings.js";
 import { formatCount } from "./numbers.js";
+import { choiceTables, criterionTables } from "./score-tables.js";
 import { THIS_VERSION } from "./sentences.js";
 import {
   type Cell,
@@ -23,22 +28,18 @@ import {
 const MOST_CASES = 10;
 const MOST_ROWS = 15;
 const MOST_CONFUSION_TABLES = 5;
-const LONGEST_VALUE = 200;
 
 /** A table, and a sentence about the rows that were left out of it. */
 export interface TableExcerpt extends ReportTable {
   readonly omitted?: string;
 }
 
-/** Truncates a text with an ellipsis, without splitting a surrogate pair. */
-export function truncateText(text: string, longest: number = LONGEST_VALUE): string {
-  if (text.length <= longest) return text;
-  const splitsCharacter = (text.codePointAt(longest - 1) ?? 0) > 0xffff;
-  return `${text.slice(0, splitsCharacter ? longest - 1 : longest)}…`;
+/** Cases whose answers and reasons need more room than a table's row. */
+export interface DetailsExcerpt extends Pick<TableExcerpt, "title" | "omitted"> {
+  /** The names of the versions, with this one last. */
+  readonly versions: readonly Cell[];
+  readonly cases: readonly CaseDetails[];
 }
-
-const omittedNote = (shown: number, all: number): string | undefined =>
-  all > shown ? `${formatCount(all - shown)} more are in the HTML and JSON reports.` : undefined;
 
 const firstRows = (table: ReportTable): TableExcerpt => ({
   ...table,
@@ -75,13 +76,30 @@ function caseTable(title: string, pairs: readonly CasePair[], otherName?: string
   };
 }
 
+function caseExcerpt(
+  title: string,
+  pairs: readonly CasePair[],
+  otherName?: string,
+): TableExcerpt | DetailsExcerpt {
+  const shown = pairs
+    .slice(0, MOST_CASES)
+    .map(({ now, other }) => (otherName !== undefined && other ? [other, now] : [now]));
+  if (!shown.flat().some(needsReasons)) return caseTable(title, pairs, otherName);
+  return {
+    title: [`${title} (${formatCount(pairs.length)})`],
+    versions: otherName === undefined ? ["Got"] : [{ quoted: otherName }, THIS_VERSION],
+    cases: shown.map(caseDetails),
+    omitted: omittedNote(MOST_CASES, pairs.length),
+  };
+}
+
 /** The cases that got worse or, where none did, those that did not pass. */
-export function caseExcerpts(report: EvalReport): TableExcerpt[] {
+export function caseExcerpts(report: EvalReport): (TableExcerpt | DetailsExcerpt)[] {
   const all = casesByUrgency(report);
   const worse = all.filter(({ change }) => change === "worse");
-  if (worse.length > 0) return [caseTable("Cases that got worse", worse, report.against?.prompt)];
+  if (worse.length > 0) return [caseExcerpt("Cases that got worse", worse, report.against?.prompt)];
   const missed = all.filter(({ now }) => now.outcome === "wrong" || now.outcome === "unreadable");
-  return missed.length > 0 ? [caseTable("Cases that did not pass", missed)] : [];
+  return missed.length > 0 ? [caseExcerpt("Cases that did not pass", missed)] : [];
 }
 
 /** Why cases got no reply, each reason once. */
@@ -96,15 +114,22 @@ function failureTables({ rows, against }: EvalReport): ReportTable[] {
       { quoted: String(cases[0]?.id) },
       { quoted: truncateText(message) },
     ]);
+  const title = failed.every(({ got }) => got === null) ? "No reply" : "Failed cases";
   return [
-    { title: ["No reply"], head: ["Count", "First case", "Reason"], rows: lines, labelColumns: 3 },
+    { title: [title], head: ["Count", "First case", "Reason"], rows: lines, labelColumns: 3 },
   ];
 }
 
-/** The first rows of each table: failures, fields, confusion and totals. */
+/** The first rows of each table: failures, criteria, fields, choices and totals. */
 export function tableExcerpts(report: EvalReport): TableExcerpt[] {
   const confusion = confusionTables(report).slice(0, MOST_CONFUSION_TABLES);
-  return [...failureTables(report), ...fieldTables(report), ...confusion, totalsTable(report)].map(
-    firstRows,
-  );
+  const choices = choiceTables(report).slice(0, MOST_CONFUSION_TABLES);
+  return [
+    ...failureTables(report),
+    ...criterionTables(report),
+    ...fieldTables(report),
+    ...confusion,
+    ...choices,
+    totalsTable(report),
+  ].map(firstRows);
 }

@@ -24,12 +24,12 @@ export interface ReportTable {
 
 /** A wider matrix fits neither a terminal nor a comment, and is nearly all zeros. */
 export const MOST_CHOICES_IN_MATRIX = 8;
-const NO_FIGURE = "-";
+export const NO_FIGURE = "-";
 
 const sidesOf = (report: EvalReport): Measurement[] =>
   report.against ? [report.against, report] : [report];
 
-const sideNames = ({ against }: EvalReport): Cell[] =>
+export const sideNames = ({ against }: EvalReport): Cell[] =>
   against ? [{ quoted: against.prompt }, THIS_VERSION] : [THIS_VERSION];
 
 /** Each field's score, with the greatest loss first, and then the lowest score. */

@@ -3,11 +3,17 @@
 import { type Colors, printableLine } from "../../../project/printable.js";
 import type { EvalReport } from "../../eval/types.js";
 import { visibleExceptJoiners } from "../joiners.js";
-import { caseExcerpts, type TableExcerpt, tableExcerpts, truncateText } from "./excerpts.js";
+import type { CaseDetails } from "./case-details.js";
+import { truncateText } from "./cases.js";
+import { caseExcerpts, type DetailsExcerpt, type TableExcerpt, tableExcerpts } from "./excerpts.js";
 import { callsSentence, detailSentences, headline, warningSentences } from "./sentences.js";
 import type { Cell } from "./tables.js";
 
 const LONGEST_LABEL = 24;
+const NAME_WIDTH = 60;
+const LONGEST_REASON = 500;
+/** With its label, a line of prose fits 100 columns. */
+const PROSE_WIDTH = 72;
 
 const quote = (text: string): string => visibleExceptJoiners(printableLine(text));
 
@@ -15,12 +21,24 @@ const cellText = (cell: Cell): string => (typeof cell === "string" ? cell : quot
 
 const columnLabel = (cell: Cell): string => truncateText(cellText(cell), LONGEST_LABEL);
 
+/** Breaks a line at its spaces. A longer word, such as an address, stays whole. */
+function wrapLine(line: string, width: number): string[] {
+  if (line.length <= width) return [line];
+  const pieces = line.match(new RegExp(`.{1,${width}}(?: +|$)|[^ ]+ *`, "gu")) ?? [];
+  return pieces.map((piece) => piece.trimEnd());
+}
+
 /** One line for each row, in columns. */
 function renderColumns(
   { head, rows, labelColumns: labels }: TableExcerpt,
   colors: Colors,
 ): string[] {
-  const grid = [head.map(columnLabel), ...rows.map((row) => row.map(cellText))];
+  // A long name, such as a judge's criterion, goes on below its row.
+  const wrapRow = ([name = "", ...figures]: readonly Cell[]): string[][] =>
+    wrapLine(cellText(name), NAME_WIDTH).map((line, index) =>
+      index === 0 ? [line, ...figures.map(cellText)] : [`  ${line}`],
+    );
+  const grid = [head.map(columnLabel), ...rows.flatMap(wrapRow)];
   const widths = head.map((_, column) => Math.max(...grid.map((row) => row[column]?.length ?? 0)));
   const aligned = (text: string, column: number): string =>
     column < labels ? text.padEnd(widths[column] ?? 0) : text.padStart(widths[column] ?? 0);
@@ -40,8 +58,43 @@ function renderRecords({ head, rows }: TableExcerpt, colors: Colors): string[] {
   ]);
 }
 
+/** The lines of one version's answer, and under them the checks that it failed. */
+function answerLines({ answers, checks }: CaseDetails, version: number, colors: Colors): string[] {
+  const prose = (answers[version] ?? []).flatMap((line) => wrapLine(quote(line), PROSE_WIDTH));
+  const reasons = checks.flatMap(({ label, findings }) => {
+    const { passed, reason } = findings[version] ?? { passed: true };
+    if (passed && reason === undefined) return [];
+    const wrapped = (text: string): string[] =>
+      wrapLine(quote(truncateText(text, LONGEST_REASON)), PROSE_WIDTH - 4);
+    const [first, ...rest] = wrapped(label);
+    return [
+      `${passed ? colors.green("✓") : colors.red("✗")} ${first}`,
+      ...rest.map((line) => `  ${line}`),
+      ...(reason === undefined ? [] : wrapped(reason).map((line) => `    ${line}`)),
+    ];
+  });
+  return [...prose, ...reasons];
+}
+
+function renderDetails({ versions, cases }: DetailsExcerpt, colors: Colors): string[] {
+  const names = versions.map(columnLabel);
+  const width = Math.max("Input".length, ...names.map(({ length }) => length));
+  const labelled = (label: string, lines: readonly string[]): string[] =>
+    lines.map((line, index) => {
+      const margin = index === 0 ? colors.dim(label.padEnd(width)) : " ".repeat(width);
+      return `${margin}  ${line}`.trimEnd();
+    });
+  return cases.flatMap((one, index) => [
+    ...(index > 0 ? [""] : []),
+    ...labelled("Case", [quote(one.id)]),
+    ...one.inputs.flatMap(([label, text]) => labelled(label, wrapLine(quote(text), PROSE_WIDTH))),
+    ...names.flatMap((name, version) => labelled(name, answerLines(one, version, colors))),
+    ...(one.moreChecks ? labelled("", [one.moreChecks]) : []),
+  ]);
+}
+
 function renderSection(
-  { title, omitted }: TableExcerpt,
+  { title, omitted }: TableExcerpt | DetailsExcerpt,
   lines: readonly string[],
   colors: Colors,
 ): string {
@@ -62,9 +115,11 @@ export function renderEvalText(report: EvalReport, colors: Colors): string {
   ];
   return [
     opening.join("\n"),
-    ...caseExcerpts(report).map((table) =>
-      renderSection(table, renderRecords(table, colors), colors),
-    ),
+    ...caseExcerpts(report).map((excerpt) => {
+      const lines =
+        "cases" in excerpt ? renderDetails(excerpt, colors) : renderRecords(excerpt, colors);
+      return renderSection(excerpt, lines, colors);
+    }),
     ...tableExcerpts(report).map((table) =>
       renderSection(table, renderColumns(table, colors), colors),
     ),

@@ -173,6 +173,15 @@ section:has(.set, #search:focus) { min-height: 100vh; }
 .answers td > .note { font-family: system-ui, sans-serif; }
 .answers summary { padding: 0; }
 .answers .gap > summary { padding: 0 .5rem; }
+.answers + .checks { margin-top: .75rem; }
+.checks thead td { width: 24%; }
+.checks tbody th, .reason { font-size: .875rem; }
+.prose, .reason { white-space: pre-wrap; unicode-bidi: plaintext; }
+.checks .prose { padding-block: .5rem; font-size: 1rem; }
+.met { position: relative; color: var(--quiet); }
+.met::after { content: "✓"; position: absolute; top: .3rem; left: .45rem; color: var(--good); }
+.criteria tbody code { font: inherit; }
+.criteria thead .number { overflow-wrap: normal; }
 .item { padding-left: 1em; text-indent: -1em; }
 .item * { text-indent: 0; }
 .item::before {
@@ -233,7 +242,7 @@ section:has(.set, #search:focus) { min-height: 100vh; }
   }
   .answers td { padding-block: .15rem; }
   .answers td::before { display: block; }
-  .answers td.bad::after { top: .15rem; }
+  .answers td.bad::after, .met::after { top: .15rem; }
   .matrix td.number:not(.none) {
     display: flex; justify-content: space-between; align-items: center; padding-block: 0;
   }

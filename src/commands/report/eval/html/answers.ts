@@ -34,7 +34,7 @@ interface Row {
  * A report has the score of each field, but not of a field's parts, so these are scored again
  * without the shape. With a user's own scorer, an expected value may be no expectation at all.
  */
-function untypedExpectation(expected: Json | undefined): Expectation | undefined {
+export function untypedExpectation(expected: Json | undefined): Expectation | undefined {
   if (typeof expected !== "object") return undefined;
   try {
     return compileExpectation(ANY, expected, { path: "" });

@@ -1,4 +1,4 @@
-// Renders every case as a card, with filters by outcome, change, field and choice.
+// Renders every case as a card, with filters by outcome, change, field, criterion and choice.
 import type { Json } from "../../../../core/json.js";
 import type { Trimmed } from "../../../../core/model.js";
 import { groupBy } from "../../../../project/collections.js";
@@ -8,9 +8,11 @@ import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { badge, notice, type Tone } from "../../html/page.js";
 import { foldAfter } from "../../html/text.js";
 import { type CasePair, casesByUrgency, missedFields, plainText } from "../cases.js";
+import { checkLabel, needsReasons } from "../findings.js";
 import { formatCount, formatPercent } from "../numbers.js";
 import { THIS_VERSION } from "../sentences.js";
 import { answersTable, type VersionResult } from "./answers.js";
+import { checksTables } from "./checks.js";
 import { CHOICE_FILTER, type ChoiceField, choiceOptions } from "./confusion.js";
 import { VERDICT_TONES } from "./plots.js";
 
@@ -96,11 +98,14 @@ function renderCard({ now, other, change }: CasePair, otherName: string): Markup
     html`<div class="heading">${heading}</div>`,
     now.input !== undefined && html`<div class="input">${show(now.input)}</div>`,
     now.args !== undefined && html`<div class="value note">args: ${show(now.args)}</div>`,
-    answersTable(sides),
+    sides.some(({ result }) => needsReasons(result)) ? checksTables(sides) : answersTable(sides),
     sides.map(renderError),
     sides.map(renderBudgetCuts),
   ]}`;
 }
+
+const missedCriteria = ({ checks = [] }: CaseResult): string[] =>
+  checks.filter(({ criterion, score }) => criterion !== undefined && score < 1).map(checkLabel);
 
 function toListItem(pair: CasePair, otherName: string, choices: readonly string[]): ListItem {
   const { now, other, change } = pair;
@@ -111,6 +116,7 @@ function toListItem(pair: CasePair, otherName: string, choices: readonly string[
       outcome: [now.outcome],
       change: isCompared ? [change ?? "the same"] : [],
       field: missedFields(now),
+      criterion: missedCriteria(now),
       [CHOICE_FILTER]: choices,
     },
   };
@@ -135,6 +141,11 @@ export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[
         name: "field",
         label: "Wrong field",
         options: [...new Set(report.rows.flatMap(missedFields))],
+      },
+      {
+        name: "criterion",
+        label: "Failed criterion",
+        options: [...new Set(report.rows.flatMap(missedCriteria))],
       },
       { name: CHOICE_FILTER, label: "Expected → got", options: groups },
     ]),

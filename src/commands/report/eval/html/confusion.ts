@@ -1,5 +1,6 @@
 // Renders the confusion tables, in which each row and each count is a link to its cases.
 import { isRecord, type Json, type Scalar } from "../../../../core/json.js";
+import { isJsonScalar } from "../../../../output/schema/keywords.js";
 import { groupBy } from "../../../../project/collections.js";
 import type { CaseResult, Confusion, EvalReport } from "../../../eval/types.js";
 import { type FilterOption, viewLink } from "../../html/filtered-list.js";
@@ -32,6 +33,13 @@ export interface ChoiceField extends Pick<Confusion, "field" | "choices"> {
   nameOf(choice: Scalar): string;
 }
 
+/** The parts of an `$all_of`, or else the value itself. */
+function partsOf(expected: Json | undefined): Json[] {
+  if (expected === undefined) return [];
+  const parts = getField(expected, "$all_of");
+  return Array.isArray(parts) ? parts : [expected];
+}
+
 function choiceField({ field, choices }: Confusion, counted: readonly CaseResult[]): ChoiceField {
   const nameOf = choiceNamer(choices);
   const valueIn = (value: Json): Json | undefined =>
@@ -49,7 +57,9 @@ function choiceField({ field, choices }: Confusion, counted: readonly CaseResult
     label: `${field && `${field}: `}${nameOf(expected)} → ${got.map(nameOf)[0] ?? "anything"}`,
     cases,
   });
-  const byExpected = groupBy(counted, ({ expected }) => valueIn(expected));
+  const byExpected = groupBy(counted, ({ expected }) =>
+    partsOf(expected).map(valueIn).flatMap(partsOf).find(isJsonScalar),
+  );
   const rows = choices.flatMap((expected) => {
     const cases = byExpected.get(expected);
     if (!cases) return [];

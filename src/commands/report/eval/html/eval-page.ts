@@ -5,6 +5,7 @@ import type { EvalReport, Measurement } from "../../../eval/types.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { notice, renderPage } from "../../html/page.js";
 import { sideBySide, singleText } from "../../html/side-by-side.js";
+import { choiceTables, criterionTables } from "../score-tables.js";
 import {
   callsSentence,
   detailSentences,
@@ -21,8 +22,10 @@ import { renderTable } from "./tables.js";
 const cards = (tables: readonly Markup[]): Markup => html`<div class="cards">${tables}</div>`;
 
 function scoreTables(report: EvalReport, choices: readonly ChoiceField[]): HtmlContent {
-  const confusion = choices.flatMap(confusionTable);
+  const confusion = [...choices.flatMap(confusionTable), ...choiceTables(report).map(renderTable)];
+  const criteria = criterionTables(report).map(renderTable);
   return [
+    criteria.length > 0 && html`<div class="cards criteria">${criteria}</div>`,
     cards([...fieldTables(report), totalsTable(report)].map(renderTable)),
     confusion.length > 0 && cards(confusion),
     html`<p class="note">${callsSentence(report)}</p>`,
