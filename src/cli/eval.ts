@@ -1,11 +1,14 @@
 // `slotwise eval`: its flags, its progress, and its exit status.
 import { type Command, Option } from "commander";
-import type { CaseRun } from "../commands/eval/run/run-case.js";
-import type { Forecast, PromptVersion } from "../commands/eval/run/session.js";
+import type { EvaluateProjectOptions } from "../commands/eval/evaluate-project.js";
+import type { Forecast } from "../commands/eval/run/session.js";
+import type { SuiteOptions } from "../commands/eval/suite/evaluate-suite.js";
 import { type EvalReport, MODEL_SETTING } from "../commands/eval/types.js";
 import { mean } from "../commands/eval/verdict/statistics.js";
+import type { Project } from "../project/project.js";
 import { type CaseFlags, targetOptions, withCaseOptions } from "./shared/case-options.js";
-import { sayEstimate, sayNote } from "./shared/messages.js";
+import { withFlags } from "./shared/flags.js";
+import { sayError, sayEstimate, sayNote, saySkipped } from "./shared/messages.js";
 import {
   nativeOption,
   numberUpTo,
@@ -14,10 +17,10 @@ import {
   withModelOptions,
 } from "./shared/model-options.js";
 import { parseCount, promptCommand } from "./shared/options.js";
-import type { ProgressBar } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
 import { chooseReportFormat, colorsOf, outputReport } from "./shared/report-output.js";
-import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
+import { RunningScore } from "./shared/running-score.js";
+import { counted, jsonText, say } from "./shared/terminal.js";
 
 interface EvalFlags extends CaseFlags {
   readonly against?: string;
@@ -34,16 +37,17 @@ const ROUNDING = 1e-9;
 
 const command = promptCommand(
   "eval",
-  "Score a prompt on labelled cases, and tell whether a change made it better.",
+  "Score prompts on labelled cases, and tell whether a change made them better.",
+  "eval --against main --fail-on-worse",
   "eval prompts/triage.yaml --cases tickets.csv --base-url http://localhost:11434/v1 --model qwen3:8b --against main",
 );
 
 export const evalCommand: Command = withCaseOptions(withModelOptions(command, 3))
-  .argument("<file>")
+  .argument("[paths...]", "files, folders or globs (default: the whole project)")
   .addOption(nativeOption())
   .option(
     "--against <ref-or-file>",
-    "compare with the file at a git ref, with another file, or with REF:FILE",
+    "compare with a git ref; for one file, also with another file or with REF:FILE",
   )
   .addOption(
     new Option(
@@ -62,17 +66,31 @@ export const evalCommand: Command = withCaseOptions(withModelOptions(command, 3)
   .option("--fail-on-worse", "exit with 1 where the verdict is worse")
   .action(runEval);
 
-async function runEval(file: string, flags: EvalFlags, command: Command): Promise<void> {
+/** What is left to do once the model has been called. */
+interface Result {
+  readonly text: string;
+  /** Why the exit status is 1, if it is. */
+  readonly reasons: readonly string[];
+}
+
+type RunOptions = EvaluateProjectOptions & SuiteOptions;
+
+async function runEval(paths: string[], flags: EvalFlags, command: Command): Promise<void> {
   const { against, againstModel, repeat, limit, seed } = flags;
   if (flags.failOnWorse && (against ?? againstModel) === undefined)
     command.error("error: --fail-on-worse needs --against or --against-model");
-  const options = targetOptions(flags, command);
-  const { evaluateProject } = await import("../commands/eval/evaluate-project.js");
+  const target = targetOptions(flags, command);
+  const { namedFile } = await import("../commands/eval/evaluate-project.js");
   const { ProgressBar } = await import("./shared/progress.js");
 
+  const project = await projectFor(flags, "request");
+  const file = namedFile(project, paths);
+  if (file === undefined && flags.key !== undefined)
+    command.error("error: --key needs one prompt file");
+
   const display = new RunningScore(new ProgressBar());
-  const report = await evaluateProject(await projectFor(flags, "request"), file, {
-    ...options,
+  const options: RunOptions = {
+    ...target,
     against,
     againstModel,
     repeat,
@@ -84,15 +102,61 @@ async function runEval(file: string, flags: EvalFlags, command: Command): Promis
       display.start(forecast.cached + forecast.toRequest + forecast.repeated);
     },
     onRun: (run, version) => display.add(run, version),
-  })
+    onPrompt(prompt) {
+      display.prompt = prompt;
+    },
+    onError(error) {
+      display.clear();
+      sayError(error);
+    },
+    onSkippedFiles: saySkipped,
+  };
+  const running =
+    file === undefined
+      ? evalMany(project, paths, options, flags)
+      : evalOne(project, file, options, flags);
+  const { text, reasons } = await running
     .finally(() => display.clear())
     .catch((error) => rethrowAsUsageError(error, command));
 
-  outputReport(await reportText(report, flags), flags);
-  for (const reason of reasonsToFail(report, flags)) {
+  outputReport(text, flags);
+  for (const reason of reasons) {
     sayNote(reason);
     process.exitCode = 1;
   }
+}
+
+async function evalOne(
+  project: Project,
+  file: string,
+  options: RunOptions,
+  flags: EvalFlags,
+): Promise<Result> {
+  const { evaluateProject } = await import("../commands/eval/evaluate-project.js");
+  const report = await evaluateProject(project, file, options);
+  return { text: await reportText(report, flags), reasons: reasonsToFail(report, flags) };
+}
+
+async function evalMany(
+  project: Project,
+  paths: readonly string[],
+  options: RunOptions,
+  flags: EvalFlags,
+): Promise<Result> {
+  const { evaluateSuite } = await import("../commands/eval/suite/evaluate-suite.js");
+  const { renderSuiteReport } = await import("../commands/report/suite/index.js");
+  const result = await evaluateSuite(project, paths, options);
+  const errors = result.errors?.map((error) => ({ ...error, message: withFlags(error.message) }));
+  const suite = { ...result, errors };
+
+  const reasons = suite.prompts.flatMap((report) =>
+    reasonsToFail(report, flags).map((reason) => `${report.prompt}: ${reason}`),
+  );
+  if (errors) reasons.push(`${counted(errors.length, "prompt")} could not be evaluated.`);
+  const format = chooseReportFormat(flags);
+  const text =
+    format === "json" ? jsonText(suite) : renderSuiteReport(suite, format, colorsOf(flags));
+  return { text, reasons };
 }
 
 async function reportText(report: EvalReport, flags: EvalFlags): Promise<string> {
@@ -132,43 +196,4 @@ function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalFl
       `The prompt may be worse than ${against.prompt}: they differ in ${MODEL_SETTING}, but both ran on the model of --model-file. Use --base-url to run each on its own model.`,
     );
   return reasons;
-}
-
-/** The progress bar, with the score so far of the version that is being run. */
-class RunningScore {
-  readonly #progress: ProgressBar;
-  #total = 0;
-  #done = 0;
-  #tally?: { version: PromptVersion; points: number; scored: number };
-
-  constructor(progress: ProgressBar) {
-    this.#progress = progress;
-  }
-
-  start(total: number): void {
-    this.#total = total;
-    this.#progress.show(0, total, "replies");
-  }
-
-  add({ score }: CaseRun, version: PromptVersion): void {
-    if (this.#tally?.version !== version) this.#tally = { version, points: 0, scored: 0 };
-    const tally = this.#tally;
-    if (score !== null) {
-      tally.points += score;
-      tally.scored++;
-    }
-    const soFar =
-      tally.scored === 0
-        ? "no score yet"
-        : `${((100 * tally.points) / tally.scored).toFixed(1)} so far`;
-    this.#progress.show(
-      ++this.#done,
-      this.#total,
-      `replies, ${printableLine(version.name)}: ${soFar}`,
-    );
-  }
-
-  clear(): void {
-    this.#progress.clear();
-  }
 }

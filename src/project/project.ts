@@ -168,6 +168,11 @@ export class Project {
     return createProject({ ...current.#setup, disk: workingDisk(current.disk, this.ignores) });
   }
 
+  /** This project, opened anew for a review. */
+  async forReview(): Promise<Project> {
+    return createProject({ ...this.#setup, purpose: "review" });
+  }
+
   /** The prompt files that were loaded, and the files that they refer to. */
   get filesRead(): string[] {
     return [...this.#loaded, ...this.#used].filter((file) => file !== undefined);

@@ -15,7 +15,7 @@ const COMMAND = resolve("dist/cli.js");
 const ROUNDS = 5;
 const TEAMS = ["billing", "access", "engineering", "sales"];
 
-async function instantModel() {
+export async function instantModel() {
   const choice = {
     index: 0,
     delta: { content: '{"team": "access", "blocked": true}' },

@@ -14,6 +14,7 @@ const GROUPS = {
   review: "commands",
   batch: "commands",
   evaluation: "eval",
+  suite: "suite",
   slips: "slips",
   runs: "runs",
 };

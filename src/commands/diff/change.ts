@@ -39,6 +39,9 @@ export interface PromptChange {
   readonly definitions: readonly DefinitionChange[];
 }
 
+/** Whether one of a change's notes is about `.meta`. */
+export const isMetaNote = (note: string): boolean => note.startsWith(".meta.");
+
 /** A prompt that cannot be loaded or rendered in the working tree. */
 export interface BrokenPrompt {
   readonly prompt: string;

@@ -1,4 +1,5 @@
 // The `eval` command: from a project's prompt file to a report.
+import picomatch from "picomatch";
 import { fail } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
 import { type Project, withValues } from "../../project/project.js";
@@ -19,6 +20,15 @@ export interface EvaluateProjectOptions
   readonly againstModel?: string;
   /** Called once the cases are known to be valid, before the first request. */
   onStart?(forecast: Forecast): void;
+}
+
+/** The file, if the paths name just one. A file that does not exist is reported when it is read. */
+export function namedFile({ disk }: Project, paths: readonly string[]): string | undefined {
+  const [path] = paths;
+  if (path === undefined || paths.length > 1) return undefined;
+  const kind = disk.kindOf(disk.resolve(path));
+  const isFile = kind === undefined ? !picomatch.scan(path).isGlob : kind === "file";
+  return isFile ? path : undefined;
 }
 
 /**

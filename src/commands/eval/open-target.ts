@@ -1,6 +1,7 @@
 // Opens what `eval` and `tune` work on: a prompt file, its cases, and its model behind the cache.
 import { type ErrorHandler, fail, type PromptError, tryOrReport } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
+import type { Disk } from "../../loader/disk/disk.js";
 import {
   type DraftedPrompt,
   type OpenPromptOptions,
@@ -60,6 +61,20 @@ export interface Target extends Pick<DraftedPrompt, "prompt" | "document"> {
   refuse(errors: readonly PromptError[]): void;
 }
 
+/** The cases of the `cases` option, or else the prompt's own. */
+export function casesOf(
+  { draft, prompt, document }: DraftedPrompt,
+  options: Pick<TargetOptions, "cases" | "note" | keyof LayoutOptions>,
+  report: ErrorHandler,
+  disk: Disk = prompt.project.disk,
+): Iterable<ParsedCase> {
+  const { cases, columns, header, quoting, listKey, note } = options;
+  const layout = { columns, header, quoting, listKey, note };
+  const reading = { ...layout, draft, disk, root: prompt.project.rootFor(document) };
+  if (cases === undefined) return readPromptCases(prompt, reading, report);
+  return readCases(cases, reading, report);
+}
+
 export async function openTarget(
   project: Project,
   file: string,
@@ -68,13 +83,8 @@ export async function openTarget(
   const { draft, prompt, document } = openPrompt(project, file, options);
   const version = await connectVersion(project, draft, file, options);
 
-  const { columns, header, quoting, listKey, note } = options;
-  const layout = { columns, header, quoting, listKey, note };
-  const reading = { ...layout, draft, disk: project.disk, root: project.rootFor(document) };
   const read = (report: ErrorHandler): Iterable<ParsedCase> =>
-    options.cases === undefined
-      ? readPromptCases(prompt, reading, report)
-      : readCases(options.cases, reading, report);
+    casesOf({ draft, prompt, document }, options, report);
   const { cases, total, errors: readErrors } = selectCases(draft, read, options);
   if (cases.length + readErrors.length === 0)
     fail(

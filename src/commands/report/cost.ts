@@ -11,6 +11,10 @@ export function formatCost(cost: number): string {
   return cost.toLocaleString("en-US", digits);
 }
 
+/** A report that an earlier release stored has no costs at all. */
+export const formatKnownCost = (cost: number | null | undefined): string =>
+  cost == null ? "unknown" : formatCost(cost);
+
 /** What a command says before it calls a model. Without any price, it has nothing to say. */
 export function estimateSentence(estimate: CostEstimate, bound = "about"): string | undefined {
   const { input, output, replyTokens, priced, unpriced } = estimate;

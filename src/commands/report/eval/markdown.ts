@@ -13,9 +13,7 @@ import { callsSentence, detailSentences, headline, warningSentences } from "./se
 import type { Cell } from "./tables.js";
 
 /** GitHub refuses a comment of more than 65,536 characters, and two reports should fit in one. */
-const LONGEST_COMMENT = 30_000;
-/** Room for the comment's last sentence. */
-const LONGEST_ENDING = 100;
+export const LONGEST_COMMENT = 30_000;
 const LONGEST_QUOTE = 500;
 const CUT_SHORT = "The rest does not fit in a comment. It is in the HTML and JSON reports.";
 
@@ -27,13 +25,20 @@ function quoteUpTo(longest: number, text: string): string {
   return `<code>${line.replace(/[^\p{L}\p{N} ]/gu, (mark) => `&#${mark.codePointAt(0)};`)}</code>`;
 }
 
-const quote = (text: string): string => quoteUpTo(LONGEST_QUOTE, text);
+export const quoteMarkdown = (text: string): string => quoteUpTo(LONGEST_QUOTE, text);
 
-const cellText = (cell: Cell): string => (typeof cell === "string" ? cell : quote(cell.quoted));
+const cellText = (cell: Cell): string =>
+  typeof cell === "string" ? cell : quoteMarkdown(cell.quoted);
 
 const renderRow = (cells: readonly Cell[]): string => `| ${cells.map(cellText).join(" | ")} |`;
 
-function tableLines({ title, head, rows, labelColumns: labels, omitted }: TableExcerpt): string[] {
+export function tableLines({
+  title,
+  head,
+  rows,
+  labelColumns: labels,
+  omitted,
+}: TableExcerpt): string[] {
   const rule = head.map((_, column) => (column < labels ? "---" : "--:"));
   const heading = `### ${title.map(cellText).join(" ")}`;
   const opening = `\n${heading}\n\n${renderRow(head)}\n${renderRow(rule)}`;
@@ -47,8 +52,8 @@ const proseCell = (lines: readonly string[]): string =>
 function checkRow({ label, findings }: ComparedCheck): string {
   const cells = findings.map((finding) => {
     if (!finding) return "";
-    const line = `${finding.passed ? "✓" : "✗"} ${quote(label)}`;
-    return finding.reason === undefined ? line : `${line}<br>${quote(finding.reason)}`;
+    const line = `${finding.passed ? "✓" : "✗"} ${quoteMarkdown(label)}`;
+    return finding.reason === undefined ? line : `${line}<br>${quoteMarkdown(finding.reason)}`;
   });
   return renderRow(cells);
 }
@@ -62,8 +67,8 @@ function caseBlock(one: CaseDetails, versions: readonly Cell[]): string {
     ...one.checks.map(checkRow),
   ];
   const paragraphs = [
-    `#### Case ${quote(one.id)}`,
-    ...one.inputs.map(([label, text]) => `${label}: ${quote(text)}`),
+    `#### Case ${quoteMarkdown(one.id)}`,
+    ...one.inputs.map(([label, text]) => `${label}: ${quoteMarkdown(text)}`),
     table.join("\n"),
     one.moreChecks,
   ];
@@ -86,18 +91,29 @@ function detailLines({ title, versions, cases, omitted }: DetailsExcerpt): strin
 const excerptLines = (excerpt: TableExcerpt | DetailsExcerpt): string[] =>
   "cases" in excerpt ? detailLines(excerpt) : tableLines(excerpt);
 
+/** Joins as many of the lines as fit in `room` characters, and says so if that is not all. */
+export function joinWithin(room: number, lines: readonly string[]): string {
+  const ending = `\n\n${CUT_SHORT}`;
+  let length = ending.length;
+  const end = lines.findIndex((line) => {
+    length += line.length + 1;
+    return length > room;
+  });
+  return end < 0 ? lines.join("\n") : lines.slice(0, end).join("\n") + ending;
+}
+
 export function renderEvalMarkdown(report: EvalReport): string {
+  return joinWithin(LONGEST_COMMENT, [...evalMarkdownLines(report), `\n${callsSentence(report)}`]);
+}
+
+/** The lines of a report, without its count of requests. It can be cut after any of them. */
+export function evalMarkdownLines(report: EvalReport): string[] {
   const paragraphs = [
-    `## Eval of ${quote(report.prompt)}`,
-    `**${headline(report, quote)}**`,
+    `## Eval of ${quoteMarkdown(report.prompt)}`,
+    `**${headline(report, quoteMarkdown)}**`,
     detailSentences(report).join(" "),
-    ...warningSentences(report, quote).map((sentence) => `> ${sentence}`),
+    ...warningSentences(report, quoteMarkdown).map((sentence) => `> ${sentence}`),
   ];
-  let comment = paragraphs.filter(Boolean).join("\n\n");
-  for (const line of [...caseExcerpts(report), ...tableExcerpts(report)].flatMap(excerptLines)) {
-    if (comment.length + line.length > LONGEST_COMMENT - LONGEST_ENDING)
-      return `${comment}\n\n${CUT_SHORT}`;
-    comment += `\n${line}`;
-  }
-  return `${comment}\n\n${callsSentence(report)}`;
+  const excerpts = [...caseExcerpts(report), ...tableExcerpts(report)];
+  return [paragraphs.filter(Boolean).join("\n\n"), ...excerpts.flatMap(excerptLines)];
 }

@@ -1,5 +1,6 @@
 // Makes a report's tables as plain data, which the text, Markdown and HTML then lay out.
 import type { Confusion, EvalReport, Measurement, Outcome } from "../../eval/types.js";
+import { formatKnownCost } from "../cost.js";
 import { choiceNamer } from "./cases.js";
 import {
   formatCaseCount,
@@ -104,6 +105,7 @@ export function totalsTable(report: EvalReport): ReportTable {
     row(label, (side) => (scored > 0 ? figure(side) : NO_FIGURE));
   const passInterval = (side: Measurement): string =>
     formatPercentRange(side === report.against ? report.against.passInterval : report.interval);
+  const hasCost = sides.some(({ costPer1000Cases }) => costPer1000Cases != null);
   const rows = [
     ifScored("Score", ({ score }) => formatPercent(score)),
     ifScored("Pass rate", ({ passRate }) => formatPercent(passRate)),
@@ -114,6 +116,9 @@ export function totalsTable(report: EvalReport): ReportTable {
     row("Failed", count("failed")),
     row("Tokens in", ({ usage }) => formatCount(usage.inputTokens)),
     row("Tokens out", ({ usage }) => formatCount(usage.outputTokens)),
+    ...(hasCost
+      ? [row("Cost of 1,000 cases", ({ costPer1000Cases }) => formatKnownCost(costPer1000Cases))]
+      : []),
     row("Median time", ({ time }) => (time ? formatDuration(time.medianMs) : "not timed")),
     row("95th percentile", ({ time }) => (time ? formatDuration(time.p95Ms) : "not timed")),
   ];

@@ -1,7 +1,7 @@
 // Renders an eval's report for a terminal.
 
 import { type Colors, printableLine } from "../../../project/printable.js";
-import type { EvalReport } from "../../eval/types.js";
+import type { EvalReport, Verdict } from "../../eval/types.js";
 import { visibleExceptJoiners } from "../joiners.js";
 import type { CaseDetails } from "./case-details.js";
 import { truncateText } from "./cases.js";
@@ -15,9 +15,9 @@ const LONGEST_REASON = 500;
 /** With its label, a line of prose fits 100 columns. */
 const PROSE_WIDTH = 72;
 
-const quote = (text: string): string => visibleExceptJoiners(printableLine(text));
+export const quoteText = (text: string): string => visibleExceptJoiners(printableLine(text));
 
-const cellText = (cell: Cell): string => (typeof cell === "string" ? cell : quote(cell.quoted));
+const cellText = (cell: Cell): string => (typeof cell === "string" ? cell : quoteText(cell.quoted));
 
 const columnLabel = (cell: Cell): string => truncateText(cellText(cell), LONGEST_LABEL);
 
@@ -60,12 +60,12 @@ function renderRecords({ head, rows }: TableExcerpt, colors: Colors): string[] {
 
 /** The lines of one version's answer, and under them the checks that it failed. */
 function answerLines({ answers, checks }: CaseDetails, version: number, colors: Colors): string[] {
-  const prose = (answers[version] ?? []).flatMap((line) => wrapLine(quote(line), PROSE_WIDTH));
+  const prose = (answers[version] ?? []).flatMap((line) => wrapLine(quoteText(line), PROSE_WIDTH));
   const reasons = checks.flatMap(({ label, findings }) => {
     const { passed, reason } = findings[version] ?? { passed: true };
     if (passed && reason === undefined) return [];
     const wrapped = (text: string): string[] =>
-      wrapLine(quote(truncateText(text, LONGEST_REASON)), PROSE_WIDTH - 4);
+      wrapLine(quoteText(truncateText(text, LONGEST_REASON)), PROSE_WIDTH - 4);
     const [first, ...rest] = wrapped(label);
     return [
       `${passed ? colors.green("✓") : colors.red("✗")} ${first}`,
@@ -86,8 +86,10 @@ function renderDetails({ versions, cases }: DetailsExcerpt, colors: Colors): str
     });
   return cases.flatMap((one, index) => [
     ...(index > 0 ? [""] : []),
-    ...labelled("Case", [quote(one.id)]),
-    ...one.inputs.flatMap(([label, text]) => labelled(label, wrapLine(quote(text), PROSE_WIDTH))),
+    ...labelled("Case", [quoteText(one.id)]),
+    ...one.inputs.flatMap(([label, text]) =>
+      labelled(label, wrapLine(quoteText(text), PROSE_WIDTH)),
+    ),
     ...names.flatMap((name, version) => labelled(name, answerLines(one, version, colors))),
     ...(one.moreChecks ? labelled("", [one.moreChecks]) : []),
   ]);
@@ -105,13 +107,25 @@ function renderSection(
   ].join("\n");
 }
 
-export function renderEvalText(report: EvalReport, colors: Colors): string {
+export function renderTextTable(table: TableExcerpt, colors: Colors): string {
+  return renderSection(table, renderColumns(table, colors), colors);
+}
+
+export function paintVerdict(text: string, verdict: Verdict, colors: Colors): string {
   const paints = { better: colors.green, worse: colors.red, unclear: String };
-  const paint = paints[report.against?.verdict ?? "unclear"];
+  return colors.bold(paints[verdict](text));
+}
+
+export function renderEvalText(report: EvalReport, colors: Colors): string {
+  return [...evalTextBlocks(report, colors), callsSentence(report)].join("\n\n");
+}
+
+/** The paragraphs and tables of a report, without its count of requests. */
+export function evalTextBlocks(report: EvalReport, colors: Colors): string[] {
   const opening = [
-    colors.bold(paint(headline(report, quote))),
+    paintVerdict(headline(report, quoteText), report.against?.verdict ?? "unclear", colors),
     ...detailSentences(report),
-    ...warningSentences(report, quote).map((sentence) => colors.yellow(sentence)),
+    ...warningSentences(report, quoteText).map((sentence) => colors.yellow(sentence)),
   ];
   return [
     opening.join("\n"),
@@ -120,9 +134,6 @@ export function renderEvalText(report: EvalReport, colors: Colors): string {
         "cases" in excerpt ? renderDetails(excerpt, colors) : renderRecords(excerpt, colors);
       return renderSection(excerpt, lines, colors);
     }),
-    ...tableExcerpts(report).map((table) =>
-      renderSection(table, renderColumns(table, colors), colors),
-    ),
-    callsSentence(report),
-  ].join("\n\n");
+    ...tableExcerpts(report).map((table) => renderTextTable(table, colors)),
+  ];
 }

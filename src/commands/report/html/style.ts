@@ -90,6 +90,8 @@ mark { background: var(--found); color: #000; }
 
 .cards { display: flex; flex-wrap: wrap; gap: 1rem; }
 .cards > * { flex: 1 1 26rem; min-width: 0; }
+.prompt { padding-block: .5rem; border-bottom: 1px solid var(--line); }
+.prompt > summary h3 { display: inline; overflow-wrap: anywhere; }
 .cards + .cards { margin-top: 1rem; }
 .cards > .wide { flex-basis: 100%; }
 .table { max-height: 32rem; overflow: auto; }

@@ -3,7 +3,7 @@ import type { Json } from "../../../../core/json.js";
 import type { Trimmed } from "../../../../core/model.js";
 import { groupBy } from "../../../../project/collections.js";
 import type { CaseResult, EvalReport, Outcome } from "../../../eval/types.js";
-import { filteredList, type ListItem } from "../../html/filtered-list.js";
+import { type Filter, filteredList, type ListItem } from "../../html/filtered-list.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { badge, notice, type Tone } from "../../html/page.js";
 import { foldAfter } from "../../html/text.js";
@@ -122,32 +122,43 @@ function toListItem(pair: CasePair, otherName: string, choices: readonly string[
   };
 }
 
-export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[]): HtmlContent {
+export function caseItems(report: EvalReport, choiceFields: readonly ChoiceField[]): ListItem[] {
   const groups = choiceOptions(choiceFields);
   const memberships = groups.flatMap(({ cases, value }) =>
     cases.map((result) => ({ result, value })),
   );
   const byCase = groupBy(memberships, ({ result }) => result);
-  const items = casesByUrgency(report).map((pair) => {
+  return casesByUrgency(report).map((pair) => {
     const choices = byCase.get(pair.now)?.map(({ value }) => value) ?? [];
     return toListItem(pair, report.against?.prompt ?? "", choices);
   });
+}
+
+export function caseFilters(
+  reports: readonly EvalReport[],
+  choiceFields: readonly ChoiceField[],
+): Filter[] {
+  const rows = reports.flatMap((report) => report.rows);
+  return [
+    { name: "outcome", label: "Outcome", options: Object.keys(OUTCOME_TONES) },
+    { name: "change", label: "Change", options: ["worse", "better", "the same"] },
+    {
+      name: "field",
+      label: "Wrong field",
+      options: [...new Set(rows.flatMap(missedFields))],
+    },
+    {
+      name: "criterion",
+      label: "Failed criterion",
+      options: [...new Set(rows.flatMap(missedCriteria))],
+    },
+    { name: CHOICE_FILTER, label: "Expected → got", options: choiceOptions(choiceFields) },
+  ];
+}
+
+export function caseList(report: EvalReport, choiceFields: readonly ChoiceField[]): HtmlContent {
   return [
     report.repeat > 1 && html`<p class="note">${REPEAT_NOTE}</p>`,
-    filteredList("case", items, [
-      { name: "outcome", label: "Outcome", options: Object.keys(OUTCOME_TONES) },
-      { name: "change", label: "Change", options: ["worse", "better", "the same"] },
-      {
-        name: "field",
-        label: "Wrong field",
-        options: [...new Set(report.rows.flatMap(missedFields))],
-      },
-      {
-        name: "criterion",
-        label: "Failed criterion",
-        options: [...new Set(report.rows.flatMap(missedCriteria))],
-      },
-      { name: CHOICE_FILTER, label: "Expected → got", options: groups },
-    ]),
+    filteredList("case", caseItems(report, choiceFields), caseFilters([report], choiceFields)),
   ];
 }

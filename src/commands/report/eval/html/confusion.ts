@@ -40,7 +40,13 @@ function partsOf(expected: Json | undefined): Json[] {
   return Array.isArray(parts) ? parts : [expected];
 }
 
-function choiceField({ field, choices }: Confusion, counted: readonly CaseResult[]): ChoiceField {
+function choiceField(
+  { field, choices }: Confusion,
+  counted: readonly CaseResult[],
+  prompt: string | undefined,
+): ChoiceField {
+  const scope = prompt === undefined ? [] : [prompt];
+  const prefix = [...scope, field].map((name) => name && `${name}: `).join("");
   const nameOf = choiceNamer(choices);
   const valueIn = (value: Json): Json | undefined =>
     field === "" ? value : getField(value, field);
@@ -53,8 +59,8 @@ function choiceField({ field, choices }: Confusion, counted: readonly CaseResult
     expected: Scalar,
     ...got: Scalar[]
   ): ChoiceOption => ({
-    value: JSON.stringify([field, expected, ...got]),
-    label: `${field && `${field}: `}${nameOf(expected)} → ${got.map(nameOf)[0] ?? "anything"}`,
+    value: JSON.stringify([...scope, field, expected, ...got]),
+    label: `${prefix}${nameOf(expected)} → ${got.map(nameOf)[0] ?? "anything"}`,
     cases,
   });
   const byExpected = groupBy(counted, ({ expected }) =>
@@ -71,9 +77,10 @@ function choiceField({ field, choices }: Confusion, counted: readonly CaseResult
   return { field, choices, rows, nameOf };
 }
 
-export function choiceFields(report: EvalReport): ChoiceField[] {
+/** `prompt` keeps the options of several prompts apart, where they share a page. */
+export function choiceFields(report: EvalReport, prompt?: string): ChoiceField[] {
   const counted = comparableRows(report);
-  return report.confusion.map((confusion) => choiceField(confusion, counted));
+  return report.confusion.map((confusion) => choiceField(confusion, counted, prompt));
 }
 
 export const choiceOptions = (fields: readonly ChoiceField[]): ChoiceOption[] =>

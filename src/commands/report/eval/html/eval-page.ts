@@ -21,10 +21,11 @@ import { renderTable } from "./tables.js";
 
 const cards = (tables: readonly Markup[]): Markup => html`<div class="cards">${tables}</div>`;
 
-function scoreTables(report: EvalReport, choices: readonly ChoiceField[]): HtmlContent {
+export function scoreSection(report: EvalReport, choices: readonly ChoiceField[]): HtmlContent {
   const confusion = [...choices.flatMap(confusionTable), ...choiceTables(report).map(renderTable)];
   const criteria = criterionTables(report).map(renderTable);
   return [
+    plots(report),
     criteria.length > 0 && html`<div class="cards criteria">${criteria}</div>`,
     cards([...fieldTables(report), totalsTable(report)].map(renderTable)),
     confusion.length > 0 && cards(confusion),
@@ -40,7 +41,7 @@ function requestText({ request, settings }: Measurement): string {
 }
 
 /** The first case's request, beside the other version's where the two differ. */
-function requestSection(report: EvalReport): HtmlContent {
+export function requestSection(report: EvalReport): HtmlContent {
   const { against } = report;
   const text = requestText(report);
   const note = (words: string): Markup =>
@@ -54,6 +55,15 @@ function requestSection(report: EvalReport): HtmlContent {
   ];
 }
 
+/** The figures and warnings under the headline. */
+export function introduction(report: EvalReport): HtmlContent {
+  return [
+    largeFigures(report),
+    html`<p>${detailSentences(report).join(" ")}</p>`,
+    warningSentences(report, String).map((sentence) => notice(sentence, "warning")),
+  ];
+}
+
 /** `refusal` replaces the headline, where `tune` measured a version but refused to write it. */
 export function renderEvalPage(report: EvalReport, refusal?: string): string {
   // The page escapes all text itself, so the sentences need no quoting.
@@ -63,13 +73,9 @@ export function renderEvalPage(report: EvalReport, refusal?: string): string {
     title: `Eval of ${report.prompt}`,
     headline: refusal ?? headline(report, quote),
     tone: refusal === undefined ? VERDICT_TONES[report.against?.verdict ?? "unclear"] : "bad",
-    introduction: [
-      largeFigures(report),
-      html`<p>${detailSentences(report).join(" ")}</p>`,
-      warningSentences(report, quote).map((sentence) => notice(sentence, "warning")),
-    ],
+    introduction: introduction(report),
     sections: [
-      { title: "Scores", body: [plots(report), scoreTables(report, choices)] },
+      { title: "Scores", body: scoreSection(report, choices) },
       { title: "Request", body: requestSection(report) },
       { title: "Cases", body: caseList(report, choices) },
     ],

@@ -1,0 +1,21 @@
+// What an evaluation of many prompts gives. The report is plain data, and is also its stored JSON.
+import type { EvalReport } from "../types.js";
+
+export interface SkippedPrompt {
+  readonly prompt: string;
+  readonly reason: string;
+}
+
+/** A prompt that should have been evaluated, and could not be. */
+export interface FailedPrompt {
+  readonly prompt: string;
+  readonly message: string;
+}
+
+export interface SuiteReport {
+  readonly v: 1;
+  readonly prompts: readonly EvalReport[];
+  readonly skipped: readonly SkippedPrompt[];
+  /** Absent where there are none. */
+  readonly errors?: readonly FailedPrompt[];
+}
