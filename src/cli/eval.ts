@@ -6,6 +6,7 @@ import type { SuiteOptions } from "../commands/eval/suite/evaluate-suite.js";
 import { type EvalReport, MODEL_SETTING } from "../commands/eval/types.js";
 import { mean } from "../commands/eval/verdict/statistics.js";
 import type { Project } from "../project/project.js";
+import { MODEL_SLOT } from "../slots/definitions/model.js";
 import { type CaseFlags, targetOptions, withCaseOptions } from "./shared/case-options.js";
 import { withFlags } from "./shared/flags.js";
 import { sayError, sayEstimate, sayNote, saySkipped } from "./shared/messages.js";
@@ -31,6 +32,9 @@ interface EvalFlags extends CaseFlags {
   readonly minScore?: number;
   readonly failOnWorse?: boolean;
 }
+
+/** The two ways in which a prompt chooses its model. */
+const MODEL_SETTINGS = [MODEL_SLOT, MODEL_SETTING];
 
 /** A mean of thirds may fall short of 0.35 in its last digit. */
 const ROUNDING = 1e-9;
@@ -191,9 +195,10 @@ function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalFl
 
   if (!failOnWorse || !against) return reasons;
   if (against.verdict === "worse") reasons.push(`The prompt is worse than ${against.prompt}.`);
-  if (against.untested?.some(({ setting }) => setting === MODEL_SETTING))
+  const hidden = against.untested?.find(({ setting }) => MODEL_SETTINGS.includes(setting));
+  if (hidden)
     reasons.push(
-      `The prompt may be worse than ${against.prompt}: they differ in ${MODEL_SETTING}, but both ran on the model of --model-file. Use --base-url to run each on its own model.`,
+      `The prompt may be worse than ${against.prompt}: they differ in ${hidden.setting}, but both ran on the model of ${hidden.flag}. Leave it out, and name the models in slotwise.yaml, to run each on its own.`,
     );
   return reasons;
 }

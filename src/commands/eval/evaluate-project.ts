@@ -65,6 +65,7 @@ export async function prepareFile(
       withValues(version.asWritten, firstCase),
       withValues(baseline.asWritten, firstCase),
       options,
+      version.connection,
     );
 
   const prepared = await prepareEvaluation(version, cases, {
