@@ -18,7 +18,7 @@ const DEFAULT_PAUSE_MS = 500;
 
 /** What an evaluation passes to a paced model, through any models that wrap it. */
 export interface PacedStreamOptions extends StreamOptions {
-  /** Called when the request's turn has come, so that its wait is not taken for the model's time. */
+  /** Called when the request's turn has come, so that the wait is not timed as the model's. */
   readonly onTurn?: () => void;
 }
 
@@ -68,7 +68,7 @@ class OutageGuard {
     this.#failures = 0;
   }
 
-  /** A request that is refused for its content, or is told when to come back, shows no outage. */
+  /** A request that is refused for its content, or is told to wait, shows no outage. */
   failed(error: PromptError): void {
     if (isPermanent(error) || (error.retryAfterMs ?? Infinity) <= LONGEST_PAUSE_MS) return;
     this.#failures++;
@@ -77,7 +77,7 @@ class OutageGuard {
 }
 
 interface PacersOptions {
-  /** Whether to give up on a model that is down. Otherwise each of many prompts would wait for it. */
+  /** Whether to give up on a model that is down, so that many prompts do not each wait for it. */
   readonly stopsInOutage?: boolean;
 }
 

@@ -15,7 +15,7 @@ import type { PreparedEvaluation } from "../pipeline.js";
 import type { Forecast } from "../run/session.js";
 import type { EvalReport } from "../types.js";
 import { correctVerdicts } from "./correct.js";
-import { type Selection, selectAll, selectChanged } from "./select.js";
+import { type PromptSelection, selectAll, selectChanged } from "./select.js";
 import type { SuiteReport } from "./types.js";
 
 export interface SuiteOptions
@@ -82,7 +82,7 @@ async function select(
   project: Project,
   paths: readonly string[],
   options: SuiteOptions,
-): Promise<Selection> {
+): Promise<PromptSelection> {
   const { against } = options;
   if (against !== undefined) {
     if (isFileBaseline(project, against))
@@ -107,7 +107,7 @@ async function select(
 /** Prepares each selected prompt. One that cannot be run is added to `broken` or `skipped`. */
 async function prepareAll(
   project: Project,
-  { selected, skipped, broken, filesRead }: Selection,
+  { selected, skipped, broken, filesRead }: PromptSelection,
   options: SuiteOptions,
 ): Promise<Map<string, PreparedEvaluation>> {
   const files = new Set(filesRead);

@@ -22,7 +22,7 @@ export interface SelectedPrompt extends Pick<FoundPrompt, "name" | "file" | "key
   readonly baseline?: Baseline;
 }
 
-export interface Selection {
+export interface PromptSelection {
   readonly selected: SelectedPrompt[];
   readonly skipped: SkippedPrompt[];
   /** The prompts that do not load. */
@@ -77,7 +77,7 @@ export async function selectAll(
   project: Project,
   paths: readonly string[],
   options: TargetOptions,
-): Promise<Selection> {
+): Promise<PromptSelection> {
   const review = await project.forReview();
   const selected: SelectedPrompt[] = [];
   const skipped: SkippedPrompt[] = [];
@@ -111,7 +111,7 @@ export async function selectChanged(
   paths: readonly string[],
   ref: string,
   options: TargetOptions,
-): Promise<Selection> {
+): Promise<PromptSelection> {
   const diff = await diffProject(await project.forReview(), { ref, paths });
   const { before, after } = diff;
   const atRef = await project.atRef(ref);
