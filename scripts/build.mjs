@@ -99,6 +99,7 @@ await buildLazy(
   "yaml-scalars",
   'import { resolveAsScalar } from "./dist/parse/cst-scalar.js"; export const CST = { resolveAsScalar };',
 );
+copyFileSync("src/commands/eval/judge/judge.yaml", "dist/judge.yaml");
 copyFileSync("node_modules/yaml/LICENSE", "dist/yaml.LICENSE.txt");
 await build({
   ...common,

@@ -1,6 +1,8 @@
 // `slotwise eval`: its flags, its progress, and its exit status.
+
 import { type Command, Option } from "commander";
 import type { EvaluateProjectOptions } from "../commands/eval/evaluate-project.js";
+import { isJudgeAtChance } from "../commands/eval/judge/gate.js";
 import type { Forecast } from "../commands/eval/run/session.js";
 import type { SuiteOptions } from "../commands/eval/suite/evaluate-suite.js";
 import { type EvalReport, MODEL_SETTING } from "../commands/eval/types.js";
@@ -103,6 +105,8 @@ async function runEval(paths: string[], flags: EvalFlags, command: Command): Pro
     onStart(forecast) {
       say(forecastSentence(forecast));
       sayEstimate(forecast.cost);
+      if (forecast.judgeQuestions)
+        say(`The judge gets up to about ${counted(forecast.judgeQuestions, "question")} besides.`);
       display.start(forecast.cached + forecast.toRequest + forecast.repeated);
     },
     onRun: (run, version) => display.add(run, version),
@@ -175,7 +179,7 @@ function forecastSentence({ cached, toRequest: toAsk, repeated }: Forecast): str
   return `${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}${shared}.`;
 }
 
-function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalFlags): string[] {
+function reasonsToFail(report: EvalReport, { minScore, failOnWorse }: EvalFlags): string[] {
   const { stopped, against } = report;
   const failures = [...(against ? [against] : []), report].flatMap(({ prompt, outcomes, rows }) => {
     const first = rows.find(({ outcome }) => outcome === "failed");
@@ -188,10 +192,12 @@ function reasonsToFail(report: EvalReport, { minScore = 0, failOnWorse }: EvalFl
   // The report's score leaves out the cases without one. Here they count as 0, so that a failure
   // cannot help to pass the gate.
   const score = mean(report.rows.map((row) => row.score ?? 0));
-  if (score < minScore - ROUNDING)
+  if (score < (minScore ?? 0) - ROUNDING)
     reasons.push(
       `The score over all cases, ${score.toFixed(4)}, is below --min-score ${minScore}.`,
     );
+  if (minScore !== undefined && isJudgeAtChance(report))
+    reasons.push("The judge is no better than chance, so its score cannot pass --min-score.");
 
   if (!failOnWorse || !against) return reasons;
   if (against.verdict === "worse") reasons.push(`The prompt is worse than ${against.prompt}.`);

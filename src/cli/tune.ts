@@ -89,8 +89,9 @@ function sayFailure(message: string): void {
   process.exitCode = 1;
 }
 
-function planSentence({ examples, choose, test, maxCalls }: TunePlan): string {
-  return `At most ${maxCalls} calls. Of the cases, ${examples} may become examples, ${choose} choose between candidates, and ${test} are kept for the test.`;
+function planSentence({ examples, choose, test, maxCalls, hasJudge }: TunePlan): string {
+  const judged = hasJudge ? ", besides the judge's" : "";
+  return `At most ${maxCalls} calls${judged}. Of the cases, ${examples} may become examples, ${choose} choose between candidates, and ${test} are kept for the test.`;
 }
 
 function noReplySentence({ evaluation }: TuneResult): string | undefined {

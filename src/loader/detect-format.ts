@@ -18,6 +18,7 @@ export const SLOTWISE_KEYS = [
   ...BLOCK_KEYS,
   ".meta",
   ".cases",
+  ".labels",
   ".expect",
   ".budget",
   ".types",

@@ -28,13 +28,21 @@ export interface Sample extends RequestValues {
   readonly expect?: Value;
 }
 
+/** A path as a prompt file has it. */
+export interface NamedFile {
+  readonly path: string;
+  readonly origin?: Origin;
+}
+
 export interface LoadedPrompt {
   readonly assignments: readonly Assignment[];
   readonly samples: readonly Sample[];
   /** The prompt's own `.meta`. A parent's is not inherited. */
   readonly meta?: Value;
   /** The prompt's own `.cases`, a path relative to its file. Loading does not open it. */
-  readonly cases?: { readonly path: string; readonly origin?: Origin };
+  readonly cases?: NamedFile;
+  /** The prompt's own `.labels`, likewise. */
+  readonly labels?: NamedFile;
   /** The real paths of the other files that it names, at any depth. */
   readonly files: readonly string[];
 }
@@ -59,15 +67,19 @@ export function loadPrompt(document: Document, context: LoadContext): LoadedProm
   const samples = context.readsSamples
     ? readSamples(prompt, reader.dataReader(document), context)
     : [];
-  const cases = child(prompt, ".cases");
-  const casesPath = stringOf(cases);
   return {
     assignments: reader.finish(document.path && defaultName(document.path, promptKeyPath)),
     meta: child(prompt, META_SLOT),
-    cases: casesPath === undefined ? undefined : { path: casesPath, origin: cases?.origin },
+    cases: namedFile(child(prompt, ".cases")),
+    labels: namedFile(child(prompt, ".labels")),
     files: [...files.paths],
     samples,
   };
+}
+
+function namedFile(value: Value | undefined): NamedFile | undefined {
+  const path = stringOf(value);
+  return path === undefined ? undefined : { path, origin: value?.origin };
 }
 
 const MAX_PATHS_SHOWN = 8;

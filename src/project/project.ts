@@ -8,7 +8,7 @@ import type { Disk } from "../loader/disk/disk.js";
 import { localDisk } from "../loader/disk/local-disk.js";
 import { readSource, withFileErrors } from "../loader/disk/read.js";
 import { type Document, readDocument } from "../loader/document.js";
-import { type LoadedPrompt, loadPrompt } from "../loader/load-prompt.js";
+import { type LoadedPrompt, loadPrompt, type NamedFile } from "../loader/load-prompt.js";
 import type { RequestValues } from "../loader/request-values.js";
 import type { IncludedText } from "../loader/slot-reader.js";
 import { Prompt } from "../prompts/prompt.js";
@@ -88,13 +88,15 @@ export interface ProjectPrompt extends LoadedPrompt {
   readonly project: Project;
   /**
    * Each file and folder that the load depended on, before any link is followed.
-   * Calling `casesFile()` adds the path of the cases.
+   * Calling `casesFile()` or `labelsFile()` adds that path.
    */
   readonly paths: ReadonlySet<string>;
   /** Whether it names a registry's prompt, whose text no command can see. */
   readonly usesRegistry: boolean;
   /** The real path of the file that `.cases` names, once it is known to be inside the root. */
   casesFile(): string | undefined;
+  /** The same for `.labels`. */
+  labelsFile(): string | undefined;
 }
 
 /** The app's code fills a registry, and no command runs it. So a review shows only the name. */
@@ -233,17 +235,17 @@ export class Project {
       settings,
       layers: applyAssignments({ settings, layers: NO_LAYERS }, loaded.assignments, report),
     };
-    const { cases } = loaded;
-    const casesFile = (): string | undefined =>
-      cases &&
-      withErrorOrigin(cases.origin, () => this.resolvePath(cases.path, document, document, disk));
+    const resolve = (file: NamedFile | undefined): string | undefined =>
+      file &&
+      withErrorOrigin(file.origin, () => this.resolvePath(file.path, document, document, disk));
     return {
       ...loaded,
       draft,
       project: this,
       paths,
       usesRegistry: this.#registry.lookups > earlierLookups,
-      casesFile,
+      casesFile: () => resolve(loaded.cases),
+      labelsFile: () => resolve(loaded.labels),
     };
   }
 

@@ -1,6 +1,7 @@
-// The options that `eval` and `tune` share: cases, the cache and the report.
+// The options that `eval` and `tune` share: cases, the judge, the cache and the report.
 
 import type { Command } from "commander";
+import type { JudgeChoice } from "../../commands/eval/judge/from-project.js";
 import type { TargetOptions } from "../../commands/eval/open-target.js";
 import { fail, type PromptError } from "../../core/errors.js";
 import { type LayoutFlags, withLayoutOptions } from "./layout-options.js";
@@ -11,7 +12,7 @@ import type { RequestFlags } from "./project.js";
 import { checkOut, type ReportFlags } from "./report-output.js";
 import { counted } from "./terminal.js";
 
-export interface CaseFlags extends RequestFlags, ModelFlags, LayoutFlags, ReportFlags {
+export interface CaseFlags extends RequestFlags, ModelFlags, LayoutFlags, ReportFlags, JudgeChoice {
   readonly cases?: string;
   /** `false` with `--no-cache`. */
   readonly cache?: string | false;
@@ -32,6 +33,9 @@ export function withCaseOptions(command: Command): Command {
     )
     .option("--args <file>", "a YAML or JSON file of placeholder values for all cases")
     .addOption(keyOption())
+    .option("--judge <name>", "the model for $judge criteria: one of the config, or of --base-url")
+    .option("--judge-prompt <file>", "a prompt file in place of the judge's own")
+    .option("--labels <file>", "decisions to test the judge on (default: the file's .labels)")
     .option("--cache <dir>", "where replies are kept (default: .slotwise/cache)")
     .option("--no-cache", "neither read nor keep replies")
     .option("--offline", "ask no model: a reply that is not in the cache is an error")

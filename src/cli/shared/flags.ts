@@ -17,6 +17,7 @@ const FLAG_BY_OPTION: ReadonlyMap<string, string> = new Map([
   ["column", "--column"],
   ["columns", "--column"],
   ["header", "--header"],
+  ["judge", "--judge"],
   ["key", "--key"],
   ["limit", "--limit"],
   ["listKey", "--list-key"],

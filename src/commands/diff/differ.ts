@@ -189,9 +189,10 @@ export class Differ {
   }
 
   /** Whether every file that a prompt reads is unchanged. With templates, that cannot be known. */
-  #readsTheSame({ paths, casesFile, draft }: ProjectPrompt): boolean {
-    // This adds the file of cases to `paths`.
+  #readsTheSame({ paths, casesFile, labelsFile, draft }: ProjectPrompt): boolean {
+    // This adds the files of cases and labels to `paths`.
     tryOrReport(ignore, casesFile);
+    tryOrReport(ignore, labelsFile);
     return !draft.settings.templates && [...paths].every(this.#isSame);
   }
 

@@ -46,24 +46,32 @@ export function modelNotes(before: ProjectPrompt, after: ProjectPrompt): string[
   return describeChange(MODEL_SLOT, toJsonText(old), toJsonText(now));
 }
 
-function readCasesBytes({ project, casesFile }: ProjectPrompt): Uint8Array {
+/** The kinds of file that a prompt names for `eval`. */
+type EvalFile = "cases" | "labels";
+
+function readEvalFile(prompt: ProjectPrompt, kind: EvalFile): Uint8Array {
+  const { project } = prompt;
   const read = (): Uint8Array | undefined => {
-    const path = casesFile();
+    const path = kind === "cases" ? prompt.casesFile() : prompt.labelsFile();
     return path === undefined
       ? undefined
       : readBytes(path, "attachmentBytes", { ...project.settings, disk: project.disk });
   };
-  // A file of cases that cannot be read is for check to report.
+  // A file that cannot be read is for check to report.
   return tryOrReport(() => {}, read) ?? new Uint8Array();
 }
 
-/** Changes of `.meta`, the cases and what is expected. None of these is ever sent. */
-export function unsentNotes(before: ProjectPrompt, after: ProjectPrompt): string[] {
-  const [oldPath, newPath] = [before, after].map(
-    ({ cases }) => cases && JSON.stringify(cases.path),
+function evalFileNotes(before: ProjectPrompt, after: ProjectPrompt, kind: EvalFile): string[] {
+  const [oldPath, newPath] = [before[kind], after[kind]].map(
+    (file) => file && JSON.stringify(file.path),
   );
-  const hasOtherCases =
-    oldPath === newPath && newPath && !isSameBytes(readCasesBytes(before), readCasesBytes(after));
+  if (oldPath !== newPath || !newPath) return describeChange(`.${kind}`, oldPath, newPath);
+  const isSame = isSameBytes(readEvalFile(before, kind), readEvalFile(after, kind));
+  return isSame ? [] : [`the ${kind} in ${newPath} changed`];
+}
+
+/** Changes of `.meta`, the cases, the labels and what is expected. None of these is ever sent. */
+export function unsentNotes(before: ProjectPrompt, after: ProjectPrompt): string[] {
   const expectations = after.samples.flatMap(({ name, expect, toolResults }) => {
     const old = before.samples.find((sample) => sample.name === name);
     if (!old) return [];
@@ -79,8 +87,8 @@ export function unsentNotes(before: ProjectPrompt, after: ProjectPrompt): string
   );
   return [
     ...describeEntryChanges(".meta", before.meta, after.meta),
-    ...describeChange(".cases", oldPath, newPath),
-    ...(hasOtherCases ? [`the cases in ${newPath} changed`] : []),
+    ...evalFileNotes(before, after, "cases"),
+    ...evalFileNotes(before, after, "labels"),
     ...describeChange(EXPECT_SLOT, oldExpect, newExpect),
     ...expectations,
   ];

@@ -1,4 +1,5 @@
 // `evaluate()`, whose prompt and cases come from code. For files, see evaluate-project.ts.
+
 import type { Execution } from "../../agent/execution.js";
 import { fail, type PromptError, tryOrReport } from "../../core/errors.js";
 import { excerpt } from "../../core/json.js";
@@ -15,10 +16,11 @@ import { toJson } from "../../value/value.js";
 import { commonExpectOf } from "./cases/case.js";
 import { throwCaseErrors } from "./cases/check.js";
 import { caseFromCode } from "./cases/from-code.js";
+import { codeJudge } from "./judge/from-code.js";
 import { runEvaluation } from "./pipeline.js";
 import { requireModel } from "./run/run-case.js";
 import type { PromptVersion } from "./run/session.js";
-import type { Case, EvalReport } from "./types.js";
+import type { Case, EvalReport, Label } from "./types.js";
 
 type ScoreResult =
   number | boolean | { readonly score: number | boolean; readonly reason?: string };
@@ -34,6 +36,12 @@ export interface EvaluateOptions<T = unknown, C extends Case = Case> {
    * alone or with a reason. If it throws, that case has `failed`, and the others go on.
    */
   readonly score?: (data: T, testCase: C) => ScoreResult | Promise<ScoreResult>;
+  /** The model that decides `$judge` criteria. There is no default. */
+  readonly judge?: Model;
+  /** Replaces the judge's own prompt. Its output needs a `pass` that is true or false. */
+  readonly judgePrompt?: Execution<unknown, object, unknown>;
+  /** A person's decisions, to test the judge on: a list, or the path of a JSON Lines file. */
+  readonly labels?: string | readonly Label[];
   /** How often each case is run. The default is 1. */
   readonly repeat?: number;
   /** How many requests are in flight at once. The default is 4. */
@@ -52,7 +60,17 @@ export async function evaluate<T, Args, Missing, C extends Case>(
 ): Promise<EvalReport> {
   checkOptions(
     options,
-    ["against", "expect", "score", "repeat", "concurrency", "signal"],
+    [
+      "against",
+      "expect",
+      "score",
+      "judge",
+      "judgePrompt",
+      "labels",
+      "repeat",
+      "concurrency",
+      "signal",
+    ],
     "evaluate()",
   );
   const { against, score, repeat = 1, concurrency = 4, signal } = options;
@@ -97,6 +115,10 @@ export async function evaluate<T, Args, Missing, C extends Case>(
             }),
           ),
         };
+  const judgeSource = codeJudge(draft, {
+    ...options,
+    judgePrompt: options.judgePrompt && draftOf(options.judgePrompt, "judgePrompt"),
+  });
   const unusedKeys = new Set<string>();
   const parsedCases = [...cases].flatMap((one, index) => {
     const scoreCase = score && ((data: unknown) => score(data as T, one));
@@ -108,9 +130,17 @@ export async function evaluate<T, Args, Missing, C extends Case>(
     repeat,
     concurrency: Math.min(concurrency, parsedCases.length * repeat),
     signal,
+    judgeSource,
     refuse: (more) => throwCaseErrors([...problems, ...more]),
   });
   return { ...result, ...(unusedKeys.size > 0 && { unusedKeys: [...unusedKeys] }) };
+}
+
+function draftOf(execution: unknown, name: string): Draft {
+  return (
+    (execution as { draft?: Draft } | undefined)?.draft ??
+    fail("invalid-value", `${name} is not an Execution.`, "Pass one, such as agent.load(file).")
+  );
 }
 
 async function toVersion(
@@ -119,13 +149,7 @@ async function toVersion(
   defaultModel: Model | undefined,
   signal: AbortSignal | undefined,
 ): Promise<PromptVersion> {
-  const given =
-    (execution as { draft?: Draft } | undefined)?.draft ??
-    fail(
-      "invalid-value",
-      `The ${role} to evaluate is not an Execution.`,
-      "Pass one, such as agent.load(file).",
-    );
+  const given = draftOf(execution, `The ${role} to evaluate`);
   const draft = withModel(given, chosenModel(given) ?? defaultModel ?? requireModel(given));
   const conversation = conversationOf(draft);
   if (conversation && conversation.options.record !== false)

@@ -56,7 +56,7 @@ export async function prepareFile(
   options: EvaluateProjectOptions,
 ): Promise<PreparedEvaluation> {
   const { repeat, seed, concurrency, signal, onRun } = options;
-  const { version, cases, total, refuse } = await openTarget(project, file, options);
+  const { version, cases, total, judgeSource, refuse } = await openTarget(project, file, options);
   const baseline = await openOtherSide(project, file, version, options);
   const [firstCase] = cases;
   const untested =
@@ -73,6 +73,8 @@ export async function prepareFile(
     repeat,
     concurrency,
     signal,
+    judgeSource,
+    note: options.note,
     refuse,
     onRun,
   });

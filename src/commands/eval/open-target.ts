@@ -1,4 +1,5 @@
 // Opens what `eval` and `tune` work on: a prompt file, its cases, and its model behind the cache.
+
 import { type ErrorHandler, fail, type PromptError, tryOrReport } from "../../core/errors.js";
 import type { Model } from "../../core/model.js";
 import type { Disk } from "../../loader/disk/disk.js";
@@ -12,14 +13,14 @@ import type { Draft } from "../../render/draft.js";
 import { connectionFor, type ModelChoice } from "../models/choose.js";
 import type { Connection } from "../models/connect.js";
 import { type Overrides, withOverrides } from "../models/overrides.js";
-import type { CacheLookup } from "./cache/cached-model.js";
-import { openCached } from "./cache/connection.js";
-import { defaultCacheDir } from "./cache/reply-store.js";
+import { type CacheChoice, openModel } from "./cache/connection.js";
 import type { ParsedCase } from "./cases/case.js";
 import { throwCaseErrors } from "./cases/check.js";
 import { readCases, readPromptCases } from "./cases/index.js";
 import type { LayoutOptions } from "./cases/row.js";
 import { type SelectionOptions, selectCases } from "./cases/select.js";
+import { type JudgeChoice, projectJudge } from "./judge/from-project.js";
+import type { JudgeSource } from "./judge/prepare.js";
 import type { PromptVersion } from "./run/session.js";
 
 /** The options that `eval` and `tune` share. */
@@ -28,13 +29,11 @@ export interface TargetOptions
     LayoutOptions,
     SelectionOptions,
     ModelChoice,
+    CacheChoice,
+    JudgeChoice,
     Overrides {
   /** A file of cases. The default is the prompt's own `.cases` and `.samples`. */
   readonly cases?: string;
-  /** The folder for replies, or `false` for no cache. The default is `.slotwise/cache`. */
-  readonly cache?: string | false;
-  /** Never call the model: a reply that is not in the cache is an error. */
-  readonly offline?: boolean;
   /** How many requests are in flight at once. */
   readonly concurrency: number;
   /** Called with the files that were read, before any request. It may throw to stop the run. */
@@ -57,6 +56,7 @@ export interface Target extends Pick<DraftedPrompt, "prompt" | "document"> {
   readonly cases: readonly ParsedCase[];
   /** How many cases there are, with those that `limit` leaves out. */
   readonly total: number;
+  readonly judgeSource: JudgeSource;
   /** Throws if there are errors: these, or those that were found in reading the cases. */
   refuse(errors: readonly PromptError[]): void;
 }
@@ -111,7 +111,9 @@ export async function openTarget(
     if (errors.length > 0) options.onCaseErrors?.(errors);
     throwCaseErrors(errors);
   }
-  return { version, prompt, document, cases, total, refuse };
+  const tested = { prompt, connection: version.connection, root: project.rootFor(document) };
+  const judgeSource = projectJudge(tested, options);
+  return { version, prompt, document, cases, total, judgeSource, refuse };
 }
 
 /** Gives a loaded prompt its model and the overrides. `name` is what messages call it. */
@@ -121,18 +123,8 @@ export async function connectVersion(
   name: string,
   options: TargetOptions,
 ): Promise<FileVersion> {
-  const { cache: dir = defaultCacheDir(config), offline = false, note } = options;
-  if (offline && dir === false)
-    fail(
-      "invalid-value",
-      "`offline` needs the cache.",
-      "Turn the cache on, or leave out `offline`.",
-    );
   const connection = connectionFor(config, asWritten, name, options);
-  const { model, cache }: { model: Model; cache?: CacheLookup } =
-    dir === false
-      ? { model: await connection.open() }
-      : await openCached(connection, { dir, offline, note });
+  const { model, cache } = await openModel(config, connection, options);
   const draft = withOverrides(asWritten, model, options, connection);
   return { name, draft, asWritten, model, connection, cache };
 }

@@ -1,6 +1,7 @@
 // The steps of every evaluation: check the cases (cases/), run each version on them (run/), score
 // the results (score/), sum them up (metrics/) and, if there are two versions, reach a verdict
-// (verdict/compare.ts).
+// (verdict/compare.ts). A judge (judge/) is tested on its labels before it scores any case.
+
 import { fail, type PromptError } from "../../core/errors.js";
 import { withoutUndefined } from "../../core/json.js";
 import {
@@ -9,6 +10,8 @@ import {
   throwCaseErrors,
   type UncheckedCase,
 } from "./cases/check.js";
+import { withJudge } from "./judge/gate.js";
+import { type JudgeOptions, prepareJudge } from "./judge/prepare.js";
 import { fillMissingRuns, measure, type VersionRun } from "./metrics/measure.js";
 import {
   type DryRun,
@@ -21,7 +24,7 @@ import type { EvalReport } from "./types.js";
 import { compareVersions } from "./verdict/compare.js";
 import { sum } from "./verdict/statistics.js";
 
-export interface EvaluationOptions extends SessionOptions {
+export interface EvaluationOptions extends Omit<SessionOptions, "judge">, JudgeOptions {
   readonly against?: PromptVersion;
   /** Called with every problem in the cases, even if there are none. It throws to stop the run. */
   refuse?(problems: readonly PromptError[]): void;
@@ -50,12 +53,14 @@ export async function prepareEvaluation(
   options: EvaluationOptions,
 ): Promise<PreparedEvaluation> {
   const { against, repeat, refuse = throwCaseErrors } = options;
-  const session = new EvalSession({ ...options, isComparison: against !== undefined });
   const problems: PromptError[] = [];
   const report = (problem: PromptError): void => void problems.push(problem);
   // Both versions are scored against the evaluated version's output. If the other version lacks a
   // choice that a case expects, it gets that case wrong.
   const cases = checkCases(version.draft, parsedCases, report);
+  const judge = await prepareJudge(cases, options, report);
+  const isComparison = against !== undefined;
+  const session = new EvalSession({ ...options, isComparison, judge: judge?.decide });
   const dryRun = await session.dryRun(version, cases, report);
   const oldDryRun =
     against && problems.length === 0
@@ -71,11 +76,13 @@ export async function prepareEvaluation(
     runs: fillMissingRuns(await session.run(version, cases), repeat),
   });
   async function run(): Promise<EvalReport> {
+    await judge?.testOnLabels();
     const evaluated = await runVersion(version, dryRun);
     const old = against && oldDryRun && (await runVersion(against, oldDryRun));
-    return buildReport({ cases, evaluated, old, repeat }, session);
+    return withJudge(buildReport({ cases, evaluated, old, repeat }, session), judge?.report());
   }
-  return { forecast: session.forecast, run };
+  const judgeQuestions = judge?.countQuestions(cases, isComparison ? 2 * repeat : repeat);
+  return { forecast: { ...session.forecast, judgeQuestions }, run };
 }
 
 interface Results {

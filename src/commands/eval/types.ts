@@ -182,11 +182,76 @@ export interface Comparison extends Measurement {
   /**
    * Why the verdict is `unclear` although `p` is below 0.05. `missing-scores`: the cases without a
    * score could overturn it. `repeated-cases`: counting every copy of a case reverses the change.
-   * `many-comparisons`: the corrected p is not below 0.05.
+   * `many-comparisons`: the corrected p is not below 0.05. `judge-at-chance`: the judge is no
+   * better than chance.
    */
-  readonly reason?: "missing-scores" | "repeated-cases" | "many-comparisons";
+  readonly reason?: "missing-scores" | "repeated-cases" | "many-comparisons" | "judge-at-chance";
   /** Settings that differ between the two files, but that a flag replaced in both. */
   readonly untested?: readonly { readonly setting: string; readonly flag: string }[];
+}
+
+/** A person's decision on whether a value meets a criterion, with the data of the value's case. */
+export interface Label extends Case {
+  readonly v: 1;
+  readonly criterion: string;
+  readonly value: unknown;
+  readonly pass: boolean;
+}
+
+/**
+ * `unchecked`: there are fewer than 20 labels, or they are all the same. `at-chance`: the labels do
+ * not show the judge to be better than chance, so its scores give no verdict.
+ */
+export type JudgeStatus = "unchecked" | "above-chance" | "at-chance";
+
+/** How a judge did on the labels. A figure is `null` where the labels cannot give it. */
+export interface JudgeAgreement {
+  readonly status: JudgeStatus;
+  /** The number of different labels. */
+  readonly labels: number;
+  /** The share of the labels that the judge decided as the person did. */
+  readonly agreement: number | null;
+  /** That share among the labels that pass. */
+  readonly sensitivity: number | null;
+  /** That share among the labels that fail. */
+  readonly specificity: number | null;
+  /** Cohen's kappa, which is 0 for chance and 1 for full agreement. */
+  readonly kappa: number | null;
+  /** Of kappa, by Fleiss, Cohen and Everitt. */
+  readonly interval: Interval | null;
+}
+
+/** A label that the judge decided the other way, or did not answer. */
+export interface Disagreement {
+  /** The label's id, or its place among the labels. */
+  readonly id: string | number;
+  readonly criterion: string;
+  readonly input?: Json;
+  readonly value: Json;
+  /** The person's decision. */
+  readonly expected: boolean;
+  /** The judge's; `null` where it gave none. */
+  readonly got: boolean | null;
+  /** The judge's reason, or why it gave no answer. */
+  readonly reason: string;
+}
+
+/** How far the judge can be trusted, and what it took. No other figure counts its requests. */
+export interface JudgeReport extends JudgeAgreement {
+  readonly model?: string;
+  /** Present where the judge is the model that is being evaluated. */
+  readonly isModelUnderTest?: true;
+  /** Where there are labels: the criteria of the cases that no label is about, if any. */
+  readonly unlabelledCriteria?: readonly string[];
+  readonly disagreements: readonly Disagreement[];
+  /** For the labels and for both versions together. */
+  readonly calls: CallCounts;
+  /** Includes cached replies. */
+  readonly usage: Usage;
+  /** What the tokens of `usage` cost; `null` where the price or the tokens are not known. */
+  readonly cost: number | null;
+  /** What the requests in `calls.made` cost; `null` where that is not known. */
+  readonly spent: number | null;
 }
 
 /** What `evaluate()` gives. */
@@ -205,5 +270,7 @@ export interface EvalReport extends Measurement {
   readonly spent: number | null;
   /** Why the run ended early, if it did. The cases that were left are `failed`. */
   readonly stopped?: string;
+  /** Present where a case has a `$judge`. */
+  readonly judge?: JudgeReport;
   readonly against?: Comparison;
 }

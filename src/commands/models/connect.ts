@@ -1,5 +1,7 @@
 // Describes the models that a command can call, without opening them yet.
+
 import { createHash } from "node:crypto";
+import { basename } from "node:path";
 import { withoutUndefined } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
 import { localDisk } from "../../loader/disk/local-disk.js";
@@ -85,4 +87,9 @@ export function fileConnection(config: ProjectConfig | undefined, file: string):
 
 function sha256(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
+}
+
+/** What a report calls a model. It never has the address, which may hold a secret. */
+export function modelLabel({ configName, file, name }: Connection): string {
+  return configName ?? (file === undefined ? name : basename(file));
 }

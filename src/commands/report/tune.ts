@@ -1,7 +1,9 @@
 // The report of a tuning: its diff, its verdict, and what became of the file.
+
 import { type Colors, pluralize, printableLine, visible } from "../../project/printable.js";
 import type { TuneReport, TuneResult, WinnerChanges } from "../tune/result.js";
 import { renderEvalPage } from "./eval/html/eval-page.js";
+import { judgeDetails } from "./eval/judge.js";
 import { formatPercent } from "./eval/numbers.js";
 import {
   callsSentence,
@@ -69,6 +71,7 @@ function tuneSentences(result: TuneResult, quote: Quote, nameOptions: NameOption
     return [
       `Of ${pluralize(report.tried, "candidate")}, none did better than ${file} as it is.`,
       `${unseen}, it scores ${formatPercent(score)}.`,
+      ...judgeDetails(evaluation.judge),
       ...warningSentences({ ...evaluation, against: undefined }, quote),
       ...hints,
       callsSentence(evaluation),
@@ -81,6 +84,7 @@ function tuneSentences(result: TuneResult, quote: Quote, nameOptions: NameOption
   return [
     regressionSentence(result, quote) ?? verdictSentence(test, quote),
     `${unseen}, the score goes from ${formatPercent(test.score)} to ${formatPercent(score)}. ${comparisonLine(test)}`,
+    ...judgeDetails(evaluation.judge),
     ...warningSentences(evaluation, quote),
     changeSentence(report, changes),
     ...hints,

@@ -1,6 +1,6 @@
 // What a tuning found, as plain data.
 import { structuredPatch } from "diff";
-import type { CallCounts, Comparison, EvalReport, Verdict } from "../eval/types.js";
+import type { CallCounts, Comparison, EvalReport, JudgeReport, Verdict } from "../eval/types.js";
 import { ownExamples } from "./candidates.js";
 import { missingExampleFields } from "./examples.js";
 import type { Regression } from "./regressions.js";
@@ -32,6 +32,8 @@ export interface TuneReport {
   readonly verdict: Verdict | "refused";
   /** The cases that fail only with the winner, which is then not written. */
   readonly regressions: Ids;
+  /** Present where a case has a `$judge`. Its calls cover all of the tuning. */
+  readonly judge?: JudgeReport;
   readonly written: boolean;
 }
 
@@ -113,6 +115,7 @@ function tuneReport(tuning: Tuning, written: boolean): TuneReport {
     test,
     verdict: regressions.length > 0 ? "refused" : test.verdict,
     regressions: regressions.map(({ id }) => id),
+    ...(report.judge && { judge: report.judge }),
     written,
   };
 }

@@ -18,7 +18,7 @@ import { isImprovement, type TuneOptions, type Tuning, tune } from "./tune.js";
 
 export interface TuneProjectOptions
   extends Omit<TargetOptions, "seed">,
-    Omit<TuneOptions, "refuse"> {
+    Omit<TuneOptions, "refuse" | "judgeSource"> {
   /** Whether to replace the file with the winner, if the test shows the winner to be better. */
   readonly write?: boolean;
 }
@@ -31,7 +31,11 @@ export async function tuneProject(
 ): Promise<TuneResult> {
   const options = { pacers: new Pacers(), ...given, maxRetries: given.maxRetries ?? 0 };
   const { key } = options;
-  const { version, prompt, document, cases, refuse } = await openTarget(project, file, options);
+  const { version, prompt, document, cases, judgeSource, refuse } = await openTarget(
+    project,
+    file,
+    options,
+  );
   const load = (edited: Document): Draft => {
     const draft = withGivenValues(project.load(edited, key).draft, options, project);
     return withOverrides(draft, version.model, options, version.connection);
@@ -39,7 +43,7 @@ export async function tuneProject(
   const linkedBefore = readAll(prompt.files);
   const { draft, connection } = version;
   const tunedFile = { name: file, document, key, draft, connection, load, disk: project.disk };
-  const tuning = await tune(tunedFile, cases, { ...options, refuse });
+  const tuning = await tune(tunedFile, cases, { ...options, judgeSource, refuse });
 
   if (!isImprovement(tuning)) return summarizeTuning(tuning, "no-gain");
   if (!options.write) return summarizeTuning(tuning, "not-asked");

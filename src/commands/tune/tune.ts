@@ -1,10 +1,13 @@
 // The steps of tuning: split the cases, search for a better candidate on some of them, and compare
 // the winner with the unchanged file on cases that the search never saw.
+
 import { fail, type PromptError } from "../../core/errors.js";
 import type { Value } from "../../value/value.js";
 import { valueToJsonText } from "../../value/write-json.js";
 import type { ParsedCase } from "../eval/cases/case.js";
 import { type CheckedCase, checkCases } from "../eval/cases/check.js";
+import { withJudge } from "../eval/judge/gate.js";
+import { type JudgeSource, prepareJudge } from "../eval/judge/prepare.js";
 import { fillMissingRuns, type VersionRun } from "../eval/metrics/measure.js";
 import { buildReport } from "../eval/pipeline.js";
 import { EvalSession } from "../eval/run/session.js";
@@ -37,6 +40,8 @@ export interface TunePlan {
   readonly maxCalls: number;
   /** Of all those calls, if none is cached and each request is as long as a candidate may be. */
   readonly cost: CostEstimate;
+  /** Whether a judge is asked too. Its calls and their cost are extra. */
+  readonly hasJudge: boolean;
 }
 
 export interface TuneOptions {
@@ -45,6 +50,7 @@ export interface TuneOptions {
   readonly maxCalls: number;
   readonly maxPromptTokens?: number;
   readonly concurrency: number;
+  readonly judgeSource?: JudgeSource;
   /** Called with every problem in the cases, even if there are none. It throws to stop the run. */
   refuse(problems: readonly PromptError[]): void;
   /** Receives a warning, such as that no case can become an example. */
@@ -81,11 +87,16 @@ export async function tune(
   options: TuneOptions,
 ): Promise<Tuning> {
   const { seed, maxCalls, maxPromptTokens, concurrency } = options;
+  const problems: PromptError[] = [];
+  const report = (problem: PromptError): void => void problems.push(problem);
+  const cases = checkCases(file.draft, parsedCases, report);
+  const judge = await prepareJudge(cases, options, report);
   let calls = 0;
   let stage = "";
   const session = new EvalSession({
     concurrency,
     repeat: 1,
+    judge: judge?.decide,
     // The plan leaves room for every correction, but it cannot foresee rounds of tool calls.
     beforeCall() {
       if (calls >= maxCalls)
@@ -100,9 +111,6 @@ export async function tune(
       options.onProgress?.(calls, stage);
     },
   });
-  const problems: PromptError[] = [];
-  const report = (problem: PromptError): void => void problems.push(problem);
-  const cases = checkCases(file.draft, parsedCases, report);
   await session.dryRun(file, cases, report);
   options.refuse(problems);
 
@@ -127,7 +135,10 @@ export async function tune(
     test: split.test.flat().length,
     maxCalls: mostCalls,
     cost: estimateCost(file.connection?.price, () => candidates.maxTokens, mostCalls),
+    hasJudge: judge !== undefined,
   });
+  if ((await judge?.testOnLabels())?.status === "at-chance")
+    options.note?.("The judge is no better than chance, so no change will be written.");
 
   const trials = new Trials(session, split.searchRuns);
   const onStage = (name: string): void => {
@@ -144,7 +155,7 @@ export async function tune(
   onStage("testing");
   const { report: result, regressions } = await testWinner({ current, winner, split }, session);
   const tried = [...new Set([current, winner, ...trials.tried])];
-  return { current, winner, tried, split, report: result, regressions };
+  return { current, winner, tried, split, report: withJudge(result, judge?.report()), regressions };
 }
 
 /** The cases that may become examples, without those that the prompt already shows. */

@@ -55,6 +55,12 @@ const FILE_KEYS: JsonObject = {
       additionalProperties: false,
     },
   },
+  ".labels": {
+    description:
+      "A JSON Lines file of a person's decisions, on which eval and tune test the judge. The path is relative to this file.",
+    type: "string",
+    pattern: ".",
+  },
   ".cases": {
     description: "A file of cases for eval and tune. The path is relative to this file.",
     type: "string",

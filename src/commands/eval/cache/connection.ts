@@ -1,14 +1,22 @@
 // Opens a command's model behind the cache.
+
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { describeCause, fail } from "../../../core/errors.js";
 import { isRecord, tryParseJson } from "../../../core/json.js";
 import type { Model } from "../../../core/model.js";
+import type { ProjectConfig } from "../../../project/config/config.js";
 import { explainWriteFailure } from "../../../project/write.js";
 import type { Connection } from "../../models/connect.js";
-import { type CacheIds, cacheIdsOf, type ModelWithCache, withCache } from "./cached-model.js";
-import { hashJson } from "./reply-store.js";
+import {
+  type CacheIds,
+  type CacheLookup,
+  cacheIdsOf,
+  type ModelWithCache,
+  withCache,
+} from "./cached-model.js";
+import { defaultCacheDir, hashJson } from "./reply-store.js";
 
 const FORMAT_VERSION = 1;
 
@@ -23,8 +31,32 @@ interface OpenCachedOptions {
   note?(message: string): void;
 }
 
+/** A command's options for the cache. */
+export interface CacheChoice extends Pick<OpenCachedOptions, "note"> {
+  /** The folder for replies, or `false` for no cache. The default is `.slotwise/cache`. */
+  readonly cache?: string | false;
+  /** Never call the model: a reply that is not in the cache is an error. */
+  readonly offline?: boolean;
+}
+
+/** Opens a model, behind the cache unless that is turned off. */
+export async function openModel(
+  config: ProjectConfig | undefined,
+  connection: Connection,
+  { cache: dir = defaultCacheDir(config), offline = false, note }: CacheChoice,
+): Promise<{ model: Model; cache?: CacheLookup }> {
+  if (dir !== false) return openCached(connection, { dir, offline, note });
+  if (offline)
+    fail(
+      "invalid-value",
+      "`offline` needs the cache.",
+      "Turn the cache on, or leave out `offline`.",
+    );
+  return { model: await connection.open() };
+}
+
 /** Offline, a server's model is not opened, and a model file may fail to load. */
-export async function openCached(
+async function openCached(
   connection: Connection,
   { dir, offline, note }: OpenCachedOptions,
 ): Promise<ModelWithCache> {

@@ -43,7 +43,7 @@ function parseCase(
   position: number,
   commonExpect?: CommonExpect,
 ): ParsedCase {
-  const { id, keys: _keys, own: _own, ...row } = read();
+  const { id, keys: _keys, ...row } = read();
   return { ...row, id: checkId(id, position, at), commonExpect, at };
 }
 

@@ -1,4 +1,5 @@
 // Rows that are objects, as in JSON Lines and lists. Their keys are named as columns are.
+
 import { decodeText } from "../../../core/decode-text.js";
 import { fail } from "../../../core/errors.js";
 import { LoadLimits } from "../../../loader/load-limits.js";
@@ -15,6 +16,7 @@ import {
   scalarText,
   type Value,
 } from "../../../value/value.js";
+import { isLabel, LABEL_KEYS } from "../judge/label.js";
 import { commonExpectOf } from "./case.js";
 import { Columns, findSpelling, isRequestPart } from "./columns.js";
 import { expectMapping, inputMapping, type UnusedColumn } from "./hints.js";
@@ -22,6 +24,7 @@ import { checkKeys, KNOWN_KEYS } from "./keys.js";
 import {
   atRow,
   type FileRow,
+  labelParser,
   nestValues,
   nonNullChild,
   type PlacedValue,
@@ -47,18 +50,20 @@ export class ObjectRows {
   readonly #options: RowFileOptions;
   readonly #columns: Columns;
   readonly #parse: RowParser;
+  readonly #parseLabel: RowParser;
   readonly #needsExpect: boolean;
   /** The unused and missing keys that have been listed. */
   readonly #listed = new Set<string>();
 
   /** `file` is what messages call the file at `path`. */
   constructor(path: string, file: string, options: RowFileOptions) {
-    const { draft, kind, ownKeys } = options;
+    const { draft, kind } = options;
     this.#file = file;
     this.#options = options;
     this.#columns = new Columns(draft, options);
     this.#parse = rowParser(path, options);
-    this.#needsExpect = kind === "case" && !ownKeys && !commonExpectOf(draft);
+    this.#parseLabel = labelParser(path, options);
+    this.#needsExpect = kind === "case" && !commonExpectOf(draft);
   }
 
   /** A line of JSON Lines. The loader's parser keeps the order of keys and the digits of long ids. */
@@ -82,12 +87,16 @@ export class ObjectRows {
 
   /** Whether an object has values for a request, and so is a row and not a file's wrapper. */
   isRow(object: Dict): boolean {
-    return hasRequestPart(this.#arrange(object).parts);
+    return this.#isLabel(object) || hasRequestPart(this.#arrange(object).parts);
   }
 
   read(value: Value): Row {
-    const { kind, ownKeys } = this.#options;
+    const { kind } = this.#options;
     const object = value.kind === "dict" ? value : EMPTY_DICT;
+    if (this.#isLabel(object)) {
+      this.#listUnused([...object.entries.keys()].filter((key) => !LABEL_KEYS.includes(key)));
+      return this.#parseLabel(object);
+    }
     const { parts, unused, missing } = this.#arrange(object);
     checkKeys([...parts.entries.keys(), ...unused], kind);
     if (!hasRequestPart(parts)) this.#refuseWithoutInput(object, unused);
@@ -97,13 +106,19 @@ export class ObjectRows {
     return {
       ...this.#parse(parts),
       keys: [...object.entries.keys()],
-      own: ownKeys && dictOf(ownKeys.map((key) => [key, child(object, key)])),
     };
   }
 
+  /** A user who names the keys of a file says how to read it, even if its rows look like labels. */
+  #isLabel(object: Dict): boolean {
+    const { kind, onlyLabels } = this.#options;
+    if (onlyLabels) return true;
+    return kind === "case" && this.#columns.mappings.length === 0 && isLabel(object);
+  }
+
   #arrange(object: Dict): Arranged {
-    const { kind, ownKeys = [] } = this.#options;
-    const keys = [...object.entries.keys()].filter((key) => !ownKeys.includes(key));
+    const { kind } = this.#options;
+    const keys = [...object.entries.keys()];
     const placed: PlacedValue[] = [];
     const missing: string[] = [];
     const mappedKeys = new Set<string>();

@@ -1,22 +1,20 @@
 // One row of a file of cases or inputs, in any format.
+
 import { fail, PromptError } from "../../../core/errors.js";
 import type { Json } from "../../../core/json.js";
 import type { SourceLocation } from "../../../core/source.js";
 import type { Disk } from "../../../loader/disk/disk.js";
 import { LinkedFiles } from "../../../loader/linked-files.js";
-import { type RequestValues, readRequestValues } from "../../../loader/request-values.js";
+import {
+  type DataReader,
+  type RequestValues,
+  readRequestValues,
+} from "../../../loader/request-values.js";
 import { SlotReader } from "../../../loader/slot-reader.js";
 import { requireAnsweredTools } from "../../../project/tool-results.js";
 import type { Draft } from "../../../render/draft.js";
-import {
-  child,
-  type Dict,
-  data,
-  dictOf,
-  isNull,
-  toJson,
-  type Value,
-} from "../../../value/value.js";
+import { child, data, dictOf, isNull, toJson, type Value } from "../../../value/value.js";
+import { readLabel } from "../judge/label.js";
 import type { Sheet } from "../score/common.js";
 import type { ColumnOptions, ColumnTarget } from "./columns.js";
 import type { TableOptions } from "./csv.js";
@@ -32,8 +30,8 @@ export interface RowFileOptions extends LayoutOptions, ColumnOptions {
   readonly draft: Draft;
   /** The folder that a case's paths may not leave. The default is as for a prompt file. */
   readonly root?: string;
-  /** Further keys of a JSON row, which the caller reads from `own`. Such a row needs no `expect`. */
-  readonly ownKeys?: readonly string[];
+  /** Whether every row must be a label of a judge. Otherwise only those that look like one are. */
+  readonly onlyLabels?: boolean;
 }
 
 export interface Row extends RequestValues {
@@ -43,8 +41,6 @@ export interface Row extends RequestValues {
   readonly emptyCells?: number;
   /** All of its keys, where it was written as an object. */
   readonly keys: readonly string[];
-  /** The values of `ownKeys`. */
-  readonly own?: Dict;
 }
 
 /** A row that has been found but not yet parsed, so that an invalid row fails alone. */
@@ -61,23 +57,41 @@ export interface FileRow {
 export type RowParser = (parts: Value) => Row;
 
 /** The parser for the rows of the file at `path`, to which their own paths are relative. */
-export function rowParser(path: string, { disk, draft, root, kind }: RowFileOptions): RowParser {
+export function rowParser(path: string, options: RowFileOptions): RowParser {
+  const { draft, kind } = options;
   // A batch's rows may come from anyone, so they never name a file.
   if (kind === "row")
     return (parts) =>
       toRow(parts, { input: nonNullChild(parts, "input"), args: nonNullChild(parts, "args") });
 
   const { settings } = draft;
-  const document = { root: data(null), source: { text: "" }, path, bytes: 0 };
-  const files = new LinkedFiles(document, { disk, root, limits: settings.limits });
+  const newReader = dataReaders(path, options);
   return (parts) => {
-    // Each case has its own reader, so that the limit on included text holds for one case.
-    const file = new SlotReader(settings, files).dataReader(document);
+    const file = newReader();
     const values = readRequestValues(parts, file, settings);
     requireAnsweredTools(draft, values.toolResults);
     const expect = child(parts, "expect");
     return { ...toRow(parts, values), expect: expect && toJson(file.data(expect)) };
   };
+}
+
+/** The parser for labels, each of which it reads as a case of the judge's prompt. */
+export function labelParser(path: string, options: RowFileOptions): RowParser {
+  const { settings } = options.draft;
+  const newReader = dataReaders(path, options);
+  return (label) => {
+    const readValues = (): RequestValues => readRequestValues(label, newReader(), settings);
+    const { input, expect } = readLabel(label, readValues, settings.limits);
+    return { ...toRow(label, { input }), expect };
+  };
+}
+
+/** Each row has its own reader, so that the limit on included text holds for one row. */
+function dataReaders(path: string, { disk, draft, root }: RowFileOptions): () => DataReader {
+  const { settings } = draft;
+  const document = { root: data(null), source: { text: "" }, path, bytes: 0 };
+  const files = new LinkedFiles(document, { disk, root, limits: settings.limits });
+  return () => new SlotReader(settings, files).dataReader(document);
 }
 
 function toRow(parts: Value, values: RequestValues): Row {

@@ -1,12 +1,11 @@
 // Sums up one version's runs: its score, pass rate, tokens and time.
-import { basename } from "node:path";
 import countBy from "lodash-es/countBy.js";
 import { getOwn, type Json, withoutUndefined } from "../../../core/json.js";
 import { partsOf } from "../../../core/messages.js";
 import type { ModelRequest, Trimmed, Usage } from "../../../core/model.js";
 import { promptRecordOf } from "../../../render/prompt-record.js";
 import { toJson } from "../../../value/value.js";
-import type { Connection } from "../../models/connect.js";
+import { modelLabel } from "../../models/connect.js";
 import { totalCost } from "../../models/cost.js";
 import type { CheckedCase } from "../cases/check.js";
 import { asJson, type CaseRun, type ModelCallRecord, type ScoredResult } from "../run/run-case.js";
@@ -167,11 +166,6 @@ function totalUsage(calls: readonly ModelCallRecord[]): Usage {
 function costOfRuns(runs: VersionRun["runs"]): number | null {
   const costs = callsOf(runs).flatMap(({ cost }) => (cost === undefined ? [] : [cost]));
   return costs.length === 0 ? null : totalCost(costs);
-}
-
-/** What a report calls a model. It never has the address, which may hold a secret. */
-function modelLabel({ configName, file, name }: Connection): string {
-  return configName ?? (file === undefined ? name : basename(file));
 }
 
 function latency(calls: readonly ModelCallRecord[]): Measurement["time"] {

@@ -55,6 +55,8 @@ export interface Forecast {
   repeated: number;
   /** Of the requests in `toRequest`. */
   cost: CostEstimate;
+  /** The labels and judged values, where there is a judge. Some of its answers may be cached. */
+  judgeQuestions?: number;
 }
 
 /** What is kept of one case's rendered request. */

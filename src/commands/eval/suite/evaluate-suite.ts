@@ -149,5 +149,6 @@ function addForecasts(a: Forecast, b: Forecast): Forecast {
     toRequest: a.toRequest + b.toRequest,
     repeated: a.repeated + b.repeated,
     cost: addEstimates(a.cost, b.cost),
+    judgeQuestions: (a.judgeQuestions ?? 0) + (b.judgeQuestions ?? 0),
   };
 }

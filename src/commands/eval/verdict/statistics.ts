@@ -1,7 +1,7 @@
 // Intervals and the paired test behind a verdict.
 import type { Interval, Verdict } from "../types.js";
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 export const SIGNIFICANCE = 0.05;
 
 /** The fewest differing cases that can give a verdict: six wins and no loss give p = 1/32. */

@@ -1,4 +1,5 @@
 // Picks the part of a report that fits a terminal or a comment: a few cases, and each table's top.
+
 import { groupBy } from "../../../project/collections.js";
 import type { EvalReport } from "../../eval/types.js";
 import { distinguishable } from "../joiners.js";
@@ -13,6 +14,7 @@ import {
   plainText,
   truncateText,
 } from "./cases.js";
+import { disagreementTables } from "./disagreements.js";
 import { needsReasons } from "./findings.js";
 import { formatCount } from "./numbers.js";
 import { choiceTables, criterionTables } from "./score-tables.js";
@@ -26,6 +28,7 @@ import {
 } from "./tables.js";
 
 const MOST_CASES = 10;
+const MOST_DISAGREEMENTS = 5;
 const MOST_ROWS = 15;
 const MOST_CONFUSION_TABLES = 5;
 
@@ -94,12 +97,22 @@ function caseExcerpt(
 }
 
 /** The cases that got worse or, where none did, those that did not pass. */
-export function caseExcerpts(report: EvalReport): (TableExcerpt | DetailsExcerpt)[] {
+function missedCaseExcerpts(report: EvalReport): (TableExcerpt | DetailsExcerpt)[] {
   const all = casesByUrgency(report);
   const worse = all.filter(({ change }) => change === "worse");
   if (worse.length > 0) return [caseExcerpt("Cases that got worse", worse, report.against?.prompt)];
   const missed = all.filter(({ now }) => now.outcome === "wrong" || now.outcome === "unreadable");
   return missed.length > 0 ? [caseExcerpt("Cases that did not pass", missed)] : [];
+}
+
+/** The first cases that went wrong, and the first labels that the judge disagrees with. */
+export function caseExcerpts(report: EvalReport): (TableExcerpt | DetailsExcerpt)[] {
+  const disagreements = disagreementTables(report, truncateText).map((table) => ({
+    ...table,
+    rows: table.rows.slice(0, MOST_DISAGREEMENTS),
+    omitted: omittedNote(MOST_DISAGREEMENTS, table.rows.length),
+  }));
+  return [...missedCaseExcerpts(report), ...disagreements];
 }
 
 /** Why cases got no reply, each reason once. */

@@ -4,6 +4,7 @@ import { pluralize, printableLine } from "../../../project/printable.js";
 import type { CaseResult, Comparison, EvalReport, Measurement } from "../../eval/types.js";
 import { MIN_DIFFERING_CASES } from "../../eval/verdict/statistics.js";
 import { formatCost } from "../cost.js";
+import { type JudgeSpending, judgeCallsSentence, judgeDetails, judgeWarnings } from "./judge.js";
 import {
   formatCaseCount,
   formatCount,
@@ -70,6 +71,7 @@ function unclearSentence(against: Comparison, other: string): string {
     const unscored = formatCaseCount(rows.length - compared);
     return `${unclear}, but the ${unscored} without a score could overturn that.`;
   }
+  if (reason === "judge-at-chance") return `${unclear}, but the judge is no better than chance.`;
   if (reason === "repeated-cases")
     return `${unclear}, but most different requests moved the other way.`;
   if (reason === "many-comparisons")
@@ -160,6 +162,7 @@ export function detailSentences(report: EvalReport): string[] {
   const sentences = report.against ? comparisonDetails(report.against) : passRateDetails(report);
   if (report.repeat > 1)
     sentences.push(`Each case ran ${report.repeat} times, and passes only if every run does.`);
+  sentences.push(...judgeDetails(report.judge));
   return sentences;
 }
 
@@ -202,6 +205,7 @@ function comparisonWarnings(report: EvalReport, against: Comparison): string[] {
 export function warningSentences(report: EvalReport, quote: Quote): string[] {
   const { against, stopped, emptyCells } = report;
   const sentences = stopped === undefined ? [] : [quote(stopped)];
+  sentences.push(...judgeWarnings(report.judge, quote));
   if (against) sentences.push(...comparisonWarnings(report, against));
   for (const sentencesOf of [failureSentences, budgetSentences]) {
     if (against)
@@ -216,8 +220,13 @@ export function warningSentences(report: EvalReport, quote: Quote): string[] {
   return sentences;
 }
 
-export function callsSentence({ calls, spent }: Pick<EvalReport, "calls" | "spent">): string {
+interface Spending extends Pick<EvalReport, "calls" | "spent"> {
+  readonly judge?: JudgeSpending;
+}
+
+export function callsSentence({ calls, spent, judge }: Spending): string {
   const cost = spent == null || calls.made === 0 ? "" : ` at a cost of ${formatCost(spent)}`;
   const sent = `${formatCount(calls.made)} sent to the model${cost}`;
-  return `Requests: ${sent}, ${formatCount(calls.cached)} answered from the cache.`;
+  const sentence = `Requests: ${sent}, ${formatCount(calls.cached)} answered from the cache.`;
+  return judge ? `${sentence} ${judgeCallsSentence(judge)}` : sentence;
 }

@@ -1,10 +1,12 @@
 // The sentences and tables of a report of many prompts, which each format then lays out.
+import { totalUsage } from "../../../core/usage.js";
 import { groupBy } from "../../../project/collections.js";
 import { pluralize } from "../../../project/printable.js";
 import type { SuiteReport } from "../../eval/suite/types.js";
 import type { EvalReport, Measurement, Verdict } from "../../eval/types.js";
 import { totalCost } from "../../models/cost.js";
 import { formatKnownCost } from "../cost.js";
+import { judgeSummary } from "../eval/judge.js";
 import { formatCount, formatPercent, formatPoints } from "../eval/numbers.js";
 import { callsSentence, comparableRows, type Quote, warningSentences } from "../eval/sentences.js";
 import type { Cell, ReportTable } from "../eval/tables.js";
@@ -108,6 +110,7 @@ export function summaryTable(suite: SuiteReport): ReportTable {
     { name: "Prompt", cell: ({ prompt }) => ({ quoted: prompt }) },
     { name: "Model", cell: ({ model }) => (namesModels && model ? { quoted: model } : undefined) },
     { name: "Verdict", cell: ({ against }) => first && (against?.verdict ?? "scored alone") },
+    { name: "Judge", cell: ({ judge }) => judge && judgeSummary(judge) },
   ];
   const figures: Column[] = [
     { name: "Cases", cell: ({ cases }) => formatCount(cases) },
@@ -154,13 +157,21 @@ export function skippedSentences(
   });
 }
 
-/** The requests of all prompts together, and what they cost. */
-export function suiteCallsSentence({ prompts }: SuiteReport): string {
+type Requests = Pick<EvalReport, "calls" | "spent">;
+
+function totalRequests(parts: readonly Requests[]): Requests {
   const total = (kind: "made" | "cached"): number =>
-    prompts.reduce((sum, { calls }) => sum + calls[kind], 0);
-  const paid = prompts.filter(({ calls }) => calls.made > 0);
-  return callsSentence({
+    parts.reduce((sum, { calls }) => sum + calls[kind], 0);
+  const paid = parts.filter(({ calls }) => calls.made > 0);
+  return {
     calls: { made: total("made"), cached: total("cached") },
     spent: paid.length > 0 ? totalCost(paid.map(({ spent }) => spent)) : null,
-  });
+  };
+}
+
+/** The requests of all prompts together, and what they cost. The judge's are counted apart. */
+export function suiteCallsSentence({ prompts }: SuiteReport): string {
+  const judges = prompts.flatMap(({ judge }) => judge ?? []);
+  const judge = { ...totalRequests(judges), usage: totalUsage(judges.map(({ usage }) => usage)) };
+  return callsSentence({ ...totalRequests(prompts), judge: judges.length > 0 ? judge : undefined });
 }

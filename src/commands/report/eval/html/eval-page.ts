@@ -5,6 +5,7 @@ import type { EvalReport, Measurement } from "../../../eval/types.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { notice, renderPage } from "../../html/page.js";
 import { sideBySide, singleText } from "../../html/side-by-side.js";
+import { disagreementTables } from "../disagreements.js";
 import { choiceTables, criterionTables } from "../score-tables.js";
 import {
   callsSentence,
@@ -29,6 +30,7 @@ export function scoreSection(report: EvalReport, choices: readonly ChoiceField[]
     criteria.length > 0 && html`<div class="cards criteria">${criteria}</div>`,
     cards([...fieldTables(report), totalsTable(report)].map(renderTable)),
     confusion.length > 0 && cards(confusion),
+    disagreementTables(report).map((table) => cards([renderTable(table)])),
     html`<p class="note">${callsSentence(report)}</p>`,
   ];
 }
