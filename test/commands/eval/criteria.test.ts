@@ -122,6 +122,19 @@ describe("$calls", () => {
     expect([score, checks?.[1]?.reason]).toEqual([0.5, expect.stringContaining("tool_results")]);
   });
 
+  test.each<[string, object, string]>([
+    [
+      "is scored where tool_results answers the call",
+      { tool_results: { weather: "rain" } },
+      "wrong",
+    ],
+    ["is skipped where the run ends at the call", {}, "passed"],
+  ])("with a common check of the reply, which %s", async (_name, more, outcome) => {
+    const execution = agentWith([[at("Porto")]]).loadYamlPrompt(".expect: { $contains: rain }");
+    const cases = [{ input: "q", expect: { $calls: [PORTO] }, ...more }];
+    expect((await evaluate(execution, cases)).rows[0]?.outcome).toBe(outcome);
+  });
+
   test("is suggested where a case did not expect a call", async () => {
     expect(await run("Sunny.", [[at("Porto")]])).toMatchObject({
       outcome: "unreadable",
