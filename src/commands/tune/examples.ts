@@ -90,13 +90,16 @@ export function adaptToFormat(draft: Draft, example: WorkedExample): WorkedExamp
 }
 
 /** The labels keep their own spelling and order, and the reply gives the rest. */
-function completeFromReply({ value, isLiteral, fields, items }: Expectation, reply: Json): Json {
+function completeFromReply(expectation: Expectation, reply: Json): Json {
+  const { value, isLiteral, fields, items, judged } = expectation;
   if (fields && isRecord(reply)) {
     const merged: JsonObject = { ...reply };
     for (const [name, field] of fields)
       setOwn(merged, name, completeFromReply(field, getOwn(reply, name) ?? null));
     return merged;
   }
+  // Only the judge could pair such items with the reply's.
+  if (judged?.length) return reply;
   if (items?.some((item) => typeof item.value === "object") && Array.isArray(reply)) {
     const partners = new Map(matchItems(items, reply).map((item, index) => [item, reply[index]]));
     return items.map((item) => completeFromReply(item, partners.get(item) ?? null));

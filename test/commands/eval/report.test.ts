@@ -55,6 +55,11 @@ Choices for desk
   Expected ↓ Got →  sport  news
   sport                 3     1
 
+Precision and recall for desk
+  Choice  Cases  Precision  Recall     F1
+  news        0       0.0%       -   0.0%
+  sport       4     100.0%   75.0%  85.7%
+
 Totals
 `);
   expect(stdout).toMatch(

@@ -82,7 +82,8 @@ function runCheck(check: Check, result: Json, evidence: Evidence): CheckResult {
   const hasPassed =
     score === 1 ||
     parents.some(
-      ([depth, parent]) => parent.score(valueAt(result, keys.slice(0, depth)), evidence) === 1,
+      ([depth, parent]) =>
+        parent.hasOptions && parent.score(valueAt(result, keys.slice(0, depth)), evidence) === 1,
     );
   const ownReason = hasPassed ? "" : explainFailure(expectation, got, evidence);
   const reason = [ownReason, ...judgeReasons].filter(Boolean).join(" ");

@@ -41,6 +41,8 @@ export interface Expectation {
   readonly choices?: readonly Scalar[];
   /** Of an `$all_of`: what must all pass, with any inner `$all_of` flattened. */
   readonly parts?: readonly Expectation[];
+  /** Whether several options of a union can hold it. `fields` are then those of the first. */
+  readonly hasOptions?: boolean;
   /** Whether it is a `$calls`. */
   readonly isAboutCalls?: boolean;
   /** The criteria of every `$judge` in it. */

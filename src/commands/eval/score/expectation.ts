@@ -83,6 +83,7 @@ export function compileExpectation(
   if (compiled.length === 1) return first;
   return {
     ...first,
+    hasOptions: true,
     score: (got, evidence) => Math.max(...compiled.map((option) => option.score(got, evidence))),
   };
 }

@@ -23,17 +23,19 @@ import {
 import { judgeMatcher, wordsMatcher } from "./prose.js";
 import { toNumber } from "./scalars.js";
 
-/** The characters that a reason quotes on each side of a match. */
-const MATCH_MARGIN = 25;
+/** The most characters that a reason quotes on each side of a match. */
+const MATCH_MARGIN = 30;
+const LONGEST_MATCH = 100;
 
-/** Quotes a match with the words around it. */
+/** Quotes a match with the whole words around it. */
 function explainMatch(text: string, start: number, length: number): string {
-  const from = Math.max(0, start - MATCH_MARGIN);
-  const to = start + Math.min(length, 4 * MATCH_MARGIN) + MATCH_MARGIN;
-  // A cut must not leave half of a surrogate pair.
-  const around = text.slice(from, to).replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
-  const quoted = `${from > 0 ? "..." : ""}${around}${to < text.length ? "..." : ""}`;
-  return `Found in ${JSON.stringify(quoted)}.`;
+  const end = start + Math.min(length, LONGEST_MATCH);
+  let before = text.slice(Math.max(0, start - MATCH_MARGIN), start);
+  let after = text.slice(end, end + MATCH_MARGIN);
+  if (start > MATCH_MARGIN) before = `...${before.replace(/^\S*\s|^[\uDC00-\uDFFF]/, "")}`;
+  if (end + MATCH_MARGIN < text.length)
+    after = `${after.replace(/\s\S*$|[\uD800-\uDBFF]$/, "")}...`;
+  return `Found in ${JSON.stringify(before + text.slice(start, end) + after)}.`;
 }
 
 /** `{ $contains: refund }`: a part of a text, or an item of a list. */
