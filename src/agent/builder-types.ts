@@ -85,7 +85,7 @@ type Fitting<Held, Args> = {
   [Name in keyof Args & keyof Held]-?: Held[Name] extends Args[Name] ? Name : never;
 }[keyof Args & keyof Held];
 
-/** The required arguments that an agent does not hold, and those that it holds with a wrong type. */
+/** The required arguments that an agent lacks, and any that it holds with a wrong type. */
 export type NotHeld<Required, Held, Args> = Exclude<
   Required | (string extends keyof Held | keyof Args ? never : keyof Args & keyof Held),
   Fitting<Held, Args>

@@ -8,11 +8,11 @@ import { type BuiltPrompt, isBuiltPrompt, loadBuilt } from "../loader/built.js";
 import type { PromptFileSource, Syntax } from "../loader/document.js";
 import type { LoadSettings } from "../loader/slot-reader.js";
 import type { Settings } from "../render/draft.js";
-import { MAPPINGS_SLOT } from "../slots/definitions/types.js";
 import type { Assignment } from "../slots/layer.js";
 import { fromCode } from "../value/from-code.js";
 import { bindTools, type ToolFunctions } from "./bind-tools.js";
 import type { ArgsInput } from "./builder-types.js";
+import { loadWithMappings } from "./load-mappings.js";
 
 /** What `load()`, `loadYamlPrompt()` and `loadJsonPrompt()` take. */
 export interface LoadOptions<Args = object, Tools = unknown> {
@@ -39,23 +39,19 @@ export type AnyLoadOptions = Omit<LoadOptions<unknown>, "tools"> & { readonly to
 
 export type AnyPromptSource = PromptFileSource | BuiltPrompt<unknown, unknown, string>;
 
-function loadSettings(
-  { mappings: given }: AnyLoadOptions,
+/** Calls `read` with the mappings, and gives the tools that it finds their functions. */
+function loadWithOptions(
+  { mappings: given, tools }: AnyLoadOptions,
   { host, limits, templates, prompts }: Settings,
-): LoadSettings {
-  const mappings = fromCode(given ?? {}, { name: "mappings", as: "sealed", limits });
-  if (mappings.kind !== "dict")
-    fail("invalid-value", `mappings is ${excerpt(given)}.`, "Pass an object of names and values.");
-  return { host, mappings, limits, templates, prompts };
-}
-
-/** Adds a record of the mappings, so that they can be checked against the prompt's types. */
-function withMappings(
-  assignments: readonly Assignment[],
-  { mappings }: LoadSettings,
+  read: (settings: LoadSettings) => readonly Assignment[],
 ): readonly Assignment[] {
-  if (!mappings?.entries.size) return assignments;
-  return [...assignments, { scope: "execution", name: MAPPINGS_SLOT, path: [], value: mappings }];
+  const all = fromCode(given ?? {}, { name: "mappings", as: "sealed", limits });
+  if (all.kind !== "dict")
+    fail("invalid-value", `mappings is ${excerpt(given)}.`, "Pass an object of names and values.");
+  const assignments = loadWithMappings(all, (mappings) =>
+    read({ host, mappings, limits, templates, prompts }),
+  );
+  return bindTools(assignments, tools);
 }
 
 /** The assignments of a prompt file, which the agent's host reads. */
@@ -69,9 +65,9 @@ export function loadFile(
   if (isBuiltPrompt(source))
     fail("invalid-value", "This is a built prompt, not a file.", "Pass it to load().");
   const { promptKeyPath, encoding, root } = options;
-  const context = { promptKeyPath, encoding, root, ...loadSettings(options, settings) };
-  const assignments = settings.host.loadPromptFile(source, syntax, context);
-  return bindTools(withMappings(assignments, context), options.tools);
+  return loadWithOptions(options, settings, (context) =>
+    settings.host.loadPromptFile(source, syntax, { promptKeyPath, encoding, root, ...context }),
+  );
 }
 
 const isFileSource = (source: unknown): boolean =>
@@ -90,8 +86,7 @@ export function loadFileOrBuilt(
 ): readonly Assignment[] {
   if (isBuiltPrompt(source)) {
     checkOptions(options, ["mappings", "tools"], "load() for a built prompt");
-    const context = loadSettings(options, settings);
-    return bindTools(withMappings(loadBuilt(source, context), context), options.tools);
+    return loadWithOptions(options, settings, (context) => loadBuilt(source, context));
   }
   if (!isFileSource(source))
     fail(

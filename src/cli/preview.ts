@@ -58,7 +58,8 @@ async function show(file: string, flags: PreviewFlags, disk?: Disk): Promise<voi
   }
   if (unfilled.length > 0) {
     const names = printableLine(unfilled.join(", "));
-    say(`Unfilled: ${names}. Give values with --set, --args or --sample.`);
+    const inputFlag = unfilled.includes("input") ? "--input, " : "";
+    say(`Unfilled: ${names}. Give values with ${inputFlag}--set, --args or --sample.`);
   }
 }
 

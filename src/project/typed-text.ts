@@ -72,7 +72,7 @@ function readScalar(
   }
 }
 
-/** The loader's parser keeps the digits of long ids. Its places mean nothing here, and are dropped. */
+/** The loader's parser keeps the digits of long ids. The copy drops its line numbers. */
 function readJson(text: string, limits: Limits): Value | undefined {
   const parsed = tryOrReport(
     () => {},

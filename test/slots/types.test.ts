@@ -135,6 +135,14 @@ instruct: List \${count} in a \${tone} tone.`;
     );
   });
 
+  test("an optional mapping that is null removes its item, even over a default", () => {
+    const optional = `.types: { args: { city: "Optional[str]", n: int } }
+args: { city: Oslo }
+instruct: ["\${city}", "Name \${n}."]`;
+    const request = createAgent().load({ text: optional }, { mappings: { city: null, n: 2 } });
+    expect(userText(request)).toBe("[INSTRUCT]:\n- Name 2.");
+  });
+
   test("a missing value is reported at its declaration", () => {
     expect(errorOf(() => load().input("x").render()).at).toMatchObject({ line: 3, column: 11 });
   });

@@ -33,7 +33,7 @@ function takesKind(now: DereferencedShape, old: DereferencedShape): boolean {
   return now.kind === "any" || now.kind === old.kind;
 }
 
-/** Whether a JSON Schema keyword allows all that it did. A changed pattern is taken to allow less. */
+/** Whether a JSON Schema keyword allows all that it did. A changed pattern counts as stricter. */
 function isAsLoose(keyword: string, old: Json | undefined, now: Json): boolean {
   if (typeof old !== "number" || typeof now !== "number") return isSameJson(old, now);
   if (keyword === "multipleOf") return old % now === 0;
