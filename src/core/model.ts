@@ -170,6 +170,11 @@ export interface Trimmed {
   readonly dropped: number;
   /** Whether a text was cut short. */
   readonly cut: boolean;
+  /**
+   * For a list, the original position of each item that was sent, counted from 0. It is absent for
+   * a text and for the conversation.
+   */
+  readonly kept?: readonly number[];
 }
 
 /** A mistake in a reply that could be corrected in only one way, such as a trailing comma. */

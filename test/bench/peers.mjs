@@ -12,6 +12,50 @@ import { createAgent } from "slotwise";
 import { compare, median, node, report, reportRatio } from "./measure.mjs";
 import { chunked, dataOf, draftFor, loosened, RECORDS_SCHEMA, streamed } from "./replies.mjs";
 
+/** Five conditions. The arguments go through all 32 outcomes, so no request repeats the last. */
+async function renderConditions(textsOf, ticket) {
+  const steps = [
+    { $if: "city", $then: "Prefer shops in ${city}." },
+    { $if: { mode: "thorough" }, $then: "Write about 800 words.", $else: "Write one paragraph." },
+    { $if: "vip", $then: "Thank them for their loyalty." },
+    { $if: "language", $then: "Reply in ${language}." },
+    { $if: "urgent", $then: "Lead with the fix.", $else: "Explain the cause first." },
+  ];
+  const file = { role: "You answer tickets.", instruct: ["Answer the ticket.", ...steps] };
+  const prompt = createAgent().load({ text: JSON.stringify(file) });
+  const compiled = await new Dotprompt().compile(
+    `{{role "system"}}You answer tickets.{{role "user"}}[INSTRUCT]:\n- Answer the ticket.` +
+      "{{#if city}}\n- Prefer shops in {{city}}.{{/if}}" +
+      '\n- {{#ifEquals mode "thorough"}}Write about 800 words.{{else}}Write one paragraph.{{/ifEquals}}' +
+      "{{#if vip}}\n- Thank them for their loyalty.{{/if}}" +
+      "{{#if language}}\n- Reply in {{language}}.{{/if}}" +
+      "\n- {{#if urgent}}Lead with the fix.{{else}}Explain the cause first.{{/if}}" +
+      "\n\n[INPUT]:\n{{ticket}}",
+  );
+  const outcomes = Array.from({ length: 32 }, (_, bits) => ({
+    city: bits & 1 ? "Oslo" : "",
+    mode: bits & 2 ? "thorough" : "fast",
+    vip: Boolean(bits & 4),
+    language: bits & 8 ? "French" : "",
+    urgent: Boolean(bits & 16),
+  }));
+  const ours = (args, text) => prompt.args(args).input(text).getMessages();
+  const theirs = (args, text) => compiled({ input: { ...args, ticket: text } });
+  for (const args of outcomes)
+    deepStrictEqual(textsOf((await theirs(args, "x")).messages), textsOf(ours(args, "x")));
+  let turn = 0;
+  const nextArgs = () => outcomes[turn++ % outcomes.length];
+  reportRatio(
+    "render with five conditions, to Dotprompt",
+    await compare(
+      () => ours(nextArgs(), ticket()),
+      () => theirs(nextArgs(), ticket()),
+      200,
+    ),
+    1,
+  );
+}
+
 export async function render() {
   const draft = createAgent()
     .loadYamlPrompt("prompts/triage.yaml", { mappings: { plan: "team" } })
@@ -41,6 +85,8 @@ export async function render() {
     ),
     1,
   );
+
+  await renderConditions(textsOf, ticket);
 
   const history = Array.from({ length: 100 }, (_, turn) => ({
     role: turn % 2 ? "assistant" : "user",

@@ -109,11 +109,29 @@ describe("what gives way", () => {
     expect(losses.map((one) => one.render().trimmed.length)).toEqual([0, 1, 1]);
   });
 
+  test("kept has the original position of each item that is sent, the agent's first", () => {
+    const sizes = fc.array(fc.constantFrom(1, 5, 40, 200), { maxLength: 6 });
+    fc.assert(
+      fc.property(sizes, sizes, (lasting, passing) => {
+        const pages = [...lasting, ...passing].map((size, at) => `p${at} ${"word ".repeat(size)}`);
+        const draft = createAgent()
+          .info(pages.slice(0, lasting.length), { always: true })
+          .info(pages.slice(lasting.length))
+          .input("Which?")
+          .budget({ contextTokens: 100, countTokens: words, trim: ["info"] });
+        const sent = [...draft.getPromptText().matchAll(/p(\d+) word/g)].map(([, at]) =>
+          Number(at),
+        );
+        expect(draft.render().trimmed[0]?.kept ?? [...pages.keys()]).toEqual(sent);
+      }),
+    );
+  });
+
   test("what is named but absent is skipped", () => {
     const trim = ["examples", "memory", "info.documents", "notes"];
     const draft = createAgent().setExecutionPrompt("notes", [filler("n0", 9), filler("n1", 90)]);
     expect(draft.budget({ contextTokens: 30, countTokens: words, trim }).render().trimmed).toEqual([
-      { path: "notes", dropped: 1, cut: false },
+      { path: "notes", dropped: 1, cut: false, kept: [0] },
     ]);
   });
 
@@ -203,7 +221,9 @@ describe("cutting", () => {
       documents[0],
       { title: "b", body: expect.stringMatching(/^b{150,}… \[cut\]$/) },
     ]);
-    expect(draft.render().trimmed).toEqual([{ path: "info.documents", dropped: 1, cut: true }]);
+    expect(draft.render().trimmed).toEqual([
+      { path: "info.documents", dropped: 1, cut: true, kept: [0, 1] },
+    ]);
   });
 
   test.each<[string, unknown, NonNullable<BudgetOptions["trim"]>[number], string]>([
@@ -286,7 +306,7 @@ describe("in files", () => {
     });
     const draft = createAgent().loadYamlPrompt(`${folder}/ask.yaml`).args({ documents });
     expect(draft.render()).toMatchObject({ unfilled: ["size"], trimmed: [] });
-    expect(draft.args({ size: "120" }).render().trimmed).toEqual([
+    expect(draft.args({ size: "120" }).render().trimmed).toMatchObject([
       { path: "info.documents", dropped: 1, cut: false },
     ]);
   });

@@ -18,6 +18,7 @@ import type { FoundPrompt } from "../../project/find-prompts.js";
 import type { ProjectPrompt } from "../../project/project.js";
 import { TYPES_SLOT } from "../../slots/definitions/types.js";
 import { definitionOf } from "../../slots/table.js";
+import { possibleItems } from "../../value/conditions.js";
 import { fromCode } from "../../value/from-code.js";
 import {
   child,
@@ -133,7 +134,7 @@ export function inlineFiles({ document, key }: FoundPrompt, prompt: ProjectPromp
 function mediaByLocation({ assignments, draft }: ProjectPrompt): Map<Span, Value> {
   const items = assignments
     .filter(({ name }) => name === "attachment")
-    .flatMap(({ value }) => itemsOf(value));
+    .flatMap(({ value }) => possibleItems(value));
   const options = { name: "attachment", as: "sealed", limits: draft.settings.limits } as const;
   return new Map(
     items.flatMap((item) =>

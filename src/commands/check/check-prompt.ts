@@ -15,6 +15,7 @@ import { commonExpectOf } from "../eval/cases/case.js";
 import { checkCases } from "../eval/cases/check.js";
 import { readPromptCases } from "../eval/cases/index.js";
 import { selectCases } from "../eval/cases/select.js";
+import { checkConditions } from "./conditions.js";
 import { checkCaseTypes, checkDeclaredTypes } from "./declared-types.js";
 import { checkExamples } from "./examples.js";
 import { checkPlaceholders } from "./placeholders.js";
@@ -32,6 +33,7 @@ export function checkPrompt(project: Project, { document, key }: FoundPrompt): D
   if (!prompt) return errors;
   const isLoaded = errors.length === 0;
   checkModelName(prompt, report);
+  const ofConditions = checkConditions(prompt, report);
 
   const samples = prompt.samples.length > 0 ? prompt.samples : [undefined];
   const ofSamples = samples.flatMap((sample) => checkSample(prompt, sample, isLoaded));
@@ -45,7 +47,11 @@ export function checkPrompt(project: Project, { document, key }: FoundPrompt): D
     assignments: prompt.assignments.filter(({ name }) => !isSetting(name) || name === TYPES_SLOT),
     settings: prompt.draft.settings,
   });
-  return [...firstErrorAtEachLocation([...errors, ...ofTypes, ...ofSamples]), ...warnings];
+  return [
+    ...firstErrorAtEachLocation([...errors, ...ofTypes, ...ofSamples]),
+    ...ofConditions,
+    ...warnings,
+  ];
 }
 
 /** Reports each of the prompt's cases that `eval` could not score. Wrong types go to `ofTypes`. */

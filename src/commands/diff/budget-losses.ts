@@ -6,7 +6,7 @@ import { child, itemsOf, stringOf, type Value } from "../../value/value.js";
 
 export interface Loss extends Trimmed {
   /** For a text that is cut, the characters that are left of it. */
-  readonly kept?: number;
+  readonly charactersLeft?: number;
 }
 
 export function lossesIn({ trimmed, plan }: Rendering): Loss[] {
@@ -16,7 +16,7 @@ export function lossesIn({ trimmed, plan }: Rendering): Loss[] {
     const sections = plan.sections.filter((section) => section.slot === slot);
     const values = sections.map(({ value }) => steps.reduce<Value | undefined>(child, value));
     const texts = values.flatMap((value) => itemsOf(value));
-    return { ...loss, kept: texts.map(stringOf).join("").length };
+    return { ...loss, charactersLeft: texts.map(stringOf).join("").length };
   });
 }
 
@@ -26,11 +26,14 @@ function moreDropped({ path, dropped }: Loss, old: Loss | undefined): string[] {
   return [`${path} now loses ${dropped} of its ${what}, where it lost ${old?.dropped || "none"}`];
 }
 
-function moreCut({ path, dropped, cut, kept = 0 }: Loss, old: Loss | undefined): string[] {
+function moreCut(
+  { path, dropped, cut, charactersLeft = 0 }: Loss,
+  old: Loss | undefined,
+): string[] {
   if (!cut) return [];
   // An item that is now cut short, but was dropped before, is no greater loss.
   if (!old?.cut) return (old?.dropped ?? 0) > dropped ? [] : [`${path} is now cut short`];
-  const fewer = (old.kept ?? 0) - kept;
+  const fewer = (old.charactersLeft ?? 0) - charactersLeft;
   return fewer > 0 ? [`${path} is now cut shorter, by ${fewer} characters`] : [];
 }
 

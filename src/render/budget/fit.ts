@@ -65,13 +65,30 @@ export function fit(
   const { plan, selections } = shareRoom(partsByTrim.flat(), minimum, target, count);
   const trimmed = trims.map(({ path }, index): Trimmed => {
     const made = (partsByTrim[index] ?? []).flatMap((part) => selections.get(part) ?? []);
+    const kept = keptPositions(made);
     return {
       path,
       dropped: made.reduce((sum, { dropped }) => sum + dropped, 0),
       cut: made.some(({ cut }) => cut),
+      ...(kept && { kept }),
     };
   });
   return { plan, trimmed: trimmed.filter(({ dropped, cut }) => dropped > 0 || cut) };
+}
+
+/**
+ * The positions that the lists at one path kept. Where both scopes have a list there, the agent's
+ * is sent first, so the execution's positions follow it. `made` is in trimming order.
+ */
+function keptPositions(made: readonly Selection[]): number[] | undefined {
+  let positions: number[] | undefined;
+  let offset = 0;
+  for (const { kept, dropped } of made.toReversed()) {
+    if (!kept) continue;
+    positions = [...(positions ?? []), ...kept.map((position) => offset + position)];
+    offset += kept.length + dropped;
+  }
+  return positions;
 }
 
 /** Hands out the room above the minimum. The part that is trimmed last is served first. */

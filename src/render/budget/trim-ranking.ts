@@ -75,6 +75,7 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
   function select(room: number): Selection {
     const fits = fitTest();
     const kept: Item[] = [];
+    const keptRanks: number[] = [];
     const dropped: Item[] = [];
     let tokens = 0;
     let cut = false;
@@ -90,11 +91,13 @@ function partKeeping<Item>(list: RankedList<Item>, requiredRanks: readonly numbe
         continue;
       }
       kept.push(form);
+      keptRanks.push(rank);
       cut ||= form !== item;
       if (form !== minimum) tokens += costOf(form, Infinity) - costOfMinimum(minimum);
     }
     return {
       dropped: dropped.length,
+      kept: keptRanks,
       cut,
       tokens,
       apply: (plan) => list.withItems(plan, kept),

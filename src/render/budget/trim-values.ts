@@ -150,5 +150,6 @@ export function trimmableText(
     cutter: cutterFor(costOf, trim.keep),
     withItems: (plan, [kept = whole]) => withValue(plan, place, kept, context.resolver),
   };
-  return trimmableRanking(ranked, { keep: 1 });
+  const { select } = trimmableRanking(ranked, { keep: 1 });
+  return { select: (room) => ({ ...select(room), kept: undefined }) };
 }

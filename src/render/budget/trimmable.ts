@@ -9,6 +9,8 @@ export interface Selection {
   readonly dropped: number;
   /** Whether a text was cut short. */
   readonly cut: boolean;
+  /** For a list, the original positions of the items that stay. */
+  readonly kept?: readonly number[];
   /** About how many tokens it has beyond the part's minimum. */
   readonly tokens: number;
   /**

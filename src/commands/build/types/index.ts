@@ -1,13 +1,17 @@
 // The `types` command: generates the TypeScript types of each prompt's result, arguments, input and
 // tools.
+
+import { readOutput } from "../../../output/shape/output.js";
 import type { Shape } from "../../../output/shape/shape.js";
 import { type Arguments, argumentsOf, needsInput } from "../../../project/arguments.js";
 import type { Project } from "../../../project/project.js";
+import type { Draft } from "../../../render/draft.js";
 import { outputPlan } from "../../../render/output.js";
 import { Resolver } from "../../../render/resolver.js";
 import { declaredTypes } from "../../../slots/declared-types.js";
 import { mergedValue } from "../../../slots/layer.js";
 import { toolsIn } from "../../../slots/tool-runs.js";
+import { branchesOf, testsIn } from "../../../value/conditions.js";
 import { type GeneratedModule, generateModule, type PromptToDeclare } from "./module.js";
 import { argumentsType, createTypeWriter, toolsType, typeAlias } from "./typescript.js";
 
@@ -28,8 +32,27 @@ export interface PromptTypes {
   readonly declarations: string[];
 }
 
+const TEXT: Shape = { kind: "string" };
+
+/** A shape that holds for every request, whichever branches of its conditions are taken. */
+function resultShape(draft: Draft): Shape {
+  const resolver = new Resolver(draft, () => true);
+  const written = ["output", "ensure_keys", "ensure_all_keys"].flatMap((name) =>
+    resolver.scopes(name),
+  );
+  if (written.flatMap(testsIn).length === 0) return outputPlan(resolver)?.shape ?? TEXT;
+  // Where the execution's output is removed, the agent's applies.
+  const [agent, execution] = resolver.scopes("output");
+  const outputs = branchesOf(execution).flatMap((output) => output ?? branchesOf(agent));
+  const { compileSchema } = draft.settings.host;
+  const options = outputs.map((output) =>
+    output ? readOutput(output, compileSchema).shape : TEXT,
+  );
+  return { kind: "union", options };
+}
+
 function declareResult({ found, prompt, name: stem, claim }: PromptToDeclare): NamedType {
-  const shape = outputPlan(new Resolver(prompt.draft))?.shape ?? { kind: "string" };
+  const shape = resultShape(prompt.draft);
   const name = claim(`${stem}Result`);
   const writer = createTypeWriter(name, claim);
   const alias = typeAlias(

@@ -113,7 +113,12 @@ export function createTypeWriter(
         const members = [...shape.fields].map(
           ([key, field]) =>
             docComment(field.description, inner) +
-            property(key, Boolean(field.ensure), typeOf(field, inner), inner),
+            property(
+              key,
+              Boolean(field.ensure) && !field.mayBeRemoved,
+              typeOf(field, inner),
+              inner,
+            ),
         );
         if (shape.rest) members.push(`${inner}[key: string]: unknown;\n`);
         return `{\n${members.join("")}${indent}}`;

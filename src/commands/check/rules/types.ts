@@ -7,12 +7,12 @@ import { parseToken, TYPE_NAMES } from "../../../output/shape/type-tokens.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import { TYPES_SLOT } from "../../../slots/definitions/types.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
+import { possibleItems } from "../../../value/conditions.js";
 import {
   child,
   childValues,
   type Dict,
   heldInstance,
-  itemsOf,
   stringOf,
   type Value,
 } from "../../../value/value.js";
@@ -137,7 +137,8 @@ function settingsAsFields(shape: Value): Diagnostic[] {
 
 function typesIn(shape: Value | undefined): Diagnostic[] {
   if (!shape) return [];
-  if (shape.kind === "list") return shape.items.flatMap(typesIn);
+  if (shape.kind === "list" || shape.kind === "conditional")
+    return childValues(shape).flatMap(typesIn);
   return shape.kind === "dict" ? typesInFields(shape) : typeInText(shape);
 }
 
@@ -180,7 +181,7 @@ export const misspeltTypes: LintRule = ({ assignments }) =>
   assignments.flatMap(({ name, path, value }) => {
     if (name === TYPES_SLOT) return typesOfDeclarations(value);
     if (name === "tools")
-      return itemsOf(value).flatMap((item) =>
+      return possibleItems(value).flatMap((item) =>
         item.kind === "held" ? typesOfTools(item.held) : [],
       );
     if (name !== "output" || path.at(-1)?.startsWith("$")) return [];
