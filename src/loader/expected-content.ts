@@ -1,7 +1,7 @@
 // What each place in a prompt expects. This decides whether `$include` gives text or data there.
 import { fail } from "../core/errors.js";
 import { excerpt, isRecord, tryParseJson } from "../core/json.js";
-import { isJsonSchema } from "../output/shape/detect-json-schema.js";
+import { isJsonSchema, isOtherThanSchema } from "../output/shape/detect-json-schema.js";
 import { parseToken } from "../output/shape/type-tokens.js";
 import { child, dictOf, itemsOf, stringOf, toJson, type Value } from "../value/value.js";
 
@@ -76,6 +76,13 @@ export function checkIncludedText(expected: Expected, path: string, text: string
 export function includedData(expected: Expected, path: string, root: Value): Value {
   const isSchemaForShape = expected === "shape" && root.kind === "dict" && isJsonSchema(root);
   if (isSchemaForShape) return dictOf([["$json_schema", root]], root.origin);
+  // A validator ignores keys that it does not know, so such a file would enforce nothing.
+  if (expected === "schema" && root.kind === "dict" && isOtherThanSchema(root))
+    fail(
+      "invalid-value",
+      `${excerpt(path)} has no keyword of JSON Schema, such as type or properties.`,
+      "If it holds a shape, include it without $json_schema.",
+    );
   const isList = root.kind === "list" && (expected === "shape" || expected === "tools");
   const isType = expected === "shape" && parseToken(stringOf(root) ?? "") !== undefined;
   if (expected === "text" || root.kind === "dict" || isList || isType) return root;

@@ -93,3 +93,14 @@ export function isJsonSchema(map: Dict): boolean {
   if (CORE_KEYWORDS.some((key) => map.entries.has(key)) || describesContainer(map)) return true;
   return hasOnlyKeywords(map) && usesKeyword(map);
 }
+
+const ANNOTATIONS = ["title", "description", "default", "example", "examples"];
+const RARE_KEYWORD = /^(?:dependen|unevaluated|(?:min|max)?contains$|additionalItems$)/i;
+
+/** Whether a map has keys of its own and no rule of JSON Schema, as `{ count: int }` does. */
+export function isOtherThanSchema({ entries }: Dict): boolean {
+  const names = [...entries.keys()].filter((name) => !ANNOTATIONS.includes(name));
+  const isOfSchema = (name: string): boolean =>
+    KEYWORDS.has(name) || RARE_KEYWORD.test(name) || /^\$(?!type$|desc$|ensure$)/.test(name);
+  return names.length > 0 && !names.some(isOfSchema);
+}
