@@ -180,3 +180,30 @@ test("the command runs a prompt file", async () => {
   );
   expect(JSON.parse(stdout)).toEqual({ severity: expect.stringMatching(/^P[01]$/) });
 });
+
+test("a history that moves in steps is read from the server's prompt cache", async () => {
+  const agent = createAgent({ model: openaiCompatible({ baseURL, model: "tiny", headers }) });
+  async function cachedShare(step: number): Promise<number> {
+    const store = createMemory();
+    const chat = agent.memory(store, { id: "c", maxMessages: 40, step, record: false });
+    let [cached, all] = [0, 0];
+    for (let turn = 0; turn < 120; turn++) {
+      const question = `Question ${turn}: where is my order?`;
+      if (turn >= 20) {
+        // The random model never stops in time, and the error has the usage too.
+        const run = chat.input(question).options({ maxTokens: 1 }).run();
+        const { usage } = await run.catch((error) => error);
+        cached += usage.cachedTokens;
+        all += usage.inputTokens;
+      }
+      store.append("c", [
+        { role: "user", content: question },
+        { role: "assistant", content: `It ships on day ${turn}.` },
+      ]);
+    }
+    console.log(`step ${step}: ${cached} of ${all} input tokens were cached`);
+    return cached / all;
+  }
+  expect(await cachedShare(1)).toBeLessThan(0.2);
+  expect(await cachedShare(20)).toBeGreaterThan(0.75);
+});
