@@ -54,6 +54,7 @@ export type {
   StreamOptions,
   ToolChoice,
   ToolDefinition,
+  ToolDelta,
   Trimmed,
   Usage,
 } from "./core/model.js";

@@ -174,6 +174,7 @@ export class Execution<T = string, Args = object, Missing = never, Input = unkno
     return {
       [Symbol.asyncIterator]: () => events,
       snapshot: () => run.live?.snapshot() as Unfinished<T> | undefined,
+      control: run,
     };
   }
 

@@ -38,6 +38,8 @@ export interface RunControl {
 export interface RunStream<T = string> extends AsyncIterable<StreamEvent<T>> {
   /** A copy of the value so far, not validated, for UI state. */
   snapshot(): Unfinished<T> | undefined;
+  /** @internal */
+  readonly control: RunControl;
 }
 
 /** What `start`, `run`, `stream` and `resolve` take. */

@@ -20,7 +20,7 @@ import { placeholderNames, type Rendering, renderRequest } from "../render/reque
 import { Resolver } from "../render/resolver.js";
 import { conversationOf } from "../render/turns.js";
 import { EndListeners } from "./end-listeners.js";
-import type { RunOptions, StreamEvent } from "./events.js";
+import type { ReplyKind, RunControl, RunOptions, StreamEvent } from "./events.js";
 import { Exchange } from "./exchange.js";
 import { isFallback, withoutModelName } from "./fallback.js";
 import { abandonedStreamError, deepCopy, HookCallbacks } from "./hook-callbacks.js";
@@ -31,11 +31,12 @@ import { buildTurn, saveTurn } from "./save-turn.js";
 /** Created once, since an abort without a reason builds a new error with a stack each time. */
 const RUN_ENDED = new DOMException("The run has ended.", "AbortError");
 
-export class Run {
+export class Run implements RunControl {
   readonly #draft: Draft;
   readonly #isStreamed: boolean;
   readonly #options: RunOptions;
   #exchange: Exchange | undefined;
+  #controller: AbortController | undefined;
 
   constructor(draft: Draft, isStreamed: boolean, options: RunOptions = {}) {
     checkOptions(options, ["signal", "model"], "a run");
@@ -50,9 +51,18 @@ export class Run {
     return this.#exchange?.live;
   }
 
+  get replyKind(): ReplyKind | undefined {
+    return this.#exchange?.replyKind;
+  }
+
+  abort(): void {
+    this.#controller?.abort();
+  }
+
   async *events(): AsyncGenerator<StreamEvent<unknown>> {
     const { hooks } = this.#draft.settings;
     const { controller, release } = linkedController(this.#options.signal);
+    this.#controller = controller;
     const { signal } = controller;
     const prompt = promptRecordOf(this.#draft);
     const callbacks = new HookCallbacks<RunOutcome>("run", this.#options.signal);
@@ -83,6 +93,8 @@ export class Run {
         signals,
       });
       const result = yield* this.#exchange.events();
+      // A model that ignores the signal may finish after an abort.
+      throwIfAborted(signal);
 
       // The hooks and listeners come first, so that one that throws leaves memory as it was.
       const conversation = conversationOf(draft);

@@ -98,6 +98,24 @@ test("publint and attw find nothing", async () => {
   );
 });
 
+test("on ai 7, a chat runs the SDK's tools, and withdrawn text leaves the message", async () => {
+  const script = `import { readUIMessageStream, DefaultChatTransport, tool } from "ai";
+import { createAgent } from "slotwise";
+import { fromAiSdkTools, fromUIMessages, toUIMessageResponse } from "slotwise/ai-sdk";
+import { scriptedModel } from "slotwise/testing";
+import { z } from "zod";
+const model = scriptedModel([{ toolCalls: [{ name: "t" }] }, { text: ["Hm.\\n", "</think>\\n", "Three."] }]);
+const t = tool({ inputSchema: z.object({}), execute: () => ({ n: 3 }) });
+const run = createAgent({ model }).tools(fromAiSdkTools({ t })).input("Hi").stream();
+const transport = new DefaultChatTransport({ fetch: async () => toUIMessageResponse(run) });
+let message;
+for await (message of readUIMessageStream({ stream: await transport.sendMessages({ messages: [] }) }));
+const { history } = await fromUIMessages([message, { role: "user", parts: [{ type: "text", text: "Next" }] }]);
+console.log(history.map(({ content }) => content).join("|"));`;
+  const folder = await installed({ "use.mjs": script }, tarball, "ai@7", "zod@4");
+  expect(await run(folder, process.execPath, "use.mjs")).toBe('|{"n":3}|Three.\n');
+});
+
 test("fromAiSdk runs a tool loop on ai 7", async () => {
   const call = {
     tool_calls: [{ index: 0, id: "a", type: "function", function: { name: "t", arguments: "{}" } }],

@@ -5,8 +5,13 @@ import { exportedNames, membersOf } from "../support/declarations.js";
 
 test("results are inferred, and the converters fit their SDKs' parameters", () => {
   const text = readFileSync("test/types/inference.ts", "utf8");
+  const chat = readFileSync("test/types/use-chat.ts", "utf8");
   expect(
-    typeErrors({ "inference.ts": text, "control.ts": "export const wrong: number = '';" }).trim(),
+    typeErrors({
+      "inference.ts": text,
+      "use-chat.ts": chat,
+      "control.ts": "export const wrong: number = '';",
+    }).trim(),
   ).toMatch(/^[^\n]*control\.ts[^\n]*$/);
 });
 

@@ -1,0 +1,106 @@
+// Turns one assistant message of `useChat` into the replies and tool results that it holds.
+import { fail } from "../../../core/errors.js";
+import { excerpt, type Json } from "../../../core/json.js";
+import type { Message, ToolCall } from "../../../core/messages.js";
+import { describeDeniedCall } from "../../../output/instructions/tool-text.js";
+import { failMalformed, fenceTitles, type Part, type PartReader } from "./part-reader.js";
+import { RESULT_PART } from "./result-part.js";
+
+/** One reply of the model. */
+interface Step {
+  readonly texts: string[];
+  /** By the ids of the calls. */
+  readonly calls: Map<string, { readonly call: ToolCall; readonly result: string }>;
+}
+
+const UNANSWERED_STATES = ["input-available", "approval-requested", "approval-responded"];
+
+const isToolPart = ({ type }: Part): boolean => /^tool-./.test(type) || type === "dynamic-tool";
+
+const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+export function readAssistantParts(
+  parts: readonly Part[],
+  reader: PartReader,
+  ignoresIncomplete: boolean,
+): Message[] {
+  const steps: Step[] = [];
+  const startStep = (): Step => {
+    const step: Step = { texts: [], calls: new Map() };
+    steps.push(step);
+    return step;
+  };
+  let step = startStep();
+  const addText = (text: string): void => {
+    if (step.calls.size > 0) step = startStep();
+    step.texts.push(text);
+  };
+
+  let result: Json = null;
+  for (const part of parts) {
+    if (part.type === "step-start") step = startStep();
+    else if (part.type === "text") addText(reader.string(part, "text"));
+    else if (part.type === RESULT_PART) result = reader.json(part, "data");
+    else if (isToolPart(part)) addCall(step, part, reader, ignoresIncomplete);
+    else reader.skip(part, "assistant");
+  }
+  // The part keeps the place of its first version, but its value is the last reply.
+  if (result !== null) addText(JSON.stringify(result));
+  return steps.flatMap(messagesOfStep);
+}
+
+function addCall(step: Step, part: Part, reader: PartReader, ignoresIncomplete: boolean): void {
+  const id = reader.string(part, "toolCallId");
+  const name =
+    part.type === "dynamic-tool" ? reader.string(part, "toolName") : part.type.replace("tool-", "");
+  if (id === "" || step.calls.has(id)) failMalformed(part, "has an empty or repeated toolCallId");
+  if (wasNeverMade(part)) return;
+  if (isUnanswered(part)) {
+    if (ignoresIncomplete) return;
+    fail(
+      "unpaired-tool-call",
+      `${part.path}: the call ${excerpt(id)} to ${excerpt(name)} has no result.`,
+      "Answer it with addToolOutput(), or leave it out with fromUIMessages(messages, { ignoreIncompleteToolCalls: true }).",
+    );
+  }
+  const call = { id, name, input: reader.json(part, "input") ?? {} };
+  step.calls.set(id, { call, result: resultOf(part, reader) });
+}
+
+/** The arguments broke off, so nothing was run and no result is due. */
+function wasNeverMade({ fields: { state, input } }: Part): boolean {
+  return state === "input-streaming" || (state === "output-error" && (input ?? null) === null);
+}
+
+function isUnanswered({ fields: { state, preliminary } }: Part): boolean {
+  return UNANSWERED_STATES.includes(state as string) || preliminary === true;
+}
+
+function resultOf(part: Part, reader: PartReader): string {
+  const state = reader.string(part, "state");
+  switch (state) {
+    case "output-available":
+      return asText(reader.json(part, "output"));
+    case "output-error":
+      return reader.string(part, "errorText");
+    case "output-denied":
+      return describeDeniedCall(Object(reader.json(part, "approval")).reason);
+    default:
+      return failMalformed(part, `has the unknown state ${excerpt(state)}`);
+  }
+}
+
+/** A browser can write the assistant's text and the results too, so they are fenced as well. */
+function messagesOfStep({ texts, calls }: Step): Message[] {
+  const content = fenceTitles(texts.join(""));
+  const answered = [...calls.values()];
+  if (answered.length === 0) return content.trim() === "" ? [] : [{ role: "assistant", content }];
+  const results = answered.map(
+    ({ call, result }): Message => ({
+      role: "tool",
+      toolCallId: call.id,
+      content: fenceTitles(result),
+    }),
+  );
+  return [{ role: "assistant", content, toolCalls: answered.map(({ call }) => call) }, ...results];
+}

@@ -1,0 +1,131 @@
+// Reads the messages that `useChat` posts, as the slots of a request.
+import { fail } from "../../../core/errors.js";
+import { excerpt, isRecord } from "../../../core/json.js";
+import { type Limits, resolveLimits } from "../../../core/limits.js";
+import { type MediaPart, type Message, partsOf } from "../../../core/messages.js";
+import { checkOptions } from "../../../core/options.js";
+import { readAssistantParts } from "./assistant-parts.js";
+import { fenceTitles, type Part, PartReader } from "./part-reader.js";
+
+/** What `fromUIMessages()` takes. */
+export interface UIMessagesOptions {
+  /** `expandedBytes` limits all text and data together, and `attachmentBytes` all files. */
+  readonly limits?: Partial<Pick<Limits, "expandedBytes" | "attachmentBytes" | "nesting">>;
+  /** Leaves out a tool call without a result, as Stop can leave one, instead of refusing it. */
+  readonly ignoreIncompleteToolCalls?: boolean;
+  /** Accepts the results of tools that the browser ran, and returns them as `followUp`. */
+  readonly clientTools?: boolean;
+}
+
+/** A conversation from a browser, for `chatHistory()`, `input()` and `attachment()`. */
+export interface UIConversation {
+  readonly history: Message[];
+  /** The text of the user's last message. */
+  readonly input: string;
+  /** The files of the user's last message. */
+  readonly attachments: MediaPart[];
+}
+
+interface PostedMessage {
+  readonly role: "user" | "assistant";
+  readonly parts: readonly Part[];
+}
+
+const SEND_MESSAGES = "Pass the `messages` of the body that useChat posts.";
+
+/**
+ * Checks the messages that `useChat` posts, and splits them into the history and the new question.
+ *
+ * @example
+ * const { history, input, attachments } = await fromUIMessages(body.messages);
+ * const execution = agent.chatHistory(history).input(input).attachment(attachments);
+ */
+export function fromUIMessages(
+  messages: unknown,
+  options: UIMessagesOptions & { readonly clientTools: true },
+): Promise<UIConversation & { readonly followUp: Message[] }>;
+export function fromUIMessages(
+  messages: unknown,
+  options?: UIMessagesOptions,
+): Promise<UIConversation>;
+export async function fromUIMessages(
+  messages: unknown,
+  options: UIMessagesOptions = {},
+): Promise<UIConversation & { readonly followUp?: Message[] }> {
+  checkOptions(options, ["limits", "ignoreIncompleteToolCalls", "clientTools"], "fromUIMessages()");
+  if (!Array.isArray(messages))
+    fail("invalid-value", "The messages are not a list.", SEND_MESSAGES);
+  const reader = new PartReader(resolveLimits(options.limits));
+  const posted = Array.from(messages, (one, index) => readPosted(one, index, reader));
+  const lastUser = posted.findLastIndex(({ role }) => role === "user");
+  const question =
+    posted[lastUser] ?? fail("empty-prompt", "No message is from the user.", SEND_MESSAGES);
+
+  const convert = ({ role, parts }: PostedMessage): Message[] =>
+    role === "user"
+      ? earlierUserMessage(parts, reader)
+      : readAssistantParts(parts, reader, options.ignoreIncompleteToolCalls === true);
+  const history = posted.slice(0, lastUser).flatMap(convert);
+  const { text: input, files: attachments } = readUserParts(question.parts, reader);
+  if (input.trim() === "" && attachments.length === 0)
+    fail("empty-prompt", `messages[${lastUser}] has no text and no file.`, "Send one of them.");
+  const followUp = posted.slice(lastUser + 1).flatMap(convert);
+  checkFollowUp(followUp, options.clientTools === true);
+  return { history, input, attachments, ...(options.clientTools && { followUp }) };
+}
+
+function readPosted(message: unknown, index: number, reader: PartReader): PostedMessage {
+  const path = `messages[${index}]`;
+  if (!isRecord(message) || typeof message.role !== "string" || !Array.isArray(message.parts))
+    fail(
+      "invalid-value",
+      `${path} is not a message with a role and a list of parts.`,
+      SEND_MESSAGES,
+    );
+  const { role } = message;
+  if (role !== "user" && role !== "assistant")
+    fail(
+      "invalid-value",
+      `${path} has the role ${excerpt(role)}, and a browser may send only "user" and "assistant".`,
+      "Set instructions on the server, with system() or instruct().",
+    );
+  return { role, parts: reader.parts(message.parts, path) };
+}
+
+function readUserParts(
+  parts: readonly Part[],
+  reader: PartReader,
+): { text: string; files: MediaPart[] } {
+  const texts: string[] = [];
+  const files: MediaPart[] = [];
+  for (const part of parts) {
+    if (part.type === "text") texts.push(reader.string(part, "text"));
+    else if (part.type === "file") files.push(reader.file(part));
+    else reader.skip(part, "user");
+  }
+  return { text: texts.join("\n\n"), files };
+}
+
+function earlierUserMessage(parts: readonly Part[], reader: PartReader): Message[] {
+  const { text, files } = readUserParts(parts, reader);
+  const fenced = fenceTitles(text);
+  if (files.length > 0) return [{ role: "user", content: [...partsOf(fenced), ...files] }];
+  return text.trim() === "" ? [] : [{ role: "user", content: fenced }];
+}
+
+/** Only tool results may follow the question, and only for a caller that will send them on. */
+function checkFollowUp(followUp: readonly Message[], takesResults: boolean): void {
+  const role = followUp.at(-1)?.role;
+  if (role === "assistant")
+    fail(
+      "invalid-value",
+      "The last message is the assistant's, so there is nothing to answer.",
+      "Send a user's message, or call regenerate().",
+    );
+  if (role === "tool" && !takesResults)
+    fail(
+      "invalid-value",
+      "The messages end with the results of tools, and not with a user's message.",
+      "For tools that run in the browser, pass { clientTools: true }, and give the returned followUp to followUp().",
+    );
+}
