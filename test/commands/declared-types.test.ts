@@ -179,7 +179,7 @@ instruct:
     /cases\.jsonl:3:1: warning: Case 3: args\.count has no value/,
   ])
     expect(stdout).toMatch(line);
-  expect(stdout).not.toMatch(/cases\.jsonl:1|a\.yaml:6/);
+  expect(stdout).not.toMatch(/cases\.jsonl:1|a\.yaml:6:\d+: error|leaves .* unfilled/);
   expect(await slotwise(scratch(SHOP), `check --strict ${FILES}`)).toMatchObject({ status: 0 });
 });
 

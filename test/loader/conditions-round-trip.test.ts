@@ -69,6 +69,9 @@ test.each([
   );
 });
 
+/** Each run of these properties exports and loads a prompt several times. */
+const FEWER_RUNS = { numRuns: Number(process.env.FUZZ_RUNS ?? 40) };
+
 const refusedPaths = (prompt: any, args: object) =>
   errorOf(() => requestOf(prompt, args)).issues.map(({ path }) => path);
 
@@ -81,6 +84,7 @@ test("code, a file and their exports refuse the same wrong argument", () => {
       for (const prompt of [code, loaded(file), ...reloaded])
         expect(refusedPaths(prompt, { ...args, ...wrong })).toEqual([path]);
     }),
+    FEWER_RUNS,
   );
 });
 
@@ -101,6 +105,7 @@ test("the tools of a file and of its export can be bound, in any branch", async 
       for (const text of [JSON.stringify(file), loaded(file).getYamlPrompt()])
         await expectToolsRun((options) => createAgent().load({ text }, options), args);
     }),
+    FEWER_RUNS,
   );
 });
 

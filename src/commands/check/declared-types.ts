@@ -97,9 +97,10 @@ function checkDeclarations({ draft, samples }: ProjectPrompt): Diagnostic[] {
     used.add(name);
     if (args.has(name)) return checkPath(placeholder, args);
     const problem = `${placeholder.text} is not declared in .types.`;
-    const message = `${problem} ${fixForUndeclared(name, args.keys())}`;
-    // With a default it renders as it should, and only its type goes unchecked.
-    const severity = child(defaults, name) ? "warning" : "error";
+    // With a default it is no typo, and only its type goes unchecked.
+    const hasDefault = child(defaults, name) !== undefined;
+    const message = `${problem} ${fixForUndeclared(name, hasDefault ? [] : args.keys())}`;
+    const severity = hasDefault ? "warning" : "error";
     return [diagnosticAt(severity, "undeclared-argument", message, placeholder.origin)];
   });
 

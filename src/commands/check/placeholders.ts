@@ -5,6 +5,7 @@ import type { Sample } from "../../loader/load-prompt.js";
 import { type Diagnostic, diagnosticAt } from "../../project/diagnostics.js";
 import { placeholdersIn } from "../../project/placeholders.js";
 import type { Resolver } from "../../render/resolver.js";
+import { declaredPath } from "../../slots/declared-arguments.js";
 import { declaredTypes } from "../../slots/declared-types.js";
 import { isScalar } from "../../value/value.js";
 
@@ -22,10 +23,12 @@ const referencesIn = (resolver: Resolver, slot: string) =>
 
 function unfilledPlaceholders(resolver: Resolver, sample: Sample): Diagnostic[] {
   const unfilled = [...resolver.unfilled, ...referencesIn(resolver, "prompt")];
-  const hasTypes = declaredTypes(resolver.layers).args !== undefined;
-  // A lint rule already warns of `${ENV.NAME}`, and the check of the types of a whole argument.
+  const { args } = declaredTypes(resolver.layers);
+  const isReportedByTypes = (name: string): boolean =>
+    args !== undefined && (args.has(name) || declaredPath(name, args).unknown !== undefined);
+  // A lint rule already warns of `${ENV.NAME}`.
   return unfilled
-    .filter(({ name }) => !hasTypes || /[.[]/.test(name))
+    .filter(({ name }) => !isReportedByTypes(name))
     .filter(({ name }) => !name.startsWith("ENV."))
     .map(({ text, origin }) => {
       const problem = `The sample "${sample.name}" leaves ${text} unfilled.`;
