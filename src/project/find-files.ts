@@ -56,6 +56,7 @@ export function findFiles(
   for (const path of paths.length > 0 ? paths : projectPaths(project)) {
     const absolute = disk.resolve(path);
     const kind = disk.kindOf(absolute);
+    if (absolute === project.config?.file) continue;
     if (paths.length === 0 && project.isExcluded(absolute)) continue;
     if (kind === "file") {
       files.set(absolute, true);

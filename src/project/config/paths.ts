@@ -32,7 +32,10 @@ export function pathMatcher(
 }
 
 /** A disk on which messages name the project's files from a subfolder too, as `../a.yaml`. */
-export function withProjectNames(disk: Disk, config: ProjectConfig | undefined): Disk {
+export function withProjectNames(
+  disk: Disk,
+  config: Pick<ProjectConfig, "folder"> | undefined,
+): Disk {
   if (!config) return disk;
   const nameOutside = (path: string): string =>
     disk.stepsFrom(config.folder, path) ? relativePath(disk.resolve("."), path) || "." : path;

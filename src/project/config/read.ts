@@ -1,5 +1,5 @@
 // Finds a project's `slotwise.yaml`, checks it, and resolves its paths.
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { fail, PromptError, throwError } from "../../core/errors.js";
 import { DEFAULT_LIMITS } from "../../core/limits.js";
 import { locate } from "../../core/source.js";
@@ -16,6 +16,7 @@ import {
   type PathPattern,
   type ProjectConfig,
 } from "./config.js";
+import { relativePath, withProjectNames } from "./paths.js";
 import { readModel, refuseKeyInFile } from "./read-model.js";
 import { CONFIG_SCHEMA } from "./schema.js";
 
@@ -24,7 +25,7 @@ export async function findConfig(folder: string, disk: Disk): Promise<ProjectCon
   const file = findConfigFile(folder, disk);
   if (file === undefined) return undefined;
   try {
-    return await readConfig(file, disk);
+    return await readConfig(file, withProjectNames(disk, { folder: dirname(file) }));
   } catch (error) {
     // A line of the config may hold a key, so an error has the line's number but not its text.
     throw error instanceof PromptError && error.at ? error.withLocation(error.at) : error;
@@ -101,7 +102,7 @@ function readPattern(node: Value, folder: string, disk: Disk): PathPattern {
       'List the prompts under "prompts", and what to leave out under "exclude".',
       node.origin,
     );
-  const pattern = relative(folder, disk.resolve(written, folder)).replaceAll(sep, "/");
+  const pattern = relativePath(folder, disk.resolve(written, folder));
   return { pattern: pattern || ".", at: locate(node.origin) };
 }
 
