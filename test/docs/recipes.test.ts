@@ -44,6 +44,14 @@ test.each([
     // Most cases are not blocked.
     complete(response, JSON.stringify({ team: "sales", blocked: isAfter !== isRightAfter }));
   });
+  writeFiles(cwd, {
+    "slotwise.yaml": `prompts: [prompts]
+exclude: [prompts/shared]
+defaultModel: hosted
+models:
+  hosted: { baseURL: "${baseURL}", model: m, apiKeyEnv: MODEL_KEY }
+`,
+  });
   const { jobs } = parse(filesOf("docs/pull-requests.md")[".github/workflows/prompts.yml"]!);
   const scriptOf = (job: string): string =>
     jobs[job].steps
@@ -53,17 +61,12 @@ test.each([
   await shell(cwd, scriptOf("review"), { GITHUB_STEP_SUMMARY: "summary.md" });
   expect(read("summary.md")).toContain("+Pick a team");
 
-  const passed = await shell(cwd, scriptOf("eval"), {
-    BASE_URL: baseURL,
-    MODEL: "m",
-    API_KEY: "key",
-  }).then(
+  const passed = await shell(cwd, scriptOf("eval"), { MODEL_KEY: "key" }).then(
     () => true,
     () => false,
   );
   expect(passed).toBe(verdict === "better");
-  expect(read("comment.md")).toContain(`This version is ${verdict} than \`base\``);
-  expect(read("eval.html")).toContain(`This version is ${verdict} than base`);
+  expect(read("comment.md")).toMatch(new RegExp(`prompts/route.yaml.*${verdict}`));
   expect(requests).toHaveLength(2 * 65);
   expect(existsSync(join(cwd, jobs.eval.steps.at(-1).with.path))).toBe(true);
 });
