@@ -34,7 +34,7 @@ import {
 } from "../../value/value.js";
 
 /** No request needs these, and samples, cases and `.expect` hold answers that should not ship. */
-const LEFT_OUT = [".extends", ".samples", ".cases", ".expect", ".omitted", "$schema"];
+const LEFT_OUT = [".extends", ".samples", ".cases", ".labels", ".expect", ".omitted", "$schema"];
 /** A Nunjucks tag that reads another file. */
 const NAMES_TEMPLATE = /\{%-?\s*(?:include|extends|import|from)\b/;
 

@@ -15,6 +15,7 @@ import { commonExpectOf } from "../eval/cases/case.js";
 import { checkCases } from "../eval/cases/check.js";
 import { readPromptCases } from "../eval/cases/index.js";
 import { selectCases } from "../eval/cases/select.js";
+import { readPromptLabels } from "../eval/judge/labels.js";
 import { checkConditions } from "./conditions.js";
 import { checkCaseTypes, checkDeclaredTypes } from "./declared-types.js";
 import { checkExamples } from "./examples.js";
@@ -54,7 +55,7 @@ export function checkPrompt(project: Project, { document, key }: FoundPrompt): D
   ];
 }
 
-/** Reports each of the prompt's cases that `eval` could not score. Wrong types go to `ofTypes`. */
+/** Reports the prompt's cases and labels that `eval` refuses. Wrong types go to `ofTypes`. */
 function reportBadCases(
   prompt: ProjectPrompt,
   document: Document,
@@ -63,6 +64,7 @@ function reportBadCases(
 ): void {
   const { draft, project } = prompt;
   const options = { draft, disk: project.disk, root: project.rootFor(document) };
+  readPromptLabels(prompt, options, report);
   const { total, errors } = selectCases(
     draft,
     (onError) => checkCaseTypes(prompt, readPromptCases(prompt, options, onError), ofTypes),

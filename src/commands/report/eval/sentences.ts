@@ -167,7 +167,9 @@ export function detailSentences(report: EvalReport): string[] {
 }
 
 function failureSentences({ rows }: Measurement): string[] {
-  const failed = rows.filter(({ outcome }) => outcome === "failed");
+  const allFailed = rows.filter(({ outcome }) => outcome === "failed");
+  const failed = allFailed.filter(({ error }) => error?.code !== "judge-failed");
+  const unjudged = allFailed.length - failed.length;
   const unscored = failed.filter(({ score }) => score === null).length;
   const noReply = (count: number): string =>
     `${formatCount(count)} of ${formatCaseCount(rows.length)} got no reply`;
@@ -178,6 +180,10 @@ function failureSentences({ rows }: Measurement): string[] {
       `${noReply(permanent)} for a reason that a retry will not cure, which scores 0.`,
     );
   if (unscored > 0) sentences.push(`${noReply(unscored)}, and so no score.`);
+  if (unjudged > 0)
+    sentences.push(
+      `${formatCount(unjudged)} of ${formatCaseCount(rows.length)} got no answer from the judge, and so no score.`,
+    );
   return sentences;
 }
 
