@@ -177,13 +177,13 @@ section:has(.set, #search:focus) { min-height: 100vh; }
 .answers .gap > summary { padding: 0 .5rem; }
 .answers + .checks { margin-top: .75rem; }
 .checks thead td { width: 24%; }
+.checks thead th { padding-left: 1.5rem; }
 .checks tbody th, .reason { font-size: .875rem; }
 .prose, .reason { white-space: pre-wrap; unicode-bidi: plaintext; }
 .checks .prose { padding-block: .5rem; font-size: 1rem; }
 .met { position: relative; color: var(--quiet); }
 .met::after { content: "✓"; position: absolute; top: .3rem; left: .45rem; color: var(--good); }
 .criteria tbody code { font: inherit; }
-.criteria thead .number { overflow-wrap: normal; }
 .item { padding-left: 1em; text-indent: -1em; }
 .item * { text-indent: 0; }
 .item::before {
@@ -233,6 +233,10 @@ section:has(.set, #search:focus) { min-height: 100vh; }
   .repeated, .absent { display: none; }
   th, td { padding-inline: .3rem; }
   .table { max-height: none; }
+
+  /* A criterion is a sentence, so it gets a line of its own above its figures. */
+  .criteria tr { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); }
+  .criteria tr > :first-child { grid-column: 1 / -1; padding-bottom: 0; }
 
   /* A row becomes a block, in which each cell names its column. */
   .stacked, .stacked :is(caption, tbody, tr, th, td) { display: block; }
