@@ -37,8 +37,8 @@ const CONFIGURATION_KEYS = [
 
 export const SCHEMA_FILE = "prompt.schema.json";
 
-/** An agent's slot such as `$role`, but not a key of a JSON Schema or of a shape. */
-const AGENT_SLOT = /^\$(?!(?:comment|ref|id|schema|type|desc|include)$)\w/;
+/** An agent's slot such as `$role`, but not a key of a JSON Schema, a shape or a condition. */
+const AGENT_SLOT = /^\$(?!(?:comment|ref|id|schema|type|desc|include|if|then|else)$)\w/;
 /** A possibly misspelt block such as `.agnet`, but not a path such as `./agent`. */
 const DOTTED_WORD = /^\.[a-z]{5,}$/i;
 /** Deeper than this, only the keys of `hasPromptOnlyKey` mark a prompt. */
@@ -83,12 +83,17 @@ function namesFiles(value: Value | undefined): boolean {
   return /^[\w./*-]{1,200}(?:\.[a-z]\w{0,4}|\/[\w*-]*)$/.test(stringOf(value) ?? "");
 }
 
+/** A slot that is a condition, or a list with one in it. */
+const hasCondition = (value: Value | undefined): boolean =>
+  itemsOf(value).some((item) => child(item, "$if") !== undefined);
+
 /**
  * Whether a map has what only a prompt has: `.agent:`, `instruct: Be brief.` or `output: { a: {
  * $type: str } }`.
  */
 function hasPromptOnlyKey(node: Value): boolean {
   if (hasBlocks(node) || stringOf(child(node, "$schema"))?.includes(SCHEMA_FILE)) return true;
+  if (mapKeys(node).some((key) => slotOf(key) && hasCondition(child(node, key)))) return true;
   const instruct = child(node, "instruct");
   if (child(instruct, "$include") || itemsOf(instruct).some((item) => stringOf(item))) return true;
   const output = child(node, "output") ?? child(node, "$output");

@@ -43,13 +43,23 @@ async function builtModule(folder: string): Promise<{ text: string; url: string 
   return { text, url: pathToFileURL(join(out, "built.mjs")).href };
 }
 
-test("a file with types, conditions and tools passes check, and runs built without eval", async () => {
-  const folder = scratch(SHOP);
+// Validating a JSON Schema needs eval, so for slotwise/runtime the included file is a shape.
+const SHOP_WITH_SHAPE = {
+  ...SHOP,
+  "weather.yaml": "city: { $type: str, $ensure: true }",
+  "shop.yaml": SHOP["shop.yaml"].replace(/\{ \$json_schema.*/, "{ $include: ./weather.yaml }"),
+};
+
+test.each([
+  ["index", SHOP, []],
+  ["runtime", SHOP_WITH_SHAPE, ["--disallow-code-generation-from-strings"]],
+])("a file with types, conditions and tools runs built: %s", async (entry, files, nodeFlags) => {
+  const folder = scratch(files);
   const checked = await slotwise(folder, "check --strict");
   expect(checked.status, checked.stdout + checked.stderr).toBe(0);
 
   const program = `
-    import { createAgent } from "${pathToFileURL(resolve("dist/runtime.js"))}";
+    import { createAgent } from "${pathToFileURL(resolve(`dist/${entry}.js`))}";
     import { scriptedModel } from "${pathToFileURL(resolve("dist/testing.js"))}";
     import { shop } from "${(await builtModule(folder)).url}";
     const call = { toolCalls: [{ name: "weather", input: { city: "Oslo" } }] };
@@ -62,7 +72,7 @@ test("a file with types, conditions and tools passes check, and runs built witho
     const { data } = await thorough.run();
     const result = smart.requests[1].messages.at(-1).content;
     console.log(JSON.stringify([prompt.getMessages(), thorough.getMessages(), result, data]));`;
-  const flags = ["--disallow-code-generation-from-strings", "--input-type=module", "-e"];
+  const flags = [...nodeFlags, "--input-type=module", "-e"];
   const printed = execFileSync(process.execPath, [...flags, program], { encoding: "utf8" });
   const [fast, thorough, result, answer] = JSON.parse(printed);
 
