@@ -183,9 +183,9 @@ function reasonsToFail(report: EvalReport, { minScore, failOnWorse }: EvalFlags)
   const { stopped, against } = report;
   const failures = [...(against ? [against] : []), report].flatMap(({ prompt, outcomes, rows }) => {
     const first = rows.find(({ outcome }) => outcome === "failed");
-    return first
-      ? [`${counted(outcomes.failed, "case")} of ${prompt} got no reply. ${first.error?.message}`]
-      : [];
+    if (!first) return [];
+    const lack = first.got === null ? "reply" : "score";
+    return `${counted(outcomes.failed, "case")} of ${prompt} got no ${lack}. ${first.error?.message}`;
   });
   const reasons = stopped === undefined ? failures : [stopped];
 

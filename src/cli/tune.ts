@@ -100,7 +100,8 @@ function noReplySentence({ evaluation }: TuneResult): string | undefined {
   const [first] = failed;
   if (!first) return undefined;
   const count = new Set(failed.map(({ id }) => id)).size;
-  return `${counted(count, "case")} of the test got no reply. ${first.error?.message}`;
+  const lack = first.got === null ? "reply" : "score";
+  return `${counted(count, "case")} of the test got no ${lack}. ${first.error?.message}`;
 }
 
 const CALLS_BETWEEN_LINES = 100;

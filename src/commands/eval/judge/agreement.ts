@@ -83,7 +83,7 @@ function cohensKappa(counts: DecisionCounts): { kappa: number; interval: Interva
   return { kappa, interval: [Math.max(-1, kappa - half), Math.min(1, kappa + half)] };
 }
 
-/** One-sided: the chance of this many true positives or more, if the passes were dealt at random. */
+/** One-sided: the chance of this many true positives or more, if passes were dealt at random. */
 function fisherExactTest(counts: DecisionCounts): number {
   const { total, personPasses, personFails, judgePasses } = marginsOf(counts);
   const logFactorials = [0];
