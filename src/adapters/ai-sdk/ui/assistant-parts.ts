@@ -3,7 +3,7 @@ import { fail } from "../../../core/errors.js";
 import { excerpt, type Json } from "../../../core/json.js";
 import type { Message, ToolCall } from "../../../core/messages.js";
 import { describeDeniedCall } from "../../../output/instructions/tool-text.js";
-import { failMalformed, fenceTitles, type Part, type PartReader } from "./part-reader.js";
+import { failMalformed, fenceTitles, type PartReader, type PostedPart } from "./part-reader.js";
 import { RESULT_PART } from "./result-part.js";
 
 /** One reply of the model. */
@@ -15,12 +15,13 @@ interface Step {
 
 const UNANSWERED_STATES = ["input-available", "approval-requested", "approval-responded"];
 
-const isToolPart = ({ type }: Part): boolean => /^tool-./.test(type) || type === "dynamic-tool";
+const isToolPart = ({ type }: PostedPart): boolean =>
+  /^tool-./.test(type) || type === "dynamic-tool";
 
 const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 export function readAssistantParts(
-  parts: readonly Part[],
+  parts: readonly PostedPart[],
   reader: PartReader,
   ignoresIncomplete: boolean,
 ): Message[] {
@@ -49,7 +50,12 @@ export function readAssistantParts(
   return steps.flatMap(messagesOfStep);
 }
 
-function addCall(step: Step, part: Part, reader: PartReader, ignoresIncomplete: boolean): void {
+function addCall(
+  step: Step,
+  part: PostedPart,
+  reader: PartReader,
+  ignoresIncomplete: boolean,
+): void {
   const id = reader.string(part, "toolCallId");
   const name =
     part.type === "dynamic-tool" ? reader.string(part, "toolName") : part.type.replace("tool-", "");
@@ -68,15 +74,15 @@ function addCall(step: Step, part: Part, reader: PartReader, ignoresIncomplete: 
 }
 
 /** The arguments broke off, so nothing was run and no result is due. */
-function wasNeverMade({ fields: { state, input } }: Part): boolean {
+function wasNeverMade({ fields: { state, input } }: PostedPart): boolean {
   return state === "input-streaming" || (state === "output-error" && (input ?? null) === null);
 }
 
-function isUnanswered({ fields: { state, preliminary } }: Part): boolean {
+function isUnanswered({ fields: { state, preliminary } }: PostedPart): boolean {
   return UNANSWERED_STATES.includes(state as string) || preliminary === true;
 }
 
-function resultOf(part: Part, reader: PartReader): string {
+function resultOf(part: PostedPart, reader: PartReader): string {
   const state = reader.string(part, "state");
   switch (state) {
     case "output-available":

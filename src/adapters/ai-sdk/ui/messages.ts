@@ -5,7 +5,7 @@ import { type Limits, resolveLimits } from "../../../core/limits.js";
 import { type MediaPart, type Message, partsOf } from "../../../core/messages.js";
 import { checkOptions } from "../../../core/options.js";
 import { readAssistantParts } from "./assistant-parts.js";
-import { fenceTitles, type Part, PartReader } from "./part-reader.js";
+import { fenceTitles, PartReader, type PostedPart } from "./part-reader.js";
 
 /** What `fromUIMessages()` takes. */
 export interface UIMessagesOptions {
@@ -28,7 +28,7 @@ export interface UIConversation {
 
 interface PostedMessage {
   readonly role: "user" | "assistant";
-  readonly parts: readonly Part[];
+  readonly parts: readonly PostedPart[];
 }
 
 const SEND_MESSAGES = "Pass the `messages` of the body that useChat posts.";
@@ -93,7 +93,7 @@ function readPosted(message: unknown, index: number, reader: PartReader): Posted
 }
 
 function readUserParts(
-  parts: readonly Part[],
+  parts: readonly PostedPart[],
   reader: PartReader,
 ): { text: string; files: MediaPart[] } {
   const texts: string[] = [];
@@ -106,7 +106,7 @@ function readUserParts(
   return { text: texts.join("\n\n"), files };
 }
 
-function earlierUserMessage(parts: readonly Part[], reader: PartReader): Message[] {
+function earlierUserMessage(parts: readonly PostedPart[], reader: PartReader): Message[] {
   const { text, files } = readUserParts(parts, reader);
   const fenced = fenceTitles(text);
   if (files.length > 0) return [{ role: "user", content: [...partsOf(fenced), ...files] }];

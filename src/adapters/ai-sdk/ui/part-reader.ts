@@ -12,7 +12,7 @@ import { STANDARD_TITLES } from "../../../render/titles.js";
 import { data } from "../../../value/value.js";
 
 /** A part of which only the type has been checked. */
-export interface Part {
+export interface PostedPart {
   readonly type: string;
   /** Its place, such as `messages[2].parts[0]`. */
   readonly path: string;
@@ -32,7 +32,7 @@ const SEND_AS_POSTED = "Send the message as useChat made it.";
 /** `chatHistory` sends messages as given, so text that looks like a section is fenced here. */
 export const fenceTitles = (text: string): string => bodyOf(data(text), STANDARD_TITLES).text;
 
-export function failMalformed({ path }: Pick<Part, "path">, problem: string): never {
+export function failMalformed({ path }: Pick<PostedPart, "path">, problem: string): never {
   return fail("invalid-value", `${path} ${problem}.`, SEND_AS_POSTED);
 }
 
@@ -44,7 +44,7 @@ export class PartReader {
     this.#limits = limits;
   }
 
-  parts(parts: readonly unknown[], messagePath: string): Part[] {
+  parts(parts: readonly unknown[], messagePath: string): PostedPart[] {
     this.#count("expandedBytes", (parts.length + 1) * BYTES_PER_ITEM, messagePath);
     return Array.from(parts, (fields, index) => {
       const path = `${messagePath}.parts[${index}]`;
@@ -55,26 +55,26 @@ export class PartReader {
   }
 
   /** Passes over a part that is only for display, and refuses any other. */
-  skip(part: Part, role: string): void {
+  skip(part: PostedPart, role: string): void {
     if (DISPLAY_ONLY.test(part.type)) return;
     failMalformed(part, `has the type ${excerpt(part.type)}, which the ${role} cannot send`);
   }
 
-  string(part: Part, key: string): string {
+  string(part: PostedPart, key: string): string {
     const text = stringIn(part, key);
     this.#count("expandedBytes", utf8Length(text), part.path);
     return text;
   }
 
   /** A checked copy of a field's data. A missing field is `null`. */
-  json({ fields, path }: Part, key: string): Json {
+  json({ fields, path }: PostedPart, key: string): Json {
     const value = withPath(path, () => copyJson(fields[key] ?? null, key, this.#limits));
     this.#count("expandedBytes", utf8Length(JSON.stringify(value)), path);
     return value;
   }
 
   /** A file comes as a data URL or an http(s) URL. It is never read from a path, or fetched. */
-  file(part: Part): MediaPart {
+  file(part: PostedPart): MediaPart {
     const url = stringIn(part, "url");
     if (!/^(?:data:|https?:\/\/)/i.test(url))
       failMalformed(part, `has the url ${excerpt(url)}, which is not a data URL or an http(s) URL`);
@@ -98,7 +98,7 @@ export class PartReader {
 
 const RAISE_LIMIT = "Send less, or raise the limit with fromUIMessages(messages, { limits }).";
 
-function stringIn(part: Part, key: string): string {
+function stringIn(part: PostedPart, key: string): string {
   const value = part.fields[key];
   return typeof value === "string" ? value : failMalformed(part, `has no string as its ${key}`);
 }
