@@ -9,6 +9,14 @@ export interface Case {
   readonly id?: string | number;
   readonly input?: unknown;
   readonly args?: Readonly<Record<string, unknown>>;
+  /** As for `info()`. */
+  readonly info?: unknown;
+  /** Earlier messages, as for `chatHistory()`. */
+  readonly chat_history?: unknown;
+  /** Media, as for `attachment()`. */
+  readonly attachment?: unknown;
+  /** By a tool's name, what it answers to each call. It replaces the tool's own `run`. */
+  readonly tool_results?: Readonly<Record<string, unknown>>;
   /** The fields to check or, without an object output, the whole value. */
   readonly expect?: unknown;
 }
@@ -259,6 +267,10 @@ export interface EvalReport extends Measurement {
   readonly v: 1;
   /** The number of cases. */
   readonly cases: number;
+  /** Present where only some of the cases were run: of how many, and the seed that drew them. */
+  readonly part?: { readonly of: number; readonly seed?: number };
+  /** The keys of cases from code that had no effect, if any. */
+  readonly unusedKeys?: readonly string[];
   readonly repeat: number;
   /** The number of a spreadsheet's expected cells that were empty, and so not scored, if any. */
   readonly emptyCells?: number;

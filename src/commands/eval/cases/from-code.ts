@@ -10,13 +10,10 @@ import { fromCode } from "../../../value/from-code.js";
 import { toJson, type Value } from "../../../value/value.js";
 import { asJson } from "../run/run-case.js";
 import { functionScorer } from "../score/function-scorer.js";
-import type { Case as BasicCase } from "../types.js";
+import type { Case } from "../types.js";
 import { type CommonExpect, caseError } from "./case.js";
 import type { UncheckedCase } from "./check.js";
 import { checkKeys } from "./keys.js";
-
-type Case = BasicCase &
-  Partial<Record<"info" | "chat_history" | "attachment" | "tool_results", unknown>>;
 
 export interface CodeCaseContext {
   readonly draft: Draft;

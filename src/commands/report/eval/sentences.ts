@@ -212,6 +212,7 @@ export function warningSentences(report: EvalReport, quote: Quote): string[] {
   const { against, stopped, emptyCells } = report;
   const sentences = stopped === undefined ? [] : [quote(stopped)];
   sentences.push(...judgeWarnings(report.judge, quote));
+  sentences.push(...partSentences(report));
   if (against) sentences.push(...comparisonWarnings(report, against));
   for (const sentencesOf of [failureSentences, budgetSentences]) {
     if (against)
@@ -219,6 +220,10 @@ export function warningSentences(report: EvalReport, quote: Quote): string[] {
     sentences.push(
       ...sentencesOf(report).map((one) => (against ? `With this version, ${one}` : one)),
     );
+  }
+  if (report.unusedKeys) {
+    const keys = report.unusedKeys.map((key) => quote(key)).join(", ");
+    sentences.push(`These keys of the cases are unused: ${keys}.`);
   }
   if (emptyCells === 1) sentences.push("1 expected cell was empty, and so not scored.");
   else if (emptyCells)
@@ -228,6 +233,13 @@ export function warningSentences(report: EvalReport, quote: Quote): string[] {
 
 interface Spending extends Pick<EvalReport, "calls" | "spent"> {
   readonly judge?: JudgeSpending;
+}
+
+function partSentences({ cases, part }: EvalReport): string[] {
+  if (!part) return [];
+  const counts = `${formatCount(cases)} of the ${formatCount(part.of)} cases`;
+  if (part.seed === undefined) return [`This covers only the first ${counts}.`];
+  return [`This covers only ${counts}, drawn at random with the seed ${part.seed}.`];
 }
 
 export function callsSentence({ calls, spent, judge }: Spending): string {
