@@ -21,7 +21,6 @@ import {
   type Placeholder,
   type Value,
 } from "../value/value.js";
-import { RenderCache } from "./cache.js";
 
 /**
  * Whether an argument may still get another value. A condition on such an argument is kept with
@@ -40,17 +39,18 @@ interface Chosen {
   readonly decisions: readonly Decision[];
 }
 
-/** All that decides what is left of a value. */
+/** All that decides what is left of a value, and the results that it has had, by outcome. */
 const decidersOf = memoizeByIdentity((value: Value) => {
   const placeholders: Placeholder[] = [];
   eachDynamic(value, (node) => {
     const placeholder = node.kind === "text" ? solePlaceholder(node) : undefined;
     if (placeholder) placeholders.push(placeholder);
   });
-  return { tests: testsIn(value), placeholders };
+  return { tests: testsIn(value), placeholders, outcomes: new Map<string, Chosen>() };
 });
 
-const cache = new RenderCache<Chosen>();
+/** Requests alternate between a few outcomes. Keeping each lets the later caches serve them all. */
+const MAX_OUTCOMES = 64;
 
 export class Conditions {
   /** The conditions that have been decided so far, by their tests. */
@@ -68,12 +68,18 @@ export class Conditions {
   /** The value with its conditions decided. It is the same object while they come out the same. */
   readonly choose = (value: Value): Value | undefined => {
     if (!value.dynamic) return value;
-    const { tests, placeholders } = decidersOf(value);
+    const { tests, placeholders, outcomes } = decidersOf(value);
     const omissions = this.#declared ? placeholders.map((part) => this.#omits(part)) : [];
     if (tests.length === 0 && !omissions.includes(true)) return value;
     if (this.#declared) for (const test of tests) this.#check(test);
-    const results = [omissions.length, ...omissions, ...tests.map((test) => this.#passes(test))];
-    const chosen = cache.get(value, results, () => this.#chooseNow(value));
+    let outcome = omissions.join();
+    for (const test of tests) outcome += `;${this.#passes(test)}`;
+    let chosen = outcomes.get(outcome);
+    if (!chosen) {
+      if (outcomes.size >= MAX_OUTCOMES) outcomes.clear();
+      chosen = this.#chooseNow(value);
+      outcomes.set(outcome, chosen);
+    }
     for (const decision of chosen.decisions) this.#record(decision);
     return chosen.value;
   };
