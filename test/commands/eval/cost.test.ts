@@ -152,8 +152,9 @@ describe("pacing, on a fake clock", () => {
     async function fetch(): Promise<Response> {
       const count = times.push(Math.round((performance.now() - start) / 1000));
       if (count === 1 && firstResponse) return new Response("Slow down", firstResponse);
-      const choice = { index: 0, message: { content: "Hi" }, finish_reason: "stop" };
-      return Response.json({ choices: [choice] });
+      const choice = { index: 0, delta: { content: "Hi" }, finish_reason: "stop" };
+      const events = `data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`;
+      return new Response(events, { headers: { "content-type": "text/event-stream" } });
     }
     const pacers = new Pacers();
     const open = async () =>

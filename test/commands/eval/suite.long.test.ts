@@ -35,9 +35,9 @@ test("twenty equally good rewordings give a false `worse` in at most 5% of runs"
   console.info(`False alarms in ${RUNS} runs:`, alarms);
   expect(alarms.corrected / RUNS).toBeLessThanOrEqual(0.05);
   expect(alarms.alone / RUNS).toBeGreaterThan(0.1);
-}, 300_000);
+});
 
 test("one prompt of twenty that is much worse is still found", async () => {
   for (let seed = 1; seed <= 5; seed++)
     expect((await verdictsOfRun(seed, 0.6)).corrected[0]).toBe("worse");
-}, 60_000);
+});
