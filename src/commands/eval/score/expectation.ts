@@ -34,6 +34,9 @@ import { listScore, unmatchedItems } from "./lists.js";
 import { compileMatcher } from "./matchers.js";
 import { expectScalar } from "./scalars.js";
 
+/** The criterion of a list that has a matcher among its items. */
+export const HAS_EXPECTED_ITEMS = "has the expected items";
+
 /** A null where the output requires a value. */
 class RequiredValueError extends ExpectationError {}
 
@@ -130,7 +133,7 @@ function expectList(shape: ListShape, values: readonly Json[], place: ExpectLoca
     items,
     isLiteral,
     judged: judgedIn(items),
-    criterion: isLiteral ? undefined : "has the expected items",
+    criterion: isLiteral ? undefined : HAS_EXPECTED_ITEMS,
     score: (got, evidence) =>
       Array.isArray(got) ? scoreItems(got, evidence) : Number(isNullish(got) && items.length === 0),
     explain(got, evidence) {

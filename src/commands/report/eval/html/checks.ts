@@ -1,5 +1,6 @@
 // Renders a case that has criteria: each version's answer as prose, and under it each check.
 import { childPath, isRecord, type Json } from "../../../../core/json.js";
+import { HAS_EXPECTED_ITEMS } from "../../../eval/score/expectation.js";
 import type { CaseResult } from "../../../eval/types.js";
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { foldAfter, showReadably } from "../../html/text.js";
@@ -102,8 +103,10 @@ export function checksTables(sides: readonly VersionResult[]): HtmlContent {
       results.map((result) => valueCell(result)),
     );
   for (const check of comparedChecks(results)) {
+    // The table above marks wrong values, and a list's missing and extra items.
+    const isMarked = check.criterion === undefined || check.criterion === HAS_EXPECTED_ITEMS;
     const isShownAbove =
-      check.criterion === undefined && compared.some((name) => isWithin(check, name));
+      isMarked && (comparesWhole || compared.some((name) => isWithin(check, name)));
     if (!isShownAbove) addRow(showReadably(check.label), check.findings.map(findingCell));
   }
 
@@ -115,6 +118,7 @@ export function checksTables(sides: readonly VersionResult[]): HtmlContent {
   return [
     comparesWhole && answersTable(sides),
     compared.length > 0 && answersTable(comparedSides),
-    html`<table class="answers checks stacked">${head}<tbody>${rows}</tbody></table>`,
+    rows.length > 0 &&
+      html`<table class="answers checks stacked">${head}<tbody>${rows}</tbody></table>`,
   ];
 }
