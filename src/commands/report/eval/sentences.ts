@@ -112,6 +112,7 @@ export function comparisonLine(against: Comparison): string {
 
 function passSentence(report: EvalReport): string {
   const scored = countScoredCases(report);
+  if (scored === 0 && report.rows.some(({ got }) => got !== null)) return "No case has a score.";
   if (scored === 0) return "No case has a score, since none got a reply.";
   if (hasNoReply(report)) return "No case got a reply.";
   const passed = `${formatCount(report.outcomes.passed)} of ${formatCaseCount(scored)}`;
