@@ -26,6 +26,8 @@ const ALLOWED = [
   // Stored data: `untested[].flag` of an eval report, and the hash by which a batch resumes.
   "src/commands/eval/verdict/untested.ts: --max-tokens",
   "src/commands/eval/verdict/untested.ts: --model-file",
+  "src/commands/eval/verdict/untested.ts: --model",
+  "src/commands/eval/verdict/untested.ts: --base-url",
   "src/commands/eval/verdict/untested.ts: --native",
   "src/commands/eval/verdict/untested.ts: --temperature",
   "src/commands/models/prepare-run.ts: --replay",

@@ -84,7 +84,7 @@ export const CONFIG_SCHEMA: JsonObject = {
     defaultModel: text("The name of the model for prompts without .model."),
     judge: text("The name of the model that decides $judge criteria."),
     models: {
-      description: "The models, by the names that .model and --model use.",
+      description: "The models, by the names that prompts and commands use.",
       type: ["object", "null"],
       additionalProperties: MODEL,
     },
