@@ -60,10 +60,14 @@ describe("what gives way", () => {
   ])("%s", (_name, sizes, contextTokens, kept, dropped) => {
     const draft = rag(sizes, { contextTokens });
     expect(namesIn(draft)).toBe(kept);
+    // The document named d1 is at position 1, and so on.
+    const positions = (letter: string) =>
+      kept.split(" ").flatMap((name) => (name[0] === letter ? Number(name[1]) : []));
     const trimmed = Object.entries(dropped).map(([path, count]) => ({
       path,
       dropped: count,
       cut: false,
+      kept: path === "memory" ? undefined : positions(path === "examples" ? "e" : "d"),
     }));
     expect([draft.render().trimmed, draft.explain().trimmed]).toEqual([trimmed, trimmed]);
   });
