@@ -73,7 +73,7 @@ export class DirectiveExpander {
 
   /** The value with its directives expanded, its text compiled and the mappings filled in. */
   expand(node: Value, expected: Expected = "text"): Value {
-    return fill(this.#convert(node, expected), this.#context.mappings);
+    return fill(this.#expandWithoutMappings(node, expected), this.#context.mappings);
   }
 
   /** The value as data. A directive is expanded only if it is spelt exactly and stands alone. */
@@ -84,7 +84,7 @@ export class DirectiveExpander {
     }
     if (node.kind !== "dict") return node;
     if (node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name))) {
-      const expanded = child(node, "$verbatim") ?? this.#convert(node);
+      const expanded = child(node, "$verbatim") ?? this.#expandWithoutMappings(node);
       if (expanded.kind === "join")
         fail(
           "invalid-value",
@@ -104,8 +104,8 @@ export class DirectiveExpander {
     return fillKey(this.#convertKey(key), this.#context.mappings);
   }
 
-  /** A path, which may use mappings but no arguments of a request. `owner` is for the error. */
-  expandPath(node: Value | undefined, owner: string): string {
+  /** A path, which may use mappings but no arguments of a request. `errorSubject` is for the error. */
+  expandPath(node: Value | undefined, errorSubject: string): string {
     const expanded = node && this.expand(node);
     const path = stringOf(expanded);
     const needsArguments =
@@ -113,7 +113,7 @@ export class DirectiveExpander {
     if (path && !needsArguments) return path;
     return fail(
       "invalid-value",
-      `${owner} needs a path that is known when the file is loaded.`,
+      `${errorSubject} needs a path that is known when the file is loaded.`,
       "Write the path, or fill it from mappings.",
       node?.origin,
     );
@@ -132,14 +132,14 @@ export class DirectiveExpander {
     return compiled.dynamic ? compiled : data(scalarText(key), compiled.origin);
   }
 
-  #convert(node: Value, expected: Expected = "text"): Value {
+  #expandWithoutMappings(node: Value, expected: Expected = "text"): Value {
     const origin = this.#originOf(node);
     switch (node.kind) {
       case "data":
         if (typeof node.value === "string") return this.#compile(node.value, origin);
         return data(node.value, origin);
       case "list": {
-        const items = node.items.map((item) => this.#convert(item, expected));
+        const items = node.items.map((item) => this.#expandWithoutMappings(item, expected));
         return list(flattenIncludedTools(items, expected), origin);
       }
       case "dict":
@@ -156,7 +156,9 @@ export class DirectiveExpander {
       const expanded = tryOrReport(this.#context.report, () =>
         withErrorOrigin(origin, () => {
           if (CONDITION_KEYS.some((conditionKey) => node.entries.has(conditionKey)))
-            return readConditional(node, origin, (branch) => this.#convert(branch, expected));
+            return readConditional(node, origin, (branch) =>
+              this.#expandWithoutMappings(branch, expected),
+            );
           checkDirectiveKey(name, key.origin, node, expected);
           return this.#expandDirective(name, value, expected);
         }),
@@ -167,7 +169,7 @@ export class DirectiveExpander {
     for (const [name, { key, value }] of node.entries)
       entries.set(name, {
         key: this.#convertKey(key),
-        value: this.#convert(value, expectedUnder(expected, name)),
+        value: this.#expandWithoutMappings(value, expectedUnder(expected, name)),
       });
     return dict(entries, origin);
   }
@@ -186,6 +188,7 @@ export class DirectiveExpander {
       case "$join":
         return this.#join(argument, origin);
       default:
+        // `checkDirectiveKey` has let only directives through, so this is `$entries`.
         return this.#entries(argument, expected, origin);
     }
   }
@@ -195,7 +198,7 @@ export class DirectiveExpander {
       return this.#context.includeData(path, (root, expander) => {
         const included = includedData(expected, path, root);
         if (expected === "tools") this.#context.checkTools(root);
-        return expander.#convert(included, expected);
+        return expander.#expandWithoutMappings(included, expected);
       });
     const source = this.#context.includeText(path);
     checkIncludedText(expected, path, source.text);
@@ -218,7 +221,9 @@ export class DirectiveExpander {
   #join(parts: Value, origin: Origin): Value {
     if (parts.kind !== "list")
       fail("invalid-value", "$join needs a list.", "List the parts of the text.", origin);
-    const pieces = parts.items.map((item) => mapBranches(this.#convert(item), pieceToJoin));
+    const pieces = parts.items.map((item) =>
+      mapBranches(this.#expandWithoutMappings(item), pieceToJoin),
+    );
     return joinPiecesOfText(pieces, origin);
   }
 
@@ -230,9 +235,9 @@ export class DirectiveExpander {
   }
 
   #convertPair(pair: Value, expected: Expected): Value {
-    if (pair.kind !== "list") return this.#convert(pair);
+    if (pair.kind !== "list") return this.#expandWithoutMappings(pair);
     const items = pair.items.map((item, index) =>
-      this.#convert(item, expectedInPair(expected, pair, index)),
+      this.#expandWithoutMappings(item, expectedInPair(expected, pair, index)),
     );
     return list(items, this.#originOf(pair));
   }
