@@ -111,7 +111,7 @@ test("paths are relative to the file of cases, and .expect needs no label", asyn
   });
   expect(report?.score, stderr).toBe(1);
   expect(report.request.at(-1).content).toMatch(/plan: team.*It says \$\{x\}\./s);
-  expect(report.request.at(-1).content).toContain("scan.png, image/png");
+  expect(report.request.at(-1).content).toContain("<image>");
 });
 
 describe("a part of a file", () => {

@@ -61,7 +61,7 @@ test(".expect holds for every case, survives an export, and has an option in cod
   const cases = [{ input: "a" }, { input: "b", expect: { $contains: "three" } }];
   const outcomes = async (...given) => (await evaluate(...given)).rows.map((row) => row.outcome);
   expect(await outcomes(loaded, cases)).toEqual(["passed", "wrong"]);
-  const exported = agent.load({ text: loaded.toYaml() });
+  const exported = agent.load({ text: loaded.getYamlPrompt() });
   expect(await outcomes(exported, cases)).toEqual(["passed", "wrong"]);
   expect(await outcomes(loaded, cases, { expect: { $contains: "x" } })).toEqual(["wrong", "wrong"]);
 });

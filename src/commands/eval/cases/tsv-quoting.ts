@@ -5,7 +5,7 @@ import { PromptError } from "../../../core/errors.js";
 export type Quoting = "csv" | "none";
 
 /** From a mark that opens a cell to the next single mark, and what follows if it ends the cell. */
-const QUOTED_CELL = /(?<![^\t\n]) *"([^"]*(?:""[^"]*)*)(?:"( *(?=[\t\n]|$))?)?/g;
+const QUOTED_CELL = /(?<![^\t\n]) *"([^"]*(?:""[^"]*)*)(" *(?=[\t\n]|$))?/g;
 
 /** A spreadsheet also quotes a cell that is empty, holds a comma or has spaces around it. */
 const NEEDS_QUOTES = /^$|[,;]|^ | $/;
