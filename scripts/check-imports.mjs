@@ -1,5 +1,5 @@
 // Holds `src` to its layers, and refuses cycles. Imports of types count, which the linter's rule leaves out.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
 /** A folder may import the folders of the rows above it, and no other. */
@@ -17,10 +17,11 @@ const LAYERS = [
   ["adapters"],
   ["project"],
   ["commands"],
+  ["editor"],
   ["cli"],
 ];
 /** The rest must also run in a browser. */
-const MAY_USE_NODE = ["loader/disk", "project", "commands", "cli"];
+const MAY_USE_NODE = ["loader/disk", "project", "commands", "editor", "cli"];
 
 /** The top folder, or `undefined` for an entry point. */
 const folderOf = (file) => (file.includes("/") ? file.split("/")[0] : undefined);
@@ -34,8 +35,10 @@ function specifiersIn(file) {
   );
 }
 
-const sourceOf = (file, specifier) =>
-  posix.join(posix.dirname(file), specifier).replace(/js$/, "ts");
+function sourceOf(file, specifier) {
+  const path = posix.join(posix.dirname(file), specifier).replace(/js$/, "ts");
+  return existsSync(`src/${path}x`) ? `${path}x` : path;
+}
 
 function* layerProblems(file, specifiers) {
   const folder = folderOf(file);
@@ -71,7 +74,7 @@ function* cycles(imports) {
 
 const files = readdirSync("src", { recursive: true })
   .map((path) => path.replaceAll("\\", "/"))
-  .filter((path) => /\.c?ts$/.test(path));
+  .filter((path) => /\.(?:c?ts|tsx)$/.test(path));
 const imports = new Map(files.map((file) => [file, specifiersIn(file)]));
 const problems = [
   ...files.flatMap((file) => [...layerProblems(file, imports.get(file))]),
