@@ -1,0 +1,99 @@
+// Lets a user correct a result, choose which of its fields a case checks, and save that case.
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isRecord, type Json } from "../../../../core/json.js";
+import type { Field, PromptForm, PromptRequest, SavedCase } from "../../api.js";
+import { call } from "../shared/client.js";
+import { Form } from "../shared/controls.js";
+import { ErrorNotice } from "../shared/parts.js";
+import { useAction } from "../shared/use-request.js";
+import { FieldControl, readField, textOf } from "./field-control.js";
+
+interface Entry {
+  /** Its `value` is the model's. */
+  readonly field: Field;
+  readonly correction?: string;
+  readonly isChecked: boolean;
+}
+
+/** Another run will word a sentence differently, so a case that expects it would fail. */
+const isProse = ({ kind, value }: Field): boolean =>
+  kind === "text" && typeof value === "string" && /[.!?。！？]$|(?:\S+\s+){5}/.test(value);
+
+function entriesOf(result: Json, output: readonly Field[]): Entry[] {
+  if (!isRecord(result) || output.length === 0) {
+    const kind = typeof result === "string" ? "text" : "json";
+    return [{ field: { name: "result", kind, isRequired: true, value: result }, isChecked: true }];
+  }
+  const values = new Map(Object.entries(result));
+  const fields = output.map((field) => ({ ...field, value: values.get(field.name) }));
+  return fields.map((field) => ({
+    field,
+    isChecked: field.value !== undefined && !isProse(field),
+  }));
+}
+
+const expectedOf = ({ field, correction }: Entry): Json =>
+  correction === undefined ? (field.value ?? null) : readField(field, correction);
+
+interface CaseEditorProps {
+  readonly request: PromptRequest;
+  readonly form: PromptForm;
+  readonly result: Json;
+  onSaved(saved: SavedCase): void;
+  onCancel(): void;
+}
+
+export function CaseEditor({ request, form, result, onSaved, onCancel }: CaseEditorProps) {
+  const [entries, setEntries] = useState(() => entriesOf(result, form.output));
+  const [hasFields] = useState(isRecord(result) && form.output.length > 0);
+  const saving = useAction<void>();
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => list.current?.querySelector<HTMLElement>("select, textarea")?.focus(), []);
+
+  const checked = entries.filter(({ isChecked }) => isChecked);
+  function change(entry: Entry, changes: Partial<Entry>): void {
+    setEntries(entries.map((one) => (one === entry ? { ...one, ...changes } : one)));
+  }
+  async function save(): Promise<void> {
+    const expected = Object.fromEntries(checked.map((one) => [one.field.name, expectedOf(one)]));
+    const expect = hasFields ? expected : (expected.result ?? null);
+    onSaved(await call("save-case", { ...request, expect }));
+  }
+
+  return (
+    <Form class="case-editor" onSubmit={() => saving.perform(save)}>
+      <p class="note">
+        Write the right answer. {hasFields && "The case checks only the ticked fields. "}
+        {form.casesFile && `It goes into ${form.casesFile}.`}
+      </p>
+      <div ref={list}>
+        {entries.map((entry) => (
+          <div key={entry.field.name} class="entry">
+            {hasFields && (
+              <input
+                type="checkbox"
+                aria-label={`Check ${entry.field.name}`}
+                checked={entry.isChecked}
+                onChange={() => change(entry, { isChecked: !entry.isChecked })}
+              />
+            )}
+            <FieldControl
+              field={entry.field}
+              text={entry.correction ?? textOf(entry.field, entry.field.value)}
+              onChange={(correction) => change(entry, { correction, isChecked: true })}
+            />
+          </div>
+        ))}
+      </div>
+      <ErrorNotice error={saving.error} />
+      <div class="buttons">
+        <button type="submit" class="primary" disabled={checked.length === 0}>
+          Save case
+        </button>
+        <button type="button" onClick={onCancel}>
+          Cancel
+        </button>
+      </div>
+    </Form>
+  );
+}

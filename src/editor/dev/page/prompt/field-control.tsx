@@ -1,0 +1,69 @@
+// The control for one field, and how its value is written as text and read back.
+import { useId } from "preact/hooks";
+import type { Json } from "../../../../core/json.js";
+import type { Field } from "../../api.js";
+import { Select } from "../shared/controls.js";
+
+export function textOf({ kind }: Field, value: Json | undefined): string {
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" && kind !== "json" ? value : JSON.stringify(value, null, 2);
+}
+
+/** An empty control of any kind but text stands for null. */
+export function readField(field: Field, text: string): Json {
+  if (field.kind === "text") return text;
+  if (text.trim() === "") return null;
+  const choice = field.choices?.find((one) => textOf(field, one) === text);
+  if (choice !== undefined) return choice;
+  try {
+    const value: Json = JSON.parse(text);
+    if (field.kind !== "number" || Number.isFinite(value)) return value;
+  } catch {
+    // The message below says more to a user than the parser's does.
+  }
+  const wanted = field.kind === "number" ? "a number, such as 12.5" : 'JSON, such as ["a", "b"]';
+  throw new Error(`Write ${field.name} as ${wanted}.`);
+}
+
+interface FieldControlProps {
+  readonly field: Field;
+  readonly text: string;
+  onChange(text: string): void;
+}
+
+export function FieldControl({ field, text, onChange }: FieldControlProps) {
+  const id = useId();
+  const { name, kind, description } = field;
+  const choices = kind === "boolean" ? [true, false] : field.choices;
+  return (
+    <div class="field">
+      {choices ? (
+        <Select
+          label={name}
+          value={text}
+          options={choices.map((choice) => textOf(field, choice)).filter(Boolean)}
+          none="(no value)"
+          onChange={onChange}
+        />
+      ) : (
+        <div class="control">
+          <label for={id}>{name}</label>
+          <textarea
+            id={id}
+            class={kind}
+            dir="auto"
+            value={text}
+            placeholder={placeholderOf(field)}
+            spellcheck={false}
+            onInput={(event) => onChange(event.currentTarget.value)}
+          />
+        </div>
+      )}
+      {description && <p class="note">{description}</p>}
+    </div>
+  );
+}
+
+function placeholderOf({ kind, isRequired }: Field): string {
+  return `${kind === "json" ? "JSON" : kind}${isRequired ? "" : ", optional"}`;
+}
