@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
+import { buildDevPage } from "./build-dev-page.mjs";
 
 const ENTRY_POINTS = {
   index: "src/index.ts",
@@ -111,4 +112,5 @@ await build({
 
   plugins: [keptApart(/lazy-\w+\.cjs$/, (path) => `./${basename(path)}`)],
 });
+await buildDevPage();
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

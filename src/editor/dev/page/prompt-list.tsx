@@ -56,7 +56,7 @@ function PromptLink(props: { prompt: PromptId; href: string; isCurrent: boolean 
   const { file, key } = props.prompt;
   const nameStart = file.lastIndexOf("/") + 1;
   return (
-    <a href={props.href} aria-current={props.isCurrent ? "page" : undefined}>
+    <a class="prompt-link" href={props.href} aria-current={props.isCurrent ? "page" : undefined}>
       <span class="folder">{file.slice(0, nameStart)}</span>
       {promptName({ file: file.slice(nameStart), key })}
     </a>

@@ -46,7 +46,7 @@ export function ErrorNotice({ error }: { error: string | undefined }) {
 
 /** The key that does the same as its button. */
 export function Key({ name }: { name: string }) {
-  return <kbd aria-hidden="true">{name}</kbd>;
+  return <kbd>{name}</kbd>;
 }
 
 /** Text as it is, or data as JSON. As in the reports, invisible characters are shown as escapes. */

@@ -20,13 +20,27 @@ function afterEvent(state: ServerState, { type }: ServerEvent): ServerState {
   };
 }
 
+function useIsVisible(): boolean {
+  const [isVisible, setVisible] = useState(!document.hidden);
+  useEffect(() => {
+    const update = (): void => setVisible(!document.hidden);
+    document.addEventListener("visibilitychange", update);
+    update();
+    return () => document.removeEventListener("visibilitychange", update);
+  }, []);
+  return isVisible;
+}
+
 export function useServer(): ServerState {
   const [state, setState] = useState<ServerState>({
     connection: "open",
     filesVersion: 0,
     evalVersion: 0,
   });
+  // A browser allows six connections to one server, so a tab in the background gives up its own.
+  const isVisible = useIsVisible();
   useEffect(() => {
+    if (!isVisible) return;
     const events = new EventSource(serverUrl("/api/events"));
     events.onmessage = ({ data }) => setState((earlier) => afterEvent(earlier, JSON.parse(data)));
     events.onerror = () => {
@@ -34,6 +48,6 @@ export function useServer(): ServerState {
       setState((earlier) => ({ ...earlier, connection }));
     };
     return () => events.close();
-  }, []);
+  }, [isVisible]);
   return state;
 }
