@@ -124,7 +124,7 @@ export class Download {
 const displayUrl = (url: URL): string => `${url.protocol}//${url.host}${url.pathname}`;
 
 async function readBody(response: Response, limits: Limits, name: string): Promise<Uint8Array> {
-  const chunks: Uint8Array[] = [];
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   const reader = response.body?.getReader();
   for (let step = await reader?.read(); step && !step.done; step = await reader?.read()) {
