@@ -10,7 +10,6 @@ import type { MemoryStore } from "../memory/memory.js";
 export interface RedisClient {
   readonly isReady?: boolean;
   lRange(key: string, start: number, stop: number): Promise<unknown[]>;
-  lLen(key: string): Promise<unknown>;
   del(key: string): Promise<unknown>;
   eval(script: string, options: { keys: string[]; arguments: string[] }): Promise<unknown>;
 }
@@ -39,6 +38,8 @@ const FORMAT_VERSION = 1;
 const APPEND = `
 for index = 2, #ARGV do redis.call("RPUSH", KEYS[1], ARGV[index]) end
 if ARGV[1] ~= "0" then redis.call("EXPIRE", KEYS[1], ARGV[1]) end`;
+
+const COUNT = `return redis.call("LLEN", KEYS[1])`;
 
 /** Conversations in Redis: one list for each, of `{"v":1,"message":{...}}` items. */
 export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {}): RedisMemory {
@@ -103,7 +104,7 @@ export function redisMemory(client: RedisClient, options: RedisMemoryOptions = {
       await send(id, (key) => client.del(key));
     },
     async count(id) {
-      return Number(await send(id, (key) => client.lLen(key)));
+      return Number(await send(id, (key) => client.eval(COUNT, { keys: [key], arguments: [] })));
     },
   };
 }

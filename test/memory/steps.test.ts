@@ -1,4 +1,5 @@
 import { createAgent, createMemory, type MemoryStore, type Message } from "slotwise";
+import { redisMemory } from "slotwise/redis";
 import { expect, test } from "vitest";
 import { errorOf } from "../support/helpers.js";
 import { sharedPrefixRate, turnOf } from "../support/store-suite.js";
@@ -35,6 +36,20 @@ test("without steps, a full window starts anew in most turns", async () => {
   expect(
     await sharedPrefixRate(store, "c", agent.memory(store, { id: "c", maxMessages: 20 })),
   ).toBeLessThan(0.4);
+});
+
+test("a Redis client needs only lRange, del and eval, even for steps", async () => {
+  const items = said(10).map((message) => JSON.stringify({ v: 1, message }));
+  const store = redisMemory({
+    lRange: async (_key, start) => items.slice(start),
+    del: async () => 1,
+    eval: async () => items.length,
+  });
+  const chat = await agent
+    .memory(store, { id: "c", maxMessages: 8, step: 4 })
+    .input("Hi")
+    .resolve();
+  expect(chat.getMessages().slice(0, -1)).toEqual(said(10).slice(4));
 });
 
 const said = (count: number): Message[] =>
