@@ -71,7 +71,7 @@ export class Titles {
       const end = index + match.length;
       LINE_END.lastIndex = end;
       if (normalizeTitle(name).length > LONGEST_NAME) continue;
-      if (this.#isTitle(name) || LINE_END.test(text)) ranges.push([index, end]);
+      if (this.isTitle(name) || LINE_END.test(text)) ranges.push([index, end]);
     }
     return ranges;
   }
@@ -80,7 +80,7 @@ export class Titles {
     return this.#names.get(slot) ?? slot.toUpperCase();
   }
 
-  #isTitle(name: string): boolean {
+  protected isTitle(name: string): boolean {
     return (
       this.#known.has(normalizeTitle(name)) || (name === name.toUpperCase() && /\p{L}/u.test(name))
     );
@@ -88,3 +88,12 @@ export class Titles {
 }
 
 export const STANDARD_TITLES = new Titles();
+
+/** For text whose agent is not known: any word may be its title. `[1]:` is only a footnote. */
+class PossibleTitles extends Titles {
+  protected override isTitle(name: string): boolean {
+    return /[^\d^]/.test(name);
+  }
+}
+
+export const POSSIBLE_TITLES: Titles = new PossibleTitles();

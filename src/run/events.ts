@@ -3,6 +3,7 @@ import type { PromptError } from "../core/errors.js";
 import type { ToolCall } from "../core/messages.js";
 import type { FieldEvent, Model, RunResult, ToolDelta } from "../core/model.js";
 import type { Unfinished } from "../output/parse/streaming/stream-parser.js";
+import type { OfferedTool } from "../render/offered-tools.js";
 
 /** What `stream()` yields. The last event is `done`. */
 export type StreamEvent<T = string> =
@@ -30,6 +31,8 @@ export type ReplyKind = "data" | "checked-text" | "text";
 export interface RunControl {
   /** Known from the first event on. */
   readonly replyKind: ReplyKind | undefined;
+  /** The offered tools by their names, known from the first event on. */
+  readonly tools: ReadonlyMap<string, OfferedTool>;
   /** Aborts the model and the tools, even while the next event is being awaited. */
   abort(): void;
 }

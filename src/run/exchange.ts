@@ -71,6 +71,10 @@ export class Exchange {
     this.#tools = new ToolRounds(rendering, this.#transcript, hooked);
   }
 
+  get offeredTools(): Rendering["tools"] {
+    return this.#rendering.tools;
+  }
+
   get replyKind(): ReplyKind {
     const { format, rules } = this.#rendering.contract;
     if (format) return "data";

@@ -55,6 +55,10 @@ export class Run implements RunControl {
     return this.#exchange?.replyKind;
   }
 
+  get tools(): RunControl["tools"] {
+    return this.#exchange?.offeredTools ?? new Map();
+  }
+
   abort(): void {
     this.#controller?.abort();
   }

@@ -76,9 +76,7 @@ async function openChat(replies: Reply[], configure = (execution: any) => execut
       return response.end(
         '<!doctype html><meta charset="utf-8"><main></main><script src="/app.js"></script>',
       );
-    const { history, input, attachments } = await fromUIMessages(body.messages, {
-      ignoreIncompleteToolCalls: true,
-    });
+    const { history, input, attachments } = await fromUIMessages(body.messages);
     const execution = configure(agent.chatHistory(history).input(input).attachment(attachments));
     // No signal is passed, so only the closed connection can abort the run.
     const answer = toUIMessageResponse(execution.stream(), { onError() {} });

@@ -2,7 +2,11 @@
 import { fail } from "../../../core/errors.js";
 import { excerpt, type Json } from "../../../core/json.js";
 import type { Message, ToolCall } from "../../../core/messages.js";
-import { describeDeniedCall } from "../../../output/instructions/tool-text.js";
+import {
+  describeDeniedCall,
+  UNFINISHED_CALL_TEXT,
+} from "../../../output/instructions/tool-text.js";
+import { hasMark } from "./marks.js";
 import { failMalformed, fenceTitles, type PartReader, type PostedPart } from "./part-reader.js";
 import { RESULT_PART } from "./result-part.js";
 
@@ -16,7 +20,10 @@ interface Step {
 const UNANSWERED_STATES = ["input-available", "approval-requested", "approval-responded"];
 
 const isToolPart = ({ type }: PostedPart): boolean =>
-  /^tool-./.test(type) || type === "dynamic-tool";
+  type.startsWith("tool-") || type === "dynamic-tool";
+
+const endsWithdrawnText = ({ type, fields }: PostedPart): boolean =>
+  type === "text" && hasMark(fields.providerMetadata, "withdrawn");
 
 const asText = (value: Json): string => (typeof value === "string" ? value : JSON.stringify(value));
 
@@ -40,6 +47,7 @@ export function readAssistantParts(
   let result: Json = null;
   for (const part of parts) {
     if (part.type === "step-start") step = startStep();
+    else if (endsWithdrawnText(part)) step.texts.length = 0;
     else if (part.type === "text") addText(reader.string(part, "text"));
     else if (part.type === RESULT_PART) result = reader.json(part, "data");
     else if (isToolPart(part)) addCall(step, part, reader, ignoresIncomplete);
@@ -60,8 +68,8 @@ function addCall(
   const name =
     part.type === "dynamic-tool" ? reader.string(part, "toolName") : part.type.replace("tool-", "");
   if (id === "" || step.calls.has(id)) failMalformed(part, "has an empty or repeated toolCallId");
-  if (wasNeverMade(part)) return;
-  if (isUnanswered(part)) {
+  if (name === "" || wasNeverMade(part)) return;
+  if (isUnanswered(part) && !wasInterrupted(part)) {
     if (ignoresIncomplete) return;
     fail(
       "unpaired-tool-call",
@@ -78,11 +86,17 @@ function wasNeverMade({ fields: { state, input } }: PostedPart): boolean {
   return state === "input-streaming" || (state === "output-error" && (input ?? null) === null);
 }
 
+/** The connection closed, as on Stop, while the server was running the tool. */
+function wasInterrupted({ fields: { state, callProviderMetadata } }: PostedPart): boolean {
+  return state === "input-available" && hasMark(callProviderMetadata, "serverCall");
+}
+
 function isUnanswered({ fields: { state, preliminary } }: PostedPart): boolean {
   return UNANSWERED_STATES.includes(state as string) || preliminary === true;
 }
 
 function resultOf(part: PostedPart, reader: PartReader): string {
+  if (wasInterrupted(part)) return UNFINISHED_CALL_TEXT;
   const state = reader.string(part, "state");
   switch (state) {
     case "output-available":

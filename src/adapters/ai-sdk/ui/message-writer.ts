@@ -3,7 +3,9 @@ import type { UIMessageChunk } from "ai";
 import { fail } from "../../../core/errors.js";
 import type { RunResult } from "../../../core/model.js";
 import type { RunStream, StreamEvent } from "../../../run/events.js";
+import { metadataWith } from "./marks.js";
 import { ResultPart } from "./result-part.js";
+import { TextGate } from "./text-gate.js";
 import { ToolParts } from "./tool-parts.js";
 
 type Chunks = Generator<UIMessageChunk, void>;
@@ -29,6 +31,7 @@ export class MessageWriter {
   #partCount = 0;
   #hasSentText = false;
   #bufferedText = "";
+  #gate: TextGate | undefined;
 
   constructor(stream: RunStream<unknown>, settings: WriterSettings) {
     this.#stream = stream;
@@ -55,7 +58,7 @@ export class MessageWriter {
         return yield* this.#tools.delta(event);
       case "tool-call":
         yield* this.#flushText();
-        return yield* this.#tools.call(event);
+        return yield* this.#tools.call(event, this.#runsOnServer(event.name));
       case "tool-result":
         this.#step = "answered";
         return yield* this.#tools.result(event);
@@ -71,6 +74,12 @@ export class MessageWriter {
     yield* this.#endStep();
   }
 
+  /** The server also answers a call to a tool that does not exist. */
+  #runsOnServer(name: string): boolean {
+    const offered = this.#stream.control.tools.get(name);
+    return !offered || offered.tool.run !== undefined;
+  }
+
   *#enterStep(): Chunks {
     if (this.#step === "answered") yield* this.#endStep();
     if (this.#step === "none") yield { type: "start-step" };
@@ -84,18 +93,31 @@ export class MessageWriter {
     yield { type: "finish-step" };
     this.#step = "none";
     this.#hasSentText = false;
+    this.#gate = undefined;
   }
 
   *#text(text: string): Chunks {
-    const { replyKind } = this.#stream.control;
-    if (replyKind === "data") this.#result.noteText(text);
-    else if (replyKind === "checked-text" || this.#settings.bufferText) this.#bufferedText += text;
-    else yield* this.#append("text", text);
+    if (this.#stream.control.replyKind === "data") return this.#result.noteText(text);
+    this.#bufferedText += text;
+    if (this.#maySend(text)) yield* this.#sendText();
+  }
+
+  /** Whether the text up to this piece can be sent before the reply has been accepted. */
+  #maySend(text: string): boolean {
+    const { replyKind, tools } = this.#stream.control;
+    if (replyKind === "checked-text" || this.#settings.bufferText) return false;
+    if (this.#settings.canResetStep) return true;
+    this.#gate ??= new TextGate([...tools.keys()]);
+    return this.#gate.admits(text);
+  }
+
+  *#sendText(): Chunks {
+    yield* this.#append("text", this.#bufferedText);
+    this.#bufferedText = "";
   }
 
   *#flushText(): Chunks {
-    yield* this.#append("text", this.#bufferedText);
-    this.#bufferedText = "";
+    yield* this.#sendText();
     yield* this.#closePart();
   }
 
@@ -118,18 +140,30 @@ export class MessageWriter {
   /** Takes back the reply so far. Where that is impossible, no second version may follow it. */
   *#withdraw(): Chunks {
     this.#bufferedText = "";
+    this.#gate = undefined;
     yield* this.#result.clear();
     if (!this.#hasSentText) return;
-    if (!this.#settings.canResetStep)
+    if (!this.#settings.canResetStep) {
+      yield* this.#markWithdrawn();
       fail(
         "model-failed",
         "Text that the browser already has turned out not to be the answer, and version 6 of ai cannot take it back.",
         "Pass { bufferText: true } to toUIMessageResponse(), or upgrade to ai 7.",
       );
+    }
     yield RESET_STEP;
     this.#open = undefined;
     this.#hasSentText = false;
     this.#tools = new ToolParts();
+  }
+
+  /** Ends the step's text with a mark, so that it is not sent to the model as its own reply. */
+  *#markWithdrawn(): Chunks {
+    if (this.#open?.type !== "text") yield* this.#closePart();
+    const id = this.#open?.id ?? "withdrawn";
+    if (!this.#open) yield { type: "text-start", id };
+    this.#open = undefined;
+    yield { type: "text-end", id, providerMetadata: metadataWith("withdrawn") };
   }
 
   *#finish({ status, data }: RunResult<unknown>): Chunks {

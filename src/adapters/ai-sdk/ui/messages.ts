@@ -11,7 +11,7 @@ import { fenceTitles, PartReader, type PostedPart } from "./part-reader.js";
 export interface UIMessagesOptions {
   /** `expandedBytes` limits all text and data together, and `attachmentBytes` all files. */
   readonly limits?: Partial<Pick<Limits, "expandedBytes" | "attachmentBytes" | "nesting">>;
-  /** Leaves out a tool call without a result, as Stop can leave one, instead of refusing it. */
+  /** Leaves out a call that the browser was to answer and did not, instead of refusing it. */
   readonly ignoreIncompleteToolCalls?: boolean;
   /** Accepts the results of tools that the browser ran, and returns them as `followUp`. */
   readonly clientTools?: boolean;

@@ -8,7 +8,7 @@ import { readPart } from "../../../media/media.js";
 import { kindOf } from "../../../media/media-types.js";
 import { copyJson } from "../../../prompts/messages.js";
 import { bodyOf } from "../../../render/body.js";
-import { STANDARD_TITLES } from "../../../render/titles.js";
+import { POSSIBLE_TITLES } from "../../../render/titles.js";
 import { data } from "../../../value/value.js";
 
 /** A part of which only the type has been checked. */
@@ -30,7 +30,7 @@ const DISPLAY_ONLY = /^(?:data-.*|source-url|source-document|reasoning|reasoning
 const SEND_AS_POSTED = "Send the message as useChat made it.";
 
 /** `chatHistory` sends messages as given, so text that looks like a section is fenced here. */
-export const fenceTitles = (text: string): string => bodyOf(data(text), STANDARD_TITLES).text;
+export const fenceTitles = (text: string): string => bodyOf(data(text), POSSIBLE_TITLES).text;
 
 export function failMalformed({ path }: Pick<PostedPart, "path">, problem: string): never {
   return fail("invalid-value", `${path} ${problem}.`, SEND_AS_POSTED);

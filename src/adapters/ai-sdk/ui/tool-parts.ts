@@ -5,6 +5,7 @@ import type { ToolCall } from "../../../core/messages.js";
 import type { ToolDelta } from "../../../core/model.js";
 import { UNFINISHED_CALL_TEXT } from "../../../output/instructions/tool-text.js";
 import type { StreamEvent } from "../../../run/events.js";
+import { metadataWith } from "./marks.js";
 
 type Chunks = Generator<UIMessageChunk, void>;
 type ToolResult = Extract<StreamEvent, { type: "tool-result" }>;
@@ -21,10 +22,12 @@ export class ToolParts {
     yield { type: "tool-input-delta", toolCallId: id, inputTextDelta: delta };
   }
 
-  *call({ id, name, input }: ToolCall): Chunks {
+  /** After Stop nothing more can be sent, so a call says beforehand who was to answer it. */
+  *call({ id, name, input }: ToolCall, runsOnServer: boolean): Chunks {
     this.#unfinished.delete(id);
     this.#unanswered.add(id);
-    yield { type: "tool-input-available", toolCallId: id, toolName: name, input };
+    const mark = runsOnServer && { providerMetadata: metadataWith("serverCall") };
+    yield { type: "tool-input-available", toolCallId: id, toolName: name, input, ...mark };
   }
 
   *result(event: ToolResult): Chunks {
