@@ -8,6 +8,7 @@ import { checkCommand } from "./check.js";
 import { diffCommand } from "./diff.js";
 import { evalCommand } from "./eval.js";
 import { initCommand } from "./init.js";
+import { lspCommand } from "./lsp.js";
 import { parseCommand } from "./parse.js";
 import { previewCommand } from "./preview.js";
 import { runCommand } from "./run.js";
@@ -28,6 +29,7 @@ const COMMANDS = [
   tuneCommand,
   buildCommand,
   typesCommand,
+  lspCommand,
 ];
 
 const EXIT_FAILURE = 1;

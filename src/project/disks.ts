@@ -21,6 +21,12 @@ export function cachedDisk(disk: Disk): Disk {
   };
 }
 
+/** Follows the links in the part of a path that exists, so that a file has only one name. */
+export function followLinks(disk: Disk, path: string): string {
+  if (disk.kindOf(path)) return disk.realPath(path);
+  return dirname(path) === path ? path : join(followLinks(disk, dirname(path)), basename(path));
+}
+
 /**
  * The disk as it would be if these texts were saved. Each key is a path or a file URL, and neither
  * the file nor its folder needs to exist. Nothing is written.
@@ -29,17 +35,11 @@ export function cachedDisk(disk: Disk): Disk {
  * openProject({ disk: withUnsavedText(localDisk, new Map([["prompts/triage.yaml", text]])) });
  */
 export function withUnsavedText(disk: Disk, texts: ReadonlyMap<string, string>): Disk {
-  /** Follows the links in the part of a path that exists, so that a file has only one name. */
-  function followLinks(path: string): string {
-    if (disk.kindOf(path)) return disk.realPath(path);
-    return dirname(path) === path ? path : join(followLinks(dirname(path)), basename(path));
-  }
-
   const files = new Map<string, Uint8Array>();
   /** What each folder would gain. */
   const newEntries = new Map<string, Map<string, FolderEntry>>();
   for (const [name, text] of texts) {
-    const file = followLinks(disk.resolve(name));
+    const file = followLinks(disk, disk.resolve(name));
     files.set(file, new TextEncoder().encode(text));
     for (let path = file; !disk.kindOf(path) && dirname(path) !== path; path = dirname(path)) {
       const entries = newEntries.get(dirname(path)) ?? new Map<string, FolderEntry>();
@@ -49,7 +49,7 @@ export function withUnsavedText(disk: Disk, texts: ReadonlyMap<string, string>):
   }
 
   function unsavedKind(path: string): "file" | "folder" | undefined {
-    const real = followLinks(path);
+    const real = followLinks(disk, path);
     if (files.has(real)) return "file";
     return newEntries.has(real) ? "folder" : undefined;
   }
@@ -57,11 +57,11 @@ export function withUnsavedText(disk: Disk, texts: ReadonlyMap<string, string>):
   return {
     ...disk,
     kindOf: (path) => disk.kindOf(path) ?? unsavedKind(path),
-    realPath: (path) => (unsavedKind(path) ? followLinks(path) : disk.realPath(path)),
-    size: (path) => files.get(followLinks(path))?.length ?? disk.size(path),
-    read: (path) => files.get(followLinks(path)) ?? disk.read(path),
+    realPath: (path) => (unsavedKind(path) ? followLinks(disk, path) : disk.realPath(path)),
+    size: (path) => files.get(followLinks(disk, path))?.length ?? disk.size(path),
+    read: (path) => files.get(followLinks(disk, path)) ?? disk.read(path),
     entries(folder) {
-      const added = newEntries.get(followLinks(folder));
+      const added = newEntries.get(followLinks(disk, folder));
       if (!added) return disk.entries(folder);
       const saved = disk.kindOf(folder) ? disk.entries(folder) : [];
       return [...saved, ...added.values()];

@@ -74,7 +74,8 @@ function promptsIn(document: Document, file: string): FoundPrompt[] {
   });
 }
 
-function readIfPrompt(path: string, project: Project): Document | SkipReason {
+/** Parses a file that looks like a prompt. For any other, it returns the reason to skip it. */
+export function readIfPrompt(path: string, project: Project): Document | SkipReason {
   const { disk, settings } = project;
   const isHuge =
     withFileErrors(path, disk, () => disk.size(path)) > 4 * settings.limits.promptFileBytes;

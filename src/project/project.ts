@@ -74,7 +74,8 @@ export async function openProject(options: ProjectOptions = {}): Promise<Project
   return createProject({ ...options, templates, disk, ignores, config });
 }
 
-async function createProject(setup: ProjectSetup): Promise<Project> {
+/** Opens a project whose config has been read. It ignores the `templates` of that config. */
+export async function createProject(setup: ProjectSetup): Promise<Project> {
   const named = withProjectNames(setup.disk, setup.config);
   const disk = setup.purpose === "review" ? cachedDisk(named) : named;
   if (setup.templates === undefined) return new Project({ ...setup, disk });

@@ -73,7 +73,7 @@ function ensureLocation({ diagnostic, file }: FileDiagnostic): Diagnostic {
 }
 
 /** A mistake in a parent is found once for each of its children. */
-function withoutDuplicates(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+export function withoutDuplicates(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const byKey = new Map(diagnostics.map((one) => [JSON.stringify([one.at, one.message]), one]));
   return [...byKey.values()];
 }

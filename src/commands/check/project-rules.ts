@@ -12,12 +12,18 @@ export function checkModelName({ draft, project }: ProjectPrompt, report: ErrorH
   if (named && config) tryOrReport(report, () => configuredModel(config, named.name, named.origin));
 }
 
+export const DATA_AS_PROMPT: Diagnostic = diagnosticAt(
+  "warning",
+  "data-as-prompt",
+  `A prompt uses this file as data, but it is read as a prompt too. Add it to "exclude" in ${CONFIG_FILE}.`,
+  undefined,
+);
+
 /** A schema or a file of cases that lies among the prompts is read as a prompt too. */
 export function dataReadAsPrompt(project: Project, file: string): Diagnostic[] {
   const { disk } = project;
   const path = disk.resolve(file);
   if (!project.isListedAsPrompt(path) || !project.hasUsed(path)) return [];
   if (project.parents.has(disk.realPath(path))) return [];
-  const message = `A prompt uses this file as data, but it is read as a prompt too. Add it to "exclude" in ${CONFIG_FILE}.`;
-  return [diagnosticAt("warning", "data-as-prompt", message, undefined)];
+  return [DATA_AS_PROMPT];
 }

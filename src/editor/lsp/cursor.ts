@@ -1,0 +1,77 @@
+// A place in a prompt file that is being edited, and the prompt that it is in.
+import type { Range } from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { type PromptError, tryOrReport } from "../../core/errors.js";
+import { promptKeyPaths } from "../../loader/discover.js";
+import { withUnsavedText } from "../../project/disks.js";
+import { parseOutline } from "../../project/outline.js";
+import type { Project, ProjectPrompt } from "../../project/project.js";
+import type { Step } from "./scalars.js";
+import type { Workspace } from "./workspace.js";
+
+export interface Cursor {
+  readonly workspace: Workspace;
+  readonly project: Project;
+  readonly file: string;
+  readonly document: TextDocument;
+  readonly offset: number;
+}
+
+/** A path in a file, split where a prompt starts. */
+export interface PromptPlace {
+  /** The prompt's key path, in a file of several. */
+  readonly key: string | undefined;
+  readonly path: readonly Step[];
+}
+
+/** The keys whose values are paths of files, relative to the prompt's own. */
+const PATH_KEYS: readonly Step[] = [".extends", "$include", ".cases", ".labels"];
+/** How many lines with syntax errors are passed over, to load the rest of a file. */
+const MAX_BROKEN_LINES = 5;
+
+export const ignoreError = (): void => {};
+
+/** The last key of a path, which is also the key of a list's items. */
+export const lastKeyOf = (path: readonly Step[]): string =>
+  path.findLast((step) => typeof step === "string") ?? "";
+
+export const namesFile = (path: readonly Step[]): boolean =>
+  PATH_KEYS.includes(lastKeyOf(path)) && !path.includes("$verbatim");
+
+export function rangeOf({ document }: Cursor, start: number, end: number): Range {
+  return { start: document.positionAt(start), end: document.positionAt(end) };
+}
+
+/** Finds the prompt that a path is in. Between the prompts of a file of several, there is none. */
+export function placeOf({ document }: Cursor, path: readonly Step[]): PromptPlace | undefined {
+  const keys = promptKeyPaths(parseOutline(document.getText()));
+  const [first] = keys;
+  if (first === undefined) return { key: undefined, path };
+  const prefixes = path.map((_, index) => path.slice(0, index + 1).join("."));
+  // A prompt that has no slot yet is taken to be as deep as the first one.
+  const depth = prefixes.findIndex((key) => keys.includes(key)) + 1 || first.split(".").length;
+  return path.length < depth ? undefined : { key: prefixes[depth - 1], path: path.slice(depth) };
+}
+
+/** Loads what it can of a prompt. If the file has a syntax error, it leaves out the broken lines. */
+export async function loadLeniently(
+  { workspace, file, document, offset }: Cursor,
+  key: string | undefined,
+): Promise<ProjectPrompt | undefined> {
+  const lines = document.getText().split(/\r\n?|\n/);
+  for (let attempt = 0; attempt <= MAX_BROKEN_LINES; attempt++) {
+    const disk = withUnsavedText(workspace.disk, new Map([[file, lines.join("\n")]]));
+    const project = await workspace.projectOf(file, disk);
+    const errors: PromptError[] = [];
+    const parsed = tryOrReport(
+      (error) => errors.push(error),
+      () => project.read(file),
+    );
+    if (parsed) return tryOrReport(ignoreError, () => project.load(parsed, key, ignoreError));
+    // The line that is being typed is the likeliest cause, wherever the parser gave up.
+    const broken =
+      attempt === 0 ? document.positionAt(offset).line : (errors[0]?.at?.line ?? 1) - 1;
+    lines[broken] = "";
+  }
+  return undefined;
+}
