@@ -56,7 +56,11 @@ function draftToPreview(project: Project, file: string, options: PreviewOptions)
 }
 
 export function previewPrompt(project: Project, file: string, options: PreviewOptions): Preview {
-  const draft = draftToPreview(project, file, options);
+  return previewDraft(draftToPreview(project, file, options), options);
+}
+
+/** Previews a draft with just the values that it has. */
+export function previewDraft(draft: Draft, options: PreviewOptions): Preview {
   const { wrong, absent } = findTypeProblems(draft);
   refuseMismatches(wrong);
   const { request, resolver, trimmed } = renderRequest(draft);

@@ -38,6 +38,9 @@ const DIRECTIVES = ["$verbatim", "$join", "$include", "$template", "$entries"];
 /** The directives that are also expanded in data, such as a sample's input. */
 const DATA_DIRECTIVES = ["$verbatim", "$join", "$include"];
 
+export const isDataDirective = ({ entries }: Dict): boolean =>
+  entries.size === 1 && DATA_DIRECTIVES.some((name) => entries.has(name));
+
 /** The directive that a key spells or misspells. A file cannot have such a key as plain data. */
 export function nearestDirective(name: string): string | undefined {
   if (!/^\$[a-z_]+$/i.test(name)) return undefined;
@@ -83,7 +86,7 @@ export class DirectiveExpander {
       return list(items, node.origin);
     }
     if (node.kind !== "dict") return node;
-    if (node.entries.size === 1 && DATA_DIRECTIVES.some((name) => node.entries.has(name))) {
+    if (isDataDirective(node)) {
       const expanded = child(node, "$verbatim") ?? this.#expandWithoutMappings(node);
       if (expanded.kind === "join")
         fail(

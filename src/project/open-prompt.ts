@@ -81,7 +81,7 @@ function findSample(name: string, samples: readonly Sample[], file: string): Sam
 }
 
 /** Text stays text, unless the prompt declares another type for it. */
-function textValue(draft: Draft, path: readonly string[], text: string): Value {
+export function textValue(draft: Draft, path: readonly string[], text: string): Value {
   return readAsDeclared(draft, path, text) ?? data(text);
 }
 

@@ -30,6 +30,7 @@ const FLAG_BY_OPTION: ReadonlyMap<string, string> = new Map([
   ["native", "--native"],
   ["offline", "--offline"],
   ["out", "--out"],
+  ["port", "--port"],
   ["promptKeyPath", "--key"],
   ["quoting", "--quoting"],
   ["root", "--root"],

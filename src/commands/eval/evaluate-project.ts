@@ -13,7 +13,7 @@ import { untestedChanges } from "./verdict/untested.js";
 
 export interface EvaluateProjectOptions
   extends TargetOptions,
-    Pick<EvaluationOptions, "repeat" | "signal" | "onRun"> {
+    Pick<EvaluationOptions, "repeat" | "signal" | "onRun" | "onJudgeAnswer"> {
   /** What to compare with: a git ref, another file, or `REF:FILE`. */
   readonly against?: string | Baseline;
   /** In place of `against`: the model on which the same version is run, to compare with. */
@@ -77,6 +77,7 @@ export async function prepareFile(
     note: options.note,
     refuse,
     onRun,
+    onJudgeAnswer: options.onJudgeAnswer,
   });
   if (options.offline) requireAllCached(prepared.forecast);
 

@@ -4,7 +4,8 @@ import { excerpt, tryParseJson } from "../../../core/json.js";
 import { LoadLimits } from "../../../loader/load-limits.js";
 import { parseJson } from "../../../loader/parse-json.js";
 import { readAsDeclared, type TextOptions } from "../../../project/typed-text.js";
-import { data, type Value } from "../../../value/value.js";
+import { child, data, type Value } from "../../../value/value.js";
+import { isVerbatim } from "../score/cells.js";
 import type { Columns, ColumnTarget } from "./columns.js";
 import type { RowFileOptions } from "./row.js";
 
@@ -55,6 +56,8 @@ export class CellReader {
   /** An expected cell stays text here. It is read by the output's shape when it is checked. */
   read(cell: Cell): Value {
     const { target, text } = cell;
+    if (target[0] !== "expect" && holdsJson(text) && isVerbatim(tryParseJson(text)))
+      return this.#verbatim(cell);
     const declared = readAsDeclared(this.#options.draft, target, text, this.#numbers);
     if (declared) return declared;
     switch (target[0]) {
@@ -72,6 +75,12 @@ export class CellReader {
       default:
         return data(text);
     }
+  }
+
+  /** A case's directives are expanded later. A batch's row has none, so it gets the value itself. */
+  #verbatim(cell: Cell): Value {
+    const directive = this.#json(cell);
+    return this.#options.kind === "case" ? directive : (child(directive, "$verbatim") as Value);
   }
 
   #argument(cell: Cell): Value {

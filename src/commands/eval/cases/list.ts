@@ -3,14 +3,15 @@ import { fail, PromptError } from "../../../core/errors.js";
 import { locate } from "../../../core/source.js";
 import { suggestName } from "../../../core/suggest.js";
 import { type Document, readDocument } from "../../../loader/document.js";
-import { isNull, type List, lookup, type Value } from "../../../value/value.js";
+import { type Dict, isNull, itemsOf, type List, lookup, type Value } from "../../../value/value.js";
 import { valueToJsonText } from "../../../value/write-json.js";
 import { ObjectRows, quoteAll } from "./object-rows.js";
 import { atRow, type FileRow, type RowFileOptions } from "./row.js";
 
 /** `file` is what messages call the file at `path`. */
 export function listRows(path: string, file: string, options: RowFileOptions): FileRow[] {
-  const { root, source } = readList(path, file, options);
+  const document = readList(path, file, options);
+  const { root, source } = document;
   const rows = new ObjectRows(path, file, options);
   const toRow = (item: Value, index: number): FileRow => {
     const at = locate(item.origin) ?? { file, line: 1, column: 1 };
@@ -21,12 +22,31 @@ export function listRows(path: string, file: string, options: RowFileOptions): F
       read: () => atRow(at, () => rows.read(item)),
     };
   };
-  if (isNull(root)) return [];
+  const found = rowsIn(document, rows, file, options);
+  return (found?.kind === "dict" ? [found] : itemsOf(found)).map(toRow);
+}
+
+/** The file's list of rows, or its only row. An empty file has neither. */
+export function findRowList(
+  path: string,
+  file: string,
+  options: RowFileOptions,
+): List | Dict | undefined {
+  return rowsIn(readList(path, file, options), new ObjectRows(path, file, options), file, options);
+}
+
+function rowsIn(
+  { root, source }: Document,
+  rows: ObjectRows,
+  file: string,
+  options: RowFileOptions,
+): List | Dict | undefined {
+  if (isNull(root)) return undefined;
   // A single line of JSON Lines may be named .json too.
   const isOneLine = /^\{.*\}$/.test(source.text.trim());
   const isOneRow = isOneLine && root.kind === "dict" && rows.isRow(root);
-  if (isOneRow && options.listKey === undefined) return [toRow(root, 0)];
-  return findList(root, file, options).items.map(toRow);
+  if (isOneRow && options.listKey === undefined) return root;
+  return findList(root, file, options);
 }
 
 function readList(path: string, file: string, { disk, draft }: RowFileOptions): Document {

@@ -86,7 +86,7 @@ const TOTAL_LABEL =
   /^(?:(?:grand |sub)?totals?|sum|summe|gesamt|totale|totaal|итого|合计|总计|合計)(?![\p{L}\p{N}])/iu;
 
 /** A row such as `Total,,12` or `Total: 12 tickets,`. It has a label, and else only numbers. */
-function isTotal({ cells }: SheetRecord): boolean {
+export function isTotal({ cells }: SheetRecord): boolean {
   const isNumberOrFormula = (text: string): boolean => !/\p{L}/u.test(text) || text.startsWith("=");
   const isCount = (text: string): boolean => /^\d+ \p{L}+$/u.test(text);
   const [label, other] = cells

@@ -16,6 +16,21 @@ export interface DecisionCounts {
   readonly trueNegatives: number;
 }
 
+/** A label without an answer counts against the judge, so that failing cannot help it. */
+export function countDecisions(
+  decisions: readonly { readonly person: boolean; readonly judge: boolean | null }[],
+): DecisionCounts {
+  const count = (pass: boolean, isAgreed: boolean): number =>
+    decisions.filter(({ person, judge }) => person === pass && (judge === pass) === isAgreed)
+      .length;
+  return {
+    truePositives: count(true, true),
+    falseNegatives: count(true, false),
+    falsePositives: count(false, false),
+    trueNegatives: count(false, true),
+  };
+}
+
 function marginsOf(counts: DecisionCounts) {
   const { truePositives, falseNegatives, falsePositives, trueNegatives } = counts;
   return {

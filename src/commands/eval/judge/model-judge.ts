@@ -20,7 +20,7 @@ import { functionScorer } from "../score/function-scorer.js";
 import type { Judge } from "../score/scorer.js";
 import type { Disagreement, JudgeAgreement, JudgeReport } from "../types.js";
 import { sum } from "../verdict/statistics.js";
-import { measureAgreement } from "./agreement.js";
+import { countDecisions, measureAgreement } from "./agreement.js";
 import type { ParsedLabel } from "./labels.js";
 import { questionFor } from "./question.js";
 
@@ -38,10 +38,12 @@ export interface JudgeSetup {
   readonly criteria: readonly string[];
   readonly concurrency: number;
   readonly signal?: AbortSignal;
+  /** Called once for each question, whether a case or a label asks it. */
+  onJudgeAnswer?(question: Value, answer: JudgeAnswer): void;
 }
 
 /** The judge's decision, or why it gave none. */
-type JudgeAnswer = Judgement | Unanswered;
+export type JudgeAnswer = Judgement | Unanswered;
 
 interface Unanswered {
   readonly pass: null;
@@ -122,19 +124,12 @@ export class ModelJudge {
     });
   }
 
-  /** A label without an answer counts against the judge, so that failing cannot help it. */
   #agreement(): JudgeAgreement {
-    const count = (pass: boolean, isAgreed: boolean): number =>
-      this.#setup.labels.filter(
-        (label, index) =>
-          label.pass === pass && (this.#labelAnswers[index]?.pass === pass) === isAgreed,
-      ).length;
-    return measureAgreement({
-      truePositives: count(true, true),
-      falseNegatives: count(true, false),
-      falsePositives: count(false, false),
-      trueNegatives: count(false, true),
-    });
+    const decisions = this.#setup.labels.map(({ pass }, index) => ({
+      person: pass,
+      judge: this.#labelAnswers[index]?.pass ?? null,
+    }));
+    return measureAgreement(countDecisions(decisions));
   }
 
   #disagreements(): Disagreement[] {
@@ -172,7 +167,9 @@ export class ModelJudge {
     const context = { repeat: 0, signal, price: version.connection?.price };
     const run = await runCase(withValues(version.draft, { input }), ANY_ANSWER, context);
     this.#calls.push(...run.calls);
-    return answerOf(run);
+    const answer = answerOf(run);
+    this.#setup.onJudgeAnswer?.(input, answer);
+    return answer;
   }
 }
 

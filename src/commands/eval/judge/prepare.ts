@@ -12,7 +12,7 @@ export interface JudgeSource {
   open(criterion: string): Promise<JudgeVersion>;
 }
 
-export interface JudgeOptions extends Pick<JudgeSetup, "concurrency" | "signal"> {
+export interface JudgeOptions extends Pick<JudgeSetup, "concurrency" | "signal" | "onJudgeAnswer"> {
   readonly judgeSource?: JudgeSource;
   /** Receives a warning, such as that the labels are not used. */
   note?(message: string): void;
@@ -21,7 +21,7 @@ export interface JudgeOptions extends Pick<JudgeSetup, "concurrency" | "signal">
 /** The judge for these cases, if any of them has a `$judge`. Invalid labels are reported. */
 export async function prepareJudge(
   cases: readonly CheckedCase[],
-  { judgeSource, concurrency, signal, note }: JudgeOptions,
+  { judgeSource, concurrency, signal, note, onJudgeAnswer }: JudgeOptions,
   report: ErrorHandler,
 ): Promise<ModelJudge | undefined> {
   if (!judgeSource) return undefined;
@@ -33,5 +33,5 @@ export async function prepareJudge(
     return undefined;
   }
   const version = await judgeSource.open(criteria[0]);
-  return new ModelJudge({ version, labels, criteria, concurrency, signal });
+  return new ModelJudge({ version, labels, criteria, concurrency, signal, onJudgeAnswer });
 }

@@ -16,6 +16,10 @@ const MISSING_VALUE = /^(?:nan|none|<na>)$/i;
 
 const ITEM_SEPARATOR = /[,;|\n]/;
 
+/** A cell such as `{"$verbatim": "=1+1"}` holds a value that a plain cell could not. */
+export const isVerbatim = (json: Json | undefined): json is { $verbatim: Json } =>
+  isRecord(json) && Object.keys(json).join() === "$verbatim";
+
 /**
  * Parses a cell that holds null, a matcher, a list or an object. Returns any other cell as it is.
  */
@@ -30,6 +34,7 @@ export function readCell(shape: Shape, cell: string, place: ExpectLocation): Jso
   const isNull = text.toLowerCase() === "null" || (!mayBeText && MISSING_VALUE.test(text));
   if (isNull && (!shape.ensure || allowsNull(shape))) return null;
   const json = tryParseJson(text);
+  if (isVerbatim(json)) return json.$verbatim;
   if (isRecord(json) && Object.keys(json).some((key) => key.startsWith("$"))) return json;
   const mayBeContainer = options.some((option) => isContainer(option) || option.kind === "any");
   if (mayBeContainer && typeof json === "object") return json;
