@@ -5,6 +5,7 @@ import { Command, CommanderError } from "commander";
 import { PromptError } from "../core/errors.js";
 import { buildCommand } from "./build.js";
 import { checkCommand } from "./check.js";
+import { devCommand } from "./dev.js";
 import { diffCommand } from "./diff.js";
 import { evalCommand } from "./eval.js";
 import { initCommand } from "./init.js";
@@ -29,6 +30,7 @@ const COMMANDS = [
   tuneCommand,
   buildCommand,
   typesCommand,
+  devCommand,
   lspCommand,
 ];
 
