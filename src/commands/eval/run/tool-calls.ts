@@ -1,4 +1,5 @@
 // Runs a draft to its end, and lists the tool calls that it made on the way.
+import type { ToolCall } from "../../../core/messages.js";
 import type { RunResult } from "../../../core/model.js";
 import type { Draft } from "../../../render/draft.js";
 import { Run } from "../../../run/run.js";
@@ -14,16 +15,24 @@ export interface FinishedRun {
  * again, just as a reply that was corrected does not count.
  */
 export async function runWithToolCalls(draft: Draft, signal?: AbortSignal): Promise<FinishedRun> {
-  const calls = new Map<string, MadeCall>();
-  const refused: { id: string; name: string }[] = [];
+  const calls: ToolCall[] = [];
+  const refused: ToolCall[] = [];
+  const corrected = new Set<ToolCall>();
   let result: RunResult<unknown> | undefined;
   for await (const event of new Run(draft, false, { signal }).events()) {
     if (event.type === "done") result = event.result;
-    if (event.type === "tool-result" && event.isError) refused.push(event);
+    if (event.type === "tool-result" && event.isError) {
+      // Some servers start their ids afresh in each round, so a result is for the latest such call.
+      const call = calls.findLast(({ id }) => id === event.id);
+      if (call) refused.push(call);
+    }
     if (event.type !== "tool-call") continue;
-    const corrected = refused.findIndex(({ name }) => name === event.name);
-    if (corrected >= 0) for (const { id } of refused.splice(corrected, 1)) calls.delete(id);
-    calls.set(event.id, { name: event.name, input: event.input });
+    const earlier = refused.find((call) => call.name === event.name && !corrected.has(call));
+    if (earlier) corrected.add(earlier);
+    calls.push(event);
   }
-  return { result: result as RunResult<unknown>, toolCalls: [...calls.values()] };
+  const toolCalls = calls
+    .filter((call) => !corrected.has(call))
+    .map(({ name, input }) => ({ name, input }));
+  return { result: result as RunResult<unknown>, toolCalls };
 }
