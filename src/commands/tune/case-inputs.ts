@@ -55,9 +55,8 @@ export function contextOf({ info, chatHistory, attachment, toolResults }: Checke
  * tool's result, the example would teach the model to make that up.
  */
 export function canBeExample(one: CheckedCase): boolean {
-  const { expectation } = one;
-  const expectsCalls = [expectation, ...(expectation?.parts ?? [])].some(
-    (part) => part?.isAboutCalls && JSON.stringify(part.value) !== '{"$calls":[]}',
+  const expectsCalls = one.scorer.parts.some(
+    (part) => part.isAboutCalls && JSON.stringify(part.value) !== '{"$calls":[]}',
   );
   return contextOf(one) === "" && !expectsCalls;
 }

@@ -39,6 +39,16 @@ test("with nothing to try, it says why and calls no model", async () => {
   expect(stderr).toMatch(/nothing to try.*history/);
 });
 
+test("calls in .expect rule out examples, as a case's own do", async () => {
+  const { run, requests } = await tuning({
+    "p.yaml": "instruct: Go on.\ntools: [{ name: look }]\n.expect: { $calls: [look] }\n",
+    "c.jsonl": jsonLines(CASES.map(({ input }) => ({ input, expect: "Done." }))),
+  });
+  const { status, stderr } = await run();
+  expect([status, requests.length]).toEqual([1, 0]);
+  expect(stderr).toMatch(/nothing to try.*tool calls/);
+});
+
 test("where only the format can be tried, it says so first", async () => {
   const { run } = await tuning({
     "p.yaml": `${PROMPT}.expect: { hue: red }\n`,
