@@ -106,7 +106,9 @@ async function runEval(paths: string[], flags: EvalFlags, command: Command): Pro
       say(forecastSentence(forecast));
       sayEstimate(forecast.cost);
       if (forecast.judgeQuestions)
-        say(`The judge gets up to about ${counted(forecast.judgeQuestions, "question")} besides.`);
+        say(
+          `The judge has about ${counted(forecast.judgeQuestions, "question")} to answer, unless cached.`,
+        );
       display.start(forecast.cached + forecast.toRequest + forecast.repeated);
     },
     onRun: (run, version) => display.add(run, version),
