@@ -3,6 +3,7 @@ import type { SlotDefinition } from "./definition.js";
 import { ATTACHMENT } from "./definitions/attachment.js";
 import { BUDGET } from "./definitions/budget.js";
 import { EXPECT } from "./definitions/expect.js";
+import { LABELS } from "./definitions/labels.js";
 import { MAP_SLOTS } from "./definitions/maps.js";
 import { MESSAGE_SLOTS } from "./definitions/messages.js";
 import { META_SLOTS } from "./definitions/meta.js";
@@ -24,6 +25,7 @@ export const DEFINITIONS: readonly SlotDefinition[] = [
   BUDGET,
   MODEL,
   EXPECT,
+  LABELS,
 ];
 
 const BY_NAME = new Map(DEFINITIONS.map((definition) => [definition.name, definition]));

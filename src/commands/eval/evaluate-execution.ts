@@ -40,7 +40,10 @@ export interface EvaluateOptions<T = unknown, C extends Case = Case> {
   readonly judge?: Model;
   /** Replaces the judge's own prompt. Its output needs a `pass` that is true or false. */
   readonly judgePrompt?: Execution<unknown, object, unknown>;
-  /** A person's decisions, to test the judge on: a list, or the path of a JSON Lines file. */
+  /**
+   * A person's decisions, to test the judge on: a list, or the path of a JSON Lines file. The
+   * default is a file's `.labels`.
+   */
   readonly labels?: string | readonly Label[];
   /** How often each case is run. The default is 1. */
   readonly repeat?: number;

@@ -65,6 +65,10 @@ export interface CaseResult {
   readonly score: number | null;
   readonly input?: Json;
   readonly args?: Json;
+  readonly info?: Json;
+  /** The case's earlier messages, without the bytes of any media. */
+  readonly chatHistory?: Json;
+  readonly toolResults?: Json;
   readonly expected: Json;
   /** The result's data; `null` where there is none. */
   readonly got: Json;

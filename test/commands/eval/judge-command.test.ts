@@ -129,3 +129,22 @@ test("nothing is called without a judge or with a bad label, which check and dif
   expect(diff?.stdout).toContain('the labels in "labels.jsonl" changed');
   expect(asked).toEqual([]);
 });
+
+test("a history in OpenAI's form is shown and judged as messages, without its media", async () => {
+  const { cwd, asked } = await project();
+  const call = { id: "a", type: "function", function: { name: "look", arguments: "{}" } };
+  const picture = { type: "image_url", image_url: { url: "data:image/png;base64,BwcHBwcH" } };
+  const chat_history = [
+    { role: "user", content: [picture] },
+    { role: "assistant", content: null, tool_calls: [call] },
+    { role: "tool", tool_call_id: "a", content: "A bell." },
+  ];
+  writeFileSync(join(cwd, "cases.jsonl"), jsonLines([{ input: "And?", chat_history }]));
+
+  const { stdout } = await slotwise(cwd, "eval reply.yaml");
+
+  expect(stdout).toContain("assistant: look({}) / tool: A bell.");
+  const question = JSON.stringify(asked.at(-1).messages);
+  expect(question).toContain("image/png");
+  expect(question).not.toContain("BwcH");
+});

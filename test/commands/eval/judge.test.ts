@@ -1,6 +1,6 @@
 // The judge of evaluate(): what it is asked, how often, and what its labels make of a verdict.
 import { join } from "node:path";
-import { createAgent, tool } from "slotwise";
+import { createAgent, image, tool, when } from "slotwise";
 import { cachedModel, evaluate, renderReport } from "slotwise/eval";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -218,5 +218,63 @@ test.each([
   );
 
   await expect(run).rejects.toThrow(message);
+  expect(model.requests).toEqual([]);
+});
+
+test("a loaded file's .labels test the judge, and change neither its hash nor its export", async () => {
+  const root = scratch({
+    "in/p.yaml": "instruct: Reply.\n.labels: l.jsonl\n",
+    "in/l.jsonl": jsonLines(labelsOf(40)),
+    "plain/p.yaml": "instruct: Reply.\n",
+    "child.yaml": ".extends: in/p.yaml\n",
+    "lost.yaml": "instruct: Reply.\n.labels: lost.jsonl\n",
+    "in/out.yaml": "instruct: Reply.\n.labels: ../l.jsonl\n",
+  });
+  const agent = createAgent({ model: modelOf(() => "Hi.") });
+  const load = (file: string) => agent.load(join(root, file), { root });
+  const run = (prompt: any, options = {}) =>
+    evaluate(prompt, [{ input: "q", expect: POLITE }], { judge: judgeBy(() => true), ...options });
+
+  const labelled = await run(load("in/p.yaml"));
+
+  expect(labelled.judge).toMatchObject({ labels: 40, status: "at-chance" });
+  expect(labelled.hash).toBe((await run(load("plain/p.yaml"))).hash);
+  expect(load("in/p.yaml").getYamlPrompt()).toBe(load("plain/p.yaml").getYamlPrompt());
+  expect((await run(load("in/p.yaml"), { labels: [] })).judge?.labels).toBe(0);
+  expect((await run(load("child.yaml"))).judge?.labels).toBe(0);
+  await expect(run(load("lost.yaml"))).rejects.toThrow(/lost\.yaml:2.*lost\.jsonl/);
+  await expect(run(agent.load(join(root, "in/out.yaml")))).rejects.toThrow("outside the root");
+});
+
+test("the judge and the reports get a case's data, without the bytes of media", async () => {
+  const judge = judgeBy(() => false);
+  const picture = image(new Uint8Array(300).fill(7), { mediaType: "image/png" });
+  const chat_history = [
+    { role: "user", content: ["See this.", picture] },
+    { role: "assistant", content: "<b>Which</b> one?" },
+  ];
+  const one = { input: "The left.", info: { plan: "gold" }, chat_history };
+
+  const judged = await evaluate(saying("No."), [{ ...one, expect: POLITE }], { judge });
+  const plain = await evaluate(saying("No."), [{ ...one, expect: "Yes." }]);
+
+  expect(textOf(judge.requests[0])).toContain("image/png");
+  expect(textOf(judge.requests[0]) + JSON.stringify(judged.rows)).not.toContain("BwcH");
+  for (const report of [judged, plain]) {
+    expect(renderReport(report, "text")).toMatch(
+      /History +user: See this\. <image> .*<b>Which.*Info .*gold/s,
+    );
+    expect(renderReport(report, "markdown")).toMatch(/History.*Info.*gold/s);
+    expect(renderReport(report, "html")).toMatch(/history:.*&lt;b&gt;Which.*info: .*gold/s);
+  }
+});
+
+test("a condition in a case's history is refused before any call", async () => {
+  const model = modelOf(() => "Hi.");
+  const chat_history = [when("known", { role: "user", content: "Hello" })];
+
+  const run = evaluate(createAgent({ model }), [{ input: "q", chat_history, expect: "Hi." }]);
+
+  await expect(run).rejects.toThrow("Its chat_history has a when()");
   expect(model.requests).toEqual([]);
 });

@@ -1,11 +1,12 @@
 // Reads a case that was passed to `evaluate()`.
 import { writeSlot } from "../../../agent/write-slot.js";
-import { PromptError } from "../../../core/errors.js";
+import { fail, PromptError } from "../../../core/errors.js";
 import { excerpt, isRecord } from "../../../core/json.js";
 import { checkToolResults, type RequestValues } from "../../../loader/request-values.js";
 import { requireAnsweredTools } from "../../../project/tool-results.js";
 import type { Draft } from "../../../render/draft.js";
 import { mergedValue, NO_LAYERS } from "../../../slots/layer.js";
+import { testsIn } from "../../../value/conditions.js";
 import { fromCode } from "../../../value/from-code.js";
 import { toJson, type Value } from "../../../value/value.js";
 import { asJson } from "../run/run-case.js";
@@ -62,8 +63,16 @@ function checkedValues(
   draft: Draft,
 ): RequestValues {
   const empty = { ...draft, layers: NO_LAYERS };
-  const read = (name: "chat_history" | "attachment"): Value | undefined =>
-    mergedValue(writeSlot(empty, "execution", { name, path: [] }, one[name] ?? null), name);
+  const read = (name: "chat_history" | "attachment"): Value | undefined => {
+    const layers = writeSlot(empty, "execution", { name, path: [] }, one[name] ?? null);
+    const value = mergedValue(layers, name);
+    if (testsIn(value).length === 0) return value;
+    return fail(
+      "invalid-case",
+      `Its ${name} has a when(), but a case is data.`,
+      "Remove the when().",
+    );
+  };
   try {
     const toolResults = checkToolResults(results);
     requireAnsweredTools(draft, toolResults);

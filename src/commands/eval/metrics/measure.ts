@@ -1,6 +1,7 @@
 // Sums up one version's runs: its score, pass rate, tokens and time.
 import countBy from "lodash-es/countBy.js";
 import { getOwn, type Json, withoutUndefined } from "../../../core/json.js";
+import type { Limits } from "../../../core/limits.js";
 import { partsOf } from "../../../core/messages.js";
 import type { ModelRequest, Trimmed, Usage } from "../../../core/model.js";
 import { promptRecordOf } from "../../../render/prompt-record.js";
@@ -8,6 +9,7 @@ import { toJson } from "../../../value/value.js";
 import { modelLabel } from "../../models/connect.js";
 import { totalCost } from "../../models/cost.js";
 import type { CheckedCase } from "../cases/check.js";
+import { historyAsJson } from "../cases/history.js";
 import { asJson, type CaseRun, type ModelCallRecord, type ScoredResult } from "../run/run-case.js";
 import type { DryRun, PromptVersion } from "../run/session.js";
 import type { CaseResult, Interval, Measurement, Outcome } from "../types.js";
@@ -75,7 +77,12 @@ export function measure(
   const { version, dryRun, runs } = own;
   const versions = other ? [own, other] : [own];
   const rows = cases.map((one, index) =>
-    summarizeCase(one, runs[index] ?? [], dryRun.cases[index]?.trimmed),
+    summarizeCase(
+      one,
+      runs[index] ?? [],
+      version.draft.settings.limits,
+      dryRun.cases[index]?.trimmed,
+    ),
   );
   const outcomes = { passed: 0, wrong: 0, unreadable: 0, failed: 0 };
   for (const { outcome } of rows) outcomes[outcome]++;
@@ -119,9 +126,10 @@ export function measure(
 function summarizeCase(
   one: CheckedCase,
   repeats: readonly CaseRun[],
+  limits: Limits,
   trimmed: readonly Trimmed[] = [],
 ): CaseResult {
-  const { id, input, args, scorer } = one;
+  const { id, input, args, info, chatHistory, toolResults, scorer } = one;
   const rank = ({ outcome }: ScoredResult): number => WORST_FIRST.indexOf(outcome);
   const [worst = NOT_RUN] = repeats.toSorted(
     (a, b) => rank(a) - rank(b) || (a.score ?? -1) - (b.score ?? -1),
@@ -133,6 +141,9 @@ function summarizeCase(
     score: isScored ? mean(repeats.map(({ score }) => score ?? 0)) : null,
     input: input && toJson(input),
     args: args && toJson(args),
+    info: info && toJson(info),
+    chatHistory: historyAsJson(chatHistory, limits),
+    toolResults: toolResults && toJson(toolResults),
     expected: scorer.expected,
     got: worst.got,
     fields: isScored ? meansByField(repeats) : {},

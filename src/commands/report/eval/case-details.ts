@@ -2,13 +2,13 @@
 import { isRecord, type Json } from "../../../core/json.js";
 import { describeCall } from "../../eval/score/calls.js";
 import type { CaseResult } from "../../eval/types.js";
+import { CASE_PARTS, casePartExcerpt } from "./case-data.js";
 import {
   formatAnswer,
   formatValue,
   getField,
   missedFields,
   omittedNote,
-  plainText,
   truncateText,
 } from "./cases.js";
 import { type ComparedCheck, comparedChecks } from "./findings.js";
@@ -19,7 +19,7 @@ const MOST_CHECKS = 10;
 
 export interface CaseDetails {
   readonly id: string;
-  /** The input and args, each with its label. */
+  /** What the case gave to the prompt, each part with its label. */
   readonly inputs: readonly (readonly [label: string, text: string])[];
   /** The lines of each version's answer. */
   readonly answers: readonly (readonly string[])[];
@@ -49,17 +49,18 @@ function firstLines(text: string): string[] {
 
 /** `results` has the case in each version that is shown, with this version last. */
 export function caseDetails(results: readonly CaseResult[]): CaseDetails {
-  const { id, input, args } = results.at(-1) as CaseResult;
+  const now = results.at(-1) as CaseResult;
   const failed = comparedChecks(results).filter(({ findings }) =>
     findings.some((finding) => finding?.passed === false),
   );
   const isAboutWhole = failed.some(({ field }) => field === "");
   const fields = isAboutWhole ? [] : [...new Set(results.flatMap(missedFields))];
-  const inputs = Object.entries({ Input: input, Args: args }).flatMap(([label, value]) =>
-    value === undefined ? [] : [[label, truncateText(plainText(value))] as const],
-  );
+  const inputs = CASE_PARTS.flatMap(({ key, label }) => {
+    const text = casePartExcerpt(now, key);
+    return text === undefined ? [] : [[label, text] as const];
+  });
   return {
-    id: truncateText(String(id)),
+    id: truncateText(String(now.id)),
     inputs,
     answers: results.map((result) => firstLines(answerText(result, fields))),
     checks: failed.slice(0, MOST_CHECKS),

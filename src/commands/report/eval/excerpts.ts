@@ -3,6 +3,7 @@
 import { groupBy } from "../../../project/collections.js";
 import type { EvalReport } from "../../eval/types.js";
 import { distinguishable } from "../joiners.js";
+import { CASE_PARTS, casePartExcerpt } from "./case-data.js";
 import { type CaseDetails, caseDetails } from "./case-details.js";
 import {
   type CasePair,
@@ -11,7 +12,6 @@ import {
   formatFields,
   missedFields,
   omittedNote,
-  plainText,
   truncateText,
 } from "./cases.js";
 import { disagreementTables } from "./disagreements.js";
@@ -53,20 +53,18 @@ const firstRows = (table: ReportTable): TableExcerpt => ({
 /** A table of cases. With `otherName`, it shows the other version's answers too. */
 function caseTable(title: string, pairs: readonly CasePair[], otherName?: string): TableExcerpt {
   const shown = pairs.slice(0, MOST_CASES);
-  const inputKeys = (["input", "args"] as const).filter((key) =>
-    shown.some(({ now }) => now[key] !== undefined),
-  );
+  const parts = CASE_PARTS.filter(({ key }) => shown.some(({ now }) => now[key] !== undefined));
   const rows = shown.map(({ now, other }): Cell[] => {
     const fields = missedFields(now);
     const results = otherName !== undefined && other ? [other, now] : [now];
     const answers = results.map((result) => formatAnswer(result, fields));
-    const inputs = inputKeys.map((key) => plainText(now[key] ?? ""));
+    const inputs = parts.map(({ key }) => casePartExcerpt(now, key) ?? "");
     const compared = distinguishable([formatFields(now.expected, fields), ...answers]);
     return [String(now.id), ...inputs, ...compared].map((text) => ({ quoted: truncateText(text) }));
   });
   const head: Cell[] = [
     "Case",
-    ...inputKeys.map((key) => (key === "input" ? "Input" : "Args")),
+    ...parts.map(({ label }) => label),
     "Expected",
     ...(otherName === undefined ? ["Got"] : [{ quoted: otherName }, THIS_VERSION]),
   ];

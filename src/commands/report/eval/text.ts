@@ -78,7 +78,12 @@ function answerLines({ answers, checks }: CaseDetails, version: number, colors: 
 
 function renderDetails({ versions, cases }: DetailsExcerpt, colors: Colors): string[] {
   const names = versions.map(columnLabel);
-  const width = Math.max("Input".length, ...names.map(({ length }) => length));
+  const labels = [
+    "Input",
+    ...names,
+    ...cases.flatMap(({ inputs }) => inputs.map(([label]) => label)),
+  ];
+  const width = Math.max(...labels.map(({ length }) => length));
   const labelled = (label: string, lines: readonly string[]): string[] =>
     lines.map((line, index) => {
       const margin = index === 0 ? colors.dim(label.padEnd(width)) : " ".repeat(width);

@@ -1,5 +1,4 @@
 // Renders every case as a card, with filters by outcome, change, field, criterion and choice.
-import type { Json } from "../../../../core/json.js";
 import type { Trimmed } from "../../../../core/model.js";
 import { groupBy } from "../../../../project/collections.js";
 import type { CaseResult, EvalReport, Outcome } from "../../../eval/types.js";
@@ -7,7 +6,8 @@ import { type Filter, filteredList, type ListItem } from "../../html/filtered-li
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import { badge, notice, type Tone } from "../../html/page.js";
 import { foldAfter } from "../../html/text.js";
-import { type CasePair, casesByUrgency, missedFields, plainText } from "../cases.js";
+import { CASE_PARTS, casePartText } from "../case-data.js";
+import { type CasePair, casesByUrgency, missedFields } from "../cases.js";
 import { checkLabel, needsReasons } from "../findings.js";
 import { formatCount, formatPercent } from "../numbers.js";
 import { THIS_VERSION } from "../sentences.js";
@@ -79,6 +79,17 @@ const renderBudgetCuts = ({ name, result: { trimmed } }: VersionResult): HtmlCon
 const formatScore = ({ score }: CaseResult): string =>
   score === null ? "no score" : formatPercent(score);
 
+function renderCaseData(result: CaseResult): HtmlContent {
+  return CASE_PARTS.map(({ key, label }) => {
+    const text = casePartText(result, key);
+    if (text === undefined) return [];
+    const shown = foldAfter(text, LONGEST_IN_VIEW);
+    if (key === "input") return html`<div class="input">${shown}</div>`;
+    const gap = key === "chatHistory" ? "\n" : " ";
+    return html`<div class="value note">${label.toLowerCase()}:${gap}${shown}</div>`;
+  });
+}
+
 function renderCard({ now, other, change }: CasePair, otherName: string): Markup {
   const sides = [
     ...(other ? [{ name: otherName, result: other }] : []),
@@ -93,11 +104,9 @@ function renderCard({ now, other, change }: CasePair, otherName: string): Markup
       ? `${formatScore(other)} → ${formatScore(now)}`
       : formatScore(now);
   const heading = html`<h3>${now.id}</h3>${badges}<span class="note">${score}</span>`;
-  const show = (value: Json): HtmlContent => foldAfter(plainText(value), LONGEST_IN_VIEW);
   return html`${[
     html`<div class="heading">${heading}</div>`,
-    now.input !== undefined && html`<div class="input">${show(now.input)}</div>`,
-    now.args !== undefined && html`<div class="value note">args: ${show(now.args)}</div>`,
+    renderCaseData(now),
     sides.some(({ result }) => needsReasons(result)) ? checksTables(sides) : answersTable(sides),
     sides.map(renderError),
     sides.map(renderBudgetCuts),
