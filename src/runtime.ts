@@ -1,4 +1,4 @@
-// `slotwise/runtime`: the library without files and JSON Schema, for small bundles.
+// `slotwise/runtime`: the library without files and ajv, for small bundles.
 import { Agent } from "./agent/agent.js";
 import { RUNTIME_HOST } from "./agent/runtime-host.js";
 import type { AgentOptions } from "./agent/settings.js";

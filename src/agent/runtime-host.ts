@@ -1,6 +1,9 @@
-// The host of `slotwise/runtime`, which throws on file access and on compiling a JSON Schema.
+// The host of `slotwise/runtime`, which throws on file access and on a JSON Schema that needs ajv.
 import { type ErrorCode, fail } from "../core/errors.js";
+import { excerpt, type JsonObject } from "../core/json.js";
 import type { Host } from "../loader/host.js";
+import { findUnenforcedKeyword, interpretSchema } from "../output/schema/interpret.js";
+import type { Check } from "../output/shape/shape.js";
 
 function refuse(code: ErrorCode, task: string, alternative: string): never {
   return fail(
@@ -18,13 +21,19 @@ function refusePromptFiles(): never {
   );
 }
 
-export const RUNTIME_HOST: Host = {
-  compileSchema: () =>
+function compileSchema(schema: JsonObject): Check {
+  const unenforced = findUnenforcedKeyword(schema);
+  if (unenforced)
     refuse(
       "invalid-shape",
-      "compile a JSON Schema",
-      "Write the shape in field notation or with a library such as Zod",
-    ),
+      `check ${excerpt(unenforced)} in a JSON Schema`,
+      "Leave that keyword out, write the shape with a library such as Zod",
+    );
+  return interpretSchema(schema);
+}
+
+export const RUNTIME_HOST: Host = {
+  compileSchema,
   readAttachment: () => refuse("file-unreadable", "read files", "Pass the bytes"),
   readDirectory: refusePromptFiles,
   loadPromptFile: refusePromptFiles,

@@ -43,18 +43,11 @@ async function builtModule(folder: string): Promise<{ text: string; url: string 
   return { text, url: pathToFileURL(join(out, "built.mjs")).href };
 }
 
-// Validating a JSON Schema needs eval, so for slotwise/runtime the included file is a shape.
-const SHOP_WITH_SHAPE = {
-  ...SHOP,
-  "weather.yaml": "city: { $type: str, $ensure: true }",
-  "shop.yaml": SHOP["shop.yaml"].replace(/\{ \$json_schema.*/, "{ $include: ./weather.yaml }"),
-};
-
 test.each([
-  ["index", SHOP, []],
-  ["runtime", SHOP_WITH_SHAPE, ["--disallow-code-generation-from-strings"]],
-])("a file with types, conditions and tools runs built: %s", async (entry, files, nodeFlags) => {
-  const folder = scratch(files);
+  ["index", []],
+  ["runtime", ["--disallow-code-generation-from-strings"]],
+])("a file with types, conditions and tools runs built: %s", async (entry, nodeFlags) => {
+  const folder = scratch(SHOP);
   const checked = await slotwise(folder, "check --strict");
   expect(checked.status, checked.stdout + checked.stderr).toBe(0);
 

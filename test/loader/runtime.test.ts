@@ -5,7 +5,8 @@ import { z } from "zod";
 
 type Entry = typeof runtime;
 
-const SCHEMA = { $json_schema: { type: "object", properties: { a: { type: "string" } } } };
+const SCHEMA = { $json_schema: { properties: { a: { type: "string", format: "date" } } } };
+const NEEDS_AJV = "check .*format.*date.* in a JSON Schema";
 const built = (file: object) => ({ v: 1, name: "p", files: [file] }) as const;
 
 test("the runtime has every name but jsonSchema", () => {
@@ -39,21 +40,13 @@ describe.each<[string, string, (entry: Entry) => unknown]>([
     "read files",
     (entry) => entry.createAgent().attachment(entry.file({ path: "LICENSE" })),
   ],
-  ["output()", "compile a JSON Schema", (entry) => entry.createAgent().output(SCHEMA)],
-  [
-    "a dotted key",
-    "compile a JSON Schema",
-    (entry) => entry.createAgent().setAgentPrompt("output.a", SCHEMA),
-  ],
-  ["tool()", "compile a JSON Schema", (entry) => entry.tool({ name: "t", input: SCHEMA })],
-  [
-    "a built output",
-    "compile a JSON Schema",
-    (entry) => entry.createAgent().load(built({ output: SCHEMA })),
-  ],
+  ["output()", NEEDS_AJV, (entry) => entry.createAgent().output(SCHEMA)],
+  ["a dotted key", NEEDS_AJV, (entry) => entry.createAgent().setAgentPrompt("output.a", SCHEMA)],
+  ["tool()", NEEDS_AJV, (entry) => entry.tool({ name: "t", input: SCHEMA })],
+  ["a built output", NEEDS_AJV, (entry) => entry.createAgent().load(built({ output: SCHEMA }))],
   [
     "a built tool",
-    "compile a JSON Schema",
+    NEEDS_AJV,
     (entry) => entry.createAgent().load(built({ tools: [{ name: "t", input: SCHEMA }] })),
   ],
 ])("%s", (_name, task, use) => {

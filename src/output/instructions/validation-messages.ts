@@ -22,11 +22,30 @@ export const EQUALITY_MESSAGES = {
   uniqueItems: "must not repeat an item",
 };
 
+/** ajv's wording, for `schema/interpret.ts`, so that both entry points correct a model alike. */
+export const KEYWORD_MESSAGES = {
+  type: (types: Json): string => `must be ${types}`,
+  pattern: (pattern: string): string => `must match pattern "${pattern}"`,
+  forbiddenKey: (key: unknown): string => `must not have the key ${excerpt(key)}`,
+  anyOf: "must match a schema in anyOf",
+  oneOf: "must match exactly one schema in oneOf",
+  limits: {
+    maximum: (bound: number): string => `must be <= ${bound}`,
+    minimum: (bound: number): string => `must be >= ${bound}`,
+    exclusiveMaximum: (bound: number): string => `must be < ${bound}`,
+    exclusiveMinimum: (bound: number): string => `must be > ${bound}`,
+    maxLength: (bound: number): string => `must NOT have more than ${bound} characters`,
+    minLength: (bound: number): string => `must NOT have fewer than ${bound} characters`,
+    maxItems: (bound: number): string => `must NOT have more than ${bound} items`,
+    minItems: (bound: number): string => `must NOT have fewer than ${bound} items`,
+  },
+};
+
 /** ajv's own message, except where that leaves out which key is meant or what a format is. */
 export function describeAjvError({ keyword, params, message, propertyName }: ErrorObject): string {
   const forbiddenKey: unknown =
     params.additionalProperty ?? params.unevaluatedProperty ?? params.propertyName;
-  if (forbiddenKey !== undefined) return `must not have the key ${excerpt(forbiddenKey)}`;
+  if (forbiddenKey !== undefined) return KEYWORD_MESSAGES.forbiddenKey(forbiddenKey);
   if (keyword === "false schema") return MUST_BE_LEFT_OUT;
   const rule =
     keyword === "format"
