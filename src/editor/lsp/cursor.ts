@@ -53,25 +53,37 @@ export function placeOf({ document }: Cursor, path: readonly Step[]): PromptPlac
   return path.length < depth ? undefined : { key: prefixes[depth - 1], path: path.slice(depth) };
 }
 
-/** Loads what it can of a prompt. If the file has a syntax error, it leaves out the broken lines. */
+async function loadLines(
+  { workspace, file }: Cursor,
+  key: string | undefined,
+  lines: readonly string[],
+): Promise<{ prompt?: ProjectPrompt; syntaxError?: PromptError }> {
+  const disk = withUnsavedText(workspace.disk, new Map([[file, lines.join("\n")]]));
+  const project = await workspace.projectOf(file, disk);
+  const errors: PromptError[] = [];
+  const parsed = tryOrReport(
+    (error) => errors.push(error),
+    () => project.read(file),
+  );
+  if (!parsed) return { syntaxError: errors[0] };
+  return { prompt: tryOrReport(ignoreError, () => project.load(parsed, key, ignoreError)) };
+}
+
+/** Loads what it can of a prompt. It leaves out the lines that have syntax errors. */
 export async function loadLeniently(
-  { workspace, file, document, offset }: Cursor,
+  cursor: Cursor,
   key: string | undefined,
 ): Promise<ProjectPrompt | undefined> {
-  const lines = document.getText().split(/\r\n?|\n/);
+  const lines = cursor.document.getText().split(/\r\n?|\n/);
+  const cursorLine = cursor.document.positionAt(cursor.offset).line;
   for (let attempt = 0; attempt <= MAX_BROKEN_LINES; attempt++) {
-    const disk = withUnsavedText(workspace.disk, new Map([[file, lines.join("\n")]]));
-    const project = await workspace.projectOf(file, disk);
-    const errors: PromptError[] = [];
-    const parsed = tryOrReport(
-      (error) => errors.push(error),
-      () => project.read(file),
-    );
-    if (parsed) return tryOrReport(ignoreError, () => project.load(parsed, key, ignoreError));
+    const whole = await loadLines(cursor, key, lines);
+    if (!whole.syntaxError) return whole.prompt;
     // The line that is being typed is the likeliest cause, wherever the parser gave up.
-    const broken =
-      attempt === 0 ? document.positionAt(offset).line : (errors[0]?.at?.line ?? 1) - 1;
-    lines[broken] = "";
+    const { prompt, syntaxError } = await loadLines(cursor, key, lines.with(cursorLine, ""));
+    if (!syntaxError?.at) return prompt;
+    // An open bracket is noticed only at the end of the text, which may be a blank line.
+    lines[lines.slice(0, syntaxError.at.line).findLastIndex((line) => line.trim() !== "")] = "";
   }
   return undefined;
 }
