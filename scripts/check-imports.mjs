@@ -74,7 +74,8 @@ function* cycles(imports) {
 
 const files = readdirSync("src", { recursive: true })
   .map((path) => path.replaceAll("\\", "/"))
-  .filter((path) => /\.(?:c?ts|tsx)$/.test(path));
+  // The VS Code extension installs packages of its own.
+  .filter((path) => /\.(?:c?ts|tsx)$/.test(path) && !path.includes("/node_modules/"));
 const imports = new Map(files.map((file) => [file, specifiersIn(file)]));
 const problems = [
   ...files.flatMap((file) => [...layerProblems(file, imports.get(file))]),

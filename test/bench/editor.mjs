@@ -44,7 +44,12 @@ export async function keystroke() {
   try {
     while (Object.keys(editor.diagnostics).length < PROMPTS - 1) await setTimeout(10);
     const ready = performance.now() - start;
-    report("the language server's first pass, to a full check", ready / theirs, undefined, duration(ready));
+    report(
+      "the language server's first pass, to a full check",
+      ready / theirs,
+      undefined,
+      duration(ready),
+    );
     for (const [name, file] of [
       ["a keystroke among 1,000 prompts, to a full check", "p1.yaml"],
       ["a keystroke in the parent of them all, to a full check", PARENT],

@@ -13,6 +13,7 @@ const GROUPS = {
   extremes: "extremes",
   review: "commands",
   batch: "commands",
+  keystroke: "editor",
   evaluation: "eval",
   suite: "suite",
   slips: "slips",

@@ -19,7 +19,7 @@ test.each([
 
 const sources = readdirSync("src", { recursive: true })
   .map((path) => `src/${String(path).replaceAll("\\", "/")}`)
-  .filter((path) => path.endsWith(".ts"));
+  .filter((path) => path.endsWith(".ts") && !path.includes("/node_modules/"));
 
 /** Flags that are not part of any message. */
 const ALLOWED = [

@@ -164,6 +164,11 @@ describe("in one file", () => {
     [`${TYPED}instruct: 你好😀 \${plna}`, "plna", "plan"],
     [`${TYPED}instruct: Greet \${user.nmae}.`, "nmae", "name"],
     ["role: x\n.samples:\n  a:\n    inptu: x", "inptu", "input"],
+    ["role: { $if: citty, $then: 'In ${city}' }", "citty", "city"],
+    [`${TYPED}role: { $if: plna, $then: x }`, "plna", "plan"],
+    [`${OUTPUT}.samples:\n  a: { input: x, expect: { levle: P0 } }`, "levle", "level"],
+    ["role: x\ntools:\n  - name: a\n    descripton: x", "descripton", "description"],
+    ["role: x\noutput:\n  a:\n    $type: strng", "strng", "string"],
   ])("%j has a quick fix", async (text, wrong, right) => {
     // A file of its own, so that no earlier diagnostics can arrive.
     const file = `prompts/${Buffer.from(text).toString("base64url").slice(-60)}.yaml`;
@@ -219,8 +224,8 @@ describe("in a project", () => {
       "prompts/a.yaml": ".extends: base.yaml\n.model: fast\ninfo: x\n.cases: a.jsonl",
     });
     await shows("prompts/a.yaml: file-not-found");
-    await editor.type("prompts/a.jsonl", "{");
-    await shows("prompts/a.yaml: syntax-error");
+    await editor.type("prompts/a.jsonl", '{"input": "x", "expect": { "$nope": 1 }}');
+    await shows("prompts/a.jsonl: invalid-case");
     await editor.close("prompts/a.jsonl");
     await shows("prompts/a.yaml: file-not-found");
     writeFileSync(join(folder, "prompts/a.jsonl"), '{"input": "x", "expect": "y"}');
@@ -261,6 +266,18 @@ describe("in a project", () => {
     await editor.type("base.yaml", "role: You sort the mail.\ninfo: [");
     await shows("base.yaml: syntax-error");
     expect(Object.keys(editor.diagnostics)).toEqual(["base.yaml"]);
+  });
+
+  test("offers no fix where the mark is not on the misspelt name", async () => {
+    const { editor, shows } = await open({
+      "a.yaml": "instruct: Sort it.\noutput: { level: 'Literal[high, low]' }\n.cases: a.csv",
+    });
+    await editor.type("a.csv", "input,expect.level\nhello,hihg\n");
+    await shows("a.csv: invalid-case");
+    const diagnostics = editor.diagnostics["a.csv"];
+    const params = { range: diagnostics[0].range, context: { diagnostics } };
+    expect(diagnostics[0].message).toContain('Did you mean "high"?');
+    expect(await editor.request("codeAction", "a.csv", params)).toEqual([]);
   });
 
   test("renders templates only with --templates", async () => {
