@@ -167,6 +167,11 @@ describe("in one file", () => {
     ["role: { $if: citty, $then: 'In ${city}' }", "citty", "city"],
     [`${TYPED}role: { $if: plna, $then: x }`, "plna", "plan"],
     [`${OUTPUT}.samples:\n  a: { input: x, expect: { levle: P0 } }`, "levle", "level"],
+    [
+      `${OUTPUT}  b: int\n.samples:\n  c:\n    input: x\n    expect:\n      b: 1\n      lvel: P0`,
+      "lvel",
+      "level",
+    ],
     ["role: x\ntools:\n  - name: a\n    descripton: x", "descripton", "description"],
     ["role: x\noutput:\n  a:\n    $type: strng", "strng", "string"],
   ])("%j has a quick fix", async (text, wrong, right) => {
@@ -268,16 +273,18 @@ describe("in a project", () => {
     expect(Object.keys(editor.diagnostics)).toEqual(["base.yaml"]);
   });
 
-  test("offers no fix where the mark is not on the misspelt name", async () => {
+  test("fixes a row of cases, unless the misspelt word is in it twice", async () => {
     const { editor, shows } = await open({
       "a.yaml": "instruct: Sort it.\noutput: { level: 'Literal[high, low]' }\n.cases: a.csv",
     });
-    await editor.type("a.csv", "input,expect.level\nhello,hihg\n");
-    await shows("a.csv: invalid-case");
+    const text = "input,expect.level\nhihg,hihg\nhello,hihg\nhihg there,low\n";
+    await editor.type("a.csv", text);
+    await shows("a.csv: invalid-case", "a.csv: invalid-case");
     const diagnostics = editor.diagnostics["a.csv"];
     const params = { range: diagnostics[0].range, context: { diagnostics } };
-    expect(diagnostics[0].message).toContain('Did you mean "high"?');
-    expect(await editor.request("codeAction", "a.csv", params)).toEqual([]);
+    const actions = await editor.request("codeAction", "a.csv", params);
+    const edits = actions.flatMap(({ edit }) => Object.values(edit.changes).flat());
+    expect(TextDocument.applyEdits(documentOf(text), edits)).toBe(text.replace("o,hihg", "o,high"));
   });
 
   test("renders templates only with --templates", async () => {

@@ -10,7 +10,6 @@ import {
   DidChangeWatchedFilesNotification,
   type Diagnostic as EditorDiagnostic,
   type InitializeParams,
-  Range,
   type ServerCapabilities,
   type TextDocumentPositionParams,
   TextDocumentSyncKind,
@@ -32,6 +31,8 @@ export interface LanguageServerOptions extends WorkspaceOptions {
 }
 
 const SOURCE = "slotwise";
+/** The protocol moves a column past the end of its line back to that end. */
+const END_OF_LINE = 1_000_000;
 /** A checkout or an install changes many files at once, which are then searched only once. */
 const WATCH_DELAY_MS = 200;
 
@@ -48,9 +49,14 @@ const isFileUrl = (url: string): boolean => url.startsWith("file://");
 /** Both count columns in UTF-16 code units, but the editor counts from 0. */
 function toEditorDiagnostic({ severity, code, message, at, end }: Diagnostic): EditorDiagnostic {
   const first = at ?? { line: 1, column: 1 };
-  const last = end ?? first;
+  const start = { line: first.line - 1, character: first.column - 1 };
+  // A problem with no extent, as that of a row or a file, is marked to the end of its line.
+  const hasExtent = end && (end.line > first.line || end.column > first.column);
+  const last = hasExtent
+    ? { line: end.line - 1, character: end.column - 1 }
+    : { line: start.line, character: END_OF_LINE };
   return {
-    range: Range.create(first.line - 1, first.column - 1, last.line - 1, last.column - 1),
+    range: { start, end: last },
     severity: severity === "error" ? DiagnosticSeverity.Error : DiagnosticSeverity.Warning,
     code,
     message,
