@@ -1,6 +1,7 @@
 // The matchers for prose and tool calls, the reason that each gives, and the scores of criteria.
 import { createAgent, type Model, oneOf, tool } from "slotwise";
 import { evaluate } from "slotwise/eval";
+import { scriptedModel } from "slotwise/testing";
 import { describe, expect, test } from "vitest";
 import { rejectionOf } from "../../support/helpers.js";
 import { modelOf, numbered, numberIn } from "./support.js";
@@ -224,4 +225,28 @@ test("each choice has its precision, recall and F1", async () => {
     { choice: "c", cases: 1, precision: null, recall: 0, f1: 0 },
     { choice: "d", cases: 0, precision: 0, recall: null, f1: 0 },
   ]);
+});
+
+test.each([
+  ["count separately where the tool is called", true, "better"],
+  ["are copies where it is not", false, "unclear"],
+])("cases that differ only in a tool's result %s", async (_name, callsTool, verdict) => {
+  const replying = (reply: string) => {
+    const model = modelOf(() => reply);
+    const stream: Model["stream"] = (request, options) => {
+      const isCalling = callsTool && request.messages.at(-1)?.role !== "tool";
+      const calling = scriptedModel([{ toolCalls: [{ name: "look" }] }]);
+      return (isCalling ? calling : model).stream(request, options);
+    };
+    return ask({ ...model, stream }).loadYamlPrompt("tools: [{ name: look }]");
+  };
+  const cases = Array.from({ length: 12 }, (_, n) => ({
+    input: "What do you see?",
+    tool_results: { look: `thing ${n}` },
+    expect: "right",
+  }));
+
+  const report = await evaluate(replying("right"), cases, { against: replying("wrong") });
+
+  expect(report.against?.verdict).toBe(verdict);
 });

@@ -3,9 +3,11 @@ import countBy from "lodash-es/countBy.js";
 import { getOwn, type Json, withoutUndefined } from "../../../core/json.js";
 import type { Limits } from "../../../core/limits.js";
 import { partsOf } from "../../../core/messages.js";
-import type { ModelRequest, Trimmed, Usage } from "../../../core/model.js";
+import type { ModelRequest, Trimmed } from "../../../core/model.js";
+import { totalUsage } from "../../../core/usage.js";
 import { promptRecordOf } from "../../../render/prompt-record.js";
-import { toJson } from "../../../value/value.js";
+import { child, toJson } from "../../../value/value.js";
+import { valueToJsonText } from "../../../value/write-json.js";
 import { modelLabel } from "../../models/connect.js";
 import { totalCost } from "../../models/cost.js";
 import type { CheckedCase } from "../cases/check.js";
@@ -13,7 +15,7 @@ import { historyAsJson } from "../cases/history.js";
 import { asJson, type CaseRun, type ModelCallRecord, type ScoredResult } from "../run/run-case.js";
 import type { DryRun, PromptVersion } from "../run/session.js";
 import type { CaseResult, Interval, Measurement, Outcome } from "../types.js";
-import { mean, passRateInterval, sum } from "../verdict/statistics.js";
+import { mean, passRateInterval } from "../verdict/statistics.js";
 import { confusionMatrices } from "./confusion.js";
 import { checksOfRepeats, criterionScores } from "./criteria.js";
 
@@ -43,9 +45,18 @@ export function fillMissingRuns(runs: VersionRun["runs"], repeat: number): CaseR
   );
 }
 
-/** Equal for cases with the same request. A case that gives no request is like no other. */
-export const requestKeyAt = (index: number, { dryRun }: VersionRun): string =>
-  dryRun.cases[index]?.key ?? String(index);
+/**
+ * Equal for cases with the same request, and the same results of the tools that were called. A case
+ * that gives no request is like no other.
+ */
+export function requestKeyAt(index: number, { dryRun, runs }: VersionRun): string {
+  const rendered = dryRun.cases[index];
+  if (!rendered) return String(index);
+  const calls = (runs[index] ?? []).flatMap(({ toolCalls = [] }) => toolCalls);
+  const called = [...new Set(calls.map(({ name }) => name))].sort();
+  const results = called.flatMap((name) => child(rendered.toolResults, name) ?? []);
+  return [rendered.key, ...results.map((result) => valueToJsonText(result))].join(" ");
+}
 
 const hasScore = (repeats: readonly CaseRun[]): boolean =>
   repeats.every(({ score }) => score !== null);
@@ -110,7 +121,7 @@ export function measure(
     fields: meansByField(counted),
     criteria: criterionScores(counted),
     confusion: confusionMatrices(filterByCase(versions, hasScore, cases), counted),
-    usage: totalUsage(callsOf(billed)),
+    usage: totalUsage(callsOf(billed).map(({ usage }) => usage)),
     cost: costOfRuns(billed),
     costPer1000Cases: costOfAnswered && (1000 * costOfAnswered) / answered.flat().length,
     time: latency(callsOf(other ? filterByCase(versions, timedTest, runs) : runs)),
@@ -160,17 +171,6 @@ function meansByField(results: readonly Pick<ScoredResult, "fields">[]): Record<
   const meanOf = (name: string): number =>
     mean(results.flatMap(({ fields }) => getOwn(fields, name) ?? []));
   return Object.fromEntries([...names].map((name) => [name, meanOf(name)]));
-}
-
-function totalUsage(calls: readonly ModelCallRecord[]): Usage {
-  const usages = calls.flatMap(({ usage }) => usage ?? []);
-  const kinds = new Set([
-    "inputTokens",
-    "outputTokens",
-    ...usages.flatMap(Object.keys),
-  ] as (keyof Usage)[]);
-  const totals = [...kinds].map((kind) => [kind, sum(usages.map((usage) => usage[kind] ?? 0))]);
-  return Object.fromEntries(totals) as Usage;
 }
 
 /** Without a single reply, nothing is known of the cost. */

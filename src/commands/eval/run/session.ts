@@ -7,6 +7,7 @@ import type { ModelRequest, Trimmed } from "../../../core/model.js";
 import { withValues } from "../../../project/project.js";
 import type { Draft } from "../../../render/draft.js";
 import { resolveDraft } from "../../../run/resolve.js";
+import type { Value } from "../../../value/value.js";
 import type { Connection } from "../../models/connect.js";
 import {
   addEstimates,
@@ -63,6 +64,8 @@ export interface Forecast {
 interface RenderedCase {
   /** A hash of the request. Cases with the same key count as one piece of evidence. */
   readonly key: string;
+  /** What the case's tools answer, which later requests hold. */
+  readonly toolResults: Value | undefined;
   /** What the budget cut from the request. */
   readonly trimmed: readonly Trimmed[];
 }
@@ -129,7 +132,11 @@ export class EvalSession {
       if (rendering) this.#addToForecast(version, rendering.request);
       firstRequest ??= rendering?.request;
       rendered.push(
-        rendering && { key: hashRequest(rendering.request), trimmed: rendering.trimmed },
+        rendering && {
+          key: hashRequest(rendering.request),
+          toolResults: one.toolResults,
+          trimmed: rendering.trimmed,
+        },
       );
     }
     return { firstRequest, cases: rendered };
