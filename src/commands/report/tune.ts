@@ -15,7 +15,7 @@ import {
 import { codeBlock, inlineCode } from "./markdown-code.js";
 
 const NO_EXAMPLES =
-  "No candidate had new examples. They take cases with inputs that differ and with every required field, from a label or a passing reply; room under `maxPromptTokens` and the prompt's budget; and a list of examples that no other prompt shares.";
+  "No candidate had new examples. A case can be an example only if its input differs from the others, and its label or a passing reply has every required field. It must fit `maxPromptTokens` and the budget, and no other prompt may share the list of examples.";
 
 /** Rewrites a sentence that names an option in backticks, as the command line does with flags. */
 type NameOptions = (sentence: string) => string;
