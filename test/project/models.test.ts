@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createAgent } from "slotwise";
 import { evaluate } from "slotwise/eval";
+import { openaiCompatible } from "slotwise/openai";
 import { loadModels } from "slotwise/project";
 import { describe, expect, test, vi } from "vitest";
 import { Execution } from "../../src/agent/execution.js";
@@ -205,6 +206,26 @@ describe("keys", () => {
     expect(requests[0].headers.authorization).toBe(`Bearer ${KEY}`);
     expect(refused.stderr).toContain("Wrong key: Bearer [redacted]");
     expect((await slotwise(folder, "run p/a.yaml --input Hi --model custom")).stdout).toBe("env\n");
+  });
+
+  const throwing = (error: string) => `export default { async *stream() { throw ${error}; } };`;
+  test.each([
+    ["from .env", throwing("new Error(`Wrong: ${process.env.ACME}`)"), `ACME=${KEY}`, {}],
+    ["from the environment", throwing("`Wrong: ${process.env.A_TOKEN}`"), "", { A_TOKEN: KEY }],
+    ["on import", "throw new Error(`Wrong: ${process.env.ACME}`);", `ACME=${KEY}`, {}],
+    ["cut short", throwing("`Wrong: ${process.env.ACME.slice(0, 9)}...`"), `ACME=${KEY}`, {}],
+  ])("a module's key is hidden in its error, %s", async (_name, module, envFile, env) => {
+    const { folder } = await project({ ...FILES, "m.mjs": module, ".env": envFile });
+    const result = await slotwise(folder, "eval p --model custom --format json", { env });
+    expect(result.stdout).toContain("Wrong: [redacted]");
+    expect(JSON.stringify(result)).not.toContain(KEY.slice(0, 6));
+  });
+
+  test("a key is hidden where an error shows only the start of the server's text", async () => {
+    const apiKey = `sk-${"0123456789".repeat(10)}`;
+    const { url } = await serve((response) => response.end(`data: Wrong key: ${apiKey}\n\n`));
+    const agent = createAgent({ model: openaiCompatible({ baseURL: url, model: "m", apiKey }) });
+    await expect(agent.input("Hi").run()).rejects.toThrow("Wrong key: [redacted]...");
   });
 
   test("--fail-on-worse fails where --model hides a change of .model", async () => {

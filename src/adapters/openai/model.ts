@@ -20,6 +20,7 @@ import {
   shortReason,
 } from "../failure.js";
 import { modelIdentity } from "../identity.js";
+import { redact } from "../redact.js";
 import { replySizeCounter } from "../reply-size.js";
 import { Completion } from "./completion.js";
 import { type Endpoint, type OpenAICompatibleOptions, resolveEndpoint } from "./endpoint.js";
@@ -139,8 +140,7 @@ function errorFor(thrown: unknown, endpoint: Endpoint, deadline: Deadline): Prom
 
 /** Servers may echo the key. */
 function redactSecrets(failure: ProviderFailure, { secrets }: Endpoint): ProviderFailure {
-  const clean = (text: string): string =>
-    secrets.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  const clean = (text: string): string => redact(text, secrets);
   const { reason, providerCode } = failure;
   return { ...failure, reason: clean(reason), providerCode: providerCode && clean(providerCode) };
 }

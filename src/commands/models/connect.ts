@@ -13,8 +13,9 @@ import {
   type ProjectConfig,
   type ServerModelConfig,
 } from "../../project/config/config.js";
-import { importModel, openServerModel } from "../../project/open-model.js";
+import { openServerModel } from "../../project/open-model.js";
 import { loadEnvFile } from "./env-file.js";
+import { importRedactedModel } from "./redact-module.js";
 
 /** A model that is chosen but not yet opened, so that an offline run needs no key. */
 export interface Connection extends ModelRates {
@@ -79,8 +80,7 @@ export function fileConnection(config: ProjectConfig | undefined, file: string):
     id: name,
     file: path,
     async open() {
-      loadEnvFile(config);
-      return importModel(path);
+      return importRedactedModel(path, loadEnvFile(config));
     },
   };
 }

@@ -6,13 +6,15 @@ import { localDisk } from "../../loader/disk/local-disk.js";
 import { readSource } from "../../loader/disk/read.js";
 import type { ProjectConfig } from "../../project/config/config.js";
 
-/** Sets each variable of `.env` that the environment does not have yet. */
-export function loadEnvFile(config: ProjectConfig | undefined): void {
-  if (!config) return;
+/** Sets each variable of `.env` that the environment does not have yet. Returns all their names. */
+export function loadEnvFile(config: ProjectConfig | undefined): string[] {
+  if (!config) return [];
   const path = join(config.folder, ".env");
   // A folder of this name is usually a Python environment.
-  if (localDisk.kindOf(path) !== "file") return;
+  if (localDisk.kindOf(path) !== "file") return [];
   // `process.loadEnvFile()` has the same parser, but takes a BOM for a part of the first name.
   const { text } = readSource(path, { disk: localDisk, limits: DEFAULT_LIMITS });
-  for (const [name, value] of Object.entries(parseEnv(text))) process.env[name] ??= value;
+  const variables = parseEnv(text);
+  for (const [name, value] of Object.entries(variables)) process.env[name] ??= value;
+  return Object.keys(variables);
 }

@@ -18,7 +18,7 @@ const TOO_LONG =
  * The HTTP status. A custom model throws its client's error, which has the status as a property or
  * at the start of its message.
  */
-function statusOf({ status, cause }: PromptError): number | undefined {
+export function statusOf({ status, cause }: PromptError): number | undefined {
   const thrown = Object(cause);
   const candidates = [
     status,
