@@ -2,6 +2,7 @@
 export { renderReport } from "../report/eval/index.js";
 export { type CacheOptions, cachedModel } from "./cache/cached-model.js";
 export { type EvaluateOptions, evaluate } from "./evaluate-execution.js";
+export type { SuiteReport } from "./suite/types.js";
 export type {
   CallCounts,
   Case,

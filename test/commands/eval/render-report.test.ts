@@ -55,6 +55,19 @@ test("long replies leave room for the scores in a comment", async () => {
   expect([comment.length < 30_000, comment.includes("### Totals")]).toEqual([true, true]);
 });
 
+test.each(["text", "markdown", "html"] as const)(
+  "a report of many renders as %s",
+  async (format) => {
+    const prompts = [await compare("a", "b"), await compare("b", "a")];
+    const stored = JSON.stringify({
+      v: 1,
+      prompts,
+      skipped: [{ prompt: "c", reason: "no cases" }],
+    });
+    expect(renderReport(JSON.parse(stored), format)).toMatch(/2 prompts evaluated: .* 1 skipped/);
+  },
+);
+
 test("an unknown format, or something that is no report, is an error", async () => {
   const report = await compare("a", "b");
   expect(() => renderReport(report, "pdf" as never)).toThrow('"pdf" is not a format');

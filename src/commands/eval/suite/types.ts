@@ -12,6 +12,7 @@ export interface FailedPrompt {
   readonly message: string;
 }
 
+/** What `slotwise eval --format json` prints for anything but one named file. */
 export interface SuiteReport {
   readonly v: 1;
   readonly prompts: readonly EvalReport[];
