@@ -1,5 +1,7 @@
 // `slotwise check`: prints the problems in prompt files, and fails if there are errors.
 import type { Command } from "commander";
+import type { CheckReport } from "../commands/check/index.js";
+import { ConfigError } from "../project/config/config-error.js";
 import { saySkipped, withFlagsInMessage } from "./shared/messages.js";
 import { formatOption, promptCommand } from "./shared/options.js";
 import { type ProjectFlags, projectFor } from "./shared/project.js";
@@ -20,13 +22,22 @@ export const checkCommand: Command = promptCommand(
   .option("--strict", "fail on warnings too")
   .action(check);
 
+async function findProblems(paths: readonly string[], flags: CheckFlags): Promise<CheckReport> {
+  const { checkProject, configReport } = await import("../commands/check/index.js");
+  try {
+    return checkProject(await projectFor(flags, "review"), paths);
+  } catch (error) {
+    if (error instanceof ConfigError) return configReport(error);
+    throw error;
+  }
+}
+
 async function check(paths: readonly string[], flags: CheckFlags): Promise<void> {
-  const { checkProject } = await import("../commands/check/index.js");
   const { checkJson, checkSummary, renderCheckAnnotations, renderCheckText } = await import(
     "../commands/report/check.js"
   );
   const { fromRepositoryRoot } = await import("../project/git/git.js");
-  const found = checkProject(await projectFor(flags, "review"), paths);
+  const found = await findProblems(paths, flags);
   const report = { ...found, problems: found.problems.map(withFlagsInMessage) };
   if (report.errors > 0 || (flags.strict && report.warnings > 0)) process.exitCode = 1;
 

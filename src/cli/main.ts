@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { PromptError } from "../core/errors.js";
+import { ConfigError } from "../project/config/config-error.js";
 import { buildCommand } from "./build.js";
 import { checkCommand } from "./check.js";
 import { devCommand } from "./dev.js";
@@ -69,7 +70,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof PromptError) {
-    sayError(error);
+    for (const one of error instanceof ConfigError ? error.mistakes : [error]) sayError(one);
     process.exitCode = EXIT_FAILURE;
   } else if (error instanceof CommanderError) {
     // Commander has printed its message. It also throws after --help and --version, with status 0.

@@ -46,11 +46,16 @@ export function reportSchemaErrors(
   for (const error of errors) if (error.keyword !== "if") report(toPromptError(error, subject));
 }
 
-function toPromptError(error: ErrorObject, subject: Subject): PromptError {
-  const steps = error.instancePath
+/** The keys that lead from the root to the value that an error is about. */
+export function stepsTo({ instancePath }: ErrorObject): string[] {
+  return instancePath
     .split("/")
     .slice(1)
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+function toPromptError(error: ErrorObject, subject: Subject): PromptError {
+  const steps = stepsTo(error);
   const node = steps.reduce<Value | undefined>(child, subject.root);
   const where = steps.reduce(appendStep, "") || subject.name;
   const origin = node?.origin;

@@ -104,6 +104,36 @@ describe("reading", () => {
   });
 });
 
+describe("a config with several mistakes", () => {
+  const CONFIG = `promts: p
+build: 3
+defaultModel: a
+judge: nobody
+models:
+  a: { baseUrl: "http://127.0.0.1:1", model: m, apiKey: sk-secret }
+  b: { baseURL: localhost, model: m }
+  c/d: 7
+`;
+  const LINES = [1, 2, 4, 6, 6, 7, 8];
+
+  test("the error tells each once, and none that only follows from another", async () => {
+    const { message } = await openIn(scratch({ "slotwise.yaml": CONFIG })).catch((error) => error);
+    const lines = message.split("\n").map((one) => Number(one.split(":")[1]));
+    expect(lines).toEqual(LINES);
+  });
+
+  test.each([
+    ["check --format json", "stdout", /"line": (\d+),\s+"column": \d+,\s+"severity"/g],
+    ["check --format github", "stdout", /^::error file=slotwise.yaml,line=(\d+)/gm],
+    ["build", "stderr", /^slotwise.yaml:(\d+):\d+: error/gm],
+  ])("%s shows them all", async (command, stream, place) => {
+    const result = await slotwise(scratch({ "slotwise.yaml": CONFIG }), command);
+    expect([...result[stream].matchAll(place)].map(([, line]) => Number(line))).toEqual(LINES);
+    expect(result.status).toBe(1);
+    expect(JSON.stringify(result)).not.toContain("sk-secret");
+  });
+});
+
 describe("prompts and exclude", () => {
   const FILES = {
     "p/a.yaml": PROMPT,

@@ -1,6 +1,8 @@
 // The `check` command: finds every problem in the prompt files below some paths.
 import type { PromptError } from "../../core/errors.js";
 import { compareText } from "../../project/collections.js";
+import { CONFIG_FILE } from "../../project/config/config.js";
+import type { ConfigError } from "../../project/config/config-error.js";
 import { type Diagnostic, toDiagnostic } from "../../project/diagnostics.js";
 import type { Skipped } from "../../project/find-files.js";
 import { failNoPrompts, findPrompts } from "../../project/find-prompts.js";
@@ -60,6 +62,14 @@ export function checkProject(project: Project, paths: readonly string[]): CheckR
     problems,
     skipped: project.withoutUsedFiles(skipped),
   };
+}
+
+/** The report where the config has mistakes. No prompt can be checked until they are fixed. */
+export function configReport({ mistakes }: ConfigError): CheckReport {
+  const problems = mistakes.map((mistake) =>
+    ensureLocation({ diagnostic: toDiagnostic(mistake), file: CONFIG_FILE }),
+  );
+  return { files: 1, prompts: 0, errors: problems.length, warnings: 0, problems, skipped: [] };
 }
 
 /** A parent may point at a slot that only its children fill, which is no mistake. */

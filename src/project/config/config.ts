@@ -57,11 +57,11 @@ export interface ProjectConfig {
 }
 
 /** The model of this name. `origin` is where the name was written, for the error. */
-export function configuredModel(
-  config: Pick<ProjectConfig, "models"> | undefined,
+export function configuredModel<T>(
+  config: { readonly models: ReadonlyMap<string, T> } | undefined,
   name: string,
   origin?: Origin,
-): ModelConfig {
+): T {
   const model = config?.models.get(name);
   if (model) return model;
   const problem = config

@@ -1,9 +1,10 @@
 // Finds a project's `slotwise.yaml`, checks it, and resolves its paths.
 import { dirname, join } from "node:path";
-import { fail, PromptError, throwError } from "../../core/errors.js";
+import uniqBy from "lodash-es/uniqBy.js";
+import { type ErrorHandler, fail, type PromptError, tryOrReport } from "../../core/errors.js";
 import { DEFAULT_LIMITS } from "../../core/limits.js";
 import { locate } from "../../core/source.js";
-import { reportSchemaErrors } from "../../loader/check-schema.js";
+import { reportSchemaErrors, stepsTo } from "../../loader/check-schema.js";
 import type { Disk } from "../../loader/disk/disk.js";
 import { readSource } from "../../loader/disk/read.js";
 import { LoadLimits } from "../../loader/load-limits.js";
@@ -16,6 +17,7 @@ import {
   type PathPattern,
   type ProjectConfig,
 } from "./config.js";
+import { ConfigError } from "./config-error.js";
 import { relativePath, withProjectNames } from "./paths.js";
 import { readModel, refuseKeyInFile } from "./read-model.js";
 import { CONFIG_SCHEMA } from "./schema.js";
@@ -24,12 +26,25 @@ import { CONFIG_SCHEMA } from "./schema.js";
 export async function findConfig(folder: string, disk: Disk): Promise<ProjectConfig | undefined> {
   const file = findConfigFile(folder, disk);
   if (file === undefined) return undefined;
-  try {
-    return await readConfig(file, withProjectNames(disk, { folder: dirname(file) }));
-  } catch (error) {
-    // A line of the config may hold a key, so an error has the line's number but not its text.
-    throw error instanceof PromptError && error.at ? error.withLocation(error.at) : error;
-  }
+  const mistakes: PromptError[] = [];
+  const report: ErrorHandler = (mistake) => void mistakes.push(mistake);
+  const named = withProjectNames(disk, { folder: dirname(file) });
+  const root = tryOrReport(report, () => parseConfig(file, named));
+  const config = root && (await readConfig(root, file, named, report));
+  throwMistakes(mistakes);
+  return config;
+}
+
+const byLine = (a: PromptError, b: PromptError): number => (a.at?.line ?? 0) - (b.at?.line ?? 0);
+
+function throwMistakes(mistakes: readonly PromptError[]): void {
+  // Two checks may refuse the same value.
+  const distinct = uniqBy(mistakes, ({ at }) => `${at?.line}:${at?.column}`);
+  // A line of the config may hold a key, so an error has the line's number but not its text.
+  const [first, ...others] = distinct
+    .toSorted(byLine)
+    .map((mistake) => (mistake.at ? mistake.withLocation(mistake.at) : mistake));
+  if (first) throw new ConfigError(first, others);
 }
 
 export function findConfigFile(folder: string, disk: Disk): string | undefined {
@@ -39,17 +54,29 @@ export function findConfigFile(folder: string, disk: Disk): string | undefined {
   return isTop ? undefined : findConfigFile(dirname(folder), disk);
 }
 
-async function readConfig(file: string, disk: Disk): Promise<ProjectConfig> {
+function parseConfig(file: string, disk: Disk): Value {
   const source = readSource(file, { disk, limits: DEFAULT_LIMITS });
-  const root = parseYaml(source, new LoadLimits(DEFAULT_LIMITS));
+  return parseYaml(source, new LoadLimits(DEFAULT_LIMITS));
+}
+
+/** The result is complete only if nothing was reported. */
+async function readConfig(
+  root: Value,
+  file: string,
+  disk: Disk,
+  report: ErrorHandler,
+): Promise<ProjectConfig> {
   const modelsNode = child(root, "models");
-  const entries = modelsNode?.kind === "dict" ? [...modelsNode.entries] : [];
-  for (const [, { value }] of entries) refuseKeyInFile(value);
-  await checkAgainstSchema(root);
+  const entries = new Map(modelsNode?.kind === "dict" ? modelsNode.entries : []);
+  for (const { value } of entries.values()) tryOrReport(report, () => refuseKeyInFile(value));
+  const refusedModels = await checkAgainstSchema(root, report);
 
   const folder = dirname(file);
   const models = new Map<string, ModelConfig>();
-  for (const [name, entry] of entries) models.set(name, readModel(name, entry, folder));
+  for (const [name, entry] of entries) {
+    if (refusedModels.has(name)) continue;
+    tryOrReport(report, () => models.set(name, readModel(name, entry, folder)));
+  }
 
   function pathAt(key: string): string | undefined {
     const path = stringOf(child(root, key));
@@ -57,20 +84,19 @@ async function readConfig(file: string, disk: Disk): Promise<ProjectConfig> {
   }
   function modelNameAt(key: string): string | undefined {
     const node = child(root, key);
-    return node && configuredModel({ models }, stringOf(node) ?? "", node.origin).name;
+    const name = stringOf(node);
+    if (name !== undefined)
+      tryOrReport(report, () => configuredModel({ models: entries }, name, node?.origin));
+    return name;
   }
   const patternsAt = (key: string): PathPattern[] =>
-    itemsOf(child(root, key)).map((node) => readPattern(node, folder, disk));
-
-  checkBuildPath(child(root, "build"));
-  const templates = pathAt("templates");
-  if (templates !== undefined && disk.kindOf(templates) !== "folder")
-    fail(
-      "file-not-found",
-      "The folder of templates was not found.",
-      `Give its path from the folder of ${CONFIG_FILE}.`,
-      child(root, "templates")?.origin,
+    itemsOf(child(root, key)).flatMap(
+      (node) => tryOrReport(report, () => readPattern(node, folder, disk)) ?? [],
     );
+
+  const templates = pathAt("templates");
+  tryOrReport(report, () => checkBuildPath(child(root, "build")));
+  tryOrReport(report, () => checkTemplatesFolder(templates, child(root, "templates"), disk));
   return {
     file,
     folder,
@@ -84,13 +110,32 @@ async function readConfig(file: string, disk: Disk): Promise<ProjectConfig> {
   };
 }
 
-async function checkAgainstSchema(root: Value): Promise<void> {
+/** Returns the names of the models whose entries the schema refuses. */
+async function checkAgainstSchema(root: Value, report: ErrorHandler): Promise<Set<string>> {
   const { Ajv } = await import("ajv");
-  const ajv = new Ajv({ meta: false, validateSchema: false, verbose: true, strict: false });
+  const ajv = new Ajv({
+    meta: false,
+    validateSchema: false,
+    verbose: true,
+    strict: false,
+    allErrors: true,
+  });
   const validate = ajv.compile(CONFIG_SCHEMA);
-  if (validate(toJson(root))) return;
-  const subject = { root, name: CONFIG_FILE, mayHoldSecrets: true };
-  reportSchemaErrors(validate.errors ?? [], subject, throwError);
+  validate(toJson(root));
+  const errors = validate.errors ?? [];
+  reportSchemaErrors(errors, { root, name: CONFIG_FILE, mayHoldSecrets: true }, report);
+  const paths = errors.map(stepsTo).filter(([key]) => key === "models");
+  return new Set(paths.flatMap(([, name]) => name ?? []));
+}
+
+function checkTemplatesFolder(path: string | undefined, node: Value | undefined, disk: Disk): void {
+  if (path === undefined || disk.kindOf(path) === "folder") return;
+  fail(
+    "file-not-found",
+    "The folder of templates was not found.",
+    `Give its path from the folder of ${CONFIG_FILE}.`,
+    node?.origin,
+  );
 }
 
 function readPattern(node: Value, folder: string, disk: Disk): PathPattern {
