@@ -228,6 +228,22 @@ describe("keys", () => {
     await expect(agent.input("Hi").run()).rejects.toThrow("Wrong key: [redacted]...");
   });
 
+  test.each([
+    ["sk-0123456789abcdef", "failed"],
+    ["ollama", "wrong"],
+  ])("a reply that repeats the key %s has %s", async (key, outcome) => {
+    const { url } = await serve((response) => complete(response, `Wrong key: ${key}`));
+    const folder = scratch({
+      ...FILES,
+      "slotwise.yaml": `models: { hosted: { baseURL: "${url}", model: m, apiKeyEnv: K } }`,
+      ".env": `K=${key}`,
+    });
+    const result = await slotwise(folder, "eval p/a.yaml --format json");
+    expect(JSON.parse(result.stdout).rows[0].outcome).toBe(outcome);
+    const offline = await slotwise(folder, "eval p/a.yaml --format json --offline");
+    expect(JSON.stringify([result, offline]).includes(key)).toBe(outcome === "wrong");
+  });
+
   test("--fail-on-worse fails where --model hides a change of .model", async () => {
     const { folder } = await project(FILES, repository);
     writeFiles(folder, { "p/a.yaml": FILES["p/a.yaml"].replace("hosted", "custom") });

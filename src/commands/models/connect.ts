@@ -16,6 +16,7 @@ import {
 import { openServerModel } from "../../project/open-model.js";
 import { loadEnvFile } from "./env-file.js";
 import { importRedactedModel } from "./redact-module.js";
+import { refusingEchoedKey } from "./refuse-echo.js";
 
 /** A model that is chosen but not yet opened, so that an offline run needs no key. */
 export interface Connection extends ModelRates {
@@ -58,7 +59,8 @@ export function serverConnection(
     id: serverId(server),
     async open() {
       loadEnvFile(config);
-      return openServerModel(server, configName);
+      const key = server.apiKeyEnv && process.env[server.apiKeyEnv]?.trim();
+      return refusingEchoedKey(await openServerModel(server, configName), key);
     },
   };
 }
