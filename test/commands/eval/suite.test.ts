@@ -205,6 +205,12 @@ test.each([
   expect([status, server.requests.length]).toEqual([expected, 0]);
 });
 
+test.each(["--model c --against HEAD", "--against-model c"])("%s is one error", async (flags) => {
+  const { evaluate } = await project({ "p/a.yaml": prompt("A."), "p/b.yaml": prompt("B.") });
+  const { status, report, stderr } = await evaluate(flags);
+  expect([status, report, stderr.match(/no model named "c"/g)?.length]).toEqual([1, null, 1]);
+});
+
 test("with nothing changed, it needs no model and passes", async () => {
   const { cwd, evaluate } = await project({ "p/a.yaml": prompt("A.") });
   git(cwd, "rm", "-q", "slotwise.yaml");

@@ -4,6 +4,7 @@ import uniqBy from "lodash-es/uniqBy.js";
 import { fail, PromptError } from "../../../core/errors.js";
 import { withoutUndefined } from "../../../core/json.js";
 import { compareText } from "../../../project/collections.js";
+import { configuredModel } from "../../../project/config/config.js";
 import type { Skipped } from "../../../project/find-files.js";
 import type { Project } from "../../../project/project.js";
 import { NoModelError } from "../../models/choose.js";
@@ -43,6 +44,7 @@ export async function evaluateSuite(
   paths: readonly string[],
   options: SuiteOptions,
 ): Promise<SuiteReport> {
+  checkModelNames(project, options);
   const selection = await select(project, paths, options);
   options.onSkippedFiles?.(selection.skippedFiles);
   const prepared = await prepareAll(project, selection, options);
@@ -70,6 +72,15 @@ export async function evaluateSuite(
     skipped: byPrompt(skipped),
     errors: errors.length > 0 ? byPrompt(errors) : undefined,
   });
+}
+
+/** A misspelled name is the command's fault, so it is said once and not for each prompt. */
+function checkModelNames(
+  { config }: Project,
+  { baseUrl, model, againstModel }: SuiteOptions,
+): void {
+  if (!config || baseUrl) return;
+  for (const name of [model, againstModel]) if (name !== undefined) configuredModel(config, name);
 }
 
 const byPrompt = <T extends { prompt: string }>(items: readonly T[]): T[] =>
