@@ -5,6 +5,7 @@ import type { EvaluateProjectOptions } from "../commands/eval/evaluate-project.j
 import { isJudgeAtChance } from "../commands/eval/judge/gate.js";
 import type { Forecast } from "../commands/eval/run/session.js";
 import type { SuiteOptions } from "../commands/eval/suite/evaluate-suite.js";
+import type { SuiteReport } from "../commands/eval/suite/types.js";
 import { type EvalReport, MODEL_SETTING } from "../commands/eval/types.js";
 import { mean } from "../commands/eval/verdict/statistics.js";
 import type { Project } from "../project/project.js";
@@ -154,7 +155,6 @@ async function evalMany(
   flags: EvalFlags,
 ): Promise<Result> {
   const { evaluateSuite } = await import("../commands/eval/suite/evaluate-suite.js");
-  const { renderSuiteReport } = await import("../commands/report/suite/index.js");
   const result = await evaluateSuite(project, paths, options);
   const errors = result.errors?.map((error) => ({ ...error, message: withFlags(error.message) }));
   const suite = { ...result, errors };
@@ -163,13 +163,10 @@ async function evalMany(
     reasonsToFail(report, flags).map((reason) => `${report.prompt}: ${reason}`),
   );
   if (errors) reasons.push(`${counted(errors.length, "prompt")} could not be evaluated.`);
-  const format = chooseReportFormat(flags);
-  const text =
-    format === "json" ? jsonText(suite) : renderSuiteReport(suite, format, colorsOf(flags));
-  return { text, reasons };
+  return { text: await reportText(suite, flags), reasons };
 }
 
-async function reportText(report: EvalReport, flags: EvalFlags): Promise<string> {
+async function reportText(report: EvalReport | SuiteReport, flags: EvalFlags): Promise<string> {
   const format = chooseReportFormat(flags);
   if (format === "json") return jsonText(report);
   const { renderReport: formatReport } = await import("../commands/report/eval/index.js");

@@ -68,6 +68,13 @@ test.each(["text", "markdown", "html"] as const)(
   },
 );
 
+test("a report of many says what is known of the cost, where one model has no price", async () => {
+  const report = await compare("a", "b");
+  const paid = { ...report, calls: { made: 3, cached: 0 }, spent: 0.5 };
+  const text = renderReport({ v: 1, prompts: [paid, report], skipped: [] }, "text");
+  expect(text).toContain("The cost is known for 3 requests to the model: 0.50.");
+});
+
 test("an unknown format, or something that is no report, is an error", async () => {
   const report = await compare("a", "b");
   expect(() => renderReport(report, "pdf" as never)).toThrow('"pdf" is not a format');

@@ -103,6 +103,8 @@ tbody tr { border-top: 1px solid var(--line); }
 tr > :first-child { padding-left: 0; }
 .number { text-align: right; }
 td.number { white-space: nowrap; }
+/* On a narrow screen, a table of many columns scrolls rather than breaking its words. */
+.many-columns th { overflow-wrap: break-word; }
 td.good, td.bad { background: var(--wash); }
 td.number a { display: block; padding: 0; color: var(--tone, var(--accent)); font-weight: 600; }
 .matrix { table-layout: fixed; }

@@ -31,7 +31,9 @@ interface PromptView {
 }
 
 function summarySection(suite: SuiteReport): HtmlContent {
-  const tables = [summaryTable(suite), errorTable(suite)].filter(({ rows }) => rows.length > 0);
+  // The section already has the title "Summary".
+  const scores = { ...summaryTable(suite), title: ["Scores"] };
+  const tables = [scores, errorTable(suite)].filter(({ rows }) => rows.length > 0);
   return [
     tables.map((table) => html`<div class="cards">${renderTable(table)}</div>`),
     suiteWarnings(suite.prompts, String).map((sentence) => notice(sentence, "warning")),

@@ -173,5 +173,11 @@ function totalRequests(parts: readonly Requests[]): Requests {
 export function suiteCallsSentence({ prompts }: SuiteReport): string {
   const judges = prompts.flatMap(({ judge }) => judge ?? []);
   const judge = { ...totalRequests(judges), usage: totalUsage(judges.map(({ usage }) => usage)) };
-  return callsSentence({ ...totalRequests(prompts), judge: judges.length > 0 ? judge : undefined });
+  const total = totalRequests(prompts);
+  const sentence = callsSentence({ ...total, judge: judges.length > 0 ? judge : undefined });
+  // A project often has a local model without a price beside a hosted one.
+  const known = totalRequests(prompts.filter(({ spent }) => spent != null));
+  if (total.spent !== null || known.spent === null) return sentence;
+  const requests = pluralize(known.calls.made, "request");
+  return `${sentence} The cost is known for ${requests} to the model: ${formatKnownCost(known.spent)}.`;
 }

@@ -2,6 +2,9 @@
 import { type HtmlContent, html, type Markup } from "../../html/markup.js";
 import type { Cell, ReportTable } from "../tables.js";
 
+/** A table with this many columns does not fit on a phone. */
+const MANY_COLUMNS = 5;
+
 interface TableCard {
   readonly caption: HtmlContent;
   readonly headings: HtmlContent;
@@ -34,6 +37,7 @@ export function renderTable({ title, head, rows, labelColumns: labels }: ReportT
   return tableCard({
     caption: title.map((cell) => [renderCell(cell), " "]),
     headings,
+    kind: head.length >= MANY_COLUMNS ? "many-columns" : undefined,
     body: rows.map((cells) => html`<tr>${cells.map(bodyCell)}</tr>`),
   });
 }
