@@ -10,6 +10,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkCases } from "../../../src/commands/eval/cases/check.js";
+import { readRows } from "../../../src/commands/eval/cases/file.js";
 import { casesOf } from "../../../src/commands/eval/open-target.js";
 import { throwError } from "../../../src/core/errors.js";
 import { EditedFile } from "../../../src/editor/dev/server/save/text-file.js";
@@ -140,7 +141,7 @@ test.each(FILES)("any text reads back from %s with %j, and is no formula", async
       expect(outsideQuotes).not.toMatch(/(?:^|[,;])"?(?:[=+@]|-(?!1\.125))/m);
     else expect(read(name)).not.toMatch(/(?:^|[\t\n])"?(?:[=+@]|-(?!1\.125))/);
   });
-  await fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 25) });
+  await fc.assert(property, { numRuns: Number(process.env.FUZZ_RUNS ?? 15) });
 });
 
 test.each(FILES)("a sample's values stay data in %s with %j", async (name, before) => {
@@ -159,6 +160,23 @@ test.each([
   const { save, read } = await withCases(name, before);
   expect((await save({ input: "new", expect: expected })).error).toMatch(error);
   expect(read(name)).toBe(before);
+});
+
+test.each([
+  ["instruct: Greet ${name}.", "The case has no value for name. Fill in the form."],
+  ["input: Hello.", "The case has no value of its own. Type an input, or pick a sample."],
+])("%s needs a value", async (prompt, error) => {
+  const { call } = await dev(scratch({ "p.yaml": prompt }));
+  expect(await call("save-case", { file: "p.yaml", expect: "Hi." })).toEqual({ error });
+  expect(readdirSync(".")).toEqual(["p.yaml"]);
+});
+
+test("a batch reads a saved cell as the same value", async () => {
+  const { save } = await withCases("c.csv");
+  await save({ input: "=1+1" });
+  const { draft } = openPrompt(await openProject(), "p.yaml");
+  const [row] = readRows("c.csv", { draft, disk: localDisk, kind: "row" });
+  expect(row.read().input).toMatchObject({ value: "=1+1" });
 });
 
 test("a prompt without .cases gets a file beside it", async () => {

@@ -154,6 +154,21 @@ test("follows saves by rename, a syntax error, a deleted file and the config", a
   expect((await call("project")).prompts).toEqual([]);
 });
 
+test("follows a file that git ignores, once a prompt names it", async () => {
+  const files = { "p.yaml": `${PROMPT}.cases: made/c.csv`, ".gitignore": "made/", "made/a": "" };
+  const { call } = await dev(repository(files));
+  const hasMistake = (code: string, isThere: boolean) =>
+    until(async () => {
+      const { diagnostics } = await call("prompt", P);
+      expect(diagnostics.some((one) => one.code === code)).toBe(isThere);
+    });
+  await hasMistake("file-not-found", true);
+  writeFileSync("made/c.csv", "input,kind\na,bgu\n");
+  await hasMistake("invalid-case", true);
+  writeFileSync("made/c.csv", "input,kind\na,bug\n");
+  await hasMistake("invalid-case", false);
+});
+
 test("runs only on request, streamed, with its cost, and stops when the page does", async () => {
   let isClosed = false;
   const model = await serve((response, _, count) => {

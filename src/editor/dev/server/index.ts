@@ -48,6 +48,7 @@ export async function startDevServer(options: DevServerOptions): Promise<DevServ
 
   const token = randomBytes(24).toString("hex");
   const workspace = new Workspace(folder, { root, templates, disk: watcher.disk });
+  events.on("event", ({ type }) => type === "files" && workspace.forgetChecks());
   const reports = new Reports();
   const onProgress = throttle(() => events.emit("event", { type: "eval" }), PROGRESS_INTERVAL_MS);
   const evals = new Evals(workspace, reports, onProgress);

@@ -1,6 +1,5 @@
 // What the page shows of one prompt: its form, its request and its mistakes.
 import uniqBy from "lodash-es/uniqBy.js";
-import { checkPrompt } from "../../../commands/check/check-prompt.js";
 import { previewDraft } from "../../../commands/preview.js";
 import { type ErrorHandler, PromptError, tryOrReport } from "../../../core/errors.js";
 import { type Diagnostic, toDiagnostic } from "../../../project/diagnostics.js";
@@ -17,7 +16,7 @@ export async function promptView(
   request: PromptRequest,
 ): Promise<PromptView> {
   try {
-    return viewIn(await workspace.openFor(request), request);
+    return viewIn(workspace, await workspace.openFor(request), request);
   } catch (error) {
     if (!(error instanceof PromptError)) throw error;
     // This is a mistake in the config.
@@ -25,14 +24,14 @@ export async function promptView(
   }
 }
 
-function viewIn(project: Project, request: PromptRequest): PromptView {
+function viewIn(workspace: Workspace, project: Project, request: PromptRequest): PromptView {
   const { file, key, sample } = request;
   const diagnostics: Diagnostic[] = [];
   const report: ErrorHandler = (error) => diagnostics.push(toDiagnostic(error));
   const document = tryOrReport(report, () => project.read(file));
   if (!document) return { diagnostics };
 
-  diagnostics.push(...checkPrompt(project, { name: file, file, key, document }));
+  diagnostics.push(...workspace.check(project, { name: file, file, key, document }));
   const formWith = (sample: string | undefined): PromptView["form"] =>
     tryOrReport(report, () => formOf({ ...openPrompt(project, file, { key, sample }), key }));
   // If the chosen sample is gone from the file, the form still offers the others.

@@ -52,13 +52,18 @@ export async function watchProject(
   function follow(path: string): string {
     if (seen.has(path)) return path;
     seen.add(path);
-    if (!localDisk.stepsFrom(root, path) || isSkipped(path, false)) singleFiles.add(path);
+    const isInTree = localDisk.stepsFrom(root, path) && !isSkipped(path, false);
+    if (!isInTree && localDisk.kindOf(path) !== "folder") singleFiles.add(path);
     return path;
   }
 
   return {
-    // The loader asks for the size of every file before it reads it.
-    disk: { ...localDisk, size: (path) => localDisk.size(follow(path)) },
+    // The loader asks for the size or the real path of every file before it reads it.
+    disk: {
+      ...localDisk,
+      size: (path) => localDisk.size(follow(path)),
+      realPath: (path) => localDisk.realPath(follow(path)),
+    },
     async close() {
       notify.cancel();
       await Promise.all([tree.close(), singleFiles.close()]);

@@ -1,13 +1,15 @@
 // Opens the project anew for each request, and decides which files the page may name.
 import { basename } from "node:path";
 import { HTTPException } from "hono/http-exception";
+import { checkPrompt } from "../../../commands/check/check-prompt.js";
 import { fail, PromptError } from "../../../core/errors.js";
 import { excerpt } from "../../../core/json.js";
 import type { Disk } from "../../../loader/disk/disk.js";
 import { displayPath } from "../../../loader/disk/read.js";
 import type { Document } from "../../../loader/document.js";
 import { compareText } from "../../../project/collections.js";
-import { findPrompts } from "../../../project/find-prompts.js";
+import type { Diagnostic } from "../../../project/diagnostics.js";
+import { type FoundPrompt, findPrompts } from "../../../project/find-prompts.js";
 import {
   openProject,
   type Project,
@@ -24,6 +26,7 @@ export class Workspace {
   readonly #documents = new Map<string, Document>();
   /** The text of each model's module when it was first imported. */
   readonly #modules = new Map<string, string>();
+  readonly #checks = new Map<string, readonly Diagnostic[]>();
   #prompts: readonly PromptId[] = [];
 
   /** `folder` is the real path of the project's root. */
@@ -58,6 +61,18 @@ export class Workspace {
     if (isListed() && this.#isInside(file)) return project;
     const message = `${excerpt(file)} is not a prompt of this project. It may have been moved or deleted.`;
     throw new HTTPException(404, { message });
+  }
+
+  /** `check` reads every case, which is too slow to repeat for each letter typed in the form. */
+  check(project: Project, prompt: FoundPrompt): readonly Diagnostic[] {
+    const subject = JSON.stringify([prompt.file, prompt.key, prompt.document.source.text]);
+    const diagnostics = this.#checks.get(subject) ?? checkPrompt(project, prompt);
+    this.#checks.set(subject, diagnostics);
+    return diagnostics;
+  }
+
+  forgetChecks(): void {
+    this.#checks.clear();
   }
 
   /** Node imports a module once, so after a change the old model would answer as the new one. */

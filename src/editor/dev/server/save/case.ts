@@ -2,7 +2,8 @@
 import { commonExpectOf, type ParsedCase } from "../../../../commands/eval/cases/case.js";
 import { checkCases, renderCase } from "../../../../commands/eval/cases/check.js";
 import { nestValues, type Row } from "../../../../commands/eval/cases/row.js";
-import { throwError } from "../../../../core/errors.js";
+import { previewDraft } from "../../../../commands/preview.js";
+import { fail, throwError } from "../../../../core/errors.js";
 import { isSameJson, type Json, pathSteps } from "../../../../core/json.js";
 import type { RequestValues } from "../../../../loader/request-values.js";
 import { type DraftedPrompt, openPrompt, textValue } from "../../../../project/open-prompt.js";
@@ -24,6 +25,7 @@ export function saveCase(project: Project, request: SaveCaseRequest): SavedCase 
   const { draft } = opened.prompt;
   const { limits } = draft.settings;
   const values = valuesOf(opened, request);
+  requireValues(opened.draft, values);
   const newCase = { id: "new", commonExpect: commonExpectOf(draft) };
   const meant = meaningOf(opened.draft, { ...newCase, expect });
 
@@ -61,6 +63,16 @@ function valuesOf({ draft, sample }: DraftedPrompt, request: SaveCaseRequest): R
     args:
       typed.length > 0 ? mergeMaps(sample?.args ?? EMPTY_DICT, nestValues(typed)) : sample?.args,
   };
+}
+
+/** The reader of cases refuses these too, but its advice is about files and options. */
+function requireValues(draft: Draft, values: RequestValues): void {
+  const { unfilled } = previewDraft(draft, {});
+  if (unfilled.length > 0)
+    fail("invalid-case", `The case has no value for ${unfilled.join(", ")}.`, "Fill in the form.");
+  const { input, args, info, chatHistory, attachment, toolResults } = values;
+  if (!(input ?? args ?? info ?? chatHistory ?? attachment ?? toolResults))
+    fail("invalid-case", "The case has no value of its own.", "Type an input, or pick a sample.");
 }
 
 /** What a case sends and what it expects. `draft` has its values. It throws if it is invalid. */
