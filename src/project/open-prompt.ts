@@ -81,7 +81,7 @@ function findSample(name: string, samples: readonly Sample[], file: string): Sam
 }
 
 /** Text stays text, unless the prompt declares another type for it. */
-export function textValue(draft: Draft, path: readonly string[], text: string): Value {
+function textValue(draft: Draft, path: readonly string[], text: string): Value {
   return readAsDeclared(draft, path, text) ?? data(text);
 }
 

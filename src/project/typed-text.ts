@@ -73,7 +73,7 @@ function readScalar(
 }
 
 /** The loader's parser keeps the digits of long ids. The copy drops its line numbers. */
-function readJson(text: string, limits: Limits): Value | undefined {
+export function readJson(text: string, limits: Limits): Value | undefined {
   const parsed = tryOrReport(
     () => {},
     () => parseJson({ text }, new LoadLimits(limits)),

@@ -34,6 +34,8 @@ export interface TargetOptions
     Overrides {
   /** A file of cases. The default is the prompt's own `.cases` and `.samples`. */
   readonly cases?: string;
+  /** A file of cases to read after the prompt's own. */
+  readonly moreCases?: string;
   /** How many requests are in flight at once. */
   readonly concurrency: number;
   /** Called with the files that were read, before any request. It may throw to stop the run. */
@@ -62,17 +64,18 @@ export interface Target extends Pick<DraftedPrompt, "prompt" | "document"> {
 }
 
 /** The cases of the `cases` option, or else the prompt's own. */
-export function casesOf(
+export function* casesOf(
   { draft, prompt, document }: DraftedPrompt,
-  options: Pick<TargetOptions, "cases" | "note" | keyof LayoutOptions>,
+  options: Pick<TargetOptions, "cases" | "moreCases" | "note" | keyof LayoutOptions>,
   report: ErrorHandler,
   disk: Disk = prompt.project.disk,
 ): Iterable<ParsedCase> {
-  const { cases, columns, header, quoting, listKey, note } = options;
+  const { cases, moreCases, columns, header, quoting, listKey, note } = options;
   const layout = { columns, header, quoting, listKey, note };
   const reading = { ...layout, draft, disk, root: prompt.project.rootFor(document) };
-  if (cases === undefined) return readPromptCases(prompt, reading, report);
-  return readCases(cases, reading, report);
+  if (cases !== undefined) return yield* readCases(cases, reading, report);
+  yield* readPromptCases(prompt, reading, report);
+  if (moreCases !== undefined) yield* readCases(moreCases, reading, report);
 }
 
 export async function openTarget(

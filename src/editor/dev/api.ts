@@ -57,7 +57,7 @@ export interface ProjectView {
 /** A prompt with the values of one request. `input` and `args` override the sample's. */
 export interface PromptRequest extends PromptId {
   readonly sample?: string;
-  /** As typed. Like `--input` and `--set`, each text is read as its declared type. */
+  /** As typed. Each text is read as the kind of its `Field`. */
   readonly input?: string;
   readonly args?: Readonly<Record<string, string>>;
 }
@@ -86,6 +86,8 @@ export interface PromptForm {
   readonly model?: string;
   /** Where a saved case goes. */
   readonly casesFile?: string;
+  /** Whether the prompt has `.expect`, so that a case needs no `expect` of its own. */
+  readonly hasCommonExpect?: boolean;
 }
 
 export interface PreviewView {
@@ -129,7 +131,7 @@ export type RunEvent =
 
 export interface SaveCaseRequest extends PromptRequest {
   /** The corrected result, or only the fields of it that the case checks. */
-  readonly expect: Json;
+  readonly expect?: Json;
 }
 
 export interface SavedCase {

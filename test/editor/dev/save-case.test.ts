@@ -13,7 +13,7 @@ import { checkCases } from "../../../src/commands/eval/cases/check.js";
 import { readRows } from "../../../src/commands/eval/cases/file.js";
 import { casesOf } from "../../../src/commands/eval/open-target.js";
 import { throwError } from "../../../src/core/errors.js";
-import { EditedFile } from "../../../src/editor/dev/server/save/text-file.js";
+import { UserFile } from "../../../src/editor/dev/server/save/text-file.js";
 import { localDisk } from "../../../src/loader/disk/local-disk.js";
 import { openPrompt } from "../../../src/project/open-prompt.js";
 import { openProject } from "../../../src/project/project.js";
@@ -171,6 +171,14 @@ test.each([
   expect(readdirSync(".")).toEqual(["p.yaml"]);
 });
 
+test("a typed value keeps the kind of the sample's, where no type is declared", async () => {
+  const { save } = await withCases("c.csv");
+  await save({ sample: "rich", input: '{"a": [1]}', args: { team: "8" } });
+  const { input, args } = await lastCase();
+  expect([input, args]).toEqual([{ a: [1] }, { team: 8 }]);
+  expect((await save({ sample: "rich", input: "{" })).error).toMatch(/input is .* not valid JSON/);
+});
+
 test("a batch reads a saved cell as the same value", async () => {
   const { save } = await withCases("c.csv");
   await save({ input: "=1+1" });
@@ -183,7 +191,7 @@ test("a prompt without .cases gets a file beside it", async () => {
   const { call, read } = await dev(scratch({ "a/p.yaml": PROMPT }));
   expect(await call("save-case", { file: "a/p.yaml", input: "x", expect: { size: 1 } })).toEqual({
     file: "a/p.cases.jsonl",
-    note: 'To have eval read it, add ".cases: ./p.cases.jsonl" to a/p.yaml.',
+    note: 'For slotwise eval to read it too, add ".cases: ./p.cases.jsonl" to a/p.yaml.',
   });
   expect(read("a/p.cases.jsonl")).toBe('{"input":"x","expect":{"size":1}}\n');
 });
@@ -208,7 +216,7 @@ test("saves that arrive together are all kept, and so is the file's mode", async
 test.each([[{ "c.csv": "old" }], [{}]])("a change made meanwhile to %j is kept", (files) => {
   const folder = scratch(files);
   const path = join(folder, "c.csv");
-  const file = new EditedFile(path, localDisk);
+  const file = new UserFile(path, localDisk);
   writeFileSync(path, "new");
   expect(() => file.save("mine")).toThrow(/changed meanwhile|exists/);
   expect([readFileSync(path, "utf8"), readdirSync(folder)]).toEqual(["new", ["c.csv"]]);

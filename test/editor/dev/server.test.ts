@@ -37,6 +37,12 @@ const eventsOf = async (response: Response) =>
 
 const until = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 20_000 });
 
+async function evaluate(call: (name: string, body: object) => Promise<any>) {
+  await call("start-eval", P);
+  await until(async () => expect((await call("eval", P)).status).not.toBe("running"));
+  return call("eval", P);
+}
+
 test("needs the token, its own Host and no foreign Origin, and sends no CORS header", async () => {
   const { origin, search } = await dev(scratch({ "p.yaml": PROMPT }));
   const { port } = new URL(origin);
@@ -111,7 +117,7 @@ test("previews without a model, with a form and each line's source", async () =>
   });
   expect(form.args).toEqual([
     { name: "words", kind: "number", isRequired: false, value: 5 },
-    { name: "who.name", kind: "text", isRequired: false, value: "Ada" },
+    { name: "who", kind: "json", isRequired: false, value: { name: "Ada" } },
   ]);
   expect(preview.explanation.sections.flatMap(({ lines }) => lines)).toContainEqual(
     expect.objectContaining({ text: "Answer Ada in 9 words.", file: "p.yaml", line: 1 }),
@@ -267,12 +273,7 @@ test("labels hide the judge's decision, and give the agreement that the next eva
       "slotwise.yaml": configFor(model.baseURL),
     }),
   );
-  async function evaluate() {
-    await call("start-eval", P);
-    await until(async () => expect((await call("eval", P)).status).not.toBe("running"));
-    return call("eval", P);
-  }
-  const first = await evaluate();
+  const first = await evaluate(call);
   expect(await report(first.report)).toContain("Go away.");
   expect(first.labelling.agreement).toMatchObject({ labels: 1, agreement: 1 });
   const idOf = (text: string) => first.labelling.unlabelled.find(({ value }) => value === text).id;
@@ -291,8 +292,32 @@ test("labels hide the judge's decision, and give the agreement that the next eva
   const { labelling } = await label("Gladly.", true);
   expect(labelling).toMatchObject({ agreement: { labels: 3, agreement: 2 / 3 }, unlabelled: [] });
   expect(read("l.jsonl").split("\r\n")).toHaveLength(4);
-  expect((await evaluate()).labelling).toEqual(labelling);
+  expect((await evaluate(call)).labelling).toEqual(labelling);
   expect(model.requests).toHaveLength(calls);
+});
+
+test("an eval reads the cases and labels that were saved beside the prompt", async () => {
+  const model = await serve((response) => complete(response, '{"reason": "Fine.", "pass": true}'));
+  const { call } = await dev(
+    scratch({
+      "p.yaml":
+        "instruct: Reply.\n.expect: { $judge: It is polite. }\n.samples: { s: { input: a } }",
+      "slotwise.yaml": configFor(model.baseURL),
+    }),
+  );
+  expect((await call("prompt", P)).form.hasCommonExpect).toBe(true);
+  expect((await call("save-case", { ...P, input: "b" })).file).toBe("p.cases.jsonl");
+  const { unlabelled } = (await evaluate(call)).labelling;
+  expect(unlabelled.map(({ context }) => context.input).sort()).toEqual(["a", "b"]);
+  expect((await call("label", { ...P, id: unlabelled[0].id, pass: true })).file).toBe(
+    "p.labels.jsonl",
+  );
+  rmSync("p.cases.jsonl");
+  writeFileSync(
+    "p.yaml",
+    "instruct: Reply.\n.expect: { $judge: It is brief. }\n.samples: { s: { input: c } }",
+  );
+  expect((await evaluate(call)).labelling.agreement.labels).toBe(1);
 });
 
 test("the command moves past a taken port, unless --port names it", async () => {

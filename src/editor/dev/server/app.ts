@@ -19,7 +19,7 @@ import { type Bodies, readBody } from "./read-body.js";
 import type { Reports } from "./reports.js";
 import { runEvents } from "./run.js";
 import { saveCase } from "./save/case.js";
-import type { Workspace } from "./workspace.js";
+import type { DevWorkspace } from "./workspace.js";
 
 const MAX_BODY_MEGABYTES = 16;
 
@@ -30,7 +30,7 @@ export type ServerEvents = EventEmitter<{ event: [ServerEvent] }>;
 
 export interface AppParts {
   readonly token: string;
-  readonly workspace: Workspace;
+  readonly workspace: DevWorkspace;
   readonly evals: Evals;
   readonly reports: Reports;
   readonly events: ServerEvents;
@@ -40,7 +40,14 @@ export function createApp(parts: AppParts): Hono<{ Bindings: HttpBindings }> {
   const { token, workspace, evals, reports, events } = parts;
   const app = new Hono<{ Bindings: HttpBindings }>();
 
-  app.use(secureHeaders({ referrerPolicy: "same-origin", strictTransportSecurity: false }));
+  // Chromium warns of the Origin-Agent-Cluster header in each sandboxed frame.
+  app.use(
+    secureHeaders({
+      referrerPolicy: "same-origin",
+      strictTransportSecurity: false,
+      originAgentCluster: false,
+    }),
+  );
   app.use(guard(token));
   app.use(bodyLimit({ maxSize: MAX_BODY_MEGABYTES * 1024 * 1024, onError: refuseLargeBody }));
   app.use((context, next) => {

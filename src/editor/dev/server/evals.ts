@@ -3,13 +3,14 @@ import { evaluateProject } from "../../../commands/eval/evaluate-project.js";
 import type { Baseline } from "../../../commands/eval/open-baseline.js";
 import { renderReport } from "../../../commands/report/eval/index.js";
 import { fail } from "../../../core/errors.js";
-import { openPrompt } from "../../../project/open-prompt.js";
 import type { Project } from "../../../project/project.js";
 import type { EvalState, LabelRequest, LabelResult, PromptId, StartEvalRequest } from "../api.js";
 import { errorText } from "./error-text.js";
 import { JudgedValues } from "./judged-values.js";
+import { openRequest } from "./open-request.js";
 import type { Reports } from "./reports.js";
-import type { Workspace } from "./workspace.js";
+import { unnamedFile } from "./save/target.js";
+import type { DevWorkspace } from "./workspace.js";
 
 const CONCURRENCY = 4;
 
@@ -22,12 +23,12 @@ interface Job {
 const subjectOf = ({ file, key }: PromptId): string => JSON.stringify([file, key]);
 
 export class Evals {
-  readonly #workspace: Workspace;
+  readonly #workspace: DevWorkspace;
   readonly #reports: Reports;
   readonly #onChange: () => void;
   readonly #jobs = new Map<string, Job>();
 
-  constructor(workspace: Workspace, reports: Reports, onChange: () => void) {
+  constructor(workspace: DevWorkspace, reports: Reports, onChange: () => void) {
     this.#workspace = workspace;
     this.#reports = reports;
     this.#onChange = onChange;
@@ -73,7 +74,7 @@ export class Evals {
     const job = this.#jobs.get(subjectOf(request));
     if (job?.state.status !== "done")
       fail("invalid-value", `${file} has no finished eval.`, "Run one, and then label its values.");
-    const result = job.judged.label({ ...openPrompt(project, file, { key }), key }, id, pass);
+    const result = job.judged.label(openRequest(project, { file, key }), id, pass);
     job.state = { ...job.state, labelling: result.labelling };
     this.#onChange();
     return result;
@@ -88,13 +89,15 @@ export class Evals {
 
   async #run(project: Project, request: StartEvalRequest, job: Job): Promise<void> {
     const { file, key, model, judge, limit } = request;
-    const opened = { ...openPrompt(project, file, { key }), key };
+    const opened = openRequest(project, { file, key });
     const progress = { status: "running" as const, finished: 0, total: 0 };
     const report = await evaluateProject(project, file, {
       key,
       model,
       judge,
       limit,
+      moreCases: unnamedFile(opened, "cases"),
+      labels: unnamedFile(opened, "labels"),
       against: await baselineOf(project, request),
       repeat: 1,
       concurrency: CONCURRENCY,

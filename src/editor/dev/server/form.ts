@@ -1,4 +1,5 @@
 // Describes the form of a prompt: its input, its arguments and the fields of its output.
+import { commonExpectOf } from "../../../commands/eval/cases/case.js";
 import { tryOrReport } from "../../../core/errors.js";
 import { displayPath } from "../../../loader/disk/read.js";
 import {
@@ -16,6 +17,7 @@ import { declaredTypes } from "../../../slots/declared-types.js";
 import { mergedValue } from "../../../slots/layer.js";
 import { lookup, toJson, type Value } from "../../../value/value.js";
 import type { Field, PromptForm } from "../api.js";
+import { kindOfValue } from "./open-request.js";
 import { fileToSaveIn, type OpenedPrompt } from "./save/target.js";
 
 /** The diagnostics name any mistake, and the form does without that part. */
@@ -23,10 +25,10 @@ const ignoreError = (): void => {};
 
 /** `opened` has its sample, and nothing that was typed. */
 export function formOf(opened: OpenedPrompt): PromptForm {
-  const { draft, prompt, sample } = opened;
+  const { draft, prompt } = opened;
   const { config, disk } = prompt.project;
   const resolver = new Resolver(draft);
-  const input = sample?.input ?? mergedValue(draft.layers, "input");
+  const input = mergedValue(draft.layers, "input");
   const output = tryOrReport(ignoreError, () => dereference(contractOf(resolver).shape));
   const outputFields = output?.kind === "object" ? [...output.fields] : [];
   const cases = tryOrReport(ignoreError, () => fileToSaveIn(opened, "cases"));
@@ -41,6 +43,7 @@ export function formOf(opened: OpenedPrompt): PromptForm {
     args: argumentFields(argumentsOf(prompt), "", resolver.args),
     output: outputFields.map(([name, shape]) => fieldOf(name, shape, Boolean(shape.ensure))),
     model: tryOrReport(ignoreError, () => modelNameOf(draft))?.name ?? config?.defaultModel,
+    hasCommonExpect: commonExpectOf(draft) !== undefined,
     casesFile: cases && displayPath(cases.path, disk),
   };
 }
@@ -60,7 +63,7 @@ function fieldOf(
   isRequired: boolean,
   value?: Value,
 ): Field {
-  const kind = shape ? kindOf(shape) : "text";
+  const kind = shape ? kindOf(shape) : kindOfValue(value);
   return {
     name,
     kind,

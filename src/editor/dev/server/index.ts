@@ -15,7 +15,7 @@ import { Evals } from "./evals.js";
 import { LOOPBACK } from "./guard.js";
 import { Reports } from "./reports.js";
 import { watchProject } from "./watch.js";
-import { Workspace } from "./workspace.js";
+import { DevWorkspace } from "./workspace.js";
 
 const DEFAULT_PORT = 4680;
 const PORTS_TRIED = 100;
@@ -23,7 +23,7 @@ const PORTS_TRIED = 100;
 const PROGRESS_INTERVAL_MS = 100;
 
 export interface DevServerOptions extends Pick<ProjectOptions, "root" | "templates"> {
-  /** Only this port is tried, and 0 is any free one. The default is the first free one from 4680. */
+  /** The only port to try; 0 is any free one. The default is the first free one from 4680. */
   readonly port?: number;
   /** Receives warnings, such as that some files cannot be watched. */
   note(message: string): void;
@@ -47,7 +47,7 @@ export async function startDevServer(options: DevServerOptions): Promise<DevServ
   });
 
   const token = randomBytes(24).toString("hex");
-  const workspace = new Workspace(folder, { root, templates, disk: watcher.disk });
+  const workspace = new DevWorkspace(folder, { root, templates, disk: watcher.disk });
   events.on("event", ({ type }) => type === "files" && workspace.forgetChecks());
   const reports = new Reports();
   const onProgress = throttle(() => events.emit("event", { type: "eval" }), PROGRESS_INTERVAL_MS);

@@ -3,16 +3,15 @@ import uniqBy from "lodash-es/uniqBy.js";
 import { previewDraft } from "../../../commands/preview.js";
 import { type ErrorHandler, PromptError, tryOrReport } from "../../../core/errors.js";
 import { type Diagnostic, toDiagnostic } from "../../../project/diagnostics.js";
-import { openPrompt } from "../../../project/open-prompt.js";
 import { describeTrimmed } from "../../../project/printable.js";
 import type { Project } from "../../../project/project.js";
 import type { PreviewView, PromptRequest, PromptView } from "../api.js";
 import { formOf } from "./form.js";
-import { requestOptions } from "./request-options.js";
-import type { Workspace } from "./workspace.js";
+import { openRequest } from "./open-request.js";
+import type { DevWorkspace } from "./workspace.js";
 
 export async function promptView(
-  workspace: Workspace,
+  workspace: DevWorkspace,
   request: PromptRequest,
 ): Promise<PromptView> {
   try {
@@ -24,7 +23,7 @@ export async function promptView(
   }
 }
 
-function viewIn(workspace: Workspace, project: Project, request: PromptRequest): PromptView {
+function viewIn(workspace: DevWorkspace, project: Project, request: PromptRequest): PromptView {
   const { file, key, sample } = request;
   const diagnostics: Diagnostic[] = [];
   const report: ErrorHandler = (error) => diagnostics.push(toDiagnostic(error));
@@ -33,7 +32,7 @@ function viewIn(workspace: Workspace, project: Project, request: PromptRequest):
 
   diagnostics.push(...workspace.check(project, { name: file, file, key, document }));
   const formWith = (sample: string | undefined): PromptView["form"] =>
-    tryOrReport(report, () => formOf({ ...openPrompt(project, file, { key, sample }), key }));
+    tryOrReport(report, () => formOf(openRequest(project, { file, key, sample })));
   // If the chosen sample is gone from the file, the form still offers the others.
   const form = formWith(sample) ?? formWith(undefined);
   const preview = tryOrReport(report, () => previewOf(project, request));
@@ -45,7 +44,7 @@ function viewIn(workspace: Workspace, project: Project, request: PromptRequest):
 }
 
 function previewOf(project: Project, request: PromptRequest): PreviewView | undefined {
-  const { draft } = openPrompt(project, request.file, requestOptions(request));
+  const { draft } = openRequest(project, request);
   const { explanation, trimmed, unfilled } = previewDraft(draft, { explain: true });
   return explanation && { explanation, cuts: trimmed.map(describeTrimmed), unfilled };
 }

@@ -24,7 +24,7 @@ const SCHEMAS: Record<keyof Bodies, SchemaObject> = {
   project: { type: "object" },
   prompt: aboutPrompt(VALUES),
   run: aboutPrompt({ ...VALUES, model: NAME }),
-  "save-case": aboutPrompt({ ...VALUES, expect: true }, "expect"),
+  "save-case": aboutPrompt({ ...VALUES, expect: true }),
   changes: { type: "object", properties: { ref: NAME }, required: ["ref"] },
   eval: aboutPrompt(),
   "start-eval": aboutPrompt({

@@ -1,27 +1,31 @@
 // Runs a prompt once, and tells the page what happens.
 import { Execution } from "../../../agent/execution.js";
 import { asJson } from "../../../commands/eval/run/run-case.js";
+import { connectionFor } from "../../../commands/models/choose.js";
 import { costOf } from "../../../commands/models/cost.js";
-import { prepareRun } from "../../../commands/models/prepare-run.js";
+import { withOverrides } from "../../../commands/models/overrides.js";
 import type { RunResult } from "../../../core/model.js";
 import { formatIssue } from "../../../output/parse/parser.js";
 import type { Price } from "../../../project/config/config.js";
 import type { RunEvent, RunRequest, RunResultView } from "../api.js";
 import { errorText } from "./error-text.js";
-import { requestOptions } from "./request-options.js";
-import type { Workspace } from "./workspace.js";
+import { openRequest } from "./open-request.js";
+import type { DevWorkspace } from "./workspace.js";
 
 /** It never throws: a failure is its last event. The reply cache is not used. */
 export async function* runEvents(
-  workspace: Workspace,
+  workspace: DevWorkspace,
   request: RunRequest,
   signal: AbortSignal,
 ): AsyncGenerator<RunEvent> {
   try {
     const project = await workspace.openFor(request);
-    const options = { ...requestOptions(request), model: request.model };
-    const { draft, connection } = await prepareRun(project, request.file, options);
-    workspace.refuseChangedModules(project, [connection?.file]);
+    const { draft: opened } = openRequest(project, request);
+    const connection = connectionFor(project.config, opened, request.file, {
+      model: request.model,
+    });
+    workspace.refuseChangedModules(project, [connection.file]);
+    const draft = withOverrides(opened, await connection.open(), {}, connection);
     const start = performance.now();
     for await (const event of new Execution<unknown>(draft).stream({ signal })) {
       if (event.type === "text") yield { type: "text", text: event.text };
@@ -31,7 +35,7 @@ export async function* runEvents(
       }
       if (event.type === "done") {
         const ms = Math.round(performance.now() - start);
-        yield { type: "done", result: resultView(event.result, ms, connection?.price) };
+        yield { type: "done", result: resultView(event.result, ms, connection.price) };
       }
     }
   } catch (error) {

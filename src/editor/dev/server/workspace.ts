@@ -19,7 +19,7 @@ import {
 import type { ProjectView, PromptId } from "../api.js";
 import { errorText } from "./error-text.js";
 
-export class Workspace {
+export class DevWorkspace {
   readonly #folder: string;
   readonly #options: ProjectOptions & { readonly disk: Disk };
   /** A file that has held a prompt stays listed while it has a syntax error. */

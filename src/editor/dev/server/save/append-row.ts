@@ -9,8 +9,8 @@ import { valueToJsonText } from "../../../../value/write-json.js";
 import { escapeDirectives } from "./escape.js";
 import { listInsertions } from "./list-item.js";
 import { sheetInsertions } from "./sheet-row.js";
-import type { Target } from "./target.js";
-import { EditedFile, type Insertion, linesAt } from "./text-file.js";
+import type { RowFile } from "./target.js";
+import { type Insertion, linesAt, UserFile } from "./text-file.js";
 
 export interface NewRow {
   readonly onlyLabels?: boolean;
@@ -31,8 +31,8 @@ function withoutOrigins(key: string, value: unknown): unknown {
   return value instanceof Map ? [...value] : value;
 }
 
-export function appendRow({ path, reading }: Target, { onlyLabels, make, isSame }: NewRow): void {
-  const file = new EditedFile(path, reading.disk);
+export function appendRow({ path, reading }: RowFile, { onlyLabels, make, isSame }: NewRow): void {
+  const file = new UserFile(path, reading.disk);
   const optionsWith = (text: string): RowFileOptions => {
     const disk = withUnsavedText(reading.disk, new Map([[path, text]]));
     return { ...reading, disk, kind: "case", onlyLabels };
@@ -59,7 +59,7 @@ export function appendRow({ path, reading }: Target, { onlyLabels, make, isSame 
   file.save(content);
 }
 
-function insertionsFor(file: EditedFile, row: Value, options: RowFileOptions): Insertion[] {
+function insertionsFor(file: UserFile, row: Value, options: RowFileOptions): Insertion[] {
   const { path, name, text } = file;
   const firstLines = text.split("\n").filter((line) => line.trim() !== "");
   const format = detectRowFormat(

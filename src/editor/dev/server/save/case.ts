@@ -1,35 +1,33 @@
 // Saves the values of a request, with a corrected result, as a case of its prompt.
 import { commonExpectOf, type ParsedCase } from "../../../../commands/eval/cases/case.js";
 import { checkCases, renderCase } from "../../../../commands/eval/cases/check.js";
-import { nestValues, type Row } from "../../../../commands/eval/cases/row.js";
+import type { Row } from "../../../../commands/eval/cases/row.js";
 import { previewDraft } from "../../../../commands/preview.js";
 import { fail, throwError } from "../../../../core/errors.js";
-import { isSameJson, type Json, pathSteps } from "../../../../core/json.js";
+import { isSameJson, type Json } from "../../../../core/json.js";
 import type { RequestValues } from "../../../../loader/request-values.js";
-import { type DraftedPrompt, openPrompt, textValue } from "../../../../project/open-prompt.js";
 import { type Project, withValues } from "../../../../project/project.js";
 import type { Draft } from "../../../../render/draft.js";
 import { heldAsData } from "../../../../slots/definitions/shared.js";
-import { mergeMaps } from "../../../../slots/merge.js";
 import { fromCode } from "../../../../value/from-code.js";
-import { data, dictOf, EMPTY_DICT, toJson } from "../../../../value/value.js";
+import { data, dictOf, toJson } from "../../../../value/value.js";
 import type { SaveCaseRequest, SavedCase } from "../../api.js";
-import { requestOptions } from "../request-options.js";
+import { openRequest } from "../open-request.js";
 import { appendRow } from "./append-row.js";
 import { fileToSaveIn } from "./target.js";
 
 /** A case that `eval` would refuse is not saved. */
 export function saveCase(project: Project, request: SaveCaseRequest): SavedCase {
-  const { file, key, expect } = request;
-  const opened = openPrompt(project, file, requestOptions(request));
+  const { expect } = request;
+  const opened = openRequest(project, request);
   const { draft } = opened.prompt;
   const { limits } = draft.settings;
-  const values = valuesOf(opened, request);
+  const { values } = opened;
   requireValues(opened.draft, values);
   const newCase = { id: "new", commonExpect: commonExpectOf(draft) };
   const meant = meaningOf(opened.draft, { ...newCase, expect });
 
-  const target = fileToSaveIn({ ...opened, key }, "cases");
+  const target = fileToSaveIn(opened, "cases");
   const sampleIds = opened.prompt.samples.map(({ id, name }) => (id ? toJson(id) : name));
   appendRow(target, {
     make(earlier) {
@@ -42,27 +40,17 @@ export function saveCase(project: Project, request: SaveCaseRequest): SavedCase 
         ["chat_history", heldAsData(values.chatHistory, limits)],
         ["attachment", heldAsData(values.attachment, limits)],
         ["tool_results", values.toolResults],
-        ["expect", fromCode(expect, { name: "expect", as: "sealed", limits })],
+        [
+          "expect",
+          expect === undefined
+            ? undefined
+            : fromCode(expect, { name: "expect", as: "sealed", limits }),
+        ],
       ]);
     },
     isSame: (row) => isSameJson(meaningOf(withValues(draft, row), { ...row, ...newCase }), meant),
   });
   return target.saved;
-}
-
-/** The sample's values, with those that were typed in their place. */
-function valuesOf({ draft, sample }: DraftedPrompt, request: SaveCaseRequest): RequestValues {
-  const { input, args = {} } = request;
-  const typed = Object.entries(args).map(([name, text]) => {
-    const target = pathSteps(name);
-    return { target, value: textValue(draft, ["args", ...target], text) };
-  });
-  return {
-    ...sample,
-    input: input === undefined ? sample?.input : textValue(draft, ["input"], input),
-    args:
-      typed.length > 0 ? mergeMaps(sample?.args ?? EMPTY_DICT, nestValues(typed)) : sample?.args,
-  };
 }
 
 /** The reader of cases refuses these too, but its advice is about files and options. */
@@ -83,7 +71,7 @@ function meaningOf(draft: Draft, { id, expect, sheet, commonExpect }: ParsedCase
   return JSON.parse(JSON.stringify([sent, checked?.scorer.expected]));
 }
 
-/** Rows without ids are known by their place, so the new one needs an id only if others have one. */
+/** A row without an id is known by its place, so the new one needs none unless others have one. */
 function nextId(
   rows: readonly (Row | undefined)[],
   sampleIds: readonly Json[],

@@ -4,12 +4,12 @@ import { fail } from "../../../../core/errors.js";
 import type { Span } from "../../../../core/source.js";
 import { type List, toJson, type Value } from "../../../../value/value.js";
 import { valueToJsonText } from "../../../../value/write-json.js";
-import { type EditedFile, type Insertion, linesAt } from "./text-file.js";
+import { type Insertion, linesAt, type UserFile } from "./text-file.js";
 
 const COMMENT = /\/\/.*|#.*|\/\*[\s\S]*?\*\//g;
 
 /** `list` is absent where the file has only comments, or nothing. */
-export function listInsertions(file: EditedFile, list: List | undefined, item: Value): Insertion[] {
+export function listInsertions(file: UserFile, list: List | undefined, item: Value): Insertion[] {
   const { text, name } = file;
   if (!list) {
     const isYaml = /\.ya?ml$/i.test(name);

@@ -10,7 +10,7 @@ import { isSameJson, tryParseJson } from "../../../../core/json.js";
 import { child, isScalar, scalarText, toJson, type Value } from "../../../../value/value.js";
 import { valueToJsonText } from "../../../../value/write-json.js";
 import { asVerbatim, escapeDirectives } from "./escape.js";
-import { type EditedFile, type Insertion, linesAt } from "./text-file.js";
+import { type Insertion, linesAt, type UserFile } from "./text-file.js";
 
 /** What a spreadsheet takes for the start of a formula, also in the full-width forms. */
 const FORMULA = /^\s*[=+\-@＝＋－＠]/;
@@ -19,11 +19,7 @@ const NEGATIVE_NUMBER = /^-\d+(?:\.\d+)?$/;
 /** An expected cell with this text stands for null, a matcher, a list or another tool's check. */
 const NOT_PLAIN_TEXT = /^\s*(?:[[{]|(?:null|nan|none|<na>)\s*$)/i;
 
-export function sheetInsertions(
-  file: EditedFile,
-  row: Value,
-  options: RowFileOptions,
-): Insertion[] {
+export function sheetInsertions(file: UserFile, row: Value, options: RowFileOptions): Insertion[] {
   const { text, name } = file;
   const columns = new Columns(options.draft, options);
   const source = { file: name, bytes: Buffer.from(text) };

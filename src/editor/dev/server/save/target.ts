@@ -12,7 +12,7 @@ export interface OpenedPrompt extends DraftedPrompt {
   readonly key?: string;
 }
 
-export interface Target {
+export interface RowFile {
   /** A real path inside the root. The file may not exist yet. */
   readonly path: string;
   /** How the prompt reads the file. */
@@ -21,8 +21,15 @@ export interface Target {
   readonly saved: SavedCase;
 }
 
+/** The file beside the prompt, if something was saved there and the prompt does not name it. */
+export function unnamedFile(opened: OpenedPrompt, kind: "cases" | "labels"): string | undefined {
+  if (opened.prompt[kind]) return undefined;
+  const { path, reading } = fileToSaveIn(opened, kind);
+  return reading.disk.kindOf(path) && reading.disk.size(path) > 0 ? path : undefined;
+}
+
 /** The file that `.cases` or `.labels` names, or else one beside the prompt. */
-export function fileToSaveIn(opened: OpenedPrompt, kind: "cases" | "labels"): Target {
+export function fileToSaveIn(opened: OpenedPrompt, kind: "cases" | "labels"): RowFile {
   const { prompt, document, key } = opened;
   const { project, draft } = prompt;
   const { disk } = project;
@@ -39,7 +46,7 @@ export function fileToSaveIn(opened: OpenedPrompt, kind: "cases" | "labels"): Ta
   );
   const note = prompt[kind]
     ? undefined
-    : `To have eval read it, add ".${kind}: ${name}" to ${displayPath(promptPath, disk)}.`;
+    : `For slotwise eval to read it too, add ".${kind}: ${name}" to ${displayPath(promptPath, disk)}.`;
   return {
     path,
     reading: { draft, disk, root: project.rootFor(document) },

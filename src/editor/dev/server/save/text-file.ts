@@ -9,7 +9,7 @@ import { createSource, displayPath, withFileErrors } from "../../../../loader/di
 import { explainWriteFailure, writeText } from "../../../../project/write.js";
 
 export interface Insertion {
-  /** An offset into `EditedFile.text`. */
+  /** An offset into `UserFile.text`. */
   readonly offset: number;
   readonly text: string;
 }
@@ -21,7 +21,7 @@ export function linesAt(text: string, offset: number, lines: string): Insertion 
 }
 
 /** A file as it was when it was read. One that does not exist is empty. */
-export class EditedFile {
+export class UserFile {
   readonly path: string;
   /** What messages call it. */
   readonly name: string;
