@@ -123,7 +123,11 @@ test("previews without a model, with a form and each line's source", async () =>
     expect.objectContaining({ text: "Answer Ada in 9 words.", file: "p.yaml", line: 1 }),
   );
   const wrong = await call("prompt", { ...P, args: { words: "many" } });
-  expect([wrong.preview, wrong.diagnostics.length]).toEqual([undefined, 1]);
+  expect(wrong.preview).toBeUndefined();
+  expect(wrong.diagnostics.at(-1)).toMatchObject({
+    severity: "error",
+    message: expect.stringContaining("many"),
+  });
   expect((await eventsOf(await post("run", P)))[0].error).toMatch(/Add one under "models"/);
 });
 
