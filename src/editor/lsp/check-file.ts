@@ -8,10 +8,10 @@ import { groupBy } from "../../project/collections.js";
 import { CONFIG_FILE } from "../../project/config/config.js";
 import { type Diagnostic, toDiagnostic } from "../../project/diagnostics.js";
 import type { Project } from "../../project/project.js";
-import { realPathOf, type Workspace } from "./workspace.js";
+import { type EditorWorkspace, realPathOf } from "./workspace.js";
 
 /** How a prompt uses another file. */
-export type Use = "parent" | "data";
+export type FileUse = "parent" | "data";
 
 export interface CheckedFile {
   readonly isPrompt: boolean;
@@ -20,7 +20,7 @@ export interface CheckedFile {
   /** Each path that was read or looked for, with its `stampOf` at that time. */
   readonly stamps: ReadonlyMap<string, string>;
   /** By real path, the other files that its prompts use. */
-  readonly uses: ReadonlyMap<string, Use>;
+  readonly uses: ReadonlyMap<string, FileUse>;
 }
 
 /** A text that changes whenever the saved file does. */
@@ -47,7 +47,7 @@ function recordingDisk(disk: Disk, stamps: Map<string, string>): Disk {
 }
 
 /** Applies the two rules of `check` that depend on how the other prompts use a file. */
-function problemsOfPrompt(project: Project, path: string, use: Use | undefined): Diagnostic[] {
+function problemsOfPrompt(project: Project, path: string, use: FileUse | undefined): Diagnostic[] {
   const { problems } = checkProject(project, [path]);
   if (use === "parent") return problems.filter(({ code }) => code !== "empty-pointer");
   const isDataToo = use === "data" && project.isListedAsPrompt(path);
@@ -59,9 +59,9 @@ const isUncheckedTemplate = ({ code }: Diagnostic, { config }: Project): boolean
   code === "templates-disabled" && config?.templates !== undefined;
 
 export async function checkFile(
-  workspace: Workspace,
+  workspace: EditorWorkspace,
   path: string,
-  use: Use | undefined,
+  use: FileUse | undefined,
 ): Promise<CheckedFile> {
   const real = realPathOf(path);
   const stamps = new Map([path, real].map((name) => [name, stampOf(name)]));
@@ -77,7 +77,7 @@ export async function checkFile(
     ({ at }) => realPathOf(project.disk.resolve(at?.file ?? path)),
   );
 
-  const uses = new Map<string, Use>();
+  const uses = new Map<string, FileUse>();
   for (const file of project.filesRead)
     if (file !== path) uses.set(file, project.parents.has(file) ? "parent" : "data");
   return { isPrompt, problems, stamps, uses };

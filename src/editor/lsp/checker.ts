@@ -6,8 +6,8 @@ import { withoutDuplicates } from "../../commands/check/index.js";
 import { memoizeByText } from "../../core/memo.js";
 import { CONFIG_FILE } from "../../project/config/config.js";
 import type { Diagnostic } from "../../project/diagnostics.js";
-import { type CheckedFile, checkFile, stampOf, type Use } from "./check-file.js";
-import { realPathOf, type Workspace } from "./workspace.js";
+import { type CheckedFile, checkFile, type FileUse, stampOf } from "./check-file.js";
+import { type EditorWorkspace, realPathOf } from "./workspace.js";
 
 export interface CheckerEvents {
   /** Receives all problems of the file at this real path, in place of the earlier ones. */
@@ -17,7 +17,7 @@ export interface CheckerEvents {
 }
 
 export class Checker {
-  readonly #workspace: Workspace;
+  readonly #workspace: EditorWorkspace;
   readonly #events: CheckerEvents;
   readonly #results = new Map<string, CheckedFile>();
   readonly #waiting = new Set<string>();
@@ -25,7 +25,7 @@ export class Checker {
   #mustSearch = false;
   #isRunning = false;
 
-  constructor(workspace: Workspace, events: CheckerEvents) {
+  constructor(workspace: EditorWorkspace, events: CheckerEvents) {
     this.#workspace = workspace;
     this.#events = events;
   }
@@ -48,7 +48,7 @@ export class Checker {
   }
 
   /** How the prompts use a file. Being extended counts for more than being included. */
-  useOf(path: string): Use | undefined {
+  useOf(path: string): FileUse | undefined {
     const real = realPathOf(path);
     const uses = Array.from(this.#results.values(), (result) => result.uses.get(real));
     return uses.find((use) => use === "parent") ?? uses.find((use) => use === "data");

@@ -7,10 +7,10 @@ import { withUnsavedText } from "../../project/disks.js";
 import { parseOutline } from "../../project/outline.js";
 import type { Project, ProjectPrompt } from "../../project/project.js";
 import type { Step } from "./scalars.js";
-import type { Workspace } from "./workspace.js";
+import type { EditorWorkspace } from "./workspace.js";
 
 export interface Cursor {
-  readonly workspace: Workspace;
+  readonly workspace: EditorWorkspace;
   readonly project: Project;
   readonly file: string;
   readonly document: TextDocument;

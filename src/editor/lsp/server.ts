@@ -23,7 +23,7 @@ import type { Cursor } from "./cursor.js";
 import { findDefinition } from "./definition.js";
 import { hover } from "./hover.js";
 import { quickFix } from "./quick-fix.js";
-import { pathOfUrl, realPathOf, Workspace, type WorkspaceOptions } from "./workspace.js";
+import { EditorWorkspace, pathOfUrl, realPathOf, type WorkspaceOptions } from "./workspace.js";
 
 export interface LanguageServerOptions extends WorkspaceOptions {
   /** Rewrites a message for the user, as the command line does. */
@@ -89,7 +89,7 @@ function serve(
   { reword, ...options }: LanguageServerOptions,
 ): void {
   const documents = new TextDocuments(TextDocument);
-  const workspace = new Workspace(foldersOf(params), options);
+  const workspace = new EditorWorkspace(foldersOf(params), options);
   /** By real path, the editor's own name for each file that it has opened. */
   const urls = new Map<string, string>();
   const checker = new Checker(workspace, {

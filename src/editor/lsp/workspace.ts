@@ -42,7 +42,7 @@ function diskIn(folder: string, disk: Disk): Disk {
   return { ...disk, resolve: (path, base = folder) => disk.resolve(path, base) };
 }
 
-export class Workspace {
+export class EditorWorkspace {
   /** The text of each file that is open in the editor. */
   readonly #texts = new Map<string, string>();
   readonly #surveys = new Map<string, Promise<Survey>>();
