@@ -143,7 +143,7 @@ export class Agent<T = string, Args = object, Held = unknown> extends Builder<
   ): Execution<Data, Values, MissingInput<NoInfer<Input>>, NoInfer<Input>>;
   load(source: AnyPromptSource, options: AnyLoadOptions = {}): unknown {
     return this.#newExecution(
-      applyAssignments(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
+      applyAssignments(this.#draft, loadFileOrBuilt(source, options, this.#draft)),
     );
   }
 
@@ -208,7 +208,7 @@ export class Agent<T = string, Args = object, Held = unknown> extends Builder<
     syntax: Syntax,
     options: AnyLoadOptions,
   ): Agent<Data, Values, Held> {
-    const assignments = loadFile(source, syntax, options, this.#draft.settings);
+    const assignments = loadFile(source, syntax, options, this.#draft);
     // Mappings in a slot of the execution are usually one request's data, which must not reach the
     // requests of other users.
     const requestSlot = assignments.find(

@@ -81,7 +81,7 @@ export class Execution<T = string, Args = object, Missing = never, Input = unkno
   ): Execution<Data, Values, MissingInput<NoInfer<Input>>, NoInfer<Input>>;
   load(source: AnyPromptSource, options: AnyLoadOptions = {}): unknown {
     return this.#withLayers(
-      applyAssignments(this.#draft, loadFileOrBuilt(source, options, this.#draft.settings)),
+      applyAssignments(this.#draft, loadFileOrBuilt(source, options, this.#draft)),
     );
   }
 
@@ -184,7 +184,7 @@ export class Execution<T = string, Args = object, Missing = never, Input = unkno
     options: AnyLoadOptions,
   ): Execution<Data, Values> {
     return this.#withLayers(
-      applyAssignments(this.#draft, loadFile(source, syntax, options, this.#draft.settings)),
+      applyAssignments(this.#draft, loadFile(source, syntax, options, this.#draft)),
     );
   }
 

@@ -7,7 +7,7 @@ import { checkOptions } from "../core/options.js";
 import { type BuiltPrompt, isBuiltPrompt, loadBuilt } from "../loader/built.js";
 import type { PromptFileSource, Syntax } from "../loader/document.js";
 import type { LoadSettings } from "../loader/slot-reader.js";
-import type { Settings } from "../render/draft.js";
+import type { Draft } from "../render/draft.js";
 import type { Assignment } from "../slots/layer.js";
 import { fromCode } from "../value/from-code.js";
 import { bindTools, type ToolFunctions } from "./bind-tools.js";
@@ -42,14 +42,15 @@ export type AnyPromptSource = PromptFileSource | BuiltPrompt<unknown, unknown, s
 /** Calls `read` with the mappings, and gives the tools that it finds their functions. */
 function loadWithOptions(
   { mappings: given, tools }: AnyLoadOptions,
-  { host, limits, templates, prompts }: Settings,
+  { settings, layers }: Draft,
   read: (settings: LoadSettings) => readonly Assignment[],
 ): readonly Assignment[] {
-  const all = fromCode(given ?? {}, { name: "mappings", as: "sealed", limits });
-  if (all.kind !== "dict")
+  const { host, limits, templates, prompts } = settings;
+  const mappings = fromCode(given ?? {}, { name: "mappings", as: "sealed", limits });
+  if (mappings.kind !== "dict")
     fail("invalid-value", `mappings is ${excerpt(given)}.`, "Pass an object of names and values.");
-  const assignments = loadWithMappings(all, (mappings) =>
-    read({ host, mappings, limits, templates, prompts }),
+  const assignments = loadWithMappings(mappings, layers, (isOptional) =>
+    read({ host, mappings, isOptional, limits, templates, prompts }),
   );
   return bindTools(assignments, tools);
 }
@@ -59,14 +60,19 @@ export function loadFile(
   source: PromptFileSource,
   syntax: Syntax,
   options: AnyLoadOptions,
-  settings: Settings,
+  draft: Draft,
 ): readonly Assignment[] {
   checkOptions(options, ["mappings", "tools", "promptKeyPath", "encoding", "root"], "the loader");
   if (isBuiltPrompt(source))
     fail("invalid-value", "This is a built prompt, not a file.", "Pass it to load().");
   const { promptKeyPath, encoding, root } = options;
-  return loadWithOptions(options, settings, (context) =>
-    settings.host.loadPromptFile(source, syntax, { promptKeyPath, encoding, root, ...context }),
+  return loadWithOptions(options, draft, (context) =>
+    draft.settings.host.loadPromptFile(source, syntax, {
+      promptKeyPath,
+      encoding,
+      root,
+      ...context,
+    }),
   );
 }
 
@@ -82,11 +88,11 @@ const isFileSource = (source: unknown): boolean =>
 export function loadFileOrBuilt(
   source: AnyPromptSource,
   options: AnyLoadOptions,
-  settings: Settings,
+  draft: Draft,
 ): readonly Assignment[] {
   if (isBuiltPrompt(source)) {
     checkOptions(options, ["mappings", "tools"], "load() for a built prompt");
-    return loadWithOptions(options, settings, (context) => loadBuilt(source, context));
+    return loadWithOptions(options, draft, (context) => loadBuilt(source, context));
   }
   if (!isFileSource(source))
     fail(
@@ -95,10 +101,5 @@ export function loadFileOrBuilt(
       "Pass a path, a file URL, or one built prompt.",
     );
   const isPath = typeof source === "string" && source !== "" && !/[\n\r{]|: /.test(source);
-  return loadFile(
-    isPath ? { path: source } : (source as PromptFileSource),
-    "yaml",
-    options,
-    settings,
-  );
+  return loadFile(isPath ? { path: source } : (source as PromptFileSource), "yaml", options, draft);
 }

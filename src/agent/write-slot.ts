@@ -128,7 +128,7 @@ function applyRegistered(
   scope: Scope,
   { path, root }: RegisteredFile,
 ): Layers {
-  const assignments = loadFile({ path }, "yaml", { root }, settings).map(
+  const assignments = loadFile({ path }, "yaml", { root }, { settings, layers }).map(
     (one): Assignment => ({
       ...one,
       scope: scope === "agent" ? scope : one.scope,

@@ -18,7 +18,7 @@ import type { Assignment } from "../slots/layer.js";
 import { isCustomSlot, parseSlotKey } from "../slots/names.js";
 import { definitionOf, isSetting } from "../slots/table.js";
 import { withExpansionLimit } from "../value/expansion-limit.js";
-import { fromMappings } from "../value/fill-placeholders.js";
+import { fromMappings, type IsOptional } from "../value/fill-placeholders.js";
 import {
   child,
   type Dict,
@@ -44,6 +44,8 @@ import type { DataReader } from "./request-values.js";
 export interface LoadSettings extends SlotContext {
   /** Values for the placeholders that are filled as the file is loaded. */
   readonly mappings?: Dict;
+  /** Says which mappings are left unfilled if they are null. */
+  readonly isOptional?: IsOptional;
   /** Gets each error, so that a caller can collect them all. By default the first is thrown. */
   readonly report?: ErrorHandler;
   readonly promptKeyPath?: string;
@@ -224,10 +226,10 @@ export class SlotReader {
   }
 
   #expander(scope: Scope, document: Document): DirectiveExpander {
-    const { mappings = EMPTY_DICT, limits } = this.#settings;
+    const { mappings = EMPTY_DICT, isOptional, limits } = this.#settings;
     return new DirectiveExpander({
       scope,
-      mappings: withExpansionLimit(fromMappings(mappings), limits),
+      mappings: withExpansionLimit(fromMappings(mappings, isOptional), limits),
       report: this.#report,
       from: document.path,
       countPlaceholder: this.#loadLimits.countPlaceholder,

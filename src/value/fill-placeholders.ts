@@ -14,6 +14,7 @@ import {
   dict,
   type Entry,
   type FixedPart,
+  isNull,
   isPlaceholder,
   isScalar,
   list,
@@ -132,12 +133,22 @@ export function toInlineText(value: Value): string {
   return isScalar(value) ? scalarText(value) : valueToJsonText(value);
 }
 
-/** Fills `${name}` from the mappings of a load. A template keeps them until it is rendered. */
-export function fromMappings(mappings: Dict): Filler {
+/** Whether the argument at a path, such as `customer.plan`, is declared as optional. */
+export type IsOptional = (path: string) => boolean;
+
+/**
+ * Fills `${name}` from the mappings of a load, except with an optional one that is null. A template
+ * keeps the mappings until it is rendered.
+ */
+export function fromMappings(mappings: Dict, isOptional?: IsOptional): Filler {
+  function mapped(name: string): Value | undefined {
+    const found = lookup(mappings, name);
+    return found && isNull(found) && isOptional?.(name) ? undefined : found;
+  }
   return {
-    placeholder: (part) => (part.kind === "variable" ? lookup(mappings, part.name) : undefined),
+    placeholder: (part) => (part.kind === "variable" ? mapped(part.name) : undefined),
     template: (node) => ({ ...node, mappings }),
-    mapped: (name) => lookup(mappings, name),
+    mapped,
     keepsOriginal: true,
   };
 }

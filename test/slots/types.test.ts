@@ -143,6 +143,26 @@ instruct: ["\${city}", "Name \${n}."]`;
     expect(userText(request)).toBe("[INSTRUCT]:\n- Name 2.");
   });
 
+  test.each<[string, string, object, string]>([
+    ["a field", "${who.plan}", { who: { name: "Ada", plan: null } }, "- Go."],
+    ["its sibling", "${who.name}", { who: { name: "Ada", plan: null } }, "- Ada\n- Go."],
+    ["a field with a value", "${who.plan}", { who: { name: "Ada", plan: "Pro" } }, "- Pro\n- Go."],
+    ["an item", "${tags[0]}", { tags: [null] }, "- Go."],
+    ["a name that is not declared", "${other}", { other: null }, "- null\n- Go."],
+  ])("null in mappings, with types from the file or from code: %s", (_, item, mappings, sent) => {
+    const types = {
+      args: { who: { name: "str", plan: "Optional[str]" }, tags: ["Optional[str]"] },
+    } as const;
+    const file = { args: { who: { name: "Bo", plan: "Free" }, tags: [] }, instruct: [item, "Go."] };
+    const requests = [
+      createAgent().load({ text: JSON.stringify({ ".types": types, ...file }) }, { mappings }),
+      createAgent()
+        .types(types)
+        .load({ text: JSON.stringify(file) }, { mappings }),
+    ];
+    for (const request of requests) expect(userText(request)).toBe(`[INSTRUCT]:\n${sent}`);
+  });
+
   test("a missing value is reported at its declaration", () => {
     expect(errorOf(() => load().input("x").render()).at).toMatchObject({ line: 3, column: 11 });
   });
