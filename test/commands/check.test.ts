@@ -241,6 +241,17 @@ test("a parent's list that a child replaces is a warning, unless that is plainly
   );
 });
 
+test("conditions in a replaced list are told apart", () =>
+  expectProblems(
+    "replaced-list",
+    [
+      [".extends: base.yaml\ninstruct: [{ $if: c, $then: A }]", "so 2 items"],
+      [".extends: base.yaml\ninstruct: [{ $if: a, $then: A }, { $if: b, $then: C }]", "so 1 item"],
+      [".extends: base.yaml\ninstruct: [{ $if: a, $then: A }, { $if: b, $then: B }, C]"],
+    ],
+    { "base.yaml": "instruct: [{ $if: a, $then: A }, { $if: b, $then: B }]" },
+  ));
+
 const SORTER =
   'instruct: Sort.\noutput: { kind: { $type: "Literal[bug, idea]", $ensure: true } }\n';
 

@@ -104,9 +104,10 @@ test("check looks into every branch", async () => {
     ["{ $if: vip, $then: 'Hi {{ name }}' }", "outside a template"],
   ];
   const files = cases.map(([text], index) => [`p${index}.yaml`, `${types}instruct: ${text}`]);
+  const onInput = "input: { vip: true }\ninstruct: { $if: input.vip, $then: A }";
   const untyped = "args: { formal: true }\ninstruct: { $if: fromal, $then: A }";
   const { stdout, stderr } = await slotwise(
-    scratch({ ...Object.fromEntries(files), "untyped.yaml": untyped }),
+    scratch({ ...Object.fromEntries(files), "untyped.yaml": untyped, "slot.yaml": onInput }),
     "check",
   );
   const lines = (stdout + stderr).split("\n");
@@ -115,6 +116,7 @@ test("check looks into every branch", async () => {
     expect(about(`p${index}.yaml`), text).toEqual(
       expected ? [expect.stringContaining(expected)] : [],
     );
+  expect(about("slot.yaml")).toEqual([expect.stringContaining("cannot read the input")]);
   expect(about("untyped.yaml")).toEqual([expect.stringContaining('Did you mean "formal"?')]);
 });
 

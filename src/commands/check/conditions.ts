@@ -49,15 +49,19 @@ export function checkConditions(prompt: ProjectPrompt, report: ErrorHandler): Di
   return [];
 }
 
-/** Without `.types`, any name may be an argument, so only a likely misspelling is reported. */
+const TESTS_THE_INPUT =
+  'A condition cannot read the input, so this one tests an argument named "input". ' +
+  "Pass the value in args, or declare that argument in .types.";
+
+/** Without `.types`, any name may be an argument, so only a likely mistake is reported. */
 function misspeltNames({ draft, samples }: ProjectPrompt, values: readonly Value[]): Diagnostic[] {
   const given = [mergedValue(draft.layers, "args"), ...samples.map(({ args }) => args)];
-  const known = [
-    ...given.flatMap((args) => (args?.kind === "dict" ? [...args.entries.keys()] : [])),
-    ...values.flatMap(placeholdersIn).map(({ name }) => rootOf(name)),
-  ];
+  const supplied = given.flatMap((args) => (args?.kind === "dict" ? [...args.entries.keys()] : []));
+  const known = [...supplied, ...values.flatMap(placeholdersIn).map(({ name }) => rootOf(name))];
   return values.flatMap(testsIn).flatMap(({ name, origin }) => {
     const root = rootOf(name);
+    if (root === "input" && !supplied.includes(root))
+      return diagnosticAt("warning", "near-argument", TESTS_THE_INPUT, origin);
     const meant = known.includes(root) ? undefined : likelyName(root, known);
     if (!meant) return [];
     const message = `Only this condition names the argument "${root}". Did you mean "${meant}"?`;

@@ -3,12 +3,14 @@
 import { applyAssignments } from "../../../agent/write-slot.js";
 import { tryOrReport } from "../../../core/errors.js";
 import { formatLocation, locate } from "../../../core/source.js";
+import { toFileValue } from "../../../loader/write.js";
 import { groupBy } from "../../../project/collections.js";
 import type { Diagnostic } from "../../../project/diagnostics.js";
 import { pluralize } from "../../../project/printable.js";
 import type { Settings } from "../../../render/draft.js";
 import { type Assignment, NO_LAYERS } from "../../../slots/layer.js";
 import { Tool, ToolGroup } from "../../../tools/tools.js";
+import { describeTests } from "../../../value/conditions.js";
 import { child, isNull, itemsOf, toJson, type Value } from "../../../value/value.js";
 import { type LintRule, warning } from "./rule.js";
 
@@ -24,7 +26,11 @@ const WHOLE_SLOTS = ["output", "options", "args", "metadata"];
 
 /** Tools are compared by name, since a child's tool of the same name overrides the parent's. */
 function identityOf(item: Value): string {
-  if (item.kind !== "held") return JSON.stringify(toJson(item));
+  if (item.kind === "conditional") {
+    const branches = [item.whenTrue, item.whenFalse].map((branch) => branch && identityOf(branch));
+    return JSON.stringify([describeTests(item.tests), ...branches]);
+  }
+  if (item.kind !== "held") return JSON.stringify(toJson(toFileValue(item)));
   return item.held instanceof Tool || item.held instanceof ToolGroup
     ? String(item.held.name)
     : JSON.stringify(item.held);
