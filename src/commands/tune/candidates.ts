@@ -12,6 +12,7 @@ import type { Draft } from "../../render/draft.js";
 import { outputPlan } from "../../render/output.js";
 import { Resolver } from "../../render/resolver.js";
 import { mergedValue } from "../../slots/layer.js";
+import { branchesOf, possibleItems, spreadConditional } from "../../value/conditions.js";
 import { fromCode } from "../../value/from-code.js";
 import { child, dictOf, itemsOf, toJson, type Value } from "../../value/value.js";
 import { type CheckedCase, renderCase } from "../eval/cases/check.js";
@@ -158,7 +159,7 @@ export class Candidates {
       ...(native === own.native ? {} : { $native: native }),
     };
     const { layers, settings } = this.#file.draft;
-    const replaced = itemsOf(layers.execution.get("examples")?.value);
+    const replaced = spreadConditional(layers.execution.get("examples")?.value);
     if (examples.length === 0 && (replaced.length === 0 || (keepsOwn && !asTurns)))
       return { output };
     const keepsListed = keepsOwn && listedExamples(this.#edited).items !== undefined;
@@ -187,6 +188,8 @@ export class Candidates {
   }
 }
 
-/** The inputs of a prompt's worked examples. */
+/** The inputs of a prompt's worked examples, in every branch of its conditions. */
 export const exampleInputs = (draft: Draft): Value[] =>
-  ownExamples(draft).flatMap((item) => child(item, "input") ?? []);
+  possibleItems(mergedValue(draft.layers, "examples"))
+    .flatMap((item) => branchesOf(child(item, "input")))
+    .filter((input) => input !== undefined);

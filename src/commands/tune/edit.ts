@@ -80,7 +80,8 @@ export function listedExamples(file: EditedFile): {
   const position = locateEntry(parent, "examples");
   const list = child(value, TURNS) ?? value;
   const isElsewhere = !position.entry || (list.origin?.span?.start ?? 0) < position.entry.start;
-  const items = isElsewhere || child(list, "$verbatim") ? undefined : itemsOf(list);
+  const isWrapped = child(list, "$verbatim") ?? child(list, "$if");
+  const items = isElsewhere || isWrapped ? undefined : itemsOf(list);
   return { items, comments: commentsIn(position, value) };
 }
 

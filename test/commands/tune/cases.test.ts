@@ -56,3 +56,24 @@ test("where only the format can be tried, it says so first", async () => {
   });
   expect((await run("--max-calls 40")).stderr).toMatch(/No case can become an example.*At most/s);
 });
+
+test("a case that is among the examples of a condition never judges the prompt", async () => {
+  const cases = CASES.slice(0, 41);
+  const [first, second] = cases.map(({ input }) => `{ input: ${input}, output: { hue: red } }`);
+  const { run } = await tuning({
+    "p.yaml": `${PROMPT}examples: { $if: vip, $then: [${first}], $else: [${second}] }\n`,
+    "c.jsonl": jsonLines(cases),
+  });
+  expect((await run()).stderr).toContain("beside the prompt's examples, and there are 39");
+});
+
+test("a condition around the examples stays around each one, and nests no list", async () => {
+  const own = "[{ input: gold, output: { hue: red } }, { input: sky, output: { hue: blue } }]";
+  const { report } = await tuning({
+    "p.yaml": `${PROMPT}examples: { $if: vip, $then: ${own} }\n`,
+    "c.jsonl": jsonLines(CASES),
+  });
+  const { diff } = await report("--max-calls 200");
+  for (const input of ["gold", "sky"])
+    expect(diff).toMatch(new RegExp(String.raw`- \$if: vip\n\+ +\$then:\n\+ +input: ${input}`));
+});
