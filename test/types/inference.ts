@@ -18,6 +18,7 @@ import {
   Prompt,
   type SetOptions,
   tool,
+  when,
 } from "slotwise";
 import { toAiSdk } from "slotwise/ai-sdk";
 import { toAnthropic } from "slotwise/anthropic";
@@ -187,3 +188,29 @@ agent.input("x").role("x", { always: true });
 agent.createExecution().output({ a: "str" }, { always: true, format: "json" });
 // @ts-expect-error Nor can the execution that load() gives.
 agent.load(built).args({ plan: "a" }, { always: true });
+
+// A condition gives the type of either branch, and a field that it chooses may be absent.
+const conditional = createAgent().input("x");
+expectTypeOf(conditional.output(when("n", "int", "bool")).start()).resolves.toEqualTypeOf<
+  number | boolean
+>();
+expectTypeOf(conditional.output(when("n", "int")).start()).resolves.toEqualTypeOf<
+  number | string
+>();
+expectTypeOf(
+  conditional.output({ id: "int", why: when("deep", "str") }, { ensureAllKeys: true }).start(),
+).resolves.toEqualTypeOf<{ id: number; why?: string }>();
+conditional.instruct(["Go.", when({ mode: ["fast", null], vip: true }, "A", when("b", "B"))]);
+conditional.tools(when("vip", [tool({ name: "refund" })]));
+// @ts-expect-error A condition is a name or a map, not a value that code has computed.
+when(true, "A");
+// @ts-expect-error Nor is it a function.
+when(() => true, "A");
+// @ts-expect-error An argument is compared with scalars only.
+when({ user: { plan: "pro" } }, "A");
+// @ts-expect-error A condition needs a branch.
+when("city");
+// @ts-expect-error A branch must suit its slot.
+conditional.tools(when("vip", 3));
+// @ts-expect-error So must the other branch.
+conditional.tools(when("vip", tool({ name: "refund" }), 3));
