@@ -8,9 +8,10 @@ import { Registry } from "./prompts/registry.js";
 import { createTool, type Tool, type ToolOptions } from "./tools/tools.js";
 
 export { Agent } from "./agent/agent.js";
+export type { ToolFunctions } from "./agent/bind-tools.js";
 export type { SlotInput } from "./agent/builder.js";
 export { Execution } from "./agent/execution.js";
-export type { LoadOptions } from "./agent/load-arguments.js";
+export type { BuiltOptions, LoadOptions } from "./agent/load-arguments.js";
 export type { RenderedRequest } from "./agent/previews.js";
 export type { AgentOptions } from "./agent/settings.js";
 export type {
@@ -102,6 +103,7 @@ export {
   type ToolOptions,
   toolGroup,
 } from "./tools/tools.js";
+export type { Conditionally } from "./value/markers.js";
 export {
   authored,
   type Marked,

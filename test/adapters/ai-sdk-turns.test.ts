@@ -166,7 +166,7 @@ test("a server that is down is called so", async () => {
   );
 });
 
-test("cache marks the tools, the system message and the end of the history, in every round", async () => {
+test("cache marks the tools, the system message, the history and the last tool result", async () => {
   const { baseURL, requests, draft } = await asking(lenient, [
     { calls: [{ name: "look", input: {} }] },
     "Done.",
@@ -181,10 +181,11 @@ test("cache marks the tools, the system message and the end of the history, in e
   await draft.system("Rules.").chatHistory(history).start({ model });
   const marks = requests.map(({ body }) =>
     nodesOf(body)
-      .flatMap(({ cache_control, name, text }) =>
-        cache_control ? `${name ?? text} ${cache_control.ttl}` : [],
+      .flatMap(({ cache_control, name, text, type }) =>
+        cache_control ? `${name ?? text ?? type} ${cache_control.ttl}` : [],
       )
       .sort(),
   );
-  expect(marks).toEqual(Array(2).fill(["Reply. 1h", "Rules. 1h", "look 1h"]));
+  const everyRound = ["Reply. 1h", "Rules. 1h", "look 1h"];
+  expect(marks).toEqual([everyRound, [...everyRound, "tool_result 1h"]]);
 });

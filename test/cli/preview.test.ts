@@ -148,7 +148,7 @@ describe("every command", () => {
     "prevew p.yaml",
     "preview",
     "preview p.yaml --set a",
-    "run p.yaml",
+    "run prompts/triage.yaml --sample outage",
     "run p.yaml --replay",
     "check --format xml",
   ])("%s is wrong usage", async (line) => {

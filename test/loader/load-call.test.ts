@@ -47,7 +47,7 @@ describe("load()", () => {
       "Base.",
       "new",
     ]);
-    expect(errorOf(() => createAgent().load({ ...built, v: 2 as 1 })).message).toContain(
+    expect(errorOf(() => createAgent().load({ ...built, v: 3 as 1 })).message).toContain(
       "slotwise build",
     );
     expect(

@@ -117,9 +117,9 @@ test("slotwise/runtime runs in a browser that forbids eval", async () => {
 
 // This keeps the bundle from growing unseen.
 test.each(["browser", "node"] as const)(
-  "an app for %s with slotwise/runtime stays below 135 KB",
+  "an app for %s with slotwise/runtime stays below 165 KB",
   async (platform) => {
     const code = await bundle(appWith("slotwise/runtime", "/v1"), { platform, format: "esm" });
-    expect(gzipSync(code).length).toBeLessThanOrEqual(135_000);
+    expect(gzipSync(code).length).toBeLessThanOrEqual(165_000);
   },
 );

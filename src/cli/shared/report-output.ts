@@ -5,20 +5,20 @@ import { localDisk } from "../../loader/disk/local-disk.js";
 import { writeText } from "../../project/write.js";
 import { type Colors, colors, noColors, print, printableLine, say } from "./terminal.js";
 
-export type ReportFormat = "text" | "markdown" | "json" | "html";
+export type FormatFlag = "text" | "markdown" | "json" | "html";
 
 export interface ReportFlags {
-  readonly format?: ReportFormat;
+  readonly format?: FormatFlag;
   readonly out?: string;
 }
 
-const FORMAT_BY_EXTENSION = new Map<string, ReportFormat>([
+const FORMAT_BY_EXTENSION = new Map<string, FormatFlag>([
   [".md", "markdown"],
   [".json", "json"],
   [".html", "html"],
 ]);
 
-export function chooseReportFormat({ format, out = "" }: ReportFlags): ReportFormat {
+export function chooseReportFormat({ format, out = "" }: ReportFlags): FormatFlag {
   return format ?? FORMAT_BY_EXTENSION.get(extname(out).toLowerCase()) ?? "text";
 }
 

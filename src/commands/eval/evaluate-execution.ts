@@ -22,7 +22,8 @@ import { requireModel } from "./run/run-case.js";
 import type { PromptVersion } from "./run/session.js";
 import type { Case, EvalReport, Label } from "./types.js";
 
-type ScoreResult =
+/** What `score()` returns: a score from 0 to 1 or a pass, with a reason if you like. */
+export type ScoreResult =
   number | boolean | { readonly score: number | boolean; readonly reason?: string };
 
 /** What `evaluate()` takes. */

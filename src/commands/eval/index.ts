@@ -1,8 +1,8 @@
 // The entry point `slotwise/eval`. To follow an evaluation, start at pipeline.ts.
-export { renderReport } from "../report/eval/index.js";
+export { type ReportFormat, renderReport } from "../report/eval/index.js";
 export { type CacheOptions, cachedModel } from "./cache/cached-model.js";
-export { type EvaluateOptions, evaluate } from "./evaluate-execution.js";
-export type { SuiteReport } from "./suite/types.js";
+export { type EvaluateOptions, evaluate, type ScoreResult } from "./evaluate-execution.js";
+export type { FailedPrompt, SkippedPrompt, SuiteReport } from "./suite/types.js";
 export type {
   CallCounts,
   Case,

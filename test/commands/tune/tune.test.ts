@@ -34,7 +34,7 @@ test("the written file sends what was tested, and a case's text stays text", asy
     " two\n\nlines \r\n",
     "# a: [b",
     "\u0000\u2028\uFEFF😀",
-    { $include: "x" },
+    { $verbatim: { $include: "x" } },
   ];
   const cases = CASES.map((one, n) => ({ ...one, input: [odd[n % 6], one.input] }));
   const { folder, report, model } = await tuning({ "c.jsonl": jsonLines(cases) });

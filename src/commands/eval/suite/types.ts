@@ -1,6 +1,7 @@
 // What an evaluation of many prompts gives. The report is plain data, and is also its stored JSON.
 import type { EvalReport } from "../types.js";
 
+/** A prompt that was not evaluated, and why. */
 export interface SkippedPrompt {
   readonly prompt: string;
   readonly reason: string;

@@ -12,7 +12,8 @@ import { renderEvalPage } from "./html/eval-page.js";
 import { renderEvalMarkdown } from "./markdown.js";
 import { renderEvalText } from "./text.js";
 
-type ReportFormat = "text" | "markdown" | "html";
+/** The formats of `renderReport()`. */
+export type ReportFormat = "text" | "markdown" | "html";
 
 /**
  * Renders a report for people to read, as `slotwise eval` does. It may come from `evaluate()` or
