@@ -20,6 +20,9 @@ export interface Baseline {
 /** A comparison of two models has the same one on both sides. */
 export class SameModelError extends PromptError {}
 
+const KEEP_OLD_MODEL =
+  "Both versions use today's config, so keep the old model in it until this change is merged.";
+
 const isFile = ({ disk }: Project, path: string): boolean =>
   disk.kindOf(disk.resolve(path)) === "file";
 
@@ -65,7 +68,10 @@ export async function openBaseline(
     return await open(`${file} at ${ref}`);
   } catch (cause) {
     if (!(cause instanceof PromptError) || cause instanceof NoModelError) throw cause;
-    throw new PromptError({ code: cause.code, problem: `At ${ref}:`, fix: cause.message, cause });
+    // The old file cannot be changed, so the fix for a model that was renamed is in the config.
+    const namesMissingModel = cause.code === "missing-model" && cause.at !== undefined;
+    const fix = namesMissingModel ? `${cause.message} ${KEEP_OLD_MODEL}` : cause.message;
+    throw new PromptError({ code: cause.code, problem: `At ${ref}:`, fix, cause });
   }
 }
 

@@ -211,6 +211,13 @@ test.each(["--model c --against HEAD", "--against-model c"])("%s is one error", 
   expect([status, report, stderr.match(/no model named "c"/g)?.length]).toEqual([1, null, 1]);
 });
 
+test("a model that only the old version names is asked for in the config", async () => {
+  const { write, evaluate } = await project({ "p/a.yaml": `.model: old\n${prompt("A.")}` });
+  write({ "p/a.yaml": `.model: b\n${prompt("A.")}` });
+  const { status, stderr } = await evaluate("--against HEAD");
+  expect([status, stderr]).toEqual([1, expect.stringContaining("keep the old model in it")]);
+});
+
 test("with nothing changed, it needs no model and passes", async () => {
   const { cwd, evaluate } = await project({ "p/a.yaml": prompt("A.") });
   git(cwd, "rm", "-q", "slotwise.yaml");
