@@ -12,6 +12,7 @@ import type { Project } from "../../project/project.js";
 import type { Draft } from "../../render/draft.js";
 import { connectionFor, type ModelChoice } from "../models/choose.js";
 import type { Connection } from "../models/connect.js";
+import { envFileOf } from "../models/env-file.js";
 import { type Overrides, withOverrides } from "../models/overrides.js";
 import { type CacheChoice, openModel } from "./cache/connection.js";
 import type { ParsedCase } from "./cases/case.js";
@@ -102,6 +103,7 @@ export async function openTarget(
     options.args,
     version.connection.file,
     project.config?.file,
+    project.config && envFileOf(project.config),
     ...prompt.files,
     casesFile,
   ];

@@ -6,10 +6,12 @@ import { localDisk } from "../../loader/disk/local-disk.js";
 import { readSource } from "../../loader/disk/read.js";
 import type { ProjectConfig } from "../../project/config/config.js";
 
+export const envFileOf = ({ folder }: ProjectConfig): string => join(folder, ".env");
+
 /** Sets each variable of `.env` that the environment does not have yet. Returns all their names. */
 export function loadEnvFile(config: ProjectConfig | undefined): string[] {
   if (!config) return [];
-  const path = join(config.folder, ".env");
+  const path = envFileOf(config);
   // A folder of this name is usually a Python environment.
   if (localDisk.kindOf(path) !== "file") return [];
   // `process.loadEnvFile()` has the same parser, but takes a BOM for a part of the first name.

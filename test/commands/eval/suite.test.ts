@@ -194,11 +194,13 @@ test.each([
   ["--against nowhere", 1, "nowhere"],
   ["--key x", 2, "--key needs one prompt file"],
   ["--model c", 1, '"c"'],
+  ["--out .env", 1, "which this command reads"],
   ["--out p/cases.jsonl", 1, "which this command reads"],
 ])("eval %s is refused before any call", async (flags, expected, message) => {
   const { server, evaluate } = await project({
     "p/a.yaml": prompt("A."),
     "p/bare.yaml": prompt("Bare.", ""),
+    ".env": "KEY=1\n",
   });
   const { status, stderr } = await evaluate(flags);
   expect(stderr).toContain(message);
