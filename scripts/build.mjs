@@ -101,7 +101,9 @@ await buildLazy(
   'import { resolveAsScalar } from "./dist/parse/cst-scalar.js"; export const CST = { resolveAsScalar };',
 );
 copyFileSync("src/commands/eval/judge/judge.yaml", "dist/judge.yaml");
-copyFileSync("node_modules/yaml/LICENSE", "dist/yaml.LICENSE.txt");
+// Code from these packages is copied into dist. All of lodash would add 3 MB to an install.
+for (const name of ["yaml", "lodash-es", "preact"])
+  copyFileSync(`node_modules/${name}/LICENSE`, `dist/${name}.LICENSE.txt`);
 await build({
   ...common,
   entryPoints: ENTRY_POINTS,
