@@ -102,7 +102,7 @@ await buildLazy(
 );
 copyFileSync("src/commands/eval/judge/judge.yaml", "dist/judge.yaml");
 // Code from these packages is copied into dist. All of lodash would add 3 MB to an install.
-for (const name of ["yaml", "lodash-es", "preact"])
+for (const name of ["yaml", "lodash-es"])
   copyFileSync(`node_modules/${name}/LICENSE`, `dist/${name}.LICENSE.txt`);
 await build({
   ...common,
