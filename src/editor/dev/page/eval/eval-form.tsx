@@ -48,7 +48,7 @@ export function EvalForm({
           label="Judge"
           value={judge}
           options={models}
-          none={`(${defaultJudge ?? "none"})`}
+          none={defaultJudge === undefined ? "(none)" : `(default: ${defaultJudge})`}
           onChange={setJudge}
         />
         <TextInput
@@ -58,8 +58,8 @@ export function EvalForm({
           onChange={setAgainst}
         />
         <TextInput
-          label="Most cases"
-          placeholder="all"
+          label="Limit"
+          placeholder="all cases"
           value={limit}
           onChange={(text) => setLimit(text.replace(/\D/g, ""))}
         />

@@ -61,23 +61,31 @@ function Question({ judged, left, onDecide, onSkip }: QuestionProps) {
   useShortcut("p", () => onDecide(true));
   useShortcut("f", () => onDecide(false));
   useShortcut("s", onSkip);
+  // The second click of a double click would label the next value, which nobody has read.
+  function click({ detail: clicks }: MouseEvent, pass: boolean): void {
+    if (clicks < 2) onDecide(pass);
+  }
   return (
     <Card title="Your decision" aside={<span class="note">{formatCount(left)} left</span>}>
+      <p class="note">Does the value below meet this criterion?</p>
       <p class="criterion">{judged.criterion}</p>
       <div class="judged">
         <ValueText value={judged.value} />
       </div>
       <div class="buttons">
-        <button type="button" class="good" onClick={() => onDecide(true)}>
+        <button type="button" class="good" onClick={(event) => click(event, true)}>
           Pass <Key name="P" />
         </button>
-        <button type="button" class="bad" onClick={() => onDecide(false)}>
+        <button type="button" class="bad" onClick={(event) => click(event, false)}>
           Fail <Key name="F" />
         </button>
         <button type="button" disabled={left < 2} onClick={onSkip}>
           Skip <Key name="S" />
         </button>
       </div>
+      {Object.keys(judged.context).length > 0 && (
+        <h3 class="context-heading">What the judge also saw</h3>
+      )}
       <NamedValues values={judged.context} />
     </Card>
   );

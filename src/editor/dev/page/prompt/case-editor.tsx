@@ -4,8 +4,9 @@ import { isRecord, type Json } from "../../../../core/json.js";
 import type { Field, PromptForm, PromptRequest, SavedCase } from "../../api.js";
 import { call } from "../shared/client.js";
 import { Form } from "../shared/controls.js";
-import { ErrorNotice } from "../shared/parts.js";
+import { ErrorNotice, Key } from "../shared/parts.js";
 import { useAction } from "../shared/use-request.js";
+import { shortcutOf } from "../shared/use-shortcut.js";
 import { FieldControl, readField, textOf } from "./field-control.js";
 
 interface Entry {
@@ -60,8 +61,17 @@ export function CaseEditor({ request, form, result, onSaved, onCancel }: CaseEdi
     onSaved(await call("save-case", { ...request, expect }));
   }
 
+  const canSave = checked.length > 0;
+  const submit = () => canSave && saving.perform(save);
+  // Elsewhere this shortcut runs the prompt again, which would discard the correction.
+  function saveOnShortcut(event: KeyboardEvent): void {
+    if (shortcutOf(event) !== "Mod+Enter") return;
+    event.stopPropagation();
+    submit();
+  }
+
   return (
-    <Form class="case-editor" onSubmit={() => saving.perform(save)}>
+    <Form class="case-editor" onSubmit={submit} onKeyDown={saveOnShortcut}>
       <p class="note">
         Write the right answer. {hasFields && "The case checks only the ticked fields. "}
         {form.casesFile && `It goes into ${form.casesFile}.`}
@@ -87,8 +97,8 @@ export function CaseEditor({ request, form, result, onSaved, onCancel }: CaseEdi
       </div>
       <ErrorNotice error={saving.error} />
       <div class="buttons">
-        <button type="submit" class="primary" disabled={checked.length === 0}>
-          Save case
+        <button type="submit" class="primary" disabled={!canSave}>
+          Save case <Key name="Ctrl ↵" />
         </button>
         <button type="button" onClick={onCancel}>
           Cancel

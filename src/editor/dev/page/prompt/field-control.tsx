@@ -3,10 +3,11 @@ import { useId } from "preact/hooks";
 import type { Json } from "../../../../core/json.js";
 import type { Field } from "../../api.js";
 import { Select } from "../shared/controls.js";
+import { readableJson } from "../shared/parts.js";
 
 export function textOf({ kind }: Field, value: Json | undefined): string {
   if (value === undefined || value === null) return "";
-  return typeof value === "string" && kind !== "json" ? value : JSON.stringify(value, null, 2);
+  return typeof value === "string" && kind !== "json" ? value : readableJson(value);
 }
 
 /** An empty control of any kind but text stands for null. */

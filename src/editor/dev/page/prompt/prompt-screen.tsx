@@ -6,8 +6,9 @@ import { ErrorNotice } from "../shared/parts.js";
 import { goTo, type Route } from "../shared/route.js";
 import { useLoaded } from "../shared/use-request.js";
 import { Diagnostics } from "./diagnostics.js";
-import { RequestCard, TokensCard } from "./request.js";
+import { RequestCard } from "./request-card.js";
 import { RunCard } from "./run-card.js";
+import { TokensCard } from "./tokens-card.js";
 import { givenValues, NOTHING_TYPED, ValuesCard } from "./values-card.js";
 
 interface PromptScreenProps {
@@ -38,7 +39,11 @@ export function PromptScreen({ id, route, models, filesVersion, isShown }: Promp
   useEffect(() => setTyped(NOTHING_TYPED), [route.sample]);
 
   const knownForm = useRef<PromptView["form"]>(undefined);
-  const { value: view, error } = useLoaded(
+  const {
+    value: view,
+    error,
+    isPending,
+  } = useLoaded(
     () => loadView({ ...id, ...givenValues(typed, knownForm.current) }, route.sample),
     [typed, route.sample, filesVersion],
   );
@@ -50,10 +55,6 @@ export function PromptScreen({ id, route, models, filesVersion, isShown }: Promp
   const request = { ...id, sample: sample || undefined, ...givenValues(typed, form) };
   return (
     <div class="prompt-screen" hidden={!isShown}>
-      <div class="mistakes">
-        <ErrorNotice error={error} />
-        <Diagnostics diagnostics={view?.diagnostics ?? []} />
-      </div>
       <div class="column">
         {form && (
           <ValuesCard
@@ -64,15 +65,20 @@ export function PromptScreen({ id, route, models, filesVersion, isShown }: Promp
             onType={setTyped}
           />
         )}
-        {preview && <TokensCard preview={preview} />}
+        {preview && <TokensCard {...preview.explanation} />}
       </div>
       <div class="column">
+        <div class="mistakes">
+          <ErrorNotice error={error} />
+          <Diagnostics diagnostics={view?.diagnostics ?? []} />
+        </div>
         {form && (
           <RunCard
             request={request}
             form={form}
             models={models}
-            canRun={view?.preview !== undefined}
+            preview={view?.preview}
+            isPreviewPending={isPending}
             isShown={isShown}
           />
         )}

@@ -54,6 +54,7 @@ interface FormProps {
   readonly class?: string;
   readonly children: ComponentChildren;
   onSubmit(): void;
+  onKeyDown?(event: KeyboardEvent): void;
 }
 
 /** A form that Enter submits, without leaving the page. */

@@ -49,9 +49,20 @@ export function Key({ name }: { name: string }) {
   return <kbd>{name}</kbd>;
 }
 
+const MOST_CHARACTERS_ON_ONE_LINE = 40;
+
+/** Indented JSON, except that a short list of plain values stays on one line. */
+export function readableJson(value: Json): string {
+  if (Array.isArray(value) && value.every((item) => typeof item !== "object")) {
+    const line = `[${value.map((item) => JSON.stringify(item)).join(", ")}]`;
+    if (line.length <= MOST_CHARACTERS_ON_ONE_LINE) return line;
+  }
+  return JSON.stringify(value, null, 2);
+}
+
 /** Text as it is, or data as JSON. As in the reports, invisible characters are shown as escapes. */
 export function ValueText({ value }: { value: Json }) {
-  const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
+  const text = typeof value === "string" ? value : readableJson(value);
   return <div class="value">{visibleExceptJoiners(text)}</div>;
 }
 

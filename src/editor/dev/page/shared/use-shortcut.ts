@@ -2,7 +2,7 @@
 import { useLayoutEffect } from "preact/hooks";
 
 /** `Mod` is Ctrl or Command. */
-function shortcutOf({ key, ctrlKey, metaKey }: KeyboardEvent): string {
+export function shortcutOf({ key, ctrlKey, metaKey }: KeyboardEvent): string {
   const name = key.length === 1 ? key.toLowerCase() : key;
   return ctrlKey || metaKey ? `Mod+${name}` : name;
 }

@@ -1,5 +1,4 @@
-// Shows a request: each line beside its source, and the tokens of each section.
-import { formatCount } from "../../../../commands/report/eval/numbers.js";
+// Shows a request: each line beside its source, with its conditions and the budget's cuts.
 import { visibleExceptJoiners } from "../../../../commands/report/joiners.js";
 import type {
   ExplainedCondition,
@@ -69,25 +68,5 @@ function Condition(explained: ExplainedCondition) {
       {sourceOf(explained)} <code>{condition}</code> is {String(isTrue)}, so{" "}
       {branch === "none" ? "nothing" : `$${branch}`} is sent.
     </p>
-  );
-}
-
-export function TokensCard({ preview }: { preview: PreviewView }) {
-  const { sections, tokens: total, estimated } = preview.explanation;
-  const totalText = `${estimated ? "about " : ""}${formatCount(total)}`;
-  return (
-    <Card title="Tokens" aside={<span class="note">{totalText}</span>}>
-      <dl class="tokens">
-        {sections
-          .filter(({ tokens }) => tokens > 0)
-          .map(({ slot, tokens }, index) => (
-            <div key={index}>
-              <dt>{slot}</dt>
-              <dd class="bar" style={{ width: `${(100 * tokens) / total}%` }} />
-              <dd class="number">{formatCount(tokens)}</dd>
-            </div>
-          ))}
-      </dl>
-    </Card>
   );
 }
