@@ -163,9 +163,9 @@ test("a result is corrected, saved as a case, and scored by an eval", async () =
   await button(page, "Start eval").click();
   await shows(report(page).locator("header"), "50.0%");
   await page.reload();
-  await report(page).getByLabel("Search").fill("onerror");
-  await shows(report(page).locator("#status"), "1 of");
   await shows(report(page).locator("#list"), MARKUP);
+  await report(page).getByLabel("Search").fill("slow");
+  await shows(report(page).locator("#status"), "1 of 2");
 });
 
 test("labels are made without the judge's decision, and change its agreement", async () => {
@@ -190,6 +190,21 @@ test("labels are made without the judge's decision, and change its agreement", a
     { criterion: "It is polite.", value: "Look it up.", pass: true },
   ]);
   expect(model.requests).toHaveLength(requests);
+});
+
+test("prose that a judge checks is saved without its wording, and is in the next eval", async () => {
+  const { cwd, page } = await openProject("#/prompt?file=prompts/answer.yaml&sample=");
+  await page.getByLabel("input", { exact: true }).fill("Are you open?");
+  await shows(card(page, "Request"), "Are you open?");
+  await button(page, "Run").click();
+  await button(page, "Correct and save").click();
+  await button(page, "Save case").click();
+  await shows(card(page, "Run"), "Saved as a case");
+  expect(linesOf(cwd, "prompts/answer.cases.jsonl")).toEqual([{ input: "Are you open?" }]);
+
+  await tab(page, "Eval").click();
+  await button(page, "Start eval").click();
+  await shows(report(page).locator("h1"), "3 of 3 cases passed");
 });
 
 test("a reply streams, Stop ends a run and an eval, and a model's error stays in place", async () => {

@@ -20,10 +20,11 @@ interface Entry {
 const isProse = ({ kind, value }: Field): boolean =>
   kind === "text" && typeof value === "string" && /[.!?。！？]$|(?:\S+\s+){5}/.test(value);
 
-function entriesOf(result: Json, output: readonly Field[]): Entry[] {
+function entriesOf(result: Json, { output, hasCommonExpect }: PromptForm): Entry[] {
   if (!isRecord(result) || output.length === 0) {
     const kind = typeof result === "string" ? "text" : "json";
-    return [{ field: { name: "result", kind, isRequired: true, value: result }, isChecked: true }];
+    const field: Field = { name: "result", kind, isRequired: true, value: result };
+    return [{ field, isChecked: !(hasCommonExpect && isProse(field)) }];
   }
   const values = new Map(Object.entries(result));
   const fields = output.map((field) => ({ ...field, value: values.get(field.name) }));
@@ -45,7 +46,7 @@ interface CaseEditorProps {
 }
 
 export function CaseEditor({ request, form, result, onSaved, onCancel }: CaseEditorProps) {
-  const [entries, setEntries] = useState(() => entriesOf(result, form.output));
+  const [entries, setEntries] = useState(() => entriesOf(result, form));
   const [hasFields] = useState(isRecord(result) && form.output.length > 0);
   const saving = useAction<void>();
   const list = useRef<HTMLDivElement>(null);
@@ -57,11 +58,12 @@ export function CaseEditor({ request, form, result, onSaved, onCancel }: CaseEdi
   }
   async function save(): Promise<void> {
     const expected = Object.fromEntries(checked.map((one) => [one.field.name, expectedOf(one)]));
-    const expect = hasFields ? expected : (expected.result ?? null);
+    const value = hasFields ? expected : expected.result;
+    const expect = checked.length > 0 ? value : undefined;
     onSaved(await call("save-case", { ...request, expect }));
   }
 
-  const canSave = checked.length > 0;
+  const canSave = checked.length > 0 || form.hasCommonExpect;
   const submit = () => canSave && saving.perform(save);
   // Elsewhere this shortcut runs the prompt again, which would discard the correction.
   function saveOnShortcut(event: KeyboardEvent): void {
@@ -73,20 +75,19 @@ export function CaseEditor({ request, form, result, onSaved, onCancel }: CaseEdi
   return (
     <Form class="case-editor" onSubmit={submit} onKeyDown={saveOnShortcut}>
       <p class="note">
-        Write the right answer. {hasFields && "The case checks only the ticked fields. "}
+        Write the right answer, and tick what the case must match.{" "}
+        {form.hasCommonExpect && "The prompt's .expect applies too. "}
         {form.casesFile && `It goes into ${form.casesFile}.`}
       </p>
       <div ref={list}>
         {entries.map((entry) => (
           <div key={entry.field.name} class="entry">
-            {hasFields && (
-              <input
-                type="checkbox"
-                aria-label={`Check ${entry.field.name}`}
-                checked={entry.isChecked}
-                onChange={() => change(entry, { isChecked: !entry.isChecked })}
-              />
-            )}
+            <input
+              type="checkbox"
+              aria-label={`Check ${entry.field.name}`}
+              checked={entry.isChecked}
+              onChange={() => change(entry, { isChecked: !entry.isChecked })}
+            />
             <FieldControl
               field={entry.field}
               text={entry.correction ?? textOf(entry.field, entry.field.value)}

@@ -29,10 +29,12 @@ export function readField(field: Field, text: string): Json {
 interface FieldControlProps {
   readonly field: Field;
   readonly text: string;
+  /** The text of the value that is used while the control is empty, if there is one. */
+  readonly fallback?: string;
   onChange(text: string): void;
 }
 
-export function FieldControl({ field, text, onChange }: FieldControlProps) {
+export function FieldControl({ field, text, fallback, onChange }: FieldControlProps) {
   const id = useId();
   const { name, kind, description } = field;
   const choices = kind === "boolean" ? [true, false] : field.choices;
@@ -43,7 +45,7 @@ export function FieldControl({ field, text, onChange }: FieldControlProps) {
           label={name}
           value={text}
           options={choices.map((choice) => textOf(field, choice)).filter(Boolean)}
-          none="(no value)"
+          none={fallback ? undefined : "(no value)"}
           onChange={onChange}
         />
       ) : (
@@ -51,10 +53,10 @@ export function FieldControl({ field, text, onChange }: FieldControlProps) {
           <label for={id}>{name}</label>
           <textarea
             id={id}
-            class={kind}
+            class={kind === "json" ? "json" : undefined}
             dir="auto"
             value={text}
-            placeholder={placeholderOf(field)}
+            placeholder={fallback || placeholderOf(field)}
             spellcheck={false}
             onInput={(event) => onChange(event.currentTarget.value)}
           />

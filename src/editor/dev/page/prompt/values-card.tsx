@@ -17,6 +17,8 @@ function isGiven(field: Field | undefined, text: string | undefined): boolean {
   return text !== "" || (field.kind === "text" && field.value !== undefined);
 }
 
+const fallbackOf = (field: Field): string => (isGiven(field, "") ? "" : textOf(field, field.value));
+
 /** What was typed, without the arguments that the prompt no longer has. */
 export function givenValues(
   typed: TypedValues,
@@ -57,6 +59,7 @@ export function ValuesCard({ form, sample, typed, onSample, onType }: ValuesCard
       )}
       <FieldControl
         field={form.input}
+        fallback={fallbackOf(form.input)}
         text={typed.input ?? textOf(form.input, form.input.value)}
         onChange={(input) => onType({ ...typed, input })}
       />
@@ -64,6 +67,7 @@ export function ValuesCard({ form, sample, typed, onSample, onType }: ValuesCard
         <FieldControl
           key={field.name}
           field={field}
+          fallback={fallbackOf(field)}
           text={typed.args.get(field.name) ?? textOf(field, field.value)}
           onChange={(text) => onType({ ...typed, args: new Map(typed.args).set(field.name, text) })}
         />
