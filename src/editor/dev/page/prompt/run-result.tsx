@@ -6,9 +6,9 @@ import { isRecord } from "../../../../core/json.js";
 import type { PromptForm, RunResultView, SavedCase } from "../../api.js";
 import { ErrorNotice, NamedValues, Notice, ValueText } from "../shared/parts.js";
 import { CaseEditor } from "./case-editor.js";
-import type { Run } from "./use-runs.js";
+import type { ModelRun } from "./use-runs.js";
 
-export function RunResult({ run, form }: { run: Run; form: PromptForm }) {
+export function RunResult({ run, form }: { run: ModelRun; form: PromptForm }) {
   const { request, status, text, retries, result, error } = run;
   return (
     <article class="result" aria-label={request.model} aria-busy={status === "running"}>
@@ -37,7 +37,7 @@ function figuresOf({ ms, usage, cost }: RunResultView): string {
   return figures.join(" · ");
 }
 
-function Answer({ run, result, form }: { run: Run; result: RunResultView; form: PromptForm }) {
+function Answer({ run, result, form }: { run: ModelRun; result: RunResultView; form: PromptForm }) {
   const [isEditing, setEditing] = useState(false);
   const [saved, setSaved] = useState<SavedCase>();
   const { value, toolCalls } = result;

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { RunEvent, RunRequest, RunResultView } from "../../api.js";
 import { messageOf, streamRun } from "../shared/client.js";
 
-export interface Run {
+export interface ModelRun {
   readonly id: number;
   readonly request: RunRequest;
   readonly status: "running" | "done" | "failed" | "stopped";
@@ -15,7 +15,7 @@ export interface Run {
   readonly error?: string;
 }
 
-function afterEvent(run: Run, event: RunEvent): Run {
+function afterEvent(run: ModelRun, event: RunEvent): ModelRun {
   switch (event.type) {
     case "text":
       return { ...run, text: run.text + event.text };
@@ -28,7 +28,11 @@ function afterEvent(run: Run, event: RunEvent): Run {
   }
 }
 
-async function follow(first: Run, signal: AbortSignal, show: (run: Run) => void): Promise<void> {
+async function follow(
+  first: ModelRun,
+  signal: AbortSignal,
+  show: (run: ModelRun) => void,
+): Promise<void> {
   let run = first;
   try {
     for await (const event of streamRun(run.request, signal)) {
@@ -44,13 +48,13 @@ async function follow(first: Run, signal: AbortSignal, show: (run: Run) => void)
 }
 
 export function useRuns() {
-  const [runs, setRuns] = useState<readonly Run[]>([]);
+  const [runs, setRuns] = useState<readonly ModelRun[]>([]);
   const controller = useRef(new AbortController());
   const lastId = useRef(0);
   const stop = (): void => controller.current.abort();
   useEffect(() => stop, []);
 
-  function show(run: Run): void {
+  function show(run: ModelRun): void {
     setRuns((earlier) => earlier.map((one) => (one.id === run.id ? run : one)));
   }
 
@@ -58,7 +62,7 @@ export function useRuns() {
     stop();
     controller.current = new AbortController();
     const started = requests.map(
-      (request): Run => ({
+      (request): ModelRun => ({
         id: ++lastId.current,
         request,
         status: "running",
