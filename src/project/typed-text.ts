@@ -73,7 +73,7 @@ function readScalar(
 }
 
 /** The loader's parser keeps the digits of long ids. The copy drops its line numbers. */
-export function readJson(text: string, limits: Limits): Value | undefined {
+export function parseTypedJson(text: string, limits: Limits): Value | undefined {
   const parsed = tryOrReport(
     () => {},
     () => parseJson({ text }, new LoadLimits(limits)),
@@ -102,5 +102,5 @@ export function readAsDeclared(
   }
   if (allowsNull(shape) && /^(?:null)?$/i.test(trimmed)) return data(null);
   const isJson = kinds.some(isContainer) && /^[[{]/.test(trimmed);
-  return (isJson ? readJson(trimmed, draft.settings.limits) : undefined) ?? data(text);
+  return (isJson ? parseTypedJson(trimmed, draft.settings.limits) : undefined) ?? data(text);
 }

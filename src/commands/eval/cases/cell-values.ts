@@ -9,7 +9,7 @@ import { isVerbatim } from "../score/cells.js";
 import type { Columns, ColumnTarget } from "./columns.js";
 import type { RowFileOptions } from "./row.js";
 
-export interface Cell {
+export interface SheetCell {
   readonly target: ColumnTarget;
   /** The name of its column. */
   readonly column: string;
@@ -54,7 +54,7 @@ export class CellReader {
   }
 
   /** An expected cell stays text here. It is read by the output's shape when it is checked. */
-  read(cell: Cell): Value {
+  read(cell: SheetCell): Value {
     const { target, text } = cell;
     if (target[0] !== "expect" && holdsJson(text) && isVerbatim(tryParseJson(text)))
       return this.#verbatim(cell);
@@ -78,12 +78,12 @@ export class CellReader {
   }
 
   /** A case's directives are expanded later. A batch's row has none, so it gets the value itself. */
-  #verbatim(cell: Cell): Value {
+  #verbatim(cell: SheetCell): Value {
     const directive = this.#json(cell);
     return this.#options.kind === "case" ? directive : (child(directive, "$verbatim") as Value);
   }
 
-  #argument(cell: Cell): Value {
+  #argument(cell: SheetCell): Value {
     const { target, column, text } = cell;
     if (!holdsJson(text)) return data(text);
     if (this.#columns.needsContainer(target)) return this.#json(cell);
@@ -96,7 +96,7 @@ export class CellReader {
     return data(text);
   }
 
-  #json({ column, text }: Cell): Value {
+  #json({ column, text }: SheetCell): Value {
     if (!holdsJson(text))
       fail(
         "invalid-case",
@@ -108,7 +108,7 @@ export class CellReader {
 }
 
 /** Compared as text, another tool's assertion would fail every reply. */
-function refuseAssertion({ column, text }: Cell): void {
+function refuseAssertion({ column, text }: SheetCell): void {
   const [assertion, not, type = "", variant] = ASSERTION.exec(text.trim()) ?? [];
   if (!assertion || !(column.startsWith("__expected") || UNMISTAKABLE_ASSERTION.test(text))) return;
   const matcher = variant ? undefined : MATCHER_BY_ASSERTION.get(type);

@@ -14,7 +14,7 @@ export interface SelectionOptions {
   readonly seed?: number;
 }
 
-export interface Selection {
+export interface CaseSelection {
   readonly cases: readonly ParsedCase[];
   /** How many there were to choose from. */
   readonly total: number;
@@ -45,7 +45,7 @@ export function selectCases(
   draft: Draft,
   read: (report: ErrorHandler) => Iterable<ParsedCase>,
   { limit = Infinity, seed }: SelectionOptions,
-): Selection {
+): CaseSelection {
   // A mistake in `.expect` is found with every case, and is kept once.
   const errors = new Map<string, PromptError>();
   const report: ErrorHandler = (error) => {

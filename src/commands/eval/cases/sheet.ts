@@ -1,6 +1,6 @@
 // The rows of a CSV or TSV file.
 import { fail } from "../../../core/errors.js";
-import { type Cell, CellReader } from "./cell-values.js";
+import { CellReader, type SheetCell } from "./cell-values.js";
 import { Columns, isRequestPart } from "./columns.js";
 import { readTable, type SheetRecord, type SheetTable, type TextFile } from "./csv.js";
 import {
@@ -13,10 +13,10 @@ import {
 } from "./row.js";
 import { readHeader } from "./sheet-header.js";
 
-const isEmpty = ({ text }: Cell): boolean => text.trim() === "";
+const isEmpty = ({ text }: SheetCell): boolean => text.trim() === "";
 
 /** The part of a case that a cell belongs to, such as `input`, `args` or `expect`. */
-const partOf = ({ target }: Cell): string | undefined => target[0];
+const partOf = ({ target }: SheetCell): string | undefined => target[0];
 
 export function sheetRows(
   path: string,
@@ -36,7 +36,7 @@ export function sheetRows(
     const at = { file, line, column: 1 };
     const used = targets.flatMap((some, index) => {
       const column = table.header.cells[index]?.trim() ?? "";
-      return some.map((target): Cell => ({ target, column, text: cells[index] ?? "" }));
+      return some.map((target): SheetCell => ({ target, column, text: cells[index] ?? "" }));
     });
     const read = (): Row => {
       if (cells.slice(targets.length).some((cell) => cell.trim() !== ""))

@@ -4,7 +4,7 @@ import { excerpt, pathSteps } from "../../../core/json.js";
 import type { RequestValues } from "../../../loader/request-values.js";
 import { openPrompt } from "../../../project/open-prompt.js";
 import { type Project, withValues } from "../../../project/project.js";
-import { readAsDeclared, readJson } from "../../../project/typed-text.js";
+import { parseTypedJson, readAsDeclared } from "../../../project/typed-text.js";
 import type { Draft } from "../../../render/draft.js";
 import { Resolver } from "../../../render/resolver.js";
 import { mergedValue } from "../../../slots/layer.js";
@@ -51,7 +51,7 @@ function readTyped(draft: Draft, path: readonly string[], text: string, replaced
   if (declared) return declared;
   const kind = kindOfValue(replaced);
   if (kind === "text") return data(text);
-  const value = readJson(text, draft.settings.limits);
+  const value = parseTypedJson(text, draft.settings.limits);
   if (value || kind !== "json") return value ?? data(text);
   return fail(
     "invalid-value",
