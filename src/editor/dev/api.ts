@@ -57,13 +57,13 @@ export interface ProjectView {
 /** A prompt with the values of one request. `input` and `args` override the sample's. */
 export interface PromptRequest extends PromptId {
   readonly sample?: string;
-  /** As typed. Each text is read as the kind of its `Field`. */
+  /** As typed. Each text is read as the kind of its `FormField`. */
   readonly input?: string;
   readonly args?: Readonly<Record<string, string>>;
 }
 
 /** One control of a form. */
-export interface Field {
+export interface FormField {
   readonly name: string;
   /** `json` is anything that is written as JSON, such as a list. */
   readonly kind: "text" | "number" | "boolean" | "choice" | "json";
@@ -77,11 +77,11 @@ export interface Field {
 /** What a prompt that loads offers. */
 export interface PromptForm {
   readonly samples: readonly string[];
-  readonly input: Field;
+  readonly input: FormField;
   /** The declared arguments, and the placeholders that are not declared. */
-  readonly args: readonly Field[];
+  readonly args: readonly FormField[];
   /** The fields of an object output. Any other output has none. */
-  readonly output: readonly Field[];
+  readonly output: readonly FormField[];
   /** The model that it runs on by default. */
   readonly model?: string;
   /** Where a saved case goes. */

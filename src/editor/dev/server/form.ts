@@ -16,7 +16,7 @@ import { Resolver } from "../../../render/resolver.js";
 import { declaredTypes } from "../../../slots/declared-types.js";
 import { mergedValue } from "../../../slots/layer.js";
 import { lookup, toJson, type Value } from "../../../value/value.js";
-import type { Field, PromptForm } from "../api.js";
+import type { FormField, PromptForm } from "../api.js";
 import { kindOfValue } from "./open-request.js";
 import { fileToSaveIn, type OpenedPrompt } from "./save/target.js";
 
@@ -49,7 +49,11 @@ export function formOf(opened: OpenedPrompt): PromptForm {
 }
 
 /** Without a declared type, `${customer.name}` has a field of its own, since text stays text. */
-function argumentFields({ members }: Argument, prefix: string, values: Value | undefined): Field[] {
+function argumentFields(
+  { members }: Argument,
+  prefix: string,
+  values: Value | undefined,
+): FormField[] {
   return [...members].flatMap(([name, member]) => {
     const path = prefix + name;
     if (!member.type && member.members.size > 0) return argumentFields(member, `${path}.`, values);
@@ -62,7 +66,7 @@ function fieldOf(
   shape: Shape | undefined,
   isRequired: boolean,
   value?: Value,
-): Field {
+): FormField {
   const kind = shape ? kindOf(shape) : kindOfValue(value);
   return {
     name,
@@ -74,7 +78,7 @@ function fieldOf(
   };
 }
 
-function kindOf(shape: Shape): Field["kind"] {
+function kindOf(shape: Shape): FormField["kind"] {
   const kinds = alternatives(shape)
     .map(({ kind }) => kind)
     .filter((kind) => kind !== "null");

@@ -9,7 +9,7 @@ import type { Draft } from "../../../render/draft.js";
 import { Resolver } from "../../../render/resolver.js";
 import { mergedValue } from "../../../slots/layer.js";
 import { child, data, dict, lookup, type Value } from "../../../value/value.js";
-import type { Field, PromptRequest } from "../api.js";
+import type { FormField, PromptRequest } from "../api.js";
 import type { OpenedPrompt } from "./save/target.js";
 
 export interface OpenedRequest extends OpenedPrompt {
@@ -39,7 +39,7 @@ export function openRequest(project: Project, request: PromptRequest): OpenedReq
 }
 
 /** Without a declared type, a field has the kind of its sample's value or of its default. */
-export function kindOfValue(value: Value | undefined): Field["kind"] {
+export function kindOfValue(value: Value | undefined): FormField["kind"] {
   if (!value || value.dynamic) return "text";
   if (value.kind === "list" || value.kind === "dict") return "json";
   if (value.kind === "data" && typeof value.value === "number") return "number";

@@ -1,7 +1,7 @@
 // Lets a user correct a result, choose which of its fields a case checks, and save that case.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isRecord, type Json } from "../../../../core/json.js";
-import type { Field, PromptForm, PromptRequest, SavedCase } from "../../api.js";
+import type { FormField, PromptForm, PromptRequest, SavedCase } from "../../api.js";
 import { call } from "../shared/client.js";
 import { Form } from "../shared/controls.js";
 import { ErrorNotice, Key } from "../shared/parts.js";
@@ -11,19 +11,19 @@ import { FieldControl, readField, textOf } from "./field-control.js";
 
 interface Entry {
   /** Its `value` is the model's. */
-  readonly field: Field;
+  readonly field: FormField;
   readonly correction?: string;
   readonly isChecked: boolean;
 }
 
 /** Another run will word a sentence differently, so a case that expects it would fail. */
-const isProse = ({ kind, value }: Field): boolean =>
+const isProse = ({ kind, value }: FormField): boolean =>
   kind === "text" && typeof value === "string" && /[.!?。！？]$|(?:\S+\s+){5}/.test(value);
 
 function entriesOf(result: Json, { output, hasCommonExpect }: PromptForm): Entry[] {
   if (!isRecord(result) || output.length === 0) {
     const kind = typeof result === "string" ? "text" : "json";
-    const field: Field = { name: "result", kind, isRequired: true, value: result };
+    const field: FormField = { name: "result", kind, isRequired: true, value: result };
     return [{ field, isChecked: !(hasCommonExpect && isProse(field)) }];
   }
   const values = new Map(Object.entries(result));

@@ -1,17 +1,17 @@
 // The control for one field, and how its value is written as text and read back.
 import { useId } from "preact/hooks";
 import type { Json } from "../../../../core/json.js";
-import type { Field } from "../../api.js";
+import type { FormField } from "../../api.js";
 import { Select } from "../shared/controls.js";
 import { readableJson } from "../shared/parts.js";
 
-export function textOf({ kind }: Field, value: Json | undefined): string {
+export function textOf({ kind }: FormField, value: Json | undefined): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" && kind !== "json" ? value : readableJson(value);
 }
 
 /** An empty control of any kind but text stands for null. */
-export function readField(field: Field, text: string): Json {
+export function readField(field: FormField, text: string): Json {
   if (field.kind === "text") return text;
   if (text.trim() === "") return null;
   const choice = field.choices?.find((one) => textOf(field, one) === text);
@@ -27,7 +27,7 @@ export function readField(field: Field, text: string): Json {
 }
 
 interface FieldControlProps {
-  readonly field: Field;
+  readonly field: FormField;
   readonly text: string;
   /** The text of the value that is used while the control is empty, if there is one. */
   readonly fallback?: string;
@@ -67,6 +67,6 @@ export function FieldControl({ field, text, fallback, onChange }: FieldControlPr
   );
 }
 
-function placeholderOf({ kind, isRequired }: Field): string {
+function placeholderOf({ kind, isRequired }: FormField): string {
   return `${kind === "json" ? "JSON" : kind}${isRequired ? "" : ", optional"}`;
 }

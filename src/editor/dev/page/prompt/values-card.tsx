@@ -1,5 +1,5 @@
 // The form for a request's values. It starts from a sample, and what is typed overrides that.
-import type { Field, PromptForm, PromptRequest } from "../../api.js";
+import type { FormField, PromptForm, PromptRequest } from "../../api.js";
 import { Select } from "../shared/controls.js";
 import { Card } from "../shared/parts.js";
 import { FieldControl, textOf } from "./field-control.js";
@@ -12,12 +12,13 @@ export interface TypedValues {
 export const NOTHING_TYPED: TypedValues = { args: new Map() };
 
 /** An empty control gives no value, unless it takes away a text that the sample has. */
-function isGiven(field: Field | undefined, text: string | undefined): boolean {
+function isGiven(field: FormField | undefined, text: string | undefined): boolean {
   if (!field || text === undefined) return false;
   return text !== "" || (field.kind === "text" && field.value !== undefined);
 }
 
-const fallbackOf = (field: Field): string => (isGiven(field, "") ? "" : textOf(field, field.value));
+const fallbackOf = (field: FormField): string =>
+  isGiven(field, "") ? "" : textOf(field, field.value);
 
 /** What was typed, without the arguments that the prompt no longer has. */
 export function givenValues(
