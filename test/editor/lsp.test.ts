@@ -112,6 +112,8 @@ describe("in one file", () => {
     ["role: x\n.samples:\n  a:\n    input: ${‸", []],
     [".meta:\n  name: a\n  ‸\n  version: 1", ["description"]],
     [".extends: shared/‸", ["base.yaml"]],
+    [".extends: file://home/‸", []],
+    [".cases: file:///a%/‸", []],
     ["role:\n  $include: shared/‸", ["base.yaml", "tone.md"]],
   ])("%j offers only %j", async (marked, labels) => {
     expect((await ask("completion", marked)).map(({ label }) => label)).toEqual(labels);
@@ -140,6 +142,8 @@ describe("in one file", () => {
     ["info: { 你好😀: { $include: shared/to‸ne.md } }", "tone.md"],
     [".cases: shared/to‸ne.md", "tone.md"],
     [".extends: shared/no‸ne.yaml", undefined],
+    [".extends: file://ho‸me/a.yaml", undefined],
+    [".cases: file:///a%‸", undefined],
     ["role: shared/to‸ne.md", undefined],
   ])("the definition of %j", async (marked, name) => {
     expect((await ask("definition", marked))?.uri.split("/").at(-1)).toBe(name);

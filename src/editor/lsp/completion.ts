@@ -7,7 +7,15 @@ import { TYPE_NAMES } from "../../output/shape/type-tokens.js";
 import { CONFIG_FILE } from "../../project/config/config.js";
 import type { ProjectPrompt } from "../../project/project.js";
 import { MODEL_SLOT } from "../../slots/definitions/model.js";
-import { type Cursor, lastKeyOf, loadLeniently, namesFile, placeOf, rangeOf } from "./cursor.js";
+import {
+  type Cursor,
+  lastKeyOf,
+  loadLeniently,
+  namesFile,
+  placeOf,
+  rangeOf,
+  resolveWritten,
+} from "./cursor.js";
 import { choicesAt, descriptionAt, isTypeAt, keysAt } from "./key-schemas.js";
 import { argumentNames, namesAt, pointerNames } from "./prompt-names.js";
 import { type Step, scalarsIn, typedScalar, type WrittenScalar } from "./scalars.js";
@@ -130,11 +138,8 @@ function paths(typing: Typing): CompletionItem[] {
   const { typed, path, file, project } = typing;
   const { disk } = project;
   const started = typed.text.slice(typed.text.lastIndexOf("/") + 1);
-  const folder = disk.resolve(
-    typed.text.slice(0, typed.text.length - started.length),
-    dirname(file),
-  );
-  if (disk.kindOf(folder) !== "folder") return [];
+  const folder = resolveWritten(typing, typed.text.slice(0, typed.text.length - started.length));
+  if (folder === undefined || disk.kindOf(folder) !== "folder") return [];
   return disk.entries(folder).flatMap(({ name }) => {
     const isItself = folder === dirname(file) && name === basename(file);
     if (isItself || isHidden(name) || name === "node_modules" || name === CONFIG_FILE) return [];

@@ -1,4 +1,5 @@
 // A place in a prompt file that is being edited, and the prompt that it is in.
+import { dirname } from "node:path";
 import type { Range } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { type PromptError, tryOrReport } from "../../core/errors.js";
@@ -37,6 +38,15 @@ export const lastKeyOf = (path: readonly Step[]): string =>
 
 export const namesFile = (path: readonly Step[]): boolean =>
   PATH_KEYS.includes(lastKeyOf(path)) && !path.includes("$verbatim");
+
+/** Where a path in this file leads. A half-typed URL, such as `file://ho`, leads nowhere. */
+export function resolveWritten({ project, file }: Cursor, written: string): string | undefined {
+  try {
+    return project.disk.resolve(written, dirname(file));
+  } catch {
+    return undefined;
+  }
+}
 
 export function rangeOf({ document }: Cursor, start: number, end: number): Range {
   return { start: document.positionAt(start), end: document.positionAt(end) };
