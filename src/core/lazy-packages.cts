@@ -7,5 +7,3 @@ export const loadYamlScalars = (): { CST: Pick<typeof import("yaml").CST, "resol
   require("yaml");
 export const loadExtensionTypes = (): typeof import("mrmime") => require("mrmime");
 export const loadSignatureTypes = (): typeof import("magic-bytes.js") => require("magic-bytes.js");
-export const loadLevenshtein = (): typeof import("fastest-levenshtein") =>
-  require("fastest-levenshtein");

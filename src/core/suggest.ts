@@ -1,5 +1,5 @@
 // Finds the name that a misspelt one was meant to be, for the "Did you mean" of an error.
-import { loadLevenshtein } from "./lazy-packages.cjs";
+import { distance } from "fastest-levenshtein";
 
 const LONGEST_NAME = 200;
 
@@ -10,7 +10,7 @@ export function nearestName(
   maxTypos = Math.ceil(name.length / 3),
 ): string | undefined {
   if (name.length > LONGEST_NAME) return undefined;
-  const { distance } = loadLevenshtein();
+
   const typed = name.toLowerCase();
   let best: string | undefined;
   // The half makes the limit inclusive, while a tie keeps the first candidate.
