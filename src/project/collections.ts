@@ -1,4 +1,4 @@
-// Groups and sorts items. Importing these from lodash would load a hundred modules in each command.
+// Groups and sorts items.
 
 /** Groups the items by key. Groups and items keep their order. */
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {

@@ -2,8 +2,9 @@
 // same request count as one. A sign-flip test of those changes (statistics.ts) says `better`,
 // `worse` or `unclear`. A clear verdict stands only if the total score moved the same way, and if
 // it holds whatever the cases without a score would have scored.
-import groupBy from "lodash-es/groupBy.js";
+
 import { withoutUndefined } from "../../../core/json.js";
+import { groupBy } from "../../../project/collections.js";
 import type { CheckedCase } from "../cases/check.js";
 import { requestKeyAt, type VersionRun } from "../metrics/measure.js";
 import type { ScoredResult } from "../run/run-case.js";
@@ -104,6 +105,6 @@ const groupMeans = (groups: number[][]): number[] =>
 
 /** Cases with the same request may share one reply, so together they are one piece of evidence. */
 function groupByRequest(changes: readonly ScoreChange[], end: "least" | "most"): number[][] {
-  const groups = Object.values(groupBy(changes, ({ requestKey }) => requestKey));
+  const groups = [...groupBy(changes, ({ requestKey }) => requestKey).values()];
   return groups.map((group) => group.map((change) => change[end]));
 }

@@ -1,5 +1,6 @@
 // Renders a report of many prompts as one comment on a pull request.
 import type { SuiteReport } from "../../eval/suite/types.js";
+import { omittedNote } from "../eval/cases.js";
 import {
   evalMarkdownLines,
   joinWithin,
@@ -7,7 +8,6 @@ import {
   quoteMarkdown,
   tableLines,
 } from "../eval/markdown.js";
-import { formatCount } from "../eval/numbers.js";
 import type { ReportTable } from "../eval/tables.js";
 import {
   correctionSentences,
@@ -30,16 +30,13 @@ const MOST_SKIPPED_NAMES = 8;
 const SHORTEST_SECTION = 1500;
 const ROOM_FOR_BREAKS = 200;
 
-const omittedNote = (count: number): string | undefined =>
-  count > 0 ? `${formatCount(count)} more are in the HTML and JSON reports.` : undefined;
-
 function firstRows(table: ReportTable, most: number): string[] {
   const { rows } = table;
   if (rows.length === 0) return [];
   return tableLines({
     ...table,
     rows: rows.slice(0, most),
-    omitted: omittedNote(rows.length - most),
+    omitted: omittedNote(most, rows.length),
   });
 }
 
@@ -56,7 +53,7 @@ export function renderSuiteMarkdown(suite: SuiteReport): string {
     ...firstRows(summaryTable(suite), MOST_SUMMARY_ROWS),
     ...firstRows(errorTable(suite), MOST_ERRORS),
     ...warnings.slice(0, MOST_WARNINGS).flatMap((sentence) => paragraph(`> ${sentence}`)),
-    ...paragraph(omittedNote(warnings.length - MOST_WARNINGS)),
+    ...paragraph(omittedNote(MOST_WARNINGS, warnings.length)),
     ...skippedSentences(suite, quoteMarkdown, MOST_SKIPPED_NAMES).flatMap(paragraph),
     ...paragraph(suiteCallsSentence(suite)),
   ];
