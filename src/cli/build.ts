@@ -8,7 +8,7 @@ import {
 } from "./shared/module.js";
 import { promptCommand } from "./shared/options.js";
 import { projectFor } from "./shared/project.js";
-import { counted } from "./shared/terminal.js";
+import { pluralize } from "./shared/terminal.js";
 
 const command = promptCommand(
   "build",
@@ -32,5 +32,5 @@ async function build(paths: readonly string[], given: ModuleFlags): Promise<void
   };
   requireFileToCheck(flags, command);
   const module = buildProject(project, paths);
-  await outputModule(module, flags, counted(module.prompts, "prompt"));
+  await outputModule(module, flags, pluralize(module.prompts, "prompt"));
 }

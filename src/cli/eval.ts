@@ -24,7 +24,7 @@ import { parseCount, promptCommand } from "./shared/options.js";
 import { projectFor } from "./shared/project.js";
 import { chooseReportFormat, colorsOf, outputReport } from "./shared/report-output.js";
 import { RunningScore } from "./shared/running-score.js";
-import { counted, jsonText, say } from "./shared/terminal.js";
+import { jsonText, pluralize, say } from "./shared/terminal.js";
 
 interface EvalFlags extends CaseFlags {
   readonly against?: string;
@@ -108,7 +108,7 @@ async function runEval(paths: string[], flags: EvalFlags, command: Command): Pro
       sayEstimate(forecast.cost);
       if (forecast.judgeQuestions)
         say(
-          `The judge has about ${counted(forecast.judgeQuestions, "question")} to answer, unless cached.`,
+          `The judge has about ${pluralize(forecast.judgeQuestions, "question")} to answer, unless cached.`,
         );
       display.start(forecast.cached + forecast.toRequest + forecast.repeated);
     },
@@ -162,19 +162,19 @@ async function evalMany(
   const reasons = suite.prompts.flatMap((report) =>
     reasonsToFail(report, flags).map((reason) => `${report.prompt}: ${reason}`),
   );
-  if (errors) reasons.push(`${counted(errors.length, "prompt")} could not be evaluated.`);
+  if (errors) reasons.push(`${pluralize(errors.length, "prompt")} could not be evaluated.`);
   return { text: await reportText(suite, flags), reasons };
 }
 
 async function reportText(report: EvalReport | SuiteReport, flags: EvalFlags): Promise<string> {
   const format = chooseReportFormat(flags);
   if (format === "json") return jsonText(report);
-  const { renderReport: formatReport } = await import("../commands/report/eval/index.js");
-  return formatReport(report, format, colorsOf(flags));
+  const { renderReport } = await import("../commands/report/eval/index.js");
+  return renderReport(report, format, colorsOf(flags));
 }
 
 function forecastSentence({ cached, toRequest: toAsk, repeated }: Forecast): string {
-  const shared = repeated > 0 ? `, which also answer ${counted(repeated, "equal request")}` : "";
+  const shared = repeated > 0 ? `, which also answer ${pluralize(repeated, "equal request")}` : "";
   return `${cached} ${cached === 1 ? "reply is" : "replies are"} cached; asking for ${toAsk}${shared}.`;
 }
 
@@ -184,7 +184,7 @@ function reasonsToFail(report: EvalReport, { minScore, failOnWorse }: EvalFlags)
     const first = rows.find(({ outcome }) => outcome === "failed");
     if (!first) return [];
     const lack = first.got === null ? "reply" : "score";
-    return `${counted(outcomes.failed, "case")} of ${prompt} got no ${lack}. ${first.error?.message}`;
+    return `${pluralize(outcomes.failed, "case")} of ${prompt} got no ${lack}. ${first.error?.message}`;
   });
   const reasons = stopped === undefined ? failures : [stopped];
 

@@ -19,12 +19,12 @@ export const parseCommand: Command = promptCommand(
 
 async function parse(file: string, flags: ParseFlags): Promise<void> {
   const { Execution } = await import("../agent/execution.js");
-  const { formatIssue: issueText } = await import("../output/parse/parser.js");
+  const { formatIssue } = await import("../output/parse/parser.js");
   const project = await projectFor(flags, "review");
   const { draft } = project.load(project.read(file), flags.key);
   if (process.stdin.isTTY) say("Paste the reply, then press Ctrl-D.");
   const result = new Execution<unknown>(draft).parse(await readStandardInput());
   if (!result.ok) throw result.error;
-  for (const repair of result.repairs) say(`repaired: ${printableLine(issueText(repair))}`);
+  for (const repair of result.repairs) say(`repaired: ${printableLine(formatIssue(repair))}`);
   printJson(result.data);
 }

@@ -17,8 +17,8 @@ import {
 import { parseCount, promptCommand, withRequestOptions } from "./shared/options.js";
 import { projectFor, type RequestFlags, withInputRead } from "./shared/project.js";
 import {
-  counted,
   messageColors,
+  pluralize,
   print,
   printable,
   printableLine,
@@ -116,14 +116,14 @@ async function runOne(project: Project, file: string, flags: RunFlags): Promise<
 /** Runs the prompt. On a terminal, it says why each refused reply is sent back. */
 async function askModel(draft: Draft): Promise<RunResult<unknown>> {
   const { Execution } = await import("../agent/execution.js");
-  const { formatIssue: issueText } = await import("../output/parse/parser.js");
+  const { formatIssue } = await import("../output/parse/parser.js");
   const attempts = draft.settings.maxRetries + 1;
   let result: RunResult<unknown> | undefined;
   for await (const event of new Execution<unknown>(draft).stream()) {
     if (event.type === "done") result = event.result;
     if (event.type === "retry" && process.stderr.isTTY) {
       const [issue] = event.error.issues;
-      const reason = printableLine(issue ? issueText(issue) : event.error.code);
+      const reason = printableLine(issue ? formatIssue(issue) : event.error.code);
       say(messageColors.dim(`Asking again (${event.attempt} of ${attempts}): ${reason}`));
     }
   }
@@ -169,12 +169,12 @@ async function runRows(
 
   const { total, finished, failed, earlier, trimmed, firstFailure } = summary;
   if (firstFailure) sayNote(`Row ${firstFailure.row} failed: ${firstFailure.error?.message ?? ""}`);
-  const rows = counted(total, "row") + (earlier > 0 ? ` (${earlier} from an earlier run)` : "");
+  const rows = pluralize(total, "row") + (earlier > 0 ? ` (${earlier} from an earlier run)` : "");
   const outcome = `${finished - failed} succeeded, ${failed} failed`;
   say(`${rows}: ${outcome}. The results are in ${printableLine(options.out)}.`);
   if (summary.spent !== null) say(`This run cost ${formatCost(summary.spent)}.`);
   if (trimmed > 0) {
-    const cut = `The budget cut the request of ${counted(trimmed, "row")}`;
+    const cut = `The budget cut the request of ${pluralize(trimmed, "row")}`;
     say(`${cut}; "trimmed" in each result says what was left out.`);
   }
   if (summary.hasExpectations)
@@ -182,7 +182,7 @@ async function runRows(
       "The rows say what they expect, which run does not check. To score them, use slotwise eval.",
     );
   if (finished < total) {
-    const stopped = `Stopped with ${counted(total - finished, "row")} to go`;
+    const stopped = `Stopped with ${pluralize(total - finished, "row")} to go`;
     say(`${stopped}, after ${MAX_CONSECUTIVE_FAILURES} in a row could not reach the model.`);
   }
   if (failed > 0) {

@@ -10,7 +10,7 @@ import { promptCommand } from "./shared/options.js";
 import type { ProgressBar } from "./shared/progress.js";
 import { projectFor } from "./shared/project.js";
 import { chooseReportFormat, colorsOf, outputReport } from "./shared/report-output.js";
-import { counted, jsonText, printableLine, say } from "./shared/terminal.js";
+import { jsonText, pluralize, printableLine, say } from "./shared/terminal.js";
 
 interface TuneFlags extends CaseFlags {
   readonly maxCalls: number;
@@ -101,7 +101,7 @@ function noReplySentence({ evaluation }: TuneResult): string | undefined {
   if (!first) return undefined;
   const count = new Set(failed.map(({ id }) => id)).size;
   const lack = first.got === null ? "reply" : "score";
-  return `${counted(count, "case")} of the test got no ${lack}. ${first.error?.message}`;
+  return `${pluralize(count, "case")} of the test got no ${lack}. ${first.error?.message}`;
 }
 
 const CALLS_BETWEEN_LINES = 100;

@@ -8,7 +8,7 @@ import {
 } from "./shared/module.js";
 import { promptCommand } from "./shared/options.js";
 import { projectFor } from "./shared/project.js";
-import { counted } from "./shared/terminal.js";
+import { pluralize } from "./shared/terminal.js";
 
 const command = promptCommand(
   "types",
@@ -20,7 +20,7 @@ export const typesCommand: Command = withModuleOptions(command).action(types);
 
 async function types(paths: readonly string[], flags: ModuleFlags): Promise<void> {
   requireFileToCheck(flags, command);
-  const { generateTypes: typesModule } = await import("../commands/build/types/index.js");
-  const module = typesModule(await projectFor(flags, "review"), paths);
-  await outputModule(module, flags, `the types of ${counted(module.prompts, "prompt")}`);
+  const { generateTypes } = await import("../commands/build/types/index.js");
+  const module = generateTypes(await projectFor(flags, "review"), paths);
+  await outputModule(module, flags, `the types of ${pluralize(module.prompts, "prompt")}`);
 }

@@ -10,7 +10,7 @@ import type { ModelFlags } from "./model-options.js";
 import { addPair, keyOption, parseCount, withReportOptions } from "./options.js";
 import type { RequestFlags } from "./project.js";
 import { checkOut, type ReportFlags } from "./report-output.js";
-import { counted } from "./terminal.js";
+import { pluralize } from "./terminal.js";
 
 export interface CaseFlags extends RequestFlags, ModelFlags, LayoutFlags, ReportFlags, JudgeChoice {
   readonly cases?: string;
@@ -64,7 +64,7 @@ function reportCaseErrors(errors: readonly PromptError[]): never {
     errors.length > MAX_ERRORS_SHOWN ? `, of which the first ${MAX_ERRORS_SHOWN} are above` : "";
   return fail(
     "invalid-case",
-    `The cases have ${counted(errors.length, "problem")}${shown}.`,
+    `The cases have ${pluralize(errors.length, "problem")}${shown}.`,
     "No model was called.",
   );
 }

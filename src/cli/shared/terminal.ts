@@ -5,7 +5,7 @@ import { jsonText } from "../../project/printable.js";
 export {
   type Colors,
   jsonText,
-  pluralize as counted,
+  pluralize,
   printable,
   printableLine,
 } from "../../project/printable.js";
